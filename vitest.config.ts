@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import { playwright } from '@vitest/browser-playwright';
+import { defineConfig } from 'vitest/config';
+import { testLaunchOptions } from './src/cli/chrome.ts';
+
+const corpus = process.env.TESSERA_CORPUS ? resolve(process.env.TESSERA_CORPUS) : '';
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        cacheDir: '.vite/unit',
+        test: { name: 'unit', include: ['src/**/*.test.ts'], exclude: ['**/*.gpu.test.ts'], testTimeout: 120_000 },
+      },
+      {
+        cacheDir: '.vite/gpu',
+        // Where the page can fetch real data from; empty without it.
+        define: { 'import.meta.env.CORPUS_URL': JSON.stringify(corpus && `/@fs/${corpus}`) },
+        server: { fs: { strict: false } },
+        test: {
+          name: 'gpu',
+          include: ['src/**/*.gpu.test.ts'],
+          testTimeout: 300_000,
+          hookTimeout: 120_000,
+          fileParallelism: false,
+          browser: {
+            enabled: true,
+            headless: true,
+            screenshotFailures: false,
+            connectTimeout: 180_000,
+            provider: playwright({ launchOptions: testLaunchOptions() }),
+            instances: [{ browser: 'chromium' }],
+          },
+        },
+      },
+    ],
+  },
+});
