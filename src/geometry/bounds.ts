@@ -1,0 +1,49 @@
+import { transformPoint, type Mat4 } from './mat4.ts';
+import { add, scale, subtract, type Vec3 } from './vec3.ts';
+
+/** An axis-aligned box. */
+export interface Bounds {
+  readonly min: Vec3;
+  readonly max: Vec3;
+}
+
+export const EMPTY: Bounds = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+
+export const isEmpty = (box: Bounds): boolean => !(box.min[0] <= box.max[0]);
+export const center = (box: Bounds): Vec3 => scale(add(box.min, box.max), 0.5);
+export const size = (box: Bounds): Vec3 => (isEmpty(box) ? [0, 0, 0] : subtract(box.max, box.min));
+export const longestSide = (box: Bounds): number => Math.max(...size(box));
+
+export function union(a: Bounds, b: Bounds): Bounds {
+  return {
+    min: [Math.min(a.min[0], b.min[0]), Math.min(a.min[1], b.min[1]), Math.min(a.min[2], b.min[2])],
+    max: [Math.max(a.max[0], b.max[0]), Math.max(a.max[1], b.max[1]), Math.max(a.max[2], b.max[2])],
+  };
+}
+
+export function corners({ min, max }: Bounds): Vec3[] {
+  return Array.from({ length: 8 }, (_, i) => [(i & 1 ? max : min)[0], (i & 2 ? max : min)[1], (i & 4 ? max : min)[2]]);
+}
+
+/** The box around a transformed box. */
+export function transform(box: Bounds, matrix: Mat4): Bounds {
+  if (isEmpty(box)) return EMPTY;
+  return corners(box)
+    .map((corner) => transformPoint(matrix, corner))
+    .reduce<Bounds>((all, point) => union(all, { min: point, max: point }), EMPTY);
+}
+
+/** Of tightly packed points, leaving out those that are not finite. */
+export function ofPositions(positions: ArrayLike<number>): Bounds {
+  const min: [number, number, number] = [Infinity, Infinity, Infinity];
+  const max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < positions.length; i += 3) {
+    if (!Number.isFinite(positions[i] + positions[i + 1] + positions[i + 2])) continue;
+    for (let axis = 0; axis < 3; axis++) {
+      const value = positions[i + axis];
+      if (value < min[axis]) min[axis] = value;
+      if (value > max[axis]) max[axis] = value;
+    }
+  }
+  return { min, max };
+}

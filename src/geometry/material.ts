@@ -1,0 +1,55 @@
+import type { Vec3 } from './vec3.ts';
+
+/** A picture still in its file format (PNG, JPEG, WebP); the browser decodes it on upload. */
+export interface EncodedImage {
+  readonly name: string;
+  readonly mimeType: string;
+  readonly bytes: Uint8Array<ArrayBuffer>;
+}
+
+export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';
+
+export interface TextureUse {
+  /** Index into the model's images. */
+  readonly image: number;
+  readonly uvSet: 0 | 1;
+  readonly wrap: readonly [Wrap, Wrap];
+  readonly filter: 'linear' | 'nearest';
+  /** (a, b, c, d, e, f): the texture is read at (a u + c v + e, b u + d v + f). */
+  readonly transform?: readonly [number, number, number, number, number, number];
+}
+
+/** glTF's metallic-roughness model. Factors are linear. */
+export interface Material {
+  readonly name: string;
+  readonly baseColor: readonly [number, number, number, number];
+  readonly metallic: number;
+  readonly roughness: number;
+  readonly emissive: Vec3;
+  readonly normalScale: number;
+  readonly occlusionStrength: number;
+  readonly alphaMode: 'opaque' | 'mask' | 'blend';
+  readonly alphaCutoff: number;
+  readonly doubleSided: boolean;
+  readonly unlit: boolean;
+  readonly baseColorTexture?: TextureUse;
+  readonly metallicRoughnessTexture?: TextureUse;
+  readonly normalTexture?: TextureUse;
+  readonly occlusionTexture?: TextureUse;
+  readonly emissiveTexture?: TextureUse;
+}
+
+/** For geometry whose file names no material: a matt clay that shows shape. */
+export const DEFAULT_MATERIAL: Material = {
+  name: 'Default',
+  baseColor: [0.6, 0.6, 0.6, 1],
+  metallic: 0,
+  roughness: 0.55,
+  emissive: [0, 0, 0],
+  normalScale: 1,
+  occlusionStrength: 1,
+  alphaMode: 'opaque',
+  alphaCutoff: 0.5,
+  doubleSided: true,
+  unlit: false,
+};

@@ -1,0 +1,166 @@
+import * as bounds from './bounds.ts';
+import { toHalf } from './half.ts';
+import {
+  SH_DC,
+  shValueCount,
+  SPLATS_PER_PAGE,
+  type ShDegree,
+  type SplatBlock,
+  type SplatPage,
+  type Splats,
+  type SplatStream,
+} from './splats.ts';
+import * as vec3 from './vec3.ts';
+
+/** Log scales are stored in 16 bits over plus and minus this: steps of 0.07% in size. */
+const LOG_SCALE_RANGE = 24;
+/** Single precision resolves a millimetre at this distance; scenes further out are stored about their own middle. */
+const FAR_FROM_ORIGIN = 8192;
+const CORE_SAMPLES = 16384;
+const CORE_MARGIN = 0.02;
+
+const halvesPerRow = (degree: ShDegree): number => Math.ceil(shValueCount(degree) / 8) * 8;
+
+function packShRows(values: Float32Array, degree: ShDegree, rows: Uint16Array, firstRow: number): void {
+  const [width, stride] = [shValueCount(degree), halvesPerRow(degree)];
+  for (let from = 0, to = firstRow * stride; from < values.length; from += width, to += stride) {
+    for (let i = 0; i < width; i++) rows[to + i] = toHalf(values[from + i]);
+  }
+}
+
+function packLogScale(logScale: number): number {
+  return Math.max(-32767, Math.min(32767, Math.round(logScale * (32767 / LOG_SCALE_RANGE)))) & 0xffff;
+}
+
+function packSignedPair(low: number, high: number): number {
+  return (Math.round(low * 32767) & 0xffff) | (Math.round(high * 32767) << 16);
+}
+
+/** Packs `count` splats from `block[first]` on into `page[slot]` on, and returns how many it had to drop. */
+function packRun(
+  block: SplatBlock,
+  first: number,
+  count: number,
+  page: SplatPage,
+  slot: number,
+  origin: vec3.Vec3,
+): number {
+  const { positions, logScales, rotations, opacities, dc, shLabels } = block;
+  const { centers, shapes } = page;
+  const centerFloats = new Float32Array(centers.buffer);
+  let dropped = 0;
+  for (let i = first, at = slot; i < first + count; i++, at++) {
+    for (let axis = 0; axis < 3; axis++) centerFloats[4 * at + axis] = positions[3 * i + axis] - origin[axis];
+    let w = rotations[4 * i];
+    let x = rotations[4 * i + 1];
+    let y = rotations[4 * i + 2];
+    let z = rotations[4 * i + 3];
+    const norm = Math.sqrt(w * w + x * x + y * y + z * z);
+    const largest = Math.max(logScales[3 * i], logScales[3 * i + 1], logScales[3 * i + 2]);
+    const place = centerFloats[4 * at] + centerFloats[4 * at + 1] + centerFloats[4 * at + 2];
+    if (!Number.isFinite(place + norm) || Number.isNaN(largest) || Number.isNaN(opacities[i])) {
+      centers.fill(0, 4 * at, 4 * at + 4);
+      dropped++;
+      continue;
+    }
+    if (norm === 0) w = 1;
+    // The largest axis goes first, so that culling reads `centers` alone. Each turn of the axes, (x, y, z) to
+    // (y, z, x), is undone by multiplying the rotation by (1, 1, 1, 1) / 2.
+    const turns = logScales[3 * i] === largest ? 0 : logScales[3 * i + 1] === largest ? 1 : 2;
+    for (let turn = 0; turn < turns; turn++) {
+      const [a, b, c] = [w - x - y - z, w + x + y - z, w - x + y + z];
+      z = (w + x - y + z) / 2;
+      w = a / 2;
+      x = b / 2;
+      y = c / 2;
+    }
+    const unit = 1 / (norm || 1);
+    centers[4 * at + 3] = packLogScale(largest) | (Math.round(Math.max(0, Math.min(1, opacities[i])) * 65535) << 16);
+    shapes[5 * at] = packSignedPair(w * unit, x * unit);
+    shapes[5 * at + 1] = packSignedPair(y * unit, z * unit);
+    shapes[5 * at + 2] =
+      packLogScale(logScales[3 * i + ((turns + 1) % 3)]) | (packLogScale(logScales[3 * i + ((turns + 2) % 3)]) << 16);
+    shapes[5 * at + 3] = toHalf(SH_DC * dc[3 * i] + 0.5) | (toHalf(SH_DC * dc[3 * i + 1] + 0.5) << 16);
+    shapes[5 * at + 4] = toHalf(SH_DC * dc[3 * i + 2] + 0.5) | ((shLabels ? shLabels[i] : 0) << 16);
+  }
+  return dropped;
+}
+
+/** Every `step`th finite point, as three sorted axes. */
+function sortedAxes(arrays: readonly ArrayLike<number>[], step: number): Float64Array[] {
+  const points: vec3.Vec3[] = [];
+  for (const positions of arrays) {
+    for (let i = 0; 3 * i < positions.length; i += step) points.push(vec3.at(positions, i));
+  }
+  const finite = points.filter((point) => point.every(Number.isFinite));
+  return [0, 1, 2].map((axis) => Float64Array.from(finite, (point) => point[axis]).sort());
+}
+
+function quantile(axes: Float64Array[], share: number): vec3.Vec3 {
+  const index = Math.round(share * (axes[0].length - 1));
+  return [axes[0][index], axes[1][index], axes[2][index]];
+}
+
+function chooseOrigin(block: SplatBlock): vec3.Vec3 {
+  const middle = quantile(sortedAxes([block.positions], Math.ceil(block.count / 64)), 0.5);
+  return middle.some((value) => Math.abs(value) > FAR_FROM_ORIGIN) ? middle : [0, 0, 0];
+}
+
+/** Turns a reader's floats into the pages that the GPU draws from: 36 bytes a splat, plus SH. */
+export async function packSplats(stream: SplatStream): Promise<Splats> {
+  const { shDegree, shPalette } = stream;
+  const width = shValueCount(shDegree);
+  const palette =
+    shPalette && width > 0 ? new Uint16Array((shPalette.length / width) * halvesPerRow(shDegree)) : undefined;
+  if (shPalette && palette) packShRows(shPalette, shDegree, palette, 0);
+
+  const pages: SplatPage[] = [];
+  const samples: Float64Array[] = [];
+  const sampleStep = Math.ceil(stream.count / CORE_SAMPLES);
+  let origin: vec3.Vec3 | undefined;
+  let box = bounds.EMPTY;
+  let [packed, dropped] = [0, 0];
+  for await (const block of stream.blocks) {
+    if (packed + block.count > stream.count) throw new RangeError(`more splats than the ${stream.count} announced`);
+    if (block.count === 0) continue;
+    origin ??= chooseOrigin(block);
+    box = bounds.union(box, bounds.ofPositions(block.positions));
+    samples.push(
+      Float64Array.from(
+        { length: 3 * Math.ceil(block.count / sampleStep) },
+        (_, i) => block.positions[(i - (i % 3)) * sampleStep + (i % 3)],
+      ),
+    );
+    for (let first = 0; first < block.count;) {
+      const slot = packed % SPLATS_PER_PAGE;
+      if (slot === 0) {
+        const count = Math.min(SPLATS_PER_PAGE, stream.count - packed);
+        const sh = palette ?? new Uint16Array(count * halvesPerRow(shDegree));
+        pages.push({ count, centers: new Uint32Array(4 * count), shapes: new Uint32Array(5 * count), sh });
+      }
+      const page = pages[pages.length - 1];
+      const count = Math.min(block.count - first, page.count - slot);
+      dropped += packRun(block, first, count, page, slot, origin);
+      if (block.sh && !palette && width > 0) {
+        packShRows(block.sh.subarray(first * width, (first + count) * width), shDegree, page.sh, slot);
+      }
+      first += count;
+      packed += count;
+    }
+  }
+  if (packed < stream.count) throw new RangeError(`only ${packed} splats of the ${stream.count} announced`);
+
+  const axes = sortedAxes(samples, 1);
+  const coreBounds = axes[0].length ? { min: quantile(axes, CORE_MARGIN), max: quantile(axes, 1 - CORE_MARGIN) } : box;
+  const hasPalette = palette !== undefined;
+  return {
+    count: packed - dropped,
+    dropped,
+    shDegree,
+    hasPalette,
+    pages,
+    origin: origin ?? [0, 0, 0],
+    bounds: box,
+    coreBounds,
+  };
+}

@@ -1,0 +1,68 @@
+import type { Bounds } from './bounds.ts';
+import type { Vec3 } from './vec3.ts';
+
+export type ShDegree = 0 | 1 | 2 | 3;
+
+/** The zeroth spherical harmonic: a splat's base colour is `SH_DC * dc + 0.5`. */
+export const SH_DC = 0.28209479177387814;
+
+/** Values per splat beyond the base colour: 0, 9, 24 or 45. */
+export const shValueCount = (degree: ShDegree): number => 3 * ((degree + 1) ** 2 - 1);
+
+/** A run of splats as plain floats, in the axes of the trainers' PLY. Readers yield these and writers take them. */
+export interface SplatBlock {
+  readonly count: number;
+  /** x, y, z. Doubles where the file has them. */
+  readonly positions: Float32Array | Float64Array;
+  /** Natural logarithms of the three standard deviations. */
+  readonly logScales: Float32Array;
+  /** w, x, y, z, of any length. */
+  readonly rotations: Float32Array;
+  /** 0 to 1, after the sigmoid. */
+  readonly opacities: Float32Array;
+  /** The zeroth SH coefficient of red, green and blue. */
+  readonly dc: Float32Array;
+  /** `shValueCount` values per splat, coefficient by coefficient: r, g, b, r, g, b... Absent with a palette. */
+  readonly sh?: Float32Array;
+  /** Each splat's row of the palette. */
+  readonly shLabels?: Uint16Array;
+}
+
+/** The splats of one file, in its own order, a block at a time so that they are never all held as floats. */
+export interface SplatStream {
+  readonly count: number;
+  readonly shDegree: ShDegree;
+  /** Rows laid out like `SplatBlock.sh`, shared by many splats. */
+  readonly shPalette?: Float32Array;
+  readonly blocks: AsyncIterable<SplatBlock> | Iterable<SplatBlock>;
+}
+
+/** A page's largest array, its SH at degree 3, then stays under WebGPU's default 128 MiB per binding. */
+export const SPLATS_PER_PAGE = 1 << 20;
+
+/** Splats as the GPU reads them; `pack-splats.ts` writes the bits and `shaders/splats/stored.wesl` reads them. */
+export interface SplatPage {
+  readonly count: number;
+  /** Four words per splat: x, y, z as floats, then the largest log scale and the opacity in 16 bits each. */
+  readonly centers: Uint32Array<ArrayBuffer>;
+  /** Five words per splat: the rotation, the other two log scales, the base colour, the palette row. */
+  readonly shapes: Uint32Array<ArrayBuffer>;
+  /** Rows of half floats, each padded to 16 bytes: one per splat, or the palette, which pages share. */
+  readonly sh: Uint16Array<ArrayBuffer>;
+}
+
+export interface Splats {
+  /** Without the dropped ones. Those keep their place in the pages, fully transparent, so indices are the file's. */
+  readonly count: number;
+  /** Splats whose position, scale or rotation was not a number. */
+  readonly dropped: number;
+  readonly shDegree: ShDegree;
+  readonly hasPalette: boolean;
+  readonly pages: readonly SplatPage[];
+  /** Added to the stored positions. Zero unless the scene lies far from the origin. */
+  readonly origin: Vec3;
+  /** Of the centres. */
+  readonly bounds: Bounds;
+  /** Of the centres, without the outermost 2% on each side of each axis. */
+  readonly coreBounds: Bounds;
+}
