@@ -1,0 +1,76 @@
+import { BindGroupCache } from './bind-groups.ts';
+import { summarizeAdapter, type AdapterSummary } from './device.ts';
+import type { BufferHandle } from './handle.ts';
+import { KernelCache } from './kernels.ts';
+import { GpuMemory } from './memory.ts';
+import { PassTimer } from './pass-timer.ts';
+import { Recorder, type RecorderServices } from './recorder.ts';
+import { ScratchPool } from './scratch-pool.ts';
+import { LaunchTuner, type TuningStore } from './tuner.ts';
+
+export interface GpuOptions {
+  /** In bytes. */
+  readonly budget?: number;
+  /** Where the tuner keeps its results between visits. */
+  readonly tuningStore?: TuningStore;
+}
+
+/** One device with what every engine needs around it. */
+export class Gpu {
+  readonly device: GPUDevice;
+  readonly adapter: AdapterSummary;
+  readonly memory: GpuMemory;
+  readonly kernels: KernelCache;
+  readonly tuner: LaunchTuner;
+  readonly #services: RecorderServices;
+  readonly #querySet: GPUQuerySet | undefined;
+
+  constructor(device: GPUDevice, { budget, tuningStore }: GpuOptions = {}) {
+    const { STORAGE, INDIRECT, UNIFORM, QUERY_RESOLVE, MAP_READ, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    this.device = device;
+    this.adapter = summarizeAdapter(device);
+    this.memory = new GpuMemory(device, budget);
+    this.kernels = new KernelCache(device, this.adapter.name);
+    this.tuner = new LaunchTuner(this.adapter.name, tuningStore);
+    const bindGroups = new BindGroupCache(device);
+    this.memory.onDestroy = () => bindGroups.clear();
+    const pools = {
+      scratch: new ScratchPool(
+        this.memory,
+        'scratch',
+        STORAGE | INDIRECT | UNIFORM | QUERY_RESOLVE | COPY_SRC | COPY_DST,
+      ),
+      uniforms: new ScratchPool(this.memory, 'scratch', UNIFORM | COPY_DST),
+      readback: new ScratchPool(this.memory, 'readback', MAP_READ | COPY_DST),
+    };
+    this.#services = { device, bindGroups, pools };
+    if (device.features.has('timestamp-query')) this.#querySet = PassTimer.createQuerySet(device);
+  }
+
+  /**
+   * Submits what `record` records, and returns what it returns. It must not await: compile kernels first, and return
+   * the promises of any reads. If it throws, nothing is submitted.
+   */
+  submit<Result>(label: string, record: (recorder: Recorder) => Result, { timed = false } = {}): Result {
+    const timer = timed && this.#querySet ? new PassTimer(this.#querySet) : undefined;
+    const recorder = new Recorder(this.#services, label, timer);
+    let recorded = false;
+    try {
+      const result = record(recorder);
+      recorded = true;
+      return result;
+    } finally {
+      recorder.finish(recorded);
+    }
+  }
+
+  /** A buffer's bytes once all submitted work is done. It costs a round trip, so frames never wait for one. */
+  read(buffer: BufferHandle, size: number = buffer.size, offset = 0): Promise<ArrayBuffer> {
+    return this.submit('read', (recorder) => recorder.read(buffer, size, offset));
+  }
+
+  /** Resolves when all submitted work is done. */
+  async finished(): Promise<void> {
+    await this.device.queue.onSubmittedWorkDone();
+  }
+}
