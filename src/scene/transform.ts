@@ -1,0 +1,5 @@
+import * as mat4 from '../geometry/mat4.ts';
+import type { Transform } from './document.ts';
+
+export const worldFromModel = ({ position, rotation, scale }: Transform): mat4.Mat4 =>
+  mat4.compose(position, rotation, scale);
