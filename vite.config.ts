@@ -1,10 +1,31 @@
+import { existsSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
-import { defineConfig } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
+import { FolderBackend } from './src/server/folder-backend.ts';
+import { requestPath, sendError } from './src/server/http-error.ts';
+import { isStorePath, serveStore } from './src/server/store-routes.ts';
+
+/** Mounts the share store in `npm run dev`, behind Vite's own check of the host name. */
+const shareStore: Plugin = {
+  name: 'tessera:share-store',
+  async configureServer(server) {
+    const backend = await FolderBackend.open('.tessera');
+    server.middlewares.use((request, response, next) => {
+      if (!isStorePath(requestPath(request))) return next();
+      serveStore(request, response, { backend }).catch((error) => sendError(request, response, error, console.error));
+    });
+  },
+};
 
 export default defineConfig({
   base: './',
   cacheDir: '.vite/app',
-  plugins: [react()],
+  plugins: [react(), shareStore],
   worker: { format: 'es' },
-  build: { outDir: 'dist/app' },
+  build: {
+    outDir: 'dist/app',
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 2000,
+    rolldownOptions: { input: ['index.html', 'headless.html'].filter((page) => existsSync(page)) },
+  },
 });

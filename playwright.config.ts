@@ -1,0 +1,23 @@
+import { defineConfig } from '@playwright/test';
+import { testLaunchOptions } from './src/cli/chrome.ts';
+
+/** Tests the built app: run `npm run build` first. */
+export default defineConfig({
+  testDir: 'e2e',
+  // The software GPU takes every core it finds.
+  workers: 1,
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  webServer: {
+    command: 'node bin/tessera.js serve --port 0 --data test-results/store',
+    // Playwright hands the named group to its workers as TESSERA_TEST_URL.
+    wait: { stdout: /(?<tessera_test_url>http:\/\/\S+)/ },
+  },
+  use: {
+    baseURL: process.env.TESSERA_TEST_URL,
+    launchOptions: testLaunchOptions(),
+    screenshot: 'only-on-failure',
+  },
+});

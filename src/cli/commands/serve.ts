@@ -1,0 +1,92 @@
+import { readFile } from 'node:fs/promises';
+import { createSecureContext } from 'node:tls';
+import { FolderBackend } from '../../server/folder-backend.ts';
+import { isLoopback } from '../../server/guards.ts';
+import { LOOPBACK, type ListenOptions, type RunningServer } from '../../server/listen.ts';
+import { startServer, type ServerOptions } from '../../server/server.ts';
+import { DEFAULT_MAX_BLOB_BYTES } from '../../server/store-routes.ts';
+import { appFolder } from '../app-folder.ts';
+import { defineCommand } from '../command.ts';
+import { causeOf, concerning, UsageError } from '../errors.ts';
+import { note, print } from '../terminal.ts';
+import { tokenFrom } from '../token.ts';
+
+const DEFAULT_PORT = 8377;
+const DEFAULT_DATA = '.tessera';
+const MIB = 2 ** 20;
+
+export const command = defineCommand({
+  summary: 'Serve the app and the share store.',
+  usage: '',
+  example: 'tessera serve --port 8080 --data ~/tessera-store',
+  files: 'none',
+  options: {
+    port: { value: 'N', help: `Port; 0 takes a free one (default ${DEFAULT_PORT}, or a free one if that is taken)` },
+    host: { value: 'H', help: `Address to listen on (default ${LOOPBACK}); any but loopback needs --token` },
+    data: { value: 'DIR', help: `Folder of the share store (default ${DEFAULT_DATA})` },
+    token: { value: 'T', help: 'Secret that uploads must bear (default: TESSERA_TOKEN)' },
+    cert: { value: 'FILE', help: 'PEM certificate, to serve HTTPS; needs --key' },
+    key: { value: 'FILE', help: 'PEM private key of that certificate' },
+    'public-url': { value: 'URL', help: 'Address at which others reach this server; links use it' },
+    'max-blob-mib': { value: 'N', help: `Largest upload, in MiB (default ${DEFAULT_MAX_BLOB_BYTES / MIB})` },
+  },
+
+  async run(args) {
+    const host = args.text('host')?.replace(/^\[(.*)\]$/, '$1') ?? LOOPBACK;
+    const port = args.integer('port', { min: 0, max: 65535 });
+    const publicUrl = args.baseUrl('public-url');
+    const maxBlobMib = args.integer('max-blob-mib', { min: 1 });
+    const token = tokenFrom(args);
+    if (!isLoopback(host) && token === undefined) {
+      throw new UsageError(`--host ${host} lets other machines upload, so it needs --token`);
+    }
+    if (args.has('cert') !== args.has('key')) throw new UsageError('--cert and --key go together');
+
+    const tls = args.has('cert') ? await readTls(args.required('cert'), args.required('key')) : undefined;
+    const data = args.text('data') ?? DEFAULT_DATA;
+    const options = {
+      appFolder: appFolder(),
+      backend: await concerning(data, () => FolderBackend.open(data)),
+      maxBlobBytes: maxBlobMib && maxBlobMib * MIB,
+      host,
+      token,
+      tls,
+      publicUrl,
+      onFault: (error: unknown) => note(`A request failed: ${causeOf(error)}`),
+    };
+    const server = await concerning(`${host}:${port ?? DEFAULT_PORT}`, () =>
+      port === undefined ? startOnDefaultPort(options) : startServer({ ...options, port }),
+    );
+
+    if (!isLoopback(host) && !tls && !publicUrl?.startsWith('https:')) {
+      note('Warning: over plain HTTP, other machines get no WebGPU. Give --cert and --key, or use an HTTPS proxy.');
+    }
+    if (publicUrl && !isLoopback(new URL(publicUrl).hostname) && token === undefined) {
+      note(`Warning: without --token, anyone who reaches ${publicUrl} can upload.`);
+    }
+    const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+    print(server.url);
+    await stopped;
+    await server.close();
+  },
+});
+
+/** Browsers keep storage by origin, so the same port each time finds the same saved work. */
+async function startOnDefaultPort(options: Omit<ServerOptions, 'port'>): Promise<RunningServer> {
+  try {
+    return await startServer({ ...options, port: DEFAULT_PORT });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    note(`Port ${DEFAULT_PORT} is taken; using a free one.`);
+    return startServer({ ...options, port: 0 });
+  }
+}
+
+async function readTls(certPath: string, keyPath: string): Promise<ListenOptions['tls']> {
+  const cert = await concerning(certPath, () => readFile(certPath));
+  const key = await concerning(keyPath, () => readFile(keyPath));
+  await concerning(`${certPath} and ${keyPath}: not a PEM certificate and its key`, () =>
+    createSecureContext({ cert, key }),
+  );
+  return { cert, key };
+}

@@ -1,0 +1,34 @@
+import { getSystemErrorMap } from 'node:util';
+
+/** Exit 2. */
+export class UsageError extends Error {
+  override name = 'UsageError';
+}
+
+/** Exit 3: no browser, or no WebGPU in it. */
+export class NoGpuError extends Error {
+  override name = 'NoGpuError';
+}
+
+/** Every other error is a refused input or a failed job. */
+export function exitCodeOf(error: unknown): number {
+  if (error instanceof UsageError) return 2;
+  return error instanceof NoGpuError ? 3 : 1;
+}
+
+/** Why something failed, in words: "no such file or directory" rather than Node's "ENOENT: ..., open '...'". */
+export function causeOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  const { errno } = error as NodeJS.ErrnoException;
+  return (errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1]) ?? error.message;
+}
+
+/** Runs `work`, and puts the file's name before the cause of any failure. */
+export async function concerning<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof UsageError || error instanceof NoGpuError) throw error;
+    throw new Error(`${name}: ${causeOf(error)}`, { cause: error });
+  }
+}

@@ -1,0 +1,34 @@
+/** File names and messages come from users' files; control characters in them could drive the terminal. */
+export function oneLine(text: string): string {
+  return text
+    .replace(/\s*[\r\n]\s*/g, ' ')
+    .replace(/\p{Cc}/gu, '\uFFFD')
+    .trim();
+}
+
+/** The command's result, on stdout. */
+export function print(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printJson(value: object): void {
+  print(JSON.stringify(value, undefined, 2));
+}
+
+const ERASE_LINE = '\r\x1b[K';
+
+/** One line on stderr. */
+export function note(text: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? ERASE_LINE : ''}${oneLine(text)}\n`);
+}
+
+/** A line on stderr that the next one replaces. Only a terminal gets it; '' clears it. */
+export function progress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(ERASE_LINE + oneLine(text).slice(0, process.stderr.columns - 1));
+}
+
+/** Rows as aligned columns. */
+export function table(rows: readonly (readonly string[])[], indent = ''): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  return rows.map((row) => (indent + row.map((cell, i) => cell.padEnd(width(i))).join('  ')).trimEnd()).join('\n');
+}

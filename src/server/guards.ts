@@ -1,0 +1,43 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { isIP, isIPv4 } from 'node:net';
+import { HttpError } from './http-error.ts';
+
+const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, '$1');
+
+export function isLoopback(host: string): boolean {
+  const name = withoutBrackets(host)
+    .toLowerCase()
+    .replace(/^::ffff:/, '');
+  return name === '::1' || /(^|\.)localhost\.?$/.test(name) || (isIPv4(name) && name.startsWith('127.'));
+}
+
+function parseUrl(text: string): URL | undefined {
+  return URL.canParse(text) ? new URL(text) : undefined;
+}
+
+/**
+ * Against DNS rebinding: a web page can point its own name at 127.0.0.1, and so pass for our origin. It cannot change
+ * the name in `Host`, so a server on loopback answers only to names that nobody else controls.
+ */
+export function requireKnownHost(request: IncomingMessage, publicUrl: string | undefined): void {
+  const name = parseUrl(`http://${request.headers.host ?? ''}`)?.hostname ?? '';
+  if (isLoopback(name) || isIP(withoutBrackets(name)) || (publicUrl && name === new URL(publicUrl).hostname)) return;
+  throw new HttpError(403, 'This server does not answer to that host name. Behind a proxy, give it --public-url.');
+}
+
+/** Browsers name the page behind every write. Other clients send no `Origin`. */
+export function requireOwnOrigin(request: IncomingMessage, publicUrl: string | undefined): void {
+  const { origin, host } = request.headers;
+  if (origin === undefined || (publicUrl && origin === new URL(publicUrl).origin)) return;
+  if (host !== undefined && parseUrl(origin)?.host === host.toLowerCase()) return;
+  throw new HttpError(403, 'Pages of other origins may not write to this store.');
+}
+
+export function requireToken(request: IncomingMessage, token: string): void {
+  const given = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
+  // Digests are equally long, so the comparison's time says nothing about the token.
+  const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+  if (timingSafeEqual(digest(given), digest(token))) return;
+  throw new HttpError(401, 'Uploads to this store need its token.', { 'www-authenticate': 'Bearer' });
+}

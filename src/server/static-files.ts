@@ -1,0 +1,71 @@
+import { open, stat } from 'node:fs/promises';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { extname, join } from 'node:path';
+import { HttpError, requireMethod } from './http-error.ts';
+import { sendContent } from './send-content.ts';
+
+const CONTENT_TYPES: Readonly<Record<string, string>> = {
+  '.css': 'text/css; charset=utf-8',
+  '.html': 'text/html; charset=utf-8',
+  '.ico': 'image/x-icon',
+  '.jpg': 'image/jpeg',
+  '.js': 'text/javascript; charset=utf-8',
+  '.json': 'application/json',
+  '.md': 'text/plain; charset=utf-8',
+  '.mjs': 'text/javascript; charset=utf-8',
+  '.png': 'image/png',
+  '.svg': 'image/svg+xml',
+  '.txt': 'text/plain; charset=utf-8',
+  '.wasm': 'application/wasm',
+  '.webmanifest': 'application/manifest+json',
+  '.webp': 'image/webp',
+  '.woff2': 'font/woff2',
+};
+
+const notFound = (): HttpError => new HttpError(404, 'There is nothing at this address.');
+
+/** Refusing every name that starts with a dot keeps a path inside its folder, and hidden files hidden. */
+function fileNames(urlPath: string): string[] {
+  let path: string;
+  try {
+    path = decodeURIComponent(urlPath);
+  } catch {
+    throw new HttpError(400, 'The address is not valid percent-encoding.');
+  }
+  const names = (path.endsWith('/') ? `${path}index.html` : path).split('/');
+  if (names.some((name) => name.startsWith('.') || /[\\:]/.test(name) || name.includes('\0'))) throw notFound();
+  return names;
+}
+
+/** Answers with the file at `urlPath` under `folder`, or throws an `HttpError`. */
+export async function serveFolder(
+  request: IncomingMessage,
+  response: ServerResponse,
+  folder: string,
+  urlPath: string,
+): Promise<void> {
+  requireMethod(request, ['GET', 'HEAD']);
+  // The build puts a hash of the content in the names under assets/.
+  await serveFile(request, response, join(folder, ...fileNames(urlPath)), {
+    immutable: urlPath.startsWith('/assets/'),
+  });
+}
+
+export async function serveFile(
+  request: IncomingMessage,
+  response: ServerResponse,
+  path: string,
+  { immutable = false }: { immutable?: boolean } = {},
+): Promise<void> {
+  const info = await stat(path).catch(() => undefined);
+  if (!info?.isFile()) throw notFound();
+  await sendContent(request, response, {
+    size: info.size,
+    etag: `${info.size}-${info.mtimeMs}`,
+    headers: {
+      'content-type': CONTENT_TYPES[extname(path).toLowerCase()] ?? 'application/octet-stream',
+      'cache-control': immutable ? 'max-age=31536000, immutable' : 'no-cache',
+    },
+    read: async (range) => (await open(path)).createReadStream({ ...range, highWaterMark: 2 ** 20 }),
+  });
+}
