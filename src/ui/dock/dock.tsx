@@ -1,0 +1,50 @@
+import { Tabs } from '@base-ui/react/tabs';
+import { ChevronDown, ChevronUp, Gauge, Radar, type LucideIcon } from 'lucide-react';
+import { Suspense, useState, type ReactNode } from 'react';
+import { setPanelOpen, togglePanel, usePanels } from '../shell/panels.ts';
+import { IconButton } from '../widgets/button.tsx';
+import { StatsPanel } from './stats-panel.tsx';
+
+/** A panel exists only while its tab is in view, so a hidden one costs nothing. */
+const TABS: readonly { name: string; icon: LucideIcon; panel: ReactNode }[] = [
+  { name: 'Spectrum', icon: Radar, panel: null },
+  { name: 'Stats', icon: Gauge, panel: <StatsPanel /> },
+];
+
+export function Dock(): ReactNode {
+  const open = usePanels((panels) => panels.dock);
+  const [chosen, setChosen] = useState(TABS[0].name);
+  const show = (name: string): void => {
+    setChosen(name);
+    setPanelOpen('dock', true);
+  };
+  return (
+    <Tabs.Root
+      className="tabs"
+      value={open ? chosen : null}
+      onValueChange={(name: string | null) => name && show(name)}
+    >
+      <div className="panel-header">
+        <Tabs.List className="tab-list" aria-label="Analysis">
+          {TABS.map(({ name, icon: Icon }) => (
+            <Tabs.Tab key={name} className="tab" value={name}>
+              <Icon aria-hidden />
+              {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        <IconButton
+          icon={open ? ChevronDown : ChevronUp}
+          label={open ? 'Collapse the dock' : 'Expand the dock'}
+          side="top"
+          onClick={() => togglePanel('dock')}
+        />
+      </div>
+      {TABS.map(({ name, panel }) => (
+        <Tabs.Panel key={name} className="panel-body" value={name}>
+          <Suspense>{panel}</Suspense>
+        </Tabs.Panel>
+      ))}
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,86 @@
+import type { ReactNode } from 'react';
+import { formatBytes, formatCount, formatMilliseconds } from '../format.ts';
+import { useSceneIsEmpty, useSession } from '../stores.ts';
+import { Facts } from '../widgets/section.tsx';
+import './stats-panel.css';
+
+interface BreakdownProps {
+  readonly title: string;
+  readonly total?: string;
+  readonly parts: readonly { readonly name: string; readonly amount: number }[];
+  readonly format: (amount: number) => string;
+  readonly whenEmpty: string;
+}
+
+function Breakdown({ title, total, parts, format, whenEmpty }: BreakdownProps): ReactNode {
+  const largest = Math.max(...parts.map((part) => part.amount)) || 1;
+  return (
+    <section>
+      <header>
+        <h3>{title}</h3>
+        <span>{total}</span>
+      </header>
+      {parts.length === 0 ? (
+        <p className="hint">{whenEmpty}</p>
+      ) : (
+        <table aria-label={title}>
+          <tbody>
+            {parts.map(({ name, amount }) => (
+              <tr key={name}>
+                <th scope="row">{name}</th>
+                <td className="stats-bar" aria-hidden>
+                  <div>
+                    <div style={{ width: `${(100 * amount) / largest}%` }} />
+                  </div>
+                </td>
+                <td>{format(amount)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}
+
+export function StatsPanel(): ReactNode {
+  const empty = useSceneIsEmpty();
+  const frame = useSession((session) => (empty ? undefined : session.frame));
+  const memory = useSession((session) => session.memory);
+  const passes = frame?.passTimes.map(({ name, ms }) => ({ name, amount: ms })) ?? [];
+  const owners = memory?.owners.map(({ owner, bytes }) => ({ name: owner, amount: bytes })) ?? [];
+  const frameMs = passes.reduce((sum, pass) => sum + pass.amount, 0);
+  return (
+    <div className="stats">
+      <Breakdown
+        title="Time per pass"
+        total={passes.length > 0 ? formatMilliseconds(frameMs) : undefined}
+        parts={passes}
+        format={formatMilliseconds}
+        whenEmpty={frame ? 'This GPU offers no timers.' : 'Nothing has been drawn.'}
+      />
+      <Breakdown
+        title="Memory by owner"
+        total={memory && `${formatBytes(memory.used + memory.pooled)} of ${formatBytes(memory.budget)}`}
+        parts={memory?.pooled ? [...owners, { name: 'idle scratch', amount: memory.pooled }] : owners}
+        format={formatBytes}
+        whenEmpty="No GPU memory is in use."
+      />
+      {frame && (
+        <section>
+          <header>
+            <h3>Last frame</h3>
+          </header>
+          <Facts
+            facts={[
+              ['Size', `${frame.width} × ${frame.height}`],
+              ['Splats in view', formatCount(frame.visibleSplats)],
+              ['Tile entries', formatCount(frame.tileEntries)],
+              ['Frames drawn', formatCount(frame.count)],
+            ]}
+          />
+        </section>
+      )}
+    </div>
+  );
+}

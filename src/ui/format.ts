@@ -1,0 +1,33 @@
+const WHOLE = new Intl.NumberFormat('en-US');
+const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** 1,234,567 */
+export const formatCount = (count: number): string => WHOLE.format(count);
+
+/** 1.23M */
+export const formatCompact = (count: number): string => COMPACT.format(count);
+
+/** In powers of 1,024, as the GPU's limits are. */
+export function formatBytes(bytes: number): string {
+  const units = ['B', 'kB', 'MB', 'GB', 'TB'];
+  let value = bytes;
+  let unit = 0;
+  for (; value >= 999.5 && unit < units.length - 1; unit++) value /= 1024;
+  return `${Number(value.toPrecision(3))} ${units[unit]}`;
+}
+
+/** Four significant digits, and every digit of the whole part. It parses back, so that it can stand in a number box. */
+export function formatNumber(value: number): string {
+  const size = Math.abs(value);
+  if (size < 1e-9) return '0';
+  return String(size >= 1000 ? Math.round(value) : Number(value.toPrecision(4)));
+}
+
+export function formatMilliseconds(ms: number): string {
+  return `${ms.toFixed(ms >= 100 ? 0 : ms >= 10 ? 1 : 2)} ms`;
+}
+
+/** An estimate, so no finer than it deserves. */
+export function formatTimeLeft(seconds: number): string {
+  return seconds <= 59 ? `${Math.max(1, Math.ceil(seconds))} s left` : `${Math.round(seconds / 60)} min left`;
+}

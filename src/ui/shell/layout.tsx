@@ -1,0 +1,79 @@
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
+import { setPanelOpen, usePanels, type PanelName } from './panels.ts';
+import './layout.css';
+
+interface SidePanelProps {
+  readonly name: PanelName;
+  readonly openPx: number;
+  readonly minPx: number;
+  readonly closedPx?: number;
+  readonly children: ReactNode;
+}
+
+/** A panel that opens and closes both by dragging its edge and through `usePanels`. */
+function SidePanel({ name, openPx, minPx, closedPx = 0, children }: SidePanelProps): ReactNode {
+  const open = usePanels((panels) => panels[name]);
+  const [initialPx] = useState(open ? openPx : closedPx);
+  const lastOpenPx = useRef(openPx);
+  const panel = usePanelRef();
+
+  useEffect(() => {
+    if (!panel.current || open !== panel.current.isCollapsed()) return;
+    if (open) panel.current.resize(lastOpenPx.current);
+    else panel.current.collapse();
+  }, [open, panel]);
+
+  const onResize = ({ inPixels }: { inPixels: number }): void => {
+    const isOpen = inPixels > (closedPx + minPx) / 2;
+    if (isOpen) lastOpenPx.current = inPixels;
+    setPanelOpen(name, isOpen);
+  };
+
+  return (
+    <Panel
+      id={`${name}-panel`}
+      className="panel"
+      panelRef={panel}
+      defaultSize={initialPx}
+      minSize={minPx}
+      maxSize="80%"
+      collapsible
+      collapsedSize={closedPx}
+      groupResizeBehavior="preserve-pixel-size"
+      onResize={onResize}
+    >
+      {(open || closedPx > 0) && children}
+    </Panel>
+  );
+}
+
+export function Layout({ tree, stage, dock, inspector }: Record<PanelName | 'stage', ReactNode>): ReactNode {
+  const [roomy] = useState(innerWidth >= 1100);
+  const [dockPx] = useState(Math.min(300, 0.4 * innerHeight));
+  return (
+    <main className="layout">
+      <Group orientation="horizontal">
+        <SidePanel name="tree" openPx={roomy ? 252 : 180} minPx={160}>
+          {tree}
+        </SidePanel>
+        <Separator className="splitter" aria-label="Resize the object list" />
+        <Panel id="centre-panel" minSize={60}>
+          <Group orientation="vertical">
+            <Panel id="stage-panel" className="panel" minSize={100}>
+              {stage}
+            </Panel>
+            <Separator className="splitter" aria-label="Resize the dock" />
+            <SidePanel name="dock" openPx={dockPx} minPx={140} closedPx={40}>
+              {dock}
+            </SidePanel>
+          </Group>
+        </Panel>
+        <Separator className="splitter" aria-label="Resize the inspector" />
+        <SidePanel name="inspector" openPx={roomy ? 316 : 280} minPx={272}>
+          {inspector}
+        </SidePanel>
+      </Group>
+    </main>
+  );
+}

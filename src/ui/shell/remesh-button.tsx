@@ -1,0 +1,19 @@
+import { Hexagon } from 'lucide-react';
+import { Suspense, type ReactNode } from 'react';
+import { useSceneIsEmpty } from '../stores.ts';
+import { Button } from '../widgets/button.tsx';
+import { Popover } from '../widgets/popover.tsx';
+
+export function RemeshButton(): ReactNode {
+  const empty = useSceneIsEmpty();
+  const trigger = (
+    <Button variant="ghost" icon={Hexagon} disabled={empty}>
+      Remesh
+    </Button>
+  );
+  return (
+    <Popover title="Remesh" trigger={trigger}>
+      <Suspense>{null}</Suspense>
+    </Popover>
+  );
+}

@@ -1,0 +1,18 @@
+import { useStore } from 'zustand';
+import type { SceneNode } from '../scene/document.ts';
+import { sceneStore, type SceneState } from '../scene/scene-store.ts';
+import { sessionStore, type AssetInfo, type SessionState } from '../scene/session-store.ts';
+
+export const useScene = <Part>(select: (state: SceneState) => Part): Part => useStore(sceneStore, select);
+export const useSession = <Part>(select: (state: SessionState) => Part): Part => useStore(sessionStore, select);
+
+export const useSceneIsEmpty = (): boolean => useScene(({ scene }) => scene.nodes.length === 0);
+
+export function useSelectedNode(): SceneNode | undefined {
+  const id = useSession(({ selection }) => selection.at(-1));
+  return useScene(({ scene }) => scene.nodes.find((node) => node.id === id));
+}
+
+/** Absent until the node's asset has loaded. */
+export const useAssetInfo = (node: SceneNode | undefined): AssetInfo | undefined =>
+  useSession(({ assets }) => node && assets[node.asset]);

@@ -1,0 +1,28 @@
+import { useEffectEvent, useLayoutEffect, useRef, type ReactNode } from 'react';
+import { Pane } from 'tweakpane';
+import { FieldBinding, type Field } from './field-binding.ts';
+import './fields.css';
+
+/** What Tweakpane fixes when it makes a row. Functions drop out of JSON by themselves. */
+const layoutOf = (fields: readonly Field[]): string =>
+  JSON.stringify(fields.map((field) => ({ ...field, value: undefined, disabled: undefined })));
+
+/** A Tweakpane pane as a controlled React component. */
+export function Fields({ fields }: { fields: readonly Field[] }): ReactNode {
+  const container = useRef<HTMLDivElement>(null);
+  const bindings = useRef<FieldBinding[]>([]);
+  const bind = useEffectEvent((pane: Pane) => fields.map((field) => new FieldBinding(pane, field)));
+  const layout = layoutOf(fields);
+
+  useLayoutEffect(() => {
+    const pane = new Pane({ container: container.current ?? undefined });
+    bindings.current = bind(pane);
+    return () => pane.dispose();
+  }, [layout]);
+
+  useLayoutEffect(() => {
+    bindings.current.forEach((binding, index) => binding.show(fields[index]));
+  });
+
+  return <div className="fields" ref={container} />;
+}
