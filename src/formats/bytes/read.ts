@@ -1,0 +1,34 @@
+import { refuse } from '../format-error.ts';
+import { formatBytes, MAX_WHOLE_BYTES } from '../limits.ts';
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+/** How much of a file is read at a time. */
+export const CHUNK_BYTES = 4 << 20;
+
+/** Fewer bytes where the blob ends first. */
+export async function readBytes(blob: Blob, start = 0, length = blob.size - start): Promise<Bytes> {
+  const end = Math.min(blob.size, start + length);
+  if (end <= start) return new Uint8Array(0);
+  if (end - start > MAX_WHOLE_BYTES) {
+    refuse(`it has ${formatBytes(end - start)} in one piece, and the limit is ${formatBytes(MAX_WHOLE_BYTES)}`);
+  }
+  return new Uint8Array(await blob.slice(start, end).arrayBuffer());
+}
+
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+/** One character per byte, for matching signatures and keywords. */
+export function byteString(bytes: Uint8Array): string {
+  let text = '';
+  for (const byte of bytes) text += String.fromCharCode(byte);
+  return text;
+}
+
+export function concatenate(a: Uint8Array, b: Bytes): Bytes {
+  if (a.length === 0) return b;
+  const both = new Uint8Array(a.length + b.length);
+  both.set(a);
+  both.set(b, a.length);
+  return both;
+}

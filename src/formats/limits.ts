@@ -1,0 +1,42 @@
+/** What a file may ask for. docs/formats.md lists these. */
+import { refuse } from './format-error.ts';
+
+const MIB = 2 ** 20;
+
+export const MAX_SPLATS = 100_000_000;
+/** Their positions then fit one array, which ends near 2 GB. The same goes for triangles. */
+export const MAX_VERTICES = 150_000_000;
+export const MAX_TRIANGLES = 150_000_000;
+export const MAX_PLACEMENTS = 1_000_000;
+export const MAX_POLYGON_CORNERS = 100_000;
+/** For what has to be held in one piece: a GLB, a buffer, an image. */
+export const MAX_WHOLE_BYTES = 2047 * MIB;
+export const MAX_JSON_BYTES = 500 * MIB;
+export const MAX_LINE_BYTES = 64 * MIB;
+export const MAX_ZIP_ENTRIES = 100_000;
+/** A zip of SOG files is two deep. */
+export const MAX_ZIP_DEPTH = 3;
+
+/** What compressed data may grow to. Real models shrink by a factor of 2 to 30, and bombs by 1,000. */
+export function maxInflatedBytes(compressedBytes: number): number {
+  return Math.min(16_384 * MIB, Math.max(256 * MIB, 200 * compressedBytes));
+}
+
+export const formatCount = (count: number): string => count.toLocaleString('en-US');
+export const formatBytes = (bytes: number): string =>
+  bytes < 10 * MIB ? `${formatCount(bytes)} bytes` : `${formatCount(Math.round(bytes / MIB))} MiB`;
+
+export function checkCount(count: number, limit: number, things: string): void {
+  if (count > limit) refuse(`it has ${formatCount(count)} ${things}, and the limit is ${formatCount(limit)}`);
+}
+
+export function checkInflation(inflatedBytes: number, limit: number): void {
+  if (inflatedBytes <= limit) return;
+  refuse(`it would unpack to ${formatBytes(inflatedBytes)}; the limit for a file of its size is ${formatBytes(limit)}`);
+}
+
+/** Refuses a file that is shorter than its header says, before anything is allocated for it. */
+export function checkHolds(fileBytes: number, promisedBytes: number): void {
+  if (promisedBytes <= fileBytes) return;
+  refuse(`it is cut off: its header promises ${formatBytes(promisedBytes)}, but it has ${formatBytes(fileBytes)}`);
+}

@@ -1,0 +1,27 @@
+import type { Model, UpAxis } from '../geometry/model.ts';
+import type { SplatStream } from '../geometry/splats.ts';
+import type { FileIndex } from './file-index.ts';
+import type { SourceFile } from './source.ts';
+
+export interface ReadContext {
+  readonly files: FileIndex;
+  /** Takes the share done, from 0 to 1. Throws once the job is cancelled, so call it for every chunk. */
+  progress(share: number): void;
+  warn(message: string): void;
+}
+
+export type Meshes = Pick<Model, 'primitives' | 'placements' | 'materials' | 'images'>;
+
+/** What a reader finds. Splats are only decoded as their blocks are asked for. */
+export interface Contents {
+  readonly meshes?: Meshes;
+  readonly splats?: AsyncIterable<SplatStream> | Iterable<SplatStream>;
+  readonly upAxis: UpAxis;
+}
+
+export type Reader = (file: SourceFile, context: ReadContext) => Promise<Contents>;
+
+/** The context for one step of a read, whose progress runs from `from` to `to` of the whole. */
+export function stepOf(context: ReadContext, from: number, to: number): ReadContext {
+  return { ...context, progress: (share) => context.progress(from + share * (to - from)) };
+}

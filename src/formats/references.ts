@@ -1,0 +1,32 @@
+import type { Reference } from './file-index.ts';
+import { sniff } from './sniff.ts';
+import { readLodMeta, readSogMeta, sogTextureNames } from './sog/meta.ts';
+import type { SourceFile } from './source.ts';
+
+export interface References {
+  /** What opening the file reads. */
+  readonly needed: readonly Reference[];
+  /** What belongs to the file but is not read: coarser levels of detail. */
+  readonly unused?: readonly Reference[];
+}
+
+const toReferences = (paths: string[]): Reference[] => paths.map((path) => ({ path }));
+
+async function list(file: SourceFile): Promise<References> {
+  const sniffed = await sniff(file);
+  switch (sniffed.kind === 'model' && sniffed.format) {
+    case 'sog':
+      return { needed: toReferences(sogTextureNames(await readSogMeta(file.blob))) };
+    case 'sog-levels': {
+      const { finest, coarser } = await readLodMeta(file.blob);
+      return { needed: toReferences(finest), unused: toReferences(coarser) };
+    }
+    default:
+      return { needed: [] };
+  }
+}
+
+/** The files that a file names. A damaged one names none: opening it is what reports the damage. */
+export function referencesOf(file: SourceFile): Promise<References> {
+  return list(file).catch(() => ({ needed: [] }));
+}

@@ -1,0 +1,140 @@
+/** Tells formats apart by their content, since extensions are often wrong. The extension only breaks ties. */
+import { utf16Kind } from './bytes/encoding.ts';
+import { gunzip } from './bytes/gunzip.ts';
+import { byteString, readBytes, viewOf, type Bytes } from './bytes/read.ts';
+import { baseName, extensionOf, type SourceFile } from './source.ts';
+
+export type Format = 'ply' | 'sog' | 'sog-levels' | 'spz' | 'splat' | 'gltf' | 'obj' | 'stl' | 'zip';
+
+export type Sniffed =
+  | { readonly kind: 'model'; readonly format: Format }
+  | {
+      /** A `companion` is ordinary company for a model, such as a texture; a `foreign` file is a model we cannot read. */
+      readonly kind: 'companion' | 'foreign' | 'unknown';
+      /** Why it does not open, and what to do. */
+      readonly reason: string;
+    };
+
+const HEAD_BYTES = 16 << 10;
+
+export const SUPPORTED = 'PLY, SOG, SPZ, .splat, glTF, GLB, OBJ and STL, and zips of them';
+
+const model = (format: Format): Sniffed => ({ kind: 'model', format });
+const companion = (reason: string): Sniffed => ({ kind: 'companion', reason });
+const foreign = (what: string, advice: string): Sniffed => ({
+  kind: 'foreign',
+  reason: `it is ${what}, which Tessera does not read. ${advice}`,
+});
+
+const STEP = foreign('a STEP file', 'Export it as STL or glTF from your CAD program or from FreeCAD');
+const FBX = foreign('an FBX file', 'Convert it to GLB, with Blender for example');
+const USD = foreign('a USD file', 'Convert it to GLB, with Blender for example');
+const LAS = foreign('a LAS point cloud', 'Convert it to PLY with CloudCompare or PDAL');
+const E57 = foreign('an E57 point cloud', 'Convert it to PLY with CloudCompare');
+const HAIR = foreign('a HAIR file', 'Convert its strands to lines in an OBJ or glTF file');
+const KSPLAT = foreign('a .ksplat file', 'Convert it to PLY or SOG with splat-transform');
+const THREE_MF = foreign('a 3MF file', 'Export it as STL or OBJ from your slicer or CAD program');
+const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
+const PICTURE = companion('it is a picture, not a model. To use it as a texture, open it together with its model');
+const HDR = companion('it is an HDR picture, not a model; Tessera lights scenes with an environment of its own');
+const MTL = companion('it holds only materials. Open it together with its OBJ file');
+const BUFFER = companion('it is not a model by itself. If it belongs to a .gltf file, open the two together');
+const NOTE = companion(`it is not a model. Tessera opens ${SUPPORTED}`);
+
+/** Signatures that leave no doubt. */
+const SIGNATURES: [RegExp, Sniffed][] = [
+  [/^\s*ply[ \t]*[\r\n]/i, model('ply')],
+  [/^glTF/, model('gltf')],
+  [/^NGSP/, model('spz')],
+  [/^\s*ISO-10303-21/, STEP],
+  [/^(Kaydara FBX Binary|; FBX \d)/, FBX],
+  [/^(PXR-USDC|#usda )/, USD],
+  [/^LASF/, LAS],
+  [/^ASTM-E57/, E57],
+  [/^HAIR/, HAIR],
+  [/^(Rar!|7z\xbc\xaf)/, ARCHIVE],
+  [/^#\?(RADIANCE|RGBE)/, HDR],
+  [/^(\x89PNG|RIFF.{4}WEBP|GIF8[79]a|\xabKTX 20|\xff\xd8\xff.{3}(JFIF|Exif))/s, PICTURE],
+  [/^version https:\/\/git-lfs/, foreign('a Git LFS pointer', 'Fetch the real file with "git lfs pull"')],
+  [/^\s*<(!doctype html|html)/i, { kind: 'unknown', reason: 'it is a web page, not a model. Download the raw file' }],
+];
+
+const EXTENSIONS: [RegExp, Sniffed][] = [
+  [/^ply$/, model('ply')],
+  [/^sog$/, model('zip')],
+  [/^zip$/, model('zip')],
+  [/^spz$/, model('spz')],
+  [/^splat$/, model('splat')],
+  [/^(gltf|glb)$/, model('gltf')],
+  [/^obj$/, model('obj')],
+  [/^stl$/, model('stl')],
+  [/^(step|stp)$/, STEP],
+  [/^fbx$/, FBX],
+  [/^usd[acz]?$/, USD],
+  [/^la[sz]$/, LAS],
+  [/^e57$/, E57],
+  [/^ksplat$/, KSPLAT],
+  [/^3mf$/, THREE_MF],
+  [/^(png|jpe?g|webp|gif|bmp|tga|tiff?|dds|ktx2|avif|heic)$/, PICTURE],
+  [/^(hdr|exr)$/, HDR],
+  [/^mtl$/, MTL],
+  [/^bin$/, BUFFER],
+  [/^(txt|md|pdf|json|url)$/, NOTE],
+];
+
+/** The start of a file as text, whatever its byte-order mark. */
+function headText(head: Bytes): string {
+  const utf16 = utf16Kind(head);
+  return utf16 ? new TextDecoder(utf16).decode(head) : byteString(head).replace(/^\xef\xbb\xbf/, '');
+}
+
+/** A binary STL has no signature, but its triangle count gives its length. */
+export function binaryStlBytes(head: Bytes): number {
+  return head.length < 84 ? Infinity : 84 + 50 * viewOf(head).getUint32(80, true);
+}
+
+async function sniffGzip(blob: Blob): Promise<Sniffed | undefined> {
+  try {
+    for await (const piece of gunzip(blob)) return byteString(piece.subarray(0, 4)) === 'NGSP' ? model('spz') : ARCHIVE;
+  } catch {
+    // Damaged, or not gzip after all: the extension decides, and that reader names the fault.
+  }
+  return undefined;
+}
+
+function sniffZip(text: string, extension: string): Sniffed {
+  if (extension === '3mf' || /3D\/[^/]{1,100}\.model/.test(text)) return THREE_MF;
+  // A USDZ must begin with its scene.
+  return extension === 'usdz' || /^.{30}[ -~]{1,200}?\.usd[ac]/s.test(text) ? USD : model('zip');
+}
+
+function sniffJson(text: string, name: string): Sniffed | undefined {
+  const has = (key: string): boolean => text.includes(`"${key}"`);
+  if (has('lodLevels') || name === 'lod-meta.json') return model('sog-levels');
+  if ((has('means') && (has('mins') || name === 'meta.json')) || (name === 'meta.json' && has('codebook'))) {
+    return model('sog');
+  }
+  const looksLikeGltf = has('accessors') || has('bufferViews') || (has('asset') && (has('scenes') || has('meshes')));
+  return looksLikeGltf ? model('gltf') : undefined;
+}
+
+export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
+  const head = await readBytes(blob, 0, HEAD_BYTES);
+  const [text, extension] = [headText(head), extensionOf(path)];
+  const named = EXTENSIONS.find(([pattern]) => pattern.test(extension))?.[1];
+  // First, since the header of a binary STL is free text that may begin like anything else.
+  if (blob.size > 84 && binaryStlBytes(head) === blob.size) return model('stl');
+  const signed = SIGNATURES.find(([pattern]) => pattern.test(text))?.[1];
+  if (signed) return signed;
+  if (text.startsWith('PK\x03\x04')) return sniffZip(text, extension);
+  const wrapped = text.startsWith('\x1f\x8b\x08') ? await sniffGzip(blob) : undefined;
+  if (wrapped) return wrapped;
+  if (/^\s*solid\b/i.test(text) && /facet\s+normal/i.test(text)) return model('stl');
+  const json = /^\s*\{/.test(text) ? sniffJson(text, baseName(path).toLowerCase()) : undefined;
+  if (json) return json;
+  if (/^[ \t]*v([ \t]+[-+.\d][-+.\deE]*){3}/m.test(text) && !text.includes('\0') && extension !== 'md')
+    return model('obj');
+  if (named) return named;
+  if (/^(licen[cs]e|readme|copying)$/i.test(baseName(path))) return NOTE;
+  return { kind: 'unknown', reason: `its format is not recognised. Tessera opens ${SUPPORTED}` };
+}

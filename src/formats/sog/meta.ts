@@ -1,0 +1,74 @@
+/** The JSON of a SOG: `meta.json` beside the textures, and `lod-meta.json` over several of those. */
+import { z } from 'zod';
+import { checkShape, readJson } from '../bytes/json.ts';
+import { refuse } from '../format-error.ts';
+
+const whole = z.number().int().nonnegative();
+const numbers = (length: number): z.ZodType<number[]> => z.array(z.number()).min(length);
+const files = (length: number): z.ZodType<string[]> => z.array(z.string()).min(length);
+/** JSON writes the logarithm of a zero scale as null. */
+const codebook = z.array(z.number().nullable()).min(1).max(256);
+const means = z.object({ mins: numbers(3), maxs: numbers(3), files: files(2) });
+
+/** Bytes are spread evenly between two bounds. */
+const version1 = z.object({
+  version: z.literal(1).default(1),
+  means: means.extend({ shape: z.array(whole).min(1) }),
+  scales: z.object({ mins: numbers(3), maxs: numbers(3), files: files(1) }),
+  quats: z.object({ files: files(1) }),
+  sh0: z.object({ mins: numbers(4), maxs: numbers(4), files: files(1) }),
+  shN: z.object({ mins: z.number(), maxs: z.number(), files: files(2) }).nullish(),
+});
+
+/** Bytes index a codebook. Version 3 changes how rotations and opacity are stored, and widens the labels. */
+const version2 = z.object({
+  version: z.literal([2, 3]),
+  count: whole,
+  means,
+  scales: z.object({ codebook, files: files(1) }),
+  quats: z.object({ files: files(1) }),
+  sh0: z.object({ codebook, files: files(1) }),
+  shN: z.object({ codebook, count: whole.optional(), files: files(2) }).nullish(),
+});
+
+export type SogMeta = z.infer<typeof version1> | z.infer<typeof version2>;
+
+export async function readSogMeta(blob: Blob): Promise<SogMeta> {
+  const json = await readJson(blob);
+  const what = 'a valid SOG description';
+  const { version = 1 } = checkShape(json, z.object({ version: z.number().optional() }), what);
+  if (version > 3) refuse(`it is SOG version ${version}; Tessera reads versions 1 to 3`);
+  return version === 1 ? checkShape(json, version1, what) : checkShape(json, version2, what);
+}
+
+export function sogTextureNames(meta: SogMeta): string[] {
+  return [meta.means, meta.scales, meta.quats, meta.sh0, meta.shN].flatMap((part) => part?.files ?? []);
+}
+
+const lodMeta = z.object({ filenames: z.array(z.string()), environment: z.string().nullish(), tree: z.unknown() });
+const lodNode = z.object({
+  children: z.array(z.unknown()).optional(),
+  lods: z.record(z.string().regex(/^\d+$/), z.object({ file: whole })).optional(),
+});
+
+/** The SOGs that make up the finest level, with the far surroundings if there are any, and those of the other levels. */
+export async function readLodMeta(blob: Blob): Promise<{ finest: string[]; coarser: string[] }> {
+  const what = 'a valid list of SOG levels';
+  const { filenames, environment, tree } = checkShape(await readJson(blob), lodMeta, what);
+  const levelOfFile = filenames.map(() => Infinity);
+  for (const nodes = [tree]; nodes.length > 0;) {
+    const { children = [], lods = {} } = checkShape(nodes.pop(), lodNode, what);
+    for (const child of children) nodes.push(child);
+    for (const [level, { file }] of Object.entries(lods)) {
+      if (file >= filenames.length) refuse(`its tree names file ${file}, but it lists only ${filenames.length}`);
+      levelOfFile[file] = Math.min(levelOfFile[file], Number(level));
+    }
+  }
+  const finestLevel = levelOfFile.reduce((a, b) => Math.min(a, b), Infinity);
+  if (finestLevel === Infinity) refuse('it lists no levels of detail');
+  const finest = filenames.filter((_, file) => levelOfFile[file] === finestLevel);
+  return {
+    finest: [...new Set(environment ? [...finest, environment] : finest)],
+    coarser: filenames.filter((_, file) => levelOfFile[file] !== finestLevel),
+  };
+}

@@ -1,0 +1,134 @@
+/** PlayCanvas's SOG: splats as the texels of WebP pictures, described by a `meta.json`. */
+import { shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import { readBytes } from '../bytes/read.ts';
+import { naming, quote, refuse } from '../format-error.ts';
+import { checkCount, checkInflation, formatCount, maxInflatedBytes, MAX_SPLATS } from '../limits.ts';
+import { stepOf, type Contents, type ReadContext } from '../reader.ts';
+import type { SourceFile } from '../source.ts';
+import { inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
+import { blockDecoder, shTable } from './decode.ts';
+import { readLodMeta, readSogMeta, sogTextureNames, type SogMeta } from './meta.ts';
+import { decodeWebp, webpSize } from './webp.ts';
+
+const PALETTE_ENTRIES_PER_ROW = 64;
+/** `SplatBlock.shLabels` has 16 bits. A larger palette is copied out splat by splat. */
+const LARGEST_SHARED_PALETTE = 65536;
+
+interface Texture {
+  readonly width: number;
+  readonly height: number;
+  decode(): Promise<Uint8Array>;
+}
+
+function sideFile(from: SourceFile, path: string, context: ReadContext): SourceFile {
+  return context.files.find(from, { path }) ?? refuse(`${quote(path)} is missing; open the whole folder`);
+}
+
+/** Checks all that the headers can tell, so that nothing is decoded for a scene that will be refused. */
+async function findTextures(file: SourceFile, meta: SogMeta, context: ReadContext): Promise<Map<string, Texture>> {
+  const textures = new Map<string, Texture>();
+  let [packedBytes, inflatedBytes] = [0, 0];
+  for (const name of new Set(sogTextureNames(meta))) {
+    const { blob } = sideFile(file, name, context);
+    const size = webpSize(await readBytes(blob, 0, 32)) ?? refuse(`${quote(name)} is not a WebP picture`);
+    const decode = async (): Promise<Uint8Array> =>
+      (await decodeWebp(await readBytes(blob))) ?? refuse(`${quote(name)} is damaged or cut off`);
+    textures.set(name, { ...size, decode });
+    packedBytes += blob.size;
+    inflatedBytes += 4 * size.width * size.height;
+  }
+  checkInflation(inflatedBytes, maxInflatedBytes(packedBytes));
+  return textures;
+}
+
+interface Palette {
+  readonly shDegree: ShDegree;
+  readonly rows: number;
+  readonly values: Float32Array;
+}
+
+async function readPalette(meta: SogMeta, centroids: Texture, context: ReadContext): Promise<Palette> {
+  // Early files do not state their bands, but the width always tells.
+  const coefficients = centroids.width / PALETTE_ENTRIES_PER_ROW;
+  const shDegree = keptShDegree(3 * coefficients, context);
+  const stated = meta.version === 1 ? undefined : meta.shN?.count;
+  const rows = Math.min(stated ?? Infinity, centroids.height * PALETTE_ENTRIES_PER_ROW);
+  const [texels, table, kept] = [await centroids.decode(), shTable(meta), shValueCount(shDegree) / 3];
+  const values = new Float32Array(3 * kept * rows);
+  for (let row = 0, to = 0; row < rows; row++) {
+    for (let from = 4 * row * coefficients, end = from + 4 * kept; from < end; from += 4) {
+      values[to++] = table[texels[from]];
+      values[to++] = table[texels[from + 1]];
+      values[to++] = table[texels[from + 2]];
+    }
+  }
+  return { shDegree, rows, values };
+}
+
+function decodeSh(texels: Uint8Array, meta: SogMeta, palette: Palette): Pick<SplatBlock, 'sh' | 'shLabels'> {
+  const labels = new Uint32Array(texels.length / 4);
+  const thirdByte = meta.version === 3 ? 0xff : 0;
+  for (let i = 0; i < labels.length; i++) {
+    labels[i] = texels[4 * i] | (texels[4 * i + 1] << 8) | ((texels[4 * i + 2] & thirdByte) << 16);
+    if (labels[i] >= palette.rows) refuse(`a splat uses entry ${labels[i]} of a palette of ${palette.rows}`);
+  }
+  if (palette.rows <= LARGEST_SHARED_PALETTE) return { shLabels: new Uint16Array(labels) };
+  const width = shValueCount(palette.shDegree);
+  const sh = new Float32Array(width * labels.length);
+  labels.forEach((label, i) => sh.set(palette.values.subarray(label * width, (label + 1) * width), i * width));
+  return { sh };
+}
+
+async function readStream(file: SourceFile, context: ReadContext): Promise<SplatStream> {
+  const meta = await readSogMeta(file.blob);
+  const count = meta.version === 1 ? meta.means.shape[0] : meta.count;
+  checkCount(count, MAX_SPLATS, 'splats');
+  const textures = await findTextures(file, meta, context);
+  const perSplat = [
+    meta.means.files[0],
+    meta.means.files[1],
+    meta.scales.files[0],
+    meta.quats.files[0],
+    meta.sh0.files[0],
+  ];
+  if (meta.shN) perSplat.push(meta.shN.files[1]);
+  for (const name of perSplat) {
+    const { width, height } = textures.get(name)!;
+    if (width * height < count) {
+      refuse(`it promises ${formatCount(count)} splats, but ${quote(name)} holds ${formatCount(width * height)}`);
+    }
+  }
+
+  const decoded: Uint8Array[] = [];
+  for (const name of perSplat) {
+    context.progress((0.4 * decoded.length) / perSplat.length);
+    decoded.push(await textures.get(name)!.decode());
+  }
+  const [meansLow, meansHigh, scales, quats, sh0, labels] = decoded;
+  const palette = meta.shN ? await readPalette(meta, textures.get(meta.shN.files[0])!, context) : undefined;
+  const decodeBlock = blockDecoder(meta, { meansLow, meansHigh, scales, quats, sh0 });
+  return {
+    count,
+    shDegree: palette?.shDegree ?? 0,
+    shPalette: palette && palette.rows <= LARGEST_SHARED_PALETTE ? palette.values : undefined,
+    blocks: inBlocks(count, stepOf(context, 0.4, 1), (first, length) => ({
+      ...decodeBlock(first, length),
+      ...(palette && decodeSh(labels.subarray(4 * first, 4 * (first + length)), meta, palette)),
+    })),
+  };
+}
+
+export async function readSog(file: SourceFile, context: ReadContext): Promise<Contents> {
+  return splatContents(await readStream(file, context));
+}
+
+/** The finest level of a SOG with levels of detail. Its parts stay apart, since each has a palette of its own. */
+export async function readSogLevels(file: SourceFile, context: ReadContext): Promise<Contents> {
+  const parts = (await readLodMeta(file.blob)).finest.map((path) => sideFile(file, path, context));
+  async function* streams(): AsyncGenerator<SplatStream> {
+    for (const [i, part] of parts.entries()) {
+      yield naming(part.path, () => readStream(part, stepOf(context, i / parts.length, (i + 1) / parts.length)));
+    }
+  }
+  return { splats: streams(), upAxis: '-y' };
+}

@@ -1,0 +1,33 @@
+/** A file as it was dropped, fetched or named on the command line. */
+export interface SourceFile {
+  /** Relative, with '/' between folders. */
+  readonly path: string;
+  readonly blob: Blob;
+}
+
+/** The files of one object in the scene. */
+export interface AssetFiles {
+  /** For the scene tree. */
+  readonly name: string;
+  /** The path of the file to open; the others are its side files. */
+  readonly entry: string;
+  readonly files: readonly SourceFile[];
+}
+
+export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** Empty for a file at the top. */
+export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
+
+/** In lower case and without the dot. */
+export const extensionOf = (path: string): string => /\.([^./]+)$/.exec(path)?.[1].toLowerCase() ?? '';
+
+/** Joins paths written with either kind of slash, and resolves `.` and `..` as far as they can be. */
+export function joinPaths(...paths: string[]): string {
+  const parts: string[] = [];
+  for (const part of paths.join('/').split(/[/\\]/)) {
+    if (part === '..' && parts.length > 0 && parts.at(-1) !== '..') parts.pop();
+    else if (part !== '' && part !== '.') parts.push(part);
+  }
+  return parts.join('/');
+}

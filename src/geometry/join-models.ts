@@ -1,0 +1,45 @@
+import type { Material } from './material.ts';
+import type { Model } from './model.ts';
+
+const TEXTURE_SLOTS = [
+  'baseColorTexture',
+  'metallicRoughnessTexture',
+  'normalTexture',
+  'occlusionTexture',
+  'emissiveTexture',
+] as const;
+
+function shiftImages(material: Material, offset: number): Material {
+  const shifted = { ...material };
+  for (const slot of TEXTURE_SLOTS) {
+    const use = material[slot];
+    if (use) shifted[slot] = { ...use, image: use.image + offset };
+  }
+  return shifted;
+}
+
+/** One model of several, each in its own coordinates. The first one's up axis stands for all. */
+export function joinModels(models: readonly Model[]): Model {
+  const counts = { primitives: 0, materials: 0, images: 0 };
+  const shifted = models.map((model): Model => {
+    const first = { ...counts };
+    counts.primitives += model.primitives.length;
+    counts.materials += model.materials.length;
+    counts.images += model.images.length;
+    return {
+      ...model,
+      primitives: model.primitives.map((each) => ({ ...each, material: each.material + first.materials })),
+      placements: model.placements.map((each) => ({ ...each, primitive: each.primitive + first.primitives })),
+      materials: model.materials.map((each) => shiftImages(each, first.images)),
+    };
+  });
+  return {
+    primitives: shifted.flatMap((model) => model.primitives),
+    placements: shifted.flatMap((model) => model.placements),
+    materials: shifted.flatMap((model) => model.materials),
+    images: shifted.flatMap((model) => model.images),
+    splats: shifted.flatMap((model) => model.splats),
+    upAxis: models[0].upAxis,
+    warnings: shifted.flatMap((model) => model.warnings),
+  };
+}

@@ -1,0 +1,128 @@
+import { FileIndex, type Reference } from '../formats/file-index.ts';
+import { FormatError, messageOf } from '../formats/format-error.ts';
+import { referencesOf, type References } from '../formats/references.ts';
+import { sniff, SUPPORTED, type Sniffed } from '../formats/sniff.ts';
+import { baseName, folderOf, joinPaths, type AssetFiles, type SourceFile } from '../formats/source.ts';
+
+export interface GroupedFiles {
+  readonly assets: AssetFiles[];
+  readonly refused: FormatError[];
+}
+
+const BY_NAME = new Intl.Collator('en', { numeric: true });
+
+/** What file managers and version control leave in folders and zips. */
+export function isClutter(path: string): boolean {
+  return /(^|\/)(__MACOSX\/|\.git\/|\._|(\.DS_Store|Thumbs\.db|desktop\.ini)$)/i.test(path);
+}
+
+/** Every SOG's description has the same name, so its folder names it. */
+function assetName({ path }: SourceFile): string {
+  return (/^(lod-)?meta\.json$/i.test(baseName(path)) && baseName(folderOf(path))) || baseName(path);
+}
+
+/** The files that `entry` leads to, itself first. */
+async function reach(entry: SourceFile, follow: (file: SourceFile) => Promise<SourceFile[]>): Promise<SourceFile[]> {
+  const reached = new Set([entry]);
+  for (const file of reached) for (const next of await follow(file)) reached.add(next);
+  return [...reached];
+}
+
+/** Files that nobody asked for by name are passed over; a folder is only refused when nothing in it opens. */
+function refusals(leftOver: [SourceFile, Sniffed][], assets: readonly AssetFiles[]): FormatError[] {
+  const topFolder = (path: string): string => (path.includes('/') ? path.slice(0, path.indexOf('/')) : '');
+  const fruitful = new Set(assets.flatMap(({ files }) => files.map(({ path }) => topFolder(path))));
+  const barren = new Map<string, FormatError[]>();
+  const refused: FormatError[] = [];
+  for (const [{ path }, sniffed] of leftOver) {
+    if (sniffed.kind === 'model') continue;
+    const [error, folder] = [new FormatError(baseName(path), sniffed.reason), topFolder(path)];
+    if (folder === '') {
+      if (sniffed.kind !== 'companion' || assets.length === 0) refused.push(error);
+    } else if (!fruitful.has(folder)) {
+      if (!barren.has(folder)) barren.set(folder, []);
+      if (sniffed.kind === 'foreign') barren.get(folder)!.push(error);
+    } else if (sniffed.kind === 'foreign') refused.push(error);
+  }
+  for (const [folder, errors] of barren) {
+    if (errors.length > 0) refused.push(...errors);
+    else if (assets.length === 0)
+      refused.push(new FormatError(folder, `it holds no model. Tessera opens ${SUPPORTED}`));
+  }
+  return refused;
+}
+
+/** Sorts a drop into assets, each with only the side files that it needs. It reads headers, and decodes nothing. */
+export async function groupFiles(dropped: readonly SourceFile[]): Promise<GroupedFiles> {
+  const wanted = dropped.filter(({ path }) => !isClutter(path));
+  // Loose files keep the order they were given in; a folder is listed in no particular order.
+  const files = [
+    ...wanted.filter(({ path }) => !path.includes('/')),
+    ...wanted.filter(({ path }) => path.includes('/')).sort((a, b) => BY_NAME.compare(a.path, b.path)),
+  ];
+  const kinds = new Map<SourceFile, Sniffed>();
+  for (const file of files) {
+    const unreadable = (error: unknown): Sniffed => ({
+      kind: 'foreign',
+      reason: `it could not be read (${messageOf(error)})`,
+    });
+    kinds.set(file, await sniff(file).catch(unreadable));
+  }
+
+  const index = new FileIndex(files);
+  const references = new Map<SourceFile, References>();
+  const follow = (pick: (all: References) => readonly Reference[]) => async (file: SourceFile) => {
+    if (!references.has(file)) references.set(file, await referencesOf(file));
+    return pick(references.get(file)!).flatMap((reference) => index.find(file, reference) ?? []);
+  };
+  const entries = new Set<SourceFile>();
+  const claimed = new Set<SourceFile>();
+  for (const file of files) {
+    if (kinds.get(file)?.kind !== 'model' || claimed.has(file)) continue;
+    const [, ...belongings] = await reach(
+      file,
+      follow(({ needed, unused = [] }) => [...needed, ...unused]),
+    );
+    for (const other of belongings) {
+      claimed.add(other);
+      entries.delete(other);
+    }
+    entries.add(file);
+  }
+
+  const assets: AssetFiles[] = [];
+  for (const entry of entries) {
+    assets.push({
+      name: assetName(entry),
+      entry: entry.path,
+      files: await reach(
+        entry,
+        follow(({ needed }) => needed),
+      ),
+    });
+  }
+  return {
+    assets,
+    refused: refusals(
+      [...kinds].filter(([file]) => !claimed.has(file)),
+      assets,
+    ),
+  };
+}
+
+const SIDE_FILE_ENDING = /\.(bin|mtl|png|jpe?g|webp|avif|gif|bmp|ktx2)$/i;
+
+/**
+ * The paths that a file names, relative to its own folder, for callers that have to fetch them. Apply it to those in
+ * turn: an OBJ names an MTL, which names textures. A file cannot send the caller just anywhere: of an absolute path or
+ * a URL only the name is kept, and a path that climbs out of the folder must end like a side file.
+ */
+export async function sideFilePaths(file: SourceFile): Promise<string[]> {
+  const paths = (await referencesOf(file)).needed.map(({ path }) => {
+    const tidy = joinPaths(path);
+    return /^([/\\]|[a-z][a-z\d+.-]*:)/i.test(path) ? baseName(tidy) : tidy;
+  });
+  return [...new Set(paths)].filter(
+    (path) => path !== '' && (!/^\.\.(\/|$)/.test(path) || SIDE_FILE_ENDING.test(path)),
+  );
+}

@@ -1,0 +1,117 @@
+import { FileIndex } from '../formats/file-index.ts';
+import { naming, oneLine, quote, refuse } from '../formats/format-error.ts';
+import { checkInflation, formatCount, maxInflatedBytes, MAX_ZIP_DEPTH } from '../formats/limits.ts';
+import { stepOf, type Contents, type ReadContext } from '../formats/reader.ts';
+import { loadReader } from '../formats/readers.ts';
+import { sniff, SUPPORTED } from '../formats/sniff.ts';
+import type { AssetFiles, SourceFile } from '../formats/source.ts';
+import { listZip } from '../formats/zip/directory.ts';
+import { unzip } from '../formats/zip/unzip.ts';
+import { joinModels } from '../geometry/join-models.ts';
+import type { Model } from '../geometry/model.ts';
+import { packSplats } from '../geometry/pack-splats.ts';
+import type { Splats } from '../geometry/splats.ts';
+import { groupFiles, isClutter } from './group-files.ts';
+
+export interface OpenOptions {
+  readonly signal?: AbortSignal;
+  /** Is given the share done, rising from 0 to 1. */
+  readonly onProgress?: (share: number) => void;
+}
+
+const MAX_WARNINGS = 20;
+
+/** Zips within zips draw on the allowance of the outermost one. */
+interface Unpacking {
+  readonly depth: number;
+  readonly allowance: { readonly limit: number; used: number };
+}
+
+/** Takes what one model file holds, while the file is still named in any error. */
+type Consumer<T> = (contents: Contents, context: ReadContext) => Promise<T>;
+
+async function readZip<T>(zip: Blob, context: ReadContext, consume: Consumer<T>, outer?: Unpacking): Promise<T[]> {
+  const depth = (outer?.depth ?? 0) + 1;
+  if (depth > MAX_ZIP_DEPTH) refuse(`it holds zips within zips more than ${MAX_ZIP_DEPTH} deep`);
+  const entries = (await listZip(zip)).filter(({ path }) => !isClutter(path));
+  const allowance = outer?.allowance ?? { limit: maxInflatedBytes(zip.size), used: 0 };
+  for (const { bytes } of entries) allowance.used += bytes;
+  checkInflation(allowance.used, allowance.limit);
+
+  const unzipShare = entries.some(({ bytes, packedBytes }) => bytes > packedBytes) ? 0.3 : 0;
+  const { assets, refused } = await groupFiles(await unzip(zip, entries, stepOf(context, 0, unzipShare)));
+  if (assets.length === 0) throw refused[0] ?? refuse(`it holds no model. Tessera opens ${SUPPORTED}`);
+  for (const { message } of refused) context.warn(`${message}.`);
+  const results: T[] = [];
+  const share = (1 - unzipShare) / assets.length;
+  for (const [i, asset] of assets.entries()) {
+    const step = stepOf(context, unzipShare + i * share, unzipShare + (i + 1) * share);
+    results.push(...(await readEntry(asset, step, consume, { depth, allowance })));
+  }
+  return results;
+}
+
+function readEntry<T>(
+  asset: AssetFiles,
+  outer: ReadContext,
+  consume: Consumer<T>,
+  unpacking?: Unpacking,
+): Promise<T[]> {
+  return naming(asset.name, async () => {
+    const file: SourceFile =
+      asset.files.find(({ path }) => path === asset.entry) ?? refuse(`${quote(asset.entry)} is missing`);
+    if (file.blob.size === 0) refuse('it is empty');
+    const context = { ...outer, files: new FileIndex(asset.files) };
+    const sniffed = await sniff(file);
+    if (sniffed.kind !== 'model') refuse(sniffed.reason);
+    if (sniffed.format === 'zip') return readZip(file.blob, context, consume, unpacking);
+    const read = await loadReader(sniffed.format);
+    return [await consume(await read(file, context), context)];
+  });
+}
+
+/** Hands each model file of an asset to `consume`, with its splats not yet packed. A zip may hold several. */
+export async function readAsset<T>(
+  asset: AssetFiles,
+  consume: Consumer<T>,
+  { signal, onProgress }: OpenOptions = {},
+): Promise<{ results: T[]; warnings: string[] }> {
+  const warnings = new Set<string>();
+  let reported = 0;
+  const context: ReadContext = {
+    files: new FileIndex([]),
+    warn: (message) => void warnings.add(oneLine(message)),
+    progress(share) {
+      signal?.throwIfAborted();
+      if (share < reported + 0.005 && share < 1) return;
+      reported = share;
+      onProgress?.(share);
+    },
+  };
+  signal?.throwIfAborted();
+  // A signal may carry any reason, which must come out as it is and not as a fault of the file.
+  const results = await readEntry(asset, context, consume).finally(() => signal?.throwIfAborted());
+  context.progress(1);
+  const shown = [...warnings].slice(0, MAX_WARNINGS);
+  if (warnings.size > shown.length) shown.push(`There are ${formatCount(warnings.size - shown.length)} more warnings.`);
+  return { results, warnings: shown };
+}
+
+async function toModel({ meshes, splats: streams = [], upAxis }: Contents, context: ReadContext): Promise<Model> {
+  const splats: Splats[] = [];
+  let dropped = 0;
+  for await (const stream of streams) {
+    const packed = await packSplats(stream);
+    dropped += packed.dropped;
+    if (packed.count > 0) splats.push(packed);
+  }
+  if (dropped > 0) context.warn(`Splats with values that are not numbers were dropped: ${formatCount(dropped)}.`);
+  if (splats.length === 0 && !meshes?.placements.length) refuse('it holds no splats, triangles, lines or points');
+  return { primitives: [], placements: [], materials: [], images: [], ...meshes, splats, upAxis, warnings: [] };
+}
+
+/** Reads an asset on this thread. Throws a FormatError, "name: reason", or the signal's reason. */
+export async function openAsset(asset: AssetFiles, options?: OpenOptions): Promise<Model> {
+  const { results, warnings } = await readAsset(asset, toModel, options);
+  return { ...joinModels(results), warnings };
+}

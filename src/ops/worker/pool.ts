@@ -1,0 +1,97 @@
+/** A few workers, started when needed. A task has one to itself, so that cancelling can simply end the worker. */
+import { FormatError } from '../../formats/format-error.ts';
+import type { OpenOptions } from '../open.ts';
+import type { TaskInput, TaskName, TaskReply, TaskRequest, TaskResult } from './tasks.ts';
+
+/** Each may hold a whole scene, so memory sets the limit as much as cores do. */
+const MAX_WORKERS = 4;
+/** The heap of a WebAssembly decoder never shrinks; only ending the worker gives it back. */
+const IDLE_MS = 10_000;
+
+const idle = new Map<Worker, ReturnType<typeof setTimeout>>();
+const waiting = new Set<() => void>();
+let running = 0;
+
+/** Resolves once the caller holds one of the places. */
+function takePlace(signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const leave = (): void => {
+      waiting.delete(enter);
+      reject(signal?.reason);
+    };
+    const enter = (): void => {
+      waiting.delete(enter);
+      signal?.removeEventListener('abort', leave);
+      running++;
+      resolve();
+    };
+    if (running < Math.max(2, Math.min(MAX_WORKERS, navigator.hardwareConcurrency - 1))) return enter();
+    waiting.add(enter);
+    signal?.addEventListener('abort', leave, { once: true });
+  });
+}
+
+function takeWorker(): Worker {
+  for (const [worker, timer] of idle) {
+    clearTimeout(timer);
+    idle.delete(worker);
+    return worker;
+  }
+  return new Worker(new URL('./worker.ts', import.meta.url), { type: 'module', name: 'tessera-files' });
+}
+
+function rest(worker: Worker): void {
+  const retire = (): void => {
+    idle.delete(worker);
+    worker.terminate();
+  };
+  idle.set(worker, setTimeout(retire, IDLE_MS));
+}
+
+function ask(worker: Worker, request: TaskRequest, { signal, onProgress }: OpenOptions): Promise<unknown> {
+  const listening = new AbortController();
+  const until = { signal: listening.signal };
+  return new Promise((resolve, reject) => {
+    const onReply = ({ data }: MessageEvent<TaskReply>): void => {
+      if (data.kind === 'progress') onProgress?.(data.share);
+      else if (data.kind === 'done') resolve(data.result);
+      else reject(data.kind === 'refused' ? new FormatError(data.fileName, data.reason) : new Error(data.message));
+    };
+    const onStop = (event: Event): void =>
+      reject(new Error(event instanceof ErrorEvent ? event.message : 'a worker could not be started; reload the page'));
+    signal?.throwIfAborted();
+    signal?.addEventListener('abort', () => reject(signal.reason), until);
+    worker.addEventListener('message', onReply, until);
+    worker.addEventListener(
+      'messageerror',
+      () => reject(new Error('there is not enough memory for the result')),
+      until,
+    );
+    worker.addEventListener('error', onStop, until);
+    worker.postMessage(request);
+  }).finally(() => listening.abort());
+}
+
+export async function runInWorker<Name extends TaskName>(
+  name: Name,
+  input: TaskInput<Name>,
+  options: OpenOptions = {},
+): Promise<TaskResult<Name>> {
+  options.signal?.throwIfAborted();
+  await takePlace(options.signal);
+  let worker: Worker | undefined;
+  try {
+    worker = takeWorker();
+    const result = await ask(worker, { name, input }, options);
+    rest(worker);
+    return result as TaskResult<Name>;
+  } catch (error) {
+    // It may still be busy, or hold a decoder that a bad file left broken.
+    worker?.terminate();
+    throw error;
+  } finally {
+    running--;
+    const [next] = waiting;
+    next?.();
+  }
+}

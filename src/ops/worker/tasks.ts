@@ -1,0 +1,26 @@
+import type { AssetFiles } from '../../formats/source.ts';
+import type { Model } from '../../geometry/model.ts';
+import { openAsset } from '../open.ts';
+
+export type ReportProgress = (share: number) => void;
+
+/** What a worker can be asked to do. Inputs are copied; the typed arrays of results are transferred. */
+export const TASKS = {
+  open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> => openAsset(asset, { onProgress }),
+};
+
+export type TaskName = keyof typeof TASKS;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+export type TaskResult<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export interface TaskRequest {
+  readonly name: TaskName;
+  readonly input: unknown;
+}
+
+/** Cloning an error loses its class, so a FormatError travels as its fields. */
+export type TaskReply =
+  | { readonly kind: 'progress'; readonly share: number }
+  | { readonly kind: 'done'; readonly result: unknown }
+  | { readonly kind: 'refused'; readonly fileName: string; readonly reason: string }
+  | { readonly kind: 'failed'; readonly message: string };
