@@ -1,0 +1,105 @@
+import { Fft } from '../fft/fft.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
+import type { Kernel } from '../gpu/kernels.ts';
+import type { Recorder } from '../gpu/recorder.ts';
+import { linkShader } from '../gpu/shader-source.ts';
+import { cropOriginPx, fitsWithin, type Size } from './crop.ts';
+import { SPECTRUM_WINDOWS, windowWeights, type SpectrumWindow } from './window.ts';
+
+/** The mean power on rings around frequency zero. */
+export interface RadialPower {
+  /** Of each ring, in cycles per pixel, from 0 to 0.5. */
+  readonly frequencies: number[];
+  /** The squared modulus. Flat white has 1 at frequency zero. */
+  readonly power: number[];
+}
+
+const OWNER = 'spectrum';
+
+interface Parts {
+  readonly fft: Fft;
+  readonly radialKernel: Kernel;
+}
+
+/** The power spectrum of the luminance of a centred crop of one size. */
+export class Spectrum {
+  readonly crop: Size;
+  /** An f32 for each bin of the last transform, in rows, with frequency zero first. */
+  readonly power: BufferHandle;
+  readonly #parts: Parts;
+  readonly #ringCount: number;
+  readonly #rings: BufferHandle;
+  readonly #weights: ReadonlyMap<SpectrumWindow, BufferHandle>;
+  /** Our own and not the pool's, so that it goes when the spectrum does. */
+  readonly #scratch: readonly BufferHandle[];
+  readonly #held: { release(): void }[];
+
+  private constructor(gpu: Gpu, crop: Size, parts: Parts) {
+    const { width, height } = crop;
+    this.crop = crop;
+    this.#parts = parts;
+    this.#ringCount = Math.floor(Math.min(width, height) / 2) + 1;
+    this.#held = [parts.fft];
+    const hold = (buffer: BufferHandle): BufferHandle => {
+      this.#held.push(buffer);
+      return buffer;
+    };
+    const create = (label: string, size: number): BufferHandle =>
+      hold(gpu.memory.createBuffer({ label, owner: OWNER, size }));
+    try {
+      this.power = create('spectrum power', 4 * width * height);
+      this.#rings = create('radial power', 4 * this.#ringCount);
+      this.#scratch = parts.fft.scratchSizes.map((size) => create('spectrum scratch', size));
+      this.#weights = new Map(
+        SPECTRUM_WINDOWS.map((window) => {
+          const weights = Float32Array.from([width, height].flatMap((side) => windowWeights(window, side)));
+          return [window, hold(gpu.memory.upload({ label: 'window weights', owner: OWNER }, weights))];
+        }),
+      );
+    } catch (error) {
+      this.release();
+      throw error;
+    }
+  }
+
+  /** Compiles for a size that `cropSize` gave. */
+  static async prepare(gpu: Gpu, crop: Size): Promise<Spectrum> {
+    const [load, store, radialKernel] = await Promise.all([
+      linkShader({ name: 'spectrum/load_luminance', constants: { WIDTH: `${crop.width}u` } }),
+      linkShader({ name: 'spectrum/store_power' }),
+      gpu.kernels.compute({ name: 'spectrum/radial_power' }),
+    ]);
+    const fft = await Fft.prepare(gpu, { lengths: [crop.height, crop.width], load, store }, { owner: OWNER });
+    return new Spectrum(gpu, crop, { fft, radialKernel });
+  }
+
+  /** Fills `power` from a colour texture that the crop fits within. */
+  transform(recorder: Recorder, picture: TextureHandle, window: SpectrumWindow): void {
+    const { crop, power } = this;
+    if (!fitsWithin(crop, picture.raw)) {
+      throw new RangeError(`"${picture.label}" is smaller than the spectrum's crop of ${crop.width} × ${crop.height}`);
+    }
+    recorder.stage('spectrum FFT');
+    this.#parts.fft.record(recorder, {
+      bindings: { picture, originPx: cropOriginPx(crop, picture.raw), weights: this.#weights.get(window), power },
+      scratch: this.#scratch,
+    });
+  }
+
+  /** Of the last transform. It resolves some time after the submission. */
+  readRadialPower(recorder: Recorder): Promise<RadialPower> {
+    const { width, height } = this.crop;
+    recorder.stage('spectrum rings');
+    const bindings = { power: this.power, size: [width, height], rings: this.#rings };
+    recorder.dispatch(this.#parts.radialKernel, bindings, [this.#ringCount, 1]);
+    return recorder.read(this.#rings).then((bytes) => {
+      const power = Array.from(new Float32Array(bytes));
+      return { frequencies: power.map((_, ring) => ring / Math.min(width, height)), power };
+    });
+  }
+
+  release(): void {
+    for (const held of this.#held) held.release();
+  }
+}
