@@ -1,0 +1,100 @@
+// Triangles. TEXTURED reads the material's textures; MASK cuts by alpha; BLEND hands alpha to the blender.
+import super::lighting::{Surface, displayLit, displayUnlit};
+import super::material::{
+  material, slotTexel, slotUv, baseColorTexture, baseColorSampler, metallicRoughnessTexture, metallicRoughnessSampler,
+  normalTexture, normalSampler, occlusionTexture, occlusionSampler, emissiveTexture, emissiveSampler
+};
+import super::vertices::{linearColor, storedNormal, storedPosition, storedUvs};
+import super::view::{clipPosition, eyeNormal, eyePosition, unitOrZero};
+
+struct Varyings {
+  // Invariant, because later passes over the same triangles compare against this depth.
+  @builtin(position) @invariant clip: vec4f,
+  @location(0) inEye: vec3f,
+  // At the centroid, since a pixel's centre may lie far outside a sliver that covers one of its samples.
+  @location(1) @interpolate(perspective, centroid) normal: vec3f,
+  @location(2) @interpolate(perspective, centroid) color: vec4f,
+  @if(TEXTURED) @location(3) uvs: vec4f,
+}
+
+struct Output {
+  @location(0) color: vec4f,
+  @if(MASK) @builtin(sample_mask) samples: u32,
+}
+
+@vertex
+fn vertexMain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
+  var out: Varyings;
+  out.inEye = eyePosition(instance, storedPosition(vertex));
+  out.clip = clipPosition(out.inEye);
+  let stored = storedNormal(vertex);
+  if (any(stored != vec3f(0.0))) { out.normal = eyeNormal(instance, stored); }
+  out.color = linearColor(vertex);
+  @if(TEXTURED) { out.uvs = storedUvs(vertex); }
+  return out;
+}
+
+// Applies the normal map in a frame taken from how position and texture coordinates change across the pixel.
+// `side` is -1 on the back of the surface, where the bumps of the front are dents.
+@if(TEXTURED)
+fn bumped(normal: vec3f, side: f32, acrossX: vec3f, acrossY: vec3f, uvs: vec4f) -> vec3f {
+  if (material.normalSlot.present == 0u) { return normal; }
+  let uv = slotUv(material.normalSlot, uvs);
+  let texel = textureSample(normalTexture, normalSampler, uv).xyz * 2.0 - 1.0;
+  let uvX = dpdx(uv);
+  let uvY = dpdy(uv);
+  let orientation = sign(uvX.x * uvY.y - uvX.y * uvY.x);
+  let alongU = orientation * (acrossX * uvY.y - acrossY * uvX.y);
+  let alongV = orientation * (acrossY * uvX.x - acrossX * uvY.x);
+  let right = unitOrZero(alongU - normal * dot(normal, alongU));
+  // A normal map's green points up the image, and v runs down it.
+  let perpendicular = cross(normal, right);
+  let up = perpendicular * -sign(dot(perpendicular, unitOrZero(alongV)));
+  return normalize(side * material.normalScale * (texel.x * right + texel.y * up) + max(texel.z, 1e-3) * normal);
+}
+
+// Covers more of the four samples the further the pixel lies inside the cut, which anti-aliases the cut's edge.
+@if(MASK)
+fn samplesInside(alpha: f32) -> u32 {
+  let change = fwidth(alpha);
+  let excess = alpha - material.alphaCutoff;
+  let coverage = select(step(0.0, excess), saturate(excess / change + 0.5), change > 1e-4);
+  return (1u << u32(4.0 * coverage + 0.5)) - 1u;
+}
+
+@fragment
+fn fragmentMain(in: Varyings) -> Output {
+  var base = material.baseColor * in.color;
+  @if(TEXTURED) { base *= slotTexel(material.baseColorSlot, baseColorTexture, baseColorSampler, in.uvs); }
+
+  var out: Output;
+  out.color.a = 1.0;
+  @if(BLEND) { out.color.a = saturate(base.a); }
+  @if(MASK) { out.samples = samplesInside(base.a); }
+  if (material.unlit != 0u) {
+    out.color = vec4f(displayUnlit(base.rgb), out.color.a);
+    return out;
+  }
+
+  let acrossX = dpdx(in.inEye);
+  let acrossY = dpdy(in.inEye);
+  let toEye = -unitOrZero(in.inEye);
+  // With y running down the screen, this one always faces the camera.
+  let facet = unitOrZero(cross(unitOrZero(acrossY), unitOrZero(acrossX)) + 1e-6 * toEye);
+  // The side in view is told by the facet, not by the winding, which scans and soups get wrong.
+  let side = select(1.0, -1.0, dot(in.normal, facet) < 0.0);
+  let normal = select(facet, side * normalize(in.normal), dot(in.normal, in.normal) > 1e-8);
+
+  var surface = Surface(base.rgb, material.metallic, material.roughness, 1.0, material.emissive, normal);
+  @if(TEXTURED) {
+    let finish = slotTexel(material.metallicRoughnessSlot, metallicRoughnessTexture, metallicRoughnessSampler, in.uvs);
+    surface.roughness *= finish.g;
+    surface.metallic *= finish.b;
+    let openness = slotTexel(material.occlusionSlot, occlusionTexture, occlusionSampler, in.uvs).r;
+    surface.occlusion = mix(1.0, openness, material.occlusionStrength);
+    surface.emissive *= slotTexel(material.emissiveSlot, emissiveTexture, emissiveSampler, in.uvs).rgb;
+    surface.normal = bumped(normal, side, acrossX, acrossY, in.uvs);
+  }
+  out.color = vec4f(displayLit(surface, toEye), out.color.a);
+  return out;
+}

@@ -1,0 +1,164 @@
+import * as bounds from '../../geometry/bounds.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import type { Mat4 } from '../../geometry/mat4.ts';
+import { elementCount, type Primitive } from '../../geometry/mesh.ts';
+import type { Model } from '../../geometry/model.ts';
+import { UseAfterReleaseError } from '../gpu/errors.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import type { BufferHandle } from '../gpu/handle.ts';
+import type { GeometryBuffers } from './geometry-buffers.ts';
+import { uploadMaterials, type GpuMaterial } from './gpu-materials.ts';
+import { Holdings } from './holdings.ts';
+import { LastingBindings } from './lasting-bindings.ts';
+import { passesFor, type Passes } from './pipelines.ts';
+import { pointRadius } from './point-radius.ts';
+import { splitPrimitive } from './split-primitive.ts';
+import { uploadUniformTable } from './uniform-table.ts';
+
+export interface PlacedGeometry {
+  readonly geometry: GeometryBuffers;
+  readonly modelFromPrimitive: Mat4;
+}
+
+/** The placements of one part (a primitive, or a piece of a large one) that one instanced draw can show. */
+export interface Batch {
+  readonly geometry: GeometryBuffers;
+  readonly vertices: LastingBindings;
+  readonly material: GpuMaterial;
+  readonly modelFromPrimitives: readonly Mat4[];
+  /** For an object whose own transform does not mirror, and for one whose transform does. */
+  readonly passes: readonly [Passes, Passes];
+}
+
+const VERTEX_GROUP = 1;
+
+/** A model's triangles, lines and points on the GPU, with their materials. */
+export class GpuMeshes {
+  readonly placed: readonly PlacedGeometry[];
+  /** About textures that were scaled down or left out. */
+  readonly warnings: string[];
+  readonly #batches: readonly Batch[];
+  #holdings: Holdings | undefined;
+
+  private constructor(batches: readonly Batch[], warnings: string[], holdings: Holdings) {
+    this.placed = batches.flatMap(({ geometry, modelFromPrimitives }) =>
+      modelFromPrimitives.map((modelFromPrimitive) => ({ geometry, modelFromPrimitive })),
+    );
+    this.warnings = warnings;
+    this.#batches = batches;
+    this.#holdings = holdings;
+  }
+
+  /** If it fails, nothing stays allocated. */
+  static async upload(gpu: Gpu, model: Model): Promise<GpuMeshes> {
+    const holdings = new Holdings();
+    const warnings: string[] = [];
+    try {
+      const batches = await uploadBatches(gpu, holdings, model, warnings);
+      await gpu.memory.settled();
+      return new GpuMeshes(batches, warnings, holdings);
+    } catch (error) {
+      holdings.release();
+      throw error;
+    }
+  }
+
+  get batches(): readonly Batch[] {
+    if (!this.#holdings) throw new UseAfterReleaseError('A mesh was drawn after its release');
+    return this.#batches;
+  }
+
+  release(): void {
+    this.#holdings?.release();
+    this.#holdings = undefined;
+  }
+}
+
+async function uploadBatches(gpu: Gpu, holdings: Holdings, model: Model, warnings: string[]): Promise<Batch[]> {
+  const placements = new Map<Primitive, Mat4[]>();
+  for (const { primitive: index, modelFromPrimitive } of model.placements) {
+    const primitive = model.primitives[index];
+    if (elementCount(primitive) === 0 || bounds.isEmpty(primitive.bounds)) continue;
+    if (!placements.has(primitive)) placements.set(primitive, []);
+    placements.get(primitive)!.push(modelFromPrimitive);
+  }
+  if (placements.size === 0) return [];
+
+  const upload = arrayUploader(gpu, holdings);
+  const parts = [...placements].flatMap(([primitive, matrices]) => {
+    const uniform = {
+      hasNormals: !!primitive.normals,
+      hasColors: !!primitive.colors,
+      uvSets: primitive.uvs?.length ?? 0,
+      pointRadius: primitive.kind === 'points' ? pointRadius(primitive.positions) : 0,
+    };
+    return Array.from(splitPrimitive(primitive, gpu.memory.maxBindingSize), (piece) => ({
+      ...uploadPiece(piece, upload),
+      source: model.materials[primitive.material],
+      uniform,
+      matrices,
+    }));
+  });
+  const rows = parts.map(({ uniform }) => uniform);
+  const uniforms = await uploadUniformTable(gpu, holdings, 'Part', rows);
+  const sources = [...new Set(parts.map(({ source }) => source))];
+  const uploaded = await uploadMaterials(gpu, holdings, sources, model.images, warnings);
+  const materials = new Map(uploaded.map((material) => [material.source, material]));
+
+  return parts.flatMap(({ geometry, buffers, source, matrices }, index) => {
+    const vertices = new LastingBindings(VERTEX_GROUP, { ...buffers, part: uniforms[index] });
+    const material = materials.get(source)!;
+    return [false, true].flatMap((mirrored): Batch[] => {
+      const modelFromPrimitives = matrices.filter((matrix) => mat4.determinant(matrix) < 0 === mirrored);
+      if (modelFromPrimitives.length === 0) return [];
+      const passes = [
+        passesFor(geometry.kind, material, mirrored),
+        passesFor(geometry.kind, material, !mirrored),
+      ] as const;
+      return [{ geometry, vertices, material, modelFromPrimitives, passes }];
+    });
+  });
+}
+
+type ArrayUploader = (label: string, data: ArrayBufferView<ArrayBuffer>) => BufferHandle;
+
+/** Primitives that share an array share its buffer. */
+function arrayUploader(gpu: Gpu, holdings: Holdings): ArrayUploader {
+  const { STORAGE, INDEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
+  const usage = STORAGE | INDEX | COPY_SRC | COPY_DST;
+  const buffers = new WeakMap<ArrayBufferView, BufferHandle>();
+  return (label, data) => {
+    if (!buffers.has(data))
+      buffers.set(data, holdings.keep(gpu.memory.upload({ label, owner: 'meshes', usage }, data)));
+    return buffers.get(data)!;
+  };
+}
+
+function uploadPiece(
+  piece: Primitive,
+  upload: ArrayUploader,
+): { geometry: GeometryBuffers; buffers: Record<string, BufferHandle> } {
+  const positions = upload('positions', piece.positions);
+  const indices = upload('indices', piece.indices);
+  // A missing attribute is never read, but something must be bound in its place.
+  const optional = (label: string, data?: ArrayBufferView<ArrayBuffer>): BufferHandle =>
+    data ? upload(label, data) : positions;
+  return {
+    geometry: {
+      kind: piece.kind,
+      positions,
+      indices,
+      vertexCount: piece.positions.length / 3,
+      elementCount: elementCount(piece),
+      bounds: piece.bounds,
+    },
+    buffers: {
+      positions,
+      indices,
+      normals: optional('normals', piece.normals),
+      colors: optional('vertex colours', piece.colors),
+      firstUvs: optional('texture coordinates', piece.uvs?.[0]),
+      secondUvs: optional('texture coordinates', piece.uvs?.[1]),
+    },
+  };
+}

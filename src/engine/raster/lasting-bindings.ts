@@ -1,0 +1,25 @@
+import type { Resource } from '../gpu/bind-groups.ts';
+import type { RenderKernel } from '../gpu/kernels.ts';
+import type { Recorder } from '../gpu/recorder.ts';
+
+/**
+ * A bind group whose resources never change. It is made once for each pipeline, which spares every later draw the
+ * recorder's look-ups. Its owner must keep the resources alive.
+ */
+export class LastingBindings {
+  readonly #group: number;
+  readonly #resources: Readonly<Record<string, Resource>>;
+  readonly #made = new Map<RenderKernel, GPUBindGroup>();
+
+  constructor(group: number, resources: Readonly<Record<string, Resource>>) {
+    this.#group = group;
+    this.#resources = resources;
+  }
+
+  bind(recorder: Recorder, pass: GPURenderPassEncoder, kernel: RenderKernel): void {
+    if (this.#group >= kernel.groups.length) return;
+    let made = this.#made.get(kernel);
+    if (!made) this.#made.set(kernel, (made = recorder.bindGroup(kernel, this.#group, this.#resources)));
+    pass.setBindGroup(this.#group, made);
+  }
+}

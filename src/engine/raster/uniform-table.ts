@@ -1,0 +1,35 @@
+import { BufferRange } from '../gpu/bind-groups.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import { reflect, type Reflection } from '../gpu/reflection.ts';
+import { linkShader } from '../gpu/shader-source.ts';
+import { packArray, type StructValue } from '../gpu/struct-layout.ts';
+import type { Holdings } from './holdings.ts';
+
+const ALIGNMENT = 256;
+const ROWS_PER_BUFFER = 4096;
+
+let structs: Promise<Reflection> | undefined;
+
+/** Uploads values of a struct of the raster shaders for good, and returns the range to bind for each. */
+export async function uploadUniformTable(
+  gpu: Gpu,
+  holdings: Holdings,
+  struct: 'Material' | 'Part',
+  rows: readonly StructValue[],
+): Promise<BufferRange[]> {
+  structs ??= linkShader({ name: 'raster/surface' }).then((code) => reflect(code, []));
+  const layout = (await structs).struct(struct)!;
+  const size = Math.ceil(layout.size / ALIGNMENT) * ALIGNMENT;
+  const request = {
+    label: `${struct} table`,
+    owner: 'meshes',
+    usage: GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST,
+  };
+  const ranges: BufferRange[] = [];
+  for (let first = 0; first < rows.length; first += ROWS_PER_BUFFER) {
+    const page = rows.slice(first, first + ROWS_PER_BUFFER);
+    const buffer = holdings.keep(gpu.memory.upload(request, packArray({ ...layout, size }, page)));
+    page.forEach((_, row) => ranges.push(new BufferRange(buffer, row * size, size)));
+  }
+  return ranges;
+}
