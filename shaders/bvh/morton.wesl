@@ -1,0 +1,57 @@
+// Gives every leaf a 64-bit code, low word first: its tree's index, above the 48-bit Morton code of its box's centre.
+// One sort by that code then orders the leaves of all trees, and keeps each tree's leaves where they were.
+import constants::WORKGROUP_SIZE;
+import super::forest::{trees, treeIndexOf};
+import super::node::Box;
+import super::slice::{slice, itemOf};
+
+@group(0) @binding(0) var<storage, read> boxes: array<Box>;
+@group(0) @binding(1) var<storage, read_write> codes: array<vec2u>;
+@group(0) @binding(2) var<storage, read_write> order: array<u32>;
+@group(0) @binding(3) var<storage, read_write> keys: array<u32>;
+@group(0) @binding(4) var<storage, read_write> sortedCodes: array<vec2u>;
+@group(0) @binding(5) var<uniform> keyShift: u32;
+
+const CELLS = 65536.0;
+
+// Interleaves three bytes into 24 bits.
+fn interleaved(bytes: vec3u) -> u32 {
+  var bits = (bytes | (bytes << vec3u(8u))) & vec3u(0x00f00fu);
+  bits = (bits | (bits << vec3u(4u))) & vec3u(0x0c30c3u);
+  bits = (bits | (bits << vec3u(2u))) & vec3u(0x249249u);
+  return (bits.x << 2u) | (bits.y << 1u) | bits.z;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn encode(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let leaf = itemOf(id, thread);
+  if leaf >= slice.end {
+    return;
+  }
+  let treeIndex = treeIndexOf(leaf);
+  let tree = trees[treeIndex];
+  let inCube = (0.5 * boxes[leaf].low + 0.5 * boxes[leaf].high - tree.cubeCorner) / tree.cubeSide;
+  let cell = min(vec3u(saturate(inCube) * CELLS), vec3u(u32(CELLS) - 1u));
+  let coarse = interleaved(cell >> vec3u(8u));
+  let fine = interleaved(cell & vec3u(0xffu));
+  codes[leaf] = vec2u((coarse << 24u) | fine, (treeIndex << 16u) | (coarse >> 8u));
+  order[leaf] = leaf;
+}
+
+// The codes' bits from `keyShift` up, in the order so far, for one round of the sort.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn extractKeys(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let leaf = itemOf(id, thread);
+  if leaf < slice.end {
+    let code = codes[order[leaf]];
+    keys[leaf] = select(code.x, code.y, keyShift >= 32u) >> (keyShift % 32u);
+  }
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn gatherCodes(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let leaf = itemOf(id, thread);
+  if leaf < slice.end {
+    sortedCodes[leaf] = codes[order[leaf]];
+  }
+}

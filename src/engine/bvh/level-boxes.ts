@@ -1,0 +1,138 @@
+import * as bounds from '../../geometry/bounds.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import type { BottomTree, Page } from './bottom-levels.ts';
+import type { BuiltScene } from './built-scene.ts';
+import { prepareFit } from './fit.ts';
+import { LEAF, NO_CHILD, NodeList } from './node-list.ts';
+import type { TopLeaf } from './top-level.ts';
+
+export interface LevelRequest {
+  /** 0 is the root. */
+  readonly level: number;
+  /** Only the branches that lead to this object, from the lowest node that holds all of it. */
+  readonly object?: number;
+  /** By default 20,000. */
+  readonly maxBoxes?: number;
+}
+
+export interface LevelBoxes {
+  /** x, y, z of both ends of each box's twelve edges, in world space minus `origin`. */
+  readonly lines: Float32Array<ArrayBuffer>;
+  readonly origin: vec3.Vec3;
+  /** How many boxes `lines` holds. */
+  readonly boxes: number;
+  /** How many the level has. */
+  readonly total: number;
+  /** The level has more than `maxBoxes`, and `lines` holds an even sample of them. */
+  readonly capped: boolean;
+  /** How many levels have boxes. */
+  readonly levels: number;
+}
+
+export const NO_BOXES: LevelBoxes = {
+  lines: new Float32Array(),
+  origin: [0, 0, 0],
+  boxes: 0,
+  total: 0,
+  capped: false,
+  levels: 0,
+};
+
+/** Nodes of one tree, under one transform. */
+interface Group {
+  readonly list: NodeList;
+  readonly nodes: readonly number[];
+  readonly worldFromTree: mat4.Mat4;
+}
+
+const SIDES = ['left', 'right'] as const;
+/** Pairs of `bounds.corners` that differ along one axis. */
+const EDGE_ENDS = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7];
+
+/** Pages never change, so stepping through the levels reads each once, unless the browser wants the memory back. */
+const pageCopies = new WeakMap<Page, WeakRef<NodeList>>();
+
+export async function levelBoxes(
+  gpu: Gpu,
+  { top, pages, instances, placements }: BuiltScene,
+  { level, object, maxBoxes = 20_000 }: LevelRequest,
+): Promise<LevelBoxes> {
+  const layout = (await prepareFit(gpu)).layouts.node;
+  const topList = await NodeList.read(gpu, layout, top.nodes);
+  const isShown = (leaf: TopLeaf): boolean => object === undefined || instances[leaf.instance].object === object;
+  const topLevels = listTopLevels(topList, (leaf) => isShown(top.leaves[leaf]));
+  const topNodes = (topLevels.at(level) ?? []).filter((child) => child < LEAF);
+  const groups: Group[] = [{ list: topList, nodes: topNodes, worldFromTree: mat4.translation(top.origin) }];
+
+  // A leaf of the top level is shown as the root of its bottom level.
+  let levels = 0;
+  const found = new Map<BottomTree, number[][]>();
+  for (const [leafLevel, children] of topLevels.entries()) {
+    for (const child of children) {
+      if (child < LEAF) continue;
+      const { instance, page, tree } = top.leaves[child - LEAF];
+      const depth = level - leafLevel;
+      levels = Math.max(levels, leafLevel + tree.depth);
+      if (depth < 0 || depth >= tree.depth) continue;
+      const list = pageCopies.get(pages[page])?.deref() ?? (await NodeList.read(gpu, layout, pages[page].nodes));
+      pageCopies.set(pages[page], new WeakRef(list));
+      const byDepth = found.get(tree) ?? [];
+      found.set(tree, byDepth);
+      byDepth[depth] ??= nodesAtDepth(list, tree.firstNode, depth);
+      groups.push({ list, nodes: byDepth[depth], worldFromTree: placements[instance]!.worldFromGeometry });
+    }
+  }
+  return { ...outline(groups, maxBoxes), levels };
+}
+
+/** The top level's nodes and leaves that lead to a shown leaf, level by level from the lowest that leads to all. */
+function listTopLevels(list: NodeList, isShown: (leaf: number) => boolean): number[][] {
+  const shownChildren = new Map<number, number[]>();
+  const leadsToShown = (child: number): boolean => {
+    if (child >= LEAF) return child !== NO_CHILD && isShown(child - LEAF);
+    const children = SIDES.map((side) => list.child(child, side)).filter(leadsToShown);
+    shownChildren.set(child, children);
+    return children.length > 0;
+  };
+  const levels: number[][] = [];
+  let level = [0].filter(leadsToShown);
+  while (shownChildren.get(level[0])?.length === 1) level = shownChildren.get(level[0])!;
+  while (level.length > 0) {
+    levels.push(level);
+    level = level.flatMap((child) => shownChildren.get(child) ?? []);
+  }
+  return levels;
+}
+
+function nodesAtDepth(list: NodeList, root: number, depth: number): number[] {
+  const nodes: number[] = [];
+  const descend = (child: number, remaining: number): void => {
+    if (child >= LEAF) return;
+    if (remaining === 0) nodes.push(root + child);
+    else for (const side of SIDES) descend(list.child(root + child, side), remaining - 1);
+  };
+  descend(0, depth);
+  return nodes;
+}
+
+function outline(groups: readonly Group[], maxBoxes: number): Omit<LevelBoxes, 'levels'> {
+  const total = groups.reduce((sum, group) => sum + group.nodes.length, 0);
+  const boxes = Math.min(total, maxBoxes);
+  const lines = new Float32Array(boxes * EDGE_ENDS.length * 3);
+  let origin: vec3.Vec3 | undefined;
+  for (let box = 0, group = 0, passed = 0; box < boxes; box++) {
+    const wanted = Math.floor((box * total) / boxes);
+    while (wanted >= passed + groups[group].nodes.length) passed += groups[group++].nodes.length;
+    const { list, nodes, worldFromTree } = groups[group];
+    const corners = bounds
+      .corners(list.bounds(nodes[wanted - passed]))
+      .map((c) => mat4.transformPoint(worldFromTree, c));
+    const zero = (origin ??= corners[0]);
+    EDGE_ENDS.forEach((corner, end) =>
+      lines.set(vec3.subtract(corners[corner], zero), 3 * (box * EDGE_ENDS.length + end)),
+    );
+  }
+  return { lines, origin: origin ?? NO_BOXES.origin, boxes, total, capped: boxes < total };
+}
