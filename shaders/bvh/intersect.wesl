@@ -9,7 +9,9 @@ struct Contact {
   uv: vec2f,
 }
 
-const NO_CONTACT = Contact(MISS, vec2f());
+fn noContact() -> Contact {
+  return Contact(MISS, vec2f());
+}
 
 fn largestOf(v: vec3f) -> f32 {
   return max(v.x, max(v.y, v.z));
@@ -74,19 +76,19 @@ fn hitTriangle(shear: Shear, cornerA: vec3f, cornerB: vec3f, cornerC: vec3f) -> 
   let c = sheared(shear, cornerC);
   // Without this, rounding could let a sliver catch a ray that crosses the line through it, beyond its ends.
   if any(min(a.xy, min(b.xy, c.xy)) > vec2f()) || any(max(a.xy, max(b.xy, c.xy)) < vec2f()) {
-    return NO_CONTACT;
+    return noContact();
   }
   // Each edge function is plus - minus. Its sign comes from comparing the two, because a compiler may fuse the
   // subtraction with either product, and then two triangles disagree about their shared edge. A tie is inside both.
   let plus = vec3f(c.x, a.x, b.x) * vec3f(b.y, c.y, a.y);
   let minus = vec3f(c.y, a.y, b.y) * vec3f(b.x, c.x, a.x);
   if any(plus < minus) && any(plus > minus) {
-    return NO_CONTACT;
+    return noContact();
   }
   let areas = select(abs(plus - minus), vec3f(), plus == minus);
   let total = areas.x + areas.y + areas.z;
   if total == 0.0 {
-    return NO_CONTACT;
+    return noContact();
   }
   let weights = areas / total;
   return Contact(dot(weights, vec3f(a.z, b.z, c.z)), weights.yz);
