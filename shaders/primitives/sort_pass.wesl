@@ -11,6 +11,8 @@ struct SortPass {
   shift: u32,
   digitMask: u32,
   drops: u32,
+  // Without values, each key's index stands in.
+  hasValues: u32,
   // The histograms are a table with a row per digit and a column per block.
   rowLength: u32,
   keptWord: u32,

@@ -163,8 +163,10 @@ fn main(
 
   var ownValues: array<u32, PER_THREAD>;
   for (var i = 0u; i < PER_THREAD; i++) {
-    @if(INDEX_VALUES) ownValues[i] = first + i * LANES;
-    @else ownValues[i] = values[min(first + i * LANES, count - 1u)];
+    ownValues[i] = first + i * LANES;
+    if sortPass.hasValues != 0u {
+      ownValues[i] = values[min(first + i * LANES, count - 1u)];
+    }
     if positions[i] != NOT_KEPT {
       atomicStore(&exchange[positions[i]], ownKeys[i]);
     }

@@ -75,6 +75,13 @@ export class Recorder {
     for (const buffer of buffers) if (this.#scratch.delete(buffer)) this.#services.pools.scratch.giveBack(buffer);
   }
 
+  /** Frees the scratch that `record` takes as soon as it returns. */
+  withScratch(record: () => void): void {
+    const before = new Set(this.#scratch);
+    record();
+    this.free(...[...this.#scratch].filter((buffer) => !before.has(buffer)));
+  }
+
   dispatch(kernel: Kernel, bindings: Bindings, workgroups: Workgroups): void {
     if (workgroups === 0) return;
     const pass = (this.#computePass ??= this.#encoder.beginComputePass(this.#passDescriptor()));

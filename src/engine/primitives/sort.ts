@@ -50,11 +50,10 @@ export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(
   const workgroupSize = Math.max(TEAMS * lanes, shape.subgroups ? largestSubgroup : 0);
   const constants = { WORKGROUP_SIZE: `${workgroupSize}u`, PER_THREAD: `${shape.perThread}u`, LANES: `${lanes}u` };
   const variant = { SUBGROUPS: shape.subgroups, WHOLE_SUBGROUPS: lanes === largestSubgroup };
-  const [countDigits, sumOffsets, scatter, scatterIndices] = await Promise.all([
+  const [countDigits, sumOffsets, scatter] = await Promise.all([
     gpu.kernels.compute({ name: 'primitives/sort_count', constants }),
     gpu.kernels.compute({ name: 'primitives/sort_offsets', constants }),
     gpu.kernels.compute({ name: 'primitives/sort_scatter', constants, conditions: variant }),
-    gpu.kernels.compute({ name: 'primitives/sort_scatter', constants, conditions: { ...variant, INDEX_VALUES: true } }),
   ]);
 
   return (recorder, { keys, values, count, bits = 32, kept }) => {
@@ -72,12 +71,13 @@ export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(
 
     for (let pass = 0; pass < passes; pass++) {
       const drops = kept !== undefined && pass === 0;
+      const hasValues = values !== undefined || pass > 0;
       const shift = pass * digitBits;
       const digits = 2 ** Math.min(digitBits, bits - shift);
       const bindings = {
         ...countBindings(kept && pass > 0 ? { ...kept, limit } : count, from.keys),
         ...from,
-        sortPass: { shift, digitMask: digits - 1, drops, rowLength: blocks, keptWord: kept?.index ?? 0 },
+        sortPass: { shift, digitMask: digits - 1, drops, hasValues, rowLength: blocks, keptWord: kept?.index ?? 0 },
         histograms,
         digitTotals,
         sortedKeys: to.keys,
@@ -86,7 +86,7 @@ export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(
       };
       recorder.dispatch(countDigits, bindings, blocks);
       recorder.dispatch(sumOffsets, bindings, digits);
-      recorder.dispatch(pass === 0 && !values ? scatterIndices : scatter, bindings, blocks);
+      recorder.dispatch(scatter, bindings, blocks);
       [from, to] = [to, from];
     }
     recorder.free(
