@@ -13,13 +13,13 @@ import {
 import * as vec3 from './vec3.ts';
 
 /** Log scales are stored in 16 bits over plus and minus this: steps of 0.07% in size. */
-const LOG_SCALE_RANGE = 24;
+export const LOG_SCALE_RANGE = 24;
 /** Single precision resolves a millimetre at this distance; scenes further out are stored about their own middle. */
 const FAR_FROM_ORIGIN = 8192;
 const CORE_SAMPLES = 16384;
 const CORE_MARGIN = 0.02;
 
-const halvesPerRow = (degree: ShDegree): number => Math.ceil(shValueCount(degree) / 8) * 8;
+export const halvesPerRow = (degree: ShDegree): number => Math.ceil(shValueCount(degree) / 8) * 8;
 
 function packShRows(values: Float32Array, degree: ShDegree, rows: Uint16Array, firstRow: number): void {
   const [width, stride] = [shValueCount(degree), halvesPerRow(degree)];

@@ -1,0 +1,220 @@
+// Stage 5: a workgroup blends one tile's list front to back, a batch at a time. While it loads a batch it marks which
+// cells of the tile each splat touches, and a thread then visits only the splats of its own cell.
+import constants::{PIXELS_X, PIXELS_Y, CELL_PX};
+import super::backdrop::{FAR_AWAY, loadBackdrop};
+import super::footprint::{Footprint, Region, MIN_ALPHA, TILE_PX, colorOf, outlineOf, touchesSquare};
+
+const PIXELS = PIXELS_X * PIXELS_Y;
+const THREADS = TILE_PX * TILE_PX / PIXELS;
+const CELLS_PER_SIDE = TILE_PX / CELL_PX;
+const CELLS = CELLS_PER_SIDE * CELLS_PER_SIDE;
+const WORDS_PER_CELL = THREADS / 32u;
+const MASK_WORDS = CELLS * WORDS_PER_CELL;
+
+const MAX_ALPHA = 0.99;
+const MIN_TRANSMITTANCE = 0.0001;
+// A pixel's surface is the splat that takes its transmittance down to this.
+const SURFACE_TRANSMITTANCE = 0.5;
+
+struct Blending {
+  region: Region,
+  sizePx: vec2u,
+  background: vec3f,
+  near: f32,
+}
+
+@group(0) @binding(0) var<uniform> blending: Blending;
+@group(0) @binding(1) var<storage, read> listStarts: array<u32>;
+@group(0) @binding(2) var<storage, read> entryRanks: array<u32>;
+@group(0) @binding(3) var<storage, read> rankedFootprints: array<Footprint>;
+@group(0) @binding(4) var<storage, read> depthFromRank: array<f32>;
+@group(0) @binding(5) var<storage, read> slotFromRank: array<u32>;
+@group(0) @binding(6) var<storage, read_write> tileCounts: array<atomic<u32>>;
+@group(0) @binding(7) var colorTarget: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(8) var depthTarget: texture_storage_2d<r32float, write>;
+// One more than the slot of the pixel's surface splat, or 0.
+@group(0) @binding(9) var slotTarget: texture_storage_2d<r32uint, write>;
+
+// The falloff's u and v as functions of the position in the tile: ux, uy, u at the corner and log2 of the opacity;
+// then vy and v at the corner.
+var<workgroup> batchU: array<vec4f, THREADS>;
+var<workgroup> batchV: array<vec2f, THREADS>;
+var<workgroup> batchColor: array<vec4f, THREADS>;
+// Two sets, so that one can be cleared while the other is read.
+var<workgroup> cellMasks: array<atomic<u32>, 2u * MASK_WORDS>;
+// The end of the last batch after which some pixel was still open.
+var<workgroup> openUntil: atomic<u32>;
+
+struct Pixel {
+  color: vec3f,
+  // Negated once the pixel has stopped, which makes every later splat fail the same test.
+  transmittance: f32,
+  surfaceEntry: u32,
+  @if(MESHES) nearZ: f32,
+  @if(MESHES) farZ: f32,
+  @if(MESHES) farShare: f32,
+  @if(MESHES) nearTransmittance: f32,
+  @if(COUNTS) endEntry: u32,
+  @if(COUNTS) blended: u32,
+}
+
+fn offsetOf(p: u32) -> vec2u {
+  return vec2u(p % PIXELS_X, p / PIXELS_X);
+}
+
+fn openPixel(position: vec2u) -> Pixel {
+  var pixel: Pixel;
+  pixel.transmittance = select(-1.0, 1.0, all(position < blending.sizePx));
+  @if(MESHES) {
+    let backdrop = loadBackdrop(min(position, blending.sizePx - 1u), blending.near);
+    pixel.nearZ = backdrop.nearZ;
+    pixel.farZ = backdrop.farZ;
+    pixel.farShare = backdrop.farShare;
+    pixel.nearTransmittance = 1.0;
+  }
+  return pixel;
+}
+
+// `color.w` is the splat's view depth.
+fn blendOver(before: Pixel, strength: f32, color: vec4f, entry: u32) -> Pixel {
+  var pixel = before;
+  let alpha = select(0.0, min(strength, MAX_ALPHA), strength >= MIN_ALPHA);
+  var weight = alpha * before.transmittance;
+  let remaining = before.transmittance - weight;
+  var goesOn = remaining >= MIN_TRANSMITTANCE;
+  @if(MESHES) {
+    let isNear = color.w < before.nearZ;
+    goesOn = goesOn & (color.w < before.farZ);
+    weight *= select(before.farShare, 1.0, isNear);
+    pixel.nearTransmittance = select(before.nearTransmittance, remaining, goesOn & isNear);
+  }
+  pixel.color += select(0.0, weight, goesOn) * color.rgb;
+  pixel.transmittance = select(-abs(before.transmittance), remaining, goesOn);
+  pixel.surfaceEntry = select(before.surfaceEntry, entry, before.transmittance > SURFACE_TRANSMITTANCE);
+  @if(COUNTS) if goesOn && alpha > 0.0 {
+    pixel.endEntry = entry + 1u;
+    pixel.blended++;
+  }
+  return pixel;
+}
+
+fn closePixel(pixel: Pixel, position: vec2u) {
+  if any(position >= blending.sizePx) {
+    return;
+  }
+  let transmittance = abs(pixel.transmittance);
+  var behind = transmittance * blending.background;
+  var z = FAR_AWAY;
+  @if(MESHES) {
+    let backdrop = loadBackdrop(position, blending.near);
+    behind = pixel.nearTransmittance * backdrop.nearColor + transmittance * backdrop.farColor;
+    z = backdrop.nearZ;
+  }
+  var slot = 0u;
+  if transmittance <= SURFACE_TRANSMITTANCE {
+    let rank = entryRanks[pixel.surfaceEntry];
+    if depthFromRank[rank] < z {
+      z = depthFromRank[rank];
+      slot = slotFromRank[rank] + 1u;
+    }
+  }
+  textureStore(colorTarget, position, vec4f(pixel.color + behind, 1.0));
+  textureStore(depthTarget, position, vec4f(select(blending.near / z, 0.0, z == FAR_AWAY)));
+  textureStore(slotTarget, position, vec4u(slot));
+}
+
+fn loadIntoBatch(thread: u32, rank: u32, footprint: Footprint, cornerPx: vec2f, firstMask: u32) {
+  let outline = outlineOf(footprint);
+  let color = colorOf(footprint);
+  let corner = cornerPx + 0.5 - outline.center;
+  batchU[thread] = vec4f(outline.u, dot(outline.u, corner), log2(color.a));
+  batchV[thread] = vec2f(outline.vy, outline.vy * corner.y);
+  @if(MESHES) batchColor[thread] = vec4f(color.rgb, depthFromRank[rank]);
+  @else batchColor[thread] = color;
+  for (var cell = 0u; cell < CELLS; cell++) {
+    let cellCorner = vec2f(vec2u(cell % CELLS_PER_SIDE, cell / CELLS_PER_SIDE) * CELL_PX);
+    if touchesSquare(outline, cornerPx + cellCorner, f32(CELL_PX)) {
+      atomicOr(&cellMasks[firstMask + cell * WORDS_PER_CELL + thread / 32u], 1u << (thread % 32u));
+    }
+  }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let tile = blending.region.first + id.xy;
+  let list = id.y * blending.region.size.x + id.x;
+  let start = listStarts[list];
+  let end = listStarts[list + 1u];
+
+  let cell = thread / (THREADS / CELLS);
+  let inCell = thread % (THREADS / CELLS);
+  let inTile = vec2u(cell % CELLS_PER_SIDE, cell / CELLS_PER_SIDE) * CELL_PX
+    + vec2u(inCell % (CELL_PX / PIXELS_X) * PIXELS_X, inCell / (CELL_PX / PIXELS_X) * PIXELS_Y);
+  let position = tile * TILE_PX + inTile;
+  var pixels: array<Pixel, PIXELS>;
+  for (var p = 0u; p < PIXELS; p++) {
+    pixels[p] = openPixel(position + offsetOf(p));
+  }
+
+  // Each batch is fetched while the one before is blended. Reads past the list's end are made but never used.
+  var rank = entryRanks[start + thread];
+  var footprint = rankedFootprints[rank];
+  var nextRank = entryRanks[start + THREADS + thread];
+  var firstMask = 0u;
+  var isOpen = true;
+  for (var first = start; first < end; first += THREADS) {
+    if first + thread < end {
+      loadIntoBatch(thread, rank, footprint, vec2f(tile * TILE_PX), firstMask);
+    }
+    workgroupBarrier();
+    rank = nextRank;
+    footprint = rankedFootprints[rank];
+    nextRank = entryRanks[first + 2u * THREADS + thread];
+    if thread < MASK_WORDS {
+      atomicStore(&cellMasks[MASK_WORDS - firstMask + thread], 0u);
+    }
+
+    for (var word = 0u; word < WORDS_PER_CELL && isOpen; word++) {
+      var pending = atomicLoad(&cellMasks[firstMask + cell * WORDS_PER_CELL + word]);
+      while pending != 0u {
+        let i = 32u * word + firstTrailingBit(pending);
+        pending &= pending - 1u;
+        let splatU = batchU[i];
+        let splatV = batchV[i];
+        let color = batchColor[i];
+        for (var p = 0u; p < PIXELS; p++) {
+          let at = vec2f(inTile + offsetOf(p));
+          let u = fma(splatU.x, at.x, fma(splatU.y, at.y, splatU.z));
+          let v = fma(splatV.x, at.y, splatV.y);
+          pixels[p] = blendOver(pixels[p], exp2(fma(-u, u, fma(-v, v, splatU.w))), color, first + i);
+        }
+      }
+      isOpen = false;
+      for (var p = 0u; p < PIXELS; p++) {
+        isOpen |= pixels[p].transmittance > 0.0;
+      }
+    }
+    if isOpen {
+      atomicStore(&openUntil, first + THREADS);
+    }
+    if workgroupUniformLoad(&openUntil) != first + THREADS {
+      break;
+    }
+    firstMask = MASK_WORDS - firstMask;
+  }
+
+  for (var p = 0u; p < PIXELS; p++) {
+    closePixel(pixels[p], position + offsetOf(p));
+  }
+  @if(COUNTS) {
+    let tiles = (blending.sizePx + TILE_PX - 1u) / TILE_PX;
+    let index = tile.y * tiles.x + tile.x;
+    var sums = vec2u(0u);
+    for (var p = 0u; p < PIXELS; p++) {
+      sums += vec2u(max(pixels[p].endEntry, start) - start, pixels[p].blended);
+    }
+    atomicStore(&tileCounts[index], end - start);
+    atomicAdd(&tileCounts[tiles.x * tiles.y + index], sums.x);
+    atomicAdd(&tileCounts[2u * tiles.x * tiles.y + index], sums.y);
+  }
+}

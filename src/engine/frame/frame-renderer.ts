@@ -1,0 +1,214 @@
+import { GpuError } from '../gpu/errors.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import type { TextureHandle } from '../gpu/handle.ts';
+import { measureMs, median } from '../gpu/measure.ts';
+import type { PassTime } from '../gpu/pass-timer.ts';
+import type { Recorder } from '../gpu/recorder.ts';
+import { sortShapes } from '../primitives/sort.ts';
+import { MeshRasteriser, type MeshObject } from '../raster/mesh-rasteriser.ts';
+import { BLEND_SHAPES } from '../splats/blend.ts';
+import { SplatRasteriser, type DrawSplats, type SplatOptions } from '../splats/splat-rasteriser.ts';
+import { FrameTargets } from './frame-targets.ts';
+import { prepareHeatMap, type DrawHeatMap } from './heat-map.ts';
+import { splatObjectsOf, type FrameRequest } from './request.ts';
+
+export { DEFAULT_FRAME_SETTINGS, type FrameObject, type FrameRequest, type FrameSettings } from './request.ts';
+
+export interface FrameReport {
+  /** False if a buffer overflowed. It has grown since, and the frame must be drawn again. */
+  readonly complete: boolean;
+  readonly passTimes: readonly PassTime[];
+  readonly visibleSplats: number;
+  /** Pairs of a splat and a tile of its bounding box, before the exact test. */
+  readonly tileEntries: number;
+  /** The count at the hot end of the heat map, or 0 without one. */
+  readonly heatMapMax: number;
+}
+
+/** The next frame of the same size is drawn into the same textures. */
+export interface Frame {
+  /** rgba8unorm, in display space. */
+  readonly color: TextureHandle;
+  /** r32float: near / z of the nearest surface, splat or mesh, and 0 where there is none. */
+  readonly depth: TextureHandle;
+  readonly report: Promise<FrameReport>;
+}
+
+export interface SplatPick {
+  /** Index into the frame's objects. */
+  readonly object: number;
+  readonly viewDepth: number;
+}
+
+function meshObjectsOf({ objects }: FrameRequest): MeshObject[] {
+  return objects
+    .filter(({ model }) => model.meshes.placed.length > 0)
+    .map(({ model, worldFromModel, wireframe }) => ({ meshes: model.meshes, worldFromModel, wireframe }));
+}
+
+function featuresOf(request: FrameRequest): { splats: boolean; meshes: boolean; counts: boolean } {
+  return {
+    splats: splatObjectsOf(request.objects).length > 0,
+    meshes: meshObjectsOf(request).length > 0,
+    counts: request.settings.tileCounts || request.settings.heatMap !== 'off',
+  };
+}
+
+/** Draws views of a scene: meshes, points and lines first, then the splats over them, against their depth. */
+export class FrameRenderer {
+  readonly #gpu: Gpu;
+  readonly #meshes: MeshRasteriser;
+  readonly #splats: SplatRasteriser;
+  /** By features. */
+  readonly #drawSplats = new Map<string, DrawSplats>();
+  #drawHeatMap: DrawHeatMap | undefined;
+  #targets: FrameTargets | undefined;
+  #last: FrameRequest | undefined;
+
+  constructor(gpu: Gpu, options?: SplatOptions) {
+    this.#gpu = gpu;
+    this.#meshes = new MeshRasteriser(gpu);
+    this.#splats = new SplatRasteriser(gpu, options);
+  }
+
+  /** Compiles what the request needs. It costs next to nothing the second time. */
+  async prepare(request: FrameRequest): Promise<void> {
+    const features = featuresOf(request);
+    const key = JSON.stringify(features);
+    const [drawSplats, drawHeatMap] = await Promise.all([
+      this.#drawSplats.get(key) ?? this.#splats.prepare(features),
+      request.settings.heatMap === 'off' ? undefined : prepareHeatMap(this.#gpu),
+      features.meshes ? this.#meshes.prepare(meshObjectsOf(request)) : undefined,
+    ]);
+    this.#drawSplats.set(key, drawSplats);
+    this.#drawHeatMap ??= drawHeatMap;
+  }
+
+  /** Submits a prepared request and returns at once. */
+  draw(request: FrameRequest): Frame {
+    return this.#gpu.submit('frame', (recorder) => this.record(recorder, request), { timed: true });
+  }
+
+  /** Prepares, then draws until nothing overflows. */
+  async drawComplete(request: FrameRequest): Promise<Frame> {
+    await this.prepare(request);
+    for (;;) {
+      const frame = this.draw(request);
+      const { complete } = await frame.report;
+      if (!complete) this.#gpu.memory.trim();
+      await this.#gpu.memory.settled();
+      if (complete) return frame;
+    }
+  }
+
+  /** As `draw`, within a submission of the caller's. */
+  record(recorder: Recorder, request: FrameRequest): Frame {
+    const { camera, settings } = request;
+    const features = featuresOf(request);
+    const drawSplats = this.#drawSplats.get(JSON.stringify(features));
+    if (!drawSplats) throw new GpuError('A frame was drawn before it was prepared');
+    const targets = this.#targetsFor(camera);
+    const { color, depth, slots } = targets;
+    const tileCounts = features.counts ? targets.tileCounts : undefined;
+    if (tileCounts) recorder.clear(tileCounts);
+
+    recorder.stage('meshes');
+    const { background, exposure, heatMap: plane } = settings;
+    const backdrop = features.meshes
+      ? this.#meshes.draw(recorder, { objects: meshObjectsOf(request), camera, background, exposure })
+      : undefined;
+    const picture = plane === 'off' ? color : targets.untinted;
+    const splats = drawSplats(recorder, {
+      ...settings,
+      objects: splatObjectsOf(request.objects),
+      camera,
+      backdrop,
+      targets: { color: picture, depth, slots, tileCounts },
+    });
+    const hottest =
+      plane === 'off' ? 0 : this.#drawHeatMap!(recorder, { plane, tileCounts: tileCounts!, picture, tinted: color });
+
+    this.#last = request;
+    const report = Promise.all([splats, hottest, recorder.passTimes()]).then(
+      ([{ complete, visible, entries }, heatMapMax, passTimes]) => ({
+        complete,
+        passTimes,
+        visibleSplats: visible,
+        tileEntries: entries,
+        heatMapMax,
+      }),
+    );
+    return { color, depth, report };
+  }
+
+  /** The last frame as RGBA bytes. */
+  async readPixels(): Promise<Uint8Array<ArrayBuffer>> {
+    return new Uint8Array(
+      await this.#gpu.submit('read pixels', (recorder) => recorder.readTexture(this.#drawn().color)),
+    );
+  }
+
+  /** 3 x rows x columns, of the last frame whose settings asked for them. */
+  async readTileCounts(): Promise<Int32Array<ArrayBuffer>> {
+    return new Int32Array(await this.#gpu.read(this.#drawn().tileCounts));
+  }
+
+  /** The splats at a pixel of the last frame, if they are at least half opaque there and in front of the meshes. */
+  async pickSplat(xPx: number, yPx: number): Promise<SplatPick | undefined> {
+    const [request, targets] = [this.#last, this.#targets];
+    if (!request || !targets || !(xPx >= 0 && yPx >= 0 && xPx < targets.width && yPx < targets.height))
+      return undefined;
+    const pixel = { x: Math.floor(xPx), y: Math.floor(yPx), width: 1, height: 1 };
+    const [slotBytes, depthBytes] = await this.#gpu.submit('pick splat', (recorder) =>
+      Promise.all([recorder.readTexture(targets.slots, pixel), recorder.readTexture(targets.depth, pixel)]),
+    );
+    let slot = new Uint32Array(slotBytes)[0] - 1;
+    const hit =
+      slot < 0 ? undefined : splatObjectsOf(request.objects).find(({ splats }) => (slot -= splats.slotCount) < 0);
+    return hit && { object: hit.object, viewDepth: request.camera.near / new Float32Array(depthBytes)[0] };
+  }
+
+  /** Times each launch shape on the last frame's splats, off screen, unless this adapter was tuned before. */
+  async tune(): Promise<void> {
+    const gpu = this.#gpu;
+    if (!this.#last || !featuresOf(this.#last).splats) return;
+    if (gpu.tuner.isTuned(BLEND_SHAPES) && gpu.tuner.isTuned(sortShapes(gpu))) return;
+    const request = this.#last;
+    const timeWith = async (options: SplatOptions): Promise<number> => {
+      const trial = new FrameRenderer(gpu, options);
+      try {
+        await trial.drawComplete(request);
+        return median(await measureMs(gpu, (recorder) => void trial.record(recorder, request).report.catch(() => {})));
+      } finally {
+        trial.release();
+      }
+    };
+    await gpu.tuner.tune(BLEND_SHAPES, (blendShape) => timeWith({ blendShape }));
+    await gpu.tuner.tune(sortShapes(gpu), (sortShape) => timeWith({ sortShape }));
+    const stale = [...this.#drawSplats.keys()];
+    for (const key of stale)
+      this.#drawSplats.set(key, await this.#splats.prepare(JSON.parse(key) as ReturnType<typeof featuresOf>));
+  }
+
+  /** Frees the targets. The renderer may still be used, and makes new ones. */
+  release(): void {
+    this.#meshes.release();
+    this.#splats.reset();
+    this.#targets?.release();
+    this.#targets = undefined;
+    this.#last = undefined;
+  }
+
+  #targetsFor({ width, height }: { width: number; height: number }): FrameTargets {
+    if (this.#targets?.width !== width || this.#targets.height !== height) {
+      this.#targets?.release();
+      this.#targets = new FrameTargets(this.#gpu, width, height);
+    }
+    return this.#targets;
+  }
+
+  #drawn(): FrameTargets {
+    if (!this.#targets) throw new GpuError('No frame has been drawn');
+    return this.#targets;
+  }
+}

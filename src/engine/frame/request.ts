@@ -1,0 +1,49 @@
+import type { Camera } from '../../geometry/camera.ts';
+import type { Mat4 } from '../../geometry/mat4.ts';
+import type { ShDegree } from '../../geometry/splats.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import type { SplatObject } from '../splats/project.ts';
+import type { HeatMapPlane } from './heat-map.ts';
+import type { GpuModel } from './gpu-model.ts';
+
+export interface FrameObject {
+  readonly model: GpuModel;
+  readonly worldFromModel: Mat4;
+  readonly wireframe?: boolean;
+}
+
+export interface FrameSettings {
+  /** In display space, 0 to 1. */
+  readonly background: Vec3;
+  /** In stops. It lights meshes only: splats are never tone-mapped. */
+  readonly exposure: number;
+  readonly splatScale: number;
+  readonly maxShDegree: ShDegree;
+  readonly heatMap: 'off' | HeatMapPlane;
+  /** Keep the three counts per tile, for `readTileCounts`. */
+  readonly tileCounts: boolean;
+  /** A byte per tile, by rows. Splats are drawn only where it is not zero. */
+  readonly tileMask?: Uint8Array;
+}
+
+export const DEFAULT_FRAME_SETTINGS: FrameSettings = {
+  background: [0, 0, 0],
+  exposure: 0,
+  splatScale: 1,
+  maxShDegree: 3,
+  heatMap: 'off',
+  tileCounts: false,
+};
+
+export interface FrameRequest {
+  readonly objects: readonly FrameObject[];
+  readonly camera: Camera;
+  readonly settings: FrameSettings;
+}
+
+/** Each set of splats in the order of their slots, with the index of the object that it belongs to. */
+export function splatObjectsOf(objects: readonly FrameObject[]): (SplatObject & { readonly object: number })[] {
+  return objects
+    .flatMap(({ model, worldFromModel }, object) => model.splats.map((splats) => ({ splats, worldFromModel, object })))
+    .filter(({ splats }) => splats.slotCount > 0);
+}

@@ -1,0 +1,82 @@
+import type { Camera } from '../../geometry/camera.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
+import type { Recorder } from '../gpu/recorder.ts';
+import type { Tunable } from '../gpu/tuner.ts';
+import type { TileLists } from './bin.ts';
+import type { Ranked } from './rank.ts';
+import type { Region } from './tiles.ts';
+
+export interface BlendShape {
+  /** Pixels per thread, across and down. */
+  readonly pixels: readonly [number, number];
+  /** The side of the cells within a tile that splats are culled against. */
+  readonly cellPx: number;
+}
+
+export const BLEND_SHAPES: Tunable<BlendShape> = {
+  name: 'splats/blend',
+  candidates: [
+    { pixels: [2, 1], cellPx: 8 },
+    { pixels: [2, 2], cellPx: 8 },
+    { pixels: [1, 1], cellPx: 8 },
+    { pixels: [2, 2], cellPx: 4 },
+    { pixels: [2, 1], cellPx: 4 },
+    { pixels: [1, 1], cellPx: 4 },
+  ],
+};
+
+export interface BlendFeatures {
+  readonly meshes: boolean;
+  readonly counts: boolean;
+}
+
+export interface BlendTargets {
+  /** rgba8unorm, in display space. */
+  readonly color: TextureHandle;
+  /** r32float: near / z of the nearest surface, splat or mesh, and 0 where there is none. */
+  readonly depth: TextureHandle;
+  /** r32uint: one more than the slot of the splat that is that surface, or 0. */
+  readonly slots: TextureHandle;
+  /** Three zeroed planes of a u32 per tile: splats listed, list positions visited, splats blended. */
+  readonly tileCounts?: BufferHandle;
+}
+
+export interface BlendArguments {
+  readonly camera: Camera;
+  readonly background: Vec3;
+  /** The meshes' multisampled picture, which then takes the background's place. */
+  readonly backdrop?: { readonly color: TextureHandle; readonly depth: TextureHandle };
+  readonly targets: BlendTargets;
+}
+
+export type BlendLists = TileLists & Pick<Ranked, 'rankedFootprints' | 'depthFromRank' | 'slotFromRank'>;
+
+export type BlendStage = (recorder: Recorder, lists: BlendLists, region: Region, blend: BlendArguments) => void;
+
+export async function prepareBlend(
+  gpu: Gpu,
+  features: BlendFeatures,
+  { pixels, cellPx }: BlendShape,
+): Promise<BlendStage> {
+  const kernel = await gpu.kernels.compute({
+    name: 'splats/blend',
+    conditions: { MESHES: features.meshes, COUNTS: features.counts },
+    constants: { PIXELS_X: `${pixels[0]}u`, PIXELS_Y: `${pixels[1]}u`, CELL_PX: `${cellPx}u` },
+  });
+  return (recorder, lists, region, { camera, background, backdrop, targets }) => {
+    recorder.stage('blend');
+    const bindings = {
+      ...lists,
+      blending: { region, sizePx: [camera.width, camera.height], background, near: camera.near },
+      tileCounts: targets.tileCounts,
+      colorTarget: targets.color,
+      depthTarget: targets.depth,
+      slotTarget: targets.slots,
+      meshColor: backdrop?.color,
+      meshDepth: backdrop?.depth,
+    };
+    recorder.dispatch(kernel, bindings, region.size);
+  };
+}

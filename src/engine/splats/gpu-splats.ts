@@ -1,0 +1,50 @@
+import type { ShDegree, Splats } from '../../geometry/splats.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import { HandleGroup } from '../gpu/handle-group.ts';
+import type { BufferHandle } from '../gpu/handle.ts';
+
+export interface GpuSplatPage {
+  readonly count: number;
+  readonly storedCenters: BufferHandle;
+  readonly storedShapes: BufferHandle;
+  readonly storedSh: BufferHandle;
+}
+
+/** One set of splats at rest on the GPU. */
+export class GpuSplats {
+  readonly pages: readonly GpuSplatPage[];
+  readonly shDegree: ShDegree;
+  readonly hasPalette: boolean;
+  readonly origin: Vec3;
+  readonly #buffers = new HandleGroup();
+
+  constructor(gpu: Gpu, splats: Splats) {
+    this.shDegree = splats.shDegree;
+    this.hasPalette = splats.hasPalette;
+    this.origin = splats.origin;
+    const upload = (label: string, data: ArrayBufferView<ArrayBuffer>): BufferHandle =>
+      this.#buffers.add(gpu.memory.upload({ label, owner: 'splats' }, data));
+    try {
+      let palette: BufferHandle | undefined;
+      this.pages = splats.pages.map(({ count, centers, shapes, sh }) => ({
+        count,
+        storedCenters: upload('splat centres', centers),
+        storedShapes: upload('splat shapes', shapes),
+        storedSh: splats.hasPalette ? (palette ??= upload('SH palette', sh)) : upload('splat SH', sh),
+      }));
+    } catch (error) {
+      this.release();
+      throw error;
+    }
+  }
+
+  /** Places in the pages, those of dropped splats included. */
+  get slotCount(): number {
+    return this.pages.reduce((sum, page) => sum + page.count, 0);
+  }
+
+  release(): void {
+    this.#buffers.release();
+  }
+}

@@ -1,0 +1,164 @@
+import { InvalidSizeError } from '../gpu/errors.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import type { Recorder } from '../gpu/recorder.ts';
+import { prepareSort, sortShapes, type SortShape } from '../primitives/sort.ts';
+import { prepareBin, type BinArguments, type BinStage } from './bin.ts';
+import {
+  BLEND_SHAPES,
+  prepareBlend,
+  type BlendArguments,
+  type BlendFeatures,
+  type BlendShape,
+  type BlendStage,
+} from './blend.ts';
+import { Capacity, type Allowance, type Demand } from './capacity.ts';
+import { prepareProject, slotCountOf, type ProjectStage, type SplatView } from './project.ts';
+import { prepareRank, type RankStage } from './rank.ts';
+import { coveringRegions, tileCountOf, tileGrid } from './tiles.ts';
+
+export interface SplatFrame extends SplatView, BlendArguments {
+  /** A byte per tile, by rows. Splats are drawn only where it is not zero. */
+  readonly tileMask?: Uint8Array;
+}
+
+export interface SplatReport extends Demand {
+  /** False if a buffer overflowed. The next frame has more room, and this one must be drawn again. */
+  readonly complete: boolean;
+}
+
+export interface SplatOptions {
+  /** In place of the tuner's choices. */
+  readonly sortShape?: SortShape;
+  readonly blendShape?: BlendShape;
+  /** Keeps each working buffer smaller than the device's bindings allow. */
+  readonly maxBufferBytes?: number;
+}
+
+/** Records a frame. The report follows once the GPU has drawn it. */
+export type DrawSplats = (recorder: Recorder, frame: SplatFrame) => Promise<SplatReport>;
+
+interface ListStages {
+  readonly project: ProjectStage;
+  readonly rank: RankStage;
+  readonly bin: BinStage;
+}
+
+/** Sorting entries takes four arrays of words, and they may fill a quarter of the budget. */
+const BUDGET_BYTES_PER_ENTRY = 64;
+
+/** The tile rasteriser: project, rank by depth, bin to tiles, blend. See docs/splats.md. */
+export class SplatRasteriser {
+  readonly #gpu: Gpu;
+  readonly #options: SplatOptions;
+  #capacity: Capacity | undefined;
+
+  constructor(gpu: Gpu, options: SplatOptions = {}) {
+    this.#gpu = gpu;
+    this.#options = options;
+  }
+
+  /** Without `splats`, only the blend is compiled, which then just resolves the backdrop. */
+  async prepare(features: BlendFeatures & { readonly splats: boolean }): Promise<DrawSplats> {
+    const blendShape = this.#options.blendShape ?? this.#gpu.tuner.choice(BLEND_SHAPES);
+    const [blend, stages] = await Promise.all([
+      prepareBlend(this.#gpu, features, blendShape),
+      features.splats ? this.#prepareListStages() : undefined,
+    ]);
+    return (recorder, frame) =>
+      stages ? this.#draw(recorder, frame, stages, blend) : drawBackdrop(recorder, frame, blend);
+  }
+
+  /** Forgets what earlier frames needed. */
+  reset(): void {
+    this.#capacity = undefined;
+  }
+
+  async #prepareListStages(): Promise<ListStages> {
+    const gpu = this.#gpu;
+    const sorting = prepareSort(gpu, this.#options.sortShape ?? gpu.tuner.choice(sortShapes(gpu)));
+    const [project, rank, bin] = await Promise.all([
+      prepareProject(gpu),
+      sorting.then((sort) => prepareRank(gpu, sort)),
+      sorting.then((sort) => prepareBin(gpu, sort)),
+    ]);
+    return { project, rank, bin };
+  }
+
+  #draw(
+    recorder: Recorder,
+    frame: SplatFrame,
+    { project, rank, bin }: ListStages,
+    blend: BlendStage,
+  ): Promise<SplatReport> {
+    const { memory } = this.#gpu;
+    const slotCount = slotCountOf(frame.objects);
+    if (4 * slotCount > memory.maxBindingSize) {
+      throw new InvalidSizeError(
+        `The scene shows ${slotCount} splats, and this GPU's maxStorageBufferBindingSize can sort ${Math.floor(memory.maxBindingSize / 4)}. Hide some objects.`,
+      );
+    }
+    const maxBytes = this.#options.maxBufferBytes ?? memory.maxBindingSize;
+    const footprintsPerPage = Math.floor(maxBytes / project.footprintBytes);
+    const maxEntries = Math.floor(Math.min(maxBytes / 4, memory.budget / BUDGET_BYTES_PER_ENTRY));
+    const capacity = (this.#capacity ??= new Capacity({ visible: footprintsPerPage, entries: maxEntries }));
+    const allowance = capacity.allow(frame.camera, slotCount);
+
+    const demandBytes = bin.demandBytes * allowance.regions.length;
+    const demands = recorder.scratch('splat demands', demandBytes);
+    recorder.clear(demands);
+    const mask = this.#uploadMask(recorder, frame);
+    allowance.regions.forEach((region, regionIndex) => {
+      recorder.withScratch(() => {
+        recorder.stage('project');
+        const ranked = rank(recorder, project.record(recorder, frame, region, footprintsPerPage), allowance.visible);
+        const lists = bin.record(recorder, ranked, {
+          region,
+          regionIndex,
+          entryCapacity: allowance.entries,
+          demands,
+          mask,
+        });
+        const { rankedFootprints, depthFromRank, slotFromRank } = ranked;
+        blend(recorder, { ...lists, rankedFootprints, depthFromRank, slotFromRank }, region, frame);
+      });
+    });
+    return recorder.read(demands, demandBytes).then((bytes) => report(capacity, allowance, bin.readDemands(bytes)));
+  }
+
+  #uploadMask(recorder: Recorder, { tileMask, camera }: SplatFrame): BinArguments['mask'] {
+    if (!tileMask) return undefined;
+    const { columns, rows } = tileGrid(camera);
+    if (tileMask.length !== columns * rows) {
+      throw new InvalidSizeError(
+        `The tile mask has ${tileMask.length} entries, and the picture ${columns} x ${rows} tiles`,
+      );
+    }
+    const buffer = this.#gpu.memory.upload({ label: 'tile mask', owner: 'frame' }, tileMask.slice());
+    recorder.use(buffer);
+    buffer.release();
+    return { buffer, width: columns };
+  }
+}
+
+function report(capacity: Capacity, allowance: Allowance, demands: readonly Demand[]): SplatReport {
+  return {
+    complete: capacity.review(allowance, demands),
+    visible: demands.reduce((sum, demand) => sum + demand.visible, 0),
+    entries: demands.reduce((sum, demand) => sum + demand.entries, 0),
+  };
+}
+
+function drawBackdrop(recorder: Recorder, frame: SplatFrame, blend: BlendStage): Promise<SplatReport> {
+  const regions = coveringRegions(frame.camera);
+  const zeros = recorder.scratch('empty tile lists', 4 * (Math.max(...regions.map(tileCountOf)) + 1));
+  recorder.clear(zeros);
+  const lists = {
+    listStarts: zeros,
+    entryRanks: zeros,
+    rankedFootprints: zeros,
+    depthFromRank: zeros,
+    slotFromRank: zeros,
+  };
+  for (const region of regions) blend(recorder, lists, region, frame);
+  return Promise.resolve({ complete: true, visible: 0, entries: 0 });
+}

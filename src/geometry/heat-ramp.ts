@@ -1,0 +1,10 @@
+import type { Vec3 } from './vec3.ts';
+
+/** Evenly spaced display colours from cold to hot, rising steadily in lightness. Heat maps and their legends share it. */
+export const HEAT_RAMP: readonly Vec3[] = [
+  [0.07, 0.05, 0.25],
+  [0.4, 0.1, 0.52],
+  [0.75, 0.2, 0.42],
+  [0.97, 0.52, 0.16],
+  [0.99, 0.95, 0.6],
+];
