@@ -78,7 +78,9 @@ export interface BvhLines {
   /** The ends of segments in world space, minus `origin`. */
   readonly lines: Float32Array;
   readonly origin: Vec3;
+  /** How many are drawn, of the level's `total`. */
   readonly boxes: number;
+  readonly total: number;
   readonly levels: number;
 }
 

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { LIMITS } from './document.ts';
+import v1 from './fixtures/document-v1.json';
+import { DocumentError, NewerVersionError, parseDocument } from './parse.ts';
+
+function changed(change) {
+  const document = structuredClone(v1);
+  change(document);
+  return document;
+}
+
+test('a version 1 document reads back whole', () => {
+  expect(parseDocument(v1)).toEqual(v1);
+});
+
+test('a newer version is refused as such, whatever it holds', () => {
+  expect(() => parseDocument({ version: 2, layers: [] })).toThrow(NewerVersionError);
+  expect(() => parseDocument({ ...v1, version: 2 })).toThrow(/newer Tessera \(format 2/);
+});
+
+test('migrations run in order, and their result is validated', () => {
+  const { nodes, ...rest } = v1;
+  const migrations = {
+    [-1]: ({ things, ...older }) => ({ ...older, objects: things }),
+    0: ({ objects, ...older }) => ({ ...older, nodes: objects }),
+  };
+  expect(parseDocument({ ...rest, version: -1, things: nodes }, migrations)).toEqual(v1);
+  expect(() => parseDocument({ ...rest, version: 0, objects: [{}] }, migrations)).toThrow(/nodes\.0/);
+});
+
+test.each([null, 'text', [], {}, { version: '1' }, { version: 0 }, { version: -1e15 }])('%j is not a scene', (json) => {
+  expect(() => parseDocument(json)).toThrow(/not a Tessera scene/);
+});
+
+test.each([
+  [/a node has no asset/, (d) => (d.nodes[0].asset = 'constructor')],
+  [/same id/, (d) => (d.nodes[1].id = 'n1')],
+  [/entry is not among/, (d) => (d.assets.a1.entry = 'toString')],
+  [/SHA-256/, (d) => (d.assets.a1.files['bust.obj'] = '../index.html')],
+  [/a1\.url/, (d) => (d.assets.a1.url = 'javascript:void 0')],
+  [/nodes\.0\.position\.1/, (d) => (d.nodes[0].position[1] = 1e300)],
+  [/nodes\.0\.name/, (d) => (d.nodes[0].name = 'x'.repeat(LIMITS.nameLength + 1))],
+  [/its own position/, (d) => (d.camera.target = d.camera.position)],
+  [
+    /nodes: Too big/,
+    (d) => (d.nodes = Array.from({ length: LIMITS.nodes + 1 }, (_, i) => ({ ...d.nodes[0], id: `${i}` }))),
+  ],
+])('a damaged document names its fault: %s', (message, change) => {
+  expect(() => parseDocument(changed(change))).toThrow(DocumentError);
+  expect(() => parseDocument(changed(change))).toThrow(message);
+});
+
+test.each(['http://localhost:5173/a.obj', 'http://127.0.0.1/a%20b.obj?raw=1', 'http://[::1]:80/a.obj'])(
+  'an asset may come from %s',
+  (url) => expect(parseDocument(changed((d) => (d.assets.a1.url = url))).assets.a1.url).toBe(url),
+);

@@ -1,0 +1,86 @@
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import type { SceneDocument } from '../scene/document.ts';
+
+export const DATABASE_NAME = 'tessera';
+export const DATABASE_VERSION = 1;
+
+/** How many scenes are kept, besides those that are open in a tab. */
+export const KEPT_SCENES = 10;
+
+export interface SavedScene {
+  readonly id: string;
+  /** Milliseconds since 1970. */
+  readonly savedAt: number;
+  /** Of any version, so it is parsed before use. */
+  readonly document: unknown;
+  /** The hashes that the document names, listed apart so that a newer version's files are never taken for unused. */
+  readonly blobs: readonly string[];
+}
+
+interface Schema extends DBSchema {
+  scenes: { key: string; value: SavedScene };
+  blobs: { key: string; value: Blob };
+}
+
+/** Scenes and their files in IndexedDB. Each change is one transaction, so a killed tab leaves the last save whole. */
+export class SavedScenes {
+  readonly #database: IDBPDatabase<Schema>;
+
+  private constructor(database: IDBPDatabase<Schema>) {
+    this.#database = database;
+  }
+
+  static async open(name: string = DATABASE_NAME): Promise<SavedScenes> {
+    const database = await openDB<Schema>(name, DATABASE_VERSION, {
+      upgrade(empty) {
+        empty.createObjectStore('scenes', { keyPath: 'id' });
+        empty.createObjectStore('blobs');
+      },
+      // A newer Tessera in another tab cannot upgrade the database until this one lets go.
+      blocking: () => database.close(),
+    });
+    return new SavedScenes(database);
+  }
+
+  /** The latest first. */
+  async list(): Promise<SavedScene[]> {
+    return latestFirst(await this.#database.getAll('scenes'));
+  }
+
+  blob(sha256: string): Promise<Blob | undefined> {
+    return this.#database.get('blobs', sha256);
+  }
+
+  /** `files` holds every file of the document, by hash. Those that are already stored are not written again. */
+  async save(id: string, document: SceneDocument, files: ReadonlyMap<string, Blob>): Promise<void> {
+    const transaction = this.#database.transaction(['scenes', 'blobs'], 'readwrite');
+    const write = async (): Promise<void> => {
+      const blobs = transaction.objectStore('blobs');
+      const stored = new Set(await blobs.getAllKeys());
+      for (const [sha256, blob] of files) if (!stored.has(sha256)) await blobs.put(blob, sha256);
+      await transaction.objectStore('scenes').put({ id, savedAt: Date.now(), document, blobs: [...files.keys()] });
+    };
+    await Promise.all([write(), transaction.done]);
+  }
+
+  /** Deletes empty scenes and those past `KEPT_SCENES`, unless they are open, then every file that no scene names. */
+  async collect(open: ReadonlySet<string>): Promise<void> {
+    const transaction = this.#database.transaction(['scenes', 'blobs'], 'readwrite');
+    const sweep = async (): Promise<void> => {
+      const [scenes, blobs] = [transaction.objectStore('scenes'), transaction.objectStore('blobs')];
+      const all = latestFirst(await scenes.getAll());
+      const recent = all.filter((scene) => !open.has(scene.id) && scene.blobs.length > 0).slice(0, KEPT_SCENES);
+      const kept = new Set([...all.filter((scene) => open.has(scene.id)), ...recent]);
+      const named = new Set([...kept].flatMap((scene) => scene.blobs));
+      for (const scene of all) if (!kept.has(scene)) await scenes.delete(scene.id);
+      for (const sha256 of await blobs.getAllKeys()) if (!named.has(sha256)) await blobs.delete(sha256);
+    };
+    await Promise.all([sweep(), transaction.done]);
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+}
+
+const latestFirst = (scenes: SavedScene[]): SavedScene[] => scenes.toSorted((a, b) => b.savedAt - a.savedAt);

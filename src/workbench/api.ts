@@ -1,0 +1,123 @@
+import type { AdapterSummary } from '../engine/gpu/device.ts';
+import type { SourceFile } from '../formats/source.ts';
+import type { Bounds } from '../geometry/bounds.ts';
+import type { UpAxis } from '../geometry/model.ts';
+import type { CameraPose, NodeId, SceneDocument, SceneNode, Transform, ViewSettings } from '../scene/document.ts';
+import { currentScene, redo, undo } from '../scene/scene-store.ts';
+import { sessionStore, type AssetInfo, type FrameStats, type MemoryStats } from '../scene/session-store.ts';
+import { setCamera } from './camera.ts';
+import { currentDocument } from './document.ts';
+import { deleteNodes, renameNode, setVisible, setWireframe, transformNode } from './edit-node.ts';
+import { currentEngine } from './engine.ts';
+import { exportNode, type ExportFormat, type ExportOptions } from './export-node.ts';
+import { fitToScene } from './fit-to-scene.ts';
+import { frameNodes } from './framing.ts';
+import { idle } from './idle.ts';
+import { memoryStats } from './memory.ts';
+import { newScene } from './new-scene.ts';
+import { nodeBounds, nodeInfo } from './node-bounds.ts';
+import { openFiles, type OpenOptions } from './open-files.ts';
+import { openUrls } from './open-urls.ts';
+import { pick, type Pick } from './pick.ts';
+import { render, type Picture, type RenderOptions } from './render.ts';
+import { select } from './select.ts';
+import { setUpAxis } from './up-axis.ts';
+import { setView } from './view-settings.ts';
+
+export interface NodeSummary extends SceneNode {
+  /** In world space. */
+  readonly bounds: Bounds;
+  readonly info: AssetInfo | undefined;
+}
+
+/** The scripting API, described in docs/scripting.md. What it returns are copies, and what it refuses, it throws. */
+export interface Tessera {
+  /** Resolves when no job is running, the scene is saved, and the frame on screen is current. */
+  idle(): Promise<void>;
+  /** Opens files as one drop, or addresses. If some fail, the rest open and it rejects with "name: cause". */
+  open(sources: readonly (File | SourceFile | string)[], options?: OpenOptions): Promise<NodeId[]>;
+  newScene(): Promise<void>;
+  document(): Promise<SceneDocument>;
+  nodes(): NodeSummary[];
+  selection(): NodeId[];
+  select(ids: readonly NodeId[]): void;
+  transform(id: NodeId, transform: Partial<Transform>): void;
+  setUpAxis(id: NodeId, axis: UpAxis): void;
+  fitToScene(id: NodeId): void;
+  rename(id: NodeId, name: string): void;
+  setVisible(id: NodeId, visible: boolean): void;
+  setWireframe(id: NodeId, wireframe: boolean): void;
+  delete(ids: readonly NodeId[]): void;
+  export(id: NodeId, format: ExportFormat, options?: ExportOptions): Promise<File>;
+  /** Returns whether there was a step to undo. */
+  undo(): boolean;
+  redo(): boolean;
+  camera(): CameraPose;
+  setCamera(pose: Partial<CameraPose>): void;
+  /** Brings nodes into view; with none, all the visible ones. */
+  frame(ids?: readonly NodeId[]): void;
+  settings(): ViewSettings;
+  setSettings(settings: Partial<ViewSettings>): void;
+  /** The nearest surface at a point of the viewport, in the canvas's own pixels. */
+  pick(xPx: number, yPx: number): Promise<Pick | undefined>;
+  render(options?: RenderOptions): Promise<Picture>;
+  adapter(): Promise<AdapterSummary>;
+  memory(): Promise<MemoryStats>;
+  /** Of the viewport's last frame. */
+  stats(): FrameStats | undefined;
+}
+
+declare global {
+  interface Window {
+    tessera: Tessera;
+  }
+}
+
+async function open(sources: readonly (File | SourceFile | string)[], options?: OpenOptions): Promise<NodeId[]> {
+  const urls = sources.filter((source) => typeof source === 'string');
+  const files = sources
+    .filter((source) => typeof source !== 'string')
+    .map((file) => (file instanceof File ? { path: file.webkitRelativePath || file.name, blob: file } : file));
+  if (!files.every((file) => typeof file?.path === 'string' && file.blob instanceof Blob)) {
+    throw new TypeError('Each source must be a File, a {path, blob} or an address.');
+  }
+  const results = [];
+  if (files.length > 0) results.push(await openFiles(files, options));
+  if (urls.length > 0) results.push(await openUrls(urls, options));
+  const errors = results.flatMap((result) => result.errors);
+  if (errors.length > 0) throw new AggregateError(errors, errors.map(({ message }) => message).join('; '));
+  if (results.some(({ cancelled }) => cancelled)) throw new DOMException('Opening was cancelled.', 'AbortError');
+  return results.flatMap(({ nodes }) => nodes);
+}
+
+const summarize = (node: SceneNode): NodeSummary => ({ ...node, bounds: nodeBounds(node), info: nodeInfo(node) });
+
+export const tessera: Tessera = {
+  idle,
+  open,
+  newScene,
+  document: async () => structuredClone(await currentDocument()),
+  nodes: () => structuredClone(currentScene().nodes.map(summarize)),
+  selection: () => [...sessionStore.getState().selection],
+  select,
+  transform: (id, transform) => transformNode(id, transform),
+  setUpAxis,
+  fitToScene,
+  rename: renameNode,
+  setVisible,
+  setWireframe,
+  delete: deleteNodes,
+  export: exportNode,
+  undo,
+  redo,
+  camera: () => structuredClone(sessionStore.getState().camera),
+  setCamera,
+  frame: frameNodes,
+  settings: () => ({ ...currentScene().view }),
+  setSettings: (settings) => setView(settings),
+  pick,
+  render,
+  adapter: async () => ({ ...(await currentEngine()).gpu.adapter }),
+  memory: memoryStats,
+  stats: () => structuredClone(sessionStore.getState().frame),
+};

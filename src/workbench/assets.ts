@@ -1,0 +1,93 @@
+import { GpuModel } from '../engine/frame/gpu-model.ts';
+import { baseName } from '../formats/source.ts';
+import { elementCount, type Primitive } from '../geometry/mesh.ts';
+import { framingBounds, type Model } from '../geometry/model.ts';
+import { openInWorker } from '../ops/open-in-worker.ts';
+import type { AssetId } from '../scene/document.ts';
+import { sessionStore, type AssetInfo } from '../scene/session-store.ts';
+import { assetContent, type AssetContent } from '../storage/assets.ts';
+import { currentEngine, engineStore, type Engine } from './engine.ts';
+import { naming, splitJob, type JobContext } from './jobs.ts';
+
+/** An asset that is parsed and uploaded but not yet in the scene. It must be passed to `adopt` or to `discard`. */
+export interface LoadedAsset {
+  readonly model: Model;
+  readonly info: AssetInfo;
+  readonly engine: Engine;
+  /** Absent if the device was lost meanwhile. */
+  readonly gpuModel: GpuModel | undefined;
+}
+
+/** Of the assets in the scene. One that only the history names is parsed again if it comes back. */
+const models = new Map<AssetId, Model>();
+
+export const byteSize = ({ files }: Pick<AssetContent, 'files'>): number =>
+  files.reduce((sum, { blob }) => sum + blob.size, 0);
+
+function parse(name: string, { entry, files }: AssetContent, context?: JobContext): Promise<Model> {
+  return openInWorker({ name, entry, files }, context);
+}
+
+/** The CPU's copy of an asset. Its arrays are shared: never change or transfer them. */
+export async function assetModel(id: AssetId, context?: JobContext): Promise<Model> {
+  const content = assetContent(id);
+  return models.get(id) ?? parse(baseName(content.entry), content, context);
+}
+
+/** Does all that can fail before the scene is touched. A failure names the file. */
+export async function loadAsset(
+  name: string,
+  content: AssetContent,
+  context: JobContext,
+  id?: AssetId,
+): Promise<LoadedAsset> {
+  const [parsing, uploading] = splitJob(context, [4, 1]);
+  let gpuModel: GpuModel | undefined;
+  try {
+    const model = (id && models.get(id)) || (await parse(name, content, parsing));
+    context.signal.throwIfAborted();
+    parsing.onProgress(1);
+    const engine = await currentEngine();
+    gpuModel = await engine.unlessLost(GpuModel.upload(engine.gpu, model));
+    context.signal.throwIfAborted();
+    uploading.onProgress(1);
+    return { model, engine, gpuModel, info: describe(model, byteSize(content), gpuModel?.meshes.warnings ?? []) };
+  } catch (error) {
+    gpuModel?.release();
+    throw naming(name, error);
+  }
+}
+
+export function discard({ gpuModel }: LoadedAsset): void {
+  gpuModel?.release();
+}
+
+/** The edit that uses the asset must follow with no await between, or the asset may be released as unused. */
+export function adopt(id: AssetId, loaded: LoadedAsset): void {
+  const { model, info, engine, gpuModel } = loaded;
+  models.set(id, model);
+  if (gpuModel && engine === engineStore.getState().engine) engine.models.set(id, gpuModel);
+  else discard(loaded);
+  sessionStore.setState(({ assets }) => ({ assets: { ...assets, [id]: info } }));
+}
+
+export function keepOnlyModels(ids: ReadonlySet<AssetId>): void {
+  for (const id of models.keys()) if (!ids.has(id)) models.delete(id);
+}
+
+function describe(model: Model, fileBytes: number, uploadWarnings: readonly string[]): AssetInfo {
+  const placed = model.placements.map(({ primitive }) => model.primitives[primitive]);
+  const count = (kind: Primitive['kind']): number =>
+    placed.reduce((sum, primitive) => sum + (primitive.kind === kind ? elementCount(primitive) : 0), 0);
+  return {
+    splats: model.splats.reduce((sum, splats) => sum + splats.count, 0),
+    shDegree: Math.max(0, ...model.splats.map((splats) => splats.shDegree)),
+    triangles: count('triangles'),
+    segments: count('lines'),
+    points: count('points'),
+    bounds: framingBounds(model),
+    upAxis: model.upAxis,
+    fileBytes,
+    warnings: [...model.warnings, ...uploadWarnings],
+  };
+}

@@ -1,0 +1,49 @@
+import * as mat4 from '../geometry/mat4.ts';
+import type { NodeId } from '../scene/document.ts';
+import { currentScene } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import { engineStore, type Engine } from './engine.ts';
+import { Follower } from './follower.ts';
+import { frameFollower, hasViewport } from './frames.ts';
+import { memoryFollower } from './memory.ts';
+
+const objectNumbers = new Map<NodeId, number>();
+const objectNodes: NodeId[] = [];
+
+/** A node keeps its number in the BVH, so an answer that arrives after an edit still names the right one. */
+function objectOf(node: NodeId): number {
+  const object = objectNumbers.get(node) ?? objectNodes.push(node) - 1;
+  objectNumbers.set(node, object);
+  return object;
+}
+
+export const nodeOfObject = (object: number): NodeId => objectNodes[object];
+
+async function update(engine: Engine): Promise<void> {
+  // Without a viewport nothing can be picked, so the command line does not pay for a BVH.
+  const objects = hasViewport() ? engine.objects(currentScene()) : [];
+  await engine.bvh.update(
+    objects.flatMap(({ node, model, worldFromModel }) =>
+      model.meshes.placed.map(({ geometry, modelFromPrimitive }) => ({
+        geometry,
+        worldFromGeometry: mat4.multiply(worldFromModel, modelFromPrimitive),
+        object: objectOf(node),
+      })),
+    ),
+  );
+  const { bvhLevel: level, selection } = sessionStore.getState();
+  const selected = objects.find(({ node, model }) => node === selection[0] && model.meshes.placed.length > 0);
+  const object = selected && objectOf(selected.node);
+  const lines = level === undefined ? undefined : await engine.bvh.levelBoxes({ level, object });
+  sessionStore.setState(({ bvhLevel }) => ({ bvhLines: bvhLevel === undefined ? undefined : lines }));
+  memoryFollower.request();
+}
+
+/** Keeps the BVH, and the lines that show a level of it, in step with the scene. The picture goes first. */
+export const bvhFollower = new Follower(
+  async () => {
+    const { engine } = engineStore.getState();
+    await engine?.unlessLost(update(engine));
+  },
+  () => frameFollower.caughtUp(),
+);

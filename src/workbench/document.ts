@@ -1,0 +1,104 @@
+import { baseName } from '../formats/source.ts';
+import { DOCUMENT_VERSION, type AssetId, type Manifest, type SceneDocument } from '../scene/document.ts';
+import { parseDocument } from '../scene/parse.ts';
+import { currentScene, edit, resetScene, sceneStore } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import { addHashedAsset, assetManifest, type AssetFile } from '../storage/assets.ts';
+import { resolveFiles, verified, type Resolver } from '../storage/resolve.ts';
+import { adopt, discard, loadAsset, type LoadedAsset } from './assets.ts';
+import { trackWork } from './idle.ts';
+import { naming, runJob, splitJob, type JobContext } from './jobs.ts';
+
+interface Arrived {
+  readonly id: AssetId;
+  readonly manifest: Manifest;
+  readonly files: readonly AssetFile[];
+  readonly loaded: LoadedAsset;
+}
+
+let opening: Promise<unknown> = Promise.resolve();
+const beforeReplacing = new Set<() => Promise<void>>();
+
+/** The scene and the camera as they are at the call. Resolves when the files are hashed. */
+export async function currentDocument(): Promise<SceneDocument> {
+  const { nodes, view } = currentScene();
+  const { camera } = sessionStore.getState();
+  const ids = [...new Set(nodes.map((node) => node.asset))];
+  const assets = await Promise.all(ids.map(async (id) => [id, await assetManifest(id)] as const));
+  return { version: DOCUMENT_VERSION, assets: Object.fromEntries(assets), nodes, view, camera };
+}
+
+/** Resolves when no document is on its way in. */
+export const documentOpened = (): Promise<unknown> => opening;
+
+/** Runs `work`, which replaces the scene, after any earlier such work. Imports wait for it. */
+export function whileOpening<Result>(work: () => Promise<Result>): Promise<Result> {
+  const result = opening.then(work);
+  opening = result.catch(() => undefined);
+  return result;
+}
+
+/** `listener` is awaited whenever the scene is about to give way to another. */
+export function onLeavingScene(listener: () => Promise<void>): void {
+  beforeReplacing.add(listener);
+}
+
+export async function leaveScene(): Promise<void> {
+  for (const listener of beforeReplacing) await listener();
+}
+
+/**
+ * Replaces the scene with an untrusted document, as a job. Every file is checked against its hash. If any fails, the
+ * scene stays as it was; otherwise the old one stays saved, and is one undo away.
+ */
+export function openDocument(document: unknown, resolver: Resolver): Promise<void> {
+  return trackWork(whileOpening(() => loadDocument('Opening the scene', document, verified(resolver))));
+}
+
+/** As `openDocument`, from a resolver that is trusted. Call it within `whileOpening`. */
+export function loadDocument(label: string, json: unknown, resolver: Resolver): Promise<void> {
+  return runJob(label, async (context) => {
+    const document = parseDocument(json);
+    const arrived = await loadAssets(document, resolver, context);
+    await leaveScene();
+    const ids = new Map<AssetId, AssetId>();
+    for (const { id, manifest, files, loaded } of arrived) {
+      const given = addHashedAsset(id, manifest, files);
+      ids.set(id, given);
+      adopt(given, loaded);
+    }
+    const nodes = document.nodes.map((node) => ({ ...node, asset: ids.get(node.asset) ?? node.asset }));
+    const { scene, past, future } = sceneStore.getState();
+    if (scene.nodes.length + past.length + future.length === 0) resetScene({ nodes, view: document.view });
+    else edit('Open a scene', () => ({ nodes, view: document.view }));
+    sessionStore.setState({ camera: document.camera, selection: [], offers: [] });
+  });
+}
+
+/** All of the document's assets, or none. The first failure stops the others. */
+async function loadAssets(document: SceneDocument, resolver: Resolver, context: JobContext): Promise<Arrived[]> {
+  const failure = new AbortController();
+  const signal = AbortSignal.any([context.signal, failure.signal]);
+  const ids = [...new Set(document.nodes.map((node) => node.asset))];
+  const steps = splitJob(
+    { ...context, signal },
+    ids.map(() => 1),
+  );
+  const arrived: Arrived[] = [];
+  const load = async (id: AssetId, index: number): Promise<void> => {
+    const manifest = document.assets[id];
+    const name = baseName(manifest.entry);
+    const [fetching, loading] = splitJob(steps[index], [1, 1]);
+    try {
+      const files = await resolveFiles(manifest, resolver, fetching);
+      fetching.onProgress(1);
+      arrived.push({ id, manifest, files, loaded: await loadAsset(name, { entry: manifest.entry, files }, loading) });
+    } catch (error) {
+      failure.abort(naming(name, error));
+    }
+  };
+  await Promise.all(ids.map(load));
+  if (signal.aborted) for (const { loaded } of arrived) discard(loaded);
+  signal.throwIfAborted();
+  return arrived;
+}

@@ -1,0 +1,168 @@
+import { createStore } from 'zustand/vanilla';
+import { DEFAULT_FRAME_SETTINGS, type Frame, type FrameRequest } from '../engine/frame/frame-renderer.ts';
+import type { Gpu } from '../engine/gpu/gpu.ts';
+import type { Camera } from '../geometry/camera.ts';
+import { currentScene } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import { engineStore, type Engine, type NodeObject } from './engine.ts';
+import { Follower } from './follower.ts';
+import { delay } from './idle.ts';
+import { alertOnFailure } from './jobs.ts';
+import { memoryFollower } from './memory.ts';
+import { nodeBounds, visibleNodes } from './node-bounds.ts';
+import { cameraFor } from './view-camera.ts';
+
+/** Its textures are valid only during the call that hands it over. `gpu` changes after a lost device. */
+export interface ShownFrame {
+  readonly gpu: Gpu;
+  readonly frame: Frame;
+  readonly camera: Camera;
+}
+
+export interface Viewport {
+  /** Puts the frame on screen, with any overlays. */
+  present(shown: ShownFrame): void;
+}
+
+interface DrawnFrame extends ShownFrame {
+  readonly objects: readonly NodeObject[];
+}
+
+/** A hidden tab gets no animation frames, and scripts that wait for `idle` there must still get on. */
+const HIDDEN_TAB_FRAME_MS = 250;
+
+/** How long the view must rest before the GPU is borrowed to time launch shapes. */
+const TUNE_AFTER_MS = 2000;
+
+/** An empty scene gives up its targets once they have not been needed for this long. */
+const EMPTY_RELEASE_MS = 100;
+
+export const viewportStore = createStore<{ readonly viewport?: Viewport }>(() => ({}));
+
+let sizePx = { width: 0, height: 0 };
+const listeners = new Set<(shown: ShownFrame) => void>();
+let drawn: DrawnFrame | undefined;
+let outdated = true;
+const inFlight: Promise<unknown>[] = [];
+let tuneTimer: ReturnType<typeof setTimeout> | undefined;
+const tuned = new WeakSet<Engine>();
+
+export const frameFollower = new Follower(async () => {
+  const { engine } = engineStore.getState();
+  await engine?.unlessLost(engine.inTurn(() => show(engine)));
+}, nextSlot);
+
+const emptyFollower = new Follower(
+  async () => {
+    const { engine } = engineStore.getState();
+    await engine?.inTurn(() => {
+      if (currentScene().nodes.length === 0) releaseTargets(engine);
+    });
+  },
+  () => delay(EMPTY_RELEASE_MS),
+);
+
+/** Frames are drawn only while a viewport is attached and has a size. Returns the function that detaches it. */
+export function attachViewport(viewport: Viewport): () => void {
+  viewportStore.setState({ viewport });
+  return () => {
+    if (viewport === viewportStore.getState().viewport) viewportStore.setState({ viewport: undefined });
+  };
+}
+
+export const hasViewport = (): boolean => viewportStore.getState().viewport !== undefined;
+
+export function setViewportSize(widthPx: number, heightPx: number): void {
+  const [width, height] = [Math.round(widthPx), Math.round(heightPx)];
+  if (width === sizePx.width && height === sizePx.height) return;
+  sizePx = { width, height };
+  redraw();
+}
+
+export const viewportAspect = (): number => (sizePx.width > 0 && sizePx.height > 0 ? sizePx.width / sizePx.height : 1);
+
+/** Calls `listener` after each frame is presented. Returns the function that stops it. */
+export function onFrame(listener: (shown: ShownFrame) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** For a change to the overlays: presents again, and draws the scene only if that has changed too. */
+export function requestFrame(): void {
+  if (hasViewport()) frameFollower.request();
+}
+
+/** For a change to what the engine draws. */
+export function redraw(): void {
+  outdated = true;
+  requestFrame();
+}
+
+/** The frame that the engine's renderer holds now. Call it in the engine's turn. */
+export const lastFrame = (engine: Engine): DrawnFrame | undefined => (drawn?.gpu === engine.gpu ? drawn : undefined);
+
+/** Gives back buffers that grew to fit what has now left the scene. Call it in the engine's turn. */
+export function releaseTargets(engine: Engine): void {
+  drawn = undefined;
+  engine.renderer.release();
+  engine.gpu.memory.trim();
+  memoryFollower.request();
+}
+
+/** More frames in the queue only add lag. A software GPU gains nothing even from a second. */
+async function nextSlot(): Promise<void> {
+  const allowed = engineStore.getState().engine?.gpu.adapter.software ? 1 : 2;
+  while (inFlight.length >= allowed) await inFlight.shift();
+  await new Promise((resolve) => {
+    requestAnimationFrame(resolve);
+    setTimeout(resolve, HIDDEN_TAB_FRAME_MS);
+  });
+}
+
+async function show(engine: Engine): Promise<void> {
+  if (!hasViewport() || sizePx.width < 1 || sizePx.height < 1) return;
+  if (outdated || !lastFrame(engine)) await draw(engine);
+  const shown = lastFrame(engine);
+  if (!shown || engine !== engineStore.getState().engine) return;
+  viewportStore.getState().viewport?.present(shown);
+  for (const listener of listeners) listener(shown);
+  inFlight.push(alertOnFailure(engine.unlessLost(engine.gpu.finished())));
+  if (shown.objects.length === 0) emptyFollower.request();
+}
+
+async function draw(engine: Engine): Promise<void> {
+  outdated = false;
+  drawn = undefined;
+  const scene = currentScene();
+  const { camera: pose, background, heatMap } = sessionStore.getState();
+  const objects = engine.objects(scene);
+  const camera = cameraFor(pose, sizePx.width, sizePx.height, visibleNodes().map(nodeBounds));
+  const settings = { ...DEFAULT_FRAME_SETTINGS, ...scene.view, background, heatMap };
+  const request: FrameRequest = { objects, camera, settings };
+  await engine.renderer.prepare(request);
+  drawn = { gpu: engine.gpu, frame: engine.renderer.draw(request), camera, objects };
+  void alertOnFailure(engine.unlessLost(takeReport(drawn)));
+  tuneWhenAtRest(engine, objects);
+}
+
+async function takeReport({ frame, camera: { width, height } }: DrawnFrame): Promise<void> {
+  const { complete, passTimes, visibleSplats, tileEntries, heatMapMax } = await frame.report;
+  if (!complete) redraw();
+  sessionStore.setState((state) => ({
+    frame: { count: (state.frame?.count ?? 0) + 1, width, height, passTimes, visibleSplats, tileEntries, heatMapMax },
+  }));
+  memoryFollower.request();
+}
+
+/** Timings on a software GPU say nothing and take minutes. */
+function tuneWhenAtRest(engine: Engine, objects: readonly NodeObject[]): void {
+  clearTimeout(tuneTimer);
+  if (engine.gpu.adapter.software || tuned.has(engine) || !objects.some(({ model }) => model.splats.length > 0)) return;
+  const tune = async (): Promise<void> => {
+    // Another job's work would spoil the timings.
+    if (!lastFrame(engine) || sessionStore.getState().jobs.length > 0) return;
+    tuned.add(engine);
+    await engine.renderer.tune();
+  };
+  tuneTimer = setTimeout(() => void alertOnFailure(engine.unlessLost(engine.inTurn(tune))), TUNE_AFTER_MS);
+}

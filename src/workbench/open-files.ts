@@ -1,0 +1,101 @@
+import { baseName, type SourceFile } from '../formats/source.ts';
+import { groupFiles } from '../ops/group-files.ts';
+import { newId, type NodeId } from '../scene/document.ts';
+import { showAlert } from '../scene/notices.ts';
+import type { AssetContent } from '../storage/assets.ts';
+import { addLoaded } from './add-asset.ts';
+import { byteSize, discard, loadAsset } from './assets.ts';
+import { documentOpened } from './document.ts';
+import { offerFits } from './fit-to-scene.ts';
+import { frameNodes } from './framing.ts';
+import { isCancellation, naming, runJob, splitJob, type JobContext } from './jobs.ts';
+import { STANDING_ROTATIONS } from './placement.ts';
+
+export interface OpenOptions {
+  /** Leaves the file's own axes as they are, rather than turning the format's up axis to +Y. */
+  readonly keepCoordinates?: boolean;
+}
+
+export interface Opened {
+  readonly nodes: readonly NodeId[];
+  /** Each names a file and a cause, and has been shown as an alert. */
+  readonly errors: readonly Error[];
+  readonly cancelled: boolean;
+}
+
+export interface Import extends AssetContent {
+  readonly name: string;
+}
+
+/** Finds what there is to open, and tells `refuse` of each file that cannot be. */
+export type Gather = (context: JobContext, refuse: (error: Error) => void) => Promise<readonly Import[]>;
+
+export const describeNames = (names: readonly string[]): string =>
+  names.length === 1 ? names[0] : `${names.length} files`;
+
+/** Opens a drop as one job and one undo step. A file that fails changes nothing, and the others still open. */
+export function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
+  const gather: Gather = async (_, refuse) => {
+    const { assets, refused } = await groupFiles(files);
+    refused.forEach(refuse);
+    return assets;
+  };
+  return openGathered(describeNames(files.map(({ path }) => baseName(path))), gather, 0, options);
+}
+
+/** `gatherShare` is the part of the progress, from 0 to 1, that gathering takes. It never rejects. */
+export function openGathered(
+  title: string,
+  gather: Gather,
+  gatherShare: number,
+  options: OpenOptions = {},
+): Promise<Opened> {
+  const nodes: NodeId[] = [];
+  const errors: Error[] = [];
+  const refuse = (error: Error): void => {
+    if (isCancellation(error)) return;
+    errors.push(error);
+    showAlert(error.message);
+  };
+  return runJob(`Opening ${title}`, async (context) => {
+    const [gathering, loading] = splitJob(context, [gatherShare, 1 - gatherShare]);
+    try {
+      for await (const id of addInOrder(await gather(gathering, refuse), loading, refuse, options)) {
+        nodes.push(id);
+        frameNodes();
+      }
+    } catch (error) {
+      refuse(naming(title, error));
+    }
+    offerFits(nodes);
+    return { nodes, errors, cancelled: context.signal.aborted };
+  });
+}
+
+/** The files are read side by side, and join the scene in the order they came in. */
+async function* addInOrder(
+  imports: readonly Import[],
+  context: JobContext,
+  refuse: (error: Error) => void,
+  { keepCoordinates = false }: OpenOptions,
+): AsyncGenerator<NodeId> {
+  const steps = splitJob(context, imports.map(byteSize));
+  const loads = imports.map((asset, index) => loadAsset(asset.name, asset, steps[index]).catch(refuse));
+  const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
+  for (const [index, { name, ...content }] of imports.entries()) {
+    const loaded = await loads[index];
+    if (!loaded) continue;
+    // A scene that is still arriving would replace whatever was added before it.
+    await documentOpened();
+    if (context.signal.aborted) {
+      discard(loaded);
+      continue;
+    }
+    const rotation = STANDING_ROTATIONS[keepCoordinates ? '+y' : loaded.model.upAxis];
+    try {
+      yield addLoaded(content, loaded, { ...step, node: { name, rotation } });
+    } catch (error) {
+      refuse(naming(name, error));
+    }
+  }
+}

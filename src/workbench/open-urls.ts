@@ -1,0 +1,71 @@
+import { baseName, folderOf, joinPaths, type SourceFile } from '../formats/source.ts';
+import { groupFiles, sideFilePaths } from '../ops/group-files.ts';
+import { LIMITS } from '../scene/document.ts';
+import { download, sideFileUrl } from './download.ts';
+import { naming, splitJob, type JobContext } from './jobs.ts';
+import { describeNames, openGathered, type Gather, type Import, type Opened, type OpenOptions } from './open-files.ts';
+
+/** Downloads each address with the side files that it names, and opens them all like one drop. */
+export function openUrls(urls: readonly string[], options?: OpenOptions): Promise<Opened> {
+  const gather: Gather = async (context, refuse) => {
+    const steps = splitJob(
+      context,
+      urls.map(() => 1),
+    );
+    const found = urls.map((url, index) =>
+      fetchAsset(url, steps[index]).catch((error: unknown) => {
+        refuse(naming(nameOf(url), error));
+        return [];
+      }),
+    );
+    return (await Promise.all(found)).flat();
+  };
+  return openGathered(describeNames(urls.map(nameOf)), gather, 0.7, options);
+}
+
+function decoded(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    // A bare percent sign stands for itself.
+    return part;
+  }
+}
+
+/** It keeps its folders, since a side file may lie above the entry. */
+function pathOf(address: URL): string {
+  const parts = address.pathname.split('/').filter(Boolean);
+  return parts.map((part) => decoded(part).replaceAll('/', '%2F')).join('/') || address.host;
+}
+
+const nameOf = (url: string): string =>
+  (URL.canParse(url, location.href) && baseName(pathOf(new URL(url, location.href)))) || url;
+
+async function fetchAsset(url: string, context: JobContext): Promise<Import[]> {
+  const address = URL.canParse(url, location.href) ? new URL(url, location.href) : undefined;
+  if (!address || !/^https?:$/.test(address.protocol)) throw new Error('this is not an http or https address');
+  if (address.href.length > LIMITS.urlLength) throw new Error(`the address has over ${LIMITS.urlLength} characters`);
+  const entry = pathOf(address);
+  const files: SourceFile[] = [{ path: entry, blob: await download(address, context) }];
+  const asked = new Set([entry]);
+  const fetchSideFile = async (path: string): Promise<void> => {
+    try {
+      files.push({ path, blob: await download(sideFileUrl(address.href, entry, path), { signal: context.signal }) });
+    } catch {
+      // The reader knows whether it can do without the file, and names it in a warning or an error.
+      context.signal.throwIfAborted();
+    }
+  };
+  // The loop reaches the files that it adds, as a material library names textures in turn.
+  for (const file of files) {
+    const named = (await sideFilePaths(file)).map((path) => joinPaths(folderOf(file.path), path));
+    const paths = named.filter((path) => !asked.has(path));
+    for (const path of paths) asked.add(path);
+    if (asked.size > LIMITS.filesPerAsset) throw new Error(`it names over ${LIMITS.filesPerAsset} files`);
+    await Promise.all(paths.map(fetchSideFile));
+  }
+  const { assets, refused } = await groupFiles(files);
+  const asset = assets.find((candidate) => candidate.entry === entry);
+  if (!asset) throw refused[0] ?? new Error('it holds nothing that Tessera can open');
+  return [{ ...asset, url: address.href }];
+}

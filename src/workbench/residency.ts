@@ -1,0 +1,75 @@
+import type { AssetId, Scene, SceneNode } from '../scene/document.ts';
+import { currentScene, sceneStore } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import { assetContent, keepOnlyAssets } from '../storage/assets.ts';
+import { adopt, discard, keepOnlyModels, loadAsset } from './assets.ts';
+import { bvhFollower } from './bvh.ts';
+import { engineStore, type Engine } from './engine.ts';
+import { Follower } from './follower.ts';
+import { redraw, releaseTargets } from './frames.ts';
+import { alertOnFailure, runJob } from './jobs.ts';
+
+/** Assets that are being loaded again, or could not be: those are tried anew only after leaving the scene. */
+const attempts = new WeakMap<Engine, Map<AssetId, Promise<void>>>();
+
+const assetsOf = (...scenes: Scene[]): Set<AssetId> =>
+  new Set(scenes.flatMap(({ nodes }) => nodes.map((node) => node.asset)));
+
+/** Keeps on the GPU exactly the assets that the scene names. */
+export const residencyFollower = new Follower(async () => {
+  const { engine } = engineStore.getState();
+  if (!engine) return;
+  const scene = currentScene();
+  const needed = assetsOf(scene);
+  keepOnlyModels(needed);
+
+  const tried = attempts.get(engine) ?? new Map<AssetId, Promise<void>>();
+  attempts.set(engine, tried);
+  for (const id of tried.keys()) if (!needed.has(id)) tried.delete(id);
+  for (const node of scene.nodes) {
+    if (!engine.models.has(node.asset) && !tried.has(node.asset)) {
+      tried.set(node.asset, alertOnFailure(reload(engine, node)));
+    }
+  }
+
+  const unused = [...engine.models].filter(([id]) => !needed.has(id));
+  if (unused.length === 0) return;
+  for (const [id] of unused) engine.models.delete(id);
+  forgetUnreachableAssets();
+  // The BVH reads the models' buffers until it has let go of them.
+  bvhFollower.request();
+  await bvhFollower.caughtUp();
+  await engine.inTurn(() => {
+    for (const [, model] of unused) model.release();
+    releaseTargets(engine);
+    redraw();
+  });
+});
+
+/** Resolves when each asset of the scene is on the GPU, or has failed to get there. */
+export async function assetsResident(): Promise<void> {
+  await residencyFollower.caughtUp();
+  const { engine } = engineStore.getState();
+  await Promise.all((engine && attempts.get(engine)?.values()) ?? []);
+}
+
+/** After undoing a deletion, and after a lost device. */
+function reload(engine: Engine, { name, asset }: SceneNode): Promise<void> {
+  return runJob(`Loading ${name}`, async (context) => {
+    const loaded = await loadAsset(name, assetContent(asset), context, asset);
+    const wanted = assetsOf(currentScene()).has(asset) && !engine.models.has(asset);
+    if (!wanted || loaded.engine !== engine) return discard(loaded);
+    adopt(asset, loaded);
+    redraw();
+    bvhFollower.request();
+  });
+}
+
+/** An asset's files and figures stay for as long as undo or redo can bring it back. */
+function forgetUnreachableAssets(): void {
+  const { scene, past, future } = sceneStore.getState();
+  const reachable = assetsOf(scene, ...[...past, ...future].map((step) => step.scene));
+  keepOnlyAssets(reachable);
+  const assets = Object.entries(sessionStore.getState().assets).filter(([id]) => reachable.has(id));
+  sessionStore.setState({ assets: Object.fromEntries(assets) });
+}

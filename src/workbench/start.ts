@@ -1,0 +1,57 @@
+import type { DeviceOptions } from '../engine/gpu/device.ts';
+import { sceneStore } from '../scene/scene-store.ts';
+import { sessionStore, type SessionState } from '../scene/session-store.ts';
+import { tessera } from './api.ts';
+import { startAutosave } from './autosave.ts';
+import { bvhFollower } from './bvh.ts';
+import { whileOpening } from './document.ts';
+import { engineStore, startEngine } from './engine.ts';
+import { redraw, viewportStore } from './frames.ts';
+import { trackWork } from './idle.ts';
+import { openUrls } from './open-urls.ts';
+import { residencyFollower } from './residency.ts';
+import { forgetMissingNodes } from './select.ts';
+
+export interface StartOptions extends DeviceOptions {
+  /** Restores the tab's scene, and saves it as it changes. */
+  readonly autosave?: boolean;
+  /** By default those of the page's `?load=`. */
+  readonly loadUrls?: readonly string[];
+}
+
+function followScene(): void {
+  redraw();
+  bvhFollower.request();
+  residencyFollower.request();
+}
+
+function followSession(now: SessionState, before: SessionState): void {
+  if (now.camera !== before.camera || now.background !== before.background || now.heatMap !== before.heatMap) redraw();
+  const showsOtherBoxes = now.bvhLevel !== undefined && now.selection !== before.selection;
+  if (now.bvhLevel !== before.bvhLevel || showsOtherBoxes) bvhFollower.request();
+}
+
+/**
+ * Installs `window.tessera`, gets a GPU, and opens what the page's address or the last visit left. Call it once. Without
+ * WebGPU it still resolves, and the session's `gpu` tells why.
+ */
+export function startWorkbench(options: StartOptions = {}): Promise<void> {
+  const { autosave = false, loadUrls = new URLSearchParams(location.search).getAll('load'), portable } = options;
+  window.tessera = tessera;
+  sceneStore.subscribe((now, before) => {
+    if (now.scene === before.scene) return;
+    forgetMissingNodes();
+    followScene();
+  });
+  engineStore.subscribe(followScene);
+  viewportStore.subscribe(followScene);
+  sessionStore.subscribe(followSession);
+
+  const start = async (): Promise<void> => {
+    const engine = startEngine({ portable }).catch(() => undefined);
+    const addressOpensScene = loadUrls.length > 0;
+    const restored = await whileOpening(async () => (await engine) && autosave && startAutosave(addressOpensScene));
+    if ((await engine) && !restored && loadUrls.length > 0) await openUrls(loadUrls);
+  };
+  return trackWork(start());
+}

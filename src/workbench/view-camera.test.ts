@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import * as bounds from '../geometry/bounds.ts';
+import * as mat4 from '../geometry/mat4.ts';
+import { seededRandom } from '../geometry/random.ts';
+import * as vec3 from '../geometry/vec3.ts';
+import { DEFAULT_POSE, poseSchema } from '../scene/document.ts';
+import { cameraFor, nearPlane, poseFraming } from './view-camera.ts';
+
+test('a framed box is wholly in the picture, past the near plane, and nearly reaches an edge', () => {
+  const random = seededRandom(4);
+  const vector = (size) => [random() * size, random() * size, random() * size];
+  for (let trial = 0; trial < 200; trial++) {
+    const size = 10 ** (8 * random() - 4);
+    const min = vector(1e5);
+    const box = { min, max: vec3.add(min, vector(size)) };
+    const [width, height] = [200 + 1000 * random(), 200 + 1000 * random()];
+    const from = { position: vector(1), target: vector(1), fieldOfViewDegrees: 20 + 40 * random() };
+    const camera = cameraFor(poseFraming(box, from, width / height), width, height, [box]);
+    const seen = bounds.corners(box).map((corner) => mat4.transformPoint(mat4.invert(camera.worldFromView), corner));
+    const reach = seen.flatMap(([x, y, z]) => [(2 * camera.fx * x) / z / width, (2 * camera.fy * y) / z / height]);
+    expect(Math.min(...seen.map(([, , z]) => z))).toBeGreaterThan(camera.near);
+    expect(Math.max(...reach.map(Math.abs))).toBeCloseTo(1 / 1.15, 2);
+  }
+});
+
+test('a single point gives a valid pose, and nothing leaves the pose alone', () => {
+  expect(poseSchema.parse(poseFraming({ min: [5, 5, 5], max: [5, 5, 5] }, DEFAULT_POSE, 1)).target).toEqual([5, 5, 5]);
+  expect(poseFraming(bounds.EMPTY, DEFAULT_POSE, 1)).toBe(DEFAULT_POSE);
+});
+
+test('the near plane follows the distance, and stays short of the smallest object', () => {
+  const from = (distance) => ({ ...DEFAULT_POSE, position: [0, 0, distance] });
+  const cube = (side) => ({ min: [0, 0, 0], max: [side, side, side] });
+  expect(nearPlane(from(0.01), [cube(30)])).toBeCloseTo(0.0002, 9);
+  expect(nearPlane(from(1000), [cube(500), cube(0.5), cube(0), bounds.EMPTY])).toBeCloseTo(0.01, 9);
+});

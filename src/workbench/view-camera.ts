@@ -1,0 +1,44 @@
+import * as bounds from '../geometry/bounds.ts';
+import { focalLengthPx, lookAt, type Camera } from '../geometry/camera.ts';
+import * as mat4 from '../geometry/mat4.ts';
+import * as vec3 from '../geometry/vec3.ts';
+import type { CameraPose } from '../scene/document.ts';
+
+const WORLD_UP: vec3.Vec3 = [0, 1, 0];
+const FRAMING_MARGIN = 1.15;
+
+const radians = (degrees: number): number => (degrees * Math.PI) / 180;
+
+/**
+ * Reversed floating-point depth loses nothing to a close near plane, but splats at the lens fill the picture. So it is
+ * a small share of whichever is less: the distance to the target, or the smallest thing there is to fly up to.
+ */
+export function nearPlane({ position, target }: CameraPose, boxes: readonly bounds.Bounds[]): number {
+  const distance = vec3.distance(position, target);
+  const smallest = boxes.reduce((least, box) => Math.min(least, bounds.longestSide(box) || least), distance);
+  return Math.max(0.02 * smallest, 1e-6 * distance);
+}
+
+/** `boxes` are those of the objects in view, in world space. */
+export function cameraFor(pose: CameraPose, width: number, height: number, boxes: readonly bounds.Bounds[]): Camera {
+  const focalPx = focalLengthPx(height, radians(pose.fieldOfViewDegrees));
+  const worldFromView = lookAt(pose.position, pose.target, WORLD_UP);
+  return { worldFromView, width, height, fx: focalPx, fy: focalPx, near: nearPlane(pose, boxes) };
+}
+
+/** Looks at the middle of `box` from the same direction as before, from just far enough to see all of it. */
+export function poseFraming(box: bounds.Bounds, pose: CameraPose, aspect: number): CameraPose {
+  if (bounds.isEmpty(box)) return pose;
+  const worldFromView = lookAt(pose.position, pose.target, WORLD_UP);
+  const [right, down, forward] = [0, 1, 2].map((index) => mat4.column(worldFromView, index));
+  const slope = Math.tan(radians(pose.fieldOfViewDegrees) / 2) / FRAMING_MARGIN;
+  const target = bounds.center(box);
+  const needed = bounds.corners(box).map((corner) => {
+    const offset = vec3.subtract(corner, target);
+    const across = Math.max(Math.abs(vec3.dot(offset, right)) / aspect, Math.abs(vec3.dot(offset, down)));
+    return across / slope - vec3.dot(offset, forward);
+  });
+  // The second term backs away from a line seen end on; a single point is seen from one unit away.
+  const distance = Math.max(...needed, 0.6 * bounds.longestSide(box)) || 1;
+  return { ...pose, target, position: vec3.subtract(target, vec3.scale(forward, distance)) };
+}
