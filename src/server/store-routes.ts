@@ -1,11 +1,14 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { text } from 'node:stream/consumers';
 import type { BlobBackend } from './blob-backend.ts';
+import { cappedBody } from './capped-body.ts';
 import { requireOwnOrigin, requireToken } from './guards.ts';
 import { HttpError, requestPath, requireMethod } from './http-error.ts';
 import { sendContent } from './send-content.ts';
 
 export const DEFAULT_MAX_BLOB_BYTES = 8 * 2 ** 30;
+const MAX_LIST_BYTES = 2 ** 20;
 
 export interface StoreOptions {
   readonly backend: BlobBackend;
@@ -26,6 +29,8 @@ const BLOB_HEADERS = {
   'cache-control': 'no-cache',
 };
 
+const isHash = (name: string): boolean => /^[0-9a-f]{64}$/.test(name);
+
 export function isStorePath(path: string): boolean {
   return path === '/store.json' || path.startsWith('/blobs/');
 }
@@ -38,10 +43,11 @@ export async function serveStore(
 ): Promise<void> {
   const path = requestPath(request);
   if (path === '/store.json') return describeStore(request, response, store);
+  if (path === '/blobs/missing' && request.method === 'POST') return listMissing(request, response, store);
 
   requireMethod(request, ['GET', 'HEAD', 'PUT']);
   const name = path.slice('/blobs/'.length).toLowerCase();
-  const hash = /^[0-9a-f]{64}$/.test(name) ? name : undefined;
+  const hash = isHash(name) ? name : undefined;
   if (request.method === 'PUT') return putBlob(request, response, store, hash);
 
   const size = hash === undefined ? undefined : await store.backend.size(hash);
@@ -61,21 +67,37 @@ function describeStore(request: IncomingMessage, response: ServerResponse, store
   response.end(JSON.stringify({ version: 1, needsToken: token !== undefined, maxBlobBytes, publicUrl }));
 }
 
+function requireWriter(request: IncomingMessage, { token, publicUrl }: StoreOptions): void {
+  requireOwnOrigin(request, publicUrl);
+  if (token !== undefined) requireToken(request, token);
+}
+
+/**
+ * The first step of an upload. It spares a request for each blob, and tries the token before anything large is sent:
+ * a browser reads no answer until it has sent the whole body.
+ */
+async function listMissing(request: IncomingMessage, response: ServerResponse, store: StoreOptions): Promise<void> {
+  requireWriter(request, store);
+  const hashes = (await text(cappedBody(request, response, MAX_LIST_BYTES))).split(/\s+/).filter(Boolean);
+  if (!hashes.every(isHash)) throw new HttpError(400, 'The body must be SHA-256 hashes, one on each line.');
+  let missing = '';
+  for (const hash of hashes) if ((await store.backend.size(hash)) === undefined) missing += `${hash}\n`;
+  response.writeHead(200, { 'content-type': 'text/plain; charset=utf-8' }).end(missing);
+}
+
 async function putBlob(
   request: IncomingMessage,
   response: ServerResponse,
-  { backend, token, publicUrl, maxBlobBytes = DEFAULT_MAX_BLOB_BYTES }: StoreOptions,
+  store: StoreOptions,
   hash: string | undefined,
 ): Promise<void> {
-  requireOwnOrigin(request, publicUrl);
-  if (token !== undefined) requireToken(request, token);
+  const { backend, maxBlobBytes = DEFAULT_MAX_BLOB_BYTES } = store;
+  requireWriter(request, store);
   if (hash === undefined) throw new HttpError(400, 'A blob is named by its SHA-256: 64 hex digits.');
-  if (Number(request.headers['content-length']) > maxBlobBytes) throw tooLarge(maxBlobBytes);
-  if (request.headers.expect?.toLowerCase() === '100-continue') response.writeContinue();
 
   const isNew = (await backend.size(hash)) === undefined;
   try {
-    await backend.write(hash, verifiedBody(request, hash, maxBlobBytes));
+    await backend.write(hash, verified(cappedBody(request, response, maxBlobBytes), hash));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     throw code === 'ENOSPC' || code === 'EDQUOT' ? new HttpError(507, "The store's disk is full.") : error;
@@ -83,18 +105,10 @@ async function putBlob(
   response.writeHead(isNew ? 201 : 200, { 'content-length': 0 }).end();
 }
 
-function tooLarge(maxBytes: number): HttpError {
-  return new HttpError(413, `This store takes blobs of up to ${maxBytes} bytes.`);
-}
-
-/** The body, chunk by chunk. Throws as soon as it is too long, and at its end if it has another hash. */
-async function* verifiedBody(request: IncomingMessage, hash: string, maxBytes: number): AsyncGenerator<Uint8Array> {
+/** Passes the chunks on, and throws at their end if they have another hash. */
+async function* verified(chunks: AsyncIterable<Uint8Array>, hash: string): AsyncGenerator<Uint8Array> {
   const sha256 = createHash('sha256');
-  let bytes = 0;
-  // The connection must outlive a refusal, to carry it.
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes > maxBytes) throw tooLarge(maxBytes);
+  for await (const chunk of chunks) {
     sha256.update(chunk);
     yield chunk;
   }

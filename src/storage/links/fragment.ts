@@ -1,0 +1,34 @@
+import { damagedLink } from './packed-document.ts';
+
+/** What a link's fragment holds: the packed document, or the hash under which the store keeps it. */
+export type LinkTarget = { readonly packed: Uint8Array<ArrayBuffer> } | { readonly sha256: string };
+
+function toBase64Url(bytes: Uint8Array): string {
+  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+  return btoa(binary).replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
+}
+
+function fromBase64Url(text: string): Uint8Array<ArrayBuffer> {
+  try {
+    return Uint8Array.from(atob(text.replaceAll('-', '+').replaceAll('_', '/')), (letter) => letter.charCodeAt(0));
+  } catch {
+    throw damagedLink();
+  }
+}
+
+/** With its "#". Browsers never send a fragment to the server. */
+export function formatFragment(target: LinkTarget): string {
+  return 'packed' in target ? `#scene=${toBase64Url(target.packed)}` : `#stored=${target.sha256}`;
+}
+
+/** Undefined for a fragment that is not a link's. Parameters that this version does not know are ignored. */
+export function parseFragment(fragment: string): LinkTarget | undefined {
+  // A link is often copied with the end of the sentence that it stood in.
+  const parameters = new URLSearchParams(fragment.replace(/^#/, '').replace(/[.,;:!?)]{1,4}$/, ''));
+  const scene = parameters.get('scene');
+  if (scene !== null) return { packed: fromBase64Url(scene) };
+  const sha256 = parameters.get('stored');
+  if (sha256 === null) return undefined;
+  if (!/^[0-9a-f]{64}$/.test(sha256)) throw damagedLink();
+  return { sha256 };
+}

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { LinkError, TokenError } from './errors.ts';
+import { putBlob, type Answer } from './put-blob.ts';
+
+const HASHES_PER_REQUEST = 10_000;
+
+const descriptionSchema = z.object({
+  version: z.number(),
+  needsToken: z.boolean(),
+  maxBlobBytes: z.number(),
+  publicUrl: z.url({ protocol: /^https?$/ }).optional(),
+});
+
+export type StoreDescription = z.infer<typeof descriptionSchema>;
+
+export interface StoreAccess {
+  readonly token?: string;
+  readonly signal?: AbortSignal;
+}
+
+/** A share store lies beside the app that it serves. */
+export function blobUrl(appUrl: string, sha256: string): URL {
+  return new URL(`blobs/${sha256}`, appUrl);
+}
+
+/** The writing side of a share store. */
+export class StoreClient {
+  readonly description: StoreDescription;
+  private readonly appUrl: string;
+  private readonly access: StoreAccess;
+
+  private constructor(appUrl: string, description: StoreDescription, access: StoreAccess) {
+    this.appUrl = appUrl;
+    this.description = description;
+    this.access = access;
+  }
+
+  /** Undefined where the app is served without a store, as by a static host. */
+  static async connect(appUrl: string, access: StoreAccess = {}): Promise<StoreClient | undefined> {
+    const { signal } = access;
+    const response = await reaching(appUrl, signal, () => fetch(new URL('store.json', appUrl), { signal }));
+    if (response.status >= 500) throw new LinkError(`The server at ${appUrl} failed (HTTP ${response.status}).`);
+    const description = descriptionSchema.safeParse(await response.json().catch(() => undefined));
+    signal?.throwIfAborted();
+    return description.success ? new StoreClient(appUrl, description.data, access) : undefined;
+  }
+
+  /** Those of `hashes` that the store does not have. */
+  async missing(hashes: readonly string[]): Promise<Set<string>> {
+    const { signal } = this.access;
+    const missing = new Set<string>();
+    for (let first = 0; first < hashes.length; first += HASHES_PER_REQUEST) {
+      const body = hashes.slice(first, first + HASHES_PER_REQUEST).join('\n');
+      const headers = this.authorization();
+      const answer = await reaching(this.appUrl, signal, async () => {
+        const response = await fetch(new URL('blobs/missing', this.appUrl), { method: 'POST', body, headers, signal });
+        return { status: response.status, text: await response.text() };
+      });
+      this.requireSuccess(answer, 'the upload');
+      for (const hash of answer.text.split('\n')) if (hash) missing.add(hash);
+    }
+    return missing;
+  }
+
+  /** `name` is for messages. */
+  async put(sha256: string, blob: Blob, name: string, onSent?: (bytes: number) => void): Promise<void> {
+    const { signal } = this.access;
+    const options = { headers: this.authorization(), signal, onSent };
+    const answer = await reaching(this.appUrl, signal, () => putBlob(blobUrl(this.appUrl, sha256), blob, options));
+    this.requireSuccess(answer, name);
+  }
+
+  private authorization(): Record<string, string> {
+    if (!this.description.needsToken) return {};
+    const token = this.access.token?.trim();
+    if (!token) throw new TokenError(`The share store at ${this.appUrl} needs a token for uploads.`);
+    if (!/^[ -~]+$/.test(token)) throw this.wrongToken();
+    return { authorization: `Bearer ${token}` };
+  }
+
+  private wrongToken(): TokenError {
+    return new TokenError(`The share store at ${this.appUrl} does not accept this token.`);
+  }
+
+  private requireSuccess({ status, text }: Answer, what: string): void {
+    if (status === 401) throw this.wrongToken();
+    if (status >= 200 && status < 300) return;
+    // A proxy in front of the store answers with a whole page.
+    const reason = text.startsWith('<') ? '' : ` ${text.trim().slice(0, 200)}`;
+    throw new LinkError(`The share store at ${this.appUrl} refused ${what} (HTTP ${status}).${reason}`);
+  }
+}
+
+async function reaching<T>(appUrl: string, signal: AbortSignal | undefined, request: () => Promise<T>): Promise<T> {
+  try {
+    return await request();
+  } catch (error) {
+    signal?.throwIfAborted();
+    // Node says only "fetch failed", and keeps the reason in the cause.
+    const { message, cause } = error as Error;
+    const reason = (cause instanceof Error && cause.message) || message;
+    throw new LinkError(`The server at ${appUrl} cannot be reached (${reason}).`, { cause: error });
+  }
+}
