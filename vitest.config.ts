@@ -10,7 +10,12 @@ export default defineConfig({
     projects: [
       {
         cacheDir: '.vite/unit',
-        test: { name: 'unit', include: ['src/**/*.test.ts'], exclude: ['**/*.gpu.test.ts'], testTimeout: 120_000 },
+        test: {
+          name: 'unit',
+          include: ['{src,scripts}/**/*.test.ts'],
+          exclude: ['**/*.gpu.test.ts'],
+          testTimeout: 120_000,
+        },
       },
       {
         cacheDir: '.vite/gpu',

@@ -1,33 +1,27 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { findChrome } from './find-chrome.js';
 
-const NAMES = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser'];
+/** Headless Chrome reaches a real GPU on Linux only through Vulkan. Metal and Direct3D need no asking. */
+const VULKAN_FLAGS = ['--enable-features=Vulkan', '--use-angle=vulkan', '--disable-vulkan-surface'];
 
-/** Chrome or Chromium: `CHROME_PATH`, or the first on the PATH. */
-export function findChrome(): string | undefined {
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const candidates = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.CHROME_PATH ?? candidates.find((path) => existsSync(path));
-}
-
-/** Headless Chrome reaches a real GPU on Linux only through Vulkan. */
 export const HARDWARE_FLAGS: readonly string[] = [
   '--enable-unsafe-webgpu',
   '--ignore-gpu-blocklist',
   '--enable-gpu',
+  // Gives the card's name, and timestamps that are not rounded.
   '--enable-webgpu-developer-features',
-  '--enable-features=Vulkan',
-  '--use-angle=vulkan',
-  '--disable-vulkan-surface',
+  ...(process.platform === 'linux' ? VULKAN_FLAGS : []),
+  // Windows otherwise hands a laptop's browser its integrated GPU.
+  ...(process.platform === 'win32' ? ['--force_high_performance_gpu'] : []),
 ];
 
 /** SwiftShader. With the first flag alone, a page that draws to a canvas loses its device. */
 export const SOFTWARE_FLAGS: readonly string[] = [
   '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-vulkan=swiftshader',
+  ...(process.platform === 'linux' ? ['--enable-features=Vulkan', '--use-vulkan=swiftshader'] : []),
   '--use-angle=swiftshader',
   '--use-webgpu-adapter=swiftshader',
+  // One honest frame of a large scene can outlast the watchdog's patience.
+  '--disable-gpu-watchdog',
 ];
 
 /** Tests run on the software GPU, which every machine has, unless `TESSERA_GPU` is `hardware`. */
