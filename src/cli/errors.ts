@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 
 /** Exit 2. */
@@ -31,4 +32,11 @@ export async function concerning<T>(name: string, work: () => T | Promise<T>): P
     if (error instanceof UsageError || error instanceof NoGpuError) throw error;
     throw new Error(`${name}: ${causeOf(error)}`, { cause: error });
   }
+}
+
+/** `message`, led by the files' names unless it already starts with one of them. */
+export function naming(files: readonly string[], message: string): string {
+  const subject = message.split(': ')[0];
+  const named = message.includes(': ') && files.some((file) => basename(subject) === basename(file));
+  return named || files.length === 0 ? message : `${files.join(', ')}: ${message}`;
 }

@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
+import { requestPath, requireMethod } from '../../server/http-error.ts';
+import { listen, type RunningServer } from '../../server/listen.ts';
+import { serveFolder } from '../../server/static-files.ts';
+import { appFolder } from '../app-folder.ts';
+import { causeOf } from '../errors.ts';
+import { note } from '../terminal.ts';
+
+/** Carries bytes from the page to Node, which the DevTools protocol would turn into text. */
+export interface Inbox {
+  /** The page PUTs here. */
+  readonly url: string;
+  /** What it sent, once its request has been answered. */
+  bytes(): Buffer;
+}
+
+export interface PageServer extends RunningServer {
+  /** An empty page: WebGPU exists only in a secure context, which about:blank is not. */
+  readonly blankUrl: string;
+  inbox(): Inbox;
+  /** Lets the page fetch from a folder, and returns its URL without a final slash. */
+  mount(folder: string): string;
+}
+
+/** Serves the app to one command's browser. Inboxes and mounts have names that other local users cannot guess. */
+export async function startPageServer(): Promise<PageServer> {
+  const app = appFolder();
+  const inboxes = new Map<string, Buffer | undefined>();
+  const mounts = new Map<string, string>();
+
+  const server = await listen(
+    async (request, response) => {
+      const path = requestPath(request);
+      const key = path.split('/')[1];
+      const mounted = mounts.get(key);
+      if (mounted !== undefined) return serveFolder(request, response, mounted, path.slice(1 + key.length));
+      if (inboxes.has(key)) {
+        requireMethod(request, ['PUT']);
+        inboxes.set(key, await buffer(request));
+        response.end();
+      } else if (key === 'blank') response.writeHead(200, { 'content-type': 'text/html' }).end('<!doctype html>');
+      else await serveFolder(request, response, app, path);
+    },
+    { port: 0, onFault: (error) => note(`A request from the browser failed: ${causeOf(error)}`) },
+  );
+
+  return {
+    ...server,
+    blankUrl: `${server.url}blank`,
+    inbox() {
+      const key = randomUUID();
+      inboxes.set(key, undefined);
+      return {
+        url: server.url + key,
+        bytes() {
+          const bytes = inboxes.get(key);
+          if (!bytes) throw new Error('the browser sent no result');
+          return bytes;
+        },
+      };
+    },
+    mount(folder) {
+      const key = randomUUID();
+      mounts.set(key, folder);
+      return server.url + key;
+    },
+  };
+}

@@ -1,0 +1,84 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { FormatError } from '../formats/format-error.ts';
+import type { AssetFiles, SourceFile } from '../formats/source.ts';
+import type { Model } from '../geometry/model.ts';
+import { groupFiles } from '../ops/group-files.ts';
+import { openAsset } from '../ops/open.ts';
+import { diskBlob, filesUnder, withSideFiles } from './disk-files.ts';
+import { concerning } from './errors.ts';
+import { note, progress } from './terminal.ts';
+
+export interface DiskFile extends SourceFile {
+  /** Absolute. */
+  readonly diskPath: string;
+}
+
+/** One FILE of the command line. A folder may hold several assets. */
+export interface Input {
+  /** As the user typed it. */
+  readonly name: string;
+  readonly assets: readonly AssetFiles[];
+  /** All that the assets need. */
+  readonly files: readonly DiskFile[];
+  readonly refused: readonly FormatError[];
+}
+
+/** The deepest folder at or above `folder` that holds all of `paths`. */
+function commonFolder(folder: string, paths: readonly string[]): string {
+  const holdsAll = paths.every((path) => relative(folder, path).split(sep)[0] !== '..');
+  return holdsAll ? folder : commonFolder(dirname(folder), paths);
+}
+
+async function findInput(name: string): Promise<Input> {
+  const path = resolve(name);
+  const isFolder = (await stat(name)).isDirectory();
+  const diskPaths = isFolder ? await filesUnder(path) : await withSideFiles(path);
+  // Paths end up in links, so they hold no more of the user's folders than they must. A SOG is named after its own.
+  const namedByFolder = !isFolder && /^(lod-)?meta\.json$/i.test(basename(path));
+  const root = commonFolder(dirname(namedByFolder ? dirname(path) : path), diskPaths);
+
+  const found: DiskFile[] = [];
+  for (const diskPath of diskPaths) {
+    const blob = await concerning(basename(diskPath), () => diskBlob(diskPath));
+    found.push({ path: relative(root, diskPath).replaceAll(sep, '/'), blob, diskPath });
+  }
+  const { assets, refused } = await groupFiles(found);
+  const needed = new Set(assets.flatMap(({ files }) => files.map((file) => file.path)));
+  return { name, assets, files: found.filter((file) => needed.has(file.path)), refused };
+}
+
+/** A reader's error, under the name that the user gave. */
+function asTyped(input: Input, error: unknown): unknown {
+  if (!(error instanceof FormatError)) return error;
+  const cause = error.fileName === basename(resolve(input.name)) ? error.reason : error.message;
+  return new Error(`${input.name}: ${cause}`, { cause: error });
+}
+
+/** Sorts the command line's files and folders into assets, from their headers alone. Each must give at least one. */
+export async function findInputs(names: readonly string[]): Promise<Input[]> {
+  const inputs: Input[] = [];
+  for (const name of names) inputs.push(await concerning(name, () => findInput(name)));
+
+  // A shell's "model.*" also names side files.
+  const needed = new Set(inputs.flatMap(({ files }) => files.map(({ diskPath }) => diskPath)));
+  for (const input of inputs) {
+    if (input.assets.length > 0) for (const { message } of input.refused) note(`Warning: passed over ${message}`);
+    else if (!needed.has(resolve(input.name))) {
+      throw asTyped(input, input.refused[0] ?? new Error(`${input.name}: it holds no model`));
+    }
+  }
+  return inputs.filter(({ assets }) => assets.length > 0);
+}
+
+/** Reads one of an input's assets here in Node. */
+export async function readModel(input: Input, asset: AssetFiles): Promise<Model> {
+  const onProgress = (share: number): void => progress(`Reading ${asset.name} ${Math.round(100 * share)}%`);
+  try {
+    return await openAsset(asset, { onProgress });
+  } catch (error) {
+    throw asTyped(input, error);
+  } finally {
+    progress('');
+  }
+}

@@ -1,0 +1,40 @@
+import { randomUUID } from 'node:crypto';
+import { access, constants, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, extname, join, resolve } from 'node:path';
+import { concerning, UsageError } from './errors.ts';
+
+export interface Output {
+  readonly path: string;
+  readonly content: Uint8Array | Blob;
+}
+
+/** Fails now, not after the work, if `path` cannot be written. Returns which of `extensions` ("png") it has. */
+export async function checkOutput<const T extends string>(path: string, extensions: readonly T[]): Promise<T> {
+  const extension = extensions.find((candidate) => extname(path).toLowerCase() === `.${candidate}`);
+  if (!extension)
+    throw new UsageError(`${path}: the name must end in ${extensions.map((name) => `.${name}`).join(' or ')}`);
+  await concerning(`${path}: cannot be written`, async () => {
+    if ((await stat(path).catch(() => undefined))?.isDirectory()) throw new Error('it is a folder');
+    await access(dirname(resolve(path)), constants.W_OK);
+  });
+  return extension;
+}
+
+/** Writes each output beside its place, and renames them only once all are whole. */
+export async function writeOutputs(outputs: readonly Output[]): Promise<void> {
+  const staged = await Promise.all(
+    outputs.map(async (output) => {
+      // Writing to a link must fill the file that it points to, not replace the link.
+      const target = await realpath(output.path).catch(() => resolve(output.path));
+      return { ...output, target, partial: join(dirname(target), `.tessera-${randomUUID()}.part`) };
+    }),
+  );
+  try {
+    for (const { path, partial, content } of staged) {
+      await concerning(path, () => writeFile(partial, content instanceof Blob ? content.stream() : content));
+    }
+    for (const { path, partial, target } of staged) await concerning(path, () => rename(partial, target));
+  } finally {
+    await Promise.all(staged.map(({ partial }) => rm(partial, { force: true })));
+  }
+}
