@@ -1,4 +1,4 @@
-import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import { openDB, type DBSchema, type IDBPDatabase, type IDBPObjectStore } from 'idb';
 import type { SceneDocument } from '../scene/document.ts';
 
 export const DATABASE_NAME = 'tessera';
@@ -21,6 +21,8 @@ interface Schema extends DBSchema {
   scenes: { key: string; value: SavedScene };
   blobs: { key: string; value: Blob };
 }
+
+type Store<Name extends 'scenes' | 'blobs'> = IDBPObjectStore<Schema, ('scenes' | 'blobs')[], Name, 'readwrite'>;
 
 /** Scenes and their files in IndexedDB. Each change is one transaction, so a killed tab leaves the last save whole. */
 export class SavedScenes {
@@ -52,34 +54,43 @@ export class SavedScenes {
   }
 
   /** `files` holds every file of the document, by hash. Those that are already stored are not written again. */
-  async save(id: string, document: SceneDocument, files: ReadonlyMap<string, Blob>): Promise<void> {
-    const transaction = this.#database.transaction(['scenes', 'blobs'], 'readwrite');
-    const write = async (): Promise<void> => {
-      const blobs = transaction.objectStore('blobs');
+  save(id: string, document: SceneDocument, files: ReadonlyMap<string, Blob>): Promise<void> {
+    return this.#atomically(async (scenes, blobs) => {
       const stored = new Set(await blobs.getAllKeys());
       for (const [sha256, blob] of files) if (!stored.has(sha256)) await blobs.put(blob, sha256);
-      await transaction.objectStore('scenes').put({ id, savedAt: Date.now(), document, blobs: [...files.keys()] });
-    };
-    await Promise.all([write(), transaction.done]);
+      await scenes.put({ id, savedAt: Date.now(), document, blobs: [...files.keys()] });
+    });
   }
 
   /** Deletes empty scenes and those past `KEPT_SCENES`, unless they are open, then every file that no scene names. */
-  async collect(open: ReadonlySet<string>): Promise<void> {
-    const transaction = this.#database.transaction(['scenes', 'blobs'], 'readwrite');
-    const sweep = async (): Promise<void> => {
-      const [scenes, blobs] = [transaction.objectStore('scenes'), transaction.objectStore('blobs')];
+  collect(open: ReadonlySet<string>): Promise<void> {
+    return this.#atomically(async (scenes, blobs) => {
       const all = latestFirst(await scenes.getAll());
       const recent = all.filter((scene) => !open.has(scene.id) && scene.blobs.length > 0).slice(0, KEPT_SCENES);
       const kept = new Set([...all.filter((scene) => open.has(scene.id)), ...recent]);
       const named = new Set([...kept].flatMap((scene) => scene.blobs));
       for (const scene of all) if (!kept.has(scene)) await scenes.delete(scene.id);
       for (const sha256 of await blobs.getAllKeys()) if (!named.has(sha256)) await blobs.delete(sha256);
-    };
-    await Promise.all([sweep(), transaction.done]);
+    });
   }
 
   close(): void {
     this.#database.close();
+  }
+
+  async #atomically(change: (scenes: Store<'scenes'>, blobs: Store<'blobs'>) => Promise<void>): Promise<void> {
+    const transaction = this.#database.transaction(['scenes', 'blobs'], 'readwrite');
+    try {
+      await Promise.all([
+        change(transaction.objectStore('scenes'), transaction.objectStore('blobs')),
+        transaction.done,
+      ]);
+    } catch (error) {
+      // The browser rolls back after a failure of its own, and knows the cause. After one of ours it would commit.
+      if (transaction.error) throw transaction.error;
+      transaction.abort();
+      throw error;
+    }
   }
 }
 

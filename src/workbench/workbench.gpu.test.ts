@@ -1,0 +1,256 @@
+import { afterEach, beforeAll, describe, expect, test } from 'vitest';
+import * as bounds from '../geometry/bounds.ts';
+import { DEFAULT_POSE } from '../scene/document.ts';
+import { resetScene, sceneStore } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import { blobByHash } from '../storage/assets.ts';
+import { tessera } from './api.ts';
+import { addDerived } from './derive.ts';
+import { openDocument } from './document.ts';
+import { currentEngine } from './engine.ts';
+import { attachViewport, requestFrame, setViewportSize } from './frames.ts';
+import { delay } from './idle.ts';
+import { openFiles } from './open-files.ts';
+import { focusAt } from './pick.ts';
+import { startWorkbench } from './start.ts';
+import { boxObj, splatSheetPly } from './test-files.ts';
+
+const [WIDTH, HEIGHT] = [64, 48];
+const FRONT = { position: [0, 0, 4], target: [0, 0, 0] };
+
+const session = () => sessionStore.getState();
+const names = () => tessera.nodes().map(({ name }) => name);
+const box = (path, sides, center) => ({ path, blob: new Blob([boxObj(sides, center)]) });
+const sheet = () => ({ path: 'sheet.ply', blob: splatSheetPly() });
+const picture = () => tessera.render({ camera: 'viewport', width: WIDTH, height: HEIGHT });
+const middlePixel = ({ pixels }) => [...pixels.slice(4 * (WIDTH * (HEIGHT / 2) + WIDTH / 2)).slice(0, 3)];
+const pickMiddle = () => tessera.pick(WIDTH / 2, HEIGHT / 2);
+const settledMemory = () => tessera.idle().then(() => tessera.memory());
+
+function takeAlerts() {
+  const messages = session().alerts.map(({ message }) => message);
+  sessionStore.setState({ alerts: [] });
+  return messages;
+}
+
+let presented = 0;
+
+beforeAll(async () => {
+  await startWorkbench({ portable: true });
+  attachViewport({ present: () => void presented++ });
+  setViewportSize(WIDTH, HEIGHT);
+  await tessera.idle();
+});
+
+// WebGPU errors become alerts, so this also fails any test that causes one.
+afterEach(async () => {
+  await tessera.idle();
+  resetScene();
+  sessionStore.setState({ camera: DEFAULT_POSE, bvhLevel: undefined });
+  await tessera.idle();
+  expect(takeAlerts()).toEqual([]);
+});
+
+describe('opening', () => {
+  test('a drop is one undo step, turned to its format’s up axis unless asked not to', async () => {
+    await tessera.open([box('a.obj'), sheet()]);
+    expect(tessera.nodes()).toMatchObject([
+      { name: 'a.obj', rotation: [0, 0, 0, 1], info: { triangles: 12 } },
+      { name: 'sheet.ply', rotation: [0, 0, 1, 0], info: { splats: 144 } },
+    ]);
+    await tessera.open([sheet()], { keepCoordinates: true });
+    expect(tessera.nodes()[2].rotation).toEqual([0, 0, 0, 1]);
+    expect(sceneStore.getState().past.map(({ label }) => label)).toEqual(['Open 2 files', 'Open sheet.ply']);
+  });
+
+  test('a bad file is named and changes nothing, and the rest of its drop opens', async () => {
+    await tessera.open([box('first.obj')]);
+    const [before, memory] = [await tessera.document(), await settledMemory()];
+    const cut = { path: 'cut.ply', blob: splatSheetPly().slice(0, 100) };
+    await expect(tessera.open([cut])).rejects.toThrow(/^cut\.ply: ./);
+    expect(await tessera.document()).toEqual(before);
+    expect((await settledMemory()).used).toBe(memory.used);
+
+    await openFiles([cut, box('good.obj'), { path: 'notes.docx', blob: new Blob(['text']) }]);
+    expect(names()).toEqual(['first.obj', 'good.obj']);
+    expect(takeAlerts().sort()).toEqual([
+      expect.stringMatching(/^cut\.ply: /),
+      expect.stringMatching(/^notes\.docx: /),
+    ]);
+  });
+
+  test.each([0, 0.5, 0.99])('cancelling at %f leaves nothing behind', async (progress) => {
+    const before = await settledMemory();
+    const stop = sessionStore.subscribe(
+      ({ jobs }) => jobs[0] && (jobs[0].progress ?? 0) >= progress && jobs[0].cancel(),
+    );
+    const opened = await openFiles([sheet()]).finally(stop);
+    expect(opened).toEqual({ nodes: [], errors: [], cancelled: true });
+    expect(await settledMemory()).toEqual(before);
+  });
+
+  test('running out of GPU memory fails that file only', async () => {
+    await tessera.open([box('a.obj')]);
+    const { budget, used } = await settledMemory();
+    const { memory } = (await currentEngine()).gpu;
+    memory.budget = used + 1000;
+    await openFiles([sheet()]);
+    memory.budget = budget;
+    expect(takeAlerts()).toEqual([expect.stringMatching(/^sheet\.ply: Not enough GPU memory/)]);
+    expect([names(), (await settledMemory()).used]).toEqual([['a.obj'], used]);
+  });
+
+  test('a giant in a drop is offered a fit, which frames the scene again and can be undone', async () => {
+    const [, bust] = await tessera.open([
+      box('skull.obj', [5, 5, 5]),
+      box('bust.obj', [200, 300, 500]),
+      box('hall.obj', [30, 12, 18]),
+    ]);
+    expect(session().offers).toMatchObject([
+      { node: bust, message: expect.stringMatching(/bust\.obj is about 17 times larger/) },
+    ]);
+    const distance = () => Math.hypot(...tessera.camera().position);
+    expect(distance()).toBeGreaterThan(500);
+    tessera.setUpAxis(bust, '+z');
+    session().offers[0].accept();
+    expect(bounds.size(tessera.nodes()[1].bounds)).toEqual([4.8, 12, 7.2].map((side) => expect.closeTo(side)));
+    expect(distance()).toBeLessThan(70);
+    expect(session().offers).toEqual([]);
+    tessera.undo();
+    expect(bounds.size(tessera.nodes()[1].bounds)[1]).toBeCloseTo(500);
+  });
+});
+
+describe('the engine follows the scene', () => {
+  test('opening and deleting a scene 20 times returns GPU memory to where it began', async () => {
+    const before = await settledMemory();
+    for (let cycle = 0; cycle < 20; cycle++) {
+      const ids = await tessera.open([box('a.obj'), sheet()]);
+      // Odd cycles delete while the first frame and the BVH are still on their way.
+      if (cycle % 2 === 0) expect((await settledMemory()).used).toBeGreaterThan(before.used);
+      tessera.delete(ids);
+      expect(await settledMemory()).toEqual(before);
+    }
+  });
+
+  test('undoing a deletion brings the picture back', async () => {
+    const ids = await tessera.open([box('a.obj', [1, 1, 1], [0.8, 0, 0]), sheet()]);
+    const before = await picture();
+    tessera.select(ids);
+    tessera.delete(ids);
+    await tessera.idle();
+    expect(tessera.selection()).toEqual([]);
+    expect(await picture()).not.toEqual(before);
+    tessera.undo();
+    expect(await picture()).toEqual(before);
+  });
+
+  test('an idle scene draws nothing, a burst of changes draws once, and overlays reuse the frame', async () => {
+    await tessera.open([sheet()]);
+    await tessera.idle();
+    const [drawn, shown] = [tessera.stats().count, presented];
+    await delay(600);
+    expect([tessera.stats().count, presented]).toEqual([drawn, shown]);
+    requestFrame();
+    await tessera.idle();
+    expect([tessera.stats().count, presented]).toEqual([drawn, shown + 1]);
+    for (let z = 50; z > 3; z--) tessera.setCamera({ position: [0, 0, z] });
+    await tessera.idle();
+    expect(tessera.stats()).toMatchObject({ count: drawn + 1, visibleSplats: 144 });
+  });
+
+  test('the nearest of splats and meshes is picked, as they move and hide', async () => {
+    const [cube, splats] = await tessera.open([box('a.obj', [1, 1, 1], [0, 0, -1]), sheet()]);
+    tessera.setCamera(FRONT);
+    const hitAt = (node, z) => ({ node, point: [expect.closeTo(0), expect.closeTo(0), expect.closeTo(z, 1)] });
+    expect(await pickMiddle()).toEqual(hitAt(splats, 0));
+    expect(middlePixel(await picture())).toEqual([
+      expect.closeTo(255, -1),
+      expect.closeTo(0, -1),
+      expect.closeTo(0, -1),
+    ]);
+    tessera.transform(cube, { position: [0, 0, 2] });
+    expect(await pickMiddle()).toEqual(hitAt(cube, 1.5));
+    expect(await tessera.pick(1, 1)).toBeUndefined();
+    await focusAt(WIDTH / 2, HEIGHT / 2);
+    expect(tessera.camera().target[2]).toBeCloseTo(1.5);
+    tessera.setVisible(cube, false);
+    expect(await pickMiddle()).toEqual(hitAt(splats, 0));
+  });
+
+  test('the shown BVH level follows the selected object', async () => {
+    const [cube] = await tessera.open([box('a.obj'), box('b.obj', [1, 1, 1], [-3, 0, 0])]);
+    sessionStore.setState({ bvhLevel: 0 });
+    tessera.select([cube]);
+    tessera.transform(cube, { position: [10, 0, 0] });
+    await tessera.idle();
+    const { lines, origin } = session().bvhLines;
+    const { min, max } = bounds.ofPositions(lines);
+    expect([min[0] + origin[0], max[0] + origin[0]]).toEqual([expect.closeTo(9.5, 1), expect.closeTo(10.5, 1)]);
+  });
+
+  test('a lost device is replaced, with the same picture, picks and history', async () => {
+    const [cube] = await tessera.open([box('a.obj', [0.3, 0.3, 1]), sheet()]);
+    tessera.setCamera(FRONT);
+    const [before, { gpu }] = [await picture(), await currentEngine()];
+    requestFrame();
+    gpu.device.destroy();
+    await gpu.device.lost;
+    await tessera.idle();
+    expect((await currentEngine()).gpu).not.toBe(gpu);
+    expect(session().gpu.state).toBe('ready');
+    expect(await picture()).toEqual(before);
+    expect((await pickMiddle()).node).toBe(cube);
+    expect(tessera.undo()).toBe(true);
+  });
+});
+
+describe('results and documents', () => {
+  test('an export is where the object stands, and a derived result takes its source’s place', async () => {
+    const [source] = await tessera.open([box('a.obj', [1, 2, 3])]);
+    tessera.transform(source, { position: [5, 0, 0], scale: [2, 2, 2] });
+    const expected = { min: [4, -2, -3], max: [6, 2, 3] };
+    await tessera.open([await tessera.export(source, 'stl')], { keepCoordinates: true });
+    expect(tessera.nodes()[1]).toMatchObject({ name: 'a.stl', bounds: expected });
+    tessera.undo();
+
+    const file = { path: 'copy.ply', blob: await tessera.export(source, 'ply', { keepCoordinates: true }) };
+    await addDerived({ source, name: 'copy', file, recipe: { operation: 'copy', parameters: {} }, label: 'Copy' });
+    expect(tessera.nodes()).toMatchObject([{ visible: false }, { bounds: expected, recipe: { source } }]);
+    tessera.undo();
+    expect(tessera.nodes()).toMatchObject([{ visible: true }]);
+  });
+
+  test('a document opens through a resolver, and not at all if a hash differs', async () => {
+    await tessera.open([box('a.obj'), sheet()]);
+    tessera.setSettings({ splatScale: 2 });
+    const [document, before] = [await tessera.document(), await picture()];
+    const hashes = Object.values(document.assets).flatMap(({ files }) => Object.values(files));
+    const blobs = new Map(hashes.map((hash) => [hash, blobByHash(hash)]));
+    const digest = await crypto.subtle.digest('SHA-256', await splatSheetPly().arrayBuffer());
+    expect(hashes).toContain([...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, '0')).join(''));
+    resetScene();
+    await tessera.open([box('mine.obj', [2, 2, 2])]);
+    const memory = await settledMemory();
+
+    const swapping = async ({ sha256, path }) => (path === 'sheet.ply' ? splatSheetPly(5) : blobs.get(sha256));
+    await expect(openDocument(document, swapping)).rejects.toThrow(/^sheet\.ply: .*SHA-256/);
+    expect([names(), (await settledMemory()).used]).toEqual([['mine.obj'], memory.used]);
+
+    await openDocument(document, async ({ sha256 }) => blobs.get(sha256));
+    expect(await picture()).toEqual(before);
+    expect(Object.values((await tessera.document()).assets)).toEqual(Object.values(document.assets));
+    tessera.undo();
+    expect(names()).toEqual(['mine.obj']);
+  });
+
+  test('a render frames the scene, and refuses a size that cannot be drawn', async () => {
+    await tessera.open([sheet()]);
+    tessera.setCamera({ position: [0, 0, 100], target: [0, 0, 99] });
+    const framed = await tessera.render({ width: WIDTH, height: HEIGHT, background: [0, 0, 1], tileCounts: true });
+    expect([...framed.pixels.slice(0, 4)]).toEqual([0, 0, 255, 255]);
+    expect(middlePixel(framed)[0]).toBeGreaterThan(250);
+    expect(framed.tileCounts).toHaveLength(3 * 4 * 3);
+    await expect(tessera.render({ width: 100_000, height: 1 })).rejects.toThrow(/100000 x 1 pixels/);
+  });
+});
