@@ -6,7 +6,7 @@ import { currentScene, edit } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { frameNodes } from './framing.ts';
 import { modelBounds, nodeBounds, sceneBounds, visibleNodes } from './node-bounds.ts';
-import { fitted, misfitRatios } from './placement.ts';
+import { fitted, misfitRatios } from '../scene/placement.ts';
 
 /** The nodes that set the scene's size. One that is itself waiting to be fitted counts only if there is no other. */
 function sceneWithout(ids: readonly NodeId[]): SceneNode[] {

@@ -10,7 +10,7 @@ import { delay } from './idle.ts';
 import { alertOnFailure } from './jobs.ts';
 import { memoryFollower } from './memory.ts';
 import { nodeBounds, visibleNodes } from './node-bounds.ts';
-import { cameraFor } from './view-camera.ts';
+import { cameraFor } from '../scene/view-camera.ts';
 
 /** Its textures are valid only during the call that hands it over. `gpu` changes after a lost device. */
 export interface ShownFrame {

@@ -4,7 +4,7 @@ import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { viewportAspect } from './frames.ts';
 import { sceneBounds } from './node-bounds.ts';
-import { poseFraming } from './view-camera.ts';
+import { poseFraming } from '../scene/view-camera.ts';
 
 export { nodeBounds, sceneBounds } from './node-bounds.ts';
 

@@ -9,7 +9,7 @@ import { documentOpened } from './document.ts';
 import { offerFits } from './fit-to-scene.ts';
 import { frameNodes } from './framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from './jobs.ts';
-import { STANDING_ROTATIONS } from './placement.ts';
+import { STANDING_ROTATIONS } from '../scene/placement.ts';
 
 export interface OpenOptions {
   /** Leaves the file's own axes as they are, rather than turning the format's up axis to +Y. */

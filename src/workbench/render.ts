@@ -7,7 +7,7 @@ import { currentEngine } from './engine.ts';
 import { memoryFollower } from './memory.ts';
 import { nodeBounds, sceneBounds, visibleNodes } from './node-bounds.ts';
 import { assetsResident } from './residency.ts';
-import { cameraFor, poseFraming } from './view-camera.ts';
+import { cameraFor, poseFraming } from '../scene/view-camera.ts';
 
 export interface RenderOptions {
   /** A pinhole camera, or `'viewport'` for the viewport's pose. Without it, the picture frames the scene. */

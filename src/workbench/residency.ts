@@ -50,7 +50,8 @@ export const residencyFollower = new Follower(async () => {
 export async function assetsResident(): Promise<void> {
   await residencyFollower.caughtUp();
   const { engine } = engineStore.getState();
-  await Promise.all((engine && attempts.get(engine)?.values()) ?? []);
+  const tried = engine && attempts.get(engine);
+  if (tried) await Promise.all(tried.values());
 }
 
 /** After undoing a deletion, and after a lost device. */

@@ -4,9 +4,9 @@ import { nodeById, updateNode } from '../scene/edits.ts';
 import { DocumentError } from '../scene/parse.ts';
 import { currentScene, edit } from '../scene/scene-store.ts';
 import { modelBounds } from './node-bounds.ts';
-import { STANDING_ROTATIONS, stoodUp } from './placement.ts';
+import { STANDING_ROTATIONS, stoodUp } from '../scene/placement.ts';
 
-export { upAxisOf } from './placement.ts';
+export { upAxisOf } from '../scene/placement.ts';
 
 /** Turns a node so that this axis of its file points up. */
 export function setUpAxis(id: NodeId, axis: UpAxis): void {

@@ -23,7 +23,7 @@ const names = () => tessera.nodes().map(({ name }) => name);
 const box = (path, sides, center) => ({ path, blob: new Blob([boxObj(sides, center)]) });
 const sheet = () => ({ path: 'sheet.ply', blob: splatSheetPly() });
 const picture = () => tessera.render({ camera: 'viewport', width: WIDTH, height: HEIGHT });
-const middlePixel = ({ pixels }) => [...pixels.slice(4 * (WIDTH * (HEIGHT / 2) + WIDTH / 2)).slice(0, 3)];
+const middlePixel = ({ pixels }) => Array.from(pixels.subarray(4 * (WIDTH * (HEIGHT / 2) + WIDTH / 2))).slice(0, 3);
 const pickMiddle = () => tessera.pick(WIDTH / 2, HEIGHT / 2);
 const settledMemory = () => tessera.idle().then(() => tessera.memory());
 
@@ -37,7 +37,7 @@ let presented = 0;
 
 beforeAll(async () => {
   await startWorkbench({ portable: true });
-  attachViewport({ present: () => void presented++ });
+  attachViewport({ present: () => presented++ });
   setViewportSize(WIDTH, HEIGHT);
   await tessera.idle();
 });
@@ -248,7 +248,7 @@ describe('results and documents', () => {
     await tessera.open([sheet()]);
     tessera.setCamera({ position: [0, 0, 100], target: [0, 0, 99] });
     const framed = await tessera.render({ width: WIDTH, height: HEIGHT, background: [0, 0, 1], tileCounts: true });
-    expect([...framed.pixels.slice(0, 4)]).toEqual([0, 0, 255, 255]);
+    expect(Array.from(framed.pixels.subarray(0, 4))).toEqual([0, 0, 255, 255]);
     expect(middlePixel(framed)[0]).toBeGreaterThan(250);
     expect(framed.tileCounts).toHaveLength(3 * 4 * 3);
     await expect(tessera.render({ width: 100_000, height: 1 })).rejects.toThrow(/100000 x 1 pixels/);

@@ -3,7 +3,7 @@ import * as bounds from '../geometry/bounds.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { seededRandom } from '../geometry/random.ts';
 import * as vec3 from '../geometry/vec3.ts';
-import { DEFAULT_POSE, poseSchema } from '../scene/document.ts';
+import { DEFAULT_POSE, poseSchema } from './document.ts';
 import { cameraFor, nearPlane, poseFraming } from './view-camera.ts';
 
 test('a framed box is wholly in the picture, past the near plane, and nearly reaches an edge', () => {

@@ -2,7 +2,7 @@ import * as bounds from '../geometry/bounds.ts';
 import { focalLengthPx, lookAt, type Camera } from '../geometry/camera.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import * as vec3 from '../geometry/vec3.ts';
-import type { CameraPose } from '../scene/document.ts';
+import type { CameraPose } from './document.ts';
 
 const WORLD_UP: vec3.Vec3 = [0, 1, 0];
 const FRAMING_MARGIN = 1.15;

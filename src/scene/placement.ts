@@ -3,8 +3,8 @@ import * as mat4 from '../geometry/mat4.ts';
 import type { UpAxis } from '../geometry/model.ts';
 import * as quat from '../geometry/quat.ts';
 import * as vec3 from '../geometry/vec3.ts';
-import type { Transform } from '../scene/document.ts';
-import { worldFromModel } from '../scene/transform.ts';
+import type { Transform } from './document.ts';
+import { worldFromModel } from './transform.ts';
 
 /** An import this many times larger or smaller than the scene is offered a fit. */
 export const MISFIT_RATIO = 10;

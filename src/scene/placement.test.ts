@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import * as bounds from '../geometry/bounds.ts';
 import * as mat4 from '../geometry/mat4.ts';
-import { IDENTITY_TRANSFORM } from '../scene/document.ts';
-import { worldFromModel } from '../scene/transform.ts';
+import { IDENTITY_TRANSFORM } from './document.ts';
+import { worldFromModel } from './transform.ts';
 import { fitted, misfitRatios, stoodUp, upAxisOf } from './placement.ts';
 
 const bust = { min: [-100, -150, -250], max: [140, 150, 250] };
