@@ -41,19 +41,29 @@ fn specularLight(normal: vec3f, toEye: vec3f, roughness: f32) -> vec3f {
   return textureSampleLevel(reflections, lightSampler, direction, level).rgb;
 }
 
+// The shares of light that leave the microfacets after one bounce, and after more.
+struct Bounces {
+  once: vec3f,
+  repeatedly: vec3f,
+}
+
+fn bounces(f0: vec3f, table: vec2f) -> Bounces {
+  let once = f0 * table.x + table.y;
+  let again = (f0 + (1.0 - f0) / 21.0) * saturate(1.0 - table.x - table.y);
+  return Bounces(once, once * again / (1.0 - again));
+}
+
 fn radiance(surface: Surface, toEye: vec3f) -> vec3f {
   let roughness = saturate(surface.roughness);
   let metallic = saturate(surface.metallic);
   let cosine = abs(dot(surface.normal, toEye));
   let table = textureSampleLevel(brdfTable, lightSampler, vec2f(cosine, roughness), 0.0).xy;
-  let f0 = mix(vec3f(0.04), saturate(surface.color), metallic);
-  let once = f0 * table.x + table.y;
-  let missed = saturate(1.0 - table.x - table.y);
-  let meanFresnel = f0 + (1.0 - f0) / 21.0;
-  let repeatedly = once * meanFresnel * missed / (1.0 - meanFresnel * missed);
-  let diffuse = surface.color * (1.0 - metallic) * (1.0 - once - repeatedly);
-  let reflected = once * specularLight(surface.normal, toEye, roughness)
-    + (repeatedly + diffuse) * diffuseLight(surface.normal);
+  // Mixing F0 instead of the two results would darken a half-metal.
+  let dielectric = bounces(vec3f(0.04), table);
+  let metal = bounces(saturate(surface.color), table);
+  let diffuse = surface.color * (1.0 - dielectric.once - dielectric.repeatedly);
+  let reflected = mix(dielectric.once, metal.once, metallic) * specularLight(surface.normal, toEye, roughness)
+    + mix(dielectric.repeatedly + diffuse, metal.repeatedly, metallic) * diffuseLight(surface.normal);
   return surface.emissive + surface.occlusion * reflected;
 }
 

@@ -69,6 +69,7 @@ export function pipelineRequest({ shader, alpha, textured, cull }: Variant): Ren
       depthWriteEnabled: !blends,
       // A blended decal in the plane of a wall, and a wireframe on its own surface, must pass.
       depthCompare: blends ? 'greater-equal' : 'greater',
+      depthBias: blends ? 4 : 0,
     },
     multisample: { count: SAMPLE_COUNT },
   };

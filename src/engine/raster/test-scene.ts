@@ -1,7 +1,9 @@
+import { zlibSync } from 'fflate';
+import { expect } from 'vitest';
 import * as bounds from '../../geometry/bounds.ts';
 import { lookAt, type Camera } from '../../geometry/camera.ts';
 import { IDENTITY, type Mat4 } from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL, type EncodedImage, type Material } from '../../geometry/material.ts';
+import { DEFAULT_MATERIAL, type EncodedImage, type Material, type TextureUse } from '../../geometry/material.ts';
 import type { Primitive } from '../../geometry/mesh.ts';
 import type { Model } from '../../geometry/model.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
@@ -38,6 +40,48 @@ export const unlit = (r: number, g: number, b: number, a = 1): Partial<Material>
   unlit: true,
   baseColor: [r, g, b, a],
 });
+
+export const textureUse = (image: number, rest: Partial<TextureUse> = {}): TextureUse => ({
+  image,
+  uvSet: 0,
+  wrap: ['repeat', 'repeat'],
+  filter: 'nearest',
+  ...rest,
+});
+
+/** A PNG of exactly these bytes. A canvas would not do: it multiplies colours by alpha. */
+export function pngOf(width: number, height: number, texel: (x: number, y: number) => readonly number[]): EncodedImage {
+  const rows = new Uint8Array((1 + 4 * width) * height).fill(255);
+  for (let y = 0; y < height; y++) {
+    rows[y * (1 + 4 * width)] = 0;
+    for (let x = 0; x < width; x++) rows.set(texel(x, y), y * (1 + 4 * width) + 1 + 4 * x);
+  }
+  const word = (value: number): number[] => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
+  const chunk = (type: string, data: Iterable<number>): number[] => {
+    const body = [...new TextEncoder().encode(type), ...data];
+    let crc = ~0;
+    for (const byte of body) {
+      crc ^= byte;
+      for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+    }
+    return [...word(body.length - 4), ...body, ...word(~crc)];
+  };
+  const header = chunk('IHDR', [...word(width), ...word(height), 8, 6, 0, 0, 0]);
+  const bytes = [137, 80, 78, 71, 13, 10, 26, 10, ...header, ...chunk('IDAT', zlibSync(rows)), ...chunk('IEND', [])];
+  return { name: 'test.png', mimeType: 'image/png', bytes: new Uint8Array(bytes) };
+}
+
+/** From linear light to a display byte, unrounded. */
+export const srgbByte = (light: number): number =>
+  255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * Math.min(1, light) ** (1 / 2.4) - 0.055);
+
+export const lightOfByte = (byte: number): number =>
+  byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4;
+
+export function expectColor(actual: Vec3, expected: readonly number[], tolerance = 1): void {
+  const error = Math.max(...actual.map((value, c) => Math.abs(value - expected[c])));
+  expect(error, `${actual.join()} against ${expected.join()}`).toBeLessThanOrEqual(tolerance);
+}
 
 /** Each shape gets a material of its own. */
 export function modelOf(shapes: readonly Shape[], images: readonly EncodedImage[] = []): Model {
