@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
 import { FolderBackend } from './src/server/folder-backend.ts';
@@ -17,15 +16,31 @@ const shareStore: Plugin = {
   },
 };
 
+/** Vite's scan does not enter workers. A package that it meets only later makes it reload the page, or the tests. */
+export const WORKER_PACKAGES = [
+  '@gltf-transform/core',
+  '@gltf-transform/extensions',
+  '@jsquash/webp/decode.js',
+  'comlink',
+  'draco3dgltf/draco_decoder_gltf_nodejs.js',
+  'earcut',
+  'fflate',
+  'fzstd',
+  'hash-wasm',
+  'meshoptimizer/decoder',
+  'zod',
+];
+
 export default defineConfig({
   base: './',
   cacheDir: '.vite/app',
   plugins: [react(), shareStore],
+  optimizeDeps: { include: WORKER_PACKAGES },
   worker: { format: 'es' },
   build: {
     outDir: 'dist/app',
     reportCompressedSize: false,
     chunkSizeWarningLimit: 2000,
-    rolldownOptions: { input: ['index.html', 'headless.html'].filter((page) => existsSync(page)) },
+    rolldownOptions: { input: ['index.html', 'headless.html'] },
   },
 });

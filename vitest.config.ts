@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
 import { testLaunchOptions } from './src/cli/chrome.ts';
+import { WORKER_PACKAGES } from './vite.config.ts';
 
 const corpus = process.env.TESSERA_CORPUS ? resolve(process.env.TESSERA_CORPUS) : '';
 
@@ -22,6 +23,7 @@ export default defineConfig({
         // Where the page can fetch real data from; empty without it.
         define: { 'import.meta.env.CORPUS_URL': JSON.stringify(corpus && `/@fs/${corpus}`) },
         server: { fs: { strict: false } },
+        optimizeDeps: { include: WORKER_PACKAGES },
         test: {
           name: 'gpu',
           include: ['src/**/*.gpu.test.ts'],
