@@ -9,7 +9,7 @@ declare global {
 }
 
 async function start(): Promise<void> {
-  await startWorkbench({ portable: new URLSearchParams(location.search).has('portable') });
+  await startWorkbench({ portable: new URLSearchParams(location.search).get('limits') === 'default' });
   await currentEngine();
 }
 

@@ -5,6 +5,7 @@ import type { UpAxis } from '../geometry/model.ts';
 import type { CameraPose, NodeId, SceneDocument, SceneNode, Transform, ViewSettings } from '../scene/document.ts';
 import { currentScene, redo, undo } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo, type FrameStats, type MemoryStats } from '../scene/session-store.ts';
+import type { SharedLink } from '../storage/links/create-link.ts';
 import { setCamera } from './camera.ts';
 import { currentDocument } from './document.ts';
 import { deleteNodes, renameNode, setVisible, setWireframe, transformNode } from './edit-node.ts';
@@ -21,6 +22,7 @@ import { openUrls } from './open-urls.ts';
 import { pick, type Pick } from './pick.ts';
 import { render, type Picture, type RenderOptions } from './render.ts';
 import { select } from './select.ts';
+import { shareScene, type ShareOptions } from './share.ts';
 import { setUpAxis } from './up-axis.ts';
 import { setView } from './view-settings.ts';
 
@@ -49,6 +51,8 @@ export interface Tessera {
   setWireframe(id: NodeId, wireframe: boolean): void;
   delete(ids: readonly NodeId[]): void;
   export(id: NodeId, format: ExportFormat, options?: ExportOptions): Promise<File>;
+  /** Uploads local files to the share store, and makes a link to the scene. */
+  share(options?: ShareOptions): Promise<SharedLink>;
   /** Returns whether there was a step to undo. */
   undo(): boolean;
   redo(): boolean;
@@ -108,6 +112,7 @@ export const tessera: Tessera = {
   setWireframe,
   delete: deleteNodes,
   export: exportNode,
+  share: shareScene,
   undo,
   redo,
   camera: () => structuredClone(sessionStore.getState().camera),

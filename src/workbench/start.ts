@@ -8,6 +8,7 @@ import { whileOpening } from './document.ts';
 import { engineStore, startEngine } from './engine.ts';
 import { redraw, viewportStore } from './frames.ts';
 import { trackWork } from './idle.ts';
+import { addressHoldsLink, openLink, watchLinks } from './open-link.ts';
 import { openUrls } from './open-urls.ts';
 import { residencyFollower } from './residency.ts';
 import { forgetMissingNodes } from './select.ts';
@@ -46,12 +47,16 @@ export function startWorkbench(options: StartOptions = {}): Promise<void> {
   engineStore.subscribe(followScene);
   viewportStore.subscribe(followScene);
   sessionStore.subscribe(followSession);
+  watchLinks();
 
   const start = async (): Promise<void> => {
     const engine = startEngine({ portable }).catch(() => undefined);
-    const addressOpensScene = loadUrls.length > 0;
+    const linked = addressHoldsLink();
+    const addressOpensScene = linked || loadUrls.length > 0;
     const restored = await whileOpening(async () => (await engine) && autosave && startAutosave(addressOpensScene));
-    if ((await engine) && !restored && loadUrls.length > 0) await openUrls(loadUrls);
+    if (!(await engine) || restored) return;
+    if (linked) await openLink();
+    if (loadUrls.length > 0) await openUrls(loadUrls);
   };
   return trackWork(start());
 }

@@ -31,7 +31,7 @@ export async function withSession<T>(files: readonly string[], work: (session: S
     const { browser, page } = await launchWithGpu(server.blankUrl);
     try {
       const requireNoGpuError = await watchGpuErrors(page);
-      await page.goto(`${server.url}headless.html${portable ? '?portable' : ''}`);
+      await page.goto(`${server.url}headless.html${portable ? '?limits=default' : ''}`);
       await page.evaluate('window.tesseraReady').catch((error: unknown) => {
         throw new NoGpuError(pageCause(error));
       });

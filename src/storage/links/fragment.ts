@@ -21,14 +21,22 @@ export function formatFragment(target: LinkTarget): string {
   return 'packed' in target ? `#scene=${toBase64Url(target.packed)}` : `#stored=${target.sha256}`;
 }
 
-/** Undefined for a fragment that is not a link's. Parameters that this version does not know are ignored. */
-export function parseFragment(fragment: string): LinkTarget | undefined {
+function parametersOf(fragment: string): URLSearchParams {
   // A link is often copied with the end of the sentence that it stood in.
-  const parameters = new URLSearchParams(fragment.replace(/^#/, '').replace(/[.,;:!?)]{1,4}$/, ''));
+  return new URLSearchParams(fragment.replace(/^#/, '').replace(/[.,;:!?)]{1,4}$/, ''));
+}
+
+/** Whether it is meant as a link, sound or not. */
+export function isLinkFragment(fragment: string): boolean {
+  return ['scene', 'stored'].some((name) => parametersOf(fragment).has(name));
+}
+
+/** Parameters that this version does not know are ignored. */
+export function parseFragment(fragment: string): LinkTarget {
+  const parameters = parametersOf(fragment);
   const scene = parameters.get('scene');
   if (scene !== null) return { packed: fromBase64Url(scene) };
-  const sha256 = parameters.get('stored');
-  if (sha256 === null) return undefined;
+  const sha256 = parameters.get('stored') ?? '';
   if (!/^[0-9a-f]{64}$/.test(sha256)) throw damagedLink();
   return { sha256 };
 }

@@ -9,7 +9,7 @@ import { sha256Of, testServer } from '../../server/test-server.ts';
 import { createLink, MAX_LINK_LENGTH } from './create-link.ts';
 import { LinkError, NoStoreError, TokenError } from './errors.ts';
 import v1 from './fixtures/links-v1.json';
-import { formatFragment, parseFragment } from './fragment.ts';
+import { formatFragment, isLinkFragment, parseFragment } from './fragment.ts';
 import { MAX_DOCUMENT_BYTES } from './packed-document.ts';
 import { readLink } from './read-link.ts';
 
@@ -141,7 +141,7 @@ describe('making a link', () => {
 
 describe('opening a link', () => {
   test('passes over a fragment that is not one', () => {
-    for (const fragment of ['', '#', '#top', '#a=b']) expect(parseFragment(fragment)).toBeUndefined();
+    expect(['', '#', '#top', '#a=b', '#scene=!', v1.stored].filter(isLinkFragment)).toEqual(['#scene=!', v1.stored]);
   });
 
   test('refuses one that is cut short, wherever it is cut', async () => {

@@ -1,0 +1,33 @@
+import type { Page } from 'playwright-core';
+import type { NodeId } from '../../scene/document.ts';
+import type { DiskFile, Input } from '../inputs.ts';
+import { note, progress } from '../terminal.ts';
+
+/** As a file chooser does it: the browser reads the files from disk itself, and nothing is copied. */
+async function openFiles(page: Page, files: readonly DiskFile[]): Promise<NodeId[]> {
+  const chooser = await page.evaluateHandle(() =>
+    document.body.appendChild(Object.assign(document.createElement('input'), { type: 'file', multiple: true })),
+  );
+  await chooser.setInputFiles(files.map(({ diskPath }) => diskPath));
+  return chooser.evaluate(
+    (input, paths) => {
+      const sources = paths.map((path, index) => ({ path, blob: input.files![index] }));
+      return window.tessera.open(sources, { keepCoordinates: true });
+    },
+    files.map(({ path }) => path),
+  );
+}
+
+/** Adds the inputs to the page's scene in their own coordinates, and passes on the readers' warnings. */
+export async function openInPage(page: Page, inputs: readonly Input[]): Promise<NodeId[]> {
+  const ids: NodeId[] = [];
+  for (const { name, files } of inputs) {
+    progress(`Opening ${name}`);
+    ids.push(...(await openFiles(page, files)));
+  }
+  progress('');
+  for (const { name, info } of await page.evaluate(() => window.tessera.nodes())) {
+    for (const warning of info?.warnings ?? []) note(`Warning: ${name}: ${warning}`);
+  }
+  return ids;
+}

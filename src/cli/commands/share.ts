@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import type { AssetFiles } from '../../formats/source.ts';
+import * as bounds from '../../geometry/bounds.ts';
+import { framingBounds } from '../../geometry/model.ts';
+import {
+  DEFAULT_POSE,
+  DOCUMENT_VERSION,
+  EMPTY_SCENE,
+  IDENTITY_TRANSFORM,
+  type AssetId,
+  type Manifest,
+  type SceneNode,
+} from '../../scene/document.ts';
+import { parseDocument } from '../../scene/parse.ts';
+import { STANDING_ROTATIONS } from '../../scene/placement.ts';
+import { worldFromModel } from '../../scene/transform.ts';
+import { poseFraming } from '../../scene/view-camera.ts';
+import { createLink } from '../../storage/links/create-link.ts';
+import { defineCommand } from '../command.ts';
+import { concerning, UsageError } from '../errors.ts';
+import { findInputs, readModel } from '../inputs.ts';
+import { note, print, progress } from '../terminal.ts';
+import { tokenFrom } from '../token.ts';
+
+/** The link's viewport is not known. What fits a square fits every wider one. */
+const FRAMING_ASPECT = 1;
+
+export const command = defineCommand({
+  summary: 'Upload files to a share store, and print a link to them as one scene.',
+  usage: 'FILE... --server URL',
+  example: 'tessera share skull.sog bust.obj --server https://tessera.example.com --upright',
+  files: 'several',
+  options: {
+    server: { value: 'URL', help: 'Where "tessera serve" runs' },
+    token: { value: 'T', help: "The store's upload token (default: TESSERA_TOKEN)" },
+    upright: { help: "Turn each format's up axis to +Y, as a drop on the page does" },
+  },
+
+  async run(args) {
+    const appUrl = args.baseUrl('server');
+    if (appUrl === undefined) throw new UsageError('--server is required');
+    const token = tokenFrom(args);
+
+    const blobs = new Map<string, Blob>();
+    const assets: Record<AssetId, Manifest> = {};
+    const nodes: SceneNode[] = [];
+    let box = bounds.EMPTY;
+    for (const input of await findInputs(args.files)) {
+      for (const asset of input.assets) {
+        // Reading it gives the camera its bounds, and keeps a damaged file from being sent to anyone.
+        const model = await readModel(input, asset);
+        for (const warning of model.warnings) note(`Warning: ${asset.name}: ${warning}`);
+        const rotation = STANDING_ROTATIONS[args.has('upright') ? model.upAxis : '+y'];
+        const transform = { ...IDENTITY_TRANSFORM, rotation };
+        // Ids by position, so that the same files give the same link.
+        const id = String(nodes.length);
+        assets[id] = await concerning(input.name, () => manifestOf(asset, blobs));
+        nodes.push({ id, name: asset.name, asset: id, ...transform, visible: true, wireframe: false });
+        box = bounds.union(box, bounds.transform(framingBounds(model), worldFromModel(transform)));
+      }
+    }
+
+    const camera = poseFraming(box, DEFAULT_POSE, FRAMING_ASPECT);
+    const { link, localOnly } = await concerning(args.files.join(', '), () =>
+      createLink(parseDocument({ version: DOCUMENT_VERSION, assets, nodes, view: EMPTY_SCENE.view, camera }), {
+        appUrl,
+        token,
+        blobByHash: (sha256) => blobs.get(sha256),
+        onProgress: (fraction) => progress(`Uploading ${Math.round(100 * fraction)}%`),
+      }),
+    );
+    progress('');
+    if (localOnly) note('This link works only on this machine.');
+    print(link);
+  },
+});
+
+/** Hashes the asset's files, and adds each to `blobs` under its hash. */
+async function manifestOf({ entry, files }: AssetFiles, blobs: Map<string, Blob>): Promise<Manifest> {
+  const hashes: [string, string][] = [];
+  for (const { path, blob } of files) {
+    const hasher = createHash('sha256');
+    for await (const chunk of blob.stream()) hasher.update(chunk);
+    const sha256 = hasher.digest('hex');
+    blobs.set(sha256, blob);
+    hashes.push([path, sha256]);
+  }
+  return { entry, files: Object.fromEntries(hashes) };
+}
