@@ -1,7 +1,10 @@
 import type { Reference } from './file-index.ts';
+import { gltfReferences } from './gltf/container.ts';
+import { parseMtl, texturePaths } from './obj/mtl.ts';
+import { findLibraries } from './obj/names.ts';
 import { sniff } from './sniff.ts';
 import { readLodMeta, readSogMeta, sogTextureNames } from './sog/meta.ts';
-import type { SourceFile } from './source.ts';
+import { extensionOf, type SourceFile } from './source.ts';
 
 export interface References {
   /** What opening the file reads. */
@@ -11,6 +14,7 @@ export interface References {
 }
 
 const toReferences = (paths: string[]): Reference[] => paths.map((path) => ({ path }));
+const anywhere = (paths: string[]): Reference[] => paths.map((path) => ({ path, searchAllFolders: true }));
 
 async function list(file: SourceFile): Promise<References> {
   const sniffed = await sniff(file);
@@ -21,8 +25,13 @@ async function list(file: SourceFile): Promise<References> {
       const { finest, coarser } = await readLodMeta(file.blob);
       return { needed: toReferences(finest), unused: toReferences(coarser) };
     }
+    case 'gltf':
+      return { needed: await gltfReferences(file.blob) };
+    case 'obj':
+      return { needed: anywhere(await findLibraries(file.blob)) };
     default:
-      return { needed: [] };
+      if (extensionOf(file.path) !== 'mtl') return { needed: [] };
+      return { needed: anywhere([...(await parseMtl(file.blob)).values()].flatMap(texturePaths)) };
   }
 }
 

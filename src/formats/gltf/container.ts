@@ -1,0 +1,54 @@
+/** The JSON of a glTF or GLB, and where its binary data lies. */
+import { z } from 'zod';
+import { checkShape, readJson } from '../bytes/json.ts';
+import { byteString, readBytes, viewOf } from '../bytes/read.ts';
+import type { Reference } from '../file-index.ts';
+import { refuse } from '../format-error.ts';
+import { checkHolds } from '../limits.ts';
+
+const HEADER_BYTES = 12;
+const CHUNK_HEADER_BYTES = 8;
+export const OLD_VERSION = 'it is glTF 1.0; convert it to glTF 2.0, with gltf-pipeline for example';
+
+export async function readContainer(blob: Blob): Promise<{ json: unknown; binary?: Blob }> {
+  const head = await readBytes(blob, 0, HEADER_BYTES + CHUNK_HEADER_BYTES);
+  if (byteString(head.subarray(0, 4)) !== 'glTF') return { json: await readJson(blob) };
+  checkHolds(blob.size, HEADER_BYTES + CHUNK_HEADER_BYTES);
+  const header = viewOf(head);
+  const version = header.getUint32(4, true);
+  if (version !== 2) refuse(version === 1 ? OLD_VERSION : `it is GLB version ${version}; Tessera reads version 2`);
+  const jsonEnd = head.length + header.getUint32(HEADER_BYTES, true);
+  checkHolds(blob.size, Math.max(header.getUint32(8, true), jsonEnd));
+  const json = await readJson(blob.slice(head.length, jsonEnd));
+  const next = await readBytes(blob, jsonEnd, CHUNK_HEADER_BYTES);
+  if (byteString(next.subarray(4)) !== 'BIN\0') return { json };
+  const binaryEnd = jsonEnd + CHUNK_HEADER_BYTES + viewOf(next).getUint32(0, true);
+  checkHolds(blob.size, binaryEnd);
+  return { json, binary: blob.slice(jsonEnd + CHUNK_HEADER_BYTES, binaryEnd) };
+}
+
+export const isDataUri = (uri: string): boolean => /^data:/i.test(uri);
+
+/** Names should be percent-encoded, but a bare "%" is common too, so each run of escapes is decoded by itself. */
+export function pathOfUri(uri: string): string {
+  return uri.replace(/(%[\da-f]{2})+/gi, (escapes) => {
+    try {
+      return decodeURIComponent(escapes);
+    } catch {
+      return escapes;
+    }
+  });
+}
+
+const resources = z.array(z.object({ uri: z.string().optional() })).default([]);
+
+export async function gltfReferences(blob: Blob): Promise<Reference[]> {
+  const { json } = await readContainer(blob);
+  const { buffers, images } = checkShape(json, z.object({ buffers: resources, images: resources }), 'valid glTF');
+  const external = (list: typeof buffers): string[] =>
+    list.flatMap(({ uri }) => (uri && !isDataUri(uri) ? pathOfUri(uri) : []));
+  return [
+    ...external(buffers).map((path) => ({ path })),
+    ...external(images).map((path) => ({ path, searchAllFolders: true })),
+  ];
+}

@@ -1,0 +1,110 @@
+import type { Material, TextureUse, Wrap } from '../../geometry/material.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import type { Bytes } from '../bytes/read.ts';
+import type { ImageList } from '../mesh/images.ts';
+import type { SourceFile } from '../source.ts';
+import { decodeDataUri } from './buffers.ts';
+import { pick } from './check.ts';
+import { isDataUri, pathOfUri } from './container.ts';
+import type { Gltf, GltfMaterial, GltfTextureInfo } from './schema.ts';
+
+export type TextureReader = (info: GltfTextureInfo | undefined) => Promise<TextureUse | undefined>;
+
+const WRAPS: Record<number, Wrap> = { 33071: 'clamp-to-edge', 33648: 'mirror-repeat' };
+const NEAREST = 9728;
+const ALPHA_MODES = { OPAQUE: 'opaque', MASK: 'mask', BLEND: 'blend' } as const;
+/** What a dielectric reflects head on. */
+const DIELECTRIC_SPECULAR = 0.04;
+/** Glass is drawn by blending, and keeps this much opacity so that it can be seen. */
+const GLASS_OPACITY = 0.25;
+
+const clamp = (value: number): number => Math.max(0, Math.min(1, value));
+
+/** Reads each image when a material first uses it. */
+export function textureReader(gltf: Gltf, buffers: readonly Bytes[], file: SourceFile, images: ImageList): TextureReader {
+  const readImage = async (index: number): Promise<number | undefined> => {
+    const { uri, bufferView, name = `image ${index}` } = pick(gltf.images, index, 'image');
+    if (bufferView === undefined && uri) {
+      return isDataUri(uri) ? images.add(name, decodeDataUri(uri)) : images.addSideFile(file, pathOfUri(uri));
+    }
+    if (bufferView === undefined) return images.add(name, new Uint8Array(0));
+    const { buffer, byteOffset, byteLength } = pick(gltf.bufferViews, bufferView, 'buffer view');
+    return images.add(name, pick(buffers, buffer, 'buffer').slice(byteOffset, byteOffset + byteLength));
+  };
+  const read = new Map<number, number | undefined>();
+
+  return async (info) => {
+    if (!info) return undefined;
+    const texture = pick(gltf.textures, info.index, 'texture');
+    const { EXT_texture_webp: webp, EXT_texture_avif: avif, KHR_texture_basisu: ktx2 } = texture.extensions ?? {};
+    const source = webp?.source ?? avif?.source ?? texture.source ?? ktx2?.source;
+    if (source === undefined) return undefined;
+    if (!read.has(source)) read.set(source, await readImage(source));
+    const image = read.get(source);
+    if (image === undefined) return undefined;
+
+    const { wrapS = 0, wrapT = 0, magFilter } = texture.sampler === undefined ? {} : pick(gltf.samplers, texture.sampler, 'sampler');
+    const moved = info.extensions?.KHR_texture_transform;
+    const use: TextureUse = {
+      image,
+      uvSet: (moved?.texCoord ?? info.texCoord) === 1 ? 1 : 0,
+      wrap: [WRAPS[wrapS] ?? 'repeat', WRAPS[wrapT] ?? 'repeat'],
+      filter: magFilter === NEAREST ? 'nearest' : 'linear',
+    };
+    if (!moved) return use;
+    const [[x, y], cosine, sine] = [moved.scale, Math.cos(moved.rotation), Math.sin(moved.rotation)];
+    return { ...use, transform: [cosine * x, -sine * x, sine * y, cosine * y, moved.offset[0], moved.offset[1]] };
+  };
+}
+
+/** The metallic-roughness values that give the same diffuse and specular brightness, as far as factors can. */
+function surfaceOf({ pbrMetallicRoughness, extensions }: GltfMaterial): GltfMaterial['pbrMetallicRoughness'] {
+  const old = extensions?.KHR_materials_pbrSpecularGlossiness;
+  if (!old) return pbrMetallicRoughness;
+  const { diffuseFactor, diffuseTexture: baseColorTexture, specularFactor } = old;
+  // With a texture, the factors are only its ceiling; a half-glossy dielectric is the likeliest thing beneath.
+  if (old.specularGlossinessTexture) {
+    return { baseColorFactor: diffuseFactor, baseColorTexture, metallicFactor: 0, roughnessFactor: 1 - old.glossinessFactor / 2 };
+  }
+  const [diffuse, specular] = [Math.max(...diffuseFactor.slice(0, 3)), Math.max(...specularFactor)];
+  // Eliminating the base colour from diffuse = base (1 - m) and specular = mix(0.04, base, m) leaves a quadratic in m.
+  const b = (diffuse * (1 - specular)) / (1 - DIELECTRIC_SPECULAR) + specular - 2 * DIELECTRIC_SPECULAR;
+  const root = Math.sqrt(Math.max(0, b * b + 4 * DIELECTRIC_SPECULAR * (specular - DIELECTRIC_SPECULAR)));
+  const metallic = specular <= DIELECTRIC_SPECULAR ? 0 : clamp((root - b) / (2 * DIELECTRIC_SPECULAR));
+  return {
+    baseColorFactor: diffuseFactor.map((value, i) => (i < 3 ? value + specularFactor[i] * metallic : value)),
+    baseColorTexture,
+    metallicFactor: metallic,
+    roughnessFactor: 1 - old.glossinessFactor,
+  };
+}
+
+export async function toMaterial(material: GltfMaterial, texture: TextureReader): Promise<Material> {
+  const { extensions = {} } = material;
+  const surface = surfaceOf(material);
+  const [red, green, blue, alpha = 1] = surface.baseColorFactor.map(clamp);
+  const transmission = clamp(extensions.KHR_materials_transmission?.transmissionFactor ?? 0);
+  const isGlass = transmission > 0 && material.alphaMode === 'OPAQUE';
+  const emissiveTexture = await texture(material.emissiveTexture);
+  // Without its texture, a factor meant for a few lit spots would make the whole surface glow.
+  const emission =
+    material.emissiveTexture && !emissiveTexture ? 0 : (extensions.KHR_materials_emissive_strength?.emissiveStrength ?? 1);
+  return {
+    name: material.name ?? 'Material',
+    baseColor: [red, green, blue, isGlass ? 1 - transmission * (1 - GLASS_OPACITY) : alpha],
+    metallic: clamp(surface.metallicFactor),
+    roughness: clamp(surface.roughnessFactor),
+    emissive: vec3.scale(vec3.at(material.emissiveFactor, 0), emission),
+    normalScale: material.normalTexture?.scale ?? 1,
+    occlusionStrength: clamp(material.occlusionTexture?.strength ?? 1),
+    alphaMode: isGlass ? 'blend' : ALPHA_MODES[material.alphaMode],
+    alphaCutoff: material.alphaCutoff,
+    doubleSided: material.doubleSided,
+    unlit: extensions.KHR_materials_unlit !== undefined,
+    baseColorTexture: await texture(surface.baseColorTexture),
+    metallicRoughnessTexture: await texture(surface.metallicRoughnessTexture),
+    normalTexture: await texture(material.normalTexture),
+    occlusionTexture: await texture(material.occlusionTexture),
+    emissiveTexture,
+  };
+}

@@ -1,0 +1,72 @@
+import { srgbFromLinear } from '../../geometry/srgb.ts';
+import { sequence, type RawPrimitive } from '../mesh/primitive.ts';
+import type { Accessors } from './accessors.ts';
+import type { GltfPrimitive } from './schema.ts';
+
+export type Shape = Omit<RawPrimitive, 'material'>;
+
+const [POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP] = [0, 1, 2, 3, 4, 5];
+
+export const kindOfMode = (mode = TRIANGLES): Shape['kind'] =>
+  mode === POINTS ? 'points' : mode < TRIANGLES ? 'lines' : 'triangles';
+
+/** Loops, strips and fans as plain lists. */
+function listElements(mode: number, indices: Uint32Array): Uint32Array {
+  const { length } = indices;
+  if (mode === POINTS || mode === LINES || mode === TRIANGLES) return indices;
+  if (mode === LINE_LOOP || mode === LINE_STRIP) {
+    const ends = new Uint32Array(length < 2 ? 0 : 2 * (mode === LINE_LOOP ? length : length - 1));
+    for (let i = 0; i < ends.length; i++) ends[i] = indices[((i + 1) >> 1) % length];
+    return ends;
+  }
+  const corners = new Uint32Array(3 * Math.max(0, length - 2));
+  for (let i = 0; i < length - 2; i++) {
+    const odd = mode === TRIANGLE_STRIP ? i % 2 : 0;
+    corners[3 * i] = indices[mode === TRIANGLE_STRIP ? i : 0];
+    corners[3 * i + 1] = indices[i + 1 + odd];
+    corners[3 * i + 2] = indices[i + 2 - odd];
+  }
+  return corners;
+}
+
+/** Makes the shapes of one file, sharing the work on colours between primitives that share them. */
+export function shapeReader(accessors: Accessors): (primitive: GltfPrimitive, weights: readonly number[]) => Shape {
+  const colorsByAccessor = new Map<number, Uint8Array>();
+  const readColors = (index: number, count: number): Uint8Array => {
+    const width = accessors.width(index) === 3 ? 3 : 4;
+    const linear = accessors.floats(index, width, count);
+    const known = colorsByAccessor.get(index);
+    if (known?.length === 4 * count) return known;
+    const bytes = new Uint8ClampedArray(4 * count);
+    for (let i = 0; i < count; i++) {
+      for (let channel = 0; channel < 3; channel++) bytes[4 * i + channel] = 255 * srgbFromLinear(linear[width * i + channel]);
+      bytes[4 * i + 3] = width === 4 ? 255 * linear[4 * i + 3] : 255;
+    }
+    return colorsByAccessor.set(index, new Uint8Array(bytes.buffer)).get(index)!;
+  };
+
+  return ({ attributes, indices, mode = TRIANGLES, targets }, weights) => {
+    const count = accessors.count(attributes.POSITION);
+    const morphed = (name: string): Float32Array => {
+      const base = accessors.floats(attributes[name], 3, count);
+      let values = base;
+      targets.forEach((target, i) => {
+        if (!weights[i] || !(name in target)) return;
+        if (values === base) values = base.slice();
+        const offsets = accessors.floats(target[name], 3, count);
+        for (let at = 0; at < values.length; at++) values[at] += weights[i] * offsets[at];
+      });
+      return values;
+    };
+    const positions = morphed('POSITION');
+    const uvSets = 'TEXCOORD_1' in attributes ? [attributes.TEXCOORD_0 ?? attributes.TEXCOORD_1, attributes.TEXCOORD_1] : [attributes.TEXCOORD_0];
+    return {
+      kind: kindOfMode(mode),
+      positions,
+      indices: listElements(mode, indices === undefined ? sequence(count) : accessors.indices(indices)),
+      normals: 'NORMAL' in attributes ? morphed('NORMAL') : undefined,
+      uvs: uvSets[0] === undefined ? undefined : uvSets.map((index) => accessors.floats(index, 2, count)),
+      colors: 'COLOR_0' in attributes ? readColors(attributes.COLOR_0, count) : undefined,
+    };
+  };
+}

@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import type { Material } from '../../geometry/material.ts';
+import { checkShape } from '../bytes/json.ts';
+import { quote, refuse } from '../format-error.ts';
+import { maxInflatedBytes } from '../limits.ts';
+import { ImageList } from '../mesh/images.ts';
+import { stepOf, type Contents, type ReadContext } from '../reader.ts';
+import type { SourceFile } from '../source.ts';
+import { Accessors } from './accessors.ts';
+import { findBuffers, readBuffers } from './buffers.ts';
+import { checkGltf } from './check.ts';
+import { OLD_VERSION, readContainer } from './container.ts';
+import { decodeAccessors } from './decode.ts';
+import { textureReader, toMaterial } from './materials.ts';
+import { placeScene } from './scene.ts';
+import { gltfSchema, type Gltf } from './schema.ts';
+
+const UNDERSTOOD =
+  /^(KHR_(draco_mesh_compression|mesh_quantization|texture_(transform|basisu)|materials_(unlit|emissive_strength|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
+/** Without these a model looks plainer, but has its shape. */
+const COSMETIC = /_(materials|texture|lights|animation|xmp|techniques)(_|$)/;
+
+function parse(json: unknown, context: ReadContext): Gltf {
+  const { asset } = checkShape(json, z.object({ asset: z.object({ version: z.coerce.string() }) }), 'valid glTF');
+  if (/^1\b/.test(asset.version)) refuse(OLD_VERSION);
+  if (!/^2\b/.test(asset.version)) refuse(`it is glTF version ${quote(asset.version)}; Tessera reads version 2`);
+  const gltf = checkShape(json, gltfSchema, 'valid glTF');
+  for (const name of gltf.extensionsRequired.filter((required) => !UNDERSTOOD.test(required))) {
+    if (!COSMETIC.test(name)) refuse(`it needs the extension ${quote(name)}, which Tessera does not read`);
+    context.warn(`The extension ${quote(name)} is ignored.`);
+  }
+  if (gltf.extensionsUsed.includes('KHR_gaussian_splatting')) {
+    context.warn('Splats in glTF are shown as points. Convert the file to PLY or SOG with splat-transform.');
+  }
+  return gltf;
+}
+
+export async function readGltf(file: SourceFile, context: ReadContext): Promise<Contents> {
+  const { json, binary } = await readContainer(file.blob);
+  const gltf = parse(json, context);
+  const blobs = findBuffers(gltf, file, binary, context);
+  const maxBytes = maxInflatedBytes([...new Set(blobs)].reduce((sum, { size }) => sum + size, 0));
+  checkGltf(gltf, blobs.map(({ size }) => size), maxBytes);
+  const buffers = await readBuffers(blobs);
+  context.progress(0.1);
+  const accessors = new Accessors(await decodeAccessors(gltf, buffers));
+  const scene = placeScene(gltf, accessors, maxBytes, stepOf(context, 0.6, 0.95));
+
+  const images = new ImageList(context);
+  const readTexture = textureReader(gltf, buffers, file, images);
+  const materials: Material[] = [];
+  for (const each of scene.materials) materials.push('baseColor' in each ? each : await toMaterial(each, readTexture));
+  return { meshes: { ...scene, materials, images: images.images }, upAxis: '+y' };
+}

@@ -1,0 +1,56 @@
+import type { EncodedImage, TextureUse } from '../../geometry/material.ts';
+import { byteString, readBytes, type Bytes } from '../bytes/read.ts';
+import { quote } from '../format-error.ts';
+import type { ReadContext } from '../reader.ts';
+import { baseName, joinPaths, type SourceFile } from '../source.ts';
+
+/** What browsers decode. */
+const IMAGE_TYPES: [RegExp, string][] = [
+  [/^\x89PNG/, 'image/png'],
+  [/^\xff\xd8\xff/, 'image/jpeg'],
+  [/^RIFF.{4}WEBP/s, 'image/webp'],
+  [/^.{4}ftypavi[fs]/s, 'image/avif'],
+  [/^GIF8/, 'image/gif'],
+  [/^BM/, 'image/bmp'],
+];
+
+export const plainTextureUse = (image: number): TextureUse => ({
+  image,
+  uvSet: 0,
+  wrap: ['repeat', 'repeat'],
+  filter: 'linear',
+});
+
+/** The images of one model. One that is missing or cannot be shown gives a warning and no index. */
+export class ImageList {
+  readonly images: EncodedImage[] = [];
+  readonly #context: ReadContext;
+  readonly #indexOfFile = new Map<SourceFile, number | undefined>();
+
+  constructor(context: ReadContext) {
+    this.#context = context;
+  }
+
+  add(name: string, bytes: Bytes): number | undefined {
+    const start = byteString(bytes.subarray(0, 12));
+    const mimeType = IMAGE_TYPES.find(([signature]) => signature.test(start))?.[1];
+    if (mimeType) return this.images.push({ name, mimeType, bytes }) - 1;
+    this.#context.warn(
+      start.startsWith('\xabKTX')
+        ? 'KTX2 textures are not shown. Convert them to PNG, JPEG or WebP.'
+        : `The texture ${quote(name)} is not shown. Save it as PNG, JPEG or WebP.`,
+    );
+    return undefined;
+  }
+
+  async addSideFile(from: SourceFile, path: string): Promise<number | undefined> {
+    const name = baseName(joinPaths(path));
+    const file = this.#context.files.find(from, { path, searchAllFolders: true });
+    if (!file) {
+      this.#context.warn(`The texture ${quote(name)} is missing.`);
+      return undefined;
+    }
+    if (!this.#indexOfFile.has(file)) this.#indexOfFile.set(file, this.add(name, await readBytes(file.blob)));
+    return this.#indexOfFile.get(file);
+  }
+}

@@ -1,0 +1,183 @@
+/** The last step of every mesh reader: from whatever a file held to a `Primitive` that keeps its promises. */
+import * as bounds from '../../geometry/bounds.ts';
+import { localOrigin } from '../../geometry/local-origin.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import { DEFAULT_MATERIAL, type EncodedImage, type Material } from '../../geometry/material.ts';
+import type { Primitive } from '../../geometry/mesh.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import { refuse } from '../format-error.ts';
+import { checkCount, formatCount, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
+import type { Meshes, ReadContext } from '../reader.ts';
+
+/** Unchecked: positions may be far out or not numbers, indices out of range, and most vertices unused. */
+export interface RawPrimitive {
+  readonly kind: Primitive['kind'];
+  readonly positions: Float32Array | Float64Array;
+  /** Without them, the vertices are used in order. */
+  readonly indices?: Uint32Array;
+  readonly normals?: Float32Array;
+  readonly uvs?: readonly Float32Array[];
+  readonly colors?: Uint8Array;
+  readonly material: number;
+}
+
+const CORNERS = { points: 1, lines: 2, triangles: 3 };
+const ELEMENTS = { points: 'Points', lines: 'Lines', triangles: 'Triangles' };
+/** Leaves room in single precision for sums and differences of positions. */
+const LARGEST_COORDINATE = 1e37;
+
+/** For geometry that brings its own colours. */
+export const WHITE_MATERIAL: Material = { ...DEFAULT_MATERIAL, baseColor: [1, 1, 1, 1] };
+
+export const plainMaterial = ({ kind, colors }: Pick<RawPrimitive, 'kind' | 'colors'>): Material =>
+  colors || kind === 'points' ? WHITE_MATERIAL : DEFAULT_MATERIAL;
+
+export function sequence(length: number): Uint32Array<ArrayBuffer> {
+  const values = new Uint32Array(length);
+  for (let i = 0; i < length; i++) values[i] = i;
+  return values;
+}
+
+/** The rows of `width` values that `rows` names, in a new array of the same type. */
+export function gather<T extends Float64Array | Float32Array | Uint32Array | Uint8Array>(
+  values: T,
+  width: number,
+  rows: Uint32Array,
+): T & { buffer: ArrayBuffer } {
+  const gathered = new (values.constructor as new (length: number) => T & { buffer: ArrayBuffer })(width * rows.length);
+  for (let row = 0, to = 0; row < rows.length; row++) {
+    for (let from = width * rows[row], end = from + width; from < end; from++) gathered[to++] = values[from];
+  }
+  return gathered;
+}
+
+export function checkIndices(indices: Uint32Array, vertexCount: number): void {
+  for (let i = 0; i < indices.length; i++) {
+    if (indices[i] < vertexCount) continue;
+    refuse(`an index is out of range: ${formatCount(indices[i] | 0)}, with ${formatCount(vertexCount)} vertices`);
+  }
+}
+
+function withoutBrokenElements(indices: Uint32Array, { kind, positions }: RawPrimitive): Uint32Array<ArrayBuffer> {
+  const corners = CORNERS[kind];
+  const kept = new Uint32Array(indices.length - (indices.length % corners));
+  let length = 0;
+  for (let first = 0; first < kept.length; first += corners) {
+    let size = 0;
+    for (let corner = 0; corner < corners; corner++) {
+      const at = 3 * (kept[length + corner] = indices[first + corner]);
+      size += Math.abs(positions[at]) + Math.abs(positions[at + 1]) + Math.abs(positions[at + 2]);
+    }
+    if (size < LARGEST_COORDINATE) length += corners;
+  }
+  return length < kept.length ? kept.slice(0, length) : kept;
+}
+
+/** Renumbers `indices` to the vertices in use, and returns those in their old order. */
+function compact(indices: Uint32Array): Uint32Array {
+  let [lowest, highest] = [indices[0], indices[0]];
+  for (let i = 0; i < indices.length; i++) {
+    if (indices[i] < lowest) lowest = indices[i];
+    if (indices[i] > highest) highest = indices[i];
+  }
+  // A few elements scattered over a large shared array must not cost a pass over all of it.
+  if (highest - lowest > 64 * indices.length) {
+    const used = Uint32Array.from(new Set(indices)).sort();
+    const places = new Map(Array.from(used, (vertex, place) => [vertex, place]));
+    indices.set(indices.map((vertex) => places.get(vertex)!));
+    return used;
+  }
+  const newFromOld = new Uint32Array(highest - lowest + 1);
+  for (let i = 0; i < indices.length; i++) newFromOld[indices[i] - lowest] = 1;
+  const used = new Uint32Array(newFromOld.length);
+  let count = 0;
+  for (let old = 0; old < newFromOld.length; old++) {
+    if (newFromOld[old] === 0) continue;
+    used[count] = lowest + old;
+    newFromOld[old] = count++;
+  }
+  for (let i = 0; i < indices.length; i++) indices[i] = newFromOld[indices[i] - lowest];
+  return used.subarray(0, count);
+}
+
+/** Makes them unit length, and zero where that cannot be done. Returns how many are zero. */
+function normalizeAll(normals: Float32Array): number {
+  let unusable = 0;
+  for (let at = 0; at < normals.length; at += 3) {
+    const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2);
+    const usable = length > 0 && length < Infinity;
+    for (let i = at; i < at + 3; i++) normals[i] = usable ? normals[i] / length : 0;
+    if (!usable) unusable++;
+  }
+  return unusable;
+}
+
+/** Gives vertices with a zero normal the sum of their triangles' normals. */
+function fillMissingNormals(normals: Float32Array, positions: Float32Array, indices: Uint32Array): void {
+  const sums = new Float32Array(normals.length);
+  for (let first = 0; first < indices.length; first += 3) {
+    const [a, b, c] = [3 * indices[first], 3 * indices[first + 1], 3 * indices[first + 2]];
+    for (let axis = 0; axis < 3; axis++) {
+      const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
+      const component =
+        (positions[b + u] - positions[a + u]) * (positions[c + v] - positions[a + v]) -
+        (positions[b + v] - positions[a + v]) * (positions[c + u] - positions[a + u]);
+      sums[a + axis] += component;
+      sums[b + axis] += component;
+      sums[c + axis] += component;
+    }
+  }
+  normalizeAll(sums);
+  const isZero = (values: Float32Array, at: number): boolean => !(values[at] || values[at + 1] || values[at + 2]);
+  for (let at = 0; at < normals.length; at += 3) {
+    if (isZero(normals, at)) normals.set(isZero(sums, at) ? [0, 0, 1] : sums.subarray(at, at + 3), at);
+  }
+}
+
+/** Nothing, if no element is left. The positions are stored less `origin`. */
+export function finishPrimitive(raw: RawPrimitive, origin: Vec3, context: ReadContext): Primitive | undefined {
+  const { kind, material } = raw;
+  const vertexCount = raw.positions.length / 3;
+  const given = raw.indices ?? sequence(vertexCount);
+  checkCount(vertexCount, MAX_VERTICES, 'vertices');
+  checkCount(given.length / CORNERS[kind], MAX_TRIANGLES, kind);
+  checkIndices(given, vertexCount);
+  const elements = withoutBrokenElements(given, raw);
+  const dropped = Math.floor((given.length - elements.length) / CORNERS[kind]);
+  if (dropped > 0) context.warn(`${ELEMENTS[kind]} whose positions are not numbers were dropped: ${formatCount(dropped)}.`);
+  if (elements.length === 0) return undefined;
+
+  const used = compact(elements);
+  const indices = kind === 'points' ? new Uint32Array(0) : elements;
+  const positions = new Float32Array(3 * used.length);
+  for (let vertex = 0; vertex < used.length; vertex++) {
+    for (let axis = 0; axis < 3; axis++) positions[3 * vertex + axis] = raw.positions[3 * used[vertex] + axis] - origin[axis];
+  }
+  let normals = raw.normals && gather(raw.normals, 3, used);
+  const unusable = normals ? normalizeAll(normals) : 0;
+  if (unusable === used.length) normals = undefined;
+  if (normals && unusable > 0) fillMissingNormals(normals, positions, kind === 'triangles' ? indices : new Uint32Array(0));
+  return {
+    kind,
+    positions,
+    indices,
+    normals,
+    uvs: raw.uvs?.map((set) => gather(set, 2, used)),
+    colors: raw.colors && gather(raw.colors, 4, used),
+    material,
+    bounds: bounds.ofPositions(positions),
+  } as Primitive;
+}
+
+/** For formats without a scene graph: each primitive is placed once, and all share an origin so that no seam opens. */
+export function placeOnce(
+  raws: readonly RawPrimitive[],
+  looks: { materials: readonly Material[]; images?: readonly EncodedImage[] },
+  context: ReadContext,
+): Meshes {
+  const origin = localOrigin(raws[0]?.positions ?? []);
+  const primitives = raws.flatMap((raw) => finishPrimitive(raw, origin, context) ?? []);
+  const modelFromPrimitive = mat4.translation(origin);
+  const placements = primitives.map((_, primitive) => ({ primitive, modelFromPrimitive }));
+  return { primitives, placements, materials: looks.materials, images: looks.images ?? [] };
+}

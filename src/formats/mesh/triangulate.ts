@@ -1,0 +1,80 @@
+import earcut from 'earcut';
+import { checkCount, MAX_POLYGON_CORNERS, MAX_TRIANGLES } from '../limits.ts';
+
+type Positions = Float32Array | Float64Array;
+
+/** Writes the polygon's corners as x, y pairs, counter-clockwise, seen along the largest axis of its Newell normal. */
+function flatten(positions: Positions, vertices: Uint32Array, first: number, size: number, flat: Float64Array): void {
+  const start = 3 * vertices[first];
+  let [axis, largest] = [0, 0];
+  for (let candidate = 0; candidate < 3; candidate++) {
+    const u = (candidate + 1) % 3;
+    const v = (candidate + 2) % 3;
+    let area = 0;
+    for (let i = first + 2; i < first + size; i++) {
+      const a = 3 * vertices[i - 1];
+      const b = 3 * vertices[i];
+      area +=
+        (positions[a + u] - positions[start + u]) * (positions[b + v] - positions[start + v]) -
+        (positions[a + v] - positions[start + v]) * (positions[b + u] - positions[start + u]);
+    }
+    if (Math.abs(area) > Math.abs(largest)) [axis, largest] = [candidate, area];
+  }
+  const u = (axis + (largest < 0 ? 2 : 1)) % 3;
+  const v = (axis + (largest < 0 ? 1 : 2)) % 3;
+  for (let i = 0; i < size; i++) {
+    flat[2 * i] = positions[3 * vertices[first + i] + u] - positions[start + u];
+    flat[2 * i + 1] = positions[3 * vertices[first + i] + v] - positions[start + v];
+  }
+}
+
+/** Positive where a, b, c run counter-clockwise. */
+function turn(flat: Float64Array, a: number, b: number, c: number): number {
+  return (
+    (flat[2 * b] - flat[2 * a]) * (flat[2 * c + 1] - flat[2 * a + 1]) -
+    (flat[2 * b + 1] - flat[2 * a + 1]) * (flat[2 * c] - flat[2 * a])
+  );
+}
+
+/** Triangles for a polygon that a fan from its first corner would fold over; otherwise none. */
+function clipEars(flat: Float64Array, size: number): number[] | undefined {
+  let folds = false;
+  for (let i = 2; i < size && !folds; i++) folds = turn(flat, 0, i - 1, i) < 0;
+  if (!folds) return undefined;
+  if (size === 4) return [1, 2, 3, 1, 3, 0];
+  checkCount(size, MAX_POLYGON_CORNERS, 'corners in one concave polygon');
+  const outline = flat.subarray(0, 2 * size);
+  const ears = outline.every(Number.isFinite) ? earcut(outline) : [];
+  for (let i = 0; i < ears.length; i += 3) {
+    if (turn(flat, ears[i], ears[i + 1], ears[i + 2]) < 0) [ears[i + 1], ears[i + 2]] = [ears[i + 2], ears[i + 1]];
+  }
+  return ears.length > 0 ? ears : undefined;
+}
+
+/**
+ * Cuts polygons into triangles that keep their winding. `vertices` lists the corners of one polygon after another, and
+ * `sizes` how many each has. The result indexes `vertices`, so that whatever else a corner has can follow.
+ */
+export function triangulate(positions: Positions, vertices: Uint32Array, sizes: Uint32Array): Uint32Array {
+  let [triangles, largest] = [0, 0];
+  for (let i = 0; i < sizes.length; i++) {
+    triangles += Math.max(0, sizes[i] - 2);
+    largest = Math.max(largest, sizes[i]);
+  }
+  checkCount(triangles, MAX_TRIANGLES, 'triangles');
+  const corners = new Uint32Array(3 * triangles);
+  const flat = new Float64Array(2 * largest);
+  let length = 0;
+  for (let polygon = 0, first = 0; polygon < sizes.length; first += sizes[polygon++]) {
+    const size = sizes[polygon];
+    if (size > 3) flatten(positions, vertices, first, size, flat);
+    const ears = size > 3 ? clipEars(flat, size) : undefined;
+    if (ears) for (const corner of ears) corners[length++] = first + corner;
+    for (let i = 2; i < size && !ears; i++) {
+      corners[length++] = first;
+      corners[length++] = first + i - 1;
+      corners[length++] = first + i;
+    }
+  }
+  return corners.subarray(0, length);
+}

@@ -1,0 +1,104 @@
+import type { Material } from '../../geometry/material.ts';
+import { asPlainText } from '../bytes/encoding.ts';
+import { quote } from '../format-error.ts';
+import { colorBytes, fullScaleOf } from '../mesh/colors.ts';
+import { ImageList } from '../mesh/images.ts';
+import { gather, placeOnce, plainMaterial, type RawPrimitive } from '../mesh/primitive.ts';
+import { triangulate } from '../mesh/triangulate.ts';
+import { weldCorners } from '../mesh/weld-corners.ts';
+import { stepOf, type Contents, type ReadContext } from '../reader.ts';
+import type { SourceFile } from '../source.ts';
+import { parseMtl, toMaterial } from './mtl.ts';
+import { ObjParser, type ObjGroup } from './parse.ts';
+
+type Shape = Omit<RawPrimitive, 'material'>;
+type Vertices = Pick<Shape, 'positions' | 'colors'>;
+
+function triangles(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch: Uint32Array): Shape {
+  const positionOf = group.cornerVertices.values;
+  const corners = triangulate(vertices.positions, positionOf, group.faceSizes.values);
+  const hasUvs = group.cornerUvs.length > 0 && obj.uvs.count > 0;
+  const hasNormals = group.cornerNormals.length > 0 && obj.normals.count > 0;
+  if (!hasUvs && !hasNormals) return { kind: 'triangles', ...vertices, indices: gather(positionOf, 1, corners) };
+
+  if (hasUvs) group.cornerUvs.padTo(positionOf.length);
+  if (hasNormals) group.cornerNormals.padTo(positionOf.length);
+  const [uvOf, normalOf] = [group.cornerUvs.values, group.cornerNormals.values];
+  const alike = (a: number, b: number): boolean =>
+    (!hasUvs || uvOf[a] === uvOf[b]) && (!hasNormals || normalOf[a] === normalOf[b]);
+  const { vertexOfCorner, cornerOfVertex } = weldCorners(positionOf, alike, scratch);
+  const sources = gather(positionOf, 1, cornerOfVertex);
+  return {
+    kind: 'triangles',
+    indices: gather(vertexOfCorner, 1, corners),
+    positions: gather(vertices.positions, 3, sources),
+    colors: vertices.colors && gather(vertices.colors, 4, sources),
+    uvs: hasUvs ? [gather(obj.uvs.values, 2, gather(uvOf, 1, cornerOfVertex))] : undefined,
+    normals: hasNormals ? gather(obj.normals.values, 3, gather(normalOf, 1, cornerOfVertex)) : undefined,
+  };
+}
+
+function shapesOf(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch: Uint32Array): Shape[] {
+  const shapes: Shape[] = [
+    triangles(obj, group, vertices, scratch),
+    { kind: 'lines', ...vertices, indices: group.segmentEnds.values },
+    { kind: 'points', ...vertices, indices: group.points.values },
+  ];
+  return shapes.filter(({ indices }) => indices?.length);
+}
+
+/** Only the materials in use are made, so that no other's textures are read. */
+async function readMaterials(
+  file: SourceFile,
+  obj: ObjParser,
+  images: ImageList,
+  context: ReadContext,
+): Promise<Map<string, Material>> {
+  const materials = new Map<string, Material>();
+  for (const path of obj.libraries) {
+    const library = context.files.find(file, { path, searchAllFolders: true });
+    if (!library) {
+      context.warn(`The material file ${quote(path)} is missing.`);
+      continue;
+    }
+    const definitions = await parseMtl(library.blob);
+    for (const [name, statements] of definitions) {
+      // Photogrammetry tools may define one material and never say "usemtl".
+      const usedAs = definitions.size === 1 && obj.groups.size === 1 ? '' : name;
+      if (!obj.groups.has(usedAs) || materials.has(usedAs)) continue;
+      materials.set(usedAs, await toMaterial(name, statements, library, images));
+    }
+  }
+  return materials;
+}
+
+export async function readObj(file: SourceFile, context: ReadContext): Promise<Contents> {
+  const obj = new ObjParser(await asPlainText(file.blob), stepOf(context, 0, 0.8));
+  await obj.parse();
+  const images = new ImageList(context);
+  const named = await readMaterials(file, obj, images, context);
+
+  const hasColors = obj.colors.length > 0;
+  if (hasColors) obj.colors.padTo(obj.positions.length, NaN);
+  const colors = hasColors ? colorBytes(obj.colors.values, fullScaleOf(obj.colors.values)) : undefined;
+  const vertices = { positions: obj.positions.values, colors };
+
+  const materials = new Map<Material, number>();
+  const raws: RawPrimitive[] = [];
+  const add = (shape: Shape, own?: Material): void => {
+    const material: Material = own && colors ? { ...own, baseColor: [1, 1, 1, own.baseColor[3]] } : (own ?? plainMaterial(shape));
+    if (!materials.has(material)) materials.set(material, materials.size);
+    raws.push({ ...shape, material: materials.get(material)! });
+  };
+  const scratch = new Uint32Array(obj.positions.count);
+  for (const [name, group] of obj.groups) {
+    for (const shape of shapesOf(obj, group, vertices, scratch)) add(shape, named.get(name));
+  }
+  if (raws.length === 0) {
+    // Bare vertices are a point cloud, whose normals go with them by position in the file.
+    const normals = obj.normals.count === obj.positions.count ? obj.normals.values.subarray(3) : undefined;
+    add({ kind: 'points', ...vertices, normals });
+  }
+  context.progress(0.9);
+  return { meshes: placeOnce(raws, { materials: [...materials.keys()], images: images.images }, context), upAxis: '+y' };
+}
