@@ -1,8 +1,9 @@
 /** Tells formats apart by their content, since extensions are often wrong. The extension only breaks ties. */
 import { utf16Kind } from './bytes/encoding.ts';
 import { gunzip } from './bytes/gunzip.ts';
-import { byteString, readBytes, viewOf, type Bytes } from './bytes/read.ts';
+import { byteString, readBytes, type Bytes } from './bytes/read.ts';
 import { baseName, extensionOf, type SourceFile } from './source.ts';
+import { binaryStlBytes, STL_HEADER_BYTES } from './stl/layout.ts';
 
 export type Format = 'ply' | 'sog' | 'sog-levels' | 'spz' | 'splat' | 'gltf' | 'obj' | 'stl' | 'zip';
 
@@ -88,11 +89,6 @@ function headText(head: Bytes): string {
   return utf16 ? new TextDecoder(utf16).decode(head) : byteString(head).replace(/^\xef\xbb\xbf/, '');
 }
 
-/** A binary STL has no signature, but its triangle count gives its length. */
-export function binaryStlBytes(head: Bytes): number {
-  return head.length < 84 ? Infinity : 84 + 50 * viewOf(head).getUint32(80, true);
-}
-
 async function sniffGzip(blob: Blob): Promise<Sniffed | undefined> {
   try {
     for await (const piece of gunzip(blob)) return byteString(piece.subarray(0, 4)) === 'NGSP' ? model('spz') : ARCHIVE;
@@ -123,7 +119,7 @@ export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
   const [text, extension] = [headText(head), extensionOf(path)];
   const named = EXTENSIONS.find(([pattern]) => pattern.test(extension))?.[1];
   // First, since the header of a binary STL is free text that may begin like anything else.
-  if (blob.size > 84 && binaryStlBytes(head) === blob.size) return model('stl');
+  if (blob.size > STL_HEADER_BYTES && binaryStlBytes(head) === blob.size) return model('stl');
   const signed = SIGNATURES.find(([pattern]) => pattern.test(text))?.[1];
   if (signed) return signed;
   if (text.startsWith('PK\x03\x04')) return sniffZip(text, extension);

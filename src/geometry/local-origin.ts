@@ -12,7 +12,8 @@ export function localOrigin(positions: ArrayLike<number>): Vec3 {
   const step = 3 * Math.ceil(positions.length / 3 / SAMPLES);
   const along = (axis: number): number => {
     const values: number[] = [];
-    for (let at = axis; at < positions.length; at += step) if (Number.isFinite(positions[at])) values.push(positions[at]);
+    for (let at = axis; at < positions.length; at += step)
+      if (Number.isFinite(positions[at])) values.push(positions[at]);
     values.sort((a, b) => a - b);
     const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => values[Math.floor(share * values.length)]);
     return Math.abs(middle) > Math.max(FAR, 16 * (high - low)) ? Math.round(middle) : 0;

@@ -3,8 +3,9 @@ import { formatBytes, MAX_LINE_BYTES } from '../limits.ts';
 import { ByteWindow } from './byte-window.ts';
 import { decodeText } from './encoding.ts';
 
-const [LF, CR, SPACE, HASH, PLUS, COMMA, MINUS, DOT, ZERO, BACKSLASH, LETTER_E] = Array.from('\n\r #+,-.0\\e', (letter) =>
-  letter.charCodeAt(0),
+const [LF, CR, SPACE, HASH, PLUS, COMMA, MINUS, DOT, ZERO, BACKSLASH, LETTER_E] = Array.from(
+  '\n\r #+,-.0\\e',
+  (letter) => letter.charCodeAt(0),
 );
 const LOWER_CASE = 0x20;
 /** Each is exact, so a product or quotient with a mantissa under 2^53 is correctly rounded (Clinger's fast path). */

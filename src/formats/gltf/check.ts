@@ -35,7 +35,8 @@ function checkBufferViews(gltf: Gltf, bufferBytes: readonly number[]): number {
       refuse(`buffer ${buffer} is cut off: buffer view ${index} reaches past its end`);
     }
     if (!packed) return;
-    if (packed.count * packed.byteStride < view.byteLength) refuse(`buffer view ${index} unpacks to less than it promises`);
+    if (packed.count * packed.byteStride < view.byteLength)
+      refuse(`buffer view ${index} unpacks to less than it promises`);
     decodedBytes += packed.count * packed.byteStride;
   });
   return decodedBytes;

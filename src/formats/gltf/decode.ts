@@ -45,7 +45,10 @@ export async function decodeAccessors(gltf: Gltf, buffers: readonly Bytes[]): Pr
     extensionsUsed,
     buffers: buffers.map(({ byteLength }, index) => ({ uri: `${index}.bin`, byteLength })),
     // Khronos's version of the meshopt extension differs only in what the decoder accepts.
-    bufferViews: gltf.bufferViews.map((view) => ({ ...view, extensions: { EXT_meshopt_compression: meshoptOf(view) } })),
+    bufferViews: gltf.bufferViews.map((view) => ({
+      ...view,
+      extensions: { EXT_meshopt_compression: meshoptOf(view) },
+    })),
     accessors: gltf.accessors,
     meshes: [{ primitives: compressed }],
   } as GLTF.IGLTF;

@@ -21,7 +21,12 @@ const GLASS_OPACITY = 0.25;
 const clamp = (value: number): number => Math.max(0, Math.min(1, value));
 
 /** Reads each image when a material first uses it. */
-export function textureReader(gltf: Gltf, buffers: readonly Bytes[], file: SourceFile, images: ImageList): TextureReader {
+export function textureReader(
+  gltf: Gltf,
+  buffers: readonly Bytes[],
+  file: SourceFile,
+  images: ImageList,
+): TextureReader {
   const readImage = async (index: number): Promise<number | undefined> => {
     const { uri, bufferView, name = `image ${index}` } = pick(gltf.images, index, 'image');
     if (bufferView === undefined && uri) {
@@ -43,7 +48,11 @@ export function textureReader(gltf: Gltf, buffers: readonly Bytes[], file: Sourc
     const image = read.get(source);
     if (image === undefined) return undefined;
 
-    const { wrapS = 0, wrapT = 0, magFilter } = texture.sampler === undefined ? {} : pick(gltf.samplers, texture.sampler, 'sampler');
+    const {
+      wrapS = 0,
+      wrapT = 0,
+      magFilter,
+    } = texture.sampler === undefined ? {} : pick(gltf.samplers, texture.sampler, 'sampler');
     const moved = info.extensions?.KHR_texture_transform;
     const use: TextureUse = {
       image,
@@ -64,7 +73,12 @@ function surfaceOf({ pbrMetallicRoughness, extensions }: GltfMaterial): GltfMate
   const { diffuseFactor, diffuseTexture: baseColorTexture, specularFactor } = old;
   // With a texture, the factors are only its ceiling; a half-glossy dielectric is the likeliest thing beneath.
   if (old.specularGlossinessTexture) {
-    return { baseColorFactor: diffuseFactor, baseColorTexture, metallicFactor: 0, roughnessFactor: 1 - old.glossinessFactor / 2 };
+    return {
+      baseColorFactor: diffuseFactor,
+      baseColorTexture,
+      metallicFactor: 0,
+      roughnessFactor: 1 - old.glossinessFactor / 2,
+    };
   }
   const [diffuse, specular] = [Math.max(...diffuseFactor.slice(0, 3)), Math.max(...specularFactor)];
   // Eliminating the base colour from diffuse = base (1 - m) and specular = mix(0.04, base, m) leaves a quadratic in m.
@@ -88,7 +102,9 @@ export async function toMaterial(material: GltfMaterial, texture: TextureReader)
   const emissiveTexture = await texture(material.emissiveTexture);
   // Without its texture, a factor meant for a few lit spots would make the whole surface glow.
   const emission =
-    material.emissiveTexture && !emissiveTexture ? 0 : (extensions.KHR_materials_emissive_strength?.emissiveStrength ?? 1);
+    material.emissiveTexture && !emissiveTexture
+      ? 0
+      : (extensions.KHR_materials_emissive_strength?.emissiveStrength ?? 1);
   return {
     name: material.name ?? 'Material',
     baseColor: [red, green, blue, isGlass ? 1 - transmission * (1 - GLASS_OPACITY) : alpha],

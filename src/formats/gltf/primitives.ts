@@ -39,7 +39,8 @@ export function shapeReader(accessors: Accessors): (primitive: GltfPrimitive, we
     if (known?.length === 4 * count) return known;
     const bytes = new Uint8ClampedArray(4 * count);
     for (let i = 0; i < count; i++) {
-      for (let channel = 0; channel < 3; channel++) bytes[4 * i + channel] = 255 * srgbFromLinear(linear[width * i + channel]);
+      for (let channel = 0; channel < 3; channel++)
+        bytes[4 * i + channel] = 255 * srgbFromLinear(linear[width * i + channel]);
       bytes[4 * i + 3] = width === 4 ? 255 * linear[4 * i + 3] : 255;
     }
     return colorsByAccessor.set(index, new Uint8Array(bytes.buffer)).get(index)!;
@@ -59,7 +60,10 @@ export function shapeReader(accessors: Accessors): (primitive: GltfPrimitive, we
       return values;
     };
     const positions = morphed('POSITION');
-    const uvSets = 'TEXCOORD_1' in attributes ? [attributes.TEXCOORD_0 ?? attributes.TEXCOORD_1, attributes.TEXCOORD_1] : [attributes.TEXCOORD_0];
+    const uvSets =
+      'TEXCOORD_1' in attributes
+        ? [attributes.TEXCOORD_0 ?? attributes.TEXCOORD_1, attributes.TEXCOORD_1]
+        : [attributes.TEXCOORD_0];
     return {
       kind: kindOfMode(mode),
       positions,

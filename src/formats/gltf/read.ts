@@ -40,7 +40,11 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   const gltf = parse(json, context);
   const blobs = findBuffers(gltf, file, binary, context);
   const maxBytes = maxInflatedBytes([...new Set(blobs)].reduce((sum, { size }) => sum + size, 0));
-  checkGltf(gltf, blobs.map(({ size }) => size), maxBytes);
+  checkGltf(
+    gltf,
+    blobs.map(({ size }) => size),
+    maxBytes,
+  );
   const buffers = await readBuffers(blobs);
   context.progress(0.1);
   const accessors = new Accessors(await decodeAccessors(gltf, buffers));

@@ -38,13 +38,17 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
   let madeBytes = 0;
 
   const makeParts = (node: GltfNode, mesh: Gltf['meshes'][number]): Part[] => {
-    const joints = node.skin === undefined ? undefined : jointMatrices(pick(gltf.skins, node.skin, 'skin'), modelFromNode, accessors);
+    const joints =
+      node.skin === undefined
+        ? undefined
+        : jointMatrices(pick(gltf.skins, node.skin, 'skin'), modelFromNode, accessors);
     return mesh.primitives.flatMap((source) => {
       if (!('POSITION' in source.attributes)) return [];
       const skinned = joints !== undefined && 'JOINTS_0' in source.attributes;
       const rest = readShape(source, node.weights ?? mesh.weights ?? []);
       const shape = skinned ? skinShape(rest, source, joints, accessors) : rest;
-      const material = source.material === undefined ? plainMaterial(shape) : pick(gltf.materials, source.material, 'material');
+      const material =
+        source.material === undefined ? plainMaterial(shape) : pick(gltf.materials, source.material, 'material');
       if (!materials.has(material)) materials.set(material, materials.size);
       const origin = localOrigin(shape.positions);
       const primitive = finishPrimitive({ ...shape, material: materials.get(material)! }, origin, context);

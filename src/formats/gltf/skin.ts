@@ -10,18 +10,26 @@ export function jointMatrices(
   modelFromNode: readonly mat4.Mat4[],
   accessors: Accessors,
 ): mat4.Mat4[] {
-  const binds = inverseBindMatrices === undefined ? undefined : accessors.floats(inverseBindMatrices, 16, joints.length);
+  const binds =
+    inverseBindMatrices === undefined ? undefined : accessors.floats(inverseBindMatrices, 16, joints.length);
   return joints.map((node, i) =>
     mat4.multiply(pick(modelFromNode, node, 'node'), binds ? [...binds.subarray(16 * i, 16 * i + 16)] : mat4.IDENTITY),
   );
 }
 
 /** Linear blend skinning, into model space. */
-export function skinShape(shape: Shape, { attributes }: GltfPrimitive, matrices: mat4.Mat4[], accessors: Accessors): Shape {
+export function skinShape(
+  shape: Shape,
+  { attributes }: GltfPrimitive,
+  matrices: mat4.Mat4[],
+  accessors: Accessors,
+): Shape {
   const count = shape.positions.length / 3;
   const sets: { joints: Float32Array; weights: Float32Array }[] = [];
   for (let set = 0; `JOINTS_${set}` in attributes && `WEIGHTS_${set}` in attributes; set++) {
-    const [joints, weights] = ['JOINTS', 'WEIGHTS'].map((name) => accessors.floats(attributes[`${name}_${set}`], 4, count));
+    const [joints, weights] = ['JOINTS', 'WEIGHTS'].map((name) =>
+      accessors.floats(attributes[`${name}_${set}`], 4, count),
+    );
     sets.push({ joints, weights });
   }
   const positions = Float64Array.from(shape.positions);

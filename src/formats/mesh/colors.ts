@@ -7,7 +7,12 @@ export function fullScaleOf(values: Float32Array): number {
 }
 
 /** RGBA bytes from three values per colour, and one per alpha. A colour that is not a number becomes white. */
-export function colorBytes(rgb: Float32Array, fullScale: number, alpha?: Float32Array, fullAlpha = fullScale): Uint8Array {
+export function colorBytes(
+  rgb: Float32Array,
+  fullScale: number,
+  alpha?: Float32Array,
+  fullAlpha = fullScale,
+): Uint8Array {
   const bytes = new Uint8ClampedArray((rgb.length / 3) * 4).fill(255);
   for (let i = 0; 3 * i < rgb.length; i++) {
     if (Number.isNaN(rgb[3 * i])) continue;

@@ -144,19 +144,22 @@ export function finishPrimitive(raw: RawPrimitive, origin: Vec3, context: ReadCo
   checkIndices(given, vertexCount);
   const elements = withoutBrokenElements(given, raw);
   const dropped = Math.floor((given.length - elements.length) / CORNERS[kind]);
-  if (dropped > 0) context.warn(`${ELEMENTS[kind]} whose positions are not numbers were dropped: ${formatCount(dropped)}.`);
+  if (dropped > 0)
+    context.warn(`${ELEMENTS[kind]} whose positions are not numbers were dropped: ${formatCount(dropped)}.`);
   if (elements.length === 0) return undefined;
 
   const used = compact(elements);
   const indices = kind === 'points' ? new Uint32Array(0) : elements;
   const positions = new Float32Array(3 * used.length);
   for (let vertex = 0; vertex < used.length; vertex++) {
-    for (let axis = 0; axis < 3; axis++) positions[3 * vertex + axis] = raw.positions[3 * used[vertex] + axis] - origin[axis];
+    for (let axis = 0; axis < 3; axis++)
+      positions[3 * vertex + axis] = raw.positions[3 * used[vertex] + axis] - origin[axis];
   }
   let normals = raw.normals && gather(raw.normals, 3, used);
   const unusable = normals ? normalizeAll(normals) : 0;
   if (unusable === used.length) normals = undefined;
-  if (normals && unusable > 0) fillMissingNormals(normals, positions, kind === 'triangles' ? indices : new Uint32Array(0));
+  if (normals && unusable > 0)
+    fillMissingNormals(normals, positions, kind === 'triangles' ? indices : new Uint32Array(0));
   return {
     kind,
     positions,

@@ -75,14 +75,18 @@ export function texturePaths(statements: MtlStatements): string[] {
 
 function textureUse(image: number, { options }: TextureMap): TextureUse {
   const pair = (option: string, absent: number): number[] =>
-    [0, 1].map((i) => toNumber(options.get(option)?.[i] ?? '')).map((value) => (Number.isFinite(value) ? value : absent));
+    [0, 1]
+      .map((i) => toNumber(options.get(option)?.[i] ?? ''))
+      .map((value) => (Number.isFinite(value) ? value : absent));
   const [[scaleU, scaleV], [offsetU, offsetV]] = [pair('-s', 1), pair('-o', 0)];
   const wrap = options.get('-clamp')?.[0] === 'on' ? 'clamp-to-edge' : 'repeat';
   return {
     ...plainTextureUse(image),
     wrap: [wrap, wrap],
     // The file's v runs up from the bottom row, and ours down from the top.
-    ...((options.has('-s') || options.has('-o')) && { transform: [scaleU, 0, 0, scaleV, offsetU, 1 - scaleV - offsetV] }),
+    ...((options.has('-s') || options.has('-o')) && {
+      transform: [scaleU, 0, 0, scaleV, offsetU, 1 - scaleV - offsetV],
+    }),
   };
 }
 

@@ -137,7 +137,7 @@ export class ObjParser {
   }
 
   #polyline(): void {
-    for (let previous = -1; this.#text.hasWord(); ) {
+    for (let previous = -1; this.#text.hasWord();) {
       const vertex = this.#bareVertex();
       if (previous >= 0) this.#group.segmentEnds.append([previous, vertex]);
       previous = vertex;

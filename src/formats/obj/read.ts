@@ -86,7 +86,8 @@ export async function readObj(file: SourceFile, context: ReadContext): Promise<C
   const materials = new Map<Material, number>();
   const raws: RawPrimitive[] = [];
   const add = (shape: Shape, own?: Material): void => {
-    const material: Material = own && colors ? { ...own, baseColor: [1, 1, 1, own.baseColor[3]] } : (own ?? plainMaterial(shape));
+    const material: Material =
+      own && colors ? { ...own, baseColor: [1, 1, 1, own.baseColor[3]] } : (own ?? plainMaterial(shape));
     if (!materials.has(material)) materials.set(material, materials.size);
     raws.push({ ...shape, material: materials.get(material)! });
   };
@@ -100,5 +101,8 @@ export async function readObj(file: SourceFile, context: ReadContext): Promise<C
     add({ kind: 'points', ...vertices, normals });
   }
   context.progress(0.9);
-  return { meshes: placeOnce(raws, { materials: [...materials.keys()], images: images.images }, context), upAxis: '+y' };
+  return {
+    meshes: placeOnce(raws, { materials: [...materials.keys()], images: images.images }, context),
+    upAxis: '+y',
+  };
 }

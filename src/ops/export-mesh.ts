@@ -1,0 +1,39 @@
+import type { MeshWriter } from '../formats/mesh/writer.ts';
+import { localOrigin } from '../geometry/local-origin.ts';
+import * as mat4 from '../geometry/mat4.ts';
+import { reverseWinding, transformPoints } from '../geometry/merge-triangles.ts';
+import type { TriangleMesh } from '../geometry/mesh.ts';
+import * as vec3 from '../geometry/vec3.ts';
+
+export const MESH_FORMATS = ['stl', 'obj', 'ply', 'glb'] as const;
+export type MeshFormat = (typeof MESH_FORMATS)[number];
+
+export interface ExportOptions {
+  /** Applied to the positions. */
+  readonly transform?: mat4.Mat4;
+}
+
+const WRITERS: Record<MeshFormat, () => Promise<MeshWriter>> = {
+  stl: async () => (await import('../formats/stl/write.ts')).writeStl,
+  obj: async () => (await import('../formats/obj/write.ts')).writeObj,
+  ply: async () => (await import('../formats/ply/write-mesh.ts')).writeMeshPly,
+  glb: async () => (await import('../formats/gltf/write.ts')).writeGlb,
+};
+
+/** Far from the origin, every format but STL keeps the mesh's precision. */
+export async function exportMesh(
+  mesh: TriangleMesh,
+  format: MeshFormat,
+  { transform = mat4.IDENTITY }: ExportOptions = {},
+): Promise<Blob> {
+  if (mesh.indices.length === 0) throw new RangeError('there are no triangles to export');
+  const exact = new Float64Array(mesh.positions.length);
+  transformPoints(transform, mesh.positions, exact);
+  const origin = localOrigin(exact);
+  const positions = new Float32Array(exact.length);
+  transformPoints(mat4.multiply(mat4.translation(vec3.scale(origin, -1)), transform), mesh.positions, positions);
+  const mirrors = mat4.determinant(transform) < 0;
+  const indices = mirrors ? mesh.indices.slice() : mesh.indices;
+  if (mirrors) reverseWinding(indices);
+  return (await WRITERS[format]())({ positions, indices }, origin);
+}

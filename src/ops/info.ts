@@ -1,0 +1,115 @@
+import * as bounds from '../geometry/bounds.ts';
+import { MAX_MERGED_TRIANGLES, mergeTriangles, transformPoints } from '../geometry/merge-triangles.ts';
+import { elementCount, type Primitive, type TriangleMesh } from '../geometry/mesh.ts';
+import type { Model } from '../geometry/model.ts';
+import { topologyOf, type Topology } from '../geometry/topology.ts';
+import * as vec3 from '../geometry/vec3.ts';
+
+export interface MeshInfo extends Topology {
+  readonly area: number;
+  /** Negative for a mesh that is inside out, and meaningless for an open one. */
+  readonly volume: number;
+  /** No boundary and no non-manifold edges. */
+  readonly watertight: boolean;
+}
+
+/** What `tessera info --json` prints. Counts are as placed: a mesh used twice counts twice. */
+export interface ModelInfo {
+  readonly splats: number;
+  readonly shDegree: number;
+  readonly triangles: number;
+  readonly points: number;
+  /** Polylines: runs of segments, each of which starts where the last one ended. */
+  readonly curves: number;
+  readonly bounds: bounds.Bounds;
+  readonly warnings: readonly string[];
+  readonly mesh?: MeshInfo;
+}
+
+const NO_BOUNDS: bounds.Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
+
+function measure({ positions: p, indices }: TriangleMesh): { area: number; volume: number } {
+  let [area, volume] = [0, 0];
+  for (let i = 0; i < indices.length; i += 3) {
+    const a = 3 * indices[i];
+    const b = 3 * indices[i + 1];
+    const c = 3 * indices[i + 2];
+    const x = (p[b + 1] - p[a + 1]) * (p[c + 2] - p[a + 2]) - (p[b + 2] - p[a + 2]) * (p[c + 1] - p[a + 1]);
+    const y = (p[b + 2] - p[a + 2]) * (p[c] - p[a]) - (p[b] - p[a]) * (p[c + 2] - p[a + 2]);
+    const z = (p[b] - p[a]) * (p[c + 1] - p[a + 1]) - (p[b + 1] - p[a + 1]) * (p[c] - p[a]);
+    area += Math.sqrt(x * x + y * y + z * z) / 2;
+    volume += (p[a] * x + p[a + 1] * y + p[a + 2] * z) / 6;
+  }
+  return { area, volume };
+}
+
+function meshInfo(mesh: TriangleMesh): MeshInfo {
+  const topology = topologyOf(mesh);
+  const watertight = topology.components > 0 && topology.boundaryEdges === 0 && topology.nonManifoldEdges === 0;
+  return { ...topology, ...measure(mesh), watertight };
+}
+
+function countPolylines({ indices }: Primitive): number {
+  let count = 0;
+  for (let i = 0; i < indices.length; i += 2) if (i === 0 || indices[i] !== indices[i - 1]) count++;
+  return count;
+}
+
+/** Past this many placed vertices, the box around the turned boxes stands in for the exact one. */
+const MAX_EXACT_VERTICES = 500_000_000;
+
+function placedBounds({ primitives, placements }: Model): bounds.Bounds {
+  const vertices = placements.reduce((sum, { primitive }) => sum + primitives[primitive].positions.length / 3, 0);
+  const scratch = new Float64Array(3 * 4096);
+  let box = bounds.EMPTY;
+  for (const { primitive, modelFromPrimitive: matrix } of placements) {
+    const { positions, bounds: own } = primitives[primitive];
+    const turned = [1, 2, 4, 6, 8, 9].some((entry) => matrix[entry] !== 0);
+    if (!turned || vertices > MAX_EXACT_VERTICES) {
+      box = bounds.union(box, bounds.transform(own, matrix));
+      continue;
+    }
+    for (let at = 0; at < positions.length; at += scratch.length) {
+      const run = positions.subarray(at, at + scratch.length);
+      transformPoints(matrix, run, scratch);
+      box = bounds.union(box, bounds.ofPositions(scratch.subarray(0, run.length)));
+    }
+  }
+  return box;
+}
+
+export function describeModel(model: Model): ModelInfo {
+  const sizes = model.primitives.map((each) => (each.kind === 'lines' ? countPolylines(each) : elementCount(each)));
+  const counts = { triangles: 0, points: 0, lines: 0 };
+  for (const { primitive } of model.placements) counts[model.primitives[primitive].kind] += sizes[primitive];
+  const box = model.splats.map((splats) => splats.bounds).reduce(bounds.union, placedBounds(model));
+  const tooMany = counts.triangles > MAX_MERGED_TRIANGLES;
+  return {
+    splats: model.splats.reduce((sum, { count }) => sum + count, 0),
+    shDegree: model.splats.reduce((highest, { shDegree }) => Math.max(highest, shDegree), 0),
+    triangles: counts.triangles,
+    points: counts.points,
+    curves: counts.lines,
+    bounds: bounds.isEmpty(box) ? NO_BOUNDS : box,
+    warnings: tooMany ? [...model.warnings, 'There are too many triangles to measure as one mesh.'] : model.warnings,
+    ...(counts.triangles > 0 && !tooMany && { mesh: meshInfo(mergeTriangles(model).mesh) }),
+  };
+}
+
+/** The same report for bare triangles, whose positions are stored less `origin`. */
+export function describeMesh(
+  mesh: TriangleMesh,
+  origin: vec3.Vec3 = [0, 0, 0],
+): ModelInfo & { readonly mesh: MeshInfo } {
+  const box = bounds.ofPositions(mesh.positions);
+  return {
+    splats: 0,
+    shDegree: 0,
+    triangles: mesh.indices.length / 3,
+    points: 0,
+    curves: 0,
+    bounds: bounds.isEmpty(box) ? NO_BOUNDS : { min: vec3.add(box.min, origin), max: vec3.add(box.max, origin) },
+    warnings: [],
+    mesh: meshInfo(mesh),
+  };
+}
