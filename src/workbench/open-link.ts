@@ -1,3 +1,4 @@
+import { messageOf } from '../formats/format-error.ts';
 import { hashBlob } from '../storage/hash.ts';
 import { isLinkFragment, parseFragment } from '../storage/links/fragment.ts';
 import { readLink } from '../storage/links/read-link.ts';
@@ -5,7 +6,7 @@ import { blobUrl } from '../storage/links/store-client.ts';
 import type { Resolver } from '../storage/resolve.ts';
 import { openDocument } from './document.ts';
 import { download, sideFileUrl } from './download.ts';
-import { alertOnFailure, messageOf, runJob } from './jobs.ts';
+import { alertOnFailure, runJob } from './jobs.ts';
 import { appUrl } from './share.ts';
 
 /** A file comes from its URL where it has one. If it has gone from there, or changed, the store may still have it. */
