@@ -13,13 +13,18 @@ interface FieldOf<Kind extends string, Value> {
 
 interface NumberStyle {
   readonly format?: (value: number) => string;
+}
+
+interface VectorStyle extends NumberStyle {
   /** How much a pixel of dragging adds; an arrow key adds ten times that. */
-  readonly perPixel?: number;
+  readonly perPixel: number;
+  /** A number that it refuses goes back to what it was. */
+  readonly accepts: (value: number) => boolean;
 }
 
 export type Field =
   | (FieldOf<'slider', number> & NumberStyle & { readonly min: number; readonly max: number; readonly step: number })
-  | (FieldOf<'vector', Vec3> & NumberStyle)
+  | (FieldOf<'vector', Vec3> & VectorStyle)
   | FieldOf<'switch', boolean>
   | (FieldOf<'choice', string> & { readonly options: readonly { readonly value: string; readonly text: string }[] });
 
@@ -35,7 +40,7 @@ function paneParams(field: Field): BindingParams {
     case 'slider':
       return { label, min: field.min, max: field.max, step: field.step, format: field.format };
     case 'vector':
-      return { label, format: field.format, pointerScale: field.perPixel, keyScale: 10 * (field.perPixel ?? 0.1) };
+      return { label, format: field.format, pointerScale: field.perPixel, keyScale: 10 * field.perPixel };
     case 'choice':
       return { label, options: [...field.options] };
     case 'switch':
@@ -81,7 +86,12 @@ export class FieldBinding {
 
   #report(finished: boolean): void {
     const { value } = this.#target;
-    const onChange = this.#field.onChange as (value: Field['value'], finished: boolean) => void;
+    const field = this.#field;
+    if (field.kind === 'vector' && !Object.values(value).every(field.accepts)) {
+      // Later, since the pane is still passing the refused value round.
+      return queueMicrotask(() => this.show(this.#field));
+    }
+    const onChange = field.onChange as (value: Field['value'], finished: boolean) => void;
     onChange(typeof value === 'object' ? [value.x, value.y, value.z] : value, finished);
   }
 }

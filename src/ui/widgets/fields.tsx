@@ -3,9 +3,9 @@ import { Pane } from 'tweakpane';
 import { FieldBinding, type Field } from './field-binding.ts';
 import './fields.css';
 
-/** What Tweakpane fixes when it makes a row. Functions drop out of JSON by themselves. */
+/** What calls for new rows. A new drag speed does not, since it would end the drag that caused it. */
 const layoutOf = (fields: readonly Field[]): string =>
-  JSON.stringify(fields.map((field) => ({ ...field, value: undefined, disabled: undefined })));
+  JSON.stringify(fields.map((field) => ({ ...field, value: undefined, disabled: undefined, perPixel: undefined })));
 
 /** A Tweakpane pane as a controlled React component. */
 export function Fields({ fields }: { fields: readonly Field[] }): ReactNode {

@@ -7,17 +7,19 @@ interface PopoverProps {
   /** The button that opens it. */
   readonly trigger: ReactElement;
   readonly side?: 'top' | 'bottom';
+  readonly wide?: boolean;
+  readonly onOpen?: () => void;
   readonly children: ReactNode;
 }
 
 /** A panel under a button: a column with gaps, whose children exist only while it is open. */
-export function Popover({ title, trigger, side = 'bottom', children }: PopoverProps): ReactNode {
+export function Popover({ title, trigger, side = 'bottom', wide, onOpen, children }: PopoverProps): ReactNode {
   return (
-    <Base.Root>
+    <Base.Root onOpenChange={(open) => open && onOpen?.()}>
       <Base.Trigger render={trigger} />
       <Base.Portal>
         <Base.Positioner side={side} align="end" sideOffset={8} collisionPadding={8}>
-          <Base.Popup className="popup popover">
+          <Base.Popup className="popup popover" data-wide={wide || undefined}>
             <Base.Title>{title}</Base.Title>
             {children}
           </Base.Popup>

@@ -1,0 +1,46 @@
+import { Tabs } from '@base-ui/react/tabs';
+import { MousePointerClick } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useSelectedNode } from '../stores.ts';
+import { Placeholder } from '../widgets/section.tsx';
+import { ObjectInspector } from './object-inspector.tsx';
+import { ViewInspector } from './view-inspector.tsx';
+import './inspector.css';
+
+type TabName = 'Object' | 'View';
+
+export function Inspector(): ReactNode {
+  const node = useSelectedNode();
+  const [choice, setChoice] = useState<{ tab?: TabName; madeFor?: string }>({});
+  // The tab follows the selection, and a choice of tab lasts until the selection changes.
+  if (choice.madeFor !== node?.id) setChoice({ madeFor: node?.id });
+  const tab = choice.tab ?? (node ? 'Object' : 'View');
+  return (
+    <Tabs.Root
+      className="tabs"
+      value={tab}
+      onValueChange={(next: TabName) => setChoice({ tab: next, madeFor: node?.id })}
+    >
+      <div className="panel-header">
+        <Tabs.List className="tab-list" aria-label="Inspector">
+          <Tabs.Tab className="tab" value="Object">
+            Object
+          </Tabs.Tab>
+          <Tabs.Tab className="tab" value="View">
+            View
+          </Tabs.Tab>
+        </Tabs.List>
+      </div>
+      <Tabs.Panel className="panel-body" value="Object">
+        {node ? (
+          <ObjectInspector key={node.id} node={node} />
+        ) : (
+          <Placeholder icon={MousePointerClick}>Click an object to see its facts and to place it.</Placeholder>
+        )}
+      </Tabs.Panel>
+      <Tabs.Panel className="panel-body" value="View">
+        <ViewInspector />
+      </Tabs.Panel>
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,67 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import * as bounds from '../../geometry/bounds.ts';
+import type { SceneNode } from '../../scene/document.ts';
+import type { AssetInfo } from '../../scene/session-store.ts';
+import { worldFromModel } from '../../scene/transform.ts';
+import { setVisible, setWireframe } from '../../workbench/edit-node.ts';
+import { CONTENT_KINDS, kindOf } from '../contents.ts';
+import { formatBytes, formatCount, formatNumber } from '../format.ts';
+import { useAssetInfo } from '../stores.ts';
+import type { Field } from '../widgets/field-binding.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Callout, Facts, Section } from '../widgets/section.tsx';
+import { TransformSection } from './transform-section.tsx';
+
+function factsOf(node: SceneNode, info: AssetInfo): [string, string][] {
+  const present = CONTENT_KINDS.filter(({ count }) => info[count] > 0);
+  const facts = present.map(({ heading, count }): [string, string] => [heading, formatCount(info[count])]);
+  if (info.splats > 0) facts.push(['SH degree', String(info.shDegree)]);
+  const size = bounds.size(bounds.transform(info.bounds, worldFromModel(node)));
+  return [...facts, ['Size', size.map(formatNumber).join(' × ')], ['File', formatBytes(info.fileBytes)]];
+}
+
+export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
+  const info = useAssetInfo(node);
+  const { icon: Icon, title } = kindOf(info);
+  const display: Field[] = [
+    { kind: 'switch', label: 'Visible', value: node.visible, onChange: (on) => setVisible(node.id, on) },
+  ];
+  if (info?.triangles) {
+    display.push({
+      kind: 'switch',
+      label: 'Wireframe',
+      value: node.wireframe,
+      onChange: (on) => setWireframe(node.id, on),
+    });
+  }
+  return (
+    <>
+      <section className="section">
+        <div className="object-title">
+          <Icon aria-hidden />
+          <div>
+            <h2 className="truncate" title={node.name}>
+              {node.name}
+            </h2>
+            <p className="hint">{title}</p>
+          </div>
+        </div>
+        {info && <Facts facts={factsOf(node, info)} />}
+      </section>
+      <TransformSection node={node} info={info} />
+      <Section title="Display">
+        <Fields fields={display} />
+      </Section>
+      {info && info.warnings.length > 0 && (
+        <Section title="Warnings">
+          {info.warnings.map((warning, index) => (
+            <Callout key={index} icon={TriangleAlert}>
+              {warning}
+            </Callout>
+          ))}
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,106 @@
+import { Scaling } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import * as bounds from '../../geometry/bounds.ts';
+import { eulerFromRotation, rotationFromEuler } from '../../geometry/euler.ts';
+import type { UpAxis } from '../../geometry/model.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import { LIMITS, type SceneNode } from '../../scene/document.ts';
+import type { AssetInfo } from '../../scene/session-store.ts';
+import { worldFromModel } from '../../scene/transform.ts';
+import { transformNode } from '../../workbench/edit-node.ts';
+import { fitToScene } from '../../workbench/fit-to-scene.ts';
+import { setUpAxis, upAxisOf } from '../../workbench/up-axis.ts';
+import { formatNumber } from '../format.ts';
+import { useScene } from '../stores.ts';
+import { Button } from '../widgets/button.tsx';
+import type { Field } from '../widgets/field-binding.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Row, Section } from '../widgets/section.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
+import { Tooltip } from '../widgets/tooltip.tsx';
+import { inGesture } from './in-gesture.ts';
+
+const UP_AXES = (['+x', '+y', '+z', '-x', '-y', '-z'] satisfies UpAxis[]).map((value) => ({
+  value,
+  text: value.toUpperCase().replace('-', '−'),
+  name: `${value.toUpperCase()} up`,
+}));
+
+const formatDegrees = (degrees: number): string => String(Number(degrees.toFixed(1)));
+const isCoordinate = (value: number): boolean => Math.abs(value) <= LIMITS.magnitude;
+const isFactor = (value: number): boolean => isCoordinate(value) && isCoordinate(1 / value);
+
+/** Angles stay as they were typed for as long as they describe the rotation: 270 does not turn into -90. */
+function useAngles({ rotation }: SceneNode): [Vec3, (typed: Vec3) => void] {
+  const [typed, setTyped] = useState<Vec3>();
+  const current = typed && rotationFromEuler(typed).every((part, i) => Math.abs(part - rotation[i]) < 1e-9);
+  return [current ? typed : eulerFromRotation(rotation), setTyped];
+}
+
+export function TransformSection({ node, info }: { node: SceneNode; info: AssetInfo | undefined }): ReactNode {
+  const [angles, rememberAngles] = useAngles(node);
+  const hasCompany = useScene(({ scene }) => scene.nodes.some((other) => other.id !== node.id && other.visible));
+  const size = (info && bounds.longestSide(bounds.transform(info.bounds, worldFromModel(node)))) || 1;
+
+  const fields: Field[] = [
+    {
+      kind: 'vector',
+      label: 'Position',
+      value: node.position,
+      format: formatNumber,
+      perPixel: size / 200,
+      accepts: isCoordinate,
+      onChange: inGesture('position', (position, options) => transformNode(node.id, { position }, options)),
+    },
+    {
+      kind: 'vector',
+      label: 'Rotation',
+      value: angles,
+      format: formatDegrees,
+      perPixel: 0.5,
+      accepts: isCoordinate,
+      onChange: inGesture('rotation', (degrees, options) => {
+        rememberAngles(degrees);
+        transformNode(node.id, { rotation: rotationFromEuler(degrees) }, options);
+      }),
+    },
+    {
+      kind: 'vector',
+      label: 'Scale',
+      value: node.scale,
+      format: formatNumber,
+      perPixel: Math.max(...node.scale.map(Math.abs)) / 200,
+      accepts: isFactor,
+      onChange: inGesture('scale', (scale, options) => transformNode(node.id, { scale }, options)),
+    },
+  ];
+
+  return (
+    <Section title="Transform">
+      <div className="transform">
+        <Fields fields={fields} />
+        <Row label="Up axis">
+          <Segmented
+            label="Up axis"
+            value={upAxisOf(node)}
+            options={UP_AXES}
+            onChange={(axis) => setUpAxis(node.id, axis)}
+          />
+        </Row>
+        <Row label="">
+          <Tooltip
+            text={
+              hasCompany
+                ? 'Scale it to suit the other objects, and put it among them'
+                : 'There is no other object to fit it to'
+            }
+          >
+            <Button icon={Scaling} wide disabled={!hasCompany || !info} onClick={() => fitToScene(node.id)}>
+              Fit to scene
+            </Button>
+          </Tooltip>
+        </Row>
+      </div>
+    </Section>
+  );
+}

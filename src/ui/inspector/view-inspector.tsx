@@ -1,0 +1,154 @@
+import type { ReactNode } from 'react';
+import type { ViewSettings } from '../../scene/document.ts';
+import { sessionStore, type BvhLines, type HeatMap, type Overlays } from '../../scene/session-store.ts';
+import { moveCamera } from '../../viewport/move-camera.ts';
+import { setView } from '../../workbench/view-settings.ts';
+import { formatCount } from '../format.ts';
+import { useAssetInfo, useScene, useSelectedNode, useSession } from '../stores.ts';
+import type { Field } from '../widgets/field-binding.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Row, Section } from '../widgets/section.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
+import { inGesture } from './in-gesture.ts';
+
+const SH_DEGREES = ['0', '1', '2', '3'].map((value) => ({ value, text: value, name: `Degree ${value}` }));
+const HEAT_MAPS: readonly { value: HeatMap; text: string }[] = [
+  { value: 'off', text: 'Off' },
+  { value: 'listed', text: 'Splats listed' },
+  { value: 'visited', text: 'Splats visited' },
+  { value: 'blended', text: 'Splats blended' },
+];
+
+function CameraSection(): ReactNode {
+  const exposure = useScene(({ scene }) => scene.view.exposure);
+  const fieldOfView = useSession(({ camera }) => camera.fieldOfViewDegrees);
+  const fields: Field[] = [
+    {
+      kind: 'slider',
+      label: 'Field of view',
+      value: fieldOfView,
+      min: 10,
+      max: 120,
+      step: 1,
+      onChange: (fieldOfViewDegrees) => moveCamera((pose) => ({ ...pose, fieldOfViewDegrees })),
+    },
+    {
+      kind: 'slider',
+      label: 'Exposure',
+      value: exposure,
+      min: -4,
+      max: 4,
+      step: 0.1,
+      onChange: inGesture('exposure', (stops, options) => setView({ exposure: stops }, options)),
+    },
+  ];
+  return (
+    <Section title="Camera">
+      <Fields fields={fields} />
+    </Section>
+  );
+}
+
+function SplatSection(): ReactNode {
+  const view = useScene(({ scene }) => scene.view);
+  const heatMap = useSession((session) => session.heatMap);
+  const scale: Field = {
+    kind: 'slider',
+    label: 'Splat scale',
+    value: view.splatScale,
+    min: 0,
+    max: 2,
+    step: 0.01,
+    onChange: inGesture('splat scale', (splatScale, options) => setView({ splatScale }, options)),
+  };
+  const heat: Field = {
+    kind: 'choice',
+    label: 'Tile heat map',
+    value: heatMap,
+    options: HEAT_MAPS,
+    onChange: (value) => sessionStore.setState({ heatMap: value as HeatMap }),
+  };
+  return (
+    <Section title="Splats">
+      <Fields fields={[scale]} />
+      <Row label="SH degree">
+        <Segmented
+          label="SH degree"
+          value={String(view.maxShDegree)}
+          options={SH_DEGREES}
+          onChange={(degree) => setView({ maxShDegree: Number(degree) as ViewSettings['maxShDegree'] })}
+        />
+      </Row>
+      <Fields fields={[heat]} />
+    </Section>
+  );
+}
+
+function OverlaySection(): ReactNode {
+  const overlays = useSession((session) => session.overlays);
+  const toggle = (label: string, name: keyof Overlays): Field => ({
+    kind: 'switch',
+    label,
+    value: overlays[name],
+    onChange: (on) => sessionStore.setState({ overlays: { ...overlays, [name]: on } }),
+  });
+  return (
+    <Section title="Overlays">
+      <Fields fields={[toggle('Grid', 'grid'), toggle('Axes', 'axes')]} />
+    </Section>
+  );
+}
+
+function describeLevel({ boxes, total, levels }: BvhLines, subject: string): string {
+  if (levels === 0) return 'Only meshes, lines and points have a BVH, and none is visible.';
+  const count = boxes < total ? `${formatCount(boxes)} of the ${formatCount(total)}` : formatCount(total);
+  return `${count} ${total === 1 ? 'box' : 'boxes'} at this level of ${subject}.`;
+}
+
+function BvhSection(): ReactNode {
+  const level = useSession((session) => session.bvhLevel);
+  const lines = useSession((session) => session.bvhLines);
+  const node = useSelectedNode();
+  const info = useAssetInfo(node);
+  const subject = node && info && info.triangles + info.segments + info.points > 0 ? node.name : 'the scene';
+  const setLevel = (bvhLevel: number | undefined): void => sessionStore.setState({ bvhLevel });
+  const show: Field = {
+    kind: 'switch',
+    label: 'Show boxes',
+    value: level !== undefined,
+    onChange: (on) => setLevel(on ? 0 : undefined),
+  };
+  const shown = level !== undefined && lines !== undefined;
+  return (
+    <Section title="BVH">
+      <Fields fields={[show]} />
+      {shown && lines.levels > 1 && (
+        <Fields
+          fields={[
+            {
+              kind: 'slider',
+              label: 'Level',
+              value: level,
+              min: 0,
+              max: lines.levels - 1,
+              step: 1,
+              onChange: setLevel,
+            },
+          ]}
+        />
+      )}
+      {shown && <p className="hint">{describeLevel(lines, subject)}</p>}
+    </Section>
+  );
+}
+
+export function ViewInspector(): ReactNode {
+  return (
+    <>
+      <CameraSection />
+      <SplatSection />
+      <OverlaySection />
+      <BvhSection />
+    </>
+  );
+}

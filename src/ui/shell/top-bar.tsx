@@ -1,0 +1,92 @@
+import {
+  ChevronDown,
+  File,
+  FilePlus2,
+  Folder,
+  FolderOpen,
+  Moon,
+  PanelLeft,
+  PanelRight,
+  Redo2,
+  Sun,
+  Undo2,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { newScene } from '../../workbench/new-scene.ts';
+import { buttonFor, COMMANDS } from '../commands.ts';
+import { ExportMenu } from '../files/export-menu.tsx';
+import { chooseFiles } from '../files/file-input.tsx';
+import { ShareButton } from '../share/share-button.tsx';
+import { useScene, useSceneIsEmpty } from '../stores.ts';
+import { toggleTheme, useTheme } from '../theme/theme.ts';
+import { Button, IconButton } from '../widgets/button.tsx';
+import { Logo } from '../widgets/logo.tsx';
+import { Menu, MenuItem } from '../widgets/menu.tsx';
+import { Tooltip } from '../widgets/tooltip.tsx';
+import { togglePanel } from './panels.ts';
+import { RemeshButton } from './remesh-button.tsx';
+import './top-bar.css';
+
+function FileButtons(): ReactNode {
+  const empty = useSceneIsEmpty();
+  const open = (
+    <Button variant="ghost" icon={FolderOpen}>
+      Open
+      <ChevronDown className="menu-arrow" aria-hidden />
+    </Button>
+  );
+  return (
+    <>
+      <Menu trigger={open}>
+        <MenuItem icon={File} shortcut={COMMANDS.open.shortcuts[0]} onClick={COMMANDS.open.run}>
+          {COMMANDS.open.label}
+        </MenuItem>
+        <MenuItem icon={Folder} onClick={() => chooseFiles('folder')}>
+          Open a folder…
+        </MenuItem>
+      </Menu>
+      <Tooltip text="Start an empty scene">
+        <Button variant="ghost" icon={FilePlus2} disabled={empty} onClick={() => void alertOnFailure(newScene())}>
+          New
+        </Button>
+      </Tooltip>
+    </>
+  );
+}
+
+function HistoryButton({ name }: { name: 'undo' | 'redo' }): ReactNode {
+  const step = useScene((state) => state[name === 'undo' ? 'past' : 'future'].at(-1));
+  return (
+    <IconButton
+      {...buttonFor(COMMANDS[name])}
+      icon={name === 'undo' ? Undo2 : Redo2}
+      tooltip={step ? `${COMMANDS[name].label}: ${step.label}` : `Nothing to ${name}`}
+      disabled={!step}
+    />
+  );
+}
+
+export function TopBar(): ReactNode {
+  const dark = useTheme() === 'dark';
+  return (
+    <header className="top-bar">
+      <h1>
+        <Logo sizePx={22} />
+        <span>Tessera</span>
+      </h1>
+      <FileButtons />
+      <span className="divider" />
+      <HistoryButton name="undo" />
+      <HistoryButton name="redo" />
+      <span className="spacer" />
+      <IconButton icon={PanelLeft} label="Show or hide the object list" onClick={() => togglePanel('tree')} />
+      <IconButton icon={PanelRight} label="Show or hide the inspector" onClick={() => togglePanel('inspector')} />
+      <IconButton icon={dark ? Sun : Moon} label={dark ? 'Light theme' : 'Dark theme'} onClick={toggleTheme} />
+      <span className="divider" />
+      <RemeshButton />
+      <ExportMenu />
+      <ShareButton />
+    </header>
+  );
+}

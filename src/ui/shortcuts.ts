@@ -1,0 +1,19 @@
+import { COMMANDS, type Command } from './commands.ts';
+
+/** Where keys mean something else. A switch is an input that takes no text. */
+const OWNS_ITS_KEYS = 'input:not([type=checkbox]), textarea, select, [role=dialog], [role=menu]';
+
+function shortcutOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
+  // On a layout without Latin letters, the key's place stands for its letter.
+  const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : /^\p{L}$/u.test(key) ? code.replace('Key', '') : key;
+  return [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shiftKey && 'Shift', letter].filter(Boolean).join('+');
+}
+
+export function runShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || (event.target instanceof Element && event.target.closest(OWNS_ITS_KEYS))) return;
+  const pressed = shortcutOf(event);
+  const command = Object.values<Command>(COMMANDS).find(({ shortcuts }) => shortcuts.includes(pressed));
+  if (!command) return;
+  event.preventDefault();
+  if (!event.repeat || command.repeats) command.run();
+}

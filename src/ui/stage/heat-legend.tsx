@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import { HEAT_RAMP } from '../../geometry/heat-ramp.ts';
+import { formatCompact } from '../format.ts';
+import { useSession } from '../stores.ts';
+
+const CAPTIONS = {
+  listed: 'Splats listed for each tile',
+  visited: 'Splats visited, summed over each tile’s pixels',
+  blended: 'Splats blended, summed over each tile’s pixels',
+};
+const STOPS = HEAT_RAMP.map(([red, green, blue]) => `color(srgb ${red} ${green} ${blue})`);
+
+export function HeatLegend(): ReactNode {
+  const plane = useSession((session) => session.heatMap);
+  const largest = useSession((session) => session.frame?.heatMapMax ?? 0);
+  if (plane === 'off') return null;
+  return (
+    <figure className="popup heat-legend">
+      <figcaption>{CAPTIONS[plane]}</figcaption>
+      <div className="heat-ramp" style={{ background: `linear-gradient(to right in srgb, ${STOPS.join(', ')})` }} />
+      <div className="heat-scale hint">
+        <span>0</span>
+        <span>{largest > 0 ? formatCompact(largest) : 'No splats in view'}</span>
+      </div>
+    </figure>
+  );
+}

@@ -1,0 +1,52 @@
+import { CircleAlert, Scaling, TriangleAlert, X, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { dismissNotice } from '../../scene/notices.ts';
+import { useSession } from '../stores.ts';
+import { Button } from '../widgets/button.tsx';
+import './notices.css';
+
+const ICONS: Record<NoticeProps['kind'], LucideIcon> = { error: CircleAlert, warning: TriangleAlert, offer: Scaling };
+
+interface NoticeProps {
+  readonly id: number;
+  readonly kind: 'error' | 'warning' | 'offer';
+  readonly message: string;
+  readonly children?: ReactNode;
+}
+
+/** It stays until dismissed: nobody should have to read an error against the clock. */
+function Notice({ id, kind, message, children }: NoticeProps): ReactNode {
+  const Icon = ICONS[kind];
+  return (
+    <div className="popup notice" data-kind={kind} role={kind === 'error' ? 'alert' : 'status'}>
+      <Icon aria-hidden />
+      <p>{message}</p>
+      {children}
+      <Button variant="ghost" icon={X} aria-label="Dismiss" data-square onClick={() => dismissNotice(id)} />
+    </div>
+  );
+}
+
+export function Notices(): ReactNode {
+  const alerts = useSession((session) => session.alerts);
+  const offers = useSession((session) => session.offers);
+  const all = [...alerts, ...offers];
+  // Listed from the bottom up, which keeps a long list scrolled to its foot.
+  return (
+    <div className="notices">
+      {all.length > 2 && (
+        <button className="popup dismiss-all" onClick={() => all.forEach(({ id }) => dismissNotice(id))}>
+          Clear all {all.length}
+        </button>
+      )}
+      {alerts.toReversed().map(({ id, severity, message }) => (
+        <Notice key={id} id={id} kind={severity} message={message} />
+      ))}
+      {offers.map(({ id, message, action, accept }) => (
+        <Notice key={id} id={id} kind="offer" message={message}>
+          <Button onClick={accept}>{action}</Button>
+        </Notice>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { Layers } from 'lucide-react';
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import type { NodeId } from '../../scene/document.ts';
+import { deleteNodes, setVisible } from '../../workbench/edit-node.ts';
+import { frameNodes } from '../../workbench/framing.ts';
+import { select } from '../../workbench/select.ts';
+import { useScene, useSelectedNode } from '../stores.ts';
+import { Placeholder } from '../widgets/section.tsx';
+import { rowId, TreeRow } from './tree-row.tsx';
+import './scene-tree.css';
+
+/** The focus stays on the tree and names the selected row, so it survives that row's deletion. */
+export function SceneTree(): ReactNode {
+  const nodes = useScene(({ scene }) => scene.nodes);
+  const selected = useSelectedNode();
+  const selectedId = selected?.id;
+  const [renaming, setRenaming] = useState<NodeId>();
+  const tree = useRef<HTMLDivElement>(null);
+
+  useEffect(() => {
+    if (selectedId) document.getElementById(rowId(selectedId))?.scrollIntoView({ block: 'nearest' });
+  }, [selectedId]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target !== tree.current || nodes.length === 0) return;
+    const index = selected ? nodes.indexOf(selected) : -1;
+    const selectAt = (at: number): void => select([nodes[Math.max(0, Math.min(nodes.length - 1, at))].id]);
+    const remove = (id: NodeId): void => {
+      selectAt(index === nodes.length - 1 ? index - 1 : index + 1);
+      deleteNodes([id]);
+    };
+    const actions: Partial<Record<string, () => void>> = {
+      ArrowDown: () => selectAt(index + 1),
+      ArrowUp: () => selectAt(index - 1),
+      Home: () => selectAt(0),
+      End: () => selectAt(nodes.length),
+      ...(selected && {
+        Enter: () => frameNodes([selected.id]),
+        F2: () => setRenaming(selected.id),
+        ' ': () => setVisible(selected.id, !selected.visible),
+        Delete: () => remove(selected.id),
+        Backspace: () => remove(selected.id),
+      }),
+    };
+    const action = actions[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  };
+
+  return (
+    <>
+      <div className="panel-header">
+        <h2>Scene</h2>
+        {nodes.length > 0 && <span className="hint">{nodes.length}</span>}
+      </div>
+      <div className="panel-body">
+        <div
+          ref={tree}
+          className="tree"
+          role="tree"
+          aria-label="Scene"
+          aria-activedescendant={selectedId && rowId(selectedId)}
+          tabIndex={0}
+          onKeyDown={onKeyDown}
+          onClick={(event) => event.target === tree.current && select([])}
+        >
+          {nodes.map((node) => (
+            <TreeRow
+              key={node.id}
+              node={node}
+              selected={node === selected}
+              renaming={node.id === renaming}
+              onRenaming={setRenaming}
+            />
+          ))}
+        </div>
+        {nodes.length === 0 && <Placeholder icon={Layers}>What you open is listed here.</Placeholder>}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import * as vec3 from '../geometry/vec3.ts';
+import type { Vec3 } from '../geometry/vec3.ts';
+import { moveCamera } from './move-camera.ts';
+import { fly, targetDistance } from './navigation.ts';
+
+/** By position on the keyboard, so that the cluster is the same on every layout. Right, up, forward. */
+const HEADINGS: Partial<Record<string, Vec3>> = {
+  KeyW: [0, 0, 1],
+  KeyS: [0, 0, -1],
+  KeyA: [-1, 0, 0],
+  KeyD: [1, 0, 0],
+  KeyQ: [0, -1, 0],
+  KeyE: [0, 1, 0],
+};
+/** Speed follows the distance to the target, so it suits a ring as well as a town. */
+const TARGET_DISTANCES_PER_SECOND = 0.6;
+const SPRINT = 3;
+/** After a stall, do not leap. */
+const MAX_STEP_SECONDS = 0.1;
+
+/** Flies the camera by the keys until `signal` aborts. Meanwhile those keys reach no shortcut. */
+export function flyByKeys(signal: AbortSignal): void {
+  const held = new Map<string, Vec3>();
+  let sprinting = false;
+  let lastMs = performance.now();
+
+  const onKey = (event: KeyboardEvent): void => {
+    sprinting = event.shiftKey;
+    const heading = HEADINGS[event.code];
+    if (!heading) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.type === 'keydown') held.set(event.code, heading);
+    else held.delete(event.code);
+  };
+
+  const step = (): void => {
+    if (signal.aborted) return;
+    const nowMs = performance.now();
+    const seconds = Math.min(MAX_STEP_SECONDS, (nowMs - lastMs) / 1000);
+    lastMs = nowMs;
+    if (held.size > 0) {
+      const heading = vec3.normalize([...held.values()].reduce(vec3.add));
+      const distances = seconds * TARGET_DISTANCES_PER_SECOND * (sprinting ? SPRINT : 1);
+      moveCamera((pose) => fly(pose, vec3.scale(heading, distances * targetDistance(pose))));
+    }
+    requestAnimationFrame(step);
+  };
+
+  addEventListener('keydown', onKey, { signal, capture: true });
+  addEventListener('keyup', onKey, { signal, capture: true });
+  // A key that is let go in another window sends no event here.
+  addEventListener('blur', () => held.clear(), { signal });
+  requestAnimationFrame(step);
+}

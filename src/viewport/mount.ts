@@ -1,0 +1,38 @@
+import { currentScene, sceneStore } from '../scene/scene-store.ts';
+import { sessionStore, type SessionState } from '../scene/session-store.ts';
+import { attachViewport, requestFrame, setViewportSize } from '../workbench/frames.ts';
+import { alertOnFailure } from '../workbench/jobs.ts';
+import { watchCanvasSize } from './canvas-size.ts';
+import { ObjectTool } from './object-tool.ts';
+import { listenToPointers } from './pointer-input.ts';
+import { Presenter } from './presenter.ts';
+
+/** What only the overlays show. The workbench itself follows whatever changes the engine's picture. */
+const OVERLAY_STATE: readonly (keyof SessionState)[] = ['selection', 'tool', 'overlays', 'bvhLines', 'assets'];
+
+/** Makes a canvas the viewport, and returns the function that undoes that. */
+export function mountViewport(canvas: HTMLCanvasElement): () => void {
+  const mounted = new AbortController();
+  const tool = new ObjectTool(canvas);
+  const presenter = new Presenter(canvas, tool);
+  watchCanvasSize(canvas, setViewportSize, mounted.signal);
+  listenToPointers(canvas, tool, mounted.signal);
+
+  // The empty page draws nothing, and so compiles no shader and fetches no three.js.
+  let detach: (() => void) | undefined;
+  const attachOnceNeeded = (): void => {
+    if (!detach && currentScene().nodes.length > 0) detach = attachViewport(presenter);
+  };
+  attachOnceNeeded();
+  const subscriptions = [
+    sceneStore.subscribe(attachOnceNeeded),
+    sessionStore.subscribe((now, before) => OVERLAY_STATE.some((key) => now[key] !== before[key]) && requestFrame()),
+  ];
+
+  return () => {
+    mounted.abort();
+    for (const unsubscribe of subscriptions) unsubscribe();
+    detach?.();
+    void alertOnFailure(presenter.release());
+  };
+}

@@ -1,0 +1,75 @@
+import { focalLengthPx, lookAt } from '../geometry/camera.ts';
+import * as mat4 from '../geometry/mat4.ts';
+import * as vec3 from '../geometry/vec3.ts';
+import type { Vec3 } from '../geometry/vec3.ts';
+import type { CameraPose } from '../scene/document.ts';
+import type { Point } from './screen.ts';
+
+const RADIANS_PER_PX = 0.006;
+/** Just short of straight up or down, where the camera's roll would be undefined. */
+const MAX_PITCH = Math.PI / 2 - 1e-3;
+const MIN_DISTANCE = 1e-6;
+const MAX_DISTANCE = 1e12;
+
+export const targetDistance = ({ position, target }: CameraPose): number => vec3.distance(position, target);
+
+/** Turns the arm from the target to the camera, keeping its length. */
+function turnedArm({ position, target }: CameraPose, yawBy: number, pitchBy: number): Vec3 {
+  const [x, y, z] = vec3.subtract(position, target);
+  const yaw = Math.atan2(x, z) + yawBy;
+  const pitch = Math.max(-MAX_PITCH, Math.min(MAX_PITCH, Math.atan2(y, Math.hypot(x, z)) + pitchBy));
+  const unit: Vec3 = [Math.cos(pitch) * Math.sin(yaw), Math.sin(pitch), Math.cos(pitch) * Math.cos(yaw)];
+  return vec3.scale(unit, Math.hypot(x, y, z));
+}
+
+const fromViewAxes = (pose: CameraPose, inView: Vec3): Vec3 =>
+  mat4.transformDirection(lookAt(pose.position, pose.target, [0, 1, 0]), inView);
+
+/** The world-space length and direction of a step across the screen, at the target's depth. */
+function acrossTarget(pose: CameraPose, [x, y]: Point, heightPx: number): Vec3 {
+  const unitsPerPx = targetDistance(pose) / focalLengthPx(heightPx, (pose.fieldOfViewDegrees * Math.PI) / 180);
+  return fromViewAxes(pose, [x * unitsPerPx, y * unitsPerPx, 0]);
+}
+
+const shifted = (pose: CameraPose, by: Vec3): CameraPose => ({
+  ...pose,
+  position: vec3.add(pose.position, by),
+  target: vec3.add(pose.target, by),
+});
+
+/** Swings the camera round its target, so that the scene turns with the drag. */
+export function orbit(pose: CameraPose, [x, y]: Point): CameraPose {
+  return { ...pose, position: vec3.add(pose.target, turnedArm(pose, -x * RADIANS_PER_PX, y * RADIANS_PER_PX)) };
+}
+
+/** Turns the camera where it stands, towards the drag. */
+export function look(pose: CameraPose, [x, y]: Point): CameraPose {
+  const rate = RADIANS_PER_PX / 2;
+  return { ...pose, target: vec3.subtract(pose.position, turnedArm(pose, -x * rate, y * rate)) };
+}
+
+/** What lies at the target's depth follows the drag exactly. */
+export function pan(pose: CameraPose, dragPx: Point, heightPx: number): CameraPose {
+  return shifted(pose, vec3.scale(acrossTarget(pose, dragPx, heightPx), -1));
+}
+
+/** Multiplies the distance to the target by `factor`. What is under the cursor, at any depth, stays there. */
+export function zoom(pose: CameraPose, factor: number, cursorFromCentrePx: Point, heightPx: number): CameraPose {
+  const distance = targetDistance(pose);
+  // Far from the origin, doubles run out of digits sooner.
+  const nearest = Math.max(MIN_DISTANCE, 1e-11 * vec3.length(pose.target));
+  const allowed = Math.max(nearest, Math.min(MAX_DISTANCE, distance * factor)) / distance;
+  const anchor = vec3.add(pose.target, acrossTarget(pose, cursorFromCentrePx, heightPx));
+  const scaled = (point: Vec3): Vec3 => vec3.add(anchor, vec3.scale(vec3.subtract(point, anchor), allowed));
+  return { ...pose, position: scaled(pose.position), target: scaled(pose.target) };
+}
+
+/** Moves camera and target together. Up is the world's; the other two are the camera's. */
+export function fly(pose: CameraPose, [right, up, forward]: Vec3): CameraPose {
+  return shifted(pose, vec3.add(fromViewAxes(pose, [right, 0, forward]), [0, up, 0]));
+}
+
+/** Looks at the same target from the given side of it. */
+export function viewFrom(pose: CameraPose, side: Vec3): CameraPose {
+  return orbit({ ...pose, position: vec3.add(pose.target, vec3.scale(side, targetDistance(pose))) }, [0, 0]);
+}

@@ -1,0 +1,68 @@
+import { LinearSRGBColorSpace, OrthographicCamera, Scene, WebGPURenderer } from 'three/webgpu';
+import type { Camera } from '../../geometry/camera.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import type { BvhLines, Overlays } from '../../scene/session-store.ts';
+import { Backdrop } from './backdrop.ts';
+import { BvhLayer } from './bvh-layer.ts';
+import { FrameTextures } from './frame-textures.ts';
+import type { Shapes } from './shapes.ts';
+import { ShapesLayer } from './shapes-layer.ts';
+
+export interface Composition {
+  /** The engine's frame: display-space colour, and near / depth. */
+  readonly color: GPUTexture;
+  readonly depth: GPUTexture;
+  /** The frame's camera, in CSS pixels. */
+  readonly camera: Camera;
+  readonly target: Vec3;
+  readonly overlays: Overlays;
+  readonly bvhLines: BvhLines | undefined;
+  readonly shapes: Shapes;
+}
+
+/** Puts the engine's frame on the canvas with the overlays on top, by three.js on the engine's device. */
+export class Compositor {
+  readonly #renderer: WebGPURenderer;
+  readonly #scene = new Scene();
+  /** three.js wants one. Each layer projects by itself, in the engine's conventions. */
+  readonly #unusedCamera = new OrthographicCamera();
+  readonly #frame = new FrameTextures();
+  readonly #backdrop = new Backdrop(this.#frame);
+  readonly #bvh = new BvhLayer(this.#frame);
+  readonly #shapes = new ShapesLayer(this.#frame);
+
+  static async create(canvas: HTMLCanvasElement, device: GPUDevice): Promise<Compositor> {
+    const renderer = new WebGPURenderer({ canvas, device, antialias: true, alpha: false, depth: false });
+    // Equal to the working space, so that no conversion runs: the frame is in display space already.
+    renderer.outputColorSpace = LinearSRGBColorSpace;
+    renderer.sortObjects = false;
+    // The workbench reports a lost device and hands over a new one.
+    renderer.onDeviceLost = () => undefined;
+    return new Compositor(await renderer.init());
+  }
+
+  private constructor(renderer: WebGPURenderer) {
+    this.#renderer = renderer;
+    for (const { object } of [this.#backdrop, this.#bvh, this.#shapes]) {
+      object.frustumCulled = false;
+      this.#scene.add(object);
+    }
+  }
+
+  draw({ color, depth, camera, target, overlays, bvhLines, shapes }: Composition): void {
+    const canvas = this.#renderer.domElement;
+    // Resizing clears the canvas, so it waits for a frame of the new size.
+    if (canvas.width !== color.width || canvas.height !== color.height) {
+      this.#renderer.setSize(color.width, color.height, false);
+    }
+    this.#frame.use(color, depth);
+    this.#backdrop.update(camera, target, overlays, color.width / camera.width);
+    this.#bvh.update(camera, bvhLines);
+    this.#shapes.update(camera, shapes);
+    this.#renderer.render(this.#scene, this.#unusedCamera);
+  }
+
+  async release(): Promise<void> {
+    await this.#renderer.dispose();
+  }
+}

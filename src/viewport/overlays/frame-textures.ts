@@ -1,0 +1,33 @@
+import { float, ivec2, screenCoordinate, smoothstep, textureLoad } from 'three/tsl';
+import { ExternalTexture, FloatType, NearestFilter, RedFormat, type Node, type TextureNode } from 'three/webgpu';
+
+function wrap(source: GPUTexture | null, kind: 'color' | 'depth'): ExternalTexture {
+  const texture = new ExternalTexture(source);
+  texture.minFilter = texture.magFilter = NearestFilter;
+  if (kind === 'depth') Object.assign(texture, { format: RedFormat, type: FloatType });
+  return texture;
+}
+
+/** The engine's colour and depth, read pixel for pixel by the overlays' shaders. */
+export class FrameTextures {
+  readonly color = textureLoad(wrap(null, 'color'), ivec2(screenCoordinate));
+  readonly #depth = textureLoad(wrap(null, 'depth'), ivec2(screenCoordinate));
+
+  use(color: GPUTexture, depth: GPUTexture): void {
+    const point = (node: TextureNode, source: GPUTexture, kind: 'color' | 'depth'): void => {
+      if ((node.value as ExternalTexture).sourceTexture === source) return;
+      node.value.dispose();
+      node.value = wrap(source, kind);
+    };
+    point(this.color, color, 'color');
+    point(this.#depth, depth, 'depth');
+  }
+
+  /**
+   * 1 where something at `nearness` (near / depth) is in front of the scene and 0 where it is hidden. It changes over
+   * between two margins, as shares of the depth, where a depth test would flicker on a surface that it touches.
+   */
+  visibility(nearness: Node<'float'>, hiddenAt: number, visibleAt: number): Node<'float'> {
+    return smoothstep(hiddenAt, visibleAt, float(1).sub(this.#depth.r.div(nearness)));
+  }
+}

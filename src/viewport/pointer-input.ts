@@ -1,0 +1,119 @@
+import { flyByKeys } from './flight.ts';
+import { moveCamera } from './move-camera.ts';
+import { look, orbit, pan, zoom } from './navigation.ts';
+import { difference, distance, moved, type Point } from './screen.ts';
+
+/** What a pressed pointer is doing. */
+export interface Drag {
+  move(to: Point, by: Point): void;
+  end?(): void;
+}
+
+/** Gets the pointer before the camera does. */
+export interface PointerTool {
+  /** `undefined` once the pointer has left. */
+  hover(at: Point | undefined): void;
+  /** Returns nothing to leave the drag to the camera. */
+  grab(at: Point, coarse: boolean): Drag | undefined;
+  click(at: Point): void;
+  doubleClick(at: Point): void;
+}
+
+/** A press that strays no further than this is a click. */
+const CLICK_SLOP_PX = { fine: 4, coarse: 10 };
+/** By `WheelEvent.deltaMode`: pixels, lines, pages. */
+const WHEEL_UNIT_PX = [1, 32, 400];
+/** Browsers report a pinch on a trackpad as a wheel with Control held, in much smaller steps. */
+const ZOOM_PER_PX = { wheel: 0.0016, pinch: 0.01 };
+const MAX_ZOOM_STEP = 0.4;
+
+interface Press {
+  readonly start: Point;
+  readonly drag: Drag;
+  /** Where the drag has got to. It stays at the start until the pointer leaves the slop. */
+  at: Point;
+  dragging: boolean;
+  readonly clicks: boolean;
+}
+
+/** Turns mouse, trackpad, pen and touch into camera moves and calls of `tool`, until `signal` aborts. */
+export function listenToPointers(canvas: HTMLCanvasElement, tool: PointerTool, signal: AbortSignal): void {
+  const presses = new Map<number, Press>();
+
+  const pointOf = (event: MouseEvent): Point => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  };
+  const panBy = (by: Point): void => moveCamera((pose) => pan(pose, by, canvas.clientHeight));
+  const zoomAt = (at: Point, factor: number): void => {
+    const fromCentre = difference(at, [canvas.clientWidth / 2, canvas.clientHeight / 2]);
+    moveCamera((pose) => zoom(pose, factor, fromCentre, canvas.clientHeight));
+  };
+
+  function cameraDrag({ button, shiftKey }: PointerEvent): Drag {
+    if (button === 2) {
+      const flight = new AbortController();
+      flyByKeys(AbortSignal.any([signal, flight.signal]));
+      return { move: (_, by) => moveCamera((pose) => look(pose, by)), end: () => flight.abort() };
+    }
+    if (button === 1 || shiftKey) return { move: (_, by) => panBy(by) };
+    return { move: (_, by) => moveCamera((pose) => orbit(pose, by)) };
+  }
+
+  /** One of two fingers has moved: the point between them pans, and their spread zooms. */
+  function pinch(from: Point, to: Point, other: Point): void {
+    panBy(moved([0, 0], difference(to, from), 0.5));
+    zoomAt(moved(other, difference(to, other), 0.5), (distance(from, other) || 1) / (distance(to, other) || 1));
+  }
+
+  function onDown(event: PointerEvent): void {
+    if (event.button > 2) return;
+    // The middle button would start the browser's own scrolling.
+    if (event.button === 1) event.preventDefault();
+    canvas.setPointerCapture(event.pointerId);
+    const at = pointOf(event);
+    const primary = event.button === 0 && presses.size === 0;
+    const grabbed = primary && !event.shiftKey ? tool.grab(at, event.pointerType === 'touch') : undefined;
+    for (const other of presses.values()) other.dragging = true;
+    const drag = grabbed ?? cameraDrag(event);
+    presses.set(event.pointerId, { start: at, at, drag, dragging: !primary, clicks: primary && !grabbed });
+  }
+
+  function onMove(event: PointerEvent): void {
+    const to = pointOf(event);
+    const press = presses.get(event.pointerId);
+    if (!press) return tool.hover(to);
+    press.dragging ||= distance(press.start, to) > CLICK_SLOP_PX[event.pointerType === 'touch' ? 'coarse' : 'fine'];
+    if (!press.dragging) return;
+    const other = [...presses.values()].find((each) => each !== press);
+    if (other) pinch(press.at, to, other.at);
+    else press.drag.move(to, difference(to, press.at));
+    press.at = to;
+  }
+
+  function onEnd(event: PointerEvent): void {
+    const press = presses.get(event.pointerId);
+    if (!press) return;
+    presses.delete(event.pointerId);
+    press.drag.end?.();
+    if (event.type === 'pointerup' && press.clicks && !press.dragging) tool.click(press.start);
+  }
+
+  function onWheel(event: WheelEvent): void {
+    event.preventDefault();
+    const scrolled = moved([0, 0], [event.deltaX, event.deltaY], WHEEL_UNIT_PX[event.deltaMode]);
+    if (event.shiftKey) return panBy(difference([0, 0], scrolled));
+    const step = scrolled[1] * ZOOM_PER_PX[event.ctrlKey ? 'pinch' : 'wheel'];
+    zoomAt(pointOf(event), Math.exp(Math.max(-MAX_ZOOM_STEP, Math.min(MAX_ZOOM_STEP, step))));
+  }
+
+  canvas.addEventListener('pointerdown', onDown, { signal });
+  canvas.addEventListener('pointermove', onMove, { signal });
+  for (const type of ['pointerup', 'pointercancel', 'lostpointercapture'] as const) {
+    canvas.addEventListener(type, onEnd, { signal });
+  }
+  canvas.addEventListener('pointerleave', () => tool.hover(undefined), { signal });
+  canvas.addEventListener('dblclick', (event) => tool.doubleClick(pointOf(event)), { signal });
+  canvas.addEventListener('wheel', onWheel, { signal, passive: false });
+  canvas.addEventListener('contextmenu', (event) => event.preventDefault(), { signal });
+}

@@ -1,0 +1,47 @@
+import { resized } from '../geometry/camera.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import { requestFrame, type ShownFrame, type Viewport } from '../workbench/frames.ts';
+import { alertOnFailure } from '../workbench/jobs.ts';
+import type { ObjectTool } from './object-tool.ts';
+import type { Compositor } from './overlays/compositor.ts';
+
+/** Shows the workbench's frames on a canvas. It fetches three.js for its first one, and starts afresh on each new device. */
+export class Presenter implements Viewport {
+  readonly #canvas: HTMLCanvasElement;
+  readonly #tool: ObjectTool;
+  #device: GPUDevice | undefined;
+  #compositor: Compositor | undefined;
+
+  constructor(canvas: HTMLCanvasElement, tool: ObjectTool) {
+    this.#canvas = canvas;
+    this.#tool = tool;
+  }
+
+  present({ gpu, frame, camera: frameCamera }: ShownFrame): void {
+    if (gpu.device !== this.#device) void alertOnFailure(this.#moveTo(gpu.device));
+    if (!this.#compositor) return;
+    const { width, height } = this.#canvas.getBoundingClientRect();
+    if (width === 0 || height === 0) return;
+    const camera = resized(frameCamera, width, (width * frameCamera.height) / frameCamera.width);
+    const { camera: pose, overlays, bvhLines } = sessionStore.getState();
+    const textures = { color: frame.color.raw, depth: frame.depth.raw };
+    const shapes = this.#tool.paint(camera);
+    this.#compositor.draw({ ...textures, camera, target: pose.target, overlays, bvhLines, shapes });
+  }
+
+  async release(): Promise<void> {
+    const compositor = this.#compositor;
+    this.#compositor = this.#device = undefined;
+    await compositor?.release();
+  }
+
+  async #moveTo(device: GPUDevice): Promise<void> {
+    const released = this.release();
+    this.#device = device;
+    const [{ Compositor }] = await Promise.all([import('./overlays/compositor.ts'), released]);
+    const compositor = await Compositor.create(this.#canvas, device);
+    if (device !== this.#device) return compositor.release();
+    this.#compositor = compositor;
+    requestFrame();
+  }
+}

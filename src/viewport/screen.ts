@@ -1,0 +1,33 @@
+import type { Camera } from '../geometry/camera.ts';
+import * as mat4 from '../geometry/mat4.ts';
+import * as vec3 from '../geometry/vec3.ts';
+import type { Vec3 } from '../geometry/vec3.ts';
+
+/** In CSS pixels from the canvas's top left corner. The cameras of this folder are sized in CSS pixels too. */
+export type Point = readonly [x: number, y: number];
+
+export const difference = (a: Point, b: Point): Point => [a[0] - b[0], a[1] - b[1]];
+export const distance = (a: Point, b: Point): number => Math.hypot(a[0] - b[0], a[1] - b[1]);
+export const dot = (a: Point, b: Point): number => a[0] * b[0] + a[1] * b[1];
+export const cross = (a: Point, b: Point): number => a[0] * b[1] - a[1] * b[0];
+export const moved = (from: Point, by: Point, times: number): Point => [
+  from[0] + by[0] * times,
+  from[1] + by[1] * times,
+];
+
+/** The unit vector from one point to another, or zero if they are the same. */
+export const direction = (from: Point, to: Point): Point =>
+  moved([0, 0], difference(to, from), 1 / (distance(from, to) || 1));
+
+export function inView({ worldFromView }: Camera, point: Vec3): Vec3 {
+  const offset = vec3.subtract(point, mat4.column(worldFromView, 3));
+  const along = (axis: number): number => vec3.dot(offset, mat4.column(worldFromView, axis));
+  return [along(0), along(1), along(2)];
+}
+
+export const projectFromView = ({ fx, fy, width, height }: Camera, [x, y, z]: Vec3): Point => [
+  (fx * x) / z + width / 2,
+  (fy * y) / z + height / 2,
+];
+
+export const project = (camera: Camera, point: Vec3): Point => projectFromView(camera, inView(camera, point));
