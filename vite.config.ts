@@ -41,6 +41,13 @@ export default defineConfig({
     outDir: 'dist/app',
     reportCompressedSize: false,
     chunkSizeWarningLimit: 2000,
-    rolldownOptions: { input: ['index.html', 'headless.html'] },
+    rolldownOptions: {
+      input: ['index.html', 'headless.html'],
+      onLog(level, log, report) {
+        // Some packages import Node's modules in branches that a browser never takes.
+        if (!/externalized for browser compatibility, imported by "[^"]*node_modules/.test(log.message))
+          report(level, log);
+      },
+    },
   },
 });

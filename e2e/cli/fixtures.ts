@@ -1,0 +1,94 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { test as base, expect } from '@playwright/test';
+
+const BIN = join(import.meta.dirname, '../../bin/tessera.js');
+
+/** The folder of real data, or ''. */
+export const CORPUS = process.env.TESSERA_CORPUS ? resolve(process.env.TESSERA_CORPUS) : '';
+
+type Environment = Record<string, string | undefined>;
+
+export interface Outcome {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** The built `tessera`, run as a user runs it, in an empty folder. */
+export class Cli {
+  readonly folder: string;
+  readonly children: ChildProcess[] = [];
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  path(name: string) {
+    return join(this.folder, name);
+  }
+
+  async write(files: Record<string, string | Uint8Array>) {
+    for (const [name, content] of Object.entries(files)) {
+      await mkdir(dirname(this.path(name)), { recursive: true });
+      await writeFile(this.path(name), content);
+    }
+  }
+
+  start(args: string | string[], env: Environment = {}) {
+    const words = typeof args === 'string' ? args.split(' ').filter(Boolean) : args;
+    const child = spawn(process.execPath, [BIN, ...words], {
+      cwd: this.folder,
+      env: { TESSERA_GPU: 'software', ...process.env, TESSERA_TOKEN: undefined, FORCE_COLOR: undefined, ...env },
+    });
+    this.children.push(child);
+    return child;
+  }
+
+  async run(args: string | string[], env?: Environment): Promise<Outcome> {
+    const child = this.start(args, env);
+    const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+    return { code, stdout, stderr };
+  }
+
+  async succeeds(args: string | string[], env?: Environment) {
+    const outcome = await this.run(args, env);
+    expect(outcome.code, outcome.stderr).toBe(0);
+    return outcome;
+  }
+
+  /** Expects that code, no new file, nothing on stdout, and on stderr one line besides the one that names the GPU. */
+  async fails(args: string | string[], code: number, message: string | RegExp, env?: Environment) {
+    const before = await readdir(this.folder);
+    const outcome = await this.run(args, env);
+    const lines = outcome.stderr.split('\n').filter((line) => line && !line.startsWith('Using the'));
+    expect({ ...outcome, stderr: lines }).toEqual({ code, stdout: '', stderr: [expect.stringMatching(/^tessera: /)] });
+    expect(lines[0]).toMatch(message);
+    expect((await readdir(this.folder)).filter((name) => name !== '.tessera')).toEqual(
+      before.filter((name) => name !== '.tessera'),
+    );
+  }
+
+  /** Starts `tessera serve` on a free port. It is stopped when the test ends. */
+  async serve(args = '', env?: Environment) {
+    const child = this.start(`serve --port 0 ${args}`, env);
+    const failed = text(child.stderr).then((stderr) => Promise.reject(new Error(`serve ended: ${stderr}`)));
+    const [line] = await Promise.race([once(child.stdout, 'data'), failed]);
+    return { url: String(line).trim(), child };
+  }
+}
+
+export const test = base.extend<{ cli: Cli }>({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  cli: async ({}, provide) => {
+    const cli = new Cli(await mkdtemp(join(tmpdir(), 'tessera-cli-')));
+    await provide(cli);
+    const running = cli.children.filter((child) => child.exitCode === null && child.signalCode === null);
+    await Promise.all(running.map((child) => child.kill() && once(child, 'exit')));
+    await rm(cli.folder, { recursive: true, force: true });
+  },
+});

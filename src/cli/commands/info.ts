@@ -1,0 +1,48 @@
+import { joinModels } from '../../geometry/join-models.ts';
+import type { Model } from '../../geometry/model.ts';
+import { describeModel, type ModelInfo } from '../../ops/info.ts';
+import { defineCommand } from '../command.ts';
+import { concerning } from '../errors.ts';
+import { findInputs, readModel } from '../inputs.ts';
+import { note, print, printJson, table } from '../terminal.ts';
+
+export const command = defineCommand({
+  summary: 'Count what a file or folder holds, and check its mesh.',
+  usage: 'FILE',
+  example: 'tessera info bust.obj --json',
+  files: 'one',
+  options: {
+    json: { help: 'Print {splats, shDegree, triangles, points, curves, bounds, warnings, mesh}' },
+  },
+
+  async run(args) {
+    const [input] = await findInputs(args.files);
+    const models: Model[] = [];
+    for (const asset of input.assets) models.push(await readModel(input, asset));
+    const info = await concerning(input.name, () => describeModel(joinModels(models)));
+    for (const warning of info.warnings) note(`Warning: ${input.name}: ${warning}`);
+    if (args.has('json')) printJson(info);
+    else print(table(rowsOf(info)));
+  },
+});
+
+const count = (value: number): string => value.toLocaleString('en');
+const measure = (value: number): string => String(Number(value.toPrecision(7)));
+
+function rowsOf({ splats, shDegree, triangles, points, curves, bounds, mesh }: ModelInfo): string[][] {
+  const rows = Object.entries({ Splats: splats, Triangles: triangles, Points: points, Curves: curves })
+    .filter(([, value]) => value > 0)
+    .map(([name, value]) => [name, count(value)]);
+  if (splats > 0) rows.push(['SH degree', String(shDegree)]);
+  rows.push(['Bounds', `${bounds.min.map(measure).join(', ')} to ${bounds.max.map(measure).join(', ')}`]);
+  if (!mesh) return rows;
+  return [
+    ...rows,
+    ['Watertight', mesh.watertight ? 'yes' : 'no'],
+    ['Boundary edges', count(mesh.boundaryEdges)],
+    ['Non-manifold edges', count(mesh.nonManifoldEdges)],
+    ['Components', count(mesh.components)],
+    ['Area', measure(mesh.area)],
+    ['Volume', measure(mesh.volume)],
+  ];
+}
