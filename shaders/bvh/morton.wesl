@@ -1,7 +1,7 @@
 // Gives every leaf a 64-bit code, low word first: its tree's index, above the 48-bit Morton code of its box's centre.
 // One sort by that code then orders the leaves of all trees, and keeps each tree's leaves where they were.
 import constants::WORKGROUP_SIZE;
-import super::forest::{trees, treeIndexOf};
+import super::forest::{forest, trees, treeIndexOf};
 import super::node::Box;
 import super::slice::{slice, itemOf};
 
@@ -46,6 +46,22 @@ fn extractKeys(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index
     let code = codes[order[leaf]];
     keys[leaf] = select(code.x, code.y, keyShift >= 32u) >> (keyShift % 32u);
   }
+}
+
+// For a small forest, the whole sort: a leaf's place is the number of leaves that come before it.
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn rankCodes(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let leaf = itemOf(id, thread);
+  if leaf >= slice.end {
+    return;
+  }
+  let code = codes[leaf];
+  var rank = 0u;
+  for (var other = 0u; other < forest.leafCount; other++) {
+    let rival = codes[other];
+    rank += u32(select(select(other < leaf, rival.x < code.x, rival.x != code.x), rival.y < code.y, rival.y != code.y));
+  }
+  order[rank] = leaf;
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)

@@ -88,6 +88,7 @@ async function createPage(tools: BuildTools, entries: readonly Entry[]): Promise
   try {
     const elements = gpu.memory.createBuffer({ label: 'BVH elements', owner: OWNER, size: 4 * wordEnd });
     elementsToFree = elements;
+    await gpu.memory.settled();
     const depths: number[] = [];
     gpu.submit('bvh move', (recorder) => {
       entries.forEach(({ from }, i) => {

@@ -72,6 +72,11 @@ function meet(ray: Ray, corners: readonly Vec3[], radiusPerDepth: number): Conta
 const EDGE = 2e-3;
 const SAME_T = 1e-4;
 
+/** However near the hit, t is a blend of the corners' distances, and carries a few roundings of those. */
+function roundingOfT({ origin, direction }: Ray, corners: readonly Vec3[]): number {
+  return (2 ** -21 * Math.max(...corners.map((corner) => length(subtract(corner, origin))))) / length(direction);
+}
+
 /** What is wrong with `hit` as the ray's closest, if anything. */
 export function faultOf(
   elements: readonly WorldElement[],
@@ -83,7 +88,8 @@ export function faultOf(
   for (const { instance, element, corners } of elements) {
     const { t, inside } = meet(ray, corners, radiusPerDepth);
     if (instance === hit?.instance && element === hit.element) {
-      confirmed = inside > -EDGE && Math.abs(t - hit.t) <= SAME_T * t && hit.t >= tMin && hit.t <= tMax;
+      const tolerance = SAME_T * t + roundingOfT(ray, corners);
+      confirmed = inside > -EDGE && Math.abs(t - hit.t) <= tolerance && hit.t >= tMin && hit.t <= tMax;
     } else if (inside > EDGE && t > tMin && t < (hit?.t ?? tMax) * (1 - SAME_T)) {
       return `missed element ${element} of instance ${instance} at t = ${t}, for ${JSON.stringify(hit)}`;
     }

@@ -40,6 +40,8 @@ export function recordSteps(recorder: Recorder, steps: readonly Step[]): void {
 
 /** Runs steps in order, in short submissions: small steps share one, and a large step is cut among several. */
 export async function submitSteps(gpu: Gpu, steps: readonly Step[], signal: AbortSignal): Promise<void> {
+  // The driver refuses memory late. Learn of it before using the buffers.
+  await gpu.memory.settled();
   const firstSlice = gpu.adapter.software ? 2 ** 16 : 2 ** 21;
   let run: Step[] = [];
   for (const step of steps) {

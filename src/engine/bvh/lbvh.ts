@@ -22,12 +22,14 @@ export const MAX_TREES = 2 ** 16;
 
 /** The sort goes in rounds of this many bits, so that a large one can span submissions. */
 const ROUND_BITS = 16;
+/** Up to here, as in most top levels, one dispatch that compares all pairs beats the radix sort's twenty. */
+const MAX_RANKED = 512;
 
 /** The linear BVH: leaves sorted along a Morton curve, and split where their codes first differ. */
 export async function prepareLbvh(gpu: Gpu): Promise<TopologyBuilder> {
-  const [sort, [encode, extractKeys, gatherCodes], [link, measureDepth]] = await Promise.all([
+  const [sort, [encode, extractKeys, rankCodes, gatherCodes], [link, measureDepth]] = await Promise.all([
     prepareSort(gpu),
-    bvhKernels(gpu, 'morton', ['encode', 'extractKeys', 'gatherCodes']),
+    bvhKernels(gpu, 'morton', ['encode', 'extractKeys', 'rankCodes', 'gatherCodes']),
     bvhKernels(gpu, 'hierarchy', ['link', 'measureDepth']),
   ]);
 
@@ -49,11 +51,14 @@ export async function prepareLbvh(gpu: Gpu): Promise<TopologyBuilder> {
         recorder.free(keys, sorted.keys, sorted.values);
       },
     });
-    const steps: Step[] = [
-      kernelStep(encode, bindings, count),
+    const radixSort = [
       sortRound(0, ROUND_BITS),
       sortRound(ROUND_BITS, ROUND_BITS),
       sortRound(2 * ROUND_BITS, ROUND_BITS + Math.ceil(Math.log2(treeCount))),
+    ];
+    const steps: Step[] = [
+      kernelStep(encode, bindings, count),
+      ...(count <= MAX_RANKED ? [kernelStep(rankCodes, bindings, count)] : radixSort),
       kernelStep(gatherCodes, bindings, count),
       kernelStep(link, bindings, count),
       { count: 1, record: (recorder) => recorder.clear(depths) },

@@ -1,6 +1,7 @@
 import type { Ray } from '../../geometry/camera.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { Layout } from '../gpu/struct-layout.ts';
 import { leavesPerPage, releasePages, updatePages } from './bottom-levels.ts';
 import { BuildScratch } from './build-scratch.ts';
 import { prepareBuildTools } from './build-tools.ts';
@@ -10,7 +11,7 @@ import { nodeCount } from './forest.ts';
 import { levelBoxes, NO_BOXES, type LevelBoxes, type LevelRequest } from './level-boxes.ts';
 import { leavesOf } from './parts.ts';
 import { place } from './placement.ts';
-import { TopLevel, type Placements } from './top-level.ts';
+import { checkInstanceCount, TopLevel, type Placements } from './top-level.ts';
 
 export type { BvhInstance, Hit, LevelBoxes, LevelRequest, RayOptions };
 
@@ -143,6 +144,10 @@ export class SceneBvh {
   }
 
   async #apply(instances: readonly BvhInstance[], signal: AbortSignal): Promise<void> {
+    if (instances.length === 0) return this.#replace(undefined);
+    // Compiling the query now also spares the first click the wait.
+    const instanceLayout = (await prepareCastRays(this.#gpu)).struct('Instance');
+    checkInstanceCount(this.#gpu, instanceLayout, instances.length);
     const before = this.#scene;
     const placements = instances.map(({ geometry, worldFromGeometry }, i) => {
       const known = before?.instances[i]?.geometry === geometry ? before.placements[i] : undefined;
@@ -159,7 +164,7 @@ export class SceneBvh {
       }
       this.#scene = { ...before, instances, placements };
     } else if (placements.some(Boolean)) {
-      await this.#rebuild(instances, placements, signal).finally(() =>
+      await this.#rebuild(instances, placements, instanceLayout, signal).finally(() =>
         this.#scene ? this.#scratch.trim() : this.#scratch.release(),
       );
     } else {
@@ -167,18 +172,19 @@ export class SceneBvh {
     }
   }
 
-  async #rebuild(instances: readonly BvhInstance[], placements: Placements, signal: AbortSignal): Promise<void> {
-    // Compiling the query now also spares the first click the wait.
-    const [tools, query] = await Promise.all([
-      prepareBuildTools(this.#gpu, this.#scratch, signal),
-      prepareCastRays(this.#gpu),
-    ]);
+  async #rebuild(
+    instances: readonly BvhInstance[],
+    placements: Placements,
+    instanceLayout: Layout,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const tools = await prepareBuildTools(this.#gpu, this.#scratch, signal);
     const start = performance.now();
     const geometries = new Set(instances.map((instance) => instance.geometry));
     const { pages, treesBuilt } = await updatePages(tools, this.#scene?.pages ?? [], geometries, this.#pageLeaves);
     try {
       const leaves = topLeaves(instances, placements, pages);
-      const top = await TopLevel.build(tools, query.struct('Instance'), leaves, placements);
+      const top = await TopLevel.build(tools, instanceLayout, leaves, placements);
       this.#replace({ instances, placements, pages, top });
     } catch (error) {
       releasePages(pages);

@@ -26,6 +26,15 @@ export type Placements = readonly (Placement | undefined)[];
 
 const boxValue = ({ min, max }: bounds.Bounds): StructValue => ({ low: min, high: max });
 
+export function checkInstanceCount(gpu: Gpu, instanceLayout: Layout, count: number): void {
+  const limit = Math.floor(gpu.memory.maxBindingSize / instanceLayout.size);
+  if (count > limit) {
+    throw new InvalidSizeError(
+      `The scene has ${count} instances, and this GPU's maxStorageBufferBindingSize has room for ${limit}`,
+    );
+  }
+}
+
 /** The tree over instances. Its leaves are fixed, and they may move. */
 export class TopLevel {
   /** Where scene space, in which the tree is, has its zero in the world. */
@@ -48,12 +57,7 @@ export class TopLevel {
     leaves: readonly TopLeaf[],
     placements: Placements,
   ): Promise<TopLevel> {
-    const limit = Math.floor(tools.gpu.memory.maxBindingSize / instanceLayout.size);
-    if (leaves.length > limit) {
-      throw new InvalidSizeError(
-        `The scene has ${leaves.length} instances, and this GPU's maxStorageBufferBindingSize has room for ${limit}`,
-      );
-    }
+    checkInstanceCount(tools.gpu, instanceLayout, leaves.length);
     const placed = leaves.map((leaf) => placements[leaf.instance]!);
     const top = new TopLevel(tools, instanceLayout, leaves, medianCenter(placed));
     try {
