@@ -1,4 +1,3 @@
-import * as bounds from '../../geometry/bounds.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -48,7 +47,7 @@ interface Group {
 }
 
 const SIDES = ['left', 'right'] as const;
-/** Pairs of `bounds.corners` that differ along one axis. */
+/** Pairs of corners that differ along one axis. A corner's bits say whether it is high in x, y and z. */
 const EDGE_ENDS = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7];
 
 /** Pages never change, so stepping through the levels reads each once, unless the browser wants the memory back. */
@@ -126,13 +125,30 @@ function outline(groups: readonly Group[], maxBoxes: number): Omit<LevelBoxes, '
     const wanted = Math.floor((box * total) / boxes);
     while (wanted >= passed + groups[group].nodes.length) passed += groups[group++].nodes.length;
     const { list, nodes, worldFromTree } = groups[group];
-    const corners = bounds
-      .corners(list.bounds(nodes[wanted - passed]))
-      .map((c) => mat4.transformPoint(worldFromTree, c));
-    const zero = (origin ??= corners[0]);
-    EDGE_ENDS.forEach((corner, end) =>
-      lines.set(vec3.subtract(corners[corner], zero), 3 * (box * EDGE_ENDS.length + end)),
-    );
+    const { min, max } = list.bounds(nodes[wanted - passed]);
+    const corner = mat4.transformPoint(worldFromTree, min);
+    origin ??= corner;
+    writeEdges(lines, box, vec3.subtract(corner, origin), vec3.subtract(max, min), worldFromTree);
   }
   return { lines, origin: origin ?? NO_BOXES.origin, boxes, total, capped: boxes < total };
+}
+
+/** A box of `size` in the tree's space, from its lowest corner. This runs on every drag, so it allocates nothing. */
+function writeEdges(
+  lines: Float32Array,
+  box: number,
+  corner: vec3.Vec3,
+  size: vec3.Vec3,
+  worldFromTree: mat4.Mat4,
+): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const x = worldFromTree[axis] * size[0];
+    const y = worldFromTree[4 + axis] * size[1];
+    const z = worldFromTree[8 + axis] * size[2];
+    for (let end = 0; end < EDGE_ENDS.length; end++) {
+      const bits = EDGE_ENDS[end];
+      lines[3 * (box * EDGE_ENDS.length + end) + axis] =
+        corner[axis] + (bits & 1) * x + ((bits >> 1) & 1) * y + (bits >> 2) * z;
+    }
+  }
 }
