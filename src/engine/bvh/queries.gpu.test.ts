@@ -157,10 +157,13 @@ describe.each(DEVICE_KINDS)('closest hits at $kind', async (options) => {
     await bvh.update(instances);
     expect(bvh.stats().depth).toBeGreaterThan(80);
     await expectBruteForce(bvh, instances, random, { radiusPerDepth: 0.05, count: 40 });
-    // This cone holds every box, and meets the deep end first, so every level leaves a branch on the stack.
-    const hit = await bvh.pick({ origin: [-1, -1, -1], direction: [1, 1, 1] }, { radiusPerDepth: 10 });
-    expect(hit?.element).toBe(96);
-    expect(hit?.t).toBeCloseTo(1 + 1000 / 2 ** 15 / 3, 5);
+    // This cone holds every box, so every level leaves a branch on the stack. `tMin` picks the one with the answer.
+    const diagonal = { origin: [-1, -1, -1], direction: [1, 1, 1] } as const;
+    const tOf = (link) => 1 + (1000 / 2 ** 15 + link) / 3;
+    for (const link of [2 ** -8, 2 ** -10, 2 ** -12]) {
+      const hit = await bvh.pick(diagonal, { radiusPerDepth: 10, tMin: tOf(0.75 * link) });
+      expect(hit?.t).toBeCloseTo(tOf(link), 5);
+    }
   });
 
   test('small objects stay accurate millions of units from the origin and from each other', async () => {
