@@ -51,11 +51,11 @@ describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
     for (const radix of range(17).slice(1).filter(isSmooth)) await expectDft([radix], 131);
   });
 
-  test('lengths up to 8192: a seeded sample, or all on a real GPU', async () => {
-    const random = seededRandom(options.portable ? 1 : 2);
-    const sample = range(3).map(() => SMOOTH_LENGTHS[Math.floor(random() * SMOOTH_LENGTHS.length)]);
-    for (const length of software ? sample : SMOOTH_LENGTHS) await expectDft([length], length < 1000 ? 5 : 1);
-    for (const length of sample) await expectDft([length], 2, NO_EXCHANGES);
+  const random = seededRandom(options.portable ? 1 : 2);
+  const sample = range(software ? 3 : 16).map(() => SMOOTH_LENGTHS[Math.floor(random() * SMOOTH_LENGTHS.length)]);
+  test.each(import.meta.env.VITE_ALL_FFT_LENGTHS ? SMOOTH_LENGTHS : sample)('length %i', async (length) => {
+    const batch = length < 1000 ? 5 : 1;
+    await Promise.all([expectDft([length], batch), expectDft([length], batch, NO_EXCHANGES)]);
   });
 
   testOnce('the longest lines that one workgroup takes, and the first that it does not', async () => {
