@@ -23,6 +23,8 @@ import { pick, type Pick } from './pick.ts';
 import { render, type Picture, type RenderOptions } from './render.ts';
 import { select } from './select.ts';
 import { shareScene, type ShareOptions } from './share.ts';
+import type { SpectrumOptions } from './spectrum-measure.ts';
+import type { SpectrumReading } from './spectrum-store.ts';
 import { setUpAxis } from './up-axis.ts';
 import { setView } from './view-settings.ts';
 
@@ -65,6 +67,8 @@ export interface Tessera {
   /** The nearest surface at a point of the viewport, in the canvas's own pixels. */
   pick(xPx: number, yPx: number): Promise<Pick | undefined>;
   render(options?: RenderOptions): Promise<Picture>;
+  /** The radial power of the viewport's frame. */
+  spectrum(options?: SpectrumOptions): Promise<SpectrumReading>;
   adapter(): Promise<AdapterSummary>;
   memory(): Promise<MemoryStats>;
   /** Of the viewport's last frame. */
@@ -122,6 +126,7 @@ export const tessera: Tessera = {
   setSettings: (settings) => setView(settings),
   pick,
   render,
+  spectrum: async (options) => (await import('./spectrum-measure.ts')).measureSpectrum(options),
   adapter: async () => ({ ...(await currentEngine()).gpu.adapter }),
   memory: memoryStats,
   stats: () => structuredClone(sessionStore.getState().frame),

@@ -1,4 +1,4 @@
-import { hashSource } from './source-hash.ts';
+import { hashSource } from './kernels.ts';
 
 /** The part of `localStorage` that the tuner needs. */
 export interface TuningStore {

@@ -21,7 +21,7 @@ export async function prepareSpectrumPainter(gpu: Gpu, format: GPUTextureFormat)
   const { low: lowDb, high: highDb } = SPECTRUM_RANGE_DB;
   return (recorder, { crop, power }, target) => {
     const view = { bins: [crop.width, crop.height], sizePx: [target.width, target.height], lowDb, highDb, colors };
-    recorder.stage('spectrum picture');
+    recorder.stage('log modulus');
     recorder.renderPass(
       { colorAttachments: [{ view: target.createView(), loadOp: 'clear', storeOp: 'store' }] },
       (pass) => {

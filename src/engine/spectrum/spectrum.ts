@@ -1,5 +1,6 @@
 import { Fft } from '../fft/fft.ts';
 import type { Gpu } from '../gpu/gpu.ts';
+import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
@@ -33,20 +34,16 @@ export class Spectrum {
   readonly #weights: ReadonlyMap<SpectrumWindow, BufferHandle>;
   /** Our own and not the pool's, so that it goes when the spectrum does. */
   readonly #scratch: readonly BufferHandle[];
-  readonly #held: { release(): void }[];
+  readonly #held = new HandleGroup();
 
   private constructor(gpu: Gpu, crop: Size, parts: Parts) {
     const { width, height } = crop;
     this.crop = crop;
     this.#parts = parts;
     this.#ringCount = Math.floor(Math.min(width, height) / 2) + 1;
-    this.#held = [parts.fft];
-    const hold = (buffer: BufferHandle): BufferHandle => {
-      this.#held.push(buffer);
-      return buffer;
-    };
+    this.#held.add(parts.fft);
     const create = (label: string, size: number): BufferHandle =>
-      hold(gpu.memory.createBuffer({ label, owner: OWNER, size }));
+      this.#held.add(gpu.memory.createBuffer({ label, owner: OWNER, size }));
     try {
       this.power = create('spectrum power', 4 * width * height);
       this.#rings = create('radial power', 4 * this.#ringCount);
@@ -54,7 +51,7 @@ export class Spectrum {
       this.#weights = new Map(
         SPECTRUM_WINDOWS.map((window) => {
           const weights = Float32Array.from([width, height].flatMap((side) => windowWeights(window, side)));
-          return [window, hold(gpu.memory.upload({ label: 'window weights', owner: OWNER }, weights))];
+          return [window, this.#held.add(gpu.memory.upload({ label: 'window weights', owner: OWNER }, weights))];
         }),
       );
     } catch (error) {
@@ -80,7 +77,7 @@ export class Spectrum {
     if (!fitsWithin(crop, picture.raw)) {
       throw new RangeError(`"${picture.label}" is smaller than the spectrum's crop of ${crop.width} × ${crop.height}`);
     }
-    recorder.stage('spectrum FFT');
+    recorder.stage('FFT');
     this.#parts.fft.record(recorder, {
       bindings: { picture, originPx: cropOriginPx(crop, picture.raw), weights: this.#weights.get(window), power },
       scratch: this.#scratch,
@@ -90,7 +87,7 @@ export class Spectrum {
   /** Of the last transform. It resolves some time after the submission. */
   readRadialPower(recorder: Recorder): Promise<RadialPower> {
     const { width, height } = this.crop;
-    recorder.stage('spectrum rings');
+    recorder.stage('radial power');
     const bindings = { power: this.power, size: [width, height], rings: this.#rings };
     recorder.dispatch(this.#parts.radialKernel, bindings, [this.#ringCount, 1]);
     return recorder.read(this.#rings).then((bytes) => {
@@ -100,6 +97,6 @@ export class Spectrum {
   }
 
   release(): void {
-    for (const held of this.#held) held.release();
+    this.#held.release();
   }
 }

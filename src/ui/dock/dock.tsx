@@ -1,13 +1,15 @@
 import { Tabs } from '@base-ui/react/tabs';
 import { ChevronDown, ChevronUp, Gauge, Radar, type LucideIcon } from 'lucide-react';
-import { Suspense, useState, type ReactNode } from 'react';
+import { lazy, Suspense, useState, type ReactNode } from 'react';
 import { setPanelOpen, togglePanel, usePanels } from '../shell/panels.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { StatsPanel } from './stats-panel.tsx';
 
+const SpectrumPanel = lazy(() => import('../spectrum/spectrum-panel.tsx'));
+
 /** A panel exists only while its tab is in view, so a hidden one costs nothing. */
 const TABS: readonly { name: string; icon: LucideIcon; panel: ReactNode }[] = [
-  { name: 'Spectrum', icon: Radar, panel: null },
+  { name: 'Spectrum', icon: Radar, panel: <SpectrumPanel /> },
   { name: 'Stats', icon: Gauge, panel: <StatsPanel /> },
 ];
 

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { spectrumStore } from '../../workbench/spectrum-store.ts';
 import { formatBytes, formatCount, formatMilliseconds } from '../format.ts';
 import { useSceneIsEmpty, useSession } from '../stores.ts';
 import { Facts } from '../widgets/section.tsx';
@@ -9,7 +11,7 @@ interface BreakdownProps {
   readonly total?: string;
   readonly parts: readonly { readonly name: string; readonly amount: number }[];
   readonly format: (amount: number) => string;
-  readonly whenEmpty: string;
+  readonly whenEmpty?: string;
 }
 
 function Breakdown({ title, total, parts, format, whenEmpty }: BreakdownProps): ReactNode {
@@ -43,6 +45,20 @@ function Breakdown({ title, total, parts, format, whenEmpty }: BreakdownProps): 
   );
 }
 
+/** Its tab is hidden while this one shows, so it is no part of the present frame's time. */
+function SpectrumTimes(): ReactNode {
+  const passTimes = useStore(spectrumStore, (spectrum) => spectrum.passTimes);
+  if (passTimes.length === 0) return null;
+  return (
+    <Breakdown
+      title="Spectrum, when last shown"
+      total={formatMilliseconds(passTimes.reduce((sum, pass) => sum + pass.ms, 0))}
+      parts={passTimes.map(({ name, ms }) => ({ name, amount: ms }))}
+      format={formatMilliseconds}
+    />
+  );
+}
+
 export function StatsPanel(): ReactNode {
   const empty = useSceneIsEmpty();
   const frame = useSession((session) => (empty ? undefined : session.frame));
@@ -52,13 +68,16 @@ export function StatsPanel(): ReactNode {
   const frameMs = passes.reduce((sum, pass) => sum + pass.amount, 0);
   return (
     <div className="stats">
-      <Breakdown
-        title="Time per pass"
-        total={passes.length > 0 ? formatMilliseconds(frameMs) : undefined}
-        parts={passes}
-        format={formatMilliseconds}
-        whenEmpty={frame ? 'This GPU offers no timers.' : 'Nothing has been drawn.'}
-      />
+      <div className="stats-times">
+        <Breakdown
+          title="Time per pass"
+          total={passes.length > 0 ? formatMilliseconds(frameMs) : undefined}
+          parts={passes}
+          format={formatMilliseconds}
+          whenEmpty={frame ? 'This GPU offers no timers.' : 'Nothing has been drawn.'}
+        />
+        {frame && <SpectrumTimes />}
+      </div>
       <Breakdown
         title="Memory by owner"
         total={memory && `${formatBytes(memory.used + memory.pooled)} of ${formatBytes(memory.budget)}`}
