@@ -2,7 +2,7 @@
 // where the ellipse misses the tile, and the sort by tile then leaves those out. Workgroups share out the entries
 // evenly rather than the splats, so a splat that fills the screen is spread over many.
 import constants::ENTRIES_PER_BLOCK;
-import package::gpu::dispatch::{workgroupIndex, divideRoundingUp, foldedDispatch};
+import package::gpu::dispatch::{workgroupIndex, divideRoundingUp};
 import super::footprint::{Footprint, Region, TILE_PX, outlineOf, tileSpanOf, touchesSquare};
 
 const WORKGROUP_SIZE = 256u;
@@ -32,7 +32,8 @@ struct Demand {
 @group(0) @binding(3) var<storage, read> firstEntryFromRank: array<u32>;
 @group(0) @binding(4) var<storage, read_write> rankFromBlock: array<u32>;
 @group(0) @binding(5) var<storage, read_write> demands: array<Demand>;
-@group(0) @binding(6) var<storage, read_write> emitDispatch: vec3u;
+// Cleared here for `list_starts`.
+@group(0) @binding(6) var<storage, read_write> placed: vec2u;
 @group(0) @binding(7) var<storage, read> rankedFootprints: array<Footprint>;
 @group(0) @binding(8) var<storage, read> tileMask: array<u32>;
 @group(0) @binding(9) var<storage, read_write> entryTiles: array<u32>;
@@ -47,7 +48,7 @@ fn plan(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   if block == 0u {
     demands[binning.regionIndex].visible = visibleCount;
     demands[binning.regionIndex].entries = entryCount;
-    emitDispatch = foldedDispatch(blocks);
+    placed = vec2u(0u);
   }
   if block < WORKGROUP_SIZE {
     for (var rank = block * WRAP_STRIDE; rank < ranks; rank += WORKGROUP_SIZE * WRAP_STRIDE) {

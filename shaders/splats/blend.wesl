@@ -1,6 +1,6 @@
 // Stage 5: a workgroup blends one tile's list front to back, a batch at a time. While it loads a batch it marks which
 // cells of the tile each splat touches, and a thread then visits only the splats of its own cell.
-import constants::{PIXELS_X, PIXELS_Y, CELL_PX};
+import constants::{PIXELS_X, PIXELS_Y, CELL_PX, SPLATS_PER_STEP};
 import super::backdrop::{FAR_AWAY, loadBackdrop};
 import super::footprint::{Footprint, Region, MIN_ALPHA, TILE_PX, colorOf, outlineOf, touchesSquare};
 
@@ -10,6 +10,9 @@ const CELLS_PER_SIDE = TILE_PX / CELL_PX;
 const CELLS = CELLS_PER_SIDE * CELLS_PER_SIDE;
 const WORDS_PER_CELL = THREADS / 32u;
 const MASK_WORDS = CELLS * WORDS_PER_CELL;
+
+// A transparent splat after the batch, which fills out a step.
+const BLANK = THREADS;
 
 const MAX_ALPHA = 0.99;
 const MIN_TRANSMITTANCE = 0.0001;
@@ -21,6 +24,7 @@ struct Blending {
   sizePx: vec2u,
   background: vec3f,
   near: f32,
+  isOrdered: u32,
 }
 
 @group(0) @binding(0) var<uniform> blending: Blending;
@@ -34,12 +38,13 @@ struct Blending {
 @group(0) @binding(8) var depthTarget: texture_storage_2d<r32float, write>;
 // One more than the slot of the pixel's surface splat, or 0.
 @group(0) @binding(9) var slotTarget: texture_storage_2d<r32uint, write>;
+@group(0) @binding(10) var<storage, read> tileOrder: array<u32>;
 
 // The falloff's u and v as functions of the position in the tile: ux, uy, u at the corner and log2 of the opacity;
 // then vy and v at the corner.
-var<workgroup> batchU: array<vec4f, THREADS>;
-var<workgroup> batchV: array<vec2f, THREADS>;
-var<workgroup> batchColor: array<vec4f, THREADS>;
+var<workgroup> batchU: array<vec4f, THREADS + 1u>;
+var<workgroup> batchV: array<vec2f, THREADS + 1u>;
+var<workgroup> batchColor: array<vec4f, THREADS + 1u>;
 // Two sets, so that one can be cleared while the other is read.
 var<workgroup> cellMasks: array<atomic<u32>, 2u * MASK_WORDS>;
 // The end of the last batch after which some pixel was still open.
@@ -118,7 +123,8 @@ fn closePixel(pixel: Pixel, position: vec2u) {
       slot = slotFromRank[rank] + 1u;
     }
   }
-  textureStore(colorTarget, position, vec4f(pixel.color + behind, 1.0));
+  // Left to itself, NVIDIA's conversion to bytes is not always to the nearest.
+  textureStore(colorTarget, position, vec4f(round(255.0 * (pixel.color + behind)) / 255.0, 1.0));
   textureStore(depthTarget, position, vec4f(select(blending.near / z, 0.0, z == FAR_AWAY)));
   textureStore(slotTarget, position, vec4u(slot));
 }
@@ -141,8 +147,9 @@ fn loadIntoBatch(thread: u32, rank: u32, footprint: Footprint, cornerPx: vec2f, 
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let tile = blending.region.first + id.xy;
-  let list = id.y * blending.region.size.x + id.x;
+  let turn = id.y * blending.region.size.x + id.x;
+  let list = select(turn, tileOrder[turn], blending.isOrdered != 0u);
+  let tile = blending.region.first + vec2u(list % blending.region.size.x, list / blending.region.size.x);
   let start = listStarts[list];
   let end = listStarts[list + 1u];
 
@@ -161,6 +168,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   var footprint = rankedFootprints[rank];
   var nextRank = entryRanks[start + THREADS + thread];
   var firstMask = 0u;
+  if thread == 0u {
+    batchU[BLANK].w = -100.0;
+  }
   var isOpen = true;
   for (var first = start; first < end; first += THREADS) {
     if first + thread < end {
@@ -177,16 +187,19 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     for (var word = 0u; word < WORDS_PER_CELL && isOpen; word++) {
       var pending = atomicLoad(&cellMasks[firstMask + cell * WORDS_PER_CELL + word]);
       while pending != 0u {
-        let i = 32u * word + firstTrailingBit(pending);
-        pending &= pending - 1u;
-        let splatU = batchU[i];
-        let splatV = batchV[i];
-        let color = batchColor[i];
-        for (var p = 0u; p < PIXELS; p++) {
-          let at = vec2f(inTile + offsetOf(p));
-          let u = fma(splatU.x, at.x, fma(splatU.y, at.y, splatU.z));
-          let v = fma(splatV.x, at.y, splatV.y);
-          pixels[p] = blendOver(pixels[p], exp2(fma(-u, u, fma(-v, v, splatU.w))), color, first + i);
+        // Several splats a step let their loads overlap, which is what a very long list waits for.
+        for (var step = 0u; step < SPLATS_PER_STEP; step++) {
+          let i = select(BLANK, 32u * word + firstTrailingBit(pending), pending != 0u);
+          pending &= pending - 1u;
+          let splatU = batchU[i];
+          let splatV = batchV[i];
+          let color = batchColor[i];
+          for (var p = 0u; p < PIXELS; p++) {
+            let at = vec2f(inTile + offsetOf(p));
+            let u = fma(splatU.x, at.x, fma(splatU.y, at.y, splatU.z));
+            let v = fma(splatV.x, at.y, splatV.y);
+            pixels[p] = blendOver(pixels[p], exp2(fma(-u, u, fma(-v, v, splatU.w))), color, first + i);
+          }
         }
       }
       isOpen = false;

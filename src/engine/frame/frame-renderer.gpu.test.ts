@@ -8,7 +8,7 @@ import { psnr } from '../../geometry/psnr.ts';
 import * as quat from '../../geometry/quat.ts';
 import { randomSplats } from '../../geometry/random-splats.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
-import { BLEND_SHAPES } from '../splats/blend.ts';
+import { blendShapes } from '../splats/blend.ts';
 import { drawOnCpu } from '../splats/cpu-twin.ts';
 import { DEFAULT_FRAME_SETTINGS, FrameRenderer } from './frame-renderer.ts';
 import { GpuModel } from './gpu-model.ts';
@@ -225,7 +225,7 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
     }
   });
 
-  test.runIf(options.portable).each(BLEND_SHAPES.candidates)(
+  test.runIf(options.portable).each(blendShapes(gpu).candidates)(
     'blends alike with $pixels a thread and cells of $cellPx',
     async (blendShape) => {
       const objects = [await splatObject(randomSplats({ count: 2500, seed: 15 }))];

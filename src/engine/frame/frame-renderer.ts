@@ -6,7 +6,7 @@ import type { PassTime } from '../gpu/pass-timer.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { sortShapes } from '../primitives/sort.ts';
 import { MeshRasteriser, type MeshObject } from '../raster/mesh-rasteriser.ts';
-import { BLEND_SHAPES } from '../splats/blend.ts';
+import { blendShapes } from '../splats/blend.ts';
 import { SplatRasteriser, type DrawSplats, type SplatOptions } from '../splats/splat-rasteriser.ts';
 import { FrameTargets } from './frame-targets.ts';
 import { prepareHeatMap, type DrawHeatMap } from './heat-map.ts';
@@ -172,7 +172,7 @@ export class FrameRenderer {
   async tune(): Promise<void> {
     const gpu = this.#gpu;
     if (!this.#last || !featuresOf(this.#last).splats) return;
-    if (gpu.tuner.isTuned(BLEND_SHAPES) && gpu.tuner.isTuned(sortShapes(gpu))) return;
+    if (gpu.tuner.isTuned(blendShapes(gpu)) && gpu.tuner.isTuned(sortShapes(gpu))) return;
     const request = this.#last;
     const timeWith = async (options: SplatOptions): Promise<number> => {
       const trial = new FrameRenderer(gpu, options);
@@ -183,7 +183,7 @@ export class FrameRenderer {
         trial.release();
       }
     };
-    await gpu.tuner.tune(BLEND_SHAPES, (blendShape) => timeWith({ blendShape }));
+    await gpu.tuner.tune(blendShapes(gpu), (blendShape) => timeWith({ blendShape }));
     await gpu.tuner.tune(sortShapes(gpu), (sortShape) => timeWith({ sortShape }));
     const stale = [...this.#drawSplats.keys()];
     for (const key of stale)

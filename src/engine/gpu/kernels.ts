@@ -1,6 +1,7 @@
 import { KernelCompileError } from './errors.ts';
 import { reflect, type KernelBinding } from './reflection.ts';
 import { linkShader, type ShaderVariant } from './shader-source.ts';
+import { hashSource } from './source-hash.ts';
 import type { Layout } from './struct-layout.ts';
 
 /** A file of `shaders/`, or with `code`, WGSL that a generator wrote. */
@@ -33,16 +34,6 @@ export interface Kernel<Pipeline = GPUComputePipeline> {
 }
 
 export type RenderKernel = Kernel<GPURenderPipeline>;
-
-/** FNV-1a, twice over with different primes: 64 bits that tell sources apart. */
-export function hashSource(text: string): string {
-  let [low, high] = [0x811c9dc5, 0x811c9dc5];
-  for (let i = 0; i < text.length; i++) {
-    low = Math.imul(low ^ text.charCodeAt(i), 0x01000193);
-    high = Math.imul(high ^ text.charCodeAt(i), 0x5f356495);
-  }
-  return [high, low].map((word) => (word >>> 0).toString(16).padStart(8, '0')).join('');
-}
 
 /** Specialises and compiles shaders off the main thread, once for each variant. */
 export class KernelCache {

@@ -17,6 +17,9 @@ export interface RecorderServices {
 /**
  * A plain number is folded into rows of `WORKGROUPS_PER_ROW`, to pass the limit of 65,535 a dimension. The kernel gets
  * it back from `workgroupIndex` in `shaders/gpu/dispatch.wesl`, and must ignore the surplus of the last row.
+ *
+ * Where the count is only on the GPU, prefer dispatching for the capacity and returning early: Chrome validates an
+ * indirect dispatch with a pass of its own, which was measured at about 1 ms of CPU time per submission.
  */
 export type Workgroups =
   | number

@@ -1,4 +1,4 @@
-import { hashSource } from './kernels.ts';
+import { hashSource } from './source-hash.ts';
 
 /** The part of `localStorage` that the tuner needs. */
 export interface TuningStore {

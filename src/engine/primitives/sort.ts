@@ -38,8 +38,12 @@ const TEAMS = 8;
 
 export function sortShapes(gpu: Gpu): Tunable<SortShape> {
   const portable = [12, 8].map((perThread) => ({ subgroups: false, perThread }));
-  const ballots = [12, 8].map((perThread) => ({ subgroups: true, perThread }));
-  return { name: 'primitives/sort', candidates: gpu.adapter.subgroupSize ? [...ballots, ...portable] : portable };
+  const ballots = gpu.adapter.subgroupSize ? [{ subgroups: true, perThread: 8 }] : [];
+  // Barriers cost a real GPU less than eight ballots do, and a software GPU far more.
+  return {
+    name: 'primitives/sort',
+    candidates: gpu.adapter.software ? [...ballots, ...portable] : [...portable, ...ballots],
+  };
 }
 
 /** A stable least-significant-digit radix sort of keys and values, in three dispatches per 8 bits. */

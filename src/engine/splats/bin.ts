@@ -21,6 +21,8 @@ export interface BinArguments {
 export interface TileLists {
   readonly listStarts: BufferHandle;
   readonly entryRanks: BufferHandle;
+  /** The tiles in the order to blend them. By default, by rows. */
+  readonly tileOrder?: BufferHandle;
 }
 
 export interface BinStage {
@@ -57,7 +59,7 @@ export async function prepareBin(gpu: Gpu, sort: Sort): Promise<BinStage> {
     const buffers = {
       firstEntryFromRank: recorder.scratch('first tile entries', 4 * visible.limit),
       rankFromBlock: recorder.scratch('tile entry blocks', 4 * (blocks + 1)),
-      emitDispatch: recorder.scratch('emit dispatch', 16),
+      placed: recorder.scratch('ordered tile counts', 8),
       entryTiles: recorder.scratch('tile entry keys', 4 * entryCapacity),
       entryRanks: recorder.scratch('tile entry ranks', 4 * entryCapacity),
     };
@@ -72,7 +74,7 @@ export async function prepareBin(gpu: Gpu, sort: Sort): Promise<BinStage> {
     };
     scan(recorder, { input: spanAreas, output: buffers.firstEntryFromRank, count: visible, total: emitted });
     recorder.dispatch(plan, bindings, Math.ceil((blocks + 1) / PLAN_WORKGROUP_SIZE));
-    recorder.dispatch(emit, bindings, { indirect: buffers.emitDispatch });
+    recorder.dispatch(emit, bindings, blocks);
 
     recorder.stage('tile sort');
     const tileCount = tileCountOf(region);
@@ -80,9 +82,17 @@ export async function prepareBin(gpu: Gpu, sort: Sort): Promise<BinStage> {
     const bits = Math.max(1, Math.ceil(Math.log2(tileCount)));
     const sorted = sort(recorder, { keys: buffers.entryTiles, values: buffers.entryRanks, count: emitted, bits, kept });
     const listStarts = recorder.scratch('tile list starts', 4 * (tileCount + 1));
-    const starts = { ...countBindings(kept, sorted.keys), tileCount, entryTiles: sorted.keys, listStarts };
-    recorder.dispatch(findStarts, starts, Math.ceil((tileCount + 1) / STARTS_WORKGROUP_SIZE));
-    return { listStarts, entryRanks: sorted.values };
+    const tileOrder = recorder.scratch('tile order', 4 * tileCount);
+    const starts = {
+      tileOrder,
+      placed: buffers.placed,
+      ...countBindings(kept, sorted.keys),
+      tileCount,
+      entryTiles: sorted.keys,
+      listStarts,
+    };
+    recorder.dispatch(findStarts, starts, Math.ceil(tileCount / STARTS_WORKGROUP_SIZE));
+    return { listStarts, tileOrder, entryRanks: sorted.values };
   };
   return { demandBytes: demandLayout.size, readDemands, record };
 }

@@ -13,19 +13,23 @@ export interface BlendShape {
   readonly pixels: readonly [number, number];
   /** The side of the cells within a tile that splats are culled against. */
   readonly cellPx: number;
+  readonly splatsPerStep: number;
 }
 
-export const BLEND_SHAPES: Tunable<BlendShape> = {
-  name: 'splats/blend',
-  candidates: [
-    { pixels: [2, 1], cellPx: 8 },
-    { pixels: [2, 2], cellPx: 8 },
-    { pixels: [1, 1], cellPx: 8 },
-    { pixels: [2, 2], cellPx: 4 },
-    { pixels: [2, 1], cellPx: 4 },
-    { pixels: [1, 1], cellPx: 4 },
-  ],
-};
+const FEW_THREADS: BlendShape = { pixels: [2, 2], cellPx: 8, splatsPerStep: 1 };
+const FINE_CELLS: readonly BlendShape[] = [
+  { pixels: [2, 1], cellPx: 4, splatsPerStep: 2 },
+  { pixels: [2, 2], cellPx: 4, splatsPerStep: 2 },
+  { pixels: [1, 1], cellPx: 4, splatsPerStep: 4 },
+];
+
+/** A software GPU pays for every thread at every barrier. */
+export function blendShapes(gpu: Gpu): Tunable<BlendShape> {
+  return {
+    name: 'splats/blend',
+    candidates: gpu.adapter.software ? [FEW_THREADS, ...FINE_CELLS] : [...FINE_CELLS, FEW_THREADS],
+  };
+}
 
 export interface BlendFeatures {
   readonly meshes: boolean;
@@ -58,18 +62,30 @@ export type BlendStage = (recorder: Recorder, lists: BlendLists, region: Region,
 export async function prepareBlend(
   gpu: Gpu,
   features: BlendFeatures,
-  { pixels, cellPx }: BlendShape,
+  { pixels, cellPx, splatsPerStep }: BlendShape,
 ): Promise<BlendStage> {
   const kernel = await gpu.kernels.compute({
     name: 'splats/blend',
     conditions: { MESHES: features.meshes, COUNTS: features.counts },
-    constants: { PIXELS_X: `${pixels[0]}u`, PIXELS_Y: `${pixels[1]}u`, CELL_PX: `${cellPx}u` },
+    constants: {
+      PIXELS_X: `${pixels[0]}u`,
+      PIXELS_Y: `${pixels[1]}u`,
+      CELL_PX: `${cellPx}u`,
+      SPLATS_PER_STEP: `${splatsPerStep}u`,
+    },
   });
   return (recorder, lists, region, { camera, background, backdrop, targets }) => {
     recorder.stage('blend');
     const bindings = {
       ...lists,
-      blending: { region, sizePx: [camera.width, camera.height], background, near: camera.near },
+      blending: {
+        region,
+        sizePx: [camera.width, camera.height],
+        background,
+        near: camera.near,
+        isOrdered: lists.tileOrder !== undefined,
+      },
+      tileOrder: lists.tileOrder ?? lists.listStarts,
       tileCounts: targets.tileCounts,
       colorTarget: targets.color,
       depthTarget: targets.depth,

@@ -4,7 +4,7 @@ import type { Recorder } from '../gpu/recorder.ts';
 import { prepareSort, sortShapes, type SortShape } from '../primitives/sort.ts';
 import { prepareBin, type BinArguments, type BinStage } from './bin.ts';
 import {
-  BLEND_SHAPES,
+  blendShapes,
   prepareBlend,
   type BlendArguments,
   type BlendFeatures,
@@ -59,7 +59,7 @@ export class SplatRasteriser {
 
   /** Without `splats`, only the blend is compiled, which then just resolves the backdrop. */
   async prepare(features: BlendFeatures & { readonly splats: boolean }): Promise<DrawSplats> {
-    const blendShape = this.#options.blendShape ?? this.#gpu.tuner.choice(BLEND_SHAPES);
+    const blendShape = this.#options.blendShape ?? this.#gpu.tuner.choice(blendShapes(this.#gpu));
     const [blend, stages] = await Promise.all([
       prepareBlend(this.#gpu, features, blendShape),
       features.splats ? this.#prepareListStages() : undefined,

@@ -1,0 +1,47 @@
+import { requestDevice } from '../engine/gpu/device.ts';
+import { Gpu } from '../engine/gpu/gpu.ts';
+import { Corpus } from './corpus.ts';
+import { SORT_WORKLOADS } from './sort.ts';
+import { SPLAT_WORKLOADS } from './splats.ts';
+import type { Measurement, Workload } from './workload.ts';
+
+export interface BenchOptions {
+  /** Runs the workloads whose names start with this. */
+  readonly only?: string;
+  /** Without it, only generated workloads run. */
+  readonly corpusUrl?: string;
+  readonly portable?: boolean;
+  readonly onProgress?: (name: string) => void;
+}
+
+export interface BenchResult extends Measurement {
+  readonly name: string;
+  readonly peakBytes: number;
+}
+
+const WORKLOADS: readonly Workload[] = [...SPLAT_WORKLOADS, ...SORT_WORKLOADS];
+
+/** Runs the benchmark on a device of its own. A wrong output fails it. */
+export async function runBench(options: BenchOptions = {}): Promise<{ adapter: string; results: BenchResult[] }> {
+  const { only = '', corpusUrl, portable, onProgress } = options;
+  const gpu = new Gpu(await requestDevice({ portable }));
+  const corpus = corpusUrl ? new Corpus(corpusUrl) : undefined;
+  const results: BenchResult[] = [];
+  try {
+    for (const workload of WORKLOADS.filter(({ name }) => name.startsWith(only))) {
+      const { name } = workload;
+      const run = 'run' in workload ? () => workload.run(gpu) : corpus && (() => workload.runOnCorpus(gpu, corpus));
+      if (!run) continue;
+      onProgress?.(name);
+      gpu.memory.trim();
+      gpu.memory.resetPeak();
+      const measurement = await run().catch((error: unknown) => {
+        throw new Error(`${name}: ${error instanceof Error ? error.message : String(error)}`, { cause: error });
+      });
+      results.push({ name, ...measurement, peakBytes: gpu.memory.report().peak });
+    }
+    return { adapter: gpu.adapter.name, results };
+  } finally {
+    gpu.device.destroy();
+  }
+}

@@ -1,0 +1,46 @@
+import type { Gpu } from '../engine/gpu/gpu.ts';
+import { measureMs, median } from '../engine/gpu/measure.ts';
+import type { Recorder } from '../engine/gpu/recorder.ts';
+import { prepareSort, sortShapes, type Sort, type Sorted } from '../engine/primitives/sort.ts';
+import { seededRandom } from '../geometry/random.ts';
+import { timeRuns, type Measurement, type Workload } from './workload.ts';
+
+async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
+  const random = seededRandom(count);
+  const input = new Uint32Array(count).map(() => random() * 2 ** 32);
+  const source = gpu.memory.upload({ label: 'keys', owner: 'bench' }, input);
+  // Sorting overwrites its keys, so each run pays for a copy of them.
+  const run = (recorder: Recorder, sort: Sort): Sorted => {
+    const keys = recorder.scratch('keys', source.size);
+    recorder.copy(source, keys, source.size);
+    recorder.stage('sort');
+    return sort(recorder, { keys, count });
+  };
+  try {
+    if (!gpu.adapter.software) {
+      await gpu.tuner.tune(sortShapes(gpu), async (shape) => {
+        const trial = await prepareSort(gpu, shape);
+        return median(await measureMs(gpu, (recorder) => run(recorder, trial)));
+      });
+    }
+    const sort = await prepareSort(gpu);
+    const [keys, indices] = await gpu.submit('sort', (recorder) => {
+      const sorted = run(recorder, sort);
+      return Promise.all(
+        [sorted.keys, sorted.values].map(async (buffer) => new Uint32Array(await recorder.read(buffer, source.size))),
+      );
+    });
+    const follows = (i: number): boolean =>
+      keys[i - 1] < keys[i] || (keys[i - 1] === keys[i] && indices[i - 1] < indices[i]);
+    if (!keys.every((key, i) => input[indices[i]] === key && (i === 0 || follows(i))))
+      throw new Error('the keys are not in stable order');
+    return { ...(await timeRuns(gpu, (recorder) => run(recorder, sort))), check: 'every key in stable order' };
+  } finally {
+    source.release();
+  }
+}
+
+export const SORT_WORKLOADS: readonly Workload[] = [2 ** 16, 2 ** 24].map((count) => ({
+  name: `sort/${count}`,
+  run: (gpu: Gpu) => measureSort(gpu, count),
+}));

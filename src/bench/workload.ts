@@ -1,0 +1,49 @@
+import type { Gpu } from '../engine/gpu/gpu.ts';
+import { measureMs, median } from '../engine/gpu/measure.ts';
+import type { PassTime } from '../engine/gpu/pass-timer.ts';
+import type { Recorder } from '../engine/gpu/recorder.ts';
+import type { Corpus } from './corpus.ts';
+
+export interface Timing {
+  /** The median wall time of one run. */
+  readonly ms: number;
+  /** The range of the samples, over their median. */
+  readonly spread: number;
+  /** GPU time per pass, from timestamps around a separate run. */
+  readonly passes: readonly PassTime[];
+}
+
+export interface Measurement extends Timing {
+  /** How the output was checked before its time counted, with the figure. */
+  readonly check: string;
+}
+
+/** One line of the benchmark. It throws if its output is wrong. */
+export type Workload =
+  | { readonly name: string; readonly run: (gpu: Gpu) => Promise<Measurement> }
+  | { readonly name: string; readonly runOnCorpus: (gpu: Gpu, corpus: Corpus) => Promise<Measurement> };
+
+export async function timeRuns(gpu: Gpu, record: (recorder: Recorder) => void): Promise<Timing> {
+  const samples = await measureMs(gpu, record, gpu.adapter.software ? { samples: 1 } : { samples: 20, batchMs: 50 });
+  const timedRun = (recorder: Recorder): Promise<PassTime[]> => {
+    record(recorder);
+    return recorder.passTimes();
+  };
+  const ms = median(samples);
+  return {
+    ms,
+    spread: (samples[samples.length - 1] - samples[0]) / ms,
+    passes: await gpu.submit('bench', timedRun, { timed: true }),
+  };
+}
+
+/** The mean of several timings of the same passes. */
+export function meanTiming(timings: readonly Timing[]): Timing {
+  const mean = (figure: (timing: Timing) => number): number =>
+    timings.reduce((sum, timing) => sum + figure(timing), 0) / timings.length;
+  return {
+    ms: mean((timing) => timing.ms),
+    spread: Math.max(...timings.map((timing) => timing.spread)),
+    passes: timings[0].passes.map(({ name }, index) => ({ name, ms: mean((timing) => timing.passes[index].ms) })),
+  };
+}
