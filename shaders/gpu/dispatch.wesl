@@ -5,11 +5,6 @@ fn workgroupIndex(workgroupId: vec3u) -> u32 {
   return workgroupId.y * WORKGROUPS_PER_ROW + workgroupId.x;
 }
 
-// The arguments of an indirect dispatch of at least `workgroups`.
-fn foldedDispatch(workgroups: u32) -> vec3u {
-  return vec3u(min(workgroups, WORKGROUPS_PER_ROW), divideRoundingUp(workgroups, WORKGROUPS_PER_ROW), 1u);
-}
-
 fn divideRoundingUp(count: u32, per: u32) -> u32 {
   return count / per + u32(count % per != 0u);
 }
