@@ -50,7 +50,7 @@ describe('GPU memory at default limits', async () => {
   test('keeps to its budget, giving up idle scratch first', () => {
     const gpu = new Gpu(device, { budget: 3 * MIB });
     gpu.submit('fill the pool', (recorder) => recorder.scratch('scratch', 2 * MIB));
-    expect(gpu.memory.report()).toMatchObject({ used: 0, pooled: 2 * MIB });
+    expect(gpu.memory.report()).toMatchObject({ used: 0, pooled: 2 * MIB, owners: [] });
     gpu.memory.createBuffer({ ...named, size: 2 * MIB });
     expect(() => gpu.memory.createBuffer({ ...named, size: 2 * MIB })).toThrow(OutOfMemoryError);
     expect(gpu.memory.report()).toMatchObject({ used: 2 * MIB, pooled: 0, peak: 2 * MIB });
@@ -93,7 +93,7 @@ describe('GPU memory at default limits', async () => {
     expect(() => gpu.submit('fail', record)).toThrow('halfway');
     handle.release();
     gpu.memory.trim();
-    expect(gpu.memory.report().owners).toEqual([]);
+    expect(gpu.memory.report()).toMatchObject({ used: 0, pooled: 0 });
   });
 
   test('pages an array past one binding, and keeps none of one that does not fit', () => {

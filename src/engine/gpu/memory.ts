@@ -31,8 +31,13 @@ export interface MemoryReport {
   readonly retiring: number;
   /** The most that `used` and `pooled` have been together. */
   readonly peak: number;
-  /** Largest first. */
+  /** The shares of `used`, largest first. */
   readonly owners: readonly { readonly owner: string; readonly bytes: number; readonly count: number }[];
+}
+
+interface Pool {
+  readonly idle: readonly BufferHandle[];
+  trim(): void;
 }
 
 const GIB = 2 ** 30;
@@ -53,7 +58,7 @@ export class GpuMemory {
   readonly #live = new Set<BufferHandle | TextureHandle>();
   readonly #waiting = new Set<Promise<void>>();
   #failure: OutOfMemoryError | undefined;
-  readonly #pools: { idleBytes: () => number; trim: () => void }[] = [];
+  readonly #pools: Pool[] = [];
   #bytes = 0;
   #retiring = 0;
   #peak = 0;
@@ -100,7 +105,7 @@ export class GpuMemory {
   }
 
   /** Registers a pool whose idle buffers are given up before a request is refused. */
-  addPool(pool: { idleBytes: () => number; trim: () => void }): void {
+  addPool(pool: Pool): void {
     this.#pools.push(pool);
   }
 
@@ -122,11 +127,12 @@ export class GpuMemory {
 
   report(): MemoryReport {
     const totals = new Map<string, { owner: string; bytes: number; count: number }>();
-    for (const { owner, size } of this.#live) {
+    const idle = new Set<BufferHandle | TextureHandle>(this.#pools.flatMap((pool) => pool.idle));
+    for (const { owner, size } of [...this.#live].filter((handle) => !idle.has(handle))) {
       const total = totals.get(owner) ?? { owner, bytes: 0, count: 0 };
       totals.set(owner, { owner, bytes: total.bytes + size, count: total.count + 1 });
     }
-    const pooled = this.#pools.reduce((sum, pool) => sum + pool.idleBytes(), 0);
+    const pooled = [...idle].reduce((sum, buffer) => sum + buffer.size, 0);
     const owners = [...totals.values()].sort((a, b) => b.bytes - a.bytes);
     return {
       budget: this.budget,

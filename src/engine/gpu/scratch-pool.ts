@@ -38,8 +38,8 @@ export class ScratchPool {
     this.#idle.sort((a, b) => a.size - b.size || a.id - b.id);
   }
 
-  idleBytes(): number {
-    return this.#idle.reduce((sum, buffer) => sum + buffer.size, 0);
+  get idle(): readonly BufferHandle[] {
+    return this.#idle;
   }
 
   trim(): void {
