@@ -61,11 +61,11 @@ export class Cli {
     return outcome;
   }
 
-  /** Expects that code, no new file, nothing on stdout, and on stderr one line besides the one that names the GPU. */
+  /** Expects that code, no new file, nothing on stdout, and on stderr one line besides those of progress. */
   async fails(args: string | string[], code: number, message: string | RegExp, env?: Environment) {
     const before = await readdir(this.folder);
     const outcome = await this.run(args, env);
-    const lines = outcome.stderr.split('\n').filter((line) => line && !line.startsWith('Using the'));
+    const lines = outcome.stderr.split('\n').filter((line) => line && !/^(Using the|Timing) /.test(line));
     expect({ ...outcome, stderr: lines }).toEqual({ code, stdout: '', stderr: [expect.stringMatching(/^tessera: /)] });
     expect(lines[0]).toMatch(message);
     expect((await readdir(this.folder)).filter((name) => name !== '.tessera')).toEqual(

@@ -45,6 +45,11 @@ async function run([name, ...argv]: readonly string[]): Promise<void> {
 export async function main(argv: readonly string[]): Promise<number> {
   // A reader such as `head` may leave before we have finished.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+  // A failure outside the command's own chain of promises gets its one line too.
+  process.on('uncaughtException', (error) => {
+    note(`tessera: ${causeOf(error)}`);
+    process.exit(1);
+  });
   try {
     await run(argv);
     progress('');

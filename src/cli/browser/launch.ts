@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { chromium, type Browser, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { HARDWARE_FLAGS, SOFTWARE_FLAGS } from '../chrome.ts';
 import { environmentChoice } from '../environment.ts';
 import { causeOf, NoGpuError } from '../errors.ts';
@@ -29,6 +29,8 @@ async function probeAdapter(): Promise<Adapter | undefined> {
 
 async function launchOn(kind: 'hardware' | 'software', executablePath: string, blankUrl: string): Promise<Launched> {
   const args = [...(kind === 'hardware' ? HARDWARE_FLAGS : SOFTWARE_FLAGS)];
+  // It takes half a second to load, which help and refusals need not wait for.
+  const { chromium } = await import('playwright-core');
   let browser: Browser | undefined;
   try {
     browser = await chromium.launch({ executablePath, args });

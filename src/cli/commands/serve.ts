@@ -66,6 +66,7 @@ export const command = defineCommand({
     }
     const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
     print(server.url);
+    if (process.stderr.isTTY) note('Open this address in Chrome. Ctrl+C stops the server.');
     await stopped;
     await server.close();
   },
