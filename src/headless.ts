@@ -1,3 +1,4 @@
+import type { runBench } from './bench/run.ts';
 import { currentEngine } from './workbench/engine.ts';
 import { startWorkbench } from './workbench/start.ts';
 
@@ -5,6 +6,8 @@ declare global {
   interface Window {
     /** On headless.html only. Rejects with an `UnsupportedError` when there is no WebGPU. */
     tesseraReady: Promise<void>;
+    /** On headless.html only, for `tessera bench`. */
+    tesseraBench: typeof runBench;
   }
 }
 
@@ -14,3 +17,4 @@ async function start(): Promise<void> {
 }
 
 window.tesseraReady = start();
+window.tesseraBench = async (options) => (await import('./bench/run.ts')).runBench(options);
