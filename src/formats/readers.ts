@@ -1,14 +1,14 @@
-import { refuse } from './format-error.ts';
 import type { Reader } from './reader.ts';
 import type { Format } from './sniff.ts';
 
 /** Each is fetched when a file first needs it; some bring large decoders along. */
-const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
+export const READERS: Record<Exclude<Format, 'zip'>, () => Promise<Reader>> = {
   gltf: async () => (await import('./gltf/read.ts')).readGltf,
   obj: async () => (await import('./obj/read.ts')).readObj,
+  ply: async () => (await import('./ply/read.ts')).readPly,
   sog: async () => (await import('./sog/read.ts')).readSog,
   'sog-levels': async () => (await import('./sog/read.ts')).readSogLevels,
+  splat: async () => (await import('./splat/read.ts')).readSplat,
+  spz: async () => (await import('./spz/read.ts')).readSpz,
+  stl: async () => (await import('./stl/read.ts')).readStl,
 };
-
-export const loadReader = (format: Exclude<Format, 'zip'>): Promise<Reader> =>
-  READERS[format]?.() ?? refuse(`there is no reader for ${format}`);

@@ -1,7 +1,9 @@
+import { asPlainText } from './bytes/encoding.ts';
 import type { Reference } from './file-index.ts';
 import { gltfReferences } from './gltf/container.ts';
 import { parseMtl, texturePaths } from './obj/mtl.ts';
 import { findLibraries } from './obj/names.ts';
+import { readPlyHeader, textureFiles } from './ply/header.ts';
 import { sniff } from './sniff.ts';
 import { readLodMeta, readSogMeta, sogTextureNames } from './sog/meta.ts';
 import { extensionOf, type SourceFile } from './source.ts';
@@ -29,6 +31,8 @@ async function list(file: SourceFile): Promise<References> {
       return { needed: await gltfReferences(file.blob) };
     case 'obj':
       return { needed: anywhere(await findLibraries(file.blob)) };
+    case 'ply':
+      return { needed: anywhere(textureFiles(await readPlyHeader(await asPlainText(file.blob)))) };
     default:
       if (extensionOf(file.path) !== 'mtl') return { needed: [] };
       return { needed: anywhere([...(await parseMtl(file.blob)).values()].flatMap(texturePaths)) };

@@ -35,20 +35,6 @@ export function firstAtSamePosition(positions: Float32Array): Uint32Array {
   return firsts;
 }
 
-/** Triangles that merging left with two corners in one place have no area, and no edges of their own. */
-function weldedCorners({ positions, indices }: TriangleMesh): Uint32Array {
-  const firsts = firstAtSamePosition(positions);
-  const corners = new Uint32Array(indices.length);
-  let length = 0;
-  for (let i = 0; i < indices.length; i += 3) {
-    const a = (corners[length] = firsts[indices[i]]);
-    const b = (corners[length + 1] = firsts[indices[i + 1]]);
-    const c = (corners[length + 2] = firsts[indices[i + 2]]);
-    if (a !== b && b !== c && c !== a) length += 3;
-  }
-  return corners.subarray(0, length);
-}
-
 const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 /** Buckets the edges by their lower vertex with a counting sort, then tallies the higher ones of each bucket. */
@@ -66,6 +52,8 @@ function countEdges(corners: Uint32Array, vertexCount: number): Omit<Topology, '
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     for (let i = starts[vertex]; i < starts[vertex + 1]; i++) uses[higher[i]]++;
     for (let i = starts[vertex]; i < starts[vertex + 1]; i++) {
+      // Two corners in one place make no edge.
+      if (higher[i] === vertex) uses[vertex] = 0;
       if (uses[higher[i]] === 1) boundaryEdges++;
       if (uses[higher[i]] > 2) nonManifoldEdges++;
       uses[higher[i]] = 0;
@@ -98,7 +86,8 @@ function countComponents(corners: Uint32Array, vertexCount: number): number {
 }
 
 /** After merging vertices at equal positions. */
-export function topologyOf(mesh: TriangleMesh): Topology {
-  const [corners, vertexCount] = [weldedCorners(mesh), mesh.positions.length / 3];
+export function topologyOf({ positions, indices }: TriangleMesh): Topology {
+  const firsts = firstAtSamePosition(positions);
+  const [corners, vertexCount] = [indices.map((vertex) => firsts[vertex]), firsts.length];
   return { ...countEdges(corners, vertexCount), components: countComponents(corners, vertexCount) };
 }

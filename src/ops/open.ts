@@ -2,7 +2,7 @@ import { FileIndex } from '../formats/file-index.ts';
 import { naming, oneLine, quote, refuse } from '../formats/format-error.ts';
 import { checkInflation, formatCount, maxInflatedBytes, MAX_ZIP_DEPTH } from '../formats/limits.ts';
 import { stepOf, type Contents, type ReadContext } from '../formats/reader.ts';
-import { loadReader } from '../formats/readers.ts';
+import { READERS } from '../formats/readers.ts';
 import { sniff, SUPPORTED } from '../formats/sniff.ts';
 import type { AssetFiles, SourceFile } from '../formats/source.ts';
 import { listZip } from '../formats/zip/directory.ts';
@@ -65,7 +65,7 @@ function readEntry<T>(
     const sniffed = await sniff(file);
     if (sniffed.kind !== 'model') refuse(sniffed.reason);
     if (sniffed.format === 'zip') return readZip(file.blob, context, consume, unpacking);
-    const read = await loadReader(sniffed.format);
+    const read = await READERS[sniffed.format]();
     return [await consume(await read(file, context), context)];
   });
 }

@@ -1,13 +1,11 @@
 import { srgbFromLinear } from '../../geometry/srgb.ts';
-import { sequence, type RawPrimitive } from '../mesh/primitive.ts';
+import { sequence, type Shape } from '../mesh/primitive.ts';
 import type { Accessors } from './accessors.ts';
 import type { GltfPrimitive } from './schema.ts';
 
-export type Shape = Omit<RawPrimitive, 'material'>;
-
 const [POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP] = [0, 1, 2, 3, 4, 5];
 
-export const kindOfMode = (mode = TRIANGLES): Shape['kind'] =>
+const kindOfMode = (mode: number): Shape['kind'] =>
   mode === POINTS ? 'points' : mode < TRIANGLES ? 'lines' : 'triangles';
 
 /** Loops, strips and fans as plain lists. */

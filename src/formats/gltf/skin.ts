@@ -1,7 +1,7 @@
 import * as mat4 from '../../geometry/mat4.ts';
 import type { Accessors } from './accessors.ts';
 import { pick } from './check.ts';
-import type { Shape } from './primitives.ts';
+import type { Shape } from '../mesh/primitive.ts';
 import type { Gltf, GltfPrimitive } from './schema.ts';
 
 /** For each joint, from the mesh as it was bound to the model as the file's nodes pose it. */

@@ -21,6 +21,8 @@ export interface RawPrimitive {
   readonly material: number;
 }
 
+export type Shape = Omit<RawPrimitive, 'material'>;
+
 const CORNERS = { points: 1, lines: 2, triangles: 3 };
 const ELEMENTS = { points: 'Points', lines: 'Lines', triangles: 'Triangles' };
 /** Leaves room in single precision for sums and differences of positions. */

@@ -3,7 +3,7 @@ import { asPlainText } from '../bytes/encoding.ts';
 import { quote } from '../format-error.ts';
 import { colorBytes, fullScaleOf } from '../mesh/colors.ts';
 import { ImageList } from '../mesh/images.ts';
-import { gather, placeOnce, plainMaterial, type RawPrimitive } from '../mesh/primitive.ts';
+import { gather, placeOnce, plainMaterial, type RawPrimitive, type Shape } from '../mesh/primitive.ts';
 import { triangulate } from '../mesh/triangulate.ts';
 import { weldCorners } from '../mesh/weld-corners.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
@@ -11,7 +11,6 @@ import type { SourceFile } from '../source.ts';
 import { parseMtl, toMaterial } from './mtl.ts';
 import { ObjParser, type ObjGroup } from './parse.ts';
 
-type Shape = Omit<RawPrimitive, 'material'>;
 type Vertices = Pick<Shape, 'positions' | 'colors'>;
 
 function triangles(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch: Uint32Array): Shape {

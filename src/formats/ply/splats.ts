@@ -1,0 +1,69 @@
+/** The PLY that Gaussian splat trainers write. */
+import { shValueCount, SH_DC, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import { checkCount, MAX_SPLATS } from '../limits.ts';
+import type { ReadContext } from '../reader.ts';
+import { emptyBlock, keptShDegree, sigmoid } from '../splat-blocks.ts';
+import { PlyBody } from './body.ts';
+import { propertyOf, requireProperties, type PlyElement, type PlyHeader } from './header.ts';
+import { readColumns, type Rows } from './rows.ts';
+
+export const numbered = (prefix: string, count: number): string[] =>
+  Array.from({ length: count }, (_, i) => `${prefix}_${i}`);
+
+const AXES = ['x', 'y', 'z'];
+const RGB = ['red', 'green', 'blue'];
+const [SCALES, ROTATION, DC] = [numbered('scale', 3), numbered('rot', 4), numbered('f_dc', 3)];
+/** The logarithm of how much thinner than narrow a flat (2D) splat is made. */
+const FLAT_LOG_RATIO = Math.log(1e-4);
+
+export const isSplatElement = (vertex: PlyElement): boolean =>
+  ['scale_0', 'rot_0'].every((name) => propertyOf(vertex, name));
+
+/** The properties that hold `SplatBlock.sh`, in its order. The file has all of red, then green, then blue. */
+export function shNames(degree: ShDegree, valuesInFile = shValueCount(degree)): string[] {
+  return Array.from(
+    { length: shValueCount(degree) },
+    (_, i) => `f_rest_${(i % 3) * (valuesInFile / 3) + Math.floor(i / 3)}`,
+  );
+}
+
+export function shLayout(
+  element: PlyElement | undefined,
+  context: ReadContext,
+): { shDegree: ShDegree; names: string[] } {
+  const values = element?.properties.filter(({ name }) => /^f_rest_\d+$/.test(name)).length ?? 0;
+  const shDegree = keptShDegree(values, context);
+  const names = shNames(shDegree, values);
+  if (element) requireProperties(element, names);
+  return { shDegree, names };
+}
+
+export function readSplatPly(blob: Blob, header: PlyHeader, vertex: PlyElement, context: ReadContext): SplatStream {
+  checkCount(vertex.count, MAX_SPLATS, 'splats');
+  const hasPlainColor = !propertyOf(vertex, DC[0]) && propertyOf(vertex, RGB[0]) !== undefined;
+  requireProperties(vertex, [...AXES, ...SCALES.slice(0, 2), ...ROTATION, 'opacity', ...(hasPlainColor ? RGB : DC)]);
+  const { shDegree, names } = shLayout(vertex, context);
+  const isFlat = !propertyOf(vertex, SCALES[2]);
+  const fullColor = propertyOf(vertex, RGB[0])?.type === 'uint8' ? 255 : 1;
+
+  const toBlock = (rows: Rows): SplatBlock => {
+    const block = { ...emptyBlock(rows.count, shDegree), positions: new Float64Array(3 * rows.count) };
+    const { logScales, opacities, dc } = block;
+    readColumns(rows, AXES, block.positions);
+    readColumns(rows, SCALES, logScales);
+    readColumns(rows, ROTATION, block.rotations);
+    readColumns(rows, ['opacity'], opacities);
+    readColumns(rows, hasPlainColor ? RGB : DC, dc);
+    readColumns(rows, names, block.sh);
+    for (let i = 0; i < rows.count; i++) {
+      opacities[i] = sigmoid(opacities[i]);
+      if (isFlat) logScales[3 * i + 2] = Math.min(logScales[3 * i], logScales[3 * i + 1]) + FLAT_LOG_RATIO;
+    }
+    if (hasPlainColor) for (let i = 0; i < dc.length; i++) dc[i] = (dc[i] / fullColor - 0.5) / SH_DC;
+    return block;
+  };
+  async function* blocks(): AsyncGenerator<SplatBlock> {
+    for await (const rows of new PlyBody(blob, header, context).rows(vertex)) yield toBlock(rows);
+  }
+  return { count: vertex.count, shDegree, blocks: blocks() };
+}

@@ -1,0 +1,99 @@
+import { fromHalf } from '../../geometry/half.ts';
+import { shValueCount, type ShDegree, type SplatBlock } from '../../geometry/splats.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import { viewOf } from '../bytes/read.ts';
+import { stepOf, type Contents, type ReadContext } from '../reader.ts';
+import type { SourceFile } from '../source.ts';
+import { byteTable, emptyBlock, inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
+import { readSpzContainer, type SpzData } from './container.ts';
+
+const DC = byteTable((byte) => (byte / 255 - 0.5) / 0.15);
+const COORDINATE_SYSTEM_RECORD = 0xadbe0003;
+/** The bits of a coordinate system's number, less one. SPZ's own is right, up, back. */
+const [RIGHT, UP, FORWARD, TURNED] = [1, 2, 4, 8];
+
+/** The sign of each axis that brings the file to the trainers' right, down, forward. */
+function axisSigns({ extensions }: SpzData, context: ReadContext): Vec3 {
+  const view = viewOf(extensions);
+  let system = RIGHT | UP;
+  for (let at = 0; at + 12 <= extensions.length; at += 8 + view.getUint32(at + 4, true)) {
+    const stated = view.getUint32(at, true) === COORDINATE_SYSTEM_RECORD ? view.getUint32(at + 8, true) : 0;
+    if (stated > TURNED) context.warn('The file swaps its y and z axes, which is ignored; choose its up axis by hand.');
+    else if (stated > 0) system = stated - 1;
+  }
+  return [system & RIGHT ? 1 : -1, system & UP ? -1 : 1, system & FORWARD ? 1 : -1];
+}
+
+/** Each real spherical harmonic is odd or even in each axis. */
+const shSigns = ([x, y, z]: Vec3): number[] => [y, z, x, x * y, y * z, 1, x * z, 1, y, x * y * z, y, z, x, z, x];
+
+/** Both write w, x, y, z. Up to version 2, three bytes hold x, y and z. */
+function decodeFirstThree(bytes: Uint8Array, splat: number, rotations: Float32Array, at: number): void {
+  let squares = 0;
+  for (let axis = 0; axis < 3; axis++) squares += (rotations[at + 1 + axis] = bytes[3 * splat + axis] / 127.5 - 1) ** 2;
+  rotations[at] = Math.sqrt(Math.max(0, 1 - squares));
+}
+
+/** Since then, two bits say which of x, y, z, w is largest, and the others have a sign and nine bits each. */
+function decodeSmallestThree(bytes: Uint8Array, splat: number, rotations: Float32Array, at: number): void {
+  let bits =
+    bytes[4 * splat] | (bytes[4 * splat + 1] << 8) | (bytes[4 * splat + 2] << 16) | (bytes[4 * splat + 3] << 24);
+  const largest = bits >>> 30;
+  let squares = 0;
+  for (let component = 3; component >= 0; component--) {
+    if (component === largest) continue;
+    const size = ((bits & 511) / 511) * Math.SQRT1_2;
+    rotations[at + ((component + 1) & 3)] = bits & 512 ? -size : size;
+    squares += size * size;
+    bits >>>= 10;
+  }
+  rotations[at + ((largest + 1) & 3)] = Math.sqrt(Math.max(0, 1 - squares));
+}
+
+function decode(
+  { header, arrays }: SpzData,
+  shDegree: ShDegree,
+  signs: Vec3,
+  first: number,
+  count: number,
+): SplatBlock {
+  const [positions, opacities, colors, scales, rotations, sh] = arrays;
+  const block = emptyBlock(count, shDegree);
+  const decodeRotation = header.version < 3 ? decodeFirstThree : decodeSmallestThree;
+  const unit = 2 ** -header.fractionalBits;
+  const coordinate =
+    header.version === 1
+      ? (i: number): number => fromHalf(positions[2 * i] | (positions[2 * i + 1] << 8))
+      : (i: number): number =>
+          (((positions[3 * i] << 8) | (positions[3 * i + 1] << 16) | (positions[3 * i + 2] << 24)) >> 8) * unit;
+  const handedness = signs[0] * signs[1] * signs[2];
+  const kept = shValueCount(shDegree);
+  const shFactors = Float32Array.from({ length: kept }, (_, i) => shSigns(signs)[Math.floor(i / 3)] / 128);
+  for (let i = 0, splat = first; i < count; i++, splat++) {
+    block.opacities[i] = opacities[splat] / 255;
+    decodeRotation(rotations, splat, block.rotations, 4 * i);
+    for (let axis = 0; axis < 3; axis++) {
+      block.positions[3 * i + axis] = signs[axis] * coordinate(3 * splat + axis);
+      block.logScales[3 * i + axis] = scales[3 * splat + axis] / 16 - 10;
+      block.dc[3 * i + axis] = DC[colors[3 * splat + axis]];
+      // The axis of a rotation is a pseudovector.
+      block.rotations[4 * i + 1 + axis] *= handedness * signs[axis];
+    }
+    for (let value = 0; value < kept; value++) {
+      block.sh[kept * i + value] = (sh[header.shValues * splat + value] - 128) * shFactors[value];
+    }
+  }
+  return block;
+}
+
+export async function readSpz({ blob }: SourceFile, context: ReadContext): Promise<Contents> {
+  const data = await readSpzContainer(blob, stepOf(context, 0, 0.5));
+  const { count, shValues, antialiased } = data.header;
+  if (antialiased)
+    context.warn('The splats were trained with an anti-aliasing filter, and look a little thicker here.');
+  const [shDegree, signs] = [keptShDegree(shValues, context), axisSigns(data, context)];
+  const blocks = inBlocks(count, stepOf(context, 0.5, 1), (first, length) =>
+    decode(data, shDegree, signs, first, length),
+  );
+  return splatContents({ count, shDegree, blocks });
+}

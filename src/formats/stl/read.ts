@@ -1,0 +1,127 @@
+import type { Material } from '../../geometry/material.ts';
+import { linearFromSrgb } from '../../geometry/srgb.ts';
+import { asPlainText } from '../bytes/encoding.ts';
+import { Growable } from '../bytes/growable.ts';
+import { byteString, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
+import { TextCursor } from '../bytes/text-cursor.ts';
+import { refuse } from '../format-error.ts';
+import { checkCount, checkHolds, MAX_VERTICES } from '../limits.ts';
+import { placeOnce, plainMaterial, WHITE_MATERIAL, type Shape } from '../mesh/primitive.ts';
+import { stepOf, type Contents, type ReadContext } from '../reader.ts';
+import type { SourceFile } from '../source.ts';
+import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES, STL_TITLE_BYTES } from './layout.ts';
+
+const FACETS_PER_READ = 65536;
+/** Each has three vertices of its own. */
+const MAX_FACETS = MAX_VERTICES / 3;
+const COLOR_FLAG = 0x8000;
+const UNCOLORED = [204, 204, 204];
+
+/** The sRGB colour that a facet's spare bits stand for, in either of the two conventions; none if it has no colour. */
+function facetColor(bits: number, title: Bytes): number[] | undefined {
+  const channels = [0, 5, 10].map((shift) => Math.round((((bits >> shift) & 31) * 255) / 31));
+  const partColorAt = byteString(title).indexOf('COLOR=');
+  // VisCAM and SolidView set the flag on a colour, with blue lowest.
+  if (partColorAt < 0) return bits & COLOR_FLAG ? channels.reverse() : undefined;
+  // Materialise Magics sets it on facets that take the colour in the title, and has red lowest.
+  const partColor = [...title.subarray(partColorAt + 6, partColorAt + 9)];
+  return bits & COLOR_FLAG || bits === 0 ? (partColor.length === 3 ? partColor : undefined) : channels;
+}
+
+function lookOf(spareBits: Uint16Array, title: Bytes): { colors?: Uint8Array; material?: Material } {
+  const palette = new Map(Array.from(new Set(spareBits), (bits) => [bits, facetColor(bits, title)]));
+  const [first, ...others] = palette.values();
+  if (!first && others.every((color) => !color)) return {};
+  if (first && others.length === 0) {
+    const [red, green, blue] = first.map((byte) => linearFromSrgb(byte / 255));
+    return { material: { ...WHITE_MATERIAL, baseColor: [red, green, blue, 1] } };
+  }
+  const colors = new Uint8Array(12 * spareBits.length).fill(255);
+  for (let vertex = 0; vertex < 3 * spareBits.length; vertex++) {
+    colors.set(palette.get(spareBits[Math.floor(vertex / 3)]) ?? UNCOLORED, 4 * vertex);
+  }
+  return { colors };
+}
+
+async function readBinary(blob: Blob, head: Bytes, context: ReadContext): Promise<Shape & { material?: Material }> {
+  checkHolds(blob.size, binaryStlBytes(head));
+  const room = (blob.size - STL_HEADER_BYTES) / STL_FACET_BYTES;
+  // A program that streams its facets may never go back to write their number.
+  const count = viewOf(head).getUint32(STL_TITLE_BYTES, true) || (Number.isInteger(room) ? room : 0);
+  checkCount(count, MAX_FACETS, 'triangles');
+  const positions = new Float32Array(9 * count);
+  const spareBits = new Uint16Array(count);
+  for (let first = 0; first < count; first += FACETS_PER_READ) {
+    context.progress(first / count);
+    const length = Math.min(FACETS_PER_READ, count - first);
+    const view = viewOf(await readBytes(blob, STL_HEADER_BYTES + first * STL_FACET_BYTES, length * STL_FACET_BYTES));
+    for (let facet = first, at = 0; facet < first + length; facet++, at += STL_FACET_BYTES) {
+      for (let i = 0; i < 9; i++) positions[9 * facet + i] = view.getFloat32(at + 12 + 4 * i, true);
+      spareBits[facet] = view.getUint16(at + 48, true);
+    }
+  }
+  return { kind: 'triangles', positions, ...lookOf(spareBits, head.subarray(0, STL_TITLE_BYTES)) };
+}
+
+/** Goes by words, not lines: some programs write the whole file on one. Returns how many corners the open loop has. */
+function parseFacets(text: TextCursor, positions: Growable<Float64Array<ArrayBuffer>>, cornersSoFar: number): number {
+  let corners = cornersSoFar;
+  while (text.seekWord()) {
+    if (text.take('vertex')) {
+      // A loop of more than three corners is a fan.
+      if (corners >= 3) {
+        const triangle = positions.values.slice(-9);
+        positions.append([...triangle.subarray(0, 3), ...triangle.subarray(6)]);
+      }
+      for (let axis = 0; axis < 3; axis++) positions.push(text.number());
+      corners++;
+    } else if (text.take('endloop') || text.take('endfacet')) {
+      if (corners === 1 || corners === 2) text.fail('a facet has fewer than three vertices');
+      corners = 0;
+    } else if (text.take('solid') || text.take('endsolid')) {
+      // The name may be any words, keywords among them.
+      const rest = byteString(text.bytes.subarray(text.at, text.at + 256)).split(/[\r\n]/)[0];
+      if (!/facet\s+normal/i.test(rest)) text.nextLine();
+    } else text.skipWord();
+  }
+  return corners;
+}
+
+async function readText(blob: Blob, context: ReadContext): Promise<Shape> {
+  const tail = byteString(await readBytes(blob, Math.max(0, blob.size - 4096)));
+  const afterLastFacet = tail.toLowerCase().split('endfacet').at(-1)!;
+  if (!/end\s?solid/.test(afterLastFacet)) {
+    if (/[!-~]/.test(afterLastFacet)) refuse('it is cut off: it ends in the middle of a facet');
+    context.warn('The file does not end with "endsolid", and may be cut off.');
+  }
+  const text = new TextCursor(blob);
+  const positions = new Growable(Float64Array);
+  let corners = 0;
+  while (await text.readMore()) {
+    context.progress(text.shareDone);
+    corners = parseFacets(text, positions, corners);
+    checkCount(Math.floor(positions.length / 9), MAX_FACETS, 'triangles');
+  }
+  if (corners > 0) text.fail('the last facet is not closed');
+  return { kind: 'triangles', positions: positions.values };
+}
+
+/** A binary file's title may begin with "solid" too, but its count and its numbers hold control characters. */
+function isText(start: Bytes): boolean {
+  const isControl = (byte: number): boolean => byte < 9;
+  return (
+    /\b(solid|facet)\b/i.test(byteString(start)) &&
+    !start.subarray(0, STL_HEADER_BYTES + STL_FACET_BYTES).some(isControl)
+  );
+}
+
+/** The normals in the file are ignored: they are often zero, and the corners' order says the same. */
+export async function readStl({ blob }: SourceFile, context: ReadContext): Promise<Contents> {
+  const head = await readBytes(blob, 0, STL_HEADER_BYTES);
+  const text = blob.size === binaryStlBytes(head) ? undefined : await asPlainText(blob);
+  const step = stepOf(context, 0, 0.8);
+  const { material, ...shape }: Shape & { material?: Material } =
+    text && isText(await readBytes(text, 0, 1024)) ? await readText(text, step) : await readBinary(blob, head, step);
+  const materials = [material ?? plainMaterial(shape)];
+  return { meshes: placeOnce([{ ...shape, material: 0 }], { materials }, context), upAxis: '+z' };
+}
