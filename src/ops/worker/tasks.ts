@@ -1,12 +1,16 @@
-import type { AssetFiles } from '../../formats/source.ts';
+import type { AssetFiles, SourceFile } from '../../formats/source.ts';
 import type { Model } from '../../geometry/model.ts';
+import { exportMesh } from '../export-mesh.ts';
 import { openAsset } from '../open.ts';
+import { GENERATORS, type SampleId } from '../samples/generators.ts';
 
 export type ReportProgress = (share: number) => void;
 
 /** What a worker can be asked to do. Inputs are copied; the typed arrays of results are transferred. */
 export const TASKS = {
   open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> => openAsset(asset, { onProgress }),
+  export: ([mesh, format, options]: Parameters<typeof exportMesh>): Promise<Blob> => exportMesh(mesh, format, options),
+  sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
 };
 
 export type TaskName = keyof typeof TASKS;
