@@ -7,6 +7,8 @@ struct Part {
   uvSets: u32,
   // For points, in the primitive's units.
   pointRadius: f32,
+  // The centre and radius of a ball across which points and lines darken with distance. A radius of zero turns it off.
+  depthCue: vec4f,
 }
 
 @group(1) @binding(0) var<uniform> part: Part;

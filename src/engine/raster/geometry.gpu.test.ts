@@ -194,7 +194,7 @@ describe.each(DEVICE_KINDS)('shapes at $kind', async (options) => {
       );
       // From x = 24 to the right edge, and two samples of four above and below the middle.
       expect(picture.coveredPx()).toBe(8 * 1.5);
-      expect(picture.color(28, 16)[0]).toBeGreaterThan(100);
+      expect(picture.color(28, 16)[0]).toBeGreaterThan(50);
     }
   });
 
@@ -227,6 +227,21 @@ describe.each(DEVICE_KINDS)('shapes at $kind', async (options) => {
     expect([picture.depth(51, 8, 2) > 0, picture.depth(51, 11, 2) > 0]).toEqual([true, false]);
     // It is lifted towards the camera by its own radius.
     expect(picture.depth(48, 8)).toBeCloseTo((0.1 / 4) * (1 + 4 / 64), 6);
+  });
+
+  test('points with no colour of their own darken with distance, and coloured ones do not', async () => {
+    const pair = shape('points', [
+      [-1, 0, 1],
+      [1, 0, -1],
+    ]);
+    const shades = async (shown: typeof pair) => {
+      const picture = await stage.show(modelOf([shown]));
+      return [picture.color(5, 16)[0], picture.color(22, 16)[0]];
+    };
+    const [near, far] = await shades(pair);
+    expect(near).toBeGreaterThan(far + 60);
+    expect(far).toBeGreaterThan(40);
+    expect(await shades({ ...pair, material: { baseColor: [1, 0, 0, 1] } })).toEqual([255, 255]);
   });
 
   test('a grid of points closes up, at any scale', async () => {

@@ -1,11 +1,13 @@
 import * as bounds from '../../geometry/bounds.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { Mat4 } from '../../geometry/mat4.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
 import { elementCount, type Primitive } from '../../geometry/mesh.ts';
 import type { Model } from '../../geometry/model.ts';
 import { UseAfterReleaseError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { StructFields } from '../gpu/struct-layout.ts';
 import type { GeometryBuffers } from './geometry-buffers.ts';
 import { uploadMaterials, type GpuMaterial } from './gpu-materials.ts';
 import { Holdings } from './holdings.ts';
@@ -86,15 +88,11 @@ async function uploadBatches(gpu: Gpu, holdings: Holdings, model: Model, warning
 
   const upload = arrayUploader(gpu, holdings);
   const parts = [...placements].flatMap(([primitive, matrices]) => {
-    const uniform = {
-      hasNormals: !!primitive.normals,
-      hasColors: !!primitive.colors,
-      uvSets: primitive.uvs?.length ?? 0,
-      pointRadius: primitive.kind === 'points' ? pointRadius(primitive.positions) : 0,
-    };
+    const source = model.materials[primitive.material];
+    const uniform = partUniform(primitive, source);
     return Array.from(splitPrimitive(primitive, gpu.memory.maxBindingSize), (piece) => ({
       ...uploadPiece(piece, upload),
-      source: model.materials[primitive.material],
+      source,
       uniform,
       matrices,
     }));
@@ -118,6 +116,21 @@ async function uploadBatches(gpu: Gpu, holdings: Holdings, model: Model, warning
       return [{ geometry, vertices, material, modelFromPrimitives, passes }];
     });
   });
+}
+
+function partUniform(
+  { kind, positions, normals, colors, uvs, bounds: box }: Primitive,
+  material: Material,
+): StructFields {
+  // Points and lines with no normal and no colour of their own would be a flat silhouette.
+  const isBare = !normals && !colors && material.baseColor.every((value, i) => value === DEFAULT_MATERIAL.baseColor[i]);
+  return {
+    hasNormals: !!normals,
+    hasColors: !!colors,
+    uvSets: uvs?.length ?? 0,
+    pointRadius: kind === 'points' ? pointRadius(positions) : 0,
+    depthCue: [...bounds.center(box), isBare ? bounds.longestSide(box) / 2 : 0],
+  };
 }
 
 type ArrayUploader = (label: string, data: ArrayBufferView<ArrayBuffer>) => BufferHandle;

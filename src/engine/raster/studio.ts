@@ -16,14 +16,14 @@ interface Softbox {
  * differ, so that no two faces of a box are equally bright and every view has a light side and a dark one.
  */
 const SOFTBOXES: readonly Softbox[] = [
-  { azimuth: -32, elevation: 42, halfSize: [0.34, 0.26], radiance: [10.4, 10, 9.4] },
-  { azimuth: 72, elevation: 12, halfSize: [0.16, 0.42], radiance: [2.5, 2.65, 2.9] },
-  { azimuth: 152, elevation: 36, halfSize: [0.3, 0.22], radiance: [8.2, 8.3, 8.6] },
-  { azimuth: -112, elevation: 6, halfSize: [0.09, 0.45], radiance: [2.6, 2.6, 2.6] },
-  { azimuth: 20, elevation: -62, halfSize: [0.5, 0.5], radiance: [0.42, 0.41, 0.4] },
+  { azimuth: -32, elevation: 34, halfSize: [0.34, 0.26], radiance: [9, 8.8, 8.5] },
+  { azimuth: 75, elevation: 8, halfSize: [0.16, 0.42], radiance: [2.4, 2.55, 2.8] },
+  { azimuth: 158, elevation: 28, halfSize: [0.3, 0.22], radiance: [7.4, 7.5, 7.8] },
+  { azimuth: -105, elevation: 4, halfSize: [0.09, 0.45], radiance: [3, 3, 3] },
+  { azimuth: 20, elevation: -62, halfSize: [0.5, 0.5], radiance: [0.62, 0.6, 0.58] },
 ];
 
-const [FLOOR, HORIZON, CEILING] = [0.17, 0.3, 0.36];
+const [FLOOR, HORIZON, CEILING] = [0.17, 0.34, 0.26];
 /** The share of a softbox's half size over which its edge fades. */
 const FEATHER = 0.2;
 
