@@ -1,0 +1,37 @@
+import * as bounds from '../../geometry/bounds.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+
+export const BRICK_SIDE = 4;
+export const BRICK_CORNERS = BRICK_SIDE ** 3;
+/** A bit for each corner of a brick. */
+export const MASK_BYTES = BRICK_CORNERS / 8;
+
+export interface Grid {
+  /** In the model's units. */
+  readonly voxelSize: number;
+  /** Where corner (0, 0, 0) is in the model. */
+  readonly origin: Vec3;
+  /** Along each axis. */
+  readonly bricks: Vec3;
+}
+
+/** Odd fractions of a voxel, since much of a CAD part would lie exactly on the planes of a grid that began at its box. */
+const PHASE: Vec3 = [0.3819, 0.4142, 0.4337];
+
+/** A grid with room for `margin` voxels around the box, and an empty brick beyond that. */
+export function gridAround(box: bounds.Bounds, resolution: number, margin: number): Grid {
+  const voxelSize = bounds.longestSide(box) / resolution;
+  const padding = Math.ceil(margin) + BRICK_SIDE;
+  const perAxis = (value: (axis: number) => number): Vec3 => [value(0), value(1), value(2)];
+  return {
+    voxelSize,
+    origin: perAxis((axis) => box.min[axis] - (padding + PHASE[axis]) * voxelSize),
+    bricks: perAxis((axis) => Math.ceil((bounds.size(box)[axis] / voxelSize + 2 * padding + 2) / BRICK_SIDE)),
+  };
+}
+
+export function toVoxels({ origin, voxelSize }: Grid, positions: Float32Array): Float32Array<ArrayBuffer> {
+  const voxels = new Float32Array(positions.length);
+  for (let i = 0; i < positions.length; i++) voxels[i] = (positions[i] - origin[i % 3]) / voxelSize;
+  return voxels;
+}

@@ -1,0 +1,104 @@
+import * as bounds from '../../geometry/bounds.ts';
+import type { TriangleMesh } from '../../geometry/mesh.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import { triangleArea } from './clean.ts';
+import { findRims, type Rim } from './rims.ts';
+import { spanLoop } from './span-loop.ts';
+import { TriangleTree } from './triangle-tree.ts';
+
+export interface CappedMesh extends TriangleMesh {
+  /** Pairs of vertices: the open edges that got no cap. */
+  readonly openEdges: Uint32Array<ArrayBuffer>;
+  readonly holes: number;
+}
+
+/** A part is a body with holes, not a sheet, if its area is this many times that of its caps. A hemisphere has 2. */
+const BODY_RATIO = 1.8;
+/** Even a sheet's holes are closed, up to this share of its area. */
+const PINHOLE_SHARE = 0.01;
+/** Rims that run side by side within this share of the longest side make a crack. The grid closes those. */
+const CRACK_WIDTH = 1 / 256;
+/** A rim is no hole if more than this share of its length is crack. */
+const CRACK_SHARE = 0.25;
+const CRACK_PROBES = 32;
+
+/** For each vertex, a number for its connected part. */
+function partsOf({ positions, indices }: TriangleMesh): Uint32Array {
+  const parents = new Uint32Array(positions.length / 3).map((_, i) => i);
+  const rootOf = (start: number): number => {
+    let vertex = start;
+    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
+    return vertex;
+  };
+  for (let i = 0; i < indices.length; i++) parents[rootOf(indices[i])] = rootOf(indices[i - (i % 3)]);
+  return parents.map((_, vertex) => rootOf(vertex));
+}
+
+/** Makes a test of whether a rim is the edge of a hole, rather than a seam between the patches of a CAD export. */
+function holeTest(positions: Float32Array<ArrayBuffer>, rims: readonly Rim[]): (rim: Rim) => boolean {
+  const owners: Rim[] = [];
+  const segments: number[] = [];
+  for (const rim of rims) {
+    for (let i = 0; i < rim.openEdges.length; i += 2) {
+      owners.push(rim);
+      segments.push(rim.openEdges[i], rim.openEdges[i + 1], rim.openEdges[i + 1]);
+    }
+  }
+  const width = CRACK_WIDTH * bounds.longestSide(bounds.ofPositions(positions));
+  let tree: TriangleTree | undefined;
+  return (rim) => {
+    tree ??= new TriangleTree({ positions, indices: Uint32Array.from(segments) });
+    const points = rim.vertices.map((vertex) => vec3.at(positions, vertex));
+    const lengths = points.map((point, i) => vec3.distance(point, points.at(i - 1)!));
+    const perimeter = lengths.reduce((sum, length) => sum + length);
+    let [probes, cracked, covered] = [0, 0, 0];
+    points.forEach((point, i) => {
+      for (covered += lengths[i]; ((probes + 0.5) / CRACK_PROBES) * perimeter < covered; probes++) {
+        const back = (covered - ((probes + 0.5) / CRACK_PROBES) * perimeter) / lengths[i];
+        const probe = vec3.add(point, vec3.scale(vec3.subtract(points.at(i - 1)!, point), back));
+        if (tree!.distance(...probe, width, (segment) => owners[segment] !== rim) < width) cracked++;
+      }
+    });
+    return cracked <= CRACK_SHARE * CRACK_PROBES;
+  };
+}
+
+/**
+ * Adds triangles across the holes of a mesh whose equal positions are merged. The flood that tells inside from outside
+ * can then stay in the narrow band, and a hole closes in the same place at every resolution.
+ */
+export function capHoles(mesh: TriangleMesh): CappedMesh {
+  const { positions, indices } = mesh;
+  const rims = findRims(mesh);
+  if (rims.length === 0) return { ...mesh, openEdges: new Uint32Array(), holes: 0 };
+  const areaAt = (list: ArrayLike<number>, i: number): number =>
+    triangleArea(positions, list[i], list[i + 1], list[i + 2]);
+  const parts = partsOf(mesh);
+  const [partAreas, capAreas] = [new Float64Array(parts.length), new Float64Array(parts.length)];
+  for (let i = 0; i < indices.length; i += 3) partAreas[parts[indices[i]]] += areaAt(indices, i);
+
+  // Where most edges have three triangles, the rim is that of an inner wall.
+  const caps = rims
+    .filter(({ vertices, openEdges }) => openEdges.length >= vertices.length)
+    .map((rim) => {
+      const triangles = spanLoop(positions, rim.vertices);
+      const part = parts[rim.vertices[0]];
+      let area = 0;
+      for (let i = 0; i < triangles.length; i += 3) area += areaAt(triangles, i);
+      capAreas[part] += area;
+      return { rim, triangles, part, area };
+    });
+  const isHole = holeTest(positions, rims);
+  const chosen = caps.filter(
+    ({ rim, part, area }) =>
+      (partAreas[part] >= BODY_RATIO * capAreas[part] || area <= PINHOLE_SHARE * partAreas[part]) && isHole(rim),
+  );
+
+  const added = chosen.flatMap(({ triangles }) => triangles);
+  const all = new Uint32Array(indices.length + added.length);
+  all.set(indices);
+  all.set(added, indices.length);
+  const capped = new Set(chosen.map(({ rim }) => rim));
+  const openEdges = Uint32Array.from(rims.flatMap((rim) => (capped.has(rim) ? [] : rim.openEdges)));
+  return { positions, indices: all, openEdges, holes: chosen.length };
+}

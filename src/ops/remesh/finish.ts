@@ -1,0 +1,14 @@
+import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { triangulate, type QuadMesh } from '../../geometry/quad-mesh.ts';
+import { separateVertices } from './separate.ts';
+import { simplifySolid } from './simplify.ts';
+
+/** Triangles that stay closed and manifold when equal positions are merged, simplified if `faces` is given. */
+export async function finishMesh(
+  { mesh, voxelSize }: { readonly mesh: QuadMesh; readonly voxelSize: number },
+  faces?: number,
+  onProgress?: (fraction: number) => void,
+): Promise<TriangleMesh> {
+  const triangles = triangulate({ ...mesh, positions: separateVertices(mesh.positions, voxelSize) });
+  return faces === undefined ? triangles : simplifySolid(triangles, faces, onProgress);
+}
