@@ -28,6 +28,7 @@ export const WORKER_PACKAGES = [
   'fzstd',
   'hash-wasm',
   'meshoptimizer/decoder',
+  'meshoptimizer/simplifier',
   'zod',
 ];
 

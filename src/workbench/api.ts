@@ -20,6 +20,7 @@ import { nodeBounds, nodeInfo } from './node-bounds.ts';
 import { openFiles, type OpenOptions } from './open-files.ts';
 import { openUrls } from './open-urls.ts';
 import { pick, type Pick } from './pick.ts';
+import { remeshNode, type RemeshOptions, type RemeshReport } from './remesh.ts';
 import { render, type Picture, type RenderOptions } from './render.ts';
 import { select } from './select.ts';
 import { shareScene, type ShareOptions } from './share.ts';
@@ -55,6 +56,8 @@ export interface Tessera {
   export(id: NodeId, format: ExportFormat, options?: ExportOptions): Promise<File>;
   /** Uploads local files to the share store, and makes a link to the scene. */
   share(options?: ShareOptions): Promise<SharedLink>;
+  /** Puts a watertight copy of a mesh in its place, and hides it. */
+  remesh(id: NodeId, options?: RemeshOptions): Promise<RemeshReport>;
   /** Returns whether there was a step to undo. */
   undo(): boolean;
   redo(): boolean;
@@ -116,6 +119,7 @@ export const tessera: Tessera = {
   setWireframe,
   delete: deleteNodes,
   export: exportNode,
+  remesh: (id, options) => remeshNode(id, options),
   share: shareScene,
   undo,
   redo,

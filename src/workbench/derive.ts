@@ -1,6 +1,6 @@
 import type { SourceFile } from '../formats/source.ts';
 import type { NodeId, Recipe } from '../scene/document.ts';
-import { nodeById, updateNode } from '../scene/edits.ts';
+import { nodeById, removeNodes, updateNode } from '../scene/edits.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { addLoaded } from './add-asset.ts';
@@ -9,6 +9,8 @@ import { select } from './select.ts';
 
 export interface Derived {
   readonly source: NodeId;
+  /** An earlier result. The new one stands where it stood, and it is deleted. */
+  readonly replaces?: NodeId;
   readonly name: string;
   /** In the coordinates of the source's file. */
   readonly file: SourceFile;
@@ -19,19 +21,21 @@ export interface Derived {
 }
 
 /** Adds a result where its source stands and hides the source, as one step. The selection passes to the result. */
-export async function addDerived({ source, name, file, recipe, label, signal }: Derived): Promise<NodeId> {
+export async function addDerived({ source, replaces, name, file, recipe, label, signal }: Derived): Promise<NodeId> {
   const content = { entry: file.path, files: [file] };
   const loaded = await loadAsset(name, content, { signal: signal ?? new AbortController().signal, onProgress() {} });
   if (!currentScene().nodes.some(({ id }) => id === source)) {
     discard(loaded);
     throw new Error(`${name}: the object that it was made from has been deleted.`);
   }
-  const { position, rotation, scale, wireframe } = nodeById(currentScene(), source);
+  const earlier = currentScene().nodes.find(({ id }) => id === replaces);
+  const { position, rotation, scale, wireframe } = earlier ?? nodeById(currentScene(), source);
+  const selected = sessionStore.getState().selection.some((id) => id === source || id === replaces);
   const id = addLoaded(content, loaded, {
     label,
     node: { name, position, rotation, scale, wireframe, recipe: { ...recipe, source } },
-    changes: [updateNode(source, { visible: false })],
+    changes: [updateNode(source, { visible: false }), removeNodes(earlier ? [earlier.id] : [])],
   });
-  if (sessionStore.getState().selection.includes(source)) select([id]);
+  if (selected) select([id]);
   return id;
 }

@@ -3,6 +3,7 @@ import type { Model } from '../../geometry/model.ts';
 import { exportMesh } from '../export-mesh.ts';
 import { openAsset } from '../open.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
+import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
 
 export type ReportProgress = (share: number) => void;
 
@@ -11,6 +12,10 @@ export const TASKS = {
   open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> => openAsset(asset, { onProgress }),
   export: ([mesh, format, options]: Parameters<typeof exportMesh>): Promise<Blob> => exportMesh(mesh, format, options),
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
+  remeshSource: async (task: SourceTask): Promise<SourceOutcome> =>
+    (await import('../remesh/tasks.ts')).runSourceTask(task),
+  remeshResult: async (task: ResultTask, onProgress: ReportProgress): Promise<ResultOutcome> =>
+    (await import('../remesh/tasks.ts')).runResultTask(task, onProgress),
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,5 +1,7 @@
 import { Hexagon } from 'lucide-react';
-import { Suspense, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
+import { RemeshPanel } from '../remesh/remesh-panel.tsx';
+import { onPanelOpen } from '../remesh/runs.ts';
 import { useSceneIsEmpty } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Popover } from '../widgets/popover.tsx';
@@ -12,8 +14,8 @@ export function RemeshButton(): ReactNode {
     </Button>
   );
   return (
-    <Popover title="Remesh" trigger={trigger}>
-      <Suspense>{null}</Suspense>
+    <Popover title="Remesh" trigger={trigger} onOpen={onPanelOpen}>
+      <RemeshPanel />
     </Popover>
   );
 }
