@@ -16,9 +16,9 @@ interface Softbox {
  * differ, so that no two faces of a box are equally bright and every view has a light side and a dark one.
  */
 const SOFTBOXES: readonly Softbox[] = [
-  { azimuth: -32, elevation: 34, halfSize: [0.34, 0.26], radiance: [9, 8.8, 8.5] },
+  { azimuth: -36, elevation: 42, halfSize: [0.34, 0.26], radiance: [9, 8.8, 8.5] },
   { azimuth: 75, elevation: 8, halfSize: [0.16, 0.42], radiance: [2.4, 2.55, 2.8] },
-  { azimuth: 158, elevation: 28, halfSize: [0.3, 0.22], radiance: [7.4, 7.5, 7.8] },
+  { azimuth: 158, elevation: 32, halfSize: [0.3, 0.22], radiance: [7.4, 7.5, 7.8] },
   { azimuth: -105, elevation: 4, halfSize: [0.09, 0.45], radiance: [3, 3, 3] },
   { azimuth: 20, elevation: -62, halfSize: [0.5, 0.5], radiance: [0.62, 0.6, 0.58] },
 ];
