@@ -90,8 +90,8 @@ fn blendOver(before: Pixel, strength: f32, color: vec4f, entry: u32) -> Pixel {
   @if(MESHES) {
     let isNear = color.w < before.nearZ;
     goesOn = goesOn & (color.w < before.farZ);
+    pixel.nearTransmittance -= select(0.0, weight, goesOn & isNear);
     weight *= select(before.farShare, 1.0, isNear);
-    pixel.nearTransmittance = select(before.nearTransmittance, remaining, goesOn & isNear);
   }
   pixel.color += select(0.0, weight, goesOn) * color.rgb;
   pixel.transmittance = select(-abs(before.transmittance), remaining, goesOn);

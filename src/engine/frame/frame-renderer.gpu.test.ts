@@ -170,7 +170,10 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
     );
   });
 
-  test('blends against the meshes, sample by sample on their outline', async () => {
+  // Shapes do not depend on the limits, so one device tries them all.
+  const shapes = blendShapes(gpu).candidates.slice(0, options.portable ? undefined : 1);
+
+  test.each(shapes)('blends against meshes, sample by sample, in the shape %j', async (blendShape) => {
     const cloud = await splatObject(randomSplats({ count: 900, seed: 9 }));
     const sheet = await wall(2.5, 50.5);
     const white = (await draw([sheet])).pixels[0] / 255;
@@ -183,7 +186,7 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
       }).pixels;
     const [without, covered] = [twinUntil(50), twinUntil(51)];
     const expected = covered.map((value, i) => (value + without[i]) / 2);
-    const { pixels } = await draw([sheet, cloud]);
+    const { pixels } = await draw([sheet, cloud], { renderer: new FrameRenderer(gpu, { blendShape }) });
     const outline = (picture) => picture.filter((_, i) => (i >> 2) % CAMERA.width === 50);
     expect(psnr(pixels, expected)).toBeGreaterThan(55);
     expect(psnr(outline(pixels), outline(expected))).toBeGreaterThan(48);
@@ -224,12 +227,4 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
       expect(new Set(new Uint32Array(pixels.buffer))).toEqual(new Set([0xff0033ff]));
     }
   });
-
-  test.runIf(options.portable).each(blendShapes(gpu).candidates)(
-    'blends alike with $pixels a thread and cells of $cellPx',
-    async (blendShape) => {
-      const objects = [await splatObject(randomSplats({ count: 2500, seed: 15 }))];
-      await expectTwin(objects, { renderer: new FrameRenderer(gpu, { blendShape }) });
-    },
-  );
 });
