@@ -88,7 +88,7 @@ export const test = base.extend<{ cli: Cli }>({
     const cli = new Cli(await mkdtemp(join(tmpdir(), 'tessera-cli-')));
     await provide(cli);
     const running = cli.children.filter((child) => child.exitCode === null && child.signalCode === null);
-    await Promise.all(running.map((child) => child.kill() && once(child, 'exit')));
+    for (const child of running) if (child.kill()) await once(child, 'exit');
     await rm(cli.folder, { recursive: true, force: true });
   },
 });

@@ -1,7 +1,9 @@
 import type { Page } from 'playwright-core';
 import type { NodeId } from '../../scene/document.ts';
+import { naming } from '../errors.ts';
 import type { DiskFile, Input } from '../inputs.ts';
 import { note, progress } from '../terminal.ts';
+import { pageCause } from './page-cause.ts';
 
 /** As a file chooser does it: the browser reads the files from disk itself, and nothing is copied. */
 async function openFiles(page: Page, files: readonly DiskFile[]): Promise<NodeId[]> {
@@ -23,7 +25,11 @@ export async function openInPage(page: Page, inputs: readonly Input[]): Promise<
   const ids: NodeId[] = [];
   for (const { name, files } of inputs) {
     progress(`Opening ${name}`);
-    ids.push(...(await openFiles(page, files)));
+    try {
+      ids.push(...(await openFiles(page, files)));
+    } catch (error) {
+      throw new Error(naming([name], pageCause(error)), { cause: error });
+    }
   }
   progress('');
   for (const { name, info } of await page.evaluate(() => window.tessera.nodes())) {

@@ -1,8 +1,9 @@
 import type { Page } from 'playwright-core';
 import { environmentChoice } from '../environment.ts';
-import { causeOf, naming, NoGpuError } from '../errors.ts';
+import { naming, NoGpuError } from '../errors.ts';
 import { watchGpuErrors } from './gpu-errors.ts';
 import { launchWithGpu } from './launch.ts';
+import { pageCause } from './page-cause.ts';
 import { startPageServer, type PageServer } from './page-server.ts';
 
 /** headless.html, ready, with `window.tessera`. */
@@ -10,14 +11,6 @@ export interface Session extends Pick<PageServer, 'inbox' | 'mount'> {
   readonly page: Page;
   /** Whether `TESSERA_LIMITS=default` asks for WebGPU's default limits. */
   readonly portable: boolean;
-}
-
-/** Playwright wraps what the page threw in the name of its own call, and adds the stack. */
-function pageCause(error: unknown): string {
-  const cause = causeOf(error)
-    .split('\n')[0]
-    .replace(/^\w+\.evaluate(Handle)?: (\w*Error: )?/, '');
-  return /^Target .*(crashed|closed)/.test(cause) ? 'the browser stopped, perhaps for lack of memory' : cause;
 }
 
 /**

@@ -1,0 +1,28 @@
+import { expect } from '@playwright/test';
+import { camerasJson } from './cli/files.ts';
+import { test } from './cli/fixtures.ts';
+
+test('times the chosen workloads, as JSON and as a table', async ({ cli }) => {
+  const { stdout, stderr } = await cli.succeeds('bench --only sort/65536 --json');
+  const { adapter, results } = JSON.parse(stdout);
+  expect(adapter).toMatch(/\w/);
+  expect(results).toMatchObject([{ name: 'sort/65536' }]);
+  expect(results[0].ms).toBeGreaterThan(0);
+  expect(stderr).toContain('Timing sort/65536');
+  expect((await cli.succeeds('bench --only sort/65536')).stdout).toMatch(/^.+\nsort\/65536 +\d+\.\d{3} ms\n$/);
+});
+
+test('fetches real scenes from TESSERA_CORPUS, and names a workload that fails', async ({ cli }) => {
+  await cli.write({
+    'corpus/data/splats/skull.sog': 'Not a SOG',
+    'corpus/references/skull/cameras.json': camerasJson([0, 0, 0]),
+  });
+  await cli.fails('bench --only splats/forward/skull', 1, /splats\/forward\/skull: .*skull\.sog: .*zip/, {
+    TESSERA_CORPUS: 'corpus',
+  });
+});
+
+test('says so when no workload has the prefix', async ({ cli }) => {
+  await cli.fails('bench --only nothing/ --json', 1, 'no workload\'s name starts with "nothing/"');
+  await cli.fails('bench', 1, /absent \(TESSERA_CORPUS\): no such file/, { TESSERA_CORPUS: 'absent' });
+});
