@@ -5,7 +5,7 @@ import { Spectrum } from '../engine/spectrum/spectrum.ts';
 import { messageOf } from '../formats/format-error.ts';
 import { engineStore, type Engine } from './engine.ts';
 import { Follower } from './follower.ts';
-import { onFrame, requestFrame, type ShownFrame } from './frames.ts';
+import { frameFollower, onFrame, requestFrame, type ShownFrame } from './frames.ts';
 import { delay } from './idle.ts';
 import { alertOnFailure } from './jobs.ts';
 import { memoryFollower } from './memory.ts';
@@ -106,6 +106,8 @@ export class LiveSpectrum {
   async #sizeAtRest(): Promise<void> {
     while (!this.#stopped && this.#viewport && performance.now() < this.#viewport.restsAtMs) {
       await delay(this.#viewport.restsAtMs - performance.now());
+      // Where frames are slow, the next size of a drag may still be on its way.
+      await frameFollower.caughtUp();
     }
   }
 
