@@ -30,7 +30,7 @@ function reportFailure(error: unknown): void {
   const cause = full
     ? "the browser's storage is full. The last save is intact. Free some disk space, or delete a large object."
     : messageOf(error);
-  // Each move of the camera tries again, and must not bring back an alert that was dismissed.
+  // Each edit tries again, and must not bring back an alert that was dismissed.
   if (sessionStore.getState().save !== 'failed') showAlert(`${NOT_SAVED}: ${cause}`);
   sessionStore.setState({ save: 'failed' });
 }
@@ -43,7 +43,10 @@ class Autosave {
   #hashes: string | undefined;
   readonly #writer = new Follower(() => this.#write().catch(reportFailure));
   readonly #motion = new Follower(
-    async () => this.#writer.request(),
+    async () => {
+      // After a failure only edits try again: a large file must not be written over and over as the camera moves.
+      if (sessionStore.getState().save !== 'failed') this.#writer.request();
+    },
     () => delay(MOTION_SAVE_MS),
   );
 

@@ -1,5 +1,12 @@
 import { baseName } from '../formats/source.ts';
-import { DOCUMENT_VERSION, type AssetId, type Manifest, type SceneDocument } from '../scene/document.ts';
+import {
+  DEFAULT_POSE,
+  DOCUMENT_VERSION,
+  poseSchema,
+  type AssetId,
+  type Manifest,
+  type SceneDocument,
+} from '../scene/document.ts';
 import { parseDocument } from '../scene/parse.ts';
 import { currentScene, edit, resetScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
@@ -22,7 +29,8 @@ const beforeReplacing = new Set<() => Promise<void>>();
 /** The scene and the camera as they are at the call. Resolves when the files are hashed. */
 export async function currentDocument(): Promise<SceneDocument> {
   const { nodes, view } = currentScene();
-  const { camera } = sessionStore.getState();
+  // Controls set the camera unchecked, and a pose out of range must not make the whole document unreadable.
+  const camera = poseSchema.safeParse(sessionStore.getState().camera).data ?? DEFAULT_POSE;
   const ids = [...new Set(nodes.map((node) => node.asset))];
   const assets = await Promise.all(ids.map(async (id) => [id, await assetManifest(id)] as const));
   return { version: DOCUMENT_VERSION, assets: Object.fromEntries(assets), nodes, view, camera };

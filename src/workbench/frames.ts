@@ -145,9 +145,13 @@ async function draw(engine: Engine): Promise<void> {
   tuneWhenAtRest(engine, objects);
 }
 
-async function takeReport({ frame, camera: { width, height } }: DrawnFrame): Promise<void> {
+async function takeReport({ gpu, frame, camera: { width, height } }: DrawnFrame): Promise<void> {
   const { complete, passTimes, visibleSplats, tileEntries, heatMapMax } = await frame.report;
-  if (!complete) redraw();
+  if (!complete) {
+    // The buffers that overflowed will never be asked for again.
+    gpu.memory.trim();
+    redraw();
+  }
   sessionStore.setState((state) => ({
     frame: { count: (state.frame?.count ?? 0) + 1, width, height, passTimes, visibleSplats, tileEntries, heatMapMax },
   }));

@@ -1,4 +1,6 @@
+import { messageOf } from '../formats/format-error.ts';
 import type { AssetId, Scene, SceneNode } from '../scene/document.ts';
+import { showAlert } from '../scene/notices.ts';
 import { currentScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { assetContent, keepOnlyAssets } from '../storage/assets.ts';
@@ -7,15 +9,16 @@ import { bvhFollower } from './bvh.ts';
 import { engineStore, type Engine } from './engine.ts';
 import { Follower } from './follower.ts';
 import { redraw, releaseTargets } from './frames.ts';
-import { alertOnFailure, runJob } from './jobs.ts';
+import { isCancellation, runJob } from './jobs.ts';
+import { visibleNodes } from './node-bounds.ts';
 
-/** Assets that are being loaded again, or could not be: those are tried anew only after leaving the scene. */
+/** Assets that are being loaded again, or could not be: those are tried anew once they have been out of view. */
 const attempts = new WeakMap<Engine, Map<AssetId, Promise<void>>>();
 
 const assetsOf = (...scenes: Scene[]): Set<AssetId> =>
   new Set(scenes.flatMap(({ nodes }) => nodes.map((node) => node.asset)));
 
-/** Keeps on the GPU exactly the assets that the scene names. */
+/** Puts on the GPU what the visible nodes need, and releases what no node names. */
 export const residencyFollower = new Follower(async () => {
   const { engine } = engineStore.getState();
   if (!engine) return;
@@ -25,10 +28,15 @@ export const residencyFollower = new Follower(async () => {
 
   const tried = attempts.get(engine) ?? new Map<AssetId, Promise<void>>();
   attempts.set(engine, tried);
-  for (const id of tried.keys()) if (!needed.has(id)) tried.delete(id);
-  for (const node of scene.nodes) {
+  const shown = visibleNodes();
+  const inView = new Set(shown.map((node) => node.asset));
+  for (const id of tried.keys()) if (!inView.has(id)) tried.delete(id);
+  for (const node of shown) {
     if (!engine.models.has(node.asset) && !tried.has(node.asset)) {
-      tried.set(node.asset, alertOnFailure(reload(engine, node)));
+      tried.set(
+        node.asset,
+        reload(engine, node).catch((error: unknown) => reportAbsent(node, error)),
+      );
     }
   }
 
@@ -46,7 +54,7 @@ export const residencyFollower = new Follower(async () => {
   });
 });
 
-/** Resolves when each asset of the scene is on the GPU, or has failed to get there. */
+/** Resolves when each visible asset is on the GPU, or has failed to get there. */
 export async function assetsResident(): Promise<void> {
   await residencyFollower.caughtUp();
   const { engine } = engineStore.getState();
@@ -64,6 +72,11 @@ function reload(engine: Engine, { name, asset }: SceneNode): Promise<void> {
     redraw();
     bvhFollower.request();
   });
+}
+
+function reportAbsent({ name }: SceneNode, error: unknown): void {
+  const cause = isCancellation(error) ? `${name}: loading was cancelled` : messageOf(error);
+  showAlert(`${cause}. It is still in the scene; hide and show it to try again.`);
 }
 
 /** An asset's files and figures stay for as long as undo or redo can bring it back. */

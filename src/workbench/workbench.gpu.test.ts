@@ -145,6 +145,22 @@ describe('the engine follows the scene', () => {
     expect(await picture()).toEqual(before);
   });
 
+  test('an object that could not come back says so, and loads when it is shown again', async () => {
+    const [id] = await tessera.open([sheet()]);
+    const before = await picture();
+    tessera.delete([id]);
+    await tessera.idle();
+    const stop = sessionStore.subscribe(({ jobs }) => jobs[0]?.cancel());
+    tessera.undo();
+    await tessera.idle().finally(stop);
+    expect(takeAlerts()).toEqual([expect.stringMatching(/^sheet\.ply: loading was cancelled/)]);
+    await expect(picture()).rejects.toThrow(/^sheet\.ply: /);
+    tessera.setVisible(id, false);
+    await tessera.idle();
+    tessera.setVisible(id, true);
+    expect(await picture()).toEqual(before);
+  });
+
   test('an idle scene draws nothing, a burst of changes draws once, and overlays reuse the frame', async () => {
     await tessera.open([sheet()]);
     await tessera.idle();

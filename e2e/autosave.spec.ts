@@ -1,0 +1,100 @@
+import { chromium, expect, test as base } from '@playwright/test';
+import { testLaunchOptions } from '../src/cli/chrome.ts';
+import { boxObj } from '../src/workbench/test-files.ts';
+
+// Playwright's own contexts keep storage in memory, which behaves differently for blobs and for quota.
+const test = base.extend({
+  context: async ({ baseURL }, provide, { outputDir }) => {
+    const options = { ...testLaunchOptions(), baseURL, viewport: { width: 900, height: 560 } };
+    const context = await chromium.launchPersistentContext(`${outputDir}/profile`, options);
+    await provide(context);
+    await context.close();
+  },
+});
+
+async function settled(page) {
+  await page.waitForFunction(() => window.tessera);
+  await page.evaluate(() => tessera.idle());
+  return page;
+}
+
+async function newTab(context, address = '/') {
+  const page = await context.newPage();
+  await page.goto(address);
+  return settled(page);
+}
+
+const reload = (page) => page.reload().then(() => settled(page));
+const names = (page) => page.evaluate(() => tessera.nodes().map(({ name }) => name));
+const documentOf = (page) => page.evaluate(() => tessera.document());
+
+async function open(page, name, text = boxObj()) {
+  await page.evaluate(([path, text]) => tessera.open([new File([text], path)]), [name, text]);
+  await settled(page);
+}
+
+test('each tab keeps its own scene through reloads, and a closed tab’s scene comes back', async ({ context }) => {
+  const first = await newTab(context);
+  await open(first, 'first.obj');
+  await first.evaluate(() => {
+    tessera.transform(tessera.nodes()[0].id, { position: [1, 2, 3] });
+    tessera.setCamera({ position: [9, 8, 7] });
+    return tessera.idle();
+  });
+  const saved = await documentOf(first);
+
+  const second = await newTab(context);
+  expect(await names(second)).toEqual([]);
+  await open(second, 'second.obj', boxObj([1, 2, 3]));
+  expect(await documentOf(await reload(first))).toEqual(saved);
+  expect(await names(await reload(second))).toEqual(['second.obj']);
+
+  // A window that a page opens copies its sessionStorage, as a duplicated tab does.
+  const [copy] = await Promise.all([context.waitForEvent('page'), first.evaluate(() => void window.open('/'))]);
+  expect(await documentOf(await settled(copy))).toEqual(saved);
+  await copy.evaluate(() => tessera.rename(tessera.nodes()[0].id, 'copy'));
+  await settled(copy);
+  expect(await documentOf(await reload(first))).toEqual(saved);
+
+  await copy.close();
+  await expect.poll(() => first.evaluate(async () => (await navigator.locks.query()).held.length)).toBe(2);
+  const third = await newTab(context);
+  expect(await names(third)).toEqual(['copy']);
+  await third.evaluate(() => tessera.newScene().then(tessera.idle));
+  expect(await names(await reload(third))).toEqual([]);
+  await expect(third.getByRole('alert')).toHaveCount(0);
+});
+
+test('a full disk is reported, the last save stays whole, and saving resumes', async ({ context, baseURL }) => {
+  const page = await context.newPage();
+  const browser = await context.newCDPSession(page);
+  await browser.send('Storage.overrideQuotaForOrigin', { origin: new URL(baseURL).origin, quotaSize: 1_000_000 });
+  await page.goto('/');
+  await open(await settled(page), 'small.obj');
+  const large = boxObj() + '# a long comment\n'.repeat(200_000);
+  await open(page, 'large.obj', large);
+  await expect(page.getByRole('alert')).toContainText('storage is full');
+  expect(await names(await reload(page))).toEqual(['small.obj']);
+
+  await open(page, 'large.obj', large);
+  await expect(page.getByRole('alert')).toContainText('storage is full');
+  await page.evaluate(() => tessera.undo());
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});
+
+test('a scene saved by a newer version is refused and left alone', async ({ context }) => {
+  const page = await newTab(context);
+  await open(page, 'old.obj');
+  const storedVersions = (raiseTo) =>
+    page.evaluate(async (version) => {
+      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const store = (await done(indexedDB.open('tessera'))).transaction('scenes', 'readwrite').objectStore('scenes');
+      const [first] = await done(store.getAll());
+      if (version) store.put({ ...first, document: { version } });
+      return (await done(store.getAll())).map(({ document }) => document.version).sort((a, b) => a - b);
+    }, raiseTo);
+  await storedVersions(99);
+  await expect((await reload(page)).getByRole('alert')).toContainText('newer Tessera');
+  await open(page, 'new.obj');
+  expect(await storedVersions()).toEqual([1, 99]);
+});
