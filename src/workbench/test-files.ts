@@ -13,7 +13,7 @@ const SPLAT_PROPERTIES = 'x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 sca
 
 /** A splat PLY of an opaque red unit square in the plane z = 0. */
 export function splatSheetPly(perSide = 12): Blob {
-  const logScale = Math.log(0.7 / perSide);
+  const logScale = Math.log(1 / perSide);
   const rows = Array.from({ length: perSide ** 2 }, (_, index) => {
     const [x, y] = [index % perSide, Math.floor(index / perSide)].map((step) => step / (perSide - 1) - 0.5);
     return [x, y, 0, 1.77, -1.77, -1.77, 8, logScale, logScale, logScale, 1, 0, 0, 0];
