@@ -23,7 +23,7 @@ const names = () => tessera.nodes().map(({ name }) => name);
 const box = (path, sides, center) => ({ path, blob: new Blob([boxObj(sides, center)]) });
 const sheet = () => ({ path: 'sheet.ply', blob: splatSheetPly() });
 const picture = () => tessera.render({ camera: 'viewport', width: WIDTH, height: HEIGHT });
-const middlePixel = ({ pixels }) => Array.from(pixels.subarray(4 * (WIDTH * (HEIGHT / 2) + WIDTH / 2))).slice(0, 3);
+const middlePixel = ({ pixels, width, height }) => Array.from(pixels.subarray(2 * width * (height + 1))).slice(0, 3);
 const pickMiddle = () => tessera.pick(WIDTH / 2, HEIGHT / 2);
 const settledMemory = () => tessera.idle().then(() => tessera.memory());
 
@@ -263,10 +263,11 @@ describe('results and documents', () => {
   test('a render frames the scene, and refuses a size that cannot be drawn', async () => {
     await tessera.open([sheet()]);
     tessera.setCamera({ position: [0, 0, 100], target: [0, 0, 99] });
-    const framed = await tessera.render({ width: WIDTH, height: HEIGHT, background: [0, 0, 1], tileCounts: true });
+    // Framing goes by the splats' centres, so only a wide picture has corners that their tails do not reach.
+    const framed = await tessera.render({ width: 2 * WIDTH, height: HEIGHT, background: [0, 0, 1], tileCounts: true });
     expect(Array.from(framed.pixels.subarray(0, 4))).toEqual([0, 0, 255, 255]);
     expect(middlePixel(framed)[0]).toBeGreaterThan(250);
-    expect(framed.tileCounts).toHaveLength(3 * 4 * 3);
+    expect(framed.tileCounts).toHaveLength(3 * 3 * 8);
     await expect(tessera.render({ width: 100_000, height: 1 })).rejects.toThrow(/100000 x 1 pixels/);
   });
 });
