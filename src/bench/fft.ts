@@ -39,7 +39,10 @@ async function measureFft(gpu: Gpu, lengths: readonly number[], batch: number): 
     const fft = held.add(await Fft.prepare(gpu, { lengths, batch }));
     const input = held.add(gpu.memory.upload({ label: 'FFT input', owner: 'bench' }, values));
     const output = held.add(gpu.memory.createBuffer({ label: 'FFT output', owner: 'bench', size: input.size }));
-    const run = (recorder: Recorder): void => fft.record(recorder, { input, output });
+    const run = (recorder: Recorder): void => {
+      recorder.stage('fft');
+      fft.record(recorder, { input, output });
+    };
 
     gpu.submit('fft', run);
     const result = new Float32Array(await gpu.read(output));

@@ -1,5 +1,5 @@
 import type { Gpu } from '../engine/gpu/gpu.ts';
-import { measureMs, median } from '../engine/gpu/measure.ts';
+import { measureMs } from '../engine/gpu/measure.ts';
 import type { Recorder } from '../engine/gpu/recorder.ts';
 import { prepareSort, sortShapes, type Sort, type Sorted } from '../engine/primitives/sort.ts';
 import { seededRandom } from '../geometry/random.ts';
@@ -20,7 +20,7 @@ async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
     if (!gpu.adapter.software) {
       await gpu.tuner.tune(sortShapes(gpu), async (shape) => {
         const trial = await prepareSort(gpu, shape);
-        return median(await measureMs(gpu, (recorder) => run(recorder, trial)));
+        return Math.min(...(await measureMs(gpu, (recorder) => run(recorder, trial))));
       });
     }
     const sort = await prepareSort(gpu);

@@ -7,7 +7,7 @@ import type { Corpus } from './corpus.ts';
 export interface Timing {
   /** The median wall time of one run. */
   readonly ms: number;
-  /** The range of the samples, over their median. */
+  /** The range of the middle half of the samples, over their median. */
   readonly spread: number;
   /** GPU time per pass, from timestamps around a separate run. */
   readonly passes: readonly PassTime[];
@@ -32,7 +32,7 @@ export async function timeRuns(gpu: Gpu, record: (recorder: Recorder) => void): 
   const ms = median(samples);
   return {
     ms,
-    spread: (samples[samples.length - 1] - samples[0]) / ms,
+    spread: (samples[Math.floor(0.75 * samples.length)] - samples[Math.floor(0.25 * samples.length)]) / ms,
     passes: await gpu.submit('bench', timedRun, { timed: true }),
   };
 }

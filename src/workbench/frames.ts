@@ -6,7 +6,7 @@ import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { engineStore, type Engine, type NodeObject } from './engine.ts';
 import { Follower } from './follower.ts';
-import { delay } from './idle.ts';
+import { delay, trackWork } from './idle.ts';
 import { alertOnFailure } from './jobs.ts';
 import { memoryFollower } from './memory.ts';
 import { nodeBounds, visibleNodes } from './node-bounds.ts';
@@ -44,7 +44,7 @@ const listeners = new Set<(shown: ShownFrame) => void>();
 let drawn: DrawnFrame | undefined;
 let outdated = true;
 const inFlight: Promise<unknown>[] = [];
-let tuneTimer: ReturnType<typeof setTimeout> | undefined;
+let atRest = new AbortController();
 const tuned = new WeakSet<Engine>();
 
 export const frameFollower = new Follower(async () => {
@@ -95,6 +95,7 @@ export function requestFrame(): void {
 /** For a change to what the engine draws. */
 export function redraw(): void {
   outdated = true;
+  atRest.abort();
   requestFrame();
 }
 
@@ -103,6 +104,7 @@ export const lastFrame = (engine: Engine): DrawnFrame | undefined => (drawn?.gpu
 
 /** Gives back buffers that grew to fit what has now left the scene. Call it in the engine's turn. */
 export function releaseTargets(engine: Engine): void {
+  atRest.abort();
   drawn = undefined;
   engine.renderer.release();
   engine.gpu.memory.trim();
@@ -132,6 +134,7 @@ async function show(engine: Engine): Promise<void> {
 
 async function draw(engine: Engine): Promise<void> {
   outdated = false;
+  atRest.abort();
   drawn = undefined;
   const scene = currentScene();
   const { camera: pose, background, heatMap } = sessionStore.getState();
@@ -158,15 +161,18 @@ async function takeReport({ gpu, frame, camera: { width, height } }: DrawnFrame)
   memoryFollower.request();
 }
 
-/** Timings on a software GPU say nothing and take minutes. */
+/** Timings on a software GPU say nothing and take minutes. Any change to the picture interrupts it. */
 function tuneWhenAtRest(engine: Engine, objects: readonly NodeObject[]): void {
-  clearTimeout(tuneTimer);
   if (engine.gpu.adapter.software || tuned.has(engine) || !objects.some(({ model }) => model.splats.length > 0)) return;
+  const { signal } = (atRest = new AbortController());
   const tune = async (): Promise<void> => {
+    await delay(TUNE_AFTER_MS);
     // Another job's work would spoil the timings.
-    if (!lastFrame(engine) || sessionStore.getState().jobs.length > 0) return;
+    if (signal.aborted || sessionStore.getState().jobs.length > 0) return;
+    await trackWork(engine.renderer.tune(signal));
     tuned.add(engine);
-    await engine.renderer.tune();
+    engine.gpu.memory.trim();
   };
-  tuneTimer = setTimeout(() => void alertOnFailure(engine.unlessLost(engine.inTurn(tune))), TUNE_AFTER_MS);
+  // The static shapes draw the same picture, so a tuning that finds no memory or is interrupted is nobody's concern.
+  tune().catch(() => undefined);
 }

@@ -220,6 +220,19 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
     await expectTwin([await splatObject(randomSplats({ count: 200, seed: 13 }))], { camera });
   });
 
+  // The app never tunes on a software GPU, where compiling every shape takes long.
+  test.skipIf(gpu.adapter.software)('tunes off screen, can be interrupted, and draws the same afterwards', async () => {
+    const objects = [await splatObject(randomSplats({ count: 300, seed: 16 }))];
+    const { renderer, pixels } = await draw(objects);
+    const { used } = gpu.memory.report();
+    await expect(renderer.tune(AbortSignal.abort())).rejects.toMatchObject({ name: 'AbortError' });
+    expect(gpu.tuner.isTuned(blendShapes(gpu))).toBe(false);
+    await renderer.tune();
+    expect(gpu.tuner.isTuned(blendShapes(gpu))).toBe(true);
+    expect(gpu.memory.report().used).toBe(used);
+    expect(psnr((await draw(objects, { renderer })).pixels, pixels)).toBeGreaterThan(70);
+  });
+
   test('shows the background when no splat is in view', async () => {
     const behind = await splatObject(randomSplats({ count: 50, seed: 14 }), mat4.translation([0, 0, -20]));
     for (const objects of [[], [behind]]) {

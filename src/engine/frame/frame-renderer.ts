@@ -1,7 +1,7 @@
 import { GpuError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
-import { measureMs, median } from '../gpu/measure.ts';
+import { measureMs } from '../gpu/measure.ts';
 import type { PassTime } from '../gpu/pass-timer.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { sortShapes } from '../primitives/sort.ts';
@@ -59,8 +59,9 @@ export class FrameRenderer {
   readonly #gpu: Gpu;
   readonly #meshes: MeshRasteriser;
   readonly #splats: SplatRasteriser;
-  /** By features. */
-  readonly #drawSplats = new Map<string, DrawSplats>();
+  /** By features. One prepared before the latest tuning still draws, until the next `prepare` replaces it. */
+  readonly #drawSplats = new Map<string, { draw: DrawSplats; tunings: number }>();
+  #tunings = 0;
   #drawHeatMap: DrawHeatMap | undefined;
   #targets: FrameTargets | undefined;
   #last: FrameRequest | undefined;
@@ -75,12 +76,13 @@ export class FrameRenderer {
   async prepare(request: FrameRequest): Promise<void> {
     const features = featuresOf(request);
     const key = JSON.stringify(features);
-    const [drawSplats, drawHeatMap] = await Promise.all([
-      this.#drawSplats.get(key) ?? this.#splats.prepare(features),
+    const [known, tunings] = [this.#drawSplats.get(key), this.#tunings];
+    const [draw, drawHeatMap] = await Promise.all([
+      known?.tunings === tunings ? known.draw : this.#splats.prepare(features),
       request.settings.heatMap === 'off' ? undefined : prepareHeatMap(this.#gpu),
       features.meshes ? this.#meshes.prepare(meshObjectsOf(request)) : undefined,
     ]);
-    this.#drawSplats.set(key, drawSplats);
+    this.#drawSplats.set(key, { draw, tunings });
     this.#drawHeatMap ??= drawHeatMap;
   }
 
@@ -90,9 +92,10 @@ export class FrameRenderer {
   }
 
   /** Prepares, then draws until nothing overflows. */
-  async drawComplete(request: FrameRequest): Promise<Frame> {
+  async drawComplete(request: FrameRequest, signal?: AbortSignal): Promise<Frame> {
     await this.prepare(request);
     for (;;) {
+      signal?.throwIfAborted();
       const frame = this.draw(request);
       const { complete } = await frame.report;
       if (!complete) this.#gpu.memory.trim();
@@ -105,7 +108,7 @@ export class FrameRenderer {
   record(recorder: Recorder, request: FrameRequest): Frame {
     const { camera, settings } = request;
     const features = featuresOf(request);
-    const drawSplats = this.#drawSplats.get(JSON.stringify(features));
+    const drawSplats = this.#drawSplats.get(JSON.stringify(features))?.draw;
     if (!drawSplats) throw new GpuError('A frame was drawn before it was prepared');
     const targets = this.#targetsFor(camera);
     const { color, depth, slots } = targets;
@@ -168,26 +171,32 @@ export class FrameRenderer {
     return hit && { object: hit.object, viewDepth: request.camera.near / new Float32Array(depthBytes)[0] };
   }
 
-  /** Times each launch shape on the last frame's splats, off screen, unless this adapter was tuned before. */
-  async tune(): Promise<void> {
+  /**
+   * Times each launch shape on the last frame's splats, off screen, unless this adapter was tuned before. Frames may be
+   * drawn meanwhile, but would spoil the timings: abort first, and also before releasing that frame's models.
+   */
+  async tune(signal?: AbortSignal): Promise<void> {
     const gpu = this.#gpu;
     if (!this.#last || !featuresOf(this.#last).splats) return;
-    if (gpu.tuner.isTuned(blendShapes(gpu)) && gpu.tuner.isTuned(sortShapes(gpu))) return;
     const request = this.#last;
     const timeWith = async (options: SplatOptions): Promise<number> => {
       const trial = new FrameRenderer(gpu, options);
       try {
-        await trial.drawComplete(request);
-        return median(await measureMs(gpu, (recorder) => void trial.record(recorder, request).report.catch(() => {})));
+        await trial.drawComplete(request, signal);
+        const times = await measureMs(gpu, (recorder) => {
+          signal?.throwIfAborted();
+          // The trial frame was complete, so there is nothing to learn from its repeats.
+          trial.record(recorder, request).report.catch(() => undefined);
+        });
+        // Whatever else the machine does only ever adds time.
+        return Math.min(...times);
       } finally {
         trial.release();
       }
     };
     await gpu.tuner.tune(blendShapes(gpu), (blendShape) => timeWith({ blendShape }));
     await gpu.tuner.tune(sortShapes(gpu), (sortShape) => timeWith({ sortShape }));
-    const stale = [...this.#drawSplats.keys()];
-    for (const key of stale)
-      this.#drawSplats.set(key, await this.#splats.prepare(JSON.parse(key) as ReturnType<typeof featuresOf>));
+    this.#tunings++;
   }
 
   /** Frees the targets. The renderer may still be used, and makes new ones. */

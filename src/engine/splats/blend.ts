@@ -27,7 +27,7 @@ const FINE_CELLS: readonly BlendShape[] = [
 export function blendShapes(gpu: Gpu): Tunable<BlendShape> {
   return {
     name: 'splats/blend',
-    candidates: gpu.adapter.software ? [FEW_THREADS, ...FINE_CELLS] : [...FINE_CELLS, FEW_THREADS],
+    candidates: gpu.adapter.software ? [FEW_THREADS, ...FINE_CELLS] : FINE_CELLS,
   };
 }
 
