@@ -1,6 +1,5 @@
 import { InvalidSizeError } from './errors.ts';
 import type { BufferHandle } from './handle.ts';
-import type { GpuMemory, Ownership } from './memory.ts';
 
 export interface PageRange {
   /** The index in the whole array of the page's first element. */
@@ -20,38 +19,22 @@ export function pageRanges(length: number, perPage: number): PageRange[] {
   }));
 }
 
-export interface PagedArrayRequest extends Ownership {
+export interface PagedArrayShape {
   readonly length: number;
   /** Bytes per element. No element is split between pages. */
   readonly stride: number;
-  /** Fewer elements per page than a binding could hold. */
-  readonly maxPerPage?: number;
+  /** At most `GpuMemory.maxBindingSize`. */
+  readonly pageBytes: number;
 }
 
-/** An array that may be larger than one binding. Kernels run once per page. */
-export class PagedArray {
-  readonly length: number;
-  readonly pages: readonly ArrayPage[];
-
-  constructor(memory: GpuMemory, { label, owner, length, stride, maxPerPage = Infinity }: PagedArrayRequest) {
-    const perPage = Math.min(maxPerPage, Math.floor(memory.maxBindingSize / stride));
-    if (!Number.isSafeInteger(length) || length < 0 || !(perPage >= 1)) {
-      throw new InvalidSizeError(`"${label}" cannot have ${length} elements of ${stride} bytes`);
-    }
-    const pages: ArrayPage[] = [];
-    this.length = length;
-    this.pages = pages;
-    try {
-      for (const range of pageRanges(length, perPage)) {
-        pages.push({ ...range, buffer: memory.createBuffer({ label, owner, size: range.count * stride }) });
-      }
-    } catch (error) {
-      this.release();
-      throw error;
-    }
+/** An array that may be larger than one binding, in buffers that `allocate` makes and owns. Kernels run once per page. */
+export function allocatePages(
+  { length, stride, pageBytes }: PagedArrayShape,
+  allocate: (size: number) => BufferHandle,
+): ArrayPage[] {
+  const perPage = Math.floor(pageBytes / stride);
+  if (!Number.isSafeInteger(length) || length < 0 || !(perPage >= 1)) {
+    throw new InvalidSizeError(`Pages of ${pageBytes} bytes cannot hold ${length} elements of ${stride} bytes`);
   }
-
-  release(): void {
-    for (const page of this.pages) page.buffer.release();
-  }
+  return pageRanges(length, perPage).map((range) => ({ ...range, buffer: allocate(range.count * stride) }));
 }
