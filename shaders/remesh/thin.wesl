@@ -78,36 +78,45 @@ fn findStrays(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index)
   }
 }
 
-// Whether an outside neighbour cannot be reached within the 27 corners around. An edge that only clips a crease has a
-// way round, and an edge through a sheet has none.
+// Whether an outside neighbour cannot be reached within the 5 x 5 x 5 corners around. An edge that only clips a crease
+// has a way round, and an edge through a sheet has none. Each layer of the window is a word, with bits at x + 5 y.
 fn facesSheet(centre: vec3i) -> bool {
-  var open = 0u;
-  var passable = vec3u(0u);
-  for (var i = 0u; i < 27u; i++) {
-    let offset = vec3u(i % 3u, (i / 3u) % 3u, i / 9u);
-    let corner = centre + vec3i(offset) - 1;
+  var open: array<u32, 5>;
+  var passable: array<vec3u, 5>;
+  for (var i = 0u; i < 125u; i++) {
+    let offset = vec3u(i % 5u, (i / 5u) % 5u, i / 25u);
+    let corner = centre + vec3i(offset) - 2;
     let brick = brickOfCorner(corner);
-    if brick == NONE {
-      continue;
+    var isOpen = true;
+    var free = offset < vec3u(4u);
+    if brick != NONE {
+      let bit = bitOf(corner);
+      isOpen = hasBit(outside[brick], bit);
+      free &= !vec3<bool>(
+        hasBit(blocked[3u * brick], bit),
+        hasBit(blocked[3u * brick + 1u], bit),
+        hasBit(blocked[3u * brick + 2u], bit),
+      );
     }
-    let bit = bitOf(corner);
-    let stopped = vec3<bool>(
-      hasBit(blocked[3u * brick], bit),
-      hasBit(blocked[3u * brick + 1u], bit),
-      hasBit(blocked[3u * brick + 2u], bit),
-    );
-    open |= u32(hasBit(outside[brick], bit)) << i;
-    passable |= vec3u(!stopped & (offset < vec3u(2u))) << vec3u(i);
+    open[offset.z] |= u32(isOpen) << (i % 25u);
+    passable[offset.z] |= vec3u(free) << vec3u(i % 25u);
   }
-  let strides = vec3u(1u, 3u, 9u);
-  var reached = 0u;
-  for (var grown = 1u << 13u; grown != reached;) {
-    reached = grown;
-    let moved = ((vec3u(reached) & passable) << strides) | ((vec3u(reached) >> strides) & passable);
-    grown |= open & (moved.x | moved.y | moved.z);
+  const MIDDLE = 1u << 12u;
+  let strides = vec2u(1u, 5u);
+  var reached = array<u32, 5>(0u, 0u, MIDDLE, 0u, 0u);
+  for (var growing = true; growing;) {
+    growing = false;
+    for (var z = 0u; z < 5u; z++) {
+      let own = vec2u(reached[z]);
+      let sideways = ((own & passable[z].xy) << strides) | ((own >> strides) & passable[z].xy);
+      let below = max(z, 1u) - 1u;
+      let upright = (reached[below] & passable[below].z) | (reached[min(z + 1u, 4u)] & passable[z].z);
+      reached[z] |= open[z] & (sideways.x | sideways.y | upright);
+      growing |= reached[z] != own.x;
+    }
   }
-  let neighbours = (1u << 4u) | (1u << 10u) | (1u << 12u) | (1u << 14u) | (1u << 16u) | (1u << 22u);
-  return (neighbours & open & ~reached) != 0u;
+  const AROUND = (MIDDLE << 1u) | (MIDDLE >> 1u) | (MIDDLE << 5u) | (MIDDLE >> 5u);
+  return ((AROUND & open[2] & ~reached[2]) | (MIDDLE & ((open[1] & ~reached[1]) | (open[3] & ~reached[3])))) != 0u;
 }
 
 // Adds to `input` the corners beside a sheet that has the outside on both sides.
@@ -120,17 +129,21 @@ fn findSheets(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index)
   let place = placeOf(brick);
   let own = outside[brick];
   var pierced = EMPTY;
+  // A sheet that happens to lie on a grid plane pierces no edge. Its corners are inside, walled in on all six sides,
+  // with the outside on both sides along one axis and on neither along the others.
+  var walledIn = ~own;
+  var exposed = EMPTY;
   for (var axis = 0u; axis < 3u; axis++) {
-    let up = blocked[3u * brick + axis] & own;
-    pierced |= up & fromAbove(own, outsideAt(place + unit(axis)), axis);
     let previous = brickAt(place - unit(axis));
-    var below = EMPTY;
-    if previous != NONE {
-      below = blocked[3u * previous + axis] & outside[previous];
-    }
-    pierced |= own & fromBelow(up, below, axis);
+    let up = blocked[3u * brick + axis];
+    let down = fromBelow(up, select(blocked[3u * min(previous, brick) + axis], EMPTY, previous == NONE), axis);
+    let above = fromAbove(own, outsideAt(place + unit(axis)), axis);
+    let below = fromBelow(own, outsideAt(place - unit(axis)), axis);
+    pierced |= own & ((up & above) | (down & below));
+    walledIn &= up & down & ~(above ^ below) & ~(exposed & above);
+    exposed |= above;
   }
-  var found = input[brick];
+  var found = input[brick] | (walledIn & exposed);
   for (pierced &= near[brick] & ~found; !isEmpty(pierced);) {
     let bit = lowestBit(pierced);
     pierced &= ~onlyBit(bit);

@@ -18,7 +18,7 @@ export async function seedBand(work: Workspace, { bricks }: Grid, walks: readonl
   const words = Math.ceil((bricks[0] * bricks[1] * bricks[2]) / 32);
   const occupied = work.buffer('occupied bricks', 4 * words);
   for (const walk of walks) {
-    const launch = { kernel: 'seed:markBricks', reach: walk.margin, share: 0.1 / walks.length };
+    const launch = { kernel: 'seed:markBricks', reach: walk.margin, share: 0.1 / walks.length } as const;
     await runWalk(work, walk, launch, { grid, occupied });
   }
   const perWord = { items: words, cost: 1 };

@@ -22,7 +22,13 @@ export async function contourSlab(work: Workspace, survey: Survey, slab: Slab): 
   const share = SHARE / survey.slabs.length;
   const sizes = slabSizes(slab);
   const solid = survey.mode === 'solid';
-  const { squaredDistances, nearest } = await measureDistances(work, { band, walk, slab }, (solid ? 0.6 : 0.8) * share);
+  // Where the surface lies on the source, no end of a crossing edge is further from it than a voxel.
+  const reach = cells.thickened ? walk.margin : 1;
+  const { squaredDistances, nearest } = await measureDistances(
+    work,
+    { band, walk, slab, reach },
+    (solid ? 0.6 : 0.8) * share,
+  );
   work.free(squaredDistances);
 
   const hits = work.buffer('edge hits', sizes.hits);

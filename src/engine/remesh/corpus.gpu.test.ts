@@ -42,6 +42,22 @@ function shareWithin({ positions, indices }, other, distance) {
   return near / all;
 }
 
+/** Points along the edges at which a closed mesh folds by more than 45 degrees. */
+function creasePoints({ positions, indices }) {
+  const normals = new Map();
+  const points = [];
+  for (let i = 0; i < indices.length; i++) {
+    const [a, b, c] = [0, 1, 2].map((by) => indices[i - (i % 3) + ((i + by) % 3)]);
+    const [start, end, apex] = [a, b, c].map((vertex) => vec3.at(positions, vertex));
+    const edge = vec3.subtract(end, start);
+    const normal = vec3.normalize(vec3.cross(edge, vec3.subtract(apex, start)));
+    const other = normals.set(`${a} ${b}`, normal).get(`${b} ${a}`);
+    if (other && vec3.dot(normal, other) < Math.SQRT1_2)
+      points.push(...[0, 0.25, 0.5, 0.75].map((along) => vec3.add(start, vec3.scale(edge, along))));
+  }
+  return points;
+}
+
 describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, async () => {
   const gpu = await testGpu({ portable: true });
   const manifold = await loadManifold({ locateFile: () => manifoldUrl });
@@ -73,6 +89,14 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, async () => {
     expect(shareWithin(mesh, source, voxelSize / 2)).toBeGreaterThan(0.99);
     expect(shareWithin(source, mesh, voxelSize)).toBeGreaterThan(0.99);
     if (resolution >= 256) expect([parts.length, genus]).toEqual([1, before.genus]);
+  });
+
+  test("fandisk's creases stay within a quarter of a voxel", async () => {
+    const { source, mesh, voxelSize } = await run('cad/fandisk.obj', 'solid');
+    const tree = new TriangleTree(mesh);
+    const distances = creasePoints(source).map((point) => tree.distance(...point) / voxelSize);
+    expect(distances.length).toBeGreaterThan(2000);
+    expect(distances.filter((distance) => distance > 0.25)).toEqual([]);
   });
 
   test('the open bunny becomes one full solid', async () => {

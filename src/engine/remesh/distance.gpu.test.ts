@@ -4,7 +4,7 @@ import { box, meshOf, soup } from '../../ops/remesh/test-shapes.ts';
 import { triangleDistanceSquared } from '../../ops/remesh/triangle-tree.ts';
 import { DEVICE_KINDS, readWords, testGpu } from '../gpu/test-gpu.ts';
 import { measureDistances } from './distance.ts';
-import { toVoxels } from './grid.ts';
+import { cornerOf, toVoxels } from './grid.ts';
 import { survey } from './survey.ts';
 import { Workspace } from './workspace.ts';
 
@@ -20,10 +20,8 @@ async function fieldOf(gpu, mesh, settings) {
   const nearest = (await readWords(gpu, field.nearest)).map((word) => ~word);
   const corners = new Map();
   (await readWords(gpu, band.brickKeys, band.brickCount)).forEach((key, brick) => {
-    const [width, height] = grid.bricks;
-    const place = [key % width, Math.floor(key / width) % height, Math.floor(key / width / height)];
     for (let bit = 0; bit < 64; bit++) {
-      const corner = place.map((value, axis) => 4 * value + ((bit >> (2 * axis)) & 3));
+      const corner = cornerOf(grid, key, bit);
       const slot = 64 * brick + bit;
       corners.set(corner.join(), { corner, distance: Math.sqrt(distances[slot]), triangle: nearest[slot] });
     }

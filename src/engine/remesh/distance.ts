@@ -12,15 +12,15 @@ export type DistanceField = {
   readonly nearest: BufferHandle;
 };
 
-/** The exact distance to the source at every corner of a slab within the walk's margin. */
+/** The exact distance to the source at every corner of a slab within `reach` voxels, which is at most the walk's margin. */
 export async function measureDistances(
   work: Workspace,
-  { band, walk, slab }: { band: Band; walk: Walk; slab: Slab },
+  { band, walk, slab, reach = walk.margin }: { band: Band; walk: Walk; slab: Slab; reach?: number },
   share = 0,
 ): Promise<DistanceField> {
   const size = slabSizes(slab).perCorner;
   const field = { squaredDistances: work.buffer('distances', size), nearest: work.buffer('nearest triangles', size) };
-  const launch = { kernel: 'distance', reach: walk.margin, share: share / 2 };
+  const launch = { kernel: 'distance', reach, share: share / 2 } as const;
   for (const naming of [0, 1]) await runWalk(work, walk, launch, { ...band, ...field, slab, naming });
   return field;
 }

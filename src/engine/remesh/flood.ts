@@ -15,7 +15,7 @@ export async function floodOutside(
   const parents = work.buffer('region parents', 4 * (band.brickCount + total));
   const outside = createMask(work, band, 'outside corners');
   const bindings = { ...band, ...obstacles, regionStarts: starts, regions, parents, outside };
-  for (const entry of ['listRegions', 'linkRegions', 'collectOutside'])
+  for (const entry of ['listRegions', 'linkRegions', 'collectOutside'] as const)
     await work.run({ kernel: `flood:${entry}`, ...perBrick }, bindings);
   work.free(starts, regions, parents);
   return outside;

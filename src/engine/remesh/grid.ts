@@ -30,6 +30,16 @@ export function gridAround(box: bounds.Bounds, resolution: number, margin: numbe
   };
 }
 
+/** The grid coordinates of a corner, from its brick's key and its number within the brick. */
+export function cornerOf({ bricks: [width, height] }: Grid, key: number, within: number): Vec3 {
+  const along = (place: number, axis: number): number => BRICK_SIDE * place + ((within >> (2 * axis)) & 3);
+  return [
+    along(key % width, 0),
+    along(Math.floor(key / width) % height, 1),
+    along(Math.floor(key / width / height), 2),
+  ];
+}
+
 export function toVoxels({ origin, voxelSize }: Grid, positions: Float32Array): Float32Array<ArrayBuffer> {
   const voxels = new Float32Array(positions.length);
   for (let i = 0; i < positions.length; i++) voxels[i] = (positions[i] - origin[i % 3]) / voxelSize;

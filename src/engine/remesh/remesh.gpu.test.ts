@@ -9,6 +9,7 @@ import { box, meshOf, moved, patch, soup, sphere, torus, turning } from '../../o
 import { TriangleTree } from '../../ops/remesh/triangle-tree.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { ResolutionError } from './errors.ts';
+import { gridAround } from './grid.ts';
 import { remesh } from './remesh.ts';
 
 const plane = (u, v) => [u, v, 0];
@@ -58,6 +59,22 @@ describe.each(DEVICE_KINDS)('remesh at $kind', async (options) => {
       expect(volume).toBeGreaterThan(0);
       if (mode === 'solid') expect(parts.at(-1), 'a cavity').toBeGreaterThan(0);
     }
+  });
+
+  test('any pattern of signs gives a closed manifold', async () => {
+    const random = seededRandom(1);
+    const { origin } = gridAround({ min: [0, 0, 0], max: [20, 20, 20] }, 20, 0);
+    const corners = Array.from({ length: 19 ** 3 }, (_, i) =>
+      [i % 19, Math.floor(i / 19) % 19, Math.floor(i / 361)].map((step, axis) => step + 1 + (origin[axis] % 1)),
+    );
+    // In the thinnest shell, a point puts just its own corner inside.
+    const points = [[0, 0, 0], [20, 20, 20], ...corners.filter(([x]) => random() < 0.2 + x / 32)];
+    const source = meshOf(points.map((point) => [point, point, point]));
+    const { faults, genus } = judge(
+      await finishMesh(await remesh(gpu, source, { mode: 'shell', resolution: 20, thickness: 1 })),
+    );
+    expect(faults).toEqual(NO_FAULTS);
+    expect(genus).toBeGreaterThan(100);
   });
 
   test.each(['solid', 'shell'])('a %s has the same bytes again, and in slabs', async (mode) => {
@@ -132,6 +149,30 @@ describe('solid mode', async () => {
     expect([parts.length, genus]).toEqual([1, 1]);
     expectWithin(volume, judge(meshOf(torus())).volume, 0.02);
   });
+
+  // At resolution 32, between two boxes that fix the grid.
+  const { origin } = gridAround({ min: [0, 0, 0], max: [1, 1, 1] }, 32, 0);
+  const onGrid = origin.map((start) => start + 20 / 32);
+  const anchors = [...box([0, 0, 0], [0.2, 0.2, 0.2]), ...box([0.8, 0.8, 0.8], [1, 1, 1])];
+
+  test('leaves a face sharp that lies exactly on the grid', async () => {
+    const { mesh, source, parts, voxelSize } = await run(gpu, [...anchors, ...box(onGrid, [0.7, 0.7, 0.7])]);
+    expect(parts).toHaveLength(3);
+    expect(measureDeviation(mesh, source).maxError).toBeLessThan(0.25 * voxelSize);
+  });
+
+  test.each([1.75, 4])(
+    'gives a sheet a thickness of %d voxels, on a plane of the grid or off it',
+    async (thickness) => {
+      for (const z of [onGrid[2], 0.5]) {
+        const { mesh, parts, voxelSize } = await run(gpu, [...anchors, ...patch(1, 1, (u, v) => [u, v, z])], {
+          thickness,
+        });
+        expect(parts).toHaveLength(3);
+        expectWithin(new TriangleTree(mesh).distance(0.5, 0.5, z), (thickness / 2) * voxelSize, 0.02);
+      }
+    },
+  );
 
   test.each([
     ['sheet on the axes', patch(1, 1, plane)],

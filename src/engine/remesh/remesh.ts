@@ -5,6 +5,7 @@ import type { Gpu } from '../gpu/gpu.ts';
 import type { WorkControl } from '../gpu/slices.ts';
 import { contour } from './contour.ts';
 import { RemeshError, ResolutionError, TooLargeError } from './errors.ts';
+import { warmKernels } from './kernels.ts';
 import { survey, type RemeshSource } from './survey.ts';
 import { BINDING_LIMIT, Workspace } from './workspace.ts';
 
@@ -61,6 +62,7 @@ export async function remesh(
 ): Promise<Remeshed> {
   const settings = completeRemeshSettings(given);
   const box = checkSource(gpu, source);
+  warmKernels(gpu, settings.mode);
   const refusalAt = async (resolution: number): Promise<TooLargeError | undefined> => {
     const trial = new Workspace(gpu, { signal: control.signal });
     try {

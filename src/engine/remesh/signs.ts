@@ -3,6 +3,7 @@ import type { BufferHandle } from '../gpu/handle.ts';
 import { createMask, type Band } from './band.ts';
 import { floodOutside } from './flood.ts';
 import { BRICK_SIDE, MASK_BYTES } from './grid.ts';
+import type { KernelName } from './kernels.ts';
 import { runWalk, type Walk } from './walk.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -44,17 +45,17 @@ export async function signSolid(
 ): Promise<Signs> {
   const near = createMask(work, band, 'corners near the source');
   const blocked = work.buffer('blocked edges', 3 * MASK_BYTES * band.brickCount);
-  const launch = { kernel: 'mark', conditions: { BLOCK: true }, reach: 1, share: 0.2 };
+  const launch = { kernel: 'mark:withBlockedEdges', reach: 1, share: 0.2 } as const;
   await runWalk(work, walk, launch, { ...band, radius: NEAR_RADIUS, near, blocked });
 
   const outside = await floodAroundGaps(work, band, blocked, gaps);
   const stage = { ...band, blocked, near, outside };
   const thickZone = await findThinParts(work, stage, standOff);
   const padding = standOff === NEAR_RADIUS ? near : await markWithin(work, band, walk, standOff);
-  const walls = await mapMask(work, { ...stage, near: padding }, 'thicken', thickZone);
+  const walls = await mapMask(work, { ...stage, near: padding }, 'thin:thicken', thickZone);
   // Thickening can seal a pocket, which must not become a cavity.
   const reached = await floodOutside(work, band, { blocked, walls });
-  const inside = await mapMask(work, stage, 'invert', reached);
+  const inside = await mapMask(work, stage, 'thin:invert', reached);
   work.free(near, padding, blocked, outside, walls, reached);
   return { inside, thickZone };
 }
@@ -75,37 +76,38 @@ async function floodAroundGaps(work: Workspace, band: Band, blocked: BufferHandl
   return outside;
 }
 
-/** Runs an entry point of `thin.wesl` into a new mask. */
+/** Runs a kernel of `thin.wesl` into a new mask. */
 async function mapMask(
   work: Workspace,
   stage: Band & Bindings,
-  entry: string,
+  kernel: KernelName,
   input?: BufferHandle,
 ): Promise<BufferHandle> {
-  const output = createMask(work, stage, entry);
-  const cost = entry === 'findSheets' ? 128 : 8;
-  await work.run({ kernel: `thin:${entry}`, items: stage.brickCount, cost }, { ...stage, input, output });
+  const output = createMask(work, stage, kernel);
+  const cost = kernel === 'thin:findSheets' ? 256 : 8;
+  await work.run({ kernel, items: stage.brickCount, cost }, { ...stage, input, output });
   return output;
 }
 
 /** The surroundings of sheets, and of whatever lies more than three voxels from a body. */
 async function findThinParts(work: Workspace, stage: Band & Bindings, standOff: number): Promise<BufferHandle> {
-  let mask = await mapMask(work, stage, 'findBodies');
-  const apply = async (entry: string, bindings: Bindings = {}): Promise<void> => {
+  let mask = await mapMask(work, stage, 'thin:findBodies');
+  const apply = async (kernel: KernelName, bindings: Bindings = {}): Promise<void> => {
     const input = mask;
-    mask = await mapMask(work, { ...bindings, ...stage }, entry, input);
+    mask = await mapMask(work, { ...bindings, ...stage }, kernel, input);
     work.free(input);
   };
   const dilate = async (steps: number): Promise<void> => {
     for (let left = steps; left > 0; left -= BRICK_SIDE) {
-      for (const axis of [0, 1, 2]) await apply('dilate', { dilation: { axis, steps: Math.min(left, BRICK_SIDE) } });
+      for (const axis of [0, 1, 2])
+        await apply('thin:dilate', { dilation: { axis, steps: Math.min(left, BRICK_SIDE) } });
     }
   };
   await dilate(3);
-  await apply('findStrays');
+  await apply('thin:findStrays');
   // With the last dilation, this carries a wire back to the body that it leaves.
   await dilate(2);
-  await apply('findSheets');
+  await apply('thin:findSheets');
   await dilate(Math.ceil(standOff) + 1);
   return mask;
 }

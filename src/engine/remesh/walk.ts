@@ -56,16 +56,19 @@ export async function prepareWalk(
   return { source, triangles, rowStarts: starts, rows: total, margin, rowWidth: area / total };
 }
 
+export const walkBindings = ({ source, triangles, rowStarts, margin }: Walk, reach: number): Bindings => ({
+  ...source,
+  rowStarts,
+  walk: { triangles, margin, reach },
+});
+
 /** Runs a kernel over the corners within `reach` voxels of each triangle. */
 export function runWalk(
   work: Workspace,
-  { source, triangles, rowStarts, rows, margin, rowWidth }: Walk,
+  walk: Walk,
   { reach, ...launch }: Omit<Launch, 'items' | 'cost'> & { readonly reach: number },
   bindings: Bindings,
 ): Promise<void> {
-  const cost = 8 + (rowWidth + 2 * reach) * (2 * reach + 1);
-  return work.run(
-    { ...launch, items: rows, cost },
-    { ...bindings, ...source, rowStarts, walk: { triangles, margin, reach } },
-  );
+  const cost = 8 + (walk.rowWidth + 2 * reach) * (2 * reach + 1);
+  return work.run({ ...launch, items: walk.rows, cost }, { ...bindings, ...walkBindings(walk, reach) });
 }

@@ -5,17 +5,16 @@ import { submitSliced, type WorkControl } from '../gpu/slices.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { prepareScan } from '../primitives/scan.ts';
 import { TooLargeError } from './errors.ts';
+import { remeshKernel, type KernelName } from './kernels.ts';
 
 const OWNER = 'remesh';
 /** As in `shaders/remesh/slice.wesl`. */
-const THREADS = 64;
+export const THREADS = 64;
 /** For what submissions take from the pools: uniforms, the sums of a scan, and counts read back. */
 const RESERVE_BYTES = 2 ** 20;
 
 export interface Launch {
-  /** A file of `shaders/remesh`, and after a colon an entry point other than "main". */
-  readonly kernel: string;
-  readonly conditions?: Readonly<Record<string, boolean>>;
+  readonly kernel: KernelName;
   /** One thread each. */
   readonly items: number;
   /** About how many point-triangle distances an item is worth. */
@@ -68,17 +67,16 @@ export class Workspace {
   }
 
   /** Short work is only queued. Longer work is cut into measured submissions, and can be cancelled between them. */
-  async run({ kernel: path, conditions, items, cost = 8, share = 0 }: Launch, bindings: Bindings): Promise<void> {
+  async run({ kernel: name, items, cost = 8, share = 0 }: Launch, bindings: Bindings): Promise<void> {
     const { gpu } = this;
     const { signal, onProgress } = this.#control;
-    const [file, entry] = path.split(':');
-    const kernel = await gpu.kernels.compute({ name: `remesh/${file}`, entry, conditions });
+    const kernel = await remeshKernel(gpu, name);
     signal?.throwIfAborted();
     const record = (recorder: Recorder, first: number, count: number): void =>
       recorder.dispatch(kernel, { ...bindings, slice: { first, count } }, Math.ceil(count / THREADS));
     const before = this.#progress;
     const report = (fraction: number): void => onProgress?.((this.#progress = Math.min(1, before + share * fraction)));
-    const label = `remesh ${path}`;
+    const label = `remesh ${name}`;
     const firstSlice = Math.ceil((gpu.adapter.software ? 2 ** 19 : 2 ** 25) / cost);
     if (items > firstSlice) {
       await submitSliced(gpu, { label, total: items, firstSlice, signal, onProgress: report }, record);

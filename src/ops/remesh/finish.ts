@@ -1,6 +1,6 @@
 import type { TriangleMesh } from '../../geometry/mesh.ts';
 import { triangulate, type QuadMesh } from '../../geometry/quad-mesh.ts';
-import { separateVertices } from './separate.ts';
+import { settleOnLattice } from './lattice.ts';
 import { simplifySolid } from './simplify.ts';
 
 /** Triangles that stay closed and manifold when equal positions are merged, simplified if `faces` is given. */
@@ -9,6 +9,8 @@ export async function finishMesh(
   faces?: number,
   onProgress?: (fraction: number) => void,
 ): Promise<TriangleMesh> {
-  const triangles = triangulate({ ...mesh, positions: separateVertices(mesh.positions, voxelSize) });
-  return faces === undefined ? triangles : simplifySolid(triangles, faces, onProgress);
+  const triangles = settleOnLattice(triangulate(mesh), voxelSize);
+  return faces === undefined
+    ? triangles
+    : settleOnLattice(await simplifySolid(triangles, faces, onProgress), voxelSize);
 }
