@@ -1,0 +1,108 @@
+import type { Gpu } from '../engine/gpu/gpu.ts';
+import { median } from '../engine/gpu/measure.ts';
+import { seedBand } from '../engine/remesh/band.ts';
+import { contourSlab } from '../engine/remesh/contour.ts';
+import { BRICK_CORNERS, BRICK_SIDE, cornerOf, gridAround, toVoxels } from '../engine/remesh/grid.ts';
+import { remeshKernel } from '../engine/remesh/kernels.ts';
+import { remesh } from '../engine/remesh/remesh.ts';
+import { survey } from '../engine/remesh/survey.ts';
+import { prepareWalk, walkBindings } from '../engine/remesh/walk.ts';
+import { THREADS, Workspace } from '../engine/remesh/workspace.ts';
+import * as bounds from '../geometry/bounds.ts';
+import { mergeTriangles } from '../geometry/merge-triangles.ts';
+import type { TriangleMesh } from '../geometry/mesh.ts';
+import { triangulate } from '../geometry/quad-mesh.ts';
+import { completeRemeshSettings } from '../geometry/remesh-settings.ts';
+import { describeMesh } from '../ops/info.ts';
+import { faultyVertices } from '../ops/remesh/faults.ts';
+import { TriangleTree } from '../ops/remesh/triangle-tree.ts';
+import { timeRuns, type Measurement, type Workload } from './workload.ts';
+
+const REACH_VOXELS = 3;
+const CHECKED_CORNERS = 20_000;
+
+/** The distance at every corner within reach, once the band is known. */
+async function measureDistance(
+  gpu: Gpu,
+  { positions, indices }: TriangleMesh,
+  resolution: number,
+): Promise<Measurement> {
+  const work = new Workspace(gpu);
+  try {
+    const grid = gridAround(bounds.ofPositions(positions), resolution, REACH_VOXELS);
+    const voxels = toVoxels(grid, positions);
+    const sourcePositions = work.upload('source vertices', voxels);
+    const walk = await prepareWalk(work, { voxels, sourcePositions }, indices, REACH_VOXELS);
+    const band = await seedBand(work, grid, [walk]);
+    const squaredDistances = work.buffer('distances', 4 * BRICK_CORNERS * band.brickCount);
+    const firsts = { firstBrick: 0, firstCell: 0, firstVertex: 0, firstQuad: 0 };
+    const bindings = {
+      ...band,
+      ...walkBindings(walk, REACH_VOXELS),
+      slab: { ...firsts, endBrick: band.brickCount, lowZ: 0, highZ: BRICK_SIDE * grid.bricks[2] },
+      slice: { first: 0, count: walk.rows },
+      naming: 0,
+      squaredDistances,
+      nearest: work.buffer('unused triangles', 4),
+    };
+    const kernel = await remeshKernel(gpu, 'distance');
+    const timing = await timeRuns(gpu, (recorder) => {
+      recorder.clear(squaredDistances);
+      recorder.stage('distance');
+      recorder.dispatch(kernel, bindings, Math.ceil(walk.rows / THREADS));
+    });
+
+    const keys = new Uint32Array(await gpu.read(band.brickKeys));
+    const squares = new Float32Array(new Uint32Array(await gpu.read(squaredDistances)).map((word) => ~word).buffer);
+    const tree = new TriangleTree({ positions: voxels, indices });
+    for (let slot = 0; slot < squares.length; slot += Math.floor(squares.length / CHECKED_CORNERS) | 1) {
+      const corner = cornerOf(grid, keys[Math.floor(slot / BRICK_CORNERS)], slot % BRICK_CORNERS);
+      const distance = Number.isNaN(squares[slot]) ? REACH_VOXELS : Math.sqrt(squares[slot]);
+      if (Math.abs(distance - tree.distance(...corner, REACH_VOXELS)) > 1e-3)
+        throw new Error(`the distance at corner ${corner.join(', ')} is wrong`);
+    }
+    const corners = squares.reduce((sum, square) => sum + Number(square >= 0), 0);
+    return { ...timing, check: `${corners} corners, a sample of them within 0.001 voxel of the CPU's` };
+  } finally {
+    work.release();
+  }
+}
+
+/** From triangles in main memory to quads on the GPU, waits included. */
+async function measureSolid(gpu: Gpu, source: TriangleMesh, resolution: number): Promise<Measurement> {
+  const settings = completeRemeshSettings({ resolution, mode: 'solid' });
+  const result = triangulate((await remesh(gpu, source, settings)).mesh);
+  const volumeError = Math.abs(describeMesh(result).mesh.volume / describeMesh(source).mesh.volume - 1);
+  if (faultyVertices(result.indices, result.positions.length / 3).length > 0 || !(volumeError < 0.005))
+    throw new Error('the result is not a solid of the same volume');
+
+  const box = bounds.ofPositions(source.positions);
+  const samples: number[] = [];
+  while (samples.length < (gpu.adapter.software ? 1 : 20)) {
+    const work = new Workspace(gpu);
+    const startMs = performance.now();
+    try {
+      const plan = await survey(work, source, box, settings);
+      for (const slab of plan.slabs) await contourSlab(work, plan, slab);
+      await gpu.finished();
+      samples.push(performance.now() - startMs);
+    } finally {
+      work.release();
+    }
+  }
+  const ms = median(samples.sort((a, b) => a - b));
+  const check = `${result.indices.length / 6} quads, manifold, volume within ${(100 * volumeError).toFixed(4)}%`;
+  return { ms, spread: (samples[samples.length - 1] - samples[0]) / ms, passes: [], check };
+}
+
+const onBust = (kind: string, measure: typeof measureSolid, resolutions: readonly number[]): Workload[] =>
+  resolutions.map((resolution) => ({
+    name: `remesh/${kind}/${resolution}`,
+    runOnCorpus: async (gpu, corpus) =>
+      measure(gpu, mergeTriangles(await corpus.model('data/mesh/scans/nefertiti.obj')).mesh, resolution),
+  }));
+
+export const REMESH_WORKLOADS: readonly Workload[] = [
+  ...onBust('distance', measureDistance, [256, 512, 1024]),
+  ...onBust('solid', measureSolid, [256, 512, 1024]),
+];
