@@ -3,7 +3,7 @@ import { utf16Kind } from './bytes/encoding.ts';
 import { gunzip } from './bytes/gunzip.ts';
 import { byteString, readBytes, type Bytes } from './bytes/read.ts';
 import { baseName, extensionOf, type SourceFile } from './source.ts';
-import { binaryStlBytes, STL_HEADER_BYTES } from './stl/layout.ts';
+import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES } from './stl/layout.ts';
 
 export type Format = 'ply' | 'sog' | 'sog-levels' | 'spz' | 'splat' | 'gltf' | 'obj' | 'stl' | 'zip';
 
@@ -119,7 +119,9 @@ export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
   const [text, extension] = [headText(head), extensionOf(path)];
   const named = EXTENSIONS.find(([pattern]) => pattern.test(extension))?.[1];
   // First, since the header of a binary STL is free text that may begin like anything else.
-  if (blob.size > STL_HEADER_BYTES && binaryStlBytes(head) === blob.size) return model('stl');
+  const trailingBytes = blob.size > STL_HEADER_BYTES ? blob.size - binaryStlBytes(head) : -1;
+  if (trailingBytes === 0 || (extension === 'stl' && trailingBytes > 0 && trailingBytes < STL_FACET_BYTES))
+    return model('stl');
   const signed = SIGNATURES.find(([pattern]) => pattern.test(text))?.[1];
   if (signed) return signed;
   if (text.startsWith('PK\x03\x04')) return sniffZip(text, extension);

@@ -120,7 +120,7 @@ const SIDE_FILE_ENDING = /\.(bin|mtl|png|jpe?g|webp|avif|gif|bmp|ktx2)$/i;
 export async function sideFilePaths(file: SourceFile): Promise<string[]> {
   const paths = (await referencesOf(file)).needed.map(({ path }) => {
     const tidy = joinPaths(path);
-    return /^([/\\]|[a-z][a-z\d+.-]*:)/i.test(path) ? baseName(tidy) : tidy;
+    return /^[/\\]/.test(path) || /^[a-z][a-z\d+.-]*:/i.test(tidy) ? baseName(tidy) : tidy;
   });
   return [...new Set(paths)].filter(
     (path) => path !== '' && (!/^\.\.(\/|$)/.test(path) || SIDE_FILE_ENDING.test(path)),

@@ -3,7 +3,7 @@ import { naming, oneLine, quote, refuse } from '../formats/format-error.ts';
 import { checkInflation, formatCount, maxInflatedBytes, MAX_ZIP_DEPTH } from '../formats/limits.ts';
 import { stepOf, type Contents, type ReadContext } from '../formats/reader.ts';
 import { READERS } from '../formats/readers.ts';
-import { sniff, SUPPORTED } from '../formats/sniff.ts';
+import { sniff } from '../formats/sniff.ts';
 import type { AssetFiles, SourceFile } from '../formats/source.ts';
 import { listZip } from '../formats/zip/directory.ts';
 import { unzip } from '../formats/zip/unzip.ts';
@@ -40,7 +40,7 @@ async function readZip<T>(zip: Blob, context: ReadContext, consume: Consumer<T>,
 
   const unzipShare = entries.some(({ bytes, packedBytes }) => bytes > packedBytes) ? 0.3 : 0;
   const { assets, refused } = await groupFiles(await unzip(zip, entries, stepOf(context, 0, unzipShare)));
-  if (assets.length === 0) throw refused[0] ?? refuse(`it holds no model. Tessera opens ${SUPPORTED}`);
+  if (assets.length === 0) refuse(`it holds no model that opens${refused[0] ? ` (${refused[0].message})` : ''}`);
   for (const { message } of refused) context.warn(`${message}.`);
   const results: T[] = [];
   const share = (1 - unzipShare) / assets.length;

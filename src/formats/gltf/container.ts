@@ -1,5 +1,6 @@
 /** The JSON of a glTF or GLB, and where its binary data lies. */
 import { z } from 'zod';
+import { asPlainText } from '../bytes/encoding.ts';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { byteString, readBytes, viewOf } from '../bytes/read.ts';
 import type { Reference } from '../file-index.ts';
@@ -12,7 +13,10 @@ export const OLD_VERSION = 'it is glTF 1.0; convert it to glTF 2.0, with gltf-pi
 
 export async function readContainer(blob: Blob): Promise<{ json: unknown; binary?: Blob }> {
   const head = await readBytes(blob, 0, HEADER_BYTES + CHUNK_HEADER_BYTES);
-  if (byteString(head.subarray(0, 4)) !== 'glTF') return { json: await readJson(blob) };
+  if (byteString(head.subarray(0, 4)) !== 'glTF') {
+    if (!/^\s*(\{|$)/.test(await (await asPlainText(blob)).slice(0, 64).text())) refuse('it is not a glTF or GLB file');
+    return { json: await readJson(blob) };
+  }
   checkHolds(blob.size, HEADER_BYTES + CHUNK_HEADER_BYTES);
   const header = viewOf(head);
   const version = header.getUint32(4, true);

@@ -31,7 +31,7 @@ async function locateDirectory(blob: Blob): Promise<{ count: number; bytes: numb
   );
   let at = tail.byteLength - END.bytes;
   while (at >= 0 && tail.getUint32(at, true) !== END.signature) at--;
-  if (at < 0) refuse('the zip is cut off: its list of files is missing');
+  if (at < 0) refuse('it is not a zip, or is cut off: the list of files at its end is missing');
   const locator = at - END_64_LOCATOR.bytes;
   if (locator < 0 || tail.getUint32(locator, true) !== END_64_LOCATOR.signature) {
     return {

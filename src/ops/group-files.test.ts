@@ -1,0 +1,91 @@
+import { expect, test } from 'vitest';
+import { groupFiles, sideFilePaths } from './group-files.ts';
+import { fileOf, PNG_START } from './test-files.ts';
+
+const OBJ = 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n';
+const part = (...files) => ({ files, mins: [0, 0, 0], maxs: [1, 1, 1], codebook: [0] });
+const META = JSON.stringify({
+  version: 2,
+  count: 1,
+  means: part('l.webp', 'u.webp'),
+  scales: part('l.webp'),
+  quats: part('l.webp'),
+  sh0: part('l.webp'),
+});
+const sog = (folder) => ({ [`${folder}/meta.json`]: META, [`${folder}/l.webp`]: '', [`${folder}/u.webp`]: '' });
+
+async function group(drop) {
+  const { assets, refused } = await groupFiles(Object.entries(drop).map(([path, content]) => fileOf(path, content)));
+  return {
+    assets: assets.map(({ name, files }) => [name, ...files.map(({ path }) => path)]),
+    refused: refused.map(({ fileName }) => fileName),
+  };
+}
+
+test('each model takes only the side files that it names', async () => {
+  const drop = {
+    'wood.PNG': PNG_START,
+    'z.obj': `mtllib Z.mtl\n${OBJ}`,
+    'z.mtl': 'newmtl m\nmap_Kd maps\\wood.png',
+    'a.gltf': JSON.stringify({
+      asset: {},
+      buffers: [{ uri: 'a%20b.bin' }],
+      images: [{ uri: 'wood.png' }, { uri: 'data:,' }],
+    }),
+    'a b.bin': '',
+    'spare.jpg': '',
+    'part.step': '',
+    'what.xyz': '',
+    '.DS_Store': '',
+  };
+  expect(await group(drop)).toEqual({
+    assets: [
+      ['z.obj', 'z.obj', 'z.mtl', 'wood.PNG'],
+      ['a.gltf', 'a.gltf', 'a b.bin', 'wood.PNG'],
+    ],
+    refused: ['part.step', 'what.xyz'],
+  });
+});
+
+test('a folder of SOG folders gives one asset each, named after its folder', async () => {
+  expect(await group({ ...sog('site/1_10'), ...sog('site/1_2'), 'site/notes.xyz': '' })).toEqual({
+    assets: ['1_2', '1_10'].map((name) => [name, ...Object.keys(sog(`site/${name}`))]),
+    refused: [],
+  });
+});
+
+test('levels of detail give one asset, with the files of the finest', async () => {
+  const levels = {
+    lodLevels: 2,
+    filenames: ['1/meta.json', '0/meta.json'],
+    tree: { lods: { 0: { file: 1 }, 1: { file: 0 } } },
+  };
+  expect(await group({ ...sog('bot/0'), ...sog('bot/1'), 'bot/lod-meta.json': JSON.stringify(levels) })).toEqual({
+    assets: [['bot', 'bot/lod-meta.json', ...Object.keys(sog('bot/0'))]],
+    refused: [],
+  });
+});
+
+test('a drop without a model is refused: a folder once, and loose files each', async () => {
+  expect((await group({ 'photos/a.jpg': '', 'photos/b.jpg': '' })).refused).toEqual(['photos']);
+  expect((await group({ 'a.mtl': '', 'a.png': PNG_START })).refused).toEqual(['a.mtl', 'a.png']);
+});
+
+test('a damaged model is still an asset, so that opening it names the fault', async () => {
+  expect((await group({ 'a.gltf': '{"asset":' })).assets).toEqual([['a.gltf', 'a.gltf']]);
+});
+
+test('a file cannot send its reader to other files of the machine, or to other hosts', async () => {
+  const uris = [
+    './b/../a.bin',
+    '../maps/a.png',
+    '../../secrets/key',
+    '/etc/notes',
+    'C:\\me\\b.png',
+    'https://example.com/c.png',
+    '..%2Fkey',
+    'a/../C:/d.bin',
+  ];
+  const file = fileOf('m/a.gltf', JSON.stringify({ asset: {}, buffers: uris.map((uri) => ({ uri })) }));
+  expect(await sideFilePaths(file)).toEqual(['a.bin', '../maps/a.png', 'notes', 'b.png', 'c.png', 'd.bin']);
+});
