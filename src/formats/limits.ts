@@ -8,7 +8,8 @@ export const MAX_SPLATS = 100_000_000;
 export const MAX_VERTICES = 150_000_000;
 export const MAX_TRIANGLES = 150_000_000;
 export const MAX_PLACEMENTS = 1_000_000;
-export const MAX_POLYGON_CORNERS = 100_000;
+/** For a concave one: ear clipping takes quadratic time on a tangled outline. */
+export const MAX_POLYGON_CORNERS = 20_000;
 /** For what has to be held in one piece: a GLB, a buffer, an image. */
 export const MAX_WHOLE_BYTES = 2047 * MIB;
 export const MAX_JSON_BYTES = 500 * MIB;

@@ -13,6 +13,13 @@ const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e
 
 const isDigit = (byte: number): boolean => byte >= ZERO && byte <= ZERO + 9;
 
+/** Text copied from a web page has them between its words. */
+function blankNoBreakSpaces(bytes: Uint8Array): void {
+  for (let at = bytes.indexOf(0xc2); at >= 0; at = bytes.indexOf(0xc2, at + 1)) {
+    if (bytes[at + 1] === 0xa0) bytes.fill(SPACE, at, at + 2);
+  }
+}
+
 /**
  * Reads words and numbers straight from the bytes of a text file, with no string in between. Lines may end in LF, CRLF
  * or CR, and a backslash at the end continues them. Only whole lines lie before `end`.
@@ -24,6 +31,7 @@ export class TextCursor extends ByteWindow {
   override async readMore(): Promise<boolean> {
     const parsable = this.end - this.at;
     while (await super.readMore()) {
+      blankNoBreakSpaces(this.bytes);
       this.end = this.reachesEnd ? this.bytes.length : this.#endOfLastLine(parsable);
       if (this.end > parsable || this.reachesEnd) return true;
       if (this.bytes.length - parsable > MAX_LINE_BYTES) this.fail(`it is longer than ${formatBytes(MAX_LINE_BYTES)}`);
@@ -83,7 +91,7 @@ export class TextCursor extends ByteWindow {
 
   /** Without moving. */
   restOfLine(): string {
-    return decodeText(this.bytes.subarray(this.at, this.#lineEnd())).trim();
+    return decodeText(this.bytes.subarray(this.at, this.#lineEnd())).replaceAll('\0', '').trim();
   }
 
   /** Reads up to the first byte that is no digit. Without a digit it gives 0. */

@@ -14,6 +14,7 @@ test.each([
   ['plain', obj(PLAIN)],
   ['with a BOM and CRLF', obj('\ufeff', PLAIN.replaceAll('\n', '\r\n'))],
   ['with CR alone', obj(PLAIN.replaceAll('\n', '\r'))],
+  ['with no-break spaces', obj(PLAIN.replaceAll(' ', '\u00a0'))],
   ['in UTF-16', obj(Buffer.from(`\ufeff${PLAIN}`, 'utf16le'))],
   ['with tabs and no last line end', obj(PLAIN.replaceAll(' ', '\t').trim())],
   ['with comments and continued lines', obj('v 0 0 0 # a\nv 2 \\\n0 0\n  v 0 3 0\nf 1 2\\\r\n3#b')],
@@ -131,6 +132,10 @@ describe('materials', () => {
 
   test('what is missing gives a warning', async () => {
     expect((await open(user('a.mtl'))).warnings).toEqual(['The material file "a.mtl" is missing.']);
+    expect((await open(user('a.mtl'), fileOf('m/a.mtl', 'newmtl Blue'))).warnings).toEqual([
+      'The material "Red paint" is not in the material file.',
+    ]);
+    expect((await open(user('a.mtl'), fileOf('m/a.mtl', 'newmtl Red\u00a0paint\0'))).warnings).toEqual([]);
     const model = await open(user('a.mtl'), fileOf('m/a.mtl', 'newmtl Red paint\nKd 1 0 0\nmap_Kd gone.jpg'));
     expect(model.warnings).toEqual(['The texture "gone.jpg" is missing.']);
     expect(model.materials[0].baseColor).toEqual([1, 0, 0, 1]);

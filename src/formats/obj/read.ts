@@ -13,6 +13,9 @@ import { ObjParser, type ObjGroup } from './parse.ts';
 
 type Vertices = Pick<Shape, 'positions' | 'colors'>;
 
+/** What exporters call the material of faces that have none. */
+const NO_MATERIAL = /^(|none|default|\(null\))$/i;
+
 function triangles(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch: Uint32Array): Shape {
   const positionOf = group.cornerVertices.values;
   const corners = triangulate(vertices.positions, positionOf, group.faceSizes.values);
@@ -54,12 +57,14 @@ async function readMaterials(
   context: ReadContext,
 ): Promise<Map<string, Material>> {
   const materials = new Map<string, Material>();
+  let librariesRead = 0;
   for (const path of obj.libraries) {
     const library = context.files.find(file, { path, searchAllFolders: true });
     if (!library) {
       context.warn(`The material file ${quote(path)} is missing.`);
       continue;
     }
+    librariesRead++;
     const definitions = await parseMtl(library.blob);
     for (const [name, statements] of definitions) {
       // Photogrammetry tools may define one material and never say "usemtl".
@@ -67,6 +72,10 @@ async function readMaterials(
       if (!obj.groups.has(usedAs) || materials.has(usedAs)) continue;
       materials.set(usedAs, await toMaterial(name, statements, library, images));
     }
+  }
+  for (const name of librariesRead > 0 && librariesRead === obj.libraries.size ? obj.groups.keys() : []) {
+    if (materials.has(name) || NO_MATERIAL.test(name)) continue;
+    context.warn(`The material ${quote(name)} is not in the material file.`);
   }
   return materials;
 }
