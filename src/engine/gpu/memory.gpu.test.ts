@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { InvalidSizeError, OutOfMemoryError, UseAfterReleaseError } from './errors.ts';
 import { Gpu } from './gpu.ts';
-import { PagedArray } from './paged-array.ts';
+import { allocatePages } from './paged-array.ts';
 import { testGpu } from './test-gpu.ts';
 
 const MIB = 2 ** 20;
@@ -96,16 +96,15 @@ describe('GPU memory at default limits', async () => {
     expect(gpu.memory.report()).toMatchObject({ used: 0, pooled: 0 });
   });
 
-  test('pages an array past one binding, and keeps none of one that does not fit', () => {
-    const { memory } = new Gpu(device, { budget: 200 * MIB });
-    const array = new PagedArray(memory, { ...named, length: 3_000_000, stride: 48 });
+  test('pages an array past one binding', () => {
+    const { memory } = new Gpu(device);
+    const shape = { length: 3_000_000, stride: 48, pageBytes: memory.maxBindingSize };
+    const allocate = (size) => memory.createBuffer({ ...named, size });
     const perPage = Math.floor((128 * MIB) / 48);
-    expect(array.pages.map(({ first, count, buffer }) => [first, count, buffer.size])).toEqual([
+    expect(allocatePages(shape, allocate).map(({ first, count, buffer }) => [first, count, buffer.size])).toEqual([
       [0, perPage, 48 * perPage],
       [perPage, 3_000_000 - perPage, 48 * (3_000_000 - perPage)],
     ]);
-    array.release();
-    expect(() => new PagedArray(memory, { ...named, length: 5_000_000, stride: 48 })).toThrow(OutOfMemoryError);
-    expect(memory.report().used).toBe(0);
+    expect(() => allocatePages({ ...shape, stride: 129 * MIB }, allocate)).toThrow(InvalidSizeError);
   });
 });

@@ -5,7 +5,7 @@ import type { ShDegree } from '../../geometry/splats.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
-import { pageRanges, type ArrayPage } from '../gpu/paged-array.ts';
+import { allocatePages, type ArrayPage } from '../gpu/paged-array.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import type { GpuSplats } from './gpu-splats.ts';
 import type { Region } from './tiles.ts';
@@ -31,7 +31,7 @@ export interface Projected {
 
 export interface ProjectStage {
   readonly footprintBytes: number;
-  record(recorder: Recorder, view: SplatView, region: Region, footprintsPerPage: number): Projected;
+  record(recorder: Recorder, view: SplatView, region: Region, pageBytes: number): Projected;
 }
 
 const WORKGROUP_SIZE = 128;
@@ -51,13 +51,17 @@ export async function prepareProject(gpu: Gpu): Promise<ProjectStage> {
   const kernel = await gpu.kernels.compute({ name: 'splats/project', constants: { LOG_SCALE_RANGE } });
   const footprintBytes = kernel.struct('Footprint').size;
 
-  const record: ProjectStage['record'] = (recorder, { objects, camera, splatScale, maxShDegree }, region, perPage) => {
+  const record: ProjectStage['record'] = (
+    recorder,
+    { objects, camera, splatScale, maxShDegree },
+    region,
+    pageBytes,
+  ) => {
     const slotCount = slotCountOf(objects);
     const depthKeys = recorder.scratch('splat depth keys', 4 * slotCount);
-    const footprintPages = pageRanges(slotCount, perPage).map((range) => ({
-      ...range,
-      buffer: recorder.scratch('splat footprints', footprintBytes * range.count),
-    }));
+    const footprintPages = allocatePages({ length: slotCount, stride: footprintBytes, pageBytes }, (size) =>
+      recorder.scratch('splat footprints', size),
+    );
     const { fx, fy, width, height, near } = camera;
     const view = { region, focalPx: [fx, fy], sizePx: [width, height], near, splatScale };
     const viewFromWorld = mat4.invert(camera.worldFromView);
@@ -80,7 +84,7 @@ export async function prepareProject(gpu: Gpu): Promise<ProjectStage> {
       };
       for (const { count: pageCount, ...stored } of splats.pages) {
         for (let firstStored = 0; firstStored < pageCount;) {
-          const target = footprintPages[Math.floor(firstSlot / perPage)];
+          const target = footprintPages[Math.floor(firstSlot / footprintPages[0].count)];
           const firstFootprint = firstSlot - target.first;
           const count = Math.min(pageCount - firstStored, target.count - firstFootprint);
           const run = { ...placement, count, firstStored, firstFootprint, firstSlot };

@@ -98,9 +98,9 @@ export class SplatRasteriser {
       );
     }
     const maxBytes = this.#options.maxBufferBytes ?? memory.maxBindingSize;
-    const footprintsPerPage = Math.floor(maxBytes / project.footprintBytes);
+    const maxVisible = Math.floor(maxBytes / project.footprintBytes);
     const maxEntries = Math.floor(Math.min(maxBytes / 4, memory.budget / BUDGET_BYTES_PER_ENTRY));
-    const capacity = (this.#capacity ??= new Capacity({ visible: footprintsPerPage, entries: maxEntries }));
+    const capacity = (this.#capacity ??= new Capacity({ visible: maxVisible, entries: maxEntries }));
     const allowance = capacity.allow(frame.camera, slotCount);
 
     const demandBytes = bin.demandBytes * allowance.regions.length;
@@ -110,7 +110,7 @@ export class SplatRasteriser {
     allowance.regions.forEach((region, regionIndex) => {
       recorder.withScratch(() => {
         recorder.stage('project');
-        const ranked = rank(recorder, project.record(recorder, frame, region, footprintsPerPage), allowance.visible);
+        const ranked = rank(recorder, project.record(recorder, frame, region, maxBytes), allowance.visible);
         const lists = bin.record(recorder, ranked, {
           region,
           regionIndex,
