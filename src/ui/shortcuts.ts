@@ -1,7 +1,8 @@
 import { COMMANDS, type Command } from './commands.ts';
 
-/** Where keys mean something else. A switch is an input that takes no text. */
-const OWNS_ITS_KEYS = 'input:not([type=checkbox]), textarea, select, [role=dialog], [role=menu]';
+/** A switch is an input that takes no text. */
+const OWNS_ALL_KEYS = 'input:not([type=checkbox], [readonly]), textarea';
+const OWNS_PLAIN_KEYS = `${OWNS_ALL_KEYS}, select, [role=dialog], [role=menu]`;
 
 function shortcutOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   // On a layout without Latin letters, the key's place stands for its letter.
@@ -10,7 +11,8 @@ function shortcutOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardE
 }
 
 export function runShortcut(event: KeyboardEvent): void {
-  if (event.defaultPrevented || (event.target instanceof Element && event.target.closest(OWNS_ITS_KEYS))) return;
+  const owners = event.ctrlKey || event.metaKey ? OWNS_ALL_KEYS : OWNS_PLAIN_KEYS;
+  if (event.defaultPrevented || (event.target instanceof Element && event.target.closest(owners))) return;
   const pressed = shortcutOf(event);
   const command = Object.values<Command>(COMMANDS).find(({ shortcuts }) => shortcuts.includes(pressed));
   if (!command) return;

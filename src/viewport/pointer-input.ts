@@ -29,7 +29,7 @@ const MAX_ZOOM_STEP = 0.4;
 
 interface Press {
   readonly start: Point;
-  readonly drag: Drag;
+  drag: Drag;
   /** Where the drag has got to. It stays at the start until the pointer leaves the slop. */
   at: Point;
   dragging: boolean;
@@ -74,7 +74,12 @@ export function listenToPointers(canvas: HTMLCanvasElement, tool: PointerTool, s
     const at = pointOf(event);
     const primary = event.button === 0 && presses.size === 0;
     const grabbed = primary && !event.shiftKey ? tool.grab(at, event.pointerType === 'touch') : undefined;
-    for (const other of presses.values()) other.dragging = true;
+    // A second finger takes the first from whatever it held.
+    for (const other of presses.values()) {
+      other.drag.end?.();
+      other.drag = cameraDrag(event);
+      other.dragging = true;
+    }
     const drag = grabbed ?? cameraDrag(event);
     presses.set(event.pointerId, { start: at, at, drag, dragging: !primary, clicks: primary && !grabbed });
   }

@@ -1,8 +1,9 @@
 import { Tabs } from '@base-ui/react/tabs';
 import { ChevronDown, ChevronUp, Gauge, Radar, type LucideIcon } from 'lucide-react';
-import { lazy, Suspense, useState, type ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
 import { setPanelOpen, togglePanel, usePanels } from '../shell/panels.ts';
 import { IconButton } from '../widgets/button.tsx';
+import { OnDemand } from '../widgets/on-demand.tsx';
 import { StatsPanel } from './stats-panel.tsx';
 
 const SpectrumPanel = lazy(() => import('../spectrum/spectrum-panel.tsx'));
@@ -44,7 +45,7 @@ export function Dock(): ReactNode {
       </div>
       {TABS.map(({ name, panel }) => (
         <Tabs.Panel key={name} className="panel-body" value={name}>
-          <Suspense>{panel}</Suspense>
+          <OnDemand>{panel}</OnDemand>
         </Tabs.Panel>
       ))}
     </Tabs.Root>

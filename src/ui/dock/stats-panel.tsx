@@ -6,6 +6,8 @@ import { useSceneIsEmpty, useSession } from '../stores.ts';
 import { Facts } from '../widgets/section.tsx';
 import './stats-panel.css';
 
+const ACRONYMS = /\b(bvh|fft|sh)\b/g;
+
 interface BreakdownProps {
   readonly title: string;
   readonly total?: string;
@@ -29,7 +31,7 @@ function Breakdown({ title, total, parts, format, whenEmpty }: BreakdownProps): 
           <tbody>
             {parts.map(({ name, amount }) => (
               <tr key={name}>
-                <th scope="row">{name}</th>
+                <th scope="row">{name.replace(ACRONYMS, (acronym) => acronym.toUpperCase())}</th>
                 <td className="stats-bar" aria-hidden>
                   <div>
                     <div style={{ width: `${(100 * amount) / largest}%` }} />

@@ -1,4 +1,4 @@
-import { Scaling } from 'lucide-react';
+import { Lock, LockOpen, Ruler } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import * as bounds from '../../geometry/bounds.ts';
 import { eulerFromRotation, rotationFromEuler } from '../../geometry/euler.ts';
@@ -12,7 +12,7 @@ import { fitToScene } from '../../workbench/fit-to-scene.ts';
 import { setUpAxis, upAxisOf } from '../../workbench/up-axis.ts';
 import { formatNumber } from '../format.ts';
 import { useScene } from '../stores.ts';
-import { Button } from '../widgets/button.tsx';
+import { Button, IconButton } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Row, Section } from '../widgets/section.tsx';
@@ -30,6 +30,15 @@ const formatDegrees = (degrees: number): string => String(Number(degrees.toFixed
 const isCoordinate = (value: number): boolean => Math.abs(value) <= LIMITS.magnitude;
 const isFactor = (value: number): boolean => isCoordinate(value) && isCoordinate(1 / value);
 
+/** The other factors follow the one that was changed, in size but not in sign, so that one axis can be mirrored. */
+function inProportion(before: Vec3, typed: Vec3): Vec3 {
+  const changed = typed.findIndex((factor, axis) => factor !== before[axis]);
+  if (changed < 0) return typed;
+  const ratio = Math.abs(typed[changed] / before[changed]);
+  const [x, y, z] = typed.map((factor, axis) => (axis === changed ? factor : factor * ratio));
+  return [x, y, z].every(isFactor) ? [x, y, z] : typed;
+}
+
 /** Angles stay as they were typed for as long as they describe the rotation: 270 does not turn into -90. */
 function useAngles({ rotation }: SceneNode): [Vec3, (typed: Vec3) => void] {
   const [typed, setTyped] = useState<Vec3>();
@@ -39,6 +48,7 @@ function useAngles({ rotation }: SceneNode): [Vec3, (typed: Vec3) => void] {
 
 export function TransformSection({ node, info }: { node: SceneNode; info: AssetInfo | undefined }): ReactNode {
   const [angles, rememberAngles] = useAngles(node);
+  const [proportional, setProportional] = useState(true);
   const hasCompany = useScene(({ scene }) => scene.nodes.some((other) => other.id !== node.id && other.visible));
   const size = (info && bounds.longestSide(bounds.transform(info.bounds, worldFromModel(node)))) || 1;
 
@@ -71,12 +81,25 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
       format: formatNumber,
       perPixel: Math.max(...node.scale.map(Math.abs)) / 200,
       accepts: isFactor,
-      onChange: inGesture('scale', (scale, options) => transformNode(node.id, { scale }, options)),
+      onChange: inGesture('scale', (typed, options) => {
+        const scale = proportional ? inProportion(node.scale, typed) : typed;
+        transformNode(node.id, { scale }, options);
+      }),
     },
   ];
 
   return (
-    <Section title="Transform">
+    <Section
+      title="Transform"
+      action={
+        <IconButton
+          icon={proportional ? Lock : LockOpen}
+          label={proportional ? 'Unlock proportions' : 'Lock proportions'}
+          side="left"
+          onClick={() => setProportional(!proportional)}
+        />
+      }
+    >
       <div className="transform">
         <Fields fields={fields} />
         <Row label="Up axis">
@@ -95,7 +118,7 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
                 : 'There is no other object to fit it to'
             }
           >
-            <Button icon={Scaling} wide disabled={!hasCompany || !info} onClick={() => fitToScene(node.id)}>
+            <Button icon={Ruler} wide disabled={!hasCompany || !info} onClick={() => fitToScene(node.id)}>
               Fit to scene
             </Button>
           </Tooltip>

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import type { ViewSettings } from '../../scene/document.ts';
 import { sessionStore, type BvhLines, type HeatMap, type Overlays } from '../../scene/session-store.ts';
 import { moveCamera } from '../../viewport/move-camera.ts';
@@ -105,13 +105,18 @@ function describeLevel({ boxes, total, levels }: BvhLines, subject: string): str
   return `${count} ${total === 1 ? 'box' : 'boxes'} at this level of ${subject}.`;
 }
 
+const setLevel = (bvhLevel: number | undefined): void => sessionStore.setState({ bvhLevel });
+
 function BvhSection(): ReactNode {
   const level = useSession((session) => session.bvhLevel);
   const lines = useSession((session) => session.bvhLines);
   const node = useSelectedNode();
   const info = useAssetInfo(node);
   const subject = node && info && info.triangles + info.segments + info.points > 0 ? node.name : 'the scene';
-  const setLevel = (bvhLevel: number | undefined): void => sessionStore.setState({ bvhLevel });
+  // The next object's tree may be shallower than the last one's.
+  useEffect(() => {
+    if (level !== undefined && lines && lines.levels > 0 && level >= lines.levels) setLevel(lines.levels - 1);
+  }, [level, lines]);
   const show: Field = {
     kind: 'switch',
     label: 'Show boxes',

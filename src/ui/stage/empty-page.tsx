@@ -1,11 +1,39 @@
-import { FolderOpen } from 'lucide-react';
+import { Flower, FolderOpen, Gem, Shell, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { SAMPLES, type Sample } from '../../ops/samples/samples.ts';
+import { runJob } from '../../workbench/jobs.ts';
 import { COMMANDS } from '../commands.ts';
 import { chooseFiles } from '../files/file-input.tsx';
+import { openWhenReady } from '../files/open-when-ready.ts';
 import { useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Logo } from '../widgets/logo.tsx';
 import './empty-page.css';
+
+const SAMPLE_ICONS: Record<Sample['id'], LucideIcon> = {
+  'water-lily': Flower,
+  'material-study': Gem,
+  'ammonite-scan': Shell,
+};
+
+function SampleCard({ sample }: { sample: Sample }): ReactNode {
+  const Icon = SAMPLE_ICONS[sample.id];
+  const open = (): void =>
+    openWhenReady(
+      runJob(`Generating ${sample.title}`, async ({ signal }) => {
+        const files = await sample.create();
+        signal.throwIfAborted();
+        return files;
+      }),
+    );
+  return (
+    <button className="sample" onClick={open}>
+      <Icon aria-hidden />
+      <strong>{sample.title}</strong>
+      <span className="hint">{sample.description}</span>
+    </button>
+  );
+}
 
 function Invitation(): ReactNode {
   return (
@@ -21,6 +49,12 @@ function Invitation(): ReactNode {
           <Button onClick={() => chooseFiles('folder')}>Choose a folder</Button>
         </div>
         <p className="hint">PLY · SOG · SPZ · glTF · GLB · OBJ · STL</p>
+      </div>
+      <h3>Or start from a sample</h3>
+      <div className="samples" role="group" aria-label="Samples">
+        {SAMPLES.map((sample) => (
+          <SampleCard key={sample.id} sample={sample} />
+        ))}
       </div>
     </div>
   );

@@ -1,11 +1,11 @@
-import { CircleAlert, Scaling, TriangleAlert, X, type LucideIcon } from 'lucide-react';
+import { CircleAlert, Ruler, TriangleAlert, X, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { dismissNotice } from '../../scene/notices.ts';
 import { useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import './notices.css';
 
-const ICONS: Record<NoticeProps['kind'], LucideIcon> = { error: CircleAlert, warning: TriangleAlert, offer: Scaling };
+const ICONS: Record<NoticeProps['kind'], LucideIcon> = { error: CircleAlert, warning: TriangleAlert, offer: Ruler };
 
 interface NoticeProps {
   readonly id: number;
