@@ -1,0 +1,56 @@
+import { expect, test as base, type BrowserContextOptions, type Page } from '@playwright/test';
+import { Workbench } from './workbench.ts';
+
+/** The smallest window that still starts with both side panels open: the GPU may be software. */
+const WINDOW = { width: 860, height: 480 };
+
+/** Runs in the page, before the app: reports WebGPU's errors, and lets tests count submissions and lose the device. */
+function watchGpu() {
+  if (!navigator.gpu) return;
+  const spy = (window.gpuSpy = { devices: [], submissions: 0 });
+  const requestDevice = Reflect.get(GPUAdapter.prototype, 'requestDevice');
+  GPUAdapter.prototype.requestDevice = async function (descriptor) {
+    const device = await requestDevice.call(this, descriptor);
+    device.addEventListener('uncapturederror', ({ error }) => console.error(`WebGPU: ${error.message}`));
+    const submit = device.queue.submit.bind(device.queue);
+    device.queue.submit = (buffers) => {
+      spy.submissions++;
+      submit(buffers);
+    };
+    spy.devices.push(device);
+    return device;
+  };
+}
+
+interface VisitOptions extends BrowserContextOptions {
+  readonly url?: string;
+  /** Runs in the page, before the app. */
+  readonly before?: () => void;
+}
+
+/** `visit` opens the app in a clean browser context. Any WebGPU error, console error or exception fails the test. */
+export const test = base.extend<{ visit: (options?: VisitOptions) => Promise<Workbench> }>({
+  async visit({ browser }, provide) {
+    const pages: Page[] = [];
+    const errors: string[] = [];
+    await provide(async ({ url = '/', before, ...options } = {}) => {
+      const context = await browser.newContext({ viewport: WINDOW, colorScheme: 'dark', ...options });
+      const page = await context.newPage();
+      pages.push(page);
+      page.on('pageerror', (error) => errors.push(error.stack ?? error.message));
+      page.on('console', (message) => {
+        if (message.type() === 'error') errors.push(`${message.text()} (${message.location().url})`);
+      });
+      if (before) await page.addInitScript(before);
+      await page.addInitScript(watchGpu);
+      await page.goto(url);
+      const workbench = new Workbench(page);
+      await workbench.idle();
+      return workbench;
+    });
+    for (const page of pages) await page.context().close();
+    expect(errors).toEqual([]);
+  },
+});
+
+export { expect };

@@ -1,0 +1,69 @@
+import type { Locator, Page } from '@playwright/test';
+import { PNG } from 'pngjs';
+import * as bounds from '../../src/geometry/bounds.ts';
+import type { Vec3 } from '../../src/geometry/vec3.ts';
+import { cameraFor } from '../../src/scene/view-camera.ts';
+import { project, type Point } from '../../src/viewport/screen.ts';
+
+/** The page, worked as a person works it, and read through `window.tessera`. */
+export class Workbench {
+  readonly page: Page;
+  readonly canvas: Locator;
+
+  constructor(page: Page) {
+    this.page = page;
+    this.canvas = page.getByLabel('Viewport');
+  }
+
+  /** Names match loosely and must still be unique, as outside programs need. */
+  button = (name: string) => this.page.getByRole('button', { name });
+  row = (name?: string) => this.page.getByRole('tree', { name: 'Scene' }).getByRole('treeitem', { name });
+  idle = () => this.page.evaluate(() => window.tessera.idle());
+  nodes = () => this.page.evaluate(() => window.tessera.nodes());
+  node = async (name: string) => (await this.nodes()).find((node) => node.name === name);
+  camera = () => this.page.evaluate(() => window.tessera.camera());
+  setCamera = (pose) => this.page.evaluate((given) => window.tessera.setCamera(given), pose);
+
+  /** A drag from the desktop, through the browser's own input path. Paths may be folders. */
+  async drop(...paths: string[]) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+      await session.send('Input.dispatchDragEvent', { type, x: 300, y: 200, data });
+      await this.page.getByText('Drop to add to the scene').waitFor({ state: type === 'drop' ? 'hidden' : 'visible' });
+    }
+    await this.idle();
+  }
+
+  /** What the screen shows where the canvas is, without the controls that float over it. */
+  async picture() {
+    await this.idle();
+    const style = '.stage > :not(canvas), [data-base-ui-portal] { display: none !important }';
+    return PNG.sync.read(await this.page.screenshot({ clip: await this.canvas.boundingBox(), style }));
+  }
+
+  /** Where a point of the world is in the window. */
+  async pointOf(point: Vec3): Promise<Point> {
+    const { x, y, width, height } = await this.canvas.boundingBox();
+    const inCanvas = project(cameraFor(await this.camera(), width, height, []), point);
+    return [x + inCanvas[0], y + inCanvas[1]];
+  }
+
+  async centreOf(name: string) {
+    return this.pointOf(bounds.center((await this.node(name)).bounds));
+  }
+
+  async drag([x, y]: Point, [right, down]: Point, button: 'left' | 'middle' | 'right' = 'left') {
+    await this.idle();
+    await this.page.mouse.move(x, y);
+    await this.page.mouse.down({ button });
+    await this.page.mouse.move(x + right, y + down, { steps: 3 });
+    await this.page.mouse.up({ button });
+    await this.idle();
+  }
+
+  async hideGround() {
+    await this.page.getByRole('tab', { name: 'View' }).click();
+    for (const name of ['Grid', 'Axes']) await this.page.getByRole('switch', { name }).uncheck();
+  }
+}
