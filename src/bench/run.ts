@@ -2,6 +2,7 @@ import { requestDevice } from '../engine/gpu/device.ts';
 import { Gpu } from '../engine/gpu/gpu.ts';
 import { Corpus } from './corpus.ts';
 import { FFT_WORKLOADS } from './fft.ts';
+import { REMESH_WORKLOADS } from './remesh.ts';
 import { SORT_WORKLOADS } from './sort.ts';
 import { SPLAT_WORKLOADS } from './splats.ts';
 import type { Measurement, Workload } from './workload.ts';
@@ -20,7 +21,7 @@ export interface BenchResult extends Measurement {
   readonly peakBytes: number;
 }
 
-const WORKLOADS: readonly Workload[] = [...SPLAT_WORKLOADS, ...FFT_WORKLOADS, ...SORT_WORKLOADS];
+const WORKLOADS: readonly Workload[] = [...SPLAT_WORKLOADS, ...REMESH_WORKLOADS, ...FFT_WORKLOADS, ...SORT_WORKLOADS];
 
 /** Runs the benchmark on a device of its own. A wrong output fails it. */
 export async function runBench(options: BenchOptions = {}): Promise<{ adapter: string; results: BenchResult[] }> {
