@@ -21,9 +21,11 @@ export interface Reference {
 
 /** Finds side files among those that came with a model. It never looks anywhere else. */
 export class FileIndex {
+  readonly all: readonly SourceFile[];
   readonly #byName = new Map<string, SourceFile[]>();
 
   constructor(files: readonly SourceFile[]) {
+    this.all = files;
     for (const file of files) {
       const name = fold(baseName(joinPaths(file.path)));
       const namesakes = this.#byName.get(name);

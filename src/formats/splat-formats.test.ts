@@ -218,6 +218,7 @@ describe('SOG', () => {
     const levels = { lodLevels: 2, filenames: ['coarse/meta.json', 'a/meta.json', 'b/meta.json'], tree: { children } };
     const model = await open(fileOf('lod-meta.json', JSON.stringify(levels)), ...inFolder('a'), ...inFolder('b'));
     expect(describeModel(model).splats).toBe(200);
+    expect(describeModel(await open(...inFolder('site/1_0'), ...inFolder('site/1_1'))).splats).toBe(200);
   });
 
   test('faults', async () => {

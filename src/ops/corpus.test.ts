@@ -90,7 +90,6 @@ const MESHES = {
   'screwdriver.ply': 13_574,
 };
 
-const GARDEN = [529_111, 525_827, 531_590, 524_624, 548_560, 524_432, 198_095];
 const SPLATS = {
   playbot: { splats: 500_000, shDegree: 2 },
   'skull.sog': { splats: 94_936, shDegree: 3 },
@@ -98,7 +97,7 @@ const SPLATS = {
   'biker.compressed.ply': { splats: 152_746 },
   'biker.spz': { splats: 152_746 },
   'logo-sog-v1': { splats: 307_128 },
-  ...Object.fromEntries(GARDEN.map((splats, i) => [`1_${i}`, { splats, shDegree: 0 }])),
+  garden: { splats: 3_382_239, shDegree: 0 },
 };
 
 describe.skipIf(!CORPUS).each([

@@ -48,10 +48,18 @@ test('each model takes only the side files that it names', async () => {
 });
 
 test('a folder of SOG folders gives one asset each, named after its folder', async () => {
-  expect(await group({ ...sog('site/1_10'), ...sog('site/1_2'), 'site/notes.xyz': '' })).toEqual({
-    assets: ['1_2', '1_10'].map((name) => [name, ...Object.keys(sog(`site/${name}`))]),
+  expect(await group({ ...sog('site/2024_10'), ...sog('site/2024_2'), 'site/notes.xyz': '' })).toEqual({
+    assets: ['2024_2', '2024_10'].map((name) => [name, ...Object.keys(sog(`site/${name}`))]),
     refused: [],
   });
+});
+
+test('the parts of one level are one asset, named after their parent', async () => {
+  const { assets } = await group({ ...sog('site/1_10'), ...sog('site/1_2'), ...sog('site/2_0') });
+  expect(assets.map((asset) => [...asset.slice(0, 3), asset.length - 1])).toEqual([
+    ['site', 'site/1_2/meta.json', 'site/1_10/meta.json', 6],
+    ['2_0', 'site/2_0/meta.json', 'site/2_0/l.webp', 3],
+  ]);
 });
 
 test('levels of detail give one asset, with the files of the finest', async () => {

@@ -2,6 +2,7 @@ import { FileIndex, type Reference } from '../formats/file-index.ts';
 import { FormatError, messageOf } from '../formats/format-error.ts';
 import { referencesOf, type References } from '../formats/references.ts';
 import { sniff, SUPPORTED, type Sniffed } from '../formats/sniff.ts';
+import { partsOfLevel } from '../formats/sog/parts.ts';
 import { baseName, folderOf, joinPaths, type AssetFiles, type SourceFile } from '../formats/source.ts';
 
 export interface GroupedFiles {
@@ -21,9 +22,9 @@ function assetName({ path }: SourceFile): string {
   return (/^(lod-)?meta\.json$/i.test(baseName(path)) && baseName(folderOf(path))) || baseName(path);
 }
 
-/** The files that `entry` leads to, itself first. */
-async function reach(entry: SourceFile, follow: (file: SourceFile) => Promise<SourceFile[]>): Promise<SourceFile[]> {
-  const reached = new Set([entry]);
+/** The files that `starts` lead to, themselves first. */
+async function reach(starts: SourceFile[], follow: (file: SourceFile) => Promise<SourceFile[]>): Promise<SourceFile[]> {
+  const reached = new Set(starts);
   for (const file of reached) for (const next of await follow(file)) reached.add(next);
   return [...reached];
 }
@@ -80,7 +81,7 @@ export async function groupFiles(dropped: readonly SourceFile[]): Promise<Groupe
   for (const file of files) {
     if (kinds.get(file)?.kind !== 'model' || claimed.has(file)) continue;
     const [, ...belongings] = await reach(
-      file,
+      [file],
       follow(({ needed, unused = [] }) => [...needed, ...unused]),
     );
     for (const other of belongings) {
@@ -91,15 +92,12 @@ export async function groupFiles(dropped: readonly SourceFile[]): Promise<Groupe
   }
 
   const assets: AssetFiles[] = [];
-  for (const entry of entries) {
-    assets.push({
-      name: assetName(entry),
-      entry: entry.path,
-      files: await reach(
-        entry,
-        follow(({ needed }) => needed),
-      ),
-    });
+  const [candidates, neededBy] = [[...entries], follow(({ needed }) => needed)];
+  for (const entry of candidates) {
+    const parts = partsOfLevel(entry, candidates);
+    if (parts[0] !== entry) continue;
+    const name = parts.length > 1 ? baseName(folderOf(folderOf(entry.path))) : assetName(entry);
+    assets.push({ name, entry: entry.path, files: await reach(parts, neededBy) });
   }
   return {
     assets,

@@ -8,6 +8,7 @@ import type { SourceFile } from '../source.ts';
 import { inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
 import { blockDecoder, shTable } from './decode.ts';
 import { readLodMeta, readSogMeta, sogTextureNames, type SogMeta } from './meta.ts';
+import { partsOfLevel } from './parts.ts';
 import { decodeWebp, webpSize } from './webp.ts';
 
 const PALETTE_ENTRIES_PER_ROW = 64;
@@ -118,17 +119,23 @@ async function readStream(file: SourceFile, context: ReadContext): Promise<Splat
   };
 }
 
-export async function readSog(file: SourceFile, context: ReadContext): Promise<Contents> {
-  return splatContents(await readStream(file, context));
-}
-
-/** The finest level of a SOG with levels of detail. Its parts stay apart, since each has a palette of its own. */
-export async function readSogLevels(file: SourceFile, context: ReadContext): Promise<Contents> {
-  const parts = (await readLodMeta(file.blob)).finest.map((path) => sideFile(file, path, context));
+/** The parts of a scene stay apart, since each has a palette of its own. */
+function readParts(parts: readonly SourceFile[], context: ReadContext): Contents {
   async function* streams(): AsyncGenerator<SplatStream> {
     for (const [i, part] of parts.entries()) {
       yield naming(part.path, () => readStream(part, stepOf(context, i / parts.length, (i + 1) / parts.length)));
     }
   }
   return { splats: streams(), upAxis: '-y' };
+}
+
+export async function readSog(file: SourceFile, context: ReadContext): Promise<Contents> {
+  const parts = partsOfLevel(file, context.files.all);
+  return parts.length > 1 ? readParts(parts, context) : splatContents(await readStream(file, context));
+}
+
+/** The finest level of a SOG with levels of detail. */
+export async function readSogLevels(file: SourceFile, context: ReadContext): Promise<Contents> {
+  const parts = (await readLodMeta(file.blob)).finest.map((path) => sideFile(file, path, context));
+  return readParts(parts, context);
 }
