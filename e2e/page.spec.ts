@@ -173,8 +173,29 @@ test('the theme follows the system until it is toggled, and reaches the viewport
   expect(await corner()).toBeGreaterThan(200);
 });
 
+test('a closed panel gives its room to the viewport, and reopens as it was', async ({ visit }) => {
+  const app = await visit();
+  const { width } = await app.canvas.boundingBox();
+  const widthNow = async () => Math.round((await app.canvas.boundingBox()).width);
+  for (const name of ['hide the object list', 'hide the inspector']) await app.button(name).click();
+  await expect.poll(widthNow).toBeGreaterThan(app.page.viewportSize().width - 5);
+  for (const name of ['hide the object list', 'hide the inspector']) await app.button(name).click();
+  await expect.poll(widthNow).toBe(Math.round(width));
+});
+
+test('at an insecure address, the page says why it cannot start', async ({ visit, baseURL }) => {
+  const { page } = await visit();
+  // The test answers for this name from its own server. To the browser it is plain HTTP on some other machine.
+  await page.route('http://tessera.test/**', async (route) => {
+    const url = new URL(new URL(route.request().url()).pathname, baseURL).href;
+    await route.fulfill({ response: await page.request.get(url) });
+  });
+  await page.goto('http://tessera.test/');
+  await expect(page.getByRole('alert')).toContainText('needs a secure address');
+  await expect(page.getByRole('list')).toContainText('localhost');
+});
+
 const CAUSES = [
-  ['needs a secure address', 'localhost', () => Object.defineProperty(window, 'isSecureContext', { value: false })],
   ['has no WebGPU', 'Chrome or Edge', () => delete Navigator.prototype.gpu],
   ['found no graphics card', 'chrome://gpu', () => (GPU.prototype.requestAdapter = async () => null)],
   [

@@ -53,7 +53,7 @@ export class ObjectTool implements PointerTool {
     const corners = bounds.corners(subject.box).map((corner) => mat4.transformPoint(matrix, corner));
     corners.forEach((corner, index) => {
       for (const bit of [1, 2, 4]) {
-        if (!(index & bit)) shapes.segment(camera, corner, corners[index | bit], 1.25, [...SELECTION_COLOR, 0.9]);
+        if (!(index & bit)) shapes.segment(camera, corner, corners[index | bit], 1.5, [...SELECTION_COLOR, 0.9]);
       }
     });
     const pivot = mat4.transformPoint(matrix, bounds.center(subject.box));

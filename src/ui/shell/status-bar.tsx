@@ -92,7 +92,7 @@ export function StatusBar(): ReactNode {
   return (
     <footer className="status-bar">
       <div className="status-work">{jobs.length > 0 ? <Jobs jobs={jobs} /> : <VisibleContents />}</div>
-      {!empty && <span className="status-help">{CAMERA_HELP.join('  ·  ')}</span>}
+      {!empty && jobs.length === 0 && <span className="status-help">{CAMERA_HELP.join('  ·  ')}</span>}
       <div className="status-system">
         <SaveState />
         <Adapter />
