@@ -1,6 +1,7 @@
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { ComputeRequest } from '../gpu/kernels.ts';
 import { submitSliced, type WorkControl } from '../gpu/slices.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { prepareScan } from '../primitives/scan.ts';
@@ -14,7 +15,8 @@ export const THREADS = 64;
 const RESERVE_BYTES = 2 ** 20;
 
 export interface Launch {
-  readonly kernel: KernelName;
+  /** One of the remesher's, or any other that takes its items from `slice.wesl`. */
+  readonly kernel: KernelName | ComputeRequest;
   /** One thread each. */
   readonly items: number;
   /** About how many point-triangle distances an item is worth. */
@@ -70,13 +72,13 @@ export class Workspace {
   async run({ kernel: name, items, cost = 8, share = 0 }: Launch, bindings: Bindings): Promise<void> {
     const { gpu } = this;
     const { signal, onProgress } = this.#control;
-    const kernel = await remeshKernel(gpu, name);
+    const kernel = await (typeof name === 'string' ? remeshKernel(gpu, name) : gpu.kernels.compute(name));
     signal?.throwIfAborted();
     const record = (recorder: Recorder, first: number, count: number): void =>
       recorder.dispatch(kernel, { ...bindings, slice: { first, count } }, Math.ceil(count / THREADS));
     const before = this.#progress;
     const report = (fraction: number): void => onProgress?.((this.#progress = Math.min(1, before + share * fraction)));
-    const label = `remesh ${name}`;
+    const label = kernel.pipeline.label;
     const firstSlice = Math.ceil((gpu.adapter.software ? 2 ** 19 : 2 ** 25) / cost);
     if (items > firstSlice) {
       await submitSliced(gpu, { label, total: items, firstSlice, signal, onProgress: report }, record);
