@@ -50,6 +50,20 @@ fn dilate(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thr
   output[brick] = own;
 }
 
+// The corners with at least one, two and three of their six neighbours inside.
+fn withInsideNeighbours(brick: u32) -> array<Mask, 3> {
+  let own = ~outside[brick];
+  var atLeast: array<Mask, 3>;
+  for (var axis = 0u; axis < 3u; axis++) {
+    let above = fromAbove(own, ~outsideAt(placeOf(brick) + unit(axis)), axis);
+    let below = fromBelow(own, ~outsideAt(placeOf(brick) - unit(axis)), axis);
+    atLeast[2] |= (atLeast[1] & (above | below)) | (atLeast[0] & above & below);
+    atLeast[1] |= (atLeast[0] & (above | below)) | (above & below);
+    atLeast[0] |= above | below;
+  }
+  return atLeast;
+}
+
 // The inside corners with two inside neighbours or more, unlike the crumbs that a wire leaves.
 @compute @workgroup_size(THREADS)
 fn findBodies(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -57,16 +71,7 @@ fn findBodies(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index)
   if brick == NONE {
     return;
   }
-  let own = ~outside[brick];
-  var once = EMPTY;
-  var twice = EMPTY;
-  for (var axis = 0u; axis < 3u; axis++) {
-    let above = fromAbove(own, ~outsideAt(placeOf(brick) + unit(axis)), axis);
-    let below = fromBelow(own, ~outsideAt(placeOf(brick) - unit(axis)), axis);
-    twice |= (above & below) | (once & (above | below));
-    once |= above | below;
-  }
-  output[brick] = own & twice;
+  output[brick] = ~outside[brick] & withInsideNeighbours(brick)[1];
 }
 
 // The corners near the source that `input`, the surroundings of the bodies, leaves out: wires and specks.
@@ -163,10 +168,46 @@ fn thicken(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
   }
 }
 
-@compute @workgroup_size(THREADS)
-fn invert(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let brick = itemOf(id, thread);
-  if brick != NONE {
-    output[brick] = ~input[brick];
+const MAX_CRUMB = 3u;
+
+// Whether an inside corner's part has at most MAX_CRUMB corners, none of them in `input`. All of them answer alike.
+fn isCrumb(start: vec3i) -> bool {
+  var members = array<vec3i, MAX_CRUMB>(start, start, start);
+  var found = 1u;
+  for (var i = 0u; i < 27u * found; i++) {
+    let offset = vec3i(vec3u(i, i / 3u, i / 9u) % 3u) - 1;
+    let corner = members[i / 27u] + offset;
+    // Corners are joined if they share a face of the grid.
+    if dot(offset, offset) == 3 || hasBit(outsideAt(corner >> vec3u(2u)), bitOf(corner)) {
+      continue;
+    }
+    let known = all(corner == members[0]) || all(corner == members[1]) || all(corner == members[2]);
+    if hasBit(inputAt(corner >> vec3u(2u)), bitOf(corner)) || (!known && found == MAX_CRUMB) {
+      return false;
+    }
+    if !known {
+      members[found] = corner;
+      found++;
+    }
   }
+  return true;
+}
+
+// What is inside, less the crumbs that the tip of a spike leaves, which would be loose parts. Those in `input`, the
+// thickened places, are specks of the source and stay.
+@compute @workgroup_size(THREADS)
+fn dropCrumbs(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let brick = itemOf(id, thread);
+  if brick == NONE {
+    return;
+  }
+  var kept = ~outside[brick];
+  for (var doubtful = kept & ~withInsideNeighbours(brick)[2] & ~input[brick]; !isEmpty(doubtful);) {
+    let bit = lowestBit(doubtful);
+    doubtful &= ~onlyBit(bit);
+    if isCrumb(cornerOfBit(placeOf(brick), bit)) {
+      kept &= ~onlyBit(bit);
+    }
+  }
+  output[brick] = kept;
 }

@@ -31,7 +31,7 @@ const SOLID_MODE = [
   'thin:findStrays',
   'thin:findSheets',
   'thin:thicken',
-  'thin:invert',
+  'thin:dropCrumbs',
   'hits',
 ] as const;
 

@@ -134,6 +134,18 @@ describe('solid mode', async () => {
     expectWithin(parts[1], 0.125, 0.005);
   });
 
+  test('leaves no crumb at the tip of a spike, and keeps a speck of the source', async () => {
+    const spindle = patch(16, 2, (u, v) => {
+      const radius = v === 0.5 ? 0.3 : 0;
+      return [radius * Math.cos(2 * Math.PI * u), radius * Math.sin(2 * Math.PI * u), 2 * v];
+    });
+    const speck = box([0.6, 0, 0], [0.601, 0.001, 0.001]);
+    for (let seed = 0; seed < 24; seed++) {
+      const { parts } = await run(gpu, moved([...spindle, ...speck], turning(seed)), { resolution: 16 });
+      expect(parts, `seed ${seed}`).toHaveLength(2);
+    }
+  });
+
   test('closes a large hole flat', async () => {
     const { parts, genus, volume } = await run(gpu, moved(sphere(96, 2 / 3), turning(3)));
     expect([parts.length, genus]).toEqual([1, 0]);
@@ -155,8 +167,12 @@ describe('solid mode', async () => {
   const onGrid = origin.map((start) => start + 20 / 32);
   const anchors = [...box([0, 0, 0], [0.2, 0.2, 0.2]), ...box([0.8, 0.8, 0.8], [1, 1, 1])];
 
-  test('leaves a face sharp that lies exactly on the grid', async () => {
-    const { mesh, source, parts, voxelSize } = await run(gpu, [...anchors, ...box(onGrid, [0.7, 0.7, 0.7])]);
+  test.each([0, 0.37])('leaves a face of slope %d flat where it grazes a row of corners', async (slope) => {
+    const lifted = ([x, y, z]) => [x, y, z + onGrid[2] + slope * (y - onGrid[1]) + 0.001 / 32];
+    const { mesh, source, parts, voxelSize } = await run(gpu, [
+      ...anchors,
+      ...moved(box([0.3, 0.3, 0], [0.7, 0.7, 0.2]), lifted),
+    ]);
     expect(parts).toHaveLength(3);
     expect(measureDeviation(mesh, source).maxError).toBeLessThan(0.25 * voxelSize);
   });

@@ -55,7 +55,7 @@ export async function signSolid(
   const walls = await mapMask(work, { ...stage, near: padding }, 'thin:thicken', thickZone);
   // Thickening can seal a pocket, which must not become a cavity.
   const reached = await floodOutside(work, band, { blocked, walls });
-  const inside = await mapMask(work, stage, 'thin:invert', reached);
+  const inside = await mapMask(work, { ...stage, outside: reached }, 'thin:dropCrumbs', thickZone);
   work.free(near, padding, blocked, outside, walls, reached);
   return { inside, thickZone };
 }
