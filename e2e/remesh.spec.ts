@@ -19,7 +19,7 @@ test('one press repairs a mesh in place; Apply replaces the result, and each und
 
   await app.button('Remesh').click();
   await app.idle();
-  expect(await summary(app)).toEqual(['open.obj, hidden', 'open.obj (remeshed)']);
+  expect(await summary(app)).toEqual(['open.obj, hidden', 'open (remeshed)']);
   const [, solid] = await app.nodes();
   expect(solid).toMatchObject({ position: source.position, rotation: source.rotation, scale: source.scale });
   expect(solid.recipe).toMatchObject({ operation: 'remesh', source: id, parameters: { mode: 'solid' } });
@@ -33,7 +33,7 @@ test('one press repairs a mesh in place; Apply replaces the result, and each und
   await page.getByRole('dialog').getByRole('combobox', { name: 'Triangles' }).selectOption('At most 1,000');
   await app.button('Apply').click();
   await app.idle();
-  expect(await summary(app)).toEqual(['open.obj, hidden', 'open.obj (remeshed)']);
+  expect(await summary(app)).toEqual(['open.obj, hidden', 'open (remeshed)']);
   const [, shell] = await app.nodes();
   expect(shell.recipe.parameters).toEqual({ mode: 'shell', resolution: 40, thickness: 3, faces: 1000 });
   expect(shell.info.bounds.min[0]).toBeCloseTo(-0.15, 2);

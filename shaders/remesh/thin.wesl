@@ -168,6 +168,27 @@ fn thicken(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
   }
 }
 
+fn isInside(corner: vec3i) -> bool {
+  return !hasBit(outsideAt(corner >> vec3u(2u)), bitOf(corner));
+}
+
+// Whether contouring joins two inside corners of one cell. Across a face's diagonal it does unless `classifyCells` flips
+// the face, which takes a way for the outside round the diagonal on both sides.
+fn areJoined(corner: vec3i, offset: vec3i) -> bool {
+  if dot(offset, offset) != 2 {
+    return dot(offset, offset) < 2;
+  }
+  let normal = 1 - abs(offset);
+  let partway = offset * normal.yzx;
+  for (var side = -1; side <= 1; side += 2) {
+    let start = corner + side * normal;
+    if isInside(start + partway) || isInside(start + offset - partway) || (isInside(start) && isInside(start + offset)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 const MAX_CRUMB = 3u;
 
 // Whether an inside corner's part has at most MAX_CRUMB corners, none of them in `input`. All of them answer alike.
@@ -177,8 +198,7 @@ fn isCrumb(start: vec3i) -> bool {
   for (var i = 0u; i < 27u * found; i++) {
     let offset = vec3i(vec3u(i, i / 3u, i / 9u) % 3u) - 1;
     let corner = members[i / 27u] + offset;
-    // Corners are joined if they share a face of the grid.
-    if dot(offset, offset) == 3 || hasBit(outsideAt(corner >> vec3u(2u)), bitOf(corner)) {
+    if !isInside(corner) || !areJoined(members[i / 27u], offset) {
       continue;
     }
     let known = all(corner == members[0]) || all(corner == members[1]) || all(corner == members[2]);

@@ -65,7 +65,7 @@ async function rebuild(
   const id = await addDerived({
     source: node.id,
     replaces,
-    name: `${node.name} (remeshed)`,
+    name: `${node.name.replace(/\.[a-z]{3,4}$/i, '')} (remeshed)`,
     file: { path: 'remeshed.glb', blob: glb },
     recipe: { operation: OPERATION, parameters: { ...settings } },
     label: `Remesh ${node.name}`,

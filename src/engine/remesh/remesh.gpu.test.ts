@@ -139,7 +139,7 @@ describe('solid mode', async () => {
       const radius = v === 0.5 ? 0.3 : 0;
       return [radius * Math.cos(2 * Math.PI * u), radius * Math.sin(2 * Math.PI * u), 2 * v];
     });
-    const speck = box([0.6, 0, 0], [0.601, 0.001, 0.001]);
+    const speck = box([1.2, 0, 1], [1.201, 0.001, 1.001]);
     for (let seed = 0; seed < 24; seed++) {
       const { parts } = await run(gpu, moved([...spindle, ...speck], turning(seed)), { resolution: 16 });
       expect(parts, `seed ${seed}`).toHaveLength(2);

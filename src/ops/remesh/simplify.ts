@@ -1,5 +1,6 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { withoutUnusedVertices } from './clean.ts';
 import { faultyVertices } from './faults.ts';
 
 /** The most that one step takes away. Smaller steps leave fewer faults to mend. */
@@ -7,16 +8,6 @@ const STEP = 0.5;
 const MAX_RETRIES = 12;
 /** After this many steps that each took less than a hundredth of what was asked, the mesh is as simple as it gets. */
 const MAX_STALLS = 3;
-
-function withoutUnusedVertices({ positions, indices }: TriangleMesh): TriangleMesh {
-  const renumbered = indices.slice();
-  const [newFromOld, count] = MeshoptSimplifier.compactMesh(renumbered);
-  const kept = new Float32Array(3 * count);
-  newFromOld.forEach((vertex, old) => {
-    if (vertex < count) for (let axis = 0; axis < 3; axis++) kept[3 * vertex + axis] = positions[3 * old + axis];
-  });
-  return { positions: kept, indices: renumbered };
-}
 
 function withNeighbours(indices: Uint32Array, marks: Uint8Array): Uint8Array {
   const grown = marks.slice();

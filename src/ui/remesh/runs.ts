@@ -5,6 +5,7 @@ import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { remeshNode, remeshSettingsOf, type RemeshReport } from '../../workbench/remesh.ts';
+import { select } from '../../workbench/select.ts';
 
 /** What the panel keeps while it is closed. */
 interface PanelState {
@@ -57,6 +58,8 @@ export function changeSettings(change: Partial<RemeshSettings>): void {
 export async function startRun({ source, result }: Target): Promise<void> {
   const { settings, running } = panelStore.getState();
   const controller = new AbortController();
+  // The selection then passes to the result, ready for Export.
+  select([(result ?? source).id]);
   running.get(source.id)?.abort();
   panelStore.setState({ running: new Map(running).set(source.id, controller) });
   const report = await alertOnFailure(remeshNode(source.id, { ...settings, signal: controller.signal }, result?.id));
