@@ -112,12 +112,17 @@ test('the inspector places an object, and the top bar exports it', async ({ visi
   expect((await app.node('cube.obj')).scale).toEqual([-2, 3, 2]);
 
   await app.button('Export').click();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('menuitem', { name: 'STL' }).click(),
-  ]);
+  const size = (axis: string) => page.getByRole('textbox', { name: `Size, mm ${axis}` });
+  await expect(size('Z')).not.toHaveValue('0');
+  const proportion = Number(await size('X').inputValue()) / Number(await size('Z').inputValue());
+  await enter('Size, mm Z', '60');
+  await expect(size('X')).toHaveValue(String(60 * proportion));
+  const [download] = await Promise.all([page.waitForEvent('download'), app.button('Download STL').click()]);
   expect(download.suggestedFilename()).toBe('cube.stl');
-  expect(readFileSync(await download.path()).length).toBe(84 + 12 * 50);
+  const stl = readFileSync(await download.path());
+  expect(stl.length).toBe(84 + 12 * 50);
+  const heights = Array.from({ length: 12 }, (_, facet) => stl.readFloatLE(84 + 50 * facet + 20));
+  expect(Math.max(...heights) - Math.min(...heights)).toBeCloseTo(60, 3);
 });
 
 test('view settings change the picture, a slider’s drag is one step, and Stats tells the cost', async ({ visit }) => {

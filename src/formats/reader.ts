@@ -17,6 +17,7 @@ export interface Contents {
   readonly meshes?: Meshes;
   readonly splats?: AsyncIterable<SplatStream> | Iterable<SplatStream>;
   readonly upAxis: UpAxis;
+  readonly millimetresPerUnit?: number;
 }
 
 export type Reader = (file: SourceFile, context: ReadContext) => Promise<Contents>;

@@ -18,7 +18,7 @@ export type Sniffed =
 
 const HEAD_BYTES = 16 << 10;
 
-export const SUPPORTED = 'PLY, SOG, SPZ, .splat, glTF, GLB, OBJ and STL, and zips of them';
+export const SUPPORTED = 'PLY, SOG, SPZ, .splat, glTF, GLB, OBJ, STL and 3MF, and zips of them';
 
 const model = (format: Format): Sniffed => ({ kind: 'model', format });
 const companion = (reason: string): Sniffed => ({ kind: 'companion', reason });
@@ -34,7 +34,6 @@ const LAS = foreign('a LAS point cloud', 'Convert it to PLY with CloudCompare or
 const E57 = foreign('an E57 point cloud', 'Convert it to PLY with CloudCompare');
 const HAIR = foreign('a HAIR file', 'Convert its strands to lines in an OBJ or glTF file');
 const KSPLAT = foreign('a .ksplat file', 'Convert it to PLY or SOG with splat-transform');
-const THREE_MF = foreign('a 3MF file', 'Export it as STL or OBJ from your slicer or CAD program');
 const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
 const PICTURE = companion('it is a picture, not a model. To use it as a texture, open it together with its model');
 const HDR = companion('it is an HDR picture, not a model; Tessera lights scenes with an environment of its own');
@@ -63,7 +62,7 @@ const SIGNATURES: [RegExp, Sniffed][] = [
 const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^ply$/, model('ply')],
   [/^sog$/, model('zip')],
-  [/^zip$/, model('zip')],
+  [/^(zip|3mf)$/, model('zip')],
   [/^spz$/, model('spz')],
   [/^splat$/, model('splat')],
   [/^(gltf|glb)$/, model('gltf')],
@@ -75,7 +74,6 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^la[sz]$/, LAS],
   [/^e57$/, E57],
   [/^ksplat$/, KSPLAT],
-  [/^3mf$/, THREE_MF],
   [/^(png|jpe?g|webp|gif|bmp|tga|tiff?|dds|ktx2|avif|heic)$/, PICTURE],
   [/^(hdr|exr)$/, HDR],
   [/^mtl$/, MTL],
@@ -99,7 +97,6 @@ async function sniffGzip(blob: Blob): Promise<Sniffed | undefined> {
 }
 
 function sniffZip(text: string, extension: string): Sniffed {
-  if (extension === '3mf' || /3D\/[^/]{1,100}\.model/.test(text)) return THREE_MF;
   // A USDZ must begin with its scene.
   return extension === 'usdz' || /^.{30}[ -~]{1,200}?\.usd[ac]/s.test(text) ? USD : model('zip');
 }

@@ -1,13 +1,5 @@
-import type { Material } from './material.ts';
+import { TEXTURE_SLOTS, type Material } from './material.ts';
 import type { Model } from './model.ts';
-
-const TEXTURE_SLOTS = [
-  'baseColorTexture',
-  'metallicRoughnessTexture',
-  'normalTexture',
-  'occlusionTexture',
-  'emissiveTexture',
-] as const;
 
 function shiftImages(material: Material, offset: number): Material {
   const shifted = { ...material };
@@ -18,7 +10,7 @@ function shiftImages(material: Material, offset: number): Material {
   return shifted;
 }
 
-/** One model of several, each in its own coordinates. The first one's up axis stands for all. */
+/** One model of several, each in its own coordinates. The first one's up axis and unit stand for all. */
 export function joinModels(models: readonly Model[]): Model {
   const counts = { primitives: 0, materials: 0, images: 0 };
   const shifted = models.map((model): Model => {
@@ -40,6 +32,7 @@ export function joinModels(models: readonly Model[]): Model {
     images: shifted.flatMap((model) => model.images),
     splats: shifted.flatMap((model) => model.splats),
     upAxis: models[0].upAxis,
+    millimetresPerUnit: models[0].millimetresPerUnit,
     warnings: shifted.flatMap((model) => model.warnings),
   };
 }

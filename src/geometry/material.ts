@@ -53,3 +53,16 @@ export const DEFAULT_MATERIAL: Material = {
   doubleSided: true,
   unlit: false,
 };
+
+export const TEXTURE_SLOTS = [
+  'baseColorTexture',
+  'metallicRoughnessTexture',
+  'normalTexture',
+  'occlusionTexture',
+  'emissiveTexture',
+] as const;
+
+export const texturesOf = (material: Material): TextureUse[] => TEXTURE_SLOTS.flatMap((slot) => material[slot] ?? []);
+
+export const hasDefaultColor = ({ baseColor, baseColorTexture }: Material): boolean =>
+  !baseColorTexture && baseColor.every((value, i) => value === DEFAULT_MATERIAL.baseColor[i]);

@@ -22,6 +22,8 @@ export interface Model {
   readonly splats: readonly Splats[];
   /** The format's usual up axis, or the one that the file declares. */
   readonly upAxis: UpAxis;
+  /** If the file declares its unit. */
+  readonly millimetresPerUnit?: number;
   readonly warnings: readonly string[];
 }
 

@@ -22,6 +22,17 @@ const MESHES = {
   'carbon-sphere.glb': 215_579,
   'sponza_cd.glb': { triangles: 262_267, materials: 25, images: 69 },
   'dream-apartment.glb': { triangles: 177_934, materials: 67, images: 0 },
+  'box.3mf': 12,
+  'multiple_cylinders.3mf': 6 * 88,
+  'pyramid_vertexcolor.3mf': 4,
+  'rhombicuboctahedron_color.3mf': 44,
+  'sphere_logo.3mf': { triangles: 3032, images: 1 },
+  'cube_gears_prod.3mf': 25_692,
+  '2ProductionBoxes.3mf': 25,
+  'HierarchicalComponent.3mf': 12,
+  'featuretype.3MF': 2208,
+  'counterXP.3MF': 83_750,
+  'pyramids.3mf': 3276,
   'fandisk.obj': closed(12_946),
   'rocker-arm.obj': closed(20_088),
   'ADIS16480.STL': closed(7436),
@@ -110,7 +121,7 @@ describe.skipIf(!CORPUS).each([
   test('gives each model once, and refuses only the formats that are not read', async () => {
     const { assets, refused } = await grouped();
     expect(assets.map(({ name }) => name).sort()).toEqual(Object.keys(expected).sort());
-    expect(refused.filter(({ fileName }) => !/\.(3mf|hair)$/i.test(fileName))).toEqual([]);
+    expect(refused.filter(({ fileName }) => !/\.hair$/i.test(fileName))).toEqual([]);
   });
 
   test.each(Object.entries(expected))('%s', async (name, facts) => {

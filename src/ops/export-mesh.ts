@@ -1,20 +1,20 @@
-import type { MeshWriter } from '../formats/mesh/writer.ts';
+import type { MeshToWrite, MeshWriter } from '../formats/mesh/writer.ts';
 import { localOrigin } from '../geometry/local-origin.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { reverseWinding, transformPoints } from '../geometry/merge-triangles.ts';
-import type { TriangleMesh } from '../geometry/mesh.ts';
 import * as vec3 from '../geometry/vec3.ts';
 
-export const MESH_FORMATS = ['stl', 'obj', 'ply', 'glb'] as const;
+export const MESH_FORMATS = ['stl', '3mf', 'obj', 'ply', 'glb'] as const;
 export type MeshFormat = (typeof MESH_FORMATS)[number];
 
-export interface ExportOptions {
+export interface ExportOptions extends Pick<MeshToWrite, 'millimetresPerUnit'> {
   /** Applied to the positions. */
   readonly transform?: mat4.Mat4;
 }
 
 const WRITERS: Record<MeshFormat, () => Promise<MeshWriter>> = {
   stl: async () => (await import('../formats/stl/write.ts')).writeStl,
+  '3mf': async () => (await import('../formats/3mf/write.ts')).write3mf,
   obj: async () => (await import('../formats/obj/write.ts')).writeObj,
   ply: async () => (await import('../formats/ply/write-mesh.ts')).writeMeshPly,
   glb: async () => (await import('../formats/gltf/write.ts')).writeGlb,
@@ -22,9 +22,9 @@ const WRITERS: Record<MeshFormat, () => Promise<MeshWriter>> = {
 
 /** Far from the origin, every format but STL keeps the mesh's precision. */
 export async function exportMesh(
-  mesh: TriangleMesh,
+  mesh: Omit<MeshToWrite, 'millimetresPerUnit'>,
   format: MeshFormat,
-  { transform = mat4.IDENTITY }: ExportOptions = {},
+  { transform = mat4.IDENTITY, millimetresPerUnit }: ExportOptions = {},
 ): Promise<Blob> {
   if (mesh.indices.length === 0) throw new RangeError('there are no triangles to export');
   const exact = new Float64Array(mesh.positions.length);
@@ -35,5 +35,5 @@ export async function exportMesh(
   const mirrors = mat4.determinant(transform) < 0;
   const indices = mirrors ? mesh.indices.slice() : mesh.indices;
   if (mirrors) reverseWinding(indices);
-  return (await WRITERS[format]())({ positions, indices }, origin);
+  return (await WRITERS[format]())({ positions, indices, colors: mesh.colors, millimetresPerUnit }, origin);
 }

@@ -125,6 +125,7 @@ const SEEDS = {
   zip: () => [
     fileOf('a.zip', zipSync({ 'a.obj': Buffer.from(OBJ), 'b.stl': [Buffer.from(STL), { level: 0 }] }, { mtime: 1e12 })),
   ],
+  '3MF': async () => [await exported('3mf')],
   'splat PLY': async () => [await splatBloom({ splats: 5 })],
   '.splat': () => [
     fileOf(

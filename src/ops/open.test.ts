@@ -20,7 +20,7 @@ test.each([
   ['a.zip', zipped({ 'scene.usdc': 'PXR-USDC' }), /a USD file.*GLB/],
   ['a.laz', 'LASF', /a LAS point cloud.*PLY/],
   ['a', 'ASTM-E57', /an E57 point cloud.*PLY/],
-  ['a.zip', zipped({ '3D/3dmodel.model': '<model/>' }), /a 3MF file.*STL/],
+  ['a.zip', zipped({ '3D/3dmodel.model': '<model/>' }), /holds no splats, triangles/],
   ['a.hair', 'HAIR', /a HAIR file/],
   ['a.KSPLAT', '\0\x01', /a .ksplat file.*PLY/],
   ['a.hdr', '#?RADIANCE\n', /an HDR picture/],

@@ -5,7 +5,7 @@ import { stepOf, type Contents, type ReadContext } from '../formats/reader.ts';
 import { READERS } from '../formats/readers.ts';
 import { sniff } from '../formats/sniff.ts';
 import type { AssetFiles, SourceFile } from '../formats/source.ts';
-import { listZip } from '../formats/zip/directory.ts';
+import { listZip, type ZipEntry } from '../formats/zip/directory.ts';
 import { unzip } from '../formats/zip/unzip.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import type { Model } from '../geometry/model.ts';
@@ -30,6 +30,11 @@ interface Unpacking {
 /** Takes what one model file holds, while the file is still named in any error. */
 type Consumer<T> = (contents: Contents, context: ReadContext) => Promise<T>;
 
+function is3mf(entries: readonly ZipEntry[]): boolean {
+  const has = (pattern: RegExp): boolean => entries.some(({ path }) => pattern.test(path));
+  return has(/^3D\/[^/]+\.model$/i) || (has(/^_rels\/\.rels$/i) && has(/\.model$/i));
+}
+
 async function readZip<T>(zip: Blob, context: ReadContext, consume: Consumer<T>, outer?: Unpacking): Promise<T[]> {
   const depth = (outer?.depth ?? 0) + 1;
   if (depth > MAX_ZIP_DEPTH) refuse(`it holds zips within zips more than ${MAX_ZIP_DEPTH} deep`);
@@ -39,6 +44,13 @@ async function readZip<T>(zip: Blob, context: ReadContext, consume: Consumer<T>,
   checkInflation(allowance.used, allowance.limit);
 
   const unzipShare = entries.some(({ bytes, packedBytes }) => bytes > packedBytes) ? 0.3 : 0;
+  if (is3mf(entries)) {
+    // Slicers keep their settings, pictures and G-code there.
+    const needed = entries.filter(({ path }) => !/^Metadata\//i.test(path));
+    const files = await unzip(zip, needed, stepOf(context, 0, unzipShare));
+    const { read3mf } = await import('../formats/3mf/read.ts');
+    return [await consume(await read3mf(files, stepOf(context, unzipShare, 1)), context)];
+  }
   const { assets, refused } = await groupFiles(await unzip(zip, entries, stepOf(context, 0, unzipShare)));
   if (assets.length === 0) refuse(`it holds no model that opens${refused[0] ? ` (${refused[0].message})` : ''}`);
   for (const { message } of refused) context.warn(`${message}.`);
@@ -97,7 +109,7 @@ export async function readAsset<T>(
   return { results, warnings: shown };
 }
 
-async function toModel({ meshes, splats: streams = [], upAxis }: Contents, context: ReadContext): Promise<Model> {
+async function toModel({ meshes, splats: streams = [], ...frame }: Contents, context: ReadContext): Promise<Model> {
   const splats: Splats[] = [];
   let dropped = 0;
   for await (const stream of streams) {
@@ -107,7 +119,7 @@ async function toModel({ meshes, splats: streams = [], upAxis }: Contents, conte
   }
   if (dropped > 0) context.warn(`Splats with values that are not numbers were dropped: ${formatCount(dropped)}.`);
   if (splats.length === 0 && !meshes?.placements.length) refuse('it holds no splats, triangles, lines or points');
-  return { primitives: [], placements: [], materials: [], images: [], ...meshes, splats, upAxis, warnings: [] };
+  return { primitives: [], placements: [], materials: [], images: [], ...meshes, splats, ...frame, warnings: [] };
 }
 
 /** Reads an asset on this thread. Throws a FormatError, "name: reason", or the signal's reason. */

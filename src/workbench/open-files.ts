@@ -92,8 +92,9 @@ async function* addInOrder(
       continue;
     }
     const rotation = STANDING_ROTATIONS[keepCoordinates ? '+y' : loaded.model.upAxis];
+    const unit = keepCoordinates ? 1 : (loaded.model.millimetresPerUnit ?? 1);
     try {
-      yield addLoaded(content, loaded, { ...step, node: { name, rotation } });
+      yield addLoaded(content, loaded, { ...step, node: { name, rotation, scale: [unit, unit, unit] } });
     } catch (error) {
       refuse(naming(name, error));
     }

@@ -1,5 +1,6 @@
 import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import * as bounds from '../geometry/bounds.ts';
+import { exportMesh } from '../ops/export-mesh.ts';
 import { DEFAULT_POSE } from '../scene/document.ts';
 import { resetScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
@@ -226,8 +227,8 @@ describe('results and documents', () => {
     const [source] = await tessera.open([box('a.obj', [1, 2, 3])]);
     tessera.transform(source, { position: [5, 0, 0], scale: [2, 2, 2] });
     const expected = { min: [4, -2, -3], max: [6, 2, 3] };
-    await tessera.open([await tessera.export(source, 'stl')], { keepCoordinates: true });
-    expect(tessera.nodes()[1]).toMatchObject({ name: 'a.stl', bounds: expected });
+    await tessera.open([await tessera.export(source, 'obj')]);
+    expect(tessera.nodes()[1]).toMatchObject({ name: 'a.obj', bounds: expected });
     tessera.undo();
 
     const file = { path: 'copy.ply', blob: await tessera.export(source, 'ply', { keepCoordinates: true }) };
@@ -235,6 +236,25 @@ describe('results and documents', () => {
     expect(tessera.nodes()).toMatchObject([{ visible: false }, { bounds: expected, recipe: { source } }]);
     tessera.undo();
     expect(tessera.nodes()).toMatchObject([{ visible: true }]);
+  });
+
+  test('prints are in millimetres with Z up, and one that is opened and exported comes back the same', async () => {
+    const [source] = await tessera.open([box('a.obj', [1, 2, 3], [0.5, 1, 0])]);
+    for (const format of ['stl', '3mf']) {
+      const file = await tessera.export(source, format, { millimetresPerUnit: 10 });
+      const [print] = await tessera.open([file]);
+      expect(tessera.nodes().at(-1).info.bounds).toEqual({ min: [0, -15, 0], max: [10, 15, 20] });
+      expect(await (await tessera.export(print, format)).bytes()).toEqual(await file.bytes());
+    }
+    await expect(tessera.export(source, 'stl', { millimetresPerUnit: 0 })).rejects.toThrow('millimetresPerUnit');
+  });
+
+  test('a 3MF in inches is scaled to millimetres, and keeps its unit with its coordinates', async () => {
+    const mesh = { positions: new Float32Array([0, 0, 0, 1, 0, 0, 0, 1, 0]), indices: new Uint32Array([0, 1, 2]) };
+    const blob = await exportMesh(mesh, '3mf', { millimetresPerUnit: 25.4 });
+    const [id] = await tessera.open([{ path: 'a.3mf', blob }]);
+    expect(tessera.nodes()[0].scale).toEqual([25.4, 25.4, 25.4]);
+    expect(await (await tessera.export(id, '3mf', { keepCoordinates: true })).bytes()).toEqual(await blob.bytes());
   });
 
   test('a document opens through a resolver, and not at all if a hash differs', async () => {

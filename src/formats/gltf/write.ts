@@ -1,48 +1,99 @@
-import { Document, WebIO, type Accessor, type GLTF, type Primitive } from '@gltf-transform/core';
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { Document, WebIO, type Accessor, type GLTF, type Mesh, type mat4 as GltfMatrix } from '@gltf-transform/core';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import * as mat4 from '../../geometry/mat4.ts';
+import { DEFAULT_MATERIAL, texturesOf, type EncodedImage, type Material } from '../../geometry/material.ts';
+import { reverseWinding, transformPoints } from '../../geometry/merge-triangles.ts';
+import type { Primitive } from '../../geometry/mesh.ts';
+import { linearFromSrgb } from '../../geometry/srgb.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import { WHITE_MATERIAL } from '../mesh/primitive.ts';
+import type { MeshToWrite } from '../mesh/writer.ts';
+import { materialWriter } from './write-material.ts';
 
-export interface GlbPart extends TriangleMesh {
-  readonly normals?: Float32Array<ArrayBuffer>;
-  /** Its factors are written; textures are not. */
+/** Triangles, unless it names another kind. */
+export type GlbShape = Omit<Primitive, 'kind' | 'material' | 'bounds'> & Partial<Pick<Primitive, 'kind'>>;
+
+/** Parts with the very same shape and material share a mesh. */
+export interface GlbPart {
+  readonly shape: GlbShape;
   readonly material: Material;
-  readonly translation: Vec3;
+  readonly transform: mat4.Mat4;
 }
 
-function toPrimitive(document: Document, { positions, normals, indices, material }: GlbPart): Primitive {
-  const accessor = (type: GLTF.AccessorType, array: Float32Array<ArrayBuffer> | Uint32Array<ArrayBuffer>): Accessor =>
-    document.createAccessor('', document.getRoot().listBuffers()[0]).setType(type).setArray(array);
-  const look = document
-    .createMaterial(material.name)
-    .setBaseColorFactor([...material.baseColor])
-    .setMetallicFactor(material.metallic)
-    .setRoughnessFactor(material.roughness)
-    .setEmissiveFactor([...material.emissive])
-    .setDoubleSided(material.doubleSided);
-  const primitive = document.createPrimitive().setMaterial(look).setIndices(accessor('SCALAR', indices));
-  primitive.setAttribute('POSITION', accessor('VEC3', positions));
-  return normals ? primitive.setAttribute('NORMAL', accessor('VEC3', normals)) : primitive;
+const MODES = { points: 0, lines: 1, triangles: 4 } as const;
+/** glTF's colours are linear, and eight bits of those would band in the dark. */
+const LINEAR_FROM_BYTE = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(65535 * linearFromSrgb(byte / 255)));
+
+/** A node can scale, turn and move, but not shear or flatten. */
+function fitsNode(transform: mat4.Mat4): boolean {
+  const axes = [0, 1, 2].map((index) => vec3.normalize(mat4.column(transform, index)));
+  return axes.every((axis, i) => vec3.length(axis) > 0 && Math.abs(vec3.dot(axis, axes[(i + 1) % 3])) < 1e-6);
 }
 
-/** A node for each part. */
-export async function writeGlbParts(parts: readonly GlbPart[]): Promise<Blob> {
+/** The same part, with all of its transform but the translation applied to its vertices. */
+function applied({ shape, material, transform }: GlbPart): GlbPart {
+  const [x, y, z, origin] = [0, 1, 2, 3].map((index) => mat4.column(transform, index));
+  const positions = new Float32Array(shape.positions.length);
+  transformPoints(mat4.fromColumns(x, y, z, [0, 0, 0]), shape.positions, positions);
+  const side = Math.sign(mat4.determinant(transform));
+  const indices = shape.indices.slice();
+  if (side < 0 && (shape.kind ?? 'triangles') === 'triangles') reverseWinding(indices);
+  const cofactors = mat4.fromColumns(vec3.cross(y, z), vec3.cross(z, x), vec3.cross(x, y), [0, 0, 0]);
+  const normals = side === 0 ? undefined : shape.normals?.slice();
+  for (let i = 0; normals && 3 * i < normals.length; i++)
+    normals.set(vec3.scale(vec3.normalize(mat4.transformDirection(cofactors, vec3.at(normals, i))), side), 3 * i);
+  return { shape: { ...shape, positions, indices, normals }, material, transform: mat4.translation(origin) };
+}
+
+/** A texture's set must exist. As on screen, the first stands in for a missing second, and zeros for the first. */
+function uvSetsOf({ shape: { uvs = [], positions }, material }: GlbPart): Float32Array<ArrayBuffer>[] {
+  const length = Math.max(uvs.length, ...texturesOf(material).map(({ uvSet }) => uvSet + 1));
+  return Array.from({ length }, (_, set) =>
+    (uvs[set] ?? uvs[0] ?? new Float32Array((2 * positions.length) / 3)).map((value) =>
+      Number.isFinite(value) ? value : 0,
+    ),
+  );
+}
+
+function meshWriter(document: Document, images: readonly EncodedImage[]): (part: GlbPart) => Mesh {
+  const buffer = document.createBuffer();
+  const writeMaterial = materialWriter(document, images);
+  const accessor = (type: GLTF.AccessorType, array: Parameters<Accessor['setArray']>[0]): Accessor =>
+    document.createAccessor('', buffer).setType(type).setArray(array);
+  return (part) => {
+    const { kind = 'triangles', positions, indices, normals, colors } = part.shape;
+    const primitive = document.createPrimitive().setMode(MODES[kind]).setMaterial(writeMaterial(part.material));
+    primitive.setAttribute('POSITION', accessor('VEC3', positions));
+    if (kind !== 'points') primitive.setIndices(accessor('SCALAR', indices));
+    if (normals) primitive.setAttribute('NORMAL', accessor('VEC3', normals));
+    uvSetsOf(part).forEach((uvs, set) => primitive.setAttribute(`TEXCOORD_${set}`, accessor('VEC2', uvs)));
+    if (colors) {
+      const linear = new Uint16Array(colors).map((byte, i) => (i % 4 < 3 ? LINEAR_FROM_BYTE[byte] : 257 * byte));
+      primitive.setAttribute('COLOR_0', accessor('VEC4', linear).setNormalized(true));
+    }
+    return document.createMesh().addPrimitive(primitive);
+  };
+}
+
+/** A node for each part. A texture whose picture is not one of `GLTF_IMAGE_TYPES` is left out. */
+export async function writeGlbParts(parts: readonly GlbPart[], images: readonly EncodedImage[] = []): Promise<Blob> {
   const document = new Document();
-  document.createBuffer();
   const scene = document.createScene();
   document.getRoot().setDefaultScene(scene);
-  for (const part of parts) {
-    const mesh = document.createMesh().addPrimitive(toPrimitive(document, part));
-    scene.addChild(
-      document
-        .createNode()
-        .setMesh(mesh)
-        .setTranslation([...part.translation]),
-    );
+  const writeMesh = meshWriter(document, images);
+  const written = new Map<GlbShape, { material: Material; mesh: Mesh }>();
+  for (const given of parts) {
+    const part = fitsNode(given.transform) ? given : applied(given);
+    const { shape, material, transform } = part;
+    if (written.get(shape)?.material !== material) written.set(shape, { material, mesh: writeMesh(part) });
+    const node = document.createNode().setMesh(written.get(shape)!.mesh);
+    scene.addChild(node.setMatrix([...transform] as GltfMatrix));
   }
-  return new Blob([await new WebIO().writeBinary(document)], { type: 'model/gltf-binary' });
+  const bytes = await new WebIO().registerExtensions(ALL_EXTENSIONS).writeBinary(document);
+  return new Blob([bytes], { type: 'model/gltf-binary' });
 }
 
-export function writeGlb(mesh: TriangleMesh, origin: Vec3): Promise<Blob> {
-  return writeGlbParts([{ ...mesh, material: DEFAULT_MATERIAL, translation: origin }]);
+export function writeGlb(shape: MeshToWrite, origin: vec3.Vec3): Promise<Blob> {
+  const material = shape.colors ? WHITE_MATERIAL : DEFAULT_MATERIAL;
+  return writeGlbParts([{ shape, material, transform: mat4.translation(origin) }]);
 }

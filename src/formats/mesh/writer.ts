@@ -1,8 +1,15 @@
 import type { TriangleMesh } from '../../geometry/mesh.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 
+export interface MeshToWrite extends TriangleMesh {
+  /** As in a `Primitive`. STL has no place for them. */
+  readonly colors?: Uint8Array<ArrayBuffer>;
+  /** The unit that a 3MF declares. By default 1. */
+  readonly millimetresPerUnit?: number;
+}
+
 /** The file's coordinates are the mesh's plus `origin`. */
-export type MeshWriter = (mesh: TriangleMesh, origin: Vec3) => Blob | Promise<Blob>;
+export type MeshWriter = (mesh: MeshToWrite, origin: Vec3) => Blob | Promise<Blob>;
 
 const RECORDS_PER_PART = 65536;
 
@@ -25,4 +32,11 @@ export function binaryRecords(
     for (let i = 0; i < count; i++) write(view, i * recordBytes, first + i);
     return view;
   });
+}
+
+/** Nine digits bring back any single-precision value, and seven most. Far out, the sum needs double precision. */
+export function coordinateText(value: number, origin: number): string {
+  if (origin !== 0) return String(value + origin);
+  const short = Number(value.toPrecision(7));
+  return String(Math.fround(short) === value ? short : Number(value.toPrecision(9)));
 }

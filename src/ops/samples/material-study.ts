@@ -1,5 +1,6 @@
 /** A golden knot on a plinth, among spheres of other materials. */
 import { writeGlbParts, type GlbPart } from '../../formats/gltf/write.ts';
+import * as mat4 from '../../geometry/mat4.ts';
 import type { SourceFile } from '../../formats/source.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
 import * as vec3 from '../../geometry/vec3.ts';
@@ -56,7 +57,11 @@ const knot: Surface = (u, v) => {
 function part(surface: Surface, columns: number, rows: number, look: Material, translation: vec3.Vec3): GlbPart {
   // A pole has no tangents of its own, so normals are taken just inside the ends.
   const normals = sampleGrid((u, v) => frameAt(surface, u, 0.001 + 0.998 * v).normal, columns, rows);
-  return { ...tessellate(surface, columns, rows), normals, material: look, translation };
+  return {
+    shape: { ...tessellate(surface, columns, rows), normals },
+    material: look,
+    transform: mat4.translation(translation),
+  };
 }
 
 /** `segments` is the number around a sphere; the whole has about 22 times its square in triangles. */

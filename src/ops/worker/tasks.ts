@@ -1,6 +1,6 @@
 import type { AssetFiles, SourceFile } from '../../formats/source.ts';
 import type { Model } from '../../geometry/model.ts';
-import { exportMesh } from '../export-mesh.ts';
+import type { exportModel } from '../export-model.ts';
 import { openAsset } from '../open.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
@@ -10,7 +10,8 @@ export type ReportProgress = (share: number) => void;
 /** What a worker can be asked to do. Inputs are copied; the typed arrays of results are transferred. */
 export const TASKS = {
   open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> => openAsset(asset, { onProgress }),
-  export: ([mesh, format, options]: Parameters<typeof exportMesh>): Promise<Blob> => exportMesh(mesh, format, options),
+  export: async (task: Parameters<typeof exportModel>): Promise<Blob> =>
+    (await import('../export-model.ts')).exportModel(...task),
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
   remeshSource: async (task: SourceTask): Promise<SourceOutcome> =>
     (await import('../remesh/tasks.ts')).runSourceTask(task),

@@ -15,7 +15,7 @@ import type { ReactNode } from 'react';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { newScene } from '../../workbench/new-scene.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
-import { ExportMenu } from '../files/export-menu.tsx';
+import { ExportButton } from '../files/export-button.tsx';
 import { chooseFiles } from '../files/file-input.tsx';
 import { ShareButton } from '../share/share-button.tsx';
 import { useScene, useSceneIsEmpty } from '../stores.ts';
@@ -85,7 +85,7 @@ export function TopBar(): ReactNode {
       <IconButton icon={dark ? Sun : Moon} label={dark ? 'Light theme' : 'Dark theme'} onClick={toggleTheme} />
       <span className="divider" />
       <RemeshButton />
-      <ExportMenu />
+      <ExportButton />
       <ShareButton />
     </header>
   );
