@@ -39,6 +39,15 @@ struct Demand {
 @group(0) @binding(9) var<storage, read_write> entryTiles: array<u32>;
 @group(0) @binding(10) var<storage, read_write> entryRanks: array<u32>;
 
+fn rankHolding(entry: u32, firstRank: u32, ranks: u32) -> u32 {
+  var low = firstRank;
+  for (var size = ranks; size > 1u; size -= size / 2u) {
+    let middle = low + size / 2u;
+    low = select(low, middle, firstEntryFromRank[middle] <= entry);
+  }
+  return low;
+}
+
 // One thread per block of entries, and one more, finds the splat that the block starts in.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn plan(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -61,16 +70,8 @@ fn plan(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   if block > blocks {
     return;
   }
-  var low = 0u;
-  for (var size = ranks; size > 1u; size -= size / 2u) {
-    let middle = low + size / 2u;
-    low = select(low, middle, firstEntryFromRank[middle] <= block * ENTRIES_PER_BLOCK);
-  }
-  rankFromBlock[block] = low;
+  rankFromBlock[block] = rankHolding(block * ENTRIES_PER_BLOCK, 0u, ranks);
 }
-
-// Every span has a tile, so a block meets no more splats than it has entries.
-var<workgroup> firstEntries: array<u32, ENTRIES_PER_BLOCK>;
 
 fn isWanted(tile: vec2u) -> bool {
   if binning.maskWidth == 0u {
@@ -88,32 +89,24 @@ fn emit(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     return;
   }
   let firstRank = rankFromBlock[block];
+  // Every span has a tile, so a block meets no more splats than it has entries.
   let ranks = min(rankFromBlock[block + 1u] - firstRank + 1u, ENTRIES_PER_BLOCK);
-  for (var i = thread; i < ranks; i += WORKGROUP_SIZE) {
-    firstEntries[i] = firstEntryFromRank[firstRank + i];
-  }
-  workgroupBarrier();
-
   for (var i = 0u; i < ENTRIES_PER_BLOCK; i += WORKGROUP_SIZE) {
     let entry = block * ENTRIES_PER_BLOCK + i + thread;
     if entry >= entries {
       return;
     }
-    var low = 0u;
-    for (var size = ranks; size > 1u; size -= size / 2u) {
-      let middle = low + size / 2u;
-      low = select(low, middle, firstEntries[middle] <= entry);
-    }
-    let footprint = rankedFootprints[firstRank + low];
+    let rank = rankHolding(entry, firstRank, ranks);
+    let footprint = rankedFootprints[rank];
     let span = tileSpanOf(footprint);
     let width = span.last.x - span.first.x + 1u;
-    let inSpan = entry - firstEntries[low];
+    let inSpan = entry - firstEntryFromRank[rank];
     // Exact for 16 bits by 9, and much cheaper than an integer division.
     let row = u32((f32(inSpan) + 0.5) / f32(width));
     let inRegion = span.first + vec2u(inSpan - row * width, row);
     let tile = binning.region.first + inRegion;
     let isListed = touchesSquare(outlineOf(footprint), vec2f(tile * TILE_PX), f32(TILE_PX)) && isWanted(tile);
     entryTiles[entry] = select(DROPPED_KEY, inRegion.y * binning.region.size.x + inRegion.x, isListed);
-    entryRanks[entry] = firstRank + low;
+    entryRanks[entry] = rank;
   }
 }

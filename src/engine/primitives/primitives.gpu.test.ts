@@ -71,7 +71,10 @@ describe.each(DEVICE_KINDS)('primitives at $kind', async (options) => {
     }
   });
 
-  describe.each(sortShapes(gpu).candidates)('sort, subgroups $subgroups, $perThread a thread', (shape) => {
+  // Only ballots need more than the default device has, so each shape runs on one of the two.
+  const shapes = sortShapes(gpu).candidates.filter(({ ranking }) => options.portable || ranking === 'ballots');
+
+  describe.each(shapes)('sort, ranking by $ranking, $perThread a thread', (shape) => {
     async function check(keys, { bits = 32, drops = false, withValues = false, limit = keys.length } = {}) {
       const sort = await prepareSort(gpu, shape);
       const padded = new Uint32Array(limit).fill(7);

@@ -1,5 +1,6 @@
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { Kernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import type { Tunable } from '../gpu/tuner.ts';
 import { countBindings, limitOf, type Count, type Word } from './count.ts';
@@ -28,42 +29,65 @@ export interface Sorted {
 export type Sort = (recorder: Recorder, sort: SortArguments) => Sorted;
 
 export interface SortShape {
-  /** Rank with subgroup ballots rather than through workgroup memory. */
-  readonly subgroups: boolean;
+  /** How a block's keys find their order: through workgroup memory, by subgroup ballots, or one by one in one thread. */
+  readonly ranking: 'memory' | 'ballots' | 'serial';
   readonly perThread: number;
+}
+
+interface PassKernels {
+  readonly kernels: readonly Kernel[];
+  readonly keysPerBlock: number;
+  readonly blocksPerWorkgroup: number;
 }
 
 const DIGIT_BITS = 8;
 const TEAMS = 8;
 
 export function sortShapes(gpu: Gpu): Tunable<SortShape> {
-  const portable = [12, 8].map((perThread) => ({ subgroups: false, perThread }));
-  const ballots = gpu.adapter.subgroupSize ? [{ subgroups: true, perThread: 8 }] : [];
-  // Barriers cost a real GPU less than eight ballots do, and a software GPU far more.
-  return {
-    name: 'primitives/sort',
-    candidates: gpu.adapter.software ? [...ballots, ...portable] : [...portable, ...ballots],
-  };
+  const candidates: SortShape[] = [
+    { ranking: 'memory', perThread: 12 },
+    { ranking: 'memory', perThread: 8 },
+  ];
+  if (gpu.adapter.subgroupSize) candidates.push({ ranking: 'ballots', perThread: 8 });
+  if (gpu.adapter.software) candidates.unshift({ ranking: 'serial', perThread: 2048 });
+  return { name: 'primitives/sort', candidates };
+}
+
+async function compileSerial(gpu: Gpu, { perThread }: SortShape): Promise<PassKernels> {
+  const constants = { WORKGROUP_SIZE: '1u', PER_THREAD: `${perThread}u` };
+  const kernels = ['countDigits', 'sumOffsets', 'scatter'].map((entry) =>
+    gpu.kernels.compute({ name: 'primitives/sort_serial', entry, constants }),
+  );
+  return { kernels: await Promise.all(kernels), keysPerBlock: perThread, blocksPerWorkgroup: 4 };
+}
+
+async function compileParallel(gpu: Gpu, { ranking, perThread }: SortShape): Promise<PassKernels> {
+  const ballots = ranking === 'ballots';
+  const lanes = ballots ? Math.min(32, gpu.adapter.subgroupSize) : 32;
+  const largestSubgroup = gpu.device.adapterInfo.subgroupMaxSize ?? 128;
+  // A workgroup smaller than a subgroup would leave it partly empty.
+  const workgroupSize = Math.max(TEAMS * lanes, ballots ? largestSubgroup : 0);
+  const constants = { WORKGROUP_SIZE: `${workgroupSize}u`, PER_THREAD: `${perThread}u`, LANES: `${lanes}u` };
+  const conditions = { SUBGROUPS: ballots, WHOLE_SUBGROUPS: lanes === largestSubgroup };
+  const kernels = await Promise.all([
+    gpu.kernels.compute({ name: 'primitives/sort_count', constants }),
+    gpu.kernels.compute({ name: 'primitives/sort_offsets', constants }),
+    gpu.kernels.compute({ name: 'primitives/sort_scatter', constants, conditions }),
+  ]);
+  return { kernels, keysPerBlock: workgroupSize * perThread, blocksPerWorkgroup: 1 };
 }
 
 /** A stable least-significant-digit radix sort of keys and values, in three dispatches per 8 bits. */
 export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(sortShapes(gpu))): Promise<Sort> {
-  const lanes = shape.subgroups ? Math.min(32, gpu.adapter.subgroupSize) : 32;
-  const largestSubgroup = gpu.device.adapterInfo.subgroupMaxSize ?? 128;
-  // A workgroup smaller than a subgroup would leave it partly empty.
-  const workgroupSize = Math.max(TEAMS * lanes, shape.subgroups ? largestSubgroup : 0);
-  const constants = { WORKGROUP_SIZE: `${workgroupSize}u`, PER_THREAD: `${shape.perThread}u`, LANES: `${lanes}u` };
-  const variant = { SUBGROUPS: shape.subgroups, WHOLE_SUBGROUPS: lanes === largestSubgroup };
-  const [countDigits, sumOffsets, scatter] = await Promise.all([
-    gpu.kernels.compute({ name: 'primitives/sort_count', constants }),
-    gpu.kernels.compute({ name: 'primitives/sort_offsets', constants }),
-    gpu.kernels.compute({ name: 'primitives/sort_scatter', constants, conditions: variant }),
-  ]);
+  const compile = shape.ranking === 'serial' ? compileSerial : compileParallel;
+  const { kernels, keysPerBlock, blocksPerWorkgroup } = await compile(gpu, shape);
+  const [countDigits, sumOffsets, scatter] = kernels;
 
   return (recorder, { keys, values, count, bits = 32, kept }) => {
     const limit = limitOf(count);
     const bytes = 4 * Math.max(1, limit);
-    const blocks = Math.max(1, Math.ceil(limit / (workgroupSize * shape.perThread)));
+    const blocks = Math.max(1, Math.ceil(limit / keysPerBlock));
+    const workgroups = Math.ceil(blocks / blocksPerWorkgroup);
     const passes = Math.ceil(bits / DIGIT_BITS);
     const digitBits = Math.ceil(bits / passes);
     const histograms = recorder.scratch('sort histograms', (4 * blocks) << digitBits);
@@ -88,9 +112,9 @@ export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(
         sortedValues: to.values,
         kept: drops ? kept.buffer : unused,
       };
-      recorder.dispatch(countDigits, bindings, blocks);
+      recorder.dispatch(countDigits, bindings, workgroups);
       recorder.dispatch(sumOffsets, bindings, digits);
-      recorder.dispatch(scatter, bindings, blocks);
+      recorder.dispatch(scatter, bindings, workgroups);
       [from, to] = [to, from];
     }
     recorder.free(

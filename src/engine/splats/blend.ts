@@ -16,18 +16,18 @@ export interface BlendShape {
   readonly splatsPerStep: number;
 }
 
-const FEW_THREADS: BlendShape = { pixels: [2, 2], cellPx: 8, splatsPerStep: 1 };
-const FINE_CELLS: readonly BlendShape[] = [
+const PLAINEST: BlendShape = { pixels: [2, 2], cellPx: 4, splatsPerStep: 1 };
+const OVERLAPPED: readonly BlendShape[] = [
   { pixels: [2, 1], cellPx: 4, splatsPerStep: 2 },
   { pixels: [2, 2], cellPx: 4, splatsPerStep: 2 },
   { pixels: [1, 1], cellPx: 4, splatsPerStep: 4 },
 ];
 
-/** A software GPU pays for every thread at every barrier. */
+/** A software GPU pays for every thread at every barrier, and has no latency for longer steps to hide. */
 export function blendShapes(gpu: Gpu): Tunable<BlendShape> {
   return {
     name: 'splats/blend',
-    candidates: gpu.adapter.software ? [FEW_THREADS, ...FINE_CELLS] : FINE_CELLS,
+    candidates: gpu.adapter.software ? [PLAINEST, ...OVERLAPPED] : OVERLAPPED,
   };
 }
 
