@@ -22,14 +22,16 @@ export function ensureBrowser() {
     return undefined;
   }
 
-  console.error("No browser found. Downloading Playwright's Chromium...");
-  run(process.execPath, [join(ROOT, 'node_modules/playwright-core/cli.js'), 'install', '--no-shell', 'chromium']);
-
-  if (!workingBrowser() && process.getuid?.() === 0 && existsSync('/usr/bin/apt-get')) {
-    console.error("Installing the system's Chromium instead...");
+  // The system's package comes first where it can be had, since it brings the libraries that a browser needs.
+  if (process.getuid?.() === 0 && existsSync('/usr/bin/apt-get')) {
+    console.error("No browser found. Installing the system's Chromium...");
     const env = { DEBIAN_FRONTEND: 'noninteractive' };
     run('apt-get', ['update', '-qq'], env);
     run('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium', 'fonts-liberation'], env);
+  }
+  if (!workingBrowser()) {
+    console.error("No browser found. Downloading Playwright's Chromium...");
+    run(process.execPath, [join(ROOT, 'node_modules/playwright-core/cli.js'), 'install', '--no-shell', 'chromium']);
   }
 
   const installed = workingBrowser();

@@ -18,12 +18,13 @@ vi.mock('./run.js', () => ({
 beforeEach(() => void vi.spyOn(console, 'error').mockReturnValue());
 afterEach(() => void vi.unstubAllEnvs().unstubAllGlobals());
 
-const ALL = ['playwright install', 'apt-get update', 'apt-get install'];
+const APT = ['apt-get update', 'apt-get install'];
+const ALL = [...APT, 'playwright install'];
 
 test.each([
   ['has a browser', { browser: process.execPath }, [], true],
-  ['can download one', { cure: 'playwright install' }, ['playwright install'], true],
-  ['has only apt', { cure: 'apt-get install' }, ALL, true],
+  ['can download one', { cure: 'playwright install' }, ALL, true],
+  ['has only apt', { cure: 'apt-get install' }, APT, true],
   ['has only apt, and is not root', { cure: 'apt-get install', uid: 1000 }, ['playwright install'], false],
   ['can get none', {}, ALL, false],
   ['has a wrong CHROME_PATH', { cure: 'playwright install', chosen: '/no/browser' }, [], false],
