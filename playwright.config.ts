@@ -4,8 +4,8 @@ import { testLaunchOptions } from './src/cli/chrome.ts';
 /** Tests the built app: run `npm run build` first. */
 export default defineConfig({
   testDir: 'e2e',
-  // The software GPU takes every core it finds.
-  workers: 1,
+  // The software GPU takes every core it finds; a second worker fills the time that goes to starting and compiling.
+  workers: 2,
   timeout: 300_000,
   expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),

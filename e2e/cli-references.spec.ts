@@ -10,7 +10,7 @@ test.skip(!CORPUS, 'needs TESSERA_CORPUS');
 test.describe.configure({ timeout: 20 * 60_000 });
 
 /** Compares `tessera render` with the CUDA rasterisers' picture, and for view 0 with their counts too. */
-async function compare(cli, scene, view, env = {}) {
+async function compare(cli, scene, view, env) {
   const references = `${CORPUS}/references/${scene}`;
   const camera = ['--camera', `${references}/cameras.json`, '--view', String(view)];
   const outputs = ['-o', 'out.png', ...(view === 0 ? ['--tile-counts', 'counts.npy'] : [])];
@@ -32,9 +32,9 @@ async function compare(cli, scene, view, env = {}) {
 
 for (const scene of Object.keys(SCENES)) {
   for (const view of [0, 1, 2, 3]) {
-    test(`${scene}, view ${view}, matches its reference`, ({ cli }) => compare(cli, scene, view));
+    // The view with the most splats in it also shows that the garden opens at WebGPU's default limits.
+    const limits = scene === 'garden' && view === 2 ? 'default' : 'adapter';
+    test(`${scene}, view ${view}, matches its reference at ${limits} limits`, ({ cli }) =>
+      compare(cli, scene, view, { TESSERA_LIMITS: limits }));
   }
 }
-
-test("garden, view 0, matches at WebGPU's default limits too", ({ cli }) =>
-  compare(cli, 'garden', 0, { TESSERA_LIMITS: 'default' }));
