@@ -1,5 +1,5 @@
 import { Fft } from '../engine/fft/fft.ts';
-import { product } from '../engine/fft/problem.ts';
+import { product } from '../engine/fft/layout.ts';
 import { relativeL2Error } from '../engine/fft/reference-dft.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';

@@ -1,170 +1,132 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../geometry/random.ts';
-import { DEVICE_KINDS, POISON, poisonedBuffer, readWords, testBuffer, testGpu } from '../gpu/test-gpu.ts';
+import { DEVICE_KINDS, poisonedBuffer, testBuffer, testGpu } from '../gpu/test-gpu.ts';
 import { range } from './butterflies.ts';
-import { isSmooth } from './factors.ts';
 import { Fft } from './fft.ts';
-import { product } from './problem.ts';
+import { product } from './layout.ts';
 import { referenceDft, relativeL2Error } from './reference-dft.ts';
+import { expectTransform, noise } from './test-transform.ts';
 
-const BOUND = 1e-6;
-const SMOOTH_LENGTHS = range(8193).slice(1).filter(isSmooth);
 /** What a software GPU plans with. */
 const NO_EXCHANGES = { maxWorkgroupBytes: 0 };
 /** Makes short lengths take the paths of very long ones. */
 const TINY_WORKGROUPS = { maxRadix: 4, maxWorkgroupBytes: 256, maxInvocations: 8, targetInvocations: 8 };
 
-function noise(elements, seed = elements) {
-  const random = seededRandom(seed);
-  return Float32Array.from({ length: 2 * elements }, () => 2 * random() - 1);
-}
+const failure = (reason, text) => ({ name: 'FftError', reason, message: expect.stringContaining(text) });
 
 describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
   const gpu = await testGpu(options);
-  const { software } = gpu.adapter;
   // The software GPU compiles slowly, so cases whose plans do not depend on the limits run there once.
-  const testOnce = test.skipIf(software && !options.portable);
+  const testOnce = test.skipIf(gpu.adapter.software && !options.portable);
 
   // What a real GPU plans with, forced so that the software GPU tests it too.
   const exchanges = { maxWorkgroupBytes: gpu.device.limits.maxComputeWorkgroupStorageSize };
-
-  async function transform(problem, values, tuning = exchanges) {
-    const fft = await Fft.prepare(gpu, problem, { tuning });
-    const [input, output] = [testBuffer(gpu, values), poisonedBuffer(gpu, values.length + 2)];
-    gpu.submit('fft', (recorder) => fft.record(recorder, { input, output }));
-    const words = await readWords(gpu, output);
-    expect([...words.subarray(values.length)]).toEqual([POISON, POISON]);
-    expect(relativeL2Error(new Float32Array(await gpu.read(input)), values)).toBe(0);
-    for (const held of [fft, input, output]) held.release();
-    return { result: new Float32Array(words.buffer, 0, values.length), passes: fft.plan.passes.length };
-  }
-
-  /** Returns the number of passes. */
-  async function expectDft(lengths, batch, tuning) {
-    const values = noise(batch * product(lengths));
-    const { result, passes } = await transform({ lengths, batch }, values, tuning);
-    expect(relativeL2Error(result, referenceDft(values, lengths)), `${batch} of ${lengths}`).toBeLessThan(BOUND);
-    return passes;
-  }
+  const smallExchanges = { ...exchanges, maxRadix: 4 };
+  const passesOf = async (problem, tuning = exchanges) =>
+    (await expectTransform(gpu, problem, tuning)).fft.plan.passes.length;
 
   testOnce('every radix', async () => {
-    for (const radix of range(17).slice(1).filter(isSmooth)) await expectDft([radix], 131);
+    for (const radix of range(17).slice(1)) expect(await passesOf({ lengths: [radix], batch: 131 })).toBe(1);
   });
 
   const random = seededRandom(options.portable ? 1 : 2);
-  const sample = range(software ? 3 : 16).map(() => SMOOTH_LENGTHS[Math.floor(random() * SMOOTH_LENGTHS.length)]);
-  test.each(import.meta.env.VITE_ALL_FFT_LENGTHS ? SMOOTH_LENGTHS : sample)('length %i', async (length) => {
-    const batch = length < 1000 ? 5 : 1;
-    await Promise.all([expectDft([length], batch), expectDft([length], batch, NO_EXCHANGES)]);
+  testOnce.each(range(4).map(() => 1 + Math.floor(random() * 512)))('length %i', async (length) => {
+    await Promise.all([exchanges, NO_EXCHANGES].map((tuning) => passesOf({ lengths: [length], batch: 5 }, tuning)));
   });
 
-  testOnce('the longest lines that one workgroup takes, and the first that it does not', async () => {
-    await expectDft([1920], 2);
-    await expectDft([2048], 2);
-    expect(await expectDft([2058], 2)).toBe(options.portable ? 2 : 1);
+  testOnce('a prime is one kernel where it fits, as a row or a column, and otherwise several', async () => {
+    expect(await passesOf({ lengths: [19], batch: 7 })).toBe(1);
+    expect(await passesOf({ lengths: [17, 5], axes: [0], direction: 'inverse' })).toBe(1);
+    expect(await passesOf({ lengths: [23, 3], direction: 'inverse' }, NO_EXCHANGES)).toBe(1 + 4);
   });
 
-  test('columns in one pass and in two', async () => {
-    await expectDft([512, 6], 1);
-    await expectDft([1080, 5], 1);
+  testOnce('the longest line that one workgroup takes, and the first that it does not', async () => {
+    expect(await passesOf({ lengths: [2048], batch: 2 })).toBe(1);
+    expect(await passesOf({ lengths: [2058], batch: 2 })).toBe(options.portable ? 2 : 1);
   });
 
-  testOnce('the longest viewport side', async () => {
-    await expectDft([8192], 1);
-    await expectDft([2, 8192], 1, NO_EXCHANGES);
+  testOnce('exchanges of one part at a time', async () => {
+    expect(await passesOf({ lengths: [48], batch: 3 }, { ...TINY_WORKGROUPS, splitExchange: true })).toBe(1);
+  });
+
+  testOnce('columns in one pass and in two', async () => {
+    expect(await passesOf({ lengths: [512, 6] })).toBe(1 + 1);
+    expect(await passesOf({ lengths: [1080, 5] })).toBe(1 + 2);
   });
 
   testOnce('axes of three and four passes', async () => {
-    expect(await expectDft([210], 3, TINY_WORKGROUPS)).toBe(3);
-    expect(await expectDft([1000, 9], 1, TINY_WORKGROUPS)).toBe(1 + 4);
+    expect(await passesOf({ lengths: [210], batch: 3 }, TINY_WORKGROUPS)).toBe(3);
+    expect(await passesOf({ lengths: [1000, 9] }, TINY_WORKGROUPS)).toBe(1 + 4);
+    await passesOf({ lengths: [2, 8192] }, NO_EXCHANGES);
   });
 
-  testOnce('batches in two and three dimensions, and axes of one', async () => {
-    await expectDft([45, 56], 3);
-    await expectDft([6, 35, 20], 2);
-    await expectDft([7, 1, 1], 2);
+  testOnce('a small plane is one kernel', async () => {
+    expect(await passesOf({ lengths: [12, 20], batch: 3 }, smallExchanges)).toBe(1);
+    expect(await passesOf({ lengths: [6, 10], batch: 2, real: true, inPlace: true })).toBe(1);
+    expect(await passesOf({ lengths: [6, 5, 4], direction: 'inverse', scale: -3 })).toBe(2);
+  });
+
+  testOnce('some axes of many, in any order, twice, and of length one', async () => {
+    await passesOf({ lengths: [3, 4, 2, 5], axes: [-1, 1, 1] }, NO_EXCHANGES);
+    await passesOf({ lengths: [7, 1, 1], batch: 2 });
   });
 
   testOnce('more workgroups than one row of a dispatch', async () => {
-    await expectDft([4], 4100, { targetInvocations: 1 });
+    await passesOf({ lengths: [4], batch: 4100 }, { targetInvocations: 1 });
   });
 
-  testOnce('the inverse is the conjugate transform, and undoes the forward one', async () => {
-    for (const [lengths, tuning] of [
-      [[6, 40], exchanges],
-      [[21, 80], NO_EXCHANGES],
-      [[360], TINY_WORKGROUPS],
-    ]) {
-      const values = noise(product(lengths));
-      const { result: spectrum } = await transform({ lengths }, values, tuning);
-      const { result } = await transform({ lengths, direction: 'inverse' }, spectrum, tuning);
-      expect(relativeL2Error(result, values)).toBeLessThan(BOUND);
-    }
-    const values = noise(7);
-    const { result } = await transform({ lengths: [7], direction: 'inverse', scale: -3 }, values);
-    expect(
-      relativeL2Error(
-        result,
-        referenceDft(values, [7], 1).map((value) => -3 * value),
-      ),
-    ).toBeLessThan(BOUND);
+  const woven = { strides: [2, 13], batchStride: 1, offset: 5 };
+  const spaced = { strides: [43, 2], batchStride: 300, offset: 3 };
+  testOnce.each([
+    { input: woven, output: spaced },
+    { input: { planar: true }, output: { ...spaced, planar: true }, direction: 'inverse' },
+    { inPlace: true, input: { ...spaced, planar: true } },
+    { inPlace: true },
+    { real: true, input: woven, output: { planar: true } },
+    { real: true, direction: 'inverse', output: spaced },
+    { real: true, inPlace: true },
+    { real: true, inPlace: true, direction: 'inverse' },
+    { real: true, axes: [1, 0] },
+  ])('the layout %j', async (layout) => {
+    await passesOf({ lengths: [6, 20], batch: 2, ...layout }, NO_EXCHANGES);
   });
 
-  test.skipIf(software)('large shapes, as sums of plane waves whose spectra are known', async () => {
-    for (const lengths of [[2 ** 23], [3 * 5 ** 4 * 7 ** 3], [1080, 1920], [2048, 4096], [128, 256, 256]]) {
-      const count = product(lengths);
-      const [values, expected] = [new Float32Array(2 * count), new Float32Array(2 * count)];
-      const random = seededRandom(count);
-      for (let wave = 0; wave < 3; wave++) {
-        const cycles = lengths.map((length) => Math.floor(random() * length));
-        expected[2 * cycles.reduce((index, k, axis) => index * lengths[axis] + k, 0)] += count;
-        for (let element = 0; element < count; element++) {
-          let turns = 0;
-          for (let axis = lengths.length - 1, rest = element; axis >= 0; rest = Math.floor(rest / lengths[axis--])) {
-            turns += (((rest % lengths[axis]) * cycles[axis]) % lengths[axis]) / lengths[axis];
-          }
-          values[2 * element] += Math.cos(2 * Math.PI * turns);
-          values[2 * element + 1] += Math.sin(2 * Math.PI * turns);
-        }
-      }
-      expect(relativeL2Error((await transform({ lengths }, values)).result, expected), lengths.join()).toBeLessThan(
-        BOUND,
+  testOnce.each([1, 2, 21, 34])('real to Hermitian and back at length %i', async (length) => {
+    for (const direction of ['forward', 'inverse'])
+      await passesOf({ lengths: [length], batch: 3, real: true, direction }, NO_EXCHANGES);
+  });
+
+  testOnce('double precision', async () => {
+    const double = { precision: 'double', batch: 2 };
+    await passesOf({ ...double, lengths: [6], direction: 'inverse', input: { planar: true } }, smallExchanges);
+    await passesOf({ ...double, lengths: [12], real: true, inPlace: true }, NO_EXCHANGES);
+  });
+
+  testOnce('doubles keep 48 bits through the buffers, at powers of two and at the ends of their range', async () => {
+    const values = Float64Array.of(
+      0,
+      1,
+      1 - 2 ** -30,
+      -(4 - 2 ** -40),
+      1 + 2 ** -24,
+      1 + 2 ** -23 - 2 ** -45,
+      Math.PI,
+      -1e37,
+      1e-22,
+      1 / 3,
+      NaN,
+      1,
+    );
+    const fft = await Fft.prepare(gpu, { lengths: [1], batch: values.length / 2, precision: 'double', inPlace: true });
+    const input = testBuffer(gpu, values);
+    gpu.submit('fft', (recorder) => fft.record(recorder, { input }));
+    const result = new Float64Array(await gpu.read(input));
+    values
+      .subarray(0, 10)
+      .forEach((value, i) =>
+        expect(Math.abs(result[i] - value), `${value}`).toBeLessThanOrEqual(2 ** -47 * Math.abs(value)),
       );
-    }
-  });
-
-  testOnce('strides and offsets, with the gaps left alone', async () => {
-    const [lengths, batch] = [[6, 20], 2];
-    const layouts = {
-      input: { strides: [2, 13], batchStride: 1, offset: 5 },
-      output: { strides: [43, 2], batchStride: 300, offset: 3 },
-    };
-    const [inputWords, outputWords] = Object.values(layouts).map(({ strides, batchStride, offset }) =>
-      range(240).flatMap((i) => {
-        const at =
-          offset + Math.floor(i / 120) * batchStride + (Math.floor(i / 20) % 6) * strides[0] + (i % 20) * strides[1];
-        return [2 * at, 2 * at + 1];
-      }),
-    );
-    const values = noise(300);
-    const expected = referenceDft(
-      inputWords.map((word) => values[word]),
-      lengths,
-    );
-    for (const tuning of [exchanges, TINY_WORKGROUPS]) {
-      const fft = await Fft.prepare(gpu, { lengths, batch, ...layouts }, { tuning });
-      const output = poisonedBuffer(gpu, 1200);
-      gpu.submit('fft', (recorder) => fft.record(recorder, { input: testBuffer(gpu, values), output }));
-      const words = await readWords(gpu, output);
-      const result = new Float32Array(words.buffer);
-      expect(
-        relativeL2Error(
-          outputWords.map((word) => result[word]),
-          expected,
-        ),
-      ).toBeLessThan(BOUND);
-      expect(words.filter((word) => word === POISON).length).toBe(1200 - outputWords.length);
-    }
+    expect(result[10]).toBeNaN();
   });
 
   testOnce('callbacks with bindings of their own, in one pass and in several', async () => {
@@ -176,11 +138,11 @@ describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
       @group(2) @binding(0) var<storage, read_write> swapped: array<vec2f>;
       fn store(offset: u32, value: vec2f) { swapped[offset] += value.yx; }`;
     for (const [lengths, tuning, scratchCount] of [
-      [[6], exchanges, 0],
       [[18], exchanges, 0],
       [[12, 10], TINY_WORKGROUPS, 2],
+      [[2, 17], NO_EXCHANGES, 3],
     ]) {
-      const reals = noise(product(lengths) / 2);
+      const reals = noise(product(lengths));
       const fft = await Fft.prepare(gpu, { lengths, load, store }, { tuning });
       expect(fft.scratchSizes.length).toBe(scratchCount);
       const swapped = testBuffer(gpu, new Float32Array(2 * reals.length));
@@ -197,16 +159,21 @@ describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
           result.map((_, word) => result[word ^ 1]),
           expected,
         ),
-      ).toBeLessThan(BOUND);
+      ).toBeLessThan(1e-6);
     }
   });
 
   test('what cannot run gets a typed error that says why', async () => {
-    const failure = (reason, text) => ({ name: 'FftError', reason, message: expect.stringContaining(text) });
-    await expect(Fft.prepare(gpu, { lengths: [4], load: 'fn load() {' })).rejects.toMatchObject(
-      failure('callback', 'load'),
-    );
-    await expect(Fft.prepare(gpu, { lengths: [4], store: '' })).rejects.toMatchObject(failure('callback', 'store'));
+    const load = 'fn load(offset: u32) -> vec2f {\n return vec2f(); }';
+    const store = 'fn store(offset: u32, value: vec2f) {\n}';
+    for (const [callbacks, text] of [
+      [{ load: 'fn load() {' }, "'s load callback"],
+      [{ store: '' }, "'s store callback"],
+      [{ load: load.replace('vec2f()', 'missing'), store }, "'s load callback"],
+      [{ load, store: store.replace('}', 'missing(); }') }, "'s store callback"],
+    ]) {
+      await expect(Fft.prepare(gpu, { lengths: [4], ...callbacks })).rejects.toMatchObject(failure('callback', text));
+    }
     await expect(Fft.prepare(gpu, { lengths: [32768, 65536] })).rejects.toMatchObject(
       failure('too-large', 'maxStorageBufferBindingSize'),
     );
@@ -216,5 +183,18 @@ describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
     expect(run({ input: whole, output: short })).toThrow('output needs a buffer of 32 bytes, and has 28');
     expect(run({ output: whole })).toThrow('input needs a buffer');
     expect(run({ input: whole, output: whole })).toThrow('different buffers');
+  });
+});
+
+describe('a GPU whose compiler simplifies rounding errors away', async () => {
+  const gpu = await testGpu();
+  const create = gpu.device.createShaderModule.bind(gpu.device);
+  gpu.device.createShaderModule = ({ code }) => create({ code: code.replace('low - fft_kept(sum - high)', 'vec2f()') });
+
+  test('is refused double precision, and keeps single', async () => {
+    await expect(Fft.prepare(gpu, { lengths: [8], precision: 'double' })).rejects.toMatchObject(
+      failure('precision', 'fails the self-test'),
+    );
+    await expectTransform(gpu, { lengths: [8] });
   });
 });

@@ -1,17 +1,15 @@
 import { butterfly, range } from './butterflies.ts';
-import { ComplexCode } from './complex-code.ts';
-import type { FftPass, LineAxis } from './plan.ts';
-import { TwiddleTable } from './twiddles.ts';
+import { block, ComplexCode, NOTATIONS } from './complex-code.ts';
+import { DOUBLE_ARITHMETIC } from './double-code.ts';
+import { elementFunctions } from './element-source.ts';
+import type { FftPass, LineAxis } from './pass.ts';
+import { TwiddleTable, type TwiddleBlock } from './twiddles.ts';
 
 export interface PassSource {
   readonly code: string;
   /** For the binding `fft_twiddles`. */
-  readonly twiddles: Float32Array<ArrayBuffer>;
+  readonly twiddles: readonly TwiddleBlock[];
 }
-
-const COMPLEX = ComplexCode.TYPE;
-
-const block = (head: string, lines: readonly string[]): string => `${head} {\n  ${lines.join('\n  ')}\n}`;
 
 /** The WGSL for a sum over the axes of `line`, the index of a line among all of the pass's. */
 function overLineAxes({ lineAxes }: FftPass, weightOf: (axis: LineAxis) => number): string {
@@ -31,130 +29,221 @@ function overLineAxes({ lineAxes }: FftPass, weightOf: (axis: LineAxis) => numbe
  */
 function locateItem(pass: FftPass, index: number): string[] {
   const { stages, tile } = pass.shape;
-  const perLine = pass.length / stages[index].radix;
-  const { across } = index === stages.length - 1 ? pass.target : pass.source;
+  const { radix, settled } = stages[index];
+  const perLine = pass.length / radix;
+  const isLast = index === stages.length - 1;
+  const across = pass.across[isLast ? 'target' : 'source'];
+  const rank = across ? `item / ${tile}u` : `item % ${perLine}u`;
+  // A plane's stages leave it transposed, so the last one takes its butterflies in the order of the rows.
+  const perRow = perLine / settled;
   return [
     `let slot = ${across ? `item % ${tile}u` : `item / ${perLine}u`};`,
-    `let j = ${across ? `item / ${tile}u` : `item % ${perLine}u`};`,
+    `let j = ${isLast && settled > 1 ? `${rank} % ${perRow}u * ${settled}u + ${rank} / ${perRow}u` : rank};`,
     'let line = firstLine + slot;',
   ];
 }
 
-/** Whether an item has work: a stage may not fill its last round, nor the pass its last workgroup. */
-function activeCondition(pass: FftPass, index: number): string {
+/** A function of one work item. It may have no work: a stage may not fill its last round, nor the pass its last workgroup. */
+function itemFunction(
+  pass: FftPass,
+  index: number,
+  name: string,
+  parameters: string[],
+  lines: string[],
+  result?: string,
+): string {
   const { stages, tile, invocations } = pass.shape;
   const items = (tile * pass.length) / stages[index].radix;
-  const conditions = [];
-  if (items % invocations !== 0) conditions.push(`item < ${items}u`);
-  if (pass.lineCount % tile !== 0) conditions.push(`line < ${pass.lineCount}u`);
-  return conditions.join(' && ');
+  const idle = [];
+  if (items % invocations !== 0) idle.push(`item >= ${items}u`);
+  if (pass.lineCount % tile !== 0) idle.push(`line >= ${pass.lineCount}u`);
+  return block(
+    `fn ${name}(${['item: u32', 'firstLine: u32', ...parameters].join(', ')})${result ? ` -> ${result}` : ''}`,
+    [
+      ...locateItem(pass, index),
+      ...(idle.length > 0 ? [`if (${idle.join(' || ')}) { return${result ? ` ${result}()` : ''}; }`] : []),
+      ...lines,
+    ],
+  );
 }
 
-const guarded = (condition: string, lines: string[]): string[] =>
-  condition ? [`if (${condition}) {`, ...lines.map((line) => `  ${line}`), '}'] : lines;
+/** Declares where butterfly `j` starts in the array of one side, and returns the arguments for each of its elements. */
+function locateElements(pass: FftPass, side: 'source' | 'target', radix: number, lines: string[]): string[] {
+  const { offset, strides } = pass[side].layout;
+  const perLine = pass.length / radix;
+  const base = `${offset}u + ${overLineAxes(pass, (axis) => (axis.along ? 0 : axis[side]))}`;
+  if (pass.axes.length === 1) {
+    const step = pass.done * (side === 'source' ? pass.left : 1);
+    lines.push(
+      `let base = ${base};`,
+      `let n = ${overLineAxes(pass, (axis) => (axis.along ? axis[side] : 0))} + j * ${step}u;`,
+    );
+    return range(radix).map((r) => `base, n + ${r * perLine * step}u`);
+  }
+  const [height, width] = pass.work.lengths;
+  const rowStride = strides[pass.axes[0]];
+  if (side === 'source') {
+    lines.push(`let base = ${base} + j / ${width}u * ${rowStride}u;`);
+    return range(radix).map((r) => `base + ${((r * perLine) / width) * rowStride}u, j % ${width}u`);
+  }
+  lines.push(`let base = ${base} + j % ${height}u * ${rowStride}u;`);
+  return range(radix).map((r) => `base, j / ${height}u + ${(r * perLine) / height}u`);
+}
 
 /** Multiplies value r by the r-th power of a root. Only some powers are loaded; each other is a product of two of those. */
-function twiddled(code: ComplexCode, table: TwiddleTable, values: string[], column: string, columns: number): string[] {
-  const loaded = range(values.length).filter((r) => r > 0 && (r < 4 || r % 4 === 0));
-  const start = table.add(loaded, columns, columns * values.length);
+function twiddled(
+  code: ComplexCode,
+  table: TwiddleTable,
+  values: string[],
+  sign: number,
+  column: string,
+  columns: number,
+): string[] {
+  if (columns === 1) return values;
+  const rows = range(values.length).filter((r) => r > 0 && (r < 4 || r % 4 === 0));
+  const roots: TwiddleBlock = { kind: 'roots', sign, rows, columns, period: columns * values.length };
   const powers: string[] = [];
-  loaded.forEach((r, row) => (powers[r] = code.value(`fft_twiddles[${column} + ${start + row * columns}u]`)));
+  rows.forEach((r, row) => (powers[r] = code.value(table.at(roots, `${row * columns}u + ${column}`))));
   return values.map((value, r) =>
     r === 0 ? value : code.product(value, powers[r] ?? code.product(powers[r % 4], powers[r - (r % 4)])),
   );
 }
 
 function readSource(code: ComplexCode, table: TwiddleTable, pass: FftPass): string[] {
-  const { source, target, length, done } = pass;
-  const [{ radix }] = pass.shape.stages;
-  const perLine = length / radix;
-  const lineStart = overLineAxes(pass, (axis) => axis.sourceStride);
-  code.lines.push(`let at = ${source.offset}u + ${lineStart} + j * ${source.stride}u;`);
-  const buffer = source.array === target.array ? 'fft_target' : 'fft_source';
-  const values = range(radix).map((r) => {
-    const at = `at + ${r * perLine * source.stride}u`;
-    return code.value(source.callback === undefined ? `${buffer}[${at}]` : `load(${at})`);
-  });
+  const { length, done } = pass;
+  const [{ radix, sign }] = pass.shape.stages;
+  const values = locateElements(pass, 'source', radix, code.lines).map((at) => code.value(`fft_sourceElement(${at})`));
   if (done === 1) return values;
 
   // Element j + r perLine needs a root for each frequency. A root for r times one for j keeps the tables small.
   code.lines.push(`let frequency = ${overLineAxes(pass, (axis) => Number(axis.isFrequency ?? false))};`);
-  const rotated = twiddled(code, table, values, 'frequency', done);
-  if (perLine === 1) return rotated;
-  const start = table.add(range(perLine), done, done * length);
-  const common = code.value(`fft_twiddles[${start}u + j * ${done}u + frequency]`);
+  const rotated = twiddled(code, table, values, sign, 'frequency', done);
+  if (length === radix) return rotated;
+  const roots: TwiddleBlock = {
+    kind: 'roots',
+    sign,
+    rows: range(length / radix),
+    columns: done,
+    period: done * length,
+  };
+  const common = code.value(table.at(roots, `j * ${done}u + frequency`));
   return rotated.map((value) => code.product(value, common));
 }
 
-function readExchange(code: ComplexCode, table: TwiddleTable, pass: FftPass, index: number): string[] {
-  const { stages, pitch } = pass.shape;
-  const { radix, done } = stages[index];
-  const { padding } = stages[index - 1];
-  const step = (pass.length / radix / done) * (done + padding);
-  code.lines.push(`let k = j % ${done}u;`, `let at = slot * ${pitch}u + j / ${done}u * ${done + padding}u + k;`);
-  const values = range(radix).map((r) => code.value(`fft_exchange[at + ${r * step}u]`));
-  return twiddled(code, table, values, 'k', done);
+/** The type that crosses workgroup memory, and the swizzle of each crossing. */
+function exchangeOf({ work, shape }: FftPass): { type: string; crossings: string[] } {
+  const { complex, real, parts } = NOTATIONS[work.precision];
+  return shape.splitExchange
+    ? { type: real, crossings: parts.map((part) => `.${part}`) }
+    : { type: complex, crossings: [''] };
 }
 
-/** Reads one butterfly's inputs and returns its outputs, which stay in registers across the barrier that follows. */
-function gatherFunction(pass: FftPass, index: number, table: TwiddleTable): string {
-  const { stages } = pass.shape;
-  const type = `array<${COMPLEX}, ${stages[index].radix}>`;
-  const code = new ComplexCode();
-  const inputs = index === 0 ? readSource(code, table, pass) : readExchange(code, table, pass, index);
-  let outputs = butterfly(code, inputs, pass.sign);
-  if (index === stages.length - 1 && pass.scale !== 1) {
+/** One butterfly, from the source or from what crossed workgroup memory. Its outputs stay in registers across the barrier. */
+function butterflyFunction(pass: FftPass, index: number, table: TwiddleTable): string {
+  const { precision } = pass.work;
+  const { complex, join } = NOTATIONS[precision];
+  const { radix, sign, done, settled, turns } = pass.shape.stages[index];
+  const { type, crossings } = exchangeOf(pass);
+  const code = new ComplexCode(precision);
+  const crossed = (r: number): string =>
+    code.value(crossings.length > 1 ? join(`crossed0[${r}]`, `crossed1[${r}]`) : `crossed0[${r}]`);
+  const inputs =
+    index === 0
+      ? readSource(code, table, pass)
+      : twiddled(code, table, range(radix).map(crossed), sign, `j % ${done}u / ${settled}u`, done / settled);
+  let outputs = butterfly(code, inputs, sign);
+  if (turns) {
+    const filter: TwiddleBlock = { ...pass.source.maps[pass.source.maps.length - 1], kind: 'filter' };
+    const filtered = outputs.map((output, r) => code.product(output, code.value(table.at(filter, `j + ${r * done}u`))));
+    outputs = butterfly(code, filtered, -sign);
+  }
+  if (index === pass.shape.stages.length - 1 && pass.scale !== 1) {
     outputs = outputs.map((output) => code.combination([[pass.scale, output]]));
   }
-  return block(`fn fft_gather${index}(item: u32, firstLine: u32) -> ${type}`, [
-    ...locateItem(pass, index),
-    `var values: ${type};`,
-    ...guarded(activeCondition(pass, index), [...code.lines, `values = ${type}(${outputs.join(', ')});`]),
-    'return values;',
-  ]);
+  const result = `array<${complex}, ${radix}>`;
+  const parameters = index === 0 ? [] : crossings.map((_, part) => `crossed${part}: array<${type}, ${radix}>`);
+  return itemFunction(
+    pass,
+    index,
+    `fft_butterfly${index}`,
+    parameters,
+    [...code.lines, `return ${result}(${outputs.join(', ')});`],
+    result,
+  );
 }
 
-function scatterFunction(pass: FftPass, index: number): string {
-  const { target, shape } = pass;
-  const { radix, done, padding } = shape.stages[index];
-  const writeTarget = (r: number): string => {
-    const at = `at + ${r * done * target.stride}u`;
-    return target.callback === undefined ? `fft_target[${at}] = values[${r}];` : `store(${at}, values[${r}]);`;
-  };
-  const writes =
-    index === shape.stages.length - 1
-      ? [
-          `let at = ${target.offset}u + ${overLineAxes(pass, (axis) => axis.targetStride)} + j * ${target.stride}u;`,
-          ...range(radix).map(writeTarget),
-        ]
-      : [
-          `let at = slot * ${shape.pitch}u + j / ${done}u * ${done * radix + padding}u + j % ${done}u;`,
-          ...range(radix).map((r) => `fft_exchange[at + ${r * done}u] = values[${r}];`),
-        ];
-  return block(`fn fft_scatter${index}(item: u32, firstLine: u32, values: array<${COMPLEX}, ${radix}>)`, [
-    ...locateItem(pass, index),
-    ...guarded(activeCondition(pass, index), writes),
-  ]);
-}
-
-function mainFunction({ length, lineCount, shape: { stages, tile, invocations } }: FftPass): string {
-  const body = stages.flatMap(({ radix }, index) => {
-    const items = range(Math.ceil((tile * length) / radix / invocations)).map(
-      (round) => `local + ${round * invocations}u`,
+/** Those that take a stage's outputs to workgroup memory and from there to the next stage, or after the last, to the target. */
+function moveFunctions(pass: FftPass, index: number): string[] {
+  const { stages, pitch } = pass.shape;
+  const { radix, outputStep, padding } = stages[index];
+  const values = [`values: array<${NOTATIONS[pass.work.precision].complex}, ${radix}>`];
+  if (index === stages.length - 1) {
+    const lines: string[] = [];
+    const writes = locateElements(pass, 'target', radix, lines).map(
+      (at, r) => `fft_targetElement(${at}, values[${r}]);`,
     );
-    const [isFirst, isLast] = [index === 0, index === stages.length - 1];
-    return [
-      ...items.map((item, round) => `let values${index}_${round} = fft_gather${index}(${item}, firstLine);`),
-      ...(isFirst || isLast ? [] : ['workgroupBarrier();']),
-      ...items.map((item, round) => `fft_scatter${index}(${item}, firstLine, values${index}_${round});`),
-      ...(isLast ? [] : ['workgroupBarrier();']),
-    ];
+    return [itemFunction(pass, index, 'fft_finish', values, [...lines, ...writes])];
+  }
+  const { type, crossings } = exchangeOf(pass);
+  const next = stages[index + 1];
+  const blockPitch = next.done + padding;
+  const locate = (run: number): string => `let at = slot * ${pitch}u + j / ${run}u * ${blockPitch}u + j % ${run}u;`;
+  const puts = crossings.map((swizzle, part) =>
+    itemFunction(pass, index, `fft_put${index}_${part}`, values, [
+      locate(outputStep),
+      ...range(radix).map((r) => `fft_exchange[at + ${r * outputStep}u] = values[${r}]${swizzle};`),
+    ]),
+  );
+  const step = (pass.length / next.radix / next.done) * blockPitch;
+  const taken = `array<${type}, ${next.radix}>`;
+  const reads = range(next.radix).map((r) => `fft_exchange[at + ${r * step}u]`);
+  return [
+    ...puts,
+    itemFunction(
+      pass,
+      index + 1,
+      `fft_take${index + 1}`,
+      [],
+      [locate(next.done), `return ${taken}(${reads.join(', ')});`],
+      taken,
+    ),
+  ];
+}
+
+function mainFunction(pass: FftPass): string {
+  const { stages, tile, invocations } = pass.shape;
+  const parts = range(exchangeOf(pass).crossings.length);
+  const eachRound = (index: number, statement: (item: string, round: number) => string): string[] =>
+    range(Math.ceil((tile * pass.length) / stages[index].radix / invocations)).map((round) =>
+      statement(`local + ${round * invocations}u, firstLine`, round),
+    );
+  const body = range(stages.length).flatMap((index) => {
+    const crossed = (round: number): string =>
+      index === 0 ? '' : parts.map((part) => `, crossed${index}_${round}_${part}`).join('');
+    const butterflies = eachRound(
+      index,
+      (item, round) => `let values${index}_${round} = fft_butterfly${index}(${item}${crossed(round)});`,
+    );
+    if (index === stages.length - 1) {
+      return [...butterflies, ...eachRound(index, (item, round) => `fft_finish(${item}, values${index}_${round});`)];
+    }
+    const crossings = parts.flatMap((part) => [
+      ...(index + part > 0 ? ['workgroupBarrier();'] : []),
+      ...eachRound(index, (item, round) => `fft_put${index}_${part}(${item}, values${index}_${round});`),
+      'workgroupBarrier();',
+      ...eachRound(
+        index + 1,
+        (item, round) => `let crossed${index + 1}_${round}_${part} = fft_take${index + 1}(${item});`,
+      ),
+    ]);
+    return [...butterflies, ...crossings];
   });
   const parameters =
     '@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) local: u32';
   return block(`@compute @workgroup_size(${invocations})\nfn fft_main(${parameters})`, [
+    ...(pass.work.precision === 'double' ? ['fft_zero = groups.z - 1u;'] : []),
     `let firstLine = (group.y * groups.x + group.x) * ${tile}u;`,
-    `if (firstLine >= ${lineCount}u) { return; }`,
+    `if (firstLine >= ${pass.lineCount}u) { return; }`,
     ...body,
   ]);
 }
@@ -162,17 +251,18 @@ function mainFunction({ length, lineCount, shape: { stages, tile, invocations } 
 /** The Stockham kernel of one pass, with the entry point `fft_main`. Every size and stride in it is a constant. */
 export function generatePass(pass: FftPass): PassSource {
   const { stages, tile, pitch } = pass.shape;
-  const table = new TwiddleTable(pass.sign);
+  const table = new TwiddleTable();
   const parts = [
-    // First, so that the line numbers of a compile error are those of the callback.
+    // First, so that the line of a compile error tells which callback it is in.
     pass.source.callback,
     pass.target.callback,
-    `@group(0) @binding(0) var<storage, read> fft_source: array<${COMPLEX}>;`,
-    `@group(0) @binding(1) var<storage, read_write> fft_target: array<${COMPLEX}>;`,
-    `@group(0) @binding(2) var<storage, read> fft_twiddles: array<${COMPLEX}>;`,
-    stages.length > 1 && `var<workgroup> fft_exchange: array<${COMPLEX}, ${tile * pitch}>;`,
-    ...stages.flatMap((_, index) => [gatherFunction(pass, index, table), scatterFunction(pass, index)]),
+    pass.work.precision === 'double' && DOUBLE_ARITHMETIC,
+    `@group(0) @binding(4) var<storage, read> fft_twiddles: array<${NOTATIONS[pass.work.precision].complex}>;`,
+    stages.length > 1 && `var<workgroup> fft_exchange: array<${exchangeOf(pass).type}, ${tile * pitch}>;`,
+    ...elementFunctions(pass, 'source', table),
+    ...elementFunctions(pass, 'target', table),
+    ...stages.flatMap((_, index) => [butterflyFunction(pass, index, table), ...moveFunctions(pass, index)]),
     mainFunction(pass),
   ];
-  return { code: parts.filter(Boolean).join('\n'), twiddles: table.values() };
+  return { code: parts.filter(Boolean).join('\n'), twiddles: table.blocks };
 }

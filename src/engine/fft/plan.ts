@@ -1,139 +1,206 @@
-import { balancedFactors } from './factors.ts';
-import { checkProblem, denseLayout, product, type CheckedProblem, type FftLayout, type FftProblem } from './problem.ts';
-import { longestLine, shapeWorkgroup, type FftTuning, type WorkgroupShape } from './workgroup-shape.ts';
-
-/** With a callback, "input" or "output" stands for the callback. */
-export type FftArray = 'input' | 'output' | 'scratchA' | 'scratchB';
-
-/** One of the nested loops that count a pass's lines. */
-export interface LineAxis {
-  readonly count: number;
-  readonly sourceStride: number;
-  readonly targetStride: number;
-  /** Whether it counts the frequencies that earlier passes over this axis have produced, which the twiddles depend on. */
-  readonly isFrequency?: boolean;
-}
-
-/** The side of a pass that it reads, or that it writes. */
-export interface PassAccess {
-  readonly array: FftArray;
-  readonly offset: number;
-  /** From one element of a line to the next. */
-  readonly stride: number;
-  /** Whether neighbouring lines are closer in memory than neighbouring elements, as columns are. */
-  readonly across: boolean;
-  readonly callback?: string;
-}
-
-/** One kernel: many transforms, called lines, each short enough for a workgroup. */
-export interface FftPass {
-  readonly length: number;
-  readonly sign: -1 | 1;
-  readonly scale: number;
-  /** The product of the lengths of earlier passes over the same axis. */
-  readonly done: number;
-  /** Fastest first. */
-  readonly lineAxes: readonly LineAxis[];
-  readonly lineCount: number;
-  readonly source: PassAccess;
-  readonly target: PassAccess;
-  readonly shape: WorkgroupShape;
-}
+import { balancedFactors, convolutionLength, hasButterflies } from './factors.ts';
+import { denseLayout, isInnermost, product, type ArrayLayout } from './layout.ts';
+import {
+  shapePass,
+  type ArrayView,
+  type ElementMap,
+  type FftArray,
+  type FftPass,
+  type LineAxis,
+  type PassRequest,
+} from './pass.ts';
+import { checkProblem, type CheckedProblem, type FftProblem } from './problem.ts';
+import { capacityOf, type FftTuning } from './workgroup-shape.ts';
 
 export interface FftPlan {
   readonly problem: CheckedProblem;
   readonly passes: readonly FftPass[];
 }
 
-/** A factor of one axis: a Stockham stage whose butterfly is a whole workgroup's transform. */
-interface Step {
+/** The transform of one axis. */
+interface Job {
   readonly axis: number;
   readonly length: number;
-  readonly done: number;
-  /** The product of the factors that come after it. */
-  readonly left: number;
+  readonly sign: number;
+  readonly source: ArrayView;
+  readonly target: ArrayView;
 }
 
-function stepsOf({ lengths, batch, input, output }: CheckedProblem, tuning: FftTuning): Step[] {
-  const isInnermost = (axis: number, { strides, batchStride }: FftLayout): boolean =>
-    (batch === 1 || batchStride >= strides[axis]) &&
-    strides.every((stride, other) => lengths[other] === 1 || stride >= strides[axis]);
-  const steps: Step[] = [];
-  for (let axis = lengths.length - 1; axis >= 0; axis--) {
-    const whole = lengths[axis];
-    if (whole === 1) continue;
-    const isRow = [input, output, denseLayout(lengths)].every((layout) => isInnermost(axis, layout));
-    const fitsAsRow = isRow && whole <= longestLine(tuning, false);
-    let done = 1;
-    for (const length of fitsAsRow ? [whole] : balancedFactors(whole, longestLine(tuning, true))) {
-      steps.push({ axis, length, done, left: whole / done / length });
-      done *= length;
-    }
-  }
-  // A single point is still loaded, scaled and stored.
-  return steps.length > 0 ? steps : [{ axis: 0, length: 1, done: 1, left: 1 }];
+/** The problem's precision with the GPU's tuning. */
+type Setting = FftTuning & Pick<CheckedProblem, 'precision'>;
+
+const scratch = (array: FftArray, lengths: readonly number[]): ArrayView => ({
+  array,
+  layout: denseLayout(lengths),
+  maps: [],
+});
+
+/** Scratch in the shape of a job's data, with its axis `length` long. */
+const scratchFor = ({ source, axis }: Job, array: FftArray, length: number): ArrayView =>
+  scratch(array, source.layout.lengths.with(axis, length));
+
+const mapped = (view: ArrayView, kind: ElementMap['kind'], { length, sign }: Job): ArrayView => ({
+  ...view,
+  maps: [...view.maps, { kind, length, sign }],
+});
+
+/** Whether unfinished results can wait there. */
+const holdsComplex = ({ layout, callback }: ArrayView): boolean => layout.kind !== 'real' && callback === undefined;
+
+const isRow = ({ source, target, axis }: Job): boolean =>
+  isInnermost(source.layout, axis) && isInnermost(target.layout, axis);
+
+function onePass({ axis, length, sign, source, target }: Job, { precision }: Setting): PassRequest {
+  const work = { lengths: [length], sign, convolves: false, precision };
+  return { work, axes: [axis], source, target, scale: 1, done: 1, left: 1, lineAxes: [] };
+}
+
+/** One for each pass. A single butterfly needs no workgroup memory. */
+function factorsOf(job: Job, setting: Setting): number[] {
+  const capacity = capacityOf(setting, setting.precision);
+  if (isRow(job) && job.length <= capacity) return [job.length];
+  return balancedFactors(job.length, Math.max(setting.maxRadix, Math.floor(capacity / setting.minColumnTile)));
 }
 
 /**
- * Step i reads array i and writes array i + 1. The last factor of an axis writes each line where it read it, so it works
- * in place; the others move to another array. The output buffer serves as one where there is one.
+ * Decimation in time, with a workgroup's transform as the butterfly. The first pass puts its lines in digit-reversed
+ * order, so every later one writes where it read, and one array besides the source is enough.
  */
-function arraysOf(steps: readonly Step[], hasOutputBuffer: boolean): FftArray[] {
-  const arrays: FftArray[] = ['output'];
-  for (const step of steps.slice(1).reverse()) {
-    const [target] = arrays;
-    if (step.left === 1 && (target !== 'output' || hasOutputBuffer)) arrays.unshift(target);
-    else if (target !== 'scratchA') arrays.unshift('scratchA');
-    else arrays.unshift(hasOutputBuffer ? 'output' : 'scratchB');
-  }
-  return ['input', ...arrays];
+function butterflyPasses(job: Job, setting: Setting): PassRequest[] {
+  const { source, target } = job;
+  const factors = factorsOf(job, setting);
+  const worksInTarget =
+    holdsComplex(target) && target.array !== source.array && target.maps.every(({ kind }) => kind === 'filter');
+  const between = worksInTarget
+    ? { ...target, maps: [] }
+    : scratchFor(job, source.array === 'workA' ? 'workB' : 'workA', job.length);
+  const before = (index: number): number => product(factors.slice(0, index));
+  const after = (index: number): number => product(factors.slice(index + 1));
+  return factors.map((length, index) => {
+    const [done, left] = [before(index), after(index)];
+    const pass = onePass(
+      { ...job, length, source: index === 0 ? source : between, target: left === 1 ? target : between },
+      setting,
+    );
+    if (index === 0) {
+      const digits = factors.map((count, digit): LineAxis => ({
+        count,
+        along: true,
+        source: after(digit),
+        target: before(digit),
+      }));
+      return { ...pass, left, lineAxes: digits.slice(1) };
+    }
+    const lineAxes: LineAxis[] = [
+      { count: done, along: true, source: 1, target: 1, isFrequency: true },
+      { count: left, along: true, source: done * length, target: done * length },
+    ];
+    return { ...pass, done, lineAxes };
+  });
 }
 
-function passOf(
-  problem: CheckedProblem,
-  step: Step,
-  [from, to]: FftArray[],
-  scale: number,
-  tuning: FftTuning,
-): FftPass {
-  const { lengths, batch, sign, load, store } = problem;
-  const { axis, length, done, left } = step;
-  const [read, written] = [from, to].map((array) =>
-    array === 'input' || array === 'output' ? problem[array] : denseLayout(lengths),
-  );
-  const [readUnit, writtenUnit] = [read.strides[axis], written.strides[axis]];
-  const lineAxes: LineAxis[] = [
-    { count: done, sourceStride: readUnit, targetStride: writtenUnit, isFrequency: true },
-    { count: left, sourceStride: done * readUnit, targetStride: done * length * writtenUnit },
-    ...lengths.flatMap((count, other) =>
-      other === axis ? [] : { count, sourceStride: read.strides[other], targetStride: written.strides[other] },
-    ),
-    { count: batch, sourceStride: read.batchStride, targetStride: written.batchStride },
-  ]
-    .filter(({ count }) => count > 1)
-    .sort((a, b) => a.sourceStride - b.sourceStride);
+/** Bluestein's method: between two multiplications by a chirp, a DFT is a convolution, which may have any greater length. */
+function convolutionPasses(job: Job, setting: Setting): PassRequest[] {
+  const length = convolutionLength(job.length);
+  const padded = { ...job, length, source: mapped(job.source, 'chirp', job), target: mapped(job.target, 'chirp', job) };
+  if (length <= capacityOf(setting, setting.precision)) {
+    const pass = onePass(padded, setting);
+    return [{ ...pass, work: { ...pass.work, convolves: true } }];
+  }
+  const spectrum = scratchFor(job, 'workA', length);
+  return [
+    ...butterflyPasses({ ...padded, sign: -1, target: mapped(spectrum, 'filter', job) }, setting),
+    ...butterflyPasses({ ...padded, sign: 1, source: spectrum }, setting),
+  ];
+}
 
-  const access = (array: FftArray, { offset }: FftLayout, stride: number, lineStride = Infinity): PassAccess => ({
+function complexPasses(job: Job, setting: Setting): PassRequest[] {
+  return hasButterflies(job.length) ? butterflyPasses(job, setting) : convolutionPasses(job, setting);
+}
+
+/** Even and odd samples make one complex line of half the length. Parting their spectra takes a pass, so one kernel does without. */
+function fromRealPasses(job: Job, setting: Setting): PassRequest[] {
+  const { length } = job;
+  if (length % 2 === 1 || !hasButterflies(length) || factorsOf(job, setting).length === 1) {
+    return complexPasses({ ...job, target: mapped(job.target, 'half', job) }, setting);
+  }
+  const halves = scratchFor(job, 'workA', length / 2);
+  const parting = onePass({ ...job, length: 1, source: mapped(halves, 'tangle', job) }, setting);
+  return [
+    ...butterflyPasses(
+      { ...job, length: length / 2, source: mapped(job.source, 'pairs', job), target: halves },
+      setting,
+    ),
+    { ...parting, scale: 0.5, lineAxes: [{ count: length / 2 + 1, along: true, source: 1, target: 1 }] },
+  ];
+}
+
+function toRealPasses(job: Job, setting: Setting): PassRequest[] {
+  if (job.length % 2 === 1) return complexPasses({ ...job, source: mapped(job.source, 'half', job) }, setting);
+  const [source, target] = [mapped(job.source, 'tangle', job), mapped(job.target, 'pairs', job)];
+  return complexPasses({ ...job, length: job.length / 2, source, target }, setting);
+}
+
+function passesOf(job: Job, setting: Setting): PassRequest[] {
+  if (job.source.layout.kind === 'real') return fromRealPasses(job, setting);
+  return job.target.layout.kind === 'real' ? toRealPasses(job, setting) : complexPasses(job, setting);
+}
+
+/** One kernel for two axes, if a whole plane fits a workgroup. */
+function planePass(rows: Job, columns: Job | undefined, setting: Setting): PassRequest | undefined {
+  if (!columns || columns.axis === rows.axis || columns.target.layout.kind === 'real') return undefined;
+  const lengths = [columns.length, rows.length];
+  const points = product(lengths);
+  const target = rows.source.layout.kind === 'real' ? mapped(columns.target, 'half', rows) : columns.target;
+  const both = { ...rows, target };
+  if (!isRow(both) || !hasButterflies(points) || points > capacityOf(setting, setting.precision)) return undefined;
+  const pass = onePass(both, setting);
+  return { ...pass, work: { ...pass.work, lengths }, axes: [columns.axis, rows.axis] };
+}
+
+/** One for each axis. Between them the data waits in the output if that can hold it. */
+function jobsOf({ lengths, axes, sign, inPlace, load, store, ...layouts }: CheckedProblem): Job[] {
+  const view = (array: FftArray, layout: ArrayLayout, callback?: string): ArrayView => ({
     array,
-    offset,
-    stride,
-    across: lineStride < stride,
-    callback: array === 'input' ? load : array === 'output' ? store : undefined,
+    layout,
+    maps: [],
+    callback,
   });
-  const source = access(from, read, done * left * readUnit, lineAxes.at(0)?.sourceStride);
-  const target = access(to, written, done * writtenUnit, lineAxes.at(0)?.targetStride);
-  const lineCount = product(lineAxes.map(({ count }) => count));
-  const shape = shapeWorkgroup(length, lineCount, source.across || target.across, tuning);
-  return { length, sign, scale, done, lineAxes, lineCount, source, target, shape };
+  const input = view(inPlace ? 'output' : 'input', layouts.input, load);
+  const output = view('output', layouts.output, store);
+  const [isFromReal, isToReal] = [input.layout.kind === 'real', output.layout.kind === 'real'];
+  const between = holdsComplex(output)
+    ? output
+    : inPlace
+      ? input
+      : scratch('spectrum', (isToReal ? input : output).layout.lengths);
+
+  // The real axis comes first, or last on the way back. With nothing to transform, points are still loaded, scaled and stored.
+  const last = axes[axes.length - 1];
+  const others = axes
+    .slice(0, -1)
+    .filter((axis) => lengths[axis] > 1)
+    .sort((a, b) => b - a);
+  const needsLast = isFromReal || isToReal || lengths[last] > 1 || others.length === 0;
+  const order = !needsLast ? others : isToReal ? [...others, last] : [last, ...others];
+  return order.map((axis, index) => ({
+    axis,
+    length: lengths[axis],
+    sign,
+    source: index === 0 ? input : between,
+    target: index === order.length - 1 ? output : between,
+  }));
 }
 
 /** Cuts a problem into passes, or throws an `FftError`. It needs no GPU. */
 export function planFft(request: FftProblem, tuning: FftTuning): FftPlan {
   const problem = checkProblem(request);
-  const steps = stepsOf(problem, tuning);
-  const arrays = arraysOf(steps, problem.store === undefined);
-  const passes = steps.map((step, index) =>
-    passOf(problem, step, arrays.slice(index, index + 2), index === steps.length - 1 ? problem.scale : 1, tuning),
+  const setting = { ...tuning, precision: problem.precision };
+  const jobs = jobsOf(problem);
+  const plane = planePass(jobs[0], jobs.at(1), setting);
+  const requests = [...(plane ? [plane] : []), ...jobs.slice(plane ? 2 : 0).flatMap((job) => passesOf(job, setting))];
+  const passes = requests.map((pass, index) =>
+    shapePass(index === requests.length - 1 ? { ...pass, scale: pass.scale * problem.scale } : pass, tuning),
   );
   return { problem, passes };
 }

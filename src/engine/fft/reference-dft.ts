@@ -1,11 +1,19 @@
+import { product } from './layout.ts';
+
 /**
  * The DFT of interleaved complex numbers by its definition, in float64, one axis after another: what tests hold the
- * kernels to. It is unscaled, and `values` may hold a batch.
+ * kernels to, and the self-test of double precision. It is unscaled, and `values` may hold a batch.
  */
-export function referenceDft(values: ArrayLike<number>, lengths: readonly number[], sign: -1 | 1 = -1): Float64Array {
+export function referenceDft(
+  values: ArrayLike<number>,
+  lengths: readonly number[],
+  sign: -1 | 1 = -1,
+  axes: readonly number[] = [...lengths.keys()],
+): Float64Array {
   let from = Float64Array.from(values);
-  let stride = 1;
-  for (const length of lengths.toReversed()) {
+  for (const axis of axes) {
+    const length = lengths[axis];
+    const stride = product(lengths.slice(axis + 1));
     const cos = Float64Array.from({ length }, (_, n) => Math.cos((2 * Math.PI * n) / length));
     const sin = Float64Array.from({ length }, (_, n) => sign * Math.sin((2 * Math.PI * n) / length));
     const to = new Float64Array(from.length);
@@ -22,7 +30,6 @@ export function referenceDft(values: ArrayLike<number>, lengths: readonly number
       to[2 * element + 1] = imaginary;
     }
     from = to;
-    stride *= length;
   }
   return from;
 }

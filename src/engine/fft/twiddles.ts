@@ -1,34 +1,75 @@
-/** The roots of unity that one kernel reads. They are computed in f64, since a shader's `sin` is good to only 4e-4. */
-export class TwiddleTable {
-  readonly #sign: number;
-  readonly #blocks: { rows: readonly number[]; columns: number; period: number }[] = [];
-  #length = 0;
+import { convolutionLength } from './factors.ts';
+import { hostFft } from './host-fft.ts';
+import type { FftPrecision } from './layout.ts';
 
-  constructor(sign: -1 | 1) {
-    this.#sign = sign;
-  }
-
-  /** Appends exp(sign 2 pi i row column / period), row by row so that loads coalesce, and returns where it starts. */
-  add(rows: readonly number[], columns: number, period: number): number {
-    this.#blocks.push({ rows, columns, period });
-    const start = this.#length;
-    this.#length += rows.length * columns;
-    return start;
-  }
-
-  /** Interleaved complex numbers. */
-  values(): Float32Array<ArrayBuffer> {
-    const values = new Float32Array(2 * this.#length);
-    let next = 0;
-    for (const { rows, columns, period } of this.#blocks) {
-      for (const row of rows) {
-        for (let column = 0; column < columns; column++) {
-          const angle = (this.#sign * 2 * Math.PI * row * column) / period;
-          values[next++] = Math.cos(angle);
-          values[next++] = Math.sin(angle);
-        }
-      }
+/** A run of a kernel's constants. They are computed in f64, since a shader's `sin` is good to only 4e-4. */
+export type TwiddleBlock = { readonly sign: number } & (
+  | /** exp(sign 2 pi i row column / period), row by row so that loads coalesce. */ {
+      readonly kind: 'roots';
+      readonly rows: readonly number[];
+      readonly columns: number;
+      readonly period: number;
     }
+  | /** exp(sign pi i n² / length); or the spectrum of its conjugate, wrapped around the convolution. */ {
+      readonly kind: 'chirp' | 'filter';
+      readonly length: number;
+    }
+);
+
+function countOf(block: TwiddleBlock): number {
+  if (block.kind === 'roots') return block.rows.length * block.columns;
+  return block.kind === 'chirp' ? block.length : convolutionLength(block.length);
+}
+
+export const twiddleCount = (blocks: readonly TwiddleBlock[]): number =>
+  blocks.reduce((sum, block) => sum + countOf(block), 0);
+
+/** Collects the blocks that one kernel reads from its binding `fft_twiddles`. */
+export class TwiddleTable {
+  readonly blocks: TwiddleBlock[] = [];
+
+  /** The WGSL for an element of a block. */
+  at(block: TwiddleBlock, index: string): string {
+    let place = this.blocks.findIndex((other) => JSON.stringify(other) === JSON.stringify(block));
+    if (place < 0) place = this.blocks.push(block) - 1;
+    return `fft_twiddles[${twiddleCount(this.blocks.slice(0, place))}u + ${index}]`;
+  }
+}
+
+function valuesOf(block: TwiddleBlock): Float64Array {
+  const count = countOf(block);
+  const values = new Float64Array(2 * count);
+  const setRoot = (index: number, turns: number): void => {
+    values[2 * index] = Math.cos(2 * Math.PI * turns);
+    values[2 * index + 1] = Math.sin(2 * Math.PI * turns);
+  };
+  if (block.kind === 'roots') {
+    const { sign, rows, columns, period } = block;
+    for (let i = 0; i < count; i++) setRoot(i, (sign * rows[Math.floor(i / columns)] * (i % columns)) / period);
     return values;
   }
+  const { kind, sign, length } = block;
+  for (let n = 0, square = 0; n < length; square = (square + 2 * n++ + 1) % (2 * length)) {
+    const turns = (sign * square) / (2 * length);
+    setRoot(n, kind === 'chirp' ? turns : -turns);
+    if (kind === 'filter') setRoot((count - n) % count, -turns);
+  }
+  return kind === 'chirp' ? values : hostFft(values).map((value) => value / count);
+}
+
+/** Complex numbers as kernels hold them in registers. */
+export function twiddleValues(blocks: readonly TwiddleBlock[], precision: FftPrecision): Float32Array<ArrayBuffer> {
+  const width = precision === 'single' ? 2 : 4;
+  const table = new Float32Array(width * twiddleCount(blocks));
+  let at = 0;
+  for (const block of blocks) {
+    const values = valuesOf(block);
+    for (let i = 0; i < values.length; i += 2, at += width) {
+      for (let part = 0; part < 2; part++) {
+        table[at + part] = values[i + part];
+        if (width === 4) table[at + 2 + part] = values[i + part] - table[at + part];
+      }
+    }
+  }
+  return table;
 }
