@@ -44,6 +44,24 @@ test('makes a shell of the thickness and the face count asked for', async ({ cli
   expect(after.bounds.max[2]).toBeCloseTo(3.15, 1);
 });
 
+test('unites two files, cuts and hollows them, and writes quads', async ({ cli }) => {
+  await cli.write({ 'a.obj': boxObj([2, 2, 3]), 'b.obj': boxObj([1, 1, 4]) });
+  const flags = '--resolution 32 --cut 0.25 --up +z --hollow 2 --drain 0 --quads';
+  const { before, after } = json(await cli.succeeds(`remesh a.obj b.obj -o out.obj ${flags} --json`));
+  expect(before.triangles).toBe(24);
+  expect(after.mesh).toMatchObject({ watertight: true, components: 2 });
+  expect([after.bounds.min[2], after.bounds.max[2]]).toEqual([expect.closeTo(1, 2), expect.closeTo(4, 2)]);
+  const faces = (await readFile(cli.path('out.obj'), 'utf8')).match(/^f .*/gm);
+  expect(faces.filter((face) => face.split(' ').length === 5)).toHaveLength(after.triangles / 2);
+});
+
+test('estimates without running', async ({ cli }) => {
+  await cli.write({ 'box.obj': boxObj() });
+  const estimate = json(await cli.succeeds('remesh box.obj --resolution 300 --estimate --json'));
+  // A box of area 22 crosses 22 grid edges for each unit of area over a voxel's face.
+  expect(estimate).toMatchObject({ voxelSize: 0.01, triangles: 440_000 });
+});
+
 test('keeps map coordinates in a format that can, and refuses one that cannot', async ({ cli }) => {
   await cli.write({ 'site.obj': boxObj().replace(/^v (\d)/gm, (_, x) => `v ${5_000_000 + Number(x)}`) });
   const { after } = json(await cli.succeeds('remesh site.obj -o site.ply --resolution 24 --json'));
@@ -64,4 +82,7 @@ test('refuses what has no surface, and wrong usage', async ({ cli }) => {
   await cli.fails('remesh box.obj -o out.stl --mode hollow', 2, /solid or shell/);
   await cli.fails('remesh box.obj -o out.stl --thickness 0', 2, /from 1 to 32/);
   await cli.fails('remesh box.obj -o out.stl --faces 1.5', 2, /whole number/);
+  await cli.fails('remesh box.obj -o out.stl --quads', 2, /must end in \.obj/);
+  await cli.fails('remesh box.obj -o out.stl --hollow 3 --mode shell', 2, /--hollow needs solid mode/);
+  await cli.fails('remesh box.obj -o out.stl --drop 1,2', 2, /--drop must be points/);
 });

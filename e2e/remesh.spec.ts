@@ -30,7 +30,7 @@ test('one press repairs a mesh in place; Apply replaces the result, and each und
   await app.button('Shell').click();
   await type(app, 'Resolution', 40);
   await type(app, 'Thickness', 3);
-  await page.getByRole('dialog').getByRole('combobox', { name: 'Triangles' }).selectOption('At most 1,000');
+  await page.getByRole('dialog').getByRole('combobox', { name: 'Faces' }).selectOption('At most 1,000');
   await app.button('Apply').click();
   await app.idle();
   expect(await summary(app)).toEqual(['open.obj, hidden', 'open (remeshed)']);
@@ -76,4 +76,47 @@ test('a cancelled or refused run leaves the scene and the memory as they were', 
   expect(await app.nodes()).toEqual(before);
   const { owners } = await page.evaluate(() => window.tessera.memory());
   expect(owners.map(({ owner }) => owner)).not.toContain('remesh');
+});
+
+test('remeshes the selected objects into one, then drops a picked part and cuts a base', async ({ visit }) => {
+  const app = await visit({ viewport: { width: 1100, height: 600 } });
+  const { page } = app;
+  const cubes = ['a', 'b', 'c'].map((name) => write(`${name}.obj`, boxObj([0, 0, 0], [1, 1, 1])));
+  await app.drop(...cubes);
+  await page.evaluate(() => {
+    const [a, b, c] = window.tessera.nodes();
+    // The first lies on its side, so its file's down is not the scene's.
+    window.tessera.transform(a.id, { position: [0, 0, 0], rotation: [0, 0, Math.SQRT1_2, Math.SQRT1_2] });
+    window.tessera.transform(b.id, { position: [0, 9, 0] });
+    window.tessera.transform(c.id, { position: [-8, 0, 0], scale: [0.5, 0.5, 0.5] });
+  });
+  const selected = page.getByRole('treeitem', { selected: true });
+  await app.row('a.obj').click();
+  await app.row('c.obj').click({ modifiers: ['Shift'] });
+  await expect(selected).toHaveCount(3);
+  await app.row('b.obj').click({ modifiers: ['ControlOrMeta'] });
+  await expect(selected).toHaveText(['a.obj', 'c.obj']);
+
+  await app.button('Remesh').click();
+  await app.idle();
+  const result = async () => (await app.nodes()).at(-1);
+  expect((await app.nodes()).map(({ visible }) => visible)).toEqual([false, true, false, true]);
+  expect((await result()).bounds.min[0]).toBeCloseTo(-8, 1);
+  await expect(page.getByLabel('Estimate')).toContainText(/Voxel0\.0\d+Triangles≈ .+GPU memory≈ /);
+
+  await page.getByText('More settings').click();
+  await app.button('Pick').click();
+  await app.setCamera({ position: [-7, 0.25, 4], target: [-7, 0.25, 0] });
+  await app.idle();
+  await page.mouse.click(...(await app.pointOf([-7.75, 0.25, 0.5])));
+  await expect(app.button('Restore 1')).toBeVisible();
+  expect((await result()).bounds.min[0]).toBeCloseTo(-1, 1);
+
+  await page.getByLabel('Cut base').fill('25');
+  await page.keyboard.press('Enter');
+  await app.button('Apply').click();
+  await app.idle();
+  const { min, max } = (await result()).bounds;
+  expect([...min, ...max]).toEqual([-1, 0.25, 0, 0, 1, 1].map((value) => expect.closeTo(value, 1)));
+  expect(await app.nodes()).toHaveLength(4);
 });

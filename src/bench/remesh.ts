@@ -1,3 +1,4 @@
+import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { median } from '../engine/gpu/measure.ts';
 import { seedBand } from '../engine/remesh/band.ts';
@@ -95,6 +96,24 @@ async function measureSolid(gpu: Gpu, source: TriangleMesh, resolution: number):
   return { ms, spread: (samples[samples.length - 1] - samples[0]) / ms, passes: [], check };
 }
 
+/** The peer, on one core of the CPU. Its faults are reported rather than refused. */
+async function measureMeshoptimizer(_: Gpu, source: TriangleMesh, resolution: number): Promise<Measurement> {
+  await MeshoptSimplifier.ready;
+  const runs = Array.from({ length: 3 }, () => {
+    const startMs = performance.now();
+    const corners = MeshoptSimplifier.remesh(source.indices, source.positions, 3, resolution, ['Solve']);
+    return { corners, ms: performance.now() - startMs };
+  }).sort((a, b) => a.ms - b.ms);
+  const { corners, ms } = runs[1];
+  const indices = new Uint32Array(corners.length / 3).map((_, i) => i);
+  const { volume, boundaryEdges, nonManifoldEdges } = describeMesh({ positions: corners.slice(), indices }).mesh;
+  const volumeError = Math.abs(volume / describeMesh(source).mesh.volume - 1);
+  if (!(volumeError < 0.05)) throw new Error('the result has another volume');
+  const faults = `${boundaryEdges} open and ${nonManifoldEdges} non-manifold edges`;
+  const check = `${indices.length / 3} triangles, ${faults}, volume within ${(100 * volumeError).toFixed(4)}%`;
+  return { ms, spread: (runs[2].ms - runs[0].ms) / ms, passes: [], check };
+}
+
 const onBust = (kind: string, measure: typeof measureSolid, resolutions: readonly number[]): Workload[] =>
   resolutions.map((resolution) => ({
     name: `remesh/${kind}/${resolution}`,
@@ -105,4 +124,5 @@ const onBust = (kind: string, measure: typeof measureSolid, resolutions: readonl
 export const REMESH_WORKLOADS: readonly Workload[] = [
   ...onBust('distance', measureDistance, [256, 512, 1024]),
   ...onBust('solid', measureSolid, [256, 512, 1024]),
+  ...onBust('meshoptimizer', measureMeshoptimizer, [256]),
 ];

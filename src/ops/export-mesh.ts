@@ -2,14 +2,18 @@ import type { MeshToWrite, MeshWriter } from '../formats/mesh/writer.ts';
 import { localOrigin } from '../geometry/local-origin.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { reverseWinding, transformPoints } from '../geometry/merge-triangles.ts';
+import { pairTriangles } from '../geometry/quad-mesh.ts';
 import * as vec3 from '../geometry/vec3.ts';
 
 export const MESH_FORMATS = ['stl', '3mf', 'obj', 'ply', 'glb'] as const;
 export type MeshFormat = (typeof MESH_FORMATS)[number];
+export const QUAD_FORMATS: readonly MeshFormat[] = ['obj', 'ply'];
 
 export interface ExportOptions extends Pick<MeshToWrite, 'millimetresPerUnit'> {
   /** Applied to the positions. */
   readonly transform?: mat4.Mat4;
+  /** Where the format has quads, writes each two triangles as the one that they were cut from. */
+  readonly quads?: boolean;
 }
 
 const WRITERS: Record<MeshFormat, () => Promise<MeshWriter>> = {
@@ -22,9 +26,9 @@ const WRITERS: Record<MeshFormat, () => Promise<MeshWriter>> = {
 
 /** Far from the origin, every format but STL keeps the mesh's precision. */
 export async function exportMesh(
-  mesh: Omit<MeshToWrite, 'millimetresPerUnit'>,
+  mesh: Omit<MeshToWrite, 'millimetresPerUnit' | 'quads'>,
   format: MeshFormat,
-  { transform = mat4.IDENTITY, millimetresPerUnit }: ExportOptions = {},
+  { transform = mat4.IDENTITY, millimetresPerUnit, quads: asQuads }: ExportOptions = {},
 ): Promise<Blob> {
   if (mesh.indices.length === 0) throw new RangeError('there are no triangles to export');
   const exact = new Float64Array(mesh.positions.length);
@@ -35,5 +39,6 @@ export async function exportMesh(
   const mirrors = mat4.determinant(transform) < 0;
   const indices = mirrors ? mesh.indices.slice() : mesh.indices;
   if (mirrors) reverseWinding(indices);
-  return (await WRITERS[format]())({ positions, indices, colors: mesh.colors, millimetresPerUnit }, origin);
+  const quads = asQuads && QUAD_FORMATS.includes(format) ? pairTriangles(indices) : undefined;
+  return (await WRITERS[format]())({ positions, indices, quads, colors: mesh.colors, millimetresPerUnit }, origin);
 }

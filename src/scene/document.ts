@@ -8,6 +8,7 @@ export const LIMITS = {
   nameLength: 1_000,
   pathLength: 4_096,
   urlLength: 16_384,
+  recipePoints: 1_000,
   /** Of coordinates and scales. Their products must stay finite in single precision. */
   magnitude: 1e15,
 } as const;
@@ -39,7 +40,17 @@ const recipeSchema = z
     operation: z.string().min(1).max(64),
     /** The node that it was made from, which may have been deleted since. */
     source: id,
-    parameters: z.record(z.string().max(64), z.union([z.number(), z.boolean(), z.string().max(LIMITS.nameLength)])),
+    /** The further nodes that went into it. */
+    others: z.array(id).max(LIMITS.nodes).readonly().optional(),
+    parameters: z.record(
+      z.string().max(64),
+      z.union([
+        z.number(),
+        z.boolean(),
+        z.string().max(LIMITS.nameLength),
+        z.array(vec3).max(LIMITS.recipePoints).readonly(),
+      ]),
+    ),
   })
   .readonly();
 

@@ -8,8 +8,7 @@ import { worldFromModel } from '../scene/transform.ts';
 import { transformNode } from '../workbench/edit-node.ts';
 import { requestFrame } from '../workbench/frames.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
-import { focusAt, pick } from '../workbench/pick.ts';
-import { select } from '../workbench/select.ts';
+import { clickAt, focusAt } from '../workbench/pick.ts';
 import { draggedTransform } from './gizmo/drag.ts';
 import { handleAt, layOutHandles, type Handle } from './gizmo/handles.ts';
 import { paintHandles } from './gizmo/paint.ts';
@@ -23,11 +22,10 @@ const REACH_PX = { fine: 7, coarse: 18 };
 /** Handles are laid out afresh for each frame, so they are told apart by name. */
 const nameOf = (handle: Handle | undefined): string | undefined => handle && `${handle.kind} ${handle.axis}`;
 
-/** The selected object, if it is in view, with its box in its own space. */
-function selected(): { node: SceneNode; box: bounds.Bounds } | undefined {
-  const { selection, assets } = sessionStore.getState();
-  const node = currentScene().nodes.find(({ id }) => id === selection.at(-1));
-  const box = node?.visible ? assets[node.asset]?.bounds : undefined;
+/** An object that is in view, with its box in its own space. By default the one selected last, which has the gizmo. */
+function selected(id = sessionStore.getState().selection.at(-1)): { node: SceneNode; box: bounds.Bounds } | undefined {
+  const node = currentScene().nodes.find((each) => each.id === id);
+  const box = node?.visible ? sessionStore.getState().assets[node.asset]?.bounds : undefined;
   return node && box && !bounds.isEmpty(box) ? { node, box } : undefined;
 }
 
@@ -45,18 +43,19 @@ export class ObjectTool implements PointerTool {
   /** The selection's box and the gizmo, for the frame that is being shown. */
   paint(camera: Camera): Shapes {
     const shapes = new Shapes();
+    for (const { node, box } of sessionStore.getState().selection.flatMap((id) => selected(id) ?? [])) {
+      const corners = bounds.corners(box).map((corner) => mat4.transformPoint(worldFromModel(node), corner));
+      corners.forEach((corner, index) => {
+        for (const bit of [1, 2, 4]) {
+          if (!(index & bit)) shapes.segment(camera, corner, corners[index | bit], 1.5, [...SELECTION_COLOR, 0.9]);
+        }
+      });
+    }
     const subject = selected();
     this.#shown = undefined;
     if (!subject) return shapes;
 
-    const matrix = worldFromModel(subject.node);
-    const corners = bounds.corners(subject.box).map((corner) => mat4.transformPoint(matrix, corner));
-    corners.forEach((corner, index) => {
-      for (const bit of [1, 2, 4]) {
-        if (!(index & bit)) shapes.segment(camera, corner, corners[index | bit], 1.5, [...SELECTION_COLOR, 0.9]);
-      }
-    });
-    const pivot = mat4.transformPoint(matrix, bounds.center(subject.box));
+    const pivot = mat4.transformPoint(worldFromModel(subject.node), bounds.center(subject.box));
     const handles = layOutHandles(camera, sessionStore.getState().tool, pivot, subject.node);
     paintHandles(shapes, handles, (handle) => nameOf(handle) === this.#active);
     this.#shown = { camera, handles };
@@ -89,7 +88,7 @@ export class ObjectTool implements PointerTool {
   }
 
   click(at: Point): void {
-    void alertOnFailure(pick(...this.#inFrame(at)).then((hit) => select(hit ? [hit.node] : [])));
+    void alertOnFailure(clickAt(...this.#inFrame(at)));
   }
 
   doubleClick(at: Point): void {

@@ -2,6 +2,7 @@ import type { AdapterSummary } from '../engine/gpu/device.ts';
 import type { SourceFile } from '../formats/source.ts';
 import type { Bounds } from '../geometry/bounds.ts';
 import type { UpAxis } from '../geometry/model.ts';
+import type { RemeshEstimate } from '../ops/remesh/estimate.ts';
 import type { CameraPose, NodeId, SceneDocument, SceneNode, Transform, ViewSettings } from '../scene/document.ts';
 import { currentScene, redo, undo } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo, type FrameStats, type MemoryStats } from '../scene/session-store.ts';
@@ -20,7 +21,7 @@ import { nodeBounds, nodeInfo } from './node-bounds.ts';
 import { openFiles, type OpenOptions } from './open-files.ts';
 import { openUrls } from './open-urls.ts';
 import { pick, type Pick } from './pick.ts';
-import { remeshNode, type RemeshOptions, type RemeshReport } from './remesh.ts';
+import { estimateRemeshOf, remeshNode, type RemeshOptions, type RemeshReport } from './remesh.ts';
 import { render, type Picture, type RenderOptions } from './render.ts';
 import { select } from './select.ts';
 import { shareScene, type ShareOptions } from './share.ts';
@@ -56,8 +57,9 @@ export interface Tessera {
   export(id: NodeId, format: ExportFormat, options?: ExportOptions): Promise<File>;
   /** Uploads local files to the share store, and makes a link to the scene. */
   share(options?: ShareOptions): Promise<SharedLink>;
-  /** Puts a watertight copy of a mesh in its place, and hides it. */
-  remesh(id: NodeId, options?: RemeshOptions): Promise<RemeshReport>;
+  /** Puts a watertight copy of a mesh, or one of several, in its place, and hides it. */
+  remesh(ids: NodeId | readonly NodeId[], options?: RemeshOptions): Promise<RemeshReport>;
+  estimateRemesh(ids: NodeId | readonly NodeId[], options?: RemeshOptions): Promise<RemeshEstimate>;
   /** Returns whether there was a step to undo. */
   undo(): boolean;
   redo(): boolean;
@@ -119,7 +121,8 @@ export const tessera: Tessera = {
   setWireframe,
   delete: deleteNodes,
   export: exportNode,
-  remesh: (id, options) => remeshNode(id, options),
+  remesh: (ids, options) => remeshNode(ids, options),
+  estimateRemesh: estimateRemeshOf,
   share: shareScene,
   undo,
   redo,

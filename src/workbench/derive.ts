@@ -20,7 +20,7 @@ export interface Derived {
   readonly signal?: AbortSignal;
 }
 
-/** Adds a result where its source stands and hides the source, as one step. The selection passes to the result. */
+/** Adds a result where its source stands and hides all that it was made from, as one step. The selection passes to the result. */
 export async function addDerived({ source, replaces, name, file, recipe, label, signal }: Derived): Promise<NodeId> {
   const content = { entry: file.path, files: [file] };
   const loaded = await loadAsset(name, content, { signal: signal ?? new AbortController().signal, onProgress() {} });
@@ -30,11 +30,14 @@ export async function addDerived({ source, replaces, name, file, recipe, label, 
   }
   const earlier = currentScene().nodes.find(({ id }) => id === replaces);
   const { position, rotation, scale, wireframe } = earlier ?? nodeById(currentScene(), source);
-  const selected = sessionStore.getState().selection.some((id) => id === source || id === replaces);
+  const sources = currentScene()
+    .nodes.map(({ id }) => id)
+    .filter((id) => id === source || recipe.others?.includes(id));
+  const selected = sessionStore.getState().selection.some((id) => sources.includes(id) || id === replaces);
   const id = addLoaded(content, loaded, {
     label,
     node: { name, position, rotation, scale, wireframe, recipe: { ...recipe, source } },
-    changes: [updateNode(source, { visible: false }), removeNodes(earlier ? [earlier.id] : [])],
+    changes: [...sources.map((id) => updateNode(id, { visible: false })), removeNodes(earlier ? [earlier.id] : [])],
   });
   if (selected) select([id]);
   return id;

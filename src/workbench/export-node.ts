@@ -60,9 +60,12 @@ export async function exportNode(
     const options = keepCoordinates
       ? { millimetresPerUnit: format === '3mf' ? await declaredUnit(node) : undefined }
       : { transform: isPrintFormat(format) ? printFromModel(node, millimetresPerUnit) : worldFromModel(node) };
-    const blob = await runInWorker('export', [model, format, options], context).catch((error: unknown) => {
-      throw naming(node.name, error);
-    });
+    const quads = node.recipe?.parameters.quads === true;
+    const blob = await runInWorker('export', [model, format, { ...options, quads }], context).catch(
+      (error: unknown) => {
+        throw naming(node.name, error);
+      },
+    );
     const stem = node.name.replace(/\.(glb|gltf|obj|ply|stl|3mf)(?=$| \()/i, '');
     return new File([blob], `${stem}.${format}`, { type: blob.type });
   });

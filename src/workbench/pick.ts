@@ -7,6 +7,7 @@ import { setCamera } from './camera.ts';
 import { currentEngine, type Engine } from './engine.ts';
 import { frameFollower, lastFrame } from './frames.ts';
 import { trackWork } from './idle.ts';
+import { select } from './select.ts';
 
 export interface Pick {
   readonly node: NodeId;
@@ -45,6 +46,17 @@ async function nearestHit(engine: Engine, xPx: number, yPx: number): Promise<Pic
     return { node: objects[splat.object].node, point: pointAt(splat.viewDepth) };
   return mesh && { node: nodeOfObject(mesh.object), point: pointAt(meshDepth) };
 }
+
+const selectHit = (hit: Pick | undefined): void => select(hit ? [hit.node] : []);
+let onClick = selectHit;
+
+/** Sends the viewport's clicks to `handle`, in place of selecting, until the function that it returns is called. */
+export function takeClicks(handle: (hit: Pick | undefined) => void): () => void {
+  onClick = handle;
+  return () => void (onClick = onClick === handle ? selectHit : onClick);
+}
+
+export const clickAt = async (xPx: number, yPx: number): Promise<void> => onClick(await pick(xPx, yPx));
 
 /** Turns the camera to the surface at a point of the viewport, which it then orbits. */
 export async function focusAt(xPx: number, yPx: number): Promise<Pick | undefined> {

@@ -1,10 +1,16 @@
+import { joinModels } from '../geometry/join-models.ts';
+import * as mat4 from '../geometry/mat4.ts';
 import { mergeTriangles } from '../geometry/merge-triangles.ts';
+import type { Model } from '../geometry/model.ts';
 import { completeRemeshSettings, type RemeshSettings } from '../geometry/remesh-settings.ts';
+import { normalize, type Vec3 } from '../geometry/vec3.ts';
 import type { ModelInfo } from '../ops/info.ts';
+import { estimateRemesh, measureSurface, type RemeshEstimate, type SurfaceSize } from '../ops/remesh/estimate.ts';
 import { runInWorker } from '../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../scene/document.ts';
 import { nodeById } from '../scene/edits.ts';
 import { currentScene } from '../scene/scene-store.ts';
+import { worldFromModel } from '../scene/transform.ts';
 import { assetModel } from './assets.ts';
 import { addDerived } from './derive.ts';
 import { currentEngine } from './engine.ts';
@@ -25,6 +31,10 @@ export interface RemeshReport {
   readonly voxelSize: number;
   /** How many got a cap. */
   readonly holes: number;
+  /** How many holes let a hollow result drain. */
+  readonly drains: number;
+  /** How many parts were dropped. */
+  readonly dropped: number;
   readonly seconds: number;
   readonly warnings: readonly string[];
 }
@@ -40,57 +50,115 @@ export function remeshSettingsOf({ recipe }: SceneNode): RemeshSettings | undefi
   }
 }
 
+function nodesOf(ids: NodeId | readonly NodeId[]): SceneNode[] {
+  const nodes = [...new Set([ids].flat())].map((id) => nodeById(currentScene(), id));
+  if (nodes.length === 0) throw new RangeError('Name at least one object to remesh.');
+  return nodes;
+}
+
+/** The nodes' models as they stand in the scene, in the coordinates of the first one's file. */
+export async function modelOfNodes([first, ...others]: readonly SceneNode[], context?: JobContext): Promise<Model> {
+  const models = [await assetModel(first.asset, context)];
+  for (const node of others) {
+    const firstFromModel = mat4.multiply(mat4.invert(worldFromModel(first)), worldFromModel(node));
+    const model = await assetModel(node.asset, context);
+    const placements = model.placements.map((each) => ({
+      ...each,
+      modelFromPrimitive: mat4.multiply(firstFromModel, each.modelFromPrimitive),
+    }));
+    models.push({ ...model, placements });
+  }
+  return others.length > 0 ? joinModels(models) : models[0];
+}
+
+/** The normal, in a node's file, of the planes that are level in the scene. */
+function upOf(node: SceneNode): Vec3 {
+  const matrix = worldFromModel(node);
+  return normalize([matrix[1], matrix[5], matrix[9]]);
+}
+
+export const surfaceOfNodes = async (nodes: readonly SceneNode[]): Promise<SurfaceSize> =>
+  measureSurface(mergeTriangles(await modelOfNodes(nodes)).mesh);
+
+/** What `remeshNode` would make and need, without running it. */
+export async function estimateRemeshOf(
+  ids: NodeId | readonly NodeId[],
+  settings: Partial<RemeshSettings> = {},
+): Promise<RemeshEstimate> {
+  const nodes = nodesOf(ids);
+  const surface = await surfaceOfNodes(nodes);
+  if (surface.triangles === 0) throw new Error(`${nodes[0].name}: it has no triangles to remesh`);
+  return estimateRemesh(surface, completeRemeshSettings(settings));
+}
+
 async function rebuild(
-  node: SceneNode,
+  nodes: readonly SceneNode[],
   settings: RemeshSettings,
   context: JobContext,
   replaces?: NodeId,
 ): Promise<RemeshReport> {
   const startMs = performance.now();
-  const { mode, faces } = settings;
+  const [node, ...others] = nodes;
+  const { faces } = settings;
   const [preparing, contouring, finishing] = splitJob(context, [1, 6, 3]);
-  const { mesh, origin } = mergeTriangles(await assetModel(node.asset, preparing));
-  const { source, before } = await runInWorker('remeshSource', { mesh, origin, mode }, preparing);
+  const model = await modelOfNodes(nodes, preparing);
+  const { mesh, origin } = mergeTriangles(model);
+  // The kernels compile while a worker prepares the source.
+  const [{ source, before }, { gpu, remesh }] = await Promise.all([
+    runInWorker('remeshSource', { mesh, origin, settings }, preparing),
+    Promise.all([currentEngine(), import('../engine/remesh/remesh.ts')]).then(([{ gpu }, { remesh, warmKernels }]) => {
+      warmKernels(gpu, settings);
+      return { gpu, remesh };
+    }),
+  ]);
   preparing.onProgress(1);
 
-  const [{ gpu }, { remesh }] = await Promise.all([currentEngine(), import('../engine/remesh/remesh.ts')]);
-  const quads = await remesh(gpu, source, settings, contouring);
-  const { glb, ...figures } = await runInWorker('remeshResult', { ...quads, source, origin, faces }, finishing);
+  const quads = await remesh(gpu, { ...source, up: upOf(node) }, settings, contouring);
+  const { glb, ...figures } = await runInWorker('remeshResult', { ...quads, source, origin, settings }, finishing);
   const seconds = (performance.now() - startMs) / 1000;
 
   const { triangles } = figures.after;
-  const warnings = [...source.warnings];
+  const warnings = [...source.warnings, ...quads.warnings];
   if (faces !== undefined && triangles > faces)
     warnings.push(`stopped at ${triangles} triangles, since fewer would break the solid`);
   const id = await addDerived({
     source: node.id,
     replaces,
-    name: `${node.name.replace(/\.[a-z]{3,4}$/i, '')} (remeshed)`,
+    name: `${nameOfNodes([{ ...node, name: node.name.replace(/\.[a-z]{3,4}$/i, '') }, ...others])} (remeshed)`,
     file: { path: 'remeshed.glb', blob: glb },
-    recipe: { operation: OPERATION, parameters: { ...settings } },
-    label: `Remesh ${node.name}`,
+    recipe: {
+      operation: OPERATION,
+      parameters: { ...settings },
+      ...(others.length > 0 && { others: others.map(({ id }) => id) }),
+    },
+    label: `Remesh ${nameOfNodes(nodes)}`,
     signal: context.signal,
   });
-  return { node: id, before, ...figures, voxelSize: quads.voxelSize, holes: source.holes, seconds, warnings };
+  const { voxelSize, drains } = quads;
+  return { node: id, before, ...figures, voxelSize, holes: source.holes, drains, seconds, warnings };
 }
 
+export const nameOfNodes = ([{ name }, ...others]: readonly SceneNode[]): string =>
+  others.length > 0 ? `${name} and ${others.length} more` : name;
+
 /**
- * Adds a remeshed copy of a node in its place and hides the node, as one undo step. With `replaces`, the copy takes the
- * place of that earlier result instead. A failure names the node, and leaves the scene as it was.
+ * Adds a remeshed copy of one node or several in the first one's place and hides them, as one undo step. With
+ * `replaces`, the copy takes the place of that earlier result instead. A failure names the node, and leaves the scene
+ * as it was.
  */
 export async function remeshNode(
-  id: NodeId,
+  ids: NodeId | readonly NodeId[],
   { signal: callerSignal, ...given }: RemeshOptions = {},
   replaces?: NodeId,
 ): Promise<RemeshReport> {
-  const node = nodeById(currentScene(), id);
+  const nodes = nodesOf(ids);
   const settings = completeRemeshSettings(given);
-  return runJob(`Remeshing ${node.name}`, async ({ signal, onProgress }) => {
+  return runJob(`Remeshing ${nameOfNodes(nodes)}`, async ({ signal, onProgress }) => {
     const context = { signal: callerSignal ? AbortSignal.any([signal, callerSignal]) : signal, onProgress };
     try {
-      return await rebuild(node, settings, context, replaces);
+      return await rebuild(nodes, settings, context, replaces);
     } catch (error) {
-      throw naming(node.name, error);
+      throw naming(nameOfNodes(nodes), error);
     }
   });
 }

@@ -1,12 +1,26 @@
 import { basename } from 'node:path';
-import { DEFAULT_REMESH_SETTINGS, REMESH_MODES, REMESH_RANGES } from '../../geometry/remesh-settings.ts';
-import { MESH_FORMATS } from '../../ops/export-mesh.ts';
+import {
+  DEFAULT_DRAIN,
+  DEFAULT_REMESH_SETTINGS,
+  REMESH_MODES,
+  REMESH_RANGES,
+  completeRemeshSettings,
+  type RemeshSettings,
+} from '../../geometry/remesh-settings.ts';
+import { joinModels } from '../../geometry/join-models.ts';
+import { mergeTriangles } from '../../geometry/merge-triangles.ts';
+import type { UpAxis } from '../../geometry/model.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import { MESH_FORMATS, QUAD_FORMATS } from '../../ops/export-mesh.ts';
 import { describeModel, type ModelInfo } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
+import { estimateRemesh, measureSurface } from '../../ops/remesh/estimate.ts';
+import { STANDING_ROTATIONS } from '../../scene/placement.ts';
+import { parseNumber, type Arguments } from '../arguments.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
-import { concerning } from '../errors.ts';
+import { concerning, UsageError } from '../errors.ts';
 import { findInputs, readModel } from '../inputs.ts';
 import { checkOutput, writeOutputs } from '../outputs.ts';
 import { note, print, printJson, progress, table } from '../terminal.ts';
@@ -15,11 +29,44 @@ const DEFAULTS = DEFAULT_REMESH_SETTINGS;
 const rangeOf = (name: keyof typeof REMESH_RANGES): string =>
   `${REMESH_RANGES[name].min} to ${REMESH_RANGES[name].max}`;
 
+const UP_AXES = Object.keys(STANDING_ROTATIONS) as UpAxis[];
+
+function parsePoints(text: string): Vec3[] | undefined {
+  const points = text
+    .split(';')
+    .map((point) => point.split(',').map((part) => parseNumber(part, { min: -1e15, max: 1e15 })));
+  return points.every((point) => point.length === 3 && !point.includes(undefined))
+    ? (points as unknown as Vec3[])
+    : undefined;
+}
+
+function settingsOf(args: Arguments): RemeshSettings {
+  const given = {
+    resolution: args.integer('resolution', REMESH_RANGES.resolution),
+    mode: args.choice('mode', REMESH_MODES),
+    thickness: args.number('thickness', REMESH_RANGES.thickness),
+    faces: args.integer('faces', REMESH_RANGES.faces),
+    quads: args.has('quads'),
+    gap: args.number('gap', REMESH_RANGES.gap),
+    offset: args.number('offset', REMESH_RANGES.offset),
+    hollow: args.number('hollow', { ...REMESH_RANGES.hollow, min: 0 }),
+    drain: args.number('drain', { ...REMESH_RANGES.drain, min: 0 }),
+    cut: args.number('cut', REMESH_RANGES.cut),
+    minPart: args.number('min-part', REMESH_RANGES.minPart),
+    drop: args.parsed('drop', 'points such as "1,2,3;4,5,6"', parsePoints),
+  };
+  try {
+    return completeRemeshSettings(given);
+  } catch (error) {
+    throw error instanceof RangeError ? new UsageError(`--${error.message}`) : error;
+  }
+}
+
 export const command = defineCommand({
-  summary: 'Rebuild a mesh as a watertight, manifold one, in its own coordinates.',
-  usage: 'FILE -o OUT',
+  summary: 'Rebuild meshes as one watertight, manifold mesh, in their own coordinates.',
+  usage: 'FILE... -o OUT',
   example: 'tessera remesh scan.obj --resolution 512 --faces 200000 -o solid.stl',
-  files: 'one',
+  files: 'several',
   options: {
     output: { short: 'o', value: 'OUT', help: 'The mesh to write: .stl, .obj, .ply or .glb' },
     resolution: {
@@ -32,37 +79,70 @@ export const command = defineCommand({
       help: `Of a shell's wall or a solid's lone sheets, ${rangeOf('thickness')} (default ${DEFAULTS.thickness})`,
     },
     faces: { value: 'N', help: 'Simplify to at most this many triangles' },
+    quads: { help: 'Write quads rather than triangles (.obj and .ply)' },
+    gap: { value: 'VOXELS', help: 'The widest hole or crack to close (default: chosen for each hole)' },
+    offset: { value: 'VOXELS', help: `Move the surface outwards, ${rangeOf('offset')}` },
+    hollow: { value: 'VOXELS', help: `Hollow the solid, leaving a wall of ${rangeOf('hollow')}` },
+    drain: {
+      value: 'VOXELS',
+      help: `The width of its drain holes, ${rangeOf('drain')} (default ${DEFAULT_DRAIN}); 0 for none`,
+    },
+    cut: { value: 'SHARE', help: `Cut this share of the height off the bottom for a flat base, ${rangeOf('cut')}` },
+    up: {
+      value: 'AXIS',
+      help: `Which way is up, for --cut and --drain: ${UP_AXES.join(', ')} (default: as the page stands it)`,
+    },
+    'min-part': {
+      value: 'SHARE',
+      help: 'Drop parts with less than this share of the largest volume; 1 keeps only that',
+    },
+    drop: { value: 'X,Y,Z', help: 'Drop the part nearest to this point; separate further points with ";"' },
+    estimate: { help: 'Only print the voxel size, and about how many triangles and bytes of GPU memory' },
     json: { help: 'Print {before, after, maxError, meanError, seconds, voxelSize}' },
   },
 
   async run(args) {
-    const settings = {
-      resolution: args.integer('resolution', REMESH_RANGES.resolution),
-      mode: args.choice('mode', REMESH_MODES),
-      thickness: args.number('thickness', REMESH_RANGES.thickness),
-      faces: args.integer('faces', REMESH_RANGES.faces),
-    };
-    const path = args.required('output');
-    const format = await checkOutput(path, MESH_FORMATS);
-    const [input] = await findInputs(args.files);
-    if (input.assets.length > 1) throw new Error(`${input.name}: it holds ${input.assets.length} models; name one`);
-    const model = await readModel(input, input.assets[0]);
-    const before = await concerning(input.name, () => describeModel(model));
-    if (before.triangles === 0) throw new Error(`${input.name}: it has no triangles to remesh`);
+    const settings = settingsOf(args);
+    const up = args.choice('up', UP_AXES);
+    const path = args.has('estimate') ? undefined : args.required('output');
+    const format =
+      path === undefined ? undefined : await checkOutput(path, settings.quads ? QUAD_FORMATS : MESH_FORMATS);
+    const inputs = await findInputs(args.files);
+    const models = [];
+    for (const input of inputs) {
+      if (input.assets.length > 1) throw new Error(`${input.name}: it holds ${input.assets.length} models; name one`);
+      models.push(await readModel(input, input.assets[0]));
+    }
+    const name = inputs.map((input) => input.name).join(', ');
+    const model = joinModels(models);
+    const before = await concerning(name, () => describeModel(model));
+    if (before.triangles === 0) throw new Error(`${name}: it has no triangles to remesh`);
+    if (!path || !format) {
+      const estimate = estimateRemesh(measureSurface(mergeTriangles(model).mesh), settings);
+      if (args.has('json')) return printJson(estimate);
+      const { voxelSize, triangles, bytes } = estimate;
+      return print(
+        `A voxel is ${short(voxelSize)}; about ${count(triangles)} triangles and ${count(Math.ceil(bytes / 2 ** 20))} MB of GPU memory.`,
+      );
+    }
 
     const { report, bytes } = await withSession(args.files, async (session) => {
-      const [id] = await openInPage(session.page, [input]);
+      const ids = await openInPage(session.page, inputs);
       const inbox = session.inbox();
-      progress(`Remeshing ${input.name}`);
+      progress(`Remeshing ${name}`);
       const report = await session.page
         .evaluate(
-          async ({ id, settings, format, url }) => {
-            const report = await window.tessera.remesh(id, settings);
+          async ({ ids, settings, up, format, url }) => {
+            if (up) window.tessera.setUpAxis(ids[0], up);
+            // All stand as the first does, so that the files' coordinates are one space.
+            const { position, rotation, scale } = window.tessera.nodes().find(({ id }) => id === ids[0])!;
+            for (const id of ids.slice(1)) window.tessera.transform(id, { position, rotation, scale });
+            const report = await window.tessera.remesh(ids, settings);
             const body = await window.tessera.export(report.node, format, { keepCoordinates: true });
             await fetch(url, { method: 'PUT', body });
             return report;
           },
-          { id, settings, format, url: inbox.url },
+          { ids, settings, up, format, url: inbox.url },
         )
         .finally(() => progress(''));
       return { report, bytes: inbox.bytes() };
@@ -71,7 +151,7 @@ export const command = defineCommand({
     const content = new Blob([bytes as Uint8Array<ArrayBuffer>]);
     const after = await describeOutput(path, content);
     await writeOutputs([{ path, content }]);
-    for (const warning of report.warnings) note(`Warning: ${input.name}: ${warning}`);
+    for (const warning of report.warnings) note(`Warning: ${name}: ${warning}`);
     const { maxError, meanError, seconds, voxelSize } = report;
     if (args.has('json')) return printJson({ before, after, maxError, meanError, seconds, voxelSize });
     print(table([['', 'Before', 'After'], ...FIGURES.map(([name, of]) => [name, of(before), of(after)])]));

@@ -37,7 +37,7 @@ export async function findCells(work: Workspace, grid: Grid, band: Band, signs: 
     { kernel: 'cells:findCells', ...perBrick },
     input,
   );
-  if (total === 0) throw new RemeshError('nothing is left at this resolution; raise it, or the thickness');
+  if (total === 0) throw new RemeshError('nothing is left with these settings; try a higher resolution');
   if (total > MAX_CELLS) throw new TooLargeError('the limit of 16 million quads', total / MAX_CELLS);
 
   const cases = work.upload('cell cases', cellCases(), GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);

@@ -38,6 +38,7 @@ export async function contourSlab(work: Workspace, survey: Survey, slab: Slab): 
   const bindings = {
     ...band,
     ...signs,
+    ...survey.shaping,
     ...walk.source,
     ...cells.bindings,
     ...output,

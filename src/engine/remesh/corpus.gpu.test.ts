@@ -1,21 +1,33 @@
 import loadManifold from 'manifold-3d';
 import manifoldUrl from 'manifold-3d/manifold.wasm?url';
 import { describe, expect, test } from 'vitest';
+import * as bounds from '../../geometry/bounds.ts';
 import { mergeTriangles } from '../../geometry/merge-triangles.ts';
+import { triangulate } from '../../geometry/quad-mesh.ts';
+import { completeRemeshSettings } from '../../geometry/remesh-settings.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { exportMesh } from '../../ops/export-mesh.ts';
 import { describeMesh } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
 import { cleanMesh } from '../../ops/remesh/clean.ts';
+import { estimateRemesh, measureSurface } from '../../ops/remesh/estimate.ts';
+import { faultyVertices } from '../../ops/remesh/faults.ts';
 import { finishMesh } from '../../ops/remesh/finish.ts';
 import { prepareSource } from '../../ops/remesh/prepare.ts';
 import { judge, merged, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
+import { pointsByArea, visiblePoints } from '../../ops/remesh/test-samples.ts';
+import { meshOf, soup } from '../../ops/remesh/test-shapes.ts';
 import { TriangleTree } from '../../ops/remesh/triangle-tree.ts';
 import { CORPUS_URL, testGpu } from '../gpu/test-gpu.ts';
+import { BRICK_CORNERS, cornerOf } from './grid.ts';
 import { remesh } from './remesh.ts';
+import { survey } from './survey.ts';
+import { Workspace } from './workspace.ts';
 
-/** VITE_REMESH_RESOLUTION=256 also checks the bounds that only hold from there on. */
-const resolution = Number(import.meta.env.VITE_REMESH_RESOLUTION ?? 64);
+const gpu = await testGpu({ portable: true });
+const resolution = Number(import.meta.env.VITE_REMESH_RESOLUTION ?? (gpu.adapter.software ? 64 : 256));
+const manifold = await loadManifold({ locateFile: () => manifoldUrl });
+manifold.setup();
 
 /** Closed, with no part thinner than a voxel at 256. */
 const EXACT = ['scans/nefertiti.obj', 'scans/igea.ply', 'cad/fandisk.obj', 'cad/rocker-arm.obj', 'cad/plate_holes.STL'];
@@ -31,15 +43,95 @@ const OTHERS = [
 const read = async (name, blob) =>
   mergeTriangles(await openAsset({ name, entry: name, files: [{ path: name, blob }] })).mesh;
 
-/** The share of some thousands of triangles whose centres are within `distance` of the other mesh. */
-function shareWithin({ positions, indices }, other, distance) {
-  const tree = new TriangleTree(other);
-  let [near, all] = [0, 0];
-  for (let i = 0; i < indices.length; i += 3 * Math.ceil(indices.length / 30_000), all++) {
-    const sum = [0, 1, 2].map((corner) => vec3.at(positions, indices[i + corner])).reduce(vec3.add);
-    if (tree.distance(...vec3.scale(sum, 1 / 3), distance) < distance) near++;
+const load = async (path) => read(path.split('/')[1], await (await fetch(`${CORPUS_URL}/data/mesh/${path}`)).blob());
+
+function toManifold(mesh) {
+  const { positions, indices } = merged(mesh);
+  return new manifold.Manifold(new manifold.Mesh({ numProp: 3, vertProperties: positions, triVerts: indices }));
+}
+
+/** Of a closed mesh: what its parts enclose together, cavities included. */
+function outerVolume(mesh) {
+  const bodies = (solid) => solid.decompose().filter((part) => part.volume() > 0);
+  return manifold.Manifold.union(bodies(manifold.Manifold.union(bodies(toManifold(mesh))))).volume();
+}
+
+function furtherThan(distance, mesh, points) {
+  const tree = new TriangleTree(mesh);
+  return points.filter((point) => tree.distance(...point, distance) >= distance);
+}
+
+/** Makes a test of whether a point is in a cell where the remesher chose to thicken the source. */
+async function thickenedPlaces(prepared) {
+  const work = new Workspace(gpu);
+  const settings = completeRemeshSettings({ resolution });
+  const { grid, band, signs } = await survey(work, prepared, bounds.ofPositions(prepared.positions), settings);
+  const keys = new Uint32Array(await gpu.read(band.brickKeys));
+  const bits = new Uint8Array(await gpu.read(signs.thickZone));
+  work.release();
+  const corners = new Set();
+  for (let slot = 0; slot < 8 * bits.length; slot++) {
+    if (bits[slot >> 3] & (1 << (slot & 7)))
+      corners.add(cornerOf(grid, keys[Math.floor(slot / BRICK_CORNERS)], slot % BRICK_CORNERS).join());
   }
-  return near / all;
+  return (point) => {
+    const min = point.map((value, axis) => Math.floor((value - grid.origin[axis]) / grid.voxelSize));
+    return bounds.corners({ min, max: vec3.add(min, [1, 1, 1]) }).some((corner) => corners.has(corner.join()));
+  };
+}
+
+/** Judged as exported to STL, which shares no vertices. */
+async function run(source, mode, faces, atResolution = resolution) {
+  const prepared = prepareSource(source, mode);
+  const remeshed = await remesh(gpu, prepared, { resolution: atResolution, mode });
+  const mesh = await read('result.stl', await exportMesh(await finishMesh(remeshed, faces), 'stl'));
+  const verdict = judge(mesh);
+  expect(verdict.faults).toEqual(NO_FAULTS);
+  const solid = toManifold(mesh);
+  expect(solid.status()).toBe('NoError');
+  expect(solid.volume() / verdict.volume).toBeCloseTo(1, 3);
+  solid.delete();
+  expect(verdict.volume).toBeGreaterThan(0);
+  if (mode === 'solid' && !faces) expect(verdict.parts.at(-1), 'a cavity').toBeGreaterThan(0);
+  return { ...verdict, source, prepared, remeshed, mesh, voxelSize: remeshed.voxelSize };
+}
+
+async function expectSameInSlabs({ prepared, remeshed: { mesh } }) {
+  const { maxBindingSize } = gpu.memory;
+  gpu.memory.maxBindingSize = Math.max(
+    prepared.indices.byteLength + 4,
+    prepared.positions.byteLength,
+    6 * mesh.quads.length,
+  );
+  const again = await remesh(gpu, prepared, { resolution }).finally(() => (gpu.memory.maxBindingSize = maxBindingSize));
+  const same = (a, b) => a.length === b.length && a.every((value, i) => Object.is(value, b[i]));
+  for (const name of ['positions', 'sharpness', 'quads']) expect(same(again.mesh[name], mesh[name]), name).toBe(true);
+}
+
+/** Both bounds on distance, and for a closed source the volume. It returns the figures. */
+async function measure({ source, prepared, mesh, voxelSize, volume }, exact) {
+  const points = pointsByArea(mesh, 10_000);
+  const off = furtherThan(voxelSize / 2, source, points);
+  let unexplained = off;
+  if (!exact && off.length > 0) {
+    // The prepared source has the caps, and cracks are closed beside its open edges.
+    const isThickened = await thickenedPlaces(prepared);
+    unexplained = furtherThan(voxelSize / 2, prepared, off).filter((point) => !isThickened(point));
+    const { positions, openEdges } = prepared;
+    const indices = new Uint32Array(1.5 * openEdges.length).map(
+      (_, i) => openEdges[2 * Math.floor(i / 3) + Math.min(i % 3, 1)],
+    );
+    if (indices.length > 0) unexplained = furtherThan(2 * voxelSize, { positions, indices }, unexplained);
+  }
+  const visible = visiblePoints(source, 64);
+  expect(visible.length).toBeGreaterThan(2000);
+  const closed = judge(cleanMesh(source).mesh).faults.unpairedEdges === 0;
+  return {
+    outputNearSource: 1 - unexplained.length / points.length,
+    closedOrThickened: (off.length - unexplained.length) / points.length,
+    visibleNearOutput: 1 - furtherThan(voxelSize, mesh, visible).length / visible.length,
+    volumeError: closed ? volume / outerVolume(source) - 1 : undefined,
+  };
 }
 
 /** Points along the edges at which a closed mesh folds by more than 45 degrees. */
@@ -58,65 +150,70 @@ function creasePoints({ positions, indices }) {
   return points;
 }
 
-describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, async () => {
-  const gpu = await testGpu({ portable: true });
-  const manifold = await loadManifold({ locateFile: () => manifoldUrl });
-  manifold.setup();
+test.each([1, 2, 3])('manifold-3d accepts the solid of soup %d', (seed) =>
+  run(meshOf(soup(seed, 30 * seed)), 'solid', undefined, gpu.adapter.software ? 24 : resolution),
+);
 
-  /** Judged as exported to STL, which shares no vertices. */
-  async function run(path, mode, faces) {
-    const source = await read(path.split('/')[1], await (await fetch(`${CORPUS_URL}/data/mesh/${path}`)).blob());
-    const remeshed = await remesh(gpu, prepareSource(source, mode), { resolution, mode });
-    const mesh = await read('result.stl', await exportMesh(await finishMesh(remeshed, faces), 'stl'));
-    const verdict = judge(mesh);
-    expect(verdict.faults).toEqual(NO_FAULTS);
-    const { positions, indices } = merged(mesh);
-    const solid = new manifold.Manifold(
-      new manifold.Mesh({ numProp: 3, vertProperties: positions, triVerts: indices }),
-    );
-    expect(solid.status()).toBe('NoError');
-    expect(solid.volume() / verdict.volume).toBeCloseTo(1, 3);
-    solid.delete();
-    expect(verdict.volume).toBeGreaterThan(0);
-    if (mode === 'solid' && !faces) expect(verdict.parts.at(-1), 'a cavity').toBeGreaterThan(0);
-    return { ...verdict, source, mesh, voxelSize: remeshed.voxelSize };
-  }
-
-  test.each(EXACT)('%s keeps its shape', async (path) => {
-    const { source, mesh, voxelSize, volume, genus, parts } = await run(path, 'solid');
-    const before = judge(cleanMesh(source).mesh);
-    expect(Math.abs(volume / before.volume - 1)).toBeLessThan(0.005);
-    expect(shareWithin(mesh, source, voxelSize / 2)).toBeGreaterThan(0.99);
-    expect(shareWithin(source, mesh, voxelSize)).toBeGreaterThan(0.99);
-    if (resolution >= 256) expect([parts.length, genus]).toEqual([1, before.genus]);
+describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
+  test.each([...EXACT, BUNNY, ...OTHERS])('%s becomes a solid of its shape', async (path) => {
+    const exact = EXACT.includes(path);
+    const result = await run(await load(path), 'solid');
+    const { source, parts, genus, volume } = result;
+    const figures = await measure(result, exact);
+    console.info(path, JSON.stringify({ parts: parts.length, genus, ...figures }));
+    expect(figures.outputNearSource).toBeGreaterThanOrEqual(0.99);
+    expect(figures.visibleNearOutput).toBeGreaterThanOrEqual(0.99);
+    await expectSameInSlabs(result);
+    if (exact) expect(Math.abs(figures.volumeError)).toBeLessThan(0.005);
+    if (exact && resolution >= 256) expect([parts.length, genus]).toEqual([1, judge(cleanMesh(source).mesh).genus]);
+    if (path !== BUNNY) return;
+    expect([parts.length, genus]).toEqual([1, 0]);
+    // The holes are small, so even the open mesh's signed volume is near the truth. A hollow skin has a fifth of it.
+    expect(Math.abs(volume / describeMesh(source).mesh.volume - 1)).toBeLessThan(0.1);
   });
 
+  test.skipIf(gpu.adapter.software)('resolution 2048 fits the default limits in slabs', async () => {
+    const source = await load('scans/nefertiti.obj');
+    const { mesh, slabs } = await remesh(gpu, source, { resolution: 2048 });
+    expect(slabs).toBeGreaterThan(1);
+    const triangles = triangulate(mesh);
+    const vertices = mesh.positions.length / 3;
+    expect(faultyVertices(triangles.indices, vertices)).toEqual([]);
+    expect(Math.abs(describeMesh(triangles).mesh.volume / describeMesh(source).mesh.volume - 1)).toBeLessThan(1e-4);
+    console.info(`2048: ${mesh.quads.length / 4} quads in ${slabs} slabs`);
+  });
+
+  test.skipIf(gpu.adapter.software).each([{}, { mode: 'shell' }, { hollow: 8 }])(
+    'estimates a run with %j',
+    async (given) => {
+      const source = await load('scans/igea.ply');
+      const settings = completeRemeshSettings({ ...given, resolution: 384 });
+      const estimate = estimateRemesh(measureSurface(source), settings);
+      gpu.memory.resetPeak();
+      const { mesh } = await remesh(gpu, source, settings);
+      const ratios = [estimate.triangles / (mesh.quads.length / 2), estimate.bytes / gpu.memory.report().peak];
+      console.info('estimate over actual, triangles and bytes:', JSON.stringify([given, ratios]));
+      for (const ratio of ratios) expect(Math.abs(Math.log(ratio))).toBeLessThan(Math.log(1.5));
+    },
+  );
+
   test("fandisk's creases stay within a quarter of a voxel", async () => {
-    const { source, mesh, voxelSize } = await run('cad/fandisk.obj', 'solid');
+    const { source, mesh, voxelSize } = await run(await load('cad/fandisk.obj'), 'solid');
     const tree = new TriangleTree(mesh);
     const distances = creasePoints(source).map((point) => tree.distance(...point) / voxelSize);
     expect(distances.length).toBeGreaterThan(2000);
     expect(distances.filter((distance) => distance > 0.25)).toEqual([]);
   });
 
-  test('the open bunny becomes one full solid', async () => {
-    const { source, parts, genus, volume } = await run(BUNNY, 'solid');
-    expect([parts.length, genus]).toEqual([1, 0]);
-    // The holes are small, so even the open mesh's signed volume is near the truth. A hollow skin has a fifth of it.
-    expect(Math.abs(volume / describeMesh(source).mesh.volume - 1)).toBeLessThan(0.1);
-  });
-
-  test.each(OTHERS)('%s becomes a solid', (path) => run(path, 'solid'));
-
-  test.each(['cad/featuretype.STL', 'soup/bathtub.obj', 'soup/beetle.obj'])('%s becomes a shell', (path) =>
-    run(path, 'shell'),
+  test.each(['cad/featuretype.STL', 'soup/bathtub.obj', 'soup/beetle.obj'])('%s becomes a shell', async (path) =>
+    run(await load(path), 'shell'),
   );
 
   test.each([
     ['soup/bed.obj', 'solid'],
     ['soup/teapot.obj', 'shell'],
   ])('%s as a %s stays whole at 2,000 triangles', async (path, mode) => {
-    const { mesh } = await run(path, mode, 2000);
+    const { mesh } = await run(await load(path), mode, 2000);
     expect(mesh.indices.length / 3).toBeLessThanOrEqual(2000);
     expect(mesh.indices.length / 3).toBeGreaterThan(1800);
   });

@@ -1,21 +1,14 @@
 import * as bounds from '../../geometry/bounds.ts';
-import type { QuadMesh } from '../../geometry/quad-mesh.ts';
 import { completeRemeshSettings, REMESH_RANGES, type RemeshSettings } from '../../geometry/remesh-settings.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { WorkControl } from '../gpu/slices.ts';
-import { contour } from './contour.ts';
 import { RemeshError, ResolutionError, TooLargeError } from './errors.ts';
 import { warmKernels } from './kernels.ts';
-import { survey, type RemeshSource } from './survey.ts';
-import { BINDING_LIMIT, Workspace } from './workspace.ts';
+import { runPasses, tryPasses, type Remeshed } from './passes.ts';
+import type { RemeshSource } from './survey.ts';
+import { BINDING_LIMIT } from './workspace.ts';
 
-export interface Remeshed {
-  /** Closed and manifold by its indices. */
-  readonly mesh: QuadMesh;
-  /** In the source's units. */
-  readonly voxelSize: number;
-  readonly slabs: number;
-}
+export { warmKernels };
 
 /** The box of the source's vertices. */
 function checkSource(gpu: Gpu, { positions, indices }: RemeshSource): bounds.Bounds {
@@ -62,32 +55,25 @@ export async function remesh(
 ): Promise<Remeshed> {
   const settings = completeRemeshSettings(given);
   const box = checkSource(gpu, source);
-  warmKernels(gpu, settings.mode);
+  warmKernels(gpu, settings);
   const refusalAt = async (resolution: number): Promise<TooLargeError | undefined> => {
-    const trial = new Workspace(gpu, { signal: control.signal });
     try {
-      await survey(trial, source, box, { ...settings, resolution });
+      await tryPasses(gpu, { source, box, settings: { ...settings, resolution } }, control.signal);
       return undefined;
     } catch (error) {
       if (error instanceof TooLargeError) return error;
       throw error;
-    } finally {
-      trial.release();
     }
   };
 
-  const work = new Workspace(gpu, control);
   try {
-    const plan = await survey(work, source, box, settings);
-    return { mesh: await contour(work, plan), voxelSize: plan.grid.voxelSize, slabs: plan.slabs.length };
+    return await runPasses(gpu, { source, box, settings }, control);
   } catch (error) {
     if (!(error instanceof TooLargeError)) throw error;
-    work.release();
     const largest = await largestResolution(refusalAt, settings.resolution, error.excess);
     if (largest < REMESH_RANGES.resolution.min) throw new RemeshError(`it needs more than ${error.message}`);
     throw new ResolutionError(settings.resolution, error.message, largest);
   } finally {
-    work.release();
     // The results came back through pooled buffers far larger than a frame would ever reuse.
     gpu.memory.trim();
   }

@@ -23,10 +23,30 @@ export interface Gaps {
   readonly radius: number;
 }
 
-async function markWithin(work: Workspace, band: Band, walk: Walk, radius: number, share = 0): Promise<BufferHandle> {
+export async function markWithin(
+  work: Workspace,
+  band: Band,
+  walk: Walk,
+  radius: number,
+  share = 0,
+): Promise<BufferHandle> {
   const near = createMask(work, band, 'marked corners');
   await runWalk(work, walk, { kernel: 'mark', reach: radius, share }, { ...band, radius, near });
   return near;
+}
+
+/** The corners within `radius` of the source, which is at most a voxel, and the grid edges that cross it. */
+export async function markSurface(
+  work: Workspace,
+  band: Band,
+  walk: Walk,
+  radius: number,
+  share: number,
+): Promise<Record<'near' | 'blocked', BufferHandle>> {
+  const near = createMask(work, band, 'corners near the source');
+  const blocked = work.buffer('blocked edges', 3 * MASK_BYTES * band.brickCount);
+  await runWalk(work, walk, { kernel: 'mark:withBlockedEdges', reach: 1, share }, { ...band, radius, near, blocked });
+  return { near, blocked };
 }
 
 /** Everything within `radius` of the source is inside. */
@@ -43,11 +63,7 @@ export async function signSolid(
   standOff: number,
   gaps?: Gaps,
 ): Promise<Signs> {
-  const near = createMask(work, band, 'corners near the source');
-  const blocked = work.buffer('blocked edges', 3 * MASK_BYTES * band.brickCount);
-  const launch = { kernel: 'mark:withBlockedEdges', reach: 1, share: 0.2 } as const;
-  await runWalk(work, walk, launch, { ...band, radius: NEAR_RADIUS, near, blocked });
-
+  const { near, blocked } = await markSurface(work, band, walk, NEAR_RADIUS, 0.2);
   const outside = await floodAroundGaps(work, band, blocked, gaps);
   const stage = { ...band, blocked, near, outside };
   const thickZone = await findThinParts(work, stage, standOff);

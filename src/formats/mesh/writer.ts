@@ -4,6 +4,8 @@ import type { Vec3 } from '../../geometry/vec3.ts';
 export interface MeshToWrite extends TriangleMesh {
   /** As in a `Primitive`. STL has no place for them. */
   readonly colors?: Uint8Array<ArrayBuffer>;
+  /** For OBJ and PLY: faces of four vertices each, to write in place of the triangles. */
+  readonly quads?: Uint32Array;
   /** The unit that a 3MF declares. By default 1. */
   readonly millimetresPerUnit?: number;
 }

@@ -65,9 +65,10 @@ function holeTest(positions: Float32Array<ArrayBuffer>, rims: readonly Rim[]): (
 
 /**
  * Adds triangles across the holes of a mesh whose equal positions are merged. The flood that tells inside from outside
- * can then stay in the narrow band, and a hole closes in the same place at every resolution.
+ * can then stay in the narrow band, and a hole closes in the same place at every resolution. With `widest`, a hole's width
+ * alone decides: four times its area over its perimeter, which is a circle's diameter and a square's side.
  */
-export function capHoles(mesh: TriangleMesh): CappedMesh {
+export function capHoles(mesh: TriangleMesh, widest?: number): CappedMesh {
   const { positions, indices } = mesh;
   const rims = findRims(mesh);
   if (rims.length === 0) return { ...mesh, openEdges: new Uint32Array(), holes: 0 };
@@ -89,10 +90,16 @@ export function capHoles(mesh: TriangleMesh): CappedMesh {
       return { rim, triangles, part, area };
     });
   const isHole = holeTest(positions, rims);
-  const chosen = caps.filter(
-    ({ rim, part, area }) =>
-      (partAreas[part] >= BODY_RATIO * capAreas[part] || area <= PINHOLE_SHARE * partAreas[part]) && isHole(rim),
-  );
+  const perimeterOf = ({ vertices }: Rim): number =>
+    vertices.reduce(
+      (sum, vertex, i) => sum + vec3.distance(vec3.at(positions, vertex), vec3.at(positions, vertices.at(i - 1)!)),
+      0,
+    );
+  const fits = ({ rim, part, area }: (typeof caps)[number]): boolean =>
+    widest === undefined
+      ? partAreas[part] >= BODY_RATIO * capAreas[part] || area <= PINHOLE_SHARE * partAreas[part]
+      : 4 * area < widest * perimeterOf(rim);
+  const chosen = caps.filter((cap) => fits(cap) && isHole(cap.rim));
 
   const added = chosen.flatMap(({ triangles }) => triangles);
   const all = new Uint32Array(indices.length + added.length);

@@ -2,11 +2,12 @@
 import * as mat4 from '../../geometry/mat4.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
 import type { QuadMesh } from '../../geometry/quad-mesh.ts';
-import type { RemeshMode } from '../../geometry/remesh-settings.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
+import { subtract, type Vec3 } from '../../geometry/vec3.ts';
 import { exportMesh } from '../export-mesh.ts';
 import { describeMesh, type ModelInfo } from '../info.ts';
 import { measureDeviation, type Deviation } from './deviation.ts';
+import { dropParts } from './drop-parts.ts';
 import { finishMesh } from './finish.ts';
 import { prepareSource, type PreparedSource } from './prepare.ts';
 
@@ -14,7 +15,7 @@ export interface SourceTask {
   readonly mesh: TriangleMesh;
   /** What the mesh's positions are stored relative to. */
   readonly origin: Vec3;
-  readonly mode: RemeshMode;
+  readonly settings: RemeshSettings;
 }
 
 export interface SourceOutcome {
@@ -22,8 +23,8 @@ export interface SourceOutcome {
   readonly before: ModelInfo;
 }
 
-export function runSourceTask({ mesh, origin, mode }: SourceTask): SourceOutcome {
-  return { source: prepareSource(mesh, mode), before: describeMesh(mesh, origin) };
+export function runSourceTask({ mesh, origin, settings }: SourceTask): SourceOutcome {
+  return { source: prepareSource(mesh, settings.mode, settings), before: describeMesh(mesh, origin) };
 }
 
 export interface ResultTask {
@@ -31,21 +32,25 @@ export interface ResultTask {
   readonly voxelSize: number;
   readonly source: PreparedSource;
   readonly origin: Vec3;
-  readonly faces: number | undefined;
+  readonly settings: RemeshSettings;
 }
 
 export interface ResultOutcome extends Deviation {
   readonly glb: Blob;
   readonly after: ModelInfo;
+  /** How many parts. */
+  readonly dropped: number;
 }
 
 export async function runResultTask(task: ResultTask, onProgress: (share: number) => void): Promise<ResultOutcome> {
-  const { source, origin, faces } = task;
-  const mesh = await finishMesh(task, faces, (share) => onProgress(0.5 * share));
+  const { source, origin, voxelSize, settings } = task;
+  const drop = settings.drop?.map((point) => subtract(point, origin));
+  const { mesh: quads, dropped } = dropParts(task.mesh, { ...settings, drop });
+  const mesh = await finishMesh({ mesh: quads, voxelSize }, settings.faces, (share) => onProgress(0.5 * share));
   onProgress(0.5);
   // Without the caps, so that a closed hole counts as the departure from the source that it is.
   const deviation = measureDeviation(mesh, { ...source, indices: source.indices.subarray(0, 3 * source.ownTriangles) });
   onProgress(0.8);
   const glb = await exportMesh(mesh, 'glb', { transform: mat4.translation(origin) });
-  return { ...deviation, glb, after: describeMesh(mesh, origin) };
+  return { ...deviation, glb, dropped, after: describeMesh(mesh, origin) };
 }

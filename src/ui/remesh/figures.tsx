@@ -16,7 +16,7 @@ const ROWS: readonly (readonly [string, (info: ModelInfo) => string])[] = [
 
 /** What a run changed. */
 export function Figures({ report }: { report: RemeshReport }): ReactNode {
-  const { before, after, meanError, maxError, voxelSize, holes, seconds, warnings } = report;
+  const { before, after, meanError, maxError, voxelSize, holes, drains, dropped, seconds, warnings } = report;
   const inVoxels = (error: number): string => `${formatNumber(error)} (${(error / voxelSize).toFixed(2)} voxels)`;
   return (
     <div className="remesh-figures">
@@ -43,6 +43,8 @@ export function Figures({ report }: { report: RemeshReport }): ReactNode {
           ['Mean error', inVoxels(meanError)],
           ['Largest error', inVoxels(maxError)],
           ...(holes > 0 ? [['Holes closed', formatCount(holes)] as const] : []),
+          ...(drains > 0 ? [['Drain holes', formatCount(drains)] as const] : []),
+          ...(dropped > 0 ? [['Parts dropped', formatCount(dropped)] as const] : []),
           ['Time', `${seconds.toFixed(1)} s`],
         ]}
       />

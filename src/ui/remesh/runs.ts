@@ -1,9 +1,12 @@
 import { createStore } from 'zustand/vanilla';
+import * as mat4 from '../../geometry/mat4.ts';
 import { DEFAULT_REMESH_SETTINGS, type RemeshSettings } from '../../geometry/remesh-settings.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
+import { worldFromModel } from '../../scene/transform.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
+import { takeClicks } from '../../workbench/pick.ts';
 import { remeshNode, remeshSettingsOf, type RemeshReport } from '../../workbench/remesh.ts';
 import { select } from '../../workbench/select.ts';
 
@@ -16,6 +19,8 @@ interface PanelState {
   readonly reports: Readonly<Record<NodeId, RemeshReport>>;
   /** By their source. */
   readonly running: ReadonlyMap<NodeId, AbortController>;
+  /** Whether a click in the viewport drops a part. */
+  readonly picking: boolean;
 }
 
 export const panelStore = createStore<PanelState>(() => ({
@@ -23,6 +28,7 @@ export const panelStore = createStore<PanelState>(() => ({
   chosen: false,
   reports: {},
   running: new Map(),
+  picking: false,
 }));
 
 /** Without a graphics card, this is what a few seconds buy. */
@@ -30,11 +36,13 @@ const SOFTWARE_RESOLUTION = 128;
 
 export interface Target {
   readonly source: SceneNode;
+  /** What is remeshed into one with it. */
+  readonly others: readonly SceneNode[];
   /** An earlier result of that source, which a new one replaces. */
   readonly result?: SceneNode;
 }
 
-/** The selected mesh, or with nothing selected the only one in view. A result stands for its source, if that is still there. */
+/** The selected meshes, or with nothing selected the only one in view. A lone result stands for its sources, if they are still there. */
 export function findTarget(
   nodes = currentScene().nodes,
   {
@@ -43,30 +51,60 @@ export function findTarget(
   }: Pick<ReturnType<typeof sessionStore.getState>, 'selection' | 'assets'> = sessionStore.getState(),
 ): Target | undefined {
   const meshes = nodes.filter(({ asset }) => assets[asset]?.triangles > 0);
-  const candidates = meshes.filter(({ id, visible }) => (selection.length > 0 ? id === selection.at(-1) : visible));
-  if (candidates.length !== 1) return undefined;
-  const [node] = candidates;
-  const source = remeshSettingsOf(node) && nodes.find(({ id }) => id === node.recipe?.source);
-  return source ? { source, result: node } : { source: node };
+  const among = (ids: readonly NodeId[]): SceneNode[] =>
+    ids.flatMap((id) => meshes.find((each) => each.id === id) ?? []);
+  const [node, ...others] = selection.length > 0 ? among(selection) : meshes.filter(({ visible }) => visible);
+  if (!node || (selection.length === 0 && others.length > 0)) return undefined;
+  const { recipe } = node;
+  const source = others.length === 0 && remeshSettingsOf(node) && nodes.find(({ id }) => id === recipe?.source);
+  return source ? { source, others: among(recipe?.others ?? []), result: node } : { source: node, others };
+}
+
+/** The panel remembers a solid's own settings while it shows a shell's. */
+export function settingsToRun(settings: RemeshSettings): RemeshSettings {
+  const { hollow, drain, mode } = settings;
+  if (mode === 'solid') return { ...settings, drain: hollow && drain };
+  return { ...settings, gap: undefined, offset: undefined, hollow: undefined, drain: undefined };
 }
 
 export function changeSettings(change: Partial<RemeshSettings>): void {
   panelStore.setState(({ settings }) => ({ settings: { ...settings, ...change }, chosen: true }));
 }
 
-/** Starts a run with the panel's settings, in place of any that the same source has going. */
-export async function startRun({ source, result }: Target): Promise<void> {
+/** Starts a run with the panel's settings, in place of any that the same source has going. Picked parts belong to a result, not to the panel. */
+export async function startRun(
+  { source, others, result }: Target,
+  drop = result && remeshSettingsOf(result)?.drop,
+): Promise<void> {
   const { settings, running } = panelStore.getState();
   const controller = new AbortController();
   // The selection then passes to the result, ready for Export.
   select([(result ?? source).id]);
   running.get(source.id)?.abort();
   panelStore.setState({ running: new Map(running).set(source.id, controller) });
-  const report = await alertOnFailure(remeshNode(source.id, { ...settings, signal: controller.signal }, result?.id));
+  const ids = [source, ...others].map(({ id }) => id);
+  const options = { ...settingsToRun(settings), drop, signal: controller.signal };
+  const report = await alertOnFailure(remeshNode(ids, options, result?.id));
   panelStore.setState(({ reports, running }) => ({
     reports: report ? { ...reports, [report.node]: report } : reports,
     running: new Map([...running].filter(([, other]) => other !== controller)),
   }));
+}
+
+/** Until the function that it returns is called, a click on a part of the result remeshes without that part. */
+export function dropClickedParts(): () => void {
+  const release = takeClicks((hit) => {
+    const target = findTarget();
+    if (!target?.result || hit?.node !== target.result.id || panelStore.getState().running.has(target.source.id))
+      return;
+    const point = mat4.transformPoint(mat4.invert(worldFromModel(target.result)), hit.point);
+    void startRun(target, [...(remeshSettingsOf(target.result)?.drop ?? []), point]);
+  });
+  panelStore.setState({ picking: true });
+  return () => {
+    release();
+    panelStore.setState({ picking: false });
+  };
 }
 
 /** Opening the panel on a mesh remeshes it at once. On a result, it shows the settings that made it. */

@@ -3,8 +3,8 @@ import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 
 import type { NodeId } from '../../scene/document.ts';
 import { deleteNodes, setVisible } from '../../workbench/edit-node.ts';
 import { frameNodes } from '../../workbench/framing.ts';
-import { select } from '../../workbench/select.ts';
-import { useScene, useSelectedNode } from '../stores.ts';
+import { select, selectUpTo } from '../../workbench/select.ts';
+import { useScene, useSelectedNode, useSession } from '../stores.ts';
 import { Placeholder } from '../widgets/section.tsx';
 import { rowId, TreeRow } from './tree-row.tsx';
 import './scene-tree.css';
@@ -13,6 +13,7 @@ import './scene-tree.css';
 export function SceneTree(): ReactNode {
   const nodes = useScene(({ scene }) => scene.nodes);
   const selected = useSelectedNode();
+  const selection = useSession((session) => session.selection);
   const selectedId = selected?.id;
   const [renaming, setRenaming] = useState<NodeId>();
   const tree = useRef<HTMLDivElement>(null);
@@ -24,10 +25,16 @@ export function SceneTree(): ReactNode {
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.target !== tree.current || nodes.length === 0) return;
     const index = selected ? nodes.indexOf(selected) : -1;
-    const selectAt = (at: number): void => select([nodes[Math.max(0, Math.min(nodes.length - 1, at))].id]);
-    const remove = (id: NodeId): void => {
-      selectAt(index === nodes.length - 1 ? index - 1 : index + 1);
-      deleteNodes([id]);
+    const selectAt = (at: number): void => {
+      const { id } = nodes[Math.max(0, Math.min(nodes.length - 1, at))];
+      if (event.shiftKey) selectUpTo(id);
+      else select([id]);
+    };
+    const remove = (): void => {
+      const left = nodes.filter(({ id }) => !selection.includes(id));
+      const next = left.find((node) => nodes.indexOf(node) > index) ?? left.at(-1);
+      select(next ? [next.id] : []);
+      deleteNodes(selection);
     };
     const actions: Partial<Record<string, () => void>> = {
       ArrowDown: () => selectAt(index + 1),
@@ -35,11 +42,11 @@ export function SceneTree(): ReactNode {
       Home: () => selectAt(0),
       End: () => selectAt(nodes.length),
       ...(selected && {
-        Enter: () => frameNodes([selected.id]),
+        Enter: () => frameNodes(selection),
         F2: () => setRenaming(selected.id),
         ' ': () => setVisible(selected.id, !selected.visible),
-        Delete: () => remove(selected.id),
-        Backspace: () => remove(selected.id),
+        Delete: remove,
+        Backspace: remove,
       }),
     };
     const action = actions[event.key];
@@ -60,6 +67,7 @@ export function SceneTree(): ReactNode {
           className="tree"
           role="tree"
           aria-label="Scene"
+          aria-multiselectable
           aria-activedescendant={selectedId && rowId(selectedId)}
           tabIndex={0}
           onKeyDown={onKeyDown}
@@ -69,7 +77,7 @@ export function SceneTree(): ReactNode {
             <TreeRow
               key={node.id}
               node={node}
-              selected={node === selected}
+              selected={selection.includes(node.id)}
               renaming={node.id === renaming}
               onRenaming={setRenaming}
             />

@@ -2,7 +2,7 @@ import { Eye, EyeOff, Trash2 } from 'lucide-react';
 import { memo, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
 import { LIMITS, type NodeId, type SceneNode } from '../../scene/document.ts';
 import { deleteNodes, renameNode, setVisible } from '../../workbench/edit-node.ts';
-import { select } from '../../workbench/select.ts';
+import { select, selectUpTo, toggleSelected } from '../../workbench/select.ts';
 import { kindOf } from '../contents.ts';
 import { useAssetInfo } from '../stores.ts';
 import { IconButton } from '../widgets/button.tsx';
@@ -49,6 +49,11 @@ export const TreeRow = memo(function TreeRow({ node, selected, renaming, onRenam
     focusTree(event.currentTarget);
     action();
   };
+  const onClick = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): void => {
+    if (shiftKey) selectUpTo(node.id);
+    else if (ctrlKey || metaKey) toggleSelected(node.id);
+    else select([node.id]);
+  };
   return (
     <div
       id={rowId(node.id)}
@@ -57,7 +62,7 @@ export const TreeRow = memo(function TreeRow({ node, selected, renaming, onRenam
       aria-label={node.name}
       aria-selected={selected}
       data-hidden={!node.visible || undefined}
-      onClick={() => select([node.id])}
+      onClick={onClick}
     >
       <Icon aria-hidden />
       {renaming ? (

@@ -8,17 +8,37 @@ interface PopoverProps {
   readonly trigger: ReactElement;
   readonly side?: 'top' | 'bottom';
   readonly wide?: boolean;
+  /** Keeps it open while the page around it is used. Escape and its button still close it. */
+  readonly holdOpen?: boolean;
   readonly onOpen?: () => void;
   readonly children: ReactNode;
 }
 
 /** A panel under a button: a column with gaps, whose children exist only while it is open. */
-export function Popover({ title, trigger, side = 'bottom', wide, onOpen, children }: PopoverProps): ReactNode {
+export function Popover({
+  title,
+  trigger,
+  side = 'bottom',
+  wide,
+  holdOpen,
+  onOpen,
+  children,
+}: PopoverProps): ReactNode {
+  const onOpenChange = (open: boolean, details: Base.Root.ChangeEventDetails): void => {
+    if (open) onOpen?.();
+    else if (holdOpen && (details.reason === 'outside-press' || details.reason === 'focus-out')) details.cancel();
+  };
   return (
-    <Base.Root onOpenChange={(open) => open && onOpen?.()}>
+    <Base.Root onOpenChange={onOpenChange}>
       <Base.Trigger render={trigger} />
       <Base.Portal>
-        <Base.Positioner side={side} align="end" sideOffset={8} collisionPadding={8}>
+        <Base.Positioner
+          side={side}
+          align="end"
+          sideOffset={8}
+          collisionPadding={8}
+          collisionAvoidance={{ fallbackAxisSide: 'none' }}
+        >
           <Base.Popup className="popup popover" data-wide={wide || undefined}>
             <Base.Title>{title}</Base.Title>
             {children}

@@ -1,0 +1,52 @@
+import * as bounds from '../../geometry/bounds.ts';
+import type { TriangleMesh } from '../../geometry/mesh.ts';
+import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
+
+/** All that an estimate needs to know of a mesh, whatever the settings. */
+export interface SurfaceSize {
+  readonly triangles: number;
+  readonly longestSide: number;
+  /** The triangles' shadows along the three axes, summed: a surface crosses that many edges of a unit grid. */
+  readonly shadowArea: number;
+}
+
+export interface RemeshEstimate {
+  /** In the units of the source's file. */
+  readonly voxelSize: number;
+  readonly triangles: number;
+  /** Of GPU memory, in one slab. A run that has less takes more slabs. */
+  readonly bytes: number;
+}
+
+/** Measured on scans: what a quad costs, and what each voxel of reach on one side of the surface adds to that. */
+const BYTES_PER_QUAD = { fixed: 80, perReach: 9 };
+const BYTES_PER_TRIANGLE = 26;
+
+export function measureSurface({ positions: p, indices }: TriangleMesh): SurfaceSize {
+  let shadowArea = 0;
+  for (let i = 0; i < indices.length; i += 3) {
+    const a = 3 * indices[i];
+    const b = 3 * indices[i + 1];
+    const c = 3 * indices[i + 2];
+    for (let u = 0, v = 2; u < 3; v = u++) {
+      const doubled = (p[b + u] - p[a + u]) * (p[c + v] - p[a + v]) - (p[b + v] - p[a + v]) * (p[c + u] - p[a + u]);
+      shadowArea += Math.abs(doubled) / 2 || 0;
+    }
+  }
+  return { triangles: indices.length / 3, longestSide: bounds.longestSide(bounds.ofPositions(p)), shadowArea };
+}
+
+/** From the source's area. It cannot know what is hidden inside, which counts too, or which sheets get a second side. */
+export function estimateRemesh(surface: SurfaceSize, settings: RemeshSettings): RemeshEstimate {
+  const { resolution, mode, thickness, faces = Infinity, offset = 0, hollow = 0 } = settings;
+  const voxelSize = surface.longestSide / resolution;
+  const crossings = surface.shadowArea / voxelSize ** 2 || 0;
+  const quads = crossings * (mode === 'shell' || hollow ? 2 : 1);
+  const reach = 1 + Math.max(thickness / 2, Math.abs(offset), hollow);
+  const sourceTriangles = Math.max(surface.triangles, offset || hollow ? 2 * crossings : 0);
+  const bytes =
+    BYTES_PER_QUAD.fixed * quads +
+    BYTES_PER_QUAD.perReach * 2 * reach * crossings +
+    BYTES_PER_TRIANGLE * sourceTriangles;
+  return { voxelSize, triangles: Math.min(faces, 2 * Math.round(quads)), bytes: Math.round(bytes) };
+}

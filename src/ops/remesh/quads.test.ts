@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import * as mat4 from '../../geometry/mat4.ts';
+import { mergeTriangles } from '../../geometry/merge-triangles.ts';
+import { pairTriangles, triangulate } from '../../geometry/quad-mesh.ts';
+import { exportMesh } from '../export-mesh.ts';
+import { openAsset } from '../open.ts';
+import { judge, NO_FAULTS } from './test-judge.ts';
+
+// Two sharp corners make the quads take both diagonals.
+const cube = triangulate({
+  positions: Float32Array.from({ length: 24 }, (_, i) => (Math.floor(i / 3) >> (i % 3)) & 1),
+  sharpness: Float32Array.of(0, 1, 1, 0, 1, 0, 0, 0),
+  quads: Uint32Array.from('023145760154267304621375', Number),
+});
+
+test.each([
+  ['obj', 1, /^(f( \d){4}\n){6}$/m],
+  ['ply', -1, /element face 6\n/],
+] as const)('%s holds quads that face outwards at a scale of %d', async (format, scale, sixQuads) => {
+  const transform = mat4.compose([0, 0, 0], [0, 0, 0, 1], [scale, 1, 1]);
+  const blob = await exportMesh(cube, format, { quads: true, transform });
+  expect(await blob.text()).toMatch(sixQuads);
+  const path = `cube.${format}`;
+  const { faults, volume } = judge(
+    mergeTriangles(await openAsset({ name: path, entry: path, files: [{ path, blob }] })).mesh,
+  );
+  expect(faults).toEqual(NO_FAULTS);
+  expect(volume).toBeCloseTo(1);
+});
+
+test('a quad starts on its diagonal, and other triangles are refused', () => {
+  expect([...pairTriangles(Uint32Array.of(0, 1, 2, 0, 2, 3, 4, 5, 7, 5, 6, 7))]).toEqual([0, 1, 2, 3, 7, 4, 5, 6]);
+  expect(() => pairTriangles(Uint32Array.of(0, 1, 2, 3, 4, 5))).toThrow('do not pair');
+  expect(() => pairTriangles(Uint32Array.of(0, 1, 2))).toThrow('do not pair');
+});
