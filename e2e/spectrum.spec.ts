@@ -1,8 +1,11 @@
-import { expect, test } from '@playwright/test';
+import { readFile } from 'node:fs/promises';
 import { PNG } from 'pngjs';
+import { test as cliTest } from './cli/fixtures.ts';
+import { boxObj, readPng } from './cli/files.ts';
+import { expect, test } from './page/fixtures.ts';
 
-const PERIOD_PX = 8;
 const DEGREES = 30;
+const STRIPES = { fx: 0.25, fy: -0.125 };
 
 /** Bars half a unit wide and one unit apart, in the plane z = 0. */
 function gratingObj() {
@@ -13,6 +16,15 @@ function gratingObj() {
     text += `${corner(bar, -70)}${corner(bar + 0.5, -70)}${corner(bar + 0.5, 70)}${corner(bar, 70)}f -4 -3 -2 -1\n`;
   }
   return text;
+}
+
+function stripesPng() {
+  const png = new PNG({ width: 64, height: 64 });
+  png.data.forEach((_, at) => {
+    const turns = STRIPES.fx * ((at >> 2) % 64) + STRIPES.fy * (at >> 8);
+    png.data[at] = at % 4 === 3 ? 255 : Math.round(128 + 40 * Math.cos(2 * Math.PI * turns));
+  });
+  return PNG.sync.write(png);
 }
 
 /** From 0 to 1, right of the mean's glow in the middle. */
@@ -27,46 +39,33 @@ function brightestPoint({ width, height, data }) {
   return best;
 }
 
-test.use({ viewport: { width: 1400, height: 640 }, colorScheme: 'dark' });
-
-test('the Spectrum tab finds a grating, follows the view, and cleans up', async ({ page }) => {
-  const errors = [];
-  page.on('pageerror', (error) => errors.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  await page.addInitScript(() => {
-    const { createShaderModule } = Object.getOwnPropertyDescriptors(GPUDevice.prototype);
-    window.fftKernels = 0;
-    GPUDevice.prototype.createShaderModule = function (descriptor) {
-      window.lastDevice = this;
-      if (descriptor.label?.startsWith('fft/') && descriptor.code.includes('fn load')) window.fftKernels++;
-      return createShaderModule.value.call(this, descriptor);
-    };
-  });
-  const idle = () => page.evaluate(() => window.tessera.idle());
+test('the Spectrum tab follows the view, filters a picture, and cleans up', async ({ visit }) => {
+  // The viewport is then 720 by 280 pixels, which a software GPU transforms quickly.
+  const app = await visit({ viewport: { width: 722, height: 602 } });
+  const { page } = app;
   const fact = (name) => page.locator('dt', { hasText: name }).locator('+ dd');
+  const choose = (name) => page.getByRole('button', { name, exact: true }).click();
   const owners = async () => (await page.evaluate(() => window.tessera.memory())).owners.map(({ owner }) => owner);
   const picture = page.getByRole('img', { name: 'Log modulus' });
+  async function hover(x, y) {
+    const { width, height } = await picture.boundingBox();
+    await picture.hover({ position: { x: x * width, y: y * height } });
+  }
 
-  async function showGrating(periodPx) {
-    await idle();
+  async function expectGrating(periodPx) {
+    await app.idle();
     await page.evaluate((period) => {
       const distance = window.tessera.stats().height / 2 / period;
       window.tessera.setCamera({ position: [0, 0, distance], target: [0, 0, 0], fieldOfViewDegrees: 90 });
     }, periodPx);
-    await idle();
-  }
-
-  async function expectPeak(periodPx) {
+    await app.idle();
     await page.mouse.move(0, 0);
     const { x, y } = brightestPoint(PNG.sync.read(await picture.screenshot()));
-    const { width, height } = await picture.boundingBox();
-    await picture.hover({ position: { x: x * width, y: y * height } });
-    await expect(fact('Wavelength')).toContainText('px');
+    await hover(x, y);
     expect(Math.abs(parseFloat(await fact('Wavelength').innerText()) / periodPx - 1)).toBeLessThan(0.1);
     expect(Math.abs(parseFloat(await fact('Angle').innerText()) - DEGREES)).toBeLessThan(6);
   }
 
-  await page.goto('/');
   await page.getByRole('tab', { name: 'Spectrum' }).click();
   await expect(page.evaluate(() => window.tessera.spectrum())).rejects.toThrow('no viewport has drawn a frame');
   await page.evaluate((text) => window.tessera.open([new File([text], 'grating.obj')]), gratingObj());
@@ -74,54 +73,75 @@ test('the Spectrum tab finds a grating, follows the view, and cleans up', async 
   await page.evaluate(() => window.tessera.setSettings({ exposure: -3.5 }));
   await picture.waitFor();
 
-  await test.step('the peak is where the grating puts it, and moves with the camera', async () => {
-    for (const periodPx of [PERIOD_PX / 2, PERIOD_PX]) {
-      await showGrating(periodPx);
-      await expectPeak(periodPx);
-    }
+  await test.step('the peak is where the grating puts it, for scripts too, in the whole viewport', async () => {
+    await expectGrating(8);
+    await page.getByRole('combobox', { name: 'Window' }).selectOption('blackman');
+    const { window: used, peaks, width, height } = await page.evaluate(() => window.tessera.spectrum());
+    expect(used).toBe('blackman');
+    expect(Math.hypot(peaks[0].fx, peaks[0].fy)).toBeCloseTo(1 / 8, 2);
+    expect(await page.evaluate(() => window.tessera.stats())).toMatchObject({ width, height });
+    await expect(page.evaluate(() => window.tessera.spectrum({ window: 'x' }))).rejects.toThrow('one of hann');
   });
 
-  await test.step('scripts get the same spectrum, under the chosen window', async () => {
-    const hann = await page.evaluate(() => window.tessera.spectrum());
-    const peak = hann.power.indexOf(Math.max(...hann.power.slice(3)));
-    expect(Math.abs(hann.frequencies[peak] - 1 / PERIOD_PX)).toBeLessThan(hann.frequencies[1]);
-    await expect(fact('Crop')).toHaveText(`${hann.width} × ${hann.height} px`);
-    await page.mouse.move(0, 0);
-    const before = await picture.screenshot();
-    await page.getByRole('button', { name: 'None' }).click();
-    await idle();
-    expect((await picture.screenshot()).equals(before)).toBe(false);
-    expect((await page.evaluate(() => window.tessera.spectrum())).window).toBe('none');
-    await page.getByRole('button', { name: 'Hann' }).click();
-    await expect(page.evaluate(() => window.tessera.spectrum({ window: 'x' }))).rejects.toThrow('"hann" or "none"');
-  });
-
-  await test.step('a resize ends with a new crop', async () => {
-    const [crop, compiled] = [await fact('Crop').innerText(), await page.evaluate(() => window.fftKernels)];
-    await page.setViewportSize({ width: 1340, height: 680 });
-    await expect(fact('Crop')).not.toHaveText(crop);
-    await showGrating(PERIOD_PX);
-    await expectPeak(PERIOD_PX);
-    expect(await page.evaluate(() => window.fftKernels)).toBe(compiled + 1);
-  });
-
-  await test.step('it comes back after a lost device', async () => {
+  await test.step('it follows the camera after a resize and a lost device', async () => {
+    await page.setViewportSize({ width: 702, height: 602 });
     await page.evaluate(async () => {
-      window.lastDevice.destroy();
-      await window.lastDevice.lost;
+      window.gpuSpy.devices[0].destroy();
+      await window.gpuSpy.devices[0].lost;
     });
-    await showGrating(PERIOD_PX / 2);
-    await expectPeak(PERIOD_PX / 2);
+    await expectGrating(4);
+    await expect(page.getByRole('tabpanel', { name: 'Spectrum' })).toContainText('700 × ');
+  });
+
+  await test.step('a picture becomes the source, and a painted notch takes its stripes until undone', async () => {
+    await page.locator('input[type=file]').setInputFiles({ name: 'scan.png', mimeType: '', buffer: stripesPng() });
+    await choose('Peaks');
+    const peaks = page.getByRole('region', { name: 'Peaks' });
+    await expect(peaks).toContainText('3.58 px');
+    await choose('Filter');
+    await choose('Notch');
+    await hover(0.5 - STRIPES.fx, 0.5 - STRIPES.fy);
+    await page.mouse.down();
+    await page.mouse.up();
+    await choose('Apply');
+    await app.idle();
+    await choose('Save as');
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('menuitem', { name: 'Texture' }).click(),
+    ]);
+    expect(download.suggestedFilename()).toBe('scan filtered.png');
+    expect(new Set((await readPng(await download.path())).data)).toEqual(new Set([128, 255]));
+    await choose('Peaks');
+    await expect(peaks).toContainText('No wave stands out');
+    await app.button('Undo').click();
+    await peaks.getByRole('button', { name: '3.58 px' }).click();
+    await hover(0.5, 0.5);
+    await expect(fact('Wavelength')).toHaveText('3.58 px');
   });
 
   await test.step('hidden, it holds no memory, and Stats has its times', async () => {
     expect(await owners()).toContain('spectrum');
     await page.getByRole('tab', { name: 'Stats' }).click();
     await expect(page.getByRole('table', { name: 'Spectrum, when last shown' })).toContainText('FFT');
-    await showGrating(PERIOD_PX);
+    await app.idle();
     expect(await owners()).not.toContain('spectrum');
   });
 
   await expect(page.getByRole('alert')).toHaveCount(0);
-  expect(errors).toEqual([]);
+});
+
+cliTest("the command gives a picture's peaks and radial power, and a view's spectrum", async ({ cli }) => {
+  await cli.write({ 'scan.png': stripesPng(), 'box.obj': boxObj() });
+  const { peaks, power } = JSON.parse((await cli.succeeds('spectrum scan.png -o scan.csv --json')).stdout);
+  expect(peaks[0]).toMatchObject(STRIPES);
+  const [heading, ...rows] = (await readFile(cli.path('scan.csv'), 'utf8')).trim().split('\n');
+  expect(heading).toBe('frequency,power');
+  expect(rows[18].split(',').map(Number)).toEqual([18 / 64, expect.closeTo(power[18], 9)]);
+
+  await cli.succeeds('spectrum box.obj --size 32x16 --colors grey -o view.png');
+  const view = await readPng(cli.path('view.png'));
+  expect([view.width, view.height, view.at(16, 8)]).toEqual([32, 16, [255, 255, 255]]);
+  await cli.fails('spectrum scan.png --size 32x16 -o a.png', 2, "--size is for a scene's view only");
+  await cli.fails('spectrum scan.png -o a.jpg', 2, 'must end in .png or .csv');
 });

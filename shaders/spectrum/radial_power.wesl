@@ -2,7 +2,7 @@
 // each row of the spectrum crosses the ring in one run of columns, and in its mirror image.
 
 @group(0) @binding(0) var<uniform> size: vec2u;
-@group(0) @binding(1) var<storage, read> power: array<f32>;
+@group(0) @binding(1) var<storage, read> bins: array<vec2f>;
 @group(0) @binding(2) var<storage, read_write> rings: array<f32>;
 
 const INVOCATIONS = 64u;
@@ -32,7 +32,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     for (var column = firstColumnOf(ring, y, ringsPerBin.x); column < end; column++) {
       // A real picture's spectrum is symmetric, so a column stands for its mirror image too, unless it is its own.
       let weight = select(2.0, 1.0, column == 0u || 2u * column == size.x);
-      total += weight * vec2f(power[row * size.x + column], 1.0);
+      let bin = bins[row * size.x + column];
+      total += weight * vec2f(dot(bin, bin), 1.0);
     }
   }
   partials[local] = total;

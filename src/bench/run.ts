@@ -4,6 +4,7 @@ import { Corpus } from './corpus.ts';
 import { FFT_WORKLOADS } from './fft.ts';
 import { REMESH_WORKLOADS } from './remesh.ts';
 import { SORT_WORKLOADS } from './sort.ts';
+import { SPECTRUM_WORKLOADS } from './spectrum.ts';
 import { SPLAT_WORKLOADS } from './splats.ts';
 import type { Measurement, Workload } from './workload.ts';
 
@@ -21,7 +22,13 @@ export interface BenchResult extends Measurement {
   readonly peakBytes: number;
 }
 
-const WORKLOADS: readonly Workload[] = [...SPLAT_WORKLOADS, ...REMESH_WORKLOADS, ...FFT_WORKLOADS, ...SORT_WORKLOADS];
+const WORKLOADS: readonly Workload[] = [
+  ...SPLAT_WORKLOADS,
+  ...REMESH_WORKLOADS,
+  ...FFT_WORKLOADS,
+  ...SPECTRUM_WORKLOADS,
+  ...SORT_WORKLOADS,
+];
 
 /** Runs the benchmark on a device of its own. A wrong output fails it. */
 export async function runBench(options: BenchOptions = {}): Promise<{ adapter: string; results: BenchResult[] }> {

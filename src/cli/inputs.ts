@@ -3,7 +3,7 @@ import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { FormatError } from '../formats/format-error.ts';
 import type { AssetFiles, SourceFile } from '../formats/source.ts';
 import type { Model } from '../geometry/model.ts';
-import { groupFiles } from '../ops/group-files.ts';
+import { groupFiles, type GroupOptions } from '../ops/group-files.ts';
 import { openAsset } from '../ops/open.ts';
 import { diskBlob, filesUnder, withSideFiles } from './disk-files.ts';
 import { concerning } from './errors.ts';
@@ -30,7 +30,7 @@ function commonFolder(folder: string, paths: readonly string[]): string {
   return holdsAll ? folder : commonFolder(dirname(folder), paths);
 }
 
-async function findInput(name: string): Promise<Input> {
+async function findInput(name: string, options?: GroupOptions): Promise<Input> {
   const path = resolve(name);
   const isFolder = (await stat(name)).isDirectory();
   const diskPaths = isFolder ? await filesUnder(path) : await withSideFiles(path);
@@ -43,7 +43,7 @@ async function findInput(name: string): Promise<Input> {
     const blob = await concerning(basename(diskPath), () => diskBlob(diskPath));
     found.push({ path: relative(root, diskPath).replaceAll(sep, '/'), blob, diskPath });
   }
-  const { assets, refused } = await groupFiles(found);
+  const { assets, refused } = await groupFiles(found, options);
   const needed = new Set(assets.flatMap(({ files }) => files.map((file) => file.path)));
   return { name, assets, files: found.filter((file) => needed.has(file.path)), refused };
 }
@@ -56,9 +56,9 @@ function asTyped(input: Input, error: unknown): unknown {
 }
 
 /** Sorts the command line's files and folders into assets, from their headers alone. Each must give at least one. */
-export async function findInputs(names: readonly string[]): Promise<Input[]> {
+export async function findInputs(names: readonly string[], options?: GroupOptions): Promise<Input[]> {
   const inputs: Input[] = [];
-  for (const name of names) inputs.push(await concerning(name, () => findInput(name)));
+  for (const name of names) inputs.push(await concerning(name, () => findInput(name, options)));
 
   // A shell's "model.*" also names side files.
   const needed = new Set(inputs.flatMap(({ files }) => files.map(({ diskPath }) => diskPath)));

@@ -14,6 +14,8 @@ export type Sniffed =
       readonly kind: 'companion' | 'foreign' | 'unknown';
       /** Why it does not open, and what to do. */
       readonly reason: string;
+      /** Where nothing but pictures is opened, each becomes a card. */
+      readonly isPicture?: boolean;
     };
 
 const HEAD_BYTES = 16 << 10;
@@ -36,6 +38,7 @@ const HAIR = foreign('a HAIR file', 'Convert its strands to lines in an OBJ or g
 const KSPLAT = foreign('a .ksplat file', 'Convert it to PLY or SOG with splat-transform');
 const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
 const PICTURE = companion('it is a picture, not a model. To use it as a texture, open it together with its model');
+const LONE_PICTURE = { ...PICTURE, isPicture: true };
 const HDR = companion('it is an HDR picture, not a model; Tessera lights scenes with an environment of its own');
 const MTL = companion('it holds only materials. Open it together with its OBJ file');
 const BUFFER = companion('it is not a model by itself. If it belongs to a .gltf file, open the two together');
@@ -74,7 +77,7 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^la[sz]$/, LAS],
   [/^e57$/, E57],
   [/^ksplat$/, KSPLAT],
-  [/^(png|jpe?g|webp|gif|bmp|tga|tiff?|dds|ktx2|avif|heic)$/, PICTURE],
+  [/^(png|jpe?g|webp|gif|bmp|tga|tiff?|dds|ktx2|avif|heic)$/, LONE_PICTURE],
   [/^(hdr|exr)$/, HDR],
   [/^mtl$/, MTL],
   [/^bin$/, BUFFER],
@@ -120,7 +123,7 @@ export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
   if (trailingBytes === 0 || (extension === 'stl' && trailingBytes > 0 && trailingBytes < STL_FACET_BYTES))
     return model('stl');
   const signed = SIGNATURES.find(([pattern]) => pattern.test(text))?.[1];
-  if (signed) return signed;
+  if (signed) return signed === PICTURE && named?.kind !== 'model' ? LONE_PICTURE : signed;
   if (text.startsWith('PK\x03\x04')) return sniffZip(text, extension);
   const wrapped = text.startsWith('\x1f\x8b\x08') ? await sniffGzip(blob) : undefined;
   if (wrapped) return wrapped;

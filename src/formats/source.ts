@@ -12,6 +12,7 @@ export interface AssetFiles {
   /** The path of the file to open; the others are its side files. */
   readonly entry: string;
   readonly files: readonly SourceFile[];
+  readonly isPicture?: boolean;
 }
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);

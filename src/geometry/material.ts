@@ -5,6 +5,8 @@ export interface EncodedImage {
   readonly name: string;
   readonly mimeType: string;
   readonly bytes: Uint8Array<ArrayBuffer>;
+  /** Where the asset keeps it, if it stands in for the model's own picture. */
+  readonly replacementPath?: string;
 }
 
 export type Wrap = 'repeat' | 'clamp-to-edge' | 'mirror-repeat';

@@ -22,6 +22,15 @@ async function group(drop) {
   };
 }
 
+test('a drop of nothing but loose pictures opens each, where pictures are asked for', async () => {
+  const namesOf = async (...files) => (await groupFiles(files, { pictures: true })).assets.map(({ name }) => name);
+  const [a, b] = [fileOf('a.png', PNG_START), fileOf('b', PNG_START)];
+  expect(await namesOf(a, b)).toEqual(['a.png', 'b']);
+  expect(await namesOf(a, fileOf('m.obj', 'v 0 0 0'))).toEqual(['m.obj']);
+  expect(await namesOf(fileOf('sog/a.png', PNG_START), fileOf('sog/b.png', PNG_START))).toEqual([]);
+  expect(await namesOf(fileOf('a.ply', PNG_START))).toEqual([]);
+});
+
 test('each model takes only the side files that it names', async () => {
   const drop = {
     'wood.PNG': PNG_START,

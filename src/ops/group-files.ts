@@ -10,6 +10,11 @@ export interface GroupedFiles {
   readonly refused: FormatError[];
 }
 
+export interface GroupOptions {
+  /** Makes an asset of each file, if all are loose pictures. Beside other files, a picture is taken for a texture. */
+  readonly pictures?: boolean;
+}
+
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
 /** What file managers and version control leave in folders and zips. */
@@ -54,7 +59,10 @@ function refusals(leftOver: [SourceFile, Sniffed][], assets: readonly AssetFiles
 }
 
 /** Sorts a drop into assets, each with only the side files that it needs. It reads headers, and decodes nothing. */
-export async function groupFiles(dropped: readonly SourceFile[]): Promise<GroupedFiles> {
+export async function groupFiles(
+  dropped: readonly SourceFile[],
+  { pictures }: GroupOptions = {},
+): Promise<GroupedFiles> {
   const wanted = dropped.filter(({ path }) => !isClutter(path));
   // Loose files keep the order they were given in; a folder is listed in no particular order.
   const files = [
@@ -68,6 +76,18 @@ export async function groupFiles(dropped: readonly SourceFile[]): Promise<Groupe
       reason: `it could not be read (${messageOf(error)})`,
     });
     kinds.set(file, await sniff(file).catch(unreadable));
+  }
+
+  if (
+    pictures &&
+    [...kinds].every(
+      ([{ path }, kind]) => kind.kind !== 'model' && kind.isPicture && (files.length === 1 || !path.includes('/')),
+    )
+  ) {
+    return {
+      assets: files.map((file) => ({ name: baseName(file.path), entry: file.path, files: [file], isPicture: true })),
+      refused: [],
+    };
   }
 
   const index = new FileIndex(files);

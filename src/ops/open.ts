@@ -12,6 +12,7 @@ import type { Model } from '../geometry/model.ts';
 import { packSplats } from '../geometry/pack-splats.ts';
 import type { Splats } from '../geometry/splats.ts';
 import { groupFiles, isClutter } from './group-files.ts';
+import { withReplacements } from './replaced-images.ts';
 
 export interface OpenOptions {
   readonly signal?: AbortSignal;
@@ -75,7 +76,11 @@ function readEntry<T>(
     if (file.blob.size === 0) refuse('it is empty');
     const context = { ...outer, files: new FileIndex(asset.files) };
     const sniffed = await sniff(file);
-    if (sniffed.kind !== 'model') refuse(sniffed.reason);
+    if (sniffed.kind !== 'model') {
+      if (!sniffed.isPicture) refuse(sniffed.reason);
+      const { readPicture } = await import('../formats/picture/read.ts');
+      return [await consume(await readPicture(file, context), context)];
+    }
     if (sniffed.format === 'zip') return readZip(file.blob, context, consume, unpacking);
     const read = await READERS[sniffed.format]();
     return [await consume(await read(file, context), context)];
@@ -125,5 +130,6 @@ async function toModel({ meshes, splats: streams = [], ...frame }: Contents, con
 /** Reads an asset on this thread. Throws a FormatError, "name: reason", or the signal's reason. */
 export async function openAsset(asset: AssetFiles, options?: OpenOptions): Promise<Model> {
   const { results, warnings } = await readAsset(asset, toModel, options);
-  return { ...joinModels(results), warnings };
+  const model = joinModels(results);
+  return { ...model, images: await withReplacements(model.images, asset.files), warnings };
 }

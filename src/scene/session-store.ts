@@ -65,6 +65,8 @@ export interface AssetInfo {
   readonly triangles: number;
   readonly segments: number;
   readonly points: number;
+  /** Their names. */
+  readonly textures: readonly string[];
   /** In model space, without stray splats. */
   readonly bounds: Bounds;
   /** The format's usual one. */

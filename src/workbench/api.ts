@@ -3,6 +3,7 @@ import type { SourceFile } from '../formats/source.ts';
 import type { Bounds } from '../geometry/bounds.ts';
 import type { UpAxis } from '../geometry/model.ts';
 import type { RemeshEstimate } from '../ops/remesh/estimate.ts';
+import type { SpectrumFilter } from '../geometry/spectrum-settings.ts';
 import type { CameraPose, NodeId, SceneDocument, SceneNode, Transform, ViewSettings } from '../scene/document.ts';
 import { currentScene, redo, undo } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo, type FrameStats, type MemoryStats } from '../scene/session-store.ts';
@@ -25,8 +26,10 @@ import { estimateRemeshOf, remeshNode, type RemeshOptions, type RemeshReport } f
 import { render, type Picture, type RenderOptions } from './render.ts';
 import { select } from './select.ts';
 import { shareScene, type ShareOptions } from './share.ts';
-import type { SpectrumOptions } from './spectrum-measure.ts';
-import type { SpectrumReading } from './spectrum-store.ts';
+import type { AliasingReport } from './spectrum-aliasing.ts';
+import type { SpectrumExportOptions, SpectrumFormat, SpectrumOptions, SpectrumReport } from './spectrum-measure.ts';
+import type { TextureRef } from './spectrum-store.ts';
+import type { SurveyedTexture } from './spectrum-survey.ts';
 import { setUpAxis } from './up-axis.ts';
 import { setView } from './view-settings.ts';
 
@@ -72,8 +75,15 @@ export interface Tessera {
   /** The nearest surface at a point of the viewport, in the canvas's own pixels. */
   pick(xPx: number, yPx: number): Promise<Pick | undefined>;
   render(options?: RenderOptions): Promise<Picture>;
-  /** The radial power of the viewport's frame. */
-  spectrum(options?: SpectrumOptions): Promise<SpectrumReading>;
+  /** The radial power and the peaks of the viewport's frame, a texture or a render. */
+  spectrum(options?: SpectrumOptions): Promise<SpectrumReport>;
+  exportSpectrum(format: SpectrumFormat, options?: SpectrumExportOptions): Promise<File>;
+  /** Compares a view, by default the viewport's, with a supersampled one. */
+  aliasing(view?: RenderOptions): Promise<AliasingReport>;
+  /** Each texture's size, and the size that its content needs. */
+  surveyTextures(): Promise<SurveyedTexture[]>;
+  filterTexture(texture: TextureRef, filter: SpectrumFilter): Promise<void>;
+  exportTexture(texture: TextureRef): Promise<File>;
   adapter(): Promise<AdapterSummary>;
   memory(): Promise<MemoryStats>;
   /** Of the viewport's last frame. */
@@ -134,6 +144,11 @@ export const tessera: Tessera = {
   pick,
   render,
   spectrum: async (options) => (await import('./spectrum-measure.ts')).measureSpectrum(options),
+  exportSpectrum: async (format, options) => (await import('./spectrum-measure.ts')).exportSpectrum(format, options),
+  aliasing: async (view) => (await import('./spectrum-aliasing.ts')).measureAliasing(view),
+  surveyTextures: async () => (await import('./spectrum-survey.ts')).surveyTextures(),
+  filterTexture: async (texture, filter) => (await import('./spectrum-filter.ts')).filterTexture(texture, filter),
+  exportTexture: async (texture) => (await import('./textures.ts')).exportTexture(texture),
   adapter: async () => ({ ...(await currentEngine()).gpu.adapter }),
   memory: memoryStats,
   stats: () => structuredClone(sessionStore.getState().frame),

@@ -85,6 +85,7 @@ function describe(model: Model, fileBytes: number, uploadWarnings: readonly stri
     triangles: count('triangles'),
     segments: count('lines'),
     points: count('points'),
+    textures: model.images.map(({ name }) => name),
     bounds: framingBounds(model),
     upAxis: model.upAxis,
     fileBytes,

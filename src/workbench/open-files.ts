@@ -9,6 +9,7 @@ import { documentOpened } from './document.ts';
 import { offerFits } from './fit-to-scene.ts';
 import { frameNodes } from './framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from './jobs.ts';
+import { chooseSource } from './spectrum-store.ts';
 import { STANDING_ROTATIONS } from '../scene/placement.ts';
 
 export interface OpenOptions {
@@ -25,6 +26,7 @@ export interface Opened {
 
 export interface Import extends AssetContent {
   readonly name: string;
+  readonly isPicture?: boolean;
 }
 
 /** Finds what there is to open, and tells `refuse` of each file that cannot be. */
@@ -36,7 +38,7 @@ export const describeNames = (names: readonly string[]): string =>
 /** Opens a drop as one job and one undo step. A file that fails changes nothing, and the others still open. */
 export function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
   const gather: Gather = async (_, refuse) => {
-    const { assets, refused } = await groupFiles(files);
+    const { assets, refused } = await groupFiles(files, { pictures: true });
     refused.forEach(refuse);
     return assets;
   };
@@ -82,7 +84,7 @@ async function* addInOrder(
   const steps = splitJob(context, imports.map(byteSize));
   const loads = imports.map((asset, index) => loadAsset(asset.name, asset, steps[index]).catch(refuse));
   const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
-  for (const [index, { name, ...content }] of imports.entries()) {
+  for (const [index, { name, isPicture, ...content }] of imports.entries()) {
     const loaded = await loads[index];
     if (!loaded) continue;
     // A scene that is still arriving would replace whatever was added before it.
@@ -94,7 +96,9 @@ async function* addInOrder(
     const rotation = STANDING_ROTATIONS[keepCoordinates ? '+y' : loaded.model.upAxis];
     const unit = keepCoordinates ? 1 : (loaded.model.millimetresPerUnit ?? 1);
     try {
-      yield addLoaded(content, loaded, { ...step, node: { name, rotation, scale: [unit, unit, unit] } });
+      const node = addLoaded(content, loaded, { ...step, node: { name, rotation, scale: [unit, unit, unit] } });
+      if (isPicture) chooseSource({ kind: 'texture', node, index: 0 });
+      yield node;
     } catch (error) {
       refuse(naming(name, error));
     }

@@ -29,7 +29,7 @@ export interface Picture {
   readonly tileCounts?: Int32Array;
 }
 
-function cameraOf({ camera, width, height }: RenderOptions): Camera {
+export function cameraOf({ camera, width, height }: RenderOptions): Camera {
   if (typeof camera === 'object') return resized(camera, width ?? camera.width, height ?? camera.height);
   const [widthPx, heightPx] = [width ?? 1920, height ?? 1080];
   const pose = sessionStore.getState().camera;

@@ -1,26 +1,13 @@
-import { basename } from 'node:path';
-import { readCameras } from '../../formats/cameras/read.ts';
 import { writeNpy } from '../../formats/npy/npy.ts';
-import { resized, type Camera } from '../../geometry/camera.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
-import { parseNumber } from '../arguments.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
-import { diskBlob } from '../disk-files.ts';
 import { encodePng } from '../encode-png.ts';
-import { concerning, UsageError } from '../errors.ts';
+import { UsageError } from '../errors.ts';
 import { findInputs } from '../inputs.ts';
 import { checkOutput, writeOutputs, type Output } from '../outputs.ts';
+import { readView, VIEW_OPTIONS } from '../view-options.ts';
 
-interface Size {
-  readonly width: number;
-  readonly height: number;
-}
-
-const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
-/** No GPU has larger textures. Some end sooner, and say so. */
-const MAX_SIDE_PX = 16_384;
 const TILE_PX = 16;
 const UNAVAILABLE = 'Not available in this version';
 
@@ -31,10 +18,7 @@ export const command = defineCommand({
   files: 'several',
   options: {
     output: { short: 'o', value: 'OUT.png', help: 'The picture to write' },
-    camera: { value: 'FILE', help: "A splat trainer's cameras.json (default: frame the scene)" },
-    view: { value: 'N', help: 'Which of its cameras, counted from 0 (default 0)' },
-    size: { value: 'WxH', help: "Keeps the horizontal field of view (default: the camera's, or 1280x720)" },
-    background: { value: 'R,G,B', help: 'Each from 0 to 1 (default 0,0,0)' },
+    ...VIEW_OPTIONS,
     'tile-counts': { value: 'OUT.npy', help: 'Also write the splats listed, visited and blended in each tile' },
     mode: { value: 'MODE', help: 'raster (the default); trace is not available in this version' },
     samples: { value: 'N', help: UNAVAILABLE },
@@ -50,16 +34,11 @@ export const command = defineCommand({
     if (args.choice('mode', ['raster', 'trace']) === 'trace') {
       throw new UsageError('--mode trace is not available in this version');
     }
-    if (args.has('view') && !args.has('camera')) throw new UsageError('--view needs --camera');
-    const view = args.integer('view', { min: 0 }) ?? 0;
-    const size = args.parsed('size', `WxH, each from 1 to ${MAX_SIDE_PX}`, parseSize);
-    const background = args.parsed('background', 'R,G,B, each from 0 to 1', parseColor) ?? ([0, 0, 0] as const);
     const [picturePath, countsPath] = [args.required('output'), args.text('tile-counts')];
     await checkOutput(picturePath, ['png']);
     if (countsPath !== undefined) await checkOutput(countsPath, ['npy']);
 
-    const camera = args.has('camera') ? await readCamera(args.required('camera'), view, size) : undefined;
-    const { width, height } = camera ?? size ?? DEFAULT_SIZE;
+    const { camera, width, height, background } = await readView(args);
     const inputs = await findInputs(args.files);
 
     const { pixels, counts } = await withSession(args.files, async (session) => {
@@ -89,20 +68,3 @@ export const command = defineCommand({
     await writeOutputs(outputs);
   },
 });
-
-function parseSize(text: string): Size | undefined {
-  const [width, height] = (/^(\d+)[x×](\d+)$/i.exec(text) ?? []).slice(1).map(Number);
-  return [width, height].every((side) => side >= 1 && side <= MAX_SIDE_PX) ? { width, height } : undefined;
-}
-
-function parseColor(text: string): Vec3 | undefined {
-  const [r, g, b, ...rest] = text.split(',').map((part) => parseNumber(part, { min: 0, max: 1 }));
-  return r === undefined || g === undefined || b === undefined || rest.length > 0 ? undefined : [r, g, b];
-}
-
-async function readCamera(path: string, view: number, size: Size | undefined): Promise<Camera> {
-  const blob = await concerning(path, () => diskBlob(path));
-  const cameras = await readCameras({ path: basename(path), blob });
-  if (view >= cameras.length) throw new Error(`${path}: it has views 0 to ${cameras.length - 1}, and no view ${view}`);
-  return size ? resized(cameras[view], size.width, size.height) : cameras[view];
-}

@@ -13,12 +13,6 @@ export const isSmooth = (length: number): boolean => hasOnly([2, 3, 5, 7], lengt
 /** Whether butterflies alone can transform this length. Any other takes a convolution. */
 export const hasButterflies = (length: number): boolean => hasOnly(PRIMES, length);
 
-export function largestSmoothUpTo(limit: number): number {
-  let length = Math.floor(limit);
-  while (length > 1 && !isSmooth(length)) length--;
-  return length;
-}
-
 /** The length of Bluestein's cyclic convolution. The chirp is even, so its two ends may share a place. */
 export function convolutionLength(length: number): number {
   return Math.min(...[1, 3, 5].map((odd) => odd * 2 ** Math.max(0, Math.ceil(Math.log2((2 * length - 2) / odd)))));

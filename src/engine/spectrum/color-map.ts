@@ -1,18 +1,30 @@
-/**
- * In sRGB from 0 to 255, evenly spaced. Oklab lightness rises in equal steps from 0.12 to 0.98 as the hue turns from
- * indigo to yellow, so that equal steps in decibels look equal, in grey and to colour-blind eyes too.
- */
-export const SPECTRUM_COLORS: readonly (readonly [number, number, number])[] = [
-  [4, 5, 13],
-  [23, 20, 66],
-  [66, 28, 115],
-  [125, 38, 132],
-  [189, 53, 113],
-  [233, 94, 81],
-  [248, 152, 69],
-  [247, 208, 110],
-  [253, 250, 220],
-];
+import type { Size } from '../../geometry/raster-image.ts';
+import { decibels, roundingPower, type SpectrumColorMap } from '../../geometry/spectrum-settings.ts';
 
-/** The levels of the first and last colour. Rounding to 8 bits leaves noise near the lower one in a megapixel frame. */
-export const SPECTRUM_RANGE_DB = { low: -120, high: -40 } as const;
+export const COLOR_STOPS = 9;
+
+/** Evenly spaced stops. In the first two, Oklab lightness rises in equal steps, so equal steps in decibels look equal. */
+export const COLOR_MAPS: Readonly<Record<SpectrumColorMap, readonly string[]>> = {
+  ember: ['#04050d', '#171442', '#421c73', '#7d2684', '#bd3571', '#e95e51', '#f89845', '#f7d06e', '#fdfadc'],
+  ocean: ['#04050d', '#0e193d', '#143469', '#035984', '#018090', '#28a794', '#5ecd8b', '#b4e97b', '#fafdce'],
+  grey: ['#000000', '#202020', '#404040', '#606060', '#808080', '#9f9f9f', '#bfbfbf', '#dfdfdf', '#ffffff'],
+  /** Dark at zero, and equally light for equal values of either sign. */
+  diverging: ['#c3e2ff', '#5aa6f2', '#246cad', '#153758', '#090909', '#512910', '#a04f18', '#e4864e', '#fdd4be'],
+  /** One lightness all the way round, and the same colour at both ends. */
+  cyclic: ['#14bbc2', '#5eaceb', '#a497ea', '#d387c2', '#e68485', '#d8944d', '#a9ab4a', '#60bb83', '#14bbc2'],
+};
+
+/** Red, green and blue, from 0 to 255. */
+export const channelsOf = (stop: string): number[] => [1, 3, 5].map((at) => parseInt(stop.slice(at, at + 2), 16));
+
+/** The levels of the first and last colour. */
+export interface RangeDb {
+  readonly low: number;
+  readonly high: number;
+}
+
+/** Starts near the noise of rounding to 8 bits, which is weaker in each bin the more pixels there are. */
+export function pictureRangeDb({ width, height }: Size): RangeDb {
+  const low = 10 * Math.round(decibels(roundingPower(width * height)) / 10);
+  return { low, high: low + 80 };
+}

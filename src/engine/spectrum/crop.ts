@@ -1,14 +1,4 @@
-import { largestSmoothUpTo } from '../fft/factors.ts';
-
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
-
-/** The largest size within a frame whose sides have only the factors 2, 3, 5 and 7. */
-export function cropSize({ width, height }: Size): Size {
-  return { width: largestSmoothUpTo(width), height: largestSmoothUpTo(height) };
-}
+import type { Size } from '../../geometry/raster-image.ts';
 
 /** The top left corner of a centred crop. */
 export function cropOriginPx(crop: Size, frame: Size): [x: number, y: number] {

@@ -2,18 +2,28 @@ import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../geometry/random.ts';
 import { referenceDft, relativeL2Error } from '../fft/reference-dft.ts';
 import { DEVICE_KINDS, testBuffer, testGpu } from '../gpu/test-gpu.ts';
-import { SPECTRUM_COLORS, SPECTRUM_RANGE_DB } from './color-map.ts';
-import { cropSize } from './crop.ts';
-import { prepareSpectrumPainter } from './spectrum-painter.ts';
+import { channelsOf, COLOR_MAPS } from './color-map.ts';
+import { prepareSpectrumPainter, spectrumPixels } from './spectrum-painter.ts';
 import { Spectrum } from './spectrum.ts';
 
 const grid = ({ width, height }, at) =>
   Array.from({ length: width * height }, (_, i) => at(i % width, Math.floor(i / width)));
 const indexOfLargest = (values) => values.reduce((best, value, i) => (value > values[best] ? i : best), 0);
 
-function powerTwin(frame, colors, crop, window) {
+const WINDOWS = {
+  none: () => 1,
+  hann: (turn) => 1 - Math.cos(turn),
+  hamming: (turn) => 1 - (0.46 / 0.54) * Math.cos(turn),
+  blackman: (turn) => 1 - (0.5 * Math.cos(turn) - 0.08 * Math.cos(2 * turn)) / 0.42,
+};
+const RANGE_DB = { low: -120, high: -40 };
+const WHOLE = { view: 'modulus', colors: 'ember', zoom: { fx: 0, fy: 0, factor: 1 } };
+
+const powerOf = (bins) => Array.from({ length: bins.length / 2 }, (_, i) => bins[2 * i] ** 2 + bins[2 * i + 1] ** 2);
+
+function binsTwin(frame, colors, crop, window) {
   const [left, top] = [(frame.width - crop.width) >> 1, (frame.height - crop.height) >> 1];
-  const weight = (n, length) => (window === 'hann' ? 1 - Math.cos((2 * Math.PI * (n + 0.5)) / length) : 1) / length;
+  const weight = (n, length) => WINDOWS[window]((2 * Math.PI * (n + 0.5)) / length) / length;
   const windowed = grid(crop, (x, y) => {
     const [red, green, blue] = colors[(top + y) * frame.width + left + x];
     return [
@@ -21,8 +31,7 @@ function powerTwin(frame, colors, crop, window) {
       0,
     ];
   });
-  const dft = referenceDft(windowed.flat(), [crop.height, crop.width]);
-  return windowed.map((_, bin) => dft[2 * bin] ** 2 + dft[2 * bin + 1] ** 2);
+  return referenceDft(windowed.flat(), [crop.height, crop.width]);
 }
 
 /** Every bin adds itself to its nearest ring. */
@@ -43,63 +52,60 @@ describe.each(DEVICE_KINDS)('spectrum at $kind', async (options) => {
   const texture = (size) =>
     gpu.memory.createTexture({ label: 'picture', owner: 'test', ...size, format: 'rgba8unorm', usage });
 
-  async function analyse(frame, colors, window) {
+  async function analyse(frame, colors, window, crop) {
     const picture = texture(frame);
     const texels = Uint8Array.from(colors.flatMap((color) => [...color, 255]));
     gpu.device.queue.writeTexture({ texture: picture.raw }, texels, { bytesPerRow: 4 * frame.width }, frame);
-    const spectrum = await Spectrum.prepare(gpu, cropSize(frame));
+    const spectrum = await Spectrum.prepare(gpu, crop);
     const radial = await gpu.submit('spectrum', (recorder) => {
       spectrum.transform(recorder, picture, window);
       return spectrum.readRadialPower(recorder);
     });
-    const power = new Float32Array(await gpu.read(spectrum.power));
+    const bins = new Float32Array(await gpu.read(spectrum.bins));
     spectrum.release();
-    return { crop: spectrum.crop, power, radial };
+    return { bins, radial };
   }
 
-  async function paint(crop, power, side) {
+  const planeOf = (size, bins) => ({
+    ...size,
+    bins: testBuffer(gpu, Float32Array.from(bins.flat())),
+    rangeDb: RANGE_DB,
+  });
+
+  async function paint(crop, power, side, look = WHOLE) {
     const painter = await prepareSpectrumPainter(gpu, 'rgba8unorm');
     const target = texture({ width: side, height: side });
     const bytes = await gpu.submit('paint', (recorder) => {
-      painter(recorder, { crop, power: testBuffer(gpu, Float32Array.from(power)) }, target.raw);
+      painter(
+        recorder,
+        planeOf(
+          crop,
+          power.map((value) => [0, Math.sqrt(value)]),
+        ),
+        look,
+        target.raw,
+      );
       return recorder.readTexture(target);
     });
     return grid(target.raw, (x, y) => [...new Uint8Array(bytes, 4 * (y * side + x), 3)]);
   }
 
   test.each([
-    [{ width: 94, height: 47 }, 'hann'],
-    [{ width: 38, height: 143 }, 'none'],
-    [{ width: 64, height: 32 }, 'hann'],
+    [{ width: 67, height: 37 }, 'hann', { width: 64, height: 32 }],
+    [{ width: 64, height: 32 }, 'blackman'],
+    [{ width: 64, height: 32 }, 'hamming'],
+    [{ width: 10, height: 21 }, 'none'],
     [{ width: 1, height: 1 }, 'none'],
-  ])('power and radial power of %j under the window %s equal their CPU twins', async (frame, window) => {
+  ])('bins and radial power of %j under the window %s equal their CPU twins', async (frame, window, crop = frame) => {
     const random = seededRandom(frame.width);
     const colors = grid(frame, () => [0, 0, 0].map(() => Math.floor(256 * random())));
-    const { crop, power, radial } = await analyse(frame, colors, window);
-    const expected = powerTwin(frame, colors, crop, window);
-    expect(relativeL2Error(power.map(Math.sqrt), expected.map(Math.sqrt))).toBeLessThan(1e-6);
-    const rings = radialTwin(expected, crop);
+    const { bins, radial } = await analyse(frame, colors, window, crop);
+    const expected = binsTwin(frame, colors, crop, window);
+    expect(relativeL2Error(bins, expected)).toBeLessThan(1e-6);
+    const rings = radialTwin(powerOf(expected), crop);
     expect(radial.power.length).toBe(rings.length);
     rings.forEach((mean, ring) => expect(radial.power[ring] / mean, `ring ${ring}`).toBeCloseTo(1, 3));
   });
-
-  test.each(['hann', 'none'])(
-    "a grating's peak is at its frequency and has its amplitude, under the window %s",
-    async (window) => {
-      const frame = { width: 123, height: 81 };
-      const colors = grid(frame, (x, y) =>
-        Array(3).fill(Math.round(255 * (0.5 + 0.4 * Math.cos(2 * Math.PI * (x / 5 + y / 9))))),
-      );
-      const { crop, power, radial } = await analyse(frame, colors, window);
-      expect(crop).toEqual({ width: 120, height: 81 });
-      // The first two rows, and the first two rings, hold the mean.
-      const peak = indexOfLargest(power.subarray(0, 40 * 120).fill(0, 0, 2 * 120));
-      expect([(peak % 120) / 120, Math.floor(peak / 120) / 81]).toEqual([1 / 5, 1 / 9]);
-      expect(Math.sqrt(power[peak])).toBeCloseTo(0.2, 2);
-      const frequency = radial.frequencies[indexOfLargest(radial.power.fill(0, 0, 2))];
-      expect(Math.abs(frequency - Math.hypot(1 / 5, 1 / 9))).toBeLessThan(1 / 81);
-    },
-  );
 
   test('the picture is centred, and a peak of one bin survives reduction wherever it is', async () => {
     const crop = { width: 210, height: 125 };
@@ -123,16 +129,41 @@ describe.each(DEVICE_KINDS)('spectrum at $kind', async (options) => {
   });
 
   test('a level has the colour that the legend gives it, reduced or enlarged', async () => {
-    const { low, high } = SPECTRUM_RANGE_DB;
+    const { low, high } = RANGE_DB;
     const crop = { width: 50, height: 7 };
-    for (const [stop, color] of SPECTRUM_COLORS.entries()) {
-      const db = low + ((high - low) * stop) / (SPECTRUM_COLORS.length - 1);
+    for (const [stop, color] of COLOR_MAPS.ember.map(channelsOf).entries()) {
+      const db = low + ((high - low) * stop) / (COLOR_MAPS.ember.length - 1);
       const pixels = await paint(
         crop,
         grid(crop, () => 10 ** (db / 10)),
         16,
       );
       expect(new Set(pixels.map(String))).toEqual(new Set([String(color)]));
+    }
+  });
+
+  test('zoomed in on a bin, the picture has it in the middle', async () => {
+    const crop = { width: 40, height: 25 };
+    const power = grid(crop, (x, y) => (x === 10 && y === 20 ? 1e-4 : 0));
+    const pixels = await paint(crop, power, 5, { ...WHOLE, zoom: { fx: 0.25, fy: -0.2, factor: 8 } });
+    expect(indexOfLargest(pixels.map(([red]) => red))).toBe(12);
+  });
+
+  test('each view shows its part of a bin, exported in the order of fftshift', async () => {
+    // Of -40 and -80 dB: at the ends of the range, and in its middle.
+    const bins = [
+      [1e-2, 0],
+      [0, 1e-4],
+      [0, -1e-2],
+      [-1e-4, 1e-30],
+    ];
+    const stops = { modulus: [8, 4, 8, 4], phase: [2, 8, 4, 6], real: [4, 2, 8, 4], imaginary: [0, 4, 4, 6] };
+    for (const [view, expected] of Object.entries(stops)) {
+      const { pixels } = await spectrumPixels(gpu, planeOf({ width: 4, height: 1 }, bins), { view, colors: 'grey' });
+      expect(
+        expected.map((_, x) => Math.round((8 * pixels[4 * x]) / 255)),
+        view,
+      ).toEqual(expected);
     }
   });
 

@@ -1,3 +1,5 @@
+import type { Size } from '../../geometry/raster-image.ts';
+import { SPECTRUM_WINDOWS, type RadialPower, type SpectrumWindow } from '../../geometry/spectrum-settings.ts';
 import { Fft } from '../fft/fft.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
@@ -5,29 +7,21 @@ import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { linkShader } from '../gpu/shader-source.ts';
-import { cropOriginPx, fitsWithin, type Size } from './crop.ts';
-import { SPECTRUM_WINDOWS, windowWeights, type SpectrumWindow } from './window.ts';
+import { cropOriginPx, fitsWithin } from './crop.ts';
+import { windowWeights } from './window.ts';
 
-/** The mean power on rings around frequency zero. */
-export interface RadialPower {
-  /** Of each ring, in cycles per pixel, from 0 to 0.5. */
-  readonly frequencies: number[];
-  /** The squared modulus. Flat white has 1 at frequency zero. */
-  readonly power: number[];
-}
-
-const OWNER = 'spectrum';
+export const OWNER = 'spectrum';
 
 interface Parts {
   readonly fft: Fft;
   readonly radialKernel: Kernel;
 }
 
-/** The power spectrum of the luminance of a centred crop of one size. */
+/** The spectrum of the luminance of pictures of one size, or of the middle of larger ones. */
 export class Spectrum {
   readonly crop: Size;
-  /** An f32 for each bin of the last transform, in rows, with frequency zero first. */
-  readonly power: BufferHandle;
+  /** A vec2f for each bin of the last transform, in rows, with frequency zero first. */
+  readonly bins: BufferHandle;
   readonly #parts: Parts;
   readonly #ringCount: number;
   readonly #rings: BufferHandle;
@@ -45,7 +39,7 @@ export class Spectrum {
     const create = (label: string, size: number): BufferHandle =>
       this.#held.add(gpu.memory.createBuffer({ label, owner: OWNER, size }));
     try {
-      this.power = create('spectrum power', 4 * width * height);
+      this.bins = create('spectrum bins', 8 * width * height);
       this.#rings = create('radial power', 4 * this.#ringCount);
       this.#scratch = parts.fft.scratchSizes.map((size) => create('spectrum scratch', size));
       this.#weights = new Map(
@@ -60,26 +54,25 @@ export class Spectrum {
     }
   }
 
-  /** Compiles for a size that `cropSize` gave. */
   static async prepare(gpu: Gpu, crop: Size): Promise<Spectrum> {
-    const [load, store, radialKernel] = await Promise.all([
+    const [load, radialKernel] = await Promise.all([
       linkShader({ name: 'spectrum/load_luminance', constants: { WIDTH: `${crop.width}u` } }),
-      linkShader({ name: 'spectrum/store_power' }),
       gpu.kernels.compute({ name: 'spectrum/radial_power' }),
     ]);
-    const fft = await Fft.prepare(gpu, { lengths: [crop.height, crop.width], load, store }, { owner: OWNER });
+    const fft = await Fft.prepare(gpu, { lengths: [crop.height, crop.width], load }, { owner: OWNER });
     return new Spectrum(gpu, crop, { fft, radialKernel });
   }
 
-  /** Fills `power` from a colour texture that the crop fits within. */
+  /** Fills `bins` from a colour texture that the crop fits within. */
   transform(recorder: Recorder, picture: TextureHandle, window: SpectrumWindow): void {
-    const { crop, power } = this;
+    const { crop, bins } = this;
     if (!fitsWithin(crop, picture.raw)) {
       throw new RangeError(`"${picture.label}" is smaller than the spectrum's crop of ${crop.width} × ${crop.height}`);
     }
     recorder.stage('FFT');
     this.#parts.fft.record(recorder, {
-      bindings: { picture, originPx: cropOriginPx(crop, picture.raw), weights: this.#weights.get(window), power },
+      bindings: { picture, originPx: cropOriginPx(crop, picture.raw), weights: this.#weights.get(window) },
+      output: bins,
       scratch: this.#scratch,
     });
   }
@@ -88,7 +81,7 @@ export class Spectrum {
   readRadialPower(recorder: Recorder): Promise<RadialPower> {
     const { width, height } = this.crop;
     recorder.stage('radial power');
-    const bindings = { power: this.power, size: [width, height], rings: this.#rings };
+    const bindings = { bins: this.bins, size: [width, height], rings: this.#rings };
     recorder.dispatch(this.#parts.radialKernel, bindings, [this.#ringCount, 1]);
     return recorder.read(this.#rings).then((bytes) => {
       const power = Array.from(new Float32Array(bytes));

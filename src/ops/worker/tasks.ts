@@ -1,9 +1,12 @@
 import type { AssetFiles, SourceFile } from '../../formats/source.ts';
 import type { Model } from '../../geometry/model.ts';
+import type { RasterImage } from '../../geometry/raster-image.ts';
 import type { exportModel } from '../export-model.ts';
 import { openAsset } from '../open.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
+import { findPeaks, type Peak, type PeakSearch } from '../spectrum/peaks.ts';
+import { trueResolution, type ResolutionTask, type TrueResolution } from '../spectrum/resolution.ts';
 
 export type ReportProgress = (share: number) => void;
 
@@ -13,6 +16,9 @@ export const TASKS = {
   export: async (task: Parameters<typeof exportModel>): Promise<Blob> =>
     (await import('../export-model.ts')).exportModel(...task),
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
+  peaks: async (search: PeakSearch): Promise<Peak[]> => findPeaks(search),
+  resolution: async (task: ResolutionTask): Promise<TrueResolution> => trueResolution(task),
+  png: async (image: RasterImage): Promise<Blob> => (await import('../../formats/png/write.ts')).writePng(image),
   remeshSource: async (task: SourceTask): Promise<SourceOutcome> =>
     (await import('../remesh/tasks.ts')).runSourceTask(task),
   remeshResult: async (task: ResultTask, onProgress: ReportProgress): Promise<ResultOutcome> =>

@@ -50,7 +50,7 @@ function SidePanel({ name, openPx, minPx, closedPx = 0, children }: SidePanelPro
 
 export function Layout({ tree, stage, dock, inspector }: Record<PanelName | 'stage', ReactNode>): ReactNode {
   const [roomy] = useState(innerWidth >= 1100);
-  const [dockPx] = useState(Math.min(300, 0.4 * innerHeight));
+  const [dockPx] = useState(Math.min(360, 0.4 * innerHeight));
   return (
     <main className="layout">
       <Group orientation="horizontal">

@@ -1,41 +1,64 @@
-import type { SpectrumReading } from '../../workbench/spectrum-store.ts';
+import { create } from 'zustand';
+import type { Size } from '../../geometry/raster-image.ts';
+import { decibels } from '../../geometry/spectrum-settings.ts';
 
-/** What the pointer is on: a bin of the picture, or a ring of the plot, which has no angle. */
+/** What one sample of the source measures. */
+export interface Scale {
+  readonly unit: string;
+  readonly spacing: number;
+}
+
+export const PIXELS: Scale = { unit: 'px', spacing: 1 };
+
+/** In cycles per sample, with y down. */
+export interface Frequency {
+  readonly fx: number;
+  readonly fy: number;
+}
+
+/** What the pointer is on: a bin of the picture, or a ring of a plot. */
 export interface Probe {
-  /** In cycles per pixel. */
+  /** In cycles per sample. */
   readonly frequency: number;
-  /** Of the wave's direction, anticlockwise from the horizontal, from 0 up to 180. */
-  readonly degrees?: number;
+  readonly bin?: Frequency;
 }
 
-/** The bin at a point of the picture, given from 0 to 1 from its top left corner. */
-export function probeAt(x: number, y: number, { width, height }: Pick<SpectrumReading, 'width' | 'height'>): Probe {
-  const right = Math.round((x - 0.5) * width) / width;
-  const up = Math.round((0.5 - y) * height) / height;
-  const frequency = Math.hypot(right, up);
-  return frequency === 0
-    ? { frequency }
-    : { frequency, degrees: ((Math.atan2(up, right) * 180) / Math.PI + 180) % 180 };
-}
+/** The picture, the plots and the read-out all follow it. */
+export const useProbe = create<{ readonly probe?: Probe }>(() => ({}));
+export const setProbe = (probe: Probe | undefined): void => useProbe.setState({ probe });
 
-/** None in the picture's corners, which lie outside the last ring. */
-export function ringOf({ frequency }: Probe, { width, height, power }: SpectrumReading): number | undefined {
-  const ring = Math.round(frequency * Math.min(width, height));
-  return ring < power.length ? ring : undefined;
+export function probeAt({ fx, fy }: Frequency, { width, height }: Size): Probe {
+  const bin = { fx: Math.round(fx * width) / width, fy: Math.round(fy * height) / height };
+  return { frequency: Math.hypot(bin.fx, bin.fy), bin };
 }
-
-export const decibels = (power: number): number => 10 * Math.log10(power);
 
 /** With a true minus sign. */
 export const signed = (value: number | string): string => String(value).replace('-', '−');
+export const short = (value: number): string => signed(Number(value.toPrecision(3)));
 
-export function probeFacts(probe: Probe | undefined, reading: SpectrumReading | undefined): [string, string][] {
-  const ring = probe && reading && ringOf(probe, reading);
-  const db = reading && ring !== undefined ? decibels(reading.power[ring]) : NaN;
+export const levelText = (power: number | undefined): string =>
+  power ? `${signed(decibels(power).toFixed(1))} dB` : '–';
+
+/** Of a wave's direction, anticlockwise from the horizontal, from 0 up to 180. */
+export const angleText = ({ fx, fy }: Frequency): string =>
+  `${(((Math.atan2(-fy, fx) * 180) / Math.PI + 360) % 180).toFixed(1)}°`;
+
+/** `value` is the bin's real and imaginary part. A ring has a mean power instead. */
+export function probeFacts(
+  { frequency, bin }: Probe,
+  { unit, spacing }: Scale,
+  { value, ringPower }: { value?: ArrayLike<number>; ringPower?: number },
+): [string, string][] {
+  const wave: [string, string][] = [
+    ['Frequency', `${short(frequency / spacing)} cycles/${unit}`],
+    ['Wavelength', frequency > 0 ? `${short(spacing / frequency)} ${unit}` : '–'],
+  ];
+  if (!bin) return ringPower === undefined ? wave : [...wave, ['Ring power', levelText(ringPower)]];
+  const power = value && value[0] ** 2 + value[1] ** 2;
   return [
-    ['Frequency', probe ? `${Number(probe.frequency.toPrecision(3))} cycles/px` : '–'],
-    ['Wavelength', probe?.frequency ? `${Number((1 / probe.frequency).toPrecision(3))} px` : '–'],
-    ['Angle', probe?.degrees === undefined ? '–' : `${probe.degrees.toFixed(1)}°`],
-    ['Ring power', Number.isFinite(db) ? `${signed(db.toFixed(1))} dB` : '–'],
+    ...wave,
+    ['Angle', frequency > 0 ? angleText(bin) : '–'],
+    ['Power', levelText(power)],
+    ['Phase', power ? `${signed(Math.round((Math.atan2(value[1], value[0]) * 180) / Math.PI))}°` : '–'],
   ];
 }

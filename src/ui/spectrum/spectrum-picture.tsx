@@ -1,76 +1,142 @@
 import { useEffect, useRef, type PointerEvent, type ReactNode } from 'react';
-import { LiveSpectrum, SPECTRUM_COLORS, SPECTRUM_RANGE_DB } from '../../workbench/spectrum-live.ts';
-import { spectrumStore } from '../../workbench/spectrum-store.ts';
-import { probeAt, signed, type Probe } from './probe.ts';
+import { useStore } from 'zustand';
+import type { SpectrumView } from '../../geometry/spectrum-settings.ts';
+import { attachSpectrumCanvas, COLOR_MAPS } from '../../workbench/spectrum-plane.ts';
+import { spectrumStore, WHOLE_SPECTRUM } from '../../workbench/spectrum-store.ts';
+import { probeAt, setProbe, short, signed, useProbe, type Frequency, type Scale } from './probe.ts';
+import { frequencyAt, panned, zoomed, type Point } from './zoom.ts';
 
-const FREQUENCY_TICKS = [-0.5, -0.25, 0, 0.25, 0.5];
-const { low, high } = SPECTRUM_RANGE_DB;
-const LEVEL_TICKS = [0, 0.25, 0.5, 0.75, 1].map((share) => low + share * (high - low));
-const GRADIENT = `linear-gradient(to top, ${SPECTRUM_COLORS.map((color) => `rgb(${color.join(' ')})`).join(', ')})`;
+export const VIEW_NAMES: Readonly<Record<SpectrumView, string>> = {
+  modulus: 'Log modulus',
+  phase: 'Phase',
+  real: 'Real',
+  imaginary: 'Imaginary',
+};
+
+const WHEEL_PX_PER_DOUBLING = 200;
 
 /** Evenly spaced, from the left or from the bottom. */
-function Ticks({ side, values }: { side: 'left' | 'bottom' | 'right'; values: readonly number[] }): ReactNode {
+function Ticks({ side, labels }: { side: 'left' | 'bottom' | 'right'; labels: readonly string[] }): ReactNode {
   return (
     <div className={`spectrum-ticks spectrum-ticks-${side}`} aria-hidden>
-      {values.map((value) => (
-        <span key={value}>{signed(value)}</span>
+      {labels.map((label, index) => (
+        <span key={index}>{label}</span>
       ))}
     </div>
   );
 }
 
-export interface ProbeProps {
-  readonly probe: Probe | undefined;
-  readonly onProbe: (probe: Probe | undefined) => void;
+/** From the bottom. The real and imaginary parts are logarithmic to either side of zero. */
+function legendLabels(view: SpectrumView, { low, high }: { low: number; high: number }): string[] {
+  if (view === 'phase') return [-180, -90, 0, 90, 180].map((degrees) => `${signed(degrees)}°`);
+  if (view === 'modulus') return [0, 1, 2, 3, 4].map((step) => `${short(low + (step * (high - low)) / 4)} dB`);
+  const [half, full] = [(low + high) / 2, high].map((db) => signed((10 ** (db / 20)).toExponential(0)));
+  return [`−${full}`, `−${half}`, '0', half, full];
 }
 
-/** The spectrum runs for as long as this is mounted. */
-export function SpectrumPicture({ probe, onProbe }: ProbeProps): ReactNode {
+function Legend(): ReactNode {
+  const { view, colors, plane } = useStore(spectrumStore);
+  const labels = plane ? legendLabels(view, plane.rangeDb) : [];
+  return (
+    <>
+      <div
+        className="spectrum-legend"
+        role="img"
+        aria-label={plane ? `Colours from ${labels[0]} to ${labels.at(-1)}` : 'Colours'}
+        style={{ background: `linear-gradient(to top, ${COLOR_MAPS[colors[view]].join(', ')})` }}
+      />
+      <Ticks side="right" labels={labels} />
+    </>
+  );
+}
+
+function pointOf(canvas: Element, { clientX, clientY }: { clientX: number; clientY: number }): Point {
+  const { left, top, width, height } = canvas.getBoundingClientRect();
+  return [(clientX - left) / width, (clientY - top) / height];
+}
+
+export interface PictureProps {
+  readonly scale: Scale;
+  /** With it, dragging paints, and panning takes Shift or another button. */
+  readonly onPaint?: (at: Frequency) => void;
+}
+
+export function SpectrumPicture({ scale, onPaint }: PictureProps): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
+  const last = useRef<Point>([0, 0]);
+  const view = useStore(spectrumStore, (state) => state.view);
+  const zoom = useStore(spectrumStore, (state) => state.zoom);
+  const { probe } = useProbe();
 
   useEffect(() => {
-    const live = new LiveSpectrum(canvas.current!);
-    const observer = new ResizeObserver(([{ contentRect }]) => live.resize(contentRect.width * devicePixelRatio));
-    observer.observe(canvas.current!);
+    const element = canvas.current!;
+    const attached = attachSpectrumCanvas(element);
+    const observer = new ResizeObserver(([{ contentRect }]) => attached.resize(contentRect.width * devicePixelRatio));
+    observer.observe(element);
+    // React's own wheel listeners are passive, and could not keep the dock from scrolling.
+    const onWheel = (event: WheelEvent): void => {
+      event.preventDefault();
+      const times = 2 ** (-event.deltaY / WHEEL_PX_PER_DOUBLING);
+      spectrumStore.setState((state) => ({ zoom: zoomed(state.zoom, times, pointOf(element, event)) }));
+    };
+    element.addEventListener('wheel', onWheel, { passive: false });
     return () => {
+      element.removeEventListener('wheel', onWheel);
       observer.disconnect();
-      live.stop();
+      attached.detach();
+      setProbe(undefined);
     };
   }, []);
 
-  const follow = ({ currentTarget, clientX, clientY }: PointerEvent): void => {
-    const { reading } = spectrumStore.getState();
-    const { left, top, width, height } = currentTarget.getBoundingClientRect();
-    onProbe(reading && probeAt((clientX - left) / width, (clientY - top) / height, reading));
+  const follow = (event: PointerEvent): void => {
+    const [point, from] = [pointOf(event.currentTarget, event), last.current];
+    last.current = point;
+    const dragging = event.currentTarget.hasPointerCapture(event.pointerId);
+    const painting = dragging && onPaint && event.buttons === 1 && !event.shiftKey;
+    if (dragging && !painting) {
+      spectrumStore.setState((state) => ({ zoom: panned(state.zoom, [point[0] - from[0], point[1] - from[1]]) }));
+    }
+    const { plane, zoom: shown } = spectrumStore.getState();
+    if (!plane || point.some((share) => share < 0 || share > 1)) return setProbe(undefined);
+    setProbe(probeAt(frequencyAt(shown, point), plane));
+    if (painting) onPaint(frequencyAt(shown, point));
   };
 
+  const press = (event: PointerEvent): void => {
+    event.currentTarget.setPointerCapture(event.pointerId);
+    last.current = pointOf(event.currentTarget, event);
+    follow(event);
+  };
+
+  const ticks = (middle: number): string[] =>
+    [-0.5, 0, 0.5].map((share) => short(Number((middle + share / zoom.factor).toFixed(3)) / scale.spacing));
+  const percent = (frequency: number): number => 100 * frequency * zoom.factor;
   return (
     <figure className="spectrum-picture">
-      <figcaption>
-        <h3>Log modulus</h3>
-        <span className="hint">cycles/px</span>
-      </figcaption>
-      <Ticks side="left" values={FREQUENCY_TICKS} />
+      <Ticks side="left" labels={ticks(-zoom.fy)} />
       <div className="spectrum-square">
         <canvas
           ref={canvas}
           role="img"
-          aria-label="Log modulus"
-          onPointerDown={follow}
+          aria-label={VIEW_NAMES[view]}
+          onPointerDown={press}
           onPointerMove={follow}
-          onPointerLeave={() => onProbe(undefined)}
+          onPointerLeave={() => setProbe(undefined)}
+          onDoubleClick={() => onPaint ?? spectrumStore.setState({ zoom: WHOLE_SPECTRUM })}
         />
-        {probe && <div className="spectrum-ring" style={{ width: `${200 * probe.frequency}%` }} />}
+        {probe && (
+          <div
+            className="spectrum-ring"
+            style={{
+              left: `${50 - percent(zoom.fx)}%`,
+              top: `${50 - percent(zoom.fy)}%`,
+              width: `${2 * percent(probe.frequency)}%`,
+            }}
+          />
+        )}
       </div>
-      <Ticks side="bottom" values={FREQUENCY_TICKS} />
-      <span className="spectrum-unit hint">dB</span>
-      <div
-        className="spectrum-legend"
-        role="img"
-        aria-label={`Colours from ${low} to ${high} dB`}
-        style={{ background: GRADIENT }}
-      />
-      <Ticks side="right" values={LEVEL_TICKS} />
+      <Ticks side="bottom" labels={ticks(zoom.fx)} />
+      <Legend />
     </figure>
   );
 }

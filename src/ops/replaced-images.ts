@@ -1,0 +1,30 @@
+/**
+ * An asset may carry pictures that stand in for its own textures, as filters leave them. Each is named by the hash of
+ * the texture that it replaces, so this holds for every format, and whatever order a reader finds textures in.
+ */
+import { sha256 } from 'hash-wasm';
+import { readBytes } from '../formats/bytes/read.ts';
+import type { SourceFile } from '../formats/source.ts';
+import type { EncodedImage } from '../geometry/material.ts';
+
+const FOLDER = '.tessera/replaced/';
+
+const isReplacement = ({ path }: SourceFile): boolean => path.startsWith(FOLDER);
+
+/** Where an asset keeps the PNG that stands in for this texture. */
+export async function replacementPath(image: EncodedImage): Promise<string> {
+  return image.replacementPath ?? `${FOLDER}${await sha256(image.bytes)}.png`;
+}
+
+export async function withReplacements(
+  images: readonly EncodedImage[],
+  files: readonly SourceFile[],
+): Promise<readonly EncodedImage[]> {
+  if (!files.some(isReplacement)) return images;
+  const replace = async (image: EncodedImage): Promise<EncodedImage> => {
+    const path = await replacementPath(image);
+    const file = files.find((candidate) => candidate.path === path);
+    return file ? { ...image, mimeType: 'image/png', bytes: await readBytes(file.blob), replacementPath: path } : image;
+  };
+  return Promise.all(images.map(replace));
+}
