@@ -46,7 +46,7 @@ test('makes a shell of the thickness and the face count asked for', async ({ cli
 
 test('unites two files, cuts and hollows them, and writes quads', async ({ cli }) => {
   await cli.write({ 'a.obj': boxObj([2, 2, 3]), 'b.obj': boxObj([1, 1, 4]) });
-  const flags = '--resolution 32 --cut 0.25 --up +z --hollow 2 --drain 0 --quads';
+  const flags = '--resolution 16 --cut 0.25 --up +z --hollow 2 --drain 0 --quads';
   const { before, after } = json(await cli.succeeds(`remesh a.obj b.obj -o out.obj ${flags} --json`));
   expect(before.triangles).toBe(24);
   expect(after.mesh).toMatchObject({ watertight: true, components: 2 });

@@ -40,6 +40,8 @@ export class KernelCache {
   readonly #device: GPUDevice;
   readonly #adapterName: string;
   readonly #kernels = new Map<string, Promise<Kernel<unknown>>>();
+  /** Those of `shaders/` that kernels are waiting for, so that a file's entry points share one link and one parse. */
+  readonly #linking = new Map<string, Promise<{ code: string; module: GPUShaderModule }>>();
   #nextId = 1;
 
   constructor(device: GPUDevice, adapterName: string) {
@@ -89,6 +91,24 @@ export class KernelCache {
     return kernel;
   }
 
+  #sharedModule(request: ShaderRequest): Promise<{ code: string; module: GPUShaderModule }> {
+    if (request.code !== undefined) return this.#createModule(request);
+    const key = JSON.stringify([request.name, request.conditions, request.constants]);
+    const module = this.#linking.get(key) ?? this.#createModule(request).finally(() => this.#linking.delete(key));
+    this.#linking.set(key, module);
+    return module;
+  }
+
+  async #createModule(request: ShaderRequest): Promise<{ code: string; module: GPUShaderModule }> {
+    const { name } = request;
+    const code = request.code ?? (await linkShader(request));
+    this.#device.pushErrorScope('validation');
+    const module = this.#device.createShaderModule({ label: name, code });
+    const moduleError = await this.#device.popErrorScope();
+    if (moduleError) throw new KernelCompileError(`${name} does not compile: ${moduleError.message}`);
+    return { code, module };
+  }
+
   async #compile<Pipeline extends GPUComputePipeline | GPURenderPipeline>(
     request: ShaderRequest,
     variant: string,
@@ -96,11 +116,7 @@ export class KernelCache {
     createPipeline: (module: GPUShaderModule, label: string) => Promise<Pipeline>,
   ): Promise<Kernel<Pipeline>> {
     const { name } = request;
-    const code = request.code ?? (await linkShader(request));
-    this.#device.pushErrorScope('validation');
-    const module = this.#device.createShaderModule({ label: name, code });
-    const moduleError = await this.#device.popErrorScope();
-    if (moduleError) throw new KernelCompileError(`${name} does not compile: ${moduleError.message}`);
+    const { code, module } = await this.#sharedModule(request);
     const pipeline = await createPipeline(module, `${name}:${entries[0]}`).catch((error: unknown) => {
       throw new KernelCompileError(`${name} does not compile: ${String(error)}`, { cause: error });
     });

@@ -42,6 +42,8 @@ export function cornerOf({ bricks: [width, height] }: Grid, key: number, within:
 
 export function toVoxels({ origin, voxelSize }: Grid, positions: Float32Array): Float32Array<ArrayBuffer> {
   const voxels = new Float32Array(positions.length);
-  for (let i = 0; i < positions.length; i++) voxels[i] = (positions[i] - origin[i % 3]) / voxelSize;
+  origin.forEach((start, axis) => {
+    for (let i = axis; i < positions.length; i += 3) voxels[i] = (positions[i] - start) / voxelSize;
+  });
   return voxels;
 }

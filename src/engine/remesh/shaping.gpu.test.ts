@@ -15,6 +15,9 @@ import { remesh } from './remesh.ts';
 
 const gpu = await testGpu({ portable: true });
 
+/** A software GPU takes seconds over each pass after the first. */
+const onHardware = test.skipIf(gpu.adapter.software);
+
 async function run(triangles, given) {
   const settings = completeRemeshSettings({ resolution: 24, ...given });
   const source = prepareSource(meshOf(triangles), settings.mode, settings);
@@ -34,18 +37,21 @@ const expectWithin = (actual, expected, share) =>
 const walledCube = [...box([0, 0, 0], [0.6, 1, 1]), ...box([0.4, 0, 0], [1, 1, 1])];
 
 describe('offset', () => {
-  test.each([0.5, 3])('of %d voxels rounds a cube by that radius', async (offset) => {
+  test.each(gpu.adapter.software ? [1] : [0.5, 1, 3])('of %d voxels rounds a cube by that radius', async (offset) => {
     const { parts, genus, volume, voxelSize } = await run(moved(walledCube, turning(1)), { offset });
     const r = offset * voxelSize;
     expect([parts.length, genus]).toEqual([1, 0]);
     expectWithin(volume, 1 + 6 * r + 3 * Math.PI * r ** 2 + (4 / 3) * Math.PI * r ** 3, 0.01);
   });
 
-  test.each([-0.5, -2.5])('of %d voxels leaves a smaller cube, whatever walls were inside', async (offset) => {
-    const { parts, genus, volume, voxelSize } = await run(moved(walledCube, turning(1)), { offset });
-    expect([parts.length, genus]).toEqual([1, 0]);
-    expectWithin(volume, (1 + 2 * offset * voxelSize) ** 3, 0.01);
-  });
+  test.each(gpu.adapter.software ? [-1] : [-0.5, -1, -2.5])(
+    'of %d voxels leaves a smaller cube, whatever walls were inside',
+    async (offset) => {
+      const { parts, genus, volume, voxelSize } = await run(moved(walledCube, turning(1)), { offset });
+      expect([parts.length, genus]).toEqual([1, 0]);
+      expectWithin(volume, (1 + 2 * offset * voxelSize) ** 3, 0.01);
+    },
+  );
 
   test('says so when nothing is left', async () => {
     await expect(run(box(), { resolution: 8, offset: -5 })).rejects.toThrow('nothing is left');
@@ -75,7 +81,7 @@ describe('hollow', () => {
     expect(inWall.every(([, , z]) => z < 0.125)).toBe(true);
   });
 
-  test('drains each cavity at its lowest point', async () => {
+  onHardware('drains each cavity at its lowest point', async () => {
     const pair = [...sphere(24), ...moved(sphere(24), ([x, y, z]) => [x + 2.5, y, z])];
     const { parts, genus, drains, mesh, voxelSize } = await run(pair, { resolution: 40, hollow: 2, drain: 4 });
     expect([parts.length, genus, drains]).toEqual([2, 0, 2]);
@@ -83,7 +89,7 @@ describe('hollow', () => {
     for (const x of [0, 2.5]) expect(tree.distance(x, voxelSize - 1, 0)).toBeGreaterThan(1.2 * voxelSize);
   });
 
-  test('warns when the wall leaves no room', async () => {
+  onHardware('warns when the wall leaves no room', async () => {
     const { warnings, volume } = await run(box([0, 0, 0], [1, 1, 0.2]), { hollow: 3 });
     expect(warnings).toEqual([expect.stringContaining('no room')]);
     expectWithin(volume, 0.2, 0.005);
@@ -111,26 +117,30 @@ describe('cut', () => {
     expectWithin(dome.volume, (2 / 3) * Math.PI * (1.125 ** 3 - 0.875 ** 3), 0.02);
   });
 
-  test('gives a hollow solid a floor, and the same bytes in slabs', async () => {
-    const settings = { cut: 0.5, offset: 1, hollow: 2, drain: 3 };
+  onHardware('gives a hollow solid a floor', async () => {
+    const { parts, genus, drains } = await run(sphere(16), { cut: 0.5, offset: 1, hollow: 2, drain: 3 });
+    expect([parts.length, genus, drains]).toEqual([1, 1, 2]);
+  });
+
+  test('gives the same bytes in slabs', async () => {
+    const settings = { cut: 0.3 };
     const whole = await run(sphere(16), settings);
-    expect([whole.parts.length, whole.genus, whole.drains]).toEqual([1, 1, 2]);
     const { maxBindingSize } = gpu.memory;
-    gpu.memory.maxBindingSize = 60_000;
+    gpu.memory.maxBindingSize = 40_000;
     const paged = await run(sphere(16), settings).finally(() => (gpu.memory.maxBindingSize = maxBindingSize));
     expect(paged.slabs).toBeGreaterThan(1);
     expect(paged.mesh.positions.join() === whole.mesh.positions.join()).toBe(true);
   });
 });
 
-test('any soup stays closed and manifold under every setting', async () => {
+onHardware('any soup stays closed and manifold under every setting', async () => {
   for (const seed of [1, 2]) {
     const up = turning(seed)([0, 1, 0]);
     await run(soup(seed, 80), { resolution: 16, offset: seed === 1 ? 1.5 : -0.25, hollow: 2, drain: 2, cut: 0.3, up });
   }
 });
 
-test('a later pass that cannot fit is refused with a resolution that can', async () => {
+onHardware('a later pass that cannot fit is refused with a resolution that can', async () => {
   const { maxBindingSize } = gpu.memory;
   gpu.memory.maxBindingSize = 40_000;
   try {

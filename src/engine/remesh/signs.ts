@@ -100,7 +100,7 @@ async function mapMask(
   input?: BufferHandle,
 ): Promise<BufferHandle> {
   const output = createMask(work, stage, kernel);
-  const cost = kernel === 'thin:findSheets' ? 256 : 8;
+  const cost = kernel === 'thin:findSheets' ? 64 : 8;
   await work.run({ kernel, items: stage.brickCount, cost }, { ...stage, input, output });
   return output;
 }

@@ -8,6 +8,7 @@ export interface Walk {
   readonly source: { readonly sourcePositions: BufferHandle; readonly sourceIndices: BufferHandle };
   readonly triangles: number;
   readonly rowStarts: BufferHandle;
+  /** At least their number. A row past the last one holds no corners. */
   readonly rows: number;
   /** The furthest that a pass may reach, in voxels. */
   readonly margin: number;
@@ -17,9 +18,18 @@ export interface Walk {
 
 const MAX_ROWS = 2 ** 31;
 
-/** Upper bounds on the sums of the triangles' longest extents and of their areas. */
-function measure(voxels: Float32Array, indices: Uint32Array): { extent: number; area: number } {
-  let [extent, area] = [0, 0];
+/** More than the `TOLERANCE` of `triangle.wesl` and the GPU's rounding together. */
+const SLACK = 0.003;
+
+/** Without a branch, which on a scan goes either way at random and would take most of the time. */
+const larger = (a: number, b: number): number => (a + b + Math.abs(a - b)) / 2;
+const extentOf = (u: number, v: number): number => (Math.abs(u) + Math.abs(v) + Math.abs(u - v)) / 2;
+
+/** Upper bounds on the number of rows and on the area. Knowing the first here saves a wait for the GPU's own count. */
+function measure(voxels: Float32Array, indices: Uint32Array, margin: number): { rows: number; area: number } {
+  const surplus = 2 * (margin + SLACK) + 1;
+  let rows = 0;
+  let area = 0;
   for (let i = 0; i < indices.length; i += 3) {
     const a = 3 * indices[i];
     const b = 3 * indices[i + 1];
@@ -30,10 +40,10 @@ function measure(voxels: Float32Array, indices: Uint32Array): { extent: number; 
     const vx = voxels[c] - voxels[a];
     const vy = voxels[c + 1] - voxels[a + 1];
     const vz = voxels[c + 2] - voxels[a + 2];
-    extent += Math.max(Math.abs(ux) + Math.abs(vx), Math.abs(uy) + Math.abs(vy), Math.abs(uz) + Math.abs(vz));
+    rows += Math.floor(larger(extentOf(ux, vx), larger(extentOf(uy, vy), extentOf(uz, vz))) + surplus);
     area += (Math.abs(uy * vz - uz * vy) + Math.abs(uz * vx - ux * vz) + Math.abs(ux * vy - uy * vx)) / 2;
   }
-  return { extent, area };
+  return { rows, area };
 }
 
 /** `sourcePositions` holds `voxels`. */
@@ -44,16 +54,17 @@ export async function prepareWalk(
   margin: number,
 ): Promise<Walk> {
   const triangles = indices.length / 3;
-  const { extent, area } = measure(voxels, indices);
-  const mostRows = extent + triangles * (2 * margin + 2);
-  if (mostRows > MAX_ROWS) throw new TooLargeError('2 billion rows of triangles', mostRows / MAX_ROWS);
+  // Sent first, so that it travels while the triangles are measured.
   const source = { sourcePositions, sourceIndices: work.upload('source triangles', indices) };
-  const { starts, total } = await work.count(
-    'row starts',
+  const counts = work.counts(triangles);
+  await work.run(
     { kernel: 'seed:countRows', items: triangles },
-    { ...source, walk: { triangles, margin, reach: margin } },
+    { ...source, counts, walk: { triangles, margin, reach: margin } },
   );
-  return { source, triangles, rowStarts: starts, rows: total, margin, rowWidth: area / total };
+  const rowStarts = await work.scan('row starts', counts, triangles);
+  const { rows, area } = measure(voxels, indices, margin);
+  if (rows > MAX_ROWS) throw new TooLargeError('2 billion rows of triangles', rows / MAX_ROWS);
+  return { source, triangles, rowStarts, rows, margin, rowWidth: area / rows };
 }
 
 export const walkBindings = ({ source, triangles, rowStarts, margin }: Walk, reach: number): Bindings => ({

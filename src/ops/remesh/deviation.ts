@@ -35,6 +35,6 @@ export function measureDeviation({ positions, indices }: TriangleMesh, source: T
   }
   const stride = 3 * Math.ceil(positions.length / 3 / VERTEX_SAMPLES);
   for (let i = 0; i < positions.length; i += stride)
-    maxError = Math.max(maxError, tree.distance(positions[i], positions[i + 1], positions[i + 2]));
+    maxError = tree.distanceAbove(positions[i], positions[i + 1], positions[i + 2], maxError);
   return { maxError, meanError: sum / (samples || 1) };
 }

@@ -61,6 +61,8 @@ export class TriangleTree {
   readonly #order: Uint32Array;
   /** Least x, y, z and greatest x, y, z. */
   readonly #boxes: Float32Array;
+  /** The triangle that answered the last query. It is a good first guess for a point nearby. */
+  #last = 0;
 
   constructor(mesh: TriangleMesh) {
     const { positions, indices } = mesh;
@@ -77,18 +79,38 @@ export class TriangleTree {
 
   /** To the nearest triangle that `accept` lets through, or `limit` if none is nearer than that. */
   distance(x: number, y: number, z: number, limit = Infinity, accept?: (triangle: number) => boolean): number {
+    return this.#nearest(x, y, z, 0, limit, accept);
+  }
+
+  /** The distance, or `floor` if that is more. The search ends at the first triangle so near. */
+  distanceAbove(x: number, y: number, z: number, floor: number): number {
+    return Math.max(floor, this.#nearest(x, y, z, floor, Infinity));
+  }
+
+  #nearest(
+    x: number,
+    y: number,
+    z: number,
+    floor: number,
+    limit: number,
+    accept?: (triangle: number) => boolean,
+  ): number {
     const boxes = this.#boxes;
-    let best = Infinity;
+    const guess = accept ? Infinity : triangleDistanceSquared(this.#mesh, this.#last, x, y, z);
+    let best = Number.isNaN(guess) ? Infinity : guess;
     const toBox = (node: number): number =>
       Math.max(0, boxes[6 * node] - x, x - boxes[6 * node + 3]) ** 2 +
       Math.max(0, boxes[6 * node + 1] - y, y - boxes[6 * node + 4]) ** 2 +
       Math.max(0, boxes[6 * node + 2] - z, z - boxes[6 * node + 5]) ** 2;
     const visit = (node: number, first: number, end: number, bound: number): void => {
-      if (bound >= best || bound >= limit * limit) return;
+      if (bound >= best || bound >= limit * limit || best <= floor * floor) return;
       if (end - first <= LEAF_SIZE) {
         for (let i = first; i < end; i++) {
           if (accept && !accept(this.#order[i])) continue;
-          best = Math.min(best, triangleDistanceSquared(this.#mesh, this.#order[i], x, y, z));
+          const squared = triangleDistanceSquared(this.#mesh, this.#order[i], x, y, z);
+          if (!(squared < best)) continue;
+          best = squared;
+          this.#last = this.#order[i];
         }
         return;
       }
