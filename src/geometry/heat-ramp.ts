@@ -8,3 +8,12 @@ export const HEAT_RAMP: readonly Vec3[] = [
   [0.97, 0.52, 0.16],
   [0.99, 0.95, 0.6],
 ];
+
+/** From no deviation to the most. It lies on a lit surface, so it changes in hue, which shading leaves alone. */
+export const DEVIATION_RAMP: readonly Vec3[] = [
+  [0.25, 0.42, 0.9],
+  [0.2, 0.72, 0.85],
+  [0.45, 0.8, 0.4],
+  [0.97, 0.82, 0.25],
+  [0.9, 0.2, 0.18],
+];

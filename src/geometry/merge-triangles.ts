@@ -26,6 +26,18 @@ export function reverseWinding(indices: Uint32Array): void {
   }
 }
 
+/** Only what `mergeTriangles` reads, for sending to a worker. */
+export function bareTriangles(model: Model): Model {
+  const primitives = model.primitives.map(({ kind, positions, indices, material, bounds: box }) => ({
+    kind,
+    positions,
+    indices,
+    material,
+    bounds: box,
+  }));
+  return { ...model, primitives, materials: [], images: [], splats: [] };
+}
+
 /** All placed triangles as one new mesh in model space, less `origin`, which is zero unless they lie far out. */
 export function mergeTriangles(model: Model): { mesh: TriangleMesh; origin: vec3.Vec3 } {
   const placed = model.placements

@@ -34,3 +34,8 @@ export function framingBounds(model: Model): bounds.Bounds {
   );
   return [...placed, ...model.splats.map((splats) => splats.coreBounds)].reduce(bounds.union, bounds.EMPTY);
 }
+
+export const hasTriangles = ({ primitives, placements }: Model): boolean =>
+  placements.some(
+    ({ primitive }) => primitives[primitive].kind === 'triangles' && primitives[primitive].indices.length > 0,
+  );

@@ -1,6 +1,7 @@
 import { currentScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore, type SessionState } from '../scene/session-store.ts';
 import { attachViewport, requestFrame, setViewportSize } from '../workbench/frames.ts';
+import { healthStore } from '../workbench/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
 import { watchCanvasSize } from './canvas-size.ts';
 import { ObjectTool } from './object-tool.ts';
@@ -26,6 +27,7 @@ export function mountViewport(canvas: HTMLCanvasElement): () => void {
   attachOnceNeeded();
   const subscriptions = [
     sceneStore.subscribe(attachOnceNeeded),
+    healthStore.subscribe(requestFrame),
     sessionStore.subscribe((now, before) => OVERLAY_STATE.some((key) => now[key] !== before[key]) && requestFrame()),
   ];
 

@@ -1,6 +1,7 @@
 import { resized } from '../geometry/camera.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { requestFrame, type ShownFrame, type Viewport } from '../workbench/frames.ts';
+import { shownFaults } from '../workbench/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
 import type { ObjectTool } from './object-tool.ts';
 import type { Compositor } from './overlays/compositor.ts';
@@ -26,7 +27,15 @@ export class Presenter implements Viewport {
     const { camera: pose, overlays, bvhLines } = sessionStore.getState();
     const textures = { color: frame.color.raw, depth: frame.depth.raw };
     const shapes = this.#tool.paint(camera);
-    this.#compositor.draw({ ...textures, camera, target: pose.target, overlays, bvhLines, shapes });
+    this.#compositor.draw({
+      ...textures,
+      camera,
+      target: pose.target,
+      overlays,
+      bvhLines,
+      faults: shownFaults(),
+      shapes,
+    });
   }
 
   async release(): Promise<void> {

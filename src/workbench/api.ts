@@ -1,21 +1,27 @@
 import type { AdapterSummary } from '../engine/gpu/device.ts';
 import type { SourceFile } from '../formats/source.ts';
 import type { Bounds } from '../geometry/bounds.ts';
+import type { FaultKind } from '../geometry/faults.ts';
 import type { UpAxis } from '../geometry/model.ts';
 import type { RemeshEstimate } from '../ops/remesh/estimate.ts';
 import type { SpectrumFilter } from '../geometry/spectrum-settings.ts';
+import type { HealthReport } from '../ops/health/check.ts';
+import type { DeviationFigures } from '../ops/health/deviation-map.ts';
 import type { CameraPose, NodeId, SceneDocument, SceneNode, Transform, ViewSettings } from '../scene/document.ts';
 import { currentScene, redo, undo } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo, type FrameStats, type MemoryStats } from '../scene/session-store.ts';
 import type { SharedLink } from '../storage/links/create-link.ts';
 import { setCamera } from './camera.ts';
+import { endComparison, type ComparisonView } from './compare-store.ts';
+import type { CompareOptions } from './compare.ts';
 import { currentDocument } from './document.ts';
 import { deleteNodes, renameNode, setVisible, setWireframe, transformNode } from './edit-node.ts';
 import { currentEngine } from './engine.ts';
 import { exportNode, type ExportFormat, type ExportOptions } from './export-node.ts';
 import { fitToScene } from './fit-to-scene.ts';
 import { frameNodes } from './framing.ts';
-import { idle } from './idle.ts';
+import type { HealthOptions } from './health.ts';
+import { idle, trackWork } from './idle.ts';
 import { memoryStats } from './memory.ts';
 import { newScene } from './new-scene.ts';
 import { nodeBounds, nodeInfo } from './node-bounds.ts';
@@ -63,6 +69,13 @@ export interface Tessera {
   /** Puts a watertight copy of a mesh, or one of several, in its place, and hides it. */
   remesh(ids: NodeId | readonly NodeId[], options?: RemeshOptions): Promise<RemeshReport>;
   estimateRemesh(ids: NodeId | readonly NodeId[], options?: RemeshOptions): Promise<RemeshEstimate>;
+  /** Checks a mesh for holes, non-manifold and flipped parts, intersections and thin walls. */
+  health(id: NodeId, options?: HealthOptions): Promise<HealthReport>;
+  /** Marks these kinds of fault in the viewport, in place of any marks before. */
+  highlight(id: NodeId, kinds: readonly FaultKind[]): Promise<void>;
+  /** Shows a result against its source in the viewport. A heat map also gives its figures. */
+  compare(id: NodeId, view: ComparisonView, options?: CompareOptions): Promise<DeviationFigures | undefined>;
+  endComparison(): void;
   /** Returns whether there was a step to undo. */
   undo(): boolean;
   redo(): boolean;
@@ -133,6 +146,10 @@ export const tessera: Tessera = {
   export: exportNode,
   remesh: (ids, options) => remeshNode(ids, options),
   estimateRemesh: estimateRemeshOf,
+  health: (id, options) => trackWork(import('./health.ts').then(({ checkNode }) => checkNode(id, options))),
+  highlight: (id, kinds) => trackWork(import('./health.ts').then(({ highlight }) => highlight(id, kinds))),
+  compare: (...given) => trackWork(import('./compare.ts').then(({ compare }) => compare(...given))),
+  endComparison,
   share: shareScene,
   undo,
   redo,

@@ -1,8 +1,9 @@
+import type { BvhInstance } from '../engine/bvh/scene-bvh.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import type { NodeId } from '../scene/document.ts';
-import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
-import { engineStore, type Engine } from './engine.ts';
+import { pickableObjects } from './compare-store.ts';
+import { engineStore, type Engine, type NodeObject } from './engine.ts';
 import { Follower } from './follower.ts';
 import { frameFollower, hasViewport } from './frames.ts';
 import { memoryFollower } from './memory.ts';
@@ -19,18 +20,20 @@ function objectOf(node: NodeId): number {
 
 export const nodeOfObject = (object: number): NodeId => objectNodes[object];
 
+export function instancesOf(objects: readonly NodeObject[]): BvhInstance[] {
+  return objects.flatMap(({ node, model, worldFromModel }) =>
+    model.meshes.placed.map(({ geometry, modelFromPrimitive }) => ({
+      geometry,
+      worldFromGeometry: mat4.multiply(worldFromModel, modelFromPrimitive),
+      object: objectOf(node),
+    })),
+  );
+}
+
 async function update(engine: Engine): Promise<void> {
   // Without a viewport nothing can be picked, so the command line does not pay for a BVH.
-  const objects = hasViewport() ? engine.objects(currentScene()) : [];
-  await engine.bvh.update(
-    objects.flatMap(({ node, model, worldFromModel }) =>
-      model.meshes.placed.map(({ geometry, modelFromPrimitive }) => ({
-        geometry,
-        worldFromGeometry: mat4.multiply(worldFromModel, modelFromPrimitive),
-        object: objectOf(node),
-      })),
-    ),
-  );
+  const objects = hasViewport() ? pickableObjects(engine) : [];
+  await engine.bvh.update(instancesOf(objects));
   const { bvhLevel: level, selection } = sessionStore.getState();
   const selected = objects.find(({ node, model }) => node === selection[0] && model.meshes.placed.length > 0);
   const object = selected && objectOf(selected.node);

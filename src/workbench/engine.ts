@@ -14,6 +14,8 @@ import { delay, trackWork } from './idle.ts';
 
 export interface NodeObject extends FrameObject {
   readonly node: NodeId;
+  /** It is a source of that node, shown in its place by a wipe. */
+  readonly standsIn?: boolean;
 }
 
 /** Calls on a lost device can fail a moment before the loss is announced. */
@@ -28,6 +30,8 @@ export class Engine {
   /** The viewport's. */
   readonly renderer: FrameRenderer;
   readonly bvh: SceneBvh;
+  /** Over what a wipe shows left of its divider. The first pick there fills it. */
+  readonly wipeBvh: SceneBvh;
   readonly models = new Map<AssetId, GpuModel>();
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -35,6 +39,7 @@ export class Engine {
     this.gpu = gpu;
     this.renderer = new FrameRenderer(gpu);
     this.bvh = new SceneBvh(gpu);
+    this.wipeBvh = new SceneBvh(gpu);
   }
 
   /** The visible nodes whose assets are on the GPU. */

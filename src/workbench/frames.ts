@@ -4,6 +4,7 @@ import type { Gpu } from '../engine/gpu/gpu.ts';
 import type { Camera } from '../geometry/camera.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
+import { viewportObjects } from './compare-store.ts';
 import { engineStore, type Engine, type NodeObject } from './engine.ts';
 import { Follower } from './follower.ts';
 import { delay, trackWork } from './idle.ts';
@@ -138,7 +139,7 @@ async function draw(engine: Engine): Promise<void> {
   drawn = undefined;
   const scene = currentScene();
   const { camera: pose, background, heatMap } = sessionStore.getState();
-  const objects = engine.objects(scene);
+  const objects = viewportObjects(engine, sizePx.width);
   const camera = cameraFor(pose, sizePx.width, sizePx.height, visibleNodes().map(nodeBounds));
   const settings = { ...DEFAULT_FRAME_SETTINGS, ...scene.view, background, heatMap };
   const request: FrameRequest = { objects, camera, settings };

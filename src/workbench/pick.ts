@@ -1,13 +1,15 @@
-import { rayThrough } from '../geometry/camera.ts';
+import type { Hit, RayOptions } from '../engine/bvh/scene-bvh.ts';
+import { rayThrough, type Ray } from '../geometry/camera.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import type { NodeId } from '../scene/document.ts';
 import { currentScene } from '../scene/scene-store.ts';
-import { bvhFollower, nodeOfObject } from './bvh.ts';
+import { bvhFollower, instancesOf, nodeOfObject } from './bvh.ts';
 import { setCamera } from './camera.ts';
-import { currentEngine, type Engine } from './engine.ts';
+import { currentEngine, type Engine, type NodeObject } from './engine.ts';
 import { frameFollower, lastFrame } from './frames.ts';
 import { trackWork } from './idle.ts';
 import { select } from './select.ts';
+import { memoryFollower } from './memory.ts';
 
 export interface Pick {
   readonly node: NodeId;
@@ -37,8 +39,10 @@ async function nearestHit(engine: Engine, xPx: number, yPx: number): Promise<Pic
   if (!(xPx >= 0 && xPx < camera.width && yPx >= 0 && yPx < camera.height)) return undefined;
   const ray = rayThrough(camera, xPx, yPx);
   const pointAt = (viewDepth: number): vec3.Vec3 => vec3.add(ray.origin, vec3.scale(ray.direction, viewDepth));
+  const options = { radiusPerDepth: TOLERANCE_PX / camera.fy, tMin: camera.near };
+  const wiped = objects.filter(({ standsIn, columnsPx }) => standsIn && columnsPx && xPx < columnsPx[1]);
   const [mesh, splat] = await Promise.all([
-    engine.bvh.pick(ray, { radiusPerDepth: TOLERANCE_PX / camera.fy, tMin: camera.near }),
+    wiped.length > 0 ? pickInWipe(engine, wiped, ray, options) : engine.bvh.pick(ray, options),
     engine.renderer.pickSplat(xPx, yPx),
   ]);
   const meshDepth = mesh?.t ?? Infinity;
@@ -57,6 +61,23 @@ export function takeClicks(handle: (hit: Pick | undefined) => void): () => void 
 }
 
 export const clickAt = async (xPx: number, yPx: number): Promise<void> => onClick(await pick(xPx, yPx));
+
+/** Left of a wipe's divider, the sources stand in for their result. The scene's BVH holds the result, which is skipped. */
+async function pickInWipe(
+  engine: Engine,
+  sources: readonly NodeObject[],
+  ray: Ray,
+  options: RayOptions,
+): Promise<Hit | undefined> {
+  await engine.wipeBvh.update(instancesOf(sources));
+  memoryFollower.request();
+  const source = await engine.wipeBvh.pick(ray, options);
+  let other = await engine.bvh.pick(ray, options);
+  while (other && nodeOfObject(other.object) === sources[0].node) {
+    other = await engine.bvh.pick(ray, { ...options, tMin: other.t * (1 + 1e-6) });
+  }
+  return other && !(source && source.t <= other.t) ? other : source;
+}
 
 /** Turns the camera to the surface at a point of the viewport, which it then orbits. */
 export async function focusAt(xPx: number, yPx: number): Promise<Pick | undefined> {

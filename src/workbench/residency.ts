@@ -6,6 +6,7 @@ import { sessionStore } from '../scene/session-store.ts';
 import { assetContent, keepOnlyAssets } from '../storage/assets.ts';
 import { adopt, discard, keepOnlyModels, loadAsset } from './assets.ts';
 import { bvhFollower } from './bvh.ts';
+import { wipedSources } from './compare-store.ts';
 import { engineStore, type Engine } from './engine.ts';
 import { Follower } from './follower.ts';
 import { redraw, releaseTargets } from './frames.ts';
@@ -28,7 +29,7 @@ export const residencyFollower = new Follower(async () => {
 
   const tried = attempts.get(engine) ?? new Map<AssetId, Promise<void>>();
   attempts.set(engine, tried);
-  const shown = visibleNodes();
+  const shown = [...visibleNodes(), ...wipedSources()];
   const inView = new Set(shown.map((node) => node.asset));
   for (const id of tried.keys()) if (!inView.has(id)) tried.delete(id);
   for (const node of shown) {

@@ -43,7 +43,7 @@ export interface SplatPick {
 function meshObjectsOf({ objects }: FrameRequest): MeshObject[] {
   return objects
     .filter(({ model }) => model.meshes.placed.length > 0)
-    .map(({ model, worldFromModel, wireframe }) => ({ meshes: model.meshes, worldFromModel, wireframe }));
+    .map(({ model, ...placing }) => ({ meshes: model.meshes, ...placing }));
 }
 
 function featuresOf(request: FrameRequest): { splats: boolean; meshes: boolean; counts: boolean } {

@@ -10,6 +10,8 @@ export interface FrameObject {
   readonly model: GpuModel;
   readonly worldFromModel: Mat4;
   readonly wireframe?: boolean;
+  /** Its meshes, lines and points are drawn only from the first of these columns up to the second. */
+  readonly columnsPx?: readonly [number, number];
 }
 
 export interface FrameSettings {

@@ -11,6 +11,8 @@ export interface MeshObject {
   readonly meshes: GpuMeshes;
   readonly worldFromModel: Mat4;
   readonly wireframe?: boolean;
+  /** It is drawn only from the first of these columns up to the second: whole numbers within the picture. */
+  readonly columnsPx?: readonly [number, number];
 }
 
 export interface Draw {
@@ -18,6 +20,7 @@ export interface Draw {
   readonly batch: Batch;
   readonly firstInstance: number;
   readonly instanceCount: number;
+  readonly columnsPx: MeshObject['columnsPx'];
 }
 
 export interface DrawList {
@@ -41,7 +44,7 @@ export function buildDrawList(objects: readonly MeshObject[], camera: Camera): D
   const eyeFromWorld = mat4.translation(vec3.scale(mat4.column(camera.worldFromView, 3), -1));
   const planes = frustumPlanes(camera);
   const solid = new Map<Variant, Draw[]>();
-  const blended: { distance: number; passes: Passes; batch: Batch; instance: number }[] = [];
+  const blended: { distance: number; passes: Passes; draw: Omit<Draw, 'variant'> }[] = [];
   const wireframes: Draw[] = [];
   const rows = new Float64Array(MATRIX_FLOATS);
   let instance = 0;
@@ -49,6 +52,7 @@ export function buildDrawList(objects: readonly MeshObject[], camera: Camera): D
   for (const object of objects) {
     const eyeFromModel = mat4.multiply(eyeFromWorld, object.worldFromModel);
     const index = passIndex(object);
+    const { columnsPx } = object;
     for (const batch of object.meshes.batches) {
       const passes = batch.passes[index];
       const firstInstance = instance;
@@ -57,7 +61,8 @@ export function buildDrawList(objects: readonly MeshObject[], camera: Camera): D
         if (!touchesFrustum(planes, rows, batch.geometry.bounds)) continue;
         eyeFromPrimitives.set(rows, MATRIX_FLOATS * instance);
         if (passes.blended.length > 0) {
-          blended.push({ distance: distanceToCenter(rows, batch.geometry.bounds), passes, batch, instance });
+          const draw = { batch, firstInstance: instance, instanceCount: 1, columnsPx };
+          blended.push({ distance: distanceToCenter(rows, batch.geometry.bounds), passes, draw });
         }
         instance++;
       }
@@ -65,19 +70,17 @@ export function buildDrawList(objects: readonly MeshObject[], camera: Camera): D
       if (instanceCount === 0) continue;
       if (passes.solid) {
         if (!solid.has(passes.solid)) solid.set(passes.solid, []);
-        solid.get(passes.solid)!.push({ variant: passes.solid, batch, firstInstance, instanceCount });
+        solid.get(passes.solid)!.push({ variant: passes.solid, batch, firstInstance, instanceCount, columnsPx });
       }
       if (object.wireframe && passes.wireframe) {
-        wireframes.push({ variant: passes.wireframe, batch, firstInstance, instanceCount });
+        wireframes.push({ variant: passes.wireframe, batch, firstInstance, instanceCount, columnsPx });
       }
     }
   }
 
   const farToNear = blended
     .sort((a, b) => b.distance - a.distance)
-    .flatMap(({ passes, batch, instance: firstInstance }) =>
-      passes.blended.map((variant) => ({ variant, batch, firstInstance, instanceCount: 1 })),
-    );
+    .flatMap(({ passes, draw }) => passes.blended.map((variant) => ({ variant, ...draw })));
   return {
     draws: ([] as Draw[]).concat(...solid.values(), farToNear, wireframes),
     eyeFromPrimitives: eyeFromPrimitives.subarray(0, MATRIX_FLOATS * instance),

@@ -40,6 +40,18 @@ describe.each(DEVICE_KINDS)('shapes at $kind', async (options) => {
     expect(picture.coveredPx()).toBe(0);
   });
 
+  test.each([0, 11, 32])('an object keeps to its columns, from 0 to %i, and the next is whole', async (columns) => {
+    const [near, far] = await Promise.all(
+      [1, 0].map((z) => GpuMeshes.upload(stage.gpu, modelOf([{ ...square(2, z), material: unlit(z, 1 - z, 0) }]))),
+    );
+    const picture = await stage.draw([
+      { meshes: near, worldFromModel: mat4.IDENTITY, columnsPx: [0, columns] },
+      { meshes: far, worldFromModel: mat4.IDENTITY },
+    ]);
+    for (let x = 0; x < 32; x++) expectColor(picture.color(x, 9), x < columns ? [255, 0, 0] : [0, 255, 0]);
+    for (const meshes of [near, far]) meshes.release();
+  });
+
   test.each([0, 5e6])('every sample shows what a ray hits, %d units from the origin', async (far) => {
     const random = seededRandom(3);
     const point = (reach: number): Vec3 => vec3.scale([random() - 0.5, random() - 0.5, random() - 0.5], reach);

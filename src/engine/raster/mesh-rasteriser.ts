@@ -91,7 +91,7 @@ export class MeshRasteriser {
         colorAttachments: [{ view: color, clearValue: [...background, 1], loadOp: 'clear', storeOp: 'store' }],
         depthStencilAttachment: { view: depth, depthClearValue: 0, depthLoadOp: 'clear', depthStoreOp: 'store' },
       },
-      (pass) => this.#record(recorder, pass, draws, shared),
+      (pass) => this.#record(recorder, pass, draws, shared, camera),
     );
     return targets;
   }
@@ -102,11 +102,23 @@ export class MeshRasteriser {
     this.#releaseTargets();
   }
 
-  #record(recorder: Recorder, pass: GPURenderPassEncoder, draws: readonly Draw[], shared: Bindings): void {
+  #record(
+    recorder: Recorder,
+    pass: GPURenderPassEncoder,
+    draws: readonly Draw[],
+    shared: Bindings,
+    { width, height }: Camera,
+  ): void {
     const sharedGroups = new Map<RenderKernel, GPUBindGroup>();
     let boundKernel: RenderKernel | undefined;
     let boundMaterial: GpuMaterial | undefined;
-    for (const { variant, batch, firstInstance, instanceCount } of draws) {
+    let boundColumns: Draw['columnsPx'];
+    for (const { variant, batch, firstInstance, instanceCount, columnsPx } of draws) {
+      if (columnsPx !== boundColumns) {
+        const [left, right] = columnsPx ?? [0, width];
+        pass.setScissorRect(left, 0, right - left, height);
+        boundColumns = columnsPx;
+      }
       const kernel = this.#kernels.get(variant);
       if (!kernel) throw new Error(NOT_PREPARED);
       if (kernel !== boundKernel) {

@@ -125,6 +125,20 @@ export class TriangleTree {
     return Math.min(limit, Math.sqrt(best));
   }
 
+  /** Visits the triangles of each leaf to which `enters` leads. It is shown a box as six numbers, from `at` on. */
+  search(enters: (boxes: Float32Array, at: number) => boolean, visit: (triangle: number) => void): void {
+    const descend = (node: number, first: number, end: number): void => {
+      if (!enters(this.#boxes, 6 * node)) return;
+      if (end - first <= LEAF_SIZE) {
+        for (let i = first; i < end; i++) visit(this.#order[i]);
+        return;
+      }
+      descend(2 * node, first, (first + end) >>> 1);
+      descend(2 * node + 1, (first + end) >>> 1, end);
+    };
+    descend(1, 0, this.#order.length);
+  }
+
   #build(node: number, first: number, end: number, centres: readonly Float32Array[]): void {
     const [order, boxes] = [this.#order, this.#boxes];
     const { positions, indices } = this.#mesh;

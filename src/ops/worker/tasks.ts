@@ -2,6 +2,7 @@ import type { AssetFiles, SourceFile } from '../../formats/source.ts';
 import type { Model } from '../../geometry/model.ts';
 import type { RasterImage } from '../../geometry/raster-image.ts';
 import type { exportModel } from '../export-model.ts';
+import type * as health from '../health/tasks.ts';
 import { openAsset } from '../open.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
@@ -23,6 +24,10 @@ export const TASKS = {
     (await import('../remesh/tasks.ts')).runSourceTask(task),
   remeshResult: async (task: ResultTask, onProgress: ReportProgress): Promise<ResultOutcome> =>
     (await import('../remesh/tasks.ts')).runResultTask(task, onProgress),
+  health: async (task: health.CheckTask, onProgress: ReportProgress): Promise<health.CheckOutcome> =>
+    (await import('../health/tasks.ts')).runCheckTask(task, onProgress),
+  deviation: async (task: health.MapTask, onProgress: ReportProgress): Promise<health.MapOutcome> =>
+    (await import('../health/tasks.ts')).runMapTask(task, onProgress),
 };
 
 export type TaskName = keyof typeof TASKS;

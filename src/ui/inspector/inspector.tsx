@@ -1,19 +1,23 @@
 import { Tabs } from '@base-ui/react/tabs';
 import { MousePointerClick } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
 import { useSelectedNode } from '../stores.ts';
+import { OnDemand } from '../widgets/on-demand.tsx';
 import { Placeholder } from '../widgets/section.tsx';
 import { ObjectInspector } from './object-inspector.tsx';
 import { ViewInspector } from './view-inspector.tsx';
 import './inspector.css';
 
-type TabName = 'Object' | 'View';
+const HealthPanel = lazy(() => import('../health/health-panel.tsx'));
+
+type TabName = 'Object' | 'Health' | 'View';
 
 export function Inspector(): ReactNode {
   const node = useSelectedNode();
   const [choice, setChoice] = useState<{ tab?: TabName; madeFor?: string }>({});
-  // The tab follows the selection, and a choice of tab lasts until the selection changes.
-  if (choice.madeFor !== node?.id) setChoice({ madeFor: node?.id });
+  // The tab follows the selection, and a choice of tab lasts until the selection changes. Health stays, so that one
+  // mesh after another can be checked.
+  if (choice.madeFor !== node?.id && choice.tab !== 'Health') setChoice({ madeFor: node?.id });
   const tab = choice.tab ?? (node ? 'Object' : 'View');
   return (
     <Tabs.Root
@@ -26,6 +30,9 @@ export function Inspector(): ReactNode {
           <Tabs.Tab className="tab" value="Object">
             Object
           </Tabs.Tab>
+          <Tabs.Tab className="tab" value="Health">
+            Health
+          </Tabs.Tab>
           <Tabs.Tab className="tab" value="View">
             View
           </Tabs.Tab>
@@ -37,6 +44,11 @@ export function Inspector(): ReactNode {
         ) : (
           <Placeholder icon={MousePointerClick}>Click an object to see its facts and to place it.</Placeholder>
         )}
+      </Tabs.Panel>
+      <Tabs.Panel className="panel-body" value="Health">
+        <OnDemand>
+          <HealthPanel />
+        </OnDemand>
       </Tabs.Panel>
       <Tabs.Panel className="panel-body" value="View">
         <ViewInspector />

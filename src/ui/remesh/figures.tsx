@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ModelInfo } from '../../ops/info.ts';
 import type { RemeshReport } from '../../workbench/remesh.ts';
 import { formatCount, formatNumber } from '../format.ts';
+import { CompareControls } from '../health/compare-controls.tsx';
 import { Callout, Facts } from '../widgets/section.tsx';
 
 const ROWS: readonly (readonly [string, (info: ModelInfo) => string])[] = [
@@ -48,6 +49,7 @@ export function Figures({ report }: { report: RemeshReport }): ReactNode {
           ['Time', `${seconds.toFixed(1)} s`],
         ]}
       />
+      <CompareControls id={report.node} />
       {warnings.map((warning) => (
         <Callout key={warning} icon={TriangleAlert}>
           The run {warning}.

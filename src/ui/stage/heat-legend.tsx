@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { HEAT_RAMP } from '../../geometry/heat-ramp.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
 import { formatCompact } from '../format.ts';
 import { useSession } from '../stores.ts';
 
@@ -8,7 +9,11 @@ const CAPTIONS = {
   visited: 'Splats visited, summed over each tile’s pixels',
   blended: 'Splats blended, summed over each tile’s pixels',
 };
-const STOPS = HEAT_RAMP.map(([red, green, blue]) => `color(srgb ${red} ${green} ${blue})`);
+
+export function Ramp({ colors }: { colors: readonly Vec3[] }): ReactNode {
+  const stops = colors.map((color) => `color(srgb ${color.join(' ')})`);
+  return <div className="heat-ramp" style={{ background: `linear-gradient(to right in srgb, ${stops.join(', ')})` }} />;
+}
 
 export function HeatLegend(): ReactNode {
   const plane = useSession((session) => session.heatMap);
@@ -17,7 +22,7 @@ export function HeatLegend(): ReactNode {
   return (
     <figure className="popup heat-legend">
       <figcaption>{CAPTIONS[plane]}</figcaption>
-      <div className="heat-ramp" style={{ background: `linear-gradient(to right in srgb, ${STOPS.join(', ')})` }} />
+      <Ramp colors={HEAT_RAMP} />
       <div className="heat-scale hint">
         <span>0</span>
         <span>{largest > 0 ? formatCompact(largest) : 'No splats in view'}</span>

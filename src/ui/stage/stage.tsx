@@ -1,6 +1,7 @@
 import { useLayoutEffect, type ReactNode } from 'react';
 import { sessionStore } from '../../scene/session-store.ts';
 import { mountViewport } from '../../viewport/mount.ts';
+import { ComparisonLegend, WipeDivider } from '../health/comparison-overlay.tsx';
 import { useSceneIsEmpty } from '../stores.ts';
 import { token, useTheme } from '../theme/theme.ts';
 import { Compass } from './compass.tsx';
@@ -34,12 +35,14 @@ export function Stage(): ReactNode {
         <EmptyPage />
       ) : (
         <>
+          <WipeDivider />
           <ToolBar />
           <Compass />
         </>
       )}
       <div className="stage-foot">
         <Notices />
+        <ComparisonLegend />
         {!empty && <HeatLegend />}
       </div>
     </div>

@@ -2,8 +2,10 @@ import { LinearSRGBColorSpace, OrthographicCamera, Scene, WebGPURenderer } from 
 import type { Camera } from '../../geometry/camera.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { BvhLines, Overlays } from '../../scene/session-store.ts';
+import type { ShownFaults } from '../../workbench/health-store.ts';
 import { Backdrop } from './backdrop.ts';
 import { BvhLayer } from './bvh-layer.ts';
+import { FaultsLayer } from './faults-layer.ts';
 import { FrameTextures } from './frame-textures.ts';
 import type { Shapes } from './shapes.ts';
 import { ShapesLayer } from './shapes-layer.ts';
@@ -17,6 +19,7 @@ export interface Composition {
   readonly target: Vec3;
   readonly overlays: Overlays;
   readonly bvhLines: BvhLines | undefined;
+  readonly faults: ShownFaults | undefined;
   readonly shapes: Shapes;
 }
 
@@ -29,6 +32,7 @@ export class Compositor {
   readonly #frame = new FrameTextures();
   readonly #backdrop = new Backdrop(this.#frame);
   readonly #bvh = new BvhLayer(this.#frame);
+  readonly #faults = new FaultsLayer(this.#frame);
   readonly #shapes = new ShapesLayer(this.#frame);
 
   static async create(canvas: HTMLCanvasElement, device: GPUDevice): Promise<Compositor> {
@@ -43,13 +47,13 @@ export class Compositor {
 
   private constructor(renderer: WebGPURenderer) {
     this.#renderer = renderer;
-    for (const { object } of [this.#backdrop, this.#bvh, this.#shapes]) {
+    for (const { object } of [this.#backdrop, this.#bvh, this.#faults, this.#shapes]) {
       object.frustumCulled = false;
       this.#scene.add(object);
     }
   }
 
-  draw({ color, depth, camera, target, overlays, bvhLines, shapes }: Composition): void {
+  draw({ color, depth, camera, target, overlays, bvhLines, faults, shapes }: Composition): void {
     const canvas = this.#renderer.domElement;
     // Resizing clears the canvas, so it waits for a frame of the new size.
     if (canvas.width !== color.width || canvas.height !== color.height) {
@@ -58,6 +62,7 @@ export class Compositor {
     this.#frame.use(color, depth);
     this.#backdrop.update(camera, target, overlays, color.width / camera.width);
     this.#bvh.update(camera, bvhLines);
+    this.#faults.update(camera, faults);
     this.#shapes.update(camera, shapes);
     this.#renderer.render(this.#scene, this.#unusedCamera);
   }

@@ -1,0 +1,63 @@
+import { Check, CircleCheck, CircleX, Eye, EyeOff, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/faults.ts';
+import type { HealthReport } from '../../ops/health/check.ts';
+import type { NodeId } from '../../scene/document.ts';
+import { compareStore, endComparison } from '../../workbench/compare-store.ts';
+import { healthStore } from '../../workbench/health-store.ts';
+import { highlight } from '../../workbench/health.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { formatCount } from '../format.ts';
+import { FAULT_WORDS, verdictWords } from './wording.ts';
+
+const VERDICT_ICONS = { sound: CircleCheck, flawed: TriangleAlert, broken: CircleX };
+
+export function Verdict({ report }: { report: HealthReport }): ReactNode {
+  const { headline, detail } = verdictWords(report);
+  const Icon = VERDICT_ICONS[report.verdict];
+  return (
+    <div className="callout health-verdict" data-verdict={report.verdict} role="status">
+      <Icon aria-hidden />
+      <p>
+        <strong>{headline}</strong>
+        {detail}
+      </p>
+    </div>
+  );
+}
+
+/** A fault that was found is a button, which shows and hides its marks. */
+export function FaultList({ id, report }: { id: NodeId; report: HealthReport }): ReactNode {
+  const highlighted = useStore(healthStore, (state) => state.highlighted);
+  const compared = useStore(compareStore, ({ comparison }) => comparison?.node === id);
+  const shown = highlighted?.node === id && !compared ? highlighted.kinds : [];
+  const toggle = (kind: FaultKind): void => {
+    if (compared) endComparison();
+    void alertOnFailure(highlight(id, shown.includes(kind) ? shown.filter((each) => each !== kind) : [...shown, kind]));
+  };
+  return (
+    <ul className="health-faults">
+      {FAULT_KINDS.map((kind) => {
+        const { name, about } = FAULT_WORDS[kind];
+        const on = shown.includes(kind);
+        return (
+          <li key={kind}>
+            {report[kind] > 0 ? (
+              <button type="button" aria-pressed={on} onClick={() => toggle(kind)}>
+                <i style={{ color: `color(srgb ${FAULT_COLORS[kind].join(' ')})` }} />
+                <span>{name}</span> <b>{formatCount(report[kind])}</b>
+                {on ? <Eye aria-hidden /> : <EyeOff aria-hidden />} <small className="hint">{about(report)}</small>
+              </button>
+            ) : (
+              <div>
+                <Check aria-hidden />
+                <span>{name}</span> <b>0</b>
+              </div>
+            )}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
