@@ -1,4 +1,6 @@
 import { baseName, type SourceFile } from '../formats/source.ts';
+import { isEmpty, type Bounds } from '../geometry/bounds.ts';
+import type { Vec3 } from '../geometry/vec3.ts';
 import { groupFiles } from '../ops/group-files.ts';
 import { newId, type NodeId } from '../scene/document.ts';
 import { showAlert } from '../scene/notices.ts';
@@ -9,8 +11,11 @@ import { documentOpened } from './document.ts';
 import { offerFits } from './fit-to-scene.ts';
 import { frameNodes } from './framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from './jobs.ts';
+import { sceneBounds } from './node-bounds.ts';
 import { chooseSource } from './spectrum-store.ts';
 import { STANDING_ROTATIONS } from '../scene/placement.ts';
+
+const CARD_GAP = 0.1;
 
 export interface OpenOptions {
   /** Leaves the file's own axes as they are, rather than turning the format's up axis to +Y. */
@@ -74,6 +79,12 @@ export function openGathered(
   });
 }
 
+/** Cards all lie in one plane, so each must stand clear of the rest to be seen. */
+function besideScene(card: Bounds): Vec3 {
+  const scene = sceneBounds();
+  return [isEmpty(scene) ? 0 : scene.max[0] + CARD_GAP - card.min[0], 0, 0];
+}
+
 /** The files are read side by side, and join the scene in the order they came in. */
 async function* addInOrder(
   imports: readonly Import[],
@@ -96,7 +107,11 @@ async function* addInOrder(
     const rotation = STANDING_ROTATIONS[keepCoordinates ? '+y' : loaded.model.upAxis];
     const unit = keepCoordinates ? 1 : (loaded.model.millimetresPerUnit ?? 1);
     try {
-      const node = addLoaded(content, loaded, { ...step, node: { name, rotation, scale: [unit, unit, unit] } });
+      const position = isPicture && !keepCoordinates ? besideScene(loaded.info.bounds) : ([0, 0, 0] as const);
+      const node = addLoaded(content, loaded, {
+        ...step,
+        node: { name, position, rotation, scale: [unit, unit, unit] },
+      });
       if (isPicture) chooseSource({ kind: 'texture', node, index: 0 });
       yield node;
     } catch (error) {

@@ -107,6 +107,8 @@ test('a picture enlarged four times is reported as a quarter of its size, and a 
     }
   }
   await open('flat.png', png(grid(SIDE, () => 99)));
+  const [first, second] = tessera.nodes();
+  expect(second.bounds.min[0]).toBeGreaterThan(first.bounds.max[0]);
   const [flat, ...survey] = await tessera.surveyTextures();
   expect(flat).toMatchObject({ name: 'flat.png', needs: { width: 1, height: 1 } });
   expect(survey).toHaveLength(6);

@@ -14,7 +14,7 @@ const OFFSETS = [2, 4];
 const MIN_COHERENCE = 0.5;
 /** One small feature is coherent for every M, so a true M must stand out from those this far away. */
 const APART = 4;
-/** Times the power at the old Nyquist frequency. A photograph's own falls by about 5 over that octave. */
+/** How far power must fall from just below the old Nyquist frequency. A photograph's own falls by about 6. */
 const NULL_DEPTH = 30;
 
 type Axis = 0 | 1;
@@ -48,13 +48,14 @@ function coherence(plane: HalfPlane, axis: Axis, samples: number): number {
   return Math.hypot(real, imaginary) / (lines.length * OFFSETS.length);
 }
 
-/** Every kernel's envelope falls to nothing at the old sampling frequency. Noise may fill that gap. */
+/** Every kernel's envelope falls to nothing at the old sampling frequency. A JPEG's blocks may put a line just there. */
 export function hasNullAt(plane: HalfPlane, fraction: number): boolean {
   return ([0, 1] as const).every((axis) => {
     const samples = Math.round(fraction * (axis === 0 ? plane.width : plane.height));
     const powerAt = (along: number): number =>
       linesOf(plane, axis, samples).reduce((sum, line) => sum + Math.hypot(...binAt(plane, axis, along, line)) ** 2, 0);
-    return NULL_DEPTH * powerAt(samples) < powerAt(samples >> 1);
+    const nearNull = Math.min(powerAt(samples), powerAt(Math.round(0.85 * samples)));
+    return NULL_DEPTH * nearNull < powerAt(Math.round(0.4 * samples));
   });
 }
 

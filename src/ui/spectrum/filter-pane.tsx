@@ -9,6 +9,7 @@ import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Row } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
+import { useMarkedPeaks } from './peaks-pane.tsx';
 import { short, type Frequency } from './probe.ts';
 
 const KINDS = [
@@ -44,7 +45,7 @@ function describe({ kind, lowPass, highPass, notches }: Draft): string {
   if (kind === 'band')
     return highPass < lowPass ? `Keeps waves from ${shortest} to ${longest} px.` : 'The band is empty.';
   return notches.length < MAX_NOTCHES
-    ? 'Paint over the peaks of the stripes. Their mirror images go too. Shift-drag pans.'
+    ? 'Paint over the ringed peaks of the stripes. Their mirror images go too. Shift-drag pans.'
     : 'That is all one notch takes. Apply it, then paint on.';
 }
 
@@ -52,6 +53,7 @@ export function FilterPane({ texture }: { texture: TextureRef }): ReactNode {
   const draft = useDraft();
   const { kind, lowPass, highPass, notches } = draft;
   const [running, setRunning] = useState(false);
+  useMarkedPeaks(kind === 'notch');
   const clear = (): void => useDraft.setState({ notches: [] });
 
   useEffect(() => {

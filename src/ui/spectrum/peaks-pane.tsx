@@ -1,14 +1,24 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { followPeaks, type Peak } from '../../workbench/spectrum-plane.ts';
 import { spectrumStore } from '../../workbench/spectrum-store.ts';
-import { angleText, levelText, setProbe, short } from './probe.ts';
+import { angleText, levelText, setProbe, short, useMarks } from './probe.ts';
 import { panned } from './zoom.ts';
 
 const PEAK_ZOOM = 4;
 
-export function PeaksPane(): ReactNode {
+/** The peaks of the picture, which are ringed in it for as long as they are `wanted`. */
+export function useMarkedPeaks(wanted = true): Peak[] | undefined {
   const [peaks, setPeaks] = useState<Peak[]>();
-  useEffect(() => followPeaks(setPeaks), []);
+  useEffect(() => (wanted ? followPeaks(setPeaks) : undefined), [wanted]);
+  useEffect(() => {
+    useMarks.setState({ marks: wanted ? peaks : undefined });
+    return () => useMarks.setState({ marks: undefined });
+  }, [peaks, wanted]);
+  return peaks;
+}
+
+export function PeaksPane(): ReactNode {
+  const peaks = useMarkedPeaks();
   useEffect(() => () => setProbe(undefined), []);
   if (!peaks) return undefined;
   if (peaks.length === 0)

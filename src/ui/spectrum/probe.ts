@@ -27,6 +27,9 @@ export interface Probe {
 export const useProbe = create<{ readonly probe?: Probe }>(() => ({}));
 export const setProbe = (probe: Probe | undefined): void => useProbe.setState({ probe });
 
+/** Frequencies to ring in the picture, each with its mirror image. */
+export const useMarks = create<{ readonly marks?: readonly Frequency[] }>(() => ({}));
+
 export function probeAt({ fx, fy }: Frequency, { width, height }: Size): Probe {
   const bin = { fx: Math.round(fx * width) / width, fy: Math.round(fy * height) / height };
   return { frequency: Math.hypot(bin.fx, bin.fy), bin };

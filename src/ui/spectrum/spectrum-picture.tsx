@@ -1,9 +1,9 @@
-import { useEffect, useRef, type PointerEvent, type ReactNode } from 'react';
+import { useEffect, useRef, type CSSProperties, type PointerEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { SpectrumView } from '../../geometry/spectrum-settings.ts';
 import { attachSpectrumCanvas, COLOR_MAPS } from '../../workbench/spectrum-plane.ts';
 import { spectrumStore, WHOLE_SPECTRUM } from '../../workbench/spectrum-store.ts';
-import { probeAt, setProbe, short, signed, useProbe, type Frequency, type Scale } from './probe.ts';
+import { probeAt, setProbe, short, signed, useMarks, useProbe, type Frequency, type Scale } from './probe.ts';
 import { frequencyAt, panned, zoomed, type Point } from './zoom.ts';
 
 export const VIEW_NAMES: Readonly<Record<SpectrumView, string>> = {
@@ -67,6 +67,7 @@ export function SpectrumPicture({ scale, onPaint }: PictureProps): ReactNode {
   const view = useStore(spectrumStore, (state) => state.view);
   const zoom = useStore(spectrumStore, (state) => state.zoom);
   const { probe } = useProbe();
+  const { marks = [] } = useMarks();
 
   useEffect(() => {
     const element = canvas.current!;
@@ -111,6 +112,10 @@ export function SpectrumPicture({ scale, onPaint }: PictureProps): ReactNode {
   const ticks = (middle: number): string[] =>
     [-0.5, 0, 0.5].map((share) => short(Number((middle + share / zoom.factor).toFixed(3)) / scale.spacing));
   const percent = (frequency: number): number => 100 * frequency * zoom.factor;
+  const placeOf = (fx: number, fy: number): CSSProperties => ({
+    left: `${50 + percent(fx - zoom.fx)}%`,
+    top: `${50 + percent(fy - zoom.fy)}%`,
+  });
   return (
     <figure className="spectrum-picture">
       <Ticks side="left" labels={ticks(-zoom.fy)} />
@@ -124,15 +129,13 @@ export function SpectrumPicture({ scale, onPaint }: PictureProps): ReactNode {
           onPointerLeave={() => setProbe(undefined)}
           onDoubleClick={() => onPaint ?? spectrumStore.setState({ zoom: WHOLE_SPECTRUM })}
         />
+        {marks
+          .flatMap(({ fx, fy }) => [placeOf(fx, fy), placeOf(-fx, -fy)])
+          .map((place, index) => (
+            <div key={index} className="spectrum-ring spectrum-mark" style={place} />
+          ))}
         {probe && (
-          <div
-            className="spectrum-ring"
-            style={{
-              left: `${50 - percent(zoom.fx)}%`,
-              top: `${50 - percent(zoom.fy)}%`,
-              width: `${2 * percent(probe.frequency)}%`,
-            }}
-          />
+          <div className="spectrum-ring" style={{ ...placeOf(0, 0), width: `${2 * percent(probe.frequency)}%` }} />
         )}
       </div>
       <Ticks side="bottom" labels={ticks(zoom.fx)} />

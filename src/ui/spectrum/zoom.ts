@@ -9,8 +9,8 @@ export const MAX_ZOOM = 64;
 const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
 
 export const frequencyAt = ({ fx, fy, factor }: SpectrumZoom, [x, y]: Point): Frequency => ({
-  fx: fx + (x - 0.5) / factor,
-  fy: fy + (y - 0.5) / factor,
+  fx: clamp(fx + (x - 0.5) / factor, -0.5, 0.5),
+  fy: clamp(fy + (y - 0.5) / factor, -0.5, 0.5),
 });
 
 /** Moves the picture by so much of its side, as far as its border allows. */
