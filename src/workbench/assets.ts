@@ -2,6 +2,7 @@ import { GpuModel } from '../engine/frame/gpu-model.ts';
 import { baseName } from '../formats/source.ts';
 import { elementCount, type Primitive } from '../geometry/mesh.ts';
 import { framingBounds, type Model } from '../geometry/model.ts';
+import { textureNames } from '../geometry/texture-names.ts';
 import { openInWorker } from '../ops/open-in-worker.ts';
 import type { AssetId } from '../scene/document.ts';
 import { sessionStore, type AssetInfo } from '../scene/session-store.ts';
@@ -85,7 +86,7 @@ function describe(model: Model, fileBytes: number, uploadWarnings: readonly stri
     triangles: count('triangles'),
     segments: count('lines'),
     points: count('points'),
-    textures: model.images.map(({ name }) => name),
+    textures: textureNames(model),
     bounds: framingBounds(model),
     upAxis: model.upAxis,
     fileBytes,

@@ -151,6 +151,15 @@ describe('filters', () => {
     expect(await stored()).toBe(after);
   });
 
+  test("a filter replaces a picture that lies within a GLB, and the model's export has it", async () => {
+    const card = await open('card.png', png(grid(SIDE, (x, y) => 128 + wave(0.25, 0, 50)(x, y))));
+    const texture = await open('card.glb', tessera.export(card.node, 'glb'));
+    await tessera.filterTexture(texture, { lowPass: 0.05 });
+    const exported = await open('smooth.glb', tessera.export(texture.node, 'glb'));
+    expect(new Set(await pixelsOf(await tessera.exportTexture(exported)))).toEqual(new Set([128, 255]));
+    expect((await tessera.spectrum({ texture: card })).peaks[0]).toMatchObject({ fx: 0.25, fy: 0 });
+  });
+
   test('each pass keeps its own waves in each channel, with the mean and alpha, and filters add up', async () => {
     const waves = [wave(1 / 128, 0, 50), wave(0, 1 / 16, 50), wave(0.375, 0.25, 50)];
     const colors = (kept) =>

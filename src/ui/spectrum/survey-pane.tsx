@@ -74,7 +74,9 @@ export function SurveyPane(): ReactNode {
   );
   return (
     <>
-      <Answer headline={`${oversized.length} of ${textures.length} could be smaller`}>
+      <Answer
+        headline={`${oversized.length} of ${textures.filter((texture) => 'needs' in texture).length} could be smaller`}
+      >
         {oversized.length > 0
           ? `At the size that their content needs, they would free ${formatBytes(BYTES_PER_TEXEL * spare)} of GPU memory.`
           : 'Each would lose detail at half its size.'}

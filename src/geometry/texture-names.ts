@@ -1,0 +1,21 @@
+import { TEXTURE_SLOTS } from './material.ts';
+import type { Model } from './model.ts';
+
+const ROLES: Record<(typeof TEXTURE_SLOTS)[number], string> = {
+  baseColorTexture: 'colour',
+  metallicRoughnessTexture: 'roughness',
+  normalTexture: 'normal',
+  occlusionTexture: 'occlusion',
+  emissiveTexture: 'emission',
+};
+
+/** A GLB often leaves its pictures unnamed, and they are then only numbered. What each is for helps to tell them apart. */
+export function textureNames({ images, materials }: Model): string[] {
+  const roles = new Map<number | undefined, string>();
+  for (const slot of TEXTURE_SLOTS.toReversed()) {
+    for (const material of materials) roles.set(material[slot]?.image, ROLES[slot]);
+  }
+  return images.map(({ name }, index) =>
+    /^image \d+$/.test(name) && roles.has(index) ? `${name} (${roles.get(index)})` : name,
+  );
+}
