@@ -1,6 +1,7 @@
 import type { runBench } from './bench/run.ts';
 import { currentEngine } from './workbench/engine.ts';
 import { startWorkbench } from './workbench/start.ts';
+import type { transformArray } from './workbench/transform-array.ts';
 
 declare global {
   interface Window {
@@ -8,6 +9,8 @@ declare global {
     tesseraReady: Promise<void>;
     /** On headless.html only, for `tessera bench`. */
     tesseraBench: typeof runBench;
+    /** On headless.html only, for `tessera fft`. */
+    tesseraFft: typeof transformArray;
   }
 }
 
@@ -18,3 +21,4 @@ async function start(): Promise<void> {
 
 window.tesseraReady = start();
 window.tesseraBench = async (options) => (await import('./bench/run.ts')).runBench(options);
+window.tesseraFft = async (...given) => (await import('./workbench/transform-array.ts')).transformArray(...given);

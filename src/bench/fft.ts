@@ -1,11 +1,13 @@
 import { Fft } from '../engine/fft/fft.ts';
 import { product } from '../engine/fft/layout.ts';
 import { relativeL2Error } from '../engine/fft/reference-dft.ts';
+import { measureFftMs, tuneFft } from '../engine/fft/tune.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
 import type { Recorder } from '../engine/gpu/recorder.ts';
 import { seededRandom } from '../geometry/random.ts';
-import { timeRuns, type Measurement, type Workload } from './workload.ts';
+import { measurePeer } from './fft-peer.ts';
+import { timingOf, type Measurement, type Workload } from './workload.ts';
 
 const CHECKED_BINS = 6;
 const MAX_ERROR = 2e-6;
@@ -33,9 +35,14 @@ function binOf(values: Float32Array, lengths: readonly number[], bin: number): n
 async function measureFft(gpu: Gpu, lengths: readonly number[], batch: number): Promise<Measurement> {
   const points = product(lengths);
   const random = seededRandom(points);
-  const values = new Float32Array(2 * points * batch).map(() => 2 * random() - 1);
+  const values = new Float32Array(2 * points * batch);
+  for (let i = 0; i < values.length; i++) values[i] = 2 * random() - 1;
   const held = new HandleGroup();
   try {
+    const { software } = gpu.adapter;
+    if (!software) await tuneFft(gpu, { lengths, batch });
+    gpu.memory.trim();
+    gpu.memory.resetPeak();
     const fft = held.add(await Fft.prepare(gpu, { lengths, batch }));
     const input = held.add(gpu.memory.upload({ label: 'FFT input', owner: 'bench' }, values));
     const output = held.add(gpu.memory.createBuffer({ label: 'FFT output', owner: 'bench', size: input.size }));
@@ -56,7 +63,18 @@ async function measureFft(gpu: Gpu, lengths: readonly number[], batch: number): 
       expected,
     );
     if (!(error < MAX_ERROR)) throw new Error(`the transform is wrong (relative error ${error.toExponential(1)})`);
-    return { ...(await timeRuns(gpu, run)), check: `${CHECKED_BINS} bins within ${error.toExponential(1)}` };
+    const samples = await measureFftMs(
+      gpu,
+      fft,
+      { input, output },
+      software ? { samples: 1 } : { samples: 9, batchMs: 120 },
+    );
+    return {
+      ...(await timingOf(gpu, run, samples)),
+      check: `${CHECKED_BINS} bins within ${error.toExponential(1)}`,
+      // On a software GPU the peer would take many minutes, and tell nothing.
+      peer: software ? undefined : await measurePeer(values, [batch, ...lengths], bins, expected),
+    };
   } finally {
     held.release();
   }
@@ -66,6 +84,7 @@ const BATCHED = [
   [1024, 32768],
   [4096, 8192],
   [1000, 32768],
+  [1009, 32768],
   [2 ** 24, 1],
 ];
 const GRIDS = [

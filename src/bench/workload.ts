@@ -13,7 +13,14 @@ export interface Timing {
   readonly passes: readonly PassTime[];
 }
 
+/** Another library on the same workload, in the same run: its time and relative error, or why it has none. */
+export type PeerResult = { readonly name: string } & (
+  | { readonly ms: number; readonly error: number }
+  | { readonly failure: string }
+);
+
 export interface Measurement extends Timing {
+  readonly peer?: PeerResult;
   /** How the output was checked before its time counted, with the figure. */
   readonly check: string;
 }
@@ -25,6 +32,15 @@ export type Workload =
 
 export async function timeRuns(gpu: Gpu, record: (recorder: Recorder) => void): Promise<Timing> {
   const samples = await measureMs(gpu, record, gpu.adapter.software ? { samples: 1 } : { samples: 20, batchMs: 50 });
+  return timingOf(gpu, record, samples);
+}
+
+/** From wall times of `record`, in ascending order. */
+export async function timingOf(
+  gpu: Gpu,
+  record: (recorder: Recorder) => void,
+  samples: readonly number[],
+): Promise<Timing> {
   const timedRun = (recorder: Recorder): Promise<PassTime[]> => {
     record(recorder);
     return recorder.passTimes();

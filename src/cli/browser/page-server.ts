@@ -19,14 +19,17 @@ export interface PageServer extends RunningServer {
   /** An empty page: WebGPU exists only in a secure context, which about:blank is not. */
   readonly blankUrl: string;
   inbox(): Inbox;
+  /** Lets the page fetch some bytes, and returns their URL. */
+  offer(bytes: Uint8Array): string;
   /** Lets the page fetch from a folder, and returns its URL without a final slash. */
   mount(folder: string): string;
 }
 
-/** Serves the app to one command's browser. Inboxes and mounts have names that other local users cannot guess. */
+/** Serves the app to one command's browser. Inboxes, offers and mounts have names that other local users cannot guess. */
 export async function startPageServer(): Promise<PageServer> {
   const app = appFolder();
   const inboxes = new Map<string, Buffer | undefined>();
+  const offers = new Map<string, Uint8Array>();
   const mounts = new Map<string, string>();
 
   const server = await listen(
@@ -39,7 +42,8 @@ export async function startPageServer(): Promise<PageServer> {
         requireMethod(request, ['PUT']);
         inboxes.set(key, await buffer(request));
         response.end();
-      } else if (key === 'blank') response.writeHead(200, { 'content-type': 'text/html' }).end('<!doctype html>');
+      } else if (offers.has(key)) response.writeHead(200, { 'cache-control': 'no-store' }).end(offers.get(key));
+      else if (key === 'blank') response.writeHead(200, { 'content-type': 'text/html' }).end('<!doctype html>');
       else await serveFolder(request, response, app, path);
     },
     { port: 0, onFault: (error) => note(`A request from the browser failed: ${causeOf(error)}`) },
@@ -59,6 +63,11 @@ export async function startPageServer(): Promise<PageServer> {
           return bytes;
         },
       };
+    },
+    offer(bytes) {
+      const key = randomUUID();
+      offers.set(key, bytes);
+      return server.url + key;
     },
     mount(folder) {
       const key = randomUUID();

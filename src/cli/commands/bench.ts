@@ -39,6 +39,9 @@ export const command = defineCommand({
     const times = report.results.map(({ ms }) => `${ms.toFixed(3)} ms`);
     const width = Math.max(...times.map((time) => time.length));
     print(report.adapter);
-    print(table(report.results.map(({ name }, index) => [name, times[index].padStart(width)])));
+    const peers = report.results.map(({ peer }) =>
+      peer ? [`${peer.name}: ${'ms' in peer ? `${peer.ms.toFixed(3)} ms` : `failed, ${peer.failure}`}`] : [],
+    );
+    print(table(report.results.map(({ name }, index) => [name, times[index].padStart(width), ...peers[index]])));
   },
 });

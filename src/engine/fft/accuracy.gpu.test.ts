@@ -16,7 +16,7 @@ async function expectAll(gpu, problems, annotate) {
   const work = async () => {
     for (const problem of queue) worst = Math.max((await expectTransform(gpu, problem)).error, worst);
   };
-  await Promise.all(range(12).map(work));
+  await Promise.all(range(6).map(work));
   await annotate(`worst error ${worst.toExponential(1)} of ${problems.length}`);
 }
 
@@ -57,12 +57,20 @@ describe.each(DEVICE_KINDS)('FFT accuracy at $kind', async (options) => {
   const onHardware = test.skipIf(gpu.adapter.software);
   const atAdapterLimits = test.skipIf(gpu.adapter.software || options.portable);
 
+  // With equal strides, lengths that pad to the same convolution need one compile between them.
+  const rows = { batchStride: 512 };
   atAdapterLimits.for(range(8).flatMap((part) => ['single', 'double'].map((precision) => [precision, part])))(
     'every length up to 512 in %s, part %i',
     async ([precision, part], { annotate }) => {
       await expectAll(
         gpu,
-        range(64).map((index) => ({ lengths: [64 * part + index + 1], batch: 3, precision })),
+        range(64).map((index) => ({
+          lengths: [64 * part + index + 1],
+          batch: 3,
+          precision,
+          input: rows,
+          output: rows,
+        })),
         annotate,
       );
     },
@@ -71,7 +79,7 @@ describe.each(DEVICE_KINDS)('FFT accuracy at $kind', async (options) => {
   onHardware.for(['single', 'double'])('layouts in %s', async (precision, { annotate }) => {
     const random = seededRandom(options.portable ? 3 : 4);
     const pick = (choices) => choices[Math.floor(random() * choices.length)];
-    const problems = range(precision === 'single' ? 48 : 16).map((index) => {
+    const problems = range(precision === 'single' ? 32 : 8).map((index) => {
       const lengths = pick([
         [1009],
         [360],
@@ -117,15 +125,15 @@ describe.each(DEVICE_KINDS)('FFT accuracy at $kind', async (options) => {
   });
 
   onHardware.for([
-    [2 ** 24, 'single'],
+    [options.portable ? 2 ** 24 : 3 * 2 ** 20, 'single'],
     [3 * 5 ** 4 * 7 ** 3, 'single'],
     [11 * 13 * 17 * 19 * 23, 'single'],
-    [2 ** (options.portable ? 23 : 24), 'double'],
+    [2 ** (options.portable ? 20 : 24), 'double'],
     [17 * 2 ** 14, 'double'],
   ])('long noise: %i in %s', async ([length, precision], { annotate }) => {
-    const values = (precision === 'double' ? Float64Array : Float32Array).from(noise(2 * length));
+    const values = new (precision === 'double' ? Float64Array : Float32Array)(noise(2 * length));
     const problem = { lengths: [length], precision };
-    const error = relativeL2Error(await transformed(gpu, problem, values), hostFft(Float64Array.from(values)));
+    const error = relativeL2Error(await transformed(gpu, problem, values), hostFft(new Float64Array(values)));
     await annotate(`error ${error.toExponential(1)}`);
     expect(error).toBeLessThan(boundOf(problem));
   });

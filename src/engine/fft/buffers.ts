@@ -2,17 +2,7 @@ import { FftError } from './errors.ts';
 import { bytesOf } from './layout.ts';
 import type { FftArray } from './pass.ts';
 import type { FftPlan } from './plan.ts';
-
-/** The buffers of one run. In place, give the input alone. */
-export interface FftBuffers<Buffer> {
-  /** Unless there is a load callback. Out of place, it is left as it was. */
-  readonly input?: Buffer;
-  /** Unless there is a store callback. */
-  readonly output?: Buffer;
-  /** For a planar side, whose first buffer then holds the real parts. */
-  readonly inputImaginary?: Buffer;
-  readonly outputImaginary?: Buffer;
-}
+import type { FftBuffers } from './problem.ts';
 
 export type BufferName = FftArray | 'inputImaginary' | 'outputImaginary';
 

@@ -1,4 +1,5 @@
 import { block, ComplexCode, NOTATIONS } from './complex-code.ts';
+import { convolutionLength } from './factors.ts';
 import type { ElementMap, FftPass } from './pass.ts';
 import type { TwiddleTable } from './twiddles.ts';
 
@@ -28,6 +29,12 @@ function tangled({ length, sign }: ElementMap, { code, table, pass, inner }: Map
   return code.sum(code.sum(own, image), code.rotated(code.product(code.difference(own, image), root), sign / 4));
 }
 
+/** Whether n lies in a convolution's padding. The constant test lets the compiler drop the upper half of the work. */
+function isPadding({ length, sign }: ElementMap, table: TwiddleTable): string {
+  const parts = table.at({ kind: 'length', length, sign }, '0u');
+  return `n > ${convolutionLength(length) / 2}u || n >= u32(${parts}.x) + u32(${parts}.y)`;
+}
+
 /** Returns element n. */
 function readMapped(map: ElementMap, context: MapContext): string {
   const { kind, length, sign } = map;
@@ -40,15 +47,16 @@ function readMapped(map: ElementMap, context: MapContext): string {
     const value = code.value(inner(`min(n, ${length}u - n)`));
     return `select(${value}, ${code.conjugate(value)}, 2u * n > ${length}u)`;
   }
-  code.lines.push(`if (n >= ${length}u) { return ${complex}(); }`);
+  code.lines.push(`if (${isPadding(map, table)}) { return ${complex}(); }`);
   return code.product(code.value(inner('n')), code.value(table.at({ kind, length, sign }, 'n')));
 }
 
 /** Returns the statements that write `value` as element n. */
-function writeMapped({ kind, length, sign }: ElementMap, { code, table, inner }: MapContext): string[] {
+function writeMapped(map: ElementMap, { code, table, inner }: MapContext): string[] {
+  const { kind, length, sign } = map;
   if (kind === 'half') return [`if (2u * n <= ${length}u) { ${inner('n', 'value')}; }`];
   if (kind === 'chirp' || kind === 'filter') {
-    if (kind === 'chirp') code.lines.push(`if (n >= ${length}u) { return; }`);
+    if (kind === 'chirp') code.lines.push(`if (${isPadding(map, table)}) { return; }`);
     return [`${inner('n', code.product('value', code.value(table.at({ kind, length, sign }, 'n'))))};`];
   }
   // A real array keeps only the real part of what it is given.

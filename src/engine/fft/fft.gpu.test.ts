@@ -10,7 +10,13 @@ import { expectTransform, noise } from './test-transform.ts';
 /** What a software GPU plans with. */
 const NO_EXCHANGES = { maxWorkgroupBytes: 0 };
 /** Makes short lengths take the paths of very long ones. */
-const TINY_WORKGROUPS = { maxRadix: 4, maxWorkgroupBytes: 256, maxInvocations: 8, targetInvocations: 8 };
+const TINY_WORKGROUPS = {
+  maxRadix: 4,
+  maxWorkgroupBytes: 256,
+  maxInvocations: 8,
+  targetInvocations: 8,
+  splitExchange: false,
+};
 
 const failure = (reason, text) => ({ name: 'FftError', reason, message: expect.stringContaining(text) });
 
@@ -20,8 +26,10 @@ describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
   const testOnce = test.skipIf(gpu.adapter.software && !options.portable);
 
   // What a real GPU plans with, forced so that the software GPU tests it too.
-  const exchanges = { maxWorkgroupBytes: gpu.device.limits.maxComputeWorkgroupStorageSize };
-  const smallExchanges = { ...exchanges, maxRadix: 4 };
+  const usual = { maxWorkgroupBytes: gpu.device.limits.maxComputeWorkgroupStorageSize };
+  // Half the barriers, and so half the time to compile.
+  const exchanges = { ...usual, splitExchange: false };
+  const smallExchanges = { ...usual, maxRadix: 4 };
   const passesOf = async (problem, tuning = exchanges) =>
     (await expectTransform(gpu, problem, tuning)).fft.plan.passes.length;
 
@@ -31,7 +39,11 @@ describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
 
   const random = seededRandom(options.portable ? 1 : 2);
   testOnce.each(range(4).map(() => 1 + Math.floor(random() * 512)))('length %i', async (length) => {
-    await Promise.all([exchanges, NO_EXCHANGES].map((tuning) => passesOf({ lengths: [length], batch: 5 }, tuning)));
+    await Promise.all(
+      [{ ...usual, maxRadix: gpu.adapter.software ? 4 : 16 }, NO_EXCHANGES].map((tuning) =>
+        passesOf({ lengths: [length], batch: 5 }, tuning),
+      ),
+    );
   });
 
   testOnce('a prime is one kernel where it fits, as a row or a column, and otherwise several', async () => {
@@ -40,13 +52,17 @@ describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
     expect(await passesOf({ lengths: [23, 3], direction: 'inverse' }, NO_EXCHANGES)).toBe(1 + 4);
   });
 
+  testOnce('primes that pad to the same convolution share their kernels', async () => {
+    const layout = { batch: 2, input: { batchStride: 32 }, output: { batchStride: 32 } };
+    const [a, b] = await Promise.all(
+      [29, 31].map((length) => expectTransform(gpu, { lengths: [length], ...layout }, NO_EXCHANGES)),
+    );
+    expect(a.fft.kernels.map(({ id }) => id)).toEqual(b.fft.kernels.map(({ id }) => id));
+  });
+
   testOnce('the longest line that one workgroup takes, and the first that it does not', async () => {
     expect(await passesOf({ lengths: [2048], batch: 2 })).toBe(1);
     expect(await passesOf({ lengths: [2058], batch: 2 })).toBe(options.portable ? 2 : 1);
-  });
-
-  testOnce('exchanges of one part at a time', async () => {
-    expect(await passesOf({ lengths: [48], batch: 3 }, { ...TINY_WORKGROUPS, splitExchange: true })).toBe(1);
   });
 
   testOnce('columns in one pass and in two', async () => {

@@ -88,7 +88,7 @@ describe('FFT plans', () => {
     }
   });
 
-  test.each([1, 2, 96, 160, 17 * 19])('the host FFT of %i agrees with the definition', (length) => {
+  test.each([1, 2, 96, 160, 17 * 19, 3 * 1024])('the host FFT of %i agrees with the definition', (length) => {
     const values = Float64Array.from({ length: 2 * length }, (_, index) => Math.cos(index * index));
     expect(relativeL2Error(hostFft(values.slice()), referenceDft(values, [length]))).toBeLessThan(1e-14);
   });

@@ -48,6 +48,17 @@ export interface FftProblem {
   readonly store?: string;
 }
 
+/** The buffers of one run. In place, give the input alone. */
+export interface FftBuffers<Buffer> {
+  /** Unless there is a load callback. Out of place, it is left as it was. */
+  readonly input?: Buffer;
+  /** Unless there is a store callback. */
+  readonly output?: Buffer;
+  /** For a planar side, whose first buffer then holds the real parts. */
+  readonly inputImaginary?: Buffer;
+  readonly outputImaginary?: Buffer;
+}
+
 /** A valid problem with its defaults filled in. The batch is axis 0. */
 export interface CheckedProblem extends Pick<FftProblem, 'lengths' | 'load' | 'store'> {
   readonly axes: readonly number[];

@@ -2,23 +2,32 @@ import { convolutionLength } from './factors.ts';
 import { hostFft } from './host-fft.ts';
 import type { FftPrecision } from './layout.ts';
 
+/** exp(sign 2 pi i row column / period), row by row so that loads coalesce. */
+interface Roots {
+  readonly kind: 'roots';
+  readonly sign: number;
+  readonly rows: readonly number[];
+  readonly columns: number;
+  readonly period: number;
+}
+
+/**
+ * For Bluestein's method: the chirp exp(sign pi i n² / length); the spectrum of its conjugate, wrapped around the
+ * convolution; or the length, as two parts to add. Their sizes depend on the convolution's alone, so lengths share kernels.
+ */
+interface ChirpPart {
+  readonly kind: 'chirp' | 'filter' | 'length';
+  readonly sign: number;
+  readonly length: number;
+}
+
 /** A run of a kernel's constants. They are computed in f64, since a shader's `sin` is good to only 4e-4. */
-export type TwiddleBlock = { readonly sign: number } & (
-  | /** exp(sign 2 pi i row column / period), row by row so that loads coalesce. */ {
-      readonly kind: 'roots';
-      readonly rows: readonly number[];
-      readonly columns: number;
-      readonly period: number;
-    }
-  | /** exp(sign pi i n² / length); or the spectrum of its conjugate, wrapped around the convolution. */ {
-      readonly kind: 'chirp' | 'filter';
-      readonly length: number;
-    }
-);
+export type TwiddleBlock = Roots | ChirpPart;
 
 function countOf(block: TwiddleBlock): number {
   if (block.kind === 'roots') return block.rows.length * block.columns;
-  return block.kind === 'chirp' ? block.length : convolutionLength(block.length);
+  const padded = convolutionLength(block.length);
+  return { chirp: padded / 2 + 1, filter: padded, length: 1 }[block.kind];
 }
 
 export const twiddleCount = (blocks: readonly TwiddleBlock[]): number =>
@@ -49,6 +58,7 @@ function valuesOf(block: TwiddleBlock): Float64Array {
     return values;
   }
   const { kind, sign, length } = block;
+  if (kind === 'length') return Float64Array.of(length - (length % 4096), length % 4096);
   for (let n = 0, square = 0; n < length; square = (square + 2 * n++ + 1) % (2 * length)) {
     const turns = (sign * square) / (2 * length);
     setRoot(n, kind === 'chirp' ? turns : -turns);

@@ -28,6 +28,10 @@ export type Workgroups =
 
 const WORKGROUPS_PER_ROW = 4096;
 
+export function workgroupRows(count: number): [perRow: number, rows: number] {
+  return [Math.min(count, WORKGROUPS_PER_ROW), Math.ceil(count / WORKGROUPS_PER_ROW)];
+}
+
 /** Records one submission. It keeps every handle that it was given alive until then. Get one from `Gpu.submit`. */
 export class Recorder {
   readonly #services: RecorderServices;
@@ -91,7 +95,7 @@ export class Recorder {
     pass.setPipeline(kernel.pipeline);
     kernel.groups.forEach((_, group) => pass.setBindGroup(group, this.bindGroup(kernel, group, bindings)));
     if (typeof workgroups === 'number') {
-      pass.dispatchWorkgroups(Math.min(workgroups, WORKGROUPS_PER_ROW), Math.ceil(workgroups / WORKGROUPS_PER_ROW));
+      pass.dispatchWorkgroups(...workgroupRows(workgroups));
     } else if ('indirect' in workgroups) {
       pass.dispatchWorkgroupsIndirect(this.use(workgroups.indirect), workgroups.offset ?? 0);
     } else {

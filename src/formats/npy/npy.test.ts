@@ -24,6 +24,20 @@ test('big-endian values in Fortran order', async () => {
   expect((await readNpy(file)).data).toEqual(new Int16Array([1, 2, 3, 4, 5, 256]));
 });
 
+test.each([
+  ['|b1', Uint8Array.of(1, 0), Uint8Array.of(1, 0)],
+  ['<i8', BigInt64Array.of(-3n, 2n ** 40n), Float64Array.of(-3, 2 ** 40)],
+  ['<u8', BigUint64Array.of(2n ** 63n), Float64Array.of(2 ** 63)],
+  [
+    '<f2',
+    Uint16Array.of(0x3c00, 0xc100, 0x0001, 0x7bff, 0xfc00, 0x7e00),
+    Float32Array.of(1, -2.5, 2 ** -24, 65504, -Infinity, NaN),
+  ],
+])('%s is read as numbers', async (type, stored, expected) => {
+  const file = npy(`{'descr': '${type}', 'shape': (${expected.length},)}`, new Uint8Array(stored.buffer));
+  expect((await readNpy(file)).data).toEqual(expected);
+});
+
 test('faults', async () => {
   await expect(readNpy(fileOf('a.npy', 'one, two, three'))).rejects.toThrow('a.npy: it is not a NumPy .npy file');
   await expect(readNpy(npy("{'descr': '<f4', 'shape': (1000000, 1000)}", ''))).rejects.toThrow('a.npy: it is cut off');

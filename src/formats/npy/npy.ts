@@ -26,6 +26,20 @@ export interface NpyArray {
   readonly complex?: boolean;
 }
 
+function halfValue(bits: number): number {
+  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
+  if (exponent === 31) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
+}
+
+/** Types that are read as the nearest that has an array of numbers. */
+const CONVERSIONS: Readonly<Record<string, (buffer: ArrayBuffer) => NpyArray['data']>> = {
+  b1: (buffer) => new Uint8Array(buffer),
+  f2: (buffer) => Float32Array.from(new Uint16Array(buffer), halfValue),
+  i8: (buffer) => Float64Array.from(new BigInt64Array(buffer), Number),
+  u8: (buffer) => Float64Array.from(new BigUint64Array(buffer), Number),
+};
+
 const MAGIC = '\x93NUMPY';
 const ALIGNMENT = 64;
 const MAX_HEADER_BYTES = 65535;
@@ -74,17 +88,21 @@ async function read(blob: Blob): Promise<NpyArray> {
   const shape = (sizes.match(/\d+/g) ?? []).map(Number);
   if (!shape.every(Number.isSafeInteger)) refuse('its shape is impossibly large');
   const [, order, type = 'a structure'] = /['"]descr['"]\s*:\s*['"]([<>|=]?)(\w+)['"]/.exec(header) ?? [];
-  if (!Object.hasOwn(ARRAY_TYPES, type))
+  const isConverted = Object.hasOwn(CONVERSIONS, type);
+  if (!isConverted && !Object.hasOwn(ARRAY_TYPES, type))
     refuse(`its values are of type ${quote(type)}; save them as float32 or float64`);
-  const [ArrayType, complex] = [ARRAY_TYPES[type as keyof typeof ARRAY_TYPES], type.startsWith('c')];
-  const [wordBytes, itemBytes] = [ArrayType.BYTES_PER_ELEMENT, Number(type.slice(1))];
+  const [complex, itemBytes] = [type.startsWith('c'), Number(type.slice(1))];
+  const wordBytes = complex ? itemBytes / 2 : itemBytes;
 
   const dataBytes = shape.includes(0) ? 0 : product(shape) * itemBytes;
   checkHolds(blob.size, headerAt + headerBytes + dataBytes);
   let bytes = await readBytes(blob, headerAt + headerBytes, dataBytes);
   if (order === '>') for (let at = 0; at < bytes.length; at += wordBytes) bytes.subarray(at, at + wordBytes).reverse();
   if (/['"]fortran_order['"]\s*:\s*True/.test(header)) bytes = toCOrder(bytes, shape, itemBytes);
-  return { data: new ArrayType(bytes.buffer), shape, complex };
+  const data = isConverted
+    ? CONVERSIONS[type](bytes.buffer)
+    : new ARRAY_TYPES[type as keyof typeof ARRAY_TYPES](bytes.buffer);
+  return { data, shape, complex };
 }
 
 /** Either byte order and either axis order. Throws a FormatError. */
