@@ -60,14 +60,16 @@ describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
     expect(a.fft.kernels.map(({ id }) => id)).toEqual(b.fft.kernels.map(({ id }) => id));
   });
 
+  // Room for 128 points.
+  const narrow = { maxRadix: 4, maxWorkgroupBytes: 1024, splitExchange: false };
   testOnce('the longest line that one workgroup takes, and the first that it does not', async () => {
-    expect(await passesOf({ lengths: [2048], batch: 2 })).toBe(1);
-    expect(await passesOf({ lengths: [2058], batch: 2 })).toBe(options.portable ? 2 : 1);
+    expect(await passesOf({ lengths: [128], batch: 2 }, narrow)).toBe(1);
+    expect(await passesOf({ lengths: [135], batch: 2 }, narrow)).toBe(2);
   });
 
   testOnce('columns in one pass and in two', async () => {
-    expect(await passesOf({ lengths: [512, 6] })).toBe(1 + 1);
-    expect(await passesOf({ lengths: [1080, 5] })).toBe(1 + 2);
+    expect(await passesOf({ lengths: [32, 6] }, narrow)).toBe(1 + 1);
+    expect(await passesOf({ lengths: [72, 5] }, narrow)).toBe(1 + 2);
   });
 
   testOnce('axes of three and four passes', async () => {
