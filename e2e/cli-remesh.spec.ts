@@ -73,8 +73,8 @@ test('keeps map coordinates in a format that can, and refuses one that cannot', 
 
 test('refuses what has no surface, and wrong usage', async ({ cli }) => {
   const vertices = 'v 0 0 0\nv 1 1 1\nv 2 2 2\n';
-  await cli.write({ 'box.obj': boxObj(), 'points.obj': `${vertices}p 1 2 3\n`, 'line.obj': `${vertices}f 1 2 3\n` });
-  await cli.fails('remesh points.obj -o out.stl', 1, /points\.obj: it has no triangles/);
+  await cli.write({ 'box.obj': boxObj(), 'curve.obj': `${vertices}l 1 2 3\n`, 'line.obj': `${vertices}f 1 2 3\n` });
+  await cli.fails('remesh curve.obj -o out.stl', 1, /curve\.obj: it has no triangles/);
   await cli.fails('remesh line.obj -o out.stl', 1, /line\.obj: all its triangles are degenerate/);
   await cli.fails('remesh box.obj', 2, /--output is required/);
   await cli.fails('remesh box.obj -o out.png', 2, /must end in \.stl/);

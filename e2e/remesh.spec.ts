@@ -57,10 +57,6 @@ test('a cancelled or refused run leaves the scene and the memory as they were', 
   const app = await visit();
   const { page } = app;
   await app.drop(cubeFile(), ballFile());
-  await app.row('ball').click();
-  await app.button('Remesh').click();
-  await expect(page.getByRole('dialog')).toContainText('Select a mesh');
-  await page.keyboard.press('Escape');
   const before = await app.nodes();
 
   await app.row('cube').click();
@@ -71,8 +67,8 @@ test('a cancelled or refused run leaves the scene and the memory as they were', 
   await expect(page.getByRole('alert')).toHaveCount(0);
 
   const { id } = await app.node('ball.ply');
-  const refused = page.evaluate((id) => window.tessera.remesh(id), id);
-  await expect(refused).rejects.toThrow('ball.ply: it has no triangles to remesh');
+  const refused = page.evaluate((id) => window.tessera.remesh(id, { resolution: 2048 }), id);
+  await expect(refused).rejects.toThrow(/ball\.ply: resolution 2048 needs more than .* the largest that fits is/);
   expect(await app.nodes()).toEqual(before);
   const { owners } = await page.evaluate(() => window.tessera.memory());
   expect(owners.map(({ owner }) => owner)).not.toContain('remesh');

@@ -18,6 +18,7 @@ import { currentDocument } from './document.ts';
 import { deleteNodes, renameNode, setVisible, setWireframe, transformNode } from './edit-node.ts';
 import { currentEngine } from './engine.ts';
 import { exportNode, type ExportFormat, type ExportOptions } from './export-node.ts';
+import type { Agreement, FieldAnalysis, FieldOptions, Smoothed, SmoothOptions } from './field.ts';
 import { fitToScene } from './fit-to-scene.ts';
 import { frameNodes } from './framing.ts';
 import type { HealthOptions } from './health.ts';
@@ -76,6 +77,12 @@ export interface Tessera {
   /** Shows a result against its source in the viewport. A heat map also gives its figures. */
   compare(id: NodeId, view: ComparisonView, options?: CompareOptions): Promise<DeviationFigures | undefined>;
   endComparison(): void;
+  /** The signed distances to a mesh's solid on a dense grid, with their spectrum. */
+  distanceField(id: NodeId, options?: FieldOptions): Promise<FieldAnalysis>;
+  /** The feature size down to which a result agrees with what it was made from. */
+  agreement(id: NodeId, options?: FieldOptions): Promise<Agreement>;
+  /** Puts a low-pass filtered solid in a mesh's place, and hides the mesh. */
+  smooth(id: NodeId, options: SmoothOptions): Promise<Smoothed>;
   /** Returns whether there was a step to undo. */
   undo(): boolean;
   redo(): boolean;
@@ -150,6 +157,9 @@ export const tessera: Tessera = {
   highlight: (id, kinds) => trackWork(import('./health.ts').then(({ highlight }) => highlight(id, kinds))),
   compare: (...given) => trackWork(import('./compare.ts').then(({ compare }) => compare(...given))),
   endComparison,
+  distanceField: async (id, options) => (await import('./field.ts')).distanceField(id, options),
+  agreement: async (id, options) => (await import('./field.ts')).measureAgreement(id, options),
+  smooth: async (id, options) => (await import('./field.ts')).smoothNode(id, options),
   share: shareScene,
   undo,
   redo,

@@ -87,21 +87,17 @@ export async function estimateRemeshOf(
 ): Promise<RemeshEstimate> {
   const nodes = nodesOf(ids);
   const surface = await surfaceOfNodes(nodes);
-  if (surface.triangles === 0) throw new Error(`${nodes[0].name}: it has no triangles to remesh`);
+  if (surface.triangles === 0) throw new Error(`${nodes[0].name}: it has no triangles to estimate from`);
   return estimateRemesh(surface, completeRemeshSettings(settings));
 }
 
-async function rebuild(
-  nodes: readonly SceneNode[],
-  settings: RemeshSettings,
-  context: JobContext,
-  replaces?: NodeId,
-): Promise<RemeshReport> {
-  const startMs = performance.now();
-  const [node, ...others] = nodes;
-  const { faces } = settings;
+/** A result that is not in the scene yet. */
+export interface Remade extends Omit<RemeshReport, 'node' | 'seconds'> {
+  readonly glb: Blob;
+}
+
+async function remeshModel(model: Model, settings: RemeshSettings, up: Vec3, context: JobContext): Promise<Remade> {
   const [preparing, contouring, finishing] = splitJob(context, [1, 6, 3]);
-  const model = await modelOfNodes(nodes, preparing);
   const { mesh, origin } = mergeTriangles(model);
   // The kernels compile while a worker prepares the source.
   const [{ source, before }, { gpu, remesh }] = await Promise.all([
@@ -113,12 +109,38 @@ async function rebuild(
   ]);
   preparing.onProgress(1);
 
-  const quads = await remesh(gpu, { ...source, up: upOf(node) }, settings, contouring);
-  const { glb, ...figures } = await runInWorker('remeshResult', { ...quads, source, origin, settings }, finishing);
+  const quads = await remesh(gpu, { ...source, up }, settings, contouring);
+  const figures = await runInWorker('remeshResult', { ...quads, source, origin, settings }, finishing);
+  const { voxelSize, drains } = quads;
+  return {
+    before,
+    ...figures,
+    voxelSize,
+    holes: source.holes,
+    drains,
+    warnings: [...source.warnings, ...quads.warnings],
+  };
+}
+
+async function rebuild(
+  nodes: readonly SceneNode[],
+  settings: RemeshSettings,
+  context: JobContext,
+  replaces?: NodeId,
+): Promise<RemeshReport> {
+  const startMs = performance.now();
+  const [node, ...others] = nodes;
+  const { faces } = settings;
+  const model = await modelOfNodes(nodes, { ...context, onProgress() {} });
+  const hasTriangles = model.placements.some(({ primitive }) => model.primitives[primitive].kind === 'triangles');
+  if (!hasTriangles && model.splats.length > 0 && others.length > 0)
+    throw new Error('splats are remeshed one object at a time');
+  const remake = hasTriangles ? remeshModel : (await import('./reconstruct.ts')).reconstructModel;
+  const { glb, ...figures } = await remake(model, settings, upOf(node), context);
   const seconds = (performance.now() - startMs) / 1000;
 
   const { triangles } = figures.after;
-  const warnings = [...source.warnings, ...quads.warnings];
+  const warnings = [...figures.warnings];
   if (faces !== undefined && triangles > faces)
     warnings.push(`stopped at ${triangles} triangles, since fewer would break the solid`);
   const id = await addDerived({
@@ -134,8 +156,7 @@ async function rebuild(
     label: `Remesh ${nameOfNodes(nodes)}`,
     signal: context.signal,
   });
-  const { voxelSize, drains } = quads;
-  return { node: id, before, ...figures, voxelSize, holes: source.holes, drains, seconds, warnings };
+  return { node: id, ...figures, seconds, warnings };
 }
 
 export const nameOfNodes = ([{ name }, ...others]: readonly SceneNode[]): string =>

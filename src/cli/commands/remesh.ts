@@ -63,7 +63,7 @@ function settingsOf(args: Arguments): RemeshSettings {
 }
 
 export const command = defineCommand({
-  summary: 'Rebuild meshes as one watertight, manifold mesh, in their own coordinates.',
+  summary: 'Rebuild meshes, splats or points as one watertight, manifold mesh, in their own coordinates.',
   usage: 'FILE... -o OUT',
   example: 'tessera remesh scan.obj --resolution 512 --faces 200000 -o solid.stl',
   files: 'several',
@@ -116,8 +116,10 @@ export const command = defineCommand({
     const name = inputs.map((input) => input.name).join(', ');
     const model = joinModels(models);
     const before = await concerning(name, () => describeModel(model));
-    if (before.triangles === 0) throw new Error(`${name}: it has no triangles to remesh`);
+    if (before.triangles + before.splats + before.points === 0)
+      throw new Error(`${name}: it has no triangles, splats or points to remesh`);
     if (!path || !format) {
+      if (before.triangles === 0) throw new Error(`${name}: it has no triangles to estimate from`);
       const estimate = estimateRemesh(measureSurface(mergeTriangles(model).mesh), settings);
       if (args.has('json')) return printJson(estimate);
       const { voxelSize, triangles, bytes } = estimate;

@@ -40,7 +40,10 @@ export function cornerOf({ bricks: [width, height] }: Grid, key: number, within:
   ];
 }
 
-export function toVoxels({ origin, voxelSize }: Grid, positions: Float32Array): Float32Array<ArrayBuffer> {
+export function toVoxels(
+  { origin, voxelSize }: Omit<Grid, 'bricks'>,
+  positions: Float32Array,
+): Float32Array<ArrayBuffer> {
   const voxels = new Float32Array(positions.length);
   origin.forEach((start, axis) => {
     for (let i = axis; i < positions.length; i += 3) voxels[i] = (positions[i] - start) / voxelSize;

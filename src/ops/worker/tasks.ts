@@ -3,6 +3,7 @@ import type { Model } from '../../geometry/model.ts';
 import type { RasterImage } from '../../geometry/raster-image.ts';
 import type { exportModel } from '../export-model.ts';
 import type * as health from '../health/tasks.ts';
+import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
 import { openAsset } from '../open.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
@@ -28,6 +29,10 @@ export const TASKS = {
     (await import('../health/tasks.ts')).runCheckTask(task, onProgress),
   deviation: async (task: health.MapTask, onProgress: ReportProgress): Promise<health.MapOutcome> =>
     (await import('../health/tasks.ts')).runMapTask(task, onProgress),
+  fieldFinish: async (task: FinishTask, onProgress: ReportProgress): ReturnType<typeof runFinishTask> =>
+    (await import('../field/tasks.ts')).runFinishTask(task, onProgress),
+  fieldWrite: async (task: WriteTask): ReturnType<typeof runWriteTask> =>
+    (await import('../field/tasks.ts')).runWriteTask(task),
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -26,7 +26,10 @@ export function RemeshPanel(): ReactNode {
   const assets = useSession((session) => session.assets);
   const { settings, reports, running } = useStore(panelStore);
   const target = findTarget(nodes, { selection, assets });
-  if (!target) return <Placeholder icon={MousePointer2}>Select a mesh to rebuild it as a watertight one.</Placeholder>;
+  if (!target)
+    return (
+      <Placeholder icon={MousePointer2}>Select a mesh, splats or points to rebuild as a watertight mesh.</Placeholder>
+    );
 
   const report = target.result && reports[target.result.id];
   const busy = running.has(target.source.id);

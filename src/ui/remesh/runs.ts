@@ -54,7 +54,15 @@ export function findTarget(
   const among = (ids: readonly NodeId[]): SceneNode[] =>
     ids.flatMap((id) => meshes.find((each) => each.id === id) ?? []);
   const [node, ...others] = selection.length > 0 ? among(selection) : meshes.filter(({ visible }) => visible);
-  if (!node || (selection.length === 0 && others.length > 0)) return undefined;
+  if (!node) {
+    // Splats and points go one object at a time, and only where no mesh is meant.
+    const captures = nodes.filter(
+      ({ id, asset, visible }) =>
+        assets[asset]?.splats + assets[asset]?.points > 0 && (selection.length > 0 ? id === selection.at(-1) : visible),
+    );
+    return captures.length === 1 ? { source: captures[0], others: [] } : undefined;
+  }
+  if (selection.length === 0 && others.length > 0) return undefined;
   const { recipe } = node;
   const source = others.length === 0 && remeshSettingsOf(node) && nodes.find(({ id }) => id === recipe?.source);
   return source ? { source, others: among(recipe?.others ?? []), result: node } : { source: node, others };

@@ -1,0 +1,54 @@
+import type { QuadMesh } from '../../geometry/quad-mesh.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import { createMask, type Band } from '../remesh/band.ts';
+import { findCells } from '../remesh/cells.ts';
+import { RemeshError } from '../remesh/errors.ts';
+import { BRICK_SIDE } from '../remesh/grid.ts';
+import { planSlabs, slabSizes } from '../remesh/slabs.ts';
+import type { Workspace } from '../remesh/workspace.ts';
+import { fieldKernel, type Field } from './grid.ts';
+
+/** The band that holds every brick but the last along each axis, which the remesher needs to be empty. */
+function fullBand(work: Workspace, [width, height, depth]: vec3.Vec3): Band {
+  const map = new Uint32Array(2 * Math.ceil((width * height * depth) / 32));
+  const keys = new Uint32Array((width - 1) * (height - 1) * (depth - 1));
+  for (let key = 0, count = 0; key < width * height * depth; key++) {
+    if (key % 32 === 0) map[2 * (key >> 5) + 1] = count;
+    const row = Math.floor(key / width);
+    if (key % width === width - 1 || row % height === height - 1 || row >= height * (depth - 1)) continue;
+    map[2 * (key >> 5)] |= 1 << (key % 32);
+    keys[count++] = key;
+  }
+  const [brickMap, brickKeys] = [work.upload('brick map', map), work.upload('brick keys', keys)];
+  return { grid: { bricks: [width, height, depth] }, brickMap, brickKeys, brickCount: keys.length };
+}
+
+/** The closed, manifold surface around a field's negative corners, by the remesher's contouring. `ifEmpty` is the refusal if there are none. */
+export async function contourField(work: Workspace, { grid, values }: Field, ifEmpty: string): Promise<QuadMesh> {
+  const { size: fieldSize, origin, voxelSize } = grid;
+  const bricks = vec3.add(vec3.scale(fieldSize, 1 / BRICK_SIDE), [1, 1, 1]);
+  const band = fullBand(work, bricks);
+  const inside = createMask(work, band, 'inside corners');
+  const field = { ...band, fieldSize, values, inside };
+  await work.run({ kernel: fieldKernel('contour', 'signs'), items: band.brickCount, cost: 32 }, field);
+  if (!new Uint32Array(await work.read(inside, inside.size)).some(Boolean)) throw new RemeshError(ifEmpty);
+  const signs = { inside, thickZone: createMask(work, band, 'thickened corners') };
+  const { layers, bindings } = await findCells(work, { origin, voxelSize, bricks }, band, signs);
+
+  const totals = layers.at(-1)!;
+  const positions = new Float32Array(3 * totals.vertices);
+  const quads = new Uint32Array(4 * totals.quads);
+  for (const slab of planSlabs(layers, { maxBindingSize: work.gpu.memory.maxBindingSize, freeBytes: work.freeBytes })) {
+    const sizes = slabSizes(slab);
+    const output = { vertices: work.buffer('vertices', sizes.vertices), quads: work.buffer('quads', sizes.quads) };
+    const all = { ...field, ...bindings, ...output, slab };
+    await work.run({ kernel: 'quads', items: slab.cells }, all);
+    await work.run({ kernel: fieldKernel('contour', 'placeVertices'), items: slab.vertices }, all);
+    quads.set(new Uint32Array(await work.read(output.quads, sizes.quads)), 4 * slab.firstQuad);
+    const voxels = new Float32Array(await work.read(output.vertices, sizes.vertices));
+    work.free(output.vertices, output.quads);
+    for (let i = 0; i < 3 * slab.vertices; i++)
+      positions[3 * slab.firstVertex + i] = origin[i % 3] + voxelSize * voxels[i + Math.floor(i / 3)];
+  }
+  return { positions, quads, sharpness: new Float32Array(totals.vertices) };
+}
