@@ -1,3 +1,6 @@
+import { readFile } from 'node:fs/promises';
+import { boxObj } from './cli/files.ts';
+import { test as cliTest } from './cli/fixtures.ts';
 import { expect, test } from './page/fixtures.ts';
 import { ballFile } from './page/scene-files.ts';
 
@@ -17,12 +20,31 @@ test('makes a coloured solid of splats, then smooths it and says what that lost'
   await expect(page.getByRole('dialog')).toContainText('ball.ply');
   await page.keyboard.press('Escape');
 
-  const smoothed = await page.evaluate((id) => window.tessera.smooth(id, { resolution: 24, wavelength: 0.3 }), node);
-  expect(smoothed.after.mesh.volume / after.mesh.volume).toBeCloseTo(1, 1);
-  const agreement = await page.evaluate((id) => window.tessera.agreement(id, { resolution: 24 }), smoothed.node);
-  expect(agreement.featureSize).toBeLessThan(0.3);
+  await page.getByRole('tab', { name: 'Spectrum' }).click();
+  await page.getByRole('combobox', { name: 'Source' }).selectOption({ label: 'Shape of ball (remeshed)' });
+  await page.getByRole('combobox', { name: 'Resolution' }).selectOption('32');
+  await page.getByRole('img', { name: 'Slice of the distance field' }).hover();
+  await expect(page.getByText('At the pointer')).toContainText(/−0\.(5[5-9]|6)/);
+  await page.getByRole('button', { name: 'Smooth', exact: true }).click();
+  await app.button('Apply').click();
+  await expect(app.row('smoothed')).toBeVisible();
+  const { id: smoothed, recipe } = (await app.nodes()).at(-1);
+  const agreement = await page.evaluate((id) => window.tessera.agreement(id, { resolution: 32 }), smoothed);
+  expect(recipe.source).toBe(node);
+  expect(agreement.featureSize).toBeLessThan(recipe.parameters.wavelength);
   await app.button('Undo').click();
   expect((await app.nodes()).map(({ visible }) => visible)).toEqual([false, true]);
   const { owners } = await page.evaluate(() => window.tessera.memory());
   expect(owners.map(({ owner }) => owner)).not.toContain('remesh');
+});
+
+cliTest("writes the spectrum of a mesh's distance field", async ({ cli }) => {
+  await cli.write({ 'box.obj': boxObj() });
+  const { stdout } = await cli.succeeds('spectrum box.obj --resolution 12 -o box.csv --json');
+  const { size, voxelSize, power } = JSON.parse(stdout);
+  // The mean is the share of the grid that is inside, a little more for the rounding of the edges.
+  const volume = Math.sqrt(power[0]) * size[0] * size[1] * size[2] * voxelSize ** 3;
+  expect(volume).toBeGreaterThan(6);
+  expect(volume).toBeLessThan(8.5);
+  expect((await readFile(cli.path('box.csv'), 'utf8')).trim().split('\n')).toHaveLength(1 + power.length);
 });

@@ -19,6 +19,7 @@ import { deleteNodes, renameNode, setVisible, setWireframe, transformNode } from
 import { currentEngine } from './engine.ts';
 import { exportNode, type ExportFormat, type ExportOptions } from './export-node.ts';
 import type { Agreement, FieldAnalysis, FieldOptions, Smoothed, SmoothOptions } from './field.ts';
+import type { FieldExportOptions } from './field-view.ts';
 import { fitToScene } from './fit-to-scene.ts';
 import { frameNodes } from './framing.ts';
 import type { HealthOptions } from './health.ts';
@@ -79,6 +80,7 @@ export interface Tessera {
   endComparison(): void;
   /** The signed distances to a mesh's solid on a dense grid, with their spectrum. */
   distanceField(id: NodeId, options?: FieldOptions): Promise<FieldAnalysis>;
+  exportFieldSpectrum(field: FieldAnalysis, format: SpectrumFormat, options?: FieldExportOptions): Promise<File>;
   /** The feature size down to which a result agrees with what it was made from. */
   agreement(id: NodeId, options?: FieldOptions): Promise<Agreement>;
   /** Puts a low-pass filtered solid in a mesh's place, and hides the mesh. */
@@ -158,6 +160,7 @@ export const tessera: Tessera = {
   compare: (...given) => trackWork(import('./compare.ts').then(({ compare }) => compare(...given))),
   endComparison,
   distanceField: async (id, options) => (await import('./field.ts')).distanceField(id, options),
+  exportFieldSpectrum: async (...given) => (await import('./field-view.ts')).exportFieldSpectrum(...given),
   agreement: async (id, options) => (await import('./field.ts')).measureAgreement(id, options),
   smooth: async (id, options) => (await import('./field.ts')).smoothNode(id, options),
   share: shareScene,

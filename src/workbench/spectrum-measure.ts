@@ -42,7 +42,7 @@ export interface SpectrumExportOptions extends SpectrumOptions {
   readonly colors?: SpectrumColorMap;
 }
 
-function checkChoice(what: string, value: string, choices: readonly string[]): void {
+export function checkChoice(what: string, value: string, choices: readonly string[]): void {
   if (!choices.includes(value)) throw new RangeError(`The ${what} must be one of ${choices.join(', ')}.`);
 }
 

@@ -21,7 +21,10 @@ export interface TextureRef {
   readonly index: number;
 }
 
-export type SpectrumSource = { readonly kind: 'viewport' } | ({ readonly kind: 'texture' } & TextureRef);
+export type SpectrumSource =
+  | { readonly kind: 'viewport' }
+  | ({ readonly kind: 'texture' } & TextureRef)
+  | { readonly kind: 'field'; readonly node: NodeId };
 
 /** The radial power of one picture, with the size of the part that it was taken from. */
 export interface SpectrumReading extends RadialPower, Size {

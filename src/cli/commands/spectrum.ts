@@ -1,3 +1,6 @@
+import { DEFAULT_FIELD_RESOLUTION } from '../../geometry/dense-grid.ts';
+import { REMESH_RANGES } from '../../geometry/remesh-settings.ts';
+import type { FieldExportOptions } from '../../workbench/field-view.ts';
 import { SPECTRUM_COLOR_MAPS, SPECTRUM_VIEWS, SPECTRUM_WINDOWS } from '../../geometry/spectrum-settings.ts';
 import type { SpectrumExportOptions, SpectrumFormat, SpectrumReport } from '../../workbench/spectrum-measure.ts';
 import { openInPage } from '../browser/open-in-page.ts';
@@ -16,13 +19,17 @@ interface Result {
 }
 
 export const command = defineCommand({
-  summary: "Write the spectrum of a picture, a texture or a scene's rendered view.",
+  summary: "Write the spectrum of a picture, a texture, a mesh's distance field or a scene's rendered view.",
   usage: 'FILE -o OUT.png|OUT.csv',
   example: 'tessera spectrum brick.jpg -o brick.csv --json',
   files: 'one',
   options: {
     output: { short: 'o', value: 'OUT', help: 'The spectrum as .png, its radial power as .csv, or its bins as .npy' },
-    texture: { value: 'N', help: "Analyse the model's texture N, counted from 0, and not its view" },
+    texture: { value: 'N', help: "Analyse the model's texture N, counted from 0, and not its shape" },
+    resolution: {
+      value: 'N',
+      help: `Voxels along a mesh's longest side (default ${DEFAULT_FIELD_RESOLUTION}). For its view, give --size`,
+    },
     window: { value: 'NAME', help: `${SPECTRUM_WINDOWS.join(', ')} (default hann)` },
     show: { value: 'PART', help: `In a PNG: ${SPECTRUM_VIEWS.join(', ')} (default modulus)` },
     colors: { value: 'MAP', help: `Of a PNG: ${SPECTRUM_COLOR_MAPS.join(', ')}` },
@@ -44,12 +51,21 @@ export const command = defineCommand({
     const index = chosenTexture ?? (input.assets[0].isPicture ? 0 : undefined);
     const viewOption = (['camera', 'size', 'background'] as const).find((name) => args.has(name));
     if (index !== undefined && viewOption) throw new UsageError(`--${viewOption} is for a scene's view only`);
-    if (index !== undefined && input.assets.length > 1) {
+    const resolution = args.integer('resolution', REMESH_RANGES.resolution);
+    const wantsPicture = index !== undefined || viewOption !== undefined;
+    if (wantsPicture && resolution !== undefined)
+      throw new UsageError("--resolution is for a mesh's distance field only");
+    if ((index ?? resolution) !== undefined && input.assets.length > 1) {
       throw new Error(`${input.name}: it holds ${input.assets.length} models; name one`);
     }
 
     const { content, report } = await withSession(args.files, async (session) => {
       const [node] = await openInPage(session.page, [input]);
+      const isMesh = await session.page.evaluate(() => window.tessera.nodes().every(({ info }) => info?.triangles));
+      if (resolution !== undefined || (isMesh && !wantsPicture && input.assets.length === 1)) {
+        if (look.window) throw new UsageError("--window is not for a mesh's distance field, which needs none");
+        return fieldSpectrum(session, format, { ...look, node, resolution }, args.has('json'));
+      }
       const source = index === undefined ? { render } : { texture: { node, index } };
       return pictureSpectrum(session, format, { ...look, ...source }, args.has('json'));
     });
@@ -57,6 +73,25 @@ export const command = defineCommand({
     if (report) printJson(report);
   },
 });
+
+async function fieldSpectrum(
+  session: Session,
+  format: SpectrumFormat,
+  options: FieldExportOptions & { node: string; resolution: number | undefined },
+  json: boolean,
+): Promise<Result> {
+  const inbox = session.inbox();
+  const report = await session.page.evaluate(
+    async ({ format, options, url }) => {
+      const field = await window.tessera.distanceField(options.node, options);
+      await fetch(url, { method: 'PUT', body: await window.tessera.exportFieldSpectrum(field, format, options) });
+      const { size, origin, voxelSize, frequencies, power } = field;
+      return { size, origin, voxelSize, frequencies, power };
+    },
+    { format, options, url: inbox.url },
+  );
+  return { content: inbox.bytes(), report: json ? report : undefined };
+}
 
 async function pictureSpectrum(
   session: Session,

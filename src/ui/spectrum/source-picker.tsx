@@ -26,6 +26,13 @@ export function useSources(): { choices: SourceChoice[]; chosen: SourceChoice } 
         group: text === name ? 'Pictures' : `Textures of ${name}`,
       })),
     ),
+    ...nodes
+      .filter(({ asset }) => assets[asset]?.triangles > 0)
+      .map(({ id, name }): SourceChoice => ({
+        source: { kind: 'field', node: id },
+        text: `Shape of ${name}`,
+        group: 'Distance fields',
+      })),
   ];
   return { choices, chosen: choices.find(({ source }) => keyOf(source) === wanted) ?? choices[0] };
 }

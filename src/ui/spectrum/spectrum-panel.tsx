@@ -1,17 +1,22 @@
 import { Radar } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useSceneIsEmpty } from '../stores.ts';
+import { lazy, type ReactNode } from 'react';
+import { useScene, useSceneIsEmpty } from '../stores.ts';
 import { Placeholder } from '../widgets/section.tsx';
 import { PictureSpectrum } from './picture-spectrum.tsx';
 import { SourcePicker, useSources } from './source-picker.tsx';
 
+const FieldSpectrum = lazy(() => import('../field/field-spectrum.tsx'));
+
 export default function SpectrumPanel(): ReactNode {
   const empty = useSceneIsEmpty();
+  const nodes = useScene(({ scene }) => scene.nodes);
   const { choices, chosen } = useSources();
   if (empty) {
     return <Placeholder icon={Radar}>Open a model or a picture to see which frequencies it holds.</Placeholder>;
   }
   const { source, text } = chosen;
+  const mesh = source.kind === 'field' && nodes.find(({ id }) => id === source.node);
+  if (mesh) return <FieldSpectrum node={mesh} picker={<SourcePicker />} />;
   return (
     <PictureSpectrum
       picker={<SourcePicker />}

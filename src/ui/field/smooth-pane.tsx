@@ -1,0 +1,45 @@
+import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import type { SceneNode } from '../../scene/document.ts';
+import { fieldStore } from '../../workbench/field-view.ts';
+import { smoothNode, type FieldAnalysis } from '../../workbench/field.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { formatNumber } from '../format.ts';
+import { short } from '../spectrum/probe.ts';
+import { Button } from '../widgets/button.tsx';
+import { Fields } from '../widgets/fields.tsx';
+
+export function SmoothPane({ node, field: { voxelSize } }: { node: SceneNode; field: FieldAnalysis }): ReactNode {
+  const resolution = useStore(fieldStore, (state) => state.resolution);
+  const [wavelength, setWavelength] = useState(8 * voxelSize);
+  const [running, setRunning] = useState(false);
+  const apply = async (): Promise<void> => {
+    setRunning(true);
+    await alertOnFailure(smoothNode(node.id, { resolution, wavelength }));
+    setRunning(false);
+  };
+  const slider = {
+    kind: 'slider',
+    label: 'Wavelength',
+    value: wavelength,
+    min: 2 * voxelSize,
+    max: (resolution / 4) * voxelSize,
+    step: voxelSize / 2,
+    format: formatNumber,
+    onChange: setWavelength,
+  } as const;
+  return (
+    <div className="spectrum-filter">
+      <Fields fields={[slider]} />
+      <footer>
+        <p className="hint">
+          Takes bumps shorter than {short(wavelength)} units out of the field, and remeshes it as a smooth solid of{' '}
+          {resolution} voxels. The original stays in the scene, hidden.
+        </p>
+        <Button variant="primary" disabled={running} onClick={() => void apply()}>
+          Apply
+        </Button>
+      </footer>
+    </div>
+  );
+}
