@@ -26,8 +26,8 @@ export interface Reconstruction {
 
 /** The deviation, in voxels, of the blur that hides the grid in the solution. */
 const BLUR = 0.9;
-/** In voxels: how far the level at which the surface is drawn is averaged. */
-const LEVEL_REACH = 4;
+/** In voxels: how far the level at which the surface is drawn is averaged. A haze is as deep on any grid. */
+const levelReach = ({ size }: DenseGrid): number => Math.max(4, Math.max(...size) / 36);
 
 /** The surfels that can be seen, and the indicator function of what they enclose. */
 async function solve(
@@ -51,7 +51,7 @@ async function unite(
   const probes = work.buffer('probes', 4 * parts.count);
   const given = { ...parts, fieldSize: grid.size, probes };
   await work.run({ kernel: fieldKernel('sheets', 'probe'), items: parts.count }, given);
-  const coarse = coarseGrid(grid, LEVEL_REACH);
+  const coarse = coarseGrid(grid, levelReach(grid));
   const probeSums = await deposit(work, parts, coarse, { factors: probes });
   const weightSums = await deposit(work, parts, coarse);
   const bindings = { ...given, coarse, probeSums, weightSums, walls, united };

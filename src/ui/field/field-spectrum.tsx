@@ -7,7 +7,6 @@ import { exportFieldSpectrum, FIELD_RANGE_DB, fieldStore, showFieldSpectrum } fr
 import type { FieldAnalysis } from '../../workbench/field.ts';
 import { planeExports, SpectrumLayout, type Export, type Pane } from '../spectrum/layout.tsx';
 import { Plot } from '../spectrum/plot.tsx';
-import { short } from '../spectrum/probe.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Select } from '../widgets/select.tsx';
 import { AgreementPane } from './agreement-pane.tsx';
@@ -23,12 +22,12 @@ function PowerPane({ field }: { field: FieldAnalysis }): ReactNode {
   const { voxelSize } = field;
   const slider = {
     kind: 'slider',
-    label: `Slice at ${AXIS_NAMES[axis]}`,
+    label: `Frequency ${AXIS_NAMES[axis]}`,
     value: frequency / voxelSize,
     min: 0,
     max: 0.5 / voxelSize,
     step: 1 / field.size[axis] / voxelSize,
-    format: short,
+    format: (cycles: number) => String(Number(cycles.toPrecision(3))),
     onChange: (value: number) => fieldStore.setState({ frequency: value * voxelSize }),
   } as const;
   return (

@@ -1,7 +1,6 @@
 import { useEffect, useMemo, useRef, useState, type PointerEvent, type ReactNode } from 'react';
 import { SLICE_AXES, sliceOf, valueAt, type Axis } from '../../ops/field/slices.ts';
 import type { FieldAnalysis } from '../../workbench/field.ts';
-import { formatNumber } from '../format.ts';
 import { short } from '../spectrum/probe.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { DISTANCE_COLORS, paintSlice } from './paint-slice.ts';
@@ -48,7 +47,7 @@ export function SlicePane({ field, axis }: { field: FieldAnalysis; axis: Axis })
     min: origin[axis],
     max: origin[axis] + (size[axis] - 1) * voxelSize,
     step: voxelSize,
-    format: formatNumber,
+    format: (at: number) => at.toFixed(Math.max(0, Math.min(12, Math.ceil(-Math.log10(voxelSize))))),
     onChange: (at: number) =>
       setPlane(Math.max(0, Math.min(size[axis] - 1, Math.round((at - origin[axis]) / voxelSize)))),
   } as const;

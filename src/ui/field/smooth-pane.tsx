@@ -4,7 +4,6 @@ import type { SceneNode } from '../../scene/document.ts';
 import { fieldStore } from '../../workbench/field-view.ts';
 import { smoothNode, type FieldAnalysis } from '../../workbench/field.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { formatNumber } from '../format.ts';
 import { short } from '../spectrum/probe.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
@@ -25,7 +24,7 @@ export function SmoothPane({ node, field: { voxelSize } }: { node: SceneNode; fi
     min: 2 * voxelSize,
     max: (resolution / 4) * voxelSize,
     step: voxelSize / 2,
-    format: formatNumber,
+    format: short,
     onChange: setWavelength,
   } as const;
   return (
