@@ -33,9 +33,10 @@ const FARTHEST = 1e38;
 const STACK_STEP = 64;
 
 /** A walk holds one branch for each node on its path, and one more. Sizes go in steps, to keep variants few. */
+export const stackSizeFor = (depth: number): string => `${STACK_STEP * Math.ceil((depth + 2) / STACK_STEP)}u`;
+
 export async function prepareCastRays(gpu: Gpu, depth = 0): Promise<Kernel> {
-  const stackSize = STACK_STEP * Math.ceil((depth + 2) / STACK_STEP);
-  return (await bvhKernels(gpu, 'cast_rays', ['main'], { STACK_SIZE: `${stackSize}u` }))[0];
+  return (await bvhKernels(gpu, 'cast_rays', ['main'], { STACK_SIZE: stackSizeFor(depth) }))[0];
 }
 
 export function checkRays(rays: readonly Ray[], { radiusPerDepth = 0, tMin = 0, tMax = Infinity }: RayOptions): void {

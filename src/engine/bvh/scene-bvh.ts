@@ -1,3 +1,4 @@
+import type { Probes } from '../../geometry/appearance.ts';
 import type { Ray } from '../../geometry/camera.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
@@ -7,6 +8,7 @@ import { BuildScratch } from './build-scratch.ts';
 import { prepareBuildTools } from './build-tools.ts';
 import { bottomDepth, topLeaves, type BuiltScene, type BvhInstance } from './built-scene.ts';
 import { castRays, checkRays, prepareCastRays, type Hit, type RayOptions } from './cast-rays.ts';
+import { closestPoints, type ClosestPoints, type PointOptions } from './closest-points.ts';
 import { nodeCount } from './forest.ts';
 import { levelBoxes, NO_BOXES, type LevelBoxes, type LevelRequest } from './level-boxes.ts';
 import { leavesOf } from './parts.ts';
@@ -87,6 +89,14 @@ export class SceneBvh {
 
   async pick(ray: Ray, options: RayOptions = {}): Promise<Hit | undefined> {
     return (await this.closestHits([ray], options))[0];
+  }
+
+  /** The point of the scene that is nearest to each world-space probe. Nothing, if the scene is empty. */
+  async closestPoints(probes: Probes, options: PointOptions = {}): Promise<ClosestPoints | undefined> {
+    if (!probes.points.every(Number.isFinite)) throw new RangeError('Probes must be finite');
+    return this.#enqueue(
+      async (signal) => this.#scene && closestPoints(this.#gpu, this.#scene, probes, options, signal),
+    );
   }
 
   /** The outlines of one level's nodes. Levels run through the top level and on into the bottom levels. */
