@@ -29,6 +29,7 @@ export const WORKER_PACKAGES = [
   'hash-wasm',
   'meshoptimizer/decoder',
   'meshoptimizer/simplifier',
+  'watlas',
   'zod',
 ];
 

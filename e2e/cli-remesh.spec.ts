@@ -33,6 +33,12 @@ test('closes an open box into a solid by default, and reports as info does', asy
   expect(volume).toBeCloseTo(6, 1);
 });
 
+test('refuses to bake what the format cannot hold', async ({ cli }) => {
+  await cli.write({ 'box.obj': openBox });
+  for (const flags of ['-o a.ply --appearance texture', '-o a.stl --appearance vertex'])
+    await cli.fails(`remesh box.obj ${flags}`, 2, /--appearance \w+ needs/);
+});
+
 test('makes a shell of the thickness and the face count asked for', async ({ cli }) => {
   await cli.write({ 'box.obj': openBox });
   const flags = '--mode shell --thickness 3 --resolution 30 --faces 600';

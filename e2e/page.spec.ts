@@ -123,6 +123,11 @@ test('the inspector places an object, and the top bar exports it', async ({ visi
   expect(stl.length).toBe(84 + 12 * 50);
   const heights = Array.from({ length: 12 }, (_, facet) => stl.readFloatLE(84 + 50 * facet + 20));
   expect(Math.max(...heights) - Math.min(...heights)).toBeCloseTo(60, 3);
+
+  await page.keyboard.press('Escape');
+  await app.button('Simplify to 50%').click();
+  await expect(app.row('cube (simplified)')).toBeVisible();
+  expect((await app.node('cube (simplified)')).info.triangles).toBeLessThanOrEqual(6);
 });
 
 test('view settings change the picture, a slider’s drag is one step, and Stats tells the cost', async ({ visit }) => {

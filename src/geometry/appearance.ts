@@ -41,8 +41,13 @@ export function materialsInUse({ placements, primitives, materials }: Model): Ma
 export const brightestGlow = (materials: readonly Material[]): number =>
   materials.reduce((most, { emissive }) => Math.max(most, ...emissive), 1);
 
-/** What `auto` stands for. `material`: the source has one plain look, which needs no baking. */
-export function leastAppearance(surfaces: Model): Exclude<Appearance, 'auto'> | 'material' {
+/** `material`: the source has one plain look, which needs no baking. */
+export type ChosenAppearance = Exclude<Appearance, 'auto'> | 'material';
+
+/** Settles what `auto` stands for. */
+export function appearanceFor(source: Model, wanted: Appearance = 'auto'): ChosenAppearance {
+  if (wanted !== 'auto') return wanted;
+  const surfaces = surfacesOf(source);
   const materials = materialsInUse(surfaces);
   if (materials.some((material) => texturesOf(material).length > 0)) return 'texture';
   if (surfaces.placements.some(({ primitive }) => surfaces.primitives[primitive].colors)) return 'vertex';

@@ -1,3 +1,4 @@
+import { APPEARANCES, type Appearance } from './appearance.ts';
 import type { Vec3 } from './vec3.ts';
 
 export const REMESH_MODES = ['solid', 'shell'] as const;
@@ -15,6 +16,8 @@ export interface RemeshSettings {
   readonly faces?: number;
   /** Write quads to the formats that have them. */
   readonly quads?: boolean;
+  /** What is kept of the source's look. By default `auto`. */
+  readonly appearance?: Appearance;
   /** The widest hole or crack that is closed. Without it, each hole is judged by the part around it. */
   readonly gap?: number;
   /** Outwards. */
@@ -71,12 +74,14 @@ const isPoint = (point: unknown): boolean => Array.isArray(point) && point.lengt
 export function completeRemeshSettings(given: Partial<RemeshSettings>): RemeshSettings {
   const defaults = DEFAULT_REMESH_SETTINGS;
   const { resolution = defaults.resolution, mode = defaults.mode, thickness = defaults.thickness } = given;
-  const { faces, quads = false, gap, offset, hollow, drain, cut, minPart, drop = [] } = given;
+  const { faces, quads = false, gap, offset, hollow, drain, cut, minPart, drop = [], appearance = 'auto' } = given;
   if (!REMESH_MODES.includes(mode)) throw new RangeError(`mode must be solid or shell, not ${mode}`);
   for (const [name, range] of Object.entries(REMESH_RANGES)) {
     const value = given[name as keyof typeof REMESH_RANGES];
     if (value !== undefined) checkNumber(name, value, range);
   }
+  if (!APPEARANCES.includes(appearance))
+    throw new RangeError(`appearance must be one of ${APPEARANCES.join(', ')}, not ${appearance}`);
   if (typeof quads !== 'boolean') throw new RangeError('quads must be true or false');
   if (!Array.isArray(drop) || drop.length > MAX_DROPPED_PARTS || !drop.every(isPoint))
     throw new RangeError(`drop must be a list of at most ${MAX_DROPPED_PARTS} points, each [x, y, z]`);
@@ -98,6 +103,7 @@ export function completeRemeshSettings(given: Partial<RemeshSettings>): RemeshSe
     ...solidOnly,
     ...(faces !== undefined && { faces }),
     ...(quads && { quads }),
+    ...(appearance !== 'auto' && { appearance }),
     ...(cut ? { cut } : {}),
     ...(minPart ? { minPart } : {}),
     ...(drop.length > 0 && { drop }),

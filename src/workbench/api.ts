@@ -38,6 +38,7 @@ import type { AliasingReport } from './spectrum-aliasing.ts';
 import type { SpectrumExportOptions, SpectrumFormat, SpectrumOptions, SpectrumReport } from './spectrum-measure.ts';
 import type { TextureRef } from './spectrum-store.ts';
 import type { SurveyedTexture } from './spectrum-survey.ts';
+import { simplifyNode, type SimplifyOptions, type SimplifyReport } from './simplify.ts';
 import { setUpAxis } from './up-axis.ts';
 import { setView } from './view-settings.ts';
 
@@ -85,6 +86,8 @@ export interface Tessera {
   agreement(id: NodeId, options?: FieldOptions): Promise<Agreement>;
   /** Puts a low-pass filtered solid in a mesh's place, and hides the mesh. */
   smooth(id: NodeId, options: SmoothOptions): Promise<Smoothed>;
+  /** Puts a copy with fewer triangles and the same look in a mesh's place, and hides it. */
+  simplify(id: NodeId, options: SimplifyOptions): Promise<SimplifyReport>;
   /** Returns whether there was a step to undo. */
   undo(): boolean;
   redo(): boolean;
@@ -163,6 +166,7 @@ export const tessera: Tessera = {
   exportFieldSpectrum: async (...given) => (await import('./field-view.ts')).exportFieldSpectrum(...given),
   agreement: async (id, options) => (await import('./field.ts')).measureAgreement(id, options),
   smooth: async (id, options) => (await import('./field.ts')).smoothNode(id, options),
+  simplify: simplifyNode,
   share: shareScene,
   undo,
   redo,

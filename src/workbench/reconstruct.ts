@@ -13,6 +13,8 @@ import { delay } from './idle.ts';
 import { splitJob, type JobContext } from './jobs.ts';
 import type { Remade } from './remesh.ts';
 
+const NO_TEXTURE = 'it got no texture, since splats and points give only vertex colours';
+
 /** What `remeshNode` does with a model that has splats or points, and no triangles. */
 export async function reconstructModel(
   model: Model,
@@ -43,10 +45,11 @@ export async function reconstructModel(
     return mesh;
   };
   const { mesh, colors, errors, voxelSize } = await reconstruct(gpu, samples, settings, finish, solving);
-  const painted = samples.colored ? { ...mesh, colors } : mesh;
+  const painted = samples.colored && settings.appearance !== 'none' ? { ...mesh, colors } : mesh;
   return {
     ...(await runInWorker('fieldWrite', { mesh: painted, origin }, writing)),
     ...figures,
+    warnings: [...figures.warnings, ...(settings.appearance === 'texture' ? [NO_TEXTURE] : [])],
     before: describeModel(model),
     meanError: (voxelSize * errors.reduce((sum, error) => sum + error, 0)) / errors.length,
     maxError: voxelSize * errors.reduce((most, error) => Math.max(most, error), 0),

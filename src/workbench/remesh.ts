@@ -1,3 +1,4 @@
+import { appearanceFor } from '../geometry/appearance.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { mergeTriangles } from '../geometry/merge-triangles.ts';
@@ -12,6 +13,7 @@ import { nodeById } from '../scene/edits.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { assetModel } from './assets.ts';
+import { bakeAppearance } from './bake.ts';
 import { addDerived } from './derive.ts';
 import { currentEngine } from './engine.ts';
 import { naming, runJob, splitJob, type JobContext } from './jobs.ts';
@@ -40,6 +42,8 @@ export interface RemeshReport {
 }
 
 const OPERATION = 'remesh';
+/** Of the progress bar, beside 10 for the rest. */
+const BAKING_WEIGHTS = { none: 0, material: 1, vertex: 2, texture: 15 };
 
 /** The settings that made a node, if it is a result of remeshing. A link may hold anything, so they are checked. */
 export function remeshSettingsOf({ recipe }: SceneNode): RemeshSettings | undefined {
@@ -97,7 +101,8 @@ export interface Remade extends Omit<RemeshReport, 'node' | 'seconds'> {
 }
 
 async function remeshModel(model: Model, settings: RemeshSettings, up: Vec3, context: JobContext): Promise<Remade> {
-  const [preparing, contouring, finishing] = splitJob(context, [1, 6, 3]);
+  const appearance = appearanceFor(model, settings.appearance);
+  const [preparing, contouring, finishing, baking] = splitJob(context, [1, 6, 3, BAKING_WEIGHTS[appearance]]);
   const { mesh, origin } = mergeTriangles(model);
   // The kernels compile while a worker prepares the source.
   const [{ source, before }, { gpu, remesh }] = await Promise.all([
@@ -112,13 +117,25 @@ async function remeshModel(model: Model, settings: RemeshSettings, up: Vec3, con
   const quads = await remesh(gpu, { ...source, up }, settings, contouring);
   const figures = await runInWorker('remeshResult', { ...quads, source, origin, settings }, finishing);
   const { voxelSize, drains } = quads;
+  const baked = await bakeAppearance(
+    {
+      source: model,
+      glb: figures.glb,
+      triangles: figures.after.triangles,
+      appearance,
+      resolution: settings.resolution,
+      slack: voxelSize + 2 * figures.meanError,
+    },
+    baking,
+  );
   return {
     before,
     ...figures,
+    glb: baked.glb,
     voxelSize,
     holes: source.holes,
     drains,
-    warnings: [...source.warnings, ...quads.warnings],
+    warnings: [...source.warnings, ...quads.warnings, ...baked.warnings],
   };
 }
 

@@ -7,11 +7,12 @@ import {
   completeRemeshSettings,
   type RemeshSettings,
 } from '../../geometry/remesh-settings.ts';
+import { APPEARANCES, appearanceFor, type Appearance } from '../../geometry/appearance.ts';
 import { joinModels } from '../../geometry/join-models.ts';
 import { mergeTriangles } from '../../geometry/merge-triangles.ts';
-import type { UpAxis } from '../../geometry/model.ts';
+import type { Model, UpAxis } from '../../geometry/model.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { MESH_FORMATS, QUAD_FORMATS } from '../../ops/export-mesh.ts';
+import { MESH_FORMATS, QUAD_FORMATS, type MeshFormat } from '../../ops/export-mesh.ts';
 import { describeModel, type ModelInfo } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
 import { estimateRemesh, measureSurface } from '../../ops/remesh/estimate.ts';
@@ -47,6 +48,7 @@ function settingsOf(args: Arguments): RemeshSettings {
     thickness: args.number('thickness', REMESH_RANGES.thickness),
     faces: args.integer('faces', REMESH_RANGES.faces),
     quads: args.has('quads'),
+    appearance: args.choice('appearance', APPEARANCES),
     gap: args.number('gap', REMESH_RANGES.gap),
     offset: args.number('offset', REMESH_RANGES.offset),
     hollow: args.number('hollow', { ...REMESH_RANGES.hollow, min: 0 }),
@@ -62,13 +64,22 @@ function settingsOf(args: Arguments): RemeshSettings {
   }
 }
 
+/** Bakes no more than the format can hold. */
+function appearanceIn(format: MeshFormat, model: Model, asked?: Appearance): Appearance | undefined {
+  if (format === 'glb' || asked === 'none') return asked;
+  if (asked === 'texture') throw new UsageError('--appearance texture needs a .glb');
+  if (format !== 'stl') return appearanceFor(model, asked) === 'texture' ? 'vertex' : asked;
+  if (asked) throw new UsageError('--appearance vertex needs a format with colours, and .stl has none');
+  return 'none';
+}
+
 export const command = defineCommand({
   summary: 'Rebuild meshes, splats or points as one watertight, manifold mesh, in their own coordinates.',
   usage: 'FILE... -o OUT',
   example: 'tessera remesh scan.obj --resolution 512 --faces 200000 -o solid.stl',
   files: 'several',
   options: {
-    output: { short: 'o', value: 'OUT', help: 'The mesh to write: .stl, .obj, .ply or .glb' },
+    output: { short: 'o', value: 'OUT', help: 'The mesh to write: .stl, .3mf, .obj, .ply or .glb' },
     resolution: {
       value: 'N',
       help: `Voxels along the longest side, ${rangeOf('resolution')} (default ${DEFAULTS.resolution})`,
@@ -80,6 +91,10 @@ export const command = defineCommand({
     },
     faces: { value: 'N', help: 'Simplify to at most this many triangles' },
     quads: { help: 'Write quads rather than triangles (.obj and .ply)' },
+    appearance: {
+      value: 'KIND',
+      help: `What to keep of the source's look: ${APPEARANCES.join(', ')} (default auto); texture needs .glb`,
+    },
     gap: { value: 'VOXELS', help: 'The widest hole or crack to close (default: chosen for each hole)' },
     offset: { value: 'VOXELS', help: `Move the surface outwards, ${rangeOf('offset')}` },
     hollow: { value: 'VOXELS', help: `Hollow the solid, leaving a wall of ${rangeOf('hollow')}` },
@@ -128,6 +143,7 @@ export const command = defineCommand({
       );
     }
 
+    const appearance = appearanceIn(format, model, settings.appearance);
     const { report, bytes } = await withSession(args.files, async (session) => {
       const ids = await openInPage(session.page, inputs);
       const inbox = session.inbox();
@@ -144,7 +160,7 @@ export const command = defineCommand({
             await fetch(url, { method: 'PUT', body });
             return report;
           },
-          { ids, settings, up, format, url: inbox.url },
+          { ids, settings: { ...settings, appearance }, up, format, url: inbox.url },
         )
         .finally(() => progress(''));
       return { report, bytes: inbox.bytes() };

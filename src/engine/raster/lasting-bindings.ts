@@ -7,19 +7,19 @@ import type { Recorder } from '../gpu/recorder.ts';
  * recorder's look-ups. Its owner must keep the resources alive.
  */
 export class LastingBindings {
+  readonly resources: Readonly<Record<string, Resource>>;
   readonly #group: number;
-  readonly #resources: Readonly<Record<string, Resource>>;
   readonly #made = new Map<RenderKernel, GPUBindGroup>();
 
   constructor(group: number, resources: Readonly<Record<string, Resource>>) {
     this.#group = group;
-    this.#resources = resources;
+    this.resources = resources;
   }
 
   bind(recorder: Recorder, pass: GPURenderPassEncoder, kernel: RenderKernel): void {
     if (this.#group >= kernel.groups.length) return;
     let made = this.#made.get(kernel);
-    if (!made) this.#made.set(kernel, (made = recorder.bindGroup(kernel, this.#group, this.#resources)));
+    if (!made) this.#made.set(kernel, (made = recorder.bindGroup(kernel, this.#group, this.resources)));
     pass.setBindGroup(this.#group, made);
   }
 }

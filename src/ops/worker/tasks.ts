@@ -1,6 +1,7 @@
 import type { AssetFiles, SourceFile } from '../../formats/source.ts';
 import type { Model } from '../../geometry/model.ts';
 import type { RasterImage } from '../../geometry/raster-image.ts';
+import type { DressTask, Layout, LayoutTask } from '../atlas/tasks.ts';
 import type { exportModel } from '../export-model.ts';
 import type * as health from '../health/tasks.ts';
 import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
@@ -9,6 +10,7 @@ import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
 import { findPeaks, type Peak, type PeakSearch } from '../spectrum/peaks.ts';
 import { trueResolution, type ResolutionTask, type TrueResolution } from '../spectrum/resolution.ts';
+import type { SimplifyOutcome, SimplifyTask } from '../simplify/task.ts';
 
 export type ReportProgress = (share: number) => void;
 
@@ -17,6 +19,11 @@ export const TASKS = {
   open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> => openAsset(asset, { onProgress }),
   export: async (task: Parameters<typeof exportModel>): Promise<Blob> =>
     (await import('../export-model.ts')).exportModel(...task),
+  bakeLayout: async (task: LayoutTask, onProgress: ReportProgress): Promise<Layout> =>
+    (await import('../atlas/tasks.ts')).runLayoutTask(task, onProgress),
+  bakeDress: async (task: DressTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runDressTask(task),
+  simplify: async (task: SimplifyTask, onProgress: ReportProgress): Promise<SimplifyOutcome> =>
+    (await import('../simplify/task.ts')).runSimplifyTask(task, onProgress),
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
   peaks: async (search: PeakSearch): Promise<Peak[]> => findPeaks(search),
   resolution: async (task: ResolutionTask): Promise<TrueResolution> => trueResolution(task),

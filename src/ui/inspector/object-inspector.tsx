@@ -11,6 +11,7 @@ import { useAssetInfo } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Callout, Facts, Section } from '../widgets/section.tsx';
+import { SimplifySection } from './simplify-section.tsx';
 import { TransformSection } from './transform-section.tsx';
 
 function factsOf(node: SceneNode, info: AssetInfo): [string, string][] {
@@ -53,6 +54,7 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
       <Section title="Display">
         <Fields fields={display} />
       </Section>
+      {info && <SimplifySection node={node} triangles={info.triangles} />}
       {info && info.warnings.length > 0 && (
         <Section title="Warnings">
           {info.warnings.map((warning, index) => (

@@ -1,3 +1,4 @@
+import type { Appearance } from '../../geometry/appearance.ts';
 import { DEFAULT_DRAIN, REMESH_RANGES, type RemeshSettings } from '../../geometry/remesh-settings.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { changeSettings } from './runs.ts';
@@ -8,6 +9,13 @@ const MIN_PARTS = [0.001, 0.01, 0.1];
 const FIRST = { gap: 8, hollow: 4 };
 /** The slider's end. A script can close wider holes. */
 const MAX_GAP = 256;
+
+const APPEARANCE_OPTIONS: readonly { value: Appearance; text: string }[] = [
+  { value: 'auto', text: 'As the source' },
+  { value: 'texture', text: 'Texture maps' },
+  { value: 'vertex', text: 'Vertex colours' },
+  { value: 'none', text: 'None' },
+];
 
 type NumberName = keyof typeof REMESH_RANGES;
 
@@ -54,6 +62,13 @@ export function commonFields(settings: RemeshSettings): Field[] {
         })),
       ],
       onChange: (value) => changeSettings({ faces: Number(value) || undefined, quads: value === 'quads' }),
+    },
+    {
+      kind: 'choice',
+      label: 'Colours',
+      value: settings.appearance ?? 'auto',
+      options: APPEARANCE_OPTIONS,
+      onChange: (value) => changeSettings({ appearance: value as Appearance }),
     },
   ];
 }

@@ -1,0 +1,42 @@
+import { Info } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { REMESH_RANGES } from '../../geometry/remesh-settings.ts';
+import type { SceneNode } from '../../scene/document.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { simplifyNode } from '../../workbench/simplify.ts';
+import { formatCount } from '../format.ts';
+import { Button } from '../widgets/button.tsx';
+import { Fields } from '../widgets/fields.tsx';
+import { Callout, Section } from '../widgets/section.tsx';
+
+const percentText = (percent: number): string => `${Number(percent.toFixed(1))}%`;
+
+export function SimplifySection({ node, triangles }: { node: SceneNode; triangles: number }): ReactNode {
+  const { min } = REMESH_RANGES.faces;
+  const [faces, setFaces] = useState(Math.max(min, Math.floor(triangles / 2)));
+  const [busy, setBusy] = useState(false);
+  if (triangles <= min) return null;
+
+  const asked = node.recipe?.operation === 'simplify' && node.recipe.parameters.faces;
+  const run = async (): Promise<void> => {
+    setBusy(true);
+    await alertOnFailure(simplifyNode(node.id, { faces }));
+    setBusy(false);
+  };
+  return (
+    <Section title="Simplify">
+      {typeof asked === 'number' && triangles > asked && (
+        <Callout icon={Info}>
+          Its borders and seams kept it above {formatCount(asked)} triangles. A remesh can go lower.
+        </Callout>
+      )}
+      <Fields
+        fields={[{ kind: 'slider', label: 'Faces', value: faces, min, max: triangles, step: 1, onChange: setFaces }]}
+      />
+      <p className="hint">Keeps its textures, materials and borders.</p>
+      <Button wide disabled={busy} onClick={() => void run()}>
+        {`Simplify to ${percentText((100 * faces) / triangles)}`}
+      </Button>
+    </Section>
+  );
+}
