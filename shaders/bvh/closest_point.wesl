@@ -26,6 +26,8 @@ fn nothingNear() -> Nearest {
 
 // The whole penalty is due once the cosine between the two directions is below -1 / this.
 const PENALTY_SLOPE = 4.0;
+// This share of it is due at a right angle already. On a crease, that decides between the two faces.
+const SIDEWAYS_SHARE = 0.1;
 
 struct Candidate {
   child: u32,
@@ -153,7 +155,8 @@ fn nearestInInstance(probe: Probe, placed: Instance, known: Nearest) -> Nearest 
     let ac = toScene * (storedCorner(word, 2u % placed.cornerCount) - corner);
     let normal = directionOf(cross(ab, ac));
     let foot = nearestOnTriangle(toScene * (corner - point), ab, ac, normal);
-    let penalty = probe.backPenalty * saturate(-PENALTY_SLOPE * dot(normal, facing));
+    let cosine = dot(normal, facing);
+    let penalty = probe.backPenalty * max(saturate(-PENALTY_SLOPE * cosine), SIDEWAYS_SHARE * saturate(1.0 - cosine));
     let found = Nearest(foot.xy, foot.z, foot.z + penalty, placed.id, elements[word]);
     if isNearer(found, best) {
       best = found;

@@ -73,16 +73,16 @@ async function paintedCube() {
   const parts = [];
   // Repeated, each would have a line of its far side's colour along its edges, finer than this small atlas.
   const wrap = ['clamp-to-edge', 'clamp-to-edge'];
-  const use = async (texel) => ({ ...plainTextureUse(images.push(await pattern(texel)) - 1), wrap });
+  const texture = async (texel) => ({ ...plainTextureUse(images.push(await pattern(texel)) - 1), wrap });
   for (const [face, axis] of AXES.entries()) {
     const [x, y] = [1, 2].map((turn) => AXES[2 * (((face >> 1) + turn) % 3)]);
     const material = {
       ...WHITE_MATERIAL,
       metallic: 1,
       roughness: 1,
-      baseColorTexture: await use((u, v) => [8 * u, 50 * face, 8 * v]),
-      metallicRoughnessTexture: await use((u, v) => [0, 60 + 6 * v, u < 16 ? 0 : 255]),
-      normalTexture: await use((u, v) => [128 + 70 * Math.sin(u / 2.55), 128 + 70 * Math.sin(v / 5.1), 215]),
+      baseColorTexture: await texture((u, v) => [8 * u, 50 * face, 8 * v]),
+      metallicRoughnessTexture: await texture((u, v) => [0, 60 + 6 * v, u < 16 ? 0 : 255]),
+      normalTexture: await texture((u, v) => [128 + 70 * Math.sin(u / 2.55), 128 + 70 * Math.sin(v / 5.1), 215]),
     };
     parts.push({ shape, material, transform: mat4.fromColumns(x, y, axis, [0, 0, 0]) });
   }
@@ -114,18 +114,25 @@ test('eighteen textures become one atlas that looks the same, lit and unlit, and
   const [id] = await tessera.open([await paintedCube()]);
   const [source, result] = [await modelOf(id), await remeshed(id, { resolution: 16 })];
   expect(result.images).toHaveLength(3);
-  expect(Math.min(...(await likeness(source, result, { unlit: true })))).toBeGreaterThan(35);
-  const lit = Math.min(...(await likeness(source, result, {})));
-  expect(lit).toBeGreaterThan(32);
-  for (const lost of [{ normalTexture: undefined }, { metallicRoughnessTexture: undefined }])
-    expect(Math.max(...(await likeness(source, restyled(result, lost), {})))).toBeLessThan(lit - 3);
+  expect(Math.min(...(await likeness(source, result, { unlit: true })))).toBeGreaterThan(45);
+  // Without the normal map or the metallic-roughness map, this is about 20 dB.
+  expect(Math.min(...(await likeness(source, result, {})))).toBeGreaterThan(45);
 
   const blob = await tessera.export(tessera.nodes()[1].id, 'ply');
   const ply = await openAsset({ name: 'a.ply', entry: 'a.ply', files: [{ path: 'a.ply', blob }] });
   const { triangles, mesh } = describeModel(ply);
   expect(mesh.watertight).toBe(true);
   expect(ply.primitives[0].positions.length / 3).toBe(2 + triangles / 2);
-  expect(Math.min(...(await likeness(source, ply, { unlit: true })))).toBeGreaterThan(20);
+  // A vertex on an edge has one colour for two faces, so this looks inside the front face.
+  const { positions, colors } = ply.primitives[0];
+  const errors = [];
+  for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
+    const [x, y, z] = vec3.at(positions, vertex);
+    if (z > 0 && Math.max(Math.abs(x), Math.abs(y)) < 0.8)
+      errors.push(vec3.distance(vec3.at(colors.subarray(4 * vertex), 0), [124 + 128 * x, 200, 124 - 128 * y]));
+  }
+  expect(errors.length).toBeGreaterThan(100);
+  expect(Math.max(...errors)).toBeLessThan(8);
 });
 
 test.each([0.02, 0])('each side of a plate %f thick keeps its own colour', async (thickness) => {
@@ -168,12 +175,11 @@ test('cancelled while it bakes, it leaves the scene and the memory as they were'
 
 test('a simplified copy keeps its textures, and is one undo step', async () => {
   const [id] = await tessera.open([await paintedCube()]);
-  const source = await modelOf(id);
   const { node: dense } = await tessera.remesh(id, { resolution: 12 });
   const { node, triangles } = await tessera.simplify(dense, { faces: 600 });
   expect(triangles).toBeLessThanOrEqual(600);
   expect(tessera.nodes().at(-1)).toMatchObject({ id: node, info: { triangles }, recipe: { source: dense } });
-  expect(Math.min(...(await likeness(source, await modelOf(node), { unlit: true })))).toBeGreaterThan(32);
+  expect(Math.min(...(await likeness(await modelOf(dense), await modelOf(node), { unlit: true })))).toBeGreaterThan(32);
   tessera.undo();
   expect(tessera.nodes().map(({ visible }) => visible)).toEqual([false, true]);
   await expect(tessera.simplify(dense, { faces: 0.5 })).rejects.toThrow('faces must be');

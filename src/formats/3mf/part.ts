@@ -67,7 +67,7 @@ function colorOf(text = ''): number {
   return digits ? parseInt(digits, 16) : UNREADABLE_COLOR;
 }
 
-function useOf(attributes: Attributes): ObjectUse {
+function objectUseOf(attributes: Attributes): ObjectUse {
   const text = attributes.get('transform') || '1 0 0 0 1 0 0 0 1 0 0 0';
   const m = words(text).map(decimal);
   if (m.length !== 12 || !m.every((value) => Math.abs(value) < 1e30))
@@ -113,7 +113,7 @@ function addToObject(object: OpenObject, name: string, attributes: Attributes): 
     object.properties.padTo(4 * (object.indices.length / 3 - 1), NO_GROUP);
     object.properties.append([group, first, index(attributes, 'p2', first), index(attributes, 'p3', first)]);
   } else if (name === 'component') {
-    object.components.push(useOf(attributes));
+    object.components.push(objectUseOf(attributes));
   }
 }
 
@@ -148,7 +148,7 @@ export async function readPart(file: SourceFile, context: ReadContext): Promise<
         filter: attributes.get('filter') === 'nearest' ? 'nearest' : 'linear',
       });
     } else if (name === 'item') {
-      part.build.push(useOf(attributes));
+      part.build.push(objectUseOf(attributes));
     } else if (group) {
       addToGroup(group, name, attributes);
     }
