@@ -125,12 +125,12 @@ async function measure({ source, prepared, mesh, voxelSize, volume }, exact) {
   }
   const visible = visiblePoints(source, 64);
   expect(visible.length).toBeGreaterThan(2000);
-  const closed = judge(cleanMesh(source).mesh).faults.unpairedEdges === 0;
+  const { watertight, components, volume: enclosed } = describeMesh(source).mesh;
   return {
     outputNearSource: 1 - unexplained.length / points.length,
     closedOrThickened: (off.length - unexplained.length) / points.length,
     visibleNearOutput: 1 - furtherThan(voxelSize, mesh, visible).length / visible.length,
-    volumeError: closed ? volume / outerVolume(source) - 1 : undefined,
+    volumeError: watertight ? volume / (exact && components === 1 ? enclosed : outerVolume(source)) - 1 : undefined,
   };
 }
 

@@ -2,6 +2,7 @@ import type { TriangleMesh } from '../../geometry/mesh.ts';
 import { triangulate, type QuadMesh } from '../../geometry/quad-mesh.ts';
 import { settleOnLattice } from './lattice.ts';
 import { simplifySolid } from './simplify.ts';
+import { unfold } from './unfold.ts';
 
 /** Triangles that stay closed and manifold when equal positions are merged, simplified if `faces` is given. */
 export async function finishMesh(
@@ -9,7 +10,7 @@ export async function finishMesh(
   faces?: number,
   onProgress?: (fraction: number) => void,
 ): Promise<TriangleMesh> {
-  const triangles = settleOnLattice(triangulate(mesh), voxelSize);
+  const triangles = settleOnLattice(unfold(triangulate(mesh)), voxelSize);
   return faces === undefined
     ? triangles
     : settleOnLattice(await simplifySolid(triangles, faces, onProgress), voxelSize);
