@@ -111,7 +111,7 @@ export async function measureAgreement(id: NodeId, { resolution, signal }: Field
     const { gpu } = await currentEngine();
     // Only a grid finer than the remesh's own can see what that lost.
     const finest = FINEST_COMPARISON[gpu.adapter.software ? 'software' : 'hardware'];
-    const wanted = resolution ?? Math.min(finest, 2 * (remeshSettingsOf(node)?.resolution ?? finest));
+    const wanted = resolution ?? Math.min(finest, 4 * (remeshSettingsOf(node)?.resolution ?? finest));
     const curve = await correlateFields(gpu, pair, wanted, measuring).catch((error: unknown) => {
       if (resolution !== undefined || !(error instanceof ResolutionError)) throw error;
       return correlateFields(gpu, pair, error.largestResolution, measuring);
