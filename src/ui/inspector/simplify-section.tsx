@@ -30,9 +30,11 @@ export function SimplifySection({ node, triangles }: { node: SceneNode; triangle
           Its borders and seams kept it above {formatCount(asked)} triangles. A remesh can go lower.
         </Callout>
       )}
-      <Fields
-        fields={[{ kind: 'slider', label: 'Faces', value: faces, min, max: triangles, step: 1, onChange: setFaces }]}
-      />
+      <div className="simplify-count">
+        <Fields
+          fields={[{ kind: 'slider', label: 'Faces', value: faces, min, max: triangles, step: 1, onChange: setFaces }]}
+        />
+      </div>
       <p className="hint">Keeps its textures, materials and borders.</p>
       <Button wide disabled={busy} onClick={() => void run()}>
         {`Simplify to ${percentText((100 * faces) / triangles)}`}
