@@ -38,7 +38,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     return;
   }
   let surfel = surfels[item];
-  let radius = surfel.radius / cellSide;
+  // Wider in a haze, where single splats say less about the surface.
+  let radius = mix(1.5, 1.0, surfel.crisp) * surfel.radius / cellSide;
   let count = clamp(ceil(radius * radius), 3.0, MOST_POINTS);
   var amount = surfel.area / (cellSide * cellSide * count);
   var normal = surfel.normal;

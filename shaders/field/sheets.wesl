@@ -52,7 +52,7 @@ fn probe(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
 // Away from all samples it is a half.
 fn levelAt(position: vec3f) -> f32 {
   let point = position / coarse.cellSide;
-  var sums = vec2f(0.5, 1.0) * 0.003 * FIXED_ONE;
+  var sums = vec2f(0.5, 1.0) * 0.025 * FIXED_ONE;
   for (var i = 0u; i < 8u; i++) {
     let corner = vec3i(point) + cornerOffset(i);
     let index = corner.x + coarse.size.x * (corner.y + coarse.size.y * corner.z);
