@@ -2,7 +2,7 @@ import { appearanceFor } from '../geometry/appearance.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { mergeTriangles } from '../geometry/merge-triangles.ts';
-import type { Model } from '../geometry/model.ts';
+import { hasTriangles, type Model } from '../geometry/model.ts';
 import { completeRemeshSettings, type RemeshSettings } from '../geometry/remesh-settings.ts';
 import { normalize, type Vec3 } from '../geometry/vec3.ts';
 import type { ModelInfo } from '../ops/info.ts';
@@ -149,10 +149,9 @@ async function rebuild(
   const [node, ...others] = nodes;
   const { faces } = settings;
   const model = await modelOfNodes(nodes, { ...context, onProgress() {} });
-  const hasTriangles = model.placements.some(({ primitive }) => model.primitives[primitive].kind === 'triangles');
-  if (!hasTriangles && model.splats.length > 0 && others.length > 0)
+  if (!hasTriangles(model) && model.splats.length > 0 && others.length > 0)
     throw new Error('splats are remeshed one object at a time');
-  const remake = hasTriangles ? remeshModel : (await import('./reconstruct.ts')).reconstructModel;
+  const remake = hasTriangles(model) ? remeshModel : (await import('./reconstruct.ts')).reconstructModel;
   const { glb, ...figures } = await remake(model, settings, upOf(node), context);
   const seconds = (performance.now() - startMs) / 1000;
 
