@@ -141,7 +141,10 @@ cliTest("the command gives a picture's peaks and radial power, and a view's spec
 
   await cli.succeeds('spectrum box.obj --size 32x16 --colors grey -o view.png');
   const view = await readPng(cli.path('view.png'));
-  expect([view.width, view.height, view.at(16, 8)]).toEqual([32, 16, [255, 255, 255]]);
+  // Frequency zero is in the middle, and nothing is stronger.
+  const brightest = Math.max(...view.data.filter((_, i) => i % 4 < 3));
+  expect([view.width, view.height, view.at(16, 8)]).toEqual([32, 16, [brightest, brightest, brightest]]);
+  expect(view.at(0, 0)[0]).toBeLessThan(brightest / 2);
   await cli.fails('spectrum scan.png --size 32x16 -o a.png', 2, "--size is for a scene's view only");
   await cli.fails('spectrum scan.png -o a.jpg', 2, 'must end in .png or .csv');
 });

@@ -40,7 +40,8 @@ async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
   }
 }
 
-export const SORT_WORKLOADS: readonly Workload[] = [2 ** 16, 2 ** 24].map((count) => ({
+/** The large one comes first, since the first to run is the one that the sort is tuned on. */
+export const SORT_WORKLOADS: readonly Workload[] = [2 ** 24, 2 ** 16].map((count) => ({
   name: `sort/${count}`,
   run: (gpu: Gpu) => measureSort(gpu, count),
 }));

@@ -30,9 +30,9 @@ test('cancelling stops running and waiting files, and frees their places', async
 });
 
 test('a mesh is exported in a worker, and stays usable', async () => {
-  const [mesh] = (await openInWorker(triangles(2))).primitives;
-  expect(await countOf(openInWorker(assetOf('a.glb', await runInWorker('export', [mesh, 'glb']))))).toBe(2);
-  expect(mesh.indices).toHaveLength(6);
+  const model = await openInWorker(triangles(2));
+  expect(await countOf(openInWorker(assetOf('a.glb', await runInWorker('export', [model, 'glb']))))).toBe(2);
+  expect(model.primitives[0].indices).toHaveLength(6);
 });
 
 test.each(SAMPLES)('the sample $id opens', async (sample) => {

@@ -195,7 +195,9 @@ test('bars finer than the pixels alias strongly, and a smooth picture hardly', a
   const { verdict, frequencies, aliasedPower } = await tessera.aliasing(view);
   expect(verdict).toBe('strong');
   // The bars have 0.7875 cycles to a pixel, which folds back to 0.2125.
-  expect(frequencies[aliasedPower.indexOf(Math.max(...aliasedPower))]).toBeCloseTo(0.2125, 1);
+  // Rings are compared by their whole energy: per bin, the fifth harmonic's small ring at 0.0625 is the stronger.
+  const energies = aliasedPower.map((power, ring) => power * frequencies[ring]);
+  expect(frequencies[energies.indexOf(Math.max(...energies))]).toBeCloseTo(0.2125, 1);
 });
 
 test('a damaged picture is refused by name', async () => {

@@ -33,7 +33,7 @@ export function Figures({ report }: { report: RemeshReport }): ReactNode {
           {ROWS.map(([name, of]) => (
             <tr key={name}>
               <th scope="row">{name}</th>
-              <td>{of(before)}</td>
+              <td>{before.mesh ? of(before) : '–'}</td>
               <td>{of(after)}</td>
             </tr>
           ))}
