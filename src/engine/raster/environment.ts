@@ -4,7 +4,7 @@ import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';
 import { BRDF_TABLE_SIDE, brdfTable } from './brdf-table.ts';
-import { Holdings } from './holdings.ts';
+import { HandleGroup } from '../gpu/handle-group.ts';
 import { halvedPanorama, irradianceWeights, type Panorama } from './panorama.ts';
 
 /** A panorama made ready for `shaders/raster/lighting.wesl`. */
@@ -28,14 +28,14 @@ export function createEnvironment(gpu: Gpu, filter: Kernel, panorama: Panorama):
   const levels = [panorama];
   // Below four rows, a level says too little about where its light comes from.
   while (levels.at(-1)!.height >= 8) levels.push(halvedPanorama(levels.at(-1)!));
-  const [kept, passing] = [new Holdings(), new Holdings()];
+  const [kept, passing] = [new HandleGroup(), new HandleGroup()];
   try {
-    const source = passing.keep(uploadPanorama(gpu, levels));
-    const reflections = kept.keep(filterReflections(gpu, filter, source));
+    const source = passing.add(uploadPanorama(gpu, levels));
+    const reflections = kept.add(filterReflections(gpu, filter, source));
     const bindings = {
       irradiance: { weights: irradianceWeights(levels.find(({ width }) => width <= IRRADIANCE_WIDTH) ?? panorama) },
       reflections: reflections.raw.createView({ dimension: 'cube' }),
-      brdfTable: kept.keep(uploadBrdfTable(gpu)),
+      brdfTable: kept.add(uploadBrdfTable(gpu)),
       lightSampler: gpu.device.createSampler(TRILINEAR),
     };
     return { bindings, release: () => kept.release() };

@@ -3,7 +3,7 @@ import type { Resource } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
-import type { Holdings } from './holdings.ts';
+import type { HandleGroup } from '../gpu/handle-group.ts';
 import { decodeImage, uploadImage, type ImageFormat } from './image-texture.ts';
 import { LastingBindings } from './lasting-bindings.ts';
 import { uploadUniformTable } from './uniform-table.ts';
@@ -42,14 +42,14 @@ const textureOf = (textures: Textures, material: Material, slot: Slot): TextureH
 /** Uploads these materials, and those of the images that they use. */
 export async function uploadMaterials(
   gpu: Gpu,
-  holdings: Holdings,
+  handles: HandleGroup,
   materials: readonly Material[],
   images: readonly EncodedImage[],
   warnings: string[],
 ): Promise<GpuMaterial[]> {
-  const textures = await uploadTextures(gpu, holdings, materials, images, warnings);
+  const textures = await uploadTextures(gpu, handles, materials, images, warnings);
   const rows = materials.map((material) => materialUniform(material, textures));
-  const uniforms = await uploadUniformTable(gpu, holdings, 'Material', rows);
+  const uniforms = await uploadUniformTable(gpu, handles, 'Material', rows);
   const samplers = new Map<string, GPUSampler>();
   const samplerFor = (use: TextureUse): GPUSampler => {
     const key = `${use.filter} ${use.wrap.join()}`;
@@ -72,7 +72,7 @@ export async function uploadMaterials(
 
 async function uploadTextures(
   gpu: Gpu,
-  holdings: Holdings,
+  handles: HandleGroup,
   materials: readonly Material[],
   images: readonly EncodedImage[],
   warnings: string[],
@@ -93,7 +93,7 @@ async function uploadTextures(
       if (!bitmap) continue;
       try {
         for (const format of formats.keys())
-          formats.set(format, await uploadImage(gpu, holdings, image.name, bitmap, format));
+          formats.set(format, await uploadImage(gpu, handles, image.name, bitmap, format));
       } catch (error) {
         waiting.length = 0;
         throw error;

@@ -10,7 +10,7 @@ import type { BufferHandle } from '../gpu/handle.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import type { GeometryBuffers } from './geometry-buffers.ts';
 import { uploadMaterials, type GpuMaterial } from './gpu-materials.ts';
-import { Holdings } from './holdings.ts';
+import { HandleGroup } from '../gpu/handle-group.ts';
 import { LastingBindings } from './lasting-bindings.ts';
 import { passesFor, type Passes } from './pipelines.ts';
 import { pointRadius } from './point-radius.ts';
@@ -40,43 +40,43 @@ export class GpuMeshes {
   /** About textures that were scaled down or left out. */
   readonly warnings: string[];
   readonly #batches: readonly Batch[];
-  #holdings: Holdings | undefined;
+  #handles: HandleGroup | undefined;
 
-  private constructor(batches: readonly Batch[], warnings: string[], holdings: Holdings) {
+  private constructor(batches: readonly Batch[], warnings: string[], handles: HandleGroup) {
     this.placed = batches.flatMap(({ geometry, modelFromPrimitives }) =>
       modelFromPrimitives.map((modelFromPrimitive) => ({ geometry, modelFromPrimitive })),
     );
     this.warnings = warnings;
     this.#batches = batches;
-    this.#holdings = holdings;
+    this.#handles = handles;
   }
 
   /** If it fails, nothing stays allocated. */
   static async upload(gpu: Gpu, model: Model): Promise<GpuMeshes> {
-    const holdings = new Holdings();
+    const handles = new HandleGroup();
     const warnings: string[] = [];
     try {
-      const batches = await uploadBatches(gpu, holdings, model, warnings);
+      const batches = await uploadBatches(gpu, handles, model, warnings);
       await gpu.memory.settled();
-      return new GpuMeshes(batches, warnings, holdings);
+      return new GpuMeshes(batches, warnings, handles);
     } catch (error) {
-      holdings.release();
+      handles.release();
       throw error;
     }
   }
 
   get batches(): readonly Batch[] {
-    if (!this.#holdings) throw new UseAfterReleaseError('A mesh was drawn after its release');
+    if (!this.#handles) throw new UseAfterReleaseError('A mesh was drawn after its release');
     return this.#batches;
   }
 
   release(): void {
-    this.#holdings?.release();
-    this.#holdings = undefined;
+    this.#handles?.release();
+    this.#handles = undefined;
   }
 }
 
-async function uploadBatches(gpu: Gpu, holdings: Holdings, model: Model, warnings: string[]): Promise<Batch[]> {
+async function uploadBatches(gpu: Gpu, handles: HandleGroup, model: Model, warnings: string[]): Promise<Batch[]> {
   const placements = new Map<Primitive, Mat4[]>();
   for (const { primitive: index, modelFromPrimitive } of model.placements) {
     const primitive = model.primitives[index];
@@ -86,7 +86,7 @@ async function uploadBatches(gpu: Gpu, holdings: Holdings, model: Model, warning
   }
   if (placements.size === 0) return [];
 
-  const upload = arrayUploader(gpu, holdings);
+  const upload = arrayUploader(gpu, handles);
   const parts = [...placements].flatMap(([primitive, matrices]) => {
     const source = model.materials[primitive.material];
     const uniform = partUniform(primitive, source);
@@ -98,9 +98,9 @@ async function uploadBatches(gpu: Gpu, holdings: Holdings, model: Model, warning
     }));
   });
   const rows = parts.map(({ uniform }) => uniform);
-  const uniforms = await uploadUniformTable(gpu, holdings, 'Part', rows);
+  const uniforms = await uploadUniformTable(gpu, handles, 'Part', rows);
   const sources = [...new Set(parts.map(({ source }) => source))];
-  const uploaded = await uploadMaterials(gpu, holdings, sources, model.images, warnings);
+  const uploaded = await uploadMaterials(gpu, handles, sources, model.images, warnings);
   const materials = new Map(uploaded.map((material) => [material.source, material]));
 
   return parts.flatMap(({ geometry, buffers, source, matrices }, index) => {
@@ -136,13 +136,12 @@ function partUniform(
 type ArrayUploader = (label: string, data: ArrayBufferView<ArrayBuffer>) => BufferHandle;
 
 /** Primitives that share an array share its buffer. */
-function arrayUploader(gpu: Gpu, holdings: Holdings): ArrayUploader {
+function arrayUploader(gpu: Gpu, handles: HandleGroup): ArrayUploader {
   const { STORAGE, INDEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
   const usage = STORAGE | INDEX | COPY_SRC | COPY_DST;
   const buffers = new WeakMap<ArrayBufferView, BufferHandle>();
   return (label, data) => {
-    if (!buffers.has(data))
-      buffers.set(data, holdings.keep(gpu.memory.upload({ label, owner: 'meshes', usage }, data)));
+    if (!buffers.has(data)) buffers.set(data, handles.add(gpu.memory.upload({ label, owner: 'meshes', usage }, data)));
     return buffers.get(data)!;
   };
 }

@@ -1,7 +1,7 @@
 import type { EncodedImage } from '../../geometry/material.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
-import type { Holdings } from './holdings.ts';
+import type { HandleGroup } from '../gpu/handle-group.ts';
 
 export type ImageFormat = 'rgba8unorm' | 'rgba8unorm-srgb';
 
@@ -37,7 +37,7 @@ export async function decodeImage(
 /** A texture of the picture, with all its mip levels. */
 export async function uploadImage(
   gpu: Gpu,
-  holdings: Holdings,
+  handles: HandleGroup,
   label: string,
   source: ImageBitmap,
   format: ImageFormat,
@@ -46,7 +46,7 @@ export async function uploadImage(
   const { TEXTURE_BINDING, RENDER_ATTACHMENT, COPY_DST } = GPUTextureUsage;
   const usage = TEXTURE_BINDING | RENDER_ATTACHMENT | COPY_DST;
   const mipLevelCount = 32 - Math.clz32(Math.max(width, height));
-  const texture = holdings.keep(
+  const texture = handles.add(
     gpu.memory.createTexture({ label, owner: 'textures', width, height, format, usage, mipLevelCount }),
   );
   gpu.device.queue.copyExternalImageToTexture({ source }, { texture: texture.raw }, [width, height]);

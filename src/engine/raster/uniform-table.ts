@@ -3,7 +3,7 @@ import type { Gpu } from '../gpu/gpu.ts';
 import { reflect, type Reflection } from '../gpu/reflection.ts';
 import { linkShader } from '../gpu/shader-source.ts';
 import { packArray, type StructValue } from '../gpu/struct-layout.ts';
-import type { Holdings } from './holdings.ts';
+import type { HandleGroup } from '../gpu/handle-group.ts';
 
 const ALIGNMENT = 256;
 const ROWS_PER_BUFFER = 4096;
@@ -13,7 +13,7 @@ let structs: Promise<Reflection> | undefined;
 /** Uploads values of a struct of the raster shaders for good, and returns the range to bind for each. */
 export async function uploadUniformTable(
   gpu: Gpu,
-  holdings: Holdings,
+  handles: HandleGroup,
   struct: 'Material' | 'Part',
   rows: readonly StructValue[],
 ): Promise<BufferRange[]> {
@@ -28,7 +28,7 @@ export async function uploadUniformTable(
   const ranges: BufferRange[] = [];
   for (let first = 0; first < rows.length; first += ROWS_PER_BUFFER) {
     const page = rows.slice(first, first + ROWS_PER_BUFFER);
-    const buffer = holdings.keep(gpu.memory.upload(request, packArray({ ...layout, size }, page)));
+    const buffer = handles.add(gpu.memory.upload(request, packArray({ ...layout, size }, page)));
     page.forEach((_, row) => ranges.push(new BufferRange(buffer, row * size, size)));
   }
   return ranges;
