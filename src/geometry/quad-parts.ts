@@ -1,5 +1,6 @@
 import type { Bounds } from './bounds.ts';
 import type { QuadMesh } from './quad-mesh.ts';
+import { findRoot } from './union-find.ts';
 
 /** One connected, closed surface. */
 export interface Part {
@@ -16,14 +17,9 @@ export interface Parts {
 
 export function findParts({ positions: p, quads }: QuadMesh): Parts {
   const parents = new Uint32Array(p.length / 3).map((_, i) => i);
-  const rootOf = (start: number): number => {
-    let vertex = start;
-    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-  };
   for (let i = 0; i < quads.length; i++) {
-    const first = rootOf(quads[i & ~3]);
-    const other = rootOf(quads[i]);
+    const first = findRoot(parents, quads[i & ~3]);
+    const other = findRoot(parents, quads[i]);
     parents[Math.max(first, other)] = Math.min(first, other);
   }
 
@@ -31,7 +27,7 @@ export function findParts({ positions: p, quads }: QuadMesh): Parts {
   const parts: { volume: number; box: { min: [number, number, number]; max: [number, number, number] } }[] = [];
   const partOf = new Uint32Array(parents.length);
   for (let vertex = 0; vertex < parents.length; vertex++) {
-    const root = rootOf(vertex);
+    const root = findRoot(parents, vertex);
     partOf[vertex] = root === vertex ? parts.length : partOf[root];
     const { box } = (parts[partOf[vertex]] ??= {
       volume: 0,

@@ -1,4 +1,5 @@
 import type { TriangleMesh } from './mesh.ts';
+import { findRoot } from './union-find.ts';
 
 export interface Topology {
   /** Edges of one triangle. */
@@ -62,18 +63,15 @@ function countEdges(corners: Uint32Array, vertexCount: number): Omit<Topology, '
   return { boundaryEdges, nonManifoldEdges };
 }
 
-/** Union-find with path halving. */
 function countComponents(corners: Uint32Array, vertexCount: number): number {
   const parents = new Int32Array(vertexCount).fill(-1);
   let components = 0;
-  const rootOf = (start: number): number => {
-    let vertex = start;
+  const rootOf = (vertex: number): number => {
     if (parents[vertex] < 0) {
       parents[vertex] = vertex;
       components++;
     }
-    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
+    return findRoot(parents, vertex);
   };
   for (let i = 0; i < corners.length; i++) {
     const first = rootOf(corners[i - (i % 3)]);

@@ -1,15 +1,12 @@
+import { findRoot } from '../../geometry/union-find.ts';
 import { faceOf, nextCorner, type Edges } from './edges.ts';
 import { isCollapsed } from './faces.ts';
 
 /** The vertices at which fans of faces meet that share no edge there, as at the waist of an hourglass. */
 export function findPinches(indices: Uint32Array, vertexCount: number, { count, uses, starts }: Edges): number[] {
-  // Union-find over corners, with path halving.
+  // Union-find over corners.
   const parents = new Uint32Array(indices.length).map((_, corner) => corner);
-  const fanOf = (start: number): number => {
-    let corner = start;
-    while (parents[corner] !== corner) corner = parents[corner] = parents[parents[corner]];
-    return corner;
-  };
+  const fanOf = (corner: number): number => findRoot(parents, corner);
   const join = (a: number, b: number): void => void (parents[fanOf(a)] = fanOf(b));
   for (let edge = 0; edge < count; edge++) {
     const first = uses[starts[edge]];

@@ -1,5 +1,6 @@
 import * as bounds from '../../geometry/bounds.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { findRoot } from '../../geometry/union-find.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { triangleArea } from './clean.ts';
 import { findRims, type Rim } from './rims.ts';
@@ -25,13 +26,9 @@ const CRACK_PROBES = 32;
 /** For each vertex, a number for its connected part. */
 function partsOf({ positions, indices }: TriangleMesh): Uint32Array {
   const parents = new Uint32Array(positions.length / 3).map((_, i) => i);
-  const rootOf = (start: number): number => {
-    let vertex = start;
-    while (parents[vertex] !== vertex) vertex = parents[vertex] = parents[parents[vertex]];
-    return vertex;
-  };
-  for (let i = 0; i < indices.length; i++) parents[rootOf(indices[i])] = rootOf(indices[i - (i % 3)]);
-  return parents.map((_, vertex) => rootOf(vertex));
+  for (let i = 0; i < indices.length; i++)
+    parents[findRoot(parents, indices[i])] = findRoot(parents, indices[i - (i % 3)]);
+  return parents.map((_, vertex) => findRoot(parents, vertex));
 }
 
 /** Makes a test of whether a rim is the edge of a hole, rather than a seam between the patches of a CAD export. */
