@@ -18,13 +18,10 @@ export interface RecorderServices {
  * A plain number is folded into rows of `WORKGROUPS_PER_ROW`, to pass the limit of 65,535 a dimension. The kernel gets
  * it back from `workgroupIndex` in `shaders/gpu/dispatch.wesl`, and must ignore the surplus of the last row.
  *
- * Where the count is only on the GPU, prefer dispatching for the capacity and returning early: Chrome validates an
+ * Where the count is only on the GPU, dispatch for the capacity and return early: Chrome validates an
  * indirect dispatch with a pass of its own, which was measured at about 1 ms of CPU time per submission.
  */
-export type Workgroups =
-  | number
-  | readonly [number, number, number?]
-  | { readonly indirect: BufferHandle; readonly offset?: number };
+export type Workgroups = number | readonly [number, number, number?];
 
 const WORKGROUPS_PER_ROW = 4096;
 
@@ -96,8 +93,6 @@ export class Recorder {
     kernel.groups.forEach((_, group) => pass.setBindGroup(group, this.bindGroup(kernel, group, bindings)));
     if (typeof workgroups === 'number') {
       pass.dispatchWorkgroups(...workgroupRows(workgroups));
-    } else if ('indirect' in workgroups) {
-      pass.dispatchWorkgroupsIndirect(this.use(workgroups.indirect), workgroups.offset ?? 0);
     } else {
       pass.dispatchWorkgroups(...workgroups);
     }
