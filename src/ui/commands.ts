@@ -4,6 +4,7 @@ import { deleteNodes } from '../workbench/edit-node.ts';
 import { frameNodes } from '../workbench/framing.ts';
 import { select } from '../workbench/select.ts';
 import { chooseFiles } from './files/file-input.tsx';
+import { TOOL_NAMES, TOOLS } from './stage/tools.tsx';
 
 export interface Command {
   readonly label: string;
@@ -16,21 +17,19 @@ export interface Command {
 
 const selection = (): readonly string[] => sessionStore.getState().selection;
 
-const toolCommand = (tool: Tool, label: string, key: string): Command => ({
-  label,
-  shortcuts: [key],
-  run: () => sessionStore.setState({ tool }),
-});
+const toolCommands = Object.fromEntries(
+  TOOL_NAMES.map((tool): [Tool, Command] => [
+    tool,
+    { label: TOOLS[tool].label, shortcuts: [TOOLS[tool].shortcut], run: () => sessionStore.setState({ tool }) },
+  ]),
+) as Record<Tool, Command>;
 
 /** Whatever has a shortcut. Buttons take their name, tooltip and action from here, so the three cannot disagree. */
 export const COMMANDS = {
   open: { label: 'Open files…', shortcuts: ['Mod+O'], run: () => chooseFiles('files') },
   undo: { label: 'Undo', shortcuts: ['Mod+Z'], repeats: true, run: () => void undo() },
   redo: { label: 'Redo', shortcuts: ['Mod+Shift+Z', 'Mod+Y'], repeats: true, run: () => void redo() },
-  select: toolCommand('select', 'Select', 'Q'),
-  move: toolCommand('move', 'Move', 'W'),
-  rotate: toolCommand('rotate', 'Rotate', 'E'),
-  scale: toolCommand('scale', 'Scale', 'R'),
+  ...toolCommands,
   frame: { label: 'Frame', shortcuts: ['F'], run: () => frameNodes(selection()) },
   frameAll: { label: 'Frame everything', shortcuts: ['Shift+F'], run: () => frameNodes() },
   deselect: { label: 'Deselect', shortcuts: ['Escape'], run: () => select([]) },

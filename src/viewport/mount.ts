@@ -6,6 +6,7 @@ import { alertOnFailure } from '../workbench/jobs.ts';
 import { watchCanvasSize } from './canvas-size.ts';
 import { ObjectTool } from './object-tool.ts';
 import { listenToPointers } from './pointer-input.ts';
+import { pointerToolStore, type PointerTool } from './pointer-tool.ts';
 import { Presenter } from './presenter.ts';
 
 /** What only the overlays show. The workbench itself follows whatever changes the engine's picture. */
@@ -14,7 +15,8 @@ const OVERLAY_STATE: readonly (keyof SessionState)[] = ['selection', 'tool', 'ov
 /** Makes a canvas the viewport, and returns the function that undoes that. */
 export function mountViewport(canvas: HTMLCanvasElement): () => void {
   const mounted = new AbortController();
-  const tool = new ObjectTool(canvas);
+  const objectTool = new ObjectTool();
+  const tool = (): PointerTool => pointerToolStore.getState().tools.at(-1) ?? objectTool;
   const presenter = new Presenter(canvas, tool);
   watchCanvasSize(canvas, setViewportSize, mounted.signal);
   listenToPointers(canvas, tool, mounted.signal);
@@ -27,6 +29,7 @@ export function mountViewport(canvas: HTMLCanvasElement): () => void {
   attachOnceNeeded();
   const subscriptions = [
     sceneStore.subscribe(attachOnceNeeded),
+    pointerToolStore.subscribe(requestFrame),
     healthStore.subscribe(requestFrame),
     sessionStore.subscribe((now, before) => OVERLAY_STATE.some((key) => now[key] !== before[key]) && requestFrame()),
   ];

@@ -1,23 +1,8 @@
 import { flyByKeys } from './flight.ts';
 import { moveCamera } from './move-camera.ts';
 import { look, orbit, pan, zoom } from './navigation.ts';
+import type { Drag, Pointer, PointerTool } from './pointer-tool.ts';
 import { difference, distance, moved, type Point } from './screen.ts';
-
-/** What a pressed pointer is doing. */
-export interface Drag {
-  move(to: Point, by: Point): void;
-  end?(): void;
-}
-
-/** Gets the pointer before the camera does. */
-export interface PointerTool {
-  /** `undefined` once the pointer has left. */
-  hover(at: Point | undefined): void;
-  /** Returns nothing to leave the drag to the camera. */
-  grab(at: Point, coarse: boolean): Drag | undefined;
-  click(at: Point): void;
-  doubleClick(at: Point): void;
-}
 
 /** A press that strays no further than this is a click. */
 const CLICK_SLOP_PX = { fine: 4, coarse: 10 };
@@ -28,7 +13,7 @@ const ZOOM_PER_PX = { wheel: 0.0016, pinch: 0.01 };
 const MAX_ZOOM_STEP = 0.4;
 
 interface Press {
-  readonly start: Point;
+  readonly start: Pointer;
   drag: Drag;
   /** Where the drag has got to. It stays at the start until the pointer leaves the slop. */
   at: Point;
@@ -36,13 +21,29 @@ interface Press {
   readonly clicks: boolean;
 }
 
-/** Turns mouse, trackpad, pen and touch into camera moves and calls of `tool`, until `signal` aborts. */
-export function listenToPointers(canvas: HTMLCanvasElement, tool: PointerTool, signal: AbortSignal): void {
+/** Turns mouse, trackpad, pen and touch into camera moves and calls of the current tool, until `signal` aborts. */
+export function listenToPointers(canvas: HTMLCanvasElement, tool: () => PointerTool, signal: AbortSignal): void {
   const presses = new Map<number, Press>();
 
   const pointOf = (event: MouseEvent): Point => {
     const { left, top } = canvas.getBoundingClientRect();
     return [event.clientX - left, event.clientY - top];
+  };
+  const pointerOf = (event: MouseEvent): Pointer => {
+    const at = pointOf(event);
+    const { width, height } = canvas.getBoundingClientRect();
+    return {
+      at,
+      inFrame: [(at[0] * canvas.width) / width, (at[1] * canvas.height) / height],
+      coarse: event instanceof PointerEvent && event.pointerType === 'touch',
+      shift: event.shiftKey,
+      mod: event.ctrlKey || event.metaKey,
+      alt: event.altKey,
+    };
+  };
+  const hover = (pointer: Pointer | undefined): void => {
+    tool().hover?.(pointer);
+    canvas.style.cursor = tool().cursor ?? '';
   };
   const panBy = (by: Point): void => moveCamera((pose) => pan(pose, by, canvas.clientHeight));
   const zoomAt = (at: Point, factor: number): void => {
@@ -71,24 +72,24 @@ export function listenToPointers(canvas: HTMLCanvasElement, tool: PointerTool, s
     // The middle button would start the browser's own scrolling.
     if (event.button === 1) event.preventDefault();
     canvas.setPointerCapture(event.pointerId);
-    const at = pointOf(event);
+    const start = pointerOf(event);
     const primary = event.button === 0 && presses.size === 0;
-    const grabbed = primary && !event.shiftKey ? tool.grab(at, event.pointerType === 'touch') : undefined;
+    const grabbed = primary ? tool().grab?.(start) : undefined;
     // A second finger takes the first from whatever it held.
     for (const other of presses.values()) {
-      other.drag.end?.();
+      other.drag.end?.(true);
       other.drag = cameraDrag(event);
       other.dragging = true;
     }
     const drag = grabbed ?? cameraDrag(event);
-    presses.set(event.pointerId, { start: at, at, drag, dragging: !primary, clicks: primary && !grabbed });
+    presses.set(event.pointerId, { start, at: start.at, drag, dragging: !primary, clicks: primary && !grabbed });
   }
 
   function onMove(event: PointerEvent): void {
     const to = pointOf(event);
     const press = presses.get(event.pointerId);
-    if (!press) return tool.hover(to);
-    press.dragging ||= distance(press.start, to) > CLICK_SLOP_PX[event.pointerType === 'touch' ? 'coarse' : 'fine'];
+    if (!press) return hover(pointerOf(event));
+    press.dragging ||= distance(press.start.at, to) > CLICK_SLOP_PX[press.start.coarse ? 'coarse' : 'fine'];
     if (!press.dragging) return;
     const other = [...presses.values()].find((each) => each !== press);
     if (other) pinch(press.at, to, other.at);
@@ -100,8 +101,8 @@ export function listenToPointers(canvas: HTMLCanvasElement, tool: PointerTool, s
     const press = presses.get(event.pointerId);
     if (!press) return;
     presses.delete(event.pointerId);
-    press.drag.end?.();
-    if (event.type === 'pointerup' && press.clicks && !press.dragging) tool.click(press.start);
+    press.drag.end?.(event.type !== 'pointerup');
+    if (event.type === 'pointerup' && press.clicks && !press.dragging) tool().click?.(press.start);
   }
 
   function onWheel(event: WheelEvent): void {
@@ -117,8 +118,8 @@ export function listenToPointers(canvas: HTMLCanvasElement, tool: PointerTool, s
   for (const type of ['pointerup', 'pointercancel', 'lostpointercapture'] as const) {
     canvas.addEventListener(type, onEnd, { signal });
   }
-  canvas.addEventListener('pointerleave', () => tool.hover(undefined), { signal });
-  canvas.addEventListener('dblclick', (event) => tool.doubleClick(pointOf(event)), { signal });
+  canvas.addEventListener('pointerleave', () => hover(undefined), { signal });
+  canvas.addEventListener('dblclick', (event) => tool().doubleClick?.(pointerOf(event)), { signal });
   canvas.addEventListener('wheel', onWheel, { signal, passive: false });
   canvas.addEventListener('contextmenu', (event) => event.preventDefault(), { signal });
 }

@@ -3,17 +3,18 @@ import { sessionStore } from '../scene/session-store.ts';
 import { requestFrame, type ShownFrame, type Viewport } from '../workbench/frames.ts';
 import { shownFaults } from '../workbench/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
-import type { ObjectTool } from './object-tool.ts';
 import type { Compositor } from './overlays/compositor.ts';
+import { Shapes } from './overlays/shapes.ts';
+import type { PointerTool } from './pointer-tool.ts';
 
 /** Shows the workbench's frames on a canvas. It fetches three.js for its first one, and starts afresh on each new device. */
 export class Presenter implements Viewport {
   readonly #canvas: HTMLCanvasElement;
-  readonly #tool: ObjectTool;
+  readonly #tool: () => PointerTool;
   #device: GPUDevice | undefined;
   #compositor: Compositor | undefined;
 
-  constructor(canvas: HTMLCanvasElement, tool: ObjectTool) {
+  constructor(canvas: HTMLCanvasElement, tool: () => PointerTool) {
     this.#canvas = canvas;
     this.#tool = tool;
   }
@@ -26,7 +27,8 @@ export class Presenter implements Viewport {
     const camera = resized(frameCamera, width, (width * frameCamera.height) / frameCamera.width);
     const { camera: pose, overlays, bvhLines } = sessionStore.getState();
     const textures = { color: frame.color.raw, depth: frame.depth.raw };
-    const shapes = this.#tool.paint(camera);
+    const shapes = new Shapes();
+    this.#tool().paint?.(shapes, camera);
     this.#compositor.draw({
       ...textures,
       camera,

@@ -1,35 +1,49 @@
 import { Toolbar } from '@base-ui/react/toolbar';
-import { Focus, MousePointer2, Move, Rotate3d, Scaling } from 'lucide-react';
+import { Focus } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useShallow } from 'zustand/shallow';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { useSession } from '../stores.ts';
 import { IconButton } from '../widgets/button.tsx';
-
-const TOOLS = [
-  ['select', MousePointer2],
-  ['move', Move],
-  ['rotate', Rotate3d],
-  ['scale', Scaling],
-] as const;
+import { OnDemand } from '../widgets/on-demand.tsx';
+import { TOOL_NAMES, TOOLS } from './tools.tsx';
 
 export function ToolBar(): ReactNode {
   const current = useSession((session) => session.tool);
+  const offered = useSession(
+    useShallow((session) => TOOL_NAMES.filter((tool) => TOOLS[tool].offered?.(session) ?? true)),
+  );
   const hasSelection = useSession((session) => session.selection.length > 0);
   const frameTip = hasSelection ? 'Frame the selection' : COMMANDS.frameAll.label;
+  const { label, Options } = TOOLS[current];
   return (
-    <Toolbar.Root className="popup tool-bar" aria-label="Tools" orientation="vertical">
-      {TOOLS.map(([tool, icon]) => (
+    <>
+      <Toolbar.Root className="popup tool-bar" aria-label="Tools" orientation="vertical">
+        {offered.map((tool) => (
+          <Toolbar.Button
+            key={tool}
+            render={
+              <IconButton
+                {...buttonFor(COMMANDS[tool])}
+                icon={TOOLS[tool].icon}
+                side="right"
+                aria-pressed={tool === current}
+              />
+            }
+          />
+        ))}
+        <Toolbar.Separator className="divider" />
         <Toolbar.Button
-          key={tool}
-          render={
-            <IconButton {...buttonFor(COMMANDS[tool])} icon={icon} side="right" aria-pressed={tool === current} />
-          }
+          render={<IconButton {...buttonFor(COMMANDS.frame)} icon={Focus} side="right" tooltip={frameTip} />}
         />
-      ))}
-      <Toolbar.Separator className="divider" />
-      <Toolbar.Button
-        render={<IconButton {...buttonFor(COMMANDS.frame)} icon={Focus} side="right" tooltip={frameTip} />}
-      />
-    </Toolbar.Root>
+      </Toolbar.Root>
+      {Options && (
+        <div key={current} className="popup tool-options" role="group" aria-label={`${label} options`}>
+          <OnDemand>
+            <Options />
+          </OnDemand>
+        </div>
+      )}
+    </>
   );
 }

@@ -4,15 +4,14 @@ import * as quat from '../../geometry/quat.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
-import type { Tool } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { difference, direction, dot, moved, project, type Point } from '../screen.ts';
-import { GIZMO_RADIUS_PX, type Handle } from './handles.ts';
+import { GIZMO_RADIUS_PX, type GizmoMode, type Handle } from './handles.ts';
 
 /** All that was true when a handle was pressed. Every position of the drag is worked out from this, so nothing drifts. */
 export interface Grab {
   readonly camera: Camera;
-  readonly tool: Tool;
+  readonly tool: GizmoMode;
   readonly handle: Handle;
   readonly at: Point;
   readonly transform: Transform;

@@ -3,7 +3,6 @@ import * as mat4 from '../../geometry/mat4.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
-import type { Tool } from '../../scene/session-store.ts';
 import { cross, difference, distance, dot, inView, moved, project, type Point } from '../screen.ts';
 
 export const GIZMO_RADIUS_PX = 84;
@@ -11,6 +10,8 @@ export const GIZMO_RADIUS_PX = 84;
 const MIN_AXIS_PX = 18;
 const MIN_PLANE_FACING = 0.25;
 const RING_STEPS = 96;
+
+export type GizmoMode = 'move' | 'rotate' | 'scale';
 
 export interface Handle {
   /** A `dot` moves across the view, or scales evenly. */
@@ -26,10 +27,10 @@ export interface Handle {
 const AXES = [0, 1, 2] as const;
 
 /** The gizmo at `pivot`, the same size on the screen at any distance. Scaling uses the object's axes, the rest the world's. */
-export function layOutHandles(camera: Camera, tool: Tool, pivot: Vec3, { rotation }: Transform): Handle[] {
+export function layOutHandles(camera: Camera, tool: GizmoMode, pivot: Vec3, { rotation }: Transform): Handle[] {
   const depth = inView(camera, pivot)[2];
   const radius = (GIZMO_RADIUS_PX * depth) / camera.fy;
-  if (tool === 'select' || depth <= Math.max(camera.near, radius)) return [];
+  if (depth <= Math.max(camera.near, radius)) return [];
 
   const frame = tool === 'scale' ? mat4.compose([0, 0, 0], rotation, [1, 1, 1]) : mat4.IDENTITY;
   const unit = (axis: number): Vec3 => mat4.column(frame, axis % 3);

@@ -1,0 +1,23 @@
+import { MousePointer2, Move, Rotate3d, Scaling, type LucideIcon } from 'lucide-react';
+import type { ComponentType } from 'react';
+import type { SessionState, Tool } from '../../scene/session-store.ts';
+
+export interface ToolEntry {
+  readonly label: string;
+  readonly shortcut: string;
+  readonly icon: LucideIcon;
+  /** Shown in a strip over the viewport while the tool is chosen. It may call `takePointer` in an effect. */
+  readonly Options?: ComponentType;
+  /** Whether the tool bar has a button for it now. By default it always has. */
+  readonly offered?: (session: SessionState) => boolean;
+}
+
+/** In the tool bar's order. Each also becomes a command, with its shortcut. */
+export const TOOLS: Readonly<Record<Tool, ToolEntry>> = {
+  select: { label: 'Select', shortcut: 'Q', icon: MousePointer2 },
+  move: { label: 'Move', shortcut: 'W', icon: Move },
+  rotate: { label: 'Rotate', shortcut: 'E', icon: Rotate3d },
+  scale: { label: 'Scale', shortcut: 'R', icon: Scaling },
+};
+
+export const TOOL_NAMES = Object.keys(TOOLS) as Tool[];
