@@ -96,5 +96,5 @@ test('a scene saved by a newer version is refused and left alone', async ({ cont
   await storedVersions(99);
   await expect((await reload(page)).getByRole('alert')).toContainText('newer Tessera');
   await open(page, 'new.obj');
-  expect(await storedVersions()).toEqual([1, 99]);
+  expect(await storedVersions()).toEqual([2, 99]);
 });

@@ -87,7 +87,7 @@ test('a link that cannot be opened gives an alert, and leaves the scene alone', 
   const holding = (content) => `${url}#scene=${deflateSync(content).toString('base64url')}`;
 
   await refused(link.slice(0, -10), 'cut short');
-  await refused(holding('{"version": 2}'), 'newer Tessera');
+  await refused(holding(`{"version": 99}`), 'newer Tessera');
   await refused(holding(Buffer.alloc(40 << 20, ' ')), '32 MiB');
   await refused(`${url}#stored=${'0'.repeat(64)}`, "does not have this link's scene");
   const hash = createHash('sha256')

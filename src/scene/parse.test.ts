@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LIMITS } from './document.ts';
+import { DOCUMENT_VERSION, EMPTY_SCENE, LIMITS } from './document.ts';
 import v1 from './fixtures/document-v1.json';
 import { DocumentError, NewerVersionError, parseDocument } from './parse.ts';
 
@@ -10,12 +10,12 @@ function changed(change) {
 }
 
 test('a version 1 document reads back whole', () => {
-  expect(parseDocument(v1)).toEqual(v1);
+  expect(parseDocument(v1)).toEqual({ ...EMPTY_SCENE, ...v1, version: DOCUMENT_VERSION });
 });
 
 test('a newer version is refused as such, whatever it holds', () => {
-  expect(() => parseDocument({ version: 2, layers: [] })).toThrow(NewerVersionError);
-  expect(() => parseDocument({ ...v1, version: 2 })).toThrow(/newer Tessera \(format 2/);
+  expect(() => parseDocument({ version: 99, layers: [] })).toThrow(NewerVersionError);
+  expect(() => parseDocument({ ...v1, version: 99 })).toThrow(/newer Tessera \(format 99/);
 });
 
 test('migrations run in order, and their result is validated', () => {
@@ -23,8 +23,9 @@ test('migrations run in order, and their result is validated', () => {
   const migrations = {
     [-1]: ({ things, ...older }) => ({ ...older, objects: things }),
     0: ({ objects, ...older }) => ({ ...older, nodes: objects }),
+    1: (older) => older,
   };
-  expect(parseDocument({ ...rest, version: -1, things: nodes }, migrations)).toEqual(v1);
+  expect(parseDocument({ ...rest, version: -1, things: nodes }, migrations)).toEqual(parseDocument(v1));
   expect(() => parseDocument({ ...rest, version: 0, objects: [{}] }, migrations)).toThrow(/nodes\.0/);
 });
 

@@ -14,8 +14,11 @@ export class NewerVersionError extends DocumentError {
 /** Turns a document of one version into one of the next. */
 export type Migration = (older: object) => object;
 
-/** By the version that each reads. Version 1 is the first, so there is none yet. */
-const MIGRATIONS: Readonly<Record<number, Migration>> = {};
+/** By the version that each reads. */
+const MIGRATIONS: Readonly<Record<number, Migration>> = {
+  // All that version 2 adds may be left out.
+  1: (older) => older,
+};
 
 /** `value` as the schema reads it, or a `DocumentError` that begins with `what` and names the first fault. */
 export function checked<Value>(schema: z.ZodType<Value>, value: unknown, what: string): Value {

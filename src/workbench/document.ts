@@ -7,6 +7,7 @@ import {
   type Manifest,
   type SceneDocument,
 } from '../scene/document.ts';
+import { assetIdsIn, withAssetIds } from '../scene/asset-references.ts';
 import { parseDocument } from '../scene/parse.ts';
 import { currentScene, edit, resetScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
@@ -20,7 +21,8 @@ interface Arrived {
   readonly id: AssetId;
   readonly manifest: Manifest;
   readonly files: readonly AssetFile[];
-  readonly loaded: LoadedAsset;
+  /** Absent for an asset that is no node's model, such as a panorama or a mask: its user reads it. */
+  readonly loaded: LoadedAsset | undefined;
 }
 
 let opening: Promise<unknown> = Promise.resolve();
@@ -28,12 +30,12 @@ const beforeReplacing = new Set<() => Promise<void>>();
 
 /** The scene and the camera as they are at the call. Resolves when the files are hashed. */
 export async function currentDocument(): Promise<SceneDocument> {
-  const { nodes, view } = currentScene();
+  const scene = currentScene();
   // Controls set the camera unchecked, and a pose out of range must not make the whole document unreadable.
   const camera = poseSchema.safeParse(sessionStore.getState().camera).data ?? DEFAULT_POSE;
-  const ids = [...new Set(nodes.map((node) => node.asset))];
+  const ids = [...assetIdsIn(scene)];
   const assets = await Promise.all(ids.map(async (id) => [id, await assetManifest(id)] as const));
-  return { version: DOCUMENT_VERSION, assets: Object.fromEntries(assets), nodes, view, camera };
+  return { version: DOCUMENT_VERSION, assets: Object.fromEntries(assets), ...scene, camera };
 }
 
 /** Resolves when no document is on its way in. */
@@ -73,13 +75,14 @@ export function loadDocument(label: string, json: unknown, resolver: Resolver): 
     for (const { id, manifest, files, loaded } of arrived) {
       const given = addHashedAsset(id, manifest, files);
       ids.set(id, given);
-      adopt(given, loaded);
+      if (loaded) adopt(given, loaded);
     }
-    const nodes = document.nodes.map((node) => ({ ...node, asset: ids.get(node.asset) ?? node.asset }));
+    const { version: _version, assets: _assets, camera, ...rest } = document;
+    const opened = withAssetIds(rest, ids);
     const { scene, past, future } = sceneStore.getState();
-    if (scene.nodes.length + past.length + future.length === 0) resetScene({ nodes, view: document.view });
-    else edit('Open a scene', () => ({ nodes, view: document.view }));
-    sessionStore.setState({ camera: document.camera, selection: [], offers: [] });
+    if (scene.nodes.length + past.length + future.length === 0) resetScene(opened);
+    else edit('Open a scene', () => opened);
+    sessionStore.setState({ camera, selection: [], offers: [] });
   });
 }
 
@@ -87,7 +90,8 @@ export function loadDocument(label: string, json: unknown, resolver: Resolver): 
 async function loadAssets(document: SceneDocument, resolver: Resolver, context: JobContext): Promise<Arrived[]> {
   const failure = new AbortController();
   const signal = AbortSignal.any([context.signal, failure.signal]);
-  const ids = [...new Set(document.nodes.map((node) => node.asset))];
+  const ids = [...assetIdsIn(document)];
+  const models = new Set(document.nodes.map((node) => node.asset));
   const steps = splitJob(
     { ...context, signal },
     ids.map(() => 1),
@@ -100,13 +104,14 @@ async function loadAssets(document: SceneDocument, resolver: Resolver, context: 
     try {
       const files = await resolveFiles(manifest, resolver, fetching);
       fetching.onProgress(1);
-      arrived.push({ id, manifest, files, loaded: await loadAsset(name, { entry: manifest.entry, files }, loading) });
+      const loaded = models.has(id) ? await loadAsset(name, { entry: manifest.entry, files }, loading) : undefined;
+      arrived.push({ id, manifest, files, loaded });
     } catch (error) {
       failure.abort(naming(name, error));
     }
   };
   await Promise.all(ids.map(load));
-  if (signal.aborted) for (const { loaded } of arrived) discard(loaded);
+  if (signal.aborted) for (const { loaded } of arrived) if (loaded) discard(loaded);
   signal.throwIfAborted();
   return arrived;
 }

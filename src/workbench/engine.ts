@@ -47,7 +47,8 @@ export class Engine {
     return scene.nodes.flatMap((node) => {
       const model = this.models.get(node.asset);
       if (!model || !node.visible) return [];
-      return { node: node.id, model, worldFromModel: worldFromModel(node), wireframe: node.wireframe };
+      const { wireframe, material } = node;
+      return { node: node.id, model, worldFromModel: worldFromModel(node), wireframe, material };
     });
   }
 

@@ -1,5 +1,5 @@
 import { createStore } from 'zustand/vanilla';
-import { DEFAULT_FRAME_SETTINGS, type Frame, type FrameRequest } from '../engine/frame/frame-renderer.ts';
+import type { Frame, FrameRequest } from '../engine/frame/frame-renderer.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import type { Camera } from '../geometry/camera.ts';
 import { currentScene } from '../scene/scene-store.ts';
@@ -7,6 +7,7 @@ import { sessionStore } from '../scene/session-store.ts';
 import { viewportObjects } from './compare-store.ts';
 import { engineStore, type Engine, type NodeObject } from './engine.ts';
 import { Follower } from './follower.ts';
+import { frameSettingsOf } from './frame-settings.ts';
 import { delay, trackWork } from './idle.ts';
 import { alertOnFailure } from './jobs.ts';
 import { memoryFollower } from './memory.ts';
@@ -141,7 +142,7 @@ async function draw(engine: Engine): Promise<void> {
   const { camera: pose, background, heatMap } = sessionStore.getState();
   const objects = viewportObjects(engine, sizePx.width);
   const camera = cameraFor(pose, sizePx.width, sizePx.height, visibleNodes().map(nodeBounds));
-  const settings = { ...DEFAULT_FRAME_SETTINGS, ...scene.view, background, heatMap };
+  const settings = { ...frameSettingsOf(scene), background, heatMap };
   const request: FrameRequest = { objects, camera, settings };
   await engine.renderer.prepare(request);
   drawn = { gpu: engine.gpu, frame: engine.renderer.draw(request), camera, objects };

@@ -1,9 +1,10 @@
-import { DEFAULT_FRAME_SETTINGS, FrameRenderer } from '../engine/frame/frame-renderer.ts';
+import { FrameRenderer } from '../engine/frame/frame-renderer.ts';
 import { resized, type Camera } from '../geometry/camera.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { currentEngine } from './engine.ts';
+import { frameSettingsOf } from './frame-settings.ts';
 import { memoryFollower } from './memory.ts';
 import { nodeBounds, sceneBounds, visibleNodes } from './node-bounds.ts';
 import { assetsResident } from './residency.ts';
@@ -58,7 +59,7 @@ export async function render(options: RenderOptions = {}): Promise<Picture> {
     if (absent) throw new Error(`${absent.name}: it could not be loaded, so the picture would lack it.`);
     const camera = cameraOf(options);
     check(camera, engine.gpu.device.limits.maxTextureDimension2D);
-    const settings = { ...DEFAULT_FRAME_SETTINGS, ...scene.view, background, tileCounts };
+    const settings = { ...frameSettingsOf(scene), background, tileCounts };
     const request = { objects: engine.objects(scene), camera, settings };
     const renderer = new FrameRenderer(engine.gpu);
     try {

@@ -1,4 +1,5 @@
 import { messageOf } from '../formats/format-error.ts';
+import { assetIdsIn } from '../scene/asset-references.ts';
 import type { AssetId, Scene, SceneNode } from '../scene/document.ts';
 import { showAlert } from '../scene/notices.ts';
 import { currentScene, sceneStore } from '../scene/scene-store.ts';
@@ -16,8 +17,7 @@ import { visibleNodes } from './node-bounds.ts';
 /** Assets that are being loaded again, or could not be: those are tried anew once they have been out of view. */
 const attempts = new WeakMap<Engine, Map<AssetId, Promise<void>>>();
 
-const assetsOf = (...scenes: Scene[]): Set<AssetId> =>
-  new Set(scenes.flatMap(({ nodes }) => nodes.map((node) => node.asset)));
+const assetsOf = ({ nodes }: Scene): Set<AssetId> => new Set(nodes.map((node) => node.asset));
 
 /** Puts on the GPU what the visible nodes need, and releases what no node names. */
 export const residencyFollower = new Follower(async () => {
@@ -83,7 +83,7 @@ function reportAbsent({ name }: SceneNode, error: unknown): void {
 /** An asset's files and figures stay for as long as undo or redo can bring it back. */
 function forgetUnreachableAssets(): void {
   const { scene, past, future } = sceneStore.getState();
-  const reachable = assetsOf(scene, ...[...past, ...future].map((step) => step.scene));
+  const reachable = assetIdsIn([scene, ...[...past, ...future].map((step) => step.scene)]);
   keepOnlyAssets(reachable);
   const assets = Object.entries(sessionStore.getState().assets).filter(([id]) => reachable.has(id));
   sessionStore.setState({ assets: Object.fromEntries(assets) });

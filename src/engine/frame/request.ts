@@ -1,5 +1,8 @@
 import type { Camera } from '../../geometry/camera.ts';
+import type { Light } from '../../geometry/light.ts';
 import type { Mat4 } from '../../geometry/mat4.ts';
+import type { MaterialOverride } from '../../geometry/material-override.ts';
+import type { SectionPlane } from '../../geometry/section.ts';
 import type { ShDegree } from '../../geometry/splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { SplatObject } from '../splats/project.ts';
@@ -10,6 +13,7 @@ export interface FrameObject {
   readonly model: GpuModel;
   readonly worldFromModel: Mat4;
   readonly wireframe?: boolean;
+  readonly material?: MaterialOverride;
   /** Its meshes, lines and points are drawn only from the first of these columns up to the second. */
   readonly columnsPx?: readonly [number, number];
 }
@@ -21,6 +25,8 @@ export interface FrameSettings {
   readonly exposure: number;
   readonly splatScale: number;
   readonly maxShDegree: ShDegree;
+  readonly lights: readonly Light[];
+  readonly sections: readonly SectionPlane[];
   readonly heatMap: 'off' | HeatMapPlane;
   /** Keep the three counts per tile, for `readTileCounts`. */
   readonly tileCounts: boolean;
@@ -33,6 +39,8 @@ export const DEFAULT_FRAME_SETTINGS: FrameSettings = {
   exposure: 0,
   splatScale: 1,
   maxShDegree: 3,
+  lights: [],
+  sections: [],
   heatMap: 'off',
   tileCounts: false,
 };

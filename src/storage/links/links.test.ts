@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { DOCUMENT_VERSION, EMPTY_SCENE } from '../../scene/document.ts';
 import { DocumentError, NewerVersionError } from '../../scene/parse.ts';
 import { listen } from '../../server/listen.ts';
 import { sha256Of, testServer } from '../../server/test-server.ts';
@@ -13,6 +14,7 @@ import { formatFragment, isLinkFragment, parseFragment } from './fragment.ts';
 import { MAX_DOCUMENT_BYTES } from './packed-document.ts';
 import { readLink } from './read-link.ts';
 
+const migrated = { ...EMPTY_SCENE, ...v1.document, version: DOCUMENT_VERSION };
 const read = async (fragment, appUrl) => readLink(parseFragment(fragment), appUrl);
 const open = (link) => read(new URL(link).hash, new URL('./', link).href);
 const holding = (text) => formatFragment({ packed: deflateSync(text) });
@@ -25,7 +27,7 @@ function scene(appUrl, contents, { remote = false } = {}) {
     ...(remote && { url: `https://example.com/${i}.stl` }),
   });
   const document = {
-    ...v1.document,
+    ...migrated,
     assets: Object.fromEntries(contents.map((content, i) => [`a${i}`, manifest(content, i)])),
     nodes: contents.map((_, i) => ({ ...v1.document.nodes[0], id: `n${i}`, asset: `a${i}` })),
   };
@@ -44,18 +46,18 @@ async function staticHost() {
 
 describe('links of version 1', () => {
   test('open when they hold the document', async () => {
-    expect(await read(v1.inline)).toEqual(v1.document);
+    expect(await read(v1.inline)).toEqual(migrated);
   });
 
   test('open when they name it', async () => {
     const { url } = await testServer();
     const body = Buffer.from(v1.storedBlobBase64, 'base64');
     await fetch(`${url}blobs/${sha256Of(body)}`, { method: 'PUT', body });
-    expect(await read(v1.stored, url)).toEqual(v1.document);
+    expect(await read(v1.stored, url)).toEqual(migrated);
   });
 
   test('open with later parameters, or the end of a sentence', async () => {
-    for (const tail of ['&later=1', ').']) expect(await read(v1.inline + tail)).toEqual(v1.document);
+    for (const tail of ['&later=1', ').']) expect(await read(v1.inline + tail)).toEqual(migrated);
   });
 });
 
@@ -158,13 +160,13 @@ describe('opening a link', () => {
     );
     const property = fc.asyncProperty(change, async ([at, letter]) => {
       const result = await read(v1.inline.slice(0, at) + letter + v1.inline.slice(at + 1)).catch((error) => error);
-      if (!(result instanceof LinkError)) expect(result).toEqual(v1.document);
+      if (!(result instanceof LinkError)) expect(result).toEqual(migrated);
     });
     await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   test('refuses a newer version, and what breaks the schema', async () => {
-    await expect(read(holding('{"version":2}'))).rejects.toThrow(NewerVersionError);
+    await expect(read(holding('{"version":99}'))).rejects.toThrow(NewerVersionError);
     const scripted = JSON.stringify(v1.document).replace('https://example.com', 'javascript:alert(1)//');
     for (const text of ['null', '[]', '{"version":1}', scripted]) {
       await expect(read(holding(text))).rejects.toThrow(DocumentError);
@@ -174,7 +176,7 @@ describe('opening a link', () => {
   test('stops inflating at the cap', async () => {
     const padded = (bytes) =>
       Buffer.concat([Buffer.from(JSON.stringify(v1.document)), Buffer.alloc(bytes, ' ')], bytes);
-    expect(await read(holding(padded(MAX_DOCUMENT_BYTES)))).toEqual(v1.document);
+    expect(await read(holding(padded(MAX_DOCUMENT_BYTES)))).toEqual(migrated);
     await expect(read(holding(padded(MAX_DOCUMENT_BYTES + 1)))).rejects.toThrow('may hold 32 MiB');
   });
 

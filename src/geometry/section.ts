@@ -1,0 +1,11 @@
+import type { Vec3 } from './vec3.ts';
+
+export const MAX_SECTIONS = 6;
+
+/** It removes what lies on the side that its unit normal points to. */
+export interface SectionPlane {
+  readonly point: Vec3;
+  readonly normal: Vec3;
+  /** Whether the cut through a solid mesh is filled. */
+  readonly capped: boolean;
+}

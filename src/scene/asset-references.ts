@@ -1,0 +1,34 @@
+/*
+ * Anywhere in a scene, a key named `asset` holds the id of an asset. Saving, sharing and freeing find them by that name,
+ * so a new kind of asset needs no code there.
+ */
+
+/** Their keys are not the schema's own. */
+const FREE_FORM = new Set(['assets', 'recipe']);
+
+const isContainer = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
+/** In a scene, a document or a list of them. Parts that scenes share, as those of a history do, are read once. */
+export function assetIdsIn(root: object): Set<string> {
+  const [ids, seen] = [new Set<string>(), new Set<object>()];
+  const visit = (part: object): void => {
+    if (seen.has(part)) return;
+    seen.add(part);
+    for (const [key, value] of Object.entries(part)) {
+      if (key === 'asset' && typeof value === 'string') ids.add(value);
+      else if (isContainer(value) && !FREE_FORM.has(key)) visit(value);
+    }
+  };
+  visit(root);
+  return ids;
+}
+
+/** A copy that names assets by their new ids. */
+export function withAssetIds<Part extends object>(part: Part, newIds: ReadonlyMap<string, string>): Part {
+  const renamed = (key: string, value: unknown): unknown => {
+    if (key === 'asset' && typeof value === 'string') return newIds.get(value) ?? value;
+    return isContainer(value) && !FREE_FORM.has(key) ? withAssetIds(value, newIds) : value;
+  };
+  const entries = Object.entries(part).map(([key, value]) => [key, renamed(key, value)] as const);
+  return (Array.isArray(part) ? entries.map(([, value]) => value) : Object.fromEntries(entries)) as Part;
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { materialOverrideSchema } from './material.ts';
+import { id, LIMITS, name, transformFields, vec3 } from './values.ts';
+
+/** How a derived asset was made. A record only: GPUs differ, so it is never replayed. */
+export const recipeSchema = z
+  .object({
+    operation: z.string().min(1).max(64),
+    /** The node that it was made from, which may have been deleted since. */
+    source: id,
+    /** The further nodes that went into it. */
+    others: z.array(id).max(LIMITS.nodes).readonly().optional(),
+    parameters: z.record(
+      z.string().max(64),
+      z.union([
+        z.number(),
+        z.boolean(),
+        z.string().max(LIMITS.nameLength),
+        z.array(vec3).max(LIMITS.recipePoints).readonly(),
+      ]),
+    ),
+  })
+  .readonly();
+
+/** Which rays of the path tracer meet a node. Those left out do. */
+const raysSchema = z
+  .object({
+    camera: z.boolean(),
+    shadow: z.boolean(),
+    diffuse: z.boolean(),
+    glossy: z.boolean(),
+    transmission: z.boolean(),
+  })
+  .partial()
+  .readonly();
+
+export const nodeSchema = z
+  .object({
+    id,
+    name,
+    asset: id,
+    /** To the world, also within a group. */
+    ...transformFields,
+    visible: z.boolean(),
+    wireframe: z.boolean(),
+    locked: z.boolean().optional(),
+    group: id.optional(),
+    material: materialOverrideSchema.optional(),
+    rays: raysSchema.optional(),
+    recipe: recipeSchema.optional(),
+  })
+  .readonly();

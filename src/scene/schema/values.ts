@@ -1,0 +1,53 @@
+import { z } from 'zod';
+
+export const LIMITS = {
+  nodes: 10_000,
+  /** Each of groups, lights, notes, measurements and saved views. */
+  itemsOfAKind: 10_000,
+  filesPerAsset: 10_000,
+  nameLength: 1_000,
+  textLength: 10_000,
+  pathLength: 4_096,
+  urlLength: 16_384,
+  recipePoints: 1_000,
+  /** Of coordinates and scales. Their products must stay finite in single precision. */
+  magnitude: 1e15,
+} as const;
+
+export const id = z.string().regex(/^[a-z0-9]{1,32}$/, 'must be 1 to 32 lower-case letters and digits');
+export const name = z.string().min(1).max(LIMITS.nameLength);
+export const coordinate = z.number().min(-LIMITS.magnitude).max(LIMITS.magnitude);
+export const magnitude = z.number().min(0).max(LIMITS.magnitude);
+export const share = z.number().min(0).max(1);
+export const vec3 = z.tuple([coordinate, coordinate, coordinate]).readonly();
+export const direction = vec3.refine((parts) => Math.abs(Math.hypot(...parts) - 1) < 1e-3, 'must have length 1');
+
+/** Linear. */
+export const color = z.tuple([share, share, share]).readonly();
+
+export const quaternion = z
+  .tuple([z.number(), z.number(), z.number(), z.number()])
+  .refine((parts) => Math.abs(Math.hypot(...parts) - 1) < 1e-3, 'must be a unit quaternion')
+  .readonly();
+
+const factor = coordinate.refine((value) => Math.abs(value) >= 1 / LIMITS.magnitude, 'must not be zero');
+
+/** Scale, then rotate, then move. */
+export const transformFields = {
+  position: vec3,
+  rotation: quaternion,
+  scale: z.tuple([factor, factor, factor]).readonly(),
+};
+
+/** Items with ids of their own. A document may leave an empty list out. */
+export function listOf<Item extends { readonly id: string }>(
+  item: z.ZodType<Item>,
+  most: number = LIMITS.itemsOfAKind,
+): z.ZodType<readonly Item[]> {
+  return z
+    .array(item)
+    .max(most)
+    .refine((items) => new Set(items.map((one) => one.id)).size === items.length, 'two have the same id')
+    .readonly()
+    .default([]);
+}

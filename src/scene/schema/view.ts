@@ -1,0 +1,10 @@
+import { z } from 'zod';
+
+export const viewSchema = z
+  .object({
+    splatScale: z.number().min(0).max(10),
+    maxShDegree: z.literal([0, 1, 2, 3]),
+    /** In stops. */
+    exposure: z.number().min(-16).max(16),
+  })
+  .readonly();

@@ -1,0 +1,33 @@
+import type { SourceFile } from '../../formats/source.ts';
+import type { NodeId } from '../../scene/document.ts';
+import { exportNode, type ExportFormat, type ExportOptions } from '../export-node.ts';
+import { openFiles, type OpenOptions } from '../open-files.ts';
+import { openUrls } from '../open-urls.ts';
+
+export interface FilesApi {
+  /** Opens files as one drop, or addresses. If some fail, the rest open and it rejects with "name: cause". */
+  open(sources: readonly (File | SourceFile | string)[], options?: OpenOptions): Promise<NodeId[]>;
+  export(id: NodeId, format: ExportFormat, options?: ExportOptions): Promise<File>;
+}
+
+async function open(sources: readonly (File | SourceFile | string)[], options?: OpenOptions): Promise<NodeId[]> {
+  const urls = sources.filter((source) => typeof source === 'string');
+  const files = sources
+    .filter((source) => typeof source !== 'string')
+    .map((file) => (file instanceof File ? { path: file.webkitRelativePath || file.name, blob: file } : file));
+  if (!files.every((file) => typeof file?.path === 'string' && file.blob instanceof Blob)) {
+    throw new TypeError('Each source must be a File, a {path, blob} or an address.');
+  }
+  const results = [];
+  if (files.length > 0) results.push(await openFiles(files, options));
+  if (urls.length > 0) results.push(await openUrls(urls, options));
+  const errors = results.flatMap((result) => result.errors);
+  if (errors.length > 0) throw new AggregateError(errors, errors.map(({ message }) => message).join('; '));
+  if (results.some(({ cancelled }) => cancelled)) throw new DOMException('Opening was cancelled.', 'AbortError');
+  return results.flatMap(({ nodes }) => nodes);
+}
+
+export const filesApi: FilesApi = {
+  open,
+  export: exportNode,
+};

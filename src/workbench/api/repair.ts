@@ -1,0 +1,36 @@
+import type { FaultKind } from '../../geometry/faults.ts';
+import type { RemeshEstimate } from '../../ops/remesh/estimate.ts';
+import type { HealthReport } from '../../ops/health/check.ts';
+import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
+import type { NodeId } from '../../scene/document.ts';
+import { endComparison, type ComparisonView } from '../compare-store.ts';
+import type { CompareOptions } from '../compare.ts';
+import type { HealthOptions } from '../health.ts';
+import { trackWork } from '../idle.ts';
+import { estimateRemeshOf, remeshNode, type RemeshOptions, type RemeshReport } from '../remesh.ts';
+import { simplifyNode, type SimplifyOptions, type SimplifyReport } from '../simplify.ts';
+
+export interface RepairApi {
+  /** Puts a watertight copy of a mesh, or one of several, in its place, and hides it. */
+  remesh(ids: NodeId | readonly NodeId[], options?: RemeshOptions): Promise<RemeshReport>;
+  estimateRemesh(ids: NodeId | readonly NodeId[], options?: RemeshOptions): Promise<RemeshEstimate>;
+  /** Checks a mesh for holes, non-manifold and flipped parts, intersections and thin walls. */
+  health(id: NodeId, options?: HealthOptions): Promise<HealthReport>;
+  /** Marks these kinds of fault in the viewport, in place of any marks before. */
+  highlight(id: NodeId, kinds: readonly FaultKind[]): Promise<void>;
+  /** Shows a result against its source in the viewport. A heat map also gives its figures. */
+  compare(id: NodeId, view: ComparisonView, options?: CompareOptions): Promise<DeviationFigures | undefined>;
+  endComparison(): void;
+  /** Puts a copy with fewer triangles and the same look in a mesh's place, and hides it. */
+  simplify(id: NodeId, options: SimplifyOptions): Promise<SimplifyReport>;
+}
+
+export const repairApi: RepairApi = {
+  remesh: (ids, options) => remeshNode(ids, options),
+  estimateRemesh: estimateRemeshOf,
+  health: (id, options) => trackWork(import('../health.ts').then(({ checkNode }) => checkNode(id, options))),
+  highlight: (id, kinds) => trackWork(import('../health.ts').then(({ highlight }) => highlight(id, kinds))),
+  compare: (...given) => trackWork(import('../compare.ts').then(({ compare }) => compare(...given))),
+  endComparison,
+  simplify: simplifyNode,
+};

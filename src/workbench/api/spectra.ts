@@ -1,0 +1,41 @@
+import type { SpectrumFilter } from '../../geometry/spectrum-settings.ts';
+import type { NodeId } from '../../scene/document.ts';
+import type { Agreement, FieldAnalysis, FieldOptions, Smoothed, SmoothOptions } from '../field.ts';
+import type { FieldExportOptions } from '../field-view.ts';
+import type { RenderOptions } from '../render.ts';
+import type { AliasingReport } from '../spectrum-aliasing.ts';
+import type { SpectrumExportOptions, SpectrumFormat, SpectrumOptions, SpectrumReport } from '../spectrum-measure.ts';
+import type { TextureRef } from '../spectrum-store.ts';
+import type { SurveyedTexture } from '../spectrum-survey.ts';
+
+export interface SpectraApi {
+  /** The signed distances to a mesh's solid on a dense grid, with their spectrum. */
+  distanceField(id: NodeId, options?: FieldOptions): Promise<FieldAnalysis>;
+  exportFieldSpectrum(field: FieldAnalysis, format: SpectrumFormat, options?: FieldExportOptions): Promise<File>;
+  /** The feature size down to which a result agrees with what it was made from. */
+  agreement(id: NodeId, options?: FieldOptions): Promise<Agreement>;
+  /** Puts a low-pass filtered solid in a mesh's place, and hides the mesh. */
+  smooth(id: NodeId, options: SmoothOptions): Promise<Smoothed>;
+  /** The radial power and the peaks of the viewport's frame, a texture or a render. */
+  spectrum(options?: SpectrumOptions): Promise<SpectrumReport>;
+  exportSpectrum(format: SpectrumFormat, options?: SpectrumExportOptions): Promise<File>;
+  /** Compares a view, by default the viewport's, with a supersampled one. */
+  aliasing(view?: RenderOptions): Promise<AliasingReport>;
+  /** Each texture's size, and the size that its content needs. */
+  surveyTextures(): Promise<SurveyedTexture[]>;
+  filterTexture(texture: TextureRef, filter: SpectrumFilter): Promise<void>;
+  exportTexture(texture: TextureRef): Promise<File>;
+}
+
+export const spectraApi: SpectraApi = {
+  distanceField: async (id, options) => (await import('../field.ts')).distanceField(id, options),
+  exportFieldSpectrum: async (...given) => (await import('../field-view.ts')).exportFieldSpectrum(...given),
+  agreement: async (id, options) => (await import('../field.ts')).measureAgreement(id, options),
+  smooth: async (id, options) => (await import('../field.ts')).smoothNode(id, options),
+  spectrum: async (options) => (await import('../spectrum-measure.ts')).measureSpectrum(options),
+  exportSpectrum: async (format, options) => (await import('../spectrum-measure.ts')).exportSpectrum(format, options),
+  aliasing: async (view) => (await import('../spectrum-aliasing.ts')).measureAliasing(view),
+  surveyTextures: async () => (await import('../spectrum-survey.ts')).surveyTextures(),
+  filterTexture: async (texture, filter) => (await import('../spectrum-filter.ts')).filterTexture(texture, filter),
+  exportTexture: async (texture) => (await import('../textures.ts')).exportTexture(texture),
+};

@@ -1,0 +1,30 @@
+import type { CameraPose, NodeId, ViewSettings } from '../../scene/document.ts';
+import { currentScene } from '../../scene/scene-store.ts';
+import { sessionStore } from '../../scene/session-store.ts';
+import { setCamera } from '../camera.ts';
+import { frameNodes } from '../framing.ts';
+import { pick, type Pick } from '../pick.ts';
+import { render, type Picture, type RenderOptions } from '../render.ts';
+import { setView } from '../view-settings.ts';
+
+export interface ViewingApi {
+  camera(): CameraPose;
+  setCamera(pose: Partial<CameraPose>): void;
+  /** Brings nodes into view; with none, all the visible ones. */
+  frame(ids?: readonly NodeId[]): void;
+  settings(): ViewSettings;
+  setSettings(settings: Partial<ViewSettings>): void;
+  /** The nearest surface at a point of the viewport, in the canvas's own pixels. */
+  pick(xPx: number, yPx: number): Promise<Pick | undefined>;
+  render(options?: RenderOptions): Promise<Picture>;
+}
+
+export const viewingApi: ViewingApi = {
+  camera: () => structuredClone(sessionStore.getState().camera),
+  setCamera,
+  frame: frameNodes,
+  settings: () => ({ ...currentScene().view }),
+  setSettings: (settings) => setView(settings),
+  pick,
+  render,
+};
