@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import * as bounds from '../geometry/bounds.ts';
+import { pixelOf } from '../geometry/camera.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { seededRandom } from '../geometry/random.ts';
 import * as vec3 from '../geometry/vec3.ts';
@@ -33,4 +34,18 @@ test('the near plane follows the distance, and stays short of the smallest objec
   const cube = (side) => ({ min: [0, 0, 0], max: [side, side, side] });
   expect(nearPlane(from(0.01), [cube(30)])).toBeCloseTo(0.0002, 9);
   expect(nearPlane(from(1000), [cube(500), cube(0.5), cube(0), bounds.EMPTY])).toBeCloseTo(0.01, 9);
+});
+
+test('an orthographic view keeps the size of things at the target, and cuts into no box', () => {
+  const pose = { position: [0, 0, 0.5], target: [0, 0, 0], fieldOfViewDegrees: 90, orthographic: true };
+  const camera = cameraFor(pose, 200, 100, [{ min: [-9, -9, -9], max: [9, 9, 9] }]);
+  const seen = (point) => mat4.transformPoint(mat4.invert(camera.worldFromView), point);
+  expect(pixelOf(camera, seen([0.25, 0.5, -4]))).toEqual([expect.closeTo(125), expect.closeTo(0)]);
+  expect(seen([0, 0, 9])[2]).toBeGreaterThan(camera.near);
+  expect(seen([0, 0, -9])[2]).toBeLessThan(camera.orthographic.far);
+});
+
+test('rolling a quarter turn clockwise points the right of the picture down', () => {
+  const { worldFromView } = cameraFor({ ...DEFAULT_POSE, position: [0, 0, 1], rollDegrees: 90 }, 10, 10, []);
+  expect(vec3.distance(mat4.column(worldFromView, 0), [0, -1, 0])).toBeCloseTo(0);
 });
