@@ -4,6 +4,7 @@ import type { Format } from './sniff.ts';
 /** Each is fetched when a file first needs it; some bring large decoders along. */
 export const READERS: Record<Exclude<Format, 'zip'>, () => Promise<Reader>> = {
   gltf: async () => (await import('./gltf/read.ts')).readGltf,
+  hair: async () => (await import('./hair/read.ts')).readHair,
   obj: async () => (await import('./obj/read.ts')).readObj,
   ply: async () => (await import('./ply/read.ts')).readPly,
   sog: async () => (await import('./sog/read.ts')).readSog,

@@ -5,7 +5,7 @@ import { byteString, readBytes, type Bytes } from './bytes/read.ts';
 import { baseName, extensionOf, type SourceFile } from './source.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES } from './stl/layout.ts';
 
-export type Format = 'ply' | 'sog' | 'sog-levels' | 'spz' | 'splat' | 'gltf' | 'obj' | 'stl' | 'zip';
+export type Format = 'ply' | 'sog' | 'sog-levels' | 'spz' | 'splat' | 'gltf' | 'obj' | 'stl' | 'hair' | 'zip';
 
 export type Sniffed =
   | { readonly kind: 'model'; readonly format: Format }
@@ -20,7 +20,7 @@ export type Sniffed =
 
 const HEAD_BYTES = 16 << 10;
 
-export const SUPPORTED = 'PLY, SOG, SPZ, .splat, glTF, GLB, OBJ, STL and 3MF, and zips of them';
+export const SUPPORTED = 'PLY, SOG, SPZ, .splat, glTF, GLB, OBJ, STL, 3MF and HAIR, and zips of them';
 
 const model = (format: Format): Sniffed => ({ kind: 'model', format });
 const companion = (reason: string): Sniffed => ({ kind: 'companion', reason });
@@ -34,7 +34,6 @@ const FBX = foreign('an FBX file', 'Convert it to GLB, with Blender for example'
 const USD = foreign('a USD file', 'Convert it to GLB, with Blender for example');
 const LAS = foreign('a LAS point cloud', 'Convert it to PLY with CloudCompare or PDAL');
 const E57 = foreign('an E57 point cloud', 'Convert it to PLY with CloudCompare');
-const HAIR = foreign('a HAIR file', 'Convert its strands to lines in an OBJ or glTF file');
 const KSPLAT = foreign('a .ksplat file', 'Convert it to PLY or SOG with splat-transform');
 const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
 const PICTURE = companion('it is a picture, not a model. To use it as a texture, open it together with its model');
@@ -54,7 +53,7 @@ const SIGNATURES: [RegExp, Sniffed][] = [
   [/^(PXR-USDC|#usda )/, USD],
   [/^LASF/, LAS],
   [/^ASTM-E57/, E57],
-  [/^HAIR/, HAIR],
+  [/^HAIR/, model('hair')],
   [/^(Rar!|7z\xbc\xaf)/, ARCHIVE],
   [/^#\?(RADIANCE|RGBE)/, HDR],
   [/^(\x89PNG|RIFF.{4}WEBP|GIF8[79]a|\xabKTX 20|\xff\xd8\xff.{3}(JFIF|Exif))/s, PICTURE],
@@ -71,6 +70,7 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^(gltf|glb)$/, model('gltf')],
   [/^obj$/, model('obj')],
   [/^stl$/, model('stl')],
+  [/^hair$/, model('hair')],
   [/^(step|stp)$/, STEP],
   [/^fbx$/, FBX],
   [/^usd[acz]?$/, USD],

@@ -20,6 +20,8 @@ export interface Primitive {
   readonly uvs?: readonly Float32Array<ArrayBuffer>[];
   /** Red, green and blue in sRGB, then alpha, per vertex. They multiply the base colour. */
   readonly colors?: Uint8Array<ArrayBuffer>;
+  /** Per vertex. They make segments round cones, as for hair, and points spheres. `bounds` leaves them out. */
+  readonly radii?: Float32Array<ArrayBuffer>;
   /** Index into the model's materials. */
   readonly material: number;
   readonly bounds: Bounds;

@@ -98,6 +98,7 @@ const MESHES = {
   'reference.ply': 1610,
   'fixed_top.ply': 4772,
   'fuze_ascii.ply': { triangles: 1000, images: 1, ...warned(/more values than its header lists/) },
+  'straight.hair': { curves: 10_000, points: 0 },
   'screwdriver.ply': 13_574,
 };
 
@@ -118,10 +119,10 @@ describe.skipIf(!CORPUS).each([
   let grouping;
   const grouped = () => (grouping ??= corpusFiles(folder).then(groupFiles));
 
-  test('gives each model once, and refuses only the formats that are not read', async () => {
+  test('gives each model once, and refuses none', async () => {
     const { assets, refused } = await grouped();
     expect(assets.map(({ name }) => name).sort()).toEqual(Object.keys(expected).sort());
-    expect(refused.filter(({ fileName }) => !/\.hair$/i.test(fileName))).toEqual([]);
+    expect(refused).toEqual([]);
   });
 
   test.each(Object.entries(expected))('%s', async (name, facts) => {

@@ -2,7 +2,7 @@ import type { Bounds } from '../../geometry/bounds.ts';
 import type { Primitive } from '../../geometry/mesh.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 
-/** A primitive's shape on the GPU, uploaded once for the rasteriser and the BVH. Both buffers can be bound as storage. */
+/** A primitive's shape on the GPU, uploaded once for the rasteriser and the BVH. Each buffer can be bound as storage. */
 export interface GeometryBuffers {
   readonly kind: Primitive['kind'];
   /** Three tightly packed floats per vertex. */
@@ -12,5 +12,18 @@ export interface GeometryBuffers {
   readonly vertexCount: number;
   /** Triangles, segments or points. */
   readonly elementCount: number;
+  /** With the radii, and around all the steps. */
   readonly bounds: Bounds;
+  /** A float per vertex: segments are then round cones, and points spheres. */
+  readonly radii?: BufferHandle;
+  /** Laid out as `positions`. */
+  readonly normals?: BufferHandle;
+  /** Four bytes per vertex, as in `Primitive`. */
+  readonly colors?: BufferHandle;
+  /** Up to two sets of two floats per vertex. */
+  readonly uvs?: readonly BufferHandle[];
+  /** Of deformed geometry. It rises whenever `positions`, `normals` and `bounds` take another pose. */
+  readonly revision?: number;
+  /** Of geometry that deforms while a shutter is open: `positions` and `normals` hold this many poses, evenly timed. */
+  readonly steps?: number;
 }

@@ -11,6 +11,8 @@ import { uploadUniformTable } from './uniform-table.ts';
 export interface GpuMaterial {
   readonly source: Material;
   readonly textured: boolean;
+  /** Those that could be decoded. */
+  readonly textures: Partial<Record<Slot, TextureHandle>>;
   readonly bindings: LastingBindings;
 }
 
@@ -66,7 +68,12 @@ export async function uploadMaterials(
       resources[`${slot}Texture`] = textureOf(textures, source, bound)!;
       resources[`${slot}Sampler`] = samplerFor(source[`${bound}Texture`]!);
     }
-    return { source, textured: filled.length > 0, bindings: new LastingBindings(MATERIAL_GROUP, resources) };
+    return {
+      source,
+      textured: filled.length > 0,
+      textures: Object.fromEntries(filled.map((slot) => [slot, textureOf(textures, source, slot)])),
+      bindings: new LastingBindings(MATERIAL_GROUP, resources),
+    };
   });
 }
 

@@ -4,6 +4,7 @@ import type { Mat4 } from '../../geometry/mat4.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
 import { elementCount, type Primitive } from '../../geometry/mesh.ts';
 import type { Model } from '../../geometry/model.ts';
+import * as vec3 from '../../geometry/vec3.ts';
 import { UseAfterReleaseError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
@@ -19,7 +20,10 @@ import { uploadUniformTable } from './uniform-table.ts';
 
 export interface PlacedGeometry {
   readonly geometry: GeometryBuffers;
+  readonly material: GpuMaterial;
   readonly modelFromPrimitive: Mat4;
+  /** If it moves while a shutter is open: `modelFromPrimitive` at even times from opening to closing. */
+  readonly motion?: readonly Mat4[];
 }
 
 /** The placements of one part (a primitive, or a piece of a large one) that one instanced draw can show. */
@@ -43,8 +47,8 @@ export class GpuMeshes {
   #handles: HandleGroup | undefined;
 
   private constructor(batches: readonly Batch[], warnings: string[], handles: HandleGroup) {
-    this.placed = batches.flatMap(({ geometry, modelFromPrimitives }) =>
-      modelFromPrimitives.map((modelFromPrimitive) => ({ geometry, modelFromPrimitive })),
+    this.placed = batches.flatMap(({ geometry, material, modelFromPrimitives }) =>
+      modelFromPrimitives.map((modelFromPrimitive) => ({ geometry, material, modelFromPrimitive })),
     );
     this.warnings = warnings;
     this.#batches = batches;
@@ -146,6 +150,14 @@ function arrayUploader(gpu: Gpu, handles: HandleGroup): ArrayUploader {
   };
 }
 
+function paddedBounds({ radii, bounds: box }: Primitive): bounds.Bounds {
+  const largest = radii?.reduce((a, b) => Math.max(a, b), 0) ?? 0;
+  return {
+    min: vec3.add(box.min, [-largest, -largest, -largest]),
+    max: vec3.add(box.max, [largest, largest, largest]),
+  };
+}
+
 function uploadPiece(
   piece: Primitive,
   upload: ArrayUploader,
@@ -162,7 +174,11 @@ function uploadPiece(
       indices,
       vertexCount: piece.positions.length / 3,
       elementCount: elementCount(piece),
-      bounds: piece.bounds,
+      bounds: paddedBounds(piece),
+      radii: piece.radii && upload('radii', piece.radii),
+      normals: piece.normals && upload('normals', piece.normals),
+      colors: piece.colors && upload('vertex colours', piece.colors),
+      uvs: piece.uvs?.map((set) => upload('texture coordinates', set)),
     },
     buffers: {
       positions,

@@ -27,6 +27,7 @@ function piece(whole: Primitive, indices: Uint32Array<ArrayBuffer>, pick: Vertex
     normals: whole.normals && pick(whole.normals, 3),
     uvs: whole.uvs?.map((set) => pick(set, 2)),
     colors: whole.colors && pick(whole.colors, 4),
+    radii: whole.radii && pick(whole.radii, 1),
     bounds: bounds.ofPositions(positions),
   };
 }

@@ -18,6 +18,7 @@ export interface RawPrimitive {
   readonly normals?: Float32Array;
   readonly uvs?: readonly Float32Array[];
   readonly colors?: Uint8Array;
+  readonly radii?: Float32Array;
   readonly material: number;
 }
 
@@ -136,8 +137,13 @@ function fillMissingNormals(normals: Float32Array, positions: Float32Array, indi
   }
 }
 
-/** Nothing, if no element is left. The positions are stored less `origin`. */
-export function finishPrimitive(raw: RawPrimitive, origin: Vec3, context: ReadContext): Primitive | undefined {
+/** Nothing, if no element is left. The positions are stored less `origin`. `onKept` is told the vertices that remain. */
+export function finishPrimitive(
+  raw: RawPrimitive,
+  origin: Vec3,
+  context: ReadContext,
+  onKept?: (vertices: Uint32Array) => void,
+): Primitive | undefined {
   const { kind, material } = raw;
   const vertexCount = raw.positions.length / 3;
   const given = raw.indices ?? sequence(vertexCount);
@@ -151,6 +157,7 @@ export function finishPrimitive(raw: RawPrimitive, origin: Vec3, context: ReadCo
   if (elements.length === 0) return undefined;
 
   const used = compact(elements);
+  onKept?.(used);
   const indices = kind === 'points' ? new Uint32Array(0) : elements;
   const positions = new Float32Array(3 * used.length);
   for (let vertex = 0; vertex < used.length; vertex++) {
@@ -169,6 +176,7 @@ export function finishPrimitive(raw: RawPrimitive, origin: Vec3, context: ReadCo
     normals,
     uvs: raw.uvs?.map((set) => gather(set, 2, used)),
     colors: raw.colors && gather(raw.colors, 4, used),
+    radii: raw.radii && gather(raw.radii, 1, used),
     material,
     bounds: bounds.ofPositions(positions),
   } as Primitive;
