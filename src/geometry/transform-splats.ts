@@ -12,7 +12,7 @@ const SMALLEST_LOG_RATIO = -30;
 const linearPart = (m: mat4.Mat4): mat4.Mat4 => m.map((value, at) => (at >= 12 && at < 15 ? 0 : value));
 
 /** The rotation or reflection nearest to a transform: its polar factor, by Newton's iteration. */
-function nearestTurn(transform: mat4.Mat4): mat4.Mat4 {
+export function nearestTurn(transform: mat4.Mat4): mat4.Mat4 {
   let turn = linearPart(transform);
   for (let step = 0; step < 40; step++) {
     const inverse = mat4.invert(turn);

@@ -6,7 +6,7 @@ import { requestDevice, type DeviceOptions } from '../engine/gpu/device.ts';
 import { UnsupportedError } from '../engine/gpu/errors.ts';
 import { Gpu } from '../engine/gpu/gpu.ts';
 import type { TuningStore } from '../engine/gpu/tuner.ts';
-import type { AssetId, NodeId, Scene } from '../scene/document.ts';
+import type { AssetId, NodeId, Scene, SceneNode } from '../scene/document.ts';
 import { showAlert } from '../scene/notices.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
@@ -33,6 +33,8 @@ export class Engine {
   /** Over what a wipe shows left of its divider. The first pick there fills it. */
   readonly wipeBvh: SceneBvh;
   readonly models = new Map<AssetId, GpuModel>();
+  /** Of the nodes with splat edits. A node whose edits could not be applied has an entry without a model. */
+  readonly edited = new Map<NodeId, GpuModel | undefined>();
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(gpu: Gpu) {
@@ -42,10 +44,15 @@ export class Engine {
     this.wipeBvh = new SceneBvh(gpu);
   }
 
+  /** What a node shows: its asset, with its splat edits applied. */
+  modelOf({ id, asset }: SceneNode): GpuModel | undefined {
+    return this.edited.has(id) ? this.edited.get(id) : this.models.get(asset);
+  }
+
   /** The visible nodes whose assets are on the GPU. */
   objects(scene: Scene): NodeObject[] {
     return scene.nodes.flatMap((node) => {
-      const model = this.models.get(node.asset);
+      const model = this.modelOf(node);
       if (!model || !node.visible) return [];
       const { wireframe, material } = node;
       return { node: node.id, model, worldFromModel: worldFromModel(node), wireframe, material };

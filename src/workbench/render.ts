@@ -55,7 +55,7 @@ export async function render(options: RenderOptions = {}): Promise<Picture> {
   await assetsResident();
   return engine.inTurn(async () => {
     const scene = currentScene();
-    const absent = visibleNodes().find(({ asset }) => !engine.models.has(asset));
+    const absent = visibleNodes().find((node) => !engine.modelOf(node));
     if (absent) throw new Error(`${absent.name}: it could not be loaded, so the picture would lack it.`);
     const camera = cameraOf(options);
     check(camera, engine.gpu.device.limits.maxTextureDimension2D);

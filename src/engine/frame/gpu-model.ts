@@ -30,6 +30,11 @@ export class GpuModel {
     }
   }
 
+  /** The same meshes with edited splats. The result owns nothing. */
+  withSplats(splats: readonly GpuSplats[]): GpuModel {
+    return new GpuModel(this.meshes, splats, new HandleGroup());
+  }
+
   release(): void {
     this.#parts.release();
   }

@@ -44,6 +44,11 @@ export class GpuSplats {
     return this.pages.reduce((sum, page) => sum + page.count, 0);
   }
 
+  /** The same set in other pages, as an edit leaves it. The result owns nothing, and is never released. */
+  withPages(pages: readonly GpuSplatPage[], hasPalette: boolean = this.hasPalette): GpuSplats {
+    return Object.create(this, { pages: { value: pages }, hasPalette: { value: hasPalette } }) as GpuSplats;
+  }
+
   release(): void {
     this.#buffers.release();
   }

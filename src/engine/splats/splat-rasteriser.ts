@@ -57,11 +57,11 @@ export class SplatRasteriser {
     this.#options = options;
   }
 
-  /** Without `splats`, only the blend is compiled, which then just resolves the backdrop. */
-  async prepare(features: BlendFeatures & { readonly splats: boolean }): Promise<DrawSplats> {
+  /** Without `splats`, only the blend is compiled, which then just resolves the backdrop. `ownBlend` reads the tile lists in the blend's place. */
+  async prepare(features: BlendFeatures & { readonly splats: boolean }, ownBlend?: BlendStage): Promise<DrawSplats> {
     const blendShape = this.#options.blendShape ?? this.#gpu.tuner.choice(blendShapes(this.#gpu));
     const [blend, stages] = await Promise.all([
-      prepareBlend(this.#gpu, features, blendShape),
+      ownBlend ?? prepareBlend(this.#gpu, features, blendShape),
       features.splats ? this.#prepareListStages() : undefined,
     ]);
     return (recorder, frame) =>

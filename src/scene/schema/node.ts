@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { materialOverrideSchema } from './material.ts';
+import { splatEditsSchema } from './splat-edits.ts';
 import { id, LIMITS, name, transformFields, vec3 } from './values.ts';
 
 /** How a derived asset was made. A record only: GPUs differ, so it is never replayed. */
@@ -47,6 +48,7 @@ export const nodeSchema = z
     group: id.optional(),
     material: materialOverrideSchema.optional(),
     rays: raysSchema.optional(),
+    splatEdits: splatEditsSchema.optional(),
     recipe: recipeSchema.optional(),
   })
   .readonly();

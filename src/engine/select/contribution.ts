@@ -1,0 +1,71 @@
+import type { Camera } from '../../geometry/camera.ts';
+import { DEFAULT_FRAME_SETTINGS } from '../frame/request.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import { HandleGroup } from '../gpu/handle-group.ts';
+import type { BufferHandle } from '../gpu/handle.ts';
+import type { WorkControl } from '../gpu/slices.ts';
+import type { BlendStage } from '../splats/blend.ts';
+import { slotCountOf, type SplatObject } from '../splats/project.ts';
+import { SplatRasteriser, type SplatFrame } from '../splats/splat-rasteriser.ts';
+
+/** A word per slot: the objects' splats numbered one after another. A weight is alpha times transmittance at a pixel. */
+export interface Contribution {
+  /** f32: the weights added up over all pixels of all views. */
+  readonly sum: BufferHandle;
+  /** f32: the largest weight. */
+  readonly peak: BufferHandle;
+  /** u32: how many views blended the splat at all. */
+  readonly views: BufferHandle;
+  release(): void;
+}
+
+const FOLD_THREADS = 256;
+
+/** A splat's weights add up to less than the number of pixels, so this many units to each still fit a word. */
+const unitsFor = ({ width, height }: Camera): number => 2 ** Math.min(20, Math.floor(31.9 - Math.log2(width * height)));
+
+/** How much each splat adds to the pictures of these cameras. */
+export async function measureContribution(
+  gpu: Gpu,
+  objects: readonly SplatObject[],
+  cameras: readonly Camera[],
+  { signal, onProgress }: WorkControl = {},
+): Promise<Contribution> {
+  const count = slotCountOf(objects);
+  const [kept, working] = [new HandleGroup(), new HandleGroup()];
+  const perSlot = (group: HandleGroup, label: string): BufferHandle =>
+    group.add(gpu.memory.createBuffer({ label, owner: 'splat contribution', size: 4 * Math.max(1, count) }));
+  try {
+    const totals = { sum: perSlot(kept, 'sums'), peak: perSlot(kept, 'peaks'), views: perSlot(kept, 'view counts') };
+    const ofView = { viewSums: perSlot(working, 'sums of a view'), viewPeaks: perSlot(working, 'peaks of a view') };
+    const [weigh, fold] = await Promise.all(
+      ['main', 'fold'].map((entry) => gpu.kernels.compute({ name: 'select/contribution', entry })),
+    );
+    const inBlendsPlace: BlendStage = (recorder, lists, region, { camera }) => {
+      const weighing = { region, sizePx: [camera.width, camera.height], units: unitsFor(camera) };
+      recorder.dispatch(weigh, { ...lists, ...ofView, weighing }, region.size);
+    };
+    const draw = await new SplatRasteriser(gpu).prepare({ splats: true, meshes: false, counts: false }, inBlendsPlace);
+
+    for (let done = 0; done < cameras.length && count > 0;) {
+      signal?.throwIfAborted();
+      const camera = cameras[done];
+      // Only the blend has targets.
+      const frame: Omit<SplatFrame, 'targets'> = { ...DEFAULT_FRAME_SETTINGS, maxShDegree: 0, objects, camera };
+      const { complete } = await gpu.submit('weigh splats', (recorder) => {
+        for (const buffer of Object.values(ofView)) recorder.clear(buffer);
+        return draw(recorder, frame as SplatFrame);
+      });
+      if (!complete) continue;
+      const bindings = { ...totals, ...ofView, folding: { count, units: unitsFor(camera) } };
+      gpu.submit('add up weights', (recorder) => recorder.dispatch(fold, bindings, Math.ceil(count / FOLD_THREADS)));
+      onProgress?.(++done / cameras.length);
+    }
+    return { ...totals, release: () => kept.release() };
+  } catch (error) {
+    kept.release();
+    throw error;
+  } finally {
+    working.release();
+  }
+}
