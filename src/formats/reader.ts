@@ -16,6 +16,7 @@ export type Meshes = Pick<Model, 'primitives' | 'placements' | 'materials' | 'im
 export interface Contents {
   readonly meshes?: Meshes;
   readonly splats?: AsyncIterable<SplatStream> | Iterable<SplatStream>;
+  readonly lights?: Model['lights'];
   readonly upAxis: UpAxis;
   readonly millimetresPerUnit?: number;
 }

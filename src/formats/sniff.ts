@@ -16,6 +16,7 @@ export type Sniffed =
       readonly reason: string;
       /** Where nothing but pictures is opened, each becomes a card. */
       readonly isPicture?: boolean;
+      readonly isPanorama?: boolean;
     };
 
 const HEAD_BYTES = 16 << 10;
@@ -38,7 +39,11 @@ const KSPLAT = foreign('a .ksplat file', 'Convert it to PLY or SOG with splat-tr
 const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
 const PICTURE = companion('it is a picture, not a model. To use it as a texture, open it together with its model');
 const LONE_PICTURE = { ...PICTURE, isPicture: true };
-const HDR = companion('it is an HDR picture, not a model; Tessera lights scenes with an environment of its own');
+const HDR = {
+  ...companion('it is an HDR picture, not a model. Open it in the page or with "render" to light the scene'),
+  isPanorama: true,
+};
+const EXR = companion('it is an OpenEXR picture, not a model. Save it as a Radiance .hdr to light the scene with it');
 const MTL = companion('it holds only materials. Open it together with its OBJ file');
 const BUFFER = companion('it is not a model by itself. If it belongs to a .gltf file, open the two together');
 const NOTE = companion(`it is not a model. Tessera opens ${SUPPORTED}`);
@@ -78,7 +83,8 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^e57$/, E57],
   [/^ksplat$/, KSPLAT],
   [/^(png|jpe?g|webp|gif|bmp|tga|tiff?|dds|ktx2|avif|heic)$/, LONE_PICTURE],
-  [/^(hdr|exr)$/, HDR],
+  [/^hdr$/, HDR],
+  [/^exr$/, EXR],
   [/^mtl$/, MTL],
   [/^bin$/, BUFFER],
   [/^(txt|md|pdf|json|url)$/, NOTE],

@@ -13,6 +13,8 @@ export interface AssetFiles {
   readonly entry: string;
   readonly files: readonly SourceFile[];
   readonly isPicture?: boolean;
+  /** It lights the scene, and is no object of it. */
+  readonly isPanorama?: boolean;
 }
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);

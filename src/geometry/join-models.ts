@@ -31,6 +31,7 @@ export function joinModels(models: readonly Model[]): Model {
     materials: shifted.flatMap((model) => model.materials),
     images: shifted.flatMap((model) => model.images),
     splats: shifted.flatMap((model) => model.splats),
+    lights: models.flatMap((model) => model.lights ?? []),
     upAxis: models[0].upAxis,
     millimetresPerUnit: models[0].millimetresPerUnit,
     warnings: shifted.flatMap((model) => model.warnings),

@@ -1,4 +1,5 @@
-import type { Vec3 } from './vec3.ts';
+import { determinant, transformDirection, transformPoint, type Mat4 } from './mat4.ts';
+import { normalize, type Vec3 } from './vec3.ts';
 
 export const MAX_LIGHTS = 256;
 
@@ -16,4 +17,15 @@ export interface Light {
   readonly coneDegrees: number;
   /** The share of that angle over which it fades out. */
   readonly coneSoftness: number;
+}
+
+/** A model's own light, placed with it. It keeps lighting the model as brightly, whatever the scale. */
+export function placedLight(light: Light, worldFromModel: Mat4): Light {
+  const areaScale = Math.abs(determinant(worldFromModel)) ** (2 / 3);
+  return {
+    ...light,
+    position: transformPoint(worldFromModel, light.position),
+    direction: normalize(transformDirection(worldFromModel, light.direction)),
+    intensity: light.intensity * (light.kind === 'sun' ? 1 : areaScale),
+  };
 }

@@ -39,7 +39,26 @@ export interface Material {
   readonly normalTexture?: TextureUse;
   readonly occlusionTexture?: TextureUse;
   readonly emissiveTexture?: TextureUse;
+  /** The share of light that passes through the surface in place of being diffused. */
+  readonly transmission?: number;
+  readonly transmissionTexture?: TextureUse;
+  /** The index of refraction. By default `DEFAULT_IOR`. */
+  readonly ior?: number;
+  /** Scales what a dielectric reflects. By default 1. */
+  readonly specular?: number;
+  /** With it the mesh bounds a solid, which refracts. Without, it is a thin wall. */
+  readonly volume?: Volume;
+  readonly clearcoat?: number;
+  readonly clearcoatRoughness?: number;
+  readonly clearcoatTexture?: TextureUse;
 }
+
+export interface Volume {
+  /** The share of red, green and blue that a unit of the model's length absorbs, as exponents. */
+  readonly absorption: Vec3;
+}
+
+export const DEFAULT_IOR = 1.5;
 
 /** For geometry whose file names no material: a matt clay that shows shape. */
 export const DEFAULT_MATERIAL: Material = {
@@ -62,6 +81,8 @@ export const TEXTURE_SLOTS = [
   'normalTexture',
   'occlusionTexture',
   'emissiveTexture',
+  'transmissionTexture',
+  'clearcoatTexture',
 ] as const;
 
 export const texturesOf = (material: Material): TextureUse[] => TEXTURE_SLOTS.flatMap((slot) => material[slot] ?? []);

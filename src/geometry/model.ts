@@ -1,4 +1,5 @@
 import * as bounds from './bounds.ts';
+import type { Light } from './light.ts';
 import type { Mat4 } from './mat4.ts';
 import type { EncodedImage, Material } from './material.ts';
 import type { Primitive } from './mesh.ts';
@@ -20,6 +21,7 @@ export interface Model {
   readonly materials: readonly Material[];
   readonly images: readonly EncodedImage[];
   readonly splats: readonly Splats[];
+  readonly lights?: readonly Light[];
   /** The format's usual up axis, or the one that the file declares. */
   readonly upAxis: UpAxis;
   /** If the file declares its unit. */

@@ -7,6 +7,8 @@ const ROLES: Record<(typeof TEXTURE_SLOTS)[number], string> = {
   normalTexture: 'normal',
   occlusionTexture: 'occlusion',
   emissiveTexture: 'emission',
+  transmissionTexture: 'transmission',
+  clearcoatTexture: 'clear coat',
 };
 
 /** A GLB often leaves its pictures unnamed, and they are then only numbered. What each is for helps to tell them apart. */

@@ -13,6 +13,8 @@ export interface GroupedFiles {
 export interface GroupOptions {
   /** Makes an asset of each file, if all are loose pictures. Beside other files, a picture is taken for a texture. */
   readonly pictures?: boolean;
+  /** Makes an asset of each loose .hdr file. */
+  readonly panoramas?: boolean;
 }
 
 const BY_NAME = new Intl.Collator('en', { numeric: true });
@@ -61,7 +63,7 @@ function refusals(leftOver: [SourceFile, Sniffed][], assets: readonly AssetFiles
 /** Sorts a drop into assets, each with only the side files that it needs. It reads headers, and decodes nothing. */
 export async function groupFiles(
   dropped: readonly SourceFile[],
-  { pictures }: GroupOptions = {},
+  { pictures, panoramas }: GroupOptions = {},
 ): Promise<GroupedFiles> {
   const wanted = dropped.filter(({ path }) => !isClutter(path));
   // Loose files keep the order they were given in; a folder is listed in no particular order.
@@ -118,6 +120,12 @@ export async function groupFiles(
     if (parts[0] !== entry) continue;
     const name = parts.length > 1 ? baseName(folderOf(folderOf(entry.path))) : assetName(entry);
     assets.push({ name, entry: entry.path, files: await reach(parts, neededBy) });
+  }
+  for (const [file, kind] of kinds) {
+    if (!panoramas || kind.kind === 'model' || !kind.isPanorama || (files.length > 1 && file.path.includes('/')))
+      continue;
+    assets.push({ name: baseName(file.path), entry: file.path, files: [file], isPanorama: true });
+    claimed.add(file);
   }
   return {
     assets,

@@ -1,5 +1,6 @@
 import { createStore } from 'zustand/vanilla';
 import type { Bounds } from '../geometry/bounds.ts';
+import type { Light } from '../geometry/light.ts';
 import type { UpAxis } from '../geometry/model.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
 import { DEFAULT_POSE, type AssetId, type CameraPose, type NodeId } from './document.ts';
@@ -67,6 +68,8 @@ export interface AssetInfo {
   readonly points: number;
   /** Their names. */
   readonly textures: readonly string[];
+  /** The file's own, in model space. */
+  readonly lights?: readonly Light[];
   /** In model space, without stray splats. */
   readonly bounds: Bounds;
   /** The format's usual one. */

@@ -87,6 +87,7 @@ function describe(model: Model, fileBytes: number, uploadWarnings: readonly stri
     segments: count('lines'),
     points: count('points'),
     textures: textureNames(model),
+    lights: model.lights,
     bounds: framingBounds(model),
     upAxis: model.upAxis,
     fileBytes,

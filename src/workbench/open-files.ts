@@ -8,6 +8,7 @@ import type { AssetContent } from '../storage/assets.ts';
 import { addLoaded } from './add-asset.ts';
 import { byteSize, discard, loadAsset } from './assets.ts';
 import { documentOpened } from './document.ts';
+import { openEnvironment } from './environment.ts';
 import { offerFits } from './fit-to-scene.ts';
 import { frameNodes } from './framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from './jobs.ts';
@@ -32,6 +33,7 @@ export interface Opened {
 export interface Import extends AssetContent {
   readonly name: string;
   readonly isPicture?: boolean;
+  readonly isPanorama?: boolean;
 }
 
 /** Finds what there is to open, and tells `refuse` of each file that cannot be. */
@@ -43,7 +45,7 @@ export const describeNames = (names: readonly string[]): string =>
 /** Opens a drop as one job and one undo step. A file that fails changes nothing, and the others still open. */
 export function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
   const gather: Gather = async (_, refuse) => {
-    const { assets, refused } = await groupFiles(files, { pictures: true });
+    const { assets, refused } = await groupFiles(files, { pictures: true, panoramas: true });
     refused.forEach(refuse);
     return assets;
   };
@@ -93,9 +95,12 @@ async function* addInOrder(
   { keepCoordinates = false }: OpenOptions,
 ): AsyncGenerator<NodeId> {
   const steps = splitJob(context, imports.map(byteSize));
-  const loads = imports.map((asset, index) => loadAsset(asset.name, asset, steps[index]).catch(refuse));
+  const loads = imports.map((asset, index) =>
+    asset.isPanorama ? undefined : loadAsset(asset.name, asset, steps[index]).catch(refuse),
+  );
   const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
-  for (const [index, { name, isPicture, ...content }] of imports.entries()) {
+  for (const [index, { name, isPicture, isPanorama, ...content }] of imports.entries()) {
+    if (isPanorama) await documentOpened().then(() => openEnvironment(content, steps[index], step).catch(refuse));
     const loaded = await loads[index];
     if (!loaded) continue;
     // A scene that is still arriving would replace whatever was added before it.

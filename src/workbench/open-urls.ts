@@ -64,7 +64,7 @@ async function fetchAsset(url: string, context: JobContext): Promise<Import[]> {
     if (asked.size > LIMITS.filesPerAsset) throw new Error(`it names over ${LIMITS.filesPerAsset} files`);
     await Promise.all(paths.map(fetchSideFile));
   }
-  const { assets, refused } = await groupFiles(files, { pictures: true });
+  const { assets, refused } = await groupFiles(files, { pictures: true, panoramas: true });
   const asset = assets.find((candidate) => candidate.entry === entry);
   if (!asset) throw refused[0] ?? new Error('it holds nothing that Tessera can open');
   return [{ ...asset, url: address.href }];

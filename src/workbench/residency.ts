@@ -9,6 +9,7 @@ import { adopt, discard, keepOnlyModels, loadAsset } from './assets.ts';
 import { bvhFollower } from './bvh.ts';
 import { wipedSources } from './compare-store.ts';
 import { engineStore, type Engine } from './engine.ts';
+import { loadEnvironment } from './environment.ts';
 import { Follower } from './follower.ts';
 import { redraw, releaseTargets } from './frames.ts';
 import { isCancellation, runJob } from './jobs.ts';
@@ -19,6 +20,10 @@ const attempts = new WeakMap<Engine, Map<AssetId, Promise<void>>>();
 
 const assetsOf = ({ nodes }: Scene): Set<AssetId> => new Set(nodes.map((node) => node.asset));
 
+const environmentFollower = new Follower(async () => {
+  if (await loadEnvironment()) redraw();
+});
+
 /** Puts on the GPU what the visible nodes need, and releases what no node names. */
 export const residencyFollower = new Follower(async () => {
   const { engine } = engineStore.getState();
@@ -26,6 +31,7 @@ export const residencyFollower = new Follower(async () => {
   const scene = currentScene();
   const needed = assetsOf(scene);
   keepOnlyModels(needed);
+  environmentFollower.request();
 
   const tried = attempts.get(engine) ?? new Map<AssetId, Promise<void>>();
   attempts.set(engine, tried);
@@ -58,6 +64,7 @@ export const residencyFollower = new Follower(async () => {
 /** Resolves when each visible asset is on the GPU, or has failed to get there. */
 export async function assetsResident(): Promise<void> {
   await residencyFollower.caughtUp();
+  await environmentFollower.caughtUp();
   const { engine } = engineStore.getState();
   const tried = engine && attempts.get(engine);
   if (tried) await Promise.all(tried.values());

@@ -6,6 +6,7 @@ const LABELS: Readonly<Record<string, string>> = {
   splatScale: 'Change the splat scale',
   maxShDegree: 'Change the SH limit',
   exposure: 'Change the exposure',
+  trace: 'Change the tracing',
 } satisfies Record<keyof ViewSettings, string>;
 
 export function setView(patch: Partial<ViewSettings>, options?: EditOptions): void {

@@ -2,6 +2,7 @@ import type { Camera } from '../../geometry/camera.ts';
 import type { Light } from '../../geometry/light.ts';
 import type { Mat4 } from '../../geometry/mat4.ts';
 import type { MaterialOverride } from '../../geometry/material-override.ts';
+import type { Surroundings } from '../../geometry/panorama.ts';
 import type { SectionPlane } from '../../geometry/section.ts';
 import type { ShDegree } from '../../geometry/splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
@@ -26,6 +27,8 @@ export interface FrameSettings {
   readonly splatScale: number;
   readonly maxShDegree: ShDegree;
   readonly lights: readonly Light[];
+  /** Without it, the studio lights the meshes. */
+  readonly environment?: Surroundings;
   readonly sections: readonly SectionPlane[];
   readonly heatMap: 'off' | HeatMapPlane;
   /** Keep the three counts per tile, for `readTileCounts`. */

@@ -26,9 +26,13 @@ const SLOT_FORMATS = {
   normal: 'rgba8unorm',
   occlusion: 'rgba8unorm',
   emissive: 'rgba8unorm-srgb',
+  transmission: 'rgba8unorm',
+  clearcoat: 'rgba8unorm',
 } as const;
 type Slot = keyof typeof SLOT_FORMATS;
-const SLOTS = Object.keys(SLOT_FORMATS) as Slot[];
+const ALL_SLOTS = Object.keys(SLOT_FORMATS) as Slot[];
+/** The others are only traced. */
+const SLOTS = ALL_SLOTS.filter((slot) => slot !== 'transmission' && slot !== 'clearcoat');
 
 const MATERIAL_GROUP = 2;
 const ANISOTROPY = 8;
@@ -71,7 +75,7 @@ export async function uploadMaterials(
     return {
       source,
       textured: filled.length > 0,
-      textures: Object.fromEntries(filled.map((slot) => [slot, textureOf(textures, source, slot)])),
+      textures: Object.fromEntries(ALL_SLOTS.map((slot) => [slot, textureOf(textures, source, slot)])),
       bindings: new LastingBindings(MATERIAL_GROUP, resources),
     };
   });
@@ -86,7 +90,7 @@ async function uploadTextures(
 ): Promise<Textures> {
   const textures: Textures = new Map();
   for (const material of materials) {
-    for (const slot of material.unlit ? (['baseColor'] as const) : SLOTS) {
+    for (const slot of material.unlit ? (['baseColor'] as const) : ALL_SLOTS) {
       const image = material[`${slot}Texture`]?.image;
       if (image !== undefined)
         textures.set(image, (textures.get(image) ?? new Map()).set(SLOT_FORMATS[slot], undefined));

@@ -1,12 +1,7 @@
+import type { Panorama } from '../../geometry/panorama.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 
-/** The light from every direction, laid out by longitude and latitude as in a Radiance .hdr file. */
-export interface Panorama {
-  readonly width: number;
-  readonly height: number;
-  /** Linear red, green and blue per texel, from the top row down. */
-  readonly rgb: Float32Array;
-}
+export type { Panorama };
 
 /** Where the light of a texel comes from. The top row is +Y, and the middle column +X. */
 export function panoramaDirection(x: number, y: number, width: number, height: number): Vec3 {

@@ -15,8 +15,9 @@ const NEAREST = 9728;
 const ALPHA_MODES = { OPAQUE: 'opaque', MASK: 'mask', BLEND: 'blend' } as const;
 /** What a dielectric reflects head on. */
 const DIELECTRIC_SPECULAR = 0.04;
-/** Glass is drawn by blending, and keeps this much opacity so that it can be seen. */
-const GLASS_OPACITY = 0.25;
+/** A volume that passes none of a colour is taken to pass this much, so that its absorption is finite. */
+const LEAST_PASSED = 1e-4;
+const MAX_IOR = 4;
 
 const clamp = (value: number): number => Math.max(0, Math.min(1, value));
 
@@ -93,12 +94,34 @@ function surfaceOf({ pbrMetallicRoughness, extensions }: GltfMaterial): GltfMate
   };
 }
 
+/** What the extensions add to the plain surface. */
+async function layersOf({ extensions = {} }: GltfMaterial, texture: TextureReader): Promise<Partial<Material>> {
+  const { KHR_materials_transmission: glass, KHR_materials_volume: solid, KHR_materials_clearcoat: coat } = extensions;
+  const [ior, specular] = [extensions.KHR_materials_ior?.ior, extensions.KHR_materials_specular?.specularFactor];
+  const absorbed = (channel: number): number =>
+    -Math.log(Math.max(LEAST_PASSED, clamp(solid!.attenuationColor[channel]))) /
+      (solid!.attenuationDistance ?? Infinity) || 0;
+  return {
+    ...(glass && {
+      transmission: clamp(glass.transmissionFactor),
+      transmissionTexture: await texture(glass.transmissionTexture),
+    }),
+    ...(solid && solid.thicknessFactor > 0 && { volume: { absorption: [absorbed(0), absorbed(1), absorbed(2)] } }),
+    ...(coat && {
+      clearcoat: clamp(coat.clearcoatFactor),
+      clearcoatRoughness: clamp(coat.clearcoatRoughnessFactor),
+      clearcoatTexture: await texture(coat.clearcoatTexture),
+    }),
+    // The specification lets 0 stand for an infinite index.
+    ...(ior !== undefined && { ior: Math.max(1, Math.min(MAX_IOR, ior || MAX_IOR)) }),
+    ...(specular !== undefined && { specular: clamp(specular) }),
+  };
+}
+
 export async function toMaterial(material: GltfMaterial, texture: TextureReader): Promise<Material> {
   const { extensions = {} } = material;
   const surface = surfaceOf(material);
   const [red, green, blue, alpha = 1] = surface.baseColorFactor.map(clamp);
-  const transmission = clamp(extensions.KHR_materials_transmission?.transmissionFactor ?? 0);
-  const isGlass = transmission > 0 && material.alphaMode === 'OPAQUE';
   const emissiveTexture = await texture(material.emissiveTexture);
   // Without its texture, a factor meant for a few lit spots would make the whole surface glow.
   const emission =
@@ -107,13 +130,13 @@ export async function toMaterial(material: GltfMaterial, texture: TextureReader)
       : (extensions.KHR_materials_emissive_strength?.emissiveStrength ?? 1);
   return {
     name: material.name ?? 'Material',
-    baseColor: [red, green, blue, isGlass ? 1 - transmission * (1 - GLASS_OPACITY) : alpha],
+    baseColor: [red, green, blue, alpha],
     metallic: clamp(surface.metallicFactor),
     roughness: clamp(surface.roughnessFactor),
     emissive: vec3.scale(vec3.at(material.emissiveFactor, 0), emission),
     normalScale: material.normalTexture?.scale ?? 1,
     occlusionStrength: clamp(material.occlusionTexture?.strength ?? 1),
-    alphaMode: isGlass ? 'blend' : ALPHA_MODES[material.alphaMode],
+    alphaMode: ALPHA_MODES[material.alphaMode],
     alphaCutoff: material.alphaCutoff,
     doubleSided: material.doubleSided,
     unlit: extensions.KHR_materials_unlit !== undefined,
@@ -122,5 +145,6 @@ export async function toMaterial(material: GltfMaterial, texture: TextureReader)
     normalTexture: await texture(material.normalTexture),
     occlusionTexture: await texture(material.occlusionTexture),
     emissiveTexture,
+    ...(await layersOf(material, texture)),
   };
 }

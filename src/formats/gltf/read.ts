@@ -11,12 +11,13 @@ import { findBuffers, readBuffers } from './buffers.ts';
 import { checkGltf } from './check.ts';
 import { OLD_VERSION, readContainer } from './container.ts';
 import { decodeAccessors } from './decode.ts';
+import { readLights } from './lights.ts';
 import { textureReader, toMaterial } from './materials.ts';
 import { placeScene } from './scene.ts';
 import { gltfSchema, type Gltf } from './schema.ts';
 
 const UNDERSTOOD =
-  /^(KHR_(draco_mesh_compression|mesh_quantization|texture_(transform|basisu)|materials_(unlit|emissive_strength|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
+  /^(KHR_(draco_mesh_compression|lights_punctual|mesh_quantization|texture_(transform|basisu)|materials_(unlit|emissive_strength|transmission|volume|ior|clearcoat|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
 /** Without these a model looks plainer, but has its shape. */
 const COSMETIC = /_(materials|texture|lights|animation|xmp|techniques)(_|$)/;
 
@@ -54,5 +55,5 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   const readTexture = textureReader(gltf, buffers, file, images);
   const materials: Material[] = [];
   for (const each of scene.materials) materials.push('baseColor' in each ? each : await toMaterial(each, readTexture));
-  return { meshes: { ...scene, materials, images: images.images }, upAxis: '+y' };
+  return { meshes: { ...scene, materials, images: images.images }, lights: readLights(gltf, context), upAxis: '+y' };
 }

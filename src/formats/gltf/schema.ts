@@ -60,7 +60,10 @@ const node = z.object({
   rotation: reals(4).optional(),
   scale: reals(3).optional(),
   weights: z.array(real).optional(),
-  extensions: optional({ EXT_mesh_gpu_instancing: optional({ attributes }) }),
+  extensions: optional({
+    EXT_mesh_gpu_instancing: optional({ attributes }),
+    KHR_lights_punctual: optional({ light: whole }),
+  }),
 });
 
 const textureInfo = optional({
@@ -99,7 +102,20 @@ const material = z.object({
   extensions: optional({
     KHR_materials_unlit: optional({}),
     KHR_materials_emissive_strength: optional({ emissiveStrength: real.default(1) }),
-    KHR_materials_transmission: optional({ transmissionFactor: real.default(0) }),
+    KHR_materials_transmission: optional({ transmissionFactor: real.default(0), transmissionTexture: textureInfo }),
+    KHR_materials_ior: optional({ ior: real.optional() }),
+    KHR_materials_specular: optional({ specularFactor: real.default(1) }),
+    KHR_materials_volume: optional({
+      thicknessFactor: real.default(0),
+      // Some exporters write null for the default, which is infinite.
+      attenuationDistance: real.positive().optional().catch(undefined),
+      attenuationColor: z.array(real).min(3).default([1, 1, 1]),
+    }),
+    KHR_materials_clearcoat: optional({
+      clearcoatFactor: real.default(0),
+      clearcoatRoughnessFactor: real.default(0),
+      clearcoatTexture: textureInfo,
+    }),
     KHR_materials_pbrSpecularGlossiness: optional({
       diffuseFactor: rgba,
       diffuseTexture: textureInfo,
@@ -108,6 +124,13 @@ const material = z.object({
       specularGlossinessTexture: textureInfo,
     }),
   }),
+});
+
+const light = z.object({
+  type: z.enum(['directional', 'point', 'spot']).catch('point'),
+  color: z.array(real).min(3).default([1, 1, 1]),
+  intensity: real.default(1),
+  spot: z.object({ innerConeAngle: real.default(0), outerConeAngle: real.default(Math.PI / 4) }).prefault({}),
 });
 
 const source = optional({ source: whole });
@@ -121,6 +144,7 @@ export const gltfSchema = z.object({
   asset: z.object({}),
   extensionsUsed: list(z.string()),
   extensionsRequired: list(z.string()),
+  extensions: optional({ KHR_lights_punctual: optional({ lights: list(light) }) }),
   buffers: list(z.object({ uri: z.string().optional(), byteLength: whole })),
   bufferViews: list(bufferView),
   accessors: list(accessor),

@@ -1,5 +1,7 @@
-import type { AssetFiles, SourceFile } from '../../formats/source.ts';
+import { naming } from '../../formats/format-error.ts';
+import { baseName, type AssetFiles, type SourceFile } from '../../formats/source.ts';
 import type { Model } from '../../geometry/model.ts';
+import type { Panorama } from '../../geometry/panorama.ts';
 import type { RasterImage } from '../../geometry/raster-image.ts';
 import type { DressTask, Layout, LayoutTask } from '../atlas/tasks.ts';
 import type { exportModel } from '../export-model.ts';
@@ -24,6 +26,8 @@ export const TASKS = {
   bakeDress: async (task: DressTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runDressTask(task),
   simplify: async (task: SimplifyTask, onProgress: ReportProgress): Promise<SimplifyOutcome> =>
     (await import('../simplify/task.ts')).runSimplifyTask(task, onProgress),
+  panorama: ({ path, blob }: SourceFile): Promise<Panorama> =>
+    naming(baseName(path), async () => (await import('../../formats/hdr/read.ts')).readHdr(blob)),
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
   peaks: async (search: PeakSearch): Promise<Peak[]> => findPeaks(search),
   resolution: async (task: ResolutionTask): Promise<TrueResolution> => trueResolution(task),

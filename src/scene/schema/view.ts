@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { traceSchema } from './trace.ts';
 
 export const viewSchema = z
   .object({
@@ -6,5 +7,6 @@ export const viewSchema = z
     maxShDegree: z.literal([0, 1, 2, 3]),
     /** In stops. */
     exposure: z.number().min(-16).max(16),
+    trace: traceSchema.optional(),
   })
   .readonly();
