@@ -8,6 +8,7 @@ import { manifestSchema } from './schema/manifest.ts';
 import { nodeSchema, type recipeSchema } from './schema/node.ts';
 import { groupSchema, savedViewSchema } from './schema/organisation.ts';
 import { poseSchema } from './schema/pose.ts';
+import { unitSchema } from './schema/unit.ts';
 import { id, LIMITS, listOf } from './schema/values.ts';
 import { viewSchema } from './schema/view.ts';
 
@@ -18,6 +19,7 @@ export const DOCUMENT_VERSION = 2;
 const sceneFields = {
   nodes: z.array(nodeSchema).max(LIMITS.nodes).readonly(),
   view: viewSchema,
+  unit: unitSchema.optional(),
   groups: listOf(groupSchema),
   lights: listOf(lightSchema, MAX_LIGHTS),
   environment: environmentSchema.optional(),

@@ -1,48 +1,101 @@
+import { unpinnedFrom } from './anchors.ts';
+import { viewSchema, type NodeId, type Scene, type SceneNode, type ViewSettings } from './document.ts';
 import {
-  LIMITS,
-  nodeSchema,
-  viewSchema,
-  type NodeId,
-  type Scene,
-  type SceneNode,
-  type ViewSettings,
-} from './document.ts';
+  findItem,
+  itemById,
+  LIST_NAMES,
+  LISTS,
+  nameOf,
+  valueIn,
+  type Item,
+  type ItemId,
+  type ListName,
+  type ValueIn,
+} from './items.ts';
+import { rowsUnder } from './outline.ts';
 import { checked, DocumentError } from './parse.ts';
 
 /** Gives a valid scene or throws a `DocumentError`. Gives the very same scene if it changes nothing. */
 export type Change = (scene: Scene) => Scene;
 
-export type NodePatch = Partial<Omit<SceneNode, 'id'>>;
+/** A key whose value is `undefined` is removed. */
+export type Patch<List extends ListName> = Partial<Omit<ValueIn<List>, 'id'>>;
+export type NodePatch = Patch<'nodes'>;
+
+/** What a lock keeps as it is: where an object stands, and what it is made of. */
+const GUARDED_BY_LOCK = ['position', 'rotation', 'scale', 'asset', 'splatEdits'];
 
 const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-export function nodeById(scene: Scene, id: NodeId): SceneNode {
-  const node = scene.nodes.find((candidate) => candidate.id === id);
-  if (!node) throw new DocumentError(`The scene has no object with the id "${id}".`);
-  return node;
+export const nodeById = (scene: Scene, id: NodeId): SceneNode => valueIn(scene, 'nodes', id);
+
+function refuseIfLocked({ list, value }: Item): void {
+  if (list === 'nodes' && value.locked) throw new DocumentError(`${value.name} is locked. Unlock it first.`);
 }
 
-export function addNode(node: SceneNode): Change {
+function valid<List extends ListName>(list: List, value: object, what: string): ValueIn<List> {
+  const given = Object.fromEntries(Object.entries(value).filter(([, part]) => part !== undefined));
+  return checked(LISTS[list].schema, given, what);
+}
+
+export function addItems<List extends ListName>(list: List, values: readonly ValueIn<List>[]): Change {
   return (scene) => {
-    if (scene.nodes.length >= LIMITS.nodes) throw new DocumentError(`A scene holds at most ${LIMITS.nodes} objects.`);
-    if (scene.nodes.some(({ id }) => id === node.id)) throw new DocumentError(`The id "${node.id}" is taken.`);
-    return { ...scene, nodes: [...scene.nodes, checked(nodeSchema, node, 'Cannot add the object')] };
+    const { noun, most } = LISTS[list];
+    if (scene[list].length + values.length > most) throw new DocumentError(`A scene holds at most ${most} ${noun}s.`);
+    const taken = values.find(({ id }) => findItem(scene, id));
+    if (taken) throw new DocumentError(`The id "${taken.id}" is taken.`);
+    const added = values.map((value) => valid(list, value, `Cannot add the ${noun}`));
+    return added.length > 0 ? { ...scene, [list]: [...scene[list], ...added] } : scene;
   };
 }
 
-export function updateNode(id: NodeId, patch: NodePatch): Change {
+export const addNode = (node: SceneNode): Change => addItems('nodes', [node]);
+
+/** Changes items of any lists in one pass. Each patch must suit its item's list. */
+export function updateItems(patches: Iterable<readonly [ItemId, object]>): Change {
   return (scene) => {
-    const before = nodeById(scene, id);
-    const after = checked(nodeSchema, { ...before, ...patch, id }, `Cannot change ${before.name}`);
-    if (sameJson(before, after)) return scene;
-    return { ...scene, nodes: scene.nodes.map((node) => (node === before ? after : node)) };
+    const changed = new Map<object, object>();
+    for (const [id, patch] of patches) {
+      const item = itemById(scene, id);
+      const after = valid(item.list, { ...item.value, ...patch, id }, `Cannot change ${nameOf(item)}`);
+      const differs = (key: string): boolean => !sameJson(Reflect.get(item.value, key), Reflect.get(after, key));
+      if (GUARDED_BY_LOCK.some(differs)) refuseIfLocked(item);
+      if (Object.keys(patch).some(differs)) changed.set(item.value, after);
+    }
+    const lists = LIST_NAMES.filter((list) => scene[list].some((value) => changed.has(value)));
+    const updated = lists.map((list) => [list, scene[list].map((value) => changed.get(value) ?? value)]);
+    return lists.length > 0 ? { ...scene, ...Object.fromEntries(updated) } : scene;
   };
 }
 
-export function removeNodes(ids: readonly NodeId[]): Change {
+export function updateItem<List extends ListName>(list: List, id: ItemId, patch: Patch<List>): Change {
+  return (scene) => updateItems([[valueIn(scene, list, id).id, patch]])(scene);
+}
+
+export const updateNode = (id: NodeId, patch: NodePatch): Change => updateItem('nodes', id, patch);
+
+/** Removes just these items. What was pinned to them stays where it is. */
+export function removeItems(ids: readonly ItemId[]): Change {
   return (scene) => {
-    const removed = new Set(ids.map((id) => nodeById(scene, id)));
-    return removed.size > 0 ? { ...scene, nodes: scene.nodes.filter((node) => !removed.has(node)) } : scene;
+    const items = ids.map((id) => itemById(scene, id));
+    items.forEach(refuseIfLocked);
+    const removed = new Set(ids);
+    const freed = items.some(({ list }) => list === 'nodes') ? unpinnedFrom(scene, removed) : scene;
+    const lists = [...new Set(items.map(({ list }) => list))];
+    const left = lists.map((list) => [list, freed[list].filter(({ id }) => !removed.has(id))]);
+    return ids.length > 0 ? { ...freed, ...Object.fromEntries(left) } : scene;
+  };
+}
+
+export const removeNodes: (ids: readonly NodeId[]) => Change = removeItems;
+
+/** Removes items with what their groups hold, and with the notes and measurements pinned to any of that. */
+export function removeWithContents(ids: readonly ItemId[]): Change {
+  return (scene) => {
+    const gone = new Set<ItemId | undefined>([...ids, ...rowsUnder(scene, ids).map(({ id }) => id)]);
+    for (const { id, at } of scene.notes) if (gone.has(at.node)) gone.add(id);
+    for (const { id, points } of scene.measurements) if (points.some(({ node }) => gone.has(node))) gone.add(id);
+    return removeItems([...gone] as ItemId[])(scene);
   };
 }
 

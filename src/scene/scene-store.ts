@@ -20,6 +20,12 @@ export interface SceneState {
   readonly gesture: string | undefined;
 }
 
+/** The edits' names from the oldest, and how many of them are not undone. */
+export interface History {
+  readonly steps: readonly string[];
+  readonly done: number;
+}
+
 export interface EditOptions {
   /** Edits that follow one another under one name, as those of a drag do, are one step until `endGesture`. */
   readonly gesture?: string;
@@ -45,22 +51,37 @@ export function endGesture(): void {
 }
 
 /** Returns whether there was a step to undo. */
-export const undo = (): boolean => travel('past', 'future');
+export const undo = (): boolean => travel(-1);
 
 /** Returns whether there was a step to redo. */
-export const redo = (): boolean => travel('future', 'past');
+export const redo = (): boolean => travel(1);
 
-function travel(from: 'past' | 'future', to: 'past' | 'future'): boolean {
+function travel(by: number): boolean {
   const state = sceneStore.getState();
-  const step = state[from].at(-1);
-  if (!step) return false;
-  sceneStore.setState({
-    scene: step.scene,
-    [from]: state[from].slice(0, -1),
-    [to]: [...state[to], { label: step.label, scene: state.scene }],
-    gesture: undefined,
-  });
+  const [past, future] = [[...state.past], [...state.future]];
+  const [from, to] = by < 0 ? [past, future] : [future, past];
+  if (by === 0 || from.length < Math.abs(by)) return false;
+  let { scene } = state;
+  for (const step of from.splice(-Math.abs(by)).reverse()) {
+    to.push({ label: step.label, scene });
+    scene = step.scene;
+  }
+  sceneStore.setState({ scene, past, future, gesture: undefined });
   return true;
+}
+
+export const historyOf = ({ past, future }: Pick<SceneState, 'past' | 'future'>): History => ({
+  steps: [...past, ...future.toReversed()].map(({ label }) => label),
+  done: past.length,
+});
+
+/** Undoes or redoes, in one go, until this many steps are done. */
+export function travelTo(done: number): void {
+  const { past, future } = sceneStore.getState();
+  if (!(Number.isInteger(done) && done >= 0 && done <= past.length + future.length)) {
+    throw new RangeError(`The step must be a whole number from 0 to ${past.length + future.length}.`);
+  }
+  travel(done - past.length);
 }
 
 /** Starts again from another scene, with no history. */

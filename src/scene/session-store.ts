@@ -101,6 +101,9 @@ export type GpuStatus =
 /** All that the page shows besides the scene. None of it is undone, and only the camera is saved. */
 export interface SessionState {
   readonly gpu: GpuStatus;
+  /** The selected rows of the Scene list, of any kind. `select` sets this and `selection` together. */
+  readonly chosen: readonly string[];
+  /** The objects among them and in their groups. */
   readonly selection: readonly NodeId[];
   readonly tool: Tool;
   readonly camera: CameraPose;
@@ -123,6 +126,7 @@ export interface SessionState {
 
 export const sessionStore = createStore<SessionState>(() => ({
   gpu: { state: 'starting' },
+  chosen: [],
   selection: [],
   tool: 'move',
   camera: DEFAULT_POSE,

@@ -12,7 +12,7 @@ const FAR_SCENE_DEPTHS = 16;
 
 const radians = (degrees: number): number => (degrees * Math.PI) / 180;
 
-function worldFromPose({ position, target, rollDegrees = 0 }: CameraPose): mat4.Mat4 {
+export function worldFromPose({ position, target, rollDegrees = 0 }: CameraPose): mat4.Mat4 {
   const roll = mat4.compose([0, 0, 0], fromAxisAngle([0, 0, 1], radians(rollDegrees)), [1, 1, 1]);
   return mat4.multiply(lookAt(position, target, WORLD_UP), roll);
 }

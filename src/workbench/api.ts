@@ -1,4 +1,5 @@
 import { documentsApi } from './api/documents.ts';
+import { editingApi } from './api/editing.ts';
 import { filesApi } from './api/files.ts';
 import { objectsApi } from './api/objects.ts';
 import { repairApi } from './api/repair.ts';
@@ -9,6 +10,7 @@ import { viewingApi } from './api/viewing.ts';
 /** The scripting API, described in docs/scripting.md. What it returns are copies, and what it refuses, it throws. */
 export const tessera = {
   ...documentsApi,
+  ...editingApi,
   ...filesApi,
   ...objectsApi,
   ...repairApi,

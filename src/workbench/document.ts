@@ -82,7 +82,7 @@ export function loadDocument(label: string, json: unknown, resolver: Resolver): 
     const { scene, past, future } = sceneStore.getState();
     if (scene.nodes.length + past.length + future.length === 0) resetScene(opened);
     else edit('Open a scene', () => opened);
-    sessionStore.setState({ camera, selection: [], offers: [] });
+    sessionStore.setState({ camera, chosen: [], selection: [], offers: [] });
   });
 }
 

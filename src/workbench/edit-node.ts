@@ -1,30 +1,53 @@
 import { LIMITS, type NodeId, type Transform } from '../scene/document.ts';
-import { nodeById, removeNodes, updateNode } from '../scene/edits.ts';
+import { removeWithContents, updateItems, updateNode } from '../scene/edits.ts';
+import { isMovable, patchFor, transformOf } from '../scene/item-transforms.ts';
+import { describeItems, itemById, nameOf, type ItemId } from '../scene/items.ts';
+import { nodesUnder, rowsUnder } from '../scene/outline.ts';
+import { DocumentError } from '../scene/parse.ts';
 import { currentScene, edit, type EditOptions } from '../scene/scene-store.ts';
 
-const nameOf = (id: NodeId): string => nodeById(currentScene(), id).name;
+const named = (ids: readonly ItemId[]): string => describeItems(currentScene(), ids);
 
-export function transformNode(id: NodeId, patch: Partial<Transform>, options?: EditOptions): void {
-  const node = nodeById(currentScene(), id);
-  const { position = node.position, rotation = node.rotation, scale = node.scale } = patch;
+/** Places an object, a light or a section plane. */
+export function transformNode(id: ItemId, patch: Partial<Transform>, options?: EditOptions): void {
+  const item = itemById(currentScene(), id);
+  if (!isMovable(item)) throw new DocumentError(`${nameOf(item)} has no transform of its own.`);
+  const before = transformOf(item);
+  const { position = before.position, rotation = before.rotation, scale = before.scale } = patch;
   const differs = (a: readonly number[], b: readonly number[]): boolean => String(a) !== String(b);
-  const verb = differs(scale, node.scale) ? 'Scale' : differs(rotation, node.rotation) ? 'Rotate' : 'Move';
-  edit(`${verb} ${node.name}`, updateNode(id, { position, rotation, scale }), options);
+  const verb = differs(scale, before.scale) ? 'Scale' : differs(rotation, before.rotation) ? 'Rotate' : 'Move';
+  edit(`${verb} ${nameOf(item)}`, updateItems([[id, patchFor(item, { position, rotation, scale })]]), options);
 }
 
 /** A blank name leaves the old one. */
-export function renameNode(id: NodeId, name: string): void {
-  edit(`Rename ${nameOf(id)}`, updateNode(id, { name: name.trim().slice(0, LIMITS.nameLength) || nameOf(id) }));
+export function renameNode(id: ItemId, name: string): void {
+  const item = itemById(currentScene(), id);
+  if (!('name' in item.value)) throw new DocumentError('Notes and measurements have no names.');
+  const tidy = name.trim().slice(0, LIMITS.nameLength) || nameOf(item);
+  edit(`Rename ${nameOf(item)}`, updateItems([[id, { name: tidy }]]));
 }
 
-export function setVisible(id: NodeId, visible: boolean): void {
-  edit(`${visible ? 'Show' : 'Hide'} ${nameOf(id)}`, updateNode(id, { visible }));
+/** Of objects, groups and lights. A hidden section plane does not cut. */
+export function setVisible(which: ItemId | readonly ItemId[], visible: boolean): void {
+  const ids = [which].flat();
+  const patches = rowsUnder(currentScene(), ids).map(
+    ({ id, item }) => [id, item.list === 'sections' ? { enabled: visible } : { visible }] as const,
+  );
+  edit(`${visible ? 'Show' : 'Hide'} ${named(ids)}`, updateItems(patches));
+}
+
+/** A locked object cannot be moved, changed in shape, deleted, or selected in the viewport. */
+export function setLocked(which: ItemId | readonly ItemId[], locked: boolean): void {
+  const ids = [which].flat();
+  const patches = nodesUnder(currentScene(), ids).map(({ id }) => [id, { locked: locked || undefined }] as const);
+  edit(`${locked ? 'Lock' : 'Unlock'} ${named(ids)}`, updateItems(patches));
 }
 
 export function setWireframe(id: NodeId, wireframe: boolean): void {
-  edit(`${wireframe ? 'Show' : 'Hide'} the wireframe of ${nameOf(id)}`, updateNode(id, { wireframe }));
+  edit(`${wireframe ? 'Show' : 'Hide'} the wireframe of ${named([id])}`, updateNode(id, { wireframe }));
 }
 
-export function deleteNodes(ids: readonly NodeId[]): void {
-  edit(`Delete ${ids.length === 1 ? nameOf(ids[0]) : `${ids.length} objects`}`, removeNodes(ids));
+/** A group takes its members with it, and an object its notes and measurements. */
+export function deleteNodes(ids: readonly ItemId[]): void {
+  edit(`Delete ${named(ids)}`, removeWithContents(ids));
 }

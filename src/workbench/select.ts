@@ -1,32 +1,43 @@
-import type { NodeId } from '../scene/document.ts';
-import { nodeById } from '../scene/edits.ts';
+import { findItem, itemById, type ItemId } from '../scene/items.ts';
+import { nodesUnder, outlineOf } from '../scene/outline.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 
-export function select(ids: readonly NodeId[]): void {
-  sessionStore.setState({ selection: [...new Set(ids)].map((id) => nodeById(currentScene(), id).id) });
+export const chosenIds = (): readonly ItemId[] => sessionStore.getState().chosen;
+
+function nodesOf(chosen: readonly ItemId[]): ItemId[] {
+  const scene = currentScene();
+  const ids = chosen.flatMap((id) => {
+    const { list } = itemById(scene, id);
+    return list === 'nodes' ? id : list === 'groups' ? nodesUnder(scene, [id]).map((node) => node.id) : [];
+  });
+  return [...new Set(ids)];
 }
 
-/** Adds a node to the selection, or takes it out. */
-export function toggleSelected(id: NodeId): void {
-  const { selection } = sessionStore.getState();
-  select(selection.includes(id) ? selection.filter((other) => other !== id) : [...selection, id]);
+/** Selects rows of the Scene list: objects, groups, lights, section planes, measurements and notes. */
+export function select(ids: readonly ItemId[]): void {
+  const chosen = [...new Set(ids)];
+  sessionStore.setState({ chosen, selection: nodesOf(chosen) });
 }
 
-/** Selects, in the tree's order, all from the first node of the selection to this one. */
-export function selectUpTo(id: NodeId): void {
-  const ids = currentScene().nodes.map((node) => node.id);
-  const [from, to] = [ids.indexOf(sessionStore.getState().selection[0] ?? id), ids.indexOf(id)];
+/** Adds a row to the selection, or takes it out. */
+export function toggleSelected(id: ItemId): void {
+  select(chosenIds().includes(id) ? chosenIds().filter((other) => other !== id) : [...chosenIds(), id]);
+}
+
+/** Selects, in the list's order, all from the first row of the selection to this one. */
+export function selectUpTo(id: ItemId): void {
+  const ids = outlineOf(currentScene()).map((row) => row.id);
+  const [from, to] = [ids.indexOf(chosenIds()[0] ?? id), ids.indexOf(id)];
   select(from <= to ? ids.slice(from, to + 1) : ids.slice(to, from + 1).reverse());
 }
 
-/** Drops the selection of, and the offers about, nodes that have left the scene. */
+/** Drops the selection of, and the offers about, what has left the scene, and follows the members of selected groups. */
 export function forgetMissingNodes(): void {
-  const present = new Set(currentScene().nodes.map((node) => node.id));
-  const { selection, offers } = sessionStore.getState();
-  if (selection.every((id) => present.has(id)) && offers.every(({ node }) => present.has(node))) return;
-  sessionStore.setState({
-    selection: selection.filter((id) => present.has(id)),
-    offers: offers.filter(({ node }) => present.has(node)),
-  });
+  const present = (id: ItemId): boolean => findItem(currentScene(), id) !== undefined;
+  const { chosen, selection, offers } = sessionStore.getState();
+  const left = chosen.filter(present);
+  if (left.length < chosen.length || String(nodesOf(left)) !== String(selection)) select(left);
+  if (!offers.every(({ node }) => present(node)))
+    sessionStore.setState({ offers: offers.filter(({ node }) => present(node)) });
 }

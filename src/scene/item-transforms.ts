@@ -1,0 +1,50 @@
+import * as quat from '../geometry/quat.ts';
+import * as vec3 from '../geometry/vec3.ts';
+import type { Vec3 } from '../geometry/vec3.ts';
+import { IDENTITY_TRANSFORM, type Transform } from './document.ts';
+import { updateItems, type Change } from './edits.ts';
+import type { Item } from './items.ts';
+
+export type Movable = Item<'nodes' | 'lights' | 'sections'>;
+
+/** Scales evenly and turns about the pivot, and then shifts. An uneven scale would shear what is turned. */
+export interface Motion {
+  readonly pivot: Vec3;
+  readonly shift?: Vec3;
+  readonly turn?: quat.Quat;
+  readonly factor?: number;
+}
+
+export const isMovable = (item: Item): item is Movable =>
+  item.list === 'nodes' || item.list === 'lights' || item.list === 'sections';
+
+/** A section plane's turns +Z to its normal. */
+export function transformOf({ list, value }: Movable): Transform {
+  if (list === 'nodes') return { position: value.position, rotation: value.rotation, scale: value.scale };
+  if (list === 'lights') return { ...IDENTITY_TRANSFORM, position: value.position, rotation: value.rotation };
+  return { ...IDENTITY_TRANSFORM, position: value.point, rotation: quat.between([0, 0, 1], value.normal) };
+}
+
+/** Lights and planes have no size, and ignore the scale. */
+export function patchFor({ list }: Movable, { position, rotation, scale }: Transform): object {
+  if (list === 'sections') return { point: position, normal: quat.rotate(rotation, [0, 0, 1]) };
+  return list === 'nodes' ? { position, rotation, scale } : { position, rotation };
+}
+
+function moved(
+  { position, rotation, scale }: Transform,
+  { pivot, shift = [0, 0, 0], turn, factor }: Motion,
+): Transform {
+  // A plain shift leaves the other coordinates their exact values.
+  if (!turn && factor === undefined) return { position: vec3.add(position, shift), rotation, scale };
+  const arm = quat.rotate(turn ?? quat.IDENTITY, vec3.scale(vec3.subtract(position, pivot), factor ?? 1));
+  return {
+    position: vec3.add(vec3.add(pivot, arm), shift),
+    rotation: quat.multiply(turn ?? quat.IDENTITY, rotation),
+    scale: vec3.scale(scale, factor ?? 1),
+  };
+}
+
+/** From where the given items stood, so that a drag can hand in the same ones again and again. */
+export const moveTogether = (items: readonly Movable[], motion: Motion): Change =>
+  updateItems(items.map((item) => [item.value.id, patchFor(item, moved(transformOf(item), motion))]));

@@ -1,0 +1,78 @@
+import type { MaterialOverride } from '../../geometry/material-override.ts';
+import { measure, type Measure } from '../../scene/anchors.ts';
+import type { NodeId } from '../../scene/document.ts';
+import type { Patch } from '../../scene/edits.ts';
+import type { Place } from '../../scene/grouping.ts';
+import { valueIn, type ItemId } from '../../scene/items.ts';
+import { currentScene, historyOf, sceneStore, travelTo, type History } from '../../scene/scene-store.ts';
+import type { Anchor } from '../../scene/schema/annotations.ts';
+import type { SceneLight } from '../../scene/schema/lighting.ts';
+import type { Unit } from '../../scene/schema/unit.ts';
+import type { StandardView } from '../../scene/view-pose.ts';
+import { addMeasurement, addNote, calibrate, setNoteText } from '../annotations.ts';
+import { setLocked } from '../edit-node.ts';
+import { trackWork } from '../idle.ts';
+import { addLight, setLight } from '../lights.ts';
+import { setMaterial } from '../materials.ts';
+import { startMoving, type MoveOptions } from '../move-items.ts';
+import { duplicate, groupItems, moveInList, ungroup } from '../organise.ts';
+import { goToView, lookFrom, saveView } from '../saved-views.ts';
+import { addSection, setSection } from '../sections.ts';
+import { setFileUnit, setUnit } from '../units.ts';
+
+export interface EditingApi {
+  group(ids: readonly ItemId[], name?: string): ItemId;
+  ungroup(ids: readonly ItemId[]): void;
+  reparent(ids: readonly ItemId[], place?: Place): void;
+  duplicate(ids: readonly ItemId[]): ItemId[];
+  setLocked(ids: ItemId | readonly ItemId[], locked: boolean): void;
+  /** Moves, turns and scales several things as one, by default about the middle of their box. */
+  move(ids: readonly ItemId[], motion: MoveOptions): void;
+  dropToGround(ids: readonly ItemId[]): Promise<void>;
+  setUnit(unit: Unit | undefined): void;
+  setFileUnit(id: NodeId, unit: Unit): void;
+  setMaterial(ids: ItemId | readonly ItemId[], factors: MaterialOverride, options?: { replace?: boolean }): void;
+  addLight(kind: SceneLight['kind'], settings?: Patch<'lights'>): ItemId;
+  setLight(id: ItemId, settings: Patch<'lights'>): void;
+  addSection(settings?: Patch<'sections'>): ItemId;
+  setSection(id: ItemId, settings: Patch<'sections'>): void;
+  /** Points are in world space, each with the object that it follows, as `pick` gives them. */
+  addNote(at: Anchor, text: string): ItemId;
+  setNote(id: ItemId, text: string): void;
+  addMeasurement(points: readonly Anchor[]): ItemId;
+  measurement(id: ItemId): Measure;
+  calibrate(id: ItemId, length: number): void;
+  saveView(name?: string): ItemId;
+  goToView(id: ItemId): void;
+  lookFrom(view: StandardView): void;
+  history(): History;
+  /** Undoes or redoes until this many steps are done. */
+  goToStep(done: number): void;
+}
+
+export const editingApi: EditingApi = {
+  group: groupItems,
+  ungroup,
+  reparent: moveInList,
+  duplicate,
+  setLocked,
+  move: (ids, motion) => startMoving(ids)(motion),
+  dropToGround: (ids) => trackWork(import('../drop-to-ground.ts').then(({ dropToGround }) => dropToGround(ids))),
+  setUnit,
+  setFileUnit,
+  setMaterial,
+  addLight,
+  setLight,
+  addSection,
+  setSection,
+  addNote,
+  setNote: setNoteText,
+  addMeasurement,
+  measurement: (id) => measure(currentScene(), valueIn(currentScene(), 'measurements', id)),
+  calibrate,
+  saveView,
+  goToView,
+  lookFrom,
+  history: () => historyOf(sceneStore.getState()),
+  goToStep: travelTo,
+};
