@@ -3,15 +3,16 @@ import { defineConfig, type Plugin } from 'vite';
 import { FolderBackend } from './src/server/folder-backend.ts';
 import { requestPath, sendError } from './src/server/http-error.ts';
 import { isStorePath, serveStore } from './src/server/store-routes.ts';
+import { createStore } from './src/server/store.ts';
 
 /** Mounts the share store in `npm run dev`, behind Vite's own check of the host name. */
 const shareStore: Plugin = {
   name: 'tessera:share-store',
   async configureServer(server) {
-    const backend = await FolderBackend.open('.tessera');
+    const store = createStore({ backend: await FolderBackend.open('.tessera') });
     server.middlewares.use((request, response, next) => {
       if (!isStorePath(requestPath(request))) return next();
-      serveStore(request, response, { backend }).catch((error) => sendError(request, response, error, console.error));
+      serveStore(request, response, store).catch((error) => sendError(request, response, error, console.error));
     });
   },
 };

@@ -43,7 +43,7 @@ test('a link carries files, edits and camera to a clean browser, by the store on
   await expect(share(page)).rejects.toThrow('needs a token');
 
   const short = await share(page, { token: 'secret' });
-  expect(short).toEqual({
+  expect(short).toMatchObject({
     link: expect.stringContaining(`${url}#scene=`),
     localOnly: true,
     uploadedBytes: boxObj().length,

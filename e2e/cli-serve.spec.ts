@@ -48,6 +48,7 @@ test('takes a token, a cap and a public address', async ({ cli }) => {
     needsToken: true,
     maxBlobBytes: 2 ** 20,
     publicUrl: 'https://tessera.test/app/',
+    withdraws: true,
   });
   const fromEnvironment = await cli.serve('', { TESSERA_TOKEN: 'secret' });
   expect((await put(fromEnvironment.url, 'a')).status).toBe(401);

@@ -43,7 +43,14 @@ export class Cli {
     const words = typeof args === 'string' ? args.split(' ').filter(Boolean) : args;
     const child = spawn(process.execPath, [BIN, ...words], {
       cwd: this.folder,
-      env: { TESSERA_GPU: 'software', ...process.env, TESSERA_TOKEN: undefined, FORCE_COLOR: undefined, ...env },
+      env: {
+        TESSERA_GPU: 'software',
+        ...process.env,
+        TESSERA_TOKEN: undefined,
+        TESSERA_SECRET: 'a secret for tests',
+        FORCE_COLOR: undefined,
+        ...env,
+      },
     });
     this.children.push(child);
     return child;

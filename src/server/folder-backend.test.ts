@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { FolderBackend } from './folder-backend.ts';
+import { blobKey } from './store-backend.ts';
 import { sha256Of, testFolder } from './test-server.ts';
 
 const FIXTURE = join(import.meta.dirname, 'fixtures', 'store-v1');
@@ -14,13 +15,13 @@ test('reads a folder of layout 1', async () => {
   const folder = await testFolder();
   await cp(FIXTURE, folder, { recursive: true });
   const backend = await FolderBackend.open(folder);
-  expect(await backend.size(HASH)).toBe(CONTENT.length);
-  expect(await text(await backend.read(HASH, { start: 2, end: 5 }))).toBe('blob');
+  expect(await backend.size(blobKey(HASH))).toBe(CONTENT.length);
+  expect(await text(await backend.read(blobKey(HASH), { start: 2, end: 5 }))).toBe('blob');
 });
 
 test('writes layout 1', async () => {
   const folder = await testFolder();
-  await (await FolderBackend.open(folder)).write(HASH, new Blob([CONTENT]).stream());
+  await (await FolderBackend.open(folder)).write(blobKey(HASH), new Blob([CONTENT]).stream());
   const list = async (root) => (await readdir(root, { recursive: true })).filter((name) => name !== 'incoming').sort();
   expect(await list(folder)).toEqual(await list(FIXTURE));
   expect(JSON.parse(await readFile(join(folder, 'tessera-store.json'), 'utf8'))).toEqual({ version: 1 });

@@ -1,12 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import type { Readable } from 'node:stream';
-import type { BlobBackend } from './blob-backend.ts';
 import type { ByteRange } from './send-content.ts';
-
-const LAYOUT_VERSION = 1;
-const LAYOUT_FILE = 'tessera-store.json';
+import {
+  checkLayout,
+  LAYOUT_KEY,
+  LAYOUT_TEXT,
+  MIN_CHARGE_BYTES,
+  type StoreBackend,
+  type StoredObject,
+} from './store-backend.ts';
 
 /** Another server may share the folder, so an upload counts as dead only when it has long stood still. */
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
@@ -16,16 +20,8 @@ function ignoreMissing(error: NodeJS.ErrnoException): undefined {
   return undefined;
 }
 
-function layoutVersion(text: string): unknown {
-  try {
-    return (JSON.parse(text) as { version?: unknown }).version;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Keeps a blob at `blobs/ab/abcd...`. An upload grows in `incoming/`, and is renamed once it is whole and on disk. */
-export class FolderBackend implements BlobBackend {
+/** Keeps each object as a file. An upload grows in `incoming/`, and is renamed once it is whole and on disk. */
+export class FolderBackend implements StoreBackend {
   private readonly root: string;
 
   private constructor(root: string) {
@@ -34,37 +30,26 @@ export class FolderBackend implements BlobBackend {
 
   /** Makes the folder if need be. One laid out by a newer version is refused and left alone. */
   static async open(root: string): Promise<FolderBackend> {
-    const layout = await readFile(join(root, LAYOUT_FILE), 'utf8').catch(ignoreMissing);
-    const version = layout === undefined ? LAYOUT_VERSION : layoutVersion(layout);
-    if (typeof version === 'number' && version > LAYOUT_VERSION) {
-      throw new Error(`the store was made by a newer Tessera (layout ${version}; this one reads ${LAYOUT_VERSION})`);
-    }
-    if (version !== LAYOUT_VERSION) throw new Error(`${LAYOUT_FILE} is damaged`);
+    const layout = await readFile(join(root, LAYOUT_KEY), 'utf8').catch(ignoreMissing);
+    if (layout !== undefined) checkLayout(layout);
 
     const backend = new FolderBackend(root);
     await mkdir(join(root, 'incoming'), { recursive: true });
-    if (layout === undefined) await backend.place(join(root, LAYOUT_FILE), `{ "version": ${LAYOUT_VERSION} }\n`);
+    if (layout === undefined) await backend.write(LAYOUT_KEY, LAYOUT_TEXT);
     await backend.removeAbandonedUploads();
     return backend;
   }
 
-  async size(hash: string): Promise<number | undefined> {
-    return (await stat(this.pathOf(hash)).catch(ignoreMissing))?.size;
+  async size(key: string): Promise<number | undefined> {
+    return (await stat(join(this.root, key)).catch(ignoreMissing))?.size;
   }
 
-  async read(hash: string, range: ByteRange): Promise<Readable> {
-    return (await open(this.pathOf(hash))).createReadStream(range);
+  async read(key: string, range?: ByteRange): Promise<Readable> {
+    return (await open(join(this.root, key))).createReadStream(range);
   }
 
-  write(hash: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
-    return this.place(this.pathOf(hash), chunks);
-  }
-
-  private pathOf(hash: string): string {
-    return join(this.root, 'blobs', hash.slice(0, 2), hash);
-  }
-
-  private async place(path: string, content: string | AsyncIterable<Uint8Array>): Promise<void> {
+  async write(key: string, content: string | AsyncIterable<Uint8Array>): Promise<void> {
+    const path = join(this.root, key);
     const partial = join(this.root, 'incoming', `${randomUUID()}.part`);
     try {
       const file = await open(partial, 'wx');
@@ -79,6 +64,30 @@ export class FolderBackend implements BlobBackend {
     } finally {
       await rm(partial, { force: true });
     }
+  }
+
+  remove(key: string): Promise<void> {
+    return rm(join(this.root, key), { force: true });
+  }
+
+  async list(prefix: string): Promise<StoredObject[]> {
+    const folder = posix.dirname(prefix);
+    const names = (await readdir(join(this.root, folder)).catch(ignoreMissing)) ?? [];
+    const found: StoredObject[] = [];
+    for (const key of names.map((name) => `${folder}/${name}`).filter((candidate) => candidate.startsWith(prefix))) {
+      const info = await stat(join(this.root, key)).catch(ignoreMissing);
+      if (info) found.push({ key, modifiedMs: info.mtimeMs });
+    }
+    return found;
+  }
+
+  async totalBytes(): Promise<number> {
+    let total = 0;
+    for (const name of await readdir(this.root, { recursive: true })) {
+      const info = name.startsWith('incoming') ? undefined : await stat(join(this.root, name)).catch(ignoreMissing);
+      if (info?.isFile()) total += Math.max(info.size, MIN_CHARGE_BYTES);
+    }
+    return total;
   }
 
   private async removeAbandonedUploads(): Promise<void> {

@@ -34,6 +34,24 @@ export function requireOwnOrigin(request: IncomingMessage, publicUrl: string | u
   throw new HttpError(403, 'Pages of other origins may not write to this store.');
 }
 
+/** A proxy on this machine adds its client to the end of X-Forwarded-For. From anyone else the header proves nothing. */
+export function clientAddress({ socket, headers }: IncomingMessage): string {
+  const peer = socket.remoteAddress ?? '';
+  return (isLoopback(peer) && headers['x-forwarded-for']?.toString().split(',').at(-1)?.trim()) || peer;
+}
+
+/** Whether it comes from another machine, directly or through a proxy. */
+export const isFromAfar = (request: IncomingMessage): boolean => !isLoopback(clientAddress(request));
+
+/** Tokens and keys must not cross a network in the clear. A proxy's word for its own HTTPS is taken. */
+export function requireHttps(request: IncomingMessage, publicUrl: string | undefined): void {
+  const proxied = request.headers['x-forwarded-proto']?.toString().split(',')[0].trim().toLowerCase();
+  const secure =
+    proxied === undefined ? 'encrypted' in request.socket || publicUrl?.startsWith('https:') : proxied === 'https';
+  if (secure || !isFromAfar(request)) return;
+  throw new HttpError(403, 'Other machines may write to this store only over HTTPS: --cert and --key, or a proxy.');
+}
+
 export function requireToken(request: IncomingMessage, token: string): void {
   const given = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? '';
   // Digests are equally long, so the comparison's time says nothing about the token.

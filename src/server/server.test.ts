@@ -112,7 +112,9 @@ describe('storing', () => {
 
   test('a full disk is reported as such', async () => {
     const write = () => Promise.reject(Object.assign(new Error('full'), { code: 'ENOSPC' }));
-    const { url } = await testServer({ backend: { size: async () => undefined, write } });
+    const { url } = await testServer({
+      backend: { size: async () => undefined, list: async () => [], totalBytes: async () => 0, write },
+    });
     expect((await put(url)).status).toBe(507);
   });
 
@@ -130,7 +132,7 @@ describe('storing', () => {
     const ask = (body) => fetch(`${url}blobs/missing`, { method: 'POST', body });
     expect(await (await ask(`${HASH}\r\n${sha256Of('a')}\n`)).text()).toBe(`${sha256Of('a')}\n`);
     expect((await ask('../tessera-store.json')).status).toBe(400);
-    expect((await ask(`${HASH}\n`.repeat(20_000))).status).toBe(413);
+    expect((await ask(`${HASH}\n`.repeat(130_000))).status).toBe(413);
   });
 });
 

@@ -30,3 +30,26 @@ export async function testServer(options: Partial<ServerOptions> = {}): Promise<
   });
   return { url: server.url, folder };
 }
+
+/** The requests that make and withdraw one link. Each must succeed. */
+export function linkOf(
+  url: string,
+  key: string,
+): { share(bodies: Uint8Array<ArrayBuffer>[]): Promise<void>; withdraw(): Promise<void> } {
+  const link = sha256Of(key).slice(0, 32);
+  const headers = { 'tessera-link': link, 'tessera-link-key': key };
+  const send = async (method: string, path: string, body?: BodyInit): Promise<string> => {
+    const response = await fetch(url + path, { method, headers, body });
+    const text = await response.text();
+    expect(response.ok, text).toBe(true);
+    return text;
+  };
+  return {
+    async share(bodies) {
+      const missing = await send('PUT', `links/${link}`, bodies.map(sha256Of).join('\n'));
+      for (const body of bodies)
+        if (missing.includes(sha256Of(body))) await send('PUT', `blobs/${sha256Of(body)}`, body);
+    },
+    withdraw: async () => void (await send('DELETE', `links/${link}`)),
+  };
+}

@@ -4,7 +4,8 @@ import { FolderBackend } from '../../server/folder-backend.ts';
 import { isLoopback } from '../../server/guards.ts';
 import { LOOPBACK, type ListenOptions, type RunningServer } from '../../server/listen.ts';
 import { startServer, type ServerOptions } from '../../server/server.ts';
-import { DEFAULT_MAX_BLOB_BYTES } from '../../server/store-routes.ts';
+import type { StoreBackend } from '../../server/store-backend.ts';
+import { DEFAULT_LIMITS } from '../../server/store.ts';
 import { appFolder } from '../app-folder.ts';
 import { defineCommand } from '../command.ts';
 import { causeOf, concerning, UsageError } from '../errors.ts';
@@ -14,6 +15,7 @@ import { tokenFrom } from '../token.ts';
 const DEFAULT_PORT = 8377;
 const DEFAULT_DATA = '.tessera';
 const MIB = 2 ** 20;
+const S3_ADDRESS = /^s3:\/\/([^/]+)\/*(.*?)\/*$/;
 
 export const command = defineCommand({
   summary: 'Serve the app and the share store.',
@@ -23,12 +25,21 @@ export const command = defineCommand({
   options: {
     port: { value: 'N', help: `Port; 0 takes a free one (default ${DEFAULT_PORT}, or a free one if that is taken)` },
     host: { value: 'H', help: `Address to listen on (default ${LOOPBACK}); any but loopback needs --token` },
-    data: { value: 'DIR', help: `Folder of the share store (default ${DEFAULT_DATA})` },
+    data: { value: 'DIR', help: `Folder of the share store, or s3://BUCKET/PREFIX (default ${DEFAULT_DATA})` },
+    's3-endpoint': { value: 'URL', help: "Address of an S3-compatible store other than Amazon's" },
     token: { value: 'T', help: 'Secret that uploads must bear (default: TESSERA_TOKEN)' },
     cert: { value: 'FILE', help: 'PEM certificate, to serve HTTPS; needs --key' },
     key: { value: 'FILE', help: 'PEM private key of that certificate' },
     'public-url': { value: 'URL', help: 'Address at which others reach this server; links use it' },
-    'max-blob-mib': { value: 'N', help: `Largest upload, in MiB (default ${DEFAULT_MAX_BLOB_BYTES / MIB})` },
+    'max-blob-mib': { value: 'N', help: `Largest upload, in MiB (default ${DEFAULT_LIMITS.maxBlobBytes / MIB})` },
+    'max-total-mib': {
+      value: 'N',
+      help: `Most that the store holds, in MiB (default ${DEFAULT_LIMITS.maxTotalBytes / MIB})`,
+    },
+    'max-rate': {
+      value: 'N',
+      help: `Store requests a minute from one address (default ${DEFAULT_LIMITS.maxRequestsPerMinute})`,
+    },
   },
 
   async run(args) {
@@ -36,6 +47,11 @@ export const command = defineCommand({
     const port = args.integer('port', { min: 0, max: 65535 });
     const publicUrl = args.baseUrl('public-url');
     const maxBlobMib = args.integer('max-blob-mib', { min: 1 });
+    const maxTotalMib = args.integer('max-total-mib', { min: 1 });
+    const maxRequestsPerMinute = args.integer('max-rate', { min: 1 });
+    const endpoint = args.baseUrl('s3-endpoint');
+    const data = args.text('data') ?? DEFAULT_DATA;
+    if (endpoint && !S3_ADDRESS.test(data)) throw new UsageError('--s3-endpoint needs --data s3://BUCKET');
     const token = tokenFrom(args);
     if (!isLoopback(host) && token === undefined) {
       throw new UsageError(`--host ${host} lets other machines upload, so it needs --token`);
@@ -43,10 +59,11 @@ export const command = defineCommand({
     if (args.has('cert') !== args.has('key')) throw new UsageError('--cert and --key go together');
 
     const tls = args.has('cert') ? await readTls(args.required('cert'), args.required('key')) : undefined;
-    const data = args.text('data') ?? DEFAULT_DATA;
     const options = {
       appFolder: appFolder(),
-      backend: await concerning(data, () => FolderBackend.open(data)),
+      backend: await concerning(data, () => openBackend(data, endpoint)),
+      maxTotalBytes: maxTotalMib && maxTotalMib * MIB,
+      maxRequestsPerMinute,
       maxBlobBytes: maxBlobMib && maxBlobMib * MIB,
       host,
       token,
@@ -59,10 +76,12 @@ export const command = defineCommand({
     );
 
     if (!isLoopback(host) && !tls && !publicUrl?.startsWith('https:')) {
-      note('Warning: over plain HTTP, other machines get no WebGPU. Give --cert and --key, or use an HTTPS proxy.');
+      note(
+        'Warning: over plain HTTP, other machines get no WebGPU and cannot upload. Give --cert and --key, or use an HTTPS proxy.',
+      );
     }
     if (publicUrl && !isLoopback(new URL(publicUrl).hostname) && token === undefined) {
-      note(`Warning: without --token, anyone who reaches ${publicUrl} can upload.`);
+      note(`Warning: without --token, uploads that a proxy forwards from ${publicUrl} are refused.`);
     }
     const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
     print(server.url);
@@ -71,6 +90,15 @@ export const command = defineCommand({
     await server.close();
   },
 });
+
+async function openBackend(data: string, endpoint: string | undefined): Promise<StoreBackend> {
+  const [, bucket, prefix] = S3_ADDRESS.exec(data) ?? [];
+  if (!bucket) return FolderBackend.open(data);
+  // The notice is about later releases of the client, and this one is pinned.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
+  const { S3Backend } = await import('../../server/s3-backend.ts');
+  return S3Backend.open({ bucket, prefix: prefix && `${prefix}/`, endpoint });
+}
 
 /** Browsers keep storage by origin, so the same port each time finds the same saved work. */
 async function startOnDefaultPort(options: Omit<ServerOptions, 'port'>): Promise<RunningServer> {

@@ -13,12 +13,15 @@ import {
 } from '../../scene/document.ts';
 import { parseDocument } from '../../scene/parse.ts';
 import { STANDING_ROTATIONS } from '../../scene/placement.ts';
+import { roughBounds } from '../../scene/rough-bounds.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { poseFraming } from '../../scene/view-camera.ts';
 import { createLink } from '../../storage/links/create-link.ts';
+import { viewOnlyLink } from '../../storage/links/fragment.ts';
 import { defineCommand } from '../command.ts';
-import { concerning, UsageError } from '../errors.ts';
+import { causeOf, concerning, UsageError } from '../errors.ts';
 import { findInputs, readModel } from '../inputs.ts';
+import { makerSecret } from '../maker-secret.ts';
 import { note, print, progress } from '../terminal.ts';
 import { tokenFrom } from '../token.ts';
 
@@ -33,6 +36,7 @@ export const command = defineCommand({
   options: {
     server: { value: 'URL', help: 'Where "tessera serve" runs' },
     token: { value: 'T', help: "The store's upload token (default: TESSERA_TOKEN)" },
+    'view-only': { help: 'Show the scene without the tools that edit it' },
     upright: { help: "Turn each format's up axis to +Y, as a drop on the page does" },
   },
 
@@ -54,24 +58,30 @@ export const command = defineCommand({
         const transform = { ...IDENTITY_TRANSFORM, rotation };
         // Ids by position, so that the same files give the same link.
         const id = String(nodes.length);
-        assets[id] = await concerning(input.name, () => manifestOf(asset, blobs));
+        const manifest = await concerning(input.name, () => manifestOf(asset, blobs));
+        assets[id] = { ...manifest, bounds: roughBounds(framingBounds(model)) };
         nodes.push({ id, name: asset.name, asset: id, ...transform, visible: true, wireframe: false });
         box = bounds.union(box, bounds.transform(framingBounds(model), worldFromModel(transform)));
       }
     }
 
+    const secret = await makerSecret().catch((error: unknown) => {
+      note(`Warning: this link cannot be withdrawn later: ${causeOf(error)}`);
+      return undefined;
+    });
     const camera = poseFraming(box, DEFAULT_POSE, FRAMING_ASPECT);
     const { link, localOnly } = await concerning(args.files.join(', '), () =>
       createLink(parseDocument({ version: DOCUMENT_VERSION, assets, nodes, view: EMPTY_SCENE.view, camera }), {
         appUrl,
         token,
+        secret,
         blobByHash: (sha256) => blobs.get(sha256),
         onProgress: (fraction) => progress(`Uploading ${Math.round(100 * fraction)}%`),
       }),
     );
     progress('');
     if (localOnly) note('This link works only on this machine.');
-    print(link);
+    print(args.has('view-only') ? viewOnlyLink(link) : link);
   },
 });
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LIMITS } from './values.ts';
+import { LIMITS, vec3 } from './values.ts';
 
 const path = z.string().min(1).max(LIMITS.pathLength);
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/, 'must be a SHA-256 in lower-case hexadecimal');
@@ -13,6 +13,8 @@ export const manifestSchema = z
       .url({ protocol: /^https?$/ })
       .max(LIMITS.urlLength)
       .optional(),
+    /** Of a model, roughly, in its own coordinates: where a placeholder stands while its files are missing. */
+    bounds: z.object({ min: vec3, max: vec3 }).readonly().optional(),
   })
   .refine(({ entry, files }) => Object.hasOwn(files, entry), 'its entry is not among its files')
   .refine(({ files }) => Object.keys(files).length <= LIMITS.filesPerAsset, `has over ${LIMITS.filesPerAsset} files`)

@@ -1,8 +1,10 @@
 import type { SceneDocument } from '../../scene/document.ts';
 import { LinkError, NoStoreError } from './errors.ts';
-import { formatFragment } from './fragment.ts';
-import { hashPacked, packDocument } from './packed-document.ts';
+import { formatFragment, viewOnlyLink } from './fragment.ts';
+import { packDocument } from './packed-document.ts';
+import { packFiles } from './packed-files.ts';
 import { StoreClient, type StoreAccess } from './store-client.ts';
+import { keyOf, sha256Of, ticketFor } from './ticket.ts';
 
 /** Mail and chat programs cut longer ones. */
 export const MAX_LINK_LENGTH = 2_000;
@@ -10,10 +12,17 @@ export const MAX_LINK_LENGTH = 2_000;
 /** With no store to shorten it, a long link is better than none, as far as every browser still opens it. */
 const MAX_STORELESS_LINK_LENGTH = 64_000;
 
+/** Hardly any file deflates well enough for more to fit in that. */
+const MAX_CARRIED_BYTES = 4 * 2 ** 20;
+
+const MAX_EDITIONS = 100;
+
 export interface LinkOptions extends StoreAccess {
   /** Where the app is served, ending in a slash. */
   readonly appUrl: string;
   readonly blobByHash: (sha256: string) => Blob | undefined;
+  /** The maker's. Without one the link cannot be withdrawn. */
+  readonly secret?: string;
   /** The share of the upload that is done, from 0 to 1. */
   readonly onProgress?: (fraction: number) => void;
 }
@@ -23,6 +32,10 @@ export interface SharedLink {
   /** It names a loopback address, and so works only on this machine. */
   readonly localOnly: boolean;
   readonly uploadedBytes: number;
+  /** Other hosts that it loads files from. */
+  readonly hosts: readonly string[];
+  /** False for one that needs nothing from the store. */
+  readonly withdrawable: boolean;
 }
 
 interface Upload {
@@ -31,6 +44,12 @@ interface Upload {
 }
 
 const isLoopback = (url: string): boolean => /(^|\.)localhost$|^127\.[\d.]+$|^\[::1\]$/.test(new URL(url).hostname);
+
+/** The hosts besides the app's own that a document's files are loaded from. */
+export function otherHosts({ assets }: SceneDocument, appUrl: string): string[] {
+  const hosts = Object.values(assets).flatMap(({ url }) => (url === undefined ? [] : new URL(url).host));
+  return [...new Set(hosts)].filter((host) => host !== new URL(appUrl).host).toSorted();
+}
 
 /** Uploads what the store lacks, and returns the link. An asset that came from a URL stays there. */
 export async function createLink(document: SceneDocument, options: LinkOptions): Promise<SharedLink> {
@@ -42,52 +61,89 @@ export async function createLink(document: SceneDocument, options: LinkOptions):
 
   const store = await StoreClient.connect(options.appUrl, options);
   const base = store?.description.publicUrl ?? options.appUrl;
-  const packed = await packDocument(document);
-  let link = base + formatFragment({ packed });
-  if (store && link.length > MAX_LINK_LENGTH) {
-    const sha256 = await hashPacked(packed);
-    uploads.set(sha256, { name: 'the scene document', blob: new Blob([packed]) });
-    link = base + formatFragment({ sha256 });
-  }
-  if (!store && (uploads.size > 0 || link.length > MAX_STORELESS_LINK_LENGTH)) {
-    const [first] = uploads.values();
-    throw new NoStoreError(
-      `There is no share store at ${options.appUrl} to hold ${first?.name ?? 'so large a scene'}. "tessera serve" runs Tessera with one; without it, a link can only name files that were opened from a URL.`,
-    );
-  }
-
-  return {
-    link,
+  const plain = base + formatFragment({ packed: await packDocument(document) });
+  const about = {
     localOnly: isLoopback(base) || manifests.some(({ url }) => url !== undefined && isLoopback(url)),
-    uploadedBytes: store ? await uploadMissing(store, uploads, options) : 0,
+    hosts: otherHosts(document, base),
+    uploadedBytes: 0,
+    withdrawable: false,
   };
+  if (uploads.size === 0 && plain.length <= MAX_LINK_LENGTH) return { ...about, link: plain };
+  if (!store) return { ...about, link: await carrying(document, [...uploads.values()], base) };
+  return { ...about, ...(await throughStore(document, uploads, store, options)) };
 }
 
-async function uploadMissing(
+function contentOf({ name, blob }: Upload): Blob {
+  if (!blob) throw new LinkError(`${name}: its content is no longer here. Open the file again.`);
+  return blob;
+}
+
+/** With no store, the files go into the link. */
+async function carrying(document: SceneDocument, uploads: readonly Upload[], appUrl: string): Promise<string> {
+  const blobs = uploads.map(contentOf);
+  if (blobs.reduce((sum, { size }) => sum + size, 0) <= MAX_CARRIED_BYTES) {
+    const files = blobs.length > 0 ? await packFiles(blobs) : undefined;
+    const link = appUrl + formatFragment({ packed: await packDocument(document), files });
+    if (link.length <= MAX_STORELESS_LINK_LENGTH) return link;
+  }
+  const [largest] = uploads.toSorted((a, b) => contentOf(b).size - contentOf(a).size);
+  throw new NoStoreError(
+    `There is no share store at ${appUrl} to hold ${largest?.name ?? 'so large a scene'}, which does not fit in a link.`,
+  );
+}
+
+async function throughStore(
+  document: SceneDocument,
+  files: ReadonlyMap<string, Upload>,
   store: StoreClient,
-  uploads: Map<string, Upload>,
+  options: LinkOptions,
+): Promise<Pick<SharedLink, 'link' | 'uploadedBytes' | 'withdrawable'>> {
+  const { publicUrl: base = options.appUrl, withdraws, maxBlobBytes } = store.description;
+  for (const { name, blob } of files.values()) {
+    if (blob && blob.size > maxBlobBytes) {
+      throw new LinkError(
+        `${name}: its ${blob.size} bytes are more than the ${maxBlobBytes} that the share store takes.`,
+      );
+    }
+  }
+  const secret = withdraws ? options.secret : undefined;
+  for (let edition = 0; edition < MAX_EDITIONS; edition++) {
+    const ticket = secret === undefined ? undefined : await ticketFor(secret, document, edition);
+    const [packed, uploads] = [await packDocument(document, ticket), new Map(files)];
+    let link = base + formatFragment({ packed });
+    if (viewOnlyLink(link).length > MAX_LINK_LENGTH) {
+      const sha256 = await sha256Of(packed);
+      uploads.set(sha256, { name: 'the scene document', blob: new Blob([packed]) });
+      link = base + formatFragment({ sha256 });
+    }
+    const hashes = [...uploads.keys()];
+    const missing =
+      secret && ticket
+        ? await store.hold(ticket.id, await keyOf(secret, ticket.salt), hashes)
+        : await store.missing(hashes);
+    if (!missing) continue;
+    const wanted = [...uploads].filter(([sha256]) => missing.has(sha256));
+    return {
+      link,
+      uploadedBytes: await upload(store, wanted, ticket?.id, options),
+      withdrawable: ticket !== undefined,
+    };
+  }
+  throw new LinkError(`${MAX_EDITIONS} links to this very view were withdrawn. Move the camera, and share again.`);
+}
+
+async function upload(
+  store: StoreClient,
+  uploads: readonly [sha256: string, upload: Upload][],
+  link: string | undefined,
   { onProgress }: LinkOptions,
 ): Promise<number> {
-  const missing = await store.missing([...uploads.keys()]);
-  const { maxBlobBytes } = store.description;
-  // All are checked before the first is sent.
-  const queue = [...uploads]
-    .filter(([sha256]) => missing.has(sha256))
-    .map(([sha256, { name, blob }]) => {
-      if (!blob) throw new LinkError(`${name}: its content is no longer here. Open the file again.`);
-      if (blob.size > maxBlobBytes) {
-        throw new LinkError(
-          `${name}: its ${blob.size} bytes are more than the ${maxBlobBytes} that the share store takes.`,
-        );
-      }
-      return { sha256, name, blob };
-    });
-
+  const queue = uploads.map(([sha256, file]) => ({ sha256, name: file.name, blob: contentOf(file) }));
   const totalBytes = queue.reduce((sum, { blob }) => sum + blob.size, 0);
   let sentBytes = 0;
   for (const { sha256, name, blob } of queue) {
     const report = (bytes: number): void => onProgress?.((sentBytes + bytes) / Math.max(totalBytes, 1));
-    await store.put(sha256, blob, name, report);
+    await store.put(sha256, blob, { name, link, onSent: report });
     report(blob.size);
     sentBytes += blob.size;
   }

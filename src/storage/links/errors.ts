@@ -12,3 +12,6 @@ export class NoStoreError extends LinkError {
 export class TokenError extends LinkError {
   override name = 'TokenError';
 }
+
+export const damagedLink = (): LinkError =>
+  new LinkError('This link is damaged or cut short. Copy the whole of it again.');

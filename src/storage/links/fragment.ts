@@ -1,7 +1,10 @@
-import { damagedLink } from './packed-document.ts';
+import { damagedLink } from './errors.ts';
 
 /** What a link's fragment holds: the packed document, or the hash under which the store keeps it. */
-export type LinkTarget = { readonly packed: Uint8Array<ArrayBuffer> } | { readonly sha256: string };
+export type LinkTarget = ({ readonly packed: Uint8Array<ArrayBuffer> } | { readonly sha256: string }) & {
+  /** Packed files that travel in the link itself. */
+  readonly files?: Uint8Array<ArrayBuffer>;
+};
 
 function toBase64Url(bytes: Uint8Array): string {
   const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
@@ -18,8 +21,14 @@ function fromBase64Url(text: string): Uint8Array<ArrayBuffer> {
 
 /** With its "#". Browsers never send a fragment to the server. */
 export function formatFragment(target: LinkTarget): string {
-  return 'packed' in target ? `#scene=${toBase64Url(target.packed)}` : `#stored=${target.sha256}`;
+  const scene = 'packed' in target ? `#scene=${toBase64Url(target.packed)}` : `#stored=${target.sha256}`;
+  return target.files ? `${scene}&files=${toBase64Url(target.files)}` : scene;
 }
+
+/** The same link or fragment, shown without the tools that edit. */
+export const viewOnlyLink = (link: string): string => `${link}&view`;
+
+export const isViewOnly = (fragment: string): boolean => isLinkFragment(fragment) && parametersOf(fragment).has('view');
 
 function parametersOf(fragment: string): URLSearchParams {
   // A link is often copied with the end of the sentence that it stood in.
@@ -34,9 +43,10 @@ export function isLinkFragment(fragment: string): boolean {
 /** Parameters that this version does not know are ignored. */
 export function parseFragment(fragment: string): LinkTarget {
   const parameters = parametersOf(fragment);
-  const scene = parameters.get('scene');
-  if (scene !== null) return { packed: fromBase64Url(scene) };
+  const [scene, carried] = [parameters.get('scene'), parameters.get('files')];
+  const files = carried === null ? undefined : fromBase64Url(carried);
+  if (scene !== null) return { packed: fromBase64Url(scene), files };
   const sha256 = parameters.get('stored') ?? '';
   if (!/^[0-9a-f]{64}$/.test(sha256)) throw damagedLink();
-  return { sha256 };
+  return { sha256, files };
 }

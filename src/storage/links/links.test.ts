@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
@@ -8,11 +9,13 @@ import { DocumentError, NewerVersionError } from '../../scene/parse.ts';
 import { listen } from '../../server/listen.ts';
 import { sha256Of, testServer } from '../../server/test-server.ts';
 import { createLink, MAX_LINK_LENGTH } from './create-link.ts';
+import { MAX_INFLATED_BYTES } from './deflate.ts';
 import { LinkError, NoStoreError, TokenError } from './errors.ts';
 import v1 from './fixtures/links-v1.json';
 import { formatFragment, isLinkFragment, parseFragment } from './fragment.ts';
-import { MAX_DOCUMENT_BYTES } from './packed-document.ts';
+import { unpackFiles } from './packed-files.ts';
 import { readLink } from './read-link.ts';
+import { withdrawLink } from './withdraw-link.ts';
 
 const migrated = { ...EMPTY_SCENE, ...v1.document, version: DOCUMENT_VERSION };
 const read = async (fragment, appUrl) => readLink(parseFragment(fragment), appUrl);
@@ -67,7 +70,7 @@ describe('making a link', () => {
     const { document, options } = scene(url, ['a', 'bbb', 'a']);
     const progress = [];
     const shared = await createLink(document, { ...options, onProgress: (fraction) => progress.push(fraction) });
-    expect(shared).toEqual({ link: expect.stringContaining(`${url}#scene=`), localOnly: true, uploadedBytes: 4 });
+    expect(shared).toMatchObject({ link: expect.stringContaining(`${url}#scene=`), localOnly: true, uploadedBytes: 4 });
     expect(progress).toEqual([0.25, 1]);
     expect(await open(shared.link)).toEqual(document);
     expect(await (await fetch(`${url}blobs/${sha256Of('bbb')}`)).text()).toBe('bbb');
@@ -78,7 +81,13 @@ describe('making a link', () => {
     const { url } = await testServer({ publicUrl: 'https://tessera.test/app/', token: 'not needed here' });
     const { document, options } = scene(url, ['a'], { remote: true });
     const link = expect.stringContaining('https://tessera.test/app/#scene=');
-    expect(await createLink(document, options)).toEqual({ link, localOnly: false, uploadedBytes: 0 });
+    expect(await createLink(document, options)).toEqual({
+      link,
+      localOnly: false,
+      uploadedBytes: 0,
+      hosts: ['example.com'],
+      withdrawable: false,
+    });
   });
 
   test('holds the document up to 2,000 characters, and then its hash', async () => {
@@ -130,18 +139,78 @@ describe('making a link', () => {
     expect((await fetch(`${url}blobs/${sha256Of('b')}`)).status).toBe(404);
   });
 
-  test('without a store, works for remote files however many, and explains for local ones', async () => {
+  test('without a store, works for remote files however many, carries small local ones, and explains for large', async () => {
     const url = await staticHost();
     const remote = scene(url, numbered(60), { remote: true });
     expect(await open((await createLink(remote.document, remote.options)).link)).toEqual(remote.document);
-    const local = scene(url, ['a']);
+    const small = scene(url, ['a', '', 'v 1 2 3\n'.repeat(50_000)]);
+    const { link } = await createLink(small.document, small.options);
+    const carried = await unpackFiles(parseFragment(new URL(link).hash).files);
+    expect(await open(link)).toEqual(small.document);
+    expect([...carried.keys()]).toEqual(
+      Object.values(small.document.assets).flatMap(({ files }) => Object.values(files)),
+    );
+    expect(await carried.get(sha256Of('a')).text()).toBe('a');
+
+    const local = scene(url, [randomBytes(50_000), 'a']);
     const refusal = createLink(local.document, local.options);
     await expect(refusal).rejects.toThrow(NoStoreError);
     await expect(refusal).rejects.toThrow(`no share store at ${url} to hold 0.stl`);
   });
 });
 
+describe('withdrawing a link', () => {
+  const status = async (url, content) => (await fetch(`${url}blobs/${sha256Of(content)}`)).status;
+  const share = async (url, contents, secret) => {
+    const { document, options } = scene(url, contents);
+    return (await createLink(document, { ...options, secret })).link;
+  };
+
+  test('closes it, and deletes the files that no other link names', async () => {
+    const { url } = await testServer();
+    await share(url, ['older'], undefined);
+    const mine = await share(url, ['own', 'common', 'older', 'later'], 'my secret');
+    const theirs = await share(url, ['common'], 'their secret');
+    await share(url, ['later'], undefined);
+    await expect(withdrawLink(mine, 'their secret')).rejects.toThrow('Only whoever made this link');
+    await open(mine);
+
+    await withdrawLink(mine, 'my secret');
+    await expect(open(mine)).rejects.toThrow('has withdrawn it');
+    expect(await Promise.all(['own', 'common', 'older', 'later'].map((name) => status(url, name)))).toEqual([
+      404, 200, 200, 200,
+    ]);
+    await open(theirs);
+    await withdrawLink(theirs, 'their secret');
+    expect(await status(url, 'common')).toBe(404);
+  });
+
+  test('the same scene gives the same link, but never one that was withdrawn', async () => {
+    const { url } = await testServer();
+    for (const contents of [['a'], numbered(40)]) {
+      const first = await share(url, contents, 'secret');
+      expect(await share(url, contents, 'secret')).toBe(first);
+      await withdrawLink(first, 'secret');
+      await open(await share(url, contents, 'secret'));
+      await expect(open(first)).rejects.toThrow('withdrawn');
+    }
+  });
+
+  test('says so of a link that the store has no part in', async () => {
+    const { url } = await testServer();
+    await expect(withdrawLink(url + v1.inline, 'secret')).rejects.toThrow('cannot be withdrawn');
+    await expect(withdrawLink('no link', 'secret')).rejects.toThrow('not a link');
+  });
+});
+
 describe('opening a link', () => {
+  test.each([[[1, 0]], [[9, 0, 0, 0, 1]], [Array(4 * 10_001).fill(0)]])(
+    'refuses carried files that do not add up: %#',
+    async (bytes) => {
+      await expect(unpackFiles(deflateSync(Buffer.from(bytes)))).rejects.toThrow('damaged');
+    },
+  );
+
   test('passes over a fragment that is not one', () => {
     expect(['', '#', '#top', '#a=b', '#scene=!', v1.stored].filter(isLinkFragment)).toEqual(['#scene=!', v1.stored]);
   });
@@ -176,8 +245,8 @@ describe('opening a link', () => {
   test('stops inflating at the cap', async () => {
     const padded = (bytes) =>
       Buffer.concat([Buffer.from(JSON.stringify(v1.document)), Buffer.alloc(bytes, ' ')], bytes);
-    expect(await read(holding(padded(MAX_DOCUMENT_BYTES)))).toEqual(migrated);
-    await expect(read(holding(padded(MAX_DOCUMENT_BYTES + 1)))).rejects.toThrow('may hold 32 MiB');
+    expect(await read(holding(padded(MAX_INFLATED_BYTES)))).toEqual(migrated);
+    await expect(read(holding(padded(MAX_INFLATED_BYTES + 1)))).rejects.toThrow('may hold 32 MiB');
   });
 
   test('tells a stored document that is absent from one that was altered', async () => {

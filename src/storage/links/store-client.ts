@@ -9,6 +9,7 @@ const descriptionSchema = z.object({
   needsToken: z.boolean(),
   maxBlobBytes: z.number(),
   publicUrl: z.url({ protocol: /^https?$/ }).optional(),
+  withdraws: z.boolean().optional(),
 });
 
 export type StoreDescription = z.infer<typeof descriptionSchema>;
@@ -21,6 +22,14 @@ export interface StoreAccess {
 /** A share store lies beside the app that it serves. */
 export function blobUrl(appUrl: string, sha256: string): URL {
   return new URL(`blobs/${sha256}`, appUrl);
+}
+
+/** Only the store's own word counts. Where it cannot be asked, the link's files cannot be had from it either. */
+export async function isWithdrawn(appUrl: string, link: string, signal?: AbortSignal): Promise<boolean> {
+  const answer: unknown = await fetch(new URL(`links/${link}`, appUrl), { signal })
+    .then((response) => response.json())
+    .catch(() => signal?.throwIfAborted());
+  return z.object({ withdrawn: z.literal(true) }).safeParse(answer).success;
 }
 
 /** The writing side of a share store. */
@@ -39,35 +48,59 @@ export class StoreClient {
   static async connect(appUrl: string, access: StoreAccess = {}): Promise<StoreClient | undefined> {
     const { signal } = access;
     const response = await reaching(appUrl, signal, () => fetch(new URL('store.json', appUrl), { signal }));
-    if (response.status >= 500) throw new LinkError(`The server at ${appUrl} failed (HTTP ${response.status}).`);
+    if (response.status >= 500 || response.status === 429)
+      throw new LinkError(`The server at ${appUrl} failed (HTTP ${response.status}).`);
     const description = descriptionSchema.safeParse(await response.json().catch(() => undefined));
     signal?.throwIfAborted();
     return description.success ? new StoreClient(appUrl, description.data, access) : undefined;
   }
 
-  /** Those of `hashes` that the store does not have. */
+  /** Those of `hashes` that the store does not have. It keeps the others for good. */
   async missing(hashes: readonly string[]): Promise<Set<string>> {
-    const { signal } = this.access;
     const missing = new Set<string>();
     for (let first = 0; first < hashes.length; first += HASHES_PER_REQUEST) {
       const body = hashes.slice(first, first + HASHES_PER_REQUEST).join('\n');
-      const headers = this.authorization();
-      const answer = await reaching(this.appUrl, signal, async () => {
-        const response = await fetch(new URL('blobs/missing', this.appUrl), { method: 'POST', body, headers, signal });
-        return { status: response.status, text: await response.text() };
-      });
-      this.requireSuccess(answer, 'the upload');
-      for (const hash of answer.text.split('\n')) if (hash) missing.add(hash);
+      const answer = await this.send('blobs/missing', { method: 'POST', body, headers: this.authorization() });
+      for (const hash of this.hashesIn(answer)) missing.add(hash);
     }
     return missing;
   }
 
-  /** `name` is for messages. */
-  async put(sha256: string, blob: Blob, name: string, onSent?: (bytes: number) => void): Promise<void> {
+  /** As `missing`, but they are kept only until the link is withdrawn. Undefined if it has been. */
+  async hold(link: string, key: string, hashes: readonly string[]): Promise<Set<string> | undefined> {
+    const headers = { ...this.authorization(), 'tessera-link-key': key };
+    const answer = await this.send(`links/${link}`, { method: 'PUT', body: hashes.join('\n'), headers });
+    return answer.status === 410 ? undefined : new Set(this.hashesIn(answer));
+  }
+
+  async withdraw(link: string, key: string): Promise<void> {
+    const answer = await this.send(`links/${link}`, { method: 'DELETE', headers: { 'tessera-link-key': key } });
+    this.requireSuccess(answer, 'to withdraw the link');
+  }
+
+  /** `name` is for messages. `link` is the one that holds the blob. */
+  async put(
+    sha256: string,
+    blob: Blob,
+    { name, link, onSent }: { name: string; link?: string; onSent?: (bytes: number) => void },
+  ): Promise<void> {
     const { signal } = this.access;
-    const options = { headers: this.authorization(), signal, onSent };
+    const options = { headers: { ...this.authorization(), ...(link && { 'tessera-link': link }) }, signal, onSent };
     const answer = await reaching(this.appUrl, signal, () => putBlob(blobUrl(this.appUrl, sha256), blob, options));
     this.requireSuccess(answer, name);
+  }
+
+  private send(path: string, request: RequestInit): Promise<Answer> {
+    const { signal } = this.access;
+    return reaching(this.appUrl, signal, async () => {
+      const response = await fetch(new URL(path, this.appUrl), { ...request, signal });
+      return { status: response.status, text: await response.text() };
+    });
+  }
+
+  private hashesIn(answer: Answer): string[] {
+    this.requireSuccess(answer, 'the upload');
+    return answer.text.split('\n').filter(Boolean);
   }
 
   private authorization(): Record<string, string> {

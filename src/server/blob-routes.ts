@@ -1,0 +1,100 @@
+import { createHash } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { cappedBody } from './capped-body.ts';
+import { HttpError, requireMethod } from './http-error.ts';
+import { isHeldBy, isWithdrawn, keepForGood, letGo, missingForGood } from './link-holds.ts';
+import { isLinkId, linkIsGone } from './link-routes.ts';
+import { sendContent } from './send-content.ts';
+import { blobKey, MIN_CHARGE_BYTES } from './store-backend.ts';
+import { hashesInBody, isHash, requireUploader, sendHashes, type Store } from './store.ts';
+
+/** Anyone may have uploaded a blob, and it is served from the app's origin: each of these stops it running as a page. */
+const BLOB_HEADERS = {
+  'content-type': 'application/octet-stream',
+  'content-disposition': 'attachment',
+  'content-security-policy': "default-src 'none'; sandbox",
+  'cross-origin-resource-policy': 'same-origin',
+  // The page keeps its own copy by hash, and an uploader's HEAD must learn what the store holds now.
+  'cache-control': 'no-cache',
+};
+
+/** Answers a request for `/blobs/NAME`, or throws an `HttpError`. */
+export async function serveBlob(
+  request: IncomingMessage,
+  response: ServerResponse,
+  store: Store,
+  name: string,
+): Promise<void> {
+  const { backend } = store;
+  if (name === 'missing' && request.method === 'POST') {
+    requireUploader(request, store);
+    return sendHashes(response, await missingForGood(backend, await hashesInBody(request, response)));
+  }
+
+  requireMethod(request, ['GET', 'HEAD', 'PUT']);
+  if (request.method === 'PUT') return putBlob(request, response, store, name);
+  const size = isHash(name) ? await backend.size(blobKey(name)) : undefined;
+  if (size === undefined) throw new HttpError(404, 'The store has no such blob.');
+  await sendContent(request, response, {
+    size,
+    etag: name,
+    headers: BLOB_HEADERS,
+    read: (range) => backend.read(blobKey(name), range),
+  });
+}
+
+async function putBlob(request: IncomingMessage, response: ServerResponse, store: Store, hash: string): Promise<void> {
+  const { backend, quota, maxBlobBytes } = store;
+  requireUploader(request, store);
+  if (!isHash(hash)) throw new HttpError(400, 'A blob is named by its SHA-256: 64 hex digits.');
+  const link = request.headers['tessera-link']?.toString();
+  if (link === undefined) await keepForGood(backend, hash);
+  else if (!isLinkId(link) || !(await isHeldBy(backend, hash, link)))
+    throw new HttpError(409, 'That link does not name this blob.');
+
+  const isNew = (await backend.size(blobKey(hash))) === undefined;
+  const body = verified(cappedBody(request, response, maxBlobBytes), hash);
+  // The length of a body that is too large is for `cappedBody` to refuse.
+  const declaredBytes = Number(request.headers['content-length'] ?? 0);
+  const advanceBytes = declaredBytes > maxBlobBytes ? 0 : Math.max(declaredBytes, MIN_CHARGE_BYTES);
+  try {
+    if (isNew) await quota.spending((charge) => backend.write(blobKey(hash), charged(body, advanceBytes, charge)));
+    else await backend.write(blobKey(hash), body);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw code === 'ENOSPC' || code === 'EDQUOT' ? new HttpError(507, "The store's disk is full.") : error;
+  }
+  // Links may have come and gone during the upload.
+  if (link === undefined) await keepForGood(backend, hash);
+  else if (await isWithdrawn(backend, link)) {
+    await letGo(backend, hash, link);
+    throw linkIsGone();
+  }
+  response.writeHead(isNew ? 201 : 200, { 'content-length': 0 }).end();
+}
+
+/** Passes the chunks on. Charges `advanceBytes` before the first, and whatever goes beyond that as it comes. */
+async function* charged(
+  chunks: AsyncIterable<Uint8Array>,
+  advanceBytes: number,
+  charge: (bytes: number) => void,
+): AsyncGenerator<Uint8Array> {
+  charge(advanceBytes);
+  let creditBytes = advanceBytes;
+  for await (const chunk of chunks) {
+    if (chunk.length > creditBytes) charge(chunk.length - creditBytes);
+    creditBytes = Math.max(0, creditBytes - chunk.length);
+    yield chunk;
+  }
+}
+
+/** Passes the chunks on, and throws at their end if they have another hash. */
+async function* verified(chunks: AsyncIterable<Uint8Array>, hash: string): AsyncGenerator<Uint8Array> {
+  const sha256 = createHash('sha256');
+  for await (const chunk of chunks) {
+    sha256.update(chunk);
+    yield chunk;
+  }
+  const actual = sha256.digest('hex');
+  if (actual !== hash) throw new HttpError(400, `The body's SHA-256 is ${actual}, not the one in the address.`);
+}
