@@ -1,11 +1,13 @@
 // What lies behind the splats at a pixel: the multisampled picture of the meshes, as two layers. On a mesh's outline
 // the samples are at very different depths, and a splat between them must show through only the farther ones.
+import package::frame::lens::{FAR_AWAY, Lens, viewDepthOf};
 
 @group(1) @binding(0) var meshColor: texture_multisampled_2d<f32>;
 @group(1) @binding(1) var meshDepth: texture_depth_multisampled_2d;
+// Transparent mesh, front to back: a premultiplied colour in bytes, and the bits of its view depth. Zero ends the list.
+@group(1) @binding(2) var meshLayers: texture_2d_array<u32>;
 
 const SAMPLES = 4u;
-const FAR_AWAY = 3e38;
 
 struct Backdrop {
   // Each layer's colour is already weighted by its share of the samples.
@@ -16,18 +18,14 @@ struct Backdrop {
   farShare: f32,
 }
 
-fn viewDepthOf(reversedDepth: f32, near: f32) -> f32 {
-  return select(FAR_AWAY, min(near / reversedDepth, FAR_AWAY), reversedDepth > 0.0);
-}
-
-fn loadBackdrop(pixel: vec2u, near: f32) -> Backdrop {
+fn loadBackdrop(pixel: vec2u, lens: Lens) -> Backdrop {
   var depths: vec4f;
   for (var i = 0u; i < SAMPLES; i++) {
     depths[i] = textureLoad(meshDepth, pixel, i);
   }
   let nearest = max(max(depths.x, depths.y), max(depths.z, depths.w));
   let farthest = min(min(depths.x, depths.y), min(depths.z, depths.w));
-  var backdrop = Backdrop(vec3f(0.0), viewDepthOf(nearest, near), vec3f(0.0), viewDepthOf(farthest, near), 0.0);
+  var backdrop = Backdrop(vec3f(0.0), viewDepthOf(lens, nearest), vec3f(0.0), viewDepthOf(lens, farthest), 0.0);
   for (var i = 0u; i < SAMPLES; i++) {
     let color = textureLoad(meshColor, pixel, i).rgb / f32(SAMPLES);
     if depths[i] > 0.5 * (nearest + farthest) {
@@ -38,4 +36,16 @@ fn loadBackdrop(pixel: vec2u, near: f32) -> Backdrop {
     }
   }
   return backdrop;
+}
+
+struct Layer {
+  color: vec4f,
+  // FAR_AWAY past the last.
+  z: f32,
+}
+
+fn loadLayer(pixel: vec2u, layer: u32) -> Layer {
+  let count = textureNumLayers(meshLayers);
+  let words = textureLoad(meshLayers, pixel, min(layer, count - 1u), 0);
+  return Layer(unpack4x8unorm(words.x), select(FAR_AWAY, bitcast<f32>(words.y), layer < count && words.x != 0u));
 }

@@ -1,8 +1,9 @@
 // Stage 5: a workgroup blends one tile's list front to back, a batch at a time. While it loads a batch it marks which
 // cells of the tile each splat touches, and a thread then visits only the splats of its own cell.
 import constants::{PIXELS_X, PIXELS_Y, CELL_PX, SPLATS_PER_STEP};
-import super::backdrop::{FAR_AWAY, loadBackdrop};
-import super::footprint::{Footprint, Region, MIN_ALPHA, TILE_PX, colorOf, outlineOf, touchesSquare};
+import package::frame::lens::{Lens, storedDepthOf};
+import super::footprint::{Footprint, Region, TILE_PX, colorOf, outlineOf, touchesSquare};
+import super::pixel::{Pixel, SURFACE_TRANSMITTANCE, blendOver, finishPixel, openPixel};
 
 const PIXELS = PIXELS_X * PIXELS_Y;
 const THREADS = TILE_PX * TILE_PX / PIXELS;
@@ -14,17 +15,18 @@ const MASK_WORDS = CELLS * WORDS_PER_CELL;
 // A transparent splat after the batch, which fills out a step.
 const BLANK = THREADS;
 
-const MAX_ALPHA = 0.99;
-const MIN_TRANSMITTANCE = 0.0001;
-// A pixel's surface is the splat that takes its transmittance down to this.
-const SURFACE_TRANSMITTANCE = 0.5;
+// The ring view: where the ring lies, at two standard deviations, its half width, and the alphas on it and within it.
+const RING_RADIUS = 1.6986436;
+const RING_REACH_PX = 0.7;
+const RING_ALPHA = 0.9;
+const DISC_ALPHA = 0.03;
 
 struct Blending {
   region: Region,
-  sizePx: vec2u,
+  lens: Lens,
   background: vec3f,
-  near: f32,
   isOrdered: u32,
+  sizePx: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> blending: Blending;
@@ -50,73 +52,32 @@ var<workgroup> cellMasks: array<atomic<u32>, 2u * MASK_WORDS>;
 // The end of the last batch after which some pixel was still open.
 var<workgroup> openUntil: atomic<u32>;
 
-struct Pixel {
-  color: vec3f,
-  // Negated once the pixel has stopped, which makes every later splat fail the same test.
-  transmittance: f32,
-  surfaceEntry: u32,
-  @if(MESHES) nearZ: f32,
-  @if(MESHES) farZ: f32,
-  @if(MESHES) farShare: f32,
-  @if(MESHES) nearTransmittance: f32,
-  @if(COUNTS) endEntry: u32,
-  @if(COUNTS) blended: u32,
-}
-
 fn offsetOf(p: u32) -> vec2u {
   return vec2u(p % PIXELS_X, p / PIXELS_X);
 }
 
-fn openPixel(position: vec2u) -> Pixel {
-  var pixel: Pixel;
-  pixel.transmittance = select(-1.0, 1.0, all(position < blending.sizePx));
-  @if(MESHES) {
-    let backdrop = loadBackdrop(min(position, blending.sizePx - 1u), blending.near);
-    pixel.nearZ = backdrop.nearZ;
-    pixel.farZ = backdrop.farZ;
-    pixel.farShare = backdrop.farShare;
-    pixel.nearTransmittance = 1.0;
+// How strongly a splat covers a point of the tile.
+fn strengthAt(at: vec2f, splatU: vec4f, splatV: vec2f) -> f32 {
+  let u = fma(splatU.x, at.x, fma(splatU.y, at.y, splatU.z));
+  let v = fma(splatV.x, at.y, splatV.y);
+  @if(RINGS) {
+    let radius = length(vec2f(u, v));
+    let slope = length(vec2f(u * splatU.x, u * splatU.y + v * splatV.x));
+    let outsidePx = (radius - RING_RADIUS) * radius / max(slope, 1e-30);
+    let ring = select(0.0, RING_ALPHA * (1.0 - abs(outsidePx) / RING_REACH_PX), radius > 0.5 * RING_RADIUS);
+    return max(ring, select(0.0, DISC_ALPHA, radius < RING_RADIUS)) * exp2(splatU.w);
   }
-  return pixel;
-}
-
-// `color.w` is the splat's view depth.
-fn blendOver(before: Pixel, strength: f32, color: vec4f, entry: u32) -> Pixel {
-  var pixel = before;
-  let alpha = select(0.0, min(strength, MAX_ALPHA), strength >= MIN_ALPHA);
-  var weight = alpha * before.transmittance;
-  let remaining = before.transmittance - weight;
-  var goesOn = remaining >= MIN_TRANSMITTANCE;
-  @if(MESHES) {
-    let isNear = color.w < before.nearZ;
-    goesOn = goesOn & (color.w < before.farZ);
-    pixel.nearTransmittance -= select(0.0, weight, goesOn & isNear);
-    weight *= select(before.farShare, 1.0, isNear);
-  }
-  pixel.color += select(0.0, weight, goesOn) * color.rgb;
-  pixel.transmittance = select(-abs(before.transmittance), remaining, goesOn);
-  pixel.surfaceEntry = select(before.surfaceEntry, entry, before.transmittance > SURFACE_TRANSMITTANCE);
-  @if(COUNTS) if goesOn && alpha > 0.0 {
-    pixel.endEntry = entry + 1u;
-    pixel.blended++;
-  }
-  return pixel;
+  @else return exp2(fma(-u, u, fma(-v, v, splatU.w)));
 }
 
 fn closePixel(pixel: Pixel, position: vec2u) {
   if any(position >= blending.sizePx) {
     return;
   }
-  let transmittance = abs(pixel.transmittance);
-  var behind = transmittance * blending.background;
-  var z = FAR_AWAY;
-  @if(MESHES) {
-    let backdrop = loadBackdrop(position, blending.near);
-    behind = pixel.nearTransmittance * backdrop.nearColor + transmittance * backdrop.farColor;
-    z = backdrop.nearZ;
-  }
+  let finished = finishPixel(pixel, position, blending.background, blending.lens);
+  var z = finished.w;
   var slot = 0u;
-  if transmittance <= SURFACE_TRANSMITTANCE {
+  if abs(pixel.transmittance) <= SURFACE_TRANSMITTANCE {
     let rank = entryRanks[pixel.surfaceEntry];
     if depthFromRank[rank] < z {
       z = depthFromRank[rank];
@@ -124,8 +85,8 @@ fn closePixel(pixel: Pixel, position: vec2u) {
     }
   }
   // Left to itself, NVIDIA's conversion to bytes is not always to the nearest.
-  textureStore(colorTarget, position, vec4f(round(255.0 * (pixel.color + behind)) / 255.0, 1.0));
-  textureStore(depthTarget, position, vec4f(select(blending.near / z, 0.0, z == FAR_AWAY)));
+  textureStore(colorTarget, position, vec4f(round(255.0 * finished.rgb) / 255.0, 1.0));
+  textureStore(depthTarget, position, vec4f(storedDepthOf(blending.lens, z)));
   textureStore(slotTarget, position, vec4u(slot));
 }
 
@@ -160,7 +121,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let position = tile * TILE_PX + inTile;
   var pixels: array<Pixel, PIXELS>;
   for (var p = 0u; p < PIXELS; p++) {
-    pixels[p] = openPixel(position + offsetOf(p));
+    pixels[p] = openPixel(position + offsetOf(p), blending.sizePx, blending.lens);
   }
 
   // Each batch is fetched while the one before is blended. Reads past the list's end are made but never used.
@@ -195,10 +156,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
           let splatV = batchV[i];
           let color = batchColor[i];
           for (var p = 0u; p < PIXELS; p++) {
-            let at = vec2f(inTile + offsetOf(p));
-            let u = fma(splatU.x, at.x, fma(splatU.y, at.y, splatU.z));
-            let v = fma(splatV.x, at.y, splatV.y);
-            pixels[p] = blendOver(pixels[p], exp2(fma(-u, u, fma(-v, v, splatU.w))), color, first + i);
+            let strength = strengthAt(vec2f(inTile + offsetOf(p)), splatU, splatV);
+            pixels[p] = blendOver(pixels[p], position + offsetOf(p), strength, color, first + i);
           }
         }
       }

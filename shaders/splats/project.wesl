@@ -1,31 +1,40 @@
 // Stage 1: each stored splat becomes a footprint and a depth key, or is marked as unseen.
+import constants::MAX_SECTIONS;
+import package::frame::lens::{Lens, isInDepthRange, isOrthographic, pixelOf};
 import package::gpu::dispatch::workgroupIndex;
-import super::footprint::{Footprint, Region, TileSpan, MIN_ALPHA, TILE_PX, outlineLevel, packTiles};
+import super::flatten::{LowPass, ScreenSplat, flatten, footprintOf, pixelRangeOf};
+import super::footprint::{Footprint, Region, MIN_ALPHA};
 import super::stored::{loadCenter, loadShape, shColor};
 
 const WORKGROUP_SIZE = 128u;
 const UNSEEN = 0xffffffffu;
-// The trainers' low-pass filter, in square pixels.
-const DILATION = 0.3;
-// sqrt(log2(e) / 2): turns standard deviations into the footprint's powers of two.
-const TO_BASE_TWO = 0.8493218003;
 // Deviations are capped here, where a splat is flat across any picture, so that determinants stay finite.
 const MAX_DEVIATION_PX = 1e8;
 
 struct View {
+  // Planes in view space. A splat goes if its centre is on the positive side of one.
+  sections: array<vec4f, MAX_SECTIONS>,
   region: Region,
-  focalPx: vec2f,
+  lens: Lens,
+  // The least x/z and y/z that the Jacobian takes, then the greatest.
+  tangentLimits: vec4f,
   sizePx: vec2f,
-  near: f32,
+  // Of the depth view: the logarithm of the depth shown as white, and one over the span to black. Else zeros.
+  depthShades: vec2f,
   splatScale: f32,
+  sectionCount: u32,
+  // The centre and ring views show faint splats as clearly as the rest.
+  leastOpacity: f32,
 }
 
 // Consecutive splats of one stored page that go to one page of footprints.
 struct Run {
   viewFromStored: mat4x4f,
-  cameraPosition: vec3f,
+  // Homogeneous: an orthographic camera is infinitely far away.
+  cameraPosition: vec4f,
+  lowPass: LowPass,
   // No length grows by more than this between the two spaces.
-  stretch: f32,
+  @align(16) stretch: f32,
   count: u32,
   firstStored: u32,
   firstFootprint: u32,
@@ -40,66 +49,54 @@ struct Run {
 @group(0) @binding(2) var<storage, read_write> footprints: array<Footprint>;
 @group(0) @binding(3) var<storage, read_write> depthKeys: array<u32>;
 
+fn isCutAway(inView: vec3f) -> bool {
+  var isCut = false;
+  for (var plane = 0u; plane < view.sectionCount; plane++) {
+    isCut |= dot(view.sections[plane], vec4f(inView, 1.0)) > 0.0;
+  }
+  return isCut;
+}
+
 // Returns the depth key. Positive floats order like their bits.
 fn project(i: u32) -> u32 {
   let index = run.firstStored + i;
   let stored = loadCenter(index);
   let inView = (run.viewFromStored * vec4f(stored.position, 1.0)).xyz;
-  if !(inView.z > view.near) || stored.opacity < MIN_ALPHA {
+  if !isInDepthRange(view.lens, inView.z) || stored.opacity < MIN_ALPHA || isCutAway(inView) {
     return UNSEEN;
   }
-  let tangent = inView.xy / inView.z;
-  let centerPx = view.focalPx * tangent + 0.5 * view.sizePx;
-  let tangentLimit = 1.3 * 0.5 * view.sizePx / view.focalPx;
-  let clamped = clamp(tangent, -tangentLimit, tangentLimit);
-  let pxPerUnit = view.focalPx * (view.splatScale / inView.z);
-  let regionLow = vec2f(view.region.first * TILE_PX) + 0.5;
-  let regionHigh = min(vec2f((view.region.first + view.region.size) * TILE_PX), view.sizePx) - 0.5;
+  let centerPx = pixelOf(view.lens, inView);
+  let tangent = clamp(inView.xy / inView.z, view.tangentLimits.xy, view.tangentLimits.zw);
+  let pxPerUnit = view.lens.focalPx * (view.splatScale / select(inView.z, 1.0, isOrthographic(view.lens)));
 
   // Most splats are out of view, and a sphere around the largest axis shows that without reading their shape.
-  let boundPx = 3.34 * (pxPerUnit * sqrt(1.0 + clamped * clamped) * (run.stretch * stored.largestScale) + sqrt(DILATION));
-  if any(centerPx + boundPx < regionLow) || any(centerPx - boundPx > regionHigh) {
+  let deviationPx = pxPerUnit * sqrt(1.0 + tangent * tangent) * (run.stretch * stored.largestScale);
+  let boundPx = 3.34 * (deviationPx + sqrt(run.lowPass.dilation));
+  let pixelRange = pixelRangeOf(view.region, view.sizePx);
+  if any(centerPx + boundPx < pixelRange.xy) || any(centerPx - boundPx > pixelRange.zw) {
     return UNSEEN;
   }
 
-  // The covariance is T T' + DILATION I, where T holds the half axes as they project; `across` and `down` are its rows.
   let shape = loadShape(index, stored.largestScale);
   let rows = transpose(mat3x3f(run.viewFromStored[0].xyz, run.viewFromStored[1].xyz, run.viewFromStored[2].xyz));
   let cap = vec3f(MAX_DEVIATION_PX);
-  let across = clamp((pxPerUnit.x * (rows[0] - clamped.x * rows[2])) * shape.axes, -cap, cap);
-  let down = clamp((pxPerUnit.y * (rows[1] - clamped.y * rows[2])) * shape.axes, -cap, cap);
-  let variance = vec2f(dot(across, across), dot(down, down)) + DILATION;
-  let covariance = dot(across, down);
-  let area = cross(across, down);
-  let det = dot(area, area) + DILATION * (variance.x + variance.y - DILATION);
-
-  // The trainers' square of three deviations, in whole tiles, cut down to the box around the visible ellipse.
-  let halfGap = 0.5 * (variance.x - variance.y);
-  let largestVariance = 0.5 * (variance.x + variance.y) + sqrt(max(0.1, halfGap * halfGap + covariance * covariance));
-  let radiusPx = ceil(3.0 * sqrt(largestVariance));
-  let reachPx = sqrt(variance * outlineLevel(stored.opacity)) / TO_BASE_TWO;
-  let firstPx = max(ceil(centerPx - reachPx - 0.5) + 0.5, regionLow);
-  let lastPx = min(floor(centerPx + reachPx - 0.5) + 0.5, regionHigh);
-  let firstTile = floor(max(firstPx, centerPx - radiusPx) / f32(TILE_PX));
-  let lastTile = floor(min(lastPx, centerPx + radiusPx) / f32(TILE_PX));
-  if !(all(firstPx <= lastPx) && all(firstTile <= lastTile)) {
+  let across = clamp((pxPerUnit.x * (rows[0] - tangent.x * rows[2])) * shape.axes, -cap, cap);
+  let down = clamp((pxPerUnit.y * (rows[1] - tangent.y * rows[2])) * shape.axes, -cap, cap);
+  let splat = ScreenSplat(centerPx, across, down, max(stored.opacity, view.leastOpacity));
+  let flattened = flatten(splat, run.lowPass, view.region, view.sizePx);
+  if !flattened.isSeen {
     return UNSEEN;
   }
 
   var color = shape.baseColor;
-  if run.shDegree > 0u {
+  if view.depthShades.y != 0.0 {
+    color = vec3f(1.0 - saturate((log(inView.z) - view.depthShades.x) * view.depthShades.y));
+  } else if run.shDegree > 0u {
     let row = select(index, shape.paletteRow, run.hasPalette != 0u);
-    color += shColor(row * run.shQuadsPerRow, run.shDegree, normalize(stored.position - run.cameraPosition));
+    let direction = normalize(stored.position * run.cameraPosition.w - run.cameraPosition.xyz);
+    color += shColor(row * run.shQuadsPerRow, run.shDegree, direction);
   }
-  color = clamp(color, vec3f(0.0), vec3f(65504.0));
-
-  let vy = TO_BASE_TWO * inverseSqrt(variance.y);
-  let u = vy * inverseSqrt(det) * vec2f(variance.y, -covariance);
-  let span = TileSpan(vec2u(firstTile) - view.region.first, vec2u(lastTile) - view.region.first);
-  footprints[run.firstFootprint + i] = Footprint(
-    vec4f(centerPx, u),
-    vec4u(bitcast<u32>(vy), pack2x16float(color.rg), pack2x16float(vec2f(color.b, stored.opacity)), packTiles(span)),
-  );
+  footprints[run.firstFootprint + i] = footprintOf(flattened, color);
   return bitcast<u32>(inView.z);
 }
 

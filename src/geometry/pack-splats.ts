@@ -158,6 +158,7 @@ export async function packSplats(stream: SplatStream): Promise<Splats> {
     dropped,
     shDegree,
     hasPalette,
+    antialiased: stream.antialiased,
     pages,
     origin: origin ?? [0, 0, 0],
     bounds: box,

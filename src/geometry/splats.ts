@@ -34,6 +34,8 @@ export interface SplatStream {
   readonly shDegree: ShDegree;
   /** Rows laid out like `SplatBlock.sh`, shared by many splats. */
   readonly shPalette?: Float32Array;
+  /** The file says that they were trained with Mip-Splatting's filter. */
+  readonly antialiased?: boolean;
   readonly blocks: AsyncIterable<SplatBlock> | Iterable<SplatBlock>;
 }
 
@@ -58,6 +60,7 @@ export interface Splats {
   readonly dropped: number;
   readonly shDegree: ShDegree;
   readonly hasPalette: boolean;
+  readonly antialiased?: boolean;
   readonly pages: readonly SplatPage[];
   /** Added to the stored positions. Zero unless the scene lies far from the origin. */
   readonly origin: Vec3;

@@ -5,6 +5,8 @@ import { edit, type EditOptions } from '../scene/scene-store.ts';
 const LABELS: Readonly<Record<string, string>> = {
   splatScale: 'Change the splat scale',
   maxShDegree: 'Change the SH limit',
+  splatView: 'Change the splat view',
+  splatFilter: 'Change the splat filter',
   exposure: 'Change the exposure',
   trace: 'Change the tracing',
 } satisfies Record<keyof ViewSettings, string>;

@@ -1,9 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import { lookAt } from '../../geometry/camera.ts';
 import * as mat4 from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL } from '../../geometry/material.ts';
-import { packSplats } from '../../geometry/pack-splats.ts';
 import { psnr } from '../../geometry/psnr.ts';
 import * as quat from '../../geometry/quat.ts';
 import { randomSplats } from '../../geometry/random-splats.ts';
@@ -11,72 +7,11 @@ import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { blendShapes } from '../splats/blend.ts';
 import { drawOnCpu } from '../splats/cpu-twin.ts';
 import { DEFAULT_FRAME_SETTINGS, FrameRenderer } from './frame-renderer.ts';
-import { GpuModel } from './gpu-model.ts';
-
-const EMPTY_MODEL = {
-  primitives: [],
-  placements: [],
-  materials: [],
-  images: [],
-  splats: [],
-  upAxis: '+y',
-  warnings: [],
-};
-const CAMERA = {
-  worldFromView: lookAt([1, 0.8, -2.4], [0, 0, 0], [0, 1, 0]),
-  width: 101,
-  height: 70,
-  fx: 110,
-  fy: 120,
-  near: 0.2,
-};
-const sum = (values) => values.reduce((a, b) => a + b, 0);
+import { CAMERA, testFrames } from './test-frames.ts';
 
 describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
   const gpu = await testGpu(options);
-
-  async function splatObject(block, worldFromModel = mat4.IDENTITY, stream = {}) {
-    const shDegree = Math.round(Math.sqrt(block.sh.length / block.count / 3 + 1)) - 1;
-    const splats = await packSplats({ count: block.count, shDegree, blocks: [block], ...stream });
-    return { block, worldFromModel, model: await GpuModel.upload(gpu, { ...EMPTY_MODEL, splats: [splats] }) };
-  }
-
-  /** An unlit white sheet facing the camera at view depth z, from the picture's left edge to a pixel column. */
-  async function wall(z, untilPx) {
-    const right = ((untilPx - CAMERA.width / 2) / CAMERA.fx) * z;
-    const positions = Float32Array.of(-9, -9, z, right, -9, z, right, 9, z, -9, 9, z);
-    const primitive = {
-      kind: 'triangles',
-      positions,
-      indices: Uint32Array.of(0, 1, 2, 0, 2, 3),
-      material: 0,
-      bounds: bounds.ofPositions(positions),
-    };
-    const model = await GpuModel.upload(gpu, {
-      ...EMPTY_MODEL,
-      primitives: [primitive],
-      placements: [{ primitive: 0, modelFromPrimitive: mat4.IDENTITY }],
-      materials: [{ ...DEFAULT_MATERIAL, unlit: true, baseColor: [1, 1, 1, 1] }],
-    });
-    return { model, worldFromModel: CAMERA.worldFromView };
-  }
-
-  async function draw(objects, { camera = CAMERA, renderer = new FrameRenderer(gpu), ...settings } = {}) {
-    const frame = await renderer.drawComplete({
-      objects,
-      camera,
-      settings: { ...DEFAULT_FRAME_SETTINGS, ...settings },
-    });
-    return { renderer, report: await frame.report, pixels: await renderer.readPixels() };
-  }
-
-  async function expectTwin(objects, { camera = CAMERA, background = [0, 0, 0], ...settings } = {}) {
-    const drawn = await draw(objects, { camera, background, ...settings });
-    const twin = drawOnCpu({ objects, camera, ...settings, backdrop: () => ({ color: background, z: Infinity }) });
-    expect(sum(twin.tiles.map((tile) => tile.blended))).toBeGreaterThan(100);
-    expect(psnr(drawn.pixels, twin.pixels)).toBeGreaterThan(55);
-    return { ...drawn, twin };
-  }
+  const { splatObject, wall, draw, expectTwin } = testFrames(gpu);
 
   test.each([0, 1, 2, 3])('draws SH degree %i as the CPU twin does', async (shDegree) => {
     await expectTwin([await splatObject(randomSplats({ count: 900, seed: shDegree, shDegree }))], {

@@ -1,3 +1,4 @@
+import { viewDepthOf } from '../../geometry/camera.ts';
 import { GpuError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
@@ -6,7 +7,7 @@ import type { PassTime } from '../gpu/pass-timer.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { sortShapes } from '../primitives/sort.ts';
 import { MeshRasteriser, type MeshObject } from '../raster/mesh-rasteriser.ts';
-import { blendShapes } from '../splats/blend.ts';
+import { blendShapes, type BlendFeatures } from '../splats/blend.ts';
 import { SplatRasteriser, type DrawSplats, type SplatOptions } from '../splats/splat-rasteriser.ts';
 import { FrameTargets } from './frame-targets.ts';
 import { prepareHeatMap, type DrawHeatMap } from './heat-map.ts';
@@ -29,7 +30,7 @@ export interface FrameReport {
 export interface Frame {
   /** rgba8unorm, in display space. */
   readonly color: TextureHandle;
-  /** r32float: near / z of the nearest surface, splat or mesh, and 0 where there is none. */
+  /** r32float: `storedDepthOf` the nearest surface, splat or mesh, and 0 where there is none. */
   readonly depth: TextureHandle;
   readonly report: Promise<FrameReport>;
 }
@@ -46,11 +47,12 @@ function meshObjectsOf({ objects }: FrameRequest): MeshObject[] {
     .map(({ model, ...placing }) => ({ meshes: model.meshes, ...placing }));
 }
 
-function featuresOf(request: FrameRequest): { splats: boolean; meshes: boolean; counts: boolean } {
+function featuresOf(request: FrameRequest): BlendFeatures & { readonly splats: boolean } {
   return {
     splats: splatObjectsOf(request.objects).length > 0,
     meshes: meshObjectsOf(request).length > 0,
     counts: request.settings.tileCounts || request.settings.heatMap !== 'off',
+    rings: request.settings.splatView === 'rings',
   };
 }
 
@@ -168,7 +170,7 @@ export class FrameRenderer {
     let slot = new Uint32Array(slotBytes)[0] - 1;
     const hit =
       slot < 0 ? undefined : splatObjectsOf(request.objects).find(({ splats }) => (slot -= splats.slotCount) < 0);
-    return hit && { object: hit.object, viewDepth: request.camera.near / new Float32Array(depthBytes)[0] };
+    return hit && { object: hit.object, viewDepth: viewDepthOf(request.camera, new Float32Array(depthBytes)[0]) };
   }
 
   /**

@@ -4,6 +4,7 @@ import type { Mat4 } from '../../geometry/mat4.ts';
 import type { MaterialOverride } from '../../geometry/material-override.ts';
 import type { Surroundings } from '../../geometry/panorama.ts';
 import type { SectionPlane } from '../../geometry/section.ts';
+import type { SplatFilter, SplatViewMode } from '../../geometry/splat-display.ts';
 import type { ShDegree } from '../../geometry/splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { SplatObject } from '../splats/project.ts';
@@ -26,6 +27,8 @@ export interface FrameSettings {
   readonly exposure: number;
   readonly splatScale: number;
   readonly maxShDegree: ShDegree;
+  readonly splatView?: SplatViewMode;
+  readonly splatFilter?: SplatFilter;
   readonly lights: readonly Light[];
   /** Without it, the studio lights the meshes. */
   readonly environment?: Surroundings;

@@ -1,4 +1,4 @@
-import type { Camera } from '../../geometry/camera.ts';
+import { lensOf, type Camera } from '../../geometry/camera.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
@@ -34,12 +34,15 @@ export function blendShapes(gpu: Gpu): Tunable<BlendShape> {
 export interface BlendFeatures {
   readonly meshes: boolean;
   readonly counts: boolean;
+  /** The backdrop has layers of transparent mesh. */
+  readonly layers?: boolean;
+  readonly rings?: boolean;
 }
 
 export interface BlendTargets {
   /** rgba8unorm, in display space. */
   readonly color: TextureHandle;
-  /** r32float: near / z of the nearest surface, splat or mesh, and 0 where there is none. */
+  /** r32float: the stored depth of the nearest surface, splat or mesh, and 0 where there is none. */
   readonly depth: TextureHandle;
   /** r32uint: one more than the slot of the splat that is that surface, or 0. */
   readonly slots: TextureHandle;
@@ -51,7 +54,7 @@ export interface BlendArguments {
   readonly camera: Camera;
   readonly background: Vec3;
   /** The meshes' multisampled picture, which then takes the background's place. */
-  readonly backdrop?: { readonly color: TextureHandle; readonly depth: TextureHandle };
+  readonly backdrop?: { readonly color: TextureHandle; readonly depth: TextureHandle; readonly layers?: TextureHandle };
   readonly targets: BlendTargets;
 }
 
@@ -61,12 +64,12 @@ export type BlendStage = (recorder: Recorder, lists: BlendLists, region: Region,
 
 export async function prepareBlend(
   gpu: Gpu,
-  features: BlendFeatures,
+  { meshes, counts, layers = false, rings = false }: BlendFeatures,
   { pixels, cellPx, splatsPerStep }: BlendShape,
 ): Promise<BlendStage> {
   const kernel = await gpu.kernels.compute({
     name: 'splats/blend',
-    conditions: { MESHES: features.meshes, COUNTS: features.counts },
+    conditions: { MESHES: meshes, COUNTS: counts, LAYERS: layers, RINGS: rings },
     constants: {
       PIXELS_X: `${pixels[0]}u`,
       PIXELS_Y: `${pixels[1]}u`,
@@ -82,7 +85,7 @@ export async function prepareBlend(
         region,
         sizePx: [camera.width, camera.height],
         background,
-        near: camera.near,
+        lens: lensOf(camera),
         isOrdered: lists.tileOrder !== undefined,
       },
       tileOrder: lists.tileOrder ?? lists.listStarts,
@@ -92,6 +95,7 @@ export async function prepareBlend(
       slotTarget: targets.slots,
       meshColor: backdrop?.color,
       meshDepth: backdrop?.depth,
+      meshLayers: backdrop?.layers,
     };
     recorder.dispatch(kernel, bindings, region.size);
   };

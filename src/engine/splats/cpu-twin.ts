@@ -1,6 +1,8 @@
 /** The trainers' picture, written out plainly in doubles from unpacked splats. The kernels are tested against it. */
 import type { Camera } from '../../geometry/camera.ts';
 import * as mat4 from '../../geometry/mat4.ts';
+import type { SectionPlane } from '../../geometry/section.ts';
+import type { LowPass } from '../../geometry/splat-display.ts';
 import { SH_DC, type ShDegree, type SplatBlock } from '../../geometry/splats.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { TILE_PX, tileGrid } from './tiles.ts';
@@ -10,6 +12,12 @@ export interface TwinScene {
   readonly camera: Camera;
   readonly splatScale?: number;
   readonly maxShDegree?: ShDegree;
+  readonly lowPass?: LowPass;
+  readonly sections?: readonly SectionPlane[];
+  /** In place of a splat's colour, from its view depth. */
+  readonly shade?: (z: number) => vec3.Vec3;
+  /** The transparent surfaces at a pixel, front to back, with premultiplied colours. */
+  readonly layers?: (x: number, y: number) => { color: vec3.Vec3; alpha: number; z: number }[];
   /** The colour behind the splats at a pixel, and the view depth from which it hides them. */
   readonly backdrop?: (x: number, y: number) => { color: vec3.Vec3; z: number };
 }
@@ -64,37 +72,46 @@ function colorOf(block: SplatBlock, index: number, direction: vec3.Vec3, maxShDe
   return [Math.max(0, r + 0.5), Math.max(0, g + 0.5), Math.max(0, b + 0.5)];
 }
 
-function projectObject({ objects, camera, splatScale = 1, maxShDegree = 3 }: TwinScene, object: number): Projected[] {
+function projectObject(scene: TwinScene, object: number): Projected[] {
+  const { objects, camera, splatScale = 1, maxShDegree = 3, sections = [] } = scene;
+  const { dilation, keepsMass } = scene.lowPass ?? { dilation: 0.3, keepsMass: false };
   const { block, worldFromModel } = objects[object];
-  const { fx, fy, width, height } = camera;
+  const { fx, fy, width, height, cx = width / 2, cy = height / 2, orthographic } = camera;
   const viewFromModel = mat4.multiply(mat4.invert(camera.worldFromView), worldFromModel);
   const eye = mat4.column(mat4.invert(viewFromModel), 3);
-  const limited = (value: number, limit: number): number => Math.max(-limit, Math.min(limit, value));
+  const forward = mat4.column(mat4.invert(viewFromModel), 2);
+  const limited = (px: number, side: number): number => Math.max(-0.15 * side, Math.min(1.15 * side, px));
   const projected: Projected[] = [];
   for (let i = 0; i < block.count; i++) {
     const position = vec3.at(block.positions, i);
     const [x, y, z] = mat4.transformPoint(viewFromModel, position);
-    if (!(z > camera.near)) continue;
+    if (!(z > camera.near && z < (orthographic?.far ?? Infinity))) continue;
+    const inWorld = mat4.transformPoint(worldFromModel, position);
+    if (sections.some(({ point, normal }) => vec3.dot(vec3.subtract(inWorld, point), normal) > 0)) continue;
+    const divisor = orthographic ? 1 : z;
+    const center = [(fx * x) / divisor + cx, (fy * y) / divisor + cy] as const;
     const q = Array.from(block.rotations.subarray(4 * i, 4 * i + 4));
     const [qw, qx, qy, qz] = q.map((value) => value / Math.hypot(...q));
     const [sx, sy, sz] = vec3.at(block.logScales, i).map((value) => splatScale * Math.exp(value));
     const viewFromSplat = mat4.multiply(viewFromModel, mat4.compose(position, [qx, qy, qz, qw], [sx, sy, sz]));
-    const jacobianX: vec3.Vec3 = [fx / z, 0, (-fx * limited(x / z, (0.65 * width) / fx)) / z];
-    const jacobianY: vec3.Vec3 = [0, fy / z, (-fy * limited(y / z, (0.65 * height) / fy)) / z];
-    let [a, b, c] = [0.3, 0, 0.3];
+    const jacobianX: vec3.Vec3 = [fx / divisor, 0, orthographic ? 0 : (cx - limited(center[0], width)) / z];
+    const jacobianY: vec3.Vec3 = [0, fy / divisor, orthographic ? 0 : (cy - limited(center[1], height)) / z];
+    let [a, b, c] = [dilation, 0, dilation];
     for (const axis of [0, 1, 2].map((index) => mat4.column(viewFromSplat, index))) {
       const [u, v] = [vec3.dot(jacobianX, axis), vec3.dot(jacobianY, axis)];
       [a, b, c] = [a + u * u, b + u * v, c + v * v];
     }
     const [det, middle] = [a * c - b * b, (a + c) / 2];
+    const undilated = Math.max(0, (a - dilation) * (c - dilation) - b * b);
+    const direction = vec3.normalize(orthographic ? forward : vec3.subtract(position, eye));
     projected.push({
       object,
       z,
-      center: [(fx * x) / z + width / 2, (fy * y) / z + height / 2],
+      center,
       conic: [c / det, -b / det, a / det],
       radius: Math.ceil(3 * Math.sqrt(middle + Math.sqrt(Math.max(0.1, middle * middle - det)))),
-      opacity: block.opacities[i],
-      color: colorOf(block, i, vec3.normalize(vec3.subtract(position, eye)), maxShDegree),
+      opacity: block.opacities[i] * (keepsMass ? Math.sqrt(undilated / det) : 1),
+      color: scene.shade?.(z) ?? colorOf(block, i, direction, maxShDegree),
     });
   }
   return projected;
@@ -123,20 +140,29 @@ export function drawOnCpu(scene: TwinScene): TwinPicture {
       for (let x = corner[0]; x < Math.min(width, corner[0] + TILE_PX); x++) {
         const behind = scene.backdrop?.(x, y) ?? { color: [0, 0, 0], z: Infinity };
         let color: vec3.Vec3 = [0, 0, 0];
-        let [transmittance, stopped] = [1, false];
+        let [transmittance, clearness, stopped] = [1, 1, false];
+        const layers = scene.layers?.(x, y) ?? [];
+        const passLayers = (z: number): void => {
+          for (; layers.length > 0 && layers[0].z < z; layers.shift()) {
+            color = vec3.add(color, vec3.scale(layers[0].color, transmittance * clearness));
+            clearness *= 1 - layers[0].alpha;
+          }
+        };
         for (const splat of list) {
           const alpha = alphaAt(splat, x, y);
           if (alpha === 0) continue;
           reaching.add(splat);
           stopped ||= splat.z >= behind.z || transmittance * (1 - alpha) < 0.0001;
           if (stopped) continue;
-          color = vec3.add(color, vec3.scale(splat.color, alpha * transmittance));
+          passLayers(splat.z);
+          color = vec3.add(color, vec3.scale(splat.color, alpha * transmittance * clearness));
           transmittance *= 1 - alpha;
           if (transmittance <= 0.5) picture.surfaces[y * width + x] ??= splat;
           blended++;
         }
+        passLayers(Infinity);
         picture.pixels.set(
-          [...vec3.scale(vec3.add(color, vec3.scale(behind.color, transmittance)), 255), 255],
+          [...vec3.scale(vec3.add(color, vec3.scale(behind.color, transmittance * clearness)), 255), 255],
           4 * (y * width + x),
         );
       }

@@ -1,3 +1,4 @@
+import type { Bounds } from '../../geometry/bounds.ts';
 import type { ShDegree, Splats } from '../../geometry/splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -16,13 +17,17 @@ export class GpuSplats {
   readonly pages: readonly GpuSplatPage[];
   readonly shDegree: ShDegree;
   readonly hasPalette: boolean;
+  readonly antialiased: boolean;
   readonly origin: Vec3;
+  readonly coreBounds: Bounds;
   readonly #buffers = new HandleGroup();
 
   constructor(gpu: Gpu, splats: Splats) {
     this.shDegree = splats.shDegree;
     this.hasPalette = splats.hasPalette;
+    this.antialiased = splats.antialiased ?? false;
     this.origin = splats.origin;
+    this.coreBounds = splats.coreBounds;
     const upload = (label: string, data: ArrayBufferView<ArrayBuffer>): BufferHandle =>
       this.#buffers.add(gpu.memory.upload({ label, owner: 'splats' }, data));
     try {

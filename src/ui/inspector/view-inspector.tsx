@@ -1,4 +1,5 @@
 import { useEffect, type ReactNode } from 'react';
+import type { SplatFilter, SplatViewMode } from '../../geometry/splat-display.ts';
 import type { ViewSettings } from '../../scene/document.ts';
 import { sessionStore, type BvhLines, type HeatMap, type Overlays } from '../../scene/session-store.ts';
 import { moveCamera } from '../../viewport/move-camera.ts';
@@ -12,6 +13,18 @@ import { Segmented } from '../widgets/segmented.tsx';
 import { inGesture } from './in-gesture.ts';
 
 const SH_DEGREES = ['0', '1', '2', '3'].map((value) => ({ value, text: value, name: `Degree ${value}` }));
+const SPLAT_VIEWS: readonly { value: SplatViewMode; text: string }[] = [
+  { value: 'color', text: 'Colour' },
+  { value: 'centers', text: 'Centres' },
+  { value: 'rings', text: 'Rings' },
+  { value: 'depth', text: 'Depth' },
+];
+const SPLAT_FILTERS: readonly { value: SplatFilter; text: string }[] = [
+  { value: 'auto', text: 'As the file says' },
+  { value: 'classic', text: 'Classic' },
+  { value: 'antialiased', text: 'Anti-aliased' },
+  { value: 'mip', text: 'Mip-Splatting' },
+];
 const HEAT_MAPS: readonly { value: HeatMap; text: string }[] = [
   { value: 'off', text: 'Off' },
   { value: 'listed', text: 'Splats listed' },
@@ -61,6 +74,21 @@ function SplatSection(): ReactNode {
     step: 0.01,
     onChange: inGesture('splat scale', (splatScale, options) => setView({ splatScale }, options)),
   };
+  const shown: Field = {
+    kind: 'choice',
+    label: 'Show as',
+    value: view.splatView ?? 'color',
+    options: SPLAT_VIEWS,
+    onChange: (value) => setView({ splatView: value as SplatViewMode }),
+  };
+  const filter: Field = {
+    kind: 'choice',
+    label: 'Filter',
+    value: view.splatFilter ?? 'auto',
+    options: SPLAT_FILTERS,
+    disabled: view.splatView === 'centers' || view.splatView === 'rings',
+    onChange: (value) => setView({ splatFilter: value as SplatFilter }),
+  };
   const heat: Field = {
     kind: 'choice',
     label: 'Tile heat map',
@@ -70,7 +98,7 @@ function SplatSection(): ReactNode {
   };
   return (
     <Section title="Splats">
-      <Fields fields={[scale]} />
+      <Fields fields={[shown, filter, { ...scale, disabled: view.splatView === 'centers' }]} />
       <Row label="SH degree">
         <Segmented
           label="SH degree"
