@@ -39,7 +39,7 @@ const WRONG_USAGE = {
   'render a -o a.png --mode fast': '--mode must be raster or trace',
   'render a -o a.png --mode trace': 'not available',
   'render a -o a.png --samples 4': 'not available',
-  'render a -o a.png --time 1': 'not available',
+  'render a -o a.png --time soon': '--time must be a number from 0',
   'render a -o a.png --part 1/2': 'not available',
   'render a -o a.png --costs a.npy': 'not available',
   'serve here': 'unexpected argument',

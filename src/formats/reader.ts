@@ -10,7 +10,7 @@ export interface ReadContext {
   warn(message: string): void;
 }
 
-export type Meshes = Pick<Model, 'primitives' | 'placements' | 'materials' | 'images'>;
+export type Meshes = Pick<Model, 'primitives' | 'placements' | 'materials' | 'images' | 'rig'>;
 
 /** What a reader finds. Splats are only decoded as their blocks are asked for. */
 export interface Contents {

@@ -1,5 +1,6 @@
 import { TEXTURE_SLOTS, type Material } from './material.ts';
 import type { Model } from './model.ts';
+import { joinRigs } from './rig.ts';
 
 function shiftImages(material: Material, offset: number): Material {
   const shifted = { ...material };
@@ -12,10 +13,13 @@ function shiftImages(material: Material, offset: number): Material {
 
 /** One model of several, each in its own coordinates. The first one's up axis and unit stand for all. */
 export function joinModels(models: readonly Model[]): Model {
-  const counts = { primitives: 0, materials: 0, images: 0 };
+  const counts = { primitives: 0, placements: 0, materials: 0, images: 0 };
+  const rigs: Parameters<typeof joinRigs>[0][number][] = [];
   const shifted = models.map((model): Model => {
     const first = { ...counts };
     counts.primitives += model.primitives.length;
+    counts.placements += model.placements.length;
+    rigs.push({ ...first, rig: model.rig });
     counts.materials += model.materials.length;
     counts.images += model.images.length;
     return {
@@ -32,6 +36,7 @@ export function joinModels(models: readonly Model[]): Model {
     images: shifted.flatMap((model) => model.images),
     splats: shifted.flatMap((model) => model.splats),
     lights: models.flatMap((model) => model.lights ?? []),
+    rig: joinRigs(rigs),
     upAxis: models[0].upAxis,
     millimetresPerUnit: models[0].millimetresPerUnit,
     warnings: shifted.flatMap((model) => model.warnings),

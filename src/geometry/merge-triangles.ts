@@ -35,7 +35,7 @@ export function bareTriangles(model: Model): Model {
     material,
     bounds: box,
   }));
-  return { ...model, primitives, materials: [], images: [], splats: [] };
+  return { ...model, primitives, materials: [], images: [], splats: [], rig: undefined };
 }
 
 /** All placed triangles as one new mesh in model space, less `origin`, which is zero unless they lie far out. */

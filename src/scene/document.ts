@@ -9,6 +9,7 @@ import { nodeSchema, type recipeSchema } from './schema/node.ts';
 import { groupSchema, savedViewSchema } from './schema/organisation.ts';
 import { poseSchema } from './schema/pose.ts';
 import { unitSchema } from './schema/unit.ts';
+import { timelineSchema } from './schema/timeline.ts';
 import { id, LIMITS, listOf } from './schema/values.ts';
 import { viewSchema } from './schema/view.ts';
 
@@ -35,6 +36,7 @@ export const documentSchema = z
     assets: z.record(id, manifestSchema),
     ...sceneFields,
     camera: poseSchema,
+    timeline: timelineSchema.optional(),
   })
   .refine(({ nodes }) => new Set(nodes.map((node) => node.id)).size === nodes.length, 'two nodes have the same id')
   .refine(({ nodes, assets }) => nodes.every((node) => Object.hasOwn(assets, node.asset)), 'a node has no asset')
@@ -60,7 +62,7 @@ export type SceneDocument = z.infer<typeof documentSchema>;
  * The part of the document that edits change and undo restores. Nodes name assets by an id given at import, not by
  * hash, so a file can be drawn while it is still being hashed; the manifests join when the document is written out.
  */
-export type Scene = Omit<SceneDocument, 'version' | 'assets' | 'camera'>;
+export type Scene = Omit<SceneDocument, 'version' | 'assets' | 'camera' | 'timeline'>;
 
 export const EMPTY_SCENE: Scene = z
   .object(sceneFields)

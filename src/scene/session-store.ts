@@ -4,6 +4,7 @@ import type { Light } from '../geometry/light.ts';
 import type { UpAxis } from '../geometry/model.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
 import { DEFAULT_POSE, type AssetId, type CameraPose, type NodeId } from './document.ts';
+import type { Timeline } from './schema/timeline.ts';
 
 export type Tool = 'select' | 'move' | 'rotate' | 'scale';
 export type HeatMap = 'off' | 'listed' | 'visited' | 'blended';
@@ -70,6 +71,8 @@ export interface AssetInfo {
   readonly textures: readonly string[];
   /** The file's own, in model space. */
   readonly lights?: readonly Light[];
+  /** If it has animation. */
+  readonly clips?: readonly { readonly name: string; readonly seconds: number }[];
   /** In model space, without stray splats. */
   readonly bounds: Bounds;
   /** The format's usual one. */
@@ -98,7 +101,7 @@ export type GpuStatus =
       readonly message: string;
     };
 
-/** All that the page shows besides the scene. None of it is undone, and only the camera is saved. */
+/** All that the page shows besides the scene. None of it is undone, and only the camera and the timeline are saved. */
 export interface SessionState {
   readonly gpu: GpuStatus;
   /** The selected rows of the Scene list, of any kind. `select` sets this and `selection` together. */
@@ -107,6 +110,8 @@ export interface SessionState {
   readonly selection: readonly NodeId[];
   readonly tool: Tool;
   readonly camera: CameraPose;
+  readonly timeline?: Timeline;
+  readonly playing?: boolean;
   /** The theme's, in display space, from 0 to 1. */
   readonly background: Vec3;
   readonly overlays: Overlays;

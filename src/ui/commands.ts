@@ -3,6 +3,7 @@ import { sessionStore, type Tool } from '../scene/session-store.ts';
 import { deleteNodes } from '../workbench/edit-node.ts';
 import { frameNodes } from '../workbench/framing.ts';
 import { select } from '../workbench/select.ts';
+import { setTime, stepFrames, togglePlaying } from '../workbench/timeline.ts';
 import { chooseFiles } from './files/file-input.tsx';
 import { TOOL_NAMES, TOOLS } from './stage/tools.tsx';
 
@@ -32,6 +33,10 @@ export const COMMANDS = {
   ...toolCommands,
   frame: { label: 'Frame', shortcuts: ['F'], run: () => frameNodes(selection()) },
   frameAll: { label: 'Frame everything', shortcuts: ['Shift+F'], run: () => frameNodes() },
+  play: { label: 'Play or pause', shortcuts: ['Space'], run: togglePlaying },
+  rest: { label: 'Stop, in the rest pose', shortcuts: ['Shift+Space'], run: () => setTime() },
+  previousFrame: { label: 'Previous frame', shortcuts: [','], repeats: true, run: () => stepFrames(-1) },
+  nextFrame: { label: 'Next frame', shortcuts: ['.'], repeats: true, run: () => stepFrames(1) },
   deselect: { label: 'Deselect', shortcuts: ['Escape'], run: () => select([]) },
   delete: { label: 'Delete', shortcuts: ['Delete', 'Backspace'], run: () => deleteNodes(selection()) },
 } satisfies Record<string, Command>;

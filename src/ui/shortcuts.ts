@@ -3,16 +3,22 @@ import { COMMANDS, type Command } from './commands.ts';
 /** A switch is an input that takes no text. */
 const OWNS_ALL_KEYS = 'input:not([type=checkbox], [readonly]), textarea';
 const OWNS_PLAIN_KEYS = `${OWNS_ALL_KEYS}, select, [role=dialog], [role=menu]`;
+const OWNS_SPACE = 'button, input, summary, [role=switch], [role=checkbox], [role=radio], [role=tab]';
 
 function shortcutOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   // On a layout without Latin letters, the key's place stands for its letter.
-  const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : /^\p{L}$/u.test(key) ? code.replace('Key', '') : key;
+  const letter = /^[a-z]$/i.test(key)
+    ? key.toUpperCase()
+    : /^\p{L}$/u.test(key)
+      ? code.replace('Key', '')
+      : key.replace(' ', 'Space');
   return [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shiftKey && 'Shift', letter].filter(Boolean).join('+');
 }
 
 export function runShortcut(event: KeyboardEvent): void {
   const owners = event.ctrlKey || event.metaKey ? OWNS_ALL_KEYS : OWNS_PLAIN_KEYS;
   if (event.defaultPrevented || (event.target instanceof Element && event.target.closest(owners))) return;
+  if (event.key === ' ' && event.target instanceof Element && event.target.closest(OWNS_SPACE)) return;
   const pressed = shortcutOf(event);
   const command = Object.values<Command>(COMMANDS).find(({ shortcuts }) => shortcuts.includes(pressed));
   if (!command) return;

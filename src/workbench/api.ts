@@ -1,3 +1,4 @@
+import { animationApi } from './api/animation.ts';
 import { documentsApi } from './api/documents.ts';
 import { editingApi } from './api/editing.ts';
 import { filesApi } from './api/files.ts';
@@ -9,6 +10,7 @@ import { viewingApi } from './api/viewing.ts';
 
 /** The scripting API, described in docs/scripting.md. What it returns are copies, and what it refuses, it throws. */
 export const tessera = {
+  ...animationApi,
   ...documentsApi,
   ...editingApi,
   ...filesApi,

@@ -88,6 +88,7 @@ function describe(model: Model, fileBytes: number, uploadWarnings: readonly stri
     points: count('points'),
     textures: textureNames(model),
     lights: model.lights,
+    clips: model.rig?.clips.map(({ name, seconds }) => ({ name, seconds })),
     bounds: framingBounds(model),
     upAxis: model.upAxis,
     fileBytes,

@@ -80,7 +80,7 @@ class Autosave {
       else this.#motion.request();
     });
     sessionStore.subscribe((now, before) => {
-      if (now.camera !== before.camera) this.#motion.request();
+      if (now.camera !== before.camera || now.timeline !== before.timeline) this.#motion.request();
     });
     document.addEventListener('visibilitychange', () => document.hidden && this.#writer.request());
     onLeavingScene(() => this.#leave());

@@ -33,9 +33,16 @@ export async function currentDocument(): Promise<SceneDocument> {
   const scene = currentScene();
   // Controls set the camera unchecked, and a pose out of range must not make the whole document unreadable.
   const camera = poseSchema.safeParse(sessionStore.getState().camera).data ?? DEFAULT_POSE;
+  const { timeline } = sessionStore.getState();
   const ids = [...assetIdsIn(scene)];
   const assets = await Promise.all(ids.map(async (id) => [id, await assetManifest(id)] as const));
-  return { version: DOCUMENT_VERSION, assets: Object.fromEntries(assets), ...scene, camera };
+  return {
+    version: DOCUMENT_VERSION,
+    assets: Object.fromEntries(assets),
+    ...scene,
+    camera,
+    ...(timeline && { timeline }),
+  };
 }
 
 /** Resolves when no document is on its way in. */
@@ -77,12 +84,12 @@ export function loadDocument(label: string, json: unknown, resolver: Resolver): 
       ids.set(id, given);
       if (loaded) adopt(given, loaded);
     }
-    const { version: _version, assets: _assets, camera, ...rest } = document;
+    const { version: _version, assets: _assets, camera, timeline, ...rest } = document;
     const opened = withAssetIds(rest, ids);
     const { scene, past, future } = sceneStore.getState();
     if (scene.nodes.length + past.length + future.length === 0) resetScene(opened);
     else edit('Open a scene', () => opened);
-    sessionStore.setState({ camera, chosen: [], selection: [], offers: [] });
+    sessionStore.setState({ camera, timeline, playing: false, chosen: [], selection: [], offers: [] });
   });
 }
 

@@ -1,5 +1,6 @@
 import { createStore } from 'zustand/vanilla';
 import { SceneBvh } from '../engine/bvh/scene-bvh.ts';
+import type { Shutter } from '../engine/deform/animator.ts';
 import { FrameRenderer, type FrameObject } from '../engine/frame/frame-renderer.ts';
 import type { GpuModel } from '../engine/frame/gpu-model.ts';
 import { requestDevice, type DeviceOptions } from '../engine/gpu/device.ts';
@@ -11,6 +12,7 @@ import { showAlert } from '../scene/notices.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { delay, trackWork } from './idle.ts';
+import { scenePoser } from './poses.ts';
 
 export interface NodeObject extends FrameObject {
   readonly node: NodeId;
@@ -49,13 +51,14 @@ export class Engine {
     return this.edited.has(id) ? this.edited.get(id) : this.models.get(asset);
   }
 
-  /** The visible nodes whose assets are on the GPU. */
-  objects(scene: Scene): NodeObject[] {
+  /** The visible nodes whose assets are on the GPU, posed for the timeline, and with a shutter also around that moment. */
+  objects(scene: Scene, shutter?: Shutter): NodeObject[] {
+    const posed = scenePoser(scene, shutter);
     return scene.nodes.flatMap((node) => {
       const model = this.modelOf(node);
       if (!model || !node.visible) return [];
       const { wireframe, material } = node;
-      return { node: node.id, model, worldFromModel: worldFromModel(node), wireframe, material };
+      return { node: node.id, model: posed(node, model), worldFromModel: worldFromModel(node), wireframe, material };
     });
   }
 

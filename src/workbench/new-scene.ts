@@ -14,7 +14,7 @@ export function newScene(): Promise<void> {
     address.hash = '';
     history.replaceState(history.state, '', address);
     edit('New scene', () => EMPTY_SCENE);
-    sessionStore.setState({ camera: DEFAULT_POSE });
+    sessionStore.setState({ camera: DEFAULT_POSE, timeline: undefined, playing: false });
   };
   return trackWork(whileOpening(start));
 }

@@ -1,12 +1,19 @@
 import * as bounds from '../geometry/bounds.ts';
+import { momentOf } from '../scene/clips.ts';
 import type { SceneNode } from '../scene/document.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
+import { engineStore } from './engine.ts';
 
 export const nodeInfo = (node: SceneNode): AssetInfo | undefined => sessionStore.getState().assets[node.asset];
 
-export const modelBounds = (node: SceneNode): bounds.Bounds => nodeInfo(node)?.bounds ?? bounds.EMPTY;
+/** Away from the rest pose, it holds the whole of the node's clip, so that nothing fitted to it shakes as that plays. */
+export function modelBounds(node: SceneNode): bounds.Bounds {
+  const moment = momentOf(node, sessionStore.getState(), 0);
+  const swept = moment && engineStore.getState().engine?.models.get(node.asset)?.animator?.sweptBounds(moment.clip);
+  return swept ?? nodeInfo(node)?.bounds ?? bounds.EMPTY;
+}
 
 /** In world space, without stray splats. */
 export const nodeBounds = (node: SceneNode): bounds.Bounds => bounds.transform(modelBounds(node), worldFromModel(node));

@@ -28,6 +28,10 @@ function followScene(): void {
 
 function followSession(now: SessionState, before: SessionState): void {
   if (now.camera !== before.camera || now.background !== before.background || now.heatMap !== before.heatMap) redraw();
+  if (now.timeline !== before.timeline) {
+    redraw();
+    bvhFollower.request();
+  }
   const showsOtherBoxes = now.bvhLevel !== undefined && now.selection !== before.selection;
   if (now.bvhLevel !== before.bvhLevel || showsOtherBoxes) bvhFollower.request();
 }

@@ -1,4 +1,5 @@
 import { writeNpy } from '../../formats/npy/npy.ts';
+import { MAX_TIMELINE_SECONDS } from '../../geometry/rig.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
@@ -22,13 +23,13 @@ export const command = defineCommand({
     'tile-counts': { value: 'OUT.npy', help: 'Also write the splats listed, visited and blended in each tile' },
     mode: { value: 'MODE', help: 'raster (the default); trace is not available in this version' },
     samples: { value: 'N', help: UNAVAILABLE },
-    time: { value: 'SECONDS', help: UNAVAILABLE },
+    time: { value: 'SECONDS', help: 'Pose animated models at this time; by default they are at rest' },
     part: { value: 'I/N', help: UNAVAILABLE },
     costs: { value: 'COUNTS.npy', help: UNAVAILABLE },
   },
 
   async run(args) {
-    for (const name of ['samples', 'time', 'part', 'costs'] as const) {
+    for (const name of ['samples', 'part', 'costs'] as const) {
       if (args.has(name)) throw new UsageError(`--${name} is not available in this version`);
     }
     if (args.choice('mode', ['raster', 'trace']) === 'trace') {
@@ -39,10 +40,12 @@ export const command = defineCommand({
     if (countsPath !== undefined) await checkOutput(countsPath, ['npy']);
 
     const { camera, width, height, background } = await readView(args);
+    const seconds = args.number('time', { min: 0, max: MAX_TIMELINE_SECONDS });
     const inputs = await findInputs(args.files);
 
     const { pixels, counts } = await withSession(args.files, async (session) => {
       await openInPage(session.page, inputs);
+      await session.page.evaluate((time) => window.tessera.setTime(time), seconds);
       const inboxes = { pixels: session.inbox(), counts: session.inbox() };
       await session.page.evaluate(
         async ({ options, pixelsUrl, countsUrl }) => {

@@ -1,4 +1,5 @@
 import type { Model } from '../../geometry/model.ts';
+import type { Animator, Moment } from '../deform/animator.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { GpuMeshes } from '../raster/gpu-meshes.ts';
@@ -8,11 +9,15 @@ import { GpuSplats } from '../splats/gpu-splats.ts';
 export class GpuModel {
   readonly meshes: GpuMeshes;
   readonly splats: readonly GpuSplats[];
+  /** If the model has animation. */
+  readonly animator: Animator | undefined;
   readonly #parts: HandleGroup;
+  #posed: GpuModel | undefined;
 
-  private constructor(meshes: GpuMeshes, splats: readonly GpuSplats[], parts: HandleGroup) {
+  private constructor(meshes: GpuMeshes, splats: readonly GpuSplats[], parts: HandleGroup, animator?: Animator) {
     this.meshes = meshes;
     this.splats = splats;
+    this.animator = animator;
     this.#parts = parts;
   }
 
@@ -22,8 +27,11 @@ export class GpuModel {
     try {
       const splats = model.splats.map((set) => parts.add(new GpuSplats(gpu, set)));
       const meshes = parts.add(await GpuMeshes.upload(gpu, model));
+      const animator =
+        model.rig &&
+        parts.add(await (await import('../deform/animator.ts')).Animator.upload(gpu, model, model.rig, meshes));
       await gpu.memory.settled();
-      return new GpuModel(meshes, splats, parts);
+      return new GpuModel(meshes, splats, parts, animator);
     } catch (error) {
       parts.release();
       throw error;
@@ -32,7 +40,14 @@ export class GpuModel {
 
   /** The same meshes with edited splats. The result owns nothing. */
   withSplats(splats: readonly GpuSplats[]): GpuModel {
-    return new GpuModel(this.meshes, splats, new HandleGroup());
+    return new GpuModel(this.meshes, splats, new HandleGroup(), this.animator);
+  }
+
+  /** The same splats, with the meshes as `Animator.pose` gives them. The result owns nothing. */
+  posed(moment: Moment, stand?: number): GpuModel {
+    const meshes = this.animator?.pose(moment, stand) ?? this.meshes;
+    if (this.#posed?.meshes !== meshes) this.#posed = new GpuModel(meshes, this.splats, new HandleGroup());
+    return this.#posed;
   }
 
   release(): void {

@@ -5,7 +5,7 @@ import type { Mat4 } from '../../geometry/mat4.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Batch, GpuMeshes } from './gpu-meshes.ts';
-import type { Passes, Variant } from './pipelines.ts';
+import { passesFor, type Passes, type Variant } from './pipelines.ts';
 
 export interface MeshObject {
   readonly meshes: GpuMeshes;
@@ -34,8 +34,8 @@ const MATRIX_FLOATS = 12;
 /** Points and lines reach a few pixels beyond their bounds. */
 const CULL_MARGIN_PX = 8;
 
-/** Which of a batch's two sets of passes an object uses. */
-export const passIndex = ({ worldFromModel }: MeshObject): 0 | 1 => (mat4.determinant(worldFromModel) < 0 ? 1 : 0);
+export const passesOf = ({ worldFromModel }: MeshObject, { geometry, material, mirrored }: Batch): Passes =>
+  passesFor(geometry.kind, material, mirrored !== mat4.determinant(worldFromModel) < 0);
 
 /** Culls placements against the view, and orders what is left: solid by pipeline, blended from far to near, wireframes. */
 export function buildDrawList(objects: readonly MeshObject[], camera: Camera): DrawList {
@@ -51,10 +51,9 @@ export function buildDrawList(objects: readonly MeshObject[], camera: Camera): D
 
   for (const object of objects) {
     const eyeFromModel = mat4.multiply(eyeFromWorld, object.worldFromModel);
-    const index = passIndex(object);
     const { columnsPx } = object;
     for (const batch of object.meshes.batches) {
-      const passes = batch.passes[index];
+      const passes = passesOf(object, batch);
       const firstInstance = instance;
       for (const modelFromPrimitive of batch.modelFromPrimitives) {
         multiplyIntoRows(rows, eyeFromModel, modelFromPrimitive);

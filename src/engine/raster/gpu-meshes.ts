@@ -13,7 +13,6 @@ import type { GeometryBuffers } from './geometry-buffers.ts';
 import { uploadMaterials, type GpuMaterial } from './gpu-materials.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { LastingBindings } from './lasting-bindings.ts';
-import { passesFor, type Passes } from './pipelines.ts';
 import { pointRadius } from './point-radius.ts';
 import { splitPrimitive } from './split-primitive.ts';
 import { uploadUniformTable } from './uniform-table.ts';
@@ -26,33 +25,52 @@ export interface PlacedGeometry {
   readonly motion?: readonly Mat4[];
 }
 
-/** The placements of one part (a primitive, or a piece of a large one) that one instanced draw can show. */
-export interface Batch {
+/** A primitive, or a piece of a large one, wherever it is placed. */
+export interface Part {
+  /** Index into the model's primitives. */
+  readonly primitive: number;
+  /** What was uploaded. */
+  readonly shape: Primitive;
   readonly geometry: GeometryBuffers;
   readonly vertices: LastingBindings;
   readonly material: GpuMaterial;
+  /** Indices into the model's placements. The two lists below run beside it. */
+  readonly placements: readonly number[];
   readonly modelFromPrimitives: readonly Mat4[];
-  /** For an object whose own transform does not mirror, and for one whose transform does. */
-  readonly passes: readonly [Passes, Passes];
+  readonly motions?: readonly PlacedGeometry['motion'][];
+}
+
+/** The placements of one part that one instanced draw can show: all of them mirror, or none does. */
+export interface Batch extends Pick<Part, 'shape' | 'geometry' | 'vertices' | 'material' | 'modelFromPrimitives'> {
+  readonly mirrored: boolean;
 }
 
 const VERTEX_GROUP = 1;
 
 /** A model's triangles, lines and points on the GPU, with their materials. */
 export class GpuMeshes {
+  readonly parts: readonly Part[];
+  /** In the same order in every pose. */
   readonly placed: readonly PlacedGeometry[];
-  /** About textures that were scaled down or left out. */
+  /** About what was scaled down or left out. */
   readonly warnings: string[];
   readonly #batches: readonly Batch[];
-  #handles: HandleGroup | undefined;
+  /** Shared with its poses. */
+  readonly #memory: { handles: HandleGroup | undefined };
 
-  private constructor(batches: readonly Batch[], warnings: string[], handles: HandleGroup) {
-    this.placed = batches.flatMap(({ geometry, material, modelFromPrimitives }) =>
-      modelFromPrimitives.map((modelFromPrimitive) => ({ geometry, material, modelFromPrimitive })),
+  private constructor(parts: readonly Part[], warnings: string[], memory: { handles: HandleGroup | undefined }) {
+    this.parts = parts;
+    this.placed = parts.flatMap(({ geometry, material, modelFromPrimitives, motions }) =>
+      modelFromPrimitives.map((modelFromPrimitive, i) => ({
+        geometry,
+        material,
+        modelFromPrimitive,
+        motion: motions?.[i],
+      })),
     );
     this.warnings = warnings;
-    this.#batches = batches;
-    this.#handles = handles;
+    this.#batches = parts.flatMap(batchesOf);
+    this.#memory = memory;
   }
 
   /** If it fails, nothing stays allocated. */
@@ -60,9 +78,9 @@ export class GpuMeshes {
     const handles = new HandleGroup();
     const warnings: string[] = [];
     try {
-      const batches = await uploadBatches(gpu, handles, model, warnings);
+      const parts = await uploadParts(gpu, handles, model, warnings);
       await gpu.memory.settled();
-      return new GpuMeshes(batches, warnings, handles);
+      return new GpuMeshes(parts, warnings, { handles });
     } catch (error) {
       handles.release();
       throw error;
@@ -70,56 +88,59 @@ export class GpuMeshes {
   }
 
   get batches(): readonly Batch[] {
-    if (!this.#handles) throw new UseAfterReleaseError('A mesh was drawn after its release');
+    if (!this.#memory.handles) throw new UseAfterReleaseError('A mesh was drawn after its release');
     return this.#batches;
   }
 
+  /** The same meshes in another pose, for as long as these live. */
+  withParts(parts: readonly Part[]): GpuMeshes {
+    return new GpuMeshes(parts, this.warnings, this.#memory);
+  }
+
   release(): void {
-    this.#handles?.release();
-    this.#handles = undefined;
+    this.#memory.handles?.release();
+    this.#memory.handles = undefined;
   }
 }
 
-async function uploadBatches(gpu: Gpu, handles: HandleGroup, model: Model, warnings: string[]): Promise<Batch[]> {
-  const placements = new Map<Primitive, Mat4[]>();
-  for (const { primitive: index, modelFromPrimitive } of model.placements) {
-    const primitive = model.primitives[index];
-    if (elementCount(primitive) === 0 || bounds.isEmpty(primitive.bounds)) continue;
-    if (!placements.has(primitive)) placements.set(primitive, []);
-    placements.get(primitive)!.push(modelFromPrimitive);
-  }
-  if (placements.size === 0) return [];
+function batchesOf(part: Part): Batch[] {
+  return [false, true].flatMap((mirrored) => {
+    const modelFromPrimitives = part.modelFromPrimitives.filter((matrix) => mat4.determinant(matrix) < 0 === mirrored);
+    return modelFromPrimitives.length === 0 ? [] : { ...part, modelFromPrimitives, mirrored };
+  });
+}
+
+async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warnings: string[]): Promise<Part[]> {
+  const placementsOf = new Map<number, number[]>();
+  model.placements.forEach(({ primitive }, placement) => {
+    const whole = model.primitives[primitive];
+    if (elementCount(whole) === 0 || bounds.isEmpty(whole.bounds)) return;
+    if (!placementsOf.has(primitive)) placementsOf.set(primitive, []);
+    placementsOf.get(primitive)!.push(placement);
+  });
+  if (placementsOf.size === 0) return [];
 
   const upload = arrayUploader(gpu, handles);
-  const parts = [...placements].flatMap(([primitive, matrices]) => {
-    const source = model.materials[primitive.material];
-    const uniform = partUniform(primitive, source);
-    return Array.from(splitPrimitive(primitive, gpu.memory.maxBindingSize), (piece) => ({
-      ...uploadPiece(piece, upload),
-      source,
-      uniform,
-      matrices,
-    }));
-  });
-  const rows = parts.map(({ uniform }) => uniform);
-  const uniforms = await uploadUniformTable(gpu, handles, 'Part', rows);
-  const sources = [...new Set(parts.map(({ source }) => source))];
-  const uploaded = await uploadMaterials(gpu, handles, sources, model.images, warnings);
-  const materials = new Map(uploaded.map((material) => [material.source, material]));
-
-  return parts.flatMap(({ geometry, buffers, source, matrices }, index) => {
-    const vertices = new LastingBindings(VERTEX_GROUP, { ...buffers, part: uniforms[index] });
-    const material = materials.get(source)!;
-    return [false, true].flatMap((mirrored): Batch[] => {
-      const modelFromPrimitives = matrices.filter((matrix) => mat4.determinant(matrix) < 0 === mirrored);
-      if (modelFromPrimitives.length === 0) return [];
-      const passes = [
-        passesFor(geometry.kind, material, mirrored),
-        passesFor(geometry.kind, material, !mirrored),
-      ] as const;
-      return [{ geometry, vertices, material, modelFromPrimitives, passes }];
+  const pieces = [...placementsOf].flatMap(([primitive, placements]) => {
+    const whole = model.primitives[primitive];
+    const source = model.materials[whole.material];
+    const uniform = partUniform(whole, source);
+    const modelFromPrimitives = placements.map((placement) => model.placements[placement].modelFromPrimitive);
+    return Array.from(splitPrimitive(whole, gpu.memory.maxBindingSize), (shape) => {
+      const { geometry, buffers } = uploadPiece(shape, upload);
+      return { part: { primitive, shape, geometry, placements, modelFromPrimitives }, buffers, source, uniform };
     });
   });
+  const rows = pieces.map(({ uniform }) => uniform);
+  const uniforms = await uploadUniformTable(gpu, handles, 'Part', rows);
+  const sources = [...new Set(pieces.map(({ source }) => source))];
+  const uploaded = await uploadMaterials(gpu, handles, sources, model.images, warnings);
+  const materials = new Map(uploaded.map((material) => [material.source, material]));
+  return pieces.map(({ part, buffers, source }, index) => ({
+    ...part,
+    vertices: new LastingBindings(VERTEX_GROUP, { ...buffers, part: uniforms[index] }),
+    material: materials.get(source)!,
+  }));
 }
 
 function partUniform(

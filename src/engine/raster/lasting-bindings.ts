@@ -16,6 +16,10 @@ export class LastingBindings {
     this.resources = resources;
   }
 
+  with(replaced: Readonly<Record<string, Resource>>): LastingBindings {
+    return new LastingBindings(this.#group, { ...this.resources, ...replaced });
+  }
+
   bind(recorder: Recorder, pass: GPURenderPassEncoder, kernel: RenderKernel): void {
     if (this.#group >= kernel.groups.length) return;
     let made = this.#made.get(kernel);

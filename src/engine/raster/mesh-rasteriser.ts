@@ -6,7 +6,7 @@ import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
 import type { Kernel, RenderKernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
-import { buildDrawList, passIndex, type Draw, type MeshObject } from './draw-list.ts';
+import { buildDrawList, passesOf, type Draw, type MeshObject } from './draw-list.ts';
 import { createEnvironment, prepareEnvironment, type Environment } from './environment.ts';
 import type { GpuMaterial } from './gpu-materials.ts';
 import type { Panorama } from './panorama.ts';
@@ -54,11 +54,11 @@ export class MeshRasteriser {
       if (variant && !this.#kernels.has(variant)) missing.add(variant);
     };
     for (const object of objects) {
-      const index = passIndex(object);
-      for (const { passes } of object.meshes.batches) {
-        need(passes[index].solid);
-        passes[index].blended.forEach(need);
-        if (object.wireframe) need(passes[index].wireframe);
+      for (const batch of object.meshes.batches) {
+        const passes = passesOf(object, batch);
+        need(passes.solid);
+        passes.blended.forEach(need);
+        if (object.wireframe) need(passes.wireframe);
       }
     }
     if (missing.size === 0) return;

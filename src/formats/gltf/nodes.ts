@@ -1,5 +1,6 @@
 import * as mat4 from '../../geometry/mat4.ts';
-import type { Quat } from '../../geometry/quat.ts';
+import { composeState } from '../../geometry/pose.ts';
+import type { NodeState } from '../../geometry/rig.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, MAX_PLACEMENTS } from '../limits.ts';
@@ -7,25 +8,36 @@ import type { Accessors } from './accessors.ts';
 import { pick } from './check.ts';
 import type { Gltf, GltfNode } from './schema.ts';
 
-function compose(
-  translation: ArrayLike<number>,
-  rotation: ArrayLike<number>,
-  scale: ArrayLike<number>,
-  i = 0,
-): mat4.Mat4 {
-  const [x, y, z, w] = [0, 1, 2, 3].map((component) => rotation[4 * i + component]);
-  const length = Math.hypot(x, y, z, w) || 1;
-  const unit: Quat = [x / length, y / length, z / length, w / length];
-  return mat4.compose(vec3.at(translation, i), unit, vec3.at(scale, i));
+export interface NodeTree {
+  readonly modelFromNode: readonly mat4.Mat4[];
+  /** -1 for a root. */
+  readonly parents: readonly number[];
+  readonly parentsFirst: readonly number[];
+  /** The nodes of the scene to show. */
+  readonly shown: readonly number[];
 }
 
-function parentFromNode({
-  matrix,
-  translation = [0, 0, 0],
-  rotation = [0, 0, 0, 1],
-  scale = [1, 1, 1],
-}: GltfNode): mat4.Mat4 {
-  if (!matrix) return compose(translation, rotation, scale);
+/** The standard gives no matrix to a node that is animated, but old exporters do. */
+export function restState(node: GltfNode): Omit<NodeState, 'weights'> {
+  const { matrix, translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] } = node;
+  if (!matrix) return { translation, rotation, scale };
+  const sizes = [0, 1, 2].map((axis) => vec3.length(mat4.column(matrix, axis)));
+  if (mat4.determinant(matrix) < 0) sizes[0] *= -1;
+  const [x, y, z] = sizes.map((size, axis) => vec3.scale(mat4.column(matrix, axis), 1 / (size || 1)));
+  // Each row is a multiple of the quaternion, and the longest is the most exact.
+  const rows = [
+    [1 + x[0] - y[1] - z[2], x[1] + y[0], x[2] + z[0], y[2] - z[1]],
+    [x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]],
+    [x[2] + z[0], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]],
+    [y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]],
+  ];
+  const longest = rows.reduce((best, row) => (Math.hypot(...row) > Math.hypot(...best) ? row : best));
+  return { translation: mat4.column(matrix, 3), rotation: longest, scale: sizes };
+}
+
+export function parentFromNode(node: GltfNode): mat4.Mat4 {
+  const { matrix } = node;
+  if (!matrix) return composeState(restState(node));
   return mat4.fromColumns(
     mat4.column(matrix, 0),
     mat4.column(matrix, 1),
@@ -34,26 +46,28 @@ function parentFromNode({
   );
 }
 
-/** The transform of every node, and the nodes of the scene to show. */
-export function walkNodes({ nodes, scenes, scene = 0 }: Gltf): { modelFromNode: mat4.Mat4[]; shown: number[] } {
-  const hasParent = nodes.map(() => false);
-  for (const child of nodes.flatMap(({ children }) => children)) {
-    if (pick(hasParent, child, 'node')) refuse(`node ${child} has two parents`);
-    hasParent[child] = true;
-  }
+export function walkNodes({ nodes, scenes, scene = 0 }: Gltf): NodeTree {
+  const parents = nodes.map(() => -1);
+  nodes.forEach(({ children }, parent) => {
+    for (const child of children) {
+      if (pick(parents, child, 'node') >= 0) refuse(`node ${child} has two parents`);
+      parents[child] = parent;
+    }
+  });
   const withDescendants = (starts: readonly number[]): number[] => {
     const found = new Set(starts);
     for (const index of found) for (const child of pick(nodes, index, 'node').children) found.add(child);
     return [...found];
   };
-  const all = withDescendants([...nodes.keys()].filter((index) => !hasParent[index]));
+  const all = withDescendants([...nodes.keys()].filter((index) => parents[index] < 0));
   if (all.length < nodes.length) refuse('its nodes are their own ancestors');
   const modelFromNode = nodes.map(parentFromNode);
   for (const parent of all) {
     for (const child of nodes[parent].children)
       modelFromNode[child] = mat4.multiply(modelFromNode[parent], modelFromNode[child]);
   }
-  return { modelFromNode, shown: scenes.length > 0 ? withDescendants(pick(scenes, scene, 'scene').nodes) : all };
+  const shown = scenes.length > 0 ? withDescendants(pick(scenes, scene, 'scene').nodes) : all;
+  return { modelFromNode, parents, parentsFirst: all, shown };
 }
 
 /** Where a node puts its mesh, relative to itself: once, or as often as EXT_mesh_gpu_instancing says. */
@@ -69,5 +83,11 @@ export function instancesOf({ extensions }: GltfNode, accessors: Accessors): mat
       : new Float32Array(width * count).fill(absent);
   // A quaternion of zeros composes to no rotation.
   const [translations, rotations, scales] = [read('TRANSLATION', 3, 0), read('ROTATION', 4, 0), read('SCALE', 3, 1)];
-  return Array.from({ length: count }, (_, i) => compose(translations, rotations, scales, i));
+  return Array.from({ length: count }, (_, i) =>
+    composeState({
+      translation: vec3.at(translations, i),
+      rotation: rotations.subarray(4 * i, 4 * i + 4),
+      scale: vec3.at(scales, i),
+    }),
+  );
 }

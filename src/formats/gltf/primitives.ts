@@ -1,3 +1,4 @@
+import { morphed } from '../../geometry/deform.ts';
 import { srgbFromLinear } from '../../geometry/srgb.ts';
 import { sequence, type Shape } from '../mesh/primitive.ts';
 import type { Accessors } from './accessors.ts';
@@ -27,8 +28,22 @@ function listElements(mode: number, indices: Uint32Array): Uint32Array {
   return corners;
 }
 
+export function morphedAttribute(
+  accessors: Accessors,
+  { attributes, targets }: GltfPrimitive,
+  name: string,
+  weights: readonly number[],
+): Float32Array {
+  const read = (accessor: number): Float32Array => accessors.floats(accessor, 3, accessors.count(attributes.POSITION));
+  return morphed(read(attributes[name]), weights, (i) =>
+    name in (targets[i] ?? {}) ? read(targets[i][name]) : undefined,
+  );
+}
+
 /** Makes the shapes of one file, sharing the work on colours between primitives that share them. */
-export function shapeReader(accessors: Accessors): (primitive: GltfPrimitive, weights: readonly number[]) => Shape {
+export function shapeReader(
+  accessors: Accessors,
+): (primitive: GltfPrimitive, weights: readonly number[]) => Shape & { positions: Float32Array } {
   const colorsByAccessor = new Map<number, Uint8Array>();
   const readColors = (index: number, count: number): Uint8Array => {
     const width = accessors.width(index) === 3 ? 3 : 4;
@@ -44,20 +59,10 @@ export function shapeReader(accessors: Accessors): (primitive: GltfPrimitive, we
     return colorsByAccessor.set(index, new Uint8Array(bytes.buffer)).get(index)!;
   };
 
-  return ({ attributes, indices, mode = TRIANGLES, targets }, weights) => {
+  return (source, weights) => {
+    const { attributes, indices, mode = TRIANGLES } = source;
     const count = accessors.count(attributes.POSITION);
-    const morphed = (name: string): Float32Array => {
-      const base = accessors.floats(attributes[name], 3, count);
-      let values = base;
-      targets.forEach((target, i) => {
-        if (!weights[i] || !(name in target)) return;
-        if (values === base) values = base.slice();
-        const offsets = accessors.floats(target[name], 3, count);
-        for (let at = 0; at < values.length; at++) values[at] += weights[i] * offsets[at];
-      });
-      return values;
-    };
-    const positions = morphed('POSITION');
+    const positions = morphedAttribute(accessors, source, 'POSITION', weights);
     const uvSets =
       'TEXCOORD_1' in attributes
         ? [attributes.TEXCOORD_0 ?? attributes.TEXCOORD_1, attributes.TEXCOORD_1]
@@ -66,7 +71,7 @@ export function shapeReader(accessors: Accessors): (primitive: GltfPrimitive, we
       kind: kindOfMode(mode),
       positions,
       indices: listElements(mode, indices === undefined ? sequence(count) : accessors.indices(indices)),
-      normals: 'NORMAL' in attributes ? morphed('NORMAL') : undefined,
+      normals: 'NORMAL' in attributes ? morphedAttribute(accessors, source, 'NORMAL', weights) : undefined,
       uvs: uvSets[0] === undefined ? undefined : uvSets.map((index) => accessors.floats(index, 2, count)),
       colors: 'COLOR_0' in attributes ? readColors(attributes.COLOR_0, count) : undefined,
     };

@@ -3,22 +3,26 @@ import * as mat4 from '../../geometry/mat4.ts';
 import type { Material } from '../../geometry/material.ts';
 import type { Primitive } from '../../geometry/mesh.ts';
 import type { Placement } from '../../geometry/model.ts';
+import type { Rig } from '../../geometry/rig.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkInflation, MAX_PLACEMENTS } from '../limits.ts';
 import { finishPrimitive, plainMaterial } from '../mesh/primitive.ts';
 import type { ReadContext } from '../reader.ts';
 import type { Accessors } from './accessors.ts';
 import { pick } from './check.ts';
+import { readClips } from './clips.ts';
 import { instancesOf, walkNodes } from './nodes.ts';
 import { shapeReader } from './primitives.ts';
+import { RigBuilder } from './rig.ts';
 import type { Gltf, GltfMaterial, GltfNode } from './schema.ts';
-import { jointMatrices, skinShape } from './skin.ts';
+import { readInfluences, readJoints, skinShape } from './skin.ts';
 
 export interface GltfScene {
   readonly primitives: Primitive[];
   readonly placements: Placement[];
   /** Those in use, in the order that primitives index them. */
   readonly materials: (GltfMaterial | Material)[];
+  readonly rig: Rig | undefined;
 }
 
 /** A primitive of a mesh, made for one pose. */
@@ -31,46 +35,54 @@ interface Part {
 
 /** Flattens the scene to show. Skins and morphs are baked in the pose that the file has without its animations. */
 export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, context: ReadContext): GltfScene {
-  const { modelFromNode, shown } = walkNodes(gltf);
+  const tree = walkNodes(gltf);
+  const { modelFromNode, shown } = tree;
+  const rig = new RigBuilder(gltf, accessors, tree, readClips(gltf, accessors, context));
   const readShape = shapeReader(accessors);
   const primitives: Primitive[] = [];
   const materials = new Map<GltfMaterial | Material, number>();
   let madeBytes = 0;
+  // Any number of primitives can name the same accessors, and each gets a copy.
+  const charge = (bytes: number): void => checkInflation((madeBytes += bytes), maxBytes);
 
-  const makeParts = (node: GltfNode, mesh: Gltf['meshes'][number]): Part[] => {
-    const joints =
-      node.skin === undefined
-        ? undefined
-        : jointMatrices(pick(gltf.skins, node.skin, 'skin'), modelFromNode, accessors);
+  const makeParts = (node: GltfNode, index: number, mesh: Gltf['meshes'][number]): Part[] => {
+    const joints = node.skin === undefined ? undefined : readJoints(gltf, node.skin, accessors);
+    const weights = node.weights ?? mesh.weights ?? [];
     return mesh.primitives.flatMap((source) => {
       if (!('POSITION' in source.attributes)) return [];
-      const skinned = joints !== undefined && 'JOINTS_0' in source.attributes;
-      const rest = readShape(source, node.weights ?? mesh.weights ?? []);
-      const shape = skinned ? skinShape(rest, source, joints, accessors) : rest;
+      const skin =
+        joints && 'JOINTS_0' in source.attributes
+          ? { joints, influences: readInfluences(source, joints, accessors) }
+          : undefined;
+      const rest = readShape(source, weights);
+      const shape = skin ? skinShape(rest, skin.influences, skin.joints, modelFromNode) : rest;
       const material =
         source.material === undefined ? plainMaterial(shape) : pick(gltf.materials, source.material, 'material');
       if (!materials.has(material)) materials.set(material, materials.size);
       const origin = localOrigin(shape.positions);
-      const primitive = finishPrimitive({ ...shape, material: materials.get(material)! }, origin, context);
+      let vertices: Uint32Array = new Uint32Array(0);
+      const raw = { ...shape, material: materials.get(material)! };
+      const primitive = finishPrimitive(raw, origin, context, (kept) => (vertices = kept));
       if (!primitive) return [];
-      // Any number of primitives can name the same accessors, and each gets a copy.
-      checkInflation((madeBytes += primitive.positions.byteLength + primitive.indices.byteLength), maxBytes);
-      return { primitive: primitives.push(primitive) - 1, meshFromPrimitive: mat4.translation(origin), skinned };
+      charge(primitive.positions.byteLength + primitive.indices.byteLength);
+      const made = { source, node: index, primitive: primitives.push(primitive) - 1, vertices, origin, skin };
+      rig.deform({ ...made, hasNormals: !!primitive.normals }, weights, charge);
+      return { primitive: made.primitive, meshFromPrimitive: mat4.translation(origin), skinned: !!skin };
     });
   };
 
   // A file of bare meshes has nothing to place them, but is plainly meant to be seen.
-  const uses: [GltfNode, mat4.Mat4][] =
+  const uses: [GltfNode, number, mat4.Mat4][] =
     gltf.nodes.length > 0
-      ? shown.map((index) => [gltf.nodes[index], modelFromNode[index]])
-      : gltf.meshes.map((_, mesh) => [{ mesh, children: [] }, mat4.IDENTITY]);
+      ? shown.map((index) => [gltf.nodes[index], index, modelFromNode[index]])
+      : gltf.meshes.map((_, mesh) => [{ mesh, children: [] }, -1, mat4.IDENTITY]);
   const partsByPose = new Map<string, Part[]>();
   const placements: Placement[] = [];
-  uses.forEach(([node, modelFromThis], done) => {
+  uses.forEach(([node, index, modelFromThis], done) => {
     if (node.mesh === undefined) return;
     context.progress(done / uses.length);
-    const pose = JSON.stringify([node.mesh, node.skin, node.weights]);
-    if (!partsByPose.has(pose)) partsByPose.set(pose, makeParts(node, pick(gltf.meshes, node.mesh, 'mesh')));
+    const pose = JSON.stringify([node.mesh, node.skin, node.weights, rig.morphs(index) && index]);
+    if (!partsByPose.has(pose)) partsByPose.set(pose, makeParts(node, index, pick(gltf.meshes, node.mesh, 'mesh')));
     const parts = partsByPose.get(pose)!;
     const instances = parts.length > 0 ? instancesOf(node, accessors) : [];
     checkCount(placements.length + parts.length * instances.length, MAX_PLACEMENTS, 'placed meshes');
@@ -81,9 +93,10 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
         if (!modelFromPrimitive.every((value) => Number.isFinite(Math.fround(value)))) {
           refuse('the transform of a node is not finite');
         }
+        if (!skinned) rig.attach(placements.length, index, () => mat4.multiply(nodeFromMesh, meshFromPrimitive));
         placements.push({ primitive, modelFromPrimitive });
       }
     }
   });
-  return { primitives, placements, materials: [...materials.keys()] };
+  return { primitives, placements, materials: [...materials.keys()], rig: rig.finish() };
 }

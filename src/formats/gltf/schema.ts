@@ -1,4 +1,4 @@
-/** The parts of glTF's JSON that a model is made from. Parsing leaves out the rest: cameras, animations, extras. */
+/** The parts of glTF's JSON that a model is made from. Parsing leaves out the rest: cameras, extras. */
 import { z } from 'zod';
 
 const whole = z.number().int().nonnegative();
@@ -151,6 +151,8 @@ export const gltfSchema = z.object({
   meshes: list(z.object({ primitives: list(primitive), weights: z.array(real).optional() })),
   nodes: list(node),
   skins: list(z.object({ joints: z.array(whole), inverseBindMatrices: whole.optional() })),
+  /** Checked one by one, in clips.ts. */
+  animations: list(z.unknown()).catch([]),
   scenes: list(z.object({ nodes: list(whole) })),
   scene: whole.optional(),
   materials: list(material),

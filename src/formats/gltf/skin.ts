@@ -1,59 +1,93 @@
+import * as bounds from '../../geometry/bounds.ts';
+import { skinned } from '../../geometry/deform.ts';
 import * as mat4 from '../../geometry/mat4.ts';
+import type { Influences, Joint } from '../../geometry/rig.ts';
+import type { Shape } from '../mesh/primitive.ts';
 import type { Accessors } from './accessors.ts';
 import { pick } from './check.ts';
-import type { Shape } from '../mesh/primitive.ts';
 import type { Gltf, GltfPrimitive } from './schema.ts';
 
-/** For each joint, from the mesh as it was bound to the model as the file's nodes pose it. */
-export function jointMatrices(
-  { joints, inverseBindMatrices }: Gltf['skins'][number],
-  modelFromNode: readonly mat4.Mat4[],
-  accessors: Accessors,
-): mat4.Mat4[] {
+/** They name the file's own nodes. */
+export function readJoints(gltf: Gltf, skin: number, accessors: Accessors): Joint[] {
+  const { joints, inverseBindMatrices } = pick(gltf.skins, skin, 'skin');
   const binds =
     inverseBindMatrices === undefined ? undefined : accessors.floats(inverseBindMatrices, 16, joints.length);
-  return joints.map((node, i) =>
-    mat4.multiply(pick(modelFromNode, node, 'node'), binds ? [...binds.subarray(16 * i, 16 * i + 16)] : mat4.IDENTITY),
-  );
+  return joints.map((node, i) => {
+    pick(gltf.nodes, node, 'node');
+    return { node, nodeFromBind: binds ? [...binds.subarray(16 * i, 16 * i + 16)] : mat4.IDENTITY };
+  });
 }
 
-/** Linear blend skinning, into model space. */
-export function skinShape(
-  shape: Shape,
+/** All the sets of a primitive. Weights that do not add up to 1 are scaled so that they do. */
+export function readInfluences(
   { attributes }: GltfPrimitive,
-  matrices: mat4.Mat4[],
+  skin: readonly Joint[],
   accessors: Accessors,
-): Shape {
-  const count = shape.positions.length / 3;
-  const sets: { joints: Float32Array; weights: Float32Array }[] = [];
-  for (let set = 0; `JOINTS_${set}` in attributes && `WEIGHTS_${set}` in attributes; set++) {
-    const [joints, weights] = ['JOINTS', 'WEIGHTS'].map((name) =>
-      accessors.floats(attributes[`${name}_${set}`], 4, count),
-    );
-    sets.push({ joints, weights });
+): Influences {
+  const count = accessors.count(attributes.POSITION);
+  const sets: Float32Array[][] = [];
+  while (`JOINTS_${sets.length}` in attributes && `WEIGHTS_${sets.length}` in attributes) {
+    sets.push(['JOINTS', 'WEIGHTS'].map((name) => accessors.floats(attributes[`${name}_${sets.length}`], 4, count)));
   }
-  const positions = Float64Array.from(shape.positions);
-  const normals = shape.normals?.slice();
-  const blend = new Float64Array(16);
-  const apply = (values: Float64Array | Float32Array, at: number, w: number): void => {
-    const [x, y, z] = [values[at], values[at + 1], values[at + 2]];
-    // Dividing by the last entry, the sum of the weights, mends weights that do not add up to 1.
-    for (let row = 0; row < 3; row++) {
-      values[at + row] = (blend[row] * x + blend[row + 4] * y + blend[row + 8] * z + blend[row + 12] * w) / blend[15];
-    }
-  };
+  const perVertex = 4 * sets.length;
+  const [joints, weights] = [new Uint32Array(perVertex * count), new Float32Array(perVertex * count)];
   for (let vertex = 0; vertex < count; vertex++) {
-    blend.fill(0);
-    for (const { joints, weights } of sets) {
+    let [end, total] = [perVertex * vertex, 0];
+    for (const [setJoints, setWeights] of sets) {
       for (let at = 4 * vertex; at < 4 * vertex + 4; at++) {
-        if (weights[at] === 0) continue;
-        const matrix = pick(matrices, joints[at], 'joint');
-        for (let i = 0; i < 16; i++) blend[i] += weights[at] * matrix[i];
+        if (!(setWeights[at] > 0 && setWeights[at] < Infinity)) continue;
+        pick(skin, setJoints[at], 'joint');
+        joints[end] = setJoints[at];
+        total += weights[end++] = setWeights[at];
       }
     }
-    if (blend[15] === 0) continue;
-    apply(positions, 3 * vertex, 1);
-    if (normals) apply(normals, 3 * vertex, 0);
+    for (let at = perVertex * vertex; at < end; at++) weights[at] /= total;
   }
-  return { ...shape, positions, normals };
+  return { perVertex, joints, weights };
+}
+
+/** Into model space, as the file's nodes pose it. */
+export function skinShape(
+  shape: Shape & { positions: Float32Array },
+  influences: Influences,
+  joints: readonly Joint[],
+  modelFromNode: readonly mat4.Mat4[],
+): Shape {
+  const matrices = [...joints.map((each) => mat4.multiply(modelFromNode[each.node], each.nodeFromBind)), mat4.IDENTITY];
+  return {
+    ...shape,
+    positions: skinned(shape.positions, 1, influences, matrices),
+    normals: shape.normals && Float32Array.from(skinned(shape.normals, 0, influences, matrices)),
+  };
+}
+
+/** As `Deformer.jointBounds`. */
+export function boundsByJoint(
+  positions: Float32Array,
+  influences: Influences | undefined,
+  jointCount: number,
+): bounds.Bounds[] {
+  if (!influences) return [bounds.ofPositions(positions)];
+  const { perVertex, joints, weights } = influences;
+  const boxes = Array.from({ length: jointCount + 1 }, () => {
+    const { min, max } = bounds.EMPTY;
+    return { min: [...min], max: [...max] } satisfies bounds.Bounds;
+  });
+  const extend = ({ min, max }: (typeof boxes)[number], vertex: number): void => {
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = Math.min(min[axis], positions[3 * vertex + axis]);
+      max[axis] = Math.max(max[axis], positions[3 * vertex + axis]);
+    }
+  };
+  for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
+    const first = perVertex * vertex;
+    let isMoved = false;
+    for (let at = first; at < first + perVertex; at++) {
+      if (weights[at] === 0) continue;
+      extend(boxes[joints[at]], vertex);
+      isMoved = true;
+    }
+    if (!isMoved) extend(boxes[jointCount], vertex);
+  }
+  return boxes;
 }

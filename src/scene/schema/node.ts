@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { materialOverrideSchema } from './material.ts';
 import { splatEditsSchema } from './splat-edits.ts';
+import { clipSchema } from './timeline.ts';
 import { id, LIMITS, name, transformFields, vec3 } from './values.ts';
 
 /** How a derived asset was made. A record only: GPUs differ, so it is never replayed. */
@@ -49,6 +50,7 @@ export const nodeSchema = z
     material: materialOverrideSchema.optional(),
     rays: raysSchema.optional(),
     splatEdits: splatEditsSchema.optional(),
+    clip: clipSchema.optional(),
     recipe: recipeSchema.optional(),
   })
   .readonly();

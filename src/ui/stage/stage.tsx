@@ -4,6 +4,7 @@ import { mountViewport } from '../../viewport/mount.ts';
 import { ComparisonLegend, WipeDivider } from '../health/comparison-overlay.tsx';
 import { useSceneIsEmpty } from '../stores.ts';
 import { token, useTheme } from '../theme/theme.ts';
+import { TimelineSlot } from '../timeline/timeline-slot.tsx';
 import { Compass } from './compass.tsx';
 import { EmptyPage } from './empty-page.tsx';
 import { HeatLegend } from './heat-legend.tsx';
@@ -29,22 +30,25 @@ export function Stage(): ReactNode {
   const empty = useSceneIsEmpty();
   useThemeAsBackground();
   return (
-    <div className="stage">
-      <canvas ref={mount} role="img" aria-label="Viewport" tabIndex={-1} />
-      {empty ? (
-        <EmptyPage />
-      ) : (
-        <>
-          <WipeDivider />
-          <ToolBar />
-          <Compass />
-        </>
-      )}
-      <div className="stage-foot">
-        <Notices />
-        <ComparisonLegend />
-        {!empty && <HeatLegend />}
+    <>
+      <div className="stage">
+        <canvas ref={mount} role="img" aria-label="Viewport" tabIndex={-1} />
+        {empty ? (
+          <EmptyPage />
+        ) : (
+          <>
+            <WipeDivider />
+            <ToolBar />
+            <Compass />
+          </>
+        )}
+        <div className="stage-foot">
+          <Notices />
+          <ComparisonLegend />
+          {!empty && <HeatLegend />}
+        </div>
       </div>
-    </div>
+      <TimelineSlot />
+    </>
   );
 }
