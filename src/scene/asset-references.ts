@@ -23,12 +23,13 @@ export function assetIdsIn(root: object): Set<string> {
   return ids;
 }
 
-/** A copy that names assets by their new ids. */
+/** With assets named by their new ids. Parts that name none of them are shared, not copied. */
 export function withAssetIds<Part extends object>(part: Part, newIds: ReadonlyMap<string, string>): Part {
   const renamed = (key: string, value: unknown): unknown => {
     if (key === 'asset' && typeof value === 'string') return newIds.get(value) ?? value;
     return isContainer(value) && !FREE_FORM.has(key) ? withAssetIds(value, newIds) : value;
   };
   const entries = Object.entries(part).map(([key, value]) => [key, renamed(key, value)] as const);
+  if (Object.values(part).every((value, index) => value === entries[index][1])) return part;
   return (Array.isArray(part) ? entries.map(([, value]) => value) : Object.fromEntries(entries)) as Part;
 }

@@ -81,6 +81,12 @@ export interface AssetInfo {
   readonly warnings: readonly string[];
 }
 
+export interface MissingAsset {
+  /** The paths of the files that it lacks. */
+  readonly names: readonly string[];
+  readonly bounds: Bounds | undefined;
+}
+
 /** The boxes of one level of the BVH. */
 export interface BvhLines {
   /** The ends of segments in world space, minus `origin`. */
@@ -126,6 +132,11 @@ export interface SessionState {
   readonly memory: MemoryStats | undefined;
   /** Of the assets that are loaded. */
   readonly assets: Readonly<Record<AssetId, AssetInfo>>;
+  readonly missing: Readonly<Record<AssetId, MissingAsset>>;
+  /** Other hosts that the link which was opened last loads files from. */
+  readonly linkHosts: readonly string[];
+  /** The page shows a link's scene without the tools that edit it, and saves nothing. */
+  readonly viewOnly: boolean;
   readonly save: 'off' | 'saving' | 'saved' | 'failed';
 }
 
@@ -146,5 +157,8 @@ export const sessionStore = createStore<SessionState>(() => ({
   frame: undefined,
   memory: undefined,
   assets: {},
+  missing: {},
+  linkHosts: [],
+  viewOnly: false,
   save: 'off',
 }));

@@ -1,4 +1,5 @@
 import { newId, type AssetId, type Manifest } from '../scene/document.ts';
+import type { MissingAsset } from '../scene/session-store.ts';
 import { hashBlob } from './hash.ts';
 
 export interface AssetFile {
@@ -34,14 +35,60 @@ export function addAsset(content: AssetContent): AssetId {
   return id;
 }
 
-/** Adds an asset of a document, whose files are known to match `manifest`. It keeps its id unless that is taken. */
+/** Adds an asset of a document. Its files match `manifest`, but some may be missing. It keeps its id unless that is taken. */
 export function addHashedAsset(wanted: AssetId, manifest: Manifest, files: readonly AssetFile[]): AssetId {
   const id = held.has(wanted) ? newId() : wanted;
   held.set(id, { content: { entry: manifest.entry, files, url: manifest.url }, manifest });
   return id;
 }
 
-export const assetContent = (id: AssetId): AssetContent => lookUp(id).content;
+function missingPaths({ content, manifest }: HeldAsset): string[] {
+  const present = new Set(content.files.map(({ path }) => path));
+  return Object.keys(manifest?.files ?? {}).filter((path) => !present.has(path));
+}
+
+/** Throws if one of its files is missing. */
+export function assetContent(id: AssetId): AssetContent {
+  const [path] = missingPaths(lookUp(id));
+  if (path !== undefined) throw new Error(`${path}: it is missing. Drop the file here to fill its place.`);
+  return lookUp(id).content;
+}
+
+/** Those that are here. */
+export const assetFiles = (id: AssetId): readonly AssetFile[] => lookUp(id).content.files;
+
+export function incompleteAssets(): Record<AssetId, MissingAsset> {
+  const all = [...held].map(
+    ([id, asset]) => [id, { names: missingPaths(asset), bounds: asset.manifest?.bounds }] as const,
+  );
+  return Object.fromEntries(all.filter(([, { names }]) => names.length > 0));
+}
+
+/**
+ * Fills gaps from `blobs`, by hash. `known` are the hashes that belong to an asset with a gap. An asset that has no gap
+ * left gets a new id, which `completed` gives for its old one.
+ */
+export function supplyFiles(blobs: ReadonlyMap<string, Blob>): {
+  known: Set<string>;
+  completed: Map<AssetId, AssetId>;
+} {
+  const [known, completed] = [new Set<string>(), new Map<AssetId, AssetId>()];
+  for (const [id, asset] of [...held].filter(([, candidate]) => missingPaths(candidate).length > 0)) {
+    const present = new Map(asset.content.files.map(({ path, blob }) => [path, blob]));
+    const files = Object.entries(asset.manifest?.files ?? {}).flatMap(([path, sha256]) => {
+      if (blobs.has(sha256)) known.add(sha256);
+      const blob = present.get(path) ?? blobs.get(sha256);
+      return blob ? { path, blob } : [];
+    });
+    asset.content = { ...asset.content, files };
+    if (missingPaths(asset).length > 0) continue;
+    const fresh = newId();
+    held.delete(id);
+    held.set(fresh, asset);
+    completed.set(id, fresh);
+  }
+  return { known, completed };
+}
 
 export async function assetManifest(id: AssetId): Promise<Manifest> {
   const asset = lookUp(id);

@@ -14,7 +14,7 @@ function startWorker(): HashWorker {
       reject(new Error('the hashing worker could not start'));
     });
   });
-  return (blob) => Promise.race([remote(blob), broken]);
+  return (blob, kind) => Promise.race([remote(blob, kind), broken]);
 }
 
 /** The SHA-256 of a blob in lower-case hexadecimal, computed once and off the main thread. */
@@ -22,9 +22,15 @@ export function hashBlob(blob: Blob): Promise<string> {
   let hash = known.get(blob);
   if (!hash) {
     hashInWorker ??= startWorker();
-    hash = hashInWorker(blob);
+    hash = hashInWorker(blob, 'sha256');
     known.set(blob, hash);
     hash.catch(() => known.delete(blob));
   }
   return hash;
+}
+
+/** The checksum that a zip keeps for each file. */
+export async function crc32Of(blob: Blob): Promise<number> {
+  hashInWorker ??= startWorker();
+  return parseInt(await hashInWorker(blob, 'crc32'), 16);
 }

@@ -1,13 +1,15 @@
 import { expose } from 'comlink';
-import { createSHA256 } from 'hash-wasm';
+import { createCRC32, createSHA256 } from 'hash-wasm';
 
-/** `crypto.subtle` needs the whole file in one buffer; this streams it. */
-async function sha256(blob: Blob): Promise<string> {
-  const hasher = await createSHA256();
+const HASHERS = { sha256: createSHA256, crc32: createCRC32 };
+
+/** In hexadecimal. `crypto.subtle` needs the whole file in one buffer; this streams it. */
+async function digest(blob: Blob, kind: keyof typeof HASHERS): Promise<string> {
+  const hasher = await HASHERS[kind]();
   for await (const chunk of blob.stream()) hasher.update(chunk);
   return hasher.digest('hex');
 }
 
-export type HashWorker = typeof sha256;
+export type HashWorker = typeof digest;
 
-expose(sha256);
+expose(digest);

@@ -30,17 +30,24 @@ export function verified(resolver: Resolver): Resolver {
   };
 }
 
+/** A file that cannot be had is left out, and the first such failure is told. */
 export async function resolveFiles(
   manifest: Manifest,
   resolver: Resolver,
   { signal, onProgress }: ResolveOptions,
-): Promise<AssetFile[]> {
+): Promise<{ files: AssetFile[]; failure?: unknown }> {
   const wanted = Object.entries(manifest.files);
   const files: AssetFile[] = [];
-  for (const [path, sha256] of wanted) {
+  let failure: unknown;
+  for (const [done, [path, sha256]] of wanted.entries()) {
     signal.throwIfAborted();
-    const options: ResolveOptions = { signal, onProgress: (part) => onProgress((files.length + part) / wanted.length) };
-    files.push({ path, blob: await resolver({ sha256, path, manifest }, options) });
+    const options: ResolveOptions = { signal, onProgress: (part) => onProgress((done + part) / wanted.length) };
+    try {
+      files.push({ path, blob: await resolver({ sha256, path, manifest }, options) });
+    } catch (error) {
+      failure ??= error;
+    }
   }
-  return files;
+  signal.throwIfAborted();
+  return { files, failure };
 }

@@ -3,7 +3,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { parseDocument } from '../scene/parse.ts';
 import v1 from './fixtures/database-v1.json';
 import { hashBlob } from './hash.ts';
-import { KEPT_SCENES, SavedScenes } from './saved-scenes.ts';
+import { SavedScenes } from './saved-scenes.ts';
 import { claimedScenes, claimScene } from './scene-claim.ts';
 
 const NAME = 'tessera-test';
@@ -36,25 +36,34 @@ test('a version 1 database still opens', async () => {
 test('a save that breaks off leaves the last one whole, and none of its own files', async () => {
   saved = await SavedScenes.open(NAME);
   await saved.save('s', document, files('a'));
-  await expect(saved.save('s', { notCloneable() {} }, files('a', 'b'))).rejects.toThrow();
-  expect(await saved.list()).toMatchObject([{ document, blobs: ['a'] }]);
+  await expect(saved.save('s', { assets: {}, notCloneable() {} }, files('a', 'b'))).rejects.toThrow();
+  expect(await saved.list()).toMatchObject([{ document, blobs: expect.arrayContaining(['a']) }]);
   expect(await saved.blob('b')).toBeUndefined();
 });
 
-test('collecting keeps open scenes and the latest others, with their files', async () => {
+test('collecting deletes only what is empty, repeated or unwanted, and the files that nothing else names', async () => {
   saved = await SavedScenes.open(NAME);
   const now = vi.spyOn(Date, 'now');
-  for (let index = 0; index < KEPT_SCENES + 2; index++) {
+  const scenes = {
+    repeated: [{ assets: {}, camera: 1 }, files('shared', 'twice')],
+    latest: [{ assets: {}, camera: 2 }, files('shared', 'twice')],
+    newer: [{ assets: {}, version: 99 }, files('newer')],
+    unwanted: [{ assets: {} }, files('shared', 'unwanted')],
+    empty: [{ assets: {} }, files()],
+    open: [{ assets: {} }, files()],
+    ...Object.fromEntries(Array.from({ length: 20 }, (_, i) => [`s${i}`, [{ assets: {}, name: i }, files('shared')]])),
+  };
+  for (const [index, [id, content]] of Object.entries(scenes).entries()) {
     now.mockReturnValue(index);
-    await saved.save(`s${index}`, index === 2 ? { version: 99 } : document, files('shared', `own${index}`));
+    await saved.save(id, ...content);
   }
-  await saved.save('empty', document, files());
-  await saved.collect(new Set(['s0']));
+  await saved.collect(new Set(['open', 'unwanted']), 'unwanted');
   const ids = (await saved.list()).map(({ id }) => id);
-  expect(ids).toHaveLength(KEPT_SCENES + 1);
-  expect(ids.slice(-2)).toEqual(['s2', 's0']);
-  const present = await Promise.all(['shared', 'own0', 'own1', 'own2'].map(async (hash) => !!(await saved.blob(hash))));
-  expect(present).toEqual([true, true, false, true]);
+  expect(Object.keys(scenes).filter((id) => !ids.includes(id))).toEqual(['repeated', 'unwanted', 'empty']);
+  const present = await Promise.all(
+    ['shared', 'twice', 'newer', 'unwanted'].map(async (hash) => !!(await saved.blob(hash))),
+  );
+  expect(present).toEqual([true, true, true, false]);
 });
 
 test('a scene has one claim at a time', async () => {

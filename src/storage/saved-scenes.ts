@@ -4,9 +4,6 @@ import type { SceneDocument } from '../scene/document.ts';
 export const DATABASE_NAME = 'tessera';
 export const DATABASE_VERSION = 1;
 
-/** How many scenes are kept, besides those that are open in a tab. */
-export const KEPT_SCENES = 10;
-
 export interface SavedScene {
   readonly id: string;
   /** Milliseconds since 1970. */
@@ -53,21 +50,30 @@ export class SavedScenes {
     return this.#database.get('blobs', sha256);
   }
 
-  /** `files` holds every file of the document, by hash. Those that are already stored are not written again. */
+  /** `files` holds the document's files, by hash. Those that are already stored are not written again. */
   save(id: string, document: SceneDocument, files: ReadonlyMap<string, Blob>): Promise<void> {
     return this.#atomically(async (scenes, blobs) => {
       const stored = new Set(await blobs.getAllKeys());
       for (const [sha256, blob] of files) if (!stored.has(sha256)) await blobs.put(blob, sha256);
-      await scenes.put({ id, savedAt: Date.now(), document, blobs: [...files.keys()] });
+      const named = Object.values(document.assets).flatMap((manifest) => Object.values(manifest.files));
+      await scenes.put({ id, savedAt: Date.now(), document, blobs: [...new Set([...named, ...files.keys()])] });
     });
   }
 
-  /** Deletes empty scenes and those past `KEPT_SCENES`, unless they are open, then every file that no scene names. */
-  collect(open: ReadonlySet<string>): Promise<void> {
+  /**
+   * Deletes the scene `unwanted`, and those that are not open and are empty or differ from a later one only in the camera.
+   * Then deletes every file that no scene names.
+   */
+  collect(open: ReadonlySet<string>, unwanted?: string): Promise<void> {
     return this.#atomically(async (scenes, blobs) => {
       const all = latestFirst(await scenes.getAll());
-      const recent = all.filter((scene) => !open.has(scene.id) && scene.blobs.length > 0).slice(0, KEPT_SCENES);
-      const kept = new Set([...all.filter((scene) => open.has(scene.id)), ...recent]);
+      const [kept, contents] = [new Set<SavedScene>(), new Set<string>()];
+      for (const scene of all.filter(({ id }) => id !== unwanted)) {
+        const content = JSON.stringify([{ ...(scene.document as object), camera: undefined }, scene.blobs]);
+        if (open.has(scene.id) || (scene.blobs.length > 0 && !contents.has(content))) kept.add(scene);
+        // An open scene is about to change, so it stands in for no other.
+        if (!open.has(scene.id)) contents.add(content);
+      }
       const named = new Set([...kept].flatMap((scene) => scene.blobs));
       for (const scene of all) if (!kept.has(scene)) await scenes.delete(scene.id);
       for (const sha256 of await blobs.getAllKeys()) if (!named.has(sha256)) await blobs.delete(sha256);

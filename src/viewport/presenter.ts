@@ -5,6 +5,7 @@ import { shownFaults } from '../workbench/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
 import type { Compositor } from './overlays/compositor.ts';
 import { Shapes } from './overlays/shapes.ts';
+import { paintPlaceholders } from './placeholders.ts';
 import type { PointerTool } from './pointer-tool.ts';
 
 /** Shows the workbench's frames on a canvas. It fetches three.js for its first one, and starts afresh on each new device. */
@@ -28,6 +29,7 @@ export class Presenter implements Viewport {
     const { camera: pose, overlays, bvhLines } = sessionStore.getState();
     const textures = { color: frame.color.raw, depth: frame.depth.raw };
     const shapes = new Shapes();
+    paintPlaceholders(shapes, camera);
     this.#tool().paint?.(shapes, camera);
     this.#compositor.draw({
       ...textures,

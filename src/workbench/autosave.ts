@@ -2,7 +2,7 @@ import { messageOf } from '../formats/format-error.ts';
 import { dismissNotice, showAlert } from '../scene/notices.ts';
 import { currentScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
-import { assetContent, preferCopies } from '../storage/assets.ts';
+import { preferCopies } from '../storage/assets.ts';
 import type { Resolver } from '../storage/resolve.ts';
 import { SavedScenes, type SavedScene } from '../storage/saved-scenes.ts';
 import {
@@ -13,7 +13,7 @@ import {
   rememberTab,
   type SceneClaim,
 } from '../storage/scene-claim.ts';
-import { currentDocument, loadDocument, onLeavingScene } from './document.ts';
+import { currentSnapshot, loadDocument, onLeavingScene } from './document.ts';
 import { Follower } from './follower.ts';
 import { delay } from './idle.ts';
 import { alertOnFailure } from './jobs.ts';
@@ -28,7 +28,7 @@ const pageAddress = (): string => location.search + location.hash;
 function reportFailure(error: unknown): void {
   const full = error instanceof Error && error.name === 'QuotaExceededError';
   const cause = full
-    ? "the browser's storage is full. The last save is intact. Free some disk space, or delete a large object."
+    ? "the browser's storage is full. The last save is intact. Delete old scenes under Open, Recent scenes, or save a project file."
     : messageOf(error);
   // Each edit tries again, and must not bring back an alert that was dismissed.
   if (sessionStore.getState().save !== 'failed') showAlert(`${NOT_SAVED}: ${cause}`);
@@ -36,9 +36,11 @@ function reportFailure(error: unknown): void {
 }
 
 /** Writes this tab's scene to the browser's storage as it changes. */
-class Autosave {
-  readonly #saved: SavedScenes;
+export class Autosave {
+  readonly saved: SavedScenes;
   #claim: SceneClaim | undefined;
+  /** Of the saved scene that is being opened. */
+  #nextClaim: SceneClaim | undefined;
   /** The hashes in the last save. Nothing before the first. */
   #hashes: string | undefined;
   readonly #writer = new Follower(() => this.#write().catch(reportFailure));
@@ -51,26 +53,46 @@ class Autosave {
   );
 
   constructor(saved: SavedScenes) {
-    this.#saved = saved;
+    this.saved = saved;
+    onLeavingScene(() => this.#leave());
   }
 
   /** Returns whether a scene came back. One that fails to is left as it is, and later work goes to a new one. */
   async restore(addressOpensScene: boolean): Promise<boolean> {
     const scene = await this.#sceneToRestore(addressOpensScene);
     if (!scene) return false;
-    // A duplicated tab gets no claim, and so carries on in a copy.
-    const claim = await claimScene(scene.id);
+    return (await alertOnFailure(this.open(scene).then(() => true))) ?? false;
+  }
+
+  /** Call it within `whileOpening`. There is no undoing it, which would save the earlier scene over this one. */
+  async open({ id, document }: SavedScene): Promise<void> {
+    await this.#flush();
+    if (currentScene().nodes.length > 0 && sessionStore.getState().save === 'failed') {
+      throw new Error(
+        'This scene is not saved, and would be lost. Save it as a project file and start a new scene first.',
+      );
+    }
     const resolver: Resolver = async ({ sha256, path }) => {
-      const blob = await this.#saved.blob(sha256);
-      if (!blob) throw new Error(`${path}: it is no longer in the browser's storage`);
+      const blob = await this.saved.blob(sha256);
+      if (!blob) throw new Error(`${path}: it is not in the browser's storage`);
       return blob;
     };
-    const restored = await alertOnFailure(
-      loadDocument('Restoring the scene', scene.document, resolver).then(() => true),
-    );
-    if (restored) this.#claim = claim;
-    else claim?.release();
-    return restored ?? false;
+    // A tab that gets no claim, such as a duplicated one, carries on in a copy.
+    this.#nextClaim = await claimScene(id);
+    try {
+      await loadDocument('Restoring the scene', document, resolver, { undoable: false });
+    } finally {
+      this.#nextClaim?.release();
+      this.#nextClaim = undefined;
+    }
+  }
+
+  get sceneId(): string | undefined {
+    return this.#claim?.id;
+  }
+
+  saveSoon(): void {
+    this.#writer.request();
   }
 
   follow(): void {
@@ -82,13 +104,15 @@ class Autosave {
     sessionStore.subscribe((now, before) => {
       if (now.camera !== before.camera || now.timeline !== before.timeline) this.#motion.request();
     });
+    addEventListener('beforeunload', (event) => {
+      if (sessionStore.getState().save === 'failed' && currentScene().nodes.length > 0) event.preventDefault();
+    });
     document.addEventListener('visibilitychange', () => document.hidden && this.#writer.request());
-    onLeavingScene(() => this.#leave());
     this.#writer.request();
   }
 
   async #sceneToRestore(addressOpensScene: boolean): Promise<SavedScene | undefined> {
-    const scenes = await this.#saved.list();
+    const scenes = await this.saved.list();
     const tab = recallTab();
     const own = scenes.find(({ id }) => id === tab.scene);
     if (addressOpensScene) return tab.address === pageAddress() && own?.blobs.length ? own : undefined;
@@ -97,31 +121,30 @@ class Autosave {
     return scenes.find(({ id }) => !open.has(id));
   }
 
-  /** What follows is saved as another scene, so this one stays as it is. */
-  async #leave(): Promise<void> {
+  async #flush(): Promise<void> {
     this.#writer.request();
     await this.#writer.caughtUp();
+  }
+
+  /** What follows is saved as another scene, so this one stays as it is. */
+  async #leave(): Promise<void> {
+    await this.#flush();
     const left = this.#claim;
-    if (!left) return;
-    this.#claim = await claimNewScene();
-    this.#hashes = undefined;
-    left.release();
+    this.#claim = this.#nextClaim ?? (left && (await claimNewScene()));
+    this.#nextClaim = this.#hashes = undefined;
+    left?.release();
   }
 
   async #write(): Promise<void> {
     if (!this.#claim && currentScene().nodes.length === 0) return;
     if (sessionStore.getState().save !== 'failed') sessionStore.setState({ save: 'saving' });
-    const contents = new Map(currentScene().nodes.map(({ asset }) => [asset, assetContent(asset)]));
-    const document = await currentDocument();
-    const files = new Map<string, Blob>();
-    for (const [id, content] of contents) {
-      for (const { path, blob } of content.files) files.set(document.assets[id].files[path], blob);
-    }
-    this.#claim ??= await claimNewScene();
-    await this.#saved.save(this.#claim.id, document, files);
-    rememberTab({ scene: this.#claim.id, address: pageAddress() });
+    // The scene and its claim are taken together, since another scene may open while the files are hashed.
+    const claim = (this.#claim ??= await claimNewScene());
+    const { document, blobs: files } = await currentSnapshot();
+    await this.saved.save(claim.id, document, files);
+    rememberTab({ scene: claim.id, address: pageAddress() });
 
-    const hashes = [...files.keys()].join();
+    const hashes = [...files.keys()].toSorted().join();
     if (hashes !== this.#hashes) await this.#settleFiles([...files.keys()]);
     this.#hashes = hashes;
     for (const { id, message } of sessionStore.getState().alerts) if (message.startsWith(NOT_SAVED)) dismissNotice(id);
@@ -131,12 +154,21 @@ class Autosave {
   async #settleFiles(hashes: readonly string[]): Promise<void> {
     const copies = new Map<string, Blob>();
     for (const sha256 of hashes) {
-      const copy = await this.#saved.blob(sha256);
+      const copy = await this.saved.blob(sha256);
       if (copy) copies.set(sha256, copy);
     }
     preferCopies(copies);
-    await this.#saved.collect(await claimedScenes());
+    // If the browser agrees, it no longer clears this site when it is short of space.
+    void navigator.storage.persist();
+    await this.saved.collect(await claimedScenes());
   }
+}
+
+let running: Autosave | undefined;
+
+export function currentAutosave(): Autosave {
+  if (!running) throw new Error('This page keeps no scenes in the browser.');
+  return running;
 }
 
 /**
@@ -145,7 +177,7 @@ class Autosave {
  */
 export async function startAutosave(addressOpensScene: boolean): Promise<boolean> {
   try {
-    const autosave = new Autosave(await SavedScenes.open());
+    const autosave = (running = new Autosave(await SavedScenes.open()));
     const restored = await autosave.restore(addressOpensScene);
     autosave.follow();
     return restored;

@@ -1,6 +1,7 @@
 import { DEFAULT_POSE, EMPTY_SCENE } from '../scene/document.ts';
 import { edit } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
+import { forgetAddress } from './address.ts';
 import { leaveScene, whileOpening } from './document.ts';
 import { trackWork } from './idle.ts';
 
@@ -8,11 +9,7 @@ import { trackWork } from './idle.ts';
 export function newScene(): Promise<void> {
   const start = async (): Promise<void> => {
     await leaveScene();
-    // Otherwise a reload would open the old scene's link or files again.
-    const address = new URL(location.href);
-    address.searchParams.delete('load');
-    address.hash = '';
-    history.replaceState(history.state, '', address);
+    forgetAddress();
     edit('New scene', () => EMPTY_SCENE);
     sessionStore.setState({ camera: DEFAULT_POSE, timeline: undefined, playing: false });
   };

@@ -8,8 +8,13 @@ import { engineStore } from './engine.ts';
 
 export const nodeInfo = (node: SceneNode): AssetInfo | undefined => sessionStore.getState().assets[node.asset];
 
+/** For a missing model whose document does not tell its size. */
+const PLACEHOLDER: bounds.Bounds = { min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] };
+
 /** Away from the rest pose, it holds the whole of the node's clip, so that nothing fitted to it shakes as that plays. */
 export function modelBounds(node: SceneNode): bounds.Bounds {
+  const { missing } = sessionStore.getState();
+  if (Object.hasOwn(missing, node.asset)) return missing[node.asset].bounds ?? PLACEHOLDER;
   const moment = momentOf(node, sessionStore.getState(), 0);
   const swept = moment && engineStore.getState().engine?.models.get(node.asset)?.animator?.sweptBounds(moment.clip);
   return swept ?? nodeInfo(node)?.bounds ?? bounds.EMPTY;

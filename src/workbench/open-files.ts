@@ -13,6 +13,7 @@ import { offerFits } from './fit-to-scene.ts';
 import { frameNodes } from './framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from './jobs.ts';
 import { sceneBounds } from './node-bounds.ts';
+import { takeForScene } from './scene-drops.ts';
 import { chooseSource } from './spectrum-store.ts';
 import { STANDING_ROTATIONS } from '../scene/placement.ts';
 
@@ -44,8 +45,10 @@ export const describeNames = (names: readonly string[]): string =>
 
 /** Opens a drop as one job and one undo step. A file that fails changes nothing, and the others still open. */
 export function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
-  const gather: Gather = async (_, refuse) => {
-    const { assets, refused } = await groupFiles(files, { pictures: true, panoramas: true });
+  const gather: Gather = async ({ signal }, refuse) => {
+    const rest = await takeForScene(files, signal);
+    if (rest.length === 0 && files.length > 0) return [];
+    const { assets, refused } = await groupFiles(rest, { pictures: true, panoramas: true });
     refused.forEach(refuse);
     return assets;
   };

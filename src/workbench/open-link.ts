@@ -1,13 +1,17 @@
 import { messageOf } from '../formats/format-error.ts';
+import { sessionStore } from '../scene/session-store.ts';
 import { hashBlob } from '../storage/hash.ts';
-import { isLinkFragment, parseFragment } from '../storage/links/fragment.ts';
+import { isLinkFragment, isViewOnly, parseFragment } from '../storage/links/fragment.ts';
+import { otherHosts } from '../storage/links/hosts.ts';
+import { unpackFiles } from '../storage/links/packed-files.ts';
 import { readLink } from '../storage/links/read-link.ts';
 import { blobUrl } from '../storage/links/store-client.ts';
 import type { Resolver } from '../storage/resolve.ts';
+import { appUrl, linkFragment } from './address.ts';
 import { openDocument } from './document.ts';
 import { download, sideFileUrl } from './download.ts';
+import { idle } from './idle.ts';
 import { alertOnFailure, runJob } from './jobs.ts';
-import { appUrl } from './share.ts';
 
 /** A file comes from its URL where it has one. If it has gone from there, or changed, the store may still have it. */
 const fetchFile: Resolver = async ({ sha256, path, manifest }, options) => {
@@ -28,18 +32,17 @@ const fetchFile: Resolver = async ({ sha256, path, manifest }, options) => {
   }
 };
 
-export const addressHoldsLink = (): boolean => isLinkFragment(location.hash);
-
 /** Opens the link in the page's address, and returns whether it did. A failure is shown as an alert. */
 export async function openLink(): Promise<boolean> {
-  const fragment = location.hash;
+  const fragment = linkFragment();
   const open = async (): Promise<boolean> => {
-    const document = await runJob('Reading the link', ({ signal }) =>
-      readLink(parseFragment(fragment), appUrl(), signal),
-    );
+    const target = parseFragment(fragment);
+    const document = await runJob('Reading the link', ({ signal }) => readLink(target, appUrl(), signal));
+    const carried = target.files && (await unpackFiles(target.files));
     // Another link was pasted while this one was on its way.
-    if (location.hash !== fragment) return false;
-    await openDocument(document, fetchFile);
+    if (linkFragment() !== fragment) return false;
+    sessionStore.setState({ linkHosts: otherHosts(document, appUrl()) });
+    await openDocument(document, async (file, options) => carried?.get(file.sha256) ?? fetchFile(file, options));
     return true;
   };
   return (await alertOnFailure(open())) ?? false;
@@ -48,7 +51,9 @@ export async function openLink(): Promise<boolean> {
 /** A link pasted into a tab that already shows Tessera changes only the fragment, and loads no page. */
 export function watchLinks(): void {
   window.addEventListener('hashchange', async ({ oldURL, newURL }) => {
-    if (!addressHoldsLink() || (await openLink())) return;
+    // The viewer is another page in all but its address. Idle means that the scene is saved.
+    if (isViewOnly(linkFragment()) !== sessionStore.getState().viewOnly) return idle().then(() => location.reload());
+    if (!isLinkFragment(location.hash) || (await openLink())) return;
     // The scene is still the old one, so the address is too; pasting the link once more then tries again.
     if (location.href === newURL) history.replaceState(null, '', oldURL);
   });

@@ -4,6 +4,8 @@ import { LIMITS } from '../scene/document.ts';
 import { download, sideFileUrl } from './download.ts';
 import { naming, splitJob, type JobContext } from './jobs.ts';
 import { describeNames, openGathered, type Gather, type Import, type Opened, type OpenOptions } from './open-files.ts';
+import { rawUrl } from './raw-url.ts';
+import { takeForScene } from './scene-drops.ts';
 
 /** Downloads each address with the side files that it names, and opens them all like one drop. */
 export function openUrls(urls: readonly string[], options?: OpenOptions): Promise<Opened> {
@@ -42,11 +44,12 @@ const nameOf = (url: string): string =>
   (URL.canParse(url, location.href) && baseName(pathOf(new URL(url, location.href)))) || url;
 
 async function fetchAsset(url: string, context: JobContext): Promise<Import[]> {
-  const address = URL.canParse(url, location.href) ? new URL(url, location.href) : undefined;
+  const address = URL.canParse(url, location.href) ? rawUrl(new URL(url, location.href)) : undefined;
   if (!address || !/^https?:$/.test(address.protocol)) throw new Error('this is not an http or https address');
   if (address.href.length > LIMITS.urlLength) throw new Error(`the address has over ${LIMITS.urlLength} characters`);
   const entry = pathOf(address);
   const files: SourceFile[] = [{ path: entry, blob: await download(address, context) }];
+  if ((await takeForScene(files, context.signal)).length === 0) return [];
   const asked = new Set([entry]);
   const fetchSideFile = async (path: string): Promise<void> => {
     try {

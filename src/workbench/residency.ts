@@ -13,6 +13,7 @@ import { loadEnvironment } from './environment.ts';
 import { Follower } from './follower.ts';
 import { redraw, releaseTargets } from './frames.ts';
 import { isCancellation, runJob } from './jobs.ts';
+import { publishMissing } from './missing-files.ts';
 import { visibleNodes } from './node-bounds.ts';
 
 /** Assets that are being loaded again, or could not be: those are tried anew once they have been out of view. */
@@ -38,7 +39,8 @@ export const residencyFollower = new Follower(async () => {
   const shown = [...visibleNodes(), ...wipedSources()];
   const inView = new Set(shown.map((node) => node.asset));
   for (const id of tried.keys()) if (!inView.has(id)) tried.delete(id);
-  for (const node of shown) {
+  const { missing } = sessionStore.getState();
+  for (const node of shown.filter(({ asset }) => !Object.hasOwn(missing, asset))) {
     if (!engine.models.has(node.asset) && !tried.has(node.asset)) {
       tried.set(
         node.asset,
@@ -92,6 +94,7 @@ function forgetUnreachableAssets(): void {
   const { scene, past, future } = sceneStore.getState();
   const reachable = assetIdsIn([scene, ...[...past, ...future].map((step) => step.scene)]);
   keepOnlyAssets(reachable);
+  publishMissing();
   const assets = Object.entries(sessionStore.getState().assets).filter(([id]) => reachable.has(id));
   sessionStore.setState({ assets: Object.fromEntries(assets) });
 }

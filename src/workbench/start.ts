@@ -1,6 +1,7 @@
 import type { DeviceOptions } from '../engine/gpu/device.ts';
 import { sceneStore } from '../scene/scene-store.ts';
 import { sessionStore, type SessionState } from '../scene/session-store.ts';
+import { linkFragment } from './address.ts';
 import { tessera } from './api.ts';
 import { startAutosave } from './autosave.ts';
 import { bvhFollower } from './bvh.ts';
@@ -8,7 +9,7 @@ import { whileOpening } from './document.ts';
 import { engineStore, startEngine } from './engine.ts';
 import { redraw, viewportStore } from './frames.ts';
 import { trackWork } from './idle.ts';
-import { addressHoldsLink, openLink, watchLinks } from './open-link.ts';
+import { openLink, watchLinks } from './open-link.ts';
 import { openUrls } from './open-urls.ts';
 import { residencyFollower } from './residency.ts';
 import { forgetMissingNodes } from './select.ts';
@@ -55,7 +56,7 @@ export function startWorkbench(options: StartOptions = {}): Promise<void> {
 
   const start = async (): Promise<void> => {
     const engine = startEngine({ portable }).catch(() => undefined);
-    const linked = addressHoldsLink();
+    const linked = linkFragment() !== '';
     const addressOpensScene = linked || loadUrls.length > 0;
     const restored = await whileOpening(async () => (await engine) && autosave && startAutosave(addressOpensScene));
     if (!(await engine) || restored) return;

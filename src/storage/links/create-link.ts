@@ -1,6 +1,7 @@
 import type { SceneDocument } from '../../scene/document.ts';
 import { LinkError, NoStoreError } from './errors.ts';
 import { formatFragment, viewOnlyLink } from './fragment.ts';
+import { otherHosts } from './hosts.ts';
 import { packDocument } from './packed-document.ts';
 import { packFiles } from './packed-files.ts';
 import { StoreClient, type StoreAccess } from './store-client.ts';
@@ -44,12 +45,6 @@ interface Upload {
 }
 
 const isLoopback = (url: string): boolean => /(^|\.)localhost$|^127\.[\d.]+$|^\[::1\]$/.test(new URL(url).hostname);
-
-/** The hosts besides the app's own that a document's files are loaded from. */
-export function otherHosts({ assets }: SceneDocument, appUrl: string): string[] {
-  const hosts = Object.values(assets).flatMap(({ url }) => (url === undefined ? [] : new URL(url).host));
-  return [...new Set(hosts)].filter((host) => host !== new URL(appUrl).host).toSorted();
-}
 
 /** Uploads what the store lacks, and returns the link. An asset that came from a URL stays there. */
 export async function createLink(document: SceneDocument, options: LinkOptions): Promise<SharedLink> {

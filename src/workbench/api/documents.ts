@@ -1,18 +1,35 @@
 import type { SceneDocument } from '../../scene/document.ts';
 import type { SharedLink } from '../../storage/links/create-link.ts';
 import { currentDocument } from '../document.ts';
+import { trackWork } from '../idle.ts';
 import { newScene } from '../new-scene.ts';
-import { shareScene, type ShareOptions } from '../share.ts';
+import { deleteRecentScene, openRecentScene, recentScenes, type RecentScene } from '../recent-scenes.ts';
+import type { ShareOptions } from '../share.ts';
 
 export interface DocumentsApi {
   newScene(): Promise<void>;
   document(): Promise<SceneDocument>;
   /** Uploads local files to the share store, and makes a link to the scene. */
   share(options?: ShareOptions): Promise<SharedLink>;
+  /** Closes a link that was made in this browser. */
+  withdraw(link: string): Promise<void>;
+  /** The scene and its files as one .tessera file, which `open` takes. */
+  saveProject(): Promise<File>;
+  /** A zip of a static site that shows the scene. */
+  saveSite(): Promise<File>;
+  recentScenes(): Promise<RecentScene[]>;
+  openRecentScene(id: string): Promise<void>;
+  deleteRecentScene(id: string): Promise<void>;
 }
 
 export const documentsApi: DocumentsApi = {
   newScene,
   document: async () => structuredClone(await currentDocument()),
-  share: shareScene,
+  share: (options) => trackWork(import('../share.ts').then(({ shareScene }) => shareScene(options))),
+  withdraw: (link) => trackWork(import('../share.ts').then(({ withdraw }) => withdraw(link))),
+  saveProject: () => trackWork(import('../project.ts').then(({ saveProject }) => saveProject())),
+  saveSite: () => trackWork(import('../static-site.ts').then(({ saveStaticSite }) => saveStaticSite())),
+  recentScenes,
+  openRecentScene,
+  deleteRecentScene,
 };

@@ -1,0 +1,24 @@
+import * as bounds from '../geometry/bounds.ts';
+import type { Camera } from '../geometry/camera.ts';
+import * as mat4 from '../geometry/mat4.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import { worldFromModel } from '../scene/transform.ts';
+import { modelBounds, visibleNodes } from '../workbench/node-bounds.ts';
+import type { Rgba, Shapes } from './overlays/shapes.ts';
+
+const AMBER: Rgba = [0.95, 0.65, 0.2, 0.9];
+
+/** A crossed box where each object stands whose files are missing. */
+export function paintPlaceholders(shapes: Shapes, camera: Camera): void {
+  const { missing } = sessionStore.getState();
+  for (const node of visibleNodes().filter(({ asset }) => Object.hasOwn(missing, asset))) {
+    const corners = bounds
+      .corners(modelBounds(node))
+      .map((corner) => mat4.transformPoint(worldFromModel(node), corner));
+    corners.forEach((corner, index) => {
+      for (const other of [index ^ 1, index ^ 2, index ^ 4, index ^ 7].filter((candidate) => candidate > index)) {
+        shapes.segment(camera, corner, corners[other], other === (index ^ 7) ? 0.75 : 1.5, AMBER);
+      }
+    });
+  }
+}
