@@ -1,0 +1,43 @@
+// What the kernels that run over one page of splats share.
+import package::gpu::dispatch::workgroupIndex;
+
+const THREADS = 256u;
+
+struct Page {
+  count: u32,
+  // The number of its first splat in the node's masks.
+  firstBit: u32,
+}
+
+fn threadIndex(workgroupId: vec3u, thread: u32) -> u32 {
+  return workgroupIndex(workgroupId) * THREADS + thread;
+}
+
+fn bitOf(index: u32) -> u32 {
+  return 1u << (index % 32u);
+}
+
+// A splat that the reader dropped or an edit removed keeps its place, with a centre of zeros.
+fn isPresent(center: vec4u) -> bool {
+  return any(center != vec4u(0u));
+}
+
+// The cube from -1 to 1, or the unit sphere.
+fn isInVolume(point: vec3f, isSphere: bool) -> bool {
+  let squares = point * point;
+  return select(max(squares.x, max(squares.y, squares.z)), squares.x + squares.y + squares.z, isSphere) <= 1.0;
+}
+
+// Of the last two words of a splat's shape.
+fn colorIn(redGreen: u32, blueRow: u32) -> vec3f {
+  return vec3f(unpack2x16float(redGreen), unpack2x16float(blueRow & 0xffffu).x);
+}
+
+fn packColor(color: vec3f, blueRow: u32) -> vec2u {
+  let finite = clamp(color, vec3f(-65504.0), vec3f(65504.0));
+  return vec2u(pack2x16float(finite.rg), (pack2x16float(finite.bb) & 0xffffu) | (blueRow & 0xffff0000u));
+}
+
+fn withOpacity(scaleAndOpacity: u32, opacity: f32) -> u32 {
+  return (scaleAndOpacity & 0xffffu) | pack2x16unorm(vec2f(0.0, opacity));
+}
