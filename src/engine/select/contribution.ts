@@ -7,6 +7,7 @@ import type { WorkControl } from '../gpu/slices.ts';
 import type { BlendStage } from '../splats/blend.ts';
 import { slotCountOf, type SplatObject } from '../splats/project.ts';
 import { SplatRasteriser, type SplatFrame } from '../splats/splat-rasteriser.ts';
+import { PageCopies } from './page-copies.ts';
 
 /** A word per slot: the objects' splats numbered one after another. A weight is alpha times transmittance at a pixel. */
 export interface Contribution {
@@ -16,7 +17,7 @@ export interface Contribution {
   readonly peak: BufferHandle;
   /** u32: how many views blended the splat at all. */
   readonly views: BufferHandle;
-  release(): void;
+  readonly release: () => void;
 }
 
 const FOLD_THREADS = 256;
@@ -36,6 +37,8 @@ export async function measureContribution(
   const perSlot = (group: HandleGroup, label: string): BufferHandle =>
     group.add(gpu.memory.createBuffer({ label, owner: 'splat contribution', size: 4 * Math.max(1, count) }));
   try {
+    const held = working.add(new PageCopies(gpu, 'splat contribution'));
+    for (const page of objects.flatMap(({ splats }) => splats.pages)) held.keep(page);
     const totals = { sum: perSlot(kept, 'sums'), peak: perSlot(kept, 'peaks'), views: perSlot(kept, 'view counts') };
     const ofView = { viewSums: perSlot(working, 'sums of a view'), viewPeaks: perSlot(working, 'peaks of a view') };
     const [weigh, fold] = await Promise.all(
