@@ -101,6 +101,12 @@ function quantile(axes: Float64Array[], share: number): vec3.Vec3 {
   return [axes[0][index], axes[1][index], axes[2][index]];
 }
 
+/** Of packed points, without the outermost on each side. Nothing if none is finite. */
+export function coreBoundsOf(samples: readonly ArrayLike<number>[]): bounds.Bounds | undefined {
+  const axes = sortedAxes(samples, 1);
+  return axes[0].length ? { min: quantile(axes, CORE_MARGIN), max: quantile(axes, 1 - CORE_MARGIN) } : undefined;
+}
+
 function chooseOrigin(block: SplatBlock): vec3.Vec3 {
   const middle = quantile(sortedAxes([block.positions], Math.ceil(block.count / 64)), 0.5);
   return middle.some((value) => Math.abs(value) > FAR_FROM_ORIGIN) ? middle : [0, 0, 0];
@@ -150,8 +156,7 @@ export async function packSplats(stream: SplatStream): Promise<Splats> {
   }
   if (packed < stream.count) throw new RangeError(`only ${packed} splats of the ${stream.count} announced`);
 
-  const axes = sortedAxes(samples, 1);
-  const coreBounds = axes[0].length ? { min: quantile(axes, CORE_MARGIN), max: quantile(axes, 1 - CORE_MARGIN) } : box;
+  const coreBounds = coreBoundsOf(samples) ?? box;
   const hasPalette = palette !== undefined;
   return {
     count: packed - dropped,

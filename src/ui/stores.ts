@@ -2,6 +2,7 @@ import { useStore } from 'zustand';
 import type { SceneNode } from '../scene/document.ts';
 import { sceneStore, type SceneState } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo, type SessionState } from '../scene/session-store.ts';
+import { editedInfoStore } from '../workbench/splat-residency.ts';
 
 export const useScene = <Part>(select: (state: SceneState) => Part): Part => useStore(sceneStore, select);
 export const useSession = <Part>(select: (state: SessionState) => Part): Part => useStore(sessionStore, select);
@@ -14,5 +15,8 @@ export function useSelectedNode(): SceneNode | undefined {
 }
 
 /** Absent until the node's asset has loaded. */
-export const useAssetInfo = (node: SceneNode | undefined): AssetInfo | undefined =>
-  useSession(({ assets }) => node && assets[node.asset]);
+export function useAssetInfo(node: SceneNode | undefined): AssetInfo | undefined {
+  const info = useSession(({ assets }) => node && assets[node.asset]);
+  const edited = useStore(editedInfoStore, (infos) => node && infos[node.id]);
+  return info && edited ? { ...info, ...edited } : info;
+}

@@ -5,6 +5,7 @@ import { filesApi } from './api/files.ts';
 import { objectsApi } from './api/objects.ts';
 import { repairApi } from './api/repair.ts';
 import { spectraApi } from './api/spectra.ts';
+import { splatEditingApi } from './api/splat-editing.ts';
 import { statusApi } from './api/status.ts';
 import { viewingApi } from './api/viewing.ts';
 
@@ -17,6 +18,7 @@ export const tessera = {
   ...objectsApi,
   ...repairApi,
   ...spectraApi,
+  ...splatEditingApi,
   ...statusApi,
   ...viewingApi,
 };

@@ -72,6 +72,15 @@ export function attachViewport(viewport: Viewport): () => void {
   };
 }
 
+type MarkObjects = (engine: Engine, objects: readonly NodeObject[]) => Promise<readonly NodeObject[]>;
+
+let withMarks: MarkObjects = (_, objects) => Promise.resolve(objects);
+
+/** Lets `mark` put tinted models in the place of objects, in the viewport alone. It is called in the engine's turn. */
+export function markViewportObjects(mark: MarkObjects): void {
+  withMarks = mark;
+}
+
 export const hasViewport = (): boolean => viewportStore.getState().viewport !== undefined;
 
 export function setViewportSize(widthPx: number, heightPx: number): void {
@@ -140,7 +149,7 @@ async function draw(engine: Engine): Promise<void> {
   drawn = undefined;
   const scene = currentScene();
   const { camera: pose, background, heatMap } = sessionStore.getState();
-  const objects = viewportObjects(engine, sizePx.width);
+  const objects = await withMarks(engine, viewportObjects(engine, sizePx.width));
   const camera = cameraFor(pose, sizePx.width, sizePx.height, visibleNodes().map(nodeBounds));
   const settings = { ...frameSettingsOf(scene), background, heatMap };
   const request: FrameRequest = { objects, camera, settings };

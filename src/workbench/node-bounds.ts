@@ -5,8 +5,13 @@ import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { engineStore } from './engine.ts';
+import { editedInfoStore } from './splat-residency.ts';
 
-export const nodeInfo = (node: SceneNode): AssetInfo | undefined => sessionStore.getState().assets[node.asset];
+/** That of its asset, with the count and the box that its splat edits leave. */
+export function nodeInfo(node: SceneNode): AssetInfo | undefined {
+  const info = sessionStore.getState().assets[node.asset];
+  return info && node.splatEdits ? { ...info, ...editedInfoStore.getState()[node.id] } : info;
+}
 
 /** For a missing model whose document does not tell its size. */
 const PLACEHOLDER: bounds.Bounds = { min: [-0.5, -0.5, -0.5], max: [0.5, 0.5, 0.5] };

@@ -15,11 +15,12 @@ import { redraw, releaseTargets } from './frames.ts';
 import { isCancellation, runJob } from './jobs.ts';
 import { publishMissing } from './missing-files.ts';
 import { visibleNodes } from './node-bounds.ts';
+import { assetsOfNode, splatEditsFollower } from './splat-residency.ts';
 
 /** Assets that are being loaded again, or could not be: those are tried anew once they have been out of view. */
 const attempts = new WeakMap<Engine, Map<AssetId, Promise<void>>>();
 
-const assetsOf = ({ nodes }: Scene): Set<AssetId> => new Set(nodes.map((node) => node.asset));
+const assetsOf = ({ nodes }: Scene): Set<AssetId> => new Set(nodes.flatMap(assetsOfNode));
 
 const environmentFollower = new Follower(async () => {
   if (await loadEnvironment()) redraw();
@@ -36,7 +37,9 @@ export const residencyFollower = new Follower(async () => {
 
   const tried = attempts.get(engine) ?? new Map<AssetId, Promise<void>>();
   attempts.set(engine, tried);
-  const shown = [...visibleNodes(), ...wipedSources()];
+  const shown = [...visibleNodes(), ...wipedSources()].flatMap((node) =>
+    assetsOfNode(node).map((asset) => ({ ...node, asset })),
+  );
   const inView = new Set(shown.map((node) => node.asset));
   for (const id of tried.keys()) if (!inView.has(id)) tried.delete(id);
   const { missing } = sessionStore.getState();
@@ -70,6 +73,7 @@ export async function assetsResident(): Promise<void> {
   const { engine } = engineStore.getState();
   const tried = engine && attempts.get(engine);
   if (tried) await Promise.all(tried.values());
+  await splatEditsFollower.caughtUp();
 }
 
 /** After undoing a deletion, and after a lost device. */
@@ -79,6 +83,7 @@ function reload(engine: Engine, { name, asset }: SceneNode): Promise<void> {
     const wanted = assetsOf(currentScene()).has(asset) && !engine.models.has(asset);
     if (!wanted || loaded.engine !== engine) return discard(loaded);
     adopt(asset, loaded);
+    splatEditsFollower.request();
     redraw();
     bvhFollower.request();
   });

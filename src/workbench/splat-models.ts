@@ -15,14 +15,13 @@ import type { NodeId, SceneNode } from '../scene/document.ts';
 import { showAlert } from '../scene/notices.ts';
 import { currentScene, sceneStore } from '../scene/scene-store.ts';
 import type { StoredMask } from '../scene/schema/splat-edits.ts';
-import { sessionStore } from '../scene/session-store.ts';
 import { bvhFollower } from './bvh.ts';
 import type { Engine } from './engine.ts';
 import { redraw } from './frames.ts';
 import { alertOnFailure, naming } from './jobs.ts';
 import { memoryFollower } from './memory.ts';
 import { bytesOf, editsOf, noteOrigin, withLoadedMasks } from './splat-masks.ts';
-import { assetsOfNode } from './splat-residency.ts';
+import { assetsOfNode, editedInfoStore } from './splat-residency.ts';
 
 interface Applied {
   readonly key: string;
@@ -76,8 +75,7 @@ async function describe(engine: Engine, id: NodeId, model: GpuModel): Promise<vo
   const present = await presentIn(engine, model);
   const box = isCurrent() && (await boundsOf(engine, { sets: model.splats, worldFromModel: mat4.IDENTITY }, present));
   if (!box || !isCurrent()) return;
-  const figures = { splats: masks.size(present), bounds: box };
-  sessionStore.setState(({ editedSplats }) => ({ editedSplats: { ...editedSplats, [id]: figures } }));
+  editedInfoStore.setState({ [id]: { splats: masks.size(present), bounds: box } });
   redraw();
 }
 
@@ -152,8 +150,8 @@ export async function applySplatEdits(engine: Engine): Promise<void> {
     }
     redraw();
   });
-  const left = Object.entries(sessionStore.getState().editedSplats).filter(([id]) => !dropped.includes(id));
-  if (dropped.length > 0) sessionStore.setState({ editedSplats: Object.fromEntries(left) });
+  const left = Object.entries(editedInfoStore.getState()).filter(([id]) => !dropped.includes(id));
+  if (dropped.length > 0) editedInfoStore.setState(Object.fromEntries(left), true);
   // The BVH reads the models' buffers until it has let go of them.
   bvhFollower.request();
   const release = (): void => {

@@ -132,7 +132,7 @@ async function repaint(
 markViewportObjects(async (engine, objects): Promise<readonly NodeObject[]> => {
   const canvas: Canvas = canvases.get(engine) ?? { painted: new Map() };
   canvases.set(engine, canvas);
-  const active = sessionStore.getState().tool === 'splats';
+  const active = splatSelectionStore.getState().editing;
   const targets = active ? currentTargets(engine) : [];
   if (targets.length > 0)
     await repaint(engine, canvas, targets, splatSelectionStore.getState().floaters ? undefined : draft);
@@ -149,7 +149,5 @@ markViewportObjects(async (engine, objects): Promise<readonly NodeObject[]> => {
 
 splatSelectionStore.subscribe(redraw);
 sessionStore.subscribe((now, before) => {
-  const concerned = now.tool === 'splats' || before.tool === 'splats';
-  if (concerned && (now.tool !== before.tool || now.selection !== before.selection)) redraw();
+  if (now.selection !== before.selection && splatSelectionStore.getState().scope === 'selected') redraw();
 });
-redraw();

@@ -1,5 +1,7 @@
+import { createStore } from 'zustand/vanilla';
 import type { AssetId, NodeId, SceneNode } from '../scene/document.ts';
 import { currentScene } from '../scene/scene-store.ts';
+import type { AssetInfo } from '../scene/session-store.ts';
 import { engineStore, type Engine } from './engine.ts';
 import { Follower } from './follower.ts';
 
@@ -8,6 +10,9 @@ export const assetsOfNode = ({ asset, splatEdits }: SceneNode): AssetId[] => [
   asset,
   ...(splatEdits?.joined ?? []).map((part) => part.asset),
 ];
+
+/** Of each node with splat edits, what they make of its asset's figures. */
+export const editedInfoStore = createStore<Readonly<Record<NodeId, Pick<AssetInfo, 'splats' | 'bounds'>>>>(() => ({}));
 
 const known = new WeakMap<Engine, ReadonlySet<NodeId>>();
 

@@ -19,6 +19,8 @@ interface SelectionState {
   /** Floaters that have been found and not yet removed. Any change to the scene forgets them. */
   readonly floaters?: SplatSelection;
   readonly floatersShown: 'marked' | 'removed';
+  /** Whether the splat tool is chosen. Only then does the viewport show any of this. */
+  readonly editing: boolean;
   /** Off while colours are being judged. */
   readonly tinted: boolean;
 }
@@ -27,6 +29,7 @@ export const splatSelectionStore = createStore<SelectionState>(() => ({
   selection: new Map(),
   scope: 'visible',
   floatersShown: 'marked',
+  editing: false,
   tinted: true,
 }));
 

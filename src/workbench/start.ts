@@ -13,6 +13,7 @@ import { openLink, watchLinks } from './open-link.ts';
 import { openUrls } from './open-urls.ts';
 import { residencyFollower } from './residency.ts';
 import { forgetMissingNodes } from './select.ts';
+import { splatEditsFollower } from './splat-residency.ts';
 
 export interface StartOptions extends DeviceOptions {
   /** Restores the tab's scene, and saves it as it changes. */
@@ -25,6 +26,7 @@ function followScene(): void {
   redraw();
   bvhFollower.request();
   residencyFollower.request();
+  splatEditsFollower.request();
 }
 
 function followSession(now: SessionState, before: SessionState): void {

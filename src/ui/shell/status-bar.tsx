@@ -1,8 +1,10 @@
 import { Progress } from '@base-ui/react/progress';
 import { Check, Cpu, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
 import type { Job } from '../../scene/session-store.ts';
+import { editedInfoStore } from '../../workbench/splat-residency.ts';
 import { formatContents } from '../contents.ts';
 import { formatTimeLeft } from '../format.ts';
 import { useScene, useSceneIsEmpty, useSession } from '../stores.ts';
@@ -46,11 +48,11 @@ function Jobs({ jobs: [oldest, ...others] }: { jobs: readonly Job[] }): ReactNod
 }
 
 function VisibleContents(): ReactNode {
-  const shown = useScene(
-    useShallow(({ scene }) => scene.nodes.filter((node) => node.visible).map((node) => node.asset)),
-  );
+  const shown = useScene(useShallow(({ scene }) => scene.nodes.filter((node) => node.visible)));
   const assets = useSession((session) => session.assets);
-  return <span className="truncate">{formatContents(shown.flatMap((id) => assets[id] ?? [])).join('  ·  ')}</span>;
+  const edited = useStore(editedInfoStore);
+  const infos = shown.flatMap(({ id, asset }) => (assets[asset] ? { ...assets[asset], ...edited[id] } : []));
+  return <span className="truncate">{formatContents(infos).join('  ·  ')}</span>;
 }
 
 function SaveState(): ReactNode {
