@@ -143,7 +143,7 @@ export async function applySplatEdits(engine: Engine): Promise<void> {
       else engine.edited.delete(id);
     }
     for (const { node, bases, run } of due) {
-      const result = same(bases, basesOf(node)) ? run() : { key: '', bases, decoded: new Map() };
+      const result: Applied = same(bases, basesOf(node)) ? run() : { key: '', bases, decoded: new Map() };
       applied.set(node.id, result);
       engine.edited.set(node.id, result.model);
       if (result.model) void alertOnFailure(engine.unlessLost(describe(engine, node.id, result.model)));
