@@ -4,7 +4,7 @@ import { FormatError } from '../formats/format-error.ts';
 import type { AssetFiles, SourceFile } from '../formats/source.ts';
 import type { Model } from '../geometry/model.ts';
 import { groupFiles, type GroupOptions } from '../ops/group-files.ts';
-import { openAsset } from '../ops/open.ts';
+import { openAsset, openStreams, type OpenOptions, type StreamedModel } from '../ops/open.ts';
 import { diskBlob, filesUnder, withSideFiles } from './disk-files.ts';
 import { concerning } from './errors.ts';
 import { note, progress } from './terminal.ts';
@@ -71,14 +71,24 @@ export async function findInputs(names: readonly string[], options?: GroupOption
   return inputs.filter(({ assets }) => assets.length > 0);
 }
 
-/** Reads one of an input's assets here in Node. */
-export async function readModel(input: Input, asset: AssetFiles): Promise<Model> {
+async function reading<T>(
+  input: Input,
+  asset: AssetFiles,
+  open: (asset: AssetFiles, options: OpenOptions) => Promise<T>,
+): Promise<T> {
   const onProgress = (share: number): void => progress(`Reading ${asset.name} ${Math.round(100 * share)}%`);
   try {
-    return await openAsset(asset, { onProgress });
+    return await open(asset, { onProgress });
   } catch (error) {
     throw asTyped(input, error);
   } finally {
     progress('');
   }
 }
+
+/** Reads one of an input's assets here in Node. */
+export const readModel = (input: Input, asset: AssetFiles): Promise<Model> => reading(input, asset, openAsset);
+
+/** The same, with the splats still to be read. */
+export const readStreams = (input: Input, asset: AssetFiles): Promise<StreamedModel> =>
+  reading(input, asset, openStreams);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { access, constants, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, extname, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { concerning, UsageError } from './errors.ts';
 
 export interface Output {
@@ -10,7 +10,10 @@ export interface Output {
 
 /** Fails now, not after the work, if `path` cannot be written. Returns which of `extensions` ("png") it has. */
 export async function checkOutput<const T extends string>(path: string, extensions: readonly T[]): Promise<T> {
-  const extension = extensions.find((candidate) => extname(path).toLowerCase() === `.${candidate}`);
+  // The longest wins: "compressed.ply" over "ply".
+  const extension = extensions
+    .toSorted((a, b) => b.length - a.length)
+    .find((candidate) => path.toLowerCase().endsWith(`.${candidate}`));
   if (!extension)
     throw new UsageError(`${path}: the name must end in ${extensions.map((name) => `.${name}`).join(' or ')}`);
   await concerning(`${path}: cannot be written`, async () => {

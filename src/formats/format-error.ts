@@ -42,3 +42,12 @@ export async function naming<T>(fileName: string, read: () => Promise<T>): Promi
     throw new FormatError(fileName, reason, { cause: error });
   }
 }
+
+/** `naming`, for what is read piece by piece. */
+export async function* namingEach<T>(fileName: string, pieces: AsyncIterable<T> | Iterable<T>): AsyncGenerator<T> {
+  try {
+    yield* pieces;
+  } catch (error) {
+    await naming(fileName, () => Promise.reject(error));
+  }
+}

@@ -4,6 +4,8 @@ import { refuse } from './format-error.ts';
 const MIB = 2 ** 20;
 
 export const MAX_SPLATS = 100_000_000;
+/** In one file. Each set has buffers and draws of its own. */
+export const MAX_SPLAT_SETS = 4096;
 /** Their positions then fit one array, which ends near 2 GB. The same goes for triangles. */
 export const MAX_VERTICES = 150_000_000;
 export const MAX_TRIANGLES = 150_000_000;

@@ -5,6 +5,7 @@ import type { Format } from './sniff.ts';
 export const READERS: Record<Exclude<Format, 'zip'>, () => Promise<Reader>> = {
   gltf: async () => (await import('./gltf/read.ts')).readGltf,
   hair: async () => (await import('./hair/read.ts')).readHair,
+  ksplat: async () => (await import('./ksplat/read.ts')).readKsplat,
   obj: async () => (await import('./obj/read.ts')).readObj,
   ply: async () => (await import('./ply/read.ts')).readPly,
   sog: async () => (await import('./sog/read.ts')).readSog,

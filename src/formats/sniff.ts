@@ -2,10 +2,22 @@
 import { utf16Kind } from './bytes/encoding.ts';
 import { gunzip } from './bytes/gunzip.ts';
 import { byteString, readBytes, type Bytes } from './bytes/read.ts';
+import { looksLikeKsplat } from './ksplat/layout.ts';
 import { baseName, extensionOf, type SourceFile } from './source.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES } from './stl/layout.ts';
 
-export type Format = 'ply' | 'sog' | 'sog-levels' | 'spz' | 'splat' | 'gltf' | 'obj' | 'stl' | 'hair' | 'zip';
+export type Format =
+  | 'ply'
+  | 'sog'
+  | 'sog-levels'
+  | 'spz'
+  | 'splat'
+  | 'ksplat'
+  | 'gltf'
+  | 'obj'
+  | 'stl'
+  | 'hair'
+  | 'zip';
 
 export type Sniffed =
   | { readonly kind: 'model'; readonly format: Format }
@@ -21,7 +33,7 @@ export type Sniffed =
 
 const HEAD_BYTES = 16 << 10;
 
-export const SUPPORTED = 'PLY, SOG, SPZ, .splat, glTF, GLB, OBJ, STL, 3MF and HAIR, and zips of them';
+export const SUPPORTED = 'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF and HAIR, and zips of them';
 
 const model = (format: Format): Sniffed => ({ kind: 'model', format });
 const companion = (reason: string): Sniffed => ({ kind: 'companion', reason });
@@ -35,7 +47,6 @@ const FBX = foreign('an FBX file', 'Convert it to GLB, with Blender for example'
 const USD = foreign('a USD file', 'Convert it to GLB, with Blender for example');
 const LAS = foreign('a LAS point cloud', 'Convert it to PLY with CloudCompare or PDAL');
 const E57 = foreign('an E57 point cloud', 'Convert it to PLY with CloudCompare');
-const KSPLAT = foreign('a .ksplat file', 'Convert it to PLY or SOG with splat-transform');
 const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
 const PICTURE = companion('it is a picture, not a model. To use it as a texture, open it together with its model');
 const LONE_PICTURE = { ...PICTURE, isPicture: true };
@@ -81,7 +92,7 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^usd[acz]?$/, USD],
   [/^la[sz]$/, LAS],
   [/^e57$/, E57],
-  [/^ksplat$/, KSPLAT],
+  [/^ksplat$/, model('ksplat')],
   [/^(png|jpe?g|webp|gif|bmp|tga|tiff?|dds|ktx2|avif|heic)$/, LONE_PICTURE],
   [/^hdr$/, HDR],
   [/^exr$/, EXR],
@@ -131,6 +142,7 @@ export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
   const signed = SIGNATURES.find(([pattern]) => pattern.test(text))?.[1];
   if (signed) return signed === PICTURE && named?.kind !== 'model' ? LONE_PICTURE : signed;
   if (text.startsWith('PK\x03\x04')) return sniffZip(text, extension);
+  if (looksLikeKsplat(head)) return model('ksplat');
   const wrapped = text.startsWith('\x1f\x8b\x08') ? await sniffGzip(blob) : undefined;
   if (wrapped) return wrapped;
   if (/^\s*solid\b/i.test(text) && /facet\s+normal/i.test(text)) return model('stl');

@@ -3,90 +3,12 @@ import * as transform from '@playcanvas/splat-transform';
 import { gunzipSync, gzipSync } from 'fflate';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { toHalf } from '../geometry/half.ts';
-import { randomSplats } from '../geometry/random-splats.ts';
 import { seededRandom } from '../geometry/random.ts';
 import { describeModel } from '../ops/info.ts';
 import { bytesOf, CORPUS, corpusFiles, fileOf, open, refusal, splatsOf } from '../ops/test-files.ts';
-import { theirFiles, theirTable } from '../ops/test-splat-transform.ts';
+import { expectSame, halfTurned, randomPly, theirFiles, theirSplats } from '../ops/test-splat-transform.ts';
 import { writeSplatPly } from './ply/write-splats.ts';
 import { emptyBlock } from './splat-blocks.ts';
-
-async function theirSplats(...files) {
-  const table = await theirTable(...files);
-  const interleave = (names) => {
-    const columns = names.map((name) => table.getColumnByName(name).data);
-    return Float32Array.from(
-      { length: names.length * table.numRows },
-      (_, i) => columns[i % names.length][Math.floor(i / names.length)],
-    );
-  };
-  const numbered = (prefix, count) => Array.from({ length: count }, (_, i) => `${prefix}_${i}`);
-  const perChannel = table.columnNames.filter((name) => name.startsWith('f_rest')).length / 3;
-  return {
-    positions: interleave(['x', 'y', 'z']),
-    logScales: interleave(numbered('scale', 3)),
-    rotations: interleave(numbered('rot', 4)),
-    opacities: interleave(['opacity']).map((logit) => 1 / (1 + Math.exp(-logit))),
-    dc: interleave(numbered('f_dc', 3)),
-    sh: interleave(
-      Array.from({ length: perChannel }, (_, k) => [0, 1, 2].map((c) => `f_rest_${c * perChannel + k}`)).flat(),
-    ),
-  };
-}
-
-/** Rotations are compared as rotations: at unit length, and q as the same as -q. */
-function expectSame(ours, theirs, tolerance = 1e-5) {
-  for (const name of Object.keys(theirs)) {
-    const [a, b] = [ours[name], theirs[name]];
-    expect(a.length, name).toBe(b.length);
-    let worst = 0;
-    for (let i = 0; i < a.length; i += name === 'rotations' ? 4 : 1) {
-      if (name !== 'rotations') worst = Math.max(worst, Math.abs(a[i] - b[i]) / Math.max(1, Math.abs(b[i])));
-      else {
-        const [p, q] = [a.slice(i, i + 4), b.slice(i, i + 4)];
-        const cosine = (p[0] * q[0] + p[1] * q[1] + p[2] * q[2] + p[3] * q[3]) / Math.hypot(...p) / Math.hypot(...q);
-        worst = Math.max(worst, Math.sqrt(Math.max(0, 1 - cosine ** 2)));
-      }
-    }
-    expect(worst, name).toBeLessThan(tolerance);
-  }
-}
-
-async function randomPly(count, shDegree) {
-  const block = randomSplats({ count, shDegree, seed: count });
-  return { block, file: { path: 'a.ply', blob: await writeSplatPly({ count, shDegree, blocks: [block] }) } };
-}
-
-/** The trainers' SH basis up to its constants, which do not matter to symmetry. */
-const shBasis = (x, y, z) => [
-  y,
-  z,
-  x,
-  x * y,
-  y * z,
-  2 * z * z - x * x - y * y,
-  x * z,
-  x * x - y * y,
-  y * (3 * x * x - y * y),
-  x * y * z,
-  y * (4 * z * z - x * x - y * y),
-  z * (2 * z * z - 3 * x * x - 3 * y * y),
-  x * (4 * z * z - x * x - y * y),
-  z * (x * x - y * y),
-  x * (x * x - 3 * y * y),
-];
-
-/** splat-transform leaves SPZ in the file's axes, half a turn about x from the trainers'. */
-function halfTurned(splats) {
-  const perSplat = splats.sh.length / splats.opacities.length;
-  const shSigns = shBasis(0.3, -0.5, -0.7).map((value, k) => value / shBasis(0.3, 0.5, 0.7)[k]);
-  return {
-    ...splats,
-    positions: splats.positions.map((value, i) => (i % 3 === 0 ? value : -value)),
-    rotations: splats.rotations.map((value, i) => (i % 4 < 2 ? value : -value)),
-    sh: splats.sh.map((value, i) => value * shSigns[Math.floor((i % perSplat) / 3)]),
-  };
-}
 
 test.each([0, 1, 2, 3])('a written PLY of degree %i reads back, there and here', async (shDegree) => {
   const { block, file } = await randomPly(3000, shDegree);

@@ -1,7 +1,7 @@
 import * as bounds from './bounds.ts';
 import { localOrigin } from './local-origin.ts';
 import * as mat4 from './mat4.ts';
-import type { TriangleMesh } from './mesh.ts';
+import type { Primitive, TriangleMesh } from './mesh.ts';
 import type { Model } from './model.ts';
 import * as vec3 from './vec3.ts';
 
@@ -39,10 +39,14 @@ export function bareTriangles(model: Model): Model {
 }
 
 /** All placed triangles as one new mesh in model space, less `origin`, which is zero unless they lie far out. */
-export function mergeTriangles(model: Model): { mesh: TriangleMesh; origin: vec3.Vec3 } {
+export const mergeTriangles = (model: Model): { mesh: TriangleMesh; origin: vec3.Vec3 } =>
+  mergeKind(model, 'triangles');
+
+/** The same for any kind of primitive, with the indices of that kind. */
+export function mergeKind(model: Model, wanted: Primitive['kind']): { mesh: TriangleMesh; origin: vec3.Vec3 } {
   const placed = model.placements
     .map(({ primitive, modelFromPrimitive }) => ({ ...model.primitives[primitive], modelFromPrimitive }))
-    .filter(({ kind }) => kind === 'triangles');
+    .filter(({ kind }) => kind === wanted);
   const cornerCount = placed.reduce((sum, each) => sum + each.indices.length, 0);
   if (cornerCount > 3 * MAX_MERGED_TRIANGLES) {
     throw new RangeError(
@@ -64,7 +68,7 @@ export function mergeTriangles(model: Model): { mesh: TriangleMesh; origin: vec3
     transformPoints(mat4.multiply(meshFromModel, each.modelFromPrimitive), each.positions, positions, 3 * firstVertex);
     const own = indices.subarray(firstCorner, firstCorner + each.indices.length);
     for (let i = 0; i < own.length; i++) own[i] = firstVertex + each.indices[i];
-    if (mat4.determinant(each.modelFromPrimitive) < 0) reverseWinding(own);
+    if (wanted === 'triangles' && mat4.determinant(each.modelFromPrimitive) < 0) reverseWinding(own);
     firstVertex += each.positions.length / 3;
     firstCorner += own.length;
   }

@@ -71,7 +71,7 @@ const MESHES = {
   'Box_Draco.glb': closed(12),
   '2CylinderEngine.gltf': 110_336,
   'pirate-meshopt.glb': 5010,
-  'CesiumBalloonKTX2.glb': { triangles: 13_224, ...warned(/KTX2/) },
+  'CesiumBalloonKTX2.glb': { triangles: 13_224, images: 3 },
   'Unicode ❤♻ Test.gltf': { triangles: 2, images: 1 },
   // One of its five textures belongs to a material that no face uses.
   'spider.obj': { triangles: 1368, images: 4 },

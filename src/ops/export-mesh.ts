@@ -4,9 +4,8 @@ import * as mat4 from '../geometry/mat4.ts';
 import { reverseWinding, transformPoints } from '../geometry/merge-triangles.ts';
 import { pairTriangles } from '../geometry/quad-mesh.ts';
 import * as vec3 from '../geometry/vec3.ts';
+import type { MeshFormat } from './export-formats.ts';
 
-export const MESH_FORMATS = ['stl', '3mf', 'obj', 'ply', 'glb'] as const;
-export type MeshFormat = (typeof MESH_FORMATS)[number];
 export const QUAD_FORMATS: readonly MeshFormat[] = ['obj', 'ply'];
 
 export interface ExportOptions extends Pick<MeshToWrite, 'millimetresPerUnit'> {
@@ -14,6 +13,7 @@ export interface ExportOptions extends Pick<MeshToWrite, 'millimetresPerUnit'> {
   readonly transform?: mat4.Mat4;
   /** Where the format has quads, writes each two triangles as the one that they were cut from. */
   readonly quads?: boolean;
+  readonly warn?: (message: string) => void;
 }
 
 const WRITERS: Record<MeshFormat, () => Promise<MeshWriter>> = {
@@ -30,15 +30,20 @@ export async function exportMesh(
   format: MeshFormat,
   { transform = mat4.IDENTITY, millimetresPerUnit, quads: asQuads }: ExportOptions = {},
 ): Promise<Blob> {
-  if (mesh.indices.length === 0) throw new RangeError('there are no triangles to export');
+  const { kind = 'triangles' } = mesh;
+  const fits = kind === 'triangles' ? mesh.indices.length > 0 : format === 'obj' || format === 'ply';
+  if (!fits) throw new RangeError('there are no triangles to export');
   const exact = new Float64Array(mesh.positions.length);
   transformPoints(transform, mesh.positions, exact);
   const origin = localOrigin(exact);
   const positions = new Float32Array(exact.length);
   transformPoints(mat4.multiply(mat4.translation(vec3.scale(origin, -1)), transform), mesh.positions, positions);
-  const mirrors = mat4.determinant(transform) < 0;
+  const mirrors = kind === 'triangles' && mat4.determinant(transform) < 0;
   const indices = mirrors ? mesh.indices.slice() : mesh.indices;
   if (mirrors) reverseWinding(indices);
   const quads = asQuads && QUAD_FORMATS.includes(format) ? pairTriangles(indices) : undefined;
-  return (await WRITERS[format]())({ positions, indices, quads, colors: mesh.colors, millimetresPerUnit }, origin);
+  return (await WRITERS[format]())(
+    { kind, positions, indices, quads, colors: mesh.colors, millimetresPerUnit },
+    origin,
+  );
 }

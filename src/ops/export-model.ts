@@ -4,14 +4,17 @@ import { GLTF_IMAGE_TYPES } from '../formats/gltf/write-material.ts';
 import { gather } from '../formats/mesh/primitive.ts';
 import { weldCorners } from '../formats/mesh/weld-corners.ts';
 import type { MeshToWrite } from '../formats/mesh/writer.ts';
+import { joinModels } from '../geometry/join-models.ts';
+import { placedLight, type Light } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import type { EncodedImage } from '../geometry/material.ts';
-import { mergeTriangles } from '../geometry/merge-triangles.ts';
+import { mergeKind } from '../geometry/merge-triangles.ts';
 import type { TriangleMesh } from '../geometry/mesh.ts';
 import type { Model } from '../geometry/model.ts';
 import { firstAtSamePosition } from '../geometry/topology.ts';
-import { exportMesh, type ExportOptions, type MeshFormat } from './export-mesh.ts';
-import { drawImage, vertexColors } from './vertex-colors.ts';
+import type { MeshFormat } from './export-formats.ts';
+import { exportMesh, type ExportOptions } from './export-mesh.ts';
+import { CAN_DRAW_IMAGES, drawImage, vertexColors } from './vertex-colors.ts';
 
 async function asGltfImage(image: EncodedImage): Promise<EncodedImage> {
   const drawn = GLTF_IMAGE_TYPES.includes(image.mimeType) ? undefined : await drawImage(image);
@@ -35,27 +38,50 @@ function withoutSeams({ positions, indices }: TriangleMesh, colors: Uint8Array, 
   };
 }
 
-async function colored(model: Model, mesh: TriangleMesh): Promise<MeshToWrite> {
-  const painted = await vertexColors(model);
+async function colored(model: Model, mesh: MeshToWrite): Promise<MeshToWrite> {
+  const painted = await vertexColors(model, mesh.kind);
   if (!painted) return mesh;
   const { colors, untextured } = painted;
-  return untextured ? withoutSeams(mesh, colors, untextured) : { ...mesh, colors };
+  return untextured ? { ...mesh, ...withoutSeams(mesh, colors, untextured) } : { ...mesh, colors };
 }
 
-/** A GLB keeps everything but splats. The others hold the triangles as one mesh, with vertex colours unless it is STL. */
+export interface NamedModel {
+  readonly name?: string;
+  readonly model: Model;
+  readonly transform: mat4.Mat4;
+}
+
+/** Everything of the models but their splats, at rest, with a node for each model that has a name. */
+export async function modelsAsGlb(models: readonly NamedModel[], lights: readonly Light[] = []): Promise<Blob> {
+  const { primitives, placements, materials, images } = joinModels(models.map(({ model }) => model));
+  const owners = models.flatMap((owner) => owner.model.placements.map(() => owner));
+  const parts = placements.map(({ primitive, modelFromPrimitive }, i) => ({
+    shape: primitives[primitive],
+    material: materials[primitives[primitive].material],
+    transform: mat4.multiply(owners[i].transform, modelFromPrimitive),
+    group: owners[i].name === undefined ? undefined : owners[i],
+  }));
+  const own = models.flatMap(({ model, transform }) =>
+    (model.lights ?? []).map((light) => placedLight(light, transform)),
+  );
+  return writeGlbParts(parts, await Promise.all(images.map(asGltfImage)), [...lights, ...own]);
+}
+
+/** A GLB keeps everything but splats. The others hold one mesh, with vertex colours unless it is STL. */
 export async function exportModel(model: Model, format: MeshFormat, options: ExportOptions = {}): Promise<Blob> {
-  const { transform = mat4.IDENTITY } = options;
-  if (format === 'glb') {
-    const parts = model.placements.map(({ primitive, modelFromPrimitive }) => ({
-      shape: model.primitives[primitive],
-      material: model.materials[model.primitives[primitive].material],
-      transform: mat4.multiply(transform, modelFromPrimitive),
-    }));
-    return writeGlbParts(parts, await Promise.all(model.images.map(asGltfImage)));
-  }
-  const { mesh, origin } = mergeTriangles(model);
+  const { transform = mat4.IDENTITY, warn } = options;
+  if (format === 'glb') return modelsAsGlb([{ model, transform }]);
+  const placed = new Set(model.placements.map(({ primitive }) => model.primitives[primitive].kind));
+  const [kind = 'triangles', ...others] = (['triangles', 'lines', 'points'] as const).filter((each) =>
+    placed.has(each),
+  );
+  if (others.length > 0) warn?.(`Only the ${kind} were written; a GLB would also hold the ${others.join(' and ')}.`);
+  if (!CAN_DRAW_IMAGES && format !== 'stl' && model.materials.some(({ baseColorTexture }) => baseColorTexture))
+    warn?.('Textures were left out. A GLB keeps them, and an export from the page turns them into vertex colours.');
+  const merged = mergeKind(model, kind);
+  const mesh = { ...merged.mesh, kind };
   return exportMesh(format === 'stl' ? mesh : await colored(model, mesh), format, {
     ...options,
-    transform: mat4.multiply(transform, mat4.translation(origin)),
+    transform: mat4.multiply(transform, mat4.translation(merged.origin)),
   });
 }

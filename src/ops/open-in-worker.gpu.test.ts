@@ -1,5 +1,6 @@
 /** No GPU is used; these need a real browser for its workers, and for the bundler's way to WebAssembly. */
 import { describe, expect, test } from 'vitest';
+import { IDENTITY } from '../geometry/mat4.ts';
 import { FormatError } from '../formats/format-error.ts';
 import { describeModel } from './info.ts';
 import { openInWorker } from './open-in-worker.ts';
@@ -31,7 +32,8 @@ test('cancelling stops running and waiting files, and frees their places', async
 
 test('a mesh is exported in a worker, and stays usable', async () => {
   const model = await openInWorker(triangles(2));
-  expect(await countOf(openInWorker(assetOf('a.glb', await runInWorker('export', [model, 'glb']))))).toBe(2);
+  const { blob } = await runInWorker('export', { objects: [{ model, transform: IDENTITY }], format: 'glb' });
+  expect(await countOf(openInWorker(assetOf('a.glb', blob)))).toBe(2);
   expect(model.primitives[0].indices).toHaveLength(6);
 });
 

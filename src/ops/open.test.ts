@@ -21,7 +21,7 @@ test.each([
   ['a.laz', 'LASF', /a LAS point cloud.*PLY/],
   ['a', 'ASTM-E57', /an E57 point cloud.*PLY/],
   ['a.zip', zipped({ '3D/3dmodel.model': '<model/>' }), /holds no splats, triangles/],
-  ['a.KSPLAT', '\0\x01', /a .ksplat file.*PLY/],
+  ['a.KSPLAT', '\0\x01', /it is cut off/],
   ['a.hdr', '#?RADIANCE\n', /an HDR picture/],
   ['a.ply', PNG_START, /a picture, not a model/],
   ['a.tar.gz', gzipSync(strToU8('something')), /an archive other than a zip/],

@@ -1,5 +1,5 @@
 import { FileIndex } from '../formats/file-index.ts';
-import { naming, oneLine, quote, refuse } from '../formats/format-error.ts';
+import { naming, namingEach, oneLine, quote, refuse } from '../formats/format-error.ts';
 import { checkInflation, formatCount, maxInflatedBytes, MAX_ZIP_DEPTH } from '../formats/limits.ts';
 import { stepOf, type Contents, type ReadContext } from '../formats/reader.ts';
 import { READERS } from '../formats/readers.ts';
@@ -10,7 +10,7 @@ import { unzip } from '../formats/zip/unzip.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import type { Model } from '../geometry/model.ts';
 import { packSplats } from '../geometry/pack-splats.ts';
-import type { Splats } from '../geometry/splats.ts';
+import type { Splats, SplatStream } from '../geometry/splats.ts';
 import { groupFiles, isClutter } from './group-files.ts';
 import { withReplacements } from './replaced-images.ts';
 
@@ -114,22 +114,53 @@ export async function readAsset<T>(
   return { results, warnings: shown };
 }
 
-async function toModel({ meshes, splats: streams = [], ...frame }: Contents, context: ReadContext): Promise<Model> {
-  const splats: Splats[] = [];
-  let dropped = 0;
-  for await (const stream of streams) {
-    const packed = await packSplats(stream);
-    dropped += packed.dropped;
-    if (packed.count > 0) splats.push(packed);
-  }
-  if (dropped > 0) context.warn(`Splats with values that are not numbers were dropped: ${formatCount(dropped)}.`);
-  if (splats.length === 0 && !meshes?.placements.length) refuse('it holds no splats, triangles, lines or points');
-  return { primitives: [], placements: [], materials: [], images: [], ...meshes, splats, ...frame, warnings: [] };
+export interface StreamedModel {
+  /** Without the splats. */
+  readonly model: Model;
+  readonly streams: readonly SplatStream[];
 }
 
-/** Reads an asset on this thread. Throws a FormatError, "name: reason", or the signal's reason. */
-export async function openAsset(asset: AssetFiles, options?: OpenOptions): Promise<Model> {
+/** Takes one file's splats. It returns those that belong in the model, and how many sets it took in all. */
+type SplatKeeper = (
+  streams: NonNullable<Contents['splats']>,
+  context: ReadContext,
+) => Promise<{ splats: Splats[]; count: number }>;
+
+async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: OpenOptions): Promise<Model> {
+  const toModel: Consumer<Model> = async ({ meshes, splats: streams = [], ...frame }, context) => {
+    const { splats, count } = await keep(streams, context);
+    if (count === 0 && !meshes?.placements.length) refuse('it holds no splats, triangles, lines or points');
+    return { primitives: [], placements: [], materials: [], images: [], ...meshes, splats, ...frame, warnings: [] };
+  };
   const { results, warnings } = await readAsset(asset, toModel, options);
   const model = joinModels(results);
   return { ...model, images: await withReplacements(model.images, asset.files), warnings };
+}
+
+/** Reads an asset on this thread. Throws a FormatError, "name: reason", or the signal's reason. */
+export function openAsset(asset: AssetFiles, options?: OpenOptions): Promise<Model> {
+  const pack: SplatKeeper = async (streams, context) => {
+    const splats: Splats[] = [];
+    let dropped = 0;
+    for await (const stream of streams) {
+      const packed = await packSplats(stream);
+      dropped += packed.dropped;
+      if (packed.count > 0) splats.push(packed);
+    }
+    if (dropped > 0) context.warn(`Splats with values that are not numbers were dropped: ${formatCount(dropped)}.`);
+    return { splats, count: splats.length };
+  };
+  return readModel(asset, pack, options);
+}
+
+/** As `openAsset`, but splats keep the file's full precision, and are only decoded as their blocks are asked for. */
+export async function openStreams(asset: AssetFiles, options?: OpenOptions): Promise<StreamedModel> {
+  const streams: SplatStream[] = [];
+  const setAside: SplatKeeper = async (found) => {
+    const before = streams.length;
+    for await (const stream of found)
+      if (stream.count > 0) streams.push({ ...stream, blocks: namingEach(asset.name, stream.blocks) });
+    return { splats: [], count: streams.length - before };
+  };
+  return { model: await readModel(asset, setAside, options), streams };
 }

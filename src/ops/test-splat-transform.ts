@@ -1,17 +1,25 @@
-/** For tests: PlayCanvas's splat-transform as a second reader, and as a writer of the formats that we only read. */
+/** For tests: PlayCanvas's splat-transform as a second reader and writer. */
 import * as transform from '@playcanvas/splat-transform';
+import { expect } from 'vitest';
+import { writeSplatPly } from '../formats/ply/write-splats.ts';
+import { numbered } from '../formats/ply/splats.ts';
 import { baseName, type SourceFile } from '../formats/source.ts';
-import { bytesOf, fileOf } from './test-files.ts';
+import { randomSplats } from '../geometry/random-splats.ts';
+import type { ShDegree, SplatBlock } from '../geometry/splats.ts';
+import { bytesOf, fileOf, type SplatColumns } from './test-files.ts';
 
 transform.logger.setVerbosity('quiet');
 
-/** The first file is the entry. */
+/** In the axes of a PLY. The first file is the entry. */
 export async function theirTable(...files: SourceFile[]): Promise<transform.DataTable> {
   const fileSystem = new transform.MemoryReadFileSystem();
   for (const file of files) fileSystem.set(file.path, await bytesOf(file));
   const filename = files[0].path;
   const [source] = await transform.readFile({ filename, inputFormat: transform.getInputFormat(filename), fileSystem });
-  return transform.materializeToDataTable(source, transform.createChunkDataPool());
+  return transform.materializeToDataTable(
+    transform.bakeTransform(source, transform.Transform.PLY),
+    transform.createChunkDataPool(),
+  );
 }
 
 /** The file called `filename` comes first. */
@@ -25,4 +33,71 @@ export async function theirFiles(
   await write({ filename, dataTable: await theirTable(original), ...options }, disk);
   const files = [...disk.results].map(([path, bytes]) => fileOf(baseName(path), bytes as BlobPart));
   return files.sort((a, b) => Number(b.path === filename) - Number(a.path === filename));
+}
+
+type Columns = Record<keyof SplatColumns, Float32Array>;
+
+export async function theirSplats(...files: SourceFile[]): Promise<Columns> {
+  const table = await theirTable(...files);
+  const interleave = (names: string[]): Float32Array => {
+    const columns = names.map((name) => table.getColumnByName(name)!.data);
+    return new Float32Array(names.length * table.numRows).map(
+      (_, i) => columns[i % names.length][Math.floor(i / names.length)],
+    );
+  };
+  const perChannel = table.columnNames.filter((name) => name.startsWith('f_rest')).length / 3;
+  return {
+    positions: interleave(['x', 'y', 'z']),
+    logScales: interleave(numbered('scale', 3)),
+    rotations: interleave(numbered('rot', 4)),
+    opacities: interleave(['opacity']).map((logit) => 1 / (1 + Math.exp(-logit))),
+    dc: interleave(numbered('f_dc', 3)),
+    sh: interleave(
+      Array.from({ length: perChannel }, (_, k) => [0, 1, 2].map((c) => `f_rest_${c * perChannel + k}`)).flat(),
+    ),
+  };
+}
+
+/** Rotations are compared as rotations: at unit length, and q as the same as -q. */
+export function expectSame(ours: SplatColumns | Columns, theirs: Columns, tolerance = 1e-5): void {
+  for (const name of Object.keys(theirs) as (keyof Columns)[]) {
+    const [a, b] = [ours[name], theirs[name]];
+    expect(a.length, name).toBe(b.length);
+    let worst = 0;
+    for (let i = 0; i < a.length; i += name === 'rotations' ? 4 : 1) {
+      if (name !== 'rotations') worst = Math.max(worst, Math.abs(a[i] - b[i]) / Math.max(1, Math.abs(b[i])));
+      else {
+        const [p, q] = [a.slice(i, i + 4), b.slice(i, i + 4)];
+        const cosine = (p[0] * q[0] + p[1] * q[1] + p[2] * q[2] + p[3] * q[3]) / Math.hypot(...p) / Math.hypot(...q);
+        worst = Math.max(worst, Math.sqrt(Math.max(0, 1 - cosine ** 2)));
+      }
+    }
+    expect(worst, name).toBeLessThan(tolerance);
+  }
+}
+
+export async function randomPly(count: number, shDegree: ShDegree): Promise<{ block: SplatBlock; file: SourceFile }> {
+  const block = randomSplats({ count, shDegree, seed: count });
+  return { block, file: { path: 'a.ply', blob: await writeSplatPly({ shDegree, blocks: [block] }) } };
+}
+
+/** The trainers' SH basis up to its constants, which do not matter to symmetry. */
+const shBasis = (x: number, y: number, z: number): number[] =>
+  [
+    [y, z, x],
+    [x * y, y * z, 2 * z * z - x * x - y * y, x * z, x * x - y * y],
+    [y * (3 * x * x - y * y), x * y * z, y * (4 * z * z - x * x - y * y), z * (2 * z * z - 3 * x * x - 3 * y * y)],
+    [x * (4 * z * z - x * x - y * y), z * (x * x - y * y), x * (x * x - 3 * y * y)],
+  ].flat();
+
+/** splat-transform leaves SPZ in the file's axes, half a turn about x from the trainers'. */
+export function halfTurned(splats: Columns): Columns {
+  const perSplat = splats.sh.length / splats.opacities.length;
+  const shSigns = shBasis(0.3, -0.5, -0.7).map((value, k) => value / shBasis(0.3, 0.5, 0.7)[k]);
+  return {
+    ...splats,
+    positions: splats.positions.map((value, i) => (i % 3 === 0 ? value : -value)),
+    rotations: splats.rotations.map((value, i) => (i % 4 < 2 ? value : -value)),
+    sh: splats.sh.map((value, i) => value * shSigns[Math.floor((i % perSplat) / 3)]),
+  };
 }

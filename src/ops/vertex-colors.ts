@@ -5,11 +5,14 @@ import { linearFromSrgb, srgbFromLinear } from '../geometry/srgb.ts';
 
 const LINEAR_FROM_BYTE = Float32Array.from({ length: 256 }, (_, byte) => linearFromSrgb(byte / 255));
 
-/** In a browser. Nothing for a picture that it cannot decode, which the object's warnings have named already. */
+export const CAN_DRAW_IMAGES = 'createImageBitmap' in globalThis;
+
+/** Nothing outside a browser, or for a picture that it cannot decode, which the object's warnings have named already. */
 export async function drawImage({
   bytes,
   mimeType,
 }: EncodedImage): Promise<OffscreenCanvasRenderingContext2D | undefined> {
+  if (!CAN_DRAW_IMAGES) return undefined;
   const blob = new Blob([bytes], { type: mimeType });
   const bitmap = await createImageBitmap(blob, { colorSpaceConversion: 'none' }).catch(() => undefined);
   if (!bitmap) return undefined;
@@ -58,10 +61,11 @@ export interface VertexColors {
 }
 
 /** The base colour at each vertex of a model's triangles. Nothing, if it has no colour of its own. */
-export async function vertexColors(model: Model): Promise<VertexColors | undefined> {
-  const placed = model.placements
-    .map((each) => model.primitives[each.primitive])
-    .filter(({ kind }) => kind === 'triangles');
+export async function vertexColors(
+  model: Model,
+  wanted: Primitive['kind'] = 'triangles',
+): Promise<VertexColors | undefined> {
+  const placed = model.placements.map((each) => model.primitives[each.primitive]).filter(({ kind }) => kind === wanted);
   const imageOf = ({ material }: Primitive): number => model.materials[material].baseColorTexture?.image ?? -1;
   if (placed.every(({ colors, material }) => !colors && hasDefaultColor(model.materials[material]))) return undefined;
   const textured = new Map<Primitive, Uint8ClampedArray>();

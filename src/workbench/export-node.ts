@@ -1,21 +1,32 @@
+import { placedLight, type Light } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';
-import { MESH_FORMATS, type MeshFormat } from '../ops/export-mesh.ts';
+import { overridden } from '../geometry/material-override.ts';
+import type { ShDegree } from '../geometry/splats.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '../ops/export-formats.ts';
+import type { ObjectToExport } from '../ops/export-task.ts';
 import { runInWorker } from '../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../scene/document.ts';
 import { nodeById } from '../scene/edits.ts';
+import { showAlert } from '../scene/notices.ts';
 import { currentScene } from '../scene/scene-store.ts';
+import { MILLIMETRES_IN } from '../scene/schema/unit.ts';
 import { worldFromModel } from '../scene/transform.ts';
+import { assetContent } from '../storage/assets.ts';
 import { assetModel } from './assets.ts';
-import { naming, runJob } from './jobs.ts';
-
-export type ExportFormat = MeshFormat;
+import { frameSettingsOf } from './frame-settings.ts';
+import { naming, runJob, splitJob, type JobContext } from './jobs.ts';
+import { visibleNodes } from './node-bounds.ts';
 
 export interface ExportOptions {
   /** Writes the coordinates of the node's own file, rather than where it stands in the scene. */
   readonly keepCoordinates?: boolean;
-  /** For STL and 3MF, unless coordinates are kept: how long one unit of the scene is when printed. By default 1. */
+  /** For STL and 3MF, unless coordinates are kept: how long one unit of the scene is when printed. By default the scene's unit, or 1. */
   readonly millimetresPerUnit?: number;
+  /** For splats: leaves out the higher degrees of spherical harmonics. */
+  readonly maxShDegree?: ShDegree;
 }
+
+const ENDING = /(\.compressed)?\.(glb|gltf|obj|ply|stl|3mf|sog|spz|k?splat|hair|zip)(?=$| \()/i;
 
 export const MILLIMETRES_PER_UNIT = { min: 1e-9, max: 1e9 } as const;
 
@@ -42,31 +53,93 @@ async function declaredUnit(node: SceneNode): Promise<number | undefined> {
   return undefined;
 }
 
-/** A node as a file, with as much of its look as the format holds; see `docs/formats.md`. */
-export async function exportNode(
-  id: NodeId,
-  format: ExportFormat,
-  { keepCoordinates, millimetresPerUnit = 1 }: ExportOptions = {},
-): Promise<File> {
-  const node = nodeById(currentScene(), id);
-  if (!MESH_FORMATS.includes(format)) throw new Error(`The format must be one of ${MESH_FORMATS.join(', ')}.`);
+/** glTF counts in metres. A scene without a unit is written as it is. */
+function fileFromWorld(format: ExportFormat): mat4.Mat4 {
+  const { unit } = currentScene();
+  const scale = unit && (format === 'glb' || format === 'gltf') ? MILLIMETRES_IN[unit] / MILLIMETRES_IN.m : 1;
+  return mat4.fromColumns([scale, 0, 0], [0, scale, 0], [0, 0, scale], [0, 0, 0]);
+}
+
+export const sceneMillimetres = (): number => MILLIMETRES_IN[currentScene().unit ?? 'mm'];
+
+function transformOf(node: SceneNode, format: ExportFormat, options: ExportOptions): mat4.Mat4 {
+  if (options.keepCoordinates) return mat4.IDENTITY;
+  if (isPrintFormat(format)) return printFromModel(node, options.millimetresPerUnit ?? sceneMillimetres());
+  return mat4.multiply(fileFromWorld(format), worldFromModel(node));
+}
+
+async function describeObject(node: SceneNode, transform: mat4.Mat4, context: JobContext): Promise<ObjectToExport> {
+  const { splats, ...model } = await assetModel(node.asset, context);
+  const { entry, files } = assetContent(node.asset);
+  return {
+    name: node.name,
+    model: {
+      ...model,
+      materials: model.materials.map((each) => overridden(each, node.material)),
+      splats: [],
+      rig: undefined,
+    },
+    transform,
+    splats:
+      splats.length > 0
+        ? { name: node.name, entry, files: files.map(({ path, blob }) => ({ path, blob })) }
+        : undefined,
+  };
+}
+
+function checkOptions(format: ExportFormat, { millimetresPerUnit = 1, maxShDegree = 3 }: ExportOptions): void {
+  if (!EXPORT_FORMATS.includes(format)) throw new Error(`The format must be one of ${EXPORT_FORMATS.join(', ')}.`);
   const { min, max } = MILLIMETRES_PER_UNIT;
   if (!(millimetresPerUnit >= min && millimetresPerUnit <= max))
     throw new RangeError(`millimetresPerUnit must be a number from ${min} to ${max}, not ${millimetresPerUnit}`);
-  return runJob(`Exporting ${node.name}`, async (context) => {
-    const model = { ...(await assetModel(node.asset, context)), splats: [] };
-    if (!model.primitives.some(({ kind }) => kind === 'triangles'))
-      throw new Error(`${node.name}: it has no triangles to export.`);
-    const options = keepCoordinates
-      ? { millimetresPerUnit: format === '3mf' ? await declaredUnit(node) : undefined }
-      : { transform: isPrintFormat(format) ? printFromModel(node, millimetresPerUnit) : worldFromModel(node) };
-    const quads = node.recipe?.parameters.quads === true;
-    const blob = await runInWorker('export', [model, format, { ...options, quads }], context).catch(
+  if (![0, 1, 2, 3].includes(maxShDegree)) throw new RangeError(`maxShDegree must be 0, 1, 2 or 3, not ${maxShDegree}`);
+}
+
+function exportAs(
+  title: string,
+  nodes: readonly SceneNode[],
+  format: ExportFormat,
+  options: ExportOptions,
+  lights: readonly Light[] = [],
+): Promise<File> {
+  checkOptions(format, options);
+  const { keepCoordinates, maxShDegree } = options;
+  return runJob(`Exporting ${title}`, async (context) => {
+    if (nodes.length === 0) throw new Error(`${title}: there is nothing to export`);
+    const [loading, writing] = splitJob(context, [0, 1]);
+    const objects: ObjectToExport[] = [];
+    for (const node of nodes) objects.push(await describeObject(node, transformOf(node, format, options), loading));
+    const settings = {
+      millimetresPerUnit: keepCoordinates && format === '3mf' ? await declaredUnit(nodes[0]) : undefined,
+      quads: nodes.every(({ recipe }) => recipe?.parameters.quads === true),
+      upright: !keepCoordinates,
+      maxShDegree,
+      lights: lights.map((light) => placedLight(light, fileFromWorld(format))),
+    };
+    const { blob, warnings } = await runInWorker('export', { objects, format, options: settings }, writing).catch(
       (error: unknown) => {
-        throw naming(node.name, error);
+        throw naming(title, error);
       },
     );
-    const stem = node.name.replace(/\.(glb|gltf|obj|ply|stl|3mf)(?=$| \()/i, '');
-    return new File([blob], `${stem}.${format}`, { type: blob.type });
+    const name = `${title.replace(ENDING, '')}.${format}`;
+    for (const warning of warnings) showAlert(`${name}: ${warning}`, 'warning');
+    return new File([blob], name, { type: blob.type });
   });
+}
+
+/** One node or several as a file, with as much of their look as the format holds; see `docs/formats.md`. */
+export async function exportNode(
+  ids: NodeId | readonly NodeId[],
+  format: ExportFormat,
+  options: ExportOptions = {},
+): Promise<File> {
+  const nodes = [ids].flat().map((id) => nodeById(currentScene(), id));
+  return exportAs(nodes.length === 1 ? nodes[0].name : 'Selection', nodes, format, options);
+}
+
+/** All that is visible. A glTF also gets the scene's lights. */
+export async function exportScene(format: ExportFormat = 'glb', options: ExportOptions = {}): Promise<File> {
+  // The lights in the nodes' own files go with their models.
+  const lights = options.keepCoordinates ? [] : frameSettingsOf({ ...currentScene(), nodes: [] }).lights;
+  return exportAs('Scene', visibleNodes(), format, options, lights);
 }

@@ -181,7 +181,7 @@ describe('materials', () => {
     ]);
   });
 
-  test('missing and KTX2 textures give warnings', async () => {
+  test('missing and damaged textures give warnings', async () => {
     const model = await withMaterial(
       { normalTexture: { index: 0 }, emissiveTexture: { index: 1 }, emissiveFactor: [1, 1, 1] },
       {
@@ -191,7 +191,7 @@ describe('materials', () => {
       fileOf('a.ktx2', Buffer.from('\xabKTX 20', 'latin1')),
     );
     expect(model.warnings).toEqual([
-      expect.stringMatching(/^KTX2 textures are not shown/),
+      expect.stringMatching(/^The texture "a.ktx2" is not shown/),
       'The texture "gone.png" is missing.',
     ]);
     expect(model.materials[0]).toMatchObject({ normalTexture: undefined, emissive: [0, 0, 0] });

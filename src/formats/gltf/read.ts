@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { placedLight } from '../../geometry/light.ts';
+import { IDENTITY } from '../../geometry/mat4.ts';
 import type { Material } from '../../geometry/material.ts';
 import { checkShape } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
@@ -15,9 +17,11 @@ import { readLights } from './lights.ts';
 import { textureReader, toMaterial } from './materials.ts';
 import { placeScene } from './scene.ts';
 import { gltfSchema, type Gltf } from './schema.ts';
+import { GLTF_FROM_TRAINER } from './splat-attributes.ts';
+import { placeSplats, separateSplats } from './splats.ts';
 
 const UNDERSTOOD =
-  /^(KHR_(draco_mesh_compression|lights_punctual|mesh_quantization|texture_(transform|basisu)|materials_(unlit|emissive_strength|transmission|volume|ior|clearcoat|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
+  /^(KHR_(draco_mesh_compression|gaussian_splatting|lights_punctual|mesh_quantization|texture_(transform|basisu)|materials_(unlit|emissive_strength|transmission|volume|ior|clearcoat|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
 /** Without these a model looks plainer, but has its shape. */
 const COSMETIC = /_(materials|texture|lights|animation|xmp|techniques)(_|$)/;
 
@@ -30,15 +34,13 @@ function parse(json: unknown, context: ReadContext): Gltf {
     if (!COSMETIC.test(name)) refuse(`it needs the extension ${quote(name)}, which Tessera does not read`);
     context.warn(`The extension ${quote(name)} is ignored.`);
   }
-  if (gltf.extensionsUsed.includes('KHR_gaussian_splatting')) {
-    context.warn('Splats in glTF are shown as points. Convert the file to PLY or SOG with splat-transform.');
-  }
   return gltf;
 }
 
 export async function readGltf(file: SourceFile, context: ReadContext): Promise<Contents> {
   const { json, binary } = await readContainer(file.blob);
   const gltf = parse(json, context);
+  const { rest, splats: splatPrimitives } = separateSplats(json, gltf);
   const blobs = findBuffers(gltf, file, binary, context);
   const maxBytes = maxInflatedBytes([...new Set(blobs)].reduce((sum, { size }) => sum + size, 0));
   checkGltf(
@@ -49,11 +51,16 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   const buffers = await readBuffers(blobs);
   context.progress(0.1);
   const accessors = new Accessors(await decodeAccessors(gltf, buffers));
-  const scene = placeScene(gltf, accessors, maxBytes, stepOf(context, 0.6, 0.95));
+  const scene = placeScene(rest, accessors, maxBytes, stepOf(context, 0.6, splatPrimitives.length > 0 ? 0.6 : 0.95));
+  // A file of splats alone is brought to the trainers' axes, like every other splat format.
+  const isAllSplats = splatPrimitives.length > 0 && scene.placements.length === 0;
+  const modelFromScene = isAllSplats ? GLTF_FROM_TRAINER : IDENTITY;
+  const splats = placeSplats(gltf, splatPrimitives, { accessors, maxBytes, modelFromScene }, stepOf(context, 0.6, 1));
+  const lights = readLights(gltf, context).map((light) => placedLight(light, modelFromScene));
 
   const images = new ImageList(context);
   const readTexture = textureReader(gltf, buffers, file, images);
   const materials: Material[] = [];
   for (const each of scene.materials) materials.push('baseColor' in each ? each : await toMaterial(each, readTexture));
-  return { meshes: { ...scene, materials, images: images.images }, lights: readLights(gltf, context), upAxis: '+y' };
+  return { meshes: { ...scene, materials, images: images.images }, splats, lights, upAxis: isAllSplats ? '-y' : '+y' };
 }

@@ -1,8 +1,19 @@
-import { TextureInfo, type Document, type Material as GltfMaterial, type Texture } from '@gltf-transform/core';
+import {
+  TextureInfo,
+  type Document,
+  type ExtensionProperty,
+  type Material as GltfMaterial,
+  type Texture,
+} from '@gltf-transform/core';
 import {
   EXTTextureWebP,
+  KHRMaterialsClearcoat,
   KHRMaterialsEmissiveStrength,
+  KHRMaterialsIOR,
+  KHRMaterialsSpecular,
+  KHRMaterialsTransmission,
   KHRMaterialsUnlit,
+  KHRMaterialsVolume,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
 import type { EncodedImage, Material, TextureUse } from '../../geometry/material.ts';
@@ -34,6 +45,34 @@ function describeUse(document: Document, info: TextureInfo, { uvSet, wrap, filte
   info.setExtension(KHRTextureTransform.EXTENSION_NAME, moved);
 }
 
+/** Sets a slot's texture, if glTF can hold its picture. `set` returns the slot's description. */
+type TextureSetter = (use: TextureUse | undefined, set: (texture: Texture) => TextureInfo | null) => void;
+
+/** What the extensions add to the plain surface. */
+function writeLayers(document: Document, look: GltfMaterial, material: Material, setTexture: TextureSetter): void {
+  const { transmission, volume, clearcoat, ior, specular } = material;
+  const add = (layer: ExtensionProperty): unknown => look.setExtension(layer.extensionName, layer);
+  if (transmission) {
+    const glass = document.createExtension(KHRMaterialsTransmission).createTransmission();
+    add(glass.setTransmissionFactor(share(transmission)));
+    setTexture(material.transmissionTexture, (map) => glass.setTransmissionTexture(map).getTransmissionTextureInfo());
+  }
+  if (transmission && volume) {
+    const solid = document.createExtension(KHRMaterialsVolume).createVolume().setThicknessFactor(1);
+    const strongest = Math.max(...volume.absorption);
+    const [red, green, blue] = volume.absorption.map((value) => Math.exp(-value / strongest));
+    add(strongest > 0 ? solid.setAttenuationDistance(1 / strongest).setAttenuationColor([red, green, blue]) : solid);
+  }
+  if (clearcoat) {
+    const coat = document.createExtension(KHRMaterialsClearcoat).createClearcoat().setClearcoatFactor(share(clearcoat));
+    add(coat.setClearcoatRoughnessFactor(share(material.clearcoatRoughness ?? 0)));
+    setTexture(material.clearcoatTexture, (map) => coat.setClearcoatTexture(map).getClearcoatTextureInfo());
+  }
+  if (ior !== undefined) add(document.createExtension(KHRMaterialsIOR).createIOR().setIOR(ior));
+  if (specular !== undefined)
+    add(document.createExtension(KHRMaterialsSpecular).createSpecular().setSpecularFactor(share(specular)));
+}
+
 /** Writes each material and each picture once, when it is first used. */
 export function materialWriter(
   document: Document,
@@ -45,6 +84,11 @@ export function materialWriter(
     if (!textures.has(image))
       textures.set(image, document.createTexture(image.name).setMimeType(image.mimeType).setImage(image.bytes));
     return textures.get(image)!;
+  };
+
+  const setTexture: TextureSetter = (use, set) => {
+    if (use && GLTF_IMAGE_TYPES.includes(images[use.image].mimeType))
+      describeUse(document, set(textureOf(images[use.image]))!, use);
   };
 
   const write = (material: Material): GltfMaterial => {
@@ -68,12 +112,9 @@ export function materialWriter(
       const brighter = document.createExtension(KHRMaterialsEmissiveStrength).createEmissiveStrength();
       look.setExtension(KHRMaterialsEmissiveStrength.EXTENSION_NAME, brighter.setEmissiveStrength(strength));
     }
-    for (const [slot, name] of SLOTS) {
-      const use = material[slot];
-      if (!use || !GLTF_IMAGE_TYPES.includes(images[use.image].mimeType)) continue;
-      look[`set${name}Texture`](textureOf(images[use.image]));
-      describeUse(document, look[`get${name}TextureInfo`]()!, use);
-    }
+    for (const [slot, name] of SLOTS)
+      setTexture(material[slot], (texture) => look[`set${name}Texture`](texture)[`get${name}TextureInfo`]());
+    if (!material.unlit) writeLayers(document, look, material, setTexture);
     return look;
   };
   const written = new Map<Material, GltfMaterial>();

@@ -1,5 +1,14 @@
-import { Document, WebIO, type Accessor, type GLTF, type Mesh, type mat4 as GltfMatrix } from '@gltf-transform/core';
+import {
+  Document,
+  WebIO,
+  type Accessor,
+  type GLTF,
+  type Mesh,
+  type Node,
+  type mat4 as GltfMatrix,
+} from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import type { Light } from '../../geometry/light.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { DEFAULT_MATERIAL, texturesOf, type EncodedImage, type Material } from '../../geometry/material.ts';
 import { reverseWinding, transformPoints } from '../../geometry/merge-triangles.ts';
@@ -8,6 +17,7 @@ import { linearFromSrgb } from '../../geometry/srgb.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { WHITE_MATERIAL } from '../mesh/primitive.ts';
 import type { MeshToWrite } from '../mesh/writer.ts';
+import { writeLight } from './write-lights.ts';
 import { materialWriter } from './write-material.ts';
 
 /** Triangles, unless it names another kind. */
@@ -18,6 +28,8 @@ export interface GlbPart {
   readonly shape: GlbShape;
   readonly material: Material;
   readonly transform: mat4.Mat4;
+  /** Parts with the very same group lie under one node of its name. */
+  readonly group?: { readonly name?: string };
 }
 
 const MODES = { points: 0, lines: 1, triangles: 4 } as const;
@@ -58,8 +70,11 @@ function uvSetsOf({ shape: { uvs = [], positions }, material }: GlbPart): Float3
 function meshWriter(document: Document, images: readonly EncodedImage[]): (part: GlbPart) => Mesh {
   const buffer = document.createBuffer();
   const writeMaterial = materialWriter(document, images);
+  // Copies of an object share their arrays, whatever their materials.
+  const written = new Map<unknown, Accessor>();
   const accessor = (type: GLTF.AccessorType, array: Parameters<Accessor['setArray']>[0]): Accessor =>
-    document.createAccessor('', buffer).setType(type).setArray(array);
+    written.get(array) ??
+    written.set(array, document.createAccessor('', buffer).setType(type).setArray(array)).get(array)!;
   return (part) => {
     const { kind = 'triangles', positions, indices, normals, colors } = part.shape;
     const primitive = document.createPrimitive().setMode(MODES[kind]).setMaterial(writeMaterial(part.material));
@@ -76,19 +91,28 @@ function meshWriter(document: Document, images: readonly EncodedImage[]): (part:
 }
 
 /** A node for each part. A texture whose picture is not one of `GLTF_IMAGE_TYPES` is left out. */
-export async function writeGlbParts(parts: readonly GlbPart[], images: readonly EncodedImage[] = []): Promise<Blob> {
+export async function writeGlbParts(
+  parts: readonly GlbPart[],
+  images: readonly EncodedImage[] = [],
+  lights: readonly Light[] = [],
+): Promise<Blob> {
   const document = new Document();
+  document.getRoot().getAsset().generator = 'Tessera';
   const scene = document.createScene();
   document.getRoot().setDefaultScene(scene);
   const writeMesh = meshWriter(document, images);
   const written = new Map<GlbShape, { material: Material; mesh: Mesh }>();
+  const groups = new Map<GlbPart['group'], Node>();
   for (const given of parts) {
+    const { group } = given;
+    if (group && !groups.has(group)) scene.addChild(groups.set(group, document.createNode(group.name)).get(group)!);
     const part = fitsNode(given.transform) ? given : applied(given);
     const { shape, material, transform } = part;
     if (written.get(shape)?.material !== material) written.set(shape, { material, mesh: writeMesh(part) });
     const node = document.createNode().setMesh(written.get(shape)!.mesh);
-    scene.addChild(node.setMatrix([...transform] as GltfMatrix));
+    (groups.get(group) ?? scene).addChild(node.setMatrix([...transform] as GltfMatrix));
   }
+  for (const light of lights) scene.addChild(writeLight(document, light));
   const bytes = await new WebIO().registerExtensions(ALL_EXTENSIONS).writeBinary(document);
   return new Blob([bytes], { type: 'model/gltf-binary' });
 }

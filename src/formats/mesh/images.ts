@@ -31,15 +31,12 @@ export class ImageList {
     this.#context = context;
   }
 
-  add(name: string, bytes: Bytes): number | undefined {
+  async add(name: string, given: Bytes): Promise<number | undefined> {
+    const bytes = byteString(given.subarray(0, 7)) === '\xabKTX 20' ? await this.#pngFromKtx2(given) : given;
     const start = byteString(bytes.subarray(0, 12));
     const mimeType = IMAGE_TYPES.find(([signature]) => signature.test(start))?.[1];
     if (mimeType) return this.images.push({ name, mimeType, bytes }) - 1;
-    this.#context.warn(
-      start.startsWith('\xabKTX')
-        ? 'KTX2 textures are not shown. Convert them to PNG, JPEG or WebP.'
-        : `The texture ${quote(name)} is not shown. Save it as PNG, JPEG or WebP.`,
-    );
+    this.#context.warn(`The texture ${quote(name)} is not shown. Save it as PNG, JPEG or WebP.`);
     return undefined;
   }
 
@@ -50,7 +47,15 @@ export class ImageList {
       this.#context.warn(`The texture ${quote(name)} is missing.`);
       return undefined;
     }
-    if (!this.#indexOfFile.has(file)) this.#indexOfFile.set(file, this.add(name, await readBytes(file.blob)));
+    if (!this.#indexOfFile.has(file)) this.#indexOfFile.set(file, await this.add(name, await readBytes(file.blob)));
     return this.#indexOfFile.get(file);
+  }
+
+  /** Everything that uses a texture, from the tracer to the exports, then needs to know only what browsers decode. */
+  async #pngFromKtx2(bytes: Bytes): Promise<Bytes> {
+    const [{ decodeKtx2 }, { writePng }] = await Promise.all([import('../ktx2/decode.ts'), import('../png/write.ts')]);
+    this.#context.progress(0);
+    const image = await decodeKtx2(bytes);
+    return image ? readBytes(await writePng(image)) : bytes;
   }
 }

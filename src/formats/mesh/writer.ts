@@ -1,7 +1,9 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
+import type { Primitive, TriangleMesh } from '../../geometry/mesh.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 
 export interface MeshToWrite extends TriangleMesh {
+  /** Triangles, unless it names another kind, which only OBJ and PLY hold. */
+  readonly kind?: Primitive['kind'];
   /** As in a `Primitive`. STL has no place for them. */
   readonly colors?: Uint8Array<ArrayBuffer>;
   /** For OBJ and PLY: faces of four vertices each, to write in place of the triangles. */

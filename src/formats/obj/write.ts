@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../geometry/vec3.ts';
 import { coordinateText, inParts, type MeshToWrite } from '../mesh/writer.ts';
 
-export function writeObj({ positions, indices, quads, colors }: MeshToWrite, origin: Vec3): Blob {
+export function writeObj({ kind, positions, indices, quads, colors }: MeshToWrite, origin: Vec3): Blob {
   const lines = (values: ArrayLike<number>, line: (at: number) => string, width = 3): Blob[] =>
     inParts(values.length / width, (first, count) =>
       Array.from({ length: count }, (_, i) => line(width * (first + i))).join(''),
@@ -14,6 +14,7 @@ export function writeObj({ positions, indices, quads, colors }: MeshToWrite, ori
   const corners = quads ?? indices;
   const face = (at: number): string =>
     `f ${corners[at] + 1} ${corners[at + 1] + 1} ${corners[at + 2] + 1}${quads ? ` ${quads[at + 3] + 1}` : ''}\n`;
-  const faces = lines(corners, face, quads ? 4 : 3);
+  const segment = (at: number): string => `l ${indices[at] + 1} ${indices[at + 1] + 1}\n`;
+  const faces = kind === 'lines' ? lines(indices, segment, 2) : lines(corners, face, quads ? 4 : 3);
   return new Blob(['# Written by Tessera\n', ...vertices, ...faces], { type: 'model/obj' });
 }

@@ -18,7 +18,8 @@ async function aspectOf(blob: Blob): Promise<number> {
 /** A picture as an unlit card, one unit tall, that stands on the origin and faces +Z. */
 export async function readPicture({ path, blob }: SourceFile, context: ReadContext): Promise<Contents> {
   const [name, list] = [baseName(path), new ImageList(context)];
-  const image = list.add(name, await readBytes(blob)) ?? refuse('save the picture as PNG, JPEG or WebP to open it');
+  const image =
+    (await list.add(name, await readBytes(blob))) ?? refuse('save the picture as PNG, JPEG or WebP to open it');
   const x = (await aspectOf(blob)) / 2;
   const card: RawPrimitive = {
     kind: 'triangles',

@@ -7,10 +7,10 @@ import { byteTable, emptyBlock, setSmallestThree } from '../splat-blocks.ts';
 import { PlyBody } from './body.ts';
 import { elementOf, propertyOf, requireProperties, type PlyElement, type PlyHeader } from './header.ts';
 import { readColumns, type Rows } from './rows.ts';
-import { shLayout } from './splats.ts';
+import { isAntialiased, shLayout } from './splats.ts';
 
-const SPLATS_PER_CHUNK = 256;
-const WORDS = ['packed_position', 'packed_rotation', 'packed_scale', 'packed_color'];
+export const SPLATS_PER_CHUNK = 256;
+export const WORDS = ['packed_position', 'packed_rotation', 'packed_scale', 'packed_color'];
 const RANGES = ['x', 'y', 'z', 'scale_x', 'scale_y', 'scale_z', 'r', 'g', 'b'].flatMap((name) => [
   `min_${name}`,
   `max_${name}`,
@@ -108,5 +108,5 @@ export function readCompressedPly(
       done += rows.count;
     }
   }
-  return { count: vertex.count, shDegree, blocks: blocks() };
+  return { count: vertex.count, shDegree, antialiased: isAntialiased(header), blocks: blocks() };
 }

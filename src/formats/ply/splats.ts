@@ -16,6 +16,12 @@ const [SCALES, ROTATION, DC] = [numbered('scale', 3), numbered('rot', 4), number
 /** The logarithm of how much thinner than narrow a flat (2D) splat is made. */
 const FLAT_LOG_RATIO = Math.log(1e-4);
 
+/** Brush's comment on a scene trained with Mip-Splatting's filter. Postshot has another. */
+export const MIP_COMMENT = 'SplatRenderMode: mip';
+
+export const isAntialiased = ({ comments }: PlyHeader): boolean =>
+  comments.some((comment) => /^(SplatRenderMode:\s*mip|postshot\.anti_aliasing=1)$/i.test(comment));
+
 export const isSplatElement = (vertex: PlyElement): boolean =>
   ['scale_0', 'rot_0'].every((name) => propertyOf(vertex, name));
 
@@ -65,5 +71,5 @@ export function readSplatPly(blob: Blob, header: PlyHeader, vertex: PlyElement, 
   async function* blocks(): AsyncGenerator<SplatBlock> {
     for await (const rows of new PlyBody(blob, header, context).rows(vertex)) yield toBlock(rows);
   }
-  return { count: vertex.count, shDegree, blocks: blocks() };
+  return { count: vertex.count, shDegree, antialiased: isAntialiased(header), blocks: blocks() };
 }

@@ -5,10 +5,16 @@ export interface ElementToWrite {
   readonly properties: readonly string[];
 }
 
-export function binaryPlyHeader(elements: readonly ElementToWrite[]): string {
+export function binaryPlyHeader(elements: readonly ElementToWrite[], comments: readonly string[] = []): string {
   const lines = elements.flatMap(({ name, count, properties }) => [
     `element ${name} ${count}`,
     ...properties.map((property) => `property ${property}`),
   ]);
-  return ['ply', 'format binary_little_endian 1.0', 'comment Written by Tessera', ...lines, 'end_header\n'].join('\n');
+  return [
+    'ply',
+    'format binary_little_endian 1.0',
+    ...['Written by Tessera', ...comments].map((text) => `comment ${text}`),
+    ...lines,
+    'end_header\n',
+  ].join('\n');
 }

@@ -42,7 +42,7 @@ export function shTable({ shN }: SogMeta): Float32Array {
 
 const COMPONENT = byteTable((byte) => (byte / 255 - 0.5) * Math.SQRT2);
 /** Alpha holds this plus the place of the omitted component. */
-const FIRST_TAG = 252;
+export const FIRST_TAG = 252;
 
 function decodeSmallestThree(quats: Uint8Array, rotations: Float32Array): void {
   for (let i = 0, at = 0; at < quats.length; i++, at += 4) {

@@ -24,6 +24,7 @@ const version1 = z.object({
 const version2 = z.object({
   version: z.literal([2, 3]),
   count: whole,
+  model: z.string().optional().catch(undefined),
   means,
   scales: z.object({ codebook, files: files(1) }),
   quats: z.object({ files: files(1) }),

@@ -11,9 +11,9 @@ import { readLodMeta, readSogMeta, sogTextureNames, type SogMeta } from './meta.
 import { partsOfLevel } from './parts.ts';
 import { decodeWebp, webpSize } from './webp.ts';
 
-const PALETTE_ENTRIES_PER_ROW = 64;
+export const PALETTE_ENTRIES_PER_ROW = 64;
 /** `SplatBlock.shLabels` has 16 bits. A larger palette is copied out splat by splat. */
-const LARGEST_SHARED_PALETTE = 65536;
+export const LARGEST_SHARED_PALETTE = 65536;
 
 interface Texture {
   readonly width: number;
@@ -111,6 +111,7 @@ async function readStream(file: SourceFile, context: ReadContext): Promise<Splat
   return {
     count,
     shDegree: palette?.shDegree ?? 0,
+    antialiased: meta.version !== 1 && meta.model === 'antialiased',
     shPalette: palette && palette.rows <= LARGEST_SHARED_PALETTE ? palette.values : undefined,
     blocks: inBlocks(count, stepOf(context, 0.4, 1), (first, length) => ({
       ...decodeBlock(first, length),

@@ -7,7 +7,7 @@ import type { Contents, ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { byteTable, emptyBlock, inBlocks, splatContents } from '../splat-blocks.ts';
 
-const SPLAT_BYTES = 32;
+export const SPLAT_BYTES = 32;
 const DC = byteTable((byte) => (byte / 255 - 0.5) / SH_DC);
 
 function decode(bytes: Bytes): SplatBlock {

@@ -7,7 +7,9 @@ import type { SourceFile } from '../source.ts';
 import { byteTable, emptyBlock, inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
 import { readSpzContainer, type SpzData } from './container.ts';
 
-const DC = byteTable((byte) => (byte / 255 - 0.5) / 0.15);
+/** Smaller than the zeroth harmonic, which leaves room for colours that the higher ones bring back into range. */
+export const COLOR_SCALE = 0.15;
+const DC = byteTable((byte) => (byte / 255 - 0.5) / COLOR_SCALE);
 const COORDINATE_SYSTEM_RECORD = 0xadbe0003;
 /** The bits of a coordinate system's number, less one. SPZ's own is right, up, back. */
 const [RIGHT, UP, FORWARD, TURNED] = [1, 2, 4, 8];
@@ -89,11 +91,9 @@ function decode(
 export async function readSpz({ blob }: SourceFile, context: ReadContext): Promise<Contents> {
   const data = await readSpzContainer(blob, stepOf(context, 0, 0.5));
   const { count, shValues, antialiased } = data.header;
-  if (antialiased)
-    context.warn('The splats were trained with an anti-aliasing filter, and look a little thicker here.');
   const [shDegree, signs] = [keptShDegree(shValues, context), axisSigns(data, context)];
   const blocks = inBlocks(count, stepOf(context, 0.5, 1), (first, length) =>
     decode(data, shDegree, signs, first, length),
   );
-  return splatContents({ count, shDegree, blocks });
+  return splatContents({ count, shDegree, antialiased, blocks });
 }

@@ -4,7 +4,7 @@ import type { Model } from '../../geometry/model.ts';
 import type { Panorama } from '../../geometry/panorama.ts';
 import type { RasterImage } from '../../geometry/raster-image.ts';
 import type { DressTask, Layout, LayoutTask } from '../atlas/tasks.ts';
-import type { exportModel } from '../export-model.ts';
+import type { Exported, ExportTask } from '../export-task.ts';
 import type * as health from '../health/tasks.ts';
 import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
 import { openAsset } from '../open.ts';
@@ -19,8 +19,8 @@ export type ReportProgress = (share: number) => void;
 /** What a worker can be asked to do. Inputs are copied; the typed arrays of results are transferred. */
 export const TASKS = {
   open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> => openAsset(asset, { onProgress }),
-  export: async (task: Parameters<typeof exportModel>): Promise<Blob> =>
-    (await import('../export-model.ts')).exportModel(...task),
+  export: async (task: ExportTask, onProgress: ReportProgress): Promise<Exported> =>
+    (await import('../export-task.ts')).runExportTask(task, onProgress),
   bakeLayout: async (task: LayoutTask, onProgress: ReportProgress): Promise<Layout> =>
     (await import('../atlas/tasks.ts')).runLayoutTask(task, onProgress),
   bakeDress: async (task: DressTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runDressTask(task),

@@ -1,23 +1,26 @@
 import { Download } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useAssetInfo, useSelectedNode } from '../stores.ts';
+import { lazy, type ReactNode } from 'react';
+import { useSceneIsEmpty } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
+import { OnDemand } from '../widgets/on-demand.tsx';
 import { Popover } from '../widgets/popover.tsx';
 import { Tooltip } from '../widgets/tooltip.tsx';
-import { ExportPanel } from './export-panel.tsx';
+
+const ExportPanel = lazy(async () => ({ default: (await import('./export-panel.tsx')).ExportPanel }));
 
 export function ExportButton(): ReactNode {
-  const node = useSelectedNode();
-  const isMesh = Boolean(useAssetInfo(node)?.triangles);
+  const isEmpty = useSceneIsEmpty();
   const trigger = (
-    <Button variant="ghost" icon={Download} disabled={!isMesh}>
+    <Button variant="ghost" icon={Download} disabled={isEmpty}>
       Export
     </Button>
   );
-  if (!node || !isMesh) return <Tooltip text="Select a mesh to export it">{trigger}</Tooltip>;
+  if (isEmpty) return <Tooltip text="Open something to export it">{trigger}</Tooltip>;
   return (
     <Popover title="Export" trigger={trigger}>
-      <ExportPanel node={node} />
+      <OnDemand>
+        <ExportPanel />
+      </OnDemand>
     </Popover>
   );
 }

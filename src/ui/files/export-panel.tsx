@@ -1,113 +1,119 @@
-import { TriangleAlert } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { createStore } from 'zustand/vanilla';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { NodeId, SceneNode } from '../../scene/document.ts';
-import { exportNode, isPrintFormat, MILLIMETRES_PER_UNIT, type ExportFormat } from '../../workbench/export-node.ts';
+import type { ShDegree } from '../../geometry/splats.ts';
+import type { ExportFormat } from '../../ops/export-formats.ts';
+import type { NodeId } from '../../scene/document.ts';
+import { exportNode, exportScene, isPrintFormat, sceneMillimetres } from '../../workbench/export-node.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { printSize } from '../../workbench/print-size.ts';
-import { formatNumber } from '../format.ts';
+import { useScene, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
-import type { Field } from '../widgets/field-binding.ts';
-import { Fields } from '../widgets/fields.tsx';
-import { Callout, Row } from '../widgets/section.tsx';
+import { Row } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
+import { contentKind, FORMAT_CHOICES, type ContentKind } from './export-choices.ts';
+import { PrintSize } from './print-size.tsx';
 import { saveToDisk } from './save-to-disk.ts';
 import './export-panel.css';
 
-const FORMATS: readonly { value: ExportFormat; text: string; about: string }[] = [
-  { value: 'stl', text: 'STL', about: 'For 3D printing: the shape alone, in millimetres, with Z up.' },
-  { value: '3mf', text: '3MF', about: 'For 3D printing: the shape and its colours, in millimetres, with Z up.' },
-  { value: 'glb', text: 'GLB', about: 'For the web and game engines, with materials and textures.' },
-  { value: 'obj', text: 'OBJ', about: 'For modelling tools. Materials and textures become vertex colours.' },
-  { value: 'ply', text: 'PLY', about: 'For scanning tools. Materials and textures become vertex colours.' },
-];
+const SCOPES = [
+  { value: 'selection', text: 'Selection' },
+  { value: 'scene', text: 'Whole scene' },
+] as const;
 
-const UNITS = [
-  { value: '1', text: 'mm' },
-  { value: '10', text: 'cm' },
-  { value: '25.4', text: 'inch' },
-  { value: '1000', text: 'm' },
-];
-
-/** A print that is smaller or larger was most likely modelled in another unit. */
-const USUAL_PRINT_MM = { min: 5, max: 2000 };
-
-/** What the panel keeps while it is closed. A result shares the scale of its source. */
-const choices = createStore<{ format: ExportFormat; scales: Readonly<Record<NodeId, number>> }>(() => ({
-  format: 'stl',
-  scales: {},
-}));
-
-interface PrintSizeProps {
-  readonly node: SceneNode;
-  /** Millimetres per unit of the scene. */
-  readonly scale: number;
-  readonly onChange: (scale: number) => void;
+interface Choices {
+  readonly formats: Readonly<Partial<Record<ContentKind | 'scene', ExportFormat>>>;
+  /** A result shares the scale of its source. */
+  readonly scales: Readonly<Record<NodeId, number>>;
+  readonly maxShDegree: ShDegree;
 }
 
-function PrintSize({ node, scale, onChange }: PrintSizeProps): ReactNode {
-  const [size, setSize] = useState<vec3.Vec3>([0, 0, 0]);
-  useEffect(() => void alertOnFailure(printSize(node).then(setSize)), [node]);
-  const sizeMm = vec3.scale(size, scale);
-  const longest = Math.max(...sizeMm);
-  const field: Field = {
-    kind: 'vector',
-    label: 'Size, mm',
-    value: sizeMm,
-    format: formatNumber,
-    perPixel: 0.5,
-    accepts: (value) => value >= 0,
-    onChange(typed) {
-      const axis = typed.findIndex((value, i) => value !== sizeMm[i]);
-      const wanted = typed[axis] / size[axis];
-      onChange(wanted >= MILLIMETRES_PER_UNIT.min && wanted <= MILLIMETRES_PER_UNIT.max ? wanted : scale);
-    },
-  };
+/** What the panel keeps while it is closed. */
+const choices = createStore<Choices>(() => ({ formats: { scene: 'glb' }, scales: {}, maxShDegree: 3 }));
+
+function ShDegreeRow({ highest, chosen }: { highest: number; chosen: number }): ReactNode {
   return (
-    <>
-      <div className="export-size">
-        <Row label="One unit is">
-          <Segmented
-            label="One unit is"
-            value={String(scale)}
-            options={UNITS}
-            onChange={(mm) => onChange(Number(mm))}
-          />
-        </Row>
-        <Fields fields={[field]} />
-      </div>
-      {longest > 0 && (longest < USUAL_PRINT_MM.min || longest > USUAL_PRINT_MM.max) && (
-        <Callout icon={TriangleAlert}>
-          That is very {longest < USUAL_PRINT_MM.min ? 'small' : 'large'} for a print. Choose another unit, or type a
-          size.
-        </Callout>
-      )}
-    </>
+    <Row label="SH degree">
+      <Segmented
+        label="SH degree"
+        value={String(Math.min(highest, chosen))}
+        options={['0', '1', '2', '3'].slice(0, highest + 1).map((value) => ({ value, text: value }))}
+        onChange={(value) =>
+          choices.setState({ maxShDegree: Number(value) === highest ? 3 : (Number(value) as ShDegree) })
+        }
+      />
+    </Row>
   );
 }
 
-export function ExportPanel({ node }: { node: SceneNode }): ReactNode {
-  const { format, scales } = useStore(choices);
-  const original = node.recipe?.source ?? node.id;
-  const scale = scales[original] ?? 1;
-  const { text, about } = FORMATS.find(({ value }) => value === format)!;
-  const download = (): Promise<void> => exportNode(node.id, format, { millimetresPerUnit: scale }).then(saveToDisk);
+export function ExportPanel(): ReactNode {
+  const { formats, scales, maxShDegree } = useStore(choices);
+  const [scope, setScope] = useState<'selection' | 'scene'>('selection');
+  const [isBusy, setBusy] = useState(false);
+  const all = useScene(({ scene }) => scene.nodes);
+  const selection = useSession((session) => session.selection);
+  const assets = useSession((session) => session.assets);
+  const isScene = scope === 'scene' || selection.length === 0;
+  const nodes = useMemo(
+    () => all.filter(({ id, visible }) => (isScene ? visible : selection.includes(id))),
+    [all, isScene, selection],
+  );
+  const scopes = selection.length > 0 && (
+    <Segmented label="What to export" value={scope} options={SCOPES} onChange={setScope} />
+  );
+  if (nodes.length === 0) {
+    return (
+      <>
+        {scopes}
+        <p className="hint">Every object is hidden. Show one, or select one, to export it.</p>
+      </>
+    );
+  }
+
+  const infos = nodes.flatMap(({ asset }) => assets[asset] ?? []);
+  const kind = contentKind(infos);
+  const offered = FORMAT_CHOICES[kind];
+  const remembered = isScene && kind === 'meshes' ? 'scene' : kind;
+  const { value: format, text, about } = offered.find(({ value }) => value === formats[remembered]) ?? offered[0];
+  const original = nodes[0].recipe?.source ?? nodes[0].id;
+  const options = { millimetresPerUnit: scales[original] ?? sceneMillimetres(), maxShDegree };
+  const highest = Math.max(0, ...infos.map(({ shDegree }) => shDegree));
+  const download = async (): Promise<void> => {
+    setBusy(true);
+    const exporting = isScene
+      ? exportScene(format, options)
+      : exportNode(
+          nodes.map(({ id }) => id),
+          format,
+          options,
+        );
+    await alertOnFailure(exporting.then(saveToDisk));
+    setBusy(false);
+  };
   return (
     <>
-      <p className="export-subject truncate">{node.name}</p>
-      <Segmented label="Format" value={format} options={FORMATS} onChange={(format) => choices.setState({ format })} />
+      <p className="export-subject truncate">
+        {nodes.length === 1 ? nodes[0].name : `${nodes.length} ${isScene ? 'visible' : 'selected'} objects`}
+      </p>
+      {scopes}
+      {offered.length > 1 && (
+        <Segmented
+          label="Format"
+          value={format}
+          options={offered}
+          onChange={(chosen) => choices.setState({ formats: { ...formats, [remembered]: chosen } })}
+        />
+      )}
       <p className="hint">{about}</p>
+      {highest > 0 && <ShDegreeRow highest={highest} chosen={maxShDegree} />}
       {isPrintFormat(format) && (
         <PrintSize
-          node={node}
-          scale={scale}
+          nodes={nodes}
+          scale={options.millimetresPerUnit}
           onChange={(chosen) => choices.setState({ scales: { ...scales, [original]: chosen } })}
         />
       )}
-      <Button variant="primary" wide onClick={() => void alertOnFailure(download())}>
-        {`Download ${text}`}
+      <Button variant="primary" wide disabled={isBusy} onClick={() => void download()}>
+        {isBusy ? 'Exporting…' : `Download ${format === 'compressed.ply' ? 'compressed PLY' : text}`}
       </Button>
     </>
   );

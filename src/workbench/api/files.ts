@@ -1,13 +1,16 @@
 import type { SourceFile } from '../../formats/source.ts';
+import type { ExportFormat } from '../../ops/export-formats.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { exportNode, type ExportFormat, type ExportOptions } from '../export-node.ts';
+import type { ExportOptions } from '../export-node.ts';
 import { openFiles, type OpenOptions } from '../open-files.ts';
 import { openUrls } from '../open-urls.ts';
 
 export interface FilesApi {
   /** Opens files as one drop, or addresses. If some fail, the rest open and it rejects with "name: cause". */
   open(sources: readonly (File | SourceFile | string)[], options?: OpenOptions): Promise<NodeId[]>;
-  export(id: NodeId, format: ExportFormat, options?: ExportOptions): Promise<File>;
+  export(ids: NodeId | readonly NodeId[], format: ExportFormat, options?: ExportOptions): Promise<File>;
+  /** All that is visible, by default as a GLB. */
+  exportScene(format?: ExportFormat, options?: ExportOptions): Promise<File>;
 }
 
 async function open(sources: readonly (File | SourceFile | string)[], options?: OpenOptions): Promise<NodeId[]> {
@@ -29,5 +32,6 @@ async function open(sources: readonly (File | SourceFile | string)[], options?: 
 
 export const filesApi: FilesApi = {
   open,
-  export: exportNode,
+  export: async (...args) => (await import('../export-node.ts')).exportNode(...args),
+  exportScene: async (...args) => (await import('../export-node.ts')).exportScene(...args),
 };

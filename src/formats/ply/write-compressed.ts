@@ -1,0 +1,107 @@
+import * as bounds from '../../geometry/bounds.ts';
+import { SH_DC, shValueCount, type SplatBlock } from '../../geometry/splats.ts';
+import { spatialOrder } from '../splat-output/spatial-order.ts';
+import { collectTable, type SplatTable } from '../splat-output/table.ts';
+import {
+  packSmallestThree,
+  quantized,
+  warnOfCoarseness,
+  type SplatRun,
+  type WriteContext,
+} from '../splat-output/writer.ts';
+import { SPLATS_PER_CHUNK, WORDS } from './compressed-splats.ts';
+import { MIP_COMMENT, numbered } from './splats.ts';
+import { binaryPlyHeader } from './write-header.ts';
+
+/** Other readers take the ranges by their place, so the order matters: three least values, then three greatest. */
+const RANGES = [
+  ['x', 'y', 'z'],
+  ['scale_x', 'scale_y', 'scale_z'],
+  ['r', 'g', 'b'],
+].flatMap((names) => ['min', 'max'].flatMap((end) => names.map((name) => `${end}_${name}`)));
+/** An axis this much shorter than a chunk's longest is flat already, and would only widen the chunk's range. */
+const LOG_SCALE_SPAN = 20;
+const CHUNKS_PER_PIECE = 256;
+
+/** In the file's order: all of red, then green, then blue. */
+function shBytes({ sh }: SplatBlock, width: number): Uint8Array {
+  const bytes = new Uint8Array(sh!.length);
+  for (let row = 0, to = 0; row < bytes.length; row += width)
+    for (let channel = 0; channel < 3; channel++)
+      for (let from = row + channel; from < row + width; from += 3)
+        bytes[to++] = quantized(32 * sh![from] + 127.5, 255);
+  return bytes;
+}
+
+/** Writes the box of a chunk's triples to `ranges`, and each triple's place in it to every fourth of `words`. */
+function packTriples(values: Float64Array, bits: readonly number[], ranges: Float32Array, words: Uint32Array): void {
+  const { min, max } = bounds.ofPositions(values);
+  ranges.set([...min, ...max]);
+  for (let axis = 0; axis < 3; axis++) {
+    const [low, most] = [ranges[axis], (1 << bits[axis]) - 1];
+    const factor = most / (ranges[3 + axis] - low || 1);
+    for (let from = axis, to = 0; from < values.length; from += 3, to += 4)
+      words[to] = (words[to] << bits[axis]) | quantized((values[from] - low) * factor, most);
+  }
+}
+
+function packChunk(table: SplatTable<unknown>, splats: Uint32Array, ranges: Float32Array, words: Uint32Array): void {
+  const triples = (column: ArrayLike<number>): Float64Array => {
+    const values = new Float64Array(3 * splats.length);
+    for (let i = 0; i < splats.length; i++)
+      for (let axis = 0; axis < 3; axis++) values[3 * i + axis] = column[3 * splats[i] + axis];
+    return values;
+  };
+  const logScales = triples(table.logScales);
+  const least = Math.max(...logScales) - LOG_SCALE_SPAN;
+  const colors = triples(table.dc).map((dc) => SH_DC * dc + 0.5);
+  packTriples(triples(table.positions), [11, 10, 11], ranges, words);
+  packTriples(
+    logScales.map((value) => Math.max(least, value)),
+    [11, 10, 11],
+    ranges.subarray(6),
+    words.subarray(2),
+  );
+  packTriples(colors, [8, 8, 8], ranges.subarray(12), words.subarray(3));
+  for (let i = 0; i < splats.length; i++) {
+    words[4 * i + 1] = packSmallestThree(table.rotations, splats[i], 10);
+    words[4 * i + 3] = (words[4 * i + 3] << 8) | quantized(255 * table.opacities[splats[i]], 255);
+  }
+}
+
+/** SuperSplat's compressed PLY: 16 bytes a splat, and one for each SH value. */
+export async function writeCompressedPly(run: SplatRun, context: WriteContext): Promise<Blob> {
+  const width = shValueCount(run.shDegree);
+  const table = await collectTable(run, (block) => shBytes(block, width));
+  const { count } = table;
+  warnOfCoarseness(bounds.ofPositions(table.positions), context);
+  const order = spatialOrder(table.positions, SPLATS_PER_CHUNK, (share) => context.progress(0.6 * share));
+  const chunks = Math.ceil(count / SPLATS_PER_CHUNK);
+  const ranges = new Float32Array(chunks * RANGES.length);
+  const [vertices, harmonics] = [context.spool(), context.spool()];
+  for (let first = 0; first < count; first += CHUNKS_PER_PIECE * SPLATS_PER_CHUNK) {
+    context.progress(0.6 + (0.4 * first) / count);
+    const splats = order.subarray(first, first + CHUNKS_PER_PIECE * SPLATS_PER_CHUNK);
+    const [words, sh] = [new Uint32Array(4 * splats.length), new Uint8Array(width * splats.length)];
+    for (let at = 0; at < splats.length; at += SPLATS_PER_CHUNK) {
+      const own = ranges.subarray(((first + at) / SPLATS_PER_CHUNK) * RANGES.length);
+      packChunk(table, splats.subarray(at, at + SPLATS_PER_CHUNK), own, words.subarray(4 * at));
+    }
+    for (let i = 0; i < splats.length; i++)
+      for (let value = 0; value < width; value++) sh[i * width + value] = table.extra[splats[i] * width + value];
+    await vertices.add(new Uint8Array(words.buffer));
+    await harmonics.add(sh);
+  }
+  const elements = [
+    { name: 'chunk', count: chunks, properties: RANGES.map((name) => `float ${name}`) },
+    { name: 'vertex', count, properties: WORDS.map((name) => `uint ${name}`) },
+    { name: 'sh', count, properties: numbered('f_rest', width).map((name) => `uchar ${name}`) },
+  ];
+  const header = binaryPlyHeader(
+    elements.filter(({ properties }) => properties.length > 0),
+    run.antialiased ? [MIP_COMMENT] : [],
+  );
+  return new Blob([header, ranges, await vertices.close(), await harmonics.close()], {
+    type: 'application/octet-stream',
+  });
+}

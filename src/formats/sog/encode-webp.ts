@@ -1,0 +1,20 @@
+import createEncoder from '@jsquash/webp/codec/enc/webp_enc.js';
+import { defaultOptions } from '@jsquash/webp/meta.js';
+import type { Bytes } from '../bytes/read.ts';
+import { loadOnce, loadWasm } from '../wasm.ts';
+
+const loadEncoder = loadOnce(async () => {
+  const wasmBinary = await loadWasm(
+    '@jsquash/webp/codec/enc/webp_enc.wasm',
+    () => import('@jsquash/webp/codec/enc/webp_enc.wasm?url'),
+  );
+  return createEncoder({ wasmBinary } as Parameters<typeof createEncoder>[0]);
+});
+
+/** Without loss, also of the colour under zero alpha. More effort saves little on data as noisy as splats are. */
+export async function encodeWebp(rgba: Bytes, width: number): Promise<Bytes> {
+  const options = { ...defaultOptions, lossless: 1, exact: 1, method: 1, quality: 25 };
+  const bytes = (await loadEncoder()).encode(rgba, width, rgba.length / 4 / width, options);
+  if (!bytes) throw new Error('there is not enough memory to compress it as a SOG; export an SPZ or a PLY');
+  return new Uint8Array(bytes);
+}

@@ -1,0 +1,153 @@
+/** A zipped SOG of version 2, which every reader of the format knows. */
+import { strToU8, zipSync } from 'fflate';
+import * as bounds from '../../geometry/bounds.ts';
+import { shValueCount } from '../../geometry/splats.ts';
+import type { Bytes } from '../bytes/read.ts';
+import { spatialOrder } from '../splat-output/spatial-order.ts';
+import { collectTable, type SplatTable } from '../splat-output/table.ts';
+import {
+  farthestOf,
+  packSmallestThree,
+  quantized,
+  warnOfCoarseness,
+  type SplatRun,
+  type WriteContext,
+} from '../splat-output/writer.ts';
+import { cluster, type Clusters } from './cluster.ts';
+import { fitCodebook } from './codebook.ts';
+import { FIRST_TAG } from './decode.ts';
+import { encodeWebp } from './encode-webp.ts';
+import { LARGEST_SHARED_PALETTE, PALETTE_ENTRIES_PER_ROW } from './read.ts';
+
+type Table = SplatTable<Float32Array | Uint16Array>;
+
+const OPAQUE = 255;
+const NEIGHBOURS = 4;
+
+const texel = (red: number, green: number, blue: number, alpha = OPAQUE): number =>
+  red | (green << 8) | (blue << 16) | (alpha << 24);
+const tripleAt = (bytes: Uint8Array, index: number, alpha?: number): number =>
+  texel(bytes[3 * index], bytes[3 * index + 1], bytes[3 * index + 2], alpha);
+
+/**
+ * How much each splat's errors show: by its opacity and its face's size. Large splats tend to lie far away, so size
+ * counts by its root, and only within some steps of the middle one.
+ */
+function prominence({ count, logScales, opacities }: Table): Float32Array {
+  const logAreas = new Float32Array(count).map((_, i) => {
+    const [a, b, c] = [logScales[3 * i], logScales[3 * i + 1], logScales[3 * i + 2]];
+    return a + b + c - Math.min(a, b, c);
+  });
+  const stride = Math.ceil(count / 4096);
+  const sample = logAreas.filter((_, i) => i % stride === 0).sort();
+  const middle = sample[sample.length >> 1];
+  return logAreas.map((area, i) => (opacities[i] + 0.004) * Math.exp(Math.max(-4, Math.min(4, (area - middle) / 2))));
+}
+
+/** Positions as 16 bits each, between the bounds of sign(x) log(1 + |x|). */
+function encodePositions({ positions }: Table, context: WriteContext): { box: bounds.Bounds; steps: Uint16Array } {
+  const logarithms = positions.map((value) => Math.sign(value) * Math.log1p(Math.abs(value)));
+  const box = bounds.ofPositions(logarithms);
+  const sides = bounds.size(box);
+  const steps = new Uint16Array(positions.length);
+  for (let i = 0; i < steps.length; i++)
+    steps[i] = quantized(((logarithms[i] - box.min[i % 3]) / (sides[i % 3] || 1)) * 65535, 65535);
+  // The steps are fine enough, but readers on a GPU undo the logarithm in single precision.
+  warnOfCoarseness(bounds.ofPositions(positions), context, Math.exp(farthestOf(box)) * farthestOf(box) * 2 ** -23);
+  return { box, steps };
+}
+
+function paletteOf(
+  run: SplatRun,
+  { count, extra }: Table,
+  weights: Float32Array,
+  onProgress: (share: number) => void,
+): Clusters {
+  if (run.shPalette) return { centroids: run.shPalette, labels: Uint32Array.from(extra) };
+  const most = Math.min(LARGEST_SHARED_PALETTE, 2 ** Math.floor(Math.log2(count)));
+  return cluster({ rows: extra as Float32Array, width: shValueCount(run.shDegree), weights }, most, onProgress);
+}
+
+async function encodeCentroids(
+  { centroids, labels }: Clusters,
+  weights: Float32Array,
+  width: number,
+): Promise<{ codebook: number[]; picture: Bytes }> {
+  const uses = new Float64Array(centroids.length / width).fill(1e-6);
+  labels.forEach((label, splat) => (uses[label] += weights[splat]));
+  const { entries, bytes } = fitCodebook(centroids, (i) => uses[Math.floor(i / width)]);
+  const columns = (PALETTE_ENTRIES_PER_ROW * width) / 3;
+  const texels = new Uint32Array(columns * Math.ceil(uses.length / PALETTE_ENTRIES_PER_ROW));
+  for (let i = 0; 3 * i < bytes.length; i++) texels[i] = tripleAt(bytes, i);
+  return { codebook: entries, picture: await encodeWebp(new Uint8Array(texels.buffer), columns) };
+}
+
+export async function writeSog(run: SplatRun, context: WriteContext): Promise<Blob> {
+  const table: Table = await collectTable(run, ({ sh, shLabels }) => (run.shPalette ? shLabels! : sh!));
+  const { count, logScales, rotations, opacities } = table;
+  const order = spatialOrder(table.positions, NEIGHBOURS, (share) => context.progress(0.15 * share));
+  const columns = 4 * Math.ceil(Math.sqrt(count) / 4);
+  const files: Record<string, Bytes> = {};
+  const picture = async (name: string, texelOf: (splat: number) => number): Promise<string> => {
+    context.progress(0.5 + Object.keys(files).length / 14);
+    const texels = new Uint32Array(columns * 4 * Math.ceil(count / columns / 4));
+    for (let i = 0; i < count; i++) texels[i] = texelOf(order[i]);
+    files[`${name}.webp`] = await encodeWebp(new Uint8Array(texels.buffer), columns);
+    return `${name}.webp`;
+  };
+
+  const weights = prominence(table);
+  const width = shValueCount(run.shDegree);
+  const palette = width > 0 && paletteOf(run, table, weights, (share) => context.progress(0.15 + 0.35 * share));
+  const { box, steps } = encodePositions(table, context);
+  const byteOfSteps = (shift: number) => (splat: number) =>
+    texel(
+      (steps[3 * splat] >> shift) & 255,
+      (steps[3 * splat + 1] >> shift) & 255,
+      (steps[3 * splat + 2] >> shift) & 255,
+    );
+  const colors = fitCodebook(table.dc, (i) => weights[Math.floor(i / 3)]);
+  // The thickness of a flat splat hardly shows.
+  const scales = fitCodebook(logScales, (i) => {
+    const first = i - (i % 3);
+    const largest = Math.max(logScales[first], logScales[first + 1], logScales[first + 2]);
+    return weights[first / 3] * (0.002 + Math.exp(logScales[i] - largest));
+  });
+  const rotationTexel = (splat: number): number => {
+    const word = packSmallestThree(rotations, splat, 8);
+    return texel((word >> 16) & 255, (word >> 8) & 255, word & 255, FIRST_TAG + (word >> 24));
+  };
+  const colorTexel = (splat: number): number => tripleAt(colors.bytes, splat, quantized(255 * opacities[splat], 255));
+  const meta: Record<string, unknown> = {
+    version: 2,
+    asset: { generator: 'Tessera' },
+    count,
+    model: run.antialiased ? 'antialiased' : undefined,
+    means: {
+      mins: box.min,
+      maxs: box.max,
+      files: [await picture('means_l', byteOfSteps(0)), await picture('means_u', byteOfSteps(8))],
+    },
+    scales: { codebook: scales.entries, files: [await picture('scales', (splat) => tripleAt(scales.bytes, splat))] },
+    quats: { files: [await picture('quats', rotationTexel)] },
+    sh0: { codebook: colors.entries, files: [await picture('sh0', colorTexel)] },
+  };
+  if (palette) {
+    const { centroids, labels } = palette;
+    const labelsName = await picture('shN_labels', (splat) => texel(labels[splat] & 255, labels[splat] >> 8, 0));
+    const { codebook, picture: rows } = await encodeCentroids(palette, weights, width);
+    files['shN_centroids.webp'] = rows;
+    meta.shN = {
+      count: centroids.length / width,
+      bands: run.shDegree,
+      codebook,
+      files: ['shN_centroids.webp', labelsName],
+    };
+  }
+  // A fixed date keeps the bytes the same from run to run.
+  const zip = zipSync(
+    { ...files, 'meta.json': strToU8(JSON.stringify(meta)) },
+    { level: 0, mtime: new Date(2000, 0, 1) },
+  );
+  return new Blob([zip as Bytes], { type: 'application/octet-stream' });
+}

@@ -1,0 +1,66 @@
+import { shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import { emptyBlock } from '../splat-blocks.ts';
+import type { SplatRun } from './writer.ts';
+
+/** Colours beyond what a half float holds, and sizes beyond what a float can square, are drawn no differently. */
+const [LARGEST_COLOR, LARGEST_LOG_SCALE] = [65504, 40];
+
+const limited = (value: number, limit: number): number => Math.max(-limit, Math.min(limit, value)) || 0;
+
+function soundSplats({ count, positions, logScales, rotations, opacities }: SplatBlock): number[] {
+  const sound: number[] = [];
+  for (let i = 0; i < count; i++) {
+    const place = Math.fround(
+      Math.abs(positions[3 * i]) + Math.abs(positions[3 * i + 1]) + Math.abs(positions[3 * i + 2]),
+    );
+    const turn = rotations[4 * i] + rotations[4 * i + 1] + rotations[4 * i + 2] + rotations[4 * i + 3];
+    const largest = Math.max(logScales[3 * i], logScales[3 * i + 1], logScales[3 * i + 2]);
+    if (Number.isFinite(place + turn) && !Number.isNaN(largest) && !Number.isNaN(opacities[i])) sound.push(i);
+  }
+  return sound;
+}
+
+function cleaned(block: SplatBlock, stream: SplatStream, shDegree: ShDegree): SplatBlock {
+  const kept = soundSplats(block);
+  const clean = { ...emptyBlock(kept.length, shDegree), positions: new Float64Array(3 * kept.length) };
+  const [ownWidth, width] = [shValueCount(stream.shDegree), shValueCount(shDegree)];
+  const { positions, logScales, rotations, opacities, dc, shLabels } = block;
+  const sh = shLabels ? stream.shPalette : block.sh;
+  const shared = sh ? Math.min(width, ownWidth) : 0;
+  for (let to = 0; to < kept.length; to++) {
+    const from = kept[to];
+    for (let axis = 0; axis < 3; axis++) {
+      clean.positions[3 * to + axis] = positions[3 * from + axis];
+      clean.logScales[3 * to + axis] = limited(logScales[3 * from + axis], LARGEST_LOG_SCALE);
+      clean.dc[3 * to + axis] = limited(dc[3 * from + axis], LARGEST_COLOR);
+    }
+    let squares = 0;
+    for (let i = 4 * from; i < 4 * from + 4; i++) squares += rotations[i] * rotations[i];
+    if (squares === 0) clean.rotations[4 * to] = 1;
+    else for (let i = 0; i < 4; i++) clean.rotations[4 * to + i] = rotations[4 * from + i] / Math.sqrt(squares);
+    clean.opacities[to] = Math.max(0, Math.min(1, opacities[from]));
+    const row = (shLabels ? shLabels[from] : from) * ownWidth;
+    for (let i = 0; i < shared; i++) clean.sh[to * width + i] = limited(sh![row + i], LARGEST_COLOR);
+  }
+  return { ...clean, shLabels: shLabels && Uint16Array.from(kept, (from) => shLabels[from]) };
+}
+
+/** Several streams as one run of `shDegree`, without the splats that are not numbers. `onBlock` is told of each block. */
+export function joinStreams(
+  streams: readonly SplatStream[],
+  shDegree: ShDegree,
+  onBlock: (read: number, kept: number) => void,
+): SplatRun {
+  async function* blocks(): AsyncGenerator<SplatBlock> {
+    for (const stream of streams) {
+      for await (const block of stream.blocks) {
+        const clean = cleaned(block, stream, shDegree);
+        onBlock(block.count, clean.count);
+        if (clean.count > 0) yield clean;
+      }
+    }
+  }
+  const keepsPalette = streams.length === 1 && streams[0].shDegree === shDegree;
+  const shPalette = keepsPalette ? streams[0].shPalette?.map((value) => limited(value, LARGEST_COLOR)) : undefined;
+  return { shDegree, shPalette, antialiased: streams.every(({ antialiased }) => antialiased), blocks: blocks() };
+}

@@ -1,0 +1,58 @@
+/** Several objects, of any kind, as one file. Both the page and `tessera convert` end here. */
+import { refuse } from '../formats/format-error.ts';
+import { GLTF_FROM_TRAINER } from '../formats/gltf/splat-attributes.ts';
+import { gltfFromGlb } from '../formats/gltf/write-text.ts';
+import { joinModels } from '../geometry/join-models.ts';
+import type { Light } from '../geometry/light.ts';
+import * as mat4 from '../geometry/mat4.ts';
+import type { Model } from '../geometry/model.ts';
+import type { SplatStream } from '../geometry/splats.ts';
+import { isMeshFormat, isSplatFormat, type ExportFormat } from './export-formats.ts';
+import type { ExportOptions } from './export-mesh.ts';
+import { exportModel, modelsAsGlb, type NamedModel } from './export-model.ts';
+import { exportSplats, type SplatExportOptions } from './export-splats.ts';
+
+export interface ExportObject extends NamedModel {
+  /** They stand in for the model's own, packed splats. */
+  readonly streams: readonly SplatStream[];
+}
+
+export interface ObjectsOptions extends Omit<SplatExportOptions, 'meshes'>, Omit<ExportOptions, 'transform'> {
+  /** The transforms lead to axes with +Y up. Otherwise splats that are alone are taken to be in the trainers' axes. */
+  readonly upright?: boolean;
+  /** For glTF, beside the models' own. */
+  readonly lights?: readonly Light[];
+}
+
+const placed = ({ model, transform }: NamedModel): Model => ({
+  ...model,
+  placements: model.placements.map((each) => ({
+    ...each,
+    modelFromPrimitive: mat4.multiply(transform, each.modelFromPrimitive),
+  })),
+});
+
+export async function exportObjects(
+  objects: readonly ExportObject[],
+  format: ExportFormat,
+  options: ObjectsOptions = {},
+): Promise<Blob> {
+  if (format === 'gltf') return gltfFromGlb(await exportObjects(objects, 'glb', options));
+  const { upright, lights = [] } = options;
+  const meshes = objects.filter(({ model }) => model.placements.length > 0);
+  const hasSplats = objects.some(({ streams }) => streams.length > 0);
+  const glb =
+    format === 'glb' && (meshes.length > 0 || lights.length > 0) ? await modelsAsGlb(meshes, lights) : undefined;
+  if (!hasSplats) {
+    if (meshes.length === 0) refuse('there is nothing to export');
+    if (!isMeshFormat(format)) refuse(`a .${format} file holds only splats, and there are none`);
+    return glb ?? exportModel(joinModels(meshes.map(placed)), format, options);
+  }
+  if (meshes.length > 0 && !glb) refuse('only a .glb or a .gltf holds both splats and meshes');
+  if (!isSplatFormat(format)) refuse(`a .${format} file cannot hold splats; remesh them to get a surface`);
+  const trainerFromPlaced = upright || glb ? GLTF_FROM_TRAINER : mat4.IDENTITY;
+  const parts = objects.flatMap(({ streams, transform }) =>
+    streams.map((stream) => ({ stream, transform: mat4.multiply(trainerFromPlaced, transform) })),
+  );
+  return exportSplats(parts, format, { ...options, meshes: glb });
+}

@@ -1,0 +1,37 @@
+import type { AssetFiles } from '../formats/source.ts';
+import type { ExportFormat } from './export-formats.ts';
+import type { NamedModel } from './export-model.ts';
+import { exportObjects, type ExportObject, type ObjectsOptions } from './export-objects.ts';
+import { openStreams } from './open.ts';
+
+export interface ObjectToExport extends NamedModel {
+  /** Splats are read again from their file, which holds them more finely than the GPU does. */
+  readonly splats?: AssetFiles;
+}
+
+export interface ExportTask {
+  readonly objects: readonly ObjectToExport[];
+  readonly format: ExportFormat;
+  readonly options?: Omit<ObjectsOptions, 'warn' | 'onProgress' | 'spool'>;
+}
+
+export interface Exported {
+  readonly blob: Blob;
+  readonly warnings: readonly string[];
+}
+
+export async function runExportTask(
+  { objects, format, options }: ExportTask,
+  onProgress: (share: number) => void,
+): Promise<Exported> {
+  const opened: ExportObject[] = [];
+  for (const { splats, ...object } of objects)
+    opened.push({ ...object, streams: splats ? (await openStreams(splats)).streams : [] });
+  const warnings: string[] = [];
+  const blob = await exportObjects(opened, format, {
+    ...options,
+    onProgress,
+    warn: (message) => warnings.push(message),
+  });
+  return { blob, warnings };
+}

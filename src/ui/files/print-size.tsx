@@ -1,0 +1,70 @@
+import { TriangleAlert } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import * as vec3 from '../../geometry/vec3.ts';
+import type { SceneNode } from '../../scene/document.ts';
+import { MILLIMETRES_PER_UNIT } from '../../workbench/export-node.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { printSize } from '../../workbench/print-size.ts';
+import { formatNumber } from '../format.ts';
+import type { Field } from '../widgets/field-binding.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Callout, Row } from '../widgets/section.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
+
+const UNITS = [
+  { value: '1', text: 'mm' },
+  { value: '10', text: 'cm' },
+  { value: '25.4', text: 'inch' },
+  { value: '1000', text: 'm' },
+];
+
+/** A print that is smaller or larger was most likely modelled in another unit. */
+const USUAL_PRINT_MM = { min: 5, max: 2000 };
+
+interface PrintSizeProps {
+  readonly nodes: readonly SceneNode[];
+  /** Millimetres per unit of the scene. */
+  readonly scale: number;
+  readonly onChange: (scale: number) => void;
+}
+
+export function PrintSize({ nodes, scale, onChange }: PrintSizeProps): ReactNode {
+  const [size, setSize] = useState<vec3.Vec3>([0, 0, 0]);
+  useEffect(() => void alertOnFailure(printSize(nodes).then(setSize)), [nodes]);
+  const sizeMm = vec3.scale(size, scale);
+  const longest = Math.max(...sizeMm);
+  const field: Field = {
+    kind: 'vector',
+    label: 'Size, mm',
+    value: sizeMm,
+    format: formatNumber,
+    perPixel: 0.5,
+    accepts: (value) => value >= 0,
+    onChange(typed) {
+      const axis = typed.findIndex((value, i) => value !== sizeMm[i]);
+      const wanted = typed[axis] / size[axis];
+      onChange(wanted >= MILLIMETRES_PER_UNIT.min && wanted <= MILLIMETRES_PER_UNIT.max ? wanted : scale);
+    },
+  };
+  return (
+    <>
+      <div className="export-size">
+        <Row label="One unit is">
+          <Segmented
+            label="One unit is"
+            value={String(scale)}
+            options={UNITS}
+            onChange={(mm) => onChange(Number(mm))}
+          />
+        </Row>
+        <Fields fields={[field]} />
+      </div>
+      {longest > 0 && (longest < USUAL_PRINT_MM.min || longest > USUAL_PRINT_MM.max) && (
+        <Callout icon={TriangleAlert}>
+          That is very {longest < USUAL_PRINT_MM.min ? 'small' : 'large'} for a print. Choose another unit, or type a
+          size.
+        </Callout>
+      )}
+    </>
+  );
+}
