@@ -11,7 +11,7 @@ import { UnsupportedPage } from './shell/unsupported-page.tsx';
 import { runShortcut } from './shortcuts.ts';
 import { Stage } from './stage/stage.tsx';
 import { useSession } from './stores.ts';
-import { SceneTree } from './tree/scene-tree.tsx';
+import { SideTabs } from './tree/side-tabs.tsx';
 
 function Workbench(): ReactNode {
   useEffect(() => {
@@ -22,7 +22,7 @@ function Workbench(): ReactNode {
     <Tooltip.Provider delay={450}>
       <div className="app">
         <TopBar />
-        <Layout tree={<SceneTree />} stage={<Stage />} dock={<Dock />} inspector={<Inspector />} />
+        <Layout tree={<SideTabs />} stage={<Stage />} dock={<Dock />} inspector={<Inspector />} />
         <StatusBar />
       </div>
       <FileInput />

@@ -1,53 +1,76 @@
+import { Keyboard } from 'lucide-react';
 import { redo, undo } from '../scene/scene-store.ts';
 import { sessionStore, type Tool } from '../scene/session-store.ts';
-import { deleteNodes } from '../workbench/edit-node.ts';
-import { frameNodes } from '../workbench/framing.ts';
+import { setSnapping, snappingStore } from '../scene/snapping.ts';
 import { select } from '../workbench/select.ts';
 import { setTime, stepFrames, togglePlaying } from '../workbench/timeline.ts';
+import { runCommand, type Command } from './command.ts';
 import { chooseFiles } from './files/file-input.tsx';
+import { usePage } from './page-store.ts';
+import { SELECTION_COMMANDS } from './selection-commands.ts';
 import { TOOL_NAMES, TOOLS } from './stage/tools.tsx';
+import { VIEW_COMMANDS } from './view-commands.ts';
 
-export interface Command {
-  readonly label: string;
-  /** Such as "Mod+Shift+Z". The first is the one to show. */
-  readonly shortcuts: readonly string[];
-  /** Whether holding the keys runs it again and again. */
-  readonly repeats?: boolean;
-  readonly run: () => void;
+/** At the row that the list points to, if the list has the focus, and else in the middle of the viewport. */
+function openMenuByKeys(): void {
+  const row = document.getElementById(document.activeElement?.getAttribute('aria-activedescendant') ?? '');
+  const box = (row ?? document.querySelector('.stage'))?.getBoundingClientRect();
+  if (box) usePage.setState({ menuAt: { x: box.x + box.width / 2, y: box.y + box.height / 2 } });
 }
 
-const selection = (): readonly string[] => sessionStore.getState().selection;
-
-const toolCommands = Object.fromEntries(
-  TOOL_NAMES.map((tool): [Tool, Command] => [
-    tool,
-    { label: TOOLS[tool].label, shortcuts: [TOOLS[tool].shortcut], run: () => sessionStore.setState({ tool }) },
-  ]),
-) as Record<Tool, Command>;
-
-/** Whatever has a shortcut. Buttons take their name, tooltip and action from here, so the three cannot disagree. */
-export const COMMANDS = {
+const GENERAL_COMMANDS = {
   open: { label: 'Open files…', shortcuts: ['Mod+O'], run: () => chooseFiles('files') },
   undo: { label: 'Undo', shortcuts: ['Mod+Z'], repeats: true, run: () => void undo() },
   redo: { label: 'Redo', shortcuts: ['Mod+Shift+Z', 'Mod+Y'], repeats: true, run: () => void redo() },
-  ...toolCommands,
-  frame: { label: 'Frame', shortcuts: ['F'], run: () => frameNodes(selection()) },
-  frameAll: { label: 'Frame everything', shortcuts: ['Shift+F'], run: () => frameNodes() },
-  play: { label: 'Play or pause', shortcuts: ['Space'], run: togglePlaying },
-  rest: { label: 'Stop, in the rest pose', shortcuts: ['Shift+Space'], run: () => setTime() },
-  previousFrame: { label: 'Previous frame', shortcuts: [','], repeats: true, run: () => stepFrames(-1) },
-  nextFrame: { label: 'Next frame', shortcuts: ['.'], repeats: true, run: () => stepFrames(1) },
-  deselect: { label: 'Deselect', shortcuts: ['Escape'], run: () => select([]) },
-  delete: { label: 'Delete', shortcuts: ['Delete', 'Backspace'], run: () => deleteNodes(selection()) },
+  deselect: { label: 'Deselect', shortcuts: ['Escape'], viewing: true, run: () => select([]) },
+  menu: { label: 'Context menu', shortcuts: ['Shift+F10', 'ContextMenu'], viewing: true, run: openMenuByKeys },
+  shortcuts: {
+    label: 'Keyboard shortcuts',
+    icon: Keyboard,
+    shortcuts: ['?'],
+    viewing: true,
+    run: () => usePage.setState({ showsShortcuts: true }),
+  },
 } satisfies Record<string, Command>;
 
+const TOOL_COMMANDS = {
+  ...(Object.fromEntries(
+    TOOL_NAMES.map((tool): [Tool, Command] => [
+      tool,
+      { label: TOOLS[tool].label, shortcuts: [TOOLS[tool].shortcut], run: () => sessionStore.setState({ tool }) },
+    ]),
+  ) as Record<Tool, Command>),
+  snap: { label: 'Snap', shortcuts: ['Shift+S'], run: () => setSnapping({ on: !snappingStore.getState().on }) },
+};
+
+const ANIMATION_COMMANDS = {
+  play: { label: 'Play or pause', shortcuts: ['Space'], viewing: true, run: togglePlaying },
+  rest: { label: 'Stop, in the rest pose', shortcuts: ['Shift+Space'], viewing: true, run: () => setTime() },
+  previousFrame: { label: 'Previous frame', shortcuts: [','], viewing: true, repeats: true, run: () => stepFrames(-1) },
+  nextFrame: { label: 'Next frame', shortcuts: ['.'], viewing: true, repeats: true, run: () => stepFrames(1) },
+} satisfies Record<string, Command>;
+
+/** By their headings in the sheet of shortcuts. */
+export const COMMAND_GROUPS: Readonly<Record<string, Readonly<Record<string, Command>>>> = {
+  General: GENERAL_COMMANDS,
+  Tools: TOOL_COMMANDS,
+  Selection: SELECTION_COMMANDS,
+  Views: VIEW_COMMANDS,
+  Animation: ANIMATION_COMMANDS,
+};
+
+/** Whatever has a shortcut. Buttons take their name, tooltip and action from here, so the three cannot disagree. */
+export const COMMANDS = {
+  ...GENERAL_COMMANDS,
+  ...TOOL_COMMANDS,
+  ...SELECTION_COMMANDS,
+  ...VIEW_COMMANDS,
+  ...ANIMATION_COMMANDS,
+};
+
 /** The props of an `IconButton` that runs a command. */
-export const buttonFor = ({
-  label,
-  shortcuts,
-  run,
-}: Command): { label: string; shortcut: string; onClick: () => void } => ({
-  label,
-  shortcut: shortcuts[0],
-  onClick: run,
+export const buttonFor = (command: Command): { label: string; shortcut: string; onClick: () => void } => ({
+  label: command.label,
+  shortcut: command.shortcuts[0],
+  onClick: () => runCommand(command),
 });

@@ -31,3 +31,10 @@ export function formatMilliseconds(ms: number): string {
 export function formatTimeLeft(seconds: number): string {
   return seconds <= 59 ? `${Math.max(1, Math.ceil(seconds))} s left` : `${Math.round(seconds / 60)} min left`;
 }
+
+export const formatLength = (length: number, unit: string | undefined): string =>
+  unit ? `${formatNumber(length)} ${unit}` : formatNumber(length);
+
+/** 1.2 × 3 × 0.5 m */
+export const formatSize = (size: readonly number[], unit: string | undefined): string =>
+  `${size.map(formatNumber).join(' × ')} ${unit ?? ''}`.trimEnd();

@@ -1,7 +1,8 @@
-import { COMMANDS, type Command } from './commands.ts';
+import { isOffered, runCommand, type Command } from './command.ts';
+import { COMMANDS } from './commands.ts';
 
 /** A switch is an input that takes no text. */
-const OWNS_ALL_KEYS = 'input:not([type=checkbox], [readonly]), textarea';
+const OWNS_ALL_KEYS = 'input:not([type=checkbox], [type=color], [readonly]), textarea';
 const OWNS_PLAIN_KEYS = `${OWNS_ALL_KEYS}, select, [role=dialog], [role=menu]`;
 const OWNS_SPACE = 'button, input, summary, [role=switch], [role=checkbox], [role=radio], [role=tab]';
 
@@ -12,7 +13,9 @@ function shortcutOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardE
     : /^\p{L}$/u.test(key)
       ? code.replace('Key', '')
       : key.replace(' ', 'Space');
-  return [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shiftKey && 'Shift', letter].filter(Boolean).join('+');
+  // Which signs and digits need Shift depends on the layout.
+  const shifted = shiftKey && !/^[^A-Z]$/.test(letter);
+  return [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shifted && 'Shift', letter].filter(Boolean).join('+');
 }
 
 export function runShortcut(event: KeyboardEvent): void {
@@ -21,7 +24,7 @@ export function runShortcut(event: KeyboardEvent): void {
   if (event.key === ' ' && event.target instanceof Element && event.target.closest(OWNS_SPACE)) return;
   const pressed = shortcutOf(event);
   const command = Object.values<Command>(COMMANDS).find(({ shortcuts }) => shortcuts.includes(pressed));
-  if (!command) return;
+  if (!command || !isOffered(command)) return;
   event.preventDefault();
-  if (!event.repeat || command.repeats) command.run();
+  if (!event.repeat || command.repeats) runCommand(command);
 }

@@ -4,22 +4,24 @@ import { attachViewport, requestFrame, setViewportSize } from '../workbench/fram
 import { healthStore } from '../workbench/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
 import { watchCanvasSize } from './canvas-size.ts';
+import { listenToKeys } from './keyboard-input.ts';
 import { ObjectTool } from './object-tool.ts';
 import { listenToPointers } from './pointer-input.ts';
-import { pointerToolStore, type PointerTool } from './pointer-tool.ts';
+import { pointerToolStore, type Pointer, type PointerTool } from './pointer-tool.ts';
 import { Presenter } from './presenter.ts';
 
 /** What only the overlays show. The workbench itself follows whatever changes the engine's picture. */
-const OVERLAY_STATE: readonly (keyof SessionState)[] = ['selection', 'tool', 'overlays', 'bvhLines', 'assets'];
+const OVERLAY_STATE: readonly (keyof SessionState)[] = ['chosen', 'viewOnly', 'tool', 'overlays', 'bvhLines', 'assets'];
 
-/** Makes a canvas the viewport, and returns the function that undoes that. */
-export function mountViewport(canvas: HTMLCanvasElement): () => void {
+/** Makes a canvas the viewport, and returns the function that undoes that. `onMenu` gets right clicks. */
+export function mountViewport(canvas: HTMLCanvasElement, onMenu: (pointer: Pointer) => void): () => void {
   const mounted = new AbortController();
   const objectTool = new ObjectTool();
   const tool = (): PointerTool => pointerToolStore.getState().tools.at(-1) ?? objectTool;
   const presenter = new Presenter(canvas, tool);
   watchCanvasSize(canvas, setViewportSize, mounted.signal);
-  listenToPointers(canvas, tool, mounted.signal);
+  listenToPointers(canvas, tool, onMenu, mounted.signal);
+  listenToKeys(canvas, tool, mounted.signal);
 
   // The empty page draws nothing, and so compiles no shader and fetches no three.js.
   let detach: (() => void) | undefined;

@@ -4,7 +4,8 @@ import { seededRandom } from '../geometry/random.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import { DEFAULT_POSE, poseSchema } from '../scene/document.ts';
 import { cameraFor } from '../scene/view-camera.ts';
-import { fly, look, orbit, pan, targetDistance, viewFrom, zoom } from './navigation.ts';
+import { standardPose } from '../scene/view-pose.ts';
+import { fly, look, orbit, pan, targetDistance, zoom } from './navigation.ts';
 import { project } from './screen.ts';
 
 const FRONT = { position: [0, 0, 5], target: [0, 0, 0], fieldOfViewDegrees: 50 };
@@ -68,7 +69,7 @@ test('flying goes right, up and forward', () => {
 });
 
 test('the view from above has X to the right and Z down', () => {
-  const camera = cameraOf(viewFrom(DEFAULT_POSE, [0, 1, 0]));
+  const camera = cameraOf(standardPose(DEFAULT_POSE, 'top'));
   expect(project(camera, [1, 0, 1]).map((px, axis) => Math.sign(px - [400, 300][axis]))).toEqual([1, 1]);
 });
 

@@ -1,13 +1,13 @@
-import { focalLengthPx, lookAt } from '../geometry/camera.ts';
+import { focalLengthPx } from '../geometry/camera.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
 import type { CameraPose } from '../scene/document.ts';
+import { worldFromPose } from '../scene/view-camera.ts';
+import { MAX_PITCH } from '../scene/view-pose.ts';
 import type { Point } from './screen.ts';
 
 const RADIANS_PER_PX = 0.006;
-/** Just short of straight up or down, where the camera's roll would be undefined. */
-const MAX_PITCH = Math.PI / 2 - 1e-3;
 const MIN_DISTANCE = 1e-6;
 const MAX_DISTANCE = 1e12;
 
@@ -22,8 +22,7 @@ function turnedArm({ position, target }: CameraPose, yawBy: number, pitchBy: num
   return vec3.scale(unit, Math.hypot(x, y, z));
 }
 
-const fromViewAxes = (pose: CameraPose, inView: Vec3): Vec3 =>
-  mat4.transformDirection(lookAt(pose.position, pose.target, [0, 1, 0]), inView);
+const fromViewAxes = (pose: CameraPose, inView: Vec3): Vec3 => mat4.transformDirection(worldFromPose(pose), inView);
 
 /** The world-space length and direction of a step across the screen, at the target's depth. */
 function acrossTarget(pose: CameraPose, [x, y]: Point, heightPx: number): Vec3 {
@@ -37,13 +36,21 @@ const shifted = (pose: CameraPose, by: Vec3): CameraPose => ({
   target: vec3.add(pose.target, by),
 });
 
+/** A drag as a camera without roll would see it. */
+function levelled({ rollDegrees = 0 }: CameraPose, [x, y]: Point): Point {
+  const [cosine, sine] = [Math.cos, Math.sin].map((part) => part((rollDegrees * Math.PI) / 180));
+  return [cosine * x - sine * y, sine * x + cosine * y];
+}
+
 /** Swings the camera round its target, so that the scene turns with the drag. */
-export function orbit(pose: CameraPose, [x, y]: Point): CameraPose {
+export function orbit(pose: CameraPose, dragPx: Point): CameraPose {
+  const [x, y] = levelled(pose, dragPx);
   return { ...pose, position: vec3.add(pose.target, turnedArm(pose, -x * RADIANS_PER_PX, y * RADIANS_PER_PX)) };
 }
 
 /** Turns the camera where it stands, towards the drag. */
-export function look(pose: CameraPose, [x, y]: Point): CameraPose {
+export function look(pose: CameraPose, dragPx: Point): CameraPose {
+  const [x, y] = levelled(pose, dragPx);
   const rate = RADIANS_PER_PX / 2;
   return { ...pose, target: vec3.subtract(pose.position, turnedArm(pose, -x * rate, y * rate)) };
 }
@@ -67,9 +74,4 @@ export function zoom(pose: CameraPose, factor: number, cursorFromCentrePx: Point
 /** Moves camera and target together. Up is the world's; the other two are the camera's. */
 export function fly(pose: CameraPose, [right, up, forward]: Vec3): CameraPose {
   return shifted(pose, vec3.add(fromViewAxes(pose, [right, 0, forward]), [0, up, 0]));
-}
-
-/** Looks at the same target from the given side of it. */
-export function viewFrom(pose: CameraPose, side: Vec3): CameraPose {
-  return orbit({ ...pose, position: vec3.add(pose.target, vec3.scale(side, targetDistance(pose))) }, [0, 0]);
 }

@@ -1,3 +1,4 @@
+import { sessionStore } from '../scene/session-store.ts';
 import { flyByKeys } from './flight.ts';
 import { moveCamera } from './move-camera.ts';
 import { look, orbit, pan, zoom } from './navigation.ts';
@@ -22,7 +23,12 @@ interface Press {
 }
 
 /** Turns mouse, trackpad, pen and touch into camera moves and calls of the current tool, until `signal` aborts. */
-export function listenToPointers(canvas: HTMLCanvasElement, tool: () => PointerTool, signal: AbortSignal): void {
+export function listenToPointers(
+  canvas: HTMLCanvasElement,
+  tool: () => PointerTool,
+  onMenu: (pointer: Pointer) => void,
+  signal: AbortSignal,
+): void {
   const presses = new Map<number, Press>();
 
   const pointOf = (event: MouseEvent): Point => {
@@ -51,11 +57,16 @@ export function listenToPointers(canvas: HTMLCanvasElement, tool: () => PointerT
     moveCamera((pose) => zoom(pose, factor, fromCentre, canvas.clientHeight));
   };
 
-  function cameraDrag({ button, shiftKey }: PointerEvent): Drag {
+  function cameraDrag(event: PointerEvent): Drag {
+    const { button, shiftKey } = event;
     if (button === 2) {
-      const flight = new AbortController();
+      const [flight, before] = [new AbortController(), sessionStore.getState().camera];
       flyByKeys(AbortSignal.any([signal, flight.signal]));
-      return { move: (_, by) => moveCamera((pose) => look(pose, by)), end: () => flight.abort() };
+      const end = (cancelled: boolean): void => {
+        flight.abort();
+        if (!cancelled && sessionStore.getState().camera === before) onMenu(pointerOf(event));
+      };
+      return { move: (_, by) => moveCamera((pose) => look(pose, by)), end };
     }
     if (button === 1 || shiftKey) return { move: (_, by) => panBy(by) };
     return { move: (_, by) => moveCamera((pose) => orbit(pose, by)) };
@@ -82,7 +93,13 @@ export function listenToPointers(canvas: HTMLCanvasElement, tool: () => PointerT
       other.dragging = true;
     }
     const drag = grabbed ?? cameraDrag(event);
-    presses.set(event.pointerId, { start, at: start.at, drag, dragging: !primary, clicks: primary && !grabbed });
+    presses.set(event.pointerId, {
+      start,
+      at: start.at,
+      drag,
+      dragging: presses.size > 0,
+      clicks: primary && !grabbed,
+    });
   }
 
   function onMove(event: PointerEvent): void {
@@ -93,7 +110,7 @@ export function listenToPointers(canvas: HTMLCanvasElement, tool: () => PointerT
     if (!press.dragging) return;
     const other = [...presses.values()].find((each) => each !== press);
     if (other) pinch(press.at, to, other.at);
-    else press.drag.move(to, difference(to, press.at));
+    else press.drag.move(to, difference(to, press.at), pointerOf(event));
     press.at = to;
   }
 

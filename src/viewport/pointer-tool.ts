@@ -5,7 +5,7 @@ import type { Point } from './screen.ts';
 
 /** What a pressed pointer is doing. */
 export interface Drag {
-  move(to: Point, by: Point): void;
+  move(to: Point, by: Point, pointer: Pointer): void;
   /** `cancelled` if a second finger or the browser took the pointer away. */
   end?(cancelled: boolean): void;
 }

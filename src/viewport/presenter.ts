@@ -1,12 +1,17 @@
-import { resized } from '../geometry/camera.ts';
+import { createStore } from 'zustand/vanilla';
+import { resized, type Camera } from '../geometry/camera.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { requestFrame, type ShownFrame, type Viewport } from '../workbench/frames.ts';
 import { shownFaults } from '../workbench/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
+import { paintGuides } from './guides.ts';
 import type { Compositor } from './overlays/compositor.ts';
 import { Shapes } from './overlays/shapes.ts';
 import { paintPlaceholders } from './placeholders.ts';
 import type { PointerTool } from './pointer-tool.ts';
+
+/** The camera of the picture on the screen, in CSS pixels, for what the page lays over it. */
+export const shownStore = createStore<{ readonly camera?: Camera }>(() => ({}));
 
 /** Shows the workbench's frames on a canvas. It fetches three.js for its first one, and starts afresh on each new device. */
 export class Presenter implements Viewport {
@@ -26,15 +31,17 @@ export class Presenter implements Viewport {
     const { width, height } = this.#canvas.getBoundingClientRect();
     if (width === 0 || height === 0) return;
     const camera = resized(frameCamera, width, (width * frameCamera.height) / frameCamera.width);
-    const { camera: pose, overlays, bvhLines } = sessionStore.getState();
+    const { camera: pose, overlays, bvhLines, viewOnly } = sessionStore.getState();
     const textures = { color: frame.color.raw, depth: frame.depth.raw };
     const shapes = new Shapes();
     paintPlaceholders(shapes, camera);
+    paintGuides(shapes, camera, !viewOnly);
+    shownStore.setState({ camera });
     this.#tool().paint?.(shapes, camera);
     this.#compositor.draw({
       ...textures,
       camera,
-      target: pose.target,
+      pose,
       overlays,
       bvhLines,
       faults: shownFaults(),

@@ -1,4 +1,4 @@
-import type { Camera } from '../geometry/camera.ts';
+import { pixelOf, type Camera } from '../geometry/camera.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
@@ -25,9 +25,17 @@ export function inView({ worldFromView }: Camera, point: Vec3): Vec3 {
   return [along(0), along(1), along(2)];
 }
 
-export const projectFromView = ({ fx, fy, width, height }: Camera, [x, y, z]: Vec3): Point => [
-  (fx * x) / z + width / 2,
-  (fy * y) / z + height / 2,
-];
+export const project = (camera: Camera, point: Vec3): Point => pixelOf(camera, inView(camera, point));
 
-export const project = (camera: Camera, point: Vec3): Point => projectFromView(camera, inView(camera, point));
+/** Nothing for a point that is outside the picture, or behind the camera. */
+export function seenAt(camera: Camera, point: Vec3): Point | undefined {
+  const [x, y] = project(camera, point);
+  const inFront = camera.orthographic !== undefined || inView(camera, point)[2] > camera.near;
+  return inFront && x >= 0 && x <= camera.width && y >= 0 && y <= camera.height ? [x, y] : undefined;
+}
+
+/** From a point back along its line of sight. */
+export function towardsCamera({ worldFromView, orthographic, height, fy }: Camera, point: Vec3): Vec3 {
+  if (orthographic) return vec3.scale(mat4.column(worldFromView, 2), -height / fy);
+  return vec3.subtract(mat4.column(worldFromView, 3), point);
+}

@@ -36,6 +36,13 @@ export function setVisible(which: ItemId | readonly ItemId[], visible: boolean):
   edit(`${visible ? 'Show' : 'Hide'} ${named(ids)}`, updateItems(patches));
 }
 
+/** Shows these objects, and hides all others. */
+export function isolate(ids: readonly ItemId[]): void {
+  const kept = new Set(nodesUnder(currentScene(), ids));
+  const patches = currentScene().nodes.map((node) => [node.id, { visible: kept.has(node) }] as const);
+  edit(`Show only ${named(ids)}`, updateItems(patches));
+}
+
 /** A locked object cannot be moved, changed in shape, deleted, or selected in the viewport. */
 export function setLocked(which: ItemId | readonly ItemId[], locked: boolean): void {
   const ids = [which].flat();

@@ -2,13 +2,15 @@ import type { Hit, RayOptions } from '../engine/bvh/scene-bvh.ts';
 import { rayThrough, type Ray } from '../geometry/camera.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import type { NodeId } from '../scene/document.ts';
+import { nodeById } from '../scene/edits.ts';
 import { currentScene } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
 import { bvhFollower, instancesOf, nodeOfObject } from './bvh.ts';
 import { setCamera } from './camera.ts';
 import { currentEngine, type Engine, type NodeObject } from './engine.ts';
 import { frameFollower, lastFrame } from './frames.ts';
 import { trackWork } from './idle.ts';
-import { select } from './select.ts';
+import { select, toggleSelected } from './select.ts';
 import { memoryFollower } from './memory.ts';
 
 export interface Pick {
@@ -51,7 +53,13 @@ async function nearestHit(engine: Engine, xPx: number, yPx: number): Promise<Pic
   return mesh && { node: nodeOfObject(mesh.object), point: pointAt(meshDepth) };
 }
 
-const selectHit = (hit: Pick | undefined): void => select(hit ? [hit.node] : []);
+/** A locked object takes no clicks. */
+function selectHit(hit: Pick | undefined, extend: boolean): void {
+  const ids = hit && !sessionStore.getState().viewOnly && !nodeById(currentScene(), hit.node).locked ? [hit.node] : [];
+  if (extend) ids.forEach(toggleSelected);
+  else select(ids);
+}
+
 let onClick = selectHit;
 
 /** Sends the viewport's clicks to `handle`, in place of selecting, until the function that it returns is called. */
@@ -60,7 +68,8 @@ export function takeClicks(handle: (hit: Pick | undefined) => void): () => void 
   return () => void (onClick = onClick === handle ? selectHit : onClick);
 }
 
-export const clickAt = async (xPx: number, yPx: number): Promise<void> => onClick(await pick(xPx, yPx));
+export const clickAt = async (xPx: number, yPx: number, extend = false): Promise<void> =>
+  onClick(await pick(xPx, yPx), extend);
 
 /** Left of a wipe's divider, the sources stand in for their result. The scene's BVH holds the result, which is skipped. */
 async function pickInWipe(

@@ -19,6 +19,15 @@ export function resaveView(id: ItemId): void {
   edit(`Save ${name} again`, updateItem('savedViews', id, { camera: sessionStore.getState().camera, node: undefined }));
 }
 
+/** Their order is that of a video's path. */
+export function moveView(id: ItemId, index: number): void {
+  const view = valueIn(currentScene(), 'savedViews', id);
+  edit(`Move ${view.name} in the list`, (scene) => {
+    const savedViews = scene.savedViews.filter((other) => other !== view).toSpliced(Math.max(0, index), 0, view);
+    return savedViews.indexOf(view) === scene.savedViews.indexOf(view) ? scene : { ...scene, savedViews };
+  });
+}
+
 export function goToView(id: ItemId): void {
   sessionStore.setState({ camera: poseInWorld(currentScene(), valueIn(currentScene(), 'savedViews', id)) });
 }

@@ -4,29 +4,33 @@ import * as bounds from '../../geometry/bounds.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import type { AssetInfo } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { setVisible, setWireframe } from '../../workbench/edit-node.ts';
+import { setLocked, setVisible, setWireframe } from '../../workbench/edit-node.ts';
 import { CONTENT_KINDS, kindOf } from '../contents.ts';
-import { formatBytes, formatCount, formatNumber } from '../format.ts';
-import { useAssetInfo } from '../stores.ts';
+import { formatBytes, formatCount, formatSize } from '../format.ts';
+import { useScene, useAssetInfo } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Callout, Facts, Section } from '../widgets/section.tsx';
+import { MaterialSection } from './material-section.tsx';
+import { ObjectTitle } from './object-title.tsx';
 import { SimplifySection } from './simplify-section.tsx';
 import { TransformSection } from './transform-section.tsx';
 
-function factsOf(node: SceneNode, info: AssetInfo): [string, string][] {
+function factsOf(node: SceneNode, info: AssetInfo, unit: string | undefined): [string, string][] {
   const present = CONTENT_KINDS.filter(({ count }) => info[count] > 0);
   const facts = present.map(({ heading, count }): [string, string] => [heading, formatCount(info[count])]);
   if (info.splats > 0) facts.push(['SH degree', String(info.shDegree)]);
   const size = bounds.size(bounds.transform(info.bounds, worldFromModel(node)));
-  return [...facts, ['Size', size.map(formatNumber).join(' × ')], ['File', formatBytes(info.fileBytes)]];
+  return [...facts, ['Size', formatSize(size, unit)], ['File', formatBytes(info.fileBytes)]];
 }
 
 export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
   const info = useAssetInfo(node);
-  const { icon: Icon, title } = kindOf(info);
+  const { icon, title } = kindOf(info);
+  const unit = useScene(({ scene }) => scene.unit);
   const display: Field[] = [
     { kind: 'switch', label: 'Visible', value: node.visible, onChange: (on) => setVisible(node.id, on) },
+    { kind: 'switch', label: 'Locked', value: node.locked ?? false, onChange: (on) => setLocked(node.id, on) },
   ];
   if (info?.triangles) {
     display.push({
@@ -38,19 +42,11 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
   }
   return (
     <>
-      <section className="section">
-        <div className="object-title">
-          <Icon aria-hidden />
-          <div>
-            <h2 className="truncate" title={node.name}>
-              {node.name}
-            </h2>
-            <p className="hint">{title}</p>
-          </div>
-        </div>
-        {info && <Facts facts={factsOf(node, info)} />}
-      </section>
+      <ObjectTitle icon={icon} name={node.name} kind={title}>
+        {info && <Facts facts={factsOf(node, info, unit)} />}
+      </ObjectTitle>
       <TransformSection node={node} info={info} />
+      <MaterialSection nodes={[node]} />
       <Section title="Display">
         <Fields fields={display} />
       </Section>

@@ -1,15 +1,16 @@
-import { Lock, LockOpen, Ruler } from 'lucide-react';
+import { Link2, Link2Off, Ruler } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import * as bounds from '../../geometry/bounds.ts';
-import { eulerFromRotation, rotationFromEuler } from '../../geometry/euler.ts';
 import type { UpAxis } from '../../geometry/model.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { LIMITS, type SceneNode } from '../../scene/document.ts';
+import type { SceneNode } from '../../scene/document.ts';
 import type { AssetInfo } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { transformNode } from '../../workbench/edit-node.ts';
 import { fitToScene } from '../../workbench/fit-to-scene.ts';
 import { setUpAxis, upAxisOf } from '../../workbench/up-axis.ts';
+import { runCommand } from '../command.ts';
+import { COMMANDS } from '../commands.ts';
 import { formatNumber } from '../format.ts';
 import { useScene } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
@@ -19,16 +20,14 @@ import { Row, Section } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Tooltip } from '../widgets/tooltip.tsx';
 import { inGesture } from './in-gesture.ts';
+import { isFactor, positionField, useRotationField } from './number-fields.ts';
+import { FileUnitRow } from './unit-rows.tsx';
 
 const UP_AXES = (['+x', '+y', '+z', '-x', '-y', '-z'] satisfies UpAxis[]).map((value) => ({
   value,
   text: value.toUpperCase().replace('-', '−'),
   name: `${value.toUpperCase()} up`,
 }));
-
-const formatDegrees = (degrees: number): string => String(Number(degrees.toFixed(1)));
-const isCoordinate = (value: number): boolean => Math.abs(value) <= LIMITS.magnitude;
-const isFactor = (value: number): boolean => isCoordinate(value) && isCoordinate(1 / value);
 
 /** The other factors follow the one that was changed, in size but not in sign, so that one axis can be mirrored. */
 function inProportion(before: Vec3, typed: Vec3): Vec3 {
@@ -39,41 +38,25 @@ function inProportion(before: Vec3, typed: Vec3): Vec3 {
   return [x, y, z].every(isFactor) ? [x, y, z] : typed;
 }
 
-/** Angles stay as they were typed for as long as they describe the rotation: 270 does not turn into -90. */
-function useAngles({ rotation }: SceneNode): [Vec3, (typed: Vec3) => void] {
-  const [typed, setTyped] = useState<Vec3>();
-  const current = typed && rotationFromEuler(typed).every((part, i) => Math.abs(part - rotation[i]) < 1e-9);
-  return [current ? typed : eulerFromRotation(rotation), setTyped];
+export function DropButton(): ReactNode {
+  const { label, shortcuts, icon } = COMMANDS.drop;
+  return (
+    <Tooltip text="Stand it on the grid" shortcut={shortcuts[0]}>
+      <Button icon={icon} wide onClick={() => runCommand(COMMANDS.drop)}>
+        {label}
+      </Button>
+    </Tooltip>
+  );
 }
 
 export function TransformSection({ node, info }: { node: SceneNode; info: AssetInfo | undefined }): ReactNode {
-  const [angles, rememberAngles] = useAngles(node);
   const [proportional, setProportional] = useState(true);
   const hasCompany = useScene(({ scene }) => scene.nodes.some((other) => other.id !== node.id && other.visible));
   const size = (info && bounds.longestSide(bounds.transform(info.bounds, worldFromModel(node)))) || 1;
 
   const fields: Field[] = [
-    {
-      kind: 'vector',
-      label: 'Position',
-      value: node.position,
-      format: formatNumber,
-      perPixel: size / 200,
-      accepts: isCoordinate,
-      onChange: inGesture('position', (position, options) => transformNode(node.id, { position }, options)),
-    },
-    {
-      kind: 'vector',
-      label: 'Rotation',
-      value: angles,
-      format: formatDegrees,
-      perPixel: 0.5,
-      accepts: isCoordinate,
-      onChange: inGesture('rotation', (degrees, options) => {
-        rememberAngles(degrees);
-        transformNode(node.id, { rotation: rotationFromEuler(degrees) }, options);
-      }),
-    },
+    positionField(node.position, (position, options) => transformNode(node.id, { position }, options), size),
+    useRotationField(node.rotation, (rotation, options) => transformNode(node.id, { rotation }, options)),
     {
       kind: 'vector',
       label: 'Scale',
@@ -93,15 +76,15 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
       title="Transform"
       action={
         <IconButton
-          icon={proportional ? Lock : LockOpen}
+          icon={proportional ? Link2 : Link2Off}
           label={proportional ? 'Unlock proportions' : 'Lock proportions'}
           side="left"
           onClick={() => setProportional(!proportional)}
         />
       }
     >
-      <div className="transform">
-        <Fields fields={fields} />
+      <fieldset className="transform" disabled={node.locked}>
+        <Fields fields={fields.map((field) => ({ ...field, disabled: node.locked }))} />
         <Row label="Up axis">
           <Segmented
             label="Up axis"
@@ -109,6 +92,10 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
             options={UP_AXES}
             onChange={(axis) => setUpAxis(node.id, axis)}
           />
+        </Row>
+        <FileUnitRow node={node} />
+        <Row label="">
+          <DropButton />
         </Row>
         <Row label="">
           <Tooltip
@@ -123,7 +110,7 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
             </Button>
           </Tooltip>
         </Row>
-      </div>
+      </fieldset>
     </Section>
   );
 }

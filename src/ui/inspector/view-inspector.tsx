@@ -4,6 +4,7 @@ import type { ViewSettings } from '../../scene/document.ts';
 import { sessionStore, type BvhLines, type HeatMap, type Overlays } from '../../scene/session-store.ts';
 import { moveCamera } from '../../viewport/move-camera.ts';
 import { setView } from '../../workbench/view-settings.ts';
+import { COMMANDS } from '../commands.ts';
 import { formatCount } from '../format.ts';
 import { useAssetInfo, useScene, useSelectedNode, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
@@ -11,6 +12,7 @@ import { Fields } from '../widgets/fields.tsx';
 import { Row, Section } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { inGesture } from './in-gesture.ts';
+import { UnitRow } from './unit-rows.tsx';
 
 const SH_DEGREES = ['0', '1', '2', '3'].map((value) => ({ value, text: value, name: `Degree ${value}` }));
 const SPLAT_VIEWS: readonly { value: SplatViewMode; text: string }[] = [
@@ -35,7 +37,10 @@ const HEAT_MAPS: readonly { value: HeatMap; text: string }[] = [
 function CameraSection(): ReactNode {
   const exposure = useScene(({ scene }) => scene.view.exposure);
   const fieldOfView = useSession(({ camera }) => camera.fieldOfViewDegrees);
+  const flat = useSession(({ camera }) => camera.orthographic ?? false);
+  const roll = useSession(({ camera }) => camera.rollDegrees ?? 0);
   const fields: Field[] = [
+    { kind: 'switch', label: 'Orthographic', value: flat, onChange: COMMANDS.orthographic.run },
     {
       kind: 'slider',
       label: 'Field of view',
@@ -44,6 +49,15 @@ function CameraSection(): ReactNode {
       max: 120,
       step: 1,
       onChange: (fieldOfViewDegrees) => moveCamera((pose) => ({ ...pose, fieldOfViewDegrees })),
+    },
+    {
+      kind: 'slider',
+      label: 'Roll',
+      value: roll,
+      min: -180,
+      max: 180,
+      step: 1,
+      onChange: (rollDegrees) => moveCamera((pose) => ({ ...pose, rollDegrees })),
     },
     {
       kind: 'slider',
@@ -121,7 +135,8 @@ function OverlaySection(): ReactNode {
     onChange: (on) => sessionStore.setState({ overlays: { ...overlays, [name]: on } }),
   });
   return (
-    <Section title="Overlays">
+    <Section title="Ground">
+      <UnitRow />
       <Fields fields={[toggle('Grid', 'grid'), toggle('Axes', 'axes')]} />
     </Section>
   );

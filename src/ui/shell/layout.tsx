@@ -54,7 +54,7 @@ export function Layout({ tree, stage, dock, inspector }: Record<PanelName | 'sta
   return (
     <main className="layout">
       <Group orientation="horizontal">
-        <SidePanel name="tree" openPx={roomy ? 252 : 180} minPx={160}>
+        <SidePanel name="tree" openPx={roomy ? 252 : 180} minPx={176}>
           {tree}
         </SidePanel>
         <Separator className="splitter" aria-label="Resize the object list" />

@@ -1,10 +1,18 @@
-import { useLayoutEffect, type ReactNode } from 'react';
+import { lazy, useLayoutEffect, type ReactNode } from 'react';
 import { sessionStore } from '../../scene/session-store.ts';
 import { mountViewport } from '../../viewport/mount.ts';
+import type { Pointer } from '../../viewport/pointer-tool.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { pick } from '../../workbench/pick.ts';
+import { select } from '../../workbench/select.ts';
 import { ComparisonLegend, WipeDivider } from '../health/comparison-overlay.tsx';
-import { useSceneIsEmpty } from '../stores.ts';
+import { PagePopups } from '../menus/page-popups.tsx';
+import { ViewsMenu } from '../menus/views-menu.tsx';
+import { usePage } from '../page-store.ts';
+import { useSceneIsEmpty, useSession } from '../stores.ts';
 import { token, useTheme } from '../theme/theme.ts';
 import { TimelineSlot } from '../timeline/timeline-slot.tsx';
+import { OnDemand } from '../widgets/on-demand.tsx';
 import { Compass } from './compass.tsx';
 import { EmptyPage } from './empty-page.tsx';
 import { HeatLegend } from './heat-legend.tsx';
@@ -12,8 +20,20 @@ import { Notices } from './notices.tsx';
 import { ToolBar } from './tool-bar.tsx';
 import './stage.css';
 
+const Pins = lazy(() => import('./pins.tsx'));
+
+/** A right click first selects what it is on, unless that is selected already. */
+async function openMenu(canvas: HTMLCanvasElement, { at, inFrame }: Pointer): Promise<void> {
+  const hit = await pick(...inFrame);
+  const { selection, viewOnly } = sessionStore.getState();
+  if (!hit || viewOnly) select([]);
+  else if (!selection.includes(hit.node)) select([hit.node]);
+  const { x, y } = canvas.getBoundingClientRect();
+  usePage.setState({ menuAt: { x: x + at[0], y: y + at[1] } });
+}
+
 const mount = (canvas: HTMLCanvasElement | null): (() => void) | undefined =>
-  canvas ? mountViewport(canvas) : undefined;
+  canvas ? mountViewport(canvas, (pointer) => void alertOnFailure(openMenu(canvas, pointer))) : undefined;
 
 /** The engine clears to the colour of the page around it. */
 function useThemeAsBackground(): void {
@@ -28,18 +48,24 @@ function useThemeAsBackground(): void {
 /** The viewport, and all that floats over it. */
 export function Stage(): ReactNode {
   const empty = useSceneIsEmpty();
+  const viewOnly = useSession((session) => session.viewOnly);
   useThemeAsBackground();
   return (
     <>
       <div className="stage">
-        <canvas ref={mount} role="img" aria-label="Viewport" tabIndex={-1} />
+        <canvas ref={mount} role="img" aria-label="Viewport" tabIndex={empty ? -1 : 0} />
+        <div className="sight" />
         {empty ? (
           <EmptyPage />
         ) : (
           <>
+            <OnDemand>
+              <Pins />
+            </OnDemand>
             <WipeDivider />
-            <ToolBar />
+            {!viewOnly && <ToolBar />}
             <Compass />
+            <ViewsMenu />
           </>
         )}
         <div className="stage-foot">
@@ -49,6 +75,7 @@ export function Stage(): ReactNode {
         </div>
       </div>
       <TimelineSlot />
+      <PagePopups />
     </>
   );
 }

@@ -1,7 +1,9 @@
 import { Toolbar } from '@base-ui/react/toolbar';
-import { Focus } from 'lucide-react';
+import { Focus, Magnet } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
+import { snappingStore } from '../../scene/snapping.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { useSession } from '../stores.ts';
 import { IconButton } from '../widgets/button.tsx';
@@ -13,7 +15,8 @@ export function ToolBar(): ReactNode {
   const offered = useSession(
     useShallow((session) => TOOL_NAMES.filter((tool) => TOOLS[tool].offered?.(session) ?? true)),
   );
-  const hasSelection = useSession((session) => session.selection.length > 0);
+  const hasSelection = useSession((session) => session.chosen.length > 0);
+  const snapping = useStore(snappingStore, ({ on }) => on);
   const frameTip = hasSelection ? 'Frame the selection' : COMMANDS.frameAll.label;
   const { label, Options } = TOOLS[current];
   return (
@@ -33,6 +36,9 @@ export function ToolBar(): ReactNode {
           />
         ))}
         <Toolbar.Separator className="divider" />
+        <Toolbar.Button
+          render={<IconButton {...buttonFor(COMMANDS.snap)} icon={Magnet} side="right" aria-pressed={snapping} />}
+        />
         <Toolbar.Button
           render={<IconButton {...buttonFor(COMMANDS.frame)} icon={Focus} side="right" tooltip={frameTip} />}
         />

@@ -1,6 +1,7 @@
-import { MousePointer2, Move, Rotate3d, Scaling, type LucideIcon } from 'lucide-react';
-import type { ComponentType } from 'react';
+import { MessageSquarePlus, MousePointer2, Move, Rotate3d, Ruler, Scaling, type LucideIcon } from 'lucide-react';
+import { lazy, type ComponentType } from 'react';
 import type { SessionState, Tool } from '../../scene/session-store.ts';
+import { SnapOptions } from './snap-options.tsx';
 
 export interface ToolEntry {
   readonly label: string;
@@ -15,9 +16,16 @@ export interface ToolEntry {
 /** In the tool bar's order. Each also becomes a command, with its shortcut. */
 export const TOOLS: Readonly<Record<Tool, ToolEntry>> = {
   select: { label: 'Select', shortcut: 'Q', icon: MousePointer2 },
-  move: { label: 'Move', shortcut: 'W', icon: Move },
-  rotate: { label: 'Rotate', shortcut: 'E', icon: Rotate3d },
-  scale: { label: 'Scale', shortcut: 'R', icon: Scaling },
+  move: { label: 'Move', shortcut: 'W', icon: Move, Options: SnapOptions },
+  rotate: { label: 'Rotate', shortcut: 'E', icon: Rotate3d, Options: SnapOptions },
+  scale: { label: 'Scale', shortcut: 'R', icon: Scaling, Options: SnapOptions },
+  measure: { label: 'Measure', shortcut: 'M', icon: Ruler, Options: lazy(() => import('./measure-options.tsx')) },
+  note: {
+    label: 'Pin a note',
+    shortcut: 'N',
+    icon: MessageSquarePlus,
+    Options: lazy(() => import('./note-options.tsx')),
+  },
 };
 
 export const TOOL_NAMES = Object.keys(TOOLS) as Tool[];

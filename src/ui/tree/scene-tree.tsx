@@ -1,90 +1,97 @@
-import { Layers } from 'lucide-react';
-import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import type { NodeId } from '../../scene/document.ts';
-import { deleteNodes, setVisible } from '../../workbench/edit-node.ts';
-import { frameNodes } from '../../workbench/framing.ts';
-import { select, selectUpTo } from '../../workbench/select.ts';
-import { useScene, useSelectedNode, useSession } from '../stores.ts';
+import { Ellipsis, Layers, Plus } from 'lucide-react';
+import type { MouseEvent, ReactNode } from 'react';
+import { create } from 'zustand';
+import { canBeGrouped } from '../../scene/grouping.ts';
+import { nameOf, type ItemId } from '../../scene/items.ts';
+import { isLocked, isShown, outlineOf } from '../../scene/outline.ts';
+import { chosenIds, select } from '../../workbench/select.ts';
+import { formatMeasurement, iconOf } from '../item-looks.ts';
+import { AddItems } from '../menus/add-items.tsx';
+import { usePage } from '../page-store.ts';
+import { useScene, useSession } from '../stores.ts';
+import { Button, IconButton } from '../widgets/button.tsx';
+import { List } from '../widgets/list.tsx';
+import { Menu } from '../widgets/menu.tsx';
 import { Placeholder } from '../widgets/section.tsx';
+import { treeKeys } from './tree-keys.ts';
 import { rowId, TreeRow } from './tree-row.tsx';
+import { useRowDrag } from './use-row-drag.ts';
 import './scene-tree.css';
 
-/** The focus stays on the tree and names the selected row, so it survives that row's deletion. */
+const useClosedGroups = create<Readonly<Record<ItemId, boolean>>>(() => ({}));
+const expand = (id: ItemId, open: boolean): void => useClosedGroups.setState({ [id]: !open });
+
+function onContextMenu(event: MouseEvent): void {
+  if (event.target instanceof HTMLInputElement) return;
+  event.preventDefault();
+  const id = (event.target as Element).closest<HTMLElement>('[role=treeitem]')?.dataset.id;
+  if (!id || !chosenIds().includes(id)) select(id ? [id] : []);
+  usePage.setState({ menuAt: { x: event.clientX, y: event.clientY } });
+}
+
+function Foot(): ReactNode {
+  const openMenu = ({ currentTarget }: MouseEvent): void =>
+    usePage.setState({ menuAt: currentTarget.getBoundingClientRect() });
+  return (
+    <div className="panel-foot">
+      <Menu
+        trigger={
+          <Button variant="ghost" icon={Plus}>
+            Add
+          </Button>
+        }
+      >
+        <AddItems />
+      </Menu>
+      <IconButton icon={Ellipsis} label="Actions" side="top" aria-haspopup="menu" onClick={openMenu} />
+    </div>
+  );
+}
+
 export function SceneTree(): ReactNode {
-  const nodes = useScene(({ scene }) => scene.nodes);
-  const selected = useSelectedNode();
-  const selection = useSession((session) => session.selection);
-  const selectedId = selected?.id;
-  const [renaming, setRenaming] = useState<NodeId>();
-  const tree = useRef<HTMLDivElement>(null);
-
-  useEffect(() => {
-    if (selectedId) document.getElementById(rowId(selectedId))?.scrollIntoView({ block: 'nearest' });
-  }, [selectedId]);
-
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.target !== tree.current || nodes.length === 0) return;
-    const index = selected ? nodes.indexOf(selected) : -1;
-    const selectAt = (at: number): void => {
-      const { id } = nodes[Math.max(0, Math.min(nodes.length - 1, at))];
-      if (event.shiftKey) selectUpTo(id);
-      else select([id]);
-    };
-    const remove = (): void => {
-      const left = nodes.filter(({ id }) => !selection.includes(id));
-      const next = left.find((node) => nodes.indexOf(node) > index) ?? left.at(-1);
-      select(next ? [next.id] : []);
-      deleteNodes(selection);
-    };
-    const actions: Partial<Record<string, () => void>> = {
-      ArrowDown: () => selectAt(index + 1),
-      ArrowUp: () => selectAt(index - 1),
-      Home: () => selectAt(0),
-      End: () => selectAt(nodes.length),
-      ...(selected && {
-        Enter: () => frameNodes(selection),
-        F2: () => setRenaming(selected.id),
-        ' ': () => setVisible(selected.id, !selected.visible),
-        Delete: remove,
-        Backspace: remove,
-      }),
-    };
-    const action = actions[event.key];
-    if (!action) return;
-    event.preventDefault();
-    action();
-  };
+  const scene = useScene((state) => state.scene);
+  const chosen = useSession((session) => session.chosen);
+  const assets = useSession((session) => session.assets);
+  const closed = useClosedGroups();
+  const active = outlineOf(scene).find(({ id }) => id === chosen.at(-1));
+  // A closed group stands open while the active row is inside it.
+  const isOpen = (group: ItemId): boolean => closed[group] !== true || Boolean(active?.within.includes(group));
+  const rows = outlineOf(scene).filter(({ within }) => within.every(isOpen));
+  const [dragHandlers, spot] = useRowDrag(rows);
+  const selected = new Set(chosen);
 
   return (
     <>
-      <div className="panel-header">
-        <h2>Scene</h2>
-        {nodes.length > 0 && <span className="hint">{nodes.length}</span>}
-      </div>
-      <div className="panel-body">
-        <div
-          ref={tree}
-          className="tree"
-          role="tree"
-          aria-label="Scene"
-          aria-multiselectable
-          aria-activedescendant={selectedId && rowId(selectedId)}
-          tabIndex={0}
-          onKeyDown={onKeyDown}
-          onClick={(event) => event.target === tree.current && select([])}
-        >
-          {nodes.map((node) => (
-            <TreeRow
-              key={node.id}
-              node={node}
-              selected={selection.includes(node.id)}
-              renaming={node.id === renaming}
-              onRenaming={setRenaming}
-            />
-          ))}
-        </div>
-        {nodes.length === 0 && <Placeholder icon={Layers}>What you open is listed here.</Placeholder>}
-      </div>
+      <List
+        role="tree"
+        label="Scene"
+        aria-multiselectable
+        active={active && rowId(active.id)}
+        keys={treeKeys(rows, active ? rows.indexOf(active) : -1, expand)}
+        data-drop={(spot && !spot.row) || undefined}
+        onClick={(event) => event.target === event.currentTarget && select([])}
+        onContextMenu={onContextMenu}
+        {...dragHandlers}
+      >
+        {rows.map(({ id, item, within }) => (
+          <TreeRow
+            key={id}
+            id={id}
+            name={nameOf(item)}
+            detail={item.list === 'measurements' ? formatMeasurement(scene, item.value) : undefined}
+            icon={iconOf(item, assets)}
+            depth={within.length}
+            selected={selected.has(id)}
+            draggable={canBeGrouped({ item })}
+            shown={isShown(scene, item)}
+            locked={isLocked(scene, item)}
+            expanded={item.list === 'groups' ? isOpen(id) : undefined}
+            drop={spot?.row?.id === id ? spot.side : undefined}
+            onExpand={expand}
+          />
+        ))}
+      </List>
+      {rows.length === 0 ? <Placeholder icon={Layers}>What you open is listed here.</Placeholder> : <Foot />}
     </>
   );
 }

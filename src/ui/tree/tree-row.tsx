@@ -1,91 +1,91 @@
-import { Eye, EyeOff, Trash2 } from 'lucide-react';
-import { memo, type KeyboardEvent, type MouseEvent, type ReactNode } from 'react';
-import { LIMITS, type NodeId, type SceneNode } from '../../scene/document.ts';
-import { deleteNodes, renameNode, setVisible } from '../../workbench/edit-node.ts';
+import { ChevronRight, Eye, EyeOff, Lock, LockOpen, type LucideIcon } from 'lucide-react';
+import { memo, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
+import type { ItemId } from '../../scene/items.ts';
+import { renameNode, setLocked, setVisible } from '../../workbench/edit-node.ts';
 import { select, selectUpTo, toggleSelected } from '../../workbench/select.ts';
-import { kindOf } from '../contents.ts';
-import { useAssetInfo } from '../stores.ts';
-import { IconButton } from '../widgets/button.tsx';
+import { runCommand } from '../command.ts';
+import { COMMANDS } from '../commands.ts';
+import { usePage } from '../page-store.ts';
+import { RowButton } from '../widgets/list.tsx';
+import { NameBox } from '../widgets/name-box.tsx';
+import type { Side } from './places.ts';
 
-export const rowId = (id: NodeId): string => `node-${id}`;
+export const rowId = (id: ItemId): string => `node-${id}`;
 
-const focusTree = (from: HTMLElement): void => from.closest<HTMLElement>('[role=tree]')?.focus();
-
-function NameBox({ node, onDone }: { node: SceneNode; onDone: () => void }): ReactNode {
-  const onKeyDown = ({ key, currentTarget, nativeEvent }: KeyboardEvent<HTMLInputElement>): void => {
-    if (nativeEvent.isComposing) return;
-    if (key === 'Escape') currentTarget.value = node.name;
-    if (key === 'Escape' || key === 'Enter') focusTree(currentTarget);
-  };
-  const commit = (typed: string): void => {
-    if (typed !== '' && typed !== node.name) renameNode(node.id, typed);
-    onDone();
-  };
-  return (
-    <input
-      aria-label="Name"
-      defaultValue={node.name}
-      maxLength={LIMITS.nameLength}
-      spellCheck={false}
-      autoFocus
-      onFocus={(event) => event.currentTarget.select()}
-      onKeyDown={onKeyDown}
-      onBlur={(event) => commit(event.currentTarget.value.trim())}
-    />
-  );
-}
-
+/** Plain values, so that a row is drawn again only when it changes. Those that a row cannot have are absent. */
 interface TreeRowProps {
-  readonly node: SceneNode;
+  readonly id: ItemId;
+  readonly name: string;
+  readonly detail?: string;
+  readonly icon: LucideIcon;
+  readonly depth: number;
   readonly selected: boolean;
-  readonly renaming: boolean;
-  readonly onRenaming: (id: NodeId | undefined) => void;
+  readonly draggable: boolean;
+  readonly shown?: boolean;
+  readonly locked?: boolean;
+  readonly expanded?: boolean;
+  readonly drop?: Side;
+  readonly onExpand: (id: ItemId, expanded: boolean) => void;
 }
 
-export const TreeRow = memo(function TreeRow({ node, selected, renaming, onRenaming }: TreeRowProps): ReactNode {
-  const { icon: Icon } = kindOf(useAssetInfo(node));
-  const act = (action: () => void) => (event: MouseEvent<HTMLElement>) => {
-    event.stopPropagation();
-    focusTree(event.currentTarget);
-    action();
-  };
+export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
+  const { id, name, detail, icon: Icon, depth, selected, draggable, shown, locked, expanded, drop, onExpand } = props;
+  const renaming = usePage((page) => page.renaming === id);
   const onClick = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): void => {
-    if (shiftKey) selectUpTo(node.id);
-    else if (ctrlKey || metaKey) toggleSelected(node.id);
-    else select([node.id]);
+    if (shiftKey) selectUpTo(id);
+    else if (ctrlKey || metaKey) toggleSelected(id);
+    else select([id]);
+  };
+  const rename = (typed: string): void => {
+    usePage.setState({ renaming: undefined });
+    renameNode(id, typed);
   };
   return (
     <div
-      id={rowId(node.id)}
-      className="tree-row"
+      id={rowId(id)}
+      className="list-row"
       role="treeitem"
-      aria-label={node.name}
+      aria-label={detail ? `${name} ${detail}` : name}
+      aria-level={depth + 1}
       aria-selected={selected}
-      data-hidden={!node.visible || undefined}
+      aria-expanded={expanded}
+      data-id={id}
+      data-faint={shown === false || undefined}
+      data-drop={drop}
+      style={{ '--depth': depth } as CSSProperties}
+      draggable={draggable && !renaming}
       onClick={onClick}
     >
+      {expanded !== undefined && (
+        <ChevronRight className="twisty" aria-hidden onClick={() => onExpand(id, !expanded)} />
+      )}
       <Icon aria-hidden />
       {renaming ? (
-        <NameBox node={node} onDone={() => onRenaming(undefined)} />
+        <NameBox name={name} onDone={rename} />
       ) : (
         <>
-          <span className="truncate" title={node.name} onDoubleClick={() => onRenaming(node.id)}>
-            {node.name}
+          <span className="truncate" title={name} onDoubleClick={() => runCommand(COMMANDS.rename)}>
+            {name}
           </span>
-          <IconButton
-            icon={Trash2}
-            label="Delete"
-            shortcut="Delete"
-            tabIndex={-1}
-            onClick={act(() => deleteNodes([node.id]))}
-          />
-          <IconButton
-            icon={node.visible ? Eye : EyeOff}
-            label={node.visible ? 'Hide' : 'Show'}
-            shortcut="Space"
-            tabIndex={-1}
-            onClick={act(() => setVisible(node.id, !node.visible))}
-          />
+          {detail && <span className="hint">{detail}</span>}
+          {locked !== undefined && (
+            <RowButton
+              icon={locked ? Lock : LockOpen}
+              label={locked ? 'Unlock' : 'Lock'}
+              shortcut={COMMANDS.lock.shortcuts[0]}
+              lasting={locked}
+              run={() => setLocked(id, !locked)}
+            />
+          )}
+          {shown !== undefined && (
+            <RowButton
+              icon={shown ? Eye : EyeOff}
+              label={shown ? 'Hide' : 'Show'}
+              shortcut={COMMANDS.hide.shortcuts[0]}
+              lasting={!shown}
+              run={() => setVisible(id, !shown)}
+            />
+          )}
         </>
       )}
     </div>

@@ -15,7 +15,7 @@ interface NumberStyle {
   readonly format?: (value: number) => string;
 }
 
-interface VectorStyle extends NumberStyle {
+interface DraggedStyle extends NumberStyle {
   /** How much a pixel of dragging adds; an arrow key adds ten times that. */
   readonly perPixel: number;
   /** A number that it refuses goes back to what it was. */
@@ -24,7 +24,8 @@ interface VectorStyle extends NumberStyle {
 
 export type Field =
   | (FieldOf<'slider', number> & NumberStyle & { readonly min: number; readonly max: number; readonly step: number })
-  | (FieldOf<'vector', Vec3> & VectorStyle)
+  | (FieldOf<'vector', Vec3> & DraggedStyle)
+  | (FieldOf<'number', number> & DraggedStyle)
   | FieldOf<'switch', boolean>
   | (FieldOf<'choice', string> & { readonly options: readonly { readonly value: string; readonly text: string }[] });
 
@@ -39,6 +40,7 @@ function paneParams(field: Field): BindingParams {
   switch (field.kind) {
     case 'slider':
       return { label, min: field.min, max: field.max, step: field.step, format: field.format };
+    case 'number':
     case 'vector':
       return { label, format: field.format, pointerScale: field.perPixel, keyScale: 10 * field.perPixel };
     case 'choice':
@@ -87,7 +89,7 @@ export class FieldBinding {
   #report(finished: boolean): void {
     const { value } = this.#target;
     const field = this.#field;
-    if (field.kind === 'vector' && !Object.values(value).every(field.accepts)) {
+    if ('accepts' in field && !(typeof value === 'number' ? [value] : Object.values(value)).every(field.accepts)) {
       // Later, since the pane is still passing the refused value round.
       return queueMicrotask(() => this.show(this.#field));
     }

@@ -1,4 +1,4 @@
-import type { LucideIcon } from 'lucide-react';
+import { ChevronRight, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import './section.css';
 
@@ -20,6 +20,19 @@ export function Section({
       </header>
       {children}
     </section>
+  );
+}
+
+/** Controls that most people never need, closed at first. */
+export function Fold({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <details className="fold">
+      <summary>
+        <ChevronRight aria-hidden />
+        {title}
+      </summary>
+      <div>{children}</div>
+    </details>
   );
 }
 

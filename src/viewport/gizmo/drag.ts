@@ -4,8 +4,9 @@ import * as quat from '../../geometry/quat.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
+import { snapped } from '../../scene/snapping.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { difference, direction, dot, moved, project, type Point } from '../screen.ts';
+import { difference, direction, dot, moved, project, towardsCamera, type Point } from '../screen.ts';
 import { GIZMO_RADIUS_PX, type GizmoMode, type Handle } from './handles.ts';
 
 /** All that was true when a handle was pressed. Every position of the drag is worked out from this, so nothing drifts. */
@@ -16,6 +17,13 @@ export interface Grab {
   readonly at: Point;
   readonly transform: Transform;
   readonly pivotInModel: Vec3;
+}
+
+/** A move ends on multiples of `length`. A turn and a stretch go by steps from where they began. */
+export interface Steps {
+  readonly length: number;
+  readonly degrees: number;
+  readonly percent: number;
 }
 
 /** A ring that faces the camera less than this is rolled like a wheel seen on edge. */
@@ -30,7 +38,8 @@ function onPlane(camera: Camera, pivot: Vec3, normal: Vec3, at: Point): Vec3 | u
   const ray = rayThrough(camera, ...at);
   const toPivot = vec3.subtract(pivot, ray.origin);
   const depth = vec3.dot(toPivot, normal) / vec3.dot(ray.direction, normal);
-  if (!(depth > 0 && depth < MAX_REACH * vec3.length(toPivot))) return undefined;
+  const reach = MAX_REACH * Math.max(vec3.length(toPivot), vec3.length(towardsCamera(camera, pivot)));
+  if (!(depth > (camera.orthographic ? -reach : 0) && depth < reach)) return undefined;
   return vec3.subtract(vec3.scale(ray.direction, depth), toPivot);
 }
 
@@ -41,8 +50,7 @@ function slide({ camera, handle, at }: Grab, pivot: Vec3, to: Point): Vec3 | und
     const [tail, tip] = handle.outline;
     const along = direction(tail, tip);
     const onLine = (point: Point): Point => moved(tail, along, dot(difference(point, tail), along));
-    const toPivot = vec3.subtract(pivot, mat4.column(camera.worldFromView, 3));
-    normal = vec3.cross(handle.direction, vec3.cross(toPivot, handle.direction));
+    normal = vec3.cross(handle.direction, vec3.cross(towardsCamera(camera, pivot), handle.direction));
     [from, to] = [onLine(at), onLine(to)];
   }
   const [start, end] = [onPlane(camera, pivot, normal, from), onPlane(camera, pivot, normal, to)];
@@ -54,7 +62,7 @@ function slide({ camera, handle, at }: Grab, pivot: Vec3, to: Point): Vec3 | und
 }
 
 function turnRadians({ camera, handle: { direction: axis }, at }: Grab, pivot: Vec3, to: Point): number | undefined {
-  const toCamera = vec3.subtract(mat4.column(camera.worldFromView, 3), pivot);
+  const toCamera = towardsCamera(camera, pivot);
   if (Math.abs(vec3.dot(axis, vec3.normalize(toCamera))) < MIN_RING_FACING) {
     const rim = vec3.add(pivot, vec3.scale(vec3.cross(axis, toCamera), 0.01));
     return dot(difference(to, at), direction(project(camera, pivot), project(camera, rim))) / GIZMO_RADIUS_PX;
@@ -72,7 +80,7 @@ function stretch({ camera, handle, at }: Grab, pivot: Vec3, to: Point): number {
 }
 
 /** The transform with the pointer at `to`, or nothing where the pointer means nothing. Turning and scaling keep the pivot still. */
-export function draggedTransform(grab: Grab, to: Point): Transform | undefined {
+export function draggedTransform(grab: Grab, to: Point, steps?: Steps): Transform | undefined {
   const { tool, handle, pivotInModel } = grab;
   const { position, rotation, scale } = grab.transform;
   const pivot = mat4.transformPoint(worldFromModel(grab.transform), pivotInModel);
@@ -82,15 +90,22 @@ export function draggedTransform(grab: Grab, to: Point): Transform | undefined {
   };
 
   if (tool === 'scale') {
-    const factor = stretch(grab, pivot, to);
+    const free = stretch(grab, pivot, to);
+    const factor = Math.max(MIN_STRETCH, steps ? 1 + snapped(free - 1, steps.percent / 100) : free);
     const scaled = (axis: number): number => scale[axis] * ((handle.axis ?? axis) === axis ? factor : 1);
     return aboutPivot({ scale: [scaled(0), scaled(1), scaled(2)] });
   }
   if (tool === 'rotate') {
     const radians = turnRadians(grab, pivot, to);
     if (radians === undefined) return undefined;
-    return aboutPivot({ rotation: quat.multiply(quat.fromAxisAngle(handle.direction, radians), rotation) });
+    const stepped = snapped(radians, steps && (steps.degrees * Math.PI) / 180);
+    return aboutPivot({ rotation: quat.multiply(quat.fromAxisAngle(handle.direction, stepped), rotation) });
   }
   const offset = slide(grab, pivot, to);
-  return offset && { position: vec3.add(position, offset), rotation, scale };
+  if (!offset) return undefined;
+  const slides = (axis: number): boolean => Math.abs(offset[axis]) > 1e-4 * vec3.length(offset);
+  const [x, y, z] = vec3
+    .add(position, offset)
+    .map((part, axis) => (slides(axis) ? snapped(part, steps?.length) : part));
+  return { position: [x, y, z], rotation, scale };
 }

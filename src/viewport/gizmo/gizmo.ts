@@ -2,11 +2,14 @@ import type { Camera } from '../../geometry/camera.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
+import { sessionStore } from '../../scene/session-store.ts';
+import { lengthStepAt, snappingStore } from '../../scene/snapping.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { requestFrame } from '../../workbench/frames.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Drag, Pointer, PointerTool } from '../pointer-tool.ts';
-import { draggedTransform } from './drag.ts';
+import { targetDistance } from '../navigation.ts';
+import { draggedTransform, type Steps } from './drag.ts';
 import { handleAt, layOutHandles, type GizmoMode, type Handle } from './handles.ts';
 import { paintHandles } from './paint.ts';
 
@@ -26,7 +29,12 @@ const REACH_PX = { fine: 7, coarse: 18 };
 /** Handles are laid out afresh for each frame, so they are told apart by name. */
 const nameOf = (handle: Handle | undefined): string | undefined => handle && `${handle.kind} ${handle.axis}`;
 
-/** Moves, turns or scales whatever `subject` gives at the time. */
+export function currentSteps(): Steps {
+  const { length = lengthStepAt(targetDistance(sessionStore.getState().camera)), ...rest } = snappingStore.getState();
+  return { ...rest, length };
+}
+
+/** Moves, turns or scales whatever `subject` gives at the time. Control turns snapping on or off while it is held. */
 export class Gizmo implements PointerTool {
   readonly #subject: () => GizmoSubject | undefined;
   /** What is on the screen now: the pointer is tested against what its owner sees. */
@@ -63,8 +71,8 @@ export class Gizmo implements PointerTool {
     const { mode, transform, pivotInModel } = subject;
     const grab = { camera: this.#shown.camera, tool: mode, handle, at, transform, pivotInModel };
     return {
-      move(to) {
-        const dragged = draggedTransform(grab, to);
+      move(to, _, { mod }) {
+        const dragged = draggedTransform(grab, to, snappingStore.getState().on === mod ? undefined : currentSteps());
         if (dragged) subject.move(dragged);
       },
       end: () => {

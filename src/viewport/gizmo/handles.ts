@@ -1,9 +1,9 @@
-import type { Camera } from '../../geometry/camera.ts';
+import { pixelSizeAt, type Camera } from '../../geometry/camera.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
-import { cross, difference, distance, dot, inView, moved, project, type Point } from '../screen.ts';
+import { cross, difference, distance, dot, inView, moved, project, towardsCamera, type Point } from '../screen.ts';
 
 export const GIZMO_RADIUS_PX = 84;
 /** An axis that points at the camera, or a plane seen on edge, cannot be dragged with any control. */
@@ -29,12 +29,12 @@ const AXES = [0, 1, 2] as const;
 /** The gizmo at `pivot`, the same size on the screen at any distance. Scaling uses the object's axes, the rest the world's. */
 export function layOutHandles(camera: Camera, tool: GizmoMode, pivot: Vec3, { rotation }: Transform): Handle[] {
   const depth = inView(camera, pivot)[2];
-  const radius = (GIZMO_RADIUS_PX * depth) / camera.fy;
-  if (depth <= Math.max(camera.near, radius)) return [];
+  const radius = GIZMO_RADIUS_PX * pixelSizeAt(camera, depth);
+  if (!camera.orthographic && depth <= Math.max(camera.near, radius)) return [];
 
   const frame = tool === 'scale' ? mat4.compose([0, 0, 0], rotation, [1, 1, 1]) : mat4.IDENTITY;
   const unit = (axis: number): Vec3 => mat4.column(frame, axis % 3);
-  const toCamera = vec3.normalize(vec3.subtract(mat4.column(camera.worldFromView, 3), pivot));
+  const toCamera = vec3.normalize(towardsCamera(camera, pivot));
   const at = (u: Vec3, alongU: number, v: Vec3 = u, alongV = 0): Point =>
     project(camera, vec3.add(pivot, vec3.add(vec3.scale(u, alongU * radius), vec3.scale(v, alongV * radius))));
   const centre = project(camera, pivot);

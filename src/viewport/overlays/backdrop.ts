@@ -15,7 +15,8 @@ import {
 } from 'three/tsl';
 import { BufferAttribute, BufferGeometry, Mesh, NodeMaterial, Vector2, Vector3, type Node } from 'three/webgpu';
 import { rayThrough, type Camera } from '../../geometry/camera.ts';
-import { distance, subtract, type Vec3 } from '../../geometry/vec3.ts';
+import { distance, scale, subtract } from '../../geometry/vec3.ts';
+import type { CameraPose } from '../../scene/document.ts';
 import type { Overlays } from '../../scene/session-store.ts';
 import type { FrameTextures } from './frame-textures.ts';
 import { AXIS_COLORS, GRID_COLOR } from './palette.ts';
@@ -36,10 +37,15 @@ export class Backdrop {
   readonly #rayAcross = uniform(new Vector3());
   readonly #rayDown = uniform(new Vector3());
   readonly #eye = uniform(new Vector3());
+  /** An orthographic view's rays start apart. */
+  readonly #eyeAcross = uniform(new Vector3());
+  readonly #eyeDown = uniform(new Vector3());
   readonly #origin = uniform(new Vector2());
   readonly #focus = uniform(new Vector2());
   readonly #fadeRadius = uniform(1);
   readonly #near = uniform(1);
+  /** 0 in perspective. */
+  readonly #far = uniform(0);
   readonly #lineWidthPx = uniform(1);
   /** Of the lines every 1, 10 and 100 cells. */
   readonly #gridOpacity = uniform(new Vector3());
@@ -54,21 +60,25 @@ export class Backdrop {
     this.object = new Mesh(geometry, material);
   }
 
-  update(camera: Camera, target: Vec3, { grid, axes }: Overlays, pixelRatio: number): void {
+  update(camera: Camera, { position, target }: CameraPose, { grid, axes }: Overlays, pixelRatio: number): void {
     const { origin: eye, direction: corner } = rayThrough(camera, 0, 0);
-    const reach = Math.max(distance(eye, target), Math.abs(eye[1]));
+    const reach = Math.max(distance(position, target), camera.orthographic ? 0 : Math.abs(eye[1]));
     const decade = Math.log10(reach) + FINEST_DECADE;
     const cell = 10 ** Math.floor(decade);
-    const [baseX, baseZ] = [eye[0], eye[2]].map((value) => 100 * Math.round(value / cell / 100));
+    const [baseX, baseZ] = [position[0], position[2]].map((value) => 100 * Math.round(value / cell / 100));
 
     this.#cornerRay.value.set(...corner);
-    this.#rayAcross.value.set(...subtract(rayThrough(camera, camera.width, 0).direction, corner));
-    this.#rayDown.value.set(...subtract(rayThrough(camera, 0, camera.height).direction, corner));
+    const [across, down] = [rayThrough(camera, camera.width, 0), rayThrough(camera, 0, camera.height)];
+    this.#rayAcross.value.set(...subtract(across.direction, corner));
+    this.#rayDown.value.set(...subtract(down.direction, corner));
+    this.#eyeAcross.value.set(...scale(subtract(across.origin, eye), 1 / cell));
+    this.#eyeDown.value.set(...scale(subtract(down.origin, eye), 1 / cell));
     this.#eye.value.set(eye[0] / cell - baseX, eye[1] / cell, eye[2] / cell - baseZ);
     this.#origin.value.set(-baseX, -baseZ);
     this.#focus.value.set(target[0] / cell - baseX, target[2] / cell - baseZ);
     this.#fadeRadius.value = (FADE_RADIUS * reach) / cell;
     this.#near.value = camera.near / cell;
+    this.#far.value = (camera.orthographic?.far ?? 0) / cell;
     this.#lineWidthPx.value = Math.max(1, 0.8 * pixelRatio);
     // As the camera backs away, each set of lines takes on the look of the next finer, so nothing jumps at a decade.
     const fresh = 1 - (decade - Math.floor(decade));
@@ -81,8 +91,9 @@ export class Backdrop {
 
   #color(frame: FrameTextures): Node<'vec3'> {
     const ray = this.#cornerRay.add(this.#rayAcross.mul(screenUV.x)).add(this.#rayDown.mul(screenUV.y));
-    const depth = this.#eye.y.negate().div(ray.y);
-    const ground = this.#eye.xz.add(ray.xz.mul(depth));
+    const eye = this.#eye.add(this.#eyeAcross.mul(screenUV.x)).add(this.#eyeDown.mul(screenUV.y));
+    const depth = eye.y.negate().div(ray.y);
+    const ground = eye.xz.add(ray.xz.mul(depth));
     const cellsPerPx = fwidth(ground).max(1e-9);
     const coverage = (cellsAway: Node<'vec2'>): Node<'vec2'> =>
       cellsAway.div(cellsPerPx).negate().add(this.#lineWidthPx.add(1).div(2)).saturate();
@@ -99,9 +110,11 @@ export class Backdrop {
     const painted = mix(mix(gridded, vec3(...AXIS_COLORS[0]), axes.y), vec3(...AXIS_COLORS[2]), axes.x);
 
     const fade = smoothstep(0.1, 1, ground.distance(this.#focus).div(this.#fadeRadius)).oneMinus();
+    const flat = this.#far.greaterThan(0);
+    const nearness = select(flat, this.#far.sub(depth).div(this.#far.sub(this.#near)), this.#near.div(depth));
     // A floor at height zero hides the grid.
-    const strength = fade.mul(frame.visibility(this.#near.div(depth), 0.002, 0.03));
-    const onGround = depth.greaterThan(float(0)).and(strength.greaterThan(0));
+    const strength = fade.mul(frame.visibility(nearness, 0.002, 0.03));
+    const onGround = depth.greaterThan(float(0)).or(flat).and(strength.greaterThan(0));
     return select(onGround, mix(frame.color.rgb, painted, strength), frame.color.rgb).uniformFlow();
   }
 }

@@ -1,6 +1,6 @@
 import { LinearSRGBColorSpace, OrthographicCamera, Scene, WebGPURenderer } from 'three/webgpu';
 import type { Camera } from '../../geometry/camera.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { CameraPose } from '../../scene/document.ts';
 import type { BvhLines, Overlays } from '../../scene/session-store.ts';
 import type { ShownFaults } from '../../workbench/health-store.ts';
 import { Backdrop } from './backdrop.ts';
@@ -11,12 +11,12 @@ import type { Shapes } from './shapes.ts';
 import { ShapesLayer } from './shapes-layer.ts';
 
 export interface Composition {
-  /** The engine's frame: display-space colour, and near / depth. */
+  /** The engine's frame: display-space colour, and stored depth. */
   readonly color: GPUTexture;
   readonly depth: GPUTexture;
   /** The frame's camera, in CSS pixels. */
   readonly camera: Camera;
-  readonly target: Vec3;
+  readonly pose: CameraPose;
   readonly overlays: Overlays;
   readonly bvhLines: BvhLines | undefined;
   readonly faults: ShownFaults | undefined;
@@ -53,14 +53,14 @@ export class Compositor {
     }
   }
 
-  draw({ color, depth, camera, target, overlays, bvhLines, faults, shapes }: Composition): void {
+  draw({ color, depth, camera, pose, overlays, bvhLines, faults, shapes }: Composition): void {
     const canvas = this.#renderer.domElement;
     // Resizing clears the canvas, so it waits for a frame of the new size.
     if (canvas.width !== color.width || canvas.height !== color.height) {
       this.#renderer.setSize(color.width, color.height, false);
     }
-    this.#frame.use(color, depth);
-    this.#backdrop.update(camera, target, overlays, color.width / camera.width);
+    this.#frame.use(color, depth, camera);
+    this.#backdrop.update(camera, pose, overlays, color.width / camera.width);
     this.#bvh.update(camera, bvhLines);
     this.#faults.update(camera, faults);
     this.#shapes.update(camera, shapes);

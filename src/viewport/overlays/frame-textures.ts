@@ -1,5 +1,6 @@
-import { float, ivec2, screenCoordinate, smoothstep, textureLoad } from 'three/tsl';
+import { ivec2, screenCoordinate, select, smoothstep, textureLoad, uniform } from 'three/tsl';
 import { ExternalTexture, FloatType, NearestFilter, RedFormat, type Node, type TextureNode } from 'three/webgpu';
+import type { Camera } from '../../geometry/camera.ts';
 
 function wrap(source: GPUTexture | null, kind: 'color' | 'depth'): ExternalTexture {
   const texture = new ExternalTexture(source);
@@ -12,8 +13,11 @@ function wrap(source: GPUTexture | null, kind: 'color' | 'depth'): ExternalTextu
 export class FrameTextures {
   readonly color = textureLoad(wrap(null, 'color'), ivec2(screenCoordinate));
   readonly #depth = textureLoad(wrap(null, 'depth'), ivec2(screenCoordinate));
+  /** Of an orthographic view, the stored depth that spans as much as the picture's height. Otherwise 0. */
+  readonly #viewSpan = uniform(0);
 
-  use(color: GPUTexture, depth: GPUTexture): void {
+  use(color: GPUTexture, depth: GPUTexture, { orthographic, near, height, fy }: Camera): void {
+    this.#viewSpan.value = orthographic ? height / fy / (orthographic.far - near) : 0;
     const point = (node: TextureNode, source: GPUTexture, kind: 'color' | 'depth'): void => {
       if ((node.value as ExternalTexture).sourceTexture === source) return;
       node.value.dispose();
@@ -24,10 +28,11 @@ export class FrameTextures {
   }
 
   /**
-   * 1 where something at `nearness` (near / depth) is in front of the scene and 0 where it is hidden. It changes over
+   * 1 where something at `nearness` (stored depth) is in front of the scene and 0 where it is hidden. It changes over
    * between two margins, as shares of the depth, where a depth test would flicker on a surface that it touches.
    */
   visibility(nearness: Node<'float'>, hiddenAt: number, visibleAt: number): Node<'float'> {
-    return smoothstep(hiddenAt, visibleAt, float(1).sub(this.#depth.r.div(nearness)));
+    const span = select(this.#viewSpan.greaterThan(0), this.#viewSpan, nearness).uniformFlow();
+    return smoothstep(hiddenAt, visibleAt, nearness.sub(this.#depth.r).div(span));
   }
 }

@@ -1,14 +1,14 @@
-import type { Camera } from '../../geometry/camera.ts';
+import { pixelOf, storedDepthOf, type Camera } from '../../geometry/camera.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { direction, inView, moved, projectFromView, type Point } from '../screen.ts';
+import { direction, inView, moved, type Point } from '../screen.ts';
 
 /** In display space, from 0 to 1, not premultiplied. */
 export type Rgba = readonly [number, number, number, number];
 
 /** x and y in CSS pixels, nearness, then the colour. */
 export const FLOATS_PER_VERTEX = 7;
-/** Nearness is near / depth, as in the frame's depth, which never passes 1. */
+/** Nearness is depth as the frame stores it, which never passes 1. */
 const IN_FRONT = 2;
 
 /** Flat, coloured triangles on the screen, in painting order. WebGPU's own lines are always one device pixel wide. */
@@ -45,24 +45,21 @@ export class Shapes {
     }
   }
 
-  /** A segment of the world, which the scene can hide. */
-  segment(camera: Camera, from: Vec3, to: Vec3, widthPx: number, color: Rgba): void {
+  /** A segment of the world, which the scene can hide unless that is turned off. */
+  segment(camera: Camera, from: Vec3, to: Vec3, widthPx: number, color: Rgba, hidable = true): void {
     const ends = clipToView(camera, inView(camera, from), inView(camera, to));
-    const points = ends.map((end) => projectFromView(camera, end));
-    const nearness = ends.map((end) => camera.near / end[2]);
-    this.stroke(points, widthPx, color, nearness);
+    const points = ends.map((end) => pixelOf(camera, end));
+    const nearness = ends.map((end) => storedDepthOf(camera, end[2]));
+    this.stroke(points, widthPx, color, hidable ? nearness : undefined);
   }
 }
 
 /** Liang and Barsky's clipping, to a frustum twice as wide as the picture. Returns two ends or none. */
-function clipToView({ near, fx, fy, width, height }: Camera, from: Vec3, to: Vec3): Vec3[] {
-  const margins = ([x, y, z]: Vec3): number[] => [
-    z - near,
-    z * width - x * fx,
-    z * width + x * fx,
-    z * height - y * fy,
-    z * height + y * fy,
-  ];
+function clipToView({ near, fx, fy, width, height, orthographic }: Camera, from: Vec3, to: Vec3): Vec3[] {
+  const margins = ([x, y, z]: Vec3): number[] => {
+    const [across, down] = orthographic ? [width, height] : [z * width, z * height];
+    return [orthographic ? 1 : z - near, across - x * fx, across + x * fx, down - y * fy, down + y * fy];
+  };
   const atEnd = margins(to);
   let [enter, leave] = [0, 1];
   for (const [plane, start] of margins(from).entries()) {

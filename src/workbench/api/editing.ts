@@ -1,6 +1,6 @@
 import type { MaterialOverride } from '../../geometry/material-override.ts';
 import { measure, type Measure } from '../../scene/anchors.ts';
-import type { NodeId } from '../../scene/document.ts';
+import type { NodeId, SceneNode } from '../../scene/document.ts';
 import type { Patch } from '../../scene/edits.ts';
 import type { Place } from '../../scene/grouping.ts';
 import { valueIn, type ItemId } from '../../scene/items.ts';
@@ -8,15 +8,16 @@ import { currentScene, historyOf, sceneStore, travelTo, type History } from '../
 import type { Anchor } from '../../scene/schema/annotations.ts';
 import type { SceneLight } from '../../scene/schema/lighting.ts';
 import type { Unit } from '../../scene/schema/unit.ts';
+import { setSnapping, type Snapping } from '../../scene/snapping.ts';
 import type { StandardView } from '../../scene/view-pose.ts';
 import { addMeasurement, addNote, calibrate, setNoteText } from '../annotations.ts';
-import { setLocked } from '../edit-node.ts';
+import { isolate, setLocked } from '../edit-node.ts';
 import { trackWork } from '../idle.ts';
 import { addLight, setLight } from '../lights.ts';
-import { setMaterial } from '../materials.ts';
+import { setMaterial, setRays } from '../materials.ts';
 import { startMoving, type MoveOptions } from '../move-items.ts';
 import { duplicate, groupItems, moveInList, ungroup } from '../organise.ts';
-import { goToView, lookFrom, saveView } from '../saved-views.ts';
+import { goToView, lookFrom, moveView, saveView } from '../saved-views.ts';
 import { addSection, setSection } from '../sections.ts';
 import { setFileUnit, setUnit } from '../units.ts';
 
@@ -25,13 +26,16 @@ export interface EditingApi {
   ungroup(ids: readonly ItemId[]): void;
   reparent(ids: readonly ItemId[], place?: Place): void;
   duplicate(ids: readonly ItemId[]): ItemId[];
+  isolate(ids: readonly ItemId[]): void;
   setLocked(ids: ItemId | readonly ItemId[], locked: boolean): void;
   /** Moves, turns and scales several things as one, by default about the middle of their box. */
   move(ids: readonly ItemId[], motion: MoveOptions): void;
+  setSnapping(snapping: Partial<Snapping>): void;
   dropToGround(ids: readonly ItemId[]): Promise<void>;
   setUnit(unit: Unit | undefined): void;
   setFileUnit(id: NodeId, unit: Unit): void;
   setMaterial(ids: ItemId | readonly ItemId[], factors: MaterialOverride, options?: { replace?: boolean }): void;
+  setRays(ids: ItemId | readonly ItemId[], rays: SceneNode['rays']): void;
   addLight(kind: SceneLight['kind'], settings?: Patch<'lights'>): ItemId;
   setLight(id: ItemId, settings: Patch<'lights'>): void;
   addSection(settings?: Patch<'sections'>): ItemId;
@@ -43,6 +47,7 @@ export interface EditingApi {
   measurement(id: ItemId): Measure;
   calibrate(id: ItemId, length: number): void;
   saveView(name?: string): ItemId;
+  moveView(id: ItemId, index: number): void;
   goToView(id: ItemId): void;
   lookFrom(view: StandardView): void;
   history(): History;
@@ -55,12 +60,15 @@ export const editingApi: EditingApi = {
   ungroup,
   reparent: moveInList,
   duplicate,
+  isolate,
   setLocked,
   move: (ids, motion) => startMoving(ids)(motion),
   dropToGround: (ids) => trackWork(import('../drop-to-ground.ts').then(({ dropToGround }) => dropToGround(ids))),
+  setSnapping,
   setUnit,
   setFileUnit,
   setMaterial,
+  setRays,
   addLight,
   setLight,
   addSection,
@@ -71,6 +79,7 @@ export const editingApi: EditingApi = {
   measurement: (id) => measure(currentScene(), valueIn(currentScene(), 'measurements', id)),
   calibrate,
   saveView,
+  moveView,
   goToView,
   lookFrom,
   history: () => historyOf(sceneStore.getState()),

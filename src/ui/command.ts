@@ -1,0 +1,26 @@
+import type { LucideIcon } from 'lucide-react';
+import { sessionStore } from '../scene/session-store.ts';
+import { attempt } from './attempt.ts';
+
+export interface Command {
+  readonly label: string;
+  /** For a menu, where it can say which way a switch will go. */
+  readonly labelNow?: () => string;
+  readonly icon?: LucideIcon;
+  /** Such as "Mod+Shift+Z". The first is the one to show. */
+  readonly shortcuts: readonly string[];
+  /** Whether holding the keys runs it again and again. */
+  readonly repeats?: boolean;
+  /** It changes nothing in the scene, so a view-only page has it too. */
+  readonly viewing?: boolean;
+  readonly enabled?: () => boolean;
+  readonly run: () => unknown;
+}
+
+export const isOffered = ({ viewing = false }: Command): boolean => viewing || !sessionStore.getState().viewOnly;
+
+export const canRun = (command: Command): boolean => isOffered(command) && (command.enabled?.() ?? true);
+
+export function runCommand(command: Command): void {
+  if (canRun(command)) attempt(command.run);
+}

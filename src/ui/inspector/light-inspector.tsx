@@ -1,0 +1,56 @@
+import { Video } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { SceneLight } from '../../scene/schema/lighting.ts';
+import { transformNode } from '../../workbench/edit-node.ts';
+import { LIGHT_NAMES, moveLightToCamera, setLight } from '../../workbench/lights.ts';
+import { LIGHT_ICONS } from '../item-looks.ts';
+import { Button } from '../widgets/button.tsx';
+import { ColorRow } from '../widgets/color-row.tsx';
+import { Fields } from '../widgets/fields.tsx';
+import { Row, Section } from '../widgets/section.tsx';
+import { inGesture } from './in-gesture.ts';
+import { amountField, positionField, sliderField, useRotationField } from './number-fields.ts';
+import { ObjectTitle } from './object-title.tsx';
+
+const CONE_DEGREES = { min: 1, max: 180, step: 1 };
+
+export function LightInspector({ light }: { light: SceneLight }): ReactNode {
+  const { id, kind } = light;
+  const position = positionField(light.position, (to, options) => transformNode(id, { position: to }, options));
+  const rotation = useRotationField(light.rotation, (to, options) => transformNode(id, { rotation: to }, options));
+  const intensity = amountField('Intensity', light.intensity, (to, options) =>
+    setLight(id, { intensity: to }, options),
+  );
+  const cone = [
+    sliderField(
+      'Cone',
+      light.coneDegrees,
+      (coneDegrees, options) => setLight(id, { coneDegrees }, options),
+      CONE_DEGREES,
+    ),
+    sliderField('Softness', light.coneSoftness, (coneSoftness, options) => setLight(id, { coneSoftness }, options)),
+  ];
+  return (
+    <>
+      <ObjectTitle icon={LIGHT_ICONS[kind]} name={light.name} kind={LIGHT_NAMES[kind]}>
+        <ColorRow
+          label="Colour"
+          value={light.color}
+          onChange={inGesture('colour', (color, options) => setLight(id, { color }, options))}
+        />
+        <Fields fields={kind === 'spot' ? [intensity, ...cone] : [intensity]} />
+        <p className="hint">It lights meshes. Splats keep the light that they were captured in.</p>
+      </ObjectTitle>
+      <Section title="Transform">
+        <div className="transform">
+          <Fields fields={kind === 'point' ? [position] : [position, rotation]} />
+          <Row label="">
+            <Button icon={Video} wide onClick={() => moveLightToCamera(id)}>
+              Shine from the camera
+            </Button>
+          </Row>
+        </div>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,139 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { longestSide } from '../../geometry/bounds.ts';
+import type { MaterialOverride } from '../../geometry/material-override.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
+import type { SceneNode } from '../../scene/document.ts';
+import { assetModel } from '../../workbench/assets.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { setMaterial, setRays } from '../../workbench/materials.ts';
+import { nodeBounds } from '../../workbench/node-bounds.ts';
+import { useSession } from '../stores.ts';
+import { ColorRow } from '../widgets/color-row.tsx';
+import type { Field } from '../widgets/field-binding.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Fold, Row, Section } from '../widgets/section.tsx';
+import { Select } from '../widgets/select.tsx';
+import { inGesture } from './in-gesture.ts';
+import { materialPresets } from './material-presets.ts';
+import { amountField, sliderField } from './number-fields.ts';
+
+type Factors = Required<MaterialOverride>;
+type NumberName = Exclude<keyof Factors, 'baseColor' | 'emissive'>;
+
+const RAYS = {
+  camera: 'Seen directly',
+  shadow: 'Casts shadows',
+  diffuse: 'Bounces light',
+  glossy: 'In reflections',
+  transmission: 'Through glass',
+};
+const [OWN, CUSTOM] = ['As in the file', 'Custom'];
+
+/** What the controls show until they are moved: the factors of the file's first material. */
+function useOwnFactors({ asset }: SceneNode, size: number): Factors {
+  const [own, setOwn] = useState<Material>(DEFAULT_MATERIAL);
+  useEffect(() => {
+    const read = assetModel(asset).then(({ materials, primitives }) =>
+      setOwn(materials[primitives[0]?.material] ?? DEFAULT_MATERIAL),
+    );
+    void alertOnFailure(read);
+  }, [asset]);
+  const [red, green, blue, alpha] = own.baseColor;
+  return {
+    baseColor: [red, green, blue],
+    opacity: own.alphaMode === 'blend' ? alpha : 1,
+    metallic: own.metallic,
+    roughness: own.roughness,
+    emissive: own.emissive,
+    emissiveStrength: 1,
+    transmission: own.transmission ?? 0,
+    ior: own.ior ?? 1.5,
+    clearcoat: own.clearcoat ?? 0,
+    subsurface: 0,
+    subsurfaceRadius: size / 40,
+    fogDensity: 0,
+  };
+}
+
+function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode {
+  const [ids, node] = [nodes.map(({ id }) => id), nodes[nodes.length - 1]];
+  const size = longestSide(nodeBounds(node)) || 1;
+  const factors = { ...useOwnFactors(node, size), ...node.material };
+  const presets = materialPresets(size);
+  const spelled = (material: MaterialOverride): string => String(Object.entries(material).map(String).sort());
+  const { material } = node;
+  const preset = material
+    ? (Object.keys(presets).find((name) => spelled(presets[name]) === spelled(material)) ?? CUSTOM)
+    : OWN;
+
+  const slider = (label: string, name: NumberName, range?: Parameters<typeof sliderField>[3]): Field =>
+    sliderField(label, factors[name], (value, options) => setMaterial(ids, { [name]: value }, options), range);
+  const amount = (label: string, name: NumberName, usual: number): Field =>
+    amountField(label, factors[name], (value, options) => setMaterial(ids, { [name]: value }, options), usual);
+  const color = (label: string, name: 'baseColor' | 'emissive'): ReactNode => (
+    <ColorRow
+      label={label}
+      value={factors[name]}
+      onChange={inGesture(label, (value, options) => setMaterial(ids, { [name]: value }, options))}
+    />
+  );
+  const subsurface = sliderField('Subsurface', factors.subsurface, (value, options) =>
+    setMaterial(ids, { subsurface: value, subsurfaceRadius: factors.subsurfaceRadius }, options),
+  );
+  const rays = (Object.keys(RAYS) as (keyof typeof RAYS)[]).map((kind): Field => ({
+    kind: 'switch',
+    label: RAYS[kind],
+    value: node.rays?.[kind] ?? true,
+    onChange: (on) => setRays(ids, { [kind]: on }),
+  }));
+
+  return (
+    <Section title="Material">
+      <Row label="Preset">
+        <Select
+          label="Preset"
+          value={preset}
+          options={[OWN, ...Object.keys(presets), ...(preset === CUSTOM ? [CUSTOM] : [])].map((value) => ({
+            value,
+            text: value,
+          }))}
+          onChange={(name) => setMaterial(ids, presets[name] ?? {}, { replace: true })}
+        />
+      </Row>
+      {color('Colour', 'baseColor')}
+      <Fields
+        fields={[slider('Metallic', 'metallic'), slider('Roughness', 'roughness'), slider('Opacity', 'opacity')]}
+      />
+      <Fold title="Glass, coat and glow">
+        <Fields
+          fields={[
+            slider('Transmission', 'transmission'),
+            slider('Refraction', 'ior', { min: 1, max: 3, step: 0.01 }),
+            slider('Clear coat', 'clearcoat'),
+          ]}
+        />
+        {color('Glow', 'emissive')}
+        <Fields fields={[amount('Glow strength', 'emissiveStrength', 1)]} />
+      </Fold>
+      <Fold title="When path traced">
+        <Fields
+          fields={[
+            subsurface,
+            amount('Scatter radius', 'subsurfaceRadius', size / 40),
+            amount('Fog density', 'fogDensity', 4 / size),
+            ...rays,
+          ]}
+        />
+      </Fold>
+    </Section>
+  );
+}
+
+/** Sets factors over the materials of all these objects but splats, and shows those of the last. */
+export function MaterialSection({ nodes }: { nodes: readonly SceneNode[] }): ReactNode {
+  const assets = useSession((session) => session.assets);
+  const shaded = nodes.filter(
+    ({ asset }) => assets[asset] && assets[asset].triangles + assets[asset].segments + assets[asset].points > 0,
+  );
+  return shaded.length > 0 && <MaterialControls nodes={shaded} />;
+}

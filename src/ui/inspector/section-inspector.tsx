@@ -1,0 +1,81 @@
+import { FlipHorizontal2, Slice } from 'lucide-react';
+import type { ReactNode } from 'react';
+import * as bounds from '../../geometry/bounds.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import type { Section as Plane } from '../../scene/schema/annotations.ts';
+import { sceneBounds } from '../../workbench/node-bounds.ts';
+import { setSection } from '../../workbench/sections.ts';
+import { formatNumber } from '../format.ts';
+import { Button } from '../widgets/button.tsx';
+import type { Field } from '../widgets/field-binding.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Row, Section } from '../widgets/section.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
+import { inGesture } from './in-gesture.ts';
+import { isCoordinate, positionField, sliderField } from './number-fields.ts';
+import { ObjectTitle } from './object-title.tsx';
+
+const AXES = { X: [1, 0, 0], Y: [0, 1, 0], Z: [0, 0, 1] } as const;
+const AXIS_OPTIONS = (['X', 'Y', 'Z'] as const).map((value) => ({ value, text: value, name: `Across ${value}` }));
+
+/** Slides the plane along its normal, from where it cuts nothing to where it cuts all. */
+function depthField({ id, point, normal }: Plane): Field {
+  const box = sceneBounds();
+  const heights = bounds.isEmpty(box)
+    ? [0]
+    : bounds.corners(box).map((corner) => vec3.dot(vec3.subtract(corner, point), normal));
+  const [top, span] = [Math.max(...heights), Math.max(...heights) - Math.min(...heights) || 1];
+  return sliderField(
+    'Cut away, %',
+    Math.max(0, Math.min(100, Math.round((1000 * top) / span) / 10)),
+    (percent, options) =>
+      setSection(id, { point: vec3.add(point, vec3.scale(normal, top - (span * percent) / 100)) }, options),
+    { min: 0, max: 100, step: 0.1 },
+  );
+}
+
+export function SectionInspector({ plane }: { plane: Plane }): ReactNode {
+  const { id, normal } = plane;
+  const switches: Field[] = [
+    { kind: 'switch', label: 'Cuts', value: plane.enabled, onChange: (enabled) => setSection(id, { enabled }) },
+    { kind: 'switch', label: 'Cap meshes', value: plane.capped, onChange: (capped) => setSection(id, { capped }) },
+  ];
+  const direction: Field = {
+    kind: 'vector',
+    label: 'Normal',
+    value: normal,
+    format: formatNumber,
+    perPixel: 0.005,
+    accepts: isCoordinate,
+    onChange: inGesture('normal', (to, options) =>
+      setSection(id, { normal: vec3.length(to) > 0 ? to : normal }, options),
+    ),
+  };
+  return (
+    <>
+      <ObjectTitle icon={Slice} name={plane.name} kind="Section plane">
+        <Fields fields={[depthField(plane), ...switches]} />
+      </ObjectTitle>
+      <Section title="Transform">
+        <div className="transform">
+          <Fields
+            fields={[positionField(plane.point, (point, options) => setSection(id, { point }, options)), direction]}
+          />
+          <Row label="Across">
+            <Segmented
+              label="Across"
+              value={AXIS_OPTIONS.find((_, axis) => Math.abs(normal[axis]) > 1 - 1e-9)?.value}
+              options={AXIS_OPTIONS}
+              onChange={(axis) => setSection(id, { normal: AXES[axis] })}
+            />
+          </Row>
+          <Row label="">
+            <Button icon={FlipHorizontal2} wide onClick={() => setSection(id, { normal: vec3.scale(normal, -1) })}>
+              Cut the other side
+            </Button>
+          </Row>
+        </div>
+      </Section>
+    </>
+  );
+}

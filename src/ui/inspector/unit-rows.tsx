@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { SceneNode } from '../../scene/document.ts';
+import { MILLIMETRES_IN, UNITS, type Unit } from '../../scene/schema/unit.ts';
+import { setFileUnit, setUnit } from '../../workbench/units.ts';
+import { attempt } from '../attempt.ts';
+import { useScene } from '../stores.ts';
+import { Row } from '../widgets/section.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
+import { Select } from '../widgets/select.tsx';
+
+const UNIT_NAMES: Readonly<Record<Unit, string>> = {
+  mm: 'Millimetres',
+  cm: 'Centimetres',
+  m: 'Metres',
+  in: 'Inches',
+  ft: 'Feet',
+};
+
+export function UnitRow(): ReactNode {
+  const unit = useScene(({ scene }) => scene.unit);
+  return (
+    <Row label="Scene unit">
+      <Select<Unit | 'none'>
+        label="Scene unit"
+        value={unit ?? 'none'}
+        options={[{ value: 'none', text: 'None' }, ...UNITS.map((value) => ({ value, text: UNIT_NAMES[value] }))]}
+        onChange={(chosen) => setUnit(chosen === 'none' ? undefined : chosen)}
+      />
+    </Row>
+  );
+}
+
+/** The unit that the object's scale implies, if any does. It means something only once the scene has a unit. */
+export function FileUnitRow({ node }: { node: SceneNode }): ReactNode {
+  const unit = useScene(({ scene }) => scene.unit);
+  if (!unit) return null;
+  const implies = (candidate: Unit): boolean =>
+    node.scale.every(
+      (factor) => Math.abs((Math.abs(factor) * MILLIMETRES_IN[unit]) / MILLIMETRES_IN[candidate] - 1) < 1e-9,
+    );
+  return (
+    <Row label="File unit">
+      <Segmented
+        label="File unit"
+        value={UNITS.find(implies)}
+        options={UNITS.map((value) => ({ value, text: value, name: UNIT_NAMES[value] }))}
+        onChange={(chosen) => attempt(() => setFileUnit(node.id, chosen))}
+      />
+    </Row>
+  );
+}

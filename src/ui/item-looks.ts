@@ -1,0 +1,42 @@
+import {
+  Folder,
+  Lightbulb,
+  MessageSquareText,
+  Ruler,
+  Slice,
+  Spotlight,
+  Sun,
+  Bookmark,
+  DraftingCompass,
+  type LucideIcon,
+} from 'lucide-react';
+import { measure } from '../scene/anchors.ts';
+import type { Scene } from '../scene/document.ts';
+import type { Item } from '../scene/items.ts';
+import type { Measurement } from '../scene/schema/annotations.ts';
+import type { SceneLight } from '../scene/schema/lighting.ts';
+import type { SessionState } from '../scene/session-store.ts';
+import { kindOf } from './contents.ts';
+import { formatLength } from './format.ts';
+
+export const LIGHT_KINDS: readonly SceneLight['kind'][] = ['sun', 'point', 'spot'];
+export const LIGHT_ICONS: Readonly<Record<SceneLight['kind'], LucideIcon>> = {
+  sun: Sun,
+  point: Lightbulb,
+  spot: Spotlight,
+};
+
+export function iconOf({ list, value }: Item, assets: SessionState['assets']): LucideIcon {
+  if (list === 'nodes') return kindOf(assets[value.asset]).icon;
+  if (list === 'lights') return LIGHT_ICONS[value.kind];
+  if (list === 'measurements') return value.points.length === 2 ? Ruler : DraftingCompass;
+  return { groups: Folder, sections: Slice, notes: MessageSquareText, savedViews: Bookmark }[list];
+}
+
+/** Such as "1.25 m" or "90°". */
+export function formatMeasurement(scene: Scene, measurement: Measurement): string {
+  const measured = measure(scene, measurement);
+  return 'distance' in measured
+    ? formatLength(measured.distance, scene.unit)
+    : `${Number(measured.degrees.toFixed(1))}°`;
+}

@@ -1,0 +1,26 @@
+import { Folder, Slice } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { addLight, LIGHT_NAMES } from '../../workbench/lights.ts';
+import { groupItems } from '../../workbench/organise.ts';
+import { addSection } from '../../workbench/sections.ts';
+import { attempt } from '../attempt.ts';
+import { LIGHT_ICONS, LIGHT_KINDS } from '../item-looks.ts';
+import { MenuItem } from '../widgets/menu.tsx';
+
+export function AddItems(): ReactNode {
+  return (
+    <>
+      {LIGHT_KINDS.map((kind) => (
+        <MenuItem key={kind} icon={LIGHT_ICONS[kind]} onClick={() => attempt(() => addLight(kind))}>
+          {LIGHT_NAMES[kind]}
+        </MenuItem>
+      ))}
+      <MenuItem icon={Slice} onClick={() => attempt(() => addSection())}>
+        Section plane
+      </MenuItem>
+      <MenuItem icon={Folder} onClick={() => attempt(() => groupItems([]))}>
+        Empty group
+      </MenuItem>
+    </>
+  );
+}

@@ -1,0 +1,78 @@
+import { Dialog } from '@base-ui/react/dialog';
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isOffered } from '../command.ts';
+import { COMMAND_GROUPS } from '../commands.ts';
+import { usePage } from '../page-store.ts';
+import { useSession } from '../stores.ts';
+import { Button } from '../widgets/button.tsx';
+import { Keys } from '../widgets/keys.tsx';
+import './shortcut-sheet.css';
+
+type Lines = readonly (readonly [action: string, shortcut: string])[];
+
+const IN_VIEWPORT: Lines = [
+  ['Orbit', 'Arrows'],
+  ['Pan', 'Shift+Arrows'],
+  ['In fine steps', 'Alt+Arrows'],
+  ['Zoom in', '='],
+  ['Zoom out', '-'],
+  ['Click in the middle', 'Enter'],
+  ['Fly', 'Right button+WASD'],
+];
+
+const IN_LIST: Lines = [
+  ['Extend the selection', 'Shift+↑ ↓'],
+  ['Close or open a group', '← →'],
+  ['Move up or down', 'Alt+↑ ↓'],
+  ['Into the group above', 'Alt+→'],
+  ['Out of its group', 'Alt+←'],
+  ['Hide or show', 'Space'],
+  ['Frame', 'Enter'],
+];
+
+export default function ShortcutSheet(): ReactNode {
+  const viewOnly = useSession((session) => session.viewOnly);
+  const groups: [string, Lines][] = [
+    ...Object.entries(COMMAND_GROUPS).map(([heading, commands]): [string, Lines] => [
+      heading,
+      Object.values(commands)
+        .filter(isOffered)
+        .map(({ label, shortcuts }) => [label, shortcuts[0]]),
+    ]),
+    ['In the viewport', IN_VIEWPORT],
+    ['In the Scene list', viewOnly ? [] : IN_LIST],
+  ];
+  return (
+    <Dialog.Root open onOpenChange={(showsShortcuts) => usePage.setState({ showsShortcuts })}>
+      <Dialog.Portal>
+        <Dialog.Backdrop className="sheet-scrim" />
+        <Dialog.Popup className="popup shortcut-sheet">
+          <header>
+            <Dialog.Title>Keyboard shortcuts</Dialog.Title>
+            <Dialog.Close render={<Button variant="ghost" icon={X} aria-label="Close" data-square />} />
+          </header>
+          <div className="shortcut-columns">
+            {groups
+              .filter(([, lines]) => lines.length > 0)
+              .map(([heading, lines]) => (
+                <section key={heading}>
+                  <h3>{heading}</h3>
+                  <dl>
+                    {lines.map(([action, shortcut]) => (
+                      <div key={action}>
+                        <dt>{action}</dt>
+                        <dd>
+                          <Keys shortcut={shortcut} spoken />
+                        </dd>
+                      </div>
+                    ))}
+                  </dl>
+                </section>
+              ))}
+          </div>
+        </Dialog.Popup>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

@@ -1,0 +1,50 @@
+import { Bookmark, Check, Video } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { goToView } from '../../workbench/saved-views.ts';
+import { COMMANDS } from '../commands.ts';
+import { useScene, useSession } from '../stores.ts';
+import { STANDARD_VIEW_COMMANDS } from '../view-commands.ts';
+import { IconButton } from '../widgets/button.tsx';
+import { Menu, MenuGroup, MenuItem } from '../widgets/menu.tsx';
+import { CommandItem } from './command-item.tsx';
+
+function Views(): ReactNode {
+  const saved = useScene(({ scene }) => scene.savedViews);
+  const flat = useSession(({ camera }) => camera.orthographic ?? false);
+  const { label, shortcuts, run } = COMMANDS.orthographic;
+  return (
+    <>
+      <MenuGroup>
+        <CommandItem command={COMMANDS.frameAll} />
+        <CommandItem command={COMMANDS.saveView} />
+        <MenuItem icon={flat ? Check : undefined} checked={flat} shortcut={shortcuts[0]} onClick={run}>
+          {label}
+        </MenuItem>
+      </MenuGroup>
+      <MenuGroup heading="Look from">
+        {Object.values(STANDARD_VIEW_COMMANDS).map((command) => (
+          <CommandItem key={command.label} command={command} />
+        ))}
+      </MenuGroup>
+      {saved.length > 0 && (
+        <MenuGroup heading="Saved views">
+          {saved.map(({ id, name }) => (
+            <MenuItem key={id} icon={Bookmark} onClick={() => goToView(id)}>
+              {name}
+            </MenuItem>
+          ))}
+        </MenuGroup>
+      )}
+    </>
+  );
+}
+
+export function ViewsMenu(): ReactNode {
+  return (
+    <div className="popup views-button">
+      <Menu align="end" trigger={<IconButton icon={Video} label="Views" side="left" />}>
+        <Views />
+      </Menu>
+    </div>
+  );
+}

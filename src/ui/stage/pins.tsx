@@ -1,0 +1,97 @@
+import type { CSSProperties, ReactNode } from 'react';
+import { useStore } from 'zustand';
+import * as vec3 from '../../geometry/vec3.ts';
+import { anchorInWorld, anchorIsShown } from '../../scene/anchors.ts';
+import type { Scene } from '../../scene/document.ts';
+import type { ItemId } from '../../scene/items.ts';
+import { shownStore } from '../../viewport/presenter.ts';
+import { project, seenAt, type Point } from '../../viewport/screen.ts';
+import { select, toggleSelected } from '../../workbench/select.ts';
+import { formatMeasurement, LIGHT_ICONS } from '../item-looks.ts';
+import { usePage } from '../page-store.ts';
+import { useScene, useSession } from '../stores.ts';
+import { cardStyle, NewNoteCard } from './note-card.tsx';
+import './pins.css';
+
+/** More would bury the picture. The Scene list has them all. */
+const MAX_PINS = 300;
+
+interface Pin {
+  readonly id: ItemId;
+  readonly kind: 'note' | 'measurement' | 'light';
+  readonly point: vec3.Vec3;
+  readonly label?: string;
+  readonly face: ReactNode;
+  readonly text?: string;
+}
+
+function pinsOf(scene: Scene, withLights: boolean): Pin[] {
+  const notes = scene.notes.flatMap(({ id, at, text }, index): Pin[] =>
+    anchorIsShown(scene, at)
+      ? [{ id, kind: 'note', point: anchorInWorld(scene, at), label: `Note ${index + 1}`, face: index + 1, text }]
+      : [],
+  );
+  const measurements = scene.measurements
+    .filter(({ points }) => points.every((anchor) => anchorIsShown(scene, anchor)))
+    .map((measurement): Pin => {
+      const [first, second, third] = measurement.points.map((anchor) => anchorInWorld(scene, anchor));
+      const point = third ? second : vec3.scale(vec3.add(first, second), 0.5);
+      return { id: measurement.id, kind: 'measurement', point, face: formatMeasurement(scene, measurement) };
+    });
+  const lights = scene.lights
+    .filter(({ visible }) => visible && withLights)
+    .map(({ id, kind, name, position }): Pin => {
+      const Icon = LIGHT_ICONS[kind];
+      return { id, kind: 'light', point: position, label: name, face: <Icon aria-hidden /> };
+    });
+  return [...notes, ...measurements, ...lights];
+}
+
+const placed = ([x, y]: Point): CSSProperties => ({ left: x, top: y });
+
+/** The buttons that stand for notes, measurements and lights in the picture, and the text of the selected note. */
+export default function Pins(): ReactNode {
+  const camera = useStore(shownStore, (shown) => shown.camera);
+  const scene = useScene((state) => state.scene);
+  const chosen = useSession((session) => session.chosen);
+  const viewOnly = useSession((session) => session.viewOnly);
+  const newNote = usePage((page) => page.newNote);
+  if (!camera) return null;
+  const pins = pinsOf(scene, !viewOnly).flatMap((pin) => {
+    const at = seenAt(camera, pin.point);
+    return at ? { ...pin, at } : [];
+  });
+  const open = chosen.length === 1 ? pins.find(({ id, text }) => id === chosen[0] && text) : undefined;
+  return (
+    <div className="pins">
+      {pins.slice(0, MAX_PINS).map(({ id, kind, at, label, face }) => (
+        <button
+          key={id}
+          className="pin"
+          data-kind={kind}
+          style={placed(at)}
+          aria-label={label}
+          aria-pressed={chosen.includes(id)}
+          onClick={({ shiftKey }) => (shiftKey || chosen.includes(id) ? toggleSelected(id) : select([id]))}
+        >
+          {face}
+        </button>
+      ))}
+      <div aria-live="polite">
+        {open && !newNote && (
+          <p className="popup note-card" role="note" tabIndex={0} style={cardStyle(open.at, camera)}>
+            {open.text}
+          </p>
+        )}
+      </div>
+      {newNote && (
+        <>
+          <span className="pin" data-kind="note" style={placed(project(camera, newNote.point))}>
+            {scene.notes.length + 1}
+          </span>
+          <NewNoteCard at={newNote} style={cardStyle(project(camera, newNote.point), camera)} />
+        </>
+      )}
+    </div>
+  );
+}

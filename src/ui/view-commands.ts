@@ -1,0 +1,65 @@
+import { BookmarkPlus, Focus, Maximize } from 'lucide-react';
+import { poseInWorld } from '../scene/anchors.ts';
+import { currentScene } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import type { StandardView } from '../scene/view-pose.ts';
+import { moveCamera } from '../viewport/move-camera.ts';
+import { frameNodes } from '../workbench/framing.ts';
+import { goToView, lookFrom, saveView } from '../workbench/saved-views.ts';
+import { chosenIds } from '../workbench/select.ts';
+import type { Command } from './command.ts';
+
+const standard = (view: StandardView, label: string, key: string): Command => ({
+  label,
+  shortcuts: [key],
+  viewing: true,
+  run: () => lookFrom(view),
+});
+
+/** Goes on from the saved view that the camera is at, or else from the list's end. */
+function stepThrough(label: string, key: string, by: 1 | -1): Command {
+  const run = (): void => {
+    const [scene, pose] = [currentScene(), JSON.stringify(sessionStore.getState().camera)];
+    const views = by > 0 ? scene.savedViews : scene.savedViews.toReversed();
+    const at = views.findLastIndex((view) => JSON.stringify(poseInWorld(scene, view)) === pose);
+    goToView(views[(at + 1) % views.length].id);
+  };
+  return {
+    label,
+    shortcuts: [key],
+    viewing: true,
+    repeats: true,
+    enabled: () => currentScene().savedViews.length > 0,
+    run,
+  };
+}
+
+export const STANDARD_VIEW_COMMANDS = {
+  front: standard('front', 'Front', '1'),
+  back: standard('back', 'Back', '2'),
+  right: standard('right', 'Right', '3'),
+  left: standard('left', 'Left', '4'),
+  top: standard('top', 'Top', '7'),
+  bottom: standard('bottom', 'Bottom', '8'),
+};
+
+export const VIEW_COMMANDS = {
+  frame: { label: 'Frame', icon: Focus, shortcuts: ['F'], viewing: true, run: () => frameNodes(chosenIds()) },
+  frameAll: {
+    label: 'Frame everything',
+    icon: Maximize,
+    shortcuts: ['Shift+F'],
+    viewing: true,
+    run: () => frameNodes(),
+  },
+  ...STANDARD_VIEW_COMMANDS,
+  orthographic: {
+    label: 'Orthographic',
+    shortcuts: ['5'],
+    viewing: true,
+    run: () => moveCamera((pose) => ({ ...pose, orthographic: !pose.orthographic || undefined })),
+  },
+  saveView: { label: 'Save this view', icon: BookmarkPlus, shortcuts: ['Shift+V'], run: () => saveView() },
+  previousView: stepThrough('Previous saved view', '[', -1),
+  nextView: stepThrough('Next saved view', ']', 1),
+} satisfies Record<string, Command>;

@@ -1,0 +1,33 @@
+import { Tabs } from '@base-ui/react/tabs';
+import type { ReactNode } from 'react';
+import { OnDemand } from './on-demand.tsx';
+
+interface PanelTabsProps<Name extends string> {
+  readonly label: string;
+  /** By their tabs' names. Only the chosen one exists, and it may be lazy. */
+  readonly panels: Readonly<Record<Name, ReactNode>>;
+  readonly value: Name;
+  readonly onChange: (name: Name) => void;
+}
+
+export function PanelTabs<Name extends string>({ label, panels, value, onChange }: PanelTabsProps<Name>): ReactNode {
+  const names = Object.keys(panels) as Name[];
+  return (
+    <Tabs.Root className="tabs" value={value} onValueChange={onChange}>
+      <div className="panel-header">
+        <Tabs.List className="tab-list" aria-label={label}>
+          {names.map((name) => (
+            <Tabs.Tab key={name} className="tab" value={name}>
+              {name}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+      </div>
+      {names.map((name) => (
+        <Tabs.Panel key={name} className="panel-body" value={name}>
+          <OnDemand>{panels[name]}</OnDemand>
+        </Tabs.Panel>
+      ))}
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,59 @@
+import * as bounds from '../geometry/bounds.ts';
+import * as vec3 from '../geometry/vec3.ts';
+import { IDENTITY_TRANSFORM, type Transform } from '../scene/document.ts';
+import { isMovable, transformOf, type Movable } from '../scene/item-transforms.ts';
+import { findItem } from '../scene/items.ts';
+import { isLocked, isShown } from '../scene/outline.ts';
+import { currentScene, endGesture } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import { transformNode } from '../workbench/edit-node.ts';
+import { boundsOfItems, itemsUnder, startMoving } from '../workbench/move-items.ts';
+import { modelBounds } from '../workbench/node-bounds.ts';
+import type { GizmoSubject } from './gizmo/gizmo.ts';
+import type { GizmoMode } from './gizmo/handles.ts';
+
+const GESTURE = { gesture: 'gizmo' };
+
+type Grip = Pick<GizmoSubject, 'transform' | 'pivotInModel' | 'move'>;
+
+/** A key may have deleted or locked something in mid-drag. */
+const canMove = (items: readonly Movable[]): boolean =>
+  items.every(({ value }) => {
+    const item = findItem(currentScene(), value.id);
+    return item && !isLocked(currentScene(), item);
+  });
+
+function gripOnOne(item: Movable): Grip {
+  return {
+    transform: transformOf(item),
+    pivotInModel: item.list === 'nodes' ? bounds.center(modelBounds(item.value)) : [0, 0, 0],
+    move: (transform) => transformNode(item.value.id, transform, GESTURE),
+  };
+}
+
+/** An unturned frame at the last item, so that it is that item's position which snaps. */
+function gripOnSeveral(items: readonly Movable[], mode: GizmoMode): Grip {
+  const move = startMoving(sessionStore.getState().chosen);
+  const { position } = transformOf(items[items.length - 1]);
+  const motionTo = (dragged: Transform): Parameters<typeof move>[0] => {
+    if (mode === 'move') return { shift: vec3.subtract(dragged.position, position) };
+    return mode === 'rotate' ? { turn: dragged.rotation } : { factor: dragged.scale.find((part) => part !== 1) ?? 1 };
+  };
+  return {
+    transform: { ...IDENTITY_TRANSFORM, position },
+    pivotInModel: vec3.subtract(bounds.center(boundsOfItems(items)), position),
+    move: (dragged) => move(motionTo(dragged), GESTURE),
+  };
+}
+
+/** The selection, as the gizmo holds it. Nothing if any of it is locked, or none of it is shown. */
+export function selectionSubject(): GizmoSubject | undefined {
+  const { tool: mode, chosen, viewOnly } = sessionStore.getState();
+  if (viewOnly || (mode !== 'move' && mode !== 'rotate' && mode !== 'scale')) return undefined;
+  const items = itemsUnder(chosen).filter(isMovable);
+  const shown = items.some((item) => isShown(currentScene(), item));
+  if (!shown || !canMove(items) || bounds.isEmpty(boundsOfItems(items))) return undefined;
+  if (mode === 'scale' && items.length === 1 && items[0].list !== 'nodes') return undefined;
+  const grip = items.length === 1 ? gripOnOne(items[0]) : gripOnSeveral(items, mode);
+  return { ...grip, mode, move: (dragged) => void (canMove(items) && grip.move(dragged)), end: endGesture };
+}
