@@ -81,11 +81,6 @@ test('a damaged file fails the whole picture, and an earlier one stays as it was
   expect(await readFile(cli.path('out.png'), 'utf8')).toBe('earlier');
 });
 
-test('a picture past the default limits is refused by their figure', async ({ cli }) => {
-  await cli.write({ 'a.obj': boxObj() });
-  await cli.fails('render a.obj -o out.png --size 8193x8', 1, /a\.obj: .*8192/, { TESSERA_LIMITS: 'default' });
-});
-
 test('exits with 3 when there is no browser', async ({ cli }) => {
   await cli.write({ 'a.obj': boxObj() });
   await cli.fails('render a.obj -o out.png', 3, '/no/browser: CHROME_PATH names no browser', {

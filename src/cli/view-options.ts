@@ -1,15 +1,13 @@
 import { basename } from 'node:path';
 import { readCameras } from '../formats/cameras/read.ts';
 import { resized, type Camera } from '../geometry/camera.ts';
-import type { Size } from '../geometry/raster-image.ts';
+import { MAX_PICTURE_SIDE_PX, type Size } from '../geometry/raster-image.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
 import { parseNumber, type Arguments } from './arguments.ts';
 import { diskBlob } from './disk-files.ts';
 import { concerning, UsageError } from './errors.ts';
 
 const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
-/** No GPU has larger textures. Some end sooner, and say so. */
-const MAX_SIDE_PX = 16_384;
 
 /** Of the commands that draw a scene. */
 export const VIEW_OPTIONS = {
@@ -27,7 +25,7 @@ export interface View extends Size {
 export async function readView(args: Arguments<keyof typeof VIEW_OPTIONS>): Promise<View> {
   if (args.has('view') && !args.has('camera')) throw new UsageError('--view needs --camera');
   const view = args.integer('view', { min: 0 }) ?? 0;
-  const size = args.parsed('size', `WxH, each from 1 to ${MAX_SIDE_PX}`, parseSize);
+  const size = args.parsed('size', `WxH, each from 1 to ${MAX_PICTURE_SIDE_PX}`, parseSize);
   const background = args.parsed('background', 'R,G,B, each from 0 to 1', parseColor) ?? ([0, 0, 0] as const);
   const camera = args.has('camera') ? await readCamera(args.required('camera'), view, size) : undefined;
   const { width, height } = camera ?? size ?? DEFAULT_SIZE;
@@ -36,7 +34,7 @@ export async function readView(args: Arguments<keyof typeof VIEW_OPTIONS>): Prom
 
 function parseSize(text: string): Size | undefined {
   const [width, height] = (/^(\d+)[x×](\d+)$/i.exec(text) ?? []).slice(1).map(Number);
-  return [width, height].every((side) => side >= 1 && side <= MAX_SIDE_PX) ? { width, height } : undefined;
+  return [width, height].every((side) => side >= 1 && side <= MAX_PICTURE_SIDE_PX) ? { width, height } : undefined;
 }
 
 function parseColor(text: string): Vec3 | undefined {

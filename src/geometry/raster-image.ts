@@ -1,3 +1,9 @@
+/** The side of the tiles that pictures are drawn, counted and cut in. */
+export const TILE_PX = 16;
+
+/** Of what `render` draws. */
+export const MAX_PICTURE_SIDE_PX = 16_384;
+
 export interface Size {
   readonly width: number;
   readonly height: number;

@@ -3,13 +3,13 @@ import { MAX_TIMELINE_SECONDS } from '../../geometry/rig.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
-import { encodePng } from '../encode-png.ts';
 import { UsageError } from '../errors.ts';
 import { findInputs } from '../inputs.ts';
 import { checkOutput, writeOutputs, type Output } from '../outputs.ts';
+import { PART_OPTIONS, readPart, tileCountsShape } from '../part-options.ts';
+import { progress } from '../terminal.ts';
 import { readView, VIEW_OPTIONS } from '../view-options.ts';
 
-const TILE_PX = 16;
 const UNAVAILABLE = 'Not available in this version';
 
 export const command = defineCommand({
@@ -24,14 +24,11 @@ export const command = defineCommand({
     mode: { value: 'MODE', help: 'raster (the default); trace is not available in this version' },
     samples: { value: 'N', help: UNAVAILABLE },
     time: { value: 'SECONDS', help: 'Pose animated models at this time; by default they are at rest' },
-    part: { value: 'I/N', help: UNAVAILABLE },
-    costs: { value: 'COUNTS.npy', help: UNAVAILABLE },
+    ...PART_OPTIONS,
   },
 
   async run(args) {
-    for (const name of ['samples', 'part', 'costs'] as const) {
-      if (args.has(name)) throw new UsageError(`--${name} is not available in this version`);
-    }
+    if (args.has('samples')) throw new UsageError('--samples is not available in this version');
     if (args.choice('mode', ['raster', 'trace']) === 'trace') {
       throw new UsageError('--mode trace is not available in this version');
     }
@@ -40,33 +37,47 @@ export const command = defineCommand({
     if (countsPath !== undefined) await checkOutput(countsPath, ['npy']);
 
     const { camera, width, height, background } = await readView(args);
+    const part = await readPart(args, { width, height });
     const seconds = args.number('time', { min: 0, max: MAX_TIMELINE_SECONDS });
     const inputs = await findInputs(args.files);
 
-    const { pixels, counts } = await withSession(args.files, async (session) => {
+    const { png, counts } = await withSession(args.files, async (session) => {
       await openInPage(session.page, inputs);
       await session.page.evaluate((time) => window.tessera.setTime(time), seconds);
-      const inboxes = { pixels: session.inbox(), counts: session.inbox() };
+      const inboxes = { png: session.inbox(), counts: session.inbox() };
+      await session.page.exposeFunction('renderProgress', (share: number) =>
+        progress(`Drawing: ${Math.floor(100 * share)}%`),
+      );
       await session.page.evaluate(
-        async ({ options, pixelsUrl, countsUrl }) => {
-          const { pixels, tileCounts } = await window.tessera.render(options);
-          await fetch(pixelsUrl, { method: 'PUT', body: pixels as BodyInit });
+        async ({ options, costsUrl, pngUrl, countsUrl }) => {
+          const { renderProgress: onProgress } = window as unknown as { renderProgress: (share: number) => void };
+          const costs = costsUrl ? new Int32Array(await (await fetch(costsUrl)).arrayBuffer()) : undefined;
+          const part = options.part && { ...options.part, costs };
+          const { png, tileCounts } = await window.tessera.renderPng({ ...options, part, onProgress });
+          await fetch(pngUrl, { method: 'PUT', body: png });
           if (tileCounts) await fetch(countsUrl, { method: 'PUT', body: tileCounts as BodyInit });
         },
         {
-          options: { camera, width, height, background, tileCounts: countsPath !== undefined },
-          pixelsUrl: inboxes.pixels.url,
+          options: {
+            camera,
+            width,
+            height,
+            background,
+            tileCounts: countsPath !== undefined,
+            part: part && { index: part.index, count: part.count },
+          },
+          costsUrl: part?.costs && session.offer(new Uint8Array(part.costs.buffer)),
+          pngUrl: inboxes.png.url,
           countsUrl: inboxes.counts.url,
         },
       );
       return inboxes;
     });
 
-    const outputs: Output[] = [{ path: picturePath, content: encodePng(pixels.bytes(), width, height) }];
+    const outputs: Output[] = [{ path: picturePath, content: png.bytes() }];
     if (countsPath !== undefined) {
       const data = new Int32Array(new Uint8Array(counts.bytes()).buffer);
-      const shape = [3, Math.ceil(height / TILE_PX), Math.ceil(width / TILE_PX)];
-      outputs.push({ path: countsPath, content: writeNpy({ data, shape }) });
+      outputs.push({ path: countsPath, content: writeNpy({ data, shape: tileCountsShape({ width, height }) }) });
     }
     await writeOutputs(outputs);
   },

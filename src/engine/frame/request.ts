@@ -8,6 +8,7 @@ import type { SplatFilter, SplatViewMode } from '../../geometry/splat-display.ts
 import type { ShDegree } from '../../geometry/splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { SplatObject } from '../splats/project.ts';
+import type { Region } from '../splats/tiles.ts';
 import type { HeatMapPlane } from './heat-map.ts';
 import type { GpuModel } from './gpu-model.ts';
 
@@ -38,6 +39,8 @@ export interface FrameSettings {
   readonly tileCounts: boolean;
   /** A byte per tile, by rows. Splats are drawn only where it is not zero. */
   readonly tileMask?: Uint8Array;
+  /** Only these tiles are drawn, from the splats that reach them. The rest of the picture is left as it was. */
+  readonly region?: Region;
 }
 
 export const DEFAULT_FRAME_SETTINGS: FrameSettings = {

@@ -1,5 +1,6 @@
 import { InvalidSizeError } from '../gpu/errors.ts';
-import { coveringRegions, halve, tileCountOf, type Region } from './tiles.ts';
+import { cutRectangles } from './parts.ts';
+import { coveringRegions, TILE_PX, tileCountOf, type Region } from './tiles.ts';
 
 /** What drawing one region took, or would have taken. */
 export interface Demand {
@@ -9,8 +10,10 @@ export interface Demand {
 
 /** The room that one frame is drawn with. */
 export interface Allowance {
-  readonly pictureKey: string;
+  readonly areaKey: string;
   readonly regions: readonly Region[];
+  /** Whether to count each tile's entries, because a region was too large and is to be cut by them. */
+  readonly takesCensus: boolean;
   readonly visible: number;
   readonly entries: number;
 }
@@ -20,30 +23,30 @@ const HEADROOM = 1.5;
 
 /**
  * Sizes a frame's buffers from what earlier frames needed, since a frame cannot wait to learn its own needs. Buffers
- * grow up to the limits; past them the picture is cut into regions, which are drawn one after another.
+ * grow up to the limits; past them the picture is cut into regions of equal cost, which are drawn one after another.
  */
 export class Capacity {
   readonly #limits: Demand;
   #entries = 0;
-  #cut: { pictureKey: string; regions: readonly Region[] } | undefined;
+  #cut: Pick<Allowance, 'areaKey' | 'regions' | 'takesCensus'> | undefined;
 
   constructor(limits: Demand) {
     this.#limits = limits;
   }
 
-  allow(picture: { width: number; height: number }, splatCount: number): Allowance {
-    const pictureKey = `${picture.width}x${picture.height}`;
-    const firstGuess = 2 * splatCount + picture.width * picture.height;
+  /** `area` is all that the frame draws. */
+  allow(area: Region, splatCount: number): Allowance {
+    const areaKey = JSON.stringify(area);
+    const firstGuess = 2 * splatCount + tileCountOf(area) * TILE_PX ** 2;
     return {
-      pictureKey,
-      regions: this.#cut?.pictureKey === pictureKey ? this.#cut.regions : coveringRegions(picture),
+      ...(this.#cut?.areaKey === areaKey ? this.#cut : { areaKey, regions: coveringRegions(area), takesCensus: false }),
       visible: Math.min(splatCount, this.#limits.visible),
       entries: Math.min(this.#limits.entries, Math.max(MIN_ENTRIES, this.#entries || firstGuess)),
     };
   }
 
-  /** Learns from a frame that was drawn with `allowance`, and says whether all of it fitted. */
-  review(allowance: Allowance, demands: readonly Demand[]): boolean {
+  /** Learns from a frame that was drawn with `allowance`, and says whether all of it fitted. `censuses` are by region. */
+  review(allowance: Allowance, demands: readonly Demand[], censuses?: readonly Int32Array[]): boolean {
     const entries = Math.max(...demands.map((demand) => demand.entries));
     const current = this.#entries || allowance.entries;
     const isMisfit = entries * 1.1 > current || entries * HEADROOM ** 4 < current;
@@ -54,18 +57,20 @@ export class Capacity {
     );
     const complete = entries <= allowance.entries && demands.every((demand) => demand.visible <= allowance.visible);
     if (loads.some((load) => load > 1)) {
-      const regions = allowance.regions.flatMap((region, i) =>
-        loads[i] > 1 ? this.#split(region, demands[i]) : [region],
-      );
-      this.#cut = { pictureKey: allowance.pictureKey, regions };
+      const regions = allowance.regions.flatMap((region, i) => {
+        if (loads[i] > 1 && tileCountOf(region) === 1) this.#refuse(demands[i]);
+        return loads[i] > 1 && censuses ? cutRectangles(censuses[i], region, Math.ceil(loads[i] * HEADROOM)) : [region];
+      });
+      this.#cut = { areaKey: allowance.areaKey, regions, takesCensus: !censuses };
     } else if (loads.reduce((sum, load) => sum + load, 0) < 1 / HEADROOM) {
       this.#cut = undefined;
+    } else if (allowance.takesCensus) {
+      this.#cut = { areaKey: allowance.areaKey, regions: allowance.regions, takesCensus: false };
     }
     return complete;
   }
 
-  #split(region: Region, demand: Demand): Region[] {
-    if (tileCountOf(region) > 1) return halve(region);
+  #refuse(demand: Demand): never {
     throw new InvalidSizeError(
       `${demand.visible} splats fall in one tile of 16 x 16 pixels, and this GPU's maxStorageBufferBindingSize has room for ${Math.min(this.#limits.visible, this.#limits.entries)}. Move closer.`,
     );

@@ -12,13 +12,16 @@ import {
   type BlendStage,
 } from './blend.ts';
 import { Capacity, type Allowance, type Demand } from './capacity.ts';
+import { prepareCensus, type CensusStage } from './census.ts';
 import { prepareProject, slotCountOf, type ProjectStage, type SplatView } from './project.ts';
 import { prepareRank, type RankStage } from './rank.ts';
-import { coveringRegions, tileCountOf, tileGrid } from './tiles.ts';
+import { coveringRegions, tileCountOf, tileGrid, wholeRegion, type Region } from './tiles.ts';
 
 export interface SplatFrame extends SplatView, BlendArguments {
   /** A byte per tile, by rows. Splats are drawn only where it is not zero. */
   readonly tileMask?: Uint8Array;
+  /** The rest of the targets is left as it was. By default the whole picture. */
+  readonly region?: Region;
 }
 
 export interface SplatReport extends Demand {
@@ -39,6 +42,7 @@ export type DrawSplats = (recorder: Recorder, frame: SplatFrame) => Promise<Spla
 
 interface ListStages {
   readonly project: ProjectStage;
+  readonly census: CensusStage;
   readonly rank: RankStage;
   readonly bin: BinStage;
 }
@@ -76,18 +80,19 @@ export class SplatRasteriser {
   async #prepareListStages(): Promise<ListStages> {
     const gpu = this.#gpu;
     const sorting = prepareSort(gpu, this.#options.sortShape ?? gpu.tuner.choice(sortShapes(gpu)));
-    const [project, rank, bin] = await Promise.all([
+    const [project, census, rank, bin] = await Promise.all([
       prepareProject(gpu),
+      prepareCensus(gpu),
       sorting.then((sort) => prepareRank(gpu, sort)),
       sorting.then((sort) => prepareBin(gpu, sort)),
     ]);
-    return { project, rank, bin };
+    return { project, census, rank, bin };
   }
 
   #draw(
     recorder: Recorder,
     frame: SplatFrame,
-    { project, rank, bin }: ListStages,
+    { project, census, rank, bin }: ListStages,
     blend: BlendStage,
   ): Promise<SplatReport> {
     const { memory } = this.#gpu;
@@ -101,16 +106,19 @@ export class SplatRasteriser {
     const maxVisible = Math.floor(maxBytes / project.footprintBytes);
     const maxEntries = Math.floor(Math.min(maxBytes / 4, memory.budget / BUDGET_BYTES_PER_ENTRY));
     const capacity = (this.#capacity ??= new Capacity({ visible: maxVisible, entries: maxEntries }));
-    const allowance = capacity.allow(frame.camera, slotCount);
+    const allowance = capacity.allow(frame.region ?? wholeRegion(frame.camera), slotCount);
 
     const demandBytes = bin.demandBytes * allowance.regions.length;
     const demands = recorder.scratch('splat demands', demandBytes);
     recorder.clear(demands);
     const mask = this.#uploadMask(recorder, frame);
+    const censuses: Promise<Int32Array>[] = [];
     allowance.regions.forEach((region, regionIndex) => {
       recorder.withScratch(() => {
         recorder.stage('project');
-        const ranked = rank(recorder, project.record(recorder, frame, region, maxBytes), allowance.visible);
+        const projected = project.record(recorder, frame, region, maxBytes);
+        if (allowance.takesCensus) censuses.push(census(recorder, projected, region));
+        const ranked = rank(recorder, projected, allowance.visible);
         const lists = bin.record(recorder, ranked, {
           region,
           regionIndex,
@@ -122,7 +130,9 @@ export class SplatRasteriser {
         blend(recorder, { ...lists, rankedFootprints, depthFromRank, slotFromRank }, region, frame);
       });
     });
-    return recorder.read(demands, demandBytes).then((bytes) => report(capacity, allowance, bin.readDemands(bytes)));
+    return Promise.all([recorder.read(demands, demandBytes), Promise.all(censuses)]).then(([bytes, counted]) =>
+      report(capacity, allowance, bin.readDemands(bytes), counted),
+    );
   }
 
   #uploadMask(recorder: Recorder, { tileMask, camera }: SplatFrame): BinArguments['mask'] {
@@ -140,16 +150,21 @@ export class SplatRasteriser {
   }
 }
 
-function report(capacity: Capacity, allowance: Allowance, demands: readonly Demand[]): SplatReport {
+function report(
+  capacity: Capacity,
+  allowance: Allowance,
+  demands: readonly Demand[],
+  censuses: Int32Array[],
+): SplatReport {
   return {
-    complete: capacity.review(allowance, demands),
+    complete: capacity.review(allowance, demands, allowance.takesCensus ? censuses : undefined),
     visible: demands.reduce((sum, demand) => sum + demand.visible, 0),
     entries: demands.reduce((sum, demand) => sum + demand.entries, 0),
   };
 }
 
 function drawBackdrop(recorder: Recorder, frame: SplatFrame, blend: BlendStage): Promise<SplatReport> {
-  const regions = coveringRegions(frame.camera);
+  const regions = coveringRegions(frame.region ?? wholeRegion(frame.camera));
   const zeros = recorder.scratch('empty tile lists', 4 * (Math.max(...regions.map(tileCountOf)) + 1));
   recorder.clear(zeros);
   const lists = {

@@ -5,8 +5,12 @@ import { CHUNK_BYTES, readBytes, type Bytes } from './read.ts';
 const FEED_BYTES = 32 << 10;
 
 /** Inflates as the pieces are asked for, and checks the checksum at the end. `onRead` is given the share consumed. */
-export async function* gunzip(blob: Blob, onRead?: (share: number) => void): AsyncGenerator<Bytes> {
-  const { readable, writable } = new DecompressionStream('gzip');
+export async function* gunzip(
+  blob: Blob,
+  onRead?: (share: number) => void,
+  format: 'gzip' | 'deflate' = 'gzip',
+): AsyncGenerator<Bytes> {
+  const { readable, writable } = new DecompressionStream(format);
   const [reader, writer] = [readable.getReader(), writable.getWriter()];
   let fed = 0;
   let readFailure: unknown;

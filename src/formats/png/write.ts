@@ -1,48 +1,109 @@
 import { crc32 } from 'hash-wasm';
-import type { RasterImage } from '../../geometry/raster-image.ts';
+import type { RasterImage, Size } from '../../geometry/raster-image.ts';
+import type { Bytes } from '../bytes/read.ts';
 
-const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
-const COLOR_TYPES = { 3: 2, 4: 6 };
+export const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
+export const RGBA_COLOR_TYPE = 6;
+const RGB_COLOR_TYPE = 2;
 /** Each byte is stored as its difference from the mean of those to its left and above. */
 const AVERAGE_FILTER = 3;
+/** The compressor runs on the caller's thread, and takes about 20 ms for this much. */
+const PIECE_BYTES = 1 << 18;
+const CHUNK_BYTES = 1 << 20;
 
-async function chunk(type: string, data: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
-  const bytes = new Uint8Array(12 + data.length);
-  const view = new DataView(bytes.buffer);
-  view.setUint32(0, data.length);
-  bytes.set(new TextEncoder().encode(type), 4);
-  bytes.set(data, 8);
-  view.setUint32(8 + data.length, parseInt(await crc32(bytes.subarray(4, -4)), 16));
-  return bytes;
+export interface PngHeader extends Size {
+  readonly hasAlpha: boolean;
+  /** By keyword, in ASCII. */
+  readonly text?: Readonly<Record<string, string>>;
 }
 
-function filteredRows({ width, height, pixels }: RasterImage, channels: number): Uint8Array<ArrayBuffer> {
-  const rows = new Uint8Array(height * (1 + channels * width));
-  for (let y = 0, to = 0; y < height; y++) {
-    rows[to++] = AVERAGE_FILTER;
-    for (let x = 0; x < width; x++) {
-      for (let channel = 0, at = 4 * (y * width + x); channel < channels; channel++, at++) {
-        rows[to++] = pixels[at] - (((x > 0 ? pixels[at - 4] : 0) + (y > 0 ? pixels[at - 4 * width] : 0)) >> 1);
-      }
+async function chunk(type: string, pieces: readonly Uint8Array[]): Promise<Blob> {
+  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 12));
+  const view = new DataView(bytes.buffer);
+  view.setUint32(0, bytes.length - 12);
+  let at = 4;
+  for (const piece of [new TextEncoder().encode(type), ...pieces]) {
+    bytes.set(piece, at);
+    at += piece.length;
+  }
+  view.setUint32(at, parseInt(await crc32(bytes.subarray(4, at)), 16));
+  return new Blob([bytes]);
+}
+
+function headerChunks({ width, height, hasAlpha, text = {} }: PngHeader): Promise<Blob[]> {
+  const header = new DataView(new ArrayBuffer(13));
+  header.setUint32(0, width);
+  header.setUint32(4, height);
+  header.setUint8(8, 8);
+  header.setUint8(9, hasAlpha ? RGBA_COLOR_TYPE : RGB_COLOR_TYPE);
+  return Promise.all([
+    chunk('IHDR', [new Uint8Array(header.buffer)]),
+    ...Object.entries(text).map((entry) => chunk('tEXt', [new TextEncoder().encode(entry.join('\0'))])),
+  ]);
+}
+
+function filterRow(row: Uint8Array, above: Uint8Array, channels: number, filtered: Uint8Array): void {
+  filtered[0] = AVERAGE_FILTER;
+  for (let channel = 0; channel < channels; channel++) {
+    for (let at = channel, to = 1 + channel, left = 0; at < row.length; at += 4, to += channels) {
+      filtered[to] = row[at] - ((left + above[at]) >> 1);
+      left = row[at];
     }
   }
-  return rows;
+}
+
+/** Runs of whole rows of RGBA bytes, from the top. */
+type Bands = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+async function* filteredPieces({ width, hasAlpha }: PngHeader, bands: Bands): AsyncGenerator<Bytes> {
+  const channels = hasAlpha ? 4 : 3;
+  const stride = 1 + channels * width;
+  let above: Uint8Array = new Uint8Array(4 * width);
+  for await (const band of bands) {
+    for (let at = 0; at < band.length;) {
+      const rows = Math.min(Math.ceil(PIECE_BYTES / stride), (band.length - at) / (4 * width));
+      const piece = new Uint8Array(rows * stride);
+      for (let to = 0; to < piece.length; to += stride, at += 4 * width) {
+        const row = band.subarray(at, at + 4 * width);
+        filterRow(row, above, channels, piece.subarray(to));
+        above = row;
+      }
+      yield piece;
+    }
+  }
+}
+
+/** Holds one band at a time, and the file as a blob, which a browser may keep on disk. */
+export async function writePngBands(header: PngHeader, bands: Bands): Promise<Blob> {
+  const { readable, writable } = new CompressionStream('deflate');
+  const [reader, writer] = [readable.getReader(), writable.getWriter()];
+  const feed = async (): Promise<void> => {
+    try {
+      for await (const piece of filteredPieces(header, bands)) await writer.write(piece);
+    } finally {
+      await writer.close();
+    }
+  };
+  const collect = async (): Promise<Blob[]> => {
+    const chunks: Blob[] = [];
+    const pending: Uint8Array[] = [];
+    let pendingBytes = 0;
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      pending.push(read.value);
+      pendingBytes += read.value.length;
+      if (pendingBytes < CHUNK_BYTES) continue;
+      chunks.push(await chunk('IDAT', pending.splice(0)));
+      pendingBytes = 0;
+    }
+    return [...chunks, await chunk('IDAT', pending), await chunk('IEND', [])];
+  };
+  const [first, rest] = await Promise.all([headerChunks(header), collect(), feed()]);
+  return new Blob([PNG_SIGNATURE, ...first, ...rest], { type: 'image/png' });
 }
 
 /** Keeps every byte, which a canvas does not: it premultiplies, and so loses the colour under low alpha. */
-export async function writePng(image: RasterImage): Promise<Blob> {
-  let channels: 3 | 4 = 3;
-  for (let at = 3; at < image.pixels.length && channels === 3; at += 4) if (image.pixels[at] < 255) channels = 4;
-  const header = new DataView(new ArrayBuffer(13));
-  header.setUint32(0, image.width);
-  header.setUint32(4, image.height);
-  header.setUint8(8, 8);
-  header.setUint8(9, COLOR_TYPES[channels]);
-  const deflated = new Blob([filteredRows(image, channels)]).stream().pipeThrough(new CompressionStream('deflate'));
-  const chunks = [
-    await chunk('IHDR', new Uint8Array(header.buffer)),
-    await chunk('IDAT', new Uint8Array(await new Response(deflated).arrayBuffer())),
-    await chunk('IEND', new Uint8Array(0)),
-  ];
-  return new Blob([SIGNATURE, ...chunks], { type: 'image/png' });
+export function writePng({ width, height, pixels }: RasterImage): Promise<Blob> {
+  let hasAlpha = false;
+  for (let at = 3; at < pixels.length && !hasAlpha; at += 4) hasAlpha = pixels[at] < 255;
+  return writePngBands({ width, height, hasAlpha }, [pixels]);
 }

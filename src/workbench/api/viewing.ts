@@ -4,7 +4,7 @@ import { sessionStore } from '../../scene/session-store.ts';
 import { setCamera } from '../camera.ts';
 import { frameNodes } from '../framing.ts';
 import { pick, type Pick } from '../pick.ts';
-import { render, type Picture, type RenderOptions } from '../render.ts';
+import { render, renderPng, type Picture, type PngPicture, type RenderOptions } from '../render.ts';
 import { setView } from '../view-settings.ts';
 
 export interface ViewingApi {
@@ -17,6 +17,7 @@ export interface ViewingApi {
   /** The nearest surface at a point of the viewport, in the canvas's own pixels. */
   pick(xPx: number, yPx: number): Promise<Pick | undefined>;
   render(options?: RenderOptions): Promise<Picture>;
+  renderPng(options?: RenderOptions): Promise<PngPicture>;
 }
 
 export const viewingApi: ViewingApi = {
@@ -27,4 +28,5 @@ export const viewingApi: ViewingApi = {
   setSettings: (settings) => setView(settings),
   pick,
   render,
+  renderPng,
 };

@@ -1,0 +1,24 @@
+import { mergeParts } from '../../formats/png/part.ts';
+import type { SourceFile } from '../../formats/source.ts';
+import { defineCommand } from '../command.ts';
+import { diskBlob } from '../disk-files.ts';
+import { concerning } from '../errors.ts';
+import { checkOutput, writeOutputs } from '../outputs.ts';
+
+export const command = defineCommand({
+  summary: 'Join the outputs of "render --part" into one PNG.',
+  usage: 'PART... -o OUT.png',
+  example: 'tessera merge part-*.png -o poster.png',
+  files: 'several',
+  options: {
+    output: { short: 'o', value: 'OUT.png', help: 'The picture to write' },
+  },
+
+  async run(args) {
+    const path = args.required('output');
+    await checkOutput(path, ['png']);
+    const parts: SourceFile[] = [];
+    for (const file of args.files) parts.push({ path: file, blob: await concerning(file, () => diskBlob(file)) });
+    await writeOutputs([{ path, content: await mergeParts(parts) }]);
+  },
+});

@@ -1,0 +1,52 @@
+import { basename } from 'node:path';
+import { readNpy } from '../formats/npy/npy.ts';
+import { TILE_PX, type Size } from '../geometry/raster-image.ts';
+import type { Arguments } from './arguments.ts';
+import { diskBlob } from './disk-files.ts';
+import { concerning, UsageError } from './errors.ts';
+
+const MAX_PARTS = 100_000;
+
+export const PART_OPTIONS = {
+  part: { value: 'I/N', help: 'Draw only part I of N, counted from 1, for "tessera merge" to join' },
+  costs: { value: 'COUNTS.npy', help: 'Cut the parts by these tile counts, not evenly' },
+};
+
+export interface Part {
+  readonly index: number;
+  readonly count: number;
+  readonly costs?: Int32Array;
+}
+
+export const tileCountsShape = ({ width, height }: Size): number[] => [
+  3,
+  Math.ceil(height / TILE_PX),
+  Math.ceil(width / TILE_PX),
+];
+
+function parsePart(text: string): Part | undefined {
+  const [index, count] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).slice(1).map(Number);
+  return index >= 1 && index <= count && count <= MAX_PARTS ? { index, count } : undefined;
+}
+
+async function readCosts(path: string, picture: Size): Promise<Int32Array> {
+  const blob = await concerning(path, () => diskBlob(path));
+  const { data, shape, complex } = await readNpy({ path: basename(path), blob });
+  const [found, wanted] = [shape, tileCountsShape(picture)].map((sizes) => sizes.join(' x '));
+  if (found !== wanted || complex) {
+    throw new Error(
+      `${path}: its shape is ${found}, and the tile counts of a ${picture.width}x${picture.height} picture are ${wanted}`,
+    );
+  }
+  if (!data.every((count) => count >= 0 && count < 2 ** 31)) {
+    throw new Error(`${path}: tile counts must be from 0 to ${2 ** 31 - 1}`);
+  }
+  return Int32Array.from(data);
+}
+
+export async function readPart(args: Arguments<keyof typeof PART_OPTIONS>, picture: Size): Promise<Part | undefined> {
+  const part = args.parsed('part', `I/N, with I from 1 to N and N up to ${MAX_PARTS}`, parsePart);
+  if (!args.has('costs')) return part;
+  if (!part) throw new UsageError('--costs needs --part');
+  return { ...part, costs: await readCosts(args.required('costs'), picture) };
+}

@@ -1,0 +1,105 @@
+/** Draws a picture of any size, or a range of its tiles, as bands of rows from the top. */
+import { windowOf } from '../../geometry/camera.ts';
+import type { Size } from '../../geometry/raster-image.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import type { WorkControl } from '../gpu/slices.ts';
+import { copyRect, maskOf, pixelRectOf, regionsOfRange, type Patch, type TileRange } from '../splats/parts.ts';
+import { enclosing, intersection, tileCountOf, tileGrid, wholeRegion, type Region } from '../splats/tiles.ts';
+import { FrameRenderer } from './frame-renderer.ts';
+import type { FrameRequest } from './request.ts';
+
+/** RGBA bytes over whole rows of the picture. Tiles that were not asked for are transparent. */
+export type Band = Patch<Uint8Array>;
+
+/** A way to draw one picture. It must give a tile the same bytes whichever others are asked for with it. */
+export interface Painter {
+  /** Fills those regions of the band. They all lie in `window`. */
+  paint(window: Region, regions: readonly Region[], band: Band, control: WorkControl): Promise<void>;
+  release(): void;
+}
+
+/** In tiles: 4,096 by 1,024 pixels. */
+const WINDOW = [256, 64] as const;
+
+/**
+ * Rows of windows, which depend on the picture's size alone. The rasteriser rounds a triangle's corners within its
+ * window, so a part that used windows of its own would differ from the whole along outlines.
+ */
+function windowRows(picture: Size): Region[][] {
+  const whole = wholeRegion(picture);
+  if (Math.max(...whole.size) <= WINDOW[0] && tileCountOf(whole) <= WINDOW[0] * WINDOW[1]) return [[whole]];
+  const starts = (axis: 0 | 1): number[] =>
+    Array.from({ length: Math.ceil(whole.size[axis] / WINDOW[axis]) }, (_, index) => index * WINDOW[axis]);
+  return starts(1).map((y) => starts(0).map((x) => intersection({ first: [x, y], size: WINDOW }, whole)!));
+}
+
+export async function* drawInParts(
+  painter: Painter,
+  picture: Size,
+  range: TileRange,
+  { signal, onProgress }: WorkControl = {},
+): AsyncGenerator<Band> {
+  const wanted = regionsOfRange(range, tileGrid(picture).columns);
+  let tilesDone = 0;
+  for (const row of windowRows(picture)) {
+    const within = row.map((window) => wanted.flatMap((region) => intersection(region, window) ?? []));
+    if (within.flat().length === 0) continue;
+    const rect = { ...pixelRectOf(enclosing(within.flat()), picture), x: 0, width: picture.width };
+    const band = { rect, values: new Uint8Array(4 * rect.width * rect.height) };
+    for (const [index, regions] of within.entries()) {
+      const [before, tiles] = [tilesDone, regions.reduce((sum, region) => sum + tileCountOf(region), 0)];
+      const advance = (share: number): void => onProgress?.((before + share * tiles) / (range.end - range.first));
+      signal?.throwIfAborted();
+      if (tiles > 0) await painter.paint(row[index], regions, band, { signal, onProgress: advance });
+      advance(1);
+      tilesDone += tiles;
+    }
+    yield band;
+  }
+}
+
+/** The request that draws these regions of a window, and projects only the splats that reach their box. */
+export function requestWithin(request: FrameRequest, window: Region, regions: readonly Region[]): FrameRequest {
+  const camera = windowOf(request.camera, pixelRectOf(window, request.camera));
+  const local = regions.map(({ first, size }): Region => ({
+    first: [first[0] - window.first[0], first[1] - window.first[1]],
+    size,
+  }));
+  const tileMask = local.length > 1 ? maskOf(local, camera) : undefined;
+  return { ...request, camera, settings: { ...request.settings, region: enclosing(local), tileMask } };
+}
+
+export class RasterPainter implements Painter {
+  /** Of the whole picture, if the request asks for them. Zero for the tiles that were not painted. */
+  readonly tileCounts: Int32Array | undefined;
+  readonly #request: FrameRequest;
+  readonly #renderer: FrameRenderer;
+
+  constructor(gpu: Gpu, request: FrameRequest) {
+    this.#request = request;
+    this.#renderer = new FrameRenderer(gpu);
+    if (request.settings.tileCounts) this.tileCounts = new Int32Array(3 * tileCountOf(wholeRegion(request.camera)));
+  }
+
+  async paint(window: Region, regions: readonly Region[], band: Band, { signal }: WorkControl): Promise<void> {
+    const { camera } = this.#request;
+    await this.#renderer.drawComplete(requestWithin(this.#request, window, regions), signal);
+    const drawn = { rect: pixelRectOf(window, camera), values: await this.#renderer.readPixels() };
+    for (const region of regions) copyRect(drawn, band, pixelRectOf(region, camera));
+    if (!this.tileCounts) return;
+
+    const inTiles = ({ first: [x, y], size: [width, height] }: Region): Band['rect'] => ({ x, y, width, height });
+    const planeOf = (counts: Int32Array, region: Region, plane: number): Patch<Int32Array> => ({
+      rect: inTiles(region),
+      values: counts.subarray(plane * tileCountOf(region), (plane + 1) * tileCountOf(region)),
+    });
+    const counts = await this.#renderer.readTileCounts();
+    for (const plane of [0, 1, 2]) {
+      copyRect(planeOf(counts, window, plane), planeOf(this.tileCounts, wholeRegion(camera), plane), inTiles(window));
+    }
+  }
+
+  release(): void {
+    this.#renderer.release();
+  }
+}
