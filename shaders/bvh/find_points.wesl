@@ -1,6 +1,7 @@
 // The closest point for each of a list of probes. It runs once per page, in order.
 import super::closest_point::{Probe, Nearest, nothingNear, closestPoint};
-import super::scene::{FarPosition, boundPage};
+import super::instance::FarPosition;
+import super::scene::bvhPage;
 import constants::WORKGROUP_SIZE;
 import package::gpu::dispatch::workgroupIndex;
 
@@ -9,6 +10,7 @@ struct Search {
   origin: FarPosition,
   probeCount: u32,
   backPenalty: f32,
+  time: f32,
 }
 
 @group(0) @binding(0) var<uniform> search: Search;
@@ -30,12 +32,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     return;
   }
   var known = nothingNear();
-  if boundPage > 0u {
+  if bvhPage > 0u {
     let place = foundPlaces[index];
     known = Nearest(place.xy, place.z, place.w, foundIds[index].x, foundIds[index].y);
   }
   let position = FarPosition(search.origin.rounded, search.origin.rest + vectorAt(6u * index));
-  let best = closestPoint(Probe(position, vectorAt(6u * index + 3u), search.backPenalty), known);
+  let best = closestPoint(Probe(position, vectorAt(6u * index + 3u), search.backPenalty, search.time), known);
   foundIds[index] = vec2u(best.instance, best.element);
   foundPlaces[index] = vec4f(best.uv, best.distance, best.cost);
 }

@@ -1,37 +1,32 @@
-// Trees that are built together. Their leaves lie end to end, and each tree has one node slot per leaf.
+// Trees that are built or fitted together. A stage has a thread for each of their leaves or nodes, which lie end to end.
 struct Forest {
   treeCount: u32,
-  leafCount: u32,
-  // Where the first tree starts in the node buffer.
-  firstNode: u32,
+  itemCount: u32,
 }
 
 struct Tree {
-  // The cube that Morton codes divide.
-  cubeCorner: vec3f,
-  cubeSide: f32,
+  // Its share of the stage's items.
+  first: u32,
+  count: u32,
+  // Where it starts among the leaves' boxes, in the builder's links, and in its page.
   firstLeaf: u32,
-  leafCount: u32,
+  firstLink: u32,
+  firstNode: u32,
 }
 
-@group(1) @binding(1) var<uniform> forest: Forest;
-@group(1) @binding(2) var<storage, read> trees: array<Tree>;
+@group(1) @binding(5) var<uniform> forest: Forest;
+@group(1) @binding(6) var<storage, read> trees: array<Tree>;
 
-fn treeIndexOf(leaf: u32) -> u32 {
+fn treeIndexOf(item: u32) -> u32 {
   var found = 0u;
   var end = forest.treeCount;
   while end - found > 1u {
     let middle = (found + end) / 2u;
-    if trees[middle].firstLeaf <= leaf {
+    if trees[middle].first <= item {
       found = middle;
     } else {
       end = middle;
     }
   }
   return found;
-}
-
-// Whether the tree uses this slot: a tree has one node fewer than leaves, but always a root.
-fn hasNode(tree: Tree, index: u32) -> bool {
-  return index == 0u || index + 1u < tree.leafCount;
 }

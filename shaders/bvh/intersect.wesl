@@ -1,9 +1,8 @@
-// A ray against one box, triangle, segment or point. Positions are given relative to the ray's origin.
+// A ray against one element. Positions are given relative to the ray's origin.
+import super::element::{Gaussian, FAINTEST, SPLAT_REACH};
+import super::ray::MISS;
 
-// The ray parameter of no hit.
-const MISS = 3.0e38;
-
-// Where a ray meets an element: the point (1 - u - v) a + u b + v c of its corners.
+// Where a ray meets an element. See `Hit`.
 struct Contact {
   t: f32,
   uv: vec2f,
@@ -11,40 +10,6 @@ struct Contact {
 
 fn noContact() -> Contact {
   return Contact(MISS, vec2f());
-}
-
-fn largestOf(v: vec3f) -> f32 {
-  return max(v.x, max(v.y, v.z));
-}
-
-// A ray made ready for boxes. It may be a cone, in a space that stretches it.
-struct Slabs {
-  perDirection: vec3f,
-  // The dot product of a position with this is the ray parameter abreast of it.
-  tAxis: vec3f,
-  // The cone's half width along each axis, per unit of t.
-  spread: vec3f,
-}
-
-// Several times the rounding error of the slab and triangle tests, so that no box hides what its element would catch.
-const BOX_SLACK = 1e-6;
-
-fn slabsOf(direction: vec3f, tAxis: vec3f, spread: vec3f) -> Slabs {
-  // WGSL promises no infinities, so a component of zero becomes one too small to matter.
-  let least = 1e-15 * largestOf(abs(direction));
-  return Slabs(1.0 / select(direction, vec3f(least), abs(direction) < vec3f(least)), tAxis, spread);
-}
-
-// Where the ray enters the box, if it is inside anywhere from `tMin` to `tMax`.
-fn enterBox(slabs: Slabs, low: vec3f, high: vec3f, tMin: f32, tMax: f32) -> f32 {
-  let extent = max(abs(low), abs(high));
-  let tFarthest = clamp(dot(max(low * slabs.tAxis, high * slabs.tAxis), vec3f(1.0)), 0.0, tMax);
-  let margin = BOX_SLACK * (extent + BOX_SLACK * largestOf(extent)) + slabs.spread * tFarthest;
-  let atLow = (low - margin) * slabs.perDirection;
-  let atHigh = (high + margin) * slabs.perDirection;
-  let enter = max(tMin, largestOf(min(atLow, atHigh)));
-  let leave = min(tMax, -largestOf(-max(atLow, atHigh)));
-  return select(MISS, enter, enter <= leave);
 }
 
 // A ray made ready for triangles (Woop, Benthin and Wald 2013): a shear that turns it into the z axis, with z = t.
@@ -94,7 +59,88 @@ fn hitTriangle(shear: Shear, cornerA: vec3f, cornerB: vec3f, cornerC: vec3f) -> 
   return Contact(dot(weights, vec3f(a.z, b.z, c.z)), weights.yz);
 }
 
-// A ray made ready for points and segments, which have no size: they are hit when within `radiusPerT * t` of it.
+// Where the ray's line is inside a convex shape: t and u on the way in, then on the way out.
+fn widened(span: vec4f, t: f32, u: f32) -> vec4f {
+  return vec4f(select(span.xy, vec2f(t, u), t < span.x), select(span.zw, vec2f(t, u), t > span.z));
+}
+
+// The direction is a unit vector. Measuring from the line's nearest point keeps a small, distant sphere accurate.
+fn withSphere(span: vec4f, direction: vec3f, center: vec3f, radius: f32, u: f32) -> vec4f {
+  let t = dot(center, direction);
+  let aside = center - t * direction;
+  let halfSquared = radius * radius - dot(aside, aside);
+  if halfSquared <= 0.0 {
+    return span;
+  }
+  return widened(widened(span, t - sqrt(halfSquared), u), t + sqrt(halfSquared), u);
+}
+
+// The side of a round cone: the envelope of the spheres between its ends. The quadratic is set up at the axis's point that
+// is nearest to the ray, in lengths of the axis, so that a hair's length does not drown its radius.
+fn withSide(span: vec4f, direction: vec3f, start: vec3f, axis: vec3f, radii: vec2f) -> vec4f {
+  let size = length(axis);
+  if size <= abs(radii.y - radii.x) {
+    return span;
+  }
+  let along = axis / size;
+  let taper = (radii.y - radii.x) / size;
+  let slope = dot(along, direction);
+  let across = along - slope * direction;
+  let uNear = saturate(-dot(start - dot(start, direction) * direction, across) / max(size * dot(across, across), 1e-30));
+  let center = start + uNear * axis;
+  let tNear = dot(center, direction);
+  let aside = (center - tNear * direction) / size;
+  let radius = mix(radii.x, radii.y, uNear) / size;
+  let narrowing = 1.0 - taper * taper;
+  let height = radius * taper - dot(aside, along);
+  let a = dot(across, across) - taper * taper;
+  let b = height * slope;
+  let c = narrowing * (dot(aside, aside) - radius * radius) - height * height;
+  let discriminant = b * b - a * c;
+  if discriminant <= 0.0 {
+    return span;
+  }
+  let q = b + select(-1.0, 1.0, b >= 0.0) * sqrt(discriminant);
+  let ts = vec2f(q / select(a, 1e-20, abs(a) < 1e-20), c / q);
+  let us = uNear + (height + ts * slope) / narrowing;
+  let within = (us > vec2f()) & (us < vec2f(1.0));
+  let first = select(span, widened(span, tNear + size * ts.x, us.x), within.x);
+  return select(first, widened(first, tNear + size * ts.y, us.y), within.y);
+}
+
+// A round cone or a sphere: where the ray enters, or where it leaves if that is before `tMin`.
+fn hitRound(direction: vec3f, start: vec3f, axis: vec3f, radii: vec2f, tMin: f32) -> Contact {
+  let perLength = inverseSqrt(dot(direction, direction));
+  let unit = direction * perLength;
+  var span = withSphere(vec4f(MISS, 0.0, -MISS, 0.0), unit, start, radii.x, 0.0);
+  @if(BVH_CURVES) span = withSide(withSphere(span, unit, start + axis, radii.y, 1.0), unit, start, axis, radii);
+  if span.x > span.z {
+    return noContact();
+  }
+  let end = select(span.zw, span.xy, span.x * perLength >= tMin);
+  return Contact(end.x * perLength, vec2f(end.y, 0.0));
+}
+
+fn unrotated(rotation: vec4f, v: vec3f) -> vec3f {
+  return v + 2.0 * cross(rotation.yzw, cross(rotation.yzw, v) - rotation.x * v);
+}
+
+// At the peak of its response along the ray (Moenne-Loccoz et al. 2024). The distance from the line comes from a cross
+// product that is scaled afterwards, since subtracting in the space of a very flat splat would leave only rounding.
+fn hitSplat(origin: vec3f, direction: vec3f, splat: Gaussian) -> Contact {
+  let toCenter = unrotated(splat.rotation, splat.center - origin);
+  let turned = unrotated(splat.rotation, direction);
+  let scaled = turned * splat.perScale;
+  let perLength = inverseSqrt(dot(scaled, scaled));
+  let aside = cross(toCenter, turned) * (splat.perScale.yzx * perLength * splat.perScale.zxy);
+  let alpha = min(0.99, splat.opacity * exp(-0.5 * dot(aside, aside)));
+  if dot(aside, aside) <= SPLAT_REACH * SPLAT_REACH && alpha >= FAINTEST {
+    return Contact(dot(toCenter * splat.perScale, scaled * perLength) * perLength, vec2f(alpha, 0.0));
+  }
+  return noContact();
+}
+
+// A pointer's ray. Points and segments are hit when within `radiusPerT * t` of it, whatever their size.
 struct Cone {
   direction: vec3f,
   radiusPerT: f32,
@@ -108,11 +154,6 @@ fn inCone(cone: Cone, position: vec3f) -> vec4f {
 
 fn offsetPerT(point: vec4f) -> f32 {
   return select(MISS, length(point.xyz / point.w), point.w > 0.0);
-}
-
-fn hitPoint(cone: Cone, position: vec3f) -> Contact {
-  let point = inCone(cone, position);
-  return Contact(select(MISS, point.w, offsetPerT(point) <= cone.radiusPerT), vec2f());
 }
 
 // At the point that looks nearest to the ray from its origin: an end, or where `offsetPerT` is stationary.

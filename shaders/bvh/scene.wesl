@@ -1,39 +1,68 @@
-// What a query reads: the top level, and one page of bottom levels. Four storage buffers, in a group of their own.
-import super::node::Node;
+// What a query reads: the top level, and one page of bottom levels.
+import super::element::{Element, shapeOf};
+import super::instance::{FarPosition, Frame, Placement, Placed, MOVING, difference, frameFrom, inverted, pageIn, placementFrom, stepsIn};
+import super::node::Record;
 
-// Scene space is world space moved so that the scene is near zero. A position in it is the sum of two floats, which
-// keeps an object accurate however far it is from the others.
-struct FarPosition {
-  rounded: vec3f,
-  rest: vec3f,
+@group(1) @binding(8) var<storage, read> bvhTop: array<Record>;
+@group(1) @binding(9) var<storage, read> bvhNodes: array<Record>;
+@group(1) @binding(10) var<storage, read> bvhElements: array<Element>;
+@group(1) @binding(11) var<uniform> bvhPage: u32;
+
+fn isOnBoundPage(placed: Placed) -> bool {
+  @if(BVH_PAGES) return pageIn(placed.flags) == bvhPage;
+  @if(!BVH_PAGES) return true;
 }
 
-// A leaf of the top level: one bottom level, placed.
-struct Instance {
-  geometryFromScene: mat3x3f,
-  sceneFromGeometry: mat3x3f,
-  origin: FarPosition,
-  // The index that the caller knows the instance by.
-  id: u32,
-  cornerCount: u32,
-  page: u32,
-  firstNode: u32,
-  firstWord: u32,
+fn placementAt(record: u32) -> Placement {
+  return placementFrom(bvhTop[record]);
 }
 
-@group(1) @binding(0) var<storage, read> topNodes: array<Node>;
-@group(1) @binding(1) var<storage, read> instances: array<Instance>;
-@group(1) @binding(2) var<storage, read> bottomNodes: array<Node>;
-@group(1) @binding(3) var<storage, read> elements: array<u32>;
-@group(1) @binding(4) var<uniform> boundPage: u32;
-
-fn difference(a: FarPosition, b: FarPosition) -> vec3f {
-  // The `max` changes no value. It stops a compiler from reordering the sum, which would round the rests away.
-  return max(a.rounded - b.rounded, vec3f(-3.0e38)) + (a.rest - b.rest);
+struct Between {
+  step: u32,
+  share: f32,
 }
 
-// Of the element that starts at `word`.
-fn storedCorner(word: u32, corner: u32) -> vec3f {
-  let at = word + 1u + 3u * corner;
-  return bitcast<vec3f>(vec3u(elements[at], elements[at + 1u], elements[at + 2u]));
+// Of two or more steps, evenly spaced over times 0 to 1.
+fn betweenSteps(count: u32, time: f32) -> Between {
+  let at = saturate(time) * f32(count - 1u);
+  let first = min(u32(at), count - 2u);
+  return Between(first, at - f32(first));
+}
+
+fn sceneFromGeometryAt(record: u32, time: f32) -> Frame {
+  let placement = placementAt(record);
+  @if(BVH_MOVING) if placement.stepCount > 1u {
+    let between = betweenSteps(placement.stepCount, time);
+    let a = frameFrom(bvhTop[record + placement.firstStep + between.step]);
+    let b = frameFrom(bvhTop[record + placement.firstStep + between.step + 1u]);
+    let origin = FarPosition(a.origin.rounded, a.origin.rest + between.share * difference(b.origin, a.origin));
+    return Frame(a.matrix + between.share * (b.matrix - a.matrix), origin);
+  }
+  return placement.sceneFromGeometry;
+}
+
+fn geometryFromSceneAt(placed: Placed, time: f32) -> Frame {
+  @if(BVH_MOVING) if (placed.flags & MOVING) != 0u {
+    let forward = sceneFromGeometryAt(placed.placement, time);
+    return Frame(inverted(forward.matrix), forward.origin);
+  }
+  return placed.geometryFromScene;
+}
+
+// Where a leaf's first step is stored.
+fn storedAt(firstElement: u32, flags: u32, leaf: u32) -> u32 {
+  @if(BVH_DEFORMING) return firstElement + leaf * stepsIn(flags);
+  @if(!BVH_DEFORMING) return firstElement + leaf;
+}
+
+fn shapeAt(stored: u32, flags: u32, time: f32) -> mat3x3f {
+  @if(BVH_DEFORMING) if stepsIn(flags) > 1u {
+    let between = betweenSteps(stepsIn(flags), time);
+    let a = shapeOf(bvhElements[stored + between.step]);
+    let change = shapeOf(bvhElements[stored + between.step + 1u]) - a;
+    // Spelled out, so that a corner comes to the same bits in each triangle that shares it.
+    let share = vec3f(between.share);
+    return mat3x3f(fma(change[0], share, a[0]), fma(change[1], share, a[1]), fma(change[2], share, a[2]));
+  }
+  return shapeOf(bvhElements[stored]);
 }

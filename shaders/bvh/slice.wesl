@@ -7,7 +7,7 @@ struct Slice {
   end: u32,
 }
 
-@group(1) @binding(0) var<uniform> slice: Slice;
+@group(1) @binding(4) var<uniform> slice: Slice;
 
 // At or past `slice.end` for the surplus threads.
 fn itemOf(workgroupId: vec3u, thread: u32) -> u32 {

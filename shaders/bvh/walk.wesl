@@ -1,82 +1,195 @@
-// Lists the leaves of a tree that a ray may hit, nearest branch first. A query is a loop over `nextLeaf`.
-// STACK_SIZE comes from the trees' measured depths, so the stack cannot overflow.
-import constants::STACK_SIZE;
-import super::intersect::{MISS, Slabs, enterBox};
-import super::node::{Node, LEAF, NO_CHILD, isLeaf};
-import super::scene::{topNodes, bottomNodes};
-
-// As a walk's `firstNode`.
-const TOP_LEVEL = 0xffffffffu;
-const NO_LEAF = 0xffffffffu;
+// Lists the hits along a ray through both levels, roughly nearest first. A query is a loop over `advance`, which may lower
+// `walk.ray.tMax` as it goes. Each turn tests at most one node and one element, so that threads stay in step.
+// BVH_STACK_SIZE comes from the trees' measured depths, so the stack cannot overflow.
+import constants::BVH_STACK_SIZE;
+import super::element::{TRIANGLE, SPLAT, gaussianOf, indexOf};
+import super::instance::{FarPosition, difference, kindIn, placedFrom};
+import super::intersect::{Contact, Cone, Shear, noContact, shearOf, hitRound, hitSegment, hitSplat, hitTriangle};
+import super::node::{Record, EVERY_BYTE, bitsBelow, nodeFrom};
+import super::ray::{Ray, Hit, ANY_OBJECT, MISS, noHit};
+import super::scene::{bvhTop, bvhNodes, bvhElements, geometryFromSceneAt, isOnBoundPage, placementAt, sceneFromGeometryAt, shapeAt, storedAt};
+import super::slabs::{Slabs, inRayOrder, slabsOf, slotsHit};
 
 struct Walk {
-  firstNode: u32,
-  // The ray, in the tree's space.
-  origin: vec3f,
+  ray: Ray,
+  going: bool,
+  // The ray in the space of the tree that it is in.
   slabs: Slabs,
-  tMin: f32,
-  // Walks nest, and share the stack. This one owns the entries from here up.
-  stackBase: u32,
+  direction: vec3f,
+  shear: Shear,
+  // The last node's first child. Then a byte of the slots still to visit, in the ray's order, and one of all with children.
+  children: vec2u,
+  // The same for its leaves, in three bytes.
+  firstLeaf: u32,
+  leavesLeft: u32,
+  leafSlots: u32,
+  // How much of the stack is in use, and how much of that is the top level's: 0 outside an instance.
+  height: u32,
+  topHeight: u32,
+  // Of the instance that it is in.
+  flags: u32,
+  firstNode: u32,
+  firstElement: u32,
+  instance: u32,
+  placement: u32,
+  // Nodes and elements tested.
+  cost: vec2u,
 }
 
-struct Branch {
-  child: u32,
-  tEnter: f32,
+var<private> bvhStack: array<vec2u, BVH_STACK_SIZE>;
+
+// A parent of the root alone.
+const ROOT = vec2u(0u, 1u);
+
+fn sceneSlabs(ray: Ray) -> Slabs {
+  // The instances' boxes are wide enough to make up for the rounded origin.
+  var slabs = slabsOf(ray.origin, ray.direction);
+  slabs.tAxis = ray.direction / dot(ray.direction, ray.direction);
+  slabs.spread = vec3f(ray.radiusPerT);
+  return slabs;
 }
 
-var<private> pendingBranches: array<Branch, STACK_SIZE>;
-var<private> pendingCount: u32;
-
-fn nodeOf(walk: Walk, index: u32) -> Node {
-  if walk.firstNode == TOP_LEVEL {
-    return topNodes[index];
-  }
-  return bottomNodes[walk.firstNode + index];
-}
-
-// A leaf has no box of its own, and is taken to start where its parent does.
-fn branchTo(walk: Walk, child: u32, tParent: f32, tMax: f32) -> Branch {
-  if isLeaf(child) {
-    return Branch(child, select(tParent, MISS, child == NO_CHILD));
-  }
-  let node = nodeOf(walk, child);
-  return Branch(child, enterBox(walk.slabs, node.low - walk.origin, node.high - walk.origin, walk.tMin, tMax));
-}
-
-fn postpone(branch: Branch) {
-  if branch.tEnter < MISS {
-    pendingBranches[pendingCount] = branch;
-    pendingCount++;
-  }
-}
-
-fn startWalk(firstNode: u32, origin: vec3f, slabs: Slabs, tMin: f32, tMax: f32) -> Walk {
-  let walk = Walk(firstNode, origin, slabs, tMin, pendingCount);
-  postpone(branchTo(walk, 0u, tMin, tMax));
+fn startWalk(ray: Ray) -> Walk {
+  var walk: Walk;
+  walk.ray = ray;
+  walk.going = true;
+  walk.slabs = sceneSlabs(ray);
+  walk.children = ROOT;
   return walk;
 }
 
-// NO_LEAF once the walk is over. `tMax` may shrink from call to call.
-fn nextLeaf(walk: Walk, tMax: f32) -> u32 {
-  while pendingCount > walk.stackBase {
-    pendingCount--;
-    let branch = pendingBranches[pendingCount];
-    if branch.tEnter > tMax {
-      continue;
-    }
-    if isLeaf(branch.child) {
-      return branch.child - LEAF;
-    }
-    let node = nodeOf(walk, branch.child);
-    var near = branchTo(walk, node.left, branch.tEnter, tMax);
-    var far = branchTo(walk, node.right, branch.tEnter, tMax);
-    if far.tEnter < near.tEnter {
-      let nearer = far;
-      far = near;
-      near = nearer;
-    }
-    postpone(far);
-    postpone(near);
+// Browsers emulate `firstTrailingBit` at length.
+fn lowestBit(bits: u32) -> u32 {
+  return countOneBits((bits - 1u) & ~bits);
+}
+
+fn takeLeaf(walk: ptr<function, Walk>) -> u32 {
+  let left = (*walk).leavesLeft;
+  (*walk).leavesLeft = left & (left - 1u);
+  return (*walk).firstLeaf + bitsBelow((*walk).leafSlots, lowestBit(left) ^ (*walk).slabs.octant);
+}
+
+fn enterInstance(walk: ptr<function, Walk>) {
+  let ray = (*walk).ray;
+  let placed = placedFrom(bvhTop[takeLeaf(walk)]);
+  var seen = (placed.flags & ray.mask) != 0u;
+  if ray.object != ANY_OBJECT {
+    seen = placementAt(placed.placement).object == ray.object;
   }
-  return NO_LEAF;
+  @if(BVH_SPLATS) seen &= !(ray.solidsOnly && kindIn(placed.flags) == SPLAT);
+  if !(seen && isOnBoundPage(placed)) {
+    return;
+  }
+  // A slot of the top level has one leaf at most, so what is left of them fits an entry.
+  let height = (*walk).height;
+  bvhStack[height] = (*walk).children;
+  bvhStack[height + 1u] = vec2u((*walk).firstLeaf, ((*walk).leafSlots << 8u) | (*walk).leavesLeft);
+  (*walk).height = height + 2u;
+  (*walk).topHeight = height + 2u;
+  (*walk).children = ROOT;
+  (*walk).leavesLeft = 0u;
+  (*walk).flags = placed.flags;
+  (*walk).firstNode = placed.firstNode;
+  (*walk).firstElement = placed.firstElement;
+  (*walk).instance = placed.id;
+  (*walk).placement = placed.placement;
+
+  let frame = geometryFromSceneAt(placed, ray.time);
+  let direction = frame.matrix * ray.direction;
+  (*walk).slabs = slabsOf(frame.matrix * difference(FarPosition(ray.origin, ray.originRest), frame.origin), direction);
+  (*walk).direction = direction;
+  (*walk).shear = shearOf(direction);
+  @if(BVH_CONES) if kindIn(placed.flags) != TRIANGLE {
+    let rows = transpose(frame.matrix);
+    (*walk).slabs.spread = ray.radiusPerT * vec3f(length(rows[0]), length(rows[1]), length(rows[2]));
+    (*walk).slabs.tAxis = sceneSlabs(ray).tAxis * sceneFromGeometryAt(placed.placement, ray.time).matrix;
+  }
+}
+
+fn backtrack(walk: ptr<function, Walk>) {
+  if (*walk).height == 0u {
+    (*walk).going = false;
+    return;
+  }
+  if (*walk).height == (*walk).topHeight {
+    (*walk).height--;
+    let leaves = bvhStack[(*walk).height];
+    (*walk).firstLeaf = leaves.x;
+    (*walk).leafSlots = leaves.y >> 8u;
+    (*walk).leavesLeft = leaves.y & 0xffu;
+    (*walk).topHeight = 0u;
+    (*walk).slabs = sceneSlabs((*walk).ray);
+  }
+  (*walk).height--;
+  (*walk).children = bvhStack[(*walk).height];
+}
+
+fn visitChild(walk: ptr<function, Walk>) {
+  let children = (*walk).children;
+  let octant = (*walk).slabs.octant;
+  let index = children.x + bitsBelow(children.y >> 8u, lowestBit(children.y) ^ octant);
+  let others = children.y & (children.y - 1u);
+  if (others & 0xffu) != 0u {
+    bvhStack[(*walk).height] = vec2u(children.x, others);
+    (*walk).height++;
+  }
+  var record: Record;
+  if (*walk).topHeight == 0u {
+    record = bvhTop[index];
+  } else {
+    record = bvhNodes[(*walk).firstNode + index];
+  }
+  let node = nodeFrom(record);
+  let hit = slotsHit((*walk).slabs, node, (*walk).ray.tMin, (*walk).ray.tMax);
+  let toVisit = inRayOrder((hit * EVERY_BYTE) & node.links.slots, octant);
+  (*walk).children = vec2u(node.links.firstChild, ((node.links.slots & 0xffu) << 8u) | (toVisit & 0xffu));
+  (*walk).firstLeaf = node.links.firstLeaf;
+  (*walk).leafSlots = node.links.slots >> 8u;
+  (*walk).leavesLeft = toVisit >> 8u;
+  (*walk).cost.x++;
+}
+
+fn contactWith(walk: ptr<function, Walk>, kind: u32, stored: u32) -> Contact {
+  let origin = (*walk).slabs.origin;
+  @if(BVH_SPLATS) if kind == SPLAT {
+    return hitSplat(origin, (*walk).direction, gaussianOf(bvhElements[stored]));
+  }
+  let ray = (*walk).ray;
+  let shape = shapeAt(stored, (*walk).flags, ray.time);
+  var contact = noContact();
+  @if(BVH_CURVES || BVH_POINTS) if kind != TRIANGLE {
+    contact = hitRound((*walk).direction, shape[0] - origin, shape[1] - shape[0], shape[2].xy, ray.tMin);
+    @if(BVH_CONES) if contact.t == MISS {
+      // The cone is tested in scene space, where it is round.
+      let toScene = sceneFromGeometryAt((*walk).placement, ray.time).matrix;
+      contact = hitSegment(Cone(ray.direction, ray.radiusPerT), toScene * (shape[0] - origin), toScene * (shape[1] - origin));
+    }
+    return contact;
+  }
+  @if(BVH_TRIANGLES) contact = hitTriangle((*walk).shear, shape[0] - origin, shape[1] - origin, shape[2] - origin);
+  return contact;
+}
+
+// One turn of the walk, and the hit that it came upon, if any.
+fn advance(walk: ptr<function, Walk>) -> Hit {
+  if ((*walk).leavesLeft | ((*walk).children.y & 0xffu)) == 0u {
+    backtrack(walk);
+  }
+  if (*walk).leavesLeft != 0u && (*walk).topHeight == 0u {
+    enterInstance(walk);
+  }
+  if (*walk).leavesLeft == 0u && ((*walk).children.y & 0xffu) != 0u {
+    visitChild(walk);
+  }
+  if (*walk).leavesLeft != 0u && (*walk).topHeight != 0u {
+    let flags = (*walk).flags;
+    let stored = storedAt((*walk).firstElement, flags, takeLeaf(walk));
+    let contact = contactWith(walk, kindIn(flags), stored);
+    (*walk).cost.y++;
+    if contact.t >= (*walk).ray.tMin && contact.t <= (*walk).ray.tMax {
+      let element = indexOf(bvhElements[stored]);
+      return Hit(contact.uv, contact.t, (*walk).instance, element, kindIn(flags), flags, (*walk).placement, stored);
+    }
+  }
+  return noHit();
 }

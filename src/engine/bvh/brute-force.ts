@@ -3,7 +3,6 @@ import * as mat4 from '../../geometry/mat4.ts';
 import { elementCount, type Primitive } from '../../geometry/mesh.ts';
 import { add, at, cross, dot, length, scale, subtract, type Vec3 } from '../../geometry/vec3.ts';
 import type { Hit, RayOptions } from './cast-rays.ts';
-import { CORNER_COUNTS } from './parts.ts';
 
 /** The answer that tests hold the GPU to: every element against every ray, in world space and in doubles. */
 export interface WorldElement {
@@ -11,6 +10,8 @@ export interface WorldElement {
   readonly element: number;
   readonly corners: readonly Vec3[];
 }
+
+export const CORNER_COUNTS: Readonly<Record<Primitive['kind'], number>> = { points: 1, lines: 2, triangles: 3 };
 
 export type Shape = Pick<Primitive, 'kind' | 'positions' | 'indices'>;
 

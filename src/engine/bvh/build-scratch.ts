@@ -1,40 +1,51 @@
+import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
-import type { GpuMemory } from '../gpu/memory.ts';
+import { ScratchPool } from '../gpu/scratch-pool.ts';
 
 export const OWNER = 'bvh';
 
-/** Larger buffers are not worth keeping idle: the build that needs them dwarfs the cost of allocating them. */
-const KEPT_BYTES = 2 ** 20;
+const pools = new WeakMap<Gpu, ScratchPool>();
 
-/** Working buffers, grown and reused from build to build. Unlike a recorder's scratch, they outlive a submission. */
+/**
+ * The working buffers of one build or refit, on loan from a pool that all of a device's trees share. Unlike a recorder's
+ * scratch, they outlive a submission.
+ */
 export class BuildScratch {
-  readonly #memory: GpuMemory;
-  readonly #buffers = new Map<string, BufferHandle>();
+  readonly #gpu: Gpu;
+  readonly #pool: ScratchPool;
+  readonly #taken: BufferHandle[] = [];
 
-  constructor(memory: GpuMemory) {
-    this.#memory = memory;
+  constructor(gpu: Gpu) {
+    const { STORAGE, COPY_SRC, COPY_DST } = GPUBufferUsage;
+    this.#gpu = gpu;
+    this.#pool = pools.get(gpu) ?? new ScratchPool(gpu.memory, OWNER, STORAGE | COPY_SRC | COPY_DST);
+    pools.set(gpu, this.#pool);
   }
 
-  /** At least `size` bytes of arbitrary content, until the next request with this label. */
-  get(label: string, size: number): BufferHandle {
-    const held = this.#buffers.get(label);
-    if (held && held.size >= size) return held;
-    this.#free(label);
-    const buffer = this.#memory.createBuffer({ label, owner: OWNER, size });
-    this.#buffers.set(label, buffer);
+  /** At least `size` bytes of arbitrary content. */
+  take(label: string, size: number): BufferHandle {
+    const buffer = this.#pool.take(label, size);
+    this.#taken.push(buffer);
     return buffer;
   }
 
-  trim(): void {
-    for (const [label, { size }] of this.#buffers) if (size > KEPT_BYTES) this.#free(label);
+  filled(label: string, data: ArrayBufferView<ArrayBuffer>): BufferHandle {
+    const buffer = this.take(label, data.byteLength);
+    this.#gpu.device.queue.writeBuffer(buffer.raw, 0, data);
+    return buffer;
   }
 
+  /** Everything that uses them must have been submitted. */
   release(): void {
-    for (const label of this.#buffers.keys()) this.#free(label);
+    for (const buffer of this.#taken.splice(0)) this.#pool.giveBack(buffer);
   }
+}
 
-  #free(label: string): void {
-    this.#buffers.get(label)?.release();
-    this.#buffers.delete(label);
+export async function withScratch<Result>(gpu: Gpu, work: (scratch: BuildScratch) => Promise<Result>): Promise<Result> {
+  const scratch = new BuildScratch(gpu);
+  try {
+    return await work(scratch);
+  } finally {
+    scratch.release();
   }
 }

@@ -1,51 +1,62 @@
-import type { Mat4 } from '../../geometry/mat4.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
-import type { GeometryBuffers } from '../raster/geometry-buffers.ts';
-import type { Page } from './bottom-levels.ts';
-import type { Placements, TopLeaf, TopLevel } from './top-level.ts';
-
-export interface BvhInstance {
-  /** Instances with the very same object here share a bottom level. Its buffers' contents must not change. */
-  readonly geometry: GeometryBuffers;
-  readonly worldFromGeometry: Mat4;
-  /** The caller's own number, handed back with each hit. */
-  readonly object: number;
-}
+import type { Page } from './page.ts';
+import type { Placements } from './placements.ts';
+import type { TopLevel } from './top-level.ts';
 
 /** Both levels of a scene that has something to hit. */
 export interface BuiltScene {
-  readonly instances: readonly BvhInstance[];
   readonly placements: Placements;
   readonly pages: readonly Page[];
   readonly top: TopLevel;
 }
 
-/** The trees of every instance that has a placement. */
-export function topLeaves(
-  instances: readonly BvhInstance[],
-  placements: Placements,
-  pages: readonly Page[],
-): TopLeaf[] {
-  const treesOf = new Map<GeometryBuffers, Omit<TopLeaf, 'instance'>[]>();
-  pages.forEach(({ trees }, page) => {
-    for (const tree of trees) treesOf.set(tree.geometry, [...(treesOf.get(tree.geometry) ?? []), { page, tree }]);
-  });
-  return instances.flatMap(({ geometry }, instance) =>
-    placements[instance] ? treesOf.get(geometry)!.map((leaf) => ({ ...leaf, instance })) : [],
-  );
+/** What specialises a kernel that imports the queries of `shaders/bvh` to a scene. */
+export interface QueryVariant {
+  readonly conditions: Readonly<Record<string, boolean>>;
+  readonly constants: Readonly<Record<string, string>>;
 }
 
-export function bottomDepth(pages: readonly Page[]): number {
-  return pages.flatMap((page) => page.trees).reduce((deepest, tree) => Math.max(deepest, tree.depth), 0);
+/** All that another engine's kernel needs to search a scene. It holds until the next update. */
+export interface BvhView extends QueryVariant {
+  /** Scene space is world space less this. */
+  readonly origin: Vec3;
+  /** The same for two views that can share a kernel. */
+  readonly key: string;
+  readonly bindings: Bindings;
+}
+
+/** Sizes go in steps, to keep variants few. */
+const STACK_STEP = 24;
+
+export function depthOf({ top, pages }: BuiltScene): number {
+  return top.size.depth + pages.flatMap((page) => page.trees).reduce((most, tree) => Math.max(most, tree.depth), 0);
+}
+
+export function variantFor(scene: BuiltScene): QueryVariant {
+  const trees = scene.pages.flatMap((page) => page.trees);
+  const kinds = new Set(trees.map((tree) => tree.geometry.kind));
+  return {
+    conditions: {
+      BVH_TRIANGLES: kinds.has('triangles'),
+      BVH_CURVES: kinds.has('lines'),
+      BVH_POINTS: kinds.has('points'),
+      BVH_SPLATS: kinds.has('splats'),
+      BVH_DEFORMING: trees.some((tree) => tree.steps > 1),
+      BVH_MOVING: scene.placements.moves,
+      BVH_PAGES: scene.pages.length > 1,
+    },
+    // A walk holds an entry for each node above it, and two for the instance that it is in.
+    constants: { BVH_STACK_SIZE: `${STACK_STEP * Math.ceil((depthOf(scene) + 1) / STACK_STEP)}u` },
+  };
 }
 
 /** The bindings of `shaders/bvh/scene.wesl`, for each page. */
 export function sceneBindings({ top, pages }: BuiltScene): Bindings[] {
-  return pages.map(({ nodes, elements }, boundPage) => ({
-    topNodes: top.nodes,
-    instances: top.instances,
-    bottomNodes: nodes,
-    elements,
-    boundPage,
+  return pages.map(({ nodes, elements }, bvhPage) => ({
+    bvhTop: top.records,
+    bvhNodes: nodes,
+    bvhElements: elements,
+    bvhPage,
   }));
 }

@@ -1,99 +1,170 @@
 import type { Ray } from '../../geometry/camera.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Kernel } from '../gpu/kernels.ts';
-import { submitSliced } from '../gpu/slices.ts';
-import { packArray, type StructValue } from '../gpu/struct-layout.ts';
+import { nextSliceSize, type WorkControl } from '../gpu/slices.ts';
+import { withScratch } from './build-scratch.ts';
 import { bvhKernels, WORKGROUP_SIZE } from './build-steps.ts';
-import { bottomDepth, sceneBindings, type BuiltScene } from './built-scene.ts';
-import { farPosition } from './placement.ts';
+import { sceneBindings, variantFor, type BuiltScene } from './built-scene.ts';
+import { ALL_RAYS } from './instance.ts';
 
-export interface RayOptions {
-  /** Points and segments are hit when within `radiusPerDepth * t` of the ray, in world units. By default 0. */
+export interface RayOptions extends Pick<WorkControl, 'onProgress'> {
+  /** Points and segments are also hit when within `radiusPerDepth * t` of the ray, in world units. By default 0. */
   readonly radiusPerDepth?: number;
   /** Hits count from `tMin` to `tMax`, both included. By default from 0 on. */
   readonly tMin?: number;
   readonly tMax?: number;
+  /** From 0 to 1, for what moves. By default 0. */
+  readonly time?: number;
+  /** The rays see the instances that share a bit with it. By default `ALL_RAYS`. */
+  readonly mask?: number;
+  /** They see all of this object instead, and nothing else. */
+  readonly object?: number;
 }
 
 export interface Hit {
   readonly object: number;
   /** Index into the list given to `update`. */
   readonly instance: number;
-  /** Which triangle, segment or point of the geometry. */
+  /** Which triangle, segment, point or splat of the geometry. */
   readonly element: number;
   /** In lengths of the ray's direction. */
   readonly t: number;
-  /** The hit is at (1 - u - v) a + u b + v c of the element's corners. */
+  /** On a triangle, the hit is at (1 - u - v) a + u b + v c. On a segment, u runs along it. Of a splat, u is its alpha. */
   readonly uv: readonly [number, number];
 }
 
+/** Six numbers a ray: its origin in the world, and its direction. */
+export type PackedRays = Float32Array | Float64Array;
+
+/** The entry points of `shaders/bvh/cast_rays.wesl`, and how many answers each gives a ray. */
+const ANSWERS = { findClosest: 1, findTransmittance: 1, findHalfOpaque: 1, findLocal: 4 } as const;
+export type Query = keyof typeof ANSWERS;
+
+/** The shader's `Answer`s: t or the transmittance, u, v, the instance and the element. */
+export const ANSWER_WORDS = 5;
+const RAY_FLOATS = 12;
+const LAYERS = 16;
+const ANY_OBJECT = 0xffffffff;
 /** Below the shaders' `MISS`. */
 const FARTHEST = 1e38;
-const STACK_STEP = 64;
+/** Keeps every buffer below the smallest binding, however fast the GPU. */
+const MAX_AT_ONCE = 2 ** 18;
+const FIRST_SLICE = 1024;
 
-/** A walk holds one branch for each node on its path, and one more. Sizes go in steps, to keep variants few. */
-export const stackSizeFor = (depth: number): string => `${STACK_STEP * Math.ceil((depth + 2) / STACK_STEP)}u`;
+export const packRays = (rays: readonly Ray[]): Float64Array =>
+  Float64Array.from(rays.flatMap(({ origin, direction }) => [...origin, ...direction]));
 
-export async function prepareCastRays(gpu: Gpu, depth = 0): Promise<Kernel> {
-  return (await bvhKernels(gpu, 'cast_rays', ['main'], { STACK_SIZE: stackSizeFor(depth) }))[0];
-}
+const lengthAt = (rays: PackedRays, at: number): number => Math.hypot(rays[at], rays[at + 1], rays[at + 2]);
 
-export function checkRays(rays: readonly Ray[], { radiusPerDepth = 0, tMin = 0, tMax = Infinity }: RayOptions): void {
+export function checkRays(rays: PackedRays, options: RayOptions): void {
+  const { radiusPerDepth = 0, tMin = 0, tMax = Infinity, time = 0 } = options;
   if (!(radiusPerDepth >= 0 && radiusPerDepth < Infinity)) {
     throw new RangeError(`radiusPerDepth must be finite and not negative, but is ${radiusPerDepth}`);
   }
   if (!(tMin >= 0 && tMin <= tMax)) throw new RangeError(`A ray cannot run from t = ${tMin} to t = ${tMax}`);
-  const bad = rays.findIndex(
-    ({ origin, direction }) =>
-      !Number.isFinite(vec3.length(origin) + vec3.length(direction)) || !vec3.length(direction),
-  );
-  if (bad >= 0) throw new RangeError(`Ray ${bad} needs a finite origin, and a finite direction that is not zero`);
+  if (!(time >= 0 && time <= 1)) throw new RangeError(`time must be from 0 to 1, but is ${time}`);
+  if (rays.length % 6 !== 0) throw new RangeError(`Rays take six numbers each, and there are ${rays.length}`);
+  for (let at = 0; at < rays.length; at += 6) {
+    const length = lengthAt(rays, at + 3);
+    if (!(length > 0 && Number.isFinite(lengthAt(rays, at) + length))) {
+      throw new RangeError(`Ray ${at / 6} needs a finite origin, and a finite direction that is not zero`);
+    }
+  }
 }
 
-/** The closest hit of each ray, which `checkRays` has passed. */
+export async function prepareQuery(gpu: Gpu, scene: BuiltScene, query: Query, cones: boolean): Promise<Kernel> {
+  const { conditions, constants } = variantFor(scene);
+  const BVH_CONES = cones && (conditions.BVH_CURVES || conditions.BVH_POINTS);
+  return (await bvhKernels(gpu, 'cast_rays', [query], { constants, conditions: { ...conditions, BVH_CONES } }))[0];
+}
+
+/** The shader's `GivenRay`s. They get unit directions, so that no length of theirs can overflow a float when squared. */
+function givenRays(rays: PackedRays, origin: Vec3, options: RayOptions): Float32Array<ArrayBuffer> {
+  const { radiusPerDepth = 0, tMin = 0, tMax = Infinity } = options;
+  const given = new Float32Array((RAY_FLOATS * rays.length) / 6);
+  for (let from = 0, to = 0; from < rays.length; from += 6, to += RAY_FLOATS) {
+    const length = lengthAt(rays, from + 3);
+    for (let axis = 0; axis < 3; axis++) {
+      const position = rays[from + axis] - origin[axis];
+      given[to + axis] = position;
+      given[to + 4 + axis] = position - Math.fround(position);
+      given[to + 8 + axis] = rays[from + 3 + axis] / length;
+    }
+    given[to + 3] = Math.min(FARTHEST, tMin * length);
+    given[to + 7] = Math.min(FARTHEST, tMax * length);
+    given[to + 11] = radiusPerDepth / length;
+  }
+  return given;
+}
+
+/** The answers to rays that `checkRays` has passed, in submissions sized by measuring them. A miss has an infinite t. */
 export async function castRays(
   gpu: Gpu,
   scene: BuiltScene,
-  rays: readonly Ray[],
-  { radiusPerDepth = 0, tMin = 0, tMax = Infinity }: RayOptions,
+  query: Query,
+  rays: PackedRays,
+  options: RayOptions,
   signal: AbortSignal,
-): Promise<(Hit | undefined)[]> {
-  const kernel = await prepareCastRays(gpu, scene.top.depth + bottomDepth(scene.pages));
-  const [rayLayout, hitLayout] = [kernel.struct('Ray'), kernel.struct('Hit')];
-  // The GPU gets unit directions, so that no length of theirs can overflow a float when squared.
-  const rayValue = ({ origin, direction }: Ray): StructValue => ({
-    origin: farPosition(origin, scene.top.origin),
-    direction: vec3.normalize(direction),
-    radiusPerT: radiusPerDepth / vec3.length(direction),
-    tMin: Math.min(FARTHEST, tMin * vec3.length(direction)),
-    tMax: Math.min(FARTHEST, tMax * vec3.length(direction)),
-  });
-  const decode = (bytes: ArrayBuffer, slice: readonly Ray[]): (Hit | undefined)[] => {
-    const view = new DataView(bytes);
-    return slice.map(({ direction }, i) => {
-      const hit = hitLayout.read(view, i * hitLayout.size) as Omit<Hit, 'object'>;
-      const instance = scene.instances.at(hit.instance);
-      return instance && { ...hit, object: instance.object, t: hit.t / vec3.length(direction) };
-    });
-  };
+): Promise<Float32Array<ArrayBuffer>> {
+  const { time = 0, mask = ALL_RAYS, object = ANY_OBJECT, radiusPerDepth = 0 } = options;
+  const kernel = await prepareQuery(gpu, scene, query, radiusPerDepth > 0);
+  const [total, wordsPerRay] = [rays.length / 6, ANSWER_WORDS * ANSWERS[query]];
+  const takesTurns = query === 'findHalfOpaque';
+  const results = new Float32Array(total * wordsPerRay);
 
-  const reads: Promise<(Hit | undefined)[]>[] = [];
-  const work = { label: 'bvh rays', total: rays.length, firstSlice: 1024, signal };
-  await submitSliced(gpu, work, (recorder, first, rayCount) => {
-    const slice = rays.slice(first, first + rayCount);
-    const buffers = {
-      rays: recorder.scratch('rays', rayCount * rayLayout.size),
-      hits: recorder.scratch('hits', rayCount * hitLayout.size),
-    };
-    gpu.device.queue.writeBuffer(buffers.rays.raw, 0, packArray(rayLayout, slice.map(rayValue)));
-    for (const page of sceneBindings(scene)) {
-      recorder.dispatch(kernel, { ...page, ...buffers, rayCount }, Math.ceil(rayCount / WORKGROUP_SIZE));
-    }
-    const read = recorder.read(buffers.hits, rayCount * hitLayout.size).then((bytes) => decode(bytes, slice));
-    // Its failure is reported below, unless a later slice fails first.
-    read.catch(() => undefined);
-    reads.push(read);
+  /** Returns how long its slowest submission took. */
+  const castSlice = (first: number, rayCount: number): Promise<number> =>
+    withScratch(gpu, async (scratch) => {
+      const given = givenRays(rays.subarray(6 * first, 6 * (first + rayCount)), scene.top.origin, options);
+      const bytes = 4 * rayCount * wordsPerRay;
+      const buffers = {
+        givenRays: scratch.filled('rays', given),
+        answers: scratch.take('hits', bytes * (takesTurns ? 1 + LAYERS : 1)),
+        lightLeft: scratch.take('light left', takesTurns ? 4 * rayCount : 4),
+        unfinished: scratch.take('unfinished rays', 4),
+      };
+      let longestMs = 0;
+      for (let turn = 0, going = true; going; turn++) {
+        signal.throwIfAborted();
+        const start = performance.now();
+        const batch = { rayCount, pageCount: scene.pages.length, turn, time, mask, object };
+        const read = await gpu.submit('bvh rays', (recorder) => {
+          if (takesTurns) recorder.clear(buffers.unfinished);
+          for (const page of sceneBindings(scene)) {
+            recorder.dispatch(kernel, { ...page, ...buffers, batch }, Math.ceil(rayCount / WORKGROUP_SIZE));
+          }
+          return takesTurns ? recorder.read(buffers.unfinished, 4) : recorder.read(buffers.answers, bytes);
+        });
+        longestMs = Math.max(longestMs, performance.now() - start);
+        going = takesTurns && new Uint32Array(read)[0] > 0;
+        if (going) continue;
+        const answers = takesTurns ? await gpu.read(buffers.answers, bytes) : read;
+        new Uint8Array(results.buffer).set(new Uint8Array(answers), 4 * first * wordsPerRay);
+      }
+      return longestMs;
+    });
+
+  for (let first = 0, size = FIRST_SLICE; first < total;) {
+    const count = Math.min(size, MAX_AT_ONCE, total - first);
+    size = Math.max(FIRST_SLICE / 4, nextSliceSize(count, await castSlice(first, count)));
+    first += count;
+    options.onProgress?.(first / total);
+  }
+  if (query === 'findTransmittance') return results;
+  for (let at = 0; at < results.length; at += ANSWER_WORDS) {
+    const length = lengthAt(rays, 6 * Math.floor(at / wordsPerRay) + 3);
+    results[at] = results[at] > FARTHEST ? Infinity : results[at] / length;
+  }
+  return results;
+}
+
+export function hitsOf({ placements }: BuiltScene, answers: Float32Array<ArrayBuffer>): (Hit | undefined)[] {
+  const words = new Uint32Array(answers.buffer);
+  return Array.from({ length: answers.length / ANSWER_WORDS }, (_, i) => {
+    const at = ANSWER_WORDS * i;
+    const [t, instance, element] = [answers[at], words[at + 3], words[at + 4]];
+    if (instance >= placements.geometries.length) return undefined;
+    return { object: placements.objectOf(instance), instance, element, t, uv: [answers[at + 1], answers[at + 2]] };
   });
-  return (await Promise.all(reads)).flat();
 }

@@ -2,13 +2,14 @@ import { PROBE_FLOATS, type Probes } from '../../geometry/appearance.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { submitSliced, type WorkControl } from '../gpu/slices.ts';
 import { bvhKernels, WORKGROUP_SIZE } from './build-steps.ts';
-import { bottomDepth, sceneBindings, type BuiltScene } from './built-scene.ts';
-import { stackSizeFor } from './cast-rays.ts';
+import { sceneBindings, variantFor, type BuiltScene } from './built-scene.ts';
 import { farPosition } from './placement.ts';
 
 export interface PointOptions extends Pick<WorkControl, 'onProgress'> {
   /** A triangle that faces away from a probe's direction counts as this much farther, in world units. By default 0. */
   readonly backPenalty?: number;
+  /** From 0 to 1, for what moves. By default 0. */
+  readonly time?: number;
 }
 
 export interface ClosestPoints {
@@ -25,11 +26,10 @@ export async function closestPoints(
   gpu: Gpu,
   scene: BuiltScene,
   { points, origin }: Probes,
-  { backPenalty = 0, onProgress }: PointOptions,
+  { backPenalty = 0, time = 0, onProgress }: PointOptions,
   signal: AbortSignal,
 ): Promise<ClosestPoints> {
-  const constants = { STACK_SIZE: stackSizeFor(scene.top.depth + bottomDepth(scene.pages)) };
-  const [kernel] = await bvhKernels(gpu, 'find_points', ['main'], constants);
+  const [kernel] = await bvhKernels(gpu, 'find_points', ['main'], variantFor(scene));
   const total = points.length / PROBE_FLOATS;
   const found = { ids: new Uint32Array(2 * total), places: new Float32Array(4 * total) };
   const reads: Promise<unknown>[] = [];
@@ -39,7 +39,7 @@ export async function closestPoints(
       const probeCount = Math.min(MAX_PER_DISPATCH, start + count - first);
       const own = points.subarray(PROBE_FLOATS * first, PROBE_FLOATS * (first + probeCount));
       const bindings = {
-        search: { origin: farPosition(origin, scene.top.origin), probeCount, backPenalty },
+        search: { origin: farPosition(origin, scene.top.origin), probeCount, backPenalty, time },
         probes: recorder.scratch('probes', own.byteLength),
         foundIds: recorder.scratch('closest elements', 8 * probeCount),
         foundPlaces: recorder.scratch('closest points', 16 * probeCount),

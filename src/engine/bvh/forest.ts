@@ -1,44 +1,38 @@
-import * as bounds from '../../geometry/bounds.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
-import type { BufferHandle } from '../gpu/handle.ts';
-import { packArray, type Layout } from '../gpu/struct-layout.ts';
+import type { BuildScratch } from './build-scratch.ts';
 
-export interface TreeShape {
-  /** At least one. */
-  readonly leafCount: number;
-  /** Around all its leaves. */
-  readonly bounds: bounds.Bounds;
-}
+/** The size of the `Box` of `shaders/bvh/box.wesl`. */
+export const BOX_BYTES = 32;
 
-/** Trees that are built together, so that a hundred small ones cost no more than one. See `shaders/bvh/forest.wesl`. */
-export interface Forest {
-  readonly treeCount: number;
-  readonly leafCount: number;
-  /** From `packTrees`. */
-  readonly trees: BufferHandle;
-  /** The leaves' boxes, with room for the pyramid that fitting builds on them. */
-  readonly boxes: BufferHandle;
-  readonly nodes: BufferHandle;
+/** A tree's index takes the 16 bits that its leaves' Morton codes leave free. */
+export const MAX_TREES = 2 ** 16;
+
+/** The `Tree` of `shaders/bvh/forest.wesl`, less what follows from the order. */
+export interface TreeRow {
+  readonly count: number;
+  readonly firstLeaf: number;
+  readonly firstLink: number;
   readonly firstNode: number;
 }
 
-/** A tree has a node slot for each leaf, and leaves the last unused unless it is the root. */
-export const nodeCount = (leafCount: number): number => Math.max(1, leafCount - 1);
-
-export function packTrees(layout: Layout, shapes: readonly TreeShape[]): Uint8Array<ArrayBuffer> {
-  let end = 0;
-  return packArray(
-    layout,
-    shapes.map(({ leafCount, bounds: box }) => ({
-      // A cube, not the box itself, or a flat model would spend a third of its splits on its thickness.
-      cubeCorner: box.min,
-      cubeSide: Math.fround(bounds.longestSide(box)) || 1,
-      firstLeaf: (end += leafCount) - leafCount,
-      leafCount,
-    })),
-  );
+/** Trees that go through a stage together, so that a hundred small ones cost no more than one. */
+export interface Forest {
+  readonly treeCount: number;
+  /** Their leaves or their nodes. */
+  readonly itemCount: number;
+  readonly bindings: Bindings;
 }
 
-export function forestBindings({ treeCount, leafCount, firstNode, ...buffers }: Forest): Bindings {
-  return { ...buffers, forest: { treeCount, leafCount, firstNode } };
+/** Where each of some runs starts when they lie end to end, and then where the last ends. */
+export function startsOf(counts: readonly number[]): number[] {
+  const starts = [0];
+  for (const count of counts) starts.push(starts[starts.length - 1] + count);
+  return starts;
+}
+
+export function forestOf(scratch: BuildScratch, rows: readonly TreeRow[]): Forest {
+  const starts = startsOf(rows.map((row) => row.count));
+  const words = rows.flatMap((row, i) => [starts[i], row.count, row.firstLeaf, row.firstLink, row.firstNode]);
+  const forest = { treeCount: rows.length, itemCount: starts[rows.length] };
+  return { ...forest, bindings: { forest, trees: scratch.filled('tree table', Uint32Array.from(words)) } };
 }

@@ -1,11 +1,10 @@
 import * as mat4 from '../../geometry/mat4.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import type { BottomTree, Page } from './bottom-levels.ts';
 import type { BuiltScene } from './built-scene.ts';
-import { prepareFit } from './fit.ts';
-import { LEAF, NO_CHILD, NodeList } from './node-list.ts';
-import type { TopLeaf } from './top-level.ts';
+import { NodeList, RECORD_BYTES } from './node-list.ts';
+import type { BottomTree, Page } from './page.ts';
+import type { Member } from './top-level.ts';
 
 export interface LevelRequest {
   /** 0 is the root. */
@@ -46,73 +45,79 @@ interface Group {
   readonly worldFromTree: mat4.Mat4;
 }
 
-const SIDES = ['left', 'right'] as const;
 /** Pairs of corners that differ along one axis. A corner's bits say whether it is high in x, y and z. */
 const EDGE_ENDS = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7];
 
-/** Pages never change, so stepping through the levels reads each once, unless the browser wants the memory back. */
-const pageCopies = new WeakMap<Page, WeakRef<NodeList>>();
+/** Stepping through the levels reads a page once, unless it is refitted or the browser wants the memory back. */
+const pageCopies = new WeakMap<Page, { readonly poses: string; readonly list: WeakRef<NodeList> }>();
+
+async function nodesOf(gpu: Gpu, page: Page): Promise<NodeList> {
+  const poses = page.trees.map((tree) => tree.pose.revision).join();
+  const copy = pageCopies.get(page);
+  const list = (copy?.poses === poses && copy.list.deref()) || (await NodeList.read(gpu, page.nodes));
+  pageCopies.set(page, { poses, list: new WeakRef(list) });
+  return list;
+}
 
 export async function levelBoxes(
   gpu: Gpu,
-  { top, pages, instances, placements }: BuiltScene,
+  { top, pages, placements }: BuiltScene,
   { level, object, maxBoxes = 20_000 }: LevelRequest,
 ): Promise<LevelBoxes> {
-  const layout = (await prepareFit(gpu)).layouts.node;
-  const topList = await NodeList.read(gpu, layout, top.nodes);
-  const isShown = (leaf: TopLeaf): boolean => object === undefined || instances[leaf.instance].object === object;
-  const topLevels = listTopLevels(topList, (leaf) => isShown(top.leaves[leaf]));
-  const topNodes = (topLevels.at(level) ?? []).filter((child) => child < LEAF);
+  const topList = await NodeList.read(gpu, top.records, RECORD_BYTES * top.size.nodeCount);
+  const order = new Uint32Array(await gpu.read(top.leafOrder));
+  const memberAt = (record: number): Member => top.members[order[record - top.firstPlaced]];
+  const isShown = (record: number): boolean =>
+    object === undefined || placements.objectOf(memberAt(record).instance) === object;
+  const topLevels = listTopLevels(topList, top.firstPlaced, isShown);
+  const topNodes = (topLevels.at(level) ?? []).filter((record) => record < top.firstPlaced);
   const groups: Group[] = [{ list: topList, nodes: topNodes, worldFromTree: mat4.translation(top.origin) }];
 
   // A leaf of the top level is shown as the root of its bottom level.
   let levels = 0;
+  const lists: NodeList[] = [];
   const found = new Map<BottomTree, number[][]>();
-  for (const [leafLevel, children] of topLevels.entries()) {
-    for (const child of children) {
-      if (child < LEAF) continue;
-      const { instance, page, tree } = top.leaves[child - LEAF];
+  for (const [leafLevel, records] of topLevels.entries()) {
+    for (const record of records) {
+      if (record < top.firstPlaced) continue;
+      const { instance, page, tree } = memberAt(record);
       const depth = level - leafLevel;
       levels = Math.max(levels, leafLevel + tree.depth);
       if (depth < 0 || depth >= tree.depth) continue;
-      const list = pageCopies.get(pages[page])?.deref() ?? (await NodeList.read(gpu, layout, pages[page].nodes));
-      pageCopies.set(pages[page], new WeakRef(list));
+      const list = (lists[page] ??= await nodesOf(gpu, pages[page]));
       const byDepth = found.get(tree) ?? [];
       found.set(tree, byDepth);
       byDepth[depth] ??= nodesAtDepth(list, tree.firstNode, depth);
-      groups.push({ list, nodes: byDepth[depth], worldFromTree: placements[instance]!.worldFromGeometry });
+      groups.push({ list, nodes: byDepth[depth], worldFromTree: placements.worldFromGeometry(instance) });
     }
   }
   return { ...outline(groups, maxBoxes), levels };
 }
 
 /** The top level's nodes and leaves that lead to a shown leaf, level by level from the lowest that leads to all. */
-function listTopLevels(list: NodeList, isShown: (leaf: number) => boolean): number[][] {
+function listTopLevels(list: NodeList, firstLeaf: number, isShown: (leaf: number) => boolean): number[][] {
   const shownChildren = new Map<number, number[]>();
-  const leadsToShown = (child: number): boolean => {
-    if (child >= LEAF) return child !== NO_CHILD && isShown(child - LEAF);
-    const children = SIDES.map((side) => list.child(child, side)).filter(leadsToShown);
-    shownChildren.set(child, children);
-    return children.length > 0;
+  const leadsToShown = (record: number): boolean => {
+    if (record >= firstLeaf) return isShown(record);
+    const children = list.slots(record).map(({ child, leaves }) => child ?? leaves[0]);
+    shownChildren.set(record, children.filter(leadsToShown));
+    return shownChildren.get(record)!.length > 0;
   };
   const levels: number[][] = [];
   let level = [0].filter(leadsToShown);
   while (shownChildren.get(level[0])?.length === 1) level = shownChildren.get(level[0])!;
   while (level.length > 0) {
     levels.push(level);
-    level = level.flatMap((child) => shownChildren.get(child) ?? []);
+    level = level.flatMap((record) => shownChildren.get(record) ?? []);
   }
   return levels;
 }
 
 function nodesAtDepth(list: NodeList, root: number, depth: number): number[] {
-  const nodes: number[] = [];
-  const descend = (child: number, remaining: number): void => {
-    if (child >= LEAF) return;
-    if (remaining === 0) nodes.push(root + child);
-    else for (const side of SIDES) descend(list.child(root + child, side), remaining - 1);
-  };
-  descend(0, depth);
+  let nodes = [root];
+  for (let level = 0; level < depth; level++) {
+    nodes = nodes.flatMap((node) => list.children(node).map((child) => root + child));
+  }
   return nodes;
 }
 

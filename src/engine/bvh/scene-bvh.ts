@@ -1,23 +1,28 @@
 import type { Probes } from '../../geometry/appearance.ts';
 import type { Ray } from '../../geometry/camera.ts';
+import { InvalidSizeError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import type { BufferHandle } from '../gpu/handle.ts';
-import type { Layout } from '../gpu/struct-layout.ts';
-import { leavesPerPage, releasePages, updatePages } from './bottom-levels.ts';
-import { BuildScratch } from './build-scratch.ts';
-import { prepareBuildTools } from './build-tools.ts';
-import { bottomDepth, topLeaves, type BuiltScene, type BvhInstance } from './built-scene.ts';
-import { castRays, checkRays, prepareCastRays, type Hit, type RayOptions } from './cast-rays.ts';
+import { HandleGroup } from '../gpu/handle-group.ts';
+import { needsRebuild, updatePages } from './bottom-levels.ts';
+import { refitTrees } from './build-bottom.ts';
+import { prepareBuildTools, type BuildTools, type Quality } from './build-tools.ts';
+import { depthOf, sceneBindings, variantFor, type BuiltScene, type BvhView } from './built-scene.ts';
+import { ANSWER_WORDS, castRays, checkRays, hitsOf, packRays, prepareQuery } from './cast-rays.ts';
+import type { Hit, PackedRays, Query, RayOptions } from './cast-rays.ts';
 import { closestPoints, type ClosestPoints, type PointOptions } from './closest-points.ts';
-import { nodeCount } from './forest.ts';
+import { buffersOf } from './geometry.ts';
+import type { BvhInstance } from './instance.ts';
 import { levelBoxes, NO_BOXES, type LevelBoxes, type LevelRequest } from './level-boxes.ts';
-import { leavesOf } from './parts.ts';
-import { place } from './placement.ts';
-import { checkInstanceCount, TopLevel, type Placements } from './top-level.ts';
+import { releasePages, type Page } from './page.ts';
+import { ELEMENT_BYTES, leavesOf } from './parts.ts';
+import { Placements } from './placements.ts';
+import { checkInstanceCount, TopLevel } from './top-level.ts';
 
-export type { BvhInstance, Hit, LevelBoxes, LevelRequest, RayOptions };
+export type { BvhInstance, BvhView, Hit, LevelBoxes, LevelRequest, Quality, RayOptions };
 
 export interface BvhOptions {
+  /** By default "fast". Better trees take longer to build, and less time to search. */
+  readonly quality?: Quality;
   /** The most bytes in one buffer of bottom levels. By default all that a binding holds. */
   readonly pageBytes?: number;
 }
@@ -25,7 +30,7 @@ export interface BvhOptions {
 export interface BvhStats {
   /** Those that can be hit. */
   readonly instances: number;
-  /** Triangles, segments and points. Here and in `nodes`, shared geometry counts once. */
+  /** Triangles, segments, points and splats. Here and in `nodes`, shared geometry counts once. */
   readonly elements: number;
   readonly nodes: number;
   /** The top level's depth plus that of the deepest bottom level. */
@@ -33,58 +38,100 @@ export interface BvhStats {
   readonly pages: number;
   /** Of both levels, without scratch. */
   readonly bytes: number;
-  /** By the clock, of the last update that built anything, with its waits for the GPU but not for the compiler. */
+  /** The nodes and elements that a random ray through a bottom level's box is expected to test, averaged over the elements. */
+  readonly cost: number;
+  /** By the clock, of the last update that built anything, with its waits for the GPU. */
   readonly buildMs: number;
   /** Counted since this object was made. */
   readonly bottomBuilds: number;
   readonly topBuilds: number;
   readonly refits: number;
+  readonly bottomRefits: number;
 }
 
 /** A two-level bounding volume hierarchy over a scene, built and searched on the GPU. Calls take effect in order. */
 export class SceneBvh {
   readonly #gpu: Gpu;
-  readonly #pageLeaves: number;
-  readonly #scratch: BuildScratch;
-  readonly #history = { buildMs: 0, bottomBuilds: 0, topBuilds: 0, refits: 0 };
+  readonly #quality: Quality;
+  readonly #pageRoom: number;
+  readonly #history = { buildMs: 0, bottomBuilds: 0, topBuilds: 0, refits: 0, bottomRefits: 0 };
   #scene: BuiltScene | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #queued = 0;
+  #costsRead: Promise<unknown> = Promise.resolve();
   #lifetime = new AbortController();
 
-  constructor(gpu: Gpu, { pageBytes = Infinity }: BvhOptions = {}) {
+  constructor(gpu: Gpu, { quality = 'fast', pageBytes = Infinity }: BvhOptions = {}) {
     this.#gpu = gpu;
-    this.#pageLeaves = leavesPerPage(Math.min(pageBytes, gpu.memory.maxBindingSize));
-    if (!(this.#pageLeaves >= 1)) throw new RangeError(`A page of ${pageBytes} bytes cannot hold a triangle`);
-    this.#scratch = new BuildScratch(gpu.memory);
+    this.#quality = quality;
+    this.#pageRoom = Math.floor(Math.min(pageBytes, gpu.memory.maxBindingSize) / ELEMENT_BYTES);
+    if (!(this.#pageRoom >= 1)) throw new RangeError(`A page of ${pageBytes} bytes cannot hold a triangle`);
   }
 
   /**
-   * Makes these the scene. If only transforms differ it refits; otherwise it builds the bottom levels that are missing,
-   * frees those no longer used, and rebuilds the top. If it fails, the scene stays as it was. The caller may release
-   * the geometry at any time after the call.
+   * Makes these the scene. If only transforms or poses differ it refits; otherwise it builds the bottom levels that are
+   * missing, frees those no longer used, and rebuilds the top. Trees that earlier refits have degraded are rebuilt too.
+   * If a build fails, the scene stays as it was. The caller may release the geometry at any time after the call.
    */
   async update(instances: readonly BvhInstance[]): Promise<void> {
-    const copies = instances.map((instance) => ({ ...instance, worldFromGeometry: [...instance.worldFromGeometry] }));
-    const held: BufferHandle[] = [];
+    checkInstanceCount(this.#gpu, instances.length, instances.length);
+    const placements = new Placements(instances);
+    const held = new HandleGroup();
     try {
-      for (const { positions, indices } of new Set(instances.map((instance) => instance.geometry))) {
-        held.push(positions.retain());
-        held.push(indices.retain());
-      }
-      await this.#enqueue((signal) => this.#apply(copies, signal));
+      for (const buffer of [...placements.geometrySet].flatMap(buffersOf)) held.add(buffer.retain());
+      await this.#enqueue((signal) => this.#apply(placements, signal));
     } finally {
-      for (const buffer of held) buffer.release();
+      held.release();
     }
   }
 
-  /** The closest hit of each world-space ray. */
+  /** Resolves when all calls so far are done, and the costs of the trees that they left are known. */
+  async settled(): Promise<void> {
+    await this.#queue;
+    await this.#costsRead;
+  }
+
+  /** For a kernel that searches the scene itself, as of the last update that has finished. Nothing, if it is empty. */
+  view(): BvhView | undefined {
+    if (!this.#scene) return undefined;
+    const [bindings, ...others] = sceneBindings(this.#scene);
+    if (others.length > 0) {
+      const [needed, room] = [leavesOf(this.#scene.pages.flatMap((page) => page.trees)), this.#pageRoom];
+      throw new InvalidSizeError(
+        `The scene has ${needed} triangles, curves, points and splats, and this GPU's maxStorageBufferBindingSize has room for ${room} (fewer if they deform)`,
+      );
+    }
+    const variant = variantFor(this.#scene);
+    return { ...variant, key: JSON.stringify(variant), origin: this.#scene.top.origin, bindings };
+  }
+
+  /** Compiles the kernel that `pick` will need, to spare the first click the wait. */
+  async preparePick(): Promise<void> {
+    if (this.#scene) await prepareQuery(this.#gpu, this.#scene, 'findClosest', true);
+  }
+
+  /** The closest hit of each world-space ray, however little it covers. */
   async closestHits(rays: readonly Ray[], options: RayOptions = {}): Promise<(Hit | undefined)[]> {
-    checkRays(rays, options);
-    const hits = await this.#enqueue(
-      async (signal) => this.#scene && castRays(this.#gpu, this.#scene, rays, options, signal),
-    );
-    return hits ?? rays.map(() => undefined);
+    return (await this.#cast('findClosest', packRays(rays), options, hitsOf)) ?? rays.map(() => undefined);
+  }
+
+  /** For each ray, its nearest four hits on one object, in order. */
+  async localHits(rays: readonly Ray[], object: number, options: RayOptions = {}): Promise<Hit[][]> {
+    const hits = (await this.#cast('findLocal', packRays(rays), { ...options, object }, hitsOf)) ?? [];
+    const perRay = hits.length / rays.length;
+    return rays.map((_, i) => hits.slice(i * perRay, (i + 1) * perRay).filter((hit) => hit !== undefined));
+  }
+
+  /** The part of the light that gets along each ray. */
+  transmittances(rays: PackedRays, options: RayOptions = {}): Promise<Float32Array<ArrayBuffer>> {
+    return this.#numbers('findTransmittance', rays, options, 1);
+  }
+
+  /** For each ray, the t of the nearest solid, or of the splat at which the opacity reaches a half. Infinity for a miss. */
+  async distances(rays: PackedRays, options: RayOptions = {}): Promise<Float32Array<ArrayBuffer>> {
+    const queryFor = (scene: BuiltScene): Query =>
+      variantFor(scene).conditions.BVH_SPLATS ? 'findHalfOpaque' : 'findClosest';
+    return this.#numbers(queryFor, rays, options, Infinity);
   }
 
   async pick(ray: Ray, options: RayOptions = {}): Promise<Hit | undefined> {
@@ -109,15 +156,17 @@ export class SceneBvh {
 
   /** As of the last update that has finished. */
   stats(): BvhStats {
-    const { top, pages = [], placements = [] } = this.#scene ?? {};
+    const { top, pages = [], placements } = this.#scene ?? {};
     const trees = pages.flatMap((page) => page.trees);
+    const elements = leavesOf(trees);
     return {
-      instances: placements.filter(Boolean).length,
-      elements: leavesOf(trees),
-      nodes: trees.reduce((sum, tree) => sum + nodeCount(tree.leafCount), top ? nodeCount(top.leaves.length) : 0),
-      depth: (top?.depth ?? 0) + bottomDepth(pages),
+      instances: placements?.geometries.filter(Boolean).length ?? 0,
+      elements,
+      nodes: trees.reduce((sum, tree) => sum + tree.nodeCount, top?.size.nodeCount ?? 0),
+      depth: this.#scene ? depthOf(this.#scene) : 0,
       pages: pages.length,
       bytes: pages.reduce((sum, page) => sum + page.nodes.size + page.elements.size, top?.bytes ?? 0),
+      cost: trees.reduce((sum, tree) => sum + (tree.cost.latest * tree.leafCount) / elements, 0),
       ...this.#history,
     };
   }
@@ -153,49 +202,68 @@ export class SceneBvh {
     });
   }
 
-  async #apply(instances: readonly BvhInstance[], signal: AbortSignal): Promise<void> {
-    if (instances.length === 0) return this.#replace(undefined);
-    // Compiling the query now also spares the first click the wait.
-    const instanceLayout = (await prepareCastRays(this.#gpu)).struct('Instance');
-    checkInstanceCount(this.#gpu, instanceLayout, instances.length);
-    const before = this.#scene;
-    const placements = instances.map(({ geometry, worldFromGeometry }, i) => {
-      const known = before?.instances[i]?.geometry === geometry ? before.placements[i] : undefined;
-      if (known?.given.every((value, at) => value === worldFromGeometry[at])) return known;
-      return geometry.elementCount > 0 ? place(worldFromGeometry, geometry.bounds) : undefined;
+  async #cast<Result>(
+    query: Query | ((scene: BuiltScene) => Query),
+    rays: PackedRays,
+    options: RayOptions,
+    decode: (scene: BuiltScene, answers: Float32Array<ArrayBuffer>) => Result,
+  ): Promise<Result | undefined> {
+    checkRays(rays, options);
+    return this.#enqueue(async (signal) => {
+      const scene = this.#scene;
+      if (!scene) return undefined;
+      const entry = typeof query === 'string' ? query : query(scene);
+      return decode(scene, await castRays(this.#gpu, scene, entry, rays, options, signal));
     });
-    const keepsItsLeaves = ({ geometry }: BvhInstance, i: number): boolean =>
-      geometry === before?.instances[i].geometry && !placements[i] === !before.placements[i];
-
-    if (before?.instances.length === instances.length && instances.every(keepsItsLeaves)) {
-      if (placements.some((placement, i) => placement !== before.placements[i])) {
-        before.top.refit(placements);
-        this.#history.refits++;
-      }
-      this.#scene = { ...before, instances, placements };
-    } else if (placements.some(Boolean)) {
-      await this.#rebuild(instances, placements, instanceLayout, signal).finally(() =>
-        this.#scene ? this.#scratch.trim() : this.#scratch.release(),
-      );
-    } else {
-      this.#replace(undefined);
-    }
   }
 
-  async #rebuild(
-    instances: readonly BvhInstance[],
-    placements: Placements,
-    instanceLayout: Layout,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const tools = await prepareBuildTools(this.#gpu, this.#scratch, signal);
+  async #numbers(
+    query: Query | ((scene: BuiltScene) => Query),
+    rays: PackedRays,
+    options: RayOptions,
+    whenEmpty: number,
+  ): Promise<Float32Array<ArrayBuffer>> {
+    const answers = await this.#cast(query, rays, options, (_, words) => words);
+    return new Float32Array(rays.length / 6).map((_, i) => (answers ? answers[ANSWER_WORDS * i] : whenEmpty));
+  }
+
+  async #apply(placements: Placements, signal: AbortSignal): Promise<void> {
+    if (!placements.geometries.some(Boolean)) return this.#replace(undefined);
+    const tools = await prepareBuildTools(this.#gpu, this.#quality, signal, (readback) => {
+      this.#costsRead = Promise.all([this.#costsRead, readback]).then(() => undefined);
+    });
+    const before = this.#scene;
+    const keepsItsShape =
+      before?.placements.hasLeavesOf(placements) &&
+      !before.top.cost.degraded &&
+      !before.pages.some((page) => page.trees.some(needsRebuild));
+    if (!before || !keepsItsShape) return this.#rebuild(tools, placements);
+    const posed = await this.#refitPosed(tools, before.pages);
+    if (before.top.upload(placements) || posed) {
+      before.top.refit();
+      this.#history.refits++;
+    }
+    this.#scene = { ...before, placements };
+  }
+
+  /** Whether any geometry had taken another pose. */
+  async #refitPosed(tools: BuildTools, pages: readonly Page[]): Promise<boolean> {
+    const { bottomRefits } = this.#history;
+    for (const page of pages) {
+      const posed = page.trees.filter(({ pose, geometry }) => pose.revision !== geometry.revision);
+      if (posed.length > 0) await refitTrees(tools, page, posed);
+      this.#history.bottomRefits += posed.length;
+    }
+    return this.#history.bottomRefits > bottomRefits;
+  }
+
+  async #rebuild(tools: BuildTools, placements: Placements): Promise<void> {
     const start = performance.now();
-    const geometries = new Set(instances.map((instance) => instance.geometry));
-    const { pages, treesBuilt } = await updatePages(tools, this.#scene?.pages ?? [], geometries, this.#pageLeaves);
+    const present = this.#scene?.pages ?? [];
+    const { pages, treesBuilt } = await updatePages(tools, present, placements.geometrySet, this.#pageRoom);
     try {
-      const leaves = topLeaves(instances, placements, pages);
-      const top = await TopLevel.build(tools, instanceLayout, leaves, placements);
-      this.#replace({ instances, placements, pages, top });
+      await this.#refitPosed(tools, pages);
+      this.#replace({ placements, pages, top: await TopLevel.build(tools, placements, pages) });
     } catch (error) {
       releasePages(pages);
       throw error;
@@ -210,6 +278,5 @@ export class SceneBvh {
     this.#scene?.top.release();
     releasePages(this.#scene?.pages ?? []);
     this.#scene = scene;
-    if (!scene) this.#scratch.release();
   }
 }

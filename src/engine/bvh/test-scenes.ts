@@ -7,8 +7,7 @@ import * as vec3 from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { testBuffer } from '../gpu/test-gpu.ts';
 import type { GeometryBuffers } from '../raster/geometry-buffers.ts';
-import { faultOf, worldElements, type WorldElement } from './brute-force.ts';
-import { CORNER_COUNTS } from './parts.ts';
+import { CORNER_COUNTS, faultOf, worldElements, type WorldElement } from './brute-force.ts';
 import type { BvhInstance, Hit, RayOptions, SceneBvh } from './scene-bvh.ts';
 
 type Random = () => number;

@@ -1,36 +1,57 @@
-import * as bounds from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import { InvalidSizeError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
+import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
-import { packArray, type Layout, type StructValue } from '../gpu/struct-layout.ts';
-import type { BottomTree } from './bottom-levels.ts';
-import { OWNER } from './build-scratch.ts';
-import { recordSteps, submitSteps } from './build-steps.ts';
+import type { Kernel } from '../gpu/kernels.ts';
+import { BuildScratch, OWNER, withScratch } from './build-scratch.ts';
+import { bvhKernels, kernelStep, recordSteps, type Step } from './build-steps.ts';
 import type { BuildTools } from './build-tools.ts';
-import type { Fit } from './fit.ts';
-import { packTrees, type Forest } from './forest.ts';
-import { CORNER_COUNTS } from './parts.ts';
-import { farPosition, linearPart, medianCenter, sceneBounds, type Placement } from './placement.ts';
+import { nodeCapacity, type TreeSize } from './collapse.ts';
+import { TreeCost } from './fit.ts';
+import { BOX_BYTES } from './forest.ts';
+import { KINDS, type BvhGeometry } from './geometry.ts';
+import { RECORD_BYTES, RECORD_WORDS } from './node-list.ts';
+import type { BottomTree, Page } from './page.ts';
+import type { Placements } from './placements.ts';
 
 /** One bottom tree of one instance. */
-export interface TopLeaf {
+export interface Member {
   readonly instance: number;
   readonly page: number;
   readonly tree: BottomTree;
 }
 
-/** By instance. Those that no leaf names may be missing. */
-export type Placements = readonly (Placement | undefined)[];
+/** The trees of every instance that can be hit. */
+function membersOf({ geometries }: Placements, pages: readonly Page[]): Member[] {
+  const treesOf = new Map<BvhGeometry | undefined, Omit<Member, 'instance'>[]>();
+  pages.forEach(({ trees }, page) => {
+    for (const tree of trees) treesOf.set(tree.geometry, [...(treesOf.get(tree.geometry) ?? []), { page, tree }]);
+  });
+  const members: Member[] = [];
+  geometries.forEach((geometry, instance) => {
+    for (const { page, tree } of treesOf.get(geometry) ?? []) members.push({ instance, page, tree });
+  });
+  return members;
+}
 
-const boxValue = ({ min, max }: bounds.Bounds): StructValue => ({ low: min, high: max });
+/** As `shaders/bvh/place.wesl` reads them. */
+function packMembers(members: readonly Member[]): Uint32Array<ArrayBuffer> {
+  const words = new Uint32Array(4 * members.length);
+  members.forEach(({ instance, page, tree }, i) => {
+    words[4 * i] = instance;
+    words[4 * i + 1] = (KINDS.indexOf(tree.geometry.kind) << 9) | (tree.steps << 11) | (page << 18);
+    words[4 * i + 2] = tree.firstNode;
+    words[4 * i + 3] = tree.firstElement;
+  });
+  return words;
+}
 
-export function checkInstanceCount(gpu: Gpu, instanceLayout: Layout, count: number): void {
-  const limit = Math.floor(gpu.memory.maxBindingSize / instanceLayout.size);
-  if (count > limit) {
+export function checkInstanceCount(gpu: Gpu, leafCount: number, recordCount: number): void {
+  const share = (RECORD_BYTES * (nodeCapacity(leafCount, 1) + leafCount + recordCount)) / gpu.memory.maxBindingSize;
+  if (share > 1) {
     throw new InvalidSizeError(
-      `The scene has ${count} instances, and this GPU's maxStorageBufferBindingSize has room for ${limit}`,
+      `The scene has ${leafCount} instances, and this GPU's maxStorageBufferBindingSize has room for ${Math.floor(leafCount / share)}`,
     );
   }
 }
@@ -39,126 +60,119 @@ export function checkInstanceCount(gpu: Gpu, instanceLayout: Layout, count: numb
 export class TopLevel {
   /** Where scene space, in which the tree is, has its zero in the world. */
   readonly origin: Vec3;
-  readonly nodes: BufferHandle;
-  readonly instances: BufferHandle;
-  readonly #gpu: Gpu;
-  readonly #fit: Fit;
-  readonly #instanceLayout: Layout;
-  readonly #forest: Forest;
-  readonly #buffers: BufferHandle[] = [];
-  #leaves: readonly TopLeaf[];
-  #depth = 0;
-  #placements: Placements = [];
+  /** Nodes, leaves and placements: see `shaders/bvh/instance.wesl`. */
+  readonly records: BufferHandle;
+  /** For each leaf, its index in `members`. */
+  readonly leafOrder: BufferHandle;
+  readonly members: readonly Member[];
+  /** The record of the first leaf. */
+  readonly firstPlaced: number;
+  readonly cost: TreeCost = new TreeCost();
+  readonly #tools: BuildTools;
+  readonly #place: Kernel;
+  readonly #pages: readonly Page[];
+  readonly #memberTable: BufferHandle;
+  readonly #buffers: HandleGroup;
+  #size: TreeSize = { nodeCount: 0, depth: 0 };
+  #uploaded: Uint32Array = new Uint32Array();
 
-  /** `leaves` is not empty. */
-  static async build(
-    tools: BuildTools,
-    instanceLayout: Layout,
-    leaves: readonly TopLeaf[],
-    placements: Placements,
-  ): Promise<TopLevel> {
-    checkInstanceCount(tools.gpu, instanceLayout, leaves.length);
-    const placed = leaves.map((leaf) => placements[leaf.instance]!);
-    const top = new TopLevel(tools, instanceLayout, leaves, medianCenter(placed));
+  /** Some instance must have something to hit. The pages must outlive the result. */
+  static async build(tools: BuildTools, placements: Placements, pages: readonly Page[]): Promise<TopLevel> {
+    const [place] = await bvhKernels(tools.gpu, 'place', ['main']);
+    const buffers = new HandleGroup();
     try {
-      await top.#link(tools, placed);
-      top.refit(placements);
+      const top = new TopLevel(tools, place, placements, pages, buffers);
+      top.upload(placements);
+      await withScratch(tools.gpu, (scratch) => top.#link(scratch));
       return top;
     } catch (error) {
-      top.release();
+      buffers.release();
       throw error;
     }
   }
 
-  private constructor({ gpu, fit }: BuildTools, instanceLayout: Layout, leaves: readonly TopLeaf[], origin: Vec3) {
-    this.#gpu = gpu;
-    this.#fit = fit;
-    this.#instanceLayout = instanceLayout;
-    this.#leaves = leaves;
-    this.origin = origin;
-    const leafCount = leaves.length;
-    try {
-      this.nodes = this.#allocate('top-level nodes', leafCount * fit.layouts.node.size);
-      this.instances = this.#allocate('instances', leafCount * instanceLayout.size);
-      const boxes = this.#allocate('instance boxes', fit.boxesBytes(leafCount));
-      const trees = this.#allocate('top-level table', fit.layouts.tree.size);
-      this.#forest = { treeCount: 1, leafCount, trees, boxes, nodes: this.nodes, firstNode: 0 };
-    } catch (error) {
-      this.release();
-      throw error;
-    }
+  private constructor(
+    tools: BuildTools,
+    place: Kernel,
+    placements: Placements,
+    pages: readonly Page[],
+    buffers: HandleGroup,
+  ) {
+    const { memory } = tools.gpu;
+    this.#tools = tools;
+    this.#place = place;
+    this.#pages = pages;
+    this.#buffers = buffers;
+    this.origin = placements.medianCenter();
+    this.members = membersOf(placements, pages);
+    const leafCount = this.members.length;
+    checkInstanceCount(tools.gpu, leafCount, placements.recordCount);
+    this.firstPlaced = nodeCapacity(leafCount, 1);
+    const size = RECORD_BYTES * (this.firstPlaced + leafCount + placements.recordCount);
+    this.records = buffers.add(memory.createBuffer({ label: 'top level', owner: OWNER, size }));
+    this.leafOrder = buffers.add(memory.createBuffer({ label: 'instance order', owner: OWNER, size: 4 * leafCount }));
+    const table = packMembers(this.members);
+    this.#memberTable = buffers.add(memory.upload({ label: "instances' trees", owner: OWNER }, table));
   }
 
-  /** From left to right. */
-  get leaves(): readonly TopLeaf[] {
-    return this.#leaves;
-  }
-
-  /** The number of nodes on the longest path. */
-  get depth(): number {
-    return this.#depth;
+  get size(): TreeSize {
+    return this.#size;
   }
 
   get bytes(): number {
-    return this.#buffers.reduce((sum, buffer) => sum + buffer.size, 0);
+    return this.records.size + this.leafOrder.size + this.#memberTable.size;
   }
 
-  /** Uploads the placements that are not the very objects of last time, and fits the boxes. It waits for nothing. */
-  refit(placements: Placements): void {
-    const leaves = this.#leaves;
-    const hasMoved = ({ instance }: TopLeaf): boolean => placements[instance] !== this.#placements[instance];
-    for (let first = 0; first < leaves.length; first++) {
-      if (!hasMoved(leaves[first])) continue;
-      let end = first + 1;
-      while (end < leaves.length && hasMoved(leaves[end])) end++;
-      const run = leaves.slice(first, end);
-      const boxes = run.map((leaf) => boxValue(sceneBounds(placements[leaf.instance]!, this.origin)));
-      const records = run.map((leaf) => this.#record(leaf, placements[leaf.instance]!));
-      this.#write(this.#forest.boxes, this.#fit.layouts.box, first, boxes);
-      this.#write(this.instances, this.#instanceLayout, first, records);
-      first = end;
+  /** Uploads the stretch of records that differs from last time's, and tells whether there was one. */
+  upload(placements: Placements): boolean {
+    const [words, before] = [placements.records(this.origin), this.#uploaded];
+    let [first, end] = [0, words.length];
+    while (first < end && words[first] === before[first]) first++;
+    while (end > first && words[end - 1] === before[end - 1]) end--;
+    this.#uploaded = words;
+    if (first === end) return false;
+    const offset = 4 * (RECORD_WORDS * (this.firstPlaced + this.members.length) + first);
+    this.#tools.gpu.device.queue.writeBuffer(this.records.raw, offset, words, first, end - first);
+    return true;
+  }
+
+  /** Fits the tree to the uploaded transforms and to the bottom levels as they are now. It waits for nothing. */
+  refit(builtLinks?: BufferHandle): void {
+    const { gpu, fit, follow } = this.#tools;
+    const scratch = new BuildScratch(gpu);
+    try {
+      const boxes = scratch.take('instance boxes', BOX_BYTES * this.members.length);
+      const tree = { ...this.#size, firstNode: 0, firstLeaf: 0, cost: this.cost };
+      const fitting = fit([tree], { nodes: this.records, boxes, builtLinks, leafOffset: this.firstPlaced }, scratch);
+      gpu.submit('bvh refit', (recorder) =>
+        recordSteps(recorder, [...this.#placeSteps(boxes, true), ...fitting.steps]),
+      );
+      follow(fitting.readCosts());
+    } finally {
+      scratch.release();
     }
-    this.#placements = placements;
-    this.#gpu.submit('bvh refit', (recorder) => recordSteps(recorder, this.#fit.steps(this.#forest)));
   }
 
   release(): void {
-    for (const buffer of this.#buffers.splice(0)) buffer.release();
+    this.#buffers.release();
   }
 
-  /** Shapes the tree, and learns its order so that a refit can write each instance straight to its leaf. */
-  async #link({ gpu, scratch, topology, fit, signal }: BuildTools, placed: readonly Placement[]): Promise<void> {
-    const boxes = placed.map((placement) => sceneBounds(placement, this.origin));
-    const table = packTrees(fit.layouts.tree, [{ leafCount: boxes.length, bounds: boxes.reduce(bounds.union) }]);
-    gpu.device.queue.writeBuffer(this.#forest.trees.raw, 0, table);
-    this.#write(this.#forest.boxes, fit.layouts.box, 0, boxes.map(boxValue));
-    const { steps, order, depths } = topology(this.#forest, scratch);
-    await submitSteps(gpu, steps, signal);
-    const [orderBytes, depthBytes] = await Promise.all([gpu.read(order, 4 * boxes.length), gpu.read(depths, 4)]);
-    this.#leaves = Array.from(new Uint32Array(orderBytes), (index) => this.#leaves[index]);
-    [this.#depth] = new Uint32Array(depthBytes);
+  async #link(scratch: BuildScratch): Promise<void> {
+    const count = this.members.length;
+    const boxes = scratch.take('instance boxes', BOX_BYTES * count);
+    const leaves = { counts: [count], slotLeaves: 1, boxes, steps: this.#placeSteps(boxes, false) } as const;
+    const { sizes, leafOrder, builtLinks } = await this.#tools.shape(leaves, scratch);
+    [this.#size] = sizes;
+    this.#tools.gpu.submit('bvh build', (recorder) => recorder.copy(leafOrder, this.leafOrder, 4 * count));
+    this.refit(builtLinks);
   }
 
-  #record({ instance, page, tree }: TopLeaf, { geometryFromWorld, worldFromGeometry }: Placement): StructValue {
-    return {
-      geometryFromScene: linearPart(geometryFromWorld),
-      sceneFromGeometry: linearPart(worldFromGeometry),
-      origin: farPosition(mat4.column(worldFromGeometry, 3), this.origin),
-      id: instance,
-      cornerCount: CORNER_COUNTS[tree.geometry.kind],
-      page,
-      firstNode: tree.firstNode,
-      firstWord: tree.firstWord,
-    };
-  }
-
-  #write(buffer: BufferHandle, layout: Layout, first: number, values: readonly StructValue[]): void {
-    this.#gpu.device.queue.writeBuffer(buffer.raw, first * layout.size, packArray(layout, values));
-  }
-
-  #allocate(label: string, size: number): BufferHandle {
-    const buffer = this.#gpu.memory.createBuffer({ label, owner: OWNER, size });
-    this.#buffers.push(buffer);
-    return buffer;
+  #placeSteps(boxes: BufferHandle, ordered: boolean): Step[] {
+    const { records, leafOrder, firstPlaced, members } = this;
+    return this.#pages.map(({ nodes: pageNodes }, page) => {
+      const placing = { page, firstPlaced, firstPlacement: firstPlaced + members.length, ordered };
+      const bindings = { placing, members: this.#memberTable, leafOrder, pageNodes, records, boxes };
+      return kernelStep(this.#place, bindings, members.length);
+    });
   }
 }

@@ -1,0 +1,80 @@
+// A ray against the eight boxes of a node.
+import super::box::largestOf;
+import super::node::Node;
+
+// A ray made ready for boxes, in one tree's space.
+struct Slabs {
+  origin: vec3f,
+  perDirection: vec3f,
+  // A bit for each axis along which it runs backwards.
+  octant: u32,
+  // Of a cone: the dot product of a position with this is the ray parameter abreast of it.
+  tAxis: vec3f,
+  // The cone's half width along each axis, per unit of t.
+  spread: vec3f,
+}
+
+// Several times the rounding error of the tests and of the ray's way into an instance's space, so that no box hides what
+// its element would catch.
+const BOX_SLACK = 2e-6;
+
+fn slabsOf(origin: vec3f, direction: vec3f) -> Slabs {
+  // WGSL promises no infinities, so a component of zero becomes one too small to matter.
+  let least = 1e-15 * largestOf(abs(direction));
+  let perDirection = 1.0 / select(direction, vec3f(least), abs(direction) < vec3f(least));
+  let backwards = select(vec3u(), vec3u(1u, 2u, 4u), perDirection < vec3f());
+  return Slabs(origin, perDirection, backwards.x | backwards.y | backwards.z, vec3f(), vec3f());
+}
+
+// 1 + byte / 32768 for each byte. Placing it in a float's mantissa is quicker than converting it.
+fn raisedBytes(word: u32) -> vec4f {
+  return bitcast<vec4f>((vec4u(word << 8u, word, word >> 8u, word >> 16u) & vec4u(0xff00u)) | vec4u(0x3f800000u));
+}
+
+// The ray parameter at a side is `raisedBytes * scale + near` or `+ far`.
+struct Crossings {
+  scale: vec3f,
+  near: vec3f,
+  far: vec3f,
+}
+
+fn fourSlotsHit(crossings: Crossings, near: vec3u, far: vec3u, tMin: f32, tMax: f32) -> u32 {
+  let scale = crossings.scale;
+  let enter = max(
+    max(raisedBytes(near.x) * scale.x + crossings.near.x, raisedBytes(near.y) * scale.y + crossings.near.y),
+    max(raisedBytes(near.z) * scale.z + crossings.near.z, vec4f(tMin)),
+  );
+  let leave = min(
+    min(raisedBytes(far.x) * scale.x + crossings.far.x, raisedBytes(far.y) * scale.y + crossings.far.y),
+    min(raisedBytes(far.z) * scale.z + crossings.far.z, vec4f(tMax)),
+  );
+  let bits = select(vec4u(), vec4u(1u, 2u, 4u, 8u), enter <= leave);
+  return bits.x | bits.y | bits.z | bits.w;
+}
+
+// A bit for each slot whose box the ray is in anywhere from `tMin` to `tMax`. Those of unused slots mean nothing.
+fn slotsHit(slabs: Slabs, node: Node, tMin: f32, tMax: f32) -> u32 {
+  let low = node.origin - slabs.origin;
+  // The part of a step makes up for the precision that `raisedBytes` costs.
+  var margin = BOX_SLACK * largestOf(abs(low) + 255.0 * node.step) + node.step / 64.0;
+  @if(BVH_CONES) {
+    let high = low + 255.0 * node.step;
+    margin += slabs.spread * clamp(dot(max(low * slabs.tAxis, high * slabs.tAxis), vec3f(1.0)), 0.0, tMax);
+  }
+  let scale = 32768.0 * node.step * slabs.perDirection;
+  let start = low * slabs.perDirection - scale;
+  let widening = margin * abs(slabs.perDirection);
+  let crossings = Crossings(scale, start - widening, start + widening);
+  let x = select(node.x, node.x.zwxy, slabs.perDirection.x < 0.0);
+  let y = select(node.y, node.y.zwxy, slabs.perDirection.y < 0.0);
+  let z = select(node.z, node.z.zwxy, slabs.perDirection.z < 0.0);
+  let first = fourSlotsHit(crossings, vec3u(x.x, y.x, z.x), vec3u(x.z, y.z, z.z), tMin, tMax);
+  return first | (fourSlotsHit(crossings, vec3u(x.y, y.y, z.y), vec3u(x.w, y.w, z.w), tMin, tMax) << 4u);
+}
+
+// Moves the bit of each slot to slot ^ octant, so that the lowest bit is the nearest slot.
+fn inRayOrder(slots: u32, octant: u32) -> u32 {
+  var bits = select(slots, ((slots & 0x55555555u) << 1u) | ((slots >> 1u) & 0x55555555u), (octant & 1u) != 0u);
+  bits = select(bits, ((bits & 0x33333333u) << 2u) | ((bits >> 2u) & 0x33333333u), (octant & 2u) != 0u);
+  return select(bits, ((bits & 0x0f0f0f0fu) << 4u) | ((bits >> 4u) & 0x0f0f0f0fu), (octant & 4u) != 0u);
+}
