@@ -20,6 +20,8 @@ export interface TwinScene {
   readonly layers?: (x: number, y: number) => { color: vec3.Vec3; alpha: number; z: number }[];
   /** The colour behind the splats at a pixel, and the view depth from which it hides them. */
   readonly backdrop?: (x: number, y: number) => { color: vec3.Vec3; z: number };
+  /** Hears of each splat's weight at each pixel: its alpha times the transmittance before it. */
+  readonly onBlend?: (object: number, index: number, weight: number) => void;
 }
 
 export interface TwinPicture {
@@ -32,6 +34,7 @@ export interface TwinPicture {
 
 interface Projected {
   readonly object: number;
+  readonly index: number;
   readonly z: number;
   readonly center: readonly [number, number];
   readonly conic: vec3.Vec3;
@@ -106,6 +109,7 @@ function projectObject(scene: TwinScene, object: number): Projected[] {
     const direction = vec3.normalize(orthographic ? forward : vec3.subtract(position, eye));
     projected.push({
       object,
+      index: i,
       z,
       center,
       conic: [c / det, -b / det, a / det],
@@ -156,6 +160,7 @@ export function drawOnCpu(scene: TwinScene): TwinPicture {
           if (stopped) continue;
           passLayers(splat.z);
           color = vec3.add(color, vec3.scale(splat.color, alpha * transmittance * clearness));
+          scene.onBlend?.(splat.object, splat.index, alpha * transmittance);
           transmittance *= 1 - alpha;
           if (transmittance <= 0.5) picture.surfaces[y * width + x] ??= splat;
           blended++;
