@@ -1,0 +1,69 @@
+import { RotateCcw } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { NO_ADJUSTMENT, type ColorAdjustment } from '../../geometry/splat-edits.ts';
+import { endGesture } from '../../scene/scene-store.ts';
+import { takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
+import { Follower } from '../../workbench/follower.ts';
+import { adjustSplatColor } from '../../workbench/splat-edit.ts';
+import { splatSelectionStore } from '../../workbench/splat-selection.ts';
+import { splatSummaryStore } from '../../workbench/splat-summary.ts';
+import { IconButton } from '../widgets/button.tsx';
+import type { Field } from '../widgets/field-binding.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Section } from '../widgets/section.tsx';
+
+const SLIDERS = [
+  ['brightness', 'Brightness', -3, 3],
+  ['contrast', 'Contrast', 0, 2],
+  ['saturation', 'Saturation', 0, 2],
+  ['temperature', 'Temperature', -1, 1],
+  ['tint', 'Tint', -1, 1],
+  ['opacity', 'Opacity', 0, 2],
+] as const;
+
+let wanted = NO_ADJUSTMENT;
+/** A slider may be faster than the GPU, and then only its latest value counts. */
+const follower = new Follower(() => adjustSplatColor(wanted, { gesture: 'splat colour' }));
+
+const showTint = (tinted: boolean) => (): void => splatSelectionStore.setState({ tinted });
+
+export function ColorSection(): ReactNode {
+  const { adjustment, selected, splats } = useStore(splatSummaryStore);
+  const [dragged, setDragged] = useState<{ from: ColorAdjustment; to: ColorAdjustment }>();
+  const values = dragged?.from === adjustment ? dragged.to : adjustment;
+  const change = (to: ColorAdjustment, finished: boolean): void => {
+    takeUpVolume();
+    setDragged({ from: adjustment, to });
+    wanted = to;
+    follower.request();
+    if (finished) void follower.caughtUp().then(endGesture);
+  };
+  const fields = SLIDERS.map(([name, label, min, max]): Field => {
+    const onChange = (value: number, finished: boolean): void =>
+      change({ ...values, [name]: Number(value.toFixed(2)) }, finished);
+    return { kind: 'slider', label, value: values[name], min, max, step: 0.01, disabled: splats === 0, onChange };
+  });
+  const untouched = SLIDERS.every(([name]) => values[name] === NO_ADJUSTMENT[name]);
+  const reset = (
+    <IconButton
+      icon={RotateCcw}
+      label="Reset the colour"
+      disabled={untouched}
+      onClick={() => change(NO_ADJUSTMENT, true)}
+    />
+  );
+  return (
+    <Section title={selected > 0 ? 'Colour of the selection' : 'Colour'} action={reset}>
+      {/* The selection's tint would hide what the sliders do. */}
+      <div
+        onPointerEnter={showTint(false)}
+        onPointerLeave={showTint(true)}
+        onFocus={showTint(false)}
+        onBlur={showTint(true)}
+      >
+        <Fields fields={fields} />
+      </div>
+    </Section>
+  );
+}

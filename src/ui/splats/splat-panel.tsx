@@ -1,0 +1,141 @@
+import { Combine, Mountain, Ruler } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { splatToolStore } from '../../viewport/splat-tools/store.ts';
+import { chooseSplatTool } from '../../viewport/splat-tools/tools.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { mergeSplats, restoreSplats } from '../../workbench/splat-actions.ts';
+import { splatSelectionStore } from '../../workbench/splat-selection.ts';
+import { splatSummaryStore } from '../../workbench/splat-summary.ts';
+import type { Command } from '../command.ts';
+import { formatCount } from '../format.ts';
+import { Button } from '../widgets/button.tsx';
+import { Row, Section } from '../widgets/section.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
+import { Tooltip } from '../widgets/tooltip.tsx';
+import { ColorSection } from './color-section.tsx';
+import { SPLAT_ACTIONS } from './commands.ts';
+import { FloaterSection } from './floater-section.tsx';
+import { HistogramSection } from './histogram-section.tsx';
+import { PlacingSection } from './placing-section.tsx';
+import './splats.css';
+
+const SCOPES = [
+  { value: 'visible', text: 'All', name: 'All visible objects' },
+  { value: 'selected', text: 'Selected', name: 'Selected objects' },
+] as const;
+
+const RESTORE: Command = {
+  label: 'Restore deleted and cropped splats',
+  shortcuts: [],
+  run: () => alertOnFailure(restoreSplats()),
+};
+const MERGE: Command = {
+  label: 'Merge the objects into one',
+  icon: Combine,
+  shortcuts: [],
+  run: () => alertOnFailure(mergeSplats()),
+};
+
+function Action(props: { command: Command; text: string; disabled?: boolean; variant?: 'ghost' }): ReactNode {
+  const { command, text, ...rest } = props;
+  return (
+    <Tooltip text={command.label} shortcut={command.shortcuts[0]}>
+      <Button icon={command.icon} onClick={() => void command.run()} {...rest}>
+        {text}
+      </Button>
+    </Tooltip>
+  );
+}
+
+function Count({ name, count, children }: { name: string; count: number; children?: ReactNode }): ReactNode {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>
+        <span>{formatCount(count)}</span>
+        {count > 0 && children}
+      </dd>
+    </div>
+  );
+}
+
+function SelectionSection(): ReactNode {
+  const { splats, selected, deleted, hidden, locked, objects } = useStore(splatSummaryStore);
+  const scope = useStore(splatSelectionStore, (state) => state.scope);
+  const pending = useStore(splatToolStore, (state) => state.volumePending);
+  const none = selected === 0 && !pending;
+  return (
+    <Section title="Selection">
+      <Row label="Objects">
+        <Segmented
+          label="Objects to edit"
+          value={scope}
+          options={SCOPES}
+          onChange={(next) => splatSelectionStore.setState({ scope: next })}
+        />
+      </Row>
+      <dl className="facts splat-counts" aria-label="Counts of splats">
+        <Count name="Splats" count={splats} />
+        <Count name="Selected" count={selected} />
+        <Count name="Deleted" count={deleted}>
+          <Action command={RESTORE} text="Restore" variant="ghost" />
+        </Count>
+        {hidden > 0 && (
+          <Count name="Hidden" count={hidden}>
+            <Action command={SPLAT_ACTIONS.unhide} text="Unhide" variant="ghost" />
+          </Count>
+        )}
+        {locked > 0 && (
+          <Count name="Locked" count={locked}>
+            <Action command={SPLAT_ACTIONS.unlock} text="Unlock" variant="ghost" />
+          </Count>
+        )}
+      </dl>
+      <div className="splat-buttons" data-columns="4">
+        <Action command={SPLAT_ACTIONS.all} text="All" disabled={splats === 0} />
+        <Action command={SPLAT_ACTIONS.none} text="None" disabled={none} />
+        <Action command={SPLAT_ACTIONS.invert} text="Invert" disabled={splats === 0} />
+        <Action command={SPLAT_ACTIONS.grow} text="Grow" disabled={none} />
+      </div>
+      <div className="splat-buttons">
+        <Action command={SPLAT_ACTIONS.delete} text="Delete" disabled={none} />
+        <Action command={SPLAT_ACTIONS.hide} text="Hide" disabled={none} />
+        <Action command={SPLAT_ACTIONS.lock} text="Lock" disabled={none} />
+        <Action command={SPLAT_ACTIONS.duplicate} text="Duplicate" disabled={none} />
+        <Action command={SPLAT_ACTIONS.separate} text="Separate" disabled={none} />
+        <Action command={MERGE} text={objects > 1 ? `Merge ${objects}` : 'Merge'} disabled={objects < 2} />
+      </div>
+    </Section>
+  );
+}
+
+function AlignSection(): ReactNode {
+  const tool = useStore(splatToolStore, (state) => state.tool);
+  return (
+    <Section title="Ground and size">
+      <div className="splat-buttons">
+        <Button icon={Mountain} aria-pressed={tool === 'level'} onClick={() => chooseSplatTool('level')}>
+          Level
+        </Button>
+        <Button icon={Ruler} aria-pressed={tool === 'ruler'} onClick={() => chooseSplatTool('ruler')}>
+          Set scale
+        </Button>
+      </div>
+      <p className="hint">Level by three points on the ground. Scale by two whose distance you know.</p>
+    </Section>
+  );
+}
+
+export default function SplatPanel(): ReactNode {
+  return (
+    <>
+      <PlacingSection />
+      <SelectionSection />
+      <FloaterSection />
+      <HistogramSection />
+      <ColorSection />
+      <AlignSection />
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import type { Camera } from '../../geometry/camera.ts';
+import { requestFrame } from '../../workbench/frames.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { commitDraft, showDraft, type Draft } from '../../workbench/splat-paint.ts';
+import { MAX_OUTLINE_POINTS, type SplatRegion } from '../../workbench/splat-region.ts';
+import { selectSplats } from '../../workbench/splat-select.ts';
+import { NEUTRAL_COLOR } from '../overlays/palette.ts';
+import type { Shapes } from '../overlays/shapes.ts';
+import type { Drag, Pointer, PointerTool } from '../pointer-tool.ts';
+import { distance, moved, type Point } from '../screen.ts';
+import { modeOf, splatToolStore, type OutlineShape } from './store.ts';
+
+/** Finer points only make the test longer. */
+const SPACING_PX = 2;
+
+/** Light over dark, so that it shows on any picture. */
+function outline(shapes: Shapes, corners: readonly Point[]): void {
+  const sides = corners.map((corner, index) => [corner, corners[(index + 1) % corners.length]]);
+  for (const side of sides) shapes.stroke(side, 3, [0, 0, 0, 0.45]);
+  for (const side of sides) shapes.stroke(side, 1.25, [...NEUTRAL_COLOR, 1]);
+}
+
+/** Selects by a rectangle, a lasso or a brush. A drag with Alt stays with the camera. */
+export class OutlineTool implements PointerTool {
+  readonly cursor = 'crosshair';
+  readonly #shape: OutlineShape;
+  #camera: Camera | undefined;
+  #pointer: Point | undefined;
+  #points: readonly Point[] = [];
+
+  constructor(shape: OutlineShape) {
+    this.#shape = shape;
+  }
+
+  paint(shapes: Shapes, camera: Camera): void {
+    this.#camera = camera;
+    const [centre, [from, to]] = [this.#pointer, this.#points];
+    if (this.#shape === 'lasso') outline(shapes, this.#points);
+    else if (this.#shape === 'rectangle' && to) outline(shapes, [from, [to[0], from[1]], to, [from[0], to[1]]]);
+    else if (this.#shape === 'brush' && centre) {
+      const onRim = (angle: number): Point =>
+        moved(centre, [Math.cos(angle), Math.sin(angle)], splatToolStore.getState().brushPx);
+      outline(
+        shapes,
+        Array.from({ length: 64 }, (_, step) => onRim((step * Math.PI) / 32)),
+      );
+    }
+  }
+
+  hover(pointer: Pointer | undefined): void {
+    this.#pointer = pointer?.at;
+    if (this.#shape === 'brush') requestFrame();
+  }
+
+  grab(pointer: Pointer): Drag | undefined {
+    const camera = this.#camera;
+    if (pointer.alt || !camera) return undefined;
+    const draft = (): Draft => ({
+      region: this.#region(),
+      mode: modeOf(pointer),
+      surface: splatToolStore.getState().surface,
+      camera,
+    });
+    this.#points = [pointer.at];
+    if (this.#shape === 'brush') showDraft(draft());
+    return {
+      move: (to) => {
+        this.#pointer = to;
+        const points = this.#points;
+        if (this.#shape === 'rectangle') this.#points = [points[0], to];
+        else if (distance(points[points.length - 1], to) < SPACING_PX) return;
+        // A very long outline gives up every second point.
+        else if (points.length < MAX_OUTLINE_POINTS) this.#points = [...points, to];
+        else this.#points = [...points.filter((_, index) => index % 2 === 1), to];
+        showDraft(draft());
+      },
+      end: (cancelled) => {
+        if (cancelled) showDraft(undefined);
+        else if (this.#points.length === 1 && this.#shape !== 'brush') this.click({ ...pointer, alt: false });
+        else void alertOnFailure(commitDraft(draft()));
+        this.#points = [];
+        requestFrame();
+      },
+    };
+  }
+
+  click(pointer: Pointer): void {
+    if (pointer.alt) return;
+    const { brushPx: radius, surface } = splatToolStore.getState();
+    const { at } = pointer;
+    const region: SplatRegion =
+      this.#shape === 'brush' ? { shape: 'brush', points: [at], radius } : { shape: 'pixel', at };
+    void alertOnFailure(selectSplats(region, { mode: modeOf(pointer), surface, camera: this.#camera }));
+  }
+
+  #region(): SplatRegion {
+    const points = this.#points;
+    if (this.#shape === 'rectangle') return { shape: 'rectangle', from: points[0], to: points[points.length - 1] };
+    if (this.#shape === 'lasso') return { shape: 'lasso', points };
+    return { shape: 'brush', points, radius: splatToolStore.getState().brushPx };
+  }
+}
