@@ -18,12 +18,23 @@ function shortcutOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardE
   return [(ctrlKey || metaKey) && 'Mod', altKey && 'Alt', shifted && 'Shift', letter].filter(Boolean).join('+');
 }
 
+let ofMode: readonly Command[] = [];
+
+/** The commands of the chosen tool's own mode, if it has one. */
+export const modeCommands = (): readonly Command[] => ofMode;
+
+/** Puts these commands before the page's own, until the function that it returns is called. */
+export function takeShortcuts(commands: readonly Command[]): () => void {
+  ofMode = commands;
+  return () => void (ofMode = ofMode === commands ? [] : ofMode);
+}
+
 export function runShortcut(event: KeyboardEvent): void {
   const owners = event.ctrlKey || event.metaKey ? OWNS_ALL_KEYS : OWNS_PLAIN_KEYS;
   if (event.defaultPrevented || (event.target instanceof Element && event.target.closest(owners))) return;
   if (event.key === ' ' && event.target instanceof Element && event.target.closest(OWNS_SPACE)) return;
   const pressed = shortcutOf(event);
-  const command = Object.values<Command>(COMMANDS).find(({ shortcuts }) => shortcuts.includes(pressed));
+  const command = [...ofMode, ...Object.values<Command>(COMMANDS)].find(({ shortcuts }) => shortcuts.includes(pressed));
   if (!command || !isOffered(command)) return;
   event.preventDefault();
   if (!event.repeat || command.repeats) runCommand(command);

@@ -1,3 +1,4 @@
+import type { AssetFiles } from '../formats/source.ts';
 import { placedLight, type Light } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { overridden } from '../geometry/material-override.ts';
@@ -5,7 +6,7 @@ import type { ShDegree } from '../geometry/splats.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../ops/export-formats.ts';
 import type { ObjectToExport } from '../ops/export-task.ts';
 import { runInWorker } from '../ops/worker/pool.ts';
-import type { NodeId, SceneNode } from '../scene/document.ts';
+import type { AssetId, NodeId, SceneNode } from '../scene/document.ts';
 import { nodeById } from '../scene/edits.ts';
 import { showAlert } from '../scene/notices.ts';
 import { currentScene } from '../scene/scene-store.ts';
@@ -16,6 +17,7 @@ import { assetModel } from './assets.ts';
 import { frameSettingsOf } from './frame-settings.ts';
 import { naming, runJob, splitJob, type JobContext } from './jobs.ts';
 import { visibleNodes } from './node-bounds.ts';
+import { assetsOfNode } from './splat-residency.ts';
 
 export interface ExportOptions {
   /** Writes the coordinates of the node's own file, rather than where it stands in the scene. */
@@ -70,7 +72,10 @@ function transformOf(node: SceneNode, format: ExportFormat, options: ExportOptio
 
 async function describeObject(node: SceneNode, transform: mat4.Mat4, context: JobContext): Promise<ObjectToExport> {
   const { splats, ...model } = await assetModel(node.asset, context);
-  const { entry, files } = assetContent(node.asset);
+  const filesOf = (asset: AssetId): AssetFiles => {
+    const { entry, files } = assetContent(asset);
+    return { name: node.name, entry, files: files.map(({ path, blob }) => ({ path, blob })) };
+  };
   return {
     name: node.name,
     model: {
@@ -80,10 +85,8 @@ async function describeObject(node: SceneNode, transform: mat4.Mat4, context: Jo
       rig: undefined,
     },
     transform,
-    splats:
-      splats.length > 0
-        ? { name: node.name, entry, files: files.map(({ path, blob }) => ({ path, blob })) }
-        : undefined,
+    splats: splats.length > 0 ? assetsOfNode(node).map(filesOf) : undefined,
+    edits: node.splatEdits && (await (await import('./splat-masks.ts')).encodedEdits(node)),
   };
 }
 

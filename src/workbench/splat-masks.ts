@@ -8,7 +8,6 @@ import type { AssetId, SceneNode } from '../scene/document.ts';
 import { SPLAT_EDIT_LIMITS, type StoredEdits, type StoredMask, type StoredStep } from '../scene/schema/splat-edits.ts';
 import { addAsset, assetContent } from '../storage/assets.ts';
 import { fromBase64Url, toBase64Url } from '../storage/links/fragment.ts';
-import { assetsOfNode } from './splat-residency.ts';
 
 const MASK_FILE = 'splats.mask';
 
@@ -52,9 +51,8 @@ export async function withLoadedMasks<To>(
 }
 
 /** What `editSplats` needs, in a form that can be sent to a worker. */
-export async function resolveEdits(node: SceneNode): Promise<{ assets: AssetId[]; edits: SplatEdits<Uint8Array> }> {
-  return { assets: assetsOfNode(node), edits: await withLoadedMasks(editsOf(node), bytesOf) };
-}
+export const encodedEdits = (node: SceneNode): Promise<SplatEdits<Uint8Array>> =>
+  withLoadedMasks(editsOf(node), bytesOf);
 
 /** Leaves out whatever is empty, so that a node whose edits are all taken back has none. */
 export function storeEdits(edits: SplatEdits, joined: readonly AssetId[]): StoredEdits | undefined {

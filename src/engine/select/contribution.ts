@@ -62,7 +62,8 @@ export async function measureContribution(
       if (!complete) continue;
       const bindings = { ...totals, ...ofView, folding: { count, units: unitsFor(camera) } };
       gpu.submit('add up weights', (recorder) => recorder.dispatch(fold, bindings, Math.ceil(count / FOLD_THREADS)));
-      onProgress?.(++done / cameras.length);
+      done++;
+      onProgress?.(done / cameras.length);
     }
     return { ...totals, release: () => kept.release() };
   } catch (error) {

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { isOffered } from '../command.ts';
 import { COMMAND_GROUPS } from '../commands.ts';
 import { usePage } from '../page-store.ts';
+import { modeCommands } from '../shortcuts.ts';
 import { useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Keys } from '../widgets/keys.tsx';
@@ -34,6 +35,7 @@ const IN_LIST: Lines = [
 export default function ShortcutSheet(): ReactNode {
   const viewOnly = useSession((session) => session.viewOnly);
   const groups: [string, Lines][] = [
+    ['With this tool', modeCommands().map(({ label, shortcuts }) => [label, shortcuts[0]])],
     ...Object.entries(COMMAND_GROUPS).map(([heading, commands]): [string, Lines] => [
       heading,
       Object.values(commands)

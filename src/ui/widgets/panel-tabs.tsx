@@ -5,7 +5,7 @@ import { OnDemand } from './on-demand.tsx';
 interface PanelTabsProps<Name extends string> {
   readonly label: string;
   /** By their tabs' names. Only the chosen one exists, and it may be lazy. */
-  readonly panels: Readonly<Record<Name, ReactNode>>;
+  readonly panels: Readonly<Partial<Record<Name, ReactNode>>>;
   readonly value: Name;
   readonly onChange: (name: Name) => void;
 }
