@@ -17,6 +17,7 @@ export interface Contents {
   readonly meshes?: Meshes;
   readonly splats?: AsyncIterable<SplatStream> | Iterable<SplatStream>;
   readonly lights?: Model['lights'];
+  readonly cameras?: Model['cameras'];
   readonly upAxis: UpAxis;
   readonly millimetresPerUnit?: number;
 }

@@ -36,6 +36,7 @@ export function joinModels(models: readonly Model[]): Model {
     images: shifted.flatMap((model) => model.images),
     splats: shifted.flatMap((model) => model.splats),
     lights: models.flatMap((model) => model.lights ?? []),
+    cameras: models.flatMap((model) => model.cameras ?? []),
     rig: joinRigs(rigs),
     upAxis: models[0].upAxis,
     millimetresPerUnit: models[0].millimetresPerUnit,

@@ -3,6 +3,7 @@ import type { Light } from './light.ts';
 import type { Mat4 } from './mat4.ts';
 import type { EncodedImage, Material } from './material.ts';
 import type { Primitive } from './mesh.ts';
+import type { NamedCamera } from './named-camera.ts';
 import type { Rig } from './rig.ts';
 import type { Splats } from './splats.ts';
 
@@ -23,6 +24,7 @@ export interface Model {
   readonly images: readonly EncodedImage[];
   readonly splats: readonly Splats[];
   readonly lights?: readonly Light[];
+  readonly cameras?: readonly NamedCamera[];
   readonly rig?: Rig;
   /** The format's usual up axis, or the one that the file declares. */
   readonly upAxis: UpAxis;

@@ -1,5 +1,6 @@
 import { IDENTITY_TRANSFORM, LIMITS, newId, type NodeId, type SceneNode } from '../scene/document.ts';
 import { addNode, together, type Change } from '../scene/edits.ts';
+import { addImportedViews } from '../scene/imported-views.ts';
 import { currentScene, edit, type EditOptions } from '../scene/scene-store.ts';
 import { addAsset, type AssetContent } from '../storage/assets.ts';
 import { adopt, discard, type LoadedAsset } from './assets.ts';
@@ -19,6 +20,7 @@ export function addLoaded(content: AssetContent, loaded: LoadedAsset, options: N
   const name = node.name.slice(0, LIMITS.nameLength);
   const change = together(
     addNode({ ...IDENTITY_TRANSFORM, visible: true, wireframe: false, ...node, name, id, asset }),
+    addImportedViews(id, loaded.info.bounds, loaded.model.cameras ?? []),
     ...changes,
   );
   try {

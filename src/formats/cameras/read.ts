@@ -13,6 +13,7 @@ const ROTATION_TOLERANCE = 0.03;
 const side = z.number().int().positive();
 const triple = z.tuple([z.number(), z.number(), z.number()]);
 const entry = z.object({
+  img_name: z.string().optional().catch(undefined),
   width: side,
   height: side,
   fx: z.number().positive(),
@@ -22,17 +23,20 @@ const entry = z.object({
   rotation: z.tuple([triple, triple, triple]),
 });
 
-function toCamera({ position, rotation, ...lens }: z.infer<typeof entry>, index: number): Camera {
+/** With the name of the photo that it took. */
+type ListedCamera = Camera & { readonly name?: string };
+
+function toCamera({ img_name: name, position, rotation, ...lens }: z.infer<typeof entry>, index: number): ListedCamera {
   const [x, y, z] = [0, 1, 2].map((axis): vec3.Vec3 => [rotation[0][axis], rotation[1][axis], rotation[2][axis]]);
   const faults = [vec3.length(x) - 1, vec3.length(y) - 1, vec3.dot(x, y), vec3.distance(vec3.cross(x, y), z)];
   if (!faults.every((fault) => Math.abs(fault) <= ROTATION_TOLERANCE)) {
     refuse(`the "rotation" of camera ${index} is not a rotation: it scales, shears or mirrors`);
   }
-  return { ...lens, worldFromView: mat4.fromColumns(x, y, z, position), near: TRAINER_NEAR };
+  return { ...lens, name, worldFromView: mat4.fromColumns(x, y, z, position), near: TRAINER_NEAR };
 }
 
 /** In the file's order. Throws a FormatError. */
-export function readCameras({ path, blob }: SourceFile): Promise<Camera[]> {
+export function readCameras({ path, blob }: SourceFile): Promise<ListedCamera[]> {
   return naming(baseName(path), async () => {
     const entries = checkShape(await readJson(blob), z.array(entry), 'a list of cameras');
     return entries.length > 0 ? entries.map(toCamera) : refuse('it lists no cameras');

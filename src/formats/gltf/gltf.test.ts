@@ -248,3 +248,24 @@ test.each([
 ])('%j is refused', async (json, reason) => {
   expect(await refusal(gltf(json))).toContain(`a.gltf: ${reason}`);
 });
+
+test('cameras come with their nodes’ places, and a damaged one is only warned of', async () => {
+  const cameras = [
+    { name: 'Hero', type: 'perspective', perspective: { yfov: 0.6, znear: 0.1 } },
+    { type: 'orthographic', orthographic: { xmag: 4, ymag: 2 } },
+    { type: 'perspective' },
+  ];
+  const nodes = [
+    { mesh: 0, children: [1, 2, 3], translation: [1, 0, 0] },
+    { camera: 0, translation: [0, 0, 5] },
+    { camera: 1 },
+    { camera: 2 },
+  ];
+  const model = await open(gltf({ cameras, nodes }));
+  expect(model.cameras).toMatchObject([
+    { name: 'Hero', lens: { fieldOfViewRadians: 0.6 } },
+    { lens: { orthographicHeight: 4 } },
+  ]);
+  expect(model.cameras[0].modelFromView).toEqual([1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 1, 0, 5, 1]);
+  expect(model.warnings).toEqual(['A damaged camera is left out.']);
+});

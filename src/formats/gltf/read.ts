@@ -10,6 +10,7 @@ import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { Accessors } from './accessors.ts';
 import { findBuffers, readBuffers } from './buffers.ts';
+import { readGltfCameras } from './cameras.ts';
 import { checkGltf } from './check.ts';
 import { OLD_VERSION, readContainer } from './container.ts';
 import { decodeAccessors } from './decode.ts';
@@ -57,10 +58,17 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   const modelFromScene = isAllSplats ? GLTF_FROM_TRAINER : IDENTITY;
   const splats = placeSplats(gltf, splatPrimitives, { accessors, maxBytes, modelFromScene }, stepOf(context, 0.6, 1));
   const lights = readLights(gltf, context).map((light) => placedLight(light, modelFromScene));
+  const cameras = readGltfCameras(gltf, modelFromScene, context);
 
   const images = new ImageList(context);
   const readTexture = textureReader(gltf, buffers, file, images);
   const materials: Material[] = [];
   for (const each of scene.materials) materials.push('baseColor' in each ? each : await toMaterial(each, readTexture));
-  return { meshes: { ...scene, materials, images: images.images }, splats, lights, upAxis: isAllSplats ? '-y' : '+y' };
+  return {
+    meshes: { ...scene, materials, images: images.images },
+    splats,
+    lights,
+    cameras,
+    upAxis: isAllSplats ? '-y' : '+y',
+  };
 }

@@ -1,4 +1,4 @@
-/** The parts of glTF's JSON that a model is made from. Parsing leaves out the rest: cameras, extras. */
+/** The parts of glTF's JSON that a model is made from. Parsing leaves out the rest, such as extras. */
 import { z } from 'zod';
 
 const whole = z.number().int().nonnegative();
@@ -55,6 +55,7 @@ const node = z.object({
   children: list(whole),
   mesh: whole.optional(),
   skin: whole.optional(),
+  camera: whole.optional().catch(undefined),
   matrix: reals(16).optional(),
   translation: reals(3).optional(),
   rotation: reals(4).optional(),
@@ -151,6 +152,8 @@ export const gltfSchema = z.object({
   meshes: list(z.object({ primitives: list(primitive), weights: z.array(real).optional() })),
   nodes: list(node),
   skins: list(z.object({ joints: z.array(whole), inverseBindMatrices: whole.optional() })),
+  /** Checked one by one, in cameras.ts. */
+  cameras: list(z.unknown()).catch([]),
   /** Checked one by one, in clips.ts. */
   animations: list(z.unknown()).catch([]),
   scenes: list(z.object({ nodes: list(whole) })),

@@ -1,12 +1,10 @@
-import { Dialog } from '@base-ui/react/dialog';
-import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isOffered } from '../command.ts';
 import { COMMAND_GROUPS } from '../commands.ts';
 import { usePage } from '../page-store.ts';
 import { modeCommands } from '../shortcuts.ts';
 import { useSession } from '../stores.ts';
-import { Button } from '../widgets/button.tsx';
+import { Dialog } from '../widgets/dialog.tsx';
 import { Keys } from '../widgets/keys.tsx';
 import './shortcut-sheet.css';
 
@@ -46,35 +44,26 @@ export default function ShortcutSheet(): ReactNode {
     ['In the Scene list', viewOnly ? [] : IN_LIST],
   ];
   return (
-    <Dialog.Root open onOpenChange={(showsShortcuts) => usePage.setState({ showsShortcuts })}>
-      <Dialog.Portal>
-        <Dialog.Backdrop className="sheet-scrim" />
-        <Dialog.Popup className="popup shortcut-sheet">
-          <header>
-            <Dialog.Title>Keyboard shortcuts</Dialog.Title>
-            <Dialog.Close render={<Button variant="ghost" icon={X} aria-label="Close" data-square />} />
-          </header>
-          <div className="shortcut-columns">
-            {groups
-              .filter(([, lines]) => lines.length > 0)
-              .map(([heading, lines]) => (
-                <section key={heading}>
-                  <h3>{heading}</h3>
-                  <dl>
-                    {lines.map(([action, shortcut]) => (
-                      <div key={action}>
-                        <dt>{action}</dt>
-                        <dd>
-                          <Keys shortcut={shortcut} spoken />
-                        </dd>
-                      </div>
-                    ))}
-                  </dl>
-                </section>
-              ))}
-          </div>
-        </Dialog.Popup>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <Dialog title="Keyboard shortcuts" wide onClose={() => usePage.setState({ showsShortcuts: false })}>
+      <div className="shortcut-columns" role="group" aria-label="Shortcuts" tabIndex={0}>
+        {groups
+          .filter(([, lines]) => lines.length > 0)
+          .map(([heading, lines]) => (
+            <section key={heading}>
+              <h3>{heading}</h3>
+              <dl>
+                {lines.map(([action, shortcut]) => (
+                  <div key={action}>
+                    <dt>{action}</dt>
+                    <dd>
+                      <Keys shortcut={shortcut} spoken />
+                    </dd>
+                  </div>
+                ))}
+              </dl>
+            </section>
+          ))}
+      </div>
+    </Dialog>
   );
 }

@@ -5,6 +5,7 @@ import './layout.css';
 
 interface SidePanelProps {
   readonly name: PanelName;
+  readonly open: boolean;
   readonly openPx: number;
   readonly minPx: number;
   readonly closedPx?: number;
@@ -12,8 +13,7 @@ interface SidePanelProps {
 }
 
 /** A panel that opens and closes both by dragging its edge and through `usePanels`. */
-function SidePanel({ name, openPx, minPx, closedPx = 0, children }: SidePanelProps): ReactNode {
-  const open = usePanels((panels) => panels[name]);
+function SidePanel({ name, open, openPx, minPx, closedPx = 0, children }: SidePanelProps): ReactNode {
   const [initialPx] = useState(open ? openPx : closedPx);
   const lastOpenPx = useRef(openPx);
   const panel = usePanelRef();
@@ -27,7 +27,7 @@ function SidePanel({ name, openPx, minPx, closedPx = 0, children }: SidePanelPro
   const onResize = ({ inPixels }: { inPixels: number }): void => {
     const isOpen = inPixels > (closedPx + minPx) / 2;
     if (isOpen) lastOpenPx.current = inPixels;
-    setPanelOpen(name, isOpen);
+    if (isOpen !== open) setPanelOpen(name, isOpen);
   };
 
   return (
@@ -51,28 +51,38 @@ function SidePanel({ name, openPx, minPx, closedPx = 0, children }: SidePanelPro
 export function Layout({ tree, stage, dock, inspector }: Record<PanelName | 'stage', ReactNode>): ReactNode {
   const [roomy] = useState(innerWidth >= 1100);
   const [dockPx] = useState(Math.min(360, 0.4 * innerHeight));
+  const { narrow, ...open } = usePanels();
+  const below = narrow && open.tree ? tree : narrow && open.inspector ? inspector : undefined;
   return (
     <main className="layout">
       <Group orientation="horizontal">
-        <SidePanel name="tree" openPx={roomy ? 252 : 180} minPx={176}>
-          {tree}
-        </SidePanel>
-        <Separator className="splitter" aria-label="Resize the object list" />
+        {!narrow && (
+          <>
+            <SidePanel name="tree" open={open.tree} openPx={roomy ? 252 : 180} minPx={176}>
+              {tree}
+            </SidePanel>
+            <Separator className="splitter" aria-label="Resize the object list" />
+          </>
+        )}
         <Panel id="centre-panel" minSize={60}>
           <Group orientation="vertical">
             <Panel id="stage-panel" className="panel" minSize={100}>
               {stage}
             </Panel>
             <Separator className="splitter" aria-label="Resize the dock" />
-            <SidePanel name="dock" openPx={dockPx} minPx={140} closedPx={40}>
-              {dock}
+            <SidePanel name="dock" open={open.dock || below !== undefined} openPx={dockPx} minPx={140} closedPx={40}>
+              {below ?? dock}
             </SidePanel>
           </Group>
         </Panel>
-        <Separator className="splitter" aria-label="Resize the inspector" />
-        <SidePanel name="inspector" openPx={roomy ? 316 : 280} minPx={272}>
-          {inspector}
-        </SidePanel>
+        {!narrow && (
+          <>
+            <Separator className="splitter" aria-label="Resize the inspector" />
+            <SidePanel name="inspector" open={open.inspector} openPx={roomy ? 316 : 280} minPx={272}>
+              {inspector}
+            </SidePanel>
+          </>
+        )}
       </Group>
     </main>
   );

@@ -2,12 +2,23 @@ import { create } from 'zustand';
 
 export type PanelName = 'tree' | 'inspector' | 'dock';
 
-/** Which panels are open. A narrow window starts with all its room given to the viewport. */
-export const usePanels = create<Record<PanelName, boolean>>(() => ({
-  tree: innerWidth >= 760,
-  inspector: innerWidth >= 760,
-  dock: false,
-}));
+const NARROW = matchMedia('(width < 760px)');
+const ALL_CLOSED = { tree: false, inspector: false, dock: false };
 
-export const setPanelOpen = (name: PanelName, open: boolean): void => usePanels.setState({ [name]: open });
+/** A narrow window has room for one panel at a time, under the viewport, and starts with none. */
+const startingPanels = ({ matches: narrow }: { matches: boolean }): Record<PanelName | 'narrow', boolean> => ({
+  narrow,
+  tree: !narrow,
+  inspector: !narrow,
+  dock: false,
+});
+
+/** Which panels are open. */
+export const usePanels = create(() => startingPanels(NARROW));
+NARROW.addEventListener('change', (event) => usePanels.setState(startingPanels(event)));
+
+export function setPanelOpen(name: PanelName, open: boolean): void {
+  usePanels.setState(({ narrow }) => ({ ...(narrow && ALL_CLOSED), [name]: open }));
+}
+
 export const togglePanel = (name: PanelName): void => setPanelOpen(name, !usePanels.getState()[name]);

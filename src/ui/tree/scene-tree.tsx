@@ -52,6 +52,7 @@ export function SceneTree(): ReactNode {
   const scene = useScene((state) => state.scene);
   const chosen = useSession((session) => session.chosen);
   const assets = useSession((session) => session.assets);
+  const missing = useSession((session) => session.missing);
   const closed = useClosedGroups();
   const active = outlineOf(scene).find(({ id }) => id === chosen.at(-1));
   // A closed group stands open while the active row is inside it.
@@ -79,6 +80,7 @@ export function SceneTree(): ReactNode {
             id={id}
             name={nameOf(item)}
             detail={item.list === 'measurements' ? formatMeasurement(scene, item.value) : undefined}
+            missing={item.list === 'nodes' && item.value.asset in missing}
             icon={iconOf(item, assets)}
             depth={within.length}
             selected={selected.has(id)}

@@ -1,4 +1,4 @@
-import { ChevronRight, Eye, EyeOff, Lock, LockOpen, type LucideIcon } from 'lucide-react';
+import { ChevronRight, Eye, EyeOff, FileWarning, Lock, LockOpen, type LucideIcon } from 'lucide-react';
 import { memo, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
 import type { ItemId } from '../../scene/items.ts';
 import { renameNode, setLocked, setVisible } from '../../workbench/edit-node.ts';
@@ -17,6 +17,8 @@ interface TreeRowProps {
   readonly id: ItemId;
   readonly name: string;
   readonly detail?: string;
+  /** Its file could not be found. */
+  readonly missing: boolean;
   readonly icon: LucideIcon;
   readonly depth: number;
   readonly selected: boolean;
@@ -29,7 +31,21 @@ interface TreeRowProps {
 }
 
 export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
-  const { id, name, detail, icon: Icon, depth, selected, draggable, shown, locked, expanded, drop, onExpand } = props;
+  const {
+    id,
+    name,
+    detail,
+    missing,
+    icon: Icon,
+    depth,
+    selected,
+    draggable,
+    shown,
+    locked,
+    expanded,
+    drop,
+    onExpand,
+  } = props;
   const renaming = usePage((page) => page.renaming === id);
   const onClick = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): void => {
     if (shiftKey) selectUpTo(id);
@@ -46,6 +62,7 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
       className="list-row"
       role="treeitem"
       aria-label={detail ? `${name} ${detail}` : name}
+      aria-description={missing ? 'Missing' : undefined}
       aria-level={depth + 1}
       aria-selected={selected}
       aria-expanded={expanded}
@@ -59,7 +76,7 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
       {expanded !== undefined && (
         <ChevronRight className="twisty" aria-hidden onClick={() => onExpand(id, !expanded)} />
       )}
-      <Icon aria-hidden />
+      {missing ? <FileWarning className="missing" aria-hidden /> : <Icon aria-hidden />}
       {renaming ? (
         <NameBox name={name} onDone={rename} />
       ) : (
@@ -67,7 +84,7 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
           <span className="truncate" title={name} onDoubleClick={() => runCommand(COMMANDS.rename)}>
             {name}
           </span>
-          {detail && <span className="hint">{detail}</span>}
+          {(detail || missing) && <span className="hint">{detail ?? 'Missing'}</span>}
           {locked !== undefined && (
             <RowButton
               icon={locked ? Lock : LockOpen}

@@ -7,6 +7,7 @@ interface PopoverProps {
   /** The button that opens it. */
   readonly trigger: ReactElement;
   readonly side?: 'top' | 'bottom';
+  readonly align?: 'start' | 'end';
   readonly wide?: boolean;
   /** Keeps it open while the page around it is used. Escape and its button still close it. */
   readonly holdOpen?: boolean;
@@ -19,6 +20,7 @@ export function Popover({
   title,
   trigger,
   side = 'bottom',
+  align = 'end',
   wide,
   holdOpen,
   onOpen,
@@ -34,7 +36,7 @@ export function Popover({
       <Base.Portal>
         <Base.Positioner
           side={side}
-          align="end"
+          align={align}
           sideOffset={8}
           collisionPadding={8}
           collisionAvoidance={{ fallbackAxisSide: 'none' }}

@@ -31,7 +31,7 @@ export function Fold({ title, children }: { title: string; children: ReactNode }
         <ChevronRight aria-hidden />
         {title}
       </summary>
-      <div>{children}</div>
+      <div className="rows">{children}</div>
     </details>
   );
 }

@@ -23,10 +23,10 @@ const cameraAt = (offset) =>
   );
 
 /** Presses a handle at one offset from the pivot and lets go at another. */
-function drag(tool, kind, axis, from, to, camera = cameraAt([3, 4, 5])) {
+function drag(tool, kind, axis, from, to, camera = cameraAt([3, 4, 5]), steps?) {
   const handle = layOutHandles(camera, tool, pivot, transform).find((each) => each.kind === kind && each.axis === axis);
   const [at, end] = [from, to].map((offset) => project(camera, vec3.add(pivot, offset)));
-  return draggedTransform({ camera, tool, handle, at, transform, pivotInModel }, end);
+  return draggedTransform({ camera, tool, handle, at, transform, pivotInModel }, end, steps);
 }
 
 test('an arrow slides the grabbed point to the pointer, and leaves the other coordinates alone', () => {
@@ -76,4 +76,19 @@ test.each([6, 6000])('from %d away, the gizmo has its size, and no arrow that po
   expect(distance(handleAt(handles, [x + 3, y - 60], 7).outline[1], [x, y])).toBeCloseTo(GIZMO_RADIUS_PX, 0);
   expect(handleAt(handles, [x + 36, y - 36], 1)).toMatchObject({ kind: 'plane', axis: 2 });
   expect(handleAt(handles, [x - 40, y + 40], 7)).toBeUndefined();
+});
+
+test('with steps, a move ends on the grid along its own axis, and a stretch on a round share', () => {
+  const steps = { length: 0.4, degrees: 15, percent: 25 };
+  expect(drag('move', 'arrow', 0, [0.5, 0, 0], [2, 0, 0], undefined, steps).position).toEqual([4e6 + 1.6, 20, -3e6]);
+  const { scale } = drag('scale', 'dot', undefined, [0, 0, 0], [0, 1, 0], undefined, steps);
+  expect(scale[0]).toBeGreaterThan(2);
+  expect(scale[0] % 0.5).toBe(0);
+});
+
+test('in an orthographic view the grabbed point follows the pointer too', () => {
+  const pose = { position: vec3.add(pivot, [3, 4, 5]), target: vec3.add(pivot, [2, 0, 0]), fieldOfViewDegrees: 50 };
+  const camera = cameraFor({ ...pose, orthographic: true, rollDegrees: 30 }, 800, 600, []);
+  const { position } = drag('move', 'plane', 1, [0.4, 0, 0.4], [-1, 0, 1.4], camera);
+  expect(vec3.subtract(position, transform.position)).toEqual(near([-1.4, 0, 1]));
 });

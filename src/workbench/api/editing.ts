@@ -20,6 +20,7 @@ import { duplicate, groupItems, moveInList, ungroup } from '../organise.ts';
 import { goToView, lookFrom, moveView, saveView } from '../saved-views.ts';
 import { addSection, setSection } from '../sections.ts';
 import { setFileUnit, setUnit } from '../units.ts';
+import type { VideoOptions } from '../video-settings.ts';
 
 export interface EditingApi {
   group(ids: readonly ItemId[], name?: string): ItemId;
@@ -50,6 +51,8 @@ export interface EditingApi {
   moveView(id: ItemId, index: number): void;
   goToView(id: ItemId): void;
   lookFrom(view: StandardView): void;
+  /** A turntable, or a path through saved views, as MP4 or WebM. */
+  recordVideo(options?: VideoOptions): Promise<File>;
   history(): History;
   /** Undoes or redoes until this many steps are done. */
   goToStep(done: number): void;
@@ -82,6 +85,7 @@ export const editingApi: EditingApi = {
   moveView,
   goToView,
   lookFrom,
+  recordVideo: (options) => trackWork(import('../video.ts').then(({ recordVideo }) => recordVideo(options))),
   history: () => historyOf(sceneStore.getState()),
   goToStep: travelTo,
 };
