@@ -5,6 +5,8 @@ import { FFT_WORKLOADS } from './fft.ts';
 import { REMESH_WORKLOADS } from './remesh.ts';
 import { SORT_WORKLOADS } from './sort.ts';
 import { SPECTRUM_WORKLOADS } from './spectrum.ts';
+import { SPLAT_GRID_WORKLOADS } from './splat-grid.ts';
+import { SPLAT_PART_WORKLOADS } from './splat-parts.ts';
 import { SPLAT_WORKLOADS } from './splats.ts';
 import type { Measurement, Workload } from './workload.ts';
 
@@ -24,6 +26,8 @@ export interface BenchResult extends Measurement {
 
 const WORKLOADS: readonly Workload[] = [
   ...SPLAT_WORKLOADS,
+  ...SPLAT_GRID_WORKLOADS,
+  ...SPLAT_PART_WORKLOADS,
   ...REMESH_WORKLOADS,
   ...FFT_WORKLOADS,
   ...SPECTRUM_WORKLOADS,

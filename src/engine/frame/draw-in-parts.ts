@@ -33,24 +33,40 @@ function windowRows(picture: Size): Region[][] {
   return starts(1).map((y) => starts(0).map((x) => intersection({ first: [x, y], size: WINDOW }, whole)!));
 }
 
+/** The regions that a range has in one window. */
+interface Share {
+  readonly window: Region;
+  readonly regions: readonly Region[];
+}
+
+/** By rows of windows. Windows that the range misses are left out. */
+export function sharesOf(picture: Size, range: TileRange): Share[][] {
+  const wanted = regionsOfRange(range, tileGrid(picture).columns);
+  const shareIn = (window: Region): Share[] => {
+    const regions = wanted.flatMap((region) => intersection(region, window) ?? []);
+    return regions.length > 0 ? [{ window, regions }] : [];
+  };
+  return windowRows(picture)
+    .map((row) => row.flatMap(shareIn))
+    .filter((row) => row.length > 0);
+}
+
 export async function* drawInParts(
   painter: Painter,
   picture: Size,
   range: TileRange,
   { signal, onProgress }: WorkControl = {},
 ): AsyncGenerator<Band> {
-  const wanted = regionsOfRange(range, tileGrid(picture).columns);
   let tilesDone = 0;
-  for (const row of windowRows(picture)) {
-    const within = row.map((window) => wanted.flatMap((region) => intersection(region, window) ?? []));
-    if (within.flat().length === 0) continue;
-    const rect = { ...pixelRectOf(enclosing(within.flat()), picture), x: 0, width: picture.width };
+  for (const row of sharesOf(picture, range)) {
+    const touched = enclosing(row.flatMap(({ regions }) => regions));
+    const rect = { ...pixelRectOf(touched, picture), x: 0, width: picture.width };
     const band = { rect, values: new Uint8Array(4 * rect.width * rect.height) };
-    for (const [index, regions] of within.entries()) {
+    for (const { window, regions } of row) {
       const [before, tiles] = [tilesDone, regions.reduce((sum, region) => sum + tileCountOf(region), 0)];
       const advance = (share: number): void => onProgress?.((before + share * tiles) / (range.end - range.first));
       signal?.throwIfAborted();
-      if (tiles > 0) await painter.paint(row[index], regions, band, { signal, onProgress: advance });
+      await painter.paint(window, regions, band, { signal, onProgress: advance });
       advance(1);
       tilesDone += tiles;
     }

@@ -1,0 +1,93 @@
+import { drawInParts, RasterPainter, requestWithin, sharesOf } from '../engine/frame/draw-in-parts.ts';
+import { DEFAULT_FRAME_SETTINGS, FrameRenderer, type FrameRequest } from '../engine/frame/frame-renderer.ts';
+import { GpuModel } from '../engine/frame/gpu-model.ts';
+import type { Gpu } from '../engine/gpu/gpu.ts';
+import { median } from '../engine/gpu/measure.ts';
+import { cutRanges, evenCosts, tileCosts, type TileRange } from '../engine/splats/parts.ts';
+import { resized } from '../geometry/camera.ts';
+import { IDENTITY } from '../geometry/mat4.ts';
+import type { Corpus } from './corpus.ts';
+import { SPLAT_SCENES } from './splats.ts';
+import type { Measurement, Workload } from './workload.ts';
+
+const PARTS = 8;
+const SIZE_PX = [7680, 4320] as const;
+const REPEATS = 9;
+
+/** Adds the range's pixels to `picture`, and gives its tile counts if the request asks for them. */
+async function drawOnto(
+  gpu: Gpu,
+  request: FrameRequest,
+  range: TileRange,
+  picture: Uint32Array,
+): Promise<Int32Array | undefined> {
+  const painter = new RasterPainter(gpu, request);
+  try {
+    for await (const { rect, values } of drawInParts(painter, request.camera, range)) {
+      const [pixels, first] = [new Uint32Array(values.buffer), rect.y * rect.width];
+      for (let i = 0; i < pixels.length; i++) picture[first + i] += pixels[i];
+    }
+    return painter.tileCounts;
+  } finally {
+    painter.release();
+  }
+}
+
+/** The GPU's time in the blend, over the windows that the range is drawn in. */
+export async function blendMs(gpu: Gpu, request: FrameRequest, range: TileRange): Promise<number> {
+  const renderer = new FrameRenderer(gpu);
+  const windows = sharesOf(request.camera, range)
+    .flat()
+    .map(({ window, regions }) => requestWithin(request, window, regions));
+  try {
+    let ms = 0;
+    for (const window of windows) {
+      await renderer.drawComplete(window);
+      const reports = await Promise.all(Array.from({ length: REPEATS }, () => renderer.draw(window).report));
+      const times = reports.map(({ passTimes }) => passTimes.find(({ name }) => name === 'blend')?.ms);
+      if (!times.every((time) => time !== undefined)) throw new Error('this GPU has no timers');
+      ms += median(times.sort((a, b) => a - b));
+    }
+    return ms;
+  } finally {
+    renderer.release();
+  }
+}
+
+const furthestFromMean = (times: readonly number[]): string => {
+  const mean = times.reduce((sum, ms) => sum + ms) / times.length;
+  return `${(100 * Math.max(...times.map((ms) => Math.abs(ms / mean - 1)))).toFixed(1)}%`;
+};
+
+/** Its time is the slowest part's blend, and its passes are the parts. */
+async function measureParts(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
+  const camera = resized((await corpus.cameras('references/garden/cameras.json'))[0], ...SIZE_PX);
+  const model = await GpuModel.upload(gpu, await corpus.model(...SPLAT_SCENES.garden));
+  const request = { objects: [{ model, worldFromModel: IDENTITY }], camera, settings: DEFAULT_FRAME_SETTINGS };
+  const timeEach = async (ranges: readonly TileRange[]): Promise<number[]> => {
+    const times: number[] = [];
+    for (const range of ranges) times.push(await blendMs(gpu, request, range));
+    return times;
+  };
+  try {
+    const [whole, merged] = [0, 1].map(() => new Uint32Array(camera.width * camera.height));
+    const counting = { ...request, settings: { ...request.settings, tileCounts: true } };
+    const counts = await drawOnto(gpu, counting, cutRanges(evenCosts(camera), 1)[0], whole);
+    const ranges = cutRanges(tileCosts(counts!), PARTS);
+    for (const range of ranges) await drawOnto(gpu, request, range, merged);
+    if (!merged.every((pixel, i) => pixel === whole[i])) throw new Error('the merged parts differ from the whole');
+
+    const [times, evenTimes] = [await timeEach(ranges), await timeEach(cutRanges(evenCosts(camera), PARTS))];
+    const ms = Math.max(...times);
+    return {
+      ms,
+      spread: 1 - Math.min(...times) / ms,
+      passes: times.map((partMs, index) => ({ name: `blend of part ${index + 1}`, ms: partMs })),
+      check: `every pixel equals the whole's; each part within ${furthestFromMean(times)} of the mean, or ${furthestFromMean(evenTimes)} when cut evenly`,
+    };
+  } finally {
+    model.release();
+  }
+}
+
+export const SPLAT_PART_WORKLOADS: readonly Workload[] = [{ name: 'splats/parts/garden', runOnCorpus: measureParts }];
