@@ -122,6 +122,8 @@ export interface SessionState {
   readonly background: Vec3;
   readonly overlays: Overlays;
   readonly heatMap: HeatMap;
+  /** Whether a moving view is drawn smaller where the GPU cannot keep up. */
+  readonly steadyFrameRate: boolean;
   /** The level to show, of the selected object or else of the scene. */
   readonly bvhLevel: number | undefined;
   readonly bvhLines: BvhLines | undefined;
@@ -149,6 +151,7 @@ export const sessionStore = createStore<SessionState>(() => ({
   background: [0, 0, 0],
   overlays: { grid: true, axes: true },
   heatMap: 'off',
+  steadyFrameRate: true,
   bvhLevel: undefined,
   bvhLines: undefined,
   jobs: [],

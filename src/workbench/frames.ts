@@ -1,5 +1,5 @@
 import { createStore } from 'zustand/vanilla';
-import type { Frame, FrameRequest } from '../engine/frame/frame-renderer.ts';
+import type { Frame } from '../engine/frame/frame-renderer.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import type { Camera } from '../geometry/camera.ts';
 import { currentScene } from '../scene/scene-store.ts';
@@ -11,6 +11,7 @@ import { frameSettingsOf } from './frame-settings.ts';
 import { delay, trackWork } from './idle.ts';
 import { alertOnFailure } from './jobs.ts';
 import { memoryFollower } from './memory.ts';
+import { MovingView, reduced } from './moving-view.ts';
 import { nodeBounds, visibleNodes } from './node-bounds.ts';
 import { cameraFor } from '../scene/view-camera.ts';
 
@@ -18,6 +19,7 @@ import { cameraFor } from '../scene/view-camera.ts';
 export interface ShownFrame {
   readonly gpu: Gpu;
   readonly frame: Frame;
+  /** At the viewport's full size. While it moves, the textures may be smaller. */
   readonly camera: Camera;
 }
 
@@ -47,6 +49,7 @@ let drawn: DrawnFrame | undefined;
 let outdated = true;
 const inFlight: Promise<unknown>[] = [];
 let atRest = new AbortController();
+const movingView = new MovingView(redraw);
 const tuned = new WeakSet<Engine>();
 
 export const frameFollower = new Follower(async () => {
@@ -148,18 +151,21 @@ async function draw(engine: Engine): Promise<void> {
   atRest.abort();
   drawn = undefined;
   const scene = currentScene();
-  const { camera: pose, background, heatMap } = sessionStore.getState();
+  const { camera: pose, background, heatMap, steadyFrameRate } = sessionStore.getState();
   const objects = await withMarks(engine, viewportObjects(engine, sizePx.width));
   const camera = cameraFor(pose, sizePx.width, sizePx.height, visibleNodes().map(nodeBounds));
   const settings = { ...frameSettingsOf(scene), background, heatMap };
-  const request: FrameRequest = { objects, camera, settings };
+  // What listens to frames, such as the live spectrum, measures their pixels; so does the heat map.
+  const scale = steadyFrameRate && listeners.size === 0 && heatMap === 'off' ? movingView.scale : 1;
+  const request = reduced({ objects, camera, settings }, scale);
   await engine.renderer.prepare(request);
   drawn = { gpu: engine.gpu, frame: engine.renderer.draw(request), camera, objects };
-  void alertOnFailure(engine.unlessLost(takeReport(drawn)));
+  movingView.follow(pose, scale, drawn.frame.report);
+  void alertOnFailure(engine.unlessLost(takeReport(drawn, request.camera)));
   tuneWhenAtRest(engine, objects);
 }
 
-async function takeReport({ gpu, frame, camera: { width, height } }: DrawnFrame): Promise<void> {
+async function takeReport({ gpu, frame }: DrawnFrame, { width, height }: Camera): Promise<void> {
   const { complete, passTimes, visibleSplats, tileEntries, heatMapMax } = await frame.report;
   if (!complete) {
     // The buffers that overflowed will never be asked for again.

@@ -45,7 +45,7 @@ async function nearestHit(engine: Engine, xPx: number, yPx: number): Promise<Pic
   const wiped = objects.filter(({ standsIn, columnsPx }) => standsIn && columnsPx && xPx < columnsPx[1]);
   const [mesh, splat] = await Promise.all([
     wiped.length > 0 ? pickInWipe(engine, wiped, ray, options) : engine.bvh.pick(ray, options),
-    engine.renderer.pickSplat(xPx, yPx),
+    engine.renderer.pickSplat(xPx, yPx, camera),
   ]);
   const meshDepth = mesh?.t ?? Infinity;
   if (splat && splat.viewDepth < meshDepth)

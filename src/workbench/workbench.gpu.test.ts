@@ -1,4 +1,4 @@
-import { afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import * as bounds from '../geometry/bounds.ts';
 import { exportMesh } from '../ops/export-mesh.ts';
 import { DEFAULT_POSE } from '../scene/document.ts';
@@ -9,7 +9,7 @@ import { tessera } from './api.ts';
 import { addDerived } from './derive.ts';
 import { openDocument } from './document.ts';
 import { currentEngine } from './engine.ts';
-import { attachViewport, requestFrame, setViewportSize } from './frames.ts';
+import { attachViewport, frameFollower, requestFrame, setViewportSize } from './frames.ts';
 import { delay } from './idle.ts';
 import { openFiles } from './open-files.ts';
 import { focusAt } from './pick.ts';
@@ -290,4 +290,37 @@ describe('results and documents', () => {
     expect(framed.tileCounts).toHaveLength(3 * 3 * 8);
     await expect(tessera.render({ width: 100_000, height: 1 })).rejects.toThrow(/100000 x 1 pixels/);
   });
+});
+
+test('a slow GPU draws a moving view smaller, picks in it rightly, and is at full size by idle', async () => {
+  await tessera.open([sheet()]);
+  tessera.setCamera(FRONT);
+  await tessera.idle();
+  const { renderer } = await currentEngine();
+  const draw = renderer.draw.bind(renderer);
+  const widths = [];
+  const slow = vi.spyOn(renderer, 'draw').mockImplementation((request) => {
+    const frame = draw(request);
+    const passTimes = [{ name: 'blend', ms: 40 * (request.camera.width / WIDTH) ** 2 }];
+    widths.push(request.camera.width);
+    return { ...frame, report: frame.report.then((report) => ({ ...report, passTimes })) };
+  });
+  const move = async () => {
+    for (const x of [0.03, 0.02, 0.01, 0]) {
+      tessera.setCamera({ position: [x, 0, 4] });
+      await frameFollower.caughtUp();
+    }
+  };
+  await move();
+  const whileMoving = await pickMiddle();
+  await tessera.idle();
+  expect(widths.slice(-2)).toEqual([WIDTH / 2, WIDTH]);
+  expect(whileMoving.point).toEqual((await pickMiddle()).point.map((value) => expect.closeTo(value, 1)));
+
+  tessera.setSteadyFrameRate(false);
+  widths.length = 0;
+  await move();
+  expect(new Set(widths)).toEqual(new Set([WIDTH]));
+  tessera.setSteadyFrameRate(true);
+  slow.mockRestore();
 });

@@ -1,4 +1,5 @@
 import { viewDepthOf } from '../../geometry/camera.ts';
+import type { Size } from '../../geometry/raster-image.ts';
 import { GpuError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
@@ -158,12 +159,17 @@ export class FrameRenderer {
     return new Int32Array(await this.#gpu.read(this.#drawn().tileCounts));
   }
 
-  /** The splats at a pixel of the last frame, if they are at least half opaque there and in front of the meshes. */
-  async pickSplat(xPx: number, yPx: number): Promise<SplatPick | undefined> {
+  /**
+   * The splats at a pixel of the last frame, if they are at least half opaque there and in front of the meshes.
+   * `shown` is the size that the frame was stretched to.
+   */
+  async pickSplat(xPx: number, yPx: number, shown?: Size): Promise<SplatPick | undefined> {
     const [request, targets] = [this.#last, this.#targets];
-    if (!request || !targets || !(xPx >= 0 && yPx >= 0 && xPx < targets.width && yPx < targets.height))
-      return undefined;
-    const pixel = { x: Math.floor(xPx), y: Math.floor(yPx), width: 1, height: 1 };
+    if (!request || !targets) return undefined;
+    const { width, height } = shown ?? targets;
+    if (!(xPx >= 0 && yPx >= 0 && xPx < width && yPx < height)) return undefined;
+    const [x, y] = [(xPx * targets.width) / width, (yPx * targets.height) / height].map(Math.floor);
+    const pixel = { x, y, width: 1, height: 1 };
     const [slotBytes, depthBytes] = await this.#gpu.submit('pick splat', (recorder) =>
       Promise.all([recorder.readTexture(targets.slots, pixel), recorder.readTexture(targets.depth, pixel)]),
     );
@@ -210,7 +216,7 @@ export class FrameRenderer {
     this.#last = undefined;
   }
 
-  #targetsFor({ width, height }: { width: number; height: number }): FrameTargets {
+  #targetsFor({ width, height }: Size): FrameTargets {
     if (this.#targets?.width !== width || this.#targets.height !== height) {
       this.#targets?.release();
       this.#targets = new FrameTargets(this.#gpu, width, height);

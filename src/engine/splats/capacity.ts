@@ -28,6 +28,8 @@ const HEADROOM = 1.5;
 export class Capacity {
   readonly #limits: Demand;
   #entries = 0;
+  /** The largest area so far. A smaller one, drawn while the camera moves, does not shrink it. */
+  #tiles = 0;
   #cut: Pick<Allowance, 'areaKey' | 'regions' | 'takesCensus'> | undefined;
 
   constructor(limits: Demand) {
@@ -49,7 +51,9 @@ export class Capacity {
   review(allowance: Allowance, demands: readonly Demand[], censuses?: readonly Int32Array[]): boolean {
     const entries = Math.max(...demands.map((demand) => demand.entries));
     const current = this.#entries || allowance.entries;
-    const isMisfit = entries * 1.1 > current || entries * HEADROOM ** 4 < current;
+    const tiles = allowance.regions.reduce((sum, region) => sum + tileCountOf(region), 0);
+    const isMisfit = entries * 1.1 > current || (entries * HEADROOM ** 4 < current && tiles >= this.#tiles);
+    this.#tiles = Math.max(this.#tiles, tiles);
     this.#entries = isMisfit ? Math.ceil(entries * HEADROOM) + 1 : current;
 
     const loads = demands.map((demand) =>

@@ -39,6 +39,7 @@ function CameraSection(): ReactNode {
   const fieldOfView = useSession(({ camera }) => camera.fieldOfViewDegrees);
   const flat = useSession(({ camera }) => camera.orthographic ?? false);
   const roll = useSession(({ camera }) => camera.rollDegrees ?? 0);
+  const steady = useSession((session) => session.steadyFrameRate);
   const fields: Field[] = [
     { kind: 'switch', label: 'Orthographic', value: flat, onChange: COMMANDS.orthographic.run },
     {
@@ -67,6 +68,12 @@ function CameraSection(): ReactNode {
       max: 4,
       step: 0.1,
       onChange: inGesture('exposure', (stops, options) => setView({ exposure: stops }, options)),
+    },
+    {
+      kind: 'switch',
+      label: 'Hold frame rate',
+      value: steady,
+      onChange: (on) => sessionStore.setState({ steadyFrameRate: on }),
     },
   ];
   return (

@@ -14,6 +14,8 @@ export interface ViewingApi {
   frame(ids?: readonly NodeId[]): void;
   settings(): ViewSettings;
   setSettings(settings: Partial<ViewSettings>): void;
+  /** Whether a moving view is drawn smaller where the GPU cannot keep up. On by default. */
+  setSteadyFrameRate(on: boolean): void;
   /** The nearest surface at a point of the viewport, in the canvas's own pixels. */
   pick(xPx: number, yPx: number): Promise<Pick | undefined>;
   render(options?: RenderOptions): Promise<Picture>;
@@ -26,6 +28,7 @@ export const viewingApi: ViewingApi = {
   frame: frameNodes,
   settings: () => ({ ...currentScene().view }),
   setSettings: (settings) => setView(settings),
+  setSteadyFrameRate: (on) => sessionStore.setState({ steadyFrameRate: on }),
   pick,
   render,
   renderPng,
