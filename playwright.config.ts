@@ -18,6 +18,8 @@ export default defineConfig({
   use: {
     baseURL: process.env.TESSERA_TEST_URL,
     launchOptions: testLaunchOptions(),
+    // It would fetch the whole app in each test. The offline test allows it.
+    serviceWorkers: 'block',
     screenshot: 'only-on-failure',
   },
 });

@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vite';
+import { appFiles } from './scripts/app-files.ts';
 import { FolderBackend } from './src/server/folder-backend.ts';
 import { requestPath, sendError } from './src/server/http-error.ts';
 import { isStorePath, serveStore } from './src/server/store-routes.ts';
@@ -40,7 +41,7 @@ export const WORKER_PACKAGES = [
 export default defineConfig({
   base: './',
   cacheDir: '.vite/app',
-  plugins: [react(), shareStore],
+  plugins: [react(), shareStore, appFiles],
   optimizeDeps: { include: WORKER_PACKAGES },
   worker: { format: 'es' },
   build: {

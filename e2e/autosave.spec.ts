@@ -4,8 +4,8 @@ import { boxObj } from '../src/workbench/test-files.ts';
 
 // Playwright's own contexts keep storage in memory, which behaves differently for blobs and for quota.
 const test = base.extend({
-  context: async ({ baseURL }, provide, { outputDir }) => {
-    const options = { ...testLaunchOptions(), baseURL, viewport: { width: 900, height: 560 } };
+  context: async ({ baseURL, serviceWorkers }, provide, { outputDir }) => {
+    const options = { ...testLaunchOptions(), baseURL, serviceWorkers, viewport: { width: 900, height: 560 } };
     const context = await chromium.launchPersistentContext(`${outputDir}/profile`, options);
     await provide(context);
     await context.close();
@@ -97,4 +97,78 @@ test('a scene saved by a newer version is refused and left alone', async ({ cont
   await expect((await reload(page)).getByRole('alert')).toContainText('newer Tessera');
   await open(page, 'new.obj');
   expect(await storedVersions()).toEqual([2, 99]);
+});
+
+test('a tab that is killed in the middle of a save comes back at its last finished edit', async ({ context }) => {
+  const page = await newTab(context);
+  await open(page, 'first.obj');
+  const saved = await documentOf(page);
+  // The new file and the new document have both been handed to the database when the page stops.
+  await page.evaluate(() => {
+    const put = Reflect.get(IDBObjectStore.prototype, 'put');
+    IDBObjectStore.prototype.put = function (value, key) {
+      const request = put.call(this, value, key);
+      if (value.document?.nodes.length !== 2) return request;
+      request.addEventListener('success', () => {
+        console.log('saving');
+        for (;;);
+      });
+      return request;
+    };
+  });
+  const saving = page.waitForEvent('console', (message) => message.text() === 'saving');
+  await page.evaluate((text) => void tessera.open([new File([text], 'second.obj')]), boxObj([3, 2, 1]));
+  await saving;
+  const { processInfo } = await (await context.browser().newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
+  const crashed = page.waitForEvent('crash');
+  for (const { type, id } of processInfo) if (type === 'renderer') process.kill(id, 'SIGKILL');
+  await crashed;
+
+  const next = await newTab(context);
+  expect(await documentOf(next)).toEqual(saved);
+  await expect(next.getByRole('alert')).toHaveCount(0);
+});
+
+test('earlier scenes are listed, open again, and can be deleted', async ({ context }) => {
+  const page = await newTab(context);
+  for (const [index, name] of ['first.obj', 'second.obj', 'third.obj'].entries()) {
+    await page.evaluate(() => tessera.newScene());
+    await open(page, name, boxObj([1, 1, index + 1]));
+  }
+  await page.getByRole('button', { name: 'Open', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Recent scenes' }).click();
+  const rows = page.getByRole('dialog').getByRole('listitem');
+  await expect(rows).toHaveText([/third.*Open here/, /second/, /first/]);
+  await rows.nth(1).getByRole('button', { name: 'Delete' }).click();
+  await rows.nth(1).getByRole('button', { name: 'Delete for good' }).click();
+  await expect(rows).toHaveCount(2);
+  await rows.nth(1).getByRole('button', { name: 'Open' }).click();
+  expect(await names(await settled(page))).toEqual(['first.obj']);
+
+  await page.evaluate(() => (tessera.rename(tessera.nodes()[0].id, 'renamed'), tessera.idle()));
+  const listed = await page.evaluate(() => tessera.recentScenes());
+  expect(listed.map(({ title, open }) => [title, open])).toEqual([
+    ['renamed', 'here'],
+    ['third.obj', false],
+  ]);
+});
+
+test.describe(() => {
+  test.use({ serviceWorkers: 'allow' });
+
+  test('it can be installed, and starts offline with its scene', async ({ context }) => {
+    const page = await newTab(context);
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    const session = await context.newCDPSession(page);
+    expect(await session.send('Page.getInstallabilityErrors')).toEqual({ installabilityErrors: [] });
+    await open(page, 'before.obj');
+
+    await session.send('Network.clearBrowserCache');
+    await context.setOffline(true);
+    expect(await names(await reload(page))).toEqual(['before.obj']);
+    await expect(page.evaluate(() => fetch('store.json'))).rejects.toThrow('Failed to fetch');
+    const health = await page.evaluate(() => tessera.health(tessera.nodes()[0].id));
+    expect(health).toMatchObject({ watertight: true });
+    await expect(page.getByRole('alert')).toHaveCount(0);
+  });
 });

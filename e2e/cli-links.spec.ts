@@ -90,14 +90,47 @@ test('a link that cannot be opened gives an alert, and leaves the scene alone', 
   await refused(holding(`{"version": 99}`), 'newer Tessera');
   await refused(holding(Buffer.alloc(40 << 20, ' ')), '32 MiB');
   await refused(`${url}#stored=${'0'.repeat(64)}`, "does not have this link's scene");
-  const hash = createHash('sha256')
-    .update(boxObj([2, 2, 2]))
-    .digest('hex');
-  const stored = cli.path(`.tessera/blobs/${hash.slice(0, 2)}/${hash}`);
-  await writeFile(stored, boxObj([3, 3, 3]));
-  await refused(link, /theirs\.obj: .*SHA-256 differs/);
-  await rm(stored);
-  await refused(link, /theirs\.obj: .*404/);
+  await cli.fails(['withdraw', link], 1, 'Only whoever made this link', { TESSERA_SECRET: 'another' });
+  await cli.succeeds(['withdraw', link]);
+  await refused(link, 'has withdrawn it');
+});
+
+test('a file that is altered or gone leaves a placeholder, which that file heals under any name', async ({
+  cli,
+  page,
+}) => {
+  const [gone, altered] = [boxObj([2, 2, 2]), boxObj([4, 4, 4])];
+  await cli.write({ 'gone.obj': gone, 'altered.obj': altered, 'sound.obj': boxObj() });
+  const { url } = await cli.serve();
+  const link = (await cli.succeeds(`share gone.obj altered.obj sound.obj --server ${url}`)).stdout.trim();
+  const stored = (content) => {
+    const hash = createHash('sha256').update(content).digest('hex');
+    return cli.path(`.tessera/blobs/${hash.slice(0, 2)}/${hash}`);
+  };
+  await rm(stored(gone));
+  await writeFile(stored(altered), boxObj([3, 3, 3]));
+  const sizes = () => page.evaluate(() => tessera.nodes().map(({ bounds, info }) => [bounds.max[0], info?.triangles]));
+
+  await visit(page, link);
+  await expect(page.getByRole('alert').filter({ hasText: /gone\.obj: .*404/ })).toBeVisible();
+  await expect(page.getByRole('alert').filter({ hasText: /altered\.obj: .*SHA-256 differs/ })).toBeVisible();
+  await expect(page.evaluate(() => tessera.render())).rejects.toThrow('gone.obj');
+  await page.reload();
+  await idle(page);
+  expect(await sizes()).toEqual([
+    [2, undefined],
+    [4, undefined],
+    [1, 12],
+  ]);
+
+  await openText(page, { 'renamed.obj': gone, 'altered.obj': altered });
+  await idle(page);
+  expect(await sizes()).toEqual([
+    [2, 12],
+    [4, 12],
+    [1, 12],
+  ]);
+  await expect(page.getByRole('alert')).toHaveCount(0);
 });
 
 test('a file from a URL is not uploaded, and must still be the same when the link opens', async ({ cli, page }) => {
@@ -114,5 +147,5 @@ test('a file from a URL is not uploaded, and must still be the same when the lin
   body = boxObj();
   await page.reload();
   await idle(page);
-  expect(await names(page)).toEqual(['box.obj']);
+  expect(await page.evaluate(() => tessera.nodes())).toMatchObject([{ name: 'box.obj', info: { triangles: 12 } }]);
 });

@@ -12,14 +12,11 @@ import { runShortcut } from './shortcuts.ts';
 import { Stage } from './stage/stage.tsx';
 import { useSession } from './stores.ts';
 import { SideTabs } from './tree/side-tabs.tsx';
+import { Viewer } from './viewer/viewer.tsx';
 
-function Workbench(): ReactNode {
-  useEffect(() => {
-    addEventListener('keydown', runShortcut);
-    return () => removeEventListener('keydown', runShortcut);
-  }, []);
+function Editor(): ReactNode {
   return (
-    <Tooltip.Provider delay={450}>
+    <>
       <div className="app">
         <TopBar />
         <Layout tree={<SideTabs />} stage={<Stage />} dock={<Dock />} inspector={<Inspector />} />
@@ -27,8 +24,17 @@ function Workbench(): ReactNode {
       </div>
       <FileInput />
       <DropTarget />
-    </Tooltip.Provider>
+    </>
   );
+}
+
+function Workbench(): ReactNode {
+  const viewOnly = useSession((session) => session.viewOnly);
+  useEffect(() => {
+    addEventListener('keydown', runShortcut);
+    return () => removeEventListener('keydown', runShortcut);
+  }, []);
+  return <Tooltip.Provider delay={450}>{viewOnly ? <Viewer /> : <Editor />}</Tooltip.Provider>;
 }
 
 export function App(): ReactNode {

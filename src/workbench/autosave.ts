@@ -3,7 +3,7 @@ import { dismissNotice, showAlert } from '../scene/notices.ts';
 import { currentScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { preferCopies } from '../storage/assets.ts';
-import type { Resolver } from '../storage/resolve.ts';
+import { verified, type Resolver } from '../storage/resolve.ts';
 import { SavedScenes, type SavedScene } from '../storage/saved-scenes.ts';
 import {
   claimedScenes,
@@ -14,6 +14,7 @@ import {
   type SceneClaim,
 } from '../storage/scene-claim.ts';
 import { currentSnapshot, loadDocument, onLeavingScene } from './document.ts';
+import { fetchFile } from './fetch-file.ts';
 import { Follower } from './follower.ts';
 import { delay } from './idle.ts';
 import { alertOnFailure } from './jobs.ts';
@@ -72,11 +73,9 @@ export class Autosave {
         'This scene is not saved, and would be lost. Save it as a project file and start a new scene first.',
       );
     }
-    const resolver: Resolver = async ({ sha256, path }) => {
-      const blob = await this.saved.blob(sha256);
-      if (!blob) throw new Error(`${path}: it is not in the browser's storage`);
-      return blob;
-    };
+    // A file that was missing when the scene was saved may be there by now.
+    const resolver: Resolver = async (file, options) =>
+      (await this.saved.blob(file.sha256)) ?? verified(fetchFile)(file, options);
     // A tab that gets no claim, such as a duplicated one, carries on in a copy.
     this.#nextClaim = await claimScene(id);
     try {

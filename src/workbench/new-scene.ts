@@ -11,7 +11,7 @@ export function newScene(): Promise<void> {
     await leaveScene();
     forgetAddress();
     edit('New scene', () => EMPTY_SCENE);
-    sessionStore.setState({ camera: DEFAULT_POSE, timeline: undefined, playing: false });
+    sessionStore.setState({ camera: DEFAULT_POSE, linkHosts: [], timeline: undefined, playing: false });
   };
   return trackWork(whileOpening(start));
 }

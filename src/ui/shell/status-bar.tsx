@@ -7,6 +7,7 @@ import type { Job } from '../../scene/session-store.ts';
 import { editedInfoStore } from '../../workbench/splat-residency.ts';
 import { formatContents } from '../contents.ts';
 import { formatTimeLeft } from '../format.ts';
+import { LinkHosts } from '../share/link-hosts.tsx';
 import { useScene, useSceneIsEmpty, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Popover } from '../widgets/popover.tsx';
@@ -96,6 +97,7 @@ export function StatusBar(): ReactNode {
       <div className="status-work">{jobs.length > 0 ? <Jobs jobs={jobs} /> : <VisibleContents />}</div>
       {!empty && jobs.length === 0 && <span className="status-help">{CAMERA_HELP.join('  ·  ')}</span>}
       <div className="status-system">
+        <LinkHosts />
         <SaveState />
         <Adapter />
       </div>

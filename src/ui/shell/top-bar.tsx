@@ -4,6 +4,8 @@ import {
   FilePlus2,
   Folder,
   FolderOpen,
+  History,
+  Save,
   Moon,
   PanelLeft,
   PanelRight,
@@ -11,24 +13,29 @@ import {
   Sun,
   Undo2,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { lazy, useState, type ReactNode } from 'react';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { newScene } from '../../workbench/new-scene.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { ExportButton } from '../files/export-button.tsx';
 import { chooseFiles } from '../files/file-input.tsx';
+import { downloadProject } from '../files/save-scene.ts';
 import { ShareButton } from '../share/share-button.tsx';
 import { useScene, useSceneIsEmpty } from '../stores.ts';
 import { toggleTheme, useTheme } from '../theme/theme.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import { Logo } from '../widgets/logo.tsx';
 import { Menu, MenuItem } from '../widgets/menu.tsx';
+import { OnDemand } from '../widgets/on-demand.tsx';
 import { Tooltip } from '../widgets/tooltip.tsx';
 import { togglePanel } from './panels.ts';
 import { RemeshButton } from './remesh-button.tsx';
 import './top-bar.css';
 
+const RecentScenes = lazy(() => import('../files/recent-scenes.tsx'));
+
 function FileButtons(): ReactNode {
+  const [listing, setListing] = useState(false);
   const empty = useSceneIsEmpty();
   const open = (
     <Button variant="ghost" icon={FolderOpen}>
@@ -45,7 +52,16 @@ function FileButtons(): ReactNode {
         <MenuItem icon={Folder} onClick={() => chooseFiles('folder')}>
           Open a folder…
         </MenuItem>
+        <MenuItem icon={History} onClick={() => setListing(true)}>
+          Recent scenes…
+        </MenuItem>
+        {!empty && (
+          <MenuItem icon={Save} onClick={downloadProject}>
+            Save a project file
+          </MenuItem>
+        )}
       </Menu>
+      <OnDemand>{listing && <RecentScenes onClose={() => setListing(false)} />}</OnDemand>
       <Tooltip text="Start an empty scene">
         <Button variant="ghost" icon={FilePlus2} disabled={empty} onClick={() => void alertOnFailure(newScene())}>
           New

@@ -63,14 +63,16 @@ function Invitation(): ReactNode {
 export function EmptyPage(): ReactNode {
   const job = useSession(({ jobs }) => jobs.at(0)?.label);
   const starting = useSession(({ gpu }) => gpu.state === 'starting');
+  const viewOnly = useSession((session) => session.viewOnly);
+  const waiting = job ?? (starting ? 'Starting' : undefined);
   return (
     <div className="empty-page">
-      {job === undefined && !starting ? (
+      {waiting === undefined && !viewOnly ? (
         <Invitation />
       ) : (
         <div className="arriving">
           <Logo sizePx={44} />
-          <p>{job ?? 'Starting'}…</p>
+          <p>{waiting === undefined ? 'There is no scene to show.' : `${waiting}…`}</p>
         </div>
       )}
     </div>

@@ -1,0 +1,103 @@
+import { readFile } from 'node:fs/promises';
+import { unzipSync } from 'fflate';
+import { listen } from '../src/server/listen.ts';
+import { requestPath } from '../src/server/http-error.ts';
+import { boxObj, splatPly } from './cli/files.ts';
+import { expect, test } from './page/fixtures.ts';
+
+const TYPES = { html: 'text/html', js: 'text/javascript', css: 'text/css', wasm: 'application/wasm' };
+
+/** A host that only has these files, under a path. */
+function staticHost(files) {
+  const route = async (request, response) => {
+    const path = requestPath(request).replace('/some/path/', '') || 'index.html';
+    response.writeHead(files[path] ? 200 : 404, { 'content-type': TYPES[path.split('.').at(-1)] ?? 'text/plain' });
+    response.end(files[path]);
+  };
+  return listen(route, { port: 0 });
+}
+
+const rendered = ({ page }) =>
+  page.evaluate(async () => [...(await tessera.render({ camera: 'viewport', width: 48, height: 32 })).pixels]);
+
+async function downloaded(app, name) {
+  const [download] = await Promise.all([app.page.waitForEvent('download'), app.button(name).click()]);
+  return download;
+}
+
+test('a scene reaches others as a view-only link, a project file and a static site', async ({ visit }, {
+  outputDir,
+}) => {
+  const app = await visit();
+  const files = { 'box.obj': [...Buffer.from(boxObj())], 'one.ply': [...splatPly([2, 0, 0], [0, 1, 0])] };
+  await app.page.evaluate(async (given) => {
+    const [box] = await tessera.open(
+      Object.entries(given).map(([name, bytes]) => new File([Uint8Array.from(bytes)], name)),
+    );
+    tessera.rename(box, '<b>"box"</b>');
+    tessera.transform(box, { position: [0, 1, 0] });
+  }, files);
+  const [picture, document] = [await rendered(app), await app.page.evaluate(() => tessera.document())];
+  expect(new Set(picture).size).toBeGreaterThan(20);
+
+  await app.button('Share').click();
+  await app.button('View only').click();
+  const link = await app.page.getByRole('textbox', { name: 'Link' }).inputValue();
+  await app.button('Embed').click();
+  const snippet = await app.page.getByRole('textbox', { name: 'Embed code' }).inputValue();
+  const frame = await app.page.evaluate((html) => {
+    const { src, title } = new DOMParser().parseFromString(html, 'text/html').querySelector('iframe');
+    return { src, title };
+  }, snippet);
+  expect(frame).toEqual({ src: link, title: '<b>"box"</b> and 1 more' });
+
+  await test.step('view-only link', async () => {
+    const viewer = await visit({ url: link });
+    expect(await rendered(viewer)).toEqual(picture);
+    await expect(viewer.page.getByRole('heading', { level: 1 })).toHaveText(frame.title);
+    await expect(viewer.page.getByRole('tree')).toHaveCount(0);
+    await viewer.canvas.click();
+    await viewer.page.keyboard.press('Delete');
+    expect(await viewer.nodes()).toHaveLength(2);
+    expect(await viewer.page.evaluate(() => indexedDB.databases())).toEqual([]);
+    await viewer.page.close();
+  });
+
+  await test.step('project file', async () => {
+    const download = await downloaded(app, 'Project file');
+    const path = `${outputDir}/${download.suggestedFilename()}`;
+    await download.saveAs(path);
+    const other = await visit({ url: '/headless.html' });
+    const open = (bytes) =>
+      other.page.evaluate((given) => tessera.open([new File([Uint8Array.from(given)], 'a.tessera')]), [...bytes]);
+    const bytes = await readFile(path);
+    await expect(open(bytes.subarray(0, -30))).rejects.toThrow('a.tessera');
+    await expect(
+      open(Buffer.from(bytes.toString('latin1').replace('{"version":1', '{"version":9'), 'latin1')),
+    ).rejects.toThrow('newer Tessera');
+    await open(bytes);
+    expect(await other.page.evaluate(() => tessera.document())).toEqual(document);
+
+    await open(await readFile(new URL('../src/storage/fixtures/project-v1.tessera', import.meta.url)));
+    expect(await other.nodes()).toMatchObject([
+      { position: [0, 1, 0], info: { triangles: 12 } },
+      { info: { splats: 1 } },
+    ]);
+  });
+
+  await test.step('static site', async () => {
+    const host = await staticHost(unzipSync(await readFile(await (await downloaded(app, 'Static site')).path())));
+    const site = await visit({ url: `${host.url}some/path/` });
+    expect(await site.nodes()).toEqual(await app.nodes());
+    expect([await site.camera(), await site.page.title()]).toEqual([document.camera, frame.title]);
+    await site.page.close();
+    await host.close();
+  });
+
+  await app.page.getByText('Withdraw a link').click();
+  await app.button('Withdraw').click();
+  await app.button('Withdraw for good').click();
+  await expect(app.page.getByText('The link is withdrawn.')).toBeVisible();
+  await app.page.goto(link.replace('&view', ''));
+  await expect(app.page.getByRole('alert')).toContainText('has withdrawn it');
+});

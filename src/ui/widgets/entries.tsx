@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import './entries.css';
+
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+interface EntryProps {
+  readonly title: string;
+  /** When it was made or saved, in milliseconds since 1970. */
+  readonly at: number;
+  readonly details: readonly string[];
+  /** Its buttons. */
+  readonly children: ReactNode;
+}
+
+/** Things that are kept somewhere, each with its details and buttons. */
+export function Entries({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <ul className="entries" aria-label={label}>
+      {children}
+    </ul>
+  );
+}
+
+export function Entry({ title, at, details, children }: EntryProps): ReactNode {
+  return (
+    <li>
+      <div>
+        <p className="truncate">{title}</p>
+        <p className="truncate hint">{[MOMENT.format(at), ...details].join('  ·  ')}</p>
+      </div>
+      {children}
+    </li>
+  );
+}
