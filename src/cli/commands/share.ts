@@ -75,6 +75,7 @@ export const command = defineCommand({
         appUrl,
         token,
         secret,
+        needsStore: true,
         blobByHash: (sha256) => blobs.get(sha256),
         onProgress: (fraction) => progress(`Uploading ${Math.round(100 * fraction)}%`),
       }),

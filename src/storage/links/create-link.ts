@@ -22,6 +22,8 @@ export interface LinkOptions extends StoreAccess {
   /** Where the app is served, ending in a slash. */
   readonly appUrl: string;
   readonly blobByHash: (sha256: string) => Blob | undefined;
+  /** Refuses an address without a store, where small files would otherwise go into the link. */
+  readonly needsStore?: boolean;
   /** The maker's. Without one the link cannot be withdrawn. */
   readonly secret?: string;
   /** The share of the upload that is done, from 0 to 1. */
@@ -55,6 +57,7 @@ export async function createLink(document: SceneDocument, options: LinkOptions):
   }
 
   const store = await StoreClient.connect(options.appUrl, options);
+  if (!store && options.needsStore) throw new NoStoreError(`There is no share store at ${options.appUrl}.`);
   const base = store?.description.publicUrl ?? options.appUrl;
   const plain = base + formatFragment({ packed: await packDocument(document) });
   const about = {
