@@ -2,6 +2,7 @@ import { wrap } from 'comlink';
 import { hasButterflies } from '../engine/fft/factors.ts';
 import { relativeL2Error } from '../engine/fft/reference-dft.ts';
 import type { TimePeer } from './fft-peer.worker.ts';
+import { answerOf } from './peer-worker.ts';
 import type { PeerResult } from './workload.ts';
 
 const NAME = '@jax-js/jax';
@@ -21,20 +22,12 @@ export async function measurePeer(
     return { name: NAME, failure: 'not run, since Windows resets a GPU that is busy for 2 s' };
   }
   const worker = new Worker(new URL('./fft-peer.worker.ts', import.meta.url), { type: 'module' });
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const stopped = new Promise<never>((_, reject) => {
-    worker.addEventListener('error', ({ message }) => reject(new Error(message || 'it did not load')));
-    timer = setTimeout(() => reject(new Error(`it took over ${PATIENCE_MS / 1000} s`)), PATIENCE_MS);
-  });
   try {
-    const result = await Promise.race([wrap<TimePeer>(worker)(values, shape, bins), stopped]);
+    const result = await answerOf(worker, wrap<TimePeer>(worker)(values, shape, bins), PATIENCE_MS);
     const error = relativeL2Error(result.bins, expected);
     if (!(error < MAX_ERROR)) throw new Error(`its transform is wrong (relative error ${error.toExponential(1)})`);
     return { name: NAME, ms: result.ms, error };
   } catch (error) {
     return { name: NAME, failure: (error instanceof Error ? error.message : String(error)).split('\n')[0] };
-  } finally {
-    clearTimeout(timer);
-    worker.terminate();
   }
 }

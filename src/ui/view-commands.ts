@@ -7,6 +7,7 @@ import { moveCamera } from '../viewport/move-camera.ts';
 import { frameNodes } from '../workbench/framing.ts';
 import { goToView, lookFrom, saveView } from '../workbench/saved-views.ts';
 import { chosenIds } from '../workbench/select.ts';
+import { toggleTracing } from '../workbench/trace.ts';
 import type { Command } from './command.ts';
 
 const standard = (view: StandardView, label: string, key: string): Command => ({
@@ -59,6 +60,7 @@ export const VIEW_COMMANDS = {
     viewing: true,
     run: () => moveCamera((pose) => ({ ...pose, orthographic: !pose.orthographic || undefined })),
   },
+  trace: { label: 'Path tracing', shortcuts: ['T'], viewing: true, run: toggleTracing },
   saveView: { label: 'Save this view', icon: BookmarkPlus, shortcuts: ['Shift+V'], run: () => saveView() },
   previousView: stepThrough('Previous saved view', '[', -1),
   nextView: stepThrough('Next saved view', ']', 1),

@@ -7,6 +7,7 @@ import { repairApi } from './api/repair.ts';
 import { spectraApi } from './api/spectra.ts';
 import { splatEditingApi } from './api/splat-editing.ts';
 import { statusApi } from './api/status.ts';
+import { tracingApi } from './api/tracing.ts';
 import { viewingApi } from './api/viewing.ts';
 
 /** The scripting API, described in docs/scripting.md. What it returns are copies, and what it refuses, it throws. */
@@ -20,6 +21,7 @@ export const tessera = {
   ...spectraApi,
   ...splatEditingApi,
   ...statusApi,
+  ...tracingApi,
   ...viewingApi,
 };
 

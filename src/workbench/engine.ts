@@ -57,8 +57,15 @@ export class Engine {
     return scene.nodes.flatMap((node) => {
       const model = this.modelOf(node);
       if (!model || !node.visible) return [];
-      const { wireframe, material } = node;
-      return { node: node.id, model: posed(node, model), worldFromModel: worldFromModel(node), wireframe, material };
+      const { wireframe, material, rays } = node;
+      return {
+        node: node.id,
+        model: posed(node, model),
+        worldFromModel: worldFromModel(node),
+        wireframe,
+        material,
+        rays,
+      };
     });
   }
 

@@ -13,6 +13,7 @@ import { alertOnFailure } from './jobs.ts';
 import { memoryFollower } from './memory.ts';
 import { MovingView, reduced } from './moving-view.ts';
 import { nodeBounds, visibleNodes } from './node-bounds.ts';
+import { followWithTracer, tracedPicture } from './trace.ts';
 import { cameraFor } from '../scene/view-camera.ts';
 
 /** Its textures are valid only during the call that hands it over. `gpu` changes after a lost device. */
@@ -138,8 +139,10 @@ async function nextSlot(): Promise<void> {
 async function show(engine: Engine): Promise<void> {
   if (!hasViewport() || sizePx.width < 1 || sizePx.height < 1) return;
   if (outdated || !lastFrame(engine)) await draw(engine);
-  const shown = lastFrame(engine);
-  if (!shown || engine !== engineStore.getState().engine) return;
+  const raster = lastFrame(engine);
+  if (!raster || engine !== engineStore.getState().engine) return;
+  // The traced picture has no depth of its own: overlays and picking go by the raster one's.
+  const shown = { ...raster, frame: { ...raster.frame, color: tracedPicture(engine) ?? raster.frame.color } };
   viewportStore.getState().viewport?.present(shown);
   for (const listener of listeners) listener(shown);
   inFlight.push(alertOnFailure(engine.unlessLost(engine.gpu.finished())));
@@ -162,7 +165,8 @@ async function draw(engine: Engine): Promise<void> {
   drawn = { gpu: engine.gpu, frame: engine.renderer.draw(request), camera, objects };
   movingView.follow(pose, scale, drawn.frame.report);
   void alertOnFailure(engine.unlessLost(takeReport(drawn, request.camera)));
-  tuneWhenAtRest(engine, objects);
+  if (!scene.view.traced) tuneWhenAtRest(engine, objects);
+  await followWithTracer(engine, scene, request, { present: requestFrame, redraw });
 }
 
 async function takeReport({ gpu, frame }: DrawnFrame, { width, height }: Camera): Promise<void> {

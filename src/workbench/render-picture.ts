@@ -1,20 +1,24 @@
 /** Draws the scene off screen, a band at a time. `render.ts` loads this when it is first needed. */
-import { drawInParts, RasterPainter, type Band } from '../engine/frame/draw-in-parts.ts';
+import { CutoutPainter } from '../engine/frame/cutout-painter.ts';
+import { drawInParts, RasterPainter, type Band, type Painter } from '../engine/frame/draw-in-parts.ts';
 import { hashSource } from '../engine/gpu/source-hash.ts';
 import { cutRanges, evenCosts, tileCosts, type TileRange } from '../engine/splats/parts.ts';
 import { writePart } from '../formats/png/part.ts';
 import { writePngBands } from '../formats/png/write.ts';
 import { principalPoint, type Camera } from '../geometry/camera.ts';
 import { MAX_PICTURE_SIDE_PX } from '../geometry/raster-image.ts';
+import { MAX_SAMPLES } from '../geometry/trace-settings.ts';
+import type { Scene } from '../scene/document.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
-import { currentEngine } from './engine.ts';
+import { currentEngine, type Engine } from './engine.ts';
 import { frameSettingsOf } from './frame-settings.ts';
 import { delay } from './idle.ts';
 import { memoryFollower } from './memory.ts';
 import { visibleNodes } from './node-bounds.ts';
 import { cameraOf, type Picture, type PngPicture, type RenderOptions } from './render.ts';
 import { assetsResident } from './residency.ts';
+import { traceRequestFor } from './trace.ts';
 
 interface Drawing {
   readonly camera: Camera;
@@ -53,12 +57,39 @@ function rangeOf(camera: Camera, { index, count, costs }: RenderOptions['part'] 
   return cutRanges(costs ? tileCosts(costs) : even, count)[index - 1];
 }
 
+async function painterFor(
+  engine: Engine,
+  scene: Scene,
+  camera: Camera,
+  { background = [0, 0, 0], tileCounts = false, transparent, mode = 'raster', samples }: RenderOptions,
+): Promise<Painter & { readonly tileCounts?: Int32Array }> {
+  const settings = { ...frameSettingsOf(scene), background, tileCounts };
+  if (mode === 'raster') {
+    return new (transparent ? CutoutPainter : RasterPainter)(engine.gpu, {
+      objects: engine.objects(scene),
+      camera,
+      settings,
+    });
+  }
+  if (mode !== 'trace') throw new RangeError("The mode must be 'raster' or 'trace'.");
+  if (tileCounts) throw new RangeError('Only the raster mode has tile counts.');
+  if (samples !== undefined && !(Number.isInteger(samples) && samples >= 1 && samples <= MAX_SAMPLES)) {
+    throw new RangeError(`The samples must be a whole number from 1 to ${MAX_SAMPLES}.`);
+  }
+  const { TracePainter } = await import('../engine/trace/trace-painter.ts');
+  const { trace, ...request } = traceRequestFor(engine, scene, { camera, settings });
+  return new TracePainter(engine.gpu, {
+    ...request,
+    transparent,
+    trace: { ...trace, samples: samples ?? trace.samples },
+  });
+}
+
 /** The scene stays as it is, and the viewport waits, until `take` has had every band. */
 async function withDrawing<Result>(
   options: RenderOptions,
   take: (drawing: Drawing) => Promise<Result>,
 ): Promise<Result & { tileCounts?: Int32Array }> {
-  const { background = [0, 0, 0], tileCounts = false } = options;
   const engine = await currentEngine();
   await assetsResident();
   return engine.inTurn(async () => {
@@ -68,8 +99,7 @@ async function withDrawing<Result>(
     const camera = cameraOf(options);
     checkCamera(camera);
     const range = rangeOf(camera, options.part);
-    const settings = { ...frameSettingsOf(scene), background, tileCounts };
-    const painter = new RasterPainter(engine.gpu, { objects: engine.objects(scene), camera, settings });
+    const painter = await painterFor(engine, scene, camera, options);
     try {
       const result = await take({ camera, range, bands: drawInParts(painter, camera, range, options) });
       return { ...result, ...(painter.tileCounts && { tileCounts: painter.tileCounts }) };
@@ -97,7 +127,9 @@ function pictureKey(options: RenderOptions, camera: Camera): string {
   const incidental = ['part', 'tileCounts', 'signal', 'onProgress', 'camera', 'width', 'height'];
   const chosen = Object.entries(options).filter(([name, value]) => value !== undefined && !incidental.includes(name));
   const sorted = chosen.map((entry) => JSON.stringify(entry)).sort();
-  return hashSource(JSON.stringify([camera, sorted, currentScene().view, timeline?.seconds, nodes.sort()]));
+  const { view, environment } = currentScene();
+  const light = environment && { ...environment, asset: undefined };
+  return hashSource(JSON.stringify([camera, sorted, view, light, timeline?.seconds, nodes.sort()]));
 }
 
 async function* inTurns(bands: AsyncIterable<Band>, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
@@ -118,7 +150,7 @@ async function* inTurns(bands: AsyncIterable<Band>, signal?: AbortSignal): Async
 export function drawPng(options: RenderOptions): Promise<PngPicture> {
   return withDrawing(options, async ({ camera, range, bands }) => {
     const { width, height } = camera;
-    const [rows, transparent] = [inTurns(bands, options.signal), false];
+    const [rows, transparent] = [inTurns(bands, options.signal), options.transparent ?? false];
     const png = options.part
       ? writePart({ width, height, ...range, picture: pictureKey(options, camera), transparent }, rows)
       : writePngBands({ width, height, hasAlpha: transparent }, rows);

@@ -15,6 +15,12 @@ export interface RenderOptions extends WorkControl {
   readonly height?: number;
   /** In display space, from 0 to 1. Black by default. */
   readonly background?: Vec3;
+  /** Leaves the background out, and gives the pixels their alpha. */
+  readonly transparent?: boolean;
+  /** `'raster'` by default, whatever the viewport shows. */
+  readonly mode?: 'raster' | 'trace';
+  /** Paths per pixel when tracing. By default the scene's. */
+  readonly samples?: number;
   readonly tileCounts?: boolean;
   /** Draws only one of `count` ranges of tiles, counted from 1. They are even, or cut by an earlier picture's tile counts. */
   readonly part?: { readonly index: number; readonly count: number; readonly costs?: Int32Array };

@@ -8,6 +8,7 @@ const LABELS: Readonly<Record<string, string>> = {
   splatView: 'Change the splat view',
   splatFilter: 'Change the splat filter',
   exposure: 'Change the exposure',
+  traced: 'Switch tracing',
   trace: 'Change the tracing',
 } satisfies Record<keyof ViewSettings, string>;
 

@@ -8,30 +8,30 @@ import { findInputs } from '../inputs.ts';
 import { checkOutput, writeOutputs, type Output } from '../outputs.ts';
 import { PART_OPTIONS, readPart, tileCountsShape } from '../part-options.ts';
 import { progress } from '../terminal.ts';
+import { readTrace, TRACE_OPTIONS } from '../trace-options.ts';
 import { readView, VIEW_OPTIONS } from '../view-options.ts';
 
-const UNAVAILABLE = 'Not available in this version';
-
 export const command = defineCommand({
-  summary: 'Draw files as one scene, in their own coordinates, to a PNG.',
+  summary: 'Draw files as one scene, in their own coordinates, to a PNG. An .hdr file among them lights it.',
   usage: 'FILE... -o OUT.png',
   example: 'tessera render skull.sog --camera cameras.json --view 2 --size 1920x1080 -o skull.png',
   files: 'several',
   options: {
     output: { short: 'o', value: 'OUT.png', help: 'The picture to write' },
     ...VIEW_OPTIONS,
+    transparent: { help: 'Leave the background out' },
+    exposure: { value: 'STOPS', help: 'Brightens meshes, or below 0 darkens them' },
     'tile-counts': { value: 'OUT.npy', help: 'Also write the splats listed, visited and blended in each tile' },
-    mode: { value: 'MODE', help: 'raster (the default); trace is not available in this version' },
-    samples: { value: 'N', help: UNAVAILABLE },
     time: { value: 'SECONDS', help: 'Pose animated models at this time; by default they are at rest' },
     ...PART_OPTIONS,
+    ...TRACE_OPTIONS,
   },
 
   async run(args) {
-    if (args.has('samples')) throw new UsageError('--samples is not available in this version');
-    if (args.choice('mode', ['raster', 'trace']) === 'trace') {
-      throw new UsageError('--mode trace is not available in this version');
-    }
+    const trace = readTrace(args);
+    if (trace && args.has('tile-counts')) throw new UsageError('--tile-counts needs --mode raster');
+    if (args.has('shutter') && !args.has('time')) throw new UsageError('--shutter needs --time');
+    const exposure = args.number('exposure', { min: -16, max: 16 }) ?? 0;
     const [picturePath, countsPath] = [args.required('output'), args.text('tile-counts')];
     await checkOutput(picturePath, ['png']);
     if (countsPath !== undefined) await checkOutput(countsPath, ['npy']);
@@ -39,11 +39,21 @@ export const command = defineCommand({
     const { camera, width, height, background } = await readView(args);
     const part = await readPart(args, { width, height });
     const seconds = args.number('time', { min: 0, max: MAX_TIMELINE_SECONDS });
-    const inputs = await findInputs(args.files);
+    const inputs = await findInputs(args.files, { panoramas: true });
+    const hidesBackdrop =
+      args.has('background') && inputs.some(({ assets }) => assets.some((asset) => asset.isPanorama));
 
     const { png, counts } = await withSession(args.files, async (session) => {
       await openInPage(session.page, inputs);
-      await session.page.evaluate((time) => window.tessera.setTime(time), seconds);
+      await session.page.evaluate(
+        (given) => {
+          window.tessera.setTime(given.seconds);
+          window.tessera.setSettings({ exposure: given.exposure });
+          if (given.trace) window.tessera.setTraceSettings(given.trace);
+          if (given.hidesBackdrop) window.tessera.setEnvironment({ backdrop: false });
+        },
+        { seconds, exposure, trace, hidesBackdrop },
+      );
       const inboxes = { png: session.inbox(), counts: session.inbox() };
       await session.page.exposeFunction('renderProgress', (share: number) =>
         progress(`Drawing: ${Math.floor(100 * share)}%`),
@@ -63,6 +73,8 @@ export const command = defineCommand({
             width,
             height,
             background,
+            transparent: args.has('transparent'),
+            mode: trace ? ('trace' as const) : ('raster' as const),
             tileCounts: countsPath !== undefined,
             part: part && { index: part.index, count: part.count },
           },

@@ -7,6 +7,7 @@ import type { SectionPlane } from '../../geometry/section.ts';
 import type { SplatFilter, SplatViewMode } from '../../geometry/splat-display.ts';
 import type { ShDegree } from '../../geometry/splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
+import type { RayKind } from '../bvh/instance.ts';
 import type { SplatObject } from '../splats/project.ts';
 import type { Region } from '../splats/tiles.ts';
 import type { HeatMapPlane } from './heat-map.ts';
@@ -17,6 +18,8 @@ export interface FrameObject {
   readonly worldFromModel: Mat4;
   readonly wireframe?: boolean;
   readonly material?: MaterialOverride;
+  /** Which rays of the path tracer meet it. Those left out do. */
+  readonly rays?: Readonly<Partial<Record<RayKind, boolean>>>;
   /** Its meshes, lines and points are drawn only from the first of these columns up to the second. */
   readonly columnsPx?: readonly [number, number];
 }

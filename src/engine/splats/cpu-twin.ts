@@ -64,7 +64,7 @@ function shBasis([x, y, z]: vec3.Vec3, maxDegree: number): number[] {
   return basis;
 }
 
-function colorOf(block: SplatBlock, index: number, direction: vec3.Vec3, maxShDegree: number): vec3.Vec3 {
+export function colorOf(block: SplatBlock, index: number, direction: vec3.Vec3, maxShDegree: number): vec3.Vec3 {
   const stored = (block.sh?.length ?? 0) / block.count / 3;
   const [r, g, b] = shBasis(direction, maxShDegree)
     .slice(0, stored)

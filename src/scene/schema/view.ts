@@ -10,6 +10,8 @@ export const viewSchema = z
     splatFilter: z.enum(SPLAT_FILTERS).optional(),
     /** In stops. */
     exposure: z.number().min(-16).max(16),
+    /** Whether the viewport shows the path tracer's picture. */
+    traced: z.boolean().optional(),
     trace: traceSchema.optional(),
   })
   .readonly();

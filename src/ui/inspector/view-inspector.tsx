@@ -1,4 +1,4 @@
-import { useEffect, type ReactNode } from 'react';
+import { lazy, useEffect, type ReactNode } from 'react';
 import type { SplatFilter, SplatViewMode } from '../../geometry/splat-display.ts';
 import type { ViewSettings } from '../../scene/document.ts';
 import { sessionStore, type BvhLines, type HeatMap, type Overlays } from '../../scene/session-store.ts';
@@ -9,10 +9,13 @@ import { formatCount } from '../format.ts';
 import { useAssetInfo, useScene, useSelectedNode, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
+import { OnDemand } from '../widgets/on-demand.tsx';
 import { Row, Section } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { inGesture } from './in-gesture.ts';
 import { UnitRow } from './unit-rows.tsx';
+
+const EnvironmentSection = lazy(() => import('../trace/environment-section.tsx'));
 
 const SH_DEGREES = ['0', '1', '2', '3'].map((value) => ({ value, text: value, name: `Degree ${value}` }));
 const SPLAT_VIEWS: readonly { value: SplatViewMode; text: string }[] = [
@@ -201,6 +204,9 @@ export function ViewInspector(): ReactNode {
   return (
     <>
       <CameraSection />
+      <OnDemand>
+        <EnvironmentSection />
+      </OnDemand>
       <SplatSection />
       <OverlaySection />
       <BvhSection />

@@ -12,6 +12,7 @@ import { usePage } from '../page-store.ts';
 import { useSceneIsEmpty, useSession } from '../stores.ts';
 import { token, useTheme } from '../theme/theme.ts';
 import { TimelineSlot } from '../timeline/timeline-slot.tsx';
+import { TraceBar } from '../trace/trace-bar.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
 import { Compass } from './compass.tsx';
 import { EmptyPage } from './empty-page.tsx';
@@ -66,6 +67,7 @@ export function Stage(): ReactNode {
             {!viewOnly && <ToolBar />}
             <Compass />
             <ViewsMenu />
+            <TraceBar />
           </>
         )}
         <div className="stage-foot">

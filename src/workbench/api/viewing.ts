@@ -26,7 +26,7 @@ export const viewingApi: ViewingApi = {
   camera: () => structuredClone(sessionStore.getState().camera),
   setCamera,
   frame: frameNodes,
-  settings: () => ({ ...currentScene().view }),
+  settings: () => structuredClone(currentScene().view),
   setSettings: (settings) => setView(settings),
   setSteadyFrameRate: (on) => sessionStore.setState({ steadyFrameRate: on }),
   pick,

@@ -1,0 +1,95 @@
+import * as mat4 from '../../geometry/mat4.ts';
+import { overridden } from '../../geometry/material-override.ts';
+import { DEFAULT_IOR, type Material, type Wrap } from '../../geometry/material.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import type { FrameObject } from '../frame/request.ts';
+import type { TextureHandle } from '../gpu/handle.ts';
+import type { StructFields } from '../gpu/struct-layout.ts';
+import type { GpuMaterial } from '../raster/gpu-materials.ts';
+import type { AtlasPlace } from './atlas.ts';
+
+/** In the order of `shaders/trace/tables.wesl`. Occlusion is left out: paths find it for themselves. */
+const SLOTS = ['baseColor', 'metallicRoughness', 'normal', 'emissive', 'transmission', 'clearcoat'] as const;
+const WRAPS: readonly Wrap[] = ['repeat', 'clamp-to-edge', 'mirror-repeat'];
+const ALPHA_MODES: readonly Material['alphaMode'][] = ['opaque', 'mask', 'blend'];
+const DEFAULT_SUBSURFACE_RADIUS = 0.05;
+
+/** A material as one object shows it. */
+export interface Look {
+  /** With the object's override. */
+  readonly material: Material;
+  readonly textures: GpuMaterial['textures'];
+  readonly subsurface: number;
+  readonly subsurfaceRadius: number;
+  readonly fogDensity: number;
+  /** Counts the objects that hold a fog. */
+  readonly fogIndex: number;
+}
+
+export function lookOf({ source, textures }: GpuMaterial, object: FrameObject, fogIndex: number): Look {
+  const {
+    subsurface = 0,
+    subsurfaceRadius = DEFAULT_SUBSURFACE_RADIUS,
+    fogDensity = 0,
+    transmission,
+  } = object.material ?? {};
+  const modelScale = Math.cbrt(Math.abs(mat4.determinant(object.worldFromModel))) || 1;
+  // A mesh that is made glass in the inspector is meant to refract.
+  const volume = source.volume ?? (transmission && !source.transmission ? { absorption: [0, 0, 0] } : undefined);
+  const placed: Material = {
+    ...source,
+    // Beside a texture these factors are usually 1, which alone would make the whole surface glow or turn to metal.
+    emissive: source.emissiveTexture && !textures.emissive ? [0, 0, 0] : source.emissive,
+    metallic: source.metallicRoughnessTexture && !textures.metallicRoughness ? 0 : source.metallic,
+    volume: volume && { absorption: vec3.scale(volume.absorption, 1 / modelScale) },
+  };
+  const material = overridden(placed, object.material);
+  return {
+    material,
+    textures,
+    subsurface: subsurfaceRadius > 0 ? subsurface : 0,
+    subsurfaceRadius,
+    fogDensity,
+    fogIndex,
+  };
+}
+
+export const tracedTextures = ({ textures }: Look): TextureHandle[] => SLOTS.flatMap((slot) => textures[slot] ?? []);
+
+/** The struct `Look` of `shaders/trace/tables.wesl`. */
+export function lookRow(
+  { material, textures, ...media }: Look,
+  places: ReadonlyMap<TextureHandle, AtlasPlace>,
+): StructFields {
+  const slots = SLOTS.map((slot) => {
+    const [use, texture] = [material[`${slot}Texture`], textures[slot]];
+    const { x = 0, y = 0, width = 0, height = 0, layer = 0 } = (texture && places.get(texture)) ?? {};
+    return {
+      transform: use?.transform ?? [1, 0, 0, 1, 0, 0],
+      corner: [x, y],
+      size: [width, height],
+      layer,
+      wrap: use?.wrap.map((mode) => WRAPS.indexOf(mode)) ?? [0, 0],
+      uvSet: use?.uvSet ?? 0,
+      nearest: use?.filter === 'nearest',
+    };
+  });
+  const { baseColor, emissive, metallic, roughness, normalScale, alphaCutoff, unlit, volume } = material;
+  const { specular = 1, ior = DEFAULT_IOR, transmission = 0, clearcoat = 0, clearcoatRoughness = 0 } = material;
+  const factors = { baseColor, emissive, metallic, roughness, normalScale, alphaCutoff, unlit };
+  const layers = { specular, ior, transmission, clearcoat, clearcoatRoughness };
+  const body = { solid: !!volume, absorption: volume?.absorption ?? [0, 0, 0] };
+  return { ...factors, ...layers, ...body, ...media, alphaMode: ALPHA_MODES.indexOf(material.alphaMode), slots };
+}
+
+/** The conditions of `shaders/trace` that these looks need. */
+export const lookConditions = (looks: readonly Look[]): Record<string, boolean> => ({
+  TEXTURES: looks.some((look) => tracedTextures(look).length > 0),
+  NORMAL_MAPS: looks.some(({ textures }) => textures.normal),
+  EMISSIVE_TEXTURES: looks.some(({ textures }) => textures.emissive),
+  UNLIT: looks.some(({ material }) => material.unlit),
+  GLASS: looks.some(({ material }) => material.transmission),
+  CLEARCOAT: looks.some(({ material }) => material.clearcoat),
+  SUBSURFACE: looks.some(({ subsurface }) => subsurface),
+  FOG: looks.some(({ fogDensity }) => fogDensity),
+});

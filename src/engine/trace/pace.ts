@@ -1,0 +1,41 @@
+import type { Gpu } from '../gpu/gpu.ts';
+import type { Recorder } from '../gpu/recorder.ts';
+
+/** Short enough that a move of the camera, which waits behind a submission, still feels direct. */
+const TARGET_MS = 30;
+const MAX_GROWTH = 4;
+
+/** Remembers how many blocks of some work fit one submission, from one picture to the next. */
+export class Pace {
+  readonly #gpu: Gpu;
+  readonly #first: number;
+  #blocks: number;
+
+  /** `first` is a number of blocks that a software GPU finishes within a second. */
+  constructor(gpu: Gpu, first: number) {
+    this.#gpu = gpu;
+    this.#first = gpu.adapter.software ? first : 32 * first;
+    this.#blocks = this.#first;
+  }
+
+  get blocks(): number {
+    return this.#blocks;
+  }
+
+  /** For work that may have become much heavier. */
+  forget(): void {
+    this.#blocks = Math.min(this.#blocks, this.#first);
+  }
+
+  /** Submits `blocks` of the work, and resolves when the GPU has finished them. */
+  async submit(label: string, blocks: number, record: (recorder: Recorder) => void): Promise<void> {
+    const startMs = performance.now();
+    this.#gpu.submit(label, record);
+    await this.#gpu.finished();
+    const fitting = (blocks * TARGET_MS) / (performance.now() - startMs);
+    // A short submission is mostly waiting, so one that was on time never lowers the estimate. The floor keeps a busy
+    // GPU, where even an empty submission is late, from shrinking them to nothing.
+    const next = fitting > blocks ? Math.max(this.#blocks, Math.min(fitting, MAX_GROWTH * blocks)) : fitting;
+    this.#blocks = Math.floor(Math.max(next, this.#first / 2));
+  }
+}

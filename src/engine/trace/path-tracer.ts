@@ -1,0 +1,144 @@
+import { MAX_LIGHTS } from '../../geometry/light.ts';
+import { MAX_SECTIONS } from '../../geometry/section.ts';
+import type { Bindings } from '../gpu/bind-groups.ts';
+import { GpuError } from '../gpu/errors.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import type { TextureHandle } from '../gpu/handle.ts';
+import type { Kernel } from '../gpu/kernels.ts';
+import { prepareDevelop, type Develop } from './develop.ts';
+import { Film } from './film.ts';
+import { Pace } from './pace.ts';
+import type { TraceRequest } from './request.ts';
+import { depthInMiddle, shotOf, surroundingsOf } from './shot.ts';
+import { createSky, type Sky } from './sky.ts';
+import { TracedScene, type SceneTables } from './traced-scene.ts';
+
+/** All that the samples on the film were taken with. */
+interface Exposure {
+  readonly tables: SceneTables;
+  readonly sky: Sky;
+  readonly film: Film;
+  readonly kernel: Kernel;
+  readonly bindings: Bindings;
+  /** The uniforms as text. */
+  readonly key: string;
+  /** Summed over the samples. */
+  blocksDone: number;
+}
+
+const CONSTANTS = { MAX_LIGHTS: `${MAX_LIGHTS}u`, MAX_SECTIONS: `${MAX_SECTIONS}u` };
+/** Few enough that the pixels which take longest do not hold up a submission. */
+const MAX_SAMPLES_AT_ONCE = 64;
+
+/** Gathers paths for one view of a scene, a short submission at a time, and develops them into a picture. */
+export class PathTracer {
+  readonly #gpu: Gpu;
+  readonly #scene: TracedScene;
+  readonly #tracing: Pace;
+  readonly #developing: Pace;
+  #sky: Sky | undefined;
+  #film: Film | undefined;
+  #exposure: Exposure | undefined;
+  #develop: Develop | undefined;
+
+  constructor(gpu: Gpu) {
+    this.#gpu = gpu;
+    this.#scene = new TracedScene(gpu);
+    this.#tracing = new Pace(gpu, 32);
+    this.#developing = new Pace(gpu, 512);
+  }
+
+  /** The paths that each pixel has. A fraction stands for the share of the pixels that have one more. */
+  get samples(): number {
+    return this.#exposure ? this.#exposure.blocksDone / this.#exposure.film.blockCount : 0;
+  }
+
+  /**
+   * Builds and compiles what the request needs. The samples so far stay if they are still right for it. The request's
+   * models may be released after the call. No other method may be called until it has settled.
+   */
+  async prepare(request: TraceRequest): Promise<void> {
+    const { camera, trace } = request;
+    const before = this.#exposure;
+    this.#exposure = undefined;
+    const tables = await this.#scene.update(request.objects);
+    const view = this.#scene.bvh.view();
+    const sky = this.#skyFor(request);
+    const focusDepth =
+      trace.aperture === 0 ? 0 : trace.focusDistance || (await depthInMiddle(this.#scene.bvh, camera, tables.bounds));
+    const shot = shotOf(request, tables, sky, view?.origin ?? [0, 0, 0], focusDepth);
+    const conditions = { ...view?.conditions, ...tables.conditions, ...shot.conditions, EMPTY: !view };
+    const [kernel, develop] = await Promise.all([
+      this.#gpu.kernels.compute({ name: 'trace/paths', conditions, constants: { ...view?.constants, ...CONSTANTS } }),
+      prepareDevelop(this.#gpu, request),
+    ]);
+    this.#develop = develop;
+    const film = this.#filmFor(request, kernel);
+    const key = JSON.stringify(shot.uniforms);
+    const bindings = { ...tables.bindings, ...sky.bindings, ...shot.uniforms };
+    const kept = before?.tables === tables && before.sky === sky && before.film === film && before.kernel === kernel;
+    if (before?.kernel !== kernel) this.#tracing.forget();
+    this.#exposure = kept && before.key === key ? before : { tables, sky, film, kernel, bindings, key, blocksDone: 0 };
+  }
+
+  /** One submission towards `wanted` samples a pixel. It ends at a whole number of them, if it reaches one. */
+  async advance(wanted: number): Promise<void> {
+    const exposure = this.#prepared();
+    const { film, kernel, bindings, blocksDone } = exposure;
+    const [first, from] = [Math.floor(blocksDone / film.blockCount), blocksDone % film.blockCount];
+    if (first >= wanted) return;
+    const fitting = from === 0 ? Math.floor(this.#tracing.blocks / film.blockCount) : 1;
+    // The count at most doubles, so that the first pictures come at once.
+    const count = Math.max(1, Math.min(fitting, wanted - first, first, MAX_SAMPLES_AT_ONCE));
+    const to = Math.min(film.blockCount, from + this.#tracing.blocks);
+    exposure.blocksDone += count * (to - from);
+    await this.#tracing.submit('trace', count * (to - from), (recorder) => {
+      const all = { ...bindings, ...this.#scene.bvh.view()?.bindings, wantedSamples: { first, count } };
+      film.dispatch(recorder, kernel, all, from, to);
+    });
+  }
+
+  /** The picture of a whole number of samples: rgba8unorm, in display space. The next one goes into the same texture. */
+  async develop(signal?: AbortSignal): Promise<TextureHandle> {
+    const { film } = this.#prepared();
+    const { passes, picture } = this.#develop!(film, this.samples);
+    for (let done = 0, total = passes.length * film.blockCount; done < total;) {
+      signal?.throwIfAborted();
+      const [from, to] = [done, Math.min(total, done + this.#developing.blocks)];
+      await this.#developing.submit('develop', to - from, (recorder) => {
+        passes.forEach(({ kernel, bindings }, pass) => {
+          film.dispatch(recorder, kernel, bindings, from - pass * film.blockCount, to - pass * film.blockCount);
+        });
+      });
+      done = to;
+    }
+    return picture;
+  }
+
+  release(): void {
+    this.#scene.release();
+    this.#sky?.release();
+    this.#film?.release();
+    [this.#sky, this.#film, this.#exposure] = [undefined, undefined, undefined];
+  }
+
+  #prepared(): Exposure {
+    if (!this.#exposure) throw new GpuError('A picture was traced before it was prepared');
+    return this.#exposure;
+  }
+
+  #skyFor(request: TraceRequest): Sky {
+    const { panorama } = surroundingsOf(request);
+    if (this.#sky?.panorama === panorama) return this.#sky;
+    const sky = createSky(this.#gpu, panorama);
+    this.#sky?.release();
+    return (this.#sky = sky);
+  }
+
+  #filmFor({ camera }: TraceRequest, kernel: Kernel): Film {
+    if (this.#film?.width === camera.width && this.#film.height === camera.height) return this.#film;
+    this.#film?.release();
+    this.#film = undefined;
+    return (this.#film = new Film(this.#gpu, camera, kernel));
+  }
+}

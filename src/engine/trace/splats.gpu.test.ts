@@ -1,0 +1,104 @@
+import { describe, expect, test } from 'vitest';
+import { rayThrough, resized, type Camera } from '../../geometry/camera.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import { psnr } from '../../geometry/psnr.ts';
+import { randomSplats } from '../../geometry/random-splats.ts';
+import { SH_DC, type SplatBlock } from '../../geometry/splats.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import { CAMERA, testFrames } from '../frame/test-frames.ts';
+import { testGpu } from '../gpu/test-gpu.ts';
+import { expectColor, lightOfByte, square } from '../raster/test-scene.ts';
+import { colorOf } from '../splats/cpu-twin.ts';
+import { at, lambert, lightOf, testTraces } from './test-traces.ts';
+
+const RAYS_PER_SIDE = 4;
+
+/** Every splat against every ray of a grid in each pixel, sorted by their peaks and blended, in doubles. */
+function traceOnCpu(block: SplatBlock, worldFromModel: mat4.Mat4, camera: Camera) {
+  const splatFromWorlds = Array.from({ length: block.count }, (_, i) => {
+    const q = Array.from(block.rotations.subarray(4 * i, 4 * i + 4));
+    const [w, x, y, z] = q.map((value) => value / Math.hypot(...q));
+    const [a, b, c] = vec3.at(block.logScales, i).map(Math.exp);
+    return mat4.invert(
+      mat4.multiply(worldFromModel, mat4.compose(vec3.at(block.positions, i), [x, y, z, w], [a, b, c])),
+    );
+  });
+  const colorAlong = (xPx: number, yPx: number) => {
+    const { origin, direction } = rayThrough(camera, xPx, yPx);
+    const inModel = vec3.normalize(mat4.transformDirection(mat4.invert(worldFromModel), direction));
+    const hits = splatFromWorlds.flatMap((matrix, i) => {
+      const [from, along] = [mat4.transformPoint(matrix, origin), mat4.transformDirection(matrix, direction)];
+      const t = -vec3.dot(from, along) / vec3.dot(along, along);
+      const deviations = vec3.length(vec3.add(from, vec3.scale(along, t)));
+      const alpha = Math.min(0.99, block.opacities[i] * Math.exp(-0.5 * deviations ** 2));
+      return t > camera.near && deviations <= 3 && alpha >= 1 / 255
+        ? { t, alpha, color: colorOf(block, i, inModel, 3) }
+        : [];
+    });
+    return hits
+      .sort((a, b) => b.t - a.t)
+      .reduce<vec3.Vec3>(
+        (behind, { alpha, color }) => vec3.add(vec3.scale(behind, 1 - alpha), vec3.scale(color, alpha)),
+        [0, 0, 0],
+      );
+  };
+  const sums = new Float64Array(4 * camera.width * camera.height);
+  for (let y = 0.5 / RAYS_PER_SIDE; y < camera.height; y += 1 / RAYS_PER_SIDE) {
+    for (let x = 0.5 / RAYS_PER_SIDE; x < camera.width; x += 1 / RAYS_PER_SIDE) {
+      const first = 4 * (Math.floor(y) * camera.width + Math.floor(x));
+      colorAlong(x, y).forEach((value, c) => (sums[first + c] += (255 * value) / RAYS_PER_SIDE ** 2));
+    }
+  }
+  return Uint8ClampedArray.from(sums);
+}
+
+/** Three wide, flat splats of one colour, one on another, which together let nothing through. */
+const sheet = (z: number, color: vec3.Vec3): SplatBlock => {
+  const thrice = (...values: number[]) => new Float32Array([...values, ...values, ...values]);
+  return {
+    count: 3,
+    positions: thrice(0, 0, z),
+    logScales: thrice(6, 6, -5),
+    rotations: thrice(1, 0, 0, 0),
+    opacities: thrice(1),
+    dc: thrice(...color.map((value) => (value - 0.5) / SH_DC)),
+    sh: new Float32Array(0),
+  };
+};
+
+describe('traced splats', async () => {
+  const gpu = await testGpu({ portable: true });
+  const { object, trace } = testTraces(gpu);
+  const { splatObject } = testFrames(gpu);
+  const slow = gpu.adapter.software;
+
+  test('equal a brute-force twin to 35 dB', async ({ annotate }) => {
+    const [count, camera, samples] = slow ? [120, resized(CAMERA, 16, 12), 256] : [600, resized(CAMERA, 48, 32), 4096];
+    const block = randomSplats({ count, seed: 4, shDegree: 3, scales: [0.04, 0.3] });
+    const worldFromModel = mat4.compose([0.1, 0, 0.2], [0, 0.6, 0, 0.8], [1.1, -0.8, 1]);
+    const { pixels } = await trace([await splatObject(block, worldFromModel)], { camera, samples });
+    const quality = psnr(pixels, traceOnCpu(block, worldFromModel, camera));
+    await annotate(`${quality.toFixed(1)} dB`);
+    expect(quality).toBeGreaterThan(35);
+  });
+
+  test.skipIf(slow)('show in a mirror, light a wall, and take the shadow of a mesh', async () => {
+    const [behindCamera, behindAll] = [
+      await splatObject(sheet(9, [0.8, 0.4, 0])),
+      await splatObject(sheet(-1, [0.8, 0.4, 0])),
+    ];
+    const mirror = { ...square(1), at: at([-1, 0, 0]), material: { ...lambert(1), metallic: 1, roughness: 0 } };
+    const walls = await object([mirror, { ...square(1), at: at([1, 0, 0]), material: lambert(0.5) }]);
+    const { light } = await trace([walls, behindCamera], { samples: 1024 });
+    const glow = [lightOfByte(204), lightOfByte(102), 0] as const;
+    expectColor(light({ x: 2, y: 6, width: 4, height: 4 }), glow, 0.01);
+    expectColor(light({ x: 10, y: 6, width: 4, height: 4 }), vec3.scale(glow, 0.5), 0.01);
+
+    const lights = [lightOf({ direction: [0, -Math.SQRT1_2, -Math.SQRT1_2] })];
+    const { pixel } = await trace([walls, behindAll], { lights });
+    expect([pixel(8, 1), pixel(8, 14)]).toEqual([
+      [204, 102, 0, 255],
+      [0, 0, 0, 255],
+    ]);
+  });
+});

@@ -1,0 +1,109 @@
+import { longestSide } from '../../geometry/bounds.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import type { Mat4 } from '../../geometry/mat4.ts';
+import type { Primitive } from '../../geometry/mesh.ts';
+import { splatGeometries, withRadius, type BvhGeometry } from '../bvh/geometry.ts';
+import { rayMask } from '../bvh/instance.ts';
+import type { FrameObject } from '../frame/request.ts';
+import type { GeometryBuffers } from '../raster/geometry-buffers.ts';
+import type { GpuMaterial } from '../raster/gpu-materials.ts';
+import type { Part } from '../raster/gpu-meshes.ts';
+import { pointRadius } from '../raster/point-radius.ts';
+import type { GpuSplatPage, GpuSplats } from '../splats/gpu-splats.ts';
+
+interface Placed {
+  readonly geometry: BvhGeometry;
+  /** The geometry's, when this was listed. */
+  readonly revision?: number;
+  readonly worldFromGeometry: Mat4;
+  readonly motion?: readonly Mat4[];
+  /** Index into the request's objects. */
+  readonly object: number;
+  readonly rays: number;
+}
+
+export interface MeshInstance extends Placed {
+  readonly buffers: GeometryBuffers;
+  readonly material: GpuMaterial;
+  readonly override: FrameObject['material'];
+}
+
+export interface SplatInstance extends Placed {
+  readonly splats: GpuSplats;
+  readonly page: GpuSplatPage;
+}
+
+export interface TracedInstances {
+  readonly meshes: readonly MeshInstance[];
+  readonly splats: readonly SplatInstance[];
+}
+
+/** The radius of a line that has none, as a share of its primitive's longest side. */
+const LINE_RADIUS = 1e-3;
+/** The most that a point's radius may be, as such a share. */
+const LARGEST_POINT = 1e-2;
+
+const pointRadii = new WeakMap<Primitive, number>();
+
+/** Points without a size become spheres that about close up, and such lines thin tubes. */
+function withThickness({ geometry, shape }: Part): BvhGeometry {
+  if (geometry.kind === 'triangles' || geometry.radii) return geometry;
+  const side = longestSide(shape.bounds) || 1;
+  if (geometry.kind === 'lines') return withRadius(geometry, LINE_RADIUS * side);
+  if (!pointRadii.has(shape)) pointRadii.set(shape, Math.min(LARGEST_POINT * side, pointRadius(shape.positions)));
+  return withRadius(geometry, pointRadii.get(shape)!);
+}
+
+/** Every placement of a primitive and every page of splats, in world space. */
+export function tracedInstances(objects: readonly FrameObject[]): TracedInstances {
+  const meshes = objects.flatMap(({ model, worldFromModel, material: override, rays }, object) =>
+    model.meshes.parts.flatMap((part) =>
+      part.modelFromPrimitives.map((modelFromPrimitive, index): MeshInstance => ({
+        geometry: withThickness(part),
+        buffers: part.geometry,
+        revision: part.geometry.revision,
+        worldFromGeometry: mat4.multiply(worldFromModel, modelFromPrimitive),
+        motion: part.motions?.[index]?.map((step) => mat4.multiply(worldFromModel, step)),
+        object,
+        rays: rayMask(rays),
+        material: part.material,
+        override,
+      })),
+    ),
+  );
+  const splats = objects.flatMap(({ model, worldFromModel, rays }, object) =>
+    model.splats.flatMap((set) =>
+      splatGeometries(set).map((geometry, index): SplatInstance => ({
+        geometry,
+        worldFromGeometry: mat4.multiply(worldFromModel, mat4.translation(set.origin)),
+        object,
+        rays: rayMask(rays),
+        splats: set,
+        page: set.pages[index],
+      })),
+    ),
+  );
+  return { meshes, splats };
+}
+
+export const sameItems = <Item>(
+  a: readonly Item[],
+  b: readonly Item[],
+  same: (one: Item, other: Item) => boolean = Object.is,
+): boolean => a.length === b.length && a.every((item, index) => same(item, b[index]));
+
+const samePlacing = (a: Placed, b: Placed): boolean =>
+  a.geometry === b.geometry &&
+  a.revision === b.revision &&
+  a.object === b.object &&
+  a.rays === b.rays &&
+  sameItems(a.worldFromGeometry, b.worldFromGeometry) &&
+  sameItems(a.motion?.flat() ?? [], b.motion?.flat() ?? []);
+
+const sameMesh = (a: MeshInstance, b: MeshInstance): boolean =>
+  samePlacing(a, b) &&
+  a.material === b.material &&
+  (a.override === b.override || JSON.stringify(a.override) === JSON.stringify(b.override));
+
+export const sameInstances = (a: TracedInstances, b: TracedInstances): boolean =>
+  sameItems(a.meshes, b.meshes, sameMesh) && sameItems(a.splats, b.splats, samePlacing);

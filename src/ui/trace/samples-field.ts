@@ -1,0 +1,16 @@
+import { setTraceSettings } from '../../workbench/trace.ts';
+import { formatCount } from '../format.ts';
+import type { Field } from '../widgets/field-binding.ts';
+
+const USUAL_COUNTS = [1, 4, 16, 64, 256, 1024, 4096, 16_384];
+
+export function samplesField(samples: number): Field {
+  const counts = [...new Set([...USUAL_COUNTS, samples])].sort((a, b) => a - b);
+  return {
+    kind: 'choice',
+    label: 'Samples',
+    value: String(samples),
+    options: counts.map((count) => ({ value: String(count), text: formatCount(count) })),
+    onChange: (count) => setTraceSettings({ samples: Number(count) }),
+  };
+}

@@ -1,0 +1,65 @@
+import { Camera, SlidersHorizontal, Sun } from 'lucide-react';
+import { lazy, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { traceSettingsOf, traceStore } from '../../workbench/trace.ts';
+import { COMMANDS } from '../commands.ts';
+import { formatCount } from '../format.ts';
+import { useScene } from '../stores.ts';
+import { Button, IconButton } from '../widgets/button.tsx';
+import { OnDemand } from '../widgets/on-demand.tsx';
+import { Popover } from '../widgets/popover.tsx';
+import { Tooltip } from '../widgets/tooltip.tsx';
+import './trace-bar.css';
+
+const TracePanel = lazy(() => import('./trace-panel.tsx'));
+const StillPanel = lazy(() => import('./still-panel.tsx'));
+
+function SampleCount(): ReactNode {
+  const { state, samples } = useStore(traceStore);
+  const wanted = useScene(({ scene }) => traceSettingsOf(scene).samples);
+  const counted = `${formatCount(samples)}${state === 'done' ? '' : ` of ${formatCount(wanted)}`}`;
+  const texts = { off: 'Paused', preparing: 'Preparing…', failed: 'Cannot trace' } as Record<string, string>;
+  return (
+    <span className="sample-count">
+      {texts[state] ?? `${counted} ${wanted === 1 ? 'sample' : 'samples'}`}
+      {state === 'tracing' && <i style={{ scale: `${Math.min(1, samples / wanted)} 1` }} />}
+    </span>
+  );
+}
+
+/** The switch between the two renderers, with the tracer's progress and settings, and the way to save a picture. */
+export function TraceBar(): ReactNode {
+  const traced = useScene(({ scene }) => scene.view.traced ?? false);
+  const { label, shortcuts, run } = COMMANDS.trace;
+  return (
+    <div className="popup trace-bar" role="group" aria-label="Rendering">
+      {traced && <SampleCount />}
+      {traced && (
+        <Popover
+          title="Tracing"
+          side="top"
+          holdOpen
+          trigger={<IconButton icon={SlidersHorizontal} label="Tracing settings" side="top" />}
+        >
+          <OnDemand>
+            <TracePanel />
+          </OnDemand>
+        </Popover>
+      )}
+      <Tooltip text={label} shortcut={shortcuts[0]} side="top">
+        <Button variant="ghost" icon={Sun} role="switch" aria-checked={traced} onClick={run}>
+          Trace
+        </Button>
+      </Tooltip>
+      <Popover
+        title="Save a picture"
+        side="top"
+        trigger={<IconButton icon={Camera} label="Save a picture" side="top" />}
+      >
+        <OnDemand>
+          <StillPanel />
+        </OnDemand>
+      </Popover>
+    </div>
+  );
+}

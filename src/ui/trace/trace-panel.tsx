@@ -1,0 +1,98 @@
+import { Crosshair } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { MAX_BOUNCES, type TraceSettings } from '../../geometry/trace-settings.ts';
+import { distance } from '../../geometry/vec3.ts';
+import { sessionStore } from '../../scene/session-store.ts';
+import { timelineSeconds } from '../../workbench/timeline.ts';
+import { setTraceSettings, traceSettingsOf } from '../../workbench/trace.ts';
+import { setView } from '../../workbench/view-settings.ts';
+import { sliderField } from '../inspector/number-fields.ts';
+import { useScene } from '../stores.ts';
+import { Button } from '../widgets/button.tsx';
+import type { Field } from '../widgets/field-binding.ts';
+import { Fields } from '../widgets/fields.tsx';
+import { Row } from '../widgets/section.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
+import { samplesField } from './samples-field.ts';
+
+const TONE_MAPS: readonly { value: TraceSettings['toneMap']; text: string }[] = [
+  { value: 'neutral', text: 'Neutral' },
+  { value: 'filmic', text: 'Filmic' },
+  { value: 'none', text: 'None' },
+];
+
+function lockFocus(): void {
+  const { position, target } = sessionStore.getState().camera;
+  setTraceSettings({ focusDistance: distance(position, target) });
+}
+
+function FocusRows({ focusDistance }: Pick<TraceSettings, 'focusDistance'>): ReactNode {
+  const follows: Field = {
+    kind: 'switch',
+    label: 'Autofocus',
+    value: focusDistance === 0,
+    onChange: (on) => (on ? setTraceSettings({ focusDistance: 0 }) : lockFocus()),
+  };
+  return (
+    <>
+      <Fields fields={[follows]} />
+      {focusDistance === 0 ? (
+        <p className="hint">What lies in the middle of the picture is sharp.</p>
+      ) : (
+        <>
+          <p className="hint">
+            Sharp at a distance of {Number(focusDistance.toPrecision(3))}. Double-click a surface to orbit around it.
+          </p>
+          <Button icon={Crosshair} wide onClick={lockFocus}>
+            Focus on the orbit’s centre
+          </Button>
+        </>
+      )}
+    </>
+  );
+}
+
+export default function TracePanel(): ReactNode {
+  const view = useScene(({ scene }) => scene.view);
+  const settings = traceSettingsOf({ view });
+  const slider = (label: string, name: 'bounces' | 'aperture' | 'shutterSeconds', max: number, step: number): Field =>
+    sliderField(label, settings[name], (value, options) => setTraceSettings({ [name]: value }, options), {
+      min: 0,
+      max: Math.max(max, settings[name]),
+      step,
+    });
+  const toggle = (label: string, name: 'denoise' | 'ground'): Field => ({
+    kind: 'switch',
+    label,
+    value: settings[name],
+    onChange: (on) => setTraceSettings({ [name]: on }),
+  });
+  const exposure = sliderField('Exposure', view.exposure, (stops, options) => setView({ exposure: stops }, options), {
+    min: -4,
+    max: 4,
+    step: 0.1,
+  });
+  const fields = [
+    samplesField(settings.samples),
+    slider('Bounces', 'bounces', MAX_BOUNCES, 1),
+    toggle('Denoise', 'denoise'),
+    toggle('Ground shadow', 'ground'),
+    exposure,
+    ...(timelineSeconds() > 0 ? [slider('Shutter (s)', 'shutterSeconds', 0.1, 0.001)] : []),
+    slider('Aperture', 'aperture', 0.1, 0.001),
+  ];
+  return (
+    <>
+      <Row label="Tone map">
+        <Segmented
+          label="Tone map"
+          value={settings.toneMap}
+          options={TONE_MAPS}
+          onChange={(toneMap) => setTraceSettings({ toneMap })}
+        />
+      </Row>
+      <Fields fields={fields} />
+      {settings.aperture > 0 && <FocusRows focusDistance={settings.focusDistance} />}
+    </>
+  );
+}

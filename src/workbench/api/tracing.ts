@@ -1,0 +1,23 @@
+import type { TraceSettings } from '../../geometry/trace-settings.ts';
+import { currentScene } from '../../scene/scene-store.ts';
+import { setEnvironment, type EnvironmentPatch } from '../environment.ts';
+import { setTraceSettings, setTracing, traceSettingsOf, traceStore } from '../trace.ts';
+import type { TraceStatus } from '../traced-view.ts';
+
+export interface TracingApi {
+  /** Turns the viewport into the path tracer, or back. `idle` then waits for its first picture, not for its last. */
+  setTracing(on: boolean): void;
+  traceStatus(): TraceStatus;
+  traceSettings(): TraceSettings;
+  setTraceSettings(settings: Partial<TraceSettings>): void;
+  /** Changes how an opened .hdr file lights the scene. `null` goes back to the studio. */
+  setEnvironment(settings: EnvironmentPatch | null): void;
+}
+
+export const tracingApi: TracingApi = {
+  setTracing,
+  traceStatus: () => ({ ...traceStore.getState() }),
+  traceSettings: () => traceSettingsOf(currentScene()),
+  setTraceSettings: (settings) => setTraceSettings(settings),
+  setEnvironment: (settings) => setEnvironment(settings),
+};
