@@ -5,17 +5,20 @@ import { parseMtl, texturePaths } from './obj/mtl.ts';
 import { findLibraries } from './obj/names.ts';
 import { readPlyHeader, textureFiles } from './ply/header.ts';
 import { sniff } from './sniff.ts';
-import { readLodMeta, readSogMeta, sogTextureNames } from './sog/meta.ts';
+import { glimpseOf, readLevels } from './sog/levels.ts';
+import { readSogMeta, sogTextureNames } from './sog/meta.ts';
 import { extensionOf, type SourceFile } from './source.ts';
 
 export interface References {
   /** What opening the file reads. */
   readonly needed: readonly Reference[];
-  /** What belongs to the file but is not read: coarser levels of detail. */
-  readonly unused?: readonly Reference[];
+  /** Ever coarser levels of detail, each of which can stand in for what is needed. */
+  readonly coarser?: readonly (readonly Reference[])[];
+  /** The one of them to show first. */
+  readonly glimpse?: readonly Reference[];
 }
 
-const toReferences = (paths: string[]): Reference[] => paths.map((path) => ({ path }));
+const toReferences = (paths: readonly string[]): Reference[] => paths.map((path) => ({ path }));
 const anywhere = (paths: string[]): Reference[] => paths.map((path) => ({ path, searchAllFolders: true }));
 
 async function list(file: SourceFile): Promise<References> {
@@ -24,8 +27,10 @@ async function list(file: SourceFile): Promise<References> {
     case 'sog':
       return { needed: toReferences(sogTextureNames(await readSogMeta(file.blob))) };
     case 'sog-levels': {
-      const { finest, coarser } = await readLodMeta(file.blob);
-      return { needed: toReferences(finest), unused: toReferences(coarser) };
+      const levels = await readLevels(file.blob);
+      const [needed, ...coarser] = levels.map(({ paths }) => toReferences(paths));
+      const glimpse = glimpseOf(levels);
+      return { needed, coarser, glimpse: glimpse && toReferences(glimpse.paths) };
     }
     case 'gltf':
       return { needed: await gltfReferences(file.blob) };

@@ -12,6 +12,8 @@ export interface AssetFiles {
   /** The path of the file to open; the others are its side files. */
   readonly entry: string;
   readonly files: readonly SourceFile[];
+  /** With levels of detail: the files that give a coarse one, to show first. */
+  readonly glimpse?: readonly SourceFile[];
   readonly isPicture?: boolean;
   /** It lights the scene, and is no object of it. */
   readonly isPanorama?: boolean;

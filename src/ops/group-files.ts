@@ -104,7 +104,7 @@ export async function groupFiles(
     if (kinds.get(file)?.kind !== 'model' || claimed.has(file)) continue;
     const [, ...belongings] = await reach(
       [file],
-      follow(({ needed, unused = [] }) => [...needed, ...unused]),
+      follow(({ needed, coarser = [] }) => [needed, ...coarser].flat()),
     );
     for (const other of belongings) {
       claimed.add(other);
@@ -119,7 +119,16 @@ export async function groupFiles(
     const parts = partsOfLevel(entry, candidates);
     if (parts[0] !== entry) continue;
     const name = parts.length > 1 ? baseName(folderOf(folderOf(entry.path))) : assetName(entry);
-    assets.push({ name, entry: entry.path, files: await reach(parts, neededBy) });
+    const { needed, coarser = [], glimpse } = references.get(entry)!;
+    const isThere = (level: readonly Reference[]): boolean => level.every((each) => index.find(entry, each));
+    const filesFor = (level: readonly Reference[]): Promise<SourceFile[]> =>
+      reach(parts, (file) => (file === entry ? follow(() => level) : neededBy)(file));
+    assets.push({
+      name,
+      entry: entry.path,
+      files: await filesFor([needed, ...coarser].find(isThere) ?? needed),
+      ...(glimpse && isThere(needed) && isThere(glimpse) && { glimpse: await filesFor(glimpse) }),
+    });
   }
   for (const [file, kind] of kinds) {
     if (!panoramas || kind.kind === 'model' || !kind.isPanorama || (files.length > 1 && file.path.includes('/')))
@@ -143,8 +152,11 @@ const SIDE_FILE_ENDING = /\.(bin|mtl|png|jpe?g|webp|avif|gif|bmp|ktx2)$/i;
  * turn: an OBJ names an MTL, which names textures. A file cannot send the caller just anywhere: of an absolute path or
  * a URL only the name is kept, and a path that climbs out of the folder must end like a side file.
  */
-export async function sideFilePaths(file: SourceFile): Promise<string[]> {
-  const paths = (await referencesOf(file)).needed.map(({ path }) => {
+export const sideFilePaths = async (file: SourceFile): Promise<string[]> =>
+  fetchablePaths((await referencesOf(file)).needed);
+
+export function fetchablePaths(references: readonly Reference[]): string[] {
+  const paths = references.map(({ path }) => {
     const tidy = joinPaths(path);
     return /^[/\\]/.test(path) || /^[a-z][a-z\d+.-]*:/i.test(tidy) ? baseName(tidy) : tidy;
   });

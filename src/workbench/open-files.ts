@@ -1,7 +1,7 @@
 import { baseName, type SourceFile } from '../formats/source.ts';
 import { isEmpty, type Bounds } from '../geometry/bounds.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
-import { groupFiles } from '../ops/group-files.ts';
+import { groupInWorker } from '../ops/open-in-worker.ts';
 import { newId, type NodeId } from '../scene/document.ts';
 import { showAlert } from '../scene/notices.ts';
 import type { AssetContent } from '../storage/assets.ts';
@@ -10,14 +10,18 @@ import { byteSize, discard, loadAsset } from './assets.ts';
 import { documentOpened } from './document.ts';
 import { openEnvironment } from './environment.ts';
 import { offerFits } from './fit-to-scene.ts';
+import { hasViewport } from './frames.ts';
 import { frameNodes } from './framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from './jobs.ts';
 import { sceneBounds } from './node-bounds.ts';
+import { coarseName, refine } from './refine.ts';
 import { takeForScene } from './scene-drops.ts';
 import { chooseSource } from './spectrum-store.ts';
 import { STANDING_ROTATIONS } from '../scene/placement.ts';
 
 const CARD_GAP = 0.1;
+/** For the progress bar: about how many times larger the finest level of detail is than the one shown first. */
+const FINEST_PER_COARSE = 10;
 
 export interface OpenOptions {
   /** Leaves the file's own axes as they are, rather than turning the format's up axis to +Y. */
@@ -35,6 +39,8 @@ export interface Import extends AssetContent {
   readonly name: string;
   readonly isPicture?: boolean;
   readonly isPanorama?: boolean;
+  /** If `files` give only a coarse level of detail: fetches those that take their place. */
+  readonly finest?: (context: JobContext) => Promise<AssetContent['files']>;
 }
 
 /** Finds what there is to open, and tells `refuse` of each file that cannot be. */
@@ -48,9 +54,11 @@ export function openFiles(files: readonly SourceFile[], options?: OpenOptions): 
   const gather: Gather = async ({ signal }, refuse) => {
     const rest = await takeForScene(files, signal);
     if (rest.length === 0 && files.length > 0) return [];
-    const { assets, refused } = await groupFiles(rest, { pictures: true, panoramas: true });
+    const { assets, refused } = await groupInWorker(rest, { pictures: true, panoramas: true }, signal);
     refused.forEach(refuse);
-    return assets;
+    return assets.map(({ glimpse, ...asset }) =>
+      glimpse && hasViewport() ? { ...asset, files: glimpse, finest: async () => asset.files } : asset,
+    );
   };
   return openGathered(describeNames(files.map(({ path }) => baseName(path))), gather, 0, options);
 }
@@ -97,12 +105,17 @@ async function* addInOrder(
   refuse: (error: Error) => void,
   { keepCoordinates = false }: OpenOptions,
 ): AsyncGenerator<NodeId> {
-  const steps = splitJob(context, imports.map(byteSize));
+  const sizes = imports.map(byteSize);
+  const steps = splitJob(context, [
+    ...sizes,
+    ...sizes.map((size, i) => (imports[i].finest ? FINEST_PER_COARSE * size : 0)),
+  ]);
+  const refinements: (() => Promise<void>)[] = [];
   const loads = imports.map((asset, index) =>
     asset.isPanorama ? undefined : loadAsset(asset.name, asset, steps[index]).catch(refuse),
   );
   const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
-  for (const [index, { name, isPicture, isPanorama, ...content }] of imports.entries()) {
+  for (const [index, { name, isPicture, isPanorama, finest, ...content }] of imports.entries()) {
     if (isPanorama) await documentOpened().then(() => openEnvironment(content, steps[index], step).catch(refuse));
     const loaded = await loads[index];
     if (!loaded) continue;
@@ -118,12 +131,20 @@ async function* addInOrder(
       const position = isPicture && !keepCoordinates ? besideScene(loaded.info.bounds) : ([0, 0, 0] as const);
       const node = addLoaded(content, loaded, {
         ...step,
-        node: { name, position, rotation, scale: [unit, unit, unit] },
+        node: { name: finest ? coarseName(name) : name, position, rotation, scale: [unit, unit, unit] },
       });
       if (isPicture) chooseSource({ kind: 'texture', node, index: 0 });
+      if (finest) {
+        refinements.push(async () => {
+          const [fetching, loading] = splitJob(steps[imports.length + index], [content.url ? 3 : 0, 1]);
+          const whole = { ...content, name, files: await finest(fetching) };
+          refine(node, whole, await loadAsset(name, whole, loading), step);
+        });
+      }
       yield node;
     } catch (error) {
       refuse(naming(name, error));
     }
   }
+  for (const refinement of refinements) await refinement().catch(refuse);
 }

@@ -1,7 +1,9 @@
 import { baseName, folderOf, joinPaths, type SourceFile } from '../formats/source.ts';
-import { groupFiles, sideFilePaths } from '../ops/group-files.ts';
+import { groupInWorker } from '../ops/open-in-worker.ts';
+import { runInWorker } from '../ops/worker/pool.ts';
 import { LIMITS } from '../scene/document.ts';
-import { download, sideFileUrl } from './download.ts';
+import { download, sideFileUrl, type DownloadOptions } from './download.ts';
+import { hasViewport } from './frames.ts';
 import { naming, splitJob, type JobContext } from './jobs.ts';
 import { describeNames, openGathered, type Gather, type Import, type Opened, type OpenOptions } from './open-files.ts';
 import { rawUrl } from './raw-url.ts';
@@ -48,27 +50,49 @@ async function fetchAsset(url: string, context: JobContext): Promise<Import[]> {
   if (!address || !/^https?:$/.test(address.protocol)) throw new Error('this is not an http or https address');
   if (address.href.length > LIMITS.urlLength) throw new Error(`the address has over ${LIMITS.urlLength} characters`);
   const entry = pathOf(address);
-  const files: SourceFile[] = [{ path: entry, blob: await download(address, context) }];
-  if ((await takeForScene(files, context.signal)).length === 0) return [];
-  const asked = new Set([entry]);
+  const file: SourceFile = { path: entry, blob: await download(address, context) };
+  if ((await takeForScene([file], context.signal)).length === 0) return [];
+  const { signal } = context;
+  const { needed, glimpse } = await runInWorker('sideFiles', file, { signal });
+  const coarse = glimpse.length > 0 && hasViewport() && (await withSideFiles(address, file, glimpse, { signal }));
+  const asset = coarse || (await withSideFiles(address, file, needed, { signal }));
+  const finest = async (step: JobContext): Promise<Import['files']> =>
+    (await withSideFiles(address, file, needed, step)).files;
+  // A level whose files the server lacks gives nothing to show first.
+  if (coarse && coarse.files.length === 1) return [{ ...coarse, files: await finest(context) }];
+  return [{ ...asset, finest: coarse ? finest : undefined }];
+}
+
+/** Downloads what `entry`, which lies at `address`, names in `paths`, and what those files name in turn. */
+async function withSideFiles(
+  address: URL,
+  entry: SourceFile,
+  paths: readonly string[],
+  { signal, onProgress }: DownloadOptions,
+): Promise<Import> {
+  const files = [entry];
+  const asked = new Set([entry.path]);
   const fetchSideFile = async (path: string): Promise<void> => {
     try {
-      files.push({ path, blob: await download(sideFileUrl(address.href, entry, path), { signal: context.signal }) });
+      files.push({ path, blob: await download(sideFileUrl(address.href, entry.path, path), { signal }) });
     } catch {
       // The reader knows whether it can do without the file, and names it in a warning or an error.
-      context.signal.throwIfAborted();
+      signal?.throwIfAborted();
     }
   };
   // The loop reaches the files that it adds, as a material library names textures in turn.
-  for (const file of files) {
-    const named = (await sideFilePaths(file)).map((path) => joinPaths(folderOf(file.path), path));
-    const paths = named.filter((path) => !asked.has(path));
-    for (const path of paths) asked.add(path);
+  for (const [done, file] of files.entries()) {
+    const named = (file === entry ? paths : (await runInWorker('sideFiles', file, { signal })).needed).map((path) =>
+      joinPaths(folderOf(file.path), path),
+    );
+    const fresh = named.filter((path) => !asked.has(path));
+    for (const path of fresh) asked.add(path);
     if (asked.size > LIMITS.filesPerAsset) throw new Error(`it names over ${LIMITS.filesPerAsset} files`);
-    await Promise.all(paths.map(fetchSideFile));
+    await Promise.all(fresh.map(fetchSideFile));
+    onProgress?.(done / (paths.length + 1));
   }
-  const { assets, refused } = await groupFiles(files, { pictures: true, panoramas: true });
-  const asset = assets.find((candidate) => candidate.entry === entry);
+  const { assets, refused } = await groupInWorker(files, { pictures: true, panoramas: true }, signal);
+  const asset = assets.find((candidate) => candidate.entry === entry.path);
   if (!asset) throw refused[0] ?? new Error('it holds nothing that Tessera can open');
-  return [{ ...asset, url: address.href }];
+  return { ...asset, url: address.href };
 }

@@ -2,6 +2,7 @@ import type { Model } from '../../geometry/model.ts';
 import type { Animator, Moment } from '../deform/animator.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
+import { PacedUploads } from '../gpu/paced-uploads.ts';
 import { GpuMeshes } from '../raster/gpu-meshes.ts';
 import { GpuSplats } from '../splats/gpu-splats.ts';
 
@@ -25,7 +26,9 @@ export class GpuModel {
   static async upload(gpu: Gpu, model: Model): Promise<GpuModel> {
     const parts = new HandleGroup();
     try {
-      const splats = model.splats.map((set) => parts.add(new GpuSplats(gpu, set)));
+      const uploads = new PacedUploads(gpu);
+      const splats = model.splats.map((set) => parts.add(new GpuSplats(uploads, set)));
+      await uploads.finish();
       const meshes = parts.add(await GpuMeshes.upload(gpu, model));
       const animator =
         model.rig &&

@@ -8,6 +8,7 @@ import * as vec3 from '../../geometry/vec3.ts';
 import { UseAfterReleaseError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import { PacedUploads } from '../gpu/paced-uploads.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import type { GeometryBuffers } from './geometry-buffers.ts';
 import { uploadMaterials, type GpuMaterial } from './gpu-materials.ts';
@@ -120,7 +121,8 @@ async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warning
   });
   if (placementsOf.size === 0) return [];
 
-  const upload = arrayUploader(gpu, handles);
+  const uploads = new PacedUploads(gpu);
+  const upload = arrayUploader(uploads, handles);
   const pieces = [...placementsOf].flatMap(([primitive, placements]) => {
     const whole = model.primitives[primitive];
     const source = model.materials[whole.material];
@@ -131,6 +133,7 @@ async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warning
       return { part: { primitive, shape, geometry, placements, modelFromPrimitives }, buffers, source, uniform };
     });
   });
+  await uploads.finish();
   const rows = pieces.map(({ uniform }) => uniform);
   const uniforms = await uploadUniformTable(gpu, handles, 'Part', rows);
   const sources = [...new Set(pieces.map(({ source }) => source))];
@@ -161,12 +164,12 @@ function partUniform(
 type ArrayUploader = (label: string, data: ArrayBufferView<ArrayBuffer>) => BufferHandle;
 
 /** Primitives that share an array share its buffer. */
-function arrayUploader(gpu: Gpu, handles: HandleGroup): ArrayUploader {
+function arrayUploader(uploads: PacedUploads, handles: HandleGroup): ArrayUploader {
   const { STORAGE, INDEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
   const usage = STORAGE | INDEX | COPY_SRC | COPY_DST;
   const buffers = new WeakMap<ArrayBufferView, BufferHandle>();
   return (label, data) => {
-    if (!buffers.has(data)) buffers.set(data, handles.add(gpu.memory.upload({ label, owner: 'meshes', usage }, data)));
+    if (!buffers.has(data)) buffers.set(data, handles.add(uploads.add({ label, owner: 'meshes', usage }, data)));
     return buffers.get(data)!;
   };
 }

@@ -1,9 +1,9 @@
 import type { Bounds } from '../../geometry/bounds.ts';
 import type { ShDegree, Splats } from '../../geometry/splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { PacedUploads } from '../gpu/paced-uploads.ts';
 
 export interface GpuSplatPage {
   readonly count: number;
@@ -22,14 +22,15 @@ export class GpuSplats {
   readonly coreBounds: Bounds;
   readonly #buffers = new HandleGroup();
 
-  constructor(gpu: Gpu, splats: Splats) {
+  /** It can be drawn once `uploads` have finished. */
+  constructor(uploads: PacedUploads, splats: Splats) {
     this.shDegree = splats.shDegree;
     this.hasPalette = splats.hasPalette;
     this.antialiased = splats.antialiased ?? false;
     this.origin = splats.origin;
     this.coreBounds = splats.coreBounds;
     const upload = (label: string, data: ArrayBufferView<ArrayBuffer>): BufferHandle =>
-      this.#buffers.add(gpu.memory.upload({ label, owner: 'splats' }, data));
+      this.#buffers.add(uploads.add({ label, owner: 'splats' }, data));
     try {
       let palette: BufferHandle | undefined;
       this.pages = splats.pages.map(({ count, centers, shapes, sh }) => ({

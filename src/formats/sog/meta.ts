@@ -1,4 +1,4 @@
-/** The JSON of a SOG: `meta.json` beside the textures, and `lod-meta.json` over several of those. */
+/** The JSON of a SOG: `meta.json` beside the textures. */
 import { z } from 'zod';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { refuse } from '../format-error.ts';
@@ -44,32 +44,4 @@ export async function readSogMeta(blob: Blob): Promise<SogMeta> {
 
 export function sogTextureNames(meta: SogMeta): string[] {
   return [meta.means, meta.scales, meta.quats, meta.sh0, meta.shN].flatMap((part) => part?.files ?? []);
-}
-
-const lodMeta = z.object({ filenames: z.array(z.string()), environment: z.string().nullish(), tree: z.unknown() });
-const lodNode = z.object({
-  children: z.array(z.unknown()).optional(),
-  lods: z.record(z.string().regex(/^\d+$/), z.object({ file: whole })).optional(),
-});
-
-/** The SOGs that make up the finest level, with the far surroundings if there are any, and those of the other levels. */
-export async function readLodMeta(blob: Blob): Promise<{ finest: string[]; coarser: string[] }> {
-  const what = 'a valid list of SOG levels';
-  const { filenames, environment, tree } = checkShape(await readJson(blob), lodMeta, what);
-  const levelOfFile = filenames.map(() => Infinity);
-  for (const nodes = [tree]; nodes.length > 0;) {
-    const { children = [], lods = {} } = checkShape(nodes.pop(), lodNode, what);
-    for (const child of children) nodes.push(child);
-    for (const [level, { file }] of Object.entries(lods)) {
-      if (file >= filenames.length) refuse(`its tree names file ${file}, but it lists only ${filenames.length}`);
-      levelOfFile[file] = Math.min(levelOfFile[file], Number(level));
-    }
-  }
-  const finestLevel = levelOfFile.reduce((a, b) => Math.min(a, b), Infinity);
-  if (finestLevel === Infinity) refuse('it lists no levels of detail');
-  const finest = filenames.filter((_, file) => levelOfFile[file] === finestLevel);
-  return {
-    finest: [...new Set(environment ? [...finest, environment] : finest)],
-    coarser: filenames.filter((_, file) => levelOfFile[file] !== finestLevel),
-  };
 }

@@ -7,7 +7,8 @@ import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
 import { blockDecoder, shTable } from './decode.ts';
-import { readLodMeta, readSogMeta, sogTextureNames, type SogMeta } from './meta.ts';
+import { finestLevel } from './levels.ts';
+import { readSogMeta, sogTextureNames, type SogMeta } from './meta.ts';
 import { partsOfLevel } from './parts.ts';
 import { decodeWebp, webpSize } from './webp.ts';
 
@@ -135,8 +136,6 @@ export async function readSog(file: SourceFile, context: ReadContext): Promise<C
   return parts.length > 1 ? readParts(parts, context) : splatContents(await readStream(file, context));
 }
 
-/** The finest level of a SOG with levels of detail. */
 export async function readSogLevels(file: SourceFile, context: ReadContext): Promise<Contents> {
-  const parts = (await readLodMeta(file.blob)).finest.map((path) => sideFile(file, path, context));
-  return readParts(parts, context);
+  return readParts(await finestLevel(file, context), context);
 }

@@ -1,3 +1,4 @@
+import { referencesOf } from '../../formats/references.ts';
 import { naming } from '../../formats/format-error.ts';
 import { baseName, type AssetFiles, type SourceFile } from '../../formats/source.ts';
 import type { Model } from '../../geometry/model.ts';
@@ -7,17 +8,31 @@ import type { DressTask, Layout, LayoutTask } from '../atlas/tasks.ts';
 import type { Exported, ExportTask } from '../export-task.ts';
 import type * as health from '../health/tasks.ts';
 import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
+import { fetchablePaths, groupFiles, type GroupOptions } from '../group-files.ts';
 import { openAsset } from '../open.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
 import { findPeaks, type Peak, type PeakSearch } from '../spectrum/peaks.ts';
 import { trueResolution, type ResolutionTask, type TrueResolution } from '../spectrum/resolution.ts';
+import { splitAsset } from '../split-asset.ts';
 import type { SimplifyOutcome, SimplifyTask } from '../simplify/task.ts';
 
 export type ReportProgress = (share: number) => void;
 
 /** What a worker can be asked to do. Inputs are copied; the typed arrays of results are transferred. */
 export const TASKS = {
+  async group(task: {
+    files: SourceFile[];
+    options: GroupOptions;
+  }): Promise<{ assets: AssetFiles[]; refused: { fileName: string; reason: string }[] }> {
+    const { assets, refused } = await groupFiles(task.files, task.options);
+    return { assets, refused: refused.map(({ fileName, reason }) => ({ fileName, reason })) };
+  },
+  async sideFiles(file: SourceFile): Promise<Record<'needed' | 'glimpse', string[]>> {
+    const references = await referencesOf(file);
+    return { needed: fetchablePaths(references.needed), glimpse: fetchablePaths(references.glimpse ?? []) };
+  },
+  split: splitAsset,
   open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> => openAsset(asset, { onProgress }),
   export: async (task: ExportTask, onProgress: ReportProgress): Promise<Exported> =>
     (await import('../export-task.ts')).runExportTask(task, onProgress),
