@@ -1,10 +1,10 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFile, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import * as transform from '@playcanvas/splat-transform';
 import { expect } from '@playwright/test';
 import { psnr } from '../src/geometry/psnr.ts';
-import { boxObj, readPng, splatPly } from './cli/files.ts';
+import { bytesOf, fileOf } from '../src/ops/test-files.ts';
+import { theirFiles, theirTable } from '../src/ops/test-splat-transform.ts';
+import { boxObj, camerasJson, readPng, splatPly } from './cli/files.ts';
 import { CORPUS, test } from './cli/fixtures.ts';
 
 const NO_BROWSER = { CHROME_PATH: '/no/such/browser' };
@@ -35,20 +35,19 @@ test('joins and moves splats and meshes without a browser', async ({ cli }) => {
   await cli.fails('convert a.ply -o a.fbx', 2, /must end in .ply/);
 });
 
-const THEIR_CLI = join(import.meta.dirname, '../node_modules/@playcanvas/splat-transform/bin/cli.mjs');
+const THEIR_WRITERS = {
+  'compressed.ply': [transform.writeCompressedPly, {}],
+  spz: [transform.writeSpz, {}],
+  sog: [transform.writeSog, { bundle: true, iterations: 10, logging: 'silent' }],
+};
 
 test.describe('real scenes', () => {
   test.skip(!CORPUS || process.env.TESSERA_GPU !== 'hardware', 'needs TESSERA_CORPUS and TESSERA_GPU=hardware');
   test.describe.configure({ timeout: 30 * 60_000 });
 
-  async function picture(cli, file, cameras, view = 0) {
-    await cli.succeeds(['render', file, '--camera', cameras, '--view', String(view), '-o', 'view.png']);
+  async function picture(cli, file, cameras) {
+    await cli.succeeds(['render', file, '--camera', cameras, '--size', '1280x720', '-o', 'view.png']);
     return (await readPng(cli.path('view.png'))).data;
-  }
-
-  async function theirs(cli, ...words) {
-    const child = spawn(process.execPath, [THEIR_CLI, '--quiet', ...words], { cwd: cli.folder, stdio: 'inherit' });
-    expect((await once(child, 'close'))[0]).toBe(0);
   }
 
   test('a turned scene looks the same from a camera that is turned with it', async ({ cli }) => {
@@ -77,34 +76,35 @@ test.describe('real scenes', () => {
     expect(decibels).toBeGreaterThanOrEqual(45);
   });
 
-  for (const format of ['compressed.ply', 'spz', 'sog']) {
-    test(`${format} is within 1 dB of splat-transform's round trip`, async ({ cli }) => {
-      const cameras = `${CORPUS}/references/playbot/cameras.json`;
-      // Turned and scaled, so that its values no longer lie on the steps of the SOG that it came from.
-      await cli.succeeds([
-        'convert',
-        `${CORPUS}/references/gradients/splats.ply`,
-        '--rotate',
-        '3,7,2',
-        '--scale',
-        '1.03',
-        '-o',
-        'a.ply',
-      ]);
-      await cli.succeeds(`convert a.ply -o ours.${format}`);
-      await theirs(cli, `ours.${format}`, 'opened.ply');
-      await theirs(cli, 'a.ply', `theirs.${format}`);
-      await theirs(cli, `theirs.${format}`, 'theirs.ply');
-      const original = await picture(cli, 'a.ply', cameras);
-      const [ours, others] = [
-        psnr(await picture(cli, `ours.${format}`, cameras), original),
-        psnr(await picture(cli, 'theirs.ply', cameras), original),
-      ];
-      const bytes = await Promise.all(
-        ['ours', 'theirs'].map(async (name) => (await stat(cli.path(`${name}.${format}`))).size),
-      );
-      console.log(`${format}: ${ours.toFixed(1)} dB against ${others.toFixed(1)} dB; ${bytes.join(' against ')} bytes`);
-      expect(ours).toBeGreaterThan(others - 1);
-    });
+  const SOURCES = {
+    playbot: ['references/gradients/splats.ply', 'references/playbot/cameras.json'],
+    biker: ['data/splats/biker.compressed.ply', undefined],
+  };
+  for (const [scene, [source, cameras]] of Object.entries(SOURCES)) {
+    for (const [format, [write, options]] of Object.entries(THEIR_WRITERS)) {
+      test(`${scene} as ${format} is within 1 dB of splat-transform's round trip`, async ({ cli }) => {
+        // Turned and scaled, so that its values no longer lie on the steps of the format that it came from.
+        await cli.succeeds(['convert', `${CORPUS}/${source}`, '--rotate', '3,7,2', '--scale', '1.03', '-o', 'a.ply']);
+        await cli.succeeds(`convert a.ply -o ours.${format}`);
+        const [plain, ours] = await Promise.all(
+          ['a.ply', `ours.${format}`].map(async (name) => fileOf(name, await readFile(cli.path(name)))),
+        );
+        expect((await theirTable(ours)).numRows).toBe((await theirTable(plain)).numRows);
+        const [theirs] = await theirFiles(write, `theirs.${format}`, plain, options);
+        // Its SPZ keeps a PLY's axes, so it must be turned back.
+        await cli.write({ [theirs.path]: await bytesOf(theirs), 'near.json': camerasJson([0, -1, -4]) });
+        await cli.succeeds(`convert ${theirs.path} --rotate ${format === 'spz' ? 180 : 0},0,0 -o theirs.ply`);
+        const view = cameras ? `${CORPUS}/${cameras}` : 'near.json';
+        const original = await picture(cli, 'a.ply', view);
+        const decibels = [
+          psnr(await picture(cli, ours.path, view), original),
+          psnr(await picture(cli, 'theirs.ply', view), original),
+        ];
+        console.log(
+          `${scene} ${format}: ${decibels.map((value) => value.toFixed(1)).join(' against ')} dB, ${ours.blob.size} against ${theirs.blob.size} bytes`,
+        );
+        expect(decibels[0]).toBeGreaterThan(decibels[1] - 1);
+      });
+    }
   }
 });

@@ -6,7 +6,8 @@ import { toHalf } from '../geometry/half.ts';
 import { seededRandom } from '../geometry/random.ts';
 import { describeModel } from '../ops/info.ts';
 import { bytesOf, CORPUS, corpusFiles, fileOf, open, refusal, splatsOf } from '../ops/test-files.ts';
-import { expectSame, halfTurned, randomPly, theirFiles, theirSplats } from '../ops/test-splat-transform.ts';
+import { expectSame } from '../ops/test-same-splats.ts';
+import { halfTurned, randomPly, theirFiles, theirSplats } from '../ops/test-splat-transform.ts';
 import { writeSplatPly } from './ply/write-splats.ts';
 import { emptyBlock } from './splat-blocks.ts';
 

@@ -13,7 +13,8 @@ import { exportSplats } from './export-splats.ts';
 import { describeModel } from './info.ts';
 import { openStreams } from './open.ts';
 import { assetOf, bytesOf, fileOf, open, splatsOf } from './test-files.ts';
-import { expectSame, halfTurned, randomPly, theirFiles, theirSplats } from './test-splat-transform.ts';
+import { expectSame } from './test-same-splats.ts';
+import { halfTurned, randomPly, theirFiles, theirSplats } from './test-splat-transform.ts';
 
 const streamOf = (block, shDegree = 0, more = {}) => ({ count: block.count, shDegree, blocks: [block], ...more });
 const exported = async (format, streams, options) => ({

@@ -144,5 +144,6 @@ export async function exportNode(
 export async function exportScene(format: ExportFormat = 'glb', options: ExportOptions = {}): Promise<File> {
   // The lights in the nodes' own files go with their models.
   const lights = options.keepCoordinates ? [] : frameSettingsOf({ ...currentScene(), nodes: [] }).lights;
-  return exportAs('Scene', visibleNodes(), format, options, lights);
+  const nodes = visibleNodes();
+  return exportAs(nodes.length === 1 ? nodes[0].name : 'Scene', nodes, format, options, lights);
 }

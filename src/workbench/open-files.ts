@@ -10,7 +10,6 @@ import { byteSize, discard, loadAsset } from './assets.ts';
 import { documentOpened } from './document.ts';
 import { openEnvironment } from './environment.ts';
 import { offerFits } from './fit-to-scene.ts';
-import { hasViewport } from './frames.ts';
 import { frameNodes } from './framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from './jobs.ts';
 import { sceneBounds } from './node-bounds.ts';
@@ -57,7 +56,7 @@ export function openFiles(files: readonly SourceFile[], options?: OpenOptions): 
     const { assets, refused } = await groupInWorker(rest, { pictures: true, panoramas: true }, signal);
     refused.forEach(refuse);
     return assets.map(({ glimpse, ...asset }) =>
-      glimpse && hasViewport() ? { ...asset, files: glimpse, finest: async () => asset.files } : asset,
+      glimpse ? { ...asset, files: glimpse, finest: async () => asset.files } : asset,
     );
   };
   return openGathered(describeNames(files.map(({ path }) => baseName(path))), gather, 0, options);

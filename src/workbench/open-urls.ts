@@ -3,7 +3,6 @@ import { groupInWorker } from '../ops/open-in-worker.ts';
 import { runInWorker } from '../ops/worker/pool.ts';
 import { LIMITS } from '../scene/document.ts';
 import { download, sideFileUrl, type DownloadOptions } from './download.ts';
-import { hasViewport } from './frames.ts';
 import { naming, splitJob, type JobContext } from './jobs.ts';
 import { describeNames, openGathered, type Gather, type Import, type Opened, type OpenOptions } from './open-files.ts';
 import { rawUrl } from './raw-url.ts';
@@ -54,7 +53,7 @@ async function fetchAsset(url: string, context: JobContext): Promise<Import[]> {
   if ((await takeForScene([file], context.signal)).length === 0) return [];
   const { signal } = context;
   const { needed, glimpse } = await runInWorker('sideFiles', file, { signal });
-  const coarse = glimpse.length > 0 && hasViewport() && (await withSideFiles(address, file, glimpse, { signal }));
+  const coarse = glimpse.length > 0 && (await withSideFiles(address, file, glimpse, { signal }));
   const asset = coarse || (await withSideFiles(address, file, needed, { signal }));
   const finest = async (step: JobContext): Promise<Import['files']> =>
     (await withSideFiles(address, file, needed, step)).files;

@@ -8,6 +8,8 @@ export class ByteWindow {
   readonly #blob: Blob;
   /** The place in the file just past `bytes`. */
   #next: number;
+  /** The chunk after `bytes`, which is read while those are parsed. */
+  #ahead?: { readonly start: number; readonly reading: Promise<Bytes> };
 
   constructor(blob: Blob, start = 0) {
     this.#blob = blob;
@@ -32,8 +34,13 @@ export class ByteWindow {
     if (this.reachesEnd) return false;
     const kept = this.bytes.subarray(this.at);
     const length = Math.min(Math.max(CHUNK_BYTES, kept.length), this.#blob.size - this.#next);
-    this.bytes = concatenate(kept, await readBytes(this.#blob, this.#next, length));
+    const isAhead = this.#ahead?.start === this.#next && length <= CHUNK_BYTES;
+    const reading = isAhead ? this.#ahead!.reading : readBytes(this.#blob, this.#next, length);
     this.#next += length;
+    this.#ahead = { start: this.#next, reading: readBytes(this.#blob, this.#next, CHUNK_BYTES) };
+    // A failure is reported when the chunk is asked for, which it may never be.
+    this.#ahead.reading.catch(() => undefined);
+    this.bytes = concatenate(kept, await reading);
     this.at = 0;
     return true;
   }

@@ -12,12 +12,12 @@ export class Growable<T extends NumberArray> {
   }
 
   push(value: number): void {
-    if (this.length === this.#array.length) this.#reserve(this.length + 1);
+    if (this.length === this.#array.length) this.reserve(this.length + 1);
     this.#array[this.length++] = value;
   }
 
   append(values: ArrayLike<number>): void {
-    this.#reserve(this.length + values.length);
+    this.reserve(this.length + values.length);
     this.#array.set(values, this.length);
     this.length += values.length;
   }
@@ -32,7 +32,8 @@ export class Growable<T extends NumberArray> {
     return this.#array.subarray(0, this.length) as T;
   }
 
-  #reserve(length: number): void {
+  /** Makes room for this many values in all. */
+  reserve(length: number): void {
     if (length <= this.#array.length) return;
     const larger = new this.#type(Math.max(length, 16, Math.ceil(1.5 * this.#array.length)));
     larger.set(this.#array);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { bytesOf, fileOf, refusal, splatsOf } from '../../ops/test-files.ts';
-import { expectSame, theirSplats } from '../../ops/test-splat-transform.ts';
+import { expectSame } from '../../ops/test-same-splats.ts';
+import { theirSplats } from '../../ops/test-splat-transform.ts';
 import { noiseKsplat } from './test-ksplat.ts';
 
 test.each([

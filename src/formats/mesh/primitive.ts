@@ -8,6 +8,7 @@ import type { Vec3 } from '../../geometry/vec3.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, formatCount, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
 import type { Meshes, ReadContext } from '../reader.ts';
+import { boundsIfSound, exactly, LARGEST_COORDINATE, singlesAbout, usesAll } from './whole.ts';
 
 /** Unchecked: positions may be far out or not numbers, indices out of range, and most vertices unused. */
 export interface RawPrimitive {
@@ -26,8 +27,6 @@ export type Shape = Omit<RawPrimitive, 'material'>;
 
 const CORNERS = { points: 1, lines: 2, triangles: 3 };
 const ELEMENTS = { points: 'Points', lines: 'Lines', triangles: 'Triangles' };
-/** Leaves room in single precision for sums and differences of positions. */
-const LARGEST_COORDINATE = 1e37;
 
 /** For geometry that brings its own colours. */
 export const WHITE_MATERIAL: Material = { ...DEFAULT_MATERIAL, baseColor: [1, 1, 1, 1] };
@@ -137,6 +136,43 @@ function fillMissingNormals(normals: Float32Array, positions: Float32Array, indi
   }
 }
 
+/** Changes them in place. Nothing, if none has a direction. */
+function mendedNormals<T extends Float32Array>(
+  normals: T,
+  { kind, positions, indices }: Pick<Primitive, 'kind' | 'positions' | 'indices'>,
+): T | undefined {
+  const unusable = normalizeAll(normals);
+  if (3 * unusable === normals.length) return undefined;
+  if (unusable > 0) fillMissingNormals(normals, positions, kind === 'triangles' ? indices : new Uint32Array(0));
+  return normals;
+}
+
+/** As `finishPrimitive`, but it takes over the arrays in place of copying them. Nothing, if anything must be left out. */
+function adoptPrimitive(raw: RawPrimitive, origin: Vec3): Primitive | undefined {
+  const { kind, material, indices: given } = raw;
+  const vertexCount = raw.positions.length / 3;
+  const elements = (given?.length ?? vertexCount) / CORNERS[kind];
+  if (!(Number.isInteger(elements) && elements > 0 && elements <= MAX_TRIANGLES && vertexCount <= MAX_VERTICES))
+    return undefined;
+  if (given && !usesAll(given, vertexCount)) return undefined;
+  const positions = singlesAbout(raw.positions, origin);
+  const box = boundsIfSound(positions);
+  if (!box) return undefined;
+  const indices =
+    kind === 'points' ? new Uint32Array(0) : (exactly(given ?? sequence(vertexCount)) as Primitive['indices']);
+  return {
+    kind,
+    positions,
+    indices,
+    normals: raw.normals && mendedNormals(exactly(raw.normals), { kind, positions, indices }),
+    uvs: raw.uvs?.map(exactly),
+    colors: raw.colors && exactly(raw.colors),
+    radii: raw.radii && exactly(raw.radii),
+    material,
+    bounds: box,
+  } as Primitive;
+}
+
 /** Nothing, if no element is left. The positions are stored less `origin`. `onKept` is told the vertices that remain. */
 export function finishPrimitive(
   raw: RawPrimitive,
@@ -164,16 +200,11 @@ export function finishPrimitive(
     for (let axis = 0; axis < 3; axis++)
       positions[3 * vertex + axis] = raw.positions[3 * used[vertex] + axis] - origin[axis];
   }
-  let normals = raw.normals && gather(raw.normals, 3, used);
-  const unusable = normals ? normalizeAll(normals) : 0;
-  if (unusable === used.length) normals = undefined;
-  if (normals && unusable > 0)
-    fillMissingNormals(normals, positions, kind === 'triangles' ? indices : new Uint32Array(0));
   return {
     kind,
     positions,
     indices,
-    normals,
+    normals: raw.normals && mendedNormals(gather(raw.normals, 3, used), { kind, positions, indices }),
     uvs: raw.uvs?.map((set) => gather(set, 2, used)),
     colors: raw.colors && gather(raw.colors, 4, used),
     radii: raw.radii && gather(raw.radii, 1, used),
@@ -182,14 +213,18 @@ export function finishPrimitive(
   } as Primitive;
 }
 
-/** For formats without a scene graph: each primitive is placed once, and all share an origin so that no seam opens. */
+/**
+ * For formats without a scene graph: each primitive is placed once, and all share an origin so that no seam opens. The
+ * result may keep the arrays that it was given.
+ */
 export function placeOnce(
   raws: readonly RawPrimitive[],
   looks: { materials: readonly Material[]; images?: readonly EncodedImage[] },
   context: ReadContext,
 ): Meshes {
   const origin = localOrigin(raws[0]?.positions ?? []);
-  const primitives = raws.flatMap((raw) => finishPrimitive(raw, origin, context) ?? []);
+  const adopted = raws.length === 1 && adoptPrimitive(raws[0], origin);
+  const primitives = adopted ? [adopted] : raws.flatMap((raw) => finishPrimitive(raw, origin, context) ?? []);
   const modelFromPrimitive = mat4.translation(origin);
   const placements = primitives.map((_, primitive) => ({ primitive, modelFromPrimitive }));
   return { primitives, placements, materials: looks.materials, images: looks.images ?? [] };

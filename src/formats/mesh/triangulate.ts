@@ -1,5 +1,6 @@
 import earcut from 'earcut';
 import { checkCount, MAX_POLYGON_CORNERS, MAX_TRIANGLES } from '../limits.ts';
+import { gather } from './primitive.ts';
 
 type Positions = Float32Array | Float64Array;
 
@@ -77,4 +78,11 @@ export function triangulate(positions: Positions, vertices: Uint32Array, sizes: 
     }
   }
   return corners.subarray(0, length);
+}
+
+/** The vertices of `triangulate`'s corners. Where all are triangles already, that is the very list that was given. */
+export function triangleVertices(positions: Positions, vertices: Uint32Array, sizes: Uint32Array): Uint32Array {
+  let triangles = 0;
+  while (triangles < sizes.length && sizes[triangles] === 3) triangles++;
+  return triangles === sizes.length ? vertices : gather(vertices, 1, triangulate(positions, vertices, sizes));
 }

@@ -4,7 +4,7 @@ import { quote } from '../format-error.ts';
 import { colorBytes, fullScaleOf } from '../mesh/colors.ts';
 import { ImageList } from '../mesh/images.ts';
 import { gather, placeOnce, plainMaterial, type RawPrimitive, type Shape } from '../mesh/primitive.ts';
-import { triangulate } from '../mesh/triangulate.ts';
+import { triangleVertices, triangulate } from '../mesh/triangulate.ts';
 import { weldCorners } from '../mesh/weld-corners.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
@@ -18,10 +18,10 @@ const NO_MATERIAL = /^(|none|default|\(null\))$/i;
 
 function triangles(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch: Uint32Array): Shape {
   const positionOf = group.cornerVertices.values;
-  const corners = triangulate(vertices.positions, positionOf, group.faceSizes.values);
+  const polygons = [vertices.positions, positionOf, group.faceSizes.values] as const;
   const hasUvs = group.cornerUvs.length > 0 && obj.uvs.count > 0;
   const hasNormals = group.cornerNormals.length > 0 && obj.normals.count > 0;
-  if (!hasUvs && !hasNormals) return { kind: 'triangles', ...vertices, indices: gather(positionOf, 1, corners) };
+  if (!hasUvs && !hasNormals) return { kind: 'triangles', ...vertices, indices: triangleVertices(...polygons) };
 
   if (hasUvs) group.cornerUvs.padTo(positionOf.length);
   if (hasNormals) group.cornerNormals.padTo(positionOf.length);
@@ -32,7 +32,7 @@ function triangles(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch:
   const sources = gather(positionOf, 1, cornerOfVertex);
   return {
     kind: 'triangles',
-    indices: gather(vertexOfCorner, 1, corners),
+    indices: gather(vertexOfCorner, 1, triangulate(...polygons)),
     positions: gather(vertices.positions, 3, sources),
     colors: vertices.colors && gather(vertices.colors, 4, sources),
     uvs: hasUvs ? [gather(obj.uvs.values, 2, gather(uvOf, 1, cornerOfVertex))] : undefined,

@@ -5,11 +5,13 @@ import { TextCursor } from '../bytes/text-cursor.ts';
 import { refuse } from '../format-error.ts';
 import { formatCount } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
+import { takeEvenRows } from './even-rows.ts';
 import { leastRowBytes, TYPE_BYTES, type PlyElement, type PlyHeader, type PlyProperty } from './header.ts';
 import { readValue, type Field, type Rows } from './rows.ts';
 
 /** Rows are read column by column, so a run of them should fit the processor's cache. */
 const RUN_BYTES = 256 << 10;
+const EVEN_ROWS = 16384;
 
 const SURPLUS = 'The file has more values than its header lists; the rest were ignored.';
 
@@ -125,6 +127,14 @@ export class PlyBody {
         : new ByteWindow(blob, header.bytes);
   }
 
+  get isText(): boolean {
+    return this.#window instanceof TextCursor;
+  }
+
+  get bytesLeft(): number {
+    return this.#window.bytesLeft;
+  }
+
   /** Passes over the elements that come before. */
   async *rows(element: PlyElement): AsyncGenerator<Rows> {
     for (let next; (next = this.#header.elements[this.#nextElement++]) !== element;) {
@@ -175,7 +185,17 @@ export class PlyBody {
   async *#parsedRows(element: PlyElement): AsyncGenerator<Rows> {
     if (element.count === 0) return;
     const table = new RowTable(element);
+    const littleEndian = this.#header.encoding === 'binary_little_endian';
     for (let done = 0; done < element.count;) {
+      const even =
+        !this.isText &&
+        takeEvenRows(this.#window, element.properties, littleEndian, Math.min(element.count - done, EVEN_ROWS));
+      if (even) {
+        this.#context?.progress(this.#window.shareDone);
+        yield even;
+        done += even.count;
+        continue;
+      }
       const wanted = Math.min(element.count - done, table.capacity);
       this.#fill(table, wanted);
       this.#context?.progress(this.#window.shareDone);

@@ -6,7 +6,7 @@ import { colorBytes, fullScaleOf } from '../mesh/colors.ts';
 import type { RawPrimitive } from '../mesh/primitive.ts';
 import type { PlyBody } from './body.ts';
 import { propertyOf, requireProperties, type PlyElement } from './header.ts';
-import { readColumns, type Rows } from './rows.ts';
+import { readColumns, type Lists, type Rows } from './rows.ts';
 
 export type PlyVertices = Pick<RawPrimitive, 'positions' | 'normals' | 'uvs' | 'colors'>;
 
@@ -61,7 +61,8 @@ export async function readVertices(body: PlyBody, element: PlyElement): Promise<
   const axes = ['x', 'y', 'z'];
   requireProperties(element, axes.slice(0, 2));
   checkCount(element.count, MAX_VERTICES, 'vertices');
-  const positions = new Float64Array(3 * element.count);
+  const isSingle = !body.isText && axes.every((axis) => propertyOf(element, axis)?.type === 'float32');
+  const positions = new (isSingle ? Float32Array : Float64Array)(3 * element.count);
   const attributes = [NORMALS, UVS, COLORS, ['alpha']].map((spellings) => new Attribute(element, spellings));
   let done = 0;
   for await (const rows of body.rows(element)) {
@@ -85,7 +86,8 @@ function indexListName(element: PlyElement): string {
 }
 
 /** Stored unsigned, a negative index is out of range, but these would silently become others. */
-function checkWhole(indices: Float64Array): Float64Array {
+function checkWhole(indices: Lists['values']): Lists['values'] {
+  if (indices instanceof Int32Array) return indices;
   for (let i = 0; i < indices.length; i++) {
     const index = indices[i];
     if ((index | 0) !== index && index !== STRIP_END) refuse(`an index is out of range: ${index}`);
@@ -97,6 +99,9 @@ export async function readFaces(body: PlyBody, element: PlyElement): Promise<Ply
   checkCount(element.count, MAX_TRIANGLES, 'faces');
   const name = indexListName(element);
   const [sizes, corners, uvs] = [new Growable(Uint32Array), new Growable(Uint32Array), new Growable(Float32Array)];
+  // An index takes a byte of the file at the very least, and mostly four.
+  sizes.reserve(Math.min(element.count, body.bytesLeft >>> 2));
+  corners.reserve(Math.min(3 * element.count, body.bytesLeft >>> 1));
   const [rgb, texture] = [new Attribute(element, COLORS), new Attribute(element, ['texnumber'])];
   for await (const rows of body.rows(element)) {
     const { lengths, values } = rows.lists.get(name)!;

@@ -3,7 +3,7 @@ import type { Material } from '../../geometry/material.ts';
 import { Growable } from '../bytes/growable.ts';
 import { ImageList, plainTextureUse } from '../mesh/images.ts';
 import { checkIndices, gather, placeOnce, plainMaterial, WHITE_MATERIAL, type Shape } from '../mesh/primitive.ts';
-import { triangulate } from '../mesh/triangulate.ts';
+import { triangleVertices, triangulate } from '../mesh/triangulate.ts';
 import { weldCorners } from '../mesh/weld-corners.ts';
 import { stepOf, type Meshes, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
@@ -47,10 +47,11 @@ function splitVertices(vertices: PlyVertices, faces: PlyFaces, corners: Uint32Ar
 
 function facesToShapes(vertices: PlyVertices, faces: PlyFaces, textureCount: number): TexturedShape[] {
   checkIndices(faces.cornerVertices, vertices.positions.length / 3);
-  const corners = triangulate(vertices.positions, faces.cornerVertices, faces.sizes);
+  const polygons = [vertices.positions, faces.cornerVertices, faces.sizes] as const;
   if (!faces.cornerUvs && !faces.colors && !faces.textures) {
-    return [{ kind: 'triangles', ...vertices, indices: gather(faces.cornerVertices, 1, corners) }];
+    return [{ kind: 'triangles', ...vertices, indices: triangleVertices(...polygons) }];
   }
+  const corners = triangulate(...polygons);
   const faceOf = faceOfEachCorner(faces);
   const shape = splitVertices(vertices, faces, corners, faceOf);
   const { textures } = faces;

@@ -9,7 +9,7 @@ export interface Field {
 /** The lists of one property, end to end. */
 export interface Lists {
   readonly lengths: Uint32Array;
-  readonly values: Float64Array;
+  readonly values: Float64Array | Int32Array;
 }
 
 export function readValue(view: DataView, at: number, type: PlyType, littleEndian: boolean): number {

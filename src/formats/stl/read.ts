@@ -11,7 +11,9 @@ import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES, STL_TITLE_BYTES } from './layout.ts';
 
-const FACETS_PER_READ = 65536;
+const FACETS_PER_READ = 16384;
+/** Reading takes longer than parsing, and the browser fetches several pieces side by side. */
+const READS_AT_ONCE = 4;
 /** Each has three vertices of its own. */
 const MAX_FACETS = MAX_VERTICES / 3;
 const COLOR_FLAG = 0x8000;
@@ -29,7 +31,9 @@ function facetColor(bits: number, title: Bytes): number[] | undefined {
 }
 
 function lookOf(spareBits: Uint16Array, title: Bytes): { colors?: Uint8Array; material?: Material } {
-  const palette = new Map(Array.from(new Set(spareBits), (bits) => [bits, facetColor(bits, title)]));
+  const kinds = new Set(spareBits.subarray(0, 1));
+  for (let i = 1; i < spareBits.length; i++) if (spareBits[i] !== spareBits[i - 1]) kinds.add(spareBits[i]);
+  const palette = new Map(Array.from(kinds, (bits) => [bits, facetColor(bits, title)]));
   const [first, ...others] = palette.values();
   if (!first && others.every((color) => !color)) return {};
   if (first && others.length === 0) {
@@ -43,6 +47,18 @@ function lookOf(spareBits: Uint16Array, title: Bytes): { colors?: Uint8Array; ma
   return { colors };
 }
 
+/** As words, since copying needs no conversion. */
+function copyFacets(view: DataView, words: Int32Array, spareBits: Uint16Array): void {
+  for (let facet = 0, from = 12, to = 0; to < words.length; facet++, from += STL_FACET_BYTES, to += 9) {
+    for (let i = 0; i < 9; i += 3) {
+      words[to + i] = view.getInt32(from + 4 * i, true);
+      words[to + i + 1] = view.getInt32(from + 4 * i + 4, true);
+      words[to + i + 2] = view.getInt32(from + 4 * i + 8, true);
+    }
+    spareBits[facet] = view.getUint16(from + 36, true);
+  }
+}
+
 async function readBinary(blob: Blob, head: Bytes, context: ReadContext): Promise<Shape & { material?: Material }> {
   checkHolds(blob.size, binaryStlBytes(head));
   const room = (blob.size - STL_HEADER_BYTES) / STL_FACET_BYTES;
@@ -51,15 +67,19 @@ async function readBinary(blob: Blob, head: Bytes, context: ReadContext): Promis
   checkCount(count, MAX_FACETS, 'triangles');
   const positions = new Float32Array(9 * count);
   const spareBits = new Uint16Array(count);
-  for (let first = 0; first < count; first += FACETS_PER_READ) {
-    context.progress(first / count);
+  const readRun = async (first: number): Promise<void> => {
     const length = Math.min(FACETS_PER_READ, count - first);
-    const view = viewOf(await readBytes(blob, STL_HEADER_BYTES + first * STL_FACET_BYTES, length * STL_FACET_BYTES));
-    for (let facet = first, at = 0; facet < first + length; facet++, at += STL_FACET_BYTES) {
-      for (let i = 0; i < 9; i++) positions[9 * facet + i] = view.getFloat32(at + 12 + 4 * i, true);
-      spareBits[facet] = view.getUint16(at + 48, true);
+    const bytes = await readBytes(blob, STL_HEADER_BYTES + first * STL_FACET_BYTES, length * STL_FACET_BYTES);
+    copyFacets(viewOf(bytes), new Int32Array(positions.buffer, 36 * first, 9 * length), spareBits.subarray(first));
+  };
+  let next = 0;
+  const keepReading = async (): Promise<void> => {
+    while (next < count) {
+      context.progress(next / count);
+      await readRun((next += FACETS_PER_READ) - FACETS_PER_READ);
     }
-  }
+  };
+  await Promise.all(Array.from({ length: READS_AT_ONCE }, keepReading));
   return { kind: 'triangles', positions, ...lookOf(spareBits, head.subarray(0, STL_TITLE_BYTES)) };
 }
 

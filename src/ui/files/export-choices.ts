@@ -19,8 +19,8 @@ export const FORMAT_CHOICES: Readonly<Record<ContentKind, readonly FormatChoice[
     { value: 'ply', text: 'PLY', about: 'For scanning tools. Materials and textures become vertex colours.' },
   ],
   splats: [
-    { value: 'sog', text: 'SOG', about: 'The smallest file, for sending and for the web.' },
-    { value: 'spz', text: 'SPZ', about: 'A small file that is quick to write, in Niantic’s format.' },
+    { value: 'sog', text: 'SOG', about: 'Small and faithful, for sending and for the web.' },
+    { value: 'spz', text: 'SPZ', about: 'Niantic’s small format. Quicker to write than SOG, and coarser.' },
     { value: 'compressed.ply', text: 'Compressed', about: 'SuperSplat’s compressed PLY, about a quarter of a PLY.' },
     { value: 'ply', text: 'PLY', about: 'Loses nothing, and every splat tool reads it. The largest file.' },
     { value: 'glb', text: 'GLB', about: 'glTF with KHR_gaussian_splatting. Viewers without it show points.' },
