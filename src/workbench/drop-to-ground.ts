@@ -9,7 +9,7 @@ import { describeItems, type ItemId } from '../scene/items.ts';
 import { nodesUnder, outermostRows } from '../scene/outline.ts';
 import { currentScene, edit } from '../scene/scene-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
-import { assetModel } from './assets.ts';
+import { nodeModel } from './node-model.ts';
 
 /** This share of the splats may lie below the ground: every capture has strays. */
 const STRAY_SHARE = 0.005;
@@ -30,7 +30,7 @@ function floorOfSplats({ pages, count, origin }: Splats, matrix: mat4.Mat4): num
 }
 
 async function floorOf(node: SceneNode): Promise<number> {
-  const [model, matrix] = [await assetModel(node.asset), worldFromModel(node)];
+  const [model, matrix] = [await nodeModel(node), worldFromModel(node)];
   return Math.min(placedBounds(model, matrix).min[1], ...model.splats.map((splats) => floorOfSplats(splats, matrix)));
 }
 

@@ -1,4 +1,3 @@
-import type { AssetFiles } from '../formats/source.ts';
 import { placedLight, type Light } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { overridden } from '../geometry/material-override.ts';
@@ -6,18 +5,17 @@ import type { ShDegree } from '../geometry/splats.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../ops/export-formats.ts';
 import type { ObjectToExport } from '../ops/export-task.ts';
 import { runInWorker } from '../ops/worker/pool.ts';
-import type { AssetId, NodeId, SceneNode } from '../scene/document.ts';
+import type { NodeId, SceneNode } from '../scene/document.ts';
 import { nodeById } from '../scene/edits.ts';
 import { showAlert } from '../scene/notices.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { MILLIMETRES_IN } from '../scene/schema/unit.ts';
 import { worldFromModel } from '../scene/transform.ts';
-import { assetContent } from '../storage/assets.ts';
 import { assetModel } from './assets.ts';
 import { frameSettingsOf } from './frame-settings.ts';
 import { naming, runJob, splitJob, type JobContext } from './jobs.ts';
 import { visibleNodes } from './node-bounds.ts';
-import { assetsOfNode } from './splat-residency.ts';
+import { splatSourceOf } from './node-model.ts';
 
 export interface ExportOptions {
   /** Writes the coordinates of the node's own file, rather than where it stands in the scene. */
@@ -72,10 +70,6 @@ function transformOf(node: SceneNode, format: ExportFormat, options: ExportOptio
 
 async function describeObject(node: SceneNode, transform: mat4.Mat4, context: JobContext): Promise<ObjectToExport> {
   const { splats, ...model } = await assetModel(node.asset, context);
-  const filesOf = (asset: AssetId): AssetFiles => {
-    const { entry, files } = assetContent(asset);
-    return { name: node.name, entry, files: files.map(({ path, blob }) => ({ path, blob })) };
-  };
   return {
     name: node.name,
     model: {
@@ -85,8 +79,7 @@ async function describeObject(node: SceneNode, transform: mat4.Mat4, context: Jo
       rig: undefined,
     },
     transform,
-    splats: splats.length > 0 ? assetsOfNode(node).map(filesOf) : undefined,
-    edits: node.splatEdits && (await (await import('./splat-masks.ts')).encodedEdits(node)),
+    splats: splats.length > 0 ? await splatSourceOf(node) : undefined,
   };
 }
 

@@ -12,7 +12,7 @@ import type { NodeId, SceneNode } from '../scene/document.ts';
 import { nodeById } from '../scene/edits.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
-import { assetModel } from './assets.ts';
+import { nodeModel } from './node-model.ts';
 import { bakeAppearance } from './bake.ts';
 import { addDerived } from './derive.ts';
 import { currentEngine } from './engine.ts';
@@ -62,10 +62,10 @@ function nodesOf(ids: NodeId | readonly NodeId[]): SceneNode[] {
 
 /** The nodes' models as they stand in the scene, in the coordinates of the first one's file. */
 export async function modelOfNodes([first, ...others]: readonly SceneNode[], context?: JobContext): Promise<Model> {
-  const models = [await assetModel(first.asset, context)];
+  const models = [await nodeModel(first, context)];
   for (const node of others) {
     const firstFromModel = mat4.multiply(mat4.invert(worldFromModel(first)), worldFromModel(node));
-    const model = await assetModel(node.asset, context);
+    const model = await nodeModel(node, context);
     const placements = model.placements.map((each) => ({
       ...each,
       modelFromPrimitive: mat4.multiply(firstFromModel, each.modelFromPrimitive),

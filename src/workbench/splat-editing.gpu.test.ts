@@ -12,6 +12,7 @@ import { blobByHash } from '../storage/assets.ts';
 import { tessera } from './api.ts';
 import { openDocument } from './document.ts';
 import { currentEngine } from './engine.ts';
+import { nodeModel } from './node-model.ts';
 import { cameraOf } from './render.ts';
 import { startWorkbench } from './start.ts';
 import { splatSheetPly } from './test-files.ts';
@@ -43,7 +44,7 @@ afterEach(async () => {
   resetScene();
   await tessera.idle();
   expect(takeAlerts()).toEqual([]);
-  expect(tessera.memory().owners.filter(({ owner }) => owner.startsWith('splat'))).toEqual([]);
+  expect((await tessera.memory()).owners.filter(({ owner }) => owner.startsWith('splat'))).toEqual([]);
 });
 
 test('selections join, invert and grow; locks and hiding guard; undo takes back each step', async () => {
@@ -141,6 +142,14 @@ test('separating and merging keep the picture, and a duplicate is edited apart f
   expect(await tessera.splatCounts()).toMatchObject({ splats: 171 + count, selected: count });
   await reopen(await tessera.document());
   expect(tessera.nodes()).toHaveLength(1);
+  expect(psnr(await picture(), before)).toBeGreaterThan(50);
+
+  // What leaves for other programs, or for a reconstruction, is what is shown.
+  const { splats } = await nodeModel(tessera.nodes()[0]);
+  expect(splats.map((set) => set.count)).toEqual([101 - count, 70, count, count]);
+  const exported = await tessera.export(first, 'ply', { keepCoordinates: true });
+  tessera.delete([first]);
+  await open(exported);
   expect(psnr(await picture(), before)).toBeGreaterThan(50);
 });
 

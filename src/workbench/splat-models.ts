@@ -2,7 +2,7 @@
 import type { GpuModel } from '../engine/frame/gpu-model.ts';
 import { prepareApply } from '../engine/select/apply.ts';
 import { prepareHits } from '../engine/select/hits.ts';
-import type { PageCopies } from '../engine/select/page-copies.ts';
+import { holdSplats, type PageCopies } from '../engine/select/page-copies.ts';
 import { countOf, readMarked, type Cloud } from '../engine/select/pages.ts';
 import { sampleSplats } from '../engine/select/sample.ts';
 import * as bounds from '../geometry/bounds.ts';
@@ -71,12 +71,17 @@ export async function boundsOf({ gpu }: Engine, cloud: Cloud, mask: masks.Mask):
 }
 
 async function describe(engine: Engine, id: NodeId, model: GpuModel): Promise<void> {
-  const isCurrent = (): boolean => engine.edited.get(id) === model;
-  const present = await presentIn(engine, model);
-  const box = isCurrent() && (await boundsOf(engine, { sets: model.splats, worldFromModel: mat4.IDENTITY }, present));
-  if (!box || !isCurrent()) return;
-  editedInfoStore.setState({ [id]: { splats: masks.size(present), bounds: box } });
-  redraw();
+  const held = holdSplats(engine.gpu, model.splats);
+  try {
+    const present = await presentIn(engine, model);
+    const box = await boundsOf(engine, { sets: model.splats, worldFromModel: mat4.IDENTITY }, present);
+    if (engine.edited.get(id) !== model) return;
+    editedInfoStore.setState({ [id]: { splats: masks.size(present), bounds: box } });
+    redraw();
+  } finally {
+    held.release();
+    memoryFollower.request();
+  }
 }
 
 /** Reads a node's masks, and gives the function that then applies its edits without a pause. */

@@ -1,7 +1,7 @@
 /** The objects that splat tools act on, and the queue in which those tools take turns. */
 import type { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { SelectedCloud } from '../engine/select/histogram.ts';
-import { PageCopies } from '../engine/select/page-copies.ts';
+import { holdSplats } from '../engine/select/page-copies.ts';
 import { countOf } from '../engine/select/pages.ts';
 import * as masks from '../geometry/mask.ts';
 import type { SplatEdits } from '../geometry/splat-edits.ts';
@@ -63,8 +63,8 @@ export async function readTargets<Result>(
     const { name, visible, locked } = nodeById(currentScene(), unfit);
     throw new Error(`${name}: ${locked ? 'it is locked' : visible ? 'it has no splats to edit' : 'it is hidden'}.`);
   }
-  const held = new PageCopies(engine.gpu, 'splat editing');
-  for (const { sets } of targets) for (const page of sets.flatMap((set) => set.pages)) held.keep(page);
+  const sets = targets.flatMap((target) => target.sets);
+  const held = holdSplats(engine.gpu, sets);
   try {
     return await work(targets, engine);
   } finally {

@@ -7,7 +7,7 @@ import type { WorkControl } from '../gpu/slices.ts';
 import type { BlendStage } from '../splats/blend.ts';
 import { slotCountOf, type SplatObject } from '../splats/project.ts';
 import { SplatRasteriser, type SplatFrame } from '../splats/splat-rasteriser.ts';
-import { PageCopies } from './page-copies.ts';
+import { holdSplats } from './page-copies.ts';
 
 /** A word per slot: the objects' splats numbered one after another. A weight is alpha times transmittance at a pixel. */
 export interface Contribution {
@@ -37,8 +37,8 @@ export async function measureContribution(
   const perSlot = (group: HandleGroup, label: string): BufferHandle =>
     group.add(gpu.memory.createBuffer({ label, owner: 'splat contribution', size: 4 * Math.max(1, count) }));
   try {
-    const held = working.add(new PageCopies(gpu, 'splat contribution'));
-    for (const page of objects.flatMap(({ splats }) => splats.pages)) held.keep(page);
+    const sets = objects.map(({ splats }) => splats);
+    working.add(holdSplats(gpu, sets));
     const totals = { sum: perSlot(kept, 'sums'), peak: perSlot(kept, 'peaks'), views: perSlot(kept, 'view counts') };
     const ofView = { viewSums: perSlot(working, 'sums of a view'), viewPeaks: perSlot(working, 'peaks of a view') };
     const [weigh, fold] = await Promise.all(

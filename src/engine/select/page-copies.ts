@@ -2,7 +2,7 @@ import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';
-import type { GpuSplatPage } from '../splats/gpu-splats.ts';
+import type { GpuSplatPage, GpuSplats } from '../splats/gpu-splats.ts';
 
 /** The buffers behind a changed version of some splats: copies of what changes, and references to the rest. */
 export class PageCopies {
@@ -47,4 +47,11 @@ export class PageCopies {
   release(): void {
     this.#held.release();
   }
+}
+
+/** Keeps these splats alive for work that waits between its steps, while edits replace them. */
+export function holdSplats(gpu: Gpu, sets: readonly GpuSplats[]): PageCopies {
+  const held = new PageCopies(gpu, 'splat editing');
+  for (const page of sets.flatMap((set) => set.pages)) held.keep(page);
+  return held;
 }

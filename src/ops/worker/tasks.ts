@@ -4,7 +4,9 @@ import { baseName, type AssetFiles, type SourceFile } from '../../formats/source
 import type { Model } from '../../geometry/model.ts';
 import type { Panorama } from '../../geometry/panorama.ts';
 import type { RasterImage } from '../../geometry/raster-image.ts';
+import type { Splats } from '../../geometry/splats.ts';
 import type { DressTask, Layout, LayoutTask } from '../atlas/tasks.ts';
+import type { SplatSource } from '../edit-splats-task.ts';
 import type { Exported, ExportTask } from '../export-task.ts';
 import type * as health from '../health/tasks.ts';
 import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
@@ -36,6 +38,8 @@ export const TASKS = {
   open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> => openAsset(asset, { onProgress }),
   export: async (task: ExportTask, onProgress: ReportProgress): Promise<Exported> =>
     (await import('../export-task.ts')).runExportTask(task, onProgress),
+  editSplats: async (source: SplatSource): Promise<Splats[]> =>
+    (await import('../edit-splats-task.ts')).packEdited(source),
   bakeLayout: async (task: LayoutTask, onProgress: ReportProgress): Promise<Layout> =>
     (await import('../atlas/tasks.ts')).runLayoutTask(task, onProgress),
   bakeDress: async (task: DressTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runDressTask(task),

@@ -8,22 +8,30 @@ import './inspector.css';
 
 const SelectionInspector = lazy(() => import('./selection-inspector.tsx'));
 const HealthPanel = lazy(() => import('../health/health-panel.tsx'));
+const SplatPanel = lazy(() => import('../splats/splat-panel.tsx'));
 
-type TabName = 'Object' | 'Health' | 'View';
+type TabName = 'Splats' | 'Object' | 'Health' | 'View';
 
 export function Inspector(): ReactNode {
   const id = useSession(({ chosen }) => chosen.at(-1));
+  const editsSplats = useSession(({ tool }) => tool === 'splats');
+  const subject = editsSplats ? 'the splat tool' : id;
   const [choice, setChoice] = useState<{ tab?: TabName; madeFor?: string }>({});
   // The tab follows the selection, and a choice of tab lasts until the selection changes. Health stays, so that one
   // mesh after another can be checked.
-  if (choice.madeFor !== id && choice.tab !== 'Health') setChoice({ madeFor: id });
+  if (choice.madeFor !== subject && (choice.tab !== 'Health' || editsSplats)) setChoice({ madeFor: subject });
   const nothing = <Placeholder icon={MousePointerClick}>Click an object to see its facts and to place it.</Placeholder>;
   return (
     <PanelTabs<TabName>
       label="Inspector"
-      panels={{ Object: id ? <SelectionInspector /> : nothing, Health: <HealthPanel />, View: <ViewInspector /> }}
-      value={choice.tab ?? (id ? 'Object' : 'View')}
-      onChange={(tab) => setChoice({ tab, madeFor: id })}
+      panels={{
+        ...(editsSplats && { Splats: <SplatPanel /> }),
+        Object: id ? <SelectionInspector /> : nothing,
+        Health: <HealthPanel />,
+        View: <ViewInspector />,
+      }}
+      value={choice.tab ?? (editsSplats ? 'Splats' : id ? 'Object' : 'View')}
+      onChange={(tab) => setChoice({ tab, madeFor: subject })}
     />
   );
 }

@@ -1,4 +1,13 @@
-import { MessageSquarePlus, MousePointer2, Move, Rotate3d, Ruler, Scaling, type LucideIcon } from 'lucide-react';
+import {
+  MessageSquarePlus,
+  MousePointer2,
+  Move,
+  Rotate3d,
+  Ruler,
+  Scaling,
+  WandSparkles,
+  type LucideIcon,
+} from 'lucide-react';
 import { lazy, type ComponentType } from 'react';
 import type { SessionState, Tool } from '../../scene/session-store.ts';
 import { SnapOptions } from './snap-options.tsx';
@@ -19,6 +28,13 @@ export const TOOLS: Readonly<Record<Tool, ToolEntry>> = {
   move: { label: 'Move', shortcut: 'W', icon: Move, Options: SnapOptions },
   rotate: { label: 'Rotate', shortcut: 'E', icon: Rotate3d, Options: SnapOptions },
   scale: { label: 'Scale', shortcut: 'R', icon: Scaling, Options: SnapOptions },
+  splats: {
+    label: 'Edit splats',
+    shortcut: 'S',
+    icon: WandSparkles,
+    Options: lazy(() => import('../splats/splat-options.tsx')),
+    offered: ({ assets }) => Object.values(assets).some(({ splats }) => splats > 0),
+  },
   measure: { label: 'Measure', shortcut: 'M', icon: Ruler, Options: lazy(() => import('./measure-options.tsx')) },
   note: {
     label: 'Pin a note',

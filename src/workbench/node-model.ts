@@ -1,0 +1,26 @@
+import type { AssetFiles } from '../formats/source.ts';
+import type { Model } from '../geometry/model.ts';
+import type { SplatSource } from '../ops/edit-splats-task.ts';
+import { runInWorker } from '../ops/worker/pool.ts';
+import type { AssetId, SceneNode } from '../scene/document.ts';
+import { assetContent } from '../storage/assets.ts';
+import { assetModel } from './assets.ts';
+import type { JobContext } from './jobs.ts';
+import { assetsOfNode } from './splat-residency.ts';
+
+/** What a worker needs to read a node's splats as its edits leave them. */
+export async function splatSourceOf(node: SceneNode): Promise<SplatSource> {
+  const filesOf = (asset: AssetId): AssetFiles => {
+    const { entry, files } = assetContent(asset);
+    return { name: node.name, entry, files: files.map(({ path, blob }) => ({ path, blob })) };
+  };
+  const edits = node.splatEdits && (await (await import('./splat-masks.ts')).encodedEdits(node));
+  return { assets: assetsOfNode(node).map(filesOf), edits };
+}
+
+/** As `assetModel`, with the node's splat edits applied. */
+export async function nodeModel(node: SceneNode, context?: JobContext): Promise<Model> {
+  const model = await assetModel(node.asset, context);
+  if (!node.splatEdits) return model;
+  return { ...model, splats: await runInWorker('editSplats', await splatSourceOf(node), context) };
+}
