@@ -117,7 +117,9 @@ async function connect(options: DeviceOptions): Promise<Engine> {
   }
   const device = await requestWithPatience(options);
   const engine = new Engine(new Gpu(device, { tuningStore: tuningStore() }));
-  device.addEventListener('uncapturederror', ({ error }) => showAlert(`The GPU reported an error: ${error.message}`));
+  device.addEventListener('uncapturederror', ({ error }) => {
+    if (!engine.gpu.memory.explains(error)) showAlert(`The GPU reported an error: ${error.message}`);
+  });
   void device.lost.then(() => {
     lossTimesMs.push(performance.now());
     void startEngine(options);

@@ -1,5 +1,6 @@
 import { createStore } from 'zustand/vanilla';
 import type { Frame } from '../engine/frame/frame-renderer.ts';
+import { OutOfMemoryError } from '../engine/gpu/errors.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import type { Camera } from '../geometry/camera.ts';
 import { currentScene } from '../scene/scene-store.ts';
@@ -164,7 +165,12 @@ async function draw(engine: Engine): Promise<void> {
   await engine.renderer.prepare(request);
   drawn = { gpu: engine.gpu, frame: engine.renderer.draw(request), camera, objects };
   movingView.follow(pose, scale, drawn.frame.report);
-  void alertOnFailure(engine.unlessLost(takeReport(drawn, request.camera)));
+  const reported = takeReport(drawn, request.camera).catch(async (error: unknown) => {
+    // Buffers that the driver refused would spoil every later frame too.
+    if (error instanceof OutOfMemoryError) await engine.inTurn(() => releaseTargets(engine));
+    throw error;
+  });
+  void alertOnFailure(engine.unlessLost(reported));
   if (!scene.view.traced) tuneWhenAtRest(engine, objects);
   await followWithTracer(engine, scene, request, { present: requestFrame, redraw });
 }

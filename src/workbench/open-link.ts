@@ -4,10 +4,21 @@ import { otherHosts } from '../storage/links/hosts.ts';
 import { unpackFiles } from '../storage/links/packed-files.ts';
 import { readLink } from '../storage/links/read-link.ts';
 import { appUrl, linkFragment } from './address.ts';
+import { setCamera } from './camera.ts';
 import { openDocument } from './document.ts';
 import { fetchFile } from './fetch-file.ts';
 import { idle } from './idle.ts';
 import { alertOnFailure, runJob } from './jobs.ts';
+
+const MAX_WIDENED_DEGREES = 100;
+
+/** The field of view is the vertical one, so a phone held upright would cut off the sides of what the sender saw. */
+function widenForUprightScreen(): void {
+  const { fieldOfViewDegrees } = sessionStore.getState().camera;
+  const slope = Math.tan((fieldOfViewDegrees * Math.PI) / 360) * (innerHeight / innerWidth);
+  const widened = Math.min((Math.atan(slope) * 360) / Math.PI, MAX_WIDENED_DEGREES);
+  if (widened > fieldOfViewDegrees) setCamera({ fieldOfViewDegrees: widened });
+}
 
 /** Opens the link in the page's address, and returns whether it did. A failure is shown as an alert. */
 export async function openLink(): Promise<boolean> {
@@ -20,6 +31,7 @@ export async function openLink(): Promise<boolean> {
     if (linkFragment() !== fragment) return false;
     sessionStore.setState({ linkHosts: otherHosts(document, appUrl()) });
     await openDocument(document, async (file, options) => carried?.get(file.sha256) ?? fetchFile(file, options));
+    if (sessionStore.getState().viewOnly) widenForUprightScreen();
     return true;
   };
   return (await alertOnFailure(open())) ?? false;

@@ -101,6 +101,45 @@ describe('opening', () => {
     expect([names(), (await settledMemory()).used]).toEqual([['a.obj'], used]);
   });
 
+  test("the driver's refusal fails that one action, with advice, and never gives a wrong picture", async () => {
+    await tessera.open([sheet()]);
+    tessera.setCamera(FRONT);
+    const before = await picture();
+    const { gpu } = await currentEngine();
+    const { device } = gpu;
+    const [create, pop] = [device.createBuffer.bind(device), device.popErrorScope.bind(device)];
+    /** As a driver without room answers: with an invalid buffer at once, and with the error a moment later. */
+    async function whileFull(action) {
+      await tessera.idle();
+      gpu.memory.trim();
+      const creating = vi.spyOn(device, 'createBuffer').mockImplementation((descriptor) => {
+        if (descriptor.usage & GPUBufferUsage.MAP_READ) return create(descriptor);
+        device.pushErrorScope('validation');
+        const buffer = create({
+          ...descriptor,
+          usage: descriptor.usage | GPUBufferUsage.MAP_READ | GPUBufferUsage.MAP_WRITE,
+        });
+        void pop();
+        vi.spyOn(device, 'popErrorScope').mockImplementationOnce(() =>
+          pop().then(() => new GPUOutOfMemoryError('full')),
+        );
+        return buffer;
+      });
+      await action();
+      await tessera.idle();
+      creating.mockRestore();
+    }
+    const advice = /The GPU has no .* left .* Delete objects/;
+
+    await whileFull(() => expect(picture()).rejects.toThrow(advice));
+    await whileFull(() => expect(tessera.open([box('a.obj')])).rejects.toThrow(advice));
+    await whileFull(() => setViewportSize(2 * WIDTH, HEIGHT));
+    expect(new Set(takeAlerts().map((alert) => advice.test(alert)))).toEqual(new Set([true]));
+    setViewportSize(WIDTH, HEIGHT);
+    await tessera.idle();
+    expect([names(), await picture(), await pickMiddle()]).toEqual([['sheet.ply'], before, expect.anything()]);
+  });
+
   test('a giant in a drop is offered a fit, which frames the scene again and can be undone', async () => {
     const [, bust] = await tessera.open([
       box('skull.obj', [5, 5, 5]),

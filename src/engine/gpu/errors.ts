@@ -24,6 +24,12 @@ export class InvalidSizeError extends GpuError {
 /** Refused by the budget or by the driver. */
 export class OutOfMemoryError extends GpuError {
   override name = 'OutOfMemoryError';
+
+  constructor(cause: string) {
+    super(
+      `${cause}. Delete objects that you do not need, choose a smaller size, or close other programs that use the GPU.`,
+    );
+  }
 }
 
 export class UseAfterReleaseError extends GpuError {

@@ -43,7 +43,7 @@ export class Gpu {
       uniforms: new ScratchPool(this.memory, 'scratch', UNIFORM | COPY_DST),
       readback: new ScratchPool(this.memory, 'readback', MAP_READ | COPY_DST),
     };
-    this.#services = { device, bindGroups, pools };
+    this.#services = { device, memory: this.memory, bindGroups, pools };
     if (device.features.has('timestamp-query')) this.#querySet = PassTimer.createQuerySet(device);
   }
 

@@ -1,4 +1,4 @@
-import { UseAfterReleaseError } from './errors.ts';
+import { type OutOfMemoryError, UseAfterReleaseError } from './errors.ts';
 
 export interface HandleInfo {
   readonly label: string;
@@ -30,6 +30,8 @@ export class Handle<Resource extends GPUBuffer | GPUTexture> {
   readonly owner: string;
   /** In bytes. */
   readonly size: number;
+  /** Set a moment after its creation if the driver had no room for it. A submission that uses it then does nothing. */
+  refusal: OutOfMemoryError | undefined;
   readonly #device: GPUDevice;
   readonly #resource: Resource;
   readonly #onLastRelease: () => void;

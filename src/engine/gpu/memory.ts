@@ -58,6 +58,7 @@ export class GpuMemory {
   readonly #live = new Set<BufferHandle | TextureHandle>();
   readonly #waiting = new Set<Promise<void>>();
   #failure: OutOfMemoryError | undefined;
+  #everRefused = false;
   readonly #pools: Pool[] = [];
   #bytes = 0;
   #retiring = 0;
@@ -125,6 +126,20 @@ export class GpuMemory {
     if (failure) throw failure;
   }
 
+  /** Throws the driver's refusal of any of these, which `settled` then does not repeat. */
+  requireGranted(handles: Iterable<BufferHandle | TextureHandle>): void {
+    for (const { refusal } of handles) {
+      if (!refusal) continue;
+      this.#failure = undefined;
+      throw refusal;
+    }
+  }
+
+  /** Whether a WebGPU error only follows from a refusal, which the work that met it reports. */
+  explains({ message }: GPUError): boolean {
+    return this.#everRefused && /invalid due to a previous error|^\[Invalid /i.test(message);
+  }
+
   report(): MemoryReport {
     const totals = new Map<string, { owner: string; bytes: number; count: number }>();
     const idle = new Set<BufferHandle | TextureHandle>(this.#pools.flatMap((pool) => pool.idle));
@@ -163,7 +178,10 @@ export class GpuMemory {
     const resource = create();
     this.#track(
       this.#device.popErrorScope().then((error) => {
-        if (error) this.#failure ??= new OutOfMemoryError(`The GPU has no ${megabytes(size)} left for "${label}"`);
+        if (!error) return;
+        handle.refusal = new OutOfMemoryError(`The GPU has no ${megabytes(size)} left for "${label}"`);
+        this.#failure ??= handle.refusal;
+        this.#everRefused = true;
       }),
     );
     const handle: Handle<Resource> = new Handle(resource, { label, owner, size, device: this.#device }, () => {

@@ -1,6 +1,7 @@
 import { BufferRange, type BindGroupCache, type Bindings, type Resource } from './bind-groups.ts';
 import { Handle, type BufferHandle, type TextureHandle } from './handle.ts';
 import type { Kernel, RenderKernel } from './kernels.ts';
+import type { GpuMemory } from './memory.ts';
 import type { PassTime, PassTimer } from './pass-timer.ts';
 import type { ScratchPool } from './scratch-pool.ts';
 import type { StructValue } from './struct-layout.ts';
@@ -10,6 +11,7 @@ import { UniformArena } from './uniform-arena.ts';
 /** What the recorders of one device share. */
 export interface RecorderServices {
   readonly device: GPUDevice;
+  readonly memory: GpuMemory;
   readonly bindGroups: BindGroupCache;
   readonly pools: Readonly<Record<'scratch' | 'uniforms' | 'readback', ScratchPool>>;
 }
@@ -173,9 +175,13 @@ export class Recorder {
   #readThrough(size: number, fill: (staging: BufferHandle) => void): Promise<ArrayBuffer> {
     const pool = this.#services.pools.readback;
     const staging = pool.take('readback', size);
+    // What was computed without a buffer that the driver refused must never pass for a result.
+    const check = (): void => this.#services.memory.requireGranted([staging, ...this.#held]);
     const bytes = new Promise<ArrayBuffer>((resolve) => {
       // A discarded submission leaves its reads unsettled: the error that discarded it is the one to report.
-      this.#reads.push((submitted) => (submitted ? resolve(mapCopy(staging, size, pool)) : pool.giveBack(staging)));
+      this.#reads.push((submitted) =>
+        submitted ? resolve(mapCopy(staging, size, pool).finally(check)) : pool.giveBack(staging),
+      );
     });
     fill(staging);
     return bytes;

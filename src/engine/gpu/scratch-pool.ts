@@ -27,6 +27,7 @@ export class ScratchPool {
 
   /** At least `size` bytes, holding whatever its last user left. */
   take(label: string, size: number): BufferHandle {
+    if (this.#idle.some((buffer) => buffer.refusal)) this.trim();
     const rounded = size > 0 ? Math.max(size, Math.min(sizeClass(size), this.#memory.maxBindingSize)) : size;
     const index = this.#idle.findIndex((buffer) => buffer.size >= rounded && buffer.size <= 2 * rounded);
     if (index >= 0) return this.#idle.splice(index, 1)[0];

@@ -207,6 +207,24 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
     expect(distances.filter((distance) => distance > 0.25)).toEqual([]);
   });
 
+  test.skipIf(gpu.adapter.software)(
+    "a wide gap closes the bathtub's underside, whose rim its inner walls meet",
+    async () => {
+      const source = await load('soup/bathtub.obj');
+      const solidWith = async (gap) => {
+        const remeshed = await remesh(gpu, prepareSource(source, 'solid', { gap, resolution }), { resolution });
+        const mesh = await finishMesh(remeshed);
+        expect(judge(mesh).faults).toEqual(NO_FAULTS);
+        return describeMesh(mesh).mesh;
+      };
+      const [open, closed] = [await solidWith(undefined), await solidWith(resolution)];
+      console.info('bathtub, left open and closed:', JSON.stringify([open, closed]));
+      // A skin has two sides and next to no volume.
+      expect(closed.volume).toBeGreaterThan(1.5 * open.volume);
+      expect(closed.area).toBeLessThan(open.area);
+    },
+  );
+
   test.each(['cad/featuretype.STL', 'soup/bathtub.obj', 'soup/beetle.obj'])('%s becomes a shell', async (path) =>
     run(await load(path), 'shell'),
   );

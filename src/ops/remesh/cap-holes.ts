@@ -75,9 +75,9 @@ export function capHoles(mesh: TriangleMesh, widest?: number): CappedMesh {
   const [partAreas, capAreas] = [new Float64Array(parts.length), new Float64Array(parts.length)];
   for (let i = 0; i < indices.length; i += 3) partAreas[parts[indices[i]]] += areaAt(indices, i);
 
-  // Where most edges have three triangles, the rim is that of an inner wall.
+  // Where most edges have three triangles, the rim is likely that of an inner wall, and is capped only if asked for.
   const caps = rims
-    .filter(({ vertices, openEdges }) => openEdges.length >= vertices.length)
+    .filter(({ vertices, openEdges }) => openEdges.length >= (widest === undefined ? vertices.length : 1))
     .map((rim) => {
       const triangles = spanLoop(positions, rim.vertices);
       const part = parts[rim.vertices[0]];
