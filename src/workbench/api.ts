@@ -3,6 +3,7 @@ import { documentsApi } from './api/documents.ts';
 import { editingApi } from './api/editing.ts';
 import { filesApi } from './api/files.ts';
 import { objectsApi } from './api/objects.ts';
+import { raysApi } from './api/rays.ts';
 import { repairApi } from './api/repair.ts';
 import { spectraApi } from './api/spectra.ts';
 import { splatEditingApi } from './api/splat-editing.ts';
@@ -17,6 +18,7 @@ export const tessera = {
   ...editingApi,
   ...filesApi,
   ...objectsApi,
+  ...raysApi,
   ...repairApi,
   ...spectraApi,
   ...splatEditingApi,

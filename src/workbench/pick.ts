@@ -1,3 +1,4 @@
+import { RAY } from '../engine/bvh/instance.ts';
 import type { Hit, RayOptions } from '../engine/bvh/scene-bvh.ts';
 import { rayThrough, type Ray } from '../geometry/camera.ts';
 import * as vec3 from '../geometry/vec3.ts';
@@ -41,7 +42,7 @@ async function nearestHit(engine: Engine, xPx: number, yPx: number): Promise<Pic
   if (!(xPx >= 0 && xPx < camera.width && yPx >= 0 && yPx < camera.height)) return undefined;
   const ray = rayThrough(camera, xPx, yPx);
   const pointAt = (viewDepth: number): vec3.Vec3 => vec3.add(ray.origin, vec3.scale(ray.direction, viewDepth));
-  const options = { radiusPerDepth: TOLERANCE_PX / camera.fy, tMin: camera.near };
+  const options = { radiusPerDepth: TOLERANCE_PX / camera.fy, tMin: camera.near, mask: RAY.camera };
   const wiped = objects.filter(({ standsIn, columnsPx }) => standsIn && columnsPx && xPx < columnsPx[1]);
   const [mesh, splat] = await Promise.all([
     wiped.length > 0 ? pickInWipe(engine, wiped, ray, options) : engine.bvh.pick(ray, options),

@@ -1,7 +1,7 @@
 import type { Ray } from '../../geometry/camera.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { elementCount, type Primitive } from '../../geometry/mesh.ts';
-import { add, at, cross, dot, length, scale, subtract, type Vec3 } from '../../geometry/vec3.ts';
+import { add, at, cross, distance, dot, length, normalize, scale, subtract, type Vec3 } from '../../geometry/vec3.ts';
 import type { Hit, RayOptions } from './cast-rays.ts';
 
 /** The answer that tests hold the GPU to: every element against every ray, in world space and in doubles. */
@@ -39,7 +39,7 @@ export function worldElements(
 }
 
 /** Möller and Trumbore's test, not the GPU's. */
-function meetTriangle({ origin, direction }: Ray, [a, b, c]: readonly Vec3[]): Contact {
+export function meetTriangle({ origin, direction }: Ray, [a, b, c]: readonly Vec3[]): Contact {
   const [ab, ac, fromA] = [subtract(b, a), subtract(c, a), subtract(origin, a)];
   const [p, q] = [cross(direction, ac), cross(fromA, ab)];
   const determinant = dot(ab, p);
@@ -70,7 +70,7 @@ function meet(ray: Ray, corners: readonly Vec3[], radiusPerDepth: number): Conta
 }
 
 /** Single precision may fall either way this near an edge, or between two hits whose t differ by this part. */
-const EDGE = 2e-3;
+export const EDGE = 2e-3;
 const SAME_T = 1e-4;
 
 /** However near the hit, t is a blend of the corners' distances, and carries a few roundings of those. */
@@ -96,4 +96,17 @@ export function faultOf(
     }
   }
   return confirmed ? undefined : `${JSON.stringify(hit)} is no hit`;
+}
+
+/** From a point to a triangle, a segment or another point. */
+export function distanceTo(point: Vec3, corners: readonly Vec3[]): number {
+  const edges = corners.map((from, i) => [from, subtract(corners[(i + 1) % corners.length], from)]);
+  const normal = corners.length === 3 && normalize(cross(edges[0][1], edges[1][1]));
+  if (normal && edges.every(([from, edge]) => dot(cross(edge, subtract(point, from)), normal) > 0))
+    return Math.abs(dot(subtract(point, corners[0]), normal));
+  const toEdge = ([from, edge]: Vec3[]): number => {
+    const share = Math.max(0, Math.min(1, dot(subtract(point, from), edge) / dot(edge, edge) || 0));
+    return distance(point, add(from, scale(edge, share)));
+  };
+  return Math.min(...edges.map(toEdge));
 }

@@ -1,3 +1,4 @@
+import type { Quality } from '../../geometry/bvh-quality.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { BuildScratch } from './build-scratch.ts';
@@ -8,9 +9,6 @@ import { forestOf, startsOf } from './forest.ts';
 import { prepareLbvh, type LinkLeaves } from './lbvh.ts';
 import { prepareSortLeaves, type BinaryForest } from './morton.ts';
 import { preparePloc } from './ploc.ts';
-
-export const QUALITIES = ['fast', 'balanced', 'high'] as const;
-export type Quality = (typeof QUALITIES)[number];
 
 const LINKERS: Readonly<Record<Quality, (gpu: Gpu) => Promise<LinkLeaves>>> = {
   fast: prepareLbvh,

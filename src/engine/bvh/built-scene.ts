@@ -1,3 +1,4 @@
+import type { Quality } from '../../geometry/bvh-quality.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Page } from './page.ts';
@@ -6,6 +7,7 @@ import type { TopLevel } from './top-level.ts';
 
 /** Both levels of a scene that has something to hit. */
 export interface BuiltScene {
+  readonly quality: Quality;
   readonly placements: Placements;
   readonly pages: readonly Page[];
   readonly top: TopLevel;
@@ -27,7 +29,7 @@ export interface BvhView extends QueryVariant {
 }
 
 /** Sizes go in steps, to keep variants few. */
-const STACK_STEP = 24;
+const STACK_STEP = 16;
 
 export function depthOf({ top, pages }: BuiltScene): number {
   return top.size.depth + pages.flatMap((page) => page.trees).reduce((most, tree) => Math.max(most, tree.depth), 0);

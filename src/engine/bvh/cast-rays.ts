@@ -1,4 +1,4 @@
-import type { Ray } from '../../geometry/camera.ts';
+import { checkPackedRays, directionLength, type PackedRays } from '../../geometry/packed-rays.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Kernel } from '../gpu/kernels.ts';
@@ -34,9 +34,6 @@ export interface Hit {
   readonly uv: readonly [number, number];
 }
 
-/** Six numbers a ray: its origin in the world, and its direction. */
-export type PackedRays = Float32Array | Float64Array;
-
 /** The entry points of `shaders/bvh/cast_rays.wesl`, and how many answers each gives a ray. */
 const ANSWERS = { findClosest: 1, findTransmittance: 1, findHalfOpaque: 1, findLocal: 4 } as const;
 export type Query = keyof typeof ANSWERS;
@@ -52,11 +49,6 @@ const FARTHEST = 1e38;
 const MAX_AT_ONCE = 2 ** 18;
 const FIRST_SLICE = 1024;
 
-export const packRays = (rays: readonly Ray[]): Float64Array =>
-  Float64Array.from(rays.flatMap(({ origin, direction }) => [...origin, ...direction]));
-
-const lengthAt = (rays: PackedRays, at: number): number => Math.hypot(rays[at], rays[at + 1], rays[at + 2]);
-
 export function checkRays(rays: PackedRays, options: RayOptions): void {
   const { radiusPerDepth = 0, tMin = 0, tMax = Infinity, time = 0 } = options;
   if (!(radiusPerDepth >= 0 && radiusPerDepth < Infinity)) {
@@ -64,13 +56,7 @@ export function checkRays(rays: PackedRays, options: RayOptions): void {
   }
   if (!(tMin >= 0 && tMin <= tMax)) throw new RangeError(`A ray cannot run from t = ${tMin} to t = ${tMax}`);
   if (!(time >= 0 && time <= 1)) throw new RangeError(`time must be from 0 to 1, but is ${time}`);
-  if (rays.length % 6 !== 0) throw new RangeError(`Rays take six numbers each, and there are ${rays.length}`);
-  for (let at = 0; at < rays.length; at += 6) {
-    const length = lengthAt(rays, at + 3);
-    if (!(length > 0 && Number.isFinite(lengthAt(rays, at) + length))) {
-      throw new RangeError(`Ray ${at / 6} needs a finite origin, and a finite direction that is not zero`);
-    }
-  }
+  checkPackedRays(rays);
 }
 
 export async function prepareQuery(gpu: Gpu, scene: BuiltScene, query: Query, cones: boolean): Promise<Kernel> {
@@ -84,7 +70,7 @@ function givenRays(rays: PackedRays, origin: Vec3, options: RayOptions): Float32
   const { radiusPerDepth = 0, tMin = 0, tMax = Infinity } = options;
   const given = new Float32Array((RAY_FLOATS * rays.length) / 6);
   for (let from = 0, to = 0; from < rays.length; from += 6, to += RAY_FLOATS) {
-    const length = lengthAt(rays, from + 3);
+    const length = directionLength(rays, from / 6);
     for (let axis = 0; axis < 3; axis++) {
       const position = rays[from + axis] - origin[axis];
       given[to + axis] = position;
@@ -153,7 +139,7 @@ export async function castRays(
   }
   if (query === 'findTransmittance') return results;
   for (let at = 0; at < results.length; at += ANSWER_WORDS) {
-    const length = lengthAt(rays, 6 * Math.floor(at / wordsPerRay) + 3);
+    const length = directionLength(rays, Math.floor(at / wordsPerRay));
     results[at] = results[at] > FARTHEST ? Infinity : results[at] / length;
   }
   return results;

@@ -1,23 +1,11 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import * as mat4 from '../../geometry/mat4.ts';
 import { seededRandom } from '../../geometry/random.ts';
-import { add, cross, distance, dot, normalize, scale, subtract } from '../../geometry/vec3.ts';
+import { add, distance, scale, subtract } from '../../geometry/vec3.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
-import { worldElements } from './brute-force.ts';
+import { distanceTo, worldElements } from './brute-force.ts';
 import { SceneBvh } from './scene-bvh.ts';
 import { instanceOf, randomTransform, randomVector, scatter, shapeOf } from './test-scenes.ts';
-
-function distanceTo(point, corners) {
-  const edges = corners.map((from, i) => [from, subtract(corners[(i + 1) % corners.length], from)]);
-  const normal = corners.length === 3 && normalize(cross(edges[0][1], edges[1][1]));
-  if (normal && edges.every(([from, edge]) => dot(cross(edge, subtract(point, from)), normal) > 0))
-    return Math.abs(dot(subtract(point, corners[0]), normal));
-  const toEdge = ([from, edge]) => {
-    const share = Math.max(0, Math.min(1, dot(subtract(point, from), edge) / dot(edge, edge) || 0));
-    return distance(point, add(from, scale(edge, share)));
-  };
-  return Math.min(...edges.map(toEdge));
-}
 
 describe.each(DEVICE_KINDS)('closest points at $kind', async (options) => {
   const gpu = await testGpu(options);

@@ -9,7 +9,7 @@ import { SceneBvh } from './scene-bvh.ts';
 import { expectBruteForce, instanceOf } from './test-scenes.ts';
 
 const gpu = await testGpu({ portable: true });
-const bvh = new SceneBvh(gpu);
+const bvh = new SceneBvh(gpu, { quality: 'high' });
 afterEach(() => bvh.release());
 
 /** Unit squares in the plane z = 0, row by row, each as its lower triangle and then its upper one. */

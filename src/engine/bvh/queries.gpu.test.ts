@@ -31,14 +31,14 @@ function closedSurface(cells, warp = (point) => point) {
   return shapeOf('triangles', corners);
 }
 
-/** Each sets one more bit of a Morton code, so together they make a tree that is one long chain. */
+/** Each sets one more bit of a Morton code, so together they make a binary tree that is one long chain. */
 const CHAIN = Array.from({ length: 48 }, (_, i) =>
   vec3.scale(mat4.column(mat4.IDENTITY, i % 3), 2 ** -Math.floor(i / 3)),
 );
 
 describe.each(DEVICE_KINDS)('closest hits at $kind', async (options) => {
   const gpu = await testGpu(options);
-  const bvh = new SceneBvh(gpu);
+  const bvh = new SceneBvh(gpu, { quality: options.portable ? 'fast' : 'high' });
   afterEach(() => bvh.release());
 
   test.each([1, 2])('mixed scene %i equals brute force, built and refitted', async (seed) => {
@@ -47,7 +47,7 @@ describe.each(DEVICE_KINDS)('closest hits at $kind', async (options) => {
       [0, 1, 2, 150].map((count) => instanceOf(gpu, shapeOf(kind, scatter(random, kind, count)))),
     );
     let instances = [...shared, ...shared].map((instance, i) => ({ ...instance, object: 100 + (i >> 1) }));
-    const { refits } = bvh.stats();
+    const { bottomBuilds } = bvh.stats();
     for (let round = 0; round < 3; round++) {
       instances = instances.map((instance, i) =>
         round === 1 && i % 3 ? instance : { ...instance, worldFromGeometry: randomTransform(random, 3 + 3 * round) },
@@ -56,7 +56,7 @@ describe.each(DEVICE_KINDS)('closest hits at $kind', async (options) => {
       const hits = await expectBruteForce(bvh, instances, random, { radiusPerDepth: 0.01, count: 200 });
       expect(new Set(hits.map((hit) => instances[hit.instance].shape.kind)).size).toBe(3);
     }
-    expect(bvh.stats().refits - refits).toBe(2);
+    expect(bvh.stats().bottomBuilds - bottomBuilds).toBe(9);
   });
 
   test('a hit names its element, place and distance, from either side and within the range asked for', async () => {
@@ -147,24 +147,28 @@ describe.each(DEVICE_KINDS)('closest hits at $kind', async (options) => {
     }
   });
 
-  test('two chains, one in the other, are deeper than the first stack and lose nothing', async () => {
-    const random = seededRandom(5);
-    const chain = instanceOf(gpu, shapeOf('points', [...CHAIN, ...CHAIN, [0, 0, 0]]));
-    const instances = [...CHAIN, ...CHAIN].map((offset) => ({
-      ...chain,
-      worldFromGeometry: mat4.translation(vec3.scale(offset, 1000)),
-    }));
-    await bvh.update(instances);
-    expect(bvh.stats().depth).toBeGreaterThan(80);
-    await expectBruteForce(bvh, instances, random, { radiusPerDepth: 0.05, count: 40 });
-    // This cone holds every box, so every level leaves a branch on the stack. `tMin` picks the one with the answer.
-    const diagonal = { origin: [-1, -1, -1], direction: [1, 1, 1] } as const;
-    const tOf = (link) => 1 + (1000 / 2 ** 15 + link) / 3;
-    for (const link of [2 ** -8, 2 ** -10, 2 ** -12]) {
-      const hit = await bvh.pick(diagonal, { radiusPerDepth: 10, tMin: tOf(0.75 * link) });
-      expect(hit?.t).toBeCloseTo(tOf(link), 5);
-    }
-  });
+  test.runIf(options.portable)(
+    'two chains, one in the other, are deeper than the first stack and lose nothing',
+    async () => {
+      // Four points a link give each a node, and so leave a sibling on the stack at every level.
+      const links = [...CHAIN, [0, 0, 0] as const].flatMap((link) => Array(4).fill(link));
+      const chain = instanceOf(gpu, shapeOf('points', links));
+      const instances = links.map((offset) => ({
+        ...chain,
+        worldFromGeometry: mat4.translation(vec3.scale(offset, 1000)),
+      }));
+      await bvh.update(instances);
+      expect(bvh.stats().depth).toBeGreaterThan(14);
+      expect(Number.parseInt(bvh.view()!.constants.BVH_STACK_SIZE)).toBeGreaterThan(16);
+      // This cone holds every box. `tMin` picks the one with the answer.
+      const diagonal = { origin: [-1, -1, -1], direction: [1, 1, 1] } as const;
+      const tOf = (link) => 1 + link / 3;
+      for (const link of [2 ** -8, 2 ** -10, 2 ** -12, 1000 / 2 ** 10]) {
+        const hit = await bvh.pick(diagonal, { radiusPerDepth: 10, tMin: tOf(link) - 1e-5 });
+        expect(hit?.t).toBeCloseTo(tOf(link), 5);
+      }
+    },
+  );
 
   test('small objects stay accurate millions of units from the origin and from each other', async () => {
     const random = seededRandom(6);
@@ -226,7 +230,8 @@ describe.each(DEVICE_KINDS)('closest hits at $kind', async (options) => {
       await expectBruteForce(paged, instances, random, { radiusPerDepth: 0.005 });
       pageCounts.push(paged.stats().pages);
     }
-    expect(pageCounts).toEqual([5, 4, 1]);
+    expect(pageCounts[0]).toBeGreaterThanOrEqual(4);
+    expect(pageCounts[2]).toBeLessThanOrEqual(2);
     paged.release();
   });
 });

@@ -1,15 +1,19 @@
 import type { Probes } from '../../geometry/appearance.ts';
-import type { Ray } from '../../geometry/camera.ts';
+import type { Quality } from '../../geometry/bvh-quality.ts';
+import type { Camera, Ray } from '../../geometry/camera.ts';
+import { packRays, type PackedRays } from '../../geometry/packed-rays.ts';
 import { InvalidSizeError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
+import type { TextureHandle } from '../gpu/handle.ts';
 import { needsRebuild, updatePages } from './bottom-levels.ts';
 import { refitTrees } from './build-bottom.ts';
-import { prepareBuildTools, type BuildTools, type Quality } from './build-tools.ts';
+import { prepareBuildTools, type BuildTools } from './build-tools.ts';
 import { depthOf, sceneBindings, variantFor, type BuiltScene, type BvhView } from './built-scene.ts';
-import { ANSWER_WORDS, castRays, checkRays, hitsOf, packRays, prepareQuery } from './cast-rays.ts';
-import type { Hit, PackedRays, Query, RayOptions } from './cast-rays.ts';
+import { ANSWER_WORDS, castRays, checkRays, hitsOf, prepareQuery } from './cast-rays.ts';
+import type { Hit, Query, RayOptions } from './cast-rays.ts';
 import { closestPoints, type ClosestPoints, type PointOptions } from './closest-points.ts';
+import type { RayCosts } from './cost-map.ts';
 import { buffersOf } from './geometry.ts';
 import type { BvhInstance } from './instance.ts';
 import { levelBoxes, NO_BOXES, type LevelBoxes, type LevelRequest } from './level-boxes.ts';
@@ -21,7 +25,7 @@ import { checkInstanceCount, TopLevel } from './top-level.ts';
 export type { BvhInstance, BvhView, Hit, LevelBoxes, LevelRequest, Quality, RayOptions };
 
 export interface BvhOptions {
-  /** By default "fast". Better trees take longer to build, and less time to search. */
+  /** By default "fast". */
   readonly quality?: Quality;
   /** The most bytes in one buffer of bottom levels. By default all that a binding holds. */
   readonly pageBytes?: number;
@@ -70,16 +74,16 @@ export class SceneBvh {
 
   /**
    * Makes these the scene. If only transforms or poses differ it refits; otherwise it builds the bottom levels that are
-   * missing, frees those no longer used, and rebuilds the top. Trees that earlier refits have degraded are rebuilt too.
-   * If a build fails, the scene stays as it was. The caller may release the geometry at any time after the call.
+   * missing, frees those no longer used, and rebuilds the top. Trees that earlier refits have degraded, or of another quality, are
+   * rebuilt too. If a build fails, the scene stays as it was. The caller may release the geometry at any time after the call.
    */
-  async update(instances: readonly BvhInstance[]): Promise<void> {
+  async update(instances: readonly BvhInstance[], quality: Quality = this.#quality): Promise<void> {
     checkInstanceCount(this.#gpu, instances.length, instances.length);
     const placements = new Placements(instances);
     const held = new HandleGroup();
     try {
       for (const buffer of [...placements.geometrySet].flatMap(buffersOf)) held.add(buffer.retain());
-      await this.#enqueue((signal) => this.#apply(placements, signal));
+      await this.#enqueue((signal) => this.#apply(placements, quality, signal));
     } finally {
       held.release();
     }
@@ -152,6 +156,14 @@ export class SceneBvh {
       if (!Number.isInteger(value) || value < 0) throw new RangeError(`${name} must be 0, 1, 2..., but is ${value}`);
     }
     return (await this.#enqueue(async () => this.#scene && levelBoxes(this.#gpu, this.#scene, request))) ?? NO_BOXES;
+  }
+
+  /** Paints what each pixel's ray costs over an rgba8unorm picture of the camera's size. Nothing, if the scene is empty. */
+  paintCosts(camera: Camera, picture: TextureHandle): Promise<RayCosts | undefined> {
+    return this.#enqueue(async (signal) => {
+      const { paintCosts } = await import('./cost-map.ts');
+      return this.#scene && paintCosts(this.#gpu, this.#scene, camera, picture, signal);
+    });
   }
 
   /** As of the last update that has finished. */
@@ -227,17 +239,17 @@ export class SceneBvh {
     return new Float32Array(rays.length / 6).map((_, i) => (answers ? answers[ANSWER_WORDS * i] : whenEmpty));
   }
 
-  async #apply(placements: Placements, signal: AbortSignal): Promise<void> {
+  async #apply(placements: Placements, quality: Quality, signal: AbortSignal): Promise<void> {
     if (!placements.geometries.some(Boolean)) return this.#replace(undefined);
-    const tools = await prepareBuildTools(this.#gpu, this.#quality, signal, (readback) => {
+    const tools = await prepareBuildTools(this.#gpu, quality, signal, (readback) => {
       this.#costsRead = Promise.all([this.#costsRead, readback]).then(() => undefined);
     });
-    const before = this.#scene;
+    const before = this.#scene?.quality === quality ? this.#scene : undefined;
     const keepsItsShape =
       before?.placements.hasLeavesOf(placements) &&
       !before.top.cost.degraded &&
       !before.pages.some((page) => page.trees.some(needsRebuild));
-    if (!before || !keepsItsShape) return this.#rebuild(tools, placements);
+    if (!before || !keepsItsShape) return this.#rebuild(tools, placements, quality, before?.pages ?? []);
     const posed = await this.#refitPosed(tools, before.pages);
     if (before.top.upload(placements) || posed) {
       before.top.refit();
@@ -257,13 +269,12 @@ export class SceneBvh {
     return this.#history.bottomRefits > bottomRefits;
   }
 
-  async #rebuild(tools: BuildTools, placements: Placements): Promise<void> {
+  async #rebuild(tools: BuildTools, placements: Placements, quality: Quality, present: readonly Page[]): Promise<void> {
     const start = performance.now();
-    const present = this.#scene?.pages ?? [];
     const { pages, treesBuilt } = await updatePages(tools, present, placements.geometrySet, this.#pageRoom);
     try {
       await this.#refitPosed(tools, pages);
-      this.#replace({ placements, pages, top: await TopLevel.build(tools, placements, pages) });
+      this.#replace({ quality, placements, pages, top: await TopLevel.build(tools, placements, pages) });
     } catch (error) {
       releasePages(pages);
       throw error;

@@ -1,17 +1,17 @@
-import { lazy, useEffect, type ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import type { SplatFilter, SplatViewMode } from '../../geometry/splat-display.ts';
 import type { ViewSettings } from '../../scene/document.ts';
-import { sessionStore, type BvhLines, type HeatMap, type Overlays } from '../../scene/session-store.ts';
+import { sessionStore, type HeatMap, type Overlays } from '../../scene/session-store.ts';
 import { moveCamera } from '../../viewport/move-camera.ts';
 import { setView } from '../../workbench/view-settings.ts';
 import { COMMANDS } from '../commands.ts';
-import { formatCount } from '../format.ts';
-import { useAssetInfo, useScene, useSelectedNode, useSession } from '../stores.ts';
+import { useScene, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
 import { Row, Section } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
+import { BvhSection } from './bvh-section.tsx';
 import { inGesture } from './in-gesture.ts';
 import { UnitRow } from './unit-rows.tsx';
 
@@ -148,54 +148,6 @@ function OverlaySection(): ReactNode {
     <Section title="Ground">
       <UnitRow />
       <Fields fields={[toggle('Grid', 'grid'), toggle('Axes', 'axes')]} />
-    </Section>
-  );
-}
-
-function describeLevel({ boxes, total, levels }: BvhLines, subject: string): string {
-  if (levels === 0) return 'Only meshes, lines and points have a BVH, and none is visible.';
-  const count = boxes < total ? `${formatCount(boxes)} of the ${formatCount(total)}` : formatCount(total);
-  return `${count} ${total === 1 ? 'box' : 'boxes'} at this level of ${subject}.`;
-}
-
-const setLevel = (bvhLevel: number | undefined): void => sessionStore.setState({ bvhLevel });
-
-function BvhSection(): ReactNode {
-  const level = useSession((session) => session.bvhLevel);
-  const lines = useSession((session) => session.bvhLines);
-  const node = useSelectedNode();
-  const info = useAssetInfo(node);
-  const subject = node && info && info.triangles + info.segments + info.points > 0 ? node.name : 'the scene';
-  // The next object's tree may be shallower than the last one's.
-  useEffect(() => {
-    if (level !== undefined && lines && lines.levels > 0 && level >= lines.levels) setLevel(lines.levels - 1);
-  }, [level, lines]);
-  const show: Field = {
-    kind: 'switch',
-    label: 'Show boxes',
-    value: level !== undefined,
-    onChange: (on) => setLevel(on ? 0 : undefined),
-  };
-  const shown = level !== undefined && lines !== undefined;
-  return (
-    <Section title="BVH">
-      <Fields fields={[show]} />
-      {shown && lines.levels > 1 && (
-        <Fields
-          fields={[
-            {
-              kind: 'slider',
-              label: 'Level',
-              value: level,
-              min: 0,
-              max: lines.levels - 1,
-              step: 1,
-              onChange: setLevel,
-            },
-          ]}
-        />
-      )}
-      {shown && <p className="hint">{describeLevel(lines, subject)}</p>}
     </Section>
   );
 }

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { HEAT_RAMP } from '../../geometry/heat-ramp.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
+import { bvhStore } from '../../workbench/bvh-store.ts';
 import { formatCompact } from '../format.ts';
 import { useSession } from '../stores.ts';
 
@@ -15,18 +17,27 @@ export function Ramp({ colors }: { colors: readonly Vec3[] }): ReactNode {
   return <div className="heat-ramp" style={{ background: `linear-gradient(to right in srgb, ${stops.join(', ')})` }} />;
 }
 
-export function HeatLegend(): ReactNode {
-  const plane = useSession((session) => session.heatMap);
-  const largest = useSession((session) => session.frame?.heatMapMax ?? 0);
-  if (plane === 'off') return null;
+function Legend({ caption, hotEnd }: { caption: string; hotEnd: string }): ReactNode {
   return (
     <figure className="popup heat-legend">
-      <figcaption>{CAPTIONS[plane]}</figcaption>
+      <figcaption>{caption}</figcaption>
       <Ramp colors={HEAT_RAMP} />
       <div className="heat-scale hint">
         <span>0</span>
-        <span>{largest > 0 ? formatCompact(largest) : 'No splats in view'}</span>
+        <span>{hotEnd}</span>
       </div>
     </figure>
   );
+}
+
+export function HeatLegend(): ReactNode {
+  const plane = useSession((session) => session.heatMap);
+  const largest = useSession((session) => session.frame?.heatMapMax ?? 0);
+  const rays = useStore(bvhStore, ({ costMap, rayCosts }) => (costMap ? rayCosts : undefined));
+  if (rays) {
+    const caption = `Nodes and elements tested per ray: ${rays.mean.toFixed(1)} on average`;
+    return <Legend caption={caption} hotEnd={formatCompact(rays.largest)} />;
+  }
+  if (plane === 'off') return null;
+  return <Legend caption={CAPTIONS[plane]} hotEnd={largest > 0 ? formatCompact(largest) : 'No splats in view'} />;
 }

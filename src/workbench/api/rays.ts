@@ -1,0 +1,18 @@
+import { bvhStore, type BvhState, type BvhView } from '../bvh-store.ts';
+import { setBvhView } from '../bvh.ts';
+import { trackWork } from '../idle.ts';
+import type { RaycastOptions } from '../raycast.ts';
+
+export interface RaysApi {
+  /** Six numbers a ray, origin and direction. For each, the nearest t > 0 in lengths of its direction, or Infinity. */
+  raycast(rays: ArrayLike<number>, options?: RaycastOptions): Promise<Float32Array<ArrayBuffer>>;
+  /** The viewport's tree: its settings and figures, which are current after `idle`. */
+  bvh(): BvhState;
+  setBvh(patch: Partial<BvhView>): void;
+}
+
+export const raysApi: RaysApi = {
+  raycast: (rays, options) => trackWork(import('../raycast.ts').then(({ raycast }) => raycast(rays, options))),
+  bvh: () => structuredClone(bvhStore.getState()),
+  setBvh: setBvhView,
+};
