@@ -18,7 +18,7 @@ struct Print {
   samples: f32,
   toneMap: u32,
   transparent: u32,
-  // Of one pass of the filter.
+  // Between the filter's taps, or the pixels of a preview.
   stepPx: i32,
 }
 
@@ -33,6 +33,8 @@ struct Print {
 @group(1) @binding(5) var guideIn: texture_2d<u32>;
 @group(1) @binding(6) var guideOut: texture_storage_2d<rgba32uint, write>;
 @group(1) @binding(7) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(1) @binding(8) var preview: texture_2d<f32>;
+@group(1) @binding(9) var bilinear: sampler;
 
 fn meanShadow(sums: FilmPixel) -> f32 {
   return sums.albedo.a / max(1.0, print.samples - sums.light.a);
@@ -125,4 +127,13 @@ fn compose(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     result = vec4f(color / max(1.0 - clear, 1e-6), 1.0 - clear);
   }
   textureStore(picture, place.pixel, round(saturate(result) * 255.0) / 255.0);
+}
+
+@compute @workgroup_size(BLOCK_PIXELS)
+fn enlarge(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let place = filmPlace(group, thread);
+  if place.inside {
+    let uv = (vec2f(place.pixel) + 0.5) / (f32(print.stepPx) * vec2f(textureDimensions(preview)));
+    textureStore(picture, place.pixel, round(textureSampleLevel(preview, bilinear, uv, 0.0) * 255.0) / 255.0);
+  }
 }

@@ -20,6 +20,7 @@ const ISOTROPIC = 1.0 / (4.0 * PI);
 struct Samples {
   first: u32,
   count: u32,
+  pixelSidePx: f32,
 }
 
 @group(0) @binding(4) var<uniform> wantedSamples: Samples;
@@ -134,7 +135,7 @@ fn recordFirst(index: u32, vertex: Vertex, shadow: f32) -> f32 {
 
 fn addPath(pixel: vec2u, index: u32) {
   var path: Path;
-  path.ray = cameraRay(pixel);
+  path.ray = cameraRay(pixel, wantedSamples.pixelSidePx);
   path.throughput = vec3f(1.0);
   var sum = vec3f();
   var albedo = 0.0;

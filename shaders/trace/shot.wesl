@@ -31,10 +31,10 @@ struct Shot {
 
 @group(0) @binding(3) var<uniform> tracedShot: Shot;
 
-// Through a random point of the pixel and of the lens, at a random time.
-fn cameraRay(pixel: vec2u) -> Ray {
+// Through a random point of the pixel and of the lens, at a random time. A preview's pixels are `sidePx` wide.
+fn cameraRay(pixel: vec2u, sidePx: f32) -> Ray {
   let lens = tracedShot.lens;
-  let sharp = rayThrough(lens, vec2f(pixel) + randomPair());
+  let sharp = rayThrough(lens, sidePx * (vec2f(pixel) + randomPair()));
   let pair = randomPair();
   let onLens = vec3f(tracedShot.lensRadius * sqrt(pair.y) * onCircle(pair.x), 0.0);
   let perDepth = sharp.direction - onLens / tracedShot.focusDepth;

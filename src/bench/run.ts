@@ -8,6 +8,7 @@ import { SPECTRUM_WORKLOADS } from './spectrum.ts';
 import { SPLAT_GRID_WORKLOADS } from './splat-grid.ts';
 import { SPLAT_PART_WORKLOADS } from './splat-parts.ts';
 import { SPLAT_WORKLOADS } from './splats.ts';
+import { TRACE_WORKLOADS } from './trace.ts';
 import type { Measurement, Workload } from './workload.ts';
 
 export interface BenchOptions {
@@ -32,6 +33,7 @@ const WORKLOADS: readonly Workload[] = [
   ...FFT_WORKLOADS,
   ...SPECTRUM_WORKLOADS,
   ...SORT_WORKLOADS,
+  ...TRACE_WORKLOADS,
 ];
 
 /** Runs the benchmark on a device of its own. A wrong output fails it. */

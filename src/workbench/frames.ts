@@ -115,8 +115,12 @@ export function redraw(): void {
   requestFrame();
 }
 
-/** The frame that the engine's renderer holds now. Call it in the engine's turn. */
-export const lastFrame = (engine: Engine): DrawnFrame | undefined => (drawn?.gpu === engine.gpu ? drawn : undefined);
+/** The frame that the engine's renderer holds now, in the tracer's colours if there are any. Call it in the engine's turn. */
+export function lastFrame(engine: Engine): DrawnFrame | undefined {
+  if (drawn?.gpu !== engine.gpu) return undefined;
+  const color = tracedPicture(engine);
+  return color ? { ...drawn, frame: { ...drawn.frame, color } } : drawn;
+}
 
 /** Gives back buffers that grew to fit what has now left the scene. Call it in the engine's turn. */
 export function releaseTargets(engine: Engine): void {
@@ -140,10 +144,8 @@ async function nextSlot(): Promise<void> {
 async function show(engine: Engine): Promise<void> {
   if (!hasViewport() || sizePx.width < 1 || sizePx.height < 1) return;
   if (outdated || !lastFrame(engine)) await draw(engine);
-  const raster = lastFrame(engine);
-  if (!raster || engine !== engineStore.getState().engine) return;
-  // The traced picture has no depth of its own: overlays and picking go by the raster one's.
-  const shown = { ...raster, frame: { ...raster.frame, color: tracedPicture(engine) ?? raster.frame.color } };
+  const shown = lastFrame(engine);
+  if (!shown || engine !== engineStore.getState().engine) return;
   viewportStore.getState().viewport?.present(shown);
   for (const listener of listeners) listener(shown);
   inFlight.push(alertOnFailure(engine.unlessLost(engine.gpu.finished())));

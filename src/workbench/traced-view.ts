@@ -19,7 +19,7 @@ const JOB_POLL_MS = 200;
 export interface TraceStatus {
   /** `preparing` builds the trees and compiles the kernel. */
   readonly state: 'off' | 'preparing' | 'tracing' | 'done' | 'failed';
-  /** The paths that each pixel of the viewport has so far. */
+  /** The paths that each pixel of the viewport has so far. A fraction is the share that have one more. */
   readonly samples: number;
 }
 
@@ -33,7 +33,7 @@ export interface FrameCalls {
 /** The viewport's path tracer. It runs beside the frames, and hands them a better picture now and then. */
 export class TracedView {
   readonly gpu: Gpu;
-  /** Nothing until each pixel has a path. */
+  /** Nothing until the view has been traced once, if only coarsely. */
   picture: TextureHandle | undefined;
   readonly #engine: Engine;
   readonly #calls: FrameCalls;
@@ -95,40 +95,50 @@ export class TracedView {
   async #start(prepared: Promise<void>, request: TraceRequest, signal: AbortSignal): Promise<void> {
     await prepared;
     const startMs = performance.now();
-    const wanted = request.trace.samples;
+    const pictures = this.#pictures(request.trace.samples, signal);
     this.#keepsUp = false;
-    const developMs = await this.#improve(wanted, 0, signal);
+    await this.#showNext(pictures, signal);
     this.#keepsUp = performance.now() - startMs < PATIENCE_MS;
     this.#failure = undefined;
-    memoryFollower.request();
-    void this.#attempt(() => this.#converge(wanted, developMs, signal), signal);
+    void this.#attempt(async () => {
+      do {
+        // A job, such as a still that is being saved, gets the GPU to itself.
+        while (sessionStore.getState().jobs.length > 0 && !signal.aborted) await delay(JOB_POLL_MS);
+      } while (await this.#showNext(pictures, signal));
+      this.#report({ state: 'done' });
+    }, signal);
   }
 
-  async #converge(wanted: number, firstDevelopMs: number, signal: AbortSignal): Promise<void> {
-    for (let developMs = firstDevelopMs; this.#tracer.samples < wanted;) {
-      // A job, such as a still that is being saved, gets the GPU to itself.
-      while (sessionStore.getState().jobs.length > 0 && !signal.aborted) await delay(JOB_POLL_MS);
-      developMs = await this.#improve(wanted, Math.max(REFRESH_MS, TRACING_PER_DEVELOPING * developMs), signal);
-    }
-    if (!signal.aborted) this.#report({ state: 'done' });
-  }
-
-  /** Traces for at least `ms`, on to a whole sample, and shows the picture. Returns how long developing it took. */
-  async #improve(wanted: number, ms: number, signal: AbortSignal): Promise<number> {
-    const [tracer, endMs] = [this.#tracer, performance.now() + ms];
-    const isWhole = (): boolean => tracer.samples >= 1 && Number.isInteger(tracer.samples);
-    for (;;) {
-      signal.throwIfAborted();
-      this.#report({ state: 'tracing', samples: Math.floor(tracer.samples) });
-      if (isWhole() && (tracer.samples >= wanted || performance.now() >= endMs)) break;
-      await tracer.advance(Math.max(wanted, Math.ceil(tracer.samples)));
-    }
-    const startMs = performance.now();
-    const picture = await tracer.develop(signal);
+  /** False after the last. */
+  async #showNext(pictures: AsyncGenerator<TextureHandle, void>, signal: AbortSignal): Promise<boolean> {
     signal.throwIfAborted();
-    this.picture = picture;
+    const { value } = await pictures.next();
+    signal.throwIfAborted();
+    if (!value) return false;
+    this.picture = value;
     this.#calls.present();
-    return performance.now() - startMs;
+    memoryFollower.request();
+    return true;
+  }
+
+  async *#pictures(wanted: number, signal: AbortSignal): AsyncGenerator<TextureHandle, void> {
+    const tracer = this.#tracer;
+    const isWhole = (): boolean => tracer.samples >= 1 && Number.isInteger(tracer.samples);
+    this.#report({ state: 'tracing', samples: tracer.samples });
+    if (tracer.samples < 1) yield* tracer.previews(signal);
+    let tracingMs = 0;
+    do {
+      const endMs = performance.now() + tracingMs;
+      while (!(isWhole() && (tracer.samples >= wanted || performance.now() >= endMs))) {
+        await tracer.advance(Math.max(wanted, Math.ceil(tracer.samples)));
+        signal.throwIfAborted();
+        this.#report({ samples: tracer.samples });
+      }
+      const startMs = performance.now();
+      const picture = await tracer.develop(signal);
+      tracingMs = Math.max(REFRESH_MS, TRACING_PER_DEVELOPING * (performance.now() - startMs));
+      yield picture;
+    } while (tracer.samples < wanted);
   }
 
   /** A failure leaves the raster picture, and is told once however often the camera moves. */

@@ -37,6 +37,11 @@ export class Film implements Size {
     }
   }
 
+  /** rgba8unorm, in display space. */
+  get picture(): TextureHandle {
+    return this.texture('traced picture', 'rgba8unorm');
+  }
+
   /** One of the film's size, made when it is first asked for. */
   texture(label: string, format: GPUTextureFormat): TextureHandle {
     if (!this.#textures.has(label)) {

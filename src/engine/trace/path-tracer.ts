@@ -5,7 +5,8 @@ import { GpuError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';
-import { prepareDevelop, type Develop } from './develop.ts';
+import type { StructFields } from '../gpu/struct-layout.ts';
+import { prepareDarkroom, type Darkroom, type FilmPass } from './develop.ts';
 import { Film } from './film.ts';
 import { Pace } from './pace.ts';
 import type { TraceRequest } from './request.ts';
@@ -29,6 +30,9 @@ interface Exposure {
 const CONSTANTS = { MAX_LIGHTS: `${MAX_LIGHTS}u`, MAX_SECTIONS: `${MAX_SECTIONS}u` };
 /** Few enough that the pixels which take longest do not hold up a submission. */
 const MAX_SAMPLES_AT_ONCE = 64;
+const PREVIEW_SIDES_PX = [8, 4, 2];
+/** A picture that takes no more submissions than this needs no coarser one before it. */
+const PREVIEW_SUBMISSIONS = 2;
 
 /** Gathers paths for one view of a scene, a short submission at a time, and develops them into a picture. */
 export class PathTracer {
@@ -36,16 +40,17 @@ export class PathTracer {
   readonly #scene: TracedScene;
   readonly #tracing: Pace;
   readonly #developing: Pace;
+  /** By the side of their pixels. */
+  readonly #films = new Map<number, Film>();
   #sky: Sky | undefined;
-  #film: Film | undefined;
   #exposure: Exposure | undefined;
-  #develop: Develop | undefined;
+  #darkroom: Darkroom | undefined;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
     this.#scene = new TracedScene(gpu);
-    this.#tracing = new Pace(gpu, 32);
-    this.#developing = new Pace(gpu, 512);
+    this.#tracing = new Pace(gpu, 'trace', 32);
+    this.#developing = new Pace(gpu, 'develop', 512);
   }
 
   /** The paths that each pixel has. A fraction stands for the share of the pixels that have one more. */
@@ -68,11 +73,11 @@ export class PathTracer {
       trace.aperture === 0 ? 0 : trace.focusDistance || (await depthInMiddle(this.#scene.bvh, camera, tables.bounds));
     const shot = shotOf(request, tables, sky, view?.origin ?? [0, 0, 0], focusDepth);
     const conditions = { ...view?.conditions, ...tables.conditions, ...shot.conditions, EMPTY: !view };
-    const [kernel, develop] = await Promise.all([
+    const [kernel, darkroom] = await Promise.all([
       this.#gpu.kernels.compute({ name: 'trace/paths', conditions, constants: { ...view?.constants, ...CONSTANTS } }),
-      prepareDevelop(this.#gpu, request),
+      prepareDarkroom(this.#gpu, request),
     ]);
-    this.#develop = develop;
+    this.#darkroom = darkroom;
     const film = this.#filmFor(request, kernel);
     const key = JSON.stringify(shot.uniforms);
     const bindings = { ...tables.bindings, ...sky.bindings, ...shot.uniforms };
@@ -84,7 +89,7 @@ export class PathTracer {
   /** One submission towards `wanted` samples a pixel. It ends at a whole number of them, if it reaches one. */
   async advance(wanted: number): Promise<void> {
     const exposure = this.#prepared();
-    const { film, kernel, bindings, blocksDone } = exposure;
+    const { film, kernel, blocksDone } = exposure;
     const [first, from] = [Math.floor(blocksDone / film.blockCount), blocksDone % film.blockCount];
     if (first >= wanted) return;
     const fitting = from === 0 ? Math.floor(this.#tracing.blocks / film.blockCount) : 1;
@@ -92,34 +97,43 @@ export class PathTracer {
     const count = Math.max(1, Math.min(fitting, wanted - first, first, MAX_SAMPLES_AT_ONCE));
     const to = Math.min(film.blockCount, from + this.#tracing.blocks);
     exposure.blocksDone += count * (to - from);
-    await this.#tracing.submit('trace', count * (to - from), (recorder) => {
-      const all = { ...bindings, ...this.#scene.bvh.view()?.bindings, wantedSamples: { first, count } };
-      film.dispatch(recorder, kernel, all, from, to);
-    });
+    const { bindings } = this.#tracePass(exposure, { first, count, pixelSidePx: 1 });
+    await this.#tracing.submit(count * (to - from), (recorder) => film.dispatch(recorder, kernel, bindings, from, to));
   }
 
   /** The picture of a whole number of samples: rgba8unorm, in display space. The next one goes into the same texture. */
   async develop(signal?: AbortSignal): Promise<TextureHandle> {
     const { film } = this.#prepared();
-    const { passes, picture } = this.#develop!(film, this.samples);
-    for (let done = 0, total = passes.length * film.blockCount; done < total;) {
-      signal?.throwIfAborted();
-      const [from, to] = [done, Math.min(total, done + this.#developing.blocks)];
-      await this.#developing.submit('develop', to - from, (recorder) => {
-        passes.forEach(({ kernel, bindings }, pass) => {
-          film.dispatch(recorder, kernel, bindings, from - pass * film.blockCount, to - pass * film.blockCount);
-        });
-      });
-      done = to;
+    await this.#developing.run(film, this.#darkroom!.develop(film, this.samples), signal);
+    return film.picture;
+  }
+
+  /** Where one sample of a whole picture takes long: pictures of one path in larger pixels, each finer than the last. */
+  async *previews(signal: AbortSignal): AsyncGenerator<TextureHandle> {
+    const [exposure, darkroom] = [this.#prepared(), this.#darkroom!];
+    const { film, kernel } = exposure;
+    for (const sidePx of PREVIEW_SIDES_PX) {
+      signal.throwIfAborted();
+      if (film.blockCount / (sidePx / 2) ** 2 <= PREVIEW_SUBMISSIONS * this.#tracing.blocks) continue;
+      const size = { width: Math.ceil(film.width / sidePx), height: Math.ceil(film.height / sidePx) };
+      const small = this.#films.get(sidePx) ?? new Film(this.#gpu, size, kernel);
+      this.#films.set(sidePx, small);
+      await this.#tracing.run(small, [this.#tracePass(exposure, { first: 0, count: 1, pixelSidePx: sidePx })], signal);
+      await this.#developing.run(small, darkroom.develop(small, 1), signal);
+      await this.#developing.run(film, darkroom.enlarge(film, small, sidePx), signal);
+      yield film.picture;
     }
-    return picture;
   }
 
   release(): void {
     this.#scene.release();
+    this.#releaseFilms();
     this.#sky?.release();
-    this.#film?.release();
-    [this.#sky, this.#film, this.#exposure] = [undefined, undefined, undefined];
+    [this.#sky, this.#exposure] = [undefined, undefined];
+  }
+
+  #tracePass({ kernel, bindings }: Exposure, wantedSamples: StructFields): FilmPass {
+    return { kernel, bindings: { ...bindings, ...this.#scene.bvh.view()?.bindings, wantedSamples } };
   }
 
   #prepared(): Exposure {
@@ -136,9 +150,14 @@ export class PathTracer {
   }
 
   #filmFor({ camera }: TraceRequest, kernel: Kernel): Film {
-    if (this.#film?.width === camera.width && this.#film.height === camera.height) return this.#film;
-    this.#film?.release();
-    this.#film = undefined;
-    return (this.#film = new Film(this.#gpu, camera, kernel));
+    const known = this.#films.get(1);
+    if (known?.width === camera.width && known.height === camera.height) return known;
+    this.#releaseFilms();
+    return this.#films.set(1, new Film(this.#gpu, camera, kernel)).get(1)!;
+  }
+
+  #releaseFilms(): void {
+    for (const film of this.#films.values()) film.release();
+    this.#films.clear();
   }
 }

@@ -17,7 +17,7 @@ const StillPanel = lazy(() => import('./still-panel.tsx'));
 function SampleCount(): ReactNode {
   const { state, samples } = useStore(traceStore);
   const wanted = useScene(({ scene }) => traceSettingsOf(scene).samples);
-  const counted = `${formatCount(samples)}${state === 'done' ? '' : ` of ${formatCount(wanted)}`}`;
+  const counted = `${formatCount(Math.floor(samples))}${state === 'done' ? '' : ` of ${formatCount(wanted)}`}`;
   const texts = { off: 'Paused', preparing: 'Preparing…', failed: 'Cannot trace' } as Record<string, string>;
   return (
     <span className="sample-count">

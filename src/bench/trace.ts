@@ -1,0 +1,171 @@
+import { wrap } from 'comlink';
+import { GpuModel } from '../engine/frame/gpu-model.ts';
+import { DEFAULT_FRAME_SETTINGS } from '../engine/frame/request.ts';
+import type { Gpu } from '../engine/gpu/gpu.ts';
+import { median } from '../engine/gpu/measure.ts';
+import { paintPanorama } from '../engine/raster/panorama.ts';
+import { PathTracer } from '../engine/trace/path-tracer.ts';
+import type { TraceRequest } from '../engine/trace/request.ts';
+import { tracePicture } from '../engine/trace/trace-painter.ts';
+import { messageOf } from '../formats/format-error.ts';
+import * as bounds from '../geometry/bounds.ts';
+import { focalLengthPx, lookAt, resized, type Camera } from '../geometry/camera.ts';
+import { IDENTITY } from '../geometry/mat4.ts';
+import { DEFAULT_MATERIAL } from '../geometry/material.ts';
+import { framingBounds, type Model } from '../geometry/model.ts';
+import type { Panorama } from '../geometry/panorama.ts';
+import { psnr } from '../geometry/psnr.ts';
+import { linearFromSrgb } from '../geometry/srgb.ts';
+import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../geometry/trace-settings.ts';
+import type { Vec3 } from '../geometry/vec3.ts';
+import type { Corpus } from './corpus.ts';
+import { answerOf } from './peer-worker.ts';
+import { SPLAT_SCENES } from './splats.ts';
+import type { PeerScene, TimePeer } from './trace-peer.worker.ts';
+import type { Measurement, PeerResult, Timing, Workload } from './workload.ts';
+
+const PEER = 'three-gpu-pathtracer';
+const PEER_PATIENCE_MS = 90_000;
+/** The two model materials a little differently, so this asks only that they trace the same scene. */
+const MAX_PEER_ERROR = 0.2;
+const BOUNCES = 4;
+const [BATCHES, BATCH_MS] = [5, 100];
+const FURNACE_LIGHT = 0.5;
+const MAX_FURNACE_ERROR = 0.02;
+const MIN_SPLAT_PSNR = 20;
+
+const daylight = (): Panorama =>
+  paintPanorama(256, 128, ([x, y, z]) => (0.3 * x + 0.93 * y + 0.21 * z > 0.99 ? [60, 55, 45] : [0.6, 0.8, 1]));
+
+function requestOf(
+  model: GpuModel,
+  camera: Camera,
+  panorama: Panorama,
+  trace: Partial<TraceSettings>,
+  backdrop = true,
+): TraceRequest {
+  return {
+    objects: [{ model, worldFromModel: IDENTITY }],
+    camera,
+    settings: { ...DEFAULT_FRAME_SETTINGS, environment: { panorama, rotationDegrees: 0, intensity: 1, backdrop } },
+    trace: { ...DEFAULT_TRACE_SETTINGS, bounces: BOUNCES, denoise: false, toneMap: 'none', ...trace },
+  };
+}
+
+async function withTracer<Result>(
+  gpu: Gpu,
+  model: Model,
+  work: (tracer: PathTracer, uploaded: GpuModel) => Promise<Result>,
+): Promise<Result> {
+  const [uploaded, tracer] = [await GpuModel.upload(gpu, model), new PathTracer(gpu)];
+  try {
+    return await work(tracer, uploaded);
+  } finally {
+    tracer.release();
+    uploaded.release();
+  }
+}
+
+const meanLight = (pixels: Uint8Array): number =>
+  pixels.reduce((sum, byte, i) => sum + (i % 4 === 3 ? 0 : linearFromSrgb(byte / 255)), 0) / (0.75 * pixels.length);
+
+/** The wall time for one more path in every pixel, in the submissions that the viewport makes. */
+async function timeSamples(tracer: PathTracer, request: TraceRequest): Promise<Timing> {
+  await tracer.prepare(request);
+  const timeBatch = async (): Promise<number> => {
+    const [startMs, before] = [performance.now(), tracer.samples];
+    while (performance.now() - startMs < BATCH_MS) await tracer.advance(Infinity);
+    return (performance.now() - startMs) / (tracer.samples - before);
+  };
+  await timeBatch();
+  const times: number[] = [];
+  while (times.length < BATCHES) times.push(await timeBatch());
+  const ms = median(times.sort((a, b) => a - b));
+  return { ms, spread: (times[BATCHES - 2] - times[1]) / ms, passes: [] };
+}
+
+async function measurePeer(scene: PeerScene, expectedLight: number): Promise<PeerResult> {
+  const worker = new Worker(new URL('./trace-peer.worker.ts', import.meta.url), { type: 'module' });
+  try {
+    const { ms, meanLight: light } = await answerOf(worker, wrap<TimePeer>(worker)(scene), PEER_PATIENCE_MS);
+    const error = Math.abs(light / expectedLight - 1);
+    if (!(error < MAX_PEER_ERROR))
+      throw new Error(`its picture's mean is ${light.toFixed(3)}, and ours ${expectedLight.toFixed(3)}`);
+    return { name: PEER, ms, error };
+  } catch (error) {
+    return { name: PEER, failure: messageOf(error).split('\n')[0] };
+  }
+}
+
+/** The same triangles, all white, must vanish under even light: a ray that is lost or leaks would show. */
+async function furnaceError(gpu: Gpu, model: Model, camera: Camera): Promise<number> {
+  const materials = model.materials.map(() => ({ ...DEFAULT_MATERIAL, baseColor: [1, 1, 1, 1] as const }));
+  const primitives = model.primitives.map((primitive) => ({ ...primitive, colors: undefined }));
+  const even = paintPanorama(8, 4, () => [FURNACE_LIGHT, FURNACE_LIGHT, FURNACE_LIGHT]);
+  const pixels = await withTracer(gpu, { ...model, materials, primitives }, (tracer, white) =>
+    tracePicture(gpu, tracer, requestOf(white, resized(camera, 64, 36), even, { bounces: 1024, samples: 256 })),
+  );
+  return Math.abs(meanLight(pixels) / FURNACE_LIGHT - 1);
+}
+
+/** The eye and its target are given as shares of the model's box. */
+async function measureMesh(gpu: Gpu, model: Model, eye: Vec3, target: Vec3): Promise<Measurement> {
+  const box = framingBounds(model);
+  const inBox = (shares: Vec3): Vec3 => {
+    const [x, y, z] = shares.map((share, axis) => box.min[axis] + share * bounds.size(box)[axis]);
+    return [x, y, z];
+  };
+  const focal = focalLengthPx(1080, Math.PI / 3);
+  const worldFromView = lookAt(inBox(eye), inBox(target), [0, 1, 0]);
+  const camera = {
+    worldFromView,
+    width: 1920,
+    height: 1080,
+    fx: focal,
+    fy: focal,
+    near: 1e-3 * bounds.longestSide(box),
+  };
+  const error = await furnaceError(gpu, model, camera);
+  if (!(error < MAX_FURNACE_ERROR)) throw new Error(`in a white furnace it is off by ${(100 * error).toFixed(1)}%`);
+
+  const panorama = daylight();
+  const [timing, light] = await withTracer(gpu, model, async (tracer, uploaded) => {
+    const timed = await timeSamples(tracer, requestOf(uploaded, camera, panorama, {}));
+    const small = requestOf(uploaded, resized(camera, 160, 90), panorama, { samples: 64 });
+    return [timed, meanLight(await tracePicture(gpu, tracer, small))] as const;
+  });
+  const peer = await measurePeer({ model, panorama, camera, hits: BOUNCES + 1 }, light);
+  return { ...timing, peer, check: `white furnace within ${(100 * error).toFixed(2)}%` };
+}
+
+async function measureSplats(gpu: Gpu, corpus: Corpus, scene: string): Promise<Measurement> {
+  const cameras = await corpus.cameras(`references/${scene}/cameras.json`);
+  const panorama = daylight();
+  return withTracer(gpu, await corpus.model(...SPLAT_SCENES[scene]), async (tracer, uploaded) => {
+    const qualities: number[] = [];
+    for (const [view, camera] of cameras.entries()) {
+      const pixels = await tracePicture(gpu, tracer, requestOf(uploaded, camera, panorama, { samples: 128 }, false));
+      qualities.push(psnr(pixels, await corpus.picture(`references/${scene}/view${view}.png`)));
+    }
+    const check = `${qualities.map((quality) => quality.toFixed(1)).join(', ')} dB from the raster references`;
+    if (!(Math.min(...qualities) >= MIN_SPLAT_PSNR)) throw new Error(`the picture is wrong (${check})`);
+    return {
+      ...(await timeSamples(tracer, requestOf(uploaded, resized(cameras[0], 1920, 1080), panorama, {}))),
+      check,
+    };
+  });
+}
+
+const meshWorkload = (name: string, path: string, eye: Vec3, target: Vec3): Workload => ({
+  name: `trace/${name}`,
+  runOnCorpus: async (gpu, corpus) => measureMesh(gpu, await corpus.model(`data/mesh/${path}`), eye, target),
+});
+
+export const TRACE_WORKLOADS: readonly Workload[] = [
+  meshWorkload('sponza', 'architecture/sponza_cd.glb', [0.8, 0.2, 0.5], [0.2, 0.3, 0.5]),
+  meshWorkload('bunny', 'scans/stanford-bunny.obj', [0.6, 0.7, 1.9], [0.5, 0.5, 0.5]),
+  ...Object.keys(SPLAT_SCENES).map((scene): Workload => ({
+    name: `trace/splats/${scene}`,
+    runOnCorpus: (gpu, corpus) => measureSplats(gpu, corpus, scene),
+  })),
+];
