@@ -111,6 +111,12 @@ test('the keyboard measures, notes and cuts, and axe finds nothing serious on th
   await page.getByRole('textbox', { name: 'Cut away' }).fill('25');
   await press(app, 'Enter');
   expect((await documentOf(app)).sections).toMatchObject([{ point: near([0, 0, -0.75]), normal: [0, 0, -1] }]);
+  const { width, height } = await app.canvas.boundingBox();
+  const pickedDepth = async () =>
+    (await page.evaluate(([x, y]) => window.tessera.pick(x, y), [width / 2 + 50, height / 2 + 50])).point[2];
+  expect(await pickedDepth()).toBeCloseTo(-0.75, 3);
+  await page.getByRole('switch', { name: 'Cap meshes' }).uncheck();
+  expect(await pickedDepth()).toBeCloseTo(1.5, 3);
 
   for (const name of ['History', 'Cameras']) {
     await page.getByRole('tab', { name }).press('Enter');

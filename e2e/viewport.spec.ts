@@ -130,14 +130,31 @@ test('the gizmo turns and scales', async ({ visit }) => {
   expect(bounds.center(await box())).toEqual(near([3, 0.5, 0.5]));
 });
 
-test('on a phone, one finger orbits, two zoom, and a tap selects', async ({ visit }) => {
+test('on a phone, a tap selects; in a view-only link, fingers orbit, pinch and pan, and a tap opens a note', async ({
+  visit,
+}) => {
   const app = await visit({ viewport: { width: 390, height: 500 }, hasTouch: true });
+  const { page } = app;
   await app.drop(cubeFile());
   await app.setCamera(FRONT);
   await expect(app.button('Share')).toBeInViewport({ ratio: 1 });
+  await page.touchscreen.tap(...(await app.centreOf('cube.obj')));
+  await app.button('hide the inspector').tap();
+  await expect(page.getByRole('heading', { name: 'cube.obj' })).toBeInViewport();
+  expect((await app.canvas.boundingBox()).width).toBe(390);
+
+  const text = 'The hinge sits here, and it needs a wider bore than the drawing gives.';
+  const { link } = await page.evaluate((given) => {
+    window.tessera.addNote({ node: window.tessera.nodes()[0].id, point: [1, 1, 1] }, given);
+    return window.tessera.share();
+  }, text);
+  await page.goto('about:blank');
+  await page.goto(`${link}&view`);
+  await app.idle();
   const [x, y] = await app.centreOf('cube.obj');
-  const session = await app.page.context().newCDPSession(app.page);
+  const session = await page.context().newCDPSession(page);
   const gesture = async (from: number[], to: number[]) => {
+    await app.setCamera(FRONT);
     for (const [type, offsets] of [
       ['touchStart', from],
       ['touchMove', to],
@@ -155,7 +172,13 @@ test('on a phone, one finger orbits, two zoom, and a tap selects', async ({ visi
   expect(armOf(await app.camera())).toEqual(near([0, 0, 4], 1));
   await gesture([0], [60]);
   expect((await app.camera()).position[0]).toBeLessThan(-1);
-  expect(await app.page.evaluate(() => window.tessera.selection())).toEqual([]);
-  await app.page.touchscreen.tap(x, y);
-  await expect.poll(() => app.page.evaluate(() => window.tessera.selection().length)).toBe(1);
+  await gesture([-40, 40], [10, 90]);
+  expect(await app.centreOf('cube.obj')).toEqual(near([x + 50, y], 0));
+  expect(armOf(await app.camera())).toEqual(near([0, 0, 8], 1));
+
+  await page.touchscreen.tap(...(await app.pointOf([1, 1, 1])));
+  await expect(page.getByRole('note')).toHaveText(text);
+  await expect(page.getByRole('note')).toBeInViewport({ ratio: 1 });
+  await page.touchscreen.tap(20, 400);
+  await expect(page.getByRole('note')).toBeHidden();
 });

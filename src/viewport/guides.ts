@@ -1,4 +1,4 @@
-import { longestSide } from '../geometry/bounds.ts';
+import * as bounds from '../geometry/bounds.ts';
 import { pixelSizeAt, type Camera } from '../geometry/camera.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
@@ -39,6 +39,20 @@ function beamOf({ kind, coneDegrees }: Item<'lights'>['value'], length: number):
   return [...loop(rim(36)), ...rim(4).map((end): Line => [[0, 0, 0], end])];
 }
 
+/** In the plane's own axes: a rectangle a little larger than the scene. */
+function outlineOf(plane: Item<'sections'>): Line[] {
+  const box = bounds.transform(sceneBounds(), mat4.invert(worldFromModel(transformOf(plane))));
+  if (bounds.isEmpty(box)) return [];
+  const margin = 0.05 * bounds.longestSide(box);
+  const [left, low, right, high] = [box.min[0] - margin, box.min[1] - margin, box.max[0] + margin, box.max[1] + margin];
+  return loop([
+    [left, low, 0],
+    [right, low, 0],
+    [right, high, 0],
+    [left, high, 0],
+  ]);
+}
+
 /** A measurement's points and the lines between them, in front of everything. */
 export function paintRuler(shapes: Shapes, camera: Camera, points: readonly Vec3[], rgb: Vec3): void {
   const lines = points.slice(1).map((point, i): Line => [points[i], point]);
@@ -77,7 +91,7 @@ export function paintGuides(shapes: Shapes, camera: Camera, withLights: boolean)
   }
   for (const item of itemsUnder(chosenIds())) {
     if (item.list !== 'sections') continue;
-    paintIn(item, loop(circle(0.8 * (longestSide(sceneBounds()) || 1), 0, 4)), [...SELECTION_COLOR, 0.9]);
+    paintIn(item, outlineOf(item), [...SELECTION_COLOR, 0.9]);
   }
   for (const { id, points } of scene.measurements) {
     if (!points.every((anchor) => anchorIsShown(scene, anchor))) continue;

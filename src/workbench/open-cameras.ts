@@ -9,10 +9,14 @@ import { goToView } from './saved-views.ts';
 import { chosenIds } from './select.ts';
 
 /**
- * Adds a trainer's cameras as saved views, and looks through the first. They are in the coordinates of a splat file, so
+ * Adds a trainer's cameras as saved views, and with `look` looks through the first. They are in the coordinates of a splat file, so
  * they follow the one that came with them, or else the selected object, or else the last splats in the scene.
  */
-export async function openCameras(file: SourceFile, opened: readonly NodeId[], options: EditOptions): Promise<void> {
+export async function openCameras(
+  file: SourceFile,
+  opened: readonly NodeId[],
+  { look, ...options }: EditOptions & { readonly look: boolean },
+): Promise<void> {
   const cameras = (await readCameras(file)).map(({ name = '', worldFromView, height, fy }) => ({
     name,
     modelFromView: worldFromView,
@@ -25,5 +29,5 @@ export async function openCameras(file: SourceFile, opened: readonly NodeId[], o
   if (!holder) throw new Error(`${baseName(file.path)}: it holds only cameras. Open their scene first`);
   edit(`Open ${baseName(file.path)}`, addImportedViews(holder.id, modelBounds(holder), cameras), options);
   const first = currentScene().savedViews.at(scene.savedViews.length);
-  if (first) goToView(first.id);
+  if (first && look) goToView(first.id);
 }

@@ -1,9 +1,12 @@
+import { isCameraList } from '../formats/cameras/sniff.ts';
 import { baseName, type SourceFile } from '../formats/source.ts';
 import { isEmpty, type Bounds } from '../geometry/bounds.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
 import { groupInWorker } from '../ops/open-in-worker.ts';
 import { newId, type NodeId } from '../scene/document.ts';
 import { showAlert } from '../scene/notices.ts';
+import { currentScene } from '../scene/scene-store.ts';
+import { MILLIMETRES_IN } from '../scene/schema/unit.ts';
 import type { AssetContent } from '../storage/assets.ts';
 import { addLoaded } from './add-asset.ts';
 import { byteSize, discard, loadAsset } from './assets.ts';
@@ -16,6 +19,7 @@ import { sceneBounds } from './node-bounds.ts';
 import { coarseName, refine } from './refine.ts';
 import { takeForScene } from './scene-drops.ts';
 import { chooseSource } from './spectrum-store.ts';
+import { withUnit } from './units.ts';
 import { STANDING_ROTATIONS } from '../scene/placement.ts';
 
 const CARD_GAP = 0.1;
@@ -38,6 +42,7 @@ export interface Import extends AssetContent {
   readonly name: string;
   readonly isPicture?: boolean;
   readonly isPanorama?: boolean;
+  readonly isCameraList?: boolean;
   /** If `files` give only a coarse level of detail: fetches those that take their place. */
   readonly finest?: (context: JobContext) => Promise<AssetContent['files']>;
 }
@@ -48,16 +53,27 @@ export type Gather = (context: JobContext, refuse: (error: Error) => void) => Pr
 export const describeNames = (names: readonly string[]): string =>
   names.length === 1 ? names[0] : `${names.length} files`;
 
+const asCameraImport = (file: SourceFile): Import => ({
+  name: baseName(file.path),
+  entry: file.path,
+  files: [file],
+  isCameraList: true,
+});
+
 /** Opens a drop as one job and one undo step. A file that fails changes nothing, and the others still open. */
 export function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
   const gather: Gather = async ({ signal }, refuse) => {
-    const rest = await takeForScene(files, signal);
-    if (rest.length === 0 && files.length > 0) return [];
+    const left = await takeForScene(files, signal);
+    const listsCameras = await Promise.all(left.map(isCameraList));
+    const rest = left.filter((_, index) => !listsCameras[index]);
+    const cameraLists = left.filter((_, index) => listsCameras[index]).map(asCameraImport);
+    if (rest.length === 0 && files.length > 0) return cameraLists;
     const { assets, refused } = await groupInWorker(rest, { pictures: true, panoramas: true }, signal);
     refused.forEach(refuse);
-    return assets.map(({ glimpse, ...asset }) =>
+    const imports = assets.map(({ glimpse, ...asset }) =>
       glimpse ? { ...asset, files: glimpse, finest: async () => asset.files } : asset,
     );
+    return [...imports, ...cameraLists];
   };
   return openGathered(describeNames(files.map(({ path }) => baseName(path))), gather, 0, options);
 }
@@ -109,13 +125,26 @@ async function* addInOrder(
     ...sizes,
     ...sizes.map((size, i) => (imports[i].finest ? FINEST_PER_COARSE * size : 0)),
   ]);
+  const added: NodeId[] = [];
   const refinements: (() => Promise<void>)[] = [];
   const loads = imports.map((asset, index) =>
-    asset.isPanorama ? undefined : loadAsset(asset.name, asset, steps[index]).catch(refuse),
+    asset.isPanorama || asset.isCameraList ? undefined : loadAsset(asset.name, asset, steps[index]).catch(refuse),
   );
   const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
-  for (const [index, { name, isPicture, isPanorama, finest, ...content }] of imports.entries()) {
+  for (const [
+    index,
+    { name, isPicture, isPanorama, isCameraList: listsCameras, finest, ...content },
+  ] of imports.entries()) {
     if (isPanorama) await documentOpened().then(() => openEnvironment(content, steps[index], step).catch(refuse));
+    if (listsCameras && !context.signal.aborted) {
+      const { openCameras } = await import('./open-cameras.ts');
+      // One that merely lies in a folder, beside a model, must not make opening that folder fail.
+      const warn = (error: Error): void => showAlert(error.message, 'warning');
+      const options = { ...step, look: !keepCoordinates };
+      await openCameras(content.files[0], added, options).catch(
+        content.entry.includes('/') && added.length > 0 ? warn : refuse,
+      );
+    }
     const loaded = await loads[index];
     if (!loaded) continue;
     // A scene that is still arriving would replace whatever was added before it.
@@ -125,11 +154,13 @@ async function* addInOrder(
       continue;
     }
     const rotation = STANDING_ROTATIONS[keepCoordinates ? '+y' : loaded.model.upAxis];
-    const unit = keepCoordinates ? 1 : (loaded.model.millimetresPerUnit ?? 1);
+    const declared = keepCoordinates ? undefined : loaded.model.millimetresPerUnit;
+    const unit = declared ? declared / MILLIMETRES_IN[currentScene().unit ?? 'mm'] : 1;
     try {
       const position = isPicture && !keepCoordinates ? besideScene(loaded.info.bounds) : ([0, 0, 0] as const);
       const node = addLoaded(content, loaded, {
         ...step,
+        changes: declared && currentScene().nodes.length === 0 ? [withUnit(currentScene().unit ?? 'mm')] : [],
         node: { name: finest ? coarseName(name) : name, position, rotation, scale: [unit, unit, unit] },
       });
       if (isPicture) chooseSource({ kind: 'texture', node, index: 0 });
@@ -140,6 +171,7 @@ async function* addInOrder(
           refine(node, whole, await loadAsset(name, whole, loading), step);
         });
       }
+      added.push(node);
       yield node;
     } catch (error) {
       refuse(naming(name, error));

@@ -11,6 +11,7 @@ import { setCamera } from './camera.ts';
 import { currentEngine, type Engine, type NodeObject } from './engine.ts';
 import { frameFollower, lastFrame } from './frames.ts';
 import { trackWork } from './idle.ts';
+import { castThroughSections, type Cast } from './pick-sections.ts';
 import { select, toggleSelected } from './select.ts';
 import { memoryFollower } from './memory.ts';
 
@@ -42,10 +43,15 @@ async function nearestHit(engine: Engine, xPx: number, yPx: number): Promise<Pic
   if (!(xPx >= 0 && xPx < camera.width && yPx >= 0 && yPx < camera.height)) return undefined;
   const ray = rayThrough(camera, xPx, yPx);
   const pointAt = (viewDepth: number): vec3.Vec3 => vec3.add(ray.origin, vec3.scale(ray.direction, viewDepth));
-  const options = { radiusPerDepth: TOLERANCE_PX / camera.fy, tMin: camera.near, mask: RAY.camera };
+  // An orthographic pixel is as large at any depth, so there the tolerance is right at that of the target.
+  const toTarget = vec3.dot(vec3.subtract(sessionStore.getState().camera.target, ray.origin), ray.direction);
+  const radiusPerDepth = TOLERANCE_PX / camera.fy / (camera.orthographic ? Math.max(toTarget, camera.near) : 1);
+  const options = { radiusPerDepth, tMin: camera.near, mask: RAY.camera };
   const wiped = objects.filter(({ standsIn, columnsPx }) => standsIn && columnsPx && xPx < columnsPx[1]);
+  const cast: Cast = (...given) => (wiped.length > 0 ? pickInWipe(engine, wiped, ...given) : engine.bvh.pick(...given));
+  const planes = currentScene().sections.filter(({ enabled }) => enabled);
   const [mesh, splat] = await Promise.all([
-    wiped.length > 0 ? pickInWipe(engine, wiped, ray, options) : engine.bvh.pick(ray, options),
+    castThroughSections(cast, ray, options, planes),
     engine.renderer.pickSplat(xPx, yPx, camera),
   ]);
   const meshDepth = mesh?.t ?? Infinity;

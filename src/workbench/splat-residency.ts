@@ -23,7 +23,8 @@ export const splatEditsFollower = new Follower(async () => {
   const { nodes } = currentScene();
   const edited = nodes.filter((node) => node.splatEdits);
   // One that is in view stays as it was meanwhile, but one that has just come must not show what was deleted.
-  for (const { id } of edited) if (!known.get(engine)?.has(id)) engine.edited.set(id, undefined);
+  for (const { id } of edited)
+    if (!known.get(engine)?.has(id) && !engine.edited.has(id)) engine.edited.set(id, undefined);
   known.set(engine, new Set(nodes.map(({ id }) => id)));
   if (edited.length + engine.edited.size === 0) return;
   const { applySplatEdits } = await import('./splat-models.ts');

@@ -19,4 +19,4 @@ export const videoSettingsSchema = z.object({
 });
 
 export type VideoSettings = z.infer<typeof videoSettingsSchema>;
-export type VideoOptions = Partial<VideoSettings> & Pick<RenderOptions, 'background' | 'signal'>;
+export type VideoOptions = Partial<VideoSettings> & Pick<RenderOptions, 'background' | 'mode' | 'samples' | 'signal'>;

@@ -84,11 +84,12 @@ async function record(settings: VideoSettings, look: RenderOptions, context: Job
 /** Draws each frame off screen, however long that takes, so the video is smooth on any GPU. */
 export function recordVideo({ signal, ...options }: VideoOptions = {}): Promise<File> {
   const settings = checked(videoSettingsSchema, options, 'Cannot record the video');
-  const { background = sessionStore.getState().background } = options;
+  const { background = sessionStore.getState().background, samples } = options;
+  const { mode = currentScene().view.traced ? 'trace' : 'raster' } = options;
   return runJob('Recording a video', (context) =>
     record(
       settings,
-      { background },
+      { background, mode, samples },
       { ...context, signal: AbortSignal.any([context.signal, ...(signal ? [signal] : [])]) },
     ),
   );

@@ -1,4 +1,4 @@
-import { Bookmark, BookmarkPlus, Camera, Clapperboard, RefreshCw, Trash2 } from 'lucide-react';
+import { Bookmark, BookmarkPlus, Camera, RefreshCw, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { ItemId } from '../../scene/items.ts';
 import { deleteNodes, renameNode } from '../../workbench/edit-node.ts';
@@ -9,9 +9,7 @@ import { useScene, useSceneIsEmpty } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { List, RowButton, walkingKeys } from '../widgets/list.tsx';
 import { NameBox } from '../widgets/name-box.tsx';
-import { Popover } from '../widgets/popover.tsx';
 import { Placeholder } from '../widgets/section.tsx';
-import { VideoPanel } from './video-panel.tsx';
 
 export default function CamerasPanel(): ReactNode {
   const views = useScene(({ scene }) => scene.savedViews);
@@ -89,23 +87,10 @@ export default function CamerasPanel(): ReactNode {
           variant="ghost"
           icon={BookmarkPlus}
           disabled={empty}
-          aria-label={COMMANDS.saveView.label}
           onClick={() => attempt(() => setActive(saveView()))}
         >
-          Save
+          {COMMANDS.saveView.label}
         </Button>
-        <Popover
-          title="Video"
-          side="top"
-          align="start"
-          trigger={
-            <Button variant="ghost" icon={Clapperboard} disabled={empty}>
-              Video
-            </Button>
-          }
-        >
-          <VideoPanel />
-        </Popover>
       </div>
     </>
   );

@@ -6,6 +6,7 @@ import { videoSettingsSchema, type VideoSettings } from '../../workbench/video-s
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { formatCount } from '../format.ts';
 import { useScene } from '../stores.ts';
+import { samplesField } from '../trace/samples-field.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -24,8 +25,9 @@ const SIZES = ['640 × 360', '1280 × 720', '1920 × 1080', '3840 × 2160', '108
 const RATES = ['24', '30', '60'].map((value) => ({ value, text: value, name: `${value} frames a second` }));
 
 /** Kept while the panel is closed. */
-const useVideo = create<VideoSettings & { recording: boolean }>(() => ({
+const useVideo = create<VideoSettings & { samples: number; recording: boolean }>(() => ({
   ...videoSettingsSchema.parse({}),
+  samples: 64,
   recording: false,
 }));
 const choose = useVideo.setState;
@@ -43,9 +45,10 @@ function chooseSize(size: string): void {
   choose({ width, height });
 }
 
-export function VideoPanel(): ReactNode {
-  const { path, width, height, seconds, framesPerSecond, animate, recording } = useVideo();
+export default function VideoPanel(): ReactNode {
+  const { path, width, height, seconds, framesPerSecond, animate, samples, recording } = useVideo();
   const views = useScene(({ scene }) => scene.savedViews.length);
+  const traced = useScene(({ scene }) => scene.view.traced);
   const lacksViews = path === 'views' && views < 2;
   const tour = lacksViews
     ? 'Save two views or more first.'
@@ -61,6 +64,8 @@ export function VideoPanel(): ReactNode {
       onChange: (to) => choose({ seconds: to }),
     },
   ];
+  if (traced)
+    fields.push({ ...samplesField(samples), onChange: (count: unknown) => choose({ samples: Number(count) }) });
   if (timelineSeconds() > 0)
     fields.push({ kind: 'switch', label: 'Animate', value: animate, onChange: (on) => choose({ animate: on }) });
   return (
@@ -87,7 +92,7 @@ export function VideoPanel(): ReactNode {
         <Fields fields={fields} />
       </div>
       <Button variant="primary" wide disabled={lacksViews || recording} onClick={() => void record()}>
-        {recording ? 'Recording…' : `Record ${formatCount(seconds * framesPerSecond)} frames`}
+        {recording ? 'Recording…' : `Record ${formatCount(seconds * framesPerSecond)} ${traced ? 'traced ' : ''}frames`}
       </Button>
     </>
   );

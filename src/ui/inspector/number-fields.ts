@@ -16,6 +16,13 @@ export const isCoordinate = (value: number): boolean => Math.abs(value) <= LIMIT
 export const isFactor = (value: number): boolean => isCoordinate(value) && isCoordinate(1 / value);
 export const formatDegrees = (degrees: number): string => String(Number(degrees.toFixed(1)));
 
+/** Short enough for a third of a row. */
+function formatCoordinate(value: number): string {
+  const size = Math.abs(value);
+  if (size < 1e-9 || size >= 1) return formatNumber(value);
+  return size < 0.001 ? value.toExponential(0) : String(Number(value.toFixed(4)));
+}
+
 /** A drag across the panel covers about `size`, by default the scene's. */
 export function positionField(value: Vec3, apply: Apply<Vec3>, size = longestSide(sceneBounds())): Field {
   const onChange = inGesture('position', apply);
@@ -23,7 +30,7 @@ export function positionField(value: Vec3, apply: Apply<Vec3>, size = longestSid
     kind: 'vector',
     label: 'Position',
     value,
-    format: formatNumber,
+    format: formatCoordinate,
     perPixel: (size || 1) / 200,
     accepts: isCoordinate,
     onChange,

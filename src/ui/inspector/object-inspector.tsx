@@ -28,28 +28,27 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
   const info = useAssetInfo(node);
   const { icon, title } = kindOf(info);
   const unit = useScene(({ scene }) => scene.unit);
+  const wireframe: Field = {
+    kind: 'switch',
+    label: 'Wireframe',
+    value: node.wireframe,
+    onChange: (on) => setWireframe(node.id, on),
+  };
   const display: Field[] = [
     { kind: 'switch', label: 'Visible', value: node.visible, onChange: (on) => setVisible(node.id, on) },
     { kind: 'switch', label: 'Locked', value: node.locked ?? false, onChange: (on) => setLocked(node.id, on) },
+    ...(info?.triangles ? [wireframe] : []),
   ];
-  if (info?.triangles) {
-    display.push({
-      kind: 'switch',
-      label: 'Wireframe',
-      value: node.wireframe,
-      onChange: (on) => setWireframe(node.id, on),
-    });
-  }
   return (
     <>
       <ObjectTitle icon={icon} name={node.name} kind={title}>
         {info && <Facts facts={factsOf(node, info, unit)} />}
       </ObjectTitle>
       <TransformSection node={node} info={info} />
-      <MaterialSection nodes={[node]} />
       <Section title="Display">
         <Fields fields={display} />
       </Section>
+      <MaterialSection nodes={[node]} />
       {info && <SimplifySection node={node} triangles={info.triangles} />}
       {info && info.warnings.length > 0 && (
         <Section title="Warnings">

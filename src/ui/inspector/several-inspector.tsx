@@ -14,7 +14,7 @@ import { formatNumber, formatSize } from '../format.ts';
 import { useScene, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
-import { Facts, Row, Section } from '../widgets/section.tsx';
+import { Facts, Section } from '../widgets/section.tsx';
 import { DropButton } from './transform-section.tsx';
 import { MaterialSection } from './material-section.tsx';
 import { formatDegrees, isCoordinate, isFactor, positionField } from './number-fields.ts';
@@ -92,9 +92,9 @@ export function SeveralInspector({ ids }: { ids: readonly ItemId[] }): ReactNode
           <fieldset className="transform" disabled={disabled}>
             <Fields fields={fields.map((field) => ({ ...field, disabled }))} />
             {nodes.length > 0 && (
-              <Row label="">
+              <div className="button-row">
                 <DropButton />
-              </Row>
+              </div>
             )}
           </fieldset>
         </Section>

@@ -94,10 +94,8 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
           />
         </Row>
         <FileUnitRow node={node} />
-        <Row label="">
+        <div className="button-row">
           <DropButton />
-        </Row>
-        <Row label="">
           <Tooltip
             text={
               hasCompany
@@ -109,7 +107,7 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
               Fit to scene
             </Button>
           </Tooltip>
-        </Row>
+        </div>
       </fieldset>
     </Section>
   );

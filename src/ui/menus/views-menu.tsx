@@ -1,4 +1,4 @@
-import { Bookmark, Check, Video } from 'lucide-react';
+import { Bookmark, Check, View } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { goToView } from '../../workbench/saved-views.ts';
 import { COMMANDS } from '../commands.ts';
@@ -42,7 +42,7 @@ function Views(): ReactNode {
 export function ViewsMenu(): ReactNode {
   return (
     <div className="popup views-button">
-      <Menu align="end" trigger={<IconButton icon={Video} label="Views" side="left" />}>
+      <Menu align="end" trigger={<IconButton icon={View} label="Views" side="left" />}>
         <Views />
       </Menu>
     </div>

@@ -1,15 +1,16 @@
 import { Progress } from '@base-ui/react/progress';
-import { Check, Cpu, TriangleAlert } from 'lucide-react';
+import { Check, Cpu, Keyboard, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
 import type { Job } from '../../scene/session-store.ts';
 import { editedInfoStore } from '../../workbench/splat-residency.ts';
+import { buttonFor, COMMANDS } from '../commands.ts';
 import { formatContents } from '../contents.ts';
 import { formatTimeLeft } from '../format.ts';
 import { LinkHosts } from '../share/link-hosts.tsx';
 import { useScene, useSceneIsEmpty, useSession } from '../stores.ts';
-import { Button } from '../widgets/button.tsx';
+import { Button, IconButton } from '../widgets/button.tsx';
 import { Popover } from '../widgets/popover.tsx';
 import { Tooltip } from '../widgets/tooltip.tsx';
 import './status-bar.css';
@@ -100,6 +101,7 @@ export function StatusBar(): ReactNode {
         <LinkHosts />
         <SaveState />
         <Adapter />
+        <IconButton {...buttonFor(COMMANDS.shortcuts)} icon={Keyboard} side="top" />
       </div>
     </footer>
   );

@@ -1,4 +1,4 @@
-import { Camera, SlidersHorizontal, Sun } from 'lucide-react';
+import { Camera, Clapperboard, SlidersHorizontal, Sun } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { traceSettingsOf, traceStore } from '../../workbench/trace.ts';
@@ -13,6 +13,7 @@ import './trace-bar.css';
 
 const TracePanel = lazy(() => import('./trace-panel.tsx'));
 const StillPanel = lazy(() => import('./still-panel.tsx'));
+const VideoPanel = lazy(() => import('../cameras/video-panel.tsx'));
 
 function SampleCount(): ReactNode {
   const { state, samples } = useStore(traceStore);
@@ -27,7 +28,7 @@ function SampleCount(): ReactNode {
   );
 }
 
-/** The switch between the two renderers, with the tracer's progress and settings, and the way to save a picture. */
+/** The switch between the two renderers, with the tracer's progress and settings, and the ways to save a picture or a video. */
 export function TraceBar(): ReactNode {
   const traced = useScene(({ scene }) => scene.view.traced ?? false);
   const { label, shortcuts, run } = COMMANDS.trace;
@@ -58,6 +59,15 @@ export function TraceBar(): ReactNode {
       >
         <OnDemand>
           <StillPanel />
+        </OnDemand>
+      </Popover>
+      <Popover
+        title="Make a video"
+        side="top"
+        trigger={<IconButton icon={Clapperboard} label="Make a video" side="top" />}
+      >
+        <OnDemand>
+          <VideoPanel />
         </OnDemand>
       </Popover>
     </div>

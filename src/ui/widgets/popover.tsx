@@ -7,7 +7,6 @@ interface PopoverProps {
   /** The button that opens it. */
   readonly trigger: ReactElement;
   readonly side?: 'top' | 'bottom';
-  readonly align?: 'start' | 'end';
   readonly wide?: boolean;
   /** Keeps it open while the page around it is used. Escape and its button still close it. */
   readonly holdOpen?: boolean;
@@ -20,7 +19,6 @@ export function Popover({
   title,
   trigger,
   side = 'bottom',
-  align = 'end',
   wide,
   holdOpen,
   onOpen,
@@ -36,7 +34,7 @@ export function Popover({
       <Base.Portal>
         <Base.Positioner
           side={side}
-          align={align}
+          align="end"
           sideOffset={8}
           collisionPadding={8}
           collisionAvoidance={{ fallbackAxisSide: 'none' }}
