@@ -13,7 +13,7 @@ import { coreBoundsOf } from '../geometry/pack-splats.ts';
 import type { SplatEdits } from '../geometry/splat-edits.ts';
 import type { NodeId, SceneNode } from '../scene/document.ts';
 import { showAlert } from '../scene/notices.ts';
-import { currentScene, sceneStore } from '../scene/scene-store.ts';
+import { currentScene, sceneStore, type Step } from '../scene/scene-store.ts';
 import type { StoredMask } from '../scene/schema/splat-edits.ts';
 import { bvhFollower } from './bvh.ts';
 import type { Engine } from './engine.ts';
@@ -32,8 +32,8 @@ interface Applied {
   readonly edits?: SplatEdits;
   readonly model?: GpuModel;
   readonly copies?: PageCopies;
-  /** The drag that it is a frame of. Only such a model is ever written over. */
-  readonly gesture?: string;
+  /** The undo step of the drag that it is a frame of. Only the next frame of that drag may write over it. */
+  readonly drag?: Step;
 }
 
 const BOUNDS_SAMPLES = 2048;
@@ -109,10 +109,11 @@ async function prepareNode(
   const edits = await withLoadedMasks(editsOf(node), decode).catch((error: Error) => error);
   return () => {
     if (edits instanceof Error) return refuse(edits);
-    const { gesture } = sceneStore.getState();
+    const { gesture, past } = sceneStore.getState();
+    const drag = gesture === undefined ? undefined : past.at(-1);
     try {
-      const edited = apply(sets, edits, gesture && gesture === before?.gesture ? before.copies : undefined);
-      return { ...failed, edits, gesture, model: bases[0].withSplats(edited.sets), copies: edited.copies };
+      const edited = apply(sets, edits, drag && drag === before?.drag ? before.copies : undefined);
+      return { ...failed, edits, drag, model: bases[0].withSplats(edited.sets), copies: edited.copies };
     } catch (error) {
       return refuse(error);
     }

@@ -32,6 +32,8 @@ export const splatSummaryStore = createStore<SplatSummary>(() => ({
   adjustment: NO_ADJUSTMENT,
 }));
 
+export const SPLAT_DRAGS = { gizmo: { gesture: 'splat gizmo' }, color: { gesture: 'splat colour' } } as const;
+
 const summarize = (): Promise<void> =>
   readTargets({}, async (targets, engine) => {
     const scene = currentScene();
@@ -52,7 +54,8 @@ const summarize = (): Promise<void> =>
 
 const follower = new Follower(async () => {
   // No figure but the one being dragged changes during a drag.
-  if (sceneStore.getState().gesture === undefined) await engineStore.getState().engine?.unlessLost(summarize());
+  if (!Object.values(SPLAT_DRAGS).some(({ gesture }) => gesture === sceneStore.getState().gesture))
+    await engineStore.getState().engine?.unlessLost(summarize());
 });
 
 /** Shows the selection in the viewport and keeps the summary current, until the function that it returns is called. */

@@ -7,7 +7,7 @@ import { takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
 import { Follower } from '../../workbench/follower.ts';
 import { adjustSplatColor } from '../../workbench/splat-edit.ts';
 import { splatSelectionStore } from '../../workbench/splat-selection.ts';
-import { splatSummaryStore } from '../../workbench/splat-summary.ts';
+import { SPLAT_DRAGS, splatSummaryStore } from '../../workbench/splat-summary.ts';
 import { IconButton } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -24,7 +24,7 @@ const SLIDERS = [
 
 let wanted = NO_ADJUSTMENT;
 /** A slider may be faster than the GPU, and then only its latest value counts. */
-const follower = new Follower(() => adjustSplatColor(wanted, { gesture: 'splat colour' }));
+const follower = new Follower(() => adjustSplatColor(wanted, SPLAT_DRAGS.color));
 
 const showTint = (tinted: boolean) => (): void => splatSelectionStore.setState({ tinted });
 

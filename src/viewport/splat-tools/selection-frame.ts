@@ -5,7 +5,7 @@ import { IDENTITY_TRANSFORM, type Scene, type Transform } from '../../scene/docu
 import { currentScene, endGesture } from '../../scene/scene-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { Follower } from '../../workbench/follower.ts';
-import { splatSummaryStore } from '../../workbench/splat-summary.ts';
+import { SPLAT_DRAGS, splatSummaryStore } from '../../workbench/splat-summary.ts';
 import { transformSplats } from '../../workbench/splat-edit.ts';
 import { Gizmo } from '../gizmo/gizmo.ts';
 import type { GizmoMode } from '../gizmo/handles.ts';
@@ -23,7 +23,7 @@ const follower = new Follower(async () => {
   if (!frame || !from || frame === from) return;
   const change = mat4.multiply(worldFromModel(frame), mat4.invert(worldFromModel(from)));
   try {
-    await transformSplats(change, { gesture: 'splat gizmo' });
+    await transformSplats(change, SPLAT_DRAGS.gizmo);
     followed = { frame, scene: currentScene() };
   } catch (error) {
     splatToolStore.setState({ frame: from });
