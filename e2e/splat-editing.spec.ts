@@ -20,7 +20,7 @@ test('splats are selected with the pointer, deleted, brought back, and stay dele
   await app.button('Edit splats').click();
   await expect(counts).toContainText('Splats144');
   const plain = await app.picture();
-  const [from, to] = [await app.pointOf([0, 0.55, 0]), await app.pointOf([0.6, -0.55, 0])];
+  const [from, to] = [await app.pointOf([0, -0.55, 0]), await app.pointOf([0.6, 0.55, 0])];
   await app.drag(from, [to[0] - from[0], to[1] - from[1]]);
   await expect(counts).toContainText('Selected72');
   expect(changedPixels(await app.picture(), plain, 100)).toBeGreaterThan(2000);
