@@ -1,13 +1,16 @@
-import { crc32 } from 'hash-wasm';
+import { crc32, createAdler32 } from 'hash-wasm';
 import type { RasterImage, Size } from '../../geometry/raster-image.ts';
 import type { Bytes } from '../bytes/read.ts';
+import { deflateRuns, LAST_BLOCK } from './deflate-runs.ts';
 
 export const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 export const RGBA_COLOR_TYPE = 6;
 const RGB_COLOR_TYPE = 2;
 /** Each byte is stored as its difference from the mean of those to its left and above. */
 const AVERAGE_FILTER = 3;
-/** The compressor runs on the caller's thread, and takes about 20 ms for this much. */
+/** Deflate with a window of 32 kB. */
+const ZLIB_HEADER = Uint8Array.of(0x78, 0x01);
+/** Each piece gets a Huffman code of its own. */
 const PIECE_BYTES = 1 << 18;
 const CHUNK_BYTES = 1 << 20;
 
@@ -17,8 +20,10 @@ export interface PngHeader extends Size {
   readonly text?: Readonly<Record<string, string>>;
 }
 
+const lengthOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((sum, piece) => sum + piece.length, 0);
+
 async function chunk(type: string, pieces: readonly Uint8Array[]): Promise<Blob> {
-  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 12));
+  const bytes = new Uint8Array(12 + lengthOf(pieces));
   const view = new DataView(bytes.buffer);
   view.setUint32(0, bytes.length - 12);
   let at = 4;
@@ -75,30 +80,15 @@ async function* filteredPieces({ width, hasAlpha }: PngHeader, bands: Bands): As
 
 /** Holds one band at a time, and the file as a blob, which a browser may keep on disk. */
 export async function writePngBands(header: PngHeader, bands: Bands): Promise<Blob> {
-  const { readable, writable } = new CompressionStream('deflate');
-  const [reader, writer] = [readable.getReader(), writable.getWriter()];
-  const feed = async (): Promise<void> => {
-    try {
-      for await (const piece of filteredPieces(header, bands)) await writer.write(piece);
-    } finally {
-      await writer.close();
-    }
-  };
-  const collect = async (): Promise<Blob[]> => {
-    const chunks: Blob[] = [];
-    const pending: Uint8Array[] = [];
-    let pendingBytes = 0;
-    for (let read = await reader.read(); !read.done; read = await reader.read()) {
-      pending.push(read.value);
-      pendingBytes += read.value.length;
-      if (pendingBytes < CHUNK_BYTES) continue;
-      chunks.push(await chunk('IDAT', pending.splice(0)));
-      pendingBytes = 0;
-    }
-    return [...chunks, await chunk('IDAT', pending), await chunk('IEND', [])];
-  };
-  const [first, rest] = await Promise.all([headerChunks(header), collect(), feed()]);
-  return new Blob([PNG_SIGNATURE, ...first, ...rest], { type: 'image/png' });
+  const [chunks, checksum] = await Promise.all([headerChunks(header), createAdler32()]);
+  const pending: Uint8Array[] = [ZLIB_HEADER];
+  for await (const piece of filteredPieces(header, bands)) {
+    checksum.update(piece);
+    pending.push(deflateRuns(piece));
+    if (lengthOf(pending) >= CHUNK_BYTES) chunks.push(await chunk('IDAT', pending.splice(0)));
+  }
+  chunks.push(await chunk('IDAT', [...pending, LAST_BLOCK, checksum.digest('binary')]), await chunk('IEND', []));
+  return new Blob([PNG_SIGNATURE, ...chunks], { type: 'image/png' });
 }
 
 /** Keeps every byte, which a canvas does not: it premultiplies, and so loses the colour under low alpha. */
