@@ -2,9 +2,10 @@
 import constants::MAX_SECTIONS;
 import package::frame::lens::{Lens, isInDepthRange, isOrthographic, pixelOf};
 import package::gpu::dispatch::workgroupIndex;
+import super::coded_sh::decodeShRow;
 import super::flatten::{LowPass, ScreenSplat, flatten, footprintOf, pixelRangeOf};
 import super::footprint::{Footprint, Region, MIN_ALPHA};
-import super::stored::{loadCenter, loadShape, shColor};
+import super::stored::{loadCenter, loadShape, shColor, shColorOf};
 
 const WORKGROUP_SIZE = 128u;
 const UNSEEN = 0xffffffffu;
@@ -42,6 +43,8 @@ struct Run {
   shDegree: u32,
   shQuadsPerRow: u32,
   hasPalette: u32,
+  // How many rows `codedSh` has, or 0 where `storedSh` is to be read.
+  codedShRows: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -94,7 +97,11 @@ fn project(i: u32) -> u32 {
   } else if run.shDegree > 0u {
     let row = select(index, shape.paletteRow, run.hasPalette != 0u);
     let direction = normalize(stored.position * run.cameraPosition.w - run.cameraPosition.xyz);
-    color += shColor(row * run.shQuadsPerRow, run.shDegree, direction);
+    if run.codedShRows > 0u {
+      color += shColorOf(decodeShRow(row, run.codedShRows, run.shDegree), run.shDegree, direction);
+    } else {
+      color += shColor(row * run.shQuadsPerRow, run.shDegree, direction);
+    }
   }
   footprints[run.firstFootprint + i] = footprintOf(flattened, color);
   return bitcast<u32>(inView.z);

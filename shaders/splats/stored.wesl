@@ -40,25 +40,42 @@ fn loadShape(index: u32, largestScale: f32) -> Shape {
   return Shape(axes, vec3f(unpack2x16float(storedShapes[first + 3u]), unpack2x16float(last & 0xffffu).x), last >> 16u);
 }
 
-// The view-dependent part of the colour: real spherical harmonics in the trainers' order and signs. A row holds
-// r, g, b per coefficient as half floats, so three words hold two coefficients.
+// A row holds r, g, b per coefficient as half floats, so three words hold two coefficients.
+alias ShRow = array<vec4u, 6>;
+
 fn shColor(firstQuad: u32, degree: u32, d: vec3f) -> vec3f {
-  let a = storedSh[firstQuad];
-  let b = storedSh[firstQuad + 1u];
+  var row: ShRow;
+  row[0] = storedSh[firstQuad];
+  row[1] = storedSh[firstQuad + 1u];
+  if degree >= 2u {
+    row[2] = storedSh[firstQuad + 2u];
+  }
+  if degree >= 3u {
+    row[3] = storedSh[firstQuad + 3u];
+    row[4] = storedSh[firstQuad + 4u];
+    row[5] = storedSh[firstQuad + 5u];
+  }
+  return shColorOf(row, degree, d);
+}
+
+// The view-dependent part of the colour: real spherical harmonics in the trainers' order and signs.
+fn shColorOf(row: ShRow, degree: u32, d: vec3f) -> vec3f {
+  let a = row[0];
+  let b = row[1];
   var color = 0.4886025119 * (-d.y * even(a.x, a.y) + d.z * odd(a.y, a.z) - d.x * even(a.w, b.x));
   if degree < 2u {
     return color;
   }
-  let c = storedSh[firstQuad + 2u];
+  let c = row[2];
   let s = d * d;
   color += 1.0925484306 * (d.x * d.y * odd(b.x, b.y) - d.y * d.z * even(b.z, b.w) - d.x * d.z * even(c.y, c.z));
   color += 0.3153915653 * (2.0 * s.z - s.x - s.y) * odd(b.w, c.x) + 0.5462742153 * (s.x - s.y) * odd(c.z, c.w);
   if degree < 3u {
     return color;
   }
-  let e = storedSh[firstQuad + 3u];
-  let f = storedSh[firstQuad + 4u];
-  let g = storedSh[firstQuad + 5u];
+  let e = row[3];
+  let f = row[4];
+  let g = row[5];
   color -= 0.5900435899 * (d.y * (3.0 * s.x - s.y) * even(e.x, e.y) + d.x * (s.x - 3.0 * s.y) * even(g.y, g.z));
   color += 2.8906114426 * d.x * d.y * d.z * odd(e.y, e.z) + 1.4453057213 * d.z * (s.x - s.y) * odd(f.w, g.x);
   color -= 0.4570457995 * (4.0 * s.z - s.x - s.y) * (d.y * even(e.w, f.x) + d.x * even(f.z, f.w));

@@ -1,4 +1,5 @@
 import * as bounds from './bounds.ts';
+import { codeSh } from './code-sh.ts';
 import { toHalf } from './half.ts';
 import {
   SH_DC,
@@ -16,6 +17,8 @@ import * as vec3 from './vec3.ts';
 export const LOG_SCALE_RANGE = 24;
 /** Single precision resolves a millimetre at this distance; scenes further out are stored about their own middle. */
 const FAR_FROM_ORIGIN = 8192;
+/** SH is coded where it would take a splat past 64 bytes. */
+const MAX_UNCODED_SH_BYTES = 28;
 const CORE_SAMPLES = 16384;
 const CORE_MARGIN = 0.02;
 
@@ -112,6 +115,11 @@ function chooseOrigin(block: SplatBlock): vec3.Vec3 {
   return middle.some((value) => Math.abs(value) > FAR_FROM_ORIGIN) ? middle : [0, 0, 0];
 }
 
+function withCodedSh(page: SplatPage, degree: ShDegree, splatsServed: number): SplatPage {
+  if (page.sh.byteLength <= MAX_UNCODED_SH_BYTES * splatsServed) return page;
+  return { ...page, codedSh: codeSh({ halves: page.sh, width: shValueCount(degree), stride: halvesPerRow(degree) }) };
+}
+
 /** Turns a reader's floats into the pages that the GPU draws from: 36 bytes a splat, plus SH. */
 export async function packSplats(stream: SplatStream): Promise<Splats> {
   const { shDegree, shPalette } = stream;
@@ -164,7 +172,7 @@ export async function packSplats(stream: SplatStream): Promise<Splats> {
     shDegree,
     hasPalette,
     antialiased: stream.antialiased,
-    pages,
+    pages: pages.map((page) => withCodedSh(page, shDegree, hasPalette ? stream.count : page.count)),
     origin: origin ?? [0, 0, 0],
     bounds: box,
     coreBounds,

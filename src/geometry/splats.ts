@@ -51,6 +51,8 @@ export interface SplatPage {
   readonly shapes: Uint32Array<ArrayBuffer>;
   /** Rows of half floats, each padded to 16 bytes: one per splat, or the palette, which pages share. */
   readonly sh: Uint16Array<ArrayBuffer>;
+  /** The same rows as `code-sh.ts` writes them, where the file is quantised and they are large. */
+  readonly codedSh?: Uint32Array<ArrayBuffer>;
 }
 
 export interface Splats {

@@ -27,7 +27,7 @@ export class GpuModel {
     const parts = new HandleGroup();
     try {
       const uploads = new PacedUploads(gpu);
-      const splats = model.splats.map((set) => parts.add(new GpuSplats(uploads, set)));
+      const splats = model.splats.map((set) => parts.add(new GpuSplats(gpu, uploads, set)));
       await uploads.finish();
       const meshes = parts.add(await GpuMeshes.upload(gpu, model));
       const animator =

@@ -1,6 +1,8 @@
 import type { Bounds } from '../../geometry/bounds.ts';
-import type { ShDegree, Splats } from '../../geometry/splats.ts';
+import { halvesPerRow } from '../../geometry/pack-splats.ts';
+import type { ShDegree, SplatPage, Splats } from '../../geometry/splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { PacedUploads } from '../gpu/paced-uploads.ts';
@@ -9,8 +11,50 @@ export interface GpuSplatPage {
   readonly count: number;
   readonly storedCenters: BufferHandle;
   readonly storedShapes: BufferHandle;
+  /** Where the page's SH is coded, these half floats are uploaded when first asked for, and take the code's place. */
   readonly storedSh: BufferHandle;
 }
+
+interface CodedSh {
+  readonly buffer: BufferHandle;
+  readonly rows: number;
+}
+
+/** One array of SH on the GPU, in one form at a time. */
+class ShStore {
+  coded: CodedSh | undefined;
+  readonly #uploadHalves: () => BufferHandle;
+  #halves: BufferHandle | undefined;
+
+  constructor(gpu: Gpu, uploads: PacedUploads, { sh, codedSh }: SplatPage, degree: ShDegree) {
+    const request = { label: 'splat SH', owner: 'splats' };
+    this.#uploadHalves = () => gpu.memory.upload(request, sh);
+    if (codedSh) this.coded = { buffer: uploads.add(request, codedSh), rows: sh.length / halvesPerRow(degree) };
+    else this.#halves = uploads.add(request, sh);
+  }
+
+  get halves(): BufferHandle {
+    if (this.coded) {
+      this.#halves = this.#uploadHalves();
+      this.coded.buffer.release();
+      this.coded = undefined;
+    }
+    return this.#halves!;
+  }
+
+  release(): void {
+    // From here on, `halves` is a released handle, whose use is an error.
+    this.#halves ??= this.coded!.buffer;
+    this.coded = undefined;
+    this.#halves.release();
+  }
+}
+
+/** Not a field of the page, since an edit copies those and may then change the SH. */
+const shStores = new WeakMap<GpuSplatPage, ShStore>();
+
+/** The smaller form that viewing reads, for as long as nothing else has needed the page's `storedSh`. */
+export const codedShOf = (page: GpuSplatPage): CodedSh | undefined => shStores.get(page)?.coded;
 
 /** One set of splats at rest on the GPU. */
 export class GpuSplats {
@@ -23,7 +67,7 @@ export class GpuSplats {
   readonly #buffers = new HandleGroup();
 
   /** It can be drawn once `uploads` have finished. */
-  constructor(uploads: PacedUploads, splats: Splats) {
+  constructor(gpu: Gpu, uploads: PacedUploads, splats: Splats) {
     this.shDegree = splats.shDegree;
     this.hasPalette = splats.hasPalette;
     this.antialiased = splats.antialiased ?? false;
@@ -32,13 +76,21 @@ export class GpuSplats {
     const upload = (label: string, data: ArrayBufferView<ArrayBuffer>): BufferHandle =>
       this.#buffers.add(uploads.add({ label, owner: 'splats' }, data));
     try {
-      let palette: BufferHandle | undefined;
-      this.pages = splats.pages.map(({ count, centers, shapes, sh }) => ({
-        count,
-        storedCenters: upload('splat centres', centers),
-        storedShapes: upload('splat shapes', shapes),
-        storedSh: splats.hasPalette ? (palette ??= upload('SH palette', sh)) : upload('splat SH', sh),
-      }));
+      let palette: ShStore | undefined;
+      this.pages = splats.pages.map((source) => {
+        const sh = palette ?? this.#buffers.add(new ShStore(gpu, uploads, source, splats.shDegree));
+        if (splats.hasPalette) palette = sh;
+        const page = {
+          count: source.count,
+          storedCenters: upload('splat centres', source.centers),
+          storedShapes: upload('splat shapes', source.shapes),
+          get storedSh(): BufferHandle {
+            return sh.halves;
+          },
+        };
+        shStores.set(page, sh);
+        return page;
+      });
     } catch (error) {
       this.release();
       throw error;

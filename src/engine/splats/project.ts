@@ -1,9 +1,11 @@
+import { SH_ROWS_PER_GROUP, SH_TABLE_WORDS } from '../../geometry/code-sh.ts';
 import { LOG_SCALE_RANGE } from '../../geometry/pack-splats.ts';
 import { MAX_SECTIONS } from '../../geometry/section.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import { allocatePages, type ArrayPage } from '../gpu/paged-array.ts';
 import type { Recorder } from '../gpu/recorder.ts';
+import { codedShOf } from './gpu-splats.ts';
 import type { Region } from './tiles.ts';
 import { objectUniforms, viewUniforms, type SplatObject, type SplatView } from './view-uniforms.ts';
 
@@ -29,7 +31,12 @@ export const slotCountOf = (objects: readonly SplatObject[]): number =>
 export async function prepareProject(gpu: Gpu): Promise<ProjectStage> {
   const kernel = await gpu.kernels.compute({
     name: 'splats/project',
-    constants: { LOG_SCALE_RANGE, MAX_SECTIONS: `${MAX_SECTIONS}u` },
+    constants: {
+      LOG_SCALE_RANGE,
+      MAX_SECTIONS: `${MAX_SECTIONS}u`,
+      SH_TABLE_WORDS: `${SH_TABLE_WORDS}u`,
+      SH_ROWS_PER_GROUP: `${SH_ROWS_PER_GROUP}u`,
+    },
   });
   const footprintBytes = kernel.struct('Footprint').size;
 
@@ -45,12 +52,16 @@ export async function prepareProject(gpu: Gpu): Promise<ProjectStage> {
     let firstSlot = 0;
     for (const object of objects) {
       const placement = objectUniforms(splatView, object);
-      for (const { count: pageCount, ...stored } of object.splats.pages) {
+      for (const page of object.splats.pages) {
+        const { count: pageCount, storedCenters, storedShapes } = page;
+        const coded = codedShOf(page);
+        const sh = coded?.buffer ?? page.storedSh;
+        const stored = { storedCenters, storedShapes, storedSh: sh, codedSh: sh };
         for (let firstStored = 0; firstStored < pageCount;) {
           const target = footprintPages[Math.floor(firstSlot / footprintPages[0].count)];
           const firstFootprint = firstSlot - target.first;
           const count = Math.min(pageCount - firstStored, target.count - firstFootprint);
-          const run = { ...placement, count, firstStored, firstFootprint, firstSlot };
+          const run = { ...placement, count, firstStored, firstFootprint, firstSlot, codedShRows: coded?.rows ?? 0 };
           recorder.dispatch(
             kernel,
             { ...stored, view, run, depthKeys, footprints: target.buffer },
