@@ -168,7 +168,7 @@ test.describe(() => {
     expect(await names(await reload(page))).toEqual(['before.obj']);
     await expect(page.evaluate(() => fetch('store.json'))).rejects.toThrow('Failed to fetch');
     const health = await page.evaluate(() => tessera.health(tessera.nodes()[0].id));
-    expect(health).toMatchObject({ watertight: true });
+    expect(health).toMatchObject({ verdict: 'sound' });
     await expect(page.getByRole('alert')).toHaveCount(0);
   });
 });
