@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readdir, readFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { get } from 'node:https';
+import { pipeline } from 'node:stream/promises';
 import { expect } from '@playwright/test';
 import { test } from './cli/fixtures.ts';
 
@@ -80,4 +81,20 @@ test('a browser downloads an uploaded page rather than running it', async ({ cli
   await page.goto(`${url}store.json`);
   await expect(page.goto(blobUrl(url, html))).rejects.toThrow('Download is starting');
   expect(await page.evaluate(() => localStorage.ran)).toBeUndefined();
+});
+
+test('takes a 2 GB file in under 200 MB of memory', async ({ cli }) => {
+  test.skip(process.platform !== 'linux', "reads the peak from Linux's /proc");
+  const [piece, pieces] = [randomBytes(2 ** 24), 120];
+  const hash = createHash('sha256');
+  for (let i = 0; i < pieces; i++) hash.update(piece);
+  const { url, child } = await cli.serve();
+  const address = `${url}blobs/${hash.digest('hex')}`;
+  const upload = request(address, { method: 'PUT' });
+  const [[response]] = await Promise.all([once(upload, 'response'), pipeline(Array(pieces).fill(piece), upload)]);
+  expect(response.resume().statusCode).toBe(201);
+  expect(Number((await fetch(address, { method: 'HEAD' })).headers.get('content-length'))).toBe(pieces * piece.length);
+  const peakMb = /VmHWM:\s*(\d+) kB/.exec(await readFile(`/proc/${child.pid}/status`, 'utf8'))[1] * 1024e-6;
+  console.log(`The server's peak: ${peakMb.toFixed(0)} MB`);
+  expect(peakMb).toBeLessThan(200);
 });

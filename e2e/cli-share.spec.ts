@@ -1,7 +1,9 @@
 import { once } from 'node:events';
-import { readdir } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { expect } from '@playwright/test';
+import { writeNpy } from '../src/formats/npy/npy.ts';
 import { boxObj, splatPly } from './cli/files.ts';
 import { test } from './cli/fixtures.ts';
 
@@ -56,4 +58,15 @@ test('says why it cannot share, and uploads nothing', async ({ cli }) => {
   child.kill();
   await once(child, 'exit');
   await cli.fails(`share box.obj --server ${url}`, 1, /cannot be reached .*ECONNREFUSED/);
+});
+
+test('a project file is traced as it was arranged, and refused where that would be lost', async ({ cli }) => {
+  const project = join(import.meta.dirname, '../src/storage/fixtures/project-v1.tessera');
+  await cli.fails(['info', project], 1, 'a project file opens in the page');
+  // Its box stands from y = 1 to 3.
+  const rays = writeNpy({ data: Float32Array.of(0.5, 10, 0.5, 0, -1, 0), shape: [1, 6] });
+  await cli.write({ 'rays.npy': new Uint8Array(await new Response(rays).arrayBuffer()) });
+  await cli.succeeds(['raycast', project, '--rays', 'rays.npy', '-o', 'hits.npy']);
+  const hits = await readFile(cli.path('hits.npy'));
+  expect(hits.readFloatLE(hits.length - 4)).toBeCloseTo(7);
 });

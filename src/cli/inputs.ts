@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { FormatError } from '../formats/format-error.ts';
-import type { AssetFiles, SourceFile } from '../formats/source.ts';
+import { isProjectPath, type AssetFiles, type SourceFile } from '../formats/source.ts';
 import type { Model } from '../geometry/model.ts';
 import { groupFiles, type GroupOptions } from '../ops/group-files.ts';
 import { openAsset, openStreams, type OpenOptions, type StreamedModel } from '../ops/open.ts';
@@ -24,13 +24,18 @@ export interface Input {
   readonly refused: readonly FormatError[];
 }
 
+export interface InputOptions extends GroupOptions {
+  /** Whether the first input may be a project file, for a command that opens its inputs in the page. */
+  readonly project?: boolean;
+}
+
 /** The deepest folder at or above `folder` that holds all of `paths`. */
 function commonFolder(folder: string, paths: readonly string[]): string {
   const holdsAll = paths.every((path) => relative(folder, path).split(sep)[0] !== '..');
   return holdsAll ? folder : commonFolder(dirname(folder), paths);
 }
 
-async function findInput(name: string, options?: GroupOptions): Promise<Input> {
+async function findInput(name: string, options?: InputOptions): Promise<Input> {
   const path = resolve(name);
   const isFolder = (await stat(name)).isDirectory();
   const diskPaths = isFolder ? await filesUnder(path) : await withSideFiles(path);
@@ -56,7 +61,20 @@ function asTyped(input: Input, error: unknown): unknown {
 }
 
 /** Sorts the command line's files and folders into assets, from their headers alone. Each must give at least one. */
-export async function findInputs(names: readonly string[], options?: GroupOptions): Promise<Input[]> {
+export async function findInputs(names: readonly string[], options?: InputOptions): Promise<Input[]> {
+  const project = options?.project && isProjectPath(names[0]) ? names[0] : undefined;
+  if (project !== undefined) {
+    const diskPath = resolve(project);
+    const files = [{ path: basename(diskPath), blob: await concerning(project, () => diskBlob(diskPath)), diskPath }];
+    return [
+      { name: project, assets: [], files, refused: [] },
+      ...(await findInputs(names.slice(1), { ...options, project: false })),
+    ];
+  }
+  const misplaced = names.find(isProjectPath);
+  if (misplaced !== undefined)
+    throw new Error(`${misplaced}: a project file opens in the page, or as the first file of render or raycast`);
+
   const inputs: Input[] = [];
   for (const name of names) inputs.push(await concerning(name, () => findInput(name, options)));
 

@@ -36,3 +36,6 @@ export function joinPaths(...paths: string[]): string {
   }
   return parts.join('/');
 }
+
+/** A whole scene, which only the workbench opens. Browsers and mail programs sometimes add the second extension. */
+export const isProjectPath = (path: string): boolean => /\.tessera(\.zip)?$/i.test(path);

@@ -41,7 +41,7 @@ export const command = defineCommand({
     await checkOutput(path, ['npy']);
     const array = await readNpy({ path: raysPath, blob: await concerning(raysPath, () => diskBlob(raysPath)) });
     const rays = await concerning(raysPath, () => raysOf(array));
-    const inputs = await findInputs(args.files);
+    const inputs = await findInputs(args.files, { project: true });
 
     const bytes = await withSession(args.files, async (session) => {
       await openInPage(session.page, inputs);

@@ -31,7 +31,7 @@ export const command = defineCommand({
     const trace = readTrace(args);
     if (trace && args.has('tile-counts')) throw new UsageError('--tile-counts needs --mode raster');
     if (args.has('shutter') && !args.has('time')) throw new UsageError('--shutter needs --time');
-    const exposure = args.number('exposure', { min: -16, max: 16 }) ?? 0;
+    const exposure = args.number('exposure', { min: -16, max: 16 });
     const [picturePath, countsPath] = [args.required('output'), args.text('tile-counts')];
     await checkOutput(picturePath, ['png']);
     if (countsPath !== undefined) await checkOutput(countsPath, ['npy']);
@@ -39,7 +39,7 @@ export const command = defineCommand({
     const { camera, width, height, background } = await readView(args);
     const part = await readPart(args, { width, height });
     const seconds = args.number('time', { min: 0, max: MAX_TIMELINE_SECONDS });
-    const inputs = await findInputs(args.files, { panoramas: true });
+    const inputs = await findInputs(args.files, { panoramas: true, project: true });
     const hidesBackdrop =
       args.has('background') && inputs.some(({ assets }) => assets.some((asset) => asset.isPanorama));
 
@@ -48,7 +48,7 @@ export const command = defineCommand({
       await session.page.evaluate(
         (given) => {
           window.tessera.setTime(given.seconds);
-          window.tessera.setSettings({ exposure: given.exposure });
+          if (given.exposure !== undefined) window.tessera.setSettings({ exposure: given.exposure });
           if (given.trace) window.tessera.setTraceSettings(given.trace);
           if (given.hidesBackdrop) window.tessera.setEnvironment({ backdrop: false });
         },
