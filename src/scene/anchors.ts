@@ -24,8 +24,10 @@ export function anchorAt(scene: Scene, { node, point }: Anchor): Anchor {
 export const anchorInWorld = (scene: Scene, { node, point }: Anchor): Vec3 =>
   mat4.transformPoint(worldFromHolder(scene, node), point);
 
-/** What is pinned to a hidden object is hidden with it. */
-export const anchorIsShown = (scene: Scene, { node }: Anchor): boolean => findIn(scene, 'nodes', node)?.visible ?? true;
+/** What is pinned to a hidden object is hidden with it, unless a result such as its remesh stands in for it. */
+export const anchorIsShown = (scene: Scene, { node }: Anchor): boolean =>
+  (findIn(scene, 'nodes', node)?.visible ?? true) ||
+  scene.nodes.some(({ visible, recipe }) => visible && recipe?.source === node);
 
 export const poseInWorld = (scene: Scene, { node, camera }: SavedView): CameraPose =>
   node === undefined ? camera : transformedPose(camera, worldFromHolder(scene, node));

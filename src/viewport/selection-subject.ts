@@ -55,5 +55,8 @@ export function selectionSubject(): GizmoSubject | undefined {
   if (!shown || !canMove(items) || bounds.isEmpty(boundsOfItems(items))) return undefined;
   if (mode === 'scale' && items.length === 1 && items[0].list !== 'nodes') return undefined;
   const grip = items.length === 1 ? gripOnOne(items[0]) : gripOnSeveral(items, mode);
-  return { ...grip, mode, move: (dragged) => void (canMove(items) && grip.move(dragged)), end: endGesture };
+  const move = (dragged: Transform): void => {
+    if (canMove(items)) grip.move(dragged);
+  };
+  return { ...grip, mode, move, end: endGesture };
 }

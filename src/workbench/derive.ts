@@ -29,14 +29,14 @@ export async function addDerived({ source, replaces, name, file, recipe, label, 
     throw new Error(`${name}: the object that it was made from has been deleted.`);
   }
   const earlier = currentScene().nodes.find(({ id }) => id === replaces);
-  const { position, rotation, scale, wireframe } = earlier ?? nodeById(currentScene(), source);
+  const { position, rotation, scale, wireframe, group } = earlier ?? nodeById(currentScene(), source);
   const sources = currentScene()
     .nodes.map(({ id }) => id)
     .filter((id) => id === source || recipe.others?.includes(id));
   const selected = sessionStore.getState().selection.some((id) => sources.includes(id) || id === replaces);
   const id = addLoaded(content, loaded, {
     label,
-    node: { name, position, rotation, scale, wireframe, recipe: { ...recipe, source } },
+    node: { name, position, rotation, scale, wireframe, group, recipe: { ...recipe, source } },
     changes: [...sources.map((id) => updateNode(id, { visible: false })), removeNodes(earlier ? [earlier.id] : [])],
   });
   if (selected) select([id]);

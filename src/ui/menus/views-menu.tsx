@@ -1,6 +1,9 @@
-import { Bookmark, Check, View } from 'lucide-react';
+import { Bookmark, Check, MessageSquareText, View } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { nameOf, type ItemId } from '../../scene/items.ts';
+import { frameNodes } from '../../workbench/framing.ts';
 import { goToView } from '../../workbench/saved-views.ts';
+import { select } from '../../workbench/select.ts';
 import { COMMANDS } from '../commands.ts';
 import { useScene, useSession } from '../stores.ts';
 import { STANDARD_VIEW_COMMANDS } from '../view-commands.ts';
@@ -8,8 +11,14 @@ import { IconButton } from '../widgets/button.tsx';
 import { Menu, MenuGroup, MenuItem } from '../widgets/menu.tsx';
 import { CommandItem } from './command-item.tsx';
 
+function showNote(id: ItemId): void {
+  select([id]);
+  frameNodes([id]);
+}
+
 function Views(): ReactNode {
   const saved = useScene(({ scene }) => scene.savedViews);
+  const notes = useScene(({ scene }) => scene.notes);
   const flat = useSession(({ camera }) => camera.orthographic ?? false);
   const { label, shortcuts, run } = COMMANDS.orthographic;
   return (
@@ -31,6 +40,15 @@ function Views(): ReactNode {
           {saved.map(({ id, name }) => (
             <MenuItem key={id} icon={Bookmark} onClick={() => goToView(id)}>
               {name}
+            </MenuItem>
+          ))}
+        </MenuGroup>
+      )}
+      {notes.length > 0 && (
+        <MenuGroup heading="Notes">
+          {notes.map((value) => (
+            <MenuItem key={value.id} icon={MessageSquareText} onClick={() => showNote(value.id)}>
+              {nameOf({ list: 'notes', value })}
             </MenuItem>
           ))}
         </MenuGroup>

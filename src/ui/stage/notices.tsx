@@ -1,6 +1,7 @@
 import { CircleAlert, Ruler, TriangleAlert, X, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { dismissNotice } from '../../scene/notices.ts';
+import { attempt } from '../attempt.ts';
 import { useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import './notices.css';
@@ -44,7 +45,7 @@ export function Notices(): ReactNode {
       ))}
       {offers.map(({ id, message, action, accept }) => (
         <Notice key={id} id={id} kind="offer" message={message}>
-          <Button onClick={accept}>{action}</Button>
+          <Button onClick={() => attempt(accept)}>{action}</Button>
         </Notice>
       ))}
     </div>
