@@ -1,7 +1,6 @@
 // One level of the reflection cube: the panorama seen through a GGX lobe, by filtered importance sampling (Křivánek and
 // Colbert). Each sample reads a mip level as wide as the solid angle it stands for, so a few give a smooth result.
-
-const PI = 3.14159265;
+import super::panorama::{PI, panoramaLight};
 
 struct Lobe {
   roughness: f32,
@@ -18,13 +17,6 @@ fn cubeDirection(face: u32, at: vec2f) -> vec3f {
   if (face < 2u) { return vec3f(outwards, -at.y, -outwards * at.x); }
   if (face < 4u) { return vec3f(at.x, outwards, outwards * at.y); }
   return vec3f(outwards * at.x, -at.y, outwards);
-}
-
-// The mapping of `panoramaDirection` in panorama.ts, backwards.
-fn lightFrom(direction: vec3f, solidAngle: f32) -> vec3f {
-  let uv = vec2f(0.5 + atan2(direction.z, direction.x) / (2.0 * PI), acos(clamp(direction.y, -1.0, 1.0)) / PI);
-  let texelAngle = PI / f32(textureDimensions(panorama).y);
-  return textureSampleLevel(panorama, trilinear, uv, log2(sqrt(solidAngle) / texelAngle)).rgb;
 }
 
 @compute @workgroup_size(8, 8)
@@ -48,7 +40,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let cosine = dot(direction, normal);
     if (cosine <= 0.0) { continue; }
     let density = spread * spread / (4.0 * PI * alpha2);
-    sum += cosine * vec4f(lightFrom(direction, max(texelSolidAngle, 1.0 / (density * f32(lobe.samples)))), 1.0);
+    let solidAngle = max(texelSolidAngle, 1.0 / (density * f32(lobe.samples)));
+    sum += cosine * vec4f(panoramaLight(panorama, trilinear, direction, sqrt(solidAngle)), 1.0);
   }
   textureStore(faces, id.xy, id.z, sum / sum.w);
 }

@@ -1,4 +1,5 @@
 // Group 2: one material.
+import super::lighting::{Surface, plainSurface};
 
 struct TextureSlot {
   // Takes (u, v, 1) of the chosen set to the place that is read.
@@ -17,11 +18,19 @@ struct Material {
   // Alpha below this is cut away in the passes that write depth. Zero for an opaque material.
   alphaCutoff: f32,
   unlit: u32,
+  // Whether alpha is coverage, and not only a cut.
+  blends: u32,
+  reflectance: f32,
+  transmission: f32,
+  absorption: vec3f,
+  clearcoat: f32,
+  clearcoatRoughness: f32,
   @align(16) baseColorSlot: TextureSlot,
   @align(16) metallicRoughnessSlot: TextureSlot,
   @align(16) normalSlot: TextureSlot,
   @align(16) occlusionSlot: TextureSlot,
   @align(16) emissiveSlot: TextureSlot,
+  @align(16) transmissionSlot: TextureSlot,
 }
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -35,6 +44,18 @@ struct Material {
 @group(2) @binding(8) var occlusionSampler: sampler;
 @group(2) @binding(9) var emissiveTexture: texture_2d<f32>;
 @group(2) @binding(10) var emissiveSampler: sampler;
+@group(2) @binding(11) var transmissionTexture: texture_2d<f32>;
+@group(2) @binding(12) var transmissionSampler: sampler;
+
+// From the factors alone, and without transmission.
+fn materialSurface(color: vec3f, normal: vec3f) -> Surface {
+  var surface = plainSurface(color, material.metallic, material.roughness, normal);
+  surface.emissive = material.emissive;
+  surface.reflectance = material.reflectance;
+  surface.clearcoat = material.clearcoat;
+  surface.clearcoatRoughness = material.clearcoatRoughness;
+  return surface;
+}
 
 fn slotUv(slot: TextureSlot, uvs: vec4f) -> vec2f {
   return slot.transform * vec3f(select(uvs.xy, uvs.zw, slot.uvSet == 1u), 1.0);

@@ -1,14 +1,12 @@
 // Each point is one triangle around a disc that faces the camera.
-import super::vertex_shading::{Output, covering, shadeVertex};
+import super::fragment::Output;
+import super::sections::isCutAway;
+import super::vertex_shading::{covering, shadeVertex};
 import super::vertices::{part, storedPosition};
-import super::view::{clipPosition, displaced, eyePosition, meanScale, view};
+import super::view::{SAMPLES_X, SAMPLES_Y, clipPosition, displaced, eyePosition, meanScale, sampleMask, view};
 
 const SMALLEST_RADIUS_PX = 1.0;
 const LARGEST_RADIUS_PX = 4.0;
-
-// WebGPU's four sample positions, from the pixel's centre.
-const SAMPLES_X = vec4f(-0.125, 0.375, -0.375, 0.125);
-const SAMPLES_Y = vec4f(-0.375, -0.125, 0.125, 0.375);
 
 struct Varyings {
   @builtin(position) clip: vec4f,
@@ -21,8 +19,9 @@ struct Varyings {
 fn vertexMain(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
   let vertex = index / 3u;
   let inEye = eyePosition(instance, storedPosition(vertex));
+  if (isCutAway(inEye)) { return Varyings(vec4f(0.0, 0.0, -1.0, 1.0), vec2f(0.0), 0.0, vec4f(0.0)); }
   let clip = clipPosition(inEye);
-  let naturalPx = part.pointRadius * meanScale(instance) * view.focalPx / max(clip.w, 1e-30);
+  let naturalPx = part.pointRadius * meanScale(instance) * view.lens.focalPx.y / max(clip.w, 1e-30);
   let radiusPx = clamp(naturalPx, SMALLEST_RADIUS_PX, LARGEST_RADIUS_PX);
   let corner = index % 3u;
   let offsetPx = radiusPx * vec2f(sqrt(3.0) * (f32(corner) - 1.0), select(1.0, -2.0, corner == 1u));
@@ -36,6 +35,5 @@ fn vertexMain(@builtin(vertex_index) index: u32, @builtin(instance_index) instan
 fn fragmentMain(in: Varyings) -> Output {
   let x = in.offsetPx.x + SAMPLES_X;
   let y = in.offsetPx.y + SAMPLES_Y;
-  let inside = vec4u(x * x + y * y <= vec4f(in.radiusPx * in.radiusPx));
-  return covering(in.color, dot(inside, vec4u(1u, 2u, 4u, 8u)));
+  return covering(in.color, sampleMask(x * x + y * y <= vec4f(in.radiusPx * in.radiusPx)), in.clip);
 }

@@ -1,11 +1,15 @@
-// Triangles. TEXTURED reads the material's textures; MASK cuts by alpha; BLEND hands alpha to the blender.
-import super::lighting::{Surface, displayLit, displayUnlit};
+// Triangles. TEXTURED reads the material's textures; MASK cuts by alpha, and CUT by the section planes; BLEND hands alpha
+// to the blender.
+import super::fragment::{ALL_SAMPLES, Output, outputOf};
+import super::lighting::{displayClear, displayLit, displayUnlit};
 import super::material::{
   material, slotTexel, slotUv, baseColorTexture, baseColorSampler, metallicRoughnessTexture, metallicRoughnessSampler,
-  normalTexture, normalSampler, occlusionTexture, occlusionSampler, emissiveTexture, emissiveSampler
+  normalTexture, normalSampler, occlusionTexture, occlusionSampler, emissiveTexture, emissiveSampler,
+  transmissionTexture, transmissionSampler, materialSurface
 };
-import super::vertices::{linearColor, storedNormal, storedPosition, storedUvs};
-import super::view::{clipPosition, eyeNormal, eyePosition, unitOrZero};
+import super::sections::keptSamples;
+import super::vertices::{linearColor, part, storedNormal, storedPosition, storedUvs};
+import super::view::{clipPosition, eyeNormal, eyePosition, towardsEye, unitOrZero};
 
 struct Varyings {
   // Invariant, because later passes over the same triangles compare against this depth.
@@ -15,11 +19,6 @@ struct Varyings {
   @location(1) @interpolate(perspective, centroid) normal: vec3f,
   @location(2) @interpolate(perspective, centroid) color: vec4f,
   @if(TEXTURED) @location(3) uvs: vec4f,
-}
-
-struct Output {
-  @location(0) color: vec4f,
-  @if(MASK) @builtin(sample_mask) samples: u32,
 }
 
 @vertex
@@ -67,25 +66,23 @@ fn fragmentMain(in: Varyings) -> Output {
   var base = material.baseColor * in.color;
   @if(TEXTURED) { base *= slotTexel(material.baseColorSlot, baseColorTexture, baseColorSampler, in.uvs); }
 
-  var out: Output;
-  out.color.a = 1.0;
-  @if(BLEND) { out.color.a = saturate(base.a); }
-  @if(MASK) { out.samples = samplesInside(base.a); }
-  if (material.unlit != 0u) {
-    out.color = vec4f(displayUnlit(base.rgb), out.color.a);
-    return out;
-  }
+  var alpha = 1.0;
+  var samples = ALL_SAMPLES;
+  @if(BLEND) { alpha = select(step(material.alphaCutoff, base.a), saturate(base.a), material.blends != 0u); }
+  @if(MASK) { samples = samplesInside(base.a); }
+  @if(CUT) { samples &= keptSamples(in.inEye); }
+  if (material.unlit != 0u) { return outputOf(alpha * vec4f(displayUnlit(base.rgb), 1.0), samples, in.clip); }
 
   let acrossX = dpdx(in.inEye);
   let acrossY = dpdy(in.inEye);
-  let toEye = -unitOrZero(in.inEye);
+  let toEye = towardsEye(in.inEye);
   // With y running down the screen, this one always faces the camera.
   let facet = unitOrZero(cross(unitOrZero(acrossY), unitOrZero(acrossX)) + 1e-6 * toEye);
   // The side in view is told by the facet, not by the winding, which scans and soups get wrong.
   let side = select(1.0, -1.0, dot(in.normal, facet) < 0.0);
   let normal = select(facet, side * normalize(in.normal), dot(in.normal, in.normal) > 1e-8);
 
-  var surface = Surface(base.rgb, material.metallic, material.roughness, 1.0, material.emissive, normal);
+  var surface = materialSurface(base.rgb, normal);
   @if(TEXTURED) {
     let finish = slotTexel(material.metallicRoughnessSlot, metallicRoughnessTexture, metallicRoughnessSampler, in.uvs);
     surface.roughness *= finish.g;
@@ -95,6 +92,12 @@ fn fragmentMain(in: Varyings) -> Output {
     surface.emissive *= slotTexel(material.emissiveSlot, emissiveTexture, emissiveSampler, in.uvs).rgb;
     surface.normal = bumped(normal, side, acrossX, acrossY, in.uvs);
   }
-  out.color = vec4f(displayLit(surface, toEye), out.color.a);
-  return out;
+  @if(BLEND) {
+    surface.transmission = material.transmission;
+    @if(TEXTURED) {
+      surface.transmission *= slotTexel(material.transmissionSlot, transmissionTexture, transmissionSampler, in.uvs).r;
+    }
+    return outputOf(alpha * displayClear(surface, in.inEye, exp(-material.absorption * part.thickness)), samples, in.clip);
+  }
+  @else { return outputOf(vec4f(displayLit(surface, in.inEye), 1.0), samples, in.clip); }
 }

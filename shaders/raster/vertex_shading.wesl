@@ -1,8 +1,9 @@
 // Points and lines are a few pixels wide, so they are shaded once per vertex.
-import super::lighting::{Surface, displayLit, displayUnlit};
-import super::material::material;
-import super::vertices::{linearColor, part, storedNormal};
-import super::view::{eyeNormal, eyePosition, meanScale, unitOrZero};
+import super::fragment::{Output, outputOf};
+import super::lighting::{displayLit, displayUnlit};
+import super::material::{material, materialSurface};
+import super::vertices::{linearColor, part, storedNormal, strandWords};
+import super::view::{eyeNormal, eyePosition, meanScale, towardsEye, unitOrZero, unitRows};
 
 // From light at the front to dark at the back, within greys that stand out from a dark and from a light background.
 fn depthCue(instance: u32, inEye: vec3f) -> f32 {
@@ -20,20 +21,28 @@ fn shadeVertex(vertex: u32, instance: u32, inEye: vec3f) -> vec4f {
   if (all(stored == vec3f(0.0))) {
     return vec4f(displayUnlit(base.rgb * depthCue(instance, inEye) + material.emissive), base.a);
   }
-  let toEye = -unitOrZero(inEye);
   let normal = eyeNormal(instance, stored);
-  let facing = select(normal, -normal, dot(normal, toEye) < 0.0);
-  let surface = Surface(base.rgb, material.metallic, material.roughness, 1.0, material.emissive, facing);
-  return vec4f(displayLit(surface, toEye), base.a);
+  let facing = select(normal, -normal, dot(normal, towardsEye(inEye)) < 0.0);
+  return vec4f(displayLit(materialSurface(base.rgb, facing), inEye), base.a);
 }
 
-struct Output {
-  @location(0) color: vec4f,
-  @builtin(sample_mask) samples: u32,
+// Each strand is lit as one line along its cylinder, and no two take the same. Together they show the whole cylinder's
+// light, with the highlight that runs across hair.
+fn shadeStrand(vertex: u32, instance: u32, inEye: vec3f) -> vec4f {
+  let base = material.baseColor * linearColor(vertex);
+  if (material.unlit != 0u) { return vec4f(displayUnlit(base.rgb), base.a); }
+  let strand = unpack4x8snorm(strandWords[vertex].x);
+  let tangent = unitOrZero(strand.xyz * unitRows(instance));
+  let toEye = towardsEye(inEye);
+  let aside = unitOrZero(cross(tangent, toEye));
+  let normal = unitOrZero(strand.w * aside + sqrt(1.0 - strand.w * strand.w) * cross(aside, tangent) + 1e-3 * toEye);
+  var surface = materialSurface(base.rgb, normal);
+  surface.occlusion = bitcast<f32>(strandWords[vertex].y);
+  return vec4f(displayLit(surface, inEye), base.a);
 }
 
 // Applies the material's alpha mode to a fragment that covers these samples.
-fn covering(color: vec4f, samples: u32) -> Output {
-  @if(BLEND) return Output(color, samples);
-  @if(!BLEND) return Output(vec4f(color.rgb, 1.0), select(0u, samples, color.a >= material.alphaCutoff));
+fn covering(color: vec4f, samples: u32, position: vec4f) -> Output {
+  @if(BLEND) return outputOf(vec4f(color.rgb, 1.0) * saturate(color.a), samples, position);
+  @else return outputOf(vec4f(color.rgb, 1.0), select(0u, samples, color.a >= material.alphaCutoff), position);
 }

@@ -9,6 +9,8 @@ struct Part {
   pointRadius: f32,
   // The centre and radius of a ball across which points and lines darken with distance. A radius of zero turns it off.
   depthCue: vec4f,
+  // How far light is taken to travel inside it, in the model's units.
+  thickness: f32,
 }
 
 @group(1) @binding(0) var<uniform> part: Part;
@@ -18,6 +20,9 @@ struct Part {
 @group(1) @binding(4) var<storage, read> colors: array<u32>;
 @group(1) @binding(5) var<storage, read> firstUvs: array<vec2f>;
 @group(1) @binding(6) var<storage, read> secondUvs: array<vec2f>;
+@group(1) @binding(7) var<storage, read> radii: array<f32>;
+// For a vertex of a curve, as `strandShading` in strands.ts makes them.
+@group(1) @binding(8) var<storage, read> strandWords: array<vec2u>;
 
 fn storedPosition(vertex: u32) -> vec3f {
   return vec3f(positions[3u * vertex], positions[3u * vertex + 1u], positions[3u * vertex + 2u]);

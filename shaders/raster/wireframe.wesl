@@ -1,5 +1,7 @@
 // Draws the triangles a second time, and inks each pixel by its distance from their edges. Unlike line primitives, this
 // lies exactly on the surface, and it knows each triangle's size on screen.
+import super::fragment::{Output, outputOf};
+import super::sections::keptSamples;
 import super::vertices::{indices, storedPosition};
 import super::view::{clipPosition, eyePosition};
 
@@ -9,16 +11,17 @@ const HALF_WIDTH_PX = 0.5;
 struct Varyings {
   @builtin(position) @invariant clip: vec4f,
   @location(0) barycentric: vec3f,
+  @location(1) inEye: vec3f,
 }
 
 @vertex
 fn vertexMain(@builtin(vertex_index) corner: u32, @builtin(instance_index) instance: u32) -> Varyings {
-  let clip = clipPosition(eyePosition(instance, storedPosition(indices[corner])));
-  return Varyings(clip, vec3f(vec3u(corner % 3u) == vec3u(0u, 1u, 2u)));
+  let inEye = eyePosition(instance, storedPosition(indices[corner]));
+  return Varyings(clipPosition(inEye), vec3f(vec3u(corner % 3u) == vec3u(0u, 1u, 2u)), inEye);
 }
 
 @fragment
-fn fragmentMain(in: Varyings) -> @location(0) vec4f {
+fn fragmentMain(in: Varyings) -> Output {
   let acrossX = dpdx(in.barycentric);
   let acrossY = dpdy(in.barycentric);
   let perPx = max(sqrt(acrossX * acrossX + acrossY * acrossY), vec3f(1e-12));
@@ -26,5 +29,6 @@ fn fragmentMain(in: Varyings) -> @location(0) vec4f {
   let coverage = saturate(HALF_WIDTH_PX + 0.5 - min(distancesPx.x, min(distancesPx.y, distancesPx.z)));
   // Where triangles shrink to the width of their edges, ink would hide the shading; there it thins to a tint.
   let inradiusPx = 1.0 / (perPx.x + perPx.y + perPx.z);
-  return vec4f(INK, coverage * mix(0.3, 0.9, smoothstep(0.3, 3.0, inradiusPx)));
+  let alpha = coverage * mix(0.3, 0.9, smoothstep(0.3, 3.0, inradiusPx));
+  return outputOf(alpha * vec4f(INK, 1.0), keptSamples(in.inEye), in.clip);
 }

@@ -7,7 +7,7 @@ import { measureMs } from '../gpu/measure.ts';
 import type { PassTime } from '../gpu/pass-timer.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { sortShapes } from '../primitives/sort.ts';
-import { MeshRasteriser, type MeshObject } from '../raster/mesh-rasteriser.ts';
+import { hasSeeThrough, MeshRasteriser, type MeshScene } from '../raster/mesh-rasteriser.ts';
 import { blendShapes, type BlendFeatures } from '../splats/blend.ts';
 import { SplatRasteriser, type DrawSplats, type SplatOptions } from '../splats/splat-rasteriser.ts';
 import { FrameTargets } from './frame-targets.ts';
@@ -42,16 +42,22 @@ export interface SplatPick {
   readonly viewDepth: number;
 }
 
-function meshObjectsOf({ objects }: FrameRequest): MeshObject[] {
-  return objects
-    .filter(({ model }) => model.meshes.placed.length > 0)
-    .map(({ model, ...placing }) => ({ meshes: model.meshes, ...placing }));
+function meshSceneOf({ objects, settings: { sections, environment } }: FrameRequest): MeshScene {
+  const withMeshes = objects.filter(({ model }) => model.meshes.placed.length > 0);
+  const scene = {
+    objects: withMeshes.map(({ model, ...placing }) => ({ meshes: model.meshes, ...placing })),
+    sections,
+    environment,
+  };
+  return { ...scene, layered: splatObjectsOf(objects).length > 0 && hasSeeThrough(scene) };
 }
 
 function featuresOf(request: FrameRequest): BlendFeatures & { readonly splats: boolean } {
+  const { objects, environment, layered } = meshSceneOf(request);
   return {
     splats: splatObjectsOf(request.objects).length > 0,
-    meshes: meshObjectsOf(request).length > 0,
+    meshes: objects.length > 0 || !!environment?.backdrop,
+    layers: layered,
     counts: request.settings.tileCounts || request.settings.heatMap !== 'off',
     rings: request.settings.splatView === 'rings',
   };
@@ -83,7 +89,7 @@ export class FrameRenderer {
     const [draw, drawHeatMap] = await Promise.all([
       known?.tunings === tunings ? known.draw : this.#splats.prepare(features),
       request.settings.heatMap === 'off' ? undefined : prepareHeatMap(this.#gpu),
-      features.meshes ? this.#meshes.prepare(meshObjectsOf(request)) : undefined,
+      features.meshes ? this.#meshes.prepare(meshSceneOf(request)) : undefined,
     ]);
     this.#drawSplats.set(key, { draw, tunings });
     this.#drawHeatMap ??= drawHeatMap;
@@ -119,9 +125,9 @@ export class FrameRenderer {
     if (tileCounts) recorder.clear(tileCounts);
 
     recorder.stage('meshes');
-    const { background, exposure, heatMap: plane } = settings;
+    const { background, exposure, lights, heatMap: plane } = settings;
     const backdrop = features.meshes
-      ? this.#meshes.draw(recorder, { objects: meshObjectsOf(request), camera, background, exposure })
+      ? this.#meshes.draw(recorder, { ...meshSceneOf(request), camera, background, exposure, lights })
       : undefined;
     const picture = plane === 'off' ? color : targets.untinted;
     const splats = drawSplats(recorder, {

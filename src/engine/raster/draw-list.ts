@@ -4,29 +4,27 @@ import * as mat4 from '../../geometry/mat4.ts';
 import type { Mat4 } from '../../geometry/mat4.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import type { Batch, GpuMeshes } from './gpu-meshes.ts';
+import { withOverride, type GpuMaterial } from './gpu-materials.ts';
+import type { Batch } from './gpu-meshes.ts';
+import { clipFromEye, eyeFromWorld, type MeshObject, type MeshScene } from './mesh-view.ts';
 import { passesFor, type Passes, type Variant } from './pipelines.ts';
-
-export interface MeshObject {
-  readonly meshes: GpuMeshes;
-  readonly worldFromModel: Mat4;
-  readonly wireframe?: boolean;
-  /** It is drawn only from the first of these columns up to the second: whole numbers within the picture. */
-  readonly columnsPx?: readonly [number, number];
-}
 
 export interface Draw {
   readonly variant: Variant;
   readonly batch: Batch;
+  /** The batch's, with its object's override. */
+  readonly material: GpuMaterial;
   readonly firstInstance: number;
   readonly instanceCount: number;
   readonly columnsPx: MeshObject['columnsPx'];
 }
 
+/** Each list is in the order to draw it: solid by pipeline, and blended from far to near. */
 export interface DrawList {
-  /** In the order to draw them. */
-  readonly draws: readonly Draw[];
-  /** By instance, the three rows of the matrix into eye space: the world's axes, with the camera at the origin. */
+  readonly solid: readonly Draw[];
+  readonly blended: readonly Draw[];
+  readonly wireframes: readonly Draw[];
+  /** By instance, the three rows of the matrix into eye space. */
   readonly eyeFromPrimitives: Float32Array<ArrayBuffer>;
 }
 
@@ -34,14 +32,36 @@ const MATRIX_FLOATS = 12;
 /** Points and lines reach a few pixels beyond their bounds. */
 const CULL_MARGIN_PX = 8;
 
-export const passesOf = ({ worldFromModel }: MeshObject, { geometry, material, mirrored }: Batch): Passes =>
-  passesFor(geometry.kind, material, mirrored !== mat4.determinant(worldFromModel) < 0);
+function* looksOf(
+  { sections = [] }: MeshScene,
+  object: MeshObject,
+): Generator<{ batch: Batch; material: GpuMaterial; passes: Passes }> {
+  const cutting = sections.length === 0 ? 'none' : sections.every(({ capped }) => capped) ? 'capped' : 'open';
+  const mirrors = mat4.determinant(object.worldFromModel) < 0;
+  for (const batch of object.meshes.batches) {
+    const material = withOverride(batch.material, object.material);
+    yield { batch, material, passes: passesFor(batch.geometry, material, batch.mirrored !== mirrors, cutting) };
+  }
+}
 
-/** Culls placements against the view, and orders what is left: solid by pipeline, blended from far to near, wireframes. */
-export function buildDrawList(objects: readonly MeshObject[], camera: Camera): DrawList {
+/** Those that a draw list of the scene may hold, from any camera. */
+export function variantsOf(scene: MeshScene): Set<Variant> {
+  const variants = new Set<Variant>();
+  for (const object of scene.objects) {
+    for (const { passes } of looksOf(scene, object)) {
+      if (passes.solid) variants.add(passes.solid);
+      for (const variant of passes.blended) variants.add(variant);
+      if (object.wireframe && passes.wireframe) variants.add(passes.wireframe);
+    }
+  }
+  return variants;
+}
+
+/** Culls placements against the view, and orders what is left. */
+export function buildDrawList(view: MeshScene & { readonly camera: Camera }): DrawList {
+  const { objects, camera } = view;
   const capacity = objects.reduce((sum, { meshes }) => sum + meshes.placed.length, 0);
   const eyeFromPrimitives = new Float32Array(MATRIX_FLOATS * capacity);
-  const eyeFromWorld = mat4.translation(vec3.scale(mat4.column(camera.worldFromView, 3), -1));
   const planes = frustumPlanes(camera);
   const solid = new Map<Variant, Draw[]>();
   const blended: { distance: number; passes: Passes; draw: Omit<Draw, 'variant'> }[] = [];
@@ -50,38 +70,36 @@ export function buildDrawList(objects: readonly MeshObject[], camera: Camera): D
   let instance = 0;
 
   for (const object of objects) {
-    const eyeFromModel = mat4.multiply(eyeFromWorld, object.worldFromModel);
+    const eyeFromModel = mat4.multiply(eyeFromWorld(camera), object.worldFromModel);
     const { columnsPx } = object;
-    for (const batch of object.meshes.batches) {
-      const passes = passesOf(object, batch);
+    for (const { batch, material, passes } of looksOf(view, object)) {
       const firstInstance = instance;
       for (const modelFromPrimitive of batch.modelFromPrimitives) {
         multiplyIntoRows(rows, eyeFromModel, modelFromPrimitive);
         if (!touchesFrustum(planes, rows, batch.geometry.bounds)) continue;
         eyeFromPrimitives.set(rows, MATRIX_FLOATS * instance);
         if (passes.blended.length > 0) {
-          const draw = { batch, firstInstance: instance, instanceCount: 1, columnsPx };
-          blended.push({ distance: distanceToCenter(rows, batch.geometry.bounds), passes, draw });
+          const draw = { batch, material, firstInstance: instance, instanceCount: 1, columnsPx };
+          blended.push({ distance: distanceToCenter(camera, rows, batch.geometry.bounds), passes, draw });
         }
         instance++;
       }
-      const instanceCount = instance - firstInstance;
-      if (instanceCount === 0) continue;
+      if (instance === firstInstance) continue;
+      const draw = { batch, material, firstInstance, instanceCount: instance - firstInstance, columnsPx };
       if (passes.solid) {
         if (!solid.has(passes.solid)) solid.set(passes.solid, []);
-        solid.get(passes.solid)!.push({ variant: passes.solid, batch, firstInstance, instanceCount, columnsPx });
+        solid.get(passes.solid)!.push({ variant: passes.solid, ...draw });
       }
-      if (object.wireframe && passes.wireframe) {
-        wireframes.push({ variant: passes.wireframe, batch, firstInstance, instanceCount, columnsPx });
-      }
+      if (object.wireframe && passes.wireframe) wireframes.push({ variant: passes.wireframe, ...draw });
     }
   }
 
-  const farToNear = blended
-    .sort((a, b) => b.distance - a.distance)
-    .flatMap(({ passes, draw }) => passes.blended.map((variant) => ({ variant, ...draw })));
   return {
-    draws: ([] as Draw[]).concat(...solid.values(), farToNear, wireframes),
+    solid: ([] as Draw[]).concat(...solid.values()),
+    blended: blended
+      .sort((a, b) => b.distance - a.distance)
+      .flatMap(({ passes, draw }) => passes.blended.map((variant) => ({ variant, ...draw }))),
+    wireframes,
     eyeFromPrimitives: eyeFromPrimitives.subarray(0, MATRIX_FLOATS * instance),
   };
 }
@@ -92,19 +110,15 @@ interface Plane {
   readonly offset: number;
 }
 
-function frustumPlanes({ worldFromView, width, height, fx, fy, near }: Camera): Plane[] {
-  const [slopeX, slopeY] = [(width / 2 + CULL_MARGIN_PX) / fx, (height / 2 + CULL_MARGIN_PX) / fy];
-  const plane = (inView: Vec3, offset = 0): Plane => ({
-    normal: mat4.transformDirection(worldFromView, inView),
-    offset,
-  });
-  return [
-    plane([0, 0, 1], near),
-    plane([1, 0, slopeX]),
-    plane([-1, 0, slopeX]),
-    plane([0, 1, slopeY]),
-    plane([0, -1, slopeY]),
-  ];
+/** Each says that one clip coordinate, or its negative, is at most a multiple of w. */
+function frustumPlanes(camera: Camera): Plane[] {
+  const clip = clipFromEye(camera);
+  const plane = (row: number, sign: number, reach: number): Plane => {
+    const entry = (column: number): number => reach * clip[4 * column + 3] - sign * clip[4 * column + row];
+    return { normal: [entry(0), entry(1), entry(2)], offset: -entry(3) };
+  };
+  const [reachX, reachY] = [camera.width, camera.height].map((sidePx) => 1 + (2 * CULL_MARGIN_PX) / sidePx);
+  return [plane(2, 1, 1), plane(0, 1, reachX), plane(0, -1, reachX), plane(1, 1, reachY), plane(1, -1, reachY)];
 }
 
 /** `mat4.multiply` for affine matrices, without allocating: this runs for every placement in every frame. */
@@ -130,8 +144,9 @@ function touchesFrustum(planes: readonly Plane[], rows: Float64Array, { min, max
   return true;
 }
 
-function distanceToCenter(rows: Float64Array, { min, max }: Bounds): number {
+function distanceToCenter(camera: Camera, rows: Float64Array, { min, max }: Bounds): number {
   const [x, y, z] = vec3.scale(vec3.add(min, max), 0.5);
   const along = (row: number): number => rows[row] * x + rows[row + 1] * y + rows[row + 2] * z + rows[row + 3];
-  return Math.hypot(along(0), along(4), along(8));
+  const center: Vec3 = [along(0), along(4), along(8)];
+  return camera.orthographic ? vec3.dot(center, mat4.column(camera.worldFromView, 2)) : vec3.length(center);
 }

@@ -19,24 +19,32 @@ const CUBE_SIDE = 128;
 const SAMPLES = [1, 6, 48, 128, 256, 256];
 /** Irradiance varies so slowly that a panorama this wide gives all of it. */
 const IRRADIANCE_WIDTH = 64;
+/** The widest level that is uploaded: for the cube alone, and for a backdrop. */
+const [LIGHT_WIDTH, BACKDROP_WIDTH] = [1024, 4096];
 const TRILINEAR = { minFilter: 'linear', magFilter: 'linear', mipmapFilter: 'linear' } as const;
+const AROUND = { ...TRILINEAR, addressModeU: 'repeat' } as const;
 
 export const prepareEnvironment = (gpu: Gpu): Promise<Kernel> =>
   gpu.kernels.compute({ name: 'raster/filter_environment' });
 
-export function createEnvironment(gpu: Gpu, filter: Kernel, panorama: Panorama): Environment {
+/** With `isShown`, the panorama itself stays on the GPU as well. */
+export function createEnvironment(gpu: Gpu, filter: Kernel, panorama: Panorama, isShown: boolean): Environment {
   const levels = [panorama];
   // Below four rows, a level says too little about where its light comes from.
   while (levels.at(-1)!.height >= 8) levels.push(halvedPanorama(levels.at(-1)!));
+  const widest = isShown ? BACKDROP_WIDTH : LIGHT_WIDTH;
+  while (levels.length > 1 && Math.max(levels[0].width, levels[0].height) > widest) levels.shift();
   const [kept, passing] = [new HandleGroup(), new HandleGroup()];
   try {
-    const source = passing.add(uploadPanorama(gpu, levels));
+    const source = (isShown ? kept : passing).add(uploadPanorama(gpu, levels));
     const reflections = kept.add(filterReflections(gpu, filter, source));
     const bindings = {
       irradiance: { weights: irradianceWeights(levels.find(({ width }) => width <= IRRADIANCE_WIDTH) ?? panorama) },
       reflections: reflections.raw.createView({ dimension: 'cube' }),
       brdfTable: kept.add(uploadBrdfTable(gpu)),
       lightSampler: gpu.device.createSampler(TRILINEAR),
+      backdropPanorama: isShown ? source : undefined,
+      backdropSampler: gpu.device.createSampler(AROUND),
     };
     return { bindings, release: () => kept.release() };
   } catch (error) {
@@ -79,7 +87,7 @@ function filterReflections(gpu: Gpu, filter: Kernel, panorama: TextureHandle): T
     mipLevelCount: SAMPLES.length,
     usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.STORAGE_BINDING,
   });
-  const trilinear = gpu.device.createSampler({ ...TRILINEAR, addressModeU: 'repeat' });
+  const trilinear = gpu.device.createSampler(AROUND);
   try {
     gpu.submit('environment', (recorder) => {
       SAMPLES.forEach((samples, level) => {

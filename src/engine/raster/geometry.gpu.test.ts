@@ -117,7 +117,10 @@ describe.each(DEVICE_KINDS)('shapes at $kind', async (options) => {
       [0, 0, 5],
     ];
     const meshes = await GpuMeshes.upload(stage.gpu, modelOf([{ ...square(0.5), at: offsets.map(mat4.translation) }]));
-    const { draws } = buildDrawList([{ meshes, worldFromModel: mat4.IDENTITY }], FRONT_CAMERA);
+    const { solid: draws } = buildDrawList({
+      objects: [{ meshes, worldFromModel: mat4.IDENTITY }],
+      camera: FRONT_CAMERA,
+    });
     expect(meshes.placed).toHaveLength(7);
     expect(draws.map(({ instanceCount }) => instanceCount)).toEqual([2]);
     meshes.release();

@@ -1,7 +1,10 @@
-import type { EncodedImage, Material, TextureUse } from '../../geometry/material.ts';
+import { overridden, type MaterialOverride } from '../../geometry/material-override.ts';
+import { DEFAULT_IOR, type EncodedImage, type Material, type TextureUse } from '../../geometry/material.ts';
 import type { Resource } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
+import type { RenderKernel } from '../gpu/kernels.ts';
+import type { Recorder } from '../gpu/recorder.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
 import { decodeImage, uploadImage, type ImageFormat } from './image-texture.ts';
@@ -14,6 +17,8 @@ export interface GpuMaterial {
   /** Those that could be decoded. */
   readonly textures: Partial<Record<Slot, TextureHandle>>;
   readonly bindings: LastingBindings;
+  /** Of one with an override: they take the place of the uniform in `bindings`. */
+  readonly factors?: StructFields;
 }
 
 /** A blended surface hides what is behind it, splats included, wherever its alpha reaches this. */
@@ -31,8 +36,8 @@ const SLOT_FORMATS = {
 } as const;
 type Slot = keyof typeof SLOT_FORMATS;
 const ALL_SLOTS = Object.keys(SLOT_FORMATS) as Slot[];
-/** The others are only traced. */
-const SLOTS = ALL_SLOTS.filter((slot) => slot !== 'transmission' && slot !== 'clearcoat');
+/** The clear coat's is only traced. */
+const SLOTS = ALL_SLOTS.filter((slot) => slot !== 'clearcoat');
 
 const MATERIAL_GROUP = 2;
 const ANISOTROPY = 8;
@@ -54,7 +59,10 @@ export async function uploadMaterials(
   warnings: string[],
 ): Promise<GpuMaterial[]> {
   const textures = await uploadTextures(gpu, handles, materials, images, warnings);
-  const rows = materials.map((material) => materialUniform(material, textures));
+  const own = materials.map((material): GpuMaterial['textures'] =>
+    Object.fromEntries(ALL_SLOTS.map((slot) => [slot, textureOf(textures, material, slot)])),
+  );
+  const rows = materials.map((material, index) => materialUniform(material, own[index]));
   const uniforms = await uploadUniformTable(gpu, handles, 'Material', rows);
   const samplers = new Map<string, GPUSampler>();
   const samplerFor = (use: TextureUse): GPUSampler => {
@@ -75,10 +83,36 @@ export async function uploadMaterials(
     return {
       source,
       textured: filled.length > 0,
-      textures: Object.fromEntries(ALL_SLOTS.map((slot) => [slot, textureOf(textures, source, slot)])),
+      textures: own[index],
       bindings: new LastingBindings(MATERIAL_GROUP, resources),
     };
   });
+}
+
+const overrides = new WeakMap<MaterialOverride, WeakMap<GpuMaterial, GpuMaterial>>();
+
+/** It takes no memory on the GPU, so a slider may make a new one for every frame. */
+export function withOverride(material: GpuMaterial, override: MaterialOverride | undefined): GpuMaterial {
+  if (!override) return material;
+  const known = overrides.get(override) ?? overrides.set(override, new WeakMap()).get(override)!;
+  if (!known.has(material)) {
+    const source = overridden(material.source, override);
+    known.set(material, { ...material, source, factors: materialUniform(source, material.textures) });
+  }
+  return known.get(material)!;
+}
+
+export function bindMaterial(
+  recorder: Recorder,
+  pass: GPURenderPassEncoder,
+  kernel: RenderKernel,
+  { bindings, factors }: GpuMaterial,
+): void {
+  if (!factors || MATERIAL_GROUP >= kernel.groups.length) return bindings.bind(recorder, pass, kernel);
+  pass.setBindGroup(
+    MATERIAL_GROUP,
+    recorder.bindGroup(kernel, MATERIAL_GROUP, { ...bindings.resources, material: factors }),
+  );
 }
 
 async function uploadTextures(
@@ -119,12 +153,12 @@ async function uploadTextures(
   return textures;
 }
 
-function materialUniform(material: Material, textures: Textures): StructFields {
-  const { baseColor, roughness, normalScale, occlusionStrength, unlit } = material;
-  const isLost = (slot: Slot): boolean => !!material[`${slot}Texture`] && !textureOf(textures, material, slot);
+function materialUniform(material: Material, textures: GpuMaterial['textures']): StructFields {
+  const { baseColor, roughness, normalScale, occlusionStrength, unlit, ior = DEFAULT_IOR, specular = 1 } = material;
+  const isLost = (slot: Slot): boolean => !!material[`${slot}Texture`] && !textures[slot];
   const slots = SLOTS.map((slot): [string, StructFields] => {
     const { transform = [1, 0, 0, 1, 0, 0], uvSet = 0 } = material[`${slot}Texture`] ?? {};
-    return [`${slot}Slot`, { transform, uvSet, present: !!textureOf(textures, material, slot) }];
+    return [`${slot}Slot`, { transform, uvSet, present: !!textures[slot] }];
   });
   return {
     baseColor,
@@ -132,6 +166,12 @@ function materialUniform(material: Material, textures: Textures): StructFields {
     normalScale,
     occlusionStrength,
     unlit,
+    blends: material.alphaMode === 'blend',
+    reflectance: specular * ((ior - 1) / (ior + 1)) ** 2,
+    transmission: material.transmission ?? 0,
+    absorption: material.volume?.absorption ?? [0, 0, 0],
+    clearcoat: material.clearcoat ?? 0,
+    clearcoatRoughness: material.clearcoatRoughness ?? 0,
     // Beside a texture these factors are usually 1, which alone would make the whole surface glow or turn to metal.
     emissive: isLost('emissive') ? [0, 0, 0] : material.emissive,
     metallic: isLost('metallicRoughness') ? 0 : material.metallic,

@@ -16,6 +16,7 @@ import { HandleGroup } from '../gpu/handle-group.ts';
 import { LastingBindings } from './lasting-bindings.ts';
 import { pointRadius } from './point-radius.ts';
 import { splitPrimitive } from './split-primitive.ts';
+import type * as Strands from './strands.ts';
 import { uploadUniformTable } from './uniform-table.ts';
 
 export interface PlacedGeometry {
@@ -121,15 +122,16 @@ async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warning
   });
   if (placementsOf.size === 0) return [];
 
+  const strands = model.primitives.some(({ radii }) => radii) ? await import('./strands.ts') : undefined;
   const uploads = new PacedUploads(gpu);
   const upload = arrayUploader(uploads, handles);
   const pieces = [...placementsOf].flatMap(([primitive, placements]) => {
     const whole = model.primitives[primitive];
     const source = model.materials[whole.material];
-    const uniform = partUniform(whole, source);
     const modelFromPrimitives = placements.map((placement) => model.placements[placement].modelFromPrimitive);
+    const uniform = partUniform(whole, source, modelFromPrimitives[0]);
     return Array.from(splitPrimitive(whole, gpu.memory.maxBindingSize), (shape) => {
-      const { geometry, buffers } = uploadPiece(shape, upload);
+      const { geometry, buffers } = uploadPiece(shape, upload, strands);
       return { part: { primitive, shape, geometry, placements, modelFromPrimitives }, buffers, source, uniform };
     });
   });
@@ -149,6 +151,7 @@ async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warning
 function partUniform(
   { kind, positions, normals, colors, uvs, bounds: box }: Primitive,
   material: Material,
+  modelFromPrimitive: Mat4,
 ): StructFields {
   // Points and lines with no normal and no colour of their own would be a flat silhouette.
   const isBare = !normals && !colors && material.baseColor.every((value, i) => value === DEFAULT_MATERIAL.baseColor[i]);
@@ -158,6 +161,7 @@ function partUniform(
     uvSets: uvs?.length ?? 0,
     pointRadius: kind === 'points' ? pointRadius(positions) : 0,
     depthCue: [...bounds.center(box), isBare ? bounds.longestSide(box) / 2 : 0],
+    thickness: material.volume ? Math.min(...bounds.size(bounds.transform(box, modelFromPrimitive))) : 0,
   };
 }
 
@@ -185,6 +189,7 @@ function paddedBounds({ radii, bounds: box }: Primitive): bounds.Bounds {
 function uploadPiece(
   piece: Primitive,
   upload: ArrayUploader,
+  strands: typeof Strands | undefined,
 ): { geometry: GeometryBuffers; buffers: Record<string, BufferHandle> } {
   const positions = upload('positions', piece.positions);
   const indices = upload('indices', piece.indices);
@@ -209,6 +214,8 @@ function uploadPiece(
       indices,
       normals: optional('normals', piece.normals),
       colors: optional('vertex colours', piece.colors),
+      radii: optional('radii', piece.radii),
+      strandWords: optional('strand shading', piece.radii && strands?.strandShading(piece, piece.radii)),
       firstUvs: optional('texture coordinates', piece.uvs?.[0]),
       secondUvs: optional('texture coordinates', piece.uvs?.[1]),
     },

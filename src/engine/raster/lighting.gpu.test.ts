@@ -33,7 +33,22 @@ function display(light: readonly number[]): number[] {
   return lowered.map((value) => srgbByte(((value * newPeak) / peak) * (1 - grey) + newPeak * grey));
 }
 
-/** The BRDF of the glTF specification's appendix B, summed over the whole sphere of light by brute force. */
+/** The BRDF of the glTF specification's appendix B, times the cosine. */
+function brdf(color: Vec3, metallic: number, roughness: number, normal: Vec3, toEye: Vec3, toLight: Vec3) {
+  const [alpha2, nv, nl] = [roughness ** 4, vec3.dot(normal, toEye), vec3.dot(normal, toLight)];
+  if (nl <= 0) return [0, 0, 0];
+  const half = vec3.normalize(vec3.add(toLight, toEye));
+  const distribution = alpha2 / (Math.PI * (vec3.dot(normal, half) ** 2 * (alpha2 - 1) + 1) ** 2);
+  const visibility =
+    0.5 / (nl * Math.sqrt(alpha2 + (1 - alpha2) * nv * nv) + nv * Math.sqrt(alpha2 + (1 - alpha2) * nl * nl));
+  const fresnel = (f0: number) => f0 + (1 - f0) * (1 - vec3.dot(toEye, half)) ** 5;
+  return color.map((albedo) => {
+    const dielectric = ((1 - fresnel(0.04)) * albedo) / Math.PI + fresnel(0.04) * distribution * visibility;
+    return (dielectric * (1 - metallic) + fresnel(albedo) * distribution * visibility * metallic) * nl;
+  });
+}
+
+/** Summed over the whole sphere of light by brute force. */
 function reflected(
   color: Vec3,
   metallic: number,
@@ -42,7 +57,7 @@ function reflected(
   toEye: Vec3,
   lightFrom: (direction: Vec3) => Vec3,
 ) {
-  const [steps, alpha2, nv] = [40_000, roughness ** 4, vec3.dot(normal, toEye)];
+  const steps = 40_000;
   const sum = [0, 0, 0];
   for (let i = 0; i < steps; i++) {
     const z = 1 - (2 * i + 1) / steps;
@@ -51,18 +66,8 @@ function reflected(
       Math.sqrt(1 - z * z) * Math.sin(2.399963 * i),
       z,
     ];
-    const nl = vec3.dot(normal, toLight);
-    if (nl <= 0) continue;
-    const half = vec3.normalize(vec3.add(toLight, toEye));
-    const distribution = alpha2 / (Math.PI * (vec3.dot(normal, half) ** 2 * (alpha2 - 1) + 1) ** 2);
-    const visibility =
-      0.5 / (nl * Math.sqrt(alpha2 + (1 - alpha2) * nv * nv) + nv * Math.sqrt(alpha2 + (1 - alpha2) * nl * nl));
-    const fresnel = (f0: number) => f0 + (1 - f0) * (1 - vec3.dot(toEye, half)) ** 5;
-    lightFrom(toLight).forEach((light, c) => {
-      const dielectric = ((1 - fresnel(0.04)) * color[c]) / Math.PI + fresnel(0.04) * distribution * visibility;
-      const metal = fresnel(color[c]) * distribution * visibility;
-      sum[c] += ((dielectric * (1 - metallic) + metal * metallic) * light * nl * 4 * Math.PI) / steps;
-    });
+    const shares = brdf(color, metallic, roughness, normal, toEye, toLight);
+    lightFrom(toLight).forEach((light, c) => (sum[c] += (shares[c] * light * 4 * Math.PI) / steps));
   }
   return sum;
 }
@@ -235,6 +240,86 @@ describe.each(DEVICE_KINDS)('lighting at $kind', async (options) => {
       for (const shot of [{}, behind])
         expectColor(await middle(mapped, shot, [image]), await middle(withNormal(normal), shot));
     }
+  });
+
+  const ORTHOGRAPHIC = { ...FRONT_CAMERA, fx: 8, fy: 8, orthographic: { far: 9 } };
+  const DARK = paintPanorama(8, 4, () => [0, 0, 0]);
+
+  test.each([FRONT_CAMERA, ORTHOGRAPHIC])('a sun, a point and a spot follow the BRDF (%#)', async (camera) => {
+    const base = { position: [0, 0, 0], direction: [0, 0, -1], coneDegrees: 80, coneSoftness: 0.5 };
+    const lights = [
+      { ...base, kind: 'sun', direction: vec3.normalize([1, 0, -2]), color: [1, 0.5, 0], intensity: 0.8 },
+      { ...base, kind: 'point', position: [1, 1, 1.5], color: [0, 1, 0.3], intensity: 2 },
+      { ...base, kind: 'spot', position: [-0.5, -0.5, 2], color: [0.2, 0, 1], intensity: 6 },
+      { ...base, kind: 'point', position: [0, 0, -1], color: [1, 1, 1], intensity: 9 },
+    ];
+    const material = { baseColor: [0.8, 0.6, 0.7, 1], metallic: 0.3, roughness: 0.45 };
+    const picture = await stage.show(modelOf([{ ...square(), material }]), { camera, lights, panorama: DARK });
+    for (let i = 0; i < 64; i++) {
+      const [x, y] = [4 * (i % 8) + 1, 4 * (i >> 3) + 2];
+      const { origin, direction } = rayThrough(camera, x + 0.5, y + 0.5);
+      const [at, toEye] = [vec3.add(origin, vec3.scale(direction, 4)), vec3.normalize(vec3.scale(direction, -1))];
+      const parts = lights.map(({ kind, position, direction: shines, color, intensity }) => {
+        const offset = kind === 'sun' ? vec3.scale(shines, -1) : vec3.subtract(position, at);
+        const toLight = vec3.normalize(offset);
+        const [inner, outer] = [20, 40].map((degrees) => Math.cos((degrees * Math.PI) / 180));
+        const cone = kind === 'spot' ? Math.max(0, Math.min(1, (toLight[2] - outer) / (inner - outer))) ** 2 : 1;
+        const shares = brdf([0.8, 0.6, 0.7], 0.3, 0.45, [0, 0, 1], toEye, toLight);
+        return shares.map((share, c) => (share * color[c] * intensity * cone) / vec3.dot(offset, offset));
+      });
+      expectColor(picture.color(x, y), display(parts.reduce(vec3.add)), 1.5);
+    }
+  });
+
+  test('an environment is turned and dimmed alike as light and as backdrop', async () => {
+    const environment = { panorama: SKY, rotationDegrees: 90, intensity: 0.7, backdrop: true };
+    // A quarter turn anticlockwise, seen from above, takes +Z to +X.
+    const turned = ([x, y, z]: Vec3) => vec3.scale(sky([-z, y, x]), 0.7);
+    const shown = modelOf([{ ...square(1), material: { metallic: 0.5, roughness: 0.3 } }]);
+    const picture = await stage.show(shown, { environment });
+    expectColor(
+      picture.color(16, 16),
+      (await stage.show(shown, { panorama: paintPanorama(128, 64, turned) })).color(16, 16),
+    );
+    const alone = await stage.draw([], { environment });
+    for (const [each, x, y] of [
+      [picture, 1, 2],
+      [picture, 29, 20],
+      [alone, 16, 16],
+    ]) {
+      const direction = vec3.normalize(rayThrough(FRONT_CAMERA, x + 0.5, y + 0.5).direction);
+      expectColor(each.color(x, y), display(turned(direction)));
+      expect(each.depth(x, y)).toBe(0);
+    }
+  });
+
+  test('an override looks like the material that it describes, and leaves the next object alone', async () => {
+    const override = {
+      baseColor: [0.2, 0.7, 0.4],
+      metallic: 0.6,
+      roughness: 0.2,
+      emissive: [0.1, 0, 0],
+      emissiveStrength: 2,
+      clearcoat: 1,
+      ior: 2,
+    };
+    const material = { ...override, baseColor: [0.2, 0.7, 0.4, 1], emissive: [0.2, 0, 0] };
+    const plain = await middle(square());
+    expectColor(await middle(square(), { material: override }), await middle({ ...square(), material }), 0);
+    expect(await middle(square(), { material: override })).not.toEqual(plain);
+    const faded = await middle(square(), { material: { opacity: 0.25 }, background: [1, 0, 0] });
+    expectColor(faded, vec3.add(vec3.scale(plain, 0.25), [0.75 * 255, 0, 0]));
+    expectColor(await middle(square()), plain, 0);
+  });
+
+  test('smooth glass passes what Fresnel and its colour leave, and metal nothing', async () => {
+    const passed = (material) => {
+      const glass = { baseColor: [1, 1, 1, 1], transmission: 1, roughness: 0, ...material };
+      return middle({ ...square(), material: glass }, { panorama: DARK, background: [1, 1, 1] });
+    };
+    expectColor(await passed({}), Array(3).fill(255 * 0.96), 2);
+    expectColor(await passed({ ior: 3, baseColor: [0.5, 0.5, 0.5, 1] }), Array(3).fill(255 * 0.5 * 0.75), 2);
+    expectColor(await passed({ metallic: 1 }), [0, 0, 0]);
   });
 
   test('in the studio, no side of clay is black or burnt out', async () => {

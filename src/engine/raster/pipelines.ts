@@ -1,5 +1,5 @@
-import type { Primitive } from '../../geometry/mesh.ts';
 import type { RenderRequest } from '../gpu/kernels.ts';
+import type { GeometryBuffers } from './geometry-buffers.ts';
 import { SOLID_ALPHA, type GpuMaterial } from './gpu-materials.ts';
 
 export const COLOR_FORMAT = 'rgba8unorm';
@@ -8,10 +8,13 @@ export const SAMPLE_COUNT = 4;
 
 /** All that tells one pipeline from another. Equal variants are the same object, so they can key a map. */
 export interface Variant {
-  readonly shader: 'surface' | 'wireframe' | 'lines' | 'points';
-  readonly alpha: 'opaque' | 'mask' | 'blend';
+  readonly shader: 'surface' | 'wireframe' | 'lines' | 'curves' | 'points';
+  /** `peel` draws the nearest see-through layer that is left, and `remainder` blends all those that are. */
+  readonly alpha: 'opaque' | 'mask' | 'blend' | 'peel' | 'remainder';
   readonly textured: boolean;
   readonly cull: GPUCullMode;
+  /** Of solid triangles, which the test of the section planes would otherwise slow for nothing. */
+  readonly cut: boolean;
 }
 
 /** The draws that show one part. */
@@ -23,54 +26,105 @@ export interface Passes {
   readonly wireframe?: Variant;
 }
 
+/** What the section planes do to a picture: an `open` cut, which has no cap, lets one see inside. */
+export type Cutting = 'none' | 'capped' | 'open';
+
 const variants = new Map<string, Variant>();
 
-function variant(shader: Variant['shader'], alpha: Variant['alpha'], textured: boolean, cull: GPUCullMode): Variant {
-  const key = `${shader} ${alpha} ${textured} ${cull}`;
-  if (!variants.has(key)) variants.set(key, { shader, alpha, textured, cull });
+function variant(
+  shader: Variant['shader'],
+  alpha: Variant['alpha'],
+  textured: boolean,
+  cull: GPUCullMode,
+  cut = false,
+): Variant {
+  const key = `${shader} ${alpha} ${textured} ${cull} ${cut}`;
+  if (!variants.has(key)) variants.set(key, { shader, alpha, textured, cull, cut });
   return variants.get(key)!;
 }
 
-export function passesFor(kind: Primitive['kind'], { source, textured }: GpuMaterial, mirrored: boolean): Passes {
-  const blends = source.alphaMode === 'blend';
-  const hasSolid = !blends || source.baseColor[3] >= SOLID_ALPHA;
-  if (kind !== 'triangles') {
+export const withAlpha = ({ shader, textured, cull }: Variant, alpha: Variant['alpha']): Variant =>
+  variant(shader, alpha, textured, cull);
+
+function choosePasses(
+  shader: Variant['shader'],
+  { source, textured }: GpuMaterial,
+  mirrored: boolean,
+  cutting: Cutting,
+): Passes {
+  const isGlass = shader === 'surface' && !source.unlit && !!source.transmission;
+  const blends = isGlass || source.alphaMode === 'blend';
+  const hasSolid = !blends || (!isGlass && source.baseColor[3] >= SOLID_ALPHA);
+  if (shader !== 'surface') {
     return {
-      solid: hasSolid ? variant(kind, 'opaque', false, 'none') : undefined,
-      blended: blends ? [variant(kind, 'blend', false, 'none')] : [],
+      solid: hasSolid ? variant(shader, 'opaque', false, 'none') : undefined,
+      blended: blends ? [variant(shader, 'blend', false, 'none')] : [],
     };
   }
   const [outsideOnly, insideOnly] = mirrored ? (['front', 'back'] as const) : (['back', 'front'] as const);
-  const cull = source.doubleSided ? 'none' : outsideOnly;
+  const showsBacks = source.doubleSided || cutting === 'open';
+  const cull = showsBacks ? 'none' : outsideOnly;
   // The far side of a closed shape is its inside, so that is blended first.
-  const blendedSides = source.doubleSided ? [insideOnly, outsideOnly] : [outsideOnly];
+  const blendedSides = showsBacks ? [insideOnly, outsideOnly] : [outsideOnly];
+  const solidAlpha = source.alphaMode === 'opaque' ? 'opaque' : 'mask';
   return {
-    solid: hasSolid ? variant('surface', source.alphaMode === 'opaque' ? 'opaque' : 'mask', textured, cull) : undefined,
-    blended: blends ? blendedSides.map((side) => variant('surface', 'blend', textured, side)) : [],
+    solid: hasSolid ? variant(shader, solidAlpha, textured, cull, cutting !== 'none') : undefined,
+    blended: blends ? blendedSides.map((side) => variant(shader, 'blend', textured, side)) : [],
     wireframe: variant('wireframe', 'blend', false, cull),
   };
 }
 
-const OVER: GPUBlendState = {
-  color: { srcFactor: 'src-alpha', dstFactor: 'one-minus-src-alpha' },
-  alpha: { srcFactor: 'zero', dstFactor: 'one' },
+const chosenPasses = new WeakMap<GpuMaterial, Map<string, Passes>>();
+
+/** Remembered, since it is asked for every batch in every frame. */
+export function passesFor(
+  { kind, radii }: GeometryBuffers,
+  material: GpuMaterial,
+  mirrored: boolean,
+  cutting: Cutting,
+): Passes {
+  const shader = kind === 'triangles' ? 'surface' : kind === 'lines' && radii ? 'curves' : kind;
+  const key = `${shader} ${mirrored} ${cutting}`;
+  const known = chosenPasses.get(material) ?? chosenPasses.set(material, new Map()).get(material)!;
+  return known.get(key) ?? known.set(key, choosePasses(shader, material, mirrored, cutting)).get(key)!;
+}
+
+const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
+
+export const MULTISAMPLED = { vertex: { entryPoint: 'vertexMain' }, multisample: { count: SAMPLE_COUNT } };
+
+export const colorStage = (target: Omit<GPUColorTargetState, 'format'> = {}): RenderRequest['fragment'] => ({
+  entryPoint: 'fragmentMain',
+  targets: [{ format: COLOR_FORMAT, ...target }],
+});
+
+const DEPTH_STATES: Record<Variant['alpha'], Omit<GPUDepthStencilState, 'format'>> = {
+  opaque: { depthWriteEnabled: true, depthCompare: 'greater' },
+  mask: { depthWriteEnabled: true, depthCompare: 'greater' },
+  // A blended decal in the plane of a wall, and a wireframe on its own surface, must pass.
+  blend: { depthWriteEnabled: false, depthCompare: 'greater-equal', depthBias: 4 },
+  peel: { depthWriteEnabled: true, depthCompare: 'greater' },
+  remainder: { depthWriteEnabled: true, depthCompare: 'always' },
 };
 
-export function pipelineRequest({ shader, alpha, textured, cull }: Variant): RenderRequest {
-  const blends = alpha === 'blend';
+export function pipelineRequest({ shader, alpha, textured, cull, cut }: Variant): RenderRequest {
+  const [MASK, PEEL] = [alpha === 'mask', alpha === 'peel' || alpha === 'remainder'];
+  const BLEND = PEEL || alpha === 'blend';
+  const CUT = cut || BLEND;
+  const PARTIAL = MASK || CUT || shader !== 'surface';
   return {
-    name: `raster/${shader}`,
-    conditions: { TEXTURED: textured, MASK: alpha === 'mask', BLEND: blends },
-    vertex: { entryPoint: 'vertexMain' },
-    fragment: { entryPoint: 'fragmentMain', targets: [{ format: COLOR_FORMAT, blend: blends ? OVER : undefined }] },
+    ...MULTISAMPLED,
+    name: `raster/${shader === 'curves' ? 'lines' : shader}`,
+    conditions: { TEXTURED: textured, ROUND: shader === 'curves', MASK, BLEND, PEEL, CUT, PARTIAL },
+    fragment: colorStage({ blend: BLEND && alpha !== 'peel' ? { color: OVER, alpha: OVER } : undefined }),
     primitive: { cullMode: cull },
-    depthStencil: {
-      format: DEPTH_FORMAT,
-      depthWriteEnabled: !blends,
-      // A blended decal in the plane of a wall, and a wireframe on its own surface, must pass.
-      depthCompare: blends ? 'greater-equal' : 'greater',
-      depthBias: blends ? 4 : 0,
-    },
-    multisample: { count: SAMPLE_COUNT },
+    depthStencil: { format: DEPTH_FORMAT, ...DEPTH_STATES[alpha] },
   };
 }
+
+export const BACKDROP_PIPELINE: RenderRequest = {
+  ...MULTISAMPLED,
+  name: 'raster/backdrop',
+  fragment: colorStage(),
+  depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: false, depthCompare: 'equal' },
+};

@@ -6,6 +6,7 @@ import { IDENTITY, type Mat4 } from '../../geometry/mat4.ts';
 import { DEFAULT_MATERIAL, type EncodedImage, type Material, type TextureUse } from '../../geometry/material.ts';
 import type { Primitive } from '../../geometry/mesh.ts';
 import type { Model } from '../../geometry/model.ts';
+import type { Panorama } from '../../geometry/panorama.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { GpuMeshes } from './gpu-meshes.ts';
@@ -143,7 +144,8 @@ const READ_SAMPLES = `
     }
   }`;
 
-export type Shot = Partial<Omit<MeshView, 'objects'> & Omit<MeshObject, 'meshes'>>;
+/** `panorama` is short for an environment that only lights. */
+export type Shot = Partial<Omit<MeshView, 'objects'> & Omit<MeshObject, 'meshes'> & { panorama: Panorama }>;
 
 /** Draws models and reads the result back. */
 export class TestStage {
@@ -165,10 +167,11 @@ export class TestStage {
   }
 
   async draw(objects: readonly MeshObject[], shot: Shot = {}): Promise<Picture> {
-    const view: MeshView = { objects, camera: FRONT_CAMERA, background: [0, 0, 0], exposure: 0, ...shot };
+    const environment = shot.panorama && { panorama: shot.panorama, rotationDegrees: 0, intensity: 1, backdrop: false };
+    const view: MeshView = { objects, camera: FRONT_CAMERA, background: [0, 0, 0], exposure: 0, environment, ...shot };
     const { width, height } = view.camera;
     const reader = await this.gpu.kernels.compute({ name: 'read samples', code: READ_SAMPLES });
-    await this.rasteriser.prepare(objects);
+    await this.rasteriser.prepare(view);
     const bytes = await this.gpu.submit('test', (recorder) => {
       const samples = recorder.scratch('samples', 32 * width * height);
       const targets = this.rasteriser.draw(recorder, view);

@@ -2,13 +2,18 @@ import { BufferRange } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { reflect, type Reflection } from '../gpu/reflection.ts';
 import { linkShader } from '../gpu/shader-source.ts';
-import { packArray, type StructValue } from '../gpu/struct-layout.ts';
+import { packArray, type Layout, type StructValue } from '../gpu/struct-layout.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
 
 const ALIGNMENT = 256;
 const ROWS_PER_BUFFER = 4096;
 
 let structs: Promise<Reflection> | undefined;
+
+export async function rasterStruct(name: 'Material' | 'Part' | 'Light'): Promise<Layout> {
+  structs ??= linkShader({ name: 'raster/surface' }).then((code) => reflect(code, []));
+  return (await structs).struct(name)!;
+}
 
 /** Uploads values of a struct of the raster shaders for good, and returns the range to bind for each. */
 export async function uploadUniformTable(
@@ -17,8 +22,7 @@ export async function uploadUniformTable(
   struct: 'Material' | 'Part',
   rows: readonly StructValue[],
 ): Promise<BufferRange[]> {
-  structs ??= linkShader({ name: 'raster/surface' }).then((code) => reflect(code, []));
-  const layout = (await structs).struct(struct)!;
+  const layout = await rasterStruct(struct);
   const size = Math.ceil(layout.size / ALIGNMENT) * ALIGNMENT;
   const request = {
     label: `${struct} table`,

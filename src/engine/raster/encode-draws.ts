@@ -1,0 +1,82 @@
+import type { Camera } from '../../geometry/camera.ts';
+import type { Bindings } from '../gpu/bind-groups.ts';
+import type { TextureHandle } from '../gpu/handle.ts';
+import type { RenderKernel } from '../gpu/kernels.ts';
+import type { Recorder } from '../gpu/recorder.ts';
+import type { Draw } from './draw-list.ts';
+import { bindMaterial, type GpuMaterial } from './gpu-materials.ts';
+import type { Variant } from './pipelines.ts';
+
+/** What the passes of one picture share. */
+export interface Drawing {
+  readonly recorder: Recorder;
+  readonly camera: Camera;
+  /** Of group 0. */
+  readonly shared: Bindings;
+  readonly kernelOf: (variant: Variant) => RenderKernel;
+}
+
+export function clearedColor(
+  recorder: Recorder,
+  color: TextureHandle,
+  clearValue: number[] = [0, 0, 0, 0],
+): GPURenderPassColorAttachment[] {
+  return [{ view: recorder.use(color).createView(), clearValue, loadOp: 'clear', storeOp: 'store' }];
+}
+
+export function clearedDepth(
+  recorder: Recorder,
+  depth: TextureHandle,
+  depthClearValue = 0,
+): GPURenderPassDepthStencilAttachment {
+  return { view: recorder.use(depth).createView(), depthClearValue, depthLoadOp: 'clear', depthStoreOp: 'store' };
+}
+
+/** Runs a shader that has no geometry of its own on every pixel. */
+export function coverPicture(
+  { recorder, shared }: Drawing,
+  pass: GPURenderPassEncoder,
+  kernel: RenderKernel,
+  own?: Bindings,
+): void {
+  pass.setPipeline(kernel.pipeline);
+  pass.setBindGroup(0, recorder.bindGroup(kernel, 0, { ...shared, ...own }));
+  pass.draw(3);
+}
+
+export function encodeDraws(
+  { recorder, camera, shared, kernelOf }: Drawing,
+  pass: GPURenderPassEncoder,
+  draws: readonly Draw[],
+): void {
+  const sharedGroups = new Map<RenderKernel, GPUBindGroup>();
+  let boundKernel: RenderKernel | undefined;
+  let boundMaterial: GpuMaterial | undefined;
+  let boundColumns: Draw['columnsPx'];
+  const keepTo = (columnsPx: Draw['columnsPx']): void => {
+    if (columnsPx === boundColumns) return;
+    const [left, right] = columnsPx ?? [0, camera.width];
+    pass.setScissorRect(left, 0, right - left, camera.height);
+    boundColumns = columnsPx;
+  };
+  for (const { variant, batch, material, firstInstance, instanceCount, columnsPx } of draws) {
+    keepTo(columnsPx);
+    const kernel = kernelOf(variant);
+    if (kernel !== boundKernel) {
+      if (!sharedGroups.has(kernel)) sharedGroups.set(kernel, recorder.bindGroup(kernel, 0, shared));
+      pass.setPipeline(kernel.pipeline);
+      pass.setBindGroup(0, sharedGroups.get(kernel));
+    }
+    if (kernel !== boundKernel || material !== boundMaterial) bindMaterial(recorder, pass, kernel, material);
+    [boundKernel, boundMaterial] = [kernel, material];
+    batch.vertices.bind(recorder, pass, kernel);
+    const { kind, indices, elementCount } = batch.geometry;
+    if (variant.shader === 'surface') {
+      pass.setIndexBuffer(indices.raw, 'uint32');
+      pass.drawIndexed(3 * elementCount, instanceCount, 0, 0, firstInstance);
+    } else {
+      pass.draw((kind === 'lines' ? 6 : 3) * elementCount, instanceCount, 0, firstInstance);
+    }
+  }
+  keepTo(undefined);
+}
