@@ -21,7 +21,7 @@ struct Part {
 @group(1) @binding(5) var<storage, read> firstUvs: array<vec2f>;
 @group(1) @binding(6) var<storage, read> secondUvs: array<vec2f>;
 @group(1) @binding(7) var<storage, read> radii: array<f32>;
-// For a vertex of a curve, as `strandShading` in strands.ts makes them.
+// For a vertex of a curve, as `strandShading` in geometry/strands.ts makes them.
 @group(1) @binding(8) var<storage, read> strandWords: array<vec2u>;
 
 fn storedPosition(vertex: u32) -> vec3f {

@@ -22,6 +22,8 @@ export interface Primitive {
   readonly colors?: Uint8Array<ArrayBuffer>;
   /** Per vertex. They make segments round cones, as for hair, and points spheres. `bounds` leaves them out. */
   readonly radii?: Float32Array<ArrayBuffer>;
+  /** Of lines with radii, from `strandShading`. The rasteriser needs it to draw them round. */
+  readonly strands?: Uint8Array<ArrayBuffer>;
   /** Index into the model's materials. */
   readonly material: number;
   readonly bounds: Bounds;

@@ -91,12 +91,12 @@ function coverOf(
 
 /** Nothing for a body that is see-through. */
 function capColor(
-  { parts: [{ geometry, material: own }] }: Body,
+  { parts: [{ shape, material: own }] }: Body,
   { material: override }: MeshObject,
 ): number[] | undefined {
   const material = withOverride(own, override);
-  if (!passesFor(geometry, material, false, 'capped').solid) return undefined;
-  const shade = material.textures.baseColor || geometry.colors ? PAINTED_CAP_SHADE : CAP_SHADE;
+  if (!passesFor(shape, material, false, 'capped').solid) return undefined;
+  const shade = material.textures.baseColor || shape.colors ? PAINTED_CAP_SHADE : CAP_SHADE;
   return material.source.baseColor.slice(0, 3).map((value) => srgbFromLinear(shade * value));
 }
 

@@ -66,7 +66,7 @@ export async function prepareCaps(gpu: Gpu): Promise<DrawCaps> {
 
   function encode({ recorder, shared }: Drawing, pass: GPURenderPassEncoder, cuts: readonly Cut[]): void {
     const groups = new Map<RenderKernel, GPUBindGroup>();
-    const use = (kernel: RenderKernel): void => {
+    const switchTo = (kernel: RenderKernel): void => {
       if (!groups.has(kernel)) groups.set(kernel, recorder.bindGroup(kernel, 0, shared));
       pass.setPipeline(kernel.pipeline);
       pass.setBindGroup(0, groups.get(kernel));
@@ -79,7 +79,7 @@ export async function prepareCaps(gpu: Gpu): Promise<DrawCaps> {
         if (length === 0) return;
         // Seen from the side that is cut away, a ray into the kept side leaves through the backs of triangles.
         const count = isReversed === (side === 1) ? countAnticlockwise : countClockwise;
-        use(count);
+        switchTo(count);
         for (const { vertices, geometry } of body.parts) {
           vertices.bind(recorder, pass, count);
           pass.setIndexBuffer(geometry.indices.raw, 'uint32');
@@ -87,7 +87,7 @@ export async function prepareCaps(gpu: Gpu): Promise<DrawCaps> {
         }
         firstRay += length;
       });
-      use(body.isClosed ? fillClosed : fillOpen);
+      switchTo(body.isClosed ? fillClosed : fillOpen);
       pass.setBlendConstant([...color, 1]);
       pass.draw(3, 1, 0, 2 * section + Number(leansLeft));
     }

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import * as bounds from '../../geometry/bounds.ts';
 import { rayThrough } from '../../geometry/camera.ts';
+import { openness, strandShading } from '../../geometry/strands.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
-import { openness } from './strands.ts';
 import { FRONT_CAMERA, modelOf, shape, TestStage, unlit } from './test-scene.ts';
 
 const POINTS = [
@@ -31,7 +31,10 @@ describe('curves', async () => {
   test.each([FRONT_CAMERA, { ...FRONT_CAMERA, fx: 8, fy: 8, orthographic: { far: 9 } }])(
     'cover what their swept spheres do (%#)',
     async (camera) => {
-      const picture = await stage.show(modelOf([CURVE]), { camera });
+      const picture = await stage.show(
+        modelOf([{ ...CURVE, strands: strandShading(modelOf([CURVE]).primitives[0], CURVE.radii) }]),
+        { camera },
+      );
       let area = 0;
       for (let i = 0; i < 32 * 32; i++) {
         const [x, y] = [i % 32, Math.floor(i / 32)];

@@ -40,7 +40,7 @@ function* looksOf(
   const mirrors = mat4.determinant(object.worldFromModel) < 0;
   for (const batch of object.meshes.batches) {
     const material = withOverride(batch.material, object.material);
-    yield { batch, material, passes: passesFor(batch.geometry, material, batch.mirrored !== mirrors, cutting) };
+    yield { batch, material, passes: passesFor(batch.shape, material, batch.mirrored !== mirrors, cutting) };
   }
 }
 

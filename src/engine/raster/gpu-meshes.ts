@@ -16,7 +16,6 @@ import { HandleGroup } from '../gpu/handle-group.ts';
 import { LastingBindings } from './lasting-bindings.ts';
 import { pointRadius } from './point-radius.ts';
 import { splitPrimitive } from './split-primitive.ts';
-import type * as Strands from './strands.ts';
 import { uploadUniformTable } from './uniform-table.ts';
 
 export interface PlacedGeometry {
@@ -122,7 +121,6 @@ async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warning
   });
   if (placementsOf.size === 0) return [];
 
-  const strands = model.primitives.some(({ radii }) => radii) ? await import('./strands.ts') : undefined;
   const uploads = new PacedUploads(gpu);
   const upload = arrayUploader(uploads, handles);
   const pieces = [...placementsOf].flatMap(([primitive, placements]) => {
@@ -131,7 +129,7 @@ async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warning
     const modelFromPrimitives = placements.map((placement) => model.placements[placement].modelFromPrimitive);
     const uniform = partUniform(whole, source, modelFromPrimitives[0]);
     return Array.from(splitPrimitive(whole, gpu.memory.maxBindingSize), (shape) => {
-      const { geometry, buffers } = uploadPiece(shape, upload, strands);
+      const { geometry, buffers } = uploadPiece(shape, upload);
       return { part: { primitive, shape, geometry, placements, modelFromPrimitives }, buffers, source, uniform };
     });
   });
@@ -189,7 +187,6 @@ function paddedBounds({ radii, bounds: box }: Primitive): bounds.Bounds {
 function uploadPiece(
   piece: Primitive,
   upload: ArrayUploader,
-  strands: typeof Strands | undefined,
 ): { geometry: GeometryBuffers; buffers: Record<string, BufferHandle> } {
   const positions = upload('positions', piece.positions);
   const indices = upload('indices', piece.indices);
@@ -215,7 +212,7 @@ function uploadPiece(
       normals: optional('normals', piece.normals),
       colors: optional('vertex colours', piece.colors),
       radii: optional('radii', piece.radii),
-      strandWords: optional('strand shading', piece.radii && strands?.strandShading(piece, piece.radii)),
+      strandWords: optional('strand shading', piece.strands),
       firstUvs: optional('texture coordinates', piece.uvs?.[0]),
       secondUvs: optional('texture coordinates', piece.uvs?.[1]),
     },

@@ -1,5 +1,5 @@
+import type { Primitive } from '../../geometry/mesh.ts';
 import type { RenderRequest } from '../gpu/kernels.ts';
-import type { GeometryBuffers } from './geometry-buffers.ts';
 import { SOLID_ALPHA, type GpuMaterial } from './gpu-materials.ts';
 
 export const COLOR_FORMAT = 'rgba8unorm';
@@ -78,12 +78,12 @@ const chosenPasses = new WeakMap<GpuMaterial, Map<string, Passes>>();
 
 /** Remembered, since it is asked for every batch in every frame. */
 export function passesFor(
-  { kind, radii }: GeometryBuffers,
+  { kind, strands }: Primitive,
   material: GpuMaterial,
   mirrored: boolean,
   cutting: Cutting,
 ): Passes {
-  const shader = kind === 'triangles' ? 'surface' : kind === 'lines' && radii ? 'curves' : kind;
+  const shader = kind === 'triangles' ? 'surface' : strands ? 'curves' : kind;
   const key = `${shader} ${mirrored} ${cutting}`;
   const known = chosenPasses.get(material) ?? chosenPasses.set(material, new Map()).get(material)!;
   return known.get(key) ?? known.set(key, choosePasses(shader, material, mirrored, cutting)).get(key)!;

@@ -1,6 +1,7 @@
 /** Cem Yuksel's HAIR format: a header of 128 bytes, then up to five arrays, little-endian. Strands are polylines. */
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
 import { linearFromSrgb } from '../../geometry/srgb.ts';
+import { strandShading } from '../../geometry/strands.ts';
 import { byteString, readBytes, viewOf } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkHolds, formatCount, MAX_VERTICES } from '../limits.ts';
@@ -95,5 +96,10 @@ export async function readHair({ blob }: SourceFile, context: ReadContext): Prom
     colors: colors && colorBytes(new Float32Array(colors)),
     material: 0,
   } as const;
-  return { meshes: placeOnce([strands], { materials: [hairMaterial(header)] }, context), upAxis: '+z' };
+  const meshes = placeOnce([strands], { materials: [hairMaterial(header)] }, context);
+  const primitives = meshes.primitives.map((each) => ({
+    ...each,
+    strands: each.radii && strandShading(each, each.radii),
+  }));
+  return { meshes: { ...meshes, primitives }, upAxis: '+z' };
 }

@@ -1,7 +1,7 @@
 /** What the rasteriser needs to shade curves, worked out once: their directions, and how much light reaches into the mass. */
-import * as bounds from '../../geometry/bounds.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
-import { seededRandom } from '../../geometry/random.ts';
+import * as bounds from './bounds.ts';
+import type { Primitive } from './mesh.ts';
+import { seededRandom } from './random.ts';
 
 const GRID_SIDE = 64;
 /** Hair passes on much of the light that it stops, so its shade is lighter than that of as many wires. */
@@ -53,10 +53,10 @@ export function openness({ positions, indices, bounds: box }: Primitive, radii: 
 }
 
 /** Two words a vertex: its tangent and the sine of its strand's turn as four signed bytes, then its openness as a float. */
-export function strandShading(curves: Primitive, radii: Float32Array): Float32Array<ArrayBuffer> {
+export function strandShading(curves: Primitive, radii: Float32Array): Uint8Array<ArrayBuffer> {
   const { positions, indices } = curves;
   const words = new Float32Array(2 * radii.length);
-  const bytes = new Int8Array(words.buffer);
+  const bytes = new Uint8Array(words.buffer);
   const tangents = new Float32Array(positions.length);
   const random = seededRandom(1);
   for (let i = 0, turn = 0; i < indices.length; i += 2) {
@@ -75,5 +75,5 @@ export function strandShading(curves: Primitive, radii: Float32Array): Float32Ar
     for (let axis = 0; axis < 3; axis++) bytes[8 * vertex + axis] = Math.round(scale * tangents[at + axis]);
     words[2 * vertex + 1] = light;
   });
-  return words;
+  return bytes;
 }
