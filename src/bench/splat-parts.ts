@@ -1,7 +1,13 @@
 import { drawInParts, RasterPainter, requestWithin, sharesOf } from '../engine/frame/draw-in-parts.ts';
-import { DEFAULT_FRAME_SETTINGS, FrameRenderer, type FrameRequest } from '../engine/frame/frame-renderer.ts';
+import {
+  DEFAULT_FRAME_SETTINGS,
+  FrameRenderer,
+  type FrameReport,
+  type FrameRequest,
+} from '../engine/frame/frame-renderer.ts';
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
+import { HandleGroup } from '../engine/gpu/handle-group.ts';
 import { median } from '../engine/gpu/measure.ts';
 import { cutRanges, evenCosts, tileCosts, type TileRange } from '../engine/splats/parts.ts';
 import { resized } from '../geometry/camera.ts';
@@ -12,7 +18,7 @@ import type { Measurement, Workload } from './workload.ts';
 
 const PARTS = 8;
 const SIZE_PX = [7680, 4320] as const;
-const REPEATS = 9;
+const ROUNDS = 21;
 
 /** Adds the range's pixels to `picture`, and gives its tile counts if the request asks for them. */
 async function drawOnto(
@@ -33,24 +39,35 @@ async function drawOnto(
   }
 }
 
-/** The GPU's time in the blend, over the windows that the range is drawn in. */
-export async function blendMs(gpu: Gpu, request: FrameRequest, range: TileRange): Promise<number> {
-  const renderer = new FrameRenderer(gpu);
-  const windows = sharesOf(request.camera, range)
-    .flat()
-    .map(({ window, regions }) => requestWithin(request, window, regions));
+/**
+ * The GPU's time in the blend for each range, over the windows that it is drawn in. All are drawn in turn, round after
+ * round with no wait between, since a card that is left idle lowers its clock.
+ */
+async function blendTimes(gpu: Gpu, request: FrameRequest, ranges: readonly TileRange[]): Promise<number[]> {
+  const held = new HandleGroup();
+  const draws = ranges.flatMap((range, part) =>
+    sharesOf(request.camera, range)
+      .flat()
+      .map(({ window, regions }) => ({
+        part,
+        window: requestWithin(request, window, regions),
+        renderer: held.add(new FrameRenderer(gpu)),
+      })),
+  );
   try {
-    let ms = 0;
-    for (const window of windows) {
-      await renderer.drawComplete(window);
-      const reports = await Promise.all(Array.from({ length: REPEATS }, () => renderer.draw(window).report));
-      const times = reports.map(({ passTimes }) => passTimes.find(({ name }) => name === 'blend')?.ms);
-      if (!times.every((time) => time !== undefined)) throw new Error('this GPU has no timers');
-      ms += median(times.sort((a, b) => a - b));
-    }
-    return ms;
+    for (const { renderer, window } of draws) await renderer.drawComplete(window);
+    const drawRound = (): Promise<FrameReport[]> =>
+      Promise.all(draws.map(({ renderer, window }) => renderer.draw(window).report));
+    const rounds = await Promise.all(Array.from({ length: gpu.adapter.software ? 1 : ROUNDS }, drawRound));
+    const times = ranges.map(() => 0);
+    draws.forEach(({ part }, index) => {
+      const samples = rounds.map((reports) => reports[index].passTimes.find(({ name }) => name === 'blend')?.ms);
+      if (!samples.every((ms) => ms !== undefined)) throw new Error('this GPU has no timers');
+      times[part] += median(samples.sort((a, b) => a - b));
+    });
+    return times;
   } finally {
-    renderer.release();
+    held.release();
   }
 }
 
@@ -64,11 +81,6 @@ async function measureParts(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
   const camera = resized((await corpus.cameras('references/garden/cameras.json'))[0], ...SIZE_PX);
   const model = await GpuModel.upload(gpu, await corpus.model(...SPLAT_SCENES.garden));
   const request = { objects: [{ model, worldFromModel: IDENTITY }], camera, settings: DEFAULT_FRAME_SETTINGS };
-  const timeEach = async (ranges: readonly TileRange[]): Promise<number[]> => {
-    const times: number[] = [];
-    for (const range of ranges) times.push(await blendMs(gpu, request, range));
-    return times;
-  };
   try {
     const [whole, merged] = [0, 1].map(() => new Uint32Array(camera.width * camera.height));
     const counting = { ...request, settings: { ...request.settings, tileCounts: true } };
@@ -77,7 +89,8 @@ async function measureParts(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
     for (const range of ranges) await drawOnto(gpu, request, range, merged);
     if (!merged.every((pixel, i) => pixel === whole[i])) throw new Error('the merged parts differ from the whole');
 
-    const [times, evenTimes] = [await timeEach(ranges), await timeEach(cutRanges(evenCosts(camera), PARTS))];
+    const times = await blendTimes(gpu, request, ranges);
+    const evenTimes = await blendTimes(gpu, request, cutRanges(evenCosts(camera), PARTS));
     const ms = Math.max(...times);
     return {
       ms,

@@ -12,8 +12,8 @@ export interface TileRange {
   readonly end: number;
 }
 
-/** What the blend spends on a tile, and on one of each of its three counts, in proportion. */
-const COST_WEIGHTS = { tile: 4096, listed: 0, visited: 1, blended: 1 };
+/** What the blend spends on a tile, and on one of each of its three counts, in proportion. Fitted on an H100. */
+const COST_WEIGHTS = { tile: 2048, listed: 24, visited: 1, blended: 1 };
 
 /** From a frame's three planes of tile counts. */
 export function tileCosts(tileCounts: ArrayLike<number>): Float64Array {

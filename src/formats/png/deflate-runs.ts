@@ -64,17 +64,22 @@ function tokensOf(data: Uint8Array): Uint16Array {
   return tokens.subarray(0, count);
 }
 
-/** Each token's bits and how many they are, and the lengths of the code that they are in. */
-function codeFor(tokens: Uint16Array): { lengths: Uint8Array; bitsOf: Uint32Array; sizeOf: Uint8Array } {
-  const uses = new Uint32Array(257 + LONGEST_RUN);
+function usesOf(tokens: Uint16Array): Int32Array {
+  const uses = new Int32Array(257 + LONGEST_RUN);
   for (let i = 0; i < tokens.length; i++) uses[tokens[i]]++;
+  return uses;
+}
+
+/** Each token's bits and how many they are, and the lengths of the code that they are in. */
+function codeFor(tokens: Uint16Array): { lengths: Uint8Array; bitsOf: Int32Array; sizeOf: Uint8Array } {
+  const uses = usesOf(tokens);
   const counts = Array.from({ length: SYMBOLS }, (_, symbol) => (symbol < 256 ? uses[symbol] : 0));
   counts[END_OF_BLOCK] = 1;
   for (let run = SHORTEST_RUN; run <= LONGEST_RUN; run++) counts[RUNS[run][0]] += uses[256 + run];
 
   const lengths = codeLengths(counts);
   const codes = codesOf(lengths);
-  const [bitsOf, sizeOf] = [new Uint32Array(uses.length), new Uint8Array(uses.length)];
+  const [bitsOf, sizeOf] = [new Int32Array(uses.length), new Uint8Array(uses.length)];
   bitsOf.set(codes);
   sizeOf.set(lengths);
   for (let run = SHORTEST_RUN; run <= LONGEST_RUN; run++) {
@@ -84,6 +89,29 @@ function codeFor(tokens: Uint16Array): { lengths: Uint8Array; bitsOf: Uint32Arra
     sizeOf[256 + run] = lengths[symbol] + extraBits + 1;
   }
   return { lengths, bitsOf, sizeOf };
+}
+
+/** Writes from the bit at `position` on, and returns where it ended. */
+function putTokens(
+  view: DataView,
+  position: number,
+  tokens: Uint16Array,
+  bitsOf: Int32Array,
+  sizeOf: Uint8Array,
+): number {
+  let at = position >> 3;
+  let held = view.getUint8(at);
+  let heldBits = position & 7;
+  for (let i = 0; i < tokens.length; i++) {
+    const token = tokens[i];
+    held |= bitsOf[token] << heldBits;
+    heldBits += sizeOf[token];
+    view.setInt32(at, held, true);
+    at += heldBits >> 3;
+    held >>= heldBits & 24;
+    heldBits &= 7;
+  }
+  return 8 * at + heldBits;
 }
 
 /** Blocks that end on a whole byte, so that the results for consecutive data can be joined. `data` is not empty. */
@@ -103,16 +131,7 @@ export function deflateRuns(data: Uint8Array): Bytes {
   for (let i = 0; i < 19; i++) put(i < 3 ? 0 : 4, 3);
   for (const length of [...lengths, 1]) put(HEADER_CODES[length], 4);
 
-  let [at, held, heldBits] = [position >> 3, bytes[position >> 3], position & 7];
-  for (let i = 0; i < tokens.length; i++) {
-    held |= bitsOf[tokens[i]] << heldBits;
-    heldBits += sizeOf[tokens[i]];
-    view.setUint32(at, held, true);
-    at += heldBits >> 3;
-    held >>>= heldBits & 24;
-    heldBits &= 7;
-  }
-  position = 8 * at + heldBits;
+  position = putTokens(view, position, tokens, bitsOf, sizeOf);
   put(bitsOf[END_OF_BLOCK], sizeOf[END_OF_BLOCK]);
 
   // An empty stored block, whose two lengths start on a whole byte.
