@@ -1,19 +1,21 @@
-// Stage 5: a workgroup blends one tile's list front to back, a batch at a time. While it loads a batch it marks which
-// cells of the tile each splat touches, and a thread then visits only the splats of its own cell.
-import constants::{PIXELS_X, PIXELS_Y, CELL_PX, SPLATS_PER_STEP};
+// Stage 5: a workgroup blends one tile's list front to back, a batch at a time. While it loads a batch it marks the
+// cells in which each splat reaches a pixel that is still open, and a thread then visits only its own cell's splats.
+import constants::{PIXELS_X, PIXELS_Y, SPLATS_PER_STEP};
 import package::frame::lens::{Lens, storedDepthOf};
-import super::footprint::{Footprint, Region, TILE_PX, colorOf, outlineOf, touchesSquare};
+import package::gpu::bits::lowestBit;
+import super::coverage::{CELLS, CELLS_PER_SIDE, CELL_PX, cellsReached, markStopped};
+import super::footprint::{Footprint, Region, TILE_PX, colorOf, outlineOf};
 import super::pixel::{Pixel, SURFACE_TRANSMITTANCE, blendOver, finishPixel, openPixel};
 
 const PIXELS = PIXELS_X * PIXELS_Y;
+const ALL_STOPPED = (1u << PIXELS) - 1u;
 const THREADS = TILE_PX * TILE_PX / PIXELS;
-const CELLS_PER_SIDE = TILE_PX / CELL_PX;
-const CELLS = CELLS_PER_SIDE * CELLS_PER_SIDE;
 const WORDS_PER_CELL = THREADS / 32u;
 const MASK_WORDS = CELLS * WORDS_PER_CELL;
 
-// A transparent splat after the batch, which fills out a step.
-const BLANK = THREADS;
+// After the 32 splats of each word of a mask comes a transparent one, which fills out a step.
+const SLOTS_PER_WORD = 33u;
+const SLOTS = SLOTS_PER_WORD * WORDS_PER_CELL;
 
 // The ring view: where the ring lies, at two standard deviations, its half width, and the alphas on it and within it.
 const RING_RADIUS = 1.6986436;
@@ -44,9 +46,9 @@ struct Blending {
 
 // The falloff's u and v as functions of the position in the tile: ux, uy, u at the corner and log2 of the opacity;
 // then vy and v at the corner.
-var<workgroup> batchU: array<vec4f, THREADS + 1u>;
-var<workgroup> batchV: array<vec2f, THREADS + 1u>;
-var<workgroup> batchColor: array<vec4f, THREADS + 1u>;
+var<workgroup> batchU: array<vec4f, SLOTS>;
+var<workgroup> batchV: array<vec2f, SLOTS>;
+var<workgroup> batchColor: array<vec4f, SLOTS>;
 // Two sets, so that one can be cleared while the other is read.
 var<workgroup> cellMasks: array<atomic<u32>, 2u * MASK_WORDS>;
 // The end of the last batch after which some pixel was still open.
@@ -92,17 +94,19 @@ fn closePixel(pixel: Pixel, position: vec2u) {
 
 fn loadIntoBatch(thread: u32, rank: u32, footprint: Footprint, cornerPx: vec2f, firstMask: u32) {
   let outline = outlineOf(footprint);
-  let color = colorOf(footprint);
   let corner = cornerPx + 0.5 - outline.center;
-  batchU[thread] = vec4f(outline.u, dot(outline.u, corner), log2(color.a));
-  batchV[thread] = vec2f(outline.vy, outline.vy * corner.y);
-  @if(MESHES) batchColor[thread] = vec4f(color.rgb, depthFromRank[rank]);
-  @else batchColor[thread] = color;
-  for (var cell = 0u; cell < CELLS; cell++) {
-    let cellCorner = vec2f(vec2u(cell % CELLS_PER_SIDE, cell / CELLS_PER_SIDE) * CELL_PX);
-    if touchesSquare(outline, cornerPx + cellCorner, f32(CELL_PX)) {
-      atomicOr(&cellMasks[firstMask + cell * WORDS_PER_CELL + thread / 32u], 1u << (thread % 32u));
-    }
+  let cells = cellsReached(outline, corner);
+  if cells == 0u {
+    return;
+  }
+  let color = colorOf(footprint);
+  let word = thread / 32u;
+  batchU[thread + word] = vec4f(outline.u, dot(outline.u, corner), log2(color.a));
+  batchV[thread + word] = vec2f(outline.vy, outline.vy * corner.y);
+  @if(MESHES) batchColor[thread + word] = vec4f(color.rgb, depthFromRank[rank]);
+  @else batchColor[thread + word] = color;
+  for (var left = cells; left != 0u; left &= left - 1u) {
+    atomicOr(&cellMasks[firstMask + word * CELLS + lowestBit(left)], 1u << (thread % 32u));
   }
 }
 
@@ -114,9 +118,12 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let start = listStarts[list];
   let end = listStarts[list + 1u];
 
-  let cell = thread / (THREADS / CELLS);
+  // Cells go in Z order, so that those of a subgroup lie close together and have about as many splats.
+  let zOrder = vec2u(thread / (THREADS / CELLS));
+  let cellInTile = ((zOrder >> vec2u(0u, 1u)) & vec2u(1u)) | ((zOrder >> vec2u(1u, 2u)) & vec2u(2u));
+  let cell = cellInTile.y * CELLS_PER_SIDE + cellInTile.x;
   let inCell = thread % (THREADS / CELLS);
-  let inTile = vec2u(cell % CELLS_PER_SIDE, cell / CELLS_PER_SIDE) * CELL_PX
+  let inTile = cellInTile * CELL_PX
     + vec2u(inCell % (CELL_PX / PIXELS_X) * PIXELS_X, inCell / (CELL_PX / PIXELS_X) * PIXELS_Y);
   let position = tile * TILE_PX + inTile;
   var pixels: array<Pixel, PIXELS>;
@@ -129,10 +136,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   var footprint = rankedFootprints[rank];
   var nextRank = entryRanks[start + THREADS + thread];
   var firstMask = 0u;
-  if thread == 0u {
-    batchU[BLANK].w = -100.0;
+  if thread < WORDS_PER_CELL {
+    batchU[SLOTS_PER_WORD * thread + 32u].w = -100.0;
   }
-  var isOpen = true;
+  // A bit for each of this thread's pixels.
+  var stopped = 0u;
   for (var first = start; first < end; first += THREADS) {
     if first + thread < end {
       loadIntoBatch(thread, rank, footprint, vec2f(tile * TILE_PX), firstMask);
@@ -145,28 +153,33 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
       atomicStore(&cellMasks[MASK_WORDS - firstMask + thread], 0u);
     }
 
-    for (var word = 0u; word < WORDS_PER_CELL && isOpen; word++) {
-      var pending = atomicLoad(&cellMasks[firstMask + cell * WORDS_PER_CELL + word]);
+    let stoppedBefore = stopped;
+    for (var word = 0u; word < WORDS_PER_CELL && stopped != ALL_STOPPED; word++) {
+      var pending = atomicLoad(&cellMasks[firstMask + word * CELLS + cell]);
       while pending != 0u {
         // Several splats a step let their loads overlap, which is what a very long list waits for.
         for (var step = 0u; step < SPLATS_PER_STEP; step++) {
-          let i = select(BLANK, 32u * word + firstTrailingBit(pending), pending != 0u);
+          let i = SLOTS_PER_WORD * word + lowestBit(pending);
           pending &= pending - 1u;
           let splatU = batchU[i];
           let splatV = batchV[i];
           let color = batchColor[i];
           for (var p = 0u; p < PIXELS; p++) {
             let strength = strengthAt(vec2f(inTile + offsetOf(p)), splatU, splatV);
-            pixels[p] = blendOver(pixels[p], position + offsetOf(p), strength, color, first + i);
+            pixels[p] = blendOver(pixels[p], position + offsetOf(p), strength, color, (first - word) + i);
           }
         }
       }
-      isOpen = false;
       for (var p = 0u; p < PIXELS; p++) {
-        isOpen |= pixels[p].transmittance > 0.0;
+        stopped |= select(0u, 1u << p, pixels[p].transmittance < 0.0);
       }
     }
-    if isOpen {
+    if stopped != stoppedBefore {
+      for (var row = 0u; row < PIXELS_Y; row++) {
+        markStopped(inTile + vec2u(0u, row), (stopped >> (row * PIXELS_X)) & ((1u << PIXELS_X) - 1u));
+      }
+    }
+    if stopped != ALL_STOPPED {
       atomicStore(&openUntil, first + THREADS);
     }
     if workgroupUniformLoad(&openUntil) != first + THREADS {

@@ -1,5 +1,6 @@
 // Reads the rows of SH that `geometry/code-sh.ts` writes, which describes them.
 import constants::{SH_TABLE_WORDS, SH_ROWS_PER_GROUP};
+import package::gpu::bits::lowestBit;
 import super::stored::ShRow;
 
 @group(1) @binding(3) var<storage, read> codedSh: array<u32>;
@@ -46,7 +47,7 @@ fn decodeShRow(row: u32, rowCount: u32, degree: u32) -> ShRow {
   var word = 0u;
   for (var i = 0u; i < 3u * degree * (degree + 2u); i++) {
     let bits = nextBits(reader);
-    let zeros = firstTrailingBit(bits);
+    let zeros = lowestBit(bits);
     let rank = (zeros << k) | ((bits >> (zeros + 1u)) & ((1u << k) - 1u));
     reader = advanced(reader, zeros + 1u + k);
     let half = (codedSh[rank / 2u] >> (16u * (rank % 2u))) & 0xffffu;

@@ -11,16 +11,14 @@ import type { Region } from './tiles.ts';
 export interface BlendShape {
   /** Pixels per thread, across and down. */
   readonly pixels: readonly [number, number];
-  /** The side of the cells within a tile that splats are culled against. */
-  readonly cellPx: number;
   readonly splatsPerStep: number;
 }
 
-const PLAINEST: BlendShape = { pixels: [2, 2], cellPx: 4, splatsPerStep: 1 };
+const PLAINEST: BlendShape = { pixels: [2, 2], splatsPerStep: 1 };
 const OVERLAPPED: readonly BlendShape[] = [
-  { pixels: [2, 1], cellPx: 4, splatsPerStep: 2 },
-  { pixels: [2, 2], cellPx: 4, splatsPerStep: 2 },
-  { pixels: [1, 1], cellPx: 4, splatsPerStep: 4 },
+  { pixels: [2, 1], splatsPerStep: 2 },
+  { pixels: [2, 2], splatsPerStep: 2 },
+  { pixels: [1, 1], splatsPerStep: 2 },
 ];
 
 /** A software GPU pays for every thread at every barrier, and has no latency for longer steps to hide. */
@@ -65,7 +63,7 @@ export type BlendStage = (recorder: Recorder, lists: BlendLists, region: Region,
 export async function prepareBlend(
   gpu: Gpu,
   { meshes, counts, layers = false, rings = false }: BlendFeatures,
-  { pixels, cellPx, splatsPerStep }: BlendShape,
+  { pixels, splatsPerStep }: BlendShape,
 ): Promise<BlendStage> {
   const kernel = await gpu.kernels.compute({
     name: 'splats/blend',
@@ -73,7 +71,6 @@ export async function prepareBlend(
     constants: {
       PIXELS_X: `${pixels[0]}u`,
       PIXELS_Y: `${pixels[1]}u`,
-      CELL_PX: `${cellPx}u`,
       SPLATS_PER_STEP: `${splatsPerStep}u`,
     },
   });
