@@ -2,6 +2,7 @@
 // its place. The block is cut among teams of LANES threads. A team ranks LANES consecutive keys at a time, by finding
 // which of its lanes hold the same digit: with ballots, or else by setting bits in workgroup memory.
 import constants::{WORKGROUP_SIZE, PER_THREAD, LANES};
+import package::gpu::bits::lowestBit;
 import package::gpu::dispatch::workgroupIndex;
 import super::count::elementCount;
 import super::sort_pass::{BLOCK, RADIX, sortPass, digitOf, isKept};
@@ -46,7 +47,7 @@ fn rankInTeam(team: u32, subgroupLane: u32, digit: u32, isPresent: bool) -> u32 
   if isPresent && earlierPeers == 0u {
     before = atomicAdd(&exchange[team * RADIX + digit], countOneBits(peers));
   }
-  return subgroupShuffle(before, firstLane + firstTrailingBit(peers | (1u << lane))) + earlierPeers;
+  return subgroupShuffle(before, firstLane + lowestBit(peers | (1u << lane))) + earlierPeers;
 }
 
 @if(SUBGROUPS)

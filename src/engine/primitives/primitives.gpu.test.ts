@@ -72,7 +72,9 @@ describe.each(DEVICE_KINDS)('primitives at $kind', async (options) => {
   });
 
   // Only ballots need more than the default device has, so each shape runs on one of the two.
-  const shapes = sortShapes(gpu).candidates.filter(({ ranking }) => options.portable || ranking === 'ballots');
+  const shapes = sortShapes(gpu).candidates.filter(
+    ({ ranking }) => options.portable || ['ballots', 'wide'].includes(ranking),
+  );
 
   describe.each(shapes)('sort, ranking by $ranking, $perThread a thread', (shape) => {
     async function check(keys, { bits = 32, drops = false, withValues = false, limit = keys.length } = {}) {

@@ -29,8 +29,11 @@ export interface Sorted {
 export type Sort = (recorder: Recorder, sort: SortArguments) => Sorted;
 
 export interface SortShape {
-  /** How a block's keys find their order: through workgroup memory, by subgroup ballots, or one by one in one thread. */
-  readonly ranking: 'memory' | 'ballots' | 'serial';
+  /**
+   * How a block's keys find their order: through workgroup memory, by subgroup ballots, by ballots in
+   * subgroups known to have 32 threads, or one by one in one thread.
+   */
+  readonly ranking: 'memory' | 'ballots' | 'wide' | 'serial';
   readonly perThread: number;
 }
 
@@ -43,12 +46,21 @@ interface PassKernels {
 const DIGIT_BITS = 8;
 const TEAMS = 8;
 
+const WIDE_WORKGROUP_SIZE = 512;
+
+function hasWideSubgroups({ adapter, device: { adapterInfo, limits } }: Gpu): boolean {
+  const hasRoom =
+    limits.maxComputeInvocationsPerWorkgroup >= WIDE_WORKGROUP_SIZE && limits.maxComputeWorkgroupStorageSize >= 32_768;
+  return hasRoom && adapter.subgroupSize === 32 && adapterInfo.subgroupMaxSize === 32;
+}
+
 export function sortShapes(gpu: Gpu): Tunable<SortShape> {
   const candidates: SortShape[] = [
     { ranking: 'memory', perThread: 12 },
     { ranking: 'memory', perThread: 8 },
   ];
   if (gpu.adapter.subgroupSize) candidates.push({ ranking: 'ballots', perThread: 8 });
+  if (hasWideSubgroups(gpu)) candidates.unshift({ ranking: 'wide', perThread: 8 });
   if (gpu.adapter.software) candidates.unshift({ ranking: 'serial', perThread: 2048 });
   return { name: 'primitives/sort', candidates };
 }
@@ -59,6 +71,14 @@ async function compileSerial(gpu: Gpu, { perThread }: SortShape): Promise<PassKe
     gpu.kernels.compute({ name: 'primitives/sort_serial', entry, constants }),
   );
   return { kernels: await Promise.all(kernels), keysPerBlock: perThread, blocksPerWorkgroup: 4 };
+}
+
+async function compileWide(gpu: Gpu, { perThread }: SortShape): Promise<PassKernels> {
+  const constants = { WORKGROUP_SIZE: `${WIDE_WORKGROUP_SIZE}u`, PER_THREAD: `${perThread}u` };
+  const kernels = ['sort_count', 'sort_offsets', 'sort_scatter_wide'].map((name) =>
+    gpu.kernels.compute({ name: `primitives/${name}`, constants }),
+  );
+  return { kernels: await Promise.all(kernels), keysPerBlock: WIDE_WORKGROUP_SIZE * perThread, blocksPerWorkgroup: 1 };
 }
 
 async function compileParallel(gpu: Gpu, { ranking, perThread }: SortShape): Promise<PassKernels> {
@@ -79,7 +99,9 @@ async function compileParallel(gpu: Gpu, { ranking, perThread }: SortShape): Pro
 
 /** A stable least-significant-digit radix sort of keys and values, in three dispatches per 8 bits. */
 export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(sortShapes(gpu))): Promise<Sort> {
-  const compile = shape.ranking === 'serial' ? compileSerial : compileParallel;
+  const compile = { serial: compileSerial, wide: compileWide, memory: compileParallel, ballots: compileParallel }[
+    shape.ranking
+  ];
   const { kernels, keysPerBlock, blocksPerWorkgroup } = await compile(gpu, shape);
   const [countDigits, sumOffsets, scatter] = kernels;
 
