@@ -1,10 +1,16 @@
 import { readCameras } from '../formats/cameras/read.ts';
+import { BINARY_READER } from '../formats/capture/colmap-binary.ts';
+import { readCapture } from '../formats/capture/read.ts';
+import { readNpy } from '../formats/npy/npy.ts';
 import { folderOf, joinPaths, type SourceFile } from '../formats/source.ts';
 import type { Camera } from '../geometry/camera.ts';
+import type { Capture } from '../geometry/capture.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import type { Model } from '../geometry/model.ts';
+import type { SplatStream } from '../geometry/splats.ts';
 import { sideFilePaths } from '../ops/group-files.ts';
 import { openInWorker } from '../ops/open-in-worker.ts';
+import { openStreams } from '../ops/open.ts';
 
 /** The folder that `TESSERA_CORPUS` names, served over HTTP: real scenes, and the pictures they must give. */
 export class Corpus {
@@ -26,6 +32,24 @@ export class Corpus {
 
   async cameras(path: string): Promise<Camera[]> {
     return readCameras(await this.#file(path));
+  }
+
+  /** The floats of a single file of splats. */
+  async splatStream(path: string): Promise<SplatStream> {
+    return (await openStreams({ name: path, entry: path, files: [await this.#file(path)] })).streams[0];
+  }
+
+  /** A folder with a binary COLMAP model in `sparse/0`, and its photos in `images`. */
+  async capture(folder: string): Promise<Capture> {
+    const names = ['cameras', 'images', 'points3D'];
+    const model = await Promise.all(names.map((name) => this.#file(`${folder}/sparse/0/${name}.bin`)));
+    const posed = await BINARY_READER.images(model[1].blob, await BINARY_READER.cameras(model[0].blob));
+    const photos = await Promise.all(posed.map(({ name }) => this.#file(`${folder}/images/${name}`)));
+    return readCapture([...model, ...photos]);
+  }
+
+  async array(path: string): Promise<ArrayLike<number>> {
+    return (await readNpy(await this.#file(path))).data as ArrayLike<number>;
   }
 
   /** RGBA bytes. */

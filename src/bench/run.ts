@@ -2,6 +2,7 @@ import { requestDevice } from '../engine/gpu/device.ts';
 import { Gpu } from '../engine/gpu/gpu.ts';
 import { Corpus } from './corpus.ts';
 import { FFT_WORKLOADS } from './fft.ts';
+import { FIT_WORKLOADS } from './fit.ts';
 import { REMESH_WORKLOADS } from './remesh.ts';
 import { SORT_WORKLOADS } from './sort.ts';
 import { SPECTRUM_WORKLOADS } from './spectrum.ts';
@@ -29,6 +30,7 @@ const WORKLOADS: readonly Workload[] = [
   ...SPLAT_WORKLOADS,
   ...SPLAT_GRID_WORKLOADS,
   ...SPLAT_PART_WORKLOADS,
+  ...FIT_WORKLOADS,
   ...REMESH_WORKLOADS,
   ...FFT_WORKLOADS,
   ...SPECTRUM_WORKLOADS,

@@ -26,6 +26,8 @@ export interface TwinScene {
 
 export interface TwinPicture {
   readonly pixels: Uint8ClampedArray;
+  /** Red, green and blue before rounding. */
+  readonly colors: Float64Array;
   /** Per tile: splats that reach 1/255 in some pixel; splats whose square touches it; splats blended, over its pixels. */
   readonly tiles: { reaching: number; touching: number; blended: number }[];
   /** Per pixel, the splat that takes transmittance to a half. */
@@ -131,7 +133,12 @@ export function drawOnCpu(scene: TwinScene): TwinPicture {
   const { width, height } = scene.camera;
   const { columns, rows } = tileGrid(scene.camera);
   const splats = scene.objects.flatMap((_, object) => projectObject(scene, object)).sort((p, q) => p.z - q.z);
-  const picture: TwinPicture = { pixels: new Uint8ClampedArray(4 * width * height), tiles: [], surfaces: [] };
+  const picture: TwinPicture = {
+    pixels: new Uint8ClampedArray(4 * width * height),
+    colors: new Float64Array(3 * width * height),
+    tiles: [],
+    surfaces: [],
+  };
 
   for (let tile = 0; tile < columns * rows; tile++) {
     const corner = [(tile % columns) * TILE_PX, Math.floor(tile / columns) * TILE_PX];
@@ -166,10 +173,9 @@ export function drawOnCpu(scene: TwinScene): TwinPicture {
           blended++;
         }
         passLayers(Infinity);
-        picture.pixels.set(
-          [...vec3.scale(vec3.add(color, vec3.scale(behind.color, transmittance * clearness)), 255), 255],
-          4 * (y * width + x),
-        );
+        color = vec3.add(color, vec3.scale(behind.color, transmittance * clearness));
+        picture.colors.set(color, 3 * (y * width + x));
+        picture.pixels.set([...vec3.scale(color, 255), 255], 4 * (y * width + x));
       }
     }
     picture.tiles.push({ reaching: reaching.size, touching: list.length, blended });

@@ -1,0 +1,89 @@
+// Adam, for the splats that a view sees. Each counts its own steps, so a new one starts with the usual bias correction.
+import package::splats::bin::Demand;
+import super::parameters::{CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, isSound, loadQuad, placeOf, splatParameters};
+import super::record::Record;
+
+const EPSILON = 1e-15;
+const MAX_LOGIT = 12.0;
+
+struct Optimiser {
+  positionRate: f32,
+  opacityRate: f32,
+  scaleRate: f32,
+  rotationRate: f32,
+  dcRate: f32,
+  shRate: f32,
+  betas: vec2f,
+  logScaleRange: vec2f,
+  opacityPenalty: f32,
+  // Turns a gradient per pixel into one that does not depend on the photo's size.
+  pullScale: f32,
+  absShare: f32,
+  // Pulls count for less at depths under this, where splitting would breed floaters.
+  closeDepth: f32,
+  step: f32,
+  // The view's parts among the demands.
+  firstPart: u32,
+  endPart: u32,
+  entryCapacity: u32,
+}
+
+@group(2) @binding(0) var<uniform> optimiser: Optimiser;
+@group(2) @binding(1) var<storage, read_write> firstMoments: array<vec4f>;
+@group(2) @binding(2) var<storage, read_write> secondMoments: array<vec4f>;
+@group(2) @binding(3) var<storage, read_write> splatRecords: array<Record>;
+@group(2) @binding(4) var<storage, read_write> partDemands: array<Demand>;
+
+var<private> corrections: vec2f;
+
+// A view whose tile lists overflowed was drawn without its farthest splats, and teaches nothing.
+fn viewFitted() -> bool {
+  var fitted = true;
+  for (var part = optimiser.firstPart; part < optimiser.endPart; part++) {
+    fitted &= partDemands[part].entries <= optimiser.entryCapacity && atomicLoad(&partDemands[part].entriesWrapped) == 0u;
+  }
+  return fitted;
+}
+
+fn beginUpdate(slot: u32, pull: f32, netPull: f32, z: f32) {
+  var record = splatRecords[slot];
+  record.updates += 1.0;
+  record.pull += optimiser.pullScale * min(1.0, z * z / (optimiser.closeDepth * optimiser.closeDepth)) * mix(netPull, pull, optimiser.absShare);
+  record.views += 1.0;
+  record.lastSeen = optimiser.step;
+  splatRecords[slot] = record;
+  corrections = 1.0 / (1.0 - pow(optimiser.betas, vec2f(record.updates)));
+}
+
+// The loss also counts each splat's opacity, so that those the photos do not need fade away.
+fn penalised(byCenter: vec4f, opacity: f32) -> vec4f {
+  return byCenter + vec4f(0.0, 0.0, 0.0, optimiser.opacityPenalty * opacity * (1.0 - opacity));
+}
+
+fn ratesOf(quad: u32) -> vec4f {
+  if quad == CENTER_QUAD {
+    return vec4f(vec3f(optimiser.positionRate), optimiser.opacityRate);
+  }
+  let colorRate = select(optimiser.shRate, optimiser.dcRate, quad == DC_QUAD);
+  return vec4f(select(select(colorRate, optimiser.rotationRate, quad == ROTATION_QUAD), optimiser.scaleRate, quad == SCALE_QUAD));
+}
+
+fn update(quad: u32, slot: u32, gradient: vec4f) {
+  let place = placeOf(quad, slot);
+  let first = mix(gradient, firstMoments[place], optimiser.betas.x);
+  let second = mix(gradient * gradient, secondMoments[place], optimiser.betas.y);
+  var value = loadQuad(quad, slot) - ratesOf(quad) * first * corrections.x / (sqrt(second * corrections.y) + EPSILON);
+  if !isSound(value) || !isSound(gradient) {
+    return;
+  }
+  if quad == CENTER_QUAD {
+    value.w = min(value.w, MAX_LOGIT);
+  } else if quad == SCALE_QUAD {
+    value = vec4f(clamp(value.xyz, optimiser.logScaleRange.xxx, optimiser.logScaleRange.yyy), 0.0);
+  } else if quad == ROTATION_QUAD {
+    value = normalize(value);
+  }
+  firstMoments[place] = first;
+  secondMoments[place] = second;
+  splatParameters[place] = value;
+}

@@ -1,0 +1,101 @@
+// The backward pass of projection: from a splat's screen gradient (see blend_backward.wesl) to those of its parameters.
+// With ADAM they are applied at once instead of stored. Either way the screen gradient is left as zeros.
+import package::gpu::dispatch::workgroupIndex;
+import package::splats::footprint::Region;
+import super::harmonics::{shGroup, valuesOf};
+import super::parameters::{
+  CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, SH_DC, SH_QUAD, isSound, loadQuad, loadShGroup, placeOf, sigmoid,
+  splatStore
+};
+import super::projection::{colorTowards, onScreen, pinhole, projectionOf, viewAxes, viewPositionOf};
+@if(ADAM) import super::adam::{beginUpdate, penalised, update, viewFitted};
+
+const WORKGROUP_SIZE = 128u;
+// The derivative of the exponent -ln 2 (u^2 + v^2) by u is -TWO_LN_2 u.
+const TWO_LN_2 = 1.3862943611;
+
+@group(0) @binding(0) var<storage, read_write> screenGradients: array<mat3x4f>;
+@if(!ADAM) @group(0) @binding(1) var<storage, read_write> gradients: array<vec4f>;
+
+fn emit(quad: u32, slot: u32, gradient: vec4f) {
+  @if(ADAM) update(quad, slot, gradient);
+  @else gradients[placeOf(quad, slot)] = gradient;
+}
+
+// Returns how many quads it has emitted.
+fn backward(slot: u32, screen: mat3x4f) -> u32 {
+  let center = loadQuad(CENTER_QUAD, slot);
+  let p = projectionOf(slot, viewPositionOf(center.xyz));
+  // The splat was seen, so at full opacity it is seen in a region that covers any picture.
+  let outline = onScreen(p, 1.0, Region(vec2u(0u), vec2u(65536u)));
+  let falloff = vec3f(outline.centerAndU.zw, outline.vy);
+
+  // With U the footprint's factor and M the second moments, dL/dT = TWO_LN_2^2 U' M U T.
+  let u = falloff.x * p.across + falloff.y * p.down;
+  let v = falloff.z * p.down;
+  let byU = TWO_LN_2 * TWO_LN_2 * (screen[1].x * u + screen[1].y * v);
+  let byV = TWO_LN_2 * TWO_LN_2 * (screen[1].y * u + screen[1].z * v);
+  let byAcross = falloff.x * byU;
+  let byDown = falloff.y * byU + falloff.z * byV;
+  let byLogScales = u * byU + v * byV;
+  let byTowardsX = p.axes * byAcross;
+  let byTowardsY = p.axes * byDown;
+
+  let torque = cross(byTowardsX, p.towardsX) + cross(byTowardsY, p.towardsY);
+  let q = p.rotation;
+  let byRotation = 2.0 / dot(q, q) * vec4f(-dot(torque, q.yzw), q.x * torque + cross(torque, q.yzw));
+
+  let camera = viewAxes();
+  let byCenterPx = TWO_LN_2 * vec2f(falloff.x * screen[0].y, dot(falloff.yz, screen[0].yz));
+  let bySlant = select(vec2f(0.0), vec2f(dot(byTowardsX, camera[2]), dot(byTowardsY, camera[2])), p.clamped == p.tangent);
+  let byTangent = pinhole.focalPx * (byCenterPx - bySlant / p.z);
+  var byPosition = camera * vec3f(byTangent, -dot(byTangent, p.tangent) - dot(byLogScales, vec3f(1.0))) / p.z;
+
+  let offset = center.xyz - pinhole.position;
+  let direction = normalize(offset);
+  let byColor = select(vec3f(0.0), screen[2].rgb, colorTowards(slot, direction) > vec3f(0.0));
+  if !isSound(abs(vec4f(byPosition, screen[0].x)) + abs(byRotation) + abs(vec4f(byLogScales, screen[0].w)) + abs(screen[2])) {
+    return 0u;
+  }
+  @if(ADAM) beginUpdate(slot, screen[0].w * TWO_LN_2, length(byCenterPx), p.z);
+
+  var byDirection = vec3f(0.0);
+  var group = 0u;
+  for (; 4u * group < pinhole.shCount; group++) {
+    let basis = shGroup(group, pinhole.shCount, direction);
+    byDirection += (basis * (loadShGroup(group, slot) * byColor)).yzw;
+    for (var channel = 0u; channel < 3u; channel++) {
+      emit(SH_QUAD + 3u * group + channel, slot, byColor[channel] * valuesOf(basis));
+    }
+  }
+  byPosition += (byDirection - direction * dot(direction, byDirection)) / length(offset);
+
+  var byCenter = vec4f(byPosition, screen[0].x * (1.0 - sigmoid(center.w)));
+  @if(ADAM) byCenter = penalised(byCenter, sigmoid(center.w));
+  emit(CENTER_QUAD, slot, byCenter);
+  emit(SCALE_QUAD, slot, vec4f(byLogScales, 0.0));
+  emit(ROTATION_QUAD, slot, byRotation);
+  emit(DC_QUAD, slot, vec4f(SH_DC * byColor, 0.0));
+  return SH_QUAD + 3u * group;
+}
+
+@compute @workgroup_size(WORKGROUP_SIZE)
+fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let slot = workgroupIndex(id) * WORKGROUP_SIZE + thread;
+  if slot >= splatStore.count {
+    return;
+  }
+  let screen = screenGradients[slot];
+  var emitted = 0u;
+  // A splat that was blended into none of the unmasked tiles has no weight.
+  if bitcast<u32>(screen[1].w) != 0u {
+    screenGradients[slot] = mat3x4f();
+    @if(ADAM) if !viewFitted() {
+      return;
+    }
+    emitted = backward(slot, screen);
+  }
+  @if(!ADAM) for (var quad = emitted; quad < splatStore.quads; quad++) {
+    emit(quad, slot, vec4f(0.0));
+  }
+}

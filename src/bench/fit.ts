@@ -1,0 +1,115 @@
+import { prepareCaptureFit } from '../engine/fit/capture-fit.ts';
+import { prepareDifferentiable, type BackwardShape, type Differentiable } from '../engine/fit/differentiable.ts';
+import { GradientPass } from '../engine/fit/gradient-pass.ts';
+import { SplatParameters } from '../engine/fit/parameters.ts';
+import { chooseFromStored } from '../engine/fit/stored.ts';
+import { asReference, relativeError, wavyGradient } from '../engine/fit/test-gradients.ts';
+import { train } from '../engine/fit/train.ts';
+import type { Gpu } from '../engine/gpu/gpu.ts';
+import { HandleGroup } from '../engine/gpu/handle-group.ts';
+import type { BufferHandle } from '../engine/gpu/handle.ts';
+import { measureMs } from '../engine/gpu/measure.ts';
+import type { Recorder } from '../engine/gpu/recorder.ts';
+import { GpuSplats } from '../engine/splats/gpu-splats.ts';
+import { resized } from '../geometry/camera.ts';
+import { fitSettings } from '../geometry/fit-settings.ts';
+import { seededRandom } from '../geometry/random.ts';
+import type { Corpus } from './corpus.ts';
+import { SPLAT_SCENES } from './splats.ts';
+import { meanTiming, timeRuns, timingOf, type Measurement, type Timing, type Workload } from './workload.ts';
+
+const MAX_GRADIENT_ERROR = 0.01;
+const MIN_PLUSH_PSNR = 28.7;
+const background = [0, 0, 0] as const;
+
+const upload = (gpu: Gpu, values: Float32Array<ArrayBuffer>): BufferHandle =>
+  gpu.memory.upload({ label: 'picture gradient', owner: 'bench' }, values);
+
+/** The relative L2 error of each parameter's gradient, against the CUDA rasterisers' on their small scene. */
+export async function gradientErrors(
+  gpu: Gpu,
+  stages: Differentiable,
+  corpus: Corpus,
+): Promise<Record<string, number>> {
+  const [camera] = await corpus.cameras('references/gradients/cameras.json');
+  const stream = await corpus.splatStream('references/gradients/splats.ply');
+  const handles = new HandleGroup();
+  try {
+    const parameters = handles.add(new SplatParameters(gpu, { capacity: stream.count, shDegree: stream.shDegree }));
+    for await (const block of stream.blocks) parameters.append(block);
+    const pass = handles.add(new GradientPass(gpu, stages, parameters));
+    await pass.run({ camera, background, given: handles.add(upload(gpu, wavyGradient(camera))) });
+    const errors: Record<string, number> = {};
+    for (const [name, found] of Object.entries(asReference(await pass.read()))) {
+      errors[name] = relativeError(found, await corpus.array(`references/gradients/${name}.npy`));
+    }
+    return errors;
+  } finally {
+    handles.release();
+  }
+}
+
+export async function measureBackward(
+  gpu: Gpu,
+  corpus: Corpus,
+  scene: string,
+  shape?: BackwardShape,
+  quick = false,
+): Promise<Measurement> {
+  const stages = await prepareDifferentiable(gpu, shape);
+  const error = Math.max(...Object.values(await gradientErrors(gpu, stages, corpus)));
+  if (!(error <= MAX_GRADIENT_ERROR)) throw new Error(`the gradients are wrong (relative error ${error})`);
+  const model = await corpus.model(...SPLAT_SCENES[scene]);
+  const handles = new HandleGroup();
+  try {
+    const sets = model.splats.map((splats) => handles.add(new GpuSplats(gpu, splats)));
+    const count = model.splats.reduce((sum, splats) => sum + splats.count, 0);
+    const pass = handles.add(new GradientPass(gpu, stages, handles.add(await chooseFromStored(gpu, sets, { count }))));
+    const random = seededRandom(1);
+    const given = handles.add(
+      upload(
+        gpu,
+        new Float32Array(3 * 1920 * 1080).map(() => 2 * random() - 1),
+      ),
+    );
+    const timings: Timing[] = [];
+    for (const camera of await corpus.cameras(`references/${scene}/cameras.json`)) {
+      const request = { camera: resized(camera, 1920, 1080), background, given };
+      await pass.run(request);
+      const fits: Promise<boolean>[] = [];
+      const record = (recorder: Recorder): void => void fits.push(pass.record(recorder, request));
+      timings.push(quick ? await timingOf(gpu, record, await measureMs(gpu, record)) : await timeRuns(gpu, record));
+      if (!(await Promise.all(fits)).every(Boolean)) throw new Error('a timed run overflowed');
+    }
+    return { ...meanTiming(timings), check: `gradients within ${(100 * error).toFixed(2)}% of CUDA's` };
+  } finally {
+    handles.release();
+  }
+}
+
+/** One run with the default settings, from the photos' files to the last step. */
+async function measureFit(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
+  const capture = await corpus.capture('data/splats/plush');
+  const startMs = performance.now();
+  const fit = await prepareCaptureFit(gpu, capture, fitSettings({ holdout: 8 }));
+  try {
+    let splats = 0;
+    await train(fit.trainer, fit.source, { onReport: (report) => (splats = report.splats) });
+    const ms = performance.now() - startMs;
+    const { psnr, ssim } = await fit.score();
+    if (!(psnr >= MIN_PLUSH_PSNR)) throw new Error(`the held-out photos reach only ${psnr.toFixed(2)} dB`);
+    const oneMoreStep = (recorder: Recorder): void => void fit.trainer.record(recorder, [fit.views[1]]);
+    const check = `${psnr.toFixed(2)} dB and ${ssim.toFixed(3)} SSIM held out, with ${splats} splats`;
+    return { ...(await timingOf(gpu, oneMoreStep, [ms])), check };
+  } finally {
+    fit.release();
+  }
+}
+
+export const FIT_WORKLOADS: readonly Workload[] = [
+  ...Object.keys(SPLAT_SCENES).map((scene) => ({
+    name: `splats/forward-backward/${scene}`,
+    runOnCorpus: (gpu: Gpu, corpus: Corpus) => measureBackward(gpu, corpus, scene),
+  })),
+  { name: 'fit/plush', runOnCorpus: measureFit },
+];

@@ -1,0 +1,182 @@
+import { principalPoint, type Camera } from '../../geometry/camera.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import { shValueCount, type ShDegree } from '../../geometry/splats.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Bindings } from '../gpu/bind-groups.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import type { BufferHandle } from '../gpu/handle.ts';
+import type { Recorder } from '../gpu/recorder.ts';
+import { prepareSort } from '../primitives/sort.ts';
+import { prepareBin, type BinArguments, type BinStage } from '../splats/bin.ts';
+import { prepareRank } from '../splats/rank.ts';
+import { TILE_PX, tileCountOf, type Region } from '../splats/tiles.ts';
+import type { SplatParameters } from './parameters.ts';
+
+export interface FitScene {
+  readonly parameters: SplatParameters;
+  /** A pinhole. */
+  readonly camera: Camera;
+  readonly background: Vec3;
+  /** Harmonics above it are neither drawn nor given gradients. By default the parameters' own. */
+  readonly shDegree?: ShDegree;
+}
+
+/** A byte per tile of the whole picture, by rows of `width`. A step works only where it is not zero. */
+export type TileMask = NonNullable<BinArguments['mask']>;
+
+export interface ForwardArguments extends BinArguments {
+  /** From `createCheckpoints`, for at least this many entries. */
+  readonly checkpoints: BufferHandle;
+}
+
+/** One region, drawn. Its buffers are the recorder's scratch. */
+export interface Drawn {
+  readonly region: Region;
+  /** Red, green, blue and transmittance as floats, by rows of the region's whole tiles. */
+  readonly picture: BufferHandle;
+  readonly bindings: Bindings;
+  readonly stamp: number;
+  readonly checkpointCount: number;
+}
+
+export interface BackwardShape {
+  /** How a splat's sums are folded across a workgroup. */
+  readonly folding: 'subgroups' | 'memory';
+  /** Entries between checkpoints: a multiple of 256. */
+  readonly segment: number;
+  readonly pixelsPerThread: 1 | 2 | 4;
+  readonly splatsPerStep: number;
+}
+
+/** The splat rasteriser in floats, with its backward pass. See docs/fitting.md. */
+export interface Differentiable extends Pick<BinStage, 'demandBytes' | 'readDemands'> {
+  /** What one tile entry of capacity costs in checkpoints. */
+  readonly checkpointBytesPerEntry: number;
+  createCheckpoints(entryCapacity: number): BufferHandle;
+  /** Zeros, to which `blendBackward` adds and which `projectBackward` leaves as zeros again. */
+  createScreenGradients(parameters: SplatParameters): BufferHandle;
+  forward(recorder: Recorder, scene: FitScene, forward: ForwardArguments): Drawn;
+  /** Takes dL/dcolour for the whole picture, three floats a pixel, and lays it out for `blendBackward`. */
+  gradientFor(recorder: Recorder, drawn: Drawn, given: BufferHandle): BufferHandle;
+  blendBackward(recorder: Recorder, drawn: Drawn, gradient: BufferHandle, screen: BufferHandle, mask?: TileMask): void;
+  /** Writes every parameter's gradient. Only splats that were blended into an unmasked tile are worked on. */
+  projectBackward(recorder: Recorder, scene: FitScene, screen: BufferHandle, gradients: BufferHandle): void;
+}
+
+export const SPLAT_WORKGROUP_SIZE = 128;
+export const SCREEN_GRADIENT_BYTES = 48;
+
+export const splatWorkgroups = (count: number): number => Math.ceil(count / SPLAT_WORKGROUP_SIZE);
+
+export const pictureBytes = (region: Region): number => 16 * TILE_PX ** 2 * tileCountOf(region);
+
+/** A software GPU has no use for more workgroups, and pays dearly for those that return at once. */
+export function defaultShape({ adapter }: Gpu): BackwardShape {
+  return {
+    folding: adapter.subgroupSize ? 'subgroups' : 'memory',
+    segment: adapter.software ? 1 << 16 : 256,
+    pixelsPerThread: adapter.software ? 4 : 1,
+    splatsPerStep: adapter.software ? 1 : 4,
+  };
+}
+
+/** The bindings of `shaders/fit/projection.wesl`. */
+export function projectionBindings({ parameters, camera, shDegree = parameters.shDegree }: FitScene): Bindings {
+  const viewFromStored = mat4.multiply(mat4.invert(camera.worldFromView), mat4.translation(parameters.origin));
+  const pinhole = {
+    viewFromStored,
+    position: mat4.column(mat4.invert(viewFromStored), 3),
+    near: camera.near,
+    focalPx: [camera.fx, camera.fy],
+    principalPx: principalPoint(camera),
+    sizePx: [camera.width, camera.height],
+    shCount: shValueCount(Math.min(shDegree, parameters.shDegree) as ShDegree) / 3,
+  };
+  return { ...parameters.bindings, pinhole };
+}
+
+let lastStamp = 0;
+
+export async function prepareDifferentiable(gpu: Gpu, shape = defaultShape(gpu)): Promise<Differentiable> {
+  const SEGMENT = `${shape.segment}u`;
+  const SUBGROUPS = shape.folding === 'subgroups';
+  const sorting = prepareSort(gpu);
+  const [rank, bin, project, blend, layOut, blendBackward, projectBackward] = await Promise.all([
+    sorting.then((sort) => prepareRank(gpu, sort)),
+    sorting.then((sort) => prepareBin(gpu, sort)),
+    gpu.kernels.compute({ name: 'fit/project' }),
+    gpu.kernels.compute({
+      name: 'fit/blend',
+      constants: { SEGMENT, PIXELS: `${shape.pixelsPerThread}u`, SPLATS_PER_STEP: `${shape.splatsPerStep}u` },
+    }),
+    gpu.kernels.compute({ name: 'fit/given_gradient', constants: { SEGMENT } }),
+    gpu.kernels.compute({
+      name: 'fit/blend_backward',
+      constants: { SEGMENT, LANES: `${SUBGROUPS ? Math.min(32, gpu.adapter.subgroupSize) : 32}u` },
+      conditions: { SUBGROUPS },
+    }),
+    gpu.kernels.compute({ name: 'fit/project_backward' }),
+  ]);
+  const checkpointBytes = blend.struct('Checkpoint').size;
+  const checkpointsFor = (entries: number): number => Math.ceil(entries / shape.segment);
+
+  return {
+    demandBytes: bin.demandBytes,
+    readDemands: (bytes) => bin.readDemands(bytes),
+    checkpointBytesPerEntry: checkpointBytes / shape.segment,
+    createCheckpoints: (entries) =>
+      gpu.memory.createBuffer({
+        label: 'blend checkpoints',
+        owner: 'fit',
+        size: checkpointBytes * checkpointsFor(entries),
+      }),
+    createScreenGradients: ({ capacity }) =>
+      gpu.memory.createBuffer({ label: 'screen gradients', owner: 'fit', size: SCREEN_GRADIENT_BYTES * capacity }),
+
+    forward(recorder, scene, { checkpoints, ...binning }) {
+      recorder.stage('project');
+      const { region } = binning;
+      const { count } = scene.parameters;
+      const depthKeys = recorder.scratch('splat depth keys', 4 * count);
+      const footprints = recorder.scratch('splat footprints', project.struct('Footprint').size * count);
+      const projecting = { ...projectionBindings(scene), region, depthKeys, footprints };
+      recorder.dispatch(project, projecting, splatWorkgroups(count));
+      const footprintPages = [{ first: 0, count, buffer: footprints }];
+      const ranked = rank(recorder, { slotCount: count, depthKeys, footprintPages }, count);
+      const lists = bin.record(recorder, ranked, binning);
+
+      recorder.stage('blend');
+      const picture = recorder.scratch('float picture', pictureBytes(region));
+      const { camera, background } = scene;
+      const canvas = { region, sizePx: [camera.width, camera.height], background };
+      const { rankedFootprints, slotFromRank } = ranked;
+      const bindings = { ...lists, rankedFootprints, slotFromRank, canvas, picture, checkpoints };
+      const stamp = (lastStamp = (lastStamp % 0xffffffff) + 1);
+      recorder.dispatch(blend, { ...bindings, drawingStamp: stamp }, region.size);
+      return { region, picture, bindings, stamp, checkpointCount: checkpointsFor(binning.entryCapacity) };
+    },
+
+    gradientFor(recorder, { region, bindings }, given) {
+      recorder.stage('blend backward');
+      const pictureGradient = recorder.scratch('picture gradient', pictureBytes(region));
+      recorder.dispatch(layOut, { ...bindings, given, pictureGradient }, region.size);
+      return pictureGradient;
+    },
+
+    blendBackward(recorder, { region, bindings, stamp, checkpointCount }, pictureGradient, screenGradients, mask) {
+      recorder.stage('blend backward');
+      const walk = { stamp, checkpointCount, maskWidth: mask?.width ?? 0 };
+      recorder.dispatch(
+        blendBackward,
+        { ...bindings, walk, pictureGradient, screenGradients, tileMask: mask?.buffer ?? pictureGradient },
+        tileCountOf(region) + checkpointCount,
+      );
+    },
+
+    projectBackward(recorder, scene, screenGradients, gradients) {
+      recorder.stage('project backward');
+      const bindings = { ...projectionBindings(scene), screenGradients, gradients };
+      recorder.dispatch(projectBackward, bindings, splatWorkgroups(scene.parameters.count));
+    },
+  };
+}

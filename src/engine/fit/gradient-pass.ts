@@ -1,0 +1,75 @@
+import type { SplatBlock } from '../../geometry/splats.ts';
+import type { Gpu } from '../gpu/gpu.ts';
+import { HandleGroup } from '../gpu/handle-group.ts';
+import type { BufferHandle } from '../gpu/handle.ts';
+import type { Recorder } from '../gpu/recorder.ts';
+import { coveringRegions, wholeRegion, type Region } from '../splats/tiles.ts';
+import type { Differentiable, Drawn, FitScene, TileMask } from './differentiable.ts';
+import type { SplatParameters } from './parameters.ts';
+import { MAX_PART_PIXELS, Room } from './room.ts';
+
+export interface GradientRequest extends Omit<FitScene, 'parameters'> {
+  /** dL/dcolour: three floats a pixel, by rows. */
+  readonly given: BufferHandle;
+  /** By default the whole picture. */
+  readonly regions?: readonly Region[];
+  readonly mask?: TileMask;
+}
+
+/** Forward and backward for a loss of the caller's, with every parameter's gradient left in a buffer. */
+export class GradientPass {
+  readonly #gpu: Gpu;
+  readonly #stages: Differentiable;
+  readonly #parameters: SplatParameters;
+  readonly #handles = new HandleGroup();
+  readonly #room: Room;
+  readonly #screen: BufferHandle;
+  readonly #gradients: BufferHandle;
+
+  constructor(gpu: Gpu, stages: Differentiable, parameters: SplatParameters) {
+    this.#gpu = gpu;
+    this.#stages = stages;
+    this.#parameters = parameters;
+    this.#room = this.#handles.add(new Room(gpu, stages, MAX_PART_PIXELS));
+    this.#room.allow(parameters.count);
+    this.#screen = this.#handles.add(stages.createScreenGradients(parameters));
+    this.#gradients = this.#handles.add(parameters.createLike('gradients'));
+  }
+
+  /** Resolves to whether the tile lists fitted. If not, there is more room the next time. */
+  async record(recorder: Recorder, request: GradientRequest, onDrawn?: (drawn: Drawn) => void): Promise<boolean> {
+    const { given, mask, regions = coveringRegions(wholeRegion(request.camera)) } = request;
+    const [stages, scene] = [this.#stages, { ...request, parameters: this.#parameters }];
+    const { entries: entryCapacity, checkpoints } = this.#room;
+    const demands = recorder.scratch('splat demands', stages.demandBytes * regions.length);
+    recorder.clear(demands);
+    regions.forEach((region, regionIndex) =>
+      recorder.withScratch(() => {
+        const drawn = stages.forward(recorder, scene, { region, regionIndex, entryCapacity, demands, checkpoints });
+        onDrawn?.(drawn);
+        stages.blendBackward(recorder, drawn, stages.gradientFor(recorder, drawn, given), this.#screen, mask);
+      }),
+    );
+    stages.projectBackward(recorder, scene, this.#screen, this.#gradients);
+    const needs = stages.readDemands(await recorder.read(demands, stages.demandBytes * regions.length));
+    const needed = Math.max(...needs.map(({ entries }) => entries));
+    this.#room.allow(needed);
+    if (needed > this.#room.entries)
+      throw new RangeError(`A region has ${needed} tile entries, and this GPU room for ${this.#room.entries}.`);
+    return needed <= entryCapacity;
+  }
+
+  /** Runs until nothing overflows. */
+  async run(request: GradientRequest): Promise<void> {
+    while (!(await this.#gpu.submit('gradients', (recorder) => this.record(recorder, request))));
+  }
+
+  /** Those of opacity are by its logit. */
+  read(): Promise<SplatBlock> {
+    return this.#parameters.readGradients(this.#gradients);
+  }
+
+  release(): void {
+    this.#handles.release();
+  }
+}

@@ -1,0 +1,93 @@
+import type { ShDegree } from '../../geometry/splats.ts';
+
+/** A learning rate at the first step and at the last. Between them it falls geometrically. */
+export type Rate = readonly [first: number, last: number];
+
+/** How splats are trained. Schedules are in shares of the run, so any number of steps gives a finished result. */
+export interface Recipe {
+  /** That of position is in viewing distances. */
+  readonly rates: Readonly<Record<'position' | 'opacity' | 'scale' | 'rotation' | 'dc' | 'sh', Rate>>;
+  readonly betas: readonly [number, number];
+  readonly ssimShare: number;
+  /** What a fully opaque splat adds to the loss of a view that sees it, in pixels of full error. */
+  readonly opacityPenalty: number;
+  /** One more degree of harmonics is used after each such share. With 0, all are from the start. */
+  readonly shShare: number;
+  /** Splats are pruned and split this many times, evenly from `from` to `until`, while the budget opens up to `full`. */
+  readonly densify: { readonly times: number; readonly from: number; readonly full: number; readonly until: number };
+  readonly minOpacity: number;
+  /** A splat is split only if the pixels pull at its centre harder than this, in mean loss per half a photo. */
+  readonly minPull: number;
+  readonly absShare: number;
+  readonly closeDepth: number;
+  readonly resets: readonly number[];
+  readonly resetLogit: number;
+  readonly near: number;
+  readonly viewPower: number;
+  readonly spread: number;
+  readonly opacityShare: number;
+}
+
+export const FIT_RECIPE: Recipe = {
+  rates: {
+    position: [1.6e-4, 4e-6],
+    opacity: [0.04, 0.02],
+    scale: [0.008, 0.003],
+    rotation: [0.002, 0.001],
+    dc: [0.005, 0.002],
+    sh: [2.5e-4, 1.25e-4],
+  },
+  betas: [0.9, 0.999],
+  ssimShare: 0.2,
+  opacityPenalty: 0.005,
+  shShare: 0.1,
+  densify: { times: 45, from: 0.05, full: 0.55, until: 0.7 },
+  minOpacity: 0.01,
+  minPull: 3e-4,
+  absShare: 1,
+  closeDepth: 0.001,
+  resets: [],
+  resetLogit: -2.5,
+  near: 0.04,
+  viewPower: 0,
+  spread: 0.45,
+  opacityShare: 0.6,
+};
+
+/** For splats that are already near their places, and must grow over the gaps that the others left. */
+export const REFIT_RECIPE: Recipe = {
+  ...FIT_RECIPE,
+  rates: {
+    position: [1e-4, 3e-6],
+    opacity: [0.05, 0.01],
+    scale: [0.02, 0.002],
+    rotation: [0.005, 0.001],
+    dc: [0.01, 0.001],
+    sh: [0.001, 2e-4],
+  },
+  opacityPenalty: 0,
+  shShare: 0,
+  densify: { times: 6, from: 0.15, full: 0.15, until: 0.6 },
+  minPull: 0,
+};
+
+/** The rates are for runs of at least this many steps. A shorter one takes longer strides, up to a limit. */
+const [FULL_RUN, MAX_HASTE] = [2000, 6];
+
+export const rateAt = ([first, last]: Rate, step: number, steps: number): number =>
+  Math.max(1, Math.min(MAX_HASTE, Math.sqrt(FULL_RUN / steps))) * first * (last / first) ** (step / steps);
+
+export const shDegreeAt = ({ shShare }: Recipe, progress: number): ShDegree =>
+  (shShare > 0 ? Math.min(3, Math.floor(progress / shShare)) : 3) as ShDegree;
+
+/** Densifying needs a few views' pulls to go by, however short the run. */
+const MIN_INTERVAL = 20;
+
+/** If splats are densified after this many steps: the share of the budget, beyond the first splats, that is open by then. */
+export function budgetShareAfter({ densify }: Recipe, step: number, steps: number): number | undefined {
+  const interval = Math.max(MIN_INTERVAL, Math.round((steps * (densify.until - densify.from)) / densify.times));
+  const progress = step / steps;
+  if (step % interval !== 0 || progress < densify.from || progress > densify.until) return undefined;
+  const reached = (progress - densify.from + interval / steps) / (densify.full - densify.from + interval / steps);
+  return Math.min(1, reached);
+}

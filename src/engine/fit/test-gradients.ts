@@ -1,0 +1,31 @@
+/** The gradients of a linear loss, for tests and the benchmark. */
+import type { Size } from '../../geometry/raster-image.ts';
+import type { SplatBlock } from '../../geometry/splats.ts';
+
+/** dL/dcolour of the loss that sums each value times sin(0.05 x + 0.08 y + channel). */
+export const wavyGradient = ({ width, height }: Size): Float32Array<ArrayBuffer> =>
+  new Float32Array(3 * width * height).map((_, i) => {
+    const pixel = Math.floor(i / 3);
+    return Math.sin(0.05 * (pixel % width) + 0.08 * Math.floor(pixel / width) + (i % 3));
+  });
+
+export function relativeError(found: ArrayLike<number>, wanted: ArrayLike<number>): number {
+  let [errors, squares] = [0, 0];
+  for (let i = 0; i < wanted.length; i++) {
+    errors += (found[i] - wanted[i]) ** 2;
+    squares += wanted[i] ** 2;
+  }
+  return found.length === wanted.length ? Math.sqrt(errors / squares) : Infinity;
+}
+
+export const GRADIENT_FIELDS = ['positions', 'logScales', 'rotations', 'opacities', 'dc', 'sh'] as const;
+
+/** Under the names and in the layouts of the corpus's files. */
+export function asReference(gradients: SplatBlock): Record<string, ArrayLike<number>> {
+  const { count, positions, logScales, rotations, opacities, dc, sh = new Float32Array() } = gradients;
+  const width = sh.length / count;
+  const all = new Float32Array(count * (3 + width));
+  for (let i = 0; i < count; i++)
+    all.set([...dc.subarray(3 * i, 3 * i + 3), ...sh.subarray(width * i, width * (i + 1))], (3 + width) * i);
+  return { position: positions, log_scale: logScales, rotation: rotations, opacity_logit: opacities, sh: all };
+}

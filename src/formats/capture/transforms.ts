@@ -1,0 +1,76 @@
+/** The transforms.json of NeRF, Instant NGP and Nerfstudio. */
+import { z } from 'zod';
+import type { PhotoLens } from '../../geometry/capture.ts';
+import { isDistorting, type Distortion } from '../../geometry/distortion.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import { checkShape, readJson } from '../bytes/json.ts';
+import { quote, refuse } from '../format-error.ts';
+import { checkCount } from '../limits.ts';
+import { MAX_PHOTOS, type PosedPhoto } from './posed.ts';
+
+const SKEW_TOLERANCE = 0.03;
+const MODELS = ['SIMPLE_PINHOLE', 'PINHOLE', 'SIMPLE_RADIAL', 'RADIAL', 'OPENCV', 'OPENCV_FISHEYE'];
+
+const [positive, term] = [z.number().positive().optional(), z.number().optional()];
+const angle = z.number().positive().lt(Math.PI).optional();
+/** They stand at the top for all frames, or in a frame for itself. */
+const intrinsics = z.object({
+  camera_model: z.string().optional(),
+  is_fisheye: z.boolean().optional(),
+  ...{ w: positive, h: positive, fl_x: positive, fl_y: positive, camera_angle_x: angle, camera_angle_y: angle },
+  ...{ cx: term, cy: term, k1: term, k2: term, k3: term, k4: term, p1: term, p2: term },
+});
+const frame = intrinsics.extend({
+  file_path: z.string(),
+  transform_matrix: z.array(z.array(z.number()).length(4)).min(3).max(4),
+});
+const file = intrinsics.extend({ frames: z.array(frame), ply_file_path: z.string().optional() });
+
+function lensOf(given: z.infer<typeof frame>): PhotoLens {
+  const { w, h, cx, cy, camera_model: model = 'OPENCV', k1 = 0, k2 = 0, k3 = 0, k4 = 0, p1 = 0, p2 = 0 } = given;
+  if (!MODELS.includes(model))
+    refuse(`Tessera cannot fit the camera model ${quote(model)}; cut the photos into pinhole views`);
+  const x = given.fl_x ?? given.camera_angle_x ?? refuse('it gives no focal length: add "fl_x" or "camera_angle_x"');
+  const focal = given.fl_x
+    ? ({ unit: 'px', x, y: given.fl_y } as const)
+    : ({ unit: 'radians', x, y: given.camera_angle_y } as const);
+  const fisheye = given.is_fisheye || model === 'OPENCV_FISHEYE';
+  const distortion: Distortion = { fisheye, radial: [k1, k2, k3, k4], tangential: [p1, p2] };
+  return {
+    focal,
+    cx,
+    cy,
+    size: w && h ? { width: w, height: h } : undefined,
+    distortion: isDistorting(distortion) ? distortion : undefined,
+  };
+}
+
+/** The matrix is camera to world, by rows, for a camera that looks along -z with y up. Some writers scale it. */
+function poseOf({ transform_matrix: rows, file_path: name }: z.infer<typeof frame>): mat4.Mat4 {
+  const [x, y, back, position] = [0, 1, 2, 3].map((axis): vec3.Vec3 => [rows[0][axis], rows[1][axis], rows[2][axis]]);
+  const [right, down, forward] = [x, vec3.scale(y, -1), vec3.scale(back, -1)].map(vec3.normalize);
+  if (!(
+    vec3.length(right) > 0.5 &&
+    vec3.distance(vec3.cross(right, down), forward) <= SKEW_TOLERANCE &&
+    vec3.length(forward) > 0.5
+  )) {
+    refuse(`the "transform_matrix" of ${quote(name)} is not a pose: it shears or mirrors`);
+  }
+  return mat4.fromColumns(right, down, forward, position);
+}
+
+export async function readTransforms(blob: Blob): Promise<{ photos: PosedPhoto[]; pointsPath?: string }> {
+  const {
+    frames,
+    ply_file_path: pointsPath,
+    ...shared
+  } = checkShape(await readJson(blob), file, 'a list of posed photos');
+  checkCount(frames.length, MAX_PHOTOS, 'photos');
+  const photos = frames.map((own) => ({
+    name: own.file_path,
+    worldFromView: poseOf(own),
+    lens: lensOf({ ...shared, ...own }),
+  }));
+  return { photos, pointsPath };
+}
