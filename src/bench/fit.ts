@@ -5,12 +5,12 @@ import { SplatParameters } from '../engine/fit/parameters.ts';
 import { chooseFromStored } from '../engine/fit/stored.ts';
 import { asReference, relativeError, wavyGradient } from '../engine/fit/test-gradients.ts';
 import { train } from '../engine/fit/train.ts';
+import { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
 import type { BufferHandle } from '../engine/gpu/handle.ts';
 import { measureMs } from '../engine/gpu/measure.ts';
 import type { Recorder } from '../engine/gpu/recorder.ts';
-import { GpuSplats } from '../engine/splats/gpu-splats.ts';
 import { resized } from '../geometry/camera.ts';
 import { fitSettings } from '../geometry/fit-settings.ts';
 import { seededRandom } from '../geometry/random.ts';
@@ -62,7 +62,7 @@ export async function measureBackward(
   const model = await corpus.model(...SPLAT_SCENES[scene]);
   const handles = new HandleGroup();
   try {
-    const sets = model.splats.map((splats) => handles.add(new GpuSplats(gpu, splats)));
+    const sets = handles.add(await GpuModel.upload(gpu, model)).splats;
     const count = model.splats.reduce((sum, splats) => sum + splats.count, 0);
     const pass = handles.add(new GradientPass(gpu, stages, handles.add(await chooseFromStored(gpu, sets, { count }))));
     const random = seededRandom(1);

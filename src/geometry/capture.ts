@@ -38,9 +38,6 @@ export interface Capture {
   readonly warnings: readonly string[];
 }
 
-/** Every `holdout`th photo, from the first, is only tested. With 0, none is. */
-export const isHeldOut = (index: number, holdout: number): boolean => holdout > 0 && index % holdout === 0;
-
 /** The lens without its distortion, for a photo whose file has the size `stored` and which is used at `used`. */
 export function idealCamera({ worldFromView, lens }: Photo, stored: Size, used: Size): Camera {
   const { width, height } = lens.size ?? stored;

@@ -32,3 +32,8 @@ export function fitSettings(given: Partial<FitSettings>): FitSettings {
   });
   return { ...DEFAULT_FIT_SETTINGS, ...Object.fromEntries(entries) };
 }
+
+export const MAX_SHRINK_STEPS = 100_000;
+
+/** Every `holdout`th photo, from the first, is only tested. With 0, none is. */
+export const isHeldOut = (index: number, holdout: number): boolean => holdout > 0 && index % holdout === 0;

@@ -4,6 +4,7 @@ import { sessionStore } from '../scene/session-store.ts';
 import { requestFrame, type ShownFrame, type Viewport } from '../workbench/frames.ts';
 import { shownFaults } from '../workbench/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
+import { paintFrustums } from './frustums.ts';
 import { paintGuides } from './guides.ts';
 import type { Compositor } from './overlays/compositor.ts';
 import { Shapes } from './overlays/shapes.ts';
@@ -35,6 +36,7 @@ export class Presenter implements Viewport {
     const textures = { color: frame.color.raw, depth: frame.depth.raw };
     const shapes = new Shapes();
     paintPlaceholders(shapes, camera);
+    paintFrustums(shapes, camera);
     paintGuides(shapes, camera, !viewOnly);
     shownStore.setState({ camera });
     this.#tool().paint?.(shapes, camera);

@@ -8,7 +8,7 @@ import { adopt, discard, type LoadedAsset } from './assets.ts';
 export interface NewNode extends EditOptions {
   /** Of the undo step. */
   readonly label: string;
-  readonly node: Pick<SceneNode, 'name'> & Partial<Omit<SceneNode, 'id' | 'asset'>>;
+  readonly node: Pick<SceneNode, 'name'> & Partial<Omit<SceneNode, 'asset'>>;
   /** What else belongs to the same step. */
   readonly changes?: readonly Change[];
 }
@@ -16,7 +16,7 @@ export interface NewNode extends EditOptions {
 /** Puts a loaded asset into the scene under a new node, or discards it if the scene refuses. */
 export function addLoaded(content: AssetContent, loaded: LoadedAsset, options: NewNode): NodeId {
   const { label, node, changes = [], gesture } = options;
-  const [id, asset] = [newId(), addAsset(content)];
+  const [id, asset] = [node.id ?? newId(), addAsset(content)];
   const name = node.name.slice(0, LIMITS.nameLength);
   const change = together(
     addNode({ ...IDENTITY_TRANSFORM, visible: true, wireframe: false, ...node, name, id, asset }),

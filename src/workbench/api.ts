@@ -2,6 +2,7 @@ import { animationApi } from './api/animation.ts';
 import { documentsApi } from './api/documents.ts';
 import { editingApi } from './api/editing.ts';
 import { filesApi } from './api/files.ts';
+import { fittingApi } from './api/fitting.ts';
 import { objectsApi } from './api/objects.ts';
 import { raysApi } from './api/rays.ts';
 import { repairApi } from './api/repair.ts';
@@ -17,6 +18,7 @@ export const tessera = {
   ...documentsApi,
   ...editingApi,
   ...filesApi,
+  ...fittingApi,
   ...objectsApi,
   ...raysApi,
   ...repairApi,

@@ -7,6 +7,7 @@ import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { viewportObjects } from './compare-store.ts';
 import { engineStore, type Engine, type NodeObject } from './engine.ts';
+import { withLiveFit } from './fit-store.ts';
 import { Follower } from './follower.ts';
 import { frameSettingsOf } from './frame-settings.ts';
 import { delay, trackWork } from './idle.ts';
@@ -158,7 +159,7 @@ async function draw(engine: Engine): Promise<void> {
   drawn = undefined;
   const scene = currentScene();
   const { camera: pose, background, heatMap, steadyFrameRate } = sessionStore.getState();
-  const objects = await withMarks(engine, viewportObjects(engine, sizePx.width));
+  const objects = await withMarks(engine, withLiveFit(engine, viewportObjects(engine, sizePx.width)));
   const camera = cameraFor(pose, sizePx.width, sizePx.height, visibleNodes().map(nodeBounds));
   const settings = { ...frameSettingsOf(scene), background, heatMap };
   // What listens to frames, such as the live spectrum, measures their pixels; so does the heat map.

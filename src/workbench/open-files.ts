@@ -1,4 +1,5 @@
 import { isCameraList } from '../formats/cameras/sniff.ts';
+import { FormatError } from '../formats/format-error.ts';
 import { baseName, type SourceFile } from '../formats/source.ts';
 import { isEmpty, type Bounds } from '../geometry/bounds.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
@@ -12,6 +13,7 @@ import { addLoaded } from './add-asset.ts';
 import { byteSize, discard, loadAsset } from './assets.ts';
 import { documentOpened } from './document.ts';
 import { openEnvironment } from './environment.ts';
+import { fitDrop } from './fit-drop.ts';
 import { offerFits } from './fit-to-scene.ts';
 import { frameNodes } from './framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from './jobs.ts';
@@ -61,7 +63,8 @@ const asCameraImport = (file: SourceFile): Import => ({
 });
 
 /** Opens a drop as one job and one undo step. A file that fails changes nothing, and the others still open. */
-export function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
+export async function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
+  let fitted: NodeId | undefined;
   const gather: Gather = async ({ signal }, refuse) => {
     const left = await takeForScene(files, signal);
     const listsCameras = await Promise.all(left.map(isCameraList));
@@ -69,13 +72,16 @@ export function openFiles(files: readonly SourceFile[], options?: OpenOptions): 
     const cameraLists = left.filter((_, index) => listsCameras[index]).map(asCameraImport);
     if (rest.length === 0 && files.length > 0) return cameraLists;
     const { assets, refused } = await groupInWorker(rest, { pictures: true, panoramas: true }, signal);
+    fitted = await fitDrop(rest, assets.length > 0, options);
+    if (fitted) return [];
     refused.forEach(refuse);
     const imports = assets.map(({ glimpse, ...asset }) =>
       glimpse ? { ...asset, files: glimpse, finest: async () => asset.files } : asset,
     );
     return [...imports, ...cameraLists];
   };
-  return openGathered(describeNames(files.map(({ path }) => baseName(path))), gather, 0, options);
+  const opened = await openGathered(describeNames(files.map(({ path }) => baseName(path))), gather, 0, options);
+  return fitted ? { ...opened, nodes: [fitted] } : opened;
 }
 
 /** `gatherShare` is the part of the progress, from 0 to 1, that gathering takes. It never rejects. */
@@ -100,7 +106,7 @@ export function openGathered(
         frameNodes();
       }
     } catch (error) {
-      refuse(naming(title, error));
+      refuse(error instanceof FormatError ? error : naming(title, error));
     }
     offerFits(nodes);
     return { nodes, errors, cancelled: context.signal.aborted };

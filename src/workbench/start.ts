@@ -7,6 +7,7 @@ import { startAutosave } from './autosave.ts';
 import { bvhFollower } from './bvh.ts';
 import { whileOpening } from './document.ts';
 import { engineStore, startEngine } from './engine.ts';
+import { fitFollower } from './fit-store.ts';
 import { redraw, viewportStore } from './frames.ts';
 import { trackWork } from './idle.ts';
 import { openLink, watchLinks } from './open-link.ts';
@@ -27,6 +28,7 @@ function followScene(): void {
   bvhFollower.request();
   residencyFollower.request();
   splatEditsFollower.request();
+  fitFollower.request();
 }
 
 function followSession(now: SessionState, before: SessionState): void {

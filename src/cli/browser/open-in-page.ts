@@ -1,4 +1,5 @@
-import type { Page } from 'playwright-core';
+import type { JSHandle, Page } from 'playwright-core';
+import type { SourceFile } from '../../formats/source.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { naming } from '../errors.ts';
 import type { DiskFile, Input } from '../inputs.ts';
@@ -6,16 +7,13 @@ import { note, progress } from '../terminal.ts';
 import { pageCause } from './page-cause.ts';
 
 /** As a file chooser does it: the browser reads the files from disk itself, and nothing is copied. */
-async function openFiles(page: Page, files: readonly DiskFile[]): Promise<NodeId[]> {
+export async function chooseFiles(page: Page, files: readonly DiskFile[]): Promise<JSHandle<SourceFile[]>> {
   const chooser = await page.evaluateHandle(() =>
     document.body.appendChild(Object.assign(document.createElement('input'), { type: 'file', multiple: true })),
   );
   await chooser.setInputFiles(files.map(({ diskPath }) => diskPath));
-  return chooser.evaluate(
-    (input, paths) => {
-      const sources = paths.map((path, index) => ({ path, blob: input.files![index] }));
-      return window.tessera.open(sources, { keepCoordinates: true });
-    },
+  return chooser.evaluateHandle(
+    (input, paths): SourceFile[] => paths.map((path, index) => ({ path, blob: input.files![index] })),
     files.map(({ path }) => path),
   );
 }
@@ -26,7 +24,8 @@ export async function openInPage(page: Page, inputs: readonly Input[]): Promise<
   for (const { name, files } of inputs) {
     progress(`Opening ${name}`);
     try {
-      ids.push(...(await openFiles(page, files)));
+      const sources = await chooseFiles(page, files);
+      ids.push(...(await sources.evaluate((chosen) => window.tessera.open(chosen, { keepCoordinates: true }))));
     } catch (error) {
       throw new Error(naming([name], pageCause(error)), { cause: error });
     }

@@ -1,5 +1,5 @@
-import { isHeldOut, type Capture } from '../../geometry/capture.ts';
-import type { FitSettings } from '../../geometry/fit-settings.ts';
+import type { Capture } from '../../geometry/capture.ts';
+import { isHeldOut, type FitSettings } from '../../geometry/fit-settings.ts';
 import { localOrigin } from '../../geometry/local-origin.ts';
 import { seededRandom } from '../../geometry/random.ts';
 import { seedSplats, viewingDistance } from '../../geometry/seed-splats.ts';

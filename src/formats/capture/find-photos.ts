@@ -1,12 +1,10 @@
 import type { Photo } from '../../geometry/capture.ts';
-import { baseName, extensionOf, joinPaths, type SourceFile } from '../source.ts';
+import { baseName, joinPaths, type SourceFile } from '../source.ts';
 import type { PosedPhoto } from './posed.ts';
+import { isPhoto } from './recognise.ts';
 
-const PHOTO_EXTENSIONS = ['jpg', 'jpeg', 'png', 'webp', 'avif', 'bmp'];
 /** Other tools keep pictures of the same names there. */
 const NOT_PHOTOS = /(^|\/)(masks?|depths?|normals?|stereo|thumbnails?)(_\w+)?\//i;
-
-export const isPhoto = ({ path }: SourceFile): boolean => PHOTO_EXTENSIONS.includes(extensionOf(path));
 
 /** NeRF's files leave the extension out, and photos are often converted after they were posed. */
 const stemOf = (path: string): string =>

@@ -6,10 +6,10 @@ import { formatCount } from '../limits.ts';
 import { baseName, extensionOf, folderOf, type SourceFile } from '../source.ts';
 import { BINARY_READER } from './colmap-binary.ts';
 import { TEXT_READER } from './colmap-text.ts';
-import { findPhotos, isPhoto } from './find-photos.ts';
+import { findPhotos } from './find-photos.ts';
 import { readPlyPoints } from './ply-points.ts';
 import { PointList, type PosedPhoto } from './posed.ts';
-import { TRANSFORMS_NAME } from './recognise.ts';
+import { captureName, isPhoto, TRANSFORMS_NAME } from './recognise.ts';
 import { readTransforms } from './transforms.ts';
 
 const HOW_TO_POSE =
@@ -74,12 +74,6 @@ function refuseWithoutPoses(files: readonly SourceFile[]): never {
     );
   }
   return refuse(`it has no camera poses${files.some(isPhoto) ? '' : ' and no photos'}. ${HOW_TO_POSE}`);
-}
-
-/** The folder that holds all the files, if there is one. */
-export function captureName(files: readonly SourceFile[]): string {
-  const tops = new Set(files.map(({ path }) => (path.includes('/') ? path.slice(0, path.indexOf('/')) : '')));
-  return (tops.size === 1 && [...tops][0]) || 'capture';
 }
 
 /** Reads the poses and finds the photos, without decoding them. Throws a FormatError. */

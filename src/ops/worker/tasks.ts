@@ -1,6 +1,7 @@
 import { referencesOf } from '../../formats/references.ts';
 import { naming } from '../../formats/format-error.ts';
 import { baseName, type AssetFiles, type SourceFile } from '../../formats/source.ts';
+import type { Capture } from '../../geometry/capture.ts';
 import type { Model } from '../../geometry/model.ts';
 import type { Panorama } from '../../geometry/panorama.ts';
 import type { RasterImage } from '../../geometry/raster-image.ts';
@@ -47,6 +48,8 @@ export const TASKS = {
     (await import('../simplify/task.ts')).runSimplifyTask(task, onProgress),
   panorama: ({ path, blob }: SourceFile): Promise<Panorama> =>
     naming(baseName(path), async () => (await import('../../formats/hdr/read.ts')).readHdr(blob)),
+  capture: async ({ files, name }: { files: readonly SourceFile[]; name: string }): Promise<Capture> =>
+    (await import('../../formats/capture/read.ts')).readCapture(files, name),
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
   peaks: async (search: PeakSearch): Promise<Peak[]> => findPeaks(search),
   resolution: async (task: ResolutionTask): Promise<TrueResolution> => trueResolution(task),

@@ -51,6 +51,8 @@ export const nodeSchema = z
     rays: raysSchema.optional(),
     splatEdits: splatEditsSchema.optional(),
     clip: clipSchema.optional(),
+    /** Its splats are still being fitted. The photos and the checkpoint are in the browser that began that. */
+    fitting: z.boolean().optional(),
     recipe: recipeSchema.optional(),
   })
   .readonly();

@@ -1,16 +1,19 @@
 import { Tabs } from '@base-ui/react/tabs';
-import { ChevronDown, ChevronUp, Gauge, Radar, type LucideIcon } from 'lucide-react';
-import { lazy, useState, type ReactNode } from 'react';
+import { ChevronDown, ChevronUp, Gauge, Images, Radar, type LucideIcon } from 'lucide-react';
+import { lazy, useEffect, useState, type ReactNode } from 'react';
+import { fitStore } from '../../workbench/fit-store.ts';
 import { setPanelOpen, togglePanel, usePanels } from '../shell/panels.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
 import { StatsPanel } from './stats-panel.tsx';
 
+const FitPanel = lazy(() => import('../fit/fit-panel.tsx'));
 const SpectrumPanel = lazy(() => import('../spectrum/spectrum-panel.tsx'));
 
 /** A panel exists only while its tab is in view, so a hidden one costs nothing. */
 const TABS: readonly { name: string; icon: LucideIcon; panel: ReactNode }[] = [
   { name: 'Spectrum', icon: Radar, panel: <SpectrumPanel /> },
+  { name: 'Fit', icon: Images, panel: <FitPanel /> },
   { name: 'Stats', icon: Gauge, panel: <StatsPanel /> },
 ];
 
@@ -21,6 +24,7 @@ export function Dock(): ReactNode {
     setChosen(name);
     setPanelOpen('dock', true);
   };
+  useEffect(() => fitStore.subscribe((now, before) => now.shown && now.shown !== before.shown && show('Fit')), []);
   return (
     <Tabs.Root
       className="tabs"

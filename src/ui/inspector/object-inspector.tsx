@@ -1,5 +1,5 @@
 import { TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { lazy, type ReactNode } from 'react';
 import * as bounds from '../../geometry/bounds.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import type { AssetInfo } from '../../scene/session-store.ts';
@@ -10,11 +10,14 @@ import { formatBytes, formatCount, formatSize } from '../format.ts';
 import { useScene, useAssetInfo } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
+import { OnDemand } from '../widgets/on-demand.tsx';
 import { Callout, Facts, Section } from '../widgets/section.tsx';
 import { MaterialSection } from './material-section.tsx';
 import { ObjectTitle } from './object-title.tsx';
 import { SimplifySection } from './simplify-section.tsx';
 import { TransformSection } from './transform-section.tsx';
+
+const ShrinkSection = lazy(() => import('../fit/shrink-section.tsx'));
 
 function factsOf(node: SceneNode, info: AssetInfo, unit: string | undefined): [string, string][] {
   const present = CONTENT_KINDS.filter(({ count }) => info[count] > 0);
@@ -50,6 +53,11 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
       </Section>
       <MaterialSection nodes={[node]} />
       {info && <SimplifySection node={node} triangles={info.triangles} />}
+      {info && info.splats > 1 && !node.fitting && (
+        <OnDemand>
+          <ShrinkSection node={node} info={info} />
+        </OnDemand>
+      )}
       {info && info.warnings.length > 0 && (
         <Section title="Warnings">
           {info.warnings.map((warning, index) => (

@@ -1,7 +1,7 @@
-import { useEffect, useEffectEvent, useRef, type PointerEvent, type ReactNode } from 'react';
-import UPlot from 'uplot';
-import 'uplot/dist/uPlot.min.css';
-import { token, useTheme } from '../theme/theme.ts';
+import { useEffect, type PointerEvent, type ReactNode } from 'react';
+import type UPlot from 'uplot';
+import { token } from '../theme/theme.ts';
+import { plotAxis, useUPlot } from '../widgets/use-uplot.ts';
 import { setProbe, short, useProbe } from './probe.ts';
 
 const TONES = { accent: '--accent-text', faint: '--text-faint', warning: '--warning' } as const;
@@ -52,13 +52,7 @@ function drawMarker(plot: UPlot, frequency: number): void {
 }
 
 function plotOptions({ curves, range, marker, spacing = 1 }: PlotProps): UPlot.Options {
-  const axis: UPlot.Axis = {
-    stroke: token('--text-faint'),
-    font: `${token('--size-small')} ${token('--font')}`,
-    grid: { stroke: token('--border'), width: 1 },
-    ticks: { show: false },
-    filter: (_, ticks) => ticks,
-  };
+  const axis = plotAxis();
   const series = curves.map(({ tone }, index) => ({
     stroke: token(TONES[tone]),
     width: index === 0 ? 1.5 : 1.25,
@@ -92,31 +86,15 @@ function plotOptions({ curves, range, marker, spacing = 1 }: PlotProps): UPlot.O
 
 export function Plot(props: PlotProps): ReactNode {
   const { label, unit, frequencies, curves, range, marker, spacing } = props;
-  const host = useRef<HTMLDivElement>(null);
-  const plot = useRef<UPlot>(undefined);
-  const theme = useTheme();
   const { probe } = useProbe();
   const data: UPlot.AlignedData = [
     frequencies.slice(1),
     ...curves.map(({ values }) => values.slice(1).map((value) => Math.max(range[0], value))),
   ];
-  const create = useEffectEvent(() => new UPlot(plotOptions(props), data, host.current!));
-  const style = JSON.stringify([theme, range, marker, spacing, curves.map(({ tone }) => tone)]);
+  const style = JSON.stringify([range, marker, spacing, curves.map(({ tone }) => tone)]);
+  const { host, plot } = useUPlot(() => plotOptions(props), data, style);
 
   useEffect(() => {
-    const created = (plot.current = create());
-    const observer = new ResizeObserver(([{ contentRect }]) =>
-      created.setSize({ width: Math.floor(contentRect.width), height: Math.floor(contentRect.height) }),
-    );
-    observer.observe(host.current!);
-    return () => {
-      observer.disconnect();
-      created.destroy();
-    };
-  }, [style]);
-
-  useEffect(() => {
-    plot.current!.setData(data);
     // uPlot hides its cursor at a negative position.
     const isOnAxis = probe && probe.frequency >= frequencies[1] && probe.frequency <= 0.5;
     const at = isOnAxis ? plot.current!.valToPos(probe.frequency, 'x') : -10;

@@ -1,7 +1,9 @@
 import { lazy, useLayoutEffect, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { sessionStore } from '../../scene/session-store.ts';
 import { mountViewport } from '../../viewport/mount.ts';
 import type { Pointer } from '../../viewport/pointer-tool.ts';
+import { fitStore } from '../../workbench/fit-store.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { pick } from '../../workbench/pick.ts';
 import { select } from '../../workbench/select.ts';
@@ -21,6 +23,7 @@ import { Notices } from './notices.tsx';
 import { ToolBar } from './tool-bar.tsx';
 import './stage.css';
 
+const PhotoWipe = lazy(() => import('../fit/photo-wipe.tsx'));
 const Pins = lazy(() => import('./pins.tsx'));
 
 /** A right click first selects what it is on, unless that is selected already. */
@@ -50,6 +53,7 @@ function useThemeAsBackground(): void {
 export function Stage(): ReactNode {
   const empty = useSceneIsEmpty();
   const viewOnly = useSession((session) => session.viewOnly);
+  const showsPhoto = useStore(fitStore, ({ photo }) => photo !== undefined);
   useThemeAsBackground();
   return (
     <>
@@ -64,6 +68,11 @@ export function Stage(): ReactNode {
               <Pins />
             </OnDemand>
             <WipeDivider />
+            {showsPhoto && (
+              <OnDemand>
+                <PhotoWipe />
+              </OnDemand>
+            )}
             {!viewOnly && <ToolBar />}
             <Compass />
             <ViewsMenu />

@@ -13,14 +13,17 @@ export interface FilesApi {
   exportScene(format?: ExportFormat, options?: ExportOptions): Promise<File>;
 }
 
+export function sourceFiles(given: readonly (File | SourceFile)[]): SourceFile[] {
+  const files = given.map((file) =>
+    file instanceof File ? { path: file.webkitRelativePath || file.name, blob: file } : file,
+  );
+  if (files.every((file) => typeof file?.path === 'string' && file.blob instanceof Blob)) return files;
+  throw new TypeError('Each source must be a File, a {path, blob} or an address.');
+}
+
 async function open(sources: readonly (File | SourceFile | string)[], options?: OpenOptions): Promise<NodeId[]> {
   const urls = sources.filter((source) => typeof source === 'string');
-  const files = sources
-    .filter((source) => typeof source !== 'string')
-    .map((file) => (file instanceof File ? { path: file.webkitRelativePath || file.name, blob: file } : file));
-  if (!files.every((file) => typeof file?.path === 'string' && file.blob instanceof Blob)) {
-    throw new TypeError('Each source must be a File, a {path, blob} or an address.');
-  }
+  const files = sourceFiles(sources.filter((source) => typeof source !== 'string'));
   const results = [];
   if (files.length > 0) results.push(await openFiles(files, options));
   if (urls.length > 0) results.push(await openUrls(urls, options));

@@ -1,0 +1,90 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { readCapture } from '../../formats/capture/read.ts';
+import { DEFAULT_FIT_SETTINGS, FIT_RANGES, type FitSettings } from '../../geometry/fit-settings.ts';
+import { SPLAT_FORMATS } from '../../ops/export-formats.ts';
+import { exportFromPage } from '../browser/export-from-page.ts';
+import { chooseFiles } from '../browser/open-in-page.ts';
+import { withSession } from '../browser/session.ts';
+import { defineCommand } from '../command.ts';
+import { diskBlob, filesUnder } from '../disk-files.ts';
+import { concerning } from '../errors.ts';
+import type { DiskFile } from '../inputs.ts';
+import { checkOutput, writeOutputs } from '../outputs.ts';
+import { note, print, printJson, progress } from '../terminal.ts';
+
+const PROGRESS_MS = 500;
+
+/** Under a folder, or beside a file such as transforms.json. */
+async function captureFiles(name: string): Promise<DiskFile[]> {
+  const folder = (await stat(name)).isDirectory() ? resolve(name) : dirname(resolve(name));
+  const files: DiskFile[] = [];
+  for (const diskPath of await filesUnder(folder)) {
+    const blob = await concerning(basename(diskPath), () => diskBlob(diskPath));
+    files.push({ path: relative(folder, diskPath).replaceAll(sep, '/'), blob, diskPath });
+  }
+  return files;
+}
+
+export const command = defineCommand({
+  summary: 'Train splats from photos with their poses: a COLMAP folder, or one with a transforms.json.',
+  usage: 'CAPTURE -o OUT',
+  example: 'tessera fit garden/ -o garden.ply --holdout 8',
+  files: 'one',
+  options: {
+    output: { short: 'o', value: 'OUT', help: `Ends in ${SPLAT_FORMATS.map((format) => `.${format}`).join(', ')}` },
+    steps: { value: 'N', help: `Each fits to one photo (default ${DEFAULT_FIT_SETTINGS.steps})` },
+    holdout: { value: 'K', help: 'Only test every Kth photo by name, from the first (default: none)' },
+    budget: { value: 'N', help: 'The most splats (default: by the size of the photos)' },
+    'sh-degree': { value: 'N', help: `Of the spherical harmonics, 0 to 3 (default ${DEFAULT_FIT_SETTINGS.shDegree})` },
+    'max-side': { value: 'PIXELS', help: `Reduce larger photos to this (default ${DEFAULT_FIT_SETTINGS.maxSide})` },
+    json: { help: 'Print {splats, steps, seconds, psnr, ssim}' },
+  },
+
+  async run(args) {
+    const flags = {
+      steps: 'steps',
+      holdout: 'holdout',
+      budget: 'budget',
+      shDegree: 'sh-degree',
+      maxSide: 'max-side',
+    } as const;
+    const settings: Partial<FitSettings> = Object.fromEntries(
+      Object.entries(flags).map(([key, flag]) => {
+        const [min, max] = FIT_RANGES[key as keyof FitSettings];
+        return [key, args.integer(flag, { min, max })];
+      }),
+    );
+    const path = args.required('output');
+    const format = await checkOutput(path, SPLAT_FORMATS);
+    const [name] = args.files;
+    const files = await concerning(name, () => captureFiles(name));
+    // A capture that cannot be fitted is refused before a browser is started.
+    await readCapture(files, name);
+
+    const { report, content } = await withSession(args.files, async (session) => {
+      const { page } = session;
+      const showProgress = async (): Promise<void> => {
+        const status = await page.evaluate(() => window.tessera.fitStatus()).catch(() => undefined);
+        progress(status ? `Fitting ${name}: step ${status.step} of ${status.settings.steps}` : `Reading ${name}`);
+      };
+      const timer = process.stderr.isTTY ? setInterval(() => void showProgress(), PROGRESS_MS) : undefined;
+      try {
+        const sources = await chooseFiles(page, files);
+        const options = { ...settings, name, keepCoordinates: true };
+        const report = await sources.evaluate((chosen, options) => window.tessera.fit(chosen, options), options);
+        return { report, content: await exportFromPage(session, report.node, format) };
+      } finally {
+        clearInterval(timer);
+        progress('');
+      }
+    });
+    await writeOutputs([{ path, content }]);
+    const { splats, steps, seconds, psnr, ssim, warnings } = report;
+    for (const warning of warnings) note(`Warning: ${name}: ${warning}`);
+    if (args.has('json')) return printJson({ splats, steps, seconds, psnr, ssim });
+    const tested = settings.holdout ? 'held-out photos' : 'photos that were fitted to';
+    print(`${splats.toLocaleString('en')} splats after ${steps} steps in ${seconds.toFixed(1)} s.`);
+    print(`${psnr.toFixed(2)} dB and ${ssim.toFixed(3)} SSIM on ${tested}.`);
+  },
+});

@@ -1,0 +1,104 @@
+import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
+import { z } from 'zod';
+import { FIT_RANGES, type FitSettings } from '../geometry/fit-settings.ts';
+
+export const FITS_DATABASE_NAME = 'tessera-fits';
+export const CHECKPOINT_VERSION = 1;
+/** A capture can take gigabytes, so only the latest few unfinished fits are kept. */
+const MAX_KEPT = 3;
+
+const whole = ([min, max]: readonly [number, number]): z.ZodNumber => z.number().int().min(min).max(max);
+
+const checkpointSchema = z.object({
+  version: z.literal(CHECKPOINT_VERSION),
+  savedAt: z.number(),
+  name: z.string(),
+  settings: z.object({
+    steps: whole(FIT_RANGES.steps),
+    holdout: whole(FIT_RANGES.holdout),
+    budget: whole(FIT_RANGES.budget).optional(),
+    shDegree: z.literal([0, 1, 2, 3]),
+    maxSide: whole(FIT_RANGES.maxSide),
+  }),
+  step: whole(FIT_RANGES.steps),
+  seconds: z.number(),
+  isPaused: z.boolean(),
+  losses: z.array(z.object({ step: z.number(), loss: z.number() })),
+  scores: z.array(z.object({ step: z.number(), psnr: z.number(), ssim: z.number() })),
+  splats: z.instanceof(Blob),
+});
+const filesSchema = z.array(z.object({ path: z.string(), blob: z.instanceof(Blob) }));
+
+/** How far a fit has come. */
+export interface FitProgress {
+  readonly step: number;
+  readonly seconds: number;
+  readonly losses: readonly { readonly step: number; readonly loss: number }[];
+  readonly scores: readonly { readonly step: number; readonly psnr: number; readonly ssim: number }[];
+}
+
+export interface FitCheckpoint extends FitProgress {
+  readonly name: string;
+  readonly settings: FitSettings;
+  readonly isPaused: boolean;
+  /** A trainers' PLY. */
+  readonly splats: Blob;
+}
+
+export type CaptureFiles = readonly { readonly path: string; readonly blob: Blob }[];
+
+/** Both by the id of the node that is being fitted. */
+interface Schema extends DBSchema {
+  checkpoints: { key: string; value: FitCheckpoint & { readonly version: number; readonly savedAt: number } };
+  captures: { key: string; value: CaptureFiles };
+}
+
+async function withDatabase<Result>(work: (database: IDBPDatabase<Schema>) => Promise<Result>): Promise<Result> {
+  const database = await openDB<Schema>(FITS_DATABASE_NAME, 1, {
+    upgrade(empty) {
+      empty.createObjectStore('checkpoints');
+      empty.createObjectStore('captures');
+    },
+  });
+  return work(database).finally(() => database.close());
+}
+
+/** One transaction, so a killed tab leaves the last checkpoint whole. The files are written only the first time. */
+export function saveCheckpoint(node: string, checkpoint: FitCheckpoint, files: CaptureFiles): Promise<void> {
+  return withDatabase(async (database) => {
+    const transaction = database.transaction(['checkpoints', 'captures'], 'readwrite');
+    const [checkpoints, captures] = [transaction.objectStore('checkpoints'), transaction.objectStore('captures')];
+    const write = async (): Promise<void> => {
+      const [keys, saved] = await Promise.all([checkpoints.getAllKeys(), checkpoints.getAll()]);
+      const others = keys.map((key, i) => ({ key, savedAt: saved[i].savedAt })).filter(({ key }) => key !== node);
+      for (const { key } of others.sort((a, b) => b.savedAt - a.savedAt).slice(MAX_KEPT - 1)) {
+        await Promise.all([checkpoints.delete(key), captures.delete(key)]);
+      }
+      if (!keys.includes(node)) await captures.put(files, node);
+      await checkpoints.put({ ...checkpoint, version: CHECKPOINT_VERSION, savedAt: Date.now() }, node);
+    };
+    await Promise.all([write(), transaction.done]);
+  });
+}
+
+/** Nothing if there is none. One that this version cannot read is refused, and left as it is. */
+export function loadCheckpoint(node: string): Promise<{ checkpoint: FitCheckpoint; files: CaptureFiles } | undefined> {
+  return withDatabase(async (database) => {
+    const [stored, storedFiles] = await Promise.all([
+      database.get('checkpoints', node),
+      database.get('captures', node),
+    ]);
+    if (!stored) return undefined;
+    const [checkpoint, files] = [checkpointSchema.safeParse(stored).data, filesSchema.safeParse(storedFiles).data];
+    if (checkpoint && files) return { checkpoint, files };
+    throw new Error(`its checkpoint ${stored.version > CHECKPOINT_VERSION ? 'is from a newer Tessera' : 'is damaged'}`);
+  });
+}
+
+export function removeCheckpoint(node: string): Promise<void> {
+  return withDatabase(async (database) => {
+    const transaction = database.transaction(['checkpoints', 'captures'], 'readwrite');
+    const removals = (['checkpoints', 'captures'] as const).map((name) => transaction.objectStore(name).delete(node));
+    await Promise.all([...removals, transaction.done]);
+  });
+}

@@ -1,0 +1,93 @@
+import { Check, FolderOpen, Images, Pause, Play, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { fitStore, type FitStatus } from '../../workbench/fit-store.ts';
+import { finishFit, pauseFit, resumeFit } from '../../workbench/fit.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { chooseFiles } from '../files/file-input.tsx';
+import { formatCount, formatTimeLeft } from '../format.ts';
+import { Button } from '../widgets/button.tsx';
+import { Callout, Placeholder } from '../widgets/section.tsx';
+import { FitSettingsPane } from './fit-settings.tsx';
+import { PhotoPicker } from './photo-picker.tsx';
+import { ProgressPlot } from './progress-plot.tsx';
+import './fit.css';
+
+function stateText({ state, seconds, secondsLeft }: FitStatus): string {
+  if (state === 'running') return secondsLeft === undefined ? 'Fitting' : formatTimeLeft(secondsLeft);
+  if (state !== 'done') return state === 'paused' ? 'Paused' : 'Saving';
+  return `Done in ${seconds < 100 ? `${seconds.toFixed(1)} s` : `${Math.round(seconds / 60)} min`}`;
+}
+
+function Controls({ state }: Pick<FitStatus, 'state'>): ReactNode {
+  if (state === 'done') return null;
+  const isPaused = state === 'paused';
+  return (
+    <>
+      <Button
+        variant={isPaused ? 'primary' : 'secondary'}
+        icon={isPaused ? Play : Pause}
+        disabled={state === 'saving'}
+        onClick={isPaused ? resumeFit : () => void alertOnFailure(pauseFit())}
+      >
+        {isPaused ? 'Resume' : 'Pause'}
+      </Button>
+      <Button icon={Check} disabled={state === 'saving'} onClick={() => void alertOnFailure(finishFit())}>
+        Finish now
+      </Button>
+    </>
+  );
+}
+
+function NoCapture(): ReactNode {
+  return (
+    <div className="fit-empty">
+      <Placeholder icon={Images}>
+        Drop a folder of photos with their COLMAP model or transforms.json, and watch splats train from them.
+      </Placeholder>
+      <Button icon={FolderOpen} onClick={() => chooseFiles('folder')}>
+        Choose a capture…
+      </Button>
+    </div>
+  );
+}
+
+export default function FitPanel(): ReactNode {
+  const status = useStore(fitStore, (state) => state.status);
+  const photos = useStore(fitStore, ({ shown }) => shown?.capture.photos);
+  if (!status || !photos) return <NoCapture />;
+  const { node, name, step, settings, splats, losses, scores, warnings } = status;
+  const [loss, score] = [losses.at(-1), scores.at(-1)];
+  return (
+    <div className="fit">
+      <div className="fit-toolbar">
+        <Controls state={status.state} />
+        <p className="truncate">
+          <strong>{stateText(status)}</strong>
+          <span className="hint">
+            {name} · step {formatCount(step)} of {formatCount(settings.steps)} · {formatCount(splats)} splats
+          </span>
+        </p>
+        <PhotoPicker photos={photos} holdout={settings.holdout} />
+      </div>
+      <div className="fit-body">
+        <ProgressPlot
+          title="Loss"
+          reading={loss?.loss.toPrecision(3) ?? ''}
+          steps={settings.steps}
+          points={losses.map((point) => [point.step, point.loss])}
+          tone="--accent-text"
+        />
+        <ProgressPlot
+          title={settings.holdout ? 'Held-out PSNR' : 'PSNR on fitted photos'}
+          reading={score ? `${score.psnr.toFixed(2)} dB · SSIM ${score.ssim.toFixed(3)}` : ''}
+          steps={settings.steps}
+          points={scores.map((point) => [point.step, point.psnr])}
+          tone="--warning"
+        />
+        <FitSettingsPane key={node} status={status} />
+      </div>
+      {warnings.length > 0 && <Callout icon={TriangleAlert}>{warnings.join(' ')}</Callout>}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { RotateCcw } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { FitSettings } from '../../geometry/fit-settings.ts';
+import type { FitStatus } from '../../workbench/fit-store.ts';
+import { restartFit } from '../../workbench/fit.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { formatCompact, formatCount } from '../format.ts';
+import { Button } from '../widgets/button.tsx';
+import type { Field } from '../widgets/field-binding.ts';
+import { Fields } from '../widgets/fields.tsx';
+
+interface Choice {
+  readonly key: keyof FitSettings;
+  readonly label: string;
+  readonly values: readonly (number | undefined)[];
+  readonly text: (value: number) => string;
+}
+
+const CHOICES: readonly Choice[] = [
+  { key: 'steps', label: 'Steps', values: [500, 2000, 7000, 15_000, 30_000], text: formatCount },
+  {
+    key: 'budget',
+    label: 'Most splats',
+    values: [undefined, 5e4, 1e5, 2.5e5, 5e5, 1e6, 2e6, 4e6],
+    text: formatCompact,
+  },
+  {
+    key: 'holdout',
+    label: 'Hold out',
+    values: [0, 8, 16],
+    text: (every) => (every ? `1 photo in ${every}` : 'No photos'),
+  },
+  {
+    key: 'maxSide',
+    label: 'Photo size',
+    values: [800, 1600, 3200, 16_384],
+    text: (side) => (side > 16_000 ? 'Full' : `Up to ${side} px`),
+  },
+  { key: 'shDegree', label: 'SH degree', values: [0, 1, 2, 3], text: String },
+];
+
+export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
+  const [settings, setSettings] = useState(status.settings);
+  const [busy, setBusy] = useState(false);
+  const fields = CHOICES.map(({ key, label, values, text }): Field => ({
+    kind: 'choice',
+    label,
+    value: String(settings[key] ?? ''),
+    options: [...new Set([...values, status.settings[key]])].map((value) => ({
+      value: String(value ?? ''),
+      text: value === undefined ? 'Automatic' : text(value),
+    })),
+    onChange: (value) => setSettings((before) => ({ ...before, [key]: value === '' ? undefined : Number(value) })),
+  }));
+  const restart = async (): Promise<void> => {
+    setBusy(true);
+    await alertOnFailure(restartFit(settings));
+    setBusy(false);
+  };
+  return (
+    <section className="fit-settings" aria-label="Settings for the next fit">
+      <Fields fields={fields} />
+      <Button wide icon={RotateCcw} disabled={busy} onClick={() => void restart()}>
+        {status.state === 'done' ? 'Fit again with these' : 'Start over with these'}
+      </Button>
+    </section>
+  );
+}

@@ -1,0 +1,67 @@
+import { useState, type ReactNode } from 'react';
+import { shValueCount, type ShDegree } from '../../geometry/splats.ts';
+import type { SceneNode } from '../../scene/document.ts';
+import type { AssetInfo } from '../../scene/session-store.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { formatBytes, formatCount } from '../format.ts';
+import { Button } from '../widgets/button.tsx';
+import { Fields } from '../widgets/fields.tsx';
+import { Facts, Section } from '../widgets/section.tsx';
+
+/** Position, normal, base colour, opacity, scale and rotation. */
+const PLY_FLOATS = 17;
+
+type Fact = readonly [string, string];
+
+/** Sizes are those of one format, since the source's own may be compressed. */
+function sizeFacts(before: number, after: number, shDegree: number): Fact[] {
+  const bytes = (splats: number): string => formatBytes(4 * splats * (PLY_FLOATS + shValueCount(shDegree as ShDegree)));
+  return [
+    ['Splats', `${formatCount(before)} → ${formatCount(after)}`],
+    ['File as PLY', `${bytes(before)} → ${bytes(after)}`],
+  ];
+}
+
+function Outcome({ node: { recipe }, info }: { node: SceneNode; info: AssetInfo }): ReactNode {
+  const { splatsBefore, psnr, psnrBeforeRefit } = recipe?.operation === 'shrink' ? recipe.parameters : {};
+  if (typeof splatsBefore !== 'number' || typeof psnr !== 'number' || typeof psnrBeforeRefit !== 'number') return null;
+  const scores: Fact = ['PSNR', `${psnrBeforeRefit.toFixed(1)} → ${psnr.toFixed(1)} dB`];
+  return (
+    <Section title="Shrunk">
+      <Facts facts={[...sizeFacts(splatsBefore, info.splats, info.shDegree), scores]} />
+      <p className="hint">
+        PSNR is against the original, before and after refitting, from views that were not fitted to.
+      </p>
+    </Section>
+  );
+}
+
+export default function ShrinkSection({ node, info }: { node: SceneNode; info: AssetInfo }): ReactNode {
+  const [percent, setPercent] = useState(25);
+  const [busy, setBusy] = useState(false);
+  const run = async (): Promise<void> => {
+    setBusy(true);
+    await alertOnFailure(
+      import('../../workbench/shrink.ts').then(({ shrinkNode }) => shrinkNode(node.id, { keep: percent / 100 })),
+    );
+    setBusy(false);
+  };
+  const kept = Math.max(1, Math.round((info.splats * percent) / 100));
+  return (
+    <>
+      <Outcome node={node} info={info} />
+      <Section title="Shrink">
+        <Fields
+          fields={[
+            { kind: 'slider', label: 'Keep, in %', value: percent, min: 1, max: 99, step: 1, onChange: setPercent },
+          ]}
+        />
+        <Facts facts={sizeFacts(info.splats, kept, info.shDegree)} />
+        <p className="hint">Keeps the splats that matter most, and refits them to look like the original.</p>
+        <Button wide disabled={busy} onClick={() => void run()}>
+          {`Shrink to ${percent}%`}
+        </Button>
+      </Section>
+    </>
+  );
+}

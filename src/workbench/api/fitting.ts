@@ -1,0 +1,34 @@
+import type { SourceFile } from '../../formats/source.ts';
+import type { NodeId } from '../../scene/document.ts';
+import { fitStore, type FitStatus } from '../fit-store.ts';
+import type { FitOptions, FitReport } from '../fit.ts';
+import { trackWork } from '../idle.ts';
+import type { ShrinkOptions, ShrinkReport } from '../shrink.ts';
+import { sourceFiles } from './files.ts';
+
+export interface FittingApi {
+  /** Trains splats from a capture's files, as a new node. Resolves at the end, however often it is paused. */
+  fit(files: readonly (File | SourceFile)[], options?: FitOptions): Promise<FitReport>;
+  /** Of the latest fit. */
+  fitStatus(): FitStatus | undefined;
+  pauseFit(): Promise<void>;
+  resumeFit(): Promise<void>;
+  /** Ends the fit at the step that it has reached. */
+  finishFit(): Promise<void>;
+  /** Wipes the viewport against one of the latest fit's photos, by its place in order of name. Without one, ends that. */
+  showPhoto(index?: number): Promise<void>;
+  /** Puts fewer splats, refitted to look the same, in a node's place, and hides it. */
+  shrink(id: NodeId, options: ShrinkOptions): Promise<ShrinkReport>;
+}
+
+const fitting = (): Promise<typeof import('../fit.ts')> => trackWork(import('../fit.ts'));
+
+export const fittingApi: FittingApi = {
+  fit: async (files, options) => (await fitting()).fit(sourceFiles(files), options),
+  fitStatus: () => structuredClone(fitStore.getState().status),
+  pauseFit: async () => (await fitting()).pauseFit(),
+  resumeFit: async () => (await fitting()).resumeFit(),
+  finishFit: async () => (await fitting()).finishFit(),
+  showPhoto: (index) => trackWork(import('../fit-photo.ts').then(({ showPhoto }) => showPhoto(index))),
+  shrink: (id, options) => trackWork(import('../shrink.ts').then(({ shrinkNode }) => shrinkNode(id, options))),
+};
