@@ -10,6 +10,7 @@ const FIRST_OPACITY = 0.1;
 /** Fewer points than this say too little, and random ones are added. */
 const FEW_POINTS = 100;
 const RANDOM_POINTS = 50_000;
+const BACKDROP_POINTS = 2000;
 const LEAF_POINTS = 24;
 const NEIGHBOURS = 3;
 const DISTANCE_SAMPLES = 4096;
@@ -94,40 +95,60 @@ export function pointSpacing(positions: Float64Array): Float32Array {
   return spacing;
 }
 
-/** Grey points in what the cameras see, around the viewing distance. */
-function randomPoints(cameras: readonly Camera[], distance: number, count: number): CapturePoints {
+/** Grey points in what the cameras see, between two depths. */
+function randomPoints(cameras: readonly Camera[], count: number, nearest: number, farthest: number): CapturePoints {
   const random = seededRandom(2);
   const positions = new Float64Array(3 * count);
   for (let i = 0; i < count; i++) {
     const camera = cameras[i % cameras.length];
     const { origin, direction } = rayThrough(camera, random() * camera.width, random() * camera.height);
-    positions.set(vec3.add(origin, vec3.scale(direction, distance * 2 ** (1.5 * (random() + random() - 0.9)))), 3 * i);
+    const depth = nearest * (farthest / nearest) ** ((random() + random()) / 2);
+    positions.set(vec3.add(origin, vec3.scale(direction, depth)), 3 * i);
   }
   return { positions, colors: new Float32Array(3 * count).fill(0.5) };
 }
 
-/** A faint ball at each of up to `most` points, as wide as the gap to its neighbours. */
+function thinned({ positions, colors }: CapturePoints, most: number): CapturePoints {
+  const total = positions.length / 3;
+  const count = Math.min(most, total);
+  const source = (value: number): number => 3 * Math.floor((Math.floor(value / 3) * total) / count) + (value % 3);
+  return {
+    positions: new Float64Array(3 * count).map((_, i) => positions[source(i)]),
+    colors: new Float32Array(3 * count).map((_, i) => colors[source(i)]),
+  };
+}
+
+/** A faint ball at each point, whose radius is `fill` times the gap to its neighbours. */
+function ballsAt({ positions, colors }: CapturePoints, fill: number, distance: number): SplatBlock {
+  const count = positions.length / 3;
+  const logScales = pointSpacing(positions).map((gap) =>
+    Math.log(Math.max(1e-4 * distance, Math.min(0.3 * distance, fill * gap))),
+  );
+  return {
+    count,
+    positions,
+    logScales: new Float32Array(3 * count).map((_, i) => logScales[Math.floor(i / 3)]),
+    rotations: new Float32Array(4 * count).map((_, i) => Number(i % 4 === 0)),
+    opacities: new Float32Array(count).fill(FIRST_OPACITY),
+    dc: colors.map((color) => (color - 0.5) / SH_DC),
+  };
+}
+
+/**
+ * Up to `most` splats: at the points that were found, and behind them a thin backdrop, since walls and skies give few
+ * points. Without points, they are strewn around the viewing distance.
+ */
 export function seedSplats(
   found: CapturePoints,
   cameras: readonly Camera[],
   distance: number,
   most: number,
-): SplatBlock {
-  const isEnough = found.positions.length >= 3 * FEW_POINTS;
-  const points = isEnough ? found : randomPoints(cameras, distance, Math.min(Math.ceil(most / 2), RANDOM_POINTS));
-  const total = points.positions.length / 3;
-  const count = Math.min(most, total);
-  const source = (value: number): number => 3 * Math.floor((Math.floor(value / 3) * total) / count) + (value % 3);
-  const positions = new Float64Array(3 * count).map((_, i) => points.positions[source(i)]);
-  const spacing = pointSpacing(positions);
-  const scaleOf = (i: number): number =>
-    Math.max(1e-4 * distance, Math.min(0.2 * distance, (isEnough ? 1 : 0.5) * spacing[i]));
-  return {
-    count,
-    positions,
-    logScales: new Float32Array(3 * count).map((_, i) => Math.log(scaleOf(Math.floor(i / 3)))),
-    rotations: new Float32Array(4 * count).map((_, i) => Number(i % 4 === 0)),
-    opacities: new Float32Array(count).fill(FIRST_OPACITY),
-    dc: new Float32Array(3 * count).map((_, i) => (points.colors[source(i)] - 0.5) / SH_DC),
-  };
+  backdrop = BACKDROP_POINTS,
+): SplatBlock[] {
+  const strewn = (count: number, [nearest, farthest]: readonly number[], fill: number): SplatBlock =>
+    ballsAt(randomPoints(cameras, count, nearest * distance, farthest * distance), fill, distance);
+  if (found.positions.length < 3 * FEW_POINTS)
+    return [strewn(Math.min(Math.ceil(most / 2), RANDOM_POINTS), [0.4, 3], 0.5)];
+  const behind = Math.min(backdrop, Math.ceil(most / 20));
+  return [ballsAt(thinned(found, most - behind), 1, distance), strewn(behind, [1.5, 5], 1)];
 }

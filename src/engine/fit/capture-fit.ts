@@ -37,7 +37,7 @@ export interface CaptureFit {
 /** The shares of the GPU's memory budget that the photos and the splats may take. */
 const [PHOTO_SHARE, SPLAT_SHARE] = [0.4, 0.3];
 const DECODED_AT_ONCE = 6;
-/** Without a budget, there may be a splat for each pixel of a photo, within these bounds. */
+/** Without a budget, there may be a splat for every two pixels of a photo, within these bounds. */
 const [FEWEST_SPLATS, MOST_SPLATS] = [2000, 2_000_000];
 const SCORED_WITHOUT_HOLDOUT = 8;
 /** A splat is pruned when it has not been blended for this many passes over the photos. */
@@ -65,7 +65,7 @@ async function loadPhotos(
 }
 
 /** Each pass takes every photo once, in an order of its own. Transparent photos get a new background at every step. */
-function shuffledSource(views: readonly (FitView & LoadedPhoto)[]): ViewSource {
+function shuffledSource(views: readonly (FitView & LoadedPhoto)[], always: boolean): ViewSource {
   let [pass, order] = [-1, views];
   const viewAt = (step: number): FitView => {
     if (pass !== Math.floor(step / views.length)) {
@@ -76,7 +76,7 @@ function shuffledSource(views: readonly (FitView & LoadedPhoto)[]): ViewSource {
         .map(({ view }) => view);
     }
     const [view, random] = [order[step % views.length], seededRandom(-step)];
-    return view.hasAlpha ? { ...view, background: [random(), random(), random()] } : view;
+    return view.hasAlpha || always ? { ...view, background: [random(), random(), random()] } : view;
   };
   return (step, count) => Array.from({ length: count }, (_, i) => viewAt(step + i));
 }
@@ -111,16 +111,20 @@ export async function prepareCaptureFit(
       mostTrainable(gpu, shDegree),
       Math.floor((SPLAT_SHARE * gpu.memory.budget) / trainingBytesPerSplat(shDegree)),
     );
-    const budget = Math.min(room, settings.budget ?? Math.max(FEWEST_SPLATS, Math.min(MOST_SPLATS, pixels)));
+    const budget = Math.min(
+      room,
+      settings.budget ?? Math.max(FEWEST_SPLATS, Math.min(MOST_SPLATS, Math.ceil(pixels / 2))),
+    );
     const seeds = seedSplats(
       capture.points,
       taught.map(({ camera }) => camera),
       distance,
       Math.ceil(budget / 2),
+      recipe.backdrop,
     );
-    const shape = { capacity: Math.max(budget, resume?.count ?? 0), shDegree, origin: localOrigin(seeds.positions) };
+    const shape = { capacity: Math.max(budget, resume?.count ?? 0), shDegree, origin: localOrigin(seeds[0].positions) };
     const parameters = handles.add(new SplatParameters(gpu, shape));
-    for await (const block of resume?.blocks ?? [seeds]) parameters.append(block);
+    for await (const block of resume?.blocks ?? seeds) parameters.append(block);
     const patience = PATIENT_PASSES * taught.length;
     const training = {
       recipe,
@@ -129,7 +133,7 @@ export async function prepareCaptureFit(
       patience,
       partPixels,
       firstStep: resume?.step,
-      firstCount: seeds.count,
+      firstCount: seeds.reduce((sum, { count }) => sum + count, 0),
     };
     const trainer = handles.add(await Trainer.create(gpu, parameters, training));
 
@@ -145,7 +149,7 @@ export async function prepareCaptureFit(
     return {
       trainer,
       views,
-      source: shuffledSource(taught),
+      source: shuffledSource(taught, recipe.randomBackground),
       distance,
       warnings,
       score,

@@ -23,6 +23,8 @@ export interface Recipe {
   readonly resets: readonly number[];
   readonly resetLogit: number;
   readonly near: number;
+  readonly backdrop: number;
+  readonly randomBackground: boolean;
   readonly viewPower: number;
   readonly spread: number;
   readonly opacityShare: number;
@@ -39,7 +41,7 @@ export const FIT_RECIPE: Recipe = {
   },
   betas: [0.9, 0.999],
   ssimShare: 0.2,
-  opacityPenalty: 0.005,
+  opacityPenalty: 0.03,
   shShare: 0.1,
   densify: { times: 45, from: 0.05, full: 0.55, until: 0.7 },
   minOpacity: 0.01,
@@ -49,7 +51,9 @@ export const FIT_RECIPE: Recipe = {
   resets: [],
   resetLogit: -2.5,
   near: 0.04,
-  viewPower: 0,
+  backdrop: 2000,
+  randomBackground: false,
+  viewPower: 0.5,
   spread: 0.45,
   opacityShare: 0.6,
 };

@@ -18,8 +18,20 @@ const angle = z.number().positive().lt(Math.PI).optional();
 const intrinsics = z.object({
   camera_model: z.string().optional(),
   is_fisheye: z.boolean().optional(),
-  ...{ w: positive, h: positive, fl_x: positive, fl_y: positive, camera_angle_x: angle, camera_angle_y: angle },
-  ...{ cx: term, cy: term, k1: term, k2: term, k3: term, k4: term, p1: term, p2: term },
+  w: positive,
+  h: positive,
+  fl_x: positive,
+  fl_y: positive,
+  camera_angle_x: angle,
+  camera_angle_y: angle,
+  cx: term,
+  cy: term,
+  k1: term,
+  k2: term,
+  k3: term,
+  k4: term,
+  p1: term,
+  p2: term,
 });
 const frame = intrinsics.extend({
   file_path: z.string(),

@@ -1,0 +1,49 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { captureFiles } from './cli/capture.ts';
+import { expect, test } from './page/fixtures.ts';
+
+test('a dropped capture trains, pauses, survives a reload, and ends as an ordinary node', async ({ visit }, {
+  outputDir,
+}) => {
+  const { 'album/transforms.json': _, ...album } = captureFiles('album', 3);
+  for (const [path, content] of Object.entries({ ...captureFiles('toy'), ...album })) {
+    await mkdir(dirname(`${outputDir}/${path}`), { recursive: true });
+    await writeFile(`${outputDir}/${path}`, content);
+  }
+  const workbench = await visit();
+  const { page, button } = workbench;
+  const status = () => page.evaluate(() => window.tessera.fitStatus());
+  await workbench.drop(`${outputDir}/album`);
+  await expect(page.getByRole('alert')).toContainText('album: it has no camera poses. Run COLMAP');
+
+  const dropped = workbench.drop(`${outputDir}/toy`);
+  await page.waitForFunction(() => window.tessera.fitStatus()?.step > 1);
+  await button('Pause').click();
+  await dropped;
+  const paused = await status();
+  expect(paused).toMatchObject({ state: 'paused', settings: { holdout: 8 } });
+  await expect(page.getByRole('figure').filter({ hasText: 'Held-out PSNR' })).toContainText(
+    `${paused.scores.at(-1).psnr.toFixed(2)} dB`,
+  );
+
+  await page.reload();
+  await page.waitForFunction(() => window.tessera);
+  await workbench.idle();
+  expect(await status()).toEqual(paused);
+  await button('Next photo').click();
+  await expect(page.getByText('Held-out photo')).toBeVisible();
+  await page.evaluate(() => window.tessera.frame());
+  await expect(page.getByRole('slider', { name: 'Divider' })).toBeHidden();
+
+  await button('Resume').click();
+  await page.waitForFunction((step) => window.tessera.fitStatus().step > step, paused.step);
+  await button('Finish now').click();
+  await workbench.idle();
+  const [done, [node]] = [await status(), await workbench.nodes()];
+  expect(done.state).toBe('done');
+  expect(node).toMatchObject({ name: 'toy', info: { splats: done.splats } });
+  expect(node.fitting).toBeUndefined();
+  await workbench.row('toy').click();
+  await expect(button('Shrink to 25%')).toBeVisible();
+});
