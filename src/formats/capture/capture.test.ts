@@ -27,8 +27,15 @@ const BINARY = [
   file('sparse/0/cameras.bin', words(1, 0, 7, 2, 200, 0, 100, 0), doubles(150, 90, 55, 0.1)),
   file(
     'sparse/0/images.bin',
-    ...[words(2, 0, 1), doubles(HALF, 0, HALF, 0, 1, 2, 3), words(7), 'b 1.jpg\0', words(1, 0), doubles(10.5, 20, 0)],
-    ...[words(2), doubles(1, 0, 0, 0, 0, 0, 0), words(7), 'a.jpg\0', words(0, 0)],
+    new Blob([
+      words(2, 0, 1),
+      doubles(HALF, 0, HALF, 0, 1, 2, 3),
+      words(7),
+      'b 1.jpg\0',
+      words(1, 0),
+      doubles(10.5, 20, 0),
+    ]),
+    new Blob([words(2), doubles(1, 0, 0, 0, 0, 0, 0), words(7), 'a.jpg\0', words(0, 0)]),
   ),
   file(
     'sparse/0/points3D.bin',
