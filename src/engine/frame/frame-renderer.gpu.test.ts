@@ -95,6 +95,16 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
     expect(greenOf(Math.max(...listed))).toBeGreaterThan(greenOf(Math.min(...listed)) + 100);
   });
 
+  test('walks a long list to its end for the few pixels that stay open', async () => {
+    const block = randomSplats({ count: 6000, seed: 17, scales: [0.001, 0.01] });
+    const camera = { ...CAMERA, width: 32, height: 32, fx: 24, fy: 24 };
+    const objects = [await splatObject({ ...block, opacities: block.opacities.map((opacity) => opacity ** 0.2) })];
+    const { renderer, twin } = await expectTwin(objects, { camera, tileCounts: true });
+    const counts = await renderer.readTileCounts();
+    expect(Math.min(...counts.subarray(0, 4))).toBeGreaterThan(1000);
+    twin.tiles.forEach(({ blended }, tile) => expect(Math.abs(counts[8 + tile] / blended - 1)).toBeLessThan(0.003));
+  });
+
   test('draws splats only in the tiles of a mask', async () => {
     const objects = [await splatObject(randomSplats({ count: 900, seed: 8 }))];
     const tileMask = Uint8Array.from({ length: 7 * 5 }, (_, tile) => tile % 3);
