@@ -116,6 +116,13 @@ export function redraw(): void {
   requestFrame();
 }
 
+/** Waits for a current frame, and at full size unless the camera keeps moving. */
+export async function fullFrameDrawn(): Promise<void> {
+  await frameFollower.caughtUp();
+  await movingView.rested();
+  await frameFollower.caughtUp();
+}
+
 /** The frame that the engine's renderer holds now, in the tracer's colours if there are any. Call it in the engine's turn. */
 export function lastFrame(engine: Engine): DrawnFrame | undefined {
   if (drawn?.gpu !== engine.gpu) return undefined;

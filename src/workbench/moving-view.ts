@@ -25,6 +25,11 @@ export class MovingView {
     return this.#isMoving ? this.#movingScale : 1;
   }
 
+  /** Resolves once the full frame that follows a reduced one has been asked for. */
+  async rested(): Promise<void> {
+    if (this.#isReduced) await this.#resting;
+  }
+
   /** To be told of each frame as it is submitted. A failed report is for the caller to show. */
   follow(pose: CameraPose, scale: number, report: Promise<FrameReport>): void {
     const startMs = performance.now();

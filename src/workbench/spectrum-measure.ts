@@ -12,7 +12,7 @@ import {
 import { csvOf } from '../ops/spectrum/csv.ts';
 import type { Peak } from '../ops/spectrum/peaks.ts';
 import { currentEngine } from './engine.ts';
-import { frameFollower, hasViewport, lastFrame } from './frames.ts';
+import { fullFrameDrawn, hasViewport, lastFrame } from './frames.ts';
 import { trackWork } from './idle.ts';
 import { render, type RenderOptions } from './render.ts';
 import { assetsResident } from './residency.ts';
@@ -57,7 +57,7 @@ async function stillOf(options: SpectrumOptions): Promise<StillSpectrum> {
     return stillSpectrum(engine, picture, window).finally(() => picture.release());
   }
   await assetsResident();
-  await frameFollower.caughtUp();
+  await fullFrameDrawn();
   return engine.inTurn(() => {
     const picture = hasViewport() ? lastFrame(engine)?.frame.color : undefined;
     if (!picture) throw new Error('There is no spectrum, since no viewport has drawn a frame.');
