@@ -12,6 +12,8 @@ export type HeatMap = 'off' | 'listed' | 'visited' | 'blended';
 export interface Overlays {
   readonly grid: boolean;
   readonly axes: boolean;
+  /** Notes, measurements and lights. Those that are selected show anyway. */
+  readonly annotations: boolean;
 }
 
 export interface Job {
@@ -149,7 +151,7 @@ export const sessionStore = createStore<SessionState>(() => ({
   tool: 'move',
   camera: DEFAULT_POSE,
   background: [0, 0, 0],
-  overlays: { grid: true, axes: true },
+  overlays: { grid: true, axes: true, annotations: true },
   heatMap: 'off',
   steadyFrameRate: true,
   bvhLevel: undefined,

@@ -7,6 +7,7 @@ import { anchorInWorld, anchorIsShown } from '../scene/anchors.ts';
 import { transformOf } from '../scene/item-transforms.ts';
 import type { Item } from '../scene/items.ts';
 import { currentScene } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { itemsUnder } from '../workbench/move-items.ts';
 import { sceneBounds } from '../workbench/node-bounds.ts';
@@ -76,15 +77,17 @@ export function paintRuler(shapes: Shapes, camera: Camera, points: readonly Vec3
 }
 
 /** Measurements, the beams of lights, and the selected section planes. Their labels and icons belong to the page. */
-export function paintGuides(shapes: Shapes, camera: Camera, withLights: boolean): void {
+export function paintGuides(shapes: Shapes, camera: Camera): void {
   const [scene, chosen] = [currentScene(), new Set(chosenIds())];
+  const { viewOnly, overlays } = sessionStore.getState();
+  const isWanted = (id: string): boolean => overlays.annotations || chosen.has(id);
   const paintIn = (item: Item<'lights' | 'sections'>, lines: readonly Line[], color: Rgba): void => {
     const matrix = worldFromModel(transformOf(item));
     for (const [from, to] of lines)
       shapes.segment(camera, mat4.transformPoint(matrix, from), mat4.transformPoint(matrix, to), 1.25, color);
   };
-  for (const value of withLights ? scene.lights : []) {
-    if (!value.visible || !seenAt(camera, value.position)) continue;
+  for (const value of viewOnly ? [] : scene.lights) {
+    if (!value.visible || !isWanted(value.id) || !seenAt(camera, value.position)) continue;
     const length =
       BEAM_PX[chosen.has(value.id) ? 'selected' : 'other'] * pixelSizeAt(camera, inView(camera, value.position)[2]);
     paintIn({ list: 'lights', value }, beamOf(value, length), [...ACTIVE_COLOR, chosen.has(value.id) ? 0.9 : 0.5]);
@@ -94,7 +97,7 @@ export function paintGuides(shapes: Shapes, camera: Camera, withLights: boolean)
     paintIn(item, outlineOf(item), [...SELECTION_COLOR, 0.9]);
   }
   for (const { id, points } of scene.measurements) {
-    if (!points.every((anchor) => anchorIsShown(scene, anchor))) continue;
+    if (!isWanted(id) || !points.every((anchor) => anchorIsShown(scene, anchor))) continue;
     const inWorld = points.map((anchor) => anchorInWorld(scene, anchor));
     paintRuler(shapes, camera, inWorld, chosen.has(id) ? ACTIVE_COLOR : NEUTRAL_COLOR);
   }

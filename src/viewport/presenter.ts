@@ -32,12 +32,12 @@ export class Presenter implements Viewport {
     const { width, height } = this.#canvas.getBoundingClientRect();
     if (width === 0 || height === 0) return;
     const camera = resized(frameCamera, width, (width * frameCamera.height) / frameCamera.width);
-    const { camera: pose, overlays, bvhLines, viewOnly } = sessionStore.getState();
+    const { camera: pose, overlays, bvhLines } = sessionStore.getState();
     const textures = { color: frame.color.raw, depth: frame.depth.raw };
     const shapes = new Shapes();
     paintPlaceholders(shapes, camera);
     paintFrustums(shapes, camera);
-    paintGuides(shapes, camera, !viewOnly);
+    paintGuides(shapes, camera);
     shownStore.setState({ camera });
     this.#tool().paint?.(shapes, camera);
     this.#compositor.draw({

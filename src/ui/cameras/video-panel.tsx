@@ -52,7 +52,7 @@ export default function VideoPanel(): ReactNode {
   const lacksViews = path === 'views' && views < 2;
   const tour = lacksViews
     ? 'Save two views or more first.'
-    : `It passes through the ${formatCount(views)} saved views, in their order.`;
+    : `Through the ${formatCount(views)} saved views, in their order.`;
   const fields: Field[] = [
     {
       kind: 'slider',
@@ -76,7 +76,7 @@ export default function VideoPanel(): ReactNode {
         options={PATHS}
         onChange={(to) => choose({ path: to })}
       />
-      <p className="hint">{path === 'views' ? tour : 'It goes once round the point that the camera looks at.'}</p>
+      <p className="hint">{path === 'views' ? tour : 'Once round the point that the camera looks at.'}</p>
       <div className="rows">
         <Row label="Size">
           <Select label="Size" value={`${width} × ${height}`} options={SIZES} onChange={chooseSize} />

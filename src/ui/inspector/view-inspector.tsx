@@ -145,21 +145,23 @@ function OverlaySection(): ReactNode {
     onChange: (on) => sessionStore.setState({ overlays: { ...overlays, [name]: on } }),
   });
   return (
-    <Section title="Ground">
+    <Section title="Guides">
       <UnitRow />
-      <Fields fields={[toggle('Grid', 'grid'), toggle('Axes', 'axes')]} />
+      <Fields fields={[toggle('Grid', 'grid'), toggle('Axes', 'axes'), toggle('Pins and labels', 'annotations')]} />
     </Section>
   );
 }
 
 export function ViewInspector(): ReactNode {
+  const assets = useSession((session) => session.assets);
+  const hasSplats = useScene(({ scene }) => scene.nodes.some(({ asset }) => assets[asset]?.splats > 0));
   return (
     <>
       <CameraSection />
       <OnDemand>
         <EnvironmentSection />
       </OnDemand>
-      <SplatSection />
+      {hasSplats && <SplatSection />}
       <OverlaySection />
       <BvhSection />
     </>

@@ -4,6 +4,7 @@ import * as vec3 from '../../geometry/vec3.ts';
 import { anchorInWorld, anchorIsShown } from '../../scene/anchors.ts';
 import type { Scene } from '../../scene/document.ts';
 import type { ItemId } from '../../scene/items.ts';
+import { pointerToolStore } from '../../viewport/pointer-tool.ts';
 import { shownStore } from '../../viewport/presenter.ts';
 import { project, seenAt, type Point } from '../../viewport/screen.ts';
 import { select, toggleSelected } from '../../workbench/select.ts';
@@ -56,14 +57,16 @@ export default function Pins(): ReactNode {
   const chosen = useSession((session) => session.chosen);
   const viewOnly = useSession((session) => session.viewOnly);
   const newNote = usePage((page) => page.newNote);
+  const shown = useSession(({ overlays }) => overlays.annotations);
+  const passive = useStore(pointerToolStore, ({ tools }) => tools.length > 0);
   if (!camera) return null;
   const pins = pinsOf(scene, !viewOnly).flatMap((pin) => {
     const at = seenAt(camera, pin.point);
-    return at ? { ...pin, at } : [];
+    return at && (shown || chosen.includes(pin.id)) ? { ...pin, at } : [];
   });
   const open = chosen.length === 1 ? pins.find(({ id, text }) => id === chosen[0] && text) : undefined;
   return (
-    <div className="pins">
+    <div className="pins" data-passive={passive || undefined}>
       {pins.slice(0, MAX_PINS).map(({ id, kind, at, label, face }) => (
         <button
           key={id}
