@@ -40,7 +40,7 @@ interface Canvas {
 }
 
 const PAINTS = {
-  selected: { tint: [1, 0.8, 0.05, 0.7], opacities: [0, 1] },
+  selected: { tint: [1, 0.95, 0, 0.8], opacities: [0, 1] },
   // Floaters are often too faint to see.
   marked: { tint: [1, 0.1, 0.25, 1], opacities: [0.4, 1] },
   removed: { tint: [0, 0, 0, 0], opacities: [0, 0] },

@@ -5,6 +5,7 @@ import type { TraceRequest } from '../engine/trace/request.ts';
 import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../geometry/trace-settings.ts';
 import type { Scene } from '../scene/document.ts';
 import { currentScene, type EditOptions } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
 import type { Engine } from './engine.ts';
 import type { FrameCalls, TracedView, TraceStatus } from './traced-view.ts';
 import { setView } from './view-settings.ts';
@@ -47,9 +48,9 @@ export async function followWithTracer(
   frame: FrameRequest,
   calls: FrameCalls,
 ): Promise<void> {
-  // A heat map and a wipe are views of the rasteriser's own.
+  // A heat map, a wipe and a selection of splats are views of the rasteriser's own.
   const isPlain = frame.settings.heatMap === 'off' && !frame.objects.some(({ columnsPx }) => columnsPx);
-  const wanted = scene.view.traced && isPlain && frame.objects.length > 0;
+  const wanted = scene.view.traced && isPlain && sessionStore.getState().tool !== 'splats' && frame.objects.length > 0;
   if (!wanted || tracedView?.gpu !== engine.gpu) {
     tracedView?.release();
     tracedView = undefined;

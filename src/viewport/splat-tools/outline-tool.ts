@@ -53,16 +53,18 @@ export class OutlineTool implements PointerTool {
   }
 
   grab(pointer: Pointer): Drag | undefined {
-    const camera = this.#camera;
-    if (pointer.alt || !camera) return undefined;
+    if (pointer.alt) return undefined;
+    // A tool that has only just been chosen learns the camera with the next frame.
+    let camera = this.#camera;
     const draft = (): Draft => ({
       region: this.#region(),
       mode: modeOf(pointer),
       surface: splatToolStore.getState().surface,
-      camera,
+      camera: (camera ??= this.#camera),
     });
     this.#points = [pointer.at];
-    if (this.#shape === 'brush') showDraft(draft());
+    const show = (): void => this.#camera && showDraft(draft());
+    if (this.#shape === 'brush') show();
     return {
       move: (to) => {
         this.#pointer = to;
@@ -72,10 +74,10 @@ export class OutlineTool implements PointerTool {
         // A very long outline gives up every second point.
         else if (points.length < MAX_OUTLINE_POINTS) this.#points = [...points, to];
         else this.#points = [...points.filter((_, index) => index % 2 === 1), to];
-        showDraft(draft());
+        show();
       },
       end: (cancelled) => {
-        if (cancelled) showDraft(undefined);
+        if (cancelled || !this.#camera) showDraft(undefined);
         else if (this.#points.length === 1 && this.#shape !== 'brush') this.click({ ...pointer, alt: false });
         else void alertOnFailure(commitDraft(draft()));
         this.#points = [];
