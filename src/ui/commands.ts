@@ -37,7 +37,12 @@ const TOOL_COMMANDS = {
   ...(Object.fromEntries(
     TOOL_NAMES.map((tool): [Tool, Command] => [
       tool,
-      { label: TOOLS[tool].label, shortcuts: [TOOLS[tool].shortcut], run: () => sessionStore.setState({ tool }) },
+      {
+        label: TOOLS[tool].label,
+        shortcuts: [TOOLS[tool].shortcut],
+        enabled: () => TOOLS[tool].offered?.(sessionStore.getState()) ?? true,
+        run: () => sessionStore.setState({ tool }),
+      },
     ]),
   ) as Record<Tool, Command>),
   snap: { label: 'Snap', shortcuts: ['Shift+S'], run: () => setSnapping({ on: !snappingStore.getState().on }) },

@@ -14,7 +14,7 @@ import { testOf, type SplatRegion } from './splat-region.ts';
 import { selectSplats, viewportCamera } from './splat-select.ts';
 import { splatSelectionStore } from './splat-selection.ts';
 import { currentTargets, type Target } from './splat-targets.ts';
-import { weighScene, type SceneWeights } from './splat-weights.ts';
+import { weighView, type SceneWeights } from './splat-weights.ts';
 
 /** A selection that is still being made. It stays on the GPU, so a frame shows it without waiting for a readback. */
 export interface Draft {
@@ -82,7 +82,7 @@ async function surfaceFor(engine: Engine, canvas: Canvas, shown: Draft | undefin
   if (shown?.surface && !canvas.surface) {
     canvas.surface = {
       camera: shown.camera,
-      weights: await weighScene(engine, [shown.camera ?? viewportCamera(engine)]),
+      weights: await weighView(engine, shown.camera ?? viewportCamera(engine)),
     };
   }
   return canvas.surface?.weights;

@@ -26,7 +26,7 @@ import {
   type Target,
   type TargetOptions,
 } from './splat-targets.ts';
-import { weighScene, type SceneWeights } from './splat-weights.ts';
+import { weighView, type SceneWeights } from './splat-weights.ts';
 
 export interface SelectOptions extends TargetOptions {
   /** By default `replace`. */
@@ -74,7 +74,7 @@ async function inRegion(
   const region = checked(regionSchema, given, 'Cannot select splats');
   const [x, y] = region.shape === 'pixel' ? region.at.map(Math.floor) : [];
   const seenBy = region.shape === 'pixel' ? windowOf(camera, { x, y, width: 1, height: 1 }) : surface && camera;
-  return findHits(engine, targets, testOf(region, camera), seenBy ? await weighScene(engine, [seenBy]) : undefined);
+  return findHits(engine, targets, testOf(region, camera), seenBy ? await weighView(engine, seenBy) : undefined);
 }
 
 function become(label: string, targets: readonly Target[], selections: readonly (masks.Mask | undefined)[]): number {

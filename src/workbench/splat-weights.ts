@@ -1,12 +1,12 @@
 import { splatObjectsOf } from '../engine/frame/request.ts';
-import { measureContribution } from '../engine/select/contribution.ts';
+import { measureContribution, type ContributionOptions } from '../engine/select/contribution.ts';
 import type { Weights } from '../engine/select/hits.ts';
-import type { WorkControl } from '../engine/gpu/slices.ts';
 import { slotCountOf } from '../engine/splats/project.ts';
 import type { Camera } from '../geometry/camera.ts';
 import type { NodeId } from '../scene/document.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import type { Engine } from './engine.ts';
+import { frameSettingsOf } from './frame-settings.ts';
 
 export interface SceneWeights {
   of(node: NodeId): Weights;
@@ -17,11 +17,11 @@ export interface SceneWeights {
 export async function weighScene(
   engine: Engine,
   cameras: readonly Camera[],
-  control?: WorkControl,
+  options?: ContributionOptions,
 ): Promise<SceneWeights> {
   const objects = engine.objects(currentScene());
   const sets = splatObjectsOf(objects);
-  const { peak, release } = await measureContribution(engine.gpu, sets, cameras, control);
+  const { peak, release } = await measureContribution(engine.gpu, sets, cameras, options);
   const firstSlotOf = (node: NodeId): number =>
     slotCountOf(
       sets.slice(
@@ -31,3 +31,7 @@ export async function weighScene(
     );
   return { of: (node) => ({ peaks: peak, firstSlot: firstSlotOf(node) }), release };
 }
+
+/** In one view as the scene is set to be drawn, so that a section plane lays bare what is behind it. */
+export const weighView = (engine: Engine, camera: Camera): Promise<SceneWeights> =>
+  weighScene(engine, [camera], { settings: { ...frameSettingsOf(currentScene()), splatView: undefined } });

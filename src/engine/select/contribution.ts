@@ -1,5 +1,5 @@
 import type { Camera } from '../../geometry/camera.ts';
-import { DEFAULT_FRAME_SETTINGS } from '../frame/request.ts';
+import { DEFAULT_FRAME_SETTINGS, type FrameSettings } from '../frame/request.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
@@ -20,6 +20,11 @@ export interface Contribution {
   readonly release: () => void;
 }
 
+export interface ContributionOptions extends WorkControl {
+  /** For the scale of splats, their filter and section planes. */
+  readonly settings?: FrameSettings;
+}
+
 const FOLD_THREADS = 256;
 
 /** A splat's weights add up to less than the number of pixels, so this many units to each still fit a word. */
@@ -30,7 +35,7 @@ export async function measureContribution(
   gpu: Gpu,
   objects: readonly SplatObject[],
   cameras: readonly Camera[],
-  { signal, onProgress }: WorkControl = {},
+  { signal, onProgress, settings = DEFAULT_FRAME_SETTINGS }: ContributionOptions = {},
 ): Promise<Contribution> {
   const count = slotCountOf(objects);
   const [kept, working] = [new HandleGroup(), new HandleGroup()];
@@ -54,7 +59,7 @@ export async function measureContribution(
       signal?.throwIfAborted();
       const camera = cameras[done];
       // Only the blend has targets.
-      const frame: Omit<SplatFrame, 'targets'> = { ...DEFAULT_FRAME_SETTINGS, maxShDegree: 0, objects, camera };
+      const frame: Omit<SplatFrame, 'targets'> = { ...settings, maxShDegree: 0, objects, camera };
       const { complete } = await gpu.submit('weigh splats', (recorder) => {
         for (const buffer of Object.values(ofView)) recorder.clear(buffer);
         return draw(recorder, frame as SplatFrame);

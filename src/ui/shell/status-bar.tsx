@@ -16,6 +16,7 @@ import { Tooltip } from '../widgets/tooltip.tsx';
 import './status-bar.css';
 
 const CAMERA_HELP = ['Drag to orbit', 'Shift-drag to pan', 'Scroll to zoom', 'Right button and WASD to fly'];
+const SELECTING_HELP = ['Alt-drag to orbit', 'Middle drag to pan', ...CAMERA_HELP.slice(2)];
 
 function JobRow({ job: { label, progress, secondsLeft, cancel } }: { job: Job }): ReactNode {
   return (
@@ -93,10 +94,11 @@ function Adapter(): ReactNode {
 export function StatusBar(): ReactNode {
   const jobs = useSession((session) => session.jobs);
   const empty = useSceneIsEmpty();
+  const help = useSession(({ tool }) => (tool === 'splats' ? SELECTING_HELP : CAMERA_HELP));
   return (
     <footer className="status-bar">
       <div className="status-work">{jobs.length > 0 ? <Jobs jobs={jobs} /> : <VisibleContents />}</div>
-      {!empty && jobs.length === 0 && <span className="status-help">{CAMERA_HELP.join('  ·  ')}</span>}
+      {!empty && jobs.length === 0 && <span className="status-help">{help.join('  ·  ')}</span>}
       <div className="status-system">
         <LinkHosts />
         <SaveState />
