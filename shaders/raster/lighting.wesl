@@ -7,6 +7,8 @@ import super::view::{inPanorama, towardsEye, unitOrZero, view};
 
 // Head on, at an index of refraction of 1.5.
 const REFLECTANCE = 0.04;
+// Below 1, since light that is added in display space counts for more than it should.
+const TINT_GLOW = 0.4;
 
 struct Irradiance {
   // Irradiance over pi, as the weights of 1, y, z, x, xy, yz, 3zz - 1, xz and xx - yy.
@@ -136,8 +138,10 @@ fn displayLit(surface: Surface, inEye: vec3f) -> vec3f {
 fn displayClear(surface: Surface, inEye: vec3f, tint: vec3f) -> vec4f {
   let response = responseOf(surface, inEye);
   let passed = response.passed * tint;
-  let clear = saturate(min(passed.r, min(passed.g, passed.b)) * (1.0 - surface.roughness));
-  let color = displayed(response.radiance + (passed - clear) * diffuseLight(inPanorama(-towardsEye(inEye))));
+  let grey = 0.5 * (min(passed.r, min(passed.g, passed.b)) + dot(passed, vec3f(1.0 / 3.0)));
+  let clear = saturate(grey * (1.0 - surface.roughness));
+  let rest = mix(TINT_GLOW * max(passed - grey, vec3f(0.0)), passed, surface.roughness);
+  let color = displayed(response.radiance + rest * diffuseLight(inPanorama(-towardsEye(inEye))));
   return vec4f(color, max(1.0 - clear, max(color.r, max(color.g, color.b))));
 }
 

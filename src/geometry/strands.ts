@@ -5,13 +5,13 @@ import { seededRandom } from './random.ts';
 
 const GRID_SIDE = 64;
 /** Hair passes on much of the light that it stops, so its shade is lighter than that of as many wires. */
-const ABSORBED = 0.2;
+const ABSORBED = 0.35;
 /** Short of 1, since the very edge of a cylinder is a mirror. */
 const WIDEST_TURN = 0.85;
 
 /**
  * For each vertex, the light that comes through the other curves: an optical depth is summed along the six axes of a
- * grid. The outside of a dense mass gets about 1.
+ * grid. A curve that stands alone gets 1.
  */
 export function openness({ positions, indices, bounds: box }: Primitive, radii: Float32Array): Float32Array {
   const cellSize = bounds.longestSide(box) / (GRID_SIDE - 1) || 1;
@@ -48,8 +48,8 @@ export function openness({ positions, indices, bounds: box }: Primitive, radii: 
       }
     }
   });
-  // Half of the six directions lead into the mass, even at its surface.
-  return radii.map((_, vertex) => Math.min(1, light[cellAt(vertex, vertex, 0)] / 3));
+  // Even at the surface of a mass, some of the six directions lead into it.
+  return radii.map((_, vertex) => Math.min(1, light[cellAt(vertex, vertex, 0)] / 4.5));
 }
 
 /** Two words a vertex: its tangent and the sine of its strand's turn as four signed bytes, then its openness as a float. */

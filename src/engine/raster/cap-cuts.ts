@@ -34,7 +34,7 @@ interface Plane {
 
 /** Of a body's size. A face that lies in the plane is above it, for the rays into the kept side. */
 const SLACK = 1e-5;
-const CAP_SHADE = 0.7;
+const CAP_SHADE = 0.55;
 /** Beside a texture or vertex colours, the factor is usually white and says nothing of the colour. */
 const PAINTED_CAP_SHADE = 0.45;
 
