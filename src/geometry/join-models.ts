@@ -13,12 +13,13 @@ function shiftImages(material: Material, offset: number): Material {
 
 /** One model of several, each in its own coordinates. The first one's up axis and unit stand for all. */
 export function joinModels(models: readonly Model[]): Model {
-  const counts = { primitives: 0, placements: 0, materials: 0, images: 0 };
+  const counts = { primitives: 0, placements: 0, lights: 0, materials: 0, images: 0 };
   const rigs: Parameters<typeof joinRigs>[0][number][] = [];
   const shifted = models.map((model): Model => {
     const first = { ...counts };
     counts.primitives += model.primitives.length;
     counts.placements += model.placements.length;
+    counts.lights += model.lights?.length ?? 0;
     rigs.push({ ...first, rig: model.rig });
     counts.materials += model.materials.length;
     counts.images += model.images.length;

@@ -1,5 +1,5 @@
-import { determinant, transformDirection, transformPoint, type Mat4 } from './mat4.ts';
-import { normalize, type Vec3 } from './vec3.ts';
+import { column, determinant, transformDirection, transformPoint, type Mat4 } from './mat4.ts';
+import { normalize, scale, type Vec3 } from './vec3.ts';
 
 export const MAX_LIGHTS = 256;
 
@@ -18,6 +18,12 @@ export interface Light {
   /** The share of that angle over which it fades out. */
   readonly coneSoftness: number;
 }
+
+/** Of a light at a frame's origin that shines along its -Z. */
+export const aimedBy = (frame: Mat4): Pick<Light, 'position' | 'direction'> => ({
+  position: column(frame, 3),
+  direction: normalize(scale(column(frame, 2), -1)),
+});
 
 /** A model's own light, placed with it. It keeps lighting the model as brightly, whatever the scale. */
 export function placedLight(light: Light, worldFromModel: Mat4): Light {

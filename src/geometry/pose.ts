@@ -1,5 +1,6 @@
 /** A rig at one moment of a clip, by glTF's rules of interpolation. */
 import * as bounds from './bounds.ts';
+import { aimedBy, type Light } from './light.ts';
 import * as mat4 from './mat4.ts';
 import type { Mat4 } from './mat4.ts';
 import type { Attachment, Channel, Clip, Deformer, NodeState, Rig } from './rig.ts';
@@ -74,6 +75,11 @@ export function poseAt({ nodes }: Rig, clip: Clip, seconds: number): Pose {
 
 export const attachedMatrix = ({ node, nodeFromPrimitive }: Attachment, pose: Pose): Mat4 =>
   mat4.multiply(pose.modelFromNode[node], nodeFromPrimitive);
+
+export function posedLights(rest: readonly Light[], rig: Rig, { modelFromNode }: Pose): Light[] {
+  const nodes = new Map(rig.lights.map(({ light, node }) => [light, node]));
+  return rest.map((light, i) => (nodes.has(i) ? { ...light, ...aimedBy(modelFromNode[nodes.get(i)!]) } : light));
+}
 
 /** From a deformer's own positions to its primitive's: for each joint, and last for the vertices that have none. */
 export function jointMatrices({ joints, origin }: Deformer, { modelFromNode }: Pose): Mat4[] {

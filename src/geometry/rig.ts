@@ -86,6 +86,8 @@ export interface Rig {
   readonly clips: readonly Clip[];
   readonly attachments: readonly Attachment[];
   readonly deformers: readonly Deformer[];
+  /** Those of the model's lights that follow a node. */
+  readonly lights: readonly { readonly light: number; readonly node: number }[];
 }
 
 /** Clips that drive nothing in common are parts of one scene, as Blender writes them. They get a first clip that plays all. */
@@ -97,10 +99,12 @@ export function withJointClip(clips: readonly Clip[]): readonly Clip[] {
   return [{ name: 'All clips', seconds, channels }, ...clips];
 }
 
-/** One rig for models that were joined, each with the place where its primitives and its placements now begin. */
-export function joinRigs(parts: readonly { rig?: Rig; primitives: number; placements: number }[]): Rig | undefined {
+/** One rig for models that were joined, each with the place where its primitives, placements and lights now begin. */
+export function joinRigs(
+  parts: readonly { rig?: Rig; primitives: number; placements: number; lights: number }[],
+): Rig | undefined {
   let nodeCount = 0;
-  const rigs = parts.flatMap(({ rig, primitives, placements }): Rig[] => {
+  const rigs = parts.flatMap(({ rig, primitives, placements, lights: firstLight }): Rig[] => {
     if (!rig) return [];
     const first = nodeCount;
     nodeCount += rig.nodes.length;
@@ -113,7 +117,8 @@ export function joinRigs(parts: readonly { rig?: Rig; primitives: number; placem
       primitive: each.primitive + primitives,
       joints: each.joints.map(shifted),
     }));
-    return [{ nodes, clips, attachments, deformers }];
+    const lights = rig.lights.map((each) => ({ ...shifted(each), light: each.light + firstLight }));
+    return [{ nodes, clips, attachments, deformers, lights }];
   });
   if (rigs.length < 2) return rigs[0];
   return {
@@ -121,5 +126,6 @@ export function joinRigs(parts: readonly { rig?: Rig; primitives: number; placem
     clips: [withJointClip(rigs.map((rig) => rig.clips[0]))[0], ...rigs.flatMap((rig) => rig.clips)],
     attachments: rigs.flatMap((rig) => rig.attachments),
     deformers: rigs.flatMap((rig) => rig.deformers),
+    lights: rigs.flatMap((rig) => rig.lights),
   };
 }

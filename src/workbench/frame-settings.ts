@@ -1,24 +1,32 @@
 import { DEFAULT_FRAME_SETTINGS, type FrameSettings } from '../engine/frame/request.ts';
-import { MAX_LIGHTS, placedLight, type Light } from '../geometry/light.ts';
-import { column, compose } from '../geometry/mat4.ts';
-import { scale } from '../geometry/vec3.ts';
-import type { Scene } from '../scene/document.ts';
+import { aimedBy, MAX_LIGHTS, placedLight, type Light } from '../geometry/light.ts';
+import { compose } from '../geometry/mat4.ts';
+import { momentOf, sceneSeconds } from '../scene/clips.ts';
+import type { Scene, SceneNode } from '../scene/document.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
+import { engineStore } from './engine.ts';
 import { surroundingsOf } from './environment.ts';
 
 /** The document's lights, and then those that the visible nodes' files hold. */
-function lightsOf({ lights, nodes }: Scene): Light[] {
-  const { assets } = sessionStore.getState();
+function lightsOf(scene: Scene): Light[] {
+  const { lights, nodes } = scene;
+  const session = sessionStore.getState();
+  const wholeSeconds = sceneSeconds(scene, session);
+  const lightsIn = (node: SceneNode): readonly Light[] => {
+    const moment = momentOf(node, session, wholeSeconds);
+    const posed = moment && engineStore.getState().engine?.models.get(node.asset)?.animator?.lights(moment);
+    return posed ?? session.assets[node.asset]?.lights ?? [];
+  };
   const added = lights
     .filter(({ visible }) => visible)
     .map((light) => ({
       ...light,
-      direction: scale(column(compose(light.position, light.rotation, [1, 1, 1]), 2), -1),
+      ...aimedBy(compose(light.position, light.rotation, [1, 1, 1])),
     }));
   const own = nodes
     .filter(({ visible }) => visible)
-    .flatMap((node) => assets[node.asset]?.lights?.map((light) => placedLight(light, worldFromModel(node))) ?? []);
+    .flatMap((node) => lightsIn(node).map((light) => placedLight(light, worldFromModel(node))));
   return [...added, ...own].slice(0, MAX_LIGHTS);
 }
 

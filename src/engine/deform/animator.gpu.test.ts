@@ -62,6 +62,7 @@ function riggedModel(vertexCount) {
     clips: [{ name: 'Test', seconds: 1, channels }],
     attachments: [{ placement: 2, node: 1, nodeFromPrimitive: mat4.IDENTITY }],
     deformers,
+    lights: [{ light: 1, node: 1 }],
   };
   return { ...modelOf([...soups, { ...square(1), material: { doubleSided: false } }]), rig };
 }
@@ -127,6 +128,17 @@ describe('animator', async () => {
     expect(Math.abs(posed - (await covered(twin)))).toBeLessThan(1);
     expect(Math.abs(posed - (await covered(rest)))).toBeGreaterThan(10);
     for (const each of [rest, twin, stage.rasteriser]) each.release();
+  });
+
+  test('a light follows its node', async () => {
+    const lamp = { position: [9, 9, 9], direction: [1, 0, 0], intensity: 2 };
+    const rest = await GpuModel.upload(gpu, { ...riggedModel(3), lights: [lamp, lamp] });
+    const direction = [0, 0.96, -0.28].map((part) => expect.closeTo(part, 5));
+    expect(rest.animator.lights({ clip: 0, seconds: 1 })).toEqual([
+      lamp,
+      { position: [0, 0.5, 0], direction, intensity: 2 },
+    ]);
+    rest.release();
   });
 
   test('the same moment is not posed twice, and all memory returns', async () => {

@@ -1,7 +1,8 @@
 import type { Bounds } from '../../geometry/bounds.ts';
+import type { Light } from '../../geometry/light.ts';
 import type { Mat4 } from '../../geometry/mat4.ts';
 import type { Model } from '../../geometry/model.ts';
-import { attachedMatrix, poseAt, type Pose } from '../../geometry/pose.ts';
+import { attachedMatrix, poseAt, posedLights, type Pose } from '../../geometry/pose.ts';
 import type { Attachment, Rig } from '../../geometry/rig.ts';
 import { sweptBounds } from '../../geometry/swept-bounds.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -94,6 +95,12 @@ export class Animator {
     const parts = this.#rest.parts.map((part) => this.#placed(stand.deformed.get(part)?.part ?? part, middle, swept));
     stand.last = { key, meshes: this.#rest.withParts(parts) };
     return stand.last.meshes;
+  }
+
+  /** The model's own, in its space. */
+  lights({ clip, seconds }: Moment): readonly Light[] {
+    const [rest, rig] = [this.#model.lights ?? [], this.#rig];
+    return rig.lights.length === 0 ? rest : posedLights(rest, rig, poseAt(rig, rig.clips[clip], seconds));
   }
 
   /** In model space, around the whole of a clip. */

@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import * as bounds from '../../geometry/bounds.ts';
 import { joinModels } from '../../geometry/join-models.ts';
 import * as mat4 from '../../geometry/mat4.ts';
+import { poseAt, posedLights } from '../../geometry/pose.ts';
 import { seededRandom } from '../../geometry/random.ts';
 import { sweptBounds } from '../../geometry/swept-bounds.ts';
 import { posedModel } from '../../geometry/test-pose.ts';
@@ -187,6 +188,17 @@ test('an animated node may be given by a matrix', async () => {
   expect(farthest(found, expected)).toBeLessThan(1e-5);
 });
 
+test('a light on a moving node is in the rig, and one that stands still is not', async () => {
+  const { rig, lights } = await openChanged((json) => {
+    json.extensions = { KHR_lights_punctual: { lights: [{ type: 'spot' }] } };
+    for (const node of [0, 3]) json.nodes[node].extensions = { KHR_lights_punctual: { light: 0 } };
+  });
+  const atRest = posedLights(lights, rig, poseAt(rig, { channels: [] }, 0));
+  expect(rig.lights.map(({ light }) => light)).toEqual([1]);
+  expect(vec3.distance(atRest[1].position, lights[1].position)).toBeLessThan(1e-9);
+  expect(posedLights(lights, rig, poseAt(rig, rig.clips[0], 0.7))[1].position).not.toEqual(atRest[1].position);
+});
+
 test('joined models keep their motions, and play together', async () => {
   const files = await Promise.all([5, 6].map((seed) => io.writeBinary(randomDocument(seed, 'LINEAR'))));
   const models = await Promise.all(files.map((bytes) => open(fileOf('a.glb', bytes))));
@@ -201,7 +213,7 @@ test.each([
   ['no such accessor', ({ samplers }) => (samplers[0].output = 999), /Damaged channels/],
   ['too few values', ({ samplers }) => (samplers[0].output = samplers[1].output), /Damaged channels/],
   ['falling times', ({ samplers }) => (samplers[0].input = samplers[1].output), /Damaged channels/],
-  ['a pointer', ({ channels }) => (channels[0].target = { path: 'pointer' }), /materials, lights and cameras/],
+  ['a pointer', ({ channels }) => (channels[0].target = { path: 'pointer' }), /other animated properties/],
   ['no channels', (animation) => delete animation.channels, /"Clip 1" is damaged/],
 ])('an animation with %s opens with a warning', async (_, damage, warning) => {
   const model = await openChanged(({ animations }) => damage(animations[0]));

@@ -65,7 +65,7 @@ export function readClips(gltf: Gltf, accessors: Accessors, context: ReadContext
     if (!animation) context.warn(`The animation ${quote(name)} is damaged, and is left out.`);
     const channels = (animation?.channels ?? []).flatMap(({ sampler, target: { node, path } }): Channel[] => {
       if (node === undefined || !isProperty(path)) {
-        context.warn('Animations of materials, lights and cameras are not played.');
+        context.warn('Only transforms and morph weights are animated; other animated properties keep their values.');
         return [];
       }
       const source = node < gltf.nodes.length ? animation?.samplers[sampler] : undefined;

@@ -65,7 +65,7 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   const materials: Material[] = [];
   for (const each of scene.materials) materials.push('baseColor' in each ? each : await toMaterial(each, readTexture));
   return {
-    meshes: { ...scene, materials, images: images.images },
+    meshes: { ...scene, materials, images: images.images, rig: isAllSplats ? undefined : scene.rig },
     splats,
     lights,
     cameras,

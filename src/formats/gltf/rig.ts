@@ -1,4 +1,5 @@
 import * as bounds from '../../geometry/bounds.ts';
+import { MAX_LIGHTS } from '../../geometry/light.ts';
 import type { Mat4 } from '../../geometry/mat4.ts';
 import {
   withJointClip,
@@ -14,6 +15,7 @@ import type { Vec3 } from '../../geometry/vec3.ts';
 import { gather } from '../mesh/primitive.ts';
 import type { Accessors } from './accessors.ts';
 import { targetCount } from './clips.ts';
+import { lightNodes } from './lights.ts';
 import { parentFromNode, restState, type NodeTree } from './nodes.ts';
 import { morphedAttribute } from './primitives.ts';
 import type { Gltf, GltfPrimitive } from './schema.ts';
@@ -104,7 +106,15 @@ export class RigBuilder {
   /** Nothing, if nothing that is shown moves. */
   finish(): Rig | undefined {
     const { parents, parentsFirst } = this.#tree;
-    const users = [...this.#attachments, ...this.#deformers, ...this.#deformers.flatMap(({ joints }) => joints)];
+    const lights = lightNodes(this.#gltf, this.#tree)
+      .slice(0, MAX_LIGHTS)
+      .flatMap((node, light) => (this.#moving.has(node) ? { light, node } : []));
+    const users = [
+      ...lights,
+      ...this.#attachments,
+      ...this.#deformers,
+      ...this.#deformers.flatMap(({ joints }) => joints),
+    ];
     const needed = new Set(users.map(({ node }) => node));
     for (const node of needed) if (this.#moving.has(node) && parents[node] >= 0) needed.add(parents[node]);
     const kept = parentsFirst.filter((node) => needed.has(node));
@@ -118,6 +128,7 @@ export class RigBuilder {
       nodes: kept.map((node) => this.#rigNode(node, places.get(parents[node]) ?? -1)),
       clips: withJointClip(clips),
       attachments: this.#attachments.map(renumbered),
+      lights: lights.map(renumbered),
       deformers: this.#deformers.map((each) => ({ ...renumbered(each), joints: each.joints.map(renumbered) })),
     };
   }
