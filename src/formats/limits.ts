@@ -14,6 +14,8 @@ export const MAX_PLACEMENTS = 1_000_000;
 export const MAX_POLYGON_CORNERS = 20_000;
 /** For what has to be held in one piece: a GLB, a buffer, an image. */
 export const MAX_WHOLE_BYTES = 2047 * MIB;
+/** Of all a model's KTX2 textures, which take 4 GiB once decoded. A few bytes of one can stand for millions. */
+export const MAX_KTX2_PIXELS = 2 ** 30;
 export const MAX_JSON_BYTES = 500 * MIB;
 export const MAX_LINE_BYTES = 64 * MIB;
 export const MAX_ZIP_ENTRIES = 100_000;

@@ -123,7 +123,7 @@ function sniffZip(text: string, extension: string): Sniffed {
 
 function sniffJson(text: string, name: string): Sniffed | undefined {
   const has = (key: string): boolean => text.includes(`"${key}"`);
-  if (has('lodLevels') || name === 'lod-meta.json') return model('sog-levels');
+  if (has('lodLevels')) return model('sog-levels');
   if ((has('means') && (has('mins') || name === 'meta.json')) || (name === 'meta.json' && has('codebook'))) {
     return model('sog');
   }
@@ -150,6 +150,8 @@ export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
   if (json) return json;
   if (/^[ \t]*v([ \t]+[-+.\d][-+.\deE]*){3}/m.test(text) && !text.includes('\0') && extension !== 'md')
     return model('obj');
+  // However damaged: passed over, it would leave each level to open as an object of its own.
+  if (baseName(path).toLowerCase() === 'lod-meta.json') return model('sog-levels');
   if (named) return named;
   if (/^(licen[cs]e|readme|copying)$/i.test(baseName(path))) return NOTE;
   return { kind: 'unknown', reason: `its format is not recognised. Tessera opens ${SUPPORTED}` };

@@ -6,34 +6,21 @@ import draco from 'draco3dgltf';
 import { gunzipSync, zipSync } from 'fflate';
 import { MeshoptEncoder } from 'meshoptimizer';
 import { expect, test } from 'vitest';
-import { FormatError } from '../formats/format-error.ts';
-import { seededRandom } from '../geometry/random.ts';
+import { readCameras } from '../formats/cameras/read.ts';
+import { naming, refuse } from '../formats/format-error.ts';
+import { readHdr } from '../formats/hdr/read.ts';
+import { noiseKsplat } from '../formats/ksplat/test-ksplat.ts';
+import { decodeKtx2 } from '../formats/ktx2/decode.ts';
+import { stripedKtx2 } from '../formats/ktx2/test-ktx2.ts';
+import { readNpy, writeNpy } from '../formats/npy/npy.ts';
 import { exportMesh } from './export-mesh.ts';
 import { describeModel } from './info.ts';
 import { splatBloom } from './samples/splat-bloom.ts';
 import { tessellate } from './samples/surface.ts';
 import { bytesOf, fileOf, open } from './test-files.ts';
+import { fuzz } from './test-fuzz.ts';
 import { theirFiles } from './test-splat-transform.ts';
 
-const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 150);
-const WORDS = [
-  '0',
-  '1',
-  '2',
-  '-1',
-  '7',
-  '255',
-  '65536',
-  '99999999',
-  '4294967295',
-  '1e300',
-  '0.5',
-  'nan',
-  'null',
-  '[]',
-  '{}',
-  '""',
-];
 const MESH = tessellate((u, v) => [u, v, u * v], 3, 2);
 
 const OBJ =
@@ -43,6 +30,13 @@ property list uchar int vertex_indices\nproperty list uchar float texcoord\nprop
 end_header\n0 0 0 1 1 1\n1 0 0 1 0 1\n1 1 0 0 1 1\n0 1 0 1 1 0\n4 0 1 2 3 8 0 0 1 0 1 1 0 1 0\n5 0 1 2 3 -1\n`;
 const STL =
   'solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid a\n';
+const MODEL_3MF = `<model unit="inch"><resources><basematerials id="2"><base displaycolor="#102030"/></basematerials>
+<m:colorgroup id="3"><m:color color="#ff0000"/></m:colorgroup><m:multiproperties id="4" pids="2 3"><m:multi pindices="0 0"/></m:multiproperties>
+<object id="1" pid="2" pindex="0"><mesh><vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/></vertices>
+<triangles><triangle v1="0" v2="1" v3="2" pid="4" p1="0"/><triangle v1="2" v2="1" v3="0"/></triangles></mesh></object>
+<object id="5"><components><component objectid="1" transform="1 0 0 0 1 0 0 0 1 2 0 0"/></components></object>
+</resources><build><item objectid="5"/></build></model>`;
+const LEVELS = '{"lodLevels":2,"filenames":["meta.json"],"tree":{"children":[{"lods":{"0":{"file":0,"count":20}}}]}}';
 const GLTF = JSON.stringify({
   asset: { version: '2.0' },
   buffers: [{ byteLength: 256, uri: 'a.bin' }],
@@ -109,6 +103,15 @@ const SEEDS = {
   ],
   'ASCII PLY': () => [fileOf('a.ply', PLY)],
   'binary PLY': async () => [await exported('ply')],
+  'binary PLY of many faces': async () => [
+    {
+      path: 'a.ply',
+      blob: await exportMesh(
+        tessellate((u, v) => [u, v, 0], 6, 6),
+        'ply',
+      ),
+    },
+  ],
   'ASCII STL': () => [fileOf('a.stl', STL)],
   'binary STL': async () => [await exported('stl')],
   glTF: () => [
@@ -133,35 +136,19 @@ const SEEDS = {
       Float32Array.from({ length: 32 }, (_, i) => i / 7),
     ),
   ],
+  '.ksplat': () => [noiseKsplat(2, 1)],
+  'splat GLB': () => converted(transform.writeGlb, 'a.glb'),
   'compressed PLY': () => converted(transform.writeCompressedPly, 'a.ply'),
   'SPZ 3': () => converted(transform.writeSpz, 'a.spz', { version: 3 }),
   'SPZ 3 unwrapped': async () => [fileOf('a.spz', gunzipSync(await bytesOf((await SEEDS['SPZ 3']())[0])))],
   'SPZ 4': () => converted(transform.writeSpz, 'a.spz', { version: 4 }),
   SOG: () =>
     converted(transform.writeSog, 'meta.json', { bundle: false, iterations: 1, webpEffort: 0, logging: 'silent' }),
+  'SOG levels': async () => [fileOf('lod-meta.json', LEVELS), ...(await SEEDS.SOG())],
 };
 
 async function converted(write, filename, options) {
   return theirFiles(write, filename, await splatBloom({ splats: 20 }), options);
-}
-
-function mutate(bytes, random) {
-  const below = (count) => Math.floor(random() * count);
-  const [text, at] = [Buffer.from(bytes).toString('latin1'), below(bytes.length)];
-  const splice = (start, length, insert) =>
-    Buffer.from(text.slice(0, start) + insert + text.slice(start + length), 'latin1');
-  const numbers = [...text.matchAll(/-?\d[\d.]*/g)];
-  const number = numbers[below(numbers.length)] ?? Object.assign([''], { index: at });
-  return [
-    () => splice(at, 1, String.fromCharCode(below(256))),
-    () => splice(at, 1, String.fromCharCode(bytes[at] ^ (1 << below(8)))),
-    () => splice(at, 4, ['\xff\xff\xff\xff', '\0\0\0\0', '\xff\xff\xff\x7f'][below(3)]),
-    () => splice(at, random() < 0.5 ? bytes.length : below(20), ''),
-    () => splice(at, 0, text.slice(below(text.length)).slice(0, below(30))),
-    () => splice(number.index, number[0].length, WORDS[below(WORDS.length)]),
-    // Of the same length, so that a GLB's chunks stay in place.
-    () => splice(number.index, 1, String(below(10))),
-  ][below(7)]();
 }
 
 function faultsOf(model) {
@@ -181,24 +168,46 @@ function faultsOf(model) {
   return [...min, ...max].every(Number.isFinite) ? faults : [...faults, 'bounds'];
 }
 
-test.each(Object.keys(SEEDS))('%s', async (name) => {
-  const originals = await SEEDS[name]();
-  expect(faultsOf(await open(...originals))).toEqual([]);
-  const faults = [];
-  let refused = 0;
-  for (let seed = 1; seed <= ROUNDS; seed++) {
-    const random = seededRandom(seed);
-    const victim = random() < 0.6 ? 0 : Math.floor(random() * originals.length);
-    let bytes = await bytesOf(originals[victim]);
-    for (let times = 0; times <= seed % 2; times++) bytes = mutate(bytes, random);
-    try {
-      const model = await open(...originals.with(victim, fileOf(originals[victim].path, bytes)));
-      faults.push(...faultsOf(model).map((fault) => `${seed}: ${fault}`));
-    } catch (error) {
-      if (error instanceof FormatError && error.cause === undefined) refused++;
-      else faults.push(`${seed}: ${error.message} ${error.cause?.stack.split('\n')[1]}`);
-    }
-  }
+const OPENING = async (files) => faultsOf(await open(...files));
+const only = (read) => async (files) => (await read(files[0]), []);
+
+/** Those that do not go straight to `open`. Damage to a 3MF's zip would only meet its checksum. */
+const OTHER_SEEDS = {
+  '3MF model': [
+    fileOf('a.model', MODEL_3MF),
+    async ([file]) => OPENING([fileOf('a.3mf', zipSync({ '3D/3dmodel.model': await bytesOf(file) }, { level: 0 }))]),
+  ],
+  KTX2: [
+    fileOf(
+      'a.ktx2',
+      stripedKtx2([
+        [1, 2, 3, 4],
+        [5, 6, 7, 8],
+      ]),
+    ),
+    only(async (file) => (await decodeKtx2(await bytesOf(file))) ?? naming('a', async () => refuse('no'))),
+  ],
+  HDR: [
+    fileOf(
+      'a.hdr',
+      '#?RADIANCE\n\n-Y 1 +X 8\n',
+      Uint8Array.of(2, 2, 0, 8, 3, 5, 6, 7, 133, 9, 136, 0, 136, 0, 136, 136),
+    ),
+    only(({ blob }) => naming('a.hdr', () => readHdr(blob))),
+  ],
+  '.npy': [fileOf('a.npy', writeNpy({ data: new Float32Array(12), shape: [3, 4] })), only(readNpy)],
+  'cameras.json': [
+    fileOf(
+      'cameras.json',
+      '[{"width":8,"height":6,"fx":9,"fy":9,"position":[1,2,3],"rotation":[[1,0,0],[0,1,0],[0,0,1]]}]',
+    ),
+    only(readCameras),
+  ],
+};
+
+test.each([...Object.keys(SEEDS), ...Object.keys(OTHER_SEEDS)])('%s', async (name) => {
+  const [file, read = OPENING] = OTHER_SEEDS[name] ?? [];
+  const { faults, refused } = await fuzz(file ? [file] : await SEEDS[name](), read);
   expect(faults).toEqual([]);
   expect(refused).toBeGreaterThan(0);
 });

@@ -18,6 +18,8 @@ export interface Ktx2File {
     firstChannel: number,
     secondChannel: number,
   ): boolean;
+  close(): void;
+  delete(): void;
 }
 
 interface Transcoder {
@@ -37,10 +39,22 @@ const loadParts = loadOnce(async () => ({
   ),
 }));
 
-/** Each file gets a transcoder of its own, since a damaged one can leave its heap unusable. */
-export async function basisOpener(): Promise<(bytes: Uint8Array) => Ktx2File> {
+let ready: Transcoder | undefined;
+
+/** Gives `use` the opened file. Nothing, if the transcoder traps on it; its heap may be damaged then, so it is not used again. */
+export async function withKtx2File<T>(bytes: Uint8Array, use: (file: Ktx2File) => T): Promise<T | undefined> {
   const { create, wasmBinary } = await loadParts();
-  const transcoder = await create({ wasmBinary, printErr: () => undefined });
-  transcoder.initializeBasis();
-  return (bytes) => new transcoder.KTX2File(bytes);
+  const transcoder = ready ?? (await create({ wasmBinary, printErr: () => undefined }));
+  ready = undefined;
+  try {
+    transcoder.initializeBasis();
+    const file = new transcoder.KTX2File(bytes);
+    const result = use(file);
+    file.close();
+    file.delete();
+    ready = transcoder;
+    return result;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,6 +1,7 @@
 import type { EncodedImage, TextureUse } from '../../geometry/material.ts';
 import { byteString, readBytes, type Bytes } from '../bytes/read.ts';
 import { quote } from '../format-error.ts';
+import { MAX_KTX2_PIXELS } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
 import { baseName, joinPaths, type SourceFile } from '../source.ts';
 
@@ -25,6 +26,7 @@ export const plainTextureUse = (image: number): TextureUse => ({
 export class ImageList {
   readonly images: EncodedImage[] = [];
   readonly #context: ReadContext;
+  #decodedPixels = 0;
   readonly #indexOfFile = new Map<SourceFile, number | undefined>();
 
   constructor(context: ReadContext) {
@@ -55,7 +57,8 @@ export class ImageList {
   async #pngFromKtx2(bytes: Bytes): Promise<Bytes> {
     const [{ decodeKtx2 }, { writePng }] = await Promise.all([import('../ktx2/decode.ts'), import('../png/write.ts')]);
     this.#context.progress(0);
-    const image = await decodeKtx2(bytes);
+    const image = this.#decodedPixels < MAX_KTX2_PIXELS ? await decodeKtx2(bytes) : undefined;
+    this.#decodedPixels += image ? image.width * image.height : 0;
     return image ? readBytes(await writePng(image)) : bytes;
   }
 }

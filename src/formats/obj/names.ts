@@ -6,7 +6,7 @@ const LONGEST_STATEMENT = 4096;
 
 export const withoutComment = (text: string): string => text.replace(/\s#(\s.*)?$/, '').trim();
 export const unquote = (text: string): string => text.replace(/^"(.*)"$/, '$1');
-export const materialName = (text: string): string => unquote(withoutComment(text)).replace(/\s+/g, ' ');
+export const materialName = (text: string): string => unquote(withoutComment(text)).replace(/\s+/g, ' ').normalize();
 
 /** The rest of an `mtllib` line: several files, or one with spaces in its name. */
 export function libraryPaths(text: string): string[] {

@@ -130,6 +130,12 @@ describe('materials', () => {
     expect(material.baseColorTexture.image).toBe(0);
   });
 
+  test('a name matches however its accents are composed', async () => {
+    const obj = fileOf('a.obj', 'mtllib a.mtl\nusemtl caf\u00e9\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n');
+    const { materials } = await open(obj, fileOf('a.mtl', 'newmtl cafe\u0301\nKd 1 0 0\n'));
+    expect(materials[0].baseColor).toEqual([1, 0, 0, 1]);
+  });
+
   test('what is missing gives a warning', async () => {
     expect((await open(user('a.mtl'))).warnings).toEqual(['The material file "a.mtl" is missing.']);
     expect((await open(user('a.mtl'), fileOf('m/a.mtl', 'newmtl Blue'))).warnings).toEqual([
