@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { appendFile, mkdtemp, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Spool } from '../formats/bytes/spool.ts';
@@ -11,7 +11,7 @@ export async function withFileSpools<T>(output: string, work: (spool: () => Spoo
   const spool = (): Spool => {
     const path = join(folder, String(made++));
     return {
-      add: (bytes) => appendFile(path, bytes),
+      add: async (bytes) => appendFileSync(path, bytes),
       close: () => appendFile(path, '').then(() => diskBlob(path)),
     };
   };

@@ -31,6 +31,9 @@ export const formatCount = (count: number): string => count.toLocaleString('en-U
 export const formatBytes = (bytes: number): string =>
   bytes < 10 * MIB ? `${formatCount(bytes)} bytes` : `${formatCount(Math.round(bytes / MIB))} MiB`;
 
+/** The start of a warning, which ends in their number. */
+export const DROPPED_SPLATS = 'Splats with values that are not numbers were dropped';
+
 export function checkCount(count: number, limit: number, things: string): void {
   if (count > limit) refuse(`it has ${formatCount(count)} ${things}, and the limit is ${formatCount(limit)}`);
 }

@@ -2,6 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { IDENTITY } from '../geometry/mat4.ts';
 import { FormatError } from '../formats/format-error.ts';
+import { writeSplatPly } from '../formats/ply/write-splats.ts';
+import { randomSplats } from '../geometry/random-splats.ts';
 import { describeModel } from './info.ts';
 import { openInWorker } from './open-in-worker.ts';
 import { SAMPLES } from './samples/samples.ts';
@@ -28,6 +30,36 @@ test('cancelling stops running and waiting files, and frees their places', async
   const outcomes = await Promise.allSettled(Array.from({ length: 6 }, () => openInWorker(large, options)));
   expect(outcomes.map(({ reason }) => reason?.name)).toEqual(Array(6).fill('AbortError'));
   expect(await countOf(openInWorker(triangles(1)))).toBe(1);
+});
+
+test('a text of several pieces is read whole', async () => {
+  const lines = Array.from({ length: 250_000 }, (_, i) => `v ${i} 0 0\nv ${i} 1 0\nv ${i} 0 1\nf -3 -2 -1\n`);
+  const [{ positions }] = (await openInWorker(assetOf('a.obj', lines.join('')))).primitives;
+  expect(positions).toHaveLength(9 * lines.length);
+  expect(positions.every((value, at) => at % 3 > 0 || value === Math.floor(at / 9))).toBe(true);
+});
+
+test('a large splat PLY read page by page is the same as one read in one go', async () => {
+  const block = randomSplats({ count: 20_001, seed: 1 });
+  block.positions[0] = NaN;
+  const whole = await writeSplatPly({ shDegree: 0, antialiased: true, blocks: [block] });
+  const [header] = /^.*?end_header\n/s.exec(await whole.slice(0, 999).text());
+  const parts = [header.replace('20001', String(75 * 20_001)), ...Array(75).fill(whole.slice(header.length))];
+  // Only the ending sends a file the quick way.
+  const [quick, plain] = await Promise.all(
+    ['a.ply', 'a.dat'].map((name) => openInWorker(assetOf(name, new Blob(parts)))),
+  );
+  const facts = ({ warnings, splats: [{ pages, ...set }, ...others] }) => ({
+    ...set,
+    coreBounds: undefined,
+    warnings,
+    others,
+    sums: pages.flatMap(({ centers, shapes }) =>
+      [centers, shapes].map((words) => words.reduce((sum, word) => (sum * 31 + word) >>> 0)),
+    ),
+  });
+  expect(facts(quick)).toEqual(facts(plain));
+  expect(facts(quick)).toMatchObject({ count: 1_500_000, dropped: 75, antialiased: true });
 });
 
 test('a mesh is exported in a worker, and stays usable', async () => {

@@ -1,7 +1,10 @@
 import { FormatError, naming } from '../formats/format-error.ts';
+import { DROPPED_SPLATS, formatCount } from '../formats/limits.ts';
 import { extensionOf, type AssetFiles, type SourceFile } from '../formats/source.ts';
+import { union } from '../geometry/bounds.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import type { Model } from '../geometry/model.ts';
+import type { Splats } from '../geometry/splats.ts';
 import type { GroupedFiles, GroupOptions } from './group-files.ts';
 import type { OpenOptions } from './open.ts';
 import { runInWorker } from './worker/pool.ts';
@@ -9,11 +12,29 @@ import { runInWorker } from './worker/pool.ts';
 /** Only these fields are sent: a caller's object may carry more, which need not be cloneable. */
 const plain = (files: readonly SourceFile[]): SourceFile[] => files.map(({ path, blob }) => ({ path, blob }));
 
+/** Even without SH, a smaller PLY has only a page or two of splats. */
+const LARGE_BYTES = 100e6;
+
+/** Nothing, if they lie so far out that each was stored about a middle of its own. */
+function joinPages(sets: readonly Splats[]): Splats[] | undefined {
+  if (sets.some(({ origin }) => origin.some(Boolean))) return undefined;
+  return [
+    sets.reduce((all, set) => ({
+      ...all,
+      count: all.count + set.count,
+      dropped: all.dropped + set.dropped,
+      pages: [...all.pages, ...set.pages],
+      bounds: union(all.bounds, set.bounds),
+      coreBounds: union(all.coreBounds, set.coreBounds),
+    })),
+  ];
+}
+
 /** Nothing, unless the asset is in parts and they all open. Reading it in one go is what names a fault. */
 async function openSideBySide(asset: AssetFiles, { signal, onProgress }: OpenOptions): Promise<Model | undefined> {
   const failed = new AbortController();
   try {
-    const { parts, warnings } = await runInWorker('split', asset, { signal });
+    const { parts, arePages, warnings } = await runInWorker('split', asset, { signal });
     if (parts.length < 2) return undefined;
     const shares = parts.map(() => 0);
     const open = (part: AssetFiles, index: number): Promise<Model> =>
@@ -25,7 +46,11 @@ async function openSideBySide(asset: AssetFiles, { signal, onProgress }: OpenOpt
         },
       });
     const model = joinModels(await Promise.all(parts.map(open)));
-    return { ...model, warnings: [...new Set([...warnings, ...model.warnings])] };
+    const splats = arePages ? joinPages(model.splats) : model.splats;
+    const dropped = model.splats.reduce((sum, set) => sum + set.dropped, 0);
+    const others = model.warnings.filter((warning) => !warning.startsWith(DROPPED_SPLATS));
+    if (dropped > 0) others.push(`${DROPPED_SPLATS}: ${formatCount(dropped)}.`);
+    return splats && { ...model, splats, warnings: [...new Set([...warnings, ...others])] };
   } catch {
     failed.abort();
     return undefined;
@@ -35,7 +60,8 @@ async function openSideBySide(asset: AssetFiles, { signal, onProgress }: OpenOpt
 /** `openAsset` off the main thread, for browsers. Cancelling stops the work at once. */
 export function openInWorker({ name, entry, files }: AssetFiles, options: OpenOptions = {}): Promise<Model> {
   const asset = { name, entry, files: plain(files) };
-  const mayHaveParts = files.filter(({ path }) => extensionOf(path) === 'json').length > 1;
+  const isLargePly = files.some(({ path, blob }) => extensionOf(path) === 'ply' && blob.size > LARGE_BYTES);
+  const mayHaveParts = isLargePly || files.filter(({ path }) => extensionOf(path) === 'json').length > 1;
   const opening = naming(
     name,
     async () => (mayHaveParts && (await openSideBySide(asset, options))) || runInWorker('open', asset, options),

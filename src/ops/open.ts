@@ -1,6 +1,6 @@
 import { FileIndex } from '../formats/file-index.ts';
 import { naming, namingEach, oneLine, quote, refuse } from '../formats/format-error.ts';
-import { checkInflation, formatCount, maxInflatedBytes, MAX_ZIP_DEPTH } from '../formats/limits.ts';
+import { checkInflation, DROPPED_SPLATS, formatCount, maxInflatedBytes, MAX_ZIP_DEPTH } from '../formats/limits.ts';
 import { stepOf, type Contents, type ReadContext } from '../formats/reader.ts';
 import { READERS } from '../formats/readers.ts';
 import { sniff } from '../formats/sniff.ts';
@@ -147,7 +147,7 @@ export function openAsset(asset: AssetFiles, options?: OpenOptions): Promise<Mod
       dropped += packed.dropped;
       if (packed.count > 0) splats.push(packed);
     }
-    if (dropped > 0) context.warn(`Splats with values that are not numbers were dropped: ${formatCount(dropped)}.`);
+    if (dropped > 0) context.warn(`${DROPPED_SPLATS}: ${formatCount(dropped)}.`);
     return { splats, count: splats.length };
   };
   return readModel(asset, pack, options);

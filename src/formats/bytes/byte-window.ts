@@ -1,4 +1,5 @@
-import { CHUNK_BYTES, concatenate, readBytes, type Bytes } from './read.ts';
+import { ForwardReader } from './forward-reader.ts';
+import { checkOnePiece, CHUNK_BYTES, type Bytes } from './read.ts';
 
 /** The part of a file that is in memory. Parsers work through `bytes` without waiting, then ask for more. */
 export class ByteWindow {
@@ -6,13 +7,13 @@ export class ByteWindow {
   /** The next byte to parse. */
   at = 0;
   readonly #blob: Blob;
+  readonly #reader: ForwardReader;
   /** The place in the file just past `bytes`. */
   #next: number;
-  /** The chunk after `bytes`, which is read while those are parsed. */
-  #ahead?: { readonly start: number; readonly reading: Promise<Bytes> };
 
   constructor(blob: Blob, start = 0) {
     this.#blob = blob;
+    this.#reader = new ForwardReader(blob);
     this.#next = start;
   }
 
@@ -29,18 +30,25 @@ export class ByteWindow {
     return this.#next >= this.#blob.size;
   }
 
-  /** Keeps what lies from `at` on and at least doubles it, so that even a huge record is parsed in linear time. */
+  /**
+   * Keeps what lies from `at` on and at least doubles it, so that even a huge record is parsed in linear time. Views of
+   * the old `bytes` are no longer valid.
+   */
   async readMore(): Promise<boolean> {
     if (this.reachesEnd) return false;
     const kept = this.bytes.subarray(this.at);
-    const length = Math.min(Math.max(CHUNK_BYTES, kept.length), this.#blob.size - this.#next);
-    const isAhead = this.#ahead?.start === this.#next && length <= CHUNK_BYTES;
-    const reading = isAhead ? this.#ahead!.reading : readBytes(this.#blob, this.#next, length);
+    const keptLength = kept.length;
+    const length = Math.min(Math.max(CHUNK_BYTES, keptLength), this.#blob.size - this.#next);
+    const needed = keptLength + length;
+    checkOnePiece(needed);
+    const buffer = needed <= kept.buffer.byteLength ? kept.buffer : new ArrayBuffer(needed + (length >> 3));
+    new Uint8Array(buffer).set(kept);
+    this.bytes = new Uint8Array(
+      await this.#reader.fill(new Uint8Array(buffer, keptLength, length), this.#next),
+      0,
+      needed,
+    );
     this.#next += length;
-    this.#ahead = { start: this.#next, reading: readBytes(this.#blob, this.#next, CHUNK_BYTES) };
-    // A failure is reported when the chunk is asked for, which it may never be.
-    this.#ahead.reading.catch(() => undefined);
-    this.bytes = concatenate(kept, await reading);
     this.at = 0;
     return true;
   }

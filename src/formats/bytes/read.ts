@@ -6,13 +6,16 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 /** How much of a file is read at a time. */
 export const CHUNK_BYTES = 4 << 20;
 
+export function checkOnePiece(bytes: number): void {
+  if (bytes > MAX_WHOLE_BYTES)
+    refuse(`it has ${formatBytes(bytes)} in one piece, and the limit is ${formatBytes(MAX_WHOLE_BYTES)}`);
+}
+
 /** Fewer bytes where the blob ends first. */
 export async function readBytes(blob: Blob, start = 0, length = blob.size - start): Promise<Bytes> {
   const end = Math.min(blob.size, start + length);
   if (end <= start) return new Uint8Array(0);
-  if (end - start > MAX_WHOLE_BYTES) {
-    refuse(`it has ${formatBytes(end - start)} in one piece, and the limit is ${formatBytes(MAX_WHOLE_BYTES)}`);
-  }
+  checkOnePiece(end - start);
   return new Uint8Array(await blob.slice(start, end).arrayBuffer());
 }
 

@@ -46,12 +46,11 @@ export class TextCursor extends ByteWindow {
   /** Skips blanks and tells whether the line holds more than a comment. */
   hasWord(): boolean {
     const { bytes, end } = this;
-    for (; this.at < end; this.at++) {
-      const byte = bytes[this.at];
-      if (byte > SPACE) return byte === BACKSLASH ? this.#hasWordPastBackslash() : byte !== HASH;
-      if (byte === LF || byte === CR) break;
-    }
-    return false;
+    let { at } = this;
+    let byte = 0;
+    while (at < end && (byte = bytes[at]) <= SPACE && byte !== LF && byte !== CR) at++;
+    this.at = at;
+    return byte === BACKSLASH ? this.#hasWordPastBackslash() : byte > SPACE && byte !== HASH;
   }
 
   /** Moves to the next word, on whatever line, if one is in memory. */
@@ -80,7 +79,10 @@ export class TextCursor extends ByteWindow {
   }
 
   skipWord(): void {
-    while (this.bytes[this.at] > SPACE) this.at++;
+    const { bytes } = this;
+    let { at } = this;
+    while (bytes[at] > SPACE) at++;
+    this.at = at;
   }
 
   word(): string {

@@ -41,15 +41,15 @@ const loadParts = loadOnce(async () => ({
 
 let ready: Transcoder | undefined;
 
-/** Gives `use` the opened file. Nothing, if the transcoder traps on it; its heap may be damaged then, so it is not used again. */
-export async function withKtx2File<T>(bytes: Uint8Array, use: (file: Ktx2File) => T): Promise<T | undefined> {
+/** Gives `read` the opened file. Nothing, if the transcoder traps on it; its heap may be damaged then, so it is not used again. */
+export async function withKtx2File<T>(bytes: Uint8Array, read: (file: Ktx2File) => T): Promise<T | undefined> {
   const { create, wasmBinary } = await loadParts();
   const transcoder = ready ?? (await create({ wasmBinary, printErr: () => undefined }));
   ready = undefined;
   try {
     transcoder.initializeBasis();
     const file = new transcoder.KTX2File(bytes);
-    const result = use(file);
+    const result = read(file);
     file.close();
     file.delete();
     ready = transcoder;

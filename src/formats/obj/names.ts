@@ -1,6 +1,6 @@
 /** Names in OBJ and MTL files, which may hold spaces although the format never allowed for them. */
+import { ByteWindow } from '../bytes/byte-window.ts';
 import { asPlainText, decodeText } from '../bytes/encoding.ts';
-import { CHUNK_BYTES, readBytes } from '../bytes/read.ts';
 
 const LONGEST_STATEMENT = 4096;
 
@@ -21,10 +21,12 @@ export async function findLibraries(blob: Blob): Promise<string[]> {
   const text = await asPlainText(blob);
   const paths = new Set<string>();
   const isBlank = (byte: number): boolean => byte === 0x20 || byte === 0x09;
-  for (let start = 0; start < text.size; start += CHUNK_BYTES) {
-    const bytes = await readBytes(text, start, CHUNK_BYTES + 2 * LONGEST_STATEMENT);
-    // Each chunk looks a little past its end, so that the next can leave out a start whose line it cannot see.
-    const [from, to] = [start === 0 ? 0 : LONGEST_STATEMENT, CHUNK_BYTES + LONGEST_STATEMENT];
+  const window = new ByteWindow(text);
+  for (let from = 0; await window.readMore(); from = LONGEST_STATEMENT) {
+    const { bytes } = window;
+    // The end of each piece comes again in the next, where its statements are whole and their lines' starts in view.
+    const to = window.reachesEnd ? bytes.length : bytes.length - LONGEST_STATEMENT;
+    window.at = Math.max(0, to - LONGEST_STATEMENT);
     for (const letter of [0x6d, 0x4d]) {
       for (let at = bytes.indexOf(letter, from); at >= 0 && at < to; at = bytes.indexOf(letter, at + 1)) {
         let before = at - 1;

@@ -20,10 +20,17 @@ export interface Clusters {
 interface Cluster {
   readonly start: number;
   readonly end: number;
-  readonly mean: Float32Array;
   readonly error: number;
-  /** The member that adds most to the error. */
-  readonly worst: number;
+  /** The member farthest from the first, by weight. */
+  readonly farthest: number;
+}
+
+/** The points, their order, and scratch, since clusters are many and mostly small. */
+interface Work extends Weighted {
+  readonly members: Uint32Array;
+  /** Two rows. */
+  readonly sums: Float64Array;
+  readonly normal: Float64Array;
 }
 
 /** How many members of a large cluster decide where it is cut. */
@@ -32,27 +39,33 @@ const STEPS = 4;
 /** The share of the clusters that a round may split. */
 const GROWTH = 0.2;
 
-function measure({ rows, width, weights }: Weighted, members: Uint32Array, start: number, end: number): Cluster {
-  const sums = new Float64Array(width);
+/** Leaves the mean, less the first member, in `sums`. Counted from there, equal rows have no error at all. */
+function measure({ rows, width, weights, members, sums }: Work, start: number, end: number): Cluster {
+  const first = members[start] * width;
+  sums.fill(0);
   let total = 0;
+  let error = 0;
+  let most = 0;
+  let farthest = members[start];
   for (let i = start; i < end; i++) {
     const weight = weights[members[i]];
-    total += weight;
-    for (let k = 0, at = members[i] * width; k < width; k++) sums[k] += weight * rows[at + k];
-  }
-  const mean = new Float32Array(width);
-  for (let k = 0; k < width; k++) mean[k] = sums[k] / total;
-  let [error, most, worst] = [0, 0, members[start]];
-  for (let i = start; i < end; i++) {
     let squares = 0;
-    for (let k = 0, at = members[i] * width; k < width; k++) squares += (rows[at + k] - mean[k]) ** 2;
-    squares *= weights[members[i]];
-    error += squares;
-    if (squares <= most) continue;
-    most = squares;
-    worst = members[i];
+    for (let k = 0, at = members[i] * width; k < width && i > start; k++) {
+      const offset = rows[at + k] - rows[first + k];
+      sums[k] += weight * offset;
+      squares += offset * offset;
+    }
+    total += weight;
+    error += weight * squares;
+    if (weight * squares <= most) continue;
+    most = weight * squares;
+    farthest = members[i];
   }
-  return { start, end, mean, error, worst };
+  for (let k = 0; k < width; k++) {
+    sums[k] /= total;
+    error -= total * sums[k] * sums[k];
+  }
+  return { start, end, error: Math.max(0, error), farthest };
 }
 
 function along(rows: Float32Array, at: number, normal: Float64Array): number {
@@ -61,66 +74,74 @@ function along(rows: Float32Array, at: number, normal: Float64Array): number {
   return sum;
 }
 
-/** The plane between the two halves. It starts through the mean, facing the worst member. */
-function cuttingPlane(
-  { rows, width, weights }: Weighted,
-  members: Uint32Array,
-  { start, end, mean, worst }: Cluster,
-): { normal: Float64Array; offset: number } {
-  const normal = new Float64Array(width);
-  for (let k = 0; k < width; k++) normal[k] = rows[worst * width + k] - mean[k];
-  let offset = along(mean, 0, normal);
-  const [sums, totals] = [new Float64Array(2 * width), [0, 0]];
+/** Sets `normal` to that of the plane between the two halves, and returns the plane's place along it. */
+function findPlane({ rows, width, weights, members, sums, normal }: Work, { start, end, farthest }: Cluster): number {
+  for (let k = 0; k < width; k++) normal[k] = rows[farthest * width + k] - rows[members[start] * width + k];
   const stride = Math.ceil((end - start) / SAMPLES);
-  for (let step = 0; step < STEPS; step++) {
+  let offset = 0;
+  for (let i = start; i < end; i += stride) offset += along(rows, members[i] * width, normal);
+  offset /= Math.ceil((end - start) / stride);
+  for (let step = 0, before = 0; step < STEPS && end - start > 2; step++) {
     sums.fill(0);
-    totals.fill(0);
+    let low = 0;
+    let high = 0;
     for (let i = start + (step % stride); i < end; i += stride) {
-      const [at, weight] = [members[i] * width, weights[members[i]]];
-      const side = along(rows, at, normal) > offset ? 1 : 0;
-      totals[side] += weight;
-      for (let k = 0; k < width; k++) sums[side * width + k] += weight * rows[at + k];
+      const at = members[i] * width;
+      const weight = weights[members[i]];
+      const side = along(rows, at, normal) > offset ? width : 0;
+      if (side > 0) high += weight;
+      else low += weight;
+      for (let k = 0; k < width; k++) sums[side + k] += weight * rows[at + k];
     }
-    if (totals[0] === 0 || totals[1] === 0) break;
+    if (low === 0 || high === 0 || (low === before && stride === 1)) break;
+    before = low;
     offset = 0;
     for (let k = 0; k < width; k++) {
-      const [low, high] = [sums[k] / totals[0], sums[width + k] / totals[1]];
-      normal[k] = high - low;
-      offset += (normal[k] * (low + high)) / 2;
+      normal[k] = sums[width + k] / high - sums[k] / low;
+      offset += (normal[k] * (sums[width + k] / high + sums[k] / low)) / 2;
     }
   }
-  return { normal, offset };
+  return offset;
 }
 
-function split(points: Weighted, members: Uint32Array, cluster: Cluster): Cluster[] {
-  const { normal, offset } = cuttingPlane(points, members, cluster);
+function split(work: Work, cluster: Cluster): Cluster[] {
+  const { rows, width, members, normal } = work;
+  const offset = findPlane(work, cluster);
   const { start, end } = cluster;
   let cut = start;
   for (let i = start; i < end; i++) {
     const member = members[i];
-    if (along(points.rows, member * points.width, normal) > offset) continue;
+    if (along(rows, member * width, normal) > offset) continue;
     members[i] = members[cut];
     members[cut++] = member;
   }
-  if (cut === start || cut === end) return [{ ...cluster, error: 0 }];
-  return [measure(points, members, start, cut), measure(points, members, cut, end)];
+  // The samples of a large cluster can all be equal, and so can the rows but for their rounding.
+  if (cut === start || cut === end) cut = (start + end) >> 1;
+  return [measure(work, start, cut), measure(work, cut, end)];
 }
 
 /** At most `most` clusters, fewer if the rows have fewer values. Similar clusters get nearby labels. */
 export function cluster(points: Weighted, most: number, onProgress?: (share: number) => void): Clusters {
+  const { rows, width } = points;
   const members = new Uint32Array(points.weights.length).map((_, i) => i);
-  let clusters = [measure(points, members, 0, members.length)];
+  const work: Work = { ...points, members, sums: new Float64Array(2 * width), normal: new Float64Array(width) };
+  const clusters = [measure(work, 0, members.length)];
   while (clusters.length < most) {
     onProgress?.(Math.log(clusters.length) / Math.log(most));
     clusters.sort((a, b) => b.error - a.error);
     if (clusters[0].error === 0) break;
     const quota = Math.min(most - clusters.length, Math.ceil(GROWTH * clusters.length));
-    clusters = clusters.flatMap((each, rank) => (rank < quota && each.error > 0 ? split(points, members, each) : each));
+    for (let rank = 0; rank < quota && clusters[rank].error > 0; rank++) {
+      const [low, high] = split(work, clusters[rank]);
+      clusters[rank] = low;
+      clusters.push(high);
+    }
   }
   clusters.sort((a, b) => a.start - b.start);
-  const [centroids, labels] = [new Float32Array(clusters.length * points.width), new Uint32Array(members.length)];
-  clusters.forEach(({ start, end, mean }, label) => {
-    centroids.set(mean, label * points.width);
+  const [centroids, labels] = [new Float32Array(clusters.length * width), new Uint32Array(members.length)];
+  clusters.forEach(({ start, end }, label) => {
+    measure(work, start, end);
+    for (let k = 0; k < width; k++) centroids[label * width + k] = rows[members[start] * width + k] + work.sums[k];
     for (let i = start; i < end; i++) labels[members[i]] = label;
   });
   return { centroids, labels };

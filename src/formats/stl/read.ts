@@ -1,21 +1,20 @@
 import type { Material } from '../../geometry/material.ts';
 import { linearFromSrgb } from '../../geometry/srgb.ts';
+import { ByteWindow } from '../bytes/byte-window.ts';
 import { asPlainText } from '../bytes/encoding.ts';
 import { Growable } from '../bytes/growable.ts';
 import { byteString, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
 import { TextCursor } from '../bytes/text-cursor.ts';
 import { refuse } from '../format-error.ts';
-import { checkCount, checkHolds, MAX_VERTICES } from '../limits.ts';
+import { checkCount, checkHolds, MAX_VERTICES, MAX_WHOLE_BYTES } from '../limits.ts';
 import { placeOnce, plainMaterial, WHITE_MATERIAL, type Shape } from '../mesh/primitive.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES, STL_TITLE_BYTES } from './layout.ts';
 
-const FACETS_PER_READ = 16384;
-/** Reading takes longer than parsing, and the browser fetches several pieces side by side. */
-const READS_AT_ONCE = 4;
 /** Each has three vertices of its own. */
 const MAX_FACETS = MAX_VERTICES / 3;
+const [LETTER_V, LETTER_E, LETTER_S, LOWER_CASE] = [0x76, 0x65, 0x73, 0x20];
 const COLOR_FLAG = 0x8000;
 const UNCOLORED = [204, 204, 204];
 
@@ -67,19 +66,18 @@ async function readBinary(blob: Blob, head: Bytes, context: ReadContext): Promis
   checkCount(count, MAX_FACETS, 'triangles');
   const positions = new Float32Array(9 * count);
   const spareBits = new Uint16Array(count);
-  const readRun = async (first: number): Promise<void> => {
-    const length = Math.min(FACETS_PER_READ, count - first);
-    const bytes = await readBytes(blob, STL_HEADER_BYTES + first * STL_FACET_BYTES, length * STL_FACET_BYTES);
-    copyFacets(viewOf(bytes), new Int32Array(positions.buffer, 36 * first, 9 * length), spareBits.subarray(first));
-  };
-  let next = 0;
-  const keepReading = async (): Promise<void> => {
-    while (next < count) {
-      context.progress(next / count);
-      await readRun((next += FACETS_PER_READ) - FACETS_PER_READ);
-    }
-  };
-  await Promise.all(Array.from({ length: READS_AT_ONCE }, keepReading));
+  const window = new ByteWindow(blob, STL_HEADER_BYTES);
+  for (let first = 0; first < count && (await window.readMore());) {
+    context.progress(first / count);
+    const length = Math.min(count - first, Math.floor(window.bytes.length / STL_FACET_BYTES));
+    copyFacets(
+      viewOf(window.bytes),
+      new Int32Array(positions.buffer, 36 * first, 9 * length),
+      spareBits.subarray(first),
+    );
+    window.skip(length * STL_FACET_BYTES);
+    first += length;
+  }
   return { kind: 'triangles', positions, ...lookOf(spareBits, head.subarray(0, STL_TITLE_BYTES)) };
 }
 
@@ -87,7 +85,10 @@ async function readBinary(blob: Blob, head: Bytes, context: ReadContext): Promis
 function parseFacets(text: TextCursor, positions: Growable<Float64Array<ArrayBuffer>>, cornersSoFar: number): number {
   let corners = cornersSoFar;
   while (text.seekWord()) {
-    if (text.take('vertex')) {
+    // Two words in three are passed over, which their first letter shows.
+    const letter = text.bytes[text.at] | LOWER_CASE;
+    if (letter !== LETTER_V && letter !== LETTER_E && letter !== LETTER_S) text.skipWord();
+    else if (text.take('vertex')) {
       // A loop of more than three corners is a fan.
       if (corners >= 3) {
         const triangle = positions.values.slice(-9);
@@ -117,10 +118,13 @@ async function readText(blob: Blob, context: ReadContext): Promise<Shape> {
   const text = new TextCursor(blob);
   const positions = new Growable(Float64Array);
   let corners = 0;
-  while (await text.readMore()) {
+  for (let isFirst = true; await text.readMore(); isFirst = false) {
     context.progress(text.shareDone);
     corners = parseFacets(text, positions, corners);
     checkCount(Math.floor(positions.length / 9), MAX_FACETS, 'triangles');
+    // Facets are much alike, so the first piece tells how many will come.
+    if (isFirst)
+      positions.reserve(Math.min(MAX_WHOLE_BYTES >> 3, Math.ceil((1.02 * positions.length) / text.shareDone)));
   }
   if (corners > 0) text.fail('the last facet is not closed');
   return { kind: 'triangles', positions: positions.values };
