@@ -1,5 +1,5 @@
-import { ForwardReader } from './forward-reader.ts';
-import { checkOnePiece, CHUNK_BYTES, type Bytes } from './read.ts';
+import { ForwardReader, PIECE_BYTES } from './forward-reader.ts';
+import { checkOnePiece, type Bytes } from './read.ts';
 
 /** The part of a file that is in memory. Parsers work through `bytes` without waiting, then ask for more. */
 export class ByteWindow {
@@ -38,7 +38,7 @@ export class ByteWindow {
     if (this.reachesEnd) return false;
     const kept = this.bytes.subarray(this.at);
     const keptLength = kept.length;
-    const length = Math.min(Math.max(CHUNK_BYTES, keptLength), this.#blob.size - this.#next);
+    const length = Math.min(Math.max(PIECE_BYTES, keptLength), this.#blob.size - this.#next);
     const needed = keptLength + length;
     checkOnePiece(needed);
     const buffer = needed <= kept.buffer.byteLength ? kept.buffer : new ArrayBuffer(needed + (length >> 3));

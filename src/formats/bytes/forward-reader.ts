@@ -4,8 +4,11 @@ import { CHUNK_BYTES, readBytes } from './read.ts';
 /** Node streams a file in small pieces, more slowly than it reads slices. */
 const PREFERS_STREAMS = !(globalThis.process as NodeJS.Process | undefined)?.versions?.node;
 
+/** A stream's pieces are small, so that the browser fetches the next while one is parsed, still in the cache. */
+export const PIECE_BYTES = PREFERS_STREAMS ? 512 << 10 : CHUNK_BYTES;
+
 function streamFrom(blob: Blob, start: number): ReadableStreamBYOBReader | undefined {
-  if (!PREFERS_STREAMS || blob.size - start <= CHUNK_BYTES) return undefined;
+  if (!PREFERS_STREAMS || blob.size - start <= PIECE_BYTES) return undefined;
   try {
     return blob.slice(start).stream().getReader({ mode: 'byob' });
   } catch {
