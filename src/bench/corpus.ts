@@ -22,12 +22,16 @@ export class Corpus {
 
   /** The assets at these paths, as one model. */
   async model(...entries: string[]): Promise<Model> {
-    const open = async (entry: string): Promise<Model> => {
-      const main = await this.#file(entry);
-      const sides = (await sideFilePaths(main)).map((path) => this.#file(joinPaths(folderOf(entry), path)));
-      return openInWorker({ name: entry, entry, files: [main, ...(await Promise.all(sides))] });
-    };
+    const open = async (entry: string): Promise<Model> =>
+      openInWorker({ name: entry, entry, files: await this.files(entry) });
     return joinModels(await Promise.all(entries.map(open)));
+  }
+
+  /** A file, and those that it names. */
+  async files(entry: string): Promise<SourceFile[]> {
+    const main = await this.#file(entry);
+    const sides = (await sideFilePaths(main)).map((path) => this.#file(joinPaths(folderOf(entry), path)));
+    return [main, ...(await Promise.all(sides))];
   }
 
   async cameras(path: string): Promise<Camera[]> {

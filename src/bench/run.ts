@@ -3,6 +3,7 @@ import { Gpu } from '../engine/gpu/gpu.ts';
 import { Corpus } from './corpus.ts';
 import { FFT_WORKLOADS } from './fft.ts';
 import { FIT_WORKLOADS } from './fit.ts';
+import { FILE_WORKLOADS } from './files.ts';
 import { REMESH_WORKLOADS } from './remesh.ts';
 import { SORT_WORKLOADS } from './sort.ts';
 import { SPECTRUM_WORKLOADS } from './spectrum.ts';
@@ -36,6 +37,7 @@ const WORKLOADS: readonly Workload[] = [
   ...SPECTRUM_WORKLOADS,
   ...SORT_WORKLOADS,
   ...TRACE_WORKLOADS,
+  ...FILE_WORKLOADS,
 ];
 
 /** Runs the benchmark on a device of its own. A wrong output fails it. */
@@ -55,7 +57,7 @@ export async function runBench(options: BenchOptions = {}): Promise<{ adapter: s
       const measurement = await run().catch((error: unknown) => {
         throw new Error(`${name}: ${error instanceof Error ? error.message : String(error)}`, { cause: error });
       });
-      results.push({ name, ...measurement, peakBytes: gpu.memory.report().peak });
+      results.push({ name, peakBytes: gpu.memory.report().peak, ...measurement });
     }
     return { adapter: gpu.adapter.name, results };
   } finally {

@@ -21,6 +21,10 @@ export type PeerResult = { readonly name: string } & (
 
 export interface Measurement extends Timing {
   readonly peer?: PeerResult;
+  /** The longest that the page could not answer. */
+  readonly longestTaskMs?: number;
+  /** Of GPU memory, if the work ran on another device than the one it was given. */
+  readonly peakBytes?: number;
   /** How the output was checked before its time counted, with the figure. */
   readonly check: string;
 }

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { watchMemory } from '../browser/page-memory.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
@@ -22,14 +23,22 @@ export const command = defineCommand({
 
     const report = await withSession([], async (session) => {
       const corpusUrl = corpus ? session.mount(resolve(corpus)) : undefined;
-      await session.page.exposeFunction('benchProgress', (name: string) => note(`Timing ${name}`));
-      return session.page.evaluate(
+      const memory = await watchMemory(session.page);
+      const growths: (number | undefined)[] = [];
+      await session.page.exposeFunction('benchProgress', (name: string) => {
+        growths.push(memory.takeGrowth());
+        note(`Timing ${name}`);
+      });
+      const { adapter, results } = await session.page.evaluate(
         (options) => {
           const { benchProgress } = window as unknown as { benchProgress: (name: string) => void };
           return window.tesseraBench({ ...options, onProgress: benchProgress });
         },
         { only, corpusUrl, portable: session.portable },
       );
+      growths.push(memory.takeGrowth());
+      memory.stop();
+      return { adapter, results: results.map((result, index) => ({ ...result, pageBytes: growths[index + 1] })) };
     });
 
     if (report.results.length === 0) {
@@ -39,9 +48,12 @@ export const command = defineCommand({
     const times = report.results.map(({ ms }) => `${ms.toFixed(3)} ms`);
     const width = Math.max(...times.map((time) => time.length));
     print(report.adapter);
-    const peers = report.results.map(({ peer }) =>
-      peer ? [`${peer.name}: ${'ms' in peer ? `${peer.ms.toFixed(3)} ms` : `failed, ${peer.failure}`}`] : [],
-    );
+    const peers = report.results.map(({ peer, longestTaskMs, pageBytes }) => {
+      if (peer) return [`${peer.name}: ${'ms' in peer ? `${peer.ms.toFixed(3)} ms` : `failed, ${peer.failure}`}`];
+      if (longestTaskMs === undefined) return [];
+      const grown = pageBytes === undefined ? '' : `; the page grew by ${Math.round(pageBytes / 1e6)} MB`;
+      return [`longest task ${longestTaskMs.toFixed(0)} ms${grown}`];
+    });
     print(table(report.results.map(({ name }, index) => [name, times[index].padStart(width), ...peers[index]])));
   },
 });
