@@ -21,18 +21,25 @@ fn depthsAt(depths: texture_depth_multisampled_2d, pixel: vec2u) -> vec4f {
   );
 }
 
+fn peelingDepth(position: vec4f) -> f32 {
+  return clamp(position.z, 1e-30, 0.9999999);
+}
+
+fn unpeeledSamples(position: vec4f) -> u32 {
+  // A decal in the plane of a wall must pass.
+  let lift = 1e-6 * position.z + 0.05 * fwidth(position.z);
+  let own = position.z + lift + dpdx(position.z) * SAMPLES_X + dpdy(position.z) * SAMPLES_Y;
+  let pixel = vec2u(position.xy);
+  return sampleMask((own >= depthsAt(solidDepth, pixel)) & (vec4f(peelingDepth(position)) < depthsAt(peeledDepth, pixel)));
+}
+
 fn outputOf(color: vec4f, samples: u32, position: vec4f) -> Output {
   var out: Output;
   out.color = color;
   @if(PARTIAL) { out.samples = samples; }
   @if(PEEL) {
-    out.depth = clamp(position.z, 1e-30, 0.9999999);
-    // A decal in the plane of a wall must pass.
-    let lift = 1e-6 * position.z + 0.05 * fwidth(position.z);
-    let own = position.z + lift + dpdx(position.z) * SAMPLES_X + dpdy(position.z) * SAMPLES_Y;
-    let pixel = vec2u(position.xy);
-    let isNext = (own >= depthsAt(solidDepth, pixel)) & (vec4f(out.depth) < depthsAt(peeledDepth, pixel));
-    out.samples &= select(0u, sampleMask(isNext), color.a > 0.5 / 255.0);
+    out.depth = peelingDepth(position);
+    out.samples &= unpeeledSamples(position) * u32(color.a > 0.5 / 255.0);
   }
   return out;
 }

@@ -1,6 +1,6 @@
 // Triangles. TEXTURED reads the material's textures; MASK cuts by alpha, and CUT by the section planes; BLEND hands alpha
 // to the blender.
-import super::fragment::{ALL_SAMPLES, Output, outputOf};
+import super::fragment::{ALL_SAMPLES, Output, outputOf, unpeeledSamples};
 import super::lighting::{displayClear, displayLit, displayUnlit};
 import super::material::{
   material, slotTexel, slotUv, baseColorTexture, baseColorSampler, metallicRoughnessTexture, metallicRoughnessSampler,
@@ -63,6 +63,8 @@ fn samplesInside(alpha: f32) -> u32 {
 
 @fragment
 fn fragmentMain(in: Varyings) -> Output {
+  // Most fragments of the later passes are peeled already, and need no shading.
+  @if(PEEL) if (unpeeledSamples(in.clip) == 0u) { discard; }
   var base = material.baseColor * in.color;
   @if(TEXTURED) { base *= slotTexel(material.baseColorSlot, baseColorTexture, baseColorSampler, in.uvs); }
 

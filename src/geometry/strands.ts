@@ -49,7 +49,7 @@ export function openness({ positions, indices, bounds: box }: Primitive, radii: 
     }
   });
   // Even at the surface of a mass, some of the six directions lead into it.
-  return radii.map((_, vertex) => Math.min(1, light[cellAt(vertex, vertex, 0)] / 4.5));
+  return radii.map((_, vertex) => Math.min(1, light[cellAt(vertex, vertex, 0)] / 4));
 }
 
 /** Two words a vertex: its tangent and the sine of its strand's turn as four signed bytes, then its openness as a float. */
