@@ -71,7 +71,7 @@ test('a link to the cleaned garden is short, and opens to the same picture', asy
     await tessera.cropSplats({ shape: 'sphere', center: tessera.camera().target, radius: 40 });
     return { ...(await tessera.splatCounts()), link: (await tessera.share()).link };
   });
-  expect(deleted).toBeGreaterThan(100_000);
+  expect(deleted).toBeGreaterThan(10_000);
   expect(link.length).toBeLessThan(2000);
   const other = await visit({ url: link });
   const render = async () => {

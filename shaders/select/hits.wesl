@@ -1,5 +1,6 @@
 // Sets the bit of each splat whose centre, colour or weight meets a test.
 import package::frame::lens::{Lens, isInDepthRange, pixelOf};
+import package::splats::footprint::MIN_ALPHA;
 import package::splats::stored::storedCenters;
 import super::page::{Page, THREADS, bitOf, isInVolume, isPresent, threadIndex};
 import super::property::{baseColorOf, propertyOf};
@@ -17,6 +18,8 @@ const FAINT = 8u;
 
 // A splat is on the surface if this share of its own opacity reaches the camera at some pixel.
 const SURFACE_SHARE = 0.1;
+// With this share, it has been seen clearly enough to judge what it adds.
+const CLEAR_SHARE = 0.25;
 
 struct Test {
   // To the view, to the unit volume or to the world.
@@ -77,7 +80,7 @@ fn isOnShape(inView: vec3f) -> bool {
   return test.kind == RECTANGLE || (test.kind == LASSO && isInLasso(px)) || (test.kind == BRUSH && isUnderBrush(px));
 }
 
-fn meetsTest(i: u32, position: vec3f, slot: u32) -> bool {
+fn meetsTest(i: u32, position: vec3f, opacity: f32, slot: u32) -> bool {
   let placed = (test.matrix * vec4f(position, 1.0)).xyz;
   if test.kind == ALL {
     return true;
@@ -92,8 +95,8 @@ fn meetsTest(i: u32, position: vec3f, slot: u32) -> bool {
     let value = propertyOf(i, test.property, test.matrix, test.logScale);
     return value >= test.low.x && value <= test.high.x;
   }
-  // One that no view reached has not been measured, and may matter from elsewhere.
-  return peaks[slot] > 0.0 && peaks[slot] < test.high.x;
+  // One that was mostly hidden in every view has not been measured, and may matter from closer by.
+  return peaks[slot] < test.high.x && (peaks[slot] >= CLEAR_SHARE * opacity || opacity < MIN_ALPHA);
 }
 
 @compute @workgroup_size(THREADS)
@@ -105,10 +108,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let center = storedCenters[i];
   let index = test.page.firstBit + i;
   let slot = test.firstSlot + index;
-  if !isPresent(center) || !meetsTest(i, bitcast<vec3f>(center.xyz), slot) {
+  let opacity = unpack2x16unorm(center.w).y;
+  if !isPresent(center) || !meetsTest(i, bitcast<vec3f>(center.xyz), opacity, slot) {
     return;
   }
-  if test.surfaceOnly == 0u || peaks[slot] > SURFACE_SHARE * unpack2x16unorm(center.w).y {
+  if test.surfaceOnly == 0u || peaks[slot] > SURFACE_SHARE * opacity {
     atomicOr(&hits[index / 32u], bitOf(index));
   }
 }

@@ -38,7 +38,7 @@ export interface FloaterReport {
 /** Neighbours are looked for within this many times the size of a typical splat. */
 const RADIUS_IN_SIZES = 8;
 /** A software GPU takes seconds for each view of a real scene. */
-const SURVEY = { hardware: { views: 96, sidePx: 1024 }, software: { views: 12, sidePx: 192 } };
+const SURVEY = { hardware: { views: 48, sidePx: 1024 }, software: { views: 12, sidePx: 192 } };
 
 const total = (found: readonly masks.Mask[]): number => found.reduce((sum, mask) => sum + masks.size(mask), 0);
 
@@ -57,7 +57,7 @@ function find(
       const sizes = await histogramOf(gpu, targets, 'size');
       const reach = {
         radius: RADIUS_IN_SIZES * medianOf(sizes, sizes.counts),
-        neighbours: Math.round(2 * 16 ** settings.strength),
+        neighbours: Math.round(16 ** settings.strength),
       };
       const found = await isolated(gpu, targets, { ...reach, ...searching });
       lonely = found.map((mask, index) => masks.without(mask, targets[index].edits.locked));
@@ -68,7 +68,7 @@ function find(
       );
       const survey = surveyCameras(boxes.reduce(bounds.union), SURVEY[gpu.adapter.software ? 'software' : 'hardware']);
       const weights = await weighScene(engine, [viewportCamera(engine), ...survey], weighing);
-      faint = await findHits(engine, targets, { kind: 'faint', below: 0.0025 * 16 ** settings.strength }, weights);
+      faint = await findHits(engine, targets, { kind: 'faint', below: 0.01 * 4 ** settings.strength }, weights);
     }
     const floaters = lonely.map((mask, index) => masks.union(mask, faint[index]));
     return [floaters, { floaters: total(floaters), isolated: total(lonely), faint: total(faint) }];

@@ -27,7 +27,7 @@ export type SplatTest =
   | { readonly kind: VolumeShape; readonly unitFromWorld: mat4.Mat4 }
   | { readonly kind: 'color'; readonly color: Vec3; readonly tolerance: number }
   | { readonly kind: 'range'; readonly property: SplatProperty; readonly min: number; readonly max: number }
-  /** Splats that were seen, but whose weight in a pixel stayed under `below`. It needs `weights`. */
+  /** Splats that were seen clearly or can never be seen, and whose weight in a pixel stayed under `below`. It needs `weights`. */
   | { readonly kind: 'faint'; readonly below: number };
 
 /** The `peak` of a `Contribution`, and where the cloud's splats begin in it. */

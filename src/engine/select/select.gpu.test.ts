@@ -220,7 +220,7 @@ test('contribution is the sum and the peak of the weights that the twin blends w
 
   const weights = { peaks: measured.peak, firstSlot: 0 };
   expectMask(await hitsOf({ kind: 'all' }, weights), ({ opacity }, index) => twin[index].peak - 0.1 * opacity, 0.005);
-  const faint = await hitsOf({ kind: 'faint', below: 0.1 }, weights);
-  expectMask(faint, (_, index) => (twin[index].peak > 0 ? 0.1 - twin[index].peak : -1), 0.005);
+  const faint = await hitsOf({ kind: 'faint', below: 0.2 }, weights);
+  expectMask(faint, ({ opacity }, index) => Math.min(0.2 - twin[index].peak, twin[index].peak - 0.25 * opacity), 0.005);
   measured.release();
 });
