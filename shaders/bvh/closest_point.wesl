@@ -3,7 +3,7 @@
 import constants::BVH_STACK_SIZE;
 import super::box::{Box, largestOf};
 import super::element::{TRIANGLE, SPLAT, FAINTEST, gaussianOf, indexOf};
-import super::instance::{FarPosition, Placed, difference, kindIn, placedFrom};
+import super::instance::{FarPosition, Placed, difference, kindIn, memberAndIndex, placedFrom};
 import super::node::{SLOTS, childIn, holdsChild, isUsed, leafCountIn, leafIn, nodeFrom, slotBox};
 import super::scene::{bvhTop, bvhNodes, bvhElements, geometryFromSceneAt, isOnBoundPage, sceneFromGeometryAt, shapeAt, storedAt};
 import super::surface::directionOf;
@@ -128,7 +128,8 @@ fn nearestOnLeaf(probe: Probe, point: vec3f, placed: Placed, toScene: mat3x3f, l
   let foot = nearestOnTriangle(toScene * (corners[0] - point), ab, ac, normal);
   let cosine = dot(normal, probe.facing);
   let penalty = probe.backPenalty * max(saturate(-PENALTY_SLOPE * cosine), SIDEWAYS_SHARE * saturate(1.0 - cosine));
-  return Nearest(foot.xy, foot.z, foot.z + penalty, placed.id, indexOf(bvhElements[stored]));
+  let ids = memberAndIndex(placed.flags, indexOf(bvhElements[stored]));
+  return Nearest(foot.xy, foot.z, foot.z + penalty, placed.id + ids.x, ids.y);
 }
 
 fn nearestInInstance(given: Probe, placed: Placed, known: Nearest) -> Nearest {

@@ -30,7 +30,8 @@ struct Tally {
 
 struct Tallies {
   // The jobs of each level, modulo 3.
-  jobCounts: array<atomic<u32>, 4>,
+  jobCounts: array<atomic<u32>, 3>,
+  clusterCount: u32,
   perTree: array<Tally>,
 }
 
@@ -39,8 +40,9 @@ struct Tallies {
 @group(0) @binding(2) var<storage, read_write> jobs: array<Job>;
 @group(0) @binding(3) var<storage, read_write> tallies: Tallies;
 @group(0) @binding(4) var<storage, read_write> builtLinks: array<Links>;
-// For each leaf of the wide trees, the index of the box that it stands for.
+// For each box that the trees were built over, its leaf in the wide ones.
 @group(0) @binding(5) var<storage, read_write> leafOrder: array<u32>;
+@group(0) @binding(6) var<storage, read> clusterCount: u32;
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn startRoots(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -52,7 +54,9 @@ fn startRoots(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index)
   atomicStore(&tallies.perTree[tree].nodeCount, 1u);
   atomicStore(&tallies.perTree[tree].depth, 1u);
   if tree == 0u {
-    atomicStore(&tallies.jobCounts[0], forest.treeCount);
+    // Nothing is collapsed until the binary trees are whole.
+    tallies.clusterCount = clusterCount;
+    atomicStore(&tallies.jobCounts[0], select(0u, forest.treeCount, clusterCount == forest.treeCount));
     atomicStore(&tallies.jobCounts[1], 0u);
   }
 }
@@ -165,7 +169,7 @@ fn descend(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
       nextLeaf += leavesBelow(inSlot[slot]);
     }
     for (var which = 0u; which < leafCountIn(links, slot); which++) {
-      leafOrder[tree.firstLeaf + leafIn(links, slot, which)] = sortedBoxes[nthLeaf(inSlot[slot], which)].source;
+      leafOrder[sortedBoxes[nthLeaf(inSlot[slot], which)].source] = tree.firstLeaf + leafIn(links, slot, which);
     }
   }
 }

@@ -44,8 +44,17 @@ struct Placed {
 
 // The low six flags are the kinds of ray that see the instance. The tree's kind, steps and page follow these.
 const CUTOUT = 0x40u;
+// It has a cut-out or an opacity, or another instance of its joined tree has.
 const TRANSLUCENT = 0x80u;
 const MOVING = 0x100u;
+// The tree holds the instances that follow this one too, and each element's index says whose it is.
+const JOINED = 0x40000u;
+const MEMBER_SHIFT = 21u;
+
+// How many instances after the tree's first an element belongs to, and its index there.
+fn memberAndIndex(flags: u32, index: u32) -> vec2u {
+  return select(vec2u(0u, index), vec2u(index >> MEMBER_SHIFT, index % (1u << MEMBER_SHIFT)), (flags & JOINED) != 0u);
+}
 
 fn kindIn(flags: u32) -> u32 {
   return (flags >> 9u) & 3u;
@@ -56,7 +65,7 @@ fn stepsIn(flags: u32) -> u32 {
 }
 
 fn pageIn(flags: u32) -> u32 {
-  return flags >> 18u;
+  return flags >> 19u;
 }
 
 fn frameFrom(record: Record) -> Frame {

@@ -5,7 +5,7 @@ import super::box::{Box, boxOf, emptyBox, merged};
 import super::element::{Element, TRIANGLE, CURVE, FAINTEST, SPLAT_REACH, boxOfShape, elementOf, indexOf, shapeOf};
 import super::slice::{slice, itemOf};
 
-// A run of a geometry's elements that becomes one tree.
+// A run of a geometry's elements that goes into one tree.
 struct Part {
   kind: u32,
   first: u32,
@@ -13,7 +13,10 @@ struct Part {
   vertexCount: u32,
   // Negative if there are `radii`.
   radius: f32,
-  // In the forest, and in the page.
+  // Added to each stored index.
+  member: u32,
+  // Where the run starts in the forest, and where its tree does, there and in the page.
+  firstBox: u32,
   firstLeaf: u32,
   firstElement: u32,
   // The page has the elements already, and their order stays.
@@ -56,7 +59,7 @@ fn load(index: u32, motionStep: u32) -> Measured {
     }
     third = abs(finite(select(vec3f(part.radius), vec3f(radii[ends.x], radii[ends.y], 0.0), part.radius < 0.0)));
   }
-  let element = elementOf(positionOf(ends.x, motionStep), positionOf(ends.y, motionStep), bitcast<vec3u>(third), index);
+  let element = elementOf(positionOf(ends.x, motionStep), positionOf(ends.y, motionStep), bitcast<vec3u>(third), part.member + index);
   return Measured(element, boxOfShape(part.kind, shapeOf(element)));
 }
 
@@ -87,23 +90,24 @@ fn measure(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
   for (var i = 0u; i < part.steps; i++) {
     box = merged(box, load(part.first + item, i).box);
   }
-  boxes[part.firstLeaf + item] = box;
+  boxes[part.firstBox + item] = box;
 }
 
 // Writes the boxes and the elements in leaf order.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn store(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let leaf = itemOf(id, thread);
-  if leaf >= slice.end {
+  let item = itemOf(id, thread);
+  if item >= slice.end {
     return;
   }
-  let stored = part.firstElement + leaf * part.steps;
-  var index: u32;
+  var leaf = item;
+  var index = part.first + item;
   if part.refits != 0u {
-    index = indexOf(elements[stored]);
+    index = indexOf(elements[part.firstElement + leaf * part.steps]);
   } else {
-    index = part.first + leafOrder[part.firstLeaf + leaf] - part.firstLeaf;
+    leaf = leafOrder[part.firstBox + item] - part.firstLeaf;
   }
+  let stored = part.firstElement + leaf * part.steps;
   var box = emptyBox();
   for (var i = 0u; i < part.steps; i++) {
     let measured = load(index, i);

@@ -51,11 +51,12 @@ fn sceneBox(root: Node, frame: Frame) -> Box {
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let leaf = itemOf(id, thread);
-  if leaf >= slice.end {
+  let item = itemOf(id, thread);
+  if item >= slice.end {
     return;
   }
-  let member = members[select(leaf, leafOrder[leaf], placing.ordered != 0u)];
+  let member = members[item];
+  let leaf = select(item, leafOrder[item], placing.ordered != 0u);
   if pageIn(member.flags) != placing.page {
     return;
   }

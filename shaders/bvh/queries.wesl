@@ -12,10 +12,11 @@ fn coverageOf(hit: Hit) -> f32 {
   var coverage = 1.0;
   @if(BVH_SPLATS) coverage = select(1.0, hit.uv.x, hit.kind == SPLAT);
   if (hit.flags & TRANSLUCENT) != 0u {
-    coverage *= placementAt(hit.placement).opacity;
-  }
-  @if(BVH_CUTOUTS) if (hit.flags & CUTOUT) != 0u {
-    coverage *= surfaceCoverage(hit);
+    let placement = placementAt(hit.placement);
+    coverage *= placement.opacity;
+    @if(BVH_CUTOUTS) if (placement.flags & CUTOUT) != 0u {
+      coverage *= surfaceCoverage(hit);
+    }
   }
   return coverage;
 }

@@ -2,8 +2,9 @@
 // `walk.ray.tMax` as it goes. Each turn tests at most one node and one element, so that threads stay in step.
 // BVH_STACK_SIZE comes from the trees' measured depths, so the stack cannot overflow.
 import constants::BVH_STACK_SIZE;
+import package::gpu::bits::lowestBit;
 import super::element::{TRIANGLE, SPLAT, gaussianOf, indexOf};
-import super::instance::{FarPosition, difference, kindIn, placedFrom};
+import super::instance::{FarPosition, difference, kindIn, memberAndIndex, placedFrom};
 import super::intersect::{Contact, Cone, Shear, noContact, shearOf, hitRound, hitSegment, hitSplat, hitTriangle};
 import super::node::{Record, EVERY_BYTE, bitsBelow, nodeFrom};
 import super::ray::{Ray, Hit, ANY_OBJECT, MISS, noHit};
@@ -56,11 +57,6 @@ fn startWalk(ray: Ray) -> Walk {
   walk.slabs = sceneSlabs(ray);
   walk.children = ROOT;
   return walk;
-}
-
-// Browsers emulate `firstTrailingBit` at length.
-fn lowestBit(bits: u32) -> u32 {
-  return countOneBits((bits - 1u) & ~bits);
 }
 
 fn takeLeaf(walk: ptr<function, Walk>) -> u32 {
@@ -187,8 +183,8 @@ fn advance(walk: ptr<function, Walk>) -> Hit {
     let contact = contactWith(walk, kindIn(flags), stored);
     (*walk).cost.y++;
     if contact.t >= (*walk).ray.tMin && contact.t <= (*walk).ray.tMax {
-      let element = indexOf(bvhElements[stored]);
-      return Hit(contact.uv, contact.t, (*walk).instance, element, kindIn(flags), flags, (*walk).placement, stored);
+      let ids = memberAndIndex(flags, indexOf(bvhElements[stored]));
+      return Hit(contact.uv, contact.t, (*walk).instance + ids.x, ids.y, kindIn(flags), flags, (*walk).placement + ids.x, stored);
     }
   }
   return noHit();

@@ -1,8 +1,9 @@
 import { buildPage, refitTrees, shapeParts } from '../engine/bvh/build-bottom.ts';
 import { withScratch } from '../engine/bvh/build-scratch.ts';
+import { recordSteps, submitSteps, type Step } from '../engine/bvh/build-steps.ts';
 import { prepareBuildTools, type BuildTools } from '../engine/bvh/build-tools.ts';
 import { BOX_BYTES } from '../engine/bvh/forest.ts';
-import { releasePages, type Page } from '../engine/bvh/page.ts';
+import { releasePages } from '../engine/bvh/page.ts';
 import { splitGeometry } from '../engine/bvh/parts.ts';
 import { Placements } from '../engine/bvh/placements.ts';
 import { SceneBvh, type BvhInstance } from '../engine/bvh/scene-bvh.ts';
@@ -19,7 +20,7 @@ import type { TriangleMesh } from '../geometry/mesh.ts';
 import { seededRandom } from '../geometry/random.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import { PeerBvh, priced, type Priced } from './bvh-peer.ts';
-import type { Measurement, Timing } from './workload.ts';
+import { timeRuns, type Measurement, type Timing } from './workload.ts';
 
 const NEVER = new AbortController().signal;
 const CHECKED_RAYS = 5000;
@@ -42,24 +43,23 @@ async function timeBatches(gpu: Gpu, runs: number, run: () => unknown, tidy?: ()
   return { ms, spread: (samples[samples.length - 1 - quarter] - samples[quarter]) / ms, passes: [] };
 }
 
+export function uploadMesh(gpu: Gpu, held: HandleGroup, { positions, indices }: TriangleMesh): GeometryBuffers {
+  const upload = (data: ArrayBufferView<ArrayBuffer>): BufferHandle =>
+    held.add(gpu.memory.upload({ label: 'mesh', owner: 'bench' }, data));
+  const sizes = { vertexCount: positions.length / 3, elementCount: indices.length / 3 };
+  const buffers = { positions: upload(positions), indices: upload(indices) };
+  return { kind: 'triangles', ...sizes, ...buffers, bounds: bounds.ofPositions(positions) };
+}
+
 async function onMesh(
   gpu: Gpu,
-  { positions, indices }: TriangleMesh,
+  mesh: TriangleMesh,
   quality: Quality,
   measure: (geometry: GeometryBuffers, tools: BuildTools, bvh: SceneBvh) => Promise<Measurement>,
 ): Promise<Measurement> {
   const held = new HandleGroup();
-  const upload = (data: ArrayBufferView<ArrayBuffer>): BufferHandle =>
-    held.add(gpu.memory.upload({ label: 'mesh', owner: 'bench' }, data));
   try {
-    const sizes = { vertexCount: positions.length / 3, elementCount: indices.length / 3 };
-    const buffers = { positions: upload(positions), indices: upload(indices) };
-    const geometry: GeometryBuffers = {
-      kind: 'triangles',
-      ...sizes,
-      ...buffers,
-      bounds: bounds.ofPositions(positions),
-    };
+    const geometry = uploadMesh(gpu, held, mesh);
     const tools = await prepareBuildTools(gpu, quality, NEVER);
     return await measure(geometry, tools, held.add(new SceneBvh(gpu, { quality })));
   } finally {
@@ -100,16 +100,42 @@ function binaryCost(tools: BuildTools, geometry: GeometryBuffers): Promise<numbe
   });
 }
 
-/** From a mesh on the GPU to its finished bottom level, with the allocations and the readbacks on the way. */
+/** Every command of one build, submitted again and again: without its allocations and its readback. */
+async function timeBuildCommands(gpu: Gpu, geometry: GeometryBuffers, quality: Quality): Promise<Timing> {
+  const all: Step[] = [];
+  const submit = (steps: readonly Step[]): Promise<void> => {
+    all.push(...steps);
+    return submitSteps(gpu, steps, NEVER);
+  };
+  const tools = await prepareBuildTools(gpu, quality, NEVER, { submit });
+  const page = await buildPage(tools, splitGeometry(geometry, geometry.elementCount));
+  try {
+    return await timeRuns(gpu, (recorder) => recordSteps(recorder, all));
+  } finally {
+    releasePages([page]);
+  }
+}
+
+/** By the clock, all of an update that brings a new mesh: both levels, with allocations and readbacks. */
+export function measureUpdate(gpu: Gpu, mesh: TriangleMesh, quality: Quality, peer: PeerBvh): Promise<Measurement> {
+  return onMesh(gpu, mesh, quality, async (geometry, _, bvh) => {
+    const timing = await timeBatches(
+      gpu,
+      1,
+      () => bvh.update(alone(geometry)),
+      () => bvh.release(),
+    );
+    await bvh.update(alone(geometry));
+    return { ...timing, check: await checkAgainst(peer, bvh, geometry.bounds) };
+  });
+}
+
 export function measureBuild(gpu: Gpu, mesh: TriangleMesh, quality: Quality, peer: PeerBvh): Promise<Measurement> {
   return onMesh(gpu, mesh, quality, async (geometry, tools, bvh) => {
     await bvh.update(alone(geometry));
     const rays = await checkAgainst(peer, bvh, geometry.bounds);
     const [cost, peerCost] = [await binaryCost(tools, geometry), peer.cost()];
-    const parts = splitGeometry(geometry, geometry.elementCount);
-    const pages: Page[] = [];
-    const build = async (): Promise<number> => pages.push(await buildPage(tools, parts));
-    const timing = await timeBatches(gpu, 5, build, () => releasePages(pages.splice(0)));
+    const timing = await timeBuildCommands(gpu, geometry, quality);
     const size = `${(bvh.stats().bytes / geometry.elementCount).toFixed(1)} bytes a triangle`;
     const costs = `SAH cost ${cost.toFixed(2)}, ${(cost / peerCost).toFixed(3)} of three-mesh-bvh's ${peerCost.toFixed(2)}`;
     const theirs = { name: 'three-mesh-bvh', ms: peer.buildMs, error: 0 };

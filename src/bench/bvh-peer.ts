@@ -2,6 +2,7 @@ import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three
 import { MeshBVH, SAH } from 'three-mesh-bvh';
 import * as bounds from '../geometry/bounds.ts';
 import type { TriangleMesh } from '../geometry/mesh.ts';
+import { at } from '../geometry/vec3.ts';
 
 /** A subtree of a binary tree. */
 export interface Priced {
@@ -28,6 +29,7 @@ export function priced(box: bounds.Bounds, below: readonly Priced[] | number): P
 export class PeerBvh {
   readonly buildMs: number;
   readonly #tree: MeshBVH;
+  #cost: number | undefined;
 
   constructor({ positions, indices }: TriangleMesh) {
     const geometry = new BufferGeometry();
@@ -39,9 +41,13 @@ export class PeerBvh {
   }
 
   cost(): number {
+    return (this.#cost ??= this.#price());
+  }
+
+  #price(): number {
     const nodes: { box: bounds.Bounds; count: number | undefined }[] = [];
-    this.#tree.traverse((_, isLeaf, [x, y, z, ...max], __, count) => {
-      nodes.push({ box: { min: [x, y, z], max: [max[0], max[1], max[2]] }, count: isLeaf ? count : undefined });
+    this.#tree.traverse((_, isLeaf, sides, __, count) => {
+      nodes.push({ box: { min: at(sides, 0), max: at(sides, 1) }, count: isLeaf ? count : undefined });
     });
     const stack: Priced[] = [];
     for (const { box, count } of nodes.reverse()) stack.push(priced(box, count ?? stack.splice(-2)));

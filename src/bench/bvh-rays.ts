@@ -2,13 +2,13 @@ import { bvhKernels, WORKGROUP_SIZE } from '../engine/bvh/build-steps.ts';
 import { SceneBvh, type BvhView } from '../engine/bvh/scene-bvh.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
-import { GpuMeshes } from '../engine/raster/gpu-meshes.ts';
 import * as bounds from '../geometry/bounds.ts';
 import { focalLengthPx, lookAt } from '../geometry/camera.ts';
 import * as mat4 from '../geometry/mat4.ts';
-import { bareTriangles, mergeTriangles } from '../geometry/merge-triangles.ts';
+import { mergeTriangles } from '../geometry/merge-triangles.ts';
 import type { Model } from '../geometry/model.ts';
 import * as vec3 from '../geometry/vec3.ts';
+import { uploadMesh } from './bvh-builds.ts';
 import { PeerBvh } from './bvh-peer.ts';
 import { timeRuns, type Measurement } from './workload.ts';
 
@@ -41,7 +41,8 @@ export function cameraRays(box: bounds.Bounds, { origin }: BvhView): Float32Arra
 export async function measureRays(gpu: Gpu, model: Model, kind: 'primary' | 'diffuse'): Promise<Measurement> {
   const held = new HandleGroup();
   try {
-    const { placed } = held.add(await GpuMeshes.upload(gpu, bareTriangles(model)));
+    const geometries = model.primitives.map((primitive) => uploadMesh(gpu, held, primitive));
+    const placed = model.placements.map((each) => ({ ...each, geometry: geometries[each.primitive] }));
     const bvh = held.add(new SceneBvh(gpu, { quality: 'high' }));
     await bvh.update(placed.map((each) => ({ ...each, worldFromGeometry: each.modelFromPrimitive, object: 0 })));
     const view = bvh.view()!;

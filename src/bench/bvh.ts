@@ -1,7 +1,7 @@
 import { QUALITIES } from '../geometry/bvh-quality.ts';
 import { mergeTriangles } from '../geometry/merge-triangles.ts';
 import type { TriangleMesh } from '../geometry/mesh.ts';
-import { measureBuild, measureInstances, measureRefit } from './bvh-builds.ts';
+import { measureBuild, measureInstances, measureRefit, measureUpdate } from './bvh-builds.ts';
 import { PeerBvh } from './bvh-peer.ts';
 import { measureRays } from './bvh-rays.ts';
 import type { Corpus } from './corpus.ts';
@@ -24,16 +24,18 @@ async function meshAt(corpus: Corpus, path: string): Promise<NonNullable<typeof 
   return latest;
 }
 
+const atEachQuality = (name: string, path: string, measure: typeof measureBuild): Workload[] =>
+  QUALITIES.map((quality) => ({
+    name: `bvh/${name}/${quality}`,
+    async runOnCorpus(gpu, corpus) {
+      const { mesh, peer } = await meshAt(corpus, path);
+      return measure(gpu, mesh, quality, peer);
+    },
+  }));
+
 export const BVH_WORKLOADS: readonly Workload[] = [
-  ...Object.entries(MESHES).flatMap(([name, path]) =>
-    QUALITIES.map((quality): Workload => ({
-      name: `bvh/build/${name}/${quality}`,
-      async runOnCorpus(gpu, corpus) {
-        const { mesh, peer } = await meshAt(corpus, path);
-        return measureBuild(gpu, mesh, quality, peer);
-      },
-    })),
-  ),
+  ...atEachQuality('update/cave', MESHES.cave, measureUpdate),
+  ...Object.entries(MESHES).flatMap(([name, path]) => atEachQuality(`build/${name}`, path, measureBuild)),
   {
     name: 'bvh/refit/cave',
     runOnCorpus: async (gpu, corpus) => measureRefit(gpu, mergeTriangles(await corpus.model(MESHES.cave)).mesh),

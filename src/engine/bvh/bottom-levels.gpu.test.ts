@@ -52,7 +52,9 @@ function faultsOf(nodes, words, tree, shape) {
 /** Checks every tree of the pages that result. */
 async function build(quality, instances, present: Page[] = [], room = 2 ** 20) {
   const costs: Promise<void>[] = [];
-  const tools = await prepareBuildTools(gpu, quality, new AbortController().signal, (read) => costs.push(read));
+  const tools = await prepareBuildTools(gpu, quality, new AbortController().signal, {
+    follow: (read) => costs.push(read),
+  });
   const shapes = new Map(instances.map(({ geometry, shape }) => [geometry, shape]));
   const { pages, treesBuilt } = await updatePages(tools, present, new Set(shapes.keys()), room);
   releasePages(present);
@@ -101,7 +103,8 @@ test('stages may be cut between submissions', async () => {
 
 test('nested shells, which merge one pair a round, still give a shallow tree', async () => {
   const shells = Array.from({ length: 300 }, (_, i) => [-1, 1].map((side) => Array(3).fill(side * 1.02 ** i))).flat();
-  expect((await build('balanced', [instanceOf(gpu, shapeOf('lines', shells))])).trees[0].depth).toBeLessThan(16);
+  // Left to itself, it would be a chain with seven shells a node.
+  expect((await build('balanced', [instanceOf(gpu, shapeOf('lines', shells))])).trees[0].depth).toBeLessThan(300 / 14);
 });
 
 test('each quality gives a cheaper tree than the one before', async () => {

@@ -2,7 +2,7 @@ import type { Gpu } from '../gpu/gpu.ts';
 import { buildPage } from './build-bottom.ts';
 import type { BuildTools } from './build-tools.ts';
 import { MAX_TREES } from './forest.ts';
-import { stepsOf, type BvhGeometry } from './geometry.ts';
+import { stepsOf, type TreeGeometry } from './geometry.ts';
 import { RECORD_BYTES } from './node-list.ts';
 import { createPage, releasePages, type BottomTree, type Page } from './page.ts';
 import { ELEMENT_BYTES, packFirstFit, splitGeometry, storedOf } from './parts.ts';
@@ -22,7 +22,7 @@ export const needsRebuild = (tree: BottomTree): boolean => tree.cost.degraded ||
 export async function updatePages(
   tools: BuildTools,
   present: readonly Page[],
-  geometries: ReadonlySet<BvhGeometry>,
+  geometries: ReadonlySet<TreeGeometry>,
   room: number,
 ): Promise<{ pages: Page[]; treesBuilt: number }> {
   const entriesOf = (page: Page): Entry[] => page.trees.map((tree) => ({ ...tree, page, tree }));

@@ -4,41 +4,63 @@ import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';
 import { withScratch, type BuildScratch } from './build-scratch.ts';
-import { bvhKernels, kernelStep, submitSteps, type Step } from './build-steps.ts';
+import { bvhKernels, kernelStep, type Step } from './build-steps.ts';
 import type { BuildTools, Topology } from './build-tools.ts';
 import { TreeCost } from './fit.ts';
 import { BOX_BYTES, startsOf } from './forest.ts';
-import { KINDS } from './geometry.ts';
+import { KINDS, type BvhGeometry } from './geometry.ts';
+import { MEMBER_SHIFT } from './join.ts';
 import { createPage, type BottomTree, type Page } from './page.ts';
 import { leavesOf, type Part } from './parts.ts';
 
-/** Every geometry has buffers of its own, so the stages that read them take a dispatch per part. */
-function perPart(
+/** A run of one geometry's elements within a part. */
+interface Source {
+  readonly geometry: BvhGeometry;
+  readonly first: number;
+  readonly count: number;
+  /** Added to each stored index. */
+  readonly member: number;
+}
+
+function sourcesOf({ geometry, first, leafCount }: Part): Source[] {
+  if (!('members' in geometry)) return [{ geometry, first, count: leafCount, member: 0 }];
+  return geometry.members.map((each, i) => ({
+    geometry: each,
+    first,
+    count: each.elementCount,
+    member: i * 2 ** MEMBER_SHIFT,
+  }));
+}
+
+/** Every geometry has buffers of its own, so the stages that read them take a dispatch for each. */
+async function perSource(
   gpu: Gpu,
   entry: 'measure' | 'store',
   parts: readonly (Part & { readonly firstElement?: number })[],
   buffers: Bindings,
   refits = false,
 ): Promise<Step[]> {
-  const firstLeaves = startsOf(parts.map((part) => part.leafCount));
-  const variant = (SPLATS: boolean): Promise<Kernel[]> =>
+  const variant = async (SPLATS: boolean): Promise<Kernel[]> =>
     parts.some(({ geometry }) => (geometry.kind === 'splats') === SPLATS)
       ? bvhKernels(gpu, 'leaves', [entry], { conditions: { SPLATS }, constants: { LOG_SCALE_RANGE } })
-      : Promise.resolve([]);
-  return Promise.all([variant(false), variant(true)]).then(([[forShapes], [forSplats]]) =>
-    parts.map(({ geometry, first, steps, leafCount, firstElement = 0 }, i) => {
-      const kind = KINDS.indexOf(geometry.kind);
-      const part = { kind, first, steps, firstLeaf: firstLeaves[i], firstElement, refits, vertexCount: 0, radius: 0 };
+      : [];
+  const [[forShapes], [forSplats]] = await Promise.all([variant(false), variant(true)]);
+  let nextBox = 0;
+  return parts.flatMap((tree) => {
+    const shared = { steps: tree.steps, firstLeaf: nextBox, firstElement: tree.firstElement ?? 0, refits };
+    return sourcesOf(tree).map(({ geometry, first, count, member }) => {
+      const part = { ...shared, kind: KINDS.indexOf(geometry.kind), first, member, firstBox: nextBox };
+      nextBox += count;
       if (geometry.kind === 'splats') {
         const { storedCenters, storedShapes } = geometry.page;
-        return kernelStep(forSplats, { ...buffers, storedCenters, storedShapes, part }, leafCount);
+        const sizeless = { ...part, vertexCount: 0, radius: 0 };
+        return kernelStep(forSplats, { ...buffers, storedCenters, storedShapes, part: sizeless }, count);
       }
       const { positions, indices, radii, vertexCount, radius = 0 } = geometry;
-      const shape = { positions, indices, radii: radii ?? positions };
       const sized = { ...part, vertexCount, radius: radii ? -1 : radius };
-      return kernelStep(forShapes, { ...buffers, ...shape, part: sized }, leafCount);
-    }),
-  );
+      return kernelStep(forShapes, { ...buffers, positions, indices, radii: radii ?? positions, part: sized }, count);
+    });
+  });
 }
 
 /** The first half of a build: it waits for the GPU, to learn the trees' sizes. */
@@ -48,21 +70,21 @@ export async function shapeParts(
   scratch: BuildScratch,
 ): Promise<Topology & { readonly boxes: BufferHandle }> {
   const boxes = scratch.take('leaf boxes', BOX_BYTES * leavesOf(parts));
-  const steps = await perPart(tools.gpu, 'measure', parts, { boxes });
+  const steps = await perSource(tools.gpu, 'measure', parts, { boxes });
   const counts = parts.map((part) => part.leafCount);
   return { ...(await tools.shape({ counts, slotLeaves: 3, boxes, steps }, scratch)), boxes };
 }
 
 /** Stores the elements as they are now and fits the nodes to them: of new trees if there is a `topology`. */
 async function storeAndFit(
-  { gpu, fit, follow, signal }: BuildTools,
+  { gpu, fit, follow, submit }: BuildTools,
   { nodes, elements, trees }: Page,
   scratch: BuildScratch,
   topology?: Topology & { readonly boxes: BufferHandle },
 ): Promise<void> {
   const boxes = topology?.boxes ?? scratch.take('leaf boxes', BOX_BYTES * leavesOf(trees));
   const leafOrder = topology?.leafOrder ?? scratch.take('no leaf order', 4);
-  const store = await perPart(gpu, 'store', trees, { leafOrder, boxes, elements }, !topology);
+  const store = await perSource(gpu, 'store', trees, { leafOrder, boxes, elements }, !topology);
   const firstLeaves = startsOf(trees.map((tree) => tree.leafCount));
   const fitted = trees.map((tree, i) => ({
     ...tree,
@@ -70,7 +92,7 @@ async function storeAndFit(
     firstLink: topology?.firstLinks[i] ?? 0,
   }));
   const fitting = fit(fitted, { nodes, boxes, builtLinks: topology?.builtLinks }, scratch);
-  await submitSteps(gpu, [...store, ...fitting.steps], signal);
+  await submit([...store, ...fitting.steps]);
   follow(fitting.readCosts());
 }
 

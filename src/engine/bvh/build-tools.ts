@@ -2,7 +2,7 @@ import type { Quality } from '../../geometry/bvh-quality.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { BuildScratch } from './build-scratch.ts';
-import type { Step } from './build-steps.ts';
+import { submitSteps, type Step } from './build-steps.ts';
 import { nodeCapacity, prepareCollapse, type Collapsed, type SlotLeaves } from './collapse.ts';
 import { prepareFit, type Fit } from './fit.ts';
 import { forestOf, startsOf } from './forest.ts';
@@ -35,8 +35,8 @@ export interface Topology extends Collapsed {
 /** What both levels are built with. */
 export interface BuildTools {
   readonly gpu: Gpu;
-  /** Stops a build between submissions. */
-  readonly signal: AbortSignal;
+  /** Throws between submissions if the build has been stopped. */
+  readonly submit: (steps: readonly Step[]) => Promise<void>;
   /** Shapes trees from their leaves' boxes. The nodes' own boxes are left to the fit. */
   shape(leaves: Leaves, scratch: BuildScratch): Promise<Topology>;
   readonly fit: Fit;
@@ -48,7 +48,7 @@ export async function prepareBuildTools(
   gpu: Gpu,
   quality: Quality,
   signal: AbortSignal,
-  follow: BuildTools['follow'] = () => undefined,
+  { follow = () => undefined, submit = (steps) => submitSteps(gpu, steps, signal) }: Partial<BuildTools> = {},
 ): Promise<BuildTools> {
   const [sortLeaves, link, collapse, fit] = await Promise.all([
     prepareSortLeaves(gpu),
@@ -66,9 +66,9 @@ export async function prepareBuildTools(
       firstNode: 0,
     }));
     const sorted = sortLeaves(forestOf(scratch, rows), boxes, scratch);
-    const binary = { ...sorted, steps: await link({ ...sorted, steps: [...steps, ...sorted.steps] }, scratch, signal) };
+    const binary = { ...sorted, steps: [...steps, ...sorted.steps] };
     const room = { slotLeaves, nodeCapacity: firstLinks[counts.length] };
-    return { ...(await collapse(binary, room, scratch, signal)), firstLinks, binary };
+    return { ...(await collapse(binary, room, scratch, link(binary, scratch), submit)), firstLinks, binary };
   };
-  return { gpu, signal, shape, fit, follow };
+  return { gpu, submit, shape, fit, follow };
 }

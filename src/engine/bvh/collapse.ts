@@ -1,7 +1,7 @@
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { BuildScratch } from './build-scratch.ts';
-import { bvhKernels, kernelStep, submitSteps, type Step } from './build-steps.ts';
+import { bvhKernels, kernelStep, type Step } from './build-steps.ts';
 import type { BinaryForest } from './morton.ts';
 
 /** The most leaves in a slot. */
@@ -17,7 +17,7 @@ export interface TreeSize {
 export interface Collapsed {
   readonly sizes: readonly TreeSize[];
   readonly builtLinks: BufferHandle;
-  /** For each leaf, the index of the box that it stands for. */
+  /** For each box that the trees were built over, its leaf. */
   readonly leafOrder: BufferHandle;
 }
 
@@ -25,7 +25,8 @@ export type Collapse = (
   forest: BinaryForest,
   room: { readonly slotLeaves: SlotLeaves; readonly nodeCapacity: number },
   scratch: BuildScratch,
-  signal: AbortSignal,
+  link: (clusterCount: number) => Step[],
+  submit: (steps: readonly Step[]) => Promise<void>,
 ) => Promise<Collapsed>;
 
 /**
@@ -35,13 +36,14 @@ export type Collapse = (
 export const nodeCapacity = (leafCount: number, slotLeaves: SlotLeaves): number =>
   1 + Math.floor((8 * leafCount) / (7 * (slotLeaves + 1)));
 
-const JOB_COUNTS = 4;
+/** Words of the shader's `Tallies`. */
+const [CLUSTER_COUNT, PER_TREE] = [3, 4];
 
 export async function prepareCollapse(gpu: Gpu): Promise<Collapse> {
   const [startRoots, descend] = await bvhKernels(gpu, 'collapse', ['startRoots', 'descend']);
-  return async (forest, { slotLeaves, nodeCapacity: jobCapacity }, scratch, signal) => {
+  return async (forest, { slotLeaves, nodeCapacity: jobCapacity }, scratch, link, submit) => {
     const { treeCount, itemCount } = forest;
-    const tallyBytes = 4 * JOB_COUNTS + 8 * treeCount;
+    const tallyBytes = 4 * PER_TREE + 8 * treeCount;
     const buffers = {
       jobs: scratch.take('collapse jobs', 2 * jobCapacity * descend.struct('Job').size),
       tallies: scratch.take('tree tallies', tallyBytes),
@@ -53,17 +55,19 @@ export async function prepareCollapse(gpu: Gpu): Promise<Collapse> {
       const descent = { level, slotLeaves, jobCapacity };
       return kernelStep(descend, { ...bindings, descent }, Math.min(jobCapacity, treeCount * 8 ** level));
     };
-    // Enough for most trees, so that one readback ends it.
-    const levels = Math.ceil(1 + 0.7 * Math.log2(itemCount));
-    let steps = [...forest.steps, kernelStep(startRoots, bindings, treeCount)];
-    for (let done = 0; ; steps = []) {
-      await submitSteps(gpu, [...steps, ...Array.from({ length: levels }, (_, i) => levelStep(done + i))], signal);
-      done += levels;
+    // Enough for most trees. Whether the linking and these sufficed is asked afterwards, in one readback.
+    const levels = Math.ceil(0.6 * Math.log2(itemCount)) + 1;
+    const start = kernelStep(startRoots, bindings, treeCount);
+    for (let done = 0, steps = [...forest.steps, ...link(itemCount), start]; ;) {
+      await submit([...steps, ...Array.from({ length: levels }, (_, i) => levelStep(done + i))]);
       const tallies = new Uint32Array(await gpu.read(buffers.tallies, tallyBytes));
-      if (tallies[done % 3] > 0) continue;
+      const isLinked = tallies[CLUSTER_COUNT] === treeCount;
+      done += isLinked ? levels : 0;
+      steps = isLinked ? [] : [...link(tallies[CLUSTER_COUNT]), start];
+      if (!isLinked || tallies[done % 3] > 0) continue;
       const sizes = Array.from({ length: treeCount }, (_, tree) => ({
-        nodeCount: tallies[JOB_COUNTS + 2 * tree],
-        depth: tallies[JOB_COUNTS + 2 * tree + 1],
+        nodeCount: tallies[PER_TREE + 2 * tree],
+        depth: tallies[PER_TREE + 2 * tree + 1],
       }));
       return { sizes, builtLinks: buffers.builtLinks, leafOrder: buffers.leafOrder };
     }

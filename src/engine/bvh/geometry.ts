@@ -17,8 +17,21 @@ export interface SplatGeometry {
   readonly revision?: undefined;
 }
 
-/** What one bottom level is built over. Its buffers' contents may change only together with its `revision`. */
+/** What an instance places. Its buffers' contents may change only together with its `revision`. */
 export type BvhGeometry = ShapeGeometry | SplatGeometry;
+
+/** Rigid shapes of one kind that stand in the same place. See `join.ts`. */
+export interface JoinedGeometry {
+  readonly kind: ShapeGeometry['kind'];
+  readonly members: readonly ShapeGeometry[];
+  readonly elementCount: number;
+  readonly bounds: Bounds;
+  readonly steps?: undefined;
+  readonly revision?: undefined;
+}
+
+/** What a bottom level is built over. */
+export type TreeGeometry = BvhGeometry | JoinedGeometry;
 
 /** In the order of their numbers in `shaders/bvh/element.wesl`. */
 export const KINDS: readonly BvhGeometry['kind'][] = ['triangles', 'lines', 'points', 'splats'];
@@ -26,9 +39,10 @@ export const KINDS: readonly BvhGeometry['kind'][] = ['triangles', 'lines', 'poi
 /** As many as an instance's flags have room for. */
 export const MAX_STEPS = 127;
 
-export const stepsOf = (geometry: BvhGeometry): number => geometry.steps ?? 1;
+export const stepsOf = (geometry: TreeGeometry): number => geometry.steps ?? 1;
 
-export function buffersOf(geometry: BvhGeometry): BufferHandle[] {
+export function buffersOf(geometry: TreeGeometry): BufferHandle[] {
+  if ('members' in geometry) return geometry.members.flatMap(buffersOf);
   if (geometry.kind === 'splats') return [geometry.page.storedCenters, geometry.page.storedShapes];
   return [geometry.positions, geometry.indices, ...(geometry.radii ? [geometry.radii] : [])];
 }

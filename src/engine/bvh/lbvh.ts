@@ -3,8 +3,11 @@ import type { BuildScratch } from './build-scratch.ts';
 import { bvhKernels, kernelStep, type Step } from './build-steps.ts';
 import type { BinaryForest } from './morton.ts';
 
-/** Joins sorted leaves into binary trees. It may submit the forest's steps; it returns those that are still to do. */
-export type LinkLeaves = (forest: BinaryForest, scratch: BuildScratch, signal: AbortSignal) => Promise<readonly Step[]>;
+/**
+ * Joins sorted leaves into binary trees. It gives the steps of one batch each time it is told how many clusters are left,
+ * until there is one for each tree.
+ */
+export type LinkLeaves = (forest: BinaryForest, scratch: BuildScratch) => (clusterCount: number) => Step[];
 
 const FAN = 8;
 
@@ -20,12 +23,12 @@ function storeys(leafCount: number): { first: number; count: number }[] {
 /** The linear BVH: the leaves are split where their codes first differ. */
 export async function prepareLbvh(gpu: Gpu): Promise<LinkLeaves> {
   const [addStorey, link] = await bvhKernels(gpu, 'lbvh', ['addStorey', 'link'], { constants: { FAN: `${FAN}u` } });
-  return async ({ steps, bindings, itemCount }) => {
-    const pyramid = storeys(itemCount);
-    return [
-      ...steps,
-      ...pyramid.slice(1).map(({ count }, i) => kernelStep(addStorey, { ...bindings, below: pyramid[i] }, count)),
-      kernelStep(link, bindings, itemCount),
-    ];
-  };
+  return ({ bindings, itemCount }) =>
+    () => {
+      const pyramid = storeys(itemCount);
+      return [
+        ...pyramid.slice(1).map(({ count }, i) => kernelStep(addStorey, { ...bindings, below: pyramid[i] }, count)),
+        kernelStep(link, bindings, itemCount),
+      ];
+    };
 }

@@ -65,8 +65,9 @@ export async function levelBoxes(
   { level, object, maxBoxes = 20_000 }: LevelRequest,
 ): Promise<LevelBoxes> {
   const topList = await NodeList.read(gpu, top.records, RECORD_BYTES * top.size.nodeCount);
-  const order = new Uint32Array(await gpu.read(top.leafOrder));
-  const memberAt = (record: number): Member => top.members[order[record - top.firstPlaced]];
+  const byLeaf = [...top.members];
+  new Uint32Array(await gpu.read(top.leafOrder)).forEach((leaf, i) => (byLeaf[leaf] = top.members[i]));
+  const memberAt = (record: number): Member => byLeaf[record - top.firstPlaced];
   const isShown = (record: number): boolean =>
     object === undefined || placements.objectOf(memberAt(record).instance) === object;
   const topLevels = listTopLevels(topList, top.firstPlaced, isShown);

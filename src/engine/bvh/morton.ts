@@ -13,6 +13,8 @@ export interface BinaryForest extends Forest {
   readonly sortedBoxes: BufferHandle;
   /** In the end, each tree's root. */
   readonly clusters: BufferHandle;
+  /** It starts as the number of trees, which suits a builder that is done in one batch. */
+  readonly clusterCount: BufferHandle;
 }
 
 /** Puts each tree's leaves in Morton order. */
@@ -40,6 +42,7 @@ export async function prepareSortLeaves(gpu: Gpu): Promise<SortLeaves> {
       // With room for the pyramid of `lbvh.ts`.
       sortedBoxes: scratch.take('sorted leaf boxes', BOX_BYTES * Math.ceil((8 * count) / 7 + 8)),
       clusters: scratch.take('clusters', 8 * count),
+      clusterCount: scratch.filled('cluster count', Uint32Array.of(treeCount)),
     };
     const bindings: Bindings = {
       ...forest.bindings,

@@ -1,9 +1,9 @@
 import { pageRanges } from '../gpu/paged-array.ts';
-import { stepsOf, type BvhGeometry } from './geometry.ts';
+import { stepsOf, type TreeGeometry } from './geometry.ts';
 
 /** A run of a geometry's elements that gets one tree: all of them, unless they are more than a page holds. */
 export interface Part {
-  readonly geometry: BvhGeometry;
+  readonly geometry: TreeGeometry;
   readonly first: number;
   readonly leafCount: number;
   readonly steps: number;
@@ -18,7 +18,7 @@ export const storedOf = ({ leafCount, steps }: Part): number => leafCount * step
 export const leavesOf = (parts: readonly Part[]): number => parts.reduce((sum, part) => sum + part.leafCount, 0);
 
 /** Equal parts that each store at most `room` elements. Empty geometry has none. */
-export function splitGeometry(geometry: BvhGeometry, room: number): Part[] {
+export function splitGeometry(geometry: TreeGeometry, room: number): Part[] {
   const { elementCount } = geometry;
   if (elementCount === 0) return [];
   const steps = stepsOf(geometry);

@@ -1,7 +1,7 @@
 import * as bounds from '../../geometry/bounds.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { MAX_STEPS, stepsOf, type BvhGeometry } from './geometry.ts';
+import { MAX_STEPS, stepsOf, type JoinedGeometry, type TreeGeometry } from './geometry.ts';
 import { ALL_RAYS, VOLUME_RAY, type BvhInstance } from './instance.ts';
 import { RECORD_WORDS } from './node-list.ts';
 import { usableTransform } from './placement.ts';
@@ -17,24 +17,31 @@ const MEDIAN_SAMPLES = 255;
 
 /** A list of instances as it was when it was given, in flat arrays: a record for each, then one for each timed transform. */
 export class Placements {
-  /** By instance. Missing where there is nothing to hit. */
-  readonly geometries: readonly (BvhGeometry | undefined)[];
+  /** By instance. Missing where there is nothing to hit, and for all but the first of a joined run. */
+  readonly geometries: readonly (TreeGeometry | undefined)[];
   /** Every geometry in the list. */
-  readonly geometrySet: Set<BvhGeometry> = new Set();
+  readonly geometrySet: Set<TreeGeometry> = new Set();
   readonly recordCount: number;
+  /** How many of the instances have something to hit. */
+  readonly placedCount: number;
   readonly #words: Uint32Array<ArrayBuffer>;
   readonly #floats: Float32Array<ArrayBuffer>;
   readonly #translations: Float64Array;
 
-  constructor(instances: readonly BvhInstance[]) {
+  constructor(instances: readonly BvhInstance[], runs: ReadonlyMap<number, JoinedGeometry> = new Map()) {
     this.recordCount = instances.reduce((sum, { motion }) => sum + (motion?.length ?? 0), instances.length);
     const words = (this.#words = new Uint32Array(RECORD_WORDS * this.recordCount));
     this.#floats = new Float32Array(words.buffer);
     this.#translations = new Float64Array(3 * this.recordCount);
     let nextStep = instances.length;
-    let last: BvhGeometry | undefined;
+    let last: TreeGeometry | undefined;
+    let [head, runEnd, placedCount] = [0, 0, 0];
     this.geometries = instances.map((instance, index) => {
-      const { geometry, motion, opacity = 1 } = instance;
+      const { motion, opacity = 1 } = instance;
+      const run = runs.size > 0 ? runs.get(index) : undefined;
+      if (index >= runEnd) head = index;
+      if (run) runEnd = index + run.members.length;
+      const geometry = head < index ? last! : (run ?? instance.geometry);
       if (geometry !== last) this.#add((last = geometry));
       const moves = motion !== undefined && motion.length > 1;
       const at = RECORD_WORDS * index;
@@ -44,15 +51,17 @@ export class Placements {
         ((instance.rays ?? ALL_RAYS) & ALL_RAYS) |
         (instance.volume ? VOLUME_RAY : 0) |
         (instance.cutout ? CUTOUT : 0) |
-        (opacity < 1 ? TRANSLUCENT : 0) |
         (moves ? MOVING : 0);
+      if (opacity < 1 || instance.cutout) words[RECORD_WORDS * head + FLAGS] |= TRANSLUCENT;
       words[at + FIRST_STEP] = moves ? nextStep - index : 0;
       words[at + STEP_COUNT] = moves ? motion.length : 1;
       let usable = this.#setFrame(index, motion?.[0] ?? instance.worldFromGeometry);
       // A step may be scaled to nothing, as when a part appears.
       if (moves) for (const step of motion) usable = this.#setFrame(nextStep++, step) || usable;
-      return usable && geometry.elementCount > 0 ? geometry : undefined;
+      placedCount += Number(usable && instance.geometry.elementCount > 0);
+      return usable && geometry.elementCount > 0 && head === index ? geometry : undefined;
     });
+    this.placedCount = placedCount;
   }
 
   get moves(): boolean {
@@ -107,7 +116,7 @@ export class Placements {
     return this.#words;
   }
 
-  #add(geometry: BvhGeometry): void {
+  #add(geometry: TreeGeometry): void {
     const steps = stepsOf(geometry);
     if (!(Number.isInteger(steps) && steps >= 1 && steps <= MAX_STEPS)) {
       throw new RangeError(`Geometry can have 1 to ${MAX_STEPS} motion steps, not ${steps}`);

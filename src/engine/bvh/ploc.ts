@@ -1,5 +1,5 @@
 import type { Gpu } from '../gpu/gpu.ts';
-import { bvhKernels, itemsAtOnce, submitSteps, type Step } from './build-steps.ts';
+import { bvhKernels, itemsAtOnce, type Step } from './build-steps.ts';
 import type { LinkLeaves } from './lbvh.ts';
 
 export interface PlocShape {
@@ -12,9 +12,9 @@ export interface PlocShape {
 const WORKGROUP_SIZE = 256;
 
 /** A round merges about a fifth of the clusters, and fewer near the end. */
-const expectedRounds = (count: number): number => Math.ceil(4 + 3.4 * Math.log2(count));
+const expectedRounds = (count: number): number => Math.ceil(6 + 3.6 * Math.log2(count));
 
-/** Bottom-up clustering. The rounds that it needs are not known beforehand, so it asks after each batch of them. */
+/** Bottom-up clustering. The rounds that it needs are not known beforehand, so they come in batches. */
 export async function preparePloc(gpu: Gpu, { radius, rotations }: PlocShape): Promise<LinkLeaves> {
   const [mergePairs, closeGaps] = await bvhKernels(gpu, 'ploc', ['mergePairs', 'closeGaps'], {
     constants: { WORKGROUP_SIZE: `${WORKGROUP_SIZE}u`, RADIUS: `${radius}u` },
@@ -22,14 +22,12 @@ export async function preparePloc(gpu: Gpu, { radius, rotations }: PlocShape): P
   });
   const owned = WORKGROUP_SIZE - 4 * radius;
 
-  return async (forest, scratch, signal) => {
-    const { itemCount, treeCount } = forest;
-    const clusterCount = scratch.take('cluster count', 4);
+  return (forest, scratch) => {
+    const { itemCount, treeCount, clusterCount } = forest;
     const blockSizes = scratch.take('cluster block sizes', 4 * Math.ceil(itemCount / owned));
     const buffers = {
       ...forest.bindings,
       survivors: scratch.take('surviving clusters', 8 * itemCount),
-      clusterCount,
       nextClusterCount: clusterCount,
       blockSizes,
       nextBlockSizes: blockSizes,
@@ -44,15 +42,11 @@ export async function preparePloc(gpu: Gpu, { radius, rotations }: PlocShape): P
         for (const kernel of [mergePairs, closeGaps]) recorder.dispatch(kernel, { ...buffers, clustering }, blockCount);
       },
     });
-    let steps = forest.steps;
-    for (let done = 0, limit = itemCount; limit > treeCount; steps = []) {
+    let done = 0;
+    return (limit) => {
       // Only the first few rounds of a batch have much to do.
       const rounds = Math.min(expectedRounds(limit - treeCount + 1), 4 + Math.floor((4 * itemsAtOnce(gpu)) / limit));
-      const batch = Array.from({ length: rounds }, (_, i) => roundOf(done + i, limit, limit * 0.8 ** i));
-      await submitSteps(gpu, [...steps, ...batch], signal);
-      done += rounds;
-      [limit] = new Uint32Array(await gpu.read(clusterCount, 4));
-    }
-    return steps;
+      return Array.from({ length: limit > treeCount ? rounds : 0 }, (_, i) => roundOf(done++, limit, limit * 0.8 ** i));
+    };
   };
 }

@@ -151,7 +151,7 @@ describe.each(DEVICE_KINDS)('closest hits at $kind', async (options) => {
     'two chains, one in the other, are deeper than the first stack and lose nothing',
     async () => {
       // Four points a link give each a node, and so leave a sibling on the stack at every level.
-      const links = [...CHAIN, [0, 0, 0] as const].flatMap((link) => Array(4).fill(link));
+      const links = [...CHAIN, ...Array(20).fill([0, 0, 0])].flatMap((link) => Array(4).fill(link));
       const chain = instanceOf(gpu, shapeOf('points', links));
       const instances = links.map((offset) => ({
         ...chain,

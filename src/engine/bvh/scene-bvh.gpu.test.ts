@@ -101,6 +101,45 @@ describe('updates', () => {
     expect(rebuilt.cost).toBeLessThan(1.2 * built.cost);
   });
 
+  test('of a better quality give one tree to shapes that stand together, and tell them apart', async () => {
+    const random = seededRandom(5);
+    const [a, empty, b, c] = [30, 0, 50, 20].map(soup);
+    const model = (transform) =>
+      [a, empty, { ...b, opacity: 0.5 }, c].map((i) => ({ ...i, worldFromGeometry: transform }));
+    const twice = [...model(randomTransform(random)), ...model(randomTransform(random))];
+    const treesFor = async (instances) => {
+      const before = bvh.stats().bottomBuilds;
+      await bvh.update(instances, 'balanced');
+      const hits = await expectBruteForce(bvh, instances, random);
+      expect(new Set(hits.map((hit) => hit.instance)).size).toBe(6);
+      expect(bvh.stats()).toMatchObject({ instances: 6, elements: 100 });
+      return bvh.stats().bottomBuilds - before;
+    };
+    expect(await treesFor(twice)).toBe(1);
+    expect(await treesFor([...twice.slice(0, 4), ...model(randomTransform(random))])).toBe(0);
+    expect(await treesFor(twice.with(7, moved(c, [5, 0, 0])))).toBe(3);
+
+    const half = { ...instanceOf(gpu, TRIANGLE), opacity: 0.5 };
+    await bvh.update(
+      [
+        instanceOf(
+          gpu,
+          shapeOf('triangles', [
+            [5, 5, 5],
+            [5, 6, 5],
+            [6, 5, 5],
+          ]),
+        ),
+        half,
+      ],
+      'balanced',
+    );
+    const rays = Float32Array.of(0.2, 0.2, 9, 0, 0, -1, 5.2, 5.2, 9, 0, 0, -1);
+    expect([...(await bvh.transmittances(rays))]).toEqual([0.5, 0]);
+    const { ids } = await bvh.closestPoints({ points: new Float32Array(6), origin: [0, 0, 0] });
+    expect([...ids]).toEqual([1, 0]);
+  });
+
   test('reuse their scratch', async () => {
     const [a, b] = [soup(600), soup(600)];
     const pooledAfter = async (instance) => {

@@ -16,6 +16,7 @@ import { closestPoints, type ClosestPoints, type PointOptions } from './closest-
 import type { RayCosts } from './cost-map.ts';
 import { buffersOf } from './geometry.ts';
 import type { BvhInstance } from './instance.ts';
+import { joinedRuns } from './join.ts';
 import { levelBoxes, NO_BOXES, type LevelBoxes, type LevelRequest } from './level-boxes.ts';
 import { releasePages, type Page } from './page.ts';
 import { ELEMENT_BYTES, leavesOf } from './parts.ts';
@@ -79,7 +80,10 @@ export class SceneBvh {
    */
   async update(instances: readonly BvhInstance[], quality: Quality = this.#quality): Promise<void> {
     checkInstanceCount(this.#gpu, instances.length, instances.length);
-    const placements = new Placements(instances);
+    const placements = new Placements(
+      instances,
+      quality === 'fast' ? undefined : joinedRuns(instances, this.#pageRoom),
+    );
     const held = new HandleGroup();
     try {
       for (const buffer of [...placements.geometrySet].flatMap(buffersOf)) held.add(buffer.retain());
@@ -172,7 +176,7 @@ export class SceneBvh {
     const trees = pages.flatMap((page) => page.trees);
     const elements = leavesOf(trees);
     return {
-      instances: placements?.geometries.filter(Boolean).length ?? 0,
+      instances: placements?.placedCount ?? 0,
       elements,
       nodes: trees.reduce((sum, tree) => sum + tree.nodeCount, top?.size.nodeCount ?? 0),
       depth: this.#scene ? depthOf(this.#scene) : 0,
@@ -241,9 +245,10 @@ export class SceneBvh {
 
   async #apply(placements: Placements, quality: Quality, signal: AbortSignal): Promise<void> {
     if (!placements.geometries.some(Boolean)) return this.#replace(undefined);
-    const tools = await prepareBuildTools(this.#gpu, quality, signal, (readback) => {
-      this.#costsRead = Promise.all([this.#costsRead, readback]).then(() => undefined);
-    });
+    const follow = (readback: Promise<void>): void => {
+      this.#costsRead = this.#costsRead.then(() => readback);
+    };
+    const tools = await prepareBuildTools(this.#gpu, quality, signal, { follow });
     const before = this.#scene?.quality === quality ? this.#scene : undefined;
     const keepsItsShape =
       before?.placements.hasLeavesOf(placements) &&

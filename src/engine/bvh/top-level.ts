@@ -10,7 +10,7 @@ import type { BuildTools } from './build-tools.ts';
 import { nodeCapacity, type TreeSize } from './collapse.ts';
 import { TreeCost } from './fit.ts';
 import { BOX_BYTES } from './forest.ts';
-import { KINDS, type BvhGeometry } from './geometry.ts';
+import { KINDS, type TreeGeometry } from './geometry.ts';
 import { RECORD_BYTES, RECORD_WORDS } from './node-list.ts';
 import type { BottomTree, Page } from './page.ts';
 import type { Placements } from './placements.ts';
@@ -24,7 +24,7 @@ export interface Member {
 
 /** The trees of every instance that can be hit. */
 function membersOf({ geometries }: Placements, pages: readonly Page[]): Member[] {
-  const treesOf = new Map<BvhGeometry | undefined, Omit<Member, 'instance'>[]>();
+  const treesOf = new Map<TreeGeometry | undefined, Omit<Member, 'instance'>[]>();
   pages.forEach(({ trees }, page) => {
     for (const tree of trees) treesOf.set(tree.geometry, [...(treesOf.get(tree.geometry) ?? []), { page, tree }]);
   });
@@ -40,7 +40,11 @@ function packMembers(members: readonly Member[]): Uint32Array<ArrayBuffer> {
   const words = new Uint32Array(4 * members.length);
   members.forEach(({ instance, page, tree }, i) => {
     words[4 * i] = instance;
-    words[4 * i + 1] = (KINDS.indexOf(tree.geometry.kind) << 9) | (tree.steps << 11) | (page << 18);
+    words[4 * i + 1] =
+      (KINDS.indexOf(tree.geometry.kind) << 9) |
+      (tree.steps << 11) |
+      (Number('members' in tree.geometry) << 18) |
+      (page << 19);
     words[4 * i + 2] = tree.firstNode;
     words[4 * i + 3] = tree.firstElement;
   });
@@ -62,7 +66,7 @@ export class TopLevel {
   readonly origin: Vec3;
   /** Nodes, leaves and placements: see `shaders/bvh/instance.wesl`. */
   readonly records: BufferHandle;
-  /** For each leaf, its index in `members`. */
+  /** For each of `members`, its leaf. */
   readonly leafOrder: BufferHandle;
   readonly members: readonly Member[];
   /** The record of the first leaf. */
