@@ -26,12 +26,11 @@ fn slabsOf(origin: vec3f, direction: vec3f) -> Slabs {
   return Slabs(origin, perDirection, backwards.x | backwards.y | backwards.z, vec3f(), vec3f());
 }
 
-// 1 + byte / 32768 for each byte. Placing it in a float's mantissa is quicker than converting it.
-fn raisedBytes(word: u32) -> vec4f {
-  return bitcast<vec4f>((vec4u(word << 8u, word, word >> 8u, word >> 16u) & vec4u(0xff00u)) | vec4u(0x3f800000u));
+fn bytesOf(word: u32) -> vec4f {
+  return vec4f(vec4u(word, word >> 8u, word >> 16u, word >> 24u) & vec4u(0xffu));
 }
 
-// The ray parameter at a side is `raisedBytes * scale + near` or `+ far`.
+// The ray parameter at a side is `byte * scale + near` or `+ far`.
 struct Crossings {
   scale: vec3f,
   near: vec3f,
@@ -41,12 +40,12 @@ struct Crossings {
 fn fourSlotsHit(crossings: Crossings, near: vec3u, far: vec3u, tMin: f32, tMax: f32) -> u32 {
   let scale = crossings.scale;
   let enter = max(
-    max(raisedBytes(near.x) * scale.x + crossings.near.x, raisedBytes(near.y) * scale.y + crossings.near.y),
-    max(raisedBytes(near.z) * scale.z + crossings.near.z, vec4f(tMin)),
+    max(bytesOf(near.x) * scale.x + crossings.near.x, bytesOf(near.y) * scale.y + crossings.near.y),
+    max(bytesOf(near.z) * scale.z + crossings.near.z, vec4f(tMin)),
   );
   let leave = min(
-    min(raisedBytes(far.x) * scale.x + crossings.far.x, raisedBytes(far.y) * scale.y + crossings.far.y),
-    min(raisedBytes(far.z) * scale.z + crossings.far.z, vec4f(tMax)),
+    min(bytesOf(far.x) * scale.x + crossings.far.x, bytesOf(far.y) * scale.y + crossings.far.y),
+    min(bytesOf(far.z) * scale.z + crossings.far.z, vec4f(tMax)),
   );
   let bits = select(vec4u(), vec4u(1u, 2u, 4u, 8u), enter <= leave);
   return bits.x | bits.y | bits.z | bits.w;
@@ -55,14 +54,13 @@ fn fourSlotsHit(crossings: Crossings, near: vec3u, far: vec3u, tMin: f32, tMax: 
 // A bit for each slot whose box the ray is in anywhere from `tMin` to `tMax`. Those of unused slots mean nothing.
 fn slotsHit(slabs: Slabs, node: Node, tMin: f32, tMax: f32) -> u32 {
   let low = node.origin - slabs.origin;
-  // The part of a step makes up for the precision that `raisedBytes` costs.
-  var margin = BOX_SLACK * largestOf(abs(low) + 255.0 * node.step) + node.step / 64.0;
+  var margin = vec3f(BOX_SLACK * largestOf(abs(low) + 255.0 * node.step));
   @if(BVH_CONES) {
     let high = low + 255.0 * node.step;
     margin += slabs.spread * clamp(dot(max(low * slabs.tAxis, high * slabs.tAxis), vec3f(1.0)), 0.0, tMax);
   }
-  let scale = 32768.0 * node.step * slabs.perDirection;
-  let start = low * slabs.perDirection - scale;
+  let scale = node.step * slabs.perDirection;
+  let start = low * slabs.perDirection;
   let widening = margin * abs(slabs.perDirection);
   let crossings = Crossings(scale, start - widening, start + widening);
   let x = select(node.x, node.x.zwxy, slabs.perDirection.x < 0.0);

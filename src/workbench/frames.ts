@@ -5,6 +5,8 @@ import type { Gpu } from '../engine/gpu/gpu.ts';
 import type { Camera } from '../geometry/camera.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
+import { paintRayCosts } from './bvh-instances.ts';
+import { bvhStore } from './bvh-store.ts';
 import { viewportObjects } from './compare-store.ts';
 import { engineStore, type Engine, type NodeObject } from './engine.ts';
 import { withLiveFit } from './fit-store.ts';
@@ -169,8 +171,9 @@ async function draw(engine: Engine): Promise<void> {
   const objects = await withMarks(engine, withLiveFit(engine, viewportObjects(engine, sizePx.width)));
   const camera = cameraFor(pose, sizePx.width, sizePx.height, visibleNodes().map(nodeBounds));
   const settings = { ...frameSettingsOf(scene), background, heatMap };
-  // What listens to frames, such as the live spectrum, measures their pixels; so does the heat map.
-  const scale = steadyFrameRate && listeners.size === 0 && heatMap === 'off' ? movingView.scale : 1;
+  // What listens to frames, such as the live spectrum, measures their pixels; so do the heat maps.
+  const { costMap } = bvhStore.getState();
+  const scale = steadyFrameRate && listeners.size === 0 && heatMap === 'off' && !costMap ? movingView.scale : 1;
   const request = reduced({ objects, camera, settings }, scale);
   await engine.renderer.prepare(request);
   drawn = { gpu: engine.gpu, frame: engine.renderer.draw(request), camera, objects };
@@ -182,6 +185,7 @@ async function draw(engine: Engine): Promise<void> {
   });
   void alertOnFailure(engine.unlessLost(reported));
   if (!scene.view.traced) tuneWhenAtRest(engine, objects);
+  if (costMap) await paintRayCosts(engine, camera, drawn.frame.color);
   await followWithTracer(engine, scene, request, { present: requestFrame, redraw });
 }
 

@@ -3,7 +3,7 @@ import { SceneBvh, type BvhInstance } from '../engine/bvh/scene-bvh.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { checkPackedRays } from '../geometry/packed-rays.ts';
 import { currentScene } from '../scene/scene-store.ts';
-import { instancesOf, splatInstancesOf } from './bvh.ts';
+import { instancesOf, splatInstancesOf } from './bvh-instances.ts';
 import { currentEngine } from './engine.ts';
 import { runJob } from './jobs.ts';
 import { memoryFollower } from './memory.ts';

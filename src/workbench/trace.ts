@@ -6,6 +6,7 @@ import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../geometry/trace-se
 import type { Scene } from '../scene/document.ts';
 import { currentScene, type EditOptions } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
+import { bvhStore } from './bvh-store.ts';
 import type { Engine } from './engine.ts';
 import type { FrameCalls, TracedView, TraceStatus } from './traced-view.ts';
 import { setView } from './view-settings.ts';
@@ -50,7 +51,12 @@ export async function followWithTracer(
 ): Promise<void> {
   // A heat map, a wipe and a selection of splats are views of the rasteriser's own.
   const isPlain = frame.settings.heatMap === 'off' && !frame.objects.some(({ columnsPx }) => columnsPx);
-  const wanted = scene.view.traced && isPlain && sessionStore.getState().tool !== 'splats' && frame.objects.length > 0;
+  const wanted =
+    scene.view.traced &&
+    isPlain &&
+    !bvhStore.getState().costMap &&
+    sessionStore.getState().tool !== 'splats' &&
+    frame.objects.length > 0;
   if (!wanted || tracedView?.gpu !== engine.gpu) {
     tracedView?.release();
     tracedView = undefined;

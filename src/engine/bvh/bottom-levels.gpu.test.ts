@@ -79,7 +79,7 @@ describe.each(['fast', 'balanced', 'high'])('%s trees', (quality) => {
     const sizes = {
       fast: [1, 8, 9, 16, 64, 65, 121, 512, 513, 3073],
       balanced: [2, 240, 241],
-      high: [1, 192, 193, 700],
+      high: [1, 236, 237, 700],
     };
     for (const [i, count] of sizes[quality].entries()) {
       expect((await build(quality, [scattered(count, i)])).trees.length).toBe(1);

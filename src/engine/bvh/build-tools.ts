@@ -13,7 +13,7 @@ import { preparePloc } from './ploc.ts';
 const LINKERS: Readonly<Record<Quality, (gpu: Gpu) => Promise<LinkLeaves>>> = {
   fast: prepareLbvh,
   balanced: (gpu) => preparePloc(gpu, { radius: 4, rotations: false }),
-  high: (gpu) => preparePloc(gpu, { radius: 16, rotations: true }),
+  high: (gpu) => preparePloc(gpu, { radius: 5, rotations: true }),
 };
 
 /** The leaves of some trees, end to end. */

@@ -40,10 +40,11 @@ const goTogether = (a: BvhInstance, b: BvhInstance): boolean =>
  */
 export function joinedRuns(instances: readonly BvhInstance[], room: number): Map<number, JoinedGeometry> {
   const uses = new Map<BvhGeometry | JoinedGeometry, number>();
-  const use = (geometry: BvhGeometry | JoinedGeometry): void => void uses.set(geometry, (uses.get(geometry) ?? 0) + 1);
+  const tally = (geometry: BvhGeometry | JoinedGeometry): void =>
+    void uses.set(geometry, (uses.get(geometry) ?? 0) + 1);
   const runs = new Map<number, JoinedGeometry>();
   if (instances.every(({ geometry }) => geometry === instances[0].geometry)) return runs;
-  for (const { geometry } of instances) use(geometry);
+  for (const { geometry } of instances) tally(geometry);
 
   for (let first = 0, end = 1; first < instances.length; first = end++) {
     const head = instances[first];
@@ -56,7 +57,7 @@ export function joinedRuns(instances: readonly BvhInstance[], room: number): Map
     }
     if (end - first < 2) continue;
     runs.set(first, joined(instances.slice(first, end).map(({ geometry }) => geometry as ShapeGeometry)));
-    use(runs.get(first)!);
+    tally(runs.get(first)!);
   }
   for (const [first, run] of runs) if (uses.get(run) !== uses.get(run.members[0])) runs.delete(first);
   return runs;
