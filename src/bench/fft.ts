@@ -71,6 +71,7 @@ async function measureFft(gpu: Gpu, lengths: readonly number[], batch: number): 
     );
     return {
       ...(await timingOf(gpu, run, samples)),
+      movedBytes: input.size + output.size,
       check: `${CHECKED_BINS} bins within ${error.toExponential(1)}`,
       // On a software GPU the peer would take many minutes, and tell nothing.
       peer: software ? undefined : await measurePeer(values, [batch, ...lengths], bins, expected),

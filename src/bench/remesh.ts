@@ -17,6 +17,7 @@ import { completeRemeshSettings } from '../geometry/remesh-settings.ts';
 import { describeMesh } from '../ops/info.ts';
 import { faultyVertices } from '../ops/remesh/faults.ts';
 import { TriangleTree } from '../ops/remesh/triangle-tree.ts';
+import { rippledRing } from './generated-mesh.ts';
 import { timeRuns, type Measurement, type Workload } from './workload.ts';
 
 const REACH_VOXELS = 3;
@@ -125,4 +126,6 @@ export const REMESH_WORKLOADS: readonly Workload[] = [
   ...onBust('distance', measureDistance, [256, 512, 1024]),
   ...onBust('solid', measureSolid, [256, 512, 1024]),
   ...onBust('meshoptimizer', measureMeshoptimizer, [256]),
+  { name: 'remesh/generated/distance', run: (gpu) => measureDistance(gpu, rippledRing(), 256) },
+  { name: 'remesh/generated/solid', run: (gpu) => measureSolid(gpu, rippledRing(), 256) },
 ];

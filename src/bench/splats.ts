@@ -59,7 +59,7 @@ async function measureViews(gpu: Gpu, model: Model, views: readonly View[]): Pro
   }
 }
 
-async function measureScene(gpu: Gpu, corpus: Corpus, scene: string): Promise<Measurement> {
+export async function measureScene(gpu: Gpu, corpus: Corpus, scene: string): Promise<Measurement> {
   const cameras = await corpus.cameras(`references/${scene}/cameras.json`);
   const views = cameras.map(async (camera, index) => ({
     camera,

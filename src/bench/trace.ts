@@ -19,6 +19,7 @@ import { linearFromSrgb } from '../geometry/srgb.ts';
 import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../geometry/trace-settings.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
 import type { Corpus } from './corpus.ts';
+import { modelOf, rippledRing } from './generated-mesh.ts';
 import { answerOf } from './peer-worker.ts';
 import { SPLAT_SCENES } from './splats.ts';
 import type { PeerScene, TimePeer } from './trace-peer.worker.ts';
@@ -164,6 +165,7 @@ const meshWorkload = (name: string, path: string, eye: Vec3, target: Vec3): Work
 export const TRACE_WORKLOADS: readonly Workload[] = [
   meshWorkload('sponza', 'architecture/sponza_cd.glb', [0.8, 0.2, 0.5], [0.2, 0.3, 0.5]),
   meshWorkload('bunny', 'scans/stanford-bunny.obj', [0.6, 0.7, 1.9], [0.5, 0.5, 0.5]),
+  { name: 'trace/generated', run: (gpu) => measureMesh(gpu, modelOf(rippledRing()), [0.6, 2, 1.3], [0.5, 0.5, 0.5]) },
   ...Object.keys(SPLAT_SCENES).map((scene): Workload => ({
     name: `trace/splats/${scene}`,
     runOnCorpus: (gpu, corpus) => measureSplats(gpu, corpus, scene),

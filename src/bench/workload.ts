@@ -21,6 +21,8 @@ export type PeerResult = { readonly name: string } & (
 
 export interface Measurement extends Timing {
   readonly peer?: PeerResult;
+  /** For memory-bound work: its input and its output, which is the least that it could read and write. */
+  readonly movedBytes?: number;
   /** The longest that the page could not answer. */
   readonly longestTaskMs?: number;
   /** Of GPU memory, if the work ran on another device than the one it was given. */

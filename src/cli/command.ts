@@ -7,7 +7,7 @@ export interface Command<Option extends string = string> {
   /** What follows the command's name: "FILE... -o OUT.png". */
   readonly usage: string;
   readonly example: string;
-  readonly files: 'none' | 'one' | 'several';
+  readonly files: 'none' | 'one' | 'several' | 'any';
   readonly options: Readonly<Record<Option, OptionSpec>>;
   run(args: Arguments<Option>): Promise<void>;
 }

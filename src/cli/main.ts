@@ -36,7 +36,7 @@ async function run([name, ...argv]: readonly string[]): Promise<void> {
   const args = new Arguments(argv, command.options);
   const [first, second] = args.files;
   if (command.files === 'none' && first !== undefined) throw new UsageError(`unexpected argument "${first}"`);
-  if (command.files !== 'none' && first === undefined) throw new UsageError(`${name} needs a FILE`);
+  if (!['none', 'any'].includes(command.files) && first === undefined) throw new UsageError(`${name} needs a FILE`);
   if (command.files === 'one' && second !== undefined) throw new UsageError(`${name} takes one FILE`);
   await command.run(args);
 }

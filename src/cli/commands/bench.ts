@@ -1,16 +1,18 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { openInPage } from '../browser/open-in-page.ts';
 import { watchMemory } from '../browser/page-memory.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
+import { findInputs } from '../inputs.ts';
 import { note, print, printJson, table } from '../terminal.ts';
 
 export const command = defineCommand({
-  summary: 'Time the GPU engines. Workloads on real scenes need TESSERA_CORPUS.',
-  usage: '',
+  summary: 'Time the GPU engines, and a frame of any files given. Workloads on real scenes need TESSERA_CORPUS.',
+  usage: '[FILE...]',
   example: 'tessera bench --only sort --json',
-  files: 'none',
+  files: 'any',
   options: {
     only: { value: 'PREFIX', help: 'Run only the workloads whose names start with this' },
     json: { help: 'Print {adapter, results: [{name, ms}]}' },
@@ -21,7 +23,9 @@ export const command = defineCommand({
     const corpus = process.env.TESSERA_CORPUS;
     if (corpus) await concerning(`${corpus} (TESSERA_CORPUS)`, () => stat(corpus));
 
-    const report = await withSession([], async (session) => {
+    const inputs = args.files.length > 0 ? await findInputs(args.files, { project: true }) : [];
+    const report = await withSession(args.files, async (session) => {
+      await openInPage(session.page, inputs);
       const corpusUrl = corpus ? session.mount(resolve(corpus)) : undefined;
       const memory = await watchMemory(session.page);
       const growths: (number | undefined)[] = [];

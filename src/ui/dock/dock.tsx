@@ -1,5 +1,5 @@
 import { Tabs } from '@base-ui/react/tabs';
-import { ChevronDown, ChevronUp, Gauge, Images, Radar, type LucideIcon } from 'lucide-react';
+import { ChevronDown, ChevronUp, Gauge, Images, Radar, Timer, type LucideIcon } from 'lucide-react';
 import { lazy, useEffect, useState, type ReactNode } from 'react';
 import { fitStore } from '../../workbench/fit-store.ts';
 import { setPanelOpen, togglePanel, usePanels } from '../shell/panels.ts';
@@ -7,6 +7,7 @@ import { IconButton } from '../widgets/button.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
 import { StatsPanel } from './stats-panel.tsx';
 
+const BenchPanel = lazy(() => import('../bench/bench-panel.tsx'));
 const FitPanel = lazy(() => import('../fit/fit-panel.tsx'));
 const SpectrumPanel = lazy(() => import('../spectrum/spectrum-panel.tsx'));
 
@@ -15,6 +16,7 @@ const TABS: readonly { name: string; icon: LucideIcon; panel: ReactNode }[] = [
   { name: 'Spectrum', icon: Radar, panel: <SpectrumPanel /> },
   { name: 'Fit', icon: Images, panel: <FitPanel /> },
   { name: 'Stats', icon: Gauge, panel: <StatsPanel /> },
+  { name: 'Benchmark', icon: Timer, panel: <BenchPanel /> },
 ];
 
 export function Dock(): ReactNode {

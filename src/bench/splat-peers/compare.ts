@@ -1,0 +1,110 @@
+import { median } from '../../engine/gpu/measure.ts';
+import { messageOf } from '../../formats/format-error.ts';
+import { baseName } from '../../formats/source.ts';
+import { writeZip } from '../../formats/zip/write-zip.ts';
+import { resized, type Camera } from '../../geometry/camera.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import { psnr } from '../../geometry/psnr.ts';
+import { crc32Of } from '../../storage/hash.ts';
+import type { Corpus } from '../corpus.ts';
+import { measureScene, SPLAT_SCENES } from '../splats.ts';
+import type { Measurement, Workload } from '../workload.ts';
+import type { OpenPeer, SplatPeer } from './peer.ts';
+
+const PEERS: Readonly<Record<string, () => Promise<{ open: OpenPeer }>>> = {
+  playcanvas: () => import('./playcanvas-peer.ts'),
+  spark: () => import('./spark-peer.ts'),
+};
+
+/** Below this a peer drew something else, and its time would mean nothing. */
+const MIN_PEER_PSNR = 25;
+const BATCHES = 3;
+const BATCH_MS = 40;
+/** In the scene's units: enough that no peer reuses the last frame's order. */
+const STEP = 0.005;
+
+/** Both peers take a .sog file, and so a folder is zipped into one. */
+async function bundleOf(corpus: Corpus, entry: string): Promise<Blob> {
+  const files = await corpus.files(entry);
+  if (files.length === 1) return files[0].blob;
+  return writeZip(
+    await Promise.all(
+      files.map(async ({ path, blob }) => ({ path: baseName(path), blob, crc32: await crc32Of(blob) })),
+    ),
+  );
+}
+
+function pixelsOf(canvas: HTMLCanvasElement): Uint8ClampedArray {
+  const context = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d')!;
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.drawImage(canvas, 0, 0);
+  return context.getImageData(0, 0, canvas.width, canvas.height).data;
+}
+
+/** The median of a few batches, each as long as it takes for the wait at its end not to count. */
+async function frameMs(peer: SplatPeer, camera: Camera): Promise<number> {
+  const places = [
+    { ...camera, worldFromView: mat4.multiply(camera.worldFromView, mat4.translation([STEP, 0, 0])) },
+    camera,
+  ];
+  let drawn = 0;
+  const batch = async (frames: number): Promise<number> => {
+    const startMs = performance.now();
+    for (let frame = 0; frame < frames; frame++) await peer.draw(places[drawn++ % 2]);
+    await peer.finished();
+    return (performance.now() - startMs) / frames;
+  };
+  await peer.settleAt(camera);
+  const firstMs = await batch(1);
+  if (firstMs > BATCHES * BATCH_MS) return firstMs;
+  const samples: number[] = [];
+  while (samples.length < BATCHES) samples.push(await batch(Math.ceil(BATCH_MS / firstMs)));
+  return median(samples.toSorted((a, b) => a - b));
+}
+
+async function measurePeer(
+  open: OpenPeer,
+  corpus: Corpus,
+  scene: string,
+): Promise<{ ms: number; decibels: number; openMs: number }> {
+  const cameras = await corpus.cameras(`references/${scene}/cameras.json`);
+  const large = cameras.map((camera) => resized(camera, 1920, 1080));
+  const bundles = await Promise.all(SPLAT_SCENES[scene].map((entry) => bundleOf(corpus, entry)));
+  const canvas = document.createElement('canvas');
+  const startMs = performance.now();
+  const peer = await open(canvas, bundles);
+  try {
+    await peer.draw(large[0]);
+    await peer.finished();
+    const openMs = performance.now() - startMs;
+    let ms = 0;
+    for (const camera of large) ms += (await frameMs(peer, camera)) / large.length;
+
+    const known = await corpus.picture(`references/${scene}/view0.png`);
+    await peer.settleAt(cameras[0]);
+    await peer.draw(cameras[0]);
+    const decibels = psnr(pixelsOf(canvas), known);
+    if (!(decibels >= MIN_PEER_PSNR)) throw new Error(`its picture is wrong (${decibels.toFixed(1)} dB)`);
+    return { ms, decibels, openMs };
+  } finally {
+    peer.dispose();
+  }
+}
+
+async function beside(ours: Measurement, name: string, corpus: Corpus, scene: string): Promise<Measurement> {
+  try {
+    const { ms, decibels, openMs } = await measurePeer((await PEERS[name]()).open, corpus, scene);
+    const check = `${ours.check}; ${name} ${decibels.toFixed(1)} dB, and its first frame after ${openMs.toFixed(0)} ms`;
+    return { ...ours, check, peer: { name, ms, error: 10 ** (-decibels / 20) } };
+  } catch (error) {
+    return { ...ours, peer: { name, failure: messageOf(error) } };
+  }
+}
+
+/** The frames of `splats/forward`, with another renderer's time for the same files and cameras. */
+export const SPLAT_PEER_WORKLOADS: readonly Workload[] = Object.keys(PEERS).flatMap((name) =>
+  Object.keys(SPLAT_SCENES).map((scene): Workload => ({
+    name: `peers/${name}/${scene}`,
+    runOnCorpus: async (gpu, corpus) => beside(await measureScene(gpu, corpus, scene), name, corpus, scene),
+  })),
+);

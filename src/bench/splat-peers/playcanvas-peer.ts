@@ -1,0 +1,80 @@
+import * as pc from 'playcanvas-compute';
+import type { Camera } from '../../geometry/camera.ts';
+import { FAR, glCamera, type OpenPeer } from './peer.ts';
+
+/** Its buffers grow from counts that it reads back a few frames late. */
+const SETTLING_FRAMES = 6;
+
+function createApp(canvas: HTMLCanvasElement, graphicsDevice: pc.GraphicsDevice): pc.AppBase {
+  const app = new pc.AppBase(canvas);
+  const parts = {
+    graphicsDevice,
+    componentSystems: [pc.CameraComponentSystem, pc.GSplatComponentSystem],
+    resourceHandlers: [pc.TextureHandler, pc.GSplatHandler],
+  };
+  app.init(Object.assign(new pc.AppOptions(), parts));
+  Object.assign(app.scene.gsplat, {
+    renderer: pc.GSPLAT_RENDERER_COMPUTE,
+    dataFormat: pc.GSPLATDATA_LARGE,
+    minPixelSize: 0,
+    minContribution: 0,
+    splatBudget: 0,
+  });
+  return app;
+}
+
+async function addSplats(app: pc.AppBase, bundle: Blob): Promise<void> {
+  const url = URL.createObjectURL(bundle);
+  const asset = new pc.Asset('splats', 'gsplat', { url, filename: 'splats.sog' });
+  await new Promise((resolve, reject) => {
+    asset.once('load', resolve);
+    asset.once('error', (cause: unknown) => reject(new Error(String(cause))));
+    app.assets.add(asset);
+    app.assets.load(asset);
+  }).finally(() => URL.revokeObjectURL(url));
+  const entity = new pc.Entity();
+  entity.addComponent('gsplat', { asset, unified: true });
+  app.root.addChild(entity);
+}
+
+/** PlayCanvas's tiled compute renderer. While it is timed it keeps its colours from frame to frame, as it does by default. */
+export const open: OpenPeer = async (canvas, bundles) => {
+  const device = await pc.createGraphicsDevice(canvas, { deviceTypes: ['webgpu'], antialias: false });
+  if (!device.isWebGPU) throw new Error('it found no WebGPU');
+  const app = createApp(canvas, device);
+  const { queue } = (device as unknown as { wgpu: GPUDevice }).wgpu;
+  const eye = new pc.Entity();
+  eye.addComponent('camera', { clearColor: pc.Color.BLACK, farClip: FAR });
+  app.root.addChild(eye);
+  await Promise.all(bundles.map((bundle) => addSplats(app, bundle))).catch((error: unknown) => {
+    app.destroy();
+    throw error;
+  });
+
+  const draw = (camera: Camera): void => {
+    const { matrix, fieldOfViewDegrees } = glCamera(camera);
+    const pose = new pc.Mat4().set(matrix);
+    if (canvas.width !== camera.width) device.setResolution(camera.width, camera.height);
+    Object.assign(eye.camera!, { fov: fieldOfViewDegrees, nearClip: camera.near });
+    eye.setPosition(pose.getTranslation());
+    eye.setRotation(new pc.Quat().setFromMat4(pose));
+    app.update(0);
+    app.fire('framerender');
+    app.render();
+    app.fire('frameend');
+  };
+  return {
+    draw,
+    finished: () => queue.onSubmittedWorkDone(),
+    async settleAt(camera) {
+      const { colorUpdateAngle } = app.scene.gsplat;
+      app.scene.gsplat.colorUpdateAngle = 0;
+      for (let frame = 0; frame < SETTLING_FRAMES; frame++) {
+        draw(camera);
+        await queue.onSubmittedWorkDone();
+      }
+      app.scene.gsplat.colorUpdateAngle = colorUpdateAngle;
+    },
+    dispose: () => app.destroy(),
+  };
+};

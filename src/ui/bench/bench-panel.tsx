@@ -1,0 +1,103 @@
+import { Download, Play, Timer } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
+import type { BenchResult } from '../../bench/run.ts';
+import { sessionStore } from '../../scene/session-store.ts';
+import { saveToDisk } from '../files/save-to-disk.ts';
+import { formatBytes, formatMilliseconds } from '../format.ts';
+import { useSceneIsEmpty } from '../stores.ts';
+import { Button, IconButton } from '../widgets/button.tsx';
+import { Placeholder } from '../widgets/section.tsx';
+import { benchStore, runSuites, SUITES } from './bench-store.ts';
+import './bench-panel.css';
+
+const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+function saveResults(): void {
+  const { gpu } = sessionStore.getState();
+  const report = { adapter: gpu.state === 'ready' ? gpu.adapter : '', results: benchStore.getState().results };
+  saveToDisk(new File([JSON.stringify(report, undefined, 2)], 'tessera-bench.json'));
+}
+
+function peerText({ peer, ms }: BenchResult): string {
+  if (!peer) return '';
+  return 'ms' in peer
+    ? `${peer.name} takes ${(peer.ms / ms).toFixed(1)} times as long`
+    : `${peer.name} did not run: ${peer.failure}`;
+}
+
+function ResultRow({ result }: { result: BenchResult }): ReactNode {
+  const { name, ms, spread, peakBytes, bandwidthShare, passes, check } = result;
+  return (
+    <tr>
+      <th scope="row">
+        <details>
+          <summary>{name}</summary>
+          <p className="hint">Checked: {check}</p>
+          <p className="hint">{passes.map((pass) => `${pass.name} ${formatMilliseconds(pass.ms)}`).join(', ')}</p>
+        </details>
+      </th>
+      <td>{formatMilliseconds(ms)}</td>
+      <td>{percent(spread)}</td>
+      <td>{formatBytes(peakBytes)}</td>
+      <td>{bandwidthShare !== undefined && percent(bandwidthShare)}</td>
+      <td>{peerText(result)}</td>
+    </tr>
+  );
+}
+
+export default function BenchPanel(): ReactNode {
+  const { results, running } = useStore(benchStore);
+  const empty = useSceneIsEmpty();
+  const busy = running !== undefined;
+  return (
+    <div className="bench">
+      <div className="bench-suites">
+        <Button
+          variant="primary"
+          icon={Play}
+          disabled={busy}
+          onClick={() => void runSuites(SUITES.map(({ value }) => value))}
+        >
+          Run all
+        </Button>
+        {SUITES.map(({ value, text }) => (
+          <Button key={value} disabled={busy || (empty && value === 'scene/')} onClick={() => void runSuites([value])}>
+            {text}
+          </Button>
+        ))}
+        <span className="hint truncate" role="status">
+          {busy && `Timing ${running}…`}
+        </span>
+        <IconButton
+          icon={Download}
+          label="Save the results as JSON"
+          disabled={results.length === 0}
+          onClick={saveResults}
+        />
+      </div>
+      {results.length === 0 ? (
+        <Placeholder icon={Timer}>
+          Time each engine on your own GPU. Leave the page alone meanwhile, and close other programs that use it.
+        </Placeholder>
+      ) : (
+        <table aria-label="Benchmark results">
+          <thead>
+            <tr>
+              {['Workload', 'Median', 'Spread', 'GPU memory', 'Of copy speed', 'Peer'].map((heading) => (
+                <th key={heading} scope="col">
+                  {heading}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {results.map((result) => (
+              <ResultRow key={result.name} result={result} />
+            ))}
+          </tbody>
+        </table>
+      )}
+    </div>
+  );
+}
