@@ -34,7 +34,7 @@ struct Walk {
   instance: u32,
   placement: u32,
   // Nodes and elements tested.
-  cost: vec2u,
+  cost: u32,
 }
 
 var<private> bvhStack: array<vec2u, BVH_STACK_SIZE>;
@@ -142,7 +142,7 @@ fn visitChild(walk: ptr<function, Walk>) {
   (*walk).firstLeaf = node.links.firstLeaf;
   (*walk).leafSlots = node.links.slots >> 8u;
   (*walk).leavesLeft = toVisit >> 8u;
-  (*walk).cost.x++;
+  (*walk).cost++;
 }
 
 fn contactWith(walk: ptr<function, Walk>, kind: u32, stored: u32) -> Contact {
@@ -181,7 +181,7 @@ fn advance(walk: ptr<function, Walk>) -> Hit {
     let flags = (*walk).flags;
     let stored = storedAt((*walk).firstElement, flags, takeLeaf(walk));
     let contact = contactWith(walk, kindIn(flags), stored);
-    (*walk).cost.y++;
+    (*walk).cost++;
     if contact.t >= (*walk).ray.tMin && contact.t <= (*walk).ray.tMax {
       let ids = memberAndIndex(flags, indexOf(bvhElements[stored]));
       return Hit(contact.uv, contact.t, (*walk).instance + ids.x, ids.y, kindIn(flags), flags, (*walk).placement + ids.x, stored);

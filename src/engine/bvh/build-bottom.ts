@@ -13,6 +13,9 @@ import { MEMBER_SHIFT } from './join.ts';
 import { createPage, type BottomTree, type Page } from './page.ts';
 import { leavesOf, type Part } from './parts.ts';
 
+/** A build of over a million elements is rare, and its scratch too large to keep idle. */
+const LARGEST_KEPT = 2 ** 25;
+
 /** A run of one geometry's elements within a part. */
 interface Source {
   readonly geometry: BvhGeometry;
@@ -99,11 +102,12 @@ async function storeAndFit(
 /** A page of these parts' trees, built as one forest. */
 export function buildPage(tools: BuildTools, parts: readonly Part[]): Promise<Page> {
   const poses = parts.map(({ geometry }) => ({ revision: geometry.revision }));
-  return withScratch(tools.gpu, async (scratch) => {
+  const build = async (scratch: BuildScratch): Promise<Page> => {
     const topology = await shapeParts(tools, parts, scratch);
     const built = parts.map((part, i) => ({ ...part, ...topology.sizes[i], cost: new TreeCost(), pose: poses[i] }));
     return createPage(tools.gpu, built, (page) => storeAndFit(tools, page, scratch, topology));
-  });
+  };
+  return withScratch(tools.gpu, build, LARGEST_KEPT);
 }
 
 /** Brings some of a page's trees to their geometry's present pose. */

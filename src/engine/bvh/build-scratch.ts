@@ -36,16 +36,23 @@ export class BuildScratch {
   }
 
   /** Everything that uses them must have been submitted. */
-  release(): void {
-    for (const buffer of this.#taken.splice(0)) this.#pool.giveBack(buffer);
+  release(largestKept = Infinity): void {
+    for (const buffer of this.#taken.splice(0)) {
+      if (buffer.size <= largestKept) this.#pool.giveBack(buffer);
+      else buffer.release();
+    }
   }
 }
 
-export async function withScratch<Result>(gpu: Gpu, work: (scratch: BuildScratch) => Promise<Result>): Promise<Result> {
+export async function withScratch<Result>(
+  gpu: Gpu,
+  work: (scratch: BuildScratch) => Promise<Result>,
+  largestKept?: number,
+): Promise<Result> {
   const scratch = new BuildScratch(gpu);
   try {
     return await work(scratch);
   } finally {
-    scratch.release();
+    scratch.release(largestKept);
   }
 }

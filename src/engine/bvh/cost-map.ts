@@ -28,8 +28,8 @@ export async function paintCosts(
   const variant = { conditions, constants: { ...constants, RAMP_STOPS: `${HEAT_RAMP.length}u` } };
   const [[count, paint], findLargest, findSum] = await Promise.all([
     bvhKernels(gpu, 'cost_map', ['count', 'paint'], variant),
-    prepareReduce(gpu, { operation: 'max', type: 'u32' }),
-    prepareReduce(gpu, { operation: 'sum', type: 'u32' }),
+    prepareReduce(gpu, { operation: 'max', type: 'f32' }),
+    prepareReduce(gpu, { operation: 'sum', type: 'f32' }),
   ]);
   const { width, height, worldFromView } = camera;
   const total = width * height;
@@ -54,7 +54,7 @@ export async function paintCosts(
       recordSteps(recorder, [kernelStep(paint, bindings, total)]);
       return recorder.read(largestCost, 8);
     });
-    const [largest, sum] = new Uint32Array(totals);
+    const [largest, sum] = new Float32Array(totals);
     return { largest, mean: sum / total };
   });
 }

@@ -1,0 +1,27 @@
+import { expect, test } from './page/fixtures.ts';
+import { changedPixels } from './page/pixels.ts';
+import { ballFile } from './page/scene-files.ts';
+
+test('the ray cost map shows splats in a tree of the chosen quality, with its statistics', async ({ visit }) => {
+  const app = await visit({ viewport: { width: 900, height: 500 } });
+  const { page } = app;
+  const bvh = () => page.evaluate(() => window.tessera.bvh());
+  await app.drop(ballFile());
+  const plain = await app.picture();
+  expect((await bvh()).stats.elements).toBe(0);
+
+  await page.getByRole('combobox', { name: 'Tree quality' }).selectOption({ label: 'Balanced' });
+  await page.getByRole('switch', { name: 'Ray cost map' }).check();
+  expect(changedPixels(await app.picture(), plain, 20)).toBeGreaterThan(5000);
+  const { quality, stats, rayCosts } = await bvh();
+  expect([quality, stats.elements]).toEqual(['balanced', (await app.nodes())[0].info.splats]);
+  expect(rayCosts.mean).toBeGreaterThan(1);
+  expect(rayCosts.largest).toBeGreaterThan(2 * rayCosts.mean);
+  await expect(page.getByRole('figure', { name: 'tested per ray' })).toContainText(rayCosts.mean.toFixed(1));
+  await page.getByText('Tree statistics').click();
+  await expect(page.getByText(`${(stats.bytes / stats.elements).toFixed(1)} bytes`)).toBeVisible();
+
+  await page.evaluate(() => window.tessera.setBvh({ costMap: false }));
+  expect(changedPixels(await app.picture(), plain)).toBe(0);
+  expect((await bvh()).stats.elements).toBe(0);
+});
