@@ -16,9 +16,9 @@ export interface BlendShape {
 
 const PLAINEST: BlendShape = { pixels: [2, 2], splatsPerStep: 1 };
 const OVERLAPPED: readonly BlendShape[] = [
-  { pixels: [2, 1], splatsPerStep: 2 },
+  { pixels: [1, 1], splatsPerStep: 3 },
+  { pixels: [2, 1], splatsPerStep: 3 },
   { pixels: [2, 2], splatsPerStep: 2 },
-  { pixels: [1, 1], splatsPerStep: 2 },
 ];
 
 /** A software GPU pays for every thread at every barrier, and has no latency for longer steps to hide. */
