@@ -9,13 +9,7 @@ async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
   const random = seededRandom(count);
   const input = new Uint32Array(count).map(() => random() * 2 ** 32);
   const source = gpu.memory.upload({ label: 'keys', owner: 'bench' }, input);
-  // Sorting overwrites its keys, so each run pays for a copy of them.
-  const run = (recorder: Recorder, sort: Sort): Sorted => {
-    const keys = recorder.scratch('keys', source.size);
-    recorder.copy(source, keys, source.size);
-    recorder.stage('sort');
-    return sort(recorder, { keys, count });
-  };
+  const run = (recorder: Recorder, sort: Sort): Sorted => sort(recorder, { keys: source, sparesKeys: true, count });
   try {
     if (!gpu.adapter.software) {
       await gpu.tuner.tune(sortShapes(gpu), async (shape) => {
@@ -34,7 +28,11 @@ async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
       keys[i - 1] < keys[i] || (keys[i - 1] === keys[i] && indices[i - 1] < indices[i]);
     if (!keys.every((key, i) => input[indices[i]] === key && (i === 0 || follows(i))))
       throw new Error('the keys are not in stable order');
-    return { ...(await timeRuns(gpu, (recorder) => run(recorder, sort))), check: 'every key in stable order' };
+    return {
+      ...(await timeRuns(gpu, (recorder) => run(recorder, sort))),
+      movedBytes: 3 * source.size,
+      check: 'every key in stable order',
+    };
   } finally {
     source.release();
   }

@@ -117,6 +117,15 @@ describe.each(DEVICE_KINDS)('primitives at $kind', async (options) => {
       for (const bits of [1, 8, 13, 17]) await check(randomWords(7000, bits), { bits, withValues: true });
     });
 
+    test('can spare the keys that it is given', async () => {
+      const [sort, input] = [await prepareSort(gpu, shape), randomWords(700, 3)];
+      const keys = testBuffer(gpu, input);
+      const sorted = await gpu.submit('sort', (r) =>
+        r.read(sort(r, { keys, sparesKeys: true, count: 700 }).keys, 2800),
+      );
+      expect([new Uint32Array(sorted), await readWords(gpu, keys)]).toEqual([input.toSorted(), input]);
+    });
+
     test('drops marked keys, with a count that is only on the GPU', async () => {
       const keys = randomWords(9000, 5).map((key) => (key % 3 ? key : DROPPED_KEY));
       await check(keys, { drops: true, limit: 20_000 });

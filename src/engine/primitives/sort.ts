@@ -11,6 +11,8 @@ export const DROPPED_KEY = 0xffffffff;
 export interface SortArguments {
   /** u32s. Sorting overwrites them, and the values. */
   readonly keys: BufferHandle;
+  /** Leaves `keys` as they are, for one more scratch buffer. */
+  readonly sparesKeys?: boolean;
   /** u32s that travel with the keys. By default each key's index. */
   readonly values?: BufferHandle;
   readonly count: Count;
@@ -60,7 +62,7 @@ export function sortShapes(gpu: Gpu): Tunable<SortShape> {
     { ranking: 'memory', perThread: 8 },
   ];
   if (gpu.adapter.subgroupSize) candidates.push({ ranking: 'ballots', perThread: 8 });
-  if (hasWideSubgroups(gpu)) candidates.unshift({ ranking: 'wide', perThread: 8 });
+  if (hasWideSubgroups(gpu)) candidates.unshift({ ranking: 'wide', perThread: 10 });
   if (gpu.adapter.software) candidates.unshift({ ranking: 'serial', perThread: 2048 });
   return { name: 'primitives/sort', candidates };
 }
@@ -105,7 +107,7 @@ export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(
   const { kernels, keysPerBlock, blocksPerWorkgroup } = await compile(gpu, shape);
   const [countDigits, sumOffsets, scatter] = kernels;
 
-  return (recorder, { keys, values, count, bits = 32, kept }) => {
+  return (recorder, { keys, sparesKeys, values, count, bits = 32, kept }) => {
     const limit = limitOf(count);
     const bytes = 4 * Math.max(1, limit);
     const blocks = Math.max(1, Math.ceil(limit / keysPerBlock));
@@ -138,6 +140,10 @@ export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(
       recorder.dispatch(sumOffsets, bindings, digits);
       recorder.dispatch(scatter, bindings, workgroups);
       [from, to] = [to, from];
+      if (sparesKeys && pass === 0) {
+        to = { ...to, keys: recorder.scratch('sorted keys', bytes) };
+        borrowed.push(to.keys);
+      }
     }
     recorder.free(
       histograms,
