@@ -10,6 +10,7 @@ import { REMESH_WORKLOADS } from './remesh.ts';
 import { SORT_WORKLOADS } from './sort.ts';
 import { SPECTRUM_WORKLOADS } from './spectrum.ts';
 import { SPLAT_GRID_WORKLOADS } from './splat-grid.ts';
+import { SPLAT_MEMORY_WORKLOADS } from './splat-memory.ts';
 import { SPLAT_PART_WORKLOADS } from './splat-parts.ts';
 import { SPLAT_PEER_WORKLOADS } from './splat-peers/compare.ts';
 import { SPLAT_WORKLOADS } from './splats.ts';
@@ -40,6 +41,7 @@ const WORKLOADS: readonly Workload[] = [
   ...SPLAT_WORKLOADS,
   ...SPLAT_GRID_WORKLOADS,
   ...SPLAT_PART_WORKLOADS,
+  ...SPLAT_MEMORY_WORKLOADS,
   ...FIT_WORKLOADS,
   ...REMESH_WORKLOADS,
   ...FFT_WORKLOADS,
