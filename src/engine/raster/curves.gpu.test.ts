@@ -64,7 +64,8 @@ describe('curves', async () => {
     };
     expect([...lightOf(1)]).toEqual([1, 1, 1]);
     const bundle = lightOf(21);
-    expect(bundle[3 * 10 + 1]).toBeGreaterThan(0.3);
+    // On the side of an opaque bundle, one of the four directions across a strand is open.
+    expect(bundle[3 * 10 + 1]).toBeCloseTo(0.25, 1);
     expect(bundle[3 * 220 + 1]).toBeLessThan(0.1);
   });
 });
