@@ -44,12 +44,28 @@ export function shLayout(
   return { shDegree, names };
 }
 
+/**
+ * Mip-Splatting stores its 3D filter beside the splats, as a standard deviation. It widens each axis by that, and lowers
+ * the opacity by as much as the volume grows (Yu et al. 2024).
+ */
+function applyFilter3d({ logScales, opacities }: SplatBlock, deviations: Float32Array): void {
+  for (let at = 0; at < logScales.length; at++) {
+    const splat = Math.floor(at / 3);
+    if (!(deviations[splat] > 0)) continue;
+    const scale = Math.exp(logScales[at]);
+    const widened = Math.hypot(scale, deviations[splat]);
+    logScales[at] = Math.log(widened);
+    opacities[splat] *= scale / widened;
+  }
+}
+
 export function readSplatPly(blob: Blob, header: PlyHeader, vertex: PlyElement, context: ReadContext): SplatStream {
   checkCount(vertex.count, MAX_SPLATS, 'splats');
   const hasPlainColor = !propertyOf(vertex, DC[0]) && propertyOf(vertex, RGB[0]) !== undefined;
   requireProperties(vertex, [...AXES, ...SCALES.slice(0, 2), ...ROTATION, 'opacity', ...(hasPlainColor ? RGB : DC)]);
   const { shDegree, names } = shLayout(vertex, context);
   const isFlat = !propertyOf(vertex, SCALES[2]);
+  const hasFilter3d = propertyOf(vertex, 'filter_3d') !== undefined;
   const fullColor = propertyOf(vertex, RGB[0])?.type === 'uint8' ? 255 : 1;
 
   const toBlock = (rows: Rows): SplatBlock => {
@@ -65,11 +81,12 @@ export function readSplatPly(blob: Blob, header: PlyHeader, vertex: PlyElement, 
       opacities[i] = sigmoid(opacities[i]);
       if (isFlat) logScales[3 * i + 2] = Math.min(logScales[3 * i], logScales[3 * i + 1]) + FLAT_LOG_RATIO;
     }
+    if (hasFilter3d) applyFilter3d(block, readColumns(rows, ['filter_3d'], new Float32Array(rows.count)));
     if (hasPlainColor) for (let i = 0; i < dc.length; i++) dc[i] = (dc[i] / fullColor - 0.5) / SH_DC;
     return block;
   };
   async function* blocks(): AsyncGenerator<SplatBlock> {
     for await (const rows of new PlyBody(blob, header, context).rows(vertex)) yield toBlock(rows);
   }
-  return { count: vertex.count, shDegree, antialiased: isAntialiased(header), blocks: blocks() };
+  return { count: vertex.count, shDegree, antialiased: hasFilter3d || isAntialiased(header), blocks: blocks() };
 }
