@@ -1,4 +1,5 @@
 import { writeNpy } from '../../formats/npy/npy.ts';
+import { SPLAT_FILTERS } from '../../geometry/splat-display.ts';
 import { MAX_TIMELINE_SECONDS } from '../../geometry/rig.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { withSession } from '../browser/session.ts';
@@ -21,6 +22,7 @@ export const command = defineCommand({
     ...VIEW_OPTIONS,
     transparent: { help: 'Leave the background out' },
     exposure: { value: 'STOPS', help: 'Brightens meshes, or below 0 darkens them' },
+    filter: { value: 'NAME', help: "The splats' filter: auto (as each file says), classic, antialiased or mip" },
     'tile-counts': { value: 'OUT.npy', help: 'Also write the splats listed, visited and blended in each tile' },
     time: { value: 'SECONDS', help: 'Pose animated models at this time; by default they are at rest' },
     ...PART_OPTIONS,
@@ -32,6 +34,7 @@ export const command = defineCommand({
     if (trace && args.has('tile-counts')) throw new UsageError('--tile-counts needs --mode raster');
     if (args.has('shutter') && !args.has('time')) throw new UsageError('--shutter needs --time');
     const exposure = args.number('exposure', { min: -16, max: 16 });
+    const splatFilter = args.choice('filter', SPLAT_FILTERS);
     const [picturePath, countsPath] = [args.required('output'), args.text('tile-counts')];
     await checkOutput(picturePath, ['png']);
     if (countsPath !== undefined) await checkOutput(countsPath, ['npy']);
@@ -49,10 +52,11 @@ export const command = defineCommand({
         (given) => {
           window.tessera.setTime(given.seconds);
           if (given.exposure !== undefined) window.tessera.setSettings({ exposure: given.exposure });
+          if (given.splatFilter) window.tessera.setSettings({ splatFilter: given.splatFilter });
           if (given.trace) window.tessera.setTraceSettings(given.trace);
           if (given.hidesBackdrop) window.tessera.setEnvironment({ backdrop: false });
         },
-        { seconds, exposure, trace, hidesBackdrop },
+        { seconds, exposure, splatFilter, trace, hidesBackdrop },
       );
       const inboxes = { png: session.inbox(), counts: session.inbox() };
       await session.page.exposeFunction('renderProgress', (share: number) =>
