@@ -4,6 +4,7 @@ import { pixelOf } from '../../geometry/camera.ts';
 import { distort, placeInPhoto } from '../../geometry/distortion.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { pointSpacing } from '../../geometry/seed-splats.ts';
+import { fuzz } from '../../ops/test-fuzz.ts';
 import type { SourceFile } from '../source.ts';
 import { readCapture } from './read.ts';
 
@@ -85,6 +86,25 @@ test('a binary file that is cut off anywhere is refused by name', async () => {
       await expect(readCapture([...files, ...PHOTOS])).rejects.toThrow(/^toy: \w+\.bin: (it is cut off|the name)/);
     }
   }
+});
+
+const LISTED = file(
+  'transforms.json',
+  '{"fl_x":150,"w":200,"h":100,"k1":0.1,"frames":[{"file_path":"images/a.jpg","transform_matrix":[[0,0,2,5],[0,2,0,6],[-2,0,0,7],[0,0,0,1]]}]}',
+);
+
+test.each([
+  ['text', TEXT],
+  ['binary', BINARY],
+  ['transforms.json', [LISTED]],
+])('damaged %s gives finite poses and points, or is refused with a cause', async (_, originals) => {
+  const { faults, refused } = await fuzz(originals, async (files) => {
+    const { photos, points } = await readCapture([...files, ...PHOTOS]);
+    const numbers = photos.flatMap(({ worldFromView, lens }) => [...worldFromView, lens.focal.x]);
+    return [...numbers, ...points.positions].every(Number.isFinite) ? [] : ['not finite'];
+  });
+  expect(faults).toEqual([]);
+  expect(refused).toBeGreaterThan(0);
 });
 
 test('photos alone are refused with how to pose them, and an unknown lens with what to run', async () => {
