@@ -1,6 +1,9 @@
 import { Sparkles } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import * as masks from '../../geometry/mask.ts';
+import type { Scene } from '../../scene/document.ts';
+import { currentScene } from '../../scene/scene-store.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import {
   endFloaterPreview,
@@ -10,8 +13,8 @@ import {
   type FloaterSettings,
 } from '../../workbench/splat-floaters.ts';
 import { splatSelectionStore } from '../../workbench/splat-selection.ts';
-import * as masks from '../../geometry/mask.ts';
 import { formatCount } from '../format.ts';
+import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -27,7 +30,8 @@ export function FloaterSection(): ReactNode {
   const { floaters, floatersShown } = useStore(splatSelectionStore);
   const [settings, setSettings] = useState<FloaterSettings>({ strength: 0.5, isolated: true, faint: true });
   const [report, setReport] = useState<FloaterReport>();
-  const [removed, setRemoved] = useState<number>();
+  const [removed, setRemoved] = useState<{ count?: number; scene: Scene }>();
+  const scene = useScene((state) => state.scene);
   const [running, setRunning] = useState(0);
 
   const whileBusy = async <Result,>(work: Promise<Result>): Promise<Result | undefined> => {
@@ -72,7 +76,9 @@ export function FloaterSection(): ReactNode {
           icon={Sparkles}
           aria-label="Remove floaters"
           disabled={disabled || found === 0}
-          onClick={() => void whileBusy(removeFloaters(settings)).then(setRemoved)}
+          onClick={() =>
+            void whileBusy(removeFloaters(settings)).then((count) => setRemoved({ count, scene: currentScene() }))
+          }
         >
           Remove
         </Button>
@@ -90,8 +96,8 @@ export function FloaterSection(): ReactNode {
       <p className="hint" aria-live="polite">
         {found !== undefined
           ? `${formatCount(found)} found${report?.floaters === found ? `: ${formatCount(report.isolated)} isolated, ${formatCount(report.faint)} faint` : ''}.`
-          : removed !== undefined
-            ? `Removed ${formatCount(removed)}.`
+          : removed?.scene === scene && removed.count !== undefined
+            ? `Removed ${formatCount(removed.count)}.`
             : 'Splats that stand alone, or add next to nothing to any view.'}
       </p>
       <Fold title="Settings">

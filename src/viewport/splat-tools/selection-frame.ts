@@ -39,8 +39,9 @@ export function moveFrame(frame: Transform): void {
 export const releaseFrame = (): void => void follower.caughtUp().then(endGesture);
 
 // Any other change, such as a new selection or an Undo, stands the frame upright in the middle of the selection again.
-splatSummaryStore.subscribe(({ selectionBounds, scene }) => {
-  if (followed && (followed.scene === scene || followed.frame !== splatToolStore.getState().frame)) return;
+splatSummaryStore.subscribe(({ selectionBounds, selected, scene }, before) => {
+  const isOwnDoing = followed?.scene === scene && selected === before.selected;
+  if (followed && (isOwnDoing || followed.frame !== splatToolStore.getState().frame)) return;
   const frame = bounds.isEmpty(selectionBounds)
     ? undefined
     : { ...IDENTITY_TRANSFORM, position: bounds.center(selectionBounds) };
