@@ -113,7 +113,7 @@ test('the keyboard measures, notes and cuts, and axe finds nothing serious on th
   expect((await documentOf(app)).sections).toMatchObject([{ point: near([0, 0, -0.75]), normal: [0, 0, -1] }]);
   const { width, height } = await app.canvas.boundingBox();
   const pickedDepth = async () =>
-    (await page.evaluate(([x, y]) => window.tessera.pick(x, y), [width / 2 + 50, height / 2 + 50])).point[2];
+    (await page.evaluate(([x, y]) => window.tessera.pick(x, y), [width / 2 + 90, height / 2 + 90])).point[2];
   expect(await pickedDepth()).toBeCloseTo(-0.75, 3);
   await page.getByRole('switch', { name: 'Cap meshes' }).uncheck();
   expect(await pickedDepth()).toBeCloseTo(1.5, 3);
@@ -122,6 +122,13 @@ test('the keyboard measures, notes and cuts, and axe finds nothing serious on th
     await page.getByRole('tab', { name }).press('Enter');
     await expect(page.getByRole('tabpanel', { name })).toContainText('View 1');
     await audit('#tree-panel');
+  }
+  for (const name of ['Make a video', 'Save a picture', 'Export', 'Remesh']) {
+    await app.button(name).press('Enter');
+    await expect(page.getByRole('dialog', { name }).getByRole('button').last()).toBeVisible();
+    await audit('[role=dialog]');
+    await press(app, 'Escape');
+    await expect(page.getByRole('dialog')).toBeHidden();
   }
   for (const [key, role] of [
     ['Shift+F10', 'menu'],

@@ -43,7 +43,7 @@ function editsBy(random: () => number) {
     const usable = tessera.nodes().filter(({ info, visible, locked }) => info?.splats > 1 && visible && !locked);
     if (usable.length === 0) return;
     await tessera.selectSplats({ shape: 'all' }, { nodes: [oneOf(usable).id] });
-    await action();
+    await action(usable.map(({ id }) => id));
   };
   const named = ['nodes', 'groups', 'lights', 'sections', 'savedViews'];
   return {
@@ -85,6 +85,20 @@ function editsBy(random: () => number) {
     clip: () => tessera.setClip(any('nodes'), 'none'),
     flagSplats: onSplats(() => tessera[oneOf(['deleteSplats', 'hideSplats', 'lockSplats'])]()),
     unflagSplats: onSplats(() => tessera[oneOf(['restoreSplats', 'unhideSplats', 'unlockSplats'])]()),
+    cropSplats: onSplats(() => tessera.cropSplats({ shape: 'sphere', center: vector(), radius: 1e4 })),
+    copySplats: onSplats(() => tessera[oneOf(['duplicateSplats', 'separateSplats'])]()),
+    mergeSplats: onSplats((ids) => ids.length > 1 && tessera.mergeSplats({ nodes: ids.slice(0, 2) })),
+    levelGround: onSplats(() =>
+      tessera.levelGround([
+        [0, 0, 0],
+        [1, random(), 0],
+        [0, 0, 1],
+      ]),
+    ),
+    derive: () => {
+      const mesh = tessera.nodes().find(({ info }) => info?.triangles === 12);
+      return mesh && tessera.simplify(mesh.id, { faces: 8 });
+    },
     moveSplats: onSplats(() => tessera.transformSplats(mat4.translation(vector()))),
     recolorSplats: onSplats(() => tessera.adjustSplatColor({ saturation: random() })),
   };

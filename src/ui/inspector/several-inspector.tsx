@@ -89,7 +89,7 @@ export function SeveralInspector({ ids }: { ids: readonly ItemId[] }): ReactNode
       </ObjectTitle>
       {!bounds.isEmpty(box) && (
         <Section title="Transform">
-          <fieldset className="transform" disabled={disabled}>
+          <fieldset className="transform" disabled={disabled} aria-disabled={disabled}>
             <Fields fields={fields.map((field) => ({ ...field, disabled }))} />
             {nodes.length > 0 && (
               <div className="button-row">

@@ -83,7 +83,7 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
         />
       }
     >
-      <fieldset className="transform" disabled={node.locked}>
+      <fieldset className="transform" disabled={node.locked} aria-disabled={node.locked}>
         <Fields fields={fields.map((field) => ({ ...field, disabled: node.locked }))} />
         <Row label="Up axis">
           <Segmented

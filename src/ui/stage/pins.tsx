@@ -66,20 +66,22 @@ export default function Pins(): ReactNode {
   });
   const open = chosen.length === 1 ? pins.find(({ id, text }) => id === chosen[0] && text) : undefined;
   return (
-    <div className="pins" data-passive={passive || undefined}>
-      {pins.slice(0, MAX_PINS).map(({ id, kind, at, label, face }) => (
-        <button
-          key={id}
-          className="pin"
-          data-kind={kind}
-          style={placed(at)}
-          aria-label={label}
-          aria-pressed={chosen.includes(id)}
-          onClick={({ shiftKey }) => (shiftKey || chosen.includes(id) ? toggleSelected(id) : select([id]))}
-        >
-          {face}
-        </button>
-      ))}
+    <>
+      <div className="pins" data-passive={passive || undefined}>
+        {pins.slice(0, MAX_PINS).map(({ id, kind, at, label, face }) => (
+          <button
+            key={id}
+            className="pin"
+            data-kind={kind}
+            style={placed(at)}
+            aria-label={label}
+            aria-pressed={chosen.includes(id)}
+            onClick={({ shiftKey }) => (shiftKey || chosen.includes(id) ? toggleSelected(id) : select([id]))}
+          >
+            {face}
+          </button>
+        ))}
+      </div>
       <div aria-live="polite">
         {open && !newNote && (
           <p className="popup note-card" role="note" tabIndex={0} style={cardStyle(open.at, camera)}>
@@ -95,6 +97,6 @@ export default function Pins(): ReactNode {
           <NewNoteCard at={newNote} style={cardStyle(project(camera, newNote.point), camera)} />
         </>
       )}
-    </div>
+    </>
   );
 }
