@@ -7,6 +7,7 @@ import { FIT_WORKLOADS } from './fit.ts';
 import { FILE_WORKLOADS } from './files.ts';
 import { openSceneWorkloads } from './open-scene.ts';
 import { REMESH_WORKLOADS } from './remesh.ts';
+import { SELECT_WORKLOADS } from './select.ts';
 import { SORT_WORKLOADS } from './sort.ts';
 import { SPECTRUM_WORKLOADS } from './spectrum.ts';
 import { SPLAT_GRID_WORKLOADS } from './splat-grid.ts';
@@ -42,6 +43,7 @@ const WORKLOADS: readonly Workload[] = [
   ...SPLAT_GRID_WORKLOADS,
   ...SPLAT_PART_WORKLOADS,
   ...SPLAT_MEMORY_WORKLOADS,
+  ...SELECT_WORKLOADS,
   ...FIT_WORKLOADS,
   ...REMESH_WORKLOADS,
   ...FFT_WORKLOADS,
