@@ -46,6 +46,7 @@ fn lightFor(vertex: Vertex) -> LightSample {
 }
 
 // Splats already show the shadows that they cast on each other, so only meshes shade a catcher.
+@if(SURFACES)
 fn visibility(vertex: Vertex, light: LightSample, time: f32) -> vec3f {
   var ray = rayOf(vertex.position, light.direction, RAY_SHADOW);
   @if(GLASS) if dot(vertex.facet, light.direction) < 0.0 && vertex.bsdf.eta > 0.0 {
@@ -175,7 +176,7 @@ fn addPath(pixel: vec2u, index: u32) {
       }
       let next = scatterAt(vertex, toEye);
       continuePath(&path, vertex, next);
-      if depth > 0u && next.lobe != TRANSMITTED {
+      if depth > 0u {
         limit = tracedShot.indirectLimit;
       }
       let survival = saturate(sqrt(brightest(path.throughput)) * select(1e9, 1.0, depth >= FIRST_ROULETTE));

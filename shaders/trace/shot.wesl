@@ -25,7 +25,7 @@ struct Shot {
   backdrop: u32,
   maxShDegree: u32,
   unlitExposure: f32,
-  // The most light that one path may bring from beyond a diffuse bounce.
+  // The most light that one path may bring from beyond its second surface.
   indirectLimit: f32,
 }
 

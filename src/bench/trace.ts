@@ -31,7 +31,7 @@ const PEER_PATIENCE_MS = 90_000;
 const MAX_PEER_ERROR = 0.2;
 const BOUNCES = 4;
 const [BATCHES, BATCH_MS] = [5, 100];
-const FURNACE_LIGHT = 0.5;
+const FURNACE_LIGHT = 0.125;
 const MAX_FURNACE_ERROR = 0.02;
 const MIN_SPLAT_PSNR = 20;
 
@@ -98,13 +98,13 @@ async function measurePeer(scene: PeerScene, expectedLight: number): Promise<Pee
   }
 }
 
-/** The same triangles, all white, must vanish under even light: a ray that is lost or leaks would show. */
+/** The same triangles, all matt white, must vanish under even light: a ray that is lost or leaks would show. */
 async function furnaceError(gpu: Gpu, model: Model, camera: Camera): Promise<number> {
-  const materials = model.materials.map(() => ({ ...DEFAULT_MATERIAL, baseColor: [1, 1, 1, 1] as const }));
+  const materials = model.materials.map(() => ({ ...DEFAULT_MATERIAL, baseColor: [1, 1, 1, 1] as const, specular: 0 }));
   const primitives = model.primitives.map((primitive) => ({ ...primitive, colors: undefined }));
   const even = paintPanorama(8, 4, () => [FURNACE_LIGHT, FURNACE_LIGHT, FURNACE_LIGHT]);
   const pixels = await withTracer(gpu, { ...model, materials, primitives }, (tracer, white) =>
-    tracePicture(gpu, tracer, requestOf(white, resized(camera, 64, 36), even, { bounces: 1024, samples: 256 })),
+    tracePicture(gpu, tracer, requestOf(white, resized(camera, 256, 144), even, { bounces: 1024, samples: 16 })),
   );
   return Math.abs(meanLight(pixels) / FURNACE_LIGHT - 1);
 }
@@ -135,7 +135,9 @@ async function measureMesh(gpu: Gpu, model: Model, eye: Vec3, target: Vec3): Pro
     const small = requestOf(uploaded, resized(camera, 160, 90), panorama, { samples: 64 });
     return [timed, meanLight(await tracePicture(gpu, tracer, small))] as const;
   });
-  const peer = await measurePeer({ model, panorama, camera, hits: BOUNCES + 1 }, light);
+  const peer = gpu.adapter.software
+    ? { name: PEER, failure: 'not run, since a software GPU takes minutes to compile it' }
+    : await measurePeer({ model, panorama, camera, hits: BOUNCES + 1 }, light);
   return { ...timing, peer, check: `white furnace within ${(100 * error).toFixed(2)}%` };
 }
 

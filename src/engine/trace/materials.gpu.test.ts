@@ -62,9 +62,9 @@ describe('traced materials', async () => {
       expectColor(tinted.light(MIDDLE), [1, Math.exp(-0.5), Math.exp(-2)], 0.005);
 
       const smoke = await object([slab([3, 3, 1])], { material: { fogDensity: 0.4, baseColor: [0, 0, 0] } });
-      expect((await trace([smoke], options)).light(MIDDLE)[0]).toBeCloseTo(Math.exp(-0.8), 2);
+      expect((await trace([smoke], options)).light()[0]).toBeCloseTo(Math.exp(-0.8), 2);
       const inside = await trace([smoke], { ...options, camera: parallelFrom([0, 0, 0.6]) });
-      expect(inside.light(MIDDLE)[0]).toBeCloseTo(Math.exp(-0.4 * 1.5), 2);
+      expect(inside.light()[0]).toBeCloseTo(Math.exp(-0.4 * 1.5), 2);
 
       const wax = await object([{ ...slab([9, 9, 3]), material: lambert(0.7, 0.4, 0.1) }], {
         material: { subsurface: 1, subsurfaceRadius: 0.05 },

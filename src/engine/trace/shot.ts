@@ -12,7 +12,7 @@ import type { TraceRequest } from './request.ts';
 import type { Sky } from './sky.ts';
 import type { SceneTables } from './traced-scene.ts';
 
-/** In units of what the picture shows as white. More, from beyond a diffuse bounce, would stay as a lone bright pixel. */
+/** In units of what the picture shows as white. More, from deep in a path, would stay as a lone bright pixel. */
 const INDIRECT_LIMIT = 32;
 /** The limit follows the exposure in steps of this many stops, so that a small change keeps the samples. */
 const LIMIT_STOPS = 6;

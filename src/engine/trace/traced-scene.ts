@@ -109,6 +109,7 @@ export class TracedScene {
       ...new Set(list.map(({ buffers }) => buffers)),
     ];
     this.#heap.hold(buffersOf(meshes), buffersOf(emitters), splats);
+    const splatFields = splats.map((instance) => this.#heap.splatFields(instance));
     const placed = [...meshes.map(bvhInstance), ...splats];
     // Both must have stopped before a failure is reported, or one could allocate after the clean-up.
     const outcomes = await Promise.allSettled([this.#holdTextures(looks), this.bvh.update(placed)]);
@@ -125,7 +126,7 @@ export class TracedScene {
         look: lookNumbers.get(look)!,
         object,
       })),
-      ...splats.map((instance) => ({ ...plain, ...this.#heap.splatFields(instance) })),
+      ...splatFields.map((fields) => ({ ...plain, ...fields })),
     ];
     this.#buffers.release();
     const tables: SceneTables = {

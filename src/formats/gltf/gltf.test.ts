@@ -249,6 +249,41 @@ test.each([
   expect(await refusal(gltf(json))).toContain(`a.gltf: ${reason}`);
 });
 
+test('glass, its volume and a clear coat keep their own values', async () => {
+  const extensions = {
+    KHR_materials_transmission: { transmissionFactor: 0.75 },
+    KHR_materials_ior: { ior: 1.33 },
+    KHR_materials_volume: { thicknessFactor: 1, attenuationDistance: 2, attenuationColor: [1, Math.exp(-1), 0] },
+    KHR_materials_clearcoat: { clearcoatFactor: 7, clearcoatRoughnessFactor: 0.25 },
+  };
+  const { materials } = await open(gltf({ ...meshOf({ material: 0 }), materials: [{ extensions }] }));
+  expect(materials[0]).toMatchObject({
+    alphaMode: 'opaque',
+    transmission: 0.75,
+    ior: 1.33,
+    clearcoat: 1,
+    clearcoatRoughness: 0.25,
+  });
+  expect(materials[0].volume.absorption).toEqual([0, expect.closeTo(0.5), expect.closeTo(4.6, 1)]);
+});
+
+test('a light shines along its node’s -Z', async () => {
+  const spot = { type: 'spot', intensity: 9, spot: { innerConeAngle: Math.PI / 12, outerConeAngle: Math.PI / 6 } };
+  const lit = (light) =>
+    gltf({
+      extensions: { KHR_lights_punctual: { lights: [spot] } },
+      nodes: [
+        { mesh: 0, translation: [1, 0, 0], children: [1] },
+        { translation: [0, 2, 0], rotation: [-1, 0, 0, 1], extensions: { KHR_lights_punctual: { light } } },
+      ],
+    });
+  const [direction, coneDegrees] = [[0, -1, 0].map((value) => expect.closeTo(value)), expect.closeTo(60)];
+  expect((await open(lit(0))).lights).toEqual([
+    { kind: 'spot', position: [1, 2, 0], direction, color: [1, 1, 1], intensity: 9, coneDegrees, coneSoftness: 0.5 },
+  ]);
+  expect(await refusal(lit(3))).toMatch(/light/);
+});
+
 test('cameras come with their nodes’ places, and a damaged one is only warned of', async () => {
   const cameras = [
     { name: 'Hero', type: 'perspective', perspective: { yfov: 0.6, znear: 0.1 } },

@@ -14,12 +14,7 @@ import { Row } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { samplesField } from './samples-field.ts';
 
-const LONG_SIDES = [
-  { value: '1280', text: 'HD' },
-  { value: '1920', text: 'Full HD' },
-  { value: '3840', text: '4K' },
-  { value: '7680', text: '8K' },
-];
+const LONG_SIDES = ['1280', '1920', '3840', '7680'].map((value) => ({ value, text: value }));
 
 /** Until a side is typed, the picture has the viewport's shape. They last while the page is open. */
 const choices = createStore<{ longSide: number; size?: readonly [number, number]; transparent: boolean }>(() => ({
@@ -60,9 +55,9 @@ export default function StillPanel(): ReactNode {
   const save = (): void => void alertOnFailure(makeStill({ width, height, transparent }).then(saveToDisk));
   return (
     <>
-      <Row label="Size">
+      <Row label="Longer side">
         <Segmented
-          label="Size"
+          label="Longer side"
           value={size ? undefined : String(longSide)}
           options={LONG_SIDES}
           onChange={(chosen) => choices.setState({ longSide: Number(chosen), size: undefined })}

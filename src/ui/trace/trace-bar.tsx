@@ -1,4 +1,4 @@
-import { Camera, Clapperboard, SlidersHorizontal, Sun } from 'lucide-react';
+import { Aperture, Camera, Clapperboard, SlidersHorizontal } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { traceSettingsOf, traceStore } from '../../workbench/trace.ts';
@@ -48,7 +48,7 @@ export function TraceBar(): ReactNode {
         </Popover>
       )}
       <Tooltip text={label} shortcut={shortcuts[0]} side="top">
-        <Button variant="ghost" icon={Sun} role="switch" aria-checked={traced} onClick={run}>
+        <Button variant="ghost" icon={Aperture} role="switch" aria-checked={traced} onClick={run}>
           Trace
         </Button>
       </Tooltip>
