@@ -1,4 +1,5 @@
 import { GpuModel } from '../engine/frame/gpu-model.ts';
+import { loadCompiler } from '../engine/gpu/kernels.ts';
 import { baseName } from '../formats/source.ts';
 import { elementCount, type Primitive } from '../geometry/mesh.ts';
 import { framingBounds, type Model } from '../geometry/model.ts';
@@ -43,6 +44,8 @@ export async function loadAsset(
   id?: AssetId,
 ): Promise<LoadedAsset> {
   const [parsing, uploading] = splitJob(context, [4, 1]);
+  // It arrives while the file is parsed. If it fails to, the first kernel says so.
+  loadCompiler().catch(() => undefined);
   let gpuModel: GpuModel | undefined;
   try {
     const model = (id && models.get(id)) || (await parse(name, content, parsing));

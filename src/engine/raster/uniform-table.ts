@@ -1,7 +1,7 @@
 import { BufferRange } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import { reflect, type Reflection } from '../gpu/reflection.ts';
-import { linkShader } from '../gpu/shader-source.ts';
+import { loadCompiler } from '../gpu/kernels.ts';
+import type { Reflection } from '../gpu/reflection.ts';
 import { packArray, type Layout, type StructValue } from '../gpu/struct-layout.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
 
@@ -11,7 +11,9 @@ const ROWS_PER_BUFFER = 4096;
 let structs: Promise<Reflection> | undefined;
 
 export async function rasterStruct(name: 'Material' | 'Part' | 'Light'): Promise<Layout> {
-  structs ??= linkShader({ name: 'raster/surface' }).then((code) => reflect(code, []));
+  structs ??= loadCompiler().then(async ({ linkShader, reflect }) =>
+    reflect(await linkShader({ name: 'raster/surface' }), []),
+  );
   return (await structs).struct(name)!;
 }
 
