@@ -1,5 +1,6 @@
+import { expect } from '@playwright/test';
 import { captureFiles } from './cli/capture.ts';
-import { CORPUS, expect, test } from './cli/fixtures.ts';
+import { CORPUS, test } from './cli/fixtures.ts';
 
 test('fit trains a capture, and shrink keeps a share of the result', async ({ cli }) => {
   await cli.write(captureFiles('toy'));

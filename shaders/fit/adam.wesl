@@ -3,6 +3,7 @@ import package::splats::bin::Demand;
 import super::parameters::{CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, isSound, loadQuad, placeOf, splatParameters};
 import super::record::Record;
 
+const BETAS = vec2f(0.9, 0.999);
 const EPSILON = 1e-15;
 const MAX_LOGIT = 12.0;
 
@@ -13,14 +14,10 @@ struct Optimiser {
   rotationRate: f32,
   dcRate: f32,
   shRate: f32,
-  betas: vec2f,
   logScaleRange: vec2f,
   opacityPenalty: f32,
   // Turns a gradient per pixel into one that does not depend on the photo's size.
   pullScale: f32,
-  absShare: f32,
-  // Pulls count for less at depths under this, where splitting would breed floaters.
-  closeDepth: f32,
   step: f32,
   // The view's parts among the demands.
   firstPart: u32,
@@ -45,14 +42,14 @@ fn viewFitted() -> bool {
   return fitted;
 }
 
-fn beginUpdate(slot: u32, pull: f32, netPull: f32, z: f32) {
+fn beginUpdate(slot: u32, pull: f32) {
   var record = splatRecords[slot];
   record.updates += 1.0;
-  record.pull += optimiser.pullScale * min(1.0, z * z / (optimiser.closeDepth * optimiser.closeDepth)) * mix(netPull, pull, optimiser.absShare);
+  record.pull += optimiser.pullScale * pull;
   record.views += 1.0;
   record.lastSeen = optimiser.step;
   splatRecords[slot] = record;
-  corrections = 1.0 / (1.0 - pow(optimiser.betas, vec2f(record.updates)));
+  corrections = 1.0 / (1.0 - pow(BETAS, vec2f(record.updates)));
 }
 
 // The loss also counts each splat's opacity, so that those the photos do not need fade away.
@@ -70,8 +67,8 @@ fn ratesOf(quad: u32) -> vec4f {
 
 fn update(quad: u32, slot: u32, gradient: vec4f) {
   let place = placeOf(quad, slot);
-  let first = mix(gradient, firstMoments[place], optimiser.betas.x);
-  let second = mix(gradient * gradient, secondMoments[place], optimiser.betas.y);
+  let first = mix(gradient, firstMoments[place], BETAS.x);
+  let second = mix(gradient * gradient, secondMoments[place], BETAS.y);
   var value = loadQuad(quad, slot) - ratesOf(quad) * first * corrections.x / (sqrt(second * corrections.y) + EPSILON);
   if !isSound(value) || !isSound(gradient) {
     return;

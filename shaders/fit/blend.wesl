@@ -1,5 +1,6 @@
 // Blends a tile into floats, and leaves the checkpoints that the backward pass starts from.
 import constants::{PIXELS, SEGMENT, SPLATS_PER_STEP};
+import package::gpu::bits::lowestBit;
 import package::splats::footprint::TILE_PX;
 import super::tile::{
   CELLS, CELL_PX, Checkpoint, MAX_ALPHA, MIN_TRANSMITTANCE, TILE_PIXELS, canvas, checkpointBefore, entryRanks, falloffAt,
@@ -64,7 +65,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
       batchV[thread] = splat.v;
       batchColor[thread] = splat.color;
       for (var cells = splat.cells; cells != 0u; cells &= cells - 1u) {
-        atomicOr(&touching[half + firstTrailingBit(cells) * WORDS + thread / 32u], 1u << (thread % 32u));
+        atomicOr(&touching[half + lowestBit(cells) * WORDS + thread / 32u], 1u << (thread % 32u));
       }
     }
     workgroupBarrier();
@@ -78,7 +79,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
       var left = atomicLoad(&touching[half + cell * WORDS + word]);
       while left != 0u {
         for (var step = 0u; step < SPLATS_PER_STEP; step++) {
-          let i = select(BLANK, 32u * word + firstTrailingBit(left), left != 0u);
+          let i = select(BLANK, 32u * word + lowestBit(left), left != 0u);
           left &= left - 1u;
           for (var p = 0u; p < PIXELS; p++) {
             let before = pixels[p];

@@ -9,21 +9,18 @@ import super::record::Record;
 
 const WORKGROUP_SIZE = 128u;
 const DROPPED_KEY = 0xffffffffu;
+// The halves lie this share of three deviations from the middle, along the longest axis, and are that much shorter.
+const SPREAD = 0.45;
+const OPACITY_SHARE = 0.6;
 
 struct Densifying {
   // Slots from here on have not been used before.
   usedBefore: u32,
-  maxSplits: u32,
   step: f32,
   minOpacity: f32,
   // A splat that no view has blended since this step is pruned.
   staleBefore: f32,
-  maxLogit: f32,
   minPull: f32,
-  viewPower: f32,
-  // The halves lie this share of three deviations from the middle, along the longest axis.
-  spread: f32,
-  opacityShare: f32,
 }
 
 @group(0) @binding(0) var<uniform> densifying: Densifying;
@@ -47,18 +44,20 @@ fn judge(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
   let record = records[slot];
   let isKept = slot < densifying.usedBefore && isSound(center) && sigmoid(center.w) >= densifying.minOpacity
     && record.lastSeen >= densifying.staleBefore;
-  splatParameters[placeOf(CENTER_QUAD, slot)] = select(vec4f(0.0, 0.0, 0.0, VACANT), vec4f(center.xyz, min(center.w, densifying.maxLogit)), isKept);
+  if !isKept {
+    splatParameters[placeOf(CENTER_QUAD, slot)] = vec4f(0.0, 0.0, 0.0, VACANT);
+  }
   let pull = record.pull / max(record.views, 1.0);
   isVacant[slot] = u32(!isKept);
-  // The upper half of a positive float orders it closely enough.
-  keys[slot] = select(DROPPED_KEY, ~bitcast<u32>(pull * pow(max(record.views, 1.0), densifying.viewPower)) >> 16u, isKept && pull > densifying.minPull);
+  // What many views agree on goes first. The upper half of a positive float orders it closely enough.
+  keys[slot] = select(DROPPED_KEY, ~bitcast<u32>(pull * sqrt(record.views)) >> 16u, isKept && pull > densifying.minPull);
   records[slot] = Record(0.0, 0.0, record.updates, record.lastSeen);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn split(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let turn = workgroupIndex(id) * WORKGROUP_SIZE + thread;
-  if turn >= min(min(tallies.x, tallies.y), densifying.maxSplits) {
+  if turn >= min(tallies.x, tallies.y) {
     return;
   }
   let parent = parents[turn];
@@ -67,10 +66,9 @@ fn split(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
   let logScales = loadQuad(SCALE_QUAD, parent).xyz;
   let longest = select(select(2u, 1u, logScales.y >= logScales.z), 0u, all(logScales.xx >= logScales.yz));
   let isLongest = vec3u(0u, 1u, 2u) == vec3u(longest);
-  let spread = densifying.spread;
-  let offset = axesOf(loadQuad(ROTATION_QUAD, parent), logScales) * select(vec3f(0.0), vec3f(3.0 * spread), isLongest);
-  let halfLogScales = logScales + log(select(vec3f(sqrt(1.0 - spread * spread)), vec3f(1.0 - spread), isLongest));
-  let logit = logitOf(min(0.99, densifying.opacityShare * sigmoid(center.w)));
+  let offset = axesOf(loadQuad(ROTATION_QUAD, parent), logScales) * select(vec3f(0.0), vec3f(3.0 * SPREAD), isLongest);
+  let halfLogScales = logScales + log(select(vec3f(sqrt(1.0 - SPREAD * SPREAD)), vec3f(1.0 - SPREAD), isLongest));
+  let logit = logitOf(OPACITY_SHARE * sigmoid(center.w));
 
   for (var quad = 0u; quad < splatStore.quads; quad++) {
     let inherited = select(loadQuad(quad, parent), vec4f(halfLogScales, 0.0), quad == SCALE_QUAD);

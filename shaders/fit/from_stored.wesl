@@ -25,7 +25,6 @@ struct Page {
 @group(0) @binding(4) var<storage, read> chosen: array<u32>;
 @group(0) @binding(5) var<storage, read> contributions: array<f32>;
 @group(0) @binding(6) var<storage, read_write> keys: array<u32>;
-@group(0) @binding(7) var<uniform> jitter: f32;
 
 fn hashed(value: u32) -> f32 {
   var bits = (value ^ (value >> 16u)) * 0x85ebca6bu + 0x9e3779b9u;
@@ -33,7 +32,7 @@ fn hashed(value: u32) -> f32 {
   return (f32((bits ^ (bits >> 16u)) >> 9u) + 0.5) / 8388608.0;
 }
 
-// The smallest keys are a sample weighted by contribution. The strongest alone would leave weak areas with no splats.
+// The smallest keys are a sample weighted by the square of contribution. The strongest alone would leave weak areas bare.
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn rank(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let index = workgroupIndex(id) * WORKGROUP_SIZE + thread;
@@ -41,7 +40,7 @@ fn rank(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     return;
   }
   let slot = page.firstSlot + index;
-  let merit = (contributions[slot] + 1e-20) * pow(max(1e-7, -log(hashed(slot))), -jitter);
+  let merit = (contributions[slot] + 1e-20) * inverseSqrt(max(1e-7, -log(hashed(slot))));
   let isRemoved = storedCenters[index].w >> 16u == 0u;
   keys[slot] = select(~bitcast<u32>(merit), 0xffffffffu, isRemoved);
 }

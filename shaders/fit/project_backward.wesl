@@ -57,7 +57,7 @@ fn backward(slot: u32, screen: mat3x4f) -> u32 {
   if !isSound(abs(vec4f(byPosition, screen[0].x)) + abs(byRotation) + abs(vec4f(byLogScales, screen[0].w)) + abs(screen[2])) {
     return 0u;
   }
-  @if(ADAM) beginUpdate(slot, screen[0].w * TWO_LN_2, length(byCenterPx), p.z);
+  @if(ADAM) beginUpdate(slot, screen[0].w * TWO_LN_2);
 
   var byDirection = vec3f(0.0);
   var group = 0u;

@@ -1,18 +1,23 @@
 import { prepareCaptureFit } from '../engine/fit/capture-fit.ts';
-import { prepareDifferentiable, type BackwardShape, type Differentiable } from '../engine/fit/differentiable.ts';
+import { prepareDifferentiable, type Differentiable } from '../engine/fit/differentiable.ts';
 import { GradientPass } from '../engine/fit/gradient-pass.ts';
 import { SplatParameters } from '../engine/fit/parameters.ts';
+import { shrinkSplats } from '../engine/fit/shrink.ts';
 import { chooseFromStored } from '../engine/fit/stored.ts';
 import { asReference, relativeError, wavyGradient } from '../engine/fit/test-gradients.ts';
 import { train } from '../engine/fit/train.ts';
+import { DEFAULT_FRAME_SETTINGS, FrameRenderer } from '../engine/frame/frame-renderer.ts';
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
 import type { BufferHandle } from '../engine/gpu/handle.ts';
-import { measureMs } from '../engine/gpu/measure.ts';
 import type { Recorder } from '../engine/gpu/recorder.ts';
 import { resized } from '../geometry/camera.ts';
 import { fitSettings } from '../geometry/fit-settings.ts';
+import { IDENTITY } from '../geometry/mat4.ts';
+import type { Model } from '../geometry/model.ts';
+import { packSplats } from '../geometry/pack-splats.ts';
+import { psnr } from '../geometry/psnr.ts';
 import { seededRandom } from '../geometry/random.ts';
 import type { Corpus } from './corpus.ts';
 import { SPLAT_SCENES } from './splats.ts';
@@ -20,6 +25,7 @@ import { meanTiming, timeRuns, timingOf, type Measurement, type Timing, type Wor
 
 const MAX_GRADIENT_ERROR = 0.01;
 const MIN_PLUSH_PSNR = 28.7;
+const MIN_REFIT_GAIN = 3;
 const background = [0, 0, 0] as const;
 
 const upload = (gpu: Gpu, values: Float32Array<ArrayBuffer>): BufferHandle =>
@@ -37,7 +43,7 @@ export async function gradientErrors(
   try {
     const parameters = handles.add(new SplatParameters(gpu, { capacity: stream.count, shDegree: stream.shDegree }));
     for await (const block of stream.blocks) parameters.append(block);
-    const pass = handles.add(new GradientPass(gpu, stages, parameters));
+    const pass = handles.add(await GradientPass.create(gpu, stages, parameters));
     await pass.run({ camera, background, given: handles.add(upload(gpu, wavyGradient(camera))) });
     const errors: Record<string, number> = {};
     for (const [name, found] of Object.entries(asReference(await pass.read()))) {
@@ -49,14 +55,8 @@ export async function gradientErrors(
   }
 }
 
-export async function measureBackward(
-  gpu: Gpu,
-  corpus: Corpus,
-  scene: string,
-  shape?: BackwardShape,
-  quick = false,
-): Promise<Measurement> {
-  const stages = await prepareDifferentiable(gpu, shape);
+async function measureBackward(gpu: Gpu, corpus: Corpus, scene: string): Promise<Measurement> {
+  const stages = await prepareDifferentiable(gpu);
   const error = Math.max(...Object.values(await gradientErrors(gpu, stages, corpus)));
   if (!(error <= MAX_GRADIENT_ERROR)) throw new Error(`the gradients are wrong (relative error ${error})`);
   const model = await corpus.model(...SPLAT_SCENES[scene]);
@@ -64,7 +64,9 @@ export async function measureBackward(
   try {
     const sets = handles.add(await GpuModel.upload(gpu, model)).splats;
     const count = model.splats.reduce((sum, splats) => sum + splats.count, 0);
-    const pass = handles.add(new GradientPass(gpu, stages, handles.add(await chooseFromStored(gpu, sets, { count }))));
+    const pass = handles.add(
+      await GradientPass.create(gpu, stages, handles.add(await chooseFromStored(gpu, sets, { count }))),
+    );
     const random = seededRandom(1);
     const given = handles.add(
       upload(
@@ -78,7 +80,7 @@ export async function measureBackward(
       await pass.run(request);
       const fits: Promise<boolean>[] = [];
       const record = (recorder: Recorder): void => void fits.push(pass.record(recorder, request));
-      timings.push(quick ? await timingOf(gpu, record, await measureMs(gpu, record)) : await timeRuns(gpu, record));
+      timings.push(await timeRuns(gpu, record));
       if (!(await Promise.all(fits)).every(Boolean)) throw new Error('a timed run overflowed');
     }
     return { ...meanTiming(timings), check: `gradients within ${(100 * error).toFixed(2)}% of CUDA's` };
@@ -96,14 +98,52 @@ async function measureFit(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
     let splats = 0;
     await train(fit.trainer, fit.source, { onReport: (report) => (splats = report.splats) });
     const ms = performance.now() - startMs;
-    const { psnr, ssim } = await fit.score();
-    if (!(psnr >= MIN_PLUSH_PSNR)) throw new Error(`the held-out photos reach only ${psnr.toFixed(2)} dB`);
+    const { psnr: heldOut, ssim } = await fit.score();
+    if (!(heldOut >= MIN_PLUSH_PSNR)) throw new Error(`the held-out photos reach only ${heldOut.toFixed(2)} dB`);
     const oneMoreStep = (recorder: Recorder): void => void fit.trainer.record(recorder, [fit.views[1]]);
-    const check = `${psnr.toFixed(2)} dB and ${ssim.toFixed(3)} SSIM held out, with ${splats} splats`;
+    const check = `${heldOut.toFixed(2)} dB and ${ssim.toFixed(3)} SSIM held out, with ${splats} splats`;
     return { ...(await timingOf(gpu, oneMoreStep, [ms])), check };
   } finally {
     fit.release();
   }
+}
+
+/** The PSNR of a model against the playbot's reference pictures, whose cameras no fit knows. */
+async function playbotPsnrs(gpu: Gpu, corpus: Corpus, model: Model): Promise<number[]> {
+  const handles = new HandleGroup();
+  try {
+    const objects = [{ model: handles.add(await GpuModel.upload(gpu, model)), worldFromModel: IDENTITY }];
+    const renderer = handles.add(new FrameRenderer(gpu));
+    const found: number[] = [];
+    for (const camera of await corpus.cameras('references/playbot/cameras.json')) {
+      await renderer.drawComplete({ objects, camera, settings: DEFAULT_FRAME_SETTINGS });
+      found.push(psnr(await renderer.readPixels(), await corpus.picture(`references/playbot/view${found.length}.png`)));
+    }
+    return found;
+  } finally {
+    handles.release();
+  }
+}
+
+/** One run down to a quarter, which must be no worse than the scene's own level of that size from any reference view. */
+async function measureShrink(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
+  const [whole, level] = await Promise.all(
+    ['0_0', '2_0'].map((part) => corpus.model(`data/splats/playbot/${part}/meta.json`)),
+  );
+  const original = await GpuModel.upload(gpu, whole);
+  const startMs = performance.now();
+  const shrunk = await shrinkSplats(gpu, original.splats, { count: level.splats[0].count }).finally(() =>
+    original.release(),
+  );
+  const ms = performance.now() - startMs;
+  const ours = await playbotPsnrs(gpu, corpus, { ...whole, splats: [await packSplats(shrunk.stream)] });
+  const theirs = await playbotPsnrs(gpu, corpus, level);
+  const [before, after] = [shrunk.psnrBeforeRefit, shrunk.psnr];
+  const listed = (values: number[]): string => values.map((value) => value.toFixed(1)).join(', ');
+  const check = `${before.toFixed(1)} to ${after.toFixed(1)} dB by refitting; ${listed(ours)} dB against its own level's ${listed(theirs)}`;
+  if (!(after >= before + MIN_REFIT_GAIN && ours.every((value, view) => value >= theirs[view])))
+    throw new Error(`it is too poor: ${check}`);
+  return { ms, spread: 0, passes: [], check };
 }
 
 export const FIT_WORKLOADS: readonly Workload[] = [
@@ -112,4 +152,5 @@ export const FIT_WORKLOADS: readonly Workload[] = [
     runOnCorpus: (gpu: Gpu, corpus: Corpus) => measureBackward(gpu, corpus, scene),
   })),
   { name: 'fit/plush', runOnCorpus: measureFit },
+  { name: 'shrink/playbot', runOnCorpus: measureShrink },
 ];

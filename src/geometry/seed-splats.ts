@@ -143,12 +143,11 @@ export function seedSplats(
   cameras: readonly Camera[],
   distance: number,
   most: number,
-  backdrop = BACKDROP_POINTS,
 ): SplatBlock[] {
   const strewn = (count: number, [nearest, farthest]: readonly number[], fill: number): SplatBlock =>
     ballsAt(randomPoints(cameras, count, nearest * distance, farthest * distance), fill, distance);
   if (found.positions.length < 3 * FEW_POINTS)
     return [strewn(Math.min(Math.ceil(most / 2), RANDOM_POINTS), [0.4, 3], 0.5)];
-  const behind = Math.min(backdrop, Math.ceil(most / 20));
+  const behind = Math.min(BACKDROP_POINTS, Math.ceil(most / 20));
   return [ballsAt(thinned(found, most - behind), 1, distance), strewn(behind, [1.5, 5], 1)];
 }

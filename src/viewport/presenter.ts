@@ -1,6 +1,7 @@
 import { createStore } from 'zustand/vanilla';
 import { resized, type Camera } from '../geometry/camera.ts';
 import { sessionStore } from '../scene/session-store.ts';
+import { fitStore } from '../workbench/fit-store.ts';
 import { requestFrame, type ShownFrame, type Viewport } from '../workbench/frames.ts';
 import { shownFaults } from '../workbench/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
@@ -44,7 +45,8 @@ export class Presenter implements Viewport {
       ...textures,
       camera,
       pose,
-      overlays,
+      // The ground would spoil a comparison with a photo.
+      overlays: fitStore.getState().photo ? { ...overlays, grid: false, axes: false } : overlays,
       bvhLines,
       faults: shownFaults(),
       shapes,

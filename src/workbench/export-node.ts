@@ -13,6 +13,7 @@ import { MILLIMETRES_IN } from '../scene/schema/unit.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { assetModel } from './assets.ts';
 import { frameSettingsOf } from './frame-settings.ts';
+import { refuseWhileFitting } from './fit-store.ts';
 import { naming, runJob, splitJob, type JobContext } from './jobs.ts';
 import { visibleNodes } from './node-bounds.ts';
 import { splatSourceOf } from './node-model.ts';
@@ -99,6 +100,7 @@ function exportAs(
   lights: readonly Light[] = [],
 ): Promise<File> {
   checkOptions(format, options);
+  nodes.forEach(refuseWhileFitting);
   const { keepCoordinates, maxShDegree } = options;
   return runJob(`Exporting ${title}`, async (context) => {
     if (nodes.length === 0) throw new Error(`${title}: there is nothing to export`);

@@ -11,6 +11,7 @@ import { fittedNode, updateFittedNode } from './fit-node.ts';
 import { showPreview } from './fit-preview.ts';
 import { fitStore, type FitStatus } from './fit-store.ts';
 import { hasViewport } from './frames.ts';
+import { idle } from './idle.ts';
 import { naming, runJob, secondsLeft, type JobContext } from './jobs.ts';
 import { memoryFollower } from './memory.ts';
 import { modelBounds } from './node-bounds.ts';
@@ -189,15 +190,18 @@ export class FitSession {
     if (stream.count === 0)
       throw new Error('no splat is left that matches the photos. Check that the poses belong to them');
     const ply = await writeSplatPly(stream);
-    if (!isDone) await this.#save(true, ply);
+    await this.#save(!isDone || trainer.step < trainer.steps, ply);
     const { node: before, name } = this.#status;
     const node = await updateFittedNode(before, name, ply, isDone);
     this.#show({ node, state: isDone ? 'done' : 'paused', splats: stream.count });
     if (!isDone) return;
-    await this.#saving;
     this.#release();
     this.#settle.resolve(this.#status);
-    if (hasViewport()) await removeCheckpoint(before).catch(() => undefined);
+    // The checkpoint stands in for the result until the scene is saved.
+    if (hasViewport())
+      idle()
+        .then(() => removeCheckpoint(before))
+        .catch(() => undefined);
   }
 
   /** A fit goes on without checkpoints if the browser has no room for them. */

@@ -4,7 +4,7 @@ import type { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Camera } from '../geometry/camera.ts';
 import type { Capture } from '../geometry/capture.ts';
 import type { FitSettings } from '../geometry/fit-settings.ts';
-import type { NodeId } from '../scene/document.ts';
+import type { NodeId, SceneNode } from '../scene/document.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import type { CaptureFiles, FitProgress } from '../storage/fit-checkpoints.ts';
 import type { Engine, NodeObject } from './engine.ts';
@@ -46,6 +46,13 @@ export function withLiveFit(engine: Engine, objects: NodeObject[]): NodeObject[]
   const { status, live } = fitStore.getState();
   if (live?.engine !== engine) return objects;
   return objects.map((object) => (object.node === status?.node ? { ...object, model: live.model } : object));
+}
+
+/** While a fit runs, its node's asset is out of date. */
+export function refuseWhileFitting({ id, name }: SceneNode): void {
+  const { status } = fitStore.getState();
+  if (status?.node !== id || status.state === 'paused' || status.state === 'done') return;
+  throw new Error(`${name}: it is being fitted. Pause or finish that first.`);
 }
 
 /** Ends a fit whose node or device has gone, and takes up one that a node is still waiting for. */

@@ -1,4 +1,5 @@
 import { shrinkSplats } from '../engine/fit/shrink.ts';
+import { UseAfterReleaseError } from '../engine/gpu/errors.ts';
 import { writeSplatPly } from '../formats/ply/write-splats.ts';
 import { MAX_SHRINK_STEPS } from '../geometry/fit-settings.ts';
 import type { NodeId, SceneNode } from '../scene/document.ts';
@@ -6,6 +7,7 @@ import { nodeById } from '../scene/edits.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { addDerived } from './derive.ts';
 import { currentEngine } from './engine.ts';
+import { refuseWhileFitting } from './fit-store.ts';
 import { naming, runJob, type JobContext } from './jobs.ts';
 import { memoryFollower } from './memory.ts';
 import { nodeInfo } from './node-bounds.ts';
@@ -38,22 +40,17 @@ async function shrink(node: SceneNode, { keep, steps }: ShrinkOptions, context: 
   if (info.splats === 0) throw new Error('it has no splats to shrink');
   if (info.triangles + info.segments + info.points > 0)
     throw new Error('it holds more than splats; export the splats alone first');
-  // The node may be edited or deleted meanwhile.
-  const buffers = model.splats.flatMap(({ pages }) =>
-    pages.flatMap((page) => [page.storedCenters, page.storedShapes, page.storedSh]),
-  );
-  for (const buffer of buffers) buffer.retain();
   const count = Math.max(1, Math.round(keep * info.splats));
-  const { stream, pruned, refitted } = await shrinkSplats(engine.gpu, model.splats, {
-    ...context,
-    count,
-    steps,
-  }).finally(() => {
-    for (const buffer of buffers) buffer.release();
-    engine.gpu.memory.trim();
-    memoryFollower.request();
-  });
-  const scores = { psnr: refitted.psnr, psnrBeforeRefit: pruned.psnr };
+  const { stream, ...scores } = await shrinkSplats(engine.gpu, model.splats, { ...context, count, steps })
+    .catch((error: unknown) => {
+      throw error instanceof UseAfterReleaseError
+        ? new Error('it was edited or deleted while it was being shrunk')
+        : error;
+    })
+    .finally(() => {
+      engine.gpu.memory.trim();
+      memoryFollower.request();
+    });
   const id = await addDerived({
     source: node.id,
     name: `${node.name.replace(/(\.\w{3,5}| \(shrunk\))$/, '')} (shrunk)`,
@@ -68,6 +65,7 @@ async function shrink(node: SceneNode, { keep, steps }: ShrinkOptions, context: 
 /** Puts fewer splats, refitted to look like a node's, in its place, and hides the node, as one undo step. */
 export async function shrinkNode(id: NodeId, options: ShrinkOptions): Promise<ShrinkReport> {
   const node = nodeById(currentScene(), id);
+  refuseWhileFitting(node);
   const { keep, steps } = { ...options };
   if (!(typeof keep === 'number' && keep > 0 && keep <= 1))
     throw new RangeError(`keep must be above 0 and at most 1, not ${keep}`);

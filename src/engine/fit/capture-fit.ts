@@ -10,15 +10,13 @@ import type { WorkControl } from '../gpu/slices.ts';
 import type { FitView } from './loss.ts';
 import { mostTrainable, SplatParameters } from './parameters.ts';
 import { loadPhoto, type LoadedPhoto } from './photos.ts';
-import { FIT_RECIPE, type Recipe } from './recipe.ts';
-import { meanScore, type ViewSource } from './train.ts';
+import { FIT_RECIPE } from './recipe.ts';
+import type { ViewSource } from './train.ts';
 import { Trainer, trainingBytesPerSplat, type Score } from './trainer.ts';
 
 export interface CaptureFitOptions extends WorkControl {
   /** Splats to go on from, and how many steps they have had. */
   readonly resume?: SplatStream & { readonly step: number };
-  readonly recipe?: Recipe;
-  readonly partPixels?: number;
 }
 
 /** A capture's photos on the GPU, with a trainer for them. */
@@ -39,9 +37,15 @@ const [PHOTO_SHARE, SPLAT_SHARE] = [0.4, 0.3];
 const DECODED_AT_ONCE = 6;
 /** Without a budget, there may be a splat for every two pixels of a photo, within these bounds. */
 const [FEWEST_SPLATS, MOST_SPLATS] = [2000, 2_000_000];
+const NEAR_DISTANCES = 0.04;
 const SCORED_WITHOUT_HOLDOUT = 8;
 /** A splat is pruned when it has not been blended for this many passes over the photos. */
 const PATIENT_PASSES = 3;
+
+const meanScore = (scores: readonly Score[]): Score => ({
+  psnr: scores.reduce((sum, { psnr }) => sum + psnr, 0) / scores.length,
+  ssim: scores.reduce((sum, { ssim }) => sum + ssim, 0) / scores.length,
+});
 
 async function loadPhotos(
   gpu: Gpu,
@@ -65,7 +69,7 @@ async function loadPhotos(
 }
 
 /** Each pass takes every photo once, in an order of its own. Transparent photos get a new background at every step. */
-function shuffledSource(views: readonly (FitView & LoadedPhoto)[], always: boolean): ViewSource {
+function shuffledSource(views: readonly (FitView & LoadedPhoto)[]): ViewSource {
   let [pass, order] = [-1, views];
   const viewAt = (step: number): FitView => {
     if (pass !== Math.floor(step / views.length)) {
@@ -76,7 +80,7 @@ function shuffledSource(views: readonly (FitView & LoadedPhoto)[], always: boole
         .map(({ view }) => view);
     }
     const [view, random] = [order[step % views.length], seededRandom(-step)];
-    return view.hasAlpha || always ? { ...view, background: [random(), random(), random()] } : view;
+    return view.hasAlpha ? { ...view, background: [random(), random(), random()] } : view;
   };
   return (step, count) => Array.from({ length: count }, (_, i) => viewAt(step + i));
 }
@@ -87,7 +91,7 @@ export async function prepareCaptureFit(
   settings: FitSettings,
   options: CaptureFitOptions = {},
 ): Promise<CaptureFit> {
-  const { resume, recipe = FIT_RECIPE, partPixels } = options;
+  const { resume } = options;
   const { steps, holdout, shDegree, maxSide } = settings;
   if (capture.photos.every((_, i) => isHeldOut(i, holdout))) {
     throw new RangeError(`${capture.name}: every photo would be held out, and none left to fit to. Hold out fewer`);
@@ -100,7 +104,7 @@ export async function prepareCaptureFit(
     );
     const views = (await loadPhotos(gpu, handles, capture, maxSide, options)).map((loaded) => ({
       ...loaded,
-      camera: { ...loaded.camera, near: recipe.near * distance },
+      camera: { ...loaded.camera, near: NEAR_DISTANCES * distance },
       background: [0, 0, 0] as const,
     }));
     const taught = views.filter((_, i) => !isHeldOut(i, holdout));
@@ -120,18 +124,16 @@ export async function prepareCaptureFit(
       taught.map(({ camera }) => camera),
       distance,
       Math.ceil(budget / 2),
-      recipe.backdrop,
     );
     const shape = { capacity: Math.max(budget, resume?.count ?? 0), shDegree, origin: localOrigin(seeds[0].positions) };
     const parameters = handles.add(new SplatParameters(gpu, shape));
     for await (const block of resume?.blocks ?? seeds) parameters.append(block);
     const patience = PATIENT_PASSES * taught.length;
     const training = {
-      recipe,
+      recipe: FIT_RECIPE,
       steps,
       distance,
       patience,
-      partPixels,
       firstStep: resume?.step,
       firstCount: seeds.reduce((sum, { count }) => sum + count, 0),
     };
@@ -149,7 +151,7 @@ export async function prepareCaptureFit(
     return {
       trainer,
       views,
-      source: shuffledSource(taught, recipe.randomBackground),
+      source: shuffledSource(taught),
       distance,
       warnings,
       score,

@@ -48,19 +48,16 @@ export interface BackwardShape {
   readonly splatsPerStep: number;
 }
 
-/** The splat rasteriser in floats, with its backward pass. See docs/fitting.md. */
+/** The splat rasteriser in floats, with the backward pass of blending. See docs/fitting.md. */
 export interface Differentiable extends Pick<BinStage, 'demandBytes' | 'readDemands'> {
   /** What one tile entry of capacity costs in checkpoints. */
   readonly checkpointBytesPerEntry: number;
   createCheckpoints(entryCapacity: number): BufferHandle;
-  /** Zeros, to which `blendBackward` adds and which `projectBackward` leaves as zeros again. */
+  /** Zeros, to which `blendBackward` adds and which projection's backward pass leaves as zeros again. */
   createScreenGradients(parameters: SplatParameters): BufferHandle;
   forward(recorder: Recorder, scene: FitScene, forward: ForwardArguments): Drawn;
-  /** Takes dL/dcolour for the whole picture, three floats a pixel, and lays it out for `blendBackward`. */
-  gradientFor(recorder: Recorder, drawn: Drawn, given: BufferHandle): BufferHandle;
+  /** `gradient` is laid out like the picture: dL/dcolour, and its dot product with the colour. */
   blendBackward(recorder: Recorder, drawn: Drawn, gradient: BufferHandle, screen: BufferHandle, mask?: TileMask): void;
-  /** Writes every parameter's gradient. Only splats that were blended into an unmasked tile are worked on. */
-  projectBackward(recorder: Recorder, scene: FitScene, screen: BufferHandle, gradients: BufferHandle): void;
 }
 
 export const SPLAT_WORKGROUP_SIZE = 128;
@@ -101,7 +98,7 @@ export async function prepareDifferentiable(gpu: Gpu, shape = defaultShape(gpu))
   const SEGMENT = `${shape.segment}u`;
   const SUBGROUPS = shape.folding === 'subgroups';
   const sorting = prepareSort(gpu);
-  const [rank, bin, project, blend, layOut, blendBackward, projectBackward] = await Promise.all([
+  const [rank, bin, project, blend, blendBackward] = await Promise.all([
     sorting.then((sort) => prepareRank(gpu, sort)),
     sorting.then((sort) => prepareBin(gpu, sort)),
     gpu.kernels.compute({ name: 'fit/project' }),
@@ -109,13 +106,11 @@ export async function prepareDifferentiable(gpu: Gpu, shape = defaultShape(gpu))
       name: 'fit/blend',
       constants: { SEGMENT, PIXELS: `${shape.pixelsPerThread}u`, SPLATS_PER_STEP: `${shape.splatsPerStep}u` },
     }),
-    gpu.kernels.compute({ name: 'fit/given_gradient', constants: { SEGMENT } }),
     gpu.kernels.compute({
       name: 'fit/blend_backward',
       constants: { SEGMENT, LANES: `${SUBGROUPS ? Math.min(32, gpu.adapter.subgroupSize) : 32}u` },
       conditions: { SUBGROUPS },
     }),
-    gpu.kernels.compute({ name: 'fit/project_backward' }),
   ]);
   const checkpointBytes = blend.struct('Checkpoint').size;
   const checkpointsFor = (entries: number): number => Math.ceil(entries / shape.segment);
@@ -156,13 +151,6 @@ export async function prepareDifferentiable(gpu: Gpu, shape = defaultShape(gpu))
       return { region, picture, bindings, stamp, checkpointCount: checkpointsFor(binning.entryCapacity) };
     },
 
-    gradientFor(recorder, { region, bindings }, given) {
-      recorder.stage('blend backward');
-      const pictureGradient = recorder.scratch('picture gradient', pictureBytes(region));
-      recorder.dispatch(layOut, { ...bindings, given, pictureGradient }, region.size);
-      return pictureGradient;
-    },
-
     blendBackward(recorder, { region, bindings, stamp, checkpointCount }, pictureGradient, screenGradients, mask) {
       recorder.stage('blend backward');
       const walk = { stamp, checkpointCount, maskWidth: mask?.width ?? 0 };
@@ -171,12 +159,6 @@ export async function prepareDifferentiable(gpu: Gpu, shape = defaultShape(gpu))
         { ...bindings, walk, pictureGradient, screenGradients, tileMask: mask?.buffer ?? pictureGradient },
         tileCountOf(region) + checkpointCount,
       );
-    },
-
-    projectBackward(recorder, scene, screenGradients, gradients) {
-      recorder.stage('project backward');
-      const bindings = { ...projectionBindings(scene), screenGradients, gradients };
-      recorder.dispatch(projectBackward, bindings, splatWorkgroups(scene.parameters.count));
     },
   };
 }

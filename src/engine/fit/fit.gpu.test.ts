@@ -73,7 +73,6 @@ test('a fit of a generated capture lowers the held-out error, within its budget,
   let splats = 0;
   await train(fit.trainer, fit.source, { onReport: (report) => (splats = report.splats) });
   const after = await fit.score();
-  console.log(before, after, splats);
   expect(after.psnr).toBeGreaterThan(before.psnr + 4);
   expect(after.ssim).toBeGreaterThan(before.ssim);
   expect((await fit.trainer.parameters.read()).count).toBe(splats);
@@ -187,9 +186,13 @@ test('splats come back the same from the viewport’s pages and into them', asyn
 });
 
 test('shrinking refits the kept splats to look more like the original', async () => {
-  const { model } = await splatObject(randomSplats({ count: 160, seed: 6, scales: [0.05, 0.2] }));
-  const { stream, pruned, refitted } = await shrinkSplats(gpu, model.splats, { count: 60, steps: 30, sidePx: 32 });
-  console.log(pruned, refitted);
+  const haze = randomSplats({ count: 240, seed: 6, scales: [0.1, 0.2] });
+  const { model } = await splatObject({ ...haze, opacities: haze.opacities.fill(0.3), dc: haze.dc.map(Math.abs) });
+  const {
+    stream,
+    psnr: refitted,
+    psnrBeforeRefit,
+  } = await shrinkSplats(gpu, model.splats, { count: 60, steps: 30, sidePx: 32 });
   expect(stream.count).toBe(60);
-  expect(refitted.psnr).toBeGreaterThan(pruned.psnr + 1);
+  expect(refitted).toBeGreaterThan(psnrBeforeRefit + 1);
 });

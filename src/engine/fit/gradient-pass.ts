@@ -2,9 +2,17 @@ import type { SplatBlock } from '../../geometry/splats.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { Kernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { coveringRegions, wholeRegion, type Region } from '../splats/tiles.ts';
-import type { Differentiable, Drawn, FitScene, TileMask } from './differentiable.ts';
+import {
+  pictureBytes,
+  projectionBindings,
+  splatWorkgroups,
+  type Differentiable,
+  type FitScene,
+  type TileMask,
+} from './differentiable.ts';
 import type { SplatParameters } from './parameters.ts';
 import { MAX_PART_PIXELS, Room } from './room.ts';
 
@@ -20,13 +28,20 @@ export interface GradientRequest extends Omit<FitScene, 'parameters'> {
 export class GradientPass {
   readonly #gpu: Gpu;
   readonly #stages: Differentiable;
+  readonly #kernels: Readonly<Record<'layOut' | 'projectBackward', Kernel>>;
   readonly #parameters: SplatParameters;
   readonly #handles = new HandleGroup();
   readonly #room: Room;
   readonly #screen: BufferHandle;
   readonly #gradients: BufferHandle;
 
-  constructor(gpu: Gpu, stages: Differentiable, parameters: SplatParameters) {
+  private constructor(
+    gpu: Gpu,
+    stages: Differentiable,
+    parameters: SplatParameters,
+    [layOut, projectBackward]: Kernel[],
+  ) {
+    this.#kernels = { layOut, projectBackward };
     this.#gpu = gpu;
     this.#stages = stages;
     this.#parameters = parameters;
@@ -36,8 +51,13 @@ export class GradientPass {
     this.#gradients = this.#handles.add(parameters.createLike('gradients'));
   }
 
+  static async create(gpu: Gpu, stages: Differentiable, parameters: SplatParameters): Promise<GradientPass> {
+    const kernels = ['fit/given_gradient', 'fit/project_backward'].map((name) => gpu.kernels.compute({ name }));
+    return new GradientPass(gpu, stages, parameters, await Promise.all(kernels));
+  }
+
   /** Resolves to whether the tile lists fitted. If not, there is more room the next time. */
-  async record(recorder: Recorder, request: GradientRequest, onDrawn?: (drawn: Drawn) => void): Promise<boolean> {
+  async record(recorder: Recorder, request: GradientRequest): Promise<boolean> {
     const { given, mask, regions = coveringRegions(wholeRegion(request.camera)) } = request;
     const [stages, scene] = [this.#stages, { ...request, parameters: this.#parameters }];
     const { entries: entryCapacity, checkpoints } = this.#room;
@@ -46,11 +66,15 @@ export class GradientPass {
     regions.forEach((region, regionIndex) =>
       recorder.withScratch(() => {
         const drawn = stages.forward(recorder, scene, { region, regionIndex, entryCapacity, demands, checkpoints });
-        onDrawn?.(drawn);
-        stages.blendBackward(recorder, drawn, stages.gradientFor(recorder, drawn, given), this.#screen, mask);
+        recorder.stage('blend backward');
+        const pictureGradient = recorder.scratch('picture gradient', pictureBytes(region));
+        recorder.dispatch(this.#kernels.layOut, { ...drawn.bindings, given, pictureGradient }, region.size);
+        stages.blendBackward(recorder, drawn, pictureGradient, this.#screen, mask);
       }),
     );
-    stages.projectBackward(recorder, scene, this.#screen, this.#gradients);
+    recorder.stage('project backward');
+    const bindings = { ...projectionBindings(scene), screenGradients: this.#screen, gradients: this.#gradients };
+    recorder.dispatch(this.#kernels.projectBackward, bindings, splatWorkgroups(this.#parameters.count));
     const needs = stages.readDemands(await recorder.read(demands, stages.demandBytes * regions.length));
     const needed = Math.max(...needs.map(({ entries }) => entries));
     this.#room.allow(needed);

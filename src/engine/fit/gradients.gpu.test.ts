@@ -41,7 +41,7 @@ describe.each(DEVICE_KINDS)('the backward pass at $kind', async (options) => {
   async function gradientsOf(block: SplatBlock, request: Partial<GradientRequest> = {}): Promise<SplatBlock> {
     const parameters = new SplatParameters(gpu, { capacity: block.count + 3, shDegree: 3 });
     parameters.append(block);
-    const pass = new GradientPass(gpu, stages, parameters);
+    const pass = await GradientPass.create(gpu, stages, parameters);
     await pass.run({ camera, background, given: testBuffer(gpu, given), ...request });
     return pass.read();
   }

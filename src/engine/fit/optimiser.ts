@@ -62,25 +62,20 @@ export async function prepareOptimiser(
     secondMoments: handles.add(parameters.createLike('second moments')),
   };
 
-  let times = 0;
   return {
     update(recorder, { scene, screenGradients, age, step, steps, demands, ...parts }) {
       recorder.stage('update');
-      const { rates } = recipe;
       const optimiser = {
         ...parts,
-        positionRate: distance * rateAt(rates.position, step, steps),
-        opacityRate: rateAt(rates.opacity, step, steps),
-        scaleRate: rateAt(rates.scale, step, steps),
-        rotationRate: rateAt(rates.rotation, step, steps),
-        dcRate: rateAt(rates.dc, step, steps),
-        shRate: rateAt(rates.sh, step, steps),
-        betas: recipe.betas,
+        positionRate: distance * rateAt(recipe, 'position', step, steps),
+        opacityRate: rateAt(recipe, 'opacity', step, steps),
+        scaleRate: rateAt(recipe, 'scale', step, steps),
+        rotationRate: rateAt(recipe, 'rotation', step, steps),
+        dcRate: rateAt(recipe, 'dc', step, steps),
+        shRate: rateAt(recipe, 'sh', step, steps),
         logScaleRange: SCALE_RANGE.map((scale) => Math.log(scale * distance)),
         opacityPenalty: recipe.opacityPenalty,
         pullScale: 0.5 / Math.sqrt(scene.camera.width * scene.camera.height),
-        absShare: recipe.absShare,
-        closeDepth: distance * recipe.closeDepth,
         step: age,
       };
       const state = { ...moments, splatRecords: records, partDemands: demands, optimiser, screenGradients };
@@ -89,19 +84,8 @@ export async function prepareOptimiser(
 
     async densify(recorder, { count, age, patience }) {
       recorder.stage('densify');
-      const { minOpacity, minPull, viewPower, spread, opacityShare } = recipe;
-      const densifying = {
-        maxLogit: recipe.resets.includes(++times) ? recipe.resetLogit : 100,
-        minOpacity,
-        minPull,
-        viewPower,
-        spread,
-        opacityShare,
-        maxSplits: count,
-        step: age,
-        staleBefore: age - patience,
-        usedBefore: parameters.count,
-      };
+      const { minOpacity, minPull } = recipe;
+      const densifying = { minOpacity, minPull, step: age, staleBefore: age - patience, usedBefore: parameters.count };
       parameters.count = count;
       const [keys, isVacant, vacancies] = ['split keys', 'vacant flags', 'vacancies'].map((label) =>
         recorder.scratch(label, 4 * count),

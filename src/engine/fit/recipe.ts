@@ -7,7 +7,8 @@ export type Rate = readonly [first: number, last: number];
 export interface Recipe {
   /** That of position is in viewing distances. */
   readonly rates: Readonly<Record<'position' | 'opacity' | 'scale' | 'rotation' | 'dc' | 'sh', Rate>>;
-  readonly betas: readonly [number, number];
+  /** The rates are for runs of at least this many steps. A shorter one takes longer strides. */
+  readonly fullRun: number;
   readonly ssimShare: number;
   /** What a fully opaque splat adds to the loss of a view that sees it, in pixels of full error. */
   readonly opacityPenalty: number;
@@ -15,47 +16,28 @@ export interface Recipe {
   readonly shShare: number;
   /** Splats are pruned and split this many times, evenly from `from` to `until`, while the budget opens up to `full`. */
   readonly densify: { readonly times: number; readonly from: number; readonly full: number; readonly until: number };
+  /** Fainter splats are pruned. */
   readonly minOpacity: number;
   /** A splat is split only if the pixels pull at its centre harder than this, in mean loss per half a photo. */
   readonly minPull: number;
-  readonly absShare: number;
-  readonly closeDepth: number;
-  readonly resets: readonly number[];
-  readonly resetLogit: number;
-  readonly near: number;
-  readonly backdrop: number;
-  readonly randomBackground: boolean;
-  readonly viewPower: number;
-  readonly spread: number;
-  readonly opacityShare: number;
 }
 
 export const FIT_RECIPE: Recipe = {
   rates: {
-    position: [1.6e-4, 4e-6],
+    position: [4e-4, 5e-6],
     opacity: [0.04, 0.02],
-    scale: [0.008, 0.003],
+    scale: [0.01, 0.003],
     rotation: [0.002, 0.001],
     dc: [0.005, 0.002],
-    sh: [2.5e-4, 1.25e-4],
+    sh: [5e-4, 2e-4],
   },
-  betas: [0.9, 0.999],
+  fullRun: 2000,
   ssimShare: 0.2,
   opacityPenalty: 0.03,
   shShare: 0.1,
   densify: { times: 45, from: 0.05, full: 0.55, until: 0.7 },
   minOpacity: 0.01,
   minPull: 3e-4,
-  absShare: 1,
-  closeDepth: 0.001,
-  resets: [],
-  resetLogit: -2.5,
-  near: 0.04,
-  backdrop: 2000,
-  randomBackground: false,
-  viewPower: 0.5,
-  spread: 0.45,
-  opacityShare: 0.6,
 };
 
 /** For splats that are already near their places, and must grow over the gaps that the others left. */
@@ -69,17 +51,19 @@ export const REFIT_RECIPE: Recipe = {
     dc: [0.01, 0.001],
     sh: [0.001, 2e-4],
   },
+  fullRun: 100,
   opacityPenalty: 0,
   shShare: 0,
   densify: { times: 6, from: 0.15, full: 0.15, until: 0.6 },
   minPull: 0,
 };
 
-/** The rates are for runs of at least this many steps. A shorter one takes longer strides, up to a limit. */
-const [FULL_RUN, MAX_HASTE] = [2000, 6];
+const MAX_HASTE = 6;
 
-export const rateAt = ([first, last]: Rate, step: number, steps: number): number =>
-  Math.max(1, Math.min(MAX_HASTE, Math.sqrt(FULL_RUN / steps))) * first * (last / first) ** (step / steps);
+export function rateAt({ rates, fullRun }: Recipe, name: keyof Recipe['rates'], step: number, steps: number): number {
+  const [first, last] = rates[name];
+  return Math.max(1, Math.min(MAX_HASTE, Math.sqrt(fullRun / steps))) * first * (last / first) ** (step / steps);
+}
 
 export const shDegreeAt = ({ shShare }: Recipe, progress: number): ShDegree =>
   (shShare > 0 ? Math.min(3, Math.floor(progress / shShare)) : 3) as ShDegree;

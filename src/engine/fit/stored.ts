@@ -24,7 +24,6 @@ export interface Choice {
   readonly count: number;
   /** A float for each slot of the sets. Without it, all splats are equally likely. */
   readonly contributions?: BufferHandle;
-  readonly jitter?: number;
 }
 
 /** A sample of the sets' splats, weighted by contribution, as new parameters. */
@@ -59,7 +58,7 @@ export async function chooseFromStored(gpu: Gpu, sets: readonly GpuSplats[], cho
       const keys = recorder.scratch('splat merits', 4 * slots);
       const contributions = choice.contributions ?? recorder.scratch('equal contributions', 4 * slots);
       if (!choice.contributions) recorder.clear(contributions);
-      onPages(recorder, rank, { keys, contributions, jitter: choice.jitter ?? 0 });
+      onPages(recorder, rank, { keys, contributions });
       const { values: chosen } = sort(recorder, { keys, count: slots });
       onPages(recorder, copy, { ...parameters.bindings, chosen }, choice.count);
     });

@@ -1,5 +1,5 @@
 import type { FitView } from './loss.ts';
-import type { Score, StepsReport, Trainer } from './trainer.ts';
+import type { StepsReport, Trainer } from './trainer.ts';
 
 /** Up to `count` views for the steps from `step` on. */
 export type ViewSource = (step: number, count: number) => readonly FitView[] | Promise<readonly FitView[]>;
@@ -46,8 +46,3 @@ export async function train(
     await Promise.allSettled(inFlight);
   }
 }
-
-export const meanScore = (scores: readonly Score[]): Score => ({
-  psnr: scores.reduce((sum, { psnr }) => sum + psnr, 0) / scores.length,
-  ssim: scores.reduce((sum, { ssim }) => sum + ssim, 0) / scores.length,
-});

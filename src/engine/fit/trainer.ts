@@ -1,3 +1,4 @@
+import type { ShDegree } from '../../geometry/splats.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
@@ -14,7 +15,6 @@ import { prepareOptimiser, type Optimiser } from './optimiser.ts';
 import { parameterBytes, type SplatParameters } from './parameters.ts';
 import { budgetShareAfter, shDegreeAt, type Recipe } from './recipe.ts';
 import { MAX_PART_PIXELS, Room, type Part } from './room.ts';
-import type { ShDegree } from '../../geometry/splats.ts';
 
 export interface TrainerOptions {
   readonly recipe: Recipe;
@@ -61,6 +61,15 @@ interface Stages {
   readonly optimiser: Optimiser;
   readonly screenGradients: BufferHandle;
   readonly room: Room;
+}
+
+interface ViewParts {
+  readonly demands: BufferHandle;
+  readonly firstPart: number;
+  readonly endPart: number;
+  readonly isLast: boolean;
+  /** Draws each part, whose buffers last until `use` returns. */
+  readonly forEachPart: (scene: FitScene, use: (drawn: Drawn, part: Part) => void) => void;
 }
 
 /** Fits splats to views, up to the capacity of their parameters. Nothing in a step waits for the GPU. */
@@ -116,10 +125,9 @@ export class Trainer {
     const { rasteriser, compare, optimiser, screenGradients, room } = this.#stages;
     const { recipe, firstStep = 0 } = this.#options;
     const sums: Promise<ErrorSums>[] = [];
-    const fitted = this.#forEachView(recorder, views, (view, { forEachPart, ...parts }) => {
+    const fitted = this.#forEachView(recorder, views, (view, { forEachPart, isLast, ...parts }) => {
       const { step, steps } = this;
       const scene = { ...view, parameters: this.parameters, shDegree: shDegreeAt(recipe, step / steps) };
-      const isLast = parts.endPart === views.reduce((sum, { camera }) => sum + room.partsOf(camera).length, 0);
       forEachPart(scene, (drawn, { own, mask }) => {
         const comparison = compare(recorder, drawn, view, recipe.ssimShare, false);
         rasteriser.blendBackward(recorder, drawn, comparison.gradient(), screenGradients, mask);
@@ -180,7 +188,7 @@ export class Trainer {
             use(rasteriser.forward(recorder, scene, binning), part);
           }),
         );
-      work(view, { demands, firstPart, endPart, forEachPart });
+      work(view, { demands, firstPart, endPart, isLast: index === views.length - 1, forEachPart });
     });
     return recorder.read(demands, demandBytes).then((bytes) => {
       const needs = rasteriser.readDemands(bytes).map(({ entries }) => entries);
@@ -197,12 +205,4 @@ export class Trainer {
     const count = Math.max(used, Math.round(this.#firstCount + share * (capacity - this.#firstCount)));
     recorder.withScratch(() => (this.#splats = this.#stages.optimiser.densify(recorder, { count, age, patience })));
   }
-}
-
-interface ViewParts {
-  readonly demands: BufferHandle;
-  readonly firstPart: number;
-  readonly endPart: number;
-  /** Draws each part, whose buffers last until `use` returns. */
-  readonly forEachPart: (scene: FitScene, use: (drawn: Drawn, part: Part) => void) => void;
 }

@@ -53,7 +53,7 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
       </Section>
       <MaterialSection nodes={[node]} />
       {info && <SimplifySection node={node} triangles={info.triangles} />}
-      {info && info.splats > 1 && !node.fitting && (
+      {info && info.splats > 1 && (
         <OnDemand>
           <ShrinkSection node={node} info={info} />
         </OnDemand>
