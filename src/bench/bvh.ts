@@ -5,6 +5,7 @@ import { measureBuild, measureInstances, measureRefit, measureUpdate } from './b
 import { PeerBvh } from './bvh-peer.ts';
 import { measureRays } from './bvh-rays.ts';
 import type { Corpus } from './corpus.ts';
+import { modelOf, rippledRing } from './generated-mesh.ts';
 import type { Workload } from './workload.ts';
 
 const MESHES = {
@@ -40,6 +41,15 @@ export const BVH_WORKLOADS: readonly Workload[] = [
     name: 'bvh/refit/cave',
     runOnCorpus: async (gpu, corpus) => measureRefit(gpu, mergeTriangles(await corpus.model(MESHES.cave)).mesh),
   },
+  ...(['fast', 'high'] as const).map((quality): Workload => ({
+    name: `bvh/generated/build/${quality}`,
+    run(gpu) {
+      const mesh = rippledRing();
+      return measureBuild(gpu, mesh, quality, new PeerBvh(mesh));
+    },
+  })),
+  { name: 'bvh/generated/refit', run: (gpu) => measureRefit(gpu, rippledRing()) },
+  { name: 'bvh/generated/rays', run: (gpu) => measureRays(gpu, modelOf(rippledRing()), 'diffuse') },
   { name: 'bvh/instances/refit', run: (gpu) => measureInstances(gpu, 100_000, false) },
   { name: 'bvh/instances/update', run: (gpu) => measureInstances(gpu, 100_000, true) },
   ...(['primary', 'diffuse'] as const).map((kind): Workload => ({

@@ -1,6 +1,7 @@
 import { requestDevice } from '../engine/gpu/device.ts';
 import { Gpu } from '../engine/gpu/gpu.ts';
 import { BANDWIDTH_WORKLOADS, measureCopy } from './bandwidth.ts';
+import { BVH_WORKLOADS } from './bvh.ts';
 import { Corpus } from './corpus.ts';
 import { FFT_WORKLOADS } from './fft.ts';
 import { FIT_WORKLOADS } from './fit.ts';
@@ -49,6 +50,7 @@ const WORKLOADS: readonly Workload[] = [
   ...FFT_WORKLOADS,
   ...SPECTRUM_WORKLOADS,
   ...SORT_WORKLOADS,
+  ...BVH_WORKLOADS,
   ...TRACE_WORKLOADS,
   ...SPLAT_PEER_WORKLOADS,
   ...FILE_WORKLOADS,
