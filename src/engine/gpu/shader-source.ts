@@ -1,7 +1,8 @@
 import { link } from 'wesl';
 import { KernelCompileError } from './errors.ts';
 
-const files = import.meta.glob<string>('./**/*.wesl', {
+/** What draws a frame. These import none of the others. */
+const frameShaders = import.meta.glob<string>('./{frame,gpu,primitives,raster,splats}/**/*.wesl', {
   base: '../../../shaders',
   query: '?raw',
   import: 'default',
@@ -20,11 +21,13 @@ export interface ShaderVariant {
 
 /** Resolves a shader's imports and conditions into plain WGSL. */
 export async function linkShader({ name, conditions = {}, constants = {} }: ShaderVariant): Promise<string> {
+  const rootModuleName = `./${name}.wesl`;
+  const later = rootModuleName in frameShaders ? {} : (await import('./later-shaders.ts')).LATER_SHADERS;
   try {
     return (
       await link({
-        weslSrc: files,
-        rootModuleName: `./${name}.wesl`,
+        weslSrc: { ...frameShaders, ...later },
+        rootModuleName,
         conditions,
         constants,
         keepComments: false,
