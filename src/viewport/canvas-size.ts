@@ -1,3 +1,13 @@
+import type { Point } from './screen.ts';
+
+const inDevicePx = (side: number): number => Math.max(1, Math.round(side * devicePixelRatio));
+
+/** A point in the pixels of a full frame. The canvas's own size will not do: it shrinks while the camera moves. */
+export function inFrameOf(canvas: HTMLCanvasElement, [x, y]: Point): Point {
+  const { width, height } = canvas.getBoundingClientRect();
+  return [(x * inDevicePx(width)) / width, (y * inDevicePx(height)) / height];
+}
+
 /** Reports the canvas's size in device pixels, now and whenever its box or the screen's pixel ratio changes. */
 export function watchCanvasSize(
   canvas: HTMLCanvasElement,
@@ -6,7 +16,6 @@ export function watchCanvasSize(
 ): void {
   const measure = (): void => {
     const { width, height } = canvas.getBoundingClientRect();
-    const inDevicePx = (side: number): number => Math.max(1, Math.round(side * devicePixelRatio));
     report(inDevicePx(width), inDevicePx(height));
   };
   // A media query names one ratio, so each change needs a new one.

@@ -1,3 +1,4 @@
+import { inFrameOf } from './canvas-size.ts';
 import { moveCamera } from './move-camera.ts';
 import { orbit, pan, zoom } from './navigation.ts';
 import type { Pointer, PointerTool } from './pointer-tool.ts';
@@ -14,14 +15,10 @@ const STEP_PX = { usual: 20, fine: 2 };
 
 /** While the canvas has the focus, keys move the camera, and Enter clicks in the middle of the picture. */
 export function listenToKeys(canvas: HTMLCanvasElement, tool: () => PointerTool, signal: AbortSignal): void {
-  const middle = (shift: boolean): Pointer => ({
-    at: [canvas.clientWidth / 2, canvas.clientHeight / 2],
-    inFrame: [canvas.width / 2, canvas.height / 2],
-    coarse: false,
-    shift,
-    mod: false,
-    alt: false,
-  });
+  const middle = (shift: boolean): Pointer => {
+    const at: Point = [canvas.clientWidth / 2, canvas.clientHeight / 2];
+    return { at, inFrame: inFrameOf(canvas, at), coarse: false, shift, mod: false, alt: false };
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.ctrlKey || event.metaKey || event.defaultPrevented) return;
     const [arrow, factor] = [ARROWS[event.key], ZOOMS[event.key]];

@@ -1,4 +1,5 @@
 import { sessionStore } from '../scene/session-store.ts';
+import { inFrameOf } from './canvas-size.ts';
 import { flyByKeys } from './flight.ts';
 import { moveCamera } from './move-camera.ts';
 import { look, orbit, pan, zoom } from './navigation.ts';
@@ -37,10 +38,9 @@ export function listenToPointers(
   };
   const pointerOf = (event: MouseEvent): Pointer => {
     const at = pointOf(event);
-    const { width, height } = canvas.getBoundingClientRect();
     return {
       at,
-      inFrame: [(at[0] * canvas.width) / width, (at[1] * canvas.height) / height],
+      inFrame: inFrameOf(canvas, at),
       coarse: event instanceof PointerEvent && event.pointerType === 'touch',
       shift: event.shiftKey,
       mod: event.ctrlKey || event.metaKey,

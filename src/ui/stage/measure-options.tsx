@@ -1,4 +1,4 @@
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { sessionStore } from '../../scene/session-store.ts';
 import { MeasureTool, measuringStore } from '../../viewport/measure-tool.ts';
@@ -20,7 +20,7 @@ const startAgain = (): void => measuringStore.setState({ hits: [] });
 
 export default function MeasureOptions(): ReactNode {
   const { kind, hits } = useStore(measuringStore);
-  useEffect(() => takePointer(new MeasureTool()), []);
+  useLayoutEffect(() => takePointer(new MeasureTool()), []);
   useEffect(() => startAgain, []);
   useEscape(() => (hits.length > 0 ? startAgain() : sessionStore.setState({ tool: 'move' })));
   return (

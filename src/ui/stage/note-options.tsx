@@ -1,4 +1,4 @@
-import { useEffect, type ReactNode } from 'react';
+import { useLayoutEffect, type ReactNode } from 'react';
 import { sessionStore } from '../../scene/session-store.ts';
 import { takePointer, type Pointer } from '../../viewport/pointer-tool.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
@@ -12,7 +12,7 @@ async function startNote({ inFrame }: Pointer): Promise<void> {
 }
 
 export default function NoteOptions(): ReactNode {
-  useEffect(
+  useLayoutEffect(
     () => takePointer({ cursor: 'crosshair', click: (pointer) => void alertOnFailure(startNote(pointer)) }),
     [],
   );
