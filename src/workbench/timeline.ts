@@ -5,11 +5,12 @@ import { checked, DocumentError } from '../scene/parse.ts';
 import { currentScene, edit } from '../scene/scene-store.ts';
 import { timelineSchema, type ClipChoice, type Timeline } from '../scene/schema/timeline.ts';
 import { sessionStore } from '../scene/session-store.ts';
+import { onFrame } from './frames.ts';
 
 /** What stepping by keyboard takes for a frame. */
 const FRAMES_PER_SECOND = 30;
 
-let nextTick = 0;
+let stopTicking: (() => void) | undefined;
 
 export const timelineSeconds = (): number => sceneSeconds(currentScene(), sessionStore.getState());
 const now = (): number => sessionStore.getState().timeline?.seconds ?? 0;
@@ -24,7 +25,7 @@ function change(patch: Timeline): void {
 }
 
 export function pause(): void {
-  cancelAnimationFrame(nextTick);
+  stopTicking?.();
   sessionStore.setState({ playing: false });
 }
 
@@ -41,6 +42,19 @@ export function stepFrames(count: number): void {
   if (timelineSeconds() > 0) setTime(Math.max(0, Math.min(timelineSeconds(), seconds)));
 }
 
+/** Also after each frame is shown: asked for only in the next animation frame, a picture would come every other one. */
+function keepTicking(tick: () => void): () => void {
+  let request = requestAnimationFrame(function again() {
+    request = requestAnimationFrame(again);
+    tick();
+  });
+  const stopListening = onFrame(tick);
+  return () => {
+    cancelAnimationFrame(request);
+    stopListening();
+  };
+}
+
 /** It keeps to the clock, so a slow GPU skips frames. */
 export function play(): void {
   if (sessionStore.getState().playing || timelineSeconds() === 0) return;
@@ -53,11 +67,11 @@ export function play(): void {
     if (seconds >= whole && timeline?.loop === false) return setTime(whole);
     change({ seconds: seconds % whole });
     lastMs = ms;
-    nextTick = requestAnimationFrame(tick);
   };
   change({ seconds: now() < timelineSeconds() ? now() : 0 });
   sessionStore.setState({ playing: true });
-  nextTick = requestAnimationFrame(tick);
+  stopTicking?.();
+  stopTicking = keepTicking(tick);
 }
 
 export const togglePlaying = (): void => (sessionStore.getState().playing ? pause() : play());
