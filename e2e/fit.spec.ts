@@ -47,3 +47,39 @@ test('a dropped capture trains, pauses, survives a reload, and ends as an ordina
   await workbench.row('toy').click();
   await expect(button('Shrink to 25%')).toBeVisible();
 });
+
+test('a fit goes on after undo and redo and after a lost device, and can be started over', async ({ visit }) => {
+  test.skip(process.env.TESSERA_GPU !== 'hardware', 'needs TESSERA_GPU=hardware');
+  const { page, button, idle, nodes } = await visit();
+  const files = Object.entries(captureFiles('toy')).map(
+    ([path, content]) => [path, [...Buffer.from(content)]] as const,
+  );
+  const passes = (step: number) => page.waitForFunction((least) => window.tessera.fitStatus()?.step > least, step);
+  await page.evaluate((given) => {
+    const sources = given.map(([path, bytes]) => ({ path, blob: new Blob([Uint8Array.from(bytes)]) }));
+    window.tessera.fit(sources, { steps: 1_000_000 }).catch(() => undefined);
+  }, files);
+  await passes(200);
+  await expect(page.evaluate(() => window.tessera.export(window.tessera.nodes()[0].id, 'ply'))).rejects.toThrow(
+    'toy: it is being fitted',
+  );
+
+  await page.evaluate(() => window.tessera.undo());
+  await idle();
+  expect(await page.evaluate(() => window.tessera.fitStatus())).toBeUndefined();
+  expect((await page.evaluate(() => window.tessera.memory())).owners.map(({ owner }) => owner)).not.toContain('fit');
+  await page.evaluate(() => window.tessera.redo());
+  const restored = await page.waitForFunction(() => window.tessera.fitStatus());
+  expect((await restored.jsonValue()).step).toBeGreaterThan(200);
+
+  await page.evaluate(() => window.gpuSpy.devices.at(-1).destroy());
+  await page.waitForFunction(() => window.gpuSpy.devices.length > 1);
+  await passes(((await page.evaluate(() => window.tessera.fitStatus()))?.step ?? 0) + 500);
+
+  await page.getByRole('combobox', { name: 'Steps' }).selectOption('500');
+  await button('Start over').click();
+  await idle();
+  expect(await page.evaluate(() => window.tessera.fitStatus())).toMatchObject({ state: 'done', step: 500 });
+  expect(await nodes()).toHaveLength(1);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});

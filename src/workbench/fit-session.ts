@@ -119,8 +119,8 @@ export class FitSession {
 
   /** Keeps the status, the plots and the checkpoint up with the reports of one run. */
   #reporter(onProgress: JobContext['onProgress']): {
-    report(heard: StepsReport): void;
-    settled(this: void): Promise<unknown>;
+    report: (heard: StepsReport) => void;
+    settled: () => Promise<unknown>;
   } {
     const { step: firstStep, seconds: secondsBefore, settings } = this.#status;
     const startMs = performance.now();
