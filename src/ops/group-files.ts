@@ -17,6 +17,7 @@ export interface GroupOptions {
   readonly panoramas?: boolean;
 }
 
+const SNIFFS_AT_ONCE = 16;
 const BY_NAME = new Intl.Collator('en', { numeric: true });
 
 /** What file managers and version control leave in folders and zips. */
@@ -60,6 +61,21 @@ function refusals(leftOver: [SourceFile, Sniffed][], assets: readonly AssetFiles
   return refused;
 }
 
+/** Several at a time, since the first bytes of a file take a browser milliseconds to fetch. */
+async function sniffAll(files: readonly SourceFile[]): Promise<Map<SourceFile, Sniffed>> {
+  const unreadable = (error: unknown): Sniffed => ({
+    kind: 'foreign',
+    reason: `it could not be read (${messageOf(error)})`,
+  });
+  const kinds = new Map<SourceFile, Sniffed>();
+  for (let first = 0; first < files.length; first += SNIFFS_AT_ONCE) {
+    const some = files.slice(first, first + SNIFFS_AT_ONCE);
+    const found = await Promise.all(some.map((file) => sniff(file).catch(unreadable)));
+    some.forEach((file, i) => kinds.set(file, found[i]));
+  }
+  return kinds;
+}
+
 /** Sorts a drop into assets, each with only the side files that it needs. It reads headers, and decodes nothing. */
 export async function groupFiles(
   dropped: readonly SourceFile[],
@@ -71,14 +87,7 @@ export async function groupFiles(
     ...wanted.filter(({ path }) => !path.includes('/')),
     ...wanted.filter(({ path }) => path.includes('/')).sort((a, b) => BY_NAME.compare(a.path, b.path)),
   ];
-  const kinds = new Map<SourceFile, Sniffed>();
-  for (const file of files) {
-    const unreadable = (error: unknown): Sniffed => ({
-      kind: 'foreign',
-      reason: `it could not be read (${messageOf(error)})`,
-    });
-    kinds.set(file, await sniff(file).catch(unreadable));
-  }
+  const kinds = await sniffAll(files);
 
   if (
     pictures &&
