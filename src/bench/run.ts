@@ -20,7 +20,7 @@ import { TRACE_WORKLOADS } from './trace.ts';
 import type { Measurement, Workload } from './workload.ts';
 
 export interface BenchOptions {
-  /** Runs the workloads whose names start with this. */
+  /** Runs the workloads whose names start with this. Commas separate several. */
   readonly only?: string;
   /** Without it, only generated workloads run. */
   readonly corpusUrl?: string;
@@ -64,7 +64,9 @@ export async function runBench(options: BenchOptions = {}): Promise<{ adapter: s
   const results: BenchResult[] = [];
   let copyBytesPerMs: Promise<number> | undefined;
   try {
-    for (const workload of [...openSceneWorkloads(), ...WORKLOADS].filter(({ name }) => name.startsWith(only))) {
+    for (const workload of [...openSceneWorkloads(), ...WORKLOADS].filter(({ name }) =>
+      only.split(',').some((prefix) => name.startsWith(prefix)),
+    )) {
       const { name } = workload;
       const run = 'run' in workload ? () => workload.run(gpu) : corpus && (() => workload.runOnCorpus(gpu, corpus));
       if (!run) continue;

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { assetIdsIn, withAssetIds } from './asset-references.ts';
 import { DOCUMENT_VERSION, EMPTY_SCENE, LIMITS } from './document.ts';
 import v1 from './fixtures/document-v1.json';
+import v2 from './fixtures/document-v2.json';
 import { DocumentError, NewerVersionError, parseDocument } from './parse.ts';
 
 function changed(change) {
@@ -11,6 +13,18 @@ function changed(change) {
 
 test('a version 1 document reads back whole', () => {
   expect(parseDocument(v1)).toEqual({ ...EMPTY_SCENE, ...v1, version: DOCUMENT_VERSION });
+});
+
+test('a version 2 document reads back whole', () => {
+  expect(parseDocument(v2)).toEqual({ ...EMPTY_SCENE, ...v2, version: DOCUMENT_VERSION });
+});
+
+test('masks, merged files and panoramas count as assets, and can be renamed', () => {
+  expect(assetIdsIn(v2)).toEqual(new Set(Object.keys(v2.assets)));
+  const renamed = withAssetIds(v2, new Map([['mask', 'other']]));
+  expect(renamed.nodes[1].splatEdits.deleted).toEqual({ asset: 'other' });
+  expect(renamed.nodes[0]).toBe(v2.nodes[0]);
+  expect(() => parseDocument(renamed)).toThrow('names an asset that it does not list');
 });
 
 test('a newer version is refused as such, whatever it holds', () => {

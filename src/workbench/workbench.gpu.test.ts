@@ -296,7 +296,7 @@ describe('results and documents', () => {
     expect(await (await tessera.export(id, '3mf', { keepCoordinates: true })).bytes()).toEqual(await blob.bytes());
   });
 
-  test('a document opens through a resolver, and not at all if a hash differs', async () => {
+  test('a document opens through a resolver, without a file whose hash differs', async () => {
     await tessera.open([box('a.obj'), sheet()]);
     tessera.setSettings({ splatScale: 2 });
     const [document, before] = [await tessera.document(), await picture()];
@@ -309,7 +309,10 @@ describe('results and documents', () => {
     const memory = await settledMemory();
 
     const swapping = async ({ sha256, path }) => (path === 'sheet.ply' ? splatSheetPly(5) : blobs.get(sha256));
-    await expect(openDocument(document, swapping)).rejects.toThrow(/^sheet\.ply: .*SHA-256/);
+    await openDocument(document, swapping);
+    expect(takeAlerts()).toEqual([expect.stringMatching(/^sheet\.ply: .*SHA-256/)]);
+    await expect(picture()).rejects.toThrow('sheet.ply');
+    tessera.undo();
     expect([names(), (await settledMemory()).used]).toEqual([['mine.obj'], memory.used]);
 
     await openDocument(document, async ({ sha256 }) => blobs.get(sha256));

@@ -1,5 +1,5 @@
 import { SparkRenderer, SplatMesh } from '@sparkjsdev/spark';
-import { LinearSRGBColorSpace, Matrix4, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { Matrix4, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import type { Camera } from '../../geometry/camera.ts';
 import { FAR, glCamera, type OpenPeer } from './peer.ts';
 
@@ -9,7 +9,6 @@ const AS_TRAINED = { sortRadial: false, maxStdDev: 3, preBlurAmount: 0.3, blurAm
 /** Spark, on WebGL 2. Each frame waits for its own sort; left to itself, Spark draws in an earlier frame's order. */
 export const open: OpenPeer = async (canvas, bundles) => {
   const renderer = new WebGLRenderer({ canvas, antialias: false });
-  renderer.outputColorSpace = LinearSRGBColorSpace;
   const spark = new SparkRenderer({
     renderer,
     ...AS_TRAINED,

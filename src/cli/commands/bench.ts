@@ -14,7 +14,7 @@ export const command = defineCommand({
   example: 'tessera bench --only sort --json',
   files: 'any',
   options: {
-    only: { value: 'PREFIX', help: 'Run only the workloads whose names start with this' },
+    only: { value: 'PREFIX', help: 'Run only the workloads whose names start with this; commas separate several' },
     json: { help: 'Print {adapter, results: [{name, ms}]}' },
   },
 
