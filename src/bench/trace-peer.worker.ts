@@ -93,6 +93,8 @@ async function timePeer(given: PeerScene): Promise<{ ms: number; meanLight: numb
   const samplesAfterBatch = async (): Promise<number> => {
     for (let call = 0; call < CALLS_PER_WAIT; call++) tracer.renderSample();
     const { avg } = await tracer.getSampleCountsAsync();
+    // The megakernel counts its samples as they are submitted.
+    await device.queue.onSubmittedWorkDone();
     if (failure) throw new Error(failure);
     return avg;
   };
