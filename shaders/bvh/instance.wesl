@@ -47,7 +47,7 @@ const CUTOUT = 0x40u;
 // It has a cut-out or an opacity, or another instance of its joined tree has.
 const TRANSLUCENT = 0x80u;
 const MOVING = 0x100u;
-// The tree holds the instances that follow this one too, and each element's index says whose it is.
+// The tree holds some instances that follow this one too, and each element's index says whose it is.
 const JOINED = 0x40000u;
 const MEMBER_SHIFT = 21u;
 

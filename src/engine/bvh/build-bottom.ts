@@ -31,7 +31,7 @@ function sourcesOf({ geometry, first, leafCount }: Part): Source[] {
     geometry: each,
     first,
     count: each.elementCount,
-    member: i * 2 ** MEMBER_SHIFT,
+    member: geometry.offsets[i] * 2 ** MEMBER_SHIFT,
   }));
 }
 

@@ -24,6 +24,8 @@ export type BvhGeometry = ShapeGeometry | SplatGeometry;
 export interface JoinedGeometry {
   readonly kind: ShapeGeometry['kind'];
   readonly members: readonly ShapeGeometry[];
+  /** How far each member's instance comes after the first's in the list. */
+  readonly offsets: readonly number[];
   readonly elementCount: number;
   readonly bounds: Bounds;
   readonly steps?: undefined;

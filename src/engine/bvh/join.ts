@@ -6,16 +6,26 @@ import type { BvhInstance } from './instance.ts';
 export const MEMBER_SHIFT = 21;
 const MAX_MEMBERS = 2 ** (32 - MEMBER_SHIFT);
 
+/** How many unfinished runs an instance is compared with. */
+const OPEN_RUNS = 12;
+
+interface Run {
+  readonly first: number;
+  readonly offsets: number[];
+  size: number;
+}
+
 const known = new WeakMap<ShapeGeometry, JoinedGeometry>();
 
 /** The same object as last time, if the members are the same. */
-function joined(members: readonly ShapeGeometry[]): JoinedGeometry {
+function joined(members: readonly ShapeGeometry[], offsets: readonly number[]): JoinedGeometry {
   const before = known.get(members[0]);
-  if (before?.members.length === members.length && before.members.every((each, i) => each === members[i]))
+  if (before?.offsets.join() === offsets.join() && before.members.every((each, i) => each === members[i]))
     return before;
   const geometry = {
     kind: members[0].kind,
     members,
+    offsets,
     elementCount: members.reduce((sum, member) => sum + member.elementCount, 0),
     bounds: members.map((member) => member.bounds).reduce(bounds.union),
   };
@@ -27,6 +37,7 @@ const isRigid = ({ geometry, motion }: BvhInstance): boolean =>
   geometry.kind !== 'splats' && geometry.revision === undefined && stepsOf(geometry) === 1 && !motion;
 
 const goTogether = (a: BvhInstance, b: BvhInstance): boolean =>
+  a.worldFromGeometry[12] === b.worldFromGeometry[12] &&
   a.geometry.kind === b.geometry.kind &&
   a.object === b.object &&
   a.rays === b.rays &&
@@ -36,7 +47,7 @@ const goTogether = (a: BvhInstance, b: BvhInstance): boolean =>
 /**
  * A model comes as a primitive for each material, and their boxes overlap, so that a ray would walk many trees through the
  * same space. This finds the runs of instances that can share one tree of at most `room` elements, by the index of their
- * first. It joins no geometry that would then be stored twice.
+ * first. A run may skip others. It joins no geometry that would then be stored twice.
  */
 export function joinedRuns(instances: readonly BvhInstance[], room: number): Map<number, JoinedGeometry> {
   const uses = new Map<BvhGeometry | JoinedGeometry, number>();
@@ -46,17 +57,26 @@ export function joinedRuns(instances: readonly BvhInstance[], room: number): Map
   if (instances.every(({ geometry }) => geometry === instances[0].geometry)) return runs;
   for (const { geometry } of instances) tally(geometry);
 
-  for (let first = 0, end = 1; first < instances.length; first = end++) {
-    const head = instances[first];
-    let size = head.geometry.elementCount;
-    for (; end < Math.min(instances.length, first + MAX_MEMBERS) && isRigid(head); end++) {
-      const next = instances[end];
-      size += next.geometry.elementCount;
-      const fits = size <= Math.min(room, 2 ** MEMBER_SHIFT) && uses.get(next.geometry) === uses.get(head.geometry);
-      if (!(fits && isRigid(next) && goTogether(head, next))) break;
-    }
-    if (end - first < 2) continue;
-    runs.set(first, joined(instances.slice(first, end).map(({ geometry }) => geometry as ShapeGeometry)));
+  const shared: Run[] = [];
+  const open: Run[] = [];
+  instances.forEach((instance, index) => {
+    if (!isRigid(instance)) return;
+    const { geometry } = instance;
+    const at = open.findLastIndex(
+      ({ first, size }) =>
+        goTogether(instances[first], instance) &&
+        index - first < MAX_MEMBERS &&
+        size + geometry.elementCount <= Math.min(room, 2 ** MEMBER_SHIFT) &&
+        uses.get(geometry) === uses.get(instances[first].geometry),
+    );
+    const run = at < 0 ? { first: index, offsets: [], size: 0 } : open.splice(at, 1)[0];
+    run.size += geometry.elementCount;
+    if (run.offsets.push(index - run.first) === 2) shared.push(run);
+    if (open.push(run) > OPEN_RUNS) open.shift();
+  });
+  for (const { first, offsets } of shared) {
+    const members = offsets.map((offset) => instances[first + offset].geometry as ShapeGeometry);
+    runs.set(first, joined(members, offsets));
     tally(runs.get(first)!);
   }
   for (const [first, run] of runs) if (uses.get(run) !== uses.get(run.members[0])) runs.delete(first);

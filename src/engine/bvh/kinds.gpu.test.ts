@@ -5,6 +5,7 @@ import { packRays } from '../../geometry/packed-rays.ts';
 import * as quat from '../../geometry/quat.ts';
 import { seededRandom } from '../../geometry/random.ts';
 import * as vec3 from '../../geometry/vec3.ts';
+import { PacedUploads } from '../gpu/paced-uploads.ts';
 import { testBuffer, testGpu } from '../gpu/test-gpu.ts';
 import { GpuSplats } from '../splats/gpu-splats.ts';
 import { meetSolid, transformRay } from './brute-force-kinds.ts';
@@ -68,7 +69,10 @@ async function splats(random, count) {
     dc: new Float32Array(3 * count),
     sh: new Float32Array(),
   };
-  const [geometry] = splatGeometries(new GpuSplats(gpu, await packSplats({ count, shDegree: 0, blocks: [block] })));
+  const uploads = new PacedUploads(gpu);
+  const stored = new GpuSplats(gpu, uploads, await packSplats({ count, shDegree: 0, blocks: [block] }));
+  await uploads.finish();
+  const [geometry] = splatGeometries(stored);
   const solids = all.map(({ center, turn, size, opacity }) => ({
     corners: opacity ? [center] : [],
     gaussian: { geometryFromUnit: mat4.compose(center, turn, size), opacity },

@@ -35,13 +35,13 @@ export class Placements {
     this.#translations = new Float64Array(3 * this.recordCount);
     let nextStep = instances.length;
     let last: TreeGeometry | undefined;
-    let [head, runEnd, placedCount] = [0, 0, 0];
+    let placedCount = 0;
+    const heads = new Int32Array(instances.length).map((_, index) => index);
+    for (const [first, { offsets }] of runs) for (const offset of offsets) heads[first + offset] = first;
     this.geometries = instances.map((instance, index) => {
       const { motion, opacity = 1 } = instance;
-      const run = runs.size > 0 ? runs.get(index) : undefined;
-      if (index >= runEnd) head = index;
-      if (run) runEnd = index + run.members.length;
-      const geometry = head < index ? last! : (run ?? instance.geometry);
+      const head = heads[index];
+      const geometry = runs.get(head) ?? instance.geometry;
       if (geometry !== last) this.#add((last = geometry));
       const moves = motion !== undefined && motion.length > 1;
       const at = RECORD_WORDS * index;

@@ -117,7 +117,10 @@ describe('updates', () => {
     };
     expect(await treesFor(twice)).toBe(1);
     expect(await treesFor([...twice.slice(0, 4), ...model(randomTransform(random))])).toBe(0);
-    expect(await treesFor(twice.with(7, moved(c, [5, 0, 0])))).toBe(3);
+    // The middle one of the three leaves, and the other two stay together.
+    expect(await treesFor(twice.with(6, moved(b, [5, 0, 0])).with(2, moved(b, [0, 5, 0])))).toBe(2);
+    // Joining would now store some twice.
+    expect(await treesFor(twice.with(7, moved(c, [5, 0, 0])))).toBe(2);
 
     const half = { ...instanceOf(gpu, TRIANGLE), opacity: 0.5 };
     await bvh.update(
