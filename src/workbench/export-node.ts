@@ -121,6 +121,8 @@ function exportAs(
     );
     const name = `${title.replace(ENDING, '')}.${format}`;
     for (const warning of warnings) showAlert(`${name}: ${warning}`, 'warning');
+    if (nodes.some(({ splatEdits }) => splatEdits?.hidden))
+      showAlert(`${name}: hidden splats were left out.`, 'warning');
     return new File([blob], name, { type: blob.type });
   });
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { histogramOf } from '../engine/select/histogram.ts';
 import { isolated } from '../engine/select/neighbours.ts';
 import * as bounds from '../geometry/bounds.ts';
+import { resized } from '../geometry/camera.ts';
 import * as masks from '../geometry/mask.ts';
 import { medianOf } from '../geometry/splat-properties.ts';
 import { surveyCameras } from '../geometry/survey-cameras.ts';
@@ -66,8 +67,13 @@ function find(
       const boxes = await Promise.all(
         targets.map(async (target) => boundsOf(engine, target, await presentIn(engine, target.model))),
       );
-      const survey = surveyCameras(boxes.reduce(bounds.union), SURVEY[gpu.adapter.software ? 'software' : 'hardware']);
-      const weights = await weighScene(engine, [viewportCamera(engine), ...survey], weighing);
+      const survey = SURVEY[gpu.adapter.software ? 'software' : 'hardware'];
+      const own = viewportCamera(engine);
+      const cameras = [
+        resized(own, survey.sidePx, Math.ceil(survey.sidePx * Math.min(2, own.height / own.width))),
+        ...surveyCameras(boxes.reduce(bounds.union), survey),
+      ];
+      const weights = await weighScene(engine, cameras, weighing);
       faint = await findHits(engine, targets, { kind: 'faint', below: 0.01 * 4 ** settings.strength }, weights);
     }
     const floaters = lonely.map((mask, index) => masks.union(mask, faint[index]));

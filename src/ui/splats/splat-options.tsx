@@ -100,7 +100,7 @@ function RulerOptions(): ReactNode {
     void alertOnFailure(setScale(points, Number(text)).then(() => chooseSplatTool('rectangle')));
   return (
     <form className="splat-ruler" action={apply}>
-      <span className="hint">These {formatNumber(vec3.distance(points[0], points[1]))} are really</span>
+      <span className="hint">Now {formatNumber(vec3.distance(points[0], points[1]))} apart. True distance:</span>
       <input
         type="number"
         aria-label="True distance"
