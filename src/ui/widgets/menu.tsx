@@ -18,7 +18,7 @@ export function Menu({ trigger, heading, align = 'start', children }: MenuProps)
       <Base.Trigger render={trigger} />
       <Base.Portal>
         <Base.Positioner align={align} sideOffset={8} collisionPadding={8}>
-          <Base.Popup className="popup menu">
+          <Base.Popup className="popup menu" tabIndex={0}>
             <MenuGroup heading={heading}>{children}</MenuGroup>
           </Base.Popup>
         </Base.Positioner>
@@ -50,6 +50,7 @@ export function MenuAt({ label, at: { x, y }, onClose, children }: MenuAtProps):
         <Base.Positioner anchor={{ getBoundingClientRect: () => new DOMRect(x, y) }} align="start" collisionPadding={8}>
           <Base.Popup
             className="popup menu"
+            tabIndex={0}
             aria-label={label}
             finalFocus={false}
             onContextMenu={(event) => event.preventDefault()}
