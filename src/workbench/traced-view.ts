@@ -14,6 +14,8 @@ const PATIENCE_MS = 100;
 /** A picture is developed again once this much time has passed, and several times what developing takes. */
 const REFRESH_MS = 60;
 const TRACING_PER_DEVELOPING = 3;
+/** Short enough that a move of the camera, which waits behind a submission, still feels direct. */
+const SUBMISSION_MS = 30;
 const JOB_POLL_MS = 200;
 
 export interface TraceStatus {
@@ -50,7 +52,7 @@ export class TracedView {
     this.gpu = engine.gpu;
     this.#engine = engine;
     this.#calls = calls;
-    this.#tracer = new PathTracer(engine.gpu);
+    this.#tracer = new PathTracer(engine.gpu, SUBMISSION_MS);
   }
 
   /** Starts on a request, and resolves when there is a picture to show or no use in waiting. Call it in the engine's turn. */

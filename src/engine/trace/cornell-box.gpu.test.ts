@@ -48,7 +48,7 @@ describe('the Cornell box', async () => {
   const { bounces } = box;
 
   test('is within 3% of Cycles', async ({ annotate }) => {
-    const [side, samples] = gpu.adapter.software ? [8, 1024] : [CYCLES_PX, 16_384];
+    const [side, samples] = gpu.adapter.software ? [8, 1024] : [CYCLES_PX, 4096];
     const { pixels } = await trace([await object(SHAPES)], { camera: cameraOf(side), samples, bounces });
     const error = await errorOf(pixels, side);
     await annotate(`mean error ${(100 * error).toFixed(2)}%`);

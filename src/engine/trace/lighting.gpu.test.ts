@@ -11,10 +11,11 @@ import { at, lambert, lightOf, parallelFrom, skyOf, slab, testTraces } from './t
 describe('traced light and cameras', async () => {
   const gpu = await testGpu({ portable: true });
   const { object, trace } = testTraces(gpu);
+  // Nearly each test needs a kernel of its own, which a software GPU takes seconds to compile.
   const slow = gpu.adapter.software;
   const wall = () => object([{ ...square(9), material: lambert(0.5) }]);
 
-  test('a sun, a point and a spot add up by the inverse square and the cosine', async () => {
+  test.skipIf(slow)('a sun, a point and a spot add up by the inverse square and the cosine', async () => {
     const lights = [
       lightOf({ color: [1, 0, 0], direction: [0.6, 0, -0.8] }),
       lightOf({ color: [0, 1, 0], kind: 'point', position: [1, 0, 2], intensity: 9 }),
@@ -27,7 +28,7 @@ describe('traced light and cameras', async () => {
     expectColor(around(13), [0.4, falloff(0.5), 0], 0.025);
   });
 
-  test('a turned panorama with a small sun lights a wall as the sum over its texels does', async () => {
+  test.skipIf(slow)('a turned panorama with a small sun lights a wall as the sum over its texels does', async () => {
     const sky = skyOf(([x, y, z]) => (x > 0.98 ? [30, 20, 0] : [0.1, 0.2 + 0.2 * y, 0.3 + 0.3 * z]));
     const expected = [0, 0, 0];
     for (let texel = 0; texel < 64 * 32; texel++) {

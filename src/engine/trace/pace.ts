@@ -3,8 +3,6 @@ import type { Recorder } from '../gpu/recorder.ts';
 import type { FilmPass } from './develop.ts';
 import type { Film } from './film.ts';
 
-/** Short enough that a move of the camera, which waits behind a submission, still feels direct. */
-const TARGET_MS = 30;
 const MAX_GROWTH = 4;
 
 /** Remembers how many blocks of some work fit one submission, from one picture to the next. */
@@ -12,10 +10,12 @@ export class Pace {
   readonly #gpu: Gpu;
   readonly #label: string;
   readonly #first: number;
+  readonly #targetMs: number;
   #blocks: number;
 
   /** `first` is a number of blocks that a software GPU finishes within a second. */
-  constructor(gpu: Gpu, label: string, first: number) {
+  constructor(gpu: Gpu, label: string, first: number, targetMs: number) {
+    this.#targetMs = targetMs;
     this.#label = label;
     this.#gpu = gpu;
     this.#first = gpu.adapter.software ? first : 32 * first;
@@ -51,7 +51,7 @@ export class Pace {
     const startMs = performance.now();
     this.#gpu.submit(this.#label, record);
     await this.#gpu.finished();
-    const fitting = (blocks * TARGET_MS) / (performance.now() - startMs);
+    const fitting = (blocks * this.#targetMs) / (performance.now() - startMs);
     // A short submission is mostly waiting, so one that was on time never lowers the estimate. The floor keeps a busy
     // GPU, where even an empty submission is late, from shrinking them to nothing.
     const next = fitting > blocks ? Math.max(this.#blocks, Math.min(fitting, MAX_GROWTH * blocks)) : fitting;

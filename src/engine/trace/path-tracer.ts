@@ -46,11 +46,12 @@ export class PathTracer {
   #exposure: Exposure | undefined;
   #darkroom: Darkroom | undefined;
 
-  constructor(gpu: Gpu) {
+  /** `submissionMs` is how long the GPU is kept busy at a time. */
+  constructor(gpu: Gpu, submissionMs = 80) {
     this.#gpu = gpu;
     this.#scene = new TracedScene(gpu);
-    this.#tracing = new Pace(gpu, 'trace', 32);
-    this.#developing = new Pace(gpu, 'develop', 512);
+    this.#tracing = new Pace(gpu, 'trace', 32, submissionMs);
+    this.#developing = new Pace(gpu, 'develop', 512, submissionMs);
   }
 
   /** The paths that each pixel has. A fraction stands for the share of the pixels that have one more. */

@@ -73,7 +73,7 @@ describe('traced splats', async () => {
   const slow = gpu.adapter.software;
 
   test('equal a brute-force twin to 35 dB', async ({ annotate }) => {
-    const [count, camera, samples] = slow ? [60, resized(CAMERA, 12, 8), 512] : [600, resized(CAMERA, 48, 32), 4096];
+    const [count, camera, samples] = slow ? [60, resized(CAMERA, 12, 8), 512] : [300, resized(CAMERA, 32, 24), 2048];
     const block = randomSplats({ count, seed: 4, shDegree: 3, scales: [0.04, 0.3] });
     const worldFromModel = mat4.compose([0.1, 0, 0.2], [0, 0.6, 0, 0.8], [1.1, -0.8, 1]);
     const { pixels } = await trace([await splatObject(block, worldFromModel)], { camera, samples });

@@ -95,9 +95,9 @@ export type TraceOptions = Partial<TraceSettings> &
 export interface Traced {
   readonly pixels: Uint8Array;
   /** The bytes of one pixel. */
-  pixel(x: number, y: number): number[];
+  readonly pixel: (x: number, y: number) => number[];
   /** The mean light within a rectangle, by default all. */
-  light(rect?: PixelRect): Vec3;
+  readonly light: (rect?: PixelRect) => Vec3;
 }
 
 interface TestTraces {

@@ -1,4 +1,4 @@
-import { Aperture, Camera, Clapperboard, SlidersHorizontal } from 'lucide-react';
+import { Aperture, Camera, Clapperboard, SlidersHorizontal, type LucideIcon } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { traceSettingsOf, traceStore } from '../../workbench/trace.ts';
@@ -28,6 +28,21 @@ function SampleCount(): ReactNode {
   );
 }
 
+interface PanelButtonProps {
+  readonly icon: LucideIcon;
+  readonly label: string;
+  readonly holdOpen?: boolean;
+  readonly children: ReactNode;
+}
+
+function PanelButton({ icon, label, holdOpen, children }: PanelButtonProps): ReactNode {
+  return (
+    <Popover title={label} side="top" holdOpen={holdOpen} trigger={<IconButton icon={icon} label={label} side="top" />}>
+      <OnDemand>{children}</OnDemand>
+    </Popover>
+  );
+}
+
 /** The switch between the two renderers, with the tracer's progress and settings, and the ways to save a picture or a video. */
 export function TraceBar(): ReactNode {
   const traced = useScene(({ scene }) => scene.view.traced ?? false);
@@ -36,40 +51,21 @@ export function TraceBar(): ReactNode {
     <div className="popup trace-bar" role="group" aria-label="Rendering">
       {traced && <SampleCount />}
       {traced && (
-        <Popover
-          title="Tracing"
-          side="top"
-          holdOpen
-          trigger={<IconButton icon={SlidersHorizontal} label="Tracing settings" side="top" />}
-        >
-          <OnDemand>
-            <TracePanel />
-          </OnDemand>
-        </Popover>
+        <PanelButton icon={SlidersHorizontal} label="Tracing settings" holdOpen>
+          <TracePanel />
+        </PanelButton>
       )}
       <Tooltip text={label} shortcut={shortcuts[0]} side="top">
         <Button variant="ghost" icon={Aperture} role="switch" aria-checked={traced} onClick={run}>
           Trace
         </Button>
       </Tooltip>
-      <Popover
-        title="Save a picture"
-        side="top"
-        trigger={<IconButton icon={Camera} label="Save a picture" side="top" />}
-      >
-        <OnDemand>
-          <StillPanel />
-        </OnDemand>
-      </Popover>
-      <Popover
-        title="Make a video"
-        side="top"
-        trigger={<IconButton icon={Clapperboard} label="Make a video" side="top" />}
-      >
-        <OnDemand>
-          <VideoPanel />
-        </OnDemand>
-      </Popover>
+      <PanelButton icon={Camera} label="Save a picture">
+        <StillPanel />
+      </PanelButton>
+      <PanelButton icon={Clapperboard} label="Make a video">
+        <VideoPanel />
+      </PanelButton>
     </div>
   );
 }
