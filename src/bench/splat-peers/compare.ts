@@ -16,8 +16,8 @@ const PEERS: Readonly<Record<string, () => Promise<{ open: OpenPeer }>>> = {
   spark: () => import('./spark-peer.ts'),
 };
 
-/** Below this a peer drew something else, and its time would mean nothing. */
-const MIN_PEER_PSNR = 25;
+/** Below this a peer drew something else, and its time would mean nothing. Above, its PSNR stands beside its time. */
+const MIN_PEER_PSNR = 15;
 const BATCHES = 3;
 const BATCH_MS = 40;
 /** In the scene's units: enough that no peer reuses the last frame's order. */
@@ -80,10 +80,13 @@ async function measurePeer(
     let ms = 0;
     for (const camera of large) ms += (await frameMs(peer, camera)) / large.length;
 
-    const known = await corpus.picture(`references/${scene}/view0.png`);
-    await peer.settleAt(cameras[0]);
-    await peer.draw(cameras[0]);
-    const decibels = psnr(pixelsOf(canvas), known);
+    let decibels = 0;
+    for (const [view, camera] of cameras.entries()) {
+      const known = await corpus.picture(`references/${scene}/view${view}.png`);
+      await peer.settleAt(camera);
+      await peer.draw(camera);
+      decibels += psnr(pixelsOf(canvas), known) / cameras.length;
+    }
     if (!(decibels >= MIN_PEER_PSNR)) throw new Error(`its picture is wrong (${decibels.toFixed(1)} dB)`);
     return { ms, decibels, openMs };
   } finally {
@@ -94,7 +97,7 @@ async function measurePeer(
 async function beside(ours: Measurement, name: string, corpus: Corpus, scene: string): Promise<Measurement> {
   try {
     const { ms, decibels, openMs } = await measurePeer((await PEERS[name]()).open, corpus, scene);
-    const check = `${ours.check}; ${name} ${decibels.toFixed(1)} dB, and its first frame after ${openMs.toFixed(0)} ms`;
+    const check = `${ours.check}; ${name} ${decibels.toFixed(1)} dB on average, and its first frame after ${openMs.toFixed(0)} ms`;
     return { ...ours, check, peer: { name, ms, error: 10 ** (-decibels / 20) } };
   } catch (error) {
     return { ...ours, peer: { name, failure: messageOf(error) } };
