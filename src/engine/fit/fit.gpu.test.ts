@@ -151,6 +151,14 @@ test('steps that yield NaN leave the splats as they were, and a NaN splat does n
   expect(result.dc.slice(12)).not.toEqual(block.dc.slice(12));
 });
 
+test('a step whose tile lists overflow changes nothing, and the next has room', async () => {
+  const [view] = await Promise.all(testShots(1, 64).map(viewOf));
+  const block = randomSplats({ count: 1500, seed: 3, shDegree: 1, scales: [2, 3] });
+  const untouched = await trained(block, []);
+  expect(await trained(block, [view])).toEqual(untouched);
+  expect((await trained(block, [view, view])).dc).not.toEqual(untouched.dc);
+});
+
 test('a distorted photo is resampled to a pinhole that it fills', async () => {
   const [side, focal, distortion] = [48, 40, { radial: [-0.25, 0.05], tangential: [0.01, -0.02] }];
   const pixels = new Uint8Array(4 * side * side).map(
