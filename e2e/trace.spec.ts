@@ -52,7 +52,7 @@ test('a panorama lights the scene, the switch traces it, and stills are saved in
   // On a software GPU, the still would wait for the viewport's first whole sample.
   if (process.env.TESSERA_GPU === 'hardware') expect(await still()).toEqual([0, expect.closeTo(143, -1.5), 0, 255]);
 
-  await page.keyboard.press('t');
+  await page.getByRole('switch', { name: 'Trace' }).click();
   await app.idle();
   const { owners } = await page.evaluate(() => window.tessera.memory());
   expect(owners.map(({ owner }) => owner)).not.toContain('tracer');

@@ -111,8 +111,13 @@ async function furnaceError(gpu: Gpu, model: Model, camera: Camera): Promise<num
   return Math.abs(meanLight(pixels) / FURNACE_LIGHT - 1);
 }
 
-/** The eye and its target are given as shares of the model's box. */
-async function measureMesh(gpu: Gpu, model: Model, eye: Vec3, target: Vec3): Promise<Measurement> {
+interface MeshView {
+  /** Both as shares of the model's box. */
+  readonly eye: Vec3;
+  readonly target: Vec3;
+}
+
+async function measureMesh(gpu: Gpu, model: Model, { eye, target }: MeshView, withPeer = false): Promise<Measurement> {
   const box = framingBounds(model);
   const inBox = (shares: Vec3): Vec3 => {
     const [x, y, z] = shares.map((share, axis) => box.min[axis] + share * bounds.size(box)[axis]);
@@ -137,10 +142,12 @@ async function measureMesh(gpu: Gpu, model: Model, eye: Vec3, target: Vec3): Pro
     const small = requestOf(uploaded, resized(camera, 160, 90), panorama, { samples: 64 });
     return [timed, meanLight(await tracePicture(gpu, tracer, small))] as const;
   });
+  const check = `white furnace within ${(100 * error).toFixed(2)}%`;
+  if (!withPeer) return { ...timing, check };
   const peer = gpu.adapter.software
     ? { name: PEER, failure: 'not run, since a software GPU takes minutes to compile it' }
     : await measurePeer({ model, panorama, camera, hits: BOUNCES + 1 }, light);
-  return { ...timing, peer, check: `white furnace within ${(100 * error).toFixed(2)}%` };
+  return { ...timing, peer, check };
 }
 
 /** The rasteriser widens every splat by about half a pixel, and rays do not. In finer pixels that matters less. */
@@ -182,17 +189,24 @@ async function measureSplats(gpu: Gpu, corpus: Corpus, scene: string): Promise<M
   });
 }
 
-const meshWorkload = (name: string, path: string, eye: Vec3, target: Vec3): Workload => ({
+const SPONZA_PATH = 'architecture/sponza_cd.glb';
+const SPONZA: MeshView = { eye: [0.8, 0.2, 0.5], target: [0.2, 0.3, 0.5] };
+const RING: MeshView = { eye: [0.6, 2, 1.3], target: [0.5, 0.5, 0.5] };
+const BUNNY: MeshView = { eye: [0.6, 0.7, 1.9], target: [0.5, 0.5, 0.5] };
+
+const meshWorkload = (name: string, path: string, view: MeshView, withPeer = false): Workload => ({
   name: `trace/${name}`,
-  runOnCorpus: async (gpu, corpus) => measureMesh(gpu, await corpus.model(`data/mesh/${path}`), eye, target),
+  runOnCorpus: async (gpu, corpus) => measureMesh(gpu, await corpus.model(`data/mesh/${path}`), view, withPeer),
 });
 
+/** The peer has a line of its own, so that the others can be run without waiting for it. */
 export const TRACE_WORKLOADS: readonly Workload[] = [
-  meshWorkload('sponza', 'architecture/sponza_cd.glb', [0.8, 0.2, 0.5], [0.2, 0.3, 0.5]),
-  meshWorkload('bunny', 'scans/stanford-bunny.obj', [0.6, 0.7, 1.9], [0.5, 0.5, 0.5]),
-  { name: 'trace/generated', run: (gpu) => measureMesh(gpu, modelOf(rippledRing()), [0.6, 2, 1.3], [0.5, 0.5, 0.5]) },
+  meshWorkload('sponza', SPONZA_PATH, SPONZA),
+  meshWorkload('bunny', 'scans/stanford-bunny.obj', BUNNY),
+  { name: 'trace/generated', run: (gpu) => measureMesh(gpu, modelOf(rippledRing()), RING) },
   ...Object.keys(SPLAT_SCENES).map((scene): Workload => ({
     name: `trace/splats/${scene}`,
     runOnCorpus: (gpu, corpus) => measureSplats(gpu, corpus, scene),
   })),
+  meshWorkload('peer/sponza', SPONZA_PATH, SPONZA, true),
 ];
