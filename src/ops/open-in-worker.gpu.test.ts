@@ -4,6 +4,8 @@ import { IDENTITY } from '../geometry/mat4.ts';
 import { FormatError } from '../formats/format-error.ts';
 import { writeSplatPly } from '../formats/ply/write-splats.ts';
 import { randomSplats } from '../geometry/random-splats.ts';
+import { fromHalf } from '../geometry/half.ts';
+import { exportSplats } from './export-splats.ts';
 import { describeModel } from './info.ts';
 import { openInWorker } from './open-in-worker.ts';
 import { SAMPLES } from './samples/samples.ts';
@@ -60,6 +62,13 @@ test('a large splat PLY read page by page is the same as one read in one go', as
   });
   expect(facts(quick)).toEqual(facts(plain));
   expect(facts(quick)).toMatchObject({ count: 1_500_000, dropped: 75, antialiased: true });
+});
+
+test('a compressed PLY streams its splats and their SH side by side', async () => {
+  const stream = { count: 40_000, shDegree: 2, blocks: [randomSplats({ count: 40_000, seed: 2, shDegree: 2 })] };
+  const [{ pages }] = (await openInWorker(assetOf('a.ply', await exportSplats([{ stream }], 'compressed.ply')))).splats;
+  const sum = (values) => values.reduce((total, value) => total + value * value, 0);
+  expect(sum(Float32Array.from(pages[0].sh, fromHalf)) / sum(stream.blocks[0].sh)).toBeCloseTo(1, 1);
 });
 
 test('a mesh is exported in a worker, and stays usable', async () => {
