@@ -62,7 +62,7 @@ export function sortShapes(gpu: Gpu): Tunable<SortShape> {
     { ranking: 'memory', perThread: 8 },
   ];
   if (gpu.adapter.subgroupSize) candidates.push({ ranking: 'ballots', perThread: 8 });
-  if (hasWideSubgroups(gpu)) candidates.unshift({ ranking: 'wide', perThread: 10 });
+  if (hasWideSubgroups(gpu)) candidates.unshift({ ranking: 'wide', perThread: 11 });
   if (gpu.adapter.software) candidates.unshift({ ranking: 'serial', perThread: 2048 });
   return { name: 'primitives/sort', candidates };
 }
