@@ -55,10 +55,10 @@ export async function updateFittedNode(id: NodeId, name: string, ply: Blob, isDo
     return id;
   }
   const step = { label: `Fit ${name}`, gesture: gestureOf(id) };
-  const { position, rotation, scale, locked } = node;
+  const { position, rotation, scale, group, locked } = node;
   if (node.splatEdits) {
     const changes = [updateNode(id, { fitting: undefined, visible: false })];
-    return addLoaded(content, loaded, { ...step, node: { name, position, rotation, scale }, changes });
+    return addLoaded(content, loaded, { ...step, node: { name, position, rotation, scale, group }, changes });
   }
   const asset = addAsset(content);
   adopt(asset, loaded);

@@ -5,6 +5,7 @@ import { messageOf } from '../formats/format-error.ts';
 import { writeSplatPly } from '../formats/ply/write-splats.ts';
 import type { NodeId } from '../scene/document.ts';
 import { showAlert } from '../scene/notices.ts';
+import { sessionStore } from '../scene/session-store.ts';
 import { removeCheckpoint, saveCheckpoint, type CaptureFiles } from '../storage/fit-checkpoints.ts';
 import type { Engine } from './engine.ts';
 import { fittedNode, updateFittedNode } from './fit-node.ts';
@@ -200,7 +201,7 @@ export class FitSession {
     // The checkpoint stands in for the result until the scene is saved.
     if (hasViewport())
       idle()
-        .then(() => removeCheckpoint(before))
+        .then(() => (sessionStore.getState().save === 'failed' ? undefined : removeCheckpoint(before)))
         .catch(() => undefined);
   }
 

@@ -6,6 +6,7 @@ import type { Capture } from '../geometry/capture.ts';
 import type { FitSettings } from '../geometry/fit-settings.ts';
 import type { NodeId, SceneNode } from '../scene/document.ts';
 import { currentScene } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
 import type { CaptureFiles, FitProgress } from '../storage/fit-checkpoints.ts';
 import type { Engine, NodeObject } from './engine.ts';
 import { Follower } from './follower.ts';
@@ -57,6 +58,8 @@ export function refuseWhileFitting({ id, name }: SceneNode): void {
 
 /** Ends a fit whose node or device has gone, and takes up one that a node is still waiting for. */
 export const fitFollower = new Follower(async () => {
+  // The view-only page saves nothing, so a fit that ended there would use up its checkpoint and keep no result.
+  if (sessionStore.getState().viewOnly) return;
   if (!fitStore.getState().status && !currentScene().nodes.some((node) => node.fitting)) return;
   await (await import('./fit.ts')).followScene();
 });

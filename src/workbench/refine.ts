@@ -20,10 +20,10 @@ export function refine(
 ): void {
   const node = currentScene().nodes.find((each) => each.id === id);
   if (!node) return discard(loaded);
-  const { position, rotation, scale, locked, splatEdits } = node;
+  const { position, rotation, scale, group, locked, splatEdits } = node;
   // Edits name splats by their place in the coarse files, and so must stay with those.
   if (splatEdits || content.files.length > LIMITS.filesPerAsset)
-    return void addLoaded(content, loaded, { ...step, node: { name, position, rotation, scale } });
+    return void addLoaded(content, loaded, { ...step, node: { name, position, rotation, scale, group } });
   const asset = addAsset(content);
   const change = together(
     updateNode(id, { locked: undefined }),
