@@ -65,10 +65,13 @@ export function incompleteAssets(): Record<AssetId, MissingAsset> {
 }
 
 /**
- * Fills gaps from `blobs`, by hash. `known` are the hashes that belong to an asset with a gap. An asset that has no gap
- * left gets a new id, which `completed` gives for its old one.
+ * Fills gaps from `blobs`, by hash. `known` are the hashes that belong to an asset of `inUse` with a gap. An asset that has
+ * no gap left gets a new id, which `completed` gives for its old one.
  */
-export function supplyFiles(blobs: ReadonlyMap<string, Blob>): {
+export function supplyFiles(
+  blobs: ReadonlyMap<string, Blob>,
+  inUse: ReadonlySet<AssetId>,
+): {
   known: Set<string>;
   completed: Map<AssetId, AssetId>;
 } {
@@ -76,7 +79,7 @@ export function supplyFiles(blobs: ReadonlyMap<string, Blob>): {
   for (const [id, asset] of [...held].filter(([, candidate]) => missingPaths(candidate).length > 0)) {
     const present = new Map(asset.content.files.map(({ path, blob }) => [path, blob]));
     const files = Object.entries(asset.manifest?.files ?? {}).flatMap(([path, sha256]) => {
-      if (blobs.has(sha256)) known.add(sha256);
+      if (blobs.has(sha256) && inUse.has(id)) known.add(sha256);
       const blob = present.get(path) ?? blobs.get(sha256);
       return blob ? { path, blob } : [];
     });

@@ -1,8 +1,8 @@
 import * as bounds from '../geometry/bounds.ts';
 import type { Camera } from '../geometry/camera.ts';
 import * as mat4 from '../geometry/mat4.ts';
-import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
+import { missingNames } from '../workbench/missing-files.ts';
 import { modelBounds, visibleNodes } from '../workbench/node-bounds.ts';
 import type { Rgba, Shapes } from './overlays/shapes.ts';
 
@@ -10,8 +10,7 @@ const AMBER: Rgba = [0.95, 0.65, 0.2, 0.9];
 
 /** A crossed box where each object stands whose files are missing. */
 export function paintPlaceholders(shapes: Shapes, camera: Camera): void {
-  const { missing } = sessionStore.getState();
-  for (const node of visibleNodes().filter(({ asset }) => Object.hasOwn(missing, asset))) {
+  for (const node of visibleNodes().filter((each) => missingNames(each).length > 0)) {
     const corners = bounds
       .corners(modelBounds(node))
       .map((corner) => mat4.transformPoint(worldFromModel(node), corner));

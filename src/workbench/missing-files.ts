@@ -1,7 +1,7 @@
 import type { SourceFile } from '../formats/source.ts';
-import { withAssetIds } from '../scene/asset-references.ts';
+import { assetIdsIn, withAssetIds } from '../scene/asset-references.ts';
 import { dismissNotice } from '../scene/notices.ts';
-import { sceneStore, type Step } from '../scene/scene-store.ts';
+import { currentScene, sceneStore, type Step } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { incompleteAssets, supplyFiles } from '../storage/assets.ts';
 import { hashBlob } from '../storage/hash.ts';
@@ -15,6 +15,12 @@ export function publishMissing(): void {
   if (Object.keys({ ...missing, ...sessionStore.getState().missing }).length > 0) sessionStore.setState({ missing });
 }
 
+/** The names of the files that a scene or a node lacks: a model's, a merged one's, a mask's or a panorama's. */
+export function missingNames(part: object, missing = sessionStore.getState().missing): string[] {
+  if (Object.keys(missing).length === 0) return [];
+  return [...assetIdsIn(part)].flatMap((id) => (Object.hasOwn(missing, id) ? missing[id].names : []));
+}
+
 /** Gives the scene those of `files` that it lacks, known by their hashes whatever their names. Returns the others. */
 export async function healWith(files: readonly SourceFile[], signal: AbortSignal): Promise<readonly SourceFile[]> {
   if (Object.keys(incompleteAssets()).length === 0) return files;
@@ -23,8 +29,10 @@ export async function healWith(files: readonly SourceFile[], signal: AbortSignal
     signal.throwIfAborted();
     hashes.push(await hashBlob(blob));
   }
-  const { known, completed } = supplyFiles(new Map(files.map(({ blob }, index) => [hashes[index], blob])));
-  if (known.size === 0) return files;
+  const blobs = new Map(files.map(({ blob }, index) => [hashes[index], blob]));
+  // A file that only the history lacks heals that, and still opens: otherwise the drop would seem to do nothing.
+  const { known, completed } = supplyFiles(blobs, assetIdsIn(currentScene()));
+  if (known.size + completed.size === 0) return files;
 
   // A completed asset has a new id, so all that follows the scene loads it as it would any other. It is no step to undo.
   const healed = (step: Step): Step => withAssetIds(step, completed);

@@ -4,6 +4,7 @@ import type { SourceFile } from '../formats/source.ts';
 import { listZip } from '../formats/zip/directory.ts';
 import { unzip } from '../formats/zip/unzip.ts';
 import { writeZip, type ZipInput } from '../formats/zip/write-zip.ts';
+import { showAlert } from '../scene/notices.ts';
 import { NewerVersionError } from '../scene/parse.ts';
 import { sceneFileName } from '../scene/title.ts';
 import { crc32Of } from '../storage/hash.ts';
@@ -12,6 +13,7 @@ import { verified, type Resolver } from '../storage/resolve.ts';
 import { forgetAddress } from './address.ts';
 import { currentSnapshot, loadDocument, whileOpening } from './document.ts';
 import { runJob, splitJob, type JobContext } from './jobs.ts';
+import { missingNames } from './missing-files.ts';
 
 const PROJECT_VERSION = 1;
 const INDEX_PATH = 'tessera-project.json';
@@ -38,10 +40,19 @@ export async function zipFiles(files: readonly SourceFile[], context: JobContext
   return writeZip(entries);
 }
 
+/** The scene is packed all the same, since its edits are worth keeping. */
+export function warnOfMissing(document: object, what: string): void {
+  const [first, ...others] = missingNames(document);
+  if (first === undefined) return;
+  const more = others.length > 0 ? ` and ${others.length} more` : '';
+  showAlert(`The ${what} lacks what the scene is missing: ${first}${more}.`, 'warning');
+}
+
 /** The scene with all its files, those that came from a URL too. */
 export function saveProject(): Promise<File> {
   return runJob('Packing the project', async (context) => {
     const { document, blobs } = await currentSnapshot();
+    warnOfMissing(document, 'project file');
     const index = { path: INDEX_PATH, blob: new Blob([JSON.stringify({ version: PROJECT_VERSION, document })]) };
     const files = [...blobs].map(([sha256, blob]) => ({ path: blobPath(sha256), blob }));
     return new File([await zipFiles([index, ...files], context)], `${sceneFileName(document)}.tessera`);

@@ -12,6 +12,7 @@ import type { Scene } from '../scene/document.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { currentEngine, type Engine } from './engine.ts';
+import { surroundingsOf } from './environment.ts';
 import { frameSettingsOf } from './frame-settings.ts';
 import { delay } from './idle.ts';
 import { memoryFollower } from './memory.ts';
@@ -94,7 +95,8 @@ async function withDrawing<Result>(
   await assetsResident();
   return engine.inTurn(async () => {
     const scene = currentScene();
-    const absent = visibleNodes().find((node) => !engine.modelOf(node));
+    const absent =
+      visibleNodes().find((node) => !engine.modelOf(node)) ?? (surroundingsOf(scene) ? undefined : scene.environment);
     if (absent) throw new Error(`${absent.name}: it could not be loaded, so the picture would lack it.`);
     const camera = cameraOf(options);
     checkCamera(camera);

@@ -7,7 +7,7 @@ import { appUrl, SITE_SCENE } from './address.ts';
 import { currentSnapshot } from './document.ts';
 import { download } from './download.ts';
 import { naming, runJob, splitJob } from './jobs.ts';
-import { blobPath, zipFiles } from './project.ts';
+import { blobPath, warnOfMissing, zipFiles } from './project.ts';
 
 /** The build writes it. */
 const APP_FILES = 'app-files.json';
@@ -35,6 +35,7 @@ export function saveStaticSite(): Promise<File> {
   return runJob('Packing the site', async (context) => {
     const [fetching, zipping] = splitJob(context, [1, 3]);
     const { document, blobs } = await currentSnapshot();
+    warnOfMissing(document, 'site');
     const assets = Object.entries(document.assets).map(
       ([id, manifest]) => [id, { ...manifest, url: undefined }] as const,
     );

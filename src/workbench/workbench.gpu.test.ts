@@ -322,6 +322,36 @@ describe('results and documents', () => {
     expect(names()).toEqual(['mine.obj']);
   });
 
+  test('a missing panorama refuses a render and is named when packing, until it is dropped', async () => {
+    const header = '#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n';
+    const sky = { path: 'sky.hdr', blob: new Blob([header, Uint8Array.of(200, 9, 9, 128, 9, 9, 200, 128)]) };
+    await tessera.open([sheet(), sky]);
+    const [document, before] = [await tessera.document(), await picture()];
+    resetScene();
+    await tessera.idle();
+    await openDocument(document, async ({ path }) => (path === 'sky.hdr' ? new Blob([]) : splatSheetPly()));
+    await expect(picture()).rejects.toThrow('sky.hdr');
+    await tessera.saveProject();
+    expect(takeAlerts().at(-1)).toMatch(/project file lacks .*sky\.hdr/);
+    await tessera.open([sky]);
+    expect(await picture()).toEqual(before);
+  });
+
+  test('a file opens anew if its placeholder was deleted, and undo finds that healed', async () => {
+    await tessera.open([sheet()]);
+    const document = await tessera.document();
+    resetScene();
+    await tessera.idle();
+    await openDocument(document, () => Promise.reject(new Error('gone')));
+    tessera.delete([document.nodes[0].id]);
+    await tessera.open([sheet()]);
+    expect(names()).toEqual(['sheet.ply']);
+    tessera.undo();
+    tessera.undo();
+    await tessera.idle();
+    expect(tessera.nodes()).toMatchObject([{ id: document.nodes[0].id, info: { splats: 144 } }]);
+  });
+
   test('a render frames the scene, and refuses a size that cannot be drawn', async () => {
     await tessera.open([sheet()]);
     tessera.setCamera({ position: [0, 0, 100], target: [0, 0, 99] });

@@ -4,6 +4,7 @@ import { create } from 'zustand';
 import { canBeGrouped } from '../../scene/grouping.ts';
 import { nameOf, type ItemId } from '../../scene/items.ts';
 import { isLocked, isShown, outlineOf } from '../../scene/outline.ts';
+import { missingNames } from '../../workbench/missing-files.ts';
 import { chosenIds, select } from '../../workbench/select.ts';
 import { formatMeasurement, iconOf } from '../item-looks.ts';
 import { AddItems } from '../menus/add-items.tsx';
@@ -80,7 +81,7 @@ export function SceneTree(): ReactNode {
             id={id}
             name={nameOf(item)}
             detail={item.list === 'measurements' ? formatMeasurement(scene, item.value) : undefined}
-            missing={item.list === 'nodes' && item.value.asset in missing}
+            missing={item.list === 'nodes' && missingNames(item.value, missing).length > 0}
             icon={iconOf(item, assets)}
             depth={within.length}
             selected={selected.has(id)}
