@@ -1,6 +1,6 @@
 /** What to call a scene: after its first object, and how many more there are. */
 export function sceneTitle({ nodes }: { readonly nodes: readonly { readonly name: string }[] }): string {
-  if (nodes.length === 0) return 'Empty scene';
+  if (nodes.length === 0) return 'Scene without objects';
   return nodes.length === 1 ? nodes[0].name : `${nodes[0].name} and ${nodes.length - 1} more`;
 }
 

@@ -1,5 +1,6 @@
 import { openDB, type DBSchema, type IDBPDatabase, type IDBPObjectStore } from 'idb';
 import type { SceneDocument } from '../scene/document.ts';
+import { holdsWork } from '../scene/holds-work.ts';
 
 export const DATABASE_NAME = 'tessera';
 export const DATABASE_VERSION = 1;
@@ -13,6 +14,8 @@ export interface SavedScene {
   /** The hashes that the document names, listed apart so that a newer version's files are never taken for unused. */
   readonly blobs: readonly string[];
 }
+
+export const isBlank = ({ blobs, document }: SavedScene): boolean => blobs.length === 0 && !holdsWork(document);
 
 interface Schema extends DBSchema {
   scenes: { key: string; value: SavedScene };
@@ -70,7 +73,7 @@ export class SavedScenes {
       const [kept, contents] = [new Set<SavedScene>(), new Set<string>()];
       for (const scene of all.filter(({ id }) => id !== unwanted)) {
         const content = JSON.stringify([{ ...(scene.document as object), camera: undefined }, scene.blobs]);
-        if (open.has(scene.id) || (scene.blobs.length > 0 && !contents.has(content))) kept.add(scene);
+        if (open.has(scene.id) || (!isBlank(scene) && !contents.has(content))) kept.add(scene);
         // An open scene is about to change, so it stands in for no other.
         if (!open.has(scene.id)) contents.add(content);
       }

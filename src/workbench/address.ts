@@ -1,3 +1,4 @@
+import { sessionStore } from '../scene/session-store.ts';
 import { isLinkFragment } from '../storage/links/fragment.ts';
 
 /** A static site that Tessera packed names its scene in a meta element of this name. */
@@ -18,4 +19,5 @@ export function forgetAddress(): void {
   address.searchParams.delete('load');
   address.hash = '';
   history.replaceState(history.state, '', address);
+  sessionStore.setState({ linkHosts: [] });
 }

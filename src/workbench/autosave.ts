@@ -1,10 +1,11 @@
 import { messageOf } from '../formats/format-error.ts';
+import { holdsWork } from '../scene/holds-work.ts';
 import { dismissNotice, showAlert } from '../scene/notices.ts';
 import { currentScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { preferCopies } from '../storage/assets.ts';
 import { verified, type Resolver } from '../storage/resolve.ts';
-import { SavedScenes, type SavedScene } from '../storage/saved-scenes.ts';
+import { isBlank, SavedScenes, type SavedScene } from '../storage/saved-scenes.ts';
 import {
   claimedScenes,
   claimNewScene,
@@ -13,7 +14,7 @@ import {
   rememberTab,
   type SceneClaim,
 } from '../storage/scene-claim.ts';
-import { currentSnapshot, loadDocument, onLeavingScene } from './document.ts';
+import { currentSnapshot, isUnsaved, loadDocument, onLeavingScene } from './document.ts';
 import { fetchFile } from './fetch-file.ts';
 import { Follower } from './follower.ts';
 import { delay } from './idle.ts';
@@ -42,6 +43,8 @@ export class Autosave {
   #claim: SceneClaim | undefined;
   /** Of the saved scene that is being opened. */
   #nextClaim: SceneClaim | undefined;
+  /** The claim is already that of the scene being opened, while the page may still hold the one before. */
+  #isSwitching = false;
   /** The hashes in the last save. Nothing before the first. */
   #hashes: string | undefined;
   readonly #writer = new Follower(() => this.#write().catch(reportFailure));
@@ -55,7 +58,7 @@ export class Autosave {
 
   constructor(saved: SavedScenes) {
     this.saved = saved;
-    onLeavingScene(() => this.#leave());
+    onLeavingScene((check) => this.#leave(check));
   }
 
   /** Returns whether a scene came back. One that fails to is left as it is, and later work goes to a new one. */
@@ -68,11 +71,6 @@ export class Autosave {
   /** Call it within `whileOpening`. There is no undoing it, which would save the earlier scene over this one. */
   async open({ id, document }: SavedScene): Promise<void> {
     await this.#flush();
-    if (currentScene().nodes.length > 0 && sessionStore.getState().save === 'failed') {
-      throw new Error(
-        'This scene is not saved, and would be lost. Save it as a project file and start a new scene first.',
-      );
-    }
     // A file that was missing when the scene was saved may be there by now.
     const resolver: Resolver = async (file, options) =>
       (await this.saved.blob(file.sha256)) ?? verified(fetchFile)(file, options);
@@ -83,6 +81,8 @@ export class Autosave {
     } finally {
       this.#nextClaim?.release();
       this.#nextClaim = undefined;
+      this.#isSwitching = false;
+      this.#writer.request();
     }
   }
 
@@ -103,9 +103,6 @@ export class Autosave {
     sessionStore.subscribe((now, before) => {
       if (now.camera !== before.camera || now.timeline !== before.timeline) this.#motion.request();
     });
-    addEventListener('beforeunload', (event) => {
-      if (sessionStore.getState().save === 'failed' && currentScene().nodes.length > 0) event.preventDefault();
-    });
     document.addEventListener('visibilitychange', () => document.hidden && this.#writer.request());
     this.#writer.request();
   }
@@ -114,7 +111,7 @@ export class Autosave {
     const scenes = await this.saved.list();
     const tab = recallTab();
     const own = scenes.find(({ id }) => id === tab.scene);
-    if (addressOpensScene) return tab.address === pageAddress() && own?.blobs.length ? own : undefined;
+    if (addressOpensScene) return tab.address === pageAddress() && own && !isBlank(own) ? own : undefined;
     if (tab.scene !== undefined) return own;
     const open = await claimedScenes();
     return scenes.find(({ id }) => !open.has(id));
@@ -126,8 +123,10 @@ export class Autosave {
   }
 
   /** What follows is saved as another scene, so this one stays as it is. */
-  async #leave(): Promise<void> {
+  async #leave(check?: () => void): Promise<void> {
     await this.#flush();
+    check?.();
+    this.#isSwitching = this.#nextClaim !== undefined;
     const left = this.#claim;
     this.#claim = this.#nextClaim ?? (left && (await claimNewScene()));
     this.#nextClaim = this.#hashes = undefined;
@@ -135,7 +134,7 @@ export class Autosave {
   }
 
   async #write(): Promise<void> {
-    if (!this.#claim && currentScene().nodes.length === 0) return;
+    if (this.#isSwitching || (!this.#claim && !holdsWork(currentScene()))) return;
     if (sessionStore.getState().save !== 'failed') sessionStore.setState({ save: 'saving' });
     // The scene and its claim are taken together, since another scene may open while the files are hashed.
     const claim = (this.#claim ??= await claimNewScene());
@@ -175,6 +174,9 @@ export function currentAutosave(): Autosave {
  * address names something to open, only a reload of that same address restores. Returns whether a scene came back.
  */
 export async function startAutosave(addressOpensScene: boolean): Promise<boolean> {
+  addEventListener('beforeunload', (event) => {
+    if (isUnsaved()) event.preventDefault();
+  });
   try {
     const autosave = (running = new Autosave(await SavedScenes.open()));
     const restored = await autosave.restore(addressOpensScene);

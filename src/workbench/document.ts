@@ -9,6 +9,7 @@ import {
   type SceneDocument,
 } from '../scene/document.ts';
 import { assetIdsIn, withAssetIds } from '../scene/asset-references.ts';
+import { holdsWork } from '../scene/holds-work.ts';
 import { showAlert } from '../scene/notices.ts';
 import { parseDocument } from '../scene/parse.ts';
 import { roughBounds } from '../scene/rough-bounds.ts';
@@ -37,8 +38,11 @@ export interface Snapshot {
   readonly blobs: ReadonlyMap<string, Blob>;
 }
 
+/** Calls `check`, which may refuse, once the scene is saved or has failed to be. */
+type LeaveListener = (check?: () => void) => Promise<void>;
+
 let opening: Promise<unknown> = Promise.resolve();
-const beforeReplacing = new Set<() => Promise<void>>();
+const beforeReplacing = new Set<LeaveListener>();
 
 /** The scene and the camera as they are at the call. Resolves when the files are hashed. */
 export async function currentSnapshot(): Promise<Snapshot> {
@@ -71,18 +75,29 @@ export function whileOpening<Result>(work: () => Promise<Result>): Promise<Resul
 }
 
 /** `listener` is awaited whenever the scene is about to give way to another. */
-export function onLeavingScene(listener: () => Promise<void>): void {
+export function onLeavingScene(listener: LeaveListener): void {
   beforeReplacing.add(listener);
 }
 
-export async function leaveScene(): Promise<void> {
-  for (const listener of beforeReplacing) await listener();
+export async function leaveScene(check?: () => void): Promise<void> {
+  for (const listener of beforeReplacing) await listener(check);
+}
+
+export const isUnsaved = (): boolean => sessionStore.getState().save === 'failed' && holdsWork(currentScene());
+
+function refuseIfUnsaved(): void {
+  if (!isUnsaved()) return;
+  throw new Error('This scene is not saved, and would be lost. Save it as a project file and start a new scene first.');
+}
+
+function discardAll(arrived: readonly Arrived[]): void {
+  for (const { loaded } of arrived) if (loaded) discard(loaded);
 }
 
 /**
  * Replaces the scene with an untrusted document, as a job. Every file is checked against its hash, and one that cannot
  * be had leaves a placeholder. On a failure the scene stays as it was; otherwise the old one stays saved, and is one undo
- * away.
+ * away. A scene that could not be saved is never replaced.
  */
 export function openDocument(document: unknown, resolver: Resolver): Promise<void> {
   return trackWork(whileOpening(() => loadDocument('Opening the scene', document, verified(resolver))));
@@ -97,11 +112,17 @@ export function loadDocument(
 ): Promise<void> {
   return runJob(label, async (context) => {
     const document = parseDocument(json);
+    refuseIfUnsaved();
     const arrived = await loadAssets(document, resolver, context);
-    await leaveScene();
+    await leaveScene(refuseIfUnsaved).catch((error: unknown) => {
+      discardAll(arrived);
+      throw error;
+    });
+    // The view-only page takes no drops.
+    const advice = sessionStore.getState().viewOnly ? '' : ` ${HEAL_ADVICE}`;
     const ids = new Map<AssetId, AssetId>();
     for (const { id, manifest, files, loaded, failure } of arrived) {
-      if (failure) showAlert(`${messageOf(failure).replace(/\.$/, '')}. ${HEAL_ADVICE}`);
+      if (failure) showAlert(`${messageOf(failure).replace(/\.$/, '')}.${advice}`);
       const given = addHashedAsset(id, manifest, files);
       ids.set(id, given);
       if (loaded) adopt(given, loaded);
@@ -110,7 +131,7 @@ export function loadDocument(
     const { version: _version, assets: _assets, camera, timeline, ...rest } = document;
     const opened = withAssetIds(rest, ids);
     const { scene, past, future } = sceneStore.getState();
-    if (!undoable || scene.nodes.length + past.length + future.length === 0) resetScene(opened);
+    if (!undoable || (!holdsWork(scene) && past.length + future.length === 0)) resetScene(opened);
     else edit('Open a scene', () => opened);
     sessionStore.setState({ camera, timeline, playing: false, chosen: [], selection: [], offers: [] });
   });
@@ -142,7 +163,7 @@ async function loadAssets(document: SceneDocument, resolver: Resolver, context: 
     }
   };
   await Promise.all(ids.map(load));
-  if (signal.aborted) for (const { loaded } of arrived) if (loaded) discard(loaded);
+  if (signal.aborted) discardAll(arrived);
   signal.throwIfAborted();
   return arrived;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { sceneTitle } from '../scene/title.ts';
+import { isBlank } from '../storage/saved-scenes.ts';
 import { claimedScenes, claimScene } from '../storage/scene-claim.ts';
 import { forgetAddress } from './address.ts';
 import { currentAutosave } from './autosave.ts';
@@ -24,7 +25,7 @@ export async function recentScenes(): Promise<RecentScene[]> {
   const autosave = currentAutosave();
   const [scenes, claimed] = await Promise.all([autosave.saved.list(), claimedScenes()]);
   const described = scenes
-    .filter(({ blobs }) => blobs.length > 0)
+    .filter((scene) => !isBlank(scene))
     .map(async ({ id, savedAt, document, blobs }): Promise<RecentScene> => {
       const named = namedSchema.safeParse(document).data;
       const sizes = await Promise.all(blobs.map(async (sha256) => (await autosave.saved.blob(sha256))?.size ?? 0));
