@@ -63,7 +63,9 @@ test('a saved scene that is being opened is never written over with the one befo
   await idle();
   // As while an animation plays, another save is always waiting.
   let more = 20;
-  save.mockImplementation(async () => void (more-- > 0 && autosave.saveSoon()));
+  save.mockImplementation(async () => {
+    if (more-- > 0) autosave.saveSoon();
+  });
   await autosave.open({ id: 'recent', document: documentNoting('recent') });
   await idle();
   const written = save.mock.calls.filter(([id]) => id === 'recent').map(([, { notes }]) => notes[0].text);
