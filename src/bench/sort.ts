@@ -11,13 +11,15 @@ async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
   const source = gpu.memory.upload({ label: 'keys', owner: 'bench' }, input);
   const run = (recorder: Recorder, sort: Sort): Sorted => sort(recorder, { keys: source, sparesKeys: true, count });
   try {
+    // Under a name of its own: a frame's sorts are far smaller, and may have chosen another shape.
+    const shapes = { ...sortShapes(gpu), name: `bench/sort/${count}` };
     if (!gpu.adapter.software) {
-      await gpu.tuner.tune(sortShapes(gpu), async (shape) => {
+      await gpu.tuner.tune(shapes, async (shape) => {
         const trial = await prepareSort(gpu, shape);
         return Math.min(...(await measureMs(gpu, (recorder) => run(recorder, trial))));
       });
     }
-    const sort = await prepareSort(gpu);
+    const sort = await prepareSort(gpu, gpu.tuner.choice(shapes));
     const [keys, indices] = await gpu.submit('sort', (recorder) => {
       const sorted = run(recorder, sort);
       return Promise.all(
@@ -38,7 +40,6 @@ async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
   }
 }
 
-/** The large one comes first, since the first to run is the one that the sort is tuned on. */
 export const SORT_WORKLOADS: readonly Workload[] = [2 ** 24, 2 ** 16].map((count) => ({
   name: `sort/${count}`,
   run: (gpu: Gpu) => measureSort(gpu, count),
