@@ -47,7 +47,7 @@ export default defineConfig({
   build: {
     outDir: 'dist/app',
     reportCompressedSize: false,
-    chunkSizeWarningLimit: 2000,
+    chunkSizeWarningLimit: 4000,
     rolldownOptions: {
       input: ['index.html', 'headless.html'],
       onLog(level, log, report) {

@@ -103,13 +103,16 @@ export class S3Backend implements StoreBackend {
 
   async write(key: string, content: string | AsyncIterable<Uint8Array>): Promise<void> {
     const [s3, at] = [this.#s3, this.#at(key)];
-    if (typeof content === 'string') return void (await s3.putObject({ ...at, Body: Buffer.from(content) }));
+    const putWhole = async (Body: Buffer): Promise<void> => {
+      await s3.putObject({ ...at, Body });
+    };
+    if (typeof content === 'string') return putWhole(Buffer.from(content));
 
     let UploadId: string | undefined;
     const Parts: CompletedPart[] = [];
     try {
       for await (const { bytes, last } of inParts(content)) {
-        if (last && UploadId === undefined) return void (await s3.putObject({ ...at, Body: bytes }));
+        if (last && UploadId === undefined) return await putWhole(bytes);
         UploadId ??= (await s3.createMultipartUpload(at)).UploadId;
         const PartNumber = Parts.length + 1;
         const { ETag } = await s3.uploadPart({ ...at, UploadId, PartNumber, Body: bytes });

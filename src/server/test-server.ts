@@ -50,6 +50,8 @@ export function linkOf(
       for (const body of bodies)
         if (missing.includes(sha256Of(body))) await send('PUT', `blobs/${sha256Of(body)}`, body);
     },
-    withdraw: async () => void (await send('DELETE', `links/${link}`)),
+    async withdraw() {
+      await send('DELETE', `links/${link}`);
+    },
   };
 }
