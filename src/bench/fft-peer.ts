@@ -1,6 +1,7 @@
 import { wrap } from 'comlink';
 import { hasButterflies } from '../engine/fft/factors.ts';
 import { relativeL2Error } from '../engine/fft/reference-dft.ts';
+import { messageOf } from '../formats/format-error.ts';
 import type { TimePeer } from './fft-peer.worker.ts';
 import { answerOf } from './peer-worker.ts';
 import type { PeerResult } from './workload.ts';
@@ -28,6 +29,6 @@ export async function measurePeer(
     if (!(error < MAX_ERROR)) throw new Error(`its transform is wrong (relative error ${error.toExponential(1)})`);
     return { name: NAME, ms: result.ms, error };
   } catch (error) {
-    return { name: NAME, failure: (error instanceof Error ? error.message : String(error)).split('\n')[0] };
+    return { name: NAME, failure: messageOf(error).split('\n')[0] };
   }
 }

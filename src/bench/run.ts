@@ -1,5 +1,6 @@
 import { requestDevice } from '../engine/gpu/device.ts';
 import { Gpu } from '../engine/gpu/gpu.ts';
+import { messageOf } from '../formats/format-error.ts';
 import { BANDWIDTH_WORKLOADS, measureCopy } from './bandwidth.ts';
 import { BVH_WORKLOADS } from './bvh.ts';
 import { Corpus } from './corpus.ts';
@@ -75,7 +76,7 @@ export async function runBench(options: BenchOptions = {}): Promise<{ adapter: s
       gpu.memory.trim();
       gpu.memory.resetPeak();
       const measurement = await run().catch((error: unknown) => {
-        throw new Error(`${name}: ${error instanceof Error ? error.message : String(error)}`, { cause: error });
+        throw new Error(`${name}: ${messageOf(error)}`, { cause: error });
       });
       let result: BenchResult = { name, peakBytes: gpu.memory.report().peak, ...measurement };
       if (result.movedBytes !== undefined) {

@@ -1,6 +1,7 @@
 import { openAsBlob } from 'node:fs';
 import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { foldCase } from '../formats/source.ts';
 import { sideFilePaths } from '../ops/group-files.ts';
 import { concerning } from './errors.ts';
 
@@ -38,14 +39,12 @@ export async function filesUnder(root: string): Promise<string[]> {
   return files;
 }
 
-const fold = (name: string): string => name.normalize('NFC').toLowerCase();
-
 /** Models made on Windows and macOS name their side files in any case. Hidden files are never side files. */
 async function findFile(folder: string, relativePath: string): Promise<string | undefined> {
   let path = folder;
   for (const part of relativePath.split('/')) {
     const names = part.startsWith('.') ? ['..'] : await readdir(path).catch(() => []);
-    const name = names.find((other) => other === part) ?? names.find((other) => fold(other) === fold(part));
+    const name = names.find((other) => other === part) ?? names.find((other) => foldCase(other) === foldCase(part));
     if (name === undefined) return undefined;
     path = join(path, name);
   }

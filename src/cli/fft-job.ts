@@ -1,5 +1,5 @@
 import type { FftProblem } from '../engine/fft/problem.ts';
-import type { NpyArray } from '../formats/npy/npy.ts';
+import { product, type NpyArray } from '../formats/npy/npy.ts';
 
 export interface FftSettings {
   readonly axes?: readonly number[];
@@ -21,8 +21,6 @@ export interface FftJob {
 /** The GPU has a float's range in either precision. Values are brought near here, exactly, which leaves room on both sides. */
 const WORKING_EXPONENT = 50;
 const MAX_POINTS = 2 ** 28;
-
-const product = (shape: readonly number[]): number => shape.reduce((a, b) => a * b, 1);
 
 function gainFor(data: NpyArray['data']): number {
   let largest = 0;

@@ -1,7 +1,4 @@
-import { baseName, folderOf, joinPaths, type SourceFile } from './source.ts';
-
-/** Windows and macOS ignore case, and macOS stores accents as separate characters. */
-const fold = (path: string): string => path.normalize('NFC').toLowerCase();
+import { baseName, foldCase, folderOf, joinPaths, type SourceFile } from './source.ts';
 
 function sharedFolders(a: string, b: string): number {
   const [first, second] = [folderOf(a).split('/'), folderOf(b).split('/')];
@@ -27,7 +24,7 @@ export class FileIndex {
   constructor(files: readonly SourceFile[]) {
     this.all = files;
     for (const file of files) {
-      const name = fold(baseName(joinPaths(file.path)));
+      const name = foldCase(baseName(joinPaths(file.path)));
       const namesakes = this.#byName.get(name);
       if (namesakes) namesakes.push(file);
       else this.#byName.set(name, [file]);
@@ -36,10 +33,10 @@ export class FileIndex {
 
   find(from: SourceFile, reference: Reference): SourceFile | undefined {
     const wanted = joinPaths(folderOf(from.path), reference.path);
-    const namesakes = this.#byName.get(fold(baseName(wanted))) ?? [];
+    const namesakes = this.#byName.get(foldCase(baseName(wanted))) ?? [];
     const at = (path: string): SourceFile | undefined =>
       namesakes.find((file) => file.path === path) ??
-      namesakes.find((file) => fold(joinPaths(file.path)) === fold(path));
+      namesakes.find((file) => foldCase(joinPaths(file.path)) === foldCase(path));
     const found = at(wanted) ?? at(joinPaths(folderOf(from.path), baseName(wanted)));
     if (found || !reference.searchAllFolders) return found;
     return namesakes.toSorted((a, b) => sharedFolders(b.path, wanted) - sharedFolders(a.path, wanted))[0];

@@ -27,6 +27,9 @@ export const folderOf = (path: string): string => path.slice(0, Math.max(0, path
 /** In lower case and without the dot. */
 export const extensionOf = (path: string): string => /\.([^./]+)$/.exec(path)?.[1].toLowerCase() ?? '';
 
+/** Windows and macOS ignore case, and macOS stores accents as separate characters. */
+export const foldCase = (path: string): string => path.normalize('NFC').toLowerCase();
+
 /** Joins paths written with either kind of slash, and resolves `.` and `..` as far as they can be. */
 export function joinPaths(...paths: string[]): string {
   const parts: string[] = [];

@@ -36,7 +36,7 @@ export function firstAtSamePosition(positions: Float32Array): Uint32Array {
   return firsts;
 }
 
-const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
+export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
 /** Buckets the edges by their lower vertex with a counting sort, then tallies the higher ones of each bucket. */
 function countEdges(corners: Uint32Array, vertexCount: number): Omit<Topology, 'components'> {

@@ -1,8 +1,6 @@
-const WHOLE = new Intl.NumberFormat('en-US');
-const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+export { formatCount } from '../formats/limits.ts';
 
-/** 1,234,567 */
-export const formatCount = (count: number): string => WHOLE.format(count);
+const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
 /** 1.23M */
 export const formatCompact = (count: number): string => COMPACT.format(count);

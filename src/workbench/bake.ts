@@ -1,3 +1,4 @@
+import { formatCount } from '../formats/limits.ts';
 import { materialsInUse, surfacesOf, type ChosenAppearance } from '../geometry/appearance.ts';
 import type { Model } from '../geometry/model.ts';
 import { runInWorker } from '../ops/worker/pool.ts';
@@ -46,7 +47,7 @@ export async function bakeAppearance(
   const [{ gpu }, { sampleLooks }] = await Promise.all([currentEngine(), import('../engine/bake/sample-looks.ts')]);
   const looks =
     appearance === 'material' ? undefined : await sampleLooks(gpu, surfaces, probes, { spacing, slack }, sampling);
-  const limit = MAX_ATLAS_TRIANGLES.toLocaleString('en');
+  const limit = formatCount(MAX_ATLAS_TRIANGLES);
   return {
     glb: await runInWorker('bakeDress', { bare, looks, sources: materialsInUse(surfaces) }, dressing),
     warnings: tooMany ? [`it got vertex colours, since a texture takes at most ${limit} triangles`] : [],

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { readCapture } from '../../formats/capture/read.ts';
+import { formatCount } from '../../formats/limits.ts';
 import { DEFAULT_FIT_SETTINGS, FIT_RANGES, type FitSettings } from '../../geometry/fit-settings.ts';
 import { SPLAT_FORMATS } from '../../ops/export-formats.ts';
 import { exportFromPage } from '../browser/export-from-page.ts';
@@ -84,7 +85,7 @@ export const command = defineCommand({
     for (const warning of warnings) note(`Warning: ${name}: ${warning}`);
     if (args.has('json')) return printJson({ splats, steps, seconds, psnr, ssim });
     const tested = settings.holdout ? 'held-out photos' : 'photos that were fitted to';
-    print(`${splats.toLocaleString('en')} splats after ${steps} steps in ${seconds.toFixed(1)} s.`);
+    print(`${formatCount(splats)} splats after ${steps} steps in ${seconds.toFixed(1)} s.`);
     print(`${psnr.toFixed(2)} dB and ${ssim.toFixed(3)} SSIM on ${tested}.`);
   },
 });

@@ -1,3 +1,4 @@
+import { formatCount } from '../../formats/limits.ts';
 import { joinModels } from '../../geometry/join-models.ts';
 import type { Model } from '../../geometry/model.ts';
 import { describeModel, type ModelInfo } from '../../ops/info.ts';
@@ -26,22 +27,21 @@ export const command = defineCommand({
   },
 });
 
-const count = (value: number): string => value.toLocaleString('en');
 const measure = (value: number): string => String(Number(value.toPrecision(7)));
 
 function rowsOf({ splats, shDegree, triangles, points, curves, bounds, mesh }: ModelInfo): string[][] {
   const rows = Object.entries({ Splats: splats, Triangles: triangles, Points: points, Curves: curves })
     .filter(([, value]) => value > 0)
-    .map(([name, value]) => [name, count(value)]);
+    .map(([name, value]) => [name, formatCount(value)]);
   if (splats > 0) rows.push(['SH degree', String(shDegree)]);
   rows.push(['Bounds', `${bounds.min.map(measure).join(', ')} to ${bounds.max.map(measure).join(', ')}`]);
   if (!mesh) return rows;
   return [
     ...rows,
     ['Watertight', mesh.watertight ? 'yes' : 'no'],
-    ['Boundary edges', count(mesh.boundaryEdges)],
-    ['Non-manifold edges', count(mesh.nonManifoldEdges)],
-    ['Components', count(mesh.components)],
+    ['Boundary edges', formatCount(mesh.boundaryEdges)],
+    ['Non-manifold edges', formatCount(mesh.nonManifoldEdges)],
+    ['Components', formatCount(mesh.components)],
     ['Area', measure(mesh.area)],
     ['Volume', measure(mesh.volume)],
   ];

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { formatCount } from '../../formats/limits.ts';
 import {
   DEFAULT_DRAIN,
   DEFAULT_REMESH_SETTINGS,
@@ -189,7 +190,7 @@ async function describeOutput(path: string, blob: Blob): Promise<ModelInfo> {
 }
 
 const short = (value: number): string => String(Number(value.toPrecision(4)));
-const count = (value = 0): string => value.toLocaleString('en');
+const count = (value = 0): string => formatCount(value);
 
 const FIGURES: readonly (readonly [string, (info: ModelInfo) => string])[] = [
   ['Triangles', ({ triangles }) => count(triangles)],

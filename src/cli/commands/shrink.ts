@@ -1,3 +1,4 @@
+import { formatCount } from '../../formats/limits.ts';
 import { MAX_SHRINK_STEPS } from '../../geometry/fit-settings.ts';
 import { SPLAT_FORMATS } from '../../ops/export-formats.ts';
 import { parseNumber } from '../arguments.ts';
@@ -45,7 +46,7 @@ export const command = defineCommand({
     await writeOutputs([{ path, content }]);
     const { splats, seconds, psnr, psnrBeforeRefit } = report;
     if (args.has('json')) return printJson({ splats, seconds, psnr, psnrBeforeRefit });
-    print(`${splats.toLocaleString('en')} splats in ${seconds.toFixed(1)} s.`);
+    print(`${formatCount(splats)} splats in ${seconds.toFixed(1)} s.`);
     print(`${psnr.toFixed(2)} dB against the original; ${psnrBeforeRefit.toFixed(2)} dB before refitting.`);
   },
 });

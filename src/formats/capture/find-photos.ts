@@ -1,5 +1,5 @@
 import type { Photo } from '../../geometry/capture.ts';
-import { baseName, joinPaths, type SourceFile } from '../source.ts';
+import { baseName, foldCase, joinPaths, type SourceFile } from '../source.ts';
 import type { PosedPhoto } from './posed.ts';
 import { isPhoto } from './recognise.ts';
 
@@ -8,10 +8,7 @@ const NOT_PHOTOS = /(^|\/)(masks?|depths?|normals?|stereo|thumbnails?)(_\w+)?\//
 
 /** NeRF's files leave the extension out, and photos are often converted after they were posed. */
 const stemOf = (path: string): string =>
-  joinPaths(path)
-    .normalize('NFC')
-    .toLowerCase()
-    .replace(/\.(jpe?g|png|webp|avif|bmp|tiff?|heic|exr)$/, '');
+  foldCase(joinPaths(path)).replace(/\.(jpe?g|png|webp|avif|bmp|tiff?|heic|exr)$/, '');
 
 /** How many folders and names the two paths share, counted from their ends. */
 function sharedEnd(a: string, b: string): number {

@@ -1,3 +1,4 @@
+import { clamp } from '../../geometry/clamp.ts';
 import { aimedBy, MAX_LIGHTS, type Light } from '../../geometry/light.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { formatCount } from '../limits.ts';
@@ -5,8 +6,6 @@ import type { ReadContext } from '../reader.ts';
 import { pick } from './check.ts';
 import { walkNodes, type NodeTree } from './nodes.ts';
 import type { Gltf } from './schema.ts';
-
-const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 
 /** The node of each light that `readLights` gives. */
 export const lightNodes = ({ nodes }: Gltf, { modelFromNode, shown }: NodeTree): number[] =>

@@ -1,3 +1,4 @@
+import { saturate } from '../../geometry/clamp.ts';
 import type { Material, TextureUse, Wrap } from '../../geometry/material.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Bytes } from '../bytes/read.ts';
@@ -18,8 +19,6 @@ const DIELECTRIC_SPECULAR = 0.04;
 /** A volume that passes none of a colour is taken to pass this much, so that its absorption is finite. */
 const LEAST_PASSED = 1e-4;
 const MAX_IOR = 4;
-
-const clamp = (value: number): number => Math.max(0, Math.min(1, value));
 
 /** Reads each image when a material first uses it. */
 export function textureReader(
@@ -85,7 +84,7 @@ function surfaceOf({ pbrMetallicRoughness, extensions }: GltfMaterial): GltfMate
   // Eliminating the base colour from diffuse = base (1 - m) and specular = mix(0.04, base, m) leaves a quadratic in m.
   const b = (diffuse * (1 - specular)) / (1 - DIELECTRIC_SPECULAR) + specular - 2 * DIELECTRIC_SPECULAR;
   const root = Math.sqrt(Math.max(0, b * b + 4 * DIELECTRIC_SPECULAR * (specular - DIELECTRIC_SPECULAR)));
-  const metallic = specular <= DIELECTRIC_SPECULAR ? 0 : clamp((root - b) / (2 * DIELECTRIC_SPECULAR));
+  const metallic = specular <= DIELECTRIC_SPECULAR ? 0 : saturate((root - b) / (2 * DIELECTRIC_SPECULAR));
   return {
     baseColorFactor: diffuseFactor.map((value, i) => (i < 3 ? value + specularFactor[i] * metallic : value)),
     baseColorTexture,
@@ -99,29 +98,29 @@ async function layersOf({ extensions = {} }: GltfMaterial, texture: TextureReade
   const { KHR_materials_transmission: glass, KHR_materials_volume: solid, KHR_materials_clearcoat: coat } = extensions;
   const [ior, specular] = [extensions.KHR_materials_ior?.ior, extensions.KHR_materials_specular?.specularFactor];
   const absorbed = (channel: number): number =>
-    -Math.log(Math.max(LEAST_PASSED, clamp(solid!.attenuationColor[channel]))) /
+    -Math.log(Math.max(LEAST_PASSED, saturate(solid!.attenuationColor[channel]))) /
       (solid!.attenuationDistance ?? Infinity) || 0;
   return {
     ...(glass && {
-      transmission: clamp(glass.transmissionFactor),
+      transmission: saturate(glass.transmissionFactor),
       transmissionTexture: await texture(glass.transmissionTexture),
     }),
     ...(solid && solid.thicknessFactor > 0 && { volume: { absorption: [absorbed(0), absorbed(1), absorbed(2)] } }),
     ...(coat && {
-      clearcoat: clamp(coat.clearcoatFactor),
-      clearcoatRoughness: clamp(coat.clearcoatRoughnessFactor),
+      clearcoat: saturate(coat.clearcoatFactor),
+      clearcoatRoughness: saturate(coat.clearcoatRoughnessFactor),
       clearcoatTexture: await texture(coat.clearcoatTexture),
     }),
     // The specification lets 0 stand for an infinite index.
     ...(ior !== undefined && { ior: Math.max(1, Math.min(MAX_IOR, ior || MAX_IOR)) }),
-    ...(specular !== undefined && { specular: clamp(specular) }),
+    ...(specular !== undefined && { specular: saturate(specular) }),
   };
 }
 
 export async function toMaterial(material: GltfMaterial, texture: TextureReader): Promise<Material> {
   const { extensions = {} } = material;
   const surface = surfaceOf(material);
-  const [red, green, blue, alpha = 1] = surface.baseColorFactor.map(clamp);
+  const [red, green, blue, alpha = 1] = surface.baseColorFactor.map(saturate);
   const emissiveTexture = await texture(material.emissiveTexture);
   // Without its texture, a factor meant for a few lit spots would make the whole surface glow.
   const emission =
@@ -131,11 +130,11 @@ export async function toMaterial(material: GltfMaterial, texture: TextureReader)
   return {
     name: material.name ?? 'Material',
     baseColor: [red, green, blue, alpha],
-    metallic: clamp(surface.metallicFactor),
-    roughness: clamp(surface.roughnessFactor),
+    metallic: saturate(surface.metallicFactor),
+    roughness: saturate(surface.roughnessFactor),
     emissive: vec3.scale(vec3.at(material.emissiveFactor, 0), emission),
     normalScale: material.normalTexture?.scale ?? 1,
-    occlusionStrength: clamp(material.occlusionTexture?.strength ?? 1),
+    occlusionStrength: saturate(material.occlusionTexture?.strength ?? 1),
     alphaMode: ALPHA_MODES[material.alphaMode],
     alphaCutoff: material.alphaCutoff,
     doubleSided: material.doubleSided,

@@ -44,7 +44,7 @@ const MAGIC = '\x93NUMPY';
 const ALIGNMENT = 64;
 const MAX_HEADER_BYTES = 65535;
 
-const product = (shape: readonly number[]): number => shape.reduce((a, b) => a * b, 1);
+export const product = (shape: readonly number[]): number => shape.reduce((a, b) => a * b, 1);
 
 export function writeNpy({ data, shape, complex = false }: NpyArray): Blob {
   const type = Object.entries(ARRAY_TYPES).find(([name, of]) => data instanceof of && name.startsWith('c') === complex);

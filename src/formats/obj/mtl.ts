@@ -1,4 +1,5 @@
 /** MTL files, and how their Phong materials map to metallic-roughness ones. */
+import { saturate } from '../../geometry/clamp.ts';
 import { DEFAULT_MATERIAL, type Material, type TextureUse } from '../../geometry/material.ts';
 import { linearFromSrgb } from '../../geometry/srgb.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
@@ -22,7 +23,6 @@ const WORD_OPTIONS = /^-(blendu|blendv|cc|clamp|imfchan|type|colorspace)$/;
 const NUMBER_OPTIONS = /^-(o|s|t|mm|bm|boost|texres)$/;
 
 const toNumber = (word: string): number => (word === '' ? NaN : Number(word.replace(',', '.')));
-const clamp = (value: number): number => Math.max(0, Math.min(1, value));
 
 export async function parseMtl(blob: Blob): Promise<Map<string, MtlStatements>> {
   const text = new TextCursor(await asPlainText(blob));
@@ -100,7 +100,7 @@ export async function toMaterial(
     (statements.get(keyword) ?? '').split(/\s+/).map(toNumber).filter(Number.isFinite);
   const scalar = (keyword: string): number | undefined => numbers(keyword)[0];
   const color = (keyword: string): Vec3 | undefined => {
-    const values = numbers(keyword).map((value) => linearFromSrgb(clamp(value)));
+    const values = numbers(keyword).map((value) => linearFromSrgb(saturate(value)));
     return values.length > 0 ? [values[0], values[1] ?? values[0], values[2] ?? values[0]] : undefined;
   };
   const texture = async (map: TextureMap | undefined): Promise<TextureUse | undefined> => {
@@ -113,7 +113,7 @@ export async function toMaterial(
   // Exporters leave any Kd beside a texture, black included, and do not mean it as a tint.
   const [red, green, blue] = baseColorTexture ? [1, 1, 1] : (color('kd') ?? DEFAULT_MATERIAL.baseColor);
   // MeshLab writes "Tr 1" for opaque, and nobody means a surface to be invisible.
-  const opacity = clamp(scalar('d') ?? 1 - (scalar('tr') ?? 0)) || 1;
+  const opacity = saturate(scalar('d') ?? 1 - (scalar('tr') ?? 0)) || 1;
   const shininess = scalar('ns');
   // Walter et al.'s match of a Phong exponent to a microfacet width, which is the square of roughness.
   const roughness = shininess === undefined ? DEFAULT_MATERIAL.roughness : (2 / (Math.max(0, shininess) + 2)) ** 0.25;
@@ -121,8 +121,8 @@ export async function toMaterial(
     ...DEFAULT_MATERIAL,
     name,
     baseColor: [red, green, blue, opacity],
-    metallic: clamp(scalar('pm') ?? 0),
-    roughness: clamp(scalar('pr') ?? roughness),
+    metallic: saturate(scalar('pm') ?? 0),
+    roughness: saturate(scalar('pr') ?? roughness),
     emissive: emissiveTexture ? [1, 1, 1] : (color('ke') ?? [0, 0, 0]),
     alphaMode: opacity < 1 ? 'blend' : statements.has('map_d') && baseColorTexture ? 'mask' : 'opaque',
     baseColorTexture,

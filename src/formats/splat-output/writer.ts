@@ -16,8 +16,6 @@ export interface WriteContext {
   warn(message: string): void;
 }
 
-export type SplatWriter = (run: SplatRun, context: WriteContext) => Promise<Blob>;
-
 /** The nearest whole number from 0 to `most`. */
 export const quantized = (value: number, most: number): number => Math.max(0, Math.min(most, Math.round(value)));
 

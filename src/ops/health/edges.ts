@@ -1,4 +1,5 @@
-export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
+import { nextCorner } from '../../geometry/topology.ts';
+
 export const faceOf = (corner: number): number => Math.floor(corner / 3);
 
 /** The edges of a mesh, each with its uses. A use is named by the corner at which a face starts along the edge. */

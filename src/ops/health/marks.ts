@@ -1,6 +1,7 @@
 import type { FaultMarks } from '../../geometry/faults.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { faceOf, nextCorner, type Edges } from './edges.ts';
+import { nextCorner } from '../../geometry/topology.ts';
+import { faceOf, type Edges } from './edges.ts';
 
 /** Segments, and triangles, drawn for one kind of fault. The counts have no such limit. */
 export const MAX_MARKS = 1_000_000;

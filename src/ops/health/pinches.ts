@@ -1,5 +1,6 @@
+import { nextCorner } from '../../geometry/topology.ts';
 import { findRoot } from '../../geometry/union-find.ts';
-import { faceOf, nextCorner, type Edges } from './edges.ts';
+import { faceOf, type Edges } from './edges.ts';
 import { isCollapsed } from './faces.ts';
 
 /** The vertices at which fans of faces meet that share no edge there, as at the waist of an hourglass. */

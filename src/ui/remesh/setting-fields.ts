@@ -1,5 +1,6 @@
 import type { Appearance } from '../../geometry/appearance.ts';
 import { DEFAULT_DRAIN, REMESH_RANGES, type RemeshSettings } from '../../geometry/remesh-settings.ts';
+import { formatCount } from '../format.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { changeSettings } from './runs.ts';
 
@@ -58,7 +59,7 @@ export function commonFields(settings: RemeshSettings): Field[] {
         { value: 'quads', text: 'Quads, in OBJ and PLY' },
         ...withOwn(FACE_COUNTS, faces).map((count) => ({
           value: String(count),
-          text: `At most ${count.toLocaleString('en')}`,
+          text: `At most ${formatCount(count)}`,
         })),
       ],
       onChange: (value) => changeSettings({ faces: Number(value) || undefined, quads: value === 'quads' }),

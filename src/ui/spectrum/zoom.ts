@@ -1,3 +1,4 @@
+import { clamp } from '../../geometry/clamp.ts';
 import type { SpectrumZoom } from '../../workbench/spectrum-store.ts';
 import type { Frequency } from './probe.ts';
 
@@ -5,8 +6,6 @@ import type { Frequency } from './probe.ts';
 export type Point = readonly [x: number, y: number];
 
 export const MAX_ZOOM = 64;
-
-const clamp = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
 
 export const frequencyAt = ({ fx, fy, factor }: SpectrumZoom, [x, y]: Point): Frequency => ({
   fx: clamp(fx + (x - 0.5) / factor, -0.5, 0.5),
