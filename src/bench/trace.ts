@@ -33,6 +33,8 @@ const MAX_PEER_ERROR = 0.2;
 const BOUNCES = 4;
 const [BATCHES, BATCH_MS] = [5, 100];
 const FURNACE_LIGHT = 0.125;
+/** Light that no surface absorbs wanders long in a building: a quarter as many lose 2.6% of it in Sponza. */
+const FURNACE_BOUNCES = 4096;
 const MAX_FURNACE_ERROR = 0.02;
 const MIN_SPLAT_PSNR = 20;
 const FINER = 4;
@@ -106,7 +108,11 @@ async function furnaceError(gpu: Gpu, model: Model, camera: Camera): Promise<num
   const primitives = model.primitives.map((primitive) => ({ ...primitive, colors: undefined }));
   const even = paintPanorama(8, 4, () => [FURNACE_LIGHT, FURNACE_LIGHT, FURNACE_LIGHT]);
   const pixels = await withTracer(gpu, { ...model, materials, primitives }, (tracer, white) =>
-    tracePicture(gpu, tracer, requestOf(white, resized(camera, 256, 144), even, { bounces: 1024, samples: 16 })),
+    tracePicture(
+      gpu,
+      tracer,
+      requestOf(white, resized(camera, 256, 144), even, { bounces: FURNACE_BOUNCES, samples: 16 }),
+    ),
   );
   return Math.abs(meanLight(pixels) / FURNACE_LIGHT - 1);
 }
