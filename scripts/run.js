@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -16,13 +16,35 @@ export function run(program, args, env = {}) {
 }
 
 /**
- * Runs the npm that runs us, through Node: on Windows, `npm` itself is a batch file and needs a shell.
+ * The npm that runs us, through Node: on Windows, `npm` itself is a batch file and needs a shell.
  * @param {readonly string[]} args
- * @param {Record<string, string>} [env]
+ * @returns {[program: string, args: readonly string[]]}
  */
-export function npm(args, env) {
+function npmCommand(args) {
   const script = process.env.npm_execpath;
-  return script?.endsWith('npm-cli.js') ? run(process.execPath, [script, ...args], env) : run('npm', args, env);
+  return script?.endsWith('npm-cli.js') ? [process.execPath, [script, ...args]] : ['npm', args];
+}
+
+/** @param {readonly string[]} args */
+export function npm(args) {
+  return run(...npmCommand(args));
+}
+
+/**
+ * As `npm`, but other work can go on meanwhile. What it prints goes to `write`.
+ * @param {readonly string[]} args
+ * @param {Record<string, string>} env
+ * @param {(output: Buffer) => void} write
+ * @returns {Promise<boolean>}
+ */
+export function startNpm(args, env, write) {
+  const child = spawn(...npmCommand(args), {
+    cwd: ROOT,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    env: { ...process.env, ...env },
+  });
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', write);
+  return new Promise((resolve, reject) => child.once('error', reject).once('close', (code) => resolve(code === 0)));
 }
 
 /**

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ensureBrowser } from './ensure-browser.js';
 import { ensurePackages } from './ensure-packages.js';
-import { fail, npm } from './run.js';
+import { fail, startNpm } from './run.js';
 import { playwrightCounts, summaryLine, vitestCounts } from './test-counts.js';
 
 /** @typedef {{ script: string, succeeded: boolean, counts?: import('./test-counts.js').Counts }} Stage */
@@ -19,39 +19,51 @@ if (!quick && !ensureBrowser()) process.exit(1);
 const reports = mkdtempSync(join(tmpdir(), 'tessera-reports-'));
 process.on('exit', () => rmSync(reports, { recursive: true, force: true }));
 
+/** @typedef {(output: string | Buffer) => void} Write */
+
 /**
  * @param {string} script
+ * @param {Write} write
  * @param {string[]} [args]
  * @param {Record<string, string>} [env]
- * @returns {Stage}
+ * @returns {Promise<Stage>}
  */
-function check(script, args = [], env = {}) {
-  console.log(`\n== npm run ${script}`);
-  return { script, succeeded: npm(['run', '--silent', script, '--', ...args], env) };
+async function check(script, write, args = [], env = {}) {
+  write(`\n== npm run ${script}\n`);
+  return { script, succeeded: await startNpm(['run', '--silent', script, '--', ...args], env, write) };
 }
 
 /**
  * @param {string} script
+ * @param {Write} write
  * @param {'vitest' | 'playwright'} runner
- * @returns {Stage}
+ * @returns {Promise<Stage>}
  */
-function tests(script, runner) {
+async function tests(script, write, runner) {
   const path = join(reports, `${script.replace(':', '-')}.json`);
-  const stage =
-    runner === 'vitest'
-      ? check(script, ['--reporter=default', '--reporter=json', `--outputFile.json=${path}`])
-      : check(script, ['--reporter=list,json'], { PLAYWRIGHT_JSON_OUTPUT_FILE: path });
+  const stage = await (runner === 'vitest'
+    ? check(script, write, ['--reporter=default', '--reporter=json', `--outputFile.json=${path}`])
+    : check(script, write, ['--reporter=list,json'], { PLAYWRIGHT_JSON_OUTPUT_FILE: path }));
   if (!existsSync(path)) return { script, succeeded: false };
   const report = JSON.parse(readFileSync(path, 'utf8'));
   return { ...stage, counts: runner === 'vitest' ? vitestCounts(report) : playwrightCounts(report) };
 }
 
-const stages = [check('lint'), check('typecheck'), tests('test:unit', 'vitest')];
-if (!quick) {
-  stages.push(tests('test:gpu', 'vitest'));
-  const build = check('build');
+/** @type {Write} */
+const print = (output) => void process.stdout.write(output);
+
+// The GPU tests leave a core idle while they compile, so they run beside the rest. Their output waits its turn.
+/** @type {(string | Buffer)[]} */
+const gpuOutput = [];
+const gpuTests = quick ? undefined : tests('test:gpu', (output) => void gpuOutput.push(output), 'vitest');
+
+const stages = [await check('lint', print), await check('typecheck', print), await tests('test:unit', print, 'vitest')];
+if (gpuTests) {
+  const build = await check('build', print);
   stages.push(build);
-  if (build.succeeded) stages.push(tests('test:e2e', 'playwright'));
+  if (build.succeeded) stages.push(await tests('test:e2e', print, 'playwright'));
+  stages.push(await gpuTests);
+  gpuOutput.forEach(print);
 }
 
 const failed = stages.filter((stage) => !stage.succeeded).map((stage) => stage.script);
