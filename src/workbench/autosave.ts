@@ -175,7 +175,8 @@ export function currentAutosave(): Autosave {
  */
 export async function startAutosave(addressOpensScene: boolean): Promise<boolean> {
   addEventListener('beforeunload', (event) => {
-    if (isUnsaved()) event.preventDefault();
+    // The first save of a large file takes seconds.
+    if (isUnsaved() || sessionStore.getState().save === 'saving') event.preventDefault();
   });
   try {
     const autosave = (running = new Autosave(await SavedScenes.open()));
