@@ -1,12 +1,15 @@
 import { chromium, expect, test as base } from '@playwright/test';
 import { testLaunchOptions } from '../src/cli/chrome.ts';
 import { boxObj } from '../src/workbench/test-files.ts';
+import { hideViewport } from './page/no-viewport.ts';
 
 // Playwright's own contexts keep storage in memory, which behaves differently for blobs and for quota.
 const test = base.extend({
   context: async ({ baseURL, serviceWorkers }, provide, { outputDir }) => {
     const options = { ...testLaunchOptions(), baseURL, serviceWorkers, viewport: { width: 900, height: 560 } };
     const context = await chromium.launchPersistentContext(`${outputDir}/profile`, options);
+    // Offline, it must also find all that drawing takes.
+    if (serviceWorkers === 'block') await hideViewport(context);
     await provide(context);
     await context.close();
   },

@@ -4,6 +4,9 @@ import { deflateSync } from 'node:zlib';
 import { expect } from '@playwright/test';
 import { boxObj } from './cli/files.ts';
 import { test } from './cli/fixtures.ts';
+import { hideViewport } from './page/no-viewport.ts';
+
+test.beforeEach(({ context }) => hideViewport(context));
 
 const idle = (page) => page.evaluate(() => window.tessera.idle());
 const names = (page) => page.evaluate(() => window.tessera.nodes().map(({ name }) => name));

@@ -19,16 +19,19 @@ export function mountViewport(canvas: HTMLCanvasElement, onMenu: (pointer: Point
   const objectTool = new ObjectTool();
   const tool = (): PointerTool => pointerToolStore.getState().tools.at(-1) ?? objectTool;
   const presenter = new Presenter(canvas, tool);
-  watchCanvasSize(canvas, setViewportSize, mounted.signal);
   listenToPointers(canvas, tool, onMenu, mounted.signal);
   listenToKeys(canvas, tool, mounted.signal);
 
-  // The empty page draws nothing, and so compiles no shader and fetches no three.js.
+  // An empty or hidden page draws nothing, and so compiles no shader and fetches no three.js.
   let detach: (() => void) | undefined;
   const attachOnceNeeded = (): void => {
-    if (!detach && currentScene().nodes.length > 0) detach = attachViewport(presenter);
+    if (!detach && currentScene().nodes.length > 0 && canvas.clientWidth > 0) detach = attachViewport(presenter);
   };
-  attachOnceNeeded();
+  const onSize = (widthPx: number, heightPx: number): void => {
+    setViewportSize(widthPx, heightPx);
+    attachOnceNeeded();
+  };
+  watchCanvasSize(canvas, onSize, mounted.signal);
   const subscriptions = [
     sceneStore.subscribe(attachOnceNeeded),
     pointerToolStore.subscribe(requestFrame),
