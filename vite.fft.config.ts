@@ -19,5 +19,6 @@ export default defineConfig({
     lib: { entry: 'src/engine/fft/library.ts', formats: ['es'], fileName: 'index' },
     outDir: 'dist/fft',
     reportCompressedSize: false,
+    rolldownOptions: { output: { codeSplitting: false } },
   },
 });
