@@ -2,6 +2,7 @@ import { expect } from '@playwright/test';
 import { psnr } from '../src/geometry/psnr.ts';
 import { readPng, readTileCounts } from './cli/files.ts';
 import { CORPUS, test } from './cli/fixtures.ts';
+import { skipUnlessAll } from './slow.ts';
 
 const SCENES = { skull: 'skull.sog', playbot: 'playbot/0_0', garden: 'garden' };
 
@@ -34,7 +35,9 @@ for (const scene of Object.keys(SCENES)) {
   for (const view of [0, 1, 2, 3]) {
     // The view with the most splats in it also shows that the garden opens at WebGPU's default limits.
     const limits = scene === 'garden' && view === 2 ? 'default' : 'adapter';
-    test(`${scene}, view ${view}, matches its reference at ${limits} limits`, ({ cli }) =>
-      compare(cli, scene, view, { TESSERA_LIMITS: limits }));
+    test(`${scene}, view ${view}, matches its reference at ${limits} limits`, ({ cli }) => {
+      if (view > 0 && limits === 'adapter') skipUnlessAll();
+      return compare(cli, scene, view, { TESSERA_LIMITS: limits });
+    });
   }
 }

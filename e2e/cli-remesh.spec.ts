@@ -4,6 +4,7 @@ import { judge, NO_FAULTS } from '../src/ops/remesh/test-judge.ts';
 import { meshOf } from '../src/ops/remesh/test-shapes.ts';
 import { boxObj } from './cli/files.ts';
 import { test } from './cli/fixtures.ts';
+import { skipUnlessAll } from './slow.ts';
 
 /** Read without the product's own reader. */
 async function readStl(path: string) {
@@ -69,6 +70,7 @@ test('estimates without running', async ({ cli }) => {
 });
 
 test('keeps map coordinates in a format that can, and refuses one that cannot', async ({ cli }) => {
+  skipUnlessAll();
   await cli.write({ 'site.obj': boxObj().replace(/^v (\d)/gm, (_, x) => `v ${5_000_000 + Number(x)}`) });
   const { after } = json(await cli.succeeds('remesh site.obj -o site.ply --resolution 24 --json'));
   expect(after.bounds.min[0]).toBeCloseTo(5_000_000, 2);

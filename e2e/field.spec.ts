@@ -3,8 +3,10 @@ import { boxObj } from './cli/files.ts';
 import { test as cliTest } from './cli/fixtures.ts';
 import { expect, test } from './page/fixtures.ts';
 import { ballFile } from './page/scene-files.ts';
+import { skipUnlessAll } from './slow.ts';
 
 test('makes a coloured solid of splats, then smooths it and says what that lost', async ({ visit }) => {
+  skipUnlessAll();
   const app = await visit({ viewport: { width: 1100, height: 600 } });
   const { page } = app;
   await app.drop(ballFile());

@@ -7,6 +7,7 @@ import { expect, test } from './page/fixtures.ts';
 import { changedPixels, difference, middlePatch } from './page/pixels.ts';
 import { ballFile, bustFile, hallFile } from './page/scene-files.ts';
 import type { Workbench } from './page/workbench.ts';
+import { skipUnlessAll } from './slow.ts';
 
 async function expectFramed(app: Workbench) {
   const { x, y, width, height } = await app.canvas.boundingBox();
@@ -153,6 +154,7 @@ test('the whole job, on generated files', async ({ visit }) => {
 });
 
 test('the whole job, on a real capture, scan and building', async ({ visit }) => {
+  skipUnlessAll();
   const corpus = process.env.TESSERA_CORPUS;
   test.skip(!corpus, 'TESSERA_CORPUS is not set');
   test.slow();

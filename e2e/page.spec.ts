@@ -135,7 +135,9 @@ test('view settings change the picture, a slider’s drag is one step, and Stats
   const { page } = app;
   await app.drop(ballFile());
   const plain = await app.picture();
-  const slider = await page.locator('.tp-lblv', { hasText: 'Splat scale' }).locator('.tp-sldv_t').boundingBox();
+  const track = page.locator('.tp-lblv', { hasText: 'Splat scale' }).locator('.tp-sldv_t');
+  await track.scrollIntoViewIfNeeded();
+  const slider = await track.boundingBox();
   await app.drag([slider.x + slider.width / 2, slider.y + 5], [-0.4 * slider.width, 0]);
   await app.button('Degree 1').click();
   expect(await page.evaluate(() => window.tessera.settings())).toMatchObject({

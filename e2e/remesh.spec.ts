@@ -1,5 +1,6 @@
 import { expect, test } from './page/fixtures.ts';
 import { ballFile, boxObj, cubeFile, write } from './page/scene-files.ts';
+import { skipUnlessAll } from './slow.ts';
 
 const summary = async (app) => (await app.nodes()).map(({ name, visible }) => `${name}${visible ? '' : ', hidden'}`);
 
@@ -75,6 +76,7 @@ test('a cancelled or refused run leaves the scene and the memory as they were', 
 });
 
 test('remeshes the selected objects into one, then drops a picked part and cuts a base', async ({ visit }) => {
+  skipUnlessAll();
   const app = await visit({ viewport: { width: 1100, height: 600 } });
   const { page } = app;
   const cubes = ['a', 'b', 'c'].map((name) => write(`${name}.obj`, boxObj([0, 0, 0], [1, 1, 1])));
