@@ -91,6 +91,8 @@ async function doTheJob(visit, paths: string[]) {
   });
 
   await test.step('click the bust and drag it by the gizmo, in one undo step', async () => {
+    // In so small a window, an offer that is left would cover it.
+    while ((await app.button('Dismiss').count()) > 0) await app.button('Dismiss').first().click();
     await app.idle();
     const centre = await app.centreOf(bustName);
     await page.mouse.click(...centre);

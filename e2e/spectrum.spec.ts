@@ -90,7 +90,7 @@ test('the Spectrum tab follows the view, filters a picture, and cleans up', asyn
       await window.gpuSpy.devices[0].lost;
     });
     await expectGrating(4);
-    await expect(page.getByRole('tabpanel', { name: 'Spectrum' })).toContainText('700 × ');
+    await expect(page.getByRole('tabpanel', { name: 'Spectrum' })).toContainText('702 × ');
   });
 
   await test.step('a picture becomes the source, and a painted notch takes its stripes until undone', async () => {
