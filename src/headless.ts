@@ -1,7 +1,7 @@
 import type { runBench } from './bench/run.ts';
 import { currentEngine } from './workbench/engine.ts';
 import { startWorkbench } from './workbench/start.ts';
-import type { transformArray } from './workbench/transform-array.ts';
+import type { transformArray } from './workbench/editing/transform-array.ts';
 
 declare global {
   interface Window {
@@ -21,4 +21,5 @@ async function start(): Promise<void> {
 
 window.tesseraReady = start();
 window.tesseraBench = async (options) => (await import('./bench/run.ts')).runBench(options);
-window.tesseraFft = async (...given) => (await import('./workbench/transform-array.ts')).transformArray(...given);
+window.tesseraFft = async (...given) =>
+  (await import('./workbench/editing/transform-array.ts')).transformArray(...given);

@@ -6,7 +6,7 @@ import { isViewOnly } from './storage/links/fragment.ts';
 import { App } from './ui/app.tsx';
 import { install } from './ui/install.ts';
 import { followSystemTheme } from './ui/theme/theme.ts';
-import { linkFragment } from './workbench/address.ts';
+import { linkFragment } from './workbench/documents/address.ts';
 import { startWorkbench } from './workbench/start.ts';
 
 const viewOnly = isViewOnly(linkFragment());

@@ -6,7 +6,7 @@ import { psnr } from '../geometry/psnr.ts';
 import { resetScene } from '../scene/scene-store.ts';
 import { tessera } from '../workbench/api.ts';
 import { currentEngine } from '../workbench/engine.ts';
-import type { RenderOptions } from '../workbench/render.ts';
+import type { RenderOptions } from '../workbench/view/render.ts';
 import type { Corpus } from './corpus.ts';
 import { largeObj, largeSplatPly, MESH_FILES, type GeneratedFile } from './generated-files.ts';
 import type { RaceReaders } from './parse.worker.ts';

@@ -2,9 +2,9 @@ import { FrameRenderer } from '../engine/frame/frame-renderer.ts';
 import { psnr } from '../geometry/psnr.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { currentEngine } from '../workbench/engine.ts';
-import { frameSettingsOf } from '../workbench/frame-settings.ts';
-import { hasViewport } from '../workbench/frames.ts';
-import { cameraOf, render } from '../workbench/render.ts';
+import { frameSettingsOf } from '../workbench/view/frame-settings.ts';
+import { hasViewport } from '../workbench/view/frames.ts';
+import { cameraOf, render } from '../workbench/view/render.ts';
 import { timeRuns, type Measurement, type Workload } from './workload.ts';
 
 /** On the workbench's own device, where the scene already is. It is seen as in the viewport, or framed without one. */

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { ItemId } from '../scene/items.ts';
-import type { Pick } from '../workbench/pick.ts';
+import type { Pick } from '../workbench/rays/pick.ts';
 
 interface PageState {
   /** The row whose name is being typed. */

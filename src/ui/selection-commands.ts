@@ -3,10 +3,10 @@ import { canBeGrouped } from '../scene/grouping.ts';
 import { itemById, type Item, type ItemId } from '../scene/items.ts';
 import { isLocked, isShown, nodesUnder, outlineOf } from '../scene/outline.ts';
 import { currentScene } from '../scene/scene-store.ts';
-import { deleteNodes, isolate, setLocked, setVisible } from '../workbench/edit-node.ts';
+import { deleteNodes, isolate, setLocked, setVisible } from '../workbench/editing/edit-node.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
-import { duplicate, groupItems, ungroup } from '../workbench/organise.ts';
-import { chosenIds, select } from '../workbench/select.ts';
+import { duplicate, groupItems, ungroup } from '../workbench/editing/organise.ts';
+import { chosenIds, select } from '../workbench/editing/select.ts';
 import type { Command } from './command.ts';
 import { usePage } from './page-store.ts';
 import { setPanelOpen } from './shell/panels.ts';
@@ -96,7 +96,9 @@ export const SELECTION_COMMANDS = {
     shortcuts: ['G'],
     enabled: holdsObjects,
     run: () =>
-      alertOnFailure(import('../workbench/drop-to-ground.ts').then(({ dropToGround }) => dropToGround(members()))),
+      alertOnFailure(
+        import('../workbench/editing/drop-to-ground.ts').then(({ dropToGround }) => dropToGround(members())),
+      ),
   },
   delete: {
     label: 'Delete',

@@ -2,7 +2,7 @@ import { useStore } from 'zustand';
 import type { SceneNode } from '../scene/document.ts';
 import { sceneStore, type SceneState } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo, type SessionState } from '../scene/session-store.ts';
-import { editedInfoStore } from '../workbench/splat-residency.ts';
+import { editedInfoStore } from '../workbench/splats/residency.ts';
 
 export const useScene = <Part>(select: (state: SceneState) => Part): Part => useStore(sceneStore, select);
 export const useSession = <Part>(select: (state: SessionState) => Part): Part => useStore(sessionStore, select);

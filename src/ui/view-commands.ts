@@ -4,10 +4,10 @@ import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import type { StandardView } from '../scene/view-pose.ts';
 import { moveCamera } from '../viewport/move-camera.ts';
-import { frameNodes } from '../workbench/framing.ts';
-import { goToView, lookFrom, saveView } from '../workbench/saved-views.ts';
-import { chosenIds } from '../workbench/select.ts';
-import { toggleTracing } from '../workbench/trace.ts';
+import { frameNodes } from '../workbench/view/framing.ts';
+import { goToView, lookFrom, saveView } from '../workbench/editing/saved-views.ts';
+import { chosenIds } from '../workbench/editing/select.ts';
+import { toggleTracing } from '../workbench/view/trace.ts';
 import type { Command } from './command.ts';
 
 const standard = (view: StandardView, label: string, key: string): Command => ({

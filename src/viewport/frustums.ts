@@ -4,7 +4,7 @@ import { transformPoint } from '../geometry/mat4.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
-import { fitStore } from '../workbench/fit-store.ts';
+import { fitStore } from '../workbench/fit/store.ts';
 import { ACTIVE_COLOR, SELECTION_COLOR } from './overlays/palette.ts';
 import type { Shapes } from './overlays/shapes.ts';
 

@@ -1,7 +1,7 @@
 import { currentScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore, type SessionState } from '../scene/session-store.ts';
-import { attachViewport, requestFrame, setViewportSize } from '../workbench/frames.ts';
-import { healthStore } from '../workbench/health-store.ts';
+import { attachViewport, requestFrame, setViewportSize } from '../workbench/view/frames.ts';
+import { healthStore } from '../workbench/repair/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
 import { watchCanvasSize } from './canvas-size.ts';
 import { listenToKeys } from './keyboard-input.ts';

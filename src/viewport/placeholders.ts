@@ -2,7 +2,7 @@ import * as bounds from '../geometry/bounds.ts';
 import type { Camera } from '../geometry/camera.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { worldFromModel } from '../scene/transform.ts';
-import { missingNames } from '../workbench/missing-files.ts';
+import { missingNames } from '../workbench/documents/missing-files.ts';
 import { modelBounds, visibleNodes } from '../workbench/node-bounds.ts';
 import type { Rgba, Shapes } from './overlays/shapes.ts';
 

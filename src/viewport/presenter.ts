@@ -1,9 +1,9 @@
 import { createStore } from 'zustand/vanilla';
 import { resized, type Camera } from '../geometry/camera.ts';
 import { sessionStore } from '../scene/session-store.ts';
-import { fitStore } from '../workbench/fit-store.ts';
-import { requestFrame, type ShownFrame, type Viewport } from '../workbench/frames.ts';
-import { shownFaults } from '../workbench/health-store.ts';
+import { fitStore } from '../workbench/fit/store.ts';
+import { requestFrame, type ShownFrame, type Viewport } from '../workbench/view/frames.ts';
+import { shownFaults } from '../workbench/repair/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
 import { paintFrustums } from './frustums.ts';
 import { paintGuides } from './guides.ts';

@@ -5,7 +5,7 @@ import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { addLoaded } from './add-asset.ts';
 import { discard, loadAsset } from './assets.ts';
-import { select } from './select.ts';
+import { select } from './editing/select.ts';
 
 export interface Derived {
   readonly source: NodeId;

@@ -12,7 +12,7 @@ import { showAlert } from '../scene/notices.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { delay, trackWork } from './idle.ts';
-import { scenePoser } from './poses.ts';
+import { scenePoser } from './view/poses.ts';
 
 export interface NodeObject extends FrameObject {
   readonly node: NodeId;

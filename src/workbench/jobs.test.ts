@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
 import { sessionStore } from '../scene/session-store.ts';
-import { sideFileUrl } from './download.ts';
+import { sideFileUrl } from './files/download.ts';
 import { Follower } from './follower.ts';
 import { delay, idle, trackWork } from './idle.ts';
 import { alertOnFailure, runJob, secondsLeft, splitJob } from './jobs.ts';

@@ -5,7 +5,7 @@ import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { engineStore } from './engine.ts';
-import { editedInfoStore } from './splat-residency.ts';
+import { editedInfoStore } from './splats/residency.ts';
 
 /** That of its asset, with the count and the box that its splat edits leave. */
 export function nodeInfo(node: SceneNode): AssetInfo | undefined {

@@ -6,7 +6,7 @@ import type { AssetId, SceneNode } from '../scene/document.ts';
 import { assetContent } from '../storage/assets.ts';
 import { assetModel } from './assets.ts';
 import type { JobContext } from './jobs.ts';
-import { assetsOfNode } from './splat-residency.ts';
+import { assetsOfNode } from './splats/residency.ts';
 
 /** What a worker needs to read a node's splats as its edits leave them. */
 export async function splatSourceOf(node: SceneNode): Promise<SplatSource> {
@@ -14,7 +14,7 @@ export async function splatSourceOf(node: SceneNode): Promise<SplatSource> {
     const { entry, files } = assetContent(asset);
     return { name: node.name, entry, files: files.map(({ path, blob }) => ({ path, blob })) };
   };
-  const edits = node.splatEdits && (await (await import('./splat-masks.ts')).encodedEdits(node));
+  const edits = node.splatEdits && (await (await import('./splats/masks.ts')).encodedEdits(node));
   return { assets: assetsOfNode(node).map(filesOf), edits };
 }
 

@@ -6,16 +6,16 @@ import { currentScene, sceneStore } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { assetContent, keepOnlyAssets } from '../storage/assets.ts';
 import { adopt, discard, keepOnlyModels, loadAsset } from './assets.ts';
-import { bvhFollower } from './bvh.ts';
-import { wipedSources } from './compare-store.ts';
+import { bvhFollower } from './rays/bvh.ts';
+import { wipedSources } from './repair/compare-store.ts';
 import { engineStore, type Engine } from './engine.ts';
-import { loadEnvironment } from './environment.ts';
+import { loadEnvironment } from './view/environment.ts';
 import { Follower } from './follower.ts';
-import { redraw, releaseTargets } from './frames.ts';
+import { redraw, releaseTargets } from './view/frames.ts';
 import { isCancellation, runJob } from './jobs.ts';
-import { publishMissing } from './missing-files.ts';
+import { publishMissing } from './documents/missing-files.ts';
 import { visibleNodes } from './node-bounds.ts';
-import { assetsOfNode, splatEditsFollower } from './splat-residency.ts';
+import { assetsOfNode, splatEditsFollower } from './splats/residency.ts';
 
 /** Assets that are being loaded again, or could not be: those are tried anew once they have been out of view. */
 const attempts = new WeakMap<Engine, Map<AssetId, Promise<void>>>();

@@ -1,20 +1,20 @@
 import type { DeviceOptions } from '../engine/gpu/device.ts';
 import { sceneStore } from '../scene/scene-store.ts';
 import { sessionStore, type SessionState } from '../scene/session-store.ts';
-import { linkFragment } from './address.ts';
+import { linkFragment } from './documents/address.ts';
 import { tessera } from './api.ts';
-import { startAutosave } from './autosave.ts';
-import { bvhFollower } from './bvh.ts';
-import { whileOpening } from './document.ts';
+import { startAutosave } from './documents/autosave.ts';
+import { bvhFollower } from './rays/bvh.ts';
+import { whileOpening } from './documents/document.ts';
 import { engineStore, startEngine } from './engine.ts';
-import { fitFollower } from './fit-store.ts';
-import { redraw, viewportStore } from './frames.ts';
+import { fitFollower } from './fit/store.ts';
+import { redraw, viewportStore } from './view/frames.ts';
 import { trackWork } from './idle.ts';
-import { openLink, watchLinks } from './open-link.ts';
-import { openUrls } from './open-urls.ts';
+import { openLink, watchLinks } from './documents/open-link.ts';
+import { openUrls } from './files/open-urls.ts';
 import { residencyFollower } from './residency.ts';
-import { forgetMissingNodes } from './select.ts';
-import { splatEditsFollower } from './splat-residency.ts';
+import { forgetMissingNodes } from './editing/select.ts';
+import { splatEditsFollower } from './splats/residency.ts';
 
 export interface StartOptions extends DeviceOptions {
   /** Restores the tab's scene, and saves it as it changes. */

@@ -7,12 +7,12 @@ import { sessionStore } from '../scene/session-store.ts';
 import { blobByHash } from '../storage/assets.ts';
 import { tessera } from './api.ts';
 import { addDerived } from './derive.ts';
-import { openDocument } from './document.ts';
+import { openDocument } from './documents/document.ts';
 import { currentEngine } from './engine.ts';
-import { attachViewport, frameFollower, requestFrame, setViewportSize } from './frames.ts';
+import { attachViewport, frameFollower, requestFrame, setViewportSize } from './view/frames.ts';
 import { delay } from './idle.ts';
-import { openFiles } from './open-files.ts';
-import { focusAt } from './pick.ts';
+import { openFiles } from './files/open-files.ts';
+import { focusAt } from './rays/pick.ts';
 import { startWorkbench } from './start.ts';
 import { boxObj, splatSheetPly } from './test-files.ts';
 

@@ -1,8 +1,8 @@
 import { Bookmark, BookmarkPlus, Camera, RefreshCw, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { ItemId } from '../../scene/items.ts';
-import { deleteNodes, renameNode } from '../../workbench/edit-node.ts';
-import { goToView, moveView, resaveView, saveView } from '../../workbench/saved-views.ts';
+import { deleteNodes, renameNode } from '../../workbench/editing/edit-node.ts';
+import { goToView, moveView, resaveView, saveView } from '../../workbench/editing/saved-views.ts';
 import { attempt } from '../attempt.ts';
 import { COMMANDS } from '../commands.ts';
 import { useScene, useSceneIsEmpty } from '../stores.ts';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { timelineSeconds } from '../../workbench/timeline.ts';
-import { videoSettingsSchema, type VideoSettings } from '../../workbench/video-settings.ts';
+import { timelineSeconds } from '../../workbench/view/timeline.ts';
+import { videoSettingsSchema, type VideoSettings } from '../../workbench/view/video-settings.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { formatCount } from '../format.ts';
 import { useScene } from '../stores.ts';
@@ -35,7 +35,9 @@ const choose = useVideo.setState;
 async function record(): Promise<void> {
   choose({ recording: true });
   await alertOnFailure(
-    import('../../workbench/video.ts').then(({ recordVideo }) => recordVideo(useVideo.getState())).then(saveToDisk),
+    import('../../workbench/view/video.ts')
+      .then(({ recordVideo }) => recordVideo(useVideo.getState()))
+      .then(saveToDisk),
   );
   choose({ recording: false });
 }

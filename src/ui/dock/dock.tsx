@@ -1,7 +1,7 @@
 import { Tabs } from '@base-ui/react/tabs';
 import { ChevronDown, ChevronUp, Gauge, Images, Radar, Timer, type LucideIcon } from 'lucide-react';
 import { lazy, useEffect, useState, type ReactNode } from 'react';
-import { fitStore } from '../../workbench/fit-store.ts';
+import { fitStore } from '../../workbench/fit/store.ts';
 import { setPanelOpen, togglePanel, usePanels } from '../shell/panels.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';

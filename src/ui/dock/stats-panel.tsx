@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { spectrumStore } from '../../workbench/spectrum-store.ts';
+import { spectrumStore } from '../../workbench/spectrum/store.ts';
 import { formatBytes, formatCount, formatMilliseconds } from '../format.ts';
 import { useSceneIsEmpty, useSession } from '../stores.ts';
 import { Facts } from '../widgets/section.tsx';

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { AGREEMENT_THRESHOLD } from '../../ops/field/agreement.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { measureAgreement, type Agreement } from '../../workbench/field.ts';
+import { measureAgreement, type Agreement } from '../../workbench/spectrum/field.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { Answer } from '../spectrum/answer.tsx';
 import { Plot } from '../spectrum/plot.tsx';

@@ -3,8 +3,13 @@ import { useStore } from 'zustand';
 import { decibels } from '../../geometry/spectrum-settings.ts';
 import type { Axis } from '../../ops/field/slices.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { exportFieldSpectrum, FIELD_RANGE_DB, fieldStore, showFieldSpectrum } from '../../workbench/field-view.ts';
-import type { FieldAnalysis } from '../../workbench/field.ts';
+import {
+  exportFieldSpectrum,
+  FIELD_RANGE_DB,
+  fieldStore,
+  showFieldSpectrum,
+} from '../../workbench/spectrum/field-view.ts';
+import type { FieldAnalysis } from '../../workbench/spectrum/field.ts';
 import { planeExports, SpectrumLayout, type Export, type Pane } from '../spectrum/layout.tsx';
 import { Plot } from '../spectrum/plot.tsx';
 import { Fields } from '../widgets/fields.tsx';

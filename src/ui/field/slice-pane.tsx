@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef, useState, type PointerEvent, type ReactNode } from 'react';
 import { SLICE_AXES, sliceOf, valueAt, type Axis } from '../../ops/field/slices.ts';
-import type { FieldAnalysis } from '../../workbench/field.ts';
+import type { FieldAnalysis } from '../../workbench/spectrum/field.ts';
 import { short } from '../spectrum/probe.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { DISTANCE_COLORS, paintSlice } from './paint-slice.ts';

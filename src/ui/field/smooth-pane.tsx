@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { SceneNode } from '../../scene/document.ts';
-import { fieldStore } from '../../workbench/field-view.ts';
-import { smoothNode, type FieldAnalysis } from '../../workbench/field.ts';
+import { fieldStore } from '../../workbench/spectrum/field-view.ts';
+import { smoothNode, type FieldAnalysis } from '../../workbench/spectrum/field.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { short } from '../spectrum/probe.ts';
 import { Button } from '../widgets/button.tsx';

@@ -4,7 +4,7 @@ import { createStore } from 'zustand/vanilla';
 import type { ShDegree } from '../../geometry/splats.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { exportNode, exportScene, isPrintFormat, sceneMillimetres } from '../../workbench/export-node.ts';
+import { exportNode, exportScene, isPrintFormat, sceneMillimetres } from '../../workbench/files/export-node.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';

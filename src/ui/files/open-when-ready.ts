@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../formats/source.ts';
 import { trackWork } from '../../workbench/idle.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { openFiles } from '../../workbench/open-files.ts';
+import { openFiles } from '../../workbench/files/open-files.ts';
 
 /** Opens files that may still be being listed or generated. The page counts as busy from now. */
 export function openWhenReady(files: SourceFile[] | Promise<SourceFile[]>): void {

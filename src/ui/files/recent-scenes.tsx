@@ -2,7 +2,12 @@ import { History } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../formats/format-error.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { deleteRecentScene, openRecentScene, recentScenes, type RecentScene } from '../../workbench/recent-scenes.ts';
+import {
+  deleteRecentScene,
+  openRecentScene,
+  recentScenes,
+  type RecentScene,
+} from '../../workbench/documents/recent-scenes.ts';
 import { formatBytes } from '../format.ts';
 import { Button } from '../widgets/button.tsx';
 import { ConfirmButton } from '../widgets/confirm-button.tsx';

@@ -2,11 +2,13 @@ import { alertOnFailure } from '../../workbench/jobs.ts';
 import { saveToDisk } from './save-to-disk.ts';
 
 export function downloadProject(): void {
-  void alertOnFailure(import('../../workbench/project.ts').then(({ saveProject }) => saveProject()).then(saveToDisk));
+  void alertOnFailure(
+    import('../../workbench/documents/project.ts').then(({ saveProject }) => saveProject()).then(saveToDisk),
+  );
 }
 
 export function downloadSite(): void {
   void alertOnFailure(
-    import('../../workbench/static-site.ts').then(({ saveStaticSite }) => saveStaticSite()).then(saveToDisk),
+    import('../../workbench/documents/static-site.ts').then(({ saveStaticSite }) => saveStaticSite()).then(saveToDisk),
   );
 }

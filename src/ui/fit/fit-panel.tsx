@@ -1,8 +1,8 @@
 import { Check, FolderOpen, Images, Pause, Play, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { fitStore, type FitStatus } from '../../workbench/fit-store.ts';
-import { finishFit, pauseFit, resumeFit } from '../../workbench/fit.ts';
+import { fitStore, type FitStatus } from '../../workbench/fit/store.ts';
+import { finishFit, pauseFit, resumeFit } from '../../workbench/fit/fit.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { chooseFiles } from '../files/file-input.tsx';
 import { formatCount, formatTimeLeft } from '../format.ts';

@@ -1,8 +1,8 @@
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { FitSettings } from '../../geometry/fit-settings.ts';
-import type { FitStatus } from '../../workbench/fit-store.ts';
-import { restartFit } from '../../workbench/fit.ts';
+import type { FitStatus } from '../../workbench/fit/store.ts';
+import { restartFit } from '../../workbench/fit/fit.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { formatCompact, formatCount } from '../format.ts';
 import { Button } from '../widgets/button.tsx';

@@ -3,7 +3,7 @@ import { useStore } from 'zustand';
 import { principalPoint } from '../../geometry/camera.ts';
 import { isHeldOut } from '../../geometry/fit-settings.ts';
 import { shownStore } from '../../viewport/presenter.ts';
-import { fitStore } from '../../workbench/fit-store.ts';
+import { fitStore } from '../../workbench/fit/store.ts';
 import { Wipe } from '../widgets/wipe.tsx';
 import './fit.css';
 

@@ -42,7 +42,7 @@ export default function ShrinkSection({ node, info }: { node: SceneNode; info: A
   const run = async (): Promise<void> => {
     setBusy(true);
     await alertOnFailure(
-      import('../../workbench/shrink.ts').then(({ shrinkNode }) => shrinkNode(node.id, { keep: percent / 100 })),
+      import('../../workbench/fit/shrink.ts').then(({ shrinkNode }) => shrinkNode(node.id, { keep: percent / 100 })),
     );
     setBusy(false);
   };

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { NodeId } from '../../scene/document.ts';
-import { compareStore, endComparison, sourcesOf, type ComparisonView } from '../../workbench/compare-store.ts';
+import { compareStore, endComparison, sourcesOf, type ComparisonView } from '../../workbench/repair/compare-store.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Segmented } from '../widgets/segmented.tsx';
@@ -24,7 +24,7 @@ export function CompareControls({ id }: { id: NodeId }): ReactNode {
   const choose = (next: ComparisonView | 'off'): void => {
     if (next === view) return;
     if (next === 'off') endComparison();
-    else void alertOnFailure(import('../../workbench/compare.ts').then(({ compare }) => compare(id, next)));
+    else void alertOnFailure(import('../../workbench/repair/compare.ts').then(({ compare }) => compare(id, next)));
   };
   const options = CHOICES.filter(({ value }) => measurable || value !== 'deviation');
   return <Segmented label="Compare with the source" value={view} options={options} onChange={choose} />;

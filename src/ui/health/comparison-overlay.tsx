@@ -2,7 +2,7 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { DEVIATION_RAMP } from '../../geometry/heat-ramp.ts';
-import { compareStore, endComparison, moveDivider } from '../../workbench/compare-store.ts';
+import { compareStore, endComparison, moveDivider } from '../../workbench/repair/compare-store.ts';
 import { Ramp } from '../stage/heat-legend.tsx';
 import { IconButton } from '../widgets/button.tsx';
 import { Wipe } from '../widgets/wipe.tsx';

@@ -6,7 +6,7 @@ import { LIMITS, type Scene } from '../../scene/document.ts';
 import { findIn } from '../../scene/items.ts';
 import { endGesture } from '../../scene/scene-store.ts';
 import type { Anchor, Measurement, Note } from '../../scene/schema/annotations.ts';
-import { calibrate, setNoteText } from '../../workbench/annotations.ts';
+import { calibrate, setNoteText } from '../../workbench/editing/annotations.ts';
 import { attempt } from '../attempt.ts';
 import { formatLength, formatNumber } from '../format.ts';
 import { formatMeasurement } from '../item-looks.ts';

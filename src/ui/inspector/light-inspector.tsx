@@ -1,8 +1,8 @@
 import { Video } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SceneLight } from '../../scene/schema/lighting.ts';
-import { transformNode } from '../../workbench/edit-node.ts';
-import { LIGHT_NAMES, moveLightToCamera, setLight } from '../../workbench/lights.ts';
+import { transformNode } from '../../workbench/editing/edit-node.ts';
+import { LIGHT_NAMES, moveLightToCamera, setLight } from '../../workbench/editing/lights.ts';
 import { LIGHT_ICONS } from '../item-looks.ts';
 import { Button } from '../widgets/button.tsx';
 import { ColorRow } from '../widgets/color-row.tsx';

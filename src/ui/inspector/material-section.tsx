@@ -5,7 +5,7 @@ import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { assetModel } from '../../workbench/assets.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { setMaterial, setRays } from '../../workbench/materials.ts';
+import { setMaterial, setRays } from '../../workbench/editing/materials.ts';
 import { nodeBounds } from '../../workbench/node-bounds.ts';
 import { useSession } from '../stores.ts';
 import { ColorRow } from '../widgets/color-row.tsx';

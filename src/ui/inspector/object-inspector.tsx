@@ -4,7 +4,7 @@ import * as bounds from '../../geometry/bounds.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import type { AssetInfo } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { setLocked, setVisible, setWireframe } from '../../workbench/edit-node.ts';
+import { setLocked, setVisible, setWireframe } from '../../workbench/editing/edit-node.ts';
 import { CONTENT_KINDS, kindOf } from '../contents.ts';
 import { formatBytes, formatCount, formatSize } from '../format.ts';
 import { useScene, useAssetInfo } from '../stores.ts';

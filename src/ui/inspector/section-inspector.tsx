@@ -4,7 +4,7 @@ import * as bounds from '../../geometry/bounds.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Section as Plane } from '../../scene/schema/annotations.ts';
 import { sceneBounds } from '../../workbench/node-bounds.ts';
-import { setSection } from '../../workbench/sections.ts';
+import { setSection } from '../../workbench/editing/sections.ts';
 import { formatNumber } from '../format.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';

@@ -7,7 +7,7 @@ import { isMovable } from '../../scene/item-transforms.ts';
 import { describeItems, type ItemId } from '../../scene/items.ts';
 import { nodesUnder } from '../../scene/outline.ts';
 import { endGesture } from '../../scene/scene-store.ts';
-import { boundsOfItems, itemsUnder, startMoving, type MoveOptions } from '../../workbench/move-items.ts';
+import { boundsOfItems, itemsUnder, startMoving, type MoveOptions } from '../../workbench/editing/move-items.ts';
 import { attempt } from '../attempt.ts';
 import { formatContents } from '../contents.ts';
 import { formatNumber, formatSize } from '../format.ts';

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { REMESH_RANGES } from '../../geometry/remesh-settings.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { simplifyNode } from '../../workbench/simplify.ts';
+import { simplifyNode } from '../../workbench/repair/simplify.ts';
 import { formatCount } from '../format.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';

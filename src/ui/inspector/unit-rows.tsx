@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { SceneNode } from '../../scene/document.ts';
 import { MILLIMETRES_IN, UNITS, type Unit } from '../../scene/schema/unit.ts';
-import { setFileUnit, setUnit } from '../../workbench/units.ts';
+import { setFileUnit, setUnit } from '../../workbench/editing/units.ts';
 import { attempt } from '../attempt.ts';
 import { useScene } from '../stores.ts';
 import { Row } from '../widgets/section.tsx';

@@ -3,7 +3,7 @@ import type { SplatFilter, SplatViewMode } from '../../geometry/splat-display.ts
 import type { ViewSettings } from '../../scene/document.ts';
 import { sessionStore, type HeatMap, type Overlays } from '../../scene/session-store.ts';
 import { moveCamera } from '../../viewport/move-camera.ts';
-import { setView } from '../../workbench/view-settings.ts';
+import { setView } from '../../workbench/view/view-settings.ts';
 import { COMMANDS } from '../commands.ts';
 import { useScene, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';

@@ -1,8 +1,8 @@
 import { Folder, Slice } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { addLight, LIGHT_NAMES } from '../../workbench/lights.ts';
-import { groupItems } from '../../workbench/organise.ts';
-import { addSection } from '../../workbench/sections.ts';
+import { addLight, LIGHT_NAMES } from '../../workbench/editing/lights.ts';
+import { groupItems } from '../../workbench/editing/organise.ts';
+import { addSection } from '../../workbench/editing/sections.ts';
 import { attempt } from '../attempt.ts';
 import { LIGHT_ICONS, LIGHT_KINDS } from '../item-looks.ts';
 import { MenuItem } from '../widgets/menu.tsx';

@@ -1,9 +1,9 @@
 import { Bookmark, Check, MessageSquareText, View } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { nameOf, type ItemId } from '../../scene/items.ts';
-import { frameNodes } from '../../workbench/framing.ts';
-import { goToView } from '../../workbench/saved-views.ts';
-import { select } from '../../workbench/select.ts';
+import { frameNodes } from '../../workbench/view/framing.ts';
+import { goToView } from '../../workbench/editing/saved-views.ts';
+import { select } from '../../workbench/editing/select.ts';
 import { COMMANDS } from '../commands.ts';
 import { useScene, useSession } from '../stores.ts';
 import { STANDARD_VIEW_COMMANDS } from '../view-commands.ts';

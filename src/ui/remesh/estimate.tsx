@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
 import { estimateRemesh, type SurfaceSize } from '../../ops/remesh/estimate.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { surfaceOfNodes } from '../../workbench/remesh.ts';
+import { surfaceOfNodes } from '../../workbench/repair/remesh.ts';
 import { formatBytes, formatCompact, formatNumber } from '../format.ts';
 
 /** What Apply would make and need. */

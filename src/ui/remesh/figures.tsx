@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ModelInfo } from '../../ops/info.ts';
-import type { RemeshReport } from '../../workbench/remesh.ts';
+import type { RemeshReport } from '../../workbench/repair/remesh.ts';
 import { formatCount, formatNumber } from '../format.ts';
 import { CompareControls } from '../health/compare-controls.tsx';
 import { Callout, Facts } from '../widgets/section.tsx';

@@ -1,6 +1,6 @@
 import { MousePointerClick } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { remeshSettingsOf } from '../../workbench/remesh.ts';
+import { remeshSettingsOf } from '../../workbench/repair/remesh.ts';
 import { Button } from '../widgets/button.tsx';
 import { Row } from '../widgets/section.tsx';
 import { dropClickedParts, startRun, type Target } from './runs.ts';

@@ -2,7 +2,7 @@ import { ChevronRight, MousePointer2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { RemeshMode } from '../../geometry/remesh-settings.ts';
-import { nameOfNodes } from '../../workbench/remesh.ts';
+import { nameOfNodes } from '../../workbench/repair/remesh.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';

@@ -6,9 +6,9 @@ import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { takeClicks } from '../../workbench/pick.ts';
-import { remeshNode, remeshSettingsOf, type RemeshReport } from '../../workbench/remesh.ts';
-import { select } from '../../workbench/select.ts';
+import { takeClicks } from '../../workbench/rays/pick.ts';
+import { remeshNode, remeshSettingsOf, type RemeshReport } from '../../workbench/repair/remesh.ts';
+import { select } from '../../workbench/editing/select.ts';
 
 /** What the panel keeps while it is closed. */
 interface PanelState {

@@ -4,7 +4,7 @@ import { currentScene } from '../../scene/scene-store.ts';
 import { sceneTitle } from '../../scene/title.ts';
 import { MAX_LINK_LENGTH, type SharedLink } from '../../storage/links/create-link.ts';
 import { viewOnlyLink } from '../../storage/links/fragment.ts';
-import { embedSnippet } from '../../workbench/share.ts';
+import { embedSnippet } from '../../workbench/documents/share.ts';
 import { formatBytes, formatCount } from '../format.ts';
 import { Callout } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';

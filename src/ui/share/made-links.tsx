@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { madeLinks } from '../../storage/made-links.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { withdraw } from '../../workbench/share.ts';
+import { withdraw } from '../../workbench/documents/share.ts';
 import { ConfirmButton } from '../widgets/confirm-button.tsx';
 import { Entries, Entry } from '../widgets/entries.tsx';
 

@@ -4,7 +4,7 @@ import { messageOf } from '../../formats/format-error.ts';
 import type { SharedLink } from '../../storage/links/create-link.ts';
 import { NoStoreError, TokenError } from '../../storage/links/errors.ts';
 import { isCancellation } from '../../workbench/jobs.ts';
-import { shareScene } from '../../workbench/share.ts';
+import { shareScene } from '../../workbench/documents/share.ts';
 import { downloadProject, downloadSite } from '../files/save-scene.ts';
 import { Button } from '../widgets/button.tsx';
 import { Callout } from '../widgets/section.tsx';

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
 import type { Job } from '../../scene/session-store.ts';
-import { editedInfoStore } from '../../workbench/splat-residency.ts';
+import { editedInfoStore } from '../../workbench/splats/residency.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { formatContents } from '../contents.ts';
 import { formatTimeLeft } from '../format.ts';

@@ -15,7 +15,7 @@ import {
 } from 'lucide-react';
 import { lazy, useState, type ReactNode } from 'react';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { newScene } from '../../workbench/new-scene.ts';
+import { newScene } from '../../workbench/documents/new-scene.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { ExportButton } from '../files/export-button.tsx';
 import { chooseFiles } from '../files/file-input.tsx';

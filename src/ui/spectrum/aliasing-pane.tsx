@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
 import { decibels } from '../../geometry/spectrum-settings.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { measureAliasing, type AliasingReport } from '../../workbench/spectrum-aliasing.ts';
-import { describeAliasing } from '../../workbench/spectrum-words.ts';
+import { measureAliasing, type AliasingReport } from '../../workbench/spectrum/aliasing.ts';
+import { describeAliasing } from '../../workbench/spectrum/words.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Answer } from './answer.tsx';

@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { followPeaks, type Peak } from '../../workbench/spectrum-plane.ts';
-import { spectrumStore } from '../../workbench/spectrum-store.ts';
+import { followPeaks, type Peak } from '../../workbench/spectrum/plane.ts';
+import { spectrumStore } from '../../workbench/spectrum/store.ts';
 import { angleText, levelText, setProbe, short, useMarks } from './probe.ts';
 import { panned } from './zoom.ts';
 

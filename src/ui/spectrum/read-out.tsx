@@ -1,8 +1,8 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { readShownBin } from '../../workbench/spectrum-plane.ts';
-import { spectrumStore } from '../../workbench/spectrum-store.ts';
+import { readShownBin } from '../../workbench/spectrum/plane.ts';
+import { spectrumStore } from '../../workbench/spectrum/store.ts';
 import { Facts } from '../widgets/section.tsx';
 import { probeFacts, useProbe, type Scale } from './probe.ts';
 

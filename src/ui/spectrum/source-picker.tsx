@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { chooseSource, spectrumStore, type SpectrumSource } from '../../workbench/spectrum-store.ts';
+import { chooseSource, spectrumStore, type SpectrumSource } from '../../workbench/spectrum/store.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Select } from '../widgets/select.tsx';
 

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { chooseSource } from '../../workbench/spectrum-store.ts';
-import { surveyTextures, type SurveyedTexture } from '../../workbench/spectrum-survey.ts';
-import { isOversized, sizeText } from '../../workbench/spectrum-words.ts';
+import { chooseSource } from '../../workbench/spectrum/store.ts';
+import { surveyTextures, type SurveyedTexture } from '../../workbench/spectrum/survey.ts';
+import { isOversized, sizeText } from '../../workbench/spectrum/words.ts';
 import { formatBytes } from '../format.ts';
 import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';

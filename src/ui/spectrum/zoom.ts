@@ -1,5 +1,5 @@
 import { clamp } from '../../geometry/clamp.ts';
-import type { SpectrumZoom } from '../../workbench/spectrum-store.ts';
+import type { SpectrumZoom } from '../../workbench/spectrum/store.ts';
 import type { Frequency } from './probe.ts';
 
 /** From 0 to 1, from the picture's top left corner. */

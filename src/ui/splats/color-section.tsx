@@ -5,9 +5,9 @@ import { NO_ADJUSTMENT, type ColorAdjustment } from '../../geometry/splat-edits.
 import { endGesture } from '../../scene/scene-store.ts';
 import { takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
 import { Follower } from '../../workbench/follower.ts';
-import { adjustSplatColor } from '../../workbench/splat-edit.ts';
-import { splatSelectionStore } from '../../workbench/splat-selection.ts';
-import { SPLAT_DRAGS, splatSummaryStore } from '../../workbench/splat-summary.ts';
+import { adjustSplatColor } from '../../workbench/splats/edit.ts';
+import { splatSelectionStore } from '../../workbench/splats/selection.ts';
+import { SPLAT_DRAGS, splatSummaryStore } from '../../workbench/splats/summary.ts';
 import { IconButton } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';

@@ -21,13 +21,13 @@ import { poseFraming } from '../../scene/view-camera.ts';
 import { BRUSH_PX, splatToolStore, type SplatTool } from '../../viewport/splat-tools/store.ts';
 import { chooseSplatTool } from '../../viewport/splat-tools/tools.ts';
 import { takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
-import { setCamera } from '../../workbench/camera.ts';
-import { viewportAspect } from '../../workbench/frames.ts';
-import { frameNodes } from '../../workbench/framing.ts';
+import { setCamera } from '../../workbench/view/camera.ts';
+import { viewportAspect } from '../../workbench/view/frames.ts';
+import { frameNodes } from '../../workbench/view/framing.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import * as splats from '../../workbench/splat-actions.ts';
-import { splatSelectionStore } from '../../workbench/splat-selection.ts';
-import { splatSummaryStore } from '../../workbench/splat-summary.ts';
+import * as splats from '../../workbench/splats/actions.ts';
+import { splatSelectionStore } from '../../workbench/splats/selection.ts';
+import { splatSummaryStore } from '../../workbench/splats/summary.ts';
 import type { Command } from '../command.ts';
 
 export interface IconCommand extends Command {

@@ -11,8 +11,8 @@ import {
   removeFloaters,
   type FloaterReport,
   type FloaterSettings,
-} from '../../workbench/splat-floaters.ts';
-import { splatSelectionStore } from '../../workbench/splat-selection.ts';
+} from '../../workbench/splats/floaters.ts';
+import { splatSelectionStore } from '../../workbench/splats/selection.ts';
 import { formatCount } from '../format.ts';
 import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';

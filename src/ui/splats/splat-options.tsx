@@ -7,8 +7,8 @@ import { BRUSH_PX, splatToolStore, type SplatTool } from '../../viewport/splat-t
 import { chooseSplatTool, pointerToolFor } from '../../viewport/splat-tools/tools.ts';
 import { currentVolume, placeVolume, takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { cropSplats, setScale } from '../../workbench/splat-actions.ts';
-import { beginSplatEditing, splatSummaryStore } from '../../workbench/splat-summary.ts';
+import { cropSplats, setScale } from '../../workbench/splats/actions.ts';
+import { beginSplatEditing, splatSummaryStore } from '../../workbench/splats/summary.ts';
 import { buttonFor } from '../commands.ts';
 import { formatCount, formatNumber } from '../format.ts';
 import { takeShortcuts } from '../shortcuts.ts';

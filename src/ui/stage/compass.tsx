@@ -2,7 +2,7 @@ import type { CSSProperties, ReactNode } from 'react';
 import * as mat4 from '../../geometry/mat4.ts';
 import { worldFromPose } from '../../scene/view-camera.ts';
 import { STANDARD_VIEWS, type StandardView } from '../../scene/view-pose.ts';
-import { lookFrom } from '../../workbench/saved-views.ts';
+import { lookFrom } from '../../workbench/editing/saved-views.ts';
 import { useSession } from '../stores.ts';
 
 const ARM_PX = 28;

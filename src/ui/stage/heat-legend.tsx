@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { HEAT_RAMP } from '../../geometry/heat-ramp.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { bvhStore } from '../../workbench/bvh-store.ts';
+import { bvhStore } from '../../workbench/rays/bvh-store.ts';
 import { formatCompact } from '../format.ts';
 import { useSession } from '../stores.ts';
 

@@ -4,9 +4,9 @@ import { LIMITS } from '../../scene/document.ts';
 import { findItem } from '../../scene/items.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import type { Point } from '../../viewport/screen.ts';
-import { addNote } from '../../workbench/annotations.ts';
-import type { Pick } from '../../workbench/pick.ts';
-import { select } from '../../workbench/select.ts';
+import { addNote } from '../../workbench/editing/annotations.ts';
+import type { Pick } from '../../workbench/rays/pick.ts';
+import { select } from '../../workbench/editing/select.ts';
 import { attempt } from '../attempt.ts';
 import { usePage } from '../page-store.ts';
 

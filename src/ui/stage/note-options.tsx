@@ -2,7 +2,7 @@ import { useLayoutEffect, type ReactNode } from 'react';
 import { sessionStore } from '../../scene/session-store.ts';
 import { takePointer, type Pointer } from '../../viewport/pointer-tool.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { pick } from '../../workbench/pick.ts';
+import { pick } from '../../workbench/rays/pick.ts';
 import { usePage } from '../page-store.ts';
 import { useEscape } from './use-escape.ts';
 

@@ -7,7 +7,7 @@ import type { ItemId } from '../../scene/items.ts';
 import { pointerToolStore } from '../../viewport/pointer-tool.ts';
 import { shownStore } from '../../viewport/presenter.ts';
 import { project, seenAt, type Point } from '../../viewport/screen.ts';
-import { select, toggleSelected } from '../../workbench/select.ts';
+import { select, toggleSelected } from '../../workbench/editing/select.ts';
 import { formatMeasurement, LIGHT_ICONS } from '../item-looks.ts';
 import { usePage } from '../page-store.ts';
 import { useScene, useSession } from '../stores.ts';

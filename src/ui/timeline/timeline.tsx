@@ -2,7 +2,7 @@ import { Pause, Play, Repeat, Square } from 'lucide-react';
 import type { CSSProperties, KeyboardEvent, ReactNode } from 'react';
 import { animatedNodes, clipOf, sceneSeconds } from '../../scene/clips.ts';
 import { sessionStore } from '../../scene/session-store.ts';
-import { setClip, setLoop, setTime, stepFrames, togglePlaying } from '../../workbench/timeline.ts';
+import { setClip, setLoop, setTime, stepFrames, togglePlaying } from '../../workbench/view/timeline.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { useScene, useSession } from '../stores.ts';
 import { IconButton } from '../widgets/button.tsx';

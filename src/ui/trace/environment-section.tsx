@@ -1,6 +1,6 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { setEnvironment } from '../../workbench/environment.ts';
+import { setEnvironment } from '../../workbench/view/environment.ts';
 import { chooseFiles } from '../files/file-input.tsx';
 import { sliderField } from '../inspector/number-fields.ts';
 import { useScene } from '../stores.ts';

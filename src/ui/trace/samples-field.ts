@@ -1,4 +1,4 @@
-import { setTraceSettings } from '../../workbench/trace.ts';
+import { setTraceSettings } from '../../workbench/view/trace.ts';
 import { formatCount } from '../format.ts';
 import type { Field } from '../widgets/field-binding.ts';
 

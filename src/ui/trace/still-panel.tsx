@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { createStore, useStore } from 'zustand';
 import { MAX_PICTURE_SIDE_PX } from '../../geometry/raster-image.ts';
-import { viewportAspect } from '../../workbench/frames.ts';
+import { viewportAspect } from '../../workbench/view/frames.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { makeStill } from '../../workbench/still.ts';
-import { traceSettingsOf } from '../../workbench/trace.ts';
+import { makeStill } from '../../workbench/view/still.ts';
+import { traceSettingsOf } from '../../workbench/view/trace.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';

@@ -1,7 +1,7 @@
 import { Aperture, Camera, Clapperboard, SlidersHorizontal, type LucideIcon } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { traceSettingsOf, traceStore } from '../../workbench/trace.ts';
+import { traceSettingsOf, traceStore } from '../../workbench/view/trace.ts';
 import { COMMANDS } from '../commands.ts';
 import { formatCount } from '../format.ts';
 import { useScene } from '../stores.ts';

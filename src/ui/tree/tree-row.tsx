@@ -1,8 +1,8 @@
 import { ChevronRight, Eye, EyeOff, FileWarning, Lock, LockOpen, type LucideIcon } from 'lucide-react';
 import { memo, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
 import type { ItemId } from '../../scene/items.ts';
-import { renameNode, setLocked, setVisible } from '../../workbench/edit-node.ts';
-import { select, selectUpTo, toggleSelected } from '../../workbench/select.ts';
+import { renameNode, setLocked, setVisible } from '../../workbench/editing/edit-node.ts';
+import { select, selectUpTo, toggleSelected } from '../../workbench/editing/select.ts';
 import { runCommand } from '../command.ts';
 import { COMMANDS } from '../commands.ts';
 import { usePage } from '../page-store.ts';

@@ -2,8 +2,8 @@ import { useRef, useState, type DOMAttributes, type DragEvent } from 'react';
 import { canBeGrouped } from '../../scene/grouping.ts';
 import type { ItemId } from '../../scene/items.ts';
 import type { OutlineRow } from '../../scene/outline.ts';
-import { moveInList } from '../../workbench/organise.ts';
-import { chosenIds, select } from '../../workbench/select.ts';
+import { moveInList } from '../../workbench/editing/organise.ts';
+import { chosenIds, select } from '../../workbench/editing/select.ts';
 import { attempt } from '../attempt.ts';
 import { placeBy, type Side } from './places.ts';
 

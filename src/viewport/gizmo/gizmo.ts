@@ -5,7 +5,7 @@ import type { Transform } from '../../scene/document.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { lengthStepAt, snappingStore } from '../../scene/snapping.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { requestFrame } from '../../workbench/frames.ts';
+import { requestFrame } from '../../workbench/view/frames.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Drag, Pointer, PointerTool } from '../pointer-tool.ts';
 import { targetDistance } from '../navigation.ts';

@@ -2,7 +2,7 @@ import { LinearSRGBColorSpace, OrthographicCamera, Scene, WebGPURenderer } from 
 import type { Camera } from '../../geometry/camera.ts';
 import type { CameraPose } from '../../scene/document.ts';
 import type { BvhLines, Overlays } from '../../scene/session-store.ts';
-import type { ShownFaults } from '../../workbench/health-store.ts';
+import type { ShownFaults } from '../../workbench/repair/health-store.ts';
 import { Backdrop } from './backdrop.ts';
 import { BvhLayer } from './bvh-layer.ts';
 import { FaultsLayer } from './faults-layer.ts';

@@ -16,7 +16,7 @@ import {
 import { clipFromView, type Camera } from '../../geometry/camera.ts';
 import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/faults.ts';
 import * as mat4 from '../../geometry/mat4.ts';
-import type { ShownFaults } from '../../workbench/health-store.ts';
+import type { ShownFaults } from '../../workbench/repair/health-store.ts';
 import type { FrameTextures } from './frame-textures.ts';
 
 /** In CSS pixels. Flipped and intersecting faces have outlines, and thin spots have dots. */

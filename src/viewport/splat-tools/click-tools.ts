@@ -1,8 +1,8 @@
 /** The tools that take clicks and leave drags to the camera. */
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { focusAt, pick } from '../../workbench/pick.ts';
-import { levelGround } from '../../workbench/splat-align.ts';
-import { selectSplats, splatColorAt } from '../../workbench/splat-select.ts';
+import { focusAt, pick } from '../../workbench/rays/pick.ts';
+import { levelGround } from '../../workbench/splats/align.ts';
+import { selectSplats, splatColorAt } from '../../workbench/splats/select.ts';
 import { paintRuler } from '../guides.ts';
 import { ACTIVE_COLOR } from '../overlays/palette.ts';
 import type { Pointer, PointerTool } from '../pointer-tool.ts';

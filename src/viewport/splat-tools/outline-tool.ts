@@ -1,9 +1,9 @@
 import type { Camera } from '../../geometry/camera.ts';
-import { requestFrame } from '../../workbench/frames.ts';
+import { requestFrame } from '../../workbench/view/frames.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { commitDraft, showDraft, type Draft } from '../../workbench/splat-paint.ts';
-import { MAX_OUTLINE_POINTS, type SplatRegion } from '../../workbench/splat-region.ts';
-import { selectSplats } from '../../workbench/splat-select.ts';
+import { commitDraft, showDraft, type Draft } from '../../workbench/splats/paint.ts';
+import { MAX_OUTLINE_POINTS, type SplatRegion } from '../../workbench/splats/region.ts';
+import { selectSplats } from '../../workbench/splats/select.ts';
 import { NEUTRAL_COLOR } from '../overlays/palette.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Drag, Pointer, PointerTool } from '../pointer-tool.ts';

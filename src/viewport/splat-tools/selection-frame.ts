@@ -5,8 +5,8 @@ import { IDENTITY_TRANSFORM, type Scene, type Transform } from '../../scene/docu
 import { currentScene, endGesture } from '../../scene/scene-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { Follower } from '../../workbench/follower.ts';
-import { SPLAT_DRAGS, splatSummaryStore } from '../../workbench/splat-summary.ts';
-import { transformSplats } from '../../workbench/splat-edit.ts';
+import { SPLAT_DRAGS, splatSummaryStore } from '../../workbench/splats/summary.ts';
+import { transformSplats } from '../../workbench/splats/edit.ts';
 import { Gizmo } from '../gizmo/gizmo.ts';
 import type { GizmoMode } from '../gizmo/handles.ts';
 import type { PointerTool } from '../pointer-tool.ts';

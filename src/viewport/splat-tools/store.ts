@@ -2,7 +2,7 @@ import { createStore } from 'zustand/vanilla';
 import type { SelectMode } from '../../geometry/select-mode.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
-import { requestFrame } from '../../workbench/frames.ts';
+import { requestFrame } from '../../workbench/view/frames.ts';
 import type { GizmoMode } from '../gizmo/handles.ts';
 import type { Pointer } from '../pointer-tool.ts';
 

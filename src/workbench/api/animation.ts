@@ -3,7 +3,7 @@ import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { nodeInfo } from '../node-bounds.ts';
-import { pause, play, setClip, setLoop, setTime, timelineSeconds } from '../timeline.ts';
+import { pause, play, setClip, setLoop, setTime, timelineSeconds } from '../view/timeline.ts';
 
 export interface AnimationApi {
   /** `seconds` is absent while objects stand in their rest pose. */

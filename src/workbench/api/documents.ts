@@ -1,10 +1,10 @@
 import type { SceneDocument } from '../../scene/document.ts';
 import type { SharedLink } from '../../storage/links/create-link.ts';
-import { currentDocument } from '../document.ts';
+import { currentDocument } from '../documents/document.ts';
 import { trackWork } from '../idle.ts';
-import { newScene } from '../new-scene.ts';
-import { deleteRecentScene, openRecentScene, recentScenes, type RecentScene } from '../recent-scenes.ts';
-import type { ShareOptions } from '../share.ts';
+import { newScene } from '../documents/new-scene.ts';
+import { deleteRecentScene, openRecentScene, recentScenes, type RecentScene } from '../documents/recent-scenes.ts';
+import type { ShareOptions } from '../documents/share.ts';
 
 export interface DocumentsApi {
   newScene(): Promise<void>;
@@ -25,10 +25,10 @@ export interface DocumentsApi {
 export const documentsApi: DocumentsApi = {
   newScene,
   document: async () => structuredClone(await currentDocument()),
-  share: (options) => trackWork(import('../share.ts').then(({ shareScene }) => shareScene(options))),
-  withdraw: (link) => trackWork(import('../share.ts').then(({ withdraw }) => withdraw(link))),
-  saveProject: () => trackWork(import('../project.ts').then(({ saveProject }) => saveProject())),
-  saveSite: () => trackWork(import('../static-site.ts').then(({ saveStaticSite }) => saveStaticSite())),
+  share: (options) => trackWork(import('../documents/share.ts').then(({ shareScene }) => shareScene(options))),
+  withdraw: (link) => trackWork(import('../documents/share.ts').then(({ withdraw }) => withdraw(link))),
+  saveProject: () => trackWork(import('../documents/project.ts').then(({ saveProject }) => saveProject())),
+  saveSite: () => trackWork(import('../documents/static-site.ts').then(({ saveStaticSite }) => saveStaticSite())),
   recentScenes,
   openRecentScene,
   deleteRecentScene,

@@ -10,17 +10,17 @@ import type { SceneLight } from '../../scene/schema/lighting.ts';
 import type { Unit } from '../../scene/schema/unit.ts';
 import { setSnapping, type Snapping } from '../../scene/snapping.ts';
 import type { StandardView } from '../../scene/view-pose.ts';
-import { addMeasurement, addNote, calibrate, setNoteText } from '../annotations.ts';
-import { isolate, setLocked } from '../edit-node.ts';
+import { addMeasurement, addNote, calibrate, setNoteText } from '../editing/annotations.ts';
+import { isolate, setLocked } from '../editing/edit-node.ts';
 import { trackWork } from '../idle.ts';
-import { addLight, setLight } from '../lights.ts';
-import { setMaterial, setRays } from '../materials.ts';
-import { startMoving, type MoveOptions } from '../move-items.ts';
-import { duplicate, groupItems, moveInList, ungroup } from '../organise.ts';
-import { goToView, lookFrom, moveView, saveView } from '../saved-views.ts';
-import { addSection, setSection } from '../sections.ts';
-import { setFileUnit, setUnit } from '../units.ts';
-import type { VideoOptions } from '../video-settings.ts';
+import { addLight, setLight } from '../editing/lights.ts';
+import { setMaterial, setRays } from '../editing/materials.ts';
+import { startMoving, type MoveOptions } from '../editing/move-items.ts';
+import { duplicate, groupItems, moveInList, ungroup } from '../editing/organise.ts';
+import { goToView, lookFrom, moveView, saveView } from '../editing/saved-views.ts';
+import { addSection, setSection } from '../editing/sections.ts';
+import { setFileUnit, setUnit } from '../editing/units.ts';
+import type { VideoOptions } from '../view/video-settings.ts';
 
 export interface EditingApi {
   group(ids: readonly ItemId[], name?: string): ItemId;
@@ -66,7 +66,8 @@ export const editingApi: EditingApi = {
   isolate,
   setLocked,
   move: (ids, motion) => startMoving(ids)(motion),
-  dropToGround: (ids) => trackWork(import('../drop-to-ground.ts').then(({ dropToGround }) => dropToGround(ids))),
+  dropToGround: (ids) =>
+    trackWork(import('../editing/drop-to-ground.ts').then(({ dropToGround }) => dropToGround(ids))),
   setSnapping,
   setUnit,
   setFileUnit,
@@ -85,7 +86,7 @@ export const editingApi: EditingApi = {
   moveView,
   goToView,
   lookFrom,
-  recordVideo: (options) => trackWork(import('../video.ts').then(({ recordVideo }) => recordVideo(options))),
+  recordVideo: (options) => trackWork(import('../view/video.ts').then(({ recordVideo }) => recordVideo(options))),
   history: () => historyOf(sceneStore.getState()),
   goToStep: travelTo,
 };

@@ -1,9 +1,9 @@
 import type { SourceFile } from '../../formats/source.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
 import type { NodeId } from '../../scene/document.ts';
-import type { ExportOptions } from '../export-node.ts';
-import { openFiles, type OpenOptions } from '../open-files.ts';
-import { openUrls } from '../open-urls.ts';
+import type { ExportOptions } from '../files/export-node.ts';
+import { openFiles, type OpenOptions } from '../files/open-files.ts';
+import { openUrls } from '../files/open-urls.ts';
 
 export interface FilesApi {
   /** Opens files as one drop, or addresses. If some fail, the rest open and it rejects with "name: cause". */
@@ -35,6 +35,6 @@ async function open(sources: readonly (File | SourceFile | string)[], options?: 
 
 export const filesApi: FilesApi = {
   open,
-  export: async (...args) => (await import('../export-node.ts')).exportNode(...args),
-  exportScene: async (...args) => (await import('../export-node.ts')).exportScene(...args),
+  export: async (...args) => (await import('../files/export-node.ts')).exportNode(...args),
+  exportScene: async (...args) => (await import('../files/export-node.ts')).exportScene(...args),
 };

@@ -1,9 +1,9 @@
 import type { SourceFile } from '../../formats/source.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { fitStore, type FitStatus } from '../fit-store.ts';
-import type { FitOptions, FitReport } from '../fit.ts';
+import { fitStore, type FitStatus } from '../fit/store.ts';
+import type { FitOptions, FitReport } from '../fit/fit.ts';
 import { trackWork } from '../idle.ts';
-import type { ShrinkOptions, ShrinkReport } from '../shrink.ts';
+import type { ShrinkOptions, ShrinkReport } from '../fit/shrink.ts';
 import { sourceFiles } from './files.ts';
 
 export interface FittingApi {
@@ -21,7 +21,7 @@ export interface FittingApi {
   shrink(id: NodeId, options: ShrinkOptions): Promise<ShrinkReport>;
 }
 
-const fitting = (): Promise<typeof import('../fit.ts')> => trackWork(import('../fit.ts'));
+const fitting = (): Promise<typeof import('../fit/fit.ts')> => trackWork(import('../fit/fit.ts'));
 
 export const fittingApi: FittingApi = {
   fit: async (files, options) => (await fitting()).fit(sourceFiles(files), options),
@@ -29,6 +29,6 @@ export const fittingApi: FittingApi = {
   pauseFit: async () => (await fitting()).pauseFit(),
   resumeFit: async () => (await fitting()).resumeFit(),
   finishFit: async () => (await fitting()).finishFit(),
-  showPhoto: (index) => trackWork(import('../fit-photo.ts').then(({ showPhoto }) => showPhoto(index))),
-  shrink: (id, options) => trackWork(import('../shrink.ts').then(({ shrinkNode }) => shrinkNode(id, options))),
+  showPhoto: (index) => trackWork(import('../fit/photo.ts').then(({ showPhoto }) => showPhoto(index))),
+  shrink: (id, options) => trackWork(import('../fit/shrink.ts').then(({ shrinkNode }) => shrinkNode(id, options))),
 };

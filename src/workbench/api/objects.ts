@@ -3,11 +3,11 @@ import type { UpAxis } from '../../geometry/model.ts';
 import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
 import { currentScene, redo, undo } from '../../scene/scene-store.ts';
 import { sessionStore, type AssetInfo } from '../../scene/session-store.ts';
-import { deleteNodes, renameNode, setVisible, setWireframe, transformNode } from '../edit-node.ts';
-import { fitToScene } from '../fit-to-scene.ts';
+import { deleteNodes, renameNode, setVisible, setWireframe, transformNode } from '../editing/edit-node.ts';
+import { fitToScene } from '../editing/fit-to-scene.ts';
 import { nodeBounds, nodeInfo } from '../node-bounds.ts';
-import { select } from '../select.ts';
-import { setUpAxis } from '../up-axis.ts';
+import { select } from '../editing/select.ts';
+import { setUpAxis } from '../editing/up-axis.ts';
 
 export interface ObjectsApi {
   nodes(): NodeSummary[];

@@ -1,7 +1,7 @@
-import { bvhStore, type BvhState, type BvhView } from '../bvh-store.ts';
-import { setBvhView } from '../bvh.ts';
+import { bvhStore, type BvhState, type BvhView } from '../rays/bvh-store.ts';
+import { setBvhView } from '../rays/bvh.ts';
 import { trackWork } from '../idle.ts';
-import type { RaycastOptions } from '../raycast.ts';
+import type { RaycastOptions } from '../rays/raycast.ts';
 
 export interface RaysApi {
   /** Six numbers a ray, origin and direction. For each, the nearest t > 0 in lengths of its direction, or Infinity. */
@@ -12,7 +12,7 @@ export interface RaysApi {
 }
 
 export const raysApi: RaysApi = {
-  raycast: (rays, options) => trackWork(import('../raycast.ts').then(({ raycast }) => raycast(rays, options))),
+  raycast: (rays, options) => trackWork(import('../rays/raycast.ts').then(({ raycast }) => raycast(rays, options))),
   bvh: () => structuredClone(bvhStore.getState()),
   setBvh: setBvhView,
 };

@@ -3,12 +3,12 @@ import type { RemeshEstimate } from '../../ops/remesh/estimate.ts';
 import type { HealthReport } from '../../ops/health/check.ts';
 import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { endComparison, type ComparisonView } from '../compare-store.ts';
-import type { CompareOptions } from '../compare.ts';
-import type { HealthOptions } from '../health.ts';
+import { endComparison, type ComparisonView } from '../repair/compare-store.ts';
+import type { CompareOptions } from '../repair/compare.ts';
+import type { HealthOptions } from '../repair/health.ts';
 import { trackWork } from '../idle.ts';
-import { estimateRemeshOf, remeshNode, type RemeshOptions, type RemeshReport } from '../remesh.ts';
-import { simplifyNode, type SimplifyOptions, type SimplifyReport } from '../simplify.ts';
+import { estimateRemeshOf, remeshNode, type RemeshOptions, type RemeshReport } from '../repair/remesh.ts';
+import { simplifyNode, type SimplifyOptions, type SimplifyReport } from '../repair/simplify.ts';
 
 export interface RepairApi {
   /** Puts a watertight copy of a mesh, or one of several, in its place, and hides it. */
@@ -28,9 +28,9 @@ export interface RepairApi {
 export const repairApi: RepairApi = {
   remesh: (ids, options) => remeshNode(ids, options),
   estimateRemesh: estimateRemeshOf,
-  health: (id, options) => trackWork(import('../health.ts').then(({ checkNode }) => checkNode(id, options))),
-  highlight: (id, kinds) => trackWork(import('../health.ts').then(({ highlight }) => highlight(id, kinds))),
-  compare: (...given) => trackWork(import('../compare.ts').then(({ compare }) => compare(...given))),
+  health: (id, options) => trackWork(import('../repair/health.ts').then(({ checkNode }) => checkNode(id, options))),
+  highlight: (id, kinds) => trackWork(import('../repair/health.ts').then(({ highlight }) => highlight(id, kinds))),
+  compare: (...given) => trackWork(import('../repair/compare.ts').then(({ compare }) => compare(...given))),
   endComparison,
   simplify: simplifyNode,
 };

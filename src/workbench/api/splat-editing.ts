@@ -1,4 +1,4 @@
-import type * as actions from '../splat-actions.ts';
+import type * as actions from '../splats/actions.ts';
 import { trackWork } from '../idle.ts';
 
 /** Selecting and editing splats, described in docs/editing-splats.md. */
@@ -34,7 +34,9 @@ const NAMES = [
 const lazily =
   (name: keyof SplatEditingApi) =>
   (...given: unknown[]): Promise<unknown> =>
-    trackWork(import('../splat-actions.ts').then((loaded) => Reflect.apply(loaded[name], undefined, given) as unknown));
+    trackWork(
+      import('../splats/actions.ts').then((loaded) => Reflect.apply(loaded[name], undefined, given) as unknown),
+    );
 
 export const splatEditingApi = Object.fromEntries(NAMES.map((name) => [name, lazily(name)])) as unknown as Pick<
   SplatEditingApi,

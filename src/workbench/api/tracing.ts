@@ -1,8 +1,8 @@
 import type { TraceSettings } from '../../geometry/trace-settings.ts';
 import { currentScene } from '../../scene/scene-store.ts';
-import { setEnvironment, type EnvironmentPatch } from '../environment.ts';
-import { setTraceSettings, setTracing, traceSettingsOf, traceStore } from '../trace.ts';
-import type { TraceStatus } from '../traced-view.ts';
+import { setEnvironment, type EnvironmentPatch } from '../view/environment.ts';
+import { setTraceSettings, setTracing, traceSettingsOf, traceStore } from '../view/trace.ts';
+import type { TraceStatus } from '../view/traced-view.ts';
 
 export interface TracingApi {
   /** Turns the viewport into the path tracer, or back. `idle` then waits for its first picture, not for its last. */

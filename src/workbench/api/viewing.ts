@@ -1,11 +1,11 @@
 import type { CameraPose, NodeId, ViewSettings } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
-import { setCamera } from '../camera.ts';
-import { frameNodes } from '../framing.ts';
-import { pick, type Pick } from '../pick.ts';
-import { render, renderPng, type Picture, type PngPicture, type RenderOptions } from '../render.ts';
-import { setView } from '../view-settings.ts';
+import { setCamera } from '../view/camera.ts';
+import { frameNodes } from '../view/framing.ts';
+import { pick, type Pick } from '../rays/pick.ts';
+import { render, renderPng, type Picture, type PngPicture, type RenderOptions } from '../view/render.ts';
+import { setView } from '../view/view-settings.ts';
 
 export interface ViewingApi {
   camera(): CameraPose;

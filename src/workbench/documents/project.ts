@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { FileIndex } from '../../formats/file-index.ts';
+import type { SourceFile } from '../../formats/source.ts';
+import { listZip } from '../../formats/zip/directory.ts';
+import { unzip } from '../../formats/zip/unzip.ts';
+import { writeZip, type ZipInput } from '../../formats/zip/write-zip.ts';
+import { showAlert } from '../../scene/notices.ts';
+import { NewerVersionError } from '../../scene/parse.ts';
+import { sceneFileName } from '../../scene/title.ts';
+import { crc32Of } from '../../storage/hash.ts';
+import { MAX_INFLATED_BYTES } from '../../storage/links/deflate.ts';
+import { verified, type Resolver } from '../../storage/resolve.ts';
+import { forgetAddress } from './address.ts';
+import { currentSnapshot, loadDocument, whileOpening } from './document.ts';
+import { runJob, splitJob, type JobContext } from '../jobs.ts';
+import { missingNames } from './missing-files.ts';
+
+const PROJECT_VERSION = 1;
+const INDEX_PATH = 'tessera-project.json';
+
+/** Tessera stores a project's files as they are, but someone may have zipped them again. */
+const MAX_INFLATION = 200;
+
+const indexSchema = z.object({ version: z.int().positive(), document: z.unknown() });
+
+export const blobPath = (sha256: string): string => `blobs/${sha256}`;
+
+export async function zipFiles(files: readonly SourceFile[], context: JobContext): Promise<Blob> {
+  const steps = splitJob(
+    context,
+    files.map(({ blob }) => blob.size),
+  );
+  const entries: ZipInput[] = [];
+  for (const [index, file] of files.entries()) {
+    context.signal.throwIfAborted();
+    entries.push({ ...file, crc32: await crc32Of(file.blob) });
+    steps[index].onProgress(1);
+  }
+  context.signal.throwIfAborted();
+  return writeZip(entries);
+}
+
+/** The scene is packed all the same, since its edits are worth keeping. */
+export function warnOfMissing(document: object, what: string): void {
+  const [first, ...others] = missingNames(document);
+  if (first === undefined) return;
+  const more = others.length > 0 ? ` and ${others.length} more` : '';
+  showAlert(`The ${what} lacks what the scene is missing: ${first}${more}.`, 'warning');
+}
+
+/** The scene with all its files, those that came from a URL too. */
+export function saveProject(): Promise<File> {
+  return runJob('Packing the project', async (context) => {
+    const { document, blobs } = await currentSnapshot();
+    warnOfMissing(document, 'project file');
+    const index = { path: INDEX_PATH, blob: new Blob([JSON.stringify({ version: PROJECT_VERSION, document })]) };
+    const files = [...blobs].map(([sha256, blob]) => ({ path: blobPath(sha256), blob }));
+    return new File([await zipFiles([index, ...files], context)], `${sceneFileName(document)}.tessera`);
+  });
+}
+
+/** Replaces the scene, as a link does. */
+export async function openProject({ blob: zip }: SourceFile): Promise<void> {
+  const entries = new Map((await listZip(zip)).map((entry) => [entry.path, entry]));
+  const read = async (path: string, maxBytes: number, signal?: AbortSignal): Promise<Blob | undefined> => {
+    const entry = entries.get(path);
+    if (!entry) return undefined;
+    if (entry.bytes > maxBytes)
+      throw new Error(`${path} would unpack to ${entry.bytes} bytes, more than a project may`);
+    const context = { files: new FileIndex([]), progress: () => signal?.throwIfAborted(), warn: () => undefined };
+    return (await unzip(zip, [entry], context))[0].blob;
+  };
+
+  const text = await (await read(INDEX_PATH, MAX_INFLATED_BYTES))?.text();
+  if (text === undefined) throw new Error(`this is not a Tessera project: it has no ${INDEX_PATH}`);
+  const index = indexSchema.safeParse(await new Response(text).json().catch(() => undefined)).data;
+  if (!index) throw new Error(`its ${INDEX_PATH} is damaged`);
+  if (index.version > PROJECT_VERSION) {
+    throw new NewerVersionError(
+      `it was saved by a newer Tessera (project format ${index.version}). Update Tessera to open it.`,
+    );
+  }
+
+  const resolver: Resolver = async ({ sha256, path }, { signal }) => {
+    const blob = await read(blobPath(sha256), MAX_INFLATION * zip.size, signal);
+    if (!blob) throw new Error(`${path}: it is not in the project file`);
+    return blob;
+  };
+  await whileOpening(() => loadDocument('Opening the project', index.document, verified(resolver)));
+  forgetAddress();
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import type { SourceFile } from '../../formats/source.ts';
+import { sceneFileName, sceneTitle } from '../../scene/title.ts';
+import { formatFragment, viewOnlyLink } from '../../storage/links/fragment.ts';
+import { packDocument } from '../../storage/links/packed-document.ts';
+import { appUrl, SITE_SCENE } from './address.ts';
+import { currentSnapshot } from './document.ts';
+import { download } from '../files/download.ts';
+import { naming, runJob, splitJob } from '../jobs.ts';
+import { blobPath, warnOfMissing, zipFiles } from './project.ts';
+
+/** The build writes it. */
+const APP_FILES = 'app-files.json';
+
+async function fetchApp(signal: AbortSignal): Promise<SourceFile[]> {
+  const get = (path: string): Promise<Blob> =>
+    download(new URL(path, appUrl()), { signal }).catch((error: unknown) => Promise.reject(naming(path, error)));
+  const paths = z
+    .array(z.string())
+    .safeParse(await new Response(await get(APP_FILES)).json().catch(() => undefined)).data;
+  if (!paths) throw new Error('A site can only be made from the built app, not from the development server.');
+  return Promise.all(paths.map(async (path) => ({ path, blob: await get(path) })));
+}
+
+async function pageShowing(page: Blob, fragment: string, title: string): Promise<Blob> {
+  const html = new DOMParser().parseFromString(await page.text(), 'text/html');
+  html.title = title;
+  for (const unwanted of html.querySelectorAll(`link[rel=manifest], meta[name=${SITE_SCENE}]`)) unwanted.remove();
+  html.head.append(Object.assign(html.createElement('meta'), { name: SITE_SCENE, content: fragment }));
+  return new Blob([`<!doctype html>\n${html.documentElement.outerHTML}\n`]);
+}
+
+/** A zip of the app and the scene. Unpacked on any static host, it shows the scene view-only and needs no other. */
+export function saveStaticSite(): Promise<File> {
+  return runJob('Packing the site', async (context) => {
+    const [fetching, zipping] = splitJob(context, [1, 3]);
+    const { document, blobs } = await currentSnapshot();
+    warnOfMissing(document, 'site');
+    const assets = Object.entries(document.assets).map(
+      ([id, manifest]) => [id, { ...manifest, url: undefined }] as const,
+    );
+    const packed = await packDocument({ ...document, assets: Object.fromEntries(assets) });
+    const fragment = viewOnlyLink(formatFragment({ packed }));
+
+    const files = [...blobs].map(([sha256, blob]) => ({ path: blobPath(sha256), blob }));
+    for (const { path, blob } of await fetchApp(context.signal)) {
+      files.push({
+        path,
+        blob: path === 'index.html' ? await pageShowing(blob, fragment, sceneTitle(document)) : blob,
+      });
+    }
+    fetching.onProgress(1);
+    return new File([await zipFiles(files, zipping)], `${sceneFileName(document)}-site.zip`);
+  });
+}

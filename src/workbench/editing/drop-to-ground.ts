@@ -1,0 +1,47 @@
+import { sampleSplats } from '../../engine/select/sample.ts';
+import * as masks from '../../geometry/mask.ts';
+import { placedBounds } from '../../geometry/placed-bounds.ts';
+import type { SceneNode } from '../../scene/document.ts';
+import { together } from '../../scene/edits.ts';
+import { moveTogether } from '../../scene/item-transforms.ts';
+import { describeItems, type ItemId } from '../../scene/items.ts';
+import { nodesUnder, outermostRows } from '../../scene/outline.ts';
+import { currentScene, edit } from '../../scene/scene-store.ts';
+import { worldFromModel } from '../../scene/transform.ts';
+import { assetModel } from '../assets.ts';
+import { currentEngine } from '../engine.ts';
+import { assetsResident } from '../residency.ts';
+import { presentIn } from '../splats/models.ts';
+
+/** This share of the splats may lie below the ground: every capture has strays. */
+const STRAY_SHARE = 0.005;
+const SAMPLED_SPLATS = 8192;
+
+async function floorOfSplats(node: SceneNode): Promise<number> {
+  const engine = await currentEngine();
+  await assetsResident();
+  const model = engine.modelOf(node);
+  if (!model?.splats.length) return Infinity;
+  const some = masks.indices(await presentIn(engine, model), SAMPLED_SPLATS);
+  const samples = await sampleSplats(engine.gpu, { sets: model.splats, worldFromModel: worldFromModel(node) }, some);
+  return (
+    Float64Array.from(samples, ({ position }) => position[1]).sort()[Math.floor(STRAY_SHARE * some.length)] ?? Infinity
+  );
+}
+
+async function floorOf(node: SceneNode): Promise<number> {
+  return Math.min(placedBounds(await assetModel(node.asset), worldFromModel(node)).min[1], await floorOfSplats(node));
+}
+
+/** Stands each object, and each group as a whole, on the plane Y = 0. */
+export async function dropToGround(ids: readonly ItemId[]): Promise<void> {
+  const scene = currentScene();
+  const label = `Drop ${describeItems(scene, ids)} to the ground`;
+  const drops = outermostRows(scene, ids).map(async ({ id }) => {
+    const nodes = nodesUnder(scene, [id]);
+    const floor = Math.min(...(await Promise.all(nodes.map(floorOf))));
+    const items = Number.isFinite(floor) ? nodes.map((value) => ({ list: 'nodes' as const, value })) : [];
+    return moveTogether(items, { pivot: [0, 0, 0], shift: [0, -floor, 0] });
+  });
+  edit(label, together(...(await Promise.all(drops))));
+}

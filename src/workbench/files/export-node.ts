@@ -1,0 +1,146 @@
+import { placedLight, type Light } from '../../geometry/light.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import { overridden } from '../../geometry/material-override.ts';
+import type { ShDegree } from '../../geometry/splats.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
+import type { ObjectToExport } from '../../ops/export-task.ts';
+import { runInWorker } from '../../ops/worker/pool.ts';
+import type { NodeId, SceneNode } from '../../scene/document.ts';
+import { nodeById } from '../../scene/edits.ts';
+import { showAlert } from '../../scene/notices.ts';
+import { currentScene } from '../../scene/scene-store.ts';
+import { MILLIMETRES_IN } from '../../scene/schema/unit.ts';
+import { worldFromModel } from '../../scene/transform.ts';
+import { assetModel } from '../assets.ts';
+import { frameSettingsOf } from '../view/frame-settings.ts';
+import { refuseWhileFitting } from '../fit/store.ts';
+import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
+import { visibleNodes } from '../node-bounds.ts';
+import { splatSourceOf } from '../node-model.ts';
+
+export interface ExportOptions {
+  /** Writes the coordinates of the node's own file, rather than where it stands in the scene. */
+  readonly keepCoordinates?: boolean;
+  /** For STL and 3MF, unless coordinates are kept: how long one unit of the scene is when printed. By default the scene's unit, or 1. */
+  readonly millimetresPerUnit?: number;
+  /** For splats: leaves out the higher degrees of spherical harmonics. */
+  readonly maxShDegree?: ShDegree;
+}
+
+const ENDING = /(\.compressed)?\.(glb|gltf|obj|ply|stl|3mf|sog|spz|k?splat|hair|zip)(?=$| \()/i;
+
+export const MILLIMETRES_PER_UNIT = { min: 1e-9, max: 1e9 } as const;
+
+export const isPrintFormat = (format: ExportFormat): boolean => format === 'stl' || format === '3mf';
+
+/** To millimetres, with the scene's up, +Y, along +Z. It undoes the turn that an STL or a 3MF gets when it opens. */
+export function printFromModel(node: SceneNode, scale = 1): mat4.Mat4 {
+  const printFromWorld = mat4.fromColumns([scale, 0, 0], [0, 0, scale], [0, -scale, 0], [0, 0, 0]);
+  const product = mat4.multiply(printFromWorld, worldFromModel(node));
+  // A quaternion's quarter turn is a rounding away from exact, and that would lift a flat base off zero.
+  const noise = (at: number): number => 1e-14 * Math.hypot(...mat4.column(product, at >> 2));
+  return product.map((value, at) => (at < 12 && Math.abs(value) < noise(at) ? 0 : value));
+}
+
+/** The unit that a node's file declares. A result is in the coordinates of its source, and so in its unit. */
+async function declaredUnit(node: SceneNode): Promise<number | undefined> {
+  const lineage = new Set([node]);
+  for (const { asset, recipe } of lineage) {
+    const { millimetresPerUnit } = await assetModel(asset);
+    if (millimetresPerUnit) return millimetresPerUnit;
+    const source = currentScene().nodes.find(({ id }) => id === recipe?.source);
+    if (source) lineage.add(source);
+  }
+  return undefined;
+}
+
+/** glTF counts in metres. A scene without a unit is written as it is. */
+function fileFromWorld(format: ExportFormat): mat4.Mat4 {
+  const { unit } = currentScene();
+  const scale = unit && (format === 'glb' || format === 'gltf') ? MILLIMETRES_IN[unit] / MILLIMETRES_IN.m : 1;
+  return mat4.fromColumns([scale, 0, 0], [0, scale, 0], [0, 0, scale], [0, 0, 0]);
+}
+
+export const sceneMillimetres = (): number => MILLIMETRES_IN[currentScene().unit ?? 'mm'];
+
+function transformOf(node: SceneNode, format: ExportFormat, options: ExportOptions): mat4.Mat4 {
+  if (options.keepCoordinates) return mat4.IDENTITY;
+  if (isPrintFormat(format)) return printFromModel(node, options.millimetresPerUnit ?? sceneMillimetres());
+  return mat4.multiply(fileFromWorld(format), worldFromModel(node));
+}
+
+async function describeObject(node: SceneNode, transform: mat4.Mat4, context: JobContext): Promise<ObjectToExport> {
+  const { splats, ...model } = await assetModel(node.asset, context);
+  return {
+    name: node.name,
+    model: {
+      ...model,
+      materials: model.materials.map((each) => overridden(each, node.material)),
+      splats: [],
+      rig: undefined,
+    },
+    transform,
+    splats: splats.length > 0 ? await splatSourceOf(node) : undefined,
+  };
+}
+
+function checkOptions(format: ExportFormat, { millimetresPerUnit = 1, maxShDegree = 3 }: ExportOptions): void {
+  if (!EXPORT_FORMATS.includes(format)) throw new Error(`The format must be one of ${EXPORT_FORMATS.join(', ')}.`);
+  const { min, max } = MILLIMETRES_PER_UNIT;
+  if (!(millimetresPerUnit >= min && millimetresPerUnit <= max))
+    throw new RangeError(`millimetresPerUnit must be a number from ${min} to ${max}, not ${millimetresPerUnit}`);
+  if (![0, 1, 2, 3].includes(maxShDegree)) throw new RangeError(`maxShDegree must be 0, 1, 2 or 3, not ${maxShDegree}`);
+}
+
+function exportAs(
+  title: string,
+  nodes: readonly SceneNode[],
+  format: ExportFormat,
+  options: ExportOptions,
+  lights: readonly Light[] = [],
+): Promise<File> {
+  checkOptions(format, options);
+  nodes.forEach(refuseWhileFitting);
+  const { keepCoordinates, maxShDegree } = options;
+  return runJob(`Exporting ${title}`, async (context) => {
+    if (nodes.length === 0) throw new Error(`${title}: there is nothing to export`);
+    const [loading, writing] = splitJob(context, [0, 1]);
+    const objects: ObjectToExport[] = [];
+    for (const node of nodes) objects.push(await describeObject(node, transformOf(node, format, options), loading));
+    const settings = {
+      millimetresPerUnit: keepCoordinates && format === '3mf' ? await declaredUnit(nodes[0]) : undefined,
+      quads: nodes.every(({ recipe }) => recipe?.parameters.quads === true),
+      upright: !keepCoordinates,
+      maxShDegree,
+      lights: lights.map((light) => placedLight(light, fileFromWorld(format))),
+    };
+    const { blob, warnings } = await runInWorker('export', { objects, format, options: settings }, writing).catch(
+      (error: unknown) => {
+        throw naming(title, error);
+      },
+    );
+    const name = `${title.replace(ENDING, '')}.${format}`;
+    for (const warning of warnings) showAlert(`${name}: ${warning}`, 'warning');
+    if (nodes.some(({ splatEdits }) => splatEdits?.hidden))
+      showAlert(`${name}: hidden splats were left out.`, 'warning');
+    return new File([blob], name, { type: blob.type });
+  });
+}
+
+/** One node or several as a file, with as much of their look as the format holds; see `docs/formats.md`. */
+export async function exportNode(
+  ids: NodeId | readonly NodeId[],
+  format: ExportFormat,
+  options: ExportOptions = {},
+): Promise<File> {
+  const nodes = [ids].flat().map((id) => nodeById(currentScene(), id));
+  return exportAs(nodes.length === 1 ? nodes[0].name : 'Selection', nodes, format, options);
+}
+
+/** All that is visible. A glTF also gets the scene's lights. */
+export async function exportScene(format: ExportFormat = 'glb', options: ExportOptions = {}): Promise<File> {
+  // The lights in the nodes' own files go with their models.
+  const lights = options.keepCoordinates ? [] : frameSettingsOf({ ...currentScene(), nodes: [] }).lights;
+  const nodes = visibleNodes();
+  return exportAs(nodes.length === 1 ? nodes[0].name : 'Scene', nodes, format, options, lights);
+}

@@ -1,0 +1,187 @@
+import { isCameraList } from '../../formats/cameras/sniff.ts';
+import { FormatError } from '../../formats/format-error.ts';
+import { baseName, type SourceFile } from '../../formats/source.ts';
+import { isEmpty, type Bounds } from '../../geometry/bounds.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import { groupInWorker } from '../../ops/open-in-worker.ts';
+import { newId, type NodeId } from '../../scene/document.ts';
+import { showAlert } from '../../scene/notices.ts';
+import { currentScene } from '../../scene/scene-store.ts';
+import { MILLIMETRES_IN } from '../../scene/schema/unit.ts';
+import type { AssetContent } from '../../storage/assets.ts';
+import { addLoaded } from '../add-asset.ts';
+import { byteSize, discard, loadAsset } from '../assets.ts';
+import { documentOpened } from '../documents/document.ts';
+import { openEnvironment } from '../view/environment.ts';
+import { fitDrop } from '../fit/drop.ts';
+import { offerFits } from '../editing/fit-to-scene.ts';
+import { frameNodes } from '../view/framing.ts';
+import { isCancellation, naming, runJob, splitJob, type JobContext } from '../jobs.ts';
+import { sceneBounds } from '../node-bounds.ts';
+import { coarseName, refine } from './refine.ts';
+import { takeForScene } from './scene-drops.ts';
+import { chooseSource } from '../spectrum/store.ts';
+import { withUnit } from '../editing/units.ts';
+import { STANDING_ROTATIONS } from '../../scene/placement.ts';
+
+const CARD_GAP = 0.1;
+/** For the progress bar: about how many times larger the finest level of detail is than the one shown first. */
+const FINEST_PER_COARSE = 10;
+
+export interface OpenOptions {
+  /** Leaves the file's own axes as they are, rather than turning the format's up axis to +Y. */
+  readonly keepCoordinates?: boolean;
+}
+
+export interface Opened {
+  readonly nodes: readonly NodeId[];
+  /** Each names a file and a cause, and has been shown as an alert. */
+  readonly errors: readonly Error[];
+  readonly cancelled: boolean;
+}
+
+export interface Import extends AssetContent {
+  readonly name: string;
+  readonly isPicture?: boolean;
+  readonly isPanorama?: boolean;
+  readonly isCameraList?: boolean;
+  /** If `files` give only a coarse level of detail: fetches those that take their place. */
+  readonly finest?: (context: JobContext) => Promise<AssetContent['files']>;
+}
+
+/** Finds what there is to open, and tells `refuse` of each file that cannot be. */
+export type Gather = (context: JobContext, refuse: (error: Error) => void) => Promise<readonly Import[]>;
+
+export const describeNames = (names: readonly string[]): string =>
+  names.length === 1 ? names[0] : `${names.length} files`;
+
+const asCameraImport = (file: SourceFile): Import => ({
+  name: baseName(file.path),
+  entry: file.path,
+  files: [file],
+  isCameraList: true,
+});
+
+/** Opens a drop as one job and one undo step. A file that fails changes nothing, and the others still open. */
+export async function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
+  let fitted: NodeId | undefined;
+  const gather: Gather = async ({ signal }, refuse) => {
+    const left = await takeForScene(files, signal);
+    const listsCameras = await Promise.all(left.map(isCameraList));
+    const rest = left.filter((_, index) => !listsCameras[index]);
+    const cameraLists = left.filter((_, index) => listsCameras[index]).map(asCameraImport);
+    if (rest.length === 0 && files.length > 0) return cameraLists;
+    const { assets, refused } = await groupInWorker(rest, { pictures: true, panoramas: true }, signal);
+    fitted = await fitDrop(rest, assets.length > 0, options);
+    if (fitted) return [];
+    refused.forEach(refuse);
+    const imports = assets.map(({ glimpse, ...asset }) =>
+      glimpse ? { ...asset, files: glimpse, finest: async () => asset.files } : asset,
+    );
+    return [...imports, ...cameraLists];
+  };
+  const opened = await openGathered(describeNames(files.map(({ path }) => baseName(path))), gather, 0, options);
+  return fitted ? { ...opened, nodes: [fitted] } : opened;
+}
+
+/** `gatherShare` is the part of the progress, from 0 to 1, that gathering takes. It never rejects. */
+export function openGathered(
+  title: string,
+  gather: Gather,
+  gatherShare: number,
+  options: OpenOptions = {},
+): Promise<Opened> {
+  const nodes: NodeId[] = [];
+  const errors: Error[] = [];
+  const refuse = (error: Error): void => {
+    if (isCancellation(error)) return;
+    errors.push(error);
+    showAlert(error.message);
+  };
+  return runJob(`Opening ${title}`, async (context) => {
+    const [gathering, loading] = splitJob(context, [gatherShare, 1 - gatherShare]);
+    try {
+      for await (const id of addInOrder(await gather(gathering, refuse), loading, refuse, options)) {
+        nodes.push(id);
+        frameNodes();
+      }
+    } catch (error) {
+      refuse(error instanceof FormatError ? error : naming(title, error));
+    }
+    offerFits(nodes);
+    return { nodes, errors, cancelled: context.signal.aborted };
+  });
+}
+
+/** Cards all lie in one plane, so each must stand clear of the rest to be seen. */
+function besideScene(card: Bounds): Vec3 {
+  const scene = sceneBounds();
+  return [isEmpty(scene) ? 0 : scene.max[0] + CARD_GAP - card.min[0], 0, 0];
+}
+
+/** The files are read side by side, and join the scene in the order they came in. */
+async function* addInOrder(
+  imports: readonly Import[],
+  context: JobContext,
+  refuse: (error: Error) => void,
+  { keepCoordinates = false }: OpenOptions,
+): AsyncGenerator<NodeId> {
+  const sizes = imports.map(byteSize);
+  const steps = splitJob(context, [
+    ...sizes,
+    ...sizes.map((size, i) => (imports[i].finest ? FINEST_PER_COARSE * size : 0)),
+  ]);
+  const added: NodeId[] = [];
+  const refinements: (() => Promise<void>)[] = [];
+  const loads = imports.map((asset, index) =>
+    asset.isPanorama || asset.isCameraList ? undefined : loadAsset(asset.name, asset, steps[index]).catch(refuse),
+  );
+  const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
+  for (const [
+    index,
+    { name, isPicture, isPanorama, isCameraList: listsCameras, finest, ...content },
+  ] of imports.entries()) {
+    if (isPanorama) await documentOpened().then(() => openEnvironment(content, steps[index], step).catch(refuse));
+    if (listsCameras && !context.signal.aborted) {
+      const { openCameras } = await import('./open-cameras.ts');
+      // One that merely lies in a folder, beside a model, must not make opening that folder fail.
+      const warn = (error: Error): void => showAlert(error.message, 'warning');
+      const options = { ...step, look: !keepCoordinates };
+      await openCameras(content.files[0], added, options).catch(
+        content.entry.includes('/') && added.length > 0 ? warn : refuse,
+      );
+    }
+    const loaded = await loads[index];
+    if (!loaded) continue;
+    // A scene that is still arriving would replace whatever was added before it.
+    await documentOpened();
+    if (context.signal.aborted) {
+      discard(loaded);
+      continue;
+    }
+    const rotation = STANDING_ROTATIONS[keepCoordinates ? '+y' : loaded.model.upAxis];
+    const declared = keepCoordinates ? undefined : loaded.model.millimetresPerUnit;
+    const unit = declared ? declared / MILLIMETRES_IN[currentScene().unit ?? 'mm'] : 1;
+    try {
+      const position = isPicture && !keepCoordinates ? besideScene(loaded.info.bounds) : ([0, 0, 0] as const);
+      const node = addLoaded(content, loaded, {
+        ...step,
+        changes: declared && currentScene().nodes.length === 0 ? [withUnit(currentScene().unit ?? 'mm')] : [],
+        node: { name: finest ? coarseName(name) : name, position, rotation, scale: [unit, unit, unit] },
+      });
+      if (isPicture) chooseSource({ kind: 'texture', node, index: 0 });
+      if (finest) {
+        refinements.push(async () => {
+          const [fetching, loading] = splitJob(steps[imports.length + index], [content.url ? 3 : 0, 1]);
+          const whole = { ...content, name, files: await finest(fetching) };
+          refine(node, whole, await loadAsset(name, whole, loading), step);
+        });
+      }
+      added.push(node);
+      yield node;
+    } catch (error) {
+      refuse(naming(name, error));
+    }
+  }
+  for (const refinement of refinements) await refinement().catch(refuse);
+}

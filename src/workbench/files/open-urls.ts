@@ -1,0 +1,97 @@
+import { baseName, folderOf, joinPaths, type SourceFile } from '../../formats/source.ts';
+import { groupInWorker } from '../../ops/open-in-worker.ts';
+import { runInWorker } from '../../ops/worker/pool.ts';
+import { LIMITS } from '../../scene/document.ts';
+import { download, sideFileUrl, type DownloadOptions } from './download.ts';
+import { naming, splitJob, type JobContext } from '../jobs.ts';
+import { describeNames, openGathered, type Gather, type Import, type Opened, type OpenOptions } from './open-files.ts';
+import { rawUrl } from './raw-url.ts';
+import { takeForScene } from './scene-drops.ts';
+
+/** Downloads each address with the side files that it names, and opens them all like one drop. */
+export function openUrls(urls: readonly string[], options?: OpenOptions): Promise<Opened> {
+  const gather: Gather = async (context, refuse) => {
+    const steps = splitJob(
+      context,
+      urls.map(() => 1),
+    );
+    const found = urls.map((url, index) =>
+      fetchAsset(url, steps[index]).catch((error: unknown) => {
+        refuse(naming(nameOf(url), error));
+        return [];
+      }),
+    );
+    return (await Promise.all(found)).flat();
+  };
+  return openGathered(describeNames(urls.map(nameOf)), gather, 0.7, options);
+}
+
+function decoded(part: string): string {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    // A bare percent sign stands for itself.
+    return part;
+  }
+}
+
+/** It keeps its folders, since a side file may lie above the entry. */
+function pathOf(address: URL): string {
+  const parts = address.pathname.split('/').filter(Boolean);
+  return parts.map((part) => decoded(part).replaceAll('/', '%2F')).join('/') || address.host;
+}
+
+const nameOf = (url: string): string =>
+  (URL.canParse(url, location.href) && baseName(pathOf(new URL(url, location.href)))) || url;
+
+async function fetchAsset(url: string, context: JobContext): Promise<Import[]> {
+  const address = URL.canParse(url, location.href) ? rawUrl(new URL(url, location.href)) : undefined;
+  if (!address || !/^https?:$/.test(address.protocol)) throw new Error('this is not an http or https address');
+  if (address.href.length > LIMITS.urlLength) throw new Error(`the address has over ${LIMITS.urlLength} characters`);
+  const entry = pathOf(address);
+  const file: SourceFile = { path: entry, blob: await download(address, context) };
+  if ((await takeForScene([file], context.signal)).length === 0) return [];
+  const { signal } = context;
+  const { needed, glimpse } = await runInWorker('sideFiles', file, { signal });
+  const coarse = glimpse.length > 0 && (await withSideFiles(address, file, glimpse, { signal }));
+  const asset = coarse || (await withSideFiles(address, file, needed, { signal }));
+  const finest = async (step: JobContext): Promise<Import['files']> =>
+    (await withSideFiles(address, file, needed, step)).files;
+  // A level whose files the server lacks gives nothing to show first.
+  if (coarse && coarse.files.length === 1) return [{ ...coarse, files: await finest(context) }];
+  return [{ ...asset, finest: coarse ? finest : undefined }];
+}
+
+/** Downloads what `entry`, which lies at `address`, names in `paths`, and what those files name in turn. */
+async function withSideFiles(
+  address: URL,
+  entry: SourceFile,
+  paths: readonly string[],
+  { signal, onProgress }: DownloadOptions,
+): Promise<Import> {
+  const files = [entry];
+  const asked = new Set([entry.path]);
+  const fetchSideFile = async (path: string): Promise<void> => {
+    try {
+      files.push({ path, blob: await download(sideFileUrl(address.href, entry.path, path), { signal }) });
+    } catch {
+      // The reader knows whether it can do without the file, and names it in a warning or an error.
+      signal?.throwIfAborted();
+    }
+  };
+  // The loop reaches the files that it adds, as a material library names textures in turn.
+  for (const [done, file] of files.entries()) {
+    const named = (file === entry ? paths : (await runInWorker('sideFiles', file, { signal })).needed).map((path) =>
+      joinPaths(folderOf(file.path), path),
+    );
+    const fresh = named.filter((path) => !asked.has(path));
+    for (const path of fresh) asked.add(path);
+    if (asked.size > LIMITS.filesPerAsset) throw new Error(`it names over ${LIMITS.filesPerAsset} files`);
+    await Promise.all(fresh.map(fetchSideFile));
+    onProgress?.(done / (paths.length + 1));
+  }
+  const { assets, refused } = await groupInWorker(files, { pictures: true, panoramas: true }, signal);
+  const asset = assets.find((candidate) => candidate.entry === entry.path);
+  if (!asset) throw refused[0] ?? new Error('it holds nothing that Tessera can open');
+  return { ...asset, url: address.href };
+}

@@ -1,0 +1,212 @@
+import { prepareCaptureFit, type CaptureFitOptions } from '../../engine/fit/capture-fit.ts';
+import { captureName } from '../../formats/capture/recognise.ts';
+import { writeSplatPly } from '../../formats/ply/write-splats.ts';
+import type { SourceFile } from '../../formats/source.ts';
+import { fitSettings, type FitSettings } from '../../geometry/fit-settings.ts';
+import { isClutter } from '../../ops/group-files.ts';
+import { openStreams } from '../../ops/open.ts';
+import { runInWorker } from '../../ops/worker/pool.ts';
+import type { NodeId } from '../../scene/document.ts';
+import { removeNodes } from '../../scene/edits.ts';
+import { currentScene, edit } from '../../scene/scene-store.ts';
+import {
+  loadCheckpoint,
+  removeCheckpoint,
+  type CaptureFiles,
+  type FitProgress,
+} from '../../storage/fit-checkpoints.ts';
+import { currentEngine, engineStore } from '../engine.ts';
+import { addFittedNode, fittedNode } from './node.ts';
+import { lookOverCapture } from './photo.ts';
+import { FitSession } from './session.ts';
+import { fitStore, type FitStatus } from './store.ts';
+import { alertOnFailure, naming, runJob, type JobContext } from '../jobs.ts';
+import type { OpenOptions } from '../files/open-files.ts';
+
+export interface FitOptions extends Partial<FitSettings>, OpenOptions {
+  /** Of the node. By default that of the folder. */
+  readonly name?: string;
+}
+
+export interface FitReport {
+  readonly node: NodeId;
+  readonly splats: number;
+  readonly steps: number;
+  /** From reading the poses until the result is in the scene, without pauses. */
+  readonly seconds: number;
+  /** Means over the held-out photos, or without any, over a few of the others. */
+  readonly psnr: number;
+  readonly ssim: number;
+  readonly warnings: readonly string[];
+}
+
+interface Beginning {
+  readonly name: string;
+  readonly files: CaptureFiles;
+  readonly settings: (photos: number) => FitSettings;
+  readonly progress?: FitProgress;
+  readonly resume?: CaptureFitOptions['resume'];
+  /** Without it, a node is added. */
+  readonly node?: NodeId;
+  readonly keepCoordinates?: boolean;
+}
+
+/** A drop holds out every such photo, if it has that many. */
+const DROP_HOLDOUT = 8;
+
+let session: FitSession | undefined;
+let isBeginning = false;
+/** Nodes whose checkpoint has been looked for. */
+const tried = new Set<NodeId>();
+
+async function load(beginning: Beginning, context: JobContext): Promise<FitSession> {
+  const { name, files, resume, progress, keepCoordinates = false } = beginning;
+  const startMs = performance.now();
+  const capture = await runInWorker('capture', { files, name }, { signal: context.signal });
+  const [settings, engine] = [beginning.settings(capture.photos.length), await currentEngine()];
+  const fit = await prepareCaptureFit(engine.gpu, capture, settings, { ...context, resume });
+  try {
+    const { parameters } = fit.trainer;
+    context.signal.throwIfAborted();
+    const node =
+      beginning.node ?? (await addFittedNode(capture, await writeSplatPly(await parameters.read()), keepCoordinates));
+    const { step, seconds, losses, scores } = progress ?? {
+      step: 0,
+      seconds: (performance.now() - startMs) / 1000,
+      losses: [],
+      scores: [],
+    };
+    const { views, distance, warnings } = fit;
+    fitStore.setState({
+      shown: { capture, files, cameras: views.map(({ camera }) => camera), distance },
+      photo: undefined,
+    });
+    const status: FitStatus = {
+      node,
+      name,
+      state: 'paused',
+      settings,
+      splats: parameters.count,
+      warnings,
+      step,
+      seconds,
+      losses,
+      scores,
+    };
+    return (session = new FitSession(engine, fit, files, status));
+  } catch (error) {
+    fit.release();
+    throw error;
+  }
+}
+
+/** One capture at a time is on the GPU. */
+async function begin(beginning: Beginning): Promise<FitSession> {
+  const { name } = beginning;
+  if (isBeginning || (session && !session.isOver)) {
+    throw new Error(`${name}: another capture is being fitted. Finish or delete that one first.`);
+  }
+  isBeginning = true;
+  try {
+    return await runJob(`Reading ${name}`, (context) => load(beginning, context));
+  } catch (error) {
+    throw naming(name, error);
+  } finally {
+    isBeginning = false;
+  }
+}
+
+async function beginAnew(
+  given: readonly SourceFile[],
+  options: FitOptions,
+  holdout: (photos: number) => number,
+): Promise<FitSession> {
+  const files = given.filter(({ path }) => !isClutter(path));
+  const { name = captureName(files), keepCoordinates } = options;
+  const checked = fitSettings(options);
+  const settings = (photos: number): FitSettings => ({ ...checked, holdout: options.holdout ?? holdout(photos) });
+  const begun = await begin({ name, files, settings, keepCoordinates });
+  lookOverCapture();
+  return begun;
+}
+
+/** Adds a node and trains its splats from posed photos. Resolves at the end, however often the fit is paused. */
+export async function fit(files: readonly SourceFile[], options: FitOptions = {}): Promise<FitReport> {
+  const begun = await beginAnew(files, options, () => 0);
+  await begun.run();
+  const { node, splats, step: steps, seconds, scores, warnings } = await begun.done;
+  const { psnr, ssim } = scores.at(-1) ?? { psnr: NaN, ssim: NaN };
+  return { node, splats, steps, seconds, psnr, ssim, warnings };
+}
+
+/** Resolves once the node is in the scene. The fit goes on as a job. */
+export async function startFit(files: readonly SourceFile[], options: FitOptions = {}): Promise<NodeId> {
+  const begun = await beginAnew(files, options, (photos) => (photos >= DROP_HOLDOUT ? DROP_HOLDOUT : 0));
+  void alertOnFailure(begun.run());
+  return begun.node;
+}
+
+function unfinished(): FitSession {
+  if (session && !session.isOver) return session;
+  throw new Error('No fit is under way.');
+}
+
+export const pauseFit = async (): Promise<void> => unfinished().pause();
+
+export const finishFit = async (): Promise<void> => unfinished().finish();
+
+export function resumeFit(): void {
+  void alertOnFailure(unfinished().run());
+}
+
+/** Fits the latest capture again. A finished result stays, and an unfinished one is given up. */
+export async function restartFit(settings: FitSettings): Promise<NodeId> {
+  const { status, shown } = fitStore.getState();
+  if (!status || !shown) throw new Error('There is no capture to fit again.');
+  const checked = fitSettings(settings);
+  if (status.state !== 'done') {
+    edit(`Give up fitting ${status.name}`, removeNodes([status.node]));
+    await close();
+    await removeCheckpoint(status.node).catch(() => undefined);
+  }
+  return startFit(shown.files, { ...checked, name: status.name });
+}
+
+async function close(): Promise<void> {
+  const closing = session;
+  await closing?.close();
+  if (session !== closing) return;
+  if (closing) tried.delete(closing.node);
+  session = undefined;
+  fitStore.setState({ status: undefined, shown: undefined, photo: undefined });
+}
+
+async function restore(node: NodeId, name: string): Promise<void> {
+  tried.add(node);
+  const saved = await loadCheckpoint(node).catch((error: unknown) => Promise.reject(naming(name, error)));
+  if (!saved) return;
+  const { checkpoint, files } = saved;
+  const { streams } = await openStreams({
+    name,
+    entry: 'fitted.ply',
+    files: [{ path: 'fitted.ply', blob: checkpoint.splats }],
+  });
+  const resume = { ...streams[0], step: checkpoint.step };
+  const restored = await begin({
+    name: checkpoint.name,
+    files,
+    settings: () => checkpoint.settings,
+    progress: checkpoint,
+    resume,
+    node,
+  });
+  if (!fittedNode(node)?.fitting) return close();
+  if (!checkpoint.isPaused) void alertOnFailure(restored.run());
+}
+
+export async function followScene(): Promise<void> {
+  const { engine } = engineStore.getState();
+  if (session && (!fittedNode(session.node) || (!session.isOver && session.engine !== engine))) await close();
+  const waiting = currentScene().nodes.find(({ id, fitting }) => fitting && !tried.has(id));
+  if (engine && waiting && !isBeginning && (!session || session.isOver)) await restore(waiting.id, waiting.name);
+}

@@ -1,0 +1,68 @@
+/** The node that shows a fit. Its asset holds the splats as they were when the fit began, was paused or ended. */
+import type { Capture } from '../../geometry/capture.ts';
+import { column } from '../../geometry/mat4.ts';
+import * as quat from '../../geometry/quat.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import { newId, type NodeId, type SceneNode } from '../../scene/document.ts';
+import { together, updateNode } from '../../scene/edits.ts';
+import { currentScene, edit } from '../../scene/scene-store.ts';
+import { addAsset, type AssetContent } from '../../storage/assets.ts';
+import { addLoaded } from '../add-asset.ts';
+import { adopt, discard, loadAsset, type LoadedAsset } from '../assets.ts';
+import { documentOpened } from '../documents/document.ts';
+
+/** With less agreement than this, the photos were taken every way up. */
+const MIN_UPRIGHTNESS = 0.3;
+
+/** While nothing else is edited, a whole fit is one undo step. */
+const gestureOf = (node: NodeId): string => `fit/${node}`;
+
+export const fittedNode = (id: NodeId): SceneNode | undefined => currentScene().nodes.find((node) => node.id === id);
+
+async function load(name: string, blob: Blob): Promise<[AssetContent, LoadedAsset]> {
+  const content = { entry: 'fitted.ply', files: [{ path: 'fitted.ply', blob }] };
+  return [content, await loadAsset(name, content, { signal: new AbortController().signal, onProgress() {} })];
+}
+
+/** Turns the photos' mean up direction to the world's. */
+function standingRotation({ photos }: Capture): quat.Quat {
+  const up = photos.reduce<vec3.Vec3>(
+    (sum, { worldFromView }) => vec3.subtract(sum, column(worldFromView, 1)),
+    [0, 0, 0],
+  );
+  return quat.between(vec3.length(up) > MIN_UPRIGHTNESS * photos.length ? up : [0, -1, 0], [0, 1, 0]);
+}
+
+export async function addFittedNode(capture: Capture, ply: Blob, keepCoordinates: boolean): Promise<NodeId> {
+  const { name } = capture;
+  const loaded = await load(name, ply);
+  await documentOpened();
+  const rotation = keepCoordinates ? quat.IDENTITY : standingRotation(capture);
+  const id = newId();
+  return addLoaded(...loaded, {
+    label: `Fit ${name}`,
+    gesture: gestureOf(id),
+    node: { id, name, rotation, fitting: true },
+  });
+}
+
+/** Returns the node that holds the splats. That is a new one at the end if the user has edited those shown before. */
+export async function updateFittedNode(id: NodeId, name: string, ply: Blob, isDone: boolean): Promise<NodeId> {
+  const [content, loaded] = await load(name, ply);
+  const node = fittedNode(id);
+  if (!node || (node.splatEdits && !isDone)) {
+    discard(loaded);
+    return id;
+  }
+  const step = { label: `Fit ${name}`, gesture: gestureOf(id) };
+  const { position, rotation, scale, group, locked } = node;
+  if (node.splatEdits) {
+    const changes = [updateNode(id, { fitting: undefined, visible: false })];
+    return addLoaded(content, loaded, { ...step, node: { name, position, rotation, scale, group }, changes });
+  }
+  const asset = addAsset(content);
+  adopt(asset, loaded);
+  const patch = { asset, locked, fitting: isDone ? undefined : true };
+  edit(step.label, together(updateNode(id, { locked: undefined }), updateNode(id, patch)), step);
+  return id;
+}

@@ -1,0 +1,47 @@
+import type { SplatParameters } from '../../engine/fit/parameters.ts';
+import { prepareWriteStored } from '../../engine/fit/stored.ts';
+import { GpuModel } from '../../engine/frame/gpu-model.ts';
+import type { Bounds } from '../../geometry/bounds.ts';
+import { halvesPerRow } from '../../geometry/pack-splats.ts';
+import type { Splats } from '../../geometry/splats.ts';
+import type { Engine } from '../engine.ts';
+import { fitStore } from './store.ts';
+import { redraw } from '../view/frames.ts';
+
+export interface Preview {
+  /** Shows the splats as they are now, unless that was done a moment ago. */
+  refresh(): void;
+  release(): void;
+}
+
+/** Each frame of the viewport is time taken from the fit. */
+const REFRESH_MS = { hardware: 80, software: 3000 };
+
+/** Lets the viewport draw splats while they are trained. They never leave the GPU. */
+export async function showPreview(engine: Engine, parameters: SplatParameters, bounds: Bounds): Promise<Preview> {
+  const { gpu } = engine;
+  const { capacity: count, shDegree, origin } = parameters;
+  const write = await prepareWriteStored(gpu);
+  const [centers, shapes] = [new Uint32Array(4 * count), new Uint32Array(5 * count)];
+  const pages = [{ count, centers, shapes, sh: new Uint16Array(count * halvesPerRow(shDegree)) }];
+  const splats: Splats = { count, dropped: 0, shDegree, hasPalette: false, pages, origin, bounds, coreBounds: bounds };
+  const meshes = { primitives: [], placements: [], materials: [], images: [] };
+  const model = await GpuModel.upload(gpu, { ...meshes, splats: [splats], upAxis: '+y', warnings: [] });
+  let nextMs = 0;
+  const refresh = (): void => {
+    if (performance.now() < nextMs) return;
+    nextMs = performance.now() + REFRESH_MS[gpu.adapter.software ? 'software' : 'hardware'];
+    gpu.submit('fit preview', (recorder) => write(recorder, parameters, model.splats[0].pages[0]));
+    redraw();
+  };
+  fitStore.setState({ live: { engine, model } });
+  refresh();
+  return {
+    refresh,
+    release() {
+      fitStore.setState({ live: undefined });
+      redraw();
+      void engine.inTurn(() => model.release());
+    },
+  };
+}

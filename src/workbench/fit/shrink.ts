@@ -1,0 +1,78 @@
+import { shrinkSplats } from '../../engine/fit/shrink.ts';
+import { UseAfterReleaseError } from '../../engine/gpu/errors.ts';
+import { writeSplatPly } from '../../formats/ply/write-splats.ts';
+import { MAX_SHRINK_STEPS } from '../../geometry/fit-settings.ts';
+import type { NodeId, SceneNode } from '../../scene/document.ts';
+import { nodeById } from '../../scene/edits.ts';
+import { currentScene } from '../../scene/scene-store.ts';
+import { addDerived } from '../derive.ts';
+import { currentEngine } from '../engine.ts';
+import { refuseWhileFitting } from './store.ts';
+import { naming, runJob, type JobContext } from '../jobs.ts';
+import { memoryFollower } from '../memory.ts';
+import { nodeInfo } from '../node-bounds.ts';
+import { assetsResident } from '../residency.ts';
+
+export interface ShrinkOptions {
+  /** The share of the splats to keep: above 0, and at most 1. */
+  readonly keep: number;
+  /** By default they follow the number of splats kept. */
+  readonly steps?: number;
+}
+
+export interface ShrinkReport {
+  /** The result's. */
+  readonly node: NodeId;
+  readonly splats: number;
+  readonly seconds: number;
+  /** In dB against the original, on views that were not fitted to. */
+  readonly psnr: number;
+  /** The same for the kept splats before they were refitted. */
+  readonly psnrBeforeRefit: number;
+}
+
+async function shrink(node: SceneNode, { keep, steps }: ShrinkOptions, context: JobContext): Promise<ShrinkReport> {
+  const startMs = performance.now();
+  const engine = await currentEngine();
+  await assetsResident();
+  const [model, info] = [engine.modelOf(node), nodeInfo(node)];
+  if (!model || !info) throw new Error('it is not loaded; show it first');
+  if (info.splats === 0) throw new Error('it has no splats to shrink');
+  if (info.triangles + info.segments + info.points > 0)
+    throw new Error('it holds more than splats; export the splats alone first');
+  const count = Math.max(1, Math.round(keep * info.splats));
+  const { stream, ...scores } = await shrinkSplats(engine.gpu, model.splats, { ...context, count, steps })
+    .catch((error: unknown) => {
+      throw error instanceof UseAfterReleaseError
+        ? new Error('it was edited or deleted while it was being shrunk')
+        : error;
+    })
+    .finally(() => {
+      engine.gpu.memory.trim();
+      memoryFollower.request();
+    });
+  const id = await addDerived({
+    source: node.id,
+    name: `${node.name.replace(/(\.\w{3,5}| \(shrunk\))$/, '')} (shrunk)`,
+    file: { path: 'shrunk.ply', blob: await writeSplatPly(stream) },
+    recipe: { operation: 'shrink', parameters: { keep, splatsBefore: info.splats, ...scores } },
+    label: `Shrink ${node.name}`,
+    signal: context.signal,
+  });
+  return { node: id, splats: stream.count, seconds: (performance.now() - startMs) / 1000, ...scores };
+}
+
+/** Puts fewer splats, refitted to look like a node's, in its place, and hides the node, as one undo step. */
+export async function shrinkNode(id: NodeId, options: ShrinkOptions): Promise<ShrinkReport> {
+  const node = nodeById(currentScene(), id);
+  refuseWhileFitting(node);
+  const { keep, steps } = { ...options };
+  if (!(typeof keep === 'number' && keep > 0 && keep <= 1))
+    throw new RangeError(`keep must be above 0 and at most 1, not ${keep}`);
+  if (steps !== undefined && !(Number.isInteger(steps) && steps >= 0 && steps <= MAX_SHRINK_STEPS)) {
+    throw new RangeError(`steps must be a whole number from 0 to ${MAX_SHRINK_STEPS}, not ${steps}`);
+  }
+  return runJob(`Shrinking ${node.name}`, (context) =>
+    shrink(node, { keep, steps }, context).catch((error: unknown) => Promise.reject(naming(node.name, error))),
+  );
+}

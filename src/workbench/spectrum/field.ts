@@ -1,0 +1,147 @@
+/** What a mesh's signed distance field answers. Lengths are in the units of its file; `docs/fields.md` has the methods. */
+import { analyseField, correlateFields, smoothSolid, type FieldAnalysis } from '../../engine/field/mesh-fields.ts';
+import { ResolutionError } from '../../engine/remesh/errors.ts';
+import * as bounds from '../../geometry/bounds.ts';
+import { DEFAULT_FIELD_RESOLUTION } from '../../geometry/dense-grid.ts';
+import { mergeTriangles } from '../../geometry/merge-triangles.ts';
+import { completeRemeshSettings } from '../../geometry/remesh-settings.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import { agreementLimit, type AgreementLimit } from '../../ops/field/agreement.ts';
+import type { ModelInfo } from '../../ops/info.ts';
+import type { PreparedSource } from '../../ops/remesh/prepare.ts';
+import { runInWorker } from '../../ops/worker/pool.ts';
+import type { NodeId, SceneNode } from '../../scene/document.ts';
+import { nodeById } from '../../scene/edits.ts';
+import { currentScene } from '../../scene/scene-store.ts';
+import { addDerived } from '../derive.ts';
+import { currentEngine } from '../engine.ts';
+import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
+import { memoryFollower } from '../memory.ts';
+import { modelOfNodes, remeshSettingsOf } from '../repair/remesh.ts';
+
+export type { FieldAnalysis };
+
+export interface FieldOptions {
+  /** Voxels along the longest side. */
+  readonly resolution?: number;
+  readonly signal?: AbortSignal;
+}
+
+export interface Agreement extends AgreementLimit {
+  readonly frequencies: number[];
+  readonly correlation: number[];
+  readonly voxelSize: number;
+}
+
+export interface SmoothOptions extends FieldOptions {
+  /** Waves of this length are halved, and shorter ones go. */
+  readonly wavelength: number;
+}
+
+export interface Smoothed {
+  /** The result's. */
+  readonly node: NodeId;
+  readonly after: ModelInfo;
+}
+
+/** The finest grids that a comparison picks for itself, without a graphics card and with one. */
+const FINEST_COMPARISON = { software: 128, hardware: 384 };
+
+const checked = (resolution: number = DEFAULT_FIELD_RESOLUTION): number =>
+  completeRemeshSettings({ resolution }).resolution;
+
+function fieldJob<Result>(
+  label: string,
+  node: SceneNode,
+  callerSignal: AbortSignal | undefined,
+  work: (context: JobContext) => Promise<Result>,
+): Promise<Result> {
+  return runJob(`${label} ${node.name}`, async ({ signal, onProgress }) => {
+    try {
+      return await work({ signal: callerSignal ? AbortSignal.any([signal, callerSignal]) : signal, onProgress });
+    } catch (error) {
+      throw naming(node.name, error);
+    } finally {
+      memoryFollower.request();
+    }
+  });
+}
+
+/** The nodes' triangles as the remesher takes them, less `origin`: their own, unless one is given. */
+async function sourceOf(
+  nodes: readonly SceneNode[],
+  context: JobContext,
+  given?: vec3.Vec3,
+): Promise<{ source: PreparedSource; origin: vec3.Vec3 }> {
+  const { mesh, origin: own } = mergeTriangles(await modelOfNodes(nodes, context));
+  if (mesh.indices.length === 0) throw new Error(`${nodes[0].name}: it has no triangles, and so no distance field`);
+  const origin = given ?? own;
+  const shift = vec3.subtract(own, origin);
+  const positions = mesh.positions.map((value, i) => value + shift[i % 3]);
+  const task = { mesh: { ...mesh, positions }, origin, settings: completeRemeshSettings({}) };
+  return { source: (await runInWorker('remeshSource', task, context)).source, origin };
+}
+
+/** The signed distances to a mesh's solid on a dense grid, with their spectrum. */
+export async function distanceField(id: NodeId, { resolution, signal }: FieldOptions = {}): Promise<FieldAnalysis> {
+  const node = nodeById(currentScene(), id);
+  const voxels = checked(resolution);
+  return fieldJob('Measuring the distance field of', node, signal, async (context) => {
+    const [preparing, measuring] = splitJob(context, [1, 9]);
+    const { source, origin } = await sourceOf([node], preparing);
+    const field = await analyseField((await currentEngine()).gpu, source, voxels, measuring);
+    return { ...field, origin: vec3.add(field.origin, origin) };
+  });
+}
+
+/** The feature size down to which a result agrees with what it was made from. */
+export async function measureAgreement(id: NodeId, { resolution, signal }: FieldOptions = {}): Promise<Agreement> {
+  const node = nodeById(currentScene(), id);
+  const { recipe } = node;
+  const originals = (recipe ? [recipe.source, ...(recipe.others ?? [])] : []).flatMap(
+    (source) => currentScene().nodes.find((other) => other.id === source) ?? [],
+  );
+  if (originals[0]?.id !== recipe?.source || !recipe)
+    throw new Error(`${node.name}: it was not made from an object that is in the scene`);
+  checked(resolution);
+  return fieldJob('Comparing the spectrum of', node, signal, async (context) => {
+    const [first, second, measuring] = splitJob(context, [1, 1, 10]);
+    const { source, origin } = await sourceOf(originals, first);
+    const pair = [source, (await sourceOf([node], second, origin)).source] as const;
+    const { gpu } = await currentEngine();
+    // Only a grid finer than the remesh's own can see what that lost.
+    const finest = FINEST_COMPARISON[gpu.adapter.software ? 'software' : 'hardware'];
+    const wanted = resolution ?? Math.min(finest, 4 * (remeshSettingsOf(node)?.resolution ?? finest));
+    const curve = await correlateFields(gpu, pair, wanted, measuring).catch((error: unknown) => {
+      if (resolution !== undefined || !(error instanceof ResolutionError)) throw error;
+      return correlateFields(gpu, pair, error.largestResolution, measuring);
+    });
+    return { ...agreementLimit(curve.frequencies, curve.correlation), ...curve };
+  });
+}
+
+/** Puts a smoothed solid in a mesh's place and hides the mesh, as one undo step. */
+export async function smoothNode(id: NodeId, options: SmoothOptions): Promise<Smoothed> {
+  const node = nodeById(currentScene(), id);
+  const parameters = { resolution: checked(options?.resolution), wavelength: options?.wavelength };
+  return fieldJob('Smoothing', node, options?.signal, async (context) => {
+    const [preparing, filtering, finishing, writing] = splitJob(context, [1, 8, 1, 1]);
+    const { source, origin } = await sourceOf([node], preparing);
+    const { wavelength } = parameters;
+    const longest = bounds.longestSide(bounds.ofPositions(source.positions)) / 2;
+    if (!(Number.isFinite(wavelength) && wavelength > 0 && wavelength <= longest))
+      throw new RangeError(`wavelength must be above 0 and at most ${longest}, half its length, not ${wavelength}`);
+    const contour = await smoothSolid((await currentEngine()).gpu, source, parameters, filtering);
+    const { mesh } = await runInWorker('fieldFinish', { ...contour, origin, settings: { mode: 'solid' } }, finishing);
+    const { glb, after } = await runInWorker('fieldWrite', { mesh, origin }, writing);
+    const result = await addDerived({
+      source: id,
+      name: `${node.name.replace(/\.[a-z]{3,4}$/i, '')} (smoothed)`,
+      file: { path: 'smoothed.glb', blob: glb },
+      recipe: { operation: 'smooth', parameters },
+      label: `Smooth ${node.name}`,
+      signal: context.signal,
+    });
+    return { node: result, after };
+  });
+}

@@ -1,0 +1,120 @@
+import type { Frame } from '../../engine/frame/frame-renderer.ts';
+import { pictureRangeDb } from '../../engine/spectrum/color-map.ts';
+import { fitsWithin, sameSize } from '../../engine/spectrum/crop.ts';
+import { Spectrum } from '../../engine/spectrum/spectrum.ts';
+import { messageOf } from '../../formats/format-error.ts';
+import type { Size } from '../../geometry/raster-image.ts';
+import type { SpectrumWindow } from '../../geometry/spectrum-settings.ts';
+import { engineStore, type Engine } from '../engine.ts';
+import { Follower } from '../follower.ts';
+import { frameFollower, onFrame, requestFrame, type ShownFrame } from '../view/frames.ts';
+import { delay } from '../idle.ts';
+import { alertOnFailure } from '../jobs.ts';
+import { memoryFollower } from '../memory.ts';
+import { showPlane } from './plane.ts';
+import { spectrumStore } from './store.ts';
+
+/** Each size has kernels of its own, so none are compiled until the viewport has kept its size for this long. */
+const RESIZE_REST_MS = 250;
+
+interface Prepared {
+  readonly engine: Engine;
+  readonly spectrum: Spectrum;
+}
+
+/** Shows the spectrum of each of the viewport's frames, and publishes its radial power, until `stop`. */
+export class LiveSpectrum {
+  readonly #unsubscribe: readonly (() => void)[];
+  readonly #planner = new Follower(
+    () => this.#replan(),
+    () => this.#sizeAtRest(),
+  );
+  #viewport: { readonly engine: Engine; readonly size: Size; readonly restsAtMs: number } | undefined;
+  #prepared: Prepared | undefined;
+  #analysed: { readonly frame: Frame; readonly window: SpectrumWindow } | undefined;
+  #stopped = false;
+
+  constructor() {
+    this.#unsubscribe = [
+      onFrame((shown) => this.#follow(shown)),
+      spectrumStore.subscribe((now, before) => now.window !== before.window && requestFrame()),
+    ];
+    requestFrame();
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    for (const unsubscribe of this.#unsubscribe) unsubscribe();
+    this.#adopt(undefined);
+    spectrumStore.setState({ reading: undefined, failure: undefined });
+  }
+
+  #follow({ frame }: ShownFrame): void {
+    const { engine } = engineStore.getState();
+    if (!engine) return;
+    const size = { width: frame.color.raw.width, height: frame.color.raw.height };
+    const before = this.#viewport?.engine === engine ? this.#viewport : undefined;
+    if (!before || !sameSize(before.size, size)) {
+      this.#viewport = { engine, size, restsAtMs: before ? performance.now() + RESIZE_REST_MS : 0 };
+      this.#planner.request();
+    }
+    // During a resize the old size serves for as long as it fits, and after that its last picture stays up.
+    if (this.#prepared?.engine === engine && fitsWithin(this.#prepared.spectrum.crop, size))
+      this.#analyse(this.#prepared, frame);
+  }
+
+  #analyse({ engine, spectrum }: Prepared, frame: Frame): void {
+    const { window } = spectrumStore.getState();
+    // A change to the overlays presents the same frame again.
+    if (this.#analysed?.frame === frame && this.#analysed.window === window) return;
+    this.#analysed = { frame, window };
+    const results = engine.gpu.submit(
+      'spectrum',
+      (recorder) => {
+        spectrum.transform(recorder, frame.color, window);
+        return Promise.all([spectrum.readRadialPower(recorder), recorder.passTimes()]);
+      },
+      { timed: true },
+    );
+    showPlane({ engine, ...spectrum.crop, bins: spectrum.bins, rangeDb: pictureRangeDb(spectrum.crop) });
+    const published = results.then(([radial, passTimes]) => {
+      if (this.#prepared?.spectrum !== spectrum) return;
+      spectrumStore.setState({ reading: { ...spectrum.crop, window, ...radial }, passTimes });
+    });
+    void alertOnFailure(engine.unlessLost(published));
+  }
+
+  async #sizeAtRest(): Promise<void> {
+    while (!this.#stopped && this.#viewport && performance.now() < this.#viewport.restsAtMs) {
+      await delay(this.#viewport.restsAtMs - performance.now());
+      // Where frames are slow, the next size of a drag may still be on its way.
+      await frameFollower.caughtUp();
+    }
+  }
+
+  async #replan(): Promise<void> {
+    if (this.#stopped || !this.#viewport) return;
+    const { engine, size } = this.#viewport;
+    if (this.#prepared?.engine === engine && sameSize(this.#prepared.spectrum.crop, size)) return;
+    try {
+      const spectrum = await engine.unlessLost(Spectrum.prepare(engine.gpu, size));
+      if (this.#stopped) spectrum?.release();
+      else this.#adopt(spectrum && { engine, spectrum });
+    } catch (error) {
+      if (this.#stopped) return;
+      this.#adopt(undefined);
+      spectrumStore.setState({ reading: undefined, failure: messageOf(error) });
+    }
+  }
+
+  #adopt(prepared: Prepared | undefined): void {
+    showPlane(undefined);
+    this.#prepared?.spectrum.release();
+    this.#prepared = prepared;
+    this.#analysed = undefined;
+    memoryFollower.request();
+    if (!prepared) return;
+    spectrumStore.setState({ failure: undefined });
+    requestFrame();
+  }
+}

@@ -1,0 +1,40 @@
+import { messageOf } from '../../formats/format-error.ts';
+import type { SceneNode } from '../../scene/document.ts';
+import { currentScene } from '../../scene/scene-store.ts';
+import { currentEngine } from '../engine.ts';
+import { runJob } from '../jobs.ts';
+import { nodeInfo } from '../node-bounds.ts';
+import { textureSpectrum } from './still.ts';
+import type { SpectrumReading, TextureRef } from './store.ts';
+
+/** A texture's size and the size that it needs, or why they are not known. */
+export type SurveyedTexture = TextureRef & { readonly name: string } & (
+    | NonNullable<SpectrumReading['texture']>
+    | { readonly failure: string }
+  );
+
+const spareTexels = (texture: SurveyedTexture): number =>
+  'failure' in texture ? -1 : texture.width * texture.height - texture.needs.width * texture.needs.height;
+
+const texturesOf = (node: SceneNode): (TextureRef & { name: string })[] =>
+  (nodeInfo(node)?.textures ?? []).map((name, index) => ({ node: node.id, index, name }));
+
+/** Every texture of the scene, those with the most texels to spare first. */
+export function surveyTextures(): Promise<SurveyedTexture[]> {
+  return runJob('Measuring textures', async ({ signal, onProgress }) => {
+    const textures = currentScene().nodes.flatMap(texturesOf);
+    const surveyed: SurveyedTexture[] = [];
+    for (const texture of textures) {
+      signal.throwIfAborted();
+      try {
+        const still = await textureSpectrum(await currentEngine(), texture, 'hann');
+        still.release();
+        surveyed.push({ ...texture, ...still.reading.texture! });
+      } catch (error) {
+        surveyed.push({ ...texture, failure: messageOf(error) });
+      }
+      onProgress(surveyed.length / textures.length);
+    }
+    return surveyed.sort((a, b) => spareTexels(b) - spareTexels(a));
+  });
+}

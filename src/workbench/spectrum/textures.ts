@@ -1,0 +1,51 @@
+import type { TextureHandle } from '../../engine/gpu/handle.ts';
+import { decodeImage } from '../../engine/raster/image-texture.ts';
+import { uploadPicture } from '../../engine/spectrum/picture-texture.ts';
+import type { EncodedImage } from '../../geometry/material.ts';
+import { nodeById } from '../../scene/edits.ts';
+import { currentScene } from '../../scene/scene-store.ts';
+import { assetModel } from '../assets.ts';
+import type { Engine } from '../engine.ts';
+import { naming } from '../jobs.ts';
+import { memoryFollower } from '../memory.ts';
+import type { TextureRef } from './store.ts';
+
+export async function textureImage({ node, index }: TextureRef): Promise<EncodedImage> {
+  const { name, asset } = nodeById(currentScene(), node);
+  const { images } = await assetModel(asset);
+  if (Number.isInteger(index) && images[index]) return images[index];
+  const has = images.length > 0 ? `textures 0 to ${images.length - 1}` : 'no textures';
+  throw new RangeError(`${name}: it has ${has}, and no texture ${index}.`);
+}
+
+/** Lends `work` a texture's stored values at their full size. A failure names the texture. */
+export async function withTexture<Result>(
+  { gpu }: Engine,
+  texture: TextureRef,
+  work: (picture: TextureHandle) => Promise<Result>,
+): Promise<Result> {
+  const image = await textureImage(texture);
+  const bitmap = await decodeImage(image, Infinity, []);
+  let picture: TextureHandle | undefined;
+  try {
+    if (!bitmap) throw new Error('it could not be decoded.');
+    picture = uploadPicture(gpu, bitmap);
+    return await work(picture);
+  } catch (error) {
+    throw naming(image.name, error);
+  } finally {
+    picture?.release();
+    bitmap?.close();
+    memoryFollower.request();
+  }
+}
+
+/** A name without a picture's ending, to give it another. */
+export const stemOf = (name: string): string => name.replace(/\.(png|jpe?g|webp|avif|gif|bmp)$/i, '');
+
+/** A texture's own bytes: as they came, or as a filter left them. */
+export async function exportTexture(texture: TextureRef): Promise<File> {
+  const { name, mimeType, bytes, replacementPath } = await textureImage(texture);
+  const ending = mimeType.replace('image/', '').replace('jpeg', 'jpg');
+  return new File([bytes], `${stemOf(name)}${replacementPath ? ' filtered' : ''}.${ending}`, { type: mimeType });
+}

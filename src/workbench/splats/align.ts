@@ -1,0 +1,64 @@
+/** Standing a capture upright and giving it its true size. Objects move together, and the camera goes along. */
+import { z } from 'zod';
+import * as quat from '../../geometry/quat.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import { updateItems } from '../../scene/edits.ts';
+import { checked } from '../../scene/parse.ts';
+import { edit } from '../../scene/scene-store.ts';
+import { magnitude, vec3 as point } from '../../scene/schema/values.ts';
+import { sessionStore } from '../../scene/session-store.ts';
+import { setCamera } from '../view/camera.ts';
+import { withTargets, type Target, type TargetOptions } from './targets.ts';
+
+/** Points whose triangle is flatter than this say nothing of a plane. */
+const LEAST_SINE = 0.01;
+
+/** Turns and scales about `pivot`, which then lands at `to`. */
+function moveAll(
+  label: string,
+  targets: readonly Target[],
+  pivot: Vec3,
+  to: Vec3,
+  turn: quat.Quat,
+  factor: number,
+): void {
+  const moved = (place: Vec3): Vec3 => vec3.add(to, vec3.scale(quat.rotate(turn, vec3.subtract(place, pivot)), factor));
+  const patches = targets.map(({ node: { id, position, rotation, scale } }) => {
+    return [
+      id,
+      { position: moved(position), rotation: quat.multiply(turn, rotation), scale: vec3.scale(scale, factor) },
+    ] as const;
+  });
+  edit(label, updateItems(patches));
+  const { position, target } = sessionStore.getState().camera;
+  setCamera({ position: moved(position), target: moved(target) });
+}
+
+/** Lays the plane through three points of the world on the grid, with the camera's side of it up. */
+export function levelGround(points: readonly Vec3[], options: TargetOptions = {}): Promise<void> {
+  return withTargets(options, (targets) => {
+    const [a, b, c] = checked(z.array(point).length(3), points, 'Cannot level the ground');
+    const normal = vec3.cross(vec3.normalize(vec3.subtract(b, a)), vec3.normalize(vec3.subtract(c, a)));
+    if (vec3.length(normal) < LEAST_SINE) {
+      throw new Error(
+        'Cannot level the ground: the three points lie on a line. Choose them wide apart, as a triangle.',
+      );
+    }
+    const middle = vec3.scale(vec3.add(a, vec3.add(b, c)), 1 / 3);
+    const facesCamera = vec3.dot(normal, vec3.subtract(sessionStore.getState().camera.position, middle)) >= 0;
+    const turn = quat.between(vec3.scale(normal, facesCamera ? 1 : -1), [0, 1, 0]);
+    moveAll('Level the ground', targets, middle, [middle[0], 0, middle[2]], turn, 1);
+  });
+}
+
+/** Scales about the world's origin, so that two points of the world come to lie `distance` apart. Gives the factor. */
+export function setScale(points: readonly Vec3[], distance: number, options: TargetOptions = {}): Promise<number> {
+  return withTargets(options, (targets) => {
+    const [a, b] = checked(z.array(point).length(2), points, 'Cannot set the scale');
+    const factor = checked(magnitude.positive(), distance, 'Cannot set the scale: distance') / vec3.distance(a, b);
+    if (!Number.isFinite(factor)) throw new Error('Cannot set the scale: the two points are the same.');
+    moveAll('Set the scale', targets, [0, 0, 0], [0, 0, 0], quat.IDENTITY, factor);
+    return factor;
+  });
+}

@@ -1,0 +1,30 @@
+import * as masks from '../../geometry/mask.ts';
+import { sessionStore } from '../../scene/session-store.ts';
+import type { Engine } from '../engine.ts';
+import { presentIn } from './models.ts';
+import { assetsOfNode } from './residency.ts';
+import { readTargets, selectedCount, type Target, type TargetOptions } from './targets.ts';
+
+export interface SplatCounts {
+  /** Those that are drawn, the locked among them. */
+  readonly splats: number;
+  readonly selected: number;
+  /** Cropped ones too. */
+  readonly deleted: number;
+  readonly hidden: number;
+  readonly locked: number;
+}
+
+export async function countTargets(targets: readonly Target[], engine: Engine): Promise<SplatCounts> {
+  const sum = (counts: readonly number[]): number => counts.reduce((all, count) => all + count, 0);
+  const { assets } = sessionStore.getState();
+  const inFiles = sum(targets.flatMap(({ node }) => assetsOfNode(node)).map((asset) => assets[asset].splats));
+  const present = await Promise.all(targets.map(({ model }) => presentIn(engine, model)));
+  const splats = sum(present.map((mask) => masks.size(mask)));
+  const [hidden, locked] = (['hidden', 'locked'] as const).map((flag) =>
+    sum(targets.map(({ edits }) => masks.size(edits[flag]))),
+  );
+  return { splats, selected: selectedCount(targets), deleted: inFiles - splats - hidden, hidden, locked };
+}
+
+export const splatCounts = (options: TargetOptions = {}): Promise<SplatCounts> => readTargets(options, countTargets);

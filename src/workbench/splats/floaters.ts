@@ -1,0 +1,115 @@
+/** Finding the splats that a capture is better without: those on their own, and those that add next to nothing to any view. */
+import { z } from 'zod';
+import { histogramOf } from '../../engine/select/histogram.ts';
+import { isolated } from '../../engine/select/neighbours.ts';
+import * as bounds from '../../geometry/bounds.ts';
+import { resized } from '../../geometry/camera.ts';
+import * as masks from '../../geometry/mask.ts';
+import { medianOf } from '../../geometry/splat-properties.ts';
+import { surveyCameras } from '../../geometry/survey-cameras.ts';
+import { checked } from '../../scene/parse.ts';
+import { share } from '../../scene/schema/values.ts';
+import type { Engine } from '../engine.ts';
+import { runJob, splitJob } from '../jobs.ts';
+import { boundsOf, presentIn } from './models.ts';
+import { findHits, viewportCamera } from './select.ts';
+import { splatSelectionStore } from './selection.ts';
+import { checkUnchanged, commit, withTargets, type Target, type TargetOptions } from './targets.ts';
+import { weighScene } from './weights.ts';
+
+const settingsSchema = z.object({
+  /** From 0, which takes only the plainest cases, to 1. */
+  strength: share.default(0.5),
+  /** Whether to look for splats with few neighbours. */
+  isolated: z.boolean().default(true),
+  /** Whether to look for splats that add next to nothing to any view. */
+  faint: z.boolean().default(true),
+});
+
+export type FloaterSettings = z.output<typeof settingsSchema>;
+export type FloaterOptions = Partial<FloaterSettings> & TargetOptions;
+
+export interface FloaterReport {
+  /** A splat may be both isolated and faint. */
+  readonly floaters: number;
+  readonly isolated: number;
+  readonly faint: number;
+}
+
+/** Neighbours are looked for within this many times the size of a typical splat. */
+const RADIUS_IN_SIZES = 8;
+/** A software GPU takes seconds for each view of a real scene. */
+const SURVEY = { hardware: { views: 48, sidePx: 1024 }, software: { views: 12, sidePx: 192 } };
+
+const total = (found: readonly masks.Mask[]): number => found.reduce((sum, mask) => sum + masks.size(mask), 0);
+
+function find(
+  engine: Engine,
+  targets: readonly Target[],
+  options: FloaterOptions,
+): Promise<[masks.Mask[], FloaterReport]> {
+  const settings = checked(settingsSchema, options, 'Cannot look for floaters');
+  const { gpu } = engine;
+  return runJob('Finding floaters', async (context) => {
+    const [searching, weighing] = splitJob(context, [Number(settings.isolated), 2 * Number(settings.faint)]);
+    let lonely = targets.map(({ count }) => masks.empty(count));
+    let faint = lonely;
+    if (settings.isolated) {
+      const sizes = await histogramOf(gpu, targets, 'size');
+      const reach = {
+        radius: RADIUS_IN_SIZES * medianOf(sizes, sizes.counts),
+        neighbours: Math.round(16 ** settings.strength),
+      };
+      const found = await isolated(gpu, targets, { ...reach, ...searching });
+      lonely = found.map((mask, index) => masks.without(mask, targets[index].edits.locked));
+    }
+    if (settings.faint) {
+      const boxes = await Promise.all(
+        targets.map(async (target) => boundsOf(engine, target, await presentIn(engine, target.model))),
+      );
+      const survey = SURVEY[gpu.adapter.software ? 'software' : 'hardware'];
+      const own = viewportCamera(engine);
+      const cameras = [
+        resized(own, survey.sidePx, Math.ceil(survey.sidePx * Math.min(2, own.height / own.width))),
+        ...surveyCameras(boxes.reduce(bounds.union), survey),
+      ];
+      const weights = await weighScene(engine, cameras, weighing);
+      faint = await findHits(engine, targets, { kind: 'faint', below: 0.01 * 4 ** settings.strength }, weights);
+    }
+    const floaters = lonely.map((mask, index) => masks.union(mask, faint[index]));
+    return [floaters, { floaters: total(floaters), isolated: total(lonely), faint: total(faint) }];
+  });
+}
+
+/** Marks floaters in the viewport, and changes nothing. */
+export function previewFloaters(options: FloaterOptions = {}): Promise<FloaterReport> {
+  return withTargets(options, async (targets, engine) => {
+    const [found, report] = await find(engine, targets, options);
+    checkUnchanged('Find floaters', targets);
+    splatSelectionStore.setState({ floaters: new Map(targets.map(({ node }, index) => [node.id, found[index]])) });
+    return report;
+  });
+}
+
+export function endFloaterPreview(): Promise<void> {
+  splatSelectionStore.setState({ floaters: undefined });
+  return Promise.resolve();
+}
+
+/** Deletes those of the preview, or else looks for them first. Gives how many it deleted. */
+export function removeFloaters(options: FloaterOptions = {}): Promise<number> {
+  return withTargets(options, async (targets, engine) => {
+    const { floaters } = splatSelectionStore.getState();
+    const found = floaters
+      ? targets.map(({ node, count }) => floaters.get(node.id) ?? masks.empty(count))
+      : (await find(engine, targets, options))[0];
+    const outcomes = targets.map((target, index) => ({
+      target,
+      edits: masks.size(found[index]) > 0 ? { deleted: masks.union(found[index], target.edits.deleted) } : undefined,
+      selection: target.selection && masks.without(target.selection, found[index]),
+    }));
+    commit('Remove floaters', outcomes);
+    await endFloaterPreview();
+    return total(found);
+  });
+}

@@ -1,0 +1,76 @@
+/** Between a node's edits as the document has them and as the engine and the exporters take them. */
+import { encodeMask } from '../../geometry/mask-codec.ts';
+import * as masks from '../../geometry/mask.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import { withMasks, type EditStep, type SplatEdits } from '../../geometry/splat-edits.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import type { AssetId, SceneNode } from '../../scene/document.ts';
+import {
+  SPLAT_EDIT_LIMITS,
+  type StoredEdits,
+  type StoredMask,
+  type StoredStep,
+} from '../../scene/schema/splat-edits.ts';
+import { addAsset, assetContent } from '../../storage/assets.ts';
+import { fromBase64Url, toBase64Url } from '../../storage/links/fragment.ts';
+
+const MASK_FILE = 'splats.mask';
+
+/** Where each mask came from, so that an edit which leaves it alone names the same asset again. */
+const origins = new WeakMap<masks.Mask, StoredMask>();
+
+export const noteOrigin = (mask: masks.Mask, stored: StoredMask): void => void origins.set(mask, stored);
+
+/** The edit that uses it must follow with no await between, or its asset may be freed as unused. */
+function storeMask(mask: masks.Mask): StoredMask {
+  const origin = origins.get(mask);
+  if (origin) return origin;
+  const bytes = encodeMask(mask);
+  if (4 * bytes.length <= 3 * SPLAT_EDIT_LIMITS.inlineMaskLength) return toBase64Url(bytes);
+  return { asset: addAsset({ entry: MASK_FILE, files: [{ path: MASK_FILE, blob: new Blob([bytes]) }] }) };
+}
+
+export async function bytesOf(stored: StoredMask): Promise<Uint8Array> {
+  if (typeof stored === 'string') return fromBase64Url(stored);
+  return new Uint8Array(await assetContent(stored.asset).files[0].blob.arrayBuffer());
+}
+
+export function editsOf({ splatEdits = {} }: SceneNode): SplatEdits<StoredMask> {
+  const steps = (splatEdits.steps ?? []).map((step): EditStep<StoredMask> => {
+    if (step.kind === 'color') return step;
+    const [x, y, z, origin] = [0, 1, 2, 3].map((index) => vec3.at(step.matrix, index));
+    return { ...step, matrix: mat4.fromColumns(x, y, z, origin) };
+  });
+  return { ...splatEdits, steps };
+}
+
+/** As `withMasks`, for a conversion that takes time. */
+export async function withLoadedMasks<To>(
+  edits: SplatEdits<StoredMask>,
+  load: (stored: StoredMask) => Promise<To>,
+): Promise<SplatEdits<To>> {
+  const loaded = new Map<StoredMask, To>();
+  const all = [edits.deleted, edits.hidden, edits.locked, ...edits.steps.map(({ mask }) => mask)];
+  for (const stored of all) if (stored !== undefined) loaded.set(stored, await load(stored));
+  return withMasks(edits, (stored) => loaded.get(stored)!);
+}
+
+/** What `editSplats` needs, in a form that can be sent to a worker. */
+export const encodedEdits = (node: SceneNode): Promise<SplatEdits<Uint8Array>> =>
+  withLoadedMasks(editsOf(node), bytesOf);
+
+/** Leaves out whatever is empty, so that a node whose edits are all taken back has none. */
+export function storeEdits(edits: SplatEdits, joined: readonly AssetId[]): StoredEdits | undefined {
+  const some = (mask?: masks.Mask): masks.Mask | undefined => (masks.size(mask) > 0 ? mask : undefined);
+  const { steps, ...flags } = withMasks(
+    { deleted: some(edits.deleted), hidden: some(edits.hidden), locked: some(edits.locked), steps: edits.steps },
+    storeMask,
+  );
+  const storedSteps = steps.map((step): StoredStep =>
+    step.kind === 'color' ? step : { ...step, matrix: step.matrix.filter((_, at) => at % 4 < 3) },
+  );
+  const parts = Object.entries({ joined: joined.map((asset) => ({ asset })), ...flags, steps: storedSteps }).filter(
+    ([, part]) => (Array.isArray(part) ? part.length > 0 : part !== undefined),
+  );
+  return parts.length > 0 ? (JSON.parse(JSON.stringify(Object.fromEntries(parts))) as StoredEdits) : undefined;
+}

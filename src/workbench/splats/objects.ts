@@ -1,0 +1,78 @@
+/** Cutting splats into objects of their own and joining them again. The objects share their files; nothing is copied. */
+import * as masks from '../../geometry/mask.ts';
+import * as mat4 from '../../geometry/mat4.ts';
+import { withMasks, type EditStep } from '../../geometry/splat-edits.ts';
+import { LIMITS, newId, type NodeId } from '../../scene/document.ts';
+import { addItems, removeNodes, updateNode } from '../../scene/edits.ts';
+import { select } from '../editing/select.ts';
+import { storeEdits } from './masks.ts';
+import { assetsOfNode } from './residency.ts';
+import { commit, withTargets, type Outcome, type TargetOptions } from './targets.ts';
+
+function copySelected(label: string, keepsOriginals: boolean, options: TargetOptions): Promise<NodeId[]> {
+  return withTargets(options, (targets) => {
+    const sources = targets.filter(({ selection }) => selection);
+    const copies = sources.map(({ node, edits, selection }) => {
+      const { recipe: _, ...alike } = node;
+      const own = { steps: edits.steps, deleted: masks.complement(selection!) };
+      const name = `${node.name.slice(0, LIMITS.nameLength - 5)} ${keepsOriginals ? 'copy' : 'part'}`;
+      return { ...alike, id: newId(), name, splatEdits: storeEdits(own, assetsOfNode(node).slice(1)) };
+    });
+    const outcomes = sources.map((target): Outcome => {
+      const edits = keepsOriginals ? undefined : { deleted: masks.union(target.selection!, target.edits.deleted) };
+      return { target, edits, selection: undefined };
+    });
+    const selections = copies.map(({ id }, index) => [id, sources[index].selection!] as const);
+    commit(label, outcomes, { changes: [addItems('nodes', copies)], selections });
+    const ids = copies.map(({ id }) => id);
+    if (ids.length > 0) select(ids);
+    return ids;
+  });
+}
+
+/** Each gives the new objects, one for each that had selected splats. The selection passes to them. */
+export const duplicateSplats = (options: TargetOptions = {}): Promise<NodeId[]> =>
+  copySelected('Duplicate splats', true, options);
+export const separateSplats = (options: TargetOptions = {}): Promise<NodeId[]> =>
+  copySelected('Separate splats', false, options);
+
+/** Makes the objects one: the first in the Scene list takes in the others, where they stand and with their edits. */
+export function mergeSplats(options: TargetOptions = {}): Promise<NodeId> {
+  return withTargets(options, (targets) => {
+    const [host, ...guests] = targets;
+    if (guests.length === 0) throw new Error(`${host.node.name}: merging needs a second object with splats.`);
+    const mixed = guests.find(({ model }) => model.meshes.placed.length > 0);
+    if (mixed) throw new Error(`${mixed.node.name}: it has meshes as well as splats, and merging would lose them.`);
+
+    const count = targets.reduce((sum, target) => sum + target.count, 0);
+    let end = 0;
+    const parts = targets.map((target) => {
+      const first = (end += target.count) - target.count;
+      const whole = masks.range(count, first, end);
+      const edits = withMasks(target.edits, (mask) => masks.shifted(mask, first, count));
+      const matrix = mat4.multiply(mat4.invert(host.worldFromModel), target.worldFromModel);
+      const inPlace = target.worldFromModel.every((value, at) => value === host.worldFromModel[at]);
+      const steps: EditStep[] = [...edits.steps, ...(inPlace ? [] : [{ kind: 'transform', matrix } as const])];
+      const selection = target.selection && masks.shifted(target.selection, first, count);
+      return { ...edits, selection, steps: steps.map((step) => ({ ...step, mask: step.mask ?? whole })) };
+    });
+    const all = (key: 'deleted' | 'hidden' | 'locked' | 'selection'): masks.Mask =>
+      parts.reduce((union, part) => masks.union(union, part[key]), masks.empty(count));
+    const splatEdits = storeEdits(
+      {
+        deleted: all('deleted'),
+        hidden: all('hidden'),
+        locked: all('locked'),
+        steps: parts.flatMap(({ steps }) => steps),
+      },
+      targets.flatMap(({ node }) => assetsOfNode(node)).slice(1),
+    );
+    commit(
+      'Merge splats',
+      targets.map((target) => ({ target, selection: target === host ? all('selection') : undefined })),
+      { changes: [updateNode(host.node.id, { splatEdits }), removeNodes(guests.map(({ node }) => node.id))] },
+    );
+    select([host.node.id]);
+    return host.node.id;
+  });
+}

@@ -1,0 +1,156 @@
+/** The ways to select splats. Each gives how many are selected afterwards. */
+import { z } from 'zod';
+import { histogramOf } from '../../engine/select/histogram.ts';
+import { prepareHits, type SplatTest } from '../../engine/select/hits.ts';
+import { nearSelection } from '../../engine/select/neighbours.ts';
+import { readMarked } from '../../engine/select/pages.ts';
+import { sampleSplats } from '../../engine/select/sample.ts';
+import { windowOf, type Camera } from '../../geometry/camera.ts';
+import * as masks from '../../geometry/mask.ts';
+import { joinSelection, SELECT_MODES, type SelectMode } from '../../geometry/select-mode.ts';
+import {
+  medianOf,
+  SPLAT_PROPERTIES,
+  type SplatHistogram,
+  type SplatProperty,
+} from '../../geometry/splat-properties.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import { checked } from '../../scene/parse.ts';
+import { magnitude } from '../../scene/schema/values.ts';
+import type { Engine } from '../engine.ts';
+import { lastFrame } from '../view/frames.ts';
+import { runJob } from '../jobs.ts';
+import { cameraOf } from '../view/render.ts';
+import { regionSchema, testOf, type SplatRegion } from './region.ts';
+import {
+  commit,
+  readTargets,
+  selectable,
+  selectedCount,
+  withTargets,
+  type Target,
+  type TargetOptions,
+} from './targets.ts';
+import { weighView, type SceneWeights } from './weights.ts';
+
+export interface SelectOptions extends TargetOptions {
+  /** By default `replace`. */
+  readonly mode?: SelectMode;
+  /** Only splats that the camera sees, and none that lie behind others. */
+  readonly surface?: boolean;
+  /** Whose pixels are meant. By default the viewport's. */
+  readonly camera?: Camera;
+}
+
+/** Grow reaches this many times the size of a typical selected splat. */
+const GROWTH_IN_SIZES = 3;
+const COLOR_SAMPLES = 64;
+
+export const viewportCamera = (engine: Engine): Camera => lastFrame(engine)?.camera ?? cameraOf({ camera: 'viewport' });
+
+/** For each target, the unlocked splats that meet the test. It releases `weights`. */
+export async function findHits(
+  { gpu }: Engine,
+  targets: readonly Target[],
+  test: SplatTest,
+  weights?: SceneWeights,
+): Promise<masks.Mask[]> {
+  try {
+    const mark = await prepareHits(gpu);
+    const found = await gpu.submit('select splats', (recorder) =>
+      Promise.all(
+        targets.map((target) =>
+          readMarked(recorder, target.count, (hits) => mark(recorder, target, test, hits, weights?.of(target.node.id))),
+        ),
+      ),
+    );
+    return found.map((hits, index) => masks.without(hits, targets[index].edits.locked));
+  } finally {
+    weights?.release();
+  }
+}
+
+async function inRegion(
+  engine: Engine,
+  targets: readonly Target[],
+  given: SplatRegion,
+  { surface, camera = viewportCamera(engine) }: SelectOptions,
+): Promise<masks.Mask[]> {
+  const region = checked(regionSchema, given, 'Cannot select splats');
+  const [x, y] = region.shape === 'pixel' ? region.at.map(Math.floor) : [];
+  const seenBy = region.shape === 'pixel' ? windowOf(camera, { x, y, width: 1, height: 1 }) : surface && camera;
+  return findHits(engine, targets, testOf(region, camera), seenBy ? await weighView(engine, seenBy) : undefined);
+}
+
+function become(label: string, targets: readonly Target[], selections: readonly (masks.Mask | undefined)[]): number {
+  commit(
+    label,
+    targets.map((target, index) => ({ target, selection: selections[index] })),
+  );
+  return selections.reduce((sum, selection) => sum + masks.size(selection), 0);
+}
+
+export function selectSplats(region: SplatRegion, options: SelectOptions = {}): Promise<number> {
+  return withTargets(options, async (targets, engine) => {
+    const mode = checked(z.enum(SELECT_MODES), options.mode ?? 'replace', 'Cannot select splats: mode');
+    const hits = await inRegion(engine, targets, region, options);
+    return become(
+      'Select splats',
+      targets,
+      targets.map(({ selection }, index) => joinSelection(selection, hits[index], mode)),
+    );
+  });
+}
+
+export const deselectSplats = (options: TargetOptions = {}): Promise<number> =>
+  withTargets(options, (targets) => become('Deselect splats', targets, []));
+
+export function invertSplatSelection(options: TargetOptions = {}): Promise<number> {
+  return withTargets(options, async (targets, engine) => {
+    const all = await Promise.all(targets.map((target) => selectable(engine, target)));
+    return become(
+      'Invert the selection',
+      targets,
+      targets.map(({ selection }, index) => masks.without(all[index], selection)),
+    );
+  });
+}
+
+/** Adds the splats within `radius` of a selected one. By default that follows the size of those selected. */
+export function growSplatSelection({
+  radius,
+  ...options
+}: TargetOptions & { readonly radius?: number } = {}): Promise<number> {
+  return withTargets(options, async (targets, { gpu }) => {
+    checked(magnitude.min(1e-9).optional(), radius, 'Cannot grow the selection: radius');
+    if (selectedCount(targets) === 0) return 0;
+    const sizes = await histogramOf(gpu, targets, 'size');
+    const reach = radius ?? GROWTH_IN_SIZES * medianOf(sizes, sizes.selected);
+    const near = await runJob('Growing the selection', (context) => nearSelection(gpu, targets, reach, context));
+    return become(
+      'Grow the selection',
+      targets,
+      targets.map(({ edits }, index) => masks.without(near[index], edits.locked)),
+    );
+  });
+}
+
+export function splatHistogram(property: SplatProperty, options: TargetOptions = {}): Promise<SplatHistogram> {
+  return readTargets(options, (targets, { gpu }) =>
+    histogramOf(gpu, targets, checked(z.enum(SPLAT_PROPERTIES), property, 'Cannot count splats: property')),
+  );
+}
+
+/** The middle colour of the splats that show at a pixel. */
+export function splatColorAt(at: readonly [number, number], options: SelectOptions = {}): Promise<Vec3 | undefined> {
+  return withTargets(options, async (targets, engine) => {
+    const hits = await inRegion(engine, targets, { shape: 'pixel', at }, options);
+    const samples = await Promise.all(
+      targets.map((target, index) => sampleSplats(engine.gpu, target, masks.indices(hits[index], COLOR_SAMPLES))),
+    );
+    const colors = samples.flat().map(({ color }) => color);
+    const middle = (channel: number): number =>
+      Float64Array.from(colors, (color) => color[channel]).sort()[colors.length >> 1];
+    return colors.length > 0 ? [middle(0), middle(1), middle(2)] : undefined;
+  });
+}

@@ -1,0 +1,133 @@
+/** The objects that splat tools act on, and the queue in which those tools take turns. */
+import type { GpuModel } from '../../engine/frame/gpu-model.ts';
+import type { SelectedCloud } from '../../engine/select/histogram.ts';
+import { holdSplats } from '../../engine/select/page-copies.ts';
+import { countOf } from '../../engine/select/pages.ts';
+import * as masks from '../../geometry/mask.ts';
+import type { SplatEdits } from '../../geometry/splat-edits.ts';
+import type { NodeId, SceneNode } from '../../scene/document.ts';
+import { nodeById, together, updateNode, type Change } from '../../scene/edits.ts';
+import { currentScene, type EditOptions } from '../../scene/scene-store.ts';
+import { sessionStore } from '../../scene/session-store.ts';
+import { worldFromModel } from '../../scene/transform.ts';
+import { currentEngine, type Engine } from '../engine.ts';
+import { trackWork } from '../idle.ts';
+import { assetsResident } from '../residency.ts';
+import { storeEdits } from './masks.ts';
+import { appliedEdits, editKeyOf, presentIn } from './models.ts';
+import { assetsOfNode } from './residency.ts';
+import { editWithSelection, splatSelectionStore } from './selection.ts';
+
+export interface Target extends SelectedCloud {
+  readonly node: SceneNode;
+  readonly model: GpuModel;
+  readonly edits: SplatEdits;
+  /** Of the splats that its masks number. */
+  readonly count: number;
+}
+
+export interface TargetOptions {
+  /** By default, every visible and unlocked object with splats. */
+  readonly nodes?: readonly NodeId[];
+}
+
+/** Those whose edits are not yet on the GPU are left out. */
+export function currentTargets(engine: Engine, { nodes }: TargetOptions = {}): Target[] {
+  const { selection, scope } = splatSelectionStore.getState();
+  const ids = nodes ?? (scope === 'selected' ? sessionStore.getState().selection : undefined);
+  return currentScene().nodes.flatMap((node) => {
+    if (!node.visible || node.locked || (ids && !ids.includes(node.id))) return [];
+    const model = engine.modelOf(node);
+    const count = countOf(model?.splats ?? []);
+    const edits = count > 0 && appliedEdits(engine, node);
+    if (!model || !edits) return [];
+    const selected = selection.get(node.id);
+    const cloud = { sets: model.splats, worldFromModel: worldFromModel(node) };
+    return { ...cloud, node, model, edits, count, selection: selected?.count === count ? selected : undefined };
+  });
+}
+
+/** Gives `work` the targets once all edits so far are applied, and keeps their buffers alive for it. */
+export async function readTargets<Result>(
+  options: TargetOptions,
+  work: (targets: readonly Target[], engine: Engine) => Promise<Result> | Result,
+): Promise<Result> {
+  const engine = await currentEngine();
+  for (let settled; settled !== currentScene();) {
+    settled = currentScene();
+    await assetsResident();
+  }
+  const targets = currentTargets(engine, options);
+  const unfit = options.nodes?.find((id) => !targets.some(({ node }) => node.id === id));
+  if (unfit !== undefined) {
+    const { name, visible, locked } = nodeById(currentScene(), unfit);
+    throw new Error(`${name}: ${locked ? 'it is locked' : visible ? 'it has no splats to edit' : 'it is hidden'}.`);
+  }
+  const sets = targets.flatMap((target) => target.sets);
+  const held = holdSplats(engine.gpu, sets);
+  try {
+    return await work(targets, engine);
+  } finally {
+    held.release();
+  }
+}
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** As `readTargets`, after all that was asked for before: a Delete that follows a stroke at once deletes that stroke. */
+export function withTargets<Result>(
+  options: TargetOptions,
+  work: (targets: readonly Target[], engine: Engine) => Promise<Result> | Result,
+): Promise<Result> {
+  const result = queue.then(() =>
+    readTargets(options, (targets, engine) => {
+      if (targets.length === 0) throw new Error('There are no splats to edit: they must be visible and unlocked.');
+      return work(targets, engine);
+    }),
+  );
+  queue = result.catch(() => undefined);
+  return trackWork(result);
+}
+
+export const selectable = async (engine: Engine, { model, edits }: Target): Promise<masks.Mask> =>
+  masks.without(await presentIn(engine, model), edits.locked);
+
+export const selectedCount = (targets: readonly Target[]): number =>
+  targets.reduce((sum, { selection }) => sum + masks.size(selection), 0);
+
+export interface Outcome {
+  readonly target: Target;
+  /** What changes of its edits. */
+  readonly edits?: Partial<SplatEdits>;
+  readonly selection: masks.Mask | undefined;
+}
+
+interface CommitOptions extends EditOptions {
+  readonly changes?: readonly Change[];
+  /** Of nodes that `changes` add. */
+  readonly selections?: readonly (readonly [NodeId, masks.Mask])[];
+}
+
+/** Refuses a result that was worked out for splats which an Undo, say, has changed since. */
+export function checkUnchanged(label: string, targets: readonly Target[]): void {
+  for (const { node } of targets) {
+    const now = currentScene().nodes.find(({ id }) => id === node.id);
+    if (!now || editKeyOf(now) !== editKeyOf(node)) {
+      throw new Error(`${node.name}: it changed meanwhile, so “${label}” was not done.`);
+    }
+  }
+}
+
+/** One undo step. */
+export function commit(label: string, outcomes: readonly Outcome[], options: CommitOptions = {}): void {
+  const { changes = [], selections = [], gesture } = options;
+  checkUnchanged(
+    label,
+    outcomes.map(({ target }) => target),
+  );
+  const updates = outcomes.flatMap(({ target: { node, edits: before }, edits }) =>
+    edits ? updateNode(node.id, { splatEdits: storeEdits({ ...before, ...edits }, assetsOfNode(node).slice(1)) }) : [],
+  );
+  const selected = outcomes.map(({ target, selection }) => [target.node.id, selection] as const);
+  editWithSelection(label, together(...updates, ...changes), [...selected, ...selections], { gesture });
+}
