@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import type { Vec3 } from '../geometry/vec3.ts';
 import { UsageError } from './errors.ts';
 
 export interface OptionSpec {
@@ -91,6 +92,12 @@ export class Arguments<Option extends string = string> {
 export function parseNumber(text: string, { min, max = Number.MAX_VALUE }: NumberRange): number | undefined {
   const value = text.trim() === '' ? NaN : Number(text);
   return value >= min && value <= max ? value : undefined;
+}
+
+/** "X,Y,Z" */
+export function parseTriple(text: string, range: NumberRange): Vec3 | undefined {
+  const [x, y, z, ...more] = text.split(',').map((part) => parseNumber(part, range));
+  return x === undefined || y === undefined || z === undefined || more.length > 0 ? undefined : [x, y, z];
 }
 
 function describeRange({ min, max }: NumberRange): string {

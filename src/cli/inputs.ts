@@ -7,7 +7,7 @@ import { groupFiles, type GroupOptions } from '../ops/group-files.ts';
 import { openAsset, openStreams, type OpenOptions, type StreamedModel } from '../ops/open.ts';
 import { diskBlob, filesUnder, withSideFiles } from './disk-files.ts';
 import { concerning } from './errors.ts';
-import { note, progress } from './terminal.ts';
+import { note, progress, progressShare } from './terminal.ts';
 
 export interface DiskFile extends SourceFile {
   /** Absolute. */
@@ -29,6 +29,21 @@ export interface InputOptions extends GroupOptions {
   readonly project?: boolean;
 }
 
+/** A file that stands alone, such as an array or a list of cameras. */
+export async function plainInput(path: string): Promise<SourceFile> {
+  return { path, blob: await concerning(path, () => diskBlob(path)) };
+}
+
+/** Files by their paths under `root`. */
+export async function diskFiles(root: string, diskPaths: readonly string[]): Promise<DiskFile[]> {
+  const files: DiskFile[] = [];
+  for (const diskPath of diskPaths) {
+    const blob = await concerning(basename(diskPath), () => diskBlob(diskPath));
+    files.push({ path: relative(root, diskPath).replaceAll(sep, '/'), blob, diskPath });
+  }
+  return files;
+}
+
 /** The deepest folder at or above `folder` that holds all of `paths`. */
 function commonFolder(folder: string, paths: readonly string[]): string {
   const holdsAll = paths.every((path) => relative(folder, path).split(sep)[0] !== '..');
@@ -43,11 +58,7 @@ async function findInput(name: string, options?: InputOptions): Promise<Input> {
   const namedByFolder = !isFolder && /^(lod-)?meta\.json$/i.test(basename(path));
   const root = commonFolder(dirname(namedByFolder ? dirname(path) : path), diskPaths);
 
-  const found: DiskFile[] = [];
-  for (const diskPath of diskPaths) {
-    const blob = await concerning(basename(diskPath), () => diskBlob(diskPath));
-    found.push({ path: relative(root, diskPath).replaceAll(sep, '/'), blob, diskPath });
-  }
+  const found = await diskFiles(root, diskPaths);
   const { assets, refused } = await groupFiles(found, options);
   const needed = new Set(assets.flatMap(({ files }) => files.map((file) => file.path)));
   return { name, assets, files: found.filter((file) => needed.has(file.path)), refused };
@@ -65,7 +76,7 @@ export async function findInputs(names: readonly string[], options?: InputOption
   const project = options?.project && isProjectPath(names[0]) ? names[0] : undefined;
   if (project !== undefined) {
     const diskPath = resolve(project);
-    const files = [{ path: basename(diskPath), blob: await concerning(project, () => diskBlob(diskPath)), diskPath }];
+    const files = [{ ...(await plainInput(project)), path: basename(diskPath), diskPath }];
     return [
       { name: project, assets: [], files, refused: [] },
       ...(await findInputs(names.slice(1), { ...options, project: false })),
@@ -89,12 +100,17 @@ export async function findInputs(names: readonly string[], options?: InputOption
   return inputs.filter(({ assets }) => assets.length > 0);
 }
 
+export function onlyAsset({ name, assets }: Input): AssetFiles {
+  if (assets.length > 1) throw new Error(`${name}: it holds ${assets.length} models; name one`);
+  return assets[0];
+}
+
 async function reading<T>(
   input: Input,
   asset: AssetFiles,
   open: (asset: AssetFiles, options: OpenOptions) => Promise<T>,
 ): Promise<T> {
-  const onProgress = (share: number): void => progress(`Reading ${asset.name} ${Math.round(100 * share)}%`);
+  const onProgress = (share: number): void => progressShare(`Reading ${asset.name}`, share);
   try {
     return await open(asset, { onProgress });
   } catch (error) {

@@ -1,11 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { access, constants, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import type { OptionSpec } from './arguments.ts';
 import { concerning, UsageError } from './errors.ts';
 
 export interface Output {
   readonly path: string;
   readonly content: Uint8Array | Blob;
+}
+
+/** `-o`, for a command that writes the format that the name ends in. */
+export function outputOption(extensions: readonly string[]): OptionSpec {
+  return { short: 'o', value: 'OUT', help: `Ends in ${extensions.map((name) => `.${name}`).join(', ')}` };
 }
 
 /** Fails now, not after the work, if `path` cannot be written. Returns which of `extensions` ("png") it has. */

@@ -22,9 +22,17 @@ export function note(text: string): void {
   process.stderr.write(`${process.stderr.isTTY ? ERASE_LINE : ''}${oneLine(text)}\n`);
 }
 
+export function warn(fileName: string, ...warnings: readonly string[]): void {
+  for (const warning of warnings) note(`Warning: ${fileName}: ${warning}`);
+}
+
 /** A line on stderr that the next one replaces. Only a terminal gets it; '' clears it. */
 export function progress(text: string): void {
   if (process.stderr.isTTY) process.stderr.write(ERASE_LINE + oneLine(text).slice(0, process.stderr.columns - 1));
+}
+
+export function progressShare(doing: string, share: number): void {
+  progress(`${doing} ${Math.floor(100 * share)}%`);
 }
 
 /** Rows as aligned columns. */

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { cappedBody } from './capped-body.ts';
+import { cappedBody, hashesInBody, isHash, sendHashes } from './bodies.ts';
 import { HttpError, requireMethod } from './http-error.ts';
 import { isHeldBy, isWithdrawn, keepForGood, letGo, missingForGood } from './link-holds.ts';
 import { isLinkId, linkIsGone } from './link-routes.ts';
 import { sendContent } from './send-content.ts';
 import { blobKey, MIN_CHARGE_BYTES } from './store-backend.ts';
-import { hashesInBody, isHash, requireUploader, sendHashes, type Store } from './store.ts';
+import { requireUploader, type Store } from './store.ts';
 
 /** Anyone may have uploaded a blob, and it is served from the app's origin: each of these stops it running as a page. */
 const BLOB_HEADERS = {

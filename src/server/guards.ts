@@ -3,7 +3,8 @@ import type { IncomingMessage } from 'node:http';
 import { isIP, isIPv4 } from 'node:net';
 import { HttpError } from './http-error.ts';
 
-const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, '$1');
+/** An IPv6 address as a URL writes it, without its brackets. */
+export const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, '$1');
 
 export function isLoopback(host: string): boolean {
   const name = withoutBrackets(host)

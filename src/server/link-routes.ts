@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { hashesInBody, sendHashes, sendJson } from './bodies.ts';
 import { requireHttps, requireOwnOrigin } from './guards.ts';
 import { HttpError, requireMethod } from './http-error.ts';
 import { holdForLink, isWithdrawn, withdraw } from './link-holds.ts';
 import { MIN_CHARGE_BYTES } from './store-backend.ts';
-import { hashesInBody, requireUploader, sendHashes, sendJson, type Store } from './store.ts';
+import { requireUploader, type Store } from './store.ts';
 
 export const isLinkId = (name: string): boolean => /^[0-9a-f]{32}$/.test(name);
 

@@ -7,12 +7,9 @@ import { sendContent } from './send-content.ts';
 const CONTENT_TYPES: Readonly<Record<string, string>> = {
   '.css': 'text/css; charset=utf-8',
   '.html': 'text/html; charset=utf-8',
-  '.ico': 'image/x-icon',
   '.jpg': 'image/jpeg',
   '.js': 'text/javascript; charset=utf-8',
   '.json': 'application/json',
-  '.md': 'text/plain; charset=utf-8',
-  '.mjs': 'text/javascript; charset=utf-8',
   '.png': 'image/png',
   '.svg': 'image/svg+xml',
   '.txt': 'text/plain; charset=utf-8',
@@ -45,18 +42,7 @@ export async function serveFolder(
   urlPath: string,
 ): Promise<void> {
   requireMethod(request, ['GET', 'HEAD']);
-  // The build puts a hash of the content in the names under assets/.
-  await serveFile(request, response, join(folder, ...fileNames(urlPath)), {
-    immutable: urlPath.startsWith('/assets/'),
-  });
-}
-
-export async function serveFile(
-  request: IncomingMessage,
-  response: ServerResponse,
-  path: string,
-  { immutable = false }: { immutable?: boolean } = {},
-): Promise<void> {
+  const path = join(folder, ...fileNames(urlPath));
   const info = await stat(path).catch(() => undefined);
   if (!info?.isFile()) throw notFound();
   await sendContent(request, response, {
@@ -64,7 +50,8 @@ export async function serveFile(
     etag: `${info.size}-${info.mtimeMs}`,
     headers: {
       'content-type': CONTENT_TYPES[extname(path).toLowerCase()] ?? 'application/octet-stream',
-      'cache-control': immutable ? 'max-age=31536000, immutable' : 'no-cache',
+      // The build puts a hash of the content in the names under assets/.
+      'cache-control': urlPath.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache',
     },
     read: async (range) => (await open(path)).createReadStream({ ...range, highWaterMark: 2 ** 20 }),
   });

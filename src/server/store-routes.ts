@@ -1,9 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { serveBlob } from './blob-routes.ts';
+import { sendJson } from './bodies.ts';
 import { clientAddress } from './guards.ts';
 import { requestPath, requireMethod } from './http-error.ts';
 import { serveLink } from './link-routes.ts';
-import { sendJson, type Store } from './store.ts';
+import type { Store } from './store.ts';
 
 export const isStorePath = (path: string): boolean => /^\/(store\.json$|blobs\/|links\/)/.test(path);
 

@@ -1,6 +1,4 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import { text } from 'node:stream/consumers';
-import { cappedBody } from './capped-body.ts';
+import type { IncomingMessage } from 'node:http';
 import { isFromAfar, requireHttps, requireOwnOrigin, requireToken } from './guards.ts';
 import { HttpError } from './http-error.ts';
 import { Quota } from './quota.ts';
@@ -13,8 +11,6 @@ export const DEFAULT_LIMITS = {
   /** From one address. A scene may have 10,000 files and more. */
   maxRequestsPerMinute: 30_000,
 } as const;
-
-const MAX_LIST_BYTES = 8 * 2 ** 20;
 
 export interface StoreOptions {
   readonly backend: StoreBackend;
@@ -45,8 +41,6 @@ export function createStore({ backend, token, publicUrl, ...limits }: StoreOptio
   };
 }
 
-export const isHash = (name: string): boolean => /^[0-9a-f]{64}$/.test(name);
-
 export function requireUploader(request: IncomingMessage, { token, publicUrl }: Store): void {
   requireOwnOrigin(request, publicUrl);
   requireHttps(request, publicUrl);
@@ -54,20 +48,4 @@ export function requireUploader(request: IncomingMessage, { token, publicUrl }: 
   else if (isFromAfar(request)) {
     throw new HttpError(403, 'This store takes uploads from other machines only when it is started with --token.');
   }
-}
-
-export async function hashesInBody(request: IncomingMessage, response: ServerResponse): Promise<string[]> {
-  const hashes = (await text(cappedBody(request, response, MAX_LIST_BYTES))).split(/\s+/).filter(Boolean);
-  if (!hashes.every(isHash)) throw new HttpError(400, 'The body must be SHA-256 hashes, one on each line.');
-  return hashes;
-}
-
-export function sendHashes(response: ServerResponse, hashes: readonly string[]): void {
-  response.writeHead(200, { 'content-type': 'text/plain; charset=utf-8' });
-  response.end(hashes.map((hash) => `${hash}\n`).join(''));
-}
-
-export function sendJson(response: ServerResponse, body: object): void {
-  response.writeHead(200, { 'content-type': 'application/json', 'cache-control': 'no-store' });
-  response.end(JSON.stringify(body));
 }

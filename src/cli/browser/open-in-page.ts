@@ -3,7 +3,7 @@ import type { SourceFile } from '../../formats/source.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { naming } from '../errors.ts';
 import type { DiskFile, Input } from '../inputs.ts';
-import { note, progress } from '../terminal.ts';
+import { progress, warn } from '../terminal.ts';
 import { pageCause } from './page-cause.ts';
 
 /** As a file chooser does it: the browser reads the files from disk itself, and nothing is copied. */
@@ -32,7 +32,7 @@ export async function openInPage(page: Page, inputs: readonly Input[]): Promise<
   }
   progress('');
   for (const { name, info } of await page.evaluate(() => window.tessera.nodes())) {
-    for (const warning of info?.warnings ?? []) note(`Warning: ${name}: ${warning}`);
+    warn(name, ...(info?.warnings ?? []));
   }
   return ids;
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { buffer } from 'node:stream/consumers';
+import { arrayBuffer } from 'node:stream/consumers';
 import { requestPath, requireMethod } from '../../server/http-error.ts';
 import { listen, type RunningServer } from '../../server/listen.ts';
 import { serveFolder } from '../../server/static-files.ts';
@@ -11,8 +11,8 @@ import { note } from '../terminal.ts';
 export interface Inbox {
   /** The page PUTs here. */
   readonly url: string;
-  /** What it sent, once its request has been answered. */
-  bytes(): Buffer;
+  /** What it sent, once its request has been answered. They fill their buffer. */
+  bytes(): Uint8Array<ArrayBuffer>;
 }
 
 export interface PageServer extends RunningServer {
@@ -28,7 +28,7 @@ export interface PageServer extends RunningServer {
 /** Serves the app to one command's browser. Inboxes, offers and mounts have names that other local users cannot guess. */
 export async function startPageServer(): Promise<PageServer> {
   const app = appFolder();
-  const inboxes = new Map<string, Buffer | undefined>();
+  const inboxes = new Map<string, Uint8Array<ArrayBuffer> | undefined>();
   const offers = new Map<string, Uint8Array>();
   const mounts = new Map<string, string>();
 
@@ -40,7 +40,7 @@ export async function startPageServer(): Promise<PageServer> {
       if (mounted !== undefined) return serveFolder(request, response, mounted, path.slice(1 + key.length));
       if (inboxes.has(key)) {
         requireMethod(request, ['PUT']);
-        inboxes.set(key, await buffer(request));
+        inboxes.set(key, new Uint8Array(await arrayBuffer(request)));
         response.end();
       } else if (offers.has(key)) response.writeHead(200, { 'cache-control': 'no-store' }).end(offers.get(key));
       else if (key === 'blank') response.writeHead(200, { 'content-type': 'text/html' }).end('<!doctype html>');

@@ -1,28 +1,24 @@
 import { rotationFromEuler } from '../../geometry/euler.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { ShDegree } from '../../geometry/splats.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
 import { EXPORT_FORMATS } from '../../ops/export-formats.ts';
 import { exportObjects, type ExportObject } from '../../ops/export-objects.ts';
-import { parseNumber, type Arguments } from '../arguments.ts';
+import { parseTriple, type Arguments } from '../arguments.ts';
 import { defineCommand } from '../command.ts';
 import { causeOf, naming } from '../errors.ts';
 import { withFileSpools } from '../file-spools.ts';
 import { findInputs, readStreams } from '../inputs.ts';
-import { checkOutput, writeOutputs } from '../outputs.ts';
-import { note, progress } from '../terminal.ts';
+import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
+import { progress, progressShare, warn } from '../terminal.ts';
 
 const LARGEST = 1e12;
-
-function parseTriple(text: string): Vec3 | undefined {
-  const [x, y, z, ...more] = text.split(',').map((part) => parseNumber(part, { min: -LARGEST, max: LARGEST }));
-  return x === undefined || y === undefined || z === undefined || more.length > 0 ? undefined : [x, y, z];
-}
 
 function transformOf(args: Arguments<'scale' | 'rotate' | 'move'>): mat4.Mat4 {
   const scale = args.number('scale', { min: 1 / LARGEST, max: LARGEST }) ?? 1;
   const [degrees, offset] = (['rotate', 'move'] as const).map(
-    (name) => args.parsed(name, 'three numbers, X,Y,Z', parseTriple) ?? ([0, 0, 0] as const),
+    (name) =>
+      args.parsed(name, 'three numbers, X,Y,Z', (text) => parseTriple(text, { min: -LARGEST, max: LARGEST })) ??
+      ([0, 0, 0] as const),
   );
   return mat4.compose(offset, rotationFromEuler(degrees), [scale, scale, scale]);
 }
@@ -33,7 +29,7 @@ export const command = defineCommand({
   example: 'tessera convert garden.ply -o garden.sog',
   files: 'several',
   options: {
-    output: { short: 'o', value: 'OUT', help: `Ends in ${EXPORT_FORMATS.map((format) => `.${format}`).join(', ')}` },
+    output: outputOption(EXPORT_FORMATS),
     scale: { value: 'FACTOR', help: 'Scale about the origin' },
     rotate: { value: 'X,Y,Z', help: 'Then turn by these degrees: about X, then Z, then Y, as in the inspector' },
     move: { value: 'X,Y,Z', help: 'Then move by this much' },
@@ -49,19 +45,19 @@ export const command = defineCommand({
     for (const input of await findInputs(args.files)) {
       for (const asset of input.assets) {
         const { model, streams } = await readStreams(input, asset);
-        for (const warning of model.warnings) note(`Warning: ${input.name}: ${warning}`);
+        warn(input.name, ...model.warnings);
         objects.push({ name: asset.name, model, streams, transform });
       }
     }
     const units = new Set(objects.map(({ model }) => model.millimetresPerUnit ?? 1));
-    if (units.size > 1) note(`Warning: ${path}: The files count in different units, and keep their coordinates.`);
+    if (units.size > 1) warn(path, 'The files count in different units, and keep their coordinates.');
     await withFileSpools(path, async (spool) => {
       const content = await exportObjects(objects, format, {
         maxShDegree,
         millimetresPerUnit: units.size === 1 ? [...units][0] : undefined,
         spool,
-        warn: (message) => note(`Warning: ${path}: ${message}`),
-        onProgress: (share) => progress(`Writing ${path} ${Math.round(100 * share)}%`),
+        warn: (message) => warn(path, message),
+        onProgress: (share) => progressShare(`Writing ${path}`, share),
       })
         .catch((error: unknown) => {
           throw new Error(naming(args.files, causeOf(error)), { cause: error });

@@ -1,9 +1,9 @@
 import { readNpy, writeNpy } from '../../formats/npy/npy.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
-import { diskBlob } from '../disk-files.ts';
 import { concerning, UsageError } from '../errors.ts';
 import { fftJob, type FftJob } from '../fft-job.ts';
+import { plainInput } from '../inputs.ts';
 import { checkOutput, writeOutputs } from '../outputs.ts';
 
 const parseAxes = (text: string): number[] | undefined =>
@@ -19,7 +19,7 @@ function runOnGpu(file: string, { problem, values }: FftJob): Promise<ArrayBuffe
       },
       { problem, from: session.offer(new Uint8Array(values.buffer)), to: inbox.url },
     );
-    return new Uint8Array(inbox.bytes()).buffer;
+    return inbox.bytes().buffer;
   });
 }
 
@@ -53,7 +53,7 @@ export const command = defineCommand({
     const path = args.required('output');
     await checkOutput(path, ['npy']);
     const [file] = args.files;
-    const array = await readNpy({ path: file, blob: await concerning(file, () => diskBlob(file)) });
+    const array = await readNpy(await plainInput(file));
     const job = await concerning(file, () => fftJob(array, settings));
     const bytes = job.values.length > 0 ? await runOnGpu(file, job) : new ArrayBuffer(0);
     await writeOutputs([{ path, content: writeNpy(job.result(bytes)) }]);

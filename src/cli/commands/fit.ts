@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { readCapture } from '../../formats/capture/read.ts';
 import { formatCount } from '../../formats/limits.ts';
 import { DEFAULT_FIT_SETTINGS, FIT_RANGES, type FitSettings } from '../../geometry/fit-settings.ts';
@@ -8,23 +8,18 @@ import { exportFromPage } from '../browser/export-from-page.ts';
 import { chooseFiles } from '../browser/open-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
-import { diskBlob, filesUnder } from '../disk-files.ts';
+import { filesUnder } from '../disk-files.ts';
 import { concerning } from '../errors.ts';
-import type { DiskFile } from '../inputs.ts';
-import { checkOutput, writeOutputs } from '../outputs.ts';
-import { note, print, printJson, progress } from '../terminal.ts';
+import { diskFiles, type DiskFile } from '../inputs.ts';
+import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
+import { print, printJson, progress, warn } from '../terminal.ts';
 
 const PROGRESS_MS = 500;
 
 /** Under a folder, or beside a file such as transforms.json. */
 async function captureFiles(name: string): Promise<DiskFile[]> {
   const folder = (await stat(name)).isDirectory() ? resolve(name) : dirname(resolve(name));
-  const files: DiskFile[] = [];
-  for (const diskPath of await filesUnder(folder)) {
-    const blob = await concerning(basename(diskPath), () => diskBlob(diskPath));
-    files.push({ path: relative(folder, diskPath).replaceAll(sep, '/'), blob, diskPath });
-  }
-  return files;
+  return diskFiles(folder, await filesUnder(folder));
 }
 
 export const command = defineCommand({
@@ -33,7 +28,7 @@ export const command = defineCommand({
   example: 'tessera fit garden/ -o garden.ply --holdout 8',
   files: 'one',
   options: {
-    output: { short: 'o', value: 'OUT', help: `Ends in ${SPLAT_FORMATS.map((format) => `.${format}`).join(', ')}` },
+    output: outputOption(SPLAT_FORMATS),
     steps: { value: 'N', help: `Each fits to one photo (default ${DEFAULT_FIT_SETTINGS.steps})` },
     holdout: { value: 'K', help: 'Only test every Kth photo by name, from the first (default: none)' },
     budget: { value: 'N', help: 'The most splats (default: by the size of the photos)' },
@@ -82,7 +77,7 @@ export const command = defineCommand({
     });
     await writeOutputs([{ path, content }]);
     const { splats, steps, seconds, psnr, ssim, warnings } = report;
-    for (const warning of warnings) note(`Warning: ${name}: ${warning}`);
+    warn(name, ...warnings);
     if (args.has('json')) return printJson({ splats, steps, seconds, psnr, ssim });
     const tested = settings.holdout ? 'held-out photos' : 'photos that were fitted to';
     print(`${formatCount(splats)} splats after ${steps} steps in ${seconds.toFixed(1)} s.`);

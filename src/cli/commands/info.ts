@@ -5,7 +5,7 @@ import { describeModel, type ModelInfo } from '../../ops/info.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
 import { findInputs, readModel } from '../inputs.ts';
-import { note, print, printJson, table } from '../terminal.ts';
+import { print, printJson, table, warn } from '../terminal.ts';
 
 export const command = defineCommand({
   summary: 'Count what a file or folder holds, and check its mesh.',
@@ -21,7 +21,7 @@ export const command = defineCommand({
     const models: Model[] = [];
     for (const asset of input.assets) models.push(await readModel(input, asset));
     const info = await concerning(input.name, () => describeModel(joinModels(models)));
-    for (const warning of info.warnings) note(`Warning: ${input.name}: ${warning}`);
+    warn(input.name, ...info.warnings);
     if (args.has('json')) printJson(info);
     else print(table(rowsOf(info)));
   },

@@ -1,8 +1,7 @@
 import { mergeParts } from '../../formats/png/part.ts';
 import type { SourceFile } from '../../formats/source.ts';
 import { defineCommand } from '../command.ts';
-import { diskBlob } from '../disk-files.ts';
-import { concerning } from '../errors.ts';
+import { plainInput } from '../inputs.ts';
 import { checkOutput, writeOutputs } from '../outputs.ts';
 
 export const command = defineCommand({
@@ -18,7 +17,7 @@ export const command = defineCommand({
     const path = args.required('output');
     await checkOutput(path, ['png']);
     const parts: SourceFile[] = [];
-    for (const file of args.files) parts.push({ path: file, blob: await concerning(file, () => diskBlob(file)) });
+    for (const file of args.files) parts.push(await plainInput(file));
     await writeOutputs([{ path, content: await mergeParts(parts) }]);
   },
 });

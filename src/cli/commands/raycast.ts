@@ -2,13 +2,12 @@ import { readNpy, writeNpy, type NpyArray } from '../../formats/npy/npy.ts';
 import { checkPackedRays, type PackedRays } from '../../geometry/packed-rays.ts';
 import { MAX_TIMELINE_SECONDS } from '../../geometry/rig.ts';
 import { openInPage } from '../browser/open-in-page.ts';
+import { progressFrom } from '../browser/page-progress.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
-import { diskBlob } from '../disk-files.ts';
 import { concerning } from '../errors.ts';
-import { findInputs } from '../inputs.ts';
+import { findInputs, plainInput } from '../inputs.ts';
 import { checkOutput, writeOutputs } from '../outputs.ts';
-import { progress } from '../terminal.ts';
 
 function raysOf({ data, shape, complex }: NpyArray): PackedRays {
   if (complex) throw new Error('rays must be real numbers, not complex ones');
@@ -39,19 +38,15 @@ export const command = defineCommand({
     const radius = args.number('radius', { min: 0, max: 1e20 });
     const seconds = args.number('time', { min: 0, max: MAX_TIMELINE_SECONDS });
     await checkOutput(path, ['npy']);
-    const array = await readNpy({ path: raysPath, blob: await concerning(raysPath, () => diskBlob(raysPath)) });
+    const array = await readNpy(await plainInput(raysPath));
     const rays = await concerning(raysPath, () => raysOf(array));
     const inputs = await findInputs(args.files, { project: true });
 
     const bytes = await withSession(args.files, async (session) => {
       await openInPage(session.page, inputs);
       const inbox = session.inbox();
-      await session.page.exposeFunction('raycastProgress', (share: number) =>
-        progress(`Casting rays: ${Math.floor(100 * share)}%`),
-      );
       await session.page.evaluate(
-        async ({ from, to, single, radius, seconds }) => {
-          const { raycastProgress: onProgress } = window as unknown as { raycastProgress: (share: number) => void };
+        async ({ from, to, single, radius, seconds, onProgress }) => {
           const given = await (await fetch(from)).arrayBuffer();
           window.tessera.setTime(seconds);
           const numbers = single ? new Float32Array(given) : new Float64Array(given);
@@ -64,9 +59,10 @@ export const command = defineCommand({
           single: rays instanceof Float32Array,
           radius,
           seconds,
+          onProgress: await progressFrom(session.page, 'Casting rays:'),
         },
       );
-      return new Uint8Array(inbox.bytes()).buffer;
+      return inbox.bytes().buffer;
     });
     await writeOutputs([{ path, content: writeNpy({ data: new Float32Array(bytes), shape: [rays.length / 6] }) }]);
   },

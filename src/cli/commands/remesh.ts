@@ -1,70 +1,23 @@
 import { basename } from 'node:path';
 import { formatCount } from '../../formats/limits.ts';
-import {
-  DEFAULT_DRAIN,
-  DEFAULT_REMESH_SETTINGS,
-  REMESH_MODES,
-  REMESH_RANGES,
-  completeRemeshSettings,
-  type RemeshSettings,
-} from '../../geometry/remesh-settings.ts';
-import { APPEARANCES, appearanceFor, type Appearance } from '../../geometry/appearance.ts';
+import { appearanceFor, type Appearance } from '../../geometry/appearance.ts';
 import { joinModels } from '../../geometry/join-models.ts';
 import { mergeTriangles } from '../../geometry/merge-triangles.ts';
-import type { Model, UpAxis } from '../../geometry/model.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Model } from '../../geometry/model.ts';
 import { MESH_FORMATS, type MeshFormat } from '../../ops/export-formats.ts';
 import { QUAD_FORMATS } from '../../ops/export-mesh.ts';
 import { describeModel, type ModelInfo } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
 import { estimateRemesh, measureSurface } from '../../ops/remesh/estimate.ts';
-import { STANDING_ROTATIONS } from '../../scene/placement.ts';
-import { parseNumber, type Arguments } from '../arguments.ts';
+import { exportFromPage } from '../browser/export-from-page.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { concerning, UsageError } from '../errors.ts';
-import { findInputs, readModel } from '../inputs.ts';
-import { checkOutput, writeOutputs } from '../outputs.ts';
-import { note, print, printJson, progress, table } from '../terminal.ts';
-
-const DEFAULTS = DEFAULT_REMESH_SETTINGS;
-const rangeOf = (name: keyof typeof REMESH_RANGES): string =>
-  `${REMESH_RANGES[name].min} to ${REMESH_RANGES[name].max}`;
-
-const UP_AXES = Object.keys(STANDING_ROTATIONS) as UpAxis[];
-
-function parsePoints(text: string): Vec3[] | undefined {
-  const points = text
-    .split(';')
-    .map((point) => point.split(',').map((part) => parseNumber(part, { min: -1e15, max: 1e15 })));
-  return points.every((point) => point.length === 3 && !point.includes(undefined))
-    ? (points as unknown as Vec3[])
-    : undefined;
-}
-
-function settingsOf(args: Arguments): RemeshSettings {
-  const given = {
-    resolution: args.integer('resolution', REMESH_RANGES.resolution),
-    mode: args.choice('mode', REMESH_MODES),
-    thickness: args.number('thickness', REMESH_RANGES.thickness),
-    faces: args.integer('faces', REMESH_RANGES.faces),
-    quads: args.has('quads'),
-    appearance: args.choice('appearance', APPEARANCES),
-    gap: args.number('gap', REMESH_RANGES.gap),
-    offset: args.number('offset', REMESH_RANGES.offset),
-    hollow: args.number('hollow', { ...REMESH_RANGES.hollow, min: 0 }),
-    drain: args.number('drain', { ...REMESH_RANGES.drain, min: 0 }),
-    cut: args.number('cut', REMESH_RANGES.cut),
-    minPart: args.number('min-part', REMESH_RANGES.minPart),
-    drop: args.parsed('drop', 'points such as "1,2,3;4,5,6"', parsePoints),
-  };
-  try {
-    return completeRemeshSettings(given);
-  } catch (error) {
-    throw error instanceof RangeError ? new UsageError(`--${error.message}`) : error;
-  }
-}
+import { findInputs, onlyAsset, readModel } from '../inputs.ts';
+import { readRemeshSettings, REMESH_OPTIONS, UP_AXES } from '../options/remesh.ts';
+import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
+import { print, printJson, progress, table, warn } from '../terminal.ts';
 
 /** Bakes no more than the format can hold. */
 function appearanceIn(format: MeshFormat, model: Model, asked?: Appearance): Appearance | undefined {
@@ -81,55 +34,21 @@ export const command = defineCommand({
   example: 'tessera remesh scan.obj --resolution 512 --faces 200000 -o solid.stl',
   files: 'several',
   options: {
-    output: { short: 'o', value: 'OUT', help: 'The mesh to write: .stl, .3mf, .obj, .ply or .glb' },
-    resolution: {
-      value: 'N',
-      help: `Voxels along the longest side, ${rangeOf('resolution')} (default ${DEFAULTS.resolution})`,
-    },
-    mode: { value: 'MODE', help: 'solid, the outer surface (the default); or shell, both sides of every surface' },
-    thickness: {
-      value: 'VOXELS',
-      help: `Of a shell's wall or a solid's lone sheets, ${rangeOf('thickness')} (default ${DEFAULTS.thickness})`,
-    },
-    faces: { value: 'N', help: 'Simplify to at most this many triangles' },
-    quads: { help: 'Write quads rather than triangles (.obj and .ply)' },
-    appearance: {
-      value: 'KIND',
-      help: `What to keep of the source's look: ${APPEARANCES.join(', ')} (default auto); texture needs .glb`,
-    },
-    gap: { value: 'VOXELS', help: 'The widest hole or crack to close (default: chosen for each hole)' },
-    offset: { value: 'VOXELS', help: `Move the surface outwards, ${rangeOf('offset')}` },
-    hollow: { value: 'VOXELS', help: `Hollow the solid, leaving a wall of ${rangeOf('hollow')}` },
-    drain: {
-      value: 'VOXELS',
-      help: `The width of its drain holes, ${rangeOf('drain')} (default ${DEFAULT_DRAIN}); 0 for none`,
-    },
-    cut: { value: 'SHARE', help: `Cut this share of the height off the bottom for a flat base, ${rangeOf('cut')}` },
-    up: {
-      value: 'AXIS',
-      help: `Which way is up, for --cut and --drain: ${UP_AXES.join(', ')} (default: as the page stands it)`,
-    },
-    'min-part': {
-      value: 'SHARE',
-      help: 'Drop parts with less than this share of the largest volume; 1 keeps only that',
-    },
-    drop: { value: 'X,Y,Z', help: 'Drop the part nearest to this point; separate further points with ";"' },
+    output: outputOption(MESH_FORMATS),
+    ...REMESH_OPTIONS,
     estimate: { help: 'Only print the voxel size, and about how many triangles and bytes of GPU memory' },
     json: { help: 'Print {before, after, maxError, meanError, seconds, voxelSize}' },
   },
 
   async run(args) {
-    const settings = settingsOf(args);
+    const settings = readRemeshSettings(args);
     const up = args.choice('up', UP_AXES);
     const path = args.has('estimate') ? undefined : args.required('output');
     const format =
       path === undefined ? undefined : await checkOutput(path, settings.quads ? QUAD_FORMATS : MESH_FORMATS);
     const inputs = await findInputs(args.files);
     const models = [];
-    for (const input of inputs) {
-      if (input.assets.length > 1) throw new Error(`${input.name}: it holds ${input.assets.length} models; name one`);
-      models.push(await readModel(input, input.assets[0]));
-    }
+    for (const input of inputs) models.push(await readModel(input, onlyAsset(input)));
     const name = inputs.map((input) => input.name).join(', ');
     const model = joinModels(models);
     const before = await concerning(name, () => describeModel(model));
@@ -148,30 +67,26 @@ export const command = defineCommand({
     const appearance = appearanceIn(format, model, settings.appearance);
     const { report, bytes } = await withSession(args.files, async (session) => {
       const ids = await openInPage(session.page, inputs);
-      const inbox = session.inbox();
       progress(`Remeshing ${name}`);
       const report = await session.page
         .evaluate(
-          async ({ ids, settings, up, format, url }) => {
+          ({ ids, settings, up }) => {
             if (up) window.tessera.setUpAxis(ids[0], up);
             // All stand as the first does, so that the files' coordinates are one space.
             const { position, rotation, scale } = window.tessera.nodes().find(({ id }) => id === ids[0])!;
             for (const id of ids.slice(1)) window.tessera.transform(id, { position, rotation, scale });
-            const report = await window.tessera.remesh(ids, settings);
-            const body = await window.tessera.export(report.node, format, { keepCoordinates: true });
-            await fetch(url, { method: 'PUT', body });
-            return report;
+            return window.tessera.remesh(ids, settings);
           },
-          { ids, settings: { ...settings, appearance }, up, format, url: inbox.url },
+          { ids, settings: { ...settings, appearance }, up },
         )
         .finally(() => progress(''));
-      return { report, bytes: inbox.bytes() };
+      return { report, bytes: await exportFromPage(session, report.node, format) };
     });
 
-    const content = new Blob([bytes as Uint8Array<ArrayBuffer>]);
+    const content = new Blob([bytes]);
     const after = await describeOutput(path, content);
     await writeOutputs([{ path, content }]);
-    for (const warning of report.warnings) note(`Warning: ${name}: ${warning}`);
+    warn(name, ...report.warnings);
     const { maxError, meanError, seconds, voxelSize } = report;
     if (args.has('json')) return printJson({ before, after, maxError, meanError, seconds, voxelSize });
     print(table([['', 'Before', 'After'], ...FIGURES.map(([name, of]) => [name, of(before), of(after)])]));

@@ -2,15 +2,15 @@ import { writeNpy } from '../../formats/npy/npy.ts';
 import { SPLAT_FILTERS } from '../../geometry/splat-display.ts';
 import { MAX_TIMELINE_SECONDS } from '../../geometry/rig.ts';
 import { openInPage } from '../browser/open-in-page.ts';
+import { progressFrom } from '../browser/page-progress.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { findInputs } from '../inputs.ts';
 import { checkOutput, writeOutputs, type Output } from '../outputs.ts';
-import { PART_OPTIONS, readPart, tileCountsShape } from '../part-options.ts';
-import { progress } from '../terminal.ts';
-import { readTrace, TRACE_OPTIONS } from '../trace-options.ts';
-import { readView, VIEW_OPTIONS } from '../view-options.ts';
+import { PART_OPTIONS, readPart, tileCountsShape } from '../options/part.ts';
+import { readTrace, TRACE_OPTIONS } from '../options/trace.ts';
+import { readView, VIEW_OPTIONS } from '../options/view.ts';
 
 export const command = defineCommand({
   summary: 'Draw files as one scene, in their own coordinates, to a PNG. An .hdr file among them lights it.',
@@ -59,12 +59,8 @@ export const command = defineCommand({
         { seconds, exposure, splatFilter, trace, hidesBackdrop },
       );
       const inboxes = { png: session.inbox(), counts: session.inbox() };
-      await session.page.exposeFunction('renderProgress', (share: number) =>
-        progress(`Drawing: ${Math.floor(100 * share)}%`),
-      );
       await session.page.evaluate(
-        async ({ options, costsUrl, pngUrl, countsUrl }) => {
-          const { renderProgress: onProgress } = window as unknown as { renderProgress: (share: number) => void };
+        async ({ options, costsUrl, pngUrl, countsUrl, onProgress }) => {
           const costs = costsUrl ? new Int32Array(await (await fetch(costsUrl)).arrayBuffer()) : undefined;
           const part = options.part && { ...options.part, costs };
           const { png, tileCounts } = await window.tessera.renderPng({ ...options, part, onProgress });
@@ -85,6 +81,7 @@ export const command = defineCommand({
           costsUrl: part?.costs && session.offer(new Uint8Array(part.costs.buffer)),
           pngUrl: inboxes.png.url,
           countsUrl: inboxes.counts.url,
+          onProgress: await progressFrom(session.page, 'Drawing:'),
         },
       );
       return inboxes;
@@ -92,7 +89,7 @@ export const command = defineCommand({
 
     const outputs: Output[] = [{ path: picturePath, content: png.bytes() }];
     if (countsPath !== undefined) {
-      const data = new Int32Array(new Uint8Array(counts.bytes()).buffer);
+      const data = new Int32Array(counts.bytes().buffer);
       outputs.push({ path: countsPath, content: writeNpy({ data, shape: tileCountsShape({ width, height }) }) });
     }
     await writeOutputs(outputs);

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { createSecureContext } from 'node:tls';
 import { FolderBackend } from '../../server/folder-backend.ts';
-import { isLoopback } from '../../server/guards.ts';
+import { isLoopback, withoutBrackets } from '../../server/guards.ts';
 import { LOOPBACK, type ListenOptions, type RunningServer } from '../../server/listen.ts';
 import { startServer, type ServerOptions } from '../../server/server.ts';
 import type { StoreBackend } from '../../server/store-backend.ts';
@@ -10,7 +10,7 @@ import { appFolder } from '../app-folder.ts';
 import { defineCommand } from '../command.ts';
 import { causeOf, concerning, UsageError } from '../errors.ts';
 import { note, print } from '../terminal.ts';
-import { tokenFrom } from '../token.ts';
+import { tokenFrom } from '../options/token.ts';
 
 const DEFAULT_PORT = 8377;
 const DEFAULT_DATA = '.tessera';
@@ -43,7 +43,7 @@ export const command = defineCommand({
   },
 
   async run(args) {
-    const host = args.text('host')?.replace(/^\[(.*)\]$/, '$1') ?? LOOPBACK;
+    const host = withoutBrackets(args.text('host') ?? LOOPBACK);
     const port = args.integer('port', { min: 0, max: 65535 });
     const publicUrl = args.baseUrl('public-url');
     const maxBlobMib = args.integer('max-blob-mib', { min: 1 });

@@ -22,8 +22,8 @@ import { defineCommand } from '../command.ts';
 import { causeOf, concerning, UsageError } from '../errors.ts';
 import { findInputs, readModel } from '../inputs.ts';
 import { makerSecret } from '../maker-secret.ts';
-import { note, print, progress } from '../terminal.ts';
-import { tokenFrom } from '../token.ts';
+import { note, print, progress, progressShare, warn } from '../terminal.ts';
+import { tokenFrom } from '../options/token.ts';
 
 /** The link's viewport is not known. What fits a square fits every wider one. */
 const FRAMING_ASPECT = 1;
@@ -53,7 +53,7 @@ export const command = defineCommand({
       for (const asset of input.assets) {
         // Reading it gives the camera its bounds, and keeps a damaged file from being sent to anyone.
         const model = await readModel(input, asset);
-        for (const warning of model.warnings) note(`Warning: ${asset.name}: ${warning}`);
+        warn(asset.name, ...model.warnings);
         const rotation = STANDING_ROTATIONS[args.has('upright') ? model.upAxis : '+y'];
         const transform = { ...IDENTITY_TRANSFORM, rotation };
         // Ids by position, so that the same files give the same link.
@@ -77,7 +77,7 @@ export const command = defineCommand({
         secret,
         needsStore: true,
         blobByHash: (sha256) => blobs.get(sha256),
-        onProgress: (fraction) => progress(`Uploading ${Math.round(100 * fraction)}%`),
+        onProgress: (share) => progressShare('Uploading', share),
       }),
     );
     progress('');

@@ -7,8 +7,8 @@ import { openInPage } from '../browser/open-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { UsageError } from '../errors.ts';
-import { findInputs } from '../inputs.ts';
-import { checkOutput, writeOutputs } from '../outputs.ts';
+import { findInputs, onlyAsset } from '../inputs.ts';
+import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
 import { print, printJson, progress } from '../terminal.ts';
 
 export const command = defineCommand({
@@ -17,7 +17,7 @@ export const command = defineCommand({
   example: 'tessera shrink garden.ply -o small.sog --keep 0.25',
   files: 'one',
   options: {
-    output: { short: 'o', value: 'OUT', help: `Ends in ${SPLAT_FORMATS.map((format) => `.${format}`).join(', ')}` },
+    output: outputOption(SPLAT_FORMATS),
     keep: { value: 'FRACTION', help: 'The share of the splats to keep: above 0, at most 1' },
     steps: { value: 'N', help: 'Steps of refitting; 0 for none (default: by the number of splats kept)' },
     json: { help: 'Print {splats, seconds, psnr, psnrBeforeRefit}, on views that the fit did not use' },
@@ -32,8 +32,7 @@ export const command = defineCommand({
     const path = args.required('output');
     const format = await checkOutput(path, SPLAT_FORMATS);
     const inputs = await findInputs(args.files);
-    const [{ name, assets }] = inputs;
-    if (assets.length > 1) throw new Error(`${name}: it holds ${assets.length} models; name one`);
+    const { name } = onlyAsset(inputs[0]);
 
     const { report, content } = await withSession(args.files, async (session) => {
       const [id] = await openInPage(session.page, inputs);

@@ -7,10 +7,10 @@ import { openInPage } from '../browser/open-in-page.ts';
 import { withSession, type Session } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { UsageError } from '../errors.ts';
-import { findInputs } from '../inputs.ts';
+import { findInputs, onlyAsset } from '../inputs.ts';
 import { checkOutput, writeOutputs } from '../outputs.ts';
 import { printJson } from '../terminal.ts';
-import { readView, VIEW_OPTIONS } from '../view-options.ts';
+import { readView, VIEW_OPTIONS } from '../options/view.ts';
 
 interface Result {
   readonly content: Uint8Array;
@@ -55,9 +55,7 @@ export const command = defineCommand({
     const wantsPicture = index !== undefined || viewOption !== undefined;
     if (wantsPicture && resolution !== undefined)
       throw new UsageError("--resolution is for a mesh's distance field only");
-    if ((index ?? resolution) !== undefined && input.assets.length > 1) {
-      throw new Error(`${input.name}: it holds ${input.assets.length} models; name one`);
-    }
+    if ((index ?? resolution) !== undefined) onlyAsset(input);
 
     const { content, report } = await withSession(args.files, async (session) => {
       const [node] = await openInPage(session.page, [input]);

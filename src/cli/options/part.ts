@@ -1,9 +1,8 @@
-import { basename } from 'node:path';
-import { readNpy } from '../formats/npy/npy.ts';
-import { TILE_PX, type Size } from '../geometry/raster-image.ts';
-import type { Arguments } from './arguments.ts';
-import { diskBlob } from './disk-files.ts';
-import { concerning, UsageError } from './errors.ts';
+import { readNpy } from '../../formats/npy/npy.ts';
+import { TILE_PX, type Size } from '../../geometry/raster-image.ts';
+import type { Arguments } from '../arguments.ts';
+import { UsageError } from '../errors.ts';
+import { plainInput } from '../inputs.ts';
 
 const MAX_PARTS = 100_000;
 
@@ -30,8 +29,7 @@ function parsePart(text: string): Part | undefined {
 }
 
 async function readCosts(path: string, picture: Size): Promise<Int32Array> {
-  const blob = await concerning(path, () => diskBlob(path));
-  const { data, shape, complex } = await readNpy({ path: basename(path), blob });
+  const { data, shape, complex } = await readNpy(await plainInput(path));
   const [found, wanted] = [shape, tileCountsShape(picture)].map((sizes) => sizes.join(' x '));
   if (found !== wanted || complex) {
     throw new Error(

@@ -4,10 +4,10 @@ import {
   MAX_SAMPLES,
   TONE_MAPS,
   type TraceSettings,
-} from '../geometry/trace-settings.ts';
-import { LIMITS } from '../scene/schema/values.ts';
-import type { Arguments } from './arguments.ts';
-import { UsageError } from './errors.ts';
+} from '../../geometry/trace-settings.ts';
+import { LIMITS } from '../../scene/schema/values.ts';
+import type { Arguments } from '../arguments.ts';
+import { UsageError } from '../errors.ts';
 
 const { samples, bounces } = DEFAULT_TRACE_SETTINGS;
 

@@ -1,5 +1,5 @@
-import type { Arguments } from './arguments.ts';
-import { UsageError } from './errors.ts';
+import type { Arguments } from '../arguments.ts';
+import { UsageError } from '../errors.ts';
 
 /** `--token`, or else `TESSERA_TOKEN`, which other users cannot read from the process list. */
 export function tokenFrom(args: Pick<Arguments<'token'>, 'text'>): string | undefined {

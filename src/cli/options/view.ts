@@ -1,11 +1,10 @@
-import { basename } from 'node:path';
-import { readCameras } from '../formats/cameras/read.ts';
-import { resized, type Camera } from '../geometry/camera.ts';
-import { MAX_PICTURE_SIDE_PX, type Size } from '../geometry/raster-image.ts';
-import type { Vec3 } from '../geometry/vec3.ts';
-import { parseNumber, type Arguments } from './arguments.ts';
-import { diskBlob } from './disk-files.ts';
-import { concerning, UsageError } from './errors.ts';
+import { readCameras } from '../../formats/cameras/read.ts';
+import { resized, type Camera } from '../../geometry/camera.ts';
+import { MAX_PICTURE_SIDE_PX, type Size } from '../../geometry/raster-image.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import { parseTriple, type Arguments } from '../arguments.ts';
+import { UsageError } from '../errors.ts';
+import { plainInput } from '../inputs.ts';
 
 const DEFAULT_SIZE: Size = { width: 1280, height: 720 };
 
@@ -26,7 +25,9 @@ export async function readView(args: Arguments<keyof typeof VIEW_OPTIONS>): Prom
   if (args.has('view') && !args.has('camera')) throw new UsageError('--view needs --camera');
   const view = args.integer('view', { min: 0 }) ?? 0;
   const size = args.parsed('size', `WxH, each from 1 to ${MAX_PICTURE_SIDE_PX}`, parseSize);
-  const background = args.parsed('background', 'R,G,B, each from 0 to 1', parseColor) ?? ([0, 0, 0] as const);
+  const background =
+    args.parsed('background', 'R,G,B, each from 0 to 1', (text) => parseTriple(text, { min: 0, max: 1 })) ??
+    ([0, 0, 0] as const);
   const camera = args.has('camera') ? await readCamera(args.required('camera'), view, size) : undefined;
   const { width, height } = camera ?? size ?? DEFAULT_SIZE;
   return { camera, width, height, background };
@@ -37,14 +38,8 @@ function parseSize(text: string): Size | undefined {
   return [width, height].every((side) => side >= 1 && side <= MAX_PICTURE_SIDE_PX) ? { width, height } : undefined;
 }
 
-function parseColor(text: string): Vec3 | undefined {
-  const [r, g, b, ...rest] = text.split(',').map((part) => parseNumber(part, { min: 0, max: 1 }));
-  return r === undefined || g === undefined || b === undefined || rest.length > 0 ? undefined : [r, g, b];
-}
-
 async function readCamera(path: string, view: number, size: Size | undefined): Promise<Camera> {
-  const blob = await concerning(path, () => diskBlob(path));
-  const cameras = await readCameras({ path: basename(path), blob });
+  const cameras = await readCameras(await plainInput(path));
   if (view >= cameras.length) throw new Error(`${path}: it has views 0 to ${cameras.length - 1}, and no view ${view}`);
   return size ? resized(cameras[view], size.width, size.height) : cameras[view];
 }
