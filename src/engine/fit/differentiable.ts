@@ -48,7 +48,7 @@ export interface BackwardShape {
   readonly splatsPerStep: number;
 }
 
-/** The splat rasteriser in floats, with the backward pass of blending. See docs/fitting.md. */
+/** The splat rasteriser in floats, with the backward pass of blending. See docs/internals/fitting.md. */
 export interface Differentiable extends Pick<BinStage, 'demandBytes' | 'readDemands'> {
   /** What one tile entry of capacity costs in checkpoints. */
   readonly checkpointBytesPerEntry: number;

@@ -44,8 +44,8 @@ async function largestResolution(
 }
 
 /**
- * Rebuilds a surface through a sparse distance field; `docs/remesh.md` gives the method. On one GPU, the same input
- * gives the same bytes. However it ends, it leaves no memory allocated.
+ * Rebuilds a surface through a sparse distance field; `docs/internals/remesh.md` gives the method. On one GPU, the
+ * same input gives the same bytes. However it ends, it leaves no memory allocated.
  */
 export async function remesh(
   gpu: Gpu,

@@ -50,7 +50,7 @@ interface ListStages {
 /** Sorting entries takes four arrays of words, and they may fill a quarter of the budget. */
 const BUDGET_BYTES_PER_ENTRY = 64;
 
-/** The tile rasteriser: project, rank by depth, bin to tiles, blend. See docs/splats.md. */
+/** The tile rasteriser: project, rank by depth, bin to tiles, blend. See docs/internals/splats.md. */
 export class SplatRasteriser {
   readonly #gpu: Gpu;
   readonly #options: SplatOptions;

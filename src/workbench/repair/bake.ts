@@ -31,7 +31,7 @@ function textureSideFor(resolution: number): number {
   return TEXTURE_SIDES.find(({ fromResolution }) => resolution >= fromResolution)!.side;
 }
 
-/** Gives a remeshed copy the look of its source; see `docs/appearance.md`. Its triangles stay as they are. */
+/** Gives a remeshed copy the look of its source; see `docs/remesh.md`. Its triangles stay as they are. */
 export async function bakeAppearance(
   { source, glb, triangles, appearance, resolution, slack }: BakeRequest,
   context: JobContext,
