@@ -1,10 +1,17 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin } from 'vite';
-import { appFiles } from './scripts/app-files.ts';
+import { defineConfig, type EnvironmentOptions, type Plugin, type Rolldown } from 'vite';
+import { writeAppFiles } from './scripts/build/app-files.ts';
+import { licenceList, noteSources } from './scripts/build/licences.ts';
+import { writeTypes } from './scripts/build/types.ts';
+import { withoutEval } from './scripts/build/without-eval.ts';
 import { FolderBackend } from './src/server/folder-backend.ts';
 import { requestPath, sendError } from './src/server/http-error.ts';
 import { isStorePath, serveStore } from './src/server/store-routes.ts';
 import { createStore } from './src/server/store.ts';
+
+const APP_FOLDER = 'dist/app';
 
 /** Mounts the share store in `npm run dev`, behind Vite's own check of the host name. */
 const shareStore: Plugin = {
@@ -15,6 +22,17 @@ const shareStore: Plugin = {
       if (!isStorePath(requestPath(request))) return next();
       serveStore(request, response, store).catch((error) => sendError(request, response, error, console.error));
     });
+  },
+};
+
+/** The FFT generates all of its WGSL, so the linker and the app's shaders stay out. */
+const fftWithoutShaderFiles: Plugin = {
+  name: 'tessera:fft-without-shader-files',
+  enforce: 'pre',
+  applyToEnvironment: ({ name }) => name === 'fft',
+  load(id) {
+    if (!id.endsWith('/engine/gpu/shader-source.ts')) return undefined;
+    return 'export function linkShader({ name }) { throw new Error(`tessera/fft has no shader ${name}`); }';
   },
 };
 
@@ -38,23 +56,66 @@ export const WORKER_PACKAGES = [
   'zod',
 ];
 
-export default defineConfig({
-  base: './',
-  cacheDir: '.vite/app',
-  plugins: [react(), shareStore, appFiles],
-  optimizeDeps: { include: WORKER_PACKAGES },
-  worker: { format: 'es' },
-  build: {
-    outDir: 'dist/app',
-    reportCompressedSize: false,
-    chunkSizeWarningLimit: 4000,
-    rolldownOptions: {
-      input: ['index.html', 'headless.html'],
-      onLog(level, log, report) {
-        // Some packages import Node's modules in branches that a browser never takes.
-        if (!/externalized for browser compatibility, imported by "[^"]*node_modules/.test(log.message))
-          report(level, log);
+/** Packages import Node's modules in branches that a browser never takes, and three-mesh-bvh exports one name twice. */
+const HARMLESS =
+  /externalized for browser compatibility, imported by "[^"]*node_modules|Conflicting namespaces: "[^"]*node_modules/;
+
+const onLog: Rolldown.InputOptions['onLog'] = (level, log, report) => {
+  if (!HARMLESS.test(log.message)) report(level, log);
+};
+
+const BUILDS: Record<string, EnvironmentOptions> = {
+  client: {
+    optimizeDeps: { include: WORKER_PACKAGES },
+    build: {
+      outDir: APP_FOLDER,
+      chunkSizeWarningLimit: 4000,
+      rolldownOptions: {
+        input: ['index.html', 'headless.html'],
+        onLog,
       },
     },
   },
-});
+
+  // It needs nothing installed but playwright-core: even its WebAssembly is inlined.
+  cli: {
+    resolve: { noExternal: true, external: ['playwright-core'] },
+    build: {
+      ssr: 'src/cli/main.ts',
+      outDir: 'dist/cli',
+      copyPublicDir: false,
+      target: 'node20',
+      assetsInlineLimit: Infinity,
+      rolldownOptions: { output: { entryFileNames: 'main.js', chunkFileNames: '[name]-[hash].js' } },
+    },
+  },
+
+  // `tessera/fft`, as one module that imports nothing.
+  fft: {
+    consumer: 'client',
+    build: {
+      lib: { entry: 'src/engine/fft/library.ts', formats: ['es'], fileName: 'index' },
+      outDir: 'dist/fft',
+      copyPublicDir: false,
+      rolldownOptions: { output: { codeSplitting: false } },
+    },
+  },
+};
+
+export default defineConfig(({ command }) => ({
+  base: './',
+  cacheDir: '.vite/app',
+  plugins: [react(), withoutEval(), noteSources(), fftWithoutShaderFiles, shareStore],
+  worker: { format: 'es', plugins: () => [withoutEval(), noteSources()], rolldownOptions: { onLog } },
+  build: { reportCompressedSize: false },
+  environments: command === 'build' ? BUILDS : { client: BUILDS.client },
+  builder: {
+    sharedConfigBuild: true,
+    async buildApp(builder) {
+      for (const name of Object.keys(BUILDS)) await builder.build(builder.environments[name]);
+      await writeTypes('dist/types');
+      await writeFile(join(APP_FOLDER, 'licences.txt'), licenceList());
+      await writeAppFiles(APP_FOLDER);
+    },
+  },
+}));

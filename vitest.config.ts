@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
+import { withoutEval } from './scripts/build/without-eval.ts';
 import { testLaunchOptions } from './src/cli/chrome.ts';
 import { WORKER_PACKAGES } from './vite.config.ts';
 
@@ -11,15 +12,19 @@ export default defineConfig({
     projects: [
       {
         cacheDir: '.vite/unit',
+        plugins: [withoutEval()],
         test: {
           name: 'unit',
           include: ['{src,scripts}/**/*.test.ts'],
           exclude: ['**/*.gpu.test.ts'],
           testTimeout: 120_000,
+          // So that it is tested as the build changes it.
+          server: { deps: { inline: ['watlas'] } },
         },
       },
       {
         cacheDir: '.vite/gpu',
+        plugins: [withoutEval()],
         // Where the page can fetch real data from; empty without it.
         define: { 'import.meta.env.CORPUS_URL': JSON.stringify(corpus && `/@fs/${corpus}`) },
         server: { fs: { strict: false } },

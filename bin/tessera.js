@@ -7,6 +7,8 @@ if (existsSync(bundle)) {
   const { main } = await import(bundle.href);
   process.exitCode = await main(process.argv.slice(2));
 } else {
-  console.error('tessera: this checkout is not built; run "npm ci && npm run build"');
+  console.error(
+    'tessera: not built; run "npm ci && npm run build" in a checkout, or install from git without --ignore-scripts',
+  );
   process.exitCode = 1;
 }

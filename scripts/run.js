@@ -30,6 +30,12 @@ export function npm(args) {
   return run(...npmCommand(args));
 }
 
+/** Its output goes to stderr, since stdout may be the result of what needed the build: a report, or a tarball's name. */
+export function build() {
+  const { status } = spawnSync(...npmCommand(['run', '--silent', 'build']), { cwd: ROOT, stdio: ['ignore', 2, 2] });
+  if (status !== 0) fail('The build failed.');
+}
+
 /**
  * As `npm`, but other work can go on meanwhile. What it prints goes to `write`.
  * @param {readonly string[]} args

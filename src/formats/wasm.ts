@@ -1,11 +1,11 @@
 /**
- * The bytes of a WebAssembly module that a package ships. Node reads them from the installed package; a browser fetches
- * the copy that the bundler made, whose address `bundled` gives.
+ * The bytes of a WebAssembly module that a package ships. A build fetches its own copy, whose address `bundled` gives,
+ * since users do not install the package. Source that runs in Node, as in tests, reads the package's.
  */
 export async function loadWasm(specifier: string, bundled: () => Promise<{ default: string }>): Promise<ArrayBuffer> {
   // Asked for at run time, since a bundler for browsers would stumble over an import of Node's modules.
   const node = globalThis.process as NodeJS.Process | undefined;
-  if (node?.getBuiltinModule) {
+  if (node?.getBuiltinModule && !import.meta.env?.PROD) {
     const path = node
       .getBuiltinModule('node:module')
       .createRequire(import.meta.url)

@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
+import { transformWithOxc } from 'vite';
+
+const LIST = 'app-files.json';
+const WORKER_SOURCE = 'src/service-worker.ts';
+
+/** The command line's page, and the libraries that the benchmark compares with. */
+const NOT_FOR_USERS = /^headless\.html$|peer/;
+
+/** Lists the built app's files, for a static site to copy, and writes the service worker that keeps them offline. */
+export async function writeAppFiles(dir: string): Promise<void> {
+  const entries = await readdir(dir, { recursive: true, withFileTypes: true });
+  const built = entries
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(dir, join(parentPath, name)).replaceAll(sep, '/'));
+  const files = [...built.filter((path) => !NOT_FOR_USERS.test(path)), LIST].toSorted();
+  await writeFile(join(dir, LIST), JSON.stringify(files));
+
+  const hash = createHash('sha256')
+    .update(files.join())
+    .update(await readFile(join(dir, 'index.html')));
+  const build = { id: hash.digest('hex').slice(0, 16), files };
+  const { code } = await transformWithOxc(await readFile(WORKER_SOURCE, 'utf8'), WORKER_SOURCE);
+  await writeFile(join(dir, 'service-worker.js'), `const TESSERA_BUILD = ${JSON.stringify(build)};\n${code}`);
+}

@@ -1,0 +1,12 @@
+import { execFileSync } from 'node:child_process';
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+/** Writes the declarations of the package's exports. The packages that they import are among its `dependencies`. */
+export async function writeTypes(dir: string): Promise<void> {
+  await rm(dir, { recursive: true, force: true });
+  const tsc = ['node_modules/typescript/bin/tsc', '--project', 'tsconfig.types.json', '--outDir', dir];
+  execFileSync(process.execPath, tsc, { stdio: 'inherit' });
+  // For `import 'tessera'`, which a program may write to get the globals' types.
+  await writeFile(join(dir, 'scripting.js'), 'export {};\n');
+}
