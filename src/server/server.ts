@@ -1,3 +1,4 @@
+import { CONTENT_POLICY } from './content-policy.ts';
 import { requestPath } from './http-error.ts';
 import { listen, type ListenOptions, type RunningServer } from './listen.ts';
 import { serveFolder } from './static-files.ts';
@@ -7,6 +8,8 @@ import { createStore, type StoreOptions } from './store.ts';
 export interface ServerOptions extends ListenOptions, StoreOptions {
   /** The built app. */
   readonly appFolder: string;
+  /** Whether to send the app's content security policy. It is a choice, since it also stops a driver's injected scripts. */
+  readonly sendsPolicy?: boolean;
 }
 
 /** The app and the share store on one origin. */
@@ -14,8 +17,9 @@ export function startServer(options: ServerOptions): Promise<RunningServer> {
   const store = createStore(options);
   return listen((request, response) => {
     const path = requestPath(request);
-    return isStorePath(path)
-      ? serveStore(request, response, store)
-      : serveFolder(request, response, options.appFolder, path);
+    if (isStorePath(path)) return serveStore(request, response, store);
+    // On every file, since a worker takes its policy from its own script.
+    if (options.sendsPolicy) response.setHeader('content-security-policy', CONTENT_POLICY);
+    return serveFolder(request, response, options.appFolder, path);
   }, options);
 }

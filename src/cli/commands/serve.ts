@@ -31,6 +31,7 @@ export const command = defineCommand({
     cert: { value: 'FILE', help: 'PEM certificate, to serve HTTPS; needs --key' },
     key: { value: 'FILE', help: 'PEM private key of that certificate' },
     'public-url': { value: 'URL', help: 'Address at which others reach this server; links use it' },
+    csp: { help: "Send the app's strict content security policy" },
     'max-blob-mib': { value: 'N', help: `Largest upload, in MiB (default ${DEFAULT_LIMITS.maxBlobBytes / MIB})` },
     'max-total-mib': {
       value: 'N',
@@ -61,6 +62,7 @@ export const command = defineCommand({
     const tls = args.has('cert') ? await readTls(args.required('cert'), args.required('key')) : undefined;
     const options = {
       appFolder: appFolder(),
+      sendsPolicy: args.has('csp'),
       backend: await concerning(data, () => openBackend(data, endpoint)),
       maxTotalBytes: maxTotalMib && maxTotalMib * MIB,
       maxRequestsPerMinute,

@@ -1,6 +1,6 @@
 import { useEffectEvent, useLayoutEffect, useRef, type ReactNode } from 'react';
-import { Pane } from 'tweakpane';
 import { FieldBinding, type Field } from './field-binding.ts';
+import { StyledPane } from './pane.ts';
 import './fields.css';
 
 /** What calls for new rows. A new drag speed does not, since it would end the drag that caused it. */
@@ -11,11 +11,11 @@ const layoutOf = (fields: readonly Field[]): string =>
 export function Fields({ fields }: { fields: readonly Field[] }): ReactNode {
   const container = useRef<HTMLDivElement>(null);
   const bindings = useRef<FieldBinding[]>([]);
-  const bind = useEffectEvent((pane: Pane) => fields.map((field) => new FieldBinding(pane, field)));
+  const bind = useEffectEvent((pane: StyledPane) => fields.map((field) => new FieldBinding(pane, field)));
   const layout = layoutOf(fields);
 
   useLayoutEffect(() => {
-    const pane = new Pane({ container: container.current ?? undefined });
+    const pane = new StyledPane({ container: container.current ?? undefined });
     bindings.current = bind(pane);
     return () => pane.dispose();
   }, [layout]);
