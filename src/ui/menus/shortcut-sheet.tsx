@@ -64,6 +64,12 @@ export default function ShortcutSheet(): ReactNode {
             </section>
           ))}
       </div>
+      <p className="hint">
+        Tessera is under the MIT licence.{' '}
+        <a className="licences-link" href="licences.txt" target="_blank" rel="noreferrer">
+          Licences of its dependencies
+        </a>
+      </p>
     </Dialog>
   );
 }
