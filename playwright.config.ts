@@ -11,7 +11,8 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   webServer: {
-    command: 'node bin/tessera.js serve --port 0 --data test-results/store',
+    // A breach of the policy is a console error, which fails a page's test.
+    command: 'node bin/tessera.js serve --port 0 --csp --data test-results/store',
     // Playwright hands the named group to its workers as TESSERA_TEST_URL.
     wait: { stdout: /(?<tessera_test_url>http:\/\/\S+)/ },
   },

@@ -1,9 +1,10 @@
 import { expect } from '@playwright/test';
 import { camerasJson } from './cli/files.ts';
 import { test } from './cli/fixtures.ts';
+import { runSample } from './manual/commands.ts';
 
 test('times the chosen workloads, as JSON and as a table', async ({ cli }) => {
-  const { stdout, stderr } = await cli.succeeds('bench --only sort/65536 --json');
+  const [{ stdout, stderr }] = await runSample(cli, 'docs/cli.md#bench');
   const { adapter, results } = JSON.parse(stdout);
   expect(adapter).toMatch(/\w/);
   expect(results).toMatchObject([{ name: 'sort/65536' }]);

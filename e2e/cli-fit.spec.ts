@@ -1,20 +1,22 @@
 import { expect } from '@playwright/test';
 import { captureFiles } from './cli/capture.ts';
 import { CORPUS, test } from './cli/fixtures.ts';
+import { runSample } from './manual/commands.ts';
 
-test('fit trains a capture, and on a hardware GPU shrink keeps a share of the result', async ({ cli }) => {
+test('fit trains a capture, and shrink keeps a share of the result', async ({ cli }) => {
   await cli.write(captureFiles('toy'));
-  const fitted = await cli.succeeds('fit toy -o toy.ply --steps 40 --holdout 4 --budget 200 --sh-degree 0 --json');
+  const [fitted, shrinking] = await runSample(cli, 'docs/fitting.md#fitting-and-shrinking-splats', [
+    ['--steps 7000 --holdout 8 --budget 240000 --sh-degree 3', '--steps 40 --holdout 4 --budget 200 --sh-degree 0'],
+    ['--steps 2000', '--steps 0'],
+  ]);
   const report = JSON.parse(fitted.stdout);
   expect(Object.keys(report)).toEqual(['splats', 'steps', 'seconds', 'psnr', 'ssim']);
   expect(report.steps).toBe(40);
   expect(report.psnr).toBeGreaterThan(16);
   expect(JSON.parse((await cli.succeeds('info toy.ply --json')).stdout).splats).toBe(report.splats);
 
-  // A second browser and its kernels take a software GPU too long.
-  if (process.env.TESSERA_GPU !== 'hardware') return;
-  const shrunk = JSON.parse((await cli.succeeds('shrink toy.ply -o small.spz --keep 0.5 --steps 0 --json')).stdout);
-  expect(shrunk).toMatchObject({ splats: Math.round(report.splats / 2), psnr: shrunk.psnrBeforeRefit });
+  const shrunk = JSON.parse(shrinking.stdout);
+  expect(shrunk).toMatchObject({ splats: Math.round(report.splats / 4), psnr: shrunk.psnrBeforeRefit });
   expect(JSON.parse((await cli.succeeds('info small.spz --json')).stdout).splats).toBe(shrunk.splats);
 });
 

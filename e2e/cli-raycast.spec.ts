@@ -4,6 +4,7 @@ import { expect } from '@playwright/test';
 import { readNpy, writeNpy } from '../src/formats/npy/npy.ts';
 import { boxObj, splatPly } from './cli/files.ts';
 import { test } from './cli/fixtures.ts';
+import { runSample } from './manual/commands.ts';
 
 const npyBytes = async (data, shape) => new Uint8Array(await writeNpy({ data, shape }).arrayBuffer());
 
@@ -43,13 +44,13 @@ test('raycast meets meshes, sized points in their pose, and splats where they ar
     { ray: [10, 0.4, 0, 0, 0, 1], t: Infinity },
   ];
   await cli.write({
-    'box.obj': boxObj([1, 2, 3]),
-    'point.glb': await risingPoint(),
-    'near.ply': splatPly([10, 0, 3], [1, 0, 0]),
-    'far.ply': splatPly([10, 0, 7], [0, 1, 0]),
+    'room.obj': boxObj([1, 2, 3]),
+    'drone.glb': await risingPoint(),
+    'splats/near.ply': splatPly([10, 0, 3], [1, 0, 0]),
+    'splats/far.ply': splatPly([10, 0, 7], [0, 1, 0]),
     'rays.npy': await npyBytes(Float32Array.from(cases.flatMap(({ ray }) => ray)), [cases.length, 6]),
   });
-  await cli.succeeds('raycast box.obj point.glb near.ply far.ply --rays rays.npy --radius 0.5 --time 1.5 -o hits.npy');
+  await runSample(cli, 'docs/cli.md#raycast');
   const hits = await readNpy({ path: 'hits.npy', blob: new Blob([await readFile(cli.path('hits.npy'))]) });
   expect(hits).toMatchObject({ shape: [cases.length], data: expect.any(Float32Array) });
   expect([...hits.data]).toEqual(cases.map(({ t }) => expect.closeTo(t, 4)));

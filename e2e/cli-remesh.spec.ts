@@ -4,6 +4,7 @@ import { judge, NO_FAULTS } from '../src/ops/remesh/test-judge.ts';
 import { meshOf } from '../src/ops/remesh/test-shapes.ts';
 import { boxObj } from './cli/files.ts';
 import { test } from './cli/fixtures.ts';
+import { runSample } from './manual/commands.ts';
 import { skipUnlessAll } from './slow.ts';
 
 /** Read without the product's own reader. */
@@ -17,9 +18,9 @@ const json = ({ stdout }) => JSON.parse(stdout);
 const openBox = boxObj().replace('f 5 6 8 7\n', '');
 
 test('closes an open box into a solid by default, and reports as info does', async ({ cli }) => {
-  await cli.write({ 'box.obj': openBox });
-  const report = json(await cli.succeeds('remesh box.obj -o solid.stl --resolution 24 --json'));
-  expect(report.before).toEqual(json(await cli.succeeds('info box.obj --json')));
+  await cli.write({ 'scan.obj': openBox });
+  const report = json((await runSample(cli, 'docs/remesh.md#remeshing', [['512', '24']]))[0]);
+  expect(report.before).toEqual(json(await cli.succeeds('info scan.obj --json')));
   expect(report.after).toEqual(json(await cli.succeeds('info solid.stl --json')));
   expect(report.before.mesh.boundaryEdges).toBe(4);
   expect(report.after.mesh).toMatchObject({ watertight: true, components: 1 });

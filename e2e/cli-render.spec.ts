@@ -4,6 +4,7 @@ import { watchGpuErrors } from '../src/cli/browser/gpu-errors.ts';
 import { findChrome } from '../src/cli/find-chrome.js';
 import { boxObj, camerasJson, readPng, readTileCounts, SPLAT_OPACITY, SPLAT_SIGMA, splatPly } from './cli/files.ts';
 import { test } from './cli/fixtures.ts';
+import { runSample } from './manual/commands.ts';
 
 /** The opacity of a round splat on the camera's axis, at a pixel that far from the picture's centre. */
 function opacityAt(distancePx, focalPx, depth) {
@@ -19,15 +20,16 @@ const pixelsOf = ({ width, height }) =>
 
 test('draws several files from the chosen camera, at a size, on a background, with tile counts', async ({ cli }) => {
   await cli.write({
-    'near.ply': splatPly([1, 2, 3], [1, 0, 0]),
-    'folder/far.ply': splatPly([1, 2, 7], [0, 1, 0]),
+    'skull.ply': splatPly([1, 2, 3], [1, 0, 0]),
+    'garden/far.ply': splatPly([1, 2, 7], [0, 1, 0]),
     'cameras.json': camerasJson([9, 9, 9], [1, 2, -1]),
   });
-  const options = '--camera cameras.json --view 1 --size 144x50 --background 0,0,0.6 --mode raster --tile-counts t.npy';
-  const { stdout } = await cli.succeeds(`render folder near.ply -o out.png ${options}`);
+  const [{ stdout }] = await runSample(cli, 'docs/cli.md#render', [
+    ['1920x1080', '144x50 --mode raster --tile-counts t.npy'],
+  ]);
   expect(stdout).toBe('');
 
-  const picture = await readPng(cli.path('out.png'));
+  const picture = await readPng(cli.path('view.png'));
   expect(picture).toMatchObject({ width: 144, height: 50, hasAlpha: false });
   let [worst, blended] = [0, 0];
   for (const { x, y, distancePx } of pixelsOf(picture)) {

@@ -1,21 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { unzipSync } from 'fflate';
-import { listen } from '../src/server/listen.ts';
-import { requestPath } from '../src/server/http-error.ts';
 import { boxObj, splatPly } from './cli/files.ts';
 import { expect, test } from './page/fixtures.ts';
-
-const TYPES = { html: 'text/html', js: 'text/javascript', css: 'text/css', wasm: 'application/wasm' };
-
-/** A host that only has these files, under a path. */
-function staticHost(files) {
-  const route = async (request, response) => {
-    const path = requestPath(request).replace('/some/path/', '') || 'index.html';
-    response.writeHead(files[path] ? 200 : 404, { 'content-type': TYPES[path.split('.').at(-1)] ?? 'text/plain' });
-    response.end(files[path]);
-  };
-  return listen(route, { port: 0 });
-}
+import { staticHost } from './static-host.ts';
 
 const rendered = ({ page }) =>
   page.evaluate(async () => [...(await tessera.render({ camera: 'viewport', width: 48, height: 32 })).pixels]);
@@ -45,10 +32,12 @@ test('a scene reaches others as a view-only link, a project file and a static si
   const link = await app.page.getByRole('textbox', { name: 'Link' }).inputValue();
   await app.button('Embed').click();
   const snippet = await app.page.getByRole('textbox', { name: 'Embed code' }).inputValue();
-  const frame = await app.page.evaluate((html) => {
+  const blank = await app.page.context().newPage();
+  const frame = await blank.evaluate((html) => {
     const { src, title } = new DOMParser().parseFromString(html, 'text/html').querySelector('iframe');
     return { src, title };
   }, snippet);
+  await blank.close();
   expect(frame).toEqual({ src: link, title: '<b>"box"</b> and 1 more' });
 
   await test.step('view-only link', async () => {
@@ -87,9 +76,10 @@ test('a scene reaches others as a view-only link, a project file and a static si
 
   await test.step('static site', async () => {
     const host = await staticHost(unzipSync(await readFile(await (await downloaded(app, 'Static site')).path())));
-    const site = await visit({ url: `${host.url}some/path/` });
+    const site = await visit({ url: host.url });
     expect(await site.nodes()).toEqual(await app.nodes());
     expect([await site.camera(), await site.page.title()]).toEqual([document.camera, frame.title]);
+    await host.expectNoViolations(site.page);
     await site.page.close();
     await host.close();
   });

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { PNG } from 'pngjs';
 import { test as cliTest } from './cli/fixtures.ts';
+import { runSample } from './manual/commands.ts';
 import { boxObj, readPng } from './cli/files.ts';
 import { expect, test } from './page/fixtures.ts';
 
@@ -132,10 +133,10 @@ test('the Spectrum tab follows the view, filters a picture, and cleans up', asyn
 });
 
 cliTest("the command gives a picture's peaks and radial power, and a view's spectrum", async ({ cli }) => {
-  await cli.write({ 'scan.png': stripesPng(), 'box.obj': boxObj() });
-  const { peaks, power } = JSON.parse((await cli.succeeds('spectrum scan.png -o scan.csv --json')).stdout);
+  await cli.write({ 'brick.png': stripesPng(), 'box.obj': boxObj() });
+  const { peaks, power } = JSON.parse((await runSample(cli, 'docs/cli.md#spectrum'))[0].stdout);
   expect(peaks[0]).toMatchObject(STRIPES);
-  const [heading, ...rows] = (await readFile(cli.path('scan.csv'), 'utf8')).trim().split('\n');
+  const [heading, ...rows] = (await readFile(cli.path('brick.csv'), 'utf8')).trim().split('\n');
   expect(heading).toBe('frequency,power');
   expect(rows[18].split(',').map(Number)).toEqual([18 / 64, expect.closeTo(power[18], 9)]);
 
@@ -145,6 +146,6 @@ cliTest("the command gives a picture's peaks and radial power, and a view's spec
   const brightest = Math.max(...view.data.filter((_, i) => i % 4 < 3));
   expect([view.width, view.height, view.at(16, 8)]).toEqual([32, 16, [brightest, brightest, brightest]]);
   expect(view.at(0, 0)[0]).toBeLessThan(brightest / 2);
-  await cli.fails('spectrum scan.png --size 32x16 -o a.png', 2, "--size is for a scene's view only");
-  await cli.fails('spectrum scan.png -o a.jpg', 2, 'must end in .png or .csv');
+  await cli.fails('spectrum brick.png --size 32x16 -o a.png', 2, "--size is for a scene's view only");
+  await cli.fails('spectrum brick.png -o a.jpg', 2, 'must end in .png or .csv');
 });

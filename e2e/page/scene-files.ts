@@ -30,7 +30,7 @@ export const cubeFile = (name = 'cube.obj') => write(name, boxObj([-1, -1, -1], 
 export const bustFile = () => write('bust.obj', boxObj([-120, -100, -250], [120, 100, 250]));
 
 /** An opaque red ball of radius 0.6, as a trainer's PLY. */
-export function ballFile(): string {
+export function ballPly(): Buffer {
   const count = 400;
   const names = 'x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3'.split(' ');
   const rows = Array.from({ length: count }, (_, i) => {
@@ -41,8 +41,10 @@ export function ballFile(): string {
   });
   const properties = names.map((name) => `property float ${name}\n`).join('');
   const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${count}\n${properties}end_header\n`;
-  return write('ball.ply', Buffer.concat([Buffer.from(header), Buffer.from(Float32Array.from(rows.flat()).buffer)]));
+  return Buffer.concat([Buffer.from(header), Buffer.from(Float32Array.from(rows.flat()).buffer)]);
 }
+
+export const ballFile = () => write('ball.ply', ballPly());
 
 /** A green room around the origin, with a floor and four walls. */
 export async function hallFile(): Promise<string> {

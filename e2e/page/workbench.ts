@@ -38,8 +38,16 @@ export class Workbench {
   /** What the screen shows where the canvas is, without the controls that float over it. */
   async picture() {
     await this.idle();
-    const style = '.stage > :not(canvas), [data-base-ui-portal] { display: none !important }';
-    return PNG.sync.read(await this.page.screenshot({ clip: await this.canvas.boundingBox(), style }));
+    // The content security policy forbids the screenshot's own `style`.
+    const sheet = await this.page.evaluateHandle(() => {
+      const hiding = new CSSStyleSheet();
+      hiding.replaceSync('.stage > :not(canvas), [data-base-ui-portal] { display: none !important }');
+      document.adoptedStyleSheets.push(hiding);
+      return hiding;
+    });
+    const png = await this.page.screenshot({ clip: await this.canvas.boundingBox() });
+    await sheet.evaluate((hiding) => hiding.replaceSync(''));
+    return PNG.sync.read(png);
   }
 
   /** Where a point of the world is in the window. */
