@@ -4,13 +4,18 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
 
 /**
- * Runs a program in the checkout, on our terminal, and returns whether it succeeded.
+ * Runs a program that sets the checkout up, and returns whether it succeeded. Its output goes to stderr, since stdout
+ * is for the result: an address, a report or a tarball's name.
  * @param {string} program
  * @param {readonly string[]} args
  * @param {Record<string, string>} [env]
  */
 export function run(program, args, env = {}) {
-  const { status, signal } = spawnSync(program, args, { cwd: ROOT, stdio: 'inherit', env: { ...process.env, ...env } });
+  const { status, signal } = spawnSync(program, args, {
+    cwd: ROOT,
+    stdio: ['inherit', 2, 2],
+    env: { ...process.env, ...env },
+  });
   if (signal === 'SIGINT') process.exit(130);
   return status === 0;
 }
@@ -30,10 +35,8 @@ export function npm(args) {
   return run(...npmCommand(args));
 }
 
-/** Its output goes to stderr, since stdout may be the result of what needed the build: a report, or a tarball's name. */
 export function build() {
-  const { status } = spawnSync(...npmCommand(['run', '--silent', 'build']), { cwd: ROOT, stdio: ['ignore', 2, 2] });
-  if (status !== 0) fail('The build failed.');
+  if (!npm(['run', '--silent', 'build'])) fail('The build failed.');
 }
 
 /**
