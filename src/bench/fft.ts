@@ -1,10 +1,10 @@
 import { Fft } from '../engine/fft/fft.ts';
-import { product } from '../engine/fft/layout.ts';
 import { relativeL2Error } from '../engine/fft/reference-dft.ts';
 import { measureFftMs, tuneFft } from '../engine/fft/tune.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
 import type { Recorder } from '../engine/gpu/recorder.ts';
+import { product } from '../geometry/arrays.ts';
 import { seededRandom } from '../geometry/random.ts';
 import { measurePeer } from './fft-peer.ts';
 import { timingOf, type Measurement, type Workload } from './workload.ts';

@@ -9,6 +9,7 @@ import { remesh } from '../engine/remesh/remesh.ts';
 import { survey } from '../engine/remesh/survey.ts';
 import { prepareWalk, walkBindings } from '../engine/remesh/walk.ts';
 import { THREADS, Workspace } from '../engine/remesh/workspace.ts';
+import { sequence } from '../geometry/arrays.ts';
 import * as bounds from '../geometry/bounds.ts';
 import { mergeTriangles } from '../geometry/merge-triangles.ts';
 import type { TriangleMesh } from '../geometry/mesh.ts';
@@ -106,7 +107,7 @@ async function measureMeshoptimizer(_: Gpu, source: TriangleMesh, resolution: nu
     return { corners, ms: performance.now() - startMs };
   }).sort((a, b) => a.ms - b.ms);
   const { corners, ms } = runs[1];
-  const indices = new Uint32Array(corners.length / 3).map((_, i) => i);
+  const indices = sequence(corners.length / 3);
   const { volume, boundaryEdges, nonManifoldEdges } = describeMesh({ positions: corners.slice(), indices }).mesh;
   const volumeError = Math.abs(volume / describeMesh(source).mesh.volume - 1);
   if (!(volumeError < 0.05)) throw new Error('the result has another volume');

@@ -1,5 +1,6 @@
 import type { FftProblem } from '../engine/fft/problem.ts';
-import { product, type NpyArray } from '../formats/npy/npy.ts';
+import type { NpyArray } from '../formats/npy/npy.ts';
+import { product } from '../geometry/arrays.ts';
 
 export interface FftSettings {
   readonly axes?: readonly number[];

@@ -1,4 +1,5 @@
 /** A node's edits, applied to its files on the CPU, a block at a time. */
+import { gather } from './arrays.ts';
 import { decodeMask } from './mask-codec.ts';
 import * as masks from './mask.ts';
 import * as mat4 from './mat4.ts';
@@ -16,20 +17,11 @@ import * as vec3 from './vec3.ts';
 
 const COLUMNS = ['positions', 'logScales', 'rotations', 'opacities', 'dc', 'sh', 'shLabels'] as const;
 
-type Column = NonNullable<SplatBlock[(typeof COLUMNS)[number]]>;
-
-/** The listed rows of `column`, which has `count`. */
-function pickRows(column: Column, count: number, rows: ArrayLike<number>): Column {
-  const width = column.length / count;
-  const picked = new (column.constructor as new (length: number) => Column)(width * rows.length);
-  for (let i = 0; i < rows.length; i++) {
-    for (let k = 0; k < width; k++) picked[i * width + k] = column[rows[i] * width + k];
-  }
-  return picked;
-}
-
 function subset(block: SplatBlock, rows: readonly number[]): SplatBlock {
-  const columns = COLUMNS.map((name) => [name, block[name] && pickRows(block[name], block.count, rows)]);
+  const columns = COLUMNS.map((name) => [
+    name,
+    block[name] && gather(block[name], block[name].length / block.count, rows),
+  ]);
   return { ...block, ...Object.fromEntries(columns), count: rows.length } as SplatBlock;
 }
 
@@ -84,7 +76,7 @@ function applierOf(step: EditStep, shDegree: ShDegree): Apply {
 /** A copy that steps may change: positions in doubles, and SH of each splat's own. */
 function workingCopy(block: SplatBlock, { shPalette, shDegree }: SplatStream): SplatBlock {
   const { count, positions, logScales, rotations, opacities, dc, shLabels } = block;
-  const rows = shPalette && shDegree > 0 ? shPalette.length / shValueCount(shDegree) : 0;
+
   return {
     count,
     positions: Float64Array.from(positions),
@@ -92,7 +84,10 @@ function workingCopy(block: SplatBlock, { shPalette, shDegree }: SplatStream): S
     rotations: rotations.slice(),
     opacities: opacities.slice(),
     dc: dc.slice(),
-    sh: rows > 0 && shLabels ? (pickRows(shPalette!, rows, shLabels) as Float32Array) : block.sh?.slice(),
+    sh:
+      shPalette?.length && shDegree > 0 && shLabels
+        ? gather(shPalette, shValueCount(shDegree), shLabels)
+        : block.sh?.slice(),
   };
 }
 

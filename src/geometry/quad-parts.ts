@@ -1,3 +1,4 @@
+import { sequence } from './arrays.ts';
 import type { Bounds } from './bounds.ts';
 import type { QuadMesh } from './quad-mesh.ts';
 import { findRoot } from './union-find.ts';
@@ -16,7 +17,7 @@ export interface Parts {
 }
 
 export function findParts({ positions: p, quads }: QuadMesh): Parts {
-  const parents = new Uint32Array(p.length / 3).map((_, i) => i);
+  const parents = sequence(p.length / 3);
   for (let i = 0; i < quads.length; i++) {
     const first = findRoot(parents, quads[i & ~3]);
     const other = findRoot(parents, quads[i]);

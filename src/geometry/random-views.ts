@@ -1,3 +1,4 @@
+import { upperMedian } from './arrays.ts';
 import { focalLengthPx, lookAt, type Camera } from './camera.ts';
 import { seededRandom } from './random.ts';
 import * as vec3 from './vec3.ts';
@@ -12,17 +13,15 @@ export interface RandomViews {
 const [NEAREST, FARTHEST] = [0.7, 2.2];
 const FIELD_OF_VIEW_RADIANS = 0.9;
 
-const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1];
-
 /**
  * An endless seeded series of square views of a scene, from any side. Each looks towards one of a sample of its points,
  * from the further the more outlying that is. A dense subject is so seen from close by, however wide its surroundings.
  */
 export function randomViews(positions: ArrayLike<number>, sidePx: number): RandomViews {
   const points = Array.from({ length: positions.length / 3 }, (_, i) => vec3.at(positions, i));
-  const [x, y, z] = [0, 1, 2].map((axis) => median(points.map((point) => point[axis])));
+  const [x, y, z] = [0, 1, 2].map((axis) => upperMedian(points.map((point) => point[axis])));
   const middle: vec3.Vec3 = [x, y, z];
-  const radius = median(points.map((point) => vec3.distance(point, middle))) || 1;
+  const radius = upperMedian(points.map((point) => vec3.distance(point, middle))) || 1;
   const focalPx = focalLengthPx(sidePx, FIELD_OF_VIEW_RADIANS);
   const lens = { width: sidePx, height: sidePx, fx: focalPx, fy: focalPx, near: 0.2 * radius };
   const viewAt = (seed: number): Camera => {

@@ -1,4 +1,5 @@
 /** The splats that a fit starts from. */
+import { sequence, upperMedian } from './arrays.ts';
 import { rayThrough, type Camera } from './camera.ts';
 import type { CapturePoints } from './capture.ts';
 import * as mat4 from './mat4.ts';
@@ -14,8 +15,6 @@ const BACKDROP_POINTS = 2000;
 const LEAF_POINTS = 24;
 const NEIGHBOURS = 3;
 const DISTANCE_SAMPLES = 4096;
-
-const median = (values: number[]): number | undefined => values.sort((a, b) => a - b)[values.length >> 1];
 
 /** How far along its axis each camera is from the point nearest to all the axes, if they converge. */
 function convergenceDepths(poses: readonly mat4.Mat4[]): number[] {
@@ -47,9 +46,10 @@ export function viewingDistance(poses: readonly mat4.Mat4[], { positions }: Capt
     const depth = vec3.dot(offset, mat4.column(pose, 2));
     if (depth > 0.8 * vec3.length(offset)) depths.push(depth);
   }
-  const converging = median(convergenceDepths(poses)) ?? 0;
+  const converging = upperMedian(convergenceDepths(poses));
   const baseline = Math.max(...poses.map((pose) => vec3.distance(mat4.column(pose, 3), mat4.column(poses[0], 3))));
-  return median(depths) ?? (converging > 0 ? converging : 2 * baseline || 1);
+  if (depths.length > 0) return upperMedian(depths);
+  return converging > 0 ? converging : 2 * baseline || 1;
 }
 
 /** The root mean square distance from each point to its nearest few, looked for within a leaf of a k-d tree. */
@@ -91,7 +91,7 @@ export function pointSpacing(positions: Float64Array): Float32Array {
     visit(points.subarray(0, cut));
     visit(points.subarray(cut));
   };
-  visit(Uint32Array.from(spacing.keys()));
+  visit(sequence(spacing.length));
   return spacing;
 }
 

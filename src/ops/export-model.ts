@@ -1,9 +1,9 @@
 /** Exports with as much of a model's look as the format holds. */
 import { writeGlbParts } from '../formats/gltf/write.ts';
 import { GLTF_IMAGE_TYPES } from '../formats/gltf/write-material.ts';
-import { gather } from '../formats/mesh/primitive.ts';
 import { weldCorners } from '../formats/mesh/weld-corners.ts';
 import type { MeshToWrite } from '../formats/mesh/writer.ts';
+import { gather } from '../geometry/arrays.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import { placedLight, type Light } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';

@@ -1,3 +1,4 @@
+import { upperMedian } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
@@ -98,8 +99,7 @@ export class Placements {
     const centers = placed
       .filter((_, i) => i % stride === 0)
       .map((i) => mat4.transformPoint(this.worldFromGeometry(i), bounds.center(this.geometries[i]!.bounds)));
-    const median = (axis: number): number =>
-      Float64Array.from(centers, (center) => center[axis]).sort()[centers.length >> 1] || 0;
+    const median = (axis: number): number => upperMedian(centers.map((center) => center[axis])) || 0;
     return [median(0), median(1), median(2)];
   }
 

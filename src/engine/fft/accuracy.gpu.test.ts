@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { product } from '../../geometry/arrays.ts';
 import { seededRandom } from '../../geometry/random.ts';
 import { DEVICE_KINDS, testBuffer, testGpu } from '../gpu/test-gpu.ts';
 import { range } from './butterflies.ts';
 import { Fft } from './fft.ts';
 import { hostFft } from './host-fft.ts';
-import { product } from './layout.ts';
 import { relativeL2Error } from './reference-dft.ts';
 import { boundOf, expectTransform, noise } from './test-transform.ts';
 import { fftTunable } from './tuning.ts';

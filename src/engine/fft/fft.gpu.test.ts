@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { product } from '../../geometry/arrays.ts';
 import { seededRandom } from '../../geometry/random.ts';
 import { DEVICE_KINDS, poisonedBuffer, testBuffer, testGpu } from '../gpu/test-gpu.ts';
 import { range } from './butterflies.ts';
 import { Fft } from './fft.ts';
-import { product } from './layout.ts';
 import { referenceDft, relativeL2Error } from './reference-dft.ts';
 import { expectTransform, noise } from './test-transform.ts';
 

@@ -1,3 +1,4 @@
+import { product } from '../../geometry/arrays.ts';
 import { FftError } from './errors.ts';
 
 export type FftPrecision = 'single' | 'double';
@@ -11,8 +12,6 @@ export interface ArrayLayout {
   readonly strides: readonly number[];
   readonly offset: number;
 }
-
-export const product = (factors: readonly number[]): number => factors.reduce((all, factor) => all * factor, 1);
 
 export function denseLayout(lengths: readonly number[]): ArrayLayout {
   return {

@@ -1,4 +1,5 @@
-import { product, type ArrayLayout } from './layout.ts';
+import { product } from '../../geometry/arrays.ts';
+import type { ArrayLayout } from './layout.ts';
 import { shapeWorkgroup, type FftTuning, type LineWork, type WorkgroupShape } from './workgroup-shape.ts';
 
 /** With a callback, "input" or "output" stands for the callback. In place, both are "output". */

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { product } from '../../geometry/arrays.ts';
 import { range } from './butterflies.ts';
 import { bufferSizes, SCRATCH_ARRAYS } from './buffers.ts';
 import { balancedFactors, isSmooth } from './factors.ts';
 import { hostFft } from './host-fft.ts';
-import { product } from './layout.ts';
 import { planFft } from './plan.ts';
 import { referenceDft, relativeL2Error } from './reference-dft.ts';
 

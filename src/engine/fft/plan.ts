@@ -1,5 +1,6 @@
+import { product } from '../../geometry/arrays.ts';
 import { balancedFactors, convolutionLength, hasButterflies } from './factors.ts';
-import { denseLayout, isInnermost, product, type ArrayLayout } from './layout.ts';
+import { denseLayout, isInnermost, type ArrayLayout } from './layout.ts';
 import {
   shapePass,
   type ArrayView,

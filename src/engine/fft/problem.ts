@@ -1,10 +1,10 @@
+import { product } from '../../geometry/arrays.ts';
 import { FftError } from './errors.ts';
 import {
   checkNests,
   denseLayout,
   extentOf,
   isSameLayout,
-  product,
   realOverlay,
   type ArrayLayout,
   type FftPrecision,

@@ -1,4 +1,4 @@
-import { product } from './layout.ts';
+import { product } from '../../geometry/arrays.ts';
 
 /**
  * The DFT of interleaved complex numbers by its definition, in float64, one axis after another: what tests hold the

@@ -1,11 +1,11 @@
 import { expect } from 'vitest';
+import { product } from '../../geometry/arrays.ts';
 import { seededRandom } from '../../geometry/random.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { testBuffer } from '../gpu/test-gpu.ts';
 import { range } from './butterflies.ts';
 import { hasButterflies } from './factors.ts';
 import { Fft } from './fft.ts';
-import { product } from './layout.ts';
 import type { FftLayout, FftProblem } from './problem.ts';
 import { referenceDft, relativeL2Error } from './reference-dft.ts';
 import type { FftTuning } from './workgroup-shape.ts';

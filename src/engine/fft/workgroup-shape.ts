@@ -1,5 +1,6 @@
+import { product } from '../../geometry/arrays.ts';
 import { balancedFactors } from './factors.ts';
-import { product, SCALAR_BYTES, type FftPrecision } from './layout.ts';
+import { SCALAR_BYTES, type FftPrecision } from './layout.ts';
 
 /** Choices that change a plan's speed, and its result only by rounding. */
 export interface FftTuning {

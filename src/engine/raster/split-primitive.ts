@@ -1,3 +1,4 @@
+import { gather } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import type { Primitive } from '../../geometry/mesh.ts';
 
@@ -58,13 +59,7 @@ function* splitIndexed(whole: Primitive, maxVertices: number, maxIndices: number
       }
     }
     const vertices = wholeFromPiece.subarray(0, vertexCount);
-    yield piece(whole, indices.subarray(0, indexCount), (values, width) => {
-      const picked = values.slice(0, vertexCount * width) as typeof values;
-      for (let vertex = 0; vertex < vertexCount; vertex++) {
-        for (let i = 0; i < width; i++) picked[vertex * width + i] = values[vertices[vertex] * width + i];
-      }
-      return picked;
-    });
+    yield piece(whole, indices.subarray(0, indexCount), (values, width) => gather(values, width, vertices));
     for (const vertex of vertices) pieceFromWhole[vertex] = -1;
     first += indexCount;
   }

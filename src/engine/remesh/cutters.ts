@@ -1,3 +1,4 @@
+import { sequence } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
 import * as vec3 from '../../geometry/vec3.ts';
@@ -65,5 +66,5 @@ export function cutterTriangles({ plane, drains = [] }: Cutters, box: bounds.Bou
     others.forEach((second, i) => triangles.push(...others.slice(0, i).map((third) => [first, second, third])));
   }
   const positions = Float32Array.from(triangles.flat(2));
-  return { positions, indices: new Uint32Array(positions.length / 3).map((_, i) => i) };
+  return { positions, indices: sequence(positions.length / 3) };
 }

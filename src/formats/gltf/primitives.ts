@@ -1,6 +1,7 @@
+import { sequence } from '../../geometry/arrays.ts';
 import { morphed } from '../../geometry/deform.ts';
 import { srgbFromLinear } from '../../geometry/srgb.ts';
-import { sequence, type Shape } from '../mesh/primitive.ts';
+import type { Shape } from '../mesh/primitive.ts';
 import type { Accessors } from './accessors.ts';
 import type { GltfPrimitive } from './schema.ts';
 

@@ -1,3 +1,4 @@
+import { gather } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import { MAX_LIGHTS } from '../../geometry/light.ts';
 import type { Mat4 } from '../../geometry/mat4.ts';
@@ -12,7 +13,6 @@ import {
   type RigNode,
 } from '../../geometry/rig.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { gather } from '../mesh/primitive.ts';
 import type { Accessors } from './accessors.ts';
 import { targetCount } from './clips.ts';
 import { lightNodes } from './lights.ts';

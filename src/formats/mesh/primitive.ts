@@ -1,4 +1,5 @@
 /** The last step of every mesh reader: from whatever a file held to a `Primitive` that keeps its promises. */
+import { gather, sequence } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import { localOrigin } from '../../geometry/local-origin.ts';
 import * as mat4 from '../../geometry/mat4.ts';
@@ -33,25 +34,6 @@ export const WHITE_MATERIAL: Material = { ...DEFAULT_MATERIAL, baseColor: [1, 1,
 
 export const plainMaterial = ({ kind, colors }: Pick<RawPrimitive, 'kind' | 'colors'>): Material =>
   colors || kind === 'points' ? WHITE_MATERIAL : DEFAULT_MATERIAL;
-
-export function sequence(length: number): Uint32Array<ArrayBuffer> {
-  const values = new Uint32Array(length);
-  for (let i = 0; i < length; i++) values[i] = i;
-  return values;
-}
-
-/** The rows of `width` values that `rows` names, in a new array of the same type. */
-export function gather<T extends Float64Array | Float32Array | Uint32Array | Uint8Array>(
-  values: T,
-  width: number,
-  rows: Uint32Array,
-): T & { buffer: ArrayBuffer } {
-  const gathered = new (values.constructor as new (length: number) => T & { buffer: ArrayBuffer })(width * rows.length);
-  for (let row = 0, to = 0; row < rows.length; row++) {
-    for (let from = width * rows[row], end = from + width; from < end; from++) gathered[to++] = values[from];
-  }
-  return gathered;
-}
 
 export function checkIndices(indices: Uint32Array, vertexCount: number): void {
   for (let i = 0; i < indices.length; i++) {

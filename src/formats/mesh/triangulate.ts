@@ -1,6 +1,6 @@
 import earcut from 'earcut';
+import { gather } from '../../geometry/arrays.ts';
 import { checkCount, MAX_POLYGON_CORNERS, MAX_TRIANGLES } from '../limits.ts';
-import { gather } from './primitive.ts';
 
 type Positions = Float32Array | Float64Array;
 

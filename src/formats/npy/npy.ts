@@ -1,4 +1,5 @@
 /** NumPy's `.npy`: a Python dictionary that describes an array, then its values. */
+import { product } from '../../geometry/arrays.ts';
 import { byteString, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
 import { naming, quote, refuse } from '../format-error.ts';
 import { checkHolds } from '../limits.ts';
@@ -43,8 +44,6 @@ const CONVERSIONS: Readonly<Record<string, (buffer: ArrayBuffer) => NpyArray['da
 const MAGIC = '\x93NUMPY';
 const ALIGNMENT = 64;
 const MAX_HEADER_BYTES = 65535;
-
-export const product = (shape: readonly number[]): number => shape.reduce((a, b) => a * b, 1);
 
 export function writeNpy({ data, shape, complex = false }: NpyArray): Blob {
   const type = Object.entries(ARRAY_TYPES).find(([name, of]) => data instanceof of && name.startsWith('c') === complex);

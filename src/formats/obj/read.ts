@@ -1,9 +1,10 @@
+import { gather } from '../../geometry/arrays.ts';
 import type { Material } from '../../geometry/material.ts';
 import { asPlainText } from '../bytes/encoding.ts';
 import { quote } from '../format-error.ts';
 import { colorBytes, fullScaleOf } from '../mesh/colors.ts';
 import { ImageList } from '../mesh/images.ts';
-import { gather, placeOnce, plainMaterial, type RawPrimitive, type Shape } from '../mesh/primitive.ts';
+import { placeOnce, plainMaterial, type RawPrimitive, type Shape } from '../mesh/primitive.ts';
 import { triangleVertices, triangulate } from '../mesh/triangulate.ts';
 import { weldCorners } from '../mesh/weld-corners.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';

@@ -1,8 +1,9 @@
 /** A PLY that is a mesh, lines or a point cloud. */
+import { gather } from '../../geometry/arrays.ts';
 import type { Material } from '../../geometry/material.ts';
 import { Growable } from '../bytes/growable.ts';
 import { ImageList, plainTextureUse } from '../mesh/images.ts';
-import { checkIndices, gather, placeOnce, plainMaterial, WHITE_MATERIAL, type Shape } from '../mesh/primitive.ts';
+import { checkIndices, placeOnce, plainMaterial, WHITE_MATERIAL, type Shape } from '../mesh/primitive.ts';
 import { triangleVertices, triangulate } from '../mesh/triangulate.ts';
 import { weldCorners } from '../mesh/weld-corners.ts';
 import { stepOf, type Meshes, type ReadContext } from '../reader.ts';

@@ -3,6 +3,8 @@
  * round. That takes time in the logarithm of the palette's size, where Lloyd's method takes it in the size itself.
  */
 
+import { sequence } from '../../geometry/arrays.ts';
+
 export interface Weighted {
   /** Rows of `width` values. */
   readonly rows: Float32Array;
@@ -123,7 +125,7 @@ function split(work: Work, cluster: Cluster): Cluster[] {
 /** At most `most` clusters, fewer if the rows have fewer values. Similar clusters get nearby labels. */
 export function cluster(points: Weighted, most: number, onProgress?: (share: number) => void): Clusters {
   const { rows, width } = points;
-  const members = new Uint32Array(points.weights.length).map((_, i) => i);
+  const members = sequence(points.weights.length);
   const work: Work = { ...points, members, sums: new Float64Array(2 * width), normal: new Float64Array(width) };
   const clusters = [measure(work, 0, members.length)];
   while (clusters.length < most) {

@@ -1,3 +1,5 @@
+import { sequence } from '../../geometry/arrays.ts';
+
 /** Points that are reordered together with their numbers, so that every pass runs straight through memory. */
 interface Points {
   readonly xyz: Float32Array;
@@ -55,7 +57,7 @@ export function spatialOrder(
   onProgress: (share: number) => void,
 ): Uint32Array {
   const count = positions.length / 3;
-  const points = { xyz: new Float32Array(positions), order: new Uint32Array(count).map((_, i) => i) };
+  const points = { xyz: new Float32Array(positions), order: sequence(count) };
   const split = (start: number, end: number): void => {
     if (end - start <= leaf) return;
     if (end - start > 65536) onProgress(start / count);

@@ -1,6 +1,6 @@
 import * as watlas from 'watlas';
-import { gather } from '../../formats/mesh/primitive.ts';
 import { loadOnce } from '../../formats/wasm.ts';
+import { gather } from '../../geometry/arrays.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
 import { surfaceArea, vertexNormals } from '../../geometry/normals.ts';
 import * as vec3 from '../../geometry/vec3.ts';

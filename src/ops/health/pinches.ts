@@ -1,3 +1,4 @@
+import { sequence } from '../../geometry/arrays.ts';
 import { nextCorner } from '../../geometry/topology.ts';
 import { findRoot } from '../../geometry/union-find.ts';
 import { faceOf, type Edges } from './edges.ts';
@@ -6,7 +7,7 @@ import { isCollapsed } from './faces.ts';
 /** The vertices at which fans of faces meet that share no edge there, as at the waist of an hourglass. */
 export function findPinches(indices: Uint32Array, vertexCount: number, { count, uses, starts }: Edges): number[] {
   // Union-find over corners.
-  const parents = new Uint32Array(indices.length).map((_, corner) => corner);
+  const parents = sequence(indices.length);
   const fanOf = (corner: number): number => findRoot(parents, corner);
   const join = (a: number, b: number): void => void (parents[fanOf(a)] = fanOf(b));
   for (let edge = 0; edge < count; edge++) {

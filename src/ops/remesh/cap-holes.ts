@@ -1,3 +1,4 @@
+import { sequence } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
 import { findRoot } from '../../geometry/union-find.ts';
@@ -25,7 +26,7 @@ const CRACK_PROBES = 32;
 
 /** For each vertex, a number for its connected part. */
 function partsOf({ positions, indices }: TriangleMesh): Uint32Array {
-  const parents = new Uint32Array(positions.length / 3).map((_, i) => i);
+  const parents = sequence(positions.length / 3);
   for (let i = 0; i < indices.length; i++)
     parents[findRoot(parents, indices[i])] = findRoot(parents, indices[i - (i % 3)]);
   return parents.map((_, vertex) => findRoot(parents, vertex));

@@ -1,3 +1,4 @@
+import { upperMedian } from '../../geometry/arrays.ts';
 import { triangleArea } from './clean.ts';
 
 /** The exact method is cubic in the number of vertices. */
@@ -9,7 +10,7 @@ const LENGTH_WEIGHT = 0.001;
 function clipEars(positions: Float32Array, loop: readonly number[], triangles: number[]): number[] {
   const ear = (i: number): [number, number, number] => [loop.at(i - 1)!, loop[i], loop[(i + 1) % loop.length]];
   const areas = loop.map((_, i) => triangleArea(positions, ...ear(i)));
-  const median = Float64Array.from(areas).sort()[loop.length >> 1];
+  const median = upperMedian(areas);
   const rest = [loop[0]];
   for (let i = 1; i < loop.length; i++) {
     if (areas[i] <= median && rest.at(-1) === loop[i - 1]) triangles.push(...ear(i));

@@ -1,3 +1,4 @@
+import { sequence } from '../../geometry/arrays.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
 import { seededRandom } from '../../geometry/random.ts';
 import * as vec3 from '../../geometry/vec3.ts';
@@ -8,7 +9,7 @@ export type Triangle = readonly Vec3[];
 /** Unwelded, as an STL file has them. */
 export function meshOf(triangles: readonly Triangle[]): TriangleMesh {
   const positions = Float32Array.from(triangles.flat(2));
-  return { positions, indices: new Uint32Array(positions.length / 3).map((_, i) => i) };
+  return { positions, indices: sequence(positions.length / 3) };
 }
 
 export const moved = (triangles: readonly Triangle[], move: (point: Vec3) => Vec3): Triangle[] =>

@@ -1,3 +1,4 @@
+import { sequence } from '../../geometry/arrays.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
 
 const LEAF_SIZE = 4;
@@ -68,7 +69,7 @@ export class TriangleTree {
     const { positions, indices } = mesh;
     const count = indices.length / 3;
     this.#mesh = mesh;
-    this.#order = new Uint32Array(count).map((_, i) => i);
+    this.#order = sequence(count);
     this.#boxes = new Float32Array(12 * 2 ** Math.ceil(Math.log2(count / LEAF_SIZE + 1)));
     const centres = [0, 1, 2].map((axis) => {
       const at = (slot: number): number => positions[3 * indices[slot] + axis];

@@ -1,7 +1,7 @@
 /** Simplifies any mesh, with its look. `ops/remesh/simplify.ts` does it for a bare solid, which must stay one. */
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
-import { gather } from '../../formats/mesh/primitive.ts';
 import { weldCorners } from '../../formats/mesh/weld-corners.ts';
+import { gather } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { Primitive } from '../../geometry/mesh.ts';

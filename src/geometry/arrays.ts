@@ -1,0 +1,29 @@
+/** Small helpers for arrays of numbers. */
+
+type Numbers = Float64Array | Float32Array | Uint32Array | Uint16Array | Uint8Array;
+
+/** 0, 1, 2 and so on. */
+export function sequence(length: number): Uint32Array<ArrayBuffer> {
+  const values = new Uint32Array(length);
+  for (let i = 0; i < length; i++) values[i] = i;
+  return values;
+}
+
+/** The rows of `width` values that `rows` names, in a new array of the same type. */
+export function gather<T extends Numbers>(
+  values: T,
+  width: number,
+  rows: ArrayLike<number>,
+): T & { buffer: ArrayBuffer } {
+  const gathered = new (values.constructor as new (length: number) => T & { buffer: ArrayBuffer })(width * rows.length);
+  for (let row = 0, to = 0; row < rows.length; row++) {
+    for (let from = width * rows[row], end = from + width; from < end; from++) gathered[to++] = values[from];
+  }
+  return gathered;
+}
+
+export const product = (factors: readonly number[]): number => factors.reduce((all, factor) => all * factor, 1);
+
+/** The middle value, or the upper of the middle two. Of none, it is NaN. */
+export const upperMedian = (values: ArrayLike<number>): number =>
+  Float64Array.from(values).sort()[values.length >> 1] ?? NaN;
