@@ -14,6 +14,9 @@ export const cross = (a: Vec3, b: Vec3): Vec3 => [
   a[0] * b[1] - a[1] * b[0],
 ];
 
+/** The point at a share of the way from `a` to `b`. */
+export const between = (a: Vec3, b: Vec3, share: number): Vec3 => add(a, scale(subtract(b, a), share));
+
 /** The zero vector stays zero. */
 export const normalize = (a: Vec3): Vec3 => scale(a, 1 / (length(a) || 1));
 

@@ -2,6 +2,7 @@ import * as bounds from '../geometry/bounds.ts';
 import { MAX_MERGED_TRIANGLES, mergeTriangles, transformPoints } from '../geometry/merge-triangles.ts';
 import { elementCount, type Primitive, type TriangleMesh } from '../geometry/mesh.ts';
 import type { Model } from '../geometry/model.ts';
+import { lengthAt, setAreaNormal } from '../geometry/normals.ts';
 import { topologyOf, type Topology } from '../geometry/topology.ts';
 import * as vec3 from '../geometry/vec3.ts';
 
@@ -28,17 +29,15 @@ export interface ModelInfo {
 
 const NO_BOUNDS: bounds.Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
 
-function measure({ positions: p, indices }: TriangleMesh): { area: number; volume: number } {
+function measure(mesh: TriangleMesh): { area: number; volume: number } {
+  const { positions: p, indices } = mesh;
+  const normal = new Float64Array(3);
   let [area, volume] = [0, 0];
   for (let i = 0; i < indices.length; i += 3) {
     const a = 3 * indices[i];
-    const b = 3 * indices[i + 1];
-    const c = 3 * indices[i + 2];
-    const x = (p[b + 1] - p[a + 1]) * (p[c + 2] - p[a + 2]) - (p[b + 2] - p[a + 2]) * (p[c + 1] - p[a + 1]);
-    const y = (p[b + 2] - p[a + 2]) * (p[c] - p[a]) - (p[b] - p[a]) * (p[c + 2] - p[a + 2]);
-    const z = (p[b] - p[a]) * (p[c + 1] - p[a + 1]) - (p[b + 1] - p[a + 1]) * (p[c] - p[a]);
-    area += Math.sqrt(x * x + y * y + z * z) / 2;
-    volume += (p[a] * x + p[a + 1] * y + p[a + 2] * z) / 6;
+    setAreaNormal(normal, mesh, i);
+    area += lengthAt(normal, 0) / 2;
+    volume += (p[a] * normal[0] + p[a + 1] * normal[1] + p[a + 2] * normal[2]) / 6;
   }
   return { area, volume };
 }

@@ -60,7 +60,7 @@ export function cutterTriangles({ plane, drains = [] }: Cutters, box: bounds.Bou
     const [first, ...others] = corners.flatMap((low, i) =>
       [i | 1, i | 2, i | 4]
         .filter((j) => heights[i] < 0 !== heights[j] < 0)
-        .map((j) => vec3.add(low, vec3.scale(vec3.subtract(corners[j], low), heights[i] / (heights[i] - heights[j])))),
+        .map((j) => vec3.between(low, corners[j], heights[i] / (heights[i] - heights[j]))),
     );
     // The section is convex, so these cover it in whatever order its corners come.
     others.forEach((second, i) => triangles.push(...others.slice(0, i).map((third) => [first, second, third])));

@@ -9,6 +9,7 @@ import type { Vec3 } from '../../geometry/vec3.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, formatCount, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
 import type { Meshes, ReadContext } from '../reader.ts';
+import { mendedNormals } from './mend-normals.ts';
 import { boundsIfSound, exactly, LARGEST_COORDINATE, singlesAbout, usesAll } from './whole.ts';
 
 /** Unchecked: positions may be far out or not numbers, indices out of range, and most vertices unused. */
@@ -82,51 +83,6 @@ function compact(indices: Uint32Array): Uint32Array {
   }
   for (let i = 0; i < indices.length; i++) indices[i] = newFromOld[indices[i] - lowest];
   return used.subarray(0, count);
-}
-
-/** Makes them unit length, and zero where that cannot be done. Returns how many are zero. */
-function normalizeAll(normals: Float32Array): number {
-  let unusable = 0;
-  for (let at = 0; at < normals.length; at += 3) {
-    const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2);
-    const usable = length > 0 && length < Infinity;
-    for (let i = at; i < at + 3; i++) normals[i] = usable ? normals[i] / length : 0;
-    if (!usable) unusable++;
-  }
-  return unusable;
-}
-
-/** Gives vertices with a zero normal the sum of their triangles' normals. */
-function fillMissingNormals(normals: Float32Array, positions: Float32Array, indices: Uint32Array): void {
-  const sums = new Float32Array(normals.length);
-  for (let first = 0; first < indices.length; first += 3) {
-    const [a, b, c] = [3 * indices[first], 3 * indices[first + 1], 3 * indices[first + 2]];
-    for (let axis = 0; axis < 3; axis++) {
-      const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-      const component =
-        (positions[b + u] - positions[a + u]) * (positions[c + v] - positions[a + v]) -
-        (positions[b + v] - positions[a + v]) * (positions[c + u] - positions[a + u]);
-      sums[a + axis] += component;
-      sums[b + axis] += component;
-      sums[c + axis] += component;
-    }
-  }
-  normalizeAll(sums);
-  const isZero = (values: Float32Array, at: number): boolean => !(values[at] || values[at + 1] || values[at + 2]);
-  for (let at = 0; at < normals.length; at += 3) {
-    if (isZero(normals, at)) normals.set(isZero(sums, at) ? [0, 0, 1] : sums.subarray(at, at + 3), at);
-  }
-}
-
-/** Changes them in place. Nothing, if none has a direction. */
-function mendedNormals<T extends Float32Array>(
-  normals: T,
-  { kind, positions, indices }: Pick<Primitive, 'kind' | 'positions' | 'indices'>,
-): T | undefined {
-  const unusable = normalizeAll(normals);
-  if (3 * unusable === normals.length) return undefined;
-  if (unusable > 0) fillMissingNormals(normals, positions, kind === 'triangles' ? indices : new Uint32Array(0));
-  return normals;
 }
 
 /** As `finishPrimitive`, but it takes over the arrays in place of copying them. Nothing, if anything must be left out. */

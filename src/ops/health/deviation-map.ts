@@ -1,7 +1,7 @@
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { surfaceArea, triangleArea } from '../../geometry/normals.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { triangleArea } from '../remesh/clean.ts';
 import { TriangleTree } from '../remesh/triangle-tree.ts';
 import { fromLongestEdge, lengthSquared } from './faces.ts';
 
@@ -73,7 +73,7 @@ export function mapDeviation(
   { result, source, offset: [dx, dy, dz] }: DeviationTask,
   onProgress: (share: number) => void = () => undefined,
 ): DeviationMap {
-  const area = areasOf(result).reduce((sum, each) => sum + each, 0);
+  const area = surfaceArea(result);
   if (!(area > 0)) throw new Error('it has no surface to compare.');
   const mesh = divide(result, Math.sqrt(CELL_SHARE * area));
   const { positions, indices } = mesh;

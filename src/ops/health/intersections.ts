@@ -12,13 +12,10 @@ function clip(polygon: readonly Vec3[], height: (point: Vec3) => number): Vec3[]
     const to = polygon[(i + 1) % polygon.length];
     const [start, end] = [height(from), height(to)];
     if (start >= 0) kept.push(from);
-    if (start * end < 0) kept.push(between(from, to, start / (start - end)));
+    if (start * end < 0) kept.push(vec3.between(from, to, start / (start - end)));
   });
   return kept;
 }
-
-const between = (from: Vec3, to: Vec3, share: number): Vec3 =>
-  vec3.add(from, vec3.scale(vec3.subtract(to, from), share));
 
 /** Fills `heights` with those of a face's corners over another's plane. Returns whether the face reaches the plane. */
 function reachesPlane({ mesh, normals: n }: Surface, face: number, other: number, slack: number): boolean {
@@ -49,7 +46,7 @@ function reachesInside(surface: Surface, face: number, other: number, slack: num
   for (let i = 0; i < 3; i++) {
     const [start, end] = [heights[i], heights[(i + 1) % 3]];
     if (start === 0) section.push(cornerOf(face, i));
-    if (start * end < 0) section.push(between(cornerOf(face, i), cornerOf(face, i + 1), start / (start - end)));
+    if (start * end < 0) section.push(vec3.between(cornerOf(face, i), cornerOf(face, i + 1), start / (start - end)));
   }
   for (let i = 0; i < 3 && section.length > 0; i++) {
     const from = cornerOf(other, i);

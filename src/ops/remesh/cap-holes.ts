@@ -1,9 +1,9 @@
 import { sequence } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { triangleArea } from '../../geometry/normals.ts';
 import { findRoot } from '../../geometry/union-find.ts';
 import * as vec3 from '../../geometry/vec3.ts';
-import { triangleArea } from './clean.ts';
 import { findRims, type Rim } from './rims.ts';
 import { spanLoop } from './span-loop.ts';
 import { TriangleTree } from './triangle-tree.ts';
@@ -53,7 +53,7 @@ function holeTest(positions: Float32Array<ArrayBuffer>, rims: readonly Rim[]): (
     points.forEach((point, i) => {
       for (covered += lengths[i]; ((probes + 0.5) / CRACK_PROBES) * perimeter < covered; probes++) {
         const back = (covered - ((probes + 0.5) / CRACK_PROBES) * perimeter) / lengths[i];
-        const probe = vec3.add(point, vec3.scale(vec3.subtract(points.at(i - 1)!, point), back));
+        const probe = vec3.between(point, points.at(i - 1)!, back);
         if (tree!.distance(...probe, width, (segment) => owners[segment] !== rim) < width) cracked++;
       }
     });

@@ -1,16 +1,7 @@
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { triangleArea } from '../../geometry/normals.ts';
 import { firstAtSamePosition } from '../../geometry/topology.ts';
 import { TripleSet } from './triple-set.ts';
-
-export function triangleArea(positions: Float32Array, a: number, b: number, c: number): number {
-  const ux = positions[3 * b] - positions[3 * a];
-  const uy = positions[3 * b + 1] - positions[3 * a + 1];
-  const uz = positions[3 * b + 2] - positions[3 * a + 2];
-  const vx = positions[3 * c] - positions[3 * a];
-  const vy = positions[3 * c + 1] - positions[3 * a + 1];
-  const vz = positions[3 * c + 2] - positions[3 * a + 2];
-  return Math.sqrt((uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + (ux * vy - uy * vx) ** 2) / 2;
-}
 
 /** Numbers the vertices in the order of their first use. */
 export function withoutUnusedVertices({ positions, indices }: TriangleMesh): TriangleMesh {

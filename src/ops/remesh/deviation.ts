@@ -1,6 +1,6 @@
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { surfaceArea, triangleArea } from '../../geometry/normals.ts';
 import { seededRandom } from '../../geometry/random.ts';
-import { triangleArea } from './clean.ts';
 import { TriangleTree } from './triangle-tree.ts';
 
 /** How far the result's surface is from the source's, in their units. */
@@ -16,8 +16,7 @@ const VERTEX_SAMPLES = 200_000;
 export function measureDeviation({ positions, indices }: TriangleMesh, source: TriangleMesh): Deviation {
   const tree = new TriangleTree(source);
   const areaAt = (i: number): number => triangleArea(positions, indices[i], indices[i + 1], indices[i + 2]);
-  let total = 0;
-  for (let i = 0; i < indices.length; i += 3) total += areaAt(i);
+  const total = surfaceArea({ positions, indices });
 
   const random = seededRandom(1);
   let [maxError, sum, samples, covered] = [0, 0, 0, 0];

@@ -1,5 +1,6 @@
 import * as bounds from '../../geometry/bounds.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { setAreaNormal } from '../../geometry/normals.ts';
 import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
 
 /** All that an estimate needs to know of a mesh, whatever the settings. */
@@ -22,18 +23,15 @@ export interface RemeshEstimate {
 const BYTES_PER_QUAD = { fixed: 80, perReach: 9 };
 const BYTES_PER_TRIANGLE = 26;
 
-export function measureSurface({ positions: p, indices }: TriangleMesh): SurfaceSize {
+export function measureSurface(mesh: TriangleMesh): SurfaceSize {
+  const { positions, indices } = mesh;
+  const normal = new Float64Array(3);
   let shadowArea = 0;
   for (let i = 0; i < indices.length; i += 3) {
-    const a = 3 * indices[i];
-    const b = 3 * indices[i + 1];
-    const c = 3 * indices[i + 2];
-    for (let u = 0, v = 2; u < 3; v = u++) {
-      const doubled = (p[b + u] - p[a + u]) * (p[c + v] - p[a + v]) - (p[b + v] - p[a + v]) * (p[c + u] - p[a + u]);
-      shadowArea += Math.abs(doubled) / 2 || 0;
-    }
+    setAreaNormal(normal, mesh, i);
+    for (let axis = 0; axis < 3; axis++) shadowArea += Math.abs(normal[axis]) / 2 || 0;
   }
-  return { triangles: indices.length / 3, longestSide: bounds.longestSide(bounds.ofPositions(p)), shadowArea };
+  return { triangles: indices.length / 3, longestSide: bounds.longestSide(bounds.ofPositions(positions)), shadowArea };
 }
 
 /** From the source's area. It cannot know what is hidden inside, which counts too, or which sheets get a second side. */

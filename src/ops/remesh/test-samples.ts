@@ -1,15 +1,14 @@
 import * as bounds from '../../geometry/bounds.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { surfaceArea, triangleArea } from '../../geometry/normals.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { triangleArea } from './clean.ts';
 import { turning } from './test-shapes.ts';
 
 /** The centres of triangles, picked evenly by area. */
 export function pointsByArea({ positions, indices }: TriangleMesh, count: number): Vec3[] {
   const areaAt = (i: number): number => triangleArea(positions, indices[i], indices[i + 1], indices[i + 2]);
-  let total = 0;
-  for (let i = 0; i < indices.length; i += 3) total += areaAt(i);
+  const total = surfaceArea({ positions, indices });
   const points: Vec3[] = [];
   for (let i = 0, covered = 0; i < indices.length; i += 3) {
     for (covered += areaAt(i); ((points.length + 0.5) / count) * total < covered;) {

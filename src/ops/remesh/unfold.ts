@@ -1,4 +1,5 @@
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { lengthAt, setAreaNormal } from '../../geometry/normals.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 
@@ -9,21 +10,15 @@ const PULL = 0.02;
 const ROUNDS = 6;
 
 /** The vertices whose triangles' unit normals cancel out as much as a fold's must. It spares the others a closer look. */
-function suspects({ positions: p, indices }: TriangleMesh): Uint8Array {
-  const sums = new Float32Array((4 * p.length) / 3);
+function suspects(mesh: TriangleMesh): Uint8Array {
+  const { positions: p, indices } = mesh;
+  const [sums, normal] = [new Float32Array((4 * p.length) / 3), new Float64Array(3)];
   for (let i = 0; i < indices.length; i += 3) {
-    const a = 3 * indices[i];
-    const b = 3 * indices[i + 1];
-    const c = 3 * indices[i + 2];
-    const x = (p[b + 1] - p[a + 1]) * (p[c + 2] - p[a + 2]) - (p[b + 2] - p[a + 2]) * (p[c + 1] - p[a + 1]);
-    const y = (p[b + 2] - p[a + 2]) * (p[c] - p[a]) - (p[b] - p[a]) * (p[c + 2] - p[a + 2]);
-    const z = (p[b] - p[a]) * (p[c + 1] - p[a + 1]) - (p[b + 1] - p[a + 1]) * (p[c] - p[a]);
-    const scale = 1 / (Math.sqrt(x * x + y * y + z * z) || 1);
+    setAreaNormal(normal, mesh, i);
+    const scale = 1 / (lengthAt(normal, 0) || 1);
     for (let corner = i; corner < i + 3; corner++) {
       const at = 4 * indices[corner];
-      sums[at] += scale * x;
-      sums[at + 1] += scale * y;
-      sums[at + 2] += scale * z;
+      for (let axis = 0; axis < 3; axis++) sums[at + axis] += scale * normal[axis];
       sums[at + 3]++;
     }
   }
