@@ -38,8 +38,15 @@ export function firstAtSamePosition(positions: Float32Array): Uint32Array {
 
 export const nextCorner = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
 
-/** Buckets the edges by their lower vertex with a counting sort, then tallies the higher ones of each bucket. */
-function countEdges(corners: Uint32Array, vertexCount: number): Omit<Topology, 'components'> {
+/**
+ * Visits each edge once, with the number of triangles along it. It buckets the edges by their lower vertex with a counting
+ * sort, then tallies the higher ones of each bucket. Two corners at one vertex make no edge.
+ */
+export function forEachEdge(
+  corners: Uint32Array,
+  vertexCount: number,
+  visit: (lower: number, higher: number, uses: number) => void,
+): void {
   const starts = new Uint32Array(vertexCount + 1);
   for (let i = 0; i < corners.length; i++) starts[Math.min(corners[i], corners[nextCorner(i)])]++;
   for (let vertex = 1; vertex <= vertexCount; vertex++) starts[vertex] += starts[vertex - 1];
@@ -48,19 +55,15 @@ function countEdges(corners: Uint32Array, vertexCount: number): Omit<Topology, '
     const other = corners[nextCorner(i)];
     higher[--starts[Math.min(corners[i], other)]] = Math.max(corners[i], other);
   }
+
   const uses = new Uint32Array(vertexCount);
-  let [boundaryEdges, nonManifoldEdges] = [0, 0];
   for (let vertex = 0; vertex < vertexCount; vertex++) {
     for (let i = starts[vertex]; i < starts[vertex + 1]; i++) uses[higher[i]]++;
     for (let i = starts[vertex]; i < starts[vertex + 1]; i++) {
-      // Two corners in one place make no edge.
-      if (higher[i] === vertex) uses[vertex] = 0;
-      if (uses[higher[i]] === 1) boundaryEdges++;
-      if (uses[higher[i]] > 2) nonManifoldEdges++;
+      if (higher[i] !== vertex && uses[higher[i]] > 0) visit(vertex, higher[i], uses[higher[i]]);
       uses[higher[i]] = 0;
     }
   }
-  return { boundaryEdges, nonManifoldEdges };
 }
 
 function countComponents(corners: Uint32Array, vertexCount: number): number {
@@ -87,5 +90,10 @@ function countComponents(corners: Uint32Array, vertexCount: number): number {
 export function topologyOf({ positions, indices }: TriangleMesh): Topology {
   const firsts = firstAtSamePosition(positions);
   const [corners, vertexCount] = [indices.map((vertex) => firsts[vertex]), firsts.length];
-  return { ...countEdges(corners, vertexCount), components: countComponents(corners, vertexCount) };
+  let [boundaryEdges, nonManifoldEdges] = [0, 0];
+  forEachEdge(corners, vertexCount, (_lower, _higher, uses) => {
+    if (uses === 1) boundaryEdges++;
+    if (uses > 2) nonManifoldEdges++;
+  });
+  return { boundaryEdges, nonManifoldEdges, components: countComponents(corners, vertexCount) };
 }

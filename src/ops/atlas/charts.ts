@@ -5,6 +5,7 @@
 import * as bounds from '../../geometry/bounds.ts';
 import type { TriangleMesh } from '../../geometry/mesh.ts';
 import { areaNormals, lengthAt, surfaceArea, vertexNormals } from '../../geometry/normals.ts';
+import { nextCorner } from '../../geometry/topology.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 
 export interface Charts {
@@ -29,7 +30,6 @@ const NONE = 0xffffffff;
 
 /** For each corner, the triangle across the edge that starts there. */
 function findNeighbours({ positions, indices }: TriangleMesh): Uint32Array {
-  const next = (corner: number): number => (corner % 3 === 2 ? corner - 2 : corner + 1);
   const newest = new Uint32Array(positions.length / 3).fill(NONE);
   const older = indices.map((vertex, corner) => {
     const before = newest[vertex];
@@ -37,8 +37,8 @@ function findNeighbours({ positions, indices }: TriangleMesh): Uint32Array {
     return before;
   });
   return indices.map((vertex, corner) => {
-    let twin = newest[indices[next(corner)]];
-    while (twin !== NONE && indices[next(twin)] !== vertex) twin = older[twin];
+    let twin = newest[indices[nextCorner(corner)]];
+    while (twin !== NONE && indices[nextCorner(twin)] !== vertex) twin = older[twin];
     return twin === NONE ? NONE : Math.floor(twin / 3);
   });
 }

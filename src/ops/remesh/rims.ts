@@ -1,4 +1,5 @@
 import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { forEachEdge } from '../../geometry/topology.ts';
 
 /** A closed chain of edges that have an odd number of triangles: the outline of a hole, a sheet or a crack. */
 export interface Rim {
@@ -10,30 +11,15 @@ export interface Rim {
 
 /** For each vertex, the other ends of its odd edges, and whether each is open. */
 function oddEdges({ positions, indices }: TriangleMesh): Map<number, { to: number; open: boolean }[]> {
-  const starts = new Uint32Array(positions.length / 3 + 1);
-  const following = (i: number): number => indices[i % 3 === 2 ? i - 2 : i + 1];
-  for (let i = 0; i < indices.length; i++) starts[Math.min(indices[i], following(i))]++;
-  for (let vertex = 1; vertex < starts.length; vertex++) starts[vertex] += starts[vertex - 1];
-  const higherEnds = new Uint32Array(indices.length);
-  for (let i = 0; i < indices.length; i++)
-    higherEnds[--starts[Math.min(indices[i], following(i))]] = Math.max(indices[i], following(i));
-
   const edges = new Map<number, { to: number; open: boolean }[]>();
   const link = (from: number, to: number, open: boolean): void => {
     if (!edges.get(from)?.push({ to, open })) edges.set(from, [{ to, open }]);
   };
-  const uses = new Uint32Array(starts.length);
-  for (let vertex = 0; vertex + 1 < starts.length; vertex++) {
-    for (let i = starts[vertex]; i < starts[vertex + 1]; i++) uses[higherEnds[i]]++;
-    for (let i = starts[vertex]; i < starts[vertex + 1]; i++) {
-      const other = higherEnds[i];
-      if (uses[other] % 2 === 1) {
-        link(vertex, other, uses[other] === 1);
-        link(other, vertex, uses[other] === 1);
-      }
-      uses[other] = 0;
-    }
-  }
+  forEachEdge(indices, positions.length / 3, (lower, higher, uses) => {
+    if (uses % 2 === 0) return;
+    link(lower, higher, uses === 1);
+    link(higher, lower, uses === 1);
+  });
   return edges;
 }
 
