@@ -9,7 +9,12 @@ import * as vec3 from './vec3.ts';
 export const MAX_MERGED_TRIANGLES = 150_000_000;
 
 /** Writes transformed points into `target`, from its value `at` on. */
-export function transformPoints(m: mat4.Mat4, points: Float32Array, target: Float32Array | Float64Array, at = 0): void {
+export function transformPoints(
+  m: mat4.Mat4,
+  points: Float32Array | Float64Array,
+  target: Float32Array | Float64Array,
+  at = 0,
+): void {
   for (let i = 0; i < points.length; i += 3) {
     for (let row = 0; row < 3; row++) {
       target[at + i + row] = m[row] * points[i] + m[row + 4] * points[i + 1] + m[row + 8] * points[i + 2] + m[row + 12];

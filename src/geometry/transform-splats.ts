@@ -1,5 +1,6 @@
 /** Splats moved, turned, scaled or mirrored, so that they look the same from a camera that went along. */
 import * as mat4 from './mat4.ts';
+import { transformPoints } from './merge-triangles.ts';
 import { rotateSh, shRotation } from './rotate-sh.ts';
 import type { ShDegree, SplatBlock, SplatStream } from './splats.ts';
 import * as vec3 from './vec3.ts';
@@ -128,15 +129,12 @@ export function splatTransform(transform: mat4.Mat4, shDegree: ShDegree): SplatT
   const isTurned = turn.some((value, at) => Math.abs(value - mat4.IDENTITY[at]) > 1e-12);
   const rotation = shRotation(turn);
   const sh = (rows: Float32Array): Float32Array => (isTurned ? rotateSh(rows, shDegree, rotation) : rows);
-  const m = Float64Array.from(transform);
+
   return {
     sh,
     block(block) {
-      const from = block.positions;
-      const positions = new Float64Array(from.length);
-      for (let at = 0; at < from.length; at += 3)
-        for (let k = 0; k < 3; k++)
-          positions[at + k] = m[k] * from[at] + m[4 + k] * from[at + 1] + m[8 + k] * from[at + 2] + m[12 + k];
+      const positions = new Float64Array(block.positions.length);
+      transformPoints(transform, block.positions, positions);
       const shapes = isEven ? turnShapes(block, turn, size) : stretchShapes(block, transform);
       return { ...block, ...shapes, positions, sh: block.sh && sh(block.sh) };
     },

@@ -1,8 +1,9 @@
 import * as bounds from '../geometry/bounds.ts';
-import { MAX_MERGED_TRIANGLES, mergeTriangles, transformPoints } from '../geometry/merge-triangles.ts';
+import { MAX_MERGED_TRIANGLES, mergeTriangles } from '../geometry/merge-triangles.ts';
 import { elementCount, type Primitive, type TriangleMesh } from '../geometry/mesh.ts';
 import type { Model } from '../geometry/model.ts';
 import { lengthAt, setAreaNormal } from '../geometry/normals.ts';
+import { placedBounds } from '../geometry/placed-bounds.ts';
 import { topologyOf, type Topology } from '../geometry/topology.ts';
 import * as vec3 from '../geometry/vec3.ts';
 
@@ -52,29 +53,6 @@ function countPolylines({ indices }: Primitive): number {
   let count = 0;
   for (let i = 0; i < indices.length; i += 2) if (i === 0 || indices[i] !== indices[i - 1]) count++;
   return count;
-}
-
-/** Past this many placed vertices, the box around the turned boxes stands in for the exact one. */
-const MAX_EXACT_VERTICES = 500_000_000;
-
-function placedBounds({ primitives, placements }: Model): bounds.Bounds {
-  const vertices = placements.reduce((sum, { primitive }) => sum + primitives[primitive].positions.length / 3, 0);
-  const scratch = new Float64Array(3 * 4096);
-  let box = bounds.EMPTY;
-  for (const { primitive, modelFromPrimitive: matrix } of placements) {
-    const { positions, bounds: own } = primitives[primitive];
-    const turned = [1, 2, 4, 6, 8, 9].some((entry) => matrix[entry] !== 0);
-    if (!turned || vertices > MAX_EXACT_VERTICES) {
-      box = bounds.union(box, bounds.transform(own, matrix));
-      continue;
-    }
-    for (let at = 0; at < positions.length; at += scratch.length) {
-      const run = positions.subarray(at, at + scratch.length);
-      transformPoints(matrix, run, scratch);
-      box = bounds.union(box, bounds.ofPositions(scratch.subarray(0, run.length)));
-    }
-  }
-  return box;
 }
 
 export function describeModel(model: Model): ModelInfo {
