@@ -8,9 +8,9 @@ import type { Capture } from '../geometry/capture.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import type { Model } from '../geometry/model.ts';
 import type { SplatStream } from '../geometry/splats.ts';
-import { sideFilePaths } from '../ops/group-files.ts';
 import { openInWorker } from '../ops/open-in-worker.ts';
 import { openStreams } from '../ops/open.ts';
+import { sideFilePaths } from '../ops/side-files.ts';
 
 /** The folder that `TESSERA_CORPUS` names, served over HTTP: real scenes, and the pictures they must give. */
 export class Corpus {

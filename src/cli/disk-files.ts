@@ -2,7 +2,7 @@ import { openAsBlob } from 'node:fs';
 import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { foldCase } from '../formats/source.ts';
-import { sideFilePaths } from '../ops/group-files.ts';
+import { sideFilePaths } from '../ops/side-files.ts';
 import { concerning } from './errors.ts';
 
 /** Far more than any capture holds. It stops a command that was pointed at a whole disk. */

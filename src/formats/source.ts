@@ -42,3 +42,14 @@ export function joinPaths(...paths: string[]): string {
 
 /** A whole scene, which only the workbench opens. Browsers and mail programs sometimes add the second extension. */
 export const isProjectPath = (path: string): boolean => /\.tessera(\.zip)?$/i.test(path);
+
+/** Names should be percent-encoded, but a bare "%" is common too, so each run of escapes is decoded by itself. */
+export function pathOfUri(uri: string): string {
+  return uri.replace(/(%[\da-f]{2})+/gi, (escapes) => {
+    try {
+      return decodeURIComponent(escapes);
+    } catch {
+      return escapes;
+    }
+  });
+}

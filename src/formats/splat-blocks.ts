@@ -1,15 +1,16 @@
 /** What the splat readers share. */
-import { shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../geometry/splats.ts';
+import {
+  shValueCount,
+  SPLATS_PER_BLOCK,
+  type ShDegree,
+  type SplatBlock,
+  type SplatStream,
+} from '../geometry/splats.ts';
 import { refuse } from './format-error.ts';
 import type { Contents, ReadContext } from './reader.ts';
 
-/** Small enough for a block's floats to stay in the processor's cache until they are packed. */
-export const SPLATS_PER_BLOCK = 16384;
-
 /** Trainers keep the axes of COLMAP's cameras, whose y points down. */
 export const splatContents = (stream: SplatStream): Contents => ({ splats: [stream], upAxis: '-y' });
-
-export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
 
 /** The value of each byte, so that a decoding loop only looks up. */
 export const byteTable = (decode: (byte: number) => number): Float32Array =>

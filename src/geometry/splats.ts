@@ -9,6 +9,11 @@ export const SH_DC = 0.28209479177387814;
 /** Values per splat beyond the base colour: 0, 9, 24 or 45. */
 export const shValueCount = (degree: ShDegree): number => 3 * ((degree + 1) ** 2 - 1);
 
+export const sigmoid = (logit: number): number => 1 / (1 + Math.exp(-logit));
+
+/** Small enough for a block's floats to stay in the processor's cache until they are packed. */
+export const SPLATS_PER_BLOCK = 16384;
+
 /** A run of splats as plain floats, in the axes of the trainers' PLY. Readers yield these and writers take them. */
 export interface SplatBlock {
   readonly count: number;

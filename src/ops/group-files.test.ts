@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { groupFiles, sideFilePaths } from './group-files.ts';
+import { groupFiles } from './group-files.ts';
+import { sideFilePaths } from './side-files.ts';
 import { fileOf, PNG_START } from './test-files.ts';
 
 const OBJ = 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n';

@@ -1,4 +1,11 @@
-import { shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import {
+  shValueCount,
+  sigmoid,
+  SPLATS_PER_BLOCK,
+  type ShDegree,
+  type SplatBlock,
+  type SplatStream,
+} from '../../geometry/splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import { InvalidSizeError } from '../gpu/errors.ts';
@@ -9,7 +16,6 @@ import type { BufferHandle } from '../gpu/handle.ts';
 const [CENTER_QUAD, SCALE_QUAD, ROTATION_QUAD, DC_QUAD, SH_QUAD] = [0, 1, 2, 3, 4];
 const VACANT = -100;
 const LARGEST_LOGIT = 16;
-const SPLATS_PER_BLOCK = 16384;
 
 const quadsOf = (degree: ShDegree): number => SH_QUAD + 3 * Math.ceil(shValueCount(degree) / 12);
 
@@ -126,7 +132,7 @@ export class SplatParameters {
       yield {
         ...block,
         positions: block.positions.map((value, i) => value + this.origin[i % 3]),
-        opacities: block.opacities.map((logit) => 1 / (1 + Math.exp(-logit))),
+        opacities: block.opacities.map(sigmoid),
       };
       // Lets the page answer meanwhile. Unlike a timer, this is not slowed in a hidden tab.
       await this.#gpu.finished();

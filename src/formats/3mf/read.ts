@@ -10,7 +10,7 @@ import { checkCount, MAX_PLACEMENTS } from '../limits.ts';
 import { ImageList, plainTextureUse } from '../mesh/images.ts';
 import { finishPrimitive, plainMaterial, WHITE_MATERIAL } from '../mesh/primitive.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
+import { pathOfUri, type SourceFile } from '../source.ts';
 import { readPart, type ObjectUse, type Part, type PartObject } from './part.ts';
 import { surfacesOf, type Surface } from './surfaces.ts';
 import { visitTags, type Attributes } from './xml.ts';
@@ -21,10 +21,7 @@ const TOP: SourceFile = { path: '', blob: new Blob([]) };
 
 /** Names are percent-encoded in references, and in the zip either so or not. */
 function findInPackage({ files }: ReadContext, path: string): SourceFile | undefined {
-  const decoded = path.replace(/(%[\da-f]{2})+/gi, (run) =>
-    new TextDecoder().decode(Uint8Array.from(run.slice(1).split('%'), (byte) => parseInt(byte, 16))),
-  );
-  return files.find(TOP, { path }) ?? files.find(TOP, { path: decoded, searchAllFolders: true });
+  return files.find(TOP, { path }) ?? files.find(TOP, { path: pathOfUri(path), searchAllFolders: true });
 }
 
 async function findRoot(context: ReadContext): Promise<SourceFile> {

@@ -1,8 +1,8 @@
 import { readBytes, type Bytes } from '../bytes/read.ts';
 import { quote, refuse } from '../format-error.ts';
 import type { ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
-import { isDataUri, pathOfUri } from './container.ts';
+import { pathOfUri, type SourceFile } from '../source.ts';
+import { isDataUri } from './container.ts';
 import { meshoptOf, type Gltf } from './schema.ts';
 
 export function decodeDataUri(uri: string): Bytes {

@@ -6,6 +6,7 @@ import { byteString, readBytes, viewOf } from '../bytes/read.ts';
 import type { Reference } from '../file-index.ts';
 import { refuse } from '../format-error.ts';
 import { checkHolds } from '../limits.ts';
+import { pathOfUri } from '../source.ts';
 
 const HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
@@ -32,17 +33,6 @@ export async function readContainer(blob: Blob): Promise<{ json: unknown; binary
 }
 
 export const isDataUri = (uri: string): boolean => /^data:/i.test(uri);
-
-/** Names should be percent-encoded, but a bare "%" is common too, so each run of escapes is decoded by itself. */
-export function pathOfUri(uri: string): string {
-  return uri.replace(/(%[\da-f]{2})+/gi, (escapes) => {
-    try {
-      return decodeURIComponent(escapes);
-    } catch {
-      return escapes;
-    }
-  });
-}
 
 const resources = z.array(z.object({ uri: z.string().optional() })).default([]);
 

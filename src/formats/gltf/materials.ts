@@ -3,10 +3,10 @@ import type { Material, TextureUse, Wrap } from '../../geometry/material.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Bytes } from '../bytes/read.ts';
 import type { ImageList } from '../mesh/images.ts';
-import type { SourceFile } from '../source.ts';
+import { pathOfUri, type SourceFile } from '../source.ts';
 import { decodeDataUri } from './buffers.ts';
 import { pick } from './check.ts';
-import { isDataUri, pathOfUri } from './container.ts';
+import { isDataUri } from './container.ts';
 import type { Gltf, GltfMaterial, GltfTextureInfo } from './schema.ts';
 
 export type TextureReader = (info: GltfTextureInfo | undefined) => Promise<TextureUse | undefined>;

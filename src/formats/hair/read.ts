@@ -5,6 +5,7 @@ import { strandShading } from '../../geometry/strands.ts';
 import { byteString, readBytes, viewOf } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkHolds, formatCount, MAX_VERTICES } from '../limits.ts';
+import { colorBytes } from '../mesh/colors.ts';
 import { placeOnce } from '../mesh/primitive.ts';
 import type { Contents, ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
@@ -62,12 +63,6 @@ function segmentEnds({ strandCount, pointCount, segments }: Header, counts: Uint
   return ends;
 }
 
-function colorBytes(rgb: Float32Array): Uint8Array {
-  const bytes = new Uint8ClampedArray((4 * rgb.length) / 3).fill(255);
-  for (let i = 0; i < rgb.length; i++) bytes[i + Math.floor(i / 3)] = 255 * rgb[i];
-  return new Uint8Array(bytes.buffer);
-}
-
 function hairMaterial({ color, arrays }: Header): Material {
   const [red, green, blue] = color.map((value) =>
     arrays.colors ? 1 : linearFromSrgb(value > 0 ? Math.min(value, 1) : 0),
@@ -93,7 +88,7 @@ export async function readHair({ blob }: SourceFile, context: ReadContext): Prom
     positions,
     indices,
     radii: radii.some((radius) => radius > 0) ? radii : undefined,
-    colors: colors && colorBytes(new Float32Array(colors)),
+    colors: colors && colorBytes(new Float32Array(colors), 1),
     material: 0,
   } as const;
   const meshes = placeOnce([strands], { materials: [hairMaterial(header)] }, context);

@@ -1,5 +1,6 @@
 /** NumPy's `.npy`: a Python dictionary that describes an array, then its values. */
 import { product } from '../../geometry/arrays.ts';
+import { fromHalf } from '../../geometry/half.ts';
 import { byteString, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
 import { naming, quote, refuse } from '../format-error.ts';
 import { checkHolds } from '../limits.ts';
@@ -27,10 +28,10 @@ export interface NpyArray {
   readonly complex?: boolean;
 }
 
+/** `fromHalf` knows only finite values. */
 function halfValue(bits: number): number {
-  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
-  if (exponent === 31) return fraction ? NaN : sign * Infinity;
-  return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14);
+  if ((bits & 0x7c00) !== 0x7c00) return fromHalf(bits);
+  return bits & 1023 ? NaN : fromHalf(bits) * Infinity;
 }
 
 /** Types that are read as the nearest that has an array of numbers. */

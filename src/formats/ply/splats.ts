@@ -1,8 +1,15 @@
 /** The PLY that Gaussian splat trainers write. */
-import { shValueCount, SH_DC, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import {
+  SH_DC,
+  shValueCount,
+  sigmoid,
+  type ShDegree,
+  type SplatBlock,
+  type SplatStream,
+} from '../../geometry/splats.ts';
 import { checkCount, MAX_SPLATS } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
-import { emptyBlock, keptShDegree, sigmoid } from '../splat-blocks.ts';
+import { emptyBlock, keptShDegree } from '../splat-blocks.ts';
 import { PlyBody } from './body.ts';
 import { propertyOf, requireProperties, type PlyElement, type PlyHeader } from './header.ts';
 import { readColumns, type Rows } from './rows.ts';

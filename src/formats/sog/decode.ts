@@ -1,6 +1,6 @@
 /** From the texels of a SOG, one per splat in each texture, to floats. */
-import type { SplatBlock } from '../../geometry/splats.ts';
-import { byteTable, emptyBlock, setSmallestThree, sigmoid } from '../splat-blocks.ts';
+import { sigmoid, type SplatBlock } from '../../geometry/splats.ts';
+import { byteTable, emptyBlock, setSmallestThree } from '../splat-blocks.ts';
 import type { SogMeta } from './meta.ts';
 
 export type SogTexels = Record<'meansLow' | 'meansHigh' | 'scales' | 'quats' | 'sh0', Uint8Array>;

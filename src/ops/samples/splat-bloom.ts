@@ -1,9 +1,9 @@
 /** A water lily, painted with flat splats whose colour shifts with the view. */
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
 import type { SourceFile } from '../../formats/source.ts';
-import { emptyBlock, SPLATS_PER_BLOCK } from '../../formats/splat-blocks.ts';
+import { emptyBlock } from '../../formats/splat-blocks.ts';
 import { seededRandom } from '../../geometry/random.ts';
-import { SH_DC, shValueCount, type SplatBlock } from '../../geometry/splats.ts';
+import { SH_DC, shValueCount, SPLATS_PER_BLOCK, type SplatBlock } from '../../geometry/splats.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { frameAt, mix, polar, TURN, type Surface } from './surface.ts';
 

@@ -1,0 +1,23 @@
+import type { Reference } from '../formats/file-index.ts';
+import { referencesOf } from '../formats/references.ts';
+import { baseName, joinPaths, type SourceFile } from '../formats/source.ts';
+
+const SIDE_FILE_ENDING = /\.(bin|mtl|png|jpe?g|webp|avif|gif|bmp|ktx2)$/i;
+
+/**
+ * The paths that a file names, relative to its own folder, for callers that have to fetch them. Apply it to those in
+ * turn: an OBJ names an MTL, which names textures. A file cannot send the caller just anywhere: of an absolute path or
+ * a URL only the name is kept, and a path that climbs out of the folder must end like a side file.
+ */
+export const sideFilePaths = async (file: SourceFile): Promise<string[]> =>
+  fetchablePaths((await referencesOf(file)).needed);
+
+export function fetchablePaths(references: readonly Reference[]): string[] {
+  const paths = references.map(({ path }) => {
+    const tidy = joinPaths(path);
+    return /^[/\\]/.test(path) || /^[a-z][a-z\d+.-]*:/i.test(tidy) ? baseName(tidy) : tidy;
+  });
+  return [...new Set(paths)].filter(
+    (path) => path !== '' && (!/^\.\.(\/|$)/.test(path) || SIDE_FILE_ENDING.test(path)),
+  );
+}
