@@ -2,7 +2,7 @@ import { ofPositions } from '../geometry/bounds.ts';
 import { DEFAULT_MATERIAL } from '../geometry/material.ts';
 import { IDENTITY } from '../geometry/mat4.ts';
 import type { TriangleMesh } from '../geometry/mesh.ts';
-import type { Model } from '../geometry/model.ts';
+import { EMPTY_MODEL, type Model } from '../geometry/model.ts';
 import { polar, tessellate, TURN } from '../ops/samples/surface.ts';
 
 /** A closed ring with a rippled surface, of 250,000 triangles: it stands in for a scan where there is no corpus. */
@@ -16,11 +16,8 @@ export function rippledRing(): TriangleMesh {
 }
 
 export const modelOf = (mesh: TriangleMesh): Model => ({
+  ...EMPTY_MODEL,
   primitives: [{ kind: 'triangles', ...mesh, material: 0, bounds: ofPositions(mesh.positions) }],
   placements: [{ primitive: 0, modelFromPrimitive: IDENTITY }],
   materials: [DEFAULT_MATERIAL],
-  images: [],
-  splats: [],
-  upAxis: '+y',
-  warnings: [],
 });

@@ -4,7 +4,7 @@ import type { Gpu } from '../engine/gpu/gpu.ts';
 import { drawOnCpu } from '../engine/splats/cpu-twin.ts';
 import { lookAt, resized, TRAINER_NEAR, type Camera } from '../geometry/camera.ts';
 import { IDENTITY } from '../geometry/mat4.ts';
-import type { Model } from '../geometry/model.ts';
+import { EMPTY_MODEL, type Model } from '../geometry/model.ts';
 import { packSplats } from '../geometry/pack-splats.ts';
 import { psnr } from '../geometry/psnr.ts';
 import { randomSplats } from '../geometry/random-splats.ts';
@@ -84,15 +84,7 @@ async function measureReferenceViews(gpu: Gpu, corpus: Corpus, scene: string): P
 async function measureGenerated(gpu: Gpu): Promise<Measurement> {
   const block = randomSplats({ count: 200_000, seed: 1, shDegree: 1, scales: [0.001, 0.012] });
   const splats = [await packSplats({ count: block.count, shDegree: 1, blocks: [block] })];
-  const model: Model = {
-    primitives: [],
-    placements: [],
-    materials: [],
-    images: [],
-    splats,
-    upAxis: '+y',
-    warnings: [],
-  };
+  const model: Model = { ...EMPTY_MODEL, splats };
   const worldFromView = lookAt([1.5, 1, 2.2], [0, 0, 0], [0, 1, 0]);
   const camera: Camera = { worldFromView, width: 1920, height: 1080, fx: 1600, fy: 1600, near: TRAINER_NEAR };
   const middle = { ...camera, width: 64, height: 64 };

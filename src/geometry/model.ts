@@ -33,6 +33,16 @@ export interface Model {
   readonly warnings: readonly string[];
 }
 
+export const EMPTY_MODEL: Model = {
+  primitives: [],
+  placements: [],
+  materials: [],
+  images: [],
+  splats: [],
+  upAxis: '+y',
+  warnings: [],
+};
+
 /** The box to frame and to fit by. Stray splats far from the rest are left out. */
 export function framingBounds(model: Model): bounds.Bounds {
   const placed = model.placements.map(({ primitive, modelFromPrimitive }) =>

@@ -8,7 +8,7 @@ import type { AssetFiles, SourceFile } from '../formats/source.ts';
 import { listZip, type ZipEntry } from '../formats/zip/directory.ts';
 import { unzip } from '../formats/zip/unzip.ts';
 import { joinModels } from '../geometry/join-models.ts';
-import type { Model } from '../geometry/model.ts';
+import { EMPTY_MODEL, type Model } from '../geometry/model.ts';
 import { packSplats } from '../geometry/pack-splats.ts';
 import type { Splats, SplatStream } from '../geometry/splats.ts';
 import { groupFiles, isClutter } from './group-files.ts';
@@ -130,7 +130,7 @@ async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: OpenOpt
   const toModel: Consumer<Model> = async ({ meshes, splats: streams = [], ...frame }, context) => {
     const { splats, count } = await keep(streams, context);
     if (count === 0 && !meshes?.placements.length) refuse('it holds no splats, triangles, lines or points');
-    return { primitives: [], placements: [], materials: [], images: [], ...meshes, splats, ...frame, warnings: [] };
+    return { ...EMPTY_MODEL, ...meshes, splats, ...frame };
   };
   const { results, warnings } = await readAsset(asset, toModel, options);
   const model = joinModels(results);

@@ -1,21 +1,13 @@
 import * as bounds from '../../geometry/bounds.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { DEFAULT_MATERIAL } from '../../geometry/material.ts';
-import type { Model } from '../../geometry/model.ts';
+import { EMPTY_MODEL, type Model } from '../../geometry/model.ts';
 import { packSplats } from '../../geometry/pack-splats.ts';
 import { seededRandom } from '../../geometry/random.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 
-const EMPTY: Model = {
-  primitives: [],
-  placements: [],
-  materials: [DEFAULT_MATERIAL],
-  images: [],
-  splats: [],
-  upAxis: '+y',
-  warnings: [],
-};
+const EMPTY: Model = { ...EMPTY_MODEL, materials: [DEFAULT_MATERIAL] };
 
 /** At random on the unit sphere. `bias` above 1 crowds them towards its bottom. */
 export function onSphere(count: number, bias = 1): Vec3[] {

@@ -4,6 +4,7 @@ import { localOrigin } from '../../geometry/local-origin.ts';
 import { seededRandom } from '../../geometry/random.ts';
 import { seedSplats, viewingDistance } from '../../geometry/seed-splats.ts';
 import type { SplatStream } from '../../geometry/splats.ts';
+import { allStopped } from '../gpu/all-stopped.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { WorkControl } from '../gpu/slices.ts';
@@ -61,8 +62,7 @@ async function loadPhotos(
     const loads = photos
       .slice(loaded.length, loaded.length + DECODED_AT_ONCE)
       .map((photo) => loadPhoto(gpu, handles, photo, limits));
-    await Promise.allSettled(loads);
-    loaded.push(...(await Promise.all(loads)));
+    loaded.push(...(await allStopped(loads)));
     control.onProgress?.(loaded.length / photos.length);
   }
   return loaded;

@@ -4,7 +4,7 @@ import * as bounds from '../../geometry/bounds.ts';
 import { lookAt, type Camera } from '../../geometry/camera.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
-import type { Model } from '../../geometry/model.ts';
+import { EMPTY_MODEL } from '../../geometry/model.ts';
 import { packSplats } from '../../geometry/pack-splats.ts';
 import { psnr } from '../../geometry/psnr.ts';
 import type { ShDegree, SplatBlock, SplatStream } from '../../geometry/splats.ts';
@@ -13,16 +13,6 @@ import { drawOnCpu, type TwinPicture, type TwinScene } from '../splats/cpu-twin.
 import { FrameRenderer, type FrameReport } from './frame-renderer.ts';
 import { GpuModel } from './gpu-model.ts';
 import { DEFAULT_FRAME_SETTINGS, type FrameObject, type FrameSettings } from './request.ts';
-
-const EMPTY_MODEL: Model = {
-  primitives: [],
-  placements: [],
-  materials: [],
-  images: [],
-  splats: [],
-  upAxis: '+y',
-  warnings: [],
-};
 
 export const CAMERA: Camera = {
   worldFromView: lookAt([1, 0.8, -2.4], [0, 0, 0], [0, 1, 0]),

@@ -1,5 +1,6 @@
 import { overridden, type MaterialOverride } from '../../geometry/material-override.ts';
 import { DEFAULT_IOR, type EncodedImage, type Material, type TextureUse } from '../../geometry/material.ts';
+import { allStopped } from '../gpu/all-stopped.ts';
 import type { Resource } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
@@ -147,9 +148,7 @@ async function uploadTextures(
       }
     }
   };
-  // All must have stopped before a failure is reported, or one could allocate after the clean-up.
-  const outcomes = await Promise.allSettled(Array.from({ length: DECODES_AT_ONCE }, work));
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  await allStopped(Array.from({ length: DECODES_AT_ONCE }, work));
   return textures;
 }
 

@@ -4,6 +4,7 @@ import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import { SceneBvh, type BvhInstance } from '../bvh/scene-bvh.ts';
 import type { FrameObject } from '../frame/request.ts';
+import { allStopped } from '../gpu/all-stopped.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
@@ -111,9 +112,7 @@ export class TracedScene {
     this.#heap.hold(buffersOf(meshes), buffersOf(emitters), splats);
     const splatFields = splats.map((instance) => this.#heap.splatFields(instance));
     const placed = [...meshes.map(bvhInstance), ...splats];
-    // Both must have stopped before a failure is reported, or one could allocate after the clean-up.
-    const outcomes = await Promise.allSettled([this.#holdTextures(looks), this.bvh.update(placed)]);
-    for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+    await allStopped([this.#holdTextures(looks), this.bvh.update(placed)]);
 
     const lookNumbers = new Map(looks.map((look, index) => [look, index]));
     const asEmitters = emitterRows(meshes, this.bvh.view()?.origin ?? [0, 0, 0]);
