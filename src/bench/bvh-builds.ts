@@ -11,7 +11,6 @@ import { TopLevel } from '../engine/bvh/top-level.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
 import type { BufferHandle } from '../engine/gpu/handle.ts';
-import { median } from '../engine/gpu/measure.ts';
 import type { GeometryBuffers } from '../engine/raster/geometry-buffers.ts';
 import * as bounds from '../geometry/bounds.ts';
 import type { Quality } from '../geometry/bvh-quality.ts';
@@ -20,7 +19,7 @@ import type { TriangleMesh } from '../geometry/mesh.ts';
 import { seededRandom } from '../geometry/random.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import { PeerBvh, priced, type Priced } from './bvh-peer.ts';
-import { timeRuns, type Measurement, type Timing } from './workload.ts';
+import { timeRuns, timingOfSamples, type Measurement, type Timing } from './workload.ts';
 
 const NEVER = new AbortController().signal;
 const CHECKED_RAYS = 5000;
@@ -38,9 +37,7 @@ async function timeBatches(gpu: Gpu, runs: number, run: () => unknown, tidy?: ()
     tidy?.();
     await gpu.memory.settled();
   }
-  const ms = median(samples.sort((a, b) => a - b));
-  const quarter = samples.length >> 2;
-  return { ms, spread: (samples[samples.length - 1 - quarter] - samples[quarter]) / ms, passes: [] };
+  return timingOfSamples(samples);
 }
 
 export function uploadMesh(gpu: Gpu, held: HandleGroup, { positions, indices }: TriangleMesh): GeometryBuffers {

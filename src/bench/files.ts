@@ -11,7 +11,7 @@ import type { Corpus } from './corpus.ts';
 import { largeObj, largeSplatPly, MESH_FILES, type GeneratedFile } from './generated-files.ts';
 import type { RaceReaders } from './parse.worker.ts';
 import { SPLAT_SCENES } from './splats.ts';
-import type { Measurement, Workload } from './workload.ts';
+import { timingOfSamples, type Measurement, type Workload } from './workload.ts';
 
 const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
 
@@ -20,9 +20,7 @@ async function measureParsing(kind: keyof typeof MESH_FILES): Promise<Measuremen
   try {
     const { ours, theirs, triangles, bytes } = await wrap<RaceReaders>(worker)(kind);
     return {
-      ms: median(ours),
-      spread: (ours[3] - ours[1]) / median(ours),
-      passes: [],
+      ...timingOfSamples(ours),
       peer: { name: 'three.js', ms: median(theirs), error: 0 },
       check: `${triangles} triangles and the same box from both, out of ${megabytes(bytes)}`,
     };

@@ -5,7 +5,7 @@ import { currentEngine } from '../workbench/engine.ts';
 import { frameSettingsOf } from '../workbench/view/frame-settings.ts';
 import { hasViewport } from '../workbench/view/frames.ts';
 import { cameraOf, render } from '../workbench/view/render.ts';
-import { timeRuns, type Measurement, type Workload } from './workload.ts';
+import { timeFrames, type Measurement, type Workload } from './workload.ts';
 
 /** On the workbench's own device, where the scene already is. It is seen as in the viewport, or framed without one. */
 async function measureFrame(): Promise<Measurement> {
@@ -20,9 +20,7 @@ async function measureFrame(): Promise<Measurement> {
     gpu.memory.resetPeak();
     try {
       await renderer.drawComplete(request);
-      const reports: Promise<{ complete: boolean }>[] = [];
-      const timing = await timeRuns(gpu, (recorder) => reports.push(renderer.record(recorder, request).report));
-      if (!(await Promise.all(reports)).every(({ complete }) => complete)) throw new Error('a timed frame overflowed');
+      const timing = await timeFrames(gpu, renderer, request);
       if (!(psnr(await renderer.readPixels(), known.pixels) >= 50))
         throw new Error('the timed frames show another picture');
       return {

@@ -1,6 +1,5 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import type { Gpu } from '../engine/gpu/gpu.ts';
-import { median } from '../engine/gpu/measure.ts';
 import { seedBand } from '../engine/remesh/band.ts';
 import { contourSlab } from '../engine/remesh/contour.ts';
 import { BRICK_CORNERS, BRICK_SIDE, cornerOf, gridAround, toVoxels } from '../engine/remesh/grid.ts';
@@ -19,7 +18,7 @@ import { describeMesh } from '../ops/info.ts';
 import { faultyVertices } from '../ops/remesh/faults.ts';
 import { TriangleTree } from '../ops/remesh/triangle-tree.ts';
 import { rippledRing } from './generated-mesh.ts';
-import { timeRuns, type Measurement, type Workload } from './workload.ts';
+import { timeRuns, timingOfSamples, type Measurement, type Workload } from './workload.ts';
 
 const REACH_VOXELS = 3;
 const CHECKED_CORNERS = 20_000;
@@ -93,9 +92,9 @@ async function measureSolid(gpu: Gpu, source: TriangleMesh, resolution: number):
       work.release();
     }
   }
-  const ms = median(samples.sort((a, b) => a - b));
+
   const check = `${result.indices.length / 6} quads, manifold, volume within ${(100 * volumeError).toFixed(4)}%`;
-  return { ms, spread: (samples[samples.length - 1] - samples[0]) / ms, passes: [], check };
+  return { ...timingOfSamples(samples), check };
 }
 
 /** The peer, on one core of the CPU. Its faults are reported rather than refused. */
@@ -105,15 +104,15 @@ async function measureMeshoptimizer(_: Gpu, source: TriangleMesh, resolution: nu
     const startMs = performance.now();
     const corners = MeshoptSimplifier.remesh(source.indices, source.positions, 3, resolution, ['Solve']);
     return { corners, ms: performance.now() - startMs };
-  }).sort((a, b) => a.ms - b.ms);
-  const { corners, ms } = runs[1];
+  });
+  const [{ corners }] = runs;
   const indices = sequence(corners.length / 3);
   const { volume, boundaryEdges, nonManifoldEdges } = describeMesh({ positions: corners.slice(), indices }).mesh;
   const volumeError = Math.abs(volume / describeMesh(source).mesh.volume - 1);
   if (!(volumeError < 0.05)) throw new Error('the result has another volume');
   const faults = `${boundaryEdges} open and ${nonManifoldEdges} non-manifold edges`;
   const check = `${indices.length / 3} triangles, ${faults}, volume within ${(100 * volumeError).toFixed(4)}%`;
-  return { ms, spread: (runs[2].ms - runs[0].ms) / ms, passes: [], check };
+  return { ...timingOfSamples(runs.map(({ ms }) => ms)), check };
 }
 
 const onBust = (kind: string, measure: typeof measureSolid, resolutions: readonly number[]): Workload[] =>

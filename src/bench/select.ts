@@ -83,11 +83,7 @@ async function measureBrush(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
       await gpu.finished();
       samples.push(performance.now() - startMs);
     }
-    const timing = await timingOf(
-      gpu,
-      moveTo(MOVES),
-      samples.toSorted((a, b) => a - b),
-    );
+    const timing = await timingOf(gpu, moveTo(MOVES), samples);
 
     const found = masks.size({ count: countOf(cloud.sets), words: new Uint32Array(await gpu.read(painted.draft)) });
     const expected = countUnderStroke(model, camera);

@@ -7,7 +7,7 @@ import * as mat4 from '../geometry/mat4.ts';
 import { psnr } from '../geometry/psnr.ts';
 import type { Corpus } from './corpus.ts';
 import { SPLAT_SCENES } from './splats.ts';
-import { timeRuns, type Measurement, type Workload } from './workload.ts';
+import { timeFrames, type Measurement, type Workload } from './workload.ts';
 
 const [COLUMNS, ROWS] = [5, 2];
 /** The site is about 55 by 100 units, with +Z up. */
@@ -55,9 +55,7 @@ async function measureGrid(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
     if (psnr(await renderer.readPixels(), expected) < Infinity) throw new Error('it differs when drawn in regions');
     const share = visibleSplats / (objects.length * garden.splats.reduce((sum, { count }) => sum + count, 0));
     if (share < MIN_SHARE_IN_VIEW) throw new Error(`only ${Math.round(100 * share)}% of the splats are in view`);
-    const reports: Promise<{ complete: boolean }>[] = [];
-    const timing = await timeRuns(gpu, (recorder) => reports.push(renderer.record(recorder, request).report));
-    if (!(await Promise.all(reports)).every((report) => report.complete)) throw new Error('a timed frame overflowed');
+    const timing = await timeFrames(gpu, renderer, request);
     return {
       ...timing,
       check: `${Math.round(100 * share)}% in view; the same bytes as in regions; one garden at ${quality.toFixed(1)} dB`,

@@ -10,7 +10,7 @@ import type { SplatFormat } from '../ops/export-formats.ts';
 import { exportSplats } from '../ops/export-splats.ts';
 import { openInWorker } from '../ops/open-in-worker.ts';
 import type { Corpus } from './corpus.ts';
-import { timeRuns, type Measurement, type Workload } from './workload.ts';
+import { timeFrames, type Measurement, type Workload } from './workload.ts';
 
 /** Against the reference picture. The other formats are written from the SOG, which quantises it a second time. */
 const MIN_PSNR = { sog: 50, 'compressed.ply': 30, spz: 30 } satisfies Partial<Record<SplatFormat, number>>;
@@ -38,9 +38,7 @@ async function measureAtRest(gpu: Gpu, corpus: Corpus, format: Format): Promise<
 
     const request = { objects, camera: resized(camera, 1920, 1080), settings: DEFAULT_FRAME_SETTINGS };
     await renderer.drawComplete(request);
-    const reports: Promise<unknown>[] = [];
-    const timing = await timeRuns(gpu, (recorder) => reports.push(renderer.record(recorder, request).report));
-    await Promise.all(reports);
+    const timing = await timeFrames(gpu, renderer, request);
     const { bytes } = gpu.memory.report().owners.find(({ owner }) => owner === 'splats')!;
     const perSplat = bytes / opened.splats[0].count;
     return { ...timing, check: `${perSplat.toFixed(1)} bytes a splat at rest; ${quality.toFixed(1)} dB` };

@@ -9,7 +9,7 @@ import { packSplats } from '../geometry/pack-splats.ts';
 import { psnr } from '../geometry/psnr.ts';
 import { randomSplats } from '../geometry/random-splats.ts';
 import type { Corpus } from './corpus.ts';
-import { meanTiming, timeRuns, type Measurement, type Timing, type Workload } from './workload.ts';
+import { meanTiming, timeFrames, type Measurement, type Timing, type Workload } from './workload.ts';
 
 export const SPLAT_SCENES: Readonly<Record<string, readonly string[]>> = {
   playbot: ['data/splats/playbot/0_0/meta.json'],
@@ -48,9 +48,7 @@ async function measureViews(gpu: Gpu, model: Model, views: readonly View[]): Pro
 
       const request = requestFor(resized(camera, 1920, 1080));
       await renderer.drawComplete(request);
-      const reports: Promise<{ complete: boolean }>[] = [];
-      timings.push(await timeRuns(gpu, (recorder) => reports.push(renderer.record(recorder, request).report)));
-      if (!(await Promise.all(reports)).every((report) => report.complete)) throw new Error('a timed frame overflowed');
+      timings.push(await timeFrames(gpu, renderer, request));
     }
     return { ...meanTiming(timings), check: `${lowestPsnr.toFixed(1)} dB or better` };
   } finally {

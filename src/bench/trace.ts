@@ -3,7 +3,6 @@ import { FrameRenderer } from '../engine/frame/frame-renderer.ts';
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import { DEFAULT_FRAME_SETTINGS } from '../engine/frame/request.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
-import { median } from '../engine/gpu/measure.ts';
 import { paintPanorama } from '../engine/raster/panorama.ts';
 import { PathTracer } from '../engine/trace/path-tracer.ts';
 import type { TraceRequest } from '../engine/trace/request.ts';
@@ -24,7 +23,7 @@ import { modelOf, rippledRing } from './generated-mesh.ts';
 import { answerOf } from './peer-worker.ts';
 import { SPLAT_SCENES } from './splats.ts';
 import type { PeerScene, TimePeer } from './trace-peer.worker.ts';
-import type { Measurement, PeerResult, Timing, Workload } from './workload.ts';
+import { timingOfSamples, type Measurement, type PeerResult, type Timing, type Workload } from './workload.ts';
 
 const PEER = 'three-gpu-pathtracer';
 const PEER_PATIENCE_MS = 90_000;
@@ -85,8 +84,7 @@ async function timeSamples(tracer: PathTracer, request: TraceRequest): Promise<T
   await timeBatch();
   const times: number[] = [];
   while (times.length < BATCHES) times.push(await timeBatch());
-  const ms = median(times.sort((a, b) => a - b));
-  return { ms, spread: (times[BATCHES - 2] - times[1]) / ms, passes: [] };
+  return timingOfSamples(times);
 }
 
 async function measurePeer(scene: PeerScene, expectedLight: number): Promise<PeerResult> {

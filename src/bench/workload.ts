@@ -1,3 +1,4 @@
+import type { FrameRenderer, FrameReport, FrameRequest } from '../engine/frame/frame-renderer.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { measureMs, median } from '../engine/gpu/measure.ts';
 import type { PassTime } from '../engine/gpu/pass-timer.ts';
@@ -41,7 +42,15 @@ export async function timeRuns(gpu: Gpu, record: (recorder: Recorder) => void): 
   return timingOf(gpu, record, samples);
 }
 
-/** From wall times of `record`, in ascending order. */
+/** From the wall times of some runs, in any order. */
+export function timingOfSamples(samples: readonly number[]): Timing {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const at = (share: number): number => sorted[Math.floor(share * sorted.length)];
+  const ms = median(sorted);
+  return { ms, spread: (at(0.75) - at(0.25)) / ms, passes: [] };
+}
+
+/** From wall times of `record`, with the passes of one more run. */
 export async function timingOf(
   gpu: Gpu,
   record: (recorder: Recorder) => void,
@@ -51,12 +60,15 @@ export async function timingOf(
     record(recorder);
     return recorder.passTimes();
   };
-  const ms = median(samples);
-  return {
-    ms,
-    spread: (samples[Math.floor(0.75 * samples.length)] - samples[Math.floor(0.25 * samples.length)]) / ms,
-    passes: await gpu.submit('bench', timedRun, { timed: true }),
-  };
+  return { ...timingOfSamples(samples), passes: await gpu.submit('bench', timedRun, { timed: true }) };
+}
+
+/** Of a request that the renderer has drawn completely before. */
+export async function timeFrames(gpu: Gpu, renderer: FrameRenderer, request: FrameRequest): Promise<Timing> {
+  const reports: Promise<FrameReport>[] = [];
+  const timing = await timeRuns(gpu, (recorder) => reports.push(renderer.record(recorder, request).report));
+  if (!(await Promise.all(reports)).every(({ complete }) => complete)) throw new Error('a timed frame overflowed');
+  return timing;
 }
 
 /** The mean of several timings of the same passes. */
