@@ -1,7 +1,7 @@
 // What all the paths of one picture share. Positions are in the BVH's scene space.
 import constants::MAX_SECTIONS;
 import package::bvh::ray::{RAY_CAMERA, Ray, rayOf};
-import package::frame::lens::{Lens, isOrthographic, rayThrough};
+import package::frame::lens::{Lens, rayThrough};
 import super::random::{onCircle, randomPair};
 
 struct Section {

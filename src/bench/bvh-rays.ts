@@ -19,7 +19,7 @@ const TILE = 8;
 const CHECKED_EVERY = 401;
 
 /** Down the length of a hall from near one end, in tiles of pixels. In scene space. */
-export function cameraRays(box: bounds.Bounds, { origin }: BvhView): Float32Array<ArrayBuffer> {
+function cameraRays(box: bounds.Bounds, { origin }: BvhView): Float32Array<ArrayBuffer> {
   const [length, height] = bounds.size(box);
   const target = vec3.subtract(vec3.add(bounds.center(box), [0, -0.25 * height, 0]), origin);
   const position = vec3.add(target, [-0.3 * length, -0.03 * height, 0]);

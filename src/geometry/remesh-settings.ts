@@ -37,7 +37,7 @@ export interface RemeshSettings {
 /** The thickness is just over a voxel's diagonal, the least at which even a wire stays in one piece. */
 export const DEFAULT_REMESH_SETTINGS: RemeshSettings = { resolution: 256, mode: 'solid', thickness: 1.75 };
 export const DEFAULT_DRAIN = 4;
-export const MAX_DROPPED_PARTS = 256;
+const MAX_DROPPED_PARTS = 256;
 
 export interface RemeshRange {
   readonly min: number;

@@ -56,7 +56,7 @@ export function instanceOf(gpu: Gpu, shape: Primitive, worldFromGeometry = mat4.
 }
 
 /** Rays from about `distance` away. Three in four aim at the middle of some element, and the rest anywhere. */
-export function raysAt(random: Random, elements: readonly WorldElement[], count: number, distance = 4): Ray[] {
+function raysAt(random: Random, elements: readonly WorldElement[], count: number, distance = 4): Ray[] {
   return Array.from({ length: count }, (_, i) => {
     const { corners } = elements[Math.floor(random() * elements.length)];
     const middle = vec3.scale(corners.reduce(vec3.add), 1 / corners.length);

@@ -4,7 +4,7 @@ import type { Tunable } from '../gpu/tuner.ts';
 import { checkProblem, type FftProblem } from './problem.ts';
 import type { FftTuning } from './workgroup-shape.ts';
 
-export function defaultTuning({ device: { limits }, adapter }: Gpu, { precision }: FftProblem): FftTuning {
+function defaultTuning({ device: { limits }, adapter }: Gpu, { precision }: FftProblem): FftTuning {
   return {
     // An emulated operation is some twenty real ones, and the code grows to match.
     maxRadix: precision === 'double' ? 4 : 16,

@@ -60,7 +60,7 @@ export interface Differentiable extends Pick<BinStage, 'demandBytes' | 'readDema
   blendBackward(recorder: Recorder, drawn: Drawn, gradient: BufferHandle, screen: BufferHandle, mask?: TileMask): void;
 }
 
-export const SPLAT_WORKGROUP_SIZE = 128;
+const SPLAT_WORKGROUP_SIZE = 128;
 export const SCREEN_GRADIENT_BYTES = 48;
 
 export const splatWorkgroups = (count: number): number => Math.ceil(count / SPLAT_WORKGROUP_SIZE);

@@ -1,6 +1,7 @@
 /** The gradients of a linear loss, for tests and the benchmark. */
 import type { Size } from '../../geometry/raster-image.ts';
 import type { SplatBlock } from '../../geometry/splats.ts';
+import { relativeL2Error } from '../fft/reference-dft.ts';
 
 /** dL/dcolour of the loss that sums each value times sin(0.05 x + 0.08 y + channel). */
 export const wavyGradient = ({ width, height }: Size): Float32Array<ArrayBuffer> =>
@@ -9,14 +10,8 @@ export const wavyGradient = ({ width, height }: Size): Float32Array<ArrayBuffer>
     return Math.sin(0.05 * (pixel % width) + 0.08 * Math.floor(pixel / width) + (i % 3));
   });
 
-export function relativeError(found: ArrayLike<number>, wanted: ArrayLike<number>): number {
-  let [errors, squares] = [0, 0];
-  for (let i = 0; i < wanted.length; i++) {
-    errors += (found[i] - wanted[i]) ** 2;
-    squares += wanted[i] ** 2;
-  }
-  return found.length === wanted.length ? Math.sqrt(errors / squares) : Infinity;
-}
+export const relativeError = (found: ArrayLike<number>, wanted: ArrayLike<number>): number =>
+  found.length === wanted.length ? relativeL2Error(found, wanted) : Infinity;
 
 export const GRADIENT_FIELDS = ['positions', 'logScales', 'rotations', 'opacities', 'dc', 'sh'] as const;
 

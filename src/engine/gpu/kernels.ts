@@ -55,10 +55,6 @@ export class KernelCache {
     this.#adapterName = adapterName;
   }
 
-  get size(): number {
-    return this.#kernels.size;
-  }
-
   compute(request: ComputeRequest): Promise<Kernel> {
     const entryPoint = request.entry ?? 'main';
     return this.#cached(request, [entryPoint], (module, label) =>

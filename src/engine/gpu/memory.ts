@@ -18,7 +18,6 @@ export interface BufferRequest extends Ownership {
 
 export interface TextureRequest extends Ownership, TextureShape {
   readonly usage: GPUTextureUsageFlags;
-  readonly viewFormats?: GPUTextureFormat[];
 }
 
 export interface MemoryReport {
@@ -99,8 +98,8 @@ export class GpuMemory {
   }
 
   createTexture(request: TextureRequest): TextureHandle {
-    const { label, width, height, layers = 1, format, usage, mipLevelCount, sampleCount, viewFormats = [] } = request;
-    const descriptor = { label, size: [width, height, layers], format, usage, mipLevelCount, sampleCount, viewFormats };
+    const { label, width, height, layers = 1, format, usage, mipLevelCount, sampleCount } = request;
+    const descriptor = { label, size: [width, height, layers], format, usage, mipLevelCount, sampleCount };
     const size = checkedTextureBytes(label, request, this.#device.limits);
     return this.#allocate(request, size, () => this.#device.createTexture(descriptor));
   }

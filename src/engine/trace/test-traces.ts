@@ -40,7 +40,7 @@ export const skyOf = (lightFrom: (direction: Vec3) => Vec3): Surroundings => ({
   backdrop: true,
 });
 
-export const NIGHT: Surroundings = { ...skyOf(() => [0, 0, 0]), backdrop: false };
+const NIGHT: Surroundings = { ...skyOf(() => [0, 0, 0]), backdrop: false };
 
 /** By default a sun straight ahead of the camera, under which a Lambert surface shows its colour. */
 export const lightOf = (light: Partial<Light> = {}): Light => ({

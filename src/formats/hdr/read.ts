@@ -3,7 +3,7 @@ import { byteString, readBytes, type Bytes } from '../bytes/read.ts';
 import { quote, refuse } from '../format-error.ts';
 
 /** A wider picture is averaged down to this, which every GPU holds in one texture. */
-export const MAX_PANORAMA_WIDTH = 4096;
+const MAX_PANORAMA_WIDTH = 4096;
 const MAX_SIDE = 32_767;
 const MAX_HEADER_BYTES = 65_536;
 const CUT_OFF = 'it is cut off before its last row';

@@ -33,7 +33,7 @@ export const isSplatElement = (vertex: PlyElement): boolean =>
   ['scale_0', 'rot_0'].every((name) => propertyOf(vertex, name));
 
 /** The properties that hold `SplatBlock.sh`, in its order. The file has all of red, then green, then blue. */
-export function shNames(degree: ShDegree, valuesInFile = shValueCount(degree)): string[] {
+function shNames(degree: ShDegree, valuesInFile = shValueCount(degree)): string[] {
   return Array.from(
     { length: shValueCount(degree) },
     (_, i) => `f_rest_${(i % 3) * (valuesInFile / 3) + Math.floor(i / 3)}`,

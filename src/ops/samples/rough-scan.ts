@@ -12,8 +12,8 @@ const HOLES = 22;
 const ASPECT = 8;
 
 /** `segments` is the number around the tube; the whole has a little under 16 times its square in triangles. */
-export async function roughScan({ segments = 64, seed = 1 } = {}): Promise<SourceFile> {
-  const random = seededRandom(seed);
+export async function roughScan({ segments = 64 } = {}): Promise<SourceFile> {
+  const random = seededRandom(1);
   const shell: Surface = (u, v) => {
     // More of the columns go to the outer whorls, which are larger.
     const whorl = WHORLS * (u ** 0.7 - 1);

@@ -127,8 +127,8 @@ function paint(
   });
 }
 
-function* blocksOf(total: number, seed: number): Generator<SplatBlock> {
-  const [patches, random] = [makePatches(), seededRandom(seed)];
+function* blocksOf(total: number): Generator<SplatBlock> {
+  const [patches, random] = [makePatches(), seededRandom(1)];
   const totalWeight = patches.reduce((sum, { weight }) => sum + weight, 0);
   let [weightSoFar, made] = [0, 0];
   for (const patch of patches) {
@@ -147,7 +147,7 @@ function* blocksOf(total: number, seed: number): Generator<SplatBlock> {
   }
 }
 
-export async function splatBloom({ splats = 150_000, seed = 1 } = {}): Promise<SourceFile> {
-  const blob = await writeSplatPly({ count: splats, shDegree: SH_DEGREE, blocks: blocksOf(splats, seed) });
+export async function splatBloom({ splats = 150_000 } = {}): Promise<SourceFile> {
+  const blob = await writeSplatPly({ count: splats, shDegree: SH_DEGREE, blocks: blocksOf(splats) });
   return { path: 'water-lily.ply', blob };
 }
