@@ -1,3 +1,4 @@
+import { clamp } from '../geometry/clamp.ts';
 import * as quat from '../geometry/quat.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import type { CameraPose } from './document.ts';
@@ -49,7 +50,7 @@ export function pathThrough(poses: readonly CameraPose[]): CameraPath {
     const [yaw, roll, rise, logDistance, fieldOfViewDegrees, ...middle] = channels.map((values) =>
       hermite(values, at, place - at),
     );
-    const [pitch, target] = [Math.max(-MAX_PITCH, Math.min(MAX_PITCH, rise)), vec3.at(middle, 0)];
+    const [pitch, target] = [clamp(rise, -MAX_PITCH, MAX_PITCH), vec3.at(middle, 0)];
     const arm: vec3.Vec3 = [Math.cos(pitch) * Math.sin(yaw), Math.sin(pitch), Math.cos(pitch) * Math.cos(yaw)];
     return {
       position: vec3.add(target, vec3.scale(arm, Math.exp(logDistance))),

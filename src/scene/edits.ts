@@ -87,8 +87,6 @@ export function removeItems(ids: readonly ItemId[]): Change {
   };
 }
 
-export const removeNodes: (ids: readonly NodeId[]) => Change = removeItems;
-
 /** Removes items with what their groups hold, and with the notes and measurements pinned to any of that. */
 export function removeWithContents(ids: readonly ItemId[]): Change {
   return (scene) => {

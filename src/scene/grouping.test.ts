@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import * as quat from '../geometry/quat.ts';
 import { anchorAt, anchorInWorld, measure } from './anchors.ts';
 import { EMPTY_SCENE, IDENTITY_TRANSFORM } from './document.ts';
-import { addItems, removeNodes, removeWithContents, together, updateNode } from './edits.ts';
+import { addItems, removeItems, removeWithContents, together, updateNode } from './edits.ts';
 import { dissolve, duplication, groupTogether, reparent } from './grouping.ts';
 import { moveTogether } from './item-transforms.ts';
 import { itemById, nameOf } from './items.ts';
@@ -81,5 +81,5 @@ test('a measurement follows its objects, goes with them, and stays put when one 
   expect(measure(moved, { points: points.slice(0, 2) }).distance).toBeCloseTo(15, 9);
   expect(measure(moved, { points }).degrees).toBeCloseTo(36.8699, 4);
   expect(removeWithContents(['a'])(moved).measurements).toEqual([]);
-  expect(removeNodes(['a'])(moved).measurements[0].points[0]).toEqual({ point: near([-8, 12, 0]) });
+  expect(removeItems(['a'])(moved).measurements[0].points[0]).toEqual({ point: near([-8, 12, 0]) });
 });

@@ -1,4 +1,5 @@
 import * as bounds from '../geometry/bounds.ts';
+import { clamp } from '../geometry/clamp.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import type { NamedCamera } from '../geometry/named-camera.ts';
 import * as vec3 from '../geometry/vec3.ts';
@@ -17,7 +18,7 @@ export function poseOf({ modelFromView, lens }: NamedCamera, box: bounds.Bounds)
   const toMiddle = vec3.dot(vec3.subtract(bounds.center(box), eye), vec3.normalize(ahead));
   const reach = Math.max(toMiddle, LEAST_REACH * bounds.longestSide(box)) || 1;
   if ('fieldOfViewRadians' in lens) {
-    const fieldOfViewDegrees = Math.max(1, Math.min(170, lens.fieldOfViewRadians * DEGREES_PER_RADIAN));
+    const fieldOfViewDegrees = clamp(lens.fieldOfViewRadians * DEGREES_PER_RADIAN, 1, 170);
     return rolledTo({ position: eye, target: along(reach), fieldOfViewDegrees }, down);
   }
   // An orthographic pose spans what its field of view does at the target, so the distance sets its height.

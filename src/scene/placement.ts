@@ -7,7 +7,7 @@ import type { Transform } from './document.ts';
 import { worldFromModel } from './transform.ts';
 
 /** An import this many times larger or smaller than the scene is offered a fit. */
-export const MISFIT_RATIO = 10;
+const MISFIT_RATIO = 10;
 
 const HALF = Math.SQRT1_2;
 

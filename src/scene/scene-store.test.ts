@@ -2,7 +2,7 @@ import { beforeEach, expect, test } from 'vitest';
 import * as quat from '../geometry/quat.ts';
 import { seededRandom } from '../geometry/random.ts';
 import { IDENTITY_TRANSFORM } from './document.ts';
-import { addNode, removeNodes, together, updateNode, updateView } from './edits.ts';
+import { addNode, removeItems, together, updateNode, updateView } from './edits.ts';
 import { currentScene, edit, endGesture, MAX_UNDO_STEPS, redo, resetScene, sceneStore, undo } from './scene-store.ts';
 
 const node = (id) => ({ id, name: `${id}.stl`, asset: 'a', ...IDENTITY_TRANSFORM, visible: true, wireframe: false });
@@ -24,7 +24,7 @@ test.each([1, 2, 3])('500 random edits undo to the first scene and redo to the l
       () => updateNode(id, { position: vector(), rotation: quat.fromAxisAngle(vector(), random()), scale: vector() }),
       () => updateNode(id, { name: `Name ${step}` }),
       () => together(addNode(node(`n${step}`)), updateNode(id, { visible: !visible })),
-      () => removeNodes([id]),
+      () => removeItems([id]),
     ];
     edit(`Edit ${step}`, changes[Math.floor(random() * (id ? changes.length : 2))]());
     states.push(JSON.stringify(currentScene()));
@@ -67,7 +67,7 @@ test('an edit that changes nothing is no step, and leaves redo alone', () => {
   undo();
   moveTo(0);
   edit('View', updateView({ splatScale: 1 }));
-  edit('Delete', removeNodes([]));
+  edit('Delete', removeItems([]));
   expect(labels()).toEqual(['Add']);
   expect(redo()).toBe(true);
 });
@@ -78,7 +78,7 @@ test.each([
   [updateNode('n', { rotation: [0, 0, 0, 0] }), /unit quaternion/],
   [updateView({ maxShDegree: 4 }), /maxShDegree/],
   [addNode(node('n')), /taken/],
-  [together(updateNode('n', { visible: false }), removeNodes(['gone'])), /no object with the id "gone"/],
+  [together(updateNode('n', { visible: false }), removeItems(['gone'])), /no object with the id "gone"/],
 ])('a refused edit leaves the scene and the history as they were (%#)', (change, message) => {
   edit('Add', addNode(node('n')));
   const before = sceneStore.getState();

@@ -20,6 +20,9 @@ interface HeldAsset {
   manifest?: Manifest;
 }
 
+/** Ends each message about a missing file. */
+export const HEAL_ADVICE = 'Drop the file here to fill its place.';
+
 const held = new Map<AssetId, HeldAsset>();
 
 function lookUp(id: AssetId): HeldAsset {
@@ -50,7 +53,7 @@ function missingPaths({ content, manifest }: HeldAsset): string[] {
 /** Throws if one of its files is missing. */
 export function assetContent(id: AssetId): AssetContent {
   const [path] = missingPaths(lookUp(id));
-  if (path !== undefined) throw new Error(`${path}: it is missing. Drop the file here to fill its place.`);
+  if (path !== undefined) throw new Error(`${path}: it is missing. ${HEAL_ADVICE}`);
   return lookUp(id).content;
 }
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { FIT_RANGES, type FitSettings } from '../geometry/fit-settings.ts';
 
 export const FITS_DATABASE_NAME = 'tessera-fits';
-export const CHECKPOINT_VERSION = 1;
+const CHECKPOINT_VERSION = 1;
 /** A capture can take gigabytes, so only the latest few unfinished fits are kept. */
 const MAX_KEPT = 3;
 

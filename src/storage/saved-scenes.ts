@@ -2,8 +2,8 @@ import { openDB, type DBSchema, type IDBPDatabase, type IDBPObjectStore } from '
 import type { SceneDocument } from '../scene/document.ts';
 import { holdsWork } from '../scene/holds-work.ts';
 
-export const DATABASE_NAME = 'tessera';
-export const DATABASE_VERSION = 1;
+const DATABASE_NAME = 'tessera';
+const DATABASE_VERSION = 1;
 
 export interface SavedScene {
   readonly id: string;

@@ -1,4 +1,5 @@
 import { focalLengthPx } from '../geometry/camera.ts';
+import { clamp } from '../geometry/clamp.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
@@ -17,7 +18,7 @@ export const targetDistance = ({ position, target }: CameraPose): number => vec3
 function turnedArm({ position, target }: CameraPose, yawBy: number, pitchBy: number): Vec3 {
   const [x, y, z] = vec3.subtract(position, target);
   const yaw = Math.atan2(x, z) + yawBy;
-  const pitch = Math.max(-MAX_PITCH, Math.min(MAX_PITCH, Math.atan2(y, Math.hypot(x, z)) + pitchBy));
+  const pitch = clamp(Math.atan2(y, Math.hypot(x, z)) + pitchBy, -MAX_PITCH, MAX_PITCH);
   const unit: Vec3 = [Math.cos(pitch) * Math.sin(yaw), Math.sin(pitch), Math.cos(pitch) * Math.cos(yaw)];
   return vec3.scale(unit, Math.hypot(x, y, z));
 }
@@ -65,7 +66,7 @@ export function zoom(pose: CameraPose, factor: number, cursorFromCentrePx: Point
   const distance = targetDistance(pose);
   // Far from the origin, doubles run out of digits sooner.
   const nearest = Math.max(MIN_DISTANCE, 1e-11 * vec3.length(pose.target));
-  const allowed = Math.max(nearest, Math.min(MAX_DISTANCE, distance * factor)) / distance;
+  const allowed = clamp(distance * factor, nearest, MAX_DISTANCE) / distance;
   const anchor = vec3.add(pose.target, acrossTarget(pose, cursorFromCentrePx, heightPx));
   const scaled = (point: Vec3): Vec3 => vec3.add(anchor, vec3.scale(vec3.subtract(point, anchor), allowed));
   return { ...pose, position: scaled(pose.position), target: scaled(pose.target) };

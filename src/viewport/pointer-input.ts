@@ -1,3 +1,4 @@
+import { clamp } from '../geometry/clamp.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { inFrameOf } from './canvas-size.ts';
 import { flyByKeys } from './flight.ts';
@@ -127,7 +128,7 @@ export function listenToPointers(
     const scrolled = moved([0, 0], [event.deltaX, event.deltaY], WHEEL_UNIT_PX[event.deltaMode]);
     if (event.shiftKey) return panBy(difference([0, 0], scrolled));
     const step = scrolled[1] * ZOOM_PER_PX[event.ctrlKey ? 'pinch' : 'wheel'];
-    zoomAt(pointOf(event), Math.exp(Math.max(-MAX_ZOOM_STEP, Math.min(MAX_ZOOM_STEP, step))));
+    zoomAt(pointOf(event), Math.exp(clamp(step, -MAX_ZOOM_STEP, MAX_ZOOM_STEP)));
   }
 
   canvas.addEventListener('pointerdown', onDown, { signal });

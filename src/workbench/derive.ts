@@ -1,6 +1,6 @@
 import type { SourceFile } from '../formats/source.ts';
 import type { NodeId, Recipe } from '../scene/document.ts';
-import { nodeById, removeNodes, updateNode } from '../scene/edits.ts';
+import { nodeById, removeItems, updateNode } from '../scene/edits.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { addLoaded } from './add-asset.ts';
@@ -37,7 +37,7 @@ export async function addDerived({ source, replaces, name, file, recipe, label, 
   const id = addLoaded(content, loaded, {
     label,
     node: { name, position, rotation, scale, wireframe, group, recipe: { ...recipe, source } },
-    changes: [...sources.map((id) => updateNode(id, { visible: false })), removeNodes(earlier ? [earlier.id] : [])],
+    changes: [...sources.map((id) => updateNode(id, { visible: false })), removeItems(earlier ? [earlier.id] : [])],
   });
   if (selected) select([id]);
   return id;

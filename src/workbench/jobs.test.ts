@@ -66,3 +66,17 @@ test.each([
 ])('the side file %s lies at %s', (path, url) => {
   expect(sideFileUrl('https://host.test/x/m/a.obj?v=2', 'm/a.obj', path)).toBe(url);
 });
+
+test("a job names its subject in a failure, and ends at its caller's signal", async () => {
+  const failing = runJob('Checking', () => Promise.reject(new Error('it is empty')), { subject: 'part.stl' });
+  await expect(failing).rejects.toThrow('part.stl: it is empty');
+
+  const caller = new AbortController();
+  const waiting = runJob(
+    'Checking',
+    ({ signal }) => new Promise((_, reject) => signal.addEventListener('abort', () => reject(new Error('torn off')))),
+    { signal: caller.signal, subject: 'part.stl' },
+  );
+  caller.abort();
+  await expect(waiting).rejects.toMatchObject({ name: 'AbortError' });
+});

@@ -19,10 +19,22 @@ export function secondsLeft(progress: number, secondsSoFar: number): number | un
   return progress >= 0.03 && secondsSoFar >= 1 ? (secondsSoFar * (1 - progress)) / progress : undefined;
 }
 
+export interface JobOptions {
+  /** The caller's, which cancels the job as its button does. */
+  readonly signal?: AbortSignal;
+  /** The name that a failure's message begins with. */
+  readonly subject?: string;
+}
+
 /** Shows `work` with progress, time left and a way to cancel. Rejects as `work` does, or with an `AbortError`. */
-export function runJob<Result>(label: string, work: (context: JobContext) => Promise<Result>): Promise<Result> {
+export function runJob<Result>(
+  label: string,
+  work: (context: JobContext) => Promise<Result>,
+  { signal: callerSignal, subject }: JobOptions = {},
+): Promise<Result> {
   const id = nextId++;
   const controller = new AbortController();
+  const signal = callerSignal ? AbortSignal.any([controller.signal, callerSignal]) : controller.signal;
   const startMs = performance.now();
   let shown = 0;
   const onProgress = (fraction: number): void => {
@@ -35,10 +47,11 @@ export function runJob<Result>(label: string, work: (context: JobContext) => Pro
   const run = async (): Promise<Result> => {
     setJobs((jobs) => [...jobs, { id, label, cancel: () => controller.abort() }]);
     try {
-      return await work({ signal: controller.signal, onProgress });
+      return await work({ signal, onProgress });
     } catch (error) {
       // Whatever a cancelled step threw, the cause was the cancelling.
-      throw controller.signal.aborted ? controller.signal.reason : error;
+      if (signal.aborted) throw signal.reason;
+      throw subject === undefined ? error : naming(subject, error);
     } finally {
       setJobs((jobs) => jobs.filter((job) => job.id !== id));
     }

@@ -2,11 +2,11 @@ import { useState, type ReactNode } from 'react';
 import { AGREEMENT_THRESHOLD } from '../../ops/field/agreement.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { measureAgreement, type Agreement } from '../../workbench/spectrum/field.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { Answer } from '../spectrum/answer.tsx';
 import { Plot } from '../spectrum/plot.tsx';
 import { short } from '../spectrum/probe.ts';
 import { useScene } from '../stores.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 
 const QUESTION = 'What did the remesh lose?';
@@ -43,7 +43,7 @@ export function AgreementPane({ node }: { node: SceneNode }): ReactNode {
   const hasSource = nodes.some(({ id }) => id === node.recipe?.source);
   const result = hasSource ? node : nodes.findLast(({ recipe }) => recipe?.source === node.id);
   const [measured, setMeasured] = useState<{ of: string; agreement: Agreement }>();
-  const [running, setRunning] = useState(false);
+  const [busy, start] = useAction();
   if (!result) {
     return (
       <Answer headline={QUESTION}>Remesh or smooth this mesh, and the result can be compared with it here.</Answer>
@@ -51,14 +51,10 @@ export function AgreementPane({ node }: { node: SceneNode }): ReactNode {
   }
   if (measured?.of === result.id) return <Finding agreement={measured.agreement} />;
 
-  const measure = async (): Promise<void> => {
-    setRunning(true);
-    const agreement = await alertOnFailure(measureAgreement(result.id));
-    if (agreement) setMeasured({ of: result.id, agreement });
-    setRunning(false);
-  };
+  const measure = (): void =>
+    start(measureAgreement(result.id).then((agreement) => setMeasured({ of: result.id, agreement })));
   const button = (
-    <Button variant="primary" disabled={running} onClick={() => void measure()}>
+    <Button variant="primary" disabled={busy} onClick={measure}>
       Compare
     </Button>
   );

@@ -1,3 +1,4 @@
+import { clamp } from '../../geometry/clamp.ts';
 import { valueAt, type Slice } from '../../ops/field/slices.ts';
 
 /** From the deepest inside, through the surface, to as far outside. The same in both themes. */
@@ -21,8 +22,8 @@ export function paintSlice(slice: Slice, range: number, voxelSize: number, pxPer
     // Where the surface meets the slice at a slant, the distance changes slowly, and the line would be wide.
     const isNear = Math.abs(distance) < (4 * voxelSize) / pxPerVoxel;
     const slope = isNear ? Math.hypot(at(x + 1, y) - distance, at(x, y + 1) - distance) : 0;
-    const line = slope > 0 ? Math.max(0, Math.min(1, 1.3 - Math.abs(distance) / slope)) : 0;
-    const along = (last * (Math.max(-1, Math.min(1, distance / range)) + 1)) / 2;
+    const line = slope > 0 ? clamp(1.3 - Math.abs(distance) / slope, 0, 1) : 0;
+    const along = (last * (clamp(distance / range, -1, 1) + 1)) / 2;
     const stop = Math.min(last - 1, Math.floor(along));
     for (let channel = 0; channel < 3; channel++) {
       const [from, to] = [DISTANCE_COLORS[stop][channel], DISTANCE_COLORS[stop + 1][channel]];

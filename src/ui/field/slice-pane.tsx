@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useRef, useState, type PointerEvent, type ReactNode } from 'react';
+import { clamp } from '../../geometry/clamp.ts';
 import { SLICE_AXES, sliceOf, valueAt, type Axis } from '../../ops/field/slices.ts';
 import type { FieldAnalysis } from '../../workbench/spectrum/field.ts';
 import { short } from '../spectrum/probe.ts';
@@ -47,9 +48,8 @@ export function SlicePane({ field, axis }: { field: FieldAnalysis; axis: Axis })
     min: origin[axis],
     max: origin[axis] + (size[axis] - 1) * voxelSize,
     step: voxelSize,
-    format: (at: number) => at.toFixed(Math.max(0, Math.min(12, Math.ceil(-Math.log10(voxelSize))))),
-    onChange: (at: number) =>
-      setPlane(Math.max(0, Math.min(size[axis] - 1, Math.round((at - origin[axis]) / voxelSize)))),
+    format: (at: number) => at.toFixed(clamp(Math.ceil(-Math.log10(voxelSize)), 0, 12)),
+    onChange: (at: number) => setPlane(clamp(Math.round((at - origin[axis]) / voxelSize), 0, size[axis] - 1)),
   } as const;
   return (
     <div className="field-column">

@@ -3,20 +3,16 @@ import { useStore } from 'zustand';
 import type { SceneNode } from '../../scene/document.ts';
 import { fieldStore } from '../../workbench/spectrum/field-view.ts';
 import { smoothNode, type FieldAnalysis } from '../../workbench/spectrum/field.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { short } from '../spectrum/probe.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
 
 export function SmoothPane({ node, field: { voxelSize } }: { node: SceneNode; field: FieldAnalysis }): ReactNode {
   const resolution = useStore(fieldStore, (state) => state.resolution);
   const [wavelength, setWavelength] = useState(8 * voxelSize);
-  const [running, setRunning] = useState(false);
-  const apply = async (): Promise<void> => {
-    setRunning(true);
-    await alertOnFailure(smoothNode(node.id, { resolution, wavelength }));
-    setRunning(false);
-  };
+  const [busy, start] = useAction();
+  const apply = (): void => start(smoothNode(node.id, { resolution, wavelength }));
   const slider = {
     kind: 'slider',
     label: 'Wavelength',
@@ -35,7 +31,7 @@ export function SmoothPane({ node, field: { voxelSize } }: { node: SceneNode; fi
           Takes bumps shorter than {short(wavelength)} units out of the field, and remeshes it as a smooth solid of{' '}
           {resolution} voxels. The original stays in the scene, hidden.
         </p>
-        <Button variant="primary" disabled={running} onClick={() => void apply()}>
+        <Button variant="primary" disabled={busy} onClick={apply}>
           Apply
         </Button>
       </footer>

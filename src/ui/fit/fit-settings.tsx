@@ -3,8 +3,8 @@ import { useState, type ReactNode } from 'react';
 import type { FitSettings } from '../../geometry/fit-settings.ts';
 import type { FitStatus } from '../../workbench/fit/store.ts';
 import { restartFit } from '../../workbench/fit/fit.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { formatCompact, formatCount } from '../format.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -41,7 +41,7 @@ const CHOICES: readonly Choice[] = [
 
 export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
   const [settings, setSettings] = useState(status.settings);
-  const [busy, setBusy] = useState(false);
+  const [busy, start] = useAction();
   const fields = CHOICES.map(({ key, label, values, text }): Field => ({
     kind: 'choice',
     label,
@@ -52,15 +52,11 @@ export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
     })),
     onChange: (value) => setSettings((before) => ({ ...before, [key]: value === '' ? undefined : Number(value) })),
   }));
-  const restart = async (): Promise<void> => {
-    setBusy(true);
-    await alertOnFailure(restartFit(settings));
-    setBusy(false);
-  };
+  const restart = (): void => start(restartFit(settings));
   return (
     <section className="fit-settings" aria-label="Settings for the next fit">
       <Fields fields={fields} />
-      <Button wide icon={RotateCcw} disabled={busy} onClick={() => void restart()}>
+      <Button wide icon={RotateCcw} disabled={busy} onClick={restart}>
         {status.state === 'done' ? 'Fit again with these' : 'Start over with these'}
       </Button>
     </section>

@@ -2,8 +2,8 @@ import { useState, type ReactNode } from 'react';
 import { shValueCount, type ShDegree } from '../../geometry/splats.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import type { AssetInfo } from '../../scene/session-store.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { formatBytes, formatCount } from '../format.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
 import { Facts, Section } from '../widgets/section.tsx';
@@ -38,14 +38,12 @@ function Outcome({ node: { recipe }, info }: { node: SceneNode; info: AssetInfo 
 
 export default function ShrinkSection({ node, info }: { node: SceneNode; info: AssetInfo }): ReactNode {
   const [percent, setPercent] = useState(25);
-  const [busy, setBusy] = useState(false);
-  const run = async (): Promise<void> => {
-    setBusy(true);
-    await alertOnFailure(
+  const [busy, start] = useAction();
+  const run = (): void =>
+    start(
       import('../../workbench/fit/shrink.ts').then(({ shrinkNode }) => shrinkNode(node.id, { keep: percent / 100 })),
     );
-    setBusy(false);
-  };
+
   const kept = Math.max(1, Math.round((info.splats * percent) / 100));
   return (
     <>
@@ -58,7 +56,7 @@ export default function ShrinkSection({ node, info }: { node: SceneNode; info: A
         />
         <Facts facts={sizeFacts(info.splats, kept, info.shDegree)} />
         <p className="hint">Keeps the splats that matter most, and refits them to look like the original.</p>
-        <Button wide disabled={busy} onClick={() => void run()}>
+        <Button wide disabled={busy} onClick={run}>
           {`Shrink to ${percent}%`}
         </Button>
       </Section>

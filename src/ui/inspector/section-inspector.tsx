@@ -1,6 +1,7 @@
 import { FlipHorizontal2, Slice } from 'lucide-react';
 import type { ReactNode } from 'react';
 import * as bounds from '../../geometry/bounds.ts';
+import { clamp } from '../../geometry/clamp.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Section as Plane } from '../../scene/schema/annotations.ts';
 import { sceneBounds } from '../../workbench/node-bounds.ts';
@@ -27,7 +28,7 @@ function depthField({ id, point, normal }: Plane): Field {
   const [top, span] = [Math.max(...heights), Math.max(...heights) - Math.min(...heights) || 1];
   return sliderField(
     'Cut away, %',
-    Math.max(0, Math.min(100, Math.round((1000 * top) / span) / 10)),
+    clamp(Math.round((1000 * top) / span) / 10, 0, 100),
     (percent, options) =>
       setSection(id, { point: vec3.add(point, vec3.scale(normal, top - (span * percent) / 100)) }, options),
     { min: 0, max: 100, step: 0.1 },

@@ -2,9 +2,9 @@ import { Info } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { REMESH_RANGES } from '../../geometry/remesh-settings.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { simplifyNode } from '../../workbench/repair/simplify.ts';
 import { formatCount } from '../format.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
 import { Callout, Section } from '../widgets/section.tsx';
@@ -14,15 +14,11 @@ const percentText = (percent: number): string => `${Number(percent.toFixed(1))}%
 export function SimplifySection({ node, triangles }: { node: SceneNode; triangles: number }): ReactNode {
   const { min } = REMESH_RANGES.faces;
   const [faces, setFaces] = useState(Math.max(min, Math.floor(triangles / 2)));
-  const [busy, setBusy] = useState(false);
+  const [busy, start] = useAction();
   if (triangles <= min) return null;
 
   const asked = node.recipe?.operation === 'simplify' && node.recipe.parameters.faces;
-  const run = async (): Promise<void> => {
-    setBusy(true);
-    await alertOnFailure(simplifyNode(node.id, { faces }));
-    setBusy(false);
-  };
+  const run = (): void => start(simplifyNode(node.id, { faces }));
   return (
     <Section title="Simplify">
       {typeof asked === 'number' && triangles > asked && (
@@ -36,7 +32,7 @@ export function SimplifySection({ node, triangles }: { node: SceneNode; triangle
         />
       </div>
       <p className="hint">Keeps its textures, materials and borders.</p>
-      <Button wide disabled={busy} onClick={() => void run()}>
+      <Button wide disabled={busy} onClick={run}>
         {`Simplify to ${percentText((100 * faces) / triangles)}`}
       </Button>
     </Section>

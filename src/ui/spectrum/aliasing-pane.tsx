@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import { decibels } from '../../geometry/spectrum-settings.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { measureAliasing, type AliasingReport } from '../../workbench/spectrum/aliasing.ts';
 import { describeAliasing } from '../../workbench/spectrum/words.ts';
 import { useScene, useSession } from '../stores.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Answer } from './answer.tsx';
 import { Plot } from './plot.tsx';
@@ -12,16 +12,11 @@ import { POWER_RANGE_DB, PowerPlot } from './power-panes.tsx';
 export function AliasingPane(): ReactNode {
   const view = [useScene(({ scene }) => scene), useSession(({ camera }) => camera)];
   const [measured, setMeasured] = useState<{ report: AliasingReport; view: unknown[] }>();
-  const [running, setRunning] = useState(false);
+  const [busy, start] = useAction();
 
-  const measure = async (): Promise<void> => {
-    setRunning(true);
-    const report = await alertOnFailure(measureAliasing());
-    if (report) setMeasured({ report, view });
-    setRunning(false);
-  };
+  const measure = (): void => start(measureAliasing().then((report) => setMeasured({ report, view })));
   const button = (text: string, variant: 'primary' | 'secondary'): ReactNode => (
-    <Button variant={variant} disabled={running} onClick={() => void measure()}>
+    <Button variant={variant} disabled={busy} onClick={measure}>
       {text}
     </Button>
   );

@@ -1,9 +1,9 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { create } from 'zustand';
 import { MAX_NOTCHES, type SpectrumFilter } from '../../geometry/spectrum-settings.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { filterTexture } from '../../workbench/spectrum/filter.ts';
 import { spectrumStore, type TextureRef } from '../../workbench/spectrum/store.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -52,7 +52,7 @@ function describe({ kind, lowPass, highPass, notches }: Draft): string {
 export function FilterPane({ texture }: { texture: TextureRef }): ReactNode {
   const draft = useDraft();
   const { kind, lowPass, highPass, notches } = draft;
-  const [running, setRunning] = useState(false);
+  const [busy, start] = useAction();
   useMarkedPeaks(kind === 'notch');
   const clear = (): void => useDraft.setState({ notches: [] });
 
@@ -67,11 +67,7 @@ export function FilterPane({ texture }: { texture: TextureRef }): ReactNode {
     [],
   );
 
-  const apply = async (): Promise<void> => {
-    setRunning(true);
-    await alertOnFailure(filterTexture(texture, filterOf(draft)).then(clear));
-    setRunning(false);
-  };
+  const apply = (): void => start(filterTexture(texture, filterOf(draft)).then(clear));
 
   const slider = (label: string, name: 'lowPass' | 'highPass' | 'radius', max: number): Field => ({
     kind: 'slider',
@@ -104,7 +100,7 @@ export function FilterPane({ texture }: { texture: TextureRef }): ReactNode {
             Clear
           </Button>
         )}
-        <Button variant="primary" disabled={isEmpty || running} onClick={() => void apply()}>
+        <Button variant="primary" disabled={isEmpty || busy} onClick={apply}>
           Apply
         </Button>
       </footer>

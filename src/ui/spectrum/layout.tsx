@@ -44,7 +44,7 @@ export const planeExports = (name: string): Export[] => [
 export const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
 /** It outlasts a change of source, wherever the next one has a pane of that name. */
-export const useChosenPane = create<{ readonly name?: string }>(() => ({}));
+const useChosenPane = create<{ readonly name?: string }>(() => ({}));
 
 function LookControls(): ReactNode {
   const view = useStore(spectrumStore, (state) => state.view);

@@ -1,11 +1,12 @@
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { SPECTRUM_WINDOWS } from '../../geometry/spectrum-settings.ts';
+import { stemOf } from '../../scene/title.ts';
 import { LiveSpectrum } from '../../workbench/spectrum/live.ts';
 import { radialFile } from '../../workbench/spectrum/measure.ts';
 import { spectrumStore, type TextureRef } from '../../workbench/spectrum/store.ts';
 import { showTextureSpectrum } from '../../workbench/spectrum/texture.ts';
-import { exportTexture, stemOf } from '../../workbench/spectrum/textures.ts';
+import { exportTexture } from '../../workbench/spectrum/textures.ts';
 import { Select } from '../widgets/select.tsx';
 import { AliasingPane } from './aliasing-pane.tsx';
 import { FilterPane, paintNotch } from './filter-pane.tsx';

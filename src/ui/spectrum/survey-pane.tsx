@@ -1,11 +1,11 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { chooseSource } from '../../workbench/spectrum/store.ts';
 import { surveyTextures, type SurveyedTexture } from '../../workbench/spectrum/survey.ts';
 import { isOversized, sizeText } from '../../workbench/spectrum/words.ts';
 import { formatBytes } from '../format.ts';
 import { useScene } from '../stores.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Answer } from './answer.tsx';
 
@@ -45,18 +45,13 @@ function Row({ texture }: { texture: SurveyedTexture }): ReactNode {
 export function SurveyPane(): ReactNode {
   const assets = useScene(({ scene }) => scene.nodes.map(({ id, asset }) => id + asset).join());
   const survey = useSurvey();
-  const [running, setRunning] = useState(false);
+  const [busy, start] = useAction();
 
-  const measure = async (): Promise<void> => {
-    setRunning(true);
-    const textures = await alertOnFailure(surveyTextures());
-    if (textures) useSurvey.setState({ assets, textures });
-    setRunning(false);
-  };
+  const measure = (): void => start(surveyTextures().then((textures) => useSurvey.setState({ assets, textures })));
 
   if (survey.assets !== assets) {
     const button = (
-      <Button variant="primary" disabled={running} onClick={() => void measure()}>
+      <Button variant="primary" disabled={busy} onClick={measure}>
         Measure all
       </Button>
     );

@@ -16,6 +16,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import * as bounds from '../../geometry/bounds.ts';
+import { clamp } from '../../geometry/clamp.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { poseFraming } from '../../scene/view-camera.ts';
 import { BRUSH_PX, splatToolStore, type SplatTool } from '../../viewport/splat-tools/store.ts';
@@ -64,7 +65,7 @@ const acting = (action: () => Promise<unknown>) => (): void => {
 
 function resizeBrush(factor: number): void {
   const brushPx = Math.round(splatToolStore.getState().brushPx * factor + Math.sign(factor - 1) / 2);
-  splatToolStore.setState({ brushPx: Math.max(BRUSH_PX.min, Math.min(BRUSH_PX.max, brushPx)) });
+  splatToolStore.setState({ brushPx: clamp(brushPx, BRUSH_PX.min, BRUSH_PX.max) });
 }
 
 function frameSelected(): void {

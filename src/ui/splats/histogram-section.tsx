@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { clamp } from '../../geometry/clamp.ts';
 import { SPLAT_PROPERTIES, type SplatHistogram, type SplatProperty } from '../../geometry/splat-properties.ts';
 import { modeOf, splatToolStore } from '../../viewport/splat-tools/store.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
@@ -45,7 +46,7 @@ function Chart({ histogram: { property, edges, counts, selected } }: { histogram
   const [span, setSpan] = useState<Span>();
   const pressed = useRef(false);
   const last = counts.length - 1;
-  const within = (bin: number): number => Math.max(0, Math.min(last, bin));
+  const within = (bin: number): number => clamp(bin, 0, last);
   const binAt = ({ clientX, currentTarget }: PointerEvent): number => {
     const { left, width } = currentTarget.getBoundingClientRect();
     return within(Math.floor((counts.length * (clientX - left)) / width));

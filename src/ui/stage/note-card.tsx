@@ -1,5 +1,6 @@
 import type { CSSProperties, KeyboardEvent, ReactNode } from 'react';
 import type { Camera } from '../../geometry/camera.ts';
+import { clamp } from '../../geometry/clamp.ts';
 import { LIMITS } from '../../scene/document.ts';
 import { findItem } from '../../scene/items.ts';
 import { currentScene } from '../../scene/scene-store.ts';
@@ -17,7 +18,7 @@ const GAP_PX = 20;
 /** Beside its pin, on the side with more room, and all within the picture. */
 export function cardStyle([x, y]: Point, { width, height }: Camera): CSSProperties {
   const across = Math.min(WIDTH_PX, width - 2 * MARGIN_PX);
-  const left = Math.max(MARGIN_PX, Math.min(width - across - MARGIN_PX, x - across / 2));
+  const left = clamp(x - across / 2, MARGIN_PX, width - across - MARGIN_PX);
   const side = y < height / 2 ? { top: y + GAP_PX } : { bottom: height - y + GAP_PX };
   return { left, width: across, maxHeight: Math.max(y, height - y) - GAP_PX - MARGIN_PX, ...side };
 }

@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { useEffect, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react';
+import { clamp } from '../../geometry/clamp.ts';
 import { attempt } from '../attempt.ts';
 import { IconButton } from './button.tsx';
 import './list.css';
@@ -21,7 +22,7 @@ export function walkingKeys(
   length: number,
   goTo: (index: number, event: KeyboardEvent) => void,
 ): KeyActions {
-  const to = (index: number) => (event: KeyboardEvent) => goTo(Math.max(0, Math.min(length - 1, index)), event);
+  const to = (index: number) => (event: KeyboardEvent) => goTo(clamp(index, 0, length - 1), event);
   return length === 0 ? {} : { ArrowDown: to(at + 1), ArrowUp: to(at - 1), Home: to(0), End: to(length) };
 }
 

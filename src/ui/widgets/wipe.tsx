@@ -1,5 +1,6 @@
 import { ChevronsLeftRight } from 'lucide-react';
 import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
+import { clamp } from '../../geometry/clamp.ts';
 import './wipe.css';
 
 const KEY_STEPS: Readonly<Record<string, number>> = { ArrowLeft: -0.02, ArrowRight: 0.02, Home: -1, End: 1 };
@@ -13,7 +14,7 @@ interface WipeProps {
 
 /** A child of the stage, whose width it divides. */
 export function Wipe({ sides, at, onMove }: WipeProps): ReactNode {
-  const move = (to: number): void => onMove(Math.max(0, Math.min(1, to)));
+  const move = (to: number): void => onMove(clamp(to, 0, 1));
   const drag = ({ currentTarget, pointerId, clientX }: PointerEvent<HTMLElement>): void => {
     if (!currentTarget.hasPointerCapture(pointerId)) return;
     const { left, width } = currentTarget.parentElement!.getBoundingClientRect();

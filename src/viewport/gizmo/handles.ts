@@ -1,4 +1,5 @@
 import { pixelSizeAt, type Camera } from '../../geometry/camera.ts';
+import { clamp } from '../../geometry/clamp.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
@@ -77,7 +78,7 @@ export function layOutHandles(camera: Camera, tool: GizmoMode, pivot: Vec3, { ro
 function distanceToSegment(point: Point, from: Point, to: Point): number {
   const span = difference(to, from);
   const along = dot(difference(point, from), span) / (dot(span, span) || 1);
-  return distance(point, moved(from, span, Math.max(0, Math.min(1, along))));
+  return distance(point, moved(from, span, clamp(along, 0, 1)));
 }
 
 function distanceToHandle(point: Point, { kind, outline }: Handle): number {

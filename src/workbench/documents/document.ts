@@ -15,12 +15,12 @@ import { parseDocument } from '../../scene/parse.ts';
 import { roughBounds } from '../../scene/rough-bounds.ts';
 import { currentScene, edit, resetScene, sceneStore } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
-import { addHashedAsset, assetFiles, assetManifest, type AssetFile } from '../../storage/assets.ts';
+import { addHashedAsset, assetFiles, assetManifest, HEAL_ADVICE, type AssetFile } from '../../storage/assets.ts';
 import { resolveFiles, verified, type Resolver } from '../../storage/resolve.ts';
 import { adopt, discard, loadAsset, type LoadedAsset } from '../assets.ts';
 import { trackWork } from '../idle.ts';
 import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
-import { HEAL_ADVICE, publishMissing } from './missing-files.ts';
+import { publishMissing } from './missing-files.ts';
 
 interface Arrived {
   readonly id: AssetId;

@@ -3,11 +3,8 @@ import { assetIdsIn, withAssetIds } from '../../scene/asset-references.ts';
 import { dismissNotice } from '../../scene/notices.ts';
 import { currentScene, sceneStore, type Step } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
-import { incompleteAssets, supplyFiles } from '../../storage/assets.ts';
+import { HEAL_ADVICE, incompleteAssets, supplyFiles } from '../../storage/assets.ts';
 import { hashBlob } from '../../storage/hash.ts';
-
-/** Ends each alert about a missing file. */
-export const HEAL_ADVICE = 'Drop the file here to fill its place.';
 
 /** Tells the page which assets lack files. */
 export function publishMissing(): void {

@@ -6,8 +6,6 @@ import { currentScene, edit } from '../../scene/scene-store.ts';
 import { modelBounds } from '../node-bounds.ts';
 import { STANDING_ROTATIONS, stoodUp } from '../../scene/placement.ts';
 
-export { upAxisOf } from '../../scene/placement.ts';
-
 /** Turns a node so that this axis of its file points up. */
 export function setUpAxis(id: NodeId, axis: UpAxis): void {
   if (!Object.hasOwn(STANDING_ROTATIONS, axis)) {

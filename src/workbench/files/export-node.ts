@@ -10,6 +10,7 @@ import { nodeById } from '../../scene/edits.ts';
 import { showAlert } from '../../scene/notices.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { MILLIMETRES_IN } from '../../scene/schema/unit.ts';
+import { stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { assetModel } from '../assets.ts';
 import { frameSettingsOf } from '../view/frame-settings.ts';
@@ -26,8 +27,6 @@ export interface ExportOptions {
   /** For splats: leaves out the higher degrees of spherical harmonics. */
   readonly maxShDegree?: ShDegree;
 }
-
-const ENDING = /(\.compressed)?\.(glb|gltf|obj|ply|stl|3mf|sog|spz|k?splat|hair|zip)(?=$| \()/i;
 
 export const MILLIMETRES_PER_UNIT = { min: 1e-9, max: 1e9 } as const;
 
@@ -119,7 +118,7 @@ function exportAs(
         throw naming(title, error);
       },
     );
-    const name = `${title.replace(ENDING, '')}.${format}`;
+    const name = `${stemOf(title)}.${format}`;
     for (const warning of warnings) showAlert(`${name}: ${warning}`, 'warning');
     if (nodes.some(({ splatEdits }) => splatEdits?.hidden))
       showAlert(`${name}: hidden splats were left out.`, 'warning');
@@ -127,7 +126,7 @@ function exportAs(
   });
 }
 
-/** One node or several as a file, with as much of their look as the format holds; see `docs/formats.md`. */
+/** One node or several as a file, with as much of their look as the format holds; see `docs/exporting.md`. */
 export async function exportNode(
   ids: NodeId | readonly NodeId[],
   format: ExportFormat,

@@ -7,7 +7,7 @@ import { isClutter } from '../../ops/group-files.ts';
 import { openStreams } from '../../ops/open.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { removeNodes } from '../../scene/edits.ts';
+import { removeItems } from '../../scene/edits.ts';
 import { currentScene, edit } from '../../scene/scene-store.ts';
 import {
   loadCheckpoint,
@@ -108,9 +108,7 @@ async function begin(beginning: Beginning): Promise<FitSession> {
   }
   isBeginning = true;
   try {
-    return await runJob(`Reading ${name}`, (context) => load(beginning, context));
-  } catch (error) {
-    throw naming(name, error);
+    return await runJob(`Reading ${name}`, (context) => load(beginning, context), { subject: name });
   } finally {
     isBeginning = false;
   }
@@ -165,7 +163,7 @@ export async function restartFit(settings: FitSettings): Promise<NodeId> {
   if (!status || !shown) throw new Error('There is no capture to fit again.');
   const checked = fitSettings(settings);
   if (status.state !== 'done') {
-    edit(`Give up fitting ${status.name}`, removeNodes([status.node]));
+    edit(`Give up fitting ${status.name}`, removeItems([status.node]));
     await close();
     await removeCheckpoint(status.node).catch(() => undefined);
   }

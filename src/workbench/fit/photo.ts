@@ -1,6 +1,7 @@
 import { loadPhoto } from '../../engine/fit/photos.ts';
 import { HandleGroup } from '../../engine/gpu/handle-group.ts';
 import { principalPoint, type Camera } from '../../geometry/camera.ts';
+import { clamp } from '../../geometry/clamp.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { CameraPose } from '../../scene/document.ts';
 import { sessionStore } from '../../scene/session-store.ts';
@@ -35,7 +36,7 @@ function poseAt(camera: Camera, worldFromView: mat4.Mat4, distance: number): Cam
   const pose = {
     position,
     target,
-    fieldOfViewDegrees: Math.max(1, Math.min(170, fieldOfViewDegrees)),
+    fieldOfViewDegrees: clamp(fieldOfViewDegrees, 1, 170),
     orthographic: undefined,
   };
   return rolledTo(pose, mat4.column(worldFromView, 1));

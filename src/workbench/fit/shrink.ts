@@ -5,10 +5,11 @@ import { MAX_SHRINK_STEPS } from '../../geometry/fit-settings.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';
+import { resultName } from '../../scene/title.ts';
 import { addDerived } from '../derive.ts';
 import { currentEngine } from '../engine.ts';
 import { refuseWhileFitting } from './store.ts';
-import { naming, runJob, type JobContext } from '../jobs.ts';
+import { runJob, type JobContext } from '../jobs.ts';
 import { memoryFollower } from '../memory.ts';
 import { nodeInfo } from '../node-bounds.ts';
 import { assetsResident } from '../residency.ts';
@@ -53,7 +54,7 @@ async function shrink(node: SceneNode, { keep, steps }: ShrinkOptions, context: 
     });
   const id = await addDerived({
     source: node.id,
-    name: `${node.name.replace(/(\.\w{3,5}| \(shrunk\))$/, '')} (shrunk)`,
+    name: resultName(node.name, 'shrunk'),
     file: { path: 'shrunk.ply', blob: await writeSplatPly(stream) },
     recipe: { operation: 'shrink', parameters: { keep, splatsBefore: info.splats, ...scores } },
     label: `Shrink ${node.name}`,
@@ -72,7 +73,5 @@ export async function shrinkNode(id: NodeId, options: ShrinkOptions): Promise<Sh
   if (steps !== undefined && !(Number.isInteger(steps) && steps >= 0 && steps <= MAX_SHRINK_STEPS)) {
     throw new RangeError(`steps must be a whole number from 0 to ${MAX_SHRINK_STEPS}, not ${steps}`);
   }
-  return runJob(`Shrinking ${node.name}`, (context) =>
-    shrink(node, { keep, steps }, context).catch((error: unknown) => Promise.reject(naming(node.name, error))),
-  );
+  return runJob(`Shrinking ${node.name}`, (context) => shrink(node, { keep, steps }, context), { subject: node.name });
 }

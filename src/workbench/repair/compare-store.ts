@@ -1,5 +1,6 @@
 import { createStore } from 'zustand/vanilla';
 import type { GpuModel } from '../../engine/frame/gpu-model.ts';
+import { clamp } from '../../geometry/clamp.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
@@ -24,7 +25,7 @@ export const compareStore = createStore<CompareState>(() => ({ divider: 0.5 }));
 
 export const endComparison = (): void => compareStore.setState({ comparison: undefined, figures: undefined });
 
-export const moveDivider = (to: number): void => compareStore.setState({ divider: Math.max(0, Math.min(1, to)) });
+export const moveDivider = (to: number): void => compareStore.setState({ divider: clamp(to, 0, 1) });
 
 /** What a node was made from, the first being the one whose coordinates it has. Empty if any of them has been deleted. */
 export function sourcesOf({ recipe }: SceneNode, nodes = currentScene().nodes): SceneNode[] {

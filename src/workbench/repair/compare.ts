@@ -13,7 +13,7 @@ import { compareStore, endComparison, sourcesOf, type ComparisonView } from './c
 import { engineStore } from '../engine.ts';
 import { Follower } from '../follower.ts';
 import { redraw } from '../view/frames.ts';
-import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
+import { runJob, splitJob, type JobContext } from '../jobs.ts';
 import { memoryFollower } from '../memory.ts';
 import { nodeInfo } from '../node-bounds.ts';
 import { modelOfNodes } from './remesh.ts';
@@ -83,14 +83,15 @@ export async function compare(
   compareStore.setState({ comparison: { node: id, view }, divider, figures: undefined });
   const { signal } = lifetime;
   if (view === 'wipe') return assetsResident().then(() => undefined);
-  return runJob(`Measuring ${result.name}`, async (job) => {
-    try {
-      return await measure(result, sources, { ...job, signal: AbortSignal.any([job.signal, signal]) });
-    } catch (error) {
-      if (!signal.aborted) endComparison();
-      throw naming(result.name, error);
-    }
-  });
+  try {
+    return await runJob(`Measuring ${result.name}`, (job) => measure(result, sources, job), {
+      signal,
+      subject: result.name,
+    });
+  } catch (error) {
+    if (!signal.aborted) endComparison();
+    throw error;
+  }
 }
 
 compareStore.subscribe((now, before) => {

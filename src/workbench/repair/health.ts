@@ -9,7 +9,7 @@ import { nodeById } from '../../scene/edits.ts';
 import { currentScene, sceneStore } from '../../scene/scene-store.ts';
 import { assetModel } from '../assets.ts';
 import { healthStore } from './health-store.ts';
-import { naming, runJob, splitJob } from '../jobs.ts';
+import { runJob, splitJob, type JobContext } from '../jobs.ts';
 
 export interface HealthOptions {
   /** Walls below it are thin. In the units of the object's file. */
@@ -28,20 +28,16 @@ export async function checkNode(id: NodeId, { thickness, signal }: HealthOptions
   if (thickness !== undefined && !(Number.isFinite(thickness) && thickness > 0)) {
     throw new RangeError('The thickness must be a number above zero.');
   }
-  return runJob(`Checking ${name}`, async (job) => {
-    const context = { ...job, signal: AbortSignal.any(signal ? [job.signal, signal] : [job.signal]) };
+  const check = async (context: JobContext): Promise<HealthReport> => {
     const [loading, checking] = splitJob(context, [1, 19]);
-    try {
-      const model = bareTriangles(await assetModel(asset, loading));
-      if (!hasTriangles(model)) throw new Error('it has no triangles to check.');
-      const outcome = await runInWorker('health', { model, thickness: thickness ?? defaultThickness(model) }, checking);
-      healthStore.setState(({ checks }) => ({ checks: { ...checks, [asset]: outcome } }));
-      forgetMissing();
-      return { ...outcome.report };
-    } catch (error) {
-      throw naming(name, error);
-    }
-  });
+    const model = bareTriangles(await assetModel(asset, loading));
+    if (!hasTriangles(model)) throw new Error('it has no triangles to check.');
+    const outcome = await runInWorker('health', { model, thickness: thickness ?? defaultThickness(model) }, checking);
+    healthStore.setState(({ checks }) => ({ checks: { ...checks, [asset]: outcome } }));
+    forgetMissing();
+    return { ...outcome.report };
+  };
+  return runJob(`Checking ${name}`, check, { signal, subject: name });
 }
 
 /** Checks the node first, unless that has been done. */

@@ -11,12 +11,13 @@ import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';
+import { stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { nodeModel } from '../node-model.ts';
 import { bakeAppearance } from './bake.ts';
 import { addDerived } from '../derive.ts';
 import { currentEngine } from '../engine.ts';
-import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
+import { runJob, splitJob, type JobContext } from '../jobs.ts';
 
 export interface RemeshOptions extends Partial<RemeshSettings> {
   readonly signal?: AbortSignal;
@@ -164,7 +165,7 @@ async function rebuild(
   const id = await addDerived({
     source: node.id,
     replaces,
-    name: `${nameOfNodes([{ ...node, name: node.name.replace(/\.[a-z]{3,4}$/i, '') }, ...others])} (remeshed)`,
+    name: `${nameOfNodes([{ ...node, name: stemOf(node.name) }, ...others])} (remeshed)`,
     file: { path: 'remeshed.glb', blob: glb },
     recipe: {
       operation: OPERATION,
@@ -187,17 +188,11 @@ export const nameOfNodes = ([{ name }, ...others]: readonly SceneNode[]): string
  */
 export async function remeshNode(
   ids: NodeId | readonly NodeId[],
-  { signal: callerSignal, ...given }: RemeshOptions = {},
+  { signal, ...given }: RemeshOptions = {},
   replaces?: NodeId,
 ): Promise<RemeshReport> {
   const nodes = nodesOf(ids);
   const settings = completeRemeshSettings(given);
-  return runJob(`Remeshing ${nameOfNodes(nodes)}`, async ({ signal, onProgress }) => {
-    const context = { signal: callerSignal ? AbortSignal.any([signal, callerSignal]) : signal, onProgress };
-    try {
-      return await rebuild(nodes, settings, context, replaces);
-    } catch (error) {
-      throw naming(nameOfNodes(nodes), error);
-    }
-  });
+  const subject = nameOfNodes(nodes);
+  return runJob(`Remeshing ${subject}`, (context) => rebuild(nodes, settings, context, replaces), { signal, subject });
 }

@@ -3,9 +3,10 @@ import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';
+import { resultName } from '../../scene/title.ts';
 import { assetModel } from '../assets.ts';
 import { addDerived } from '../derive.ts';
-import { naming, runJob, type JobContext } from '../jobs.ts';
+import { runJob, type JobContext } from '../jobs.ts';
 
 export interface SimplifyOptions {
   /** The most triangles that the result may have. */
@@ -26,7 +27,7 @@ async function simplify(node: SceneNode, faces: number, context: JobContext): Pr
   const { glb, triangles } = await runInWorker('simplify', { model: { ...model, splats: [] }, faces }, context);
   const id = await addDerived({
     source: node.id,
-    name: `${node.name.replace(/(\.\w{3,4}| \(simplified\))$/, '')} (simplified)`,
+    name: resultName(node.name, 'simplified'),
     file: { path: 'simplified.glb', blob: glb },
     recipe: { operation: 'simplify', parameters: { faces } },
     label: `Simplify ${node.name}`,
@@ -38,16 +39,12 @@ async function simplify(node: SceneNode, faces: number, context: JobContext): Pr
 /** Adds a copy with fewer triangles and the same look in a node's place, and hides the node, as one undo step. */
 export async function simplifyNode(id: NodeId, options: SimplifyOptions): Promise<SimplifyReport> {
   const node = nodeById(currentScene(), id);
-  const { faces, signal: callerSignal } = { ...options };
+  const { faces, signal } = { ...options };
   const { min, max } = REMESH_RANGES.faces;
   if (!(Number.isInteger(faces) && faces >= min && faces <= max))
     throw new RangeError(`faces must be a whole number from ${min} to ${max}, not ${faces}`);
-  return runJob(`Simplifying ${node.name}`, async ({ signal, onProgress }) => {
-    const context = { signal: AbortSignal.any(callerSignal ? [signal, callerSignal] : [signal]), onProgress };
-    try {
-      return await simplify(node, faces, context);
-    } catch (error) {
-      throw naming(node.name, error);
-    }
+  return runJob(`Simplifying ${node.name}`, (context) => simplify(node, faces, context), {
+    signal,
+    subject: node.name,
   });
 }

@@ -13,10 +13,12 @@ import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';
+import { resultName } from '../../scene/title.ts';
 import { addDerived } from '../derive.ts';
 import { currentEngine } from '../engine.ts';
-import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
+import { runJob, splitJob, type JobContext } from '../jobs.ts';
 import { memoryFollower } from '../memory.ts';
+import { sourcesOf } from '../repair/compare-store.ts';
 import { modelOfNodes, remeshSettingsOf } from '../repair/remesh.ts';
 
 export type { FieldAnalysis };
@@ -53,18 +55,10 @@ const checked = (resolution: number = DEFAULT_FIELD_RESOLUTION): number =>
 function fieldJob<Result>(
   label: string,
   node: SceneNode,
-  callerSignal: AbortSignal | undefined,
+  signal: AbortSignal | undefined,
   work: (context: JobContext) => Promise<Result>,
 ): Promise<Result> {
-  return runJob(`${label} ${node.name}`, async ({ signal, onProgress }) => {
-    try {
-      return await work({ signal: callerSignal ? AbortSignal.any([signal, callerSignal]) : signal, onProgress });
-    } catch (error) {
-      throw naming(node.name, error);
-    } finally {
-      memoryFollower.request();
-    }
-  });
+  return runJob(`${label} ${node.name}`, work, { signal, subject: node.name }).finally(() => memoryFollower.request());
 }
 
 /** The nodes' triangles as the remesher takes them, less `origin`: their own, unless one is given. */
@@ -97,12 +91,8 @@ export async function distanceField(id: NodeId, { resolution, signal }: FieldOpt
 /** The feature size down to which a result agrees with what it was made from. */
 export async function measureAgreement(id: NodeId, { resolution, signal }: FieldOptions = {}): Promise<Agreement> {
   const node = nodeById(currentScene(), id);
-  const { recipe } = node;
-  const originals = (recipe ? [recipe.source, ...(recipe.others ?? [])] : []).flatMap(
-    (source) => currentScene().nodes.find((other) => other.id === source) ?? [],
-  );
-  if (originals[0]?.id !== recipe?.source || !recipe)
-    throw new Error(`${node.name}: it was not made from an object that is in the scene`);
+  const originals = sourcesOf(node);
+  if (originals.length === 0) throw new Error(`${node.name}: it was not made from an object that is in the scene`);
   checked(resolution);
   return fieldJob('Comparing the spectrum of', node, signal, async (context) => {
     const [first, second, measuring] = splitJob(context, [1, 1, 10]);
@@ -136,7 +126,7 @@ export async function smoothNode(id: NodeId, options: SmoothOptions): Promise<Sm
     const { glb, after } = await runInWorker('fieldWrite', { mesh, origin }, writing);
     const result = await addDerived({
       source: id,
-      name: `${node.name.replace(/\.[a-z]{3,4}$/i, '')} (smoothed)`,
+      name: resultName(node.name, 'smoothed'),
       file: { path: 'smoothed.glb', blob: glb },
       recipe: { operation: 'smooth', parameters },
       label: `Smooth ${node.name}`,

@@ -4,6 +4,7 @@ import { uploadPicture } from '../../engine/spectrum/picture-texture.ts';
 import type { EncodedImage } from '../../geometry/material.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';
+import { stemOf } from '../../scene/title.ts';
 import { assetModel } from '../assets.ts';
 import type { Engine } from '../engine.ts';
 import { naming } from '../jobs.ts';
@@ -39,9 +40,6 @@ export async function withTexture<Result>(
     memoryFollower.request();
   }
 }
-
-/** A name without a picture's ending, to give it another. */
-export const stemOf = (name: string): string => name.replace(/\.(png|jpe?g|webp|avif|gif|bmp)$/i, '');
 
 /** A texture's own bytes: as they came, or as a filter left them. */
 export async function exportTexture(texture: TextureRef): Promise<File> {

@@ -3,7 +3,7 @@ import * as masks from '../../geometry/mask.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { withMasks, type EditStep } from '../../geometry/splat-edits.ts';
 import { LIMITS, newId, type NodeId } from '../../scene/document.ts';
-import { addItems, removeNodes, updateNode } from '../../scene/edits.ts';
+import { addItems, removeItems, updateNode } from '../../scene/edits.ts';
 import { select } from '../editing/select.ts';
 import { storeEdits } from './masks.ts';
 import { assetsOfNode } from './residency.ts';
@@ -70,7 +70,7 @@ export function mergeSplats(options: TargetOptions = {}): Promise<NodeId> {
     commit(
       'Merge splats',
       targets.map((target) => ({ target, selection: target === host ? all('selection') : undefined })),
-      { changes: [updateNode(host.node.id, { splatEdits }), removeNodes(guests.map(({ node }) => node.id))] },
+      { changes: [updateNode(host.node.id, { splatEdits }), removeItems(guests.map(({ node }) => node.id))] },
     );
     select([host.node.id]);
     return host.node.id;

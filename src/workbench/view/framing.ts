@@ -8,8 +8,6 @@ import { boundsOfItems, itemsUnder } from '../editing/move-items.ts';
 import { sceneBounds } from '../node-bounds.ts';
 import { poseFraming } from '../../scene/view-camera.ts';
 
-export { nodeBounds, sceneBounds } from '../node-bounds.ts';
-
 /** Brings these items into view; with none, all the visible ones. */
 export function frameNodes(ids: readonly ItemId[] = []): void {
   const box = ids.length > 0 ? boundsOfItems(itemsUnder(ids)) : sceneBounds();

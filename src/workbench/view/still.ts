@@ -1,5 +1,6 @@
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
+import { stemOf } from '../../scene/title.ts';
 import { runJob } from '../jobs.ts';
 import { visibleNodes } from '../node-bounds.ts';
 import { renderPng, type RenderOptions } from './render.ts';
@@ -8,7 +9,7 @@ import { renderPng, type RenderOptions } from './render.ts';
 export function makeStill(options: Pick<RenderOptions, 'width' | 'height' | 'transparent'>): Promise<File> {
   const { traced } = currentScene().view;
   const { background } = sessionStore.getState();
-  const name = `${visibleNodes()[0]?.name.replace(/\.\w+$/, '') || 'scene'}.png`;
+  const name = `${stemOf(visibleNodes()[0]?.name ?? '') || 'scene'}.png`;
   return runJob(`${traced ? 'Tracing' : 'Drawing'} ${name}`, async (context) => {
     const { png } = await renderPng({
       ...options,

@@ -1,3 +1,4 @@
+import { clamp } from '../../geometry/clamp.ts';
 import { sceneSeconds } from '../../scene/clips.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById, updateNode } from '../../scene/edits.ts';
@@ -39,7 +40,7 @@ export const setLoop = (loop: boolean): void => change({ loop });
 
 export function stepFrames(count: number): void {
   const seconds = (Math.round(now() * FRAMES_PER_SECOND) + count) / FRAMES_PER_SECOND;
-  if (timelineSeconds() > 0) setTime(Math.max(0, Math.min(timelineSeconds(), seconds)));
+  if (timelineSeconds() > 0) setTime(clamp(seconds, 0, timelineSeconds()));
 }
 
 /** Also after each frame is shown: asked for only in the next animation frame, a picture would come every other one. */

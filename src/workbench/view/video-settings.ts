@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { RenderOptions } from './render.ts';
 
 /** The video is held in memory until it is saved. */
-export const VIDEO_LIMITS = { sidePx: 4096, seconds: 300, framesPerSecond: 120 } as const;
+const VIDEO_LIMITS = { sidePx: 4096, seconds: 300, framesPerSecond: 120 } as const;
 
 /** Encoders halve the colour's resolution, so each side is even. */
 const side = z.int().min(16).max(VIDEO_LIMITS.sidePx).multipleOf(2);

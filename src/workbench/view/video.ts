@@ -86,11 +86,5 @@ export function recordVideo({ signal, ...options }: VideoOptions = {}): Promise<
   const settings = checked(videoSettingsSchema, options, 'Cannot record the video');
   const { background = sessionStore.getState().background, samples } = options;
   const { mode = currentScene().view.traced ? 'trace' : 'raster' } = options;
-  return runJob('Recording a video', (context) =>
-    record(
-      settings,
-      { background, mode, samples },
-      { ...context, signal: AbortSignal.any([context.signal, ...(signal ? [signal] : [])]) },
-    ),
-  );
+  return runJob('Recording a video', (context) => record(settings, { background, mode, samples }, context), { signal });
 }
