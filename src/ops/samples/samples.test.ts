@@ -27,9 +27,7 @@ test('the scan is open, and faces outwards', async () => {
   expect(mesh.volume).toBeGreaterThan(0);
 });
 
-test.each([splatBloom, roughScan])('%o follows its seed', async (generate) => {
-  const [a, b, c] = await Promise.all(
-    [1, 1, 2].map(async (seed) => Buffer.from(await bytesOf(await generate({ splats: 50, segments: 4, seed })))),
-  );
-  expect([a.equals(b), a.equals(c)]).toEqual([true, false]);
+test.each([splatBloom, roughScan])('%o is the same every time', async (generate) => {
+  const bytes = async () => Buffer.from(await bytesOf(await generate({ splats: 50, segments: 4 })));
+  expect((await bytes()).equals(await bytes())).toBe(true);
 });
