@@ -31,6 +31,8 @@ struct Ray {
   seed: u32,
   // It passes through splats.
   solidsOnly: bool,
+  // It passes through all but splats.
+  splatsOnly: bool,
   // `closestHit` may stop at the first hit that it accepts.
   anyHit: bool,
   // With BVH_CONES, points and curves within `radiusPerT * t` of the ray are hit too.
@@ -38,7 +40,7 @@ struct Ray {
 }
 
 fn rayOf(origin: vec3f, direction: vec3f, mask: u32) -> Ray {
-  return Ray(origin, vec3f(), direction, 0.0, 1e38, 0.0, mask, ANY_OBJECT, 0u, false, false, 0.0);
+  return Ray(origin, vec3f(), direction, 0.0, 1e38, 0.0, mask, ANY_OBJECT, 0u, false, false, false, 0.0);
 }
 
 struct Hit {

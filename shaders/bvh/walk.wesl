@@ -72,7 +72,7 @@ fn enterInstance(walk: ptr<function, Walk>) {
   if ray.object != ANY_OBJECT {
     seen = placementAt(placed.placement).object == ray.object;
   }
-  @if(BVH_SPLATS) seen &= !(ray.solidsOnly && kindIn(placed.flags) == SPLAT);
+  @if(BVH_SPLATS) seen &= !select(ray.splatsOnly, ray.solidsOnly, kindIn(placed.flags) == SPLAT);
   if !(seen && isOnBoundPage(placed)) {
     return;
   }

@@ -9,6 +9,7 @@ import super::lights::{LightSample, sampleLight, shareOf};
 import super::media::{Dive, fogAlong};
 import super::random::{PI, onSphere, randomBits, randomPair, randomUnit, startBounce, startRandom};
 import super::shot::{cameraRay, keptOf, tracedShot};
+@if(SPARED_SPLATS) import super::shot::rayForSplats;
 import super::tables::{lookTable, placementTable};
 import super::vertex::{IN_FOG, IN_SKY, ON_PICTURE, Path, Vertex, nextVertex};
 
@@ -53,18 +54,26 @@ fn visibility(vertex: Vertex, light: LightSample, time: f32) -> vec3f {
     return vec3f();
   }
   ray.tMax = light.distance;
+  var pastSplats = 1.0;
+  @if(SPARED_SPLATS) if !vertex.catchesShadows {
+    let amongSplats = rayForSplats(ray);
+    if amongSplats.tMin < amongSplats.tMax {
+      pastSplats = transmittance(amongSplats);
+    }
+  }
   let kept = keptOf(ray);
   if kept.tMin >= kept.tMax {
-    return vec3f(1.0);
+    return vec3f(pastSplats);
   }
   ray.tMin = kept.tMin;
   ray.tMax = kept.tMax;
   ray.time = time;
   ray.seed = randomBits();
   ray.solidsOnly = vertex.catchesShadows;
+  @if(SPARED_SPLATS) { ray.solidsOnly = true; }
   glassTint = vec3f(1.0);
   passesGlass = light.density == 0.0;
-  var passed = transmittance(ray);
+  var passed = pastSplats * transmittance(ray);
   passesGlass = false;
   @if(FOG) if passed > 0.0 {
     passed *= fogAlong(ray).passed;

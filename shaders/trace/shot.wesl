@@ -2,13 +2,14 @@
 import constants::MAX_SECTIONS;
 import package::bvh::ray::{RAY_CAMERA, Ray, rayOf};
 import package::frame::lens::{Lens, rayThrough};
-import super::random::{onCircle, randomPair};
+import super::random::{onCircle, randomBits, randomPair};
 
 struct Section {
   // What lies where the dot product with the normal exceeds the offset is cut away.
   normal: vec3f,
   offset: f32,
   capped: u32,
+  sparesSplats: u32,
 }
 
 struct Shot {
@@ -57,6 +58,9 @@ fn keptOf(ray: Ray) -> Kept {
   var kept = Kept(ray.tMin, ray.tMax, vec3f());
   @if(SECTIONS) for (var index = 0u; index < tracedShot.sectionCount; index++) {
     let plane = tracedShot.sections[index];
+    @if(SPARED_SPLATS) if ray.splatsOnly && plane.sparesSplats != 0u {
+      continue;
+    }
     let slope = dot(plane.normal, ray.direction);
     let t = (plane.offset - dot(plane.normal, ray.origin)) / select(slope, 1e-12, abs(slope) < 1e-12);
     if slope > -1e-12 {
@@ -67,4 +71,16 @@ fn keptOf(ray: Ray) -> Kept {
     }
   }
   return kept;
+}
+
+// Where a plane spares splats, they are looked for apart from the rest, along the stretch that the other planes leave.
+@if(SPARED_SPLATS)
+fn rayForSplats(whole: Ray) -> Ray {
+  var ray = whole;
+  ray.splatsOnly = true;
+  let kept = keptOf(ray);
+  ray.tMin = kept.tMin;
+  ray.tMax = kept.tMax;
+  ray.seed = randomBits();
+  return ray;
 }

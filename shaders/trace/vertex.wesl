@@ -14,6 +14,7 @@ import super::media::{Dive, fogAlong, walkUnder};
 import super::random::randomBits;
 import super::shading::{finishAt, splatColor};
 import super::shot::{keptOf, tracedShot};
+@if(SPARED_SPLATS) import super::shot::rayForSplats;
 import super::tables::{lookTable, placementTable};
 
 struct Path {
@@ -148,6 +149,7 @@ fn nextVertex(path: Path) -> Vertex {
   let kept = keptOf(ray);
   ray.tMin = kept.tMin;
   ray.seed = randomBits();
+  @if(SPARED_SPLATS) { ray.solidsOnly = true; }
   var vertex: Vertex;
   var found = false;
   // The search runs past the last plane, since a cap is known only by what lies behind it.
@@ -158,11 +160,22 @@ fn nextVertex(path: Path) -> Vertex {
       found = vertex.t <= kept.tMax;
     }
   }
+  @if(SPARED_SPLATS) {
+    var nearer = rayForSplats(path.ray);
+    nearer.tMax = select(nearer.tMax, min(nearer.tMax, vertex.t), found);
+    if nearer.tMin < nearer.tMax {
+      let splat = closestHit(nearer);
+      if isHit(splat) {
+        vertex = hitVertex(path, splat, vec3f(), 0.0);
+        found = true;
+      }
+    }
+  }
   if !found {
     vertex = skyVertex(path);
   }
   @if(FOG) {
-    ray.tMax = select(kept.tMax, vertex.t, found);
+    ray.tMax = select(kept.tMax, min(kept.tMax, vertex.t), found);
     let fog = fogAlong(ray);
     if fog.t < ENDLESS {
       return vertexAt(ray, fog.t, IN_FOG, vec3f(), fog.color);

@@ -8,4 +8,6 @@ export interface SectionPlane {
   readonly normal: Vec3;
   /** Whether the cut through a solid mesh is filled. */
   readonly capped: boolean;
+  /** It cuts only meshes, lines and points, such as a part that stands in a capture. */
+  readonly sparesSplats?: boolean;
 }

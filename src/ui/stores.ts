@@ -9,6 +9,11 @@ export const useSession = <Part>(select: (state: SessionState) => Part): Part =>
 
 export const useSceneIsEmpty = (): boolean => useScene(({ scene }) => scene.nodes.length === 0);
 
+export function useSceneHasSplats(): boolean {
+  const assets = useSession((session) => session.assets);
+  return useScene(({ scene }) => scene.nodes.some(({ asset }) => assets[asset]?.splats > 0));
+}
+
 export function useSelectedNode(): SceneNode | undefined {
   const id = useSession(({ selection }) => selection.at(-1));
   return useScene(({ scene }) => scene.nodes.find((node) => node.id === id));

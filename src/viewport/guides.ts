@@ -10,7 +10,7 @@ import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { itemsUnder } from '../workbench/editing/move-items.ts';
-import { sceneBounds } from '../workbench/node-bounds.ts';
+import { boundsCutBy } from '../workbench/editing/sections.ts';
 import { chosenIds } from '../workbench/editing/select.ts';
 import { ACTIVE_COLOR, NEUTRAL_COLOR, SELECTION_COLOR } from './overlays/palette.ts';
 import type { Rgba, Shapes } from './overlays/shapes.ts';
@@ -40,9 +40,9 @@ function beamOf({ kind, coneDegrees }: Item<'lights'>['value'], length: number):
   return [...loop(rim(36)), ...rim(4).map((end): Line => [[0, 0, 0], end])];
 }
 
-/** In the plane's own axes: a rectangle a little larger than the scene. */
+/** In the plane's own axes: a rectangle a little larger than what it cuts. */
 function outlineOf(plane: Item<'sections'>): Line[] {
-  const box = bounds.transform(sceneBounds(), mat4.invert(worldFromModel(transformOf(plane))));
+  const box = bounds.transform(boundsCutBy(plane.value), mat4.invert(worldFromModel(transformOf(plane))));
   if (bounds.isEmpty(box)) return [];
   const margin = 0.05 * bounds.longestSide(box);
   const [left, low, right, high] = [box.min[0] - margin, box.min[1] - margin, box.max[0] + margin, box.max[1] + margin];

@@ -60,6 +60,8 @@ describe('views of splats', async () => {
     ];
     const { report } = await expectTwin([cloud], { sections });
     expect(report.visibleSplats).toBeLessThan(0.7 * (await draw([cloud])).report.visibleSplats);
+    const sparing = [{ ...sections[0], sparesSplats: true }, sections[1]];
+    await expectTwin([cloud], { sections: sparing }, { sections: [sections[1]] });
   });
 
   test('centres are opaque dots, and depth is grey from white to black', async () => {

@@ -55,7 +55,8 @@ export function shadedDepths({ objects, camera }: Pick<SplatView, 'objects' | 'c
 export function viewUniforms(view: SplatView): StructFields {
   const { camera, splatView = 'color', sections = [] } = view;
   const viewFromWorld = mat4.invert(camera.worldFromView);
-  const planes = sections.slice(0, MAX_SECTIONS).map((section) => {
+  const cutting = sections.slice(0, MAX_SECTIONS).filter(({ sparesSplats }) => !sparesSplats);
+  const planes = cutting.map((section) => {
     const normal = mat4.transformDirection(viewFromWorld, section.normal);
     return [...normal, -vec3.dot(normal, mat4.transformPoint(viewFromWorld, section.point))];
   });

@@ -66,6 +66,7 @@ export function shotOf(request: TraceRequest, tables: SceneTables, sky: Sky, ori
     conditions: {
       PUNCTUAL_LIGHTS: SURFACES && lights.length > 0,
       SECTIONS: settings.sections.length > 0,
+      SPARED_SPLATS: SPLATS && settings.sections.some(({ sparesSplats }) => sparesSplats),
       GROUND: ground,
       CATCHERS: ground || (SURFACES && SPLATS),
     },
@@ -81,10 +82,11 @@ export function shotOf(request: TraceRequest, tables: SceneTables, sky: Sky, ori
       punctualLights: { list: lights.map((light) => lightRow(light, origin)) },
       tracedShot: {
         sceneFromView: mat4.multiply(mat4.translation(vec3.scale(origin, -1)), camera.worldFromView),
-        sections: settings.sections.map(({ point, normal, capped }) => ({
+        sections: settings.sections.map(({ point, normal, capped, sparesSplats = false }) => ({
           normal,
           offset: vec3.dot(normal, vec3.subtract(point, origin)),
           capped,
+          sparesSplats,
         })),
         sectionCount: settings.sections.length,
         lens: lensOf(windowOf(camera, whole)),

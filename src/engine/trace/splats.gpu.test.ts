@@ -101,4 +101,20 @@ describe('traced splats', async () => {
       [0, 0, 0, 255],
     ]);
   });
+
+  test('stay, and still cast their shadow, where a plane that spares them cuts a mesh away', async () => {
+    const [wall, backdrop] = [
+      await object([{ ...square(1.5), material: lambert(1) }]),
+      await splatObject(sheet(-1, [0.8, 0.4, 0])),
+    ];
+    const plane = { point: [0, 0, 0], normal: [1, 0, 0], capped: false, sparesSplats: true } as const;
+    const view = { sections: [plane], lights: [lightOf({ direction: [-0.6, 0, -0.8] })], samples: 4 };
+    const lit = await trace([wall, backdrop], view);
+    expectColor(lit.light({ x: 4, y: 6, width: 2, height: 4 }), [0.8, 0.8, 0.8], 0.03);
+    expect(lit.pixel(10, 8)).toEqual([204, 102, 0, 255]);
+
+    // The sun's rays reach this sheet behind the camera only on the side that is cut away.
+    const shaded = await trace([wall, backdrop, await splatObject(sheet(9, [0, 0, 0]))], view);
+    expectColor(shaded.light({ x: 4, y: 6, width: 2, height: 4 }), [0, 0, 0], 0.03);
+  });
 });

@@ -11,7 +11,15 @@ export const measurementSchema = z.object({ id, points: z.array(anchorSchema).mi
 
 /** It removes what lies on the side that its normal points to. */
 export const sectionSchema = z
-  .object({ id, name, enabled: z.boolean(), point: vec3, normal: direction, capped: z.boolean() })
+  .object({
+    id,
+    name,
+    enabled: z.boolean(),
+    point: vec3,
+    normal: direction,
+    capped: z.boolean(),
+    sparesSplats: z.boolean().optional(),
+  })
   .readonly();
 
 export type Anchor = z.infer<typeof anchorSchema>;

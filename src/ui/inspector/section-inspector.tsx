@@ -4,9 +4,9 @@ import * as bounds from '../../geometry/bounds.ts';
 import { clamp } from '../../geometry/clamp.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Section as Plane } from '../../scene/schema/annotations.ts';
-import { sceneBounds } from '../../workbench/node-bounds.ts';
-import { setSection } from '../../workbench/editing/sections.ts';
+import { boundsCutBy, setSection } from '../../workbench/editing/sections.ts';
 import { formatNumber } from '../format.ts';
+import { useSceneHasSplats } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -20,8 +20,8 @@ const AXES = { X: [1, 0, 0], Y: [0, 1, 0], Z: [0, 0, 1] } as const;
 const AXIS_OPTIONS = (['X', 'Y', 'Z'] as const).map((value) => ({ value, text: value, name: `Across ${value}` }));
 
 /** Slides the plane along its normal, from where it cuts nothing to where it cuts all. */
-function depthField({ id, point, normal }: Plane): Field {
-  const box = sceneBounds();
+function depthField({ id, point, normal, sparesSplats }: Plane): Field {
+  const box = boundsCutBy({ sparesSplats });
   const heights = bounds.isEmpty(box)
     ? [0]
     : bounds.corners(box).map((corner) => vec3.dot(vec3.subtract(corner, point), normal));
@@ -37,10 +37,15 @@ function depthField({ id, point, normal }: Plane): Field {
 
 export function SectionInspector({ plane }: { plane: Plane }): ReactNode {
   const { id, normal } = plane;
+  const hasSplats = useSceneHasSplats();
   const switches: Field[] = [
     { kind: 'switch', label: 'Cuts', value: plane.enabled, onChange: (enabled) => setSection(id, { enabled }) },
     { kind: 'switch', label: 'Cap meshes', value: plane.capped, onChange: (capped) => setSection(id, { capped }) },
   ];
+  if (hasSplats) {
+    const onChange = (cuts: boolean): void => setSection(id, { sparesSplats: !cuts || undefined });
+    switches.push({ kind: 'switch', label: 'Cut splats', value: !plane.sparesSplats, onChange });
+  }
   const direction: Field = {
     kind: 'vector',
     label: 'Normal',

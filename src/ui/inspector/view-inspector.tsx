@@ -5,7 +5,7 @@ import { sessionStore, type HeatMap, type Overlays } from '../../scene/session-s
 import { moveCamera } from '../../viewport/move-camera.ts';
 import { setView } from '../../workbench/view/view-settings.ts';
 import { COMMANDS } from '../commands.ts';
-import { useScene, useSession } from '../stores.ts';
+import { useScene, useSceneHasSplats, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
@@ -153,8 +153,7 @@ function OverlaySection(): ReactNode {
 }
 
 export function ViewInspector(): ReactNode {
-  const assets = useSession((session) => session.assets);
-  const hasSplats = useScene(({ scene }) => scene.nodes.some(({ asset }) => assets[asset]?.splats > 0));
+  const hasSplats = useSceneHasSplats();
   return (
     <>
       <CameraSection />

@@ -1,13 +1,14 @@
 import * as bounds from '../../geometry/bounds.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { newId } from '../../scene/document.ts';
+import { newId, type SceneNode } from '../../scene/document.ts';
 import { addItems, updateItem, type Patch } from '../../scene/edits.ts';
 import { numberedName, valueIn, type ItemId } from '../../scene/items.ts';
 import { nodesUnder } from '../../scene/outline.ts';
 import { currentScene, edit, type EditOptions } from '../../scene/scene-store.ts';
+import type { Section } from '../../scene/schema/annotations.ts';
 import { sessionStore } from '../../scene/session-store.ts';
-import { sceneBounds } from '../node-bounds.ts';
+import { nodeInfo, sceneBounds, visibleNodes } from '../node-bounds.ts';
 import { chosenIds, select } from './select.ts';
 
 const withUnitNormal = (patch: Patch<'sections'>): Patch<'sections'> =>
@@ -21,7 +22,16 @@ function axisTowardsCamera(): Vec3 {
   return [x, y, z];
 }
 
-/** By default it halves the selection, or else the scene, and removes the half towards the camera. */
+const isSplats = (node: SceneNode): boolean => Boolean(nodeInfo(node)?.splats);
+
+/** Around the visible objects that a plane cuts. */
+export const boundsCutBy = ({ sparesSplats }: Pick<Section, 'sparesSplats'>): bounds.Bounds =>
+  sceneBounds(visibleNodes().filter((node) => !(sparesSplats && isSplats(node))));
+
+/**
+ * By default it halves the selection, or else the scene, and removes the half towards the camera. Added for a selection
+ * without splats, it spares those of the scene.
+ */
 export function addSection(given: Patch<'sections'> = {}): ItemId {
   const selected = nodesUnder(currentScene(), chosenIds());
   const box = sceneBounds(selected.length > 0 ? selected : undefined);
@@ -29,6 +39,7 @@ export function addSection(given: Patch<'sections'> = {}): ItemId {
     name: numberedName('Section', currentScene().sections),
     enabled: true,
     capped: true,
+    sparesSplats: (selected.length > 0 && !selected.some(isSplats) && visibleNodes().some(isSplats)) || undefined,
     point: bounds.isEmpty(box) ? sessionStore.getState().camera.target : bounds.center(box),
     normal: axisTowardsCamera(),
     ...withUnitNormal(given),
