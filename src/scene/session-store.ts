@@ -6,7 +6,7 @@ import type { Vec3 } from '../geometry/vec3.ts';
 import { DEFAULT_POSE, type AssetId, type CameraPose, type NodeId } from './document.ts';
 import type { Timeline } from './schema/timeline.ts';
 
-export type Tool = 'select' | 'move' | 'rotate' | 'scale' | 'splats' | 'measure' | 'note';
+export type Tool = 'select' | 'move' | 'rotate' | 'scale' | 'place' | 'splats' | 'measure' | 'note';
 export type HeatMap = 'off' | 'listed' | 'visited' | 'blended';
 
 export interface Overlays {

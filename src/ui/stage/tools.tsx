@@ -1,4 +1,5 @@
 import {
+  LocateFixed,
   MessageSquarePlus,
   MousePointer2,
   Move,
@@ -28,6 +29,12 @@ export const TOOLS: Readonly<Record<Tool, ToolEntry>> = {
   move: { label: 'Move', shortcut: 'W', icon: Move, Options: SnapOptions },
   rotate: { label: 'Rotate', shortcut: 'E', icon: Rotate3d, Options: SnapOptions },
   scale: { label: 'Scale', shortcut: 'R', icon: Scaling, Options: SnapOptions },
+  place: {
+    label: 'Place on a surface',
+    shortcut: 'P',
+    icon: LocateFixed,
+    Options: lazy(() => import('./place-options.tsx')),
+  },
   splats: {
     label: 'Edit splats',
     shortcut: 'S',

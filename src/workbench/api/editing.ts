@@ -1,4 +1,5 @@
 import type { MaterialOverride } from '../../geometry/material-override.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
 import { measure, type Measure } from '../../scene/anchors.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import type { Patch } from '../../scene/edits.ts';
@@ -33,6 +34,8 @@ export interface EditingApi {
   move(ids: readonly ItemId[], motion: MoveOptions): void;
   setSnapping(snapping: Partial<Snapping>): void;
   dropToGround(ids: readonly ItemId[]): Promise<void>;
+  /** Stands things on a point of the world, such as `pick` gives. */
+  standOn(ids: readonly ItemId[], point: Vec3): Promise<void>;
   setUnit(unit: Unit | undefined): void;
   setFileUnit(id: NodeId, unit: Unit): void;
   setMaterial(ids: ItemId | readonly ItemId[], factors: MaterialOverride, options?: { replace?: boolean }): void;
@@ -69,6 +72,7 @@ export const editingApi: EditingApi = {
   dropToGround: (ids) =>
     trackWork(import('../editing/drop-to-ground.ts').then(({ dropToGround }) => dropToGround(ids))),
   setSnapping,
+  standOn: (ids, point) => trackWork(import('../editing/drop-to-ground.ts').then(({ standOn }) => standOn(ids, point))),
   setUnit,
   setFileUnit,
   setMaterial,

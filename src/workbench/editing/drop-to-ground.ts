@@ -1,17 +1,22 @@
 import { sampleSplats } from '../../engine/select/sample.ts';
+import { center, isEmpty } from '../../geometry/bounds.ts';
 import * as masks from '../../geometry/mask.ts';
 import { placedBounds } from '../../geometry/placed-bounds.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { together } from '../../scene/edits.ts';
-import { moveTogether } from '../../scene/item-transforms.ts';
+import { isMovable, moveTogether } from '../../scene/item-transforms.ts';
 import { describeItems, type ItemId } from '../../scene/items.ts';
 import { nodesUnder, outermostRows } from '../../scene/outline.ts';
+import { checked } from '../../scene/parse.ts';
 import { currentScene, edit } from '../../scene/scene-store.ts';
+import { vec3 as pointSchema } from '../../scene/schema/values.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { assetModel } from '../assets.ts';
 import { currentEngine } from '../engine.ts';
 import { assetsResident } from '../residency.ts';
 import { presentIn } from '../splats/models.ts';
+import { boundsOfItems, itemsUnder } from './move-items.ts';
 
 /** This share of the splats may lie below the ground: every capture has strays. */
 const STRAY_SHARE = 0.005;
@@ -44,4 +49,15 @@ export async function dropToGround(ids: readonly ItemId[]): Promise<void> {
     return moveTogether(items, { pivot: [0, 0, 0], shift: [0, -floor, 0] });
   });
   edit(label, together(...(await Promise.all(drops))));
+}
+
+/** Moves things as one until they stand on a point of the world, with their middle above it. */
+export async function standOn(ids: readonly ItemId[], point: Vec3): Promise<void> {
+  const [x, y, z] = checked(pointSchema, point, 'Cannot stand there');
+  const items = itemsUnder(ids).filter(isMovable);
+  const box = boundsOfItems(items);
+  if (isEmpty(box)) return;
+  const floor = Math.min(...(await Promise.all(nodesUnder(currentScene(), ids).map(floorOf))));
+  const shift: Vec3 = [x - center(box)[0], y - (Number.isFinite(floor) ? floor : box.min[1]), z - center(box)[2]];
+  edit(`Place ${describeItems(currentScene(), ids)}`, moveTogether(items, { pivot: point, shift }));
 }

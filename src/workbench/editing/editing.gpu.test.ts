@@ -54,6 +54,7 @@ function editsBy(random: () => number) {
     upAxis: () => tessera.setUpAxis(any('nodes'), oneOf(['+x', '-z'])),
     fit: () => tessera.fitToScene(any('nodes')),
     drop: () => tessera.dropToGround([any('nodes', 'groups')]),
+    stand: () => tessera.standOn(some('nodes', 'groups'), vector()),
     rename: () => tessera.rename(any(...named), String(random())),
     hide: () => tessera.setVisible(some('nodes', 'groups', 'lights', 'sections'), random() < 0.7),
     isolate: () => tessera.isolate([...some('nodes'), ...some('nodes', 'groups')]),
@@ -147,6 +148,13 @@ test('a turned mesh lands on its lowest corner, and splats on what is left of th
   await tessera.cropSplats({ shape: 'box', center: [0, 1, 0], size: [2, 2, 2] });
   await tessera.dropToGround([cube, splats]);
   expect(tessera.nodes().map(({ position }) => position[1])).toEqual(near([Math.SQRT1_2, -0.1]));
+});
+
+test('things stand on a point as one, with their middle above it', async () => {
+  const ids = await tessera.open([box([1, 2, 1]), box([1, 1, 1], [4, 3, 0])]);
+  await tessera.standOn(ids, [10, 5, -3]);
+  expect(tessera.nodes().map(({ position }) => position)).toEqual([near([8, 6, -3]), near([8, 6, -3])]);
+  await expect(tessera.standOn(ids, [0, NaN, 0])).rejects.toThrow('Cannot stand there');
 });
 
 test('a cameras.json gives views that follow its splats, in the same step', async () => {
