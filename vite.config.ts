@@ -45,6 +45,7 @@ export const WORKER_PACKAGES = [
   '@jsquash/webp/meta.js',
   'comlink',
   'draco3dgltf/draco_decoder_gltf_nodejs.js',
+  'draco3dgltf/draco_encoder_gltf_nodejs.js',
   'earcut',
   'fflate',
   'fzstd',

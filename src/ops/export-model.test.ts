@@ -1,7 +1,7 @@
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
 import * as mat4 from '../geometry/mat4.ts';
-import { exportModel } from './export-model.ts';
+import { exportModel, modelsAsGlb } from './export-model.ts';
 import { groupFiles } from './group-files.ts';
 import { describeModel } from './info.ts';
 import { openAsset } from './open.ts';
@@ -34,6 +34,32 @@ test('a material’s colour becomes vertex colours, and the default one does not
   );
   expect(cornerColors(await open(await exported(painted, 'ply')))[0]).toBe('255,51,0,255');
   expect((await open(await exported(await open(fileOf('a.obj', shape)), 'ply'))).primitives[0].colors).toBeUndefined();
+});
+
+test('Draco keeps triangles and colours, beside lines that it cannot hold and a copy that shares the arrays', async () => {
+  const lines = await open(fileOf('b.obj', 'v 0 0 0\nv 1 1 1\nl 1 2\n'));
+  const tinted = { ...tetrahedron, materials: [{ ...tetrahedron.materials[0], roughness: 0.1 }] };
+  const models = [tetrahedron, tinted, lines].map((model) => ({ model, transform: mat4.IDENTITY }));
+  const file = { path: 'a.glb', blob: await modelsAsGlb(models, { draco: true }) };
+  expect(await file.blob.text()).toContain('"extensionsRequired":["KHR_draco_mesh_compression"]');
+  expect(await errorsOf(file)).toEqual([]);
+  const { primitives } = await open(file);
+  const corners = (primitive) =>
+    cornerColors({ primitives: [primitive] })
+      .map(
+        (color, i) =>
+          `${primitive.positions
+            .subarray(3 * primitive.indices[i])
+            .slice(0, 3)
+            .join()} ${color}`,
+      )
+      .toSorted();
+  expect(primitives.map(({ kind }) => kind)).toEqual(['triangles', 'triangles', 'lines']);
+  for (const primitive of primitives.slice(0, 2))
+    expect(corners(primitive)).toEqual(corners(tetrahedron.primitives[0]));
+
+  const onlyLines = await modelsAsGlb(models.slice(2), { draco: true });
+  expect(await onlyLines.text()).not.toContain('draco');
 });
 
 test('a sheared, mirrored placement is a valid GLB of the same triangles', async () => {

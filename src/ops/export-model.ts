@@ -1,11 +1,11 @@
 /** Exports with as much of a model's look as the format holds. */
-import { writeGlbParts } from '../formats/gltf/write.ts';
+import { writeGlbParts, type GlbOptions } from '../formats/gltf/write.ts';
 import { GLTF_IMAGE_TYPES } from '../formats/gltf/write-material.ts';
 import { weldCorners } from '../formats/mesh/weld-corners.ts';
 import type { MeshToWrite } from '../formats/mesh/writer.ts';
 import { gather } from '../geometry/arrays.ts';
 import { joinModels } from '../geometry/join-models.ts';
-import { placedLight, type Light } from '../geometry/light.ts';
+import { placedLight } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import type { EncodedImage } from '../geometry/material.ts';
 import { mergeKind } from '../geometry/merge-triangles.ts';
@@ -52,7 +52,10 @@ export interface NamedModel {
 }
 
 /** Everything of the models but their splats, at rest, with a node for each model that has a name. */
-export async function modelsAsGlb(models: readonly NamedModel[], lights: readonly Light[] = []): Promise<Blob> {
+export async function modelsAsGlb(
+  models: readonly NamedModel[],
+  { lights = [], draco }: GlbOptions = {},
+): Promise<Blob> {
   const { primitives, placements, materials, images } = joinModels(models.map(({ model }) => model));
   const owners = models.flatMap((owner) => owner.model.placements.map(() => owner));
   const parts = placements.map(({ primitive, modelFromPrimitive }, i) => ({
@@ -64,7 +67,7 @@ export async function modelsAsGlb(models: readonly NamedModel[], lights: readonl
   const own = models.flatMap(({ model, transform }) =>
     (model.lights ?? []).map((light) => placedLight(light, transform)),
   );
-  return writeGlbParts(parts, await Promise.all(images.map(asGltfImage)), [...lights, ...own]);
+  return writeGlbParts(parts, await Promise.all(images.map(asGltfImage)), { lights: [...lights, ...own], draco });
 }
 
 /** A GLB keeps everything but splats. The others hold one mesh, with vertex colours unless it is STL. */

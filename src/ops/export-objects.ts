@@ -2,8 +2,8 @@
 import { refuse } from '../formats/format-error.ts';
 import { GLTF_FROM_TRAINER } from '../formats/gltf/splat-attributes.ts';
 import { gltfFromGlb } from '../formats/gltf/write-text.ts';
+import type { GlbOptions } from '../formats/gltf/write.ts';
 import { joinModels } from '../geometry/join-models.ts';
-import type { Light } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import type { Model } from '../geometry/model.ts';
 import type { SplatStream } from '../geometry/splats.ts';
@@ -11,17 +11,19 @@ import { isMeshFormat, isSplatFormat, type ExportFormat } from './export-formats
 import type { ExportOptions } from './export-mesh.ts';
 import { exportModel, modelsAsGlb, type NamedModel } from './export-model.ts';
 import { exportSplats, type SplatExportOptions } from './export-splats.ts';
+import { withLightTextures } from './light-textures.ts';
 
 export interface ExportObject extends NamedModel {
   /** They stand in for the model's own, packed splats. */
   readonly streams: readonly SplatStream[];
 }
 
-export interface ObjectsOptions extends Omit<SplatExportOptions, 'meshes'>, Omit<ExportOptions, 'transform'> {
+export interface ObjectsOptions
+  extends Omit<SplatExportOptions, 'meshes'>, Omit<ExportOptions, 'transform'>, GlbOptions {
   /** The transforms lead to axes with +Y up. Otherwise splats that are alone are taken to be in the trainers' axes. */
   readonly upright?: boolean;
-  /** For glTF, beside the models' own. */
-  readonly lights?: readonly Light[];
+  /** For glTF, in a browser: reduces larger pictures, and compresses them all. */
+  readonly maxTextureSide?: number;
 }
 
 const placed = ({ model, transform }: NamedModel): Model => ({
@@ -38,11 +40,15 @@ export async function exportObjects(
   options: ObjectsOptions = {},
 ): Promise<Blob> {
   if (format === 'gltf') return gltfFromGlb(await exportObjects(objects, 'glb', options));
-  const { upright, lights = [] } = options;
+  const { upright, lights = [], maxTextureSide } = options;
   const meshes = objects.filter(({ model }) => model.placements.length > 0);
+  if (format === 'glb' && maxTextureSide) {
+    for (const [index, object] of meshes.entries())
+      meshes[index] = { ...object, model: await withLightTextures(object.model, maxTextureSide) };
+  }
   const hasSplats = objects.some(({ streams }) => streams.length > 0);
   const glb =
-    format === 'glb' && (meshes.length > 0 || lights.length > 0) ? await modelsAsGlb(meshes, lights) : undefined;
+    format === 'glb' && (meshes.length > 0 || lights.length > 0) ? await modelsAsGlb(meshes, options) : undefined;
   if (!hasSplats) {
     if (meshes.length === 0) refuse('there is nothing to export');
     if (!isMeshFormat(format)) refuse(`a .${format} file holds only splats, and there are none`);

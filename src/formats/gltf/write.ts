@@ -17,6 +17,7 @@ import { linearFromSrgb } from '../../geometry/srgb.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { WHITE_MATERIAL } from '../mesh/primitive.ts';
 import type { MeshToWrite } from '../mesh/writer.ts';
+import { compressWithDraco } from './write-draco.ts';
 import { writeLight } from './write-lights.ts';
 import { materialWriter } from './write-material.ts';
 
@@ -90,11 +91,17 @@ function meshWriter(document: Document, images: readonly EncodedImage[]): (part:
   };
 }
 
+export interface GlbOptions {
+  readonly lights?: readonly Light[];
+  /** Compresses the triangles. */
+  readonly draco?: boolean;
+}
+
 /** A node for each part. A texture whose picture is not one of `GLTF_IMAGE_TYPES` is left out. */
 export async function writeGlbParts(
   parts: readonly GlbPart[],
   images: readonly EncodedImage[] = [],
-  lights: readonly Light[] = [],
+  { lights = [], draco = false }: GlbOptions = {},
 ): Promise<Blob> {
   const document = new Document();
   document.getRoot().getAsset().generator = 'Tessera';
@@ -113,8 +120,10 @@ export async function writeGlbParts(
     (groups.get(group) ?? scene).addChild(node.setMatrix([...transform] as GltfMatrix));
   }
   for (const light of lights) scene.addChild(writeLight(document, light));
-  const bytes = await new WebIO().registerExtensions(ALL_EXTENSIONS).writeBinary(document);
-  return new Blob([bytes], { type: 'model/gltf-binary' });
+  const io = new WebIO().registerExtensions(ALL_EXTENSIONS);
+  if (draco && parts.some(({ shape: { kind = 'triangles' } }) => kind === 'triangles'))
+    await compressWithDraco(document, io);
+  return new Blob([await io.writeBinary(document)], { type: 'model/gltf-binary' });
 }
 
 export function writeGlb(shape: MeshToWrite, origin: vec3.Vec3): Promise<Blob> {

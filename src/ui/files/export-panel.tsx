@@ -5,11 +5,13 @@ import type { ShDegree } from '../../geometry/splats.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { exportNode, exportScene, isPrintFormat, sceneMillimetres } from '../../workbench/files/export-node.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import { formatBytes } from '../format.ts';
 import { useScene, useSession } from '../stores.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Row } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
+import { Select } from '../widgets/select.tsx';
 import { contentKind, FORMAT_CHOICES, type ContentKind } from './export-choices.ts';
 import { PrintSize } from './print-size.tsx';
 import { saveToDisk } from './save-to-disk.ts';
@@ -25,6 +27,8 @@ interface Choices {
   /** A result shares the scale of its source. */
   readonly scales: Readonly<Record<NodeId, number>>;
   readonly maxShDegree: ShDegree;
+  readonly maxTextureSide?: number;
+  readonly draco?: boolean;
 }
 
 /** What the panel keeps while it is closed. */
@@ -45,10 +49,47 @@ function ShDegreeRow({ highest, chosen }: { highest: number; chosen: number }): 
   );
 }
 
+const TEXTURE_SIDES = [
+  { value: '', text: 'As they are' },
+  ...[4096, 2048, 1024, 512].map((side) => ({ value: String(side), text: `JPEG, up to ${side} px` })),
+];
+
+function TexturesRow({ maxSide }: { maxSide: number | undefined }): ReactNode {
+  return (
+    <Row label="Textures">
+      <Select
+        label="Textures"
+        value={String(maxSide ?? '')}
+        options={TEXTURE_SIDES}
+        onChange={(side) => choices.setState({ maxTextureSide: Number(side) || undefined })}
+      />
+    </Row>
+  );
+}
+
+const GEOMETRIES = [
+  { value: 'exact', text: 'Exact' },
+  { value: 'draco', text: 'Compressed by Draco' },
+];
+
+function GeometryRow({ draco }: { draco: boolean | undefined }): ReactNode {
+  return (
+    <Row label="Geometry">
+      <Select
+        label="Geometry"
+        value={draco ? 'draco' : 'exact'}
+        options={GEOMETRIES}
+        onChange={(chosen) => choices.setState({ draco: chosen === 'draco' })}
+      />
+    </Row>
+  );
+}
+
 export function ExportPanel(): ReactNode {
-  const { formats, scales, maxShDegree } = useStore(choices);
+  const { formats, scales, maxShDegree, maxTextureSide, draco } = useStore(choices);
   const [scope, setScope] = useState<'selection' | 'scene'>('selection');
-  const [isBusy, setBusy] = useState(false);
+  const [isBusy, start] = useAction();
+  const [saved, setSaved] = useState<string>();
   const all = useScene(({ scene }) => scene.nodes);
   const selection = useSession((session) => session.selection);
   const assets = useSession((session) => session.assets);
@@ -75,10 +116,14 @@ export function ExportPanel(): ReactNode {
   const remembered = isScene && kind === 'meshes' ? 'scene' : kind;
   const { value: format, text, about } = offered.find(({ value }) => value === formats[remembered]) ?? offered[0];
   const original = nodes[0].recipe?.source ?? nodes[0].id;
-  const options = { millimetresPerUnit: scales[original] ?? sceneMillimetres(), maxShDegree };
+  const options = { millimetresPerUnit: scales[original] ?? sceneMillimetres(), maxShDegree, maxTextureSide, draco };
   const highest = Math.max(0, ...infos.map(({ shDegree }) => shDegree));
-  const download = async (): Promise<void> => {
-    setBusy(true);
+  const save = (file: File): void => {
+    saveToDisk(file);
+    setSaved(`Saved ${file.name}, ${formatBytes(file.size)}.`);
+  };
+  const download = (): void => {
+    setSaved(undefined);
     const exporting = isScene
       ? exportScene(format, options)
       : exportNode(
@@ -86,8 +131,7 @@ export function ExportPanel(): ReactNode {
           format,
           options,
         );
-    await alertOnFailure(exporting.then(saveToDisk));
-    setBusy(false);
+    start(exporting.then(save));
   };
   return (
     <>
@@ -105,6 +149,12 @@ export function ExportPanel(): ReactNode {
       )}
       <p className="hint">{about}</p>
       {highest > 0 && <ShDegreeRow highest={highest} chosen={maxShDegree} />}
+      {format === 'glb' && infos.some(({ triangles }) => triangles > 0) && (
+        <div className="export-rows">
+          <GeometryRow draco={draco} />
+          {infos.some(({ textures }) => textures.length > 0) && <TexturesRow maxSide={maxTextureSide} />}
+        </div>
+      )}
       {isPrintFormat(format) && (
         <PrintSize
           nodes={nodes}
@@ -112,9 +162,14 @@ export function ExportPanel(): ReactNode {
           onChange={(chosen) => choices.setState({ scales: { ...scales, [original]: chosen } })}
         />
       )}
-      <Button variant="primary" wide disabled={isBusy} onClick={() => void download()}>
+      <Button variant="primary" wide disabled={isBusy} onClick={download}>
         {isBusy ? 'Exporting…' : `Download ${format === 'compressed.ply' ? 'compressed PLY' : text}`}
       </Button>
+      {saved && (
+        <p className="hint" role="status">
+          {saved}
+        </p>
+      )}
     </>
   );
 }

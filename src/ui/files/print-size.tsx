@@ -48,7 +48,7 @@ export function PrintSize({ nodes, scale, onChange }: PrintSizeProps): ReactNode
   };
   return (
     <>
-      <div className="export-size">
+      <div className="export-rows">
         <Row label="One unit is">
           <Segmented
             label="One unit is"
@@ -58,6 +58,11 @@ export function PrintSize({ nodes, scale, onChange }: PrintSizeProps): ReactNode
           />
         </Row>
         <Fields fields={[field]} />
+        <div className="export-sides hint" aria-hidden>
+          <span>Width</span>
+          <span>Depth</span>
+          <span>Height</span>
+        </div>
       </div>
       {longest > 0 && (longest < USUAL_PRINT_MM.min || longest > USUAL_PRINT_MM.max) && (
         <Callout icon={TriangleAlert}>

@@ -26,6 +26,10 @@ export interface ExportOptions {
   readonly millimetresPerUnit?: number;
   /** For splats: leaves out the higher degrees of spherical harmonics. */
   readonly maxShDegree?: ShDegree;
+  /** For glTF: reduces larger textures to this many pixels a side, and writes the opaque ones as JPEG. */
+  readonly maxTextureSide?: number;
+  /** For glTF: compresses the triangles. */
+  readonly draco?: boolean;
 }
 
 export const MILLIMETRES_PER_UNIT = { min: 1e-9, max: 1e9 } as const;
@@ -83,12 +87,17 @@ async function describeObject(node: SceneNode, transform: mat4.Mat4, context: Jo
   };
 }
 
-function checkOptions(format: ExportFormat, { millimetresPerUnit = 1, maxShDegree = 3 }: ExportOptions): void {
+function checkOptions(
+  format: ExportFormat,
+  { millimetresPerUnit = 1, maxShDegree = 3, maxTextureSide = 1 }: ExportOptions,
+): void {
   if (!EXPORT_FORMATS.includes(format)) throw new Error(`The format must be one of ${EXPORT_FORMATS.join(', ')}.`);
   const { min, max } = MILLIMETRES_PER_UNIT;
   if (!(millimetresPerUnit >= min && millimetresPerUnit <= max))
     throw new RangeError(`millimetresPerUnit must be a number from ${min} to ${max}, not ${millimetresPerUnit}`);
   if (![0, 1, 2, 3].includes(maxShDegree)) throw new RangeError(`maxShDegree must be 0, 1, 2 or 3, not ${maxShDegree}`);
+  if (!(Number.isInteger(maxTextureSide) && maxTextureSide >= 1))
+    throw new RangeError(`maxTextureSide must be a whole number above 0, not ${maxTextureSide}`);
 }
 
 function exportAs(
@@ -100,7 +109,7 @@ function exportAs(
 ): Promise<File> {
   checkOptions(format, options);
   nodes.forEach(refuseWhileFitting);
-  const { keepCoordinates, maxShDegree } = options;
+  const { keepCoordinates, maxShDegree, maxTextureSide, draco } = options;
   return runJob(`Exporting ${title}`, async (context) => {
     if (nodes.length === 0) throw new Error(`${title}: there is nothing to export`);
     const [loading, writing] = splitJob(context, [0, 1]);
@@ -111,6 +120,8 @@ function exportAs(
       quads: nodes.every(({ recipe }) => recipe?.parameters.quads === true),
       upright: !keepCoordinates,
       maxShDegree,
+      maxTextureSide,
+      draco,
       lights: lights.map((light) => placedLight(light, fileFromWorld(format))),
     };
     const { blob, warnings } = await runInWorker('export', { objects, format, options: settings }, writing).catch(
