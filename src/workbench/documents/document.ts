@@ -15,6 +15,7 @@ import { parseDocument } from '../../scene/parse.ts';
 import { roughBounds } from '../../scene/rough-bounds.ts';
 import { currentScene, edit, resetScene, sceneStore } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
+import { withoutHidden } from '../../scene/without-hidden.ts';
 import { addHashedAsset, assetFiles, assetManifest, HEAL_ADVICE, type AssetFile } from '../../storage/assets.ts';
 import { resolveFiles, verified, type Resolver } from '../../storage/resolve.ts';
 import { adopt, discard, loadAsset, type LoadedAsset } from '../assets.ts';
@@ -111,7 +112,8 @@ export function loadDocument(
   { undoable = true }: { undoable?: boolean } = {},
 ): Promise<void> {
   return runJob(label, async (context) => {
-    const document = parseDocument(json);
+    const { viewOnly } = sessionStore.getState();
+    const document = viewOnly ? withoutHidden(parseDocument(json)) : parseDocument(json);
     refuseIfUnsaved();
     const arrived = await loadAssets(document, resolver, context);
     await leaveScene(refuseIfUnsaved).catch((error: unknown) => {
@@ -119,7 +121,7 @@ export function loadDocument(
       throw error;
     });
     // The view-only page takes no drops.
-    const advice = sessionStore.getState().viewOnly ? '' : ` ${HEAL_ADVICE}`;
+    const advice = viewOnly ? '' : ` ${HEAL_ADVICE}`;
     const ids = new Map<AssetId, AssetId>();
     for (const { id, manifest, files, loaded, failure } of arrived) {
       if (failure) showAlert(`${messageOf(failure).replace(/\.$/, '')}.${advice}`);
