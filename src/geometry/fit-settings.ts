@@ -1,3 +1,4 @@
+import { clamp } from './clamp.ts';
 import type { ShDegree } from './splats.ts';
 
 export interface FitSettings {
@@ -34,6 +35,9 @@ export function fitSettings(given: Partial<FitSettings>): FitSettings {
 }
 
 export const MAX_SHRINK_STEPS = 100_000;
+
+/** How long a shrink refits this many kept splats, unless told. */
+export const shrinkSteps = (count: number): number => Math.round(clamp(8 * Math.sqrt(count), 100, 8000));
 
 /** Every `holdout`th photo, from the first, is only tested. With 0, none is. */
 export const isHeldOut = (index: number, holdout: number): boolean => holdout > 0 && index % holdout === 0;

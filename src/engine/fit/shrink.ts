@@ -1,4 +1,6 @@
 import type { Camera } from '../../geometry/camera.ts';
+import { clamp } from '../../geometry/clamp.ts';
+import { shrinkSteps } from '../../geometry/fit-settings.ts';
 import { IDENTITY } from '../../geometry/mat4.ts';
 import { randomViews } from '../../geometry/random-views.ts';
 import { seededRandom } from '../../geometry/random.ts';
@@ -38,7 +40,7 @@ const SAMPLED_POINTS = 2048;
 /** The share of the progress that choosing the splats takes. */
 const CHOOSING = 0.05;
 
-const within = (value: number, low: number, high: number): number => Math.round(Math.max(low, Math.min(high, value)));
+const within = (value: number, low: number, high: number): number => Math.round(clamp(value, low, high));
 
 async function samplePositions(gpu: Gpu, sets: readonly GpuSplats[], count: number): Promise<number[]> {
   const sample = await chooseFromStored(gpu, sets, { count });
@@ -51,7 +53,7 @@ async function samplePositions(gpu: Gpu, sets: readonly GpuSplats[], count: numb
 /** Keeps some of the splats, by their contribution to views from all round, and fits them to the original's pictures. */
 export async function shrinkSplats(gpu: Gpu, sets: readonly GpuSplats[], options: ShrinkOptions): Promise<Shrunk> {
   const { count, signal, onProgress } = options;
-  const { steps = within(8 * Math.sqrt(count), 100, 8000), sidePx = within(3 * Math.sqrt(count), 96, 1440) } = options;
+  const { steps = shrinkSteps(count), sidePx = within(3 * Math.sqrt(count), 96, 1440) } = options;
   const objects = sets.map((splats) => ({ splats, worldFromModel: IDENTITY }));
   const views = randomViews(await samplePositions(gpu, sets, Math.min(count, SAMPLED_POINTS)), sidePx);
   // The three series of views share none: tests take the negative seeds, and the others follow one another.

@@ -33,7 +33,7 @@ const CHOICES: readonly Choice[] = [
   {
     key: 'maxSide',
     label: 'Photo size',
-    values: [800, 1600, 3200, 16_384],
+    values: [200, 400, 800, 1600, 3200, 16_384],
     text: (side) => (side > 16_000 ? 'Full' : `Up to ${side} px`),
   },
   { key: 'shDegree', label: 'SH degree', values: [0, 1, 2, 3], text: String },

@@ -1,15 +1,22 @@
 import { useState, type ReactNode } from 'react';
+import { shrinkSteps } from '../../geometry/fit-settings.ts';
 import { shValueCount, type ShDegree } from '../../geometry/splats.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import type { AssetInfo } from '../../scene/session-store.ts';
 import { formatBytes, formatCount } from '../format.ts';
+import { useSession } from '../stores.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
-import { Facts, Section } from '../widgets/section.tsx';
+import { Facts, Row, Section } from '../widgets/section.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
 
 /** Position, normal, base colour, opacity, scale and rotation. */
 const PLY_FLOATS = 17;
+
+/** Shares of the usual steps. */
+const EFFORTS = { Quick: 0.1, Thorough: 1 } as const;
+const EFFORT_OPTIONS = (['Quick', 'Thorough'] as const).map((value) => ({ value, text: value }));
 
 type Fact = readonly [string, string];
 
@@ -38,13 +45,13 @@ function Outcome({ node: { recipe }, info }: { node: SceneNode; info: AssetInfo 
 
 export default function ShrinkSection({ node, info }: { node: SceneNode; info: AssetInfo }): ReactNode {
   const [percent, setPercent] = useState(25);
+  const isSoftware = useSession(({ gpu }) => gpu.state === 'ready' && gpu.software);
+  const [effort, setEffort] = useState<keyof typeof EFFORTS>(isSoftware ? 'Quick' : 'Thorough');
   const [busy, start] = useAction();
-  const run = (): void =>
-    start(
-      import('../../workbench/fit/shrink.ts').then(({ shrinkNode }) => shrinkNode(node.id, { keep: percent / 100 })),
-    );
-
   const kept = Math.max(1, Math.round((info.splats * percent) / 100));
+  const options = { keep: percent / 100, steps: Math.round(EFFORTS[effort] * shrinkSteps(kept)) };
+  const run = (): void =>
+    start(import('../../workbench/fit/shrink.ts').then(({ shrinkNode }) => shrinkNode(node.id, options)));
   return (
     <>
       <Outcome node={node} info={info} />
@@ -54,6 +61,9 @@ export default function ShrinkSection({ node, info }: { node: SceneNode; info: A
             { kind: 'slider', label: 'Keep, in %', value: percent, min: 1, max: 99, step: 1, onChange: setPercent },
           ]}
         />
+        <Row label="Refit">
+          <Segmented label="Refit" value={effort} options={EFFORT_OPTIONS} onChange={setEffort} />
+        </Row>
         <Facts facts={sizeFacts(info.splats, kept, info.shDegree)} />
         <p className="hint">Keeps the splats that matter most, and refits them to look like the original.</p>
         <Button wide disabled={busy} onClick={run}>
