@@ -1,8 +1,9 @@
 import { Tabs } from '@base-ui/react/tabs';
 import { ChevronDown, ChevronUp, Gauge, Images, Radar, Timer, type LucideIcon } from 'lucide-react';
-import { lazy, useEffect, useState, type ReactNode } from 'react';
+import { lazy, useEffect, type ReactNode } from 'react';
 import { fitStore } from '../../workbench/fit/store.ts';
-import { setPanelOpen, togglePanel, usePanels } from '../shell/panels.ts';
+import { showInDock, usePage, type DockTab } from '../page-store.ts';
+import { togglePanel, usePanels } from '../shell/panels.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
 import { StatsPanel } from './stats-panel.tsx';
@@ -12,7 +13,7 @@ const FitPanel = lazy(() => import('../fit/fit-panel.tsx'));
 const SpectrumPanel = lazy(() => import('../spectrum/spectrum-panel.tsx'));
 
 /** A panel exists only while its tab is in view, so a hidden one costs nothing. */
-const TABS: readonly { name: string; icon: LucideIcon; panel: ReactNode }[] = [
+const TABS: readonly { name: DockTab; icon: LucideIcon; panel: ReactNode }[] = [
   { name: 'Spectrum', icon: Radar, panel: <SpectrumPanel /> },
   { name: 'Fit', icon: Images, panel: <FitPanel /> },
   { name: 'Stats', icon: Gauge, panel: <StatsPanel /> },
@@ -21,17 +22,16 @@ const TABS: readonly { name: string; icon: LucideIcon; panel: ReactNode }[] = [
 
 export function Dock(): ReactNode {
   const open = usePanels((panels) => panels.dock);
-  const [chosen, setChosen] = useState(TABS[0].name);
-  const show = (name: string): void => {
-    setChosen(name);
-    setPanelOpen('dock', true);
-  };
-  useEffect(() => fitStore.subscribe((now, before) => now.shown && now.shown !== before.shown && show('Fit')), []);
+  const chosen = usePage((page) => page.dockTab);
+  useEffect(
+    () => fitStore.subscribe((now, before) => now.shown && now.shown !== before.shown && showInDock('Fit')),
+    [],
+  );
   return (
     <Tabs.Root
       className="tabs"
       value={open ? chosen : null}
-      onValueChange={(name: string | null) => name && show(name)}
+      onValueChange={(name: DockTab | null) => name && showInDock(name)}
     >
       <div className="panel-header">
         <Tabs.List className="tab-list" aria-label="Analysis">

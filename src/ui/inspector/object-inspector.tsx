@@ -15,6 +15,7 @@ import { Callout, Facts, Section } from '../widgets/section.tsx';
 import { MaterialSection } from './material-section.tsx';
 import { ObjectTitle } from './object-title.tsx';
 import { SimplifySection } from './simplify-section.tsx';
+import { TextureSection } from './texture-section.tsx';
 import { TransformSection } from './transform-section.tsx';
 
 const ShrinkSection = lazy(() => import('../fit/shrink-section.tsx'));
@@ -51,6 +52,7 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
       <Section title="Display">
         <Fields fields={display} />
       </Section>
+      {info && info.textures.length > 0 && <TextureSection node={node.id} count={info.textures.length} />}
       <MaterialSection nodes={[node]} />
       {info && <SimplifySection node={node} triangles={info.triangles} />}
       {info && info.splats > 1 && (

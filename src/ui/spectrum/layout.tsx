@@ -1,11 +1,12 @@
 import { Download, TriangleAlert, ZoomIn, ZoomOut } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { create, useStore } from 'zustand';
+import { useStore } from 'zustand';
 import { SPECTRUM_COLOR_MAPS, SPECTRUM_VIEWS } from '../../geometry/spectrum-settings.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { shownPlaneFile } from '../../workbench/spectrum/plane.ts';
 import { spectrumStore } from '../../workbench/spectrum/store.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
+import { usePage } from '../page-store.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import { Menu, MenuItem } from '../widgets/menu.tsx';
 import { Callout } from '../widgets/section.tsx';
@@ -43,9 +44,6 @@ export const planeExports = (name: string): Export[] => [
 
 export const capitalised = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
-/** It outlasts a change of source, wherever the next one has a pane of that name. */
-const useChosenPane = create<{ readonly name?: string }>(() => ({}));
-
 function LookControls(): ReactNode {
   const view = useStore(spectrumStore, (state) => state.view);
   const colors = useStore(spectrumStore, (state) => state.colors);
@@ -73,7 +71,7 @@ function LookControls(): ReactNode {
 
 /** The tab for any source: the picture of whatever was last given to `showPlane`, and beside it the source's panes. */
 export function SpectrumLayout({ picker, controls, panes, exports, scale, onPaint }: LayoutProps): ReactNode {
-  const { name } = useChosenPane();
+  const name = usePage((page) => page.spectrumPane);
   const failure = useStore(spectrumStore, (state) => state.failure);
   const pane = panes.find((candidate) => candidate.name === name) ?? panes[0];
   const saveButton = (
@@ -108,7 +106,7 @@ export function SpectrumLayout({ picker, controls, panes, exports, scale, onPain
                 label="Question"
                 value={pane.name}
                 options={panes.map((each) => ({ value: each.name, text: each.name }))}
-                onChange={(chosen) => useChosenPane.setState({ name: chosen })}
+                onChange={(chosen) => usePage.setState({ spectrumPane: chosen })}
               />
               <section key={pane.name} className="spectrum-pane" aria-label={pane.name}>
                 {pane.content}

@@ -1,21 +1,17 @@
 import type { ReactNode } from 'react';
-import { create } from 'zustand';
+import { alertOnFailure } from '../../workbench/jobs.ts';
 import { chooseSource } from '../../workbench/spectrum/store.ts';
-import { surveyTextures, type SurveyedTexture } from '../../workbench/spectrum/survey.ts';
+import type { SurveyedTexture } from '../../workbench/spectrum/survey.ts';
 import { isOversized, sizeText } from '../../workbench/spectrum/words.ts';
 import { formatBytes } from '../format.ts';
 import { useScene } from '../stores.ts';
-import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Answer } from './answer.tsx';
+import { assetsKey, runSurvey, useSurvey } from './survey-store.ts';
+import { Thumbnail } from './thumbnail.tsx';
 
 /** Four bytes, and a third more for the mip levels. */
 const BYTES_PER_TEXEL = 16 / 3;
-
-/** A survey takes a while, so it is kept for as long as the scene has the same assets. */
-const useSurvey = create<{ readonly assets?: string; readonly textures: readonly SurveyedTexture[] }>(() => ({
-  textures: [],
-}));
 
 function Row({ texture }: { texture: SurveyedTexture }): ReactNode {
   const { node, index, name } = texture;
@@ -23,6 +19,7 @@ function Row({ texture }: { texture: SurveyedTexture }): ReactNode {
     <tr onClick={() => chooseSource({ kind: 'texture', node, index })}>
       <td className="spectrum-name">
         <button className="truncate" title={name}>
+          <Thumbnail node={node} index={index} />
           {name}
         </button>
       </td>
@@ -43,16 +40,13 @@ function Row({ texture }: { texture: SurveyedTexture }): ReactNode {
 }
 
 export function SurveyPane(): ReactNode {
-  const assets = useScene(({ scene }) => scene.nodes.map(({ id, asset }) => id + asset).join());
+  const assets = useScene(({ scene }) => assetsKey(scene));
   const survey = useSurvey();
-  const [busy, start] = useAction();
-
-  const measure = (): void => start(surveyTextures().then((textures) => useSurvey.setState({ assets, textures })));
 
   if (survey.assets !== assets) {
     const button = (
-      <Button variant="primary" disabled={busy} onClick={measure}>
-        Measure all
+      <Button variant="primary" disabled={survey.running} onClick={() => void alertOnFailure(runSurvey())}>
+        {survey.running ? 'Measuring…' : 'Measure all'}
       </Button>
     );
     return (

@@ -19,6 +19,11 @@ export async function textureImage({ node, index }: TextureRef): Promise<Encoded
   throw new RangeError(`${name}: it has ${has}, and no texture ${index}.`);
 }
 
+/** Nothing, if it cannot be decoded. */
+export async function textureThumbnail(texture: TextureRef, maxSide: number): Promise<ImageBitmap | undefined> {
+  return decodeImage(await textureImage(texture), maxSide, []);
+}
+
 /** Lends `work` a texture's stored values at their full size. A failure names the texture. */
 export async function withTexture<Result>(
   { gpu }: Engine,
