@@ -6,7 +6,7 @@ import { videoSettingsSchema, type VideoSettings } from '../../workbench/view/vi
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { formatCount } from '../format.ts';
 import { useScene } from '../stores.ts';
-import { samplesField } from '../trace/samples-field.ts';
+import { qualityField, samplesField } from '../trace/trace-fields.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -25,7 +25,7 @@ const SIZES = ['640 × 360', '1280 × 720', '1920 × 1080', '3840 × 2160', '108
 const RATES = ['24', '30', '60'].map((value) => ({ value, text: value, name: `${value} frames a second` }));
 
 /** Kept while the panel is closed. */
-const useVideo = create<VideoSettings & { samples: number; recording: boolean }>(() => ({
+const useVideo = create<VideoSettings & { mode?: 'raster' | 'trace'; samples: number; recording: boolean }>(() => ({
   ...videoSettingsSchema.parse({}),
   samples: 64,
   recording: false,
@@ -48,9 +48,9 @@ function chooseSize(size: string): void {
 }
 
 export default function VideoPanel(): ReactNode {
-  const { path, width, height, seconds, framesPerSecond, animate, samples, recording } = useVideo();
+  const { path, width, height, seconds, framesPerSecond, animate, mode, samples, recording } = useVideo();
   const views = useScene(({ scene }) => scene.savedViews.length);
-  const traced = useScene(({ scene }) => scene.view.traced);
+  const traced = useScene(({ scene }) => (mode ? mode === 'trace' : Boolean(scene.view.traced)));
   const lacksViews = path === 'views' && views < 2;
   const tour = lacksViews
     ? 'Save two views or more first.'
@@ -65,6 +65,7 @@ export default function VideoPanel(): ReactNode {
       step: 1,
       onChange: (to) => choose({ seconds: to }),
     },
+    qualityField(traced, (on) => choose({ mode: on ? 'trace' : 'raster' })),
   ];
   if (traced)
     fields.push({ ...samplesField(samples), onChange: (count: unknown) => choose({ samples: Number(count) }) });

@@ -12,15 +12,19 @@ import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Row } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
-import { samplesField } from './samples-field.ts';
+import { qualityField, samplesField } from './trace-fields.ts';
 
 const LONG_SIDES = ['1280', '1920', '3840', '7680'].map((value) => ({ value, text: value }));
 
-/** Until a side is typed, the picture has the viewport's shape. They last while the page is open. */
-const choices = createStore<{ longSide: number; size?: readonly [number, number]; transparent: boolean }>(() => ({
-  longSide: 1920,
-  transparent: false,
-}));
+interface Choices {
+  readonly longSide: number;
+  readonly size?: readonly [number, number];
+  readonly traced?: boolean;
+  readonly transparent: boolean;
+}
+
+/** What has not been chosen is as in the viewport. They last while the page is open. */
+const choices = createStore<Choices>(() => ({ longSide: 1920, transparent: false }));
 
 function viewportShaped(longSide: number): [number, number] {
   const aspect = viewportAspect();
@@ -29,8 +33,8 @@ function viewportShaped(longSide: number): [number, number] {
 }
 
 export default function StillPanel(): ReactNode {
-  const { longSide, size, transparent } = useStore(choices);
   const view = useScene(({ scene }) => scene.view);
+  const { longSide, size, traced = view.traced ?? false, transparent } = useStore(choices);
   const [width, height] = size ?? viewportShaped(longSide);
   const side = (label: string, value: number, sizeWith: (side: number) => [number, number]): Field => ({
     kind: 'number',
@@ -44,7 +48,8 @@ export default function StillPanel(): ReactNode {
   const fields: Field[] = [
     side('Width', width, (typed) => [typed, height]),
     side('Height', height, (typed) => [width, typed]),
-    ...(view.traced ? [samplesField(traceSettingsOf({ view }).samples)] : []),
+    qualityField(traced, (on) => choices.setState({ traced: on })),
+    ...(traced ? [samplesField(traceSettingsOf({ view }).samples)] : []),
     {
       kind: 'switch',
       label: 'Transparent',
@@ -52,7 +57,7 @@ export default function StillPanel(): ReactNode {
       onChange: (on) => choices.setState({ transparent: on }),
     },
   ];
-  const save = (): void => void alertOnFailure(makeStill({ width, height, transparent }).then(saveToDisk));
+  const save = (): void => void alertOnFailure(makeStill({ width, height, traced, transparent }).then(saveToDisk));
   return (
     <>
       <Row label="Longer side">
@@ -64,9 +69,7 @@ export default function StillPanel(): ReactNode {
         />
       </Row>
       <Fields fields={fields} />
-      <p className="hint">
-        The view from here, {view.traced ? 'traced' : 'not traced'}, without the grid and the other overlays.
-      </p>
+      <p className="hint">The view from here, without the grid and the other overlays.</p>
       <Button variant="primary" wide onClick={save}>
         Download PNG
       </Button>

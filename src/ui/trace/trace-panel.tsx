@@ -13,7 +13,7 @@ import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Row } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
-import { samplesField } from './samples-field.ts';
+import { samplesField } from './trace-fields.ts';
 
 const TONE_MAPS: readonly { value: TraceSettings['toneMap']; text: string }[] = [
   { value: 'neutral', text: 'Neutral' },

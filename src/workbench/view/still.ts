@@ -1,13 +1,15 @@
-import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { stemOf } from '../../scene/title.ts';
 import { runJob } from '../jobs.ts';
 import { visibleNodes } from '../node-bounds.ts';
 import { renderPng, type RenderOptions } from './render.ts';
 
-/** A PNG of the viewport's view, in its mode and on its background, as a job. It is named after the first object. */
-export function makeStill(options: Pick<RenderOptions, 'width' | 'height' | 'transparent'>): Promise<File> {
-  const { traced } = currentScene().view;
+interface StillOptions extends Pick<RenderOptions, 'width' | 'height' | 'transparent'> {
+  readonly traced: boolean;
+}
+
+/** A PNG of the viewport's view, on its background, as a job. It is named after the first object. */
+export function makeStill({ traced, ...options }: StillOptions): Promise<File> {
   const { background } = sessionStore.getState();
   const name = `${stemOf(visibleNodes()[0]?.name ?? '') || 'scene'}.png`;
   return runJob(`${traced ? 'Tracing' : 'Drawing'} ${name}`, async (context) => {

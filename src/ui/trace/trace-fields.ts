@@ -14,3 +14,17 @@ export function samplesField(samples: number): Field {
     onChange: (count) => setTraceSettings({ samples: Number(count) }),
   };
 }
+
+/** For a picture or a video, which need not be made as the viewport is. */
+export function qualityField(traced: boolean, onChange: (traced: boolean) => void): Field {
+  return {
+    kind: 'choice',
+    label: 'Quality',
+    value: traced ? 'trace' : 'raster',
+    options: [
+      { value: 'raster', text: 'Fast' },
+      { value: 'trace', text: 'Path traced' },
+    ],
+    onChange: (mode) => onChange(mode === 'trace'),
+  };
+}
