@@ -28,3 +28,8 @@ export function dismissNotice(id: number): void {
     offers: offers.filter((offer) => offer.id !== id),
   }));
 }
+
+/** Once an object has been given a size, what was offered about its size is stale. */
+export function dismissOffersAbout(node: Offer['node']): void {
+  sessionStore.setState(({ offers }) => ({ offers: offers.filter((offer) => offer.node !== node) }));
+}

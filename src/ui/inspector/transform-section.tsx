@@ -10,6 +10,7 @@ import { worldFromModel } from '../../scene/transform.ts';
 import { transformNode } from '../../workbench/editing/edit-node.ts';
 import { fitToScene } from '../../workbench/editing/fit-to-scene.ts';
 import { setUpAxis } from '../../workbench/editing/up-axis.ts';
+import { frameNodes } from '../../workbench/view/framing.ts';
 import { runCommand } from '../command.ts';
 import { COMMANDS } from '../commands.ts';
 import { formatNumber } from '../format.ts';
@@ -55,6 +56,12 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
   const hasCompany = useScene(({ scene }) => scene.nodes.some((other) => other.id !== node.id && other.visible));
   const size = (info && bounds.longestSide(bounds.transform(info.bounds, worldFromModel(node)))) || 1;
 
+  const standUp = (axis: UpAxis): void => {
+    setUpAxis(node.id, axis);
+    // It turns about its file's origin, which may swing it out of view.
+    if (!hasCompany) frameNodes();
+  };
+
   const fields: Field[] = [
     positionField(node.position, (position, options) => transformNode(node.id, { position }, options), size),
     useRotationField(node.rotation, (rotation, options) => transformNode(node.id, { rotation }, options)),
@@ -87,12 +94,7 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
       <fieldset className="transform" disabled={node.locked} aria-disabled={node.locked}>
         <Fields fields={fields.map((field) => ({ ...field, disabled: node.locked }))} />
         <Row label="Up axis">
-          <Segmented
-            label="Up axis"
-            value={upAxisOf(node)}
-            options={UP_AXES}
-            onChange={(axis) => setUpAxis(node.id, axis)}
-          />
+          <Segmented label="Up axis" value={upAxisOf(node)} options={UP_AXES} onChange={standUp} />
         </Row>
         <FileUnitRow node={node} />
         <div className="button-row">

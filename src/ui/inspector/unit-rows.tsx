@@ -30,10 +30,10 @@ export function UnitRow(): ReactNode {
   );
 }
 
-/** The unit that the object's scale implies, if any does. It means something only once the scene has a unit. */
+/** The unit that the object's scale implies, if any does. Until the scene has a unit, it asks for that. */
 export function FileUnitRow({ node }: { node: SceneNode }): ReactNode {
   const unit = useScene(({ scene }) => scene.unit);
-  if (!unit) return null;
+  if (!unit) return <UnitRow />;
   const implies = (candidate: Unit): boolean =>
     node.scale.every(
       (factor) => Math.abs((Math.abs(factor) * MILLIMETRES_IN[unit]) / MILLIMETRES_IN[candidate] - 1) < 1e-9,

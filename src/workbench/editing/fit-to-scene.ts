@@ -1,7 +1,7 @@
 import { longestSide } from '../../geometry/bounds.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById, updateNode } from '../../scene/edits.ts';
-import { dismissNotice, showOffer } from '../../scene/notices.ts';
+import { dismissOffersAbout, showOffer } from '../../scene/notices.ts';
 import { currentScene, edit } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { frameNodes } from '../view/framing.ts';
@@ -20,7 +20,7 @@ export function fitToScene(id: NodeId): void {
   const node = nodeById(currentScene(), id);
   const transform = fitted(modelBounds(node), node, sceneBounds(sceneWithout([id])));
   edit(`Fit ${node.name} to the scene`, updateNode(id, transform));
-  for (const offer of sessionStore.getState().offers) if (offer.node === id) dismissNotice(offer.id);
+  dismissOffersAbout(id);
   frameNodes();
 }
 

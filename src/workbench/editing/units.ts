@@ -1,6 +1,7 @@
 import { scale } from '../../geometry/vec3.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById, updateNode, type Change } from '../../scene/edits.ts';
+import { dismissOffersAbout, showOffer } from '../../scene/notices.ts';
 import { checked, DocumentError } from '../../scene/parse.ts';
 import { currentScene, edit } from '../../scene/scene-store.ts';
 import { MILLIMETRES_IN, unitSchema, type Unit } from '../../scene/schema/unit.ts';
@@ -23,4 +24,17 @@ export function setFileUnit(id: NodeId, unit: Unit): void {
   const factor = MILLIMETRES_IN[checked(unitSchema, unit, 'Cannot set the unit')] / MILLIMETRES_IN[scene.unit];
   const [x, y, z] = node.scale.map(Math.sign);
   edit(`Read ${node.name} in ${unit}`, updateNode(id, { scale: scale([x, y, z], factor) }));
+  dismissOffersAbout(id);
+}
+
+/** An STL names no unit, and most are in millimetres. Offers that to the new nodes that are, and gives the others. */
+export function offerMillimetres(imported: readonly NodeId[]): NodeId[] {
+  const { unit, nodes } = currentScene();
+  const parts =
+    unit && unit !== 'mm' ? nodes.filter(({ id, name }) => imported.includes(id) && /\.stl$/i.test(name)) : [];
+  for (const { id, name } of parts) {
+    const message = `${name} names no unit, and was read in the scene’s. Most parts are in millimetres.`;
+    showOffer({ node: id, message, action: 'Read as mm', accept: () => setFileUnit(id, 'mm') });
+  }
+  return imported.filter((id) => !parts.some((part) => part.id === id));
 }

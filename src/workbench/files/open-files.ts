@@ -15,6 +15,7 @@ import { documentOpened } from '../documents/document.ts';
 import { openEnvironment } from '../view/environment.ts';
 import { fitDrop } from '../fit/drop.ts';
 import { offerFits } from '../editing/fit-to-scene.ts';
+import { offerMillimetres } from '../editing/units.ts';
 import { frameNodes } from '../view/framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from '../jobs.ts';
 import { sceneBounds } from '../node-bounds.ts';
@@ -108,7 +109,7 @@ export function openGathered(
     } catch (error) {
       refuse(error instanceof FormatError ? error : naming(title, error));
     }
-    offerFits(nodes);
+    offerFits(offerMillimetres(nodes));
     return { nodes, errors, cancelled: context.signal.aborted };
   });
 }
