@@ -26,6 +26,9 @@ const VIEWS = [
   { value: 'removed', text: 'Removed' },
 ] as const;
 
+const describeRemoval = (count: number): string =>
+  count > 0 ? `Removed ${formatCount(count)}.` : 'None found. A greater strength, under Settings, looks harder.';
+
 export function FloaterSection(): ReactNode {
   const { floaters, floatersShown } = useStore(splatSelectionStore);
   const [settings, setSettings] = useState<FloaterSettings>({ strength: 0.5, isolated: true, faint: true });
@@ -97,7 +100,7 @@ export function FloaterSection(): ReactNode {
         {found !== undefined
           ? `${formatCount(found)} found${report?.floaters === found ? `: ${formatCount(report.isolated)} isolated, ${formatCount(report.faint)} faint` : ''}.`
           : removed?.scene === scene && removed.count !== undefined
-            ? `Removed ${formatCount(removed.count)}.`
+            ? describeRemoval(removed.count)
             : 'Splats that stand alone, or add next to nothing to any view.'}
       </p>
       <Fold title="Settings">

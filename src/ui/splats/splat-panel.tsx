@@ -133,9 +133,9 @@ export default function SplatPanel(): ReactNode {
       <PlacingSection />
       <SelectionSection />
       <FloaterSection />
+      <AlignSection />
       <HistogramSection />
       <ColorSection />
-      <AlignSection />
     </>
   );
 }

@@ -30,6 +30,17 @@ interface TreeRowProps {
   readonly onExpand: (id: ItemId, expanded: boolean) => void;
 }
 
+/** A name that is too long keeps an ending such as "(shrunk)", which alone tells a result from its source. */
+function RowName({ name }: { name: string }): ReactNode {
+  const [, start, ending] = /^(.*?)( \([^()]{1,12}\))?$/s.exec(name)!;
+  return (
+    <span className="truncate row-name" title={name} onDoubleClick={() => runCommand(COMMANDS.rename)}>
+      <span className="truncate">{start}</span>
+      {ending}
+    </span>
+  );
+}
+
 export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
   const {
     id,
@@ -81,9 +92,7 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
         <NameBox name={name} onDone={rename} />
       ) : (
         <>
-          <span className="truncate" title={name} onDoubleClick={() => runCommand(COMMANDS.rename)}>
-            {name}
-          </span>
+          <RowName name={name} />
           {(detail || missing) && <span className="hint">{detail ?? 'Missing'}</span>}
           {locked !== undefined && (
             <RowButton
