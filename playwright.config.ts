@@ -17,6 +17,7 @@ export default defineConfig({
     wait: { stdout: /(?<tessera_test_url>http:\/\/\S+)/ },
   },
   use: {
+    actionTimeout: 90_000,
     baseURL: process.env.TESSERA_TEST_URL,
     launchOptions: testLaunchOptions(),
     // It would fetch the whole app in each test. The offline test allows it.

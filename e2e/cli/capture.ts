@@ -2,8 +2,8 @@ import { PNG } from 'pngjs';
 import { testShots } from '../../src/engine/fit/test-capture.ts';
 
 /** A generated capture as Nerfstudio would write it, by path. */
-export function captureFiles(folder: string, photos = 8, sidePx = 16): Record<string, string | Uint8Array> {
-  const shots = testShots(photos, sidePx);
+export function captureFiles(folder: string, photos = 8, sidePx = 16, block?): Record<string, string | Uint8Array> {
+  const shots = testShots(photos, sidePx, block);
   const frames = shots.map(({ camera: { worldFromView } }, i) => ({
     file_path: `images/${i}.png`,
     transform_matrix: [0, 1, 2, 3].map((row) =>

@@ -3,7 +3,7 @@ import type { BrowserContext } from '@playwright/test';
 /** Runs in the page, before the app. */
 export function hideCanvases() {
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync('canvas { display: none !important }');
+  sheet.replaceSync('.stage > canvas { display: none !important }');
   document.adoptedStyleSheets = [sheet];
 }
 

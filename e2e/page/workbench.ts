@@ -1,4 +1,4 @@
-import type { Locator, Page } from '@playwright/test';
+import { test, type Locator, type Page } from '@playwright/test';
 import { PNG } from 'pngjs';
 import * as bounds from '../../src/geometry/bounds.ts';
 import type { Vec3 } from '../../src/geometry/vec3.ts';
@@ -68,6 +68,32 @@ export class Workbench {
     await this.page.mouse.move(x + right, y + down, { steps: 3 });
     await this.page.mouse.up({ button });
     await this.idle();
+  }
+
+  async type(name: string, text: string | number) {
+    const box = this.page.getByRole('textbox', { name });
+    await box.fill(String(text));
+    await box.press('Enter');
+  }
+
+  choose = (name: string, label: string) => this.page.getByRole('combobox', { name }).selectOption({ label });
+
+  /** Clicks where a point of the world shows. */
+  async clickAt(point: Vec3) {
+    await this.idle();
+    await this.page.mouse.click(...(await this.pointOf(point)));
+    await this.idle();
+  }
+
+  /** Presses a button, and gives the path of the file that it saves. */
+  async download(button: string) {
+    const [download] = await Promise.all([
+      this.page.waitForEvent('download', { timeout: 0 }),
+      this.button(button).click(),
+    ]);
+    const path = test.info().outputPath('saved', download.suggestedFilename());
+    await download.saveAs(path);
+    return path;
   }
 
   async hideGround() {

@@ -6,7 +6,7 @@ import { videoSettingsSchema, type VideoSettings } from '../../workbench/view/vi
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { formatCount } from '../format.ts';
 import { useScene } from '../stores.ts';
-import { qualityField, samplesField } from '../trace/trace-fields.ts';
+import { rendererField, samplesField } from '../trace/trace-fields.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -65,7 +65,7 @@ export default function VideoPanel(): ReactNode {
       step: 1,
       onChange: (to) => choose({ seconds: to }),
     },
-    qualityField(traced, (on) => choose({ mode: on ? 'trace' : 'raster' })),
+    rendererField(traced, (on) => choose({ mode: on ? 'trace' : 'raster' })),
   ];
   if (traced)
     fields.push({ ...samplesField(samples), onChange: (count: unknown) => choose({ samples: Number(count) }) });

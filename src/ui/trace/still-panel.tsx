@@ -12,7 +12,7 @@ import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Row } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
-import { qualityField, samplesField } from './trace-fields.ts';
+import { rendererField, samplesField } from './trace-fields.ts';
 
 const LONG_SIDES = ['1280', '1920', '3840', '7680'].map((value) => ({ value, text: value }));
 
@@ -48,7 +48,7 @@ export default function StillPanel(): ReactNode {
   const fields: Field[] = [
     side('Width', width, (typed) => [typed, height]),
     side('Height', height, (typed) => [width, typed]),
-    qualityField(traced, (on) => choices.setState({ traced: on })),
+    rendererField(traced, (on) => choices.setState({ traced: on })),
     ...(traced ? [samplesField(traceSettingsOf({ view }).samples)] : []),
     {
       kind: 'switch',

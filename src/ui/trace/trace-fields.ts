@@ -16,10 +16,10 @@ export function samplesField(samples: number): Field {
 }
 
 /** For a picture or a video, which need not be made as the viewport is. */
-export function qualityField(traced: boolean, onChange: (traced: boolean) => void): Field {
+export function rendererField(traced: boolean, onChange: (traced: boolean) => void): Field {
   return {
     kind: 'choice',
-    label: 'Quality',
+    label: 'Renderer',
     value: traced ? 'trace' : 'raster',
     options: [
       { value: 'raster', text: 'Fast' },

@@ -53,6 +53,8 @@ interface Beginning {
 
 /** A drop holds out every such photo, if it has that many. */
 const DROP_HOLDOUT = 8;
+/** At the usual settings a step takes a software GPU many seconds, in which the page cannot even be painted. */
+const SOFTWARE_DROP: FitOptions = { steps: 500, maxSide: 200, shDegree: 0 };
 
 let session: FitSession | undefined;
 let isBeginning = false;
@@ -139,7 +141,9 @@ export async function fit(files: readonly SourceFile[], options: FitOptions = {}
 
 /** Resolves once the node is in the scene. The fit goes on as a job. */
 export async function startFit(files: readonly SourceFile[], options: FitOptions = {}): Promise<NodeId> {
-  const begun = await beginAnew(files, options, (photos) => (photos >= DROP_HOLDOUT ? DROP_HOLDOUT : 0));
+  const { gpu } = await currentEngine();
+  const chosen = { ...(gpu.adapter.software && SOFTWARE_DROP), ...options };
+  const begun = await beginAnew(files, chosen, (photos) => (photos >= DROP_HOLDOUT ? DROP_HOLDOUT : 0));
   void alertOnFailure(begun.run());
   return begun.node;
 }

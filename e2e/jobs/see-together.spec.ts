@@ -1,13 +1,13 @@
 import { basename, resolve } from 'node:path';
 import { PNG } from 'pngjs';
-import * as bounds from '../src/geometry/bounds.ts';
-import * as vec3 from '../src/geometry/vec3.ts';
-import { direction, moved } from '../src/viewport/screen.ts';
-import { expect, test } from './page/fixtures.ts';
-import { changedPixels, difference, middlePatch } from './page/pixels.ts';
-import { ballFile, bustFile, hallFile } from './page/scene-files.ts';
-import type { Workbench } from './page/workbench.ts';
-import { skipUnlessAll } from './slow.ts';
+import * as bounds from '../../src/geometry/bounds.ts';
+import * as vec3 from '../../src/geometry/vec3.ts';
+import { direction, moved } from '../../src/viewport/screen.ts';
+import { expect, test } from '../page/fixtures.ts';
+import { changedPixels, difference, middlePatch } from '../page/pixels.ts';
+import { ballFile, bustFile, hallFile } from '../page/scene-files.ts';
+import type { Workbench } from '../page/workbench.ts';
+import { skipUnlessAll } from '../slow.ts';
 
 async function expectFramed(app: Workbench) {
   const { x, y, width, height } = await app.canvas.boundingBox();
