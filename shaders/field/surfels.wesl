@@ -4,10 +4,10 @@ import super::samples::{ALWAYS, FULL_COVER, Surfel, sortedSamples, searchAround,
 
 @group(0) @binding(10) var<uniform> largestRadius: f32;
 @group(0) @binding(11) var<storage, read_write> surfels: array<Surfel>;
+// The opacity that a neighbourhood must hold in all.
+@group(0) @binding(12) var<uniform> enough: f32;
 
 const SMALLEST_RADIUS = 1.9;
-// The opacity that a neighbourhood must hold in all.
-const ENOUGH = 12.0;
 // As in `surfels.ts`.
 const POINT_AREA = 1e9;
 // In radii. The neighbours of a sample at a sheet's rim are centred 0.42 away; those of a floater are further.
@@ -69,14 +69,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   var sums: Neighbourhood;
   loop {
     sums = gather(own.position, radius);
-    if sums.crowd.w >= ENOUGH || radius >= largestRadius {
+    if sums.crowd.w >= enough || radius >= largestRadius {
       break;
     }
     // Small steps, so that a floater's neighbourhood stops soon after it has reached the surface.
-    radius *= clamp(sqrt(1.2 * ENOUGH / max(sums.crowd.w, 1.0)), 1.15, 1.45);
+    radius *= clamp(sqrt(1.2 * enough / max(sums.crowd.w, 0.01)), 1.15, 1.45);
   }
   let cover = sums.first.w;
-  if sums.crowd.w < ENOUGH || cover < 1e-6 || length(sums.crowd.xyz) > FLOATER_OFFSET * radius * sums.crowd.w {
+  if sums.crowd.w < enough || cover < 1e-6 || length(sums.crowd.xyz) > FLOATER_OFFSET * radius * sums.crowd.w {
     surfels[item] = Surfel(own.position, radius, vec3f(0.0, 0.0, 1.0), 0.0, 0.0, 0.0);
     return;
   }

@@ -75,6 +75,14 @@ describe('reconstruction', async () => {
     expect(result.colors.filter((red, i) => i % 4 === 0 && red > 0)).toHaveLength(0);
   });
 
+  test('closes a few faint splats that look solid together, but not a handful of points', async () => {
+    const haze = onSphere(800).map((normal) => ({ center: normal, normal, opacity: 0.08, dc: [0, 0, 0] }));
+    const { faults, parts, volume } = await run(await splatsModel(haze, 0.2));
+    expect([faults, parts.length]).toEqual([NO_FAULTS, 1]);
+    expect(Math.cbrt(volume / BALL)).toBeCloseTo(1, 1);
+    await expect(run(pointsModel(onSphere(30)))).rejects.toThrow('too few or too scattered');
+  });
+
   test('keeps a torus open, and gives the same bytes again', async () => {
     const random = seededRandom(2);
     const points = Array.from({ length: 5000 }, (): vec3.Vec3 => {

@@ -15,6 +15,9 @@ export type Surfels = {
 };
 
 const SURFEL_BYTES = 48;
+const NEIGHBOURS = 12;
+/** So many of the largest neighbourhoods cover a compact shape, with room for uneven sampling. */
+const LEAST_NEIGHBOURHOODS = 64;
 /** Stands for the infinite area of a point. */
 const POINT_AREA = 1e9;
 /** In point-triangle distances. */
@@ -29,6 +32,18 @@ function inVoxels({ words }: SurfaceSamples, { origin, voxelSize }: DenseGrid): 
     voxels[i + 3] = Math.min(words[i + 3] / voxelSize ** 2, POINT_AREA);
   }
   return voxels;
+}
+
+/**
+ * The opacity that a neighbourhood must hold: that of `NEIGHBOURS` opaque samples. A small model of faint splats has
+ * too little in all for that, and makes do with less, down to as many of its own.
+ */
+function enoughOpacity({ words }: SurfaceSamples): number {
+  const bytes = new Uint8Array(words.buffer, words.byteOffset, words.byteLength);
+  let total = 0;
+  for (let i = 4 * SAMPLE_WORDS - 1; i < bytes.length; i += 4 * SAMPLE_WORDS) total += bytes[i] / 255;
+  const mean = total / (words.length / SAMPLE_WORDS);
+  return Math.min(NEIGHBOURS, Math.max(NEIGHBOURS * mean, total / LEAST_NEIGHBOURHOODS));
 }
 
 /** Sorts the samples, and fits a surfel to the neighbours of each. Its normal has no side yet. */
@@ -52,7 +67,7 @@ export async function fitSurfels(work: Workspace, grid: DenseGrid, samples: Surf
 
   const fitted = { count, sortedSamples, sortedKeys, surfels: work.buffer('surfels', SURFEL_BYTES * count) };
   const fit = { kernel: fieldKernel('surfels'), items: count, cost: SEARCH_COST, share: 0.2 };
-  await work.run(fit, { ...fitted, largestRadius: Math.max(...grid.size) / 4 });
+  await work.run(fit, { ...fitted, largestRadius: Math.max(...grid.size) / 4, enough: enoughOpacity(samples) });
   return fitted;
 }
 
