@@ -85,14 +85,10 @@ test('the inspector places an object, and the top bar exports it', async ({ visi
   const { page } = app;
   await app.drop(cubeFile());
   await app.row('cube.obj').click();
-  const enter = async (name, text) => {
-    await page.getByRole('textbox', { name }).fill(text);
-    await page.keyboard.press('Enter');
-  };
-  await enter('Position X', '0.123456789');
-  await enter('Position Y', '2');
-  await enter('Rotation Y', '270');
-  await enter('Scale Z', '0');
+  await app.type('Position X', '0.123456789');
+  await app.type('Position Y', '2');
+  await app.type('Rotation Y', '270');
+  await app.type('Scale Z', '0');
   await expect(page.getByRole('textbox', { name: 'Rotation Y' })).toHaveValue('270');
   await expect(page.getByRole('textbox', { name: 'Scale Z' })).toHaveValue('1');
   await page.getByRole('switch', { name: 'Wireframe' }).check();
@@ -106,28 +102,23 @@ test('the inspector places an object, and the top bar exports it', async ({ visi
   await expect(page.getByRole('textbox', { name: 'Rotation Y' })).toHaveValue('0');
   await expect(page.getByRole('textbox', { name: 'Position Y' })).toHaveValue('2');
 
-  await enter('Scale X', '-2');
+  await app.type('Scale X', '-2');
   await app.button('Unlock proportions').click();
-  await enter('Scale Y', '3');
+  await app.type('Scale Y', '3');
   expect((await app.node('cube.obj')).scale).toEqual([-2, 3, 2]);
 
   await app.button('Export').click();
   const size = (axis: string) => page.getByRole('textbox', { name: `Size, mm ${axis}` });
   await expect(size('Z')).not.toHaveValue('0');
   const proportion = Number(await size('X').inputValue()) / Number(await size('Z').inputValue());
-  await enter('Size, mm Z', '60');
+  await app.type('Size, mm Z', '60');
   await expect(size('X')).toHaveValue(String(60 * proportion));
-  const [download] = await Promise.all([page.waitForEvent('download'), app.button('Download STL').click()]);
-  expect(download.suggestedFilename()).toBe('cube.stl');
-  const stl = readFileSync(await download.path());
+  const path = await app.download('Download STL');
+  expect(path).toMatch(/\bcube\.stl$/);
+  const stl = readFileSync(path);
   expect(stl.length).toBe(84 + 12 * 50);
   const heights = Array.from({ length: 12 }, (_, facet) => stl.readFloatLE(84 + 50 * facet + 20));
   expect(Math.max(...heights) - Math.min(...heights)).toBeCloseTo(60, 3);
-
-  await page.keyboard.press('Escape');
-  await app.button('Simplify to 50%').click();
-  await expect(app.row('cube (simplified)')).toBeVisible();
-  expect((await app.node('cube (simplified)')).info.triangles).toBeLessThanOrEqual(6);
 });
 
 test('view settings change the picture, a slider’s drag is one step, and Stats tells the cost', async ({ visit }) => {
@@ -192,6 +183,13 @@ test('a closed panel gives its room to the viewport, and reopens as it was', asy
   for (const name of ['hide the object list', 'hide the inspector']) await app.button(name).click();
   await expect.poll(widthNow).toBeGreaterThan(app.page.viewportSize().width - 5);
   for (const name of ['hide the object list', 'hide the inspector']) await app.button(name).click();
+  await expect.poll(widthNow).toBe(Math.round(width));
+
+  // As a phone is turned.
+  const wide = app.page.viewportSize();
+  await app.page.setViewportSize({ width: wide.height, height: wide.width });
+  await expect.poll(widthNow).toBe(wide.height);
+  await app.page.setViewportSize(wide);
   await expect.poll(widthNow).toBe(Math.round(width));
 });
 

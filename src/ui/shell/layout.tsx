@@ -17,8 +17,12 @@ function SidePanel({ name, open, openPx, minPx, closedPx = 0, children }: SidePa
   const [initialPx] = useState(open ? openPx : closedPx);
   const lastOpenPx = useRef(openPx);
   const panel = usePanelRef();
+  const wasOpen = useRef(open);
 
   useEffect(() => {
+    // It starts at the right size, and one that joins a group cannot be asked about itself until the group has seen it.
+    if (open === wasOpen.current) return;
+    wasOpen.current = open;
     if (!panel.current || open !== panel.current.isCollapsed()) return;
     if (open) panel.current.resize(lastOpenPx.current);
     else panel.current.collapse();
