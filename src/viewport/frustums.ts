@@ -3,6 +3,7 @@ import { isHeldOut } from '../geometry/fit-settings.ts';
 import { transformPoint } from '../geometry/mat4.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import { currentScene } from '../scene/scene-store.ts';
+import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { fitStore } from '../workbench/fit/store.ts';
 import { ACTIVE_COLOR, SELECTION_COLOR } from './overlays/palette.ts';
@@ -17,6 +18,8 @@ export function paintFrustums(shapes: Shapes, viewer: Camera): void {
   const { status, shown, showsCameras, photo } = fitStore.getState();
   const node = currentScene().nodes.find(({ id }) => id === status?.node);
   if (!status || !shown || !node?.visible || !showsCameras || photo) return;
+  // They would cover what is being cleaned.
+  if (sessionStore.getState().tool === 'splats') return;
   const worldFromCapture = worldFromModel(node);
   const stride = Math.ceil(shown.cameras.length / MOST_SHOWN);
   for (let index = 0; index < shown.cameras.length; index += stride) {

@@ -13,6 +13,11 @@ import { Thumbnail } from './thumbnail.tsx';
 /** Four bytes, and a third more for the mip levels. */
 const BYTES_PER_TEXEL = 16 / 3;
 
+/** In a narrow window it lies under the picture. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
 function Row({ texture }: { texture: SurveyedTexture }): ReactNode {
   const { node, index, name } = texture;
   return (
@@ -70,7 +75,7 @@ export function SurveyPane(): ReactNode {
           ? `At the size that their content needs, they would free ${formatBytes(BYTES_PER_TEXEL * spare)} of GPU memory.`
           : 'Each would lose detail at half its size.'}
       </Answer>
-      <div className="spectrum-table">
+      <div className="spectrum-table" ref={reveal}>
         <table>
           <thead>
             <tr>

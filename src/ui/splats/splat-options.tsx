@@ -2,6 +2,7 @@ import { Check, Crop } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import * as vec3 from '../../geometry/vec3.ts';
+import { sessionStore } from '../../scene/session-store.ts';
 import { takePointer } from '../../viewport/pointer-tool.ts';
 import { BRUSH_PX, splatToolStore, type SplatTool } from '../../viewport/splat-tools/store.ts';
 import { chooseSplatTool, pointerToolFor } from '../../viewport/splat-tools/tools.ts';
@@ -12,7 +13,7 @@ import { beginSplatEditing, splatSummaryStore } from '../../workbench/splats/sum
 import { buttonFor } from '../commands.ts';
 import { formatCount, formatNumber } from '../format.ts';
 import { takeShortcuts } from '../shortcuts.ts';
-import { useScene } from '../stores.ts';
+import { useScene, useSession } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Select } from '../widgets/select.tsx';
@@ -162,10 +163,22 @@ function ToolButtons({ tools }: { tools: Partial<Record<SplatTool, IconCommand>>
   ));
 }
 
+/** Such as after a remesh or New. An object that is still being read may yet have some. */
+function useLeavingWithoutSplats(): void {
+  const assets = useSession((session) => session.assets);
+  const hasNone = useScene(({ scene }) =>
+    scene.nodes.every(({ asset, visible }) => !visible || assets[asset]?.splats === 0),
+  );
+  useEffect(() => {
+    if (hasNone) sessionStore.setState({ tool: 'move' });
+  }, [hasNone]);
+}
+
 /** The strip over the viewport. Splats are being edited for as long as it is there. */
 export default function SplatOptions(): ReactNode {
   const { tool, mode } = useStore(splatToolStore);
   const selected = useStore(splatSummaryStore, (summary) => summary.selected);
+  useLeavingWithoutSplats();
   useEffect(beginSplatEditing, []);
   useEffect(() => takeShortcuts(SPLAT_COMMANDS), []);
   useEffect(() => takePointer(pointerToolFor(tool)), [tool]);
