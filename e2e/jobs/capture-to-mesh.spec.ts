@@ -10,11 +10,12 @@ import { write } from '../page/scene-files.ts';
 import { blockOf, grid } from './files.ts';
 
 const RADIUS = 0.5;
-const TOY = grid(16, (column, row) => {
-  const [height, turn] = [1 - (2 * (16 * row + column) + 1) / 256, 2.4 * (16 * row + column)];
+const POINTS = 960;
+const TOY = Array.from({ length: POINTS }, (_, i) => {
+  const [height, turn] = [1 - (2 * i + 1) / POINTS, 2.4 * i];
   const across = Math.sqrt(1 - height ** 2);
   const at = [across * Math.cos(turn), height, across * Math.sin(turn)].map((part) => RADIUS * part);
-  return { at, sigma: 0.07, dc: [1.77, -1.77, -1.77] };
+  return { at, sigma: 0.04, dc: [1.77, -1.77, -1.77] };
 });
 const FENCE = grid(6, (column, row) => {
   const turn = ((6 * row + column) * Math.PI) / 18;
@@ -44,7 +45,7 @@ test('a capture is trained, its subject cut free, and that made a solid', async 
   const app = await visit({ before: hideCanvases });
   const { page } = app;
   const dropped = app.drop(writeCapture());
-  await page.waitForFunction(() => window.tessera.fitStatus()?.step > 60, undefined, { timeout: 0 });
+  await page.waitForFunction(() => window.tessera.fitStatus()?.step > 80, undefined, { timeout: 0 });
   await app.button('Finish now').click();
   await dropped;
   const { bounds: all, position } = await app.node('toy');
@@ -59,10 +60,11 @@ test('a capture is trained, its subject cut free, and that made a solid', async 
 
   await app.button('Remesh').click();
   await expect(app.row('toy (remeshed)')).toHaveAttribute('aria-selected', 'true');
+  await expect(page.getByRole('tab', { name: 'Splats' })).toBeHidden();
   await app.button('Export').click();
   await page.getByRole('button', { name: 'PLY', exact: true }).click();
   const model = await open({ path: 'toy.ply', blob: await openAsBlob(await app.download('Download PLY')) });
-  const { mesh } = await describeModel(model);
+  const { mesh } = describeModel(model);
   expect(mesh).toMatchObject({ watertight: true, components: 1 });
   // Splats reach a little beyond their centres.
   const radius = Math.cbrt((0.75 * mesh.volume) / Math.PI);
