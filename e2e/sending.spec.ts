@@ -7,14 +7,7 @@ import { staticHost } from './static-host.ts';
 const rendered = ({ page }) =>
   page.evaluate(async () => [...(await tessera.render({ camera: 'viewport', width: 48, height: 32 })).pixels]);
 
-async function downloaded(app, name) {
-  const [download] = await Promise.all([app.page.waitForEvent('download'), app.button(name).click()]);
-  return download;
-}
-
-test('a scene reaches others as a view-only link, a project file and a static site', async ({ visit }, {
-  outputDir,
-}) => {
+test('a scene reaches others as a view-only link, a project file and a static site', async ({ visit }) => {
   const app = await visit();
   const files = { 'box.obj': [...Buffer.from(boxObj())], 'one.ply': [...splatPly([2, 0, 0], [0, 1, 0])] };
   await app.page.evaluate(async (given) => {
@@ -53,9 +46,7 @@ test('a scene reaches others as a view-only link, a project file and a static si
   });
 
   await test.step('project file', async () => {
-    const download = await downloaded(app, 'Project file');
-    const path = `${outputDir}/${download.suggestedFilename()}`;
-    await download.saveAs(path);
+    const path = await app.download('Project file');
     const other = await visit({ url: '/headless.html' });
     const open = (bytes) =>
       other.page.evaluate((given) => tessera.open([new File([Uint8Array.from(given)], 'a.tessera')]), [...bytes]);
@@ -75,7 +66,7 @@ test('a scene reaches others as a view-only link, a project file and a static si
   });
 
   await test.step('static site', async () => {
-    const host = await staticHost(unzipSync(await readFile(await (await downloaded(app, 'Static site')).path())));
+    const host = await staticHost(unzipSync(await readFile(await app.download('Static site'))));
     const site = await visit({ url: host.url });
     expect(await site.nodes()).toEqual(await app.nodes());
     expect([await site.camera(), await site.page.title()]).toEqual([document.camera, frame.title]);

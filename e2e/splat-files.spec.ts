@@ -49,8 +49,7 @@ test('levels of detail open coarse first, as one step, and export as they stand'
   await app.idle();
   await app.button('Export').click();
   await page.getByRole('button', { name: 'PLY', exact: true }).click();
-  const [download] = await Promise.all([page.waitForEvent('download'), app.button('Download PLY').click()]);
-  const found = await splatsOf(fileOf('a.ply', await readFile(await download.path())));
+  const found = await splatsOf(fileOf('a.ply', await readFile(await app.download('Download PLY'))));
   const parts = [await splatsOf(await sogOf(40)), await splatsOf(await sogOf(30))];
   const moved = parts.flatMap(({ positions }) => positions).map((value, i) => (i % 3 === 1 ? value - 10 : value));
   expect(found.positions).toEqual(moved.map((value) => expect.closeTo(value, 5)));

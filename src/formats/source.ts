@@ -53,3 +53,5 @@ export function pathOfUri(uri: string): string {
     }
   });
 }
+
+export const sourceOfFile = (file: File): SourceFile => ({ path: file.webkitRelativePath || file.name, blob: file });

@@ -1,6 +1,4 @@
-import type { SourceFile } from '../../formats/source.ts';
-
-export const sourceOfFile = (file: File): SourceFile => ({ path: file.webkitRelativePath || file.name, blob: file });
+import { sourceOfFile, type SourceFile } from '../../formats/source.ts';
 
 /** A reader hands over a folder in batches, and an empty one marks the end. */
 async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {

@@ -1,5 +1,5 @@
 import { createRef, type ChangeEvent, type ReactNode } from 'react';
-import { sourceOfFile } from './dropped-files.ts';
+import { sourceOfFile } from '../../formats/source.ts';
 import { openWhenReady } from './open-when-ready.ts';
 
 const input = createRef<HTMLInputElement>();

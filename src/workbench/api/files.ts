@@ -1,4 +1,4 @@
-import type { SourceFile } from '../../formats/source.ts';
+import { sourceOfFile, type SourceFile } from '../../formats/source.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
 import type { NodeId } from '../../scene/document.ts';
 import type { ExportOptions } from '../files/export-node.ts';
@@ -14,9 +14,7 @@ export interface FilesApi {
 }
 
 export function sourceFiles(given: readonly (File | SourceFile)[]): SourceFile[] {
-  const files = given.map((file) =>
-    file instanceof File ? { path: file.webkitRelativePath || file.name, blob: file } : file,
-  );
+  const files = given.map((file) => (file instanceof File ? sourceOfFile(file) : file));
   if (files.every((file) => typeof file?.path === 'string' && file.blob instanceof Blob)) return files;
   throw new TypeError('Each source must be a File, a {path, blob} or an address.');
 }
