@@ -31,12 +31,18 @@ function packShRows(values: Float32Array, degree: ShDegree, rows: Uint16Array, f
   }
 }
 
+/** `Math.round` compiles to a branch that goes either way, and so takes several times as long. */
+const round = (value: number): number => Math.floor(value + 0.5);
+
+const within = (value: number, least: number, most: number): number =>
+  value < least ? least : value > most ? most : value;
+
 function packLogScale(logScale: number): number {
-  return Math.max(-32767, Math.min(32767, Math.round(logScale * (32767 / LOG_SCALE_RANGE)))) & 0xffff;
+  return round(within(logScale * (32767 / LOG_SCALE_RANGE), -32767, 32767)) & 0xffff;
 }
 
 function packSignedPair(low: number, high: number): number {
-  return (Math.round(low * 32767) & 0xffff) | (Math.round(high * 32767) << 16);
+  return (round(low * 32767) & 0xffff) | (round(high * 32767) << 16);
 }
 
 /** Packs `count` splats from `block[first]` on into `page[slot]` on, and returns how many it had to drop. */
@@ -71,14 +77,16 @@ function packRun(
     // (y, z, x), is undone by multiplying the rotation by (1, 1, 1, 1) / 2.
     const turns = logScales[3 * i] === largest ? 0 : logScales[3 * i + 1] === largest ? 1 : 2;
     for (let turn = 0; turn < turns; turn++) {
-      const [a, b, c] = [w - x - y - z, w + x + y - z, w - x + y + z];
+      const a = w - x - y - z;
+      const b = w + x + y - z;
+      const c = w - x + y + z;
       z = (w + x - y + z) / 2;
       w = a / 2;
       x = b / 2;
       y = c / 2;
     }
     const unit = 1 / (norm || 1);
-    centers[4 * at + 3] = packLogScale(largest) | (Math.round(Math.max(0, Math.min(1, opacities[i])) * 65535) << 16);
+    centers[4 * at + 3] = packLogScale(largest) | (round(within(opacities[i], 0, 1) * 65535) << 16);
     shapes[5 * at] = packSignedPair(w * unit, x * unit);
     shapes[5 * at + 1] = packSignedPair(y * unit, z * unit);
     shapes[5 * at + 2] =
@@ -91,12 +99,14 @@ function packRun(
 
 /** Every `step`th finite point, as three sorted axes. */
 function sortedAxes(arrays: readonly ArrayLike<number>[], step: number): Float64Array[] {
-  const points: vec3.Vec3[] = [];
+  const axes: number[][] = [[], [], []];
   for (const positions of arrays) {
-    for (let i = 0; 3 * i < positions.length; i += step) points.push(vec3.at(positions, i));
+    for (let at = 0; at < positions.length; at += 3 * step) {
+      if (!Number.isFinite(positions[at] + positions[at + 1] + positions[at + 2])) continue;
+      for (let axis = 0; axis < 3; axis++) axes[axis].push(positions[at + axis]);
+    }
   }
-  const finite = points.filter((point) => point.every(Number.isFinite));
-  return [0, 1, 2].map((axis) => Float64Array.from(finite, (point) => point[axis]).sort());
+  return axes.map((values) => new Float64Array(values).sort());
 }
 
 function quantile(axes: Float64Array[], share: number): vec3.Vec3 {
