@@ -39,6 +39,7 @@ async function openSideBySide(asset: AssetFiles, { signal, onProgress }: OpenOpt
     const shares = parts.map(() => 0);
     const open = (part: AssetFiles, index: number): Promise<Model> =>
       runInWorker('open', part, {
+        isPart: true,
         signal: AbortSignal.any([failed.signal, signal ?? []].flat()),
         onProgress(share) {
           shares[index] = share;

@@ -1,35 +1,19 @@
 /** A few workers, started when needed. A task has one to itself, so that cancelling can simply end the worker. */
 import { FormatError } from '../../formats/format-error.ts';
 import type { OpenOptions } from '../open.ts';
+import { Places } from './places.ts';
 import type { TaskInput, TaskName, TaskReply, TaskRequest, TaskResult } from './tasks.ts';
 
-/** Each may hold a whole scene, so memory sets the limit as much as cores do. */
-const MAX_WORKERS = 4;
+export interface TaskOptions extends OpenOptions {
+  /** The task holds only a part of a scene, so that more like it can run at once. */
+  readonly isPart?: boolean;
+}
+
 /** The heap of a WebAssembly decoder never shrinks; only ending the worker gives it back. */
 const IDLE_MS = 10_000;
 
 const idle = new Map<Worker, ReturnType<typeof setTimeout>>();
-const waiting = new Set<() => void>();
-let running = 0;
-
-/** Resolves once the caller holds one of the places. */
-function takePlace(signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const leave = (): void => {
-      waiting.delete(enter);
-      reject(signal?.reason);
-    };
-    const enter = (): void => {
-      waiting.delete(enter);
-      signal?.removeEventListener('abort', leave);
-      running++;
-      resolve();
-    };
-    if (running < Math.max(2, Math.min(MAX_WORKERS, navigator.hardwareConcurrency - 1))) return enter();
-    waiting.add(enter);
-    signal?.addEventListener('abort', leave, { once: true });
-  });
-}
+let places: Places | undefined;
 
 function takeWorker(): Worker {
   for (const [worker, timer] of idle) {
@@ -75,10 +59,10 @@ function ask(worker: Worker, request: TaskRequest, { signal, onProgress }: OpenO
 export async function runInWorker<Name extends TaskName>(
   name: Name,
   input: TaskInput<Name>,
-  options: OpenOptions = {},
+  options: TaskOptions = {},
 ): Promise<TaskResult<Name>> {
-  options.signal?.throwIfAborted();
-  await takePlace(options.signal);
+  places ??= new Places(navigator.hardwareConcurrency);
+  const giveBack = await places.take(options.isPart ?? false, options.signal);
   let worker: Worker | undefined;
   try {
     worker = takeWorker();
@@ -90,8 +74,6 @@ export async function runInWorker<Name extends TaskName>(
     worker?.terminate();
     throw error;
   } finally {
-    running--;
-    const [next] = waiting;
-    next?.();
+    giveBack();
   }
 }
