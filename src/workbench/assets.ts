@@ -36,6 +36,13 @@ export async function assetModel(id: AssetId, context?: JobContext): Promise<Mod
   return models.get(id) ?? parse(baseName(content.entry), content, context);
 }
 
+/** Fetches the compiler, and compiles what a file is sure to need. What fails here fails again in the first frame. */
+async function compileAhead({ entry, files }: AssetContent): Promise<void> {
+  const [{ announcesSplats }] = await Promise.all([import('../formats/announces-splats.ts'), loadCompiler()]);
+  const file = files.find(({ path }) => path === entry);
+  if (file && (await announcesSplats(file))) await (await currentEngine()).renderer.compileForSplats();
+}
+
 /** Does all that can fail before the scene is touched. A failure names the file. */
 export async function loadAsset(
   name: string,
@@ -44,8 +51,7 @@ export async function loadAsset(
   id?: AssetId,
 ): Promise<LoadedAsset> {
   const [parsing, uploading] = splitJob(context, [4, 1]);
-  // It arrives while the file is parsed. If it fails to, the first kernel says so.
-  loadCompiler().catch(() => undefined);
+  compileAhead(content).catch(() => undefined);
   let gpuModel: GpuModel | undefined;
   try {
     const model = (id && models.get(id)) || (await parse(name, content, parsing));

@@ -95,6 +95,11 @@ export class FrameRenderer {
     this.#drawHeatMap ??= drawHeatMap;
   }
 
+  /** Compiles what a plain frame of splats needs, while they are still being read. */
+  async compileForSplats(): Promise<void> {
+    await this.#splats.prepare({ splats: true, meshes: false, layers: false, counts: false, rings: false });
+  }
+
   /** Submits a prepared request and returns at once. */
   draw(request: FrameRequest): Frame {
     return this.#gpu.submit('frame', (recorder) => this.record(recorder, request), { timed: true });
