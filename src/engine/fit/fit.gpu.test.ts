@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import type { Camera } from '../../geometry/camera.ts';
-import type { Capture, Photo } from '../../geometry/capture.ts';
-import { distort } from '../../geometry/distortion.ts';
+import type { Capture } from '../../geometry/capture.ts';
 import { fitSettings } from '../../geometry/fit-settings.ts';
+import { IDENTITY } from '../../geometry/mat4.ts';
 import { psnr } from '../../geometry/psnr.ts';
 import { randomSplats } from '../../geometry/random-splats.ts';
 import type { RasterImage } from '../../geometry/raster-image.ts';
@@ -11,6 +11,7 @@ import type { SplatBlock } from '../../geometry/splats.ts';
 import { testFrames } from '../frame/test-frames.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { testBuffer, testGpu } from '../gpu/test-gpu.ts';
+import { drawOnCpu } from '../splats/cpu-twin.ts';
 import { prepareCaptureFit } from './capture-fit.ts';
 import type { Drawn } from './differentiable.ts';
 import { prepareLoss, type FitView } from './loss.ts';
@@ -19,27 +20,14 @@ import { loadPhoto } from './photos.ts';
 import { FIT_RECIPE } from './recipe.ts';
 import { shrinkSplats } from './shrink.ts';
 import { chooseFromStored, prepareWriteStored } from './stored.ts';
-import { testShots } from './test-capture.ts';
+import { testShots, TRUE_SPLATS } from './test-capture.ts';
 import { GRADIENT_FIELDS, relativeError } from './test-gradients.ts';
+import { NO_LIMITS, photoOf } from './test-photos.ts';
 import { train } from './train.ts';
 import { Trainer } from './trainer.ts';
 
 const gpu = await testGpu();
 const { splatObject, draw, expectTwin } = testFrames(gpu);
-const NO_LIMITS = { maxSide: 4096, maxPixels: Infinity };
-
-async function photoOf({ worldFromView, fx }: Camera, { width, height, pixels }: RasterImage): Promise<Photo> {
-  const canvas = new OffscreenCanvas(width, height);
-  canvas
-    .getContext('2d', { willReadFrequently: true })!
-    .putImageData(new ImageData(new Uint8ClampedArray(pixels), width), 0, 0);
-  return {
-    name: 'photo.png',
-    blob: await canvas.convertToBlob(),
-    worldFromView,
-    lens: { focal: { unit: 'px', x: fx } },
-  };
-}
 
 async function viewOf({ camera, image }: { camera: Camera; image: RasterImage }): Promise<FitView> {
   return {
@@ -80,6 +68,33 @@ test('a fit of a generated capture lowers the held-out error, within its budget,
   expect(splats).toBeLessThanOrEqual(200);
   fit.release();
   expect(gpu.memory.report().owners.map(({ owner }) => owner)).toEqual([]);
+});
+
+test('a black subject is fitted from the transparency of its photos alone', async () => {
+  const alphasOf = (block: SplatBlock, camera: Camera) => {
+    const objects = [{ block, worldFromModel: IDENTITY }];
+    const backdrop = () => ({ color: [1, 1, 1] as const, z: Infinity });
+    const [onBlack, onWhite] = [drawOnCpu({ objects, camera }), drawOnCpu({ objects, camera, backdrop })];
+    return Array.from(
+      { length: onBlack.colors.length / 3 },
+      (_, i) => 1 - onWhite.colors[3 * i] + onBlack.colors[3 * i],
+    );
+  };
+  const shots = testShots(12);
+  const cutOut = shots.map(({ camera, image }) => {
+    const alphas = alphasOf(TRUE_SPLATS, camera);
+    return photoOf(camera, { ...image, pixels: image.pixels.map((_, i) => (i % 4 === 3 ? 255 * alphas[i >> 2] : 0)) });
+  });
+  const points = { positions: new Float64Array(), colors: new Float32Array() };
+  const capture: Capture = { name: 'cut out', photos: await Promise.all(cutOut), points, warnings: [] };
+  const fit = await prepareCaptureFit(gpu, capture, fitSettings({ steps: 140, holdout: 12, budget: 200, shDegree: 0 }));
+  await train(fit.trainer, fit.source);
+  const [found, wanted] = [await blockOf(fit.trainer.parameters), TRUE_SPLATS].map((block) =>
+    alphasOf(block, shots[0].camera),
+  );
+  // Fitted over black alone, nothing would be left, for an error of 1.
+  expect(relativeError(found, wanted)).toBeLessThan(0.35);
+  fit.release();
 });
 
 test('the loss and its gradient are those of L1 and SSIM written out plainly', async () => {
@@ -157,23 +172,6 @@ test('a step whose tile lists overflow changes nothing, and the next has room', 
   const untouched = await trained(block, []);
   expect(await trained(block, [view])).toEqual(untouched);
   expect((await trained(block, [view, view])).dc).not.toEqual(untouched.dc);
-});
-
-test('a distorted photo is resampled to a pinhole that it fills', async () => {
-  const [side, focal, distortion] = [48, 40, { radial: [-0.25, 0.05], tangential: [0.01, -0.02] }];
-  const pixels = new Uint8Array(4 * side * side).map(
-    (_, i) => [5 * ((i >> 2) % side), 5 * Math.floor(i / 4 / side), 0, 255][i % 4],
-  );
-  const photo = await photoOf({ ...testShots(1, 1)[0].camera, fx: focal }, { width: side, height: side, pixels });
-  const loaded = await loadPhoto(gpu, new HandleGroup(), { ...photo, lens: { ...photo.lens, distortion } }, NO_LIMITS);
-  const found = new Uint8Array(await gpu.submit('read', (recorder) => recorder.readTexture(loaded.photo)));
-  const wanted = found.map((_, i) => {
-    const tangent = [(i >> 2) % side, Math.floor(i / 4 / side)].map((at) => (at + 0.5 - side / 2) / loaded.camera.fx);
-    const inPhoto = distort(distortion, [tangent[0], tangent[1]]).map((value) => focal * value + side / 2 - 0.5);
-    return Math.round(Math.max(0, 5 * (inPhoto[i % 4] ?? 0)));
-  });
-  expect(psnr(found, wanted)).toBeGreaterThan(50);
-  expect(loaded.camera.fx).toBeLessThan(focal);
 });
 
 test('splats come back the same from the viewport’s pages and into them', async () => {

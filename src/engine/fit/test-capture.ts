@@ -6,7 +6,7 @@ import type { RasterImage } from '../../geometry/raster-image.ts';
 import type { SplatBlock } from '../../geometry/splats.ts';
 import { drawOnCpu } from '../splats/cpu-twin.ts';
 
-const TRUE_SPLATS: SplatBlock = randomSplats({ count: 25, seed: 2, scales: [0.12, 0.35] });
+export const TRUE_SPLATS: SplatBlock = randomSplats({ count: 25, seed: 2, scales: [0.12, 0.35] });
 
 export function testShots(count: number, sidePx = 32, block = TRUE_SPLATS): { camera: Camera; image: RasterImage }[] {
   return Array.from({ length: count }, (_, i) => {
