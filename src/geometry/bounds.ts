@@ -1,5 +1,5 @@
-import { transformPoint, type Mat4 } from './mat4.ts';
-import { add, scale, subtract, type Vec3 } from './vec3.ts';
+import { column, transformPoint, type Mat4 } from './mat4.ts';
+import { add, length, scale, subtract, type Vec3 } from './vec3.ts';
 
 /** An axis-aligned box. */
 export interface Bounds {
@@ -31,6 +31,18 @@ export function transform(box: Bounds, matrix: Mat4): Bounds {
   return corners(box)
     .map((corner) => transformPoint(matrix, corner))
     .reduce<Bounds>((all, point) => union(all, { min: point, max: point }), EMPTY);
+}
+
+const AXIS_ORDERS = ['012', '021', '102', '120', '201', '210'].map((order) => Array.from(order, Number));
+
+/** The sides of a transformed box, each listed under the axis that it runs most nearly along. Tilting it changes none. */
+export function ownSize(box: Bounds, matrix: Mat4): Vec3 {
+  const axes = [0, 1, 2].map((axis) => column(matrix, axis));
+  const alignment = (order: number[]): number =>
+    order.reduce((sum, own, world) => sum + Math.abs(axes[own][world]) / (length(axes[own]) || 1), 0);
+  const nearest = AXIS_ORDERS.reduce((best, order) => (alignment(order) > alignment(best) ? order : best));
+  const [x, y, z] = nearest.map((own) => size(box)[own] * length(axes[own]));
+  return [x, y, z];
 }
 
 /** Of tightly packed points, leaving out those that are not finite. */

@@ -22,6 +22,21 @@ test('a transform scales, turns and moves, and its inverse undoes that', () => {
   });
 });
 
+test('a box keeps its own size when it is tilted, and lists it by the nearest axes', () => {
+  const sizeAt = (degrees) => {
+    const matrix = mat4.compose([5, 0, 0], quat.fromAxisAngle([1, 0, 0], (degrees * Math.PI) / 180), [2, -2, 2]);
+    return bounds.ownSize({ min: [0, 0, 0], max: [1, 2, 3] }, matrix);
+  };
+  expect([0, 30, 60, 90].map(sizeAt)).toEqual(
+    [
+      [2, 4, 6],
+      [2, 4, 6],
+      [2, 6, 4],
+      [2, 6, 4],
+    ].map(near),
+  );
+});
+
 test('a camera has x right and y down, and its rays and projection agree', () => {
   const camera = {
     worldFromView: lookAt([0, 0, 5], [0, 0, 0], [0, 1, 0]),
