@@ -11,9 +11,10 @@ import { measureScene, SPLAT_SCENES } from '../splats.ts';
 import type { Measurement, Workload } from '../workload.ts';
 import type { OpenPeer, SplatPeer } from './peer.ts';
 
-const PEERS: Readonly<Record<string, () => Promise<{ open: OpenPeer }>>> = {
-  playcanvas: () => import('./playcanvas-peer.ts'),
-  spark: () => import('./spark-peer.ts'),
+const PEERS: Readonly<Record<string, () => Promise<OpenPeer>>> = {
+  playcanvas: async () => (await import('./playcanvas-peer.ts')).open,
+  'playcanvas-as-trained': async () => (await import('./playcanvas-peer.ts')).openAsTrained,
+  spark: async () => (await import('./spark-peer.ts')).open,
 };
 
 /** Below this a peer drew something else, and its time would mean nothing. Above, its PSNR stands beside its time. */
@@ -96,7 +97,7 @@ async function measurePeer(
 
 async function beside(ours: Measurement, name: string, corpus: Corpus, scene: string): Promise<Measurement> {
   try {
-    const { ms, decibels, openMs } = await measurePeer((await PEERS[name]()).open, corpus, scene);
+    const { ms, decibels, openMs } = await measurePeer(await PEERS[name](), corpus, scene);
     const check = `${ours.check}; ${name} ${decibels.toFixed(1)} dB on average, and its first frame after ${openMs.toFixed(0)} ms`;
     return { ...ours, check, peer: { name, ms, error: 10 ** (-decibels / 20) } };
   } catch (error) {

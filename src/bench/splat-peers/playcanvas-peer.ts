@@ -1,6 +1,6 @@
 import * as pc from 'playcanvas-compute';
 import type { Camera } from '../../geometry/camera.ts';
-import { FAR, glCamera, type OpenPeer } from './peer.ts';
+import { FAR, glCamera, type OpenPeer, type SplatPeer } from './peer.ts';
 
 /** Its buffers grow from counts that it reads back a few frames late. */
 const SETTLING_FRAMES = 6;
@@ -37,12 +37,28 @@ async function addSplats(app: pc.AppBase, bundle: Blob): Promise<void> {
   app.root.addChild(entity);
 }
 
+/**
+ * It measures splats in half pixels, so the 0.3 that it adds to their variance is a quarter of the trainers' blur. No
+ * setting changes that, so the number is changed in its shaders. Returns a function that tells whether it was found.
+ */
+function giveTrainersBlur(device: GPUDevice): () => boolean {
+  const createModule = device.createShaderModule.bind(device);
+  let wasFound = false;
+  device.createShaderModule = (descriptor) => {
+    const code = descriptor.code.replaceAll('Raw + 0.3;', 'Raw + 1.2;');
+    wasFound ||= code !== descriptor.code;
+    return createModule({ ...descriptor, code });
+  };
+  return () => wasFound;
+}
+
 /** PlayCanvas's tiled compute renderer. While it is timed it keeps its colours from frame to frame, as it does by default. */
-export const open: OpenPeer = async (canvas, bundles) => {
+async function openWith(canvas: HTMLCanvasElement, bundles: readonly Blob[], asTrained: boolean): Promise<SplatPeer> {
   const device = await pc.createGraphicsDevice(canvas, { deviceTypes: ['webgpu'], antialias: false });
   if (!device.isWebGPU) throw new Error('it found no WebGPU');
+  const { wgpu } = device as unknown as { wgpu: GPUDevice };
+  const hasTrainersBlur = asTrained ? giveTrainersBlur(wgpu) : undefined;
   const app = createApp(canvas, device);
-  const { queue } = (device as unknown as { wgpu: GPUDevice }).wgpu;
   const eye = new pc.Entity();
   eye.addComponent('camera', { clearColor: pc.Color.BLACK, farClip: FAR });
   app.root.addChild(eye);
@@ -65,16 +81,21 @@ export const open: OpenPeer = async (canvas, bundles) => {
   };
   return {
     draw,
-    finished: () => queue.onSubmittedWorkDone(),
+    finished: () => wgpu.queue.onSubmittedWorkDone(),
     async settleAt(camera) {
       const { colorUpdateAngle } = app.scene.gsplat;
       app.scene.gsplat.colorUpdateAngle = 0;
       for (let frame = 0; frame < SETTLING_FRAMES; frame++) {
         draw(camera);
-        await queue.onSubmittedWorkDone();
+        await wgpu.queue.onSubmittedWorkDone();
       }
       app.scene.gsplat.colorUpdateAngle = colorUpdateAngle;
+      if (hasTrainersBlur?.() === false) throw new Error('its blur was not found in its shaders');
     },
     dispose: () => app.destroy(),
   };
-};
+}
+
+export const open: OpenPeer = (canvas, bundles) => openWith(canvas, bundles, false);
+
+export const openAsTrained: OpenPeer = (canvas, bundles) => openWith(canvas, bundles, true);
