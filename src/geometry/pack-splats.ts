@@ -1,4 +1,5 @@
 import * as bounds from './bounds.ts';
+import { clamp, saturate } from './clamp.ts';
 import { codeSh } from './code-sh.ts';
 import { toHalf } from './half.ts';
 import {
@@ -31,14 +32,11 @@ function packShRows(values: Float32Array, degree: ShDegree, rows: Uint16Array, f
   }
 }
 
-/** `Math.round` compiles to a branch that goes either way, and so takes several times as long. */
+/** Faster in V8 than `Math.round`, and this runs eight times a splat. */
 const round = (value: number): number => Math.floor(value + 0.5);
 
-const within = (value: number, least: number, most: number): number =>
-  value < least ? least : value > most ? most : value;
-
 function packLogScale(logScale: number): number {
-  return round(within(logScale * (32767 / LOG_SCALE_RANGE), -32767, 32767)) & 0xffff;
+  return round(clamp(logScale * (32767 / LOG_SCALE_RANGE), -32767, 32767)) & 0xffff;
 }
 
 function packSignedPair(low: number, high: number): number {
@@ -86,7 +84,7 @@ function packRun(
       y = c / 2;
     }
     const unit = 1 / (norm || 1);
-    centers[4 * at + 3] = packLogScale(largest) | (round(within(opacities[i], 0, 1) * 65535) << 16);
+    centers[4 * at + 3] = packLogScale(largest) | (round(saturate(opacities[i]) * 65535) << 16);
     shapes[5 * at] = packSignedPair(w * unit, x * unit);
     shapes[5 * at + 1] = packSignedPair(y * unit, z * unit);
     shapes[5 * at + 2] =
