@@ -31,6 +31,13 @@ test('a dropped capture trains, pauses, survives a reload, and ends as an ordina
   await page.waitForFunction(() => window.tessera);
   await workbench.idle();
   expect(await status()).toEqual(paused);
+
+  // A window that a page opens gets a copy of its scene, as a duplicated tab does.
+  const [copy] = await Promise.all([page.waitForEvent('popup'), page.evaluate(() => void window.open('/'))]);
+  await expect(copy.getByText('toy: another tab is fitting it')).toBeVisible();
+  expect(await copy.evaluate(() => window.tessera.fitStatus())).toBeUndefined();
+  await copy.close();
+
   await button('Next photo').click();
   await expect(page.getByText('Held-out photo')).toBeVisible();
   await page.evaluate(() => window.tessera.frame());

@@ -1,22 +1,28 @@
 import { newId } from '../scene/document.ts';
 
 const LOCK_PREFIX = 'tessera.scene/';
+const FIT_LOCK_PREFIX = 'tessera.fit/';
 const TAB_KEY = 'tessera.tab/1';
 
-/** The sole right to write one saved scene. It is a Web Lock, so it ends with the tab, however the tab ends. */
+/** The sole right to write a saved scene, or a fit in one. It is a Web Lock, so it ends with the tab, however the tab ends. */
 export interface SceneClaim {
   readonly id: string;
   readonly release: () => void;
 }
 
-/** Nothing if another tab holds the scene. */
-export function claimScene(id: string): Promise<SceneClaim | undefined> {
+/** Nothing if another tab holds it. */
+function claim(prefix: string, id: string): Promise<SceneClaim | undefined> {
   return new Promise((resolve, reject) => {
     const hold = (lock: Lock | null): Promise<void> | void =>
       lock ? new Promise((release) => resolve({ id, release })) : resolve(undefined);
-    navigator.locks.request(LOCK_PREFIX + id, { ifAvailable: true }, hold).catch(reject);
+    navigator.locks.request(prefix + id, { ifAvailable: true }, hold).catch(reject);
   });
 }
+
+export const claimScene = (id: string): Promise<SceneClaim | undefined> => claim(LOCK_PREFIX, id);
+
+/** Copies of a scene have the same node ids, and so the same checkpoints. */
+export const claimFit = (node: string): Promise<SceneClaim | undefined> => claim(FIT_LOCK_PREFIX, node);
 
 export async function claimNewScene(): Promise<SceneClaim> {
   return (await claimScene(newId())) ?? claimNewScene();

@@ -8,6 +8,7 @@ import { openStreams } from '../../ops/open.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { removeItems } from '../../scene/edits.ts';
+import { showAlert } from '../../scene/notices.ts';
 import { currentScene, edit } from '../../scene/scene-store.ts';
 import {
   loadCheckpoint,
@@ -15,6 +16,7 @@ import {
   type CaptureFiles,
   type FitProgress,
 } from '../../storage/fit-checkpoints.ts';
+import { claimFit, type SceneClaim } from '../../storage/scene-claim.ts';
 import { currentEngine, engineStore } from '../engine.ts';
 import { addFittedNode, fittedNode } from './node.ts';
 import { lookOverCapture } from './photo.ts';
@@ -60,6 +62,20 @@ let session: FitSession | undefined;
 let isBeginning = false;
 /** Nodes whose checkpoint has been looked for. */
 const tried = new Set<NodeId>();
+/** It outlasts a session that a lost device ends, so that no other tab takes the fit meanwhile. */
+let claim: SceneClaim | undefined;
+
+function releaseClaim(): void {
+  claim?.release();
+  claim = undefined;
+}
+
+/** Whether this tab is now the one that writes the node's checkpoint. */
+async function hold(node: NodeId): Promise<boolean> {
+  if (claim?.id !== node) releaseClaim();
+  claim ??= await claimFit(node);
+  return claim !== undefined;
+}
 
 async function load(beginning: Beginning, context: JobContext): Promise<FitSession> {
   const { name, files, resume, progress, keepCoordinates = false } = beginning;
@@ -72,6 +88,8 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
     context.signal.throwIfAborted();
     const node =
       beginning.node ?? (await addFittedNode(capture, await writeSplatPly(await parameters.read()), keepCoordinates));
+    // Where site data is blocked there are no locks, and no checkpoints either.
+    await hold(node).catch(() => undefined);
     const { step, seconds, losses, scores } = progress ?? {
       step: 0,
       seconds: (performance.now() - startMs) / 1000,
@@ -187,6 +205,10 @@ async function restore(node: NodeId, name: string): Promise<void> {
   tried.add(node);
   const saved = await loadCheckpoint(node).catch((error: unknown) => Promise.reject(naming(name, error)));
   if (!saved) return;
+  if (!(await hold(node))) {
+    showAlert(`${name}: another tab is fitting it. To go on here, close that tab and reload this one.`, 'warning');
+    return;
+  }
   const { checkpoint, files } = saved;
   const { streams } = await openStreams({
     name,
@@ -209,6 +231,7 @@ async function restore(node: NodeId, name: string): Promise<void> {
 export async function followScene(): Promise<void> {
   const { engine } = engineStore.getState();
   if (session && (!fittedNode(session.node) || (!session.isOver && session.engine !== engine))) await close();
+  if (claim && !fittedNode(claim.id)) releaseClaim();
   const waiting = currentScene().nodes.find(({ id, fitting }) => fitting && !tried.has(id));
   if (engine && waiting && !isBeginning && (!session || session.isOver)) await restore(waiting.id, waiting.name);
 }
