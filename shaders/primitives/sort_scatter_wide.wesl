@@ -112,13 +112,6 @@ fn main(
   for (var i = 0u; i < PER_THREAD; i++) {
     positions[i] = rankInTeam(team, lane, digitOf(ownKeys[i]), (first + i * LANES < count) & isKept(ownKeys[i]));
   }
-  var ownValues: array<u32, PER_THREAD>;
-  for (var i = 0u; i < PER_THREAD; i++) {
-    ownValues[i] = first + i * LANES;
-    if sortPass.hasValues != 0u {
-      ownValues[i] = values[first + i * LANES];
-    }
-  }
   workgroupBarrier();
   let keptCounts = placeDigits(seat, inAll, inEarlierBlocks);
   if sortPass.drops != 0u && block == 0u && thread == 0u {
@@ -136,6 +129,14 @@ fn main(
     }
   }
   workgroupBarrier();
+  // Read this late, the values take no registers while the keys are ranked.
+  var ownValues: array<u32, PER_THREAD>;
+  for (var i = 0u; i < PER_THREAD; i++) {
+    ownValues[i] = first + i * LANES;
+    if sortPass.hasValues != 0u {
+      ownValues[i] = values[first + i * LANES];
+    }
+  }
   var destinations: array<u32, PER_THREAD>;
   for (var i = 0u; i < PER_THREAD; i++) {
     let position = i * WORKGROUP_SIZE + thread;
