@@ -10,7 +10,9 @@ describe('paced uploads', async () => {
     const views = [words.subarray(7, 12), words.subarray(3), words.subarray(100, 2_000_100)];
     const uploads = new PacedUploads(gpu);
     const buffers = views.map((view) => uploads.add({ label: 'words', owner: 'test' }, view));
+    const { used } = gpu.memory.report();
     await uploads.finish();
+    expect(gpu.memory.report().used).toBe(used);
     for (const [i, buffer] of buffers.entries()) {
       expect((await readWords(gpu, buffer)).every((word, at) => word === views[i][at])).toBe(true);
       expect(buffer.size).toBe(views[i].byteLength);

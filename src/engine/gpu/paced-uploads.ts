@@ -1,14 +1,24 @@
 import type { Gpu } from './gpu.ts';
+import { HandleGroup } from './handle-group.ts';
 import type { BufferHandle } from './handle.ts';
 import type { BufferRequest } from './memory.ts';
 
 /** The page is held up while the browser copies a write: by about 10 ms for this much. */
 const BYTES_AT_ONCE = 8 << 20;
+/** The rest goes through a few buffers again and again. `writeBuffer` takes fresh memory, at under half the speed. */
+const STAGING_BUFFERS = 4;
+const PIECE_BYTES = 2 << 20;
+
+interface Piece {
+  readonly buffer: BufferHandle;
+  readonly offset: number;
+  readonly bytes: Uint8Array;
+}
 
 /** Uploads of any size that leave the page responsive. The buffers exist at once, and are filled by `finish`. */
 export class PacedUploads {
   readonly #gpu: Gpu;
-  readonly #waiting: { buffer: BufferHandle; data: ArrayBufferView<ArrayBuffer> }[] = [];
+  readonly #waiting: Piece[] = [];
   #written = 0;
 
   constructor(gpu: Gpu) {
@@ -22,26 +32,38 @@ export class PacedUploads {
       return this.#gpu.memory.upload(request, data);
     }
     const buffer = this.#gpu.memory.createBuffer({ ...request, size: data.byteLength });
-    this.#waiting.push({ buffer, data });
+    for (let offset = 0; offset < data.byteLength; offset += PIECE_BYTES) {
+      const length = Math.min(PIECE_BYTES, data.byteLength - offset);
+      this.#waiting.push({ buffer, offset, bytes: new Uint8Array(data.buffer, data.byteOffset + offset, length) });
+    }
     return buffer;
   }
 
-  /** Waiting for the GPU between pieces also keeps the browser from staging a second copy of everything. */
   async finish(): Promise<void> {
-    // A buffer that the driver refused must not be written to.
-    if (this.#waiting.length > 0) await this.#gpu.memory.settled();
-    let previous: Promise<void> | undefined;
-    for (const { buffer, data } of this.#waiting.splice(0)) {
-      for (let at = 0; at < data.byteLength; at += BYTES_AT_ONCE) {
-        const length = Math.min(BYTES_AT_ONCE, data.byteLength - at);
-        this.#gpu.device.queue.writeBuffer(buffer.raw, at, data.buffer, data.byteOffset + at, length);
-        if ((this.#written += length) < BYTES_AT_ONCE) continue;
-        this.#written = 0;
-        const done = this.#gpu.finished();
-        await previous;
-        previous = done;
-      }
+    if (this.#waiting.length === 0) return;
+    const { memory } = this.#gpu;
+    const pieces = this.#waiting.splice(0).values();
+    const usage = GPUBufferUsage.MAP_WRITE | GPUBufferUsage.COPY_SRC;
+    const handles = new HandleGroup();
+    try {
+      const stagings = Array.from({ length: STAGING_BUFFERS }, () =>
+        handles.add(memory.createBuffer({ label: 'upload', owner: 'scratch', size: PIECE_BYTES, usage })),
+      );
+      // A buffer that the driver refused must not be written to.
+      await memory.settled();
+      await Promise.all(stagings.map((staging) => this.#carry(pieces, staging)));
+    } finally {
+      handles.release();
     }
-    await previous;
+  }
+
+  /** Takes the next piece whenever `staging` is free again. */
+  async #carry(pieces: Iterable<Piece>, staging: BufferHandle): Promise<void> {
+    for (const { buffer, offset, bytes } of pieces) {
+      await staging.raw.mapAsync(GPUMapMode.WRITE, 0, bytes.length);
+      new Uint8Array(staging.raw.getMappedRange(0, bytes.length)).set(bytes);
+      staging.raw.unmap();
+      this.#gpu.submit('upload', (recorder) => recorder.copy(staging, buffer, bytes.length, 0, offset));
+    }
   }
 }
