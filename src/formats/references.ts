@@ -4,7 +4,7 @@ import { gltfReferences } from './gltf/container.ts';
 import { parseMtl, texturePaths } from './obj/mtl.ts';
 import { findLibraries } from './obj/names.ts';
 import { readPlyHeader, textureFiles } from './ply/header.ts';
-import { sniff } from './sniff.ts';
+import { sniff, type Sniffed } from './sniff.ts';
 import { glimpseOf, readLevels } from './sog/levels.ts';
 import { readSogMeta, sogTextureNames } from './sog/meta.ts';
 import { extensionOf, type SourceFile } from './source.ts';
@@ -21,8 +21,8 @@ export interface References {
 const toReferences = (paths: readonly string[]): Reference[] => paths.map((path) => ({ path }));
 const anywhere = (paths: string[]): Reference[] => paths.map((path) => ({ path, searchAllFolders: true }));
 
-async function list(file: SourceFile): Promise<References> {
-  const sniffed = await sniff(file);
+async function list(file: SourceFile, known?: Sniffed): Promise<References> {
+  const sniffed = known ?? (await sniff(file));
   switch (sniffed.kind === 'model' && sniffed.format) {
     case 'sog':
       return { needed: toReferences(sogTextureNames(await readSogMeta(file.blob))) };
@@ -45,6 +45,6 @@ async function list(file: SourceFile): Promise<References> {
 }
 
 /** The files that a file names. A damaged one names none: opening it is what reports the damage. */
-export function referencesOf(file: SourceFile): Promise<References> {
-  return list(file).catch(() => ({ needed: [] }));
+export function referencesOf(file: SourceFile, sniffed?: Sniffed): Promise<References> {
+  return list(file, sniffed).catch(() => ({ needed: [] }));
 }

@@ -104,7 +104,7 @@ export async function groupFiles(
   const index = new FileIndex(files);
   const references = new Map<SourceFile, References>();
   const follow = (pick: (all: References) => readonly Reference[]) => async (file: SourceFile) => {
-    if (!references.has(file)) references.set(file, await referencesOf(file));
+    if (!references.has(file)) references.set(file, await referencesOf(file, kinds.get(file)));
     return pick(references.get(file)!).flatMap((reference) => index.find(file, reference) ?? []);
   };
   const entries = new Set<SourceFile>();

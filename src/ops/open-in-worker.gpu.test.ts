@@ -1,5 +1,5 @@
 /** No GPU is used; these need a real browser for its workers, and for the bundler's way to WebAssembly. */
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { IDENTITY } from '../geometry/mat4.ts';
 import { FormatError } from '../formats/format-error.ts';
 import { writeSplatPly } from '../formats/ply/write-splats.ts';
@@ -9,11 +9,28 @@ import { exportSplats } from './export-splats.ts';
 import { describeModel } from './info.ts';
 import { openInWorker } from './open-in-worker.ts';
 import { SAMPLES } from './samples/samples.ts';
-import { runInWorker } from './worker/pool.ts';
+import { expectParts, runInWorker } from './worker/pool.ts';
 
 const assetOf = (path, content) => ({ name: path, entry: path, files: [{ path, blob: new Blob([content]) }] });
 const triangles = (count) => assetOf('a.obj', `v 0 0 0\nv 1 0 0\nv 0 1 0\n${'f 1 2 3\n'.repeat(count)}`);
 const countOf = async (opening) => describeModel(await opening).triangles;
+
+// First, while the pool has no workers.
+test('workers that were started ahead and did not load are given no task', async () => {
+  const failures = [];
+  class Unloadable extends Worker {
+    constructor() {
+      super(URL.createObjectURL(new Blob(['import "./nothing";'], { type: 'text/javascript' })), { type: 'module' });
+      failures.push(new Promise((resolve) => this.addEventListener('error', () => setTimeout(resolve))));
+    }
+  }
+  vi.stubGlobal('Worker', Unloadable);
+  expectParts(2);
+  expectParts(2);
+  vi.unstubAllGlobals();
+  expect(await Promise.all(failures)).toHaveLength(2);
+  expect(await countOf(openInWorker(triangles(3)))).toBe(3);
+});
 
 test('more files than workers each give their own model', async () => {
   const counts = [1, 2, 3, 4, 5, 6, 7];

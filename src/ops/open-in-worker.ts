@@ -7,13 +7,19 @@ import type { Model } from '../geometry/model.ts';
 import type { Splats } from '../geometry/splats.ts';
 import type { GroupedFiles, GroupOptions } from './group-files.ts';
 import type { OpenOptions } from './open.ts';
-import { runInWorker } from './worker/pool.ts';
+import { expectParts, runInWorker } from './worker/pool.ts';
 
 /** Only these fields are sent: a caller's object may carry more, which need not be cloneable. */
 const plain = (files: readonly SourceFile[]): SourceFile[] => files.map(({ path, blob }) => ({ path, blob }));
 
 /** Even without SH, a smaller PLY has only a page or two of splats. */
 const LARGE_BYTES = 100e6;
+
+/** By names and sizes alone. Each part of a SOG has a JSON file. */
+function likelyParts(files: readonly SourceFile[]): number {
+  const plyBytes = files.reduce((sum, { path, blob }) => sum + (extensionOf(path) === 'ply' ? blob.size : 0), 0);
+  return Math.max(Math.ceil(plyBytes / LARGE_BYTES), files.filter(({ path }) => extensionOf(path) === 'json').length);
+}
 
 /** Nothing, if they lie so far out that each was stored about a middle of its own. */
 function joinPages(sets: readonly Splats[]): Splats[] | undefined {
@@ -61,8 +67,7 @@ async function openSideBySide(asset: AssetFiles, { signal, onProgress }: OpenOpt
 /** `openAsset` off the main thread, for browsers. Cancelling stops the work at once. */
 export function openInWorker({ name, entry, files }: AssetFiles, options: OpenOptions = {}): Promise<Model> {
   const asset = { name, entry, files: plain(files) };
-  const isLargePly = files.some(({ path, blob }) => extensionOf(path) === 'ply' && blob.size > LARGE_BYTES);
-  const mayHaveParts = isLargePly || files.filter(({ path }) => extensionOf(path) === 'json').length > 1;
+  const mayHaveParts = likelyParts(files) > 1;
   const opening = naming(
     name,
     async () => (mayHaveParts && (await openSideBySide(asset, options))) || runInWorker('open', asset, options),
@@ -76,6 +81,7 @@ export async function groupInWorker(
   options: GroupOptions,
   signal?: AbortSignal,
 ): Promise<GroupedFiles> {
+  expectParts(likelyParts(files));
   const { assets, refused } = await runInWorker('group', { files: plain(files), options }, { signal });
   return { assets, refused: refused.map(({ fileName, reason }) => new FormatError(fileName, reason)) };
 }

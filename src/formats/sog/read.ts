@@ -30,9 +30,10 @@ function sideFile(from: SourceFile, path: string, context: ReadContext): SourceF
 async function findTextures(file: SourceFile, meta: SogMeta, context: ReadContext): Promise<Map<string, Texture>> {
   const textures = new Map<string, Texture>();
   let [packedBytes, inflatedBytes] = [0, 0];
-  for (const name of new Set(sogTextureNames(meta))) {
-    const { blob } = sideFile(file, name, context);
-    const size = webpSize(await readBytes(blob, 0, 32)) ?? refuse(`${quote(name)} is not a WebP picture`);
+  const named = [...new Set(sogTextureNames(meta))].map((name) => ({ name, blob: sideFile(file, name, context).blob }));
+  const heads = await Promise.all(named.map(({ blob }) => readBytes(blob, 0, 32)));
+  for (const [i, { name, blob }] of named.entries()) {
+    const size = webpSize(heads[i]) ?? refuse(`${quote(name)} is not a WebP picture`);
     const decode = async (): Promise<Uint8Array> =>
       (await decodeWebp(await readBytes(blob))) ?? refuse(`${quote(name)} is damaged or cut off`);
     textures.set(name, { ...size, decode });
@@ -101,12 +102,13 @@ async function readStream(file: SourceFile, context: ReadContext): Promise<Splat
     }
   }
 
-  const decoded: Uint8Array[] = [];
-  for (const name of perSplat) {
-    context.progress((0.4 * decoded.length) / perSplat.length);
-    decoded.push(await textures.get(name)!.decode());
-  }
-  const [meansLow, meansHigh, scales, quats, sh0, labels] = decoded;
+  let decoded = 0;
+  const decode = async (name: string): Promise<Uint8Array> => {
+    const texels = await textures.get(name)!.decode();
+    context.progress((0.4 * ++decoded) / perSplat.length);
+    return texels;
+  };
+  const [meansLow, meansHigh, scales, quats, sh0, labels] = await Promise.all(perSplat.map(decode));
   const palette = meta.shN ? await readPalette(meta, textures.get(meta.shN.files[0])!, context) : undefined;
   const decodeBlock = blockDecoder(meta, { meansLow, meansHigh, scales, quats, sh0 });
   return {

@@ -20,6 +20,10 @@ export class Places {
     this.#maxTasks = Math.max(2, cores - 1);
   }
 
+  get partsAtOnce(): number {
+    return Math.min(this.#maxTasks, MAX_SCENES / PART_OF_A_SCENE);
+  }
+
   /** Resolves once the caller holds a place, with the function that gives it back. */
   take(isPart: boolean, signal?: AbortSignal): Promise<() => void> {
     const scenes = isPart ? PART_OF_A_SCENE : 1;

@@ -14,6 +14,12 @@ const IDLE_MS = 10_000;
 
 const idle = new Map<Worker, ReturnType<typeof setTimeout>>();
 let places: Places | undefined;
+let busy = 0;
+
+const placesNow = (): Places => (places ??= new Places(navigator.hardwareConcurrency));
+
+const startWorker = (): Worker =>
+  new Worker(new URL('./worker.ts', import.meta.url), { type: 'module', name: 'tessera-files' });
 
 function takeWorker(): Worker {
   for (const [worker, timer] of idle) {
@@ -21,15 +27,27 @@ function takeWorker(): Worker {
     idle.delete(worker);
     return worker;
   }
-  return new Worker(new URL('./worker.ts', import.meta.url), { type: 'module', name: 'tessera-files' });
+  return startWorker();
+}
+
+function retire(worker: Worker): void {
+  clearTimeout(idle.get(worker));
+  idle.delete(worker);
+  worker.terminate();
 }
 
 function rest(worker: Worker): void {
-  const retire = (): void => {
-    idle.delete(worker);
-    worker.terminate();
-  };
-  idle.set(worker, setTimeout(retire, IDLE_MS));
+  idle.set(worker, setTimeout(retire, IDLE_MS, worker));
+}
+
+/** Starts the workers for the parts of a scene ahead of its tasks, since starting takes a tenth of a second. */
+export function expectParts(count: number): void {
+  while (busy + idle.size < Math.min(count, placesNow().partsAtOnce)) {
+    const worker = startWorker();
+    // One whose script did not load would never answer.
+    worker.addEventListener('error', () => retire(worker));
+    rest(worker);
+  }
 }
 
 function ask(worker: Worker, request: TaskRequest, { signal, onProgress }: OpenOptions): Promise<unknown> {
@@ -61,9 +79,9 @@ export async function runInWorker<Name extends TaskName>(
   input: TaskInput<Name>,
   options: TaskOptions = {},
 ): Promise<TaskResult<Name>> {
-  places ??= new Places(navigator.hardwareConcurrency);
-  const giveBack = await places.take(options.isPart ?? false, options.signal);
+  const giveBack = await placesNow().take(options.isPart ?? false, options.signal);
   let worker: Worker | undefined;
+  busy++;
   try {
     worker = takeWorker();
     const result = await ask(worker, { name, input }, options);
@@ -74,6 +92,7 @@ export async function runInWorker<Name extends TaskName>(
     worker?.terminate();
     throw error;
   } finally {
+    busy--;
     giveBack();
   }
 }
