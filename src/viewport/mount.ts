@@ -13,6 +13,16 @@ import { Presenter } from './presenter.ts';
 /** What only the overlays show. The workbench itself follows whatever changes the engine's picture. */
 const OVERLAY_STATE: readonly (keyof SessionState)[] = ['chosen', 'viewOnly', 'tool', 'overlays', 'bvhLines', 'assets'];
 
+/**
+ * An empty page draws nothing, and so compiles no shader and fetches no three.js. It does both while its first file is
+ * read, unless the GPU is software and would take cores from the reading.
+ */
+function isNeeded(): boolean {
+  const { jobs, gpu } = sessionStore.getState();
+  const isReading = jobs.some(({ progress = 0 }) => progress > 0);
+  return currentScene().nodes.length > 0 || (isReading && gpu.state === 'ready' && !gpu.software);
+}
+
 /** Makes a canvas the viewport, and returns the function that undoes that. `onMenu` gets right clicks. */
 export function mountViewport(canvas: HTMLCanvasElement, onMenu: (pointer: Pointer) => void): () => void {
   const mounted = new AbortController();
@@ -22,10 +32,9 @@ export function mountViewport(canvas: HTMLCanvasElement, onMenu: (pointer: Point
   listenToPointers(canvas, tool, onMenu, mounted.signal);
   listenToKeys(canvas, tool, mounted.signal);
 
-  // An empty or hidden page draws nothing, and so compiles no shader and fetches no three.js.
   let detach: (() => void) | undefined;
   const attachOnceNeeded = (): void => {
-    if (!detach && currentScene().nodes.length > 0 && canvas.clientWidth > 0) detach = attachViewport(presenter);
+    if (!detach && isNeeded() && canvas.clientWidth > 0) detach = attachViewport(presenter);
   };
   const onSize = (widthPx: number, heightPx: number): void => {
     setViewportSize(widthPx, heightPx);
@@ -34,6 +43,7 @@ export function mountViewport(canvas: HTMLCanvasElement, onMenu: (pointer: Point
   watchCanvasSize(canvas, onSize, mounted.signal);
   const subscriptions = [
     sceneStore.subscribe(attachOnceNeeded),
+    sessionStore.subscribe(attachOnceNeeded),
     pointerToolStore.subscribe(requestFrame),
     healthStore.subscribe(requestFrame),
     sessionStore.subscribe((now, before) => OVERLAY_STATE.some((key) => now[key] !== before[key]) && requestFrame()),
