@@ -19,6 +19,9 @@ const PEERS: Readonly<Record<string, () => Promise<OpenPeer>>> = {
 
 /** Below this a peer drew something else, and its time would mean nothing. Above, its PSNR stands beside its time. */
 const MIN_PEER_PSNR = 15;
+/** A peer's first frame is whole if it is this close to the picture that the peer settles on. */
+const WHOLE_PSNR = 40;
+const MAX_FIRST_FRAMES = 6;
 const BATCHES = 3;
 const BATCH_MS = 40;
 /** In the scene's units: enough that no peer reuses the last frame's order. */
@@ -35,7 +38,7 @@ async function bundleOf(corpus: Corpus, entry: string): Promise<Blob> {
   );
 }
 
-function pixelsOf(canvas: HTMLCanvasElement): Uint8ClampedArray {
+function pixelsOf(canvas: HTMLCanvasElement | ImageBitmap): Uint8ClampedArray {
   const context = new OffscreenCanvas(canvas.width, canvas.height).getContext('2d')!;
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.drawImage(canvas, 0, 0);
@@ -63,11 +66,31 @@ async function frameMs(peer: SplatPeer, camera: Camera): Promise<number> {
   return median(samples.toSorted((a, b) => a - b));
 }
 
+/** When its first whole frame was finished, and which that was. A peer may grow its buffers over a few frames. */
+async function firstWholeFrame(
+  peer: SplatPeer,
+  canvas: HTMLCanvasElement,
+  camera: Camera,
+): Promise<{ atMs: number; number: number }> {
+  const frames: { atMs: number; number: number; picture: Promise<ImageBitmap> }[] = [];
+  while (frames.length < MAX_FIRST_FRAMES) {
+    await peer.draw(camera);
+    const picture = createImageBitmap(canvas);
+    await peer.finished();
+    frames.push({ atMs: performance.now(), number: frames.length + 1, picture });
+  }
+  await peer.settleAt(camera);
+  await peer.draw(camera);
+  const settled = pixelsOf(canvas);
+  for (const { picture, ...frame } of frames) if (psnr(pixelsOf(await picture), settled) >= WHOLE_PSNR) return frame;
+  throw new Error(`none of its first ${MAX_FIRST_FRAMES} frames is whole`);
+}
+
 async function measurePeer(
   open: OpenPeer,
   corpus: Corpus,
   scene: string,
-): Promise<{ ms: number; decibels: number; openMs: number }> {
+): Promise<{ ms: number; decibels: number; openMs: number; frames: number }> {
   const cameras = await corpus.cameras(`references/${scene}/cameras.json`);
   const large = cameras.map((camera) => resized(camera, 1920, 1080));
   const bundles = await Promise.all(SPLAT_SCENES[scene].map((entry) => bundleOf(corpus, entry)));
@@ -75,9 +98,7 @@ async function measurePeer(
   const startMs = performance.now();
   const peer = await open(canvas, bundles);
   try {
-    await peer.draw(large[0]);
-    await peer.finished();
-    const openMs = performance.now() - startMs;
+    const first = await firstWholeFrame(peer, canvas, large[0]);
     let ms = 0;
     for (const camera of large) ms += (await frameMs(peer, camera)) / large.length;
 
@@ -89,7 +110,7 @@ async function measurePeer(
       decibels += psnr(pixelsOf(canvas), known) / cameras.length;
     }
     if (!(decibels >= MIN_PEER_PSNR)) throw new Error(`its picture is wrong (${decibels.toFixed(1)} dB)`);
-    return { ms, decibels, openMs };
+    return { ms, decibels, openMs: first.atMs - startMs, frames: first.number };
   } finally {
     peer.dispose();
   }
@@ -97,8 +118,8 @@ async function measurePeer(
 
 async function beside(ours: Measurement, name: string, corpus: Corpus, scene: string): Promise<Measurement> {
   try {
-    const { ms, decibels, openMs } = await measurePeer(await PEERS[name](), corpus, scene);
-    const check = `${ours.check}; ${name} ${decibels.toFixed(1)} dB on average, and its first frame after ${openMs.toFixed(0)} ms`;
+    const { ms, decibels, openMs, frames } = await measurePeer(await PEERS[name](), corpus, scene);
+    const check = `${ours.check}; ${name} ${decibels.toFixed(1)} dB on average, and its first whole frame (number ${frames}) after ${openMs.toFixed(0)} ms`;
     return { ...ours, check, peer: { name, ms, error: 10 ** (-decibels / 20) } };
   } catch (error) {
     return { ...ours, peer: { name, failure: messageOf(error) } };

@@ -33,10 +33,14 @@ export const command = defineCommand({
         growths.push(memory.takeGrowth());
         note(`Timing ${name}`);
       });
+      // A long run that fails late has then still shown its earlier times.
+      await session.page.exposeFunction('benchResult', ({ ms, check }: { ms: number; check: string }) =>
+        note(`  ${ms.toFixed(3)} ms; checked: ${check}`),
+      );
       const { adapter, results } = await session.page.evaluate(
         (options) => {
-          const { benchProgress } = window as unknown as { benchProgress: (name: string) => void };
-          return window.tesseraBench({ ...options, onProgress: benchProgress });
+          const { benchProgress, benchResult } = window as unknown as Record<string, (news: unknown) => void>;
+          return window.tesseraBench({ ...options, onProgress: benchProgress, onResult: benchResult });
         },
         { only, corpusUrl, portable: session.portable },
       );
