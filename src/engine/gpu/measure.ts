@@ -8,6 +8,9 @@ export interface MeasureOptions {
   readonly batchMs?: number;
 }
 
+const MAX_RUNS = 1000;
+const TOO_SHORT = 1.25;
+
 /** Wall time per run of some GPU work, each run a submission of its own. One figure per batch, in ascending order. */
 export async function measureMs(
   gpu: Gpu,
@@ -21,11 +24,15 @@ export async function measureMs(
     return (performance.now() - start) / runs;
   };
   await timeBatch(1);
-  const runsFor = (ms: number): number => Math.max(1, Math.min(1000, Math.round(batchMs / ms)));
-  let runs = runsFor(await timeBatch(1));
-  if (runs > 1) runs = runsFor(await timeBatch(runs));
-  const times: number[] = [];
-  for (let sample = 0; sample < samples; sample++) times.push(await timeBatch(runs));
+  let runs = 1;
+  let times: number[] = [];
+  while (times.length < samples) {
+    const ms = await timeBatch(runs);
+    const wanted = Math.min(MAX_RUNS, Math.round(batchMs / ms));
+    // Any batch may show them all to be too short, since a stall can make the first ones look long.
+    if (wanted > TOO_SHORT * runs) [runs, times] = [wanted, []];
+    else times.push(ms);
+  }
   return times.sort((a, b) => a - b);
 }
 
