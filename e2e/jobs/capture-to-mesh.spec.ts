@@ -11,11 +11,12 @@ import { blockOf, grid } from './files.ts';
 
 const RADIUS = 0.5;
 const POINTS = 960;
+/** It is mottled, since photos of one flat colour do not tell where the surface is. */
 const TOY = Array.from({ length: POINTS }, (_, i) => {
   const [height, turn] = [1 - (2 * i + 1) / POINTS, 2.4 * i];
   const across = Math.sqrt(1 - height ** 2);
   const at = [across * Math.cos(turn), height, across * Math.sin(turn)].map((part) => RADIUS * part);
-  return { at, sigma: 0.04, dc: [1.77, -1.77, -1.77] };
+  return { at, sigma: 0.04, dc: [1.77 * Math.cos(i * i) ** 2, -1.77, 1.77 * Math.sin(i ** 3)] };
 });
 const FENCE = grid(6, (column, row) => {
   const turn = ((6 * row + column) * Math.PI) / 18;
@@ -25,7 +26,7 @@ const FENCE = grid(6, (column, row) => {
 /** Photos of both, and the points that structure from motion would find. */
 function writeCapture(): string {
   const splats = [...TOY, ...FENCE];
-  const { 'toy/transforms.json': json, ...photos } = captureFiles('toy', 9, 24, blockOf(splats));
+  const { 'toy/transforms.json': json, ...photos } = captureFiles('toy', 17, 64, blockOf(splats));
   for (const [path, bytes] of Object.entries(photos)) write(path, bytes);
   const properties = ['float x', 'float y', 'float z', 'uchar red', 'uchar green', 'uchar blue'];
   const header = [
@@ -69,8 +70,11 @@ test('a capture is trained, its subject cut free, and that made a solid', async 
   // Splats reach a little beyond their centres.
   const radius = Math.cbrt((0.75 * mesh.volume) / Math.PI);
   expect(radius).toBeGreaterThan(0.9 * RADIUS);
-  expect(radius).toBeLessThan(1.4 * RADIUS);
-  const [red, green] = model.primitives[0].colors;
+  expect(radius).toBeLessThan(1.2 * RADIUS);
+  const { colors } = model.primitives[0];
+  const mean = (channel) =>
+    colors.reduce((sum, value, i) => sum + (i % 4 === channel ? value : 0), 0) / (colors.length / 4);
+  const [red, green] = [0, 1].map(mean);
   expect(red).toBeGreaterThan(green + 100);
   await expect(page.getByRole('alert')).toHaveCount(0);
 });
