@@ -19,7 +19,8 @@ async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
         return Math.min(...(await measureMs(gpu, (recorder) => run(recorder, trial))));
       });
     }
-    const sort = await prepareSort(gpu, gpu.tuner.choice(shapes));
+    const chosen = gpu.tuner.choice(shapes);
+    const sort = await prepareSort(gpu, chosen);
     const [keys, indices] = await gpu.submit('sort', (recorder) => {
       const sorted = run(recorder, sort);
       return Promise.all(
@@ -33,7 +34,7 @@ async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
     return {
       ...(await timeRuns(gpu, (recorder) => run(recorder, sort))),
       movedBytes: 3 * source.size,
-      check: 'every key in stable order',
+      check: `every key in stable order, by the shape ${chosen.ranking}/${chosen.perThread}`,
     };
   } finally {
     source.release();

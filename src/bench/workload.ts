@@ -38,7 +38,7 @@ export type Workload =
   | { readonly name: string; readonly runOnCorpus: (gpu: Gpu, corpus: Corpus) => Promise<Measurement> };
 
 export async function timeRuns(gpu: Gpu, record: (recorder: Recorder) => void): Promise<Timing> {
-  const samples = await measureMs(gpu, record, gpu.adapter.software ? { samples: 1 } : { samples: 10, batchMs: 100 });
+  const samples = await measureMs(gpu, record, gpu.adapter.software ? { samples: 1 } : { samples: 20, batchMs: 50 });
   return timingOf(gpu, record, samples);
 }
 

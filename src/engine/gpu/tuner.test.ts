@@ -27,6 +27,13 @@ test('does not switch for a gain within noise', async () => {
   });
 });
 
+test('does not switch because the GPU was slow at first', async () => {
+  let turns = 0;
+  const candidates = [{ ms: 8 }, { ms: 12 }];
+  const slowAtFirst = async ({ ms }) => (turns++ === 0 ? 3 * ms : ms);
+  expect(await new LaunchTuner('one').tune({ name: 'cold', candidates }, slowAtFirst)).toEqual({ ms: 8 });
+});
+
 test.each(['17', '-1', 'junk'])('ignores the damaged stored choice %s', async (damage) => {
   const store = memoryStore();
   await new LaunchTuner('one', store).tune(tunable, measure);

@@ -40,7 +40,9 @@ export class LaunchTuner {
       const times: number[] = [];
       for (const shape of tunable.candidates) times.push(await measureMs(shape));
       const fastest = Math.min(...times);
-      const index = fastest < WORTHWHILE * times[0] ? times.indexOf(fastest) : 0;
+      const beats = (ms: number): boolean => fastest < WORTHWHILE * ms;
+      // The first may have been timed on a GPU that was still waking up or busy, so it gets a second turn.
+      const index = beats(times[0]) && beats(await measureMs(tunable.candidates[0])) ? times.indexOf(fastest) : 0;
       const key = this.#keyOf(tunable);
       this.#chosen.set(key, index);
       try {
