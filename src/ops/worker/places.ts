@@ -20,6 +20,11 @@ export class Places {
     this.#maxTasks = Math.max(2, cores - 1);
   }
 
+  /** How many tasks hold a place. */
+  get taken(): number {
+    return this.#tasks;
+  }
+
   get partsAtOnce(): number {
     return Math.min(this.#maxTasks, MAX_SCENES / PART_OF_A_SCENE);
   }

@@ -14,7 +14,6 @@ const IDLE_MS = 10_000;
 
 const idle = new Map<Worker, ReturnType<typeof setTimeout>>();
 let places: Places | undefined;
-let busy = 0;
 
 const placesNow = (): Places => (places ??= new Places(navigator.hardwareConcurrency));
 
@@ -42,7 +41,8 @@ function rest(worker: Worker): void {
 
 /** Starts the workers for the parts of a scene ahead of its tasks, since starting takes a tenth of a second. */
 export function expectParts(count: number): void {
-  while (busy + idle.size < Math.min(count, placesNow().partsAtOnce)) {
+  const { taken, partsAtOnce } = placesNow();
+  while (taken + idle.size < Math.min(count, partsAtOnce)) {
     const worker = startWorker();
     // One whose script did not load would never answer.
     worker.addEventListener('error', () => retire(worker));
@@ -81,7 +81,6 @@ export async function runInWorker<Name extends TaskName>(
 ): Promise<TaskResult<Name>> {
   const giveBack = await placesNow().take(options.isPart ?? false, options.signal);
   let worker: Worker | undefined;
-  busy++;
   try {
     worker = takeWorker();
     const result = await ask(worker, { name, input }, options);
@@ -92,7 +91,6 @@ export async function runInWorker<Name extends TaskName>(
     worker?.terminate();
     throw error;
   } finally {
-    busy--;
     giveBack();
   }
 }
