@@ -1,7 +1,7 @@
 /** Times @jax-js/jax. In a worker, its device, its errors and its memory end with the measurement. */
 import { blockUntilReady, defaultDevice, getWebGPUDevice, init, numpy as np } from '@jax-js/jax';
 import { expose } from 'comlink';
-import { median } from '../engine/gpu/measure.ts';
+import { measureBatches, median } from '../engine/gpu/measure.ts';
 
 const BATCH_MS = 50;
 const SAMPLES = 5;
@@ -26,25 +26,19 @@ async function timePeer(
   });
   const axes = [...shape.keys()].slice(1);
   const transform = (): { real: np.Array; imag: np.Array } => np.fft.fftn({ real: real.ref, imag: imag.ref }, axes);
-  const timeBatch = async (runs: number): Promise<number> => {
-    const start = performance.now();
+  const runBatch = async (runs: number): Promise<() => void> => {
     const results = await blockUntilReady(Array.from({ length: runs }, transform));
     await device.queue.onSubmittedWorkDone();
-    const ms = (performance.now() - start) / runs;
-    for (const part of results.flatMap((result) => [result.real, result.imag])) part.dispose();
-    return ms;
+    return () => results.flatMap((result) => [result.real, result.imag]).forEach((part) => part.dispose());
   };
 
   const first = transform();
   const parts = [await first.real.data(), await first.imag.data()];
-  const times = [await timeBatch(1)];
-  if (times[0] < BATCH_MS) {
-    // Its arrays are lazy, so a batch holds all of its results at once.
-    const runs = Math.min(Math.floor(HELD_BYTES / values.byteLength), Math.ceil(BATCH_MS / times.pop()!));
-    for (let sample = 0; sample < SAMPLES; sample++) times.push(await timeBatch(runs));
-  }
+  // Its arrays are lazy, so a batch holds all of its results at once.
+  const maxRuns = Math.floor(HELD_BYTES / values.byteLength);
+  const times = await measureBatches(runBatch, { samples: SAMPLES, batchMs: BATCH_MS, maxRuns });
   if (failure) throw new Error(failure);
-  return { ms: median(times.sort((a, b) => a - b)), bins: bins.flatMap((bin) => parts.map((part) => part[bin])) };
+  return { ms: median(times), bins: bins.flatMap((bin) => parts.map((part) => part[bin])) };
 }
 
 export type TimePeer = typeof timePeer;

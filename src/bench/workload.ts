@@ -16,7 +16,12 @@ export interface Timing {
 
 /** Another library on the same workload, in the same run: its time and relative error, or why it has none. */
 export type PeerResult = { readonly name: string } & (
-  | { readonly ms: number; readonly error: number }
+  | {
+      readonly ms: number;
+      /** Of a renderer that works in compute passes: without its last draw, to the canvas. */
+      readonly computeMs?: number;
+      readonly error: number;
+    }
   | { readonly failure: string }
 );
 

@@ -1,4 +1,4 @@
-import { median } from '../../engine/gpu/measure.ts';
+import { measureBatches, median } from '../../engine/gpu/measure.ts';
 import { messageOf } from '../../formats/format-error.ts';
 import { baseName } from '../../formats/source.ts';
 import { writeZip } from '../../formats/zip/write-zip.ts';
@@ -23,7 +23,7 @@ const MIN_PEER_PSNR = 15;
 const WHOLE_PSNR = 40;
 const MAX_FIRST_FRAMES = 6;
 const BATCHES = 3;
-const BATCH_MS = 40;
+const BATCH_MS = 50;
 /** In the scene's units: enough that no peer reuses the last frame's order. */
 const STEP = 0.005;
 
@@ -52,18 +52,18 @@ async function frameMs(peer: SplatPeer, camera: Camera): Promise<number> {
     camera,
   ];
   let drawn = 0;
-  const batch = async (frames: number): Promise<number> => {
-    const startMs = performance.now();
+  const runBatch = async (frames: number): Promise<void> => {
     for (let frame = 0; frame < frames; frame++) await peer.draw(places[drawn++ % 2]);
     await peer.finished();
-    return (performance.now() - startMs) / frames;
   };
   await peer.settleAt(camera);
-  const firstMs = await batch(1);
-  if (firstMs > BATCHES * BATCH_MS) return firstMs;
-  const samples: number[] = [];
-  while (samples.length < BATCHES) samples.push(await batch(Math.ceil(BATCH_MS / firstMs)));
-  return median(samples.toSorted((a, b) => a - b));
+  return median(await measureBatches(runBatch, { samples: BATCHES, batchMs: BATCH_MS }));
+}
+
+async function meanFrameMs(peer: SplatPeer, cameras: readonly Camera[]): Promise<number> {
+  let ms = 0;
+  for (const camera of cameras) ms += (await frameMs(peer, camera)) / cameras.length;
+  return ms;
 }
 
 /** When its first whole frame was finished, and which that was. A peer may grow its buffers over a few frames. */
@@ -90,7 +90,7 @@ async function measurePeer(
   open: OpenPeer,
   corpus: Corpus,
   scene: string,
-): Promise<{ ms: number; decibels: number; openMs: number; frames: number }> {
+): Promise<{ ms: number; computeMs?: number; decibels: number; openMs: number; frames: number }> {
   const cameras = await corpus.cameras(`references/${scene}/cameras.json`);
   const large = cameras.map((camera) => resized(camera, 1920, 1080));
   const bundles = await Promise.all(SPLAT_SCENES[scene].map((entry) => bundleOf(corpus, entry)));
@@ -99,8 +99,8 @@ async function measurePeer(
   const peer = await open(canvas, bundles);
   try {
     const first = await firstWholeFrame(peer, canvas, large[0]);
-    let ms = 0;
-    for (const camera of large) ms += (await frameMs(peer, camera)) / large.length;
+    const ms = await meanFrameMs(peer, large);
+    const computeMs = await peer.computingOnly?.(() => meanFrameMs(peer, large));
 
     let decibels = 0;
     for (const [view, camera] of cameras.entries()) {
@@ -110,7 +110,7 @@ async function measurePeer(
       decibels += psnr(pixelsOf(canvas), known) / cameras.length;
     }
     if (!(decibels >= MIN_PEER_PSNR)) throw new Error(`its picture is wrong (${decibels.toFixed(1)} dB)`);
-    return { ms, decibels, openMs: first.atMs - startMs, frames: first.number };
+    return { ms, computeMs, decibels, openMs: first.atMs - startMs, frames: first.number };
   } finally {
     peer.dispose();
   }
@@ -118,9 +118,9 @@ async function measurePeer(
 
 async function beside(ours: Measurement, name: string, corpus: Corpus, scene: string): Promise<Measurement> {
   try {
-    const { ms, decibels, openMs, frames } = await measurePeer(await PEERS[name](), corpus, scene);
+    const { ms, computeMs, decibels, openMs, frames } = await measurePeer(await PEERS[name](), corpus, scene);
     const check = `${ours.check}; ${name} ${decibels.toFixed(1)} dB on average, and its first whole frame (number ${frames}) after ${openMs.toFixed(0)} ms`;
-    return { ...ours, check, peer: { name, ms, error: 10 ** (-decibels / 20) } };
+    return { ...ours, check, peer: { name, ms, computeMs, error: 10 ** (-decibels / 20) } };
   } catch (error) {
     return { ...ours, peer: { name, failure: messageOf(error) } };
   }

@@ -9,6 +9,8 @@ export interface SplatPeer {
   /** Does all that a frame from a new place takes. It need not wait for the GPU. */
   draw(camera: Camera): Promise<void> | void;
   finished(): Promise<void> | void;
+  /** If it rasterises in compute passes: while `work` runs, it leaves out the draw that takes their picture to the canvas. */
+  computingOnly?<T>(work: () => Promise<T>): Promise<T>;
   dispose(): void;
 }
 

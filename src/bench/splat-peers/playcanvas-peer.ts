@@ -92,6 +92,12 @@ async function openWith(canvas: HTMLCanvasElement, bundles: readonly Blob[], asT
       app.scene.gsplat.colorUpdateAngle = colorUpdateAngle;
       if (hasTrainersBlur?.() === false) throw new Error('its blur was not found in its shaders');
     },
+    async computingOnly(work) {
+      const composites = app.scene.layers.getLayerById(pc.LAYERID_WORLD)!.meshInstances;
+      if (composites.length !== 1) throw new Error('its draw to the canvas was not found');
+      composites[0].visible = false;
+      return work().finally(() => (composites[0].visible = true));
+    },
     dispose: () => app.destroy(),
   };
 }

@@ -57,7 +57,10 @@ export const command = defineCommand({
     const width = Math.max(...times.map((time) => time.length));
     print(report.adapter);
     const peers = report.results.map(({ peer, longestTaskMs, pageBytes }) => {
-      if (peer) return [`${peer.name}: ${'ms' in peer ? `${peer.ms.toFixed(3)} ms` : `failed, ${peer.failure}`}`];
+      if (peer && 'failure' in peer) return [`${peer.name}: failed, ${peer.failure}`];
+      const computing =
+        peer?.computeMs === undefined ? '' : `, or ${peer.computeMs.toFixed(3)} ms without its last draw`;
+      if (peer) return [`${peer.name}: ${peer.ms.toFixed(3)} ms${computing}`];
       if (longestTaskMs === undefined) return [];
       const grown = pageBytes === undefined ? '' : `; the page grew by ${Math.round(pageBytes / 1e6)} MB`;
       return [`longest task ${longestTaskMs.toFixed(0)} ms${grown}`];

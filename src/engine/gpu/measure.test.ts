@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { measureMs } from './measure.ts';
+import { measureBatches, measureMs } from './measure.ts';
 
 /** On a clock of its own. Each wait costs 1 ms, and the given ones 80 ms more. */
 function gpuWith(runMs, stalledWaits = []) {
@@ -33,4 +33,21 @@ test('slow work runs once to warm up, and once for each sample', async () => {
   const gpu = gpuWith(500);
   expect(await measureMs(gpu, () => {}, { samples: 2 })).toEqual([501, 501]);
   expect(gpu.state.runs).toBe(3);
+});
+
+test('a batch keeps to its most runs, and tidying up is not timed', async () => {
+  const { state } = gpuWith(0);
+  const sizes = [];
+  let tidied = 0;
+  const runBatch = async (runs) => {
+    sizes.push(runs);
+    state.nowMs += 2 * runs;
+    return () => {
+      tidied++;
+      state.nowMs += 100;
+    };
+  };
+  expect(await measureBatches(runBatch, { samples: 2, batchMs: 50, maxRuns: 8 })).toEqual([2, 2]);
+  expect(sizes).toEqual([1, 1, 8, 8]);
+  expect(tidied).toBe(4);
 });
