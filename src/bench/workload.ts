@@ -18,8 +18,8 @@ export interface Timing {
 export type PeerResult = { readonly name: string } & (
   | {
       readonly ms: number;
-      /** Of a renderer that works in compute passes: without its last draw, to the canvas. */
-      readonly computeMs?: number;
+      /** GPU time per pass, if it can tell. */
+      readonly passes?: readonly PassTime[];
       readonly error: number;
     }
   | { readonly failure: string }
@@ -76,13 +76,17 @@ export async function timeFrames(gpu: Gpu, renderer: FrameRenderer, request: Fra
   return timing;
 }
 
-/** The mean of several timings of the same passes. */
+/** The mean of several timings. A pass that one of them lacks took no time there. */
 export function meanTiming(timings: readonly Timing[]): Timing {
   const mean = (figure: (timing: Timing) => number): number =>
     timings.reduce((sum, timing) => sum + figure(timing), 0) / timings.length;
+  const names = new Set(timings.flatMap(({ passes }) => passes.map(({ name }) => name)));
   return {
     ms: mean((timing) => timing.ms),
     spread: Math.max(...timings.map((timing) => timing.spread)),
-    passes: timings[0].passes.map(({ name }, index) => ({ name, ms: mean((timing) => timing.passes[index].ms) })),
+    passes: Array.from(names, (name) => ({
+      name,
+      ms: mean(({ passes }) => passes.find((pass) => pass.name === name)?.ms ?? 0),
+    })),
   };
 }

@@ -1,4 +1,5 @@
-import { measureBatches, median } from '../../engine/gpu/measure.ts';
+import { measureBatches } from '../../engine/gpu/measure.ts';
+import { totalMs, type PassTime } from '../../engine/gpu/pass-timer.ts';
 import { messageOf } from '../../formats/format-error.ts';
 import { baseName } from '../../formats/source.ts';
 import { writeZip } from '../../formats/zip/write-zip.ts';
@@ -8,7 +9,7 @@ import { psnr } from '../../geometry/psnr.ts';
 import { crc32Of } from '../../storage/hash.ts';
 import type { Corpus } from '../corpus.ts';
 import { measureScene, SPLAT_SCENES } from '../splats.ts';
-import type { Measurement, Workload } from '../workload.ts';
+import { meanTiming, timingOfSamples, type Measurement, type Timing, type Workload } from '../workload.ts';
 import type { OpenPeer, SplatPeer } from './peer.ts';
 
 const PEERS: Readonly<Record<string, () => Promise<OpenPeer>>> = {
@@ -45,8 +46,8 @@ function pixelsOf(canvas: HTMLCanvasElement | ImageBitmap): Uint8ClampedArray {
   return context.getImageData(0, 0, canvas.width, canvas.height).data;
 }
 
-/** The median of a few batches, each as long as it takes for the wait at its end not to count. */
-async function frameMs(peer: SplatPeer, camera: Camera): Promise<number> {
+/** By the clock, the median of a few batches. On the GPU, the fastest of a few more frames. */
+async function timeView(peer: SplatPeer, camera: Camera): Promise<Timing> {
   const places = [
     { ...camera, worldFromView: mat4.multiply(camera.worldFromView, mat4.translation([STEP, 0, 0])) },
     camera,
@@ -57,13 +58,10 @@ async function frameMs(peer: SplatPeer, camera: Camera): Promise<number> {
     await peer.finished();
   };
   await peer.settleAt(camera);
-  return median(await measureBatches(runBatch, { samples: BATCHES, batchMs: BATCH_MS }));
-}
-
-async function meanFrameMs(peer: SplatPeer, cameras: readonly Camera[]): Promise<number> {
-  let ms = 0;
-  for (const camera of cameras) ms += (await frameMs(peer, camera)) / cameras.length;
-  return ms;
+  const timing = timingOfSamples(await measureBatches(runBatch, { samples: BATCHES, batchMs: BATCH_MS }));
+  const profiles: PassTime[][] = [];
+  while (profiles.length < BATCHES) profiles.push((await peer.passTimes?.(places[drawn++ % 2])) ?? []);
+  return { ...timing, passes: profiles.reduce((best, each) => (totalMs(each) < totalMs(best) ? each : best)) };
 }
 
 /** When its first whole frame was finished, and which that was. A peer may grow its buffers over a few frames. */
@@ -90,7 +88,7 @@ async function measurePeer(
   open: OpenPeer,
   corpus: Corpus,
   scene: string,
-): Promise<{ ms: number; computeMs?: number; decibels: number; openMs: number; frames: number }> {
+): Promise<Timing & { decibels: number; openMs: number; frames: number }> {
   const cameras = await corpus.cameras(`references/${scene}/cameras.json`);
   const large = cameras.map((camera) => resized(camera, 1920, 1080));
   const bundles = await Promise.all(SPLAT_SCENES[scene].map((entry) => bundleOf(corpus, entry)));
@@ -99,8 +97,8 @@ async function measurePeer(
   const peer = await open(canvas, bundles);
   try {
     const first = await firstWholeFrame(peer, canvas, large[0]);
-    const ms = await meanFrameMs(peer, large);
-    const computeMs = await peer.computingOnly?.(() => meanFrameMs(peer, large));
+    const timings: Timing[] = [];
+    for (const camera of large) timings.push(await timeView(peer, camera));
 
     let decibels = 0;
     for (const [view, camera] of cameras.entries()) {
@@ -110,7 +108,7 @@ async function measurePeer(
       decibels += psnr(pixelsOf(canvas), known) / cameras.length;
     }
     if (!(decibels >= MIN_PEER_PSNR)) throw new Error(`its picture is wrong (${decibels.toFixed(1)} dB)`);
-    return { ms, computeMs, decibels, openMs: first.atMs - startMs, frames: first.number };
+    return { ...meanTiming(timings), decibels, openMs: first.atMs - startMs, frames: first.number };
   } finally {
     peer.dispose();
   }
@@ -118,9 +116,9 @@ async function measurePeer(
 
 async function beside(ours: Measurement, name: string, corpus: Corpus, scene: string): Promise<Measurement> {
   try {
-    const { ms, computeMs, decibels, openMs, frames } = await measurePeer(await PEERS[name](), corpus, scene);
+    const { ms, passes, decibels, openMs, frames } = await measurePeer(await PEERS[name](), corpus, scene);
     const check = `${ours.check}; ${name} ${decibels.toFixed(1)} dB on average, and its first whole frame (number ${frames}) after ${openMs.toFixed(0)} ms`;
-    return { ...ours, check, peer: { name, ms, computeMs, error: 10 ** (-decibels / 20) } };
+    return { ...ours, check, peer: { name, ms, passes, error: 10 ** (-decibels / 20) } };
   } catch (error) {
     return { ...ours, peer: { name, failure: messageOf(error) } };
   }

@@ -1,3 +1,4 @@
+import type { PassTime } from '../../engine/gpu/pass-timer.ts';
 import type { Camera } from '../../geometry/camera.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import * as vec3 from '../../geometry/vec3.ts';
@@ -9,8 +10,8 @@ export interface SplatPeer {
   /** Does all that a frame from a new place takes. It need not wait for the GPU. */
   draw(camera: Camera): Promise<void> | void;
   finished(): Promise<void> | void;
-  /** If it rasterises in compute passes: while `work` runs, it leaves out the draw that takes their picture to the canvas. */
-  computingOnly?<T>(work: () => Promise<T>): Promise<T>;
+  /** Draws one more frame, and gives the GPU's time for each of its passes. */
+  passTimes?(camera: Camera): Promise<PassTime[]>;
   dispose(): void;
 }
 

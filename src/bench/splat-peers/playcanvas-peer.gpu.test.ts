@@ -4,29 +4,24 @@ import { randomSplats } from '../../geometry/random-splats.ts';
 import { exportSplats } from '../../ops/export-splats.ts';
 import { open } from './playcanvas-peer.ts';
 
-test('computing only, PlayCanvas makes every dispatch of a frame and no draw', async () => {
+test('every pass of a PlayCanvas frame is timed, and no compute pass of the next', async () => {
   const stream = { count: 300, shDegree: 0, blocks: [randomSplats({ count: 300, seed: 1 })] };
   const peer = await open(document.createElement('canvas'), [await exportSplats([{ stream }], 'sog')]);
   const worldFromView = lookAt([0, 0, 4], [0, 0, 0], [0, 1, 0]);
   const camera = { worldFromView, width: 64, height: 64, fx: 64, fy: 64, near: TRAINER_NEAR };
-  const calls = {
-    direct: vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroups'),
-    indirect: vi.spyOn(GPUComputePassEncoder.prototype, 'dispatchWorkgroupsIndirect'),
-    draws: vi.spyOn(GPURenderPassEncoder.prototype, 'drawIndirect'),
-  };
-  const callsOfFrame = async () => {
-    vi.clearAllMocks();
-    await peer.draw(camera);
-    await peer.finished();
-    return Object.fromEntries(Object.entries(calls).map(([name, spy]) => [name, spy.mock.calls.length]));
-  };
+  const spies = ['beginComputePass', 'beginRenderPass'].map((name) => vi.spyOn(GPUCommandEncoder.prototype, name));
+  const areTimed = (spy) => new Set(spy.mock.calls.map(([pass]) => Boolean(pass?.timestampWrites)));
   try {
     await peer.settleAt(camera);
-    const whole = await callsOfFrame();
-    expect(whole.indirect).toBeGreaterThan(0);
-    expect(whole.draws).toBe(1);
-    expect(await peer.computingOnly(callsOfFrame)).toEqual({ ...whole, draws: 0 });
-    expect(await callsOfFrame()).toEqual(whole);
+    vi.clearAllMocks();
+    const passes = await peer.passTimes(camera);
+    for (const spy of spies) expect(areTimed(spy)).toEqual(new Set([true]));
+    expect(passes.map(({ name }) => name)).toContain('GSplatLocalRasterize');
+    vi.clearAllMocks();
+    await peer.draw(camera);
+    // Its one render pass keeps its descriptor, timestamps and all.
+    expect(spies[1]).toHaveBeenCalledOnce();
+    expect(areTimed(spies[0])).toEqual(new Set([false]));
   } finally {
     vi.restoreAllMocks();
     peer.dispose();

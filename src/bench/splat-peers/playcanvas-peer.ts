@@ -1,9 +1,17 @@
 import * as pc from 'playcanvas-compute';
+import type { PassTime } from '../../engine/gpu/pass-timer.ts';
 import type { Camera } from '../../geometry/camera.ts';
 import { FAR, glCamera, type OpenPeer, type SplatPeer } from './peer.ts';
 
 /** Its buffers grow from counts that it reads back a few frames late. */
 const SETTLING_FRAMES = 6;
+const MAX_WAITS = 1000;
+
+interface Profiler {
+  enabled: boolean;
+  processEnableRequest(): void;
+  readonly passTimings: Map<string, number>;
+}
 
 function createApp(canvas: HTMLCanvasElement, graphicsDevice: pc.GraphicsDevice): pc.AppBase {
   const app = new pc.AppBase(canvas);
@@ -52,6 +60,26 @@ function giveTrainersBlur(device: GPUDevice): () => boolean {
   return () => wasFound;
 }
 
+/** By its own profiler, which reports some time after the frame, and only on a GPU with timestamps. */
+async function profiled(device: pc.GraphicsDevice, draw: () => void): Promise<PassTime[]> {
+  const { gpuProfiler: profiler, wgpu } = device as unknown as { gpuProfiler: Profiler; wgpu: GPUDevice };
+  if (!wgpu.features.has('timestamp-query')) return [];
+  profiler.passTimings.clear();
+  const turn = (on: boolean): void => {
+    profiler.enabled = on;
+    // Or the switch would wait for the start of rendering, and some passes come before that.
+    profiler.processEnableRequest();
+  };
+  turn(true);
+  draw();
+  turn(false);
+  for (let wait = 0; wait < MAX_WAITS; wait++) {
+    await wgpu.queue.onSubmittedWorkDone();
+    if (profiler.passTimings.size > 0) return Array.from(profiler.passTimings, ([name, ms]) => ({ name, ms }));
+  }
+  throw new Error('its profiler did not report');
+}
+
 /** PlayCanvas's tiled compute renderer. While it is timed it keeps its colours from frame to frame, as it does by default. */
 async function openWith(canvas: HTMLCanvasElement, bundles: readonly Blob[], asTrained: boolean): Promise<SplatPeer> {
   const device = await pc.createGraphicsDevice(canvas, { deviceTypes: ['webgpu'], antialias: false });
@@ -92,12 +120,7 @@ async function openWith(canvas: HTMLCanvasElement, bundles: readonly Blob[], asT
       app.scene.gsplat.colorUpdateAngle = colorUpdateAngle;
       if (hasTrainersBlur?.() === false) throw new Error('its blur was not found in its shaders');
     },
-    async computingOnly(work) {
-      const composites = app.scene.layers.getLayerById(pc.LAYERID_WORLD)!.meshInstances;
-      if (composites.length !== 1) throw new Error('its draw to the canvas was not found');
-      composites[0].visible = false;
-      return work().finally(() => (composites[0].visible = true));
-    },
+    passTimes: (camera) => profiled(device, () => draw(camera)),
     dispose: () => app.destroy(),
   };
 }

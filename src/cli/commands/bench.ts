@@ -58,9 +58,9 @@ export const command = defineCommand({
     print(report.adapter);
     const peers = report.results.map(({ peer, longestTaskMs, pageBytes }) => {
       if (peer && 'failure' in peer) return [`${peer.name}: failed, ${peer.failure}`];
-      const computing =
-        peer?.computeMs === undefined ? '' : `, or ${peer.computeMs.toFixed(3)} ms without its last draw`;
-      if (peer) return [`${peer.name}: ${peer.ms.toFixed(3)} ms${computing}`];
+      const gpuMs = peer?.passes?.reduce((sum, { ms }) => sum + ms, 0);
+      const onGpu = gpuMs ? `, of which ${gpuMs.toFixed(3)} ms on the GPU` : '';
+      if (peer) return [`${peer.name}: ${peer.ms.toFixed(3)} ms${onGpu}`];
       if (longestTaskMs === undefined) return [];
       const grown = pageBytes === undefined ? '' : `; the page grew by ${Math.round(pageBytes / 1e6)} MB`;
       return [`longest task ${longestTaskMs.toFixed(0)} ms${grown}`];

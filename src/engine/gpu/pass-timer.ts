@@ -3,6 +3,8 @@ export interface PassTime {
   readonly ms: number;
 }
 
+export const totalMs = (passes: readonly PassTime[]): number => passes.reduce((sum, { ms }) => sum + ms, 0);
+
 const MAX_PASSES = 512;
 
 /** Timestamps around the passes of one submission. Ordinary Chrome rounds them to 0.1 ms. */

@@ -1,4 +1,4 @@
-import type { PassTime } from '../../engine/gpu/pass-timer.ts';
+import { totalMs, type PassTime } from '../../engine/gpu/pass-timer.ts';
 
 /** Of the picture's sides. Few steps, since each change of size makes new targets. */
 const SCALES = [1, 0.7, 0.5, 0.35];
@@ -17,9 +17,8 @@ const WORTHWHILE_SHARE = 0.5;
 
 /** The scale at which to draw a moving view, after a frame at `drawnScale` took these times. */
 export function scaleAfter(drawnScale: number, passTimes: readonly PassTime[], previousScale: number): number {
-  const sum = (passes: readonly PassTime[]): number => passes.reduce((total, { ms }) => total + ms, 0);
-  const fixedMs = sum(passTimes.filter(({ name }) => PER_SPLAT_PASSES.has(name)));
-  const fullMs = (sum(passTimes) - fixedMs) / drawnScale ** 2;
+  const fixedMs = totalMs(passTimes.filter(({ name }) => PER_SPLAT_PASSES.has(name)));
+  const fullMs = (totalMs(passTimes) - fixedMs) / drawnScale ** 2;
   const allowedMs = Math.max(BUDGET_MS - fixedMs, WORTHWHILE_SHARE * fixedMs);
   const fits = (scale: number): boolean => fullMs * scale ** 2 <= allowedMs * (scale > previousScale ? MARGIN : 1);
   return SCALES.find(fits) ?? SCALES[SCALES.length - 1];
