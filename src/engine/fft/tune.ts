@@ -6,6 +6,7 @@ import { bufferSizes } from './buffers.ts';
 import { Fft, type FftArguments } from './fft.ts';
 import type { FftProblem } from './problem.ts';
 import { fftTunable } from './tuning.ts';
+import type { FftTuning } from './workgroup-shape.ts';
 
 const SUBMISSION_MS = 10;
 const MAX_RUNS = 200;
@@ -30,13 +31,14 @@ export async function measureFftMs(
  * `Fft.prepare` takes the fastest from then on.
  */
 export async function tuneFft(gpu: Gpu, problem: FftProblem): Promise<void> {
-  const timesByKernels = new Map<string, number>();
+  const timed = new Map<string, { tuning: FftTuning; ms: number }>();
   await gpu.tuner.tune(fftTunable(gpu, problem), async (tuning) => {
     const held = new HandleGroup();
     try {
       const fft = held.add(await Fft.prepare(gpu, { ...problem, load: undefined, store: undefined }, { tuning }));
       const key = fft.kernels.map(({ id }) => id).join();
-      if (!timesByKernels.has(key)) {
+      // Candidates with the same kernels share one time, but one that is given a second turn takes it.
+      if ((timed.get(key)?.tuning ?? tuning) === tuning) {
         const sizes = bufferSizes(fft.plan);
         const [input, inputImaginary, output, outputImaginary] = (
           ['input', 'inputImaginary', 'output', 'outputImaginary'] as const
@@ -49,9 +51,10 @@ export async function tuneFft(gpu: Gpu, problem: FftProblem): Promise<void> {
         const buffers = problem.inPlace
           ? { input: output, inputImaginary: outputImaginary }
           : { input, inputImaginary, output, outputImaginary };
-        timesByKernels.set(key, (await measureFftMs(gpu, fft, buffers, { samples: 3, batchMs: 30 }))[0]);
+        const [ms] = await measureFftMs(gpu, fft, buffers, { samples: 3, batchMs: 30 });
+        timed.set(key, { tuning, ms });
       }
-      return timesByKernels.get(key)!;
+      return timed.get(key)!.ms;
     } finally {
       held.release();
     }
