@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatBytes, formatNumber, formatTimeLeft } from './format.ts';
+import { formatBytes, formatNumber, formatRatio, formatShare, formatTimeLeft } from './format.ts';
 
 test('sizes never show four digits', () => {
   const sizes = [0, 999, 1000, 1536, 1024 ** 2 - 1, 3.25 * 1024 ** 3];
@@ -13,4 +13,9 @@ test('numbers keep their whole part and drop rounding dust', () => {
 
 test('time left is never zero, nor 60 seconds', () => {
   expect([0, 12.2, 59.5, 400].map(formatTimeLeft)).toEqual(['1 s left', '13 s left', '1 min left', '7 min left']);
+});
+
+test('ratios have two digits, and a small share is not shown as none', () => {
+  expect([0.043, 5.24, 1498.1].map(formatRatio)).toEqual(['0.043×', '5.2×', '1,500×']);
+  expect([0, 0.003, 0.005, 0.346].map(formatShare)).toEqual(['0%', '<1%', '1%', '35%']);
 });

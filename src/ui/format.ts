@@ -25,6 +25,14 @@ export function formatMilliseconds(ms: number): string {
   return `${ms.toFixed(ms >= 100 ? 0 : ms >= 10 ? 1 : 2)} ms`;
 }
 
+const RATIO = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 2 });
+
+/** Of two measured times, so to two digits. */
+export const formatRatio = (ratio: number): string => `${RATIO.format(ratio)}×`;
+
+export const formatShare = (share: number): string =>
+  share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
+
 /** An estimate, so no finer than it deserves. */
 export function formatTimeLeft(seconds: number): string {
   return seconds <= 59 ? `${Math.max(1, Math.ceil(seconds))} s left` : `${Math.round(seconds / 60)} min left`;

@@ -4,14 +4,12 @@ import { useStore } from 'zustand';
 import type { BenchResult } from '../../bench/run.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
-import { formatBytes, formatMilliseconds } from '../format.ts';
+import { formatBytes, formatMilliseconds, formatRatio, formatShare } from '../format.ts';
 import { useSceneIsEmpty } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import { Placeholder } from '../widgets/section.tsx';
 import { benchStore, runSuites, SUITES } from './bench-store.ts';
 import './bench-panel.css';
-
-const percent = (share: number): string => `${Math.round(100 * share)}%`;
 
 function saveResults(): void {
   const { gpu } = sessionStore.getState();
@@ -22,7 +20,7 @@ function saveResults(): void {
 function peerText({ peer, ms }: BenchResult): string {
   if (!peer) return '';
   return 'ms' in peer
-    ? `${peer.name} takes ${(peer.ms / ms).toFixed(1)} times as long`
+    ? `${peer.name}: ${formatMilliseconds(peer.ms)}, ${formatRatio(peer.ms / ms)} as long`
     : `${peer.name} did not run: ${peer.failure}`;
 }
 
@@ -38,9 +36,9 @@ function ResultRow({ result }: { result: BenchResult }): ReactNode {
         </details>
       </th>
       <td>{formatMilliseconds(ms)}</td>
-      <td>{percent(spread)}</td>
+      <td>{formatShare(spread)}</td>
       <td>{formatBytes(peakBytes)}</td>
-      <td>{bandwidthShare !== undefined && percent(bandwidthShare)}</td>
+      <td>{bandwidthShare !== undefined && formatShare(bandwidthShare)}</td>
       <td>{peerText(result)}</td>
     </tr>
   );
