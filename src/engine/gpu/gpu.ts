@@ -3,7 +3,7 @@ import { summarizeAdapter, type AdapterSummary } from './device.ts';
 import type { BufferHandle } from './handle.ts';
 import { KernelCache } from './kernels.ts';
 import { GpuMemory } from './memory.ts';
-import { PassTimer } from './pass-timer.ts';
+import { PassTimer, totalsByName, type PassTime } from './pass-timer.ts';
 import { Recorder, type RecorderServices } from './recorder.ts';
 import { ScratchPool } from './scratch-pool.ts';
 import { LaunchTuner, type TuningStore } from './tuner.ts';
@@ -24,6 +24,8 @@ export class Gpu {
   readonly tuner: LaunchTuner;
   readonly #services: RecorderServices;
   readonly #querySet: GPUQuerySet | undefined;
+  /** Of each profile under way, its submissions' times. */
+  readonly #profiles = new Set<Promise<PassTime[]>[]>();
 
   constructor(device: GPUDevice, { budget, tuningStore }: GpuOptions = {}) {
     const { STORAGE, INDIRECT, UNIFORM, QUERY_RESOLVE, MAP_READ, COPY_SRC, COPY_DST } = GPUBufferUsage;
@@ -52,16 +54,38 @@ export class Gpu {
    * the promises of any reads. If it throws, nothing is submitted.
    */
   submit<Result>(label: string, record: (recorder: Recorder) => Result, { timed = false } = {}): Result {
-    const timer = timed && this.#querySet ? new PassTimer(this.#querySet) : undefined;
+    const profiled = this.#profiles.size > 0;
+    const timer = (timed || profiled) && this.#querySet ? new PassTimer(this.#querySet) : undefined;
     const recorder = new Recorder(this.#services, label, timer);
     let recorded = false;
     try {
       const result = record(recorder);
+      if (profiled) {
+        const times = recorder.passTimes();
+        // A profile awaits it only later, and not at all if its work fails.
+        times.catch(() => undefined);
+        for (const profile of this.#profiles) profile.push(times);
+      }
       recorded = true;
       return result;
     } finally {
       recorder.finish(recorded);
     }
+  }
+
+  /**
+   * The GPU time of each stage, over all that is submitted until `work` is done. Empty on a GPU without timers. Every
+   * submission gains a readback, so time the work by the clock in another run.
+   */
+  async profile(work: () => unknown): Promise<PassTime[]> {
+    const submissions: Promise<PassTime[]>[] = [];
+    this.#profiles.add(submissions);
+    try {
+      await work();
+    } finally {
+      this.#profiles.delete(submissions);
+    }
+    return totalsByName((await Promise.all(submissions)).flat());
   }
 
   /** A buffer's bytes once all submitted work is done. It costs a round trip, so frames never wait for one. */

@@ -72,6 +72,58 @@ describe('kernels', async () => {
     expect((await readWords(gpu, words)).findIndex((word) => word !== 3)).toBe(70_000);
   });
 
+  describe('in a profile', () => {
+    const run = (label, words, count) =>
+      gpu.submit(label, (recorder) => recorder.dispatch(increment, { range: [0, count], words }, count));
+
+    test('are timed over all submissions of its work, and no others', async () => {
+      const words = testBuffer(gpu, new Uint32Array(4096));
+      run('before', words, 1);
+      const own = [];
+      const record = (recorder) => {
+        recorder.dispatch(increment, { range: [0, 4096], words }, 4096);
+        return recorder.passTimes();
+      };
+      const times = await gpu.profile(async () => {
+        own.push(...(await gpu.submit('twice', record, { timed: true })));
+        run('once', words, 1);
+        own.push(...(await gpu.submit('twice', record, { timed: true })));
+      });
+      expect(times.map(({ name }) => name)).toEqual(['twice', 'once']);
+      expect(times[0].ms).toBeGreaterThan(0);
+      expect(times[0].ms).toBe(own[0].ms + own[1].ms);
+      expect([...(await readWords(gpu, words, 2))]).toEqual([4, 2]);
+    });
+
+    test('are no longer timed once its work has failed', async () => {
+      const words = testBuffer(gpu, new Uint32Array(1));
+      const failing = gpu.profile(() => {
+        run('done', words, 1);
+        gpu.submit('discarded', (recorder) => recorder.dispatch(increment, { words }, 1));
+      });
+      await expect(failing).rejects.toThrow(/needs the binding "range"/);
+      const later = gpu.submit('later', (recorder) => {
+        recorder.dispatch(increment, { range: [0, 1], words }, 1);
+        return recorder.passTimes();
+      });
+      expect(await later).toEqual([]);
+    });
+
+    test('share one timer when a submission has more passes than timers', async () => {
+      const words = testBuffer(gpu, new Uint32Array(4096));
+      const record = (recorder) => {
+        for (let pass = 0; pass < 600; pass++) {
+          recorder.stage(pass % 2 ? 'odd' : 'even');
+          recorder.dispatch(increment, { range: [0, 4096], words }, 4096);
+        }
+      };
+      const times = await gpu.profile(() => gpu.submit('many', record));
+      expect(times.map(({ name }) => name)).toEqual(['even', 'odd', 'later passes']);
+      expect(times[2].ms).toBeGreaterThan(0);
+      expect(new Set(await readWords(gpu, words))).toEqual(new Set([600]));
+    });
+  });
+
   test('in slices cover every item once, and stop when cancelled', async () => {
     const words = testBuffer(gpu, new Uint32Array(1000));
     const record = (recorder, first, count) => recorder.dispatch(increment, { range: [first, count], words }, count);

@@ -42,7 +42,8 @@ test('a batch keeps to its most runs, and tidying up is not timed', async () => 
   const runBatch = async (runs) => {
     sizes.push(runs);
     state.nowMs += 2 * runs;
-    return () => {
+    return async () => {
+      await new Promise((resolve) => setTimeout(resolve));
       tidied++;
       state.nowMs += 100;
     };

@@ -17,14 +17,14 @@ const TOO_SHORT = 1.25;
  * when that many runs are finished; what it returns is called off the clock, to tidy up.
  */
 export async function measureBatches(
-  runBatch: (runs: number) => Promise<(() => void) | void>,
+  runBatch: (runs: number) => Promise<(() => unknown) | void>,
   { samples = 3, batchMs = 20, maxRuns = 1000 }: MeasureOptions = {},
 ): Promise<number[]> {
   const timeBatch = async (runs: number): Promise<number> => {
     const start = performance.now();
     const tidy = await runBatch(runs);
     const ms = (performance.now() - start) / runs;
-    tidy?.();
+    await tidy?.();
     return ms;
   };
   await timeBatch(1);

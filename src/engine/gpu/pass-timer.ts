@@ -5,6 +5,13 @@ export interface PassTime {
 
 export const totalMs = (passes: readonly PassTime[]): number => passes.reduce((sum, { ms }) => sum + ms, 0);
 
+/** In order of first appearance, with passes of one name added together. */
+export function totalsByName(passes: readonly PassTime[]): PassTime[] {
+  const totals = new Map<string, number>();
+  for (const { name, ms } of passes) totals.set(name, (totals.get(name) ?? 0) + ms);
+  return Array.from(totals, ([name, ms]) => ({ name, ms }));
+}
+
 const MAX_PASSES = 512;
 
 /** Timestamps around the passes of one submission. Ordinary Chrome rounds them to 0.1 ms. */
@@ -25,20 +32,18 @@ export class PassTimer {
   }
 
   /** What a pass's descriptor needs in order to be timed under this name. */
-  writesFor(name: string): GPUComputePassTimestampWrites | undefined {
-    if (this.#names.length === MAX_PASSES) return undefined;
-    const index = 2 * (this.#names.push(name) - 1);
-    return { querySet: this.querySet, beginningOfPassWriteIndex: index, endOfPassWriteIndex: index + 1 };
+  writesFor(name: string): GPUComputePassTimestampWrites {
+    const { querySet } = this;
+    // The last pair of timestamps stretches over all that have none of their own.
+    if (this.#names.length === MAX_PASSES) return { querySet, endOfPassWriteIndex: this.queryCount - 1 };
+    const index = this.queryCount;
+    this.#names.push(this.#names.length === MAX_PASSES - 1 ? 'later passes' : name);
+    return { querySet, beginningOfPassWriteIndex: index, endOfPassWriteIndex: index + 1 };
   }
 
-  /** In order of first appearance, with passes of one name added together. */
   times(resolved: ArrayBuffer): PassTime[] {
     const nanoseconds = new BigInt64Array(resolved);
-    const totals = new Map<string, number>();
-    this.#names.forEach((name, pass) => {
-      const ms = Math.max(0, Number(nanoseconds[2 * pass + 1] - nanoseconds[2 * pass]) / 1e6);
-      totals.set(name, (totals.get(name) ?? 0) + ms);
-    });
-    return Array.from(totals, ([name, ms]) => ({ name, ms }));
+    const msOf = (pass: number): number => Math.max(0, Number(nanoseconds[2 * pass + 1] - nanoseconds[2 * pass]) / 1e6);
+    return totalsByName(this.#names.map((name, pass) => ({ name, ms: msOf(pass) })));
   }
 }

@@ -20,6 +20,8 @@ export interface SortArguments {
   readonly bits?: number;
   /** Leaves out the elements whose key is `DROPPED_KEY`, and receives how many remain. Not in the count's buffer. */
   readonly kept?: Word;
+  /** Times its three kernels apart, and not as part of the caller's stage. */
+  readonly ownStages?: boolean;
 }
 
 /** Each is the caller's own buffer or the recorder's scratch, so copy what must outlive the submission. */
@@ -107,7 +109,7 @@ export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(
   const { kernels, keysPerBlock, blocksPerWorkgroup } = await compile(gpu, shape);
   const [countDigits, sumOffsets, scatter] = kernels;
 
-  return (recorder, { keys, sparesKeys, values, count, bits = 32, kept }) => {
+  return (recorder, { keys, sparesKeys, values, count, bits = 32, kept, ownStages }) => {
     const limit = limitOf(count);
     const bytes = 4 * Math.max(1, limit);
     const blocks = Math.max(1, Math.ceil(limit / keysPerBlock));
@@ -136,8 +138,11 @@ export async function prepareSort(gpu: Gpu, shape: SortShape = gpu.tuner.choice(
         sortedValues: to.values,
         kept: drops ? kept.buffer : unused,
       };
+      if (ownStages) recorder.stage('count');
       recorder.dispatch(countDigits, bindings, workgroups);
+      if (ownStages) recorder.stage('sum');
       recorder.dispatch(sumOffsets, bindings, digits);
+      if (ownStages) recorder.stage('scatter');
       recorder.dispatch(scatter, bindings, workgroups);
       [from, to] = [to, from];
       if (sparesKeys && pass === 0) {
