@@ -1,6 +1,7 @@
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
-import { timeRuns, type Measurement, type Workload } from './workload.ts';
+import { timeRuns } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 /** Several times any GPU's cache. */
 const COPIED_BYTES = 2 ** 28;
@@ -18,9 +19,10 @@ export async function measureCopy(gpu: Gpu): Promise<Measurement & { readonly mo
       held.add(gpu.memory.createBuffer({ label, owner: 'bench', size })),
     );
     gpu.device.queue.writeBuffer(from.raw, size - 4, MARK);
-    const timing = await timeRuns(gpu, (recorder) =>
-      recorder.dispatch(kernel, { original: from, copied: to }, Math.ceil(size / BYTES_PER_WORKGROUP)),
-    );
+    const timing = await timeRuns(gpu, (recorder) => {
+      recorder.stage('copy');
+      recorder.dispatch(kernel, { original: from, copied: to }, Math.ceil(size / BYTES_PER_WORKGROUP));
+    });
     if (new Uint32Array(await gpu.read(to, 4, size - 4))[0] !== MARK[0]) throw new Error('the copy is incomplete');
     return {
       ...timing,

@@ -19,26 +19,12 @@ import type { TriangleMesh } from '../geometry/mesh.ts';
 import { seededRandom } from '../geometry/random.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import { PeerBvh, priced, type Priced } from './bvh-peer.ts';
-import { timeRuns, timingOfSamples, type Measurement, type Timing } from './workload.ts';
+import { timeCalls, timeRuns, type Timing } from './timing.ts';
+import type { Measurement } from './workload.ts';
 
 const NEVER = new AbortController().signal;
 const CHECKED_RAYS = 5000;
 const LEAF = 0x80000000;
-
-/** Wall time per run, over batches that each end with one wait for the GPU. */
-async function timeBatches(gpu: Gpu, runs: number, run: () => unknown, tidy?: () => void): Promise<Timing> {
-  const samples: number[] = [];
-  for (let sample = 0; sample <= (gpu.adapter.software ? 1 : 9); sample++) {
-    const count = gpu.adapter.software ? 1 : runs;
-    const start = performance.now();
-    for (let i = 0; i < count; i++) await run();
-    await gpu.finished();
-    if (sample > 0) samples.push((performance.now() - start) / count);
-    tidy?.();
-    await gpu.memory.settled();
-  }
-  return timingOfSamples(samples);
-}
 
 export function uploadMesh(gpu: Gpu, held: HandleGroup, { positions, indices }: TriangleMesh): GeometryBuffers {
   const upload = (data: ArrayBufferView<ArrayBuffer>): BufferHandle =>
@@ -116,9 +102,8 @@ async function timeBuildCommands(gpu: Gpu, geometry: GeometryBuffers, quality: Q
 /** By the clock, all of an update that brings a new mesh: both levels, with allocations and readbacks. */
 export function measureUpdate(gpu: Gpu, mesh: TriangleMesh, quality: Quality, peer: PeerBvh): Promise<Measurement> {
   return onMesh(gpu, mesh, quality, async (geometry, _, bvh) => {
-    const timing = await timeBatches(
+    const timing = await timeCalls(
       gpu,
-      1,
       () => bvh.update(alone(geometry)),
       () => bvh.release(),
     );
@@ -150,7 +135,7 @@ export function measureRefit(gpu: Gpu, mesh: TriangleMesh): Promise<Measurement>
     const waved = mesh.positions.map((value, i, all) => value + 0.02 * side * Math.sin((9 * all[i - (i % 3)]) / side));
     gpu.device.queue.writeBuffer(geometry.positions.raw, 0, waved);
     geometry.revision++;
-    const timing = await timeBatches(gpu, 20, () => refitTrees(tools, page, page.trees));
+    const timing = await timeCalls(gpu, () => refitTrees(tools, page, page.trees));
     releasePages([page]);
     await bvh.update(alone(geometry));
     return { ...timing, check: await checkAgainst(new PeerBvh({ ...mesh, positions: waved }), bvh, geometry.bounds) };
@@ -182,7 +167,7 @@ export function measureInstances(gpu: Gpu, count: number, whole: boolean): Promi
     await bvh.update(poses[0]);
     let turn = 0;
     const timing = whole
-      ? await timeBatches(gpu, 4, () => bvh.update(poses[++turn % 2]))
+      ? await timeCalls(gpu, () => bvh.update(poses[++turn % 2]))
       : await timeTopRefit(tools, geometry, poses[0]);
     await bvh.update(poses[1]);
     const distances = await bvh.distances(Float64Array.from(centers.flatMap(([x, y, z]) => [x, y, z + 2, 0, 0, -1])));
@@ -200,7 +185,7 @@ async function timeTopRefit(
 ): Promise<Timing> {
   const page = await buildPage(tools, splitGeometry(geometry, 1));
   const top = await TopLevel.build(tools, new Placements(all), [page]);
-  const timing = await timeBatches(tools.gpu, 50, () => top.refit());
+  const timing = await timeCalls(tools.gpu, () => top.refit());
   top.release();
   releasePages([page]);
   return timing;

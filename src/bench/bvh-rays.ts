@@ -10,7 +10,8 @@ import type { Model } from '../geometry/model.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import { uploadMesh } from './bvh-builds.ts';
 import { PeerBvh } from './bvh-peer.ts';
-import { timeRuns, type Measurement } from './workload.ts';
+import { timeRuns } from './timing.ts';
+import type { Measurement } from './workload.ts';
 
 const [WIDTH, HEIGHT] = [1920, 1080];
 const RAY_COUNT = WIDTH * HEIGHT;
@@ -55,7 +56,10 @@ export async function measureRays(gpu: Gpu, model: Model, kind: 'primary' | 'dif
     const bindings = { ...view.bindings, rays, distances, rayCount: RAY_COUNT };
     const workgroups = RAY_COUNT / WORKGROUP_SIZE;
     if (kind === 'diffuse') gpu.submit('bounce', (recorder) => recorder.dispatch(bounce, bindings, workgroups));
-    const timing = await timeRuns(gpu, (recorder) => recorder.dispatch(trace, bindings, workgroups));
+    const timing = await timeRuns(gpu, (recorder) => {
+      recorder.stage('closest hits');
+      recorder.dispatch(trace, bindings, workgroups);
+    });
 
     const { mesh, origin } = mergeTriangles(model);
     const [cast, found] = [new Float32Array(await gpu.read(rays)), new Float32Array(await gpu.read(distances))];
@@ -69,7 +73,8 @@ export async function measureRays(gpu: Gpu, model: Model, kind: 'primary' | 'dif
       sample.map((i) => found[i]),
     );
     const hit = `${((100 * found.filter((t) => t < 1e37).length) / RAY_COUNT).toFixed(1)}% hit`;
-    return { ...timing, check: `${Math.round(RAY_COUNT / timing.ms / 1000)} million rays a second, ${hit}; ${check}` };
+    const millions = Number((RAY_COUNT / timing.ms / 1000).toPrecision(4));
+    return { ...timing, check: `${millions} million rays a second, ${hit}; ${check}` };
   } finally {
     held.release();
   }

@@ -7,7 +7,8 @@ import type { Recorder } from '../engine/gpu/recorder.ts';
 import { product } from '../geometry/arrays.ts';
 import { seededRandom } from '../geometry/random.ts';
 import { measurePeer } from './fft-peer.ts';
-import { timingOf, type Measurement, type Workload } from './workload.ts';
+import { timingOf } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 const CHECKED_BINS = 6;
 const MAX_ERROR = 2e-6;

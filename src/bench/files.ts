@@ -11,7 +11,8 @@ import type { Corpus } from './corpus.ts';
 import { largeObj, largeSplatPly, MESH_FILES, type GeneratedFile } from './generated-files.ts';
 import type { RaceReaders } from './parse.worker.ts';
 import { SPLAT_SCENES } from './splats.ts';
-import { timingOfSamples, type Measurement, type Workload } from './workload.ts';
+import { timingOfSamples } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6)} MB`;
 
@@ -66,8 +67,7 @@ async function measureOpening(
       { name: 'first frame', ms: end - opened },
     ];
     return {
-      ms: end - start,
-      spread: 0,
+      ...timingOfSamples([end - start]),
       passes,
       longestTaskMs,
       peakBytes: memory.report().peak,
@@ -106,13 +106,15 @@ export const FILE_WORKLOADS: readonly Workload[] = [
     name: `files/parse/${kind}`,
     run: () => measureParsing(kind),
   })),
-  { name: 'files/open/garden', runOnCorpus: (_, corpus) => measureGarden(corpus) },
+  { name: 'files/open/garden', long: true, runOnCorpus: (_, corpus) => measureGarden(corpus) },
   ...[250, 2500].map((size): Workload => ({
     name: `files/open/splat-ply/${size}MB`,
+    long: true,
     run: async (gpu) => measureLarge('large.ply', await largeSplatPly(size * 1e6), gpu.adapter.software),
   })),
   ...[60, 600].map((size): Workload => ({
     name: `files/open/obj/${size}MB`,
+    long: true,
     run: (gpu) => measureLarge('large.obj', largeObj(size * 1e6), gpu.adapter.software),
   })),
 ];

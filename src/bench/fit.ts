@@ -2,7 +2,7 @@ import { prepareCaptureFit } from '../engine/fit/capture-fit.ts';
 import { prepareDifferentiable, type Differentiable } from '../engine/fit/differentiable.ts';
 import { GradientPass } from '../engine/fit/gradient-pass.ts';
 import { SplatParameters } from '../engine/fit/parameters.ts';
-import { shrinkSplats } from '../engine/fit/shrink.ts';
+import { shrinkSplats, type Shrunk } from '../engine/fit/shrink.ts';
 import { chooseFromStored } from '../engine/fit/stored.ts';
 import { asReference, relativeError, wavyGradient } from '../engine/fit/test-gradients.ts';
 import { train } from '../engine/fit/train.ts';
@@ -21,7 +21,8 @@ import { psnr } from '../geometry/psnr.ts';
 import { seededRandom } from '../geometry/random.ts';
 import type { Corpus } from './corpus.ts';
 import { SPLAT_SCENES } from './splats.ts';
-import { meanTiming, timeRuns, timingOf, type Measurement, type Timing, type Workload } from './workload.ts';
+import { meanTiming, timeRuns, timingOf, timingOfSamples, type Timing } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 const MAX_GRADIENT_ERROR = 0.01;
 const MIN_PLUSH_PSNR = 28.7;
@@ -125,17 +126,26 @@ async function playbotPsnrs(gpu: Gpu, corpus: Corpus, model: Model): Promise<num
   }
 }
 
+/** If `profiled`, a second run gives the passes. */
+async function timeShrinking(gpu: Gpu, model: Model, count: number, profiled: boolean): Promise<[Shrunk, Timing]> {
+  const original = await GpuModel.upload(gpu, model);
+  const shrink = (): Promise<Shrunk> => shrinkSplats(gpu, original.splats, { count });
+  try {
+    const startMs = performance.now();
+    const shrunk = await shrink();
+    const timing = timingOfSamples([performance.now() - startMs]);
+    return [shrunk, profiled ? { ...timing, passes: await gpu.profile(shrink) } : timing];
+  } finally {
+    original.release();
+  }
+}
+
 /** One run down to a quarter, which must be no worse than the scene's own level of that size from any reference view. */
-async function measureShrink(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
+async function measureShrink(gpu: Gpu, corpus: Corpus, isRepeat: boolean): Promise<Measurement> {
   const [whole, level] = await Promise.all(
     ['0_0', '2_0'].map((part) => corpus.model(`data/splats/playbot/${part}/meta.json`)),
   );
-  const original = await GpuModel.upload(gpu, whole);
-  const startMs = performance.now();
-  const shrunk = await shrinkSplats(gpu, original.splats, { count: level.splats[0].count }).finally(() =>
-    original.release(),
-  );
-  const ms = performance.now() - startMs;
+  const [shrunk, timing] = await timeShrinking(gpu, whole, level.splats[0].count, !isRepeat);
   const ours = await playbotPsnrs(gpu, corpus, { ...whole, splats: [await packSplats(shrunk.stream)] });
   const theirs = await playbotPsnrs(gpu, corpus, level);
   const [before, after] = [shrunk.psnrBeforeRefit, shrunk.psnr];
@@ -143,7 +153,7 @@ async function measureShrink(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
   const check = `${before.toFixed(1)} to ${after.toFixed(1)} dB by refitting; ${listed(ours)} dB against its own level's ${listed(theirs)}`;
   if (!(after >= before + MIN_REFIT_GAIN && ours.every((value, view) => value >= theirs[view])))
     throw new Error(`it is too poor: ${check}`);
-  return { ms, spread: 0, passes: [], check };
+  return { ...timing, check };
 }
 
 export const FIT_WORKLOADS: readonly Workload[] = [
@@ -151,6 +161,6 @@ export const FIT_WORKLOADS: readonly Workload[] = [
     name: `splats/forward-backward/${scene}`,
     runOnCorpus: (gpu: Gpu, corpus: Corpus) => measureBackward(gpu, corpus, scene),
   })),
-  { name: 'fit/plush', runOnCorpus: measureFit },
-  { name: 'shrink/playbot', runOnCorpus: measureShrink },
+  { name: 'fit/plush', long: true, runOnCorpus: measureFit },
+  { name: 'shrink/playbot', long: true, runOnCorpus: measureShrink },
 ];

@@ -5,7 +5,8 @@ import { currentEngine } from '../workbench/engine.ts';
 import { frameSettingsOf } from '../workbench/view/frame-settings.ts';
 import { hasViewport } from '../workbench/view/frames.ts';
 import { cameraOf, render } from '../workbench/view/render.ts';
-import { timeFrames, type Measurement, type Workload } from './workload.ts';
+import { timeFrames } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 /** On the workbench's own device, where the scene already is. It is seen as in the viewport, or framed without one. */
 async function measureFrame(): Promise<Measurement> {

@@ -18,7 +18,8 @@ import { describeMesh } from '../ops/info.ts';
 import { faultyVertices } from '../ops/remesh/faults.ts';
 import { TriangleTree } from '../ops/remesh/triangle-tree.ts';
 import { rippledRing } from './generated-mesh.ts';
-import { timeRuns, timingOfSamples, type Measurement, type Workload } from './workload.ts';
+import { timeCalls, timeRuns, timingOfSamples } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 const REACH_VOXELS = 3;
 const CHECKED_CORNERS = 20_000;
@@ -79,22 +80,15 @@ async function measureSolid(gpu: Gpu, source: TriangleMesh, resolution: number):
     throw new Error('the result is not a solid of the same volume');
 
   const box = bounds.ofPositions(source.positions);
-  const samples: number[] = [];
-  while (samples.length < (gpu.adapter.software ? 1 : 20)) {
-    const work = new Workspace(gpu);
-    const startMs = performance.now();
-    try {
-      const plan = await survey(work, source, box, settings);
-      for (const slab of plan.slabs) await contourSlab(work, plan, slab);
-      await gpu.finished();
-      samples.push(performance.now() - startMs);
-    } finally {
-      work.release();
-    }
-  }
+  const work = new Workspace(gpu);
+  const build = async (): Promise<void> => {
+    const plan = await survey(work, source, box, settings);
+    for (const slab of plan.slabs) await contourSlab(work, plan, slab);
+  };
+  const timing = await timeCalls(gpu, build, () => work.release()).finally(() => work.release());
 
   const check = `${result.indices.length / 6} quads, manifold, volume within ${(100 * volumeError).toFixed(4)}%`;
-  return { ...timingOfSamples(samples), check };
+  return { ...timing, check };
 }
 
 /** The peer, on one core of the CPU. Its faults are reported rather than refused. */

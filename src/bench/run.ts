@@ -9,6 +9,7 @@ import { FIT_WORKLOADS } from './fit.ts';
 import { FILE_WORKLOADS } from './files.ts';
 import { openSceneWorkloads } from './open-scene.ts';
 import { REMESH_WORKLOADS } from './remesh.ts';
+import { combineRuns, LONG_RUNS } from './repeat.ts';
 import { SELECT_WORKLOADS } from './select.ts';
 import { SORT_WORKLOADS } from './sort.ts';
 import { SPECTRUM_WORKLOADS } from './spectrum.ts';
@@ -26,9 +27,10 @@ export interface BenchOptions {
   /** Without it, only generated workloads run. */
   readonly corpusUrl?: string;
   readonly portable?: boolean;
-  /** Heeded between workloads. */
+  /** Heeded between workloads, and between the runs of a long one. */
   readonly signal?: AbortSignal;
-  readonly onProgress?: (name: string) => void;
+  /** Called before each run. Only long workloads have more than one. */
+  readonly onProgress?: (name: string, run: number, runs: number) => void;
   readonly onResult?: (result: BenchResult) => void;
 }
 
@@ -57,9 +59,37 @@ const WORKLOADS: readonly Workload[] = [
   ...FILE_WORKLOADS,
 ];
 
+/** Nothing, if it needs the corpus and there is none. */
+async function measureWorkload(
+  gpu: Gpu,
+  corpus: Corpus | undefined,
+  workload: Workload,
+  { signal, onProgress }: BenchOptions,
+): Promise<BenchResult | undefined> {
+  const { name, long } = workload;
+  const measure =
+    'run' in workload
+      ? (isRepeat: boolean) => workload.run(gpu, isRepeat)
+      : corpus && ((isRepeat: boolean) => workload.runOnCorpus(gpu, corpus, isRepeat));
+  if (!measure) return undefined;
+  const count = long ? LONG_RUNS : 1;
+  const runs: BenchResult[] = [];
+  while (runs.length < count) {
+    signal?.throwIfAborted();
+    onProgress?.(name, runs.length + 1, count);
+    gpu.memory.trim();
+    gpu.memory.resetPeak();
+    const measurement = await measure(runs.length > 0).catch((error: unknown) => {
+      throw new Error(`${name}: ${messageOf(error)}`, { cause: error });
+    });
+    runs.push({ name, peakBytes: gpu.memory.report().peak, ...measurement });
+  }
+  return combineRuns(runs);
+}
+
 /** Runs the benchmark on a device of its own. A wrong output fails it. */
 export async function runBench(options: BenchOptions = {}): Promise<{ adapter: string; results: BenchResult[] }> {
-  const { only = '', corpusUrl, portable, signal, onProgress, onResult } = options;
+  const { only = '', corpusUrl, portable, onResult } = options;
   const gpu = new Gpu(await requestDevice({ portable }));
   const corpus = corpusUrl ? new Corpus(corpusUrl) : undefined;
   const results: BenchResult[] = [];
@@ -68,17 +98,8 @@ export async function runBench(options: BenchOptions = {}): Promise<{ adapter: s
     for (const workload of [...openSceneWorkloads(), ...WORKLOADS].filter(({ name }) =>
       only.split(',').some((prefix) => name.startsWith(prefix)),
     )) {
-      const { name } = workload;
-      const run = 'run' in workload ? () => workload.run(gpu) : corpus && (() => workload.runOnCorpus(gpu, corpus));
-      if (!run) continue;
-      signal?.throwIfAborted();
-      onProgress?.(name);
-      gpu.memory.trim();
-      gpu.memory.resetPeak();
-      const measurement = await run().catch((error: unknown) => {
-        throw new Error(`${name}: ${messageOf(error)}`, { cause: error });
-      });
-      let result: BenchResult = { name, peakBytes: gpu.memory.report().peak, ...measurement };
+      let result = await measureWorkload(gpu, corpus, workload, options);
+      if (!result) continue;
       if (result.movedBytes !== undefined) {
         copyBytesPerMs ??= measureCopy(gpu).then(({ movedBytes, ms }) => movedBytes / ms);
         result = { ...result, bandwidthShare: result.movedBytes / result.ms / (await copyBytesPerMs) };

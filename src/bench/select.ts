@@ -13,7 +13,8 @@ import type { Model } from '../geometry/model.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import type { Corpus } from './corpus.ts';
 import { SPLAT_SCENES } from './splats.ts';
-import { timingOf, type Measurement, type Workload } from './workload.ts';
+import { timingOf } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 const RADIUS_PX = 60;
 const [FROM_X, TO_X, Y] = [200, 1720, 600];

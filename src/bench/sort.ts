@@ -3,13 +3,15 @@ import { measureMs } from '../engine/gpu/measure.ts';
 import type { Recorder } from '../engine/gpu/recorder.ts';
 import { prepareSort, sortShapes, type Sort, type Sorted } from '../engine/primitives/sort.ts';
 import { seededRandom } from '../geometry/random.ts';
-import { timeRuns, type Measurement, type Workload } from './workload.ts';
+import { timeRuns } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 async function measureSort(gpu: Gpu, count: number): Promise<Measurement> {
   const random = seededRandom(count);
   const input = new Uint32Array(count).map(() => random() * 2 ** 32);
   const source = gpu.memory.upload({ label: 'keys', owner: 'bench' }, input);
-  const run = (recorder: Recorder, sort: Sort): Sorted => sort(recorder, { keys: source, sparesKeys: true, count });
+  const run = (recorder: Recorder, sort: Sort): Sorted =>
+    sort(recorder, { keys: source, sparesKeys: true, count, ownStages: true });
   try {
     // Under a name of its own: a frame's sorts are far smaller, and may have chosen another shape.
     const shapes = { ...sortShapes(gpu), name: `bench/sort/${count}` };

@@ -7,7 +7,8 @@ import { prepareSpectrumPainter } from '../engine/spectrum/spectrum-painter.ts';
 import { Spectrum } from '../engine/spectrum/spectrum.ts';
 import type { Size } from '../geometry/raster-image.ts';
 import type { RadialPower } from '../geometry/spectrum-settings.ts';
-import { timeRuns, type Measurement, type Workload } from './workload.ts';
+import { timeRuns } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 const PERIOD_PX = 8;
 /** The tab's picture, on a screen of twice the usual density. */

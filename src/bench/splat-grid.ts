@@ -7,7 +7,8 @@ import * as mat4 from '../geometry/mat4.ts';
 import { psnr } from '../geometry/psnr.ts';
 import type { Corpus } from './corpus.ts';
 import { SPLAT_SCENES } from './splats.ts';
-import { timeFrames, type Measurement, type Workload } from './workload.ts';
+import { timeFrames } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 const [COLUMNS, ROWS] = [5, 2];
 /** The site is about 55 by 100 units, with +Z up. */

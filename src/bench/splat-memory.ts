@@ -10,7 +10,8 @@ import type { SplatFormat } from '../ops/export-formats.ts';
 import { exportSplats } from '../ops/export-splats.ts';
 import { openInWorker } from '../ops/open-in-worker.ts';
 import type { Corpus } from './corpus.ts';
-import { timeFrames, type Measurement, type Workload } from './workload.ts';
+import { timeFrames } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 /** Against the reference picture. The other formats are written from the SOG, which quantises it a second time. */
 const MIN_PSNR = { sog: 50, 'compressed.ply': 30, spz: 30 } satisfies Partial<Record<SplatFormat, number>>;

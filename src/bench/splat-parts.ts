@@ -8,12 +8,12 @@ import {
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
-import { median } from '../engine/gpu/measure.ts';
 import { cutRanges, evenCosts, tileCosts, type TileRange } from '../engine/splats/parts.ts';
 import { resized } from '../geometry/camera.ts';
 import { IDENTITY } from '../geometry/mat4.ts';
 import type { Corpus } from './corpus.ts';
 import { SPLAT_SCENES } from './splats.ts';
+import { timingOfSamples, type Timing } from './timing.ts';
 import type { Measurement, Workload } from './workload.ts';
 
 const PARTS = 8;
@@ -43,7 +43,7 @@ async function drawOnto(
  * The GPU's time in the blend for each range, over the windows that it is drawn in. All are drawn in turn, round after
  * round with no wait between, since a card that is left idle lowers its clock.
  */
-async function blendTimes(gpu: Gpu, request: FrameRequest, ranges: readonly TileRange[]): Promise<number[]> {
+async function blendTimes(gpu: Gpu, request: FrameRequest, ranges: readonly TileRange[]): Promise<Timing[]> {
   const held = new HandleGroup();
   const draws = ranges.flatMap((range, part) =>
     sharesOf(request.camera, range)
@@ -59,21 +59,23 @@ async function blendTimes(gpu: Gpu, request: FrameRequest, ranges: readonly Tile
     const drawRound = (): Promise<FrameReport[]> =>
       Promise.all(draws.map(({ renderer, window }) => renderer.draw(window).report));
     const rounds = await Promise.all(Array.from({ length: gpu.adapter.software ? 1 : ROUNDS }, drawRound));
-    const times = ranges.map(() => 0);
-    draws.forEach(({ part }, index) => {
-      const samples = rounds.map((reports) => reports[index].passTimes.find(({ name }) => name === 'blend')?.ms);
-      if (!samples.every((ms) => ms !== undefined)) throw new Error('this GPU has no timers');
-      times[part] += median(samples.sort((a, b) => a - b));
-    });
-    return times;
+    const samples = ranges.map(() => rounds.map(() => 0));
+    rounds.forEach((reports, round) =>
+      reports.forEach(({ passTimes }, index) => {
+        const blend = passTimes.find(({ name }) => name === 'blend');
+        if (!blend) throw new Error('this GPU has no timers');
+        samples[draws[index].part][round] += blend.ms;
+      }),
+    );
+    return samples.map(timingOfSamples);
   } finally {
     held.release();
   }
 }
 
-const furthestFromMean = (times: readonly number[]): string => {
-  const mean = times.reduce((sum, ms) => sum + ms) / times.length;
-  return `${(100 * Math.max(...times.map((ms) => Math.abs(ms / mean - 1)))).toFixed(1)}%`;
+const furthestFromMean = (times: readonly Timing[]): string => {
+  const mean = times.reduce((sum, { ms }) => sum + ms, 0) / times.length;
+  return `${(100 * Math.max(...times.map(({ ms }) => Math.abs(ms / mean - 1)))).toFixed(1)}%`;
 };
 
 /** Its time is the slowest part's blend, and its passes are the parts. */
@@ -91,11 +93,9 @@ async function measureParts(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
 
     const times = await blendTimes(gpu, request, ranges);
     const evenTimes = await blendTimes(gpu, request, cutRanges(evenCosts(camera), PARTS));
-    const ms = Math.max(...times);
     return {
-      ms,
-      spread: 1 - Math.min(...times) / ms,
-      passes: times.map((partMs, index) => ({ name: `blend of part ${index + 1}`, ms: partMs })),
+      ...times.reduce((slowest, each) => (each.ms > slowest.ms ? each : slowest)),
+      passes: times.map(({ ms }, index) => ({ name: `blend of part ${index + 1}`, ms })),
       check: `every pixel equals the whole's; each part within ${furthestFromMean(times)} of the mean, or ${furthestFromMean(evenTimes)} when cut evenly`,
     };
   } finally {

@@ -9,7 +9,8 @@ import { packSplats } from '../geometry/pack-splats.ts';
 import { psnr } from '../geometry/psnr.ts';
 import { randomSplats } from '../geometry/random-splats.ts';
 import type { Corpus } from './corpus.ts';
-import { meanTiming, timeFrames, type Measurement, type Timing, type Workload } from './workload.ts';
+import { meanTiming, timeFrames, type Timing } from './timing.ts';
+import type { Measurement, Workload } from './workload.ts';
 
 export const SPLAT_SCENES: Readonly<Record<string, readonly string[]>> = {
   playbot: ['data/splats/playbot/0_0/meta.json'],

@@ -23,7 +23,8 @@ import { modelOf, rippledRing } from './generated-mesh.ts';
 import { answerOf } from './peer-worker.ts';
 import { SPLAT_SCENES } from './splats.ts';
 import type { PeerScene, TimePeer } from './trace-peer.worker.ts';
-import { timingOfSamples, type Measurement, type PeerResult, type Timing, type Workload } from './workload.ts';
+import { passesPerRun, timingOfSamples, type Timing } from './timing.ts';
+import type { Measurement, PeerResult, Workload } from './workload.ts';
 
 const PEER = 'three-gpu-pathtracer';
 const PEER_PATIENCE_MS = 90_000;
@@ -74,7 +75,7 @@ const meanLight = (pixels: Uint8Array): number =>
   pixels.reduce((sum, byte, i) => sum + (i % 4 === 3 ? 0 : linearFromSrgb(byte / 255)), 0) / (0.75 * pixels.length);
 
 /** The wall time for one more path in every pixel, in the submissions that a still makes. */
-async function timeSamples(tracer: PathTracer, request: TraceRequest): Promise<Timing> {
+async function timeSamples(gpu: Gpu, tracer: PathTracer, request: TraceRequest): Promise<Timing> {
   await tracer.prepare(request);
   const timeBatch = async (): Promise<number> => {
     const [startMs, before] = [performance.now(), tracer.samples];
@@ -84,7 +85,9 @@ async function timeSamples(tracer: PathTracer, request: TraceRequest): Promise<T
   await timeBatch();
   const times: number[] = [];
   while (times.length < BATCHES) times.push(await timeBatch());
-  return timingOfSamples(times);
+  const before = tracer.samples;
+  const passes = await gpu.profile(timeBatch);
+  return { ...timingOfSamples(times), passes: passesPerRun(passes, tracer.samples - before) };
 }
 
 async function measurePeer(scene: PeerScene, expectedLight: number): Promise<PeerResult> {
@@ -142,7 +145,7 @@ async function measureMesh(gpu: Gpu, model: Model, { eye, target }: MeshView, wi
 
   const panorama = daylight();
   const [timing, light] = await withTracer(gpu, model, async (tracer, uploaded) => {
-    const timed = await timeSamples(tracer, requestOf(uploaded, camera, panorama, {}));
+    const timed = await timeSamples(gpu, tracer, requestOf(uploaded, camera, panorama, {}));
     const small = requestOf(uploaded, resized(camera, 160, 90), panorama, { samples: 64 });
     return [timed, meanLight(await tracePicture(gpu, tracer, small))] as const;
   });
@@ -187,7 +190,7 @@ async function measureSplats(gpu: Gpu, corpus: Corpus, scene: string): Promise<M
     const check = `${closeness.toFixed(1)} dB from the rasteriser at ${FINER} times the size; ${figures} dB from the references`;
     if (!(closeness >= MIN_SPLAT_PSNR)) throw new Error(`the picture is wrong (${check})`);
     return {
-      ...(await timeSamples(tracer, requestOf(uploaded, resized(cameras[0], 1920, 1080), panorama, {}))),
+      ...(await timeSamples(gpu, tracer, requestOf(uploaded, resized(cameras[0], 1920, 1080), panorama, {}))),
       check,
     };
   });

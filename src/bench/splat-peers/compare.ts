@@ -8,8 +8,10 @@ import * as mat4 from '../../geometry/mat4.ts';
 import { psnr } from '../../geometry/psnr.ts';
 import { crc32Of } from '../../storage/hash.ts';
 import type { Corpus } from '../corpus.ts';
+import { LONG_RUNS } from '../repeat.ts';
 import { measureScene, SPLAT_SCENES } from '../splats.ts';
-import { meanTiming, timingOfSamples, type Measurement, type Timing, type Workload } from '../workload.ts';
+import { meanTiming, timingOfSamples, type Timing } from '../timing.ts';
+import type { Measurement, PeerResult, Workload } from '../workload.ts';
 import type { OpenPeer, SplatPeer } from './peer.ts';
 
 const PEERS: Readonly<Record<string, () => Promise<OpenPeer>>> = {
@@ -84,41 +86,70 @@ async function firstWholeFrame(
   throw new Error(`none of its first ${MAX_FIRST_FRAMES} frames is whole`);
 }
 
-async function measurePeer(
+interface Opened {
+  readonly peer: SplatPeer;
+  readonly canvas: HTMLCanvasElement;
+  /** Until its first whole frame, and which that was. */
+  readonly openMs: number;
+  readonly frames: number;
+}
+
+async function withPeer<Result>(
   open: OpenPeer,
-  corpus: Corpus,
-  scene: string,
-): Promise<Timing & { decibels: number; openMs: number; frames: number }> {
-  const cameras = await corpus.cameras(`references/${scene}/cameras.json`);
-  const large = cameras.map((camera) => resized(camera, 1920, 1080));
-  const bundles = await Promise.all(SPLAT_SCENES[scene].map((entry) => bundleOf(corpus, entry)));
+  bundles: readonly Blob[],
+  camera: Camera,
+  work: (opened: Opened) => Result | Promise<Result>,
+): Promise<Result> {
   const canvas = document.createElement('canvas');
   const startMs = performance.now();
   const peer = await open(canvas, bundles);
   try {
-    const first = await firstWholeFrame(peer, canvas, large[0]);
-    const timings: Timing[] = [];
-    for (const camera of large) timings.push(await timeView(peer, camera));
-
-    let decibels = 0;
-    for (const [view, camera] of cameras.entries()) {
-      const known = await corpus.picture(`references/${scene}/view${view}.png`);
-      await peer.settleAt(camera);
-      await peer.draw(camera);
-      decibels += psnr(pixelsOf(canvas), known) / cameras.length;
-    }
-    if (!(decibels >= MIN_PEER_PSNR)) throw new Error(`its picture is wrong (${decibels.toFixed(1)} dB)`);
-    return { ...meanTiming(timings), decibels, openMs: first.atMs - startMs, frames: first.number };
+    const { atMs, number } = await firstWholeFrame(peer, canvas, camera);
+    return await work({ peer, canvas, openMs: atMs - startMs, frames: number });
   } finally {
     peer.dispose();
   }
 }
 
+async function meanPsnr({ peer, canvas }: Opened, corpus: Corpus, scene: string, cameras: Camera[]): Promise<number> {
+  let decibels = 0;
+  for (const [view, camera] of cameras.entries()) {
+    const known = await corpus.picture(`references/${scene}/view${view}.png`);
+    await peer.settleAt(camera);
+    await peer.draw(camera);
+    decibels += psnr(pixelsOf(canvas), known) / cameras.length;
+  }
+  if (!(decibels >= MIN_PEER_PSNR)) throw new Error(`its picture is wrong (${decibels.toFixed(1)} dB)`);
+  return decibels;
+}
+
+/** Its frames are timed after the first opening. It then opens the files again, as often as Tessera does. */
+async function measurePeer(name: string, corpus: Corpus, scene: string): Promise<{ peer: PeerResult; check: string }> {
+  const open = await PEERS[name]();
+  const cameras = await corpus.cameras(`references/${scene}/cameras.json`);
+  const large = cameras.map((camera) => resized(camera, 1920, 1080));
+  const bundles = await Promise.all(SPLAT_SCENES[scene].map((entry) => bundleOf(corpus, entry)));
+  const timings: Timing[] = [];
+  const [first, decibels] = await withPeer(open, bundles, large[0], async (opened) => {
+    for (const camera of large) timings.push(await timeView(opened.peer, camera));
+    return [opened, await meanPsnr(opened, corpus, scene, cameras)] as const;
+  });
+  const openings = [first.openMs];
+  while (openings.length < LONG_RUNS) openings.push(await withPeer(open, bundles, large[0], ({ openMs }) => openMs));
+
+  const { ms, passes } = meanTiming(timings);
+  const opened = timingOfSamples(openings);
+  const opening = { ms: opened.ms, spread: opened.spread, firstMs: first.openMs };
+  return {
+    peer: { name, ms, passes, opening, error: 10 ** (-decibels / 20) },
+    check: `${name} ${decibels.toFixed(1)} dB on average, and its first whole frame (number ${first.frames}) after ${opening.ms.toFixed(0)} ms`,
+  };
+}
+
 async function beside(ours: Measurement, name: string, corpus: Corpus, scene: string): Promise<Measurement> {
   try {
-    const { ms, passes, decibels, openMs, frames } = await measurePeer(await PEERS[name](), corpus, scene);
-    const check = `${ours.check}; ${name} ${decibels.toFixed(1)} dB on average, and its first whole frame (number ${frames}) after ${openMs.toFixed(0)} ms`;
-    return { ...ours, check, peer: { name, ms, passes, error: 10 ** (-decibels / 20) } };
+    const { peer, check } = await measurePeer(name, corpus, scene);
+    return { ...ours, peer, check: `${ours.check}; ${check}` };
   } catch (error) {
     return { ...ours, peer: { name, failure: messageOf(error) } };
   }

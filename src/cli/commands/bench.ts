@@ -28,10 +28,17 @@ export const command = defineCommand({
       await openInPage(session.page, inputs);
       const corpusUrl = corpus ? session.mount(resolve(corpus)) : undefined;
       const memory = await watchMemory(session.page);
-      const growths: (number | undefined)[] = [];
-      await session.page.exposeFunction('benchProgress', (name: string) => {
-        growths.push(memory.takeGrowth());
-        note(`Timing ${name}`);
+      // Of each workload's first run alone: the later ones start on its garbage.
+      const growths = new Map<string | undefined, number | undefined>();
+      let running: string | undefined;
+      const takeGrowth = (): void => {
+        const growth = memory.takeGrowth();
+        if (!growths.has(running)) growths.set(running, growth);
+      };
+      await session.page.exposeFunction('benchProgress', (name: string, run: number, runs: number) => {
+        takeGrowth();
+        running = name;
+        note(`Timing ${name}${runs > 1 ? `, run ${run} of ${runs}` : ''}`);
       });
       // A long run that fails late has then still shown its earlier times.
       await session.page.exposeFunction('benchResult', ({ ms, check }: { ms: number; check: string }) =>
@@ -39,14 +46,14 @@ export const command = defineCommand({
       );
       const { adapter, results } = await session.page.evaluate(
         (options) => {
-          const { benchProgress, benchResult } = window as unknown as Record<string, (news: unknown) => void>;
+          const { benchProgress, benchResult } = window as unknown as Record<string, (...news: unknown[]) => void>;
           return window.tesseraBench({ ...options, onProgress: benchProgress, onResult: benchResult });
         },
         { only, corpusUrl, portable: session.portable },
       );
-      growths.push(memory.takeGrowth());
+      takeGrowth();
       memory.stop();
-      return { adapter, results: results.map((result, index) => ({ ...result, pageBytes: growths[index + 1] })) };
+      return { adapter, results: results.map((result) => ({ ...result, pageBytes: growths.get(result.name) })) };
     });
 
     if (report.results.length === 0) {
@@ -56,14 +63,16 @@ export const command = defineCommand({
     const times = report.results.map(({ ms }) => `${ms.toFixed(3)} ms`);
     const width = Math.max(...times.map((time) => time.length));
     print(report.adapter);
-    const peers = report.results.map(({ peer, longestTaskMs, pageBytes }) => {
+    const peers = report.results.map(({ peer, firstMs, longestTaskMs, pageBytes }) => {
       if (peer && 'failure' in peer) return [`${peer.name}: failed, ${peer.failure}`];
       const gpuMs = peer?.passes?.reduce((sum, { ms }) => sum + ms, 0);
       const onGpu = gpuMs ? `, of which ${gpuMs.toFixed(3)} ms on the GPU` : '';
       if (peer) return [`${peer.name}: ${peer.ms.toFixed(3)} ms${onGpu}`];
-      if (longestTaskMs === undefined) return [];
+      if (firstMs === undefined) return [];
+      const first = `first run ${firstMs.toFixed(0)} ms`;
+      if (longestTaskMs === undefined) return [first];
       const grown = pageBytes === undefined ? '' : `; the page grew by ${Math.round(pageBytes / 1e6)} MB`;
-      return [`longest task ${longestTaskMs.toFixed(0)} ms${grown}`];
+      return [`longest task ${longestTaskMs.toFixed(0)} ms${grown}; ${first}`];
     });
     print(table(report.results.map(({ name }, index) => [name, times[index].padStart(width), ...peers[index]])));
   },

@@ -25,7 +25,7 @@ function peerText({ peer, ms }: BenchResult): string {
 }
 
 function ResultRow({ result }: { result: BenchResult }): ReactNode {
-  const { name, ms, spread, peakBytes, bandwidthShare, passes, check } = result;
+  const { name, ms, spread, samples, peakBytes, bandwidthShare, passes, check } = result;
   return (
     <tr>
       <th scope="row">
@@ -36,7 +36,7 @@ function ResultRow({ result }: { result: BenchResult }): ReactNode {
         </details>
       </th>
       <td>{formatMilliseconds(ms)}</td>
-      <td>{formatShare(spread)}</td>
+      <td>{samples > 1 ? formatShare(spread) : 'One run'}</td>
       <td>{formatBytes(peakBytes)}</td>
       <td>{bandwidthShare !== undefined && formatShare(bandwidthShare)}</td>
       <td>{peerText(result)}</td>
