@@ -142,7 +142,7 @@ async function measurePeer(name: string, corpus: Corpus, scene: string): Promise
   const opening = { ms: opened.ms, spread: opened.spread, firstMs: first.openMs };
   return {
     peer: { name, ms, passes, opening, error: 10 ** (-decibels / 20) },
-    check: `${name} ${decibels.toFixed(1)} dB on average, and its first whole frame (number ${first.frames}) after ${opening.ms.toFixed(0)} ms`,
+    check: `${name} ${decibels.toFixed(1)} dB on average, and its first whole frame (number ${first.frames}) after ${first.openMs.toFixed(0)} ms`,
   };
 }
 

@@ -32,7 +32,15 @@ function ResultRow({ result }: { result: BenchResult }): ReactNode {
         <details>
           <summary>{name}</summary>
           <p className="hint">Checked: {check}</p>
-          <p className="hint">{passes.map((pass) => `${pass.name} ${formatMilliseconds(pass.ms)}`).join(', ')}</p>
+          <ol className="bench-passes hint" aria-label="Passes, the longest first">
+            {passes
+              .toSorted((a, b) => b.ms - a.ms)
+              .map((pass) => (
+                <li key={pass.name}>
+                  <span>{pass.name}</span> <span>{formatMilliseconds(pass.ms)}</span>
+                </li>
+              ))}
+          </ol>
         </details>
       </th>
       <td>{formatMilliseconds(ms)}</td>
