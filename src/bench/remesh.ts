@@ -85,7 +85,7 @@ async function measureSolid(gpu: Gpu, source: TriangleMesh, resolution: number):
     const plan = await survey(work, source, box, settings);
     for (const slab of plan.slabs) await contourSlab(work, plan, slab);
   };
-  const timing = await timeCalls(gpu, build, () => work.release()).finally(() => work.release());
+  const timing = await timeCalls(gpu, build, () => work.release());
 
   const check = `${result.indices.length / 6} quads, manifold, volume within ${(100 * volumeError).toFixed(4)}%`;
   return { ...timing, check };

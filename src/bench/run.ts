@@ -69,7 +69,7 @@ async function measureWorkload(
   const { name, long } = workload;
   const measure =
     'run' in workload
-      ? (isRepeat: boolean) => workload.run(gpu, isRepeat)
+      ? () => workload.run(gpu)
       : corpus && ((isRepeat: boolean) => workload.runOnCorpus(gpu, corpus, isRepeat));
   if (!measure) return undefined;
   const count = long ? LONG_RUNS : 1;

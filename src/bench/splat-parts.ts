@@ -8,6 +8,7 @@ import {
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
+import { totalMs, type PassTime } from '../engine/gpu/pass-timer.ts';
 import { cutRanges, evenCosts, tileCosts, type TileRange } from '../engine/splats/parts.ts';
 import { resized } from '../geometry/camera.ts';
 import { IDENTITY } from '../geometry/mat4.ts';
@@ -39,6 +40,12 @@ async function drawOnto(
   }
 }
 
+function blendOf({ passTimes }: FrameReport): PassTime {
+  const blend = passTimes.find(({ name }) => name === 'blend');
+  if (!blend) throw new Error('this GPU has no timers');
+  return blend;
+}
+
 /**
  * The GPU's time in the blend for each range, over the windows that it is drawn in. All are drawn in turn, round after
  * round with no wait between, since a card that is left idle lowers its clock.
@@ -59,22 +66,16 @@ async function blendTimes(gpu: Gpu, request: FrameRequest, ranges: readonly Tile
     const drawRound = (): Promise<FrameReport[]> =>
       Promise.all(draws.map(({ renderer, window }) => renderer.draw(window).report));
     const rounds = await Promise.all(Array.from({ length: gpu.adapter.software ? 1 : ROUNDS }, drawRound));
-    const samples = ranges.map(() => rounds.map(() => 0));
-    rounds.forEach((reports, round) =>
-      reports.forEach(({ passTimes }, index) => {
-        const blend = passTimes.find(({ name }) => name === 'blend');
-        if (!blend) throw new Error('this GPU has no timers');
-        samples[draws[index].part][round] += blend.ms;
-      }),
-    );
-    return samples.map(timingOfSamples);
+    const blendMs = (reports: readonly FrameReport[], part: number): number =>
+      totalMs(reports.filter((_, index) => draws[index].part === part).map(blendOf));
+    return ranges.map((_, part) => timingOfSamples(rounds.map((reports) => blendMs(reports, part))));
   } finally {
     held.release();
   }
 }
 
 const furthestFromMean = (times: readonly Timing[]): string => {
-  const mean = times.reduce((sum, { ms }) => sum + ms, 0) / times.length;
+  const mean = totalMs(times) / times.length;
   return `${(100 * Math.max(...times.map(({ ms }) => Math.abs(ms / mean - 1)))).toFixed(1)}%`;
 };
 

@@ -48,6 +48,17 @@ test('a call that must be undone is undone every time, off the clock', async () 
   expect(built).toBe(false);
 });
 
+test('a call that fails halfway is undone too', async () => {
+  const { gpu } = clockedGpu();
+  let built = false;
+  const build = () => {
+    built = true;
+    throw new Error('no room');
+  };
+  await expect(timeCalls(gpu, build, () => (built = false))).rejects.toThrow('no room');
+  expect(built).toBe(false);
+});
+
 test('the spread leaves out the fastest and slowest quarters', () => {
   expect(timingOfSamples([900, 10, 9, 1, 11])).toMatchObject({ ms: 10, spread: 0.2, samples: 5 });
   expect(timingOfSamples([0, 0, 0]).spread).toBe(0);

@@ -1,7 +1,7 @@
 import type { FrameRenderer, FrameReport, FrameRequest } from '../engine/frame/frame-renderer.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { measureBatches, measureMs, median, type MeasureOptions } from '../engine/gpu/measure.ts';
-import { totalsByName, type PassTime } from '../engine/gpu/pass-timer.ts';
+import { totalMs, totalsByName, type PassTime } from '../engine/gpu/pass-timer.ts';
 import type { Recorder } from '../engine/gpu/recorder.ts';
 
 export interface Timing {
@@ -39,7 +39,7 @@ export async function timeRuns(gpu: Gpu, record: (recorder: Recorder) => void): 
   return timingOf(gpu, record, await measureMs(gpu, record, batchesOn(gpu)));
 }
 
-/** Of a call that makes its own submissions. With `undo`, each call is a batch, and is undone off the clock. */
+/** Of a call that makes its own submissions. With `undo`, each call is a batch, and is undone off the clock, even if it fails. */
 export async function timeCalls(gpu: Gpu, call: () => unknown, undo?: () => void): Promise<Timing> {
   const tidy = (): Promise<void> => {
     undo?.();
@@ -50,8 +50,12 @@ export async function timeCalls(gpu: Gpu, call: () => unknown, undo?: () => void
     await gpu.finished();
     return tidy;
   };
-  const samples = await measureBatches(runBatch, { ...batchesOn(gpu), maxRuns: undo && 1 });
-  return { ...timingOfSamples(samples), passes: await gpu.profile(call).finally(tidy) };
+  try {
+    const samples = await measureBatches(runBatch, { ...batchesOn(gpu), maxRuns: undo && 1 });
+    return { ...timingOfSamples(samples), passes: await gpu.profile(call) };
+  } finally {
+    await tidy();
+  }
 }
 
 /** Of a request that the renderer has drawn completely before. */
@@ -69,7 +73,7 @@ export const passesPerRun = (passes: readonly PassTime[], runs: number): PassTim
 /** The mean of several timings, with the worst spread and the fewest samples. */
 export function meanTiming(timings: readonly Timing[]): Timing {
   return {
-    ms: timings.reduce((sum, { ms }) => sum + ms, 0) / timings.length,
+    ms: totalMs(timings) / timings.length,
     spread: Math.max(...timings.map(({ spread }) => spread)),
     samples: Math.min(...timings.map(({ samples }) => samples)),
     passes: passesPerRun(

@@ -36,6 +36,6 @@ export type Workload = {
   /** It takes seconds, and so measures a single run. It is then called several times. */
   readonly long?: boolean;
 } & (
-  | { readonly run: (gpu: Gpu, isRepeat: boolean) => Promise<Measurement> }
+  | { readonly run: (gpu: Gpu) => Promise<Measurement> }
   | { readonly runOnCorpus: (gpu: Gpu, corpus: Corpus, isRepeat: boolean) => Promise<Measurement> }
 );

@@ -130,19 +130,19 @@ async function measurePeer(name: string, corpus: Corpus, scene: string): Promise
   const large = cameras.map((camera) => resized(camera, 1920, 1080));
   const bundles = await Promise.all(SPLAT_SCENES[scene].map((entry) => bundleOf(corpus, entry)));
   const timings: Timing[] = [];
-  const [first, decibels] = await withPeer(open, bundles, large[0], async (opened) => {
+  const [firstMs, frames, decibels] = await withPeer(open, bundles, large[0], async (opened) => {
     for (const camera of large) timings.push(await timeView(opened.peer, camera));
-    return [opened, await meanPsnr(opened, corpus, scene, cameras)] as const;
+    return [opened.openMs, opened.frames, await meanPsnr(opened, corpus, scene, cameras)] as const;
   });
-  const openings = [first.openMs];
+  const openings = [firstMs];
   while (openings.length < LONG_RUNS) openings.push(await withPeer(open, bundles, large[0], ({ openMs }) => openMs));
 
   const { ms, passes } = meanTiming(timings);
   const opened = timingOfSamples(openings);
-  const opening = { ms: opened.ms, spread: opened.spread, firstMs: first.openMs };
+  const opening = { ms: opened.ms, spread: opened.spread, firstMs };
   return {
     peer: { name, ms, passes, opening, error: 10 ** (-decibels / 20) },
-    check: `${name} ${decibels.toFixed(1)} dB on average, and its first whole frame (number ${first.frames}) after ${first.openMs.toFixed(0)} ms`,
+    check: `${name} ${decibels.toFixed(1)} dB on average, and its first whole frame (number ${frames}) after ${firstMs.toFixed(0)} ms`,
   };
 }
 

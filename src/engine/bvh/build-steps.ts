@@ -83,10 +83,11 @@ function submitRun(gpu: Gpu, steps: readonly Step[], firstSlice: number, signal:
     let start = 0;
     for (const step of steps) {
       const [from, to] = [Math.max(0, first - start), Math.min(step.count, first + count - start)];
-      if (from < to) recorder.stage(step.name);
-      if (from < to && !step.whole) step.record(recorder, from, to);
-      else if (from < to && from === 0) step.record(recorder, 0, step.count);
       start += step.count;
+      if (from >= to) continue;
+      recorder.stage(step.name);
+      if (!step.whole) step.record(recorder, from, to);
+      else if (from === 0) step.record(recorder, 0, step.count);
     }
   });
 }

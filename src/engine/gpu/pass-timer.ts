@@ -3,7 +3,8 @@ export interface PassTime {
   readonly ms: number;
 }
 
-export const totalMs = (passes: readonly PassTime[]): number => passes.reduce((sum, { ms }) => sum + ms, 0);
+export const totalMs = (times: readonly { readonly ms: number }[]): number =>
+  times.reduce((sum, { ms }) => sum + ms, 0);
 
 /** In order of first appearance, with passes of one name added together. */
 export function totalsByName(passes: readonly PassTime[]): PassTime[] {
