@@ -1,6 +1,6 @@
 import type { FrameRenderer, FrameReport, FrameRequest } from '../engine/frame/frame-renderer.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
-import { measureBatches, measureMs, median, type MeasureOptions } from '../engine/gpu/measure.ts';
+import { measureBatches, median, type MeasureOptions } from '../engine/gpu/measure.ts';
 import { totalMs, totalsByName, type PassTime } from '../engine/gpu/pass-timer.ts';
 import type { Recorder } from '../engine/gpu/recorder.ts';
 
@@ -34,11 +34,6 @@ export async function timingOf(
   return { ...timingOfSamples(samples), passes: await gpu.profile(() => gpu.submit('bench', record)) };
 }
 
-/** Of work that is one submission. */
-export async function timeRuns(gpu: Gpu, record: (recorder: Recorder) => void): Promise<Timing> {
-  return timingOf(gpu, record, await measureMs(gpu, record, batchesOn(gpu)));
-}
-
 /** Of a call that makes its own submissions. With `undo`, each call is a batch, and is undone off the clock, even if it fails. */
 export async function timeCalls(gpu: Gpu, call: () => unknown, undo?: () => void): Promise<Timing> {
   const tidy = (): Promise<void> => {
@@ -57,6 +52,10 @@ export async function timeCalls(gpu: Gpu, call: () => unknown, undo?: () => void
     await tidy();
   }
 }
+
+/** Of work that is one submission. */
+export const timeRuns = (gpu: Gpu, record: (recorder: Recorder) => void): Promise<Timing> =>
+  timeCalls(gpu, () => gpu.submit('bench', record));
 
 /** Of a request that the renderer has drawn completely before. */
 export async function timeFrames(gpu: Gpu, renderer: FrameRenderer, request: FrameRequest): Promise<Timing> {
