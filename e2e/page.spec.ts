@@ -176,6 +176,25 @@ test('the theme follows the system until it is toggled, and reaches the viewport
   expect(await corner()).toBeGreaterThan(200);
 });
 
+test('a tab that is left takes its panel with it at once, not a frame later', async ({ visit }) => {
+  const { page } = await visit();
+  for (const [from, to] of [
+    ['Spectrum', 'Stats'],
+    ['Cameras', 'History'],
+  ]) {
+    await page.getByRole('tab', { name: from }).click();
+    const left = await page.getByRole('tabpanel', { name: from }).elementHandle();
+    const stays = await page.getByRole('tab', { name: to }).evaluate(async (tab: HTMLElement, panel) => {
+      tab.click();
+      // React answers a click in a microtask.
+      await Promise.resolve();
+      return panel.isConnected;
+    }, left);
+    expect(stays, from).toBe(false);
+    await expect(page.getByRole('tabpanel', { name: to })).toBeVisible();
+  }
+});
+
 test('a closed panel gives its room to the viewport, and reopens as it was', async ({ visit }) => {
   const app = await visit();
   const { width } = await app.canvas.boundingBox();

@@ -5,7 +5,7 @@ import { fitStore } from '../../workbench/fit/store.ts';
 import { showInDock, usePage, type DockTab } from '../page-store.ts';
 import { togglePanel, usePanels } from '../shell/panels.ts';
 import { IconButton } from '../widgets/button.tsx';
-import { OnDemand } from '../widgets/on-demand.tsx';
+import { ChosenPanel } from '../widgets/panel-tabs.tsx';
 import { StatsPanel } from './stats-panel.tsx';
 
 const BenchPanel = lazy(() => import('../bench/bench-panel.tsx'));
@@ -49,11 +49,7 @@ export function Dock(): ReactNode {
           onClick={() => togglePanel('dock')}
         />
       </div>
-      {TABS.map(({ name, panel }) => (
-        <Tabs.Panel key={name} className="panel-body" value={name}>
-          <OnDemand>{panel}</OnDemand>
-        </Tabs.Panel>
-      ))}
+      {open && <ChosenPanel name={chosen}>{TABS.find(({ name }) => name === chosen)?.panel}</ChosenPanel>}
     </Tabs.Root>
   );
 }

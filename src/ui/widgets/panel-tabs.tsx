@@ -10,6 +10,15 @@ interface PanelTabsProps<Name extends string> {
   readonly onChange: (name: Name) => void;
 }
 
+/** The only panel of a set of tabs. Given them all, Base UI keeps the one that was left, and its work, for another frame. */
+export function ChosenPanel({ name, children }: { readonly name: string; readonly children: ReactNode }): ReactNode {
+  return (
+    <Tabs.Panel key={name} className="panel-body" value={name}>
+      <OnDemand>{children}</OnDemand>
+    </Tabs.Panel>
+  );
+}
+
 export function PanelTabs<Name extends string>({ label, panels, value, onChange }: PanelTabsProps<Name>): ReactNode {
   const names = Object.keys(panels) as Name[];
   return (
@@ -23,11 +32,7 @@ export function PanelTabs<Name extends string>({ label, panels, value, onChange 
           ))}
         </Tabs.List>
       </div>
-      {names.map((name) => (
-        <Tabs.Panel key={name} className="panel-body" value={name}>
-          <OnDemand>{panels[name]}</OnDemand>
-        </Tabs.Panel>
-      ))}
+      <ChosenPanel name={value}>{panels[value]}</ChosenPanel>
     </Tabs.Root>
   );
 }
