@@ -53,6 +53,7 @@ export const WORKER_PACKAGES = [
   'ktx-parse',
   'meshoptimizer/decoder',
   'meshoptimizer/simplifier',
+  'p-limit',
   'watlas',
   'zod',
 ];

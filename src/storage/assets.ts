@@ -24,6 +24,8 @@ interface HeldAsset {
 export const HEAL_ADVICE = 'Drop the file here to fill its place.';
 
 const held = new Map<AssetId, HeldAsset>();
+/** The files of `held` by hash. It is made when first asked for, and dropped when a manifest or its files change. */
+let byHash: Map<string, Blob> | undefined;
 
 function lookUp(id: AssetId): HeldAsset {
   const asset = held.get(id);
@@ -42,6 +44,7 @@ export function addAsset(content: AssetContent): AssetId {
 export function addHashedAsset(wanted: AssetId, manifest: Manifest, files: readonly AssetFile[]): AssetId {
   const id = held.has(wanted) ? newId() : wanted;
   held.set(id, { content: { entry: manifest.entry, files, url: manifest.url }, manifest });
+  byHash = undefined;
   return id;
 }
 
@@ -93,11 +96,13 @@ export function supplyFiles(
     held.set(fresh, asset);
     completed.set(id, fresh);
   }
+  byHash = undefined;
   return { known, completed };
 }
 
 export async function assetManifest(id: AssetId): Promise<Manifest> {
   const asset = lookUp(id);
+  if (asset.manifest) return asset.manifest;
   const { entry, files, url } = asset.content;
   const hashed = async ({ path, blob }: AssetFile): Promise<[string, string]> => {
     try {
@@ -106,17 +111,19 @@ export async function assetManifest(id: AssetId): Promise<Manifest> {
       throw new Error(`${path}: could not be read again (${(cause as Error).message})`, { cause });
     }
   };
-  asset.manifest ??= { entry, files: Object.fromEntries(await Promise.all(files.map(hashed))), ...(url && { url }) };
+  asset.manifest = { entry, files: Object.fromEntries(await Promise.all(files.map(hashed))), ...(url && { url }) };
+  byHash = undefined;
   return asset.manifest;
 }
 
 /** Among the assets whose manifest is known. */
 export function blobByHash(sha256: string): Blob | undefined {
-  for (const { content, manifest } of held.values()) {
-    const file = manifest && content.files.find(({ path }) => manifest.files[path] === sha256);
-    if (file) return file.blob;
-  }
-  return undefined;
+  byHash ??= new Map(
+    [...held.values()].flatMap(({ content, manifest }) =>
+      manifest ? content.files.map(({ path, blob }) => [manifest.files[path], blob] as const) : [],
+    ),
+  );
+  return byHash.get(sha256);
 }
 
 /** Reads from these copies from now on. A dropped file becomes unreadable when it is moved or changed on disk. */
@@ -127,8 +134,10 @@ export function preferCopies(copies: ReadonlyMap<string, Blob>): void {
     const files = content.files.map(({ path, blob }) => ({ path, blob: copies.get(manifest.files[path]) ?? blob }));
     asset.content = { ...content, files };
   }
+  byHash = undefined;
 }
 
 export function keepOnlyAssets(ids: ReadonlySet<AssetId>): void {
   for (const id of held.keys()) if (!ids.has(id)) held.delete(id);
+  byHash = undefined;
 }
