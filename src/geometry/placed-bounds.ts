@@ -34,3 +34,7 @@ export function placedBounds(
   }
   return box;
 }
+
+/** The box of a model's vertices and of the centres of all its splats, strays included. */
+export const fullBounds = (model: Model): bounds.Bounds =>
+  model.splats.map((splats) => splats.bounds).reduce(bounds.union, placedBounds(model));

@@ -41,6 +41,8 @@ export interface SplatEdits<M = Mask> {
   readonly deleted?: M;
   readonly hidden?: M;
   readonly locked?: M;
+  /** Those that belong to another object with the same file, after Separate or Duplicate. */
+  readonly separated?: M;
   readonly steps: readonly EditStep<M>[];
 }
 
@@ -51,13 +53,14 @@ export function withMasks<From, To>(edits: SplatEdits<From>, convert: (mask: Fro
     deleted: converted(edits.deleted),
     hidden: converted(edits.hidden),
     locked: converted(edits.locked),
+    separated: converted(edits.separated),
     steps: edits.steps.map((step) => ({ ...step, mask: converted(step.mask) })),
   };
 }
 
 /** The splats that no picture and no export has, crops aside. */
-export const removedBy = ({ deleted, hidden }: SplatEdits): Mask | undefined =>
-  deleted ? masks.union(deleted, hidden) : hidden;
+export const removedBy = ({ deleted, hidden, separated }: SplatEdits): Mask | undefined =>
+  [deleted, hidden, separated].reduce((all, mask) => (all ? masks.union(all, mask) : mask));
 
 const DISPLAY_GAMMA = 2.2;
 const LUMA: vec3.Vec3 = [0.2126, 0.7152, 0.0722];

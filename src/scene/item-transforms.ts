@@ -1,9 +1,11 @@
+import type { Mat4 } from '../geometry/mat4.ts';
 import * as quat from '../geometry/quat.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
 import { IDENTITY_TRANSFORM, type Transform } from './document.ts';
 import { updateItems, type Change } from './edits.ts';
 import type { Item } from './items.ts';
+import { worldFromModel } from './transform.ts';
 
 export type Movable = Item<'nodes' | 'lights' | 'sections'>;
 
@@ -44,6 +46,8 @@ function moved(
     scale: vec3.scale(scale, factor ?? 1),
   };
 }
+
+export const matrixOf = (motion: Motion): Mat4 => worldFromModel(moved(IDENTITY_TRANSFORM, motion));
 
 /** From where the given items stood, so that a drag can hand in the same ones again and again. */
 export const moveTogether = (items: readonly Movable[], motion: Motion): Change =>

@@ -77,6 +77,8 @@ export interface AssetInfo {
   readonly clips?: readonly { readonly name: string; readonly seconds: number }[];
   /** In model space, without stray splats. */
   readonly bounds: Bounds;
+  /** If it has splats: in model space, with the centres of them all. */
+  readonly fullBounds?: Bounds;
   /** The format's usual one. */
   readonly upAxis: UpAxis;
   readonly fileBytes: number;

@@ -11,9 +11,9 @@ import { splatEditingApi } from './api/splat-editing.ts';
 import { statusApi } from './api/status.ts';
 import { tracingApi } from './api/tracing.ts';
 import { viewingApi } from './api/viewing.ts';
+import { afterSplatEdits } from './splats/order.ts';
 
-/** The scripting API, described in docs/scripting.md. What it returns are copies, and what it refuses, it throws. */
-export const tessera = {
+const topics = {
   ...animationApi,
   ...documentsApi,
   ...editingApi,
@@ -28,6 +28,35 @@ export const tessera = {
   ...tracingApi,
   ...viewingApi,
 };
+
+/** The calls that read splats or save their edits. Those of `splatEditingApi` take turns among themselves. */
+const SPLAT_READERS = [
+  'agreement',
+  'aliasing',
+  'distanceField',
+  'document',
+  'dropToGround',
+  'estimateRemesh',
+  'export',
+  'exportScene',
+  'exportSpectrum',
+  'pick',
+  'raycast',
+  'recordVideo',
+  'remesh',
+  'render',
+  'renderPng',
+  'saveProject',
+  'saveSite',
+  'share',
+  'shrink',
+  'smooth',
+  'spectrum',
+  'standOn',
+] as const;
+
+/** The scripting API, described in docs/scripting.md. What it returns are copies, and what it refuses, it throws. */
+export const tessera = afterSplatEdits(topics, SPLAT_READERS);
 
 export type Tessera = typeof tessera;
 

@@ -5,12 +5,12 @@ import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore, type AssetInfo } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { engineStore } from './engine.ts';
-import { editedInfoStore } from './splats/residency.ts';
+import { editedInfoOf } from './splats/residency.ts';
 
 /** That of its asset, with the count and the box that its splat edits leave. */
 export function nodeInfo(node: SceneNode): AssetInfo | undefined {
   const info = sessionStore.getState().assets[node.asset];
-  return info && node.splatEdits ? { ...info, ...editedInfoStore.getState()[node.id] } : info;
+  return info && node.splatEdits ? { ...info, ...editedInfoOf(node) } : info;
 }
 
 /** For a missing model whose document does not tell its size. */
@@ -27,6 +27,10 @@ export function modelBounds(node: SceneNode): bounds.Bounds {
 
 /** In world space, without stray splats. */
 export const nodeBounds = (node: SceneNode): bounds.Bounds => bounds.transform(modelBounds(node), worldFromModel(node));
+
+/** In world space, with every splat that is present. It gives the size to report, where `nodeBounds` gives what to frame. */
+export const fullNodeBounds = (node: SceneNode): bounds.Bounds =>
+  bounds.transform(nodeInfo(node)?.fullBounds ?? modelBounds(node), worldFromModel(node));
 
 export const visibleNodes = (): SceneNode[] => currentScene().nodes.filter((node) => node.visible);
 

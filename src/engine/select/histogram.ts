@@ -1,4 +1,6 @@
+import * as bounds from '../../geometry/bounds.ts';
 import * as masks from '../../geometry/mask.ts';
+import { translation } from '../../geometry/mat4.ts';
 import { LOG_SCALE_RANGE } from '../../geometry/pack-splats.ts';
 import {
   isLogarithmic,
@@ -6,7 +8,9 @@ import {
   type SplatHistogram,
   type SplatProperty,
 } from '../../geometry/splat-properties.ts';
+import { add, scale } from '../../geometry/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
+import type { GpuSplats } from '../splats/gpu-splats.ts';
 import { logScaleOf } from './hits.ts';
 import { countOf, pagesOf, uploadFor, workgroupsFor, type Cloud } from './pages.ts';
 
@@ -19,22 +23,29 @@ export const BINS = 128;
 const fromOrdered = (word: number): number =>
   new Float32Array(Uint32Array.of(word >= 2 ** 31 ? word - 2 ** 31 : ~word).buffer)[0];
 
-/** Of all the clouds' splats together. */
-export async function histogramOf(
+interface Tally {
+  /** The least and the greatest value. It is absent if there are no splats. */
+  readonly range?: readonly [number, number];
+  readonly bins: number[];
+}
+
+async function tallyOf(
   gpu: Gpu,
   clouds: readonly SelectedCloud[],
   property: SplatProperty,
-): Promise<SplatHistogram> {
+  entries: readonly ('findRange' | 'count')[],
+): Promise<Tally> {
   const constants = { LOG_SCALE_RANGE, BINS: `${BINS}u` };
   const passes = await Promise.all(
-    ['findRange', 'count'].map((entry) => gpu.kernels.compute({ name: 'select/histogram', entry, constants })),
+    entries.map((entry) => gpu.kernels.compute({ name: 'select/histogram', entry, constants })),
   );
   const size = 4 * (2 + 2 * BINS);
   const bytes = await gpu.submit('splat histogram', (recorder) => {
     const tally = recorder.scratch('splat histogram', size);
     recorder.clear(tally);
     const dispatches = clouds.flatMap((cloud) => {
-      const selection = uploadFor(gpu, recorder, (cloud.selection ?? masks.empty(countOf(cloud.sets))).words);
+      const { words } = cloud.selection ?? masks.empty(entries.includes('count') ? countOf(cloud.sets) : 0);
+      const selection = uploadFor(gpu, recorder, words);
       const counting = { property: SPLAT_PROPERTIES.indexOf(property), logScale: logScaleOf(cloud) };
       return pagesOf(cloud).map(({ stored, ...placed }) => ({
         ...stored,
@@ -49,7 +60,27 @@ export async function histogramOf(
     return recorder.read(tally, size);
   });
   const [lowInverted, highWord, ...bins] = new Uint32Array(bytes);
-  const [low, high] = highWord === 0 ? [0, 0] : [fromOrdered(~lowInverted >>> 0), fromOrdered(highWord)];
+  return { range: highWord === 0 ? undefined : [fromOrdered(~lowInverted >>> 0), fromOrdered(highWord)], bins };
+}
+
+/** The box around the centres of all the splats that are present, in the model's coordinates. */
+export async function extentOf(gpu: Gpu, sets: readonly GpuSplats[]): Promise<bounds.Bounds> {
+  // The kernel works in single precision, so it measures from the splats' own origin.
+  const origin = sets[0]?.origin ?? [0, 0, 0];
+  const cloud = { sets, worldFromModel: translation(scale(origin, -1)) };
+  const [x, y, z] = await Promise.all(
+    (['x', 'y', 'z'] as const).map(async (axis) => (await tallyOf(gpu, [cloud], axis, ['findRange'])).range),
+  );
+  return x && y && z ? { min: add(origin, [x[0], y[0], z[0]]), max: add(origin, [x[1], y[1], z[1]]) } : bounds.EMPTY;
+}
+
+/** Of all the clouds' splats together. */
+export async function histogramOf(
+  gpu: Gpu,
+  clouds: readonly SelectedCloud[],
+  property: SplatProperty,
+): Promise<SplatHistogram> {
+  const { range: [low, high] = [0, 0], bins } = await tallyOf(gpu, clouds, property, ['findRange', 'count']);
   const edges = Array.from({ length: BINS + 1 }, (_, edge) => low + ((high - low) * edge) / BINS);
   return {
     property,

@@ -117,7 +117,10 @@ export async function writeSpz({ shDegree, antialiased, blocks }: SplatRun, cont
     },
   });
   const file = context.spool();
-  for await (const piece of plain.stream().pipeThrough(counting).pipeThrough(new CompressionStream('gzip')))
-    await file.add(piece);
+  await plain
+    .stream()
+    .pipeThrough(counting)
+    .pipeThrough(new CompressionStream('gzip'))
+    .pipeTo(new WritableStream({ write: (piece: Bytes) => file.add(piece) }));
   return new Blob([await file.close()], { type: 'application/octet-stream' });
 }

@@ -24,7 +24,7 @@ function factsOf(node: SceneNode, info: AssetInfo, unit: string | undefined): [s
   const present = CONTENT_KINDS.filter(({ count }) => info[count] > 0);
   const facts = present.map(({ heading, count }): [string, string] => [heading, formatCount(info[count])]);
   if (info.splats > 0) facts.push(['SH degree', String(info.shDegree)]);
-  const size = bounds.ownSize(info.bounds, worldFromModel(node));
+  const size = bounds.ownSize(info.fullBounds ?? info.bounds, worldFromModel(node));
   return [...facts, ['Size', formatSize(size, unit)], ['File', formatBytes(info.fileBytes)]];
 }
 

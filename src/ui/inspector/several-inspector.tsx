@@ -1,5 +1,6 @@
 import { Boxes, Folder } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import * as bounds from '../../geometry/bounds.ts';
 import { rotationFromEuler } from '../../geometry/euler.ts';
 import * as vec3 from '../../geometry/vec3.ts';
@@ -8,6 +9,8 @@ import { describeItems, type ItemId } from '../../scene/items.ts';
 import { nodesUnder } from '../../scene/outline.ts';
 import { endGesture } from '../../scene/scene-store.ts';
 import { boundsOfItems, itemsUnder, startMoving, type MoveOptions } from '../../workbench/editing/move-items.ts';
+import { fullNodeBounds, nodeInfo } from '../../workbench/node-bounds.ts';
+import { editedInfoStore } from '../../workbench/splats/residency.ts';
 import { attempt } from '../attempt.ts';
 import { formatContents } from '../contents.ts';
 import { formatNumber, formatSize } from '../format.ts';
@@ -65,12 +68,14 @@ function useFields(ids: readonly ItemId[], box: bounds.Bounds): Field[] {
 /** For a group, or for more than one row. */
 export function SeveralInspector({ ids }: { ids: readonly ItemId[] }): ReactNode {
   const scene = useScene((state) => state.scene);
-  const assets = useSession((session) => session.assets);
+  // `nodeInfo` reads these two stores.
+  useSession((session) => session.assets);
+  useStore(editedInfoStore);
   const nodes = nodesUnder(scene, ids);
   const box = boundsOfItems(itemsUnder(ids).filter(isMovable));
   const fields = useFields(ids, box);
   const disabled = nodes.some(({ locked }) => locked);
-  const contents = formatContents(nodes.flatMap(({ asset }) => assets[asset] ?? [])).join(', ');
+  const contents = formatContents(nodes.flatMap((node) => nodeInfo(node) ?? [])).join(', ');
   return (
     <>
       <ObjectTitle
@@ -82,7 +87,7 @@ export function SeveralInspector({ ids }: { ids: readonly ItemId[] }): ReactNode
           <Facts
             facts={[
               ['Holds', contents],
-              ['Size', formatSize(bounds.size(box), scene.unit)],
+              ['Size', formatSize(bounds.size(nodes.map(fullNodeBounds).reduce(bounds.union, box)), scene.unit)],
             ]}
           />
         )}

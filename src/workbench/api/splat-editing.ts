@@ -1,5 +1,5 @@
 import type * as actions from '../splats/actions.ts';
-import { trackWork } from '../idle.ts';
+import { sceneApplied, trackSplatEdit } from '../splats/order.ts';
 
 /** Selecting and editing splats, described in docs/editing-splats.md. */
 export type SplatEditingApi = typeof actions;
@@ -31,11 +31,16 @@ const NAMES = [
   'setScale',
 ] as const satisfies readonly (keyof SplatEditingApi)[];
 
+/** It resolves only once the edit is applied, so that `nodes()` straight after it gives the new figures. */
 const lazily =
   (name: keyof SplatEditingApi) =>
   (...given: unknown[]): Promise<unknown> =>
-    trackWork(
-      import('../splats/actions.ts').then((loaded) => Reflect.apply(loaded[name], undefined, given) as unknown),
+    trackSplatEdit(
+      import('../splats/actions.ts').then(async (loaded) => {
+        const result: unknown = await Reflect.apply(loaded[name], undefined, given);
+        await sceneApplied();
+        return result;
+      }),
     );
 
 export const splatEditingApi = Object.fromEntries(NAMES.map((name) => [name, lazily(name)])) as unknown as Pick<

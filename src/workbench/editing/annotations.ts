@@ -1,11 +1,14 @@
+import { longestSide } from '../../geometry/bounds.ts';
 import { anchorAt, anchorInWorld, measure } from '../../scene/anchors.ts';
 import { newId } from '../../scene/document.ts';
 import { addItems, updateItem } from '../../scene/edits.ts';
-import { valueIn, type ItemId } from '../../scene/items.ts';
+import { moveTogether } from '../../scene/item-transforms.ts';
+import { describeItems, valueIn, type ItemId } from '../../scene/items.ts';
 import { DocumentError } from '../../scene/parse.ts';
 import { currentScene, edit, type EditOptions } from '../../scene/scene-store.ts';
 import type { Anchor } from '../../scene/schema/annotations.ts';
-import { startMoving } from './move-items.ts';
+import { sceneBounds, visibleNodes } from '../node-bounds.ts';
+import { moveCapture, withCompanions } from './move-capture.ts';
 
 /** `at` is a point of the world, and the object that the note is to follow, as `pick` gives them. */
 export function addNote(at: Anchor, text: string, options?: EditOptions): ItemId {
@@ -25,7 +28,10 @@ export function addMeasurement(points: readonly Anchor[]): ItemId {
   return measurement.id;
 }
 
-/** Scales the objects that a distance is pinned to until it has this length. This gives a scan its true size. */
+/**
+ * Scales the objects that a distance is pinned to until it has this length. This gives a scan its true size. Views, lights
+ * and section planes go along, unless the other objects are larger and so are what those were placed by.
+ */
 export function calibrate(id: ItemId, length: number): void {
   const scene = currentScene();
   const { points } = valueIn(scene, 'measurements', id);
@@ -35,5 +41,18 @@ export function calibrate(id: ItemId, length: number): void {
     throw new DocumentError('Only a distance between two points on objects can set their size.');
   }
   if (!(length > 0)) throw new DocumentError('The true length must be above zero.');
-  startMoving([...new Set(nodes)])({ factor: length / measured.distance, pivot: anchorInWorld(scene, points[0]) });
+  const motion = { factor: length / measured.distance, pivot: anchorInWorld(scene, points[0]) };
+  const pinned = [...new Set(nodes)];
+  const scaled = withCompanions(pinned.map((node) => valueIn(scene, 'nodes', node)));
+  const label = `Scale ${describeItems(scene, pinned)}`;
+  const others = visibleNodes().filter((node) => !scaled.includes(node));
+  if (longestSide(sceneBounds(scaled)) >= longestSide(sceneBounds(others))) moveCapture(label, scaled, motion);
+  else
+    edit(
+      label,
+      moveTogether(
+        scaled.map((value) => ({ list: 'nodes', value })),
+        motion,
+      ),
+    );
 }

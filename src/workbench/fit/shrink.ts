@@ -2,7 +2,7 @@ import { shrinkSplats } from '../../engine/fit/shrink.ts';
 import { UseAfterReleaseError } from '../../engine/gpu/errors.ts';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
 import { MAX_SHRINK_STEPS } from '../../geometry/fit-settings.ts';
-import type { NodeId, SceneNode } from '../../scene/document.ts';
+import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { resultName } from '../../scene/title.ts';
@@ -32,10 +32,11 @@ export interface ShrinkReport {
   readonly psnrBeforeRefit: number;
 }
 
-async function shrink(node: SceneNode, { keep, steps }: ShrinkOptions, context: JobContext): Promise<ShrinkReport> {
+async function shrink(source: NodeId, { keep, steps }: ShrinkOptions, context: JobContext): Promise<ShrinkReport> {
   const startMs = performance.now();
   const engine = await currentEngine();
   await assetsResident();
+  const node = nodeById(currentScene(), source);
   const [model, info] = [engine.modelOf(node), nodeInfo(node)];
   if (!model || !info) throw new Error('it is not loaded; show it first');
   if (info.splats === 0) throw new Error('it has no splats to shrink');
@@ -73,5 +74,5 @@ export async function shrinkNode(id: NodeId, options: ShrinkOptions): Promise<Sh
   if (steps !== undefined && !(Number.isInteger(steps) && steps >= 0 && steps <= MAX_SHRINK_STEPS)) {
     throw new RangeError(`steps must be a whole number from 0 to ${MAX_SHRINK_STEPS}, not ${steps}`);
   }
-  return runJob(`Shrinking ${node.name}`, (context) => shrink(node, { keep, steps }, context), { subject: node.name });
+  return runJob(`Shrinking ${node.name}`, (context) => shrink(id, { keep, steps }, context), { subject: node.name });
 }

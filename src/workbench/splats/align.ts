@@ -1,39 +1,20 @@
-/** Standing a capture upright and giving it its true size. Objects move together, and the camera goes along. */
+/** Standing a capture upright and giving it its true size. Its objects move together, and all around them goes along. */
 import { z } from 'zod';
 import * as quat from '../../geometry/quat.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { updateItems } from '../../scene/edits.ts';
+import type { Motion } from '../../scene/item-transforms.ts';
 import { checked } from '../../scene/parse.ts';
-import { edit } from '../../scene/scene-store.ts';
 import { magnitude, vec3 as point } from '../../scene/schema/values.ts';
 import { sessionStore } from '../../scene/session-store.ts';
-import { setCamera } from '../view/camera.ts';
+import { moveCapture, withCompanions } from '../editing/move-capture.ts';
 import { withTargets, type Target, type TargetOptions } from './targets.ts';
 
 /** Points whose triangle is flatter than this say nothing of a plane. */
 const LEAST_SINE = 0.01;
 
-/** Turns and scales about `pivot`, which then lands at `to`. */
-function moveAll(
-  label: string,
-  targets: readonly Target[],
-  pivot: Vec3,
-  to: Vec3,
-  turn: quat.Quat,
-  factor: number,
-): void {
-  const moved = (place: Vec3): Vec3 => vec3.add(to, vec3.scale(quat.rotate(turn, vec3.subtract(place, pivot)), factor));
-  const patches = targets.map(({ node: { id, position, rotation, scale } }) => {
-    return [
-      id,
-      { position: moved(position), rotation: quat.multiply(turn, rotation), scale: vec3.scale(scale, factor) },
-    ] as const;
-  });
-  edit(label, updateItems(patches));
-  const { position, target } = sessionStore.getState().camera;
-  setCamera({ position: moved(position), target: moved(target) });
-}
+const moveAll = (label: string, targets: readonly Target[], motion: Motion): void =>
+  moveCapture(label, withCompanions(targets.map(({ node }) => node)), motion);
 
 /** Lays the plane through three points of the world on the grid, with the camera's side of it up. */
 export function levelGround(points: readonly Vec3[], options: TargetOptions = {}): Promise<void> {
@@ -48,7 +29,7 @@ export function levelGround(points: readonly Vec3[], options: TargetOptions = {}
     const middle = vec3.scale(vec3.add(a, vec3.add(b, c)), 1 / 3);
     const facesCamera = vec3.dot(normal, vec3.subtract(sessionStore.getState().camera.position, middle)) >= 0;
     const turn = quat.between(vec3.scale(normal, facesCamera ? 1 : -1), [0, 1, 0]);
-    moveAll('Level the ground', targets, middle, [middle[0], 0, middle[2]], turn, 1);
+    moveAll('Level the ground', targets, { pivot: middle, shift: [0, -middle[1], 0], turn });
   });
 }
 
@@ -58,7 +39,7 @@ export function setScale(points: readonly Vec3[], distance: number, options: Tar
     const [a, b] = checked(z.array(point).length(2), points, 'Cannot set the scale');
     const factor = checked(magnitude.positive(), distance, 'Cannot set the scale: distance') / vec3.distance(a, b);
     if (!Number.isFinite(factor)) throw new Error('Cannot set the scale: the two points are the same.');
-    moveAll('Set the scale', targets, [0, 0, 0], [0, 0, 0], quat.IDENTITY, factor);
+    moveAll('Set the scale', targets, { pivot: [0, 0, 0], factor });
     return factor;
   });
 }

@@ -3,13 +3,14 @@ import { sessionStore } from '../../scene/session-store.ts';
 import type { Engine } from '../engine.ts';
 import { presentIn } from './models.ts';
 import { assetsOfNode } from './residency.ts';
-import { readTargets, selectedCount, type Target, type TargetOptions } from './targets.ts';
+import { reclaimable } from './separated.ts';
+import { inTurn, selectedCount, type Target, type TargetOptions } from './targets.ts';
 
 export interface SplatCounts {
   /** Those that are drawn, the locked among them. */
   readonly splats: number;
   readonly selected: number;
-  /** Cropped ones too. */
+  /** Those that Restore brings back: cropped ones too, but none that another object has. */
   readonly deleted: number;
   readonly hidden: number;
   readonly locked: number;
@@ -21,10 +22,12 @@ export async function countTargets(targets: readonly Target[], engine: Engine): 
   const inFiles = sum(targets.flatMap(({ node }) => assetsOfNode(node)).map((asset) => assets[asset].splats));
   const present = await Promise.all(targets.map(({ model }) => presentIn(engine, model)));
   const splats = sum(present.map((mask) => masks.size(mask)));
-  const [hidden, locked] = (['hidden', 'locked'] as const).map((flag) =>
+  const [hidden, locked, separated] = (['hidden', 'locked', 'separated'] as const).map((flag) =>
     sum(targets.map(({ edits }) => masks.size(edits[flag]))),
   );
-  return { splats, selected: selectedCount(targets), deleted: inFiles - splats - hidden, hidden, locked };
+  const elsewhere = separated - sum((await reclaimable(targets)).map((mask) => masks.size(mask)));
+  const deleted = Math.max(0, inFiles - splats - hidden - elsewhere);
+  return { splats, selected: selectedCount(targets), deleted, hidden, locked };
 }
 
-export const splatCounts = (options: TargetOptions = {}): Promise<SplatCounts> => readTargets(options, countTargets);
+export const splatCounts = (options: TargetOptions = {}): Promise<SplatCounts> => inTurn(options, countTargets);

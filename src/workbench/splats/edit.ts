@@ -7,6 +7,7 @@ import { checked } from '../../scene/parse.ts';
 import type { EditOptions } from '../../scene/scene-store.ts';
 import { colorAdjustmentSchema } from '../../scene/schema/splat-edits.ts';
 import { volumeSchema, worldFromUnit, type SplatVolume } from './region.ts';
+import { reclaimable } from './separated.ts';
 import { commit, selectedCount, withTargets, type Outcome, type Target, type TargetOptions } from './targets.ts';
 
 type Flag = 'deleted' | 'hidden' | 'locked';
@@ -24,12 +25,25 @@ function flagSelected(label: string, flag: Flag, options: TargetOptions): Promis
 }
 
 function unflagAll(label: string, flag: Flag, options: TargetOptions): Promise<void> {
-  return withTargets(options, (targets) => {
-    const outcomes = targets.map((target): Outcome => {
-      const steps = target.edits.steps.filter(({ kind }) => flag !== 'deleted' || kind !== 'crop');
-      return { target, edits: { [flag]: undefined, steps }, selection: target.selection };
+  return withTargets(options, (targets) =>
+    commit(
+      label,
+      targets.map((target) => ({ target, edits: { [flag]: undefined }, selection: target.selection })),
+    ),
+  );
+}
+
+/** Takes back every deletion and crop. Splats that belong to another object stay there. */
+export function restoreSplats(options: TargetOptions = {}): Promise<void> {
+  return withTargets(options, async (targets) => {
+    const reclaimed = await reclaimable(targets);
+    const outcomes = targets.map((target, index): Outcome => {
+      const steps = target.edits.steps.filter(({ kind }) => kind !== 'crop');
+      const { separated: before } = target.edits;
+      const separated = before && masks.without(before, reclaimed[index]);
+      return { target, edits: { deleted: undefined, separated, steps }, selection: target.selection };
     });
-    commit(label, outcomes);
+    commit('Restore splats', outcomes);
   });
 }
 
@@ -39,9 +53,6 @@ export const hideSplats = (options: TargetOptions = {}): Promise<number> =>
   flagSelected('Hide splats', 'hidden', options);
 export const lockSplats = (options: TargetOptions = {}): Promise<number> =>
   flagSelected('Lock splats', 'locked', options);
-/** Takes back every deletion and crop. */
-export const restoreSplats = (options: TargetOptions = {}): Promise<void> =>
-  unflagAll('Restore splats', 'deleted', options);
 export const unhideSplats = (options: TargetOptions = {}): Promise<void> =>
   unflagAll('Unhide splats', 'hidden', options);
 export const unlockSplats = (options: TargetOptions = {}): Promise<void> =>

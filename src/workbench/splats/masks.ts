@@ -16,6 +16,15 @@ import { fromBase64Url, toBase64Url } from '../../storage/links/fragment.ts';
 
 const MASK_FILE = 'splats.mask';
 
+/**
+ * A document holds a node's separated splats as its first step: a crop of just those to a box that lies beyond every
+ * coordinate. So whatever applies the steps leaves them out, and Restore can tell that crop from the user's.
+ */
+const OUT_OF_REACH = [1, 0, 0, 0, 1, 0, 0, 0, 1, 1e15, 1e15, 1e15];
+
+const isSeparation = (step: StoredStep | undefined): boolean =>
+  step?.kind === 'crop' && step.mask !== undefined && step.matrix.every((value, at) => value === OUT_OF_REACH[at]);
+
 /** Where each mask came from, so that an edit which leaves it alone names the same asset again. */
 const origins = new WeakMap<masks.Mask, StoredMask>();
 
@@ -36,12 +45,14 @@ export async function bytesOf(stored: StoredMask): Promise<Uint8Array> {
 }
 
 export function editsOf({ splatEdits = {} }: SceneNode): SplatEdits<StoredMask> {
-  const steps = (splatEdits.steps ?? []).map((step): EditStep<StoredMask> => {
+  const stored = splatEdits.steps ?? [];
+  const separated = isSeparation(stored[0]) ? stored[0].mask : undefined;
+  const steps = stored.slice(separated ? 1 : 0).map((step): EditStep<StoredMask> => {
     if (step.kind === 'color') return step;
     const [x, y, z, origin] = [0, 1, 2, 3].map((index) => vec3.at(step.matrix, index));
     return { ...step, matrix: mat4.fromColumns(x, y, z, origin) };
   });
-  return { ...splatEdits, steps };
+  return { ...splatEdits, separated, steps };
 }
 
 /** As `withMasks`, for a conversion that takes time. */
@@ -50,7 +61,7 @@ export async function withLoadedMasks<To>(
   load: (stored: StoredMask) => Promise<To>,
 ): Promise<SplatEdits<To>> {
   const loaded = new Map<StoredMask, To>();
-  const all = [edits.deleted, edits.hidden, edits.locked, ...edits.steps.map(({ mask }) => mask)];
+  const all = [edits.deleted, edits.hidden, edits.locked, edits.separated, ...edits.steps.map(({ mask }) => mask)];
   for (const stored of all) if (stored !== undefined) loaded.set(stored, await load(stored));
   return withMasks(edits, (stored) => loaded.get(stored)!);
 }
@@ -62,13 +73,15 @@ export const encodedEdits = (node: SceneNode): Promise<SplatEdits<Uint8Array>> =
 /** Leaves out whatever is empty, so that a node whose edits are all taken back has none. */
 export function storeEdits(edits: SplatEdits, joined: readonly AssetId[]): StoredEdits | undefined {
   const some = (mask?: masks.Mask): masks.Mask | undefined => (masks.size(mask) > 0 ? mask : undefined);
-  const { steps, ...flags } = withMasks(
-    { deleted: some(edits.deleted), hidden: some(edits.hidden), locked: some(edits.locked), steps: edits.steps },
+  const [deleted, hidden, locked, elsewhere] = [edits.deleted, edits.hidden, edits.locked, edits.separated].map(some);
+  const { steps, separated, ...flags } = withMasks(
+    { deleted, hidden, locked, separated: elsewhere, steps: edits.steps },
     storeMask,
   );
   const storedSteps = steps.map((step): StoredStep =>
     step.kind === 'color' ? step : { ...step, matrix: step.matrix.filter((_, at) => at % 4 < 3) },
   );
+  if (separated) storedSteps.unshift({ kind: 'crop', mask: separated, shape: 'box', matrix: OUT_OF_REACH });
   const parts = Object.entries({ joined: joined.map((asset) => ({ asset })), ...flags, steps: storedSteps }).filter(
     ([, part]) => (Array.isArray(part) ? part.length > 0 : part !== undefined),
   );

@@ -1,6 +1,7 @@
 /** Gives each node with splat edits a model of its own, in which they are applied. */
 import type { GpuModel } from '../../engine/frame/gpu-model.ts';
 import { prepareApply } from '../../engine/select/apply.ts';
+import { extentOf } from '../../engine/select/histogram.ts';
 import { prepareHits } from '../../engine/select/hits.ts';
 import { holdSplats, type PageCopies } from '../../engine/select/page-copies.ts';
 import { countOf, readMarked, type Cloud } from '../../engine/select/pages.ts';
@@ -10,18 +11,20 @@ import { decodeMask } from '../../geometry/mask-codec.ts';
 import * as masks from '../../geometry/mask.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { coreBoundsOf } from '../../geometry/pack-splats.ts';
+import { placedBounds } from '../../geometry/placed-bounds.ts';
 import type { SplatEdits } from '../../geometry/splat-edits.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { showAlert } from '../../scene/notices.ts';
 import { currentScene, sceneStore, type Step } from '../../scene/scene-store.ts';
 import type { StoredMask } from '../../scene/schema/splat-edits.ts';
 import { bvhFollower } from '../rays/bvh.ts';
+import { assetModel } from '../assets.ts';
 import type { Engine } from '../engine.ts';
 import { redraw } from '../view/frames.ts';
 import { alertOnFailure, naming } from '../jobs.ts';
 import { memoryFollower } from '../memory.ts';
 import { bytesOf, editsOf, noteOrigin, withLoadedMasks } from './masks.ts';
-import { assetsOfNode, editedInfoStore } from './residency.ts';
+import { assetsOfNode, editedInfoStore, editKeyOf, rememberInfo } from './residency.ts';
 
 interface Applied {
   readonly key: string;
@@ -40,9 +43,6 @@ const BOUNDS_SAMPLES = 2048;
 
 const appliedOn = new WeakMap<Engine, Map<NodeId, Applied>>();
 const presence = new WeakMap<GpuModel, Promise<masks.Mask>>();
-
-/** Equal for nodes whose splats are the same. The schema makes a node's parts anew at each change to it. */
-export const editKeyOf = ({ asset, splatEdits }: SceneNode): string => JSON.stringify([asset, splatEdits]);
 
 /** The edits that the node's model shows, if those are its present ones. */
 export function appliedEdits(engine: Engine, node: SceneNode): SplatEdits | undefined {
@@ -70,13 +70,24 @@ export async function boundsOf({ gpu }: Engine, cloud: Cloud, mask: masks.Mask):
   return coreBoundsOf([samples.flatMap(({ position }) => position)]) ?? bounds.EMPTY;
 }
 
-async function describe(engine: Engine, id: NodeId, model: GpuModel): Promise<void> {
+async function describe(engine: Engine, node: SceneNode, model: GpuModel, isDragged: boolean): Promise<void> {
   const held = holdSplats(engine.gpu, model.splats);
   try {
-    const present = await presentIn(engine, model);
-    const box = await boundsOf(engine, { sets: model.splats, worldFromModel: mat4.IDENTITY }, present);
-    if (engine.edited.get(id) !== model) return;
-    editedInfoStore.setState({ [id]: { splats: masks.size(present), bounds: box } });
+    const [present, extent, own] = await Promise.all([
+      presentIn(engine, model),
+      extentOf(engine.gpu, model.splats),
+      assetModel(node.asset),
+    ]);
+    const core = await boundsOf(engine, { sets: model.splats, worldFromModel: mat4.IDENTITY }, present);
+    if (engine.edited.get(node.id) !== model) return;
+    const meshes = placedBounds(own);
+    const info = {
+      splats: masks.size(present),
+      bounds: bounds.union(core, meshes),
+      fullBounds: bounds.union(extent, meshes),
+    };
+    if (!isDragged) rememberInfo(node, info);
+    editedInfoStore.setState({ [node.id]: info });
     redraw();
   } finally {
     held.release();
@@ -142,6 +153,7 @@ export async function applySplatEdits(engine: Engine): Promise<void> {
   if (due.length + dropped.length === 0) return;
 
   const replaced = [...dropped, ...due.map(({ node }) => node.id)].flatMap((id) => applied.get(id)?.copies ?? []);
+  const descriptions: Promise<unknown>[] = [];
   await engine.inTurn(() => {
     for (const id of dropped) {
       applied.delete(id);
@@ -152,7 +164,10 @@ export async function applySplatEdits(engine: Engine): Promise<void> {
       const result: Applied = same(bases, basesOf(node)) ? run() : { key: '', bases, decoded: new Map() };
       applied.set(node.id, result);
       engine.edited.set(node.id, result.model);
-      if (result.model) void alertOnFailure(engine.unlessLost(describe(engine, node.id, result.model)));
+      if (!result.model) continue;
+      const description = alertOnFailure(engine.unlessLost(describe(engine, node, result.model, Boolean(result.drag))));
+      // The next frame of a drag does not wait for figures to be read back.
+      if (!result.drag) descriptions.push(description);
     }
     redraw();
   });
@@ -165,4 +180,5 @@ export async function applySplatEdits(engine: Engine): Promise<void> {
     memoryFollower.request();
   };
   void bvhFollower.caughtUp().then(() => engine.inTurn(release));
+  await Promise.all(descriptions);
 }

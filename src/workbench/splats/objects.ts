@@ -14,12 +14,12 @@ function copySelected(label: string, keepsOriginals: boolean, options: TargetOpt
     const sources = targets.filter(({ selection }) => selection);
     const copies = sources.map(({ node, edits, selection }) => {
       const { recipe: _, ...alike } = node;
-      const own = { steps: edits.steps, deleted: masks.complement(selection!) };
+      const own = { steps: edits.steps, separated: masks.complement(selection!) };
       const name = `${node.name.slice(0, LIMITS.nameLength - 5)} ${keepsOriginals ? 'copy' : 'part'}`;
       return { ...alike, id: newId(), name, splatEdits: storeEdits(own, assetsOfNode(node).slice(1)) };
     });
     const outcomes = sources.map((target): Outcome => {
-      const edits = keepsOriginals ? undefined : { deleted: masks.union(target.selection!, target.edits.deleted) };
+      const edits = keepsOriginals ? undefined : { separated: masks.union(target.selection!, target.edits.separated) };
       return { target, edits, selection: undefined };
     });
     const selections = copies.map(({ id }, index) => [id, sources[index].selection!] as const);
@@ -56,13 +56,14 @@ export function mergeSplats(options: TargetOptions = {}): Promise<NodeId> {
       const selection = target.selection && masks.shifted(target.selection, first, count);
       return { ...edits, selection, steps: steps.map((step) => ({ ...step, mask: step.mask ?? whole })) };
     });
-    const all = (key: 'deleted' | 'hidden' | 'locked' | 'selection'): masks.Mask =>
+    const all = (key: 'deleted' | 'hidden' | 'locked' | 'separated' | 'selection'): masks.Mask =>
       parts.reduce((union, part) => masks.union(union, part[key]), masks.empty(count));
     const splatEdits = storeEdits(
       {
         deleted: all('deleted'),
         hidden: all('hidden'),
         locked: all('locked'),
+        separated: all('separated'),
         steps: parts.flatMap(({ steps }) => steps),
       },
       targets.flatMap(({ node }) => assetsOfNode(node)).slice(1),

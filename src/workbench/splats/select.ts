@@ -22,15 +22,7 @@ import { lastFrame } from '../view/frames.ts';
 import { runJob } from '../jobs.ts';
 import { cameraOf } from '../view/render.ts';
 import { regionSchema, testOf, type SplatRegion } from './region.ts';
-import {
-  commit,
-  readTargets,
-  selectable,
-  selectedCount,
-  withTargets,
-  type Target,
-  type TargetOptions,
-} from './targets.ts';
+import { commit, inTurn, selectable, selectedCount, withTargets, type Target, type TargetOptions } from './targets.ts';
 import { weighView, type SceneWeights } from './weights.ts';
 
 export interface SelectOptions extends TargetOptions {
@@ -136,7 +128,7 @@ export function growSplatSelection({
 }
 
 export function splatHistogram(property: SplatProperty, options: TargetOptions = {}): Promise<SplatHistogram> {
-  return readTargets(options, (targets, { gpu }) =>
+  return inTurn(options, (targets, { gpu }) =>
     histogramOf(gpu, targets, checked(z.enum(SPLAT_PROPERTIES), property, 'Cannot count splats: property')),
   );
 }

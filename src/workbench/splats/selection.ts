@@ -8,7 +8,7 @@ import * as masks from '../../geometry/mask.ts';
 import type { NodeId, Scene } from '../../scene/document.ts';
 import type { Change } from '../../scene/edits.ts';
 import { currentScene, edit, sceneStore, type EditOptions } from '../../scene/scene-store.ts';
-import { editKeyOf } from './models.ts';
+import { editKeyOf } from './residency.ts';
 
 export type SplatSelection = ReadonlyMap<NodeId, masks.Mask>;
 

@@ -11,11 +11,10 @@ import { currentScene, type EditOptions } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { currentEngine, type Engine } from '../engine.ts';
-import { trackWork } from '../idle.ts';
-import { assetsResident } from '../residency.ts';
 import { storeEdits } from './masks.ts';
-import { appliedEdits, editKeyOf, presentIn } from './models.ts';
-import { assetsOfNode } from './residency.ts';
+import { appliedEdits, presentIn } from './models.ts';
+import { sceneApplied, trackSplatEdit } from './order.ts';
+import { assetsOfNode, editKeyOf } from './residency.ts';
 import { editWithSelection, splatSelectionStore } from './selection.ts';
 
 export interface Target extends SelectedCloud {
@@ -53,10 +52,7 @@ export async function readTargets<Result>(
   work: (targets: readonly Target[], engine: Engine) => Promise<Result> | Result,
 ): Promise<Result> {
   const engine = await currentEngine();
-  for (let settled; settled !== currentScene();) {
-    settled = currentScene();
-    await assetsResident();
-  }
+  await sceneApplied();
   const targets = currentTargets(engine, options);
   const unfit = options.nodes?.find((id) => !targets.some(({ node }) => node.id === id));
   if (unfit !== undefined) {
@@ -75,19 +71,18 @@ export async function readTargets<Result>(
 let queue: Promise<unknown> = Promise.resolve();
 
 /** As `readTargets`, after all that was asked for before: a Delete that follows a stroke at once deletes that stroke. */
-export function withTargets<Result>(
-  options: TargetOptions,
-  work: (targets: readonly Target[], engine: Engine) => Promise<Result> | Result,
-): Promise<Result> {
-  const result = queue.then(() =>
-    readTargets(options, (targets, engine) => {
-      if (targets.length === 0) throw new Error('There are no splats to edit: they must be visible and unlocked.');
-      return work(targets, engine);
-    }),
-  );
+export const inTurn: typeof readTargets = (options, work) => {
+  const result = queue.then(() => readTargets(options, work));
   queue = result.catch(() => undefined);
-  return trackWork(result);
-}
+  return trackSplatEdit(result);
+};
+
+/** As `inTurn`, for work that needs at least one target. */
+export const withTargets: typeof readTargets = (options, work) =>
+  inTurn(options, (targets, engine) => {
+    if (targets.length === 0) throw new Error('There are no splats to edit: they must be visible and unlocked.');
+    return work(targets, engine);
+  });
 
 export const selectable = async (engine: Engine, { model, edits }: Target): Promise<masks.Mask> =>
   masks.without(await presentIn(engine, model), edits.locked);
