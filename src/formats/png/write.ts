@@ -22,7 +22,7 @@ export interface PngHeader extends Size {
 
 const lengthOf = (pieces: readonly Uint8Array[]): number => pieces.reduce((sum, piece) => sum + piece.length, 0);
 
-async function chunk(type: string, pieces: readonly Uint8Array[]): Promise<Blob> {
+export async function chunk(type: string, pieces: readonly Uint8Array[]): Promise<Blob> {
   const bytes = new Uint8Array(12 + lengthOf(pieces));
   const view = new DataView(bytes.buffer);
   view.setUint32(0, bytes.length - 12);
