@@ -47,6 +47,7 @@ export const WORKER_PACKAGES = [
   'draco3dgltf/draco_decoder_gltf_nodejs.js',
   'draco3dgltf/draco_encoder_gltf_nodejs.js',
   'earcut',
+  'exifreader',
   'fflate',
   'fzstd',
   'hash-wasm',
