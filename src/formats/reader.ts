@@ -1,4 +1,5 @@
 import type { Model, UpAxis } from '../geometry/model.ts';
+import type { Provenance } from '../geometry/provenance.ts';
 import type { SplatStream } from '../geometry/splats.ts';
 import type { FileIndex } from './file-index.ts';
 import type { SourceFile } from './source.ts';
@@ -18,6 +19,7 @@ export interface Contents {
   readonly splats?: AsyncIterable<SplatStream> | Iterable<SplatStream>;
   readonly lights?: Model['lights'];
   readonly cameras?: Model['cameras'];
+  readonly provenance?: Provenance;
   readonly upAxis: UpAxis;
   readonly millimetresPerUnit?: number;
 }

@@ -1,4 +1,4 @@
-import { hasDefaultColor, texturesOf, type Material } from './material.ts';
+import { forMovedVertices, hasDefaultColor, texturesOf, type Material } from './material.ts';
 import type { Model } from './model.ts';
 import type { Vec3 } from './vec3.ts';
 
@@ -34,8 +34,10 @@ export function surfacesOf(model: Model): Model {
   return { ...model, placements, splats: [] };
 }
 
+/** Each once, for a mesh in the model's own coordinates. */
 export function materialsInUse({ placements, primitives, materials }: Model): Material[] {
-  return [...new Set(placements.map(({ primitive }) => materials[primitives[primitive].material]))];
+  const uses = new Map(placements.map((each) => [materials[primitives[each.primitive].material], each]));
+  return Array.from(uses, ([material, { modelFromPrimitive }]) => forMovedVertices(material, modelFromPrimitive));
 }
 
 export const brightestGlow = (materials: readonly Material[]): number =>

@@ -49,6 +49,9 @@ export const transformPoint = (m: Mat4, point: Vec3): Vec3 => add(transformDirec
 /** Of the linear part. Negative for a transform that mirrors. */
 export const determinant = (m: Mat4): number => dot(column(m, 0), cross(column(m, 1), column(m, 2)));
 
+/** The even scale that changes volumes as much. */
+export const meanScale = (m: Mat4): number => Math.cbrt(Math.abs(determinant(m)));
+
 /** Inverts an affine transform. A singular one gives non-finite numbers. */
 export function invert(m: Mat4): Mat4 {
   const [x, y, z] = [column(m, 0), column(m, 1), column(m, 2)];

@@ -1,4 +1,5 @@
-import type { Vec3 } from './vec3.ts';
+import { meanScale, type Mat4 } from './mat4.ts';
+import { scale, type Vec3 } from './vec3.ts';
 
 /** A picture still in its file format (PNG, JPEG, WebP); the browser decodes it on upload. */
 export interface EncodedImage {
@@ -48,6 +49,8 @@ export interface Material {
   readonly specular?: number;
   /** With it the mesh bounds a solid, which refracts. Without, it is a thin wall. */
   readonly volume?: Volume;
+  /** Its green scales the volume's thickness. */
+  readonly thicknessTexture?: TextureUse;
   readonly clearcoat?: number;
   readonly clearcoatRoughness?: number;
   readonly clearcoatTexture?: TextureUse;
@@ -56,6 +59,8 @@ export interface Material {
 export interface Volume {
   /** The share of red, green and blue that a unit of the model's length absorbs, as exponents. */
   readonly absorption: Vec3;
+  /** How far light travels inside, in the units of the mesh before it is placed. */
+  readonly thickness: number;
 }
 
 export const DEFAULT_IOR = 1.5;
@@ -83,9 +88,24 @@ export const TEXTURE_SLOTS = [
   'emissiveTexture',
   'transmissionTexture',
   'clearcoatTexture',
+  'thicknessTexture',
 ] as const;
 
 export const texturesOf = (material: Material): TextureUse[] => TEXTURE_SLOTS.flatMap((slot) => material[slot] ?? []);
 
 export const hasDefaultColor = ({ baseColor, baseColorTexture }: Material): boolean =>
   !baseColorTexture && baseColor.every((value, i) => value === DEFAULT_MATERIAL.baseColor[i]);
+
+/** The material for a mesh whose vertices have been put through `transform`. */
+export function forMovedVertices(material: Material, transform: Mat4): Material {
+  const { volume } = material;
+  if (!volume) return material;
+  return { ...material, volume: { ...volume, thickness: volume.thickness * (meanScale(transform) || 1) } };
+}
+
+/** The material that keeps its tint when its whole model is put through `transform`. */
+export function forMovedModel(material: Material, transform: Mat4): Material {
+  const { volume } = material;
+  if (!volume) return material;
+  return { ...material, volume: { ...volume, absorption: scale(volume.absorption, 1 / (meanScale(transform) || 1)) } };
+}

@@ -3,6 +3,7 @@ import * as bounds from './bounds.ts';
 import { aimedBy, type Light } from './light.ts';
 import * as mat4 from './mat4.ts';
 import type { Mat4 } from './mat4.ts';
+import type { Model } from './model.ts';
 import type { Attachment, Channel, Clip, Deformer, NodeState, Rig } from './rig.ts';
 import * as vec3 from './vec3.ts';
 
@@ -10,6 +11,7 @@ import * as vec3 from './vec3.ts';
 export interface Pose {
   readonly modelFromNode: readonly Mat4[];
   readonly weights: readonly ArrayLike<number>[];
+  readonly hidden: readonly boolean[];
 }
 
 /** The rotation need not have length 1. One of zeros is no rotation. */
@@ -66,19 +68,44 @@ export function poseAt({ nodes }: Rig, clip: Clip, seconds: number): Pose {
     states[channel.node] = { ...states[channel.node], [channel.property]: sample(channel, seconds) };
   }
   const modelFromNode: Mat4[] = [];
+  const hidden: boolean[] = [];
   for (const state of states) {
+    hidden.push(state.visible?.[0] === 0 || (state.parent >= 0 && hidden[state.parent]));
     const own = state.matrix ?? composeState(state);
     modelFromNode.push(state.parent < 0 ? own : mat4.multiply(modelFromNode[state.parent], own));
   }
-  return { modelFromNode, weights: states.map(({ weights }) => weights) };
+  return { modelFromNode, hidden, weights: states.map(({ weights }) => weights) };
 }
 
-export const attachedMatrix = ({ node, nodeFromPrimitive }: Attachment, pose: Pose): Mat4 =>
-  mat4.multiply(pose.modelFromNode[node], nodeFromPrimitive);
+/** What is hidden shrinks to a point, so that every pose has the same placements. */
+const collapsed = (matrix: Mat4): Mat4 => matrix.map((value, at) => (at < 12 ? 0 : value));
 
-export function posedLights(rest: readonly Light[], rig: Rig, { modelFromNode }: Pose): Light[] {
-  const nodes = new Map(rig.lights.map(({ light, node }) => [light, node]));
-  return rest.map((light, i) => (nodes.has(i) ? { ...light, ...aimedBy(modelFromNode[nodes.get(i)!]) } : light));
+export function attachedMatrix({ node, nodeFromPrimitive, skinned }: Attachment, pose: Pose): Mat4 {
+  const matrix = skinned ? nodeFromPrimitive : mat4.multiply(pose.modelFromNode[node], nodeFromPrimitive);
+  return pose.hidden[node] ? collapsed(matrix) : matrix;
+}
+
+/** The model for playing its clips: it also places what they may reveal, hidden. */
+export function withConcealed(model: Model): Model {
+  const { rig, placements } = model;
+  if (!rig?.concealed?.length) return model;
+  const added = rig.concealed.map(({ primitive, modelFromPrimitive }) => ({
+    primitive,
+    modelFromPrimitive: collapsed(modelFromPrimitive),
+  }));
+  const attached = rig.concealed.map((each, i) => ({ ...each, placement: placements.length + i }));
+  return {
+    ...model,
+    placements: [...placements, ...added],
+    rig: { ...rig, attachments: [...rig.attachments, ...attached], concealed: [] },
+  };
+}
+
+export function posedLights(rest: readonly Light[], rig: Rig, { modelFromNode, hidden }: Pose): Light[] {
+  const lights = [...rest];
+  for (const { light, node, intensity } of rig.lights)
+    lights[light] = { ...rest[light], ...aimedBy(modelFromNode[node]), intensity: hidden[node] ? 0 : intensity };
+  return lights;
 }
 
 /** From a deformer's own positions to its primitive's: for each joint, and last for the vertices that have none. */

@@ -12,6 +12,8 @@ export interface NodeState {
   readonly scale: ArrayLike<number>;
   /** Of morph targets. */
   readonly weights: ArrayLike<number>;
+  /** One number. Zero hides what follows the node and its descendants. */
+  readonly visible?: ArrayLike<number>;
 }
 
 export interface RigNode extends NodeState {
@@ -37,11 +39,22 @@ export interface Clip {
   readonly channels: readonly Channel[];
 }
 
-/** A placement that follows a node. */
-export interface Attachment {
-  readonly placement: number;
+export interface Follower {
   readonly node: number;
   readonly nodeFromPrimitive: Mat4;
+  /** Joints move it, so it takes only its node's visibility, and `nodeFromPrimitive` leads straight to the model. */
+  readonly skinned?: boolean;
+}
+
+/** A placement that follows a node. */
+export interface Attachment extends Follower {
+  readonly placement: number;
+}
+
+/** A placement that is hidden at rest, and so is none of the model's own, but which a clip may reveal. */
+export interface Concealed extends Follower {
+  readonly primitive: number;
+  readonly modelFromPrimitive: Mat4;
 }
 
 /** A vertex's weights are not negative, and add up to 1, or to 0 for one that no joint moves. */
@@ -85,9 +98,10 @@ export interface Rig {
   /** At least one. */
   readonly clips: readonly Clip[];
   readonly attachments: readonly Attachment[];
+  readonly concealed?: readonly Concealed[];
   readonly deformers: readonly Deformer[];
-  /** Those of the model's lights that follow a node. */
-  readonly lights: readonly { readonly light: number; readonly node: number }[];
+  /** Those of the model's lights that follow a node, each with its intensity while that is visible. */
+  readonly lights: readonly { readonly light: number; readonly node: number; readonly intensity: number }[];
 }
 
 /** Clips that drive nothing in common are parts of one scene, as Blender writes them. They get a first clip that plays all. */
@@ -118,13 +132,15 @@ export function joinRigs(
       joints: each.joints.map(shifted),
     }));
     const lights = rig.lights.map((each) => ({ ...shifted(each), light: each.light + firstLight }));
-    return [{ nodes, clips, attachments, deformers, lights }];
+    const concealed = rig.concealed?.map((each) => ({ ...shifted(each), primitive: each.primitive + primitives }));
+    return [{ nodes, clips, attachments, concealed, deformers, lights }];
   });
   if (rigs.length < 2) return rigs[0];
   return {
     nodes: rigs.flatMap((rig) => rig.nodes),
     clips: [withJointClip(rigs.map((rig) => rig.clips[0]))[0], ...rigs.flatMap((rig) => rig.clips)],
     attachments: rigs.flatMap((rig) => rig.attachments),
+    concealed: rigs.flatMap((rig) => rig.concealed ?? []),
     deformers: rigs.flatMap((rig) => rig.deformers),
     lights: rigs.flatMap((rig) => rig.lights),
   };

@@ -9,6 +9,7 @@ const ROLES: Record<(typeof TEXTURE_SLOTS)[number], string> = {
   emissiveTexture: 'emission',
   transmissionTexture: 'transmission',
   clearcoatTexture: 'clear coat',
+  thicknessTexture: 'thickness',
 };
 
 /** A GLB often leaves its pictures unnamed, and they are then only numbered. What each is for helps to tell them apart. */

@@ -1,4 +1,5 @@
 import type { Model } from '../../geometry/model.ts';
+import { withConcealed } from '../../geometry/pose.ts';
 import type { Animator, Moment } from '../deform/animator.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
@@ -23,7 +24,8 @@ export class GpuModel {
   }
 
   /** Keeps nothing if the budget or the driver refuses any part. */
-  static async upload(gpu: Gpu, model: Model): Promise<GpuModel> {
+  static async upload(gpu: Gpu, given: Model): Promise<GpuModel> {
+    const model = withConcealed(given);
     const parts = new HandleGroup();
     try {
       const uploads = new PacedUploads(gpu);

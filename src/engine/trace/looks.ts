@@ -1,7 +1,5 @@
-import * as mat4 from '../../geometry/mat4.ts';
 import { overridden } from '../../geometry/material-override.ts';
-import { DEFAULT_IOR, type Material, type Wrap } from '../../geometry/material.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { DEFAULT_IOR, forMovedModel, type Material, type Wrap } from '../../geometry/material.ts';
 import type { FrameObject } from '../frame/request.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
@@ -33,17 +31,17 @@ export function lookOf({ source, textures }: GpuMaterial, object: FrameObject, f
     fogDensity = 0,
     transmission,
   } = object.material ?? {};
-  const modelScale = Math.cbrt(Math.abs(mat4.determinant(object.worldFromModel))) || 1;
   // A mesh that is made glass in the inspector is meant to refract.
-  const volume = source.volume ?? (transmission && !source.transmission ? { absorption: [0, 0, 0] } : undefined);
+  const volume =
+    source.volume ?? (transmission && !source.transmission ? { absorption: [0, 0, 0], thickness: 1 } : undefined);
   const placed: Material = {
     ...source,
     // Beside a texture these factors are usually 1, which alone would make the whole surface glow or turn to metal.
     emissive: source.emissiveTexture && !textures.emissive ? [0, 0, 0] : source.emissive,
     metallic: source.metallicRoughnessTexture && !textures.metallicRoughness ? 0 : source.metallic,
-    volume: volume && { absorption: vec3.scale(volume.absorption, 1 / modelScale) },
+    volume,
   };
-  const material = overridden(placed, object.material);
+  const material = overridden(forMovedModel(placed, object.worldFromModel), object.material);
   return {
     material,
     textures,

@@ -55,7 +55,7 @@ describe('traced materials', async () => {
         transmission: 1,
         ior: 1,
         roughness: 0,
-        volume: { absorption: [0, 0.5, 2] as const },
+        volume: { absorption: [0, 0.5, 2] as const, thickness: 1 },
       };
       const options = { environment: WHITE, samples: 2048 };
       const tinted = await trace([await object([{ ...slab([3, 3, 0.5]), material: clear }])], options);
@@ -81,7 +81,7 @@ describe('traced materials', async () => {
         baseColor: [1, 1, 1, 1] as const,
         transmission: 1,
         roughness: 0,
-        volume: { absorption: [0, 0, 0] as const },
+        volume: { absorption: [0, 0, 0] as const, thickness: 1 },
       };
       const scene = await object([
         { ...slab([5, 5, 1]), material: glass, at: [tilt] },

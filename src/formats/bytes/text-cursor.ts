@@ -20,6 +20,15 @@ function blankNoBreakSpaces(bytes: Uint8Array): void {
   }
 }
 
+/** Files that were joined end to end have a mark where each began. It also ends a last line that had no break. */
+export function blankByteOrderMarks(bytes: Uint8Array): void {
+  for (let at = bytes.indexOf(0xef); at >= 0; at = bytes.indexOf(0xef, at + 1)) {
+    if (bytes[at + 1] !== 0xbb || bytes[at + 2] !== 0xbf) continue;
+    bytes.fill(SPACE, at, at + 3);
+    if (bytes[at - 1] > CR) bytes[at] = LF;
+  }
+}
+
 /**
  * Reads words and numbers straight from the bytes of a text file, with no string in between. Lines may end in LF, CRLF
  * or CR, and a backslash at the end continues them. Only whole lines lie before `end`.
@@ -32,6 +41,7 @@ export class TextCursor extends ByteWindow {
     const parsable = this.end - this.at;
     while (await super.readMore()) {
       blankNoBreakSpaces(this.bytes);
+      blankByteOrderMarks(this.bytes);
       this.end = this.reachesEnd ? this.bytes.length : this.#endOfLastLine(parsable);
       if (this.end > parsable || this.reachesEnd) return true;
       if (this.bytes.length - parsable > MAX_LINE_BYTES) this.fail(`it is longer than ${formatBytes(MAX_LINE_BYTES)}`);

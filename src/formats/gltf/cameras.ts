@@ -14,11 +14,11 @@ const cameraSchema = z.discriminatedUnion('type', [
 /** glTF's cameras look along their node's -z, with y up. */
 const NODE_FROM_VIEW = mat4.fromColumns([1, 0, 0], [0, -1, 0], [0, 0, -1], [0, 0, 0]);
 
-/** The cameras of the scene to show. A damaged one is no reason to refuse the model. */
+/** The cameras of the default scene, those of hidden nodes too. A damaged one is no reason to refuse the model. */
 export function readGltfCameras(gltf: Gltf, modelFromScene: mat4.Mat4, context: ReadContext): NamedCamera[] {
   if (gltf.cameras.length === 0) return [];
-  const { modelFromNode, shown } = walkNodes(gltf);
-  return shown.flatMap((node): NamedCamera[] => {
+  const { modelFromNode, inScene } = walkNodes(gltf);
+  return inScene.flatMap((node): NamedCamera[] => {
     const index = gltf.nodes[node].camera;
     if (index === undefined) return [];
     const camera = cameraSchema.safeParse(gltf.cameras[index]).data;

@@ -7,9 +7,14 @@ import type { Accessors } from './accessors.ts';
 import type { Gltf } from './schema.ts';
 
 const index = z.number().int().nonnegative();
+const targetSchema = z.object({
+  node: index.optional(),
+  path: z.string(),
+  extensions: z.object({ KHR_animation_pointer: z.object({ pointer: z.string() }).optional() }).optional(),
+});
 const animationSchema = z.object({
   name: z.string().optional().catch(undefined),
-  channels: z.array(z.object({ sampler: index, target: z.object({ node: index.optional(), path: z.string() }) })),
+  channels: z.array(z.object({ sampler: index, target: targetSchema })),
   samplers: z.array(
     z.object({ input: index, output: index, interpolation: z.enum(['STEP', 'LINEAR', 'CUBICSPLINE']).catch('LINEAR') }),
   ),
@@ -17,11 +22,28 @@ const animationSchema = z.object({
 type Sampler = z.infer<typeof animationSchema>['samplers'][number];
 
 const INTERPOLATIONS = { STEP: 'step', LINEAR: 'linear', CUBICSPLINE: 'cubic' } as const;
-const WIDTHS = { translation: 3, rotation: 4, scale: 3 };
+const WIDTHS = { translation: 3, rotation: 4, scale: 3, visible: 1 };
 const MAX_NAME_LENGTH = 200;
 const LARGEST_VALUE = 1e30;
 
-const isProperty = (path: string): path is Channel['property'] => path === 'weights' || Object.hasOwn(WIDTHS, path);
+const NODE_POINTER =
+  /^\/nodes\/(\d+)\/(?:(translation|rotation|scale|weights)|extensions\/KHR_node_visibility\/(visible))$/;
+
+/** What a channel drives, named directly or by KHR_animation_pointer. Returns undefined if it is no part of a node's state. */
+function drivenBy({
+  node,
+  path,
+  extensions,
+}: z.infer<typeof targetSchema>): Pick<Channel, 'node' | 'property'> | undefined {
+  const match = NODE_POINTER.exec(extensions?.KHR_animation_pointer?.pointer ?? `/nodes/${node}/${path}`);
+  return match ? { node: Number(match[1]), property: (match[2] ?? match[3]) as Channel['property'] } : undefined;
+}
+
+export function nodesWithAnimatedVisibility(animations: Gltf['animations']): Set<number> {
+  const channels = animations.flatMap((json) => animationSchema.safeParse(json).data?.channels ?? []);
+  const driven = channels.flatMap(({ target }) => drivenBy(target) ?? []);
+  return new Set(driven.flatMap(({ node, property }) => (property === 'visible' ? node : [])));
+}
 
 /** How many morph targets the node's mesh has. */
 export function targetCount({ nodes, meshes }: Gltf, node: number): number {
@@ -63,17 +85,19 @@ export function readClips(gltf: Gltf, accessors: Accessors, context: ReadContext
     const animation = animationSchema.safeParse(json).data;
     const name = animation?.name?.slice(0, MAX_NAME_LENGTH) || `Clip ${i + 1}`;
     if (!animation) context.warn(`The animation ${quote(name)} is damaged, and is left out.`);
-    const channels = (animation?.channels ?? []).flatMap(({ sampler, target: { node, path } }): Channel[] => {
-      if (node === undefined || !isProperty(path)) {
-        context.warn('Only transforms and morph weights are animated; other animated properties keep their values.');
+    const channels = (animation?.channels ?? []).flatMap(({ sampler, target }): Channel[] => {
+      const driven = drivenBy(target);
+      if (!driven) {
+        context.warn('Only transforms, visibility and morph weights are animated; other properties keep their values.');
         return [];
       }
+      const { node, property } = driven;
       const source = node < gltf.nodes.length ? animation?.samplers[sampler] : undefined;
-      const width = source && (path === 'weights' ? targetCount(gltf, node) : WIDTHS[path]);
+      const width = source && (property === 'weights' ? targetCount(gltf, node) : WIDTHS[property]);
       if (width === 0) return [];
       const keys = source && readKeys(source, width!);
       if (!keys) context.warn(`Damaged channels of the animation ${quote(name)} are left out.`);
-      return keys ? [{ node, property: path, ...keys }] : [];
+      return keys ? [{ node, property, ...keys }] : [];
     });
     const seconds = channels.reduce((latest, { times }) => Math.max(latest, times.at(-1)!), 0);
     return channels.length > 0 ? { name, seconds, channels } : [];

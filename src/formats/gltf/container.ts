@@ -32,6 +32,21 @@ export async function readContainer(blob: Blob): Promise<{ json: unknown; binary
   return { json, binary: blob.slice(jsonEnd + CHUNK_HEADER_BYTES, binaryEnd) };
 }
 
+/** The length of `binary` must be a multiple of four. */
+export function glbOf(json: object, binary?: Blob): Blob {
+  const words = (...values: number[]): Uint32Array<ArrayBuffer> => new Uint32Array(values);
+  const text = new Blob([JSON.stringify(json)]);
+  const padding = ' '.repeat(-text.size & 3);
+  const chunks = new Blob([
+    words(text.size + padding.length),
+    'JSON',
+    text,
+    padding,
+    ...(binary ? [words(binary.size), 'BIN\0', binary] : []),
+  ]);
+  return new Blob(['glTF', words(2, HEADER_BYTES + chunks.size), chunks], { type: 'model/gltf-binary' });
+}
+
 export const isDataUri = (uri: string): boolean => /^data:/i.test(uri);
 
 const resources = z.array(z.object({ uri: z.string().optional() })).default([]);

@@ -5,31 +5,36 @@ import { formatCount } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
 import { pick } from './check.ts';
 import { walkNodes, type NodeTree } from './nodes.ts';
-import type { Gltf } from './schema.ts';
+import type { Gltf, GltfLight } from './schema.ts';
 
 /** The node of each light that `readLights` gives. */
-export const lightNodes = ({ nodes }: Gltf, { modelFromNode, shown }: NodeTree): number[] =>
-  shown.filter(
+export const lightNodes = ({ nodes, extensions }: Gltf, { modelFromNode, drawable }: NodeTree): number[] =>
+  drawable.filter(
     (node) =>
+      extensions?.KHR_lights_punctual?.lights.length &&
       nodes[node].extensions?.KHR_lights_punctual &&
       modelFromNode[node].every((value) => Number.isFinite(Math.fround(value))),
   );
 
-/** The KHR_lights_punctual lights of the scene to show, in model space. */
-export function readLights(gltf: Gltf, context: ReadContext): Light[] {
+export function declaredLight(gltf: Gltf, node: number): GltfLight {
   const declared = gltf.extensions?.KHR_lights_punctual?.lights ?? [];
-  if (declared.length === 0) return [];
+  return pick(declared, gltf.nodes[node].extensions!.KHR_lights_punctual!.light, 'light');
+}
+
+/** The KHR_lights_punctual lights of the scene to show, in model space. One that only a clip reveals is dark. */
+export function readLights(gltf: Gltf, context: ReadContext): Light[] {
+  if (!gltf.extensions?.KHR_lights_punctual) return [];
   const tree = walkNodes(gltf);
+  const shown = new Set(tree.shown);
   const lights = lightNodes(gltf, tree).map((node): Light => {
-    const index = gltf.nodes[node].extensions!.KHR_lights_punctual!.light;
-    const { type, color, intensity, spot } = pick(declared, index, 'light');
+    const { type, color, intensity, spot } = declaredLight(gltf, node);
     const outer = clamp(spot.outerConeAngle, 0.01, Math.PI / 2);
     const shares = color.map((value) => clamp(value, 0, 1));
     return {
       kind: type === 'directional' ? 'sun' : type,
       ...aimedBy(tree.modelFromNode[node]),
       color: vec3.at(shares, 0),
-      intensity: Math.max(0, intensity),
+      intensity: shown.has(node) ? Math.max(0, intensity) : 0,
       coneDegrees: (360 * outer) / Math.PI,
       coneSoftness: clamp(1 - spot.innerConeAngle / outer, 0, 1),
     };

@@ -105,7 +105,11 @@ async function layersOf({ extensions = {} }: GltfMaterial, texture: TextureReade
       transmission: saturate(glass.transmissionFactor),
       transmissionTexture: await texture(glass.transmissionTexture),
     }),
-    ...(solid && solid.thicknessFactor > 0 && { volume: { absorption: [absorbed(0), absorbed(1), absorbed(2)] } }),
+    ...(solid &&
+      solid.thicknessFactor > 0 && {
+        volume: { absorption: [absorbed(0), absorbed(1), absorbed(2)], thickness: solid.thicknessFactor },
+        thicknessTexture: await texture(solid.thicknessTexture),
+      }),
     ...(coat && {
       clearcoat: saturate(coat.clearcoatFactor),
       clearcoatRoughness: saturate(coat.clearcoatRoughnessFactor),

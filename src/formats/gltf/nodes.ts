@@ -6,6 +6,7 @@ import { refuse } from '../format-error.ts';
 import { checkCount, MAX_PLACEMENTS } from '../limits.ts';
 import type { Accessors } from './accessors.ts';
 import { pick } from './check.ts';
+import { nodesWithAnimatedVisibility } from './clips.ts';
 import type { Gltf, GltfNode } from './schema.ts';
 
 export interface NodeTree {
@@ -13,9 +14,15 @@ export interface NodeTree {
   /** -1 for a root. */
   readonly parents: readonly number[];
   readonly parentsFirst: readonly number[];
-  /** The nodes of the scene to show. */
+  /** The nodes of the default scene, parents first. */
+  readonly inScene: readonly number[];
+  /** Those of them that KHR_node_visibility does not hide, either themselves or through an ancestor. */
   readonly shown: readonly number[];
+  /** The shown nodes, and those that an animation may reveal. */
+  readonly drawable: readonly number[];
 }
+
+export const isVisible = ({ extensions }: GltfNode): boolean => extensions?.KHR_node_visibility?.visible ?? true;
 
 /** The standard gives no matrix to a node that is animated, but old exporters do. */
 export function restState(node: GltfNode): Omit<NodeState, 'weights'> {
@@ -46,7 +53,7 @@ export function parentFromNode(node: GltfNode): mat4.Mat4 {
   );
 }
 
-export function walkNodes({ nodes, scenes, scene = 0 }: Gltf): NodeTree {
+export function walkNodes({ nodes, scenes, scene = 0, animations }: Gltf): NodeTree {
   const parents = nodes.map(() => -1);
   nodes.forEach(({ children }, parent) => {
     for (const child of children) {
@@ -66,8 +73,15 @@ export function walkNodes({ nodes, scenes, scene = 0 }: Gltf): NodeTree {
     for (const child of nodes[parent].children)
       modelFromNode[child] = mat4.multiply(modelFromNode[parent], modelFromNode[child]);
   }
-  const shown = scenes.length > 0 ? withDescendants(pick(scenes, scene, 'scene').nodes) : all;
-  return { modelFromNode, parents, parentsFirst: all, shown };
+  const inScene = scenes.length > 0 ? withDescendants(pick(scenes, scene, 'scene').nodes) : all;
+  const without = (roots: readonly number[]): number[] => {
+    const hidden = new Set(withDescendants(roots));
+    return inScene.filter((index) => !hidden.has(index));
+  };
+  const invisible = all.filter((index) => !isVisible(nodes[index]));
+  const blinking = nodesWithAnimatedVisibility(invisible.length > 0 ? animations : []);
+  const [shown, drawable] = [without(invisible), without(invisible.filter((index) => !blinking.has(index)))];
+  return { modelFromNode, parents, parentsFirst: all, inScene, shown, drawable };
 }
 
 /** Where a node puts its mesh, relative to itself: once, or as often as EXT_mesh_gpu_instancing says. */

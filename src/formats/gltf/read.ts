@@ -6,6 +6,7 @@ import { checkShape } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
 import { maxInflatedBytes } from '../limits.ts';
 import { ImageList } from '../mesh/images.ts';
+import { provenanceOfGltf } from '../provenance/gltf-asset.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { Accessors } from './accessors.ts';
@@ -16,13 +17,14 @@ import { OLD_VERSION, readContainer } from './container.ts';
 import { decodeAccessors } from './decode.ts';
 import { readLights } from './lights.ts';
 import { textureReader, toMaterial } from './materials.ts';
+import { isVisible } from './nodes.ts';
 import { placeScene } from './scene.ts';
 import { gltfSchema, type Gltf } from './schema.ts';
 import { GLTF_FROM_TRAINER } from './splat-attributes.ts';
 import { placeSplats, separateSplats } from './splats.ts';
 
 const UNDERSTOOD =
-  /^(KHR_(draco_mesh_compression|gaussian_splatting|lights_punctual|mesh_quantization|texture_(transform|basisu)|materials_(unlit|emissive_strength|transmission|volume|ior|clearcoat|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
+  /^(KHR_(animation_pointer|draco_mesh_compression|gaussian_splatting|lights_punctual|mesh_quantization|node_visibility|xmp_json_ld|texture_(transform|basisu)|materials_(unlit|emissive_strength|transmission|volume|ior|clearcoat|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
 /** Without these a model looks plainer, but has its shape. */
 const COSMETIC = /_(materials|texture|lights|animation|xmp|techniques)(_|$)/;
 
@@ -57,6 +59,8 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   const isAllSplats = splatPrimitives.length > 0 && scene.placements.length === 0;
   const modelFromScene = isAllSplats ? GLTF_FROM_TRAINER : IDENTITY;
   const splats = placeSplats(gltf, splatPrimitives, { accessors, maxBytes, modelFromScene }, stepOf(context, 0.6, 1));
+  if (scene.placements.length + splats.length === 0 && gltf.nodes.some((node) => !isVisible(node)))
+    refuse('all that it holds is hidden, by KHR_node_visibility');
   const lights = readLights(gltf, context).map((light) => placedLight(light, modelFromScene));
   const cameras = readGltfCameras(gltf, modelFromScene, context);
 
@@ -69,6 +73,7 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
     splats,
     lights,
     cameras,
+    provenance: provenanceOfGltf(json),
     upAxis: isAllSplats ? '-y' : '+y',
   };
 }

@@ -1,12 +1,14 @@
 import { gather } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import { MAX_LIGHTS } from '../../geometry/light.ts';
-import type { Mat4 } from '../../geometry/mat4.ts';
+import type { Placement } from '../../geometry/model.ts';
 import {
   withJointClip,
   type Attachment,
   type Clip,
+  type Concealed,
   type Deformer,
+  type Follower,
   type Influences,
   type Joint,
   type Rig,
@@ -15,8 +17,8 @@ import {
 import type { Vec3 } from '../../geometry/vec3.ts';
 import type { Accessors } from './accessors.ts';
 import { targetCount } from './clips.ts';
-import { lightNodes } from './lights.ts';
-import { parentFromNode, restState, type NodeTree } from './nodes.ts';
+import { declaredLight, lightNodes } from './lights.ts';
+import { isVisible, parentFromNode, restState, type NodeTree } from './nodes.ts';
 import { morphedAttribute } from './primitives.ts';
 import type { Gltf, GltfPrimitive } from './schema.ts';
 import { boundsByJoint } from './skin.ts';
@@ -43,11 +45,13 @@ export class RigBuilder {
   readonly #accessors: Accessors;
   readonly #tree: NodeTree;
   readonly #clips: readonly Clip[];
-  /** These sets, and the two lists, name the file's own nodes. */
+  /** These sets, and the three lists, name the file's own nodes. */
+  readonly #shown: ReadonlySet<number>;
   readonly #driven = new Set<number>();
   readonly #moving = new Set<number>();
   readonly #morphing = new Set<number>();
   readonly #attachments: Attachment[] = [];
+  readonly #concealed: Concealed[] = [];
   readonly #deformers: Deformer[] = [];
 
   constructor(gltf: Gltf, accessors: Accessors, tree: NodeTree, clips: readonly Clip[]) {
@@ -55,6 +59,7 @@ export class RigBuilder {
     this.#accessors = accessors;
     this.#tree = tree;
     this.#clips = clips;
+    this.#shown = new Set(tree.shown);
     for (const { node, property } of clips.flatMap((clip) => clip.channels)) {
       (property === 'weights' ? this.#morphing : this.#driven).add(node);
     }
@@ -68,8 +73,13 @@ export class RigBuilder {
     return this.#morphing.has(node);
   }
 
-  attach(placement: number, node: number, nodeFromPrimitive: () => Mat4): void {
-    if (this.#moving.has(node)) this.#attachments.push({ placement, node, nodeFromPrimitive: nodeFromPrimitive() });
+  attach(placement: number, node: number, follower: () => Follower): void {
+    if (this.#moving.has(node)) this.#attachments.push({ placement, ...follower() });
+  }
+
+  /** For a placement that is hidden at rest. */
+  conceal(placement: Placement, follower: Follower): void {
+    if (this.#moving.has(follower.node)) this.#concealed.push({ ...placement, ...follower });
   }
 
   /** Makes a deformer if a clip changes the primitive's shape. `charge` is told its size before it is made. */
@@ -108,10 +118,15 @@ export class RigBuilder {
     const { parents, parentsFirst } = this.#tree;
     const lights = lightNodes(this.#gltf, this.#tree)
       .slice(0, MAX_LIGHTS)
-      .flatMap((node, light) => (this.#moving.has(node) ? { light, node } : []));
+      .flatMap((node, light) =>
+        this.#moving.has(node)
+          ? { light, node, intensity: Math.max(0, declaredLight(this.#gltf, node).intensity) }
+          : [],
+      );
     const users = [
       ...lights,
       ...this.#attachments,
+      ...this.#concealed,
       ...this.#deformers,
       ...this.#deformers.flatMap(({ joints }) => joints),
     ];
@@ -128,6 +143,7 @@ export class RigBuilder {
       nodes: kept.map((node) => this.#rigNode(node, places.get(parents[node]) ?? -1)),
       clips: withJointClip(clips),
       attachments: this.#attachments.map(renumbered),
+      concealed: this.#concealed.map(renumbered),
       lights: lights.map(renumbered),
       deformers: this.#deformers.map((each) => ({ ...renumbered(each), joints: each.joints.map(renumbered) })),
     };
@@ -137,9 +153,9 @@ export class RigBuilder {
     const node = this.#gltf.nodes[index];
     const given = node.weights ?? this.#gltf.meshes[node.mesh ?? -1]?.weights;
     const weights = Array.from({ length: targetCount(this.#gltf, index) }, (_, i) => given?.[i] ?? 0);
-    const state = { ...restState(node), weights, parent };
+    const state = { ...restState(node), weights, parent, visible: [Number(isVisible(node))] };
     if (this.#driven.has(index)) return state;
     if (this.#moving.has(index)) return { ...state, matrix: parentFromNode(node) };
-    return { ...state, parent: -1, matrix: this.#tree.modelFromNode[index] };
+    return { ...state, parent: -1, visible: [Number(this.#shown.has(index))], matrix: this.#tree.modelFromNode[index] };
   }
 }

@@ -3,7 +3,7 @@ import * as mat4 from '../../geometry/mat4.ts';
 import type { Material } from '../../geometry/material.ts';
 import type { Primitive } from '../../geometry/mesh.ts';
 import type { Placement } from '../../geometry/model.ts';
-import type { Rig } from '../../geometry/rig.ts';
+import type { Follower, Rig } from '../../geometry/rig.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkInflation, MAX_PLACEMENTS } from '../limits.ts';
 import { finishPrimitive, plainMaterial } from '../mesh/primitive.ts';
@@ -36,7 +36,8 @@ interface Part {
 /** Flattens the scene to show. Skins and morphs are baked in the pose that the file has without its animations. */
 export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, context: ReadContext): GltfScene {
   const tree = walkNodes(gltf);
-  const { modelFromNode, shown } = tree;
+  const { modelFromNode, drawable } = tree;
+  const atRest = new Set([-1, ...tree.shown]);
   const rig = new RigBuilder(gltf, accessors, tree, readClips(gltf, accessors, context));
   const readShape = shapeReader(accessors);
   const primitives: Primitive[] = [];
@@ -74,10 +75,11 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
   // A file of bare meshes has nothing to place them, but is plainly meant to be seen.
   const uses: [GltfNode, number, mat4.Mat4][] =
     gltf.nodes.length > 0
-      ? shown.map((index) => [gltf.nodes[index], index, modelFromNode[index]])
+      ? drawable.map((index) => [gltf.nodes[index], index, modelFromNode[index]])
       : gltf.meshes.map((_, mesh) => [{ mesh, children: [] }, -1, mat4.IDENTITY]);
   const partsByPose = new Map<string, Part[]>();
   const placements: Placement[] = [];
+  let placed = 0;
   uses.forEach(([node, index, modelFromThis], done) => {
     if (node.mesh === undefined) return;
     context.progress(done / uses.length);
@@ -85,7 +87,7 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
     if (!partsByPose.has(pose)) partsByPose.set(pose, makeParts(node, index, pick(gltf.meshes, node.mesh, 'mesh')));
     const parts = partsByPose.get(pose)!;
     const instances = parts.length > 0 ? instancesOf(node, accessors) : [];
-    checkCount(placements.length + parts.length * instances.length, MAX_PLACEMENTS, 'placed meshes');
+    checkCount((placed += parts.length * instances.length), MAX_PLACEMENTS, 'placed meshes');
     for (const nodeFromMesh of instances) {
       const modelFromMesh = mat4.multiply(modelFromThis, nodeFromMesh);
       for (const { primitive, meshFromPrimitive, skinned } of parts) {
@@ -93,8 +95,13 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
         if (!modelFromPrimitive.every((value) => Number.isFinite(Math.fround(value)))) {
           refuse('the transform of a node is not finite');
         }
-        if (!skinned) rig.attach(placements.length, index, () => mat4.multiply(nodeFromMesh, meshFromPrimitive));
-        placements.push({ primitive, modelFromPrimitive });
+        const follower = (): Follower => ({
+          node: index,
+          nodeFromPrimitive: skinned ? meshFromPrimitive : mat4.multiply(nodeFromMesh, meshFromPrimitive),
+          skinned,
+        });
+        if (atRest.has(index)) rig.attach(placements.push({ primitive, modelFromPrimitive }) - 1, index, follower);
+        else rig.conceal({ primitive, modelFromPrimitive }, follower());
       }
     }
   });

@@ -64,6 +64,7 @@ const node = z.object({
   extensions: optional({
     EXT_mesh_gpu_instancing: optional({ attributes }),
     KHR_lights_punctual: optional({ light: whole }),
+    KHR_node_visibility: optional({ visible: z.boolean().default(true) }),
   }),
 });
 
@@ -108,6 +109,7 @@ const material = z.object({
     KHR_materials_specular: optional({ specularFactor: real.default(1) }),
     KHR_materials_volume: optional({
       thicknessFactor: real.default(0),
+      thicknessTexture: textureInfo,
       // Some exporters write null for the default, which is infinite.
       attenuationDistance: real.positive().optional().catch(undefined),
       attenuationColor: z.array(real).min(3).default([1, 1, 1]),
@@ -167,6 +169,7 @@ export const gltfSchema = z.object({
 export type Gltf = z.infer<typeof gltfSchema>;
 export type GltfNode = Gltf['nodes'][number];
 export type GltfPrimitive = z.infer<typeof primitive>;
+export type GltfLight = z.infer<typeof light>;
 export type GltfMaterial = Gltf['materials'][number];
 export type GltfTextureInfo = NonNullable<z.infer<typeof textureInfo>>;
 export type GltfBufferView = Gltf['bufferViews'][number];

@@ -57,8 +57,10 @@ function writeLayers(document: Document, look: GltfMaterial, material: Material,
     add(glass.setTransmissionFactor(share(transmission)));
     setTexture(material.transmissionTexture, (map) => glass.setTransmissionTexture(map).getTransmissionTextureInfo());
   }
-  if (transmission && volume) {
-    const solid = document.createExtension(KHRMaterialsVolume).createVolume().setThicknessFactor(1);
+  if (volume) {
+    const solid = document.createExtension(KHRMaterialsVolume).createVolume();
+    solid.setThicknessFactor(volume.thickness);
+    setTexture(material.thicknessTexture, (map) => solid.setThicknessTexture(map).getThicknessTextureInfo());
     const strongest = Math.max(...volume.absorption);
     const [red, green, blue] = volume.absorption.map((value) => Math.exp(-value / strongest));
     add(strongest > 0 ? solid.setAttenuationDistance(1 / strongest).setAttenuationColor([red, green, blue]) : solid);

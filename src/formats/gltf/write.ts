@@ -10,7 +10,13 @@ import {
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import type { Light } from '../../geometry/light.ts';
 import * as mat4 from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL, texturesOf, type EncodedImage, type Material } from '../../geometry/material.ts';
+import {
+  DEFAULT_MATERIAL,
+  forMovedVertices,
+  texturesOf,
+  type EncodedImage,
+  type Material,
+} from '../../geometry/material.ts';
 import { reverseWinding, transformPoints } from '../../geometry/merge-triangles.ts';
 import type { Primitive } from '../../geometry/mesh.ts';
 import { linearFromSrgb } from '../../geometry/srgb.ts';
@@ -55,7 +61,11 @@ function applied({ shape, material, transform }: GlbPart): GlbPart {
   const normals = side === 0 ? undefined : shape.normals?.slice();
   for (let i = 0; normals && 3 * i < normals.length; i++)
     normals.set(vec3.scale(vec3.normalize(mat4.transformDirection(cofactors, vec3.at(normals, i))), side), 3 * i);
-  return { shape: { ...shape, positions, indices, normals }, material, transform: mat4.translation(origin) };
+  return {
+    shape: { ...shape, positions, indices, normals },
+    material: forMovedVertices(material, transform),
+    transform: mat4.translation(origin),
+  };
 }
 
 /** A texture's set must exist. As on screen, the first stands in for a missing second, and zeros for the first. */

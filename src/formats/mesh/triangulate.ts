@@ -37,6 +37,34 @@ function turn(flat: Float64Array, a: number, b: number, c: number): number {
   );
 }
 
+/**
+ * Exactly `size - 2` triangles that use each side of the polygon once, in its own direction, and so meet its neighbours.
+ * They include the `ears`. Ear clipping alone passes over corners that line up, coincide or cross in the flattened
+ * outline, although in space they need not.
+ */
+function completed(ears: readonly number[], size: number): number[] {
+  // In the polygon's order, a triangle has a first, a middle and a last corner. It spans the chord from first to last.
+  const startingAt = Array.from({ length: size }, (): [middle: number, last: number][] => []);
+  for (let i = 0; i < ears.length; i += 3) {
+    const [first, middle, last] = ears.slice(i, i + 3).sort((a, b) => a - b);
+    if (first < middle && middle < last) startingAt[first].push([middle, last]);
+  }
+  for (const spans of startingAt) spans.sort((a, b) => a[1] - b[1]);
+  const corners: number[] = [];
+  const chords = [[0, size - 1]];
+  for (const [first, last] of chords) {
+    if (last - first < 2) continue;
+    const spans = startingAt[first];
+    while (spans.length > 0 && spans.at(-1)![1] > last) spans.pop();
+    // Where no ear spans this chord, a new triangle reaches to the longest one that starts with it.
+    const [middle, end] = spans.at(-1) ?? [first + 1, last];
+    const apex = end === last ? middle : end;
+    corners.push(first, apex, last);
+    chords.push([first, apex], [apex, last]);
+  }
+  return corners;
+}
+
 /** Triangles for a polygon that a fan from its first corner would fold over; otherwise none. */
 function clipEars(flat: Float64Array, size: number): number[] | undefined {
   let folds = false;
@@ -45,15 +73,11 @@ function clipEars(flat: Float64Array, size: number): number[] | undefined {
   if (size === 4) return [1, 2, 3, 1, 3, 0];
   checkCount(size, MAX_POLYGON_CORNERS, 'corners in one concave polygon');
   const outline = flat.subarray(0, 2 * size);
-  const ears = outline.every(Number.isFinite) ? earcut(outline) : [];
-  for (let i = 0; i < ears.length; i += 3) {
-    if (turn(flat, ears[i], ears[i + 1], ears[i + 2]) < 0) [ears[i + 1], ears[i + 2]] = [ears[i + 2], ears[i + 1]];
-  }
-  return ears.length > 0 ? ears : undefined;
+  return completed(outline.every(Number.isFinite) ? earcut(outline) : [], size);
 }
 
 /**
- * Cuts polygons into triangles that keep their winding. `vertices` lists the corners of one polygon after another, and
+ * Cuts each polygon of n corners into n - 2 triangles that keep its winding. `vertices` lists the corners of one polygon after another, and
  * `sizes` how many each has. The result indexes `vertices`, so that whatever else a corner has can follow.
  */
 export function triangulate(positions: Positions, vertices: Uint32Array, sizes: Uint32Array): Uint32Array {
@@ -77,7 +101,7 @@ export function triangulate(positions: Positions, vertices: Uint32Array, sizes: 
       corners[length++] = first + i;
     }
   }
-  return corners.subarray(0, length);
+  return corners;
 }
 
 /** The vertices of `triangulate`'s corners. Where all are triangles already, that is the very list that was given. */

@@ -90,12 +90,18 @@ function textureUse(image: number, { options }: TextureMap): TextureUse {
   };
 }
 
+export interface MtlMaterial {
+  readonly material: Material;
+  /** Its base colour texture holds colours, and not only a cut-out. */
+  readonly hasColorMap: boolean;
+}
+
 export async function toMaterial(
   name: string,
   statements: MtlStatements,
   library: SourceFile,
   images: ImageList,
-): Promise<Material> {
+): Promise<MtlMaterial> {
   const numbers = (keyword: string): number[] =>
     (statements.get(keyword) ?? '').split(/\s+/).map(toNumber).filter(Number.isFinite);
   const scalar = (keyword: string): number | undefined => numbers(keyword)[0];
@@ -117,7 +123,7 @@ export async function toMaterial(
   const shininess = scalar('ns');
   // Walter et al.'s match of a Phong exponent to a microfacet width, which is the square of roughness.
   const roughness = shininess === undefined ? DEFAULT_MATERIAL.roughness : (2 / (Math.max(0, shininess) + 2)) ** 0.25;
-  return {
+  const material: Material = {
     ...DEFAULT_MATERIAL,
     name,
     baseColor: [red, green, blue, opacity],
@@ -129,4 +135,5 @@ export async function toMaterial(
     emissiveTexture,
     normalTexture: await texture(maps.normal),
   };
+  return { material, hasColorMap: !!baseColorTexture };
 }

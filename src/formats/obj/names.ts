@@ -1,6 +1,7 @@
 /** Names in OBJ and MTL files, which may hold spaces although the format never allowed for them. */
 import { ByteWindow } from '../bytes/byte-window.ts';
 import { asPlainText, decodeText } from '../bytes/encoding.ts';
+import { blankByteOrderMarks } from '../bytes/text-cursor.ts';
 
 const LONGEST_STATEMENT = 4096;
 
@@ -24,6 +25,7 @@ export async function findLibraries(blob: Blob): Promise<string[]> {
   const window = new ByteWindow(text);
   for (let from = 0; await window.readMore(); from = LONGEST_STATEMENT) {
     const { bytes } = window;
+    blankByteOrderMarks(bytes);
     // The end of each piece comes again in the next, where its statements are whole and their lines' starts in view.
     const to = window.reachesEnd ? bytes.length : bytes.length - LONGEST_STATEMENT;
     window.at = Math.max(0, to - LONGEST_STATEMENT);

@@ -5,11 +5,13 @@ import { quote } from '../format-error.ts';
 import { checkCount, MAX_VERTICES } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
 import { libraryPaths, materialName } from './names.ts';
+import { Polypaint } from './polypaint.ts';
 
 const SLASH = 0x2f;
 const SPACE = 0x20;
 const BACKSLASH = 0x5c;
 const HASH = 0x23;
+const MAX_COMMENTS = 10_000;
 
 /** Vertices count from 0. Texture coordinates and normals count from 1, with 0 for none, and may end early. */
 export class ObjGroup {
@@ -34,6 +36,9 @@ export class ObjParser {
   readonly normals = new Pool(Float32Array);
   /** NaN for a vertex without one; may end early. */
   readonly colors = new Growable(Float32Array);
+  readonly polypaint = new Polypaint();
+  /** Those above the first vertex. */
+  readonly comments: string[] = [];
   readonly groups = new Map<string, ObjGroup>();
   readonly libraries = new Set<string>();
   readonly #text: TextCursor;
@@ -67,8 +72,9 @@ export class ObjParser {
 
   #parseLines(): void {
     const text = this.#text;
-    for (; text.seekWord(); text.nextLine()) {
-      if (text.take('v')) this.#vertex();
+    for (; text.at < text.end; text.nextLine()) {
+      if (!text.hasWord()) this.#comment();
+      else if (text.take('v')) this.#vertex();
       else if (text.take('f') || text.take('fo')) this.#face();
       else if (text.take('vt')) {
         this.uvs.push(text.number());
@@ -85,6 +91,14 @@ export class ObjParser {
         this.#context.warn('Free-form curves and surfaces are not shown. Export them as polygons.');
       }
     }
+  }
+
+  #comment(): void {
+    const text = this.#text;
+    if (text.bytes[text.at] !== HASH) return;
+    if (text.take('#mrgb')) this.polypaint.addLine(text.restOfLine(), this.positions.count);
+    else if (this.positions.count === 0 && this.comments.length < MAX_COMMENTS)
+      this.comments.push(text.restOfLine().slice(1).trim());
   }
 
   #groupOf(material: string): ObjGroup {
@@ -147,6 +161,7 @@ export class ObjParser {
   #face(): void {
     const text = this.#text;
     const { faceSizes, cornerVertices, cornerUvs, cornerNormals } = this.#group;
+    this.polypaint.noteFace(this.positions.count);
     let size = 0;
     for (; text.hasWord(); size++) {
       const start = text.at;

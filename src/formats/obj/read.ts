@@ -7,9 +7,10 @@ import { ImageList } from '../mesh/images.ts';
 import { placeOnce, plainMaterial, type RawPrimitive, type Shape } from '../mesh/primitive.ts';
 import { triangleVertices, triangulate } from '../mesh/triangulate.ts';
 import { weldCorners } from '../mesh/weld-corners.ts';
+import { provenanceOfComments } from '../provenance/comments.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
-import { parseMtl, toMaterial } from './mtl.ts';
+import { parseMtl, toMaterial, type MtlMaterial } from './mtl.ts';
 import { ObjParser, type ObjGroup } from './parse.ts';
 
 type Vertices = Pick<Shape, 'positions' | 'colors'>;
@@ -50,14 +51,41 @@ function shapesOf(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch: 
   return shapes.filter(({ indices }) => indices?.length);
 }
 
+function vertexColors({ colors, polypaint, positions }: ObjParser): Uint8Array | undefined {
+  if (colors.length === 0 && polypaint.isEmpty) return undefined;
+  colors.padTo(positions.length, NaN);
+  const fullScale = fullScaleOf(colors.values);
+  polypaint.paint(colors.values, fullScale);
+  return colorBytes(colors.values, fullScale);
+}
+
+function hasColors({ colors }: ObjParser, { cornerVertices, segmentEnds, points }: ObjGroup): boolean {
+  const rgb = colors.values;
+  const isColored = (vertex: number): boolean => !Number.isNaN(rgb[3 * vertex]);
+  return rgb.length > 0 && [cornerVertices, segmentEnds, points].some(({ values }) => values.some(isColored));
+}
+
+/**
+ * A colour map, vertex colours and `Kd` each give the whole colour, so the first that a shape has is shown alone.
+ * Photogrammetry tools write the same photos' colours both as a map and on the vertices.
+ */
+function dressed(shape: Shape, own: MtlMaterial | undefined): { shape: Shape; material: Material } {
+  if (!own) return { shape, material: plainMaterial(shape) };
+  const { material, hasColorMap } = own;
+  if (!shape.colors) return { shape, material };
+  if (hasColorMap && shape.uvs) return { shape: { ...shape, colors: undefined }, material };
+  const baseColorTexture = shape.uvs && material.baseColorTexture;
+  return { shape, material: { ...material, baseColor: [1, 1, 1, material.baseColor[3]], baseColorTexture } };
+}
+
 /** Only the materials in use are made, so that no other's textures are read. */
 async function readMaterials(
   file: SourceFile,
   obj: ObjParser,
   images: ImageList,
   context: ReadContext,
-): Promise<Map<string, Material>> {
-  const materials = new Map<string, Material>();
+): Promise<Map<string, MtlMaterial>> {
+  const materials = new Map<string, MtlMaterial>();
   let librariesRead = 0;
   for (const path of obj.libraries) {
     const library = context.files.find(file, { path, searchAllFolders: true });
@@ -87,22 +115,19 @@ export async function readObj(file: SourceFile, context: ReadContext): Promise<C
   const images = new ImageList(context);
   const named = await readMaterials(file, obj, images, context);
 
-  const hasColors = obj.colors.length > 0;
-  if (hasColors) obj.colors.padTo(obj.positions.length, NaN);
-  const colors = hasColors ? colorBytes(obj.colors.values, fullScaleOf(obj.colors.values)) : undefined;
-  const vertices = { positions: obj.positions.values, colors };
+  const vertices = { positions: obj.positions.values, colors: vertexColors(obj) };
 
   const materials = new Map<Material, number>();
   const raws: RawPrimitive[] = [];
-  const add = (shape: Shape, own?: Material): void => {
-    const material: Material =
-      own && colors ? { ...own, baseColor: [1, 1, 1, own.baseColor[3]] } : (own ?? plainMaterial(shape));
+  const add = (given: Shape, own?: MtlMaterial): void => {
+    const { shape, material } = dressed(given, own);
     if (!materials.has(material)) materials.set(material, materials.size);
     raws.push({ ...shape, material: materials.get(material)! });
   };
   const scratch = new Uint32Array(obj.positions.count);
   for (const [name, group] of obj.groups) {
-    for (const shape of shapesOf(obj, group, vertices, scratch)) add(shape, named.get(name));
+    const own = hasColors(obj, group) ? vertices : { positions: vertices.positions };
+    for (const shape of shapesOf(obj, group, own, scratch)) add(shape, named.get(name));
   }
   if (raws.length === 0) {
     // Bare vertices are a point cloud, whose normals go with them by position in the file.
@@ -112,6 +137,7 @@ export async function readObj(file: SourceFile, context: ReadContext): Promise<C
   context.progress(0.9);
   return {
     meshes: placeOnce(raws, { materials: [...materials.keys()], images: images.images }, context),
+    provenance: provenanceOfComments(obj.comments),
     upAxis: '+y',
   };
 }

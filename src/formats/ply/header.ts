@@ -83,7 +83,7 @@ function parseLines(lines: readonly string[]): Omit<PlyHeader, 'bytes' | 'lines'
   for (const line of lines) {
     const [keyword, ...words] = line.trim().toLowerCase().split(/\s+/);
     if (keyword === 'format') encoding = words[0];
-    else if (keyword === 'comment') comments.push(line.trim().slice(keyword.length).trim());
+    else if (keyword === 'comment' || keyword === 'obj_info') comments.push(line.trim().slice(keyword.length).trim());
     else if (keyword === 'element') {
       if (!/^\d{1,15}$/.test(words[1] ?? '')) refuse(`its header gives no count in ${quote(line)}`);
       elements.push({ name: words[0], count: Number(words[1]), properties: [] });
