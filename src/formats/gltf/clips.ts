@@ -88,7 +88,9 @@ export function readClips(gltf: Gltf, accessors: Accessors, context: ReadContext
     const channels = (animation?.channels ?? []).flatMap(({ sampler, target }): Channel[] => {
       const driven = drivenBy(target);
       if (!driven) {
-        context.warn('Only transforms, visibility and morph weights are animated; other properties keep their values.');
+        context.warn(
+          'Only transforms, visibility and morph weights are animated; other animated properties keep their values.',
+        );
         return [];
       }
       const { node, property } = driven;
