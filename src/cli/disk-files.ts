@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { foldCase } from '../formats/source.ts';
 import { sideFilePaths } from '../ops/side-files.ts';
 import { concerning } from './errors.ts';
+import { fileLedger } from './file-ledger.ts';
 
 /** Far more than any capture holds. It stops a command that was pointed at a whole disk. */
 const MAX_FOLDER_ENTRIES = 100_000;
@@ -19,7 +20,10 @@ export async function diskBlob(path: string): Promise<Blob> {
   return blob;
 }
 
-/** The files under a folder, hidden ones aside. Links are followed, and each folder is entered once. */
+/**
+ * The files under an input folder, apart from hidden ones and this command's earlier output. Links are followed, and each
+ * folder is entered once.
+ */
 export async function filesUnder(root: string): Promise<string[]> {
   const [folders, files, entered] = [[root], [] as string[], new Set<string>()];
   for (const folder of folders) {
@@ -36,14 +40,16 @@ export async function filesUnder(root: string): Promise<string[]> {
     if (folders.length + files.length > MAX_FOLDER_ENTRIES)
       throw new Error(`it holds over ${MAX_FOLDER_ENTRIES} files`);
   }
-  return files;
+  return fileLedger.withoutEarlierOutputs(root, files);
 }
 
+type Lister = (folder: string) => Promise<string[]>;
+
 /** Models made on Windows and macOS name their side files in any case. Hidden files are never side files. */
-async function findFile(folder: string, relativePath: string): Promise<string | undefined> {
+async function findFile(folder: string, relativePath: string, list: Lister): Promise<string | undefined> {
   let path = folder;
   for (const part of relativePath.split('/')) {
-    const names = part.startsWith('.') ? ['..'] : await readdir(path).catch(() => []);
+    const names = part.startsWith('.') ? ['..'] : await list(path);
     const name = names.find((other) => other === part) ?? names.find((other) => foldCase(other) === foldCase(part));
     if (name === undefined) return undefined;
     path = join(path, name);
@@ -53,12 +59,20 @@ async function findFile(folder: string, relativePath: string): Promise<string | 
 
 /** A file, then those that it names, and those that they name. One that is missing is left for the reader to report. */
 export async function withSideFiles(entry: string): Promise<string[]> {
+  // A model may name thousands of textures in one folder.
+  const listings = new Map<string, string[]>();
+  const list: Lister = async (folder) => {
+    const names = listings.get(folder) ?? (await readdir(folder).catch(() => []));
+    listings.set(folder, names);
+    return names;
+  };
   const paths = new Set([entry]);
   for (const path of paths) {
     const name = basename(path);
     const blob = path === entry ? await diskBlob(path) : await concerning(name, () => diskBlob(path));
     for (const named of await sideFilePaths({ path: name, blob })) {
-      const found = (await findFile(dirname(path), named)) ?? (await findFile(dirname(path), basename(named)));
+      const found =
+        (await findFile(dirname(path), named, list)) ?? (await findFile(dirname(path), basename(named), list));
       if (found !== undefined) paths.add(found);
     }
   }

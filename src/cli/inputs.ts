@@ -7,6 +7,7 @@ import { groupFiles, type GroupOptions } from '../ops/group-files.ts';
 import { openAsset, openStreams, type OpenOptions, type StreamedModel } from '../ops/open.ts';
 import { diskBlob, filesUnder, withSideFiles } from './disk-files.ts';
 import { concerning } from './errors.ts';
+import { fileLedger } from './file-ledger.ts';
 import { note, progress, progressShare } from './terminal.ts';
 
 export interface DiskFile extends SourceFile {
@@ -31,11 +32,18 @@ export interface InputOptions extends GroupOptions {
 
 /** A file that stands alone, such as an array or a list of cameras. */
 export async function plainInput(path: string): Promise<SourceFile> {
+  await fileLedger.addInputs([path]);
   return { path, blob: await concerning(path, () => diskBlob(path)) };
 }
 
-/** Files by their paths under `root`. */
+/** Files that the command reads, by their paths under `root`. */
 export async function diskFiles(root: string, diskPaths: readonly string[]): Promise<DiskFile[]> {
+  await fileLedger.addInputs(diskPaths);
+  return candidateFiles(root, diskPaths);
+}
+
+/** As `diskFiles`, for files that may turn out not to be needed. */
+async function candidateFiles(root: string, diskPaths: readonly string[]): Promise<DiskFile[]> {
   const files: DiskFile[] = [];
   for (const diskPath of diskPaths) {
     const blob = await concerning(basename(diskPath), () => diskBlob(diskPath));
@@ -58,7 +66,7 @@ async function findInput(name: string, options?: InputOptions): Promise<Input> {
   const namedByFolder = !isFolder && /^(lod-)?meta\.json$/i.test(basename(path));
   const root = commonFolder(dirname(namedByFolder ? dirname(path) : path), diskPaths);
 
-  const found = await diskFiles(root, diskPaths);
+  const found = await candidateFiles(root, diskPaths);
   const { assets, refused } = await groupFiles(found, options);
   const needed = new Set(assets.flatMap(({ files }) => files.map((file) => file.path)));
   return { name, assets, files: found.filter((file) => needed.has(file.path)), refused };
@@ -91,6 +99,7 @@ export async function findInputs(names: readonly string[], options?: InputOption
 
   // A shell's "model.*" also names side files.
   const needed = new Set(inputs.flatMap(({ files }) => files.map(({ diskPath }) => diskPath)));
+  await fileLedger.addInputs([...needed]);
   for (const input of inputs) {
     if (input.assets.length > 0) for (const { message } of input.refused) note(`Warning: passed over ${message}`);
     else if (!needed.has(resolve(input.name))) {

@@ -2,6 +2,7 @@ import { version } from '../../package.json';
 import { Arguments } from './arguments.ts';
 import { commandHelp, type Command } from './command.ts';
 import { causeOf, exitCodeOf, UsageError } from './errors.ts';
+import { fileLedger } from './file-ledger.ts';
 import { note, print, progress, table } from './terminal.ts';
 
 /** Each file in `commands/` is the command of its name, and exports it as `command`. Only the one that runs is loaded. */
@@ -38,6 +39,7 @@ async function run([name, ...argv]: readonly string[]): Promise<void> {
   if (command.files === 'none' && first !== undefined) throw new UsageError(`unexpected argument "${first}"`);
   if (!['none', 'any'].includes(command.files) && first === undefined) throw new UsageError(`${name} needs a FILE`);
   if (command.files === 'one' && second !== undefined) throw new UsageError(`${name} takes one FILE`);
+  fileLedger.command = name;
   await command.run(args);
 }
 

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { access, constants, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { access, constants, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { OptionSpec } from './arguments.ts';
 import { concerning, UsageError } from './errors.ts';
+import { fileLedger, targetOf } from './file-ledger.ts';
 
 export interface Output {
   readonly path: string;
@@ -14,7 +15,10 @@ export function outputOption(extensions: readonly string[]): OptionSpec {
   return { short: 'o', value: 'OUT', help: `Ends in ${extensions.map((name) => `.${name}`).join(', ')}` };
 }
 
-/** Fails now, not after the work, if `path` cannot be written. Returns which of `extensions` ("png") it has. */
+/**
+ * Fails now, not after the work, if `path` cannot be written. Returns which of `extensions` ("png") it has.
+ * Call it before looking for the inputs, which are then refused if one of them is this file.
+ */
 export async function checkOutput<const T extends string>(path: string, extensions: readonly T[]): Promise<T> {
   // The longest wins: "compressed.ply" over "ply".
   const extension = extensions
@@ -26,6 +30,7 @@ export async function checkOutput<const T extends string>(path: string, extensio
     if ((await stat(path).catch(() => undefined))?.isDirectory()) throw new Error('it is a folder');
     await access(dirname(resolve(path)), constants.W_OK);
   });
+  await fileLedger.addOutput(path);
   return extension;
 }
 
@@ -33,8 +38,7 @@ export async function checkOutput<const T extends string>(path: string, extensio
 export async function writeOutputs(outputs: readonly Output[]): Promise<void> {
   const staged = await Promise.all(
     outputs.map(async (output) => {
-      // Writing to a link must fill the file that it points to, not replace the link.
-      const target = await realpath(output.path).catch(() => resolve(output.path));
+      const target = await concerning(output.path, () => targetOf(output.path));
       return { ...output, target, partial: join(dirname(target), `.tessera-${randomUUID()}.part`) };
     }),
   );
@@ -43,6 +47,7 @@ export async function writeOutputs(outputs: readonly Output[]): Promise<void> {
       await concerning(path, () => writeFile(partial, content instanceof Blob ? content.stream() : content));
     }
     for (const { path, partial, target } of staged) await concerning(path, () => rename(partial, target));
+    for (const { path } of staged) await fileLedger.noteWritten(path);
   } finally {
     await Promise.all(staged.map(({ partial }) => rm(partial, { force: true })));
   }
