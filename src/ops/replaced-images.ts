@@ -3,11 +3,13 @@
  * the texture that it replaces, so this holds for every format, and whatever order a reader finds textures in.
  */
 import { sha256 } from 'hash-wasm';
+import pLimit from 'p-limit';
 import { readBytes } from '../formats/bytes/read.ts';
 import type { SourceFile } from '../formats/source.ts';
 import type { EncodedImage } from '../geometry/material.ts';
 
 const FOLDER = '.tessera/replaced/';
+const READS_AT_ONCE = 16;
 
 const isReplacement = ({ path }: SourceFile): boolean => path.startsWith(FOLDER);
 
@@ -20,11 +22,12 @@ export async function withReplacements(
   images: readonly EncodedImage[],
   files: readonly SourceFile[],
 ): Promise<readonly EncodedImage[]> {
-  if (!files.some(isReplacement)) return images;
+  const replacements = new Map(files.filter(isReplacement).map((file) => [file.path, file]));
+  if (replacements.size === 0) return images;
   const replace = async (image: EncodedImage): Promise<EncodedImage> => {
     const path = await replacementPath(image);
-    const file = files.find((candidate) => candidate.path === path);
+    const file = replacements.get(path);
     return file ? { ...image, mimeType: 'image/png', bytes: await readBytes(file.blob), replacementPath: path } : image;
   };
-  return Promise.all(images.map(replace));
+  return pLimit(READS_AT_ONCE).map(images, replace);
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Manifest } from '../scene/document.ts';
 import { blobByHash, type AssetFile } from './assets.ts';
 import { hashBlob } from './hash.ts';
@@ -30,6 +31,9 @@ export function verified(resolver: Resolver): Resolver {
   };
 }
 
+/** For the files of all assets together: each takes a request, or a decompressor, while it is found. */
+const inTurn = pLimit(16);
+
 /** A file that cannot be had is left out, and the first such failure is told. */
 export async function resolveFiles(
   manifest: Manifest,
@@ -37,17 +41,23 @@ export async function resolveFiles(
   { signal, onProgress }: ResolveOptions,
 ): Promise<{ files: AssetFile[]; failure?: unknown }> {
   const wanted = Object.entries(manifest.files);
-  const files: AssetFile[] = [];
-  let failure: unknown;
-  for (const [done, [path, sha256]] of wanted.entries()) {
+  let done = 0;
+  const resolve = async ([path, sha256]: [string, string]): Promise<AssetFile> => {
     signal.throwIfAborted();
-    const options: ResolveOptions = { signal, onProgress: (part) => onProgress((done + part) / wanted.length) };
-    try {
-      files.push({ path, blob: await resolver({ sha256, path, manifest }, options) });
-    } catch (error) {
-      failure ??= error;
-    }
-  }
+    let reached = 0;
+    const advance = (part: number): void => {
+      done += part - reached;
+      reached = part;
+      onProgress(done / wanted.length);
+    };
+    const blob = await resolver({ sha256, path, manifest }, { signal, onProgress: advance });
+    advance(1);
+    return { path, blob };
+  };
+  const results = await Promise.allSettled(wanted.map((file) => inTurn(resolve, file)));
   signal.throwIfAborted();
-  return { files, failure };
+  return {
+    files: results.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])),
+    failure: results.find((result) => result.status === 'rejected')?.reason,
+  };
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import { loadCompiler } from '../engine/gpu/kernels.ts';
 import { baseName } from '../formats/source.ts';
@@ -36,6 +37,8 @@ export async function assetModel(id: AssetId, context?: JobContext): Promise<Mod
   return models.get(id) ?? parse(baseName(content.entry), content, context);
 }
 
+const lookingAhead = pLimit(16);
+
 /** Fetches the compiler, and compiles what a file is sure to need. What fails here fails again in the first frame. */
 async function compileAhead({ entry, files }: AssetContent): Promise<void> {
   const [{ announcesSplats }] = await Promise.all([import('../formats/announces-splats.ts'), loadCompiler()]);
@@ -51,7 +54,8 @@ export async function loadAsset(
   id?: AssetId,
 ): Promise<LoadedAsset> {
   const [parsing, uploading] = splitJob(context, [4, 1]);
-  compileAhead(content).catch(() => undefined);
+  // Of a great many files, the first few tell what is needed.
+  if (lookingAhead.pendingCount === 0) lookingAhead(compileAhead, content).catch(() => undefined);
   let gpuModel: GpuModel | undefined;
   try {
     const model = (id && models.get(id)) || (await parse(name, content, parsing));
@@ -73,12 +77,19 @@ export function discard({ gpuModel }: LoadedAsset): void {
 }
 
 /** The edit that uses the asset must follow with no await between, or the asset may be released as unused. */
-export function adopt(id: AssetId, loaded: LoadedAsset): void {
-  const { model, info, engine, gpuModel } = loaded;
-  models.set(id, model);
-  if (gpuModel && engine === engineStore.getState().engine) engine.models.set(id, gpuModel);
-  else discard(loaded);
-  sessionStore.setState(({ assets }) => ({ assets: { ...assets, [id]: info } }));
+export const adopt = (id: AssetId, loaded: LoadedAsset): void => adoptAll(new Map([[id, loaded]]));
+
+/** As `adopt`, but the page hears of them all at once. */
+export function adoptAll(all: ReadonlyMap<AssetId, LoadedAsset>): void {
+  const assets = { ...sessionStore.getState().assets };
+  for (const [id, loaded] of all) {
+    const { model, info, engine, gpuModel } = loaded;
+    models.set(id, model);
+    if (gpuModel && engine === engineStore.getState().engine) engine.models.set(id, gpuModel);
+    else discard(loaded);
+    assets[id] = info;
+  }
+  sessionStore.setState({ assets });
 }
 
 export function keepOnlyModels(ids: ReadonlySet<AssetId>): void {

@@ -10,7 +10,7 @@ import { followScene } from '../fit/fit.ts';
 import { idle } from '../idle.ts';
 import { newScene } from './new-scene.ts';
 
-vi.mock('../assets.ts', () => ({}));
+vi.mock('../assets.ts', () => ({ adoptAll() {} }));
 vi.mock('../fit/fit.ts', () => ({ followScene: vi.fn() }));
 vi.mock('../../storage/scene-claim.ts', () => {
   let count = 0;

@@ -18,7 +18,7 @@ import { sessionStore } from '../../scene/session-store.ts';
 import { withoutHidden } from '../../scene/without-hidden.ts';
 import { addHashedAsset, assetFiles, assetManifest, HEAL_ADVICE, type AssetFile } from '../../storage/assets.ts';
 import { resolveFiles, verified, type Resolver } from '../../storage/resolve.ts';
-import { adopt, discard, loadAsset, type LoadedAsset } from '../assets.ts';
+import { adoptAll, discard, loadAsset, type LoadedAsset } from '../assets.ts';
 import { trackWork } from '../idle.ts';
 import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
 import { publishMissing } from './missing-files.ts';
@@ -122,13 +122,14 @@ export function loadDocument(
     });
     // The view-only page takes no drops.
     const advice = viewOnly ? '' : ` ${HEAL_ADVICE}`;
-    const ids = new Map<AssetId, AssetId>();
+    const [ids, models] = [new Map<AssetId, AssetId>(), new Map<AssetId, LoadedAsset>()];
     for (const { id, manifest, files, loaded, failure } of arrived) {
       if (failure) showAlert(`${messageOf(failure).replace(/\.$/, '')}.${advice}`);
       const given = addHashedAsset(id, manifest, files);
       ids.set(id, given);
-      if (loaded) adopt(given, loaded);
+      if (loaded) models.set(given, loaded);
     }
+    adoptAll(models);
     publishMissing();
     const { version: _version, assets: _assets, camera, timeline, ...rest } = document;
     const opened = withAssetIds(rest, ids);

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { isCameraList } from '../../formats/cameras/sniff.ts';
 import { FormatError } from '../../formats/format-error.ts';
 import { baseName, type SourceFile } from '../../formats/source.ts';
@@ -25,7 +26,10 @@ import { chooseSource } from '../spectrum/store.ts';
 import { withUnit } from '../editing/units.ts';
 import { STANDING_ROTATIONS } from '../../scene/placement.ts';
 
+const PEEKS_AT_ONCE = 16;
 const CARD_GAP = 0.1;
+/** A batch of a drop's objects is this share of those before it. */
+const BATCH_SHARE = 0.25;
 /** For the progress bar: about how many times larger the finest level of detail is than the one shown first. */
 const FINEST_PER_COARSE = 10;
 
@@ -68,7 +72,7 @@ export async function openFiles(files: readonly SourceFile[], options?: OpenOpti
   let fitted: NodeId | undefined;
   const gather: Gather = async ({ signal }, refuse) => {
     const left = await takeForScene(files, signal);
-    const listsCameras = await Promise.all(left.map(isCameraList));
+    const listsCameras = await pLimit(PEEKS_AT_ONCE).map(left, isCameraList);
     const rest = left.filter((_, index) => !listsCameras[index]);
     const cameraLists = left.filter((_, index) => listsCameras[index]).map(asCameraImport);
     if (rest.length === 0 && files.length > 0) return cameraLists;
@@ -102,10 +106,7 @@ export function openGathered(
   return runJob(`Opening ${title}`, async (context) => {
     const [gathering, loading] = splitJob(context, [gatherShare, 1 - gatherShare]);
     try {
-      for await (const id of addInOrder(await gather(gathering, refuse), loading, refuse, options)) {
-        nodes.push(id);
-        frameNodes();
-      }
+      await addInOrder(await gather(gathering, refuse), nodes, loading, refuse, options);
     } catch (error) {
       refuse(error instanceof FormatError ? error : naming(title, error));
     }
@@ -120,28 +121,39 @@ function besideScene(card: Bounds): Vec3 {
   return [isEmpty(scene) ? 0 : scene.max[0] + CARD_GAP - card.min[0], 0, 0];
 }
 
-/** The files are read side by side, and join the scene in the order they came in. */
-async function* addInOrder(
+/**
+ * The files are read side by side, and join the scene, and `added`, in the order they came in. The first few join one by
+ * one, and later ones in growing batches, since the page lists, frames and saves the whole scene after each batch.
+ */
+async function addInOrder(
   imports: readonly Import[],
+  added: NodeId[],
   context: JobContext,
   refuse: (error: Error) => void,
   { keepCoordinates = false }: OpenOptions,
-): AsyncGenerator<NodeId> {
+): Promise<void> {
   const sizes = imports.map(byteSize);
   const steps = splitJob(context, [
     ...sizes,
     ...sizes.map((size, i) => (imports[i].finest ? FINEST_PER_COARSE * size : 0)),
   ]);
-  const added: NodeId[] = [];
   const refinements: (() => Promise<void>)[] = [];
   const loads = imports.map((asset, index) =>
     asset.isPanorama || asset.isCameraList ? undefined : loadAsset(asset.name, asset, steps[index]).catch(refuse),
   );
   const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
+  const arrived: Awaited<(typeof loads)[number]>[] = [];
+  let framed = 0;
+  const frameAdded = (): void => {
+    if (added.length > framed) frameNodes();
+    framed = added.length;
+  };
   for (const [
     index,
     { name, isPicture, isPanorama, isCameraList: listsCameras, finest, ...content },
   ] of imports.entries()) {
+    const waits = index === arrived.length || isPanorama || listsCameras;
+    if (waits) frameAdded();
     if (isPanorama) await documentOpened().then(() => openEnvironment(content, steps[index], step).catch(refuse));
     if (listsCameras && !context.signal.aborted) {
       const { openCameras } = await import('./open-cameras.ts');
@@ -152,10 +164,12 @@ async function* addInOrder(
         content.entry.includes('/') && added.length > 0 ? warn : refuse,
       );
     }
-    const loaded = await loads[index];
-    if (!loaded) continue;
+    if (index === arrived.length)
+      for (const load of loads.slice(index, index + 1 + Math.floor(index * BATCH_SHARE))) arrived.push(await load);
     // A scene that is still arriving would replace whatever was added before it.
-    await documentOpened();
+    if (waits) await documentOpened();
+    const loaded = arrived[index];
+    if (!loaded) continue;
     if (context.signal.aborted) {
       discard(loaded);
       continue;
@@ -179,10 +193,10 @@ async function* addInOrder(
         });
       }
       added.push(node);
-      yield node;
     } catch (error) {
       refuse(naming(name, error));
     }
   }
+  frameAdded();
   for (const refinement of refinements) await refinement().catch(refuse);
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { baseName, folderOf, joinPaths, type SourceFile } from '../../formats/source.ts';
 import { groupInWorker } from '../../ops/open-in-worker.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
@@ -7,6 +8,9 @@ import { naming, splitJob, type JobContext } from '../jobs.ts';
 import { describeNames, openGathered, type Gather, type Import, type Opened, type OpenOptions } from './open-files.ts';
 import { rawUrl } from './raw-url.ts';
 import { takeForScene } from './scene-drops.ts';
+
+/** Chrome fails a page's requests once a few thousand are waiting. */
+const inTurn = pLimit(64);
 
 /** Downloads each address with the side files that it names, and opens them all like one drop. */
 export function openUrls(urls: readonly string[], options?: OpenOptions): Promise<Opened> {
@@ -49,7 +53,7 @@ async function fetchAsset(url: string, context: JobContext): Promise<Import[]> {
   if (!address || !/^https?:$/.test(address.protocol)) throw new Error('this is not an http or https address');
   if (address.href.length > LIMITS.urlLength) throw new Error(`the address has over ${LIMITS.urlLength} characters`);
   const entry = pathOf(address);
-  const file: SourceFile = { path: entry, blob: await download(address, context) };
+  const file: SourceFile = { path: entry, blob: await inTurn(download, address, context) };
   if ((await takeForScene([file], context.signal)).length === 0) return [];
   const { signal } = context;
   const { needed, glimpse } = await runInWorker('sideFiles', file, { signal });
@@ -73,7 +77,7 @@ async function withSideFiles(
   const asked = new Set([entry.path]);
   const fetchSideFile = async (path: string): Promise<void> => {
     try {
-      files.push({ path, blob: await download(sideFileUrl(address.href, entry.path, path), { signal }) });
+      files.push({ path, blob: await inTurn(download, sideFileUrl(address.href, entry.path, path), { signal }) });
     } catch {
       // The reader knows whether it can do without the file, and names it in a warning or an error.
       signal?.throwIfAborted();
