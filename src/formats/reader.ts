@@ -1,3 +1,4 @@
+import type { EncodedImage } from '../geometry/material.ts';
 import type { Model, UpAxis } from '../geometry/model.ts';
 import type { Provenance } from '../geometry/provenance.ts';
 import type { SplatStream } from '../geometry/splats.ts';
@@ -9,6 +10,8 @@ export interface ReadContext {
   /** Takes the share done, from 0 to 1. Throws once the job is cancelled, so call it for every chunk. */
   progress(share: number): void;
   warn(message: string): void;
+  /** Puts in the pictures that filters have left in the asset. Only a reader that works on texels needs to ask. */
+  withReplacements?(images: readonly EncodedImage[]): Promise<readonly EncodedImage[]>;
 }
 
 export type Meshes = Pick<Model, 'primitives' | 'placements' | 'materials' | 'images' | 'rig'>;

@@ -6,42 +6,9 @@ import { describe, expect, test } from 'vitest';
 import { describeModel } from '../../ops/info.ts';
 import { materialStudy } from '../../ops/samples/material-study.ts';
 import { bytesOf, fileOf, open, PNG_START, refusal, trianglesOf } from '../../ops/test-files.ts';
+import { floats, gltf, meshOf, TRIANGLE } from './test-gltf.ts';
 
-const COMPONENT_TYPES = { Int16Array: 5122, Uint8Array: 5121, Uint16Array: 5123, Float32Array: 5126 };
-const floats = (type, ...values) => ({ type, array: new Float32Array(values.flat()) });
-// prettier-ignore
-const SQUARE = [[0, 0, 0], [2, 0, 0], [0, 3, 0], [2, 3, 0]];
-const TRIANGLE = SQUARE.slice(0, 3);
-const meshOf = (primitive = {}, rest = {}) => ({
-  meshes: [{ primitives: [{ attributes: { POSITION: 0 }, ...primitive }], ...rest }],
-});
-
-/** Each accessor gets a view and an embedded buffer of its own. */
-function gltf(json = {}, accessors = [floats('VEC3', ...TRIANGLE)]) {
-  const document = {
-    asset: { version: '2.0' },
-    buffers: accessors.map(({ array }) => ({
-      byteLength: array.byteLength,
-      uri: `data:;base64,${Buffer.from(array.buffer).toString('base64')}`,
-    })),
-    bufferViews: accessors.map(({ array, byteStride }, buffer) => ({
-      buffer,
-      byteLength: array.byteLength,
-      byteStride,
-    })),
-    accessors: accessors.map(({ array, ...accessor }, bufferView) => ({
-      bufferView,
-      componentType: COMPONENT_TYPES[array.constructor.name],
-      count: array.length / { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 }[accessor.type],
-      ...accessor,
-    })),
-    ...meshOf(),
-    nodes: [{ mesh: 0 }],
-    scenes: [{ nodes: [0] }],
-    ...json,
-  };
-  return fileOf('a.gltf', '\ufeff', JSON.stringify(document));
-}
+const SQUARE = [...TRIANGLE, [2, 3, 0]];
 
 test.each([
   [0, 'points', []],

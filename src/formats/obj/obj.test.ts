@@ -161,3 +161,52 @@ describe('materials', () => {
     }
   });
 });
+
+describe('files that were joined end to end', () => {
+  const part = (x, end) => `\ufeffv ${x} 0 0\nv ${x + 1} 0 0\nv ${x} 1 0\nf -3 -2 -1${end}`;
+
+  test.each(['\n', '\r\n', ''])('keep every vertex when the first ends in %j', async (end) => {
+    for (const encoding of ['utf8', 'utf16le']) {
+      const { mesh } = describeModel(await open(obj(Buffer.from(part(0, end) + part(5, end), encoding))));
+      expect(mesh).toMatchObject({ area: 1, components: 2 });
+    }
+  });
+
+  test('keep every library and material', async () => {
+    const joined = obj(PLAIN, '\ufeffmtllib a.mtl\nusemtl b\nf 3 2 1\n');
+    expect(await findLibraries(joined.blob)).toEqual(['a.mtl']);
+    const { materials } = await open(joined, fileOf('a.mtl', '\ufeffnewmtl a\nKd 1 0 0', '\ufeffnewmtl b\nKd 0 1 0\n'));
+    expect(materials[1]).toMatchObject({ name: 'b', baseColor: [0, 1, 0, 1] });
+  });
+
+  test('open as STL too', async () => {
+    const solid =
+      '\ufeffsolid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 2 0 0\nvertex 0 3 0\nendloop\nendfacet\nendsolid';
+    expect(trianglesOf(await open(fileOf('a.stl', solid, solid, '\n', solid)))).toEqual([TRIANGLE, TRIANGLE, TRIANGLE]);
+  });
+});
+
+describe("ZBrush's polypaint", () => {
+  const [FACE, PAINT] = ['f -3 -2 -1\n', '#MRGB ffff00000000ff00\r\n#MRGB 800000FF\r\n'];
+  const [RGB, WHITE] = [['ff0000ff', '00ff00ff', '0000ffff'], Array(3).fill('ffffffff')];
+  const colorsOf = ({ colors }) => colors && Buffer.from(colors).toString('hex').match(/.{8}/g);
+
+  test.each([
+    ['after its vertices', [VERTICES, PAINT, FACE], RGB],
+    ['after its faces', [VERTICES, FACE, PAINT], RGB],
+    ['before its vertices', [PAINT, VERTICES, FACE], RGB],
+    ['of the second object alone', [VERTICES, FACE, VERTICES, PAINT, FACE], [...WHITE, ...RGB]],
+    ['of two objects in one block', [VERTICES, FACE, VERTICES, FACE, PAINT, PAINT], [...RGB, ...RGB]],
+    ['with too few colours', [VERTICES, '#MRGB ffff0000\n', FACE], [RGB[0], ...WHITE.slice(1)]],
+    ['that is only a remark', [VERTICES, '#MRGB block follows\n', FACE], undefined],
+  ])('%s', async (_, parts, colors) => {
+    expect(colorsOf((await open(obj(...parts))).primitives[0])).toEqual(colors);
+  });
+
+  test('leaves the colour of an unpainted material', async () => {
+    const file = obj('mtllib a.mtl\n', VERTICES, PAINT, FACE, 'usemtl red\n', VERTICES, FACE);
+    const { primitives, materials } = await open(file, fileOf('a.mtl', 'newmtl red\nKd 1 0 0'));
+    expect(primitives.map(colorsOf)).toEqual([RGB, undefined]);
+    expect(materials[1].baseColor).toEqual([1, 0, 0, 1]);
+  });
+});

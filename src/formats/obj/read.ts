@@ -12,6 +12,7 @@ import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { parseMtl, toMaterial, type MtlMaterial } from './mtl.ts';
 import { ObjParser, type ObjGroup } from './parse.ts';
+import { MtlTextures } from './textures.ts';
 
 type Vertices = Pick<Shape, 'positions' | 'colors'>;
 
@@ -94,12 +95,13 @@ async function readMaterials(
       continue;
     }
     librariesRead++;
+    const textures = new MtlTextures(library, images, context);
     const definitions = await parseMtl(library.blob);
     for (const [name, statements] of definitions) {
       // Photogrammetry tools may define one material and never say "usemtl".
       const usedAs = definitions.size === 1 && obj.groups.size === 1 ? '' : name;
       if (!obj.groups.has(usedAs) || materials.has(usedAs)) continue;
-      materials.set(usedAs, await toMaterial(name, statements, library, images));
+      materials.set(usedAs, await toMaterial(name, statements, textures));
     }
   }
   for (const name of librariesRead > 0 && librariesRead === obj.libraries.size ? obj.groups.keys() : []) {
