@@ -4,6 +4,7 @@ import { loadCompiler } from '../engine/gpu/kernels.ts';
 import { baseName } from '../formats/source.ts';
 import { elementCount, type Primitive } from '../geometry/mesh.ts';
 import { framingBounds, type Model } from '../geometry/model.ts';
+import { fullBounds } from '../geometry/placed-bounds.ts';
 import { textureNames } from '../geometry/texture-names.ts';
 import { openInWorker } from '../ops/open-in-worker.ts';
 import type { AssetId } from '../scene/document.ts';
@@ -110,6 +111,7 @@ function describe(model: Model, fileBytes: number, uploadWarnings: readonly stri
     lights: model.lights,
     clips: model.rig?.clips.map(({ name, seconds }) => ({ name, seconds })),
     bounds: framingBounds(model),
+    ...(model.splats.length > 0 && { fullBounds: fullBounds(model) }),
     upAxis: model.upAxis,
     fileBytes,
     warnings: [...model.warnings, ...uploadWarnings],
