@@ -14,6 +14,8 @@ export interface AssetFiles {
   readonly files: readonly SourceFile[];
   /** With levels of detail: the files that give a coarse one, to show first. */
   readonly glimpse?: readonly SourceFile[];
+  /** A stored scene names it, and must open whole. What would refuse a new file as misleading then only warns. */
+  readonly isStored?: boolean;
   readonly isPicture?: boolean;
   /** It lights the scene, and is no object of it. */
   readonly isPanorama?: boolean;

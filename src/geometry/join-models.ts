@@ -1,5 +1,7 @@
+import { countBodies, shiftBody } from './bodies.ts';
 import { TEXTURE_SLOTS, type Material } from './material.ts';
 import type { Model } from './model.ts';
+import { joinProvenance } from './provenance.ts';
 import { joinRigs } from './rig.ts';
 
 function shiftImages(material: Material, offset: number): Material {
@@ -13,7 +15,7 @@ function shiftImages(material: Material, offset: number): Material {
 
 /** One model of several, each in its own coordinates. The first one's up axis and unit stand for all. */
 export function joinModels(models: readonly Model[]): Model {
-  const counts = { primitives: 0, placements: 0, lights: 0, materials: 0, images: 0 };
+  const counts = { primitives: 0, placements: 0, lights: 0, materials: 0, images: 0, bodies: 0 };
   const rigs: Parameters<typeof joinRigs>[0][number][] = [];
   const shifted = models.map((model): Model => {
     const first = { ...counts };
@@ -22,11 +24,16 @@ export function joinModels(models: readonly Model[]): Model {
     counts.lights += model.lights?.length ?? 0;
     rigs.push({ ...first, rig: model.rig });
     counts.materials += model.materials.length;
+    counts.bodies += countBodies(model);
     counts.images += model.images.length;
     return {
       ...model,
       primitives: model.primitives.map((each) => ({ ...each, material: each.material + first.materials })),
-      placements: model.placements.map((each) => ({ ...each, primitive: each.primitive + first.primitives })),
+      placements: model.placements.map((each) => ({
+        ...each,
+        primitive: each.primitive + first.primitives,
+        ...(each.body && { body: shiftBody(each.body, first.bodies) }),
+      })),
       materials: model.materials.map((each) => shiftImages(each, first.images)),
     };
   });
@@ -41,6 +48,10 @@ export function joinModels(models: readonly Model[]): Model {
     rig: joinRigs(rigs),
     upAxis: models[0].upAxis,
     millimetresPerUnit: models[0].millimetresPerUnit,
+    usualMillimetresPerUnit: models.every((model) => model.usualMillimetresPerUnit)
+      ? models[0].usualMillimetresPerUnit
+      : undefined,
+    provenance: joinProvenance(models.map((model) => model.provenance)),
     warnings: shifted.flatMap((model) => model.warnings),
   };
 }

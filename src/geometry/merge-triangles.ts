@@ -47,23 +47,33 @@ export function bareTriangles(model: Model): Model {
 export const mergeTriangles = (model: Model): { mesh: TriangleMesh; origin: vec3.Vec3 } =>
   mergeKind(model, 'triangles');
 
-/** The same for any kind of primitive, with the indices of that kind. */
-export function mergeKind(model: Model, wanted: Primitive['kind']): { mesh: TriangleMesh; origin: vec3.Vec3 } {
-  const placed = model.placements
+const placedOfKind = (model: Model, wanted: Primitive['kind']): (Primitive & { modelFromPrimitive: mat4.Mat4 })[] =>
+  model.placements
     .map(({ primitive, modelFromPrimitive }) => ({ ...model.primitives[primitive], modelFromPrimitive }))
     .filter(({ kind }) => kind === wanted);
+
+/** What `mergeKind` stores positions relative to, unless it is given another point. */
+export const mergedOrigin = (model: Model, wanted: Primitive['kind']): vec3.Vec3 =>
+  localOrigin(
+    placedOfKind(model, wanted).flatMap((each) => {
+      const { min, max } = bounds.transform(each.bounds, each.modelFromPrimitive);
+      return [...min, ...mat4.transformPoint(each.modelFromPrimitive, vec3.at(each.positions, 0)), ...max];
+    }),
+  );
+
+/** As `mergeTriangles`, for any kind of primitive, with the indices of that kind. */
+export function mergeKind(
+  model: Model,
+  wanted: Primitive['kind'],
+  origin = mergedOrigin(model, wanted),
+): { mesh: TriangleMesh; origin: vec3.Vec3 } {
+  const placed = placedOfKind(model, wanted);
   const cornerCount = placed.reduce((sum, each) => sum + each.indices.length, 0);
   if (cornerCount > 3 * MAX_MERGED_TRIANGLES) {
     throw new RangeError(
       `${cornerCount / 3} triangles are too many for one mesh; the limit is ${MAX_MERGED_TRIANGLES}`,
     );
   }
-  const origin = localOrigin(
-    placed.flatMap((each) => {
-      const { min, max } = bounds.transform(each.bounds, each.modelFromPrimitive);
-      return [...min, ...mat4.transformPoint(each.modelFromPrimitive, vec3.at(each.positions, 0)), ...max];
-    }),
-  );
   const meshFromModel = mat4.translation(vec3.scale(origin, -1));
 
   const positions = new Float32Array(placed.reduce((sum, each) => sum + each.positions.length, 0));

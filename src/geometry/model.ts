@@ -1,19 +1,30 @@
 import * as bounds from './bounds.ts';
 import type { Light } from './light.ts';
-import type { Mat4 } from './mat4.ts';
+import { multiply, type Mat4 } from './mat4.ts';
 import type { EncodedImage, Material } from './material.ts';
 import type { Primitive } from './mesh.ts';
 import type { NamedCamera } from './named-camera.ts';
+import type { Provenance } from './provenance.ts';
 import type { Rig } from './rig.ts';
 import type { Splats } from './splats.ts';
 
 export type UpAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
+
+/** One solid of a file that tells its solids apart, as a 3MF does. */
+export interface Body {
+  /** The same for all of its placements, and for no others of the model. */
+  readonly id: number;
+  readonly name?: string;
+  /** What it is printed together with, if it is one of several parts. The id is that of the first part. */
+  readonly assembly?: { readonly id: number; readonly name?: string };
+}
 
 /** One use of a primitive. Several may share it. */
 export interface Placement {
   readonly primitive: number;
   /** Also carries the offset of geometry far from the origin, whose stored positions are kept small. */
   readonly modelFromPrimitive: Mat4;
+  readonly body?: Body;
 }
 
 /** Everything that one asset holds, in the file's own coordinates. */
@@ -30,6 +41,9 @@ export interface Model {
   readonly upAxis: UpAxis;
   /** If the file declares its unit. */
   readonly millimetresPerUnit?: number;
+  /** The unit that the format prescribes, but that many of its files ignore. Only a scene with a unit goes by it. */
+  readonly usualMillimetresPerUnit?: number;
+  readonly provenance?: Provenance;
   readonly warnings: readonly string[];
 }
 
@@ -42,6 +56,15 @@ export const EMPTY_MODEL: Model = {
   upAxis: '+y',
   warnings: [],
 };
+
+/** With its meshes put through a transform. */
+export const movedModel = (model: Model, transform: Mat4): Model => ({
+  ...model,
+  placements: model.placements.map((each) => ({
+    ...each,
+    modelFromPrimitive: multiply(transform, each.modelFromPrimitive),
+  })),
+});
 
 /** The box to frame and to fit by. Stray splats far from the rest are left out. */
 export function framingBounds(model: Model): bounds.Bounds {

@@ -1,3 +1,4 @@
+import type { Options3mf } from '../formats/3mf/write.ts';
 import type { MeshToWrite, MeshWriter } from '../formats/mesh/writer.ts';
 import { localOrigin } from '../geometry/local-origin.ts';
 import * as mat4 from '../geometry/mat4.ts';
@@ -8,7 +9,7 @@ import type { MeshFormat } from './export-formats.ts';
 
 export const QUAD_FORMATS: readonly MeshFormat[] = ['obj', 'ply'];
 
-export interface ExportOptions extends Pick<MeshToWrite, 'millimetresPerUnit'> {
+export interface ExportOptions extends Options3mf {
   /** Applied to the positions. */
   readonly transform?: mat4.Mat4;
   /** Where the format has quads, writes each two triangles as the one that they were cut from. */
@@ -16,23 +17,16 @@ export interface ExportOptions extends Pick<MeshToWrite, 'millimetresPerUnit'> {
   readonly warn?: (message: string) => void;
 }
 
-const WRITERS: Record<MeshFormat, () => Promise<MeshWriter>> = {
+const WRITERS: Record<Exclude<MeshFormat, '3mf'>, () => Promise<MeshWriter>> = {
   stl: async () => (await import('../formats/stl/write.ts')).writeStl,
-  '3mf': async () => (await import('../formats/3mf/write.ts')).write3mf,
   obj: async () => (await import('../formats/obj/write.ts')).writeObj,
   ply: async () => (await import('../formats/ply/write-mesh.ts')).writeMeshPly,
   glb: async () => (await import('../formats/gltf/write.ts')).writeGlb,
 };
 
-/** Far from the origin, every format but STL keeps the mesh's precision. */
-export async function exportMesh(
-  mesh: Omit<MeshToWrite, 'millimetresPerUnit' | 'quads'>,
-  format: MeshFormat,
-  { transform = mat4.IDENTITY, millimetresPerUnit, quads: asQuads }: ExportOptions = {},
-): Promise<Blob> {
-  const { kind = 'triangles' } = mesh;
-  const fits = kind === 'triangles' ? mesh.indices.length > 0 : format === 'obj' || format === 'ply';
-  if (!fits) throw new RangeError('there are no triangles to export');
+/** A mesh in the coordinates of the file, less an origin that keeps its precision far out. */
+export function placeMesh(mesh: MeshToWrite, transform: mat4.Mat4): { mesh: MeshToWrite; origin: vec3.Vec3 } {
+  const { kind = 'triangles', colors } = mesh;
   const exact = new Float64Array(mesh.positions.length);
   transformPoints(transform, mesh.positions, exact);
   const origin = localOrigin(exact);
@@ -41,9 +35,20 @@ export async function exportMesh(
   const mirrors = kind === 'triangles' && mat4.determinant(transform) < 0;
   const indices = mirrors ? mesh.indices.slice() : mesh.indices;
   if (mirrors) reverseWinding(indices);
-  const quads = asQuads && QUAD_FORMATS.includes(format) ? pairTriangles(indices) : undefined;
-  return (await WRITERS[format]())(
-    { kind, positions, indices, quads, colors: mesh.colors, millimetresPerUnit },
-    origin,
-  );
+  return { mesh: { kind, positions, indices, colors }, origin };
+}
+
+/** Far from the origin, every format but STL keeps the mesh's precision. */
+export async function exportMesh(
+  given: Omit<MeshToWrite, 'quads'>,
+  format: MeshFormat,
+  options: ExportOptions = {},
+): Promise<Blob> {
+  const { kind = 'triangles' } = given;
+  const fits = kind === 'triangles' ? given.indices.length > 0 : format === 'obj' || format === 'ply';
+  if (!fits) throw new RangeError('there are no triangles to export');
+  const { mesh, origin } = placeMesh(given, options.transform ?? mat4.IDENTITY);
+  if (format === '3mf') return (await import('../formats/3mf/write.ts')).write3mf([{ mesh, origin }], options);
+  const quads = options.quads && QUAD_FORMATS.includes(format) ? pairTriangles(mesh.indices) : undefined;
+  return (await WRITERS[format]())({ ...mesh, quads }, origin);
 }

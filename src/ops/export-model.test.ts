@@ -1,5 +1,6 @@
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
+import { withoutMetadata } from '../formats/picture/without-metadata.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { exportModel, modelsAsGlb } from './export-model.ts';
 import { groupFiles } from './group-files.ts';
@@ -88,7 +89,10 @@ describe.skipIf(!CORPUS)('real files', () => {
       const model = await openAsset(asset);
       const file = await exported(model, 'glb');
       expect(await errorsOf(file), asset.name).toEqual([]);
-      const [before, after] = [model, await open(file)].map((each) => {
+      const images = await Promise.all(
+        model.images.map(async ({ bytes }) => ({ bytes: await withoutMetadata(bytes) })),
+      );
+      const [before, after] = [{ ...model, images }, await open(file)].map((each) => {
         const { triangles, points, mesh } = describeModel(each);
         const looks = each.placements.map(({ primitive }) => {
           const { uvs = [], material } = each.primitives[primitive];

@@ -1,24 +1,31 @@
 /** Exports with as much of a model's look as the format holds. */
+import pLimit from 'p-limit';
+import type { BodyToWrite } from '../formats/3mf/write.ts';
 import { writeGlbParts, type GlbOptions } from '../formats/gltf/write.ts';
 import { GLTF_IMAGE_TYPES } from '../formats/gltf/write-material.ts';
 import { weldCorners } from '../formats/mesh/weld-corners.ts';
 import type { MeshToWrite } from '../formats/mesh/writer.ts';
+import { withoutMetadata } from '../formats/picture/without-metadata.ts';
 import { gather } from '../geometry/arrays.ts';
+import { splitBodies } from '../geometry/bodies.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import { placedLight } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';
-import type { EncodedImage } from '../geometry/material.ts';
+import { forMovedModel, type EncodedImage } from '../geometry/material.ts';
 import { mergeKind } from '../geometry/merge-triangles.ts';
 import type { TriangleMesh } from '../geometry/mesh.ts';
 import type { Model } from '../geometry/model.ts';
 import { firstAtSamePosition } from '../geometry/topology.ts';
 import type { MeshFormat } from './export-formats.ts';
-import { exportMesh, type ExportOptions } from './export-mesh.ts';
+import { exportMesh, placeMesh, type ExportOptions } from './export-mesh.ts';
 import { CAN_DRAW_IMAGES, drawImage, vertexColors } from './vertex-colors.ts';
+
+/** Each may be decoded onto a canvas of hundreds of megabytes. */
+const IMAGES_AT_ONCE = 4;
 
 async function asGltfImage(image: EncodedImage): Promise<EncodedImage> {
   const drawn = GLTF_IMAGE_TYPES.includes(image.mimeType) ? undefined : await drawImage(image);
-  if (!drawn) return image;
+  if (!drawn) return { ...image, bytes: await withoutMetadata(image.bytes) };
   const png = await drawn.canvas.convertToBlob();
   return { name: image.name, mimeType: png.type, bytes: new Uint8Array(await png.arrayBuffer()) };
 }
@@ -56,7 +63,12 @@ export async function modelsAsGlb(
   models: readonly NamedModel[],
   { lights = [], draco }: GlbOptions = {},
 ): Promise<Blob> {
-  const { primitives, placements, materials, images } = joinModels(models.map(({ model }) => model));
+  const { primitives, placements, materials, images } = joinModels(
+    models.map(({ model, transform }) => ({
+      ...model,
+      materials: model.materials.map((each) => forMovedModel(each, transform)),
+    })),
+  );
   const owners = models.flatMap((owner) => owner.model.placements.map(() => owner));
   const parts = placements.map(({ primitive, modelFromPrimitive }, i) => ({
     shape: primitives[primitive],
@@ -67,10 +79,23 @@ export async function modelsAsGlb(
   const own = models.flatMap(({ model, transform }) =>
     (model.lights ?? []).map((light) => placedLight(light, transform)),
   );
-  return writeGlbParts(parts, await Promise.all(images.map(asGltfImage)), { lights: [...lights, ...own], draco });
+  return writeGlbParts(parts, await pLimit(IMAGES_AT_ONCE).map(images, asGltfImage), {
+    lights: [...lights, ...own],
+    draco,
+  });
 }
 
-/** A GLB keeps everything but splats. The others hold one mesh, with vertex colours unless it is STL. */
+async function bodiesAs3mf(model: Model, options: ExportOptions): Promise<Blob> {
+  const { transform = mat4.IDENTITY } = options;
+  const bodies: BodyToWrite[] = [];
+  for (const { body, model: own } of splitBodies(model)) {
+    const { mesh, origin } = mergeKind(own, 'triangles');
+    bodies.push({ body, ...placeMesh(await colored(own, mesh), mat4.multiply(transform, mat4.translation(origin))) });
+  }
+  return (await import('../formats/3mf/write.ts')).write3mf(bodies, options);
+}
+
+/** A GLB keeps everything but splats, and a 3MF its bodies. The others hold one mesh. All but STL have colours. */
 export async function exportModel(model: Model, format: MeshFormat, options: ExportOptions = {}): Promise<Blob> {
   const { transform = mat4.IDENTITY, warn } = options;
   if (format === 'glb') return modelsAsGlb([{ model, transform }]);
@@ -81,6 +106,7 @@ export async function exportModel(model: Model, format: MeshFormat, options: Exp
   if (others.length > 0) warn?.(`Only the ${kind} were written; a GLB would also hold the ${others.join(' and ')}.`);
   if (!CAN_DRAW_IMAGES && format !== 'stl' && model.materials.some(({ baseColorTexture }) => baseColorTexture))
     warn?.('Textures were left out. A GLB keeps them, and an export from the page turns them into vertex colours.');
+  if (format === '3mf' && placed.has('triangles')) return bodiesAs3mf(model, options);
   const merged = mergeKind(model, kind);
   const mesh = { ...merged.mesh, kind };
   return exportMesh(format === 'stl' ? mesh : await colored(model, mesh), format, {

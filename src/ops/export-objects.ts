@@ -3,13 +3,15 @@ import { refuse } from '../formats/format-error.ts';
 import { GLTF_FROM_TRAINER } from '../formats/gltf/splat-attributes.ts';
 import { gltfFromGlb } from '../formats/gltf/write-text.ts';
 import type { GlbOptions } from '../formats/gltf/write.ts';
+import { withBodies } from '../geometry/bodies.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import * as mat4 from '../geometry/mat4.ts';
-import type { Model } from '../geometry/model.ts';
+import { movedModel, type Model } from '../geometry/model.ts';
 import type { SplatStream } from '../geometry/splats.ts';
 import { isMeshFormat, isSplatFormat, type ExportFormat } from './export-formats.ts';
 import type { ExportOptions } from './export-mesh.ts';
 import { exportModel, modelsAsGlb, type NamedModel } from './export-model.ts';
+import { exportWithProvenance } from './export-provenance.ts';
 import { exportSplats, type SplatExportOptions } from './export-splats.ts';
 import { withLightTextures } from './light-textures.ts';
 
@@ -26,20 +28,20 @@ export interface ObjectsOptions
   readonly maxTextureSide?: number;
 }
 
-const placed = ({ model, transform }: NamedModel): Model => ({
-  ...model,
-  placements: model.placements.map((each) => ({
-    ...each,
-    modelFromPrimitive: mat4.multiply(transform, each.modelFromPrimitive),
-  })),
-});
+/** In a 3MF each object is a body of its own, or several, so that objects that touch are not welded. */
+function joined(objects: readonly NamedModel[], format: ExportFormat): Model {
+  // The bodies of a lone 3MF need no other names than those that they came with.
+  const addsBodies = format === '3mf' && (objects.length > 1 || objects[0].model.placements.some(({ body }) => !body));
+  return joinModels(
+    objects.map(({ name, model, transform }) => movedModel(addsBodies ? withBodies(model, name) : model, transform)),
+  );
+}
 
-export async function exportObjects(
+async function writeObjects(
   objects: readonly ExportObject[],
   format: ExportFormat,
-  options: ObjectsOptions = {},
+  options: ObjectsOptions,
 ): Promise<Blob> {
-  if (format === 'gltf') return gltfFromGlb(await exportObjects(objects, 'glb', options));
   const { upright, lights = [], maxTextureSide } = options;
   const meshes = objects.filter(({ model }) => model.placements.length > 0);
   if (format === 'glb' && maxTextureSide) {
@@ -52,7 +54,7 @@ export async function exportObjects(
   if (!hasSplats) {
     if (meshes.length === 0) refuse('there is nothing to export');
     if (!isMeshFormat(format)) refuse(`a .${format} file holds only splats, and there are none`);
-    return glb ?? exportModel(joinModels(meshes.map(placed)), format, options);
+    return glb ?? exportModel(joined(meshes, format), format, options);
   }
   if (meshes.length > 0 && !glb) refuse('only a .glb or a .gltf holds both splats and meshes');
   if (!isSplatFormat(format)) refuse(`a .${format} file cannot hold splats; remesh them to get a surface`);
@@ -61,4 +63,17 @@ export async function exportObjects(
     streams.map((stream) => ({ stream, transform: mat4.multiply(trainerFromPlaced, transform) })),
   );
   return exportSplats(parts, format, { ...options, meshes: glb });
+}
+
+export async function exportObjects(
+  objects: readonly ExportObject[],
+  format: ExportFormat,
+  options: ObjectsOptions = {},
+): Promise<Blob> {
+  if (format === 'gltf') return gltfFromGlb(await exportObjects(objects, 'glb', options));
+  const turnsSplats = options.upright && objects.some(({ streams }) => streams.length > 0);
+  const fileFromPlaced = turnsSplats ? GLTF_FROM_TRAINER : mat4.IDENTITY;
+  return exportWithProvenance(objects, format, { ...options, fileFromPlaced }, (aligned, credits) =>
+    writeObjects(aligned, format, { ...options, credits }),
+  );
 }

@@ -1,3 +1,4 @@
+import { splitBodies } from '../geometry/bodies.ts';
 import * as bounds from '../geometry/bounds.ts';
 import { MAX_MERGED_TRIANGLES, mergeTriangles } from '../geometry/merge-triangles.ts';
 import { elementCount, type Primitive, type TriangleMesh } from '../geometry/mesh.ts';
@@ -30,7 +31,7 @@ export interface ModelInfo {
 
 const NO_BOUNDS: bounds.Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
 
-function measure(mesh: TriangleMesh): { area: number; volume: number } {
+export function measure(mesh: TriangleMesh): { area: number; volume: number } {
   const { positions: p, indices } = mesh;
   const normal = new Float64Array(3);
   let [area, volume] = [0, 0];
@@ -47,6 +48,20 @@ function meshInfo(mesh: TriangleMesh): MeshInfo {
   const topology = topologyOf(mesh);
   const watertight = topology.components > 0 && topology.boundaryEdges === 0 && topology.nonManifoldEdges === 0;
   return { ...topology, ...measure(mesh), watertight };
+}
+
+/** Each body is measured by itself, so that two that touch stay two sound solids. */
+function bodiesInfo(model: Model): MeshInfo {
+  return splitBodies(model)
+    .map((body) => meshInfo(mergeTriangles(body.model).mesh))
+    .reduce((a, b) => ({
+      boundaryEdges: a.boundaryEdges + b.boundaryEdges,
+      nonManifoldEdges: a.nonManifoldEdges + b.nonManifoldEdges,
+      components: a.components + b.components,
+      area: a.area + b.area,
+      volume: a.volume + b.volume,
+      watertight: a.watertight && b.watertight,
+    }));
 }
 
 function countPolylines({ indices }: Primitive): number {
@@ -69,7 +84,7 @@ export function describeModel(model: Model): ModelInfo {
     curves: counts.lines,
     bounds: bounds.isEmpty(box) ? NO_BOUNDS : box,
     warnings: tooMany ? [...model.warnings, 'There are too many triangles to measure as one mesh.'] : model.warnings,
-    ...(counts.triangles > 0 && !tooMany && { mesh: meshInfo(mergeTriangles(model).mesh) }),
+    ...(counts.triangles > 0 && !tooMany && { mesh: bodiesInfo(model) }),
   };
 }
 

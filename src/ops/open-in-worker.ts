@@ -65,8 +65,8 @@ async function openSideBySide(asset: AssetFiles, { signal, onProgress }: OpenOpt
 }
 
 /** `openAsset` off the main thread, for browsers. Cancelling stops the work at once. */
-export function openInWorker({ name, entry, files }: AssetFiles, options: OpenOptions = {}): Promise<Model> {
-  const asset = { name, entry, files: plain(files) };
+export function openInWorker({ name, entry, files, isStored }: AssetFiles, options: OpenOptions = {}): Promise<Model> {
+  const asset = { name, entry, files: plain(files), isStored };
   const mayHaveParts = likelyParts(files) > 1;
   const opening = naming(
     name,

@@ -94,6 +94,7 @@ describe('zips', () => {
       'a.zip: it would unpack to 3,815 MiB; the limit for a file of its size is 256 MiB',
     );
     expect(await patched(24, 100)).toBe('a.zip: "a.obj" unpacks to more than the zip says');
+    expect(await patched(24, 4e6)).toBe('a.zip: its compressed data is damaged or cut off');
     expect(await patched(16, 1)).toBe('a.zip: its compressed data is damaged or cut off');
     expect(await patched(8, 1)).toMatch(/protected by a password/);
     expect(await refusal(fileOf('a.zip', zipped({ 'a.obj': OBJ }).subarray(0, -9)))).toMatch(/cut off/);

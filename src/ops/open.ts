@@ -1,3 +1,4 @@
+import { is3mf, isNeededIn3mf } from '../formats/3mf/package.ts';
 import { FileIndex } from '../formats/file-index.ts';
 import { naming, namingEach, oneLine, quote, refuse } from '../formats/format-error.ts';
 import { checkInflation, DROPPED_SPLATS, formatCount, maxInflatedBytes, MAX_ZIP_DEPTH } from '../formats/limits.ts';
@@ -5,12 +6,13 @@ import { stepOf, type Contents, type ReadContext } from '../formats/reader.ts';
 import { READERS } from '../formats/readers.ts';
 import { sniff } from '../formats/sniff.ts';
 import type { AssetFiles, SourceFile } from '../formats/source.ts';
-import { listZip, type ZipEntry } from '../formats/zip/directory.ts';
+import { listZip } from '../formats/zip/directory.ts';
 import { unzip } from '../formats/zip/unzip.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import { EMPTY_MODEL, type Model } from '../geometry/model.ts';
 import { packSplats } from '../geometry/pack-splats.ts';
 import type { Splats, SplatStream } from '../geometry/splats.ts';
+import { inUnitOf, MILLIMETRES_PER_METRE } from '../geometry/units.ts';
 import { groupFiles, isClutter } from './group-files.ts';
 import { withReplacements } from './replaced-images.ts';
 
@@ -29,14 +31,15 @@ interface Unpacking {
 }
 
 /** Takes what one model file holds, while the file is still named in any error. */
-type Consumer<T> = (contents: Contents, context: ReadContext) => Promise<T>;
+type Consumer<T> = (contents: Contents & Pick<Model, 'usualMillimetresPerUnit'>, context: ReadContext) => Promise<T>;
 
-function is3mf(entries: readonly ZipEntry[]): boolean {
-  const has = (pattern: RegExp): boolean => entries.some(({ path }) => pattern.test(path));
-  return has(/^3D\/[^/]+\.model$/i) || (has(/^_rels\/\.rels$/i) && has(/\.model$/i));
-}
-
-async function readZip<T>(zip: Blob, context: ReadContext, consume: Consumer<T>, outer?: Unpacking): Promise<T[]> {
+async function readZip<T>(
+  zip: Blob,
+  isStored: boolean | undefined,
+  context: ReadContext,
+  consume: Consumer<T>,
+  outer?: Unpacking,
+): Promise<T[]> {
   const depth = (outer?.depth ?? 0) + 1;
   if (depth > MAX_ZIP_DEPTH) refuse(`it holds zips within zips more than ${MAX_ZIP_DEPTH} deep`);
   const entries = (await listZip(zip)).filter(({ path }) => !isClutter(path));
@@ -46,11 +49,10 @@ async function readZip<T>(zip: Blob, context: ReadContext, consume: Consumer<T>,
 
   const unzipShare = entries.some(({ bytes, packedBytes }) => bytes > packedBytes) ? 0.3 : 0;
   if (is3mf(entries)) {
-    // Slicers keep their settings, pictures and G-code there.
-    const needed = entries.filter(({ path }) => !/^Metadata\//i.test(path));
+    const needed = entries.filter(({ path }) => isNeededIn3mf(path));
     const files = await unzip(zip, needed, stepOf(context, 0, unzipShare));
     const { read3mf } = await import('../formats/3mf/read.ts');
-    return [await consume(await read3mf(files, stepOf(context, unzipShare, 1)), context)];
+    return [await consume(await read3mf(files, stepOf(context, unzipShare, 1), isStored), context)];
   }
   const { assets, refused } = await groupFiles(await unzip(zip, entries, stepOf(context, 0, unzipShare)));
   if (assets.length === 0) refuse(`it holds no model that opens${refused[0] ? ` (${refused[0].message})` : ''}`);
@@ -59,7 +61,7 @@ async function readZip<T>(zip: Blob, context: ReadContext, consume: Consumer<T>,
   const share = (1 - unzipShare) / assets.length;
   for (const [i, asset] of assets.entries()) {
     const step = stepOf(context, unzipShare + i * share, unzipShare + (i + 1) * share);
-    results.push(...(await readEntry(asset, step, consume, { depth, allowance })));
+    results.push(...(await readEntry({ ...asset, isStored }, step, consume, { depth, allowance })));
   }
   return results;
 }
@@ -81,9 +83,10 @@ function readEntry<T>(
       const { readPicture } = await import('../formats/picture/read.ts');
       return [await consume(await readPicture(file, context), context)];
     }
-    if (sniffed.format === 'zip') return readZip(file.blob, context, consume, unpacking);
+    if (sniffed.format === 'zip') return readZip(file.blob, asset.isStored, context, consume, unpacking);
     const read = await READERS[sniffed.format]();
-    return [await consume(await read(file, context), context)];
+    const usual = sniffed.format === 'gltf' && { usualMillimetresPerUnit: MILLIMETRES_PER_METRE };
+    return [await consume({ ...(await read(file, context)), ...usual }, context)];
   });
 }
 
@@ -98,6 +101,7 @@ export async function readAsset<T>(
   const context: ReadContext = {
     files: new FileIndex([]),
     warn: (message) => void warnings.add(oneLine(message)),
+    withReplacements: (images) => withReplacements(images, asset.files),
     progress(share) {
       signal?.throwIfAborted();
       if (share < reported + 0.005 && share < 1) return;
@@ -133,7 +137,7 @@ async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: OpenOpt
     return { ...EMPTY_MODEL, ...meshes, splats, ...frame };
   };
   const { results, warnings } = await readAsset(asset, toModel, options);
-  const model = joinModels(results);
+  const model = joinModels(results.map((each) => (each.millimetresPerUnit ? inUnitOf(each, results[0]) : each)));
   return { ...model, images: await withReplacements(model.images, asset.files), warnings };
 }
 

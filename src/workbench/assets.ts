@@ -28,8 +28,11 @@ const models = new Map<AssetId, Model>();
 export const byteSize = ({ files }: Pick<AssetContent, 'files'>): number =>
   files.reduce((sum, { blob }) => sum + blob.size, 0);
 
-function parse(name: string, { entry, files }: AssetContent, context?: JobContext): Promise<Model> {
-  return openInWorker({ name, entry, files }, context);
+/** `isNew` marks a file that the user is opening, which no stored scene depends on yet. */
+type ContentToLoad = AssetContent & { readonly isNew?: boolean };
+
+function parse(name: string, { entry, files, isNew }: ContentToLoad, context?: JobContext): Promise<Model> {
+  return openInWorker({ name, entry, files, isStored: !isNew }, context);
 }
 
 /** The CPU's copy of an asset. Its arrays are shared: never change or transfer them. */
@@ -37,6 +40,9 @@ export async function assetModel(id: AssetId, context?: JobContext): Promise<Mod
   const content = assetContent(id);
   return models.get(id) ?? parse(baseName(content.entry), content, context);
 }
+
+/** As `assetModel`, but undefined for an asset that is not loaded. */
+export const loadedModel = (id: AssetId): Model | undefined => models.get(id);
 
 const lookingAhead = pLimit(16);
 
@@ -50,7 +56,7 @@ async function compileAhead({ entry, files }: AssetContent): Promise<void> {
 /** Does all that can fail before the scene is touched. A failure names the file. */
 export async function loadAsset(
   name: string,
-  content: AssetContent,
+  content: ContentToLoad,
   context: JobContext,
   id?: AssetId,
 ): Promise<LoadedAsset> {

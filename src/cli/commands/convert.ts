@@ -1,8 +1,10 @@
 import { rotationFromEuler } from '../../geometry/euler.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { ShDegree } from '../../geometry/splats.ts';
+import { scaling } from '../../geometry/units.ts';
 import { EXPORT_FORMATS } from '../../ops/export-formats.ts';
 import { exportObjects, type ExportObject } from '../../ops/export-objects.ts';
+import { exportUnits } from '../../ops/export-units.ts';
 import { parseTriple, type Arguments } from '../arguments.ts';
 import { defineCommand } from '../command.ts';
 import { causeOf, naming } from '../errors.ts';
@@ -41,20 +43,30 @@ export const command = defineCommand({
     const maxShDegree = args.integer('sh-degree', { min: 0, max: 3 }) as ShDegree | undefined;
     const path = args.required('output');
     const format = await checkOutput(path, EXPORT_FORMATS);
-    const objects: ExportObject[] = [];
+    const sources: Omit<ExportObject, 'transform'>[] = [];
     for (const input of await findInputs(args.files)) {
       for (const asset of input.assets) {
         const { model, streams } = await readStreams(input, asset);
         warn(input.name, ...model.warnings);
-        objects.push({ name: asset.name, model, streams, transform });
+        sources.push({ name: asset.name, model, streams });
       }
     }
-    const units = new Set(objects.map(({ model }) => model.millimetresPerUnit ?? 1));
-    if (units.size > 1) warn(path, 'The files count in different units, and keep their coordinates.');
+    const declared = sources.map(({ model }) => model.millimetresPerUnit);
+    const { millimetresPerUnit, scales } = exportUnits(declared, format);
+    const objects = sources.map((source, i) => ({
+      ...source,
+      transform: mat4.multiply(transform, scaling(scales[i])),
+    }));
+    // Beside files that have their real size, one that is most likely in another unit is a thousand times off.
+    for (const { name, model } of declared.some(Boolean) ? sources : []) {
+      if (model.millimetresPerUnit || (model.usualMillimetresPerUnit ?? 1) === millimetresPerUnit) continue;
+      const unit = millimetresPerUnit === 1 ? 'millimetres' : 'metres';
+      warn(path, `${name} declares no unit and keeps its coordinates, which here count in ${unit}.`);
+    }
     await withFileSpools(path, async (spool) => {
       const content = await exportObjects(objects, format, {
         maxShDegree,
-        millimetresPerUnit: units.size === 1 ? [...units][0] : undefined,
+        millimetresPerUnit,
         spool,
         warn: (message) => warn(path, message),
         onProgress: (share) => progressShare(`Writing ${path}`, share),

@@ -1,6 +1,7 @@
 import { formatCount } from '../../formats/limits.ts';
 import { joinModels } from '../../geometry/join-models.ts';
 import type { Model } from '../../geometry/model.ts';
+import { inUnitOf } from '../../geometry/units.ts';
 import { describeModel, type ModelInfo } from '../../ops/info.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
@@ -20,7 +21,9 @@ export const command = defineCommand({
     const [input] = await findInputs(args.files);
     const models: Model[] = [];
     for (const asset of input.assets) models.push(await readModel(input, asset));
-    const info = await concerning(input.name, () => describeModel(joinModels(models)));
+    const info = await concerning(input.name, () =>
+      describeModel(joinModels(models.map((model) => inUnitOf(model, models[0])))),
+    );
     warn(input.name, ...info.warnings);
     if (args.has('json')) printJson(info);
     else print(table(rowsOf(info)));

@@ -4,6 +4,7 @@ import { appearanceFor, type Appearance } from '../../geometry/appearance.ts';
 import { joinModels } from '../../geometry/join-models.ts';
 import { mergeTriangles } from '../../geometry/merge-triangles.ts';
 import type { Model } from '../../geometry/model.ts';
+import { inUnitOf, unitRatio } from '../../geometry/units.ts';
 import { MESH_FORMATS, type MeshFormat } from '../../ops/export-formats.ts';
 import { QUAD_FORMATS } from '../../ops/export-mesh.ts';
 import { describeModel, type ModelInfo } from '../../ops/info.ts';
@@ -47,10 +48,10 @@ export const command = defineCommand({
     const format =
       path === undefined ? undefined : await checkOutput(path, settings.quads ? QUAD_FORMATS : MESH_FORMATS);
     const inputs = await findInputs(args.files);
-    const models = [];
+    const models: Model[] = [];
     for (const input of inputs) models.push(await readModel(input, onlyAsset(input)));
     const name = inputs.map((input) => input.name).join(', ');
-    const model = joinModels(models);
+    const model = joinModels(models.map((each) => inUnitOf(each, models[0])));
     const before = await concerning(name, () => describeModel(model));
     if (before.triangles + before.splats + before.points === 0)
       throw new Error(`${name}: it has no triangles, splats or points to remesh`);
@@ -70,14 +71,19 @@ export const command = defineCommand({
       progress(`Remeshing ${name}`);
       const report = await session.page
         .evaluate(
-          ({ ids, settings, up }) => {
+          ({ ids, settings, up, ratios }) => {
             if (up) window.tessera.setUpAxis(ids[0], up);
-            // All stand as the first does, so that the files' coordinates are one space.
-            const { position, rotation, scale } = window.tessera.nodes().find(({ id }) => id === ids[0])!;
-            for (const id of ids.slice(1)) window.tessera.transform(id, { position, rotation, scale });
+            // All stand as the first does, so that the files' coordinates are one space, in its unit.
+            const {
+              position,
+              rotation,
+              scale: [x, y, z],
+            } = window.tessera.nodes().find(({ id }) => id === ids[0])!;
+            for (const [index, ratio] of ratios.entries())
+              window.tessera.transform(ids[index], { position, rotation, scale: [ratio * x, ratio * y, ratio * z] });
             return window.tessera.remesh(ids, settings);
           },
-          { ids, settings: { ...settings, appearance }, up },
+          { ids, settings: { ...settings, appearance }, up, ratios: models.map((each) => unitRatio(each, models[0])) },
         )
         .finally(() => progress(''));
       return { report, bytes: await exportFromPage(session, report.node, format) };

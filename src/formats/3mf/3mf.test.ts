@@ -1,24 +1,15 @@
-import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { strFromU8, strToU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { exportMesh } from '../../ops/export-mesh.ts';
-import { bytesOf, fileOf, open, PNG_START, refusal, trianglesOf } from '../../ops/test-files.ts';
+import { bytesOf, open, PNG_START, refusal, trianglesOf } from '../../ops/test-files.ts';
 import { CHUNK_BYTES } from '../bytes/read.ts';
+import { model, packed } from './test-package.ts';
 
 const VERTICES =
   '<vertices><vertex x="0" y="0" z="0"/><vertex x="1" y="0" z="0"/><vertex x="0" y="1" z="0"/></vertices>';
 const triangle = (more = '') => `<triangle v1="0" v2="1" v3="2" ${more}/>`;
 const object = (triangles = triangle(), more = '') =>
   `<object id="1" ${more}><mesh>${VERTICES}<triangles>${triangles}</triangles></mesh></object>`;
-const model = (resources, build = '<item objectid="1"/>', more = '') =>
-  `<?xml version="1.0"?><model ${more}><resources>${resources}</resources><build>${build}</build></model>`;
-
-function packed(parts, name = 'a.3mf') {
-  const entries = Object.entries(typeof parts === 'string' ? { '3D/3dmodel.model': parts } : parts);
-  return fileOf(
-    name,
-    zipSync(Object.fromEntries(entries.map(([path, data]) => [path, typeof data === 'string' ? strToU8(data) : data]))),
-  );
-}
 
 test('components in other parts are placed, in the coordinates and unit of the root', async () => {
   const root = model(
@@ -96,4 +87,15 @@ test('what is written shares its vertices, has no degenerate triangle, and names
   expect(Object.keys(files)).toEqual(['[Content_Types].xml', '_rels/.rels', '3D/3dmodel.model']);
   const text = strFromU8(files['3D/3dmodel.model']);
   expect([/<vertex /g, /<triangle /g, /unit="inch"/g].map((tag) => text.match(tag).length)).toEqual([4, 2, 1]);
+});
+
+test('slips that leave the tags readable are passed over', async () => {
+  const text = `\n${model(object(triangle(), 'name="nuts & bolts &amp; more"'))}\0`;
+  expect((await open(packed(text))).placements[0].body.name).toBe('nuts & bolts & more');
+});
+
+test('a model may be in UTF-16', async () => {
+  const text = `\ufeff${model(object(triangle(), 'name="Tür"'))}`;
+  const read = await open(packed({ '3D/3dmodel.model': Buffer.from(text, 'utf16le') }));
+  expect(read.placements[0].body.name).toBe('Tür');
 });

@@ -1,14 +1,16 @@
-/** One model part of a 3MF package: the core specification, with the materials and production extensions. */
+/** One model part of a 3MF package: the core specification, with the materials, production and boolean extensions. */
 import * as mat4 from '../../geometry/mat4.ts';
 import type { Wrap } from '../../geometry/material.ts';
 import { Growable } from '../bytes/growable.ts';
 import { quote, refuse } from '../format-error.ts';
 import type { ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
+import { lackingExtensions } from './extensions.ts';
+import type { Volume } from './slicer-settings.ts';
 import { UNITS } from './units.ts';
-import { visitTags, type Attributes } from './xml.ts';
+import { underAnyPrefix, visitTags, type Attributes } from './xml.ts';
 
-/** A build item or a component. */
+/** A build item, a component, or an operand of a boolean shape. */
 export interface ObjectUse {
   readonly id: number;
   /** Of the part that holds the object, if it is another. */
@@ -16,7 +18,19 @@ export interface ObjectUse {
   readonly transform: mat4.Mat4;
 }
 
+const OPERATIONS = ['union', 'difference', 'intersection'] as const;
+
+export type Operation = (typeof OPERATIONS)[number];
+
 export interface PartObject {
+  readonly name: string | undefined;
+  /** `model`, `surface`, `support`, `solidsupport` or `other`. */
+  readonly type: string;
+  /** The first operand is the base, to which the others are applied in turn. */
+  boolean?: { readonly operation: Operation; readonly operands: ObjectUse[] };
+  /** Cura and Slic3r keep these marks in the model itself. A guide only steers the slicer. */
+  isGuide?: boolean;
+  readonly volumes: Volume[];
   readonly positions: Growable<Float64Array<ArrayBuffer>>;
   readonly indices: Growable<Uint32Array<ArrayBuffer>>;
   /** For each triangle, the id of a property group and each corner's index in it. It ends with the last that has one. */
@@ -44,10 +58,18 @@ export interface Part {
   readonly groups: Map<number, PropertyGroup>;
   readonly textures: Map<number, PartTexture>;
   readonly build: ObjectUse[];
+  /** Of the model itself, by name. */
+  readonly metadata: Map<string, string>;
+}
+
+export interface PartContext extends ReadContext {
+  /** Is told why the shapes would come out wrong. It refuses the file, unless a stored scene depends on it. */
+  reject(reason: string): void;
 }
 
 export const NO_GROUP = 0xffffffff;
 const UNREADABLE_COLOR = 0xcccccc;
+const CURA_GUIDE = /^cura:(anti_overhang|cutting|infill|support)_mesh$/;
 
 /** Some programs write their locale's decimal comma. */
 const decimal = (text = ''): number => parseFloat(text.replace(',', '.'));
@@ -56,7 +78,7 @@ const wrapOf = (style = 'wrap'): Wrap =>
   style === 'wrap' ? 'repeat' : style === 'mirror' ? 'mirror-repeat' : 'clamp-to-edge';
 
 function index(attributes: Attributes, name: string, fallback?: number): number {
-  const text = attributes.get(name);
+  const text = attributes[name];
   const value = text ? Number(text) : fallback;
   if (value === undefined || value !== value >>> 0) refuse(`${name} must be a whole number, not ${quote(text ?? '')}`);
   return value;
@@ -68,14 +90,14 @@ function colorOf(text = ''): number {
 }
 
 function objectUseOf(attributes: Attributes): ObjectUse {
-  const text = attributes.get('transform') || '1 0 0 0 1 0 0 0 1 0 0 0';
+  const text = attributes.transform || '1 0 0 0 1 0 0 0 1 0 0 0';
   const m = words(text).map(decimal);
   if (m.length !== 12 || !m.every((value) => Math.abs(value) < 1e30))
     refuse(`a transform must be twelve numbers, not ${quote(text)}`);
   const [x, y, z, origin] = [0, 3, 6, 9].map((at) => [m[at], m[at + 1], m[at + 2]] as const);
   return {
     id: index(attributes, 'objectid'),
-    path: attributes.get('path'),
+    path: underAnyPrefix(attributes, 'path'),
     transform: mat4.fromColumns(x, y, z, origin),
   };
 }
@@ -84,16 +106,15 @@ function groupOf(name: string, attributes: Attributes): PropertyGroup | undefine
   if (name === 'basematerials' || name === 'colorgroup') return { kind: 'colors', values: [] };
   if (name === 'texture2dgroup') return { kind: 'texture', texture: index(attributes, 'texid'), values: [] };
   if (name !== 'multiproperties') return undefined;
-  return { kind: 'layers', groups: words(attributes.get('pids')).map(Number), values: [] };
+  return { kind: 'layers', groups: words(attributes.pids).map(Number), values: [] };
 }
 
 function addToGroup(group: PropertyGroup, name: string, attributes: Attributes): void {
   if (group.kind === 'colors' && (name === 'base' || name === 'color'))
-    group.values.push(colorOf(attributes.get('displaycolor') ?? attributes.get('color')));
+    group.values.push(colorOf(attributes.displaycolor ?? attributes.color));
   else if (group.kind === 'texture' && name === 'tex2coord')
-    group.values.push(decimal(attributes.get('u')) || 0, 1 - (decimal(attributes.get('v')) || 0));
-  else if (group.kind === 'layers' && name === 'multi')
-    group.values.push(words(attributes.get('pindices')).map(Number));
+    group.values.push(decimal(attributes.u) || 0, 1 - (decimal(attributes.v) || 0));
+  else if (group.kind === 'layers' && name === 'multi') group.values.push(words(attributes.pindices).map(Number));
 }
 
 /** The object being read, with the property that its triangles have unless they name their own. */
@@ -104,7 +125,9 @@ interface OpenObject extends PartObject {
 
 function addToObject(object: OpenObject, name: string, attributes: Attributes): void {
   if (name === 'vertex') {
-    for (const axis of 'xyz') object.positions.push(decimal(attributes.get(axis)));
+    object.positions.push(decimal(attributes.x));
+    object.positions.push(decimal(attributes.y));
+    object.positions.push(decimal(attributes.z));
   } else if (name === 'triangle') {
     for (const corner of ['v1', 'v2', 'v3']) object.indices.push(index(attributes, corner));
     const group = index(attributes, 'pid', object.group);
@@ -114,11 +137,28 @@ function addToObject(object: OpenObject, name: string, attributes: Attributes): 
     object.properties.append([group, first, index(attributes, 'p2', first), index(attributes, 'p3', first)]);
   } else if (name === 'component') {
     object.components.push(objectUseOf(attributes));
+  } else if (name === 'booleanshape') {
+    const { operation: given = 'union' } = attributes;
+    const operation =
+      OPERATIONS.find((each) => each === given) ?? refuse(`the boolean operation ${quote(given)} is unknown`);
+    object.boolean = { operation, operands: [objectUseOf(attributes)] };
+  } else if (name === 'boolean') {
+    object.boolean?.operands.push(objectUseOf(attributes));
+  } else if (name === 'volume' && attributes.ts) {
+    const range = [index(attributes, 'ts'), index(attributes, 'te')] as const;
+    object.volumes.push({ range, role: attributes.modifier === '1' ? 'guide' : 'solid' });
   }
 }
 
-export async function readPart(file: SourceFile, context: ReadContext): Promise<Part> {
-  const part: Part = { millimetresPerUnit: 1, objects: new Map(), groups: new Map(), textures: new Map(), build: [] };
+export async function readPart(file: SourceFile, context: PartContext): Promise<Part> {
+  const part: Part = {
+    millimetresPerUnit: 1,
+    objects: new Map(),
+    groups: new Map(),
+    textures: new Map(),
+    build: [],
+    metadata: new Map(),
+  };
   let object: OpenObject | undefined;
   let group: PropertyGroup | undefined;
   const open = (name: string, attributes: Attributes): void => {
@@ -128,11 +168,18 @@ export async function readPart(file: SourceFile, context: ReadContext): Promise<
     if (begun) {
       part.groups.set(index(attributes, 'id'), (group = begun));
     } else if (name === 'model') {
-      const unit = attributes.get('unit')?.toLowerCase() ?? 'millimeter';
+      const lacking = lackingExtensions(attributes).join(' and ');
+      if (lacking) context.reject(`it requires the 3MF extension ${lacking}, which Tessera does not read`);
+      const unit = attributes.unit?.toLowerCase() ?? 'millimeter';
       if (!UNITS.has(unit)) context.warn(`The unit ${quote(unit)} is unknown, and is taken to be the millimetre.`);
       part.millimetresPerUnit = UNITS.get(unit) ?? 1;
     } else if (name === 'object') {
+      if (underAnyPrefix(attributes, 'meshresolution') === 'lowres')
+        context.warn('The slice extension is not read, so sliced objects have only their coarser meshes.');
       object = {
+        name: attributes.name || undefined,
+        type: attributes.type ?? 'model',
+        volumes: [],
         positions: new Growable(Float64Array),
         indices: new Growable(Uint32Array),
         properties: new Growable(Uint32Array),
@@ -143,9 +190,9 @@ export async function readPart(file: SourceFile, context: ReadContext): Promise<
       part.objects.set(index(attributes, 'id'), object);
     } else if (name === 'texture2d') {
       part.textures.set(index(attributes, 'id'), {
-        path: attributes.get('path') ?? '',
-        wrap: [wrapOf(attributes.get('tilestyleu')), wrapOf(attributes.get('tilestylev'))],
-        filter: attributes.get('filter') === 'nearest' ? 'nearest' : 'linear',
+        path: attributes.path ?? '',
+        wrap: [wrapOf(attributes.tilestyleu), wrapOf(attributes.tilestylev)],
+        filter: attributes.filter === 'nearest' ? 'nearest' : 'linear',
       });
     } else if (name === 'item') {
       part.build.push(objectUseOf(attributes));
@@ -156,6 +203,10 @@ export async function readPart(file: SourceFile, context: ReadContext): Promise<
   const close = (name: string): void => {
     if (name === 'object') object = undefined;
   };
-  await visitTags(file, { open, close }, context);
+  const metadata = (name: string, text: string): void => {
+    if (!object) part.metadata.set(name, text);
+    else if (CURA_GUIDE.test(name) && /^true$/i.test(text)) object.isGuide = true;
+  };
+  await visitTags(file, { open, close, metadata }, context);
   return part;
 }

@@ -64,8 +64,15 @@ function surfaceOf(look: Look, corners: Corners, positions: Float64Array, scratc
   return { shape: { ...shape, colors: new Uint8Array(colors.buffer) } };
 }
 
-export function surfacesOf(part: Part, object: PartObject): Surface[] {
-  const [positions, indices, properties] = [object.positions.values, object.indices.values, object.properties.values];
+/** Of the triangles from `first` to `last`, or of all. */
+export function surfacesOf(
+  part: Part,
+  object: PartObject,
+  [first, last]: readonly number[] = [0, Infinity],
+): Surface[] {
+  const positions = object.positions.values;
+  const indices = object.indices.values.subarray(3 * first, 3 * (last + 1));
+  const properties = object.properties.values.subarray(4 * first, 4 * (last + 1));
   if (properties.length === 0) return [{ shape: { kind: 'triangles', positions, indices } }];
   checkIndices(indices, positions.length / 3);
   const byLook = new Map<Look, Corners>();

@@ -1,7 +1,10 @@
 import { strToU8, Zip, ZipDeflate } from 'fflate';
+import type { Body } from '../../geometry/model.ts';
+import type { Credit } from '../../geometry/provenance.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import { firstAtSamePosition } from '../../geometry/topology.ts';
 import { coordinateText, type MeshToWrite } from '../mesh/writer.ts';
+import { metadataFrom } from './credits.ts';
 import { UNITS } from './units.ts';
 
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
@@ -18,6 +21,26 @@ const MATERIALS = 'http://schemas.microsoft.com/3dmanufacturing/material/2015/02
 const MAX_PART_BYTES = 2 ** 32 - 1;
 const CHUNK_LENGTH = 1 << 20;
 
+export interface BodyToWrite {
+  readonly mesh: MeshToWrite;
+  /** The file's coordinates are the mesh's plus this. */
+  readonly origin: Vec3;
+  readonly body?: Body;
+}
+
+export interface Options3mf {
+  /** The unit that the file declares. By default 1. */
+  readonly millimetresPerUnit?: number;
+  readonly credits?: readonly Credit[];
+}
+
+/** XML has no way to write control characters. */
+const escaped = (text: string): string =>
+  text.replace(/[\p{Cc}\ufffe\uffff]/gu, ' ').replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+
+const objectTag = (id: number, name: string | undefined, more = ''): string =>
+  `<object id="${id}"${name ? ` name="${escaped(name)}"` : ''} type="model"${more}>`;
+
 /** The distinct colours as text, and each vertex's index among them. */
 function paletteOf(colors: Uint8Array): { palette: string[]; entryOfVertex: Uint32Array } {
   const entries = new Map<number, number>();
@@ -31,21 +54,18 @@ function paletteOf(colors: Uint8Array): { palette: string[]; entryOfVertex: Uint
 }
 
 /** A slicer judges a 3MF by its indices alone, so equal positions become one vertex, and colours go to the corners. */
-function* modelLines(
-  { positions, indices, colors, millimetresPerUnit = 1 }: MeshToWrite,
-  origin: Vec3,
+function* objectLines(
+  { mesh: { positions, indices, colors }, origin, body }: BodyToWrite,
+  id: number,
+  paletteId: number,
 ): Generator<string> {
-  const unit = [...UNITS.keys()].find((name) => UNITS.get(name) === millimetresPerUnit);
-  if (!unit) throw new RangeError(`3MF has no unit of ${millimetresPerUnit} mm`);
   const painted = colors && paletteOf(colors);
-  yield `${DECLARATION}<model unit="${unit}" xml:lang="en-US" xmlns="${CORE}"${painted ? ` xmlns:m="${MATERIALS}"` : ''}>`;
-  yield '<metadata name="Application">Tessera</metadata>\n<resources>';
   if (painted) {
-    yield '<m:colorgroup id="2">';
+    yield `<m:colorgroup id="${paletteId}">`;
     for (const color of painted.palette) yield `<m:color color="${color}"/>`;
     yield '</m:colorgroup>';
   }
-  yield `<object id="1" type="model"${painted ? ' pid="2" pindex="0"' : ''}>\n<mesh>\n<vertices>`;
+  yield `${objectTag(id, body?.name, painted ? ` pid="${paletteId}" pindex="0"` : '')}\n<mesh>\n<vertices>`;
   const firstAtPosition = firstAtSamePosition(positions);
   const written = new Uint32Array(firstAtPosition.length);
   for (let vertex = 0, count = 0; vertex < written.length; vertex++) {
@@ -61,12 +81,43 @@ function* modelLines(
     // The format forbids a triangle that names a vertex twice.
     if (a === b || b === c || c === a) continue;
     const entries = painted && corners.map((vertex, i) => ` p${i + 1}="${painted.entryOfVertex[vertex]}"`).join('');
-    yield `<triangle v1="${a}" v2="${b}" v3="${c}"${entries ? ` pid="2"${entries}` : ''}/>`;
+    yield `<triangle v1="${a}" v2="${b}" v3="${c}"${entries ? ` pid="${paletteId}"${entries}` : ''}/>`;
   }
-  yield '</triangles>\n</mesh>\n</object>\n</resources>\n<build><item objectid="1"/></build>\n</model>';
+  yield '</triangles>\n</mesh>\n</object>';
 }
 
-export function write3mf(mesh: MeshToWrite, origin: Vec3): Blob {
+/** Each body is an object. The parts of an assembly are built as one item, or a slicer would drop each to the bed. */
+function* modelLines(
+  bodies: readonly BodyToWrite[],
+  { millimetresPerUnit = 1, credits = [] }: Options3mf,
+): Generator<string> {
+  const unit = [...UNITS.keys()].find((name) => UNITS.get(name) === millimetresPerUnit);
+  if (!unit) throw new RangeError(`3MF has no unit of ${millimetresPerUnit} mm`);
+  const materials = bodies.some(({ mesh }) => mesh.colors) ? ` xmlns:m="${MATERIALS}"` : '';
+  yield `${DECLARATION}<model unit="${unit}" xml:lang="en-US" xmlns="${CORE}"${materials}>`;
+  for (const [name, text] of [['Application', 'Tessera'], ...metadataFrom(credits)])
+    yield `<metadata name="${name}">${escaped(text)}</metadata>`;
+  yield '<resources>';
+  const items = new Map<unknown, { name?: string; ids: number[] }>();
+  for (const [index, each] of bodies.entries()) {
+    yield* objectLines(each, index + 1, bodies.length + index + 1);
+    const { id: key = each, name } = each.body?.assembly ?? {};
+    if (!items.get(key)?.ids.push(index + 1)) items.set(key, { name, ids: [index + 1] });
+  }
+  const built: number[] = [];
+  for (const { name, ids } of items.values()) {
+    built.push(ids.length === 1 ? ids[0] : 2 * bodies.length + built.length + 1);
+    if (ids.length === 1) continue;
+    yield `${objectTag(built.at(-1)!, name)}\n<components>`;
+    for (const id of ids) yield `<component objectid="${id}"/>`;
+    yield '</components>\n</object>';
+  }
+  yield '</resources>\n<build>';
+  for (const id of built) yield `<item objectid="${id}"/>`;
+  yield '</build>\n</model>';
+}
+
+export function write3mf(bodies: readonly BodyToWrite[], options: Options3mf = {}): Blob {
   const parts: Blob[] = [];
   const zip = new Zip((error, bytes) => {
     if (error) throw error;
@@ -89,7 +140,7 @@ export function write3mf(mesh: MeshToWrite, origin: Vec3): Blob {
   };
   add('[Content_Types].xml', [CONTENT_TYPES]);
   add('_rels/.rels', [RELATIONSHIPS]);
-  add('3D/3dmodel.model', modelLines(mesh, origin));
+  add('3D/3dmodel.model', modelLines(bodies, options));
   zip.end();
   return new Blob(parts, { type: 'model/3mf' });
 }

@@ -6,10 +6,11 @@ import { Growable } from '../bytes/growable.ts';
 import { byteString, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
 import { TextCursor } from '../bytes/text-cursor.ts';
 import { refuse } from '../format-error.ts';
-import { checkCount, checkHolds, MAX_VERTICES, MAX_WHOLE_BYTES } from '../limits.ts';
+import { checkCount, MAX_VERTICES, MAX_WHOLE_BYTES } from '../limits.ts';
 import { placeOnce, plainMaterial, WHITE_MATERIAL, type Shape } from '../mesh/primitive.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
+import { countFacets } from './count.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES, STL_TITLE_BYTES } from './layout.ts';
 
 /** Each has three vertices of its own. */
@@ -59,10 +60,7 @@ function copyFacets(view: DataView, words: Int32Array, spareBits: Uint16Array): 
 }
 
 async function readBinary(blob: Blob, head: Bytes, context: ReadContext): Promise<Shape & { material?: Material }> {
-  checkHolds(blob.size, binaryStlBytes(head));
-  const room = (blob.size - STL_HEADER_BYTES) / STL_FACET_BYTES;
-  // A program that streams its facets may never go back to write their number.
-  const count = viewOf(head).getUint32(STL_TITLE_BYTES, true) || (Number.isInteger(room) ? room : 0);
+  const count = await countFacets(blob, head, context);
   checkCount(count, MAX_FACETS, 'triangles');
   const positions = new Float32Array(9 * count);
   const spareBits = new Uint16Array(count);
@@ -139,13 +137,21 @@ function isText(start: Bytes): boolean {
   );
 }
 
+/** The plain text of an ASCII STL, or undefined for a binary one. */
+export async function textOfStl(blob: Blob): Promise<Blob | undefined> {
+  if (blob.size === binaryStlBytes(await readBytes(blob, 0, STL_HEADER_BYTES))) return undefined;
+  const text = await asPlainText(blob);
+  return isText(await readBytes(text, 0, 1024)) ? text : undefined;
+}
+
 /** The normals in the file are ignored: they are often zero, and the corners' order says the same. */
 export async function readStl({ blob }: SourceFile, context: ReadContext): Promise<Contents> {
   const head = await readBytes(blob, 0, STL_HEADER_BYTES);
-  const text = blob.size === binaryStlBytes(head) ? undefined : await asPlainText(blob);
+  const text = await textOfStl(blob);
   const step = stepOf(context, 0, 0.8);
-  const { material, ...shape }: Shape & { material?: Material } =
-    text && isText(await readBytes(text, 0, 1024)) ? await readText(text, step) : await readBinary(blob, head, step);
+  const { material, ...shape }: Shape & { material?: Material } = text
+    ? await readText(text, step)
+    : await readBinary(blob, head, step);
   const materials = [material ?? plainMaterial(shape)];
   return { meshes: placeOnce([{ ...shape, material: 0 }], { materials }, context), upAxis: '+z' };
 }

@@ -1,4 +1,6 @@
+import { openAsBlob } from 'node:fs';
 import { expect, test } from 'vitest';
+import { seededRandom } from '../../geometry/random.ts';
 import { describeModel } from '../../ops/info.ts';
 import { fileOf, open, refusal, trianglesOf } from '../../ops/test-files.ts';
 
@@ -61,4 +63,32 @@ test('cut-off and lying files', async () => {
   expect((await open(stl('solid\n', FACET))).warnings).toEqual([
     'The file does not end with "endsolid", and may be cut off.',
   ]);
+});
+
+test('triangles beyond the count in the header are read, with a warning', async () => {
+  const blob = await openAsBlob(new URL('fixtures/stl-count-too-low.stl', import.meta.url));
+  const { triangles, mesh, warnings } = describeModel(await open({ path: 'a.stl', blob }));
+  expect([triangles, mesh.volume, mesh.watertight]).toEqual([12, expect.closeTo(8000), true]);
+  expect(warnings).toEqual(['Its header counts 8 triangles, but it holds 12. All were read.']);
+});
+
+const random = seededRandom(1);
+
+test.each([
+  ['nothing', ''],
+  ['a line feed', '\n'],
+  ['zeros', new Uint8Array(150)],
+  ['ones', new Uint8Array(100).fill(255)],
+  ['text', 'endsolid part, exported by a program with much to say about itself. '.repeat(25)],
+  ['noise', Uint8Array.from({ length: 500 }, () => 256 * random())],
+])('the triangles may be followed by %s, whatever the count', async (_, trailer) => {
+  for (const count of [0, 1, 3]) {
+    const read = await open(stl(...binary('solid', count, 0, 0, 0), trailer));
+    expect(trianglesOf(read)).toEqual([TRIANGLE, TRIANGLE, TRIANGLE]);
+    if (count > 0) expect(read.warnings.length > 0).toBe(count < 3);
+  }
+});
+
+test('a count that is one too high is a file that is cut off', async () => {
+  expect(await refusal(stl(...binary('', 3, 0, 0)))).toMatch(/cut off: its header promises 234 bytes, but it has 184/);
 });

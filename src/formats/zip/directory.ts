@@ -1,90 +1,49 @@
-/** The table of contents at the end of a zip, ZIP64 included (PKWARE's APPNOTE, section 4.3). */
-import { decodeText } from '../bytes/encoding.ts';
-import { readBytes, viewOf } from '../bytes/read.ts';
-import { refuse } from '../format-error.ts';
+/** The table of contents at the end of a zip. */
+import type { FileEntry } from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { messageOf, refuse } from '../format-error.ts';
 import { checkCount, MAX_ZIP_ENTRIES } from '../limits.ts';
 import { joinPaths } from '../source.ts';
+import { loadZipLibrary } from './library.ts';
 
 export interface ZipEntry {
   readonly path: string;
-  readonly method: number;
-  readonly encrypted: boolean;
-  readonly crc: number;
   readonly packedBytes: number;
   readonly bytes: number;
-  readonly headerOffset: number;
+  /** What `unzip` reads it by. */
+  readonly source: FileEntry;
 }
 
-const END = { signature: 0x06054b50, bytes: 22 };
-const END_64 = { signature: 0x06064b50, bytes: 56 };
-const END_64_LOCATOR = { signature: 0x07064b50, bytes: 20 };
-const ENTRY = { signature: 0x02014b50, bytes: 46 };
-const LONGEST_COMMENT = 0xffff;
-const SEE_ZIP64_FIELD = 0xffffffff;
-const DAMAGED = 'the list of files in the zip is damaged';
+/** Where code page 437 has these signs, Windows-1252 has its accented letters. */
+const NO_PART_OF_A_NAME = /[\u0370-\u03ff\u207f\u2200-\u25ff]/;
 
-const getUint64 = (view: DataView, at: number): number => Number(view.getBigUint64(at, true));
-
-async function locateDirectory(blob: Blob): Promise<{ count: number; bytes: number; offset: number }> {
-  const tail = viewOf(
-    await readBytes(blob, Math.max(0, blob.size - LONGEST_COMMENT - END.bytes - END_64_LOCATOR.bytes)),
-  );
-  let at = tail.byteLength - END.bytes;
-  while (at >= 0 && tail.getUint32(at, true) !== END.signature) at--;
-  if (at < 0) refuse('it is not a zip, or is cut off: the list of files at its end is missing');
-  const locator = at - END_64_LOCATOR.bytes;
-  if (locator < 0 || tail.getUint32(locator, true) !== END_64_LOCATOR.signature) {
-    return {
-      count: tail.getUint16(at + 10, true),
-      bytes: tail.getUint32(at + 12, true),
-      offset: tail.getUint32(at + 16, true),
-    };
-  }
-  const end = viewOf(await readBytes(blob, getUint64(tail, locator + 8), END_64.bytes));
-  if (end.byteLength < END_64.bytes || end.getUint32(0, true) !== END_64.signature) refuse(DAMAGED);
-  return { count: getUint64(end, 32), bytes: getUint64(end, 40), offset: getUint64(end, 48) };
+/** The library reads UTF-8, flagged or not, and otherwise code page 437. Some programs write their system's code page. */
+function nameOf({ filename, filenameUTF8, rawFilename }: FileEntry): string {
+  const isMisread = !filenameUTF8 && NO_PART_OF_A_NAME.test(filename);
+  return isMisread ? new TextDecoder('windows-1252').decode(rawFilename) : filename;
 }
 
-/** Replaces each size or offset that did not fit 32 bits by the next number of the ZIP64 extra field. */
-function widen(values: number[], extra: DataView): number[] {
-  let at = 0;
-  while (at + 4 <= extra.byteLength && extra.getUint16(at, true) !== 1) at += 4 + extra.getUint16(at + 2, true);
-  at += 4;
-  return values.map((value) => {
-    if (value !== SEE_ZIP64_FIELD) return value;
-    if (at + 8 > extra.byteLength) refuse(DAMAGED);
-    at += 8;
-    return getUint64(extra, at - 8);
-  });
-}
+/** A file that was moved or changed while it is read is no fault of the zip. */
+export const isFailedRead = (error: unknown): boolean => error instanceof DOMException;
 
 /** The files, without the folders. */
 export async function listZip(blob: Blob): Promise<ZipEntry[]> {
-  const directory = await locateDirectory(blob);
-  checkCount(directory.count, MAX_ZIP_ENTRIES, 'files');
-  if (directory.offset + directory.bytes > blob.size) refuse(DAMAGED);
-  const table = await readBytes(blob, directory.offset, directory.bytes);
-  const view = viewOf(table);
+  const { BlobReader, ZipReader, ERR_BAD_FORMAT, ERR_EOCDR_NOT_FOUND } = await loadZipLibrary();
+  // Paths are only looked up, never written to, so no name is unsafe.
+  const listing = new ZipReader(new BlobReader(blob), { strictness: 'tolerant' }).getEntriesGenerator();
+  const explain = (error: unknown): never => {
+    if (isFailedRead(error)) throw error;
+    if (![ERR_BAD_FORMAT, ERR_EOCDR_NOT_FOUND].includes(messageOf(error)))
+      refuse('the list of files in the zip is damaged');
+    refuse('it is not a zip, or is cut off: the list of files at its end is missing');
+  };
   const entries: ZipEntry[] = [];
-  for (let i = 0, at = 0; i < directory.count; i++) {
-    if (at + ENTRY.bytes > table.length || view.getUint32(at, true) !== ENTRY.signature) refuse(DAMAGED);
-    const nameEnd = at + ENTRY.bytes + view.getUint16(at + 28, true);
-    const extraEnd = nameEnd + view.getUint16(at + 30, true);
-    const name = decodeText(table.subarray(at + ENTRY.bytes, nameEnd));
-    const narrow = [24, 20, 42].map((field) => view.getUint32(at + field, true));
-    const [bytes, packedBytes, headerOffset] = widen(narrow, viewOf(table.subarray(nameEnd, extraEnd)));
-    if (!/[/\\]$/.test(name)) {
-      entries.push({
-        path: joinPaths(name),
-        encrypted: (view.getUint16(at + 8, true) & 1) !== 0,
-        method: view.getUint16(at + 10, true),
-        crc: view.getUint32(at + 16, true),
-        packedBytes,
-        bytes,
-        headerOffset,
-      });
-    }
-    at = extraEnd + view.getUint16(at + 32, true);
+  for (let count = 1; ; count++) {
+    const next = await listing.next().catch(explain);
+    if (next.done) return entries;
+    checkCount(count, MAX_ZIP_ENTRIES, 'or more files');
+    const source = next.value;
+    if (source.directory || source.filename.endsWith('\\')) continue;
+    const { compressedSize: packedBytes, uncompressedSize: bytes } = source;
+    entries.push({ path: joinPaths(nameOf(source)), packedBytes, bytes, source });
   }
-  return entries;
 }

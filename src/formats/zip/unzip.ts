@@ -1,50 +1,53 @@
-import { gunzip } from '../bytes/gunzip.ts';
-import { CHUNK_BYTES, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
+import type { Bytes } from '../bytes/read.ts';
 import { quote, refuse } from '../format-error.ts';
 import { stepOf, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
-import type { ZipEntry } from './directory.ts';
+import { BlobSink } from './blob-sink.ts';
+import { isFailedRead, type ZipEntry } from './directory.ts';
+import { loadZipLibrary } from './library.ts';
 
-const LOCAL_HEADER = { signature: 0x04034b50, bytes: 30 };
-const STORED = 0;
-const DEFLATED = 8;
-const GZIP_HEADER = new Uint8Array([0x1f, 0x8b, DEFLATED, 0, 0, 0, 0, 0, 0, 0xff]);
+const [STORED, DEFLATED] = [0, 8];
 
-async function inflate(packed: Blob, entry: ZipEntry, context: ReadContext): Promise<Blob> {
-  // Framed as gzip, the data has its checksum and length checked by the platform's decompressor.
-  const framed = new Blob([GZIP_HEADER, packed, new Uint32Array([entry.crc, entry.bytes % 2 ** 32])]);
-  // Handed to blobs piece by piece, which a browser may keep on disk.
-  const parts: Blob[] = [];
-  let pending: Bytes[] = [];
-  let [inflated, flushed] = [0, 0];
-  for await (const piece of gunzip(framed)) {
-    inflated += piece.length;
-    if (inflated > entry.bytes) refuse(`${quote(entry.path)} unpacks to more than the zip says`);
-    pending.push(piece);
-    if (inflated - flushed < CHUNK_BYTES) continue;
-    context.progress(inflated / entry.bytes);
-    parts.push(new Blob(pending));
-    [pending, flushed] = [[], inflated];
-  }
-  return new Blob([...parts, ...pending]);
+async function refuseEntry(name: string, error: unknown): Promise<never> {
+  if (isFailedRead(error)) throw error;
+  const library = await loadZipLibrary();
+  const faults: Record<string, string> = {
+    [library.ERR_LOCAL_FILE_HEADER_NOT_FOUND]: `${name} is not where the zip says`,
+    [library.ERR_ENTRY_DATA_OUT_OF_BOUNDS]: `${name} is cut off`,
+    [library.ERR_INVALID_UNCOMPRESSED_SIZE]: `${name} unpacks to more than the zip says`,
+  };
+  // An error with a cause comes from the decompressor, which has found the checksum wrong or the data too short.
+  const fault = error instanceof Error && !error.cause ? faults[error.message] : undefined;
+  refuse(fault ?? 'its compressed data is damaged or cut off');
+}
+
+async function inflate({ path, bytes, source }: ZipEntry, context: ReadContext): Promise<Blob> {
+  const sink = new BlobSink();
+  const write = (piece: Bytes): void => {
+    sink.add(piece);
+    context.progress(sink.size / (bytes + 1));
+  };
+  await source.getData(new WritableStream({ write }), { checkCrc32: true }).catch((error: unknown) => {
+    // This throws again if it was a cancellation that stopped the stream.
+    context.progress(sink.size / (bytes + 1));
+    return refuseEntry(quote(path), error);
+  });
+  return sink.finish();
 }
 
 async function extract(zip: Blob, entry: ZipEntry, context: ReadContext): Promise<Blob> {
-  const name = quote(entry.path);
-  if (entry.encrypted) refuse(`${name} is protected by a password; unpack the zip and open its files`);
-  if (entry.method !== STORED && entry.method !== DEFLATED) {
+  const [name, { source }] = [quote(entry.path), entry];
+  if (source.encrypted) refuse(`${name} is protected by a password; unpack the zip and open its files`);
+  if (source.compressionMethod === DEFLATED) return inflate(entry, context);
+  if (source.compressionMethod !== STORED)
     refuse(`${name} is packed by a method other than deflate; unpack the zip and open its files`);
-  }
-  const header = viewOf(await readBytes(zip, entry.headerOffset, LOCAL_HEADER.bytes));
-  if (header.byteLength < LOCAL_HEADER.bytes || header.getUint32(0, true) !== LOCAL_HEADER.signature) {
-    refuse(`${name} is not where the zip says`);
-  }
-  const start = entry.headerOffset + LOCAL_HEADER.bytes + header.getUint16(26, true) + header.getUint16(28, true);
-  if (start + entry.packedBytes > zip.size) refuse(`${name} is cut off`);
-  const packed = zip.slice(start, start + entry.packedBytes);
-  if (entry.method === DEFLATED) return inflate(packed, entry, context);
   if (entry.packedBytes !== entry.bytes) refuse(`${name} is not as long as the zip says`);
-  return packed;
+  // Only its header is read, which tells where its bytes start. It stays a slice of the zip, however large it is.
+  await source
+    .getData(new WritableStream(), { checkOverlappingEntryOnly: true })
+    .catch((error: unknown) => refuseEntry(name, error));
+  const start = source.localDirectory!.dataOffset!;
+  return zip.slice(start, start + entry.bytes);
 }
 
 /** No file grows past the size that its entry declares, so the caller can refuse a bomb from the entries alone. */

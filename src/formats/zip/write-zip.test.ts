@@ -4,15 +4,25 @@ import { expect, test } from 'vitest';
 import { listZip } from './directory.ts';
 import { writeZip } from './write-zip.ts';
 
-const entry = (path, text) => ({ path, blob: new Blob([text]), crc32: crc32(text) });
+const TEXTS = { 'a.txt': 'first', 'földer/empty': '', b: 'third'.repeat(200_000) };
+const bytesOf = async (blob) => new Uint8Array(await blob.arrayBuffer());
 
-test('another reader finds the files', async () => {
-  const zip = writeZip([entry('a.txt', 'first'), entry('földer/empty', ''), entry('b', 'third')]);
-  const files = Object.entries(unzipSync(new Uint8Array(await zip.arrayBuffer())));
-  expect(files.map(([path, bytes]) => [path, Buffer.from(bytes).toString()])).toEqual([
-    ['a.txt', 'first'],
-    ['földer/empty', ''],
-    ['b', 'third'],
-  ]);
-  expect((await listZip(zip)).map(({ crc }) => crc)).toEqual(['first', '', 'third'].map((text) => crc32(text)));
+test.each([
+  ['referred to', true, false],
+  ['copied', false, false],
+  ['deflated', false, true],
+])('another reader finds files that are %s, and the bytes are the same each time', async (_, hasCrc, deflate) => {
+  const files = Object.entries(TEXTS).map(([path, text]) => ({
+    path,
+    blob: new Blob([text]),
+    crc32: hasCrc ? crc32(text) : undefined,
+  }));
+  const zip = await writeZip(files, { deflate });
+  const found = Object.entries(unzipSync(await bytesOf(zip)));
+  expect(found.map(([path, bytes]) => [path, Buffer.from(bytes).toString()])).toEqual(Object.entries(TEXTS));
+  expect((await listZip(zip)).map(({ source }) => source.crc32)).toEqual(
+    Object.values(TEXTS).map((text) => crc32(text)),
+  );
+  expect(zip.size < 10_000).toBe(deflate);
+  expect(crc32(await bytesOf(await writeZip(files, { deflate })))).toBe(crc32(await bytesOf(zip)));
 });

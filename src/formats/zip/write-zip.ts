@@ -1,91 +1,71 @@
-/** Zips without compression, ZIP64 where sizes ask for it (PKWARE's APPNOTE, section 4.3). */
+/** Writes zips, with ZIP64 where sizes ask for it. The same files always give the same bytes. */
+import { CHUNK_BYTES, concatenate, type Bytes } from '../bytes/read.ts';
 import type { SourceFile } from '../source.ts';
+import { BlobSink } from './blob-sink.ts';
+import { loadZipLibrary } from './library.ts';
 
 export interface ZipInput extends SourceFile {
-  readonly crc32: number;
+  /** With it, a file that is stored is not read: the zip only refers to its blob, so gigabytes take no memory. */
+  readonly crc32?: number;
 }
 
-type Field = readonly [bytes: 2 | 4 | 8, value: number];
-
-const [MAX_16, MAX_32] = [0xffff, 0xffffffff];
-const NAMES_ARE_UTF8 = 1 << 11;
-/** 1 January 1980, so that the same files give the same zip. */
-const EARLIEST_DATE = (1 << 5) | 1;
-const [PLAIN_VERSION, ZIP64_VERSION] = [20, 45];
-
-const u16 = (value: number): Field => [2, Math.min(value, MAX_16)];
-const u32 = (value: number): Field => [4, Math.min(value, MAX_32)];
-const u64 = (value: number): Field => [8, value];
-
-function record(...fields: readonly Field[]): Uint8Array<ArrayBuffer> {
-  return Uint8Array.from(
-    fields.flatMap(([bytes, value]) => Array.from({ length: bytes }, (_, i) => Math.floor(value / 256 ** i) % 256)),
-  );
+export interface ZipOptions {
+  /** Otherwise the files are stored as they are. */
+  readonly deflate?: boolean;
+  readonly signal?: AbortSignal;
+  /** Is given the share done, rising from 0 to 1. */
+  readonly onProgress?: (share: number) => void;
 }
 
-/** An entry's header before its bytes, and the one for the table of contents. */
-function headersOf({ path, blob: { size }, crc32 }: ZipInput, offset: number): { local: Blob; central: Blob } {
-  const name = new TextEncoder().encode(path);
-  const wide = size >= MAX_32 || offset >= MAX_32;
-  const narrow = (value: number): Field => u32(wide ? MAX_32 : value);
-  const extra = (...values: number[]): Uint8Array<ArrayBuffer> =>
-    wide ? record(u16(1), u16(8 * values.length), ...values.map(u64)) : record();
-  const [localExtra, centralExtra] = [extra(size, size), extra(size, size, offset)];
-  const version = u16(wide ? ZIP64_VERSION : PLAIN_VERSION);
-  const [stored, time, date] = [u16(0), u16(0), u16(EARLIEST_DATE)];
-  const common = [
-    version,
-    u16(NAMES_ARE_UTF8),
-    stored,
-    time,
-    date,
-    u32(crc32),
-    narrow(size),
-    narrow(size),
-    u16(name.length),
-  ];
-  const [comment, disk, attributes] = [u16(0), u16(0), [u16(0), u32(0)]];
-  const central = record(
-    u32(0x02014b50),
-    version,
-    ...common,
-    u16(centralExtra.length),
-    comment,
-    disk,
-    ...attributes,
-    narrow(offset),
-  );
-  return {
-    local: new Blob([record(u32(0x04034b50), ...common, u16(localExtra.length)), name, localExtra]),
-    central: new Blob([central, name, centralExtra]),
+/** Its name and its extra fields have at most 65,535 bytes each. */
+const LONGEST_HEADER = 30 + 2 * 0xffff;
+const FIXED = { lastModDate: new Date(1980, 0, 1), extendedTimestamp: false, dataDescriptor: false };
+
+function blanks(size: number): { size: number; readable: ReadableStream<Bytes> } {
+  const blank = new Uint8Array(Math.min(size, CHUNK_BYTES));
+  let left = size;
+  const pull = (controller: ReadableStreamDefaultController<Bytes>): void => {
+    if (left <= 0) return controller.close();
+    controller.enqueue(blank.subarray(0, left));
+    left -= blank.length;
   };
+  return { size, readable: new ReadableStream({ pull }) };
 }
 
-function ending(count: number, bytes: number, offset: number): Uint8Array<ArrayBuffer>[] {
-  const end = record(u32(0x06054b50), u16(0), u16(0), u16(count), u16(count), u32(bytes), u32(offset), u16(0));
-  if (count < MAX_16 && offset < MAX_32) return [end];
-  const versions = [u16(ZIP64_VERSION), u16(ZIP64_VERSION)];
-  const wideEnd = record(
-    u32(0x06064b50),
-    u64(44),
-    ...versions,
-    u32(0),
-    u32(0),
-    ...[count, count, bytes, offset].map(u64),
-  );
-  return [wideEnd, record(u32(0x07064b50), u32(0), u64(offset + bytes), u32(1)), end];
-}
+export async function writeZip(
+  files: readonly ZipInput[],
+  { deflate, signal, onProgress }: ZipOptions = {},
+): Promise<Blob> {
+  const { BlobReader, ZipWriter } = await loadZipLibrary();
+  const sink = new BlobSink();
+  let take = (piece: Bytes): void => sink.add(piece);
+  const writer = new ZipWriter(new WritableStream<Bytes>({ write: (piece) => take(piece) }), { ...FIXED, signal });
 
-/** The result only refers to the files' blobs, so a zip of gigabytes takes no memory. */
-export function writeZip(files: readonly ZipInput[]): Blob {
-  const [body, directory]: Blob[][] = [[], []];
-  let offset = 0;
+  /** The library lays the entry out around blank bytes, and the blob then takes their place behind the header. */
+  const refer = async ({ path, blob, crc32 }: ZipInput): Promise<void> => {
+    const usual = take;
+    let [start, written] = [new Uint8Array(0), 0];
+    take = (piece) => {
+      if (written < LONGEST_HEADER) start = concatenate(start, piece.subarray(0, LONGEST_HEADER));
+      written += piece.length;
+    };
+    const known = { passThrough: true, compressionMethod: 0, uncompressedSize: blob.size, crc32 };
+    await writer.add(path, blanks(blob.size), known);
+    sink.add(start.slice(0, written - blob.size));
+    sink.add(blob);
+    take = usual;
+  };
+
+  const total = files.reduce((sum, { blob }) => sum + blob.size, 1);
+  let done = 0;
   for (const file of files) {
-    const { local, central } = headersOf(file, offset);
-    body.push(local, file.blob);
-    directory.push(central);
-    offset += local.size + file.blob.size;
+    signal?.throwIfAborted();
+    const onprogress = (bytes: number): void => onProgress?.((done + bytes) / total);
+    if (!deflate && file.crc32 !== undefined) await refer(file);
+    else await writer.add(file.path, new BlobReader(file.blob), { level: deflate ? 6 : 0, onprogress });
+    done += file.blob.size;
   }
-  const contents = new Blob(directory);
-  return new Blob([...body, contents, ...ending(files.length, contents.size, offset)], { type: 'application/zip' });
+  await writer.close();
+  onProgress?.(1);
+  return sink.finish('application/zip');
 }

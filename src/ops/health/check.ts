@@ -33,6 +33,8 @@ export interface HealthReport extends Readonly<Record<FaultKind, number>> {
 export interface HealthTask {
   readonly mesh: TriangleMesh;
   readonly thickness: number;
+  /** If the mesh is one of several bodies: the area of them all, which sets how closely walls are examined. */
+  readonly wholeArea?: number;
 }
 
 export interface HealthOutcome {
@@ -63,7 +65,7 @@ function volumeOf({ mesh: { positions, indices }, normals, areas }: Surface, fli
 }
 
 export function checkHealth(
-  { mesh: given, thickness }: HealthTask,
+  { mesh: given, thickness, wholeArea }: HealthTask,
   onProgress: (share: number) => void = () => undefined,
 ): HealthOutcome {
   const { components: parts, area, watertight } = describeMesh(given).mesh;
@@ -80,7 +82,7 @@ export function checkHealth(
   const degenerate: number[] = [];
   surface.areas.forEach((each, face) => each === 0 && degenerate.push(3 * face, 3 * face + 1, 3 * face + 2));
   const intersecting = findIntersecting(surface, (share) => onProgress(0.3 + 0.4 * share));
-  const thin = findThinWalls(surface, flipped, thickness, (share) => onProgress(0.7 + 0.25 * share));
+  const thin = findThinWalls(surface, flipped, thickness, wholeArea ?? area, (share) => onProgress(0.7 + 0.25 * share));
 
   const breaks = {
     holes: open.length > 0 ? countHoles(mesh) : 0,

@@ -1,9 +1,12 @@
 /** As they run in a worker. They take whole models, since merging a large one would hold up the page. */
-import { mergeTriangles } from '../../geometry/merge-triangles.ts';
+import { splitBodies } from '../../geometry/bodies.ts';
+import { mergedOrigin, mergeKind, mergeTriangles } from '../../geometry/merge-triangles.ts';
 import type { Model } from '../../geometry/model.ts';
 import * as vec3 from '../../geometry/vec3.ts';
+import { measure } from '../info.ts';
 import { checkHealth, type HealthOutcome } from './check.ts';
 import { mapDeviation, type DeviationMap } from './deviation-map.ts';
+import { joinOutcomes } from './join-outcomes.ts';
 
 /** What the positions in an outcome are stored relative to, in model space. */
 interface Placed {
@@ -18,8 +21,16 @@ export interface CheckTask {
 export type CheckOutcome = HealthOutcome & Placed;
 
 export function runCheckTask({ model, thickness }: CheckTask, onProgress: (share: number) => void): CheckOutcome {
-  const { mesh, origin } = mergeTriangles(model);
-  return { ...checkHealth({ mesh, thickness }, onProgress), origin };
+  const bodies = splitBodies(model);
+  const origin = mergedOrigin(model, 'triangles');
+  if (bodies.length < 2)
+    return { ...checkHealth({ mesh: mergeKind(model, 'triangles', origin).mesh, thickness }, onProgress), origin };
+  const meshes = bodies.map((body) => mergeKind(body.model, 'triangles', origin).mesh);
+  const wholeArea = meshes.reduce((sum, mesh) => sum + measure(mesh).area, 0);
+  const outcomes = meshes.map((mesh, index) =>
+    checkHealth({ mesh, thickness, wholeArea }, (share) => onProgress((index + share) / meshes.length)),
+  );
+  return { ...joinOutcomes(outcomes), origin };
 }
 
 export interface MapTask {

@@ -24,11 +24,12 @@ export function findThinWalls(
   surface: Surface,
   flipped: Uint8Array,
   thickness: number,
+  wholeArea: number,
   onProgress: (share: number) => void,
 ): ThinWalls {
   const { mesh, normals, areas } = surface;
   const outwards = (face: number): Vec3 => vec3.scale(vec3.at(normals, face), flipped[face] ? -1 : 1);
-  const largestPiece = PIECE_SHARE * areas.reduce((sum, each) => sum + each, 0);
+  const largestPiece = PIECE_SHARE * wholeArea;
   const triangles: number[] = [];
   let [faces, area, thinnest] = [0, 0, Infinity];
 

@@ -1,10 +1,12 @@
+import type { Model } from '../../geometry/model.ts';
 import { scale } from '../../geometry/vec3.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById, updateNode, type Change } from '../../scene/edits.ts';
 import { dismissOffersAbout, showOffer } from '../../scene/notices.ts';
 import { checked, DocumentError } from '../../scene/parse.ts';
 import { currentScene, edit } from '../../scene/scene-store.ts';
-import { MILLIMETRES_IN, unitSchema, type Unit } from '../../scene/schema/unit.ts';
+import { MILLIMETRES_IN, UNITS, unitSchema, type Unit } from '../../scene/schema/unit.ts';
+import { loadedModel } from '../assets.ts';
 
 export function withUnit(unit: Unit | undefined): Change {
   return (scene) => {
@@ -25,6 +27,34 @@ export function setFileUnit(id: NodeId, unit: Unit): void {
   const [x, y, z] = node.scale.map(Math.sign);
   edit(`Read ${node.name} in ${unit}`, updateNode(id, { scale: scale([x, y, z], factor) }));
   dismissOffersAbout(id);
+}
+
+/** The unit in which every object of the scene has its real size, as a glTF at a scale of 1 has in metres. */
+function evidentUnit(): Unit | undefined {
+  let units = UNITS;
+  // A result is stored as a glTF whatever its unit, and its source speaks for it.
+  const sources = currentScene().nodes.filter(({ recipe }) => !recipe);
+  for (const node of sources) {
+    const model = loadedModel(node.asset);
+    const own = model?.millimetresPerUnit ?? model?.usualMillimetresPerUnit ?? NaN;
+    units = units.filter((unit) =>
+      node.scale.every((each) => Math.abs(Math.abs((each * MILLIMETRES_IN[unit]) / own) - 1) < 1e-9),
+    );
+    if (units.length === 0) break;
+  }
+  return sources.length > 0 || currentScene().nodes.length === 0 ? units[0] : undefined;
+}
+
+/**
+ * The scale that gives a new model its real size, and the unit that the scene takes for that. A glTF alone gives the scene
+ * no unit, since many are of no real size. Nothing that is in the scene already moves.
+ */
+export function realSizeOf(model: Model): { factor: number; changes: Change[] } {
+  const declared = model.millimetresPerUnit;
+  const unit = currentScene().unit ?? (declared ? evidentUnit() : undefined);
+  if (!unit) return { factor: declared ?? 1, changes: [] };
+  const own = declared ?? model.usualMillimetresPerUnit ?? MILLIMETRES_IN[unit];
+  return { factor: own / MILLIMETRES_IN[unit], changes: [withUnit(unit)] };
 }
 
 /** An STL names no unit, and most are in millimetres. Offers that to the new nodes that are, and gives the others. */

@@ -1,9 +1,12 @@
+import pLimit from 'p-limit';
 import { placedLight, type Light } from '../../geometry/light.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { overridden } from '../../geometry/material-override.ts';
 import type { ShDegree } from '../../geometry/splats.ts';
+import { scaling } from '../../geometry/units.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
 import type { ObjectToExport } from '../../ops/export-task.ts';
+import { exportUnits } from '../../ops/export-units.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
@@ -20,7 +23,7 @@ import { visibleNodes } from '../node-bounds.ts';
 import { splatSourceOf } from '../node-model.ts';
 
 export interface ExportOptions {
-  /** Writes the coordinates of the node's own file, rather than where it stands in the scene. */
+  /** Writes the coordinates of the node's own file, rather than where it stands in the scene. A declared unit keeps its real size. */
   readonly keepCoordinates?: boolean;
   /** For STL and 3MF, unless coordinates are kept: how long one unit of the scene is when printed. By default the scene's unit, or 1. */
   readonly millimetresPerUnit?: number;
@@ -60,14 +63,12 @@ async function declaredUnit(node: SceneNode): Promise<number | undefined> {
 /** glTF counts in metres. A scene without a unit is written as it is. */
 function fileFromWorld(format: ExportFormat): mat4.Mat4 {
   const { unit } = currentScene();
-  const scale = unit && (format === 'glb' || format === 'gltf') ? MILLIMETRES_IN[unit] / MILLIMETRES_IN.m : 1;
-  return mat4.fromColumns([scale, 0, 0], [0, scale, 0], [0, 0, scale], [0, 0, 0]);
+  return scaling(unit && (format === 'glb' || format === 'gltf') ? MILLIMETRES_IN[unit] / MILLIMETRES_IN.m : 1);
 }
 
 export const sceneMillimetres = (): number => MILLIMETRES_IN[currentScene().unit ?? 'mm'];
 
 function transformOf(node: SceneNode, format: ExportFormat, options: ExportOptions): mat4.Mat4 {
-  if (options.keepCoordinates) return mat4.IDENTITY;
   if (isPrintFormat(format)) return printFromModel(node, options.millimetresPerUnit ?? sceneMillimetres());
   return mat4.multiply(fileFromWorld(format), worldFromModel(node));
 }
@@ -114,9 +115,13 @@ function exportAs(
     if (nodes.length === 0) throw new Error(`${title}: there is nothing to export`);
     const [loading, writing] = splitJob(context, [0, 1]);
     const objects: ObjectToExport[] = [];
-    for (const node of nodes) objects.push(await describeObject(node, transformOf(node, format, options), loading));
+    const kept = keepCoordinates ? exportUnits(await pLimit(1).map(nodes, declaredUnit), format) : undefined;
+    for (const [index, node] of nodes.entries()) {
+      const transform = kept ? scaling(kept.scales[index]) : transformOf(node, format, options);
+      objects.push(await describeObject(node, transform, loading));
+    }
     const settings = {
-      millimetresPerUnit: keepCoordinates && format === '3mf' ? await declaredUnit(nodes[0]) : undefined,
+      millimetresPerUnit: kept?.millimetresPerUnit,
       quads: nodes.every(({ recipe }) => recipe?.parameters.quads === true),
       upright: !keepCoordinates,
       maxShDegree,

@@ -7,8 +7,6 @@ import type { Vec3 } from '../../geometry/vec3.ts';
 import { groupInWorker } from '../../ops/open-in-worker.ts';
 import { newId, type NodeId } from '../../scene/document.ts';
 import { showAlert } from '../../scene/notices.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import { MILLIMETRES_IN } from '../../scene/schema/unit.ts';
 import type { AssetContent } from '../../storage/assets.ts';
 import { addLoaded } from '../add-asset.ts';
 import { byteSize, discard, loadAsset } from '../assets.ts';
@@ -16,14 +14,13 @@ import { documentOpened } from '../documents/document.ts';
 import { openEnvironment } from '../view/environment.ts';
 import { fitDrop } from '../fit/drop.ts';
 import { offerFits } from '../editing/fit-to-scene.ts';
-import { offerMillimetres } from '../editing/units.ts';
+import { offerMillimetres, realSizeOf } from '../editing/units.ts';
 import { frameNodes } from '../view/framing.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from '../jobs.ts';
 import { sceneBounds } from '../node-bounds.ts';
 import { coarseName, refine } from './refine.ts';
 import { takeForScene } from './scene-drops.ts';
 import { chooseSource } from '../spectrum/store.ts';
-import { withUnit } from '../editing/units.ts';
 import { STANDING_ROTATIONS } from '../../scene/placement.ts';
 
 const PEEKS_AT_ONCE = 16;
@@ -139,7 +136,9 @@ async function addInOrder(
   ]);
   const refinements: (() => Promise<void>)[] = [];
   const loads = imports.map((asset, index) =>
-    asset.isPanorama || asset.isCameraList ? undefined : loadAsset(asset.name, asset, steps[index]).catch(refuse),
+    asset.isPanorama || asset.isCameraList
+      ? undefined
+      : loadAsset(asset.name, { ...asset, isNew: true }, steps[index]).catch(refuse),
   );
   const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
   const arrived: Awaited<(typeof loads)[number]>[] = [];
@@ -175,14 +174,13 @@ async function addInOrder(
       continue;
     }
     const rotation = STANDING_ROTATIONS[keepCoordinates ? '+y' : loaded.model.upAxis];
-    const declared = keepCoordinates ? undefined : loaded.model.millimetresPerUnit;
-    const unit = declared ? declared / MILLIMETRES_IN[currentScene().unit ?? 'mm'] : 1;
+    const { factor, changes } = keepCoordinates ? { factor: 1, changes: [] } : realSizeOf(loaded.model);
     try {
       const position = isPicture && !keepCoordinates ? besideScene(loaded.info.bounds) : ([0, 0, 0] as const);
       const node = addLoaded(content, loaded, {
         ...step,
-        changes: declared && currentScene().nodes.length === 0 ? [withUnit(currentScene().unit ?? 'mm')] : [],
-        node: { name: finest ? coarseName(name) : name, position, rotation, scale: [unit, unit, unit] },
+        changes,
+        node: { name: finest ? coarseName(name) : name, position, rotation, scale: [factor, factor, factor] },
       });
       if (isPicture) chooseSource({ kind: 'texture', node, index: 0 });
       if (finest) {

@@ -1,0 +1,65 @@
+import { strFromU8, unzipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import * as mat4 from '../../geometry/mat4.ts';
+import { exportObjects } from '../../ops/export-objects.ts';
+import { runCheckTask } from '../../ops/health/tasks.ts';
+import { describeModel } from '../../ops/info.ts';
+import { bytesOf, open } from '../../ops/test-files.ts';
+import { boxMesh, fixture, model, packed } from './test-package.ts';
+
+const TWO_SOUND = { components: 2, nonManifoldEdges: 0, boundaryEdges: 0, watertight: true };
+const check = (read) => runCheckTask({ model: read, thickness: 0.1 }, () => undefined);
+const objectOf = (read, name, transform = mat4.IDENTITY) => ({ name, model: read, transform, streams: [] });
+
+async function exported(objects, format = '3mf') {
+  const file = { path: `a.${format}`, blob: await exportObjects(objects, format) };
+  const text = format === '3mf' ? strFromU8(unzipSync(await bytesOf(file))['3D/3dmodel.model']) : '';
+  return { read: await open(file), text };
+}
+
+const namesOf = ({ placements }) => placements.map(({ body }) => body.name);
+
+test('two bodies that touch are both sound, also after an export', async () => {
+  const source = await open(await fixture('two-touching-bodies.3mf'));
+  const { read, text } = await exported([objectOf(source, 'file.3mf')]);
+  for (const each of [source, read]) {
+    expect(describeModel(each).mesh).toMatchObject(TWO_SOUND);
+    expect(check(each).report).toMatchObject({ verdict: 'sound', parts: 2, triangles: 24 });
+    expect(check(each).report.volume).toBeCloseTo(describeModel(source).mesh.volume);
+    expect(namesOf(each)).toEqual(['base', 'cap']);
+  }
+  expect(text.match(/<item /g)).toHaveLength(2);
+});
+
+test('objects that touch are written as bodies of their own names', async () => {
+  const cube = await open(await fixture('inch-cube.3mf'));
+  const { read: stl } = await exported([objectOf(cube, 'cube')], 'stl');
+  for (const source of [cube, stl]) {
+    const { read } = await exported([
+      objectOf(source, 'a <"&\0>'),
+      objectOf(source, 'Tür', mat4.translation([1, 0, 0])),
+    ]);
+    expect(describeModel(read).mesh).toMatchObject({ ...TWO_SOUND, volume: expect.closeTo(2) });
+    expect(namesOf(read)).toEqual(['a <"& >', 'Tür']);
+  }
+});
+
+test('the parts of an assembly stay one item, with their colours, their faults and the credit', async () => {
+  const resources = `<colorgroup id="4"><color color="#FF0000"/></colorgroup>
+    <object id="1" name="red" pid="4" pindex="0">${boxMesh([[0, 0, 0, 1, 1, 1]])}</object>
+    <object id="2" name="open">${boxMesh([[0, 0, 1, 1, 1, 2]], (tag, i) => (i === 2 ? '' : tag))}</object>
+    <object id="3" name="both"><components><component objectid="1"/><component objectid="2"/></components></object>`;
+  const credit = '<metadata name="Designer">A &amp; B</metadata><resources>';
+  const source = await open(packed(model(resources, '<item objectid="3"/>').replace('<resources>', credit)));
+  const { read, text } = await exported([objectOf(source, 'file.3mf')]);
+  expect(text.match(/<item /g)).toHaveLength(1);
+  expect(read.placements.map(({ body }) => [body.assembly.name, body.name])).toEqual([
+    ['both', 'red'],
+    ['both', 'open'],
+  ]);
+  expect(read.materials.map(({ baseColor }) => baseColor)).toEqual(source.materials.map(({ baseColor }) => baseColor));
+  expect(read.provenance.credits).toEqual([{ author: 'A & B' }]);
+  const { report, marks } = check(read);
+  expect(report).toMatchObject({ verdict: 'broken', holes: 1, nonManifoldEdges: 0, volume: undefined });
+  expect([...marks.holes.segments].filter((_, i) => i % 3 === 2)).toEqual(Array(6).fill(2));
+});
