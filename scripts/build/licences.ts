@@ -35,6 +35,7 @@ const read = (path: string): string => readFileSync(path, 'utf8').trim();
 /** For a package that names its licence and ships no copy. The wording comes from copies that are at hand. */
 function standardText(licence: string | undefined, holder?: string): string {
   if (licence === 'MIT') return read('LICENSE').replace(/^Copyright .*/m, `Copyright (c) ${holder}`);
+  if (licence === 'ISC') return read('node_modules/idb/LICENSE').replace(/^Copyright .*/m, `Copyright (c) ${holder}`);
   if (licence === 'Apache-2.0') return read('node_modules/typescript/LICENSE');
   throw new Error(`A package by ${holder} ships no licence text, and none is known for "${licence}".`);
 }
