@@ -1,6 +1,10 @@
 // A ray against one element. Positions are given relative to the ray's origin.
+import package::splats::opacity::strengthOf;
 import super::element::{Gaussian, FAINTEST, SPLAT_REACH};
 import super::ray::MISS;
+
+// Turns squared standard deviations into the falloff's powers of two.
+const HALF_LOG2_E = 0.7213475204;
 
 // Where a ray meets an element. See `Hit`.
 struct Contact {
@@ -133,7 +137,7 @@ fn hitSplat(origin: vec3f, direction: vec3f, splat: Gaussian) -> Contact {
   let scaled = turned * splat.perScale;
   let perLength = inverseSqrt(dot(scaled, scaled));
   let aside = cross(toCenter, turned) * (splat.perScale.yzx * perLength * splat.perScale.zxy);
-  let alpha = min(0.99, splat.opacity * exp(-0.5 * dot(aside, aside)));
+  let alpha = min(0.99, strengthOf(splat.opacity, HALF_LOG2_E * dot(aside, aside)));
   if dot(aside, aside) <= SPLAT_REACH * SPLAT_REACH && alpha >= FAINTEST {
     return Contact(dot(toCenter * splat.perScale, scaled * perLength) * perLength, vec2f(alpha, 0.0));
   }

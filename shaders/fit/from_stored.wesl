@@ -1,6 +1,7 @@
 // Copies chosen splats out of one stored page (see splats/stored.wesl) into trainable slots, and ranks splats for that.
 import constants::LOG_SCALE_RANGE;
 import package::gpu::dispatch::workgroupIndex;
+import package::splats::opacity::opacityIn;
 import super::parameters::{
   CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, SH_DC, SH_QUAD, logitOf, placeOf, splatParameters, splatStore
 };
@@ -57,10 +58,13 @@ fn copy(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   for (var word = 0u; word < 5u; word++) {
     shape[word] = storedShapes[5u * index + word];
   }
-  let logit = logitOf(clamp(unpack2x16unorm(center.w).y, 1e-5, 0.9995));
+  let opacity = opacityIn(center.w);
+  let logit = logitOf(clamp(opacity, 1e-5, 0.9995));
+  // A logit cannot say more than 1, so a splat with an opaque core starts wider, and covers as much.
+  let widening = vec4f(vec3f(0.5 * log(max(opacity, 1.0))), 0.0);
   let color = vec3f(unpack2x16float(shape[3]), unpack2x16float(shape[4] & 0xffffu).x);
   splatParameters[placeOf(CENTER_QUAD, slot)] = vec4f(bitcast<vec3f>(center.xyz) + page.shift, logit);
-  splatParameters[placeOf(SCALE_QUAD, slot)] = LOG_SCALE_RANGE * vec4f(unpack2x16snorm(center.w).x, unpack2x16snorm(shape[2]), 0.0);
+  splatParameters[placeOf(SCALE_QUAD, slot)] = widening + LOG_SCALE_RANGE * vec4f(unpack2x16snorm(center.w).x, unpack2x16snorm(shape[2]), 0.0);
   splatParameters[placeOf(ROTATION_QUAD, slot)] = vec4f(unpack2x16snorm(shape[0]), unpack2x16snorm(shape[1]));
   splatParameters[placeOf(DC_QUAD, slot)] = vec4f((color - 0.5) / SH_DC, 0.0);
   let row = select(index, shape[4] >> 16u, page.hasPalette != 0u) * page.wordsPerRow;

@@ -1,6 +1,7 @@
 // Writes trainable splats into a stored page (see splats/stored.wesl), so that the viewport can draw them.
 import constants::LOG_SCALE_RANGE;
 import package::gpu::dispatch::workgroupIndex;
+import package::splats::opacity::packOpacity;
 import super::parameters::{CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, SH_DC, SH_QUAD, loadQuad, sigmoid, splatStore};
 
 const WORKGROUP_SIZE = 128u;
@@ -39,7 +40,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     q = 0.5 * vec4f(q.x - q.y - q.z - q.w, q.x + q.yzw + q.zwy - q.wyz);
   }
   let color = SH_DC * loadQuad(DC_QUAD, slot).rgb + 0.5;
-  let sizeAndOpacity = pack2x16snorm(vec2f(logScales.x, 0.0)) | pack2x16unorm(vec2f(0.0, sigmoid(center.w)));
+  let sizeAndOpacity = pack2x16snorm(vec2f(logScales.x, 0.0)) | packOpacity(sigmoid(center.w));
   storedCenters[slot] = vec4u(bitcast<vec3u>(center.xyz), sizeAndOpacity);
   storedShapes[5u * slot] = pack2x16snorm(q.xy);
   storedShapes[5u * slot + 1u] = pack2x16snorm(q.zw);

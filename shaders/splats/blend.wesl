@@ -5,6 +5,7 @@ import package::frame::lens::{Lens, storedDepthOf};
 import package::gpu::bits::lowestBit;
 import super::coverage::{CELLS, CELLS_PER_SIDE, CELL_PX, cellsReached, markStopped};
 import super::footprint::{Footprint, Region, TILE_PX, colorOf, outlineOf};
+import super::opacity::{beyondCore, coreShare};
 import super::pixel::{Pixel, SURFACE_TRANSMITTANCE, blendOver, finishPixel, openPixel};
 
 const PIXELS = PIXELS_X * PIXELS_Y;
@@ -45,7 +46,7 @@ struct Blending {
 @group(0) @binding(10) var<storage, read> tileOrder: array<u32>;
 
 // The falloff's u and v as functions of the position in the tile: ux, uy, u at the corner and log2 of the opacity;
-// then vy and v at the corner.
+// then vy and v at the corner. With CORES, a value above 0 in that logarithm's place is the core's share.
 var<workgroup> batchU: array<vec4f, SLOTS>;
 var<workgroup> batchV: array<vec2f, SLOTS>;
 var<workgroup> batchColor: array<vec4f, SLOTS>;
@@ -69,6 +70,7 @@ fn strengthAt(at: vec2f, splatU: vec4f, splatV: vec2f) -> f32 {
     let ring = select(0.0, RING_ALPHA * (1.0 - abs(outsidePx) / RING_REACH_PX), radius > 0.5 * RING_RADIUS);
     return max(ring, select(0.0, DISC_ALPHA, radius < RING_RADIUS)) * exp2(splatU.w);
   }
+  @elif(CORES) return exp2(min(splatU.w, 0.0) - beyondCore(u * u + v * v, max(splatU.w, 0.0)));
   @else return exp2(fma(-u, u, fma(-v, v, splatU.w)));
 }
 
@@ -101,7 +103,9 @@ fn loadIntoBatch(thread: u32, rank: u32, footprint: Footprint, cornerPx: vec2f, 
   }
   let color = colorOf(footprint);
   let word = thread / 32u;
-  batchU[thread + word] = vec4f(outline.u, dot(outline.u, corner), log2(color.a));
+  @if(CORES) let peak = select(log2(color.a), coreShare(max(color.a, 1.0)), color.a > 1.0);
+  @else let peak = log2(color.a);
+  batchU[thread + word] = vec4f(outline.u, dot(outline.u, corner), peak);
   batchV[thread + word] = vec2f(outline.vy, outline.vy * corner.y);
   @if(MESHES) batchColor[thread + word] = vec4f(color.rgb, depthFromRank[rank]);
   @else batchColor[thread + word] = color;

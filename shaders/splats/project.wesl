@@ -24,8 +24,8 @@ struct View {
   depthShades: vec2f,
   splatScale: f32,
   sectionCount: u32,
-  // The centre and ring views show faint splats as clearly as the rest.
-  leastOpacity: f32,
+  // The centre and ring views show all splats equally clearly.
+  showsOutlines: u32,
 }
 
 // Consecutive splats of one stored page that go to one page of footprints.
@@ -85,7 +85,7 @@ fn project(i: u32) -> u32 {
   let cap = vec3f(MAX_DEVIATION_PX);
   let across = clamp((pxPerUnit.x * (rows[0] - tangent.x * rows[2])) * shape.axes, -cap, cap);
   let down = clamp((pxPerUnit.y * (rows[1] - tangent.y * rows[2])) * shape.axes, -cap, cap);
-  let splat = ScreenSplat(centerPx, across, down, max(stored.opacity, view.leastOpacity));
+  let splat = ScreenSplat(centerPx, across, down, select(stored.opacity, 1.0, view.showsOutlines != 0u));
   let flattened = flatten(splat, run.lowPass, view.region, view.sizePx);
   if !flattened.isSeen {
     return UNSEEN;

@@ -1,5 +1,6 @@
 // Reads the pages that `geometry/pack-splats.ts` writes.
 import constants::LOG_SCALE_RANGE;
+import super::opacity::opacityIn;
 
 @group(1) @binding(0) var<storage, read> storedCenters: array<vec4u>;
 @group(1) @binding(1) var<storage, read> storedShapes: array<u32>;
@@ -22,7 +23,7 @@ struct Shape {
 fn loadCenter(index: u32) -> Center {
   let words = storedCenters[index];
   let largestScale = exp(unpack2x16snorm(words.w).x * LOG_SCALE_RANGE);
-  return Center(bitcast<vec3f>(words.xyz), largestScale, unpack2x16unorm(words.w).y);
+  return Center(bitcast<vec3f>(words.xyz), largestScale, opacityIn(words.w));
 }
 
 fn loadShape(index: u32, largestScale: f32) -> Shape {

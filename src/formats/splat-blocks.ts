@@ -10,7 +10,7 @@ import { refuse } from './format-error.ts';
 import type { Contents, ReadContext } from './reader.ts';
 
 /** Trainers keep the axes of COLMAP's cameras, whose y points down. */
-export const splatContents = (stream: SplatStream): Contents => ({ splats: [stream], upAxis: '-y' });
+export const splatContents = (stream: SplatStream): Contents => ({ splats: [stream], upAxis: stream.upAxis ?? '-y' });
 
 /** The value of each byte, so that a decoding loop only looks up. */
 export const byteTable = (decode: (byte: number) => number): Float32Array =>

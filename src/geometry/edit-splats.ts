@@ -17,7 +17,7 @@ import * as vec3 from './vec3.ts';
 
 const COLUMNS = ['positions', 'logScales', 'rotations', 'opacities', 'dc', 'sh', 'shLabels'] as const;
 
-function subset(block: SplatBlock, rows: readonly number[]): SplatBlock {
+export function subset(block: SplatBlock, rows: readonly number[]): SplatBlock {
   const columns = COLUMNS.map((name) => [
     name,
     block[name] && gather(block[name], block[name].length / block.count, rows),
@@ -52,7 +52,8 @@ function recolor(adjustment: Partial<ColorAdjustment>): (block: SplatBlock) => S
     ...block,
     dc: mapColors(block.dc, matrix, offset),
     sh: block.sh && mapColors(block.sh, matrix),
-    opacities: block.opacities.map((opacity) => Math.min(1, opacity * (adjustment.opacity ?? 1))),
+    // No splat gains an opaque core, and none that has one gains a larger.
+    opacities: block.opacities.map((opacity) => Math.min(Math.max(1, opacity), opacity * (adjustment.opacity ?? 1))),
   });
 }
 
@@ -91,11 +92,13 @@ function workingCopy(block: SplatBlock, { shPalette, shDegree }: SplatStream): S
   };
 }
 
+const changesSplats = ({ steps }: SplatEdits): boolean => steps.some(({ kind }) => kind !== 'crop');
+
 async function* editedBlocks(stream: SplatStream, edits: SplatEdits, first: number): AsyncGenerator<SplatBlock> {
   const removed = removedBy(edits);
   const appliers = edits.steps.map((step) => applierOf(step, stream.shDegree));
   for await (const read of stream.blocks) {
-    const block = appliers.length > 0 ? workingCopy(read, stream) : read;
+    const block = changesSplats(edits) ? workingCopy(read, stream) : read;
     const gone = new Uint8Array(block.count).map((_, row) => Number(removed && masks.has(removed, first + row)));
     const remaining = (mask?: masks.Mask): number[] => {
       const rows: number[] = [];
@@ -130,7 +133,7 @@ export async function editSplats(
   for (const [set, stream] of streams.entries()) {
     let count = rehearsal ? 0 : stream.count - masks.size(removedBy(edits), first, first + stream.count);
     if (rehearsal) for await (const block of editedBlocks(rehearsal[set], edits, first)) count += block.count;
-    const shPalette = edits.steps.length > 0 ? undefined : stream.shPalette;
+    const shPalette = changesSplats(edits) ? undefined : stream.shPalette;
     edited.push({ ...stream, count, shPalette, blocks: editedBlocks(stream, edits, first) });
     first += stream.count;
   }

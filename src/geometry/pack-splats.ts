@@ -1,7 +1,8 @@
 import * as bounds from './bounds.ts';
-import { clamp, saturate } from './clamp.ts';
+import { clamp } from './clamp.ts';
 import { codeSh } from './code-sh.ts';
 import { toHalf } from './half.ts';
+import { MAX_OPACITY, packOpacity } from './splat-opacity.ts';
 import {
   SH_DC,
   shValueCount,
@@ -51,6 +52,7 @@ function packRun(
   page: SplatPage,
   slot: number,
   origin: vec3.Vec3,
+  mostOpacity: number,
 ): number {
   const { positions, logScales, rotations, opacities, dc, shLabels } = block;
   const { centers, shapes } = page;
@@ -84,7 +86,7 @@ function packRun(
       y = c / 2;
     }
     const unit = 1 / (norm || 1);
-    centers[4 * at + 3] = packLogScale(largest) | (round(saturate(opacities[i]) * 65535) << 16);
+    centers[4 * at + 3] = packLogScale(largest) | (packOpacity(Math.min(opacities[i], mostOpacity)) << 16);
     shapes[5 * at] = packSignedPair(w * unit, x * unit);
     shapes[5 * at + 1] = packSignedPair(y * unit, z * unit);
     shapes[5 * at + 2] =
@@ -162,7 +164,7 @@ export async function packSplats(stream: SplatStream): Promise<Splats> {
       }
       const page = pages[pages.length - 1];
       const count = Math.min(block.count - first, page.count - slot);
-      dropped += packRun(block, first, count, page, slot, origin);
+      dropped += packRun(block, first, count, page, slot, origin, stream.hasCores ? MAX_OPACITY : 1);
       if (block.sh && !palette && width > 0) {
         packShRows(block.sh.subarray(first * width, (first + count) * width), shDegree, page.sh, slot);
       }
@@ -180,6 +182,8 @@ export async function packSplats(stream: SplatStream): Promise<Splats> {
     shDegree,
     hasPalette,
     antialiased: stream.antialiased,
+    hasCores: stream.hasCores,
+    formerAxes: stream.formerAxes,
     pages: pages.map((page) => withCodedSh(page, shDegree, hasPalette ? stream.count : page.count)),
     origin: origin ?? [0, 0, 0],
     bounds: box,

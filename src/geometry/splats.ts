@@ -1,4 +1,6 @@
 import type { Bounds } from './bounds.ts';
+import type { Mat4 } from './mat4.ts';
+import type { UpAxis } from './model.ts';
 import type { Vec3 } from './vec3.ts';
 
 export type ShDegree = 0 | 1 | 2 | 3;
@@ -23,7 +25,7 @@ export interface SplatBlock {
   readonly logScales: Float32Array;
   /** w, x, y, z, of any length. */
   readonly rotations: Float32Array;
-  /** 0 to 1, after the sigmoid. */
+  /** 0 to 1, after the sigmoid; or up to `MAX_OPACITY` where the stream `hasCores`. */
   readonly opacities: Float32Array;
   /** The zeroth SH coefficient of red, green and blue. */
   readonly dc: Float32Array;
@@ -41,6 +43,12 @@ export interface SplatStream {
   readonly shPalette?: Float32Array;
   /** The file says that they were trained with Mip-Splatting's filter. */
   readonly antialiased?: boolean;
+  /** Some may have an opacity above 1; see `splat-opacity.ts`. */
+  readonly hasCores?: boolean;
+  /** The one that the file declares. The trainers' is -Y. */
+  readonly upAxis?: UpAxis;
+  /** To the axes in which the first release read this file, if those differ. Scenes stored by it depend on them. */
+  readonly formerAxes?: Mat4;
   readonly blocks: AsyncIterable<SplatBlock> | Iterable<SplatBlock>;
 }
 
@@ -68,6 +76,9 @@ export interface Splats {
   readonly shDegree: ShDegree;
   readonly hasPalette: boolean;
   readonly antialiased?: boolean;
+  /** Some have an opacity above 1. */
+  readonly hasCores?: boolean;
+  readonly formerAxes?: SplatStream['formerAxes'];
   readonly pages: readonly SplatPage[];
   /** Added to the stored positions. Zero unless the scene lies far from the origin. */
   readonly origin: Vec3;

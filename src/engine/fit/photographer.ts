@@ -19,7 +19,8 @@ export async function preparePhotographer(
   objects: readonly SplatObject[],
   sidePx: number,
 ): Promise<Photograph> {
-  const draw = await new SplatRasteriser(gpu).prepare({ splats: true, meshes: false, counts: false, rings: false });
+  const cores = objects.some(({ splats }) => splats.hasCores);
+  const draw = await new SplatRasteriser(gpu).prepare({ splats: true, meshes: false, counts: false, cores });
   const newRoll = (): FrameTargets[] =>
     Array.from({ length: MAX_STEPS_PER_SUBMISSION }, () => handles.add(new FrameTargets(gpu, sidePx, sidePx)));
   const rolls = [newRoll(), newRoll()];

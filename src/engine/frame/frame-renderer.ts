@@ -60,6 +60,7 @@ function featuresOf(request: FrameRequest): BlendFeatures & { readonly splats: b
     layers: layered,
     counts: request.settings.tileCounts || request.settings.heatMap !== 'off',
     rings: request.settings.splatView === 'rings',
+    cores: splatObjectsOf(request.objects).some(({ splats }) => splats.hasCores),
   };
 }
 

@@ -87,3 +87,23 @@ describe('views of splats', async () => {
     expect([at(0, 0), at(18, 0), at(0, 8), at(22, 0), at(0, 12)]).toEqual([8, 8, 8, 0, 0]);
   });
 });
+
+test('splats of opacity above 1 have an opaque core, and cover that many times as much', async () => {
+  const { splatObject, draw, expectTwin } = testFrames(await testGpu({ portable: true }));
+  const block = randomSplats({ count: 60, seed: 2, shDegree: 1 });
+  const mixed = { ...block, opacities: block.opacities.map((opacity) => 1.5625 * Math.sqrt(opacity)) };
+  await expectTwin([await splatObject(mixed, mat4.IDENTITY, { hasCores: true })]);
+
+  const covered = async (opacity: number) => {
+    const one = randomSplats({ count: 1, seed: 1, scales: [0.2, 0.2] });
+    const white = {
+      ...one,
+      positions: one.positions.fill(0),
+      dc: one.dc.fill(1.7725),
+      opacities: Float32Array.of(opacity),
+    };
+    const { pixels } = await draw([await splatObject(white, mat4.IDENTITY, { hasCores: true })]);
+    return pixels.reduce((sum, value, at) => sum + (at % 4 === 0 ? value : 0), 0);
+  };
+  expect((await covered(1.5)) / (await covered(1))).toBeCloseTo(1.5, 1);
+});

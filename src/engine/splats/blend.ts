@@ -35,6 +35,8 @@ export interface BlendFeatures {
   /** The backdrop has layers of transparent mesh. */
   readonly layers?: boolean;
   readonly rings?: boolean;
+  /** Some splats have an opacity above 1. */
+  readonly cores?: boolean;
 }
 
 export interface BlendTargets {
@@ -62,12 +64,12 @@ export type BlendStage = (recorder: Recorder, lists: BlendLists, region: Region,
 
 export async function prepareBlend(
   gpu: Gpu,
-  { meshes, counts, layers = false, rings = false }: BlendFeatures,
+  { meshes, counts, layers = false, rings = false, cores = false }: BlendFeatures,
   { pixels, splatsPerStep }: BlendShape,
 ): Promise<BlendStage> {
   const kernel = await gpu.kernels.compute({
     name: 'splats/blend',
-    conditions: { MESHES: meshes, COUNTS: counts, LAYERS: layers, RINGS: rings },
+    conditions: { MESHES: meshes, COUNTS: counts, LAYERS: layers, RINGS: rings, CORES: cores },
     constants: {
       PIXELS_X: `${pixels[0]}u`,
       PIXELS_Y: `${pixels[1]}u`,

@@ -3,6 +3,7 @@ import type { Camera } from '../../geometry/camera.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import type { SectionPlane } from '../../geometry/section.ts';
 import type { LowPass } from '../../geometry/splat-display.ts';
+import { strengthAt } from '../../geometry/splat-opacity.ts';
 import { SH_DC, type ShDegree, type SplatBlock } from '../../geometry/splats.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { TILE_PX, tileGrid } from './tiles.ts';
@@ -125,7 +126,10 @@ function projectObject(scene: TwinScene, object: number): Projected[] {
 
 function alphaAt({ center, conic, opacity }: Projected, x: number, y: number): number {
   const [dx, dy] = [x + 0.5 - center[0], y + 0.5 - center[1]];
-  const alpha = opacity * Math.exp(-(conic[0] * dx * dx + 2 * conic[1] * dx * dy + conic[2] * dy * dy) / 2);
+  const alpha = strengthAt(
+    opacity,
+    Math.sqrt(Math.max(0, conic[0] * dx * dx + 2 * conic[1] * dx * dy + conic[2] * dy * dy)),
+  );
   return alpha < 1 / 255 ? 0 : Math.min(0.99, alpha);
 }
 

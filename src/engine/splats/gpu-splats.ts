@@ -62,6 +62,7 @@ export class GpuSplats {
   readonly shDegree: ShDegree;
   readonly hasPalette: boolean;
   readonly antialiased: boolean;
+  readonly hasCores: boolean;
   readonly origin: Vec3;
   readonly coreBounds: Bounds;
   readonly #buffers = new HandleGroup();
@@ -71,6 +72,7 @@ export class GpuSplats {
     this.shDegree = splats.shDegree;
     this.hasPalette = splats.hasPalette;
     this.antialiased = splats.antialiased ?? false;
+    this.hasCores = splats.hasCores ?? false;
     this.origin = splats.origin;
     this.coreBounds = splats.coreBounds;
     const upload = (label: string, data: ArrayBufferView<ArrayBuffer>): BufferHandle =>

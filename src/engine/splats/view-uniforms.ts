@@ -69,7 +69,7 @@ export function viewUniforms(view: SplatView): StructFields {
     sizePx: [camera.width, camera.height],
     depthShades: depths ? [Math.log(depths[0]), 1 / Math.log(depths[1] / depths[0])] : [0, 0],
     splatScale: splatView === 'centers' ? 0 : view.splatScale,
-    leastOpacity: Number(showsOutlines(view)),
+    showsOutlines: showsOutlines(view),
   };
 }
 

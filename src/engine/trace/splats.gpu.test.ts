@@ -3,6 +3,7 @@ import { rayThrough, resized, type Camera } from '../../geometry/camera.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { psnr } from '../../geometry/psnr.ts';
 import { randomSplats } from '../../geometry/random-splats.ts';
+import { strengthAt } from '../../geometry/splat-opacity.ts';
 import { SH_DC, type SplatBlock } from '../../geometry/splats.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { CAMERA, testFrames } from '../frame/test-frames.ts';
@@ -30,7 +31,7 @@ function traceOnCpu(block: SplatBlock, worldFromModel: mat4.Mat4, camera: Camera
       const [from, along] = [mat4.transformPoint(matrix, origin), mat4.transformDirection(matrix, direction)];
       const t = -vec3.dot(from, along) / vec3.dot(along, along);
       const deviations = vec3.length(vec3.add(from, vec3.scale(along, t)));
-      const alpha = Math.min(0.99, block.opacities[i] * Math.exp(-0.5 * deviations ** 2));
+      const alpha = Math.min(0.99, strengthAt(block.opacities[i], deviations));
       return t > camera.near && deviations <= 3 && alpha >= 1 / 255
         ? { t, alpha, color: colorOf(block, i, inModel, 3) }
         : [];
@@ -75,8 +76,9 @@ describe('traced splats', async () => {
   test('equal a brute-force twin to 35 dB', async ({ annotate }) => {
     const [count, camera, samples] = slow ? [60, resized(CAMERA, 12, 8), 512] : [300, resized(CAMERA, 32, 24), 2048];
     const block = randomSplats({ count, seed: 4, shDegree: 3, scales: [0.04, 0.3] });
+    for (let i = 0; i < count; i += 5) block.opacities[i] = 1.5;
     const worldFromModel = mat4.compose([0.1, 0, 0.2], [0, 0.6, 0, 0.8], [1.1, -0.8, 1]);
-    const { pixels } = await trace([await splatObject(block, worldFromModel)], { camera, samples });
+    const { pixels } = await trace([await splatObject(block, worldFromModel, { hasCores: true })], { camera, samples });
     const quality = psnr(pixels, traceOnCpu(block, worldFromModel, camera));
     await annotate(`${quality.toFixed(1)} dB`);
     expect(quality).toBeGreaterThan(35);

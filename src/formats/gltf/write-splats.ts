@@ -8,7 +8,7 @@ import type { Bytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { formatBytes, MAX_WHOLE_BYTES } from '../limits.ts';
 import { quantized, type SplatRun, type WriteContext } from '../splat-output/writer.ts';
-import { readContainer } from './container.ts';
+import { glbOf, readContainer } from './container.ts';
 import { shAttributes, SPLAT_EXTENSION } from './splat-attributes.ts';
 
 const [UNSIGNED_BYTE, FLOAT, ARRAY_BUFFER, POINTS] = [5121, 5126, 34962, 0] as const;
@@ -34,15 +34,6 @@ function encodeRows(block: SplatBlock, positions: Float32Array, shValues: number
     for (let value = 0; value < shValues; value++) rows[at + SH + value] = block.sh![i * shValues + value];
   }
   return bytes;
-}
-
-function glbOf(json: GLTF.IGLTF, binary: Blob): Blob {
-  const text = new Blob([JSON.stringify(json)]);
-  const padding = ' '.repeat(-text.size & 3);
-  const textBytes = text.size + padding.length;
-  const words = (...values: number[]): Uint32Array<ArrayBuffer> => new Uint32Array(values);
-  const parts = ['glTF', words(2, 28 + textBytes + binary.size, textBytes), 'JSON', text, padding];
-  return new Blob([...parts, words(binary.size), 'BIN\0', binary], { type: 'model/gltf-binary' });
 }
 
 /** A GLB with the splats, which must be in glTF's axes, as one primitive. They join all that the GLB `meshes` holds. */

@@ -1,4 +1,5 @@
 /** SuperSplat's compressed PLY: four words per splat, quantised within the bounds of its chunk of 256. */
+import { subset } from '../../geometry/edit-splats.ts';
 import { SH_DC, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, MAX_SPLATS } from '../limits.ts';
@@ -7,7 +8,7 @@ import { byteTable, emptyBlock, setSmallestThree } from '../splat-blocks.ts';
 import { PlyBody } from './body.ts';
 import { elementOf, propertyOf, requireProperties, type PlyElement, type PlyHeader } from './header.ts';
 import { readColumns, type Rows } from './rows.ts';
-import { isAntialiased, shLayout } from './splats.ts';
+import { shLayout, traitsOf } from './splats.ts';
 
 export const SPLATS_PER_CHUNK = 256;
 export const WORDS = ['packed_position', 'packed_rotation', 'packed_scale', 'packed_color'];
@@ -19,6 +20,19 @@ const RANGES = ['x', 'y', 'z', 'scale_x', 'scale_y', 'scale_z', 'r', 'g', 'b'].f
 const [POSITION, SCALE, COLOR] = [0, 6, 12];
 /** A byte stands for the middle of its step, except at the two ends. */
 const SH_VALUE = byteTable((byte) => 8 * ((byte === 0 || byte === 255 ? byte / 255 : (byte + 0.5) / 256) - 0.5));
+
+/** The words of a transparent splat that only fills a place; see `chunk-order.ts`. Its rotation is the identity. */
+export const FILLER_WORDS = [0, (512 << 20) | (512 << 10) | 512, 0, 0];
+
+export const fillerComment = (fillers: number, places: number): string =>
+  `Transparent fillers: ${fillers} of ${places}`;
+
+/** Another program may keep the comment and change the splats, so it counts only while their number is the same. */
+function fillerCount({ comments }: PlyHeader, places: number): number {
+  const [, fillers, stated] =
+    comments.map((comment) => /^Transparent fillers: (\d+) of (\d+)$/.exec(comment)).find(Boolean) ?? [];
+  return Number(stated) === places ? Math.min(places, Number(fillers)) : 0;
+}
 
 export const isCompressedSplatElement = (vertex: PlyElement): boolean => propertyOf(vertex, WORDS[0]) !== undefined;
 
@@ -35,9 +49,9 @@ async function readRanges(body: PlyBody, chunk: PlyElement): Promise<Float64Arra
   return ranges;
 }
 
-function unpack(rows: Rows, first: number, ranges: Float64Array): SplatBlock {
-  const words = readColumns(rows, WORDS, new Uint32Array(4 * rows.count));
-  const { positions, logScales, rotations, opacities, dc } = emptyBlock(rows.count, 0);
+function unpack(words: Uint32Array, first: number, ranges: Float64Array): SplatBlock {
+  const count = words.length / 4;
+  const { positions, logScales, rotations, opacities, dc } = emptyBlock(count, 0);
   const within = (at: number, share: number): number => ranges[at] + (ranges[at + 1] - ranges[at]) * share;
   const unpack111011 = (word: number, range: number, target: Float32Array | Float64Array, at: number): void => {
     target[at] = within(range, (word >>> 21) / 2047);
@@ -45,7 +59,7 @@ function unpack(rows: Rows, first: number, ranges: Float64Array): SplatBlock {
     target[at + 2] = within(range + 4, (word & 2047) / 2047);
   };
   const component = (bits: number): number => ((bits & 1023) / 1023 - 0.5) * Math.SQRT2;
-  for (let i = 0; i < rows.count; i++) {
+  for (let i = 0; i < count; i++) {
     const chunk = Math.floor((first + i) / SPLATS_PER_CHUNK) * RANGES.length;
     const rotation = words[4 * i + 1];
     const color = words[4 * i + 3];
@@ -65,7 +79,7 @@ function unpack(rows: Rows, first: number, ranges: Float64Array): SplatBlock {
     }
     opacities[i] = (color & 255) / 255;
   }
-  return { count: rows.count, positions, logScales, rotations, opacities, dc };
+  return { count, positions, logScales, rotations, opacities, dc };
 }
 
 /** Hands out SH values in runs of any length. They lie after all the splats, and are read alongside them. */
@@ -97,16 +111,26 @@ export function readCompressedPly(
   const sh = elementOf(header, 'sh');
   if (sh && sh.count < vertex.count) refuse('it has spherical harmonics for only some of its splats');
   const { shDegree, names } = shLayout(sh, context);
+  const fillers = fillerCount(header, vertex.count);
 
   async function* blocks(): AsyncGenerator<SplatBlock> {
     const ranges = await readRanges(new PlyBody(blob, header), chunk);
     const readSh = sh && shReader(new PlyBody(blob, header).rows(sh), names);
-    let done = 0;
+    let [done, fillersLeft] = [0, fillers];
     for await (const rows of new PlyBody(blob, header).rows(vertex)) {
       context.progress(done / vertex.count);
-      yield { ...unpack(rows, done, ranges), sh: await readSh?.(rows.count) };
+      const words = readColumns(rows, WORDS, new Uint32Array(4 * rows.count));
+      const block = { ...unpack(words, done, ranges), sh: await readSh?.(rows.count) };
+      const isFiller = (row: number): boolean => FILLER_WORDS.every((word, at) => word === words[4 * row + at]);
+      yield fillersLeft > 0
+        ? subset(
+            block,
+            [...block.opacities.keys()].filter((row) => !(isFiller(row) && fillersLeft-- > 0)),
+          )
+        : block;
       done += rows.count;
     }
+    if (fillersLeft > 0) refuse('it has fewer transparent fillers than its header says');
   }
-  return { count: vertex.count, shDegree, antialiased: isAntialiased(header), blocks: blocks() };
+  return { count: vertex.count - fillers, shDegree, ...traitsOf(header), blocks: blocks() };
 }

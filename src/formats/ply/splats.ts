@@ -1,4 +1,5 @@
 /** The PLY that Gaussian splat trainers write. */
+import { MAX_OPACITY } from '../../geometry/splat-opacity.ts';
 import {
   SH_DC,
   shValueCount,
@@ -13,6 +14,7 @@ import { emptyBlock, keptShDegree } from '../splat-blocks.ts';
 import { PlyBody } from './body.ts';
 import { propertyOf, requireProperties, type PlyElement, type PlyHeader } from './header.ts';
 import { readColumns, type Rows } from './rows.ts';
+import { verticalAxisComments, verticalAxisOf } from './vertical-axis.ts';
 
 export const numbered = (prefix: string, count: number): string[] =>
   Array.from({ length: count }, (_, i) => `${prefix}_${i}`);
@@ -24,13 +26,44 @@ const [SCALES, ROTATION, DC] = [numbered('scale', 3), numbered('rot', 4), number
 const FLAT_LOG_RATIO = Math.log(1e-4);
 
 /** Brush's comment on a scene trained with Mip-Splatting's filter. Postshot has another. */
-export const MIP_COMMENT = 'SplatRenderMode: mip';
+const MIP_COMMENT = 'SplatRenderMode: mip';
 
-export const isAntialiased = ({ comments }: PlyHeader): boolean =>
-  comments.some((comment) => /^(SplatRenderMode:\s*mip|postshot\.anti_aliasing=1)$/i.test(comment));
+/** What a splat PLY's comments say of all its splats, and the comments that say it. */
+export const traitsOf = (header: PlyHeader): Pick<SplatStream, 'antialiased' | 'upAxis'> => ({
+  antialiased: header.comments.some((comment) => /^(SplatRenderMode:\s*mip|postshot\.anti_aliasing=1)$/i.test(comment)),
+  upAxis: verticalAxisOf(header),
+});
+export const traitComments = ({ antialiased, upAxis }: Pick<SplatStream, 'antialiased' | 'upAxis'>): string[] => [
+  ...(antialiased ? [MIP_COMMENT] : []),
+  ...verticalAxisComments(upAxis),
+];
+
+const hasPlainColor = (vertex: PlyElement): boolean => !propertyOf(vertex, DC[0]) && !!propertyOf(vertex, RGB[0]);
+
+/** splat-transform's, which is no logit and may exceed 1. It counts even where there is a plain `opacity` too. */
+export const LINEAR_OPACITY = 'opacity_linear';
+const opacityName = (vertex: PlyElement): string => (propertyOf(vertex, LINEAR_OPACITY) ? LINEAR_OPACITY : 'opacity');
+
+const neededIn = (vertex: PlyElement): string[] => [
+  ...AXES,
+  ...SCALES.slice(0, 2),
+  ...ROTATION,
+  opacityName(vertex),
+  ...(hasPlainColor(vertex) ? RGB : DC),
+];
+
+/** CloudCompare puts "scalar_" before each property that it does not know. A cloud that lacks some of them is only points. */
+function withoutPrefixes(vertex: PlyElement): PlyElement {
+  const properties = vertex.properties.map((property) => {
+    const name = property.name.replace(/^scalar_/, '');
+    return propertyOf(vertex, name) ? property : { ...property, name };
+  });
+  const renamed = { ...vertex, properties };
+  return neededIn(renamed).every((name) => propertyOf(renamed, name)) ? renamed : vertex;
+}
 
 export const isSplatElement = (vertex: PlyElement): boolean =>
-  ['scale_0', 'rot_0'].every((name) => propertyOf(vertex, name));
+  [SCALES[0], ROTATION[0]].every((name) => propertyOf(withoutPrefixes(vertex), name));
 
 /** The properties that hold `SplatBlock.sh`, in its order. The file has all of red, then green, then blue. */
 function shNames(degree: ShDegree, valuesInFile = shValueCount(degree)): string[] {
@@ -66,10 +99,12 @@ function applyFilter3d({ logScales, opacities }: SplatBlock, deviations: Float32
   }
 }
 
-export function readSplatPly(blob: Blob, header: PlyHeader, vertex: PlyElement, context: ReadContext): SplatStream {
+export function readSplatPly(blob: Blob, asWritten: PlyHeader, element: PlyElement, context: ReadContext): SplatStream {
+  const vertex = withoutPrefixes(element);
+  const header = { ...asWritten, elements: asWritten.elements.map((each) => (each === element ? vertex : each)) };
   checkCount(vertex.count, MAX_SPLATS, 'splats');
-  const hasPlainColor = !propertyOf(vertex, DC[0]) && propertyOf(vertex, RGB[0]) !== undefined;
-  requireProperties(vertex, [...AXES, ...SCALES.slice(0, 2), ...ROTATION, 'opacity', ...(hasPlainColor ? RGB : DC)]);
+  requireProperties(vertex, neededIn(vertex));
+  const [isPlainColor, isLinear] = [hasPlainColor(vertex), opacityName(vertex) === LINEAR_OPACITY];
   const { shDegree, names } = shLayout(vertex, context);
   const isFlat = !propertyOf(vertex, SCALES[2]);
   const hasFilter3d = propertyOf(vertex, 'filter_3d') !== undefined;
@@ -81,19 +116,27 @@ export function readSplatPly(blob: Blob, header: PlyHeader, vertex: PlyElement, 
     readColumns(rows, AXES, block.positions);
     readColumns(rows, SCALES, logScales);
     readColumns(rows, ROTATION, block.rotations);
-    readColumns(rows, ['opacity'], opacities);
-    readColumns(rows, hasPlainColor ? RGB : DC, dc);
+    readColumns(rows, [opacityName(vertex)], opacities);
+    readColumns(rows, isPlainColor ? RGB : DC, dc);
     readColumns(rows, names, block.sh);
     for (let i = 0; i < rows.count; i++) {
-      opacities[i] = sigmoid(opacities[i]);
+      opacities[i] = isLinear ? Math.min(opacities[i], MAX_OPACITY) : sigmoid(opacities[i]);
       if (isFlat) logScales[3 * i + 2] = Math.min(logScales[3 * i], logScales[3 * i + 1]) + FLAT_LOG_RATIO;
     }
     if (hasFilter3d) applyFilter3d(block, readColumns(rows, ['filter_3d'], new Float32Array(rows.count)));
-    if (hasPlainColor) for (let i = 0; i < dc.length; i++) dc[i] = (dc[i] / fullColor - 0.5) / SH_DC;
+    if (isPlainColor) for (let i = 0; i < dc.length; i++) dc[i] = (dc[i] / fullColor - 0.5) / SH_DC;
     return block;
   };
   async function* blocks(): AsyncGenerator<SplatBlock> {
     for await (const rows of new PlyBody(blob, header, context).rows(vertex)) yield toBlock(rows);
   }
-  return { count: vertex.count, shDegree, antialiased: hasFilter3d || isAntialiased(header), blocks: blocks() };
+  const { antialiased, upAxis } = traitsOf(header);
+  return {
+    count: vertex.count,
+    shDegree,
+    antialiased: hasFilter3d || antialiased,
+    upAxis,
+    hasCores: isLinear,
+    blocks: blocks(),
+  };
 }

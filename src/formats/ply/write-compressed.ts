@@ -1,6 +1,7 @@
+import { upperMedian } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import { SH_DC, shValueCount, type SplatBlock } from '../../geometry/splats.ts';
-import { spatialOrder } from '../splat-output/spatial-order.ts';
+import { largestAt } from '../splat-output/strays.ts';
 import { collectTable, type SplatTable } from '../splat-output/table.ts';
 import {
   packSmallestThree,
@@ -9,8 +10,9 @@ import {
   type SplatRun,
   type WriteContext,
 } from '../splat-output/writer.ts';
-import { SPLATS_PER_CHUNK, WORDS } from './compressed-splats.ts';
-import { MIP_COMMENT, numbered } from './splats.ts';
+import { chunkOrder, FILLER } from './chunk-order.ts';
+import { FILLER_WORDS, fillerComment, SPLATS_PER_CHUNK, WORDS } from './compressed-splats.ts';
+import { numbered, traitComments } from './splats.ts';
 import { binaryPlyHeader } from './write-header.ts';
 
 /** Other readers take the ranges by their place, so the order matters: three least values, then three greatest. */
@@ -19,8 +21,9 @@ const RANGES = [
   ['scale_x', 'scale_y', 'scale_z'],
   ['r', 'g', 'b'],
 ].flatMap((names) => ['min', 'max'].flatMap((end) => names.map((name) => `${end}_${name}`)));
-/** An axis this much shorter than a chunk's longest is flat already, and would only widen the chunk's range. */
-const LOG_SCALE_SPAN = 20;
+/** An axis this much shorter than a chunk's middle splat is flat already, and would only widen the chunk's range. */
+const LOG_SCALE_SPAN = 16;
+const SIZE_SAMPLES = 15;
 const CHUNKS_PER_PIECE = 256;
 
 /** In the file's order: all of red, then green, then blue. */
@@ -45,27 +48,30 @@ function packTriples(values: Float64Array, bits: readonly number[], ranges: Floa
   }
 }
 
-function packChunk(table: SplatTable<unknown>, splats: Uint32Array, ranges: Float32Array, words: Uint32Array): void {
+function packChunk(table: SplatTable<unknown>, places: Uint32Array, ranges: Float32Array, words: Uint32Array): void {
+  // A filler is packed as one of its chunk's splats, which leaves the ranges as they are, and is then written over.
+  const standIn = places.find((splat) => splat !== FILLER)!;
+  const splats = places.includes(FILLER) ? places.map((splat) => (splat === FILLER ? standIn : splat)) : places;
   const triples = (column: ArrayLike<number>): Float64Array => {
     const values = new Float64Array(3 * splats.length);
     for (let i = 0; i < splats.length; i++)
-      for (let axis = 0; axis < 3; axis++) values[3 * i + axis] = column[3 * splats[i] + axis];
+      for (let to = 3 * i, from = 3 * splats[i]; to < 3 * i + 3;) values[to++] = column[from++];
     return values;
   };
-  const logScales = triples(table.logScales);
-  const least = Math.max(...logScales) - LOG_SCALE_SPAN;
-  const colors = triples(table.dc).map((dc) => SH_DC * dc + 0.5);
+  const [logScales, colors] = [triples(table.logScales), triples(table.dc)];
+  const sizes = Array.from({ length: Math.min(splats.length, SIZE_SAMPLES) }, (_, i) => largestAt(logScales, i));
+  const least = upperMedian(sizes) - LOG_SCALE_SPAN;
+  for (let at = 0; at < colors.length; at++) {
+    logScales[at] = Math.max(least, logScales[at]);
+    colors[at] = SH_DC * colors[at] + 0.5;
+  }
   packTriples(triples(table.positions), [11, 10, 11], ranges, words);
-  packTriples(
-    logScales.map((value) => Math.max(least, value)),
-    [11, 10, 11],
-    ranges.subarray(6),
-    words.subarray(2),
-  );
+  packTriples(logScales, [11, 10, 11], ranges.subarray(6), words.subarray(2));
   packTriples(colors, [8, 8, 8], ranges.subarray(12), words.subarray(3));
   for (let i = 0; i < splats.length; i++) {
     words[4 * i + 1] = packSmallestThree(table.rotations, splats[i], 10);
     words[4 * i + 3] = (words[4 * i + 3] << 8) | quantized(255 * table.opacities[splats[i]], 255);
+    if (places[i] === FILLER) words.set(FILLER_WORDS, 4 * i);
   }
 }
 
@@ -73,9 +79,9 @@ function packChunk(table: SplatTable<unknown>, splats: Uint32Array, ranges: Floa
 export async function writeCompressedPly(run: SplatRun, context: WriteContext): Promise<Blob> {
   const width = shValueCount(run.shDegree);
   const table = await collectTable(run, (block) => shBytes(block, width));
-  const { count } = table;
   warnOfCoarseness(bounds.ofPositions(table.positions), context);
-  const order = spatialOrder(table.positions, SPLATS_PER_CHUNK, (share) => context.progress(0.6 * share));
+  const order = chunkOrder(table, (share) => context.progress(0.6 * share));
+  const count = order.length;
   const chunks = Math.ceil(count / SPLATS_PER_CHUNK);
   const ranges = new Float32Array(chunks * RANGES.length);
   const [vertices, harmonics] = [context.spool(), context.spool()];
@@ -88,7 +94,8 @@ export async function writeCompressedPly(run: SplatRun, context: WriteContext): 
       packChunk(table, splats.subarray(at, at + SPLATS_PER_CHUNK), own, words.subarray(4 * at));
     }
     for (let i = 0; i < splats.length; i++)
-      for (let value = 0; value < width; value++) sh[i * width + value] = table.extra[splats[i] * width + value];
+      for (let value = 0; value < width && splats[i] !== FILLER; value++)
+        sh[i * width + value] = table.extra[splats[i] * width + value];
     await vertices.add(new Uint8Array(words.buffer));
     await harmonics.add(sh);
   }
@@ -99,7 +106,7 @@ export async function writeCompressedPly(run: SplatRun, context: WriteContext): 
   ];
   const header = binaryPlyHeader(
     elements.filter(({ properties }) => properties.length > 0),
-    run.antialiased ? [MIP_COMMENT] : [],
+    [...traitComments(run), ...(count > table.count ? [fillerComment(count - table.count, count)] : [])],
   );
   return new Blob([header, ranges, await vertices.close(), await harmonics.close()], {
     type: 'application/octet-stream',

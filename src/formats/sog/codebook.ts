@@ -22,12 +22,36 @@ function nearestEntries(values: Float32Array, entries: Float32Array): Uint8Array
   });
 }
 
+const padded = (entries: Float32Array): number[] =>
+  Array.from({ length: ENTRIES }, (_, i) => entries[Math.min(i, entries.length - 1)]);
+
+/** Returns undefined if there are too many different values for each to have an entry. */
+function exactCodebook(values: Float32Array): Codebook | undefined {
+  // A Map finds whole numbers much faster than fractions, so values go by their bits.
+  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
+  const placeOfBits = new Map<number, number>();
+  const bytes = new Uint8Array(values.length);
+  for (let i = 0; i < bits.length; i++) {
+    const place = placeOfBits.get(bits[i]);
+    bytes[i] = place ?? placeOfBits.size;
+    if (place === undefined && placeOfBits.set(bits[i], bytes[i]).size > ENTRIES) return undefined;
+  }
+  const found = new Float32Array(Int32Array.from(placeOfBits.keys()).buffer);
+  const entries = found.toSorted();
+  const entryOfPlace = Uint8Array.from(found, (value) => entries.indexOf(value));
+  for (let i = 0; i < bytes.length; i++) bytes[i] = entryOfPlace[bytes[i]];
+  return { entries: padded(entries), bytes };
+}
+
 /** The 256 values that stand in best for all `values`, found on a fine histogram of them. */
 export function fitCodebook(values: Float32Array, weightOf: (index: number) => number): Codebook {
+  const exact = exactCodebook(values);
+  if (exact) return exact;
   const binOf = (value: number): number => Math.round((Math.max(-1, Math.min(1, value / LARGEST)) + 1) * (BINS / 2));
   const [sums, totals] = [new Float64Array(BINS + 1), new Float64Array(BINS + 1)];
   for (let i = 0; i < values.length; i++) {
-    const [bin, weight] = [binOf(values[i]), weightOf(i)];
+    const bin = binOf(values[i]);
+    const weight = weightOf(i);
     sums[bin] += weight * Math.max(-LARGEST, Math.min(LARGEST, values[i]));
     totals[bin] += weight;
   }
@@ -47,5 +71,5 @@ export function fitCodebook(values: Float32Array, weightOf: (index: number) => n
   nearestEntries(rows, entries).forEach((entry, i) => (entryOfBin[used[i]] = entry));
   const bytes = new Uint8Array(values.length);
   for (let i = 0; i < bytes.length; i++) bytes[i] = entryOfBin[binOf(values[i])];
-  return { entries: Array.from({ length: ENTRIES }, (_, i) => entries[Math.min(i, entries.length - 1)]), bytes };
+  return { entries: padded(entries), bytes };
 }

@@ -5,6 +5,9 @@ import type { SogMeta } from './meta.ts';
 
 export type SogTexels = Record<'meansLow' | 'meansHigh' | 'scales' | 'quats' | 'sh0', Uint8Array>;
 
+/** In version 3, a byte is this times the root of the opacity. */
+export const OPAQUE_BYTE = 204;
+
 const spread = (min: number, max: number): Float32Array => byteTable((byte) => min + ((max - min) * byte) / 255);
 const lookUp = (codebook: (number | null)[], absent: number): Float32Array =>
   byteTable((byte) => codebook[byte] ?? absent);
@@ -31,7 +34,7 @@ function channelTables(meta: SogMeta): { scales: Float32Array[]; dc: Float32Arra
   return {
     scales: channels.map(() => lookUp(meta.scales.codebook, -Infinity)),
     dc: channels.map(() => lookUp(meta.sh0.codebook, 0)),
-    opacity: byteTable((byte) => (meta.version === 2 ? byte / 255 : Math.min(1, (byte / 204) ** 2))),
+    opacity: byteTable((byte) => (meta.version === 2 ? byte / 255 : (byte / OPAQUE_BYTE) ** 2)),
   };
 }
 
@@ -67,6 +70,11 @@ function decodeAxisAngle(quats: Uint8Array, rotations: Float32Array): void {
     rotations[at + 2] = y * factor;
     rotations[at + 3] = z * factor;
   }
+}
+
+export function hasCores(meta: SogMeta, sh0: Uint8Array, count: number): boolean {
+  for (let splat = 0; splat < count && meta.version === 3; splat++) if (sh0[4 * splat + 3] > OPAQUE_BYTE) return true;
+  return false;
 }
 
 /** Decodes everything but the higher SH bands. */

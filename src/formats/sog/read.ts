@@ -1,12 +1,14 @@
 /** PlayCanvas's SOG: splats as the texels of WebP pictures, described by a `meta.json`. */
 import { shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import { readJson } from '../bytes/json.ts';
 import { readBytes } from '../bytes/read.ts';
 import { naming, quote, refuse } from '../format-error.ts';
 import { checkCount, checkInflation, formatCount, maxInflatedBytes, MAX_SPLATS } from '../limits.ts';
+import { provenanceOfGltf } from '../provenance/gltf-asset.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
-import { blockDecoder, shTable } from './decode.ts';
+import { blockDecoder, hasCores, shTable } from './decode.ts';
 import { finestLevel } from './levels.ts';
 import { readSogMeta, sogTextureNames, type SogMeta } from './meta.ts';
 import { partsOfLevel } from './parts.ts';
@@ -115,6 +117,7 @@ async function readStream(file: SourceFile, context: ReadContext): Promise<Splat
     count,
     shDegree: palette?.shDegree ?? 0,
     antialiased: meta.version !== 1 && meta.model === 'antialiased',
+    hasCores: hasCores(meta, sh0, count),
     shPalette: palette && palette.rows <= LARGEST_SHARED_PALETTE ? palette.values : undefined,
     blocks: inBlocks(count, stepOf(context, 0.4, 1), (first, length) => ({
       ...decodeBlock(first, length),
@@ -135,7 +138,8 @@ function readParts(parts: readonly SourceFile[], context: ReadContext): Contents
 
 export async function readSog(file: SourceFile, context: ReadContext): Promise<Contents> {
   const parts = partsOfLevel(file, context.files.all);
-  return parts.length > 1 ? readParts(parts, context) : splatContents(await readStream(file, context));
+  const contents = parts.length > 1 ? readParts(parts, context) : splatContents(await readStream(file, context));
+  return { ...contents, provenance: provenanceOfGltf(await readJson(file.blob)) };
 }
 
 export async function readSogLevels(file: SourceFile, context: ReadContext): Promise<Contents> {

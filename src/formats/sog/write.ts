@@ -1,9 +1,12 @@
-/** A zipped SOG of version 2, which every reader of the format knows. */
+/** A zipped SOG of version 2, which every reader of the format knows; or of version 3, if an opacity is above 1. */
 import { strToU8, zipSync } from 'fflate';
+import { gather, sequence } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import { shValueCount } from '../../geometry/splats.ts';
 import type { Bytes } from '../bytes/read.ts';
+import { gltfWithProvenance } from '../provenance/gltf-asset.ts';
 import { spatialOrder } from '../splat-output/spatial-order.ts';
+import { bulkOfAll, pullInStrays } from '../splat-output/strays.ts';
 import { collectTable, type SplatTable } from '../splat-output/table.ts';
 import {
   farthestOf,
@@ -15,7 +18,7 @@ import {
 } from '../splat-output/writer.ts';
 import { cluster, type Clusters } from './cluster.ts';
 import { fitCodebook } from './codebook.ts';
-import { FIRST_TAG } from './decode.ts';
+import { FIRST_TAG, OPAQUE_BYTE } from './decode.ts';
 import { encodeWebp } from './encode-webp.ts';
 import { LARGEST_SHARED_PALETTE, PALETTE_ENTRIES_PER_ROW } from './read.ts';
 
@@ -23,6 +26,8 @@ type Table = SplatTable<Float32Array | Uint16Array>;
 
 const OPAQUE = 255;
 const NEIGHBOURS = 4;
+/** Up to this many splats each keep SH of their own. */
+const SMALL_PALETTE = 256;
 
 const texel = (red: number, green: number, blue: number, alpha = OPAQUE): number =>
   red | (green << 8) | (blue << 16) | (alpha << 24);
@@ -44,17 +49,55 @@ function prominence({ count, logScales, opacities }: Table): Float32Array {
   return logAreas.map((area, i) => (opacities[i] + 0.004) * Math.exp(Math.max(-4, Math.min(4, (area - middle) / 2))));
 }
 
-/** Positions as 16 bits each, between the bounds of sign(x) log(1 + |x|). */
-function encodePositions({ positions }: Table, context: WriteContext): { box: bounds.Bounds; steps: Uint16Array } {
-  const logarithms = positions.map((value) => Math.sign(value) * Math.log1p(Math.abs(value)));
-  const box = bounds.ofPositions(logarithms);
-  const sides = bounds.size(box);
+const logarithmOf = (value: number): number => (value < 0 ? -Math.log1p(-value) : Math.log1p(value));
+
+function logarithmicBox(box: bounds.Bounds): bounds.Bounds {
+  const [min, max] = [box.min, box.max].map(([x, y, z]) => [logarithmOf(x), logarithmOf(y), logarithmOf(z)] as const);
+  return { min, max };
+}
+
+/** Positions as 16 bits each, between the bounds of sign(x) log(1 + |x|). It may move strays, and change their sizes. */
+function encodePositions(table: Table, context: WriteContext): { box: bounds.Bounds; steps: Uint16Array } {
+  const { positions } = table;
+  const bulk = bulkOfAll(table);
+  const stepFor = (each: bounds.Bounds): number =>
+    Math.max(
+      ...bounds.size(logarithmicBox(each)).map((side, axis) => (side / 65535) * (1 + Math.abs(bulk.center[axis]))),
+    );
+  const plainBox = pullInStrays(table, bulk, stepFor, context);
+  const box = logarithmicBox(plainBox);
   const steps = new Uint16Array(positions.length);
-  for (let i = 0; i < steps.length; i++)
-    steps[i] = quantized(((logarithms[i] - box.min[i % 3]) / (sides[i % 3] || 1)) * 65535, 65535);
+  bounds.size(box).forEach((side, axis) => {
+    const [low, factor] = [box.min[axis], 65535 / (side || 1)];
+    for (let i = axis; i < steps.length; i += 3)
+      steps[i] = quantized((logarithmOf(positions[i]) - low) * factor, 65535);
+  });
   // The steps are fine enough, but readers on a GPU undo the logarithm in single precision.
-  warnOfCoarseness(bounds.ofPositions(positions), context, Math.exp(farthestOf(box)) * farthestOf(box) * 2 ** -23);
+  warnOfCoarseness(plainBox, context, Math.exp(farthestOf(box)) * farthestOf(box) * 2 ** -23);
   return { box, steps };
+}
+
+function smallestThreeTexel(rotations: Float32Array, splat: number): number {
+  const word = packSmallestThree(rotations, splat, 8);
+  return texel((word >> 16) & 255, (word >> 8) & 255, word & 255, FIRST_TAG + (word >> 24));
+}
+
+/** The axis of rotation, scaled so that unit length is half a turn. */
+function axisAngleTexel(rotations: Float32Array, splat: number): number {
+  const [w, x, y, z] = rotations.subarray(4 * splat, 4 * splat + 4);
+  const sine = Math.sqrt(x * x + y * y + z * z);
+  const factor = ((w < 0 ? -127 : 127) * Math.atan2(sine, Math.abs(w))) / (Math.PI / 2) / (sine || 1);
+  return texel(quantized(128 + factor * x, 255), quantized(128 + factor * y, 255), quantized(128 + factor * z, 255));
+}
+
+/** Only the rows that some splat uses. The others describe splats that were deleted. */
+function usedRows(palette: Float32Array, width: number, labels: Table['extra']): Clusters {
+  const isUsed = new Uint8Array(palette.length / width);
+  for (let i = 0; i < labels.length; i++) isUsed[labels[i]] = 1;
+  const rows = sequence(isUsed.length).filter((row) => isUsed[row]);
+  const placeOfRow = new Uint32Array(isUsed.length);
+  rows.forEach((row, place) => (placeOfRow[row] = place));
+  return { centroids: gather(palette, width, rows), labels: gather(placeOfRow, 1, labels) };
 }
 
 function paletteOf(
@@ -63,9 +106,10 @@ function paletteOf(
   weights: Float32Array,
   onProgress: (share: number) => void,
 ): Clusters {
-  if (run.shPalette) return { centroids: run.shPalette, labels: Uint32Array.from(extra) };
-  const most = Math.min(LARGEST_SHARED_PALETTE, 2 ** Math.floor(Math.log2(count)));
-  return cluster({ rows: extra as Float32Array, width: shValueCount(run.shDegree), weights }, most, onProgress);
+  const width = shValueCount(run.shDegree);
+  if (run.shPalette) return usedRows(run.shPalette, width, extra);
+  const most = Math.min(LARGEST_SHARED_PALETTE, Math.max(SMALL_PALETTE, 2 ** Math.floor(Math.log2(count))));
+  return cluster({ rows: extra as Float32Array, width, weights }, most, onProgress);
 }
 
 async function encodeCentroids(
@@ -85,6 +129,9 @@ async function encodeCentroids(
 export async function writeSog(run: SplatRun, context: WriteContext): Promise<Blob> {
   const table: Table = await collectTable(run, ({ sh, shLabels }) => (run.shPalette ? shLabels! : sh!));
   const { count, logScales, rotations, opacities } = table;
+  const { box, steps } = encodePositions(table, context);
+  const mostOpacity = run.hasCores ? opacities.reduce((most, opacity) => Math.max(most, opacity)) : 1;
+  const hasCores = mostOpacity > 1;
   const order = spatialOrder(table.positions, NEIGHBOURS, (share) => context.progress(0.15 * share));
   const columns = 4 * Math.ceil(Math.sqrt(count) / 4);
   const files: Record<string, Bytes> = {};
@@ -99,7 +146,6 @@ export async function writeSog(run: SplatRun, context: WriteContext): Promise<Bl
   const weights = prominence(table);
   const width = shValueCount(run.shDegree);
   const palette = width > 0 && paletteOf(run, table, weights, (share) => context.progress(0.15 + 0.35 * share));
-  const { box, steps } = encodePositions(table, context);
   const byteOfSteps = (shift: number) => (splat: number) =>
     texel(
       (steps[3 * splat] >> shift) & 255,
@@ -113,16 +159,19 @@ export async function writeSog(run: SplatRun, context: WriteContext): Promise<Bl
     const largest = Math.max(logScales[first], logScales[first + 1], logScales[first + 2]);
     return weights[first / 3] * (0.002 + Math.exp(logScales[i] - largest));
   });
-  const rotationTexel = (splat: number): number => {
-    const word = packSmallestThree(rotations, splat, 8);
-    return texel((word >> 16) & 255, (word >> 8) & 255, word & 255, FIRST_TAG + (word >> 24));
-  };
-  const colorTexel = (splat: number): number => tripleAt(colors.bytes, splat, quantized(255 * opacities[splat], 255));
+  const rotationTexel = (splat: number): number => (hasCores ? axisAngleTexel : smallestThreeTexel)(rotations, splat);
+  const colorTexel = (splat: number): number =>
+    tripleAt(
+      colors.bytes,
+      splat,
+      quantized(hasCores ? OPAQUE_BYTE * Math.sqrt(opacities[splat]) : 255 * opacities[splat], 255),
+    );
   const meta: Record<string, unknown> = {
-    version: 2,
+    version: hasCores ? 3 : 2,
     asset: { generator: 'Tessera' },
     count,
     model: run.antialiased ? 'antialiased' : undefined,
+    opacity: hasCores ? { max: mostOpacity } : undefined,
     means: {
       mins: box.min,
       maxs: box.max,
@@ -146,7 +195,7 @@ export async function writeSog(run: SplatRun, context: WriteContext): Promise<Bl
   }
   // A fixed date keeps the bytes the same from run to run.
   const zip = zipSync(
-    { ...files, 'meta.json': strToU8(JSON.stringify(meta)) },
+    { ...files, 'meta.json': strToU8(JSON.stringify(gltfWithProvenance(meta, { credits: context.credits ?? [] }))) },
     { level: 0, mtime: new Date(2000, 0, 1) },
   );
   return new Blob([zip as Bytes], { type: 'application/octet-stream' });

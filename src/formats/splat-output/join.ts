@@ -1,4 +1,5 @@
-import { shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import { MAX_OPACITY } from '../../geometry/splat-opacity.ts';
+import { shValueCount, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
 import { emptyBlock } from '../splat-blocks.ts';
 import type { SplatRun } from './writer.ts';
 
@@ -6,6 +7,11 @@ import type { SplatRun } from './writer.ts';
 const [LARGEST_COLOR, LARGEST_LOG_SCALE] = [65504, 40];
 
 const limited = (value: number, limit: number): number => Math.max(-limit, Math.min(limit, value)) || 0;
+
+interface Layout extends Pick<SplatRun, 'shDegree' | 'hasCores' | 'upAxis'> {
+  /** The writer takes a palette as it is, so the blocks need only their labels. */
+  readonly writesPalette?: boolean;
+}
 
 function soundSplats({ count, positions, logScales, rotations, opacities }: SplatBlock): number[] {
   const sound: number[] = [];
@@ -20,7 +26,7 @@ function soundSplats({ count, positions, logScales, rotations, opacities }: Spla
   return sound;
 }
 
-function cleaned(block: SplatBlock, stream: SplatStream, shDegree: ShDegree): SplatBlock {
+function cleaned(block: SplatBlock, stream: SplatStream, { shDegree, hasCores }: Layout): SplatBlock {
   const kept = soundSplats(block);
   const clean = { ...emptyBlock(kept.length, shDegree), positions: new Float64Array(3 * kept.length) };
   const [ownWidth, width] = [shValueCount(stream.shDegree), shValueCount(shDegree)];
@@ -29,38 +35,43 @@ function cleaned(block: SplatBlock, stream: SplatStream, shDegree: ShDegree): Sp
   const shared = sh ? Math.min(width, ownWidth) : 0;
   for (let to = 0; to < kept.length; to++) {
     const from = kept[to];
+    const opacity = Math.max(0, Math.min(stream.hasCores ? MAX_OPACITY : 1, opacities[from]));
+    // Without its core, a splat covers as much if its area grows by its opacity.
+    const widening = opacity > 1 && !hasCores ? Math.log(opacity) / 2 : 0;
+    clean.opacities[to] = hasCores ? opacity : Math.min(1, opacity);
     for (let axis = 0; axis < 3; axis++) {
       clean.positions[3 * to + axis] = positions[3 * from + axis];
-      clean.logScales[3 * to + axis] = limited(logScales[3 * from + axis], LARGEST_LOG_SCALE);
+      clean.logScales[3 * to + axis] = limited(logScales[3 * from + axis] + widening, LARGEST_LOG_SCALE);
       clean.dc[3 * to + axis] = limited(dc[3 * from + axis], LARGEST_COLOR);
     }
     let squares = 0;
     for (let i = 4 * from; i < 4 * from + 4; i++) squares += rotations[i] * rotations[i];
     if (squares === 0) clean.rotations[4 * to] = 1;
     else for (let i = 0; i < 4; i++) clean.rotations[4 * to + i] = rotations[4 * from + i] / Math.sqrt(squares);
-    clean.opacities[to] = Math.max(0, Math.min(1, opacities[from]));
     const row = (shLabels ? shLabels[from] : from) * ownWidth;
     for (let i = 0; i < shared; i++) clean.sh[to * width + i] = limited(sh![row + i], LARGEST_COLOR);
   }
   return { ...clean, shLabels: shLabels && Uint16Array.from(kept, (from) => shLabels[from]) };
 }
 
-/** Several streams as one run of `shDegree`, without the splats that are not numbers. `onBlock` is told of each block. */
+/** Several streams as one run of the given layout, without the splats that are not numbers. `onBlock` is told of each block. */
 export function joinStreams(
   streams: readonly SplatStream[],
-  shDegree: ShDegree,
+  layout: Layout,
   onBlock: (read: number, kept: number) => void,
 ): SplatRun {
+  const [first] = streams;
+  const keepsPalette =
+    layout.writesPalette && streams.length === 1 && first.shDegree === layout.shDegree && first.shPalette;
   async function* blocks(): AsyncGenerator<SplatBlock> {
     for (const stream of streams) {
       for await (const block of stream.blocks) {
-        const clean = cleaned(block, stream, shDegree);
+        const clean = cleaned(block, stream, keepsPalette ? { ...layout, shDegree: 0 } : layout);
         onBlock(block.count, clean.count);
         if (clean.count > 0) yield clean;
       }
     }
   }
-  const keepsPalette = streams.length === 1 && streams[0].shDegree === shDegree;
-  const shPalette = keepsPalette ? streams[0].shPalette?.map((value) => limited(value, LARGEST_COLOR)) : undefined;
-  return { shDegree, shPalette, antialiased: streams.every(({ antialiased }) => antialiased), blocks: blocks() };
+  const shPalette = keepsPalette ? first.shPalette?.map((value) => limited(value, LARGEST_COLOR)) : undefined;
+  return { ...layout, shPalette, antialiased: streams.every(({ antialiased }) => antialiased), blocks: blocks() };
 }

@@ -9,7 +9,7 @@ export interface SplatTable<Extra> extends Omit<SplatBlock, 'sh' | 'shLabels'> {
 }
 
 /** Empties `parts` as it goes, so that only one column is ever held twice. */
-function joined<T extends Column>(parts: T[]): T {
+export function joined<T extends Column>(parts: T[]): T {
   const type = parts[0].constructor as new (length: number) => T;
   const all = new type(parts.reduce((sum, { length }) => sum + length, 0));
   for (let end = all.length; parts.length > 0;) {

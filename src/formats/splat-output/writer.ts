@@ -1,11 +1,12 @@
 /** What the splat writers share. */
 import * as bounds from '../../geometry/bounds.ts';
+import type { Credit } from '../../geometry/provenance.ts';
 import type { SplatStream } from '../../geometry/splats.ts';
 import type { Spool } from '../bytes/spool.ts';
 
 /**
  * Splats whose number is only known at their end. No block is empty, all values are finite, rotations have unit length,
- * and every block has its `sh`. With a palette, it also has the `shLabels` that those came from.
+ * and every block has its `sh`; or with a palette, which only the SOG writer is given, its `shLabels`.
  */
 export type SplatRun = Omit<SplatStream, 'count'>;
 
@@ -14,6 +15,8 @@ export interface WriteContext {
   /** Takes the share done, from 0 to 1, of the work that remains once the last block is in. */
   progress(share: number): void;
   warn(message: string): void;
+  /** For a SOG. The other formats get theirs once they are written. */
+  readonly credits?: readonly Credit[];
 }
 
 /** The nearest whole number from 0 to `most`. */

@@ -20,6 +20,7 @@ export interface SpzHeader {
   readonly shValues: number;
   readonly fractionalBits: number;
   readonly antialiased: boolean;
+  readonly hasExtensions: boolean;
   /** Of the positions, opacities, colours, scales, rotations and SH, in the file's order. */
   readonly arrayBytes: readonly number[];
 }
@@ -27,14 +28,15 @@ export interface SpzHeader {
 export interface SpzData {
   readonly header: SpzHeader;
   readonly arrays: readonly Uint8Array[];
-  /** The vendors' records of version 4. */
+  /** The vendors' records, which follow the splats up to version 3. */
   readonly extensions: Uint8Array;
 }
 
 const SHORT_HEADER_BYTES = 16;
 const LONG_HEADER_BYTES = 32;
 const TABLE_ROW_BYTES = 16;
-const FIRST_ZSTD_VERSION = 4;
+const MAX_EXTENSION_BYTES = 1 << 20;
+export const FIRST_ZSTD_VERSION = 4;
 /** zstd grows up to 32,768 times, and all that is fed is inflated. */
 const ZSTD_FEED_BYTES = 8 << 10;
 const DAMAGED = 'its compressed data is damaged or cut off';
@@ -54,7 +56,15 @@ function parseHeader(bytes: Uint8Array, fileBytes: number): SpzHeader {
     maxInflatedBytes(fileBytes),
   );
   checkCount(arrayBytes[5], MAX_WHOLE_BYTES, 'spherical harmonics');
-  return { version, count, shValues, fractionalBits, antialiased: (flags & 1) !== 0, arrayBytes };
+  return {
+    version,
+    count,
+    shValues,
+    fractionalBits,
+    antialiased: (flags & 1) !== 0,
+    hasExtensions: (flags & 2) !== 0,
+    arrayBytes,
+  };
 }
 
 /** Fills arrays of known sizes, one after another, from pieces of any size. Each is only made once data reaches it. */
@@ -71,8 +81,8 @@ class ArrayFiller {
     return this.#room() === 0;
   }
 
-  /** Returns how many bytes found no room. */
-  add(piece: Uint8Array): number {
+  /** Returns the bytes that found no room. */
+  add(piece: Uint8Array): Uint8Array {
     let rest = piece;
     while (rest.length > 0 && !this.isFull) {
       const part = rest.subarray(0, this.#room());
@@ -80,7 +90,7 @@ class ArrayFiller {
       this.#filled += part.length;
       rest = rest.subarray(part.length);
     }
-    return rest.length;
+    return rest;
   }
 
   #room(): number {
@@ -95,21 +105,20 @@ class ArrayFiller {
 async function readGzipped(blob: Blob, context: ReadContext): Promise<SpzData> {
   let start: Bytes = new Uint8Array(0);
   let body: { header: SpzHeader; filler: ArrayFiller } | undefined;
-  let surplus = 0;
+  let surplus: Bytes = new Uint8Array(0);
   for await (const piece of gunzip(blob, (share) => context.progress(share))) {
-    if (body) surplus += body.filler.add(piece);
+    if (body) surplus = concatenate(surplus, body.filler.add(piece) as Bytes);
     else if ((start = concatenate(start, piece)).length >= SHORT_HEADER_BYTES) {
       const header = parseHeader(start, blob.size);
       body = { header, filler: new ArrayFiller(header.arrayBytes) };
-      surplus += body.filler.add(start.subarray(SHORT_HEADER_BYTES));
+      surplus = body.filler.add(start.subarray(SHORT_HEADER_BYTES)).slice();
     }
-    // Extensions may follow the splats, but are small.
-    if (surplus > 1 << 20) refuse('it unpacks to more than its header says');
+    if (surplus.length > MAX_EXTENSION_BYTES) refuse('it unpacks to more than its header says');
   }
   const header = body?.header ?? parseHeader(start, blob.size);
   if (!body?.filler.isFull)
     refuse(`it is cut off: it holds fewer than the ${formatCount(header.count)} splats it promises`);
-  return { header, arrays: body.filler.arrays, extensions: new Uint8Array(0) };
+  return { header, arrays: body.filler.arrays, extensions: header.hasExtensions ? surplus : new Uint8Array(0) };
 }
 
 /** The decoder allocates the window that a frame asks for (RFC 8878, section 3.1.1.1). */
@@ -125,7 +134,7 @@ function unzstd(packed: Uint8Array, bytes: number): Uint8Array {
   if (zstdWindowBytes(packed) > Math.max(2 * bytes, 128 << 20)) refuse(DAMAGED);
   const filler = new ArrayFiller([bytes]);
   let surplus = 0;
-  const decoder = new Decompress((piece) => (surplus += filler.add(piece)));
+  const decoder = new Decompress((piece) => (surplus += filler.add(piece).length));
   try {
     for (let at = 0; at < packed.length && surplus === 0; at += ZSTD_FEED_BYTES) {
       decoder.push(packed.subarray(at, at + ZSTD_FEED_BYTES), at + ZSTD_FEED_BYTES >= packed.length);
@@ -175,5 +184,5 @@ export async function readSpzContainer(blob: Blob, context: ReadContext): Promis
     arrays.push(await readBytes(blob, at, bytes));
     at += bytes;
   }
-  return { header, arrays, extensions: new Uint8Array(0) };
+  return { header, arrays, extensions: await readBytes(blob, at, header.hasExtensions ? MAX_EXTENSION_BYTES : 0) };
 }

@@ -1,29 +1,54 @@
 import { fromHalf } from '../../geometry/half.ts';
+import * as mat4 from '../../geometry/mat4.ts';
 import { shValueCount, type ShDegree, type SplatBlock } from '../../geometry/splats.ts';
+import { transformSplats } from '../../geometry/transform-splats.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
 import { viewOf } from '../bytes/read.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { byteTable, emptyBlock, inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
-import { readSpzContainer, type SpzData } from './container.ts';
+import { FIRST_ZSTD_VERSION, readSpzContainer, type SpzData } from './container.ts';
 
 /** Smaller than the zeroth harmonic, which leaves room for colours that the higher ones bring back into range. */
 export const COLOR_SCALE = 0.15;
 const DC = byteTable((byte) => (byte / 255 - 0.5) / COLOR_SCALE);
 const COORDINATE_SYSTEM_RECORD = 0xadbe0003;
-/** The bits of a coordinate system's number, less one. SPZ's own is right, up, back. */
-const [RIGHT, UP, FORWARD, TURNED] = [1, 2, 4, 8];
+/**
+ * The bits of a coordinate system's number, less one. Its axes run across, vertically and in depth; or if they are
+ * `TURNED`, across, in depth and vertically. `DEPTH` means forward in the first case, and back in the second.
+ */
+const [RIGHT, UP, DEPTH, TURNED] = [1, 2, 4, 8];
+/** SPZ's own: right, up, back. */
+const USUAL_SYSTEM = RIGHT | UP;
+/** From right, back, down to the trainers' right, down, forward. */
+const QUARTER_TURN = mat4.fromColumns([1, 0, 0], [0, 0, -1], [0, 1, 0], [0, 0, 0]);
 
-/** The sign of each axis that brings the file to the trainers' right, down, forward. */
-function axisSigns({ extensions }: SpzData, context: ReadContext): Vec3 {
+function coordinateSystem({ extensions }: SpzData, context: ReadContext): number {
   const view = viewOf(extensions);
-  let system = RIGHT | UP;
+  let system = USUAL_SYSTEM;
   for (let at = 0; at + 12 <= extensions.length; at += 8 + view.getUint32(at + 4, true)) {
     const stated = view.getUint32(at, true) === COORDINATE_SYSTEM_RECORD ? view.getUint32(at + 8, true) : 0;
-    if (stated > TURNED) context.warn('The file swaps its y and z axes, which is ignored; choose its up axis by hand.');
+    if (stated > 2 * TURNED) context.warn('The file names axes that SPZ does not define; choose its up axis by hand.');
     else if (stated > 0) system = stated - 1;
   }
-  return [system & RIGHT ? 1 : -1, system & UP ? -1 : 1, system & FORWARD ? 1 : -1];
+  return system;
+}
+
+/** The sign of each axis that brings the file to right, down, forward; or if it is turned, to right, back, down. */
+function axisSigns(system: number): Vec3 {
+  const [across, vertical, depth] = [system & RIGHT ? 1 : -1, system & UP ? -1 : 1, system & DEPTH ? 1 : -1];
+  return system & TURNED ? [across, depth, vertical] : [across, vertical, depth];
+}
+
+const turnOf = (system: number): mat4.Mat4 => (system & TURNED ? QUARTER_TURN : mat4.IDENTITY);
+
+const trainerFromFile = (system: number): mat4.Mat4 =>
+  mat4.multiply(turnOf(system), mat4.compose([0, 0, 0], [0, 0, 0, 1], axisSigns(system)));
+
+/** The first release took a file for the usual system, unless it was of version 4 and not turned. */
+function formerAxesOf(system: number, version: number): mat4.Mat4 | undefined {
+  if (system === USUAL_SYSTEM || (version >= FIRST_ZSTD_VERSION && !(system & TURNED))) return undefined;
+  return mat4.multiply(trainerFromFile(USUAL_SYSTEM), mat4.invert(trainerFromFile(system)));
 }
 
 /** Each real spherical harmonic is odd or even in each axis. */
@@ -90,10 +115,11 @@ function decode(
 
 export async function readSpz({ blob }: SourceFile, context: ReadContext): Promise<Contents> {
   const data = await readSpzContainer(blob, stepOf(context, 0, 0.5));
-  const { count, shValues, antialiased } = data.header;
-  const [shDegree, signs] = [keptShDegree(shValues, context), axisSigns(data, context)];
+  const { count, shValues, antialiased, version } = data.header;
+  const [shDegree, system] = [keptShDegree(shValues, context), coordinateSystem(data, context)];
   const blocks = inBlocks(count, stepOf(context, 0.5, 1), (first, length) =>
-    decode(data, shDegree, signs, first, length),
+    decode(data, shDegree, axisSigns(system), first, length),
   );
-  return splatContents({ count, shDegree, antialiased, blocks });
+  const formerAxes = formerAxesOf(system, version);
+  return splatContents(transformSplats({ count, shDegree, antialiased, formerAxes, blocks }, turnOf(system)));
 }

@@ -3,6 +3,8 @@ import * as bounds from '../../geometry/bounds.ts';
 import { shValueCount, type SplatBlock } from '../../geometry/splats.ts';
 import type { Bytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
+import { bulkOfAll, pullInStrays, type Places } from '../splat-output/strays.ts';
+import { joined } from '../splat-output/table.ts';
 import {
   farthestOf,
   largestComponent,
@@ -17,6 +19,8 @@ const [MAGIC, VERSION] = [0x5053474e, 3];
 const LARGEST_COORDINATE = 2 ** 23 - 1;
 /** Steps of a quarter millimetre in a scene that counts in metres, as in Niantic's files. */
 const USUAL_FRACTIONAL_BITS = 12;
+/** A scene counts as no larger than this, whatever strays it has. */
+const BULK_RADII = 16;
 
 /**
  * Half a turn about a splat's own x leaves it as it is. After the half turn of the scene, that gives the numbers that
@@ -46,35 +50,38 @@ function packRotation(rotations: Float32Array, at: number): number {
   return word;
 }
 
-/** The arrays that follow the positions. SH keep five bits in the first degree and four after, which gzip then saves. */
-function encode({ count, opacities, dc, logScales, rotations, sh }: SplatBlock, width: number): Bytes[] {
-  const bytesOf = (values: Float32Array, factor: number, offset: number): Bytes => {
-    const bytes = new Uint8Array(values.length);
-    for (let i = 0; i < bytes.length; i++) bytes[i] = quantized(values[i] * factor + offset, 255);
-    return bytes;
-  };
+function bytesOf(values: Float32Array, factor: number, offset: number): Bytes {
+  const bytes = new Uint8Array(values.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = quantized(values[i] * factor + offset, 255);
+  return bytes;
+}
+
+/**
+ * Opacities, colours, rotations and SH. SH keep five bits in the first degree and four after, which gzip then saves;
+ * but those that came from an SPZ keep the bits they had.
+ */
+function encode({ count, opacities, dc, rotations, sh }: SplatBlock, width: number): Bytes[] {
+  const areBytes = sh!.every((value) => Math.abs(128 * value - Math.round(128 * value)) < 1e-4);
   const turned = ownHalfTurn(rotations);
   const words = new Uint32Array(count).map((_, i) => packRotation(turned, 4 * i));
   const harmonics = new Uint8Array(count * width);
   for (let i = 0; i < harmonics.length; i++) {
-    const step = i % width < 9 ? 8 : 16;
+    const step = areBytes ? 1 : i % width < 9 ? 8 : 16;
     harmonics[i] = quantized(step * Math.round((128 * sh![i] + 128) / step), 255);
   }
-  return [
-    bytesOf(opacities, 255, 0),
-    bytesOf(dc, 255 * COLOR_SCALE, 127.5),
-    bytesOf(logScales, 16, 160),
-    new Uint8Array(words.buffer),
-    harmonics,
-  ];
+  return [bytesOf(opacities, 255, 0), bytesOf(dc, 255 * COLOR_SCALE, 127.5), new Uint8Array(words.buffer), harmonics];
 }
 
-/** Fewer than usual where the scene would not fit, and more for one that is smaller than a unit. */
-function chooseFractionalBits(box: bounds.Bounds, context: WriteContext): number {
-  const [farthest, size] = [farthestOf(box), bounds.longestSide(box)];
-  if (farthest > LARGEST_COORDINATE) refuse('it reaches too far from the origin for an SPZ; export a PLY');
+const mostFractionalBits = (box: bounds.Bounds): number => Math.floor(Math.log2(LARGEST_COORDINATE / farthestOf(box)));
+
+/** Fewer than usual where the scene would not fit, and more for one that is smaller than a unit. It may move strays. */
+function chooseFractionalBits(places: Places, context: WriteContext): number {
+  const bulk = bulkOfAll(places);
+  const box = pullInStrays(places, bulk, (each) => 2 ** -Math.min(23, mostFractionalBits(each)), context);
+  if (mostFractionalBits(box) < 0) refuse('it reaches too far from the origin for an SPZ; export a PLY');
+  const size = Math.min(bounds.longestSide(box), BULK_RADII * bulk.radius);
   const wanted = USUAL_FRACTIONAL_BITS + Math.max(0, -Math.floor(Math.log2(size)));
-  const bits = Math.min(wanted, 23, Math.floor(Math.log2(LARGEST_COORDINATE / farthest)));
+  const bits = Math.min(wanted, 23, mostFractionalBits(box));
   warnOfCoarseness(box, context, 2 ** -bits);
   return bits;
 }
@@ -90,24 +97,25 @@ function fixedPoint(positions: ArrayLike<number>, fractionalBits: number): Bytes
 
 /** The splats must be in the format's own axes: right, up, back. */
 export async function writeSpz({ shDegree, antialiased, blocks }: SplatRun, context: WriteContext): Promise<Blob> {
-  const arrays = Array.from({ length: 6 }, () => context.spool());
+  const spools = Array.from({ length: 4 }, () => context.spool());
   const positions: SplatBlock['positions'][] = [];
-  let [count, box] = [0, bounds.EMPTY];
+  const logScales: Float32Array[] = [];
   for await (const block of blocks) {
-    count += block.count;
-    box = bounds.union(box, bounds.ofPositions(block.positions));
     positions.push(block.positions);
-    for (const [i, bytes] of encode(block, shValueCount(shDegree)).entries()) await arrays[i + 1].add(bytes);
+    logScales.push(block.logScales);
+    for (const [i, bytes] of encode(block, shValueCount(shDegree)).entries()) await spools[i].add(bytes);
   }
-  const fractionalBits = chooseFractionalBits(box, context);
-  for (const each of positions) await arrays[0].add(fixedPoint(each, fractionalBits));
+  const places = { positions: joined(positions), logScales: joined(logScales) };
+  const [count, fractionalBits] = [places.positions.length / 3, chooseFractionalBits(places, context)];
   const header = new Uint32Array([
     MAGIC,
     VERSION,
     count,
     shDegree | (fractionalBits << 8) | (antialiased ? 1 << 16 : 0),
   ]);
-  const plain = new Blob([header, ...(await Promise.all(arrays.map((spool) => spool.close())))]);
+  const [opacities, colors, rotations, sh] = await Promise.all(spools.map((spool) => spool.close()));
+  const [centers, scales] = [fixedPoint(places.positions, fractionalBits), bytesOf(places.logScales, 16, 160)];
+  const plain = new Blob([header, centers, opacities, colors, scales, rotations, sh]);
 
   let done = 0;
   const counting = new TransformStream<Bytes, Bytes>({

@@ -56,7 +56,7 @@ async function shrink(source: NodeId, { keep, steps }: ShrinkOptions, context: J
   const id = await addDerived({
     source: node.id,
     name: resultName(node.name, 'shrunk'),
-    file: { path: 'shrunk.ply', blob: await writeSplatPly(stream) },
+    file: { path: 'shrunk.ply', blob: await writeSplatPly({ ...stream, upAxis: info.upAxis }) },
     recipe: { operation: 'shrink', parameters: { keep, splatsBefore: info.splats, ...scores } },
     label: `Shrink ${node.name}`,
     signal: context.signal,

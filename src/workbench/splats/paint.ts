@@ -5,6 +5,7 @@ import { PaintedSplats, preparePaint, type Paint } from '../../engine/select/pai
 import type { Camera } from '../../geometry/camera.ts';
 import type { SelectMode } from '../../geometry/select-mode.ts';
 import type { NodeId } from '../../scene/document.ts';
+import { MAX_OPACITY } from '../../geometry/splat-opacity.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import type { Engine, NodeObject } from '../engine.ts';
@@ -40,9 +41,9 @@ interface Canvas {
 }
 
 const PAINTS = {
-  selected: { tint: [1, 0.95, 0, 0.8], opacities: [0, 1] },
+  selected: { tint: [1, 0.95, 0, 0.8], opacities: [0, MAX_OPACITY] },
   // Floaters are often too faint to see.
-  marked: { tint: [1, 0.1, 0.25, 1], opacities: [0.4, 1] },
+  marked: { tint: [1, 0.1, 0.25, 1], opacities: [0.4, MAX_OPACITY] },
   removed: { tint: [0, 0, 0, 0], opacities: [0, 0] },
 } as const satisfies Record<string, Paint>;
 
