@@ -3,8 +3,9 @@ import package::gpu::dispatch::workgroupIndex;
 
 const THREADS = 256u;
 
+// It stands inside uniforms, where only Chrome takes a struct that is not a multiple of 16 bytes.
 struct Page {
-  count: u32,
+  @align(16) count: u32,
   // The number of its first splat in the node's masks.
   firstBit: u32,
 }

@@ -34,16 +34,16 @@ fn cornerVectors(first: u32, spot: Spot) -> mat3x3f {
 // In geometry space, from the pose nearest in time. Zero where there is none.
 fn normalAt(spot: Spot, time: f32) -> vec3f {
   let placed = &placementTable[spot.instance];
-  if placed.normals == ABSENT {
+  if (*placed).normals == ABSENT {
     return vec3f();
   }
-  let pose = u32(time * f32(placed.steps - 1u) + 0.5);
-  return cornerVectors(placed.normals + 3u * pose * placed.vertexCount, spot) * spot.weights;
+  let pose = u32(time * f32((*placed).steps - 1u) + 0.5);
+  return cornerVectors((*placed).normals + 3u * pose * (*placed).vertexCount, spot) * spot.weights;
 }
 
 fn cornerUvs(spot: Spot, look: u32, slot: u32) -> mat3x2f {
   let placed = &placementTable[spot.instance];
-  let first = select(placed.firstUvs, placed.secondUvs, lookTable[look].slots[slot].uvSet == 1u);
+  let first = select((*placed).firstUvs, (*placed).secondUvs, lookTable[look].slots[slot].uvSet == 1u);
   if first == ABSENT {
     return mat3x2f();
   }
@@ -64,11 +64,11 @@ const MIRROR_REPEAT = 2u;
 fn texelAt(look: u32, slot: u32, uv: vec2f) -> vec4f {
   let used = &lookTable[look].slots[slot];
   let mirrored = 1.0 - abs(1.0 - 2.0 * fract(0.5 * uv));
-  let inside = clamp(select(uv, mirrored, used.wrap == vec2u(MIRROR_REPEAT)) * used.size, vec2f(0.5), used.size - 0.5);
-  var place = select(fract(uv) * used.size, inside, used.wrap >= vec2u(CLAMP_TO_EDGE));
-  place = select(place, floor(place) + 0.5, used.nearest != 0u);
-  let inAtlas = (used.corner + place) / vec2f(textureDimensions(textureAtlas));
-  return textureSampleLevel(textureAtlas, atlasSampler, inAtlas, used.layer, 0.0);
+  let inside = clamp(select(uv, mirrored, (*used).wrap == vec2u(MIRROR_REPEAT)) * (*used).size, vec2f(0.5), (*used).size - 0.5);
+  var place = select(fract(uv) * (*used).size, inside, (*used).wrap >= vec2u(CLAMP_TO_EDGE));
+  place = select(place, floor(place) + 0.5, (*used).nearest != 0u);
+  let inAtlas = ((*used).corner + place) / vec2f(textureDimensions(textureAtlas));
+  return textureSampleLevel(textureAtlas, atlasSampler, inAtlas, (*used).layer, 0.0);
 }
 
 // White, which changes no factor, where the material has no such texture.

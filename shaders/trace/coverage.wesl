@@ -20,9 +20,9 @@ fn surfaceCoverage(hit: Hit) -> f32 {
   let stored = &lookTable[look];
   let base = baseColorAt(spotOn(hit.instance, hit.element, hit.kind, hit.uv), look);
   let coverage = coverageByAlpha(base.a, look);
-  @if(GLASS) if passesGlass && stored.transmission > 0.0 {
-    glassTint *= mix(vec3f(1.0), select(base.rgb, sqrt(base.rgb), stored.solid != 0u), coverage);
-    return coverage * (1.0 - PANE_PASSES * stored.transmission * (1.0 - stored.metallic));
+  @if(GLASS) if passesGlass && (*stored).transmission > 0.0 {
+    glassTint *= mix(vec3f(1.0), select(base.rgb, sqrt(base.rgb), (*stored).solid != 0u), coverage);
+    return coverage * (1.0 - PANE_PASSES * (*stored).transmission * (1.0 - (*stored).metallic));
   }
   return coverage;
 }

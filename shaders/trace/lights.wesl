@@ -56,7 +56,7 @@ fn emissionAt(spot: Spot, look: u32) -> vec3f {
 // With which `sampleLight` takes a point of a triangle. `areaNormal` is twice the triangle's area long.
 fn emitterDensity(instance: u32, areaNormal: vec3f, direction: vec3f, distance: f32) -> f32 {
   let placed = &placementTable[instance];
-  let chance = sceneLights.emissiveChance * placed.emitterChance / f32(placed.elementCount);
+  let chance = sceneLights.emissiveChance * (*placed).emitterChance / f32((*placed).elementCount);
   return min(1e18, 2.0 * chance * distance * distance / max(abs(dot(areaNormal, direction)), 1e-30));
 }
 
@@ -68,16 +68,16 @@ fn sampleEmitter(position: vec3f, choice: vec2f, pair: vec2f) -> LightSample {
     if placementTable[middle].emitterChanceSoFar > choice.x { last = middle; } else { instance = middle + 1u; }
   }
   let placed = &placementTable[instance];
-  let element = min(u32(choice.y * f32(placed.elementCount)), placed.elementCount - 1u);
+  let element = min(u32(choice.y * f32((*placed).elementCount)), (*placed).elementCount - 1u);
   let spot = spotOn(instance, element, TRIANGLE, sqrt(pair.x) * vec2f(1.0 - pair.y, pair.y));
-  let corners = cornerVectors(placed.positions, spot);
-  let toLight = vec4f(corners * spot.weights, 1.0) * placed.sceneFromEmitter - position;
-  let edgeU = vec4f(corners[1] - corners[0], 0.0) * placed.sceneFromEmitter;
-  let edgeV = vec4f(corners[2] - corners[0], 0.0) * placed.sceneFromEmitter;
+  let corners = cornerVectors((*placed).positions, spot);
+  let toLight = vec4f(corners * spot.weights, 1.0) * (*placed).sceneFromEmitter - position;
+  let edgeU = vec4f(corners[1] - corners[0], 0.0) * (*placed).sceneFromEmitter;
+  let edgeV = vec4f(corners[2] - corners[0], 0.0) * (*placed).sceneFromEmitter;
   let distance = max(length(toLight), 1e-18);
   let density = max(1e-18, emitterDensity(instance, cross(edgeU, edgeV), toLight / distance, distance));
-  var light = emissionAt(spot, placed.look) / density;
-  @if(BVH_CUTOUTS) { light *= coverageByAlpha(baseColorAt(spot, placed.look).a, placed.look); }
+  var light = emissionAt(spot, (*placed).look) / density;
+  @if(BVH_CUTOUTS) { light *= coverageByAlpha(baseColorAt(spot, (*placed).look).a, (*placed).look); }
   // The shadow ray stops short of the emitter itself.
   return LightSample(toLight / distance, 0.999 * distance, light, density);
 }

@@ -37,15 +37,15 @@ fn fogAlong(ray: Ray) -> Fog {
       break;
     }
     let look = &lookTable[placementTable[hit.instance].look];
-    let slot = look.fogIndex % FOG_SLOTS;
+    let slot = (*look).fogIndex % FOG_SLOTS;
     let start = max(entered[slot], ray.tMin);
     let end = min(hit.t, ray.tMax);
     if end > start && dot(surfaceAt(hit, search).normal, ray.direction) > 0.0 {
-      fog.passed *= exp(-look.fogDensity * (end - start));
-      let t = start + freeFlight() / look.fogDensity;
+      fog.passed *= exp(-(*look).fogDensity * (end - start));
+      let t = start + freeFlight() / (*look).fogDensity;
       if t < min(end, fog.t) {
         fog.t = t;
-        fog.color = look.baseColor.rgb;
+        fog.color = (*look).baseColor.rgb;
       }
     }
     entered[slot] = hit.t;

@@ -97,25 +97,25 @@ fn scatterAt(vertex: Vertex, toEye: vec3f) -> Scattering {
 
 // A reflection that a shading normal sends into the surface starts above it all the same, and so bounces once more.
 fn continuePath(path: ptr<function, Path>, vertex: Vertex, next: Scattering) {
-  let time = path.ray.time;
-  path.ray = rayOf(vertex.position, next.direction, select(RAY_GLOSSY, RAY_DIFFUSE, next.lobe == DIFFUSED));
-  path.ray.time = time;
-  path.throughput *= next.weight;
-  path.density = next.density;
+  let time = (*path).ray.time;
+  (*path).ray = rayOf(vertex.position, next.direction, select(RAY_GLOSSY, RAY_DIFFUSE, next.lobe == DIFFUSED));
+  (*path).ray.time = time;
+  (*path).throughput *= next.weight;
+  (*path).density = next.density;
   @if(GLASS) if next.lobe == TRANSMITTED && dot(next.direction, vertex.facet) < 0.0 {
-    path.ray.origin = vertex.behind;
-    path.ray.mask = RAY_TRANSMISSION;
+    (*path).ray.origin = vertex.behind;
+    (*path).ray.mask = RAY_TRANSMISSION;
     if vertex.bsdf.eta > 0.0 {
-      path.absorption = select(vec3f(), lookTable[placementTable[vertex.instance].look].absorption, vertex.bsdf.eta >= 1.0);
+      (*path).absorption = select(vec3f(), lookTable[placementTable[vertex.instance].look].absorption, vertex.bsdf.eta >= 1.0);
     }
   }
   @if(SUBSURFACE) {
-    path.dive.radius = 0.0;
+    (*path).dive.radius = 0.0;
     if next.lobe == ENTERED {
       let placed = &placementTable[vertex.instance];
-      path.dive = Dive(vertex.color, lookTable[placed.look].subsurfaceRadius, placed.object, vertex.position, vertex.facet);
-      path.ray.origin = vertex.behind;
-      path.ray.direction = faceForward(next.direction, next.direction, vertex.facet);
+      (*path).dive = Dive(vertex.color, lookTable[(*placed).look].subsurfaceRadius, (*placed).object, vertex.position, vertex.facet);
+      (*path).ray.origin = vertex.behind;
+      (*path).ray.direction = faceForward(next.direction, next.direction, vertex.facet);
     }
   }
 }
@@ -128,18 +128,18 @@ fn limited(light: vec3f, limit: f32) -> vec3f {
 fn recordFirst(index: u32, vertex: Vertex, shadow: f32) -> f32 {
   let sums = &filmPage[index];
   if vertex.t > 0.0 {
-    sums.distance += vec2f(vertex.t, 1.0);
+    (*sums).distance += vec2f(vertex.t, 1.0);
   }
   if vertex.kind == ON_PICTURE || (vertex.kind == IN_SKY && tracedShot.backdrop == 0u) {
-    sums.shown += select(vec4f(), vec4f(vertex.color, 1.0), vertex.kind == ON_PICTURE);
-    sums.albedo.a += shadow;
+    (*sums).shown += select(vec4f(), vec4f(vertex.color, 1.0), vertex.kind == ON_PICTURE);
+    (*sums).albedo.a += shadow;
     return 0.0;
   }
   // A backdrop is its own albedo, which keeps it sharp under the ground's shadows.
   let albedo = albedoOf(select(vertex.color, vertex.emitted, vertex.kind == IN_SKY));
-  sums.albedo += vec4f(albedo, 0.0);
-  sums.glow += select(vertex.emitted, vec3f(), vertex.kind == IN_SKY);
-  sums.normal += vec4f(vertex.bsdf.gloss.normal, 0.0);
+  (*sums).albedo += vec4f(albedo, 0.0);
+  (*sums).glow += select(vertex.emitted, vec3f(), vertex.kind == IN_SKY);
+  (*sums).normal += vec4f(vertex.bsdf.gloss.normal, 0.0);
   return luminance(albedo);
 }
 

@@ -17,14 +17,14 @@ const LEAST_FACING = 0.02;
 fn splatColor(hit: Hit, direction: vec3f) -> vec3f {
   let placed = &placementTable[hit.instance];
   // The last two of a shape's five words, as in `splats/stored.wesl`.
-  let at = placed.colors + 5u * hit.element + 3u;
+  let at = (*placed).colors + 5u * hit.element + 3u;
   let last = attributeWords[at + 1u];
   var color = vec3f(unpack2x16float(attributeWords[at]), unpack2x16float(last & 0xffffu).x);
   // Rows of 2, 3 and 6 quads hold degrees 1, 2 and 3.
-  let degree = min(tracedShot.maxShDegree, min(placed.shQuadsPerRow, 4u) - min(placed.shQuadsPerRow, 1u));
+  let degree = min(tracedShot.maxShDegree, min((*placed).shQuadsPerRow, 4u) - min((*placed).shQuadsPerRow, 1u));
   if degree > 0u {
-    let row = select(hit.element, last >> 16u, placed.hasPalette != 0u);
-    color += shColor(placed.shQuad + row * placed.shQuadsPerRow, degree, direction);
+    let row = select(hit.element, last >> 16u, (*placed).hasPalette != 0u);
+    color += shColor((*placed).shQuad + row * (*placed).shQuadsPerRow, degree, direction);
   }
   return max(color, vec3f());
 }
@@ -68,19 +68,19 @@ fn finishAt(surface: Surface, facet: vec3f, spot: Spot, ray: Ray) -> Finish {
   }
   let factors = dataAt(spot, look, METALLIC_ROUGHNESS_SLOT);
   finish.color = saturate(baseColorAt(spot, look).rgb);
-  finish.metallic = saturate(stored.metallic * factors.b);
-  finish.roughness = saturate(stored.roughness * factors.g);
-  finish.specular = stored.specular;
-  finish.ior = stored.ior;
-  finish.subsurface = stored.subsurface;
+  finish.metallic = saturate((*stored).metallic * factors.b);
+  finish.roughness = saturate((*stored).roughness * factors.g);
+  finish.specular = (*stored).specular;
+  finish.ior = (*stored).ior;
+  finish.subsurface = (*stored).subsurface;
   @if(GLASS) {
-    finish.transmission = stored.transmission * dataAt(spot, look, TRANSMISSION_SLOT).r;
-    finish.solid = stored.solid != 0u;
+    finish.transmission = (*stored).transmission * dataAt(spot, look, TRANSMISSION_SLOT).r;
+    finish.solid = (*stored).solid != 0u;
     finish.fromInside = finish.solid && dot(facet, surface.normal) < 0.0;
   }
   @if(CLEARCOAT) {
-    finish.clearcoat = select(stored.clearcoat * dataAt(spot, look, CLEARCOAT_SLOT).r, 0.0, finish.fromInside);
-    finish.clearcoatRoughness = stored.clearcoatRoughness;
+    finish.clearcoat = select((*stored).clearcoat * dataAt(spot, look, CLEARCOAT_SLOT).r, 0.0, finish.fromInside);
+    finish.clearcoatRoughness = (*stored).clearcoatRoughness;
   }
   return finish;
 }

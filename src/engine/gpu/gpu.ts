@@ -4,6 +4,7 @@ import type { BufferHandle } from './handle.ts';
 import { KernelCache } from './kernels.ts';
 import { GpuMemory } from './memory.ts';
 import { PassTimer, totalsByName, type PassTime } from './pass-timer.ts';
+import { promptly } from './prompt-reports.ts';
 import { Recorder, type RecorderServices } from './recorder.ts';
 import { ScratchPool } from './scratch-pool.ts';
 import { LaunchTuner, type TuningStore } from './tuner.ts';
@@ -95,6 +96,6 @@ export class Gpu {
 
   /** Resolves when all submitted work is done. */
   async finished(): Promise<void> {
-    await this.device.queue.onSubmittedWorkDone();
+    await promptly(this.device, this.device.queue.onSubmittedWorkDone());
   }
 }

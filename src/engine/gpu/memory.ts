@@ -1,5 +1,6 @@
 import { InvalidSizeError, OutOfMemoryError } from './errors.ts';
 import { Handle, type BufferHandle, type TextureHandle } from './handle.ts';
+import { promptly } from './prompt-reports.ts';
 import { checkedTextureBytes, type TextureShape } from './texture-size.ts';
 
 export interface Ownership {
@@ -197,7 +198,7 @@ export class GpuMemory {
     this.#bytes -= size;
     this.#retiring += size;
     this.#track(
-      this.#device.queue.onSubmittedWorkDone().finally(() => {
+      promptly(this.#device, this.#device.queue.onSubmittedWorkDone()).finally(() => {
         resource.destroy();
         this.#retiring -= size;
         this.onDestroy?.();

@@ -2,6 +2,7 @@ import type { Gpu } from './gpu.ts';
 import { HandleGroup } from './handle-group.ts';
 import type { BufferHandle } from './handle.ts';
 import type { BufferRequest } from './memory.ts';
+import { promptly } from './prompt-reports.ts';
 
 /** The page is held up while the browser copies a write: by about 10 ms for this much. */
 const BYTES_AT_ONCE = 8 << 20;
@@ -60,7 +61,7 @@ export class PacedUploads {
   /** Takes the next piece whenever `staging` is free again. */
   async #carry(pieces: Iterable<Piece>, staging: BufferHandle): Promise<void> {
     for (const { buffer, offset, bytes } of pieces) {
-      await staging.raw.mapAsync(GPUMapMode.WRITE, 0, bytes.length);
+      await promptly(this.#gpu.device, staging.raw.mapAsync(GPUMapMode.WRITE, 0, bytes.length));
       new Uint8Array(staging.raw.getMappedRange(0, bytes.length)).set(bytes);
       staging.raw.unmap();
       this.#gpu.submit('upload', (recorder) => recorder.copy(staging, buffer, bytes.length, 0, offset));

@@ -3,6 +3,7 @@ import { Handle, type BufferHandle, type TextureHandle } from './handle.ts';
 import type { Kernel, RenderKernel } from './kernels.ts';
 import type { GpuMemory } from './memory.ts';
 import type { PassTime, PassTimer } from './pass-timer.ts';
+import { promptly } from './prompt-reports.ts';
 import type { ScratchPool } from './scratch-pool.ts';
 import type { StructValue } from './struct-layout.ts';
 import { bytesPerTexel } from './texture-size.ts';
@@ -180,7 +181,9 @@ export class Recorder {
     const bytes = new Promise<ArrayBuffer>((resolve) => {
       // A discarded submission leaves its reads unsettled: the error that discarded it is the one to report.
       this.#reads.push((submitted) =>
-        submitted ? resolve(mapCopy(staging, size, pool).finally(check)) : pool.giveBack(staging),
+        submitted
+          ? resolve(mapCopy(this.#services.device, staging, size, pool).finally(check))
+          : pool.giveBack(staging),
       );
     });
     fill(staging);
@@ -197,9 +200,14 @@ export class Recorder {
   }
 }
 
-async function mapCopy(staging: BufferHandle, size: number, pool: ScratchPool): Promise<ArrayBuffer> {
+async function mapCopy(
+  device: GPUDevice,
+  staging: BufferHandle,
+  size: number,
+  pool: ScratchPool,
+): Promise<ArrayBuffer> {
   try {
-    await staging.raw.mapAsync(GPUMapMode.READ, 0, size);
+    await promptly(device, staging.raw.mapAsync(GPUMapMode.READ, 0, size));
     return staging.raw.getMappedRange(0, size).slice(0);
   } finally {
     staging.raw.unmap();

@@ -50,22 +50,26 @@ function freeNames(declaration: string): Set<string> {
   return free;
 }
 
-/**
- * Finds the bindings that an automatic pipeline layout has, and the layouts of structs. wgsl_reflect sees only the
- * declarations: it rejects some valid function bodies, and takes a local for the binding that it hides.
- */
+/** wgsl_reflect is given no functions: it rejects some valid bodies, and takes a local for the binding that it hides. */
+function parseTypes(declarations: readonly string[]): WgslReflect {
+  return new WgslReflect(declarations.filter((each) => /^\s*(struct|alias|const)\s|@group/.test(each)).join(''));
+}
+
+/** The structs and bindings that some WGSL declares. */
+export const declaredTypes = (code: string): WgslReflect => parseTypes(declarationsOf(code));
+
+/** Finds the bindings that an automatic pipeline layout has, and the layouts of structs. */
 export function reflect(code: string, entries: readonly string[]): Reflection {
   const functions = new Map<string, string>();
-  let types = '';
-  for (const declaration of declarationsOf(code)) {
+  const declarations = declarationsOf(code);
+  for (const declaration of declarations) {
     const name = /\bfn\s+(\w+)/.exec(declaration)?.[1];
     if (name) functions.set(name, declaration);
-    else if (/^\s*(struct|alias|const)\s|@group/.test(declaration)) types += declaration;
   }
   const reached = new Set(entries);
   for (const name of reached) for (const used of freeNames(functions.get(name) ?? '')) reached.add(used);
 
-  const parsed = new WgslReflect(types);
+  const parsed = parseTypes(declarations);
   const groups: KernelBinding[][] = [];
   for (const { name, group, binding, resourceType, type } of [
     ...parsed.uniforms,

@@ -2,6 +2,7 @@ import { afterAll, afterEach, expect } from 'vitest';
 import { requestDevice, type DeviceOptions } from './device.ts';
 import { Gpu } from './gpu.ts';
 import type { BufferHandle } from './handle.ts';
+import { optionalFeaturesIn } from './test-portability.ts';
 
 /** Kernels are tested on both: default limits without subgroups, and all that the adapter offers. */
 export const DEVICE_KINDS: readonly (DeviceOptions & { kind: string })[] = [
@@ -12,17 +13,25 @@ export const DEVICE_KINDS: readonly (DeviceOptions & { kind: string })[] = [
 /** Where tests fetch real data from. Empty without `TESSERA_CORPUS`. */
 export const CORPUS_URL: string = import.meta.env.CORPUS_URL as string;
 
-/** A device for the enclosing suite. Any WebGPU error fails the test that caused it. */
+/** A device for the enclosing suite. A WebGPU error, or a shader that only Chrome would take, fails the test that caused it. */
 export async function testGpu(options: DeviceOptions = {}): Promise<Gpu> {
   const errors: string[] = [];
+  const shaders: GPUShaderModuleDescriptor[] = [];
   let gpu: Gpu | undefined;
   afterEach(async () => {
     await gpu?.finished();
+    for (const { label, code } of shaders.splice(0))
+      errors.push(...optionalFeaturesIn(code).map((feature) => `${label} needs ${feature}`));
     expect(errors.splice(0)).toEqual([]);
   });
   afterAll(() => gpu?.device.destroy());
   gpu = new Gpu(await requestDevice(options));
   gpu.device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
+  const createShaderModule = gpu.device.createShaderModule.bind(gpu.device);
+  gpu.device.createShaderModule = (descriptor) => {
+    shaders.push(descriptor);
+    return createShaderModule(descriptor);
+  };
   return gpu;
 }
 

@@ -1,0 +1,127 @@
+import { PNG } from 'pngjs';
+import type { Page } from 'puppeteer-core';
+import { captureFiles } from './cli/capture.ts';
+import { expect, test } from './firefox/fixtures.ts';
+import { fftShaders, fileShaders, type Shader } from './firefox/shaders.ts';
+import { changedPixels, type Picture } from './page/pixels.ts';
+import { ballPly, boxObj } from './page/scene-files.ts';
+
+test.skip(!process.env.TESSERA_TEST_FIREFOX, 'TESSERA_TEST_FIREFOX names no Firefox');
+
+/** Runs in the page. Compiles each shader and each of its compute kernels, and returns what went wrong. */
+async function compile(shaders: readonly Shader[]): Promise<string[]> {
+  const device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const errors: string[] = [];
+  for (const { label, code } of shaders) {
+    device.pushErrorScope('internal');
+    device.pushErrorScope('validation');
+    const module = device.createShaderModule({ code });
+    for (const [, entryPoint] of code.matchAll(/@compute\b[^{]*?\bfn (\w+)/g))
+      device.createComputePipeline({ layout: 'auto', compute: { module, entryPoint } });
+    for (const error of await Promise.all([device.popErrorScope(), device.popErrorScope()]))
+      if (error) errors.push(`${label}: ${error.message}`);
+  }
+  device.destroy();
+  return errors;
+}
+
+test('every portable shader compiles', async ({ visit }) => {
+  const shaders = [...(await fileShaders()), ...fftShaders()];
+  expect(shaders.map(({ label }) => label)).toEqual(expect.arrayContaining(['select/apply', 'splats/blend MESHES']));
+  const page = await visit('/headless.html');
+  expect(await page.evaluate(compile, shaders)).toEqual([]);
+});
+
+const VIEW = { position: [0, 0, 4], target: [0, 0, 0] };
+
+async function rendered(page: Page): Promise<Picture> {
+  const [width, height] = [96, 64];
+  const data = await page.evaluate(
+    async (size) => [...(await tessera.render({ camera: 'viewport', ...size })).pixels],
+    { width, height },
+  );
+  return { width, height, data };
+}
+
+/** How many pixels of the red ball lie left and right of the middle, beyond the reach of splats on the other side. */
+function redHalves({ width, height, data }: Picture): number[] {
+  const counts = [0, 0];
+  for (let pixel = 0; pixel < width * height; pixel++) {
+    const [red, green, blue] = [0, 1, 2].map((channel) => data[4 * pixel + channel]);
+    const offset = ((pixel % width) + 0.5 - width / 2) / height;
+    if (red > 150 && red > green + 60 && red > blue + 100 && Math.abs(offset) > 0.08) counts[Number(offset > 0)]++;
+  }
+  return counts;
+}
+
+async function expectLeftHalfOnScreen(page: Page) {
+  await page.evaluate(() => tessera.idle());
+  const canvas = await page.$('canvas[aria-label=Viewport]');
+  const [left, right] = redHalves(PNG.sync.read(Buffer.from(await canvas.screenshot())));
+  expect(left).toBeGreaterThan(1000);
+  // The axes and the compass have a little red.
+  expect(right).toBeLessThan(left / 10);
+}
+
+test('a scene is opened, cropped, saved and shared', async ({ visit }) => {
+  const page = await visit('/');
+  await page.evaluate(
+    async (ball, box, view) => {
+      const files = [new File([Uint8Array.from(ball)], 'ball.ply'), new File([box], 'plinth.obj')];
+      await tessera.open(files, { keepCoordinates: true });
+      tessera.select([]);
+      tessera.setCamera(view);
+    },
+    [...ballPly()],
+    boxObj([-1, -1.2, -0.5], [1, -0.9, 0.5]),
+    VIEW,
+  );
+  const [left, right] = redHalves(await rendered(page));
+  expect(Math.min(left, right)).toBeGreaterThan(50);
+
+  await page.evaluate(() => tessera.cropSplats({ shape: 'sphere', center: [-100, 0, 0], radius: 100 }));
+  const cropped = await rendered(page);
+  expect(redHalves(cropped)).toEqual([expect.closeTo(left, -1), 0]);
+  await expectLeftHalfOnScreen(page);
+
+  await test.step('the stored scene', async () => {
+    await page.reload();
+    await expectLeftHalfOnScreen(page);
+    expect(changedPixels(cropped, await rendered(page))).toBe(0);
+  });
+
+  for (const viewOnly of [false, true]) {
+    await test.step(viewOnly ? 'a view-only link' : 'an editable copy', async () => {
+      await page.bringToFront();
+      const { link } = await page.evaluate((options) => tessera.share(options), { viewOnly });
+      const guest = await visit(link);
+      await expectLeftHalfOnScreen(guest);
+      // A view-only link's splats are compressed.
+      expect(changedPixels(cropped, await rendered(guest), viewOnly ? 24 : 2)).toBe(0);
+    });
+  }
+});
+
+test('a fit hears of each finished step without waiting for the browser’s timer', async ({ visit }) => {
+  const page = await visit('/headless.html');
+  const files = Object.entries(captureFiles('capture')).map(([path, content]) => [path, [...Buffer.from(content)]]);
+  const { report, prompts, atRest } = await page.evaluate(async (given) => {
+    let prompts = 0;
+    const submit = Reflect.get(GPUQueue.prototype, 'submit');
+    GPUQueue.prototype.submit = function (buffers) {
+      if (buffers.length === 0) prompts++;
+      submit.call(this, buffers);
+    };
+    const sources = given.map(([path, bytes]) => ({ path, blob: new Blob([Uint8Array.from(bytes)]) }));
+    const report = await tessera.fit(sources, { steps: 40, budget: 500, shDegree: 0 });
+    await tessera.idle();
+    await tessera.memory();
+    const during = prompts;
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    return { report, prompts: during, atRest: prompts - during };
+  }, files);
+  expect(report.steps).toBe(40);
+  // Firefox looks for finished work whenever something is submitted, and otherwise only ten times a second.
+  expect(prompts).toBeGreaterThan(0);
+  expect(atRest).toBe(0);
+});
