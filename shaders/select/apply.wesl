@@ -1,5 +1,6 @@
 // One step of a node's edits, in place, on copies of the pages that `geometry/pack-splats.ts` writes.
 import constants::LOG_SCALE_RANGE;
+import package::splats::opacity::opacityIn;
 import super::page::{Page, THREADS, bitOf, colorIn, isInVolume, isPresent, packColor, threadIndex, withOpacity};
 
 // A flat splat's third axis still needs a direction, and a square that is a normal float.
@@ -63,7 +64,8 @@ fn recolor(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
   editedShapes[5u * i + 3u] = words.x;
   editedShapes[5u * i + 4u] = words.y;
   let word = editedCenters[i].w;
-  editedCenters[i].w = withOpacity(word, unpack2x16unorm(word).y * editStep.opacity);
+  let opacity = opacityIn(word);
+  editedCenters[i].w = withOpacity(word, min(opacity * editStep.opacity, max(opacity, 1.0)));
 }
 
 // Hestenes's one-sided Jacobi method: mixes half axes until they are at right angles, keeping their ellipsoid.

@@ -2,6 +2,7 @@
 // transmittance. `fold` then adds a finished view to the totals.
 import package::gpu::dispatch::workgroupIndex;
 import package::splats::footprint::{Footprint, Region, MIN_ALPHA, TILE_PX, colorOf, outlineOf};
+import package::splats::opacity::strengthOf;
 
 const THREADS = 64u;
 const FOLD_THREADS = 256u;
@@ -70,7 +71,14 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     for (var i = 0u; i < count && any(transmittance > vec4f(0.0)); i++) {
       let u = batchU[i].x * vec4f(x) + batchU[i].y * vec4f(y) + batchU[i].z;
       let v = batchV[i].x * vec4f(y) + batchV[i].y;
-      let strength = batchU[i].w * exp2(-u * u - v * v);
+      let opacity = batchU[i].w;
+      let squares = u * u + v * v;
+      var strength = opacity * exp2(-squares);
+      if opacity > 1.0 {
+        for (var lane = 0u; lane < 4u; lane++) {
+          strength[lane] = strengthOf(opacity, squares[lane]);
+        }
+      }
       let alpha = select(vec4f(0.0), min(strength, vec4f(MAX_ALPHA)), strength >= vec4f(MIN_ALPHA));
       let goesOn = transmittance * (1.0 - alpha) >= vec4f(MIN_TRANSMITTANCE);
       let weights = select(vec4f(0.0), alpha * transmittance, goesOn);

@@ -1,5 +1,6 @@
 // What the kernels that run over one page of splats share.
 import package::gpu::dispatch::workgroupIndex;
+import package::splats::opacity::packOpacity;
 
 const THREADS = 256u;
 
@@ -40,5 +41,5 @@ fn packColor(color: vec3f, blueRow: u32) -> vec2u {
 }
 
 fn withOpacity(scaleAndOpacity: u32, opacity: f32) -> u32 {
-  return (scaleAndOpacity & 0xffffu) | pack2x16unorm(vec2f(0.0, opacity));
+  return (scaleAndOpacity & 0xffffu) | packOpacity(opacity);
 }

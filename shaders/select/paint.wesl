@@ -1,5 +1,6 @@
 // Shows the selection and the locks in the viewport's own copy of a page. A splat is written only if its look has changed,
 // so a brush costs little more than reading the masks.
+import package::splats::opacity::opacityIn;
 import package::splats::stored::{storedCenters, storedShapes};
 import super::page::{Page, THREADS, bitOf, colorIn, isPresent, packColor, threadIndex, withOpacity};
 
@@ -64,7 +65,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let color = saturate(colorIn(colorWords.x, colorWords.y));
   if look == SELECTED {
     colorWords = packColor(mix(color, painting.tint.rgb, painting.tint.a), colorWords.y);
-    word = withOpacity(word, clamp(unpack2x16unorm(word).y, painting.opacities.x, painting.opacities.y));
+    word = withOpacity(word, clamp(opacityIn(word), painting.opacities.x, painting.opacities.y));
   } else if look == LOCKED {
     colorWords = packColor(dot(color, vec3f(0.3, 0.6, 0.1)) * vec3f(0.3, 0.35, 0.45) + vec3f(0.06, 0.08, 0.14), colorWords.y);
   }

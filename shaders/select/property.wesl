@@ -1,5 +1,6 @@
 // The numbers that a histogram shows and a range selects by, in the order of `SPLAT_PROPERTIES`. Sizes are logarithms.
 import constants::LOG_SCALE_RANGE;
+import package::splats::opacity::opacityIn;
 import package::splats::stored::{storedCenters, storedShapes};
 import super::page::colorIn;
 
@@ -30,7 +31,7 @@ fn propertyOf(i: u32, property: u32, worldFromStored: mat4x4f, logScale: f32) ->
   }
   let color = baseColorOf(i);
   if property < 12u {
-    return vec4f(unpack2x16unorm(center.w).y, color)[property - 8u];
+    return vec4f(opacityIn(center.w), color)[property - 8u];
   }
   let high = max(color.r, max(color.g, color.b));
   let spread = high - min(color.r, min(color.g, color.b));

@@ -22,6 +22,7 @@ const camera = { ...CAMERA, width: 48, height: 40, fx: 40, fy: 40 };
 
 // One set has SH of its own and the other a palette.
 const own = randomSplats({ count: 75, seed: 1, shDegree: 3, scales: [0.02, 0.25] });
+for (let i = 0; i < own.count; i += 3) own.opacities[i] = 1.5;
 const shPalette = randomSplats({ count: 5, seed: 2, shDegree: 2 }).sh!;
 const shLabels = Uint16Array.from({ length: 90 }, (_, i) => i % 5);
 const spread = {
@@ -29,7 +30,7 @@ const spread = {
   sh: Float32Array.from({ length: 90 * 24 }, (_, at) => shPalette[24 * shLabels[Math.floor(at / 24)] + (at % 24)]),
 };
 const streams: SplatStream[] = [
-  { count: 75, shDegree: 3, blocks: [own] },
+  { count: 75, shDegree: 3, hasCores: true, blocks: [own] },
   { count: 90, shDegree: 2, shPalette, blocks: [{ ...spread, sh: undefined, shLabels }] },
 ];
 const objects = await Promise.all([own, spread].map((block, set) => splatObject(block, mat4.IDENTITY, streams[set])));
