@@ -49,15 +49,15 @@ export const wipedSources = (): SceneNode[] =>
   compareStore.getState().comparison?.view === 'wipe' ? comparedSources() : [];
 
 /** A source that is visible would cover its result, so a comparison leaves it out. */
-export function pickableObjects(engine: Engine): NodeObject[] {
+export function pickableObjects(engine: Engine, objects = engine.objects(currentScene())): NodeObject[] {
   const sources = comparedSources();
-  return engine.objects(currentScene()).filter(({ node }) => !sources.some(({ id }) => id === node));
+  return objects.filter(({ node }) => !sources.some(({ id }) => id === node));
 }
 
-/** What the viewport draws: the visible nodes, with a comparison in the place of its result. */
-export function viewportObjects(engine: Engine, widthPx: number): NodeObject[] {
+/** What the viewport draws: the scene's objects, with a comparison in the place of its result. */
+export function viewportObjects(engine: Engine, objects: NodeObject[], widthPx: number): NodeObject[] {
   const { comparison, divider, figures, painted } = compareStore.getState();
-  return pickableObjects(engine).flatMap((object): NodeObject[] => {
+  return pickableObjects(engine, objects).flatMap((object): NodeObject[] => {
     if (object.node !== comparison?.node) return [object];
     if (comparison.view === 'deviation') {
       return [figures && painted?.engine === engine ? { ...object, model: painted.model, wireframe: false } : object];

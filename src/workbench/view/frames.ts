@@ -168,7 +168,8 @@ async function draw(engine: Engine): Promise<void> {
   drawn = undefined;
   const scene = currentScene();
   const { camera: pose, background, heatMap, steadyFrameRate } = sessionStore.getState();
-  const objects = await withMarks(engine, withLiveFit(engine, viewportObjects(engine, sizePx.width)));
+  const own = engine.objects(scene);
+  const objects = await withMarks(engine, withLiveFit(engine, viewportObjects(engine, own, sizePx.width)));
   const camera = cameraFor(pose, sizePx.width, sizePx.height, visibleNodes().map(nodeBounds));
   const settings = { ...frameSettingsOf(scene), background, heatMap };
   // What listens to frames, such as the live spectrum, measures their pixels; so do the heat maps.
@@ -186,7 +187,7 @@ async function draw(engine: Engine): Promise<void> {
   void alertOnFailure(engine.unlessLost(reported));
   if (!scene.view.traced) tuneWhenAtRest(engine, objects);
   if (costMap) await paintRayCosts(engine, camera, drawn.frame.color);
-  await followWithTracer(engine, scene, request, { present: requestFrame, redraw });
+  await followWithTracer(engine, scene, own, request, { present: requestFrame, redraw });
 }
 
 async function takeReport({ gpu, frame }: DrawnFrame, { width, height }: Camera): Promise<void> {

@@ -7,7 +7,7 @@ import type { Scene } from '../../scene/document.ts';
 import { currentScene, type EditOptions } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { bvhStore } from '../rays/bvh-store.ts';
-import type { Engine } from '../engine.ts';
+import type { Engine, NodeObject } from '../engine.ts';
 import type { FrameCalls, TracedView, TraceStatus } from './traced-view.ts';
 import { setView } from './view-settings.ts';
 
@@ -42,15 +42,23 @@ let tracedView: TracedView | undefined;
 export const tracedPicture = ({ gpu }: Engine): TextureHandle | undefined =>
   tracedView?.gpu === gpu ? tracedView.picture : undefined;
 
-/** Has the viewport's tracer follow a frame that was just drawn, if it is on. Call it in the engine's turn. */
+/** False if anything stands in for the scene's own objects, as in a deviation map, a wipe or a running fit. */
+const showsOwnObjects = ({ objects }: FrameRequest, own: readonly NodeObject[]): boolean =>
+  objects.length === own.length &&
+  objects.every(({ model, columnsPx }, index) => model === own[index].model && !columnsPx);
+
+/**
+ * Has the viewport's tracer follow a frame that was just drawn, if it is on. The tracer knows only the scene's `own`
+ * objects, so it pauses for a frame that shows anything else. Call it in the engine's turn.
+ */
 export async function followWithTracer(
   engine: Engine,
   scene: Scene,
+  own: readonly NodeObject[],
   frame: FrameRequest,
   calls: FrameCalls,
 ): Promise<void> {
-  // A heat map, a wipe and a selection of splats are views of the rasteriser's own.
-  const isPlain = frame.settings.heatMap === 'off' && !frame.objects.some(({ columnsPx }) => columnsPx);
+  const isPlain = frame.settings.heatMap === 'off' && showsOwnObjects(frame, own);
   const wanted =
     scene.view.traced &&
     isPlain &&
