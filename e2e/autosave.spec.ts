@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { chromium, expect, test as base } from '@playwright/test';
+import { PNG } from 'pngjs';
 import { testLaunchOptions } from '../src/cli/chrome.ts';
 import { boxObj } from '../src/workbench/test-files.ts';
+import { skipUnlessAll } from './slow.ts';
 import { hideViewport } from './page/no-viewport.ts';
 
 // Playwright's own contexts keep storage in memory, which behaves differently for blobs and for quota.
@@ -155,6 +158,124 @@ test('earlier scenes are listed, open again, and can be deleted', async ({ conte
     ['third.obj', false],
   ]);
 });
+
+test('a scene whose only object was deleted comes back after a reload, and going back loses nothing', async ({
+  context,
+}) => {
+  const page = await newTab(context);
+  // The object is gone again before its first save has ended.
+  await page.evaluate(async (text) => {
+    const [id] = await tessera.open([new File([text], 'only.obj')]);
+    tessera.transform(id, { position: [1, 2, 3] });
+    tessera.delete([id]);
+    await tessera.idle();
+  }, boxObj());
+  await expect((await reload(page)).getByText('Earlier, this scene held “only.obj”.')).toBeVisible();
+  expect(await page.evaluate(() => tessera.recentScenes())).toMatchObject([
+    { title: 'Empty since “only.obj” was removed' },
+  ]);
+
+  await open(page, 'later.obj', boxObj([1, 2, 3]));
+  await page.getByRole('button', { name: 'Open', exact: true }).click();
+  await page.getByRole('menuitem', { name: 'Earlier states' }).click();
+  const row = page.getByRole('dialog').getByRole('listitem').first();
+  await expect(row).toHaveText(/Before “only.obj” was removed.*Brings back “only.obj”. Takes away “later.obj”./);
+  await row.getByRole('button', { name: 'Go back' }).click();
+  await reload(await settled(page));
+  expect(await page.evaluate(() => tessera.nodes())).toMatchObject([
+    { name: 'only.obj', position: [1, 2, 3], info: { triangles: 12 } },
+  ]);
+
+  await page.evaluate(async () => tessera.goBackTo((await tessera.earlierStates())[0].id));
+  expect(await names(await settled(page))).toEqual(['later.obj']);
+  await page.evaluate(() => tessera.deleteEarlierStates());
+  expect(await page.evaluate(() => tessera.recentScenes())).toMatchObject([
+    { states: 0, bytes: boxObj([1, 2, 3]).length },
+  ]);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+});
+
+// Commit c2dd726 wrote the first fixture. The second is that scene after its objects were deleted one by one.
+for (const layout of [1, 2]) {
+  test(`an autosave of layout ${layout} opens whole, with its masks, note and side files`, async ({ context }) => {
+    const read = (version) => JSON.parse(readFileSync(`src/storage/fixtures/autosave-v${version}.json`, 'utf8'));
+    const [{ document, savedAt }] = read(1).scenes;
+    await context.clock.setSystemTime(savedAt + 86_400_000);
+    const planter = await newTab(context);
+    await planter.evaluate(async ({ scenes, blobs }) => {
+      const database = await new Promise(
+        (resolve) => (indexedDB.open('tessera').onsuccess = ({ target }) => resolve(target.result)),
+      );
+      const transaction = database.transaction(['scenes', 'blobs'], 'readwrite');
+      for (const scene of scenes) transaction.objectStore('scenes').put(scene);
+      for (const [key, text] of Object.entries(blobs))
+        transaction
+          .objectStore('blobs')
+          .put(new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))]), key);
+      await new Promise((resolve) => (transaction.oncomplete = resolve));
+    }, read(layout));
+
+    const page = await newTab(context);
+    if (layout === 2) await page.evaluate(async () => tessera.goBackTo((await tessera.earlierStates()).at(-1).id));
+    const { nodes, notes, savedViews } = document;
+    expect(await documentOf(await settled(page))).toMatchObject({ nodes, notes, savedViews });
+    const [splats, card] = await page.evaluate(() => tessera.nodes());
+    expect(card).toMatchObject({ info: { textures: ['card.png'], warnings: [] }, bounds: { max: [6, 3, 0] } });
+    await page.evaluate((id) => tessera.select([id]), splats.id);
+    expect(await page.evaluate(() => tessera.splatCounts())).toMatchObject({ splats: 634, deleted: 698, hidden: 68 });
+    await expect(page.getByRole('alert')).toHaveCount(0);
+  });
+}
+
+function textured(count: number): Record<string, string> {
+  const each = Array.from({ length: count }, (_, i) => i);
+  const png = (i) =>
+    PNG.sync.write(Object.assign(new PNG({ width: 1, height: 1 }), { data: Buffer.of(i, i >> 8, 0, 255) }));
+  return {
+    'model.obj': `mtllib model.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n${each.map((i) => `usemtl ${i}\nf 1/1 2/1 3/1\n`).join('')}`,
+    'model.mtl': each.map((i) => `newmtl ${i}\nmap_Kd ${i}.png\n`).join(''),
+    ...Object.fromEntries(each.map((i) => [`${i}.png`, png(i).toString('latin1')])),
+  };
+}
+
+const parts = (count: number) =>
+  Object.fromEntries(Array.from({ length: count }, (_, i) => [`${i}.obj`, boxObj([1, 1, i + 1])]));
+
+for (const [kind, count] of [
+  ['textures', 2000],
+  ['objects', 200],
+  ['objects', 2000],
+] as const) {
+  test(`${count} ${kind} survive a reload and a project file`, async ({ context }) => {
+    if (kind === 'objects' && count > 200) skipUnlessAll();
+    const page = await newTab(context);
+    const found = async () => {
+      const nodes = await (await settled(page)).evaluate(() => tessera.nodes());
+      await expect(page.getByRole('alert')).toHaveCount(0);
+      return kind === 'objects' ? nodes.map(({ name }) => name) : nodes[0].info.textures;
+    };
+    const files = kind === 'objects' ? parts(count) : textured(count);
+    const expected = Object.keys(files).filter((name) => /^\d/.test(name));
+    await page.evaluate((given) => {
+      const bytes = (text) => Uint8Array.from(text, (letter) => letter.charCodeAt(0));
+      return tessera.open(Object.entries(given).map(([name, text]) => new File([bytes(text)], name)));
+    }, files);
+    expect(await found()).toEqual(expected);
+    await reload(page);
+    expect(await found()).toEqual(expected);
+    await page.evaluate(async () => {
+      const project = await tessera.saveProject();
+      // In a fresh page none of the files is at hand, so each is unpacked and hashed.
+      await (await caches.open('test')).put('/project', new Response(project));
+      await tessera.newScene();
+      await tessera.idle();
+    });
+    await (
+      await reload(page)
+    ).evaluate(async () => tessera.open([new File([await (await caches.match('/project')).blob()], 'many.tessera')]));
+    expect(await found()).toEqual(expected);
+  });
+}
 
 test.describe(() => {
   test.use({ serviceWorkers: 'allow' });

@@ -1,6 +1,8 @@
-import { openDB } from 'idb';
+import { deleteDB, openDB } from 'idb';
 import { expect, test } from 'vitest';
+import { collectUnused } from './collect.ts';
 import {
+  checkpointedNodes,
   FITS_DATABASE_NAME,
   loadCheckpoint,
   removeCheckpoint,
@@ -8,6 +10,8 @@ import {
   type FitCheckpoint,
 } from './fit-checkpoints.ts';
 import fixture from './fixtures/fit-checkpoint-v1.json';
+import { SavedScenes } from './saved-scenes.ts';
+import { claimFit } from './scene-claim.ts';
 
 const stored = { ...fixture.checkpoint, splats: new Blob([fixture.checkpoint.splats]) };
 const files = fixture.capture.map(({ path, blob }) => ({ path, blob: new Blob([blob]) }));
@@ -32,9 +36,26 @@ test('a checkpoint of version 1 is read, and a newer or damaged one is refused',
   expect(await loadCheckpoint('a')).toBeUndefined();
 });
 
-test('only the latest three fits are kept', async () => {
-  for (const [savedAt, node] of ['c', 'b', 'd'].entries()) await plant(node, { ...stored, savedAt });
-  await saveCheckpoint('e', stored as FitCheckpoint, files);
-  const kept = await Promise.all(['b', 'c', 'd', 'e'].map(loadCheckpoint));
-  expect(kept.map(Boolean)).toEqual([true, false, true, true]);
+test('a checkpoint and its photos stay for as long as a scene, an earlier state or a tab needs them', async () => {
+  const saved = await SavedScenes.open('tessera-fits-test');
+  const fitting = (...ids) => ({ assets: {}, nodes: ids.map((id) => ({ id, fitting: true })) });
+  const nodes = ['a', 'b', 'c', 'd', 'deleted', 'running', 'unknown'];
+  for (const node of nodes) await saveCheckpoint(node, stored as FitCheckpoint, files);
+  expect(await checkpointedNodes()).toEqual(nodes);
+
+  for (const node of 'abcd') await saved.save(node, fitting(node), new Map());
+  await saved.save('copy', fitting('a', 'b'), new Map());
+  const ended = { id: 'state', endedAt: Date.now(), isPinned: true, document: fitting('deleted') };
+  await saved.save('emptied', fitting(), new Map(), ended);
+  const claim = await claimFit('running');
+  await collectUnused(saved, 'a');
+  expect(await checkpointedNodes()).toEqual(nodes.slice(0, -1));
+
+  for (const scene of ['copy', 'emptied']) await collectUnused(saved, scene);
+  const database = await openDB(FITS_DATABASE_NAME);
+  for (const store of ['checkpoints', 'captures'])
+    expect(await database.getAllKeys(store)).toEqual(['b', 'c', 'd', 'running']);
+  claim.release();
+  for (const opened of [database, saved]) opened.close();
+  await Promise.all([deleteDB('tessera-fits-test'), deleteDB(FITS_DATABASE_NAME)]);
 });

@@ -4,8 +4,6 @@ import { FIT_RANGES, type FitSettings } from '../geometry/fit-settings.ts';
 
 export const FITS_DATABASE_NAME = 'tessera-fits';
 const CHECKPOINT_VERSION = 1;
-/** A capture can take gigabytes, so only the latest few unfinished fits are kept. */
-const MAX_KEPT = 3;
 
 const whole = ([min, max]: readonly [number, number]): z.ZodNumber => z.number().int().min(min).max(max);
 
@@ -69,12 +67,7 @@ export function saveCheckpoint(node: string, checkpoint: FitCheckpoint, files: C
     const transaction = database.transaction(['checkpoints', 'captures'], 'readwrite');
     const [checkpoints, captures] = [transaction.objectStore('checkpoints'), transaction.objectStore('captures')];
     const write = async (): Promise<void> => {
-      const [keys, saved] = await Promise.all([checkpoints.getAllKeys(), checkpoints.getAll()]);
-      const others = keys.map((key, i) => ({ key, savedAt: saved[i].savedAt })).filter(({ key }) => key !== node);
-      for (const { key } of others.sort((a, b) => b.savedAt - a.savedAt).slice(MAX_KEPT - 1)) {
-        await Promise.all([checkpoints.delete(key), captures.delete(key)]);
-      }
-      if (!keys.includes(node)) await captures.put(files, node);
+      if ((await captures.count(node)) === 0) await captures.put(files, node);
       await checkpoints.put({ ...checkpoint, version: CHECKPOINT_VERSION, savedAt: Date.now() }, node);
     };
     await Promise.all([write(), transaction.done]);
@@ -101,4 +94,14 @@ export function removeCheckpoint(node: string): Promise<void> {
     const removals = (['checkpoints', 'captures'] as const).map((name) => transaction.objectStore(name).delete(node));
     await Promise.all([...removals, transaction.done]);
   });
+}
+
+/** The nodes that have a checkpoint. */
+export const checkpointedNodes = (): Promise<string[]> =>
+  withDatabase((database) => database.getAllKeys('checkpoints'));
+
+/** Those of the photos, the poses and the splats. */
+export async function checkpointBytes(node: string): Promise<number> {
+  const saved = await loadCheckpoint(node).catch(() => undefined);
+  return saved ? saved.files.reduce((sum, { blob }) => sum + blob.size, saved.checkpoint.splats.size) : 0;
 }

@@ -28,11 +28,15 @@ export async function claimNewScene(): Promise<SceneClaim> {
   return (await claimScene(newId())) ?? claimNewScene();
 }
 
-export async function claimedScenes(): Promise<Set<string>> {
+async function claimed(prefix: string): Promise<Set<string>> {
   const { held = [] } = await navigator.locks.query();
-  const names = held.map(({ name = '' }) => name).filter((name) => name.startsWith(LOCK_PREFIX));
-  return new Set(names.map((name) => name.slice(LOCK_PREFIX.length)));
+  const names = held.map(({ name = '' }) => name).filter((name) => name.startsWith(prefix));
+  return new Set(names.map((name) => name.slice(prefix.length)));
 }
+
+export const claimedScenes = (): Promise<Set<string>> => claimed(LOCK_PREFIX);
+
+export const claimedFits = (): Promise<Set<string>> => claimed(FIT_LOCK_PREFIX);
 
 /** What a tab remembers across a reload. A duplicated tab starts with a copy. */
 export interface TabMemory {

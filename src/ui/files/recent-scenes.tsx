@@ -35,8 +35,17 @@ export default function RecentScenes({ onClose }: { onClose: () => void }): Reac
       {failure && <p role="alert">{failure}</p>}
       {scenes?.length === 0 && <Placeholder icon={History}>No scene has been saved yet.</Placeholder>}
       <Entries label="Recent scenes">
-        {scenes?.map(({ id, title, savedAt, bytes, open: where }) => (
-          <Entry key={id} title={title} at={savedAt} details={[formatBytes(bytes), ...(where ? [WHERE[where]] : [])]}>
+        {scenes?.map(({ id, title, savedAt, bytes, states, open: where }) => (
+          <Entry
+            key={id}
+            title={title}
+            at={savedAt}
+            details={[
+              formatBytes(bytes),
+              ...(states > 0 ? [`${states} earlier state${states > 1 ? 's' : ''}`] : []),
+              ...(where ? [WHERE[where]] : []),
+            ]}
+          >
             {!where && <ConfirmButton onConfirm={() => remove(id)}>Delete</ConfirmButton>}
             {where !== 'here' && <Button onClick={() => open(id)}>{where ? 'Open a copy' : 'Open'}</Button>}
           </Entry>

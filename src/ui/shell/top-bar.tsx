@@ -10,6 +10,7 @@ import {
   PanelLeft,
   PanelRight,
   Redo2,
+  RotateCcw,
   Sun,
   Undo2,
 } from 'lucide-react';
@@ -32,10 +33,12 @@ import { togglePanel } from './panels.ts';
 import { RemeshButton } from './remesh-button.tsx';
 import './top-bar.css';
 
+const EarlierStates = lazy(() => import('../files/earlier-states.tsx'));
 const RecentScenes = lazy(() => import('../files/recent-scenes.tsx'));
 
 function FileButtons(): ReactNode {
-  const [listing, setListing] = useState(false);
+  const [listing, setListing] = useState<'scenes' | 'states'>();
+  const close = (): void => setListing(undefined);
   const empty = useSceneIsEmpty();
   const open = (
     <Button variant="ghost" icon={FolderOpen}>
@@ -52,8 +55,11 @@ function FileButtons(): ReactNode {
         <MenuItem icon={Folder} onClick={() => chooseFiles('folder')}>
           Open a folder…
         </MenuItem>
-        <MenuItem icon={History} onClick={() => setListing(true)}>
+        <MenuItem icon={History} onClick={() => setListing('scenes')}>
           Recent scenes…
+        </MenuItem>
+        <MenuItem icon={RotateCcw} onClick={() => setListing('states')}>
+          Earlier states…
         </MenuItem>
         {!empty && (
           <MenuItem icon={Save} onClick={downloadProject}>
@@ -61,7 +67,10 @@ function FileButtons(): ReactNode {
           </MenuItem>
         )}
       </Menu>
-      <OnDemand>{listing && <RecentScenes onClose={() => setListing(false)} />}</OnDemand>
+      <OnDemand>
+        {listing === 'scenes' && <RecentScenes onClose={close} />}
+        {listing === 'states' && <EarlierStates onClose={close} />}
+      </OnDemand>
       <Tooltip text="Start an empty scene">
         <Button variant="ghost" icon={FilePlus2} disabled={empty} onClick={() => void alertOnFailure(newScene())}>
           New

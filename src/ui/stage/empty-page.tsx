@@ -4,6 +4,7 @@ import { SAMPLES, type Sample } from '../../ops/samples/samples.ts';
 import { runJob } from '../../workbench/jobs.ts';
 import { COMMANDS } from '../commands.ts';
 import { chooseFiles } from '../files/file-input.tsx';
+import { LastState } from '../files/last-state.tsx';
 import { openWhenReady } from '../files/open-when-ready.ts';
 import { useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
@@ -38,6 +39,7 @@ function SampleCard({ sample }: { sample: Sample }): ReactNode {
 function Invitation(): ReactNode {
   return (
     <div className="invitation">
+      <LastState />
       <div className="drop-zone">
         <Logo sizePx={44} />
         <h2>Drop splats, scans or meshes here</h2>

@@ -8,6 +8,8 @@ interface EntryProps {
   /** When it was made or saved, in milliseconds since 1970. */
   readonly at: number;
   readonly details: readonly string[];
+  /** A line of its own under the details, which may wrap. */
+  readonly note?: string;
   /** Its buttons. */
   readonly children: ReactNode;
 }
@@ -21,12 +23,15 @@ export function Entries({ label, children }: { label: string; children: ReactNod
   );
 }
 
-export function Entry({ title, at, details, children }: EntryProps): ReactNode {
+export function Entry({ title, at, details, note, children }: EntryProps): ReactNode {
   return (
     <li>
       <div>
-        <p className="truncate">{title}</p>
+        <p className="truncate" title={title}>
+          {title}
+        </p>
         <p className="truncate hint">{[MOMENT.format(at), ...details].join('  ·  ')}</p>
+        {note && <p className="hint entry-note">{note}</p>}
       </div>
       {children}
     </li>

@@ -1,6 +1,7 @@
 import type { SceneDocument } from '../../scene/document.ts';
 import type { SharedLink } from '../../storage/links/create-link.ts';
 import { currentDocument } from '../documents/document.ts';
+import { deleteEarlierStates, earlierStates, goBackTo, type EarlierState } from '../documents/earlier-states.ts';
 import { trackWork } from '../idle.ts';
 import { newScene } from '../documents/new-scene.ts';
 import { deleteRecentScene, openRecentScene, recentScenes, type RecentScene } from '../documents/recent-scenes.ts';
@@ -20,6 +21,12 @@ export interface DocumentsApi {
   recentScenes(): Promise<RecentScene[]>;
   openRecentScene(id: string): Promise<void>;
   deleteRecentScene(id: string): Promise<void>;
+  /** What the open scene was in the last 30 days, the latest first. */
+  earlierStates(): Promise<EarlierState[]>;
+  /** Puts the scene back as it was, in one undo step. The present becomes an earlier state itself. */
+  goBackTo(state: string): Promise<void>;
+  /** Deletes all of them for good, with the files that only they name. */
+  deleteEarlierStates(): Promise<void>;
 }
 
 export const documentsApi: DocumentsApi = {
@@ -32,4 +39,7 @@ export const documentsApi: DocumentsApi = {
   recentScenes,
   openRecentScene,
   deleteRecentScene,
+  earlierStates: () => earlierStates(),
+  goBackTo,
+  deleteEarlierStates,
 };

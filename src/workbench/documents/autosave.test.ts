@@ -1,6 +1,6 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { DEFAULT_POSE, EMPTY_SCENE } from '../../scene/document.ts';
-import { currentScene, edit, resetScene } from '../../scene/scene-store.ts';
+import { currentScene, edit, endGesture, resetScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { isBlank } from '../../storage/saved-scenes.ts';
 import { Autosave } from './autosave.ts';
@@ -11,6 +11,8 @@ import { idle } from '../idle.ts';
 import { newScene } from './new-scene.ts';
 
 vi.mock('../assets.ts', () => ({ adoptAll() {} }));
+vi.mock('../../storage/collect.ts', () => ({ collectUnused() {} }));
+vi.mock('../../storage/hash.ts', () => ({ hashBlob: (blob) => blob.text() }));
 vi.mock('../fit/fit.ts', () => ({ followScene: vi.fn() }));
 vi.mock('../../storage/scene-claim.ts', () => {
   let count = 0;
@@ -28,7 +30,7 @@ const documentNoting = (text) => ({ version: 2, assets: {}, ...noting(text), cam
 const alerts = () => sessionStore.getState().alerts.map(({ message }) => message);
 
 const save = vi.fn();
-const autosave = new Autosave({ save, collect() {} });
+const autosave = new Autosave({ save, blobs: async () => new Map() });
 autosave.follow();
 
 beforeEach(async () => {
@@ -70,6 +72,23 @@ test('a saved scene that is being opened is never written over with the one befo
   await idle();
   const written = save.mock.calls.filter(([id]) => id === 'recent').map(([, { notes }]) => notes[0].text);
   expect(new Set(written)).toEqual(new Set(['recent']));
+});
+
+test('a drag ends one state however often it is saved, and a moving camera ends none', async () => {
+  edit('Note', () => noting('before'));
+  await idle();
+  save.mockClear();
+  for (const text of ['a', 'b', 'c']) {
+    edit('Drag', () => noting(text), { gesture: 'drag' });
+    await autosave.flush();
+  }
+  endGesture();
+  await idle();
+  sessionStore.setState({ camera: { ...DEFAULT_POSE, position: [9, 9, 9] } });
+  await idle();
+  const ended = save.mock.calls.map(([, , , state]) => state?.document.notes[0].text);
+  expect(new Set(ended)).toEqual(new Set(['before', undefined]));
+  expect(ended.at(-1)).toBeUndefined();
 });
 
 test('a page that saves nothing takes up no fit', async () => {

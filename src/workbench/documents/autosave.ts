@@ -1,27 +1,27 @@
 import { messageOf } from '../../formats/format-error.ts';
+import { assetIdsIn } from '../../scene/asset-references.ts';
 import { holdsWork } from '../../scene/holds-work.ts';
 import { dismissNotice, showAlert } from '../../scene/notices.ts';
-import { currentScene, sceneStore } from '../../scene/scene-store.ts';
+import { parseDocument } from '../../scene/parse.ts';
+import { currentScene, sceneStore, type SceneState } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { preferCopies } from '../../storage/assets.ts';
+import { collectUnused } from '../../storage/collect.ts';
 import { verified, type Resolver } from '../../storage/resolve.ts';
 import { isBlank, SavedScenes, type SavedScene } from '../../storage/saved-scenes.ts';
-import {
-  claimedScenes,
-  claimNewScene,
-  claimScene,
-  recallTab,
-  rememberTab,
-  type SceneClaim,
-} from '../../storage/scene-claim.ts';
-import { currentSnapshot, isUnsaved, loadDocument, onLeavingScene } from './document.ts';
+import { claimedScenes, claimNewScene, claimScene, recallTab, rememberTab } from '../../storage/scene-claim.ts';
+import { isUnsaved, loadDocument, onLeavingScene, snapshotOf, type Snapshot } from './document.ts';
 import { fetchFile } from './fetch-file.ts';
+import { SceneWriter } from './scene-writer.ts';
 import { Follower } from '../follower.ts';
-import { delay } from '../idle.ts';
+import { delay, trackWork } from '../idle.ts';
 import { alertOnFailure } from '../jobs.ts';
 
 /** A moving camera or a drag is saved this often. A finished edit is saved at once. */
 const MOTION_SAVE_MS = 300;
+
+/** A tab that stays open deletes expired states this often. */
+const COLLECT_MS = 3_600_000;
 
 const NOT_SAVED = 'This scene is not being saved';
 
@@ -30,19 +30,43 @@ const pageAddress = (): string => location.search + location.hash;
 function reportFailure(error: unknown): void {
   const full = error instanceof Error && error.name === 'QuotaExceededError';
   const cause = full
-    ? "the browser's storage is full. The last save is intact. Delete old scenes under Open, Recent scenes, or save a project file."
+    ? "the browser's storage is full. The last save is intact. Under Open, delete recent scenes or earlier states, or save a project file."
     : messageOf(error);
   // Each edit tries again, and must not bring back an alert that was dismissed.
   if (sessionStore.getState().save !== 'failed') showAlert(`${NOT_SAVED}: ${cause}`);
   sessionStore.setState({ save: 'failed' });
 }
 
+/** The scene as it stood at one time. */
+interface Moment extends Pick<SceneState, 'scene' | 'past'> {
+  readonly snapshot: Promise<Snapshot>;
+}
+
+function momentOf({ scene, past }: SceneState): Moment {
+  const snapshot = snapshotOf(scene);
+  // A failure is reported when the moment's turn to be written comes.
+  snapshot.catch(() => undefined);
+  return { scene, past, snapshot };
+}
+
+function dropsAssets(before: SceneState, now: SceneState): boolean {
+  const kept = assetIdsIn(now.scene);
+  return [...assetIdsIn(before.scene)].some((id) => !kept.has(id));
+}
+
 /** Writes this tab's scene to the browser's storage as it changes. */
 export class Autosave {
   readonly saved: SavedScenes;
-  #claim: SceneClaim | undefined;
+  /** Holds the claim to the scene that this tab writes. */
+  #scene: SceneWriter | undefined;
   /** Of the saved scene that is being opened. */
-  #nextClaim: SceneClaim | undefined;
+  #nextScene: SceneWriter | undefined;
+  /** The scene that the latest save began with. */
+  #taken: SceneState['scene'] | undefined;
+  /** Scenes that lost an asset before their turn to be saved came, the oldest first. */
+  #overtaken: Moment[] = [];
+  /** Files that were read from the browser's storage. */
+  readonly #copies = new WeakSet<Blob>();
   /** The claim is already that of the scene being opened, while the page may still hold the one before. */
   #isSwitching = false;
   /** The hashes in the last save. Nothing before the first. */
@@ -69,25 +93,41 @@ export class Autosave {
   }
 
   /** Call it within `whileOpening`. There is no undoing it, which would save the earlier scene over this one. */
-  async open({ id, document }: SavedScene): Promise<void> {
-    await this.#flush();
-    // A file that was missing when the scene was saved may be there by now.
-    const resolver: Resolver = async (file, options) =>
-      (await this.saved.blob(file.sha256)) ?? verified(fetchFile)(file, options);
+  async open({ id, savedAt, document }: SavedScene): Promise<void> {
+    await this.flush();
+    const stored = { document: parseDocument(document), savedAt };
     // A tab that gets no claim, such as a duplicated one, carries on in a copy.
-    this.#nextClaim = await claimScene(id);
+    const claim = await claimScene(id);
+    this.#nextScene = claim && new SceneWriter(this.saved, claim, stored);
     try {
-      await loadDocument('Restoring the scene', document, resolver, { undoable: false });
+      await loadDocument('Restoring the scene', stored.document, this.#resolver, { undoable: false });
     } finally {
-      this.#nextClaim?.release();
-      this.#nextClaim = undefined;
+      this.#nextScene?.claim.release();
+      this.#nextScene = undefined;
       this.#isSwitching = false;
       this.#writer.request();
     }
   }
 
+  /** Call it within `whileOpening`. The scene stays the same saved scene, and its present state is kept. */
+  goBack(document: unknown): Promise<void> {
+    const leave = async (check?: () => void): Promise<void> => {
+      await this.flush();
+      check?.();
+      this.#scene?.pinPresent();
+    };
+    return loadDocument('Going back', document, this.#resolver, { step: 'Go back to an earlier state', leave });
+  }
+
+  async deleteStates(): Promise<void> {
+    await this.flush();
+    await this.#scene?.deleteStates();
+    await collectUnused(this.saved);
+    this.#writer.request();
+  }
+
   get sceneId(): string | undefined {
-    return this.#claim?.id;
+    return this.#scene?.claim.id;
   }
 
   saveSoon(): void {
@@ -96,6 +136,9 @@ export class Autosave {
 
   follow(): void {
     sceneStore.subscribe((now, before) => {
+      const isNewStep = now.past.at(-1) !== before.past.at(-1);
+      const isOvertaken = isNewStep && before.scene !== this.#taken && !this.#isSwitching;
+      if (isOvertaken && !isUnsaved() && dropsAssets(before, now)) this.#overtaken.push(momentOf(before));
       const added = now.scene.nodes.length !== before.scene.nodes.length;
       if (now.gesture === undefined || added) this.#writer.request();
       else this.#motion.request();
@@ -117,48 +160,65 @@ export class Autosave {
     return scenes.find(({ id }) => !open.has(id));
   }
 
-  async #flush(): Promise<void> {
+  /** A file that was missing when the scene was saved may be there by now. */
+  readonly #resolver: Resolver = async (file, options) => {
+    const copy = await this.saved.blob(file.sha256);
+    if (copy) this.#copies.add(copy);
+    return copy ?? verified(fetchFile)(file, options);
+  };
+
+  /** Resolves when the scene is saved, or has failed to be. */
+  async flush(): Promise<void> {
     this.#writer.request();
     await this.#writer.caughtUp();
   }
 
   /** What follows is saved as another scene, so this one stays as it is. */
   async #leave(check?: () => void): Promise<void> {
-    await this.#flush();
+    await this.flush();
     check?.();
-    this.#isSwitching = this.#nextClaim !== undefined;
-    const left = this.#claim;
-    this.#claim = this.#nextClaim ?? (left && (await claimNewScene()));
-    this.#nextClaim = this.#hashes = undefined;
-    left?.release();
+    this.#isSwitching = this.#nextScene !== undefined;
+    const left = this.#scene;
+    this.#scene = this.#nextScene ?? (left && (await this.#newScene()));
+    this.#nextScene = this.#hashes = undefined;
+    left?.claim.release();
+  }
+
+  async #newScene(): Promise<SceneWriter> {
+    return new SceneWriter(this.saved, await claimNewScene());
   }
 
   async #write(): Promise<void> {
-    if (this.#isSwitching || (!this.#claim && !holdsWork(currentScene()))) return;
+    if (this.#isSwitching || (!this.#scene && !holdsWork(currentScene()) && this.#overtaken.length === 0)) return;
     if (sessionStore.getState().save !== 'failed') sessionStore.setState({ save: 'saving' });
     // The scene and its claim are taken together, since another scene may open while the files are hashed.
-    const claim = (this.#claim ??= await claimNewScene());
-    const { document, blobs: files } = await currentSnapshot();
-    await this.saved.save(claim.id, document, files);
-    rememberTab({ scene: claim.id, address: pageAddress() });
+    const [overtaken, present] = [this.#overtaken.splice(0), momentOf(sceneStore.getState())];
+    this.#taken = present.scene;
+    const writer = (this.#scene ??= await this.#newScene());
+    const write = async ({ scene, past, snapshot }: Moment): Promise<void> =>
+      writer.write(await snapshot, scene, past.at(-1));
+    // One that cannot be saved, such as a file that fills the disk, must not keep the present from being saved.
+    for (const moment of overtaken) await write(moment).catch(() => undefined);
+    await write(present);
+    rememberTab({ scene: writer.claim.id, address: pageAddress() });
 
+    const { blobs: files } = await present.snapshot;
     const hashes = [...files.keys()].toSorted().join();
-    if (hashes !== this.#hashes) await this.#settleFiles([...files.keys()]);
+    if (hashes !== this.#hashes) await this.#settleFiles(files);
     this.#hashes = hashes;
     for (const { id, message } of sessionStore.getState().alerts) if (message.startsWith(NOT_SAVED)) dismissNotice(id);
     sessionStore.setState({ save: 'saved' });
   }
 
-  async #settleFiles(hashes: readonly string[]): Promise<void> {
-    const copies = new Map<string, Blob>();
-    for (const sha256 of hashes) {
-      const copy = await this.saved.blob(sha256);
-      if (copy) copies.set(sha256, copy);
-    }
+  async #settleFiles(files: Snapshot['blobs']): Promise<void> {
+    const copies = await this.saved.blobs(
+      [...files].flatMap(([sha256, blob]) => (this.#copies.has(blob) ? [] : sha256)),
+    );
+    for (const copy of copies.values()) this.#copies.add(copy);
     preferCopies(copies);
     // If the browser agrees, it no longer clears this site when it is short of space.
     void navigator.storage.persist();
-    await this.saved.collect(await claimedScenes());
+    await collectUnused(this.saved);
   }
 }
 
@@ -182,6 +242,10 @@ export async function startAutosave(addressOpensScene: boolean): Promise<boolean
     const autosave = (running = new Autosave(await SavedScenes.open()));
     const restored = await autosave.restore(addressOpensScene);
     autosave.follow();
+    // What cannot be deleted now is deleted the next time.
+    const collect = (): void => void trackWork(collectUnused(autosave.saved)).catch(() => undefined);
+    if (!restored) collect();
+    setInterval(collect, COLLECT_MS);
     return restored;
   } catch (error) {
     const newer = error instanceof Error && error.name === 'VersionError';

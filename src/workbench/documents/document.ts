@@ -6,6 +6,7 @@ import {
   poseSchema,
   type AssetId,
   type Manifest,
+  type Scene,
   type SceneDocument,
 } from '../../scene/document.ts';
 import { assetIdsIn, withAssetIds } from '../../scene/asset-references.ts';
@@ -42,12 +43,22 @@ export interface Snapshot {
 /** Calls `check`, which may refuse, once the scene is saved or has failed to be. */
 type LeaveListener = (check?: () => void) => Promise<void>;
 
+interface LoadOptions {
+  readonly undoable?: boolean;
+  /** The name of the undo step. */
+  readonly step?: string;
+  /** Awaited just before the scene is replaced. By default, what follows is saved as another scene. */
+  readonly leave?: LeaveListener;
+}
+
 let opening: Promise<unknown> = Promise.resolve();
 const beforeReplacing = new Set<LeaveListener>();
 
 /** The scene and the camera as they are at the call. Resolves when the files are hashed. */
-export async function currentSnapshot(): Promise<Snapshot> {
-  const scene = currentScene();
+export const currentSnapshot = (): Promise<Snapshot> => snapshotOf(currentScene());
+
+/** The same for a scene that undo could bring back. */
+export async function snapshotOf(scene: Scene): Promise<Snapshot> {
   // Controls set the camera unchecked, and a pose out of range must not make the whole document unreadable.
   const camera = poseSchema.safeParse(sessionStore.getState().camera).data ?? DEFAULT_POSE;
   const { timeline } = sessionStore.getState();
@@ -109,14 +120,14 @@ export function loadDocument(
   label: string,
   json: unknown,
   resolver: Resolver,
-  { undoable = true }: { undoable?: boolean } = {},
+  { undoable = true, step = 'Open a scene', leave = leaveScene }: LoadOptions = {},
 ): Promise<void> {
   return runJob(label, async (context) => {
     const { viewOnly } = sessionStore.getState();
     const document = viewOnly ? withoutHidden(parseDocument(json)) : parseDocument(json);
     refuseIfUnsaved();
     const arrived = await loadAssets(document, resolver, context);
-    await leaveScene(refuseIfUnsaved).catch((error: unknown) => {
+    await leave(refuseIfUnsaved).catch((error: unknown) => {
       discardAll(arrived);
       throw error;
     });
@@ -135,7 +146,7 @@ export function loadDocument(
     const opened = withAssetIds(rest, ids);
     const { scene, past, future } = sceneStore.getState();
     if (!undoable || (!holdsWork(scene) && past.length + future.length === 0)) resetScene(opened);
-    else edit('Open a scene', () => opened);
+    else edit(step, () => opened);
     sessionStore.setState({ camera, timeline, playing: false, chosen: [], selection: [], offers: [] });
   });
 }

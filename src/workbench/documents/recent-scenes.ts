@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { sceneTitle } from '../../scene/title.ts';
-import { isBlank } from '../../storage/saved-scenes.ts';
+import { collectUnused } from '../../storage/collect.ts';
+import { checkpointBytes } from '../../storage/fit-checkpoints.ts';
+import { fitsOf, isBlank, type SavedScene } from '../../storage/saved-scenes.ts';
 import { claimedScenes, claimScene } from '../../storage/scene-claim.ts';
 import { forgetAddress } from './address.ts';
 import { currentAutosave } from './autosave.ts';
@@ -12,32 +14,36 @@ export interface RecentScene {
   readonly title: string;
   /** Milliseconds since 1970. */
   readonly savedAt: number;
-  /** Of its files, which other scenes may share. */
+  /** Of its files, those of its earlier states and the photos of its unfinished fits. Other scenes may share them. */
   readonly bytes: number;
+  /** How many earlier states it has. */
+  readonly states: number;
   readonly open: 'here' | 'elsewhere' | false;
 }
 
 /** All that a title needs, so that a newer version's scene is listed too. */
 const namedSchema = z.object({ nodes: z.array(z.object({ name: z.string() })) });
 
+function titleOf(scene: SavedScene): string {
+  if (scene.earlier && isBlank(scene)) return `Empty since ${scene.earlier.states[0].change}`;
+  const named = namedSchema.safeParse(scene.document).data;
+  return named ? sceneTitle(named) : 'A scene of another version';
+}
+
 /** The scenes that this browser has saved, the latest first. */
 export async function recentScenes(): Promise<RecentScene[]> {
   const autosave = currentAutosave();
   const [scenes, claimed] = await Promise.all([autosave.saved.list(), claimedScenes()]);
-  const described = scenes
-    .filter((scene) => !isBlank(scene))
-    .map(async ({ id, savedAt, document, blobs }): Promise<RecentScene> => {
-      const named = namedSchema.safeParse(document).data;
-      const sizes = await Promise.all(blobs.map(async (sha256) => (await autosave.saved.blob(sha256))?.size ?? 0));
-      return {
-        id,
-        title: named ? sceneTitle(named) : 'A scene of another version',
-        savedAt,
-        bytes: sizes.reduce((sum, size) => sum + size, 0),
-        open: id === autosave.sceneId ? 'here' : claimed.has(id) && 'elsewhere',
-      };
-    });
-  return Promise.all(described);
+  const listed: RecentScene[] = [];
+  for (const scene of scenes.filter((each) => each.earlier || !isBlank(each))) {
+    const { id, savedAt, blobs, earlier } = scene;
+    const files = await autosave.saved.blobs([...blobs, ...Object.keys(earlier?.files ?? {})]);
+    let bytes = [...files.values()].reduce((sum, { size }) => sum + size, 0);
+    for (const node of new Set(fitsOf(scene))) bytes += await checkpointBytes(node);
+    const open = id === autosave.sceneId ? 'here' : claimed.has(id) && 'elsewhere';
+    listed.push({ id, title: titleOf(scene), savedAt, bytes, states: earlier?.states.length ?? 0, open });
+  }
+  return listed;
 }
 
 /** Carries on with a saved scene, or with a copy if another tab has it open. The one that it replaces stays saved. */
@@ -53,13 +59,13 @@ export function openRecentScene(id: string): Promise<void> {
   return trackWork(whileOpening(open));
 }
 
-/** Deletes a saved scene for good, with the files that only it names. */
+/** Deletes a saved scene for good, with its earlier states, and the files and photos that only they need. */
 export async function deleteRecentScene(id: string): Promise<void> {
   const autosave = currentAutosave();
   const claim = await claimScene(id);
   if (!claim) throw new Error('That scene is open in a tab, so it cannot be deleted.');
   try {
-    await autosave.saved.collect(await claimedScenes(), id);
+    await collectUnused(autosave.saved, id);
   } finally {
     claim.release();
   }
