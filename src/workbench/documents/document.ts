@@ -22,6 +22,7 @@ import { resolveFiles, verified, type Resolver } from '../../storage/resolve.ts'
 import { adoptAll, discard, loadAsset, type LoadedAsset } from '../assets.ts';
 import { trackWork } from '../idle.ts';
 import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
+import { withFormerAxes } from '../splats/former-axes.ts';
 import { publishMissing } from './missing-files.ts';
 
 interface Arrived {
@@ -142,7 +143,8 @@ export function loadDocument(
     }
     adoptAll(models);
     publishMissing();
-    const { version: _version, assets: _assets, camera, timeline, ...rest } = document;
+    const migrated = withFormerAxes(document, (asset) => models.get(ids.get(asset) ?? asset)?.model);
+    const { version: _version, assets: _assets, camera, timeline, ...rest } = migrated;
     const opened = withAssetIds(rest, ids);
     const { scene, past, future } = sceneStore.getState();
     if (!undoable || (!holdsWork(scene) && past.length + future.length === 0)) resetScene(opened);
