@@ -50,3 +50,10 @@ export function joinProvenance(all: readonly (Provenance | undefined)[]): Proven
     agree ? places[0] : undefined,
   );
 }
+
+/** Of models that have been brought into the coordinates of the first, whose place on the map is then theirs. */
+export const provenanceInFirst = (all: readonly (Provenance | undefined)[]): Provenance | undefined =>
+  provenanceOf(
+    all.flatMap((each) => each?.credits ?? []),
+    all[0]?.georeference,
+  );

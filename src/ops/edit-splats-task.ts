@@ -1,6 +1,7 @@
 import type { AssetFiles } from '../formats/source.ts';
 import { editSplats } from '../geometry/edit-splats.ts';
 import { packSplats } from '../geometry/pack-splats.ts';
+import { provenanceInFirst, type Provenance } from '../geometry/provenance.ts';
 import type { SplatEdits } from '../geometry/splat-edits.ts';
 import type { Splats, SplatStream } from '../geometry/splats.ts';
 import { openStreams } from './open.ts';
@@ -11,12 +12,25 @@ export interface SplatSource {
   readonly edits?: SplatEdits<Uint8Array>;
 }
 
-/** In the model's coordinates. Sets of which nothing is left are left out. */
-export async function streamsOf({ assets, edits }: SplatSource): Promise<SplatStream[]> {
-  const open = async (): Promise<SplatStream[]> =>
-    (await Promise.all(assets.map((asset) => openStreams(asset)))).flatMap(({ streams }) => streams);
-  return (edits ? await editSplats(open, edits) : await open()).filter(({ count }) => count > 0);
+export interface OpenedSplats {
+  /** In the model's coordinates. Sets of which nothing is left are left out. */
+  readonly streams: SplatStream[];
+  /** The credits of all the files, and the georeference of the node's own. */
+  readonly provenance?: Provenance;
 }
+
+export async function openSplatSource({ assets, edits }: SplatSource): Promise<OpenedSplats> {
+  let found: (Provenance | undefined)[] = [];
+  const open = async (): Promise<SplatStream[]> => {
+    const files = await Promise.all(assets.map((asset) => openStreams(asset)));
+    found = files.map(({ model }) => model.provenance);
+    return files.flatMap(({ streams }) => streams);
+  };
+  const streams = (edits ? await editSplats(open, edits) : await open()).filter(({ count }) => count > 0);
+  return { streams, provenance: provenanceInFirst(found) };
+}
+
+export const streamsOf = async (source: SplatSource): Promise<SplatStream[]> => (await openSplatSource(source)).streams;
 
 export const packEdited = async (source: SplatSource): Promise<Splats[]> =>
   Promise.all((await streamsOf(source)).map((stream) => packSplats(stream)));

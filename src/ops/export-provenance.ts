@@ -39,8 +39,7 @@ function aligned<T extends SourceObject>(objects: readonly T[]): readonly T[] {
     const place = placeOf(object);
     if (!first || !place || !isOnSameMap(place, first)) return object;
     const shift = mat4.translation(vec3.subtract(place.offset, first.offset));
-    const provenance = { ...object.model.provenance, georeference: { ...place, offset: first.offset } };
-    return { ...object, model: { ...object.model, provenance }, transform: mat4.multiply(object.transform, shift) };
+    return { ...object, transform: mat4.multiply(object.transform, shift) };
   });
 }
 

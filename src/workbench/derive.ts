@@ -1,10 +1,11 @@
 import type { SourceFile } from '../formats/source.ts';
+import { provenanceInFirst, type Provenance } from '../geometry/provenance.ts';
 import type { NodeId, Recipe } from '../scene/document.ts';
 import { nodeById, removeItems, updateNode } from '../scene/edits.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { addLoaded } from './add-asset.ts';
-import { discard, loadAsset } from './assets.ts';
+import { assetModel, discard, loadAsset } from './assets.ts';
 import { select } from './editing/select.ts';
 
 export interface Derived {
@@ -20,9 +21,16 @@ export interface Derived {
   readonly signal?: AbortSignal;
 }
 
+async function provenanceOfSources(first: NodeId, others: readonly NodeId[] = []): Promise<Provenance | undefined> {
+  const nodes = [first, ...others].flatMap((source) => currentScene().nodes.filter(({ id }) => id === source));
+  return provenanceInFirst(await Promise.all(nodes.map(async ({ asset }) => (await assetModel(asset)).provenance)));
+}
+
 /** Adds a result where its source stands and hides all that it was made from, as one step. The selection passes to the result. */
 export async function addDerived({ source, replaces, name, file, recipe, label, signal }: Derived): Promise<NodeId> {
-  const content = { entry: file.path, files: [file] };
+  const { stamp } = await import('../formats/provenance/stamp.ts');
+  const blob = await stamp(file.blob, file.path, await provenanceOfSources(source, recipe.others));
+  const content = { entry: file.path, files: [{ ...file, blob }] };
   const loaded = await loadAsset(name, content, { signal: signal ?? new AbortController().signal, onProgress() {} });
   if (!currentScene().nodes.some(({ id }) => id === source)) {
     discard(loaded);
