@@ -1,5 +1,5 @@
-import type { Bytes } from '../bytes/read.ts';
-import { quote, refuse } from '../format-error.ts';
+import { gunzip } from '../bytes/gunzip.ts';
+import { messageOf, quote, refuse } from '../format-error.ts';
 import { stepOf, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { BlobSink } from './blob-sink.ts';
@@ -7,47 +7,41 @@ import { isFailedRead, type ZipEntry } from './directory.ts';
 import { loadZipLibrary } from './library.ts';
 
 const [STORED, DEFLATED] = [0, 8];
+const GZIP_HEADER = new Uint8Array([0x1f, 0x8b, DEFLATED, 0, 0, 0, 0, 0, 0, 0xff]);
 
-async function refuseEntry(name: string, error: unknown): Promise<never> {
-  if (isFailedRead(error)) throw error;
-  const library = await loadZipLibrary();
-  const faults: Record<string, string> = {
-    [library.ERR_LOCAL_FILE_HEADER_NOT_FOUND]: `${name} is not where the zip says`,
-    [library.ERR_ENTRY_DATA_OUT_OF_BOUNDS]: `${name} is cut off`,
-    [library.ERR_INVALID_UNCOMPRESSED_SIZE]: `${name} unpacks to more than the zip says`,
-  };
-  // An error with a cause comes from the decompressor, which has found the checksum wrong or the data too short.
-  const fault = error instanceof Error && !error.cause ? faults[error.message] : undefined;
-  refuse(fault ?? 'its compressed data is damaged or cut off');
+/** The entry's bytes as they lie in the zip. Only its header is read, however large it is. */
+async function packedSlice(zip: Blob, { path, packedBytes, source }: ZipEntry): Promise<Blob> {
+  await source.getData(new WritableStream(), { checkOverlappingEntryOnly: true }).catch(async (error: unknown) => {
+    if (isFailedRead(error)) throw error;
+    const isCutOff = messageOf(error) === (await loadZipLibrary()).ERR_ENTRY_DATA_OUT_OF_BOUNDS;
+    refuse(`${quote(path)} ${isCutOff ? 'is cut off' : 'is not where the zip says'}`);
+  });
+  const start = source.localDirectory!.dataOffset!;
+  return zip.slice(start, start + packedBytes);
 }
 
-async function inflate({ path, bytes, source }: ZipEntry, context: ReadContext): Promise<Blob> {
+/** The library's own chain of streams takes three times as long over a zip of many small files. */
+async function inflate(packed: Blob, { path, bytes, source }: ZipEntry, context: ReadContext): Promise<Blob> {
+  // Framed as gzip, the data has its checksum and length checked by the platform's decompressor.
+  const framed = new Blob([GZIP_HEADER, packed, new Uint32Array([source.crc32!, bytes % 2 ** 32])]);
   const sink = new BlobSink();
-  const write = (piece: Bytes): void => {
+  for await (const piece of gunzip(framed)) {
     sink.add(piece);
+    if (sink.size > bytes) refuse(`${quote(path)} unpacks to more than the zip says`);
     context.progress(sink.size / (bytes + 1));
-  };
-  await source.getData(new WritableStream({ write }), { checkCrc32: true }).catch((error: unknown) => {
-    // This throws again if it was a cancellation that stopped the stream.
-    context.progress(sink.size / (bytes + 1));
-    return refuseEntry(quote(path), error);
-  });
+  }
   return sink.finish();
 }
 
 async function extract(zip: Blob, entry: ZipEntry, context: ReadContext): Promise<Blob> {
-  const [name, { source }] = [quote(entry.path), entry];
-  if (source.encrypted) refuse(`${name} is protected by a password; unpack the zip and open its files`);
-  if (source.compressionMethod === DEFLATED) return inflate(entry, context);
-  if (source.compressionMethod !== STORED)
+  const [name, { encrypted, compressionMethod }] = [quote(entry.path), entry.source];
+  if (encrypted) refuse(`${name} is protected by a password; unpack the zip and open its files`);
+  if (compressionMethod !== STORED && compressionMethod !== DEFLATED)
     refuse(`${name} is packed by a method other than deflate; unpack the zip and open its files`);
+  const packed = await packedSlice(zip, entry);
+  if (compressionMethod === DEFLATED) return inflate(packed, entry, context);
   if (entry.packedBytes !== entry.bytes) refuse(`${name} is not as long as the zip says`);
-  // Only its header is read, which tells where its bytes start. It stays a slice of the zip, however large it is.
-  await source
-    .getData(new WritableStream(), { checkOverlappingEntryOnly: true })
-    .catch((error: unknown) => refuseEntry(name, error));
-  const start = source.localDirectory!.dataOffset!;
-  return zip.slice(start, start + entry.bytes);
+  return packed;
 }
 
 /** No file grows past the size that its entry declares, so the caller can refuse a bomb from the entries alone. */
