@@ -28,7 +28,7 @@ const MESHES = {
   'rhombicuboctahedron_color.3mf': 44,
   'sphere_logo.3mf': { triangles: 3032, images: 1 },
   'cube_gears_prod.3mf': 25_692,
-  '2ProductionBoxes.3mf': 25,
+  '2ProductionBoxes.3mf': { triangles: 25, warnings: [expect.stringContaining('coarser meshes')] },
   'HierarchicalComponent.3mf': 12,
   'featuretype.3MF': 2208,
   'counterXP.3MF': 83_750,

@@ -62,7 +62,7 @@ async function writeObjects(
   const parts = objects.flatMap(({ streams, transform }) =>
     streams.map((stream) => ({ stream, transform: mat4.multiply(trainerFromPlaced, transform) })),
   );
-  return exportSplats(parts, format, { ...options, meshes: glb });
+  return exportSplats(parts, format, { ...options, meshes: glb, keepsUpAxis: !upright && !glb });
 }
 
 export async function exportObjects(
