@@ -10,6 +10,7 @@ import { FolderBackend } from './src/server/folder-backend.ts';
 import { requestPath, sendError } from './src/server/http-error.ts';
 import { isStorePath, serveStore } from './src/server/store-routes.ts';
 import { createStore } from './src/server/store.ts';
+import { keepSweeping } from './src/server/sweep.ts';
 
 const APP_FOLDER = 'dist/app';
 
@@ -18,6 +19,8 @@ const shareStore: Plugin = {
   name: 'tessera:share-store',
   async configureServer(server) {
     const store = createStore({ backend: await FolderBackend.open('.tessera') });
+    const stopSweeping = keepSweeping(store, console.error);
+    server.httpServer?.once('close', () => void stopSweeping());
     server.middlewares.use((request, response, next) => {
       if (!isStorePath(requestPath(request))) return next();
       serveStore(request, response, store).catch((error) => sendError(request, response, error, console.error));
@@ -40,9 +43,12 @@ const fftWithoutShaderFiles: Plugin = {
 export const WORKER_PACKAGES = [
   '@gltf-transform/core',
   '@gltf-transform/extensions',
+  '@jsquash/jpeg/decode.js',
+  '@jsquash/png/decode.js',
   '@jsquash/webp/decode.js',
   '@jsquash/webp/codec/enc/webp_enc.js',
   '@jsquash/webp/meta.js',
+  '@zip.js/zip.js/lib/zip-core-custom.js',
   'comlink',
   'draco3dgltf/draco_decoder_gltf_nodejs.js',
   'draco3dgltf/draco_encoder_gltf_nodejs.js',
@@ -52,9 +58,12 @@ export const WORKER_PACKAGES = [
   'fzstd',
   'hash-wasm',
   'ktx-parse',
+  'manifold-3d',
   'meshoptimizer/decoder',
   'meshoptimizer/simplifier',
   'p-limit',
+  'p-limit',
+  'saxes',
   'watlas',
   'zod',
 ];

@@ -37,6 +37,7 @@ export function progressShare(doing: string, share: number): void {
 
 /** Rows as aligned columns. */
 export function table(rows: readonly (readonly string[])[], indent = ''): string {
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) => (indent + row.map((cell, i) => cell.padEnd(width(i))).join('  ')).trimEnd()).join('\n');
+  const widths: number[] = [];
+  for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, cell.length);
+  return rows.map((row) => (indent + row.map((cell, i) => cell.padEnd(widths[i])).join('  ')).trimEnd()).join('\n');
 }

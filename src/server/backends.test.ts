@@ -1,29 +1,9 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { request } from 'node:http';
-import { S3 } from '@aws-sdk/client-s3';
 import { describe, expect, test } from 'vitest';
-import { FolderBackend } from './folder-backend.ts';
 import { S3Backend } from './s3-backend.ts';
-import { linkOf, sha256Of, testFolder, testServer } from './test-server.ts';
-
-/** An S3-compatible server that knows this key, as `.ci/run` starts one. */
-const endpoint = process.env.TESSERA_TEST_S3;
-const credentials = { accessKeyId: 'tessera', secretAccessKey: 'tessera-tests' };
-const BUCKET = 'tessera-tests';
-const s3 = () => new S3({ endpoint, credentials, region: 'us-east-1', forcePathStyle: true });
-
-async function s3Options() {
-  await s3()
-    .createBucket({ Bucket: BUCKET })
-    .catch((error) => expect(error.name).toMatch(/^BucketAlready/));
-  return { endpoint, credentials, bucket: BUCKET, prefix: `${randomUUID()}/` };
-}
-
-/** Each gives a way to open one new store, as often as wanted. */
-const KINDS = {
-  folder: async () => FolderBackend.open.bind(undefined, await testFolder()),
-  s3: async () => S3Backend.open.bind(undefined, await s3Options()),
-};
+import { BUCKET, credentials, endpoint, KINDS, s3, s3Options } from './test-backends.ts';
+import { linkOf, sha256Of, testServer } from './test-server.ts';
 
 const at = (url, body) => `${url}blobs/${sha256Of(body)}`;
 const put = async (url, body, named = body) => (await fetch(at(url, named), { method: 'PUT', body })).status;

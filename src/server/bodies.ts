@@ -5,6 +5,7 @@ import { HttpError } from './http-error.ts';
 const MAX_LIST_BYTES = 8 * 2 ** 20;
 
 export const isHash = (name: string): boolean => /^[0-9a-f]{64}$/.test(name);
+export const isLinkId = (name: string): boolean => /^[0-9a-f]{32}$/.test(name);
 
 /** A request's body, chunk by chunk. Throws as soon as it is declared, or turns out, to be longer than `maxBytes`. */
 export async function* cappedBody(

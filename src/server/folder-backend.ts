@@ -1,23 +1,34 @@
-import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join, posix } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import type { Readable } from 'node:stream';
+import { withHeartbeat } from './heartbeat.ts';
+import { INCOMING, isAbandoned, withPartialKey } from './partial-uploads.ts';
 import type { ByteRange } from './send-content.ts';
 import {
   checkLayout,
   LAYOUT_KEY,
   LAYOUT_TEXT,
   MIN_CHARGE_BYTES,
+  type OpenOptions,
   type StoreBackend,
   type StoredObject,
 } from './store-backend.ts';
 
-/** Another server may share the folder, so an upload counts as dead only when it has long stood still. */
-const ABANDONED_AFTER_MS = 60 * 60 * 1000;
-
 function ignoreMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT') throw error;
   return undefined;
+}
+
+async function writeToDisk(path: string, content: string | AsyncIterable<Uint8Array>): Promise<void> {
+  const file = await open(path, 'wx');
+  try {
+    await withHeartbeat(
+      () => file.utimes(new Date(), new Date()),
+      () => writeFile(file, content).then(() => file.sync()),
+    );
+  } finally {
+    await file.close();
+  }
 }
 
 /** Keeps each object as a file. An upload grows in `incoming/`, and is renamed once it is whole and on disk. */
@@ -29,12 +40,13 @@ export class FolderBackend implements StoreBackend {
   }
 
   /** Makes the folder if need be. One laid out by a newer version is refused and left alone. */
-  static async open(root: string): Promise<FolderBackend> {
+  static async open(root: string, options?: OpenOptions): Promise<FolderBackend> {
     const layout = await readFile(join(root, LAYOUT_KEY), 'utf8').catch(ignoreMissing);
-    if (layout !== undefined) checkLayout(layout);
+    checkLayout(layout, options);
 
     const backend = new FolderBackend(root);
-    await mkdir(join(root, 'incoming'), { recursive: true });
+    if (options?.mustExist) return backend;
+    await mkdir(join(root, INCOMING), { recursive: true });
     if (layout === undefined) await backend.write(LAYOUT_KEY, LAYOUT_TEXT);
     await backend.removeAbandonedUploads();
     return backend;
@@ -50,20 +62,21 @@ export class FolderBackend implements StoreBackend {
 
   async write(key: string, content: string | AsyncIterable<Uint8Array>): Promise<void> {
     const path = join(this.root, key);
-    const partial = join(this.root, 'incoming', `${randomUUID()}.part`);
-    try {
-      const file = await open(partial, 'wx');
-      try {
-        await writeFile(file, content);
-        await file.sync();
-      } finally {
-        await file.close();
-      }
+    if (content === '') {
+      // Holds and marks are many, and an empty file cannot be seen half written.
       await mkdir(dirname(path), { recursive: true });
-      await rename(partial, path);
-    } finally {
-      await rm(partial, { force: true });
+      return writeFile(path, '');
     }
+    return withPartialKey(async (partialKey) => {
+      const partial = join(this.root, partialKey);
+      try {
+        await writeToDisk(partial, content);
+        await mkdir(dirname(path), { recursive: true });
+        await rename(partial, path);
+      } finally {
+        await rm(partial, { force: true });
+      }
+    });
   }
 
   remove(key: string): Promise<void> {
@@ -71,31 +84,22 @@ export class FolderBackend implements StoreBackend {
   }
 
   async list(prefix: string): Promise<StoredObject[]> {
-    const folder = posix.dirname(prefix);
-    const names = (await readdir(join(this.root, folder)).catch(ignoreMissing)) ?? [];
+    const folder = prefix.slice(0, prefix.lastIndexOf('/') + 1);
+    const names = (await readdir(join(this.root, folder), { recursive: folder === prefix }).catch(ignoreMissing)) ?? [];
     const found: StoredObject[] = [];
-    for (const key of names.map((name) => `${folder}/${name}`).filter((candidate) => candidate.startsWith(prefix))) {
-      const info = await stat(join(this.root, key)).catch(ignoreMissing);
-      if (info) found.push({ key, modifiedMs: info.mtimeMs });
+    for (const key of names.map((name) => folder + name.replaceAll(sep, '/'))) {
+      const info = key.startsWith(prefix) ? await stat(join(this.root, key)).catch(ignoreMissing) : undefined;
+      if (info?.isFile()) found.push({ key, bytes: info.size, modifiedMs: info.mtimeMs });
     }
     return found;
   }
 
   async totalBytes(): Promise<number> {
-    let total = 0;
-    for (const name of await readdir(this.root, { recursive: true })) {
-      const info = name.startsWith('incoming') ? undefined : await stat(join(this.root, name)).catch(ignoreMissing);
-      if (info?.isFile()) total += Math.max(info.size, MIN_CHARGE_BYTES);
-    }
-    return total;
+    const stored = (await this.list('')).filter(({ key }) => !key.startsWith(INCOMING));
+    return stored.reduce((total, { bytes }) => total + Math.max(bytes, MIN_CHARGE_BYTES), 0);
   }
 
-  private async removeAbandonedUploads(): Promise<void> {
-    for (const name of await readdir(join(this.root, 'incoming'))) {
-      if (!/^[0-9a-f-]{36}\.part$/.test(name)) continue;
-      const path = join(this.root, 'incoming', name);
-      const info = await stat(path).catch(ignoreMissing);
-      if (info && Date.now() - info.mtimeMs > ABANDONED_AFTER_MS) await rm(path, { force: true });
-    }
+  async removeAbandonedUploads(): Promise<void> {
+    for (const { key } of (await this.list(INCOMING)).filter(isAbandoned)) await this.remove(key);
   }
 }

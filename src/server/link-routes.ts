@@ -1,13 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { hashesInBody, sendHashes, sendJson } from './bodies.ts';
+import { hashesInBody, isLinkId, sendHashes, sendJson } from './bodies.ts';
 import { requireHttps, requireOwnOrigin } from './guards.ts';
 import { HttpError, requireMethod } from './http-error.ts';
-import { holdForLink, isWithdrawn, withdraw } from './link-holds.ts';
+import { isWithdrawn, recordLink, withdraw } from './link-records.ts';
 import { MIN_CHARGE_BYTES } from './store-backend.ts';
 import { requireUploader, type Store } from './store.ts';
-
-export const isLinkId = (name: string): boolean => /^[0-9a-f]{32}$/.test(name);
 
 export const linkIsGone = (): HttpError => new HttpError(410, 'This link was withdrawn.');
 
@@ -36,7 +34,9 @@ export async function serveLink(
     const hashes = await hashesInBody(request, response);
     await quota.spending(async (charge) => {
       charge((hashes.length + 1) * MIN_CHARGE_BYTES);
-      sendHashes(response, await holdForLink(backend, link, hashes));
+      const missing = await recordLink(backend, link, hashes);
+      if (!missing) throw linkIsGone();
+      sendHashes(response, missing);
     });
   } else if (request.method === 'DELETE') {
     requireOwnOrigin(request, publicUrl);

@@ -4,8 +4,9 @@ import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { FolderBackend } from './folder-backend.ts';
 import { isLoopback } from './guards.ts';
-import { sha256Of, testServer } from './test-server.ts';
+import { sha256Of, testFolder, testServer } from './test-server.ts';
 
 const TEXT = '0123456789';
 const HASH = sha256Of(TEXT);
@@ -113,7 +114,7 @@ describe('storing', () => {
   test('a full disk is reported as such', async () => {
     const write = () => Promise.reject(Object.assign(new Error('full'), { code: 'ENOSPC' }));
     const { url } = await testServer({
-      backend: { size: async () => undefined, list: async () => [], totalBytes: async () => 0, write },
+      backend: Object.assign(await FolderBackend.open(await testFolder()), { write }),
     });
     expect((await put(url)).status).toBe(507);
   });
@@ -121,7 +122,8 @@ describe('storing', () => {
   test('any other failure of the back end is logged, and not told to the client', async () => {
     const faults = [];
     const size = () => Promise.reject(new Error('/secret/path'));
-    const { url } = await testServer({ backend: { size }, onFault: (error) => faults.push(error.message) });
+    const backend = Object.assign(await FolderBackend.open(await testFolder()), { size });
+    const { url } = await testServer({ backend, onFault: (error) => faults.push(error.message) });
     const response = await get(url);
     expect([response.status, await response.text(), faults]).toEqual([500, 'The server failed.\n', ['/secret/path']]);
   });

@@ -4,6 +4,7 @@ import { listen, type ListenOptions, type RunningServer } from './listen.ts';
 import { serveFolder } from './static-files.ts';
 import { isStorePath, serveStore } from './store-routes.ts';
 import { createStore, type StoreOptions } from './store.ts';
+import { keepSweeping } from './sweep.ts';
 
 export interface ServerOptions extends ListenOptions, StoreOptions {
   /** The built app. */
@@ -13,13 +14,15 @@ export interface ServerOptions extends ListenOptions, StoreOptions {
 }
 
 /** The app and the share store on one origin. */
-export function startServer(options: ServerOptions): Promise<RunningServer> {
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const store = createStore(options);
-  return listen((request, response) => {
+  const server = await listen((request, response) => {
     const path = requestPath(request);
     if (isStorePath(path)) return serveStore(request, response, store);
     // On every file, since a worker takes its policy from its own script.
     if (options.sendsPolicy) response.setHeader('content-security-policy', CONTENT_POLICY);
     return serveFolder(request, response, options.appFolder, path);
   }, options);
+  const stopSweeping = keepSweeping(store, options.onFault);
+  return { url: server.url, close: () => server.close().finally(stopSweeping) };
 }

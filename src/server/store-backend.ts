@@ -10,7 +10,13 @@ export const MIN_CHARGE_BYTES = 4096;
 
 export interface StoredObject {
   readonly key: string;
+  readonly bytes: number;
   readonly modifiedMs: number;
+}
+
+export interface OpenOptions {
+  /** Refuses a place that holds no store, rather than making one there. */
+  readonly mustExist?: boolean;
 }
 
 /** Where the share store keeps its objects. A key is a path that the server made up of hashes, never a client's text. */
@@ -22,16 +28,28 @@ export interface StoreBackend {
   write(key: string, content: string | AsyncIterable<Uint8Array>): Promise<void>;
   /** An object that is not here is no fault. */
   remove(key: string): Promise<void>;
-  /** The objects of one folder whose keys begin so. */
+  /** The objects of one folder whose keys begin so. A prefix that ends in a slash takes in the subfolders too. */
   list(prefix: string): Promise<StoredObject[]>;
   /** Of all objects, each counted as `MIN_CHARGE_BYTES` at least. */
   totalBytes(): Promise<number>;
+  /** Frees what killed servers had written of their uploads. Unless `isThorough`, it skips searches that cost much. */
+  removeAbandonedUploads(isThorough: boolean): Promise<void>;
 }
 
 export const blobKey = (hash: string): string => `blobs/${hash.slice(0, 2)}/${hash}`;
 
-/** Throws unless `text`, found under `LAYOUT_KEY`, names the layout that this version reads. */
-export function checkLayout(text: string): void {
+export const exists = async (backend: StoreBackend, key: string): Promise<boolean> =>
+  (await backend.size(key)) !== undefined;
+
+export const find = async (backend: StoreBackend, key: string): Promise<StoredObject | undefined> =>
+  (await backend.list(key)).find((object) => object.key === key);
+
+/** Throws unless `text`, found under `LAYOUT_KEY`, names the layout that this version reads, or a new store may be made. */
+export function checkLayout(text: string | undefined, { mustExist }: OpenOptions = {}): void {
+  if (text === undefined) {
+    if (mustExist) throw new Error('there is no share store here');
+    return;
+  }
   let version: unknown;
   try {
     version = (JSON.parse(text) as { version?: unknown }).version;

@@ -10,6 +10,8 @@ export const DEFAULT_LIMITS = {
   maxTotalBytes: 256 * 2 ** 30,
   /** From one address. A scene may have 10,000 files and more. */
   maxRequestsPerMinute: 30_000,
+  /** A proxy may hold back a large upload until it has all of it, and the store sees no progress in that time. */
+  maxStallMs: 60 * 60_000,
 } as const;
 
 export interface StoreOptions {
@@ -19,6 +21,8 @@ export interface StoreOptions {
   readonly maxBlobBytes?: number;
   readonly maxTotalBytes?: number;
   readonly maxRequestsPerMinute?: number;
+  /** A link that lacks some of its blobs is released after this long without progress. */
+  readonly maxStallMs?: number;
   /** The address at which others reach the app, ending in a slash. */
   readonly publicUrl?: string;
 }
@@ -26,6 +30,7 @@ export interface StoreOptions {
 /** What the routes of one share store have in common. */
 export interface Store extends Pick<StoreOptions, 'backend' | 'token' | 'publicUrl'> {
   readonly maxBlobBytes: number;
+  readonly maxStallMs: number;
   readonly quota: Quota;
   readonly rate: RateLimit;
 }
@@ -36,6 +41,7 @@ export function createStore({ backend, token, publicUrl, ...limits }: StoreOptio
     token,
     publicUrl,
     maxBlobBytes: limits.maxBlobBytes ?? DEFAULT_LIMITS.maxBlobBytes,
+    maxStallMs: limits.maxStallMs ?? DEFAULT_LIMITS.maxStallMs,
     quota: new Quota(backend, limits.maxTotalBytes ?? DEFAULT_LIMITS.maxTotalBytes),
     rate: new RateLimit(limits.maxRequestsPerMinute ?? DEFAULT_LIMITS.maxRequestsPerMinute),
   };

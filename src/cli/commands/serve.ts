@@ -1,21 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import { createSecureContext } from 'node:tls';
-import { FolderBackend } from '../../server/folder-backend.ts';
 import { isLoopback, withoutBrackets } from '../../server/guards.ts';
 import { LOOPBACK, type ListenOptions, type RunningServer } from '../../server/listen.ts';
 import { startServer, type ServerOptions } from '../../server/server.ts';
-import type { StoreBackend } from '../../server/store-backend.ts';
 import { DEFAULT_LIMITS } from '../../server/store.ts';
 import { appFolder } from '../app-folder.ts';
 import { defineCommand } from '../command.ts';
 import { causeOf, concerning, UsageError } from '../errors.ts';
 import { note, print } from '../terminal.ts';
+import { openBackend, readStorePlace, STORE_OPTIONS } from '../options/store.ts';
 import { tokenFrom } from '../options/token.ts';
 
 const DEFAULT_PORT = 8377;
-const DEFAULT_DATA = '.tessera';
 const MIB = 2 ** 20;
-const S3_ADDRESS = /^s3:\/\/([^/]+)\/*(.*?)\/*$/;
+const MINUTE_MS = 60_000;
 
 export const command = defineCommand({
   summary: 'Serve the app and the share store.',
@@ -25,8 +23,7 @@ export const command = defineCommand({
   options: {
     port: { value: 'N', help: `Port; 0 takes a free one (default ${DEFAULT_PORT}, or a free one if that is taken)` },
     host: { value: 'H', help: `Address to listen on (default ${LOOPBACK}); any but loopback needs --token` },
-    data: { value: 'DIR', help: `Folder of the share store, or s3://BUCKET/PREFIX (default ${DEFAULT_DATA})` },
-    's3-endpoint': { value: 'URL', help: "Address of an S3-compatible store other than Amazon's" },
+    ...STORE_OPTIONS,
     token: { value: 'T', help: 'Secret that uploads must bear (default: TESSERA_TOKEN)' },
     cert: { value: 'FILE', help: 'PEM certificate, to serve HTTPS; needs --key' },
     key: { value: 'FILE', help: 'PEM private key of that certificate' },
@@ -41,6 +38,10 @@ export const command = defineCommand({
       value: 'N',
       help: `Store requests a minute from one address (default ${DEFAULT_LIMITS.maxRequestsPerMinute})`,
     },
+    'max-stall-minutes': {
+      value: 'N',
+      help: `Release an unfinished link after this long without progress (default ${DEFAULT_LIMITS.maxStallMs / MINUTE_MS})`,
+    },
   },
 
   async run(args) {
@@ -50,9 +51,8 @@ export const command = defineCommand({
     const maxBlobMib = args.integer('max-blob-mib', { min: 1 });
     const maxTotalMib = args.integer('max-total-mib', { min: 1 });
     const maxRequestsPerMinute = args.integer('max-rate', { min: 1 });
-    const endpoint = args.baseUrl('s3-endpoint');
-    const data = args.text('data') ?? DEFAULT_DATA;
-    if (endpoint && !S3_ADDRESS.test(data)) throw new UsageError('--s3-endpoint needs --data s3://BUCKET');
+    const maxStallMinutes = args.integer('max-stall-minutes', { min: 1 });
+    const place = readStorePlace(args);
     const token = tokenFrom(args);
     if (!isLoopback(host) && token === undefined) {
       throw new UsageError(`--host ${host} lets other machines upload, so it needs --token`);
@@ -63,15 +63,16 @@ export const command = defineCommand({
     const options = {
       appFolder: appFolder(),
       sendsPolicy: args.has('csp'),
-      backend: await concerning(data, () => openBackend(data, endpoint)),
+      backend: await openBackend(place),
       maxTotalBytes: maxTotalMib && maxTotalMib * MIB,
       maxRequestsPerMinute,
       maxBlobBytes: maxBlobMib && maxBlobMib * MIB,
+      maxStallMs: maxStallMinutes && maxStallMinutes * MINUTE_MS,
       host,
       token,
       tls,
       publicUrl,
-      onFault: (error: unknown) => note(`A request failed: ${causeOf(error)}`),
+      onFault: (error: unknown) => note(`A request, or a sweep of the store, failed: ${causeOf(error)}`),
     };
     const server = await concerning(`${host}:${port ?? DEFAULT_PORT}`, () =>
       port === undefined ? startOnDefaultPort(options) : startServer({ ...options, port }),
@@ -92,15 +93,6 @@ export const command = defineCommand({
     await server.close();
   },
 });
-
-async function openBackend(data: string, endpoint: string | undefined): Promise<StoreBackend> {
-  const [, bucket, prefix] = S3_ADDRESS.exec(data) ?? [];
-  if (!bucket) return FolderBackend.open(data);
-  // The notice is about later releases of the client, and this one is pinned.
-  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
-  const { S3Backend } = await import('../../server/s3-backend.ts');
-  return S3Backend.open({ bucket, prefix: prefix && `${prefix}/`, endpoint });
-}
 
 /** Browsers keep storage by origin, so the same port each time finds the same saved work. */
 async function startOnDefaultPort(options: Omit<ServerOptions, 'port'>): Promise<RunningServer> {
