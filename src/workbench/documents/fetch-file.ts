@@ -3,7 +3,8 @@ import { hashBlob } from '../../storage/hash.ts';
 import { blobUrl } from '../../storage/links/store-client.ts';
 import type { Resolver } from '../../storage/resolve.ts';
 import { appUrl } from './address.ts';
-import { download, sideFileUrl } from '../files/download.ts';
+import { download, downloadAsIs, sideFileUrl } from '../files/download.ts';
+import { followLfsPointer } from '../files/git-lfs.ts';
 
 /** A file comes from its URL where it has one. If it has gone from there, or changed, the store may still have it. */
 export const fetchFile: Resolver = async ({ sha256, path, manifest }, options) => {
@@ -14,8 +15,12 @@ export const fetchFile: Resolver = async ({ sha256, path, manifest }, options) =
     });
   }
   try {
-    const blob = await download(sideFileUrl(manifest.url, manifest.entry, path), options);
+    const address = new URL(sideFileUrl(manifest.url, manifest.entry, path));
+    const blob = await downloadAsIs(address, options);
+    // A scene may have been saved with a Git LFS pointer in place of a texture, and then names the pointer's hash.
     if ((await hashBlob(blob)) === sha256) return blob;
+    const data = await followLfsPointer(blob, address, (media) => downloadAsIs(media, options));
+    if (data !== blob && (await hashBlob(data)) === sha256) return data;
     throw new Error(`it has changed on ${new URL(manifest.url).host} since the link was made (the SHA-256 differs)`);
   } catch (error) {
     return fromStore().catch(() => {

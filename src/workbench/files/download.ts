@@ -1,12 +1,20 @@
+import { MAX_POINTER_BYTES } from '../../formats/lfs-pointer.ts';
+import { followLfsPointer } from './git-lfs.ts';
+
 export interface DownloadOptions {
   readonly signal?: AbortSignal;
-  /** From 0 to 1. Not called when the server tells no length. */
+  /** From 0 to 1. Not called when the server tells no length, or for a tiny file. */
   readonly onProgress?: (fraction: number) => void;
 }
 
-/** Rejects with the cause in words; the caller adds the file's name. */
-export async function download(url: string | URL, { signal, onProgress }: DownloadOptions = {}): Promise<Blob> {
+/** Follows GitHub's pointers to files in Git LFS. Rejects with the cause in words; the caller adds the file's name. */
+export async function download(url: string | URL, options?: DownloadOptions): Promise<Blob> {
   const address = new URL(url, location.href);
+  return followLfsPointer(await downloadAsIs(address, options), address, (media) => downloadAsIs(media, options));
+}
+
+/** As `download`, but a pointer comes back as it is. */
+export async function downloadAsIs(address: URL, { signal, onProgress }: DownloadOptions = {}): Promise<Blob> {
   let response: Response;
   try {
     response = await fetch(address, { signal, referrerPolicy: 'no-referrer' });
@@ -21,8 +29,8 @@ export async function download(url: string | URL, { signal, onProgress }: Downlo
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, next) {
       received += chunk.byteLength;
-      // The length is that of the compressed body, where there is one.
-      if (length > 0) onProgress?.(Math.min(1, received / length));
+      // The length is that of the compressed body, where there is one. What may be a pointer is not yet progress.
+      if (length >= MAX_POINTER_BYTES) onProgress?.(Math.min(1, received / length));
       next.enqueue(chunk);
     },
   });

@@ -7,6 +7,7 @@ test.each([
     'https://raw.githubusercontent.com/o/r/main/a/b%20c.glb',
   ],
   ['https://www.github.com/o/r/raw/refs/heads/v1/a.obj', 'https://raw.githubusercontent.com/o/r/refs/heads/v1/a.obj'],
+  ['https://media.githubusercontent.com/media/o/r/main/a.obj', 'https://raw.githubusercontent.com/o/r/main/a.obj'],
   ['https://www.dropbox.com/scl/fi/x/a.ply?rlkey=k&dl=0', 'https://dl.dropboxusercontent.com/scl/fi/x/a.ply?rlkey=k'],
   ['https://www.dropbox.com/s/x/a.ply?dl=1', 'https://dl.dropboxusercontent.com/s/x/a.ply'],
   ['https://huggingface.co/o/r/blob/main/a.sog', 'https://huggingface.co/o/r/resolve/main/a.sog'],
