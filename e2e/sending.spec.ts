@@ -22,6 +22,7 @@ test('a scene reaches others as a view-only link, a project file and a static si
 
   await app.button('Share').click();
   await app.button('View only').click();
+  await app.button('Create link').click();
   const link = await app.page.getByRole('textbox', { name: 'Link' }).inputValue();
   await app.button('Embed').click();
   const snippet = await app.page.getByRole('textbox', { name: 'Embed code' }).inputValue();

@@ -49,6 +49,7 @@ test('a capture is cleaned, levelled, shrunk, saved as SOG, and sent with two no
   }
   await app.button('Share').click();
   await app.button('View only').click();
+  await app.button('Create link').click();
   const url = await page.getByRole('textbox', { name: 'Link' }).inputValue();
   await expect(page.getByRole('alert')).toHaveCount(0);
 

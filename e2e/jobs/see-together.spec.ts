@@ -139,6 +139,7 @@ async function doTheJob(visit, paths: string[]) {
     await page.keyboard.press('Escape');
     const picture = await app.picture();
     await app.button('Share').click();
+    await app.button('Create link').click();
     const link = await page.getByRole('textbox', { name: 'Link' }).inputValue();
     await expect(page.getByRole('dialog')).toContainText('only works on this machine');
 

@@ -11,7 +11,7 @@ import type { EncodedImage } from '../geometry/material.ts';
 const FOLDER = '.tessera/replaced/';
 const READS_AT_ONCE = 16;
 
-const isReplacement = ({ path }: SourceFile): boolean => path.startsWith(FOLDER);
+export const isReplacement = ({ path }: SourceFile): boolean => path.startsWith(FOLDER);
 
 /** Where an asset keeps the PNG that stands in for this texture. */
 export async function replacementPath(image: EncodedImage): Promise<string> {

@@ -1,45 +1,56 @@
 import { z } from 'zod';
-import { newSecret } from './links/ticket.ts';
+import { newSecret, ticketSchema, type Ticket } from './links/ticket.ts';
 
 const SECRET_KEY = 'tessera.link-secret/1';
-const LINKS_KEY = 'tessera.links/1';
+/** One key for each link, so that two tabs never write over each other's. A link takes some 150 bytes. */
+const LINK_KEY = 'tessera.link/2/';
+/** Version 1 is one list of whole addresses. They stay there until they are withdrawn. */
+const LIST_KEY = 'tessera.links/1';
 
-/** Older ones leave the list, and can still be withdrawn by their address. */
-const LISTED_LINKS = 200;
+const about = { title: z.string(), madeAt: z.number() };
+const byTicket = z.object({ ...about, ticket: ticketSchema }).readonly();
+const byAddress = z.object({ ...about, link: z.string() }).readonly();
 
-const madeLinksSchema = z.array(z.object({ link: z.string(), title: z.string(), madeAt: z.number() }).readonly());
+export type MadeLink = z.infer<typeof byTicket> | z.infer<typeof byAddress>;
 
-export type MadeLink = z.infer<typeof madeLinksSchema>[number];
-
-/** What proves that a link was made in this browser. Nothing where site data is blocked. */
-export function makerSecret(): string | undefined {
+/** Where site data is blocked, even looking at `localStorage` throws. */
+function withStorage<Result>(work: (storage: Storage) => Result): Result | undefined {
   try {
-    if (!localStorage.getItem(SECRET_KEY)) localStorage.setItem(SECRET_KEY, newSecret());
-    return localStorage.getItem(SECRET_KEY) ?? undefined;
+    return work(localStorage);
   } catch {
     return undefined;
   }
 }
 
-/** The links that were made in this browser and can be withdrawn, the latest first. */
+const stored = <Value>(key: string, schema: z.ZodType<Value>): Value | undefined =>
+  withStorage((storage) => schema.parse(JSON.parse(storage.getItem(key) ?? '')));
+
+/** What proves that a link was made in this browser. Undefined where site data is blocked. */
+export const makerSecret = (): string | undefined =>
+  withStorage((storage) => {
+    if (!storage.getItem(SECRET_KEY)) storage.setItem(SECRET_KEY, newSecret());
+    return storage.getItem(SECRET_KEY) ?? undefined;
+  });
+
+const listed = (): z.infer<typeof byAddress>[] => stored(LIST_KEY, z.array(byAddress)) ?? [];
+
+/** Every link that was made in this browser and can be withdrawn, the latest first. */
 export function madeLinks(): MadeLink[] {
-  try {
-    return madeLinksSchema.parse(JSON.parse(localStorage.getItem(LINKS_KEY) ?? '[]'));
-  } catch {
-    return [];
-  }
+  const keys = withStorage((storage) => Object.keys(storage).filter((key) => key.startsWith(LINK_KEY))) ?? [];
+  return [...keys.flatMap((key) => stored(key, byTicket) ?? []), ...listed()].sort((a, b) => b.madeAt - a.madeAt);
 }
 
-function keep(links: readonly MadeLink[]): void {
-  try {
-    localStorage.setItem(LINKS_KEY, JSON.stringify(links.slice(0, LISTED_LINKS)));
-  } catch {
-    // The list is a convenience: the link and the secret are enough to withdraw it.
-  }
+export function rememberLink(ticket: Ticket, title: string): void {
+  withStorage((storage) =>
+    storage.setItem(LINK_KEY + ticket.id, JSON.stringify({ ticket, title, madeAt: Date.now() })),
+  );
 }
 
-export const rememberLink = (made: MadeLink): void =>
-  keep([made, ...madeLinks().filter(({ link }) => link !== made.link)]);
-
-/** Also by its view-only form, which begins with it. */
-export const forgetLink = (address: string): void => keep(madeLinks().filter(({ link }) => !address.startsWith(link)));
+/** `address` is the link's, if it is known. Its view-only form will do, since that begins with it. */
+export function forgetLink({ id }: Ticket, address = ''): void {
+  const others = listed().filter(({ link }) => !address.startsWith(link));
+  withStorage((storage) => {
+    storage.removeItem(LINK_KEY + id);
+    if (others.length < listed().length) storage.setItem(LIST_KEY, JSON.stringify(others));
+  });
+}

@@ -6,6 +6,7 @@ import { fittingApi } from './api/fitting.ts';
 import { objectsApi } from './api/objects.ts';
 import { raysApi } from './api/rays.ts';
 import { repairApi } from './api/repair.ts';
+import { sharingApi } from './api/sharing.ts';
 import { spectraApi } from './api/spectra.ts';
 import { splatEditingApi } from './api/splat-editing.ts';
 import { statusApi } from './api/status.ts';
@@ -22,6 +23,7 @@ const topics = {
   ...objectsApi,
   ...raysApi,
   ...repairApi,
+  ...sharingApi,
   ...spectraApi,
   ...splatEditingApi,
   ...statusApi,
@@ -47,8 +49,6 @@ const SPLAT_READERS = [
   'render',
   'renderPng',
   'saveProject',
-  'saveSite',
-  'share',
   'shrink',
   'smooth',
   'spectrum',

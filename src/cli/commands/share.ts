@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import type { AssetFiles } from '../../formats/source.ts';
+import type { SourceFile } from '../../formats/source.ts';
 import * as bounds from '../../geometry/bounds.ts';
 import { framingBounds } from '../../geometry/model.ts';
+import { cleanAsset } from '../../ops/publish/clean-asset.ts';
 import {
   DEFAULT_POSE,
   DOCUMENT_VERSION,
@@ -58,7 +59,9 @@ export const command = defineCommand({
         const transform = { ...IDENTITY_TRANSFORM, rotation };
         // Ids by position, so that the same files give the same link.
         const id = String(nodes.length);
-        const manifest = await concerning(input.name, () => manifestOf(asset, blobs));
+        const { files, omissions } = await cleanAsset(asset);
+        if (omissions.length > 0) note(`${asset.name}: left out ${omissions.join(', ')}.`);
+        const manifest = await concerning(input.name, () => manifestOf(files, blobs));
         assets[id] = { ...manifest, bounds: roughBounds(framingBounds(model)) };
         nodes.push({ id, name: asset.name, asset: id, ...transform, visible: true, wireframe: false });
         box = bounds.union(box, bounds.transform(framingBounds(model), worldFromModel(transform)));
@@ -70,11 +73,16 @@ export const command = defineCommand({
       return undefined;
     });
     const camera = poseFraming(box, DEFAULT_POSE, FRAMING_ASPECT);
+    // An interrupted upload is withdrawn before the command ends.
+    const interruption = new AbortController();
+    for (const name of ['SIGINT', 'SIGTERM'])
+      process.once(name, () => interruption.abort(new Error('it was interrupted')));
     const { link, localOnly } = await concerning(args.files.join(', '), () =>
       createLink(parseDocument({ version: DOCUMENT_VERSION, assets, nodes, view: EMPTY_SCENE.view, camera }), {
         appUrl,
         token,
         secret,
+        signal: interruption.signal,
         needsStore: true,
         blobByHash: (sha256) => blobs.get(sha256),
         onProgress: (share) => progressShare('Uploading', share),
@@ -86,8 +94,8 @@ export const command = defineCommand({
   },
 });
 
-/** Hashes the asset's files, and adds each to `blobs` under its hash. */
-async function manifestOf({ entry, files }: AssetFiles, blobs: Map<string, Blob>): Promise<Manifest> {
+/** Hashes an asset's files, of which the first is its entry, and adds each to `blobs` under its hash. */
+async function manifestOf(files: readonly SourceFile[], blobs: Map<string, Blob>): Promise<Manifest> {
   const hashes: [string, string][] = [];
   for (const { path, blob } of files) {
     const hasher = createHash('sha256');
@@ -96,5 +104,5 @@ async function manifestOf({ entry, files }: AssetFiles, blobs: Map<string, Blob>
     blobs.set(sha256, blob);
     hashes.push([path, sha256]);
   }
-  return { entry, files: Object.fromEntries(hashes) };
+  return { entry: files[0].path, files: Object.fromEntries(hashes) };
 }

@@ -13,6 +13,9 @@ import type * as health from '../health/tasks.ts';
 import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
 import { groupFiles, type GroupOptions } from '../group-files.ts';
 import { openAsset } from '../open.ts';
+import type { BakeTask } from '../publish/bake-splats.ts';
+import type { CleanAsset } from '../publish/clean-asset.ts';
+import type { SogPart, ThinTask } from '../publish/thin-sog.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
 import { fetchablePaths } from '../side-files.ts';
@@ -42,6 +45,13 @@ export const TASKS = {
     (await import('../export-task.ts')).runExportTask(task, onProgress),
   editSplats: async (source: SplatSource): Promise<Splats[]> =>
     (await import('../edit-splats-task.ts')).packEdited(source),
+  cleanAsset: async (asset: AssetFiles): Promise<CleanAsset> =>
+    (await import('../publish/clean-asset.ts')).cleanAsset(asset),
+  bakeSplats: async (task: BakeTask, onProgress: ReportProgress): Promise<CleanAsset> =>
+    (await import('../publish/bake-splats.ts')).bakeSplats(task, onProgress),
+  sogParts: async (assets: readonly AssetFiles[]): Promise<SogPart[] | undefined> =>
+    (await import('../publish/thin-sog.ts')).sogPartsOf(assets),
+  thinSog: async (task: ThinTask): Promise<SourceFile[]> => (await import('../publish/thin-sog.ts')).thinSog(task),
   bakeLayout: async (task: LayoutTask, onProgress: ReportProgress): Promise<Layout> =>
     (await import('../atlas/tasks.ts')).runLayoutTask(task, onProgress),
   bakeDress: async (task: DressTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runDressTask(task),

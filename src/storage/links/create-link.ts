@@ -5,7 +5,7 @@ import { otherHosts } from './hosts.ts';
 import { packDocument } from './packed-document.ts';
 import { packFiles } from './packed-files.ts';
 import { StoreClient, type StoreAccess } from './store-client.ts';
-import { keyOf, sha256Of, ticketFor } from './ticket.ts';
+import { keyOf, sha256Of, ticketFor, type Ticket } from './ticket.ts';
 
 /** Mail and chat programs cut longer ones. */
 export const MAX_LINK_LENGTH = 2_000;
@@ -26,6 +26,10 @@ export interface LinkOptions extends StoreAccess {
   readonly needsStore?: boolean;
   /** The maker's. Without one the link cannot be withdrawn. */
   readonly secret?: string;
+  /** Is told as soon as the store holds the link, so that it can be withdrawn even if this program never finishes. */
+  readonly onHeld?: (ticket: Ticket) => void;
+  /** Is told when a link whose upload failed or was cancelled has been withdrawn. */
+  readonly onReleased?: (ticket: Ticket) => void;
   /** The share of the upload that is done, from 0 to 1. */
   readonly onProgress?: (fraction: number) => void;
 }
@@ -115,17 +119,22 @@ async function throughStore(
       link = base + formatFragment({ sha256 });
     }
     const hashes = [...uploads.keys()];
-    const missing =
-      secret && ticket
-        ? await store.hold(ticket.id, await keyOf(secret, ticket.salt), hashes)
-        : await store.missing(hashes);
+    const key = secret && ticket && (await keyOf(secret, ticket.salt));
+    const missing = ticket && key ? await store.hold(ticket.id, key, hashes) : await store.missing(hashes);
     if (!missing) continue;
+    if (ticket) options.onHeld?.(ticket);
     const wanted = [...uploads].filter(([sha256]) => missing.has(sha256));
-    return {
-      link,
-      uploadedBytes: await upload(store, wanted, ticket?.id, options),
-      withdrawable: ticket !== undefined,
-    };
+    try {
+      return { link, uploadedBytes: await upload(store, wanted, ticket?.id, options), withdrawable: !!ticket };
+    } catch (error) {
+      // If the store cannot be reached for this either, it releases the unfinished link by itself later.
+      if (ticket && key)
+        await store.withdraw(ticket.id, key).then(
+          () => options.onReleased?.(ticket),
+          () => undefined,
+        );
+      throw error;
+    }
   }
   throw new LinkError(`${MAX_EDITIONS} links to this very view were withdrawn. Move the camera, and share again.`);
 }

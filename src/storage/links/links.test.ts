@@ -196,6 +196,25 @@ describe('withdrawing a link', () => {
     }
   });
 
+  test.each(['fails', 'is cancelled'])('happens by itself if the upload %s, and the next try works', async (how) => {
+    const { url } = await testServer();
+    const { document, options } = scene(url, ['first', 'second']);
+    const [cancelling, events] = [new AbortController(), []];
+    const making = createLink(document, {
+      ...options,
+      secret: 'secret',
+      signal: cancelling.signal,
+      blobByHash: (hash) =>
+        how === 'fails' && hash === sha256Of('second') ? new Blob(['other']) : options.blobByHash(hash),
+      onProgress: () => how === 'is cancelled' && cancelling.abort(),
+      onHeld: () => events.push('held'),
+      onReleased: () => events.push('released'),
+    });
+    await expect(making).rejects.toThrow(how === 'fails' ? 'HTTP 400' : 'aborted');
+    expect([events, await status(url, 'first')]).toEqual([['held', 'released'], 404]);
+    await open(await share(url, ['first', 'second'], 'secret'));
+  });
+
   test('says so of a link that the store has no part in', async () => {
     const { url } = await testServer();
     await expect(withdrawLink(url + v1.inline, 'secret')).rejects.toThrow('cannot be withdrawn');

@@ -3,6 +3,7 @@ import { LinkError, TokenError } from './errors.ts';
 import { putBlob, type Answer } from './put-blob.ts';
 
 const HASHES_PER_REQUEST = 10_000;
+const WITHDRAWAL_PATIENCE_MS = 60_000;
 
 const descriptionSchema = z.object({
   version: z.number(),
@@ -73,8 +74,13 @@ export class StoreClient {
     return answer.status === 410 ? undefined : new Set(this.hashesIn(answer));
   }
 
+  /** It also works once the client's signal is aborted, since a cancelled upload is followed by a withdrawal. */
   async withdraw(link: string, key: string): Promise<void> {
-    const answer = await this.send(`links/${link}`, { method: 'DELETE', headers: { 'tessera-link-key': key } });
+    const request = { method: 'DELETE', headers: { 'tessera-link-key': key } };
+    const answer = await this.send(`links/${link}`, {
+      ...request,
+      signal: AbortSignal.timeout(WITHDRAWAL_PATIENCE_MS),
+    });
     this.requireSuccess(answer, 'to withdraw the link');
   }
 
@@ -91,7 +97,7 @@ export class StoreClient {
   }
 
   private send(path: string, request: RequestInit): Promise<Answer> {
-    const { signal } = this.access;
+    const signal = request.signal ?? this.access.signal;
     return reaching(this.appUrl, signal, async () => {
       const response = await fetch(new URL(path, this.appUrl), { ...request, signal });
       return { status: response.status, text: await response.text() };

@@ -6,9 +6,3 @@ export function downloadProject(): void {
     import('../../workbench/documents/project.ts').then(({ saveProject }) => saveProject()).then(saveToDisk),
   );
 }
-
-export function downloadSite(): void {
-  void alertOnFailure(
-    import('../../workbench/documents/static-site.ts').then(({ saveStaticSite }) => saveStaticSite()).then(saveToDisk),
-  );
-}

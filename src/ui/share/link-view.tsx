@@ -1,44 +1,36 @@
-import { Globe, Laptop } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { currentScene } from '../../scene/scene-store.ts';
-import { sceneTitle } from '../../scene/title.ts';
+import { Laptop } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { MAX_LINK_LENGTH, type SharedLink } from '../../storage/links/create-link.ts';
 import { viewOnlyLink } from '../../storage/links/fragment.ts';
-import { embedSnippet } from '../../workbench/documents/share.ts';
+import { embedSnippet } from '../../workbench/sharing/link.ts';
 import { formatBytes, formatCount } from '../format.ts';
 import { Callout } from '../widgets/section.tsx';
-import { Segmented } from '../widgets/segmented.tsx';
 import { CopyBox } from './copy-box.tsx';
 
-const FORMS = [
-  { value: 'copy', text: 'Editable copy' },
-  { value: 'view', text: 'View only' },
-  { value: 'embed', text: 'Embed' },
-] as const;
+export type Form = 'copy' | 'view' | 'embed';
 
-type Form = (typeof FORMS)[number]['value'];
+interface LinkViewProps {
+  /** Its link is without the mark of the view-only form. */
+  readonly shared: SharedLink;
+  readonly form: Form;
+  readonly title: string;
+}
 
-const ABOUT: Record<Form, string> = {
-  copy: 'Whoever opens it gets their own copy of the scene as it is now, from this camera.',
-  view: 'It shows the scene with its notes and views, without the tools. The files can still be read.',
-  embed: 'Paste this into a web page to show the scene there, view only.',
-};
-
-export function LinkView({ link, localOnly, uploadedBytes, hosts }: SharedLink): ReactNode {
-  const [form, setForm] = useState<Form>('copy');
-  const text = { copy: link, view: viewOnlyLink(link), embed: embedSnippet(link, sceneTitle(currentScene())) }[form];
+export function LinkView({ shared: { link, localOnly, uploadedBytes }, form, title }: LinkViewProps): ReactNode {
+  const text = { copy: link, view: viewOnlyLink(link), embed: embedSnippet(viewOnlyLink(link), title) }[form];
   return (
     <>
-      <Segmented label="Form" value={form} options={FORMS} onChange={setForm} />
       <CopyBox key={form} label={form === 'embed' ? 'Embed code' : 'Link'} text={text} />
-      <p className="hint">
-        {ABOUT[form]}
-        {uploadedBytes > 0 && ` ${formatBytes(uploadedBytes)} went to the store at ${location.host}.`}
-        {link.length > MAX_LINK_LENGTH &&
-          ` There is no store here, so the link holds everything: ${formatCount(link.length)} characters, which some chat programs cut.`}
-      </p>
-      {hosts.length > 0 && (
-        <Callout icon={Globe}>It loads files from {hosts.join(', ')}, and needs them to stay there.</Callout>
+      {uploadedBytes > 0 && (
+        <p className="hint">
+          {formatBytes(uploadedBytes)} went to the store at {location.host}. Anyone who has the link can read them.
+        </p>
+      )}
+      {link.length > MAX_LINK_LENGTH && (
+        <p className="hint">
+          There is no store here, so the link holds everything: {formatCount(link.length)} characters, which some chat
+          programs cut.
+        </p>
       )}
       {localOnly && (
         <Callout icon={Laptop}>

@@ -1,5 +1,6 @@
 import { Link2 } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
+import { madeLinks } from '../../storage/made-links.ts';
 import { trackWork } from '../../workbench/idle.ts';
 import { useSceneIsEmpty } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
@@ -10,8 +11,10 @@ const SharePanel = lazy(() => trackWork(import('./share-panel.tsx')));
 
 /** The panel leaves the scene and the status bar's progress in view. */
 export function ShareButton(): ReactNode {
+  // Links can be withdrawn after their scene is gone.
+  const isOfNoUse = useSceneIsEmpty() && madeLinks().length === 0;
   const trigger = (
-    <Button variant="primary" icon={Link2} disabled={useSceneIsEmpty()}>
+    <Button variant="primary" icon={Link2} disabled={isOfNoUse}>
       Share
     </Button>
   );

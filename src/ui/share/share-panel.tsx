@@ -1,107 +1,118 @@
-import { FileArchive, PackageOpen, Save } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
-import { messageOf } from '../../formats/format-error.ts';
-import type { SharedLink } from '../../storage/links/create-link.ts';
-import { NoStoreError, TokenError } from '../../storage/links/errors.ts';
-import { isCancellation } from '../../workbench/jobs.ts';
-import { shareScene } from '../../workbench/documents/share.ts';
-import { downloadProject, downloadSite } from '../files/save-scene.ts';
+import { FileArchive, Link2, Save } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Ticket } from '../../storage/links/ticket.ts';
+import { alertOnFailure } from '../../workbench/jobs.ts';
+import { shareScene, type MadeShare } from '../../workbench/sharing/link.ts';
+import type { PreparedFiles } from '../../workbench/sharing/prepare.ts';
+import { shareProject } from '../../workbench/sharing/project.ts';
+import { saveStaticSite } from '../../workbench/sharing/static-site.ts';
+import { saveToDisk } from '../files/save-to-disk.ts';
 import { Button } from '../widgets/button.tsx';
-import { Callout } from '../widgets/section.tsx';
-import { LinkView } from './link-view.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
+import { Contents } from './contents.tsx';
+import { Failure } from './failure.tsx';
+import { LinkView, type Form } from './link-view.tsx';
 import { MadeLinks } from './made-links.tsx';
+import { usePreview } from './use-preview.ts';
 import './share.css';
+
+const FORMS = [
+  { value: 'copy', text: 'Editable copy' },
+  { value: 'view', text: 'View only' },
+  { value: 'embed', text: 'Embed' },
+] as const;
+
+const ABOUT: Record<Form, string> = {
+  copy: 'Whoever opens the link gets their own copy of the scene, from this camera.',
+  view: 'The link shows the scene with its notes and views, without the tools.',
+  embed: 'The code shows the scene in a web page of yours, view only.',
+};
 
 type Outcome =
   | { state: 'working' | 'withdrawn' }
-  | { state: 'ready'; shared: SharedLink }
+  | { state: 'ready'; shared: MadeShare }
   | { state: 'failed'; error: unknown };
 
 /** It lasts as long as the page, and is never stored. */
 let uploadToken: string | undefined;
 
-function attempt(token = uploadToken): Promise<Outcome> {
-  uploadToken = token;
-  return shareScene({ token }).then(
-    (shared) => ({ state: 'ready', shared }),
-    (error: unknown) => ({ state: 'failed', error }),
-  );
-}
-
-function Failure({ error, onRetry }: { error: unknown; onRetry: (token?: string) => void }): ReactNode {
-  const [token, setToken] = useState('');
-  const needsToken = error instanceof TokenError;
-  if (error instanceof NoStoreError) {
-    return (
-      <Callout icon={PackageOpen}>
-        {error.message} Send it as a file instead, or run Tessera with <code>tessera serve</code>.
-      </Callout>
-    );
-  }
-  return (
-    <>
-      {isCancellation(error) ? (
-        <p>Cancelled.</p>
-      ) : (
-        <p role="alert" className="share-error">
-          {messageOf(error)}
-        </p>
-      )}
-      <form
-        className="share-row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          onRetry(token.trim() || undefined);
-        }}
-      >
-        {needsToken && (
-          <input
-            type="password"
-            aria-label="Upload token"
-            placeholder="Upload token"
-            autoComplete="off"
-            autoFocus
-            value={token}
-            onChange={(event) => setToken(event.target.value)}
-          />
-        )}
-        <Button type="submit">Try again</Button>
-      </form>
-    </>
-  );
-}
-
-/** Each opening makes a link to the scene as it is then. */
+/** Nothing leaves the machine until Create link is pressed. */
 export default function SharePanel(): ReactNode {
-  const [outcome, setOutcome] = useState<Outcome>({ state: 'working' });
-  useEffect(() => void attempt().then(setOutcome), []);
-  const retry = (token?: string): void => {
-    setOutcome({ state: 'working' });
-    void attempt(token).then(setOutcome);
+  const [form, setForm] = useState<Form>('copy');
+  const [wantsHidden, setWantsHidden] = useState(false);
+  const [attempt, setAttempt] = useState(0);
+  const [known] = useState<PreparedFiles>(() => new Map());
+  // By what the link holds. Often that is the same for every form, and then one link serves them all.
+  const [outcomes, setOutcomes] = useState<ReadonlyMap<string, Outcome>>(new Map());
+
+  const audience = { viewOnly: form !== 'copy', includeHidden: form === 'copy' && wantsHidden };
+  const preview = usePreview(audience, known, attempt);
+  const contents = preview.state === 'ready' ? preview.contents : undefined;
+  const outcome = contents && outcomes.get(contents.fingerprint);
+
+  const create = (token = uploadToken): void => {
+    uploadToken = token;
+    const settle = (next: Outcome): void => setOutcomes((before) => new Map(before).set(contents!.fingerprint, next));
+    settle({ state: 'working' });
+    shareScene({ ...audience, token }, known).then(
+      (shared) => settle({ state: 'ready', shared: { ...shared, link: shared.link.replace(/&view$/, '') } }),
+      (error: unknown) => settle({ state: 'failed', error }),
+    );
   };
+  const markWithdrawn = ({ id }: Ticket): void => {
+    const after = (each: Outcome): Outcome =>
+      each.state === 'ready' && each.shared.ticket?.id === id ? { state: 'withdrawn' } : each;
+    setOutcomes((before) => new Map(Array.from(before, ([key, each]) => [key, after(each)])));
+  };
+  const save = (making: Promise<File>): void => void alertOnFailure(making.then(saveToDisk));
+  const isEmpty = contents?.objects.length === 0;
+
   return (
     <>
-      {(outcome.state === 'working' || outcome.state === 'withdrawn') && (
-        <p className="share-wait hint" role="status">
-          {outcome.state === 'working' ? 'Making the link…' : 'The link is withdrawn.'}
+      <Segmented label="Form" value={form} options={FORMS} onChange={setForm} />
+      <p className="hint">{ABOUT[form]}</p>
+      {form === 'copy' && (
+        <label className="share-choice">
+          <input type="checkbox" checked={wantsHidden} onChange={(event) => setWantsHidden(event.target.checked)} />
+          Include hidden objects and deleted splats
+        </label>
+      )}
+      {preview.state === 'working' && (
+        <p className="share-contents hint" role="status">
+          Working out what will be sent…
         </p>
       )}
-      {outcome.state === 'ready' && <LinkView {...outcome.shared} />}
-      {outcome.state === 'failed' && <Failure error={outcome.error} onRetry={retry} />}
+      {preview.state === 'failed' && <Failure error={preview.error} onRetry={() => setAttempt(attempt + 1)} />}
+      {contents && <Contents {...contents} />}
+
+      {outcome?.state === 'withdrawn' && <p role="status">The link is withdrawn.</p>}
+      {outcome?.state === 'failed' && <Failure error={outcome.error} onRetry={create} />}
+      {outcome?.state === 'ready' && <LinkView shared={outcome.shared} form={form} title={contents!.title} />}
+      {preview.state !== 'failed' && outcome?.state !== 'failed' && outcome?.state !== 'ready' && (
+        <div className="share-row">
+          <Button
+            variant="primary"
+            icon={Link2}
+            wide
+            disabled={!contents || isEmpty || outcome?.state === 'working'}
+            onClick={() => create()}
+          >
+            {outcome?.state === 'working' ? 'Making the link…' : 'Create link'}
+          </Button>
+        </div>
+      )}
+
       <section className="share-part share-files">
-        <Button icon={Save} wide onClick={downloadProject}>
+        <Button icon={Save} wide disabled={isEmpty} onClick={() => save(shareProject(audience, known))}>
           Project file
         </Button>
-        <Button icon={FileArchive} wide onClick={downloadSite}>
+        <Button icon={FileArchive} wide disabled={isEmpty} onClick={() => save(saveStaticSite(known))}>
           Static site
         </Button>
-        <p className="hint">Opens in any Tessera, with all its files.</p>
-        <p className="hint">A zip that shows the scene from any web host.</p>
+        <p className="hint">An editable copy as one file, for any Tessera.</p>
+        <p className="hint">A zip that shows the scene, view only, from any web host.</p>
       </section>
-      <MadeLinks
-        current={outcome.state === 'ready' ? outcome.shared.link : undefined}
-        onCurrentWithdrawn={() => setOutcome({ state: 'withdrawn' })}
-      />
+      <MadeLinks current={outcome?.state === 'ready' ? outcome.shared.ticket : undefined} onWithdrawn={markWithdrawn} />
     </>
   );
 }

@@ -11,7 +11,7 @@ import { crc32Of } from '../../storage/hash.ts';
 import { MAX_INFLATED_BYTES } from '../../storage/links/deflate.ts';
 import { verified, type Resolver } from '../../storage/resolve.ts';
 import { forgetAddress } from './address.ts';
-import { currentSnapshot, loadDocument, whileOpening } from './document.ts';
+import { currentSnapshot, loadDocument, whileOpening, type Snapshot } from './document.ts';
 import { runJob, splitJob, type JobContext } from '../jobs.ts';
 import { missingNames } from './missing-files.ts';
 
@@ -41,21 +41,24 @@ export async function zipFiles(files: readonly SourceFile[], context: JobContext
 }
 
 /** The scene is packed all the same, since its edits are worth keeping. */
-export function warnOfMissing(document: object, what: string): void {
-  const [first, ...others] = missingNames(document);
+export function warnOfMissing([first, ...others]: readonly string[], what: string): void {
   if (first === undefined) return;
   const more = others.length > 0 ? ` and ${others.length} more` : '';
   showAlert(`The ${what} lacks what the scene is missing: ${first}${more}.`, 'warning');
 }
 
-/** The scene with all its files, those that came from a URL too. */
+export async function packProject({ document, blobs }: Snapshot, context: JobContext): Promise<File> {
+  const index = { path: INDEX_PATH, blob: new Blob([JSON.stringify({ version: PROJECT_VERSION, document })]) };
+  const files = [...blobs].map(([sha256, blob]) => ({ path: blobPath(sha256), blob }));
+  return new File([await zipFiles([index, ...files], context)], `${sceneFileName(document)}.tessera`);
+}
+
+/** The author's own scene with all its files: hidden objects, deleted splats and files that came from a URL too. */
 export function saveProject(): Promise<File> {
   return runJob('Packing the project', async (context) => {
-    const { document, blobs } = await currentSnapshot();
-    warnOfMissing(document, 'project file');
-    const index = { path: INDEX_PATH, blob: new Blob([JSON.stringify({ version: PROJECT_VERSION, document })]) };
-    const files = [...blobs].map(([sha256, blob]) => ({ path: blobPath(sha256), blob }));
-    return new File([await zipFiles([index, ...files], context)], `${sceneFileName(document)}.tessera`);
+    const snapshot = await currentSnapshot();
+    warnOfMissing(missingNames(snapshot.document), 'project file');
+    return packProject(snapshot, context);
   });
 }
 

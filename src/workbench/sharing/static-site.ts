@@ -3,11 +3,11 @@ import type { SourceFile } from '../../formats/source.ts';
 import { sceneFileName, sceneTitle } from '../../scene/title.ts';
 import { formatFragment, viewOnlyLink } from '../../storage/links/fragment.ts';
 import { packDocument } from '../../storage/links/packed-document.ts';
-import { appUrl, SITE_SCENE } from './address.ts';
-import { currentSnapshot } from './document.ts';
+import { appUrl, SITE_SCENE } from '../documents/address.ts';
 import { download } from '../files/download.ts';
 import { naming, runJob, splitJob } from '../jobs.ts';
-import { blobPath, warnOfMissing, zipFiles } from './project.ts';
+import { blobPath, warnOfMissing, zipFiles } from '../documents/project.ts';
+import { prepareCopy, type PreparedFiles } from './prepare.ts';
 
 /** The build writes it. */
 const APP_FILES = 'app-files.json';
@@ -30,16 +30,13 @@ async function pageShowing(page: Blob, fragment: string, title: string): Promise
   return new Blob([`<!doctype html>\n${html.documentElement.outerHTML}\n`]);
 }
 
-/** A zip of the app and the scene. Unpacked on any static host, it shows the scene view-only and needs no other. */
-export function saveStaticSite(): Promise<File> {
+/** A zip of the app and of the scene as it is seen. Unpacked on any static host, it shows the scene view-only and needs no other. */
+export function saveStaticSite(known?: PreparedFiles): Promise<File> {
   return runJob('Packing the site', async (context) => {
-    const [fetching, zipping] = splitJob(context, [1, 3]);
-    const { document, blobs } = await currentSnapshot();
-    warnOfMissing(document, 'site');
-    const assets = Object.entries(document.assets).map(
-      ([id, manifest]) => [id, { ...manifest, url: undefined }] as const,
-    );
-    const packed = await packDocument({ ...document, assets: Object.fromEntries(assets) });
+    const [preparing, fetching, zipping] = splitJob(context, [3, 1, 3]);
+    const { document, blobs, missing } = await prepareCopy({ viewOnly: true, packsAll: true, known }, preparing);
+    warnOfMissing(missing, 'site');
+    const packed = await packDocument(document);
     const fragment = viewOnlyLink(formatFragment({ packed }));
 
     const files = [...blobs].map(([sha256, blob]) => ({ path: blobPath(sha256), blob }));

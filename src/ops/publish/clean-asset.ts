@@ -1,0 +1,107 @@
+import { naming, refuse } from '../../formats/format-error.ts';
+import { baseName, type AssetFiles, type SourceFile } from '../../formats/source.ts';
+import { writeZip } from '../../formats/zip/write-zip.ts';
+import { IDENTITY } from '../../geometry/mat4.ts';
+import { exportObjects } from '../export-objects.ts';
+import { openAsset } from '../open.ts';
+import { isReplacement } from '../replaced-images.ts';
+import { clean3mf } from './clean-3mf.ts';
+import { CleanCopy, type Omission } from './clean-copy.ts';
+import { cleanGltf } from './clean-gltf.ts';
+import { cleanHair, cleanHdr, cleanPly, cleanStl } from './clean-headers.ts';
+import { cleanObj } from './clean-obj.ts';
+import { cleanSog } from './clean-sog.ts';
+import { unpack, type ModelFile } from './unpack.ts';
+
+export interface CleanFile extends SourceFile {
+  /** The path of the asset's own file that has the same bytes, and so the same hash. */
+  readonly sameAs?: string;
+}
+
+export interface CleanAsset {
+  /** The entry comes first. There are none if nothing of the asset is left. */
+  readonly files: readonly CleanFile[];
+  readonly omissions: readonly Omission[];
+}
+
+/** Gives the copy's files, the entry first. */
+type Cleaner = (entry: SourceFile, copy: CleanCopy) => Promise<SourceFile[]>;
+
+const withSideFiles =
+  (clean: (entry: SourceFile, copy: CleanCopy) => Promise<Blob>): Cleaner =>
+  async (entry, copy) => [{ path: baseName(entry.path), blob: await clean(entry, copy) }, ...copy.sideFiles];
+
+/** For the formats that hold nothing but numbers. */
+const asItIs = withSideFiles(async ({ blob }) => blob);
+
+/** An OBJ's textures may be made of several pictures each, and only the model knows which of them a filter has replaced. */
+const asDrawn: Cleaner = async (entry, { context, replacements, omissions }) => {
+  const name = baseName(entry.path);
+  const model = await openAsset({ name, entry: entry.path, files: [...context.files.all, ...replacements] });
+  omissions.add('unfiltered textures');
+  const blob = await exportObjects([{ name, model, transform: IDENTITY, streams: [] }], 'glb');
+  return [{ path: name.replace(/(\.obj)?$/i, '.glb'), blob }];
+};
+
+/** A new format needs a line here, so that nothing is sent that nobody has thought about. */
+const CLEANERS: Record<ModelFile['format'], Cleaner> = {
+  ply: withSideFiles(cleanPly),
+  sog: cleanSog,
+  'sog-levels': cleanSog,
+  spz: asItIs,
+  splat: asItIs,
+  ksplat: asItIs,
+  gltf: cleanGltf,
+  obj: (entry, copy) => (copy.replacements.length > 0 ? asDrawn : withSideFiles(cleanObj))(entry, copy),
+  stl: withSideFiles(cleanStl),
+  '3mf': withSideFiles(clean3mf),
+  hair: withSideFiles(cleanHair),
+  picture: withSideFiles(async ({ blob }, copy) => (await copy.picture(blob)) ?? refuse('it is not a picture')),
+  panorama: withSideFiles(cleanHdr),
+  other: () => refuse('it is not a model'),
+};
+
+/** One zip of several models, which opens them in this order. */
+export function zipOfModels(models: readonly (readonly SourceFile[])[], deflate: boolean): Promise<Blob> {
+  const files = models.flatMap((model, index) =>
+    model.map(({ path, blob }) => ({ path: models.length > 1 ? `${index}/${path}` : path, blob })),
+  );
+  return writeZip(files, { deflate });
+}
+
+export const cleanModel = (
+  { format, entry, files }: ModelFile,
+  asset: AssetFiles,
+  omissions: Set<Omission>,
+  clean = CLEANERS[format],
+): Promise<SourceFile[]> => clean(entry, new CleanCopy(files, asset.files.filter(isReplacement), omissions));
+
+/**
+ * A copy of an asset for someone else. It opens as the same model, with its splats in the same order, but holds only what
+ * that takes. A file with nothing to remove keeps its very bytes.
+ */
+export function cleanAsset(asset: AssetFiles): Promise<CleanAsset> {
+  return naming(asset.name, async () => {
+    const omissions = new Set<Omission>();
+    const { models, fileCount, isZip } = await unpack({
+      ...asset,
+      files: asset.files.filter((file) => !isReplacement(file)),
+    });
+    const cleaned: SourceFile[][] = [];
+    for (const model of models) cleaned.push(await cleanModel(model, asset, omissions));
+    const pathOf = new Map(asset.files.map(({ path, blob }) => [blob, path]));
+    const finished = (files: readonly SourceFile[]): CleanAsset => ({
+      files: files.map((file) => ({ ...file, sameAs: pathOf.get(file.blob) })),
+      omissions: [...omissions],
+    });
+    if (!isZip) return finished(cleaned[0]);
+
+    const needed = new Set(models.flatMap(({ files }) => files)).size;
+    const isShorter = cleaned.some((files, index) => files.length < models[index].files.length);
+    if (needed < fileCount || (isShorter && omissions.size === 0)) omissions.add('unrelated files');
+    const { blob: original } = asset.files.find(({ path }) => path === asset.entry)!;
+    const bytes = cleaned.flat().reduce((sum, { blob }) => sum + blob.size, 0);
+    const blob = omissions.size > 0 ? await zipOfModels(cleaned, bytes > original.size) : original;
+    return finished([{ path: baseName(asset.entry), blob }]);
+  });
+}

@@ -1,0 +1,34 @@
+import type { SharedLink } from '../../storage/links/create-link.ts';
+import { trackWork } from '../idle.ts';
+import type { ShareOptions, SharePreview } from '../sharing/link.ts';
+import type { Audience } from '../sharing/prepare.ts';
+
+/** What these make is for someone else, and holds only what is seen. */
+export interface SharingApi {
+  /** Says what a link would hold, and sends nothing. */
+  previewShare(options?: Audience): Promise<SharePreview>;
+  /** Uploads local files to the share store, and makes a link to the scene. */
+  share(options?: ShareOptions): Promise<SharedLink>;
+  /** Closes a link that was made in this browser. */
+  withdraw(link: string): Promise<void>;
+  /** One .tessera file that holds what an editable link would. */
+  shareProject(options?: Pick<Audience, 'includeHidden'>): Promise<File>;
+  /** A zip of a static site that shows the scene. */
+  saveSite(): Promise<File>;
+}
+
+const links = (): Promise<typeof import('../sharing/link.ts')> => import('../sharing/link.ts');
+
+export const sharingApi: SharingApi = {
+  previewShare: (options) => trackWork(links().then(({ previewShare }) => previewShare(options))),
+  async share(options) {
+    const { ticket: _, ...shared } = await trackWork(links().then(({ shareScene }) => shareScene(options)));
+    return shared;
+  },
+  async withdraw(link) {
+    await trackWork(links().then(({ withdraw }) => withdraw({ link })));
+  },
+  shareProject: (options) =>
+    trackWork(import('../sharing/project.ts').then(({ shareProject }) => shareProject(options))),
+  saveSite: () => trackWork(import('../sharing/static-site.ts').then(({ saveStaticSite }) => saveStaticSite())),
+};

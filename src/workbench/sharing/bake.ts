@@ -1,0 +1,43 @@
+import * as mat4 from '../../geometry/mat4.ts';
+import type { EditStep } from '../../geometry/splat-edits.ts';
+import type { SplatSource } from '../../ops/edit-splats-task.ts';
+import type { CleanAsset } from '../../ops/publish/clean-asset.ts';
+import { thinInWorkers } from '../../ops/publish/thin-in-workers.ts';
+import { runInWorker } from '../../ops/worker/pool.ts';
+import type { SceneNode } from '../../scene/document.ts';
+import { assetModel } from '../assets.ts';
+import type { JobContext } from '../jobs.ts';
+import { splatSourceOf } from '../node-model.ts';
+import { assetsOfNode } from '../splats/residency.ts';
+
+const NOWHERE = mat4.fromColumns([0, 0, 0], [0, 0, 0], [0, 0, 0], [2, 2, 2]);
+
+/** Splats that were made wholly transparent are as unseen as deleted ones, so they are cropped away. */
+const removingInvisible = (step: EditStep<Uint8Array>): EditStep<Uint8Array> =>
+  step.kind === 'color' && step.adjustment.opacity === 0
+    ? { kind: 'crop', mask: step.mask, shape: 'box', matrix: NOWHERE }
+    : step;
+
+async function seenSplats(node: SceneNode): Promise<SplatSource> {
+  const { assets, edits } = await splatSourceOf(node);
+  return { assets, edits: edits && { ...edits, steps: edits.steps.map(removingInvisible) } };
+}
+
+/** Gives the result of `make`, or an earlier one with the same key. */
+export type Once = (key: string, make: () => Promise<CleanAsset | undefined>) => Promise<CleanAsset | undefined>;
+
+/** The files of an object with its splat edits made for good. `asSog` asks for small files rather than exact ones. */
+export async function bakeNode(node: SceneNode, asSog: boolean, once: Once, context: JobContext): Promise<CleanAsset> {
+  const key = JSON.stringify([node.asset, node.splatEdits]);
+  const thinned = await once(key, async () => thinInWorkers(await seenSplats(node), context));
+  const written = async (): Promise<CleanAsset> => {
+    const models = await Promise.all(
+      assetsOfNode(node).map((asset) => assetModel(asset, { signal: context.signal, onProgress() {} })),
+    );
+    // SOG holds positions by their logarithms, which is too coarse for map coordinates.
+    const liesFarOut = models.some(({ splats }) => splats.some(({ origin }) => origin.some(Boolean)));
+    const format = asSog && !liesFarOut ? 'sog' : undefined;
+    return runInWorker('bakeSplats', { ...(await seenSplats(node)), format }, context);
+  };
+  return thinned ?? (await once(`${key} ${asSog}`, written))!;
+}
