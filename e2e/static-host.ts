@@ -21,8 +21,7 @@ export const DOCUMENTED_POLICY = /^Content-Security-Policy: (.*)\n$/.exec(
 
 type Files = Record<string, string | Uint8Array>;
 
-export function builtApp(): Files {
-  const folder = join(ROOT, 'dist/app');
+export function builtApp(folder = join(ROOT, 'dist/app')): Files {
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
     statSync(join(folder, name)).isFile(),
   );

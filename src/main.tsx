@@ -4,13 +4,14 @@ import { createRoot } from 'react-dom/client';
 import { sessionStore } from './scene/session-store.ts';
 import { isViewOnly } from './storage/links/fragment.ts';
 import { App } from './ui/app.tsx';
-import { install } from './ui/install.ts';
+import { holdBuild, install } from './ui/install.ts';
 import { followSystemTheme } from './ui/theme/theme.ts';
 import { linkFragment } from './workbench/documents/address.ts';
 import { startWorkbench } from './workbench/start.ts';
 
 const viewOnly = isViewOnly(linkFragment());
 sessionStore.setState({ viewOnly });
+holdBuild();
 followSystemTheme();
 // At once, so that the page takes drops by the time `window.tessera` exists.
 flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />));

@@ -9,7 +9,7 @@ const WORKER_SOURCE = 'src/service-worker.ts';
 /** The command line's page, and the libraries that the benchmark compares with. */
 const NOT_FOR_USERS = /^headless\.html$|peer/;
 
-/** Lists the built app's files, for a static site to copy, and writes the service worker that keeps them offline. */
+/** Lists the built app's files for a static site to copy, names the build in its page, and writes the service worker. */
 export async function writeAppFiles(dir: string): Promise<void> {
   const entries = await readdir(dir, { recursive: true, withFileTypes: true });
   const built = entries
@@ -18,10 +18,12 @@ export async function writeAppFiles(dir: string): Promise<void> {
   const files = [...built.filter((path) => !NOT_FOR_USERS.test(path)), LIST].toSorted();
   await writeFile(join(dir, LIST), JSON.stringify(files));
 
-  const hash = createHash('sha256')
-    .update(files.join())
-    .update(await readFile(join(dir, 'index.html')));
-  const build = { id: hash.digest('hex').slice(0, 16), files };
+  const page = await readFile(join(dir, 'index.html'), 'utf8');
+  const build = { id: createHash('sha256').update(files.join()).update(page).digest('hex').slice(0, 16), files };
+  await writeFile(
+    join(dir, 'index.html'),
+    page.replace('</head>', `<meta name="tessera-build" content="${build.id}">$&`),
+  );
   const { code } = await transformWithOxc(await readFile(WORKER_SOURCE, 'utf8'), WORKER_SOURCE);
   await writeFile(join(dir, 'service-worker.js'), `const TESSERA_BUILD = ${JSON.stringify(build)};\n${code}`);
 }

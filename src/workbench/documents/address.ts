@@ -7,6 +7,18 @@ export const SITE_SCENE = 'tessera-scene';
 /** The folder that the page is served from, where its store lies too. */
 export const appUrl = (): string => new URL('./', location.href).href;
 
+/** Names the build that this tab runs. Undefined on the development server. */
+export const buildId = (): string | undefined =>
+  document.querySelector<HTMLMetaElement>('meta[name=tessera-build]')?.content;
+
+/** The address of one of the app's files. The service worker answers it from this tab's build, whatever the host has now. */
+export function appFileUrl(path: string): URL {
+  const [address, build] = [new URL(path, appUrl()), buildId()];
+  // The names under assets/ hold a hash, and belong to their build anyway.
+  if (build && !path.startsWith('assets/')) address.searchParams.set('build', build);
+  return address;
+}
+
 /** The link that the page was opened with, or else its site's own. Empty without either. */
 export function linkFragment(): string {
   if (isLinkFragment(location.hash)) return location.hash;
