@@ -1,4 +1,4 @@
-import { streamsOf, type SplatSource } from './edit-splats-task.ts';
+import { openSplatSource, type SplatSource } from './edit-splats-task.ts';
 import type { ExportFormat } from './export-formats.ts';
 import type { NamedModel } from './export-model.ts';
 import { exportObjects, type ExportObject, type ObjectsOptions } from './export-objects.ts';
@@ -24,8 +24,10 @@ export async function runExportTask(
   onProgress: (share: number) => void,
 ): Promise<Exported> {
   const opened: ExportObject[] = [];
-  for (const { splats, ...object } of objects)
-    opened.push({ ...object, streams: splats ? await streamsOf(splats) : [] });
+  for (const { splats, model, ...object } of objects) {
+    const { streams = [], provenance = model.provenance } = splats ? await openSplatSource(splats) : {};
+    opened.push({ ...object, model: { ...model, provenance }, streams });
+  }
   const warnings: string[] = [];
   const blob = await exportObjects(opened, format, {
     ...options,

@@ -60,23 +60,39 @@ function operandOf({ patches, origin, transform }: Piece, resultOrigin: vec3.Vec
   return { numProp, vertProperties, triVerts, runIndex };
 }
 
+/** The coordinates along an axis of the faces that lie across it. */
+function levelsOf({ vertProperties: values, numProp, triVerts }: Operand, axis: number, slack: number): Set<number> {
+  const levels = new Set<number>();
+  const at = (corner: number): number => values[numProp * triVerts[corner] + axis];
+  for (let i = 0; i < triVerts.length; i += 3) {
+    if (Math.abs(at(i + 1) - at(i)) > slack || Math.abs(at(i + 2) - at(i)) > slack) continue;
+    levels.add(at(i)).add(at(i + 1)).add(at(i + 2));
+  }
+  return levels;
+}
+
 /**
- * A pocket that was set flush with a face misses it by a rounding, and would keep a lid of no thickness. This gives each
- * operand's coordinates the values that earlier operands have just beside them.
+ * A pocket that was set flush with a face misses it by a rounding, and would keep a lid of no thickness. This moves each
+ * level face into the plane of an earlier operand's that is just beside it. Other vertices stay, since curved surfaces
+ * that nearly meet would come to touch along edges.
  */
 function makeFlush(operands: readonly Operand[]): void {
   let largest = 0;
   for (const { vertProperties: values, numProp } of operands)
     for (let at = 0; at < values.length; at++) if (at % numProp < 3) largest = Math.max(largest, Math.abs(values[at]));
-  const cellOf = (value: number): number => Math.round(value / (FLUSH * largest));
+  const slack = FLUSH * largest;
   for (let axis = 0; axis < 3; axis++) {
     const earlier = new Map<number, number>();
-    for (const { vertProperties: values, numProp } of operands) {
-      for (let at = axis; at < values.length && earlier.size > 0; at += numProp) {
-        const cell = cellOf(values[at]);
-        values[at] = earlier.get(cell) ?? earlier.get(cell - 1) ?? earlier.get(cell + 1) ?? values[at];
+    for (const operand of operands) {
+      const { vertProperties: values, numProp } = operand;
+      const levels = levelsOf(operand, axis, slack);
+      for (let at = axis; at < values.length; at += numProp) {
+        if (!levels.has(values[at])) continue;
+        const cell = Math.round(values[at] / slack);
+        const beside = earlier.get(cell) ?? earlier.get(cell - 1) ?? earlier.get(cell + 1);
+        if (beside === undefined) earlier.set(cell, values[at]);
+        else values[at] = beside;
       }
-      for (let at = axis; at < values.length; at += numProp) earlier.set(cellOf(values[at]), values[at]);
     }
   }
 }
