@@ -1,6 +1,7 @@
 import { is3mf, isNeededIn3mf } from '../formats/3mf/package.ts';
 import { FileIndex } from '../formats/file-index.ts';
 import { naming, namingEach, oneLine, quote, refuse } from '../formats/format-error.ts';
+import { withoutLfsPointers } from '../formats/lfs-pointer.ts';
 import { checkInflation, DROPPED_SPLATS, formatCount, maxInflatedBytes, MAX_ZIP_DEPTH } from '../formats/limits.ts';
 import { stepOf, type Contents, type ReadContext } from '../formats/reader.ts';
 import { READERS } from '../formats/readers.ts';
@@ -72,11 +73,11 @@ function readEntry<T>(
   consume: Consumer<T>,
   unpacking?: Unpacking,
 ): Promise<T[]> {
-  return naming(asset.name, async () => {
+  const read = async (files: readonly SourceFile[]): Promise<T[]> => {
     const file: SourceFile =
       asset.files.find(({ path }) => path === asset.entry) ?? refuse(`${quote(asset.entry)} is missing`);
     if (file.blob.size === 0) refuse('it is empty');
-    const context = { ...outer, files: new FileIndex(asset.files) };
+    const context = { ...outer, files: new FileIndex(files) };
     const sniffed = await sniff(file);
     if (sniffed.kind !== 'model') {
       if (!sniffed.isPicture) refuse(sniffed.reason);
@@ -84,10 +85,11 @@ function readEntry<T>(
       return [await consume(await readPicture(file, context), context)];
     }
     if (sniffed.format === 'zip') return readZip(file.blob, asset.isStored, context, consume, unpacking);
-    const read = await READERS[sniffed.format]();
+    const reader = await READERS[sniffed.format]();
     const usual = sniffed.format === 'gltf' && { usualMillimetresPerUnit: MILLIMETRES_PER_METRE };
-    return [await consume({ ...(await read(file, context)), ...usual }, context)];
-  });
+    return [await consume({ ...(await reader(file, context)), ...usual }, context)];
+  };
+  return naming(asset.name, () => withoutLfsPointers(asset, (message) => outer.warn(message), read));
 }
 
 /** Hands each model file of an asset to `consume`, with its splats not yet packed. A zip may hold several. */

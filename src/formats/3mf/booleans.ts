@@ -66,7 +66,10 @@ function levelsOf({ vertProperties: values, numProp, triVerts }: Operand, axis: 
   const at = (corner: number): number => values[numProp * triVerts[corner] + axis];
   for (let i = 0; i < triVerts.length; i += 3) {
     if (Math.abs(at(i + 1) - at(i)) > slack || Math.abs(at(i + 2) - at(i)) > slack) continue;
-    levels.add(at(i)).add(at(i + 1)).add(at(i + 2));
+    levels
+      .add(at(i))
+      .add(at(i + 1))
+      .add(at(i + 2));
   }
   return levels;
 }

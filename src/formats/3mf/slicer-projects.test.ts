@@ -238,3 +238,35 @@ test('a required extension that is not read is refused by name, in any part', as
     expect((await openAsset({ ...assetOf(file), isStored: true })).placements).toHaveLength(1);
   }
 });
+
+test('round holes that cross, and miss each other only by a rounding, leave a watertight solid', async () => {
+  const sides = 64;
+  const ring = (z) =>
+    Array.from(
+      { length: sides },
+      (_, i) =>
+        `<vertex x="${5 * Math.cos((2 * Math.PI * i) / sides)}" y="${5 * Math.sin((2 * Math.PI * i) / sides)}" z="${z}"/>`,
+    );
+  const faces = Array.from({ length: sides }, (_, i) => {
+    const next = (i + 1) % sides;
+    const ends =
+      i > 0 && next > 0
+        ? [
+            [0, next, i],
+            [sides, sides + i, sides + next],
+          ]
+        : [];
+    return [[i, next, sides + next], [i, sides + next, sides + i], ...ends];
+  });
+  const triangles = faces.flat().map(([a, b, c]) => `<triangle v1="${a}" v2="${b}" v3="${c}"/>`);
+  const rod = `<object id="2"><mesh>${[...ring(-20), ...ring(20), ...triangles].join('')}</mesh></object>`;
+  const turns = ['1 0 0 0 1 0 0 0 1', '1.00001 0 0 0 0 1 0 -1 0', '0 0 -1.00001 0 1.000002 0 1 0 0'];
+  const rods = turns.map((turn) => [2, 'negative_part', `transform="${turn} 110 110 10"`]);
+  const { mesh } = describeModel(
+    await open(bambu(object(1, [CUBE]) + rod, [[1, 'normal_part', moved(100, 100)], ...rods])),
+  );
+  // Three cylinders through a cube, less what they share (Steinmetz).
+  const holes = 3 * 20 * Math.PI * 5 ** 2 - 8 * Math.SQRT2 * 5 ** 3;
+  expect(mesh.watertight).toBe(true);
+  expect((8000 - mesh.volume) / holes).toBeCloseTo(1, 2);
+});

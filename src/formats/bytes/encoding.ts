@@ -1,13 +1,7 @@
 import { readBytes, CHUNK_BYTES } from './read.ts';
 
-/** UTF-8, or else what Windows programs write in Western Europe. */
-export function decodeText(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
-}
+/** Reads UTF-8, UTF-16 with a byte-order mark, and Windows-1252. */
+export { ensureString as decodeText } from 'ensure-string';
 
 /** By its byte-order mark. PowerShell's `>` and Notepad's "Unicode" write UTF-16. */
 export function utf16Kind([first, second]: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
