@@ -23,7 +23,7 @@ export function LinkView({ shared: { link, localOnly, uploadedBytes }, form, tit
       <CopyBox key={form} label={form === 'embed' ? 'Embed code' : 'Link'} text={text} />
       {uploadedBytes > 0 && (
         <p className="hint">
-          {formatBytes(uploadedBytes)} went to the store at {location.host}. Anyone who has the link can read them.
+          {formatBytes(uploadedBytes)} went to the store at {location.host}. Anyone who has the link can read its files.
         </p>
       )}
       {link.length > MAX_LINK_LENGTH && (
