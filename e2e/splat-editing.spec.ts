@@ -1,5 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
+import { writeSplatPly } from '../src/formats/ply/write-splats.ts';
+import { randomSplats } from '../src/geometry/random-splats.ts';
 import { splatSheetPly } from '../src/workbench/test-files.ts';
 import { CORPUS } from './cli/fixtures.ts';
 import { expect, test } from './page/fixtures.ts';
@@ -51,6 +53,19 @@ test('splats are selected with the pointer, deleted, brought back, and stay dele
   await expect(counts).toContainText('Splats72Selected0Deleted72');
   expect(changedPixels(await app.picture(), cleaned)).toBe(0);
   expect(await exported()).toContain('element vertex 72\n');
+});
+
+test('the Size of splats spans all that are present, strays included', async ({ visit }, info) => {
+  const block = randomSplats({ count: 400, seed: 1 });
+  block.positions.set([-3, -2, -1.5, 3, 2, 1.5, 10, 0, 0]);
+  const path = info.outputPath('cloud.ply');
+  await writeFile(path, await (await writeSplatPly({ shDegree: 0, blocks: [block] })).bytes());
+  const app = await visit();
+  await app.drop(path);
+  await app.row('cloud.ply').click();
+  await expect(app.page.getByText('13 × 4 × 3')).toBeVisible();
+  await app.page.evaluate(() => tessera.cropSplats({ shape: 'sphere', center: [0, 0, 0], radius: 5 }));
+  await expect(app.page.getByText('6 × 4 × 3')).toBeVisible();
 });
 
 test('a link to the cleaned garden is short, and opens to the same picture', async ({ visit }) => {

@@ -11,6 +11,7 @@ import { randomSplats } from '../geometry/random-splats.ts';
 import { strengthAt } from '../geometry/splat-opacity.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import { SPLAT_FORMATS } from './export-formats.ts';
+import { exportObjects } from './export-objects.ts';
 import { exportSplats } from './export-splats.ts';
 import { openStreams, readAsset } from './open.ts';
 import { assetOf, bytesOf, fileOf, open, splatsOf } from './test-files.ts';
@@ -69,7 +70,8 @@ describe('the up axis', () => {
   test.each(SPLAT_FORMATS)('stays up in %s', async (format) => {
     const source = fixture('nerfstudio-z-up.ply');
     const heights = sorted(along((await splatsOf(source)).positions, 2));
-    const file = await written(format, await streamIn(source), { keepsUpAxis: true });
+    const object = { ...(await openStreams(assetOf(source))), transform: mat4.IDENTITY };
+    const file = { path: `a.${format}`, blob: await exportObjects([object], format) };
     const [{ upAxis }, { positions }] = [await open(file), await splatsOf(file)];
     expect(upAxis).toBe(format.endsWith('ply') ? '+z' : '-y');
     expect(sorted(upAxis === '+z' ? along(positions, 2) : along(positions, 1).map((y) => -y))).toEqual(

@@ -1,4 +1,5 @@
 import { afterEach, beforeAll, expect, test } from 'vitest';
+import spzUrl from '../../formats/fixtures/rdf-extension-v3.spz?url';
 import * as mat4 from '../../geometry/mat4.ts';
 import { psnr } from '../../geometry/psnr.ts';
 import { openAsset } from '../../ops/open.ts';
@@ -109,6 +110,20 @@ test('Restore brings back what was deleted or cropped, and nothing that another 
     [id, 144],
     [copy, 72],
   ]);
+});
+
+test('a scene of the first release keeps the splats of an SPZ with other axes inside its crop', async () => {
+  await tessera.open([{ path: 'a.spz', blob: await (await fetch(spzUrl)).blob() }], { keepCoordinates: true });
+  await tessera.cropSplats({ shape: 'sphere', center: [1, -2, -3], radius: 1 });
+  expect(counts()).toEqual([0]);
+  const document = await tessera.document();
+  const { asset } = document.nodes[0];
+  const bounds = { min: [1, -2, -3], max: [1, -2, -3] };
+  const old = { ...document, assets: { [asset]: { ...document.assets[asset], bounds } } };
+  for (const next of [async () => old, () => tessera.document()]) {
+    await openDocument(await next(), async () => (await fetch(spzUrl)).blob());
+    expect(await tessera.splatCounts()).toMatchObject({ splats: 1 });
+  }
 });
 
 const MOVES = {
