@@ -3,7 +3,7 @@ import type { SourceFile } from '../../formats/source.ts';
 import { sceneFileName, sceneTitle } from '../../scene/title.ts';
 import { formatFragment, viewOnlyLink } from '../../storage/links/fragment.ts';
 import { packDocument } from '../../storage/links/packed-document.ts';
-import { appUrl, SITE_SCENE } from '../documents/address.ts';
+import { appFileUrl, SITE_SCENE } from '../documents/address.ts';
 import { download } from '../files/download.ts';
 import { naming, runJob, splitJob } from '../jobs.ts';
 import { blobPath, warnOfMissing, zipFiles } from '../documents/project.ts';
@@ -14,7 +14,7 @@ const APP_FILES = 'app-files.json';
 
 async function fetchApp(signal: AbortSignal): Promise<SourceFile[]> {
   const get = (path: string): Promise<Blob> =>
-    download(new URL(path, appUrl()), { signal }).catch((error: unknown) => Promise.reject(naming(path, error)));
+    download(appFileUrl(path), { signal }).catch((error: unknown) => Promise.reject(naming(path, error)));
   const paths = z
     .array(z.string())
     .safeParse(await new Response(await get(APP_FILES)).json().catch(() => undefined)).data;
