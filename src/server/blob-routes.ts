@@ -6,7 +6,7 @@ import { HttpError, requireMethod } from './http-error.ts';
 import { isWithdrawn, noteProgress } from './link-records.ts';
 import { linkIsGone } from './link-routes.ts';
 import { sendContent } from './send-content.ts';
-import { blobKey, MIN_CHARGE_BYTES, type StoreBackend } from './store-backend.ts';
+import { blobKey, exists, MIN_CHARGE_BYTES } from './store-backend.ts';
 import { requireUploader, type Store } from './store.ts';
 
 /** Anyone may have uploaded a blob, and it is served from the app's origin: each of these stops it running as a page. */
@@ -51,54 +51,70 @@ async function putBlob(request: IncomingMessage, response: ServerResponse, store
   requireUploader(request, store);
   if (!isHash(hash)) throw new HttpError(400, 'A blob is named by its SHA-256: 64 hex digits.');
   const link = request.headers['tessera-link']?.toString();
-  const receive = (): Promise<boolean> => receiveBlob(request, response, store, hash);
-  const stored =
-    link === undefined ? forGood(store.backend, hash, receive) : forLink(store.backend, hash, link, receive);
-  const isNew = await stored.catch((error: NodeJS.ErrnoException) => {
-    throw error.code === 'ENOSPC' || error.code === 'EDQUOT' ? new HttpError(507, "The store's disk is full.") : error;
-  });
+  try {
+    if (link === undefined) await putForGood(request, response, store, hash);
+    else await putForLink(request, response, store, hash, link);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    throw code === 'ENOSPC' || code === 'EDQUOT' ? new HttpError(507, "The store's disk is full.") : error;
+  }
+}
+
+function confirm(response: ServerResponse, isNew: boolean): void {
   response.writeHead(isNew ? 201 : 200, { 'content-length': 0 }).end();
 }
 
-async function forGood<T>(backend: StoreBackend, hash: string, receive: () => Promise<T>): Promise<T> {
+async function putForGood(
+  request: IncomingMessage,
+  response: ServerResponse,
+  store: Store,
+  hash: string,
+): Promise<void> {
+  const { backend } = store;
   await keepForGood(backend, hash);
-  const result = await receive();
+  const isNew = !(await exists(backend, blobKey(hash)));
+  await receiveBlob(request, response, store, { hash, isNew });
   // Links may have come and gone during the upload.
   await keepForGood(backend, hash);
-  return result;
+  confirm(response, isNew);
 }
 
-async function forLink<T>(backend: StoreBackend, hash: string, link: string, receive: () => Promise<T>): Promise<T> {
-  if (!isLinkId(link) || !(await isHeldBy(backend, hash, link))) throw notNamed();
-  return whileArriving(backend, hash, link, async () => {
-    const result = await receive().catch(async (error: unknown) => {
+async function putForLink(
+  request: IncomingMessage,
+  response: ServerResponse,
+  store: Store,
+  hash: string,
+  link: string,
+): Promise<void> {
+  const { backend } = store;
+  if (!isLinkId(link)) throw notNamed();
+  const [isNamed, isHere] = await Promise.all([isHeldBy(backend, hash, link), exists(backend, blobKey(hash))]);
+  if (!isNamed) throw notNamed();
+  await whileArriving(backend, hash, link, async () => {
+    await receiveBlob(request, response, store, { hash, isNew: !isHere }).catch(async (error: unknown) => {
       // The client gets the full time to try again. The upload's own failure is the one worth telling.
       await noteProgress(backend, link).catch(() => undefined);
       throw error;
     });
     const [isGone, isHeld] = await Promise.all([isWithdrawn(backend, link), isHeldBy(backend, hash, link)]);
-    if (isHeld && !isGone) return result;
+    if (isHeld && !isGone) return confirm(response, !isHere);
     await letGo(backend, hash, link);
     throw isGone ? linkIsGone() : notNamed();
   });
 }
 
-/** Stores the request's body, and returns whether the blob is new. */
 async function receiveBlob(
   request: IncomingMessage,
   response: ServerResponse,
-  store: Store,
-  hash: string,
-): Promise<boolean> {
-  const { backend, quota, maxBlobBytes } = store;
-  const isNew = (await backend.size(blobKey(hash))) === undefined;
+  { backend, quota, maxBlobBytes }: Store,
+  { hash, isNew }: { hash: string; isNew: boolean },
+): Promise<void> {
   const body = verified(cappedBody(request, response, maxBlobBytes), hash);
   // The length of a body that is too large is for `cappedBody` to refuse.
   const declaredBytes = Number(request.headers['content-length'] ?? 0);
   const advanceBytes = declaredBytes > maxBlobBytes ? 0 : Math.max(declaredBytes, MIN_CHARGE_BYTES);
   if (isNew) await quota.spending((charge) => backend.write(blobKey(hash), charged(body, advanceBytes, charge)));
   else await backend.write(blobKey(hash), body);
-  return isNew;
 }
 
 /** Passes the chunks on. Charges `advanceBytes` before the first, and whatever goes beyond that as it comes. */

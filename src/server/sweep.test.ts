@@ -46,6 +46,8 @@ const served = (url, all) =>
 const keysOf = async (backend) =>
   (await backend.list('')).map(({ key }) => key).filter((key) => !/^(tessera-store|withdrawn)/.test(key));
 
+const uploadsEnded = (backend) => poll(async () => (await keysOf(backend)).join()).not.toContain('.arriving');
+
 /** An upload that lacks its last byte until `finish`, which gives the status. */
 async function heldUpload(url, backend, body, key) {
   const headers = { 'content-length': body.length, 'tessera-link': idOf(key) };
@@ -99,6 +101,7 @@ describe.each(Object.keys(KINDS))('in a %s store', (kind) => {
     const [first, second] = bodies(2);
     await begin(url, 'key', [first, second]);
     await put(url, first, 'key');
+    await uploadsEnded(backend);
     const upload = await heldUpload(url, backend, second, 'key');
     await linkOf(url, 'key').withdraw();
     if (end === 'finish') expect(await upload.finish()).toBe(410);
@@ -132,7 +135,7 @@ describe.each(Object.keys(KINDS))('in a %s store', (kind) => {
       ]);
       expect(await served(url, all)).not.toContain(false);
       await linkOf(url, `second ${key}`).withdraw();
-      expect(await keysOf(backend)).toEqual([]);
+      await poll(() => keysOf(backend)).toEqual([]);
     }
   });
 
@@ -141,6 +144,7 @@ describe.each(Object.keys(KINDS))('in a %s store', (kind) => {
     const [first, second] = bodies(2);
     await begin(url, 'key', [first, second]);
     await put(url, first, 'key');
+    await uploadsEnded(backend);
     // The client comes back just as the sweep starts to delete.
     let again = Promise.resolve();
     const remove = backend.remove.bind(backend);
@@ -180,6 +184,7 @@ describe('the time without progress', () => {
     const all = bodies(3);
     await begin(url, 'key', all);
     await put(url, all[0], 'key');
+    await uploadsEnded(backend);
     const age = async () => {
       for (const key of await keysOf(backend)) await utimes(join(root, key), 0, 0);
     };
@@ -201,7 +206,7 @@ describe('the time without progress', () => {
     else if (what === 'the link') await begin(url, 'key', all);
     else {
       (await heldUpload(url, backend, all[1], 'key')).abort();
-      await poll(async () => (await keysOf(backend)).join()).not.toContain('.arriving');
+      await uploadsEnded(backend);
     }
     await sweepLater(backend, 59);
     expect(await served(url, [all[0]])).toEqual([true]);
