@@ -4,6 +4,7 @@ import { groupInWorker } from '../../ops/open-in-worker.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { LIMITS } from '../../scene/document.ts';
 import { download, sideFileUrl, type DownloadOptions } from './download.ts';
+import { LfsError } from './git-lfs.ts';
 import { naming, splitJob, type JobContext } from '../jobs.ts';
 import { describeNames, openGathered, type Gather, type Import, type Opened, type OpenOptions } from './open-files.ts';
 import { rawUrl } from './raw-url.ts';
@@ -78,9 +79,10 @@ async function withSideFiles(
   const fetchSideFile = async (path: string): Promise<void> => {
     try {
       files.push({ path, blob: await inTurn(download, sideFileUrl(address.href, entry.path, path), { signal }) });
-    } catch {
+    } catch (error) {
       // The reader knows whether it can do without the file, and names it in a warning or an error.
       signal?.throwIfAborted();
+      if (error instanceof LfsError) files.push({ path, blob: error.pointer });
     }
   };
   // The loop reaches the files that it adds, as a material library names textures in turn.
