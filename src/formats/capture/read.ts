@@ -1,67 +1,83 @@
 /** A folder of photos with their poses: a COLMAP model, or a transforms.json. */
 import type { Capture } from '../../geometry/capture.ts';
 import { FileIndex } from '../file-index.ts';
-import { naming, quote, refuse } from '../format-error.ts';
+import { messageOf, naming, quote, refuse } from '../format-error.ts';
 import { formatCount } from '../limits.ts';
-import { baseName, extensionOf, folderOf, type SourceFile } from '../source.ts';
+import { baseName, extensionOf, type SourceFile } from '../source.ts';
 import { BINARY_READER } from './colmap-binary.ts';
 import { TEXT_READER } from './colmap-text.ts';
-import { findPhotos } from './find-photos.ts';
+import { bestPair, type PoseSet } from './pairing.ts';
 import { readPlyPoints } from './ply-points.ts';
-import { PointList, type PosedPhoto } from './posed.ts';
+import { PointList } from './posed.ts';
 import { captureName, isPhoto, TRANSFORMS_NAME } from './recognise.ts';
+import { withoutSidePictures } from './side-pictures.ts';
 import { readTransforms } from './transforms.ts';
 
 const HOW_TO_POSE =
   'Run COLMAP on the photos ("colmap automatic_reconstructor") and give the folder with its "sparse" model, or add a transforms.json';
 
-interface Poses {
-  readonly source: SourceFile;
-  readonly photos: readonly PosedPhoto[];
-  readonly points: PointList;
+interface Poses extends PoseSet {
+  /** Only the points of the chosen poses are read. */
+  readonly readPoints: (points: PointList) => Promise<void>;
 }
 
 const inFile = <T>({ path, blob }: SourceFile, read: (blob: Blob) => Promise<T>): Promise<T> =>
   naming(baseName(path), () => read(blob));
 
-/** A model's three files lie side by side. Of several models the shallowest counts, then the fullest. */
-async function readColmap(files: readonly SourceFile[]): Promise<Poses | undefined> {
-  const index = new FileIndex(files);
-  const beside = (file: SourceFile, name: string): SourceFile | undefined =>
-    index.find(file, { path: `${name}.${extensionOf(file.path)}` });
-  const depthOf = ({ path }: SourceFile): number =>
-    folderOf(path)
-      .replace(/\/\d+$/, '')
-      .split('/').length;
-  const [images] = files
-    .filter((file) => /^images\.(bin|txt)$/i.test(baseName(file.path)) && beside(file, 'cameras'))
-    .sort((a, b) => depthOf(a) - depthOf(b) || b.blob.size - a.blob.size);
-  if (!images) return undefined;
-  const reader = extensionOf(images.path) === 'bin' ? BINARY_READER : TEXT_READER;
-  const lenses = await inFile(beside(images, 'cameras')!, (blob) => reader.cameras(blob));
-  const photos = await inFile(images, (blob) => reader.images(blob, lenses));
-  const points = new PointList();
-  const add = (position: number[], bytes: number[]): void =>
-    points.add(
-      position,
-      bytes.map((byte) => byte / 255),
-    );
-  const [listed, ply] = [beside(images, 'points3D'), index.find(images, { path: 'points3D.ply' })];
-  if (listed) await inFile(listed, (blob) => reader.points(blob, add));
-  else if (ply) await inFile(ply, (blob) => readPlyPoints(blob, points));
-  return { source: images, photos, points };
+const beside = (index: FileIndex, file: SourceFile, name: string): SourceFile | undefined =>
+  index.find(file, { path: `${name}.${extensionOf(file.path)}` });
+
+/** The `images` file of each COLMAP model. A model's three files lie side by side. */
+export const colmapListings = (index: FileIndex): SourceFile[] =>
+  index.all.filter((file) => /^images\.(bin|txt)$/i.test(baseName(file.path)) && beside(index, file, 'cameras'));
+
+async function readColmap(index: FileIndex, source: SourceFile): Promise<Poses> {
+  const reader = extensionOf(source.path) === 'bin' ? BINARY_READER : TEXT_READER;
+  const lenses = await inFile(beside(index, source, 'cameras')!, (blob) => reader.cameras(blob));
+  const readPoints = async (points: PointList): Promise<void> => {
+    const add = (position: number[], bytes: number[]): void =>
+      points.add(
+        position,
+        bytes.map((byte) => byte / 255),
+      );
+    const [listed, ply] = [beside(index, source, 'points3D'), index.find(source, { path: 'points3D.ply' })];
+    if (listed) await inFile(listed, (blob) => reader.points(blob, add));
+    else if (ply) await inFile(ply, (blob) => readPlyPoints(blob, points));
+  };
+  return { source, posed: await inFile(source, (blob) => reader.images(blob, lenses)), readPoints };
 }
 
 /** A set that is split into several files is fitted from its training part. */
-async function readNerf(files: readonly SourceFile[]): Promise<Poses | undefined> {
+export function nerfListings({ all }: FileIndex): SourceFile[] {
   const rank = ({ path }: SourceFile): number =>
     ['transforms_train.json', 'transforms.json'].indexOf(baseName(path).toLowerCase());
-  const [source] = files.filter(({ path }) => TRANSFORMS_NAME.test(baseName(path))).sort((a, b) => rank(b) - rank(a));
-  if (!source) return undefined;
-  const { photos, pointsPath = 'points3d.ply' } = await inFile(source, readTransforms);
-  const [ply, points] = [new FileIndex(files).find(source, { path: pointsPath }), new PointList()];
-  if (ply) await inFile(ply, (blob) => readPlyPoints(blob, points));
-  return { source, photos, points };
+  const listings = all.filter(({ path }) => TRANSFORMS_NAME.test(baseName(path)));
+  const best = Math.max(...listings.map(rank));
+  return listings.filter((file) => rank(file) === best);
+}
+
+async function readNerf(index: FileIndex, source: SourceFile): Promise<Poses> {
+  const { photos: posed, pointsPath = 'points3d.ply' } = await inFile(source, readTransforms);
+  const ply = index.find(source, { path: pointsPath });
+  return { source, posed, readPoints: async (points) => ply && inFile(ply, (blob) => readPlyPoints(blob, points)) };
+}
+
+/** Every set of poses among the files, and why the others could not be read. */
+async function readPoses(files: readonly SourceFile[]): Promise<{ sets: Poses[]; failures: Map<SourceFile, unknown> }> {
+  const index = new FileIndex(files);
+  const colmap = colmapListings(index);
+  // As in COLMAP, a text model counts only where there is no binary one.
+  const isSuperseded = (file: SourceFile): boolean =>
+    extensionOf(file.path) === 'txt' && colmap.some((other) => other === index.find(file, { path: 'images.bin' }));
+  const [sets, failures] = [[] as Poses[], new Map<SourceFile, unknown>()];
+  for (const source of [...colmap.filter((file) => !isSuperseded(file)), ...nerfListings(index)]) {
+    try {
+      sets.push(await (colmap.includes(source) ? readColmap : readNerf)(index, source));
+    } catch (error) {
+      failures.set(source, error);
+    }
+  }
+  return { sets, failures };
 }
 
 function refuseWithoutPoses(files: readonly SourceFile[]): never {
@@ -79,11 +95,17 @@ function refuseWithoutPoses(files: readonly SourceFile[]): never {
 /** Reads the poses and finds the photos, without decoding them. Throws a FormatError. */
 export function readCapture(files: readonly SourceFile[], name: string = captureName(files)): Promise<Capture> {
   return naming(name, async () => {
-    const poses = (await readColmap(files)) ?? (await readNerf(files));
-    const { source, photos: posed, points } = poses ?? refuseWithoutPoses(files);
+    const { sets, failures } = await readPoses(files);
+    const best = sets.length > 0 ? bestPair(sets, files) : undefined;
+    // A COLMAP model that could not be read may be the only one that poses most of the photos.
+    const shots = new Set(withoutSidePictures(files.filter(isPhoto)).map(({ path }) => baseName(path))).size;
+    for (const [{ path }, error] of failures)
+      if (!best?.photos.length || (extensionOf(path) !== 'json' && 2 * best.photos.length <= shots)) throw error;
+    if (!best) refuseWithoutPoses(files);
+    const { source, posed, readPoints } = best.poses;
     const listing = baseName(source.path);
     if (posed.length === 0) refuse(`${listing} holds no camera poses. ${HOW_TO_POSE}`);
-    const photos = findPhotos(posed, files).sort((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
+    const photos = best.photos.toSorted((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)));
     if (photos.length === 0) {
       refuse(
         `it has no photos: ${listing} names ${formatCount(posed.length)}, such as ${quote(posed[0].name)}. Put them, as JPEG, PNG or WebP, in an "images" folder and give the folder that holds both`,
@@ -92,6 +114,9 @@ export function readCapture(files: readonly SourceFile[], name: string = capture
     const missing = posed.length - photos.length;
     const warnings =
       missing > 0 ? [`Photos that ${listing} names are missing, and are left out: ${formatCount(missing)}.`] : [];
+    for (const [{ path }, error] of failures) warnings.push(`The poses in ${path} are not used (${messageOf(error)}).`);
+    const points = new PointList();
+    await readPoints(points);
     return { name, photos, points: points.points, warnings };
   });
 }
