@@ -1,3 +1,6 @@
+import { once } from 'node:events';
+import { readdir, readFile } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
 import { expect } from '@playwright/test';
 import { captureFiles } from './cli/capture.ts';
 import { CORPUS, test } from './cli/fixtures.ts';
@@ -18,6 +21,35 @@ test('fit trains a capture, and shrink keeps a share of the result', async ({ cl
   const shrunk = JSON.parse(shrinking.stdout);
   expect(shrunk).toMatchObject({ splats: Math.round(report.splats / 4), psnr: shrunk.psnrBeforeRefit });
   expect(JSON.parse((await cli.succeeds('info small.spz --json')).stdout).splats).toBe(shrunk.splats);
+});
+
+test('fit goes on from its checkpoint after a kill and after Ctrl+C, and removes it at the end', async ({ cli }) => {
+  await cli.write(captureFiles('toy'));
+  const command = (steps: number) => `fit toy -o out.ply --steps ${steps} --budget 200 --sh-degree 0 --json`;
+  const left = async () => (await readdir(cli.folder)).filter((name) => name !== 'toy' && !name.endsWith('.part'));
+  const savedStep = async () => {
+    const [name] = await left();
+    return name ? JSON.parse((await readFile(cli.path(name), 'latin1')).split('\n')[0]).state.step : 0;
+  };
+
+  const killed = cli.start(command(1_000_000));
+  await expect.poll(savedStep, { timeout: 200_000 }).toBeGreaterThan(0);
+  killed.kill('SIGKILL');
+  await once(killed, 'exit');
+  const first = await savedStep();
+
+  const stopped = cli.start(command(1_000_000));
+  const stderr = text(stopped.stderr);
+  await expect.poll(savedStep, { timeout: 200_000 }).toBeGreaterThan(first);
+  stopped.kill('SIGINT');
+  expect(await once(stopped, 'exit')).toEqual([130, null]);
+  expect(await stderr).toContain(`Resuming toy from its checkpoint at step ${first} of 1000000.`);
+  expect(await stderr).toContain(`go on from step ${await savedStep()}.`);
+  expect(await left()).toEqual([expect.stringMatching(/^\.out\.ply\.\w+\.checkpoint$/)]);
+
+  const other = await cli.succeeds(command(2));
+  expect(other.stderr).toContain('its checkpoint is for other photos, poses or settings');
+  expect(await left()).toEqual(['out.ply']);
 });
 
 test('fit refuses a capture without poses or photos, and says how to get them', async ({ cli }) => {

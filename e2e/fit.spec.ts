@@ -38,10 +38,21 @@ test('a dropped capture trains, pauses, survives a reload, and ends as an ordina
   expect(await copy.evaluate(() => window.tessera.fitStatus())).toBeUndefined();
   await copy.close();
 
+  const own = { fieldOfViewDegrees: 35, orthographic: true, rollDegrees: 10 };
+  await workbench.setCamera(own);
   await button('Next photo').click();
   await expect(page.getByText('Held-out photo')).toBeVisible();
   await page.evaluate(() => window.tessera.frame());
   await expect(page.getByRole('slider', { name: 'Divider' })).toBeHidden();
+  expect(await workbench.camera()).toMatchObject(own);
+  for (const leave of [() => window.tessera.showPhoto(), () => window.tessera.setCamera({ position: [5, 5, 5] })]) {
+    for (const index of [1, 2]) await page.evaluate((i) => window.tessera.showPhoto(i), index);
+    expect((await workbench.camera()).orthographic).toBeUndefined();
+    // This is what a reload would bring back.
+    expect((await page.evaluate(() => window.tessera.document())).camera).toMatchObject(own);
+    await page.evaluate(leave);
+    expect(await workbench.camera()).toMatchObject(own);
+  }
 
   await button('Resume').click();
   await page.waitForFunction((step) => window.tessera.fitStatus().step > step, paused.step);

@@ -10,6 +10,7 @@ import {
   type FitCheckpoint,
 } from './fit-checkpoints.ts';
 import fixture from './fixtures/fit-checkpoint-v1.json';
+import second from './fixtures/fit-checkpoint-v2.json';
 import { SavedScenes } from './saved-scenes.ts';
 import { claimFit } from './scene-claim.ts';
 
@@ -23,12 +24,16 @@ async function plant(node: string, checkpoint: object) {
   database.close();
 }
 
-test('a checkpoint of version 1 is read, and a newer or damaged one is refused', async () => {
+test('checkpoints of versions 1 and 2 are read and keep their version, and a newer or damaged one is refused', async () => {
   await plant('a', stored);
   const found = (await loadCheckpoint('a'))!;
   expect({ ...found.checkpoint, splats: await found.checkpoint.splats.text() }).toEqual(fixture.checkpoint);
   expect(await found.files[0].blob.text()).toBe('{}');
-  await plant('a', { ...stored, version: 2 });
+  await saveCheckpoint('a', stored as FitCheckpoint, files);
+  expect((await loadCheckpoint('a'))!.checkpoint.version).toBe(1);
+  await plant('a', { ...second.checkpoint, splats: stored.splats });
+  expect((await loadCheckpoint('a'))!.checkpoint).toMatchObject({ version: 2, step: second.checkpoint.step });
+  await plant('a', { ...stored, version: 3 });
   await expect(loadCheckpoint('a')).rejects.toThrow('newer Tessera');
   await plant('a', { ...stored, step: -1 });
   await expect(loadCheckpoint('a')).rejects.toThrow('damaged');

@@ -3,13 +3,12 @@ import { z } from 'zod';
 import { FIT_RANGES, type FitSettings } from '../geometry/fit-settings.ts';
 
 export const FITS_DATABASE_NAME = 'tessera-fits';
-const CHECKPOINT_VERSION = 1;
+/** Version 1 differs only in which poses its fit has, if the capture holds several sets. */
+const CHECKPOINT_VERSION = 2;
 
 const whole = ([min, max]: readonly [number, number]): z.ZodNumber => z.number().int().min(min).max(max);
 
-const checkpointSchema = z.object({
-  version: z.literal(CHECKPOINT_VERSION),
-  savedAt: z.number(),
+export const fitStateSchema = z.object({
   name: z.string(),
   settings: z.object({
     steps: whole(FIT_RANGES.steps),
@@ -23,6 +22,10 @@ const checkpointSchema = z.object({
   isPaused: z.boolean(),
   losses: z.array(z.object({ step: z.number(), loss: z.number() })),
   scores: z.array(z.object({ step: z.number(), psnr: z.number(), ssim: z.number() })),
+});
+const checkpointSchema = fitStateSchema.extend({
+  version: z.literal([1, CHECKPOINT_VERSION]),
+  savedAt: z.number(),
   splats: z.instanceof(Blob),
 });
 const filesSchema = z.array(z.object({ path: z.string(), blob: z.instanceof(Blob) }));
@@ -35,10 +38,13 @@ export interface FitProgress {
   readonly scores: readonly { readonly step: number; readonly psnr: number; readonly ssim: number }[];
 }
 
-export interface FitCheckpoint extends FitProgress {
+export interface FitState extends FitProgress {
   readonly name: string;
   readonly settings: FitSettings;
   readonly isPaused: boolean;
+}
+
+export interface FitCheckpoint extends FitState {
   /** A trainers' PLY. */
   readonly splats: Blob;
 }
@@ -67,15 +73,22 @@ export function saveCheckpoint(node: string, checkpoint: FitCheckpoint, files: C
     const transaction = database.transaction(['checkpoints', 'captures'], 'readwrite');
     const [checkpoints, captures] = [transaction.objectStore('checkpoints'), transaction.objectStore('captures')];
     const write = async (): Promise<void> => {
-      if ((await captures.count(node)) === 0) await captures.put(files, node);
-      await checkpoints.put({ ...checkpoint, version: CHECKPOINT_VERSION, savedAt: Date.now() }, node);
+      // A fit keeps the poses that it began with, and so its version.
+      const earlier = await checkpoints.get(node);
+      if (!earlier) await captures.put(files, node);
+      await checkpoints.put(
+        { ...checkpoint, version: earlier?.version ?? CHECKPOINT_VERSION, savedAt: Date.now() },
+        node,
+      );
     };
     await Promise.all([write(), transaction.done]);
   });
 }
 
 /** Nothing if there is none. One that this version cannot read is refused, and left as it is. */
-export function loadCheckpoint(node: string): Promise<{ checkpoint: FitCheckpoint; files: CaptureFiles } | undefined> {
+export function loadCheckpoint(
+  node: string,
+): Promise<{ checkpoint: FitCheckpoint & { readonly version: number }; files: CaptureFiles } | undefined> {
   return withDatabase(async (database) => {
     const [stored, storedFiles] = await Promise.all([
       database.get('checkpoints', node),

@@ -7,7 +7,10 @@ import { progress, warn } from '../terminal.ts';
 import { pageCause } from './page-cause.ts';
 
 /** As a file chooser does it: the browser reads the files from disk itself, and nothing is copied. */
-export async function chooseFiles(page: Page, files: readonly DiskFile[]): Promise<JSHandle<SourceFile[]>> {
+export async function chooseFiles(
+  page: Page,
+  files: readonly Omit<DiskFile, 'blob'>[],
+): Promise<JSHandle<SourceFile[]>> {
   const chooser = await page.evaluateHandle(() =>
     document.body.appendChild(Object.assign(document.createElement('input'), { type: 'file', multiple: true })),
   );

@@ -2,19 +2,18 @@ import { stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { readCapture } from '../../formats/capture/read.ts';
 import { formatCount } from '../../formats/limits.ts';
-import { DEFAULT_FIT_SETTINGS, FIT_RANGES, type FitSettings } from '../../geometry/fit-settings.ts';
+import { DEFAULT_FIT_SETTINGS, FIT_RANGES, fitSettings, type FitSettings } from '../../geometry/fit-settings.ts';
 import { SPLAT_FORMATS } from '../../ops/export-formats.ts';
 import { exportFromPage } from '../browser/export-from-page.ts';
-import { chooseFiles } from '../browser/open-in-page.ts';
+import { fitInPage } from '../browser/fit-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { filesUnder } from '../disk-files.ts';
 import { concerning } from '../errors.ts';
+import { CheckpointFiles, fitFingerprint } from '../fit-checkpoint.ts';
 import { diskFiles, type DiskFile } from '../inputs.ts';
 import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
-import { print, printJson, progress, warn } from '../terminal.ts';
-
-const PROGRESS_MS = 500;
+import { note, print, printJson, warn } from '../terminal.ts';
 
 /** Under a folder, or beside a file such as transforms.json. */
 async function captureFiles(name: string): Promise<DiskFile[]> {
@@ -56,26 +55,23 @@ export const command = defineCommand({
     const [name] = args.files;
     const files = await concerning(name, () => captureFiles(name));
     // A capture that cannot be fitted is refused before a browser is started.
-    await readCapture(files, name);
+    const capture = await readCapture(files, name);
+
+    const checkpoints = new CheckpointFiles(path, fitFingerprint(capture, fitSettings(settings)));
+    const found = await checkpoints.find();
+    const from = typeof found === 'string' ? undefined : found;
+    if (from) note(`Resuming ${name} from its checkpoint at step ${from.state.step} of ${from.state.settings.steps}.`);
+    if (found === 'damaged') warn(path, 'its checkpoint is damaged, so the fit starts again.');
+    if (found === 'of another fit')
+      warn(path, 'its checkpoint is for other photos, poses or settings, so the fit starts again.');
 
     const { report, content } = await withSession(args.files, async (session) => {
-      const { page } = session;
-      const showProgress = async (): Promise<void> => {
-        const status = await page.evaluate(() => window.tessera.fitStatus()).catch(() => undefined);
-        progress(status ? `Fitting ${name}: step ${status.step} of ${status.settings.steps}` : `Reading ${name}`);
-      };
-      const timer = process.stderr.isTTY ? setInterval(() => void showProgress(), PROGRESS_MS) : undefined;
-      try {
-        const sources = await chooseFiles(page, files);
-        const options = { ...settings, name, keepCoordinates: true };
-        const report = await sources.evaluate((chosen, options) => window.tessera.fit(chosen, options), options);
-        return { report, content: await exportFromPage(session, report.node, format) };
-      } finally {
-        clearInterval(timer);
-        progress('');
-      }
+      const options = { ...settings, name, keepCoordinates: true };
+      const report = await fitInPage(session, { files, options, checkpoints, from });
+      return { report, content: await exportFromPage(session, report.node, format) };
     });
     await writeOutputs([{ path, content }]);
+    await checkpoints.removeAll();
     const { splats, steps, seconds, psnr, ssim, warnings } = report;
     warn(name, ...warnings);
     if (args.has('json')) return printJson({ splats, steps, seconds, psnr, ssim });

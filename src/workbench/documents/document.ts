@@ -20,6 +20,7 @@ import { withoutHidden } from '../../scene/without-hidden.ts';
 import { addHashedAsset, assetFiles, assetManifest, HEAL_ADVICE, type AssetFile } from '../../storage/assets.ts';
 import { resolveFiles, verified, type Resolver } from '../../storage/resolve.ts';
 import { adoptAll, discard, loadAsset, type LoadedAsset } from '../assets.ts';
+import { ownCamera } from '../fit/store.ts';
 import { trackWork } from '../idle.ts';
 import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
 import { withFormerAxes } from '../splats/former-axes.ts';
@@ -61,7 +62,7 @@ export const currentSnapshot = (): Promise<Snapshot> => snapshotOf(currentScene(
 /** The same for a scene that undo could bring back. */
 export async function snapshotOf(scene: Scene): Promise<Snapshot> {
   // Controls set the camera unchecked, and a pose out of range must not make the whole document unreadable.
-  const camera = poseSchema.safeParse(sessionStore.getState().camera).data ?? DEFAULT_POSE;
+  const camera = poseSchema.safeParse(ownCamera()).data ?? DEFAULT_POSE;
   const { timeline } = sessionStore.getState();
   const blobs = new Map<string, Blob>();
   const describe = async (id: AssetId): Promise<[AssetId, Manifest]> => {

@@ -1,4 +1,5 @@
 import { prepareCaptureFit, type CaptureFitOptions } from '../../engine/fit/capture-fit.ts';
+import { withFormerPoses } from '../../formats/capture/former-poses.ts';
 import { captureName } from '../../formats/capture/recognise.ts';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
 import type { SourceFile } from '../../formats/source.ts';
@@ -14,20 +15,24 @@ import {
   loadCheckpoint,
   removeCheckpoint,
   type CaptureFiles,
-  type FitProgress,
+  type FitCheckpoint,
 } from '../../storage/fit-checkpoints.ts';
 import { claimFit, type SceneClaim } from '../../storage/scene-claim.ts';
 import { currentEngine, engineStore } from '../engine.ts';
 import { addFittedNode, fittedNode } from './node.ts';
 import { lookOverCapture } from './photo.ts';
-import { FitSession } from './session.ts';
-import { fitStore, type FitStatus } from './store.ts';
+import { FitSession, type CheckpointListener } from './session.ts';
+import { endComparison, fitStore, type FitStatus } from './store.ts';
 import { alertOnFailure, naming, runJob, type JobContext } from '../jobs.ts';
 import type { OpenOptions } from '../files/open-files.ts';
 
 export interface FitOptions extends Partial<FitSettings>, OpenOptions {
   /** Of the node. By default that of the folder. */
   readonly name?: string;
+  /** Is given a checkpoint about every ten seconds, and at each pause. The next one waits for it. */
+  readonly onCheckpoint?: CheckpointListener;
+  /** Goes on from such a checkpoint of the same capture, with its settings. */
+  readonly resume?: FitCheckpoint;
 }
 
 export interface FitReport {
@@ -46,8 +51,8 @@ interface Beginning {
   readonly name: string;
   readonly files: CaptureFiles;
   readonly settings: (photos: number) => FitSettings;
-  readonly progress?: FitProgress;
-  readonly resume?: CaptureFitOptions['resume'];
+  readonly from?: FitCheckpoint;
+  readonly onCheckpoint?: CheckpointListener;
   /** Without it, a node is added. */
   readonly node?: NodeId;
   readonly keepCoordinates?: boolean;
@@ -77,11 +82,17 @@ async function hold(node: NodeId): Promise<boolean> {
   return claim !== undefined;
 }
 
+async function splatsOf({ name, splats, step }: FitCheckpoint): Promise<CaptureFitOptions['resume']> {
+  const { streams } = await openStreams({ name, entry: 'fitted.ply', files: [{ path: 'fitted.ply', blob: splats }] });
+  return { ...streams[0], step };
+}
+
 async function load(beginning: Beginning, context: JobContext): Promise<FitSession> {
-  const { name, files, resume, progress, keepCoordinates = false } = beginning;
+  const { name, files, from, onCheckpoint, keepCoordinates = false } = beginning;
   const startMs = performance.now();
   const capture = await runInWorker('capture', { files, name }, { signal: context.signal });
   const [settings, engine] = [beginning.settings(capture.photos.length), await currentEngine()];
+  const resume = from && (await splatsOf(from));
   const fit = await prepareCaptureFit(engine.gpu, capture, settings, { ...context, resume });
   try {
     const { parameters } = fit.trainer;
@@ -90,16 +101,16 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
       beginning.node ?? (await addFittedNode(capture, await writeSplatPly(await parameters.read()), keepCoordinates));
     // Where site data is blocked there are no locks, and no checkpoints either.
     await hold(node).catch(() => undefined);
-    const { step, seconds, losses, scores } = progress ?? {
+    const { step, seconds, losses, scores } = from ?? {
       step: 0,
       seconds: (performance.now() - startMs) / 1000,
       losses: [],
       scores: [],
     };
     const { views, distance, warnings } = fit;
+    endComparison();
     fitStore.setState({
       shown: { capture, files, cameras: views.map(({ camera }) => camera), distance },
-      photo: undefined,
     });
     const status: FitStatus = {
       node,
@@ -113,7 +124,7 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
       losses,
       scores,
     };
-    return (session = new FitSession(engine, fit, files, status));
+    return (session = new FitSession(engine, fit, files, status, onCheckpoint));
   } catch (error) {
     fit.release();
     throw error;
@@ -140,10 +151,11 @@ async function beginAnew(
   holdout: (photos: number) => number,
 ): Promise<FitSession> {
   const files = given.filter(({ path }) => !isClutter(path));
-  const { name = captureName(files), keepCoordinates } = options;
-  const checked = fitSettings(options);
-  const settings = (photos: number): FitSettings => ({ ...checked, holdout: options.holdout ?? holdout(photos) });
-  const begun = await begin({ name, files, settings, keepCoordinates });
+  const { name = captureName(files), keepCoordinates, resume: from, onCheckpoint } = options;
+  const wanted = from?.settings ?? options;
+  const checked = fitSettings(wanted);
+  const settings = (photos: number): FitSettings => ({ ...checked, holdout: wanted.holdout ?? holdout(photos) });
+  const begun = await begin({ name, files, settings, keepCoordinates, from, onCheckpoint });
   lookOverCapture();
   return begun;
 }
@@ -198,7 +210,8 @@ async function close(): Promise<void> {
   if (session !== closing) return;
   if (closing) tried.delete(closing.node);
   session = undefined;
-  fitStore.setState({ status: undefined, shown: undefined, photo: undefined });
+  endComparison();
+  fitStore.setState({ status: undefined, shown: undefined });
 }
 
 async function restore(node: NodeId, name: string): Promise<void> {
@@ -210,18 +223,11 @@ async function restore(node: NodeId, name: string): Promise<void> {
     return;
   }
   const { checkpoint, files } = saved;
-  const { streams } = await openStreams({
-    name,
-    entry: 'fitted.ply',
-    files: [{ path: 'fitted.ply', blob: checkpoint.splats }],
-  });
-  const resume = { ...streams[0], step: checkpoint.step };
   const restored = await begin({
     name: checkpoint.name,
-    files,
+    files: checkpoint.version === 1 ? withFormerPoses(files) : files,
     settings: () => checkpoint.settings,
-    progress: checkpoint,
-    resume,
+    from: checkpoint,
     node,
   });
   if (!fittedNode(node)?.fitting) return close();

@@ -10,7 +10,7 @@ import { rolledTo } from '../../scene/view-pose.ts';
 import { setCamera } from '../view/camera.ts';
 import { currentEngine } from '../engine.ts';
 import { fittedNode } from './node.ts';
-import { fitStore, type ShownCapture } from './store.ts';
+import { endComparison, fitStore, ownCamera, type ShownCapture } from './store.ts';
 import { requestFrame, viewportAspect } from '../view/frames.ts';
 
 /** An overview stands this many viewing distances behind a camera, and this many above it. */
@@ -70,7 +70,7 @@ export function showCameras(showsCameras: boolean): void {
 export async function showPhoto(index?: number): Promise<void> {
   latestAsked = index;
   if (index === undefined) {
-    fitStore.setState({ photo: undefined });
+    endComparison();
     return requestFrame();
   }
   const { capture, cameras, distance, worldFromCapture } = current();
@@ -84,13 +84,17 @@ export async function showPhoto(index?: number): Promise<void> {
     if (latestAsked !== index || fitStore.getState().shown?.capture !== capture) return;
     for (let at = 0; at < pixels.length; at++)
       if (at % 4 < 3 && pixels[at | 3] < 255) pixels[at] *= 255 / pixels[at | 3];
+    const own = ownCamera();
+    // The photo before this one must not take the coming move for the end of the comparison.
+    fitStore.setState({ photo: undefined });
     setCamera(poseAt(camera, mat4.multiply(worldFromCapture, camera.worldFromView), distance));
-    const shown = { index, image: new ImageData(pixels, photo.raw.width) };
+    const image = new ImageData(pixels, photo.raw.width);
+    const shown = { index, image, camera: { photo: sessionStore.getState().camera, own } };
     fitStore.setState({ photo: shown });
     const stop = sessionStore.subscribe((now, before) => {
       if (now.camera === before.camera) return;
       stop();
-      if (fitStore.getState().photo === shown) fitStore.setState({ photo: undefined });
+      if (fitStore.getState().photo === shown) endComparison();
     });
   } finally {
     handles.release();

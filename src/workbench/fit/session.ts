@@ -6,7 +6,12 @@ import { writeSplatPly } from '../../formats/ply/write-splats.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { showAlert } from '../../scene/notices.ts';
 import { sessionStore } from '../../scene/session-store.ts';
-import { removeCheckpoint, saveCheckpoint, type CaptureFiles } from '../../storage/fit-checkpoints.ts';
+import {
+  removeCheckpoint,
+  saveCheckpoint,
+  type CaptureFiles,
+  type FitCheckpoint,
+} from '../../storage/fit-checkpoints.ts';
 import type { Engine } from '../engine.ts';
 import { fittedNode, updateFittedNode } from './node.ts';
 import { showPreview } from './preview.ts';
@@ -25,6 +30,8 @@ const STATUS_MS = 150;
 /** Checkpoints are at least this far apart, and further if one takes over a twentieth of that. */
 const [CHECKPOINT_MS, CHECKPOINT_SPACING] = [10_000, 20];
 
+export type CheckpointListener = (checkpoint: FitCheckpoint) => void | Promise<void>;
+
 /** One fit that is on the GPU, from its first or its restored step until it is done or closed. */
 export class FitSession {
   readonly engine: Engine;
@@ -32,6 +39,7 @@ export class FitSession {
   readonly done: Promise<FitStatus>;
   readonly #fit: CaptureFit;
   readonly #files: CaptureFiles;
+  readonly #onCheckpoint: CheckpointListener | undefined;
   readonly #settle: { resolve(status: FitStatus): void; reject(error: unknown): void };
   #status: FitStatus;
   #request: 'pause' | 'finish' | 'close' | undefined;
@@ -39,8 +47,15 @@ export class FitSession {
   #saving: Promise<void> = Promise.resolve();
   #isReleased = false;
 
-  constructor(engine: Engine, fit: CaptureFit, files: CaptureFiles, status: FitStatus) {
+  constructor(
+    engine: Engine,
+    fit: CaptureFit,
+    files: CaptureFiles,
+    status: FitStatus,
+    onCheckpoint?: CheckpointListener,
+  ) {
     this.engine = engine;
+    this.#onCheckpoint = onCheckpoint;
     this.#fit = fit;
     this.#files = files;
     this.#status = status;
@@ -134,7 +149,7 @@ export class FitSession {
     let recent: number[] = [];
     const checkpoint = async (): Promise<void> => {
       const beganMs = performance.now();
-      await this.#save(false);
+      await this.#save(false, this.#onCheckpoint);
       checkpointDueMs = performance.now() + Math.max(CHECKPOINT_MS, CHECKPOINT_SPACING * (performance.now() - beganMs));
     };
     const report = ({ step, splats, loss }: StepsReport): void => {
@@ -159,8 +174,7 @@ export class FitSession {
         statusDueMs = nowMs + STATUS_MS;
         this.#show({});
       }
-      if (!hasViewport()) return;
-      if (step >= scoreDue) {
+      if (hasViewport() && step >= scoreDue) {
         scoreDue = step + scoreEvery;
         scoring = scoring.then(() => this.#score());
         scoring.catch(() => undefined);
@@ -170,7 +184,7 @@ export class FitSession {
         void checkpoint();
       }
     };
-    if (hasViewport()) void this.#save(false);
+    void this.#save(false);
     return { report, settled: () => scoring };
   }
 
@@ -191,7 +205,7 @@ export class FitSession {
     if (stream.count === 0)
       throw new Error('no splat is left that matches the photos. Check that the poses belong to them');
     const ply = await writeSplatPly(stream);
-    await this.#save(!isDone || trainer.step < trainer.steps, ply);
+    await this.#save(!isDone || trainer.step < trainer.steps, isDone ? undefined : this.#onCheckpoint, ply);
     const { node: before, name } = this.#status;
     const node = await updateFittedNode(before, name, ply, isDone);
     this.#show({ node, state: isDone ? 'done' : 'paused', splats: stream.count });
@@ -205,14 +219,15 @@ export class FitSession {
         .catch(() => undefined);
   }
 
-  /** A fit goes on without checkpoints if the browser has no room for them. */
-  #save(isPaused: boolean, ply?: Blob): Promise<void> {
+  /** For the browser's storage, in a page with a viewport, and for `listener`. The fit goes on if either fails. */
+  #save(isPaused: boolean, listener?: CheckpointListener, ply?: Blob): Promise<void> {
     const save = async (): Promise<void> => {
       const { trainer } = this.#fit;
       const { node, name, settings, seconds, losses, scores } = this.#status;
       const { step } = trainer;
       const splats = ply ?? (await writeSplatPly(await trainer.parameters.read()));
-      await saveCheckpoint(node, { name, settings, step, seconds, losses, scores, isPaused, splats }, this.#files);
+      const checkpoint = { name, settings, step, seconds, losses, scores, isPaused, splats };
+      await Promise.all([hasViewport() && saveCheckpoint(node, checkpoint, this.#files), listener?.(checkpoint)]);
     };
     const warn = (error: unknown): void =>
       showAlert(
@@ -220,7 +235,7 @@ export class FitSession {
         'warning',
       );
     return (this.#saving = this.#saving.then(() =>
-      hasViewport() ? this.engine.unlessLost(save()).catch(warn) : undefined,
+      hasViewport() || listener ? this.engine.unlessLost(save()).catch(warn) : undefined,
     ));
   }
 

@@ -4,12 +4,13 @@ import type { GpuModel } from '../../engine/frame/gpu-model.ts';
 import type { Camera } from '../../geometry/camera.ts';
 import type { Capture } from '../../geometry/capture.ts';
 import type { FitSettings } from '../../geometry/fit-settings.ts';
-import type { NodeId, SceneNode } from '../../scene/document.ts';
+import type { CameraPose, NodeId, SceneNode } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import type { CaptureFiles, FitProgress } from '../../storage/fit-checkpoints.ts';
 import type { Engine, NodeObject } from '../engine.ts';
 import { Follower } from '../follower.ts';
+import { withOwnLens, type BorrowedCamera } from './own-lens.ts';
 
 export interface FitStatus extends FitProgress {
   readonly node: NodeId;
@@ -38,10 +39,24 @@ interface FitState {
   /** The splats as they are now. The viewport draws them in the place of the node's asset. */
   readonly live?: { readonly engine: Engine; readonly model: GpuModel };
   /** The photo that the viewport is wiped against, as the fit sees it. */
-  readonly photo?: { readonly index: number; readonly image: ImageData };
+  readonly photo?: { readonly index: number; readonly image: ImageData; readonly camera: BorrowedCamera };
 }
 
 export const fitStore = createStore<FitState>(() => ({ showsCameras: true }));
+
+/** The viewport's camera, without the roll and the lens that a comparison with a photo has lent it. */
+export function ownCamera(): CameraPose {
+  const [{ camera }, { photo }] = [sessionStore.getState(), fitStore.getState()];
+  return photo ? withOwnLens(camera, photo.camera) : camera;
+}
+
+/** Takes the photo away, and leaves the camera where it stands with its own roll and lens. */
+export function endComparison(): void {
+  if (!fitStore.getState().photo) return;
+  const camera = ownCamera();
+  fitStore.setState({ photo: undefined });
+  sessionStore.setState({ camera });
+}
 
 export function withLiveFit(engine: Engine, objects: NodeObject[]): NodeObject[] {
   const { status, live } = fitStore.getState();

@@ -1,0 +1,82 @@
+import { constants } from 'node:os';
+import type { FitState } from '../../storage/fit-checkpoints.ts';
+import type { FitOptions, FitReport } from '../../workbench/fit/fit.ts';
+import { causeOf } from '../errors.ts';
+import type { CheckpointFiles, FoundCheckpoint } from '../fit-checkpoint.ts';
+import type { DiskFile } from '../inputs.ts';
+import { note, progress, warn } from '../terminal.ts';
+import { chooseFiles } from './open-in-page.ts';
+import type { Session } from './session.ts';
+
+const PROGRESS_MS = 500;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+interface FitJob {
+  readonly files: readonly DiskFile[];
+  readonly options: FitOptions & { readonly name: string };
+  readonly checkpoints: CheckpointFiles;
+  readonly from: FoundCheckpoint | undefined;
+}
+
+/** From now on a signal ends the process once `beforeExit` is done, and a second one ends it at once. */
+function onStopSignal(beforeExit: () => Promise<void>): void {
+  let isStopping = false;
+  for (const signal of STOP_SIGNALS) {
+    // The browser's own listeners would close it before the splats are read. It still ends with the process.
+    process.removeAllListeners(signal).on(signal, () => {
+      const exit = (): never => process.exit(128 + constants.signals[signal]);
+      if (isStopping) exit();
+      isStopping = true;
+      beforeExit().then(exit, exit);
+    });
+  }
+}
+
+/** Fits a capture in the page, and keeps a checkpoint on disk as it goes and when a signal stops it. */
+export async function fitInPage(session: Session, { files, options, checkpoints, from }: FitJob): Promise<FitReport> {
+  const [{ page }, { name }, inbox] = [session, options, session.inbox()];
+  let [keptStep, hasWarned] = [from?.state.step, false];
+  await page.exposeFunction('tesseraCheckpoint', async (state: FitState) => {
+    try {
+      await checkpoints.write(state, inbox.bytes());
+      keptStep = state.step;
+    } catch (error) {
+      if (!hasWarned)
+        warn(name, `no checkpoint could be saved (${causeOf(error)}), so the fit must not be interrupted.`);
+      hasWarned = true;
+    }
+  });
+  onStopSignal(async () => {
+    progress('Saving a checkpoint. Press Ctrl+C again to stop at once.');
+    // Before the first step and after the last there is nothing to pause.
+    await page.evaluate(() => window.tessera.pauseFit()).catch(() => undefined);
+    const kept = keptStep === undefined ? '' : ` Run the same command again to go on from step ${keptStep}.`;
+    note(`tessera: ${name}: the fit was interrupted.${kept}`);
+  });
+
+  const showProgress = async (): Promise<void> => {
+    const status = await page.evaluate(() => window.tessera.fitStatus()).catch(() => undefined);
+    if (status?.state === 'saving' || status?.state === 'paused') return;
+    progress(status ? `Fitting ${name}: step ${status.step} of ${status.settings.steps}` : `Reading ${name}`);
+  };
+  const timer = process.stderr.isTTY ? setInterval(() => void showProgress(), PROGRESS_MS) : undefined;
+  try {
+    const sources = await chooseFiles(page, files);
+    const saved = from && (await chooseFiles(page, [{ path: 'checkpoint', diskPath: from.path }]));
+    return await page.evaluate(
+      ({ sources, saved, from, options, url }) =>
+        window.tessera.fit(sources, {
+          ...options,
+          resume: from && saved && { ...from.state, splats: saved[0].blob.slice(from.splatsAt) },
+          async onCheckpoint({ splats, ...state }) {
+            await fetch(url, { method: 'PUT', body: splats });
+            await (Reflect.get(window, 'tesseraCheckpoint') as (state: FitState) => Promise<void>)(state);
+          },
+        }),
+      { sources, saved, from, options, url: inbox.url },
+    );
+  } finally {
+    clearInterval(timer);
+    progress('');
+  }
+}
