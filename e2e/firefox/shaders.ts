@@ -38,7 +38,10 @@ const CONSTANTS = { LOG_SCALE_RANGE: '20.0', WORKGROUP_SIZE: '256u', LANES: '32u
 const ANY_SIZE = '2u';
 
 /** Rules out the combinations that the engine never asks for, and that no browser would take. */
-function isMeaningful(name: string, { SUM, MIN, MAX, PEEL, PARTIAL, BVH_CUTOUTS }: Conditions): boolean {
+function isMeaningful(name: string, conditions: Conditions): boolean {
+  const { SUM, MIN, MAX, PEEL, PARTIAL, BVH_CUTOUTS, EFFECTS, SHEEN, IRIDESCENCE, ANISOTROPY } = conditions;
+  if (!EFFECTS && (SHEEN || IRIDESCENCE || ANISOTROPY)) return false;
+  if (EFFECTS && name !== 'raster/surface' && name !== 'trace/paths') return false;
   if (name === 'primitives/reduce') return [SUM, MIN, MAX].filter(Boolean).length === 1;
   if (name.startsWith('bvh/')) return !BVH_CUTOUTS;
   return !PEEL || PARTIAL;

@@ -1,14 +1,20 @@
 // Light on glTF's metallic-roughness surface. The panorama's is Karis's split sum, with Fdez-Agüera's term for the light
 // that bounces between microfacets, so that rough surfaces lose no energy.
+import super::anisotropy::{Brushed, brushedLobe, brushedOf, isotropicTwin};
 import super::display::{neutralToneMap, srgbFromLinear};
+import super::effects::{Effects, largest};
 import super::panorama::PI;
-import super::punctual::{incidentAt, microfacetLobe};
+import super::punctual::{LEAST_ROUGHNESS, incidentAt, microfacetLobe};
+import super::sheen::{sheenAlbedo, sheenLobe};
+import super::thin_film::{filmReflectance, meanFacetCosine};
 import super::view::{inPanorama, towardsEye, unitOrZero, view};
 
 // Head on, at an index of refraction of 1.5.
 const REFLECTANCE = 0.04;
 // Below 1, since light that is added in display space counts for more than it should.
 const TINT_GLOW = 0.4;
+// How many reflections of the panorama make up an anisotropic one.
+const STREAK_TAPS = 12u;
 
 struct Irradiance {
   // Irradiance over pi, as the weights of 1, y, z, x, xy, yz, 3zz - 1, xz and xx - yy.
@@ -34,10 +40,19 @@ struct Surface {
   transmission: f32,
   clearcoat: f32,
   clearcoatRoughness: f32,
+  // These take the place of `reflectance`.
+  @if(EFFECTS) effects: Effects,
 }
 
 fn plainSurface(color: vec3f, metallic: f32, roughness: f32, normal: vec3f) -> Surface {
-  return Surface(color, saturate(metallic), saturate(roughness), 1.0, vec3f(0.0), normal, REFLECTANCE, 0.0, 0.0, 0.0);
+  var surface: Surface;
+  surface.color = color;
+  surface.metallic = saturate(metallic);
+  surface.roughness = saturate(roughness);
+  surface.occlusion = 1.0;
+  surface.normal = normal;
+  surface.reflectance = REFLECTANCE;
+  return surface;
 }
 
 // `n` is in the panorama's own axes.
@@ -56,6 +71,31 @@ fn specularLight(normal: vec3f, toEye: vec3f, roughness: f32) -> vec3f {
   let direction = mix(normal, reflect(-toEye, normal), (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha));
   let level = pow(max(roughness, 1e-6), 1.0 / 1.5) * f32(textureNumLevels(reflections) - 1u);
   return view.panoramaIntensity * textureSampleLevel(reflections, lightSampler, inPanorama(direction), level).rgb;
+}
+
+@if(ANISOTROPY)
+fn brushedSurface(surface: Surface, leastRoughness: f32) -> Brushed {
+  let roughness = max(surface.roughness, leastRoughness);
+  return brushedOf(surface.normal, surface.effects.grain, roughness * roughness, surface.effects.anisotropy);
+}
+
+// A row of isotropic reflections, off normals that lean along the grain as GGX's slopes do. Each is blurred enough to
+// meet the next.
+fn streakLight(brushed: Brushed, toEye: vec3f) -> vec3f {
+  let normal = brushed.axes[2];
+  let spread = brushed.alphas.x - brushed.alphas.y;
+  let roughness = sqrt(max(brushed.alphas.y, 1.5 * spread / f32(STREAK_TAPS)));
+  var sum = vec4f(specularLight(normal, toEye, roughness), 1.0) * 1e-4;
+  for (var tap = 0u; tap < STREAK_TAPS; tap++) {
+    let quantile = (2.0 * f32(tap) + 1.0) / f32(STREAK_TAPS) - 1.0;
+    let slope = spread * quantile * inverseSqrt(1.0 - quantile * quantile);
+    let leaning = normalize(normal + slope * brushed.axes[0]);
+    // By how much of the facet the eye sees, and how much of its light clears the surface.
+    let seen = saturate(dot(leaning, toEye)) / dot(leaning, normal);
+    let clears = saturate(2.0 * dot(reflect(-toEye, leaning), normal));
+    sum += seen * clears * vec4f(specularLight(leaning, toEye, roughness), 1.0);
+  }
+  return sum.rgb / sum.a;
 }
 
 // The shares of light that leave the microfacets after one bounce, and after more.
@@ -85,10 +125,27 @@ fn punctualRadiance(surface: Surface, inEye: vec3f) -> vec3f {
     let halfway = unitOrZero(incident.toLight + toEye);
     let halfCosine = saturate(dot(surface.normal, halfway));
     let grazing = pow(max(1.0 - dot(toEye, halfway), 1e-6), 5.0);
-    let lobe = microfacetLobe(surface.roughness, cosine, eyeCosine, halfCosine);
+    var lobe = microfacetLobe(surface.roughness, cosine, eyeCosine, halfCosine);
+    @if(ANISOTROPY) { lobe = brushedLobe(brushedSurface(surface, LEAST_ROUGHNESS), toEye, incident.toLight).x; }
     let diffuse = surface.color * ((1.0 - surface.transmission) / PI);
-    let dielectric = mix(diffuse, vec3f(lobe), mix(surface.reflectance, 1.0, grazing));
-    var brdf = mix(dielectric, lobe * mix(surface.color, vec3f(1.0), grazing), surface.metallic);
+    var dielectric = mix(diffuse, vec3f(lobe), mix(surface.reflectance, 1.0, grazing));
+    var metalFresnel = mix(surface.color, vec3f(1.0), grazing);
+    @if(EFFECTS) {
+      let effects = surface.effects;
+      var fresnel = effects.specular * mix(effects.headOn, vec3f(1.0), grazing);
+      @if(IRIDESCENCE) {
+        let facetCosine = saturate(dot(toEye, halfway));
+        fresnel = mix(fresnel, filmReflectance(effects.film, effects.specular * effects.headOn, facetCosine), effects.iridescence);
+        metalFresnel = mix(metalFresnel, filmReflectance(effects.film, surface.color, facetCosine), effects.iridescence);
+      }
+      dielectric = diffuse * (1.0 - largest(fresnel)) + lobe * fresnel;
+    }
+    var brdf = mix(dielectric, lobe * metalFresnel, surface.metallic);
+    @if(SHEEN) {
+      let albedo = sheenAlbedo(surface.effects.sheenRoughness, eyeCosine);
+      let fibres = sheenLobe(surface.effects.sheenRoughness, cosine, eyeCosine, halfCosine) / max(albedo, 1.0);
+      brdf = brdf * (1.0 - largest(surface.effects.sheenColor) * min(albedo, 1.0)) + fibres * surface.effects.sheenColor;
+    }
     if (surface.clearcoat > 0.0) {
       let coat = microfacetLobe(surface.clearcoatRoughness, cosine, eyeCosine, halfCosine);
       brdf = mix(brdf, vec3f(coat), surface.clearcoat * mix(REFLECTANCE, 1.0, grazing));
@@ -107,14 +164,42 @@ struct Response {
 fn responseOf(surface: Surface, inEye: vec3f) -> Response {
   let toEye = towardsEye(inEye);
   let cosine = abs(dot(surface.normal, toEye));
-  let table = splitSum(cosine, surface.roughness);
+  var table = splitSum(cosine, surface.roughness);
+  var mirrored = specularLight(surface.normal, toEye, surface.roughness);
+  @if(ANISOTROPY) {
+    let brushed = brushedSurface(surface, 1e-3);
+    let twin = isotropicTwin(brushed, toEye);
+    table = splitSum(cosine, twin.y);
+    table *= dot(splitSum(twin.x, twin.y), vec2f(1.0)) / (table.x + table.y);
+    mirrored = streakLight(brushed, toEye);
+  }
   // Mixing F0 instead of the two results would darken a half-metal.
-  let dielectric = bounces(vec3f(surface.reflectance), table);
-  let metal = bounces(saturate(surface.color), table);
-  let entering = surface.color * (1.0 - dielectric.once - dielectric.repeatedly);
+  var dielectric = bounces(vec3f(surface.reflectance), table);
+  var metal = bounces(saturate(surface.color), table);
+  var entering = surface.color * (1.0 - dielectric.once - dielectric.repeatedly);
+  @if(EFFECTS) {
+    let effects = surface.effects;
+    dielectric = bounces(effects.headOn, table);
+    dielectric = Bounces(effects.specular * dielectric.once, effects.specular * dielectric.repeatedly);
+    @if(IRIDESCENCE) {
+      let facetCosine = meanFacetCosine(cosine, table);
+      let kept = table.x + table.y;
+      let onDielectric = filmReflectance(effects.film, effects.specular * effects.headOn, facetCosine);
+      dielectric.once = mix(dielectric.once, kept * onDielectric, effects.iridescence);
+      metal.once = mix(metal.once, kept * filmReflectance(effects.film, surface.color, facetCosine), effects.iridescence);
+    }
+    entering = surface.color * (1.0 - largest(dielectric.once + dielectric.repeatedly));
+  }
   let diffuse = dielectric.repeatedly + (1.0 - surface.transmission) * entering;
-  var reflected = mix(dielectric.once, metal.once, surface.metallic) * specularLight(surface.normal, toEye, surface.roughness)
+  var reflected = mix(dielectric.once, metal.once, surface.metallic) * mirrored
     + mix(diffuse, metal.repeatedly, surface.metallic) * diffuseLight(inPanorama(surface.normal));
+  @if(SHEEN) {
+    let caught = surface.effects.sheenColor * min(sheenAlbedo(surface.effects.sheenRoughness, cosine), 1.0);
+    // Fibres send back light that comes from low on the eye's own side.
+    let source = unitOrZero(toEye + 0.5 * surface.normal);
+    reflected = reflected * (1.0 - largest(caught)) + caught * diffuseLight(inPanorama(source));
+    entering *= 1.0 - largest(caught);
+  }
   if (surface.clearcoat > 0.0) {
     let share = surface.clearcoat * dot(splitSum(cosine, surface.clearcoatRoughness), vec2f(REFLECTANCE, 1.0));
     reflected = mix(reflected, specularLight(surface.normal, toEye, surface.clearcoatRoughness), share);

@@ -22,9 +22,11 @@ struct Material {
   blends: u32,
   reflectance: f32,
   transmission: f32,
-  absorption: vec3f,
+  // The exponents of what a volume absorbs on the way through it, where it is placed at a scale of 1 in the world.
+  opticalDepth: vec3f,
   clearcoat: f32,
   clearcoatRoughness: f32,
+  ior: f32,
   @align(16) baseColorSlot: TextureSlot,
   @align(16) metallicRoughnessSlot: TextureSlot,
   @align(16) normalSlot: TextureSlot,

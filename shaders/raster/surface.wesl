@@ -1,5 +1,7 @@
 // Triangles. TEXTURED reads the material's textures; MASK cuts by alpha, and CUT by the section planes; BLEND hands alpha
-// to the blender.
+// to the blender. EFFECTS adds those of `effects.wesl`, and VOLUME tints glass by its thickness.
+import super::effect_maps::{effectsAt, thicknessAt};
+import super::effects::textureFrame;
 import super::fragment::{ALL_SAMPLES, Output, outputOf, unpeeledSamples};
 import super::lighting::{displayClear, displayLit, displayUnlit};
 import super::material::{
@@ -8,8 +10,8 @@ import super::material::{
   transmissionTexture, transmissionSampler, materialSurface
 };
 import super::sections::keptSamples;
-import super::vertices::{linearColor, part, storedNormal, storedPosition, storedUvs};
-import super::view::{clipPosition, eyeNormal, eyePosition, towardsEye, unitOrZero};
+import super::vertices::{linearColor, storedNormal, storedPosition, storedUvs};
+import super::view::{clipPosition, eyeNormal, eyePosition, meanScale, towardsEye, unitOrZero};
 
 struct Varyings {
   // Invariant, because later passes over the same triangles compare against this depth.
@@ -18,7 +20,8 @@ struct Varyings {
   // At the centroid, since a pixel's centre may lie far outside a sliver that covers one of its samples.
   @location(1) @interpolate(perspective, centroid) normal: vec3f,
   @location(2) @interpolate(perspective, centroid) color: vec4f,
-  @if(TEXTURED) @location(3) uvs: vec4f,
+  @if(TEXTURED || EFFECTS || THICKNESS_MAP) @location(3) uvs: vec4f,
+  @if(VOLUME) @location(4) @interpolate(flat) scale: f32,
 }
 
 @vertex
@@ -29,7 +32,8 @@ fn vertexMain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
   let stored = storedNormal(vertex);
   if (any(stored != vec3f(0.0))) { out.normal = eyeNormal(instance, stored); }
   out.color = linearColor(vertex);
-  @if(TEXTURED) { out.uvs = storedUvs(vertex); }
+  @if(TEXTURED || EFFECTS || THICKNESS_MAP) { out.uvs = storedUvs(vertex); }
+  @if(VOLUME) { out.scale = meanScale(instance); }
   return out;
 }
 
@@ -40,16 +44,8 @@ fn bumped(normal: vec3f, side: f32, acrossX: vec3f, acrossY: vec3f, uvs: vec4f) 
   if (material.normalSlot.present == 0u) { return normal; }
   let uv = slotUv(material.normalSlot, uvs);
   let texel = textureSample(normalTexture, normalSampler, uv).xyz * 2.0 - 1.0;
-  let uvX = dpdx(uv);
-  let uvY = dpdy(uv);
-  let orientation = sign(uvX.x * uvY.y - uvX.y * uvY.x);
-  let alongU = orientation * (acrossX * uvY.y - acrossY * uvX.y);
-  let alongV = orientation * (acrossY * uvX.x - acrossX * uvY.x);
-  let right = unitOrZero(alongU - normal * dot(normal, alongU));
-  // A normal map's green points up the image, and v runs down it.
-  let perpendicular = cross(normal, right);
-  let up = perpendicular * -sign(dot(perpendicular, unitOrZero(alongV)));
-  return normalize(side * material.normalScale * (texel.x * right + texel.y * up) + max(texel.z, 1e-3) * normal);
+  let frame = textureFrame(normal, mat2x3f(acrossX, acrossY), mat2x2f(dpdx(uv), dpdy(uv)));
+  return normalize(side * material.normalScale * (frame * texel.xy) + max(texel.z, 1e-3) * normal);
 }
 
 // Covers more of the four samples the further the pixel lies inside the cut, which anti-aliases the cut's edge.
@@ -94,12 +90,16 @@ fn fragmentMain(in: Varyings) -> Output {
     surface.emissive *= slotTexel(material.emissiveSlot, emissiveTexture, emissiveSampler, in.uvs).rgb;
     surface.normal = bumped(normal, side, acrossX, acrossY, in.uvs);
   }
+  @if(EFFECTS) { surface.effects = effectsAt(surface.normal, mat2x3f(acrossX, acrossY), in.uvs); }
   @if(BLEND) {
     surface.transmission = material.transmission;
     @if(TEXTURED) {
       surface.transmission *= slotTexel(material.transmissionSlot, transmissionTexture, transmissionSampler, in.uvs).r;
     }
-    return outputOf(alpha * displayClear(surface, in.inEye, exp(-material.absorption * part.thickness)), samples, in.clip);
+    var opticalDepth = vec3f();
+    @if(VOLUME) { opticalDepth = material.opticalDepth * in.scale; }
+    @if(THICKNESS_MAP) { opticalDepth *= thicknessAt(in.uvs); }
+    return outputOf(alpha * displayClear(surface, in.inEye, exp(-opticalDepth)), samples, in.clip);
   }
   @else { return outputOf(vec4f(displayLit(surface, in.inEye), 1.0), samples, in.clip); }
 }

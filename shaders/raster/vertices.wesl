@@ -9,8 +9,6 @@ struct Part {
   pointRadius: f32,
   // The centre and radius of a ball across which points and lines darken with distance. A radius of zero turns it off.
   depthCue: vec4f,
-  // How far light is taken to travel inside it, in the model's units.
-  thickness: f32,
 }
 
 @group(1) @binding(0) var<uniform> part: Part;

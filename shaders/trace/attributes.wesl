@@ -41,16 +41,21 @@ fn normalAt(spot: Spot, time: f32) -> vec3f {
   return cornerVectors((*placed).normals + 3u * pose * (*placed).vertexCount, spot) * spot.weights;
 }
 
-fn cornerUvs(spot: Spot, look: u32, slot: u32) -> mat3x2f {
+// A column of (u, v, 1) for each corner, or zeros where there are none.
+fn storedUvs(spot: Spot, uvSet: u32) -> mat3x3f {
   let placed = &placementTable[spot.instance];
-  let first = select((*placed).firstUvs, (*placed).secondUvs, lookTable[look].slots[slot].uvSet == 1u);
+  let first = select((*placed).firstUvs, (*placed).secondUvs, uvSet == 1u);
   if first == ABSENT {
-    return mat3x2f();
+    return mat3x3f();
   }
   let at = first + 2u * spot.vertices;
   let u = bitcast<vec3f>(vec3u(attributeWords[at.x], attributeWords[at.y], attributeWords[at.z]));
   let v = bitcast<vec3f>(vec3u(attributeWords[at.x + 1u], attributeWords[at.y + 1u], attributeWords[at.z + 1u]));
-  return lookTable[look].slots[slot].transform * transpose(mat3x3f(u, v, vec3f(1.0)));
+  return transpose(mat3x3f(u, v, vec3f(1.0)));
+}
+
+fn cornerUvs(spot: Spot, look: u32, slot: u32) -> mat3x2f {
+  return lookTable[look].slots[slot].transform * storedUvs(spot, lookTable[look].slots[slot].uvSet);
 }
 
 fn hasTexture(look: u32, slot: u32) -> bool {

@@ -1,7 +1,11 @@
-// glTF's layered surface: a clear coat over a GGX reflection over a base that diffuses, transmits or lets light in.
+// glTF's layered surface: a clear coat over sheen over a GGX reflection over a base that diffuses, transmits or lets light in.
 // Each layer gets what the one above did not reflect, and rough reflections are scaled up by what they would lose to
 // masking (Turquin 2019), so a white surface keeps all light.
-import super::color::luminance;
+import package::raster::anisotropy::{Brushed, brushedLobe, brushedOf, isotropicTwin};
+import package::raster::effects::Effects;
+import package::raster::sheen::{sheenAlbedo, sheenLobe};
+import package::raster::thin_film::{Film, filmReflectance, meanFacetCosine};
+import super::color::{brightest, luminance};
 import super::random::{PI, aroundNormal, basisAround, onCircle, randomPair, randomUnit};
 
 // The scale and the bias that turn F0 into reflectance, by the view's cosine across and by roughness down.
@@ -26,6 +30,7 @@ struct Finish {
   clearcoatRoughness: f32,
   solid: bool,
   fromInside: bool,
+  @if(EFFECTS) effects: Effects,
 }
 
 // A GGX reflection whose Fresnel term is `headOn + grazing * (1 - cosine)^5`.
@@ -37,10 +42,24 @@ struct Gloss {
   grazing: vec3f,
 }
 
+// What a thin film adds to a gloss's Fresnel term: its reflectance on the metal and on the dielectric, each times a share.
+struct Iridescence {
+  film: Film,
+  metal: vec3f,
+  metalShare: vec3f,
+  dielectric: vec3f,
+  dielectricShare: vec3f,
+}
+
 // A lobe is sampled in proportion to its chance, which is about the share of light that it takes.
 struct Bsdf {
   gloss: Gloss,
   @if(CLEARCOAT) coat: Gloss,
+  // The gloss's shape, in place of its normal and its alpha.
+  @if(ANISOTROPY) brushed: Brushed,
+  @if(IRIDESCENCE) iridescence: Iridescence,
+  // A colour and a roughness. Sheen is as wide as diffuse light, and is sampled with it.
+  @if(SHEEN) sheen: vec4f,
   diffuse: vec3f,
   diffuseChance: f32,
   @if(GLASS) through: vec3f,
@@ -71,10 +90,22 @@ fn matte(normal: vec3f) -> Bsdf {
   var bsdf: Bsdf;
   bsdf.gloss = Gloss(normal, 1.0, vec3f(), 0.0, vec3f());
   @if(CLEARCOAT) { bsdf.coat = bsdf.gloss; }
+  @if(ANISOTROPY) { bsdf.brushed = Brushed(basisAround(normal), vec2f(1.0)); }
   bsdf.diffuse = vec3f(1.0);
   bsdf.diffuseChance = 1.0;
   bsdf.totalChance = 1.0;
   return bsdf;
+}
+
+fn iridescentFresnel(layer: Iridescence, facetCosine: f32) -> vec3f {
+  var sum = vec3f();
+  if brightest(layer.metalShare) > 0.0 {
+    sum += layer.metalShare * filmReflectance(layer.film, layer.metal, facetCosine);
+  }
+  if brightest(layer.dielectricShare) > 0.0 {
+    sum += layer.dielectricShare * filmReflectance(layer.film, layer.dielectric, facetCosine);
+  }
+  return sum;
 }
 
 fn bsdfOf(finish: Finish, toEye: vec3f) -> Bsdf {
@@ -88,20 +119,51 @@ fn bsdfOf(finish: Finish, toEye: vec3f) -> Bsdf {
     left -= reflected;
   }
 
-  let terms = reflectance(dot(finish.normal, toEye), finish.roughness);
+  let cosine = dot(finish.normal, toEye);
+  @if(SHEEN) if !finish.fromInside {
+    let albedo = sheenAlbedo(finish.effects.sheenRoughness, cosine);
+    let caught = finish.effects.sheenColor * min(albedo, 1.0);
+    bsdf.sheen = vec4f(left * finish.effects.sheenColor / max(albedo, 1.0), finish.effects.sheenRoughness);
+    bsdf.diffuseChance = left * luminance(caught);
+    left *= 1.0 - brightest(caught);
+  }
+
+  var terms = reflectance(cosine, finish.roughness);
+  @if(ANISOTROPY) {
+    bsdf.brushed = brushedOf(finish.normal, finish.effects.grain, alphaOf(finish.roughness), finish.effects.anisotropy);
+    let twin = isotropicTwin(bsdf.brushed, toEye);
+    terms = reflectance(cosine, twin.y);
+    terms *= dot(reflectance(twin.x, twin.y), vec2f(1.0)) / (terms.x + terms.y);
+  }
   let once = terms.x + terms.y;
   let lost = 1.0 / once - 1.0;
   let contrast = (finish.ior - 1.0) / (finish.ior + 1.0);
-  let f0 = contrast * contrast;
+  var f0 = vec3f(contrast * contrast);
+  @if(EFFECTS) { f0 = finish.effects.headOn; }
   // From within, the transmitting lobe does all the reflecting, since only it knows the critical angle.
-  let dielectric = select(finish.specular * (1.0 + f0 * lost), 0.0, finish.fromInside);
+  let dielectric = select(finish.specular * (1.0 + f0 * lost), vec3f(), finish.fromInside);
   let metal = left * finish.metallic * (1.0 + finish.color * lost);
   left *= 1.0 - finish.metallic;
   let headOn = metal * finish.color + left * dielectric * f0;
   let grazing = metal * (1.0 - finish.color) + left * dielectric * (1.0 - f0);
   let glossChance = luminance(headOn * once + grazing * terms.y);
   bsdf.gloss = Gloss(finish.normal, alphaOf(finish.roughness), headOn, glossChance, grazing);
-  left *= saturate(1.0 - dielectric * (f0 * terms.x + terms.y));
+  var mirrored = dielectric * (f0 * terms.x + terms.y);
+  @if(IRIDESCENCE) if finish.effects.iridescence > 0.0 && !finish.fromInside {
+    let share = finish.effects.iridescence;
+    let film = finish.effects.film;
+    let base = finish.specular * f0;
+    bsdf.iridescence = Iridescence(film, finish.color, share * metal, base, share * left * (1.0 + base * lost));
+    bsdf.gloss.headOn *= 1.0 - share;
+    bsdf.gloss.grazing *= 1.0 - share;
+    // Where the film reflects nothing at the mean facet, it still does at the others.
+    let facetCosine = meanFacetCosine(cosine, terms);
+    let filmChance = luminance(once * iridescentFresnel(bsdf.iridescence, facetCosine)) + 0.01 * share;
+    bsdf.gloss.chance = (1.0 - share) * glossChance + filmChance;
+    mirrored = mix(mirrored, once * (1.0 + base * lost) * filmReflectance(film, base, facetCosine), share);
+  }
+  @if(EFFECTS) { left *= saturate(1.0 - brightest(mirrored)); }
+  @else { left *= saturate(1.0 - mirrored.r); }
 
   @if(GLASS) {
     bsdf.through = left * finish.transmission * select(finish.color, vec3f(1.0), finish.fromInside);
@@ -115,17 +177,15 @@ fn bsdfOf(finish: Finish, toEye: vec3f) -> Bsdf {
     left -= bsdf.beneath;
   }
   bsdf.diffuse = left * finish.color;
-  bsdf.diffuseChance = luminance(bsdf.diffuse);
-  bsdf.totalChance += glossChance + bsdf.diffuseChance;
+  bsdf.diffuseChance += luminance(bsdf.diffuse);
+  bsdf.totalChance += bsdf.gloss.chance + bsdf.diffuseChance;
   @if(CLEARCOAT) { bsdf.totalChance += bsdf.coat.chance; }
   return bsdf;
 }
 
-fn glossResponse(gloss: Gloss, toEye: vec3f, toLight: vec3f) -> vec4f {
+// As `brushedLobe`, for one width.
+fn glossLobe(gloss: Gloss, toEye: vec3f, toLight: vec3f) -> vec2f {
   let cosines = vec2f(dot(gloss.normal, toEye), dot(gloss.normal, toLight));
-  if cosines.y <= 0.0 || gloss.chance <= 0.0 {
-    return vec4f();
-  }
   let halfway = normalize(toEye + toLight);
   let alpha2 = gloss.alpha * gloss.alpha;
   // The sine comes from a cross product, since 1 - cosine² would round a mirror's peak away.
@@ -133,23 +193,45 @@ fn glossResponse(gloss: Gloss, toEye: vec3f, toLight: vec3f) -> vec4f {
   let spread = alpha2 + (1.0 - alpha2) * dot(across, across);
   let density = 0.5 * alpha2 / (PI * spread * spread);
   let masks = sqrt(alpha2 + (1.0 - alpha2) * cosines * cosines);
-  let away = saturate(1.0 - dot(toEye, halfway));
-  let fresnel = gloss.headOn + gloss.grazing * (away * away * away * away * away);
-  return density * vec4f(fresnel * (cosines.y / dot(cosines.yx, masks)), gloss.chance / (cosines.x + masks.x));
+  return density / vec2f(dot(cosines.yx, masks), cosines.x + masks.x);
+}
+
+fn glossFresnel(gloss: Gloss, facetCosine: f32) -> vec3f {
+  let away = saturate(1.0 - facetCosine);
+  return gloss.headOn + gloss.grazing * (away * away * away * away * away);
 }
 
 // Of the lobes that reflect: their value times the cosine, and the density with which `scatter` takes that direction.
 fn response(bsdf: Bsdf, toEye: vec3f, toLight: vec3f) -> vec4f {
-  var sum = vec4f(bsdf.diffuse, bsdf.diffuseChance) * (max(0.0, dot(bsdf.gloss.normal, toLight)) / PI);
-  sum += glossResponse(bsdf.gloss, toEye, toLight);
-  @if(CLEARCOAT) { sum += glossResponse(bsdf.coat, toEye, toLight); }
+  let normal = bsdf.gloss.normal;
+  let cosine = max(0.0, dot(normal, toLight));
+  let halfway = normalize(toEye + toLight);
+  let facetCosine = dot(toEye, halfway);
+  var sum = vec4f(bsdf.diffuse, bsdf.diffuseChance) * (cosine / PI);
+  if cosine > 0.0 && bsdf.gloss.chance > 0.0 {
+    var lobe = glossLobe(bsdf.gloss, toEye, toLight);
+    var fresnel = glossFresnel(bsdf.gloss, facetCosine);
+    @if(ANISOTROPY) { lobe = brushedLobe(bsdf.brushed, toEye, toLight); }
+    @if(IRIDESCENCE) { fresnel += iridescentFresnel(bsdf.iridescence, facetCosine); }
+    sum += vec4f(fresnel * (cosine * lobe.x), bsdf.gloss.chance * lobe.y);
+  }
+  @if(SHEEN) if cosine > 0.0 && brightest(bsdf.sheen.rgb) > 0.0 {
+    sum += vec4f(bsdf.sheen.rgb * cosine * sheenLobe(bsdf.sheen.a, cosine, dot(normal, toEye), dot(normal, halfway)), 0.0);
+  }
+  @if(CLEARCOAT) {
+    let coatCosine = dot(bsdf.coat.normal, toLight);
+    if coatCosine > 0.0 && bsdf.coat.chance > 0.0 {
+      let lobe = glossLobe(bsdf.coat, toEye, toLight);
+      sum += vec4f(glossFresnel(bsdf.coat, facetCosine) * (coatCosine * lobe.x), bsdf.coat.chance * lobe.y);
+    }
+  }
   return vec4f(sum.rgb, sum.a / bsdf.totalChance);
 }
 
 // One of the microfacets that the eye sees, by spherical caps (Dupuy and Benyoub 2023).
-fn visibleFacet(normal: vec3f, alpha: f32, toEye: vec3f, pair: vec2f) -> vec3f {
-  let basis = basisAround(normal);
-  let stretch = vec3f(alpha, alpha, 1.0);
+fn visibleFacet(shape: Brushed, toEye: vec3f, pair: vec2f) -> vec3f {
+  let basis = shape.axes;
+  let stretch = vec3f(shape.alphas, 1.0);
   let eye = normalize(stretch * (toEye * basis));
   let z = (1.0 - pair.y) * (1.0 + eye.z) - eye.z;
   let onCap = vec3f(sqrt(saturate(1.0 - z * z)) * onCircle(pair.x), z);
@@ -196,9 +278,11 @@ fn scatter(bsdf: Bsdf, toEye: vec3f) -> Scattering {
   let lobe = select(REFLECTED, DIFFUSED, choice < bsdf.diffuseChance);
   choice -= bsdf.diffuseChance + bsdf.gloss.chance;
   var gloss = bsdf.gloss;
+  var isCoat = false;
   @if(CLEARCOAT) {
     if choice >= 0.0 && choice < bsdf.coat.chance {
       gloss = bsdf.coat;
+      isCoat = true;
     }
     choice -= bsdf.coat.chance;
   }
@@ -208,7 +292,11 @@ fn scatter(bsdf: Bsdf, toEye: vec3f) -> Scattering {
     }
     choice -= bsdf.beneath;
   }
-  let facet = visibleFacet(gloss.normal, gloss.alpha, toEye, pair);
+  var shape = Brushed(basisAround(gloss.normal), vec2f(gloss.alpha));
+  @if(ANISOTROPY) if !isCoat {
+    shape = bsdf.brushed;
+  }
+  let facet = visibleFacet(shape, toEye, pair);
   @if(GLASS) if choice >= 0.0 {
     let weight = bsdf.through * (bsdf.totalChance / max(luminance(bsdf.through), 1e-12));
     return Scattering(transmitted(bsdf, toEye, facet), TRANSMITTED, weight, 0.0);

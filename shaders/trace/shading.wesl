@@ -1,13 +1,15 @@
 // From a hit to what the surface or the splat is like there.
 import package::bvh::ray::{Hit, Ray};
 import package::bvh::surface::Surface;
+import package::raster::effects::{EffectTexels, Effects, effectsOf, textureFrame};
 import package::raster::view::unitOrZero;
 import package::splats::stored::shColor;
-import super::attributes::{Spot, baseColorAt, cornerUvs, dataAt, hasTexture, normalAt, texelAt};
+import super::attributes::{Spot, baseColorAt, cornerUvs, dataAt, decoded, hasTexture, normalAt, storedUvs, texelAt};
 import super::bsdf::Finish;
 import super::shot::tracedShot;
 import super::tables::{
-  CLEARCOAT_SLOT, METALLIC_ROUGHNESS_SLOT, NORMAL_SLOT, TRANSMISSION_SLOT, attributeWords, lookTable, placementTable
+  CLEARCOAT_SLOT, FIRST_EFFECT_SLOT, METALLIC_ROUGHNESS_SLOT, NORMAL_SLOT, TRANSMISSION_SLOT, attributeWords, lookTable,
+  placementTable
 };
 
 // The least cosine between a shading normal and the eye.
@@ -38,17 +40,25 @@ fn facingEye(normal: vec3f, toEye: vec3f) -> vec3f {
 fn mappedNormal(normal: vec3f, side: f32, surface: Surface, spot: Spot, look: u32) -> vec3f {
   let uvs = cornerUvs(spot, look, NORMAL_SLOT);
   let texel = texelAt(look, NORMAL_SLOT, uvs * spot.weights).xyz * 2.0 - 1.0;
-  let b = uvs[1] - uvs[0];
-  let c = uvs[2] - uvs[0];
-  let orientation = sign(b.x * c.y - b.y * c.x);
-  let alongU = orientation * (surface.edgeU * c.y - surface.edgeV * b.y);
-  let alongV = orientation * (surface.edgeV * b.x - surface.edgeU * c.x);
-  let right = unitOrZero(alongU - normal * dot(normal, alongU));
-  // A normal map's green points up the image, and v runs down it.
-  let perpendicular = cross(normal, right);
-  let up = perpendicular * -sign(dot(perpendicular, unitOrZero(alongV)));
-  let tilt = side * lookTable[look].normalScale * (texel.x * right + texel.y * up);
+  let frame = textureFrame(normal, mat2x3f(surface.edgeU, surface.edgeV), mat2x2f(uvs[1] - uvs[0], uvs[2] - uvs[0]));
+  let tilt = side * lookTable[look].normalScale * (frame * texel.xy);
   return normalize(tilt + max(texel.z, 1e-3) * normal);
+}
+
+fn effectsAt(normal: vec3f, surface: Surface, spot: Spot, look: u32) -> Effects {
+  var maps: array<vec4f, 7>;
+  for (var i = 0u; i < 7u; i++) {
+    maps[i] = vec4f(1.0);
+    @if(EFFECT_MAPS) { maps[i] = dataAt(spot, look, FIRST_EFFECT_SLOT + i); }
+  }
+  let texels = EffectTexels(maps[0], decoded(maps[1]), decoded(maps[2]), maps[3], maps[4], maps[5], maps[6]);
+  let factors = lookTable[look].effects;
+  var frame: mat2x3f;
+  @if(ANISOTROPY) {
+    let uvs = storedUvs(spot, factors.grainUvSet);
+    frame = textureFrame(normal, mat2x3f(surface.edgeU, surface.edgeV), mat2x2f((uvs[1] - uvs[0]).xy, (uvs[2] - uvs[0]).xy));
+  }
+  return effectsOf(factors, texels, lookTable[look].ior, normal, frame);
 }
 
 // `facet` is the geometric normal on the ray's side.
@@ -73,6 +83,10 @@ fn finishAt(surface: Surface, facet: vec3f, spot: Spot, ray: Ray) -> Finish {
   finish.specular = (*stored).specular;
   finish.ior = (*stored).ior;
   finish.subsurface = (*stored).subsurface;
+  @if(EFFECTS) {
+    finish.effects = effectsAt(finish.normal, surface, spot, look);
+    finish.specular = finish.effects.specular;
+  }
   @if(GLASS) {
     finish.transmission = (*stored).transmission * dataAt(spot, look, TRANSMISSION_SLOT).r;
     finish.solid = (*stored).solid != 0u;

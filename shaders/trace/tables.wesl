@@ -1,4 +1,5 @@
 // What the tracer knows of the scene beside its BVH. `engine/trace/traced-scene.ts` fills these.
+import package::raster::effects::EffectFactors;
 
 const ABSENT = 0xffffffffu;
 
@@ -45,6 +46,8 @@ const NORMAL_SLOT = 2u;
 const EMISSIVE_SLOT = 3u;
 const TRANSMISSION_SLOT = 4u;
 const CLEARCOAT_SLOT = 5u;
+// Seven more, in the order of `EffectTexels`.
+const FIRST_EFFECT_SLOT = 6u;
 
 const OPAQUE = 0u;
 const MASK = 1u;
@@ -71,7 +74,8 @@ struct Look {
   fogDensity: f32,
   // Counts the objects that hold a fog.
   fogIndex: u32,
-  slots: array<AtlasSlot, 6>,
+  slots: array<AtlasSlot, 13>,
+  effects: EffectFactors,
 }
 
 @group(2) @binding(0) var<storage, read> placementTable: array<Placement>;

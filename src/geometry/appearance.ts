@@ -1,4 +1,4 @@
-import { forMovedVertices, hasDefaultColor, texturesOf, type Material } from './material.ts';
+import { EFFECT_TEXTURE_SLOTS, forMovedVertices, hasDefaultColor, texturesOf, type Material } from './material.ts';
 import type { Model } from './model.ts';
 import type { Vec3 } from './vec3.ts';
 
@@ -34,10 +34,14 @@ export function surfacesOf(model: Model): Model {
   return { ...model, placements, splats: [] };
 }
 
-/** Each once, for a mesh in the model's own coordinates. */
+const NO_EFFECT_TEXTURES = Object.fromEntries(EFFECT_TEXTURE_SLOTS.map((slot) => [slot, undefined]));
+
+/** Each once, as a remesh can keep it: for a mesh in the model's own coordinates, and with effects that do not vary. */
 export function materialsInUse({ placements, primitives, materials }: Model): Material[] {
   const uses = new Map(placements.map((each) => [materials[primitives[each.primitive].material], each]));
-  return Array.from(uses, ([material, { modelFromPrimitive }]) => forMovedVertices(material, modelFromPrimitive));
+  return Array.from(uses, ([material, { modelFromPrimitive }]) =>
+    forMovedVertices({ ...material, ...NO_EFFECT_TEXTURES }, modelFromPrimitive),
+  );
 }
 
 export const brightestGlow = (materials: readonly Material[]): number =>

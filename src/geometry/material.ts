@@ -47,6 +47,25 @@ export interface Material {
   readonly ior?: number;
   /** Scales what a dielectric reflects. By default 1. */
   readonly specular?: number;
+  /** Its alpha scales `specular`. */
+  readonly specularTexture?: TextureUse;
+  /** Tints what a dielectric reflects head on. It may exceed 1. */
+  readonly specularColor?: Vec3;
+  readonly specularColorTexture?: TextureUse;
+  /** The fibres of cloth. */
+  readonly sheen?: { readonly color: Vec3; readonly roughness: number };
+  readonly sheenColorTexture?: TextureUse;
+  /** Its alpha scales the sheen's roughness. */
+  readonly sheenRoughnessTexture?: TextureUse;
+  readonly iridescence?: Iridescence;
+  /** Its red scales the strength. */
+  readonly iridescenceTexture?: TextureUse;
+  /** Its green leads from the thinnest film to the thickest. Without it, the film is the thickest. */
+  readonly iridescenceThicknessTexture?: TextureUse;
+  /** Roughens the surface along a grain, which is turned counter-clockwise from the direction of u. */
+  readonly anisotropy?: { readonly strength: number; readonly radians: number };
+  /** Its red and green give the grain before it is turned, and its blue scales the strength. */
+  readonly anisotropyTexture?: TextureUse;
   /** With it the mesh bounds a solid, which refracts. Without, it is a thin wall. */
   readonly volume?: Volume;
   /** Its green scales the volume's thickness. */
@@ -61,6 +80,14 @@ export interface Volume {
   readonly absorption: Vec3;
   /** How far light travels inside, in the units of the mesh before it is placed. */
   readonly thickness: number;
+}
+
+/** A thin film on the surface, like that of a soap bubble. */
+export interface Iridescence {
+  readonly strength: number;
+  readonly ior: number;
+  readonly thinnestNm: number;
+  readonly thickestNm: number;
 }
 
 export const DEFAULT_IOR = 1.5;
@@ -80,6 +107,18 @@ export const DEFAULT_MATERIAL: Material = {
   unlit: false,
 };
 
+/** The textures that only vary an effect, which a remesh does not bake. */
+export const EFFECT_TEXTURE_SLOTS = [
+  'specularTexture',
+  'specularColorTexture',
+  'sheenColorTexture',
+  'sheenRoughnessTexture',
+  'iridescenceTexture',
+  'iridescenceThicknessTexture',
+  'anisotropyTexture',
+  'thicknessTexture',
+] as const;
+
 export const TEXTURE_SLOTS = [
   'baseColorTexture',
   'metallicRoughnessTexture',
@@ -88,7 +127,7 @@ export const TEXTURE_SLOTS = [
   'emissiveTexture',
   'transmissionTexture',
   'clearcoatTexture',
-  'thicknessTexture',
+  ...EFFECT_TEXTURE_SLOTS,
 ] as const;
 
 export const texturesOf = (material: Material): TextureUse[] => TEXTURE_SLOTS.flatMap((slot) => material[slot] ?? []);
@@ -109,3 +148,7 @@ export function forMovedModel(material: Material, transform: Mat4): Material {
   if (!volume) return material;
   return { ...material, volume: { ...volume, absorption: scale(volume.absorption, 1 / (meanScale(transform) || 1)) } };
 }
+
+/** The set of texture coordinates that an anisotropic surface's grain follows. */
+export const grainUvSet = ({ normalTexture, anisotropyTexture }: Material): TextureUse['uvSet'] =>
+  (normalTexture ?? anisotropyTexture)?.uvSet ?? 0;

@@ -9,6 +9,13 @@ const ROLES: Record<(typeof TEXTURE_SLOTS)[number], string> = {
   emissiveTexture: 'emission',
   transmissionTexture: 'transmission',
   clearcoatTexture: 'clear coat',
+  specularTexture: 'specular',
+  specularColorTexture: 'specular colour',
+  sheenColorTexture: 'sheen',
+  sheenRoughnessTexture: 'sheen roughness',
+  iridescenceTexture: 'iridescence',
+  iridescenceThicknessTexture: 'film thickness',
+  anisotropyTexture: 'anisotropy',
   thicknessTexture: 'thickness',
 };
 

@@ -154,6 +154,7 @@ describe('a map offset', () => {
   test.each([
     ['a turn', [ply('mesh', OFFSET)], 'ply', { transform: turn }],
     ['two maps', [ply('mesh', OFFSET, 'EPSG:32650'), ply('mesh', ...BY_AXIS)], 'ply', {}],
+    ['two up axes', [ply('splats', OFFSET, 'Vertical axis: z'), ply('splats', OFFSET)], 'ply', {}],
     ['an STL', [ply('mesh', OFFSET)], 'stl', {}],
   ])('gives way to a warning for %s', async (_, files, format, options) => {
     const file = await convert(files, format, options);

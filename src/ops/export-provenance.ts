@@ -10,13 +10,14 @@ import {
   type Georeference,
   type Provenance,
 } from '../geometry/provenance.ts';
+import type { SplatStream } from '../geometry/splats.ts';
 import * as vec3 from '../geometry/vec3.ts';
 import type { ExportFormat } from './export-formats.ts';
 
 export interface SourceObject {
   readonly model: { readonly provenance?: Provenance };
   readonly transform: mat4.Mat4;
-  readonly streams: readonly unknown[];
+  readonly streams: readonly Pick<SplatStream, 'upAxis'>[];
 }
 
 interface Options {
@@ -58,9 +59,12 @@ function writtenPlace(
   const placed = objects.filter(placeOf);
   if (placed.length === 0) return undefined;
   const moved = placed.map((each) => afterTransform(placeOf(each)!, mat4.multiply(fileFromPlaced, each.transform)));
-  const joint = moved.every(Boolean)
-    ? joinProvenance(moved.map((georeference) => ({ credits: [], georeference })))?.georeference
-    : undefined;
+  // Splats with different up axes are turned when they are joined.
+  const upAxes = new Set(objects.flatMap(({ streams }) => streams.map(({ upAxis = '-y' }) => upAxis)));
+  const joint =
+    moved.every(Boolean) && upAxes.size <= 1
+      ? joinProvenance(moved.map((georeference) => ({ credits: [], georeference })))?.georeference
+      : undefined;
   // A glTF of splats has other axes than their PLY.
   const hasPlace = WITH_OFFSET.includes(format) || (format === 'glb' && objects.every((each) => !each.streams.length));
   if (joint && hasPlace) return joint;

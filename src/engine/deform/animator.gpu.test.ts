@@ -62,7 +62,7 @@ function riggedModel(vertexCount) {
     clips: [{ name: 'Test', seconds: 1, channels }],
     attachments: [{ placement: 2, node: 1, nodeFromPrimitive: mat4.IDENTITY }],
     deformers,
-    lights: [{ light: 1, node: 1 }],
+    lights: [{ light: 1, node: 1, intensity: 2 }],
   };
   return { ...modelOf([...soups, { ...square(1), material: { doubleSided: false } }]), rig };
 }

@@ -4,7 +4,7 @@ import * as mat4 from '../../geometry/mat4.ts';
 import type { Mat4 } from '../../geometry/mat4.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import { withOverride, type GpuMaterial } from './gpu-materials.ts';
+import { forObject, withOverride, type GpuMaterial } from './gpu-materials.ts';
 import type { Batch } from './gpu-meshes.ts';
 import { clipFromEye, eyeFromWorld, type MeshObject, type MeshScene } from './mesh-view.ts';
 import { passesFor, type Passes, type Variant } from './pipelines.ts';
@@ -40,7 +40,8 @@ function* looksOf(
   const mirrors = mat4.determinant(object.worldFromModel) < 0;
   for (const batch of object.meshes.batches) {
     const material = withOverride(batch.material, object.material);
-    yield { batch, material, passes: passesFor(batch.shape, material, batch.mirrored !== mirrors, cutting) };
+    const passes = passesFor(batch.shape, material, batch.mirrored !== mirrors, cutting);
+    yield { batch, material: forObject(material, object.worldFromModel), passes };
   }
 }
 

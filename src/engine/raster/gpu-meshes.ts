@@ -127,7 +127,7 @@ async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warning
     const whole = model.primitives[primitive];
     const source = model.materials[whole.material];
     const modelFromPrimitives = placements.map((placement) => model.placements[placement].modelFromPrimitive);
-    const uniform = partUniform(whole, source, modelFromPrimitives[0]);
+    const uniform = partUniform(whole, source);
     return Array.from(splitPrimitive(whole, gpu.memory.maxBindingSize), (shape) => {
       const { geometry, buffers } = uploadPiece(shape, upload);
       return { part: { primitive, shape, geometry, placements, modelFromPrimitives }, buffers, source, uniform };
@@ -149,7 +149,6 @@ async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warning
 function partUniform(
   { kind, positions, normals, colors, uvs, bounds: box }: Primitive,
   material: Material,
-  modelFromPrimitive: Mat4,
 ): StructFields {
   // Points and lines with no normal and no colour of their own would be a flat silhouette.
   const isBare = !normals && !colors && material.baseColor.every((value, i) => value === DEFAULT_MATERIAL.baseColor[i]);
@@ -159,7 +158,6 @@ function partUniform(
     uvSets: uvs?.length ?? 0,
     pointRadius: kind === 'points' ? pointRadius(positions) : 0,
     depthCue: [...bounds.center(box), isBare ? bounds.longestSide(box) / 2 : 0],
-    thickness: material.volume ? Math.min(...bounds.size(bounds.transform(box, modelFromPrimitive))) : 0,
   };
 }
 

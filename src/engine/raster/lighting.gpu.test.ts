@@ -8,6 +8,7 @@ import type { Vec3 } from '../../geometry/vec3.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { paintPanorama } from './panorama.ts';
 import {
+  display,
   expectColor,
   FRONT_CAMERA,
   lightOfByte,
@@ -15,23 +16,11 @@ import {
   pngOf,
   shape,
   square,
-  srgbByte,
   TestStage,
   textureUse,
   type Shape,
   type Shot,
 } from './test-scene.ts';
-
-/** Khronos PBR Neutral, then sRGB. */
-function display(light: readonly number[]): number[] {
-  const least = Math.min(...light);
-  const lowered = light.map((value) => value - (least < 0.08 ? least - 6.25 * least ** 2 : 0.04));
-  const peak = Math.max(...lowered);
-  if (peak < 0.76) return lowered.map(srgbByte);
-  const newPeak = 1 - 0.24 ** 2 / (peak + 0.24 - 0.76);
-  const grey = 1 - 1 / (0.15 * (peak - newPeak) + 1);
-  return lowered.map((value) => srgbByte(((value * newPeak) / peak) * (1 - grey) + newPeak * grey));
-}
 
 /** The BRDF of the glTF specification's appendix B, times the cosine. */
 function brdf(color: Vec3, metallic: number, roughness: number, normal: Vec3, toEye: Vec3, toLight: Vec3) {

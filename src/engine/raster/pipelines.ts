@@ -15,6 +15,8 @@ export interface Variant {
   readonly cull: GPUCullMode;
   /** Of solid triangles, which the test of the section planes would otherwise slow for nothing. */
   readonly cut: boolean;
+  /** Of triangles: their material's. */
+  readonly effects: GpuMaterial['effects'];
 }
 
 /** The draws that show one part. */
@@ -36,19 +38,20 @@ function variant(
   alpha: Variant['alpha'],
   textured: boolean,
   cull: GPUCullMode,
+  effects = '',
   cut = false,
 ): Variant {
-  const key = `${shader} ${alpha} ${textured} ${cull} ${cut}`;
-  if (!variants.has(key)) variants.set(key, { shader, alpha, textured, cull, cut });
+  const key = `${shader} ${alpha} ${textured} ${cull} ${cut} ${effects}`;
+  if (!variants.has(key)) variants.set(key, { shader, alpha, textured, cull, cut, effects });
   return variants.get(key)!;
 }
 
-export const withAlpha = ({ shader, textured, cull }: Variant, alpha: Variant['alpha']): Variant =>
-  variant(shader, alpha, textured, cull);
+export const withAlpha = ({ shader, textured, cull, effects }: Variant, alpha: Variant['alpha']): Variant =>
+  variant(shader, alpha, textured, cull, effects);
 
 function choosePasses(
   shader: Variant['shader'],
-  { source, textured }: GpuMaterial,
+  { source, textured, effects }: GpuMaterial,
   mirrored: boolean,
   cutting: Cutting,
 ): Passes {
@@ -62,14 +65,15 @@ function choosePasses(
     };
   }
   const [outsideOnly, insideOnly] = mirrored ? (['front', 'back'] as const) : (['back', 'front'] as const);
-  const showsBacks = source.doubleSided || cutting === 'open';
+  // A volume's thickness covers the whole way through it, so its far side must not absorb again.
+  const showsBacks = (source.doubleSided && !(isGlass && source.volume)) || cutting === 'open';
   const cull = showsBacks ? 'none' : outsideOnly;
   // The far side of a closed shape is its inside, so that is blended first.
   const blendedSides = showsBacks ? [insideOnly, outsideOnly] : [outsideOnly];
   const solidAlpha = source.alphaMode === 'opaque' ? 'opaque' : 'mask';
   return {
-    solid: hasSolid ? variant(shader, solidAlpha, textured, cull, cutting !== 'none') : undefined,
-    blended: blends ? blendedSides.map((side) => variant(shader, 'blend', textured, side)) : [],
+    solid: hasSolid ? variant(shader, solidAlpha, textured, cull, effects, cutting !== 'none') : undefined,
+    blended: blends ? blendedSides.map((side) => variant(shader, 'blend', textured, side, effects)) : [],
     wireframe: variant('wireframe', 'blend', false, cull),
   };
 }
@@ -107,15 +111,16 @@ const DEPTH_STATES: Record<Variant['alpha'], Omit<GPUDepthStencilState, 'format'
   remainder: { depthWriteEnabled: true, depthCompare: 'always' },
 };
 
-export function pipelineRequest({ shader, alpha, textured, cull, cut }: Variant): RenderRequest {
+export function pipelineRequest({ shader, alpha, textured, cull, cut, effects }: Variant): RenderRequest {
   const [MASK, PEEL] = [alpha === 'mask', alpha === 'peel' || alpha === 'remainder'];
   const BLEND = PEEL || alpha === 'blend';
   const CUT = cut || BLEND;
   const PARTIAL = MASK || CUT || shader !== 'surface';
+  const ofEffects = Object.fromEntries(effects.match(/\w+/g)?.map((name) => [name, true]) ?? []);
   return {
     ...MULTISAMPLED,
     name: `raster/${shader === 'curves' ? 'lines' : shader}`,
-    conditions: { TEXTURED: textured, ROUND: shader === 'curves', MASK, BLEND, PEEL, CUT, PARTIAL },
+    conditions: { TEXTURED: textured, ROUND: shader === 'curves', MASK, BLEND, PEEL, CUT, PARTIAL, ...ofEffects },
     fragment: colorStage({ blend: BLEND && alpha !== 'peel' ? { color: OVER, alpha: OVER } : undefined }),
     primitive: { cullMode: cull },
     depthStencil: { format: DEPTH_FORMAT, ...DEPTH_STATES[alpha] },

@@ -79,6 +79,17 @@ export const srgbByte = (light: number): number =>
 export const lightOfByte = (byte: number): number =>
   byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4;
 
+/** Khronos PBR Neutral, then sRGB. */
+export function display(light: readonly number[]): number[] {
+  const least = Math.min(...light);
+  const lowered = light.map((value) => value - (least < 0.08 ? least - 6.25 * least ** 2 : 0.04));
+  const peak = Math.max(...lowered);
+  if (peak < 0.76) return lowered.map(srgbByte);
+  const newPeak = 1 - 0.24 ** 2 / (peak + 0.24 - 0.76);
+  const grey = 1 - 1 / (0.15 * (peak - newPeak) + 1);
+  return lowered.map((value) => srgbByte(((value * newPeak) / peak) * (1 - grey) + newPeak * grey));
+}
+
 export function expectColor(actual: Vec3, expected: readonly number[], tolerance = 1): void {
   const error = Math.max(...actual.map((value, c) => Math.abs(value - expected[c])));
   expect(error, `${actual.join()} against ${expected.join()}`).toBeLessThanOrEqual(tolerance);

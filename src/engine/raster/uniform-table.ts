@@ -8,20 +8,25 @@ import type { HandleGroup } from '../gpu/handle-group.ts';
 const ALIGNMENT = 256;
 const ROWS_PER_BUFFER = 4096;
 
-let structs: Promise<Reflection> | undefined;
+type TableStruct = 'Material' | 'MaterialEffects' | 'Part';
 
-export async function rasterStruct(name: 'Material' | 'Part' | 'Light'): Promise<Layout> {
-  structs ??= loadCompiler().then(async ({ linkShader, reflect }) =>
-    reflect(await linkShader({ name: 'raster/surface' }), []),
-  );
-  return (await structs).struct(name)!;
+const reflections = new Map<string, Promise<Reflection>>();
+
+export async function rasterStruct(struct: TableStruct | 'Light'): Promise<Layout> {
+  const name = struct === 'MaterialEffects' ? 'raster/effect_maps' : 'raster/surface';
+  if (!reflections.has(name))
+    reflections.set(
+      name,
+      loadCompiler().then(async ({ linkShader, reflect }) => reflect(await linkShader({ name }), [])),
+    );
+  return (await reflections.get(name)!).struct(struct)!;
 }
 
 /** Uploads values of a struct of the raster shaders for good, and returns the range to bind for each. */
 export async function uploadUniformTable(
   gpu: Gpu,
   handles: HandleGroup,
-  struct: 'Material' | 'Part',
+  struct: TableStruct,
   rows: readonly StructValue[],
 ): Promise<BufferRange[]> {
   const layout = await rasterStruct(struct);

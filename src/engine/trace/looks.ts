@@ -3,11 +3,20 @@ import { DEFAULT_IOR, forMovedModel, type Material, type Wrap } from '../../geom
 import type { FrameObject } from '../frame/request.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
+import { EFFECT_SLOTS, effectConditions, effectFactors } from '../raster/effects.ts';
 import type { GpuMaterial } from '../raster/gpu-materials.ts';
 import type { AtlasPlace } from './atlas.ts';
 
-/** In the order of `shaders/trace/tables.wesl`. Occlusion is left out: paths find it for themselves. */
-const SLOTS = ['baseColor', 'metallicRoughness', 'normal', 'emissive', 'transmission', 'clearcoat'] as const;
+/** In the order of `shaders/trace/tables.wesl`. Occlusion and thickness are left out: paths find them for themselves. */
+const SLOTS = [
+  'baseColor',
+  'metallicRoughness',
+  'normal',
+  'emissive',
+  'transmission',
+  'clearcoat',
+  ...EFFECT_SLOTS,
+] as const;
 const WRAPS: readonly Wrap[] = ['repeat', 'clamp-to-edge', 'mirror-repeat'];
 const ALPHA_MODES: readonly Material['alphaMode'][] = ['opaque', 'mask', 'blend'];
 const DEFAULT_SUBSURFACE_RADIUS = 0.05;
@@ -59,7 +68,8 @@ export function lookRow(
   { material, textures, ...media }: Look,
   places: ReadonlyMap<TextureHandle, AtlasPlace>,
 ): StructFields {
-  const slots = SLOTS.map((slot) => {
+  // The table's rows start as zeros, which stand for no texture.
+  const slots = SLOTS.slice(0, 1 + SLOTS.findLastIndex((slot) => textures[slot])).map((slot) => {
     const [use, texture] = [material[`${slot}Texture`], textures[slot]];
     const { x = 0, y = 0, width = 0, height = 0, layer = 0 } = (texture && places.get(texture)) ?? {};
     return {
@@ -77,7 +87,16 @@ export function lookRow(
   const factors = { baseColor, emissive, metallic, roughness, normalScale, alphaCutoff, unlit };
   const layers = { specular, ior, transmission, clearcoat, clearcoatRoughness };
   const body = { solid: !!volume, absorption: volume?.absorption ?? [0, 0, 0] };
-  return { ...factors, ...layers, ...body, ...media, alphaMode: ALPHA_MODES.indexOf(material.alphaMode), slots };
+  const effects = effectFactors(material, !!textures.anisotropy);
+  return {
+    ...factors,
+    ...layers,
+    ...body,
+    ...media,
+    effects,
+    alphaMode: ALPHA_MODES.indexOf(material.alphaMode),
+    slots,
+  };
 }
 
 /** The conditions of `shaders/trace` that these looks need. */
@@ -85,6 +104,8 @@ export const lookConditions = (looks: readonly Look[]): Record<string, boolean> 
   TEXTURES: looks.some((look) => tracedTextures(look).length > 0),
   NORMAL_MAPS: looks.some(({ textures }) => textures.normal),
   EMISSIVE_TEXTURES: looks.some(({ textures }) => textures.emissive),
+  ...Object.fromEntries(looks.flatMap(({ material }) => effectConditions(material)).map((name) => [name, true])),
+  EFFECT_MAPS: looks.some(({ textures }) => EFFECT_SLOTS.some((slot) => textures[slot])),
   UNLIT: looks.some(({ material }) => material.unlit),
   GLASS: looks.some(({ material }) => material.transmission),
   CLEARCOAT: looks.some(({ material }) => material.clearcoat),

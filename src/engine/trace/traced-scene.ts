@@ -12,6 +12,7 @@ import type { BufferHandle } from '../gpu/handle.ts';
 import { reflect, type Reflection } from '../gpu/reflection.ts';
 import { linkShader } from '../gpu/shader-source.ts';
 import { packArray, type StructFields } from '../gpu/struct-layout.ts';
+import { uploadSheenTable } from '../raster/sheen-table.ts';
 import { createAtlas, type Atlas } from './atlas.ts';
 import { AttributeHeap } from './attribute-heap.ts';
 import { lookConditions, lookOf, lookRow, tracedTextures, type Look } from './looks.ts';
@@ -128,10 +129,12 @@ export class TracedScene {
       ...splatFields.map((fields) => ({ ...plain, ...fields })),
     ];
     this.#buffers.release();
+    const hasSheen = looks.some(({ material }) => material.sheen);
     const tables: SceneTables = {
       bindings: {
         ...this.#heap.bindings,
         ...this.#atlas!.bindings,
+        sheenTable: hasSheen ? this.#buffers.add(uploadSheenTable(this.#gpu, OWNER)) : undefined,
         placementTable: await this.#upload('Placement', placements),
         lookTable: await this.#upload(
           'Look',

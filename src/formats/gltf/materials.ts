@@ -1,4 +1,4 @@
-import { saturate } from '../../geometry/clamp.ts';
+import { clamp, saturate } from '../../geometry/clamp.ts';
 import type { Material, TextureUse, Wrap } from '../../geometry/material.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { Bytes } from '../bytes/read.ts';
@@ -19,6 +19,8 @@ const DIELECTRIC_SPECULAR = 0.04;
 /** A volume that passes none of a colour is taken to pass this much, so that its absorption is finite. */
 const LEAST_PASSED = 1e-4;
 const MAX_IOR = 4;
+/** A millimetre, which is far beyond any film that shows colours. */
+const THICKEST_FILM_NM = 1e6;
 
 /** Reads each image when a material first uses it. */
 export function textureReader(
@@ -121,6 +123,48 @@ async function layersOf({ extensions = {} }: GltfMaterial, texture: TextureReade
   };
 }
 
+/** An effect that would change nothing is left out, and then costs nothing to draw. */
+async function effectsOf({ extensions = {} }: GltfMaterial, texture: TextureReader): Promise<Partial<Material>> {
+  const { KHR_materials_specular: gloss, KHR_materials_sheen: cloth } = extensions;
+  const { KHR_materials_iridescence: film, KHR_materials_anisotropy: grain } = extensions;
+  const tint = vec3.at(
+    (gloss?.specularColorFactor ?? [1, 1, 1]).map((value) => Math.max(0, value)),
+    0,
+  );
+  const filmNm = (value: number): number => clamp(value, 0, THICKEST_FILM_NM);
+  return {
+    ...(tint.some((value) => value !== 1) && { specularColor: tint }),
+    ...(gloss && {
+      specularTexture: await texture(gloss.specularTexture),
+      specularColorTexture: await texture(gloss.specularColorTexture),
+    }),
+    ...(cloth?.sheenColorFactor.some((value) => value > 0) && {
+      sheen: {
+        color: vec3.at(cloth.sheenColorFactor.map(saturate), 0),
+        roughness: saturate(cloth.sheenRoughnessFactor),
+      },
+      sheenColorTexture: await texture(cloth.sheenColorTexture),
+      sheenRoughnessTexture: await texture(cloth.sheenRoughnessTexture),
+    }),
+    ...(film &&
+      film.iridescenceFactor > 0 && {
+        iridescence: {
+          strength: saturate(film.iridescenceFactor),
+          ior: clamp(film.iridescenceIor, 1, MAX_IOR),
+          thinnestNm: filmNm(film.iridescenceThicknessMinimum),
+          thickestNm: filmNm(film.iridescenceThicknessMaximum),
+        },
+        iridescenceTexture: await texture(film.iridescenceTexture),
+        iridescenceThicknessTexture: await texture(film.iridescenceThicknessTexture),
+      }),
+    ...(grain &&
+      grain.anisotropyStrength > 0 && {
+        anisotropy: { strength: saturate(grain.anisotropyStrength), radians: grain.anisotropyRotation },
+        anisotropyTexture: await texture(grain.anisotropyTexture),
+      }),
+  };
+}
+
 export async function toMaterial(material: GltfMaterial, texture: TextureReader): Promise<Material> {
   const { extensions = {} } = material;
   const surface = surfaceOf(material);
@@ -149,5 +193,6 @@ export async function toMaterial(material: GltfMaterial, texture: TextureReader)
     occlusionTexture: await texture(material.occlusionTexture),
     emissiveTexture,
     ...(await layersOf(material, texture)),
+    ...(await effectsOf(material, texture)),
   };
 }

@@ -24,7 +24,7 @@ import { GLTF_FROM_TRAINER } from './splat-attributes.ts';
 import { placeSplats, separateSplats } from './splats.ts';
 
 const UNDERSTOOD =
-  /^(KHR_(animation_pointer|draco_mesh_compression|gaussian_splatting|lights_punctual|mesh_quantization|node_visibility|xmp_json_ld|texture_(transform|basisu)|materials_(unlit|emissive_strength|transmission|volume|ior|clearcoat|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
+  /^(KHR_(animation_pointer|draco_mesh_compression|gaussian_splatting|lights_punctual|mesh_quantization|node_visibility|xmp_json_ld|texture_(transform|basisu)|materials_(unlit|emissive_strength|transmission|volume|ior|clearcoat|specular|sheen|iridescence|anisotropy|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
 /** Without these a model looks plainer, but has its shape. */
 const COSMETIC = /_(materials|texture|lights|animation|xmp|techniques)(_|$)/;
 

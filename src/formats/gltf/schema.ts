@@ -106,7 +106,31 @@ const material = z.object({
     KHR_materials_emissive_strength: optional({ emissiveStrength: real.default(1) }),
     KHR_materials_transmission: optional({ transmissionFactor: real.default(0), transmissionTexture: textureInfo }),
     KHR_materials_ior: optional({ ior: real.optional() }),
-    KHR_materials_specular: optional({ specularFactor: real.default(1) }),
+    KHR_materials_specular: optional({
+      specularFactor: real.default(1),
+      specularTexture: textureInfo,
+      specularColorFactor: z.array(real).min(3).catch([1, 1, 1]),
+      specularColorTexture: textureInfo,
+    }),
+    KHR_materials_sheen: optional({
+      sheenColorFactor: z.array(real).min(3).default([0, 0, 0]),
+      sheenColorTexture: textureInfo,
+      sheenRoughnessFactor: real.default(0),
+      sheenRoughnessTexture: textureInfo,
+    }).catch(undefined),
+    KHR_materials_iridescence: optional({
+      iridescenceFactor: real.default(0),
+      iridescenceTexture: textureInfo,
+      iridescenceIor: real.default(1.3),
+      iridescenceThicknessMinimum: real.default(100),
+      iridescenceThicknessMaximum: real.default(400),
+      iridescenceThicknessTexture: textureInfo,
+    }).catch(undefined),
+    KHR_materials_anisotropy: optional({
+      anisotropyStrength: real.default(0),
+      anisotropyRotation: real.default(0),
+      anisotropyTexture: textureInfo,
+    }).catch(undefined),
     KHR_materials_volume: optional({
       thicknessFactor: real.default(0),
       thicknessTexture: textureInfo,

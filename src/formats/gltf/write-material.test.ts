@@ -1,3 +1,5 @@
+import { NodeIO } from '@gltf-transform/core';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
 import * as mat4 from '../../geometry/mat4.ts';
@@ -60,4 +62,39 @@ test('glass keeps its thickness, and its tint when the export scales it', async 
 test('glass grows thicker with a transform that goes into its vertices', async () => {
   const sheared = mat4.fromColumns([3, 0, 0], [1, 3, 0], [0, 0, 3], [0, 0, 0]);
   expect(passed((await exported(GLASS, { nodes: [{ mesh: 0, matrix: sheared }] })).json)).toEqual(passing(0.3));
+});
+
+const EFFECTS = {
+  KHR_materials_specular: {
+    specularFactor: 0.5,
+    specularTexture: MAP,
+    specularColorFactor: [2, 0.2, 0.2],
+    specularColorTexture: MAP,
+  },
+  KHR_materials_sheen: {
+    sheenColorFactor: [0, 0.5, 1],
+    sheenColorTexture: MAP,
+    sheenRoughnessFactor: 0.4,
+    sheenRoughnessTexture: MAP,
+  },
+  KHR_materials_iridescence: {
+    iridescenceFactor: 0.7,
+    iridescenceTexture: MAP,
+    iridescenceIor: 1.8,
+    iridescenceThicknessMinimum: 50,
+    iridescenceThicknessMaximum: 600,
+    iridescenceThicknessTexture: MAP,
+  },
+  KHR_materials_anisotropy: { anisotropyStrength: 0.8, anisotropyRotation: 1, anisotropyTexture: MAP },
+};
+
+test('specular colour, sheen, iridescence and anisotropy keep every factor and texture', async () => {
+  expect((await exported(EFFECTS)).json.materials[0].extensions).toEqual(EFFECTS);
+});
+
+test('an anisotropic surface gets tangents along u, with their bitangents up the texture', async () => {
+  const document = await new NodeIO().registerExtensions(ALL_EXTENSIONS).readBinary((await exported(EFFECTS)).glb);
+  const tangents = document.getRoot().listMeshes()[0].listPrimitives()[0].getAttribute('TANGENT');
+  // Up the texture is -x, which is the normal's cross product with +y.
+  expect(tangents.getElement(1, [])).toEqual([0, 1, 0, 1].map((value) => expect.closeTo(value)));
 });

@@ -7,9 +7,12 @@ import {
 } from '@gltf-transform/core';
 import {
   EXTTextureWebP,
+  KHRMaterialsAnisotropy,
   KHRMaterialsClearcoat,
   KHRMaterialsEmissiveStrength,
   KHRMaterialsIOR,
+  KHRMaterialsIridescence,
+  KHRMaterialsSheen,
   KHRMaterialsSpecular,
   KHRMaterialsTransmission,
   KHRMaterialsUnlit,
@@ -50,7 +53,7 @@ type TextureSetter = (use: TextureUse | undefined, set: (texture: Texture) => Te
 
 /** What the extensions add to the plain surface. */
 function writeLayers(document: Document, look: GltfMaterial, material: Material, setTexture: TextureSetter): void {
-  const { transmission, volume, clearcoat, ior, specular } = material;
+  const { transmission, volume, clearcoat, ior } = material;
   const add = (layer: ExtensionProperty): unknown => look.setExtension(layer.extensionName, layer);
   if (transmission) {
     const glass = document.createExtension(KHRMaterialsTransmission).createTransmission();
@@ -71,8 +74,39 @@ function writeLayers(document: Document, look: GltfMaterial, material: Material,
     setTexture(material.clearcoatTexture, (map) => coat.setClearcoatTexture(map).getClearcoatTextureInfo());
   }
   if (ior !== undefined) add(document.createExtension(KHRMaterialsIOR).createIOR().setIOR(ior));
-  if (specular !== undefined)
-    add(document.createExtension(KHRMaterialsSpecular).createSpecular().setSpecularFactor(share(specular)));
+}
+
+function writeEffects(document: Document, look: GltfMaterial, material: Material, setTexture: TextureSetter): void {
+  const { specular, specularColor, specularTexture, specularColorTexture, sheen, iridescence, anisotropy } = material;
+  const add = (effect: ExtensionProperty): unknown => look.setExtension(effect.extensionName, effect);
+  if ((specular ?? specularColor ?? specularTexture ?? specularColorTexture) !== undefined) {
+    const gloss = document.createExtension(KHRMaterialsSpecular).createSpecular();
+    add(gloss.setSpecularFactor(share(specular ?? 1)).setSpecularColorFactor([...(specularColor ?? [1, 1, 1])]));
+    setTexture(specularTexture, (map) => gloss.setSpecularTexture(map).getSpecularTextureInfo());
+    setTexture(specularColorTexture, (map) => gloss.setSpecularColorTexture(map).getSpecularColorTextureInfo());
+  }
+  if (sheen) {
+    const cloth = document.createExtension(KHRMaterialsSheen).createSheen();
+    add(cloth.setSheenColorFactor([...sheen.color]).setSheenRoughnessFactor(sheen.roughness));
+    setTexture(material.sheenColorTexture, (map) => cloth.setSheenColorTexture(map).getSheenColorTextureInfo());
+    setTexture(material.sheenRoughnessTexture, (map) =>
+      cloth.setSheenRoughnessTexture(map).getSheenRoughnessTextureInfo(),
+    );
+  }
+  if (iridescence) {
+    const film = document.createExtension(KHRMaterialsIridescence).createIridescence();
+    add(film.setIridescenceFactor(iridescence.strength).setIridescenceIOR(iridescence.ior));
+    film.setIridescenceThicknessMinimum(iridescence.thinnestNm).setIridescenceThicknessMaximum(iridescence.thickestNm);
+    setTexture(material.iridescenceTexture, (map) => film.setIridescenceTexture(map).getIridescenceTextureInfo());
+    setTexture(material.iridescenceThicknessTexture, (map) =>
+      film.setIridescenceThicknessTexture(map).getIridescenceThicknessTextureInfo(),
+    );
+  }
+  if (anisotropy) {
+    const grain = document.createExtension(KHRMaterialsAnisotropy).createAnisotropy();
+    add(grain.setAnisotropyStrength(anisotropy.strength).setAnisotropyRotation(anisotropy.radians));
+    setTexture(material.anisotropyTexture, (map) => grain.setAnisotropyTexture(map).getAnisotropyTextureInfo());
+  }
 }
 
 /** Writes each material and each picture once, when it is first used. */
@@ -116,7 +150,9 @@ export function materialWriter(
     }
     for (const [slot, name] of SLOTS)
       setTexture(material[slot], (texture) => look[`set${name}Texture`](texture)[`get${name}TextureInfo`]());
-    if (!material.unlit) writeLayers(document, look, material, setTexture);
+    if (material.unlit) return look;
+    writeLayers(document, look, material, setTexture);
+    writeEffects(document, look, material, setTexture);
     return look;
   };
   const written = new Map<Material, GltfMaterial>();

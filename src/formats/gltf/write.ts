@@ -13,6 +13,7 @@ import * as mat4 from '../../geometry/mat4.ts';
 import {
   DEFAULT_MATERIAL,
   forMovedVertices,
+  grainUvSet,
   texturesOf,
   type EncodedImage,
   type Material,
@@ -20,6 +21,7 @@ import {
 import { reverseWinding, transformPoints } from '../../geometry/merge-triangles.ts';
 import type { Primitive } from '../../geometry/mesh.ts';
 import { linearFromSrgb } from '../../geometry/srgb.ts';
+import { vertexTangents } from '../../geometry/tangents.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { WHITE_MATERIAL } from '../mesh/primitive.ts';
 import type { MeshToWrite } from '../mesh/writer.ts';
@@ -92,7 +94,12 @@ function meshWriter(document: Document, images: readonly EncodedImage[]): (part:
     primitive.setAttribute('POSITION', accessor('VEC3', positions));
     if (kind !== 'points') primitive.setIndices(accessor('SCALAR', indices));
     if (normals) primitive.setAttribute('NORMAL', accessor('VEC3', normals));
-    uvSetsOf(part).forEach((uvs, set) => primitive.setAttribute(`TEXCOORD_${set}`, accessor('VEC2', uvs)));
+    const uvSets = uvSetsOf(part);
+    uvSets.forEach((uvs, set) => primitive.setAttribute(`TEXCOORD_${set}`, accessor('VEC2', uvs)));
+    // Viewers work out tangents for a normal map, but not for anisotropy alone.
+    const grainUvs = part.material.anisotropy && !part.material.normalTexture && uvSets[grainUvSet(part.material)];
+    if (kind === 'triangles' && normals && grainUvs)
+      primitive.setAttribute('TANGENT', accessor('VEC4', vertexTangents(part.shape, normals, grainUvs)));
     if (colors) {
       const linear = new Uint16Array(colors).map((byte, i) => (i % 4 < 3 ? LINEAR_FROM_BYTE[byte] : 257 * byte));
       primitive.setAttribute('COLOR_0', accessor('VEC4', linear).setNormalized(true));

@@ -72,7 +72,16 @@ function parseMap(statement: string | undefined): TextureMap | undefined {
   return path === '' ? undefined : mapOf(path, options);
 }
 
-type Role = 'color' | 'opacity' | 'roughness' | 'metalness' | 'occlusion' | 'emissive' | 'normal' | 'clearcoat';
+type Role =
+  | 'color'
+  | 'opacity'
+  | 'roughness'
+  | 'metalness'
+  | 'occlusion'
+  | 'emissive'
+  | 'normal'
+  | 'clearcoat'
+  | 'sheen';
 
 export function textureMaps(statements: MtlStatements): Record<Role, TextureMap | undefined> {
   const first = (...keywords: string[]): TextureMap | undefined =>
@@ -96,5 +105,6 @@ export function textureMaps(statements: MtlStatements): Record<Role, TextureMap 
     emissive: first('map_ke'),
     normal: first('norm', 'map_kn') ?? named(/normal|nrm|[-_](n|nor|norm|ddn)[._]/i, 'map_bump', 'bump'),
     clearcoat: first('map_pc'),
+    sheen: first('map_ps'),
   };
 }

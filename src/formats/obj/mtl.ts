@@ -10,6 +10,8 @@ import { materialName, withoutComment } from './names.ts';
 import { colorMaps, UNREAD, type MtlTextures } from './textures.ts';
 
 const LONGEST_STATEMENT = 4096;
+/** The format has no keyword for it. */
+const SHEEN_ROUGHNESS = 0.5;
 
 export async function parseMtl(blob: Blob): Promise<Map<string, MtlStatements>> {
   const text = new TextCursor(await asPlainText(blob));
@@ -57,6 +59,7 @@ export async function toMaterial(name: string, statements: MtlStatements, textur
   const glow = await textures.of(colorMaps(maps.emissive));
   const bumps = await textures.of(colorMaps(maps.normal && { ...maps.normal, base: 0, gain: 1 }));
   const coat = await textures.of([maps.clearcoat]);
+  const fibres = await textures.of(colorMaps(maps.sheen));
 
   const hasColorMap = !!base?.holds[0];
   const [red, green, blue] = hasColorMap ? [1, 1, 1] : (color('kd') ?? DEFAULT_MATERIAL.baseColor);
@@ -66,6 +69,8 @@ export async function toMaterial(name: string, statements: MtlStatements, textur
   // Walter et al.'s match of a Phong exponent to a microfacet width, which is the square of roughness.
   const roughness = shininess === undefined ? DEFAULT_MATERIAL.roughness : (2 / (Math.max(0, shininess) + 2)) ** 0.25;
   const clearcoat = coat ? 1 : saturate(scalar('pc') ?? 0);
+  const sheen = fibres ? 1 : saturate(scalar('ps') ?? 0);
+  const anisotropy = saturate(scalar('aniso') ?? 0);
   const material: Material = {
     ...DEFAULT_MATERIAL,
     name,
@@ -82,6 +87,11 @@ export async function toMaterial(name: string, statements: MtlStatements, textur
     emissiveTexture: glow?.use,
     normalTexture: bumps?.use,
     ...(clearcoat > 0 && { clearcoat, clearcoatRoughness: saturate(scalar('pcr') ?? 0), clearcoatTexture: coat?.use }),
+    ...(sheen > 0 && {
+      sheen: { color: [sheen, sheen, sheen], roughness: SHEEN_ROUGHNESS },
+      sheenColorTexture: fibres?.use,
+    }),
+    ...(anisotropy > 0 && { anisotropy: { strength: anisotropy, radians: 2 * Math.PI * (scalar('anisor') ?? 0) } }),
   };
   return { material, hasColorMap };
 }

@@ -150,8 +150,17 @@ test('a clear coat, and the strength of a normal map', async () => {
   });
 });
 
+test('sheen and anisotropy', async () => {
+  expect((await openWith('Ps 0.4\naniso 0.7\nanisor 0.25')).materials[0]).toMatchObject({
+    sheen: { color: [0.4, 0.4, 0.4] },
+    anisotropy: { strength: 0.7, radians: Math.PI / 2 },
+  });
+  const { sheen, anisotropy } = (await openWith('Ps 0\naniso 0')).materials[0];
+  expect([sheen, anisotropy]).toEqual([undefined, undefined]);
+});
+
 test('every map that is read is listed as a side file', async () => {
-  const keywords = ['map_Kd', 'map_d', 'map_Pr', 'map_Pm', 'map_ORM', 'map_Ke', 'norm', 'map_Pc'];
+  const keywords = ['map_Kd', 'map_d', 'map_Pr', 'map_Pm', 'map_ORM', 'map_Ke', 'norm', 'map_Pc', 'map_Ps'];
   const library = fileOf('a.mtl', 'newmtl m\n', ...keywords.map((keyword) => `${keyword} -clamp on ${keyword}.png\n`));
   expect((await referencesOf(library)).needed.map(({ path }) => path)).toEqual(
     keywords.map((keyword) => `${keyword}.png`),
