@@ -55,7 +55,7 @@ describe('traced effects', async () => {
       (light, i) =>
         Math.max(...light.map((value, c) => Math.abs(value - expected[i][c]))) / Math.max(...expected[i], 0.01),
     );
-    const named = CASES.map(([name], i) => `${name}: ${lights[i].join()} against ${expected[i].join()}`);
+    const named = CASES.map(([name], i) => ({ name, light: lights[i], expected: expected[i] }));
     expect(named.filter((_, i) => !(errors[i] < share))).toEqual([]);
   }
 
