@@ -1,9 +1,8 @@
 /** zip.js without its own workers and codecs: it runs on the caller's thread, with the platform's compression streams. */
-import { CHUNK_BYTES } from '../bytes/read.ts';
 import { loadOnce } from '../wasm.ts';
 
 export const loadZipLibrary = loadOnce(async () => {
   const library = await import('@zip.js/zip.js/lib/zip-core-custom.js');
-  library.configure({ useWebWorkers: false, chunkSize: CHUNK_BYTES });
+  library.configure({ useWebWorkers: false });
   return library;
 });
