@@ -96,10 +96,10 @@ async function putForLink(
       await noteProgress(backend, link).catch(() => undefined);
       throw error;
     });
-    const [isGone, isHeld] = await Promise.all([isWithdrawn(backend, link), isHeldBy(backend, hash, link)]);
-    if (isHeld && !isGone) return confirm(response, !isHere);
+    // If the hold is still there, a withdrawal that is under way will find the blob.
+    if (await isHeldBy(backend, hash, link)) return confirm(response, !isHere);
     await letGo(backend, hash, link);
-    throw isGone ? linkIsGone() : notNamed();
+    throw (await isWithdrawn(backend, link)) ? linkIsGone() : notNamed();
   });
 }
 
