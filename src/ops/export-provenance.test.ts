@@ -1,3 +1,4 @@
+import { zipSync } from 'fflate';
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
 import { readContainer } from '../formats/gltf/container.ts';
@@ -137,6 +138,12 @@ describe('a map offset', () => {
     const file = await convert([ply(kind, OFFSET), ply(kind, ...BY_AXIS)], 'ply');
     expect(await commentsOf(file)).toEqual([OFFSET, 'Written by Tessera']);
     expect(describeModel(await open(file)).bounds).toEqual({ min: [0, 0, 0], max: [11, 1, 0] });
+  });
+
+  test('that differs within a zip gives a warning', async () => {
+    const [a, b] = await Promise.all([ply('mesh', OFFSET), ply('mesh', ...BY_AXIS)].map(bytesOf));
+    const { provenance, warnings } = await open(fileOf('tiles.zip', zipSync({ 'a.ply': a, 'b.ply': b })));
+    expect([provenance, warnings]).toEqual([undefined, [expect.stringContaining('different map offsets')]]);
   });
 
   test('makes up for a move', async () => {

@@ -140,6 +140,11 @@ async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: OpenOpt
   };
   const { results, warnings } = await readAsset(asset, toModel, options);
   const model = joinModels(results.map((each) => (each.millimetresPerUnit ? inUnitOf(each, results[0]) : each)));
+  // Moving them together here would shift the edits and notes of a scene that was saved with this zip.
+  if (!model.provenance?.georeference && results.some(({ provenance }) => provenance?.georeference))
+    warnings.push(
+      'Its models have different map offsets, which are not applied. Unzip it and convert the folder to join them.',
+    );
   return { ...model, images: await withReplacements(model.images, asset.files), warnings };
 }
 
