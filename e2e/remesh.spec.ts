@@ -1,4 +1,6 @@
+import { readFile } from 'node:fs/promises';
 import { expect, test } from './page/fixtures.ts';
+import { hideCanvases } from './page/no-viewport.ts';
 import { ballFile, boxObj, cubeFile, write } from './page/scene-files.ts';
 import { skipUnlessAll } from './slow.ts';
 
@@ -52,6 +54,107 @@ test('one press repairs a mesh in place; Apply replaces the result, and each und
   expect((await app.nodes()).map((node) => node.id)).toEqual([id, solid.id]);
   await app.button('Undo').click();
   expect(await summary(app)).toEqual(['open.obj']);
+});
+
+test('settings belong to their object, and end with its scene', async ({ visit }) => {
+  const app = await visit({ before: hideCanvases });
+  const { page } = app;
+  const bar = (name: string) => write(name, boxObj([0, 0, 0], [8, 1, 1]));
+  const remesh = async (name: string) => {
+    await app.row(name).click();
+    await app.button('Remesh').click();
+    await app.idle();
+    return (await app.nodes()).at(-1).recipe.parameters;
+  };
+  const cutAndLimit = async () => {
+    await type(app, 'Resolution', 64);
+    await app.choose('Faces', 'At most 1,000');
+    await page.getByText('More settings').click();
+    await page.getByRole('switch', { name: 'Hollow' }).check();
+    await type(app, 'Cut base', 25);
+    await app.button('Apply').click();
+    await app.idle();
+    await page.keyboard.press('Escape');
+  };
+  await app.drop(bar('first.obj'), bar('second.obj'));
+  const project = await page.evaluateHandle(() => window.tessera.saveProject());
+  const defaults = await remesh('first.obj');
+  await cutAndLimit();
+  const chosen = (await app.nodes()).at(-1).recipe.parameters;
+  expect(chosen).toMatchObject({ resolution: 64, faces: 1000, hollow: 4, cut: 0.25 });
+
+  expect(await remesh('second.obj')).toEqual(defaults);
+  await page.keyboard.press('Escape');
+  await app.row('first (remeshed)').click();
+  await app.button('Remesh').click();
+  await app.button('Apply').click();
+  await app.idle();
+  expect((await app.nodes()).at(-1).recipe.parameters).toEqual(chosen);
+
+  // The project's objects have the same ids as before.
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'New', exact: true }).click();
+  await project.evaluate((file) => window.tessera.open([file]));
+  expect(await remesh('first.obj')).toEqual(defaults);
+});
+
+/** The width, depth and height of a binary STL. */
+function sizeOfStl(bytes: Buffer): number[] {
+  return [0, 1, 2].map((axis) => {
+    const values = Array.from({ length: 3 * bytes.readUInt32LE(80) }, (_, corner) =>
+      bytes.readFloatLE(96 + 50 * Math.floor(corner / 3) + 12 * (corner % 3) + 4 * axis),
+    );
+    return values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));
+  });
+}
+
+test('a typed print size holds for later results, and no export setting passes to another object', async ({
+  visit,
+}) => {
+  const app = await visit({ before: hideCanvases });
+  const { page } = app;
+  await app.drop(write('tower.obj', boxObj([0, 0, 0], [1, 4, 1])), cubeFile());
+  const { id } = await app.node('tower.obj');
+  const openExport = async (node: string) => {
+    await page.keyboard.press('Escape');
+    await page.evaluate((chosen) => window.tessera.select([chosen]), node);
+    await app.button('Export').click();
+  };
+  const printed = async (node: string) => {
+    await openExport(node);
+    return sizeOfStl(await readFile(await app.download('Download STL')));
+  };
+  const remesh = async (source: string, settings: object) =>
+    (
+      await page.evaluate(
+        ([node, given]) => window.tessera.remesh(node, { resolution: 16, ...given }),
+        [source, settings],
+      )
+    ).node;
+
+  await openExport(await remesh(id, {}));
+  await app.type('Size, mm Z', 80);
+  const shell = await remesh(id, { mode: 'shell', thickness: 3 });
+  expect((await printed(shell))[2]).toBeCloseTo(80, 3);
+  await expect(page.getByRole('textbox', { name: 'Size, mm Z' })).toHaveValue('80');
+  const again = await remesh(shell, { cut: 0.25 });
+  const [width, depth, height] = await printed(again);
+  expect(height).toBeCloseTo(80, 3);
+
+  // Laid on its side, it is the same print.
+  await page.evaluate(
+    (node) => window.tessera.transform(node, { rotation: [0, 0, Math.SQRT1_2, Math.SQRT1_2] }),
+    again,
+  );
+  expect(await printed(again)).toEqual([80, depth, width].map((mm) => expect.closeTo(mm, 3)));
+
+  await app.button('GLB').click();
+  await app.choose('Geometry', 'Compressed by Draco');
+  const cube = (await app.node('cube.obj')).id;
+  await openExport(cube);
+  await expect(page.getByRole('combobox', { name: 'Geometry' })).toHaveValue('exact');
+  await app.button('STL').click();
+  expect(await printed(cube)).toEqual([2, 2, 2]);
 });
 
 test('a cancelled or refused run leaves the scene and the memory as they were', async ({ visit }) => {

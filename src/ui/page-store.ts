@@ -1,6 +1,5 @@
 import { create } from 'zustand';
 import type { ItemId } from '../scene/items.ts';
-import type { Pick } from '../workbench/rays/pick.ts';
 import { setPanelOpen } from './shell/panels.ts';
 
 export type DockTab = 'Spectrum' | 'Fit' | 'Stats' | 'Benchmark';
@@ -10,8 +9,6 @@ interface PageState {
   readonly renaming?: ItemId;
   /** Where the context menu is open, in the window. */
   readonly menuAt?: { readonly x: number; readonly y: number };
-  /** Where a note is being written. */
-  readonly newNote?: Pick;
   readonly showsShortcuts: boolean;
   readonly sideTab: 'Scene' | 'Cameras' | 'History';
   readonly dockTab: DockTab;

@@ -1,10 +1,6 @@
 import { isOffered, runCommand, type Command } from './command.ts';
 import { COMMANDS } from './commands.ts';
-
-/** A switch is an input that takes no text. */
-const OWNS_ALL_KEYS = 'input:not([type=checkbox], [type=color], [readonly]), textarea';
-const OWNS_PLAIN_KEYS = `${OWNS_ALL_KEYS}, select, [role=dialog], [role=menu]`;
-const OWNS_SPACE = 'button, input, summary, [role=switch], [role=checkbox], [role=radio], [role=tab]';
+import { isFreeKey } from './free-key.ts';
 
 function shortcutOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
   // On a layout without Latin letters, the key's place stands for its letter.
@@ -30,9 +26,7 @@ export function takeShortcuts(commands: readonly Command[]): () => void {
 }
 
 export function runShortcut(event: KeyboardEvent): void {
-  const owners = event.ctrlKey || event.metaKey ? OWNS_ALL_KEYS : OWNS_PLAIN_KEYS;
-  if (event.defaultPrevented || (event.target instanceof Element && event.target.closest(owners))) return;
-  if (event.key === ' ' && event.target instanceof Element && event.target.closest(OWNS_SPACE)) return;
+  if (!isFreeKey(event)) return;
   const pressed = shortcutOf(event);
   const command = [...ofMode, ...Object.values<Command>(COMMANDS)].find(({ shortcuts }) => shortcuts.includes(pressed));
   if (!command || !isOffered(command)) return;

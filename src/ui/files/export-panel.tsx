@@ -3,9 +3,11 @@ import { useStore } from 'zustand';
 import { createStore } from 'zustand/vanilla';
 import type { ShDegree } from '../../geometry/splats.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
-import type { NodeId } from '../../scene/document.ts';
+import { originalsOf } from '../../scene/originals.ts';
 import { exportNode, exportScene, isPrintFormat, sceneMillimetres } from '../../workbench/files/export-node.ts';
+import { millimetresPerUnitOf, type PrintScale } from '../../workbench/files/print-size.ts';
 import { formatBytes } from '../format.ts';
+import { createObjectSettings } from '../object-settings.ts';
 import { useScene, useSession } from '../stores.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
@@ -22,28 +24,34 @@ const SCOPES = [
   { value: 'scene', text: 'Whole scene' },
 ] as const;
 
+/** The format that was last chosen for each kind of content. */
+const formatStore = createStore<Readonly<Partial<Record<ContentKind | 'scene', ExportFormat>>>>(() => ({
+  scene: 'glb',
+}));
+
+/** What resizes an object or gives up some of its quality. */
 interface Choices {
-  readonly formats: Readonly<Partial<Record<ContentKind | 'scene', ExportFormat>>>;
-  /** A result shares the scale of its source. */
-  readonly scales: Readonly<Record<NodeId, number>>;
-  readonly maxShDegree: ShDegree;
+  readonly scale?: PrintScale;
+  readonly maxShDegree?: ShDegree;
   readonly maxTextureSide?: number;
   readonly draco?: boolean;
 }
 
-/** What the panel keeps while it is closed. */
-const choices = createStore<Choices>(() => ({ formats: { scene: 'glb' }, scales: {}, maxShDegree: 3 }));
+/** By the object's original, so that a result shares the choices of its source. */
+const choicesStore = createObjectSettings<Choices>();
 
-function ShDegreeRow({ highest, chosen }: { highest: number; chosen: number }): ReactNode {
+interface RowProps extends Choices {
+  readonly choose: (change: Choices) => void;
+}
+
+function ShDegreeRow({ highest, maxShDegree = 3, choose }: RowProps & { highest: number }): ReactNode {
   return (
     <Row label="SH degree">
       <Segmented
         label="SH degree"
-        value={String(Math.min(highest, chosen))}
+        value={String(Math.min(highest, maxShDegree))}
         options={['0', '1', '2', '3'].slice(0, highest + 1).map((value) => ({ value, text: value }))}
-        onChange={(value) =>
-          choices.setState({ maxShDegree: Number(value) === highest ? 3 : (Number(value) as ShDegree) })
-        }
+        onChange={(value) => choose({ maxShDegree: Number(value) === highest ? 3 : (Number(value) as ShDegree) })}
       />
     </Row>
   );
@@ -54,14 +62,14 @@ const TEXTURE_SIDES = [
   ...[4096, 2048, 1024, 512].map((side) => ({ value: String(side), text: `JPEG, up to ${side} px` })),
 ];
 
-function TexturesRow({ maxSide }: { maxSide: number | undefined }): ReactNode {
+function TexturesRow({ maxTextureSide, choose }: RowProps): ReactNode {
   return (
     <Row label="Textures">
       <Select
         label="Textures"
-        value={String(maxSide ?? '')}
+        value={String(maxTextureSide ?? '')}
         options={TEXTURE_SIDES}
-        onChange={(side) => choices.setState({ maxTextureSide: Number(side) || undefined })}
+        onChange={(side) => choose({ maxTextureSide: Number(side) || undefined })}
       />
     </Row>
   );
@@ -72,21 +80,22 @@ const GEOMETRIES = [
   { value: 'draco', text: 'Compressed by Draco' },
 ];
 
-function GeometryRow({ draco }: { draco: boolean | undefined }): ReactNode {
+function GeometryRow({ draco, choose }: RowProps): ReactNode {
   return (
     <Row label="Geometry">
       <Select
         label="Geometry"
         value={draco ? 'draco' : 'exact'}
         options={GEOMETRIES}
-        onChange={(chosen) => choices.setState({ draco: chosen === 'draco' })}
+        onChange={(chosen) => choose({ draco: chosen === 'draco' })}
       />
     </Row>
   );
 }
 
 export function ExportPanel(): ReactNode {
-  const { formats, scales, maxShDegree, maxTextureSide, draco } = useStore(choices);
+  const formats = useStore(formatStore);
+  const allChoices = useStore(choicesStore);
   const [scope, setScope] = useState<'selection' | 'scene'>('selection');
   const [isBusy, start] = useAction();
   const [saved, setSaved] = useState<string>();
@@ -115,23 +124,24 @@ export function ExportPanel(): ReactNode {
   const offered = FORMAT_CHOICES[kind];
   const remembered = isScene && kind === 'meshes' ? 'scene' : kind;
   const { value: format, text, about } = offered.find(({ value }) => value === formats[remembered]) ?? offered[0];
-  const original = nodes[0].recipe?.source ?? nodes[0].id;
-  const options = { millimetresPerUnit: scales[original] ?? sceneMillimetres(), maxShDegree, maxTextureSide, draco };
+  const originals = nodes.flatMap((node) => originalsOf({ nodes: all }, node));
+  const choices = originals.map((id) => allChoices[id]).find(Boolean) ?? {};
+  const { scale = { millimetresPerUnit: sceneMillimetres() }, ...quality } = choices;
+  const choose = (change: Choices): void =>
+    choicesStore.setState(Object.fromEntries(originals.map((id) => [id, { ...choices, ...change }])));
   const highest = Math.max(0, ...infos.map(({ shDegree }) => shDegree));
   const save = (file: File): void => {
     saveToDisk(file);
     setSaved(`Saved ${file.name}, ${formatBytes(file.size)}.`);
   };
+  const exported = async (): Promise<File> => {
+    const options = { ...quality, millimetresPerUnit: await millimetresPerUnitOf(nodes, scale) };
+    const ids = nodes.map(({ id }) => id);
+    return isScene ? exportScene(format, options) : exportNode(ids, format, options);
+  };
   const download = (): void => {
     setSaved(undefined);
-    const exporting = isScene
-      ? exportScene(format, options)
-      : exportNode(
-          nodes.map(({ id }) => id),
-          format,
-          options,
-        );
-    start(exporting.then(save));
+    start(exported().then(save));
   };
   return (
     <>
@@ -144,23 +154,21 @@ export function ExportPanel(): ReactNode {
           label="Format"
           value={format}
           options={offered}
-          onChange={(chosen) => choices.setState({ formats: { ...formats, [remembered]: chosen } })}
+          onChange={(chosen) => formatStore.setState({ [remembered]: chosen })}
         />
       )}
       <p className="hint">{about}</p>
-      {highest > 0 && <ShDegreeRow highest={highest} chosen={maxShDegree} />}
+      {highest > 0 && <ShDegreeRow highest={highest} maxShDegree={quality.maxShDegree} choose={choose} />}
       {format === 'glb' && infos.some(({ triangles }) => triangles > 0) && (
         <div className="export-rows">
-          <GeometryRow draco={draco} />
-          {infos.some(({ textures }) => textures.length > 0) && <TexturesRow maxSide={maxTextureSide} />}
+          <GeometryRow draco={quality.draco} choose={choose} />
+          {infos.some(({ textures }) => textures.length > 0) && (
+            <TexturesRow maxTextureSide={quality.maxTextureSide} choose={choose} />
+          )}
         </div>
       )}
       {isPrintFormat(format) && (
-        <PrintSize
-          nodes={nodes}
-          scale={options.millimetresPerUnit}
-          onChange={(chosen) => choices.setState({ scales: { ...scales, [original]: chosen } })}
-        />
+        <PrintSize nodes={nodes} scale={scale} onChange={(chosen) => choose({ scale: chosen })} />
       )}
       <Button variant="primary" wide disabled={isBusy} onClick={download}>
         {isBusy ? 'Exporting…' : `Download ${format === 'compressed.ply' ? 'compressed PLY' : text}`}

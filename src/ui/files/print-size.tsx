@@ -2,9 +2,15 @@ import { TriangleAlert } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { MILLIMETRES_PER_UNIT } from '../../workbench/files/export-node.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
-import { printSize } from '../../workbench/files/print-size.ts';
+import {
+  canPrintAt,
+  millimetresPerUnitOf,
+  placementsOf,
+  printSize,
+  type PrintScale,
+  type TypedSide,
+} from '../../workbench/files/print-size.ts';
 import { formatNumber } from '../format.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -23,15 +29,21 @@ const USUAL_PRINT_MM = { min: 5, max: 2000 };
 
 interface PrintSizeProps {
   readonly nodes: readonly SceneNode[];
-  /** Millimetres per unit of the scene. */
-  readonly scale: number;
-  readonly onChange: (scale: number) => void;
+  readonly scale: PrintScale;
+  readonly onChange: (scale: PrintScale) => void;
 }
 
 export function PrintSize({ nodes, scale, onChange }: PrintSizeProps): ReactNode {
+  const { millimetresPerUnit: chosen, side } = scale;
   const [size, setSize] = useState<vec3.Vec3>([0, 0, 0]);
+  const [fitted, setFitted] = useState<{ side?: TypedSide; millimetresPerUnit: number }>();
   useEffect(() => void alertOnFailure(printSize(nodes).then(setSize)), [nodes]);
-  const sizeMm = vec3.scale(size, scale);
+  useEffect(() => {
+    const fitting = millimetresPerUnitOf(nodes, { millimetresPerUnit: chosen, side });
+    void alertOnFailure(fitting.then((millimetresPerUnit) => setFitted({ side, millimetresPerUnit })));
+  }, [nodes, chosen, side]);
+  const millimetresPerUnit = side && fitted?.side === side ? fitted.millimetresPerUnit : chosen;
+  const sizeMm = vec3.scale(size, millimetresPerUnit);
   const longest = Math.max(...sizeMm);
   const field: Field = {
     kind: 'vector',
@@ -43,7 +55,11 @@ export function PrintSize({ nodes, scale, onChange }: PrintSizeProps): ReactNode
     onChange(typed) {
       const axis = typed.findIndex((value, i) => value !== sizeMm[i]);
       const wanted = typed[axis] / size[axis];
-      onChange(wanted >= MILLIMETRES_PER_UNIT.min && wanted <= MILLIMETRES_PER_UNIT.max ? wanted : scale);
+      if (!canPrintAt(wanted)) return onChange({ ...scale });
+      onChange({
+        millimetresPerUnit: wanted,
+        side: { axis, millimetres: typed[axis], placements: placementsOf(nodes) },
+      });
     },
   };
   return (
@@ -52,9 +68,9 @@ export function PrintSize({ nodes, scale, onChange }: PrintSizeProps): ReactNode
         <Row label="One unit is">
           <Segmented
             label="One unit is"
-            value={String(scale)}
+            value={String(millimetresPerUnit)}
             options={UNITS}
-            onChange={(mm) => onChange(Number(mm))}
+            onChange={(mm) => onChange({ millimetresPerUnit: Number(mm) })}
           />
         </Row>
         <Fields fields={[field]} />

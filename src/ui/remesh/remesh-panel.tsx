@@ -11,7 +11,7 @@ import { Segmented } from '../widgets/segmented.tsx';
 import { Estimate } from './estimate.tsx';
 import { Figures } from './figures.tsx';
 import { PartPicker } from './part-picker.tsx';
-import { changeSettings, findTarget, panelStore, settingsToRun, startRun } from './runs.ts';
+import { changeSettings, chosenSettings, findTarget, panelStore, settingsOf, settingsToRun, startRun } from './runs.ts';
 import { commonFields, countChanged, furtherFields } from './setting-fields.ts';
 import './remesh.css';
 
@@ -24,13 +24,15 @@ export function RemeshPanel(): ReactNode {
   const nodes = useScene(({ scene }) => scene.nodes);
   const selection = useSession((session) => session.selection);
   const assets = useSession((session) => session.assets);
-  const { settings, reports, running } = useStore(panelStore);
+  const { reports, running } = useStore(panelStore);
+  const chosen = useStore(chosenSettings);
   const target = findTarget(nodes, { selection, assets });
   if (!target)
     return (
       <Placeholder icon={MousePointer2}>Select a mesh, splats or points to rebuild as a watertight mesh.</Placeholder>
     );
 
+  const settings = settingsOf(target, chosen);
   const report = target.result && reports[target.result.id];
   const busy = running.has(target.source.id);
   const sources = [target.source, ...target.others];

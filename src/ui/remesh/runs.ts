@@ -9,12 +9,10 @@ import { alertOnFailure } from '../../workbench/jobs.ts';
 import { takeClicks } from '../../workbench/rays/pick.ts';
 import { remeshNode, remeshSettingsOf, type RemeshReport } from '../../workbench/repair/remesh.ts';
 import { select } from '../../workbench/editing/select.ts';
+import { createObjectSettings } from '../object-settings.ts';
 
 /** What the panel keeps while it is closed. */
 interface PanelState {
-  readonly settings: RemeshSettings;
-  /** Whether the user has chosen the settings, or they are still the defaults. */
-  readonly chosen: boolean;
   /** By the node that they made. */
   readonly reports: Readonly<Record<NodeId, RemeshReport>>;
   /** By their source. */
@@ -24,12 +22,12 @@ interface PanelState {
 }
 
 export const panelStore = createStore<PanelState>(() => ({
-  settings: DEFAULT_REMESH_SETTINGS,
-  chosen: false,
   reports: {},
   running: new Map(),
   picking: false,
 }));
+
+export const chosenSettings = createObjectSettings<RemeshSettings>();
 
 /** Without a graphics card, this is what a few seconds buy. */
 const SOFTWARE_RESOLUTION = 128;
@@ -75,23 +73,38 @@ export function settingsToRun(settings: RemeshSettings): RemeshSettings {
   return { ...settings, gap: undefined, offset: undefined, hollow: undefined, drain: undefined };
 }
 
-export function changeSettings(change: Partial<RemeshSettings>): void {
-  panelStore.setState(({ settings }) => ({ settings: { ...settings, ...change }, chosen: true }));
+const keyOf = ({ source, others }: Target): string => [source, ...others].map(({ id }) => id).join();
+
+/** Those chosen for these objects, or else those that made the result, or else the defaults. */
+export function settingsOf(target: Target, chosen = chosenSettings.getState()): RemeshSettings {
+  const { gpu } = sessionStore.getState();
+  const defaults = {
+    ...DEFAULT_REMESH_SETTINGS,
+    ...(gpu.state === 'ready' && gpu.software && { resolution: SOFTWARE_RESOLUTION }),
+  };
+  return chosen[keyOf(target)] ?? remeshSettingsOf(target.result ?? target.source) ?? defaults;
 }
 
-/** Starts a run with the panel's settings, in place of any that the same source has going. Picked parts belong to a result, not to the panel. */
+/** Of the objects that the panel shows. */
+export function changeSettings(change: Partial<RemeshSettings>): void {
+  const target = findTarget();
+  if (target) chosenSettings.setState({ [keyOf(target)]: { ...settingsOf(target), ...change } });
+}
+
+/** Starts a run with the target's settings, in place of any that the same source has going. Picked parts belong to a result. */
 export async function startRun(
-  { source, others, result }: Target,
-  drop = result && remeshSettingsOf(result)?.drop,
+  target: Target,
+  drop = target.result && remeshSettingsOf(target.result)?.drop,
 ): Promise<void> {
-  const { settings, running } = panelStore.getState();
+  const { source, others, result } = target;
+  const { running } = panelStore.getState();
   const controller = new AbortController();
   // The selection then passes to the result, ready for Export.
   select([(result ?? source).id]);
   running.get(source.id)?.abort();
   panelStore.setState({ running: new Map(running).set(source.id, controller) });
   const ids = [source, ...others].map(({ id }) => id);
-  const options = { ...settingsToRun(settings), drop, signal: controller.signal };
+  const options = { ...settingsToRun(settingsOf(target)), drop, signal: controller.signal };
   const report = await alertOnFailure(remeshNode(ids, options, result?.id));
   panelStore.setState(({ reports, running }) => ({
     reports: report ? { ...reports, [report.node]: report } : reports,
@@ -118,11 +131,7 @@ export function dropClickedParts(): () => void {
 /** Opening the panel on a mesh remeshes it at once. On a result, it shows the settings that made it. */
 export function onPanelOpen(): void {
   const target = findTarget();
-  const { chosen, running } = panelStore.getState();
-  const { gpu } = sessionStore.getState();
-  if (!chosen && gpu.state === 'ready' && gpu.software) changeSettings({ resolution: SOFTWARE_RESOLUTION });
-  if (!target || running.has(target.source.id)) return;
-  const settings = remeshSettingsOf(target.result ?? target.source);
-  if (settings) panelStore.setState({ settings });
+  if (!target || panelStore.getState().running.has(target.source.id)) return;
+  if (remeshSettingsOf(target.result ?? target.source)) chosenSettings.setState({ [keyOf(target)]: undefined });
   else void startRun(target);
 }

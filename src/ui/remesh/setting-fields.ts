@@ -121,6 +121,6 @@ export function furtherFields(settings: RemeshSettings): Field[] {
   ];
 }
 
-/** How many of the folded settings change the result. They last from run to run, so the fold must say so. */
+/** How many of the folded settings change the result. They last from one run of an object to the next, so the fold must say so. */
 export const countChanged = ({ gap, offset, hollow, cut, minPart }: RemeshSettings): number =>
   [gap !== undefined, offset, hollow, cut, minPart].filter(Boolean).length;

@@ -1,5 +1,5 @@
 import { Check, Crop } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import * as vec3 from '../../geometry/vec3.ts';
 import { sessionStore } from '../../scene/session-store.ts';
@@ -86,26 +86,40 @@ function VolumeOptions(): ReactNode {
   );
 }
 
+/** The box takes the focus at the second click, before its point is known, so that no digit runs as a shortcut. */
 function RulerOptions(): ReactNode {
-  const points = useStore(splatToolStore, (state) => state.points);
+  const { points, picks } = useStore(splatToolStore);
   const unit = useScene(({ scene }) => scene.unit);
   const [text, setText] = useState('');
-  if (points.length < 2) {
+  const box = useRef<HTMLInputElement>(null);
+  const lastPick = picks.at(-1);
+  useLayoutEffect(() => {
+    if (lastPick) box.current?.focus();
+  }, [lastPick]);
+  const prompt = points.length === 0 ? 'Click one end of a length you know' : 'Click its other end';
+  if (points.length + picks.length < 2 && text === '') {
     return (
       <span className="hint" aria-live="polite">
-        {points.length === 0 ? 'Click one end of a length you know' : 'Click its other end'}
+        {prompt}
       </span>
     );
   }
-  const apply = (): void =>
-    void alertOnFailure(setScale(points, Number(text)).then(() => chooseSplatTool('rectangle')));
+  const apply = async (): Promise<void> => {
+    await Promise.all(picks);
+    const ends = splatToolStore.getState().points;
+    if (ends.length < 2) return;
+    await setScale(ends, Number(text));
+    chooseSplatTool('rectangle');
+  };
   return (
-    <form className="splat-ruler" action={apply}>
-      <span className="hint">Now {formatNumber(vec3.distance(points[0], points[1]))} apart. True distance:</span>
+    <form className="splat-ruler" action={() => void alertOnFailure(apply())}>
+      <span className="hint">
+        {points.length < 2 ? prompt : `Now ${formatNumber(vec3.distance(points[0], points[1]))} apart`}. True distance:
+      </span>
       <input
         type="number"
         aria-label="True distance"
-        autoFocus
+        ref={box}
         required
         min="1e-9"
         step="any"

@@ -1,19 +1,18 @@
-import type { CSSProperties, KeyboardEvent, ReactNode } from 'react';
+import { useLayoutEffect, useRef, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import type { Camera } from '../../geometry/camera.ts';
 import { clamp } from '../../geometry/clamp.ts';
 import { LIMITS } from '../../scene/document.ts';
-import { findItem } from '../../scene/items.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import type { Point } from '../../viewport/screen.ts';
-import { addNote } from '../../workbench/editing/annotations.ts';
-import type { Pick } from '../../workbench/rays/pick.ts';
-import { select } from '../../workbench/editing/select.ts';
-import { attempt } from '../attempt.ts';
-import { usePage } from '../page-store.ts';
+import { shownStore } from '../../viewport/presenter.ts';
+import { project, type Point } from '../../viewport/screen.ts';
+import { dropDraft, finishDraft, useNoteDraft, writeDraft } from './note-draft.ts';
+import './pins.css';
 
 const WIDTH_PX = 260;
 const MARGIN_PX = 8;
 const GAP_PX = 20;
+/** A note that has no place yet waits under the tool's strip, clear of the tool bar. */
+const WAITING_STYLE = { left: 57, top: 59, width: WIDTH_PX };
 
 /** Beside its pin, on the side with more room, and all within the picture. */
 export function cardStyle([x, y]: Point, { width, height }: Camera): CSSProperties {
@@ -27,29 +26,36 @@ function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
   const { key, shiftKey, currentTarget, nativeEvent } = event;
   if (nativeEvent.isComposing || !(key === 'Escape' || (key === 'Enter' && !shiftKey))) return;
   event.preventDefault();
-  if (key === 'Escape') currentTarget.value = '';
+  if (key === 'Escape') dropDraft();
   currentTarget.closest('.stage')?.querySelector('canvas')?.focus();
 }
 
-/** The note joins the scene when its box loses the focus, unless it is blank. */
-export function NewNoteCard({ at, style }: { at: Pick; style: CSSProperties }): ReactNode {
-  const finish = (text: string): void => {
-    usePage.setState({ newNote: undefined });
-    const anchor = findItem(currentScene(), at.node) ? at : { point: at.point };
-    if (text !== '') attempt(() => select([addNote(anchor, text)]));
-  };
+/** The box of the note that is being written. The note is finished when the box loses the focus. */
+export function NewNoteCard(): ReactNode {
+  const draft = useNoteDraft((state) => state.draft);
+  const camera = useStore(shownStore, (shown) => draft && shown.camera);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const [isOpen, click] = [draft !== undefined, draft?.click];
+  useLayoutEffect(() => {
+    box.current?.focus();
+    box.current?.setSelectionRange(LIMITS.textLength, LIMITS.textLength);
+  }, [isOpen, click]);
+  if (!draft) return null;
+  const at = camera && (draft.hit ? project(camera, draft.hit.point) : click?.at);
   return (
-    <div className="popup note-card" style={style}>
+    <div className="popup note-card" style={camera && at ? cardStyle(at, camera) : WAITING_STYLE}>
       <textarea
+        ref={box}
         className="text-box"
         aria-label="Text of the note"
         placeholder="Write a note"
         maxLength={LIMITS.textLength}
-        autoFocus
+        value={draft.text}
+        onChange={({ target }) => writeDraft(target.value)}
         onKeyDown={onKeyDown}
-        onBlur={({ target }) => finish(target.value.trim())}
+        onBlur={finishDraft}
       />
-      <p className="hint">Enter saves, and Esc cancels.</p>
+      <p className="hint">{click ? 'Enter saves, and Esc cancels.' : 'Now click the place that it is about.'}</p>
     </div>
   );
 }

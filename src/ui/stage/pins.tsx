@@ -9,9 +9,9 @@ import { shownStore } from '../../viewport/presenter.ts';
 import { project, seenAt, type Point } from '../../viewport/screen.ts';
 import { select, toggleSelected } from '../../workbench/editing/select.ts';
 import { formatMeasurement, LIGHT_ICONS } from '../item-looks.ts';
-import { usePage } from '../page-store.ts';
 import { useScene, useSession } from '../stores.ts';
-import { cardStyle, NewNoteCard } from './note-card.tsx';
+import { cardStyle } from './note-card.tsx';
+import { useNoteDraft } from './note-draft.ts';
 import './pins.css';
 
 /** More would bury the picture. The Scene list has them all. */
@@ -56,7 +56,7 @@ export default function Pins(): ReactNode {
   const scene = useScene((state) => state.scene);
   const chosen = useSession((session) => session.chosen);
   const viewOnly = useSession((session) => session.viewOnly);
-  const newNote = usePage((page) => page.newNote);
+  const draft = useNoteDraft((state) => state.draft);
   const shown = useSession(({ overlays }) => overlays.annotations);
   const passive = useStore(pointerToolStore, ({ tools }) => tools.length > 0);
   if (!camera) return null;
@@ -83,19 +83,16 @@ export default function Pins(): ReactNode {
         ))}
       </div>
       <div aria-live="polite">
-        {open && !newNote && (
+        {open && !draft && (
           <p className="popup note-card" role="note" tabIndex={0} style={cardStyle(open.at, camera)}>
             {open.text}
           </p>
         )}
       </div>
-      {newNote && (
-        <>
-          <span className="pin" data-kind="note" style={placed(project(camera, newNote.point))}>
-            {scene.notes.length + 1}
-          </span>
-          <NewNoteCard at={newNote} style={cardStyle(project(camera, newNote.point), camera)} />
-        </>
+      {draft?.hit && (
+        <span className="pin" data-kind="note" style={placed(project(camera, draft.hit.point))}>
+          {scene.notes.length + 1}
+        </span>
       )}
     </>
   );

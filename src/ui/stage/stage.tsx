@@ -19,6 +19,7 @@ import { OnDemand } from '../widgets/on-demand.tsx';
 import { Compass } from './compass.tsx';
 import { EmptyPage } from './empty-page.tsx';
 import { HeatLegend } from './heat-legend.tsx';
+import { NewNoteCard } from './note-card.tsx';
 import { Notices } from './notices.tsx';
 import { ToolBar } from './tool-bar.tsx';
 import './stage.css';
@@ -67,6 +68,7 @@ export function Stage(): ReactNode {
             <OnDemand>
               <Pins />
             </OnDemand>
+            <NewNoteCard />
             <WipeDivider />
             {showsPhoto && (
               <OnDemand>

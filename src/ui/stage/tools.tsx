@@ -11,6 +11,7 @@ import {
 } from 'lucide-react';
 import { lazy, type ComponentType } from 'react';
 import type { SessionState, Tool } from '../../scene/session-store.ts';
+import { NoteOptions } from './note-options.tsx';
 import { SnapOptions } from './snap-options.tsx';
 
 export interface ToolEntry {
@@ -47,7 +48,7 @@ export const TOOLS: Readonly<Record<Tool, ToolEntry>> = {
     label: 'Pin a note',
     shortcut: 'N',
     icon: MessageSquarePlus,
-    Options: lazy(() => import('./note-options.tsx')),
+    Options: NoteOptions,
   },
 };
 

@@ -14,6 +14,9 @@ interface PopoverProps {
   readonly children: ReactNode;
 }
 
+/** The status bar stays in view, since it has the progress and the Cancel button of a job that the panel starts. */
+const MARGINS_PX = { top: 8, right: 8, bottom: 36, left: 8 };
+
 /** A panel under a button: a column with gaps, whose children exist only while it is open. */
 export function Popover({
   title,
@@ -36,7 +39,7 @@ export function Popover({
           side={side}
           align="end"
           sideOffset={8}
-          collisionPadding={8}
+          collisionPadding={MARGINS_PX}
           collisionAvoidance={{ fallbackAxisSide: 'none' }}
         >
           <Base.Popup className="popup popover" data-wide={wide || undefined}>

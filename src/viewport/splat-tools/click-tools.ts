@@ -34,7 +34,13 @@ async function addPoint({ inFrame }: Pointer): Promise<void> {
 export const POINTS_TOOL: PointerTool = {
   cursor: 'crosshair',
   paint: (shapes, camera) => paintRuler(shapes, camera, splatToolStore.getState().points, ACTIVE_COLOR),
-  click: (pointer) => void alertOnFailure(addPoint(pointer)),
+  click(pointer) {
+    const adding = alertOnFailure(addPoint(pointer));
+    splatToolStore.setState(({ picks }) => ({ picks: [...picks, adding] }));
+    void adding.then(() =>
+      splatToolStore.setState(({ picks }) => ({ picks: picks.filter((each) => each !== adding) })),
+    );
+  },
 };
 
 export const focusOn = ({ inFrame }: Pointer): void => void alertOnFailure(focusAt(...inFrame));

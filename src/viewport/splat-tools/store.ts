@@ -26,6 +26,8 @@ export interface SplatToolState {
   readonly frame?: Transform;
   /** Clicked so far, to level or to measure by. */
   readonly points: readonly Vec3[];
+  /** Further clicks, whose points are not known yet. */
+  readonly picks: readonly Promise<unknown>[];
 }
 
 export const BRUSH_PX = { min: 2, max: 300 } as const;
@@ -39,6 +41,7 @@ export const splatToolStore = createStore<SplatToolState>(() => ({
   volumeGizmo: 'move',
   volumePending: false,
   points: [],
+  picks: [],
 }));
 splatToolStore.subscribe(requestFrame);
 

@@ -1,9 +1,26 @@
 import * as bounds from '../../geometry/bounds.ts';
 import { placedBounds } from '../../geometry/placed-bounds.ts';
 import type { Vec3 } from '../../geometry/vec3.ts';
-import type { SceneNode } from '../../scene/document.ts';
+import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
+import { originalsOf } from '../../scene/originals.ts';
+import { currentScene } from '../../scene/scene-store.ts';
 import { assetModel } from '../assets.ts';
-import { printFromModel } from './export-node.ts';
+import { MILLIMETRES_PER_UNIT, printFromModel } from './export-node.ts';
+
+/** One side of a print, as it was typed. */
+export interface TypedSide {
+  /** Width, depth or height. */
+  readonly axis: number;
+  readonly millimetres: number;
+  /** Where the objects stood then, by their originals. */
+  readonly placements: ReadonlyMap<NodeId, Transform>;
+}
+
+/** How large to print. A typed side holds for later results of the same objects, whose extent differs a little. */
+export interface PrintScale {
+  readonly millimetresPerUnit: number;
+  readonly side?: TypedSide;
+}
 
 /** Width, depth and height on a printer's bed, in the scene's units. */
 export async function printSize(nodes: readonly SceneNode[]): Promise<Vec3> {
@@ -12,4 +29,28 @@ export async function printSize(nodes: readonly SceneNode[]): Promise<Vec3> {
 
 async function printBounds(node: SceneNode): Promise<bounds.Bounds> {
   return placedBounds(await assetModel(node.asset), printFromModel(node), 'triangles');
+}
+
+export const canPrintAt = (millimetresPerUnit: number): boolean =>
+  millimetresPerUnit >= MILLIMETRES_PER_UNIT.min && millimetresPerUnit <= MILLIMETRES_PER_UNIT.max;
+
+export function placementsOf(nodes: readonly SceneNode[]): TypedSide['placements'] {
+  return new Map(
+    nodes.flatMap((node) => {
+      const { position, rotation, scale } = node;
+      return originalsOf(currentScene(), node).map((id) => [id, { position, rotation, scale }]);
+    }),
+  );
+}
+
+/** A typed side is measured as the objects stood when it was typed, so that turning one does not resize the print. */
+export async function millimetresPerUnitOf(
+  nodes: readonly SceneNode[],
+  { millimetresPerUnit, side }: PrintScale,
+): Promise<number> {
+  const ids = [...placementsOf(nodes).keys()];
+  if (ids.length !== side?.placements.size || !ids.every((id) => side.placements.has(id))) return millimetresPerUnit;
+  const asTyped = nodes.map((node) => ({ ...node, ...side.placements.get(originalsOf(currentScene(), node)[0]) }));
+  const fitted = side.millimetres / (await printSize(asTyped))[side.axis];
+  return canPrintAt(fitted) ? fitted : millimetresPerUnit;
 }

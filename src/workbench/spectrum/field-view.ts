@@ -29,11 +29,17 @@ export const FIELD_RANGE_DB = { low: -130, high: -30 } as const;
 const SOFTWARE_RESOLUTION = 64;
 
 const { gpu } = sessionStore.getState();
-export const fieldStore = createStore<FieldView>(() => ({
+const FIRST_VIEW: FieldView = {
   resolution: gpu.state === 'ready' && gpu.software ? SOFTWARE_RESOLUTION : DEFAULT_FIELD_RESOLUTION,
   axis: 2,
   frequency: 0,
-}));
+};
+
+/** It starts afresh for each object. */
+export const fieldStore = createStore<FieldView>(() => FIRST_VIEW);
+spectrumStore.subscribe((now, before) => {
+  if (now.source !== before.source) fieldStore.setState(FIRST_VIEW);
+});
 
 /** The caller releases its bins. */
 function spectrumSlice(engine: Engine, field: FieldAnalysis, axis: Axis, frequency: number): Plane {
