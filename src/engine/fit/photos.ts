@@ -25,7 +25,7 @@ const ALPHA_PROBE_PX = 32;
 const DECODING: ImageBitmapOptions = { premultiplyAlpha: 'premultiply', colorSpaceConversion: 'none' };
 
 /** Poses are found from the pixels as they are stored, but a browser always turns a JPEG as its Exif segment says. */
-async function withoutExif(blob: Blob): Promise<Blob> {
+export async function withoutExif(blob: Blob): Promise<Blob> {
   const head = new DataView(await blob.slice(0, 1 << 17).arrayBuffer());
   if (head.byteLength < 2 || head.getUint16(0) !== 0xffd8) return blob;
   for (let at = 2; at + 8 <= head.byteLength && head.getUint16(at) >= 0xffe0; at += 2 + head.getUint16(at + 2)) {

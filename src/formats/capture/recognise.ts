@@ -4,7 +4,7 @@ export const TRANSFORMS_NAME = /^transforms(_\w+)?\.json$/i;
 const COLMAP_NAME = /^(cameras|images|points3D)\.(bin|txt)$/i;
 const PHOTO_EXTENSIONS = ['jpg', 'jpeg', 'png', 'webp', 'avif', 'bmp'];
 
-export const isPhoto = ({ path }: SourceFile): boolean => PHOTO_EXTENSIONS.includes(extensionOf(path));
+export const isPhoto = ({ path }: Pick<SourceFile, 'path'>): boolean => PHOTO_EXTENSIONS.includes(extensionOf(path));
 
 /** Whether any file is named like the poses of a capture. The rest of this folder is loaded only then. */
 export const holdsPoses = (files: readonly SourceFile[]): boolean =>

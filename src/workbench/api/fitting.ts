@@ -4,9 +4,12 @@ import { fitStore, type FitStatus } from '../fit/store.ts';
 import type { FitOptions, FitReport } from '../fit/fit.ts';
 import { trackWork } from '../idle.ts';
 import type { ShrinkOptions, ShrinkReport } from '../fit/shrink.ts';
+import type { PoseOptions, PoseReport } from '../poses/find-poses.ts';
 import { sourceFiles } from './files.ts';
 
 export interface FittingApi {
+  /** Finds the cameras of bare photos, of a zip of them or of a video. It leaves the scene as it is. */
+  findPoses(files: readonly (File | SourceFile)[], options?: PoseOptions): Promise<PoseReport>;
   /** Trains splats from a capture's files, as a new node. Resolves at the end, however often it is paused. */
   fit(files: readonly (File | SourceFile)[], options?: FitOptions): Promise<FitReport>;
   /** Of the latest fit. */
@@ -24,6 +27,8 @@ export interface FittingApi {
 const fitting = (): Promise<typeof import('../fit/fit.ts')> => trackWork(import('../fit/fit.ts'));
 
 export const fittingApi: FittingApi = {
+  findPoses: (files, options) =>
+    trackWork(import('../poses/find-poses.ts').then(({ findPoses }) => findPoses(sourceFiles(files), options))),
   fit: async (files, options) => (await fitting()).fit(sourceFiles(files), options),
   fitStatus: () => structuredClone(fitStore.getState().status),
   pauseFit: async () => (await fitting()).pauseFit(),

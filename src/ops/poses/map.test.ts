@@ -1,0 +1,159 @@
+import { describe, expect, test } from 'vitest';
+import * as mat4 from '../../geometry/mat4.ts';
+import { seededRandom } from '../../geometry/random.ts';
+import { meanError } from '../../geometry/sparse-model.ts';
+import * as vec3 from '../../geometry/vec3.ts';
+import { mapPhotos } from './map.ts';
+import { meanOf } from './similarity.ts';
+import { cameraAt, onCircle, roundWall, TEST_LENS, testCapture } from './test-matches.ts';
+import { poseErrors } from './test-room.ts';
+
+const times = (length, make) => Array.from({ length }, (_, i) => make(i));
+const STATUE = roundWall(1200, 1.5, 1.2, 3);
+const around = (count, turns = 1, lensOf = () => TEST_LENS) =>
+  times(count, (i) =>
+    cameraAt(onCircle(5, (turns * i) / count, Math.sin(i) - 1), [0, 0.3 * Math.cos(i), 0], lensOf(i)),
+  );
+
+function map(cameras, points, onScene?) {
+  const { photos, pairs } = testCapture(cameras, points);
+  const mapped = mapPhotos(photos, pairs, onScene);
+  const found = mapped.model.cameras.map(({ position, rotation }) => mat4.compose(position, rotation, [1, 1, 1]));
+  const truth = mapped.model.cameras.map(({ name }) => cameras[name].worldFromView);
+  const errors = poseErrors(found, truth);
+  return { ...mapped, ...errors, found };
+}
+
+test('an orbit is posed upright, with its lens, and shown as it grows', () => {
+  const [cameras, shown] = [around(24), []];
+  const { model, found, unplaced, distance, degrees, isInMetres } = map(cameras, STATUE, (scene) => shown.push(scene));
+  expect({ unplaced, isInMetres }).toEqual({ unplaced: [], isInMetres: false });
+  expect(distance).toBeLessThan(0.01);
+  expect(degrees).toBeLessThan(0.2);
+  expect(meanError(model)).toBeLessThan(0.6);
+  expect(model.lenses).toHaveLength(1);
+  expect(Math.abs(model.lenses[0].fx - TEST_LENS.focal)).toBeLessThan(3);
+  expect(Math.abs(model.lenses[0].radial[0] - TEST_LENS.k1)).toBeLessThan(0.015);
+  // The y of each camera's z axis is its tilt against the level.
+  found.forEach((pose, i) => expect(pose[9]).toBeCloseTo(cameras[i].worldFromView[9], 2));
+  expect(shown[0].cameras.length).toBeLessThan(24);
+  expect(shown[0].positions.length).toBeGreaterThan(0);
+});
+
+test('a long walk that comes back to its start is closed', () => {
+  const cameras = times(120, (i) => cameraAt(onCircle(16, i / 120, 0.3 * Math.sin(i)), onCircle(20, (i + 1) / 120)));
+  const { unplaced, distance } = map(cameras, roundWall(4500, -20, 2, 4));
+  expect(unplaced).toEqual([]);
+  expect(distance).toBeLessThan(0.05);
+});
+
+test('a subject that looks the same from both sides is not folded in half', () => {
+  const front = roundWall(2400, 1, 0.1, 2).filter(({ position }) => position[0] > 0);
+  const turned = ([x, y, z]) => [-x, y, -z];
+  const back = front.map(({ position, facing, look }) => ({
+    position: turned(position),
+    facing: turned(facing),
+    look,
+  }));
+  const { unplaced, degrees } = map(around(36), [...front, ...back, ...roundWall(600, 2.2, 1, 2, 2)]);
+  expect(unplaced).toEqual([]);
+  expect(degrees).toBeLessThan(0.3);
+});
+
+describe('several cameras', () => {
+  const LONG = { ...TEST_LENS, focal: 1300, k1: 0.02 };
+  const focalsOf = ({ model }) => model.cameras.map(({ lens }) => model.lenses[lens].fx);
+
+  test.each([
+    ['of different sizes', (i) => (i % 2 ? TEST_LENS : { width: 2400, height: 3200, focal: 2500, k1: 0 })],
+    ['told apart by Exif', (i) => (i % 3 ? TEST_LENS : { ...LONG, camera: 'long', focalPerDiagonal: 1.02 })],
+    ['of one size, without Exif, one after the other', (i) => (i < 10 ? TEST_LENS : LONG)],
+    ['of one size, without Exif, in turns', (i) => (i % 2 ? TEST_LENS : LONG)],
+    ['whose Exif is far off', (i) => ({ ...(i % 2 ? TEST_LENS : LONG), camera: `${i % 2}`, focalPerDiagonal: 0.55 })],
+  ])('%s', (_, lensOf) => {
+    const cameras = around(20, 0.7, lensOf);
+    const mapped = map(cameras, STATUE);
+    expect(mapped.unplaced).toEqual([]);
+    expect(mapped.distance).toBeLessThan(0.03);
+    expect(mapped.model.lenses).toHaveLength(2);
+    focalsOf(mapped).forEach((focal, i) => expect(Math.abs(focal / cameras[i].focal - 1)).toBeLessThan(0.015));
+  });
+});
+
+describe('GPS', () => {
+  const random = seededRandom(3);
+  // Ten metres to the unit, at 60 degrees north, where a degree is 111,412 m northwards and 55,800 m eastwards.
+  const withGps = (camera, errorMetres) => {
+    const [east, down, north] = mat4
+      .column(camera.worldFromView, 3)
+      .map((x) => 10 * x + errorMetres * (random() - 0.5));
+    const gps = { latitude: 60 + north / 111_412, longitude: 179.9999 + east / 55_800, altitude: 100 - down };
+    return { ...camera, gps, focalPerDiagonal: 0.72 };
+  };
+  const ground = times(2500, (look) => ({
+    position: [14 * random() - 7, 0, 14 * random() - 7],
+    facing: [0, -1, 0],
+    look,
+  }));
+  const lookingDown = (x, z) => cameraAt([x, -6, z], [x, 0, z + 0.01]);
+
+  test.each([
+    ['a grid over flat ground', times(12, (i) => lookingDown(1.5 * (i % 4) - 2, 1.5 * (i >> 2) - 1.5))],
+    ['one straight line', times(8, (i) => lookingDown(i - 4, 0.5 * i - 2))],
+  ])('gives metres, north and up to %s, despite a wild fix', (_, plain) => {
+    const cameras = plain.map((camera, i) => withGps(camera, i === 2 ? 500 : 0.5));
+    const { found, isInMetres, unplaced } = map(cameras, ground);
+    expect({ isInMetres, unplaced }).toEqual({ isInMetres: true, unplaced: [] });
+    const span = (poses) => vec3.subtract(mat4.column(poses.at(-1), 3), mat4.column(poses[0], 3));
+    expect(vec3.distance(span(found), vec3.scale(span(plain.map((each) => each.worldFromView)), 10))).toBeLessThan(1);
+    expect(vec3.distance(meanOf(found.map((pose) => mat4.column(pose, 2))), [0, 1, 0])).toBeLessThan(0.03);
+  });
+
+  test('is not believed where it is rougher than the capture is large', () => {
+    expect(
+      map(
+        around(12, 0.5).map((camera) => withGps(camera, 150)),
+        STATUE,
+      ).isInMetres,
+    ).toBe(false);
+  });
+});
+
+describe('what cannot be posed', () => {
+  const far = (point) => vec3.add(point, [100, 0, 0]);
+
+  test('of two places the larger is posed, and the other photos are listed with their causes', () => {
+    const other = roundWall(3000, 1.5, 1, 3, 2).map((point) => ({ ...point, position: far(point.position) }));
+    const cameras = [
+      ...times(5, (i) => cameraAt(far(onCircle(5, i / 30)), far([0, 0, 0]))),
+      ...around(8, 0.3),
+      cameraAt(far(onCircle(5, 0.6)), far([0, 0, 0])),
+      cameraAt([0, -50, 0], [1, -50, 0]),
+    ];
+    const { unplaced, distance } = map(cameras, [...STATUE, ...other]);
+    expect(unplaced.map(({ name, cause }) => `${name} ${cause}`)).toEqual([
+      ...times(5, (i) => `${i} elsewhere`),
+      '13 alone',
+      '14 featureless',
+    ]);
+    expect(distance).toBeLessThan(0.02);
+  });
+
+  test.each([
+    ['on a tripod', 0, TEST_LENS],
+    ['in the hand', 0.1, TEST_LENS],
+    ['with a wide, bent lens', 0, { ...TEST_LENS, focal: 620, k1: -0.2 }],
+    ['with a long lens', 0, { ...TEST_LENS, focal: 2000 }],
+  ])('a camera that only turned %s is refused', (_, arm, lens) => {
+    const cameras = times(12, (i) => cameraAt(onCircle(arm, i / 40), onCircle(5, i / 40, 0.3 * Math.sin(i)), lens));
+    expect(() => map(cameras, roundWall(4000, -8, 4, 6))).toThrow(/only turned/);
+  });
+
+  test('photos that overlap too little are refused', () => {
+    expect(() => map(around(4), STATUE)).toThrow(/overlap too little/);
+  });
+
+  test('blank photos are refused', () => {
+    expect(() => map(around(4), [])).toThrow(/too little detail/);
+  });
+});

@@ -1,0 +1,20 @@
+import { expose } from 'comlink';
+import { writeColmap } from '../../formats/capture/write-colmap.ts';
+import type { SourceFile } from '../../formats/source.ts';
+import { rankByWords } from './choose-pairs.ts';
+import { gatherPhotos } from './gather.ts';
+import { mapPhotos } from './map.ts';
+import type { PhotoFacts } from './photo.ts';
+import { verifyPairs } from './verify.ts';
+
+async function readAllFacts(photos: readonly SourceFile[]): Promise<PhotoFacts[]> {
+  const [{ readFacts }, facts] = [await import('./exif.ts'), [] as PhotoFacts[]];
+  for (const photo of photos) facts.push(await readFacts(photo));
+  return facts;
+}
+
+const TASKS = { gatherPhotos, readAllFacts, rankByWords, verifyPairs, mapPhotos, writeColmap };
+
+export type PoseTasks = typeof TASKS;
+
+expose(TASKS);

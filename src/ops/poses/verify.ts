@@ -1,0 +1,42 @@
+/** Keeps the matches of a pair that one movement of the camera explains. */
+import { firstFeature, secondFeature, type Features, type PairMatches } from '../../geometry/features.ts';
+import { findFundamental } from './fundamental.ts';
+import { workingPoint } from './lens.ts';
+import type { Mat3 } from './mat3.ts';
+
+/** Any seven matches fit, and a few more do by chance. */
+export const MIN_MATCHES = 15;
+const MIN_INLIER_SHARE = 0.3;
+const MAX_ERROR_PX = 3;
+/** Working pixels are divided by this, to keep the solvers' numbers near 1. */
+export const FUNDAMENTAL_UNIT = 512;
+
+export interface PairToVerify extends PairMatches {
+  readonly points: Float32Array;
+}
+
+export interface VerifiedPair extends PairMatches {
+  readonly fundamental: Mat3;
+}
+
+export function withPoints(features: readonly Features[], { pair, matches }: PairMatches): PairToVerify {
+  const points = new Float32Array(4 * matches.length);
+  for (let i = 0; i < matches.length; i++) {
+    const first = workingPoint(features[pair[0]], firstFeature(matches[i]));
+    const second = workingPoint(features[pair[1]], secondFeature(matches[i]));
+    for (let axis = 0; axis < 2; axis++) {
+      points[4 * i + axis] = first[axis] / FUNDAMENTAL_UNIT;
+      points[4 * i + 2 + axis] = second[axis] / FUNDAMENTAL_UNIT;
+    }
+  }
+  return { pair, matches, points };
+}
+
+/** Leaves out the pairs that show nothing in common. */
+export function verifyPairs(pairs: readonly PairToVerify[]): VerifiedPair[] {
+  return pairs.flatMap(({ pair, matches, points }) => {
+    const found = findFundamental(points, MAX_ERROR_PX / FUNDAMENTAL_UNIT);
+    if (!found || found.inliers.length < Math.max(MIN_MATCHES, MIN_INLIER_SHARE * matches.length)) return [];
+    return { pair, matches: new Uint32Array(found.inliers.map((i) => matches[i])), fundamental: found.model };
+  });
+}

@@ -1,0 +1,49 @@
+import { captureName } from '../../formats/capture/recognise.ts';
+import { baseName, type SourceFile } from '../../formats/source.ts';
+import { DEFAULT_FEATURES, FEATURE_RANGE } from '../../geometry/features.ts';
+import { videosAmong } from '../../ops/poses/sources.ts';
+import { PoseTeam } from '../../ops/poses/team.ts';
+import { currentEngine } from '../engine.ts';
+import { runJob, splitJob, type JobContext } from '../jobs.ts';
+import { searchPoses, type FoundPoses, type PoseMessage } from './search.ts';
+
+export interface PoseOptions {
+  /** For messages. By default that of the one file, or of the folder. */
+  readonly name?: string;
+  /** The most features that are kept of one photo. */
+  readonly features?: number;
+  readonly signal?: AbortSignal;
+  readonly onMessage?: (message: PoseMessage) => void;
+}
+
+export interface PoseReport extends FoundPoses {
+  readonly seconds: number;
+}
+
+export const nameOfPhotos = (files: readonly SourceFile[]): string =>
+  files.length === 1 ? baseName(files[0].path) : captureName(files);
+
+/** Finds the cameras of bare photos, of a zip of them or of a video, as a job. It leaves the scene as it is. */
+export async function findPoses(files: readonly SourceFile[], options: PoseOptions = {}): Promise<PoseReport> {
+  const { name = nameOfPhotos(files), features = DEFAULT_FEATURES } = options;
+  const [fewest, most] = FEATURE_RANGE;
+  if (!Number.isInteger(features) || features < fewest || features > most)
+    throw new RangeError(`features must be a whole number from ${fewest} to ${most}.`);
+  const work = async (context: JobContext): Promise<PoseReport> => {
+    const [startMs, { gpu }, { signal }] = [performance.now(), await currentEngine(), context];
+    const [reading, finding, matching, mapping] = splitJob(context, [videosAmong(files).length > 0 ? 3 : 0, 2, 3, 3]);
+    const steps = { reading, features: finding, matching, mapping };
+    const onMessage = (message: PoseMessage): void => {
+      if (message.kind === 'progress') steps[message.stage].onProgress(message.share);
+      options.onMessage?.(message);
+    };
+    const team = new PoseTeam(signal);
+    try {
+      const found = await searchPoses(files, { gpu, team, features, signal, onMessage });
+      return { ...found, seconds: (performance.now() - startMs) / 1000 };
+    } finally {
+      team.release();
+    }
+  };
+  return runJob(`Finding the poses of ${name}`, work, { signal: options.signal, subject: name });
+}
