@@ -4,6 +4,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions, type Plugin, type Rolldown } from 'vite';
 import { writeAppFiles } from './scripts/build/app-files.ts';
 import { licenceList, noteSources } from './scripts/build/licences.ts';
+import { writeOcctFiles } from './scripts/build/occt-files.ts';
 import { writeTypes } from './scripts/build/types.ts';
 import { withoutEval } from './scripts/build/without-eval.ts';
 import { FolderBackend } from './src/server/folder-backend.ts';
@@ -126,6 +127,7 @@ export default defineConfig(({ command }) => ({
     async buildApp(builder) {
       for (const name of Object.keys(BUILDS)) await builder.build(builder.environments[name]);
       await writeTypes('dist/types');
+      await writeOcctFiles(APP_FOLDER);
       await writeFile(join(APP_FOLDER, 'licences.txt'), licenceList());
       await writeAppFiles(APP_FOLDER);
     },

@@ -1,6 +1,7 @@
 import { cp, mkdir, readdir, readFile, realpath, symlink } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { mergeTests } from '@playwright/test';
+import { stepBall } from '../src/formats/cad/test-cad.ts';
 import { boxObj, readPng } from './cli/files.ts';
 import { addressOf, test as cliTest, type Cli } from './cli/fixtures.ts';
 import { compilePrograms } from './install/programs.ts';
@@ -43,6 +44,7 @@ async function useInstalled(cli: Cli): Promise<string> {
   await cli.write({
     'user/scan.obj': boxObj(),
     'user/capture.ply': ballPly(),
+    'user/ball.step': stepBall(),
     'user/small.glb': await compressedGlb(),
   });
   for (const line of USES.slice(0, -1)) await inFolder(line);
@@ -55,6 +57,7 @@ async function useInstalled(cli: Cli): Promise<string> {
   // Their decoders' packages are not installed.
   expect(await info('capture.sog')).toMatchObject({ splats: 400 });
   expect(await info('small.glb')).toMatchObject({ triangles: 8, warnings: [] });
+  expect((await info('ball.step')).mesh.watertight).toBe(true);
 
   await test.step('types', () => compilePrograms(cli, 'user'));
   return addressOf(cli.startShell(`${USES.at(-1)} --port 0`, NPM, 'user'));

@@ -85,6 +85,15 @@ async function unhashedFile(path: string, request: Request): Promise<Response> {
   return own ?? fetch(request).catch(async () => (await kept(path, CACHE)) ?? Response.error());
 }
 
+/** The CAD decoder is large, so it is only fetched once a file needs it. From then on it is kept for when the host fails. */
+async function decoderFile(path: string, request: Request): Promise<Response> {
+  const response = await fetch(request).catch(() => undefined);
+  if (!response?.ok) return (await kept(path)) ?? response ?? Response.error();
+  // A full disk must not keep the file from opening.
+  await (await caches.open(CACHE)).put(ROOT + path, response.clone()).catch(() => undefined);
+  return response;
+}
+
 on('install', (event) => event.waitUntil(keepBuild().then(() => scope.skipWaiting())));
 
 // A tab that was loaded with a forced reload bypasses the worker until it is claimed.
@@ -98,5 +107,6 @@ on('fetch', (event) => {
   if (request.method !== 'GET' || path === undefined) return;
   if (path === PAGE && request.mode === 'navigate') event.respondWith(page(request));
   else if (path.startsWith('assets/')) event.respondWith(kept(path).then((response) => response ?? fetch(request)));
+  else if (path.startsWith('occt/')) event.respondWith(decoderFile(path, request));
   else if (TESSERA_BUILD.files.includes(path)) event.respondWith(unhashedFile(path, request));
 });

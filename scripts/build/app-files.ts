@@ -6,8 +6,11 @@ import { transformWithOxc } from 'vite';
 const LIST = 'app-files.json';
 const WORKER_SOURCE = 'src/service-worker.ts';
 
-/** The command line's page, and the libraries that the benchmark compares with. */
-const NOT_FOR_USERS = /^headless\.html$|peer/;
+/**
+ * The command line's page, the libraries that the benchmark compares with, and the large CAD decoder. The service worker
+ * keeps that from its first use, and a static site never needs it, since it holds CAD parts as meshes.
+ */
+const NOT_LISTED = /^headless\.html$|peer|^occt\//;
 
 /** Lists the built app's files for a static site to copy, names the build in its page, and writes the service worker. */
 export async function writeAppFiles(dir: string): Promise<void> {
@@ -15,7 +18,7 @@ export async function writeAppFiles(dir: string): Promise<void> {
   const built = entries
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => relative(dir, join(parentPath, name)).replaceAll(sep, '/'));
-  const files = [...built.filter((path) => !NOT_FOR_USERS.test(path)), LIST].toSorted();
+  const files = [...built.filter((path) => !NOT_LISTED.test(path)), LIST].toSorted();
   await writeFile(join(dir, LIST), JSON.stringify(files));
 
   const page = await readFile(join(dir, 'index.html'), 'utf8');

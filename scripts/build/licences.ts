@@ -9,6 +9,10 @@ import type { Plugin } from 'vite';
 const LICENCE_NAME = /^(licen[cs]e|copying|notice)/i;
 const PACKAGE_FOLDER = /^\0?(.*\/node_modules\/(@[^/]+\/)?[^/]+)\//;
 
+const REPLACING_OCCT = `Tessera uses Open CASCADE Technology through the two files in the app's folder occt/, which you may replace.
+Their source is at https://github.com/kovacsv/occt-import-js and https://github.com/Open-Cascade-SAS/OCCT.
+Tessera's build has made the script a module, and has put closures in place of its two uses of "new Function".`;
+
 /** What a package carries of another project, and does not name in its own licence. */
 const CARRIED: readonly { file: RegExp; title: string; text: () => string }[] = [
   {
@@ -20,6 +24,11 @@ const CARRIED: readonly { file: RegExp; title: string; text: () => string }[] = 
     file: /\/webp_(enc|dec)\.wasm/,
     title: 'libwebp, in @jsquash/webp (BSD-3-Clause)',
     text: () => read('node_modules/@jsquash/webp/codec/LICENSE.codec.md'),
+  },
+  {
+    file: /\/occt-import-js\.wasm/,
+    title: 'Open CASCADE Technology, in occt-import-js (LGPL-2.1)',
+    text: () => `${REPLACING_OCCT}\n\n${read('node_modules/occt-import-js/dist/license.occt.txt')}`,
   },
 ];
 
@@ -51,6 +60,9 @@ function describePackage(folder: string): [title: string, text: string] {
 
 /** The paths of all that went into any bundle of this process. */
 const sources = new Set<string>();
+
+/** For a package's file that is shipped outside the bundles. */
+export const noteSource = (path: string): void => void sources.add(path);
 
 /** Belongs in every build, those of workers too. */
 export function noteSources(): Plugin {

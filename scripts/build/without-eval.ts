@@ -1,7 +1,7 @@
 /*
- * The content security policy lets no text run as code, and three packages would do that. zod has a switch for it.
- * watlas and the Basis transcoder were built by Emscripten, whose embind writes the source of a wrapper for each call
- * between JavaScript and C++; here closures do the same work.
+ * The content security policy lets no text run as code, and four packages would do that. zod has a switch for it.
+ * watlas, occt-import-js and the Basis transcoder were built by Emscripten, whose embind writes the source of a wrapper
+ * for each call between JavaScript and C++; here closures do the same work.
  */
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
@@ -41,21 +41,26 @@ function embindWithClosures(glue: string): string {
   return replaceOnce(inwards, /var invokerFunction=new.?Func[^;]*;/, `var invokerFunction=${METHOD_CALLER};`);
 }
 
-const BASIS = 'virtual:basis-transcoder';
+/** Classic scripts, by the name that they are imported under, each with the variable that it declares. */
+const SCRIPTS: Record<string, { path: string; variable: string }> = {
+  'virtual:basis-transcoder': { path: 'three/examples/jsm/libs/basis/basis_transcoder.js', variable: 'BASIS' },
+  'virtual:occt-import-js': { path: 'occt-import-js/dist/occt-import-js.js', variable: 'occtimportjs' },
+};
+const SCRIPT_NAME = `(${Object.keys(SCRIPTS).join('|')})$`;
 
-/** three.js ships it as a classic script. With those names hidden, it does not reach for Node's `require`. */
-async function basisAsModule(): Promise<string> {
-  const path = createRequire(import.meta.url).resolve('three/examples/jsm/libs/basis/basis_transcoder.js');
-  const script = embindWithClosures(await readFile(path, 'utf8'));
-  return `export default ((process, require, module, exports) => {\n${script}\nreturn BASIS;\n})();`;
+/** With those four names hidden, the script does not reach for Node's `require`. */
+export async function scriptAsModule(name: string): Promise<string> {
+  const { path, variable } = SCRIPTS[name];
+  const script = embindWithClosures(await readFile(createRequire(import.meta.url).resolve(path), 'utf8'));
+  return `export default ((process, require, module, exports) => {\n${script}\nreturn ${variable};\n})();`;
 }
 
 export function withoutEval(): Plugin {
   return {
     name: 'tessera:without-eval',
     enforce: 'pre',
-    resolveId: { filter: { id: new RegExp(`^${BASIS}$`) }, handler: () => `\0${BASIS}` },
-    load: { filter: { id: new RegExp(`${BASIS}$`) }, handler: basisAsModule },
+    resolveId: { filter: { id: new RegExp(`^${SCRIPT_NAME}`) }, handler: (name) => `\0${name}` },
+    load: { filter: { id: new RegExp(SCRIPT_NAME) }, handler: (id) => scriptAsModule(id.slice(1)) },
     transform: {
       filter: { id: /\/node_modules\/(watlas\/dist\/watlas|zod\/v4\/core\/core)\.js$/ },
       handler: (code, id) =>

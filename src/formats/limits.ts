@@ -17,6 +17,12 @@ export const MAX_WHOLE_BYTES = 2047 * MIB;
 /** Of all a model's KTX2 textures, which take 4 GiB once decoded. A few bytes of one can stand for millions. */
 export const MAX_KTX2_PIXELS = 2 ** 30;
 export const MAX_JSON_BYTES = 500 * MIB;
+/** Of a STEP or an IGES file. Its decoder has 2 GB of memory, and needs several times the file's size. */
+export const MAX_CAD_BYTES = 256 * MIB;
+/** The decoder copies the triangles of each. */
+export const MAX_CAD_PARTS = 200_000;
+/** Of assemblies within assemblies. */
+export const MAX_NESTING = 256;
 export const MAX_LINE_BYTES = 64 * MIB;
 export const MAX_ZIP_ENTRIES = 100_000;
 /** A zip of SOG files is two deep. */
@@ -36,6 +42,10 @@ export const DROPPED_SPLATS = 'Splats with values that are not numbers were drop
 
 export function checkCount(count: number, limit: number, things: string): void {
   if (count > limit) refuse(`it has ${formatCount(count)} ${things}, and the limit is ${formatCount(limit)}`);
+}
+
+export function checkFileSize({ size }: Blob, limit: number): void {
+  if (size > limit) refuse(`it has ${formatBytes(size)}, and the limit for its format is ${formatBytes(limit)}`);
 }
 
 export function checkInflation(inflatedBytes: number, limit: number): void {

@@ -5,6 +5,7 @@ import type { Format } from './sniff.ts';
 export const READERS: Record<Exclude<Format, 'zip'>, () => Promise<Reader>> = {
   gltf: async () => (await import('./gltf/read.ts')).readGltf,
   hair: async () => (await import('./hair/read.ts')).readHair,
+  iges: async () => (await import('./cad/read.ts')).readIges,
   ksplat: async () => (await import('./ksplat/read.ts')).readKsplat,
   obj: async () => (await import('./obj/read.ts')).readObj,
   ply: async () => (await import('./ply/read.ts')).readPly,
@@ -12,5 +13,6 @@ export const READERS: Record<Exclude<Format, 'zip'>, () => Promise<Reader>> = {
   'sog-levels': async () => (await import('./sog/read.ts')).readSogLevels,
   splat: async () => (await import('./splat/read.ts')).readSplat,
   spz: async () => (await import('./spz/read.ts')).readSpz,
+  step: async () => (await import('./cad/read.ts')).readStep,
   stl: async () => (await import('./stl/read.ts')).readStl,
 };

@@ -17,7 +17,12 @@ export type Format =
   | 'obj'
   | 'stl'
   | 'hair'
+  | 'step'
+  | 'iges'
   | 'zip';
+
+/** What design programs hand each other. Downloads often hold one beside a mesh of the same model. The best comes first. */
+export const EXCHANGE_FORMATS: readonly Format[] = ['step', 'iges'];
 
 export type Sniffed =
   | { readonly kind: 'model'; readonly format: Format }
@@ -33,7 +38,8 @@ export type Sniffed =
 
 const HEAD_BYTES = 16 << 10;
 
-export const SUPPORTED = 'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF and HAIR, and zips of them';
+export const SUPPORTED =
+  'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF, STEP, IGES and HAIR, and zips of them';
 
 const model = (format: Format): Sniffed => ({ kind: 'model', format });
 const companion = (reason: string): Sniffed => ({ kind: 'companion', reason });
@@ -42,9 +48,13 @@ const foreign = (what: string, advice: string): Sniffed => ({
   reason: `it is ${what}, which Tessera does not read. ${advice}`,
 });
 
-const STEP = foreign('a STEP file', 'Export it as STL or glTF from your CAD program or from FreeCAD');
-const FBX = foreign('an FBX file', 'Convert it to GLB, with Blender for example');
-const USD = foreign('a USD file', 'Convert it to GLB, with Blender for example');
+const TO_STEP = 'Export it as STEP from the program that made it';
+const TO_GLB = 'Convert it to GLB, with Blender for example';
+const IFC = foreign('an IFC building model', 'Convert it to GLB with IfcConvert, or with Bonsai in Blender');
+const BLEND = foreign('a Blender file', 'Export it as GLB from Blender');
+const RHINO = foreign('a Rhino file', TO_STEP);
+const FBX = foreign('an FBX file', TO_GLB);
+const USD = foreign('a USD file', TO_GLB);
 const LAS = foreign('a LAS point cloud', 'Convert it to PLY with CloudCompare or PDAL');
 const E57 = foreign('an E57 point cloud', 'Convert it to PLY with CloudCompare');
 const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
@@ -64,7 +74,11 @@ const SIGNATURES: [RegExp, Sniffed][] = [
   [/^\s*ply[ \t]*[\r\n]/i, model('ply')],
   [/^glTF/, model('gltf')],
   [/^NGSP/, model('spz')],
-  [/^\s*ISO-10303-21/, STEP],
+  [/^\s*ISO-10303-21.*FILE_SCHEMA[\s(]*'IFC/s, IFC],
+  [/^\s*ISO-10303-21/, model('step')],
+  [/^.{72}S[ 0]{6}1\s*.{72}[SG][ 0]{6}[12]/, model('iges')],
+  [/^BLENDER/, BLEND],
+  [/^3D Geometry File Format/, RHINO],
   [/^(Kaydara FBX Binary|; FBX \d)/, FBX],
   [/^(PXR-USDC|#usda )/, USD],
   [/^LASF/, LAS],
@@ -87,7 +101,16 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^obj$/, model('obj')],
   [/^stl$/, model('stl')],
   [/^hair$/, model('hair')],
-  [/^(step|stp)$/, STEP],
+  [/^(step|stp|p21)$/, model('step')],
+  [/^(iges|igs)$/, model('iges')],
+  [/^ifc$/, IFC],
+  [/^blend$/, BLEND],
+  [/^3dm$/, RHINO],
+  [/^sld(prt|asm)$/, foreign('a SolidWorks file', TO_STEP)],
+  [/^(ipt|iam|f3d|catpart|catproduct|x_[tb]|fcstd)$/, foreign("a CAD program's own file", TO_STEP)],
+  [/^(dxf|dwg)$/, foreign('an AutoCAD drawing', 'Export its solids as STEP or STL, with FreeCAD for example')],
+  [/^dae$/, foreign('a COLLADA file', 'Convert it to GLB or OBJ, with MeshLab for example')],
+  [/^3ds$/, foreign('a 3DS file', 'Convert it to OBJ, with MeshLab for example')],
   [/^fbx$/, FBX],
   [/^usd[acz]?$/, USD],
   [/^la[sz]$/, LAS],

@@ -7,6 +7,7 @@ import { gunzipSync, zipSync } from 'fflate';
 import { MeshoptEncoder } from 'meshoptimizer';
 import { expect, test } from 'vitest';
 import { readCameras } from '../formats/cameras/read.ts';
+import { igesSheet, stepBall } from '../formats/cad/test-cad.ts';
 import { naming, refuse } from '../formats/format-error.ts';
 import { readHdr } from '../formats/hdr/read.ts';
 import { noiseKsplat } from '../formats/ksplat/test-ksplat.ts';
@@ -129,6 +130,8 @@ const SEEDS = {
     fileOf('a.zip', zipSync({ 'a.obj': Buffer.from(OBJ), 'b.stl': [Buffer.from(STL), { level: 0 }] }, { mtime: 1e12 })),
   ],
   '3MF': async () => [await exported('3mf')],
+  STEP: () => [fileOf('a.step', stepBall({ places: [0, 20] }))],
+  IGES: () => [fileOf('a.igs', igesSheet())],
   'splat PLY': async () => [await splatBloom({ splats: 5 })],
   '.splat': () => [
     fileOf(

@@ -44,7 +44,7 @@ test('each model takes only the side files that it names', async () => {
     }),
     'a b.bin': '',
     'spare.jpg': '',
-    'part.step': '',
+    'part.dxf': '',
     'what.xyz': '',
     '.DS_Store': '',
   };
@@ -53,7 +53,7 @@ test('each model takes only the side files that it names', async () => {
       ['z.obj', 'z.obj', 'z.mtl', 'wood.PNG'],
       ['a.gltf', 'a.gltf', 'a b.bin', 'wood.PNG'],
     ],
-    refused: ['part.step', 'what.xyz'],
+    refused: ['part.dxf', 'what.xyz'],
   });
 });
 

@@ -1,7 +1,7 @@
 import { FileIndex, type Reference } from '../formats/file-index.ts';
 import { FormatError, messageOf } from '../formats/format-error.ts';
 import { referencesOf, type References } from '../formats/references.ts';
-import { sniff, SUPPORTED, type Sniffed } from '../formats/sniff.ts';
+import { EXCHANGE_FORMATS, sniff, SUPPORTED, type Sniffed } from '../formats/sniff.ts';
 import { partsOfLevel } from '../formats/sog/parts.ts';
 import { baseName, folderOf, type AssetFiles, type SourceFile } from '../formats/source.ts';
 
@@ -15,6 +15,8 @@ export interface GroupOptions {
   readonly pictures?: boolean;
   /** Makes an asset of each loose .hdr file. */
   readonly panoramas?: boolean;
+  /** The files of a zip, which become one object, so that one model in two formats would be drawn twice. */
+  readonly asOne?: boolean;
 }
 
 const SNIFFS_AT_ONCE = 16;
@@ -76,10 +78,19 @@ async function sniffAll(files: readonly SourceFile[]): Promise<Map<SourceFile, S
   return kinds;
 }
 
+/** Keeps the files of an exchange format only if there is no model in an ordinary format, or in a better exchange format. */
+function setAsideAlternatives(kinds: Map<SourceFile, Sniffed>): void {
+  const rankOf = (kind: Sniffed): number => (kind.kind === 'model' ? EXCHANGE_FORMATS.indexOf(kind.format) : Infinity);
+  const best = Math.min(...new Set(Array.from(kinds.values(), rankOf)));
+  const reason = 'it is left out, since the zip also holds a model in another format. Unpack the zip to open it';
+  for (const [file, kind] of kinds)
+    if (kind.kind === 'model' && rankOf(kind) > best) kinds.set(file, { kind: 'foreign', reason });
+}
+
 /** Sorts a drop into assets, each with only the side files that it needs. It reads headers, and decodes nothing. */
 export async function groupFiles(
   dropped: readonly SourceFile[],
-  { pictures, panoramas }: GroupOptions = {},
+  { pictures, panoramas, asOne }: GroupOptions = {},
 ): Promise<GroupedFiles> {
   const wanted = dropped.filter(({ path }) => !isClutter(path));
   // Loose files keep the order they were given in; a folder is listed in no particular order.
@@ -88,6 +99,7 @@ export async function groupFiles(
     ...wanted.filter(({ path }) => path.includes('/')).sort((a, b) => BY_NAME.compare(a.path, b.path)),
   ];
   const kinds = await sniffAll(files);
+  if (asOne) setAsideAlternatives(kinds);
 
   if (
     pictures &&

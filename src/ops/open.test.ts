@@ -15,7 +15,8 @@ const zipped = (files, options) =>
   );
 
 test.each([
-  ['part.dat', 'ISO-10303-21;\nHEADER;', /a STEP file.*STL or glTF/],
+  ['part.SLDPRT', 'hello', /a SolidWorks file.*STEP/],
+  ['scene', 'BLENDER-v402', /a Blender file.*GLB/],
   ['a.obj', 'Kaydara FBX Binary  \0', /an FBX file.*GLB/],
   ['a.zip', zipped({ 'scene.usdc': 'PXR-USDC' }), /a USD file.*GLB/],
   ['a.laz', 'LASF', /a LAS point cloud.*PLY/],

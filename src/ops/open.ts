@@ -55,7 +55,8 @@ async function readZip<T>(
     const { read3mf } = await import('../formats/3mf/read.ts');
     return [await consume(await read3mf(files, stepOf(context, unzipShare, 1), isStored), context)];
   }
-  const { assets, refused } = await groupFiles(await unzip(zip, entries, stepOf(context, 0, unzipShare)));
+  const unzipped = await unzip(zip, entries, stepOf(context, 0, unzipShare));
+  const { assets, refused } = await groupFiles(unzipped, { asOne: true });
   if (assets.length === 0) refuse(`it holds no model that opens${refused[0] ? ` (${refused[0].message})` : ''}`);
   for (const { message } of refused) context.warn(`${message}.`);
   const results: T[] = [];

@@ -1,10 +1,8 @@
 import { naming, refuse } from '../../formats/format-error.ts';
 import { baseName, type AssetFiles, type SourceFile } from '../../formats/source.ts';
 import { writeZip } from '../../formats/zip/write-zip.ts';
-import { IDENTITY } from '../../geometry/mat4.ts';
-import { exportObjects } from '../export-objects.ts';
-import { openAsset } from '../open.ts';
 import { isReplacement } from '../replaced-images.ts';
+import { drawnAsGlb } from './as-drawn.ts';
 import { clean3mf } from './clean-3mf.ts';
 import { CleanCopy, type Omission } from './clean-copy.ts';
 import { cleanGltf } from './clean-gltf.ts';
@@ -34,13 +32,10 @@ const withSideFiles =
 /** For the formats that hold nothing but numbers. */
 const asItIs = withSideFiles(async ({ blob }) => blob);
 
-/** An OBJ's textures may be made of several pictures each, and only the model knows which of them a filter has replaced. */
-const asDrawn: Cleaner = async (entry, { context, replacements, omissions }) => {
-  const name = baseName(entry.path);
-  const model = await openAsset({ name, entry: entry.path, files: [...context.files.all, ...replacements] });
-  omissions.add('unfiltered textures');
-  const blob = await exportObjects([{ name, model, transform: IDENTITY, streams: [] }], 'glb');
-  return [{ path: name.replace(/(\.obj)?$/i, '.glb'), blob }];
+/** An exchange file names people and folders all over, and holds much that is never drawn, such as a part's dimensions. */
+const asDrawn: Cleaner = (entry, copy) => {
+  copy.omissions.add('undrawn parts');
+  return drawnAsGlb(entry, copy);
 };
 
 /** A new format needs a line here, so that nothing is sent that nobody has thought about. */
@@ -52,9 +47,12 @@ const CLEANERS: Record<ModelFile['format'], Cleaner> = {
   splat: asItIs,
   ksplat: asItIs,
   gltf: cleanGltf,
-  obj: (entry, copy) => (copy.replacements.length > 0 ? asDrawn : withSideFiles(cleanObj))(entry, copy),
+  // An OBJ's textures may be made of several pictures each, and only the model knows which of them a filter has replaced.
+  obj: (entry, copy) => (copy.replacements.length > 0 ? drawnAsGlb : withSideFiles(cleanObj))(entry, copy),
   stl: withSideFiles(cleanStl),
   '3mf': withSideFiles(clean3mf),
+  step: asDrawn,
+  iges: asDrawn,
   hair: withSideFiles(cleanHair),
   picture: withSideFiles(async ({ blob }, copy) => (await copy.picture(blob)) ?? refuse('it is not a picture')),
   panorama: withSideFiles(cleanHdr),

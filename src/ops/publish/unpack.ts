@@ -52,7 +52,7 @@ export async function unpack({ entry: path, files }: Omit<AssetFiles, 'name'>, d
   if (is3mf(wanted)) return single('3mf');
   const models: ModelFile[] = [];
   let fileCount = all.length;
-  for (const asset of (await groupFiles(await unzipAll(entry.blob, wanted))).assets) {
+  for (const asset of (await groupFiles(await unzipAll(entry.blob, wanted), { asOne: true })).assets) {
     const inner = await unpack(asset, depth + 1);
     models.push(...inner.models);
     fileCount += inner.fileCount - asset.files.length;

@@ -1,0 +1,101 @@
+import { zipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { splitBodies } from '../../geometry/bodies.ts';
+import { describeModel } from '../../ops/info.ts';
+import { SILENT } from '../../ops/publish/unpack.ts';
+import { CORPUS, corpusFiles, fileOf, open, refusal, trianglesOf } from '../../ops/test-files.ts';
+import { readStep } from './read.ts';
+import { igesSheet, stepBall } from './test-cad.ts';
+
+const near = (values: number[], digits = 3) => values.map((value) => expect.closeTo(value, digits));
+const namesOf = (model) => splitBodies(model).map(({ body }) => body?.name);
+const sizeOf = ({ min, max }) => max.map((value, axis) => value - min[axis]);
+
+test('a STEP solid is smooth and watertight, with its name, colour and real size', async () => {
+  const model = await open(fileOf('part.dat', stepBall({ prefix: 'CENTI' })));
+  expect(model).toMatchObject({ upAxis: '+z', millimetresPerUnit: 1, warnings: [] });
+  expect(namesOf(model)).toEqual(['ball']);
+  expect(model.materials.map(({ baseColor }) => baseColor)).toEqual([near([1, 0.214, 0, 1])]);
+  const { mesh } = describeModel(model);
+  expect(mesh.watertight).toBe(true);
+  expect(mesh.volume / ((4 / 3) * Math.PI * 50 ** 3)).toBeCloseTo(1, 2);
+  for (const corner of trianglesOf(model).flat()) expect(Math.hypot(...corner)).toBeCloseTo(50, 4);
+});
+
+test('a coarser tolerance gives fewer triangles', async () => {
+  const count = async (tolerance?) =>
+    (await readStep(fileOf('a.step', stepBall()), SILENT, tolerance)).meshes.primitives[0].indices.length;
+  expect(await count({ share: 0.02, radians: 1 })).toBeLessThan((await count()) / 4);
+});
+
+test('the uses of a part are bodies that share one primitive', async () => {
+  const model = await open(fileOf('a.stp', stepBall({ places: [0, 10, 5_000_000] })));
+  expect(namesOf(model)).toEqual(['ball', 'ball', 'ball']);
+  expect(model.primitives).toHaveLength(1);
+  const middles = splitBodies(model).map((each) => describeModel(each.model).bounds.max[0] - 5);
+  expect(middles.map((x) => Math.round(x / 10) * 10 + 0)).toEqual([0, 10, 5_000_000]);
+  expect(describeModel(model).mesh.watertight).toBe(true);
+});
+
+test.each([
+  ['UTF-8 with a mark', Buffer.from(`\ufeff${stepBall({ name: 'Kügel' })}`)],
+  ['UTF-16', Buffer.from(`\ufeff${stepBall({ name: 'Kügel' })}`, 'utf16le')],
+  ['Windows-1252 and CRLF', Buffer.from(stepBall({ name: 'Kügel' }).replaceAll('\n', '\r\n'), 'latin1')],
+  ["STEP's own escapes", Buffer.from(stepBall({ name: 'K\\X2\\00FC\\X0\\gel' }))],
+])('a name in %s', async (_, bytes) => expect(namesOf(await open(fileOf('a', bytes)))).toEqual(['Kügel']));
+
+test('an IGES surface in inches', async () => {
+  const model = await open(fileOf('sheet.txt', igesSheet()));
+  expect(describeModel(model).bounds).toEqual({ min: near([0, 0, 0]), max: near([50.8, 25.4, 0]) });
+  expect(model.materials[model.primitives[0].material].baseColor).toEqual([1, 0, 0, 1]);
+  expect(namesOf(model)[0]).toMatch(/^sheet/);
+});
+
+const withUses = (uses: number[][]) =>
+  stepBall().replace(
+    '#1=',
+    `${uses.map(([a, b], i) => `#${900 + i}=NEXT_ASSEMBLY_USAGE_OCCURRENCE('','','',#${a},#${b},$);`).join('\n')}$&`,
+  );
+
+test.each([
+  ['a.step', stepBall().slice(0, 900), /cut off/],
+  ['a.step', 'hello', /not a STEP file/],
+  ['a.step', stepBall().replace('#15=', '#915='), /damaged/],
+  ['a.step', stepBall().replace("'AUTOMOTIVE_DESIGN'", "'IFC4'"), /an IFC.*GLB/],
+  ['a.step', withUses([[42, 42]]), /hold themselves/],
+  ['a.step', withUses(Array.from({ length: 80 }, (_, i) => [i >> 1, (i >> 1) + 1])), /placed parts, and the limit/],
+  ['a.igs', igesSheet().slice(0, 500), /cut off/],
+  ['a.igs', 'hello', /not an IGES file/],
+])('%s is refused: %#', async (name, text, reason) => expect(await refusal(fileOf(name, text))).toMatch(reason));
+
+test('in a zip, a CAD file gives way to a mesh, which is most often the same part', async () => {
+  const step = { 'a.step': Buffer.from(stepBall()) };
+  expect(namesOf(await open(fileOf('a.zip', zipSync(step))))).toEqual(['ball']);
+  const both = zipSync({ ...step, 'a.obj': Buffer.from('v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n') });
+  expect(describeModel(await open(fileOf('a.zip', both)))).toMatchObject({
+    triangles: 1,
+    warnings: [expect.stringMatching(/^a.step: it is left out/)],
+  });
+});
+
+describe.skipIf(!CORPUS)('real files', () => {
+  const real = async (name: string) => open(...(await corpusFiles(`data/exchange/${name}`)));
+
+  test('an assembly', async () => {
+    const model = await real('as1-oc-214.stp');
+    const counts = {};
+    for (const name of namesOf(model)) counts[name] = (counts[name] ?? 0) + 1;
+    expect(counts).toEqual({ plate: 1, 'l-bracket': 2, rod: 1, bolt: 6, nut: 8 });
+    expect(model.primitives).toHaveLength(5);
+    const { bounds, mesh, warnings } = describeModel(model);
+    expect([sizeOf(bounds), mesh.watertight, warnings]).toEqual([near([200, 150, 84]), true, []]);
+  });
+
+  test.each([
+    ['cube-in.step', 1000],
+    ['Cube 10x10.igs', 10],
+  ])('%s', async (name, side) => {
+    const { bounds, mesh } = describeModel(await real(name));
+    expect([sizeOf(bounds), mesh.watertight]).toEqual([near([side, side, side]), true]);
+  });
+});

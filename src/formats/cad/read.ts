@@ -1,0 +1,99 @@
+/** STEP and IGES files: each solid becomes a named body, in millimetres. */
+import * as mat4 from '../../geometry/mat4.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
+import type { Primitive } from '../../geometry/mesh.ts';
+import type { Body, Placement } from '../../geometry/model.ts';
+import type { Vec3 } from '../../geometry/vec3.ts';
+import { refuse } from '../format-error.ts';
+import { formatCount } from '../limits.ts';
+import { finishPrimitive } from '../mesh/primitive.ts';
+import { stepOf, type Contents, type Meshes, type ReadContext } from '../reader.ts';
+import type { SourceFile } from '../source.ts';
+import { checkedIges, checkedStep } from './check.ts';
+import { tessellate, type CadNode, type CadScene, type CadSolid, type Tolerance } from './occt.ts';
+import { copyFromOriginal } from './repeats.ts';
+import { shapesOf } from './solid.ts';
+
+export const DEFAULT_TOLERANCE: Tolerance = { share: 0.0005, radians: 0.35 };
+
+/** How many earlier solids with the same counts a solid is compared with. */
+const CANDIDATES = 8;
+
+/** Open CASCADE's own names for what a file leaves unnamed. */
+const STAND_IN_NAME = /^(SOLID|SHELL|COMPOUND|Open CASCADE STEP translator.*)?$/;
+
+/** The walk over the assembly. Each solid comes with the names that lead to it, from the top down to its own. */
+function* solidsBelow(node: CadNode, scene: CadScene, above: readonly string[] = []): Generator<[CadSolid, string[]]> {
+  const path = [...above, node.name];
+  for (const solid of node.meshes) yield [scene.meshes[solid], [...path, scene.meshes[solid].name]];
+  for (const child of node.children) yield* solidsBelow(child, scene, path);
+}
+
+interface Part {
+  readonly solid: CadSolid;
+  readonly primitives: readonly number[];
+  readonly modelFromPrimitive: mat4.Mat4;
+}
+
+function placeSolids(scene: CadScene, context: ReadContext): Meshes {
+  const [primitives, placements, materials] = [[] as Primitive[], [] as Placement[], [] as Material[]];
+  const materialOfColor = new Map<string, number>();
+  const materialOf = (color: Vec3 | undefined): number => {
+    if (!materialOfColor.has(String(color))) {
+      materialOfColor.set(String(color), materials.length);
+      const name = `Colour ${materials.length + 1}`;
+      materials.push(color ? { ...DEFAULT_MATERIAL, name, baseColor: [...color, 1] } : DEFAULT_MATERIAL);
+    }
+    return materialOfColor.get(String(color))!;
+  };
+
+  const partsByCounts = new Map<string, Part[]>();
+  const partOf = (solid: CadSolid): Part => {
+    const key = `${solid.name} ${solid.index.array.length} ${solid.attributes.position.array.length}`;
+    const earlier = partsByCounts.get(key) ?? [];
+    for (const part of earlier) {
+      const motion = copyFromOriginal(part.solid, solid);
+      if (motion) return { ...part, modelFromPrimitive: mat4.multiply(motion, part.modelFromPrimitive) };
+    }
+    const { origin, patches } = shapesOf(solid);
+    const made = patches.flatMap(({ color, shape }) => {
+      const primitive = finishPrimitive({ ...shape, material: materialOf(color) }, [0, 0, 0], context);
+      return primitive ? primitives.push(primitive) - 1 : [];
+    });
+    const part = { solid, primitives: made, modelFromPrimitive: mat4.translation(origin) };
+    partsByCounts.set(key, [part, ...earlier].slice(0, CANDIDATES));
+    return part;
+  };
+
+  let bodies = 0;
+  for (const [solid, path] of solidsBelow(scene.root, scene)) {
+    context.progress(bodies / scene.meshes.length);
+    if (solid.index.array.length === 0) continue;
+    const body: Body = { id: bodies++, name: path.findLast((name) => !STAND_IN_NAME.test(name)) };
+    const { primitives: made, modelFromPrimitive } = partOf(solid);
+    for (const primitive of made) placements.push({ primitive, modelFromPrimitive, body });
+  }
+  return { primitives, placements, materials, images: [] };
+}
+
+const readerOf =
+  (format: 'step' | 'iges', checked: (blob: Blob) => Promise<Uint8Array>) =>
+  async ({ blob }: SourceFile, context: ReadContext, tolerance = DEFAULT_TOLERANCE): Promise<Contents> => {
+    const bytes = await checked(blob);
+    context.progress(0.05);
+    const scene = await tessellate(format, bytes, tolerance);
+    if (!scene)
+      refuse(`its ${format.toUpperCase()} data is damaged, holds no shape, or needs more than 2 GB of memory`);
+    const meshes = placeSolids(scene, stepOf(context, 0.9, 1));
+    if (meshes.placements.length === 0) {
+      if (scene.hasErrors) refuse('it is damaged, and none of its surfaces could be read');
+      refuse('it holds no surfaces. If its parts are in other files, export the assembly as one file');
+    }
+    const lost = scene.meshes.flatMap((solid) => solid.brep_faces.filter(({ first, last }) => last < first)).length;
+    if (lost > 0) context.warn(`Faces that could not be turned into triangles were left out: ${formatCount(lost)}.`);
+    if (scene.hasErrors) context.warn('Some of its entities are damaged, so parts or faces may be missing.');
+    return { meshes, upAxis: '+z', millimetresPerUnit: 1 };
+  };
+
+export const readStep = readerOf('step', checkedStep);
+export const readIges = readerOf('iges', checkedIges);
