@@ -12,7 +12,6 @@ import { publicAddress } from '../../storage/links/public-address.ts';
 import { sha256Of } from '../../storage/links/ticket.ts';
 import { currentSnapshot, type Snapshot } from '../documents/document.ts';
 import { missingNames } from '../documents/missing-files.ts';
-import { refuseWhileFitting } from '../fit/store.ts';
 import { splitJob, type JobContext } from '../jobs.ts';
 import { splatEditsDone } from '../splats/order.ts';
 import { assetsOfNode } from '../splats/residency.ts';
@@ -135,7 +134,6 @@ export async function prepareCopy(options: PrepareOptions, context: JobContext):
   await splatEditsDone();
   const source = await currentSnapshot();
   const { document, missing } = chosenPart(source.document, includeHidden);
-  document.nodes.forEach(refuseWhileFitting);
 
   const shrunk = new Set(
     source.document.nodes.flatMap(({ asset, recipe }) => (recipe?.operation === 'shrink' ? asset : [])),
