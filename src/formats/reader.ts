@@ -7,6 +7,8 @@ import type { SourceFile } from './source.ts';
 
 export interface ReadContext {
   readonly files: FileIndex;
+  /** As in `AssetFiles`. */
+  readonly isStored?: boolean;
   /** Takes the share done, from 0 to 1. Throws once the job is cancelled, so call it for every chunk. */
   progress(share: number): void;
   warn(message: string): void;

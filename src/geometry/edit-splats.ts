@@ -1,6 +1,6 @@
 /** A node's edits, applied to its files on the CPU, a block at a time. */
 import { gather } from './arrays.ts';
-import { decodeMask } from './mask-codec.ts';
+import { decodeMaskOfSets } from './former-numbers.ts';
 import * as masks from './mask.ts';
 import * as mat4 from './mat4.ts';
 import {
@@ -125,8 +125,7 @@ export async function editSplats(
   encoded: SplatEdits<Uint8Array>,
 ): Promise<SplatStream[]> {
   const streams = await open();
-  const total = streams.reduce((sum, { count }) => sum + count, 0);
-  const edits = withMasks(encoded, (bytes) => decodeMask(bytes, total));
+  const edits = withMasks(encoded, (bytes) => decodeMaskOfSets(bytes, streams));
   const rehearsal = edits.steps.some(({ kind }) => kind === 'crop') ? await open() : undefined;
   const edited: SplatStream[] = [];
   let first = 0;

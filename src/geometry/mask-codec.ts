@@ -33,8 +33,8 @@ export function encodeMask(mask: Mask): Uint8Array<ArrayBuffer> {
 
 const damaged = (): Error => new Error('a mask of its splats is damaged');
 
-/** Refuses a mask that is not of `count` splats, before it takes any memory. */
-export function decodeMask(bytes: Uint8Array, count: number): Mask {
+/** Reads the numbers after the header, one at each call of `read`. */
+function numbersOf(bytes: Uint8Array): { read: () => number; rest: () => Uint8Array; isDone: () => boolean } {
   if (bytes.length <= HEADER_BYTES || MAGIC.some((byte, at) => bytes[at] !== byte)) throw damaged();
   if (bytes[2] > VERSION) throw new Error('a mask of its splats comes from a newer Tessera');
   let at = HEADER_BYTES;
@@ -45,15 +45,24 @@ export function decodeMask(bytes: Uint8Array, count: number): Mask {
     }
     throw damaged();
   };
+  return { read, rest: () => bytes.subarray(at), isDone: () => at >= bytes.length };
+}
+
+/** How many splats a stored mask is for. */
+export const maskCount = (bytes: Uint8Array): number => numbersOf(bytes).read();
+
+/** Refuses a mask that is not of `count` splats, before it takes any memory. */
+export function decodeMask(bytes: Uint8Array, count: number): Mask {
+  const { read, rest, isDone } = numbersOf(bytes);
   const stated = read();
   if (stated !== count) throw new Error(`its edits are for ${stated} splats, and it has ${count}`);
   const mask = masks.empty(count);
-  if (bytes[3] === AS_BITS && bytes.length - at === Math.ceil(count / 8)) {
-    new Uint8Array(mask.words.buffer).set(bytes.subarray(at));
+  if (bytes[3] === AS_BITS && rest().length === Math.ceil(count / 8)) {
+    new Uint8Array(mask.words.buffer).set(rest());
     return masks.intersection(mask, masks.range(count));
   }
   if (bytes[3] !== AS_RUNS) throw damaged();
-  for (let end = 0; at < bytes.length;) {
+  for (let end = 0; !isDone();) {
     const first = end + read();
     end = first + read();
     if (end > count) throw damaged();

@@ -184,6 +184,7 @@ export async function packSplats(stream: SplatStream): Promise<Splats> {
     antialiased: stream.antialiased,
     hasCores: stream.hasCores,
     formerAxes: stream.formerAxes,
+    hiddenAround: stream.hiddenAround,
     pages: pages.map((page) => withCodedSh(page, shDegree, hasPalette ? stream.count : page.count)),
     origin: origin ?? [0, 0, 0],
     bounds: box,

@@ -49,6 +49,8 @@ export interface SplatStream {
   readonly upAxis?: UpAxis;
   /** To the axes in which the first release read this file, if those differ. Scenes stored by it depend on them. */
   readonly formerAxes?: Mat4;
+  /** How many splats of hidden nodes lie just before these in the file, and just after; see `former-numbers.ts`. */
+  readonly hiddenAround?: readonly [number, number];
   readonly blocks: AsyncIterable<SplatBlock> | Iterable<SplatBlock>;
 }
 
@@ -79,6 +81,7 @@ export interface Splats {
   /** Some have an opacity above 1. */
   readonly hasCores?: boolean;
   readonly formerAxes?: SplatStream['formerAxes'];
+  readonly hiddenAround?: SplatStream['hiddenAround'];
   readonly pages: readonly SplatPage[];
   /** Added to the stored positions. Zero unless the scene lies far from the origin. */
   readonly origin: Vec3;

@@ -12,7 +12,7 @@ import { assetsOfNode } from './splats/residency.ts';
 export async function splatSourceOf(node: SceneNode): Promise<SplatSource> {
   const filesOf = (asset: AssetId): AssetFiles => {
     const { entry, files } = assetContent(asset);
-    return { name: node.name, entry, files: files.map(({ path, blob }) => ({ path, blob })) };
+    return { name: node.name, entry, files: files.map(({ path, blob }) => ({ path, blob })), isStored: true };
   };
   const edits = node.splatEdits && (await (await import('./splats/masks.ts')).encodedEdits(node));
   return { assets: assetsOfNode(node).map(filesOf), edits };

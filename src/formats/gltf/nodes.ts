@@ -84,6 +84,19 @@ export function walkNodes({ nodes, scenes, scene = 0, animations }: Gltf): NodeT
   return { modelFromNode, parents, parentsFirst: all, inScene, shown, drawable };
 }
 
+/** The file with every node shown, if KHR_node_visibility hides all the meshes and splats of its scene. Otherwise undefined. */
+export function revealedIfAllHidden(gltf: Gltf): Gltf | undefined {
+  if (gltf.nodes.every(isVisible)) return undefined;
+  const { inScene, shown } = walkNodes(gltf);
+  const hasMesh = (index: number): boolean => gltf.nodes[index].mesh !== undefined;
+  if (shown.some(hasMesh) || !inScene.some(hasMesh)) return undefined;
+  const nodes = gltf.nodes.map((node) => ({
+    ...node,
+    extensions: { ...node.extensions, KHR_node_visibility: undefined },
+  }));
+  return { ...gltf, nodes };
+}
+
 /** Where a node puts its mesh, relative to itself: once, or as often as EXT_mesh_gpu_instancing says. */
 export function instancesOf({ extensions }: GltfNode, accessors: Accessors): mat4.Mat4[] {
   const attributes = extensions?.EXT_mesh_gpu_instancing?.attributes ?? {};

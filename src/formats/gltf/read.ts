@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { placedLight } from '../../geometry/light.ts';
-import { IDENTITY } from '../../geometry/mat4.ts';
+import { IDENTITY, invert } from '../../geometry/mat4.ts';
 import type { Material } from '../../geometry/material.ts';
 import { checkShape } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
@@ -17,7 +17,7 @@ import { OLD_VERSION, readContainer } from './container.ts';
 import { decodeAccessors } from './decode.ts';
 import { readLights } from './lights.ts';
 import { textureReader, toMaterial } from './materials.ts';
-import { isVisible } from './nodes.ts';
+import { revealedIfAllHidden, walkNodes } from './nodes.ts';
 import { placeScene } from './scene.ts';
 import { gltfSchema, type Gltf } from './schema.ts';
 import { GLTF_FROM_TRAINER } from './splat-attributes.ts';
@@ -37,7 +37,11 @@ function parse(json: unknown, context: ReadContext): Gltf {
     if (!COSMETIC.test(name)) refuse(`it needs the extension ${quote(name)}, which Tessera does not read`);
     context.warn(`The extension ${quote(name)} is ignored.`);
   }
-  return gltf;
+  const revealed = revealedIfAllHidden(gltf);
+  if (!revealed) return gltf;
+  if (!context.isStored) refuse('all that it holds is hidden, by KHR_node_visibility');
+  context.warn('KHR_node_visibility hides all that it holds. It is shown as it was when this scene was saved.');
+  return revealed;
 }
 
 export async function readGltf(file: SourceFile, context: ReadContext): Promise<Contents> {
@@ -59,8 +63,9 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   const isAllSplats = splatPrimitives.length > 0 && scene.placements.length === 0;
   const modelFromScene = isAllSplats ? GLTF_FROM_TRAINER : IDENTITY;
   const splats = placeSplats(gltf, splatPrimitives, { accessors, maxBytes, modelFromScene }, stepOf(context, 0.6, 1));
-  if (scene.placements.length + splats.length === 0 && gltf.nodes.some((node) => !isVisible(node)))
-    refuse('all that it holds is hidden, by KHR_node_visibility');
+  // The first release also drew hidden meshes, so it left the splats beside them in the axes of glTF.
+  const hasMesh = (index: number): boolean => rest.meshes[gltf.nodes[index].mesh ?? -1]?.primitives.length > 0;
+  const formerAxes = isAllSplats && walkNodes(gltf).inScene.some(hasMesh) ? invert(GLTF_FROM_TRAINER) : undefined;
   const lights = readLights(gltf, context).map((light) => placedLight(light, modelFromScene));
   const cameras = readGltfCameras(gltf, modelFromScene, context);
 
@@ -70,7 +75,7 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   for (const each of scene.materials) materials.push('baseColor' in each ? each : await toMaterial(each, readTexture));
   return {
     meshes: { ...scene, materials, images: images.images, rig: isAllSplats ? undefined : scene.rig },
-    splats,
+    splats: splats.map((stream) => ({ ...stream, formerAxes })),
     lights,
     cameras,
     provenance: provenanceOfGltf(json),

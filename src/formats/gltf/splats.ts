@@ -109,26 +109,36 @@ export function placeSplats(
   context: ReadContext,
 ): SplatStream[] {
   if (splats.length === 0) return [];
-  const { modelFromNode, shown } = walkNodes(gltf);
-  const uses: [SplatPrimitive, mat4.Mat4][] =
+  const { modelFromNode, inScene, shown } = walkNodes(gltf);
+  const isShown = new Set(shown);
+  const uses: [SplatPrimitive, mat4.Mat4, isHidden?: boolean][] =
     gltf.nodes.length > 0 ? [] : splats.flat().map((each) => [each, mat4.IDENTITY]);
-  for (const index of shown) {
+  for (const index of inScene) {
     const node = gltf.nodes[index];
     for (const primitive of node.mesh === undefined ? [] : pick(splats, node.mesh, 'mesh')) {
       for (const nodeFromMesh of instancesOf(node, accessors))
-        uses.push([primitive, mat4.multiply(modelFromNode[index], nodeFromMesh)]);
+        uses.push([primitive, mat4.multiply(modelFromNode[index], nodeFromMesh), !isShown.has(index)]);
       checkCount(uses.length, MAX_SPLAT_SETS, 'placed sets of splats');
     }
   }
-  let [count, bytes] = [0, 0];
-  return uses.flatMap(([primitive, sceneFromMesh], i) => {
+  let [count, bytes, hidden] = [0, 0, 0];
+  const placed = uses.flatMap(([primitive, sceneFromMesh, isHidden], i) => {
     if (!sceneFromMesh.every((value) => Number.isFinite(Math.fround(value))))
       refuse('the transform of a node is not finite');
     // Scaling a node to nothing is how glTF hides it.
     if (Math.fround(mat4.determinant(sceneFromMesh)) === 0) return [];
+    if (isHidden) {
+      hidden += accessors.count(primitive.indices ?? primitive.attributes.POSITION);
+      return [];
+    }
     const stream = streamOf(primitive, accessors, stepOf(context, i / uses.length, (i + 1) / uses.length));
     checkCount((count += stream.count), MAX_SPLATS, 'splats');
     checkInflation((bytes += stream.count * (36 + 2 * shValueCount(stream.shDegree))), maxBytes);
-    return transformSplats(stream, mat4.multiply(modelFromScene, sceneFromMesh));
+    return { stream: transformSplats(stream, mat4.multiply(modelFromScene, sceneFromMesh)), hiddenSoFar: hidden };
+  });
+  return placed.map(({ stream, hiddenSoFar }, i) => {
+    const before = hiddenSoFar - (placed[i - 1]?.hiddenSoFar ?? 0);
+    const after = i === placed.length - 1 ? hidden - hiddenSoFar : 0;
+    return hidden > 0 ? { ...stream, hiddenAround: [before, after] } : stream;
   });
 }

@@ -1,9 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { joinModels } from '../../geometry/join-models.ts';
-import { determinant } from '../../geometry/mat4.ts';
+import { encodeMask } from '../../geometry/mask-codec.ts';
+import * as masks from '../../geometry/mask.ts';
+import { determinant, transformPoint } from '../../geometry/mat4.ts';
 import { attachedMatrix, poseAt, posedLights, withConcealed } from '../../geometry/pose.ts';
+import { packEdited } from '../../ops/edit-splats-task.ts';
 import { describeModel } from '../../ops/info.ts';
-import { open, refusal } from '../../ops/test-files.ts';
+import { assetOf, open, refusal } from '../../ops/test-files.ts';
 import { floats, gltf, meshOf, TRIANGLE } from './test-gltf.ts';
 
 const visible = (is, others = {}) => ({ extensions: { KHR_node_visibility: { visible: is }, ...others } });
@@ -28,16 +31,38 @@ test.each(['extensionsUsed', 'extensionsRequired'])(
   },
 );
 
-test('hidden splats are left out', async () => {
-  const names = { POSITION: 0, _SCALE: 0, _ROTATION: 1, COLOR_0: 1 };
+/** Mesh 0 is one splat at (1, 1, 1), and mesh 1 is a point. */
+function withSplats(nodes) {
+  const attributes = { POSITION: 0, _SCALE: 0, _ROTATION: 1, COLOR_0: 1 };
+  const splat = { mode: 0, attributes, extensions: { KHR_gaussian_splatting: {} } };
   const json = {
-    ...meshOf({ mode: 0, attributes: names, extensions: { KHR_gaussian_splatting: {} } }),
+    meshes: [splat, { mode: 0, attributes: { POSITION: 0 } }].map((primitive) => ({ primitives: [primitive] })),
     extensionsUsed: ['KHR_gaussian_splatting'],
-    nodes: [{ mesh: 0 }, { mesh: 0, ...visible(false) }],
-    scenes: [{ nodes: [0, 1] }],
+    nodes,
+    scenes: [{ nodes: [...nodes.keys()] }],
   };
-  const model = await open(gltf(json, [floats('VEC3', 1, 1, 1), floats('VEC4', 1, 1, 1, 1)]));
-  expect(describeModel(model).splats).toBe(1);
+  return gltf(json, [floats('VEC3', 1, 1, 1), floats('VEC4', 1, 1, 1, 1)]);
+}
+
+test('hidden splats are left out', async () => {
+  expect(describeModel(await open(withSplats([{ mesh: 0 }, { mesh: 0, ...visible(false) }]))).splats).toBe(1);
+});
+
+test.each([
+  ['the first release, which counted hidden splats too', masks.of(6, [0, 3, 5])],
+  ['this release', masks.of(3, [1])],
+])('a mask of %s deletes the splat that was meant', async (_, deleted) => {
+  const isShown = [false, true, false, true, true, false];
+  const file = withSplats(isShown.map((is, x) => ({ mesh: 0, translation: [x, 0, 0], ...visible(is) })));
+  const edits = { deleted: encodeMask(deleted), steps: [] };
+  const left = await packEdited({ assets: [assetOf(file)], edits });
+  expect(left.map(({ bounds }) => Math.abs(bounds.min[0]) - 1)).toEqual([1, 4]);
+});
+
+test('splats beside a hidden mesh know the axes that the first release gave them', async () => {
+  const [{ bounds, formerAxes }] = (await open(withSplats([{ mesh: 0 }, { mesh: 1, ...visible(false) }]))).splats;
+  expect(transformPoint(formerAxes, bounds.min)).toEqual([1, 1, 1]);
+  expect((await open(withSplats([{ mesh: 0 }]))).splats[0].formerAxes).toBeUndefined();
 });
 
 test('a file that shows nothing is refused with the cause', async () => {

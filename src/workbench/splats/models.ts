@@ -7,7 +7,7 @@ import { holdSplats, type PageCopies } from '../../engine/select/page-copies.ts'
 import { countOf, readMarked, type Cloud } from '../../engine/select/pages.ts';
 import { sampleSplats } from '../../engine/select/sample.ts';
 import * as bounds from '../../geometry/bounds.ts';
-import { decodeMask } from '../../geometry/mask-codec.ts';
+import { decodeMaskOfSets } from '../../geometry/former-numbers.ts';
 import * as masks from '../../geometry/mask.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { coreBoundsOf } from '../../geometry/pack-splats.ts';
@@ -18,7 +18,7 @@ import { showAlert } from '../../scene/notices.ts';
 import { currentScene, sceneStore, type Step } from '../../scene/scene-store.ts';
 import type { StoredMask } from '../../scene/schema/splat-edits.ts';
 import { bvhFollower } from '../rays/bvh.ts';
-import { assetModel } from '../assets.ts';
+import { assetModel, loadedModel } from '../assets.ts';
 import type { Engine } from '../engine.ts';
 import { redraw } from '../view/frames.ts';
 import { alertOnFailure, naming } from '../jobs.ts';
@@ -103,10 +103,12 @@ async function prepareNode(
   before?: Applied,
 ): Promise<() => Applied> {
   const sets = bases.flatMap((model) => model.splats);
+  const read = assetsOfNode(node).flatMap((asset) => loadedModel(asset)?.splats ?? []);
+  const numbered = sets.map((set, index) => ({ count: countOf([set]), hiddenAround: read[index]?.hiddenAround }));
   const decoded = new Map<string, masks.Mask>();
   const decode = async (stored: StoredMask): Promise<masks.Mask> => {
     const name = `${countOf(sets)} ${JSON.stringify(stored)}`;
-    const mask = decoded.get(name) ?? before?.decoded.get(name) ?? decodeMask(await bytesOf(stored), countOf(sets));
+    const mask = decoded.get(name) ?? before?.decoded.get(name) ?? decodeMaskOfSets(await bytesOf(stored), numbered);
     noteOrigin(mask, stored);
     decoded.set(name, mask);
     return mask;
