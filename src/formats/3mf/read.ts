@@ -18,7 +18,7 @@ import type { Patch } from './piece.ts';
 import { readSlicerSettings } from './slicer-settings.ts';
 import { visitTags, type Attributes } from './xml.ts';
 
-async function findRoot(context: ReadContext): Promise<SourceFile> {
+export async function findRoot(context: ReadContext): Promise<SourceFile> {
   let path = '3D/3dmodel.model';
   const open = (_: string, attributes: Attributes): void => {
     if (attributes.Type?.endsWith('/3dmodel')) path = attributes.Target ?? path;

@@ -29,6 +29,16 @@ export function underAnyPrefix(attributes: Attributes, name: string): string | u
   return Object.entries(attributes).find(([key]) => unprefixed(key) === name && !key.startsWith('xmlns'))?.[1];
 }
 
+/** The attributes of the one tag that `text` begins with. */
+export function attributesOf(text: string): Attributes {
+  let attributes: Attributes = {};
+  const parser = new SaxesParser({ position: false, xmlns: false });
+  parser.on('error', () => undefined);
+  parser.on('opentag', (tag) => (attributes = tag.attributes));
+  parser.write(text.replace(BARE_AMPERSAND, '&amp;'));
+  return attributes;
+}
+
 export async function visitTags(file: SourceFile, visitor: TagVisitor, context: ReadContext): Promise<void> {
   const fail = (): never => refuse(`${quote(file.path)} is cut off, or is not XML`);
   const parser = new SaxesParser({ position: false, xmlns: false });

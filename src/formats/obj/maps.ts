@@ -52,7 +52,7 @@ function mapOf(path: string, options: Options): TextureMap {
   return { path, layout, channel: CHANNELS.get(options.get('-imfchan')?.[0].toLowerCase()), base, gain, strength };
 }
 
-function parseMap(statement: string | undefined): TextureMap | undefined {
+export function parseMap(statement: string | undefined): TextureMap | undefined {
   // Some exporters put the strength after the path.
   let rest = (statement ?? '').replace(/^(.*\S)\s+(-bm\s+\S+)$/, '$2 $1');
   const peek = (): string => /^\S+(?=\s)/.exec(rest)?.[0] ?? '';

@@ -36,7 +36,7 @@ const LINE = /.{1,200}(?<! )/g;
 const escaped = (text: string): string =>
   text.replace(/[^ -~]|\\|(?<=end)_/gi, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-const unescaped = (text: string): string =>
+export const unescaped = (text: string): string =>
   text.replace(/\\u([\da-f]{4})/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 
 export function georeferenceOfComments(all: readonly string[]): Georeference | undefined {

@@ -53,6 +53,15 @@ const places = (rows) => rows.map((row) => row.slice(0, 3)).sort((a, b) => a[0] 
 const farthestMiss = (found, wanted) =>
   Math.max(...wanted.map((a) => Math.min(...found.map((b) => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2])))));
 
+test.each(['ply', 'sog'])('splats baked as %s keep their credit, less its local path', async (format) => {
+  const provenance = { credits: [{ author: 'Zoë Müller', source: '/home/SECRET/scan.e57' }] };
+  const { files } = await bakeSplats({
+    assets: [assetOf(await written('ply', 1, { ...EMPTY_MODEL, provenance }))],
+    format,
+  });
+  expect((await open(...files)).provenance.credits).toEqual([{ author: 'Zoë Müller', source: 'scan.e57' }]);
+});
+
 test.each([
   ['ply', 'ply'],
   ['compressed.ply', 'ply'],

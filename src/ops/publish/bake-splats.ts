@@ -13,6 +13,7 @@ import { exportSplats } from '../export-splats.ts';
 import { cleanModel, zipOfModels, type CleanAsset } from './clean-asset.ts';
 import type { Omission } from './clean-copy.ts';
 import { cleanGltf } from './clean-gltf.ts';
+import { removeLocalPaths } from './local-paths.ts';
 import { asSogParts } from './sog-parts.ts';
 import { unpack, unzipAll, type ModelFile } from './unpack.ts';
 
@@ -61,6 +62,7 @@ export function bakeSplats(task: BakeTask, onProgress?: (share: number) => void)
 
     const format = task.format ?? (sourceFormats.size === 1 ? [...sourceFormats][0] : 'ply');
     const { streams, provenance } = await openSplatSource({ assets, edits });
+    if (removeLocalPaths(provenance?.credits)) omissions.add('local paths');
     const groups = filesWorthOf(streams, format);
     const written: SourceFile[] = [];
     for (const [done, group] of groups.entries()) {

@@ -5,6 +5,7 @@ import { unzipSync, zipSync } from 'fflate';
 import { validateBytes } from 'gltf-validator';
 import { PNG } from 'pngjs';
 import { describe, expect, test } from 'vitest';
+import { boxMesh, model, packed } from '../../formats/3mf/test-package.ts';
 import { glbOf, readContainer } from '../../formats/gltf/container.ts';
 import { withoutMetadata } from '../../formats/picture/without-metadata.ts';
 import { groupFiles } from '../group-files.ts';
@@ -70,6 +71,9 @@ test.each([
   ['/projects/smith house/a.blend', true],
   ['//../../smith/a.png', true],
   ['file:///a.png', true],
+  ['source_path=/content/drive/MyDrive/smith', true],
+  ['Author: Zo\\u00eb M\\u00fcller', false],
+  ['Source: D:\\u005cjobs', true],
   ['https://host.example/a.png?X-Amz-Signature=1', true],
   ['https://ann:pass@host.example/a', true],
   ['CC-BY-4.0 (http://creativecommons.org/licenses/by/4.0/)', false],
@@ -98,6 +102,14 @@ describe('an OBJ', () => {
     expect(copy.omissions).toEqual([]);
     expect(new Map(copy.files.map(({ sameAs, path }) => [path, sameAs]))).toEqual(
       new Map(files.map(({ path }) => [path, path])),
+    );
+  });
+
+  test('loses a path in a map that is not drawn, and keeps a statement whose comment holds one', async () => {
+    await cleaned(
+      fileOf('a.obj', `mtllib a.mtl\n${TRIANGLE}usemtl m\n${FACE}l 1 2 # /home/SECRET/a\n`),
+      fileOf('a.mtl', 'newmtl m\nKe 1 0 0 # C:\\SECRET\\a.max\nmap_Kd a.png\nmap_Ka /home/SECRET/a.png\n'),
+      fileOf('a.png', plainPng(9)),
     );
   });
 
@@ -154,7 +166,7 @@ test('a panorama keeps only what its pixels need', async () => {
 });
 
 describe('a zip', () => {
-  const model = {
+  const job = {
     'SECRET/a.obj': `mtllib a.mtl\n${TRIANGLE}${FACE}`,
     'SECRET/a.mtl': 'newmtl m\nmap_Kd a.png',
     'SECRET/a.png': plainPng(3),
@@ -163,7 +175,7 @@ describe('a zip', () => {
   test('loses the files that its models do not need, also in a zip within it', async () => {
     const inner = await bytesOf(zipOf('', { 'b.obj': `${TRIANGLE}v 5 5 5\nf 1 2 4`, 'notes.txt': 'SECRET' }));
     const others = { 'invoice.txt': 'SECRET', 'photo.jpg': tagged('jpg'), '__MACOSX/._a.obj': 'SECRET' };
-    const copy = await cleaned(zipOf('job.zip', { ...model, 'inner.zip': inner, ...others }));
+    const copy = await cleaned(zipOf('job.zip', { ...job, 'inner.zip': inner, ...others }));
     expect(copy.omissions).toEqual(['unrelated files']);
     expect(Object.keys(unzipSync(await bytesOf(copy.files[0])))).toHaveLength(4);
   });
@@ -185,6 +197,44 @@ describe('a zip', () => {
         'Metadata/project_settings.config': '{"printhost_apikey": "SECRET"}',
         'Auxiliaries/Others/invoice.txt': 'SECRET',
       }),
+    );
+  });
+});
+
+describe('a 3MF', () => {
+  const box = (x) => boxMesh([[x, 0, 0, x + 1, 1, 1]]);
+  const texture = (id, path) =>
+    `<m:texture2d id="${id}" path="${path}"/>` +
+    `<m:texture2dgroup id="${id + 1}" texid="${id}"><m:tex2coord u="0" v="0"/></m:texture2dgroup>`;
+
+  test('loses the objects that are not on its build plate, with their settings and textures', async () => {
+    const { files, omissions } = await cleaned(
+      packed({
+        '3D/3dmodel.model': model(
+          `${texture(10, '/3D/a&amp;b.png')}${texture(20, '/3D/other.png')}` +
+            `<object id="4" name="é SECRET" pid="21" pindex="0">${box(7.25)}</object>` +
+            `<object id="3" pid="11" pindex="0">${box(0)}</object>` +
+            '<object id="2"><components><component p:path="/3D/part.model" objectid="3"/></components></object>' +
+            '<object id="1"><components><component objectid="3"/>' +
+            '<component p:path="/3D/part.model" objectid="2"/></components></object>' +
+            '<!-- <object id="3"></object> -->',
+          '<!-- <item objectid="4"/> --><item objectid="1"/>',
+        ),
+        '3D/part.model': model(`<object id="2">${box(2)}</object><object id="3">${box(7.25)}</object>`, ''),
+        'Metadata/model_settings.config':
+          '<config><object id="2"><metadata key="name" value="SECRET"/></object></config>',
+        '3D/a&b.png': plainPng(1),
+        '3D/other.png': plainPng(2),
+      }),
+    );
+    expect(omissions).toContain('undrawn parts');
+    const sent = await everythingIn(files);
+    expect([plainPng(1), plainPng(2), '"7.25"'].map((part) => sent.includes(part))).toEqual([true, false, false]);
+  });
+
+  test('loses a path in a CDATA section', async () => {
+    await cleaned(
+      packed(model(`<object id="1"><metadata><![CDATA[C:\\SECRET\\a.step]]></metadata>${box(0)}</object>`)),
     );
   });
 });
@@ -225,6 +275,14 @@ describe('a glTF', () => {
       'a hidden node',
       { nodes: [{ mesh: 1 }, { mesh: 0, name: 'SECRET', extensions: { KHR_node_visibility: { visible: false } } }] },
     ],
+    [
+      'a mesh with a buffer view of its own',
+      {
+        scenes: [{ nodes: [0] }, { nodes: [1], name: 'SECRET' }],
+        accessors: [0, 1].map((bufferView) => ({ bufferView, componentType: 5126, count: 3, type: 'VEC3' })),
+        bufferViews: [0, 36].map((byteOffset) => ({ buffer: 0, byteOffset, byteLength: 36 })),
+      },
+    ],
     ['another scene', { scenes: [{ nodes: [0] }, { nodes: [1], name: 'SECRET' }] }],
   ])('loses %s, with its vertices and its texture', async (_, more) => {
     const { files, omissions } = await cleaned(twoMeshes(more));
@@ -234,6 +292,18 @@ describe('a glTF', () => {
       [Buffer.from(Float32Array.of(7.25).buffer), '7.25', plainPng(1)].filter((part) => bytes.includes(part)),
     ).toEqual([]);
     expect((await readContainer(files[0].blob)).json.asset.copyright).toBe('Ann');
+  });
+
+  test('loses the data in its buffer that nothing uses', async () => {
+    const { json, binary } = await readContainer(twoMeshes({ buffers: [{ byteLength: 96 }] }).blob);
+    const { omissions } = await cleaned({ path: 'a.glb', blob: glbOf(json, new Blob([binary, 'SECRET'.repeat(4)])) });
+    expect(omissions).toEqual(['undrawn parts']);
+  });
+
+  test('of a stored scene is sent whole if all its nodes are hidden, since they are then drawn', async () => {
+    const extensions = { KHR_node_visibility: { visible: false } };
+    const file = twoMeshes({ nodes: [0, 1].map((mesh) => ({ mesh, extensions })) });
+    expect((await cleanAsset(assetOf(file))).files).toMatchObject([{ sameAs: 'a.glb' }]);
   });
 
   test('loses the paths and the keys in its addresses, names and extras, and the tags of its pictures', async () => {
@@ -287,8 +357,8 @@ test('an OBJ whose texture was filtered is sent as it is drawn', async () => {
     fileOf('a.png', plainPng(2)),
   ];
   const { files } = await cleanAsset(assetOf(...obj, replacement));
-  const model = await open(...files);
-  expect([trianglesOf(model), Buffer.from(model.images[0].bytes)]).toEqual([
+  const drawn = await open(...files);
+  expect([trianglesOf(drawn), Buffer.from(drawn.images[0].bytes)]).toEqual([
     trianglesOf(await open(...obj)),
     plainPng(200),
   ]);

@@ -4,11 +4,12 @@ import { readBytes, type Bytes } from '../../formats/bytes/read.ts';
 import { decodeDataUri, findBuffers, readBuffers } from '../../formats/gltf/buffers.ts';
 import { glbOf, isDataUri, readContainer } from '../../formats/gltf/container.ts';
 import { decodeAccessors } from '../../formats/gltf/decode.ts';
-import { gltfSchema, meshoptOf, type Gltf, type GltfBufferView } from '../../formats/gltf/schema.ts';
+import { revealedIfAllHidden } from '../../formats/gltf/nodes.ts';
+import { gltfSchema, type Gltf } from '../../formats/gltf/schema.ts';
 import { imageTypeOf } from '../../formats/mesh/images.ts';
 import { baseName, pathOfUri, type SourceFile } from '../../formats/source.ts';
 import type { CleanCopy } from './clean-copy.ts';
-import { extensionOf, keepUsed, primitivesOf, withoutUndrawn, type Slot } from './gltf-undrawn.ts';
+import { dropUnusedViews, primitivesOf, storedPart, withoutUndrawn } from './gltf-undrawn.ts';
 import { lastPart, removeLocalPaths } from './local-paths.ts';
 
 /** Their values look like paths, and are dealt with by themselves or are none. */
@@ -20,8 +21,6 @@ interface Draft {
   /** The bytes of each of its buffer views, compressed if the view is. */
   readonly data: Map<GLTF.IBufferView, Blob>;
 }
-
-const storedPart = (view: GLTF.IBufferView): GLTF.IBufferView => meshoptOf(view as GltfBufferView) ?? view;
 
 function addView({ json, data }: Draft, blob: Blob, byteStride?: number): number {
   const view = { buffer: 0, byteLength: blob.size, byteStride };
@@ -55,13 +54,7 @@ async function separateAccessors(draft: Draft, gltf: Gltf, buffers: readonly Blo
 
 /** One GLB of the views that are still used. */
 function pack({ json, data }: Draft): Blob {
-  const sparse = (json.accessors ?? []).flatMap((accessor) => [accessor.sparse?.indices, accessor.sparse?.values]);
-  const draco = primitivesOf(json).map((primitive) => extensionOf(primitive, 'KHR_draco_mesh_compression'));
-  const users = [...(json.accessors ?? []), ...sparse, ...draco, ...(json.images ?? [])];
-  json.bufferViews = keepUsed(
-    json.bufferViews,
-    users.map((user): Slot => [user, 'bufferView']),
-  );
+  dropUnusedViews(json);
 
   const parts: BlobPart[] = [];
   // A compressed view also has a place in a buffer without data, which stands for its unpacked bytes.
@@ -128,7 +121,11 @@ export async function cleanGltf(file: SourceFile, copy: CleanCopy, withoutSplats
   const { json: original, binary } = await readContainer(file.blob);
   const gltf = checkShape(original, gltfSchema, 'valid glTF');
   const buffers = findBuffers(gltf, file, binary, copy.context);
-  const pruned = withoutUndrawn(original as GLTF.IGLTF, gltf, withoutSplats);
+  const storedBytes = [...new Set(buffers)].reduce((sum, { size }) => sum + size, 0);
+  const pruned = withoutUndrawn(original as GLTF.IGLTF, revealedIfAllHidden(gltf) ?? gltf, {
+    storedBytes,
+    withoutSplats,
+  });
   if (pruned && !withoutSplats) copy.omissions.add('undrawn parts');
   const json = pruned ?? (original as GLTF.IGLTF);
   if (withoutSplats && primitivesOf(json).length === 0) return [];

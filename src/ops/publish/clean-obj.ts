@@ -1,4 +1,5 @@
 import { asPlainText } from '../../formats/bytes/encoding.ts';
+import { parseMap } from '../../formats/obj/maps.ts';
 import { parseMtl, texturePaths } from '../../formats/obj/mtl.ts';
 import { libraryPaths, materialName, withoutComment } from '../../formats/obj/names.ts';
 import type { SourceFile } from '../../formats/source.ts';
@@ -17,6 +18,10 @@ function statementOf(line: string): { keyword: string; rest: string } {
   const [, keyword, rest] = /^\s*(#|\S*)\s*(.*)/s.exec(line)!;
   return { keyword: keyword.toLowerCase(), rest };
 }
+
+/** A comment at the end of a line goes if it holds a path, and the statement before it stays. */
+const withoutPathComment = (line: string, copy: CleanCopy): string =>
+  line.replace(/\s#\s.*/, (comment) => copy.noting('local paths', comment, holdsLocalPath(comment) ? '' : comment));
 
 /** Some exporters name a material by the path of its texture. Two such materials must still differ without their folders. */
 function renamer(copy: CleanCopy): (name: string) => string {
@@ -40,7 +45,8 @@ async function cleanMtl(
   const isDrawn = (name: string): boolean => used.has(name) || (used.size === 0 && definitions.size === 1);
   let [isKept, textures] = [true, [] as string[]];
   const text = await asPlainText(file.blob);
-  const cleaned = await rewriteText(text, ALL_LINES, async (line) => {
+  const cleaned = await rewriteText(text, ALL_LINES, async (written) => {
+    const line = withoutPathComment(written, copy);
     const { keyword, rest } = statementOf(line);
     if (keyword === 'newmtl') {
       const name = materialName(rest);
@@ -49,10 +55,10 @@ async function cleanMtl(
     }
     if (!isKept) return '';
     if (!MAP_KEYWORD.test(keyword)) return holdsLocalPath(line) ? copy.noting('local paths', line, '') : line;
-    const [path] = textures.filter((each) => rest.includes(each)).toSorted((a, b) => b.length - a.length);
-    if (path === undefined) return '';
+    const path = parseMap(withoutComment(rest))?.path;
+    if (path === undefined || !textures.includes(path)) return '';
     const named = await copy.addTexture(file, path, folder);
-    if (named === path && !holdsLocalPath(line)) return line;
+    if (named === path) return line;
     const renamed = withoutComment(rest).replace(path, () => named);
     // Only its path tells a normal map from a bump map, and the telling word may have been in a folder.
     const lostItsRole = isMap(keyword, withoutComment(rest)) && !isMap(keyword, renamed);
@@ -64,7 +70,8 @@ async function cleanMtl(
 export async function cleanObj(file: SourceFile, copy: CleanCopy): Promise<Blob> {
   const text = await asPlainText(file.blob);
   const materials = { used: new Set<string>(), rename: renamer(copy) };
-  const withoutPaths = await rewriteText(text, WORDY_LINES, (line) => {
+  const withoutPaths = await rewriteText(text, WORDY_LINES, (written) => {
+    const line = withoutPathComment(written, copy);
     const { keyword, rest } = statementOf(line);
     if (keyword === 'usemtl') materials.used.add(materialName(rest));
     if (keyword === 'mtllib' || !holdsLocalPath(line)) return line;

@@ -1,17 +1,20 @@
 /** Takes out of a glTF's JSON all that Tessera never draws: hidden nodes, other scenes, and what only those use. */
 import type { GLTF } from '@gltf-transform/core';
 import { walkNodes } from '../../formats/gltf/nodes.ts';
-import type { Gltf } from '../../formats/gltf/schema.ts';
+import { meshoptOf, type Gltf, type GltfBufferView } from '../../formats/gltf/schema.ts';
 import { SPLAT_EXTENSION } from '../../formats/gltf/splat-attributes.ts';
 
 /** A place in the JSON that holds an index. */
-export type Slot = readonly [holder: unknown, key: string];
+type Slot = readonly [holder: unknown, key: string];
 
 /** The extensions whose indices are all renumbered here. Tessera reads no others that hold any. */
 const RENUMBERED = /^(KHR|EXT)_(materials|texture|mesh|draco|meshopt|lights_punctual|node|gaussian|xmp|animation)/;
 
+/** Exporters pad each buffer view to a multiple of at most this many bytes. */
+const PADDING_BYTES = 16;
+
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
-export const extensionOf = (property: GLTF.IProperty, name: string): Record<string, unknown> | undefined =>
+const extensionOf = (property: GLTF.IProperty, name: string): Record<string, unknown> | undefined =>
   property.extensions?.[name] as Record<string, unknown> | undefined;
 const everyKey = (holder: unknown): Slot[] => (isObject(holder) ? Object.keys(holder).map((key) => [holder, key]) : []);
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -26,7 +29,7 @@ function objectsIn(root: unknown): [key: string, Record<string, unknown>][] {
 }
 
 /** Returns the items of `list` that the slots name, and renumbers the slots to match. glTF allows no empty list. */
-export function keepUsed<Item>(list: readonly Item[] = [], slots: readonly Slot[]): Item[] | undefined {
+function keepUsed<Item>(list: readonly Item[] = [], slots: readonly Slot[]): Item[] | undefined {
   const filled = slots.flatMap(([holder, key]) => {
     const index = isObject(holder) && holder[key];
     return isObject(holder) && typeof index === 'number' ? { holder, key, index } : [];
@@ -115,8 +118,39 @@ function dropUnused(json: GLTF.IGLTF): void {
   ]);
 }
 
-/** Returns the JSON without what is never drawn, or undefined if it has no such mesh, picture, light or camera. */
-export function withoutUndrawn(original: GLTF.IGLTF, gltf: Gltf, withoutSplats = false): GLTF.IGLTF | undefined {
+/** Where a view's bytes lie, compressed if it is. */
+export const storedPart = (view: GLTF.IBufferView): GLTF.IBufferView => meshoptOf(view as GltfBufferView) ?? view;
+
+/** All that can name a buffer view. */
+function usersOfViews(json: GLTF.IGLTF): ({ bufferView?: unknown } | undefined)[] {
+  const sparse = (json.accessors ?? []).flatMap((accessor) => [accessor.sparse?.indices, accessor.sparse?.values]);
+  const draco = primitivesOf(json).map((primitive) => extensionOf(primitive, 'KHR_draco_mesh_compression'));
+  return [...(json.accessors ?? []), ...sparse, ...draco, ...(json.images ?? [])];
+}
+
+export function dropUnusedViews(json: GLTF.IGLTF): void {
+  json.bufferViews = keepUsed(
+    json.bufferViews,
+    usersOfViews(json).map((user): Slot => [user, 'bufferView']),
+  );
+}
+
+/** The most that the views in use can take of the buffers. */
+function usedBytes(json: GLTF.IGLTF): number {
+  const used = new Set(usersOfViews(json).map((user) => user?.bufferView));
+  const views = (json.bufferViews ?? []).filter((_, index) => used.has(index));
+  return views.reduce((sum, view) => sum + storedPart(view).byteLength + PADDING_BYTES, 0);
+}
+
+/**
+ * Returns the JSON without what is never drawn, or undefined if it has no such mesh, picture, light, camera or data.
+ * `storedBytes` is the size of its buffers, which may still hold a mesh that was deleted, or that another file uses.
+ */
+export function withoutUndrawn(
+  original: GLTF.IGLTF,
+  gltf: Gltf,
+  { storedBytes, withoutSplats }: { storedBytes: number; withoutSplats: boolean },
+): GLTF.IGLTF | undefined {
   const json = structuredClone(original);
   for (const [key, object] of objectsIn(json))
     if (key === 'extensions') for (const name of Object.keys(object)) if (!RENUMBERED.test(name)) delete object[name];
@@ -127,5 +161,5 @@ export function withoutUndrawn(original: GLTF.IGLTF, gltf: Gltf, withoutSplats =
     (node.mesh ?? node.camera ?? extensionOf(node, 'KHR_lights_punctual')) !== undefined;
   const weigh = (each: GLTF.IGLTF): number =>
     primitivesOf(each).length + (each.images?.length ?? 0) + (each.nodes ?? []).filter(placesSomething).length;
-  return weigh(json) < weigh(original) ? json : undefined;
+  return weigh(json) < weigh(original) || usedBytes(json) < storedBytes ? json : undefined;
 }

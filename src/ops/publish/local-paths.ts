@@ -1,4 +1,5 @@
 /** Exporters write the author's folders into comments and names, and those tell of people, clients and projects. */
+import { unescaped } from '../../formats/provenance/comments.ts';
 
 const PRIVATE_PLACES = [
   // On Windows: a drive, a folder between backslashes, or a file after one.
@@ -6,7 +7,7 @@ const PRIVATE_PLACES = [
   // Above the file's own folder, or in a home folder.
   /\bfile:\/|(\.\.|~)\//,
   // An absolute path. A name such as "/Root/Wheel" is none, so it must begin as a system's paths do or end in a file.
-  /(^|[\s"'=:,([])\/+(home|users|mnt|media|volumes|tmp|var|srv|opt|private|storage|workspace)\//,
+  /(^|[\s"'=:,([])\/+(home|users|mnt|media|volumes|tmp|var|srv|opt|private|storage|work|workspace|data|content|scratch)\//,
   /(^|[\s"'=:,([])\/[^\s/][^\n"]*\.[a-z]\w{1,4}\b/,
   // An address with a password or a key.
   /:\/\/[^\s/]*@|:\/\/\S*[?&#][\w-]*(token|key|sig|secret|pass|auth|credential)/,
@@ -17,7 +18,8 @@ const PRIVATE_PLACE = new RegExp(PRIVATE_PLACES.map(({ source }) => source).join
 /** No name or comment that people write is longer, and the patterns take quadratic time at worst. */
 const LONGEST_SEARCHED = 16_384;
 
-export const holdsLocalPath = (text: string): boolean => PRIVATE_PLACE.test(text.slice(0, LONGEST_SEARCHED));
+/** The backslashes with which a comment spells the accents of a credit are no path's. */
+export const holdsLocalPath = (text: string): boolean => PRIVATE_PLACE.test(unescaped(text.slice(0, LONGEST_SEARCHED)));
 
 /** What follows the last slash of either kind, without an address's query. */
 export const lastPart = (path: string): string =>

@@ -7,12 +7,12 @@ const BYTE_BY_BYTE = new TextDecoder('latin1');
 /**
  * Replaces matches of a global `pattern` in a text file of any size. No match may reach across one of the characters in
  * `breaks`, except that it may begin with one. The result refers to the file's own bytes for all that stays, and is
- * `blob` itself if `rewrite` changes nothing.
+ * `blob` itself if `rewrite` changes nothing. `at` is the byte at which a match begins.
  */
 export async function rewriteText(
   blob: Blob,
   pattern: RegExp,
-  rewrite: (match: string) => string | Promise<string>,
+  rewrite: (match: string, at: number) => string | Promise<string>,
   breaks = ['\n', '\r'],
 ): Promise<Blob> {
   const parts: BlobPart[] = [];
@@ -24,7 +24,7 @@ export async function rewriteText(
     const length = start + bytes.length < blob.size && lastBreak > 0 ? lastBreak : bytes.length;
     for (const { index, 0: found } of text.slice(0, length).matchAll(pattern)) {
       const match = decodeText(bytes.subarray(index, index + found.length));
-      const rewritten = await rewrite(match);
+      const rewritten = await rewrite(match, start + index);
       if (rewritten === match) continue;
       parts.push(blob.slice(keptFrom, start + index), rewritten);
       keptFrom = start + index + found.length;
