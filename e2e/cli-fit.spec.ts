@@ -2,8 +2,10 @@ import { once } from 'node:events';
 import { readdir, readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { expect } from '@playwright/test';
+import { roomCameras } from '../src/ops/poses/test-room.ts';
 import { captureFiles } from './cli/capture.ts';
 import { CORPUS, test } from './cli/fixtures.ts';
+import { roomPhotos } from './cli/room.ts';
 import { runSample } from './manual/commands.ts';
 
 test('fit trains a capture, and shrink keeps a share of the result', async ({ cli }) => {
@@ -52,10 +54,18 @@ test('fit goes on from its checkpoint after a kill and after Ctrl+C, and removes
   expect(await left()).toEqual(['out.ply']);
 });
 
-test('fit refuses a capture without poses or photos, and says how to get them', async ({ cli }) => {
+test('fit finds the poses of bare photos', async ({ cli }) => {
+  await cli.write(roomPhotos('room', roomCameras(5, { width: 128, height: 96, focal: 150, k1: 0 }, 0.6)));
+  const { stdout } = await cli.succeeds(
+    'fit room -o room.ply --steps 30 --max-side 32 --sh-degree 0 --holdout 3 --json',
+  );
+  expect(JSON.parse(stdout).psnr).toBeGreaterThan(16);
+});
+
+test('fit refuses a capture with too few photos or none, and says what to give', async ({ cli }) => {
   const { 'toy/transforms.json': poses, ...photos } = captureFiles('toy', 2);
   await cli.write({ ...photos, 'bare/transforms.json': poses });
-  await cli.fails('fit toy -o out.ply', 1, /toy: it has no camera poses\. Run COLMAP/);
+  await cli.fails('fit toy -o out.ply', 1, /toy: it has two photos\. Give at least three/);
   await cli.fails('fit bare -o out.ply', 1, /bare: it has no photos: .*"images\/0\.png"\. Put them/);
   await cli.fails('shrink toy -o out.ply --keep 0', 2, '--keep must be above 0');
 });

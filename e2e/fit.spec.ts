@@ -15,7 +15,7 @@ test('a dropped capture trains, pauses, survives a reload, and ends as an ordina
   const { page, button } = workbench;
   const status = () => page.evaluate(() => window.tessera.fitStatus());
   await workbench.drop(`${outputDir}/album`);
-  await expect(page.getByRole('alert')).toContainText('album: it has no camera poses. Run COLMAP');
+  await expect(page.getByRole('alert')).toContainText('album: the photos show too little detail');
 
   const dropped = workbench.drop(`${outputDir}/toy`);
   await page.waitForFunction(() => window.tessera.fitStatus()?.step > 1);

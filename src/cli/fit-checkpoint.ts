@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
+import type { SourceFile } from '../formats/source.ts';
 import type { Capture } from '../geometry/capture.ts';
 import type { FitSettings } from '../geometry/fit-settings.ts';
 import { fitStateSchema, type FitState } from '../storage/fit-checkpoints.ts';
@@ -22,15 +23,31 @@ export interface FoundCheckpoint {
   readonly splatsAt: number;
 }
 
-/** Differs if the settings, the poses, the points or any photo's bytes do. Where the capture lies does not matter. */
-export async function fitFingerprint({ photos, points }: Capture, settings: FitSettings): Promise<string> {
+async function fingerprintOf(
+  settings: FitSettings,
+  described: unknown,
+  arrays: readonly NodeJS.ArrayBufferView[],
+  files: readonly { blob: Blob }[],
+): Promise<string> {
   const hash = createHash('sha256');
-  const described = photos.map(({ name, lens, worldFromView, blob }) => [name, lens, worldFromView, blob.size]);
   hash.update(JSON.stringify([Object.entries(settings).sort(([a], [b]) => (a < b ? -1 : 1)), described]));
-  hash.update(points.positions).update(points.colors);
-  for (const { blob } of photos) hash.update(new Uint8Array(await blob.arrayBuffer()));
+  for (const array of arrays) hash.update(array);
+  for (const { blob } of files) for await (const piece of blob.stream()) hash.update(piece);
   return hash.digest('hex').slice(0, 16);
 }
+
+/** Differs if the settings, the poses, the points or any photo's bytes do. Where the capture lies does not matter. */
+export function fitFingerprint({ photos, points }: Capture, settings: FitSettings): Promise<string> {
+  const described = photos.map(({ name, lens, worldFromView, blob }) => [name, lens, worldFromView, blob.size]);
+  return fingerprintOf(settings, described, [points.positions, points.colors], photos);
+}
+
+/** The same for bare photos, a zip or a video. Another GPU finds other poses, which a checkpoint's splats would not fit. */
+export const bareFingerprint = (
+  files: readonly SourceFile[],
+  found: Uint8Array,
+  settings: FitSettings,
+): Promise<string> => fingerprintOf(settings, 'bare', [found], files);
 
 /** The checkpoints of one output. Each is named by its fit's fingerprint, so a run with a mistyped option spoils none. */
 export class CheckpointFiles {

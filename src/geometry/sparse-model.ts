@@ -44,3 +44,6 @@ export interface SparseModel extends SparseScene {
 
 export const meanError = ({ errors }: SparseModel): number =>
   errors.reduce((sum, error) => sum + error, 0) / errors.length;
+
+/** Found scenes have y down. This turns one so that y is up. */
+export const UPRIGHT: Quat = [1, 0, 0, 0];

@@ -2,6 +2,7 @@ import { createStore } from 'zustand/vanilla';
 import type { Bounds } from '../geometry/bounds.ts';
 import type { Light } from '../geometry/light.ts';
 import type { UpAxis } from '../geometry/model.ts';
+import type { SparseScene } from '../geometry/sparse-model.ts';
 import type { Vec3 } from '../geometry/vec3.ts';
 import { DEFAULT_POSE, type AssetId, type CameraPose, type NodeId } from './document.ts';
 import type { Timeline } from './schema/timeline.ts';
@@ -131,6 +132,8 @@ export interface SessionState {
   /** The level to show, of the selected object or else of the scene. */
   readonly bvhLevel: number | undefined;
   readonly bvhLines: BvhLines | undefined;
+  /** The cameras and points that a search for poses has found, while it runs. */
+  readonly foundSoFar?: SparseScene;
   readonly jobs: readonly Job[];
   readonly alerts: readonly Alert[];
   readonly offers: readonly Offer[];

@@ -11,16 +11,26 @@ import { pointerToolStore, type Pointer, type PointerTool } from './pointer-tool
 import { Presenter } from './presenter.ts';
 
 /** What only the overlays show. The workbench itself follows whatever changes the engine's picture. */
-const OVERLAY_STATE: readonly (keyof SessionState)[] = ['chosen', 'viewOnly', 'tool', 'overlays', 'bvhLines', 'assets'];
+const OVERLAY_STATE: readonly (keyof SessionState)[] = [
+  'chosen',
+  'viewOnly',
+  'tool',
+  'overlays',
+  'bvhLines',
+  'assets',
+  'foundSoFar',
+];
 
 /**
  * An empty page draws nothing, and so compiles no shader and fetches no three.js. It does both while its first file is
  * read, unless the GPU is software and would take cores from the reading.
  */
 function isNeeded(): boolean {
-  const { jobs, gpu } = sessionStore.getState();
+  const { jobs, gpu, foundSoFar } = sessionStore.getState();
   const isReading = jobs.some(({ progress = 0 }) => progress > 0);
-  return currentScene().nodes.length > 0 || (isReading && gpu.state === 'ready' && !gpu.software);
+  return (
+    currentScene().nodes.length > 0 || foundSoFar !== undefined || (isReading && gpu.state === 'ready' && !gpu.software)
+  );
 }
 
 /** Makes a canvas the viewport, and returns the function that undoes that. `onMenu` gets right clicks. */

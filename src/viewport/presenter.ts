@@ -5,6 +5,7 @@ import { fitStore } from '../workbench/fit/store.ts';
 import { requestFrame, type ShownFrame, type Viewport } from '../workbench/view/frames.ts';
 import { shownFaults } from '../workbench/repair/health-store.ts';
 import { alertOnFailure } from '../workbench/jobs.ts';
+import { paintFoundPoses } from './found-poses.ts';
 import { paintFrustums } from './frustums.ts';
 import { paintGuides } from './guides.ts';
 import type { Compositor } from './overlays/compositor.ts';
@@ -38,6 +39,7 @@ export class Presenter implements Viewport {
     const shapes = new Shapes();
     paintPlaceholders(shapes, camera);
     paintFrustums(shapes, camera);
+    paintFoundPoses(shapes, camera);
     paintGuides(shapes, camera);
     shownStore.setState({ camera });
     this.#tool().paint?.(shapes, camera);

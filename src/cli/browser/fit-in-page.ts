@@ -1,9 +1,10 @@
 import { constants } from 'node:os';
+import type { JSHandle } from 'playwright-core';
+import type { SourceFile } from '../../formats/source.ts';
 import type { FitState } from '../../storage/fit-checkpoints.ts';
 import type { FitOptions, FitReport } from '../../workbench/fit/fit.ts';
 import { causeOf } from '../errors.ts';
 import type { CheckpointFiles, FoundCheckpoint } from '../fit-checkpoint.ts';
-import type { DiskFile } from '../inputs.ts';
 import { note, progress, warn } from '../terminal.ts';
 import { chooseFiles } from './open-in-page.ts';
 import type { Session } from './session.ts';
@@ -11,8 +12,8 @@ import type { Session } from './session.ts';
 const PROGRESS_MS = 500;
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-interface FitJob {
-  readonly files: readonly DiskFile[];
+export interface FitJob {
+  readonly sources: JSHandle<SourceFile[]>;
   readonly options: FitOptions & { readonly name: string };
   readonly checkpoints: CheckpointFiles;
   readonly from: FoundCheckpoint | undefined;
@@ -33,7 +34,7 @@ function onStopSignal(beforeExit: () => Promise<void>): void {
 }
 
 /** Fits a capture in the page, and keeps a checkpoint on disk as it goes and when a signal stops it. */
-export async function fitInPage(session: Session, { files, options, checkpoints, from }: FitJob): Promise<FitReport> {
+export async function fitInPage(session: Session, { sources, options, checkpoints, from }: FitJob): Promise<FitReport> {
   const [{ page }, { name }, inbox] = [session, options, session.inbox()];
   let [keptStep, hasWarned] = [from?.state.step, false];
   await page.exposeFunction('tesseraCheckpoint', async (state: FitState) => {
@@ -61,7 +62,6 @@ export async function fitInPage(session: Session, { files, options, checkpoints,
   };
   const timer = process.stderr.isTTY ? setInterval(() => void showProgress(), PROGRESS_MS) : undefined;
   try {
-    const sources = await chooseFiles(page, files);
     const saved = from && (await chooseFiles(page, [{ path: 'checkpoint', diskPath: from.path }]));
     return await page.evaluate(
       ({ sources, saved, from, options, url }) =>

@@ -1,28 +1,50 @@
 import { stat } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { readCapture } from '../../formats/capture/read.ts';
+import { holdsPoses } from '../../formats/capture/recognise.ts';
 import { formatCount } from '../../formats/limits.ts';
 import { DEFAULT_FIT_SETTINGS, FIT_RANGES, fitSettings, type FitSettings } from '../../geometry/fit-settings.ts';
 import { SPLAT_FORMATS } from '../../ops/export-formats.ts';
+import { isVideo, isZip } from '../../ops/poses/sources.ts';
 import { exportFromPage } from '../browser/export-from-page.ts';
-import { fitInPage } from '../browser/fit-in-page.ts';
+import { fitInPage, type FitJob } from '../browser/fit-in-page.ts';
+import { chooseFiles } from '../browser/open-in-page.ts';
+import { poseInPage } from '../browser/pose-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { filesUnder } from '../disk-files.ts';
 import { concerning } from '../errors.ts';
-import { CheckpointFiles, fitFingerprint } from '../fit-checkpoint.ts';
+import { bareFingerprint, CheckpointFiles, fitFingerprint, type FoundCheckpoint } from '../fit-checkpoint.ts';
 import { diskFiles, type DiskFile } from '../inputs.ts';
 import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
+import { photoFiles } from '../photo-files.ts';
 import { note, print, printJson, warn } from '../terminal.ts';
 
-/** Under a folder, or beside a file such as transforms.json. */
-async function captureFiles(name: string): Promise<DiskFile[]> {
-  const folder = (await stat(name)).isDirectory() ? resolve(name) : dirname(resolve(name));
-  return diskFiles(folder, await filesUnder(folder));
+/** The files of a capture that brings its poses: under a folder, or beside a file such as transforms.json. */
+async function posedFiles(name: string): Promise<DiskFile[] | undefined> {
+  const isFolder = (await stat(name)).isDirectory();
+  if (!isFolder && (isVideo({ path: name }) || isZip({ path: name }))) return undefined;
+  const folder = isFolder ? resolve(name) : dirname(resolve(name));
+  const paths = await filesUnder(folder);
+  return holdsPoses(paths.map((path) => ({ path: basename(path) }))) ? diskFiles(folder, paths) : undefined;
+}
+
+async function findCheckpoint(
+  checkpoints: CheckpointFiles,
+  name: string,
+  output: string,
+): Promise<FoundCheckpoint | undefined> {
+  const found = await checkpoints.find();
+  if (found === 'damaged') warn(output, 'its checkpoint is damaged, so the fit starts again.');
+  if (found === 'of another fit')
+    warn(output, 'its checkpoint is for other photos, poses or settings, so the fit starts again.');
+  if (typeof found === 'string') return undefined;
+  note(`Resuming ${name} from its checkpoint at step ${found.state.step} of ${found.state.settings.steps}.`);
+  return found;
 }
 
 export const command = defineCommand({
-  summary: 'Train splats from photos with their poses: a COLMAP folder, or one with a transforms.json.',
+  summary: 'Train splats from a folder of photos, a zip or a video. Poses are found unless it brings its own.',
   usage: 'CAPTURE -o OUT',
   example: 'tessera fit garden/ -o garden.ply --holdout 8',
   files: 'one',
@@ -53,22 +75,27 @@ export const command = defineCommand({
     const path = args.required('output');
     const format = await checkOutput(path, SPLAT_FORMATS);
     const [name] = args.files;
-    const files = await concerning(name, () => captureFiles(name));
-    // A capture that cannot be fitted is refused before a browser is started.
-    const capture = await readCapture(files, name);
+    const checked = fitSettings(settings);
+    const keptAs = async (fingerprint: Promise<string>): Promise<Pick<FitJob, 'checkpoints' | 'from'>> => {
+      const checkpoints = new CheckpointFiles(path, fingerprint);
+      return { checkpoints, from: await findCheckpoint(checkpoints, name, path) };
+    };
+    const posed = await concerning(name, () => posedFiles(name));
+    const files = posed ?? (await concerning(name, () => photoFiles(name)));
+    // A capture whose poses cannot be used is refused before a browser is started.
+    const known = posed && (await keptAs(fitFingerprint(await readCapture(posed, name), checked)));
 
-    const checkpoints = new CheckpointFiles(path, fitFingerprint(capture, fitSettings(settings)));
-    const found = await checkpoints.find();
-    const from = typeof found === 'string' ? undefined : found;
-    if (from) note(`Resuming ${name} from its checkpoint at step ${from.state.step} of ${from.state.settings.steps}.`);
-    if (found === 'damaged') warn(path, 'its checkpoint is damaged, so the fit starts again.');
-    if (found === 'of another fit')
-      warn(path, 'its checkpoint is for other photos, poses or settings, so the fit starts again.');
-
-    const { report, content } = await withSession(args.files, async (session) => {
-      const options = { ...settings, name, keepCoordinates: true };
-      const report = await fitInPage(session, { files, options, checkpoints, from });
-      return { report, content: await exportFromPage(session, report.node, format) };
+    const { report, content, checkpoints } = await withSession(args.files, async (session) => {
+      const bare = known ? undefined : await poseInPage(session, files, name);
+      const kept = known ?? (await keptAs(bareFingerprint(files, bare!.found, checked)));
+      const sources = bare?.sources ?? (await chooseFiles(session.page, files));
+      const fitted = await fitInPage(session, {
+        ...kept,
+        sources,
+        options: { ...settings, name, keepCoordinates: true },
+      });
+      const report = { ...fitted, seconds: fitted.seconds + (bare?.seconds ?? 0) };
+      return { ...kept, report, content: await exportFromPage(session, report.node, format) };
     });
     await writeOutputs([{ path, content }]);
     await checkpoints.removeAll();

@@ -3,17 +3,16 @@ import { dirname, join, resolve } from 'node:path';
 import { formatCount } from '../../formats/limits.ts';
 import { DEFAULT_FEATURES, FEATURE_RANGE } from '../../geometry/features.ts';
 import { describeUnplaced } from '../../ops/poses/unplaced.ts';
-import type { PoseMessage } from '../../workbench/poses/search.ts';
 import { chooseFiles } from '../browser/open-in-page.ts';
+import { poseProgressFrom } from '../browser/pose-progress.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
 import { fileLedger } from '../file-ledger.ts';
 import { writeOutputs } from '../outputs.ts';
 import { photoFiles } from '../photo-files.ts';
-import { print, printJson, progress, progressShare, warn } from '../terminal.ts';
+import { print, printJson, progress, warn } from '../terminal.ts';
 
-const DOING = { reading: 'Reading', features: 'Finding features in', matching: 'Matching', mapping: 'Placing' };
 /** Later versions of COLMAP keep poses in these too, and would read an earlier model's in place of the new ones. */
 const STALE_PATHS = ['sparse/0/rigs.bin', 'sparse/0/frames.bin'];
 
@@ -44,27 +43,16 @@ export const command = defineCommand({
 
     const { report, sizes, bytes } = await withSession(args.files, async (session) => {
       const [{ page }, inbox] = [session, session.inbox()];
-      await page.exposeFunction('tesseraPoseProgress', (stage: keyof typeof DOING, share: number) =>
-        progressShare(`${DOING[stage]} ${name}`, share),
-      );
+      const onMessage = await poseProgressFrom(page, name);
       const sources = await chooseFiles(page, files);
       const found = await sources.evaluate(
-        async (chosen, { url, showsProgress, ...options }) => {
-          const show = Reflect.get(window, 'tesseraPoseProgress') as (stage: string, share: number) => void;
-          const onMessage = (message: PoseMessage): void => {
-            if (showsProgress && message.kind === 'progress') show(message.stage, message.share);
-          };
-          const {
-            model,
-            images,
-            scene: _,
-            ...report
-          } = await window.tessera.findPoses(chosen, { ...options, onMessage });
+        async (chosen, { url, ...options }) => {
+          const { model, images, scene: _, ...report } = await window.tessera.findPoses(chosen, options);
           const written = report.areFrames ? [...model, ...images] : model;
           await fetch(url, { method: 'PUT', body: new Blob(written.map(({ blob }) => blob)) });
           return { report, sizes: written.map(({ path, blob }) => ({ path, size: blob.size })) };
         },
-        { name, features, url: inbox.url, showsProgress: process.stderr.isTTY },
+        { name, features, onMessage, url: inbox.url },
       );
       return { ...found, bytes: inbox.bytes() };
     });

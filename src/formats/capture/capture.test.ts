@@ -108,7 +108,7 @@ test.each([
 });
 
 test('photos alone are refused with how to pose them, and an unknown lens with what to run', async () => {
-  await expect(readCapture(PHOTOS)).rejects.toThrow(/^toy: it has no camera poses\. Run COLMAP/);
+  await expect(readCapture(PHOTOS)).rejects.toThrow(/^toy: it has no camera poses\. Give the photos alone/);
   const cameras = file('sparse/0/cameras.txt', '7 SPHERE 2 2 1');
   await expect(readCapture([cameras, TEXT[1], ...PHOTOS])).rejects.toThrow(
     /cameras.txt: .*"SPHERE".*image_undistorter/,

@@ -13,8 +13,7 @@ import { captureName, isPhoto, TRANSFORMS_NAME } from './recognise.ts';
 import { withoutSidePictures } from './side-pictures.ts';
 import { readTransforms } from './transforms.ts';
 
-const HOW_TO_POSE =
-  'Run COLMAP on the photos ("colmap automatic_reconstructor") and give the folder with its "sparse" model, or add a transforms.json';
+const HOW_TO_POSE = 'Give the photos alone, and Tessera finds their poses';
 
 interface Poses extends PoseSet {
   /** Only the points of the chosen poses are read. */

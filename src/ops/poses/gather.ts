@@ -1,29 +1,16 @@
 /** Gets the photos out of a drop: as they are, from a zip, or from videos. */
-import { FileIndex } from '../../formats/file-index.ts';
 import { naming, refuse } from '../../formats/format-error.ts';
-import { checkCount, checkInflation, maxInflatedBytes } from '../../formats/limits.ts';
+import { checkCount } from '../../formats/limits.ts';
 import { baseName, type SourceFile } from '../../formats/source.ts';
-import { frameName, isZip, MAX_POSED_PHOTOS, photosAmong, videosAmong } from './sources.ts';
+import { frameName, MAX_POSED_PHOTOS, photosAmong, videosAmong } from './sources.ts';
 import { FEWEST_PHOTOS } from './unplaced.ts';
+import { unzipped } from './zips.ts';
 
 export interface Gathered {
   readonly photos: readonly SourceFile[];
   /** Whether the photos are frames, which exist nowhere else. */
   readonly areFrames: boolean;
   readonly warnings: readonly string[];
-}
-
-async function unpack({ blob }: SourceFile): Promise<SourceFile[]> {
-  const [{ listZip }, { unzip }] = await Promise.all([
-    import('../../formats/zip/directory.ts'),
-    import('../../formats/zip/unzip.ts'),
-  ]);
-  const entries = await listZip(blob);
-  checkInflation(
-    entries.reduce((sum, { bytes }) => sum + bytes, 0),
-    maxInflatedBytes(blob.size),
-  );
-  return unzip(blob, entries, { files: new FileIndex([]), progress() {}, warn() {} });
 }
 
 async function framesOf(videos: readonly SourceFile[], onProgress: (share: number) => void): Promise<SourceFile[]> {
@@ -42,8 +29,7 @@ export async function gatherPhotos(
   files: readonly SourceFile[],
   onProgress: (share: number) => void,
 ): Promise<Gathered> {
-  const [zip] = files.length === 1 ? files.filter(isZip) : [];
-  const given = zip ? await naming(baseName(zip.path), () => unpack(zip)) : files;
+  const given = await unzipped(files);
   const [stills, videos] = [photosAmong(given), videosAmong(given)];
   const areFrames = stills.length < FEWEST_PHOTOS && videos.length > 0;
   const photos = areFrames ? await framesOf(videos, onProgress) : stills;

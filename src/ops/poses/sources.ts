@@ -18,6 +18,8 @@ export const isVideo = ({ path }: Named): boolean => /^(mp4|m4v|mov|webm|mkv)$/.
 export const isRarePhoto = ({ path }: Named): boolean =>
   /^(hei[cf]|tiff?|dng|cr[23]|nef|arw|raf|orf|rw2)$/.test(extensionOf(path));
 
+export const isAnyPhoto = (file: Named): boolean => isPhoto(file) || isRarePhoto(file);
+
 export const isZip = ({ path }: Named): boolean => extensionOf(path) === 'zip';
 
 /** The name of a video's frame. `video` counts from 1, and is given only where there are several. */

@@ -43,7 +43,7 @@ function NoCapture(): ReactNode {
   return (
     <div className="fit-empty">
       <Placeholder icon={Images}>
-        Drop a folder of photos with their COLMAP model or transforms.json, and watch splats train from them.
+        Drop a video or a folder of photos, with or without their poses, and watch splats train from them.
       </Placeholder>
       <Button icon={FolderOpen} onClick={() => chooseFiles('folder')}>
         Choose a capture…

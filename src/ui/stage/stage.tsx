@@ -54,6 +54,7 @@ function useThemeAsBackground(): void {
 export function Stage(): ReactNode {
   const empty = useSceneIsEmpty();
   const viewOnly = useSession((session) => session.viewOnly);
+  const showsPoses = useSession(({ foundSoFar }) => foundSoFar !== undefined);
   const showsPhoto = useStore(fitStore, ({ photo }) => photo !== undefined);
   useThemeAsBackground();
   return (
@@ -62,7 +63,7 @@ export function Stage(): ReactNode {
         <canvas ref={mount} role="img" aria-label="Viewport" tabIndex={empty ? -1 : 0} />
         <div className="sight" />
         {empty ? (
-          <EmptyPage />
+          !showsPoses && <EmptyPage />
         ) : (
           <>
             <OnDemand>

@@ -12,10 +12,11 @@ import { addLoaded } from '../add-asset.ts';
 import { byteSize, discard, loadAsset } from '../assets.ts';
 import { documentOpened } from '../documents/document.ts';
 import { openEnvironment } from '../view/environment.ts';
-import { fitDrop } from '../fit/drop.ts';
+import { fitPosedDrop, isBareCapture, startFit } from '../fit/drop.ts';
 import { offerFits } from '../editing/fit-to-scene.ts';
 import { offerMillimetres, realSizeOf } from '../editing/units.ts';
 import { frameNodes } from '../view/framing.ts';
+import { trackWork } from '../idle.ts';
 import { isCancellation, naming, runJob, splitJob, type JobContext } from '../jobs.ts';
 import { sceneBounds } from '../node-bounds.ts';
 import { coarseName, refine } from './refine.ts';
@@ -67,6 +68,7 @@ const asCameraImport = (file: SourceFile): Import => ({
 /** Opens a drop as one job and one undo step. A file that fails changes nothing, and the others still open. */
 export async function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
   let fitted: NodeId | undefined;
+  let bare: { readonly files: readonly SourceFile[]; readonly cards: readonly Import[] } | undefined;
   const gather: Gather = async ({ signal }, refuse) => {
     const left = await takeForScene(files, signal);
     const listsCameras = await pLimit(PEEKS_AT_ONCE).map(left, isCameraList);
@@ -74,16 +76,38 @@ export async function openFiles(files: readonly SourceFile[], options?: OpenOpti
     const cameraLists = left.filter((_, index) => listsCameras[index]).map(asCameraImport);
     if (rest.length === 0 && files.length > 0) return cameraLists;
     const { assets, refused } = await groupInWorker(rest, { pictures: true, panoramas: true }, signal);
-    fitted = await fitDrop(rest, assets.length > 0, options);
-    if (fitted) return [];
+    if (await isBareCapture(rest, assets)) bare = { files: rest, cards: assets.filter(({ isPicture }) => isPicture) };
+    else fitted = await fitPosedDrop(rest, assets.length > 0, options);
+    if (bare || fitted) return [];
     refused.forEach(refuse);
     const imports = assets.map(({ glimpse, ...asset }) =>
       glimpse ? { ...asset, files: glimpse, finest: async () => asset.files } : asset,
     );
     return [...imports, ...cameraLists];
   };
-  const opened = await openGathered(describeNames(files.map(({ path }) => baseName(path))), gather, 0, options);
+  const title = describeNames(files.map(({ path }) => baseName(path)));
+  const opened = await openGathered(title, gather, 0, options);
+  if (bare && !opened.cancelled) return trackWork(fitBare(title, bare.files, bare.cards, options));
   return fitted ? { ...opened, nodes: [fitted] } : opened;
+}
+
+/** Finding poses is a job of its own, with its own progress. Loose pictures that cannot be posed open as cards. */
+async function fitBare(
+  title: string,
+  files: readonly SourceFile[],
+  cards: readonly Import[],
+  options?: OpenOptions,
+): Promise<Opened> {
+  try {
+    return { nodes: [await startFit(files, options)], errors: [], cancelled: false };
+  } catch (thrown) {
+    if (isCancellation(thrown)) return { nodes: [], errors: [], cancelled: true };
+    const error = thrown instanceof Error ? thrown : naming(title, thrown);
+    showAlert(error.message, cards.length > 0 ? 'warning' : 'error');
+    return cards.length > 0
+      ? openGathered(title, async () => cards, 0, options)
+      : { nodes: [], errors: [error], cancelled: false };
+  }
 }
 
 /** `gatherShare` is the part of the progress, from 0 to 1, that gathering takes. It never rejects. */

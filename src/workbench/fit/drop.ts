@@ -1,30 +1,45 @@
-import { holdsPoses, isPhoto } from '../../formats/capture/recognise.ts';
+import { holdsPoses } from '../../formats/capture/recognise.ts';
 import { FormatError } from '../../formats/format-error.ts';
-import type { SourceFile } from '../../formats/source.ts';
+import type { AssetFiles, SourceFile } from '../../formats/source.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { showAlert } from '../../scene/notices.ts';
 import type { OpenOptions } from '../files/open-files.ts';
 
-/** Fewer pictures in a folder are more likely a model's textures. */
-const FEWEST_PHOTOS = 3;
+/** Fewer loose pictures are more likely meant as cards. */
+const FEWEST_LOOSE_PHOTOS = 8;
+
+export const startFit = async (files: readonly SourceFile[], options?: OpenOptions): Promise<NodeId> =>
+  (await import('./fit.ts')).startFit(files, options);
 
 /**
- * Starts to fit a drop that has poses, or that is a folder of photos and no model. If it cannot be fitted but has models,
- * they open instead, with a warning; without any, the refusal is thrown.
+ * Starts to fit a drop that has poses. If it cannot be fitted but has models, they open instead, with a warning; without
+ * any, the refusal is thrown.
  */
-export async function fitDrop(
+export async function fitPosedDrop(
   files: readonly SourceFile[],
   hasModels: boolean,
   options?: OpenOptions,
 ): Promise<NodeId | undefined> {
-  const isAlbum =
-    !hasModels && files.filter((file) => isPhoto(file) && file.path.includes('/')).length >= FEWEST_PHOTOS;
-  if (!holdsPoses(files) && !isAlbum) return undefined;
+  if (!holdsPoses(files)) return undefined;
   try {
-    return await (await import('./fit.ts')).startFit(files, options);
+    return await startFit(files, options);
   } catch (error) {
     if (!hasModels || !(error instanceof FormatError)) throw error;
     showAlert(error.message, 'warning');
     return undefined;
   }
+}
+
+/** Whether a drop is photos, a video or a zip of those, and no model. `assets` are what it would otherwise open as. */
+export async function isBareCapture(files: readonly SourceFile[], assets: readonly AssetFiles[]): Promise<boolean> {
+  const hasModels = assets.some(({ isPicture }) => !isPicture);
+  if (holdsPoses(files) || (hasModels && !/\.zip$/i.test(files[0].path))) return false;
+  const [{ usablePhotos, videosAmong }, { isZippedCapture }, { FEWEST_PHOTOS }] = await Promise.all([
+    import('../../ops/poses/sources.ts'),
+    import('../../ops/poses/zips.ts'),
+    import('../../ops/poses/unplaced.ts'),
+  ]);
+  if (hasModels) return isZippedCapture(files);
+  const fewest = files.some(({ path }) => path.includes('/')) ? FEWEST_PHOTOS : FEWEST_LOOSE_PHOTOS;
+  return usablePhotos(files).length >= fewest || videosAmong(files).length > 0;
 }

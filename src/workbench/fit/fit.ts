@@ -1,9 +1,11 @@
 import { prepareCaptureFit, type CaptureFitOptions } from '../../engine/fit/capture-fit.ts';
 import { withFormerPoses } from '../../formats/capture/former-poses.ts';
-import { captureName } from '../../formats/capture/recognise.ts';
+import { captureName, holdsPoses } from '../../formats/capture/recognise.ts';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
 import type { SourceFile } from '../../formats/source.ts';
 import { fitSettings, type FitSettings } from '../../geometry/fit-settings.ts';
+import { IDENTITY, type Quat } from '../../geometry/quat.ts';
+import { UPRIGHT } from '../../geometry/sparse-model.ts';
 import { isClutter } from '../../ops/group-files.ts';
 import { openStreams } from '../../ops/open.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
@@ -19,11 +21,14 @@ import {
 } from '../../storage/fit-checkpoints.ts';
 import { claimFit, type SceneClaim } from '../../storage/scene-claim.ts';
 import { currentEngine, engineStore } from '../engine.ts';
-import { addFittedNode, fittedNode } from './node.ts';
+import { addFittedNode, fittedNode, standingRotation } from './node.ts';
 import { lookOverCapture } from './photo.ts';
 import { FitSession, type CheckpointListener } from './session.ts';
 import { endComparison, fitStore, type FitStatus } from './store.ts';
+import { trackWork } from '../idle.ts';
 import { alertOnFailure, naming, runJob, type JobContext } from '../jobs.ts';
+import type { PosedCapture } from '../poses/posed-capture.ts';
+import { withPosePreview } from '../poses/preview.ts';
 import type { OpenOptions } from '../files/open-files.ts';
 
 export interface FitOptions extends Partial<FitSettings>, OpenOptions {
@@ -39,7 +44,7 @@ export interface FitReport {
   readonly node: NodeId;
   readonly splats: number;
   readonly steps: number;
-  /** From reading the poses until the result is in the scene, without pauses. */
+  /** From reading or finding the poses until the result is in the scene, without pauses. */
   readonly seconds: number;
   /** Means over the held-out photos, or without any, over a few of the others. */
   readonly psnr: number;
@@ -55,7 +60,9 @@ interface Beginning {
   readonly onCheckpoint?: CheckpointListener;
   /** Without it, a node is added. */
   readonly node?: NodeId;
-  readonly keepCoordinates?: boolean;
+  /** Of the added node. By default it stands by the photos' mean up direction. */
+  readonly rotation?: Quat;
+  readonly posing?: Pick<PosedCapture, 'seconds' | 'warnings'>;
 }
 
 /** A drop holds out every such photo, if it has that many. */
@@ -88,8 +95,8 @@ async function splatsOf({ name, splats, step }: FitCheckpoint): Promise<CaptureF
 }
 
 async function load(beginning: Beginning, context: JobContext): Promise<FitSession> {
-  const { name, files, from, onCheckpoint, keepCoordinates = false } = beginning;
-  const startMs = performance.now();
+  const { name, files, from, onCheckpoint, posing = { seconds: 0, warnings: [] } } = beginning;
+  const startMs = performance.now() - 1000 * posing.seconds;
   const capture = await runInWorker('capture', { files, name }, { signal: context.signal });
   const [settings, engine] = [beginning.settings(capture.photos.length), await currentEngine()];
   const resume = from && (await splatsOf(from));
@@ -97,8 +104,9 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
   try {
     const { parameters } = fit.trainer;
     context.signal.throwIfAborted();
+    const { rotation = standingRotation(capture) } = beginning;
     const node =
-      beginning.node ?? (await addFittedNode(capture, await writeSplatPly(await parameters.read()), keepCoordinates));
+      beginning.node ?? (await addFittedNode(capture, await writeSplatPly(await parameters.read()), rotation));
     // Where site data is blocked there are no locks, and no checkpoints either.
     await hold(node).catch(() => undefined);
     const { step, seconds, losses, scores } = from ?? {
@@ -107,7 +115,7 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
       losses: [],
       scores: [],
     };
-    const { views, distance, warnings } = fit;
+    const { views, distance } = fit;
     endComparison();
     fitStore.setState({
       shown: { capture, files, cameras: views.map(({ camera }) => camera), distance },
@@ -118,7 +126,7 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
       state: 'paused',
       settings,
       splats: parameters.count,
-      warnings,
+      warnings: [...posing.warnings, ...fit.warnings],
       step,
       seconds,
       losses,
@@ -131,6 +139,15 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
   }
 }
 
+/** Poses are found in a job of their own, and shown as they come. */
+async function withPoses(beginning: Beginning): Promise<Beginning> {
+  const { name, files: given, rotation } = beginning;
+  if (holdsPoses(given)) return beginning;
+  const { posedCapture } = await import('../poses/posed-capture.ts');
+  const { files, isFound, ...posing } = await withPosePreview((onMessage) => posedCapture(given, { name, onMessage }));
+  return { ...beginning, files, posing, rotation: rotation ?? (isFound ? UPRIGHT : undefined) };
+}
+
 /** One capture at a time is on the GPU. */
 async function begin(beginning: Beginning): Promise<FitSession> {
   const { name } = beginning;
@@ -139,7 +156,8 @@ async function begin(beginning: Beginning): Promise<FitSession> {
   }
   isBeginning = true;
   try {
-    return await runJob(`Reading ${name}`, (context) => load(beginning, context), { subject: name });
+    const posed = await trackWork(withPoses(beginning));
+    return await runJob(`Reading ${name}`, (context) => load(posed, context), { subject: name });
   } finally {
     isBeginning = false;
   }
@@ -149,18 +167,19 @@ async function beginAnew(
   given: readonly SourceFile[],
   options: FitOptions,
   holdout: (photos: number) => number,
+  rotation: Quat | undefined = options.keepCoordinates ? IDENTITY : undefined,
 ): Promise<FitSession> {
   const files = given.filter(({ path }) => !isClutter(path));
-  const { name = captureName(files), keepCoordinates, resume: from, onCheckpoint } = options;
+  const { name = captureName(files), resume: from, onCheckpoint } = options;
   const wanted = from?.settings ?? options;
   const checked = fitSettings(wanted);
   const settings = (photos: number): FitSettings => ({ ...checked, holdout: wanted.holdout ?? holdout(photos) });
-  const begun = await begin({ name, files, settings, keepCoordinates, from, onCheckpoint });
+  const begun = await begin({ name, files, settings, rotation, from, onCheckpoint });
   lookOverCapture();
   return begun;
 }
 
-/** Adds a node and trains its splats from posed photos. Resolves at the end, however often the fit is paused. */
+/** Adds a node and trains its splats from a capture. Resolves at the end, however often the fit is paused. */
 export async function fit(files: readonly SourceFile[], options: FitOptions = {}): Promise<FitReport> {
   const begun = await beginAnew(files, options, () => 0);
   await begun.run();
@@ -170,10 +189,14 @@ export async function fit(files: readonly SourceFile[], options: FitOptions = {}
 }
 
 /** Resolves once the node is in the scene. The fit goes on as a job. */
-export async function startFit(files: readonly SourceFile[], options: FitOptions = {}): Promise<NodeId> {
+export async function startFit(
+  files: readonly SourceFile[],
+  options: FitOptions = {},
+  rotation?: Quat,
+): Promise<NodeId> {
   const { gpu } = await currentEngine();
   const chosen = { ...(gpu.adapter.software && SOFTWARE_DROP), ...options };
-  const begun = await beginAnew(files, chosen, (photos) => (photos >= DROP_HOLDOUT ? DROP_HOLDOUT : 0));
+  const begun = await beginAnew(files, chosen, (photos) => (photos >= DROP_HOLDOUT ? DROP_HOLDOUT : 0), rotation);
   void alertOnFailure(begun.run());
   return begun.node;
 }
@@ -195,13 +218,13 @@ export function resumeFit(): void {
 export async function restartFit(settings: FitSettings): Promise<NodeId> {
   const { status, shown } = fitStore.getState();
   if (!status || !shown) throw new Error('There is no capture to fit again.');
-  const checked = fitSettings(settings);
+  const [checked, rotation] = [fitSettings(settings), fittedNode(status.node)?.rotation];
   if (status.state !== 'done') {
     edit(`Give up fitting ${status.name}`, removeItems([status.node]));
     await close();
     await removeCheckpoint(status.node).catch(() => undefined);
   }
-  return startFit(shown.files, { ...checked, name: status.name });
+  return startFit(shown.files, { ...checked, name: status.name }, rotation);
 }
 
 async function close(): Promise<void> {

@@ -25,7 +25,7 @@ async function load(name: string, blob: Blob): Promise<[AssetContent, LoadedAsse
 }
 
 /** Turns the photos' mean up direction to the world's. */
-function standingRotation({ photos }: Capture): quat.Quat {
+export function standingRotation({ photos }: Capture): quat.Quat {
   const up = photos.reduce<vec3.Vec3>(
     (sum, { worldFromView }) => vec3.subtract(sum, column(worldFromView, 1)),
     [0, 0, 0],
@@ -33,11 +33,10 @@ function standingRotation({ photos }: Capture): quat.Quat {
   return quat.between(vec3.length(up) > MIN_UPRIGHTNESS * photos.length ? up : [0, -1, 0], [0, 1, 0]);
 }
 
-export async function addFittedNode(capture: Capture, ply: Blob, keepCoordinates: boolean): Promise<NodeId> {
+export async function addFittedNode(capture: Capture, ply: Blob, rotation: quat.Quat): Promise<NodeId> {
   const { name } = capture;
   const loaded = await load(name, ply);
   await documentOpened();
-  const rotation = keepCoordinates ? quat.IDENTITY : standingRotation(capture);
   const id = newId();
   return addLoaded(...loaded, {
     label: `Fit ${name}`,

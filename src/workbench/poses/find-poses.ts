@@ -1,5 +1,5 @@
 import { captureName } from '../../formats/capture/recognise.ts';
-import { baseName, type SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../formats/source.ts';
 import { DEFAULT_FEATURES, FEATURE_RANGE } from '../../geometry/features.ts';
 import { videosAmong } from '../../ops/poses/sources.ts';
 import { PoseTeam } from '../../ops/poses/team.ts';
@@ -20,12 +20,9 @@ export interface PoseReport extends FoundPoses {
   readonly seconds: number;
 }
 
-export const nameOfPhotos = (files: readonly SourceFile[]): string =>
-  files.length === 1 ? baseName(files[0].path) : captureName(files);
-
 /** Finds the cameras of bare photos, of a zip of them or of a video, as a job. It leaves the scene as it is. */
 export async function findPoses(files: readonly SourceFile[], options: PoseOptions = {}): Promise<PoseReport> {
-  const { name = nameOfPhotos(files), features = DEFAULT_FEATURES } = options;
+  const { name = captureName(files), features = DEFAULT_FEATURES } = options;
   const [fewest, most] = FEATURE_RANGE;
   if (!Number.isInteger(features) || features < fewest || features > most)
     throw new RangeError(`features must be a whole number from ${fewest} to ${most}.`);

@@ -1,0 +1,33 @@
+import { TRAINER_NEAR, type Camera } from '../geometry/camera.ts';
+import * as mat4 from '../geometry/mat4.ts';
+import { UPRIGHT } from '../geometry/sparse-model.ts';
+import * as vec3 from '../geometry/vec3.ts';
+import { sessionStore } from '../scene/session-store.ts';
+import { MOST_FRUSTUMS, paintFrustum } from './frustums.ts';
+import { SELECTION_COLOR } from './overlays/palette.ts';
+import { seenAt, type Point } from './screen.ts';
+import type { Shapes } from './overlays/shapes.ts';
+
+/** The cameras stand about 4 from their middle while they are being found. */
+const FRUSTUM_DEPTH = 0.3;
+// oxfmt-ignore
+const DOT: readonly Point[] = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+
+/** The cameras and points of a search for poses that is under way. */
+export function paintFoundPoses(shapes: Shapes, viewer: Camera): void {
+  const { foundSoFar } = sessionStore.getState();
+  if (!foundSoFar) return;
+  const { lenses, cameras, positions, colors } = foundSoFar;
+  const worldFromScene = mat4.compose([0, 0, 0], UPRIGHT, [1, 1, 1]);
+  for (let point = 0; point < positions.length / 3; point++) {
+    const at = seenAt(viewer, mat4.transformPoint(worldFromScene, vec3.at(positions, point)));
+    if (!at) continue;
+    const corners = DOT.map(([x, y]): Point => [at[0] + x, at[1] + y]);
+    shapes.polygon(corners, [...vec3.scale(vec3.at(colors, point), 1 / 255), 1]);
+  }
+  for (let index = 0; index < cameras.length; index += Math.ceil(cameras.length / MOST_FRUSTUMS)) {
+    const { lens, position, rotation } = cameras[index];
+    const camera = { ...lenses[lens], worldFromView: mat4.compose(position, rotation, [1, 1, 1]), near: TRAINER_NEAR };
+    paintFrustum(shapes, viewer, { camera, worldFromCapture: worldFromScene, depth: FRUSTUM_DEPTH }, SELECTION_COLOR);
+  }
+}

@@ -1,0 +1,29 @@
+import { holdsPoses } from '../../formats/capture/recognise.ts';
+import type { SourceFile } from '../../formats/source.ts';
+import { describeUnplaced } from '../../ops/poses/unplaced.ts';
+import { unzipped } from '../../ops/poses/zips.ts';
+import { findPoses, type PoseOptions } from './find-poses.ts';
+
+const NAMES_PER_WARNING = 12;
+
+export interface PosedCapture {
+  /** Photos with their poses, as a fit reads them. */
+  readonly files: readonly SourceFile[];
+  /** Whether the poses were found here, and so have y down. */
+  readonly isFound: boolean;
+  readonly seconds: number;
+  readonly warnings: readonly string[];
+}
+
+/** Unpacks a zip, and finds the poses of a capture that brings none. */
+export async function posedCapture(given: readonly SourceFile[], options: PoseOptions): Promise<PosedCapture> {
+  const files = await unzipped(given);
+  if (holdsPoses(files)) return { files, isFound: false, seconds: 0, warnings: [] };
+  const { model, images, seconds, unplaced, warnings } = await findPoses(files, options);
+  return {
+    files: [...model, ...images],
+    isFound: true,
+    seconds,
+    warnings: [...warnings, ...describeUnplaced(unplaced, NAMES_PER_WARNING)].map((warning) => `${warning}.`),
+  };
+}
