@@ -5,6 +5,7 @@ export interface GreyImage extends Size {
   readonly values: Float32Array;
 }
 
+const MAX_TAPS = 5;
 const PATCH = 12;
 /** How far a patch is sought from where it was in the frame before. */
 const REACH = 3;
@@ -13,25 +14,38 @@ const MIN_TEXTURE = 3;
 /** The subject often stays in the middle, so the patches that move more speak for the picture. */
 const MOVING_SHARE = 0.6;
 
-/** Reduced by a whole factor. */
-export function greyOf({ width, height, data }: Size & { data: ArrayLike<number> }, factor: number): GreyImage {
-  const size = { width: Math.floor(width / factor), height: Math.floor(height / factor) };
-  const values = new Float32Array(size.width * size.height);
-  for (let y = 0; y < factor * size.height; y++) {
-    const row = Math.floor(y / factor) * size.width;
-    for (let x = 0; x < factor * size.width; x++)
-      values[row + Math.floor(x / factor)] += data[4 * (y * width + x) + 1] / (factor * factor);
+/** One channel of a picture, wherever it lies in `values`. */
+export interface Channel extends Size {
+  readonly values: ArrayLike<number>;
+  readonly offset: number;
+  readonly pixelStride: number;
+  readonly rowStride: number;
+}
+
+/** Reduced by a whole factor, to no more than `maxSide`. A large factor reads only some of the pixels. */
+export function reduced(channel: Channel, maxSide: number): GreyImage {
+  const { values: source, offset, pixelStride, rowStride } = channel;
+  const factor = Math.ceil(Math.max(channel.width, channel.height) / maxSide);
+  const [width, height] = [Math.floor(channel.width / factor), Math.floor(channel.height / factor)];
+  const [values, step] = [new Float32Array(width * height), Math.ceil(factor / MAX_TAPS)];
+  const weight = 1 / Math.ceil(factor / step) ** 2;
+  for (let down = 0; down < factor; down += step) {
+    for (let across = 0; across < factor; across += step) {
+      for (let y = 0, to = 0; y < height; y++) {
+        let from = offset + (factor * y + down) * rowStride + across * pixelStride;
+        for (let x = 0; x < width; x++, from += factor * pixelStride) values[to++] += weight * source[from];
+      }
+    }
   }
-  return { ...size, values };
+  return { width, height, values };
 }
 
 /** A shaken frame is blurred along one direction, so the direction with the least fine detail counts. */
-export function sharpnessOf({ width, data }: Size & { data: ArrayLike<number> }): number {
-  const energies = [1, width, width + 1, width - 1].map((pixels, direction) => {
-    const step = 4 * pixels;
+export function sharpnessOf({ width, values }: GreyImage): number {
+  const energies = [1, width, width + 1, width - 1].map((step, direction) => {
     let sum = 0;
-    for (let at = step + 1; at + step < data.length; at += 12)
-      sum += (2 * data[at] - data[at - step] - data[at + step]) ** 2;
+    for (let at = step; at + step < values.length; at += 3)
+      sum += (2 * values[at] - values[at - step] - values[at + step]) ** 2;
     return direction < 2 ? sum : sum / 2;
   });
   return Math.min(...energies);

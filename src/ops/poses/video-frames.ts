@@ -1,10 +1,10 @@
 /** Cuts a video into stretches of equal motion, and keeps the sharpest frame of each. */
 import { BlobSource, Input, MATROSKA, MP4, QTFF, VideoSampleSink, WEBM, type VideoSample } from 'mediabunny';
 import { refuse } from '../../formats/format-error.ts';
-import { greyOf, MotionMeter, sharpnessOf } from './frame-measures.ts';
+import { MotionMeter, reduced, sharpnessOf, type Channel } from './frame-measures.ts';
 
-/** Frames are judged at this size, and followed at a quarter of it. */
-const [JUDGED_SIDE, FOLLOWED_FACTOR] = [512, 4];
+/** The most pixels across at which a frame's sharpness is judged, and its motion followed. */
+const [JUDGED_SIDE, FOLLOWED_SIDE] = [640, 128];
 /** A stretch ends when the picture has moved by this share of its longer side. */
 const STRETCH_MOTION = 0.05;
 /** A short or slow video still gets about this many, as long as anything moves. */
@@ -22,29 +22,34 @@ export interface Frame {
   readonly blob: Blob;
 }
 
-/** Draws frames upright, at one size. */
-function canvasFor({ displayWidth, displayHeight }: VideoSample, maxSide: number): OffscreenCanvasRenderingContext2D {
-  const zoom = Math.min(1, maxSide / Math.max(displayWidth, displayHeight));
-  const canvas = new OffscreenCanvas(Math.ceil(zoom * displayWidth), Math.ceil(zoom * displayHeight));
-  return canvas.getContext('2d', { willReadFrequently: true, alpha: false })!;
+/** Upright, and no larger than `maxSide`. */
+function drawn(sample: VideoSample, maxSide: number): OffscreenCanvasRenderingContext2D {
+  const zoom = Math.min(1, maxSide / Math.max(sample.displayWidth, sample.displayHeight));
+  const canvas = new OffscreenCanvas(Math.ceil(zoom * sample.displayWidth), Math.ceil(zoom * sample.displayHeight));
+  const context = canvas.getContext('2d', { willReadFrequently: true, alpha: false })!;
+  sample.draw(context, 0, 0, canvas.width, canvas.height);
+  return context;
 }
 
+/** Most frames hold their brightness as a plane of bytes, which is copied several times faster than a frame is drawn. */
+async function brightnessOf(sample: VideoSample): Promise<Channel> {
+  if (/^(I4\d\dA?|NV12)$/.test(sample.format ?? '')) {
+    const [values, { width, height }] = [new Uint8Array(sample.allocationSize()), sample.visibleRect];
+    const [{ offset, stride }] = await sample.copyTo(values);
+    return { width, height, values, offset, pixelStride: 1, rowStride: stride };
+  }
+  const context = drawn(sample, JUDGED_SIDE);
+  const { width, height, data } = context.getImageData(0, 0, context.canvas.width, context.canvas.height);
+  return { width, height, values: data, offset: 1, pixelStride: 4, rowStride: 4 * width };
+}
+
+/** Whoever takes a sample must close it. */
 async function* sharpestFrames(
   samples: AsyncIterable<VideoSample>,
   seconds: number,
-  onProgress: (share: number) => void,
-): AsyncGenerator<Frame> {
-  let small: OffscreenCanvasRenderingContext2D | undefined;
+): AsyncGenerator<{ readonly sample: VideoSample; readonly index: number }> {
   let stretch: { meter: MotionMeter; start: number } | undefined;
   let best: { sample: VideoSample; index: number; sharpness: number } | undefined;
-  const encodeBest = async (): Promise<Frame> => {
-    const { sample, index } = best!;
-    const whole = canvasFor(sample, Infinity);
-    sample.draw(whole, 0, 0);
-    sample.close();
-    best = undefined;
-    return { index, blob: await whole.canvas.convertToBlob({ type: 'image/jpeg', quality: JPEG_QUALITY }) };
-  };
   let [index, judgedAt, end] = [-1, -Infinity, NaN];
   for await (const sample of samples) {
     index++;
@@ -54,25 +59,21 @@ async function* sharpestFrames(
       continue;
     }
     judgedAt = sample.timestamp;
-    small ??= canvasFor(sample, JUDGED_SIDE);
-    const { width, height } = small.canvas;
-    sample.draw(small, 0, 0, width, height);
-    const pixels = small.getImageData(0, 0, width, height);
-    const grey = greyOf(pixels, Math.ceil((FOLLOWED_FACTOR * Math.max(width, height)) / JUDGED_SIDE));
-    const moved = stretch?.meter.distanceTo(grey) ?? Infinity;
+    const judged = reduced(await brightnessOf(sample), JUDGED_SIDE);
+    const followed = reduced({ ...judged, offset: 0, pixelStride: 1, rowStride: judged.width }, FOLLOWED_SIDE);
+    const moved = stretch?.meter.distanceTo(followed) ?? Infinity;
     const isLong = stretch !== undefined && judgedAt - stretch.start >= seconds / FEWEST_STRETCHES;
-    if (moved >= (isLong ? 1 : STRETCH_MOTION * Math.max(grey.width, grey.height))) {
-      if (best) yield encodeBest();
-      stretch = { meter: new MotionMeter(grey), start: judgedAt };
-      onProgress(judgedAt / seconds);
+    if (moved >= (isLong ? 1 : STRETCH_MOTION * Math.max(followed.width, followed.height))) {
+      if (best) yield best;
+      [best, stretch] = [undefined, { meter: new MotionMeter(followed), start: judgedAt }];
     }
-    const sharpness = sharpnessOf(pixels);
+    const sharpness = sharpnessOf(judged);
     const isSharper = !best || sharpness > best.sharpness;
     (isSharper ? best?.sample : sample)?.close();
     if (isSharper) best = { sample, index, sharpness };
   }
   if (!(end >= MIN_DECODED_SHARE * seconds)) refuse('it is cut off');
-  if (best) yield encodeBest();
+  if (best) yield best;
 }
 
 export async function readFrames(
@@ -91,12 +92,18 @@ export async function readFrames(
       const other = track.codec === 'avc' ? 'VP9 in WebM' : 'H.264 (on an iPhone, record as "Most Compatible")';
       refuse(`this browser cannot decode ${codec}. Convert the video to ${other}`);
     }
-    const frames: Frame[] = [];
-    const samples = new VideoSampleSink(track).samples();
-    for await (const frame of sharpestFrames(samples, await track.computeDuration(), onProgress)) {
-      if (frames.push(frame) > maxFrames) refuse(`it needs over ${maxFrames} frames. Cut it into shorter videos`);
+    const [seconds, frames] = [await track.computeDuration(), [] as Promise<Frame>[]];
+    for await (const { sample, index } of sharpestFrames(new VideoSampleSink(track).samples(), seconds)) {
+      const { canvas } = drawn(sample, Infinity);
+      onProgress(sample.timestamp / seconds);
+      sample.close();
+      // One frame is encoded while the next stretch is judged.
+      await frames.at(-1);
+      const encoding = canvas.convertToBlob({ type: 'image/jpeg', quality: JPEG_QUALITY });
+      if (frames.push(encoding.then((blob) => ({ index, blob }))) > maxFrames)
+        refuse(`it needs over ${maxFrames} frames. Cut it into shorter videos`);
     }
-    return frames;
+    return await Promise.all(frames);
   } finally {
     input.dispose();
   }
