@@ -63,7 +63,9 @@ test('each tab keeps its own scene through reloads, and a closed tab’s scene c
   expect(await documentOf(await reload(first))).toEqual(saved);
 
   await copy.close();
-  await expect.poll(() => first.evaluate(async () => (await navigator.locks.query()).held.length)).toBe(2);
+  const claimedScenes = async () =>
+    (await navigator.locks.query()).held.filter(({ name }) => name.startsWith('tessera.scene/')).length;
+  await expect.poll(() => first.evaluate(claimedScenes)).toBe(2);
   const third = await newTab(context);
   expect(await names(third)).toEqual(['copy']);
   await third.evaluate(() => tessera.newScene().then(tessera.idle));

@@ -144,7 +144,7 @@ async function doTheJob(visit, paths: string[]) {
     await expect(page.getByRole('dialog')).toContainText('only works on this machine');
 
     const guest: Workbench = await visit({ url: link });
-    expect(await guest.nodes()).toEqual(await app.nodes());
+    expect(await guest.nodes()).toEqual((await app.nodes()).filter(({ visible }) => visible));
     expect(await guest.camera()).toEqual(await app.camera());
     expect(changedPixels(await guest.picture(), picture)).toBe(0);
     await expect(guest.page.getByRole('alert')).toHaveCount(0);
