@@ -65,6 +65,8 @@ export const WORKER_PACKAGES = [
   'meshoptimizer/simplifier',
   'p-limit',
   'saxes',
+  'three',
+  'three/examples/jsm/loaders/EXRLoader.js',
   'watlas',
   'zod',
 ];

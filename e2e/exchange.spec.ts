@@ -1,7 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { igesSheet, stepBall } from '../src/formats/cad/test-cad.ts';
+import { plainExr } from '../src/formats/exr/test-exr.ts';
 import { describeModel } from '../src/ops/info.ts';
 import { fileOf, open } from '../src/ops/test-files.ts';
+import { boxObj, readPng } from './cli/files.ts';
 import { test as cliTest } from './cli/fixtures.ts';
 import { expect, test } from './page/fixtures.ts';
 import { hideCanvases } from './page/no-viewport.ts';
@@ -41,4 +43,11 @@ cliTest('a CAD file keeps its real size, and its decoder prints nothing', async 
   expect(JSON.parse((await cli.succeeds('info a.igs --json')).stdout).warnings).toEqual([]);
   expect(await widthOf('a.stl')).toBeCloseTo(50.8, 4);
   expect(await widthOf('a.glb')).toBeCloseTo(0.0508, 6);
+});
+
+cliTest('an OpenEXR panorama lights a picture', async ({ cli }) => {
+  await cli.write({ 'a.obj': boxObj(), 'sky.exr': plainExr([0, 1, 0], { half: true, zipped: true }) });
+  await cli.succeeds('render a.obj sky.exr --size 32x32 -o a.png');
+  const [red, green, blue] = (await readPng(cli.path('a.png'))).at(16, 16);
+  expect(green).toBeGreaterThan(Math.max(red, blue) + 80);
 });

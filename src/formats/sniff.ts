@@ -64,7 +64,6 @@ const HDR = {
   ...companion('it is an HDR picture, not a model. Open it in the page or with "render" to light the scene'),
   isPanorama: true,
 };
-const EXR = companion('it is an OpenEXR picture, not a model. Save it as a Radiance .hdr to light the scene with it');
 const MTL = companion('it holds only materials. Open it together with its OBJ file');
 const BUFFER = companion('it is not a model by itself. If it belongs to a .gltf file, open the two together');
 const NOTE = companion(`it is not a model. Tessera opens ${SUPPORTED}`);
@@ -85,7 +84,8 @@ const SIGNATURES: [RegExp, Sniffed][] = [
   [/^ASTM-E57/, E57],
   [/^HAIR/, model('hair')],
   [/^(Rar!|7z\xbc\xaf)/, ARCHIVE],
-  [/^#\?(RADIANCE|RGBE)/, HDR],
+  // oxlint-disable-next-line no-control-regex -- OpenEXR's signature ends in a byte of 1
+  [/^(#\?(RADIANCE|RGBE)|v\/1\x01)/, HDR],
   [/^(\x89PNG|RIFF.{4}WEBP|GIF8[79]a|\xabKTX 20|\xff\xd8\xff.{3}(JFIF|Exif))/s, PICTURE],
   [/^version https:\/\/git-lfs/, foreign('a Git LFS pointer', 'Fetch the real file with "git lfs pull"')],
   [/^\s*<(!doctype html|html)/i, { kind: 'unknown', reason: 'it is a web page, not a model. Download the raw file' }],
@@ -117,8 +117,7 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^e57$/, E57],
   [/^ksplat$/, model('ksplat')],
   [/^(png|jpe?g|webp|gif|bmp|tga|tiff?|dds|ktx2|avif|heic)$/, LONE_PICTURE],
-  [/^hdr$/, HDR],
-  [/^exr$/, EXR],
+  [/^(hdr|exr)$/, HDR],
   [/^mtl$/, MTL],
   [/^bin$/, BUFFER],
   [/^(txt|md|pdf|json|url)$/, NOTE],

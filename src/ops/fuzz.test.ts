@@ -8,12 +8,14 @@ import { MeshoptEncoder } from 'meshoptimizer';
 import { expect, test } from 'vitest';
 import { readCameras } from '../formats/cameras/read.ts';
 import { igesSheet, stepBall } from '../formats/cad/test-cad.ts';
+import { plainExr } from '../formats/exr/test-exr.ts';
 import { naming, refuse } from '../formats/format-error.ts';
 import { readHdr } from '../formats/hdr/read.ts';
 import { noiseKsplat } from '../formats/ksplat/test-ksplat.ts';
 import { decodeKtx2 } from '../formats/ktx2/decode.ts';
 import { stripedKtx2 } from '../formats/ktx2/test-ktx2.ts';
 import { readNpy, writeNpy } from '../formats/npy/npy.ts';
+import { readPanorama } from '../formats/read-panorama.ts';
 import { exportMesh } from './export-mesh.ts';
 import { describeModel } from './info.ts';
 import { splatBloom } from './samples/splat-bloom.ts';
@@ -197,6 +199,10 @@ const OTHER_SEEDS = {
       Uint8Array.of(2, 2, 0, 8, 3, 5, 6, 7, 133, 9, 136, 0, 136, 0, 136, 136),
     ),
     only(({ blob }) => naming('a.hdr', () => readHdr(blob))),
+  ],
+  EXR: [
+    fileOf('a.exr', plainExr([1, 2, 3], { zipped: true, owner: 'Ann' })),
+    only(({ blob }) => naming('a.exr', () => readPanorama(blob))),
   ],
   '.npy': [fileOf('a.npy', writeNpy({ data: new Float32Array(12), shape: [3, 4] })), only(readNpy)],
   'cameras.json': [

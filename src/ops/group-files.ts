@@ -13,7 +13,7 @@ export interface GroupedFiles {
 export interface GroupOptions {
   /** Makes an asset of each file, if all are loose pictures. Beside other files, a picture is taken for a texture. */
   readonly pictures?: boolean;
-  /** Makes an asset of each loose .hdr file. */
+  /** Makes an asset of each loose .hdr or .exr file. */
   readonly panoramas?: boolean;
   /** The files of a zip, which become one object, so that one model in two formats would be drawn twice. */
   readonly asOne?: boolean;

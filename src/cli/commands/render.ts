@@ -13,7 +13,7 @@ import { readTrace, TRACE_OPTIONS } from '../options/trace.ts';
 import { readView, VIEW_OPTIONS } from '../options/view.ts';
 
 export const command = defineCommand({
-  summary: 'Draw files as one scene, in their own coordinates, to a PNG. An .hdr file among them lights it.',
+  summary: 'Draw files as one scene, in their own coordinates, to a PNG. An .hdr or .exr file among them lights it.',
   usage: 'FILE... -o OUT.png',
   example: 'tessera render skull.sog --camera cameras.json --view 2 --size 1920x1080 -o skull.png',
   files: 'several',

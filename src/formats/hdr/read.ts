@@ -1,10 +1,8 @@
 import type { Panorama } from '../../geometry/panorama.ts';
 import { byteString, readBytes, type Bytes } from '../bytes/read.ts';
 import { quote, refuse } from '../format-error.ts';
+import { checkPanoramaSize, panoramaFor } from './shrink.ts';
 
-/** A wider picture is averaged down to this, which every GPU holds in one texture. */
-const MAX_PANORAMA_WIDTH = 4096;
-const MAX_SIDE = 32_767;
 const MAX_HEADER_BYTES = 65_536;
 const CUT_OFF = 'it is cut off before its last row';
 
@@ -18,16 +16,14 @@ interface Header {
 
 function readHeader(bytes: Bytes): Header {
   const text = byteString(bytes.subarray(0, MAX_HEADER_BYTES));
-  if (!text.startsWith('#?')) refuse('it is not a Radiance HDR picture');
+  if (!text.startsWith('#?')) refuse('it is not a Radiance HDR picture, nor an OpenEXR one');
   const end = /\n\r?\n(.*)\r?\n/.exec(text) ?? refuse('its header has no end');
   const format = /^FORMAT=(.*)/m.exec(text.slice(0, end.index))?.[1].trim() ?? '32-bit_rle_rgbe';
   if (format !== '32-bit_rle_rgbe') refuse(`its pixels are ${quote(format)}; Tessera reads RGBE`);
   const size = /^([-+])Y +(\d+) +([-+])X +(\d+) *$/.exec(end[1]);
   if (!size) refuse(`it gives its size as ${quote(end[1])}, not as rows and then columns ("-Y 512 +X 1024")`);
   const [height, width] = [Number(size[2]), Number(size[4])];
-  if (Math.min(width, height) < 1 || Math.max(width, height) > MAX_SIDE) {
-    refuse(`it is ${width} x ${height} pixels, and each side must be from 1 to ${MAX_SIDE}`);
-  }
+  checkPanoramaSize({ width, height });
   return { width, height, fromBottom: size[1] === '+', fromRight: size[3] === '-', bytes: end.index + end[0].length };
 }
 
@@ -68,22 +64,19 @@ function readPlainRow(bytes: Bytes, start: number, row: Bytes): number {
 export async function readHdr(blob: Blob): Promise<Panorama> {
   const bytes = await readBytes(blob);
   const stored = readHeader(bytes);
-  const shrink = Math.ceil(Math.max(stored.width, 2 * stored.height) / MAX_PANORAMA_WIDTH);
-  const [width, height] = [Math.ceil(stored.width / shrink), Math.ceil(stored.height / shrink)];
-  const rgb = new Float32Array(3 * width * height);
+  const { panorama, addRow } = panoramaFor(stored);
+  const light = new Float32Array(3 * stored.width);
   const row = new Uint8Array(4 * stored.width);
   const scales = Array.from({ length: 256 }, (_, exponent) => (exponent === 0 ? 0 : 2 ** (exponent - 136)));
-  const shareOf = (cell: number, side: number): number => 1 / Math.min(shrink, side - cell * shrink);
   for (let line = 0, at = stored.bytes; line < stored.height; line++) {
     const coded = bytes[at] === 2 && bytes[at + 1] === 2 && 256 * bytes[at + 2] + bytes[at + 3] === stored.width;
     at = coded ? readCodedRow(bytes, at + 4, row) : readPlainRow(bytes, at, row);
     if (at > bytes.length) refuse(CUT_OFF);
-    const y = Math.floor((stored.fromBottom ? stored.height - 1 - line : line) / shrink);
     for (let column = 0; column < stored.width; column++) {
-      const x = Math.floor((stored.fromRight ? stored.width - 1 - column : column) / shrink);
-      const scale = scales[row[4 * column + 3]] * shareOf(x, stored.width) * shareOf(y, stored.height);
-      for (let c = 0; c < 3; c++) rgb[3 * (y * width + x) + c] += scale * row[4 * column + c];
+      const x = stored.fromRight ? stored.width - 1 - column : column;
+      for (let c = 0; c < 3; c++) light[3 * x + c] = scales[row[4 * column + 3]] * row[4 * column + c];
     }
+    addRow(stored.fromBottom ? stored.height - 1 - line : line, light);
   }
-  return { width, height, rgb };
+  return panorama;
 }

@@ -6,7 +6,7 @@ import { drawnAsGlb } from './as-drawn.ts';
 import { clean3mf } from './clean-3mf.ts';
 import { CleanCopy, type Omission } from './clean-copy.ts';
 import { cleanGltf } from './clean-gltf.ts';
-import { cleanHair, cleanHdr, cleanPly, cleanStl } from './clean-headers.ts';
+import { cleanHair, cleanPanorama, cleanPly, cleanStl } from './clean-headers.ts';
 import { cleanObj } from './clean-obj.ts';
 import { cleanSog } from './clean-sog.ts';
 import { unpack, type ModelFile } from './unpack.ts';
@@ -55,7 +55,7 @@ const CLEANERS: Record<ModelFile['format'], Cleaner> = {
   iges: asDrawn,
   hair: withSideFiles(cleanHair),
   picture: withSideFiles(async ({ blob }, copy) => (await copy.picture(blob)) ?? refuse('it is not a picture')),
-  panorama: withSideFiles(cleanHdr),
+  panorama: withSideFiles(cleanPanorama),
   other: () => refuse('it is not a model'),
 };
 

@@ -1,6 +1,7 @@
 /** The formats whose only free text is in a header. */
 import { asPlainText } from '../../formats/bytes/encoding.ts';
 import { byteString, readBytes } from '../../formats/bytes/read.ts';
+import { isExr, readExrLayout } from '../../formats/exr/layout.ts';
 import { readPlyHeader, textureFiles } from '../../formats/ply/header.ts';
 import type { SourceFile } from '../../formats/source.ts';
 import { STL_TITLE_BYTES } from '../../formats/stl/layout.ts';
@@ -58,8 +59,14 @@ export async function cleanStl({ blob }: SourceFile, copy: CleanCopy): Promise<B
 export const cleanHair = async ({ blob }: SourceFile, copy: CleanCopy): Promise<Blob> =>
   copy.noting('local paths', blob, await withoutPathIn(blob, HAIR_NOTE));
 
+/** An OpenEXR header may hold an owner, comments, a position and a preview. */
+export const cleanPanorama = async (file: SourceFile, copy: CleanCopy): Promise<Blob> =>
+  (await isExr(file.blob))
+    ? copy.noting('picture metadata', file.blob, (await readExrLayout(file.blob)).bare)
+    : cleanHdr(file, copy);
+
 /** The header of a Radiance picture may list the commands that made it, the date, the owner and the place. */
-export async function cleanHdr({ blob }: SourceFile, copy: CleanCopy): Promise<Blob> {
+async function cleanHdr({ blob }: SourceFile, copy: CleanCopy): Promise<Blob> {
   const bytes = byteString(await readBytes(blob, 0, MAX_HDR_HEADER_BYTES)).search(/\n\r?\n/) + 1;
   const strip = (header: Blob): Promise<Blob> =>
     rewriteText(header, /^(?!#\?|(FORMAT|EXPOSURE|GAMMA|PRIMARIES|COLORCORR)=).+\r?\n/gm, () => '');

@@ -58,7 +58,7 @@ export const TASKS = {
   simplify: async (task: SimplifyTask, onProgress: ReportProgress): Promise<SimplifyOutcome> =>
     (await import('../simplify/task.ts')).runSimplifyTask(task, onProgress),
   panorama: ({ path, blob }: SourceFile): Promise<Panorama> =>
-    naming(baseName(path), async () => (await import('../../formats/hdr/read.ts')).readHdr(blob)),
+    naming(baseName(path), async () => (await import('../../formats/read-panorama.ts')).readPanorama(blob)),
   capture: async ({ files, name }: { files: readonly SourceFile[]; name: string }): Promise<Capture> =>
     (await import('../../formats/capture/read.ts')).readCapture(files, name),
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),

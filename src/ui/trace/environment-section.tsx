@@ -15,7 +15,7 @@ export default function EnvironmentSection(): ReactNode {
     return (
       <Section title="Environment">
         <Button wide onClick={() => chooseFiles('files')}>
-          Light with an .hdr panorama…
+          Light with an .hdr or .exr file…
         </Button>
       </Section>
     );

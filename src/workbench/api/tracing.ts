@@ -10,7 +10,7 @@ export interface TracingApi {
   traceStatus(): TraceStatus;
   traceSettings(): TraceSettings;
   setTraceSettings(settings: Partial<TraceSettings>): void;
-  /** Changes how an opened .hdr file lights the scene. `null` goes back to the studio. */
+  /** Changes how an opened .hdr or .exr file lights the scene. `null` goes back to the studio. */
   setEnvironment(settings: EnvironmentPatch | null): void;
 }
 

@@ -38,7 +38,7 @@ export async function loadEnvironment(): Promise<boolean> {
   return true;
 }
 
-/** Lights the scene with an .hdr file. If it cannot be read, nothing changes. */
+/** Lights the scene with a panorama. If it cannot be read, nothing changes. */
 export async function openEnvironment(content: AssetContent, context: JobContext, options: EditOptions): Promise<void> {
   const panorama = await readPanorama(content, context);
   const [asset, name] = [addAsset(content), baseName(content.entry).slice(0, LIMITS.nameLength)];
@@ -54,7 +54,7 @@ export function setEnvironment(patch: EnvironmentPatch | null, options?: EditOpt
   const change = (scene: Scene): Scene => {
     const { environment: before, ...rest } = scene;
     if (!patch) return before ? rest : scene;
-    if (!before) throw new Error('The scene has no environment to change. Open an .hdr file first.');
+    if (!before) throw new Error('The scene has no environment to change. Open an .hdr or .exr file first.');
     const after = { ...before, ...patch, asset: before.asset };
     return { ...rest, environment: checked(environmentSchema, after, 'Cannot change the environment') };
   };
