@@ -84,6 +84,7 @@ export class Assembly {
   }
 
   #isPrinted({ type, isGuide }: PartObject): boolean {
+    if (this.#context.takesAll) return true;
     if (!/^((solid)?support|other)$/.test(type)) return !isGuide;
     this.#context.warn(`Objects of the type ${quote(type)} are no part of the model, and are left out.`);
     return false;
@@ -137,7 +138,7 @@ export class Assembly {
       }
       return this.#combine(operation, all, name);
     }
-    const { volumes } = this.#sliced.get(object) ?? object;
+    const { volumes } = this.#context.takesAll ? { volumes: [] } : (this.#sliced.get(object) ?? object);
     const candidates = this.#ownTriangles(part, object, volumes);
     for (const [index, component] of object.components.entries()) {
       const used = await this.#use(component, part, depth + 1);

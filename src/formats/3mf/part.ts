@@ -65,6 +65,8 @@ export interface Part {
 export interface PartContext extends ReadContext {
   /** Is told why the shapes would come out wrong. It refuses the file, unless a stored scene depends on it. */
   reject(reason: string): void;
+  /** Supports, modifiers and negative parts are read as solids too. */
+  readonly takesAll?: boolean;
 }
 
 export const NO_GROUP = 0xffffffff;
@@ -123,7 +125,7 @@ interface OpenObject extends PartObject {
   readonly entry: number;
 }
 
-function addToObject(object: OpenObject, name: string, attributes: Attributes): void {
+function addToObject(object: OpenObject, name: string, attributes: Attributes, context: PartContext): void {
   if (name === 'vertex') {
     object.positions.push(decimal(attributes.x));
     object.positions.push(decimal(attributes.y));
@@ -139,9 +141,9 @@ function addToObject(object: OpenObject, name: string, attributes: Attributes): 
     object.components.push(objectUseOf(attributes));
   } else if (name === 'booleanshape') {
     const { operation: given = 'union' } = attributes;
-    const operation =
-      OPERATIONS.find((each) => each === given) ?? refuse(`the boolean operation ${quote(given)} is unknown`);
-    object.boolean = { operation, operands: [objectUseOf(attributes)] };
+    const operation = OPERATIONS.find((each) => each === given);
+    if (!operation) context.reject(`the boolean operation ${quote(given)} is unknown`);
+    object.boolean = { operation: operation ?? 'union', operands: [objectUseOf(attributes)] };
   } else if (name === 'boolean') {
     object.boolean?.operands.push(objectUseOf(attributes));
   } else if (name === 'volume' && attributes.ts) {
@@ -163,7 +165,7 @@ export async function readPart(file: SourceFile, context: PartContext): Promise<
   let group: PropertyGroup | undefined;
   const open = (name: string, attributes: Attributes): void => {
     if (name === 'beamlattice') context.warn('Beam lattices are left out.');
-    if (object) return addToObject(object, name, attributes);
+    if (object) return addToObject(object, name, attributes, context);
     const begun = groupOf(name, attributes);
     if (begun) {
       part.groups.set(index(attributes, 'id'), (group = begun));

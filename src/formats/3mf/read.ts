@@ -44,13 +44,7 @@ async function materialOf(
   return { ...WHITE_MATERIAL, baseColorTexture: { ...plainTextureUse(image), wrap, filter } };
 }
 
-/** From the files of the unpacked zip. With `isStored`, a file whose shapes would come out wrong opens with a warning. */
-export async function read3mf(files: readonly SourceFile[], outer: ReadContext, isStored = false): Promise<Contents> {
-  const context: PartContext = {
-    ...outer,
-    files: new FileIndex(files),
-    reject: (reason) => (isStored ? outer.warn(`Its shape may be wrong: ${reason}.`) : refuse(reason)),
-  };
+async function readPackage(context: PartContext): Promise<Contents> {
   const assembly = new Assembly(context);
   const root = await assembly.root(await findRoot(context), await readSlicerSettings(context));
 
@@ -83,4 +77,17 @@ export async function read3mf(files: readonly SourceFile[], outer: ReadContext, 
     upAxis: '+z',
     millimetresPerUnit: root.millimetresPerUnit,
   };
+}
+
+/** From the files of the unpacked zip. With `isStored`, a file whose shapes would come out wrong opens with a warning. */
+export async function read3mf(files: readonly SourceFile[], outer: ReadContext, isStored = false): Promise<Contents> {
+  const context: PartContext = {
+    ...outer,
+    files: new FileIndex(files),
+    reject: (reason) => (isStored ? outer.warn(`Its shape may be wrong: ${reason}.`) : refuse(reason)),
+  };
+  const printed = await readPackage(context);
+  if (!isStored || printed.meshes?.placements.length) return printed;
+  outer.warn('Nothing of it would be printed, so its supports and modifiers are shown as solids.');
+  return readPackage({ ...context, takesAll: true });
 }

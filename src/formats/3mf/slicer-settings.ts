@@ -5,6 +5,7 @@
 import { quote } from '../format-error.ts';
 import { stepOf, type ReadContext } from '../reader.ts';
 import { isSlicerSettings } from './package.ts';
+import type { PartContext } from './part.ts';
 import { visitTags, type Attributes } from './xml.ts';
 
 /** A `guide` only steers the slicer: a modifier, or a region where supports, seams or brims are forced or blocked. */
@@ -34,7 +35,7 @@ function roleOf(type: string, context: ReadContext): Role {
 }
 
 /** By the id of the object in the root model. */
-export async function readSlicerSettings(context: ReadContext): Promise<Map<number, SlicedObject>> {
+export async function readSlicerSettings(context: PartContext): Promise<Map<number, SlicedObject>> {
   const objects = new Map<number, SlicedObject>();
   let object: SlicedObject | undefined;
   let volume: Volume | undefined;
@@ -55,6 +56,7 @@ export async function readSlicerSettings(context: ReadContext): Promise<Map<numb
     if (tag === 'part' || tag === 'volume') volume = undefined;
   };
   for (const file of context.files.all)
-    if (isSlicerSettings(file.path)) await visitTags(file, { open, close }, stepOf(context, 0, 0));
+    if (isSlicerSettings(file.path))
+      await visitTags(file, { open, close, damaged: context.reject }, stepOf(context, 0, 0));
   return objects;
 }

@@ -15,6 +15,8 @@ export interface TagVisitor {
   close?(name: string): void;
   /** Is given each `<metadata name="...">` element, with its text. */
   metadata?(name: string, text: string): void;
+  /** Is told that the file is not whole. By default that refuses it. */
+  readonly damaged?: (reason: string) => void;
 }
 
 /** Slips that leave the tags readable, such as a blank line before the declaration, are passed over up to this number. */
@@ -40,13 +42,16 @@ export function attributesOf(text: string): Attributes {
 }
 
 export async function visitTags(file: SourceFile, visitor: TagVisitor, context: ReadContext): Promise<void> {
-  const fail = (): never => refuse(`${quote(file.path)} is cut off, or is not XML`);
+  const fail = (): void => (visitor.damaged ?? refuse)(`${quote(file.path)} is cut off, or is not XML`);
   const parser = new SaxesParser({ position: false, xmlns: false });
   let [depth, slips, bytesWithoutTag] = [0, 0, 0];
   let text = '';
-  parser.on('error', () => ++slips > MAX_SLIPS && fail());
+  let hasBegun = false;
+  // Whatever follows the document, such as padding, is no part of it.
+  parser.on('error', () => (depth > 0 || !hasBegun) && ++slips === MAX_SLIPS + 1 && fail());
   parser.on('opentag', (tag) => {
     depth++;
+    hasBegun = true;
     bytesWithoutTag = 0;
     const name = unprefixed(tag.name);
     // Listening only here saves collecting the white space between millions of vertices.
