@@ -34,13 +34,7 @@ interface Unpacking {
 /** Takes what one model file holds, while the file is still named in any error. */
 type Consumer<T> = (contents: Contents & Pick<Model, 'usualMillimetresPerUnit'>, context: ReadContext) => Promise<T>;
 
-async function readZip<T>(
-  zip: Blob,
-  isStored: boolean | undefined,
-  context: ReadContext,
-  consume: Consumer<T>,
-  outer?: Unpacking,
-): Promise<T[]> {
+async function readZip<T>(zip: Blob, context: ReadContext, consume: Consumer<T>, outer?: Unpacking): Promise<T[]> {
   const depth = (outer?.depth ?? 0) + 1;
   if (depth > MAX_ZIP_DEPTH) refuse(`it holds zips within zips more than ${MAX_ZIP_DEPTH} deep`);
   const entries = (await listZip(zip)).filter(({ path }) => !isClutter(path));
@@ -53,7 +47,7 @@ async function readZip<T>(
     const needed = entries.filter(({ path }) => isNeededIn3mf(path));
     const files = await unzip(zip, needed, stepOf(context, 0, unzipShare));
     const { read3mf } = await import('../formats/3mf/read.ts');
-    return [await consume(await read3mf(files, stepOf(context, unzipShare, 1), isStored), context)];
+    return [await consume(await read3mf(files, stepOf(context, unzipShare, 1)), context)];
   }
   const unzipped = await unzip(zip, entries, stepOf(context, 0, unzipShare));
   const { assets, refused } = await groupFiles(unzipped, { asOne: true });
@@ -63,7 +57,7 @@ async function readZip<T>(
   const share = (1 - unzipShare) / assets.length;
   for (const [i, asset] of assets.entries()) {
     const step = stepOf(context, unzipShare + i * share, unzipShare + (i + 1) * share);
-    results.push(...(await readEntry({ ...asset, isStored }, step, consume, { depth, allowance })));
+    results.push(...(await readEntry(asset, step, consume, { depth, allowance })));
   }
   return results;
 }
@@ -85,7 +79,7 @@ function readEntry<T>(
       const { readPicture } = await import('../formats/picture/read.ts');
       return [await consume(await readPicture(file, context), context)];
     }
-    if (sniffed.format === 'zip') return readZip(file.blob, asset.isStored, context, consume, unpacking);
+    if (sniffed.format === 'zip') return readZip(file.blob, context, consume, unpacking);
     const reader = await READERS[sniffed.format]();
     const usual = sniffed.format === 'gltf' && { usualMillimetresPerUnit: MILLIMETRES_PER_METRE };
     return [await consume({ ...(await reader(file, context)), ...usual }, context)];
@@ -103,6 +97,7 @@ export async function readAsset<T>(
   let reported = 0;
   const context: ReadContext = {
     files: new FileIndex([]),
+    isStored: asset.isStored,
     warn: (message) => void warnings.add(oneLine(message)),
     withReplacements: (images) => withReplacements(images, asset.files),
     progress(share) {

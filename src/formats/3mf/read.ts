@@ -79,15 +79,15 @@ async function readPackage(context: PartContext): Promise<Contents> {
   };
 }
 
-/** From the files of the unpacked zip. With `isStored`, a file whose shapes would come out wrong opens with a warning. */
-export async function read3mf(files: readonly SourceFile[], outer: ReadContext, isStored = false): Promise<Contents> {
+/** From the files of the unpacked zip. In a stored scene, a file whose shapes would come out wrong opens with a warning. */
+export async function read3mf(files: readonly SourceFile[], outer: ReadContext): Promise<Contents> {
   const context: PartContext = {
     ...outer,
     files: new FileIndex(files),
-    reject: (reason) => (isStored ? outer.warn(`Its shape may be wrong: ${reason}.`) : refuse(reason)),
+    reject: (reason) => (outer.isStored ? outer.warn(`Its shape may be wrong: ${reason}.`) : refuse(reason)),
   };
   const printed = await readPackage(context);
-  if (!isStored || printed.meshes?.placements.length) return printed;
+  if (!outer.isStored || printed.meshes?.placements.length) return printed;
   outer.warn('Nothing of it would be printed, so its supports and modifiers are shown as solids.');
   return readPackage({ ...context, takesAll: true });
 }

@@ -6,6 +6,7 @@ import { determinant, transformPoint } from '../../geometry/mat4.ts';
 import { attachedMatrix, poseAt, posedLights, withConcealed } from '../../geometry/pose.ts';
 import { packEdited } from '../../ops/edit-splats-task.ts';
 import { describeModel } from '../../ops/info.ts';
+import { openAsset } from '../../ops/open.ts';
 import { assetOf, open, refusal } from '../../ops/test-files.ts';
 import { floats, gltf, meshOf, TRIANGLE } from './test-gltf.ts';
 
@@ -65,10 +66,11 @@ test('splats beside a hidden mesh know the axes that the first release gave them
   expect((await open(withSplats([{ mesh: 0 }]))).splats[0].formerAxes).toBeUndefined();
 });
 
-test('a file that shows nothing is refused with the cause', async () => {
-  expect(await refusal(gltf({ nodes: [{ mesh: 0, ...visible(false) }] }))).toMatch(
-    /^a.gltf: all that it holds is hidden/,
-  );
+test('a file that shows nothing is refused with the cause, but is shown in a stored scene', async () => {
+  const file = gltf({ nodes: [{ mesh: 0, ...visible(false) }] });
+  expect(await refusal(file)).toMatch(/^a.gltf: all that it holds is hidden/);
+  const stored = describeModel(await openAsset({ ...assetOf(file), isStored: true }));
+  expect(stored).toMatchObject({ triangles: 1, warnings: [expect.stringMatching(/hides all that it holds/)] });
 });
 
 describe('animated by KHR_animation_pointer', () => {

@@ -42,7 +42,7 @@ async function withoutUnplaced(files: readonly SourceFile[]): Promise<SourceFile
 
 /** Only its triangles tell which textures an object has, so this reads the whole model. */
 async function drawnTextures(texts: readonly SourceFile[], textures: readonly SourceFile[]): Promise<SourceFile[]> {
-  const { meshes } = await read3mf([...texts, ...textures], SILENT, true);
+  const { meshes } = await read3mf([...texts, ...textures], { ...SILENT, isStored: true });
   const drawn = new Set(meshes?.images.map(({ name }) => nameKey(name)));
   return textures.filter(({ path }) => drawn.has(nameKey(path)));
 }

@@ -180,6 +180,24 @@ describe('a zip', () => {
     expect(Object.keys(unzipSync(await bytesOf(copy.files[0])))).toHaveLength(4);
   });
 
+  test.each([
+    ['the folders around its model', { 'home/SECRET/job/a.obj': TRIANGLE + FACE }],
+    [
+      'an unused material',
+      {
+        'a.obj': `mtllib a.mtl\n${TRIANGLE}usemtl m\n${FACE}`,
+        'a.mtl': 'newmtl m\nnewmtl n\nmap_Kd C:\\SECRET\\a.png',
+      },
+    ],
+  ])('loses %s, even if that is all that it has to lose', async (_, entries) => {
+    await cleaned(zipOf('job.zip', entries));
+  });
+
+  test('that has nothing to lose keeps its very bytes', async () => {
+    const { files } = await cleanAsset(assetOf(zipOf('job.zip', job)));
+    expect(files).toMatchObject([{ sameAs: 'job.zip' }]);
+  });
+
   test('that is a 3MF keeps its holes and textures, and loses the rest of a slicer project', async () => {
     const project = unzipSync(
       readFileSync(join(import.meta.dirname, '../../formats/3mf/fixtures/bambu-negative-part.3mf')),

@@ -99,7 +99,11 @@ export function cleanAsset(asset: AssetFiles): Promise<CleanAsset> {
     if (needed < fileCount || (isShorter && omissions.size === 0)) omissions.add('unrelated files');
     const { blob: original } = asset.files.find(({ path }) => path === asset.entry)!;
     const bytes = cleaned.flat().reduce((sum, { blob }) => sum + blob.size, 0);
-    const blob = omissions.size > 0 ? await zipOfModels(cleaned, bytes > original.size) : original;
+    // One folder around everything is usual, and bears the zip's own name. Further ones may be the author's.
+    const isFlat = models.every(({ entry }) => entry.path.split('/').length <= 2);
+    const unpacked = new Set(models.flatMap(({ files }) => files.map(({ blob }) => blob)));
+    const isSame = isFlat && omissions.size === 0 && cleaned.flat().every(({ blob }) => unpacked.has(blob));
+    const blob = isSame ? original : await zipOfModels(cleaned, bytes > original.size);
     return finished([{ path: baseName(asset.entry), blob }]);
   });
 }
