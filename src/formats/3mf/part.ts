@@ -64,7 +64,7 @@ export interface Part {
 
 export interface PartContext extends ReadContext {
   /** Is told why the shapes would come out wrong. It refuses the file, unless a stored scene depends on it. */
-  reject(reason: string): void;
+  readonly reject: (reason: string) => void;
   /** Supports, modifiers and negative parts are read as solids too. */
   readonly takesAll?: boolean;
 }
