@@ -1,6 +1,8 @@
+import { read, write } from 'ktx-parse';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
 import { fileOf, open } from '../../ops/test-files.ts';
+import { withoutMetadata } from '../picture/without-metadata.ts';
 import { stripedKtx2 } from './test-ktx2.ts';
 
 const COLORS = [
@@ -25,4 +27,13 @@ test('one that is cut off or claims a huge size gives a warning', async () => {
   const huge = stripedKtx2(COLORS).fill(0x7f, 20, 28);
   for (const bytes of [stripedKtx2(COLORS).subarray(0, -9), huge])
     expect((await textured(bytes)).warnings).toEqual([expect.stringMatching(/"a.ktx2" is not shown/)]);
+});
+
+test('without its metadata it has the same pixels, and none of the command line that made it', async () => {
+  const plain = stripedKtx2(COLORS);
+  const tagged = write({ ...read(plain), keyValue: { KTXwriterScParams: '--in SECRET', place: 'SECRET' } });
+  const stripped = await withoutMetadata(tagged);
+  expect([tagged, stripped].map((bytes) => Buffer.from(bytes).includes('SECRET'))).toEqual([true, false]);
+  expect((await textured(stripped)).images).toEqual((await textured(plain)).images);
+  expect(await withoutMetadata(plain)).toBe(plain);
 });

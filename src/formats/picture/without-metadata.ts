@@ -2,6 +2,7 @@ import { byteString, type Bytes } from '../bytes/read.ts';
 import { avifWithoutMetadata } from './metadata/avif.ts';
 import { gifWithoutMetadata } from './metadata/gif.ts';
 import { jpegWithoutMetadata } from './metadata/jpeg.ts';
+import { ktx2WithoutMetadata } from './metadata/ktx2.ts';
 import { pngWithoutMetadata } from './metadata/png.ts';
 import { webpWithoutMetadata } from './metadata/webp.ts';
 
@@ -12,6 +13,7 @@ const STRIPPERS: [RegExp, (bytes: Bytes) => Promise<Bytes[]> | Bytes[]][] = [
   [/^RIFF.{4}WEBP/s, webpWithoutMetadata],
   [/^.{4}ftypavi[fs]/s, avifWithoutMetadata],
   [/^GIF8/, gifWithoutMetadata],
+  [/^\xabKTX 20/, ktx2WithoutMetadata],
 ];
 
 /**
