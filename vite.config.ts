@@ -66,6 +66,8 @@ export const WORKER_PACKAGES = [
   'p-limit',
   'saxes',
   'three',
+  'three/examples/jsm/curves/NURBSCurve.js',
+  'three/examples/jsm/libs/fflate.module.js',
   'three/examples/jsm/loaders/EXRLoader.js',
   'watlas',
   'zod',

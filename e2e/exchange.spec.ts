@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { igesSheet, stepBall } from '../src/formats/cad/test-cad.ts';
 import { plainExr } from '../src/formats/exr/test-exr.ts';
+import { fbxScene, textFbx } from '../src/formats/fbx/test-fbx.ts';
 import { describeModel } from '../src/ops/info.ts';
 import { fileOf, open } from '../src/ops/test-files.ts';
 import { boxObj, readPng } from './cli/files.ts';
@@ -9,7 +10,7 @@ import { expect, test } from './page/fixtures.ts';
 import { hideCanvases } from './page/no-viewport.ts';
 import { builtApp, staticHost } from './static-host.ts';
 
-test('on a static host, the CAD decoder comes with the first CAD file, and is then kept', async ({ visit }) => {
+test('on a static host the readers work, and the CAD decoder is kept from its first use', async ({ visit }) => {
   const host = await staticHost(builtApp());
   const app = await visit({ url: host.url, before: hideCanvases, serviceWorkers: 'allow' });
   const { page } = app;
@@ -21,7 +22,9 @@ test('on a static host, the CAD decoder comes with the first CAD file, and is th
 
   await openText('a.step', stepBall());
   await openText('b.igs', igesSheet());
+  await openText('c.fbx', textFbx(fbxScene({ picture: await readFile('src/formats/obj/fixtures/gold.png') })));
   expect((await app.nodes()).map(({ info }) => [info.triangles > 1, info.warnings])).toEqual([
+    [true, []],
     [true, []],
     [true, []],
   ]);

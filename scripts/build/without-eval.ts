@@ -6,6 +6,7 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import type { Plugin } from 'vite';
+import { fbxLoaderInHalves } from './fbx-loader.ts';
 
 /** Into C++. It stands in `craftInvokerFunction`, and uses that function's variables. */
 const INVOKER = `function (...values) {
@@ -46,7 +47,8 @@ const SCRIPTS: Record<string, { path: string; variable: string }> = {
   'virtual:basis-transcoder': { path: 'three/examples/jsm/libs/basis/basis_transcoder.js', variable: 'BASIS' },
   'virtual:occt-import-js': { path: 'occt-import-js/dist/occt-import-js.js', variable: 'occtimportjs' },
 };
-const SCRIPT_NAME = `(${Object.keys(SCRIPTS).join('|')})$`;
+const FBX_LOADER = 'virtual:fbx-loader';
+const SCRIPT_NAME = `(${[...Object.keys(SCRIPTS), FBX_LOADER].join('|')})$`;
 
 /** With those four names hidden, the script does not reach for Node's `require`. */
 export async function scriptAsModule(name: string): Promise<string> {
@@ -60,7 +62,10 @@ export function withoutEval(): Plugin {
     name: 'tessera:without-eval',
     enforce: 'pre',
     resolveId: { filter: { id: new RegExp(`^${SCRIPT_NAME}`) }, handler: (name) => `\0${name}` },
-    load: { filter: { id: new RegExp(SCRIPT_NAME) }, handler: (id) => scriptAsModule(id.slice(1)) },
+    load: {
+      filter: { id: new RegExp(SCRIPT_NAME) },
+      handler: (id) => (id.endsWith(FBX_LOADER) ? fbxLoaderInHalves() : scriptAsModule(id.slice(1))),
+    },
     transform: {
       filter: { id: /\/node_modules\/(watlas\/dist\/watlas|zod\/v4\/core\/core)\.js$/ },
       handler: (code, id) =>

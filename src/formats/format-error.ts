@@ -21,6 +21,16 @@ export function refuse(reason: string): never {
   throw new Refusal(reason);
 }
 
+/** For a library's parser, which fails in any way on a damaged file. A refusal from within `parse` keeps its own reason. */
+export function refusingFailures<T>(reason: string, parse: () => T): T {
+  try {
+    return parse();
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    return refuse(reason);
+  }
+}
+
 /** Text from a file, short enough for a message. */
 export const quote = (text: string): string => `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;
 

@@ -21,7 +21,11 @@ export const MAX_JSON_BYTES = 500 * MIB;
 export const MAX_CAD_BYTES = 256 * MIB;
 /** The decoder copies the triangles of each. */
 export const MAX_CAD_PARTS = 200_000;
-/** Of assemblies within assemblies. */
+/** Of an FBX or USD file. Their parsers hold every number in a plain array, and every corner as a vertex of its own. */
+export const MAX_SCENE_FILE_BYTES = 500 * MIB;
+export const MAX_SCENE_NUMBERS = 200_000_000;
+export const MAX_SCENE_CORNERS = 20_000_000;
+/** Of assemblies within assemblies, and records within records. */
 export const MAX_NESTING = 256;
 export const MAX_LINE_BYTES = 64 * MIB;
 export const MAX_ZIP_ENTRIES = 100_000;

@@ -3,6 +3,7 @@ import type { Format } from './sniff.ts';
 
 /** Each is fetched when a file first needs it; some bring large decoders along. */
 export const READERS: Record<Exclude<Format, 'zip'>, () => Promise<Reader>> = {
+  fbx: async () => (await import('./fbx/read.ts')).readFbx,
   gltf: async () => (await import('./gltf/read.ts')).readGltf,
   hair: async () => (await import('./hair/read.ts')).readHair,
   iges: async () => (await import('./cad/read.ts')).readIges,

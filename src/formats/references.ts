@@ -34,6 +34,8 @@ async function list(file: SourceFile, known?: Sniffed): Promise<References> {
     }
     case 'gltf':
       return { needed: await gltfReferences(file.blob) };
+    case 'fbx':
+      return { needed: anywhere([...(await (await import('./fbx/file.ts')).readFbxFile(file.blob)).picturePaths]) };
     case 'obj':
       return { needed: anywhere(await findLibraries(file.blob)) };
     case 'ply':

@@ -19,10 +19,11 @@ export type Format =
   | 'hair'
   | 'step'
   | 'iges'
+  | 'fbx'
   | 'zip';
 
 /** What design programs hand each other. Downloads often hold one beside a mesh of the same model. The best comes first. */
-export const EXCHANGE_FORMATS: readonly Format[] = ['step', 'iges'];
+export const EXCHANGE_FORMATS: readonly Format[] = ['step', 'iges', 'fbx'];
 
 export type Sniffed =
   | { readonly kind: 'model'; readonly format: Format }
@@ -39,7 +40,7 @@ export type Sniffed =
 const HEAD_BYTES = 16 << 10;
 
 export const SUPPORTED =
-  'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF, STEP, IGES and HAIR, and zips of them';
+  'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF, STEP, IGES, FBX and HAIR, and zips of them';
 
 const model = (format: Format): Sniffed => ({ kind: 'model', format });
 const companion = (reason: string): Sniffed => ({ kind: 'companion', reason });
@@ -53,7 +54,6 @@ const TO_GLB = 'Convert it to GLB, with Blender for example';
 const IFC = foreign('an IFC building model', 'Convert it to GLB with IfcConvert, or with Bonsai in Blender');
 const BLEND = foreign('a Blender file', 'Export it as GLB from Blender');
 const RHINO = foreign('a Rhino file', TO_STEP);
-const FBX = foreign('an FBX file', TO_GLB);
 const USD = foreign('a USD file', TO_GLB);
 const LAS = foreign('a LAS point cloud', 'Convert it to PLY with CloudCompare or PDAL');
 const E57 = foreign('an E57 point cloud', 'Convert it to PLY with CloudCompare');
@@ -78,7 +78,7 @@ const SIGNATURES: [RegExp, Sniffed][] = [
   [/^.{72}S[ 0]{6}1\s*.{72}[SG][ 0]{6}[12]/, model('iges')],
   [/^BLENDER/, BLEND],
   [/^3D Geometry File Format/, RHINO],
-  [/^(Kaydara FBX Binary|; FBX \d)/, FBX],
+  [/^(Kaydara FBX Binary|; FBX \d)/, model('fbx')],
   [/^(PXR-USDC|#usda )/, USD],
   [/^LASF/, LAS],
   [/^ASTM-E57/, E57],
@@ -111,7 +111,7 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^(dxf|dwg)$/, foreign('an AutoCAD drawing', 'Export its solids as STEP or STL, with FreeCAD for example')],
   [/^dae$/, foreign('a COLLADA file', 'Convert it to GLB or OBJ, with MeshLab for example')],
   [/^3ds$/, foreign('a 3DS file', 'Convert it to OBJ, with MeshLab for example')],
-  [/^fbx$/, FBX],
+  [/^fbx$/, model('fbx')],
   [/^usd[acz]?$/, USD],
   [/^la[sz]$/, LAS],
   [/^e57$/, E57],

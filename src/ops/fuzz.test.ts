@@ -9,6 +9,7 @@ import { expect, test } from 'vitest';
 import { readCameras } from '../formats/cameras/read.ts';
 import { igesSheet, stepBall } from '../formats/cad/test-cad.ts';
 import { plainExr } from '../formats/exr/test-exr.ts';
+import { binaryFbx, fbxScene, textFbx } from '../formats/fbx/test-fbx.ts';
 import { naming, refuse } from '../formats/format-error.ts';
 import { readHdr } from '../formats/hdr/read.ts';
 import { noiseKsplat } from '../formats/ksplat/test-ksplat.ts';
@@ -20,7 +21,7 @@ import { exportMesh } from './export-mesh.ts';
 import { describeModel } from './info.ts';
 import { splatBloom } from './samples/splat-bloom.ts';
 import { tessellate } from './samples/surface.ts';
-import { bytesOf, fileOf, open } from './test-files.ts';
+import { bytesOf, fileOf, open, PNG_START } from './test-files.ts';
 import { fuzz } from './test-fuzz.ts';
 import { theirFiles } from './test-splat-transform.ts';
 
@@ -134,6 +135,8 @@ const SEEDS = {
   '3MF': async () => [await exported('3mf')],
   STEP: () => [fileOf('a.step', stepBall({ places: [0, 20] }))],
   IGES: () => [fileOf('a.igs', igesSheet())],
+  'binary FBX': () => [fileOf('a.fbx', binaryFbx(fbxScene({ skinned: true, picture: PNG_START })))],
+  'text FBX': () => [fileOf('a.fbx', textFbx(fbxScene({ skinned: true, picture: PNG_START })))],
   'splat PLY': async () => [await splatBloom({ splats: 5 })],
   '.splat': () => [
     fileOf(

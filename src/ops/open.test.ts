@@ -17,7 +17,7 @@ const zipped = (files, options) =>
 test.each([
   ['part.SLDPRT', 'hello', /a SolidWorks file.*STEP/],
   ['scene', 'BLENDER-v402', /a Blender file.*GLB/],
-  ['a.obj', 'Kaydara FBX Binary  \0', /an FBX file.*GLB/],
+  ['a.obj', 'Kaydara FBX Binary  \0', /it is cut off/],
   ['a.zip', zipped({ 'scene.usdc': 'PXR-USDC' }), /a USD file.*GLB/],
   ['a.laz', 'LASF', /a LAS point cloud.*PLY/],
   ['a', 'ASTM-E57', /an E57 point cloud.*PLY/],
@@ -58,7 +58,7 @@ describe('zips', () => {
     expect(describeModel(model)).toMatchObject({
       triangles: 2,
       splats: 100,
-      warnings: [expect.stringMatching(/^source.fbx: it is an FBX/)],
+      warnings: [expect.stringMatching(/^source.fbx: it is left out/)],
     });
     const textures = model.primitives.map(
       ({ material }) => model.images[model.materials[material].baseColorTexture.image].name,

@@ -3,7 +3,7 @@ import { FloatType, HalfFloatType } from 'three';
 import { EXRLoader } from 'three/examples/jsm/loaders/EXRLoader.js';
 import { fromHalf } from '../../geometry/half.ts';
 import type { Panorama } from '../../geometry/panorama.ts';
-import { refuse } from '../format-error.ts';
+import { refusingFailures } from '../format-error.ts';
 import { panoramaFor } from '../hdr/shrink.ts';
 import { readExrLayout } from './layout.ts';
 
@@ -14,11 +14,10 @@ const OVERFLOWED = 65_504;
 
 /** Four values for each pixel, from the bottom row up. */
 function decode(file: ArrayBuffer, asFloats: boolean): ArrayLike<number> {
-  try {
-    return new EXRLoader().setDataType(asFloats ? FloatType : HalfFloatType).parse(file).data!;
-  } catch {
-    return refuse('its pixels are damaged');
-  }
+  return refusingFailures(
+    'its pixels are damaged',
+    () => new EXRLoader().setDataType(asFloats ? FloatType : HalfFloatType).parse(file).data!,
+  );
 }
 
 /** Reads an OpenEXR picture as a panorama. Values that are negative or not numbers become black. */

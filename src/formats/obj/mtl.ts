@@ -13,6 +13,10 @@ const LONGEST_STATEMENT = 4096;
 /** The format has no keyword for it. */
 const SHEEN_ROUGHNESS = 0.5;
 
+/** Walter et al.'s match of a Phong exponent to a microfacet width, which is the square of roughness. */
+export const roughnessOfShininess = (shininess: number | undefined): number =>
+  shininess === undefined ? DEFAULT_MATERIAL.roughness : (2 / (Math.max(0, shininess) + 2)) ** 0.25;
+
 export async function parseMtl(blob: Blob): Promise<Map<string, MtlStatements>> {
   const text = new TextCursor(await asPlainText(blob));
   const materials = new Map<string, MtlStatements>();
@@ -65,9 +69,7 @@ export async function toMaterial(name: string, statements: MtlStatements, textur
   const [red, green, blue] = hasColorMap ? [1, 1, 1] : (color('kd') ?? DEFAULT_MATERIAL.baseColor);
   // MeshLab writes "Tr 1" for opaque, and nobody means a surface to be invisible.
   const opacity = saturate(scalar('d') ?? 1 - (scalar('tr') ?? 0)) || 1;
-  const shininess = scalar('ns');
-  // Walter et al.'s match of a Phong exponent to a microfacet width, which is the square of roughness.
-  const roughness = shininess === undefined ? DEFAULT_MATERIAL.roughness : (2 / (Math.max(0, shininess) + 2)) ** 0.25;
+  const roughness = roughnessOfShininess(scalar('ns'));
   const clearcoat = coat ? 1 : saturate(scalar('pc') ?? 0);
   const sheen = fibres ? 1 : saturate(scalar('ps') ?? 0);
   const anisotropy = saturate(scalar('aniso') ?? 0);

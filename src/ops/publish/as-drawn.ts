@@ -13,6 +13,7 @@ export async function drawnAsGlb(
   const name = baseName(entry.path);
   const model = await openAsset({ name, entry: entry.path, files: [...context.files.all, ...replacements] });
   if (replacements.length > 0) omissions.add('unfiltered textures');
+  if (model.rig) omissions.add('animation clips');
   const blob = await exportObjects([{ name, model, transform: IDENTITY, streams: [] }], 'glb');
   const glb = { path: name.replace(/(\.\w{1,4})?$/, '.glb'), blob };
   return cleanGltf(glb, new CleanCopy([glb], [], omissions));

@@ -53,6 +53,7 @@ const CLEANERS: Record<ModelFile['format'], Cleaner> = {
   '3mf': withSideFiles(clean3mf),
   step: asDrawn,
   iges: asDrawn,
+  fbx: asDrawn,
   hair: withSideFiles(cleanHair),
   picture: withSideFiles(async ({ blob }, copy) => (await copy.picture(blob)) ?? refuse('it is not a picture')),
   panorama: withSideFiles(cleanPanorama),
@@ -85,6 +86,12 @@ export function cleanAsset(asset: AssetFiles): Promise<CleanAsset> {
       ...asset,
       files: asset.files.filter((file) => !isReplacement(file)),
     });
+    const entry = asset.files.find(({ path }) => path === asset.entry)!;
+    if (models.length > 1 && models.every(({ format }) => CLEANERS[format] === asDrawn)) {
+      // One GLB of them all, since a GLB of each would forget the units by which they are joined.
+      const files = await cleanModel({ ...models[0], entry, files: [entry] }, asset, omissions);
+      return { files, omissions: [...omissions] };
+    }
     const cleaned: SourceFile[][] = [];
     for (const model of models) cleaned.push(await cleanModel(model, asset, omissions));
     const pathOf = new Map(asset.files.map(({ path, blob }) => [blob, path]));
@@ -97,7 +104,7 @@ export function cleanAsset(asset: AssetFiles): Promise<CleanAsset> {
     const needed = new Set(models.flatMap(({ files }) => files)).size;
     const isShorter = cleaned.some((files, index) => files.length < models[index].files.length);
     if (needed < fileCount || (isShorter && omissions.size === 0)) omissions.add('unrelated files');
-    const { blob: original } = asset.files.find(({ path }) => path === asset.entry)!;
+    const original = entry.blob;
     const bytes = cleaned.flat().reduce((sum, { blob }) => sum + blob.size, 0);
     // One folder around everything is usual, and bears the zip's own name. Further ones may be the author's.
     const isFlat = models.every(({ entry }) => entry.path.split('/').length <= 2);

@@ -16,6 +16,8 @@ export type Omission =
   | 'undrawn parts'
   /** Textures as they were before a filter. */
   | 'unfiltered textures'
+  /** Of a model that is sent as a GLB of its rest pose. */
+  | 'animation clips'
   | 'picture metadata'
   | 'local paths';
 
