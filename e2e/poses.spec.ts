@@ -1,5 +1,6 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { zipSync } from 'fflate';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { unzipSync, zipSync } from 'fflate';
+import { COLMAP_PATHS } from '../src/formats/capture/write-colmap.ts';
 import { roomCameras } from '../src/ops/poses/test-room.ts';
 import { roomPhotos } from './cli/room.ts';
 import { expect, test } from './page/fixtures.ts';
@@ -40,6 +41,21 @@ test('a dropped zip of bare photos is posed in view, stands upright, and trains'
   const tilt = (target[1] - position[1]) / Math.hypot(...target.map((value, i) => value - position[i]));
   expect(tilt).toBeCloseTo(CAMERAS[2].worldFromView[9], 1);
   expect(Math.abs(rollDegrees)).toBeLessThan(2);
+
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    button('Download the photos and poses').click(),
+  ]);
+  const saved = Object.keys(unzipSync(await readFile(await download.path())));
+  expect(saved).toEqual([...COLMAP_PATHS, ...CAMERAS.map((_, i) => `images/${i}.png`)]);
+
+  // That zip brings its poses, so they are not searched for again.
+  await download.saveAs(`${outputDir}/again.zip`);
+  const again = workbench.drop(`${outputDir}/again.zip`);
+  await page.waitForFunction(() => window.tessera.fitStatus()?.name === 'again.zip');
+  await button('Finish now').click();
+  await again;
+  expect((await workbench.node('again.zip')).rotation).not.toEqual([1, 0, 0, 0]);
 });
 
 test('many loose pictures that cannot be posed open as cards, with the reason', async ({ visit }) => {

@@ -1,4 +1,4 @@
-import { ChevronLeft, ChevronRight, Video, VideoOff } from 'lucide-react';
+import { ChevronLeft, ChevronRight, Download, Video, VideoOff } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { isHeldOut } from '../../geometry/fit-settings.ts';
@@ -6,10 +6,16 @@ import type { Photo } from '../../geometry/capture.ts';
 import { showCameras, showPhoto } from '../../workbench/fit/photo.ts';
 import { fitStore } from '../../workbench/fit/store.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
+import { saveToDisk } from '../files/save-to-disk.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { Select } from '../widgets/select.tsx';
 
 const show = (index?: number): void => void alertOnFailure(showPhoto(index));
+
+async function saveCapture(): Promise<void> {
+  const { shown } = fitStore.getState();
+  if (shown) saveToDisk(await (await import('../../workbench/fit/save-capture.ts')).zipCapture(shown));
+}
 
 export function PhotoPicker({ photos, holdout }: { photos: readonly Photo[]; holdout: number }): ReactNode {
   const index = useStore(fitStore, ({ photo }) => photo?.index);
@@ -49,6 +55,12 @@ export function PhotoPicker({ photos, holdout }: { photos: readonly Photo[]; hol
         label={showsCameras ? 'Hide the cameras' : 'Show the cameras'}
         side="top"
         onClick={() => showCameras(!showsCameras)}
+      />
+      <IconButton
+        icon={Download}
+        label="Download the photos and poses"
+        side="top"
+        onClick={() => void alertOnFailure(saveCapture())}
       />
     </div>
   );
