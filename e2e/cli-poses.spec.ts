@@ -47,7 +47,7 @@ test('poses takes the sharp frames of a video, upright', async ({ cli, page }) =
 
   const { photos } = await readPosed(cli.path('walk'));
   expect(photos.map(({ name }) => name)).toEqual(
-    [1, 4, 7, 10, 13, 16].map((i) => `frame-${`${i}`.padStart(6, '0')}.jpg`),
+    [1, 4, 7, 10, 13, 16].map((i) => `frame-${`${500 * i}`.padStart(7, '0')}.jpg`),
   );
   expect(photos[0].lens.size).toEqual({ width: 200, height: 150 });
   const errors = poseErrors(

@@ -3,6 +3,8 @@ import { BufferTarget, EncodedPacket, EncodedVideoPacketSource, Mp4OutputFormat,
 import { photographRoom, type TrueCamera } from '../../src/ops/poses/test-room.ts';
 
 const CODEC = 'vp09.00.10.08';
+/** So that a few frames last long enough to be read in parts. */
+const FRAME_SECONDS = 0.5;
 
 /**
  * An MP4 of the generated room, stored on its side as a phone stores one. Each camera has three frames, of which only the
@@ -46,7 +48,9 @@ export async function roomVideo(page: Page, cameras: readonly TrueCamera[]): Pro
   await output.start();
   const decoderConfig = { codec: CODEC, codedWidth: height, codedHeight: width };
   for (const [i, { data, type }] of chunks.entries())
-    await track.add(new EncodedPacket(Uint8Array.from(data), type, i / 30, 1 / 30), { decoderConfig });
+    await track.add(new EncodedPacket(Uint8Array.from(data), type, i * FRAME_SECONDS, FRAME_SECONDS), {
+      decoderConfig,
+    });
   await output.finalize();
   return new Uint8Array(target.buffer);
 }

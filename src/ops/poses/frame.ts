@@ -9,6 +9,7 @@ import * as mat3 from './mat3.ts';
 import type { MappedPhoto } from './photo.ts';
 import type { Reconstruction } from './reconstruction.ts';
 import { applySimilarity, fitSimilarity, meanOf, type Similarity } from './similarity.ts';
+import { placedTracks } from './to-model.ts';
 
 /** The cameras' usual distance from their middle, without GPS. */
 const RADIUS = 4;
@@ -19,6 +20,8 @@ const UP_DOUBT = 0.2;
 const LEAST_ERROR_METRES = 0.3;
 const LEVEL_SLOPE = 0.03;
 const FEWEST_FIXES = 4;
+/** The share of the points that the ground is taken to lie below. */
+const ABOVE_GROUND = 0.95;
 
 /**
  * People tilt a camera freely but keep its horizon level, so down is at right angles to the photos' horizontal axes.
@@ -51,10 +54,19 @@ function spreadOf(points: readonly vec3.Vec3[]): number {
   return upperMedian(points.map((point) => vec3.distance(point, middle)));
 }
 
+/** Moves the origin to below the cameras' middle, as low as the lowest points but for some strays. */
+function grounded(scene: Reconstruction, frame: Pick<Similarity, 'rotation' | 'scale'>): Similarity {
+  const centred = { ...frame, from: meanOf(centresOf(scene)), to: [0, 0, 0] } as const;
+  const depths = Float64Array.from(
+    placedTracks(scene),
+    (track) => applySimilarity(centred, vec3.at(scene.positions, track))[1],
+  );
+  return { ...centred, to: [0, -depths.sort()[Math.floor(ABOVE_GROUND * depths.length)] || 0, 0] };
+}
+
 export function uprightFrame(scene: Reconstruction, photos: readonly MappedPhoto[]): Similarity {
-  const centres = centresOf(scene);
   const rotation = mat3.fromQuat(quat.between(downOf(scene, photos), [0, 1, 0]));
-  return { rotation, scale: RADIUS / spreadOf(centres), from: meanOf(centres), to: [0, 0, 0] };
+  return grounded(scene, { rotation, scale: RADIUS / spreadOf(centresOf(scene)) });
 }
 
 /** In metres, with x east and z north. Undefined where GPS is missing, or too rough for so small a capture. */
@@ -91,5 +103,5 @@ export function gpsFrame(scene: Reconstruction, photos: readonly MappedPhoto[]):
   best = fit(near, Math.max(error, LEAST_ERROR_METRES));
   const spread = best.frame.scale * spreadOf(near.map(({ source }) => source));
   if (!(spread > MIN_SPREAD_PER_ERROR * Math.max(best.error, LEAST_ERROR_METRES))) return undefined;
-  return { ...best.frame, from: meanOf(centres), to: [0, 0, 0] };
+  return grounded(scene, best.frame);
 }

@@ -1,10 +1,15 @@
 /** Gets the photos out of a drop: as they are, from a zip, or from videos. */
-import { naming, refuse } from '../../formats/format-error.ts';
+import { proxy } from 'comlink';
+import { refuse } from '../../formats/format-error.ts';
 import { checkCount } from '../../formats/limits.ts';
-import { baseName, type SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../formats/source.ts';
 import { frameName, MAX_POSED_PHOTOS, photosAmong, videosAmong } from './sources.ts';
+import type { PoseTeam } from './team.ts';
 import { FEWEST_PHOTOS } from './unplaced.ts';
 import { unzipped } from './zips.ts';
+
+/** A video is read in this many parts at once. It does not follow the cores, so that every machine picks the same frames. */
+const PARTS = 4;
 
 export interface Gathered {
   readonly photos: readonly SourceFile[];
@@ -13,32 +18,48 @@ export interface Gathered {
   readonly warnings: readonly string[];
 }
 
-async function framesOf(videos: readonly SourceFile[], onProgress: (share: number) => void): Promise<SourceFile[]> {
-  const [{ readFrames }, photos] = [await import('./video-frames.ts'), [] as SourceFile[]];
-  for (const [i, { path, blob }] of videos.entries()) {
-    const report = (share: number): void => onProgress((i + share) / videos.length);
-    const frames = await naming(baseName(path), () => readFrames(blob, MAX_POSED_PHOTOS, report));
-    const video = videos.length > 1 ? i + 1 : undefined;
-    photos.push(...frames.map(({ index, blob }) => ({ path: frameName(index, video), blob })));
+async function framesOf(
+  videos: readonly SourceFile[],
+  team: PoseTeam,
+  onProgress: (share: number) => void,
+): Promise<SourceFile[]> {
+  const photos: SourceFile[] = [];
+  for (const [i, video] of videos.entries()) {
+    const shares = Array<number>(PARTS).fill(0);
+    const reading = shares.map((_, part) => {
+      const report = (share: number): void => {
+        shares[part] = share;
+        onProgress((i + shares.reduce((sum, each) => sum + each) / PARTS) / videos.length);
+      };
+      return team.run((tasks) => tasks.readFrames(video, { part, parts: PARTS }, proxy(report)));
+    });
+    // Two parts may pick the same frame where they meet.
+    const frames = new Map((await Promise.all(reading)).flat().map(({ seconds, blob }) => [seconds, blob]));
+    for (const [seconds, blob] of frames)
+      photos.push({ path: frameName(seconds, videos.length > 1 ? i + 1 : undefined), blob });
+    checkCount(photos.length, MAX_POSED_PHOTOS, 'frames that differ');
   }
+  if (photos.length < FEWEST_PHOTOS) refuse('the camera hardly moved. Walk around the subject while filming');
   return photos;
 }
 
 /** Videos are used only where there are no photos, since a phone saves a short clip beside each of its photos. */
 export async function gatherPhotos(
   files: readonly SourceFile[],
+  team: PoseTeam,
   onProgress: (share: number) => void,
 ): Promise<Gathered> {
   const given = await unzipped(files);
-  const [stills, videos] = [photosAmong(given), videosAmong(given)];
-  const areFrames = stills.length < FEWEST_PHOTOS && videos.length > 0;
-  const photos = areFrames ? await framesOf(videos, onProgress) : stills;
+  const [photos, videos] = [photosAmong(given), videosAmong(given)];
   if (photos.length < FEWEST_PHOTOS) {
-    if (areFrames) refuse('the camera hardly moved. Walk around the subject while filming');
+    if (videos.length > 0) return { photos: await framesOf(videos, team, onProgress), areFrames: true, warnings: [] };
     const held = ['no photos', 'one photo', 'two photos'][photos.length];
     refuse(`it has ${held}. Give at least three as JPEG, PNG or WebP, or a video as MP4, MOV or WebM`);
   }
   checkCount(photos.length, MAX_POSED_PHOTOS, 'photos');
-  const unused = areFrames || videos.length === 0 ? [] : ['It has photos, so its videos were not used'];
-  return { photos, areFrames, warnings: unused };
+  return {
+    photos,
+    areFrames: false,
+    warnings: videos.length > 0 ? ['It has photos, so its videos were not used'] : [],
+  };
 }

@@ -40,11 +40,15 @@ test('an orbit is posed upright, with its lens, and shown as it grows', () => {
   expect(shown[0].positions.length).toBeGreaterThan(0);
 });
 
-test('a long walk that comes back to its start is closed', () => {
-  const cameras = times(120, (i) => cameraAt(onCircle(16, i / 120, 0.3 * Math.sin(i)), onCircle(20, (i + 1) / 120)));
-  const { unplaced, distance } = map(cameras, roundWall(4500, -20, 2, 4));
+// The longer one drifts by more than a photo shows, and is over 1 off unless it is bent first.
+test.each([100, 400])('a walk of %i photos that comes back to its start is closed', (count) => {
+  const radius = count / 10;
+  const cameras = times(count, (i) =>
+    cameraAt(onCircle(radius, i / count, 0.3 * Math.sin(i)), onCircle(radius + 4, (i + 1) / count)),
+  );
+  const { unplaced, distance } = map(cameras, roundWall(60 * count, -radius - 4, 2, 4));
   expect(unplaced).toEqual([]);
-  expect(distance).toBeLessThan(0.05);
+  expect(distance).toBeLessThan(0.002 * radius);
 });
 
 test('a subject that looks the same from both sides is not folded in half', () => {

@@ -8,6 +8,7 @@ import { gpsFrame, uprightFrame } from './frame.ts';
 import { linkedGroups } from './groups.ts';
 import { begin, closeLoops, grow, polish } from './grow.ts';
 import type { Lens } from './lens.ts';
+import { bendLongLoop } from './long-loops.ts';
 import type { MappedPhoto } from './photo.ts';
 import { Reconstruction } from './reconstruction.ts';
 import { isSound } from './soundness.ts';
@@ -19,6 +20,7 @@ import { explainUnplaced, FEWEST_PHOTOS, type UnplacedPhoto } from './unplaced.t
 import type { VerifiedPair } from './verify.ts';
 
 const MAX_STARTS = 5;
+const MAX_LONG_LOOPS = 4;
 const REPORT_MS = 250;
 const REPORTED_POINTS = 10_000;
 
@@ -69,11 +71,28 @@ function reconstruct(
   grow(draft, photos, () => onPosed(draft));
   if (draft.posed.length < FEWEST_PHOTOS) return draft;
 
-  const trusted = new Set(start.trusted);
-  const isPossible = (verified: VerifiedPair): boolean =>
-    trusted.has(verified) || verified.pair.some((photo) => !draft.poses[photo]) || fitsModel(draft, photos, verified);
-  const scene = withPairs(draft, photos, pairs.filter(isPossible));
-  closeLoops(scene, photos);
+  const believed = new Set(start.trusted);
+  const doubted = (judge: Reconstruction): VerifiedPair[] => {
+    for (const verified of pairs)
+      if (
+        believed.has(verified) ||
+        verified.pair.some((photo) => !judge.poses[photo]) ||
+        fitsModel(judge, photos, verified)
+      )
+        believed.add(verified);
+    return pairs.filter((verified) => !believed.has(verified));
+  };
+  const rebuilt = (old: Reconstruction): Reconstruction => {
+    const scene = withPairs(old, photos, [...believed]);
+    closeLoops(scene, photos);
+    return scene;
+  };
+  let left = doubted(draft);
+  let scene = rebuilt(draft);
+  for (let loop = 0; loop < MAX_LONG_LOOPS && bendLongLoop(scene, [...believed], left); loop++) {
+    left = doubted(withPairs(scene, photos, [...believed]));
+    scene = rebuilt(scene);
+  }
   grow(scene, photos, () => onPosed(scene));
   if (scene.posed.length > draft.posed.length) closeLoops(scene, photos);
   return scene;

@@ -2,7 +2,6 @@ import { expose } from 'comlink';
 import { writeColmap } from '../../formats/capture/write-colmap.ts';
 import type { SourceFile } from '../../formats/source.ts';
 import { rankByWords } from './choose-pairs.ts';
-import { gatherPhotos } from './gather.ts';
 import { mapPhotos } from './map.ts';
 import type { PhotoFacts } from './photo.ts';
 import { verifyPairs } from './verify.ts';
@@ -13,7 +12,10 @@ async function readAllFacts(photos: readonly SourceFile[]): Promise<PhotoFacts[]
   return facts;
 }
 
-const TASKS = { gatherPhotos, readAllFacts, rankByWords, verifyPairs, mapPhotos, writeColmap };
+const readFrames: typeof import('./video-frames.ts').readFrames = async (...given) =>
+  (await import('./video-frames.ts')).readFrames(...given);
+
+const TASKS = { readFrames, readAllFacts, rankByWords, verifyPairs, mapPhotos, writeColmap };
 
 export type PoseTasks = typeof TASKS;
 

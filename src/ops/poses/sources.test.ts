@@ -16,17 +16,17 @@ test('photos come in counting order, without masks, reduced copies, raw twins or
   );
   expect(pathsOf(photosAmong(files))).toEqual(['a/1.heic', 'b/9.jpg', 'b/10.JPG']);
   expect(pathsOf(photosAmong(named('images_2/1.jpg')))).toEqual(['1.jpg']);
-  expect(photosAmong(named('walk.mp4', 'images/frame-000004.jpg'))).toEqual([]);
+  expect(photosAmong(named('walk.mp4', 'images/frame-0000040.jpg'))).toEqual([]);
 });
 
 test('a zip is unpacked, and the clips beside photos are passed over', async () => {
   const entries = ['1.jpg', '2.jpg', '3.jpg', '3.mov'].map((name) => [`walk/${name}`, new TextEncoder().encode(name)]);
   const zip = { path: 'walk.zip', blob: new Blob([zipSync(Object.fromEntries(entries))]) };
-  const { photos, warnings } = await gatherPhotos([zip], () => {});
+  const { photos, warnings } = await gatherPhotos([zip], undefined, () => {});
   expect(await Promise.all(photos.map(({ blob }) => blob.text()))).toEqual(pathsOf(photos));
   expect([photos.length, warnings.length]).toEqual([3, 1]);
-  await expect(gatherPhotos(named('bad.zip'), () => {})).rejects.toThrow(/^bad\.zip: it is not a zip/);
-  await expect(gatherPhotos(named('1.jpg', '2.jpg'), () => {})).rejects.toThrow(/it has two photos/);
+  await expect(gatherPhotos(named('bad.zip'), undefined, () => {})).rejects.toThrow(/^bad\.zip: it is not a zip/);
+  await expect(gatherPhotos(named('1.jpg', '2.jpg'), undefined, () => {})).rejects.toThrow(/it has two photos/);
 });
 
 /** A JPEG's start with big-endian Exif data. A directory is a list of [tag, value]; a list of lists is another. */

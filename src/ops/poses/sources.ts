@@ -22,11 +22,11 @@ export const isAnyPhoto = (file: Named): boolean => isPhoto(file) || isRarePhoto
 
 export const isZip = ({ path }: Named): boolean => extensionOf(path) === 'zip';
 
-/** The name of a video's frame. `video` counts from 1, and is given only where there are several. */
-export const frameName = (index: number, video?: number): string =>
-  `${video ? `video-${video}-` : ''}frame-${String(index).padStart(6, '0')}.jpg`;
+/** A video's frame is named by its time in milliseconds. `video` counts from 1, and is given only where there are several. */
+export const frameName = (seconds: number, video?: number): string =>
+  `${video ? `video-${video}-` : ''}frame-${String(Math.round(1000 * seconds)).padStart(7, '0')}.jpg`;
 
-const isWrittenFrame = ({ path }: Named): boolean => /(^|\/)images\/(video-\d+-)?frame-\d{6}\.jpg$/.test(path);
+const isWrittenFrame = ({ path }: Named): boolean => /(^|\/)images\/(video-\d+-)?frame-\d{7}\.jpg$/.test(path);
 
 const stemOf = ({ path }: Named): string => path.replace(/\.[^.]*$/, '');
 

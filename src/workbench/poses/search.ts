@@ -6,6 +6,7 @@ import { Sift } from '../../engine/poses/sift.ts';
 import { refuse } from '../../formats/format-error.ts';
 import type { SourceFile } from '../../formats/source.ts';
 import { meanError, type SparseScene } from '../../geometry/sparse-model.ts';
+import { gatherPhotos } from '../../ops/poses/gather.ts';
 import { isRarePhoto } from '../../ops/poses/sources.ts';
 import type { PoseTeam } from '../../ops/poses/team.ts';
 import { describeUnplaced, FEWEST_PHOTOS, type UnplacedPhoto } from '../../ops/poses/unplaced.ts';
@@ -55,7 +56,7 @@ export async function searchPoses(files: readonly SourceFile[], search: PoseSear
     return (share) => onMessage({ kind: 'progress', stage, share });
   };
   const [{ photos: given, areFrames, warnings }, sift, kernels] = await Promise.all([
-    team.run((tasks) => tasks.gatherPhotos(files, proxy(begin('reading')))),
+    gatherPhotos(files, team, begin('reading')),
     Sift.prepare(gpu),
     prepareMatching(gpu),
   ]);
