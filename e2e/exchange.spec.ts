@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { igesSheet, stepBall } from '../src/formats/cad/test-cad.ts';
 import { plainExr } from '../src/formats/exr/test-exr.ts';
 import { fbxScene, textFbx } from '../src/formats/fbx/test-fbx.ts';
+import { usdzOf } from '../src/formats/usd/test-usd.ts';
 import { describeModel } from '../src/ops/info.ts';
 import { fileOf, open } from '../src/ops/test-files.ts';
 import { boxObj, readPng } from './cli/files.ts';
@@ -20,10 +21,16 @@ test('on a static host the readers work, and the CAD decoder is kept from its fi
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   expect(await isKept()).toBe(false);
 
+  const picture = await readFile('src/formats/obj/fixtures/gold.png');
   await openText('a.step', stepBall());
   await openText('b.igs', igesSheet());
-  await openText('c.fbx', textFbx(fbxScene({ picture: await readFile('src/formats/obj/fixtures/gold.png') })));
+  await openText('c.fbx', textFbx(fbxScene({ picture })));
+  await page.evaluate(
+    (bytes) => tessera.open([new File([Uint8Array.from(bytes)], 'd.usdz')]),
+    [...usdzOf('scene.usdc', picture)],
+  );
   expect((await app.nodes()).map(({ info }) => [info.triangles > 1, info.warnings])).toEqual([
+    [true, []],
     [true, []],
     [true, []],
     [true, []],

@@ -25,7 +25,12 @@ export const MAX_CAD_PARTS = 200_000;
 export const MAX_SCENE_FILE_BYTES = 500 * MIB;
 export const MAX_SCENE_NUMBERS = 200_000_000;
 export const MAX_SCENE_CORNERS = 20_000_000;
-/** Of assemblies within assemblies, and records within records. */
+/** Prims and their properties, once every reference is followed. */
+export const MAX_USD_SPECS = 2_000_000;
+export const MAX_USD_JOINT_KEYS = 10_000_000;
+/** Each is a product of matrices, and two far angles stand for many. */
+export const MAX_USD_TRANSFORM_KEYS = 1_000_000;
+/** Of assemblies within assemblies, and of an FBX's records and a USD's prims. */
 export const MAX_NESTING = 256;
 export const MAX_LINE_BYTES = 64 * MIB;
 export const MAX_ZIP_ENTRIES = 100_000;

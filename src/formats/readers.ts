@@ -16,4 +16,6 @@ export const READERS: Record<Exclude<Format, 'zip'>, () => Promise<Reader>> = {
   spz: async () => (await import('./spz/read.ts')).readSpz,
   step: async () => (await import('./cad/read.ts')).readStep,
   stl: async () => (await import('./stl/read.ts')).readStl,
+  usd: async () => (await import('./usd/read.ts')).readUsd,
+  usdz: async () => (await import('./usd/read.ts')).readUsdz,
 };

@@ -19,7 +19,7 @@ export interface References {
 }
 
 const toReferences = (paths: readonly string[]): Reference[] => paths.map((path) => ({ path }));
-const anywhere = (paths: string[]): Reference[] => paths.map((path) => ({ path, searchAllFolders: true }));
+const anywhere = (paths: readonly string[]): Reference[] => paths.map((path) => ({ path, searchAllFolders: true }));
 
 async function list(file: SourceFile, known?: Sniffed): Promise<References> {
   const sniffed = known ?? (await sniff(file));
@@ -35,7 +35,11 @@ async function list(file: SourceFile, known?: Sniffed): Promise<References> {
     case 'gltf':
       return { needed: await gltfReferences(file.blob) };
     case 'fbx':
-      return { needed: anywhere([...(await (await import('./fbx/file.ts')).readFbxFile(file.blob)).picturePaths]) };
+      return { needed: anywhere((await (await import('./fbx/file.ts')).readFbxFile(file.blob)).picturePaths) };
+    case 'usd': {
+      const { layerPaths, picturePaths } = await (await import('./usd/layer.ts')).readLayer(file.blob);
+      return { needed: [...toReferences(layerPaths), ...anywhere(picturePaths)] };
+    }
     case 'obj':
       return { needed: anywhere(await findLibraries(file.blob)) };
     case 'ply':

@@ -20,10 +20,12 @@ export type Format =
   | 'step'
   | 'iges'
   | 'fbx'
+  | 'usd'
+  | 'usdz'
   | 'zip';
 
 /** What design programs hand each other. Downloads often hold one beside a mesh of the same model. The best comes first. */
-export const EXCHANGE_FORMATS: readonly Format[] = ['step', 'iges', 'fbx'];
+export const EXCHANGE_FORMATS: readonly Format[] = ['step', 'iges', 'fbx', 'usdz', 'usd'];
 
 export type Sniffed =
   | { readonly kind: 'model'; readonly format: Format }
@@ -40,7 +42,7 @@ export type Sniffed =
 const HEAD_BYTES = 16 << 10;
 
 export const SUPPORTED =
-  'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF, STEP, IGES, FBX and HAIR, and zips of them';
+  'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF, STEP, IGES, FBX, USD, USDZ and HAIR, and zips of them';
 
 const model = (format: Format): Sniffed => ({ kind: 'model', format });
 const companion = (reason: string): Sniffed => ({ kind: 'companion', reason });
@@ -50,11 +52,9 @@ const foreign = (what: string, advice: string): Sniffed => ({
 });
 
 const TO_STEP = 'Export it as STEP from the program that made it';
-const TO_GLB = 'Convert it to GLB, with Blender for example';
 const IFC = foreign('an IFC building model', 'Convert it to GLB with IfcConvert, or with Bonsai in Blender');
 const BLEND = foreign('a Blender file', 'Export it as GLB from Blender');
 const RHINO = foreign('a Rhino file', TO_STEP);
-const USD = foreign('a USD file', TO_GLB);
 const LAS = foreign('a LAS point cloud', 'Convert it to PLY with CloudCompare or PDAL');
 const E57 = foreign('an E57 point cloud', 'Convert it to PLY with CloudCompare');
 const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
@@ -79,7 +79,7 @@ const SIGNATURES: [RegExp, Sniffed][] = [
   [/^BLENDER/, BLEND],
   [/^3D Geometry File Format/, RHINO],
   [/^(Kaydara FBX Binary|; FBX \d)/, model('fbx')],
-  [/^(PXR-USDC|#usda )/, USD],
+  [/^(PXR-USDC|#usda )/, model('usd')],
   [/^LASF/, LAS],
   [/^ASTM-E57/, E57],
   [/^HAIR/, model('hair')],
@@ -112,7 +112,8 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^dae$/, foreign('a COLLADA file', 'Convert it to GLB or OBJ, with MeshLab for example')],
   [/^3ds$/, foreign('a 3DS file', 'Convert it to OBJ, with MeshLab for example')],
   [/^fbx$/, model('fbx')],
-  [/^usd[acz]?$/, USD],
+  [/^usd[ac]?$/, model('usd')],
+  [/^usdz$/, model('usdz')],
   [/^la[sz]$/, LAS],
   [/^e57$/, E57],
   [/^ksplat$/, model('ksplat')],
@@ -139,8 +140,9 @@ async function sniffGzip(blob: Blob): Promise<Sniffed | undefined> {
 }
 
 function sniffZip(text: string, extension: string): Sniffed {
-  // A USDZ must begin with its scene.
-  return extension === 'usdz' || /^.{30}[ -~]{1,200}?\.usd[ac]/s.test(text) ? USD : model('zip');
+  // A USDZ must begin with its scene. So may an ordinary zip, which is then read with all else that it holds.
+  const firstName = text.slice(30, 30 + text.charCodeAt(26) + 256 * text.charCodeAt(27));
+  return extension === 'usdz' || (/\.usd[ac]?$/i.test(firstName) && extension !== 'zip') ? model('usdz') : model('zip');
 }
 
 function sniffJson(text: string, name: string): Sniffed | undefined {

@@ -17,6 +17,7 @@ import { decodeKtx2 } from '../formats/ktx2/decode.ts';
 import { stripedKtx2 } from '../formats/ktx2/test-ktx2.ts';
 import { readNpy, writeNpy } from '../formats/npy/npy.ts';
 import { readPanorama } from '../formats/read-panorama.ts';
+import { usdFixture } from '../formats/usd/test-usd.ts';
 import { exportMesh } from './export-mesh.ts';
 import { describeModel } from './info.ts';
 import { splatBloom } from './samples/splat-bloom.ts';
@@ -137,6 +138,8 @@ const SEEDS = {
   IGES: () => [fileOf('a.igs', igesSheet())],
   'binary FBX': () => [fileOf('a.fbx', binaryFbx(fbxScene({ skinned: true, picture: PNG_START })))],
   'text FBX': () => [fileOf('a.fbx', textFbx(fbxScene({ skinned: true, picture: PNG_START })))],
+  'text USD': () => [fileOf('a.usda', usdFixture('scene.usda'))],
+  'binary USD': () => [fileOf('a.usdc', usdFixture('scene.usdc'))],
   'splat PLY': async () => [await splatBloom({ splats: 5 })],
   '.splat': () => [
     fileOf(

@@ -154,6 +154,8 @@ export async function groupFiles(
   for (const [file, kind] of kinds) {
     if (!panoramas || kind.kind === 'model' || !kind.isPanorama || (files.length > 1 && file.path.includes('/')))
       continue;
+    // One that a model names is its texture, such as a normal map.
+    if (claimed.has(file)) continue;
     assets.push({ name: baseName(file.path), entry: file.path, files: [file], isPanorama: true });
     claimed.add(file);
   }

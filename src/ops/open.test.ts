@@ -18,7 +18,7 @@ test.each([
   ['part.SLDPRT', 'hello', /a SolidWorks file.*STEP/],
   ['scene', 'BLENDER-v402', /a Blender file.*GLB/],
   ['a.obj', 'Kaydara FBX Binary  \0', /it is cut off/],
-  ['a.zip', zipped({ 'scene.usdc': 'PXR-USDC' }), /a USD file.*GLB/],
+  ['a.zip', zipped({ 'scene.usdc': 'PXR-USDC' }), /USD data is damaged/],
   ['a.laz', 'LASF', /a LAS point cloud.*PLY/],
   ['a', 'ASTM-E57', /an E57 point cloud.*PLY/],
   ['a.zip', zipped({ '3D/3dmodel.model': '<model/>' }), /holds no splats, triangles/],

@@ -12,7 +12,7 @@ export function sceneFileName({ nodes }: Parameters<typeof sceneTitle>[0]): stri
 
 /** Only the endings of files that open, since a name such as "scan 1.5" has none. */
 const FILE_ENDING =
-  /(\.compressed)?\.(glb|gltf|obj|ply|stl|3mf|ste?p|ige?s|fbx|sog|spz|k?splat|hair|zip|json|png|jpe?g|webp|avif|gif|bmp)(?=$| \()/i;
+  /(\.compressed)?\.(glb|gltf|obj|ply|stl|3mf|ste?p|ige?s|fbx|usd[acz]?|sog|spz|k?splat|hair|zip|json|png|jpe?g|webp|avif|gif|bmp)(?=$| \()/i;
 
 /** An object's or a picture's name without its file's ending, to give it another. */
 export const stemOf = (name: string): string => name.replace(FILE_ENDING, '');

@@ -37,6 +37,15 @@ test('it is known by its content', async () => {
   expect(assets).toMatchObject([{ isPanorama: true }]);
 });
 
+test("a model's texture is no panorama", async () => {
+  const files = [
+    fileOf('a.obj', 'mtllib a.mtl\nv 0 0 0'),
+    fileOf('a.mtl', 'newmtl a\nnorm n.exr'),
+    fileOf('n.exr', plainExr([0, 0, 1])),
+  ];
+  expect((await groupFiles(files, { panoramas: true })).assets.map(({ name }) => name)).toEqual(['a.obj']);
+});
+
 test('a file that is cut off anywhere is refused', async () => {
   const whole = plainExr([1, 2, 3], { zipped: true, owner: 'Ann' });
   for (let length = 4; length < whole.length; length++)

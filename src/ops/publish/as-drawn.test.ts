@@ -3,6 +3,7 @@ import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import { igesSheet, stepBall } from '../../formats/cad/test-cad.ts';
 import { binaryFbx, fbxScene, textFbx } from '../../formats/fbx/test-fbx.ts';
+import { usdFixture, usdzOf } from '../../formats/usd/test-usd.ts';
 import { describeModel } from '../info.ts';
 import { assetOf, fileOf, open } from '../test-files.ts';
 import { cleanAsset } from './clean-asset.ts';
@@ -28,6 +29,8 @@ test.each([
     'a zip of FBX files in two units',
     [fileOf('a.zip', zipSync({ 'a.fbx': Buffer.from(FBX), 'b.fbx': Buffer.from(FBX.replace('2.54', '100')) }))],
   ],
+  ['USDZ', [fileOf('a.usdz', usdzOf('scene.usdc', TAGGED))]],
+  ['USD', [fileOf('a.usda', usdFixture('scene.usda')), fileOf('maps/wood.png', TAGGED)]],
   ['IGES', [fileOf('a.igs', igesSheet('SECRET'))]],
   [
     'STEP in a zip',

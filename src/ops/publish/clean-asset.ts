@@ -54,6 +54,8 @@ const CLEANERS: Record<ModelFile['format'], Cleaner> = {
   step: asDrawn,
   iges: asDrawn,
   fbx: asDrawn,
+  usd: asDrawn,
+  usdz: asDrawn,
   hair: withSideFiles(cleanHair),
   picture: withSideFiles(async ({ blob }, copy) => (await copy.picture(blob)) ?? refuse('it is not a picture')),
   panorama: withSideFiles(cleanPanorama),

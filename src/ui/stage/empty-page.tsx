@@ -50,7 +50,11 @@ function Invitation(): ReactNode {
           </Button>
           <Button onClick={() => chooseFiles('folder')}>Choose a folder</Button>
         </div>
-        <p className="hint">PLY · SOG · SPZ · glTF · GLB · OBJ · STL · 3MF · STEP · IGES · FBX · HAIR</p>
+        <p className="hint">
+          PLY · SOG · SPZ · glTF · GLB · OBJ · STL
+          <br />
+          3MF · STEP · IGES · FBX · USDZ · HAIR
+        </p>
       </div>
       <h3>Or start from a sample</h3>
       <div className="samples" role="group" aria-label="Samples">
