@@ -62,6 +62,7 @@ export const WORKER_PACKAGES = [
   'ktx-parse',
   'manifold-3d',
   'meshoptimizer/decoder',
+  'meshoptimizer/encoder',
   'meshoptimizer/simplifier',
   'p-limit',
   'saxes',
@@ -69,6 +70,9 @@ export const WORKER_PACKAGES = [
   'three/examples/jsm/curves/NURBSCurve.js',
   'three/examples/jsm/libs/fflate.module.js',
   'three/examples/jsm/loaders/EXRLoader.js',
+  'three/examples/jsm/loaders/usd/USDAParser.js',
+  'three/examples/jsm/loaders/usd/USDCParser.js',
+  'three/examples/jsm/loaders/usd/USDComposer.js',
   'watlas',
   'zod',
 ];

@@ -2,7 +2,8 @@ import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
 import { withoutMetadata } from '../formats/picture/without-metadata.ts';
 import * as mat4 from '../geometry/mat4.ts';
-import { exportModel, modelsAsGlb } from './export-model.ts';
+import { exportModel } from './export-model.ts';
+import { exportObjects } from './export-objects.ts';
 import { groupFiles } from './group-files.ts';
 import { describeModel } from './info.ts';
 import { openAsset } from './open.ts';
@@ -40,8 +41,8 @@ test('a material’s colour becomes vertex colours, and the default one does not
 test('Draco keeps triangles and colours, beside lines that it cannot hold and a copy that shares the arrays', async () => {
   const lines = await open(fileOf('b.obj', 'v 0 0 0\nv 1 1 1\nl 1 2\n'));
   const tinted = { ...tetrahedron, materials: [{ ...tetrahedron.materials[0], roughness: 0.1 }] };
-  const models = [tetrahedron, tinted, lines].map((model) => ({ model, transform: mat4.IDENTITY }));
-  const file = { path: 'a.glb', blob: await modelsAsGlb(models, { draco: true }) };
+  const models = [tetrahedron, tinted, lines].map((model) => ({ model, transform: mat4.IDENTITY, streams: [] }));
+  const file = { path: 'a.glb', blob: await exportObjects(models, 'glb', { geometry: 'draco' }) };
   expect(await file.blob.text()).toContain('"extensionsRequired":["KHR_draco_mesh_compression"]');
   expect(await errorsOf(file)).toEqual([]);
   const { primitives } = await open(file);
@@ -59,7 +60,7 @@ test('Draco keeps triangles and colours, beside lines that it cannot hold and a 
   for (const primitive of primitives.slice(0, 2))
     expect(corners(primitive)).toEqual(corners(tetrahedron.primitives[0]));
 
-  const onlyLines = await modelsAsGlb(models.slice(2), { draco: true });
+  const onlyLines = await exportObjects(models.slice(2), 'glb', { geometry: 'draco' });
   expect(await onlyLines.text()).not.toContain('draco');
 });
 

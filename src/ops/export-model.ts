@@ -1,7 +1,7 @@
 /** Exports with as much of a model's look as the format holds. */
 import pLimit from 'p-limit';
 import type { BodyToWrite } from '../formats/3mf/write.ts';
-import { writeGlbParts, type GlbOptions } from '../formats/gltf/write.ts';
+import { writeGlbParts } from '../formats/gltf/write.ts';
 import { GLTF_IMAGE_TYPES } from '../formats/gltf/write-material.ts';
 import { weldCorners } from '../formats/mesh/weld-corners.ts';
 import type { MeshToWrite } from '../formats/mesh/writer.ts';
@@ -9,7 +9,7 @@ import { withoutMetadata } from '../formats/picture/without-metadata.ts';
 import { gather } from '../geometry/arrays.ts';
 import { splitBodies } from '../geometry/bodies.ts';
 import { joinModels } from '../geometry/join-models.ts';
-import { placedLight } from '../geometry/light.ts';
+import { placedLight, type Light } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { forMovedModel, type EncodedImage } from '../geometry/material.ts';
 import { mergeKind } from '../geometry/merge-triangles.ts';
@@ -23,7 +23,7 @@ import { CAN_DRAW_IMAGES, drawImage, vertexColors } from './vertex-colors.ts';
 /** Each may be decoded onto a canvas of hundreds of megabytes. */
 const IMAGES_AT_ONCE = 4;
 
-async function asGltfImage(image: EncodedImage): Promise<EncodedImage> {
+export async function asGltfImage(image: EncodedImage): Promise<EncodedImage> {
   const drawn = GLTF_IMAGE_TYPES.includes(image.mimeType) ? undefined : await drawImage(image);
   if (!drawn) return { ...image, bytes: await withoutMetadata(image.bytes) };
   const png = await drawn.canvas.convertToBlob();
@@ -59,10 +59,7 @@ export interface NamedModel {
 }
 
 /** Everything of the models but their splats, at rest, with a node for each model that has a name. */
-export async function modelsAsGlb(
-  models: readonly NamedModel[],
-  { lights = [], draco }: GlbOptions = {},
-): Promise<Blob> {
+export async function modelsAsGlb(models: readonly NamedModel[], lights: readonly Light[] = []): Promise<Blob> {
   const { primitives, placements, materials, images } = joinModels(
     models.map(({ model, transform }) => ({
       ...model,
@@ -79,10 +76,7 @@ export async function modelsAsGlb(
   const own = models.flatMap(({ model, transform }) =>
     (model.lights ?? []).map((light) => placedLight(light, transform)),
   );
-  return writeGlbParts(parts, await pLimit(IMAGES_AT_ONCE).map(images, asGltfImage), {
-    lights: [...lights, ...own],
-    draco,
-  });
+  return writeGlbParts(parts, await pLimit(IMAGES_AT_ONCE).map(images, asGltfImage), [...lights, ...own]);
 }
 
 async function bodiesAs3mf(model: Model, options: ExportOptions): Promise<Blob> {

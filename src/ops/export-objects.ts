@@ -2,30 +2,23 @@
 import { refuse } from '../formats/format-error.ts';
 import { GLTF_FROM_TRAINER } from '../formats/gltf/splat-attributes.ts';
 import { gltfFromGlb } from '../formats/gltf/write-text.ts';
-import type { GlbOptions } from '../formats/gltf/write.ts';
 import { withBodies } from '../geometry/bodies.ts';
 import { joinModels } from '../geometry/join-models.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { movedModel, type Model } from '../geometry/model.ts';
-import type { SplatStream } from '../geometry/splats.ts';
 import { isMeshFormat, isSplatFormat, type ExportFormat } from './export-formats.ts';
 import type { ExportOptions } from './export-mesh.ts';
-import { exportModel, modelsAsGlb, type NamedModel } from './export-model.ts';
+import { exportModel, type NamedModel } from './export-model.ts';
 import { exportWithProvenance } from './export-provenance.ts';
 import { exportSplats, type SplatExportOptions } from './export-splats.ts';
-import { withLightTextures } from './light-textures.ts';
+import { exportGltf, type ExportObject, type GltfOptions } from './gltf-export/export-gltf.ts';
 
-export interface ExportObject extends NamedModel {
-  /** They stand in for the model's own, packed splats. */
-  readonly streams: readonly SplatStream[];
-}
+export type { ExportObject };
 
 export interface ObjectsOptions
-  extends Omit<SplatExportOptions, 'meshes'>, Omit<ExportOptions, 'transform'>, GlbOptions {
+  extends Omit<SplatExportOptions, 'meshes'>, Omit<ExportOptions, 'transform'>, GltfOptions {
   /** The transforms lead to axes with +Y up. Otherwise splats that are alone are taken to be in the trainers' axes. */
   readonly upright?: boolean;
-  /** For glTF, in a browser: reduces larger pictures, and compresses them all. */
-  readonly maxTextureSide?: number;
 }
 
 /** In a 3MF each object is a body of its own, or several, so that objects that touch are not welded. */
@@ -42,27 +35,25 @@ async function writeObjects(
   format: ExportFormat,
   options: ObjectsOptions,
 ): Promise<Blob> {
-  const { upright, lights = [], maxTextureSide } = options;
+  const { upright, lights = [] } = options;
   const meshes = objects.filter(({ model }) => model.placements.length > 0);
-  if (format === 'glb' && maxTextureSide) {
-    for (const [index, object] of meshes.entries())
-      meshes[index] = { ...object, model: await withLightTextures(object.model, maxTextureSide) };
-  }
-  const hasSplats = objects.some(({ streams }) => streams.length > 0);
-  const glb =
-    format === 'glb' && (meshes.length > 0 || lights.length > 0) ? await modelsAsGlb(meshes, options) : undefined;
-  if (!hasSplats) {
-    if (meshes.length === 0) refuse('there is nothing to export');
+  if (objects.every(({ streams }) => streams.length === 0) && meshes.length === 0) refuse('there is nothing to export');
+  const hasAxesOfGltf = upright || (format === 'glb' && meshes.length + lights.length > 0);
+  const trainerFromPlaced = hasAxesOfGltf ? GLTF_FROM_TRAINER : mat4.IDENTITY;
+  const { glb, withSplats } =
+    format === 'glb'
+      ? await exportGltf(objects, mat4.multiply(GLTF_FROM_TRAINER, trainerFromPlaced), options)
+      : { withSplats: objects.filter(({ streams }) => streams.length > 0) };
+  if (withSplats.length === 0) {
     if (!isMeshFormat(format)) refuse(`a .${format} file holds only splats, and there are none`);
     return glb ?? exportModel(joined(meshes, format), format, options);
   }
   if (meshes.length > 0 && !glb) refuse('only a .glb or a .gltf holds both splats and meshes');
   if (!isSplatFormat(format)) refuse(`a .${format} file cannot hold splats; remesh them to get a surface`);
-  const trainerFromPlaced = upright || glb ? GLTF_FROM_TRAINER : mat4.IDENTITY;
-  const parts = objects.flatMap(({ streams, transform }) =>
+  const parts = withSplats.flatMap(({ streams, transform }) =>
     streams.map((stream) => ({ stream, transform: mat4.multiply(trainerFromPlaced, transform) })),
   );
-  return exportSplats(parts, format, { ...options, meshes: glb, keepsUpAxis: !upright && !glb });
+  return exportSplats(parts, format, { ...options, meshes: glb, keepsUpAxis: !hasAxesOfGltf });
 }
 
 export async function exportObjects(

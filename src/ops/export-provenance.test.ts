@@ -2,7 +2,7 @@ import { zipSync } from 'fflate';
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
 import { readContainer } from '../formats/gltf/container.ts';
-import { gltf } from '../formats/gltf/test-gltf.ts';
+import { floats, gltf, TRIANGLE } from '../formats/gltf/test-gltf.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { openSplatSource } from './edit-splats-task.ts';
 import { exportObjects } from './export-objects.ts';
@@ -11,7 +11,9 @@ import { openStreams } from './open.ts';
 import { assetOf, bytesOf, fileOf, open } from './test-files.ts';
 
 async function convert(files, format, { transform = mat4.IDENTITY, ...options } = {}) {
-  const objects = await Promise.all(files.map(async (file) => ({ ...(await openStreams(assetOf(file))), transform })));
+  const objects = await Promise.all(
+    files.map(async (file) => ({ ...(await openStreams(assetOf(file))), transform, source: { asset: assetOf(file) } })),
+  );
   const warnings = [];
   const blob = await exportObjects(objects, format, { ...options, warn: (message) => warnings.push(message) });
   return { path: `out.${format}`, blob, warnings };
@@ -35,7 +37,8 @@ describe('credits', () => {
     license: 'CC-BY-4.0 (http://creativecommons.org/licenses/by/4.0/)',
     source: 'https://example.org/door',
   };
-  const credited = (asset, json) => gltf({ asset: { version: '2.0', ...asset }, ...json });
+  const corners = { ...floats('VEC3', ...TRIANGLE), min: [0, 0, 0], max: [2, 3, 0] };
+  const credited = (asset, json) => gltf({ asset: { version: '2.0', ...asset }, ...json }, [corners]);
   const door = credited({ copyright: '© 2020 Zoë', extras: { ...extras, camera: 'not a credit' } });
   const packet = { '@context': { dc: 'http://purl.org/dc/elements/1.1/' }, 'dc:creator': { '@list': ['Ann', 'Bo'] } };
   const described = credited(
@@ -45,7 +48,12 @@ describe('credits', () => {
 
   test.each(['glb', 'gltf'])('are in the asset of a %s', async (format) => {
     const { asset } = await jsonOf(await convert([door], format));
-    expect(asset).toEqual({ version: '2.0', generator: expect.any(String), copyright: '© 2020 Zoë', extras });
+    expect(asset).toEqual({
+      version: '2.0',
+      generator: expect.any(String),
+      copyright: '© 2020 Zoë',
+      extras: { ...extras, camera: 'not a credit' },
+    });
   });
 
   test.each(['obj', 'ply', '3mf'])('come back from %s', async (format) => {

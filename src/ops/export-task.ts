@@ -1,9 +1,8 @@
 import { openSplatSource, type SplatSource } from './edit-splats-task.ts';
 import type { ExportFormat } from './export-formats.ts';
-import type { NamedModel } from './export-model.ts';
 import { exportObjects, type ExportObject, type ObjectsOptions } from './export-objects.ts';
 
-export interface ObjectToExport extends NamedModel {
+export interface ObjectToExport extends Omit<ExportObject, 'streams'> {
   /** Splats are read again from their files, which hold them more finely than the GPU does. */
   readonly splats?: SplatSource;
 }

@@ -1,9 +1,24 @@
-/** Makes a model's pictures fit for the web. It needs a browser, which alone decodes them. */
+/** Makes pictures fit for the web. */
+import type { Bytes } from '../formats/bytes/read.ts';
+import { decodePicture } from '../formats/picture/decode.ts';
 import type { EncodedImage } from '../geometry/material.ts';
-import type { Model } from '../geometry/model.ts';
 import { drawImage } from './vertex-colors.ts';
 
-const JPEG_QUALITY = 0.9;
+const QUALITY = 0.9;
+
+export interface TextureChoices {
+  /** Reduces larger pictures, and writes the opaque ones as JPEG. It needs a browser. */
+  readonly maxTextureSide?: number;
+  /** Writes WebP in place of PNG and JPEG. */
+  readonly webp?: boolean;
+}
+
+interface PictureUse {
+  /** Every material that it colours uses its alpha. */
+  readonly showsAlpha: boolean;
+  /** What it takes in the file as it is. */
+  readonly storedBytes: number;
+}
 
 function isOpaque(drawn: OffscreenCanvasRenderingContext2D): boolean {
   const { data } = drawn.getImageData(0, 0, drawn.canvas.width, drawn.canvas.height);
@@ -11,31 +26,42 @@ function isOpaque(drawn: OffscreenCanvasRenderingContext2D): boolean {
   return true;
 }
 
-async function lightened(image: EncodedImage, maxSide: number, showsAlpha: boolean): Promise<EncodedImage> {
+async function redrawn(
+  image: EncodedImage,
+  maxSide: number,
+  { showsAlpha, isExact }: { showsAlpha: boolean; isExact: boolean },
+): Promise<{ image: EncodedImage; isReduced: boolean } | undefined> {
   const drawn = await drawImage(image);
-  if (!drawn) return image;
+  if (!drawn) return undefined;
   const opaque = isOpaque(drawn);
-  // A canvas forgets the colour under an alpha of zero, and a material that ignores alpha shows that colour.
-  if (!opaque && !showsAlpha) return image;
   const { width, height } = drawn.canvas;
   const factor = Math.min(1, maxSide / Math.max(width, height));
+  // A canvas forgets the colour under an alpha of zero, and a material that ignores alpha shows that colour.
+  if ((!opaque && !showsAlpha) || (isExact && factor === 1)) return undefined;
   const [across, down] = [width, height].map((side) => Math.max(1, Math.round(side * factor)));
   const smaller = new OffscreenCanvas(across, down).getContext('2d', { willReadFrequently: true })!;
   smaller.imageSmoothingQuality = 'high';
   smaller.drawImage(drawn.canvas, 0, 0, across, down);
-  const blob = await smaller.canvas.convertToBlob({ type: opaque ? 'image/jpeg' : 'image/png', quality: JPEG_QUALITY });
-  if (factor === 1 && blob.size >= image.bytes.length) return image;
-  return { name: image.name, mimeType: blob.type, bytes: new Uint8Array(await blob.arrayBuffer()) };
+  const type = opaque && !isExact ? 'image/jpeg' : 'image/png';
+  const blob = await smaller.canvas.convertToBlob({ type, quality: QUALITY });
+  const bytes = new Uint8Array(await blob.arrayBuffer());
+  return { image: { name: image.name, mimeType: blob.type, bytes }, isReduced: factor < 1 };
 }
 
-/** With no picture over `maxSide` pixels, and the opaque ones as JPEG. */
-export async function withLightTextures(model: Model, maxSide: number): Promise<Model> {
-  const images: EncodedImage[] = [];
-  // One at a time, since each may take hundreds of megabytes.
-  for (const [index, image] of model.images.entries()) {
-    const bases = model.materials.filter(({ baseColorTexture }) => baseColorTexture?.image === index);
-    const showsAlpha = bases.length > 0 && bases.every(({ alphaMode }) => alphaMode !== 'opaque');
-    images.push(await lightened(image, maxSide, showsAlpha));
-  }
-  return { ...model, images };
+async function asWebp(image: EncodedImage): Promise<EncodedImage | undefined> {
+  const raster = image.mimeType === 'image/webp' ? undefined : await decodePicture(image);
+  const { encodeLossyWebp } = await import('../formats/sog/encode-webp.ts');
+  const bytes = raster && (await encodeLossyWebp(raster.pixels as Bytes, raster.width, 100 * QUALITY));
+  return bytes && { name: image.name, mimeType: 'image/webp', bytes };
+}
+
+/** Undefined for a picture that is best left as it is. */
+export async function lightened(
+  image: EncodedImage,
+  { maxTextureSide, webp = false }: TextureChoices,
+  { showsAlpha, storedBytes }: PictureUse,
+): Promise<EncodedImage | undefined> {
+  const drawn = maxTextureSide ? await redrawn(image, maxTextureSide, { showsAlpha, isExact: webp }) : undefined;
+  const lighter = (webp ? await asWebp(drawn?.image ?? image) : undefined) ?? drawn?.image;
+  return lighter && (drawn?.isReduced || lighter.bytes.length < storedBytes) ? lighter : undefined;
 }

@@ -8,14 +8,16 @@ import { assetModel } from './assets.ts';
 import type { JobContext } from './jobs.ts';
 import { assetsOfNode } from './splats/residency.ts';
 
+/** The files of an asset, for a worker to read again. */
+export function assetFiles(asset: AssetId, name: string): AssetFiles {
+  const { entry, files } = assetContent(asset);
+  return { name, entry, files: files.map(({ path, blob }) => ({ path, blob })), isStored: true };
+}
+
 /** What a worker needs to read a node's splats as its edits leave them. */
 export async function splatSourceOf(node: SceneNode): Promise<SplatSource> {
-  const filesOf = (asset: AssetId): AssetFiles => {
-    const { entry, files } = assetContent(asset);
-    return { name: node.name, entry, files: files.map(({ path, blob }) => ({ path, blob })), isStored: true };
-  };
   const edits = node.splatEdits && (await (await import('./splats/masks.ts')).encodedEdits(node));
-  return { assets: assetsOfNode(node).map(filesOf), edits };
+  return { assets: assetsOfNode(node).map((asset) => assetFiles(asset, node.name)), edits };
 }
 
 /** As `assetModel`, with the node's splat edits applied. */

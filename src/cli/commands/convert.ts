@@ -5,9 +5,10 @@ import { scaling } from '../../geometry/units.ts';
 import { EXPORT_FORMATS } from '../../ops/export-formats.ts';
 import { exportObjects, type ExportObject } from '../../ops/export-objects.ts';
 import { exportUnits } from '../../ops/export-units.ts';
+import { GEOMETRY_CHOICES } from '../../ops/gltf-export/export-gltf.ts';
 import { parseTriple, type Arguments } from '../arguments.ts';
 import { defineCommand } from '../command.ts';
-import { causeOf, naming } from '../errors.ts';
+import { causeOf, naming, UsageError } from '../errors.ts';
 import { withFileSpools } from '../file-spools.ts';
 import { findInputs, readStreams } from '../inputs.ts';
 import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
@@ -36,6 +37,8 @@ export const command = defineCommand({
     rotate: { value: 'X,Y,Z', help: 'Then turn by these degrees: about X, then Z, then Y, as in the inspector' },
     move: { value: 'X,Y,Z', help: 'Then move by this much' },
     'sh-degree': { value: 'N', help: 'Keep spherical harmonics up to this degree, 0 to 3 (default 3)' },
+    geometry: { value: 'HOW', help: 'For glTF: plain, draco or meshopt (default: as each glTF has it)' },
+    webp: { help: 'For glTF: write textures as WebP' },
   },
 
   async run(args) {
@@ -43,12 +46,15 @@ export const command = defineCommand({
     const maxShDegree = args.integer('sh-degree', { min: 0, max: 3 }) as ShDegree | undefined;
     const path = args.required('output');
     const format = await checkOutput(path, EXPORT_FORMATS);
+    const [geometry, webp] = [args.choice('geometry', GEOMETRY_CHOICES), args.has('webp')];
+    if ((geometry || webp) && format !== 'glb' && format !== 'gltf')
+      throw new UsageError(`--${geometry ? 'geometry' : 'webp'} needs an output that ends in .glb or .gltf`);
     const sources: Omit<ExportObject, 'transform'>[] = [];
     for (const input of await findInputs(args.files)) {
       for (const asset of input.assets) {
         const { model, streams } = await readStreams(input, asset);
         warn(input.name, ...model.warnings);
-        sources.push({ name: asset.name, model, streams });
+        sources.push({ name: asset.name, model, streams, source: { asset } });
       }
     }
     const declared = sources.map(({ model }) => model.millimetresPerUnit);
@@ -66,6 +72,8 @@ export const command = defineCommand({
     await withFileSpools(path, async (spool) => {
       const content = await exportObjects(objects, format, {
         maxShDegree,
+        geometry,
+        webp,
         millimetresPerUnit,
         spool,
         warn: (message) => warn(path, message),

@@ -22,6 +22,12 @@ const MAX_IOR = 4;
 /** A millimetre, which is far beyond any film that shows colours. */
 const THICKEST_FILM_NM = 1e6;
 
+/** A texture may name the same picture in several formats. */
+export function drawnImageOf({ source, extensions }: Gltf['textures'][number]): number | undefined {
+  const { EXT_texture_webp: webp, EXT_texture_avif: avif, KHR_texture_basisu: ktx2 } = extensions ?? {};
+  return webp?.source ?? avif?.source ?? source ?? ktx2?.source;
+}
+
 /** Reads each image when a material first uses it. */
 export function textureReader(
   gltf: Gltf,
@@ -43,8 +49,7 @@ export function textureReader(
   return async (info) => {
     if (!info) return undefined;
     const texture = pick(gltf.textures, info.index, 'texture');
-    const { EXT_texture_webp: webp, EXT_texture_avif: avif, KHR_texture_basisu: ktx2 } = texture.extensions ?? {};
-    const source = webp?.source ?? avif?.source ?? texture.source ?? ktx2?.source;
+    const source = drawnImageOf(texture);
     if (source === undefined) return undefined;
     if (!read.has(source)) read.set(source, await readImage(source));
     const image = read.get(source);

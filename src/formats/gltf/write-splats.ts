@@ -9,6 +9,7 @@ import { refuse } from '../format-error.ts';
 import { formatBytes, MAX_WHOLE_BYTES } from '../limits.ts';
 import { quantized, type SplatRun, type WriteContext } from '../splat-output/writer.ts';
 import { glbOf, readContainer } from './container.ts';
+import { declareExtension } from './draft/extensions.ts';
 import { shAttributes, SPLAT_EXTENSION } from './splat-attributes.ts';
 
 const [UNSIGNED_BYTE, FLOAT, ARRAY_BUFFER, POINTS] = [5121, 5126, 34962, 0] as const;
@@ -74,8 +75,10 @@ export async function writeSplatGlb(
   const extensions = { [SPLAT_EXTENSION]: { kernel: 'ellipse', colorSpace: 'srgb_rec709_display' } };
   const mesh = (json.meshes ??= []).push({ primitives: [{ attributes, mode: POINTS, extensions }] }) - 1;
   const translation = origin?.some(Boolean) ? [...origin] : undefined;
-  (json.scenes![0].nodes ??= []).push((json.nodes ??= []).push({ name: 'Splats', mesh, translation }) - 1);
-  (json.extensionsUsed ??= []).push(SPLAT_EXTENSION);
-  json.buffers = [{ byteLength: view.byteOffset + view.byteLength }];
+  (json.scenes![json.scene ?? 0].nodes ??= []).push(
+    (json.nodes ??= []).push({ name: 'Splats', mesh, translation }) - 1,
+  );
+  declareExtension(json, SPLAT_EXTENSION);
+  (json.buffers ??= [])[0] = { byteLength: view.byteOffset + view.byteLength };
   return glbOf(json, new Blob([binary, await body.close()]));
 }

@@ -25,7 +25,6 @@ import { vertexTangents } from '../../geometry/tangents.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { WHITE_MATERIAL } from '../mesh/primitive.ts';
 import type { MeshToWrite } from '../mesh/writer.ts';
-import { compressWithDraco } from './write-draco.ts';
 import { writeLight } from './write-lights.ts';
 import { materialWriter } from './write-material.ts';
 
@@ -46,7 +45,7 @@ const MODES = { points: 0, lines: 1, triangles: 4 } as const;
 const LINEAR_FROM_BYTE = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(65535 * linearFromSrgb(byte / 255)));
 
 /** A node can scale, turn and move, but not shear or flatten. */
-function fitsNode(transform: mat4.Mat4): boolean {
+export function fitsNode(transform: mat4.Mat4): boolean {
   const axes = [0, 1, 2].map((index) => vec3.normalize(mat4.column(transform, index)));
   return axes.every((axis, i) => vec3.length(axis) > 0 && Math.abs(vec3.dot(axis, axes[(i + 1) % 3])) < 1e-6);
 }
@@ -108,17 +107,11 @@ function meshWriter(document: Document, images: readonly EncodedImage[]): (part:
   };
 }
 
-export interface GlbOptions {
-  readonly lights?: readonly Light[];
-  /** Compresses the triangles. */
-  readonly draco?: boolean;
-}
-
 /** A node for each part. A texture whose picture is not one of `GLTF_IMAGE_TYPES` is left out. */
 export async function writeGlbParts(
   parts: readonly GlbPart[],
   images: readonly EncodedImage[] = [],
-  { lights = [], draco = false }: GlbOptions = {},
+  lights: readonly Light[] = [],
 ): Promise<Blob> {
   const document = new Document();
   document.getRoot().getAsset().generator = 'Tessera';
@@ -138,8 +131,6 @@ export async function writeGlbParts(
   }
   for (const light of lights) scene.addChild(writeLight(document, light));
   const io = new WebIO().registerExtensions(ALL_EXTENSIONS);
-  if (draco && parts.some(({ shape: { kind = 'triangles' } }) => kind === 'triangles'))
-    await compressWithDraco(document, io);
   return new Blob([await io.writeBinary(document)], { type: 'model/gltf-binary' });
 }
 

@@ -29,6 +29,9 @@ const ownExtras = z.object({
   georeference: lenient(z.array(z.string())),
 });
 
+/** The keys of `asset.extras` that Tessera writes anew for each export. */
+export const OWN_EXTRAS = Object.keys(ownExtras.shape);
+
 function creditOf({ copyright, extras = {}, extensions }: Source, packets: readonly Json[]): Credit {
   const kept = Object.entries(extras).filter(
     ([key, value]) => CONCERNS_RIGHTS.test(key) && !(typeof value === 'string' && LOCAL_PATH.test(value)),
@@ -61,10 +64,11 @@ export function provenanceOfGltf(json: unknown): Provenance | undefined {
 function sourceOf(credit: Credit, packets: Json[]): Source {
   const fields = EXTRA_FIELDS.flatMap((field) => (credit[field] ? [[field, credit[field]] as const] : []));
   const extras = { ...credit.extras, ...Object.fromEntries(fields) };
+  const known = packets.findIndex((packet) => JSON.stringify(packet) === JSON.stringify(credit.xmp));
   return {
     copyright: credit.copyright,
     extras: Object.keys(extras).length > 0 ? extras : undefined,
-    extensions: credit.xmp && { [XMP]: { packet: packets.push(credit.xmp) - 1 } },
+    extensions: credit.xmp && { [XMP]: { packet: known < 0 ? packets.push(credit.xmp) - 1 : known } },
   };
 }
 
@@ -81,22 +85,27 @@ function jointSource(credits: readonly Credit[], packets: Json[]): Source {
 }
 
 export interface GltfRoot {
-  readonly asset?: object;
+  readonly asset?: { readonly extras?: object; readonly extensions?: object };
   readonly extensions?: object;
   readonly extensionsUsed?: readonly string[];
 }
 
-/** The JSON of a file that says nothing of its provenance yet, with this one. */
+/** The JSON with this provenance in its asset. Its other extras stay, and so do the packets that its parts name. */
 export function gltfWithProvenance<T extends GltfRoot>(json: T, { credits, georeference }: Provenance): T {
-  const packets: Json[] = [];
+  const packets = [...(rootSchema.safeParse(json).data?.extensions?.[XMP].packets ?? [])];
   const source = credits.length > 1 ? jointSource(credits, packets) : sourceOf(credits[0] ?? {}, packets);
   if (georeference) source.extras = { ...source.extras, georeference: commentsOfGeoreference(georeference) };
   return {
     ...json,
-    asset: { ...json.asset, ...source },
+    asset: {
+      ...json.asset,
+      ...source,
+      extras: source.extras ? { ...json.asset?.extras, ...source.extras } : json.asset?.extras,
+      extensions: source.extensions ? { ...json.asset?.extensions, ...source.extensions } : json.asset?.extensions,
+    },
     ...(packets.length > 0 && {
       extensions: { ...json.extensions, [XMP]: { packets } },
-      extensionsUsed: [...(json.extensionsUsed ?? []), XMP],
+      extensionsUsed: [...new Set(json.extensionsUsed).add(XMP)],
     }),
   };
 }

@@ -18,3 +18,10 @@ export async function encodeWebp(rgba: Bytes, width: number): Promise<Bytes> {
   if (!bytes) throw new Error('there is not enough memory to compress it as a SOG; export an SPZ or a PLY');
   return new Uint8Array(bytes);
 }
+
+/** Alpha stays exact, and the colour under it is kept. Undefined for a picture that is too large for WebP. */
+export async function encodeLossyWebp(rgba: Bytes, width: number, quality: number): Promise<Bytes | undefined> {
+  const options = { ...defaultOptions, exact: 1, use_sharp_yuv: 1, quality };
+  const bytes = (await loadEncoder()).encode(rgba, width, rgba.length / 4 / width, options);
+  return bytes ? new Uint8Array(bytes) : undefined;
+}

@@ -34,7 +34,9 @@ interface Choices {
   readonly scale?: PrintScale;
   readonly maxShDegree?: ShDegree;
   readonly maxTextureSide?: number;
+  readonly webp?: boolean;
   readonly draco?: boolean;
+  readonly meshopt?: boolean;
 }
 
 /** By the object's original, so that a result shares the choices of its source. */
@@ -57,37 +59,49 @@ function ShDegreeRow({ highest, maxShDegree = 3, choose }: RowProps & { highest:
   );
 }
 
-const TEXTURE_SIDES = [
-  { value: '', text: 'As they are' },
-  ...[4096, 2048, 1024, 512].map((side) => ({ value: String(side), text: `JPEG, up to ${side} px` })),
-];
-
-function TexturesRow({ maxTextureSide, choose }: RowProps): ReactNode {
-  return (
-    <Row label="Textures">
-      <Select
-        label="Textures"
-        value={String(maxTextureSide ?? '')}
-        options={TEXTURE_SIDES}
-        onChange={(side) => choose({ maxTextureSide: Number(side) || undefined })}
-      />
-    </Row>
-  );
+interface Preset {
+  readonly value: string;
+  readonly text: string;
+  readonly choices: Choices;
 }
 
-const GEOMETRIES = [
-  { value: 'exact', text: 'Exact' },
-  { value: 'draco', text: 'Compressed by Draco' },
+const SIDES = [4096, 2048, 1024, 512];
+
+/** The first of each list is the default, and unsets all that the others set. */
+const TEXTURES: readonly Preset[] = [
+  { value: '', text: 'As they are', choices: { maxTextureSide: undefined, webp: undefined } },
+  ...SIDES.map((side) => ({ value: String(side), text: `JPEG, up to ${side} px`, choices: { maxTextureSide: side } })),
+  { value: 'webp', text: 'WebP, full size', choices: { webp: true } },
+  ...SIDES.map((side) => ({
+    value: `webp-${side}`,
+    text: `WebP, up to ${side} px`,
+    choices: { maxTextureSide: side, webp: true },
+  })),
 ];
 
-function GeometryRow({ draco, choose }: RowProps): ReactNode {
+const GEOMETRIES: readonly Preset[] = [
+  { value: 'exact', text: 'As it is', choices: { draco: undefined, meshopt: undefined } },
+  { value: 'plain', text: 'Uncompressed', choices: { draco: false } },
+  { value: 'draco', text: 'Compressed by Draco', choices: { draco: true } },
+  { value: 'meshopt', text: 'Compressed by meshopt', choices: { meshopt: true } },
+];
+
+function PresetRow({
+  label,
+  presets,
+  choose,
+  ...chosen
+}: RowProps & { label: string; presets: readonly Preset[] }): ReactNode {
+  const unset = presets[0].choices;
+  const keys = Object.keys(unset) as (keyof Choices)[];
+  const current = presets.find(({ choices }) => keys.every((key) => choices[key] === chosen[key]));
   return (
-    <Row label="Geometry">
+    <Row label={label}>
       <Select
-        label="Geometry"
-        value={draco ? 'draco' : 'exact'}
-        options={GEOMETRIES}
-        onChange={(chosen) => choose({ draco: chosen === 'draco' })}
+        label={label}
+        value={(current ?? presets[0]).value}
+        options={presets}
+        onChange={(picked) => choose({ ...unset, ...presets.find(({ value }) => value === picked)?.choices })}
       />
     </Row>
   );
@@ -161,9 +175,9 @@ export function ExportPanel(): ReactNode {
       {highest > 0 && <ShDegreeRow highest={highest} maxShDegree={quality.maxShDegree} choose={choose} />}
       {format === 'glb' && infos.some(({ triangles }) => triangles > 0) && (
         <div className="export-rows">
-          <GeometryRow draco={quality.draco} choose={choose} />
+          <PresetRow label="Geometry" presets={GEOMETRIES} {...quality} choose={choose} />
           {infos.some(({ textures }) => textures.length > 0) && (
-            <TexturesRow maxTextureSide={quality.maxTextureSide} choose={choose} />
+            <PresetRow label="Textures" presets={TEXTURES} {...quality} choose={choose} />
           )}
         </div>
       )}

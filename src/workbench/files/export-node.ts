@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { baseName, type AssetFiles } from '../../formats/source.ts';
 import { placedLight, type Light } from '../../geometry/light.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { overridden } from '../../geometry/material-override.ts';
@@ -7,6 +8,7 @@ import { scaling } from '../../geometry/units.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
 import type { ObjectToExport } from '../../ops/export-task.ts';
 import { exportUnits } from '../../ops/export-units.ts';
+import type { GltfOptions } from '../../ops/gltf-export/export-gltf.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
@@ -20,7 +22,7 @@ import { frameSettingsOf } from '../view/frame-settings.ts';
 import { refuseWhileFitting } from '../fit/store.ts';
 import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
 import { visibleNodes } from '../node-bounds.ts';
-import { splatSourceOf } from '../node-model.ts';
+import { assetFiles, splatSourceOf } from '../node-model.ts';
 
 export interface ExportOptions {
   /** Writes the coordinates of the node's own file, rather than where it stands in the scene. A declared unit keeps its real size. */
@@ -31,8 +33,12 @@ export interface ExportOptions {
   readonly maxShDegree?: ShDegree;
   /** For glTF: reduces larger textures to this many pixels a side, and writes the opaque ones as JPEG. */
   readonly maxTextureSide?: number;
-  /** For glTF: compresses the triangles. */
+  /** For glTF: writes textures as WebP. */
+  readonly webp?: boolean;
+  /** For glTF: compresses the triangles by Draco. False undoes a glTF's own compression, which is otherwise kept. */
   readonly draco?: boolean;
+  /** For glTF: the same, by meshopt. */
+  readonly meshopt?: boolean;
 }
 
 export const MILLIMETRES_PER_UNIT = { min: 1e-9, max: 1e9 } as const;
@@ -73,7 +79,12 @@ function transformOf(node: SceneNode, format: ExportFormat, options: ExportOptio
   return mat4.multiply(fileFromWorld(format), worldFromModel(node));
 }
 
-async function describeObject(node: SceneNode, transform: mat4.Mat4, context: JobContext): Promise<ObjectToExport> {
+async function describeObject(
+  node: SceneNode,
+  asset: AssetFiles,
+  transform: mat4.Mat4,
+  context: JobContext,
+): Promise<ObjectToExport> {
   const { splats, ...model } = await assetModel(node.asset, context);
   return {
     name: node.name,
@@ -84,8 +95,20 @@ async function describeObject(node: SceneNode, transform: mat4.Mat4, context: Jo
       rig: undefined,
     },
     transform,
+    source: {
+      asset,
+      material: node.material,
+      hasSplatEdits: !!node.splatEdits,
+      isRenamed: !!node.recipe || stemOf(node.name) !== stemOf(baseName(asset.entry)),
+    },
     splats: splats.length > 0 ? await splatSourceOf(node) : undefined,
   };
+}
+
+function geometryOf({ draco, meshopt }: ExportOptions): GltfOptions['geometry'] {
+  if (draco && meshopt) throw new Error('Choose either draco or meshopt.');
+  if (draco || meshopt) return draco ? 'draco' : 'meshopt';
+  return draco === false || meshopt === false ? 'plain' : undefined;
 }
 
 function checkOptions(
@@ -110,15 +133,17 @@ function exportAs(
 ): Promise<File> {
   checkOptions(format, options);
   nodes.forEach(refuseWhileFitting);
-  const { keepCoordinates, maxShDegree, maxTextureSide, draco } = options;
+  const { keepCoordinates, maxShDegree, maxTextureSide, webp } = options;
+  const geometry = geometryOf(options);
   return runJob(`Exporting ${title}`, async (context) => {
     if (nodes.length === 0) throw new Error(`${title}: there is nothing to export`);
     const [loading, writing] = splitJob(context, [0, 1]);
     const objects: ObjectToExport[] = [];
     const kept = keepCoordinates ? exportUnits(await pLimit(1).map(nodes, declaredUnit), format) : undefined;
+    const files = new Map(nodes.map(({ asset, name }) => [asset, assetFiles(asset, name)]));
     for (const [index, node] of nodes.entries()) {
       const transform = kept ? scaling(kept.scales[index]) : transformOf(node, format, options);
-      objects.push(await describeObject(node, transform, loading));
+      objects.push(await describeObject(node, files.get(node.asset)!, transform, loading));
     }
     const settings = {
       millimetresPerUnit: kept?.millimetresPerUnit,
@@ -126,7 +151,8 @@ function exportAs(
       upright: !keepCoordinates,
       maxShDegree,
       maxTextureSide,
-      draco,
+      webp,
+      geometry,
       lights: lights.map((light) => placedLight(light, fileFromWorld(format))),
     };
     const { blob, warnings } = await runInWorker('export', { objects, format, options: settings }, writing).catch(

@@ -1,0 +1,62 @@
+/** Reads the glTF files of an asset as drafts that hold all their data. */
+import type { GLTF } from '@gltf-transform/core';
+import { checkShape } from '../../formats/bytes/json.ts';
+import { FileIndex } from '../../formats/file-index.ts';
+import { findBuffers, readBuffers } from '../../formats/gltf/buffers.ts';
+import { readContainer } from '../../formats/gltf/container.ts';
+import { draftOf, type Draft } from '../../formats/gltf/draft/draft.ts';
+import { removeExtension } from '../../formats/gltf/draft/extensions.ts';
+import { isObject } from '../../formats/gltf/draft/indices.ts';
+import { revealedIfAllHidden, walkNodes } from '../../formats/gltf/nodes.ts';
+import { gltfSchema, type Gltf } from '../../formats/gltf/schema.ts';
+import { OWN_EXTRAS } from '../../formats/provenance/gltf-asset.ts';
+import type { AssetFiles } from '../../formats/source.ts';
+import { removeLocalPaths } from '../publish/local-paths.ts';
+import { SILENT, unpack, type ModelFile } from '../publish/unpack.ts';
+import { isReplacement } from '../replaced-images.ts';
+import { embedPictures } from './pictures.ts';
+
+/** Has the file name the scene that Tessera shows, since other viewers show nothing without one. */
+function nameScene(json: GLTF.IGLTF, gltf: Gltf): void {
+  const isBare = gltf.nodes.length === 0;
+  if (isBare) json.nodes = gltf.meshes.map((_, mesh) => ({ mesh }));
+  const parents = isBare || gltf.scenes.length > 0 ? [] : walkNodes(gltf).parents;
+  if (isBare || gltf.scenes.length === 0) {
+    json.scenes = [{ nodes: [...json.nodes!.keys()].filter((node) => !(parents[node] >= 0)) }];
+    json.scene = 0;
+  }
+  json.scene ??= 0;
+}
+
+/** The credits and the map offset are stamped in afterwards, as they hold for the whole export. */
+function ownAsset({ extras, ...asset }: GLTF.IAsset): GLTF.IAsset {
+  const isKept = ([key, value]: [string, unknown]): boolean => !OWN_EXTRAS.includes(key) && !removeLocalPaths([value]);
+  const kept = isObject(extras) && !Array.isArray(extras) ? Object.entries(extras).filter(isKept) : [];
+  return {
+    ...asset,
+    version: '2.0',
+    generator: 'Tessera',
+    extras: kept.length > 0 ? Object.fromEntries(kept) : undefined,
+  };
+}
+
+async function openFile(model: ModelFile, asset: AssetFiles, warn?: (message: string) => void): Promise<Draft> {
+  const { json: parsed, binary } = await readContainer(model.entry.blob);
+  const [json, gltf] = [parsed as GLTF.IGLTF, checkShape(parsed, gltfSchema, 'valid glTF')];
+  const buffers = findBuffers(gltf, model.entry, binary, { ...SILENT, files: new FileIndex(model.files) });
+  const draft = draftOf(json, await readBuffers(buffers));
+  if (revealedIfAllHidden(gltf)) for (const node of json.nodes!) removeExtension(node, 'KHR_node_visibility');
+  nameScene(json, gltf);
+  json.asset = ownAsset(json.asset);
+  await embedPictures(draft, model, asset.files.filter(isReplacement), warn);
+  return draft;
+}
+
+/** A zip may hold several. There are none unless all its models are glTF. */
+export async function openSource(asset: AssetFiles, warn?: (message: string) => void): Promise<Draft[]> {
+  const { models } = await unpack(asset);
+  const drafts: Draft[] = [];
+  if (models.every(({ format }) => format === 'gltf'))
+    for (const model of models) drafts.push(await openFile(model, asset, warn));
+  return drafts;
+}

@@ -1,0 +1,30 @@
+/** For tests: exports as `convert` and the page make them, and what gltf-validator says of a file. */
+import { validateBytes } from 'gltf-validator';
+import type { AssetFiles, SourceFile } from '../../formats/source.ts';
+import { IDENTITY, type Mat4 } from '../../geometry/mat4.ts';
+import type { ExportFormat } from '../export-formats.ts';
+import { exportObjects, type ObjectsOptions } from '../export-objects.ts';
+import { openStreams } from '../open.ts';
+import { bytesOf } from '../test-files.ts';
+import type { ObjectSource } from './export-gltf.ts';
+
+export async function exported(
+  sources: readonly (ObjectSource & { transform?: Mat4 })[],
+  { format = 'glb', ...options }: ObjectsOptions & { format?: ExportFormat } = {},
+): Promise<SourceFile> {
+  const objects = sources.map(async ({ transform = IDENTITY, ...source }) => ({
+    ...(await openStreams(source.asset)),
+    name: source.asset.name,
+    transform,
+    source,
+  }));
+  return { path: `out.${format}`, blob: await exportObjects(await Promise.all(objects), format, options) };
+}
+
+/** The kinds of error, each once. */
+export async function errorsOf({ entry, files }: AssetFiles): Promise<string[]> {
+  const read = (name: string): ReturnType<typeof bytesOf> => bytesOf(files.find(({ path }) => path.endsWith(name))!);
+  const options = { maxIssues: 0, externalResourceFunction: (uri: string) => read(decodeURIComponent(uri)) };
+  const { issues } = await validateBytes(await read(entry), options);
+  return [...new Set(issues.messages.filter(({ severity }) => severity === 0).map(({ code }) => code))];
+}
