@@ -92,7 +92,7 @@ test('the tarball gives the app, the commands, tessera/fft and the types', async
   await mkdir(cli.path('user'));
   await test.step(FROM_TARBALL, () => cli.shell(FROM_TARBALL, NPM, 'user'));
   const packed = await readdir(cli.path('user/node_modules/tessera'));
-  expect(packed).toEqual(['LICENSE', 'README.md', 'bin', 'dist', 'docs', 'package.json']);
+  expect(packed).toEqual(['CHANGELOG.md', 'LICENSE', 'README.md', 'bin', 'dist', 'docs', 'package.json']);
   await expectWorkingPage(cli, visit, await useInstalled(cli));
 });
 
