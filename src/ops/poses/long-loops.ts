@@ -11,6 +11,10 @@ import type { Reconstruction } from './reconstruction.ts';
 import { applySimilarity, fitSimilarity, type Similarity } from './similarity.ts';
 
 const MIN_SHARED_POINTS = 40;
+/** In distances from the camera to what it sees. A shorter way, such as round a table, drifts too little to need this. */
+const MIN_WAY = 15;
+/** In the same unit. A smaller gap is not why a pair was doubted. */
+const MIN_GAP = 0.05;
 const MAX_GAP_PER_WAY = 0.06;
 const MAX_TURN = (25 * Math.PI) / 180;
 const MAX_GROWTH = 1.5;
@@ -80,7 +84,9 @@ export function bendLongLoop(
     const [fromFirst, fromSecond] = closing.pair.map((photo) => waysFrom(scene, believed, photo));
     const way = fromFirst[closing.pair[1]];
     const isDrift = turn < MAX_TURN && Math.abs(Math.log(gap.scale)) < Math.log(MAX_GROWTH);
-    if (!(isDrift && way < Infinity && vec3.length(shift) < MAX_GAP_PER_WAY * way)) continue;
+    const [distance, width] = [vec3.distance(poses[closing.pair[0]]!.centre, gap.to), vec3.length(shift)];
+    const isLong = way > MIN_WAY * distance && way < Infinity;
+    if (!(isDrift && isLong && width > MIN_GAP * distance && width < MAX_GAP_PER_WAY * way)) continue;
     for (const photo of posed) {
       const share = fromFirst[photo] / (fromFirst[photo] + fromSecond[photo]) || 0;
       const rotation = mat3.fromQuat(quat.fromAxisAngle([x, y, z], Math.sign(w) * share * turn));
