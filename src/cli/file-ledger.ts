@@ -37,10 +37,12 @@ class FileLedger {
   command = '';
   readonly #inputs: string[] = [];
   readonly #outputs: Output[] = [];
+  readonly #folders: string[] = [];
 
   async addOutput(name: string): Promise<void> {
     const target = await targetOf(name);
-    const output = { name, target, identity: await identityOf(target) };
+    const folder = this.#folders.find((each) => isInside(each, target));
+    const output = { name, target, folder, identity: await identityOf(target) };
     const twin = this.#outputs.find(({ identity }) => identity !== undefined && identity === output.identity);
     if (twin) throw new Error(`${name}: it is the same file as ${twin.name}, and would be written twice`);
     this.#outputs.push(output);
@@ -55,6 +57,7 @@ class FileLedger {
   /** The files of an input folder, less the outputs that the same command left there when it last read that folder. */
   async withoutEarlierOutputs(root: string, paths: string[]): Promise<string[]> {
     const folder = await realpath(root);
+    this.#folders.push(folder);
     const earlier = new Set<string | undefined>();
     for (const output of this.#outputs) {
       if (isInside(folder, output.target)) output.folder ??= folder;

@@ -25,6 +25,8 @@ export interface Placement {
   /** Also carries the offset of geometry far from the origin, whose stored positions are kept small. */
   readonly modelFromPrimitive: Mat4;
   readonly body?: Body;
+  /** That of its node in a glTF, or else of its mesh. */
+  readonly name?: string;
 }
 
 /** Everything that one asset holds, in the file's own coordinates. */

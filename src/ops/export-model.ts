@@ -13,12 +13,12 @@ import { placedLight, type Light } from '../geometry/light.ts';
 import * as mat4 from '../geometry/mat4.ts';
 import { forMovedModel, type EncodedImage } from '../geometry/material.ts';
 import { mergeKind } from '../geometry/merge-triangles.ts';
-import type { TriangleMesh } from '../geometry/mesh.ts';
 import type { Model } from '../geometry/model.ts';
 import { firstAtSamePosition } from '../geometry/topology.ts';
 import type { MeshFormat } from './export-formats.ts';
+import { writtenKind } from './export-losses.ts';
 import { exportMesh, placeMesh, type ExportOptions } from './export-mesh.ts';
-import { CAN_DRAW_IMAGES, drawImage, vertexColors } from './vertex-colors.ts';
+import { drawImage, vertexColors } from './vertex-colors.ts';
 
 /** Each may be decoded onto a canvas of hundreds of megabytes. */
 const IMAGES_AT_ONCE = 4;
@@ -31,17 +31,21 @@ export async function asGltfImage(image: EncodedImage): Promise<EncodedImage> {
 }
 
 /** Joins the vertices that only texture coordinates kept apart, so that a textured solid stays closed without them. */
-function withoutSeams({ positions, indices }: TriangleMesh, colors: Uint8Array, untextured: Uint8Array): MeshToWrite {
-  const words = new Uint32Array(untextured.buffer);
-  const { vertexOfCorner: newFromOld, cornerOfVertex: oldFromNew } = weldCorners(
+export function joinSeams(
+  positions: Float32Array<ArrayBuffer>,
+  colors?: Uint8Array,
+  untextured?: Uint8Array,
+): Pick<MeshToWrite, 'positions' | 'colors'> & { positionOf: Uint32Array } {
+  const words = untextured && new Uint32Array(untextured.buffer);
+  const { vertexOfCorner: positionOf, cornerOfVertex: oldFromNew } = weldCorners(
     firstAtSamePosition(positions),
-    (a, b) => words[a] === words[b],
-    new Uint32Array(words.length),
+    (a, b) => words?.[a] === words?.[b],
+    new Uint32Array(positions.length / 3),
   );
   return {
     positions: gather(positions, 3, oldFromNew),
-    indices: indices.map((vertex) => newFromOld[vertex]),
-    colors: gather(colors, 4, oldFromNew) as Uint8Array<ArrayBuffer>,
+    colors: colors && (gather(colors, 4, oldFromNew) as Uint8Array<ArrayBuffer>),
+    positionOf,
   };
 }
 
@@ -49,7 +53,9 @@ async function colored(model: Model, mesh: MeshToWrite): Promise<MeshToWrite> {
   const painted = await vertexColors(model, mesh.kind);
   if (!painted) return mesh;
   const { colors, untextured } = painted;
-  return untextured ? { ...mesh, ...withoutSeams(mesh, colors, untextured) } : { ...mesh, colors };
+  if (!untextured) return { ...mesh, colors };
+  const { positionOf, ...joined } = joinSeams(mesh.positions, colors, untextured);
+  return { ...mesh, ...joined, indices: mesh.indices.map((vertex) => positionOf[vertex]) };
 }
 
 export interface NamedModel {
@@ -91,16 +97,10 @@ async function bodiesAs3mf(model: Model, options: ExportOptions): Promise<Blob> 
 
 /** A GLB keeps everything but splats, and a 3MF its bodies. The others hold one mesh. All but STL have colours. */
 export async function exportModel(model: Model, format: MeshFormat, options: ExportOptions = {}): Promise<Blob> {
-  const { transform = mat4.IDENTITY, warn } = options;
+  const { transform = mat4.IDENTITY } = options;
   if (format === 'glb') return modelsAsGlb([{ model, transform }]);
-  const placed = new Set(model.placements.map(({ primitive }) => model.primitives[primitive].kind));
-  const [kind = 'triangles', ...others] = (['triangles', 'lines', 'points'] as const).filter((each) =>
-    placed.has(each),
-  );
-  if (others.length > 0) warn?.(`Only the ${kind} were written; a GLB would also hold the ${others.join(' and ')}.`);
-  if (!CAN_DRAW_IMAGES && format !== 'stl' && model.materials.some(({ baseColorTexture }) => baseColorTexture))
-    warn?.('Textures were left out. A GLB keeps them, and an export from the page turns them into vertex colours.');
-  if (format === '3mf' && placed.has('triangles')) return bodiesAs3mf(model, options);
+  const kind = writtenKind([model]);
+  if (format === '3mf' && kind === 'triangles') return bodiesAs3mf(model, options);
   const merged = mergeKind(model, kind);
   const mesh = { ...merged.mesh, kind };
   return exportMesh(format === 'stl' ? mesh : await colored(model, mesh), format, {

@@ -9,6 +9,7 @@ import { movedModel, type Model } from '../geometry/model.ts';
 import { isMeshFormat, isSplatFormat, type ExportFormat } from './export-formats.ts';
 import type { ExportOptions } from './export-mesh.ts';
 import { exportModel, type NamedModel } from './export-model.ts';
+import type { ObjOptions } from './export-obj.ts';
 import { exportWithProvenance } from './export-provenance.ts';
 import { exportSplats, type SplatExportOptions } from './export-splats.ts';
 import { exportGltf, type ExportObject, type GltfOptions } from './gltf-export/export-gltf.ts';
@@ -16,7 +17,7 @@ import { exportGltf, type ExportObject, type GltfOptions } from './gltf-export/e
 export type { ExportObject };
 
 export interface ObjectsOptions
-  extends Omit<SplatExportOptions, 'meshes'>, Omit<ExportOptions, 'transform'>, GltfOptions {
+  extends Omit<SplatExportOptions, 'meshes'>, Omit<ExportOptions, 'transform'>, GltfOptions, ObjOptions {
   /** The transforms lead to axes with +Y up. Otherwise splats that are alone are taken to be in the trainers' axes. */
   readonly upright?: boolean;
 }
@@ -46,6 +47,7 @@ async function writeObjects(
       : { withSplats: objects.filter(({ streams }) => streams.length > 0) };
   if (withSplats.length === 0) {
     if (!isMeshFormat(format)) refuse(`a .${format} file holds only splats, and there are none`);
+    if (format === 'obj') return (await import('./export-obj.ts')).exportObj(meshes, joined(meshes, format), options);
     return glb ?? exportModel(joined(meshes, format), format, options);
   }
   if (meshes.length > 0 && !glb) refuse('only a .glb or a .gltf holds both splats and meshes');

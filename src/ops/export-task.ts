@@ -1,3 +1,4 @@
+import type { SourceFile } from '../formats/source.ts';
 import { openSplatSource, type SplatSource } from './edit-splats-task.ts';
 import type { ExportFormat } from './export-formats.ts';
 import { exportObjects, type ExportObject, type ObjectsOptions } from './export-objects.ts';
@@ -10,7 +11,9 @@ export interface ObjectToExport extends Omit<ExportObject, 'streams'> {
 export interface ExportTask {
   readonly objects: readonly ObjectToExport[];
   readonly format: ExportFormat;
-  readonly options?: Omit<ObjectsOptions, 'warn' | 'onProgress' | 'spool'>;
+  readonly options?: Omit<ObjectsOptions, 'warn' | 'onProgress' | 'spool' | 'sideFiles'>;
+  /** Has an OBJ of this name, less its ending, zipped with its MTL and its pictures. */
+  readonly zippedAs?: string;
 }
 
 export interface Exported {
@@ -19,7 +22,7 @@ export interface Exported {
 }
 
 export async function runExportTask(
-  { objects, format, options }: ExportTask,
+  { objects, format, options, zippedAs }: ExportTask,
   onProgress: (share: number) => void,
 ): Promise<Exported> {
   const opened: ExportObject[] = [];
@@ -28,10 +31,14 @@ export async function runExportTask(
     opened.push({ ...object, model: { ...model, provenance }, streams });
   }
   const warnings: string[] = [];
+  const beside: SourceFile[] = [];
   const blob = await exportObjects(opened, format, {
     ...options,
     onProgress,
+    sideFiles: zippedAs === undefined ? undefined : { stem: zippedAs, add: (files) => beside.push(...files) },
     warn: (message) => warnings.push(message),
   });
-  return { blob, warnings };
+  if (zippedAs === undefined) return { blob, warnings };
+  const { writeZip } = await import('../formats/zip/write-zip.ts');
+  return { blob: await writeZip([{ path: `${zippedAs.replace(/[/\\:]/g, '_')}.obj`, blob }, ...beside]), warnings };
 }

@@ -3,6 +3,7 @@ import * as mat4 from '../../geometry/mat4.ts';
 import type { ShDegree } from '../../geometry/splats.ts';
 import { scaling } from '../../geometry/units.ts';
 import { EXPORT_FORMATS } from '../../ops/export-formats.ts';
+import { describeLosses, lostIn } from '../../ops/export-losses.ts';
 import { exportObjects, type ExportObject } from '../../ops/export-objects.ts';
 import { exportUnits } from '../../ops/export-units.ts';
 import { GEOMETRY_CHOICES } from '../../ops/gltf-export/export-gltf.ts';
@@ -11,6 +12,7 @@ import { defineCommand } from '../command.ts';
 import { causeOf, naming, UsageError } from '../errors.ts';
 import { withFileSpools } from '../file-spools.ts';
 import { findInputs, readStreams } from '../inputs.ts';
+import { objSideFiles } from '../obj-side-files.ts';
 import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
 import { progress, progressShare, warn } from '../terminal.ts';
 
@@ -38,6 +40,7 @@ export const command = defineCommand({
     move: { value: 'X,Y,Z', help: 'Then move by this much' },
     'sh-degree': { value: 'N', help: 'Keep spherical harmonics up to this degree, 0 to 3 (default 3)' },
     geometry: { value: 'HOW', help: 'For glTF: plain, draco or meshopt (default: as each glTF has it)' },
+    'vertex-colors': { help: 'For OBJ: write colours on the vertices, and no MTL or textures beside it' },
     webp: { help: 'For glTF: write textures as WebP' },
   },
 
@@ -49,6 +52,7 @@ export const command = defineCommand({
     const [geometry, webp] = [args.choice('geometry', GEOMETRY_CHOICES), args.has('webp')];
     if ((geometry || webp) && format !== 'glb' && format !== 'gltf')
       throw new UsageError(`--${geometry ? 'geometry' : 'webp'} needs an output that ends in .glb or .gltf`);
+    const mtl = format === 'obj' && !args.has('vertex-colors') ? await objSideFiles(path) : undefined;
     const sources: Omit<ExportObject, 'transform'>[] = [];
     for (const input of await findInputs(args.files)) {
       for (const asset of input.assets) {
@@ -74,6 +78,7 @@ export const command = defineCommand({
         maxShDegree,
         geometry,
         webp,
+        sideFiles: mtl,
         millimetresPerUnit,
         spool,
         warn: (message) => warn(path, message),
@@ -83,7 +88,15 @@ export const command = defineCommand({
           throw new Error(naming(args.files, causeOf(error)), { cause: error });
         })
         .finally(() => progress(''));
-      await writeOutputs([{ path, content }]);
+      await writeOutputs([...((await mtl?.outputs()) ?? []), { path, content }]);
     });
+    const degrees = sources.flatMap(({ streams }) => streams.map((stream) => stream.shDegree));
+    const shDegree = Math.min(maxShDegree ?? 3, Math.max(0, ...degrees));
+    const losses = lostIn(
+      format,
+      sources.map(({ model }) => model),
+      { withMtl: !!mtl, shDegree },
+    );
+    if (losses.length > 0) warn(path, describeLosses(losses));
   },
 });

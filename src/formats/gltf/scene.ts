@@ -86,6 +86,7 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
     const pose = JSON.stringify([node.mesh, node.skin, node.weights, rig.morphs(index) && index]);
     if (!partsByPose.has(pose)) partsByPose.set(pose, makeParts(node, index, pick(gltf.meshes, node.mesh, 'mesh')));
     const parts = partsByPose.get(pose)!;
+    const name = node.name || gltf.meshes[node.mesh].name || undefined;
     const instances = parts.length > 0 ? instancesOf(node, accessors) : [];
     checkCount((placed += parts.length * instances.length), MAX_PLACEMENTS, 'placed meshes');
     for (const nodeFromMesh of instances) {
@@ -100,7 +101,8 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
           nodeFromPrimitive: skinned ? meshFromPrimitive : mat4.multiply(nodeFromMesh, meshFromPrimitive),
           skinned,
         });
-        if (atRest.has(index)) rig.attach(placements.push({ primitive, modelFromPrimitive }) - 1, index, follower);
+        if (atRest.has(index))
+          rig.attach(placements.push({ primitive, modelFromPrimitive, name }) - 1, index, follower);
         else rig.conceal({ primitive, modelFromPrimitive }, follower());
       }
     }

@@ -52,6 +52,7 @@ const primitive = z.object({
 });
 
 const node = z.object({
+  name,
   children: list(whole),
   mesh: whole.optional(),
   skin: whole.optional(),
@@ -175,7 +176,7 @@ export const gltfSchema = z.object({
   buffers: list(z.object({ uri: z.string().optional(), byteLength: whole })),
   bufferViews: list(bufferView),
   accessors: list(accessor),
-  meshes: list(z.object({ primitives: list(primitive), weights: z.array(real).optional() })),
+  meshes: list(z.object({ name, primitives: list(primitive), weights: z.array(real).optional() })),
   nodes: list(node),
   skins: list(z.object({ joints: z.array(whole), inverseBindMatrices: whole.optional() })),
   /** Checked one by one, in cameras.ts. */

@@ -22,6 +22,7 @@ import { reverseWinding, transformPoints } from '../../geometry/merge-triangles.
 import type { Primitive } from '../../geometry/mesh.ts';
 import { linearFromSrgb } from '../../geometry/srgb.ts';
 import { vertexTangents } from '../../geometry/tangents.ts';
+import { transformNormals } from '../../geometry/transform-normals.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import { WHITE_MATERIAL } from '../mesh/primitive.ts';
 import type { MeshToWrite } from '../mesh/writer.ts';
@@ -55,13 +56,9 @@ function applied({ shape, material, transform }: GlbPart): GlbPart {
   const [x, y, z, origin] = [0, 1, 2, 3].map((index) => mat4.column(transform, index));
   const positions = new Float32Array(shape.positions.length);
   transformPoints(mat4.fromColumns(x, y, z, [0, 0, 0]), shape.positions, positions);
-  const side = Math.sign(mat4.determinant(transform));
   const indices = shape.indices.slice();
-  if (side < 0 && (shape.kind ?? 'triangles') === 'triangles') reverseWinding(indices);
-  const cofactors = mat4.fromColumns(vec3.cross(y, z), vec3.cross(z, x), vec3.cross(x, y), [0, 0, 0]);
-  const normals = side === 0 ? undefined : shape.normals?.slice();
-  for (let i = 0; normals && 3 * i < normals.length; i++)
-    normals.set(vec3.scale(vec3.normalize(mat4.transformDirection(cofactors, vec3.at(normals, i))), side), 3 * i);
+  if (mat4.determinant(transform) < 0 && (shape.kind ?? 'triangles') === 'triangles') reverseWinding(indices);
+  const normals = transformNormals(transform, shape.normals);
   return {
     shape: { ...shape, positions, indices, normals },
     material: forMovedVertices(material, transform),

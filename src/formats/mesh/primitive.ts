@@ -22,6 +22,7 @@ export interface RawPrimitive {
   readonly uvs?: readonly Float32Array[];
   readonly colors?: Uint8Array;
   readonly radii?: Float32Array;
+  readonly groups?: Primitive['groups'];
   readonly material: number;
 }
 
@@ -106,6 +107,7 @@ function adoptPrimitive(raw: RawPrimitive, origin: Vec3): Primitive | undefined 
     uvs: raw.uvs?.map(exactly),
     colors: raw.colors && exactly(raw.colors),
     radii: raw.radii && exactly(raw.radii),
+    groups: raw.groups,
     material,
     bounds: box,
   } as Primitive;
@@ -146,6 +148,7 @@ export function finishPrimitive(
     uvs: raw.uvs?.map((set) => gather(set, 2, used)),
     colors: raw.colors && gather(raw.colors, 4, used),
     radii: raw.radii && gather(raw.radii, 1, used),
+    groups: dropped > 0 ? undefined : raw.groups,
     material,
     bounds: bounds.ofPositions(positions),
   } as Primitive;

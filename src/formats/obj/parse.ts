@@ -12,6 +12,8 @@ const SPACE = 0x20;
 const BACKSLASH = 0x5c;
 const HASH = 0x23;
 const MAX_COMMENTS = 10_000;
+/** Some exporters name every face. Past this many names, the faces of a material stay with the last one. */
+const MAX_NAMES = 100_000;
 
 /** Vertices count from 0. Texture coordinates and normals count from 1, with 0 for none, and may end early. */
 export class ObjGroup {
@@ -21,6 +23,9 @@ export class ObjGroup {
   readonly cornerNormals = new Growable(Uint32Array);
   readonly segmentEnds = new Growable(Uint32Array);
   readonly points = new Growable(Uint32Array);
+  /** What `o` and `g` call its faces, from each one's first triangle on. */
+  readonly names: { name: string; first: number }[] = [];
+  triangleCount = 0;
 }
 
 /** A list that faces point into. A face may come before what it uses, so the furthest index is checked at the end. */
@@ -44,6 +49,7 @@ export class ObjParser {
   readonly #text: TextCursor;
   readonly #context: ReadContext;
   #group: ObjGroup;
+  #name: string | undefined;
 
   constructor(text: Blob, context: ReadContext) {
     this.#text = new TextCursor(text);
@@ -86,6 +92,7 @@ export class ObjParser {
       } else if (text.take('l')) this.#polyline();
       else if (text.take('p')) while (text.hasWord()) this.#group.points.push(this.#bareVertex());
       else if (text.take('usemtl')) this.#group = this.#groupOf(materialName(text.restOfLine()));
+      else if (text.take('g') || text.take('o')) this.#name = materialName(text.restOfLine()) || 'default';
       else if (text.take('mtllib')) for (const path of libraryPaths(text.restOfLine())) this.libraries.add(path);
       else if (text.take('surf') || text.take('curv')) {
         this.#context.warn('Free-form curves and surfaces are not shown. Export them as polygons.');
@@ -176,6 +183,10 @@ export class ObjParser {
       this.#context.warn('Faces with fewer than three corners were left out.');
     }
     faceSizes.push(size);
+    const { names, triangleCount: first } = this.#group;
+    const name = this.#name;
+    if (name && name !== names.at(-1)?.name && names.length < MAX_NAMES) names.push({ name, first });
+    this.#group.triangleCount += Math.max(0, size - 2);
   }
 
   #cornerIndex(pool: Pool<Float32Array<ArrayBuffer>>, corners: Growable<Uint32Array<ArrayBuffer>>): void {

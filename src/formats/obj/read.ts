@@ -45,7 +45,7 @@ function triangles(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch:
 
 function shapesOf(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch: Uint32Array): Shape[] {
   const shapes: Shape[] = [
-    triangles(obj, group, vertices, scratch),
+    { ...triangles(obj, group, vertices, scratch), groups: group.names.length > 0 ? group.names : undefined },
     { kind: 'lines', ...vertices, indices: group.segmentEnds.values },
     { kind: 'points', ...vertices, indices: group.points.values },
   ];

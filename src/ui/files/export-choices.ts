@@ -15,7 +15,7 @@ export const FORMAT_CHOICES: Readonly<Record<ContentKind, readonly FormatChoice[
     { value: 'stl', text: 'STL', about: 'For 3D printing: the shape alone, in millimetres, with Z up.' },
     { value: '3mf', text: '3MF', about: 'For 3D printing: the shape and its colours, in millimetres, with Z up.' },
     { value: 'glb', text: 'GLB', about: 'For the web and game engines, with materials and textures.' },
-    { value: 'obj', text: 'OBJ', about: 'For modelling tools. Materials and textures become vertex colours.' },
+    { value: 'obj', text: 'OBJ', about: 'For modelling tools, with the names of objects and parts.' },
     { value: 'ply', text: 'PLY', about: 'For scanning tools. Materials and textures become vertex colours.' },
   ],
   splats: [

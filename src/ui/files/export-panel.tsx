@@ -3,8 +3,15 @@ import { useStore } from 'zustand';
 import { createStore } from 'zustand/vanilla';
 import type { ShDegree } from '../../geometry/splats.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
+import { describeLosses, hasMaterials, lostIn } from '../../ops/export-losses.ts';
 import { originalsOf } from '../../scene/originals.ts';
-import { exportNode, exportScene, isPrintFormat, sceneMillimetres } from '../../workbench/files/export-node.ts';
+import {
+  exportNode,
+  exportScene,
+  isPrintFormat,
+  modelsToExport,
+  sceneMillimetres,
+} from '../../workbench/files/export-node.ts';
 import { millimetresPerUnitOf, type PrintScale } from '../../workbench/files/print-size.ts';
 import { formatBytes } from '../format.ts';
 import { createObjectSettings } from '../object-settings.ts';
@@ -34,6 +41,7 @@ interface Choices {
   readonly scale?: PrintScale;
   readonly maxShDegree?: ShDegree;
   readonly maxTextureSide?: number;
+  readonly materials?: boolean;
   readonly webp?: boolean;
   readonly draco?: boolean;
   readonly meshopt?: boolean;
@@ -84,6 +92,11 @@ const GEOMETRIES: readonly Preset[] = [
   { value: 'plain', text: 'Uncompressed', choices: { draco: false } },
   { value: 'draco', text: 'Compressed by Draco', choices: { draco: true } },
   { value: 'meshopt', text: 'Compressed by meshopt', choices: { meshopt: true } },
+];
+
+const MATERIALS: readonly Preset[] = [
+  { value: 'mtl', text: 'MTL and textures, zipped', choices: { materials: undefined } },
+  { value: 'colors', text: 'As vertex colours', choices: { materials: false } },
 ];
 
 function PresetRow({
@@ -144,12 +157,16 @@ export function ExportPanel(): ReactNode {
   const choose = (change: Choices): void =>
     choicesStore.setState(Object.fromEntries(originals.map((id) => [id, { ...choices, ...change }])));
   const highest = Math.max(0, ...infos.map(({ shDegree }) => shDegree));
+  const models = modelsToExport(nodes);
+  const offersMtl = format === 'obj' && hasMaterials(models);
+  const materials = offersMtl && quality.materials !== false;
+  const losses = lostIn(format, models, { withMtl: materials, samplesTextures: true });
   const save = (file: File): void => {
     saveToDisk(file);
     setSaved(`Saved ${file.name}, ${formatBytes(file.size)}.`);
   };
   const exported = async (): Promise<File> => {
-    const options = { ...quality, millimetresPerUnit: await millimetresPerUnitOf(nodes, scale) };
+    const options = { ...quality, materials, millimetresPerUnit: await millimetresPerUnitOf(nodes, scale) };
     const ids = nodes.map(({ id }) => id);
     return isScene ? exportScene(format, options) : exportNode(ids, format, options);
   };
@@ -181,9 +198,11 @@ export function ExportPanel(): ReactNode {
           )}
         </div>
       )}
+      {offersMtl && <PresetRow label="Materials" presets={MATERIALS} {...quality} choose={choose} />}
       {isPrintFormat(format) && (
         <PrintSize nodes={nodes} scale={scale} onChange={(chosen) => choose({ scale: chosen })} />
       )}
+      {losses.length > 0 && <p className="hint">{describeLosses(losses)}</p>}
       <Button variant="primary" wide disabled={isBusy} onClick={download}>
         {isBusy ? 'Exporting…' : `Download ${format === 'compressed.ply' ? 'compressed PLY' : text}`}
       </Button>

@@ -3,6 +3,7 @@ import { baseName, type AssetFiles } from '../../formats/source.ts';
 import { placedLight, type Light } from '../../geometry/light.ts';
 import * as mat4 from '../../geometry/mat4.ts';
 import { overridden } from '../../geometry/material-override.ts';
+import type { Model } from '../../geometry/model.ts';
 import type { ShDegree } from '../../geometry/splats.ts';
 import { scaling } from '../../geometry/units.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
@@ -17,7 +18,7 @@ import { currentScene } from '../../scene/scene-store.ts';
 import { MILLIMETRES_IN } from '../../scene/schema/unit.ts';
 import { stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { assetModel } from '../assets.ts';
+import { assetModel, loadedModel } from '../assets.ts';
 import { frameSettingsOf } from '../view/frame-settings.ts';
 import { refuseWhileFitting } from '../fit/store.ts';
 import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
@@ -33,6 +34,8 @@ export interface ExportOptions {
   readonly maxShDegree?: ShDegree;
   /** For glTF: reduces larger textures to this many pixels a side, and writes the opaque ones as JPEG. */
   readonly maxTextureSide?: number;
+  /** For OBJ: gives a zip of the OBJ, its MTL and its textures, in place of one OBJ with vertex colours. */
+  readonly materials?: boolean;
   /** For glTF: writes textures as WebP. */
   readonly webp?: boolean;
   /** For glTF: compresses the triangles by Draco. False undoes a glTF's own compression, which is otherwise kept. */
@@ -79,21 +82,28 @@ function transformOf(node: SceneNode, format: ExportFormat, options: ExportOptio
   return mat4.multiply(fileFromWorld(format), worldFromModel(node));
 }
 
+const withLook = (model: Model, { material }: SceneNode): Model => ({
+  ...model,
+  materials: model.materials.map((each) => overridden(each, material)),
+});
+
+/** The models of those nodes that are loaded, with their material changes. */
+export const modelsToExport = (nodes: readonly SceneNode[]): Model[] =>
+  nodes.flatMap((node) => {
+    const model = loadedModel(node.asset);
+    return model ? withLook(model, node) : [];
+  });
+
 async function describeObject(
   node: SceneNode,
   asset: AssetFiles,
   transform: mat4.Mat4,
   context: JobContext,
 ): Promise<ObjectToExport> {
-  const { splats, ...model } = await assetModel(node.asset, context);
+  const model = await assetModel(node.asset, context);
   return {
     name: node.name,
-    model: {
-      ...model,
-      materials: model.materials.map((each) => overridden(each, node.material)),
-      splats: [],
-      rig: undefined,
-    },
+    model: { ...withLook(model, node), splats: [], rig: undefined },
     transform,
     source: {
       asset,
@@ -101,7 +111,7 @@ async function describeObject(
       hasSplatEdits: !!node.splatEdits,
       isRenamed: !!node.recipe || stemOf(node.name) !== stemOf(baseName(asset.entry)),
     },
-    splats: splats.length > 0 ? await splatSourceOf(node) : undefined,
+    splats: model.splats.length > 0 ? await splatSourceOf(node) : undefined,
   };
 }
 
@@ -155,12 +165,15 @@ function exportAs(
       geometry,
       lights: lights.map((light) => placedLight(light, fileFromWorld(format))),
     };
-    const { blob, warnings } = await runInWorker('export', { objects, format, options: settings }, writing).catch(
-      (error: unknown) => {
-        throw naming(title, error);
-      },
-    );
-    const name = `${stemOf(title)}.${format}`;
+    const zippedAs = format === 'obj' && options.materials ? stemOf(title) : undefined;
+    const { blob, warnings } = await runInWorker(
+      'export',
+      { objects, format, options: settings, zippedAs },
+      writing,
+    ).catch((error: unknown) => {
+      throw naming(title, error);
+    });
+    const name = `${stemOf(title)}.${zippedAs === undefined ? format : 'zip'}`;
     for (const warning of warnings) showAlert(`${name}: ${warning}`, 'warning');
     if (nodes.some(({ splatEdits }) => splatEdits?.hidden))
       showAlert(`${name}: hidden splats were left out.`, 'warning');
