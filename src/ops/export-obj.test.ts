@@ -15,12 +15,12 @@ const picture = {
   blob: await writePng({ width: 1, height: 1, pixels: Uint8Array.of(255, 255, 0, 255) }),
 };
 
-async function exported(models, { stem = undefined, transform = mat4.IDENTITY, quads = false } = {}) {
+async function exported(models, { stem = '', transform = mat4.IDENTITY, quads = false } = {}) {
   const files = [];
   const objects = models.map((model, index) => ({ name: `object ${index}`, model, transform, streams: [] }));
   const blob = await exportObjects(objects, 'obj', {
     quads,
-    sideFiles: stem && { stem, add: (more) => files.push(...more) },
+    sideFiles: !stem ? undefined : { stem, add: (more) => files.push(...more) },
   });
   const text = await blob.text();
   return {

@@ -68,7 +68,7 @@ async function applyChoices(draft: Draft, options: GltfOptions): Promise<void> {
 const hasSplats = ({ json }: Draft): boolean => primitivesOf(json).some(isSplats);
 
 /** Edited splats are written anew, beside all else that their file holds. */
-function withoutSplats(draft: Draft, warn: GltfOptions['warn']): void {
+export function withoutSplats(draft: Draft, warn?: GltfOptions['warn']): void {
   if (!hasSplats(draft)) return;
   dropForeign(draft.json, warn);
   dropSplats(draft.json);
@@ -112,7 +112,8 @@ async function copyOfGlb(glb: Blob, options: GltfOptions): Promise<Copy> {
   return { json: source.json, source };
 }
 
-function finish(copies: readonly Copy[], warn: GltfOptions['warn']): Blob {
+/** The copies as one GLB, without the data that none of them uses. */
+export function finish(copies: readonly Copy[], warn?: GltfOptions['warn']): Blob {
   for (const { json } of copies.slice(1)) dropForeign(json, warn);
   const draft = joinCopies(copies);
   const { json, data } = draft;

@@ -12,9 +12,19 @@ import * as vec3 from '../../geometry/vec3.ts';
 /** meshoptimizer's mark for a vertex whose seam must be kept. */
 const PROTECT = 2;
 /** What a change of 1 in each costs, beside a move by the part's size. */
-const WEIGHTS = { normal: 0.05, uv: 0.25, colorByte: 0.25 / 255 };
+const WEIGHTS = { normal: 0.05, uv: 0.25, colorByte: 0.25 / 255, motion: 1 };
 /** The errors allowed in turn, as shares of the model's size, so that the parts that lose least go first. */
 const ERRORS = Array.from({ length: 13 }, (_, round) => 1e-4 * 2.5 ** round);
+
+export const MOTION_WIDTH = 6;
+
+/** A primitive, with what an animated one needs besides. */
+export interface Part extends Primitive {
+  /** For each vertex, numbers that are alike where vertices move alike. */
+  readonly motion?: Float32Array;
+  /** For each vertex, its number in the file. */
+  readonly origins?: Uint32Array;
+}
 
 interface Attribute {
   readonly values: ArrayLike<number>;
@@ -22,8 +32,9 @@ interface Attribute {
   readonly weight: number;
 }
 
-function attributesOf({ normals, uvs = [], colors }: Primitive): Attribute[] {
+function attributesOf({ normals, uvs = [], colors, motion }: Part): Attribute[] {
   return [
+    ...(motion ? [{ values: motion, width: MOTION_WIDTH, weight: WEIGHTS.motion }] : []),
     ...uvs.map((values) => ({ values, width: 2, weight: WEIGHTS.uv })),
     ...(colors ? [{ values: colors, width: 4, weight: WEIGHTS.colorByte }] : []),
     ...(normals ? [{ values: normals, width: 3, weight: WEIGHTS.normal }] : []),
@@ -37,8 +48,8 @@ function agree(attributes: readonly Attribute[], a: number, b: number): boolean 
   return true;
 }
 
-function withVertices(primitive: Primitive, oldFromNew: Uint32Array, indices: Uint32Array): Primitive {
-  const { positions, normals, uvs, colors } = primitive;
+function withVertices(primitive: Part, oldFromNew: Uint32Array, indices: Uint32Array): Part {
+  const { positions, normals, uvs, colors, motion, origins } = primitive;
   return {
     ...primitive,
     indices: indices as Uint32Array<ArrayBuffer>,
@@ -46,6 +57,8 @@ function withVertices(primitive: Primitive, oldFromNew: Uint32Array, indices: Ui
     normals: normals && gather(normals, 3, oldFromNew),
     uvs: uvs?.map((set) => gather(set, 2, oldFromNew)),
     colors: colors && gather(colors, 4, oldFromNew),
+    motion: motion && gather(motion, MOTION_WIDTH, oldFromNew),
+    origins: origins && gather(origins, 1, oldFromNew),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { AssetFiles } from '../../formats/source.ts';
 import type { Model } from '../../geometry/model.ts';
 import { exportModel } from '../export-model.ts';
 import { simplifyModel } from './simplify-model.ts';
@@ -5,6 +6,8 @@ import { simplifyModel } from './simplify-model.ts';
 export interface SimplifyTask {
   readonly model: Model;
   readonly faces: number;
+  /** The model's files, if it is animated. */
+  readonly rigged?: AssetFiles;
 }
 
 export interface SimplifyOutcome {
@@ -16,6 +19,10 @@ export async function runSimplifyTask(
   task: SimplifyTask,
   onProgress: (share: number) => void,
 ): Promise<SimplifyOutcome> {
-  const { model, triangles } = await simplifyModel(task.model, task.faces, (share) => onProgress(0.8 * share));
+  const report = (share: number): void => onProgress(0.8 * share);
+  const kept =
+    task.rigged && (await (await import('./simplify-rigged.ts')).simplifyRigged(task.rigged, task.faces, report));
+  if (kept) return kept;
+  const { model, triangles } = await simplifyModel(task.model, task.faces, report);
   return { glb: await exportModel(model, 'glb'), triangles };
 }

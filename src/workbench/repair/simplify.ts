@@ -7,6 +7,7 @@ import { resultName } from '../../scene/title.ts';
 import { assetModel } from '../assets.ts';
 import { addDerived } from '../derive.ts';
 import { runJob, type JobContext } from '../jobs.ts';
+import { assetFiles } from '../node-model.ts';
 
 export interface SimplifyOptions {
   /** The most triangles that the result may have. */
@@ -24,7 +25,8 @@ export interface SimplifyReport {
 async function simplify(node: SceneNode, faces: number, context: JobContext): Promise<SimplifyReport> {
   const model = await assetModel(node.asset, context);
   if (!model.primitives.some(({ kind }) => kind === 'triangles')) throw new Error('it has no triangles to simplify');
-  const { glb, triangles } = await runInWorker('simplify', { model: { ...model, splats: [] }, faces }, context);
+  const rigged = model.rig && assetFiles(node.asset, node.name);
+  const { glb, triangles } = await runInWorker('simplify', { model: { ...model, splats: [] }, faces, rigged }, context);
   const id = await addDerived({
     source: node.id,
     name: resultName(node.name, 'simplified'),
