@@ -1,5 +1,5 @@
 import type { JSHandle, Page } from 'playwright-core';
-import type { PoseMessage, PoseStage } from '../../workbench/poses/search.ts';
+import type { PoseMessage, PoseStage } from '../../workbench/poses/results.ts';
 import { progressShare } from '../terminal.ts';
 
 const DOING = { reading: 'Reading', features: 'Finding features in', matching: 'Matching', mapping: 'Placing' };

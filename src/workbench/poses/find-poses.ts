@@ -5,7 +5,8 @@ import { videosAmong } from '../../ops/poses/sources.ts';
 import { PoseTeam } from '../../ops/poses/team.ts';
 import { currentEngine } from '../engine.ts';
 import { runJob, splitJob, type JobContext } from '../jobs.ts';
-import { searchPoses, type FoundPoses, type PoseMessage } from './search.ts';
+import type { FoundPoses, PoseMessage } from './results.ts';
+import { searchPoses } from './search.ts';
 
 export interface PoseOptions {
   /** For messages. By default that of the one file, or of the folder. */

@@ -4,7 +4,7 @@ import { UPRIGHT, type SparseScene } from '../../geometry/sparse-model.ts';
 import * as vec3 from '../../geometry/vec3.ts';
 import type { CameraPose } from '../../scene/document.ts';
 import { sessionStore } from '../../scene/session-store.ts';
-import type { PoseMessage } from './search.ts';
+import type { PoseMessage } from './results.ts';
 
 /** From the middle of the points, in distances from there to the cameras. */
 const STANDPOINT: vec3.Vec3 = [0, 1.4, 2.2];

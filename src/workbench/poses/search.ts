@@ -12,14 +12,7 @@ import type { PoseTeam } from '../../ops/poses/team.ts';
 import { describeUnplaced, FEWEST_PHOTOS, type UnplacedPhoto } from '../../ops/poses/unplaced.ts';
 import { extractAll } from './extract.ts';
 import { linkPhotos } from './link.ts';
-
-export type PoseStage = 'reading' | 'features' | 'matching' | 'mapping';
-
-export type PoseMessage =
-  /** `share` is of the stage, from 0 to 1. */
-  | { readonly kind: 'progress'; readonly stage: PoseStage; readonly share: number }
-  /** The cameras so far, and some of the points. */
-  | { readonly kind: 'scene'; readonly scene: SparseScene };
+import type { FoundPoses, PoseMessage, PoseStage } from './results.ts';
 
 export interface PoseSearch {
   readonly gpu: Gpu;
@@ -28,25 +21,6 @@ export interface PoseSearch {
   readonly features: number;
   readonly signal: AbortSignal;
   readonly onMessage: (message: PoseMessage) => void;
-}
-
-export interface FoundPoses {
-  readonly photos: number;
-  readonly posed: number;
-  readonly points: number;
-  /** The mean reprojection error, in pixels. */
-  readonly error: number;
-  readonly unplaced: readonly UnplacedPhoto[];
-  /** Whether GPS gave the scene metres, with x east and z north. Either way, y is down. */
-  readonly isInMetres: boolean;
-  readonly scene: SparseScene;
-  /** A binary COLMAP model in `sparse/0`. */
-  readonly model: readonly SourceFile[];
-  /** The posed photos or frames, in `images`. */
-  readonly images: readonly SourceFile[];
-  /** Whether `images` are a video's frames. */
-  readonly areFrames: boolean;
-  readonly warnings: readonly string[];
 }
 
 export async function searchPoses(files: readonly SourceFile[], search: PoseSearch): Promise<FoundPoses> {
