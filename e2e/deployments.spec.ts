@@ -61,7 +61,12 @@ const isKept = (page: Page) =>
     )
     .toBe(true);
 
-const cacheCount = (page: Page) => page.evaluate(async () => (await caches.keys()).length);
+/** Caches are freed when a tab loads, and a tab that has just closed may still count then. This sends a load's message again. */
+const cacheCount = (page: Page) =>
+  page.evaluate(async () => {
+    navigator.serviceWorker.controller.postMessage('');
+    return (await caches.keys()).length;
+  });
 
 async function expectToWork(page: Page, edition: string) {
   const { stlBytes, project, link, site } = await page.evaluate(async (text) => {

@@ -4,23 +4,12 @@ import { writeZip } from '../../formats/zip/write-zip.ts';
 import { isReplacement } from '../replaced-images.ts';
 import { drawnAsGlb } from './as-drawn.ts';
 import { clean3mf } from './clean-3mf.ts';
-import { CleanCopy, type Omission } from './clean-copy.ts';
+import { CleanCopy, type CleanAsset, type Omission } from './clean-copy.ts';
 import { cleanGltf } from './clean-gltf.ts';
 import { cleanHair, cleanPanorama, cleanPly, cleanStl } from './clean-headers.ts';
 import { cleanObj } from './clean-obj.ts';
 import { cleanSog } from './clean-sog.ts';
 import { unpack, type ModelFile } from './unpack.ts';
-
-export interface CleanFile extends SourceFile {
-  /** The path of the asset's own file that has the same bytes, and so the same hash. */
-  readonly sameAs?: string;
-}
-
-export interface CleanAsset {
-  /** The entry comes first. There are none if nothing of the asset is left. */
-  readonly files: readonly CleanFile[];
-  readonly omissions: readonly Omission[];
-}
 
 /** Gives the copy's files, the entry first. */
 type Cleaner = (entry: SourceFile, copy: CleanCopy) => Promise<SourceFile[]>;

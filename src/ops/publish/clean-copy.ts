@@ -21,6 +21,17 @@ export type Omission =
   | 'picture metadata'
   | 'local paths';
 
+export interface CleanFile extends SourceFile {
+  /** The path of the asset's own file that has the same bytes, and so the same hash. */
+  readonly sameAs?: string;
+}
+
+export interface CleanAsset {
+  /** The entry comes first. There are none if nothing of the asset is left. */
+  readonly files: readonly CleanFile[];
+  readonly omissions: readonly Omission[];
+}
+
 /** The copy of one model file with its side files, while it is being made. The model file lies at its top. */
 export class CleanCopy {
   /** For finding the original side files. */

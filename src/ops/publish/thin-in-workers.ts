@@ -4,7 +4,7 @@ import { writeZip } from '../../formats/zip/write-zip.ts';
 import type { SplatSource } from '../edit-splats-task.ts';
 import type { OpenOptions } from '../open.ts';
 import { runInWorker } from '../worker/pool.ts';
-import type { CleanAsset } from './clean-asset.ts';
+import type { CleanAsset } from './clean-copy.ts';
 import { asSogParts } from './sog-parts.ts';
 
 /**

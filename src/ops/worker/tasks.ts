@@ -14,7 +14,7 @@ import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../fiel
 import { groupFiles, type GroupOptions } from '../group-files.ts';
 import { openAsset } from '../open.ts';
 import type { BakeTask } from '../publish/bake-splats.ts';
-import type { CleanAsset } from '../publish/clean-asset.ts';
+import type { CleanAsset } from '../publish/clean-copy.ts';
 import type { SogPart, ThinTask } from '../publish/thin-sog.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';

@@ -1,7 +1,7 @@
 import * as mat4 from '../../geometry/mat4.ts';
 import type { EditStep } from '../../geometry/splat-edits.ts';
 import type { SplatSource } from '../../ops/edit-splats-task.ts';
-import type { CleanAsset } from '../../ops/publish/clean-asset.ts';
+import type { CleanAsset } from '../../ops/publish/clean-copy.ts';
 import { thinInWorkers } from '../../ops/publish/thin-in-workers.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { SceneNode } from '../../scene/document.ts';

@@ -1,7 +1,6 @@
 /** Makes the copy of the scene that someone else gets. The author's own scene is not touched. */
 import { baseName, type AssetFiles } from '../../formats/source.ts';
-import type { CleanAsset } from '../../ops/publish/clean-asset.ts';
-import type { Omission } from '../../ops/publish/clean-copy.ts';
+import type { CleanAsset, Omission } from '../../ops/publish/clean-copy.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { unpinnedFrom } from '../../scene/anchors.ts';
 import { assetIdsIn } from '../../scene/asset-references.ts';
