@@ -38,6 +38,10 @@ test('a flat sheet keeps the vertex that its morph lifts, and each vertex its jo
   expect(posed.filter(([x, y]) => x > 8 !== y >= 100)).toEqual([]);
 });
 
+test('a glTF in which nothing can move is left to the plain way', async () => {
+  expect(await simplifyRigged(assetOf(gltf()), 4)).toBeUndefined();
+});
+
 describe.skipIf(!CORPUS)('a real model', { timeout: 60_000 }, () => {
   test.each(['Fox', 'CesiumMan.glb', 'MorphStressTest.glb'])(
     '%s keeps its nodes and clips in a valid file',

@@ -1,11 +1,12 @@
-/** Simplifies an animated glTF within its own file, so that its skins, morphs and clips stay. */
+/** Simplifies a rigged or animated glTF within its own file, so that its skins, morphs and clips stay. */
 import type { Accessor, GLTF } from '@gltf-transform/core';
 import { checkShape } from '../../formats/bytes/json.ts';
 import { Accessors } from '../../formats/gltf/accessors.ts';
+import { readContainer } from '../../formats/gltf/container.ts';
 import { decodeDraft, isStored, separateAccessors } from '../../formats/gltf/draft/arrays.ts';
 import { decompress } from '../../formats/gltf/draft/draco.ts';
 import type { Draft } from '../../formats/gltf/draft/draft.ts';
-import { dropUnused, indicesIn, USERS } from '../../formats/gltf/draft/indices.ts';
+import { dropUnused, indicesIn, primitivesOf, USERS } from '../../formats/gltf/draft/indices.ts';
 import { instancesOf, walkNodes } from '../../formats/gltf/nodes.ts';
 import { shapeReader } from '../../formats/gltf/primitives.ts';
 import { gltfSchema, type GltfPrimitive } from '../../formats/gltf/schema.ts';
@@ -18,7 +19,7 @@ import { EMPTY_MODEL, type Placement } from '../../geometry/model.ts';
 import { finish, withoutSplats } from '../gltf-export/export-gltf.ts';
 import { dropForeign } from '../gltf-export/foreign.ts';
 import { openSource } from '../gltf-export/open-source.ts';
-import { SILENT } from '../publish/unpack.ts';
+import { SILENT, unpack } from '../publish/unpack.ts';
 import { MOTION_WIDTH, simplifyModel, type Part } from './simplify-model.ts';
 
 /** Spread evenly between -1 and 1, and different for each index. */
@@ -80,14 +81,21 @@ function storeParts(draft: Draft, decoded: Accessor[], parts: readonly (readonly
   dropUnused(draft.json, 'accessors');
 }
 
-/** Undefined unless the asset is one glTF. */
+async function isRiggedGltf(asset: AssetFiles): Promise<boolean> {
+  const { models } = await unpack(asset);
+  if (models.length !== 1 || models[0].format !== 'gltf') return false;
+  const json = (await readContainer(models[0].entry.blob)).json as GLTF.IGLTF;
+  return !!(json.skins?.length || json.animations?.length) || primitivesOf(json).some(({ targets }) => targets?.length);
+}
+
+/** Undefined unless the asset is one glTF with a skin, a morph or a clip. */
 export async function simplifyRigged(
   asset: AssetFiles,
   faces: number,
   onProgress?: (share: number) => void,
 ): Promise<{ glb: Blob; triangles: number } | undefined> {
-  const [draft, ...others] = await openSource(asset);
-  if (!draft || others.length > 0) return undefined;
+  if (!(await isRiggedGltf(asset))) return undefined;
+  const [draft] = await openSource(asset);
   const { json } = draft;
   dropForeign(json);
   withoutSplats(draft);

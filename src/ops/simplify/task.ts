@@ -6,8 +6,8 @@ import { simplifyModel } from './simplify-model.ts';
 export interface SimplifyTask {
   readonly model: Model;
   readonly faces: number;
-  /** The model's files, if it is animated. */
-  readonly rigged?: AssetFiles;
+  /** The model's files, if they may be a glTF. */
+  readonly asset?: AssetFiles;
 }
 
 export interface SimplifyOutcome {
@@ -21,7 +21,7 @@ export async function runSimplifyTask(
 ): Promise<SimplifyOutcome> {
   const report = (share: number): void => onProgress(0.8 * share);
   const kept =
-    task.rigged && (await (await import('./simplify-rigged.ts')).simplifyRigged(task.rigged, task.faces, report));
+    task.asset && (await (await import('./simplify-rigged.ts')).simplifyRigged(task.asset, task.faces, report));
   if (kept) return kept;
   const { model, triangles } = await simplifyModel(task.model, task.faces, report);
   return { glb: await exportModel(model, 'glb'), triangles };

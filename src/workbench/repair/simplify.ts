@@ -25,8 +25,8 @@ export interface SimplifyReport {
 async function simplify(node: SceneNode, faces: number, context: JobContext): Promise<SimplifyReport> {
   const model = await assetModel(node.asset, context);
   if (!model.primitives.some(({ kind }) => kind === 'triangles')) throw new Error('it has no triangles to simplify');
-  const rigged = model.rig && assetFiles(node.asset, node.name);
-  const { glb, triangles } = await runInWorker('simplify', { model: { ...model, splats: [] }, faces, rigged }, context);
+  const asset = model.usualMillimetresPerUnit ? assetFiles(node.asset, node.name) : undefined;
+  const { glb, triangles } = await runInWorker('simplify', { model: { ...model, splats: [] }, faces, asset }, context);
   const id = await addDerived({
     source: node.id,
     name: resultName(node.name, 'simplified'),
