@@ -61,11 +61,16 @@ const isKept = (page: Page) =>
     )
     .toBe(true);
 
-/** Caches are freed when a tab loads, and a tab that has just closed may still count then. This sends a load's message again. */
-const cacheCount = (page: Page) =>
+/** Caches are freed when a tab loads, and a tab that has just closed may still count then. So this sends a load's message again. */
+const keptEditions = (page: Page) =>
   page.evaluate(async () => {
     navigator.serviceWorker.controller.postMessage('');
-    return (await caches.keys()).length;
+    const editions = [];
+    for (const cacheName of await caches.keys()) {
+      const index = await (await caches.match('index.html', { cacheName }))?.text();
+      editions.push(/assets\/[^"]*-(\w+)\.js/.exec(index)?.[1]);
+    }
+    return editions;
   });
 
 async function expectToWork(page: Page, edition: string) {
@@ -109,14 +114,16 @@ test('open tabs work through any number of deployments, and builds that no tab n
   await host.deploy('four');
   const fourth = await host.newTab();
   await host.deploy('five');
+  // The browser would look for it by itself at some time after the last load.
+  await fourth.evaluate(async () => void (await navigator.serviceWorker.ready).update());
+  await expect.poll(() => keptEditions(fourth)).toEqual(['one', 'two', 'four', 'five']);
 
   await expectToWork(second, 'two');
   await expectToWork(first, 'one');
-  await expect.poll(() => cacheCount(fourth)).toBe(3);
 
   await Promise.all([first, second, fourth].map((page) => page.close()));
   const fifth = await host.newTab();
-  await expect.poll(() => cacheCount(fifth)).toBe(1);
+  await expect.poll(() => keptEditions(fifth)).toEqual(['five']);
   await host.close();
 });
 
