@@ -117,8 +117,14 @@ test('a fit hears of each finished step without waiting for the browser’s time
     await tessera.idle();
     await tessera.memory();
     const during = prompts;
-    await new Promise((resolve) => setTimeout(resolve, 200));
-    return { report, prompts: during, atRest: prompts - during };
+    // The last reports may still be on their way, and after them the prompts must stop.
+    let atRest = Infinity;
+    for (let tries = 0; tries < 25 && atRest > 0; tries++) {
+      const before = prompts;
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      atRest = prompts - before;
+    }
+    return { report, prompts: during, atRest };
   }, files);
   expect(report.steps).toBe(40);
   // Firefox looks for finished work whenever something is submitted, and otherwise only ten times a second.

@@ -373,7 +373,8 @@ test('a slow GPU draws a moving view smaller, picks in it rightly, and is at ful
   const widths = [];
   const slow = vi.spyOn(renderer, 'draw').mockImplementation((request) => {
     const frame = draw(request);
-    const passTimes = [{ name: 'blend', ms: 40 * (request.camera.width / WIDTH) ** 2 }];
+    // Half the size fits the budget with its margin, from whichever size the real frames before have led to.
+    const passTimes = [{ name: 'blend', ms: 36 * (request.camera.width / WIDTH) ** 2 }];
     widths.push(request.camera.width);
     return { ...frame, report: frame.report.then((report) => ({ ...report, passTimes })) };
   });
