@@ -2,7 +2,7 @@ import type { EncodedImage } from '../geometry/material.ts';
 import type { Model, UpAxis } from '../geometry/model.ts';
 import type { Provenance } from '../geometry/provenance.ts';
 import type { SplatStream } from '../geometry/splats.ts';
-import type { FileIndex } from './file-index.ts';
+import { FileIndex } from './file-index.ts';
 import type { SourceFile } from './source.ts';
 
 export interface ReadContext {
@@ -15,6 +15,9 @@ export interface ReadContext {
   /** Puts in the pictures that filters have left in the asset. Only a reader that works on texels needs to ask. */
   withReplacements?(images: readonly EncodedImage[]): Promise<readonly EncodedImage[]>;
 }
+
+/** For reading that has no side files, and nobody to tell of its progress or its warnings. */
+export const SILENT: ReadContext = { files: new FileIndex([]), progress: () => undefined, warn: () => undefined };
 
 export type Meshes = Pick<Model, 'primitives' | 'placements' | 'materials' | 'images' | 'rig'>;
 

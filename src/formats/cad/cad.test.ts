@@ -2,8 +2,8 @@ import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { splitBodies } from '../../geometry/bodies.ts';
 import { describeModel } from '../../ops/info.ts';
-import { SILENT } from '../../ops/publish/unpack.ts';
 import { CORPUS, corpusFiles, fileOf, open, refusal, trianglesOf } from '../../ops/test-files.ts';
+import { SILENT } from '../reader.ts';
 import { readStep } from './read.ts';
 import { igesSheet, stepBall } from './test-cad.ts';
 

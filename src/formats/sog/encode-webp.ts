@@ -25,3 +25,11 @@ export async function encodeLossyWebp(rgba: Bytes, width: number, quality: numbe
   const bytes = (await loadEncoder()).encode(rgba, width, rgba.length / 4 / width, options);
   return bytes ? new Uint8Array(bytes) : undefined;
 }
+
+/** One texel for each of `splats`, in that order, as a nearly square picture whose sides are multiples of four. */
+export function encodeSplatTexels(splats: ArrayLike<number>, texelOf: (splat: number) => number): Promise<Bytes> {
+  const columns = 4 * Math.ceil(Math.sqrt(splats.length) / 4);
+  const texels = new Uint32Array(columns * 4 * Math.ceil(splats.length / columns / 4));
+  for (let i = 0; i < splats.length; i++) texels[i] = texelOf(splats[i]);
+  return encodeWebp(new Uint8Array(texels.buffer), columns);
+}

@@ -42,6 +42,8 @@ export async function readSogMeta(blob: Blob): Promise<SogMeta> {
   return version === 1 ? checkShape(json, version1, what) : checkShape(json, version2, what);
 }
 
+export const sogSplatCount = (meta: SogMeta): number => (meta.version === 1 ? meta.means.shape[0] : meta.count);
+
 export function sogTextureNames(meta: SogMeta): string[] {
   return [meta.means, meta.scales, meta.quats, meta.sh0, meta.shN].flatMap((part) => part?.files ?? []);
 }

@@ -10,7 +10,7 @@ import type { SourceFile } from '../source.ts';
 import { inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
 import { blockDecoder, hasCores, shTable } from './decode.ts';
 import { finestLevel } from './levels.ts';
-import { readSogMeta, sogTextureNames, type SogMeta } from './meta.ts';
+import { readSogMeta, sogSplatCount, sogTextureNames, type SogMeta } from './meta.ts';
 import { partsOfLevel } from './parts.ts';
 import { decodeWebp, webpSize } from './webp.ts';
 
@@ -86,7 +86,7 @@ function decodeSh(texels: Uint8Array, meta: SogMeta, palette: Palette): Pick<Spl
 
 async function readStream(file: SourceFile, context: ReadContext): Promise<SplatStream> {
   const meta = await readSogMeta(file.blob);
-  const count = meta.version === 1 ? meta.means.shape[0] : meta.count;
+  const count = sogSplatCount(meta);
   checkCount(count, MAX_SPLATS, 'splats');
   const textures = await findTextures(file, meta, context);
   const perSplat = [

@@ -19,7 +19,7 @@ import {
 import { cluster, type Clusters } from './cluster.ts';
 import { fitCodebook } from './codebook.ts';
 import { FIRST_TAG, OPAQUE_BYTE } from './decode.ts';
-import { encodeWebp } from './encode-webp.ts';
+import { encodeSplatTexels, encodeWebp } from './encode-webp.ts';
 import { LARGEST_SHARED_PALETTE, PALETTE_ENTRIES_PER_ROW } from './read.ts';
 
 type Table = SplatTable<Float32Array | Uint16Array>;
@@ -133,13 +133,10 @@ export async function writeSog(run: SplatRun, context: WriteContext): Promise<Bl
   const mostOpacity = run.hasCores ? opacities.reduce((most, opacity) => Math.max(most, opacity)) : 1;
   const hasCores = mostOpacity > 1;
   const order = spatialOrder(table.positions, NEIGHBOURS, (share) => context.progress(0.15 * share));
-  const columns = 4 * Math.ceil(Math.sqrt(count) / 4);
   const files: Record<string, Bytes> = {};
   const picture = async (name: string, texelOf: (splat: number) => number): Promise<string> => {
     context.progress(0.5 + Object.keys(files).length / 14);
-    const texels = new Uint32Array(columns * 4 * Math.ceil(count / columns / 4));
-    for (let i = 0; i < count; i++) texels[i] = texelOf(order[i]);
-    files[`${name}.webp`] = await encodeWebp(new Uint8Array(texels.buffer), columns);
+    files[`${name}.webp`] = await encodeSplatTexels(order, texelOf);
     return `${name}.webp`;
   };
 

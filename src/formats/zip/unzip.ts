@@ -1,6 +1,7 @@
 import { gunzip } from '../bytes/gunzip.ts';
 import { messageOf, quote, refuse } from '../format-error.ts';
-import { stepOf, type ReadContext } from '../reader.ts';
+import { checkInflation, maxInflatedBytes } from '../limits.ts';
+import { SILENT, stepOf, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
 import { BlobSink } from './blob-sink.ts';
 import { isFailedRead, type ZipEntry } from './directory.ts';
@@ -56,4 +57,11 @@ export async function unzip(zip: Blob, entries: readonly ZipEntry[], context: Re
     done += entry.bytes;
   }
   return files;
+}
+
+/** As `unzip`, without progress. It refuses entries that would grow past the limit for a zip of this size. */
+export function unzipAll(zip: Blob, entries: readonly ZipEntry[]): Promise<SourceFile[]> {
+  const bytes = entries.reduce((sum, entry) => sum + entry.bytes, 0);
+  checkInflation(bytes, maxInflatedBytes(zip.size));
+  return unzip(zip, entries, SILENT);
 }

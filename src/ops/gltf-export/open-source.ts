@@ -10,9 +10,10 @@ import { isObject } from '../../formats/gltf/draft/indices.ts';
 import { revealedIfAllHidden, walkNodes } from '../../formats/gltf/nodes.ts';
 import { gltfSchema, type Gltf } from '../../formats/gltf/schema.ts';
 import { OWN_EXTRAS } from '../../formats/provenance/gltf-asset.ts';
+import { SILENT } from '../../formats/reader.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import { removeLocalPaths } from '../publish/local-paths.ts';
-import { SILENT, unpack, type ModelFile } from '../publish/unpack.ts';
+import { unpack, type ModelFile } from '../publish/unpack.ts';
 import { isReplacement } from '../replaced-images.ts';
 import { embedPictures } from './pictures.ts';
 

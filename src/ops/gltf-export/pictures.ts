@@ -8,13 +8,14 @@ import { declareExtension, removeExtension } from '../../formats/gltf/draft/exte
 import { dropUnused, extensionOf, indicesIn, USERS } from '../../formats/gltf/draft/indices.ts';
 import { drawnImageOf } from '../../formats/gltf/materials.ts';
 import { ImageList, imageTypeOf } from '../../formats/mesh/images.ts';
+import { SILENT } from '../../formats/reader.ts';
 import { pathOfUri, type SourceFile } from '../../formats/source.ts';
 import type { EncodedImage } from '../../geometry/material.ts';
 import { asGltfImage } from '../export-model.ts';
 import { lightened, type TextureChoices } from '../light-textures.ts';
 import { CleanCopy, type Omission } from '../publish/clean-copy.ts';
 import { lastPart, withoutLocalPath } from '../publish/local-paths.ts';
-import { SILENT, type ModelFile } from '../publish/unpack.ts';
+import { type ModelFile } from '../publish/unpack.ts';
 import { dropForeign } from './foreign.ts';
 
 /** The extension through which a texture names a picture of each type. It names others itself. */

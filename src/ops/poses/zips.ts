@@ -1,8 +1,6 @@
 /** A capture that comes as one zip. The zip library is loaded only if there is one. */
 import { holdsPoses } from '../../formats/capture/recognise.ts';
-import { FileIndex } from '../../formats/file-index.ts';
 import { naming } from '../../formats/format-error.ts';
-import { checkInflation, maxInflatedBytes } from '../../formats/limits.ts';
 import { baseName, type SourceFile } from '../../formats/source.ts';
 import type { ZipEntry } from '../../formats/zip/directory.ts';
 import { isClutter } from '../group-files.ts';
@@ -36,9 +34,7 @@ export async function unzipped(files: readonly SourceFile[]): Promise<readonly S
   const zip = onlyZip(files);
   if (!zip) return files;
   return naming(baseName(zip.path), async () => {
-    const [entries, { unzip }] = await Promise.all([entriesOf(zip), import('../../formats/zip/unzip.ts')]);
-    const bytes = entries.reduce((sum, entry) => sum + entry.bytes, 0);
-    checkInflation(bytes, maxInflatedBytes(zip.blob.size));
-    return unzip(zip.blob, entries, { files: new FileIndex([]), progress() {}, warn() {} });
+    const [entries, { unzipAll }] = await Promise.all([entriesOf(zip), import('../../formats/zip/unzip.ts')]);
+    return unzipAll(zip.blob, entries);
   });
 }

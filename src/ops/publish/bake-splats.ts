@@ -6,6 +6,7 @@ import { isSplatElement } from '../../formats/ply/splats.ts';
 import { stamp } from '../../formats/provenance/stamp.ts';
 import type { SourceFile } from '../../formats/source.ts';
 import { listZip } from '../../formats/zip/directory.ts';
+import { unzipAll } from '../../formats/zip/unzip.ts';
 import type { SplatStream } from '../../geometry/splats.ts';
 import { openSplatSource, type SplatSource } from '../edit-splats-task.ts';
 import type { SplatFormat } from '../export-formats.ts';
@@ -15,7 +16,7 @@ import type { CleanAsset, Omission } from './clean-copy.ts';
 import { cleanGltf } from './clean-gltf.ts';
 import { removeLocalPaths } from './local-paths.ts';
 import { asSogParts } from './sog-parts.ts';
-import { unpack, unzipAll, type ModelFile } from './unpack.ts';
+import { unpack, type ModelFile } from './unpack.ts';
 
 export interface BakeTask extends SplatSource {
   /** Without one, the splats keep the format that they came in, and so its precision. */

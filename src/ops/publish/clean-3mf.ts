@@ -3,15 +3,16 @@ import { findRoot, read3mf } from '../../formats/3mf/read.ts';
 import { attributesOf } from '../../formats/3mf/xml.ts';
 import { asPlainText } from '../../formats/bytes/encoding.ts';
 import { FileIndex } from '../../formats/file-index.ts';
+import { SILENT } from '../../formats/reader.ts';
 import { baseName, foldCase, joinPaths, pathOfUri, type SourceFile } from '../../formats/source.ts';
 import { listZip } from '../../formats/zip/directory.ts';
+import { unzipAll } from '../../formats/zip/unzip.ts';
 import { writeZip } from '../../formats/zip/write-zip.ts';
 import { isClutter } from '../group-files.ts';
 import { outlineOf, placedObjects, withOnly, type Outline } from './3mf-objects.ts';
 import type { CleanCopy } from './clean-copy.ts';
 import { withoutLocalPath } from './local-paths.ts';
 import { rewriteText } from './rewrite-text.ts';
-import { SILENT, unzipAll } from './unpack.ts';
 
 const STRUCTURE = /(\.model|\.rels|^\[Content_Types\]\.xml)$/i;
 /** Every tag but those that make up nearly all of a mesh, with the text that follows it. */

@@ -2,11 +2,10 @@ import { readBytes, type Bytes } from '../../formats/bytes/read.ts';
 import { FileIndex, type Reference } from '../../formats/file-index.ts';
 import { ImageList, imageTypeOf } from '../../formats/mesh/images.ts';
 import { withoutMetadata } from '../../formats/picture/without-metadata.ts';
-import type { ReadContext } from '../../formats/reader.ts';
+import { SILENT, type ReadContext } from '../../formats/reader.ts';
 import { foldCase, folderOf, joinPaths, type SourceFile } from '../../formats/source.ts';
 import { withReplacements } from '../replaced-images.ts';
 import { holdsLocalPath, lastPart } from './local-paths.ts';
-import { SILENT } from './unpack.ts';
 
 /** What was in an asset's files, and is not in the copy for someone else. */
 export type Omission =

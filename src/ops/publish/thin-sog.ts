@@ -6,10 +6,11 @@ import { readJson } from '../../formats/bytes/json.ts';
 import { readBytes, type Bytes } from '../../formats/bytes/read.ts';
 import { FileIndex } from '../../formats/file-index.ts';
 import { quote, refuse } from '../../formats/format-error.ts';
+import { SILENT } from '../../formats/reader.ts';
 import { blockDecoder } from '../../formats/sog/decode.ts';
-import { encodeWebp } from '../../formats/sog/encode-webp.ts';
+import { encodeSplatTexels, encodeWebp } from '../../formats/sog/encode-webp.ts';
 import { finestLevel } from '../../formats/sog/levels.ts';
-import { readSogMeta, sogTextureNames, type SogMeta } from '../../formats/sog/meta.ts';
+import { readSogMeta, sogSplatCount, sogTextureNames, type SogMeta } from '../../formats/sog/meta.ts';
 import { partsOfLevel } from '../../formats/sog/parts.ts';
 import { PALETTE_ENTRIES_PER_ROW } from '../../formats/sog/read.ts';
 import { decodeWebp, webpSize } from '../../formats/sog/webp.ts';
@@ -19,7 +20,7 @@ import { editSplats } from '../../geometry/edit-splats.ts';
 import type { SplatEdits } from '../../geometry/splat-edits.ts';
 import type { SplatStream } from '../../geometry/splats.ts';
 import { removeLocalPaths } from './local-paths.ts';
-import { SILENT, unpack } from './unpack.ts';
+import { unpack } from './unpack.ts';
 
 /** One SOG among those of an object. */
 export interface SogPart {
@@ -43,8 +44,6 @@ const NAMES = ['means_l', 'means_u', 'scales', 'quats', 'sh0', 'shN_centroids', 
 );
 const [CENTROIDS, LABELS] = [5, 6];
 
-const countOf = (meta: SogMeta): number => (meta.version === 1 ? meta.means.shape[0] : meta.count);
-
 /** The SOGs of these assets in the order of their splats, or undefined if the assets hold anything else. */
 export async function sogPartsOf(assets: readonly AssetFiles[]): Promise<SogPart[] | undefined> {
   const parts: SogPart[] = [];
@@ -58,7 +57,7 @@ export async function sogPartsOf(assets: readonly AssetFiles[]): Promise<SogPart
         if (names.length !== (meta.shN ? NAMES.length : CENTROIDS)) return undefined;
         const find = (path: string): Blob =>
           (context.files.find(description, { path }) ?? refuse(`${quote(path)} is missing`)).blob;
-        parts.push({ description, textures: names.map(find), count: countOf(meta) });
+        parts.push({ description, textures: names.map(find), count: sogSplatCount(meta) });
       }
     }
   }
@@ -75,9 +74,9 @@ async function remaining(
   const decode = blockDecoder(meta, { meansLow, meansHigh, scales, quats, sh0 });
   const others = (count: number): SplatStream => ({ count, shDegree: 0, blocks: [] });
   const numbered = (): SplatStream => ({
-    count: countOf(meta),
+    count: sogSplatCount(meta),
     shDegree: 0,
-    blocks: inBlocks(countOf(meta), SILENT, (first, count) => {
+    blocks: inBlocks(sogSplatCount(meta), SILENT, (first, count) => {
       const block = decode(first, count);
       for (let row = 0; row < count; row++) [block.dc[3 * row], block.dc[3 * row + 1]] = [first, row];
       return block;
@@ -92,14 +91,13 @@ async function remaining(
 
 const wordsOf = ({ buffer, byteOffset, length }: Uint8Array): Uint32Array =>
   new Uint32Array(buffer, byteOffset, length / 4);
-const bytesOf = (words: Uint32Array<ArrayBuffer>): Bytes => new Uint8Array(words.buffer);
 
 /** Blanks the palette's entries that no remaining splat uses, since they describe the others. */
 function usedPalette(centroids: Uint32Array, width: number, labels: readonly number[]): Bytes {
   const [used, length] = [new Uint32Array(centroids.length), width / PALETTE_ENTRIES_PER_ROW];
   for (const label of new Set(labels))
     used.set(centroids.subarray(label * length, (label + 1) * length), label * length);
-  return bytesOf(used);
+  return new Uint8Array(used.buffer);
 }
 
 /** The part's files without the removed splats, its description first. There are none if no splat remains. */
@@ -112,7 +110,6 @@ export async function thinSog(task: ThinTask): Promise<SourceFile[]> {
   const kept = await remaining(meta, texels, task);
   if (kept.length === 0) return [];
 
-  const columns = 4 * Math.ceil(Math.sqrt(kept.length) / 4);
   const files: SourceFile[] = [];
   for (const [index, words] of texels.map(wordsOf).entries()) {
     let picture: Bytes;
@@ -128,9 +125,7 @@ export async function thinSog(task: ThinTask): Promise<SourceFile[]> {
         width,
       );
     } else {
-      const thinned = new Uint32Array(columns * 4 * Math.ceil(kept.length / columns / 4));
-      for (let to = 0; to < kept.length; to++) thinned[to] = words[kept[to]];
-      picture = await encodeWebp(bytesOf(thinned), columns);
+      picture = await encodeSplatTexels(kept, (splat) => words[splat]);
     }
     files.push({ path: NAMES[index], blob: new Blob([picture]) });
   }

@@ -1,12 +1,10 @@
 import { is3mf } from '../../formats/3mf/package.ts';
-import { FileIndex } from '../../formats/file-index.ts';
 import { refuse } from '../../formats/format-error.ts';
-import { checkInflation, maxInflatedBytes, MAX_ZIP_DEPTH } from '../../formats/limits.ts';
-import type { ReadContext } from '../../formats/reader.ts';
+import { MAX_ZIP_DEPTH } from '../../formats/limits.ts';
 import { sniff, type Format } from '../../formats/sniff.ts';
 import type { AssetFiles, SourceFile } from '../../formats/source.ts';
-import { listZip, type ZipEntry } from '../../formats/zip/directory.ts';
-import { unzip } from '../../formats/zip/unzip.ts';
+import { listZip } from '../../formats/zip/directory.ts';
+import { unzipAll } from '../../formats/zip/unzip.ts';
 import { groupFiles, isClutter } from '../group-files.ts';
 
 /** One file that a reader takes, with its side files. */
@@ -22,15 +20,6 @@ export interface Unpacked {
   /** How many files there are, needed or not, once every zip is unpacked. */
   readonly fileCount: number;
   readonly isZip: boolean;
-}
-
-/** The asset has been opened before, so its warnings have been given. */
-export const SILENT: ReadContext = { files: new FileIndex([]), progress: () => undefined, warn: () => undefined };
-
-export function unzipAll(zip: Blob, entries: readonly ZipEntry[]): Promise<SourceFile[]> {
-  const bytes = entries.reduce((sum, entry) => sum + entry.bytes, 0);
-  checkInflation(bytes, maxInflatedBytes(zip.size));
-  return unzip(zip, entries, SILENT);
 }
 
 /** The model files of an asset. A zip may hold several, also in further zips. */

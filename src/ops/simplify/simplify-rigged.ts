@@ -11,6 +11,7 @@ import { instancesOf, walkNodes } from '../../formats/gltf/nodes.ts';
 import { shapeReader } from '../../formats/gltf/primitives.ts';
 import { gltfSchema, type GltfPrimitive } from '../../formats/gltf/schema.ts';
 import { finishPrimitive } from '../../formats/mesh/primitive.ts';
+import { SILENT } from '../../formats/reader.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import { gather } from '../../geometry/arrays.ts';
 import * as bounds from '../../geometry/bounds.ts';
@@ -19,7 +20,7 @@ import { EMPTY_MODEL, type Placement } from '../../geometry/model.ts';
 import { finish, withoutSplats } from '../gltf-export/export-gltf.ts';
 import { dropForeign } from '../gltf-export/foreign.ts';
 import { openSource } from '../gltf-export/open-source.ts';
-import { SILENT, unpack } from '../publish/unpack.ts';
+import { unpack } from '../publish/unpack.ts';
 import { MOTION_WIDTH, simplifyModel, type Part } from './simplify-model.ts';
 
 /** Spread evenly between -1 and 1, and different for each index. */

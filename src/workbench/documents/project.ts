@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { FileIndex } from '../../formats/file-index.ts';
+import { SILENT } from '../../formats/reader.ts';
 import type { SourceFile } from '../../formats/source.ts';
 import { listZip } from '../../formats/zip/directory.ts';
 import { unzip } from '../../formats/zip/unzip.ts';
@@ -70,7 +70,7 @@ export async function openProject({ blob: zip }: SourceFile): Promise<void> {
     if (!entry) return undefined;
     if (entry.bytes > maxBytes)
       throw new Error(`${path} would unpack to ${entry.bytes} bytes, more than a project may`);
-    const context = { files: new FileIndex([]), progress: () => signal?.throwIfAborted(), warn: () => undefined };
+    const context = { ...SILENT, progress: () => signal?.throwIfAborted() };
     return (await unzip(zip, [entry], context))[0].blob;
   };
 
