@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import * as transform from '@playcanvas/splat-transform';
 import { expect } from '@playwright/test';
-import { psnr } from '../src/geometry/psnr.ts';
+import { psnr } from '../src/geometry/pictures/psnr.ts';
 import { bytesOf, fileOf } from '../src/ops/test-files.ts';
 import { theirFiles, theirTable } from '../src/ops/test-splat-transform.ts';
 import { boxObj, camerasJson, readPng, splatPly } from './cli/files.ts';

@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { lookAt } from '../src/geometry/camera.ts';
+import { lookAt } from '../src/geometry/cameras/camera.ts';
 import { poseErrors, roomCameras } from '../src/ops/poses/test-room.ts';
 import { test } from './cli/fixtures.ts';
 import { readPosed, roomPhotos } from './cli/room.ts';

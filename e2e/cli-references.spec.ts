@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { psnr } from '../src/geometry/psnr.ts';
+import { psnr } from '../src/geometry/pictures/psnr.ts';
 import { readPng, readTileCounts } from './cli/files.ts';
 import { CORPUS, test } from './cli/fixtures.ts';
 import { skipUnlessAll } from './slow.ts';

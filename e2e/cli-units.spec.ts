@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { zipSync } from 'fflate';
 import { boxMesh, fixture, model, packed } from '../src/formats/3mf/test-package.ts';
-import * as bounds from '../src/geometry/bounds.ts';
+import * as bounds from '../src/geometry/maths/bounds.ts';
 import { describeModel } from '../src/ops/info.ts';
 import { bytesOf, fileOf, open } from '../src/ops/test-files.ts';
 import { test } from './cli/fixtures.ts';

@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import * as bounds from '../src/geometry/bounds.ts';
+import * as bounds from '../src/geometry/maths/bounds.ts';
 import { moved } from '../src/viewport/screen.ts';
 import { expect, test } from './page/fixtures.ts';
 import { ballFile, boxObj, cubeFile, write } from './page/scene-files.ts';

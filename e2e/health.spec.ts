@@ -1,4 +1,4 @@
-import type { Vec3 } from '../src/geometry/vec3.ts';
+import type { Vec3 } from '../src/geometry/maths/vec3.ts';
 import { expect, test } from './page/fixtures.ts';
 import { changedPixels, type Picture } from './page/pixels.ts';
 import { boxObj, write } from './page/scene-files.ts';

@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { boxMesh, model, packed } from '../src/formats/3mf/test-package.ts';
-import * as bounds from '../src/geometry/bounds.ts';
+import * as bounds from '../src/geometry/maths/bounds.ts';
 import { describeModel } from '../src/ops/info.ts';
 import { bytesOf, fileOf, open } from '../src/ops/test-files.ts';
 import { expect, test } from './page/fixtures.ts';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { writeSplatPly } from '../src/formats/ply/write-splats.ts';
-import { randomSplats } from '../src/geometry/random-splats.ts';
+import { randomSplats } from '../src/geometry/splats/random-splats.ts';
 import { splatSheetPly } from '../src/workbench/test-files.ts';
 import { CORPUS } from './cli/fixtures.ts';
 import { expect, test } from './page/fixtures.ts';

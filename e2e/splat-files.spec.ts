@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { unzipSync } from 'fflate';
-import { randomSplats } from '../src/geometry/random-splats.ts';
+import { randomSplats } from '../src/geometry/splats/random-splats.ts';
 import { exportSplats } from '../src/ops/export-splats.ts';
 import { fileOf, splatsOf } from '../src/ops/test-files.ts';
 import { expect, test } from './page/fixtures.ts';

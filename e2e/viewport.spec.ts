@@ -1,5 +1,5 @@
-import * as bounds from '../src/geometry/bounds.ts';
-import * as vec3 from '../src/geometry/vec3.ts';
+import * as bounds from '../src/geometry/maths/bounds.ts';
+import * as vec3 from '../src/geometry/maths/vec3.ts';
 import { moved } from '../src/viewport/screen.ts';
 import { expect, test } from './page/fixtures.ts';
 import { changedPixels, middlePatch } from './page/pixels.ts';

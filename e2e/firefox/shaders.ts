@@ -3,7 +3,7 @@ import { link } from 'wesl';
 import { generatePass } from '../../src/engine/fft/pass-source.ts';
 import { planFft } from '../../src/engine/fft/plan.ts';
 import type { FftProblem } from '../../src/engine/fft/problem.ts';
-import { seededRandom } from '../../src/geometry/random.ts';
+import { seededRandom } from '../../src/geometry/maths/random.ts';
 
 export interface Shader {
   readonly label: string;

@@ -1,6 +1,6 @@
 import { openAsBlob } from 'node:fs';
 import { dirname } from 'node:path';
-import * as bounds from '../../src/geometry/bounds.ts';
+import * as bounds from '../../src/geometry/maths/bounds.ts';
 import { describeModel } from '../../src/ops/info.ts';
 import { open } from '../../src/ops/test-files.ts';
 import { captureFiles } from '../cli/capture.ts';

@@ -3,8 +3,8 @@ import { writeGlbParts } from '../../src/formats/gltf/write.ts';
 import { WHITE_MATERIAL } from '../../src/formats/mesh/primitive.ts';
 import { writeSplatPly } from '../../src/formats/ply/write-splats.ts';
 import { plainTextureUse } from '../../src/formats/mesh/images.ts';
-import * as mat4 from '../../src/geometry/mat4.ts';
-import { seededRandom } from '../../src/geometry/random.ts';
+import * as mat4 from '../../src/geometry/maths/mat4.ts';
+import { seededRandom } from '../../src/geometry/maths/random.ts';
 import { write } from '../page/scene-files.ts';
 
 export const grid = <Value>(side: number, at: (column: number, row: number) => Value): Value[] =>

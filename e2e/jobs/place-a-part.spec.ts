@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { ALL_FORMATS, BufferSource, Input } from 'mediabunny';
-import * as bounds from '../../src/geometry/bounds.ts';
+import * as bounds from '../../src/geometry/maths/bounds.ts';
 import { exportModel } from '../../src/ops/export-model.ts';
 import { fileOf, open } from '../../src/ops/test-files.ts';
 import { readPng } from '../cli/files.ts';

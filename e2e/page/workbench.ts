@@ -1,7 +1,7 @@
 import { test, type Locator, type Page } from '@playwright/test';
 import { PNG } from 'pngjs';
-import * as bounds from '../../src/geometry/bounds.ts';
-import type { Vec3 } from '../../src/geometry/vec3.ts';
+import * as bounds from '../../src/geometry/maths/bounds.ts';
+import type { Vec3 } from '../../src/geometry/maths/vec3.ts';
 import { cameraFor } from '../../src/scene/view-camera.ts';
 import { project, type Point } from '../../src/viewport/screen.ts';
 

@@ -20,7 +20,7 @@ struct Run {
 }
 
 @group(0) @binding(0) var<uniform> run: Run;
-// Each comes as (triangle, u, v, whether it lends its normal), and leaves as the LOOK of `geometry/appearance.ts`.
+// Each comes as (triangle, u, v, whether it lends its normal), and leaves as the LOOK of `geometry/looks/appearance.ts`.
 @group(0) @binding(1) var<storage, read_write> samples: array<vec4u>;
 
 // A point of a triangle. Both sets of texture coordinates are given there, and as they change along the two edges.

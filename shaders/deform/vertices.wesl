@@ -1,4 +1,4 @@
-// Poses a primitive: a thread morphs one vertex, then skins it. `geometry/deform.ts` is its twin.
+// Poses a primitive: a thread morphs one vertex, then skins it. `geometry/animation/deform.ts` is its twin.
 import package::gpu::dispatch::workgroupIndex;
 
 const THREADS = 64u;

@@ -1,7 +1,7 @@
 // Points or splats in Morton order, in which every cell of every octree level is one run.
 import package::remesh::slice::NONE;
 
-// As `geometry/surface-samples.ts` describes it, in voxels.
+// As `geometry/meshes/surface-samples.ts` describes it, in voxels.
 struct Sample {
   position: vec3f,
   area: f32,

@@ -1,4 +1,4 @@
-// A camera's projection, pinhole or orthographic. `lensOf` in `geometry/camera.ts` fills it, and the functions here
+// A camera's projection, pinhole or orthographic. `lensOf` in `geometry/cameras/camera.ts` fills it, and the functions here
 // are those of that file.
 
 // The view depth of a pixel where nothing was drawn.

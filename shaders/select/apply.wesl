@@ -1,4 +1,4 @@
-// One step of a node's edits, in place, on copies of the pages that `geometry/pack-splats.ts` writes.
+// One step of a node's edits, in place, on copies of the pages that `geometry/splats/pack-splats.ts` writes.
 import constants::LOG_SCALE_RANGE;
 import package::splats::opacity::opacityIn;
 import super::page::{Page, THREADS, bitOf, colorIn, isInVolume, isPresent, packColor, threadIndex, withOpacity};

@@ -1,4 +1,4 @@
-// Reads the rows of SH that `geometry/code-sh.ts` writes, which describes them.
+// Reads the rows of SH that `geometry/splats/code-sh.ts` writes, which describes them.
 import constants::{SH_TABLE_WORDS, SH_ROWS_PER_GROUP};
 import package::gpu::bits::lowestBit;
 import super::stored::ShRow;

@@ -1,4 +1,4 @@
-// A splat's opacity, which may be above 1: its 16 stored bits, and its opaque core. See `geometry/splat-opacity.ts`.
+// A splat's opacity, which may be above 1: its 16 stored bits, and its opaque core. See `geometry/splats/splat-opacity.ts`.
 
 const FIRST_CORE_CODE = 65024u;
 const CORE_STEP = 0.5625 / 256.0;

@@ -1,4 +1,4 @@
-// Reads the pages that `geometry/pack-splats.ts` writes.
+// Reads the pages that `geometry/splats/pack-splats.ts` writes.
 import constants::LOG_SCALE_RANGE;
 import super::opacity::opacityIn;
 

@@ -1,8 +1,8 @@
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three';
 import { MeshBVH, SAH } from 'three-mesh-bvh';
-import * as bounds from '../geometry/bounds.ts';
-import type { TriangleMesh } from '../geometry/mesh.ts';
-import { at } from '../geometry/vec3.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import type { TriangleMesh } from '../geometry/meshes/mesh.ts';
+import { at } from '../geometry/maths/vec3.ts';
 
 /** A subtree of a binary tree. */
 export interface Priced {

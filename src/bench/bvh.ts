@@ -1,6 +1,6 @@
-import { QUALITIES } from '../geometry/bvh-quality.ts';
-import { mergeTriangles } from '../geometry/merge-triangles.ts';
-import type { TriangleMesh } from '../geometry/mesh.ts';
+import { QUALITIES } from '../geometry/rays/bvh-quality.ts';
+import { mergeTriangles } from '../geometry/meshes/merge-triangles.ts';
+import type { TriangleMesh } from '../geometry/meshes/mesh.ts';
 import { measureBuild, measureInstances, measureRefit, measureUpdate } from './bvh-builds.ts';
 import { PeerBvh } from './bvh-peer.ts';
 import { measureRays } from './bvh-rays.ts';

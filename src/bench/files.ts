@@ -1,8 +1,8 @@
 import { wrap } from 'comlink';
 import { median } from '../engine/gpu/measure.ts';
 import type { SourceFile } from '../formats/source.ts';
-import { resized } from '../geometry/camera.ts';
-import { psnr } from '../geometry/psnr.ts';
+import { resized } from '../geometry/cameras/camera.ts';
+import { psnr } from '../geometry/pictures/psnr.ts';
 import { resetScene } from '../scene/scene-store.ts';
 import { tessera } from '../workbench/api.ts';
 import { currentEngine } from '../workbench/engine.ts';

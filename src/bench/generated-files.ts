@@ -2,8 +2,8 @@
 import { writeSplatPly } from '../formats/ply/write-splats.ts';
 import { readBytes } from '../formats/bytes/read.ts';
 import { inParts } from '../formats/mesh/writer.ts';
-import type { TriangleMesh } from '../geometry/mesh.ts';
-import { randomSplats } from '../geometry/random-splats.ts';
+import type { TriangleMesh } from '../geometry/meshes/mesh.ts';
+import { randomSplats } from '../geometry/splats/random-splats.ts';
 import { exportMesh } from '../ops/export-mesh.ts';
 import { tessellate } from '../ops/samples/surface.ts';
 

@@ -1,8 +1,8 @@
-import { ofPositions } from '../geometry/bounds.ts';
-import { DEFAULT_MATERIAL } from '../geometry/material.ts';
-import { IDENTITY } from '../geometry/mat4.ts';
-import type { TriangleMesh } from '../geometry/mesh.ts';
-import { EMPTY_MODEL, type Model } from '../geometry/model.ts';
+import { ofPositions } from '../geometry/maths/bounds.ts';
+import { DEFAULT_MATERIAL } from '../geometry/looks/material.ts';
+import { IDENTITY } from '../geometry/maths/mat4.ts';
+import type { TriangleMesh } from '../geometry/meshes/mesh.ts';
+import { EMPTY_MODEL, type Model } from '../geometry/models/model.ts';
 import { polar, tessellate, TURN } from '../ops/samples/surface.ts';
 
 /** A closed ring with a rippled surface, of 250,000 triangles: it stands in for a scan where there is no corpus. */

@@ -1,5 +1,5 @@
 import { FrameRenderer } from '../engine/frame/frame-renderer.ts';
-import { psnr } from '../geometry/psnr.ts';
+import { psnr } from '../geometry/pictures/psnr.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { currentEngine } from '../workbench/engine.ts';
 import { frameSettingsOf } from '../workbench/view/frame-settings.ts';

@@ -7,6 +7,7 @@ import { Corpus } from './corpus.ts';
 import { FFT_WORKLOADS } from './fft.ts';
 import { FIT_WORKLOADS } from './fit.ts';
 import { FILE_WORKLOADS } from './files.ts';
+import { MESH_FRAME_WORKLOADS } from './mesh-frames.ts';
 import { openSceneWorkloads } from './open-scene.ts';
 import { REMESH_WORKLOADS } from './remesh.ts';
 import { combineRuns, LONG_RUNS } from './repeat.ts';
@@ -47,6 +48,7 @@ const WORKLOADS: readonly Workload[] = [
   ...SPLAT_GRID_WORKLOADS,
   ...SPLAT_PART_WORKLOADS,
   ...SPLAT_MEMORY_WORKLOADS,
+  ...MESH_FRAME_WORKLOADS,
   ...SELECT_WORKLOADS,
   ...FIT_WORKLOADS,
   ...REMESH_WORKLOADS,

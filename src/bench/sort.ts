@@ -2,7 +2,7 @@ import type { Gpu } from '../engine/gpu/gpu.ts';
 import { measureMs } from '../engine/gpu/measure.ts';
 import type { Recorder } from '../engine/gpu/recorder.ts';
 import { prepareSort, sortShapes, type Sort, type Sorted } from '../engine/primitives/sort.ts';
-import { seededRandom } from '../geometry/random.ts';
+import { seededRandom } from '../geometry/maths/random.ts';
 import { timeRuns } from './timing.ts';
 import type { Measurement, Workload } from './workload.ts';
 

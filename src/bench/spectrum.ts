@@ -5,8 +5,8 @@ import { pictureRangeDb } from '../engine/spectrum/color-map.ts';
 import { uploadPicture } from '../engine/spectrum/picture-texture.ts';
 import { prepareSpectrumPainter } from '../engine/spectrum/spectrum-painter.ts';
 import { Spectrum } from '../engine/spectrum/spectrum.ts';
-import type { Size } from '../geometry/raster-image.ts';
-import type { RadialPower } from '../geometry/spectrum-settings.ts';
+import type { Size } from '../geometry/pictures/raster-image.ts';
+import type { RadialPower } from '../geometry/pictures/spectrum-settings.ts';
 import { timeRuns } from './timing.ts';
 import type { Measurement, Workload } from './workload.ts';
 

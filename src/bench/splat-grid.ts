@@ -2,9 +2,9 @@ import { DEFAULT_FRAME_SETTINGS, FrameRenderer, type FrameObject } from '../engi
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
-import { lookAt, TRAINER_NEAR, type Camera } from '../geometry/camera.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import { psnr } from '../geometry/psnr.ts';
+import { lookAt, TRAINER_NEAR, type Camera } from '../geometry/cameras/camera.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import { psnr } from '../geometry/pictures/psnr.ts';
 import type { Corpus } from './corpus.ts';
 import { SPLAT_SCENES } from './splats.ts';
 import { timeFrames } from './timing.ts';

@@ -2,10 +2,10 @@ import { DEFAULT_FRAME_SETTINGS, FrameRenderer } from '../engine/frame/frame-ren
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { HandleGroup } from '../engine/gpu/handle-group.ts';
-import { resized } from '../geometry/camera.ts';
-import { IDENTITY } from '../geometry/mat4.ts';
-import type { Model } from '../geometry/model.ts';
-import { psnr } from '../geometry/psnr.ts';
+import { resized } from '../geometry/cameras/camera.ts';
+import { IDENTITY } from '../geometry/maths/mat4.ts';
+import type { Model } from '../geometry/models/model.ts';
+import { psnr } from '../geometry/pictures/psnr.ts';
 import type { SplatFormat } from '../ops/export-formats.ts';
 import { exportSplats } from '../ops/export-splats.ts';
 import { openInWorker } from '../ops/open-in-worker.ts';

@@ -2,12 +2,12 @@ import { DEFAULT_FRAME_SETTINGS, FrameRenderer, type FrameRequest } from '../eng
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { drawOnCpu } from '../engine/splats/cpu-twin.ts';
-import { lookAt, resized, TRAINER_NEAR, type Camera } from '../geometry/camera.ts';
-import { IDENTITY } from '../geometry/mat4.ts';
-import { EMPTY_MODEL, type Model } from '../geometry/model.ts';
-import { packSplats } from '../geometry/pack-splats.ts';
-import { psnr } from '../geometry/psnr.ts';
-import { randomSplats } from '../geometry/random-splats.ts';
+import { lookAt, resized, TRAINER_NEAR, type Camera } from '../geometry/cameras/camera.ts';
+import { IDENTITY } from '../geometry/maths/mat4.ts';
+import { EMPTY_MODEL, type Model } from '../geometry/models/model.ts';
+import { packSplats } from '../geometry/splats/pack-splats.ts';
+import { psnr } from '../geometry/pictures/psnr.ts';
+import { randomSplats } from '../geometry/splats/random-splats.ts';
 import type { Corpus } from './corpus.ts';
 import { meanTiming, timeFrames, type Timing } from './timing.ts';
 import type { Measurement, Workload } from './workload.ts';

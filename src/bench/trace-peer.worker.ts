@@ -3,11 +3,11 @@ import { expose } from 'comlink';
 import { WebGPUPathTracer } from 'three-gpu-pathtracer/webgpu';
 import * as three from 'three/webgpu';
 import { requestDevice } from '../engine/gpu/device.ts';
-import type { Camera } from '../geometry/camera.ts';
-import { toHalf } from '../geometry/half.ts';
-import type { Material, TextureUse } from '../geometry/material.ts';
-import type { Model } from '../geometry/model.ts';
-import type { Panorama } from '../geometry/panorama.ts';
+import type { Camera } from '../geometry/cameras/camera.ts';
+import { toHalf } from '../geometry/maths/half.ts';
+import type { Material, TextureUse } from '../geometry/looks/material.ts';
+import type { Model } from '../geometry/models/model.ts';
+import type { Panorama } from '../geometry/looks/panorama.ts';
 
 export interface PeerScene {
   readonly model: Model;

@@ -8,18 +8,17 @@ import { PathTracer } from '../engine/trace/path-tracer.ts';
 import type { TraceRequest } from '../engine/trace/request.ts';
 import { tracePicture } from '../engine/trace/trace-painter.ts';
 import { messageOf } from '../formats/format-error.ts';
-import * as bounds from '../geometry/bounds.ts';
-import { focalLengthPx, lookAt, resized, type Camera } from '../geometry/camera.ts';
-import { IDENTITY } from '../geometry/mat4.ts';
-import { DEFAULT_MATERIAL } from '../geometry/material.ts';
-import { framingBounds, type Model } from '../geometry/model.ts';
-import type { Panorama } from '../geometry/panorama.ts';
-import { psnr } from '../geometry/psnr.ts';
-import { linearFromSrgb } from '../geometry/srgb.ts';
-import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../geometry/trace-settings.ts';
-import type { Vec3 } from '../geometry/vec3.ts';
+import { resized, type Camera } from '../geometry/cameras/camera.ts';
+import { IDENTITY } from '../geometry/maths/mat4.ts';
+import { DEFAULT_MATERIAL } from '../geometry/looks/material.ts';
+import type { Model } from '../geometry/models/model.ts';
+import type { Panorama } from '../geometry/looks/panorama.ts';
+import { psnr } from '../geometry/pictures/psnr.ts';
+import { linearFromSrgb } from '../geometry/pictures/srgb.ts';
+import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../geometry/rays/trace-settings.ts';
 import type { Corpus } from './corpus.ts';
 import { modelOf, rippledRing } from './generated-mesh.ts';
+import { BUNNY, cameraFor, RING, SPONZA, SPONZA_PATH, type MeshView } from './mesh-views.ts';
 import { answerOf } from './peer-worker.ts';
 import { SPLAT_SCENES } from './splats.ts';
 import type { PeerScene, TimePeer } from './trace-peer.worker.ts';
@@ -118,28 +117,8 @@ async function furnaceError(gpu: Gpu, model: Model, camera: Camera): Promise<num
   return Math.abs(meanLight(pixels) / FURNACE_LIGHT - 1);
 }
 
-interface MeshView {
-  /** Both as shares of the model's box. */
-  readonly eye: Vec3;
-  readonly target: Vec3;
-}
-
-async function measureMesh(gpu: Gpu, model: Model, { eye, target }: MeshView, withPeer = false): Promise<Measurement> {
-  const box = framingBounds(model);
-  const inBox = (shares: Vec3): Vec3 => {
-    const [x, y, z] = shares.map((share, axis) => box.min[axis] + share * bounds.size(box)[axis]);
-    return [x, y, z];
-  };
-  const focal = focalLengthPx(1080, Math.PI / 3);
-  const worldFromView = lookAt(inBox(eye), inBox(target), [0, 1, 0]);
-  const camera = {
-    worldFromView,
-    width: 1920,
-    height: 1080,
-    fx: focal,
-    fy: focal,
-    near: 1e-3 * bounds.longestSide(box),
-  };
+async function measureMesh(gpu: Gpu, model: Model, view: MeshView, withPeer = false): Promise<Measurement> {
+  const camera = cameraFor(model, view);
   const error = await furnaceError(gpu, model, camera);
   if (!(error < MAX_FURNACE_ERROR)) throw new Error(`in a white furnace it is off by ${(100 * error).toFixed(1)}%`);
 
@@ -195,11 +174,6 @@ async function measureSplats(gpu: Gpu, corpus: Corpus, scene: string): Promise<M
     };
   });
 }
-
-const SPONZA_PATH = 'architecture/sponza_cd.glb';
-const SPONZA: MeshView = { eye: [0.8, 0.2, 0.5], target: [0.2, 0.3, 0.5] };
-const RING: MeshView = { eye: [0.6, 2, 1.3], target: [0.5, 0.5, 0.5] };
-const BUNNY: MeshView = { eye: [0.6, 0.7, 1.9], target: [0.5, 0.5, 0.5] };
 
 const meshWorkload = (name: string, path: string, view: MeshView, withPeer = false): Workload => ({
   name: `trace/${name}`,

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import type { Vec3 } from '../geometry/vec3.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 import { UsageError } from './errors.ts';
 
 export interface OptionSpec {

@@ -1,6 +1,6 @@
 import type { FftProblem } from '../engine/fft/problem.ts';
 import type { NpyArray } from '../formats/npy/npy.ts';
-import { product } from '../geometry/arrays.ts';
+import { product } from '../geometry/maths/arrays.ts';
 
 export interface FftSettings {
   readonly axes?: readonly number[];

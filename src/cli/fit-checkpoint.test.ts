@@ -2,8 +2,8 @@ import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { DEFAULT_FIT_SETTINGS } from '../geometry/fit-settings.ts';
-import { IDENTITY } from '../geometry/mat4.ts';
+import { DEFAULT_FIT_SETTINGS } from '../geometry/captures/fit-settings.ts';
+import { IDENTITY } from '../geometry/maths/mat4.ts';
 import { CheckpointFiles, fitFingerprint } from './fit-checkpoint.ts';
 
 const FINGERPRINT = '0123456789abcdef';

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { FormatError } from '../formats/format-error.ts';
 import { isProjectPath, type AssetFiles, type SourceFile } from '../formats/source.ts';
-import type { Model } from '../geometry/model.ts';
+import type { Model } from '../geometry/models/model.ts';
 import { groupFiles, type GroupOptions } from '../ops/group-files.ts';
 import { openAsset, openStreams, type OpenOptions, type StreamedModel } from '../ops/open.ts';
 import { diskBlob, filesUnder, withSideFiles } from './disk-files.ts';

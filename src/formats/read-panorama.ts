@@ -1,4 +1,4 @@
-import type { Panorama } from '../geometry/panorama.ts';
+import type { Panorama } from '../geometry/looks/panorama.ts';
 import { isExr } from './exr/layout.ts';
 
 /** Reads a Radiance or an OpenEXR picture, whichever its content is. */

@@ -1,7 +1,7 @@
-import type { EncodedImage } from '../geometry/material.ts';
-import type { Model, UpAxis } from '../geometry/model.ts';
-import type { Provenance } from '../geometry/provenance.ts';
-import type { SplatStream } from '../geometry/splats.ts';
+import type { EncodedImage } from '../geometry/looks/material.ts';
+import type { Model, UpAxis } from '../geometry/models/model.ts';
+import type { Provenance } from '../geometry/models/provenance.ts';
+import type { SplatStream } from '../geometry/splats/splats.ts';
 import { FileIndex } from './file-index.ts';
 import type { SourceFile } from './source.ts';
 

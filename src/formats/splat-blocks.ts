@@ -5,7 +5,7 @@ import {
   type ShDegree,
   type SplatBlock,
   type SplatStream,
-} from '../geometry/splats.ts';
+} from '../geometry/splats/splats.ts';
 import { refuse } from './format-error.ts';
 import type { Contents, ReadContext } from './reader.ts';
 

@@ -2,8 +2,8 @@
 import * as transform from '@playcanvas/splat-transform';
 import { gunzipSync, gzipSync } from 'fflate';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { toHalf } from '../geometry/half.ts';
-import { seededRandom } from '../geometry/random.ts';
+import { toHalf } from '../geometry/maths/half.ts';
+import { seededRandom } from '../geometry/maths/random.ts';
 import { describeModel } from '../ops/info.ts';
 import { bytesOf, CORPUS, corpusFiles, fileOf, open, refusal, splatsOf } from '../ops/test-files.ts';
 import { expectSame } from '../ops/test-same-splats.ts';

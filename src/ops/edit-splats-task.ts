@@ -1,9 +1,9 @@
 import type { AssetFiles } from '../formats/source.ts';
-import { editSplats } from '../geometry/edit-splats.ts';
-import { packSplats } from '../geometry/pack-splats.ts';
-import { provenanceInFirst, type Provenance } from '../geometry/provenance.ts';
-import type { SplatEdits } from '../geometry/splat-edits.ts';
-import type { Splats, SplatStream } from '../geometry/splats.ts';
+import { editSplats } from '../geometry/splats/edit-splats.ts';
+import { packSplats } from '../geometry/splats/pack-splats.ts';
+import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
+import type { SplatEdits } from '../geometry/splats/splat-edits.ts';
+import type { Splats, SplatStream } from '../geometry/splats/splats.ts';
 import { openStreams } from './open.ts';
 
 /** A node's splats: its own file, any merged ones, and what has been done to them. */

@@ -1,7 +1,7 @@
 /** What an export leaves out, for the Export panel and for `tessera convert` to say beforehand. */
-import { hasDefaultColor, DEFAULT_MATERIAL, texturesOf, type Material } from '../geometry/material.ts';
-import type { Primitive } from '../geometry/mesh.ts';
-import type { Model } from '../geometry/model.ts';
+import { hasDefaultColor, DEFAULT_MATERIAL, texturesOf, type Material } from '../geometry/looks/material.ts';
+import type { Primitive } from '../geometry/meshes/mesh.ts';
+import type { Model } from '../geometry/models/model.ts';
 import type { ExportFormat } from './export-formats.ts';
 
 const KINDS = ['triangles', 'lines', 'points'] as const;

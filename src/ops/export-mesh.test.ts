@@ -1,7 +1,7 @@
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
-import * as mat4 from '../geometry/mat4.ts';
-import { mergeTriangles } from '../geometry/merge-triangles.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import { mergeTriangles } from '../geometry/meshes/merge-triangles.ts';
 import { MESH_FORMATS } from './export-formats.ts';
 import { exportMesh } from './export-mesh.ts';
 import { describeMesh, describeModel } from './info.ts';

@@ -1,10 +1,10 @@
 import type { Options3mf } from '../formats/3mf/write.ts';
 import type { MeshToWrite, MeshWriter } from '../formats/mesh/writer.ts';
-import { localOrigin } from '../geometry/local-origin.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import { reverseWinding, transformPoints } from '../geometry/merge-triangles.ts';
-import { pairTriangles } from '../geometry/quad-mesh.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import { localOrigin } from '../geometry/maths/local-origin.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import { reverseWinding, transformPoints } from '../geometry/meshes/merge-triangles.ts';
+import { pairTriangles } from '../geometry/meshes/quad-mesh.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import type { MeshFormat } from './export-formats.ts';
 
 export const QUAD_FORMATS: readonly MeshFormat[] = ['obj', 'ply'];

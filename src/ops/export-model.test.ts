@@ -1,7 +1,7 @@
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
 import { withoutMetadata } from '../formats/picture/without-metadata.ts';
-import * as mat4 from '../geometry/mat4.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
 import { exportModel } from './export-model.ts';
 import { exportObjects } from './export-objects.ts';
 import { groupFiles } from './group-files.ts';

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { floats, gltf, meshOf, TRIANGLE } from '../formats/gltf/test-gltf.ts';
 import { decodePicture } from '../formats/picture/decode.ts';
 import { writePng } from '../formats/png/write.ts';
-import * as mat4 from '../geometry/mat4.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
 import { lostIn } from './export-losses.ts';
 import { exportObjects } from './export-objects.ts';
 import { fileOf, open, trianglesOf } from './test-files.ts';

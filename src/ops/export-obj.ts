@@ -2,12 +2,12 @@
 import { leadingTexture, writeMtl, type WrittenMtl } from '../formats/obj/write-mtl.ts';
 import { writeObj, type ObjPart } from '../formats/obj/write.ts';
 import type { SourceFile } from '../formats/source.ts';
-import type { TextureUse } from '../geometry/material.ts';
-import { mergeKind } from '../geometry/merge-triangles.ts';
-import type { Primitive } from '../geometry/mesh.ts';
-import type { Model, Placement } from '../geometry/model.ts';
-import { pairTriangles } from '../geometry/quad-mesh.ts';
-import { transformNormals } from '../geometry/transform-normals.ts';
+import type { TextureUse } from '../geometry/looks/material.ts';
+import { mergeKind } from '../geometry/meshes/merge-triangles.ts';
+import type { Primitive } from '../geometry/meshes/mesh.ts';
+import type { Model, Placement } from '../geometry/models/model.ts';
+import { pairTriangles } from '../geometry/meshes/quad-mesh.ts';
+import { transformNormals } from '../geometry/meshes/transform-normals.ts';
 import { hasMaterials, writtenKind } from './export-losses.ts';
 import { joinSeams, type NamedModel } from './export-model.ts';
 import { vertexColors } from './vertex-colors.ts';

@@ -2,10 +2,10 @@
 import { refuse } from '../formats/format-error.ts';
 import { GLTF_FROM_TRAINER } from '../formats/gltf/splat-attributes.ts';
 import { gltfFromGlb } from '../formats/gltf/write-text.ts';
-import { withBodies } from '../geometry/bodies.ts';
-import { joinModels } from '../geometry/join-models.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import { movedModel, type Model } from '../geometry/model.ts';
+import { withBodies } from '../geometry/meshes/bodies.ts';
+import { joinModels } from '../geometry/models/join-models.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import { movedModel, type Model } from '../geometry/models/model.ts';
 import { isMeshFormat, isSplatFormat, type ExportFormat } from './export-formats.ts';
 import type { ExportOptions } from './export-mesh.ts';
 import { exportModel, type NamedModel } from './export-model.ts';

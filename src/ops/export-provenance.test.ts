@@ -3,7 +3,7 @@ import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
 import { readContainer } from '../formats/gltf/container.ts';
 import { floats, gltf, TRIANGLE } from '../formats/gltf/test-gltf.ts';
-import * as mat4 from '../geometry/mat4.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
 import { openSplatSource } from './edit-splats-task.ts';
 import { exportObjects } from './export-objects.ts';
 import { describeModel } from './info.ts';

@@ -1,7 +1,7 @@
 /** What an export keeps of its sources' credits and of their place on the map. */
 import { creditLine } from '../formats/provenance/credit-text.ts';
 import { stamp } from '../formats/provenance/stamp.ts';
-import * as mat4 from '../geometry/mat4.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
 import {
   isOnSameMap,
   joinProvenance,
@@ -9,9 +9,9 @@ import {
   type Credit,
   type Georeference,
   type Provenance,
-} from '../geometry/provenance.ts';
-import type { SplatStream } from '../geometry/splats.ts';
-import * as vec3 from '../geometry/vec3.ts';
+} from '../geometry/models/provenance.ts';
+import type { SplatStream } from '../geometry/splats/splats.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import type { ExportFormat } from './export-formats.ts';
 
 export interface SourceObject {

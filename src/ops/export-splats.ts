@@ -5,9 +5,9 @@ import { formatCount } from '../formats/limits.ts';
 import { joinStreams } from '../formats/splat-output/join.ts';
 import { trainerFrom, upAxisAfter } from '../formats/splat-output/up-axis.ts';
 import type { SplatRun, WriteContext } from '../formats/splat-output/writer.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import type { ShDegree, SplatBlock, SplatStream } from '../geometry/splats.ts';
-import { transformSplats } from '../geometry/transform-splats.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import type { ShDegree, SplatBlock, SplatStream } from '../geometry/splats/splats.ts';
+import { transformSplats } from '../geometry/splats/transform-splats.ts';
 import type { SplatFormat } from './export-formats.ts';
 
 export interface PlacedSplats {

@@ -1,5 +1,5 @@
 /** The unit of an export that otherwise keeps its files' coordinates. */
-import { MILLIMETRES_PER_METRE } from '../geometry/units.ts';
+import { MILLIMETRES_PER_METRE } from '../geometry/maths/units.ts';
 import type { ExportFormat } from './export-formats.ts';
 
 /** In millimetres. Slicers take an STL to be in millimetres, and glTF is in metres. */

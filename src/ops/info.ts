@@ -1,12 +1,12 @@
-import { splitBodies } from '../geometry/bodies.ts';
-import * as bounds from '../geometry/bounds.ts';
-import { MAX_MERGED_TRIANGLES, mergeTriangles } from '../geometry/merge-triangles.ts';
-import { elementCount, type Primitive, type TriangleMesh } from '../geometry/mesh.ts';
-import type { Model } from '../geometry/model.ts';
-import { lengthAt, setAreaNormal } from '../geometry/normals.ts';
-import { placedBounds } from '../geometry/placed-bounds.ts';
-import { topologyOf, type Topology } from '../geometry/topology.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import { splitBodies } from '../geometry/meshes/bodies.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import { MAX_MERGED_TRIANGLES, mergeTriangles } from '../geometry/meshes/merge-triangles.ts';
+import { elementCount, type Primitive, type TriangleMesh } from '../geometry/meshes/mesh.ts';
+import type { Model } from '../geometry/models/model.ts';
+import { lengthAt, setAreaNormal } from '../geometry/meshes/normals.ts';
+import { placedBounds } from '../geometry/models/placed-bounds.ts';
+import { topologyOf, type Topology } from '../geometry/meshes/topology.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 
 export interface MeshInfo extends Topology {
   readonly area: number;

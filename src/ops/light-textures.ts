@@ -1,7 +1,7 @@
 /** Makes pictures fit for the web. */
 import type { Bytes } from '../formats/bytes/read.ts';
 import { decodePicture } from '../formats/picture/decode.ts';
-import type { EncodedImage } from '../geometry/material.ts';
+import type { EncodedImage } from '../geometry/looks/material.ts';
 import { drawImage } from './vertex-colors.ts';
 
 const QUALITY = 0.9;

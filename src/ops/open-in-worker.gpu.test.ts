@@ -1,10 +1,10 @@
 /** No GPU is used; these need a real browser for its workers, and for the bundler's way to WebAssembly. */
 import { describe, expect, test, vi } from 'vitest';
-import { IDENTITY } from '../geometry/mat4.ts';
+import { IDENTITY } from '../geometry/maths/mat4.ts';
 import { FormatError } from '../formats/format-error.ts';
 import { writeSplatPly } from '../formats/ply/write-splats.ts';
-import { randomSplats } from '../geometry/random-splats.ts';
-import { fromHalf } from '../geometry/half.ts';
+import { randomSplats } from '../geometry/splats/random-splats.ts';
+import { fromHalf } from '../geometry/maths/half.ts';
 import { exportSplats } from './export-splats.ts';
 import { describeModel } from './info.ts';
 import { openInWorker } from './open-in-worker.ts';

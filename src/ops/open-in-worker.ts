@@ -1,10 +1,10 @@
 import { FormatError, naming } from '../formats/format-error.ts';
 import { DROPPED_SPLATS, formatCount } from '../formats/limits.ts';
 import { extensionOf, type AssetFiles, type SourceFile } from '../formats/source.ts';
-import { union } from '../geometry/bounds.ts';
-import { joinModels } from '../geometry/join-models.ts';
-import type { Model } from '../geometry/model.ts';
-import type { Splats } from '../geometry/splats.ts';
+import { union } from '../geometry/maths/bounds.ts';
+import { joinModels } from '../geometry/models/join-models.ts';
+import type { Model } from '../geometry/models/model.ts';
+import type { Splats } from '../geometry/splats/splats.ts';
 import type { GroupedFiles, GroupOptions } from './group-files.ts';
 import type { OpenOptions } from './open.ts';
 import { expectParts, runInWorker } from './worker/pool.ts';

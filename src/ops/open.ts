@@ -9,11 +9,11 @@ import { sniff } from '../formats/sniff.ts';
 import type { AssetFiles, SourceFile } from '../formats/source.ts';
 import { listZip } from '../formats/zip/directory.ts';
 import { unzip } from '../formats/zip/unzip.ts';
-import { joinModels } from '../geometry/join-models.ts';
-import { EMPTY_MODEL, type Model } from '../geometry/model.ts';
-import { packSplats } from '../geometry/pack-splats.ts';
-import type { Splats, SplatStream } from '../geometry/splats.ts';
-import { inUnitOf, MILLIMETRES_PER_METRE } from '../geometry/units.ts';
+import { joinModels } from '../geometry/models/join-models.ts';
+import { EMPTY_MODEL, type Model } from '../geometry/models/model.ts';
+import { packSplats } from '../geometry/splats/pack-splats.ts';
+import type { Splats, SplatStream } from '../geometry/splats/splats.ts';
+import { inUnitOf, MILLIMETRES_PER_METRE } from '../geometry/maths/units.ts';
 import { groupFiles, isClutter } from './group-files.ts';
 import { withReplacements } from './replaced-images.ts';
 

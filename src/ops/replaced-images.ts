@@ -6,7 +6,7 @@ import { sha256 } from 'hash-wasm';
 import pLimit from 'p-limit';
 import { readBytes } from '../formats/bytes/read.ts';
 import type { SourceFile } from '../formats/source.ts';
-import type { EncodedImage } from '../geometry/material.ts';
+import type { EncodedImage } from '../geometry/looks/material.ts';
 
 const FOLDER = '.tessera/replaced/';
 const READS_AT_ONCE = 16;

@@ -7,7 +7,7 @@ import { sniff } from '../formats/sniff.ts';
 import { finestLevel } from '../formats/sog/levels.ts';
 import { partsOfLevel } from '../formats/sog/parts.ts';
 import { extensionOf, type AssetFiles, type SourceFile } from '../formats/source.ts';
-import { SPLATS_PER_PAGE } from '../geometry/splats.ts';
+import { SPLATS_PER_PAGE } from '../geometry/splats/splats.ts';
 
 export interface SplitAsset {
   /** In the order of the whole's splats. Empty if it cannot be split. */

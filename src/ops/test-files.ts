@@ -3,9 +3,9 @@ import { openAsBlob, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { FormatError } from '../formats/format-error.ts';
 import type { AssetFiles, SourceFile } from '../formats/source.ts';
-import { mergeTriangles } from '../geometry/merge-triangles.ts';
-import type { Model } from '../geometry/model.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import { mergeTriangles } from '../geometry/meshes/merge-triangles.ts';
+import type { Model } from '../geometry/models/model.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { openAsset, readAsset } from './open.ts';
 
 export const CORPUS = process.env.TESSERA_CORPUS;

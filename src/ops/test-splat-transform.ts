@@ -3,8 +3,8 @@ import * as transform from '@playcanvas/splat-transform';
 import { writeSplatPly } from '../formats/ply/write-splats.ts';
 import { numbered } from '../formats/ply/splats.ts';
 import { baseName, type SourceFile } from '../formats/source.ts';
-import { randomSplats } from '../geometry/random-splats.ts';
-import type { ShDegree, SplatBlock } from '../geometry/splats.ts';
+import { randomSplats } from '../geometry/splats/random-splats.ts';
+import type { ShDegree, SplatBlock } from '../geometry/splats/splats.ts';
 import { bytesOf, fileOf, type SplatColumns } from './test-files.ts';
 
 transform.logger.setVerbosity('quiet');

@@ -1,7 +1,7 @@
-import { hasDefaultColor, type EncodedImage, type TextureUse, type Wrap } from '../geometry/material.ts';
-import type { Primitive } from '../geometry/mesh.ts';
-import type { Model } from '../geometry/model.ts';
-import { linearFromSrgb, srgbFromLinear } from '../geometry/srgb.ts';
+import { hasDefaultColor, type EncodedImage, type TextureUse, type Wrap } from '../geometry/looks/material.ts';
+import type { Primitive } from '../geometry/meshes/mesh.ts';
+import type { Model } from '../geometry/models/model.ts';
+import { linearFromSrgb, srgbFromLinear } from '../geometry/pictures/srgb.ts';
 
 const LINEAR_FROM_BYTE = Float32Array.from({ length: 256 }, (_, byte) => linearFromSrgb(byte / 255));
 

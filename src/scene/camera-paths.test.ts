@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { pixelOf } from '../geometry/camera.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import * as quat from '../geometry/quat.ts';
-import { seededRandom } from '../geometry/random.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import { pixelOf } from '../geometry/cameras/camera.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import * as quat from '../geometry/maths/quat.ts';
+import { seededRandom } from '../geometry/maths/random.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { pathThrough, turntable } from './camera-paths.ts';
 import { poseOf } from './imported-views.ts';
 import { cameraFor, worldFromPose } from './view-camera.ts';

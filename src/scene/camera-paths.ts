@@ -1,6 +1,6 @@
-import { clamp } from '../geometry/clamp.ts';
-import * as quat from '../geometry/quat.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import { clamp } from '../geometry/maths/clamp.ts';
+import * as quat from '../geometry/maths/quat.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import type { CameraPose } from './document.ts';
 import { MAX_PITCH } from './view-pose.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { MAX_LIGHTS } from '../geometry/light.ts';
-import { MAX_SECTIONS } from '../geometry/section.ts';
+import { MAX_LIGHTS } from '../geometry/looks/light.ts';
+import { MAX_SECTIONS } from '../geometry/meshes/section.ts';
 import { assetIdsIn } from './asset-references.ts';
 import { measurementSchema, noteSchema, sectionSchema } from './schema/annotations.ts';
 import { environmentSchema, lightSchema } from './schema/lighting.ts';

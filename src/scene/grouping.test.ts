@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import * as quat from '../geometry/quat.ts';
+import * as quat from '../geometry/maths/quat.ts';
 import { anchorAt, anchorInWorld, measure } from './anchors.ts';
 import { EMPTY_SCENE, IDENTITY_TRANSFORM } from './document.ts';
 import { addItems, removeItems, removeWithContents, together, updateNode } from './edits.ts';

@@ -1,8 +1,8 @@
-import * as bounds from '../geometry/bounds.ts';
-import { clamp } from '../geometry/clamp.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import type { NamedCamera } from '../geometry/named-camera.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import { clamp } from '../geometry/maths/clamp.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import type { NamedCamera } from '../geometry/cameras/named-camera.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { DEFAULT_POSE, LIMITS, newId, poseSchema, type CameraPose, type NodeId } from './document.ts';
 import { addItems, type Change } from './edits.ts';
 import { rolledTo } from './view-pose.ts';

@@ -1,7 +1,7 @@
-import type { Mat4 } from '../geometry/mat4.ts';
-import * as quat from '../geometry/quat.ts';
-import * as vec3 from '../geometry/vec3.ts';
-import type { Vec3 } from '../geometry/vec3.ts';
+import type { Mat4 } from '../geometry/maths/mat4.ts';
+import * as quat from '../geometry/maths/quat.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 import { IDENTITY_TRANSFORM, type Transform } from './document.ts';
 import { updateItems, type Change } from './edits.ts';
 import type { Item } from './items.ts';

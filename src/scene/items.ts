@@ -1,6 +1,6 @@
 import type { z } from 'zod';
-import { MAX_LIGHTS } from '../geometry/light.ts';
-import { MAX_SECTIONS } from '../geometry/section.ts';
+import { MAX_LIGHTS } from '../geometry/looks/light.ts';
+import { MAX_SECTIONS } from '../geometry/meshes/section.ts';
 import { LIMITS, nodeSchema, type Scene } from './document.ts';
 import { DocumentError } from './parse.ts';
 import { measurementSchema, noteSchema, sectionSchema } from './schema/annotations.ts';

@@ -1,4 +1,4 @@
-import * as mat4 from '../geometry/mat4.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
 import type { Scene } from './document.ts';
 import { together, updateItems, updateView, type Change } from './edits.ts';
 import { matrixOf, moveTogether, type Motion, type Movable } from './item-transforms.ts';

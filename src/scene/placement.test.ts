@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../geometry/bounds.ts';
-import * as mat4 from '../geometry/mat4.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
 import { IDENTITY_TRANSFORM } from './document.ts';
 import { worldFromModel } from './transform.ts';
 import { fitted, misfitRatios, stoodUp, upAxisOf } from './placement.ts';

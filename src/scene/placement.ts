@@ -1,8 +1,8 @@
-import * as bounds from '../geometry/bounds.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import type { UpAxis } from '../geometry/model.ts';
-import * as quat from '../geometry/quat.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import type { UpAxis } from '../geometry/models/model.ts';
+import * as quat from '../geometry/maths/quat.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import type { Transform } from './document.ts';
 import { worldFromModel } from './transform.ts';
 

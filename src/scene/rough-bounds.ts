@@ -1,5 +1,5 @@
-import type { Bounds } from '../geometry/bounds.ts';
-import type { Vec3 } from '../geometry/vec3.ts';
+import type { Bounds } from '../geometry/maths/bounds.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 import { LIMITS } from './document.ts';
 
 /** To about a hundredth of their size, in few digits, since links carry them. Nothing for bounds that a document cannot hold. */

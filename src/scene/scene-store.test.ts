@@ -1,6 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
-import * as quat from '../geometry/quat.ts';
-import { seededRandom } from '../geometry/random.ts';
+import * as quat from '../geometry/maths/quat.ts';
+import { seededRandom } from '../geometry/maths/random.ts';
 import { IDENTITY_TRANSFORM } from './document.ts';
 import { addNode, removeItems, together, updateNode, updateView } from './edits.ts';
 import { currentScene, edit, endGesture, MAX_UNDO_STEPS, redo, resetScene, sceneStore, undo } from './scene-store.ts';

@@ -1,9 +1,9 @@
 import { createStore } from 'zustand/vanilla';
-import type { Bounds } from '../geometry/bounds.ts';
-import type { Light } from '../geometry/light.ts';
-import type { UpAxis } from '../geometry/model.ts';
-import type { SparseScene } from '../geometry/sparse-model.ts';
-import type { Vec3 } from '../geometry/vec3.ts';
+import type { Bounds } from '../geometry/maths/bounds.ts';
+import type { Light } from '../geometry/looks/light.ts';
+import type { UpAxis } from '../geometry/models/model.ts';
+import type { SparseScene } from '../geometry/captures/sparse-model.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 import { DEFAULT_POSE, type AssetId, type CameraPose, type NodeId } from './document.ts';
 import type { Timeline } from './schema/timeline.ts';
 

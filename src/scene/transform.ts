@@ -1,4 +1,4 @@
-import * as mat4 from '../geometry/mat4.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
 import type { Transform } from './document.ts';
 
 export const worldFromModel = ({ position, rotation, scale }: Transform): mat4.Mat4 =>

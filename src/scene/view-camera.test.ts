@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import * as bounds from '../geometry/bounds.ts';
-import { pixelOf } from '../geometry/camera.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import { seededRandom } from '../geometry/random.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import { pixelOf } from '../geometry/cameras/camera.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import { seededRandom } from '../geometry/maths/random.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { DEFAULT_POSE, poseSchema } from './document.ts';
 import { cameraFor, nearPlane, poseFraming } from './view-camera.ts';
 

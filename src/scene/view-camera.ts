@@ -1,8 +1,8 @@
-import * as bounds from '../geometry/bounds.ts';
-import { focalLengthPx, lookAt, type Camera } from '../geometry/camera.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import { fromAxisAngle } from '../geometry/quat.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import { focalLengthPx, lookAt, type Camera } from '../geometry/cameras/camera.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import { fromAxisAngle } from '../geometry/maths/quat.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import type { CameraPose } from './document.ts';
 
 const WORLD_UP: vec3.Vec3 = [0, 1, 0];

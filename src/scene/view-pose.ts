@@ -1,6 +1,6 @@
-import * as mat4 from '../geometry/mat4.ts';
-import * as vec3 from '../geometry/vec3.ts';
-import type { Vec3 } from '../geometry/vec3.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 import type { CameraPose } from './document.ts';
 import { worldFromPose } from './view-camera.ts';
 

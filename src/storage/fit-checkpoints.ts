@@ -1,6 +1,6 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import { z } from 'zod';
-import { FIT_RANGES, type FitSettings } from '../geometry/fit-settings.ts';
+import { FIT_RANGES, type FitSettings } from '../geometry/captures/fit-settings.ts';
 
 export const FITS_DATABASE_NAME = 'tessera-fits';
 /** Version 1 differs only in which poses its fit has, if the capture holds several sets. */

@@ -1,7 +1,7 @@
-import { TRAINER_NEAR, type Camera } from '../geometry/camera.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import { UPRIGHT } from '../geometry/sparse-model.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import { TRAINER_NEAR, type Camera } from '../geometry/cameras/camera.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import { UPRIGHT } from '../geometry/captures/sparse-model.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { MOST_FRUSTUMS, paintFrustum } from './frustums.ts';
 import { SELECTION_COLOR } from './overlays/palette.ts';

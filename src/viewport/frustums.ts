@@ -1,7 +1,7 @@
-import { rayThrough, type Camera } from '../geometry/camera.ts';
-import { isHeldOut } from '../geometry/fit-settings.ts';
-import { transformPoint, type Mat4 } from '../geometry/mat4.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import { rayThrough, type Camera } from '../geometry/cameras/camera.ts';
+import { isHeldOut } from '../geometry/captures/fit-settings.ts';
+import { transformPoint, type Mat4 } from '../geometry/maths/mat4.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';

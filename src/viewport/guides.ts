@@ -1,8 +1,8 @@
-import * as bounds from '../geometry/bounds.ts';
-import { pixelSizeAt, type Camera } from '../geometry/camera.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import type { Vec3 } from '../geometry/vec3.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import { pixelSizeAt, type Camera } from '../geometry/cameras/camera.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { anchorInWorld, anchorIsShown } from '../scene/anchors.ts';
 import { transformOf } from '../scene/item-transforms.ts';
 import type { Item } from '../scene/items.ts';

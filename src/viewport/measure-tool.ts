@@ -1,5 +1,5 @@
 import { createStore } from 'zustand/vanilla';
-import type { Camera } from '../geometry/camera.ts';
+import type { Camera } from '../geometry/cameras/camera.ts';
 import { findItem } from '../scene/items.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { addMeasurement } from '../workbench/editing/annotations.ts';

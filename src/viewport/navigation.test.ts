@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { rayThrough } from '../geometry/camera.ts';
-import { seededRandom } from '../geometry/random.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import { rayThrough } from '../geometry/cameras/camera.ts';
+import { seededRandom } from '../geometry/maths/random.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { DEFAULT_POSE, poseSchema } from '../scene/document.ts';
 import { cameraFor } from '../scene/view-camera.ts';
 import { standardPose } from '../scene/view-pose.ts';

@@ -1,8 +1,8 @@
-import { focalLengthPx } from '../geometry/camera.ts';
-import { clamp } from '../geometry/clamp.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import * as vec3 from '../geometry/vec3.ts';
-import type { Vec3 } from '../geometry/vec3.ts';
+import { focalLengthPx } from '../geometry/cameras/camera.ts';
+import { clamp } from '../geometry/maths/clamp.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 import type { CameraPose } from '../scene/document.ts';
 import { worldFromPose } from '../scene/view-camera.ts';
 import { MAX_PITCH } from '../scene/view-pose.ts';

@@ -1,6 +1,6 @@
-import * as bounds from '../geometry/bounds.ts';
-import type { Camera } from '../geometry/camera.ts';
-import * as mat4 from '../geometry/mat4.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import type { Camera } from '../geometry/cameras/camera.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
 import { nodesUnder } from '../scene/outline.ts';
 import { currentScene } from '../scene/scene-store.ts';
 import { worldFromModel } from '../scene/transform.ts';

@@ -1,4 +1,4 @@
-import { clamp } from '../geometry/clamp.ts';
+import { clamp } from '../geometry/maths/clamp.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { inFrameOf } from './canvas-size.ts';
 import { flyByKeys } from './flight.ts';

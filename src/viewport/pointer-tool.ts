@@ -1,5 +1,5 @@
 import { createStore } from 'zustand/vanilla';
-import type { Camera } from '../geometry/camera.ts';
+import type { Camera } from '../geometry/cameras/camera.ts';
 import type { Shapes } from './overlays/shapes.ts';
 import type { Point } from './screen.ts';
 

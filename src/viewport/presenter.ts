@@ -1,5 +1,5 @@
 import { createStore } from 'zustand/vanilla';
-import { resized, type Camera } from '../geometry/camera.ts';
+import { resized, type Camera } from '../geometry/cameras/camera.ts';
 import { sessionStore } from '../scene/session-store.ts';
 import { fitStore } from '../workbench/fit/store.ts';
 import { requestFrame, type ShownFrame, type Viewport } from '../workbench/view/frames.ts';

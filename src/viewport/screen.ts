@@ -1,7 +1,7 @@
-import { pixelOf, type Camera } from '../geometry/camera.ts';
-import * as mat4 from '../geometry/mat4.ts';
-import * as vec3 from '../geometry/vec3.ts';
-import type { Vec3 } from '../geometry/vec3.ts';
+import { pixelOf, type Camera } from '../geometry/cameras/camera.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 
 /** In CSS pixels from the canvas's top left corner. The cameras of this folder are sized in CSS pixels too. */
 export type Point = readonly [x: number, y: number];

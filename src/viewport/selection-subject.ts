@@ -1,5 +1,5 @@
-import * as bounds from '../geometry/bounds.ts';
-import * as vec3 from '../geometry/vec3.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { IDENTITY_TRANSFORM, type Transform } from '../scene/document.ts';
 import { isMovable, transformOf, type Movable } from '../scene/item-transforms.ts';
 import { findItem } from '../scene/items.ts';

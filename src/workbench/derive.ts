@@ -1,5 +1,5 @@
 import type { SourceFile } from '../formats/source.ts';
-import { provenanceInFirst, type Provenance } from '../geometry/provenance.ts';
+import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
 import type { NodeId, Recipe } from '../scene/document.ts';
 import { nodeById, removeItems, updateNode } from '../scene/edits.ts';
 import { currentScene } from '../scene/scene-store.ts';

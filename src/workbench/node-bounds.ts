@@ -1,4 +1,4 @@
-import * as bounds from '../geometry/bounds.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
 import { momentOf } from '../scene/clips.ts';
 import type { SceneNode } from '../scene/document.ts';
 import { currentScene } from '../scene/scene-store.ts';

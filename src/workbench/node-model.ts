@@ -1,5 +1,5 @@
 import type { AssetFiles } from '../formats/source.ts';
-import type { Model } from '../geometry/model.ts';
+import type { Model } from '../geometry/models/model.ts';
 import type { SplatSource } from '../ops/edit-splats-task.ts';
 import { runInWorker } from '../ops/worker/pool.ts';
 import type { AssetId, SceneNode } from '../scene/document.ts';

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../geometry/vec3.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 
 /** An OBJ of a box with these sides, centred on `center`. */
 export function boxObj(sides: Vec3 = [1, 1, 1], center: Vec3 = [0, 0, 0]): string {

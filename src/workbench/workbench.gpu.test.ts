@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import * as bounds from '../geometry/bounds.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
 import { exportMesh } from '../ops/export-mesh.ts';
 import { DEFAULT_POSE } from '../scene/document.ts';
 import { resetScene, sceneStore } from '../scene/scene-store.ts';

@@ -1,7 +1,7 @@
 import type { PassTime } from '../../engine/gpu/pass-timer.ts';
-import type { Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 
 /** Another splat renderer, with a scene loaded and all that drops splats turned off. */
 export interface SplatPeer {

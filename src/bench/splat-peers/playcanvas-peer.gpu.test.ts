@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { lookAt, TRAINER_NEAR } from '../../geometry/camera.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
+import { lookAt, TRAINER_NEAR } from '../../geometry/cameras/camera.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import { exportSplats } from '../../ops/export-splats.ts';
 import { open } from './playcanvas-peer.ts';
 

@@ -1,6 +1,6 @@
 import * as pc from 'playcanvas-compute';
 import type { PassTime } from '../../engine/gpu/pass-timer.ts';
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import { FAR, glCamera, type OpenPeer, type SplatPeer } from './peer.ts';
 
 /** Its buffers grow from counts that it reads back a few frames late. */

@@ -1,6 +1,6 @@
 import { SparkRenderer, SplatMesh } from '@sparkjsdev/spark';
 import { Matrix4, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import { FAR, glCamera, type OpenPeer } from './peer.ts';
 
 /** The trainers' rasteriser: depth order, three standard deviations, and a blur that leaves opacity alone. */

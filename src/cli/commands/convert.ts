@@ -1,7 +1,7 @@
-import { rotationFromEuler } from '../../geometry/euler.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { ShDegree } from '../../geometry/splats.ts';
-import { scaling } from '../../geometry/units.ts';
+import { rotationFromEuler } from '../../geometry/maths/euler.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { ShDegree } from '../../geometry/splats/splats.ts';
+import { scaling } from '../../geometry/maths/units.ts';
 import { EXPORT_FORMATS } from '../../ops/export-formats.ts';
 import { describeLosses, lostIn } from '../../ops/export-losses.ts';
 import { exportObjects, type ExportObject } from '../../ops/export-objects.ts';

@@ -3,7 +3,12 @@ import { basename, dirname, resolve } from 'node:path';
 import { readCapture } from '../../formats/capture/read.ts';
 import { holdsPoses } from '../../formats/capture/recognise.ts';
 import { formatCount } from '../../formats/limits.ts';
-import { DEFAULT_FIT_SETTINGS, FIT_RANGES, fitSettings, type FitSettings } from '../../geometry/fit-settings.ts';
+import {
+  DEFAULT_FIT_SETTINGS,
+  FIT_RANGES,
+  fitSettings,
+  type FitSettings,
+} from '../../geometry/captures/fit-settings.ts';
 import { SPLAT_FORMATS } from '../../ops/export-formats.ts';
 import { isVideo, isZip } from '../../ops/poses/sources.ts';
 import { exportFromPage } from '../browser/export-from-page.ts';

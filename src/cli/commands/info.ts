@@ -1,7 +1,7 @@
 import { formatCount } from '../../formats/limits.ts';
-import { joinModels } from '../../geometry/join-models.ts';
-import type { Model } from '../../geometry/model.ts';
-import { inUnitOf } from '../../geometry/units.ts';
+import { joinModels } from '../../geometry/models/join-models.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import { inUnitOf } from '../../geometry/maths/units.ts';
 import { describeModel, type ModelInfo } from '../../ops/info.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';

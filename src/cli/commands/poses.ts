@@ -1,7 +1,7 @@
 import { access, constants, mkdir, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { formatCount } from '../../formats/limits.ts';
-import { DEFAULT_FEATURES, FEATURE_RANGE } from '../../geometry/features.ts';
+import { DEFAULT_FEATURES, FEATURE_RANGE } from '../../geometry/captures/features.ts';
 import { describeUnplaced } from '../../ops/poses/unplaced.ts';
 import { chooseFiles } from '../browser/open-in-page.ts';
 import { poseProgressFrom } from '../browser/pose-progress.ts';

@@ -1,6 +1,6 @@
 import { readNpy, writeNpy, type NpyArray } from '../../formats/npy/npy.ts';
-import { checkPackedRays, type PackedRays } from '../../geometry/packed-rays.ts';
-import { MAX_TIMELINE_SECONDS } from '../../geometry/rig.ts';
+import { checkPackedRays, type PackedRays } from '../../geometry/rays/packed-rays.ts';
+import { MAX_TIMELINE_SECONDS } from '../../geometry/animation/rig.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { progressFrom } from '../browser/page-progress.ts';
 import { withSession } from '../browser/session.ts';

@@ -1,6 +1,6 @@
 import { writeNpy } from '../../formats/npy/npy.ts';
-import { SPLAT_FILTERS } from '../../geometry/splat-display.ts';
-import { MAX_TIMELINE_SECONDS } from '../../geometry/rig.ts';
+import { SPLAT_FILTERS } from '../../geometry/splats/splat-display.ts';
+import { MAX_TIMELINE_SECONDS } from '../../geometry/animation/rig.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { progressFrom } from '../browser/page-progress.ts';
 import { withSession } from '../browser/session.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { SourceFile } from '../../formats/source.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import { framingBounds } from '../../geometry/model.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { framingBounds } from '../../geometry/models/model.ts';
 import { cleanAsset } from '../../ops/publish/clean-asset.ts';
 import {
   DEFAULT_POSE,

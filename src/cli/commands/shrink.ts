@@ -1,5 +1,5 @@
 import { formatCount } from '../../formats/limits.ts';
-import { MAX_SHRINK_STEPS } from '../../geometry/fit-settings.ts';
+import { MAX_SHRINK_STEPS } from '../../geometry/captures/fit-settings.ts';
 import { SPLAT_FORMATS } from '../../ops/export-formats.ts';
 import { parseNumber } from '../arguments.ts';
 import { exportFromPage } from '../browser/export-from-page.ts';

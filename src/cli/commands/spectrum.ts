@@ -1,7 +1,7 @@
-import { DEFAULT_FIELD_RESOLUTION } from '../../geometry/dense-grid.ts';
-import { REMESH_RANGES } from '../../geometry/remesh-settings.ts';
+import { DEFAULT_FIELD_RESOLUTION } from '../../geometry/meshes/dense-grid.ts';
+import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
 import type { FieldExportOptions } from '../../workbench/spectrum/field-view.ts';
-import { SPECTRUM_COLOR_MAPS, SPECTRUM_VIEWS, SPECTRUM_WINDOWS } from '../../geometry/spectrum-settings.ts';
+import { SPECTRUM_COLOR_MAPS, SPECTRUM_VIEWS, SPECTRUM_WINDOWS } from '../../geometry/pictures/spectrum-settings.ts';
 import type { SpectrumExportOptions, SpectrumFormat, SpectrumReport } from '../../workbench/spectrum/measure.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { withSession, type Session } from '../browser/session.ts';

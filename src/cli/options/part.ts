@@ -1,5 +1,5 @@
 import { readNpy } from '../../formats/npy/npy.ts';
-import { TILE_PX, type Size } from '../../geometry/raster-image.ts';
+import { TILE_PX, type Size } from '../../geometry/pictures/raster-image.ts';
 import type { Arguments } from '../arguments.ts';
 import { UsageError } from '../errors.ts';
 import { plainInput } from '../inputs.ts';

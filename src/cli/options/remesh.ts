@@ -1,5 +1,5 @@
-import { APPEARANCES } from '../../geometry/appearance.ts';
-import type { UpAxis } from '../../geometry/model.ts';
+import { APPEARANCES } from '../../geometry/looks/appearance.ts';
+import type { UpAxis } from '../../geometry/models/model.ts';
 import {
   DEFAULT_DRAIN,
   DEFAULT_REMESH_SETTINGS,
@@ -7,8 +7,8 @@ import {
   REMESH_RANGES,
   completeRemeshSettings,
   type RemeshSettings,
-} from '../../geometry/remesh-settings.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+} from '../../geometry/meshes/remesh-settings.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { STANDING_ROTATIONS } from '../../scene/placement.ts';
 import { parseTriple, type Arguments } from '../arguments.ts';
 import { UsageError } from '../errors.ts';

@@ -4,7 +4,7 @@ import {
   MAX_SAMPLES,
   TONE_MAPS,
   type TraceSettings,
-} from '../../geometry/trace-settings.ts';
+} from '../../geometry/rays/trace-settings.ts';
 import { LIMITS } from '../../scene/schema/values.ts';
 import type { Arguments } from '../arguments.ts';
 import { UsageError } from '../errors.ts';

@@ -1,7 +1,7 @@
 import { readCameras } from '../../formats/cameras/read.ts';
-import { resized, type Camera } from '../../geometry/camera.ts';
-import { MAX_PICTURE_SIDE_PX, type Size } from '../../geometry/raster-image.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { resized, type Camera } from '../../geometry/cameras/camera.ts';
+import { MAX_PICTURE_SIDE_PX, type Size } from '../../geometry/pictures/raster-image.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { parseTriple, type Arguments } from '../arguments.ts';
 import { UsageError } from '../errors.ts';
 import { plainInput } from '../inputs.ts';

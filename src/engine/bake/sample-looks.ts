@@ -1,6 +1,6 @@
-import { brightestGlow, LOOK, materialsInUse, PROBE_FLOATS, type Probes } from '../../geometry/appearance.ts';
-import type { Mat4 } from '../../geometry/mat4.ts';
-import type { Model } from '../../geometry/model.ts';
+import { brightestGlow, LOOK, materialsInUse, PROBE_FLOATS, type Probes } from '../../geometry/looks/appearance.ts';
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
+import type { Model } from '../../geometry/models/model.ts';
 import { WORKGROUP_SIZE } from '../bvh/build-steps.ts';
 import type { ClosestPoints } from '../bvh/closest-points.ts';
 import { linearPart } from '../bvh/placement.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { readWords, testGpu } from '../gpu/test-gpu.ts';
 import { updatePages } from './bottom-levels.ts';
 import { cornersOf } from './brute-force.ts';

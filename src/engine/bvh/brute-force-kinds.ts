@@ -1,6 +1,6 @@
-import type { Ray } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { add, dot, length, scale, subtract, type Vec3 } from '../../geometry/vec3.ts';
+import type { Ray } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { add, dot, length, scale, subtract, type Vec3 } from '../../geometry/maths/vec3.ts';
 import { EDGE, meetTriangle } from './brute-force.ts';
 
 /** An element in its geometry's space, at one moment. */

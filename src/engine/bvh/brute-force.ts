@@ -1,7 +1,18 @@
-import type { Ray } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { elementCount, type Primitive } from '../../geometry/mesh.ts';
-import { add, at, cross, distance, dot, length, normalize, scale, subtract, type Vec3 } from '../../geometry/vec3.ts';
+import type { Ray } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { elementCount, type Primitive } from '../../geometry/meshes/mesh.ts';
+import {
+  add,
+  at,
+  cross,
+  distance,
+  dot,
+  length,
+  normalize,
+  scale,
+  subtract,
+  type Vec3,
+} from '../../geometry/maths/vec3.ts';
 import type { Hit, RayOptions } from './cast-rays.ts';
 
 /** The answer that tests hold the GPU to: every element against every ray, in world space and in doubles. */

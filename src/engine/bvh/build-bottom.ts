@@ -1,4 +1,4 @@
-import { LOG_SCALE_RANGE } from '../../geometry/pack-splats.ts';
+import { LOG_SCALE_RANGE } from '../../geometry/splats/pack-splats.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';

@@ -1,4 +1,4 @@
-import type { Quality } from '../../geometry/bvh-quality.ts';
+import type { Quality } from '../../geometry/rays/bvh-quality.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { BuildScratch } from './build-scratch.ts';

@@ -1,5 +1,5 @@
-import type { Quality } from '../../geometry/bvh-quality.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Quality } from '../../geometry/rays/bvh-quality.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Page } from './page.ts';
 import type { Placements } from './placements.ts';

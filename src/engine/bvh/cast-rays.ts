@@ -1,5 +1,5 @@
-import { checkPackedRays, directionLength, type PackedRays } from '../../geometry/packed-rays.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { checkPackedRays, directionLength, type PackedRays } from '../../geometry/rays/packed-rays.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Kernel } from '../gpu/kernels.ts';
 import { nextSliceSize, type WorkControl } from '../gpu/slices.ts';

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import { add, distance, scale, subtract } from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import { add, distance, scale, subtract } from '../../geometry/maths/vec3.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { distanceTo, worldElements } from './brute-force.ts';
 import { SceneBvh } from './scene-bvh.ts';

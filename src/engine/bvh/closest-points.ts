@@ -1,4 +1,4 @@
-import { PROBE_FLOATS, type Probes } from '../../geometry/appearance.ts';
+import { PROBE_FLOATS, type Probes } from '../../geometry/looks/appearance.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { submitSliced, type WorkControl } from '../gpu/slices.ts';
 import { bvhKernels, WORKGROUP_SIZE } from './build-steps.ts';

@@ -1,6 +1,6 @@
-import { lensOf, type Camera } from '../../geometry/camera.ts';
-import { HEAT_RAMP } from '../../geometry/heat-ramp.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import { lensOf, type Camera } from '../../geometry/cameras/camera.ts';
+import { HEAT_RAMP } from '../../geometry/pictures/heat-ramp.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import { submitSliced } from '../gpu/slices.ts';

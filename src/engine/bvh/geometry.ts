@@ -1,4 +1,4 @@
-import type { Bounds } from '../../geometry/bounds.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { GeometryBuffers } from '../raster/geometry-buffers.ts';
 import type { GpuSplatPage, GpuSplats } from '../splats/gpu-splats.ts';

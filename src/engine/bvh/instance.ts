@@ -1,4 +1,4 @@
-import type { Mat4 } from '../../geometry/mat4.ts';
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { BvhGeometry } from './geometry.ts';
 
 /** The kinds of ray, as in `shaders/bvh/ray.wesl`. */

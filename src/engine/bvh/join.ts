@@ -1,4 +1,4 @@
-import * as bounds from '../../geometry/bounds.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import { stepsOf, type BvhGeometry, type JoinedGeometry, type ShapeGeometry } from './geometry.ts';
 import type { BvhInstance } from './instance.ts';
 

@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import { packSplats } from '../../geometry/pack-splats.ts';
-import { packRays } from '../../geometry/packed-rays.ts';
-import * as quat from '../../geometry/quat.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { packSplats } from '../../geometry/splats/pack-splats.ts';
+import { packRays } from '../../geometry/rays/packed-rays.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { PacedUploads } from '../gpu/paced-uploads.ts';
 import { testBuffer, testGpu } from '../gpu/test-gpu.ts';
 import { GpuSplats } from '../splats/gpu-splats.ts';

@@ -1,5 +1,5 @@
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BuiltScene } from './built-scene.ts';
 import { NodeList, RECORD_BYTES } from './node-list.ts';

@@ -1,5 +1,5 @@
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 
 /** A transform is flat when its columns span less than this part of the volume that their lengths could. */
 const FLAT = 1e-6;

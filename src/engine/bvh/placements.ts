@@ -1,7 +1,7 @@
-import { upperMedian } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { upperMedian } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { MAX_STEPS, stepsOf, type JoinedGeometry, type TreeGeometry } from './geometry.ts';
 import { ALL_RAYS, VOLUME_RAY, type BvhInstance } from './instance.ts';
 import { RECORD_WORDS } from './node-list.ts';

@@ -1,7 +1,7 @@
-import type { Probes } from '../../geometry/appearance.ts';
-import type { Quality } from '../../geometry/bvh-quality.ts';
-import type { Camera, Ray } from '../../geometry/camera.ts';
-import { packRays, type PackedRays } from '../../geometry/packed-rays.ts';
+import type { Probes } from '../../geometry/looks/appearance.ts';
+import type { Quality } from '../../geometry/rays/bvh-quality.ts';
+import type { Camera, Ray } from '../../geometry/cameras/camera.ts';
+import { packRays, type PackedRays } from '../../geometry/rays/packed-rays.ts';
 import { InvalidSizeError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';

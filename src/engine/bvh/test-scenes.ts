@@ -1,9 +1,9 @@
 import { expect } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import type { Ray } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { elementCount, type Primitive } from '../../geometry/mesh.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { Ray } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { elementCount, type Primitive } from '../../geometry/meshes/mesh.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { testBuffer } from '../gpu/test-gpu.ts';
 import type { GeometryBuffers } from '../raster/geometry-buffers.ts';

@@ -1,10 +1,10 @@
-import type { Bounds } from '../../geometry/bounds.ts';
-import type { Light } from '../../geometry/light.ts';
-import type { Mat4 } from '../../geometry/mat4.ts';
-import type { Model } from '../../geometry/model.ts';
-import { attachedMatrix, poseAt, posedLights, type Pose } from '../../geometry/pose.ts';
-import type { Attachment, Rig } from '../../geometry/rig.ts';
-import { sweptBounds } from '../../geometry/swept-bounds.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import type { Light } from '../../geometry/looks/light.ts';
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import { attachedMatrix, poseAt, posedLights, type Pose } from '../../geometry/animation/pose.ts';
+import type { Attachment, Rig } from '../../geometry/animation/rig.ts';
+import { sweptBounds } from '../../geometry/animation/swept-bounds.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { Kernel } from '../gpu/kernels.ts';

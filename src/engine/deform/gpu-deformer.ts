@@ -1,6 +1,6 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { deformedBounds, jointMatrices, type Pose } from '../../geometry/pose.ts';
-import type { Deformer, Influences } from '../../geometry/rig.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { deformedBounds, jointMatrices, type Pose } from '../../geometry/animation/pose.ts';
+import type { Deformer, Influences } from '../../geometry/animation/rig.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';

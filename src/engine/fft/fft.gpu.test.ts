@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { product } from '../../geometry/arrays.ts';
-import { seededRandom } from '../../geometry/random.ts';
+import { product } from '../../geometry/maths/arrays.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { DEVICE_KINDS, poisonedBuffer, testBuffer, testGpu } from '../gpu/test-gpu.ts';
 import { range } from './butterflies.ts';
 import { Fft } from './fft.ts';

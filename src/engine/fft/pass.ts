@@ -1,4 +1,4 @@
-import { product } from '../../geometry/arrays.ts';
+import { product } from '../../geometry/maths/arrays.ts';
 import type { ArrayLayout } from './layout.ts';
 import { shapeWorkgroup, type FftTuning, type LineWork, type WorkgroupShape } from './workgroup-shape.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { product } from '../../geometry/arrays.ts';
+import { product } from '../../geometry/maths/arrays.ts';
 import { range } from './butterflies.ts';
 import { bufferSizes, SCRATCH_ARRAYS } from './buffers.ts';
 import { balancedFactors, isSmooth } from './factors.ts';

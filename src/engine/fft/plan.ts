@@ -1,4 +1,4 @@
-import { product } from '../../geometry/arrays.ts';
+import { product } from '../../geometry/maths/arrays.ts';
 import { balancedFactors, convolutionLength, hasButterflies } from './factors.ts';
 import { denseLayout, isInnermost, type ArrayLayout } from './layout.ts';
 import {

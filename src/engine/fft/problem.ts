@@ -1,4 +1,4 @@
-import { product } from '../../geometry/arrays.ts';
+import { product } from '../../geometry/maths/arrays.ts';
 import { FftError } from './errors.ts';
 import {
   checkNests,

@@ -1,4 +1,4 @@
-import { product } from '../../geometry/arrays.ts';
+import { product } from '../../geometry/maths/arrays.ts';
 
 /**
  * The DFT of interleaved complex numbers by its definition, in float64, one axis after another: what tests hold the

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { product } from '../../geometry/arrays.ts';
-import { seededRandom } from '../../geometry/random.ts';
+import { product } from '../../geometry/maths/arrays.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { testBuffer } from '../gpu/test-gpu.ts';
 import { range } from './butterflies.ts';

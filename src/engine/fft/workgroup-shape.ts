@@ -1,4 +1,4 @@
-import { product } from '../../geometry/arrays.ts';
+import { product } from '../../geometry/maths/arrays.ts';
 import { balancedFactors } from './factors.ts';
 import { SCALAR_BYTES, type FftPrecision } from './layout.ts';
 

@@ -1,5 +1,5 @@
-import type { QuadMesh } from '../../geometry/quad-mesh.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { createMask, type Band } from '../remesh/band.ts';
 import { findCells } from '../remesh/cells.ts';
 import { RemeshError } from '../remesh/errors.ts';

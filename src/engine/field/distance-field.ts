@@ -1,5 +1,5 @@
-import { cornerCount, type DenseGrid } from '../../geometry/dense-grid.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { cornerCount, type DenseGrid } from '../../geometry/meshes/dense-grid.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { toVoxels } from '../remesh/grid.ts';
 import type { Workspace } from '../remesh/workspace.ts';
 import { fieldKernel, realBuffer, type Field } from './grid.ts';

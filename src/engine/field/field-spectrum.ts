@@ -1,4 +1,4 @@
-import { cornerCount } from '../../geometry/dense-grid.ts';
+import { cornerCount } from '../../geometry/meshes/dense-grid.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Workspace } from '../remesh/workspace.ts';
 import { fieldKernel, type Field } from './grid.ts';

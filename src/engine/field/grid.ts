@@ -1,7 +1,7 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { cornerCount, type DenseGrid } from '../../geometry/dense-grid.ts';
-import { REMESH_RANGES } from '../../geometry/remesh-settings.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { cornerCount, type DenseGrid } from '../../geometry/meshes/dense-grid.ts';
+import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { isSmooth } from '../fft/factors.ts';
 import { COMPLEX_BYTES } from '../fft/problem.ts';
 import type { ComputeRequest } from '../gpu/kernels.ts';

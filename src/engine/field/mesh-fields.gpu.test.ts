@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { finishMesh } from '../../ops/remesh/finish.ts';
 import { prepareSource } from '../../ops/remesh/prepare.ts';
 import { judge, NO_FAULTS } from '../../ops/remesh/test-judge.ts';

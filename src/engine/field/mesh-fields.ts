@@ -1,8 +1,8 @@
 /** What can be asked of a mesh's signed distance field. Each call leaves no memory allocated, however it ends. */
-import * as bounds from '../../geometry/bounds.ts';
-import { cornerCount, type DenseGrid } from '../../geometry/dense-grid.ts';
-import { triangulate, type QuadMesh } from '../../geometry/quad-mesh.ts';
-import { DEFAULT_REMESH_SETTINGS } from '../../geometry/remesh-settings.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { cornerCount, type DenseGrid } from '../../geometry/meshes/dense-grid.ts';
+import { triangulate, type QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
+import { DEFAULT_REMESH_SETTINGS } from '../../geometry/meshes/remesh-settings.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { WorkControl } from '../gpu/slices.ts';
 import { remesh } from '../remesh/remesh.ts';

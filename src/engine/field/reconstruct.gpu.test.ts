@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
-import { surfaceSamples } from '../../geometry/surface-samples.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import { surfaceSamples } from '../../geometry/meshes/surface-samples.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { finishMesh } from '../../ops/remesh/finish.ts';
 import { judge, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
 import { testGpu } from '../gpu/test-gpu.ts';

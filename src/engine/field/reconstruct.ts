@@ -1,8 +1,8 @@
-import { cornerCount, type DenseGrid } from '../../geometry/dense-grid.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import type { QuadMesh } from '../../geometry/quad-mesh.ts';
-import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
-import type { SurfaceSamples } from '../../geometry/surface-samples.ts';
+import { cornerCount, type DenseGrid } from '../../geometry/meshes/dense-grid.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import type { SurfaceSamples } from '../../geometry/meshes/surface-samples.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { WorkControl } from '../gpu/slices.ts';

@@ -1,6 +1,6 @@
-import type { DenseGrid } from '../../geometry/dense-grid.ts';
-import { SAMPLE_WORDS, type SurfaceSamples } from '../../geometry/surface-samples.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { DenseGrid } from '../../geometry/meshes/dense-grid.ts';
+import { SAMPLE_WORDS, type SurfaceSamples } from '../../geometry/meshes/surface-samples.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import { prepareSort } from '../primitives/sort.ts';
 import type { Workspace } from '../remesh/workspace.ts';

@@ -1,11 +1,11 @@
-import * as bounds from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL } from '../../geometry/material.ts';
-import { EMPTY_MODEL, type Model } from '../../geometry/model.ts';
-import { packSplats } from '../../geometry/pack-splats.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { DEFAULT_MATERIAL } from '../../geometry/looks/material.ts';
+import { EMPTY_MODEL, type Model } from '../../geometry/models/model.ts';
+import { packSplats } from '../../geometry/splats/pack-splats.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 const EMPTY: Model = { ...EMPTY_MODEL, materials: [DEFAULT_MATERIAL] };
 

@@ -1,4 +1,4 @@
-import { cornerCount, type DenseGrid } from '../../geometry/dense-grid.ts';
+import { cornerCount, type DenseGrid } from '../../geometry/meshes/dense-grid.ts';
 import { Fft } from '../fft/fft.ts';
 import { COMPLEX_BYTES, type FftProblem } from '../fft/problem.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';

@@ -1,9 +1,9 @@
-import type { Capture } from '../../geometry/capture.ts';
-import { isHeldOut, type FitSettings } from '../../geometry/fit-settings.ts';
-import { localOrigin } from '../../geometry/local-origin.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import { seedSplats, viewingDistance } from '../../geometry/seed-splats.ts';
-import type { SplatStream } from '../../geometry/splats.ts';
+import type { Capture } from '../../geometry/captures/capture.ts';
+import { isHeldOut, type FitSettings } from '../../geometry/captures/fit-settings.ts';
+import { localOrigin } from '../../geometry/maths/local-origin.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import { seedSplats, viewingDistance } from '../../geometry/captures/seed-splats.ts';
+import type { SplatStream } from '../../geometry/splats/splats.ts';
 import { allStopped } from '../gpu/all-stopped.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';

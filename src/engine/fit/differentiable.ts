@@ -1,7 +1,7 @@
-import { principalPoint, type Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { shValueCount, type ShDegree } from '../../geometry/splats.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { principalPoint, type Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { shValueCount, type ShDegree } from '../../geometry/splats/splats.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import type { Camera } from '../../geometry/camera.ts';
-import { IDENTITY } from '../../geometry/mat4.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import type { SplatBlock } from '../../geometry/splats.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import { IDENTITY } from '../../geometry/maths/mat4.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import type { SplatBlock } from '../../geometry/splats/splats.ts';
 import { CAMERA } from '../frame/test-frames.ts';
 import { DEVICE_KINDS, testBuffer, testGpu } from '../gpu/test-gpu.ts';
 import { drawOnCpu } from '../splats/cpu-twin.ts';

@@ -5,8 +5,8 @@ import {
   type ShDegree,
   type SplatBlock,
   type SplatStream,
-} from '../../geometry/splats.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+} from '../../geometry/splats/splats.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import { InvalidSizeError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';

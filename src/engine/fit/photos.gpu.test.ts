@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { distort } from '../../geometry/distortion.ts';
-import { psnr } from '../../geometry/psnr.ts';
+import { distort } from '../../geometry/cameras/distortion.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { loadPhoto } from './photos.ts';

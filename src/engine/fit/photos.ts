@@ -1,7 +1,7 @@
-import type { Camera } from '../../geometry/camera.ts';
-import { idealCamera, pinholeWithin, type Photo } from '../../geometry/capture.ts';
-import { placeInPhoto, type Distortion } from '../../geometry/distortion.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import { idealCamera, pinholeWithin, type Photo } from '../../geometry/captures/capture.ts';
+import { placeInPhoto, type Distortion } from '../../geometry/cameras/distortion.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
 import type { TextureHandle } from '../gpu/handle.ts';

@@ -1,4 +1,4 @@
-import type { ShDegree } from '../../geometry/splats.ts';
+import type { ShDegree } from '../../geometry/splats/splats.ts';
 
 /** A learning rate at the first step and at the last. Between them it falls geometrically. */
 export type Rate = readonly [first: number, last: number];

@@ -1,10 +1,10 @@
-import type { Camera } from '../../geometry/camera.ts';
-import { clamp } from '../../geometry/clamp.ts';
-import { shrinkSteps } from '../../geometry/fit-settings.ts';
-import { IDENTITY } from '../../geometry/mat4.ts';
-import { randomViews } from '../../geometry/random-views.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import type { SplatStream } from '../../geometry/splats.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import { shrinkSteps } from '../../geometry/captures/fit-settings.ts';
+import { IDENTITY } from '../../geometry/maths/mat4.ts';
+import { randomViews } from '../../geometry/cameras/random-views.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import type { SplatStream } from '../../geometry/splats/splats.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { WorkControl } from '../gpu/slices.ts';

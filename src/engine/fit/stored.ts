@@ -1,7 +1,7 @@
 /** Between trainable splats and the pages that the viewport draws. */
-import { halvesPerRow, LOG_SCALE_RANGE } from '../../geometry/pack-splats.ts';
-import { shValueCount, type ShDegree } from '../../geometry/splats.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { halvesPerRow, LOG_SCALE_RANGE } from '../../geometry/splats/pack-splats.ts';
+import { shValueCount, type ShDegree } from '../../geometry/splats/splats.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';

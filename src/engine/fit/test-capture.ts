@@ -1,9 +1,9 @@
 /** A tiny generated capture: a few splats, drawn on the CPU from all round. */
-import { lookAt, type Camera } from '../../geometry/camera.ts';
-import { IDENTITY } from '../../geometry/mat4.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
-import type { RasterImage } from '../../geometry/raster-image.ts';
-import type { SplatBlock } from '../../geometry/splats.ts';
+import { lookAt, type Camera } from '../../geometry/cameras/camera.ts';
+import { IDENTITY } from '../../geometry/maths/mat4.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
+import type { SplatBlock } from '../../geometry/splats/splats.ts';
 import { drawOnCpu } from '../splats/cpu-twin.ts';
 
 export const TRUE_SPLATS: SplatBlock = randomSplats({ count: 25, seed: 2, scales: [0.12, 0.35] });

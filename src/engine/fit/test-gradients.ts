@@ -1,6 +1,6 @@
 /** The gradients of a linear loss, for tests and the benchmark. */
-import type { Size } from '../../geometry/raster-image.ts';
-import type { SplatBlock } from '../../geometry/splats.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
+import type { SplatBlock } from '../../geometry/splats/splats.ts';
 import { relativeL2Error } from '../fft/reference-dft.ts';
 
 /** dL/dcolour of the loss that sums each value times sin(0.05 x + 0.08 y + channel). */

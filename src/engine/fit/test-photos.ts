@@ -1,6 +1,6 @@
-import type { Camera } from '../../geometry/camera.ts';
-import type { Photo } from '../../geometry/capture.ts';
-import type { RasterImage } from '../../geometry/raster-image.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import type { Photo } from '../../geometry/captures/capture.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { PhotoLimits } from './photos.ts';
 
 export const NO_LIMITS: PhotoLimits = { maxSide: 4096, maxPixels: Infinity };

@@ -1,4 +1,4 @@
-import type { ShDegree } from '../../geometry/splats.ts';
+import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { WorkControl } from '../gpu/slices.ts';
 import { pixelRectOf } from '../splats/parts.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import { psnr } from '../../geometry/psnr.ts';
-import * as quat from '../../geometry/quat.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { blendShapes } from '../splats/blend.ts';
 import { drawOnCpu } from '../splats/cpu-twin.ts';

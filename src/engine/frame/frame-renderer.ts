@@ -1,5 +1,5 @@
-import { viewDepthOf } from '../../geometry/camera.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import { viewDepthOf } from '../../geometry/cameras/camera.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import { GpuError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';

@@ -1,5 +1,5 @@
-import type { Model } from '../../geometry/model.ts';
-import { withConcealed } from '../../geometry/pose.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import { withConcealed } from '../../geometry/animation/pose.ts';
 import type { Animator, Moment } from '../deform/animator.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';

@@ -1,4 +1,4 @@
-import { HEAT_RAMP } from '../../geometry/heat-ramp.ts';
+import { HEAT_RAMP } from '../../geometry/pictures/heat-ramp.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';

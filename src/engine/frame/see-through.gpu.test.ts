@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { rayThrough } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as quat from '../../geometry/quat.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
-import { srgbFromLinear } from '../../geometry/srgb.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { rayThrough } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
+import { srgbFromLinear } from '../../geometry/pictures/srgb.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { drawOnCpu } from '../splats/cpu-twin.ts';
 import { CAMERA, testFrames } from './test-frames.ts';

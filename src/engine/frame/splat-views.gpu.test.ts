@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { windowOf } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { psnr } from '../../geometry/psnr.ts';
-import * as quat from '../../geometry/quat.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
+import { windowOf } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { shadedDepths } from '../splats/view-uniforms.ts';
 import { CAMERA, testFrames } from './test-frames.ts';

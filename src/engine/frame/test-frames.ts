@@ -1,13 +1,13 @@
 /** Small scenes for the tests of frames, and their comparison with the CPU twin. */
 import { expect } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import { lookAt, type Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
-import { EMPTY_MODEL } from '../../geometry/model.ts';
-import { packSplats } from '../../geometry/pack-splats.ts';
-import { psnr } from '../../geometry/psnr.ts';
-import type { ShDegree, SplatBlock, SplatStream } from '../../geometry/splats.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { lookAt, type Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import { EMPTY_MODEL } from '../../geometry/models/model.ts';
+import { packSplats } from '../../geometry/splats/pack-splats.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
+import type { ShDegree, SplatBlock, SplatStream } from '../../geometry/splats/splats.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { drawOnCpu, type TwinPicture, type TwinScene } from '../splats/cpu-twin.ts';
 import { FrameRenderer, type FrameReport } from './frame-renderer.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { Matcher, MAX_RATIO, prepareMatching } from './matcher.ts';
 import { DESCRIPTOR_LENGTH } from './sift.ts';

@@ -1,5 +1,5 @@
 /** Matches the descriptors of pairs of photos: mutual nearest neighbours that pass Lowe's ratio test both ways. */
-import { DESCRIPTOR_BYTES, type PairMatches, type PhotoPair } from '../../geometry/features.ts';
+import { DESCRIPTOR_BYTES, type PairMatches, type PhotoPair } from '../../geometry/captures/features.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { BASE_SIGMA, LEVELS, preparePyramid, Pyramid } from './pyramid.ts';
 import { DESCRIPTOR_LENGTH, searchedSize, Sift } from './sift.ts';

@@ -1,6 +1,6 @@
 /** SIFT features (Lowe 2004) with RootSIFT descriptors. */
-import { DESCRIPTOR_BYTES, type Features } from '../../geometry/features.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import { DESCRIPTOR_BYTES, type Features } from '../../geometry/captures/features.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';

@@ -1,5 +1,5 @@
 /** Sorts descriptors into visual words (Sivic and Zisserman 2003), by which similar photos can be looked up. */
-import { DESCRIPTOR_BYTES } from '../../geometry/features.ts';
+import { DESCRIPTOR_BYTES } from '../../geometry/captures/features.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { submitSliced, type WorkControl } from '../gpu/slices.ts';

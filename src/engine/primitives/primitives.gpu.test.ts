@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { DEVICE_KINDS, POISON, poisonedBuffer, readWords, testBuffer, testGpu } from '../gpu/test-gpu.ts';
 import { prepareReduce } from './reduce.ts';
 import { prepareCompact, prepareScan } from './scan.ts';

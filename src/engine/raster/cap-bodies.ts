@@ -1,7 +1,7 @@
 /** Sorts the triangles of an object into bodies: what has an inside of its own, and gets a cap of its own. */
-import * as bounds from '../../geometry/bounds.ts';
-import type { Mat4 } from '../../geometry/mat4.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { GpuMeshes, Part } from './gpu-meshes.ts';
 
 export interface Body {

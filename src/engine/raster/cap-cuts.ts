@@ -1,11 +1,11 @@
 /** Where the section planes cut bodies in view, and the rays that tell which points of a plane are inside. */
-import * as bounds from '../../geometry/bounds.ts';
-import type { Camera, PixelRect } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Mat4 } from '../../geometry/mat4.ts';
-import { srgbFromLinear } from '../../geometry/srgb.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { Camera, PixelRect } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
+import { srgbFromLinear } from '../../geometry/pictures/srgb.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { bodiesOf, type Body } from './cap-bodies.ts';
 import { withOverride } from './gpu-materials.ts';
 import { clipFromEye, eyeFromWorld, eyeHeight, type MeshObject, type MeshView } from './mesh-view.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import { rayThrough } from '../../geometry/camera.ts';
-import { openness, strandShading } from '../../geometry/strands.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { rayThrough } from '../../geometry/cameras/camera.ts';
+import { openness, strandShading } from '../../geometry/meshes/strands.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { FRONT_CAMERA, modelOf, shape, TestStage, unlit } from './test-scene.ts';
 

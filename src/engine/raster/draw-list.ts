@@ -1,9 +1,9 @@
-import type { Bounds } from '../../geometry/bounds.ts';
-import type { Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Mat4 } from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { forObject, withOverride, type GpuMaterial } from './gpu-materials.ts';
 import type { Batch } from './gpu-meshes.ts';
 import { clipFromEye, eyeFromWorld, type MeshObject, type MeshScene } from './mesh-view.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import { TEXTURE_SLOTS } from '../../geometry/material.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { TEXTURE_SLOTS } from '../../geometry/looks/material.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { linkShader } from '../gpu/shader-source.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { GpuMeshes } from './gpu-meshes.ts';

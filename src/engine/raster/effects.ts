@@ -1,5 +1,5 @@
 /** Specular colour, sheen, iridescence and anisotropy, as `shaders/raster/effects.wesl` takes them in both renderers. */
-import { grainUvSet, type Material } from '../../geometry/material.ts';
+import { grainUvSet, type Material } from '../../geometry/looks/material.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 
 /** The textures of the struct `EffectTexels`, in its order, with how each is stored. */

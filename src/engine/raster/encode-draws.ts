@@ -1,4 +1,4 @@
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { RenderKernel } from '../gpu/kernels.ts';

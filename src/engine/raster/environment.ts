@@ -1,4 +1,4 @@
-import { toHalf } from '../../geometry/half.ts';
+import { toHalf } from '../../geometry/maths/half.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';

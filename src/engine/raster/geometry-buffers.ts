@@ -1,5 +1,5 @@
-import type { Bounds } from '../../geometry/bounds.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 
 /** A primitive's shape on the GPU, uploaded once for the rasteriser and the BVH. Each buffer can be bound as storage. */

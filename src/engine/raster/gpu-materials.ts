@@ -1,12 +1,12 @@
-import { meanScale, type Mat4 } from '../../geometry/mat4.ts';
-import { overridden, type MaterialOverride } from '../../geometry/material-override.ts';
+import { meanScale, type Mat4 } from '../../geometry/maths/mat4.ts';
+import { overridden, type MaterialOverride } from '../../geometry/looks/material-override.ts';
 import {
   DEFAULT_IOR,
   forMovedModel,
   type EncodedImage,
   type Material,
   type TextureUse,
-} from '../../geometry/material.ts';
+} from '../../geometry/looks/material.ts';
 import { allStopped } from '../gpu/all-stopped.ts';
 import type { Resource } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';

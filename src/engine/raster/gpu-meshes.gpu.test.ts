@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { IDENTITY } from '../../geometry/mat4.ts';
-import { seededRandom } from '../../geometry/random.ts';
+import { IDENTITY } from '../../geometry/maths/mat4.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { OutOfMemoryError, UseAfterReleaseError } from '../gpu/errors.ts';
 import { Gpu } from '../gpu/gpu.ts';
 import { testGpu } from '../gpu/test-gpu.ts';

@@ -1,10 +1,10 @@
-import * as bounds from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Mat4 } from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
-import { elementCount, type Primitive } from '../../geometry/mesh.ts';
-import type { Model } from '../../geometry/model.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import { elementCount, type Primitive } from '../../geometry/meshes/mesh.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { UseAfterReleaseError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';

@@ -1,4 +1,4 @@
-import type { EncodedImage } from '../../geometry/material.ts';
+import type { EncodedImage } from '../../geometry/looks/material.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';

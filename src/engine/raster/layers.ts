@@ -1,5 +1,5 @@
 /** Depth peeling: the see-through surfaces at each pixel as a few layers, from front to back. */
-import { lensOf } from '../../geometry/camera.ts';
+import { lensOf } from '../../geometry/cameras/camera.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';

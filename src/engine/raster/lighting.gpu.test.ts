@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { lookAt, rayThrough } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Material } from '../../geometry/material.ts';
-import * as quat from '../../geometry/quat.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { lookAt, rayThrough } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Material } from '../../geometry/looks/material.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { paintPanorama } from './panorama.ts';
 import {

@@ -1,4 +1,4 @@
-import type { Panorama } from '../../geometry/panorama.ts';
+import type { Panorama } from '../../geometry/looks/panorama.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';

@@ -1,12 +1,12 @@
-import { clipFromView, lensOf, type Camera } from '../../geometry/camera.ts';
-import type { Light } from '../../geometry/light.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Mat4 } from '../../geometry/mat4.ts';
-import type { MaterialOverride } from '../../geometry/material-override.ts';
-import type { Surroundings } from '../../geometry/panorama.ts';
-import type { SectionPlane } from '../../geometry/section.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { clipFromView, lensOf, type Camera } from '../../geometry/cameras/camera.ts';
+import type { Light } from '../../geometry/looks/light.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
+import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
+import type { Surroundings } from '../../geometry/looks/panorama.ts';
+import type { SectionPlane } from '../../geometry/meshes/section.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import type { GpuMeshes } from './gpu-meshes.ts';
 

@@ -1,5 +1,5 @@
-import type { Panorama } from '../../geometry/panorama.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Panorama } from '../../geometry/looks/panorama.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 export type { Panorama };
 

@@ -1,4 +1,4 @@
-import type { Primitive } from '../../geometry/mesh.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { RenderRequest } from '../gpu/kernels.ts';
 import { SOLID_ALPHA, type GpuMaterial } from './gpu-materials.ts';
 

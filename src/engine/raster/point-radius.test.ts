@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { pointRadius } from './point-radius.ts';
 
 test.each([2000, 300_000])('the radius follows the spacing of %d points on a sphere, despite a stray', (count) => {

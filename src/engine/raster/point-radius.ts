@@ -1,4 +1,4 @@
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 
 const PROBES = 48;
 const CANDIDATES = 16384;

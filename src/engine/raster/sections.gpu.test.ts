@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import { lookAt, rayThrough, viewDepthOf } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { lookAt, rayThrough, viewDepthOf } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { modelOf, shape, square, TestStage, unlit } from './test-scene.ts';
 

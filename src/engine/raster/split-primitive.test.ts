@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
-import { seededRandom } from '../../geometry/random.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { splitPrimitive } from './split-primitive.ts';
 
 /** Every attribute of every corner, in drawing order. */

@@ -1,6 +1,6 @@
-import { gather } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
 
 const POSITION_BYTES = 12;
 

@@ -1,8 +1,8 @@
 /** For the tests of both renderers: glTF's BRDF with its extensions, worked out on the CPU, and materials that use them. */
-import { lookAt, type Camera } from '../../geometry/camera.ts';
-import { DEFAULT_MATERIAL, type EncodedImage, type Iridescence, type Material } from '../../geometry/material.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { lookAt, type Camera } from '../../geometry/cameras/camera.ts';
+import { DEFAULT_MATERIAL, type EncodedImage, type Iridescence, type Material } from '../../geometry/looks/material.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { lightOfByte, pngOf, textureUse } from './test-scene.ts';
 
 const mix = (from: number, to: number, share: number): number => from + (to - from) * share;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { lookAt } from '../../geometry/camera.ts';
-import type { EncodedImage, Material, TextureUse } from '../../geometry/material.ts';
+import { lookAt } from '../../geometry/cameras/camera.ts';
+import type { EncodedImage, Material, TextureUse } from '../../geometry/looks/material.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { GpuMeshes } from './gpu-meshes.ts';
 import {

@@ -1,4 +1,4 @@
-import type { QuadMesh } from '../../geometry/quad-mesh.ts';
+import type { QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import { measureDistances } from './distance.ts';
 import { slabSizes, type Slab } from './slabs.ts';

@@ -1,11 +1,11 @@
 import loadManifold from 'manifold-3d';
 import manifoldUrl from 'manifold-3d/manifold.wasm?url';
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import { mergeTriangles } from '../../geometry/merge-triangles.ts';
-import { triangulate } from '../../geometry/quad-mesh.ts';
-import { completeRemeshSettings } from '../../geometry/remesh-settings.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { triangulate } from '../../geometry/meshes/quad-mesh.ts';
+import { completeRemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { exportMesh } from '../../ops/export-mesh.ts';
 import { describeMesh } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';

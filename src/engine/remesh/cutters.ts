@@ -1,8 +1,8 @@
-import { sequence } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import type { Grid } from './grid.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import { box, meshOf, soup } from '../../ops/remesh/test-shapes.ts';
 import { triangleDistanceSquared } from '../../ops/remesh/triangle-tree.ts';
 import { DEVICE_KINDS, readWords, testGpu } from '../gpu/test-gpu.ts';

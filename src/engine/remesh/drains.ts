@@ -1,7 +1,7 @@
-import type { QuadMesh } from '../../geometry/quad-mesh.ts';
-import { findParts, nearestVertex } from '../../geometry/quad-parts.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
+import { findParts, nearestVertex } from '../../geometry/meshes/quad-parts.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { MAX_DRAINS } from './cutters.ts';
 
 /** A hole goes straight down unless the nearest way out is further from that than this cosine allows. */

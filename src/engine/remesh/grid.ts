@@ -1,5 +1,5 @@
-import * as bounds from '../../geometry/bounds.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 export const BRICK_SIDE = 4;
 export const BRICK_CORNERS = BRICK_SIDE ** 3;

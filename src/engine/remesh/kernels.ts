@@ -1,4 +1,4 @@
-import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Kernel } from '../gpu/kernels.ts';
 import { prepareScan } from '../primitives/scan.ts';

@@ -1,7 +1,7 @@
-import type { Bounds } from '../../geometry/bounds.ts';
-import { triangulate, type QuadMesh } from '../../geometry/quad-mesh.ts';
-import { findParts, keepParts } from '../../geometry/quad-parts.ts';
-import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import { triangulate, type QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
+import { findParts, keepParts } from '../../geometry/meshes/quad-parts.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { WorkControl } from '../gpu/slices.ts';
 import { contour } from './contour.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { measureDeviation } from '../../ops/remesh/deviation.ts';
 import { finishMesh } from '../../ops/remesh/finish.ts';
 import { prepareSource } from '../../ops/remesh/prepare.ts';

@@ -1,5 +1,5 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { completeRemeshSettings, REMESH_RANGES, type RemeshSettings } from '../../geometry/remesh-settings.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { completeRemeshSettings, REMESH_RANGES, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { WorkControl } from '../gpu/slices.ts';
 import { RemeshError, ResolutionError, TooLargeError } from './errors.ts';

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import { completeRemeshSettings } from '../../geometry/remesh-settings.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { completeRemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { dropParts } from '../../ops/remesh/drop-parts.ts';
 import { estimateRemesh, measureSurface } from '../../ops/remesh/estimate.ts';
 import { finishMesh } from '../../ops/remesh/finish.ts';

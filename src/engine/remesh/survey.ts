@@ -1,7 +1,7 @@
-import type { Bounds } from '../../geometry/bounds.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import type { RemeshMode, RemeshSettings } from '../../geometry/remesh-settings.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { RemeshMode, RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import { createMask, seedBand, type Band } from './band.ts';
 import { findCells, type Cells } from './cells.ts';

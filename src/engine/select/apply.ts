@@ -1,10 +1,10 @@
-import * as masks from '../../geometry/mask.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { halvesPerRow, LOG_SCALE_RANGE } from '../../geometry/pack-splats.ts';
-import { shRotation } from '../../geometry/rotate-sh.ts';
-import { colorMatrix, removedBy, type EditStep, type SplatEdits } from '../../geometry/splat-edits.ts';
-import { nearestTurn } from '../../geometry/transform-splats.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { halvesPerRow, LOG_SCALE_RANGE } from '../../geometry/splats/pack-splats.ts';
+import { shRotation } from '../../geometry/splats/rotate-sh.ts';
+import { colorMatrix, removedBy, type EditStep, type SplatEdits } from '../../geometry/splats/splat-edits.ts';
+import { nearestTurn } from '../../geometry/splats/transform-splats.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';

@@ -1,4 +1,4 @@
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import { DEFAULT_FRAME_SETTINGS, type FrameSettings } from '../frame/request.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';

@@ -1,14 +1,14 @@
-import * as bounds from '../../geometry/bounds.ts';
-import * as masks from '../../geometry/mask.ts';
-import { translation } from '../../geometry/mat4.ts';
-import { LOG_SCALE_RANGE } from '../../geometry/pack-splats.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import { translation } from '../../geometry/maths/mat4.ts';
+import { LOG_SCALE_RANGE } from '../../geometry/splats/pack-splats.ts';
 import {
   isLogarithmic,
   SPLAT_PROPERTIES,
   type SplatHistogram,
   type SplatProperty,
-} from '../../geometry/splat-properties.ts';
-import { add, scale } from '../../geometry/vec3.ts';
+} from '../../geometry/splats/splat-properties.ts';
+import { add, scale } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { GpuSplats } from '../splats/gpu-splats.ts';
 import { logScaleOf } from './hits.ts';

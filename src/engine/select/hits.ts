@@ -1,10 +1,10 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { lensOf, type Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { LOG_SCALE_RANGE } from '../../geometry/pack-splats.ts';
-import type { VolumeShape } from '../../geometry/splat-edits.ts';
-import { isLogarithmic, SPLAT_PROPERTIES, type SplatProperty } from '../../geometry/splat-properties.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { lensOf, type Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { LOG_SCALE_RANGE } from '../../geometry/splats/pack-splats.ts';
+import type { VolumeShape } from '../../geometry/splats/splat-edits.ts';
+import { isLogarithmic, SPLAT_PROPERTIES, type SplatProperty } from '../../geometry/splats/splat-properties.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';

@@ -1,7 +1,7 @@
-import * as masks from '../../geometry/mask.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { LOG_SCALE_RANGE } from '../../geometry/pack-splats.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { LOG_SCALE_RANGE } from '../../geometry/splats/pack-splats.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';

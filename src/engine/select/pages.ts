@@ -1,5 +1,5 @@
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Mask } from '../../geometry/mask.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Mask } from '../../geometry/splats/mask.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Recorder } from '../gpu/recorder.ts';

@@ -1,6 +1,6 @@
-import * as masks from '../../geometry/mask.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { SELECT_MODES, type SelectMode } from '../../geometry/select-mode.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { SELECT_MODES, type SelectMode } from '../../geometry/splats/select-mode.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';

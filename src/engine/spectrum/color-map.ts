@@ -1,5 +1,5 @@
-import type { Size } from '../../geometry/raster-image.ts';
-import { decibels, roundingPower, type SpectrumColorMap } from '../../geometry/spectrum-settings.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
+import { decibels, roundingPower, type SpectrumColorMap } from '../../geometry/pictures/spectrum-settings.ts';
 
 export const COLOR_STOPS = 9;
 

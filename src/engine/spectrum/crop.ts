@@ -1,4 +1,4 @@
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 
 /** The top left corner of a centred crop. */
 export function cropOriginPx(crop: Size, frame: Size): [x: number, y: number] {

@@ -1,5 +1,5 @@
-import type { RasterImage } from '../../geometry/raster-image.ts';
-import type { SpectrumFilter } from '../../geometry/spectrum-settings.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
+import type { SpectrumFilter } from '../../geometry/pictures/spectrum-settings.ts';
 import { Fft } from '../fft/fft.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';

@@ -1,4 +1,4 @@
-import { MAX_NOTCHES, type SpectrumFilter } from '../../geometry/spectrum-settings.ts';
+import { MAX_NOTCHES, type SpectrumFilter } from '../../geometry/pictures/spectrum-settings.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 
 /** For shaders that import `spectrum/gain.wesl`. */

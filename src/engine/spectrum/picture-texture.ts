@@ -1,4 +1,4 @@
-import type { RasterImage } from '../../geometry/raster-image.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import { OWNER } from './spectrum.ts';

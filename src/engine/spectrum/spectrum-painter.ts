@@ -1,10 +1,10 @@
-import type { RasterImage, Size } from '../../geometry/raster-image.ts';
+import type { RasterImage, Size } from '../../geometry/pictures/raster-image.ts';
 import {
   SPECTRUM_VIEWS,
   type SpectrumColorMap,
   type SpectrumFilter,
   type SpectrumView,
-} from '../../geometry/spectrum-settings.ts';
+} from '../../geometry/pictures/spectrum-settings.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { referenceDft, relativeL2Error } from '../fft/reference-dft.ts';
 import { DEVICE_KINDS, testBuffer, testGpu } from '../gpu/test-gpu.ts';
 import { channelsOf, COLOR_MAPS } from './color-map.ts';

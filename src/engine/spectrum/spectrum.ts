@@ -1,5 +1,5 @@
-import type { Size } from '../../geometry/raster-image.ts';
-import { SPECTRUM_WINDOWS, type RadialPower, type SpectrumWindow } from '../../geometry/spectrum-settings.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
+import { SPECTRUM_WINDOWS, type RadialPower, type SpectrumWindow } from '../../geometry/pictures/spectrum-settings.ts';
 import { Fft } from '../fft/fft.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';

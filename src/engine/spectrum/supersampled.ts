@@ -1,5 +1,5 @@
-import type { RasterImage } from '../../geometry/raster-image.ts';
-import type { RadialPower } from '../../geometry/spectrum-settings.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
+import type { RadialPower } from '../../geometry/pictures/spectrum-settings.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { uploadPicture } from './picture-texture.ts';

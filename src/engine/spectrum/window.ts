@@ -1,4 +1,4 @@
-import type { SpectrumWindow } from '../../geometry/spectrum-settings.ts';
+import type { SpectrumWindow } from '../../geometry/pictures/spectrum-settings.ts';
 
 /** Each window is a sum of cosines, of none, one and two periods. */
 const COSINE_TERMS: Record<SpectrumWindow, readonly number[]> = {

@@ -1,5 +1,5 @@
-import { lensOf, type Camera } from '../../geometry/camera.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { lensOf, type Camera } from '../../geometry/cameras/camera.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';

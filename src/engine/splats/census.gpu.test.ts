@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { randomSplats } from '../../geometry/random-splats.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import { CAMERA, testFrames } from '../frame/test-frames.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { prepareCensus } from './census.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import { psnr } from '../../geometry/psnr.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
-import { seededRandom } from '../../geometry/random.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { testFrames } from '../frame/test-frames.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { codedShOf } from './gpu-splats.ts';

@@ -1,11 +1,11 @@
 /** The trainers' picture, written out plainly in doubles from unpacked splats. The kernels are tested against it. */
-import type { Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { SectionPlane } from '../../geometry/section.ts';
-import type { LowPass } from '../../geometry/splat-display.ts';
-import { strengthAt } from '../../geometry/splat-opacity.ts';
-import { SH_DC, type ShDegree, type SplatBlock } from '../../geometry/splats.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { SectionPlane } from '../../geometry/meshes/section.ts';
+import type { LowPass } from '../../geometry/splats/splat-display.ts';
+import { strengthAt } from '../../geometry/splats/splat-opacity.ts';
+import { SH_DC, type ShDegree, type SplatBlock } from '../../geometry/splats/splats.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { TILE_PX, tileGrid } from './tiles.ts';
 
 export interface TwinScene {

@@ -1,7 +1,7 @@
-import type { Bounds } from '../../geometry/bounds.ts';
-import { halvesPerRow } from '../../geometry/pack-splats.ts';
-import type { ShDegree, SplatPage, Splats } from '../../geometry/splats.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import { halvesPerRow } from '../../geometry/splats/pack-splats.ts';
+import type { ShDegree, SplatPage, Splats } from '../../geometry/splats/splats.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { copyRect, cutRanges, cutRectangles, maskOf, pixelRectOf, regionsOfRange, withHalo } from './parts.ts';
 import { tileCountOf, tileGrid } from './tiles.ts';
 

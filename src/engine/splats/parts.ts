@@ -2,8 +2,8 @@
  * Cuts a picture's tiles into parts of equal cost, after Grendel (Zhao et al. 2024). Costs are whole numbers, so that
  * every machine makes the same cuts.
  */
-import type { PixelRect } from '../../geometry/camera.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import type { PixelRect } from '../../geometry/cameras/camera.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import { TILE_PX, tileCountOf, tileGrid, type Region } from './tiles.ts';
 
 /** Consecutive tiles, counted by rows. `end` is the first that is not among them. */

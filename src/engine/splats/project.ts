@@ -1,6 +1,6 @@
-import { SH_ROWS_PER_GROUP, SH_TABLE_WORDS } from '../../geometry/code-sh.ts';
-import { LOG_SCALE_RANGE } from '../../geometry/pack-splats.ts';
-import { MAX_SECTIONS } from '../../geometry/section.ts';
+import { SH_ROWS_PER_GROUP, SH_TABLE_WORDS } from '../../geometry/splats/code-sh.ts';
+import { LOG_SCALE_RANGE } from '../../geometry/splats/pack-splats.ts';
+import { MAX_SECTIONS } from '../../geometry/meshes/section.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import { allocatePages, type ArrayPage } from '../gpu/paged-array.ts';

@@ -1,4 +1,4 @@
-import { TILE_PX, type Size } from '../../geometry/raster-image.ts';
+import { TILE_PX, type Size } from '../../geometry/pictures/raster-image.ts';
 
 export { TILE_PX };
 

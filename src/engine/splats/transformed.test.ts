@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { lookAt } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { psnr } from '../../geometry/psnr.ts';
-import { fromAxisAngle } from '../../geometry/quat.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
-import type { SplatBlock } from '../../geometry/splats.ts';
-import { splatTransform } from '../../geometry/transform-splats.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { lookAt } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
+import { fromAxisAngle } from '../../geometry/maths/quat.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
+import type { SplatBlock } from '../../geometry/splats/splats.ts';
+import { splatTransform } from '../../geometry/splats/transform-splats.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { drawOnCpu } from './cpu-twin.ts';
 
 const worldFromView = lookAt([3, -2, 4], [0.2, 0.1, -0.3], [0, 1, 0]);

@@ -1,12 +1,12 @@
 /** What `shaders/splats/project.wesl` is told of the view and of each object, worked out in doubles. */
-import * as bounds from '../../geometry/bounds.ts';
-import { lensOf, principalPoint, wholePicture, type Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { halvesPerRow } from '../../geometry/pack-splats.ts';
-import { MAX_SECTIONS, type SectionPlane } from '../../geometry/section.ts';
-import { LOW_PASSES, type LowPass, type SplatFilter, type SplatViewMode } from '../../geometry/splat-display.ts';
-import type { ShDegree } from '../../geometry/splats.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { lensOf, principalPoint, wholePicture, type Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { halvesPerRow } from '../../geometry/splats/pack-splats.ts';
+import { MAX_SECTIONS, type SectionPlane } from '../../geometry/meshes/section.ts';
+import { LOW_PASSES, type LowPass, type SplatFilter, type SplatViewMode } from '../../geometry/splats/splat-display.ts';
+import type { ShDegree } from '../../geometry/splats/splats.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import type { GpuSplats } from './gpu-splats.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { packAtlas } from './atlas.ts';
 
 test.each([1, 2, 3, 4])('pictures and their borders lie apart, inside the layers and the budget: %i', (seed) => {

@@ -1,5 +1,5 @@
-import type { PixelRect } from '../../geometry/camera.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import type { PixelRect } from '../../geometry/cameras/camera.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';

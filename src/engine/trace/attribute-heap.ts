@@ -1,4 +1,4 @@
-import { halvesPerRow } from '../../geometry/pack-splats.ts';
+import { halvesPerRow } from '../../geometry/splats/pack-splats.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import { InvalidSizeError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';

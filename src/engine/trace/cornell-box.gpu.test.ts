@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readNpy } from '../../formats/npy/npy.ts';
-import { focalLengthPx, lookAt } from '../../geometry/camera.ts';
+import { focalLengthPx, lookAt } from '../../geometry/cameras/camera.ts';
 import { drawInParts } from '../frame/draw-in-parts.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { lightOfByte } from '../raster/test-scene.ts';

@@ -1,4 +1,4 @@
-import { TONE_MAPS } from '../../geometry/trace-settings.ts';
+import { TONE_MAPS } from '../../geometry/rays/trace-settings.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Kernel } from '../gpu/kernels.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import {
   cameraFrom,

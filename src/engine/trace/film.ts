@@ -1,4 +1,4 @@
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';

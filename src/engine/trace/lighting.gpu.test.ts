@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { lookAt } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { lookAt } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { GpuModel } from '../frame/gpu-model.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { panoramaDirection } from '../raster/panorama.ts';

@@ -1,5 +1,5 @@
-import { overridden } from '../../geometry/material-override.ts';
-import { DEFAULT_IOR, forMovedModel, type Material, type Wrap } from '../../geometry/material.ts';
+import { overridden } from '../../geometry/looks/material-override.ts';
+import { DEFAULT_IOR, forMovedModel, type Material, type Wrap } from '../../geometry/looks/material.ts';
 import type { FrameObject } from '../frame/request.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';

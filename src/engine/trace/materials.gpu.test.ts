@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { MaterialOverride } from '../../geometry/material-override.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { expectColor, lightOfByte, pngOf, square, srgbByte, textureUse, unlit } from '../raster/test-scene.ts';
 import { at, ball, lambert, lightOf, parallelFrom, skyOf, slab, testTraces } from './test-traces.ts';

@@ -1,5 +1,5 @@
-import { MAX_LIGHTS } from '../../geometry/light.ts';
-import { MAX_SECTIONS } from '../../geometry/section.ts';
+import { MAX_LIGHTS } from '../../geometry/looks/light.ts';
+import { MAX_SECTIONS } from '../../geometry/meshes/section.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import { GpuError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';

@@ -1,4 +1,4 @@
-import type { TraceSettings } from '../../geometry/trace-settings.ts';
+import type { TraceSettings } from '../../geometry/rays/trace-settings.ts';
 import type { FrameRequest } from '../frame/request.ts';
 
 export interface TraceRequest extends FrameRequest {

@@ -1,10 +1,10 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { lensOf, rayThrough, wholePicture, windowOf, type Camera } from '../../geometry/camera.ts';
-import type { Light } from '../../geometry/light.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Surroundings } from '../../geometry/panorama.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { lensOf, rayThrough, wholePicture, windowOf, type Camera } from '../../geometry/cameras/camera.ts';
+import type { Light } from '../../geometry/looks/light.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Surroundings } from '../../geometry/looks/panorama.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { SceneBvh } from '../bvh/scene-bvh.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import { studioPanorama } from '../raster/studio.ts';

@@ -1,6 +1,6 @@
-import { toHalf } from '../../geometry/half.ts';
-import type { Panorama } from '../../geometry/panorama.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import { toHalf } from '../../geometry/maths/half.ts';
+import type { Panorama } from '../../geometry/looks/panorama.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';

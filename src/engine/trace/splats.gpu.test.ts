@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { rayThrough, resized, type Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { psnr } from '../../geometry/psnr.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
-import { strengthAt } from '../../geometry/splat-opacity.ts';
-import { SH_DC, type SplatBlock } from '../../geometry/splats.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { rayThrough, resized, type Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
+import { strengthAt } from '../../geometry/splats/splat-opacity.ts';
+import { SH_DC, type SplatBlock } from '../../geometry/splats/splats.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { CAMERA, testFrames } from '../frame/test-frames.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { expectColor, lightOfByte, square } from '../raster/test-scene.ts';

@@ -1,12 +1,12 @@
 /** Small scenes for the tracer's tests, and ways to read their pictures. */
 import { afterEach } from 'vitest';
-import { lookAt, type Camera, type PixelRect } from '../../geometry/camera.ts';
-import type { Light } from '../../geometry/light.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { EncodedImage, Material } from '../../geometry/material.ts';
-import type { Surroundings } from '../../geometry/panorama.ts';
-import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../../geometry/trace-settings.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { lookAt, type Camera, type PixelRect } from '../../geometry/cameras/camera.ts';
+import type { Light } from '../../geometry/looks/light.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { EncodedImage, Material } from '../../geometry/looks/material.ts';
+import type { Surroundings } from '../../geometry/looks/panorama.ts';
+import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../../geometry/rays/trace-settings.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { GpuModel } from '../frame/gpu-model.ts';
 import { DEFAULT_FRAME_SETTINGS, type FrameObject, type FrameSettings } from '../frame/request.ts';
 import type { Gpu } from '../gpu/gpu.ts';

@@ -1,4 +1,4 @@
-import { windowOf } from '../../geometry/camera.ts';
+import { windowOf } from '../../geometry/cameras/camera.ts';
 import type { Band, Painter } from '../frame/draw-in-parts.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { WorkControl } from '../gpu/slices.ts';

@@ -1,7 +1,7 @@
-import { longestSide } from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Mat4 } from '../../geometry/mat4.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
+import { longestSide } from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import { splatGeometries, withRadius, type BvhGeometry } from '../bvh/geometry.ts';
 import { rayMask } from '../bvh/instance.ts';
 import type { FrameObject } from '../frame/request.ts';

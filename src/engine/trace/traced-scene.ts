@@ -1,7 +1,7 @@
-import * as bounds from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { SceneBvh, type BvhInstance } from '../bvh/scene-bvh.ts';
 import type { FrameObject } from '../frame/request.ts';
 import { allStopped } from '../gpu/all-stopped.ts';

@@ -1,8 +1,8 @@
 /** Follows a build item through components, parts and boolean shapes, down to the bodies that would be printed. */
-import type { Bounds } from '../../geometry/bounds.ts';
-import { localOrigin } from '../../geometry/local-origin.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { scaling } from '../../geometry/units.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import { localOrigin } from '../../geometry/maths/local-origin.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { scaling } from '../../geometry/maths/units.ts';
 import { quote, refuse } from '../format-error.ts';
 import { checkCount, formatCount, MAX_PLACEMENTS } from '../limits.ts';
 import { finishPrimitive } from '../mesh/primitive.ts';

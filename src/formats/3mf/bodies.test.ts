@@ -1,6 +1,6 @@
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import { exportObjects } from '../../ops/export-objects.ts';
 import { runCheckTask } from '../../ops/health/tasks.ts';
 import { describeModel } from '../../ops/info.ts';

@@ -1,10 +1,10 @@
 /** Cuts, joins and intersects bodies with manifold-3d, which keeps each face's colours and texture coordinates. */
 import loadModule, { type Manifold, type ManifoldToplevel, type Mesh } from 'manifold-3d';
-import * as bounds from '../../geometry/bounds.ts';
-import { localOrigin } from '../../geometry/local-origin.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { reverseWinding, transformPoints } from '../../geometry/merge-triangles.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { localOrigin } from '../../geometry/maths/local-origin.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { reverseWinding, transformPoints } from '../../geometry/meshes/merge-triangles.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { finishPrimitive } from '../mesh/primitive.ts';
 import type { ReadContext } from '../reader.ts';
 import { loadOnce, loadWasm } from '../wasm.ts';

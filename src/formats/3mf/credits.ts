@@ -1,5 +1,5 @@
 /** A model's credit is in the metadata that the core specification names. */
-import { provenanceOf, type Credit, type Provenance } from '../../geometry/provenance.ts';
+import { provenanceOf, type Credit, type Provenance } from '../../geometry/models/provenance.ts';
 import { creditTexts } from '../provenance/credit-text.ts';
 
 const FIELDS = [

@@ -1,6 +1,6 @@
 /** One model part of a 3MF package: the core specification, with the materials, production and boolean extensions. */
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Wrap } from '../../geometry/material.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Wrap } from '../../geometry/looks/material.ts';
 import { Growable } from '../bytes/growable.ts';
 import { quote, refuse } from '../format-error.ts';
 import type { ReadContext } from '../reader.ts';

@@ -1,8 +1,8 @@
 /** What the reader makes of objects, before it is known which of them are shown and which only cut others. */
-import * as bounds from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { elementCount, type Primitive } from '../../geometry/mesh.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { elementCount, type Primitive } from '../../geometry/meshes/mesh.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { PartTexture } from './part.ts';
 
 /** Triangles of one look. The primitive has no material yet. */

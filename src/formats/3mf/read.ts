@@ -1,8 +1,8 @@
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Material } from '../../geometry/material.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
-import type { Body, Placement } from '../../geometry/model.ts';
-import { linearFromSrgb } from '../../geometry/srgb.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Material } from '../../geometry/looks/material.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import type { Body, Placement } from '../../geometry/models/model.ts';
+import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
 import { FileIndex } from '../file-index.ts';
 import { quote, refuse } from '../format-error.ts';
 import { checkCount, MAX_PLACEMENTS } from '../limits.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { runCheckTask } from '../../ops/health/tasks.ts';
 import { describeModel } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';

@@ -1,5 +1,5 @@
 /** 3MF gives each corner a property. This sorts an object's triangles into surfaces that one material can show. */
-import { gather } from '../../geometry/arrays.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
 import { checkIndices, type Shape } from '../mesh/primitive.ts';
 import { weldCorners } from '../mesh/weld-corners.ts';
 import { NO_GROUP, type Part, type PartObject, type PropertyGroup } from './part.ts';

@@ -1,8 +1,8 @@
 import { strToU8, Zip, ZipDeflate } from 'fflate';
-import type { Body } from '../../geometry/model.ts';
-import type { Credit } from '../../geometry/provenance.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
-import { firstAtSamePosition } from '../../geometry/topology.ts';
+import type { Body } from '../../geometry/models/model.ts';
+import type { Credit } from '../../geometry/models/provenance.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { firstAtSamePosition } from '../../geometry/meshes/topology.ts';
 import { coordinateText, type MeshToWrite } from '../mesh/writer.ts';
 import { metadataFrom } from './credits.ts';
 import { UNITS } from './units.ts';

@@ -1,6 +1,6 @@
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { splitBodies } from '../../geometry/bodies.ts';
+import { splitBodies } from '../../geometry/meshes/bodies.ts';
 import { describeModel } from '../../ops/info.ts';
 import { CORPUS, corpusFiles, fileOf, open, refusal, trianglesOf } from '../../ops/test-files.ts';
 import { SILENT } from '../reader.ts';

@@ -1,5 +1,5 @@
 /** Open CASCADE, as occt-import-js wraps it. It reads exact surfaces and turns them into triangles. */
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { loadOnce, loadWasm } from '../wasm.ts';
 
 export interface CadNode {

@@ -1,9 +1,9 @@
 /** STEP and IGES files: each solid becomes a named body, in millimetres. */
-import * as mat4 from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
-import type { Body, Placement } from '../../geometry/model.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import type { Body, Placement } from '../../geometry/models/model.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { refuse } from '../format-error.ts';
 import { formatCount } from '../limits.ts';
 import { finishPrimitive } from '../mesh/primitive.ts';

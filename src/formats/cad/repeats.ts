@@ -1,6 +1,6 @@
 /** occt-import-js hands over every use of a part as a mesh of its own. This finds the uses that are one mesh, moved. */
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { CadSolid } from './occt.ts';
 
 /** Of a solid's size. Copies differ only by the rounding of doubles. */

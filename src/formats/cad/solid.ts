@@ -1,5 +1,5 @@
-import * as bounds from '../../geometry/bounds.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Shape } from '../mesh/primitive.ts';
 import type { CadSolid } from './occt.ts';
 

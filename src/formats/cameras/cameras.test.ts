@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { rayThrough } from '../../geometry/camera.ts';
+import { rayThrough } from '../../geometry/cameras/camera.ts';
 import { fileOf } from '../../ops/test-files.ts';
 import { readCameras } from './read.ts';
 

@@ -1,8 +1,8 @@
 /** The `cameras.json` that 3D Gaussian Splatting trainers write. */
 import { z } from 'zod';
-import { TRAINER_NEAR, type Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { TRAINER_NEAR, type Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { naming, refuse } from '../format-error.ts';
 import { baseName, type SourceFile } from '../source.ts';

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { idealCamera, pinholeWithin } from '../../geometry/capture.ts';
-import { pixelOf } from '../../geometry/camera.ts';
-import { distort, placeInPhoto } from '../../geometry/distortion.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { pointSpacing } from '../../geometry/seed-splats.ts';
+import { idealCamera, pinholeWithin } from '../../geometry/captures/capture.ts';
+import { pixelOf } from '../../geometry/cameras/camera.ts';
+import { distort, placeInPhoto } from '../../geometry/cameras/distortion.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { pointSpacing } from '../../geometry/captures/seed-splats.ts';
 import { fuzz } from '../../ops/test-fuzz.ts';
 import type { SourceFile } from '../source.ts';
 import { readCapture } from './read.ts';

@@ -1,5 +1,5 @@
 /** COLMAP's cameras.bin, images.bin and points3D.bin: a 64-bit count, then little-endian records. */
-import type { PhotoLens } from '../../geometry/capture.ts';
+import type { PhotoLens } from '../../geometry/captures/capture.ts';
 import { ByteWindow } from '../bytes/byte-window.ts';
 import { decodeText } from '../bytes/encoding.ts';
 import { viewOf } from '../bytes/read.ts';

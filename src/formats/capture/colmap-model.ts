@@ -1,7 +1,7 @@
 /** The meaning of COLMAP's records, whether they were text or binary. */
-import type { PhotoLens } from '../../geometry/capture.ts';
-import { isDistorting, type Distortion } from '../../geometry/distortion.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import type { PhotoLens } from '../../geometry/captures/capture.ts';
+import { isDistorting, type Distortion } from '../../geometry/cameras/distortion.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import { quote, refuse } from '../format-error.ts';
 import type { PosedPhoto } from './posed.ts';
 

@@ -1,5 +1,5 @@
 /** COLMAP's cameras.txt, images.txt and points3D.txt. */
-import type { PhotoLens } from '../../geometry/capture.ts';
+import type { PhotoLens } from '../../geometry/captures/capture.ts';
 import { asPlainText } from '../bytes/encoding.ts';
 import { TextCursor } from '../bytes/text-cursor.ts';
 import { checkCount } from '../limits.ts';

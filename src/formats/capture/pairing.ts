@@ -2,7 +2,7 @@
  * A workspace often holds several sets of poses and several folders of photos with the same names: the originals, and
  * undistorted or reduced copies. Poses are right only for the photos that they were made for.
  */
-import type { Photo } from '../../geometry/capture.ts';
+import type { Photo } from '../../geometry/captures/capture.ts';
 import { baseName, foldCase, folderOf, type SourceFile } from '../source.ts';
 import { PhotoIndex, type PhotoFolder } from './photo-folders.ts';
 import type { PosedPhoto } from './posed.ts';

@@ -1,5 +1,5 @@
 /** Finds the folders that hold the photos which a set of poses names. */
-import type { Photo } from '../../geometry/capture.ts';
+import type { Photo } from '../../geometry/captures/capture.ts';
 import { baseName, foldCase, folderOf, joinPaths, type SourceFile } from '../source.ts';
 import type { PosedPhoto } from './posed.ts';
 import { isPhoto } from './recognise.ts';

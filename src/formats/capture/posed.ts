@@ -1,5 +1,5 @@
 /** What the readers of poses share. */
-import type { CapturePoints, Photo } from '../../geometry/capture.ts';
+import type { CapturePoints, Photo } from '../../geometry/captures/capture.ts';
 import { Growable } from '../bytes/growable.ts';
 
 export const MAX_PHOTOS = 20_000;

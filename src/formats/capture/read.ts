@@ -1,5 +1,5 @@
 /** A folder of photos with their poses: a COLMAP model, or a transforms.json. */
-import type { Capture } from '../../geometry/capture.ts';
+import type { Capture } from '../../geometry/captures/capture.ts';
 import { FileIndex } from '../file-index.ts';
 import { messageOf, naming, quote, refuse } from '../format-error.ts';
 import { formatCount } from '../limits.ts';

@@ -1,9 +1,9 @@
 /** The transforms.json of NeRF, Instant NGP and Nerfstudio. */
 import { z } from 'zod';
-import type { PhotoLens } from '../../geometry/capture.ts';
-import { isDistorting, type Distortion } from '../../geometry/distortion.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { PhotoLens } from '../../geometry/captures/capture.ts';
+import { isDistorting, type Distortion } from '../../geometry/cameras/distortion.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
 import { checkCount } from '../limits.ts';

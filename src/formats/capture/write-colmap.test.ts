@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as quat from '../../geometry/quat.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as quat from '../../geometry/maths/quat.ts';
 import { readCapture } from './read.ts';
 import { writeColmap } from './write-colmap.ts';
 

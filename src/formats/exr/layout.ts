@@ -1,5 +1,5 @@
 /** The header and the chunks of an OpenEXR file. three.js's decoder trusts both, so they are checked here first. */
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import { byteString, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { checkPanoramaSize } from '../hdr/shrink.ts';

@@ -1,8 +1,8 @@
 /* oxlint-disable no-restricted-imports -- three.js's decoder, whose result stays in this file */
 import { FloatType, HalfFloatType } from 'three';
 import { EXRLoader } from 'three/examples/jsm/loaders/EXRLoader.js';
-import { fromHalf } from '../../geometry/half.ts';
-import type { Panorama } from '../../geometry/panorama.ts';
+import { fromHalf } from '../../geometry/maths/half.ts';
+import type { Panorama } from '../../geometry/looks/panorama.ts';
 import { refusingFailures } from '../format-error.ts';
 import { panoramaFor } from '../hdr/shrink.ts';
 import { readExrLayout } from './layout.ts';

@@ -1,6 +1,6 @@
 /** For tests: a small OpenEXR file. */
 import { zlibSync } from 'fflate';
-import { toHalf } from '../../geometry/half.ts';
+import { toHalf } from '../../geometry/maths/half.ts';
 
 export interface ExrOptions {
   readonly half?: boolean;

@@ -1,5 +1,5 @@
 /** The records of an FBX file as three.js parses them, and what must be changed in them before it builds a scene. */
-import type { UpAxis } from '../../geometry/model.ts';
+import type { UpAxis } from '../../geometry/models/model.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, MAX_POLYGON_CORNERS, MAX_SCENE_CORNERS } from '../limits.ts';
 import { checkIndices } from '../mesh/primitive.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { NamedCamera } from '../../geometry/named-camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { NamedCamera } from '../../geometry/cameras/named-camera.ts';
 import type { ReadContext } from '../reader.ts';
 import { walkNodes } from './nodes.ts';
 import type { Gltf } from './schema.ts';

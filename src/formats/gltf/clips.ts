@@ -1,6 +1,6 @@
 /** A file's animations. A damaged one is left out with a warning, since the model is still worth seeing. */
 import { z } from 'zod';
-import { MAX_TIMELINE_SECONDS, type Channel, type Clip } from '../../geometry/rig.ts';
+import { MAX_TIMELINE_SECONDS, type Channel, type Clip } from '../../geometry/animation/rig.ts';
 import { quote } from '../format-error.ts';
 import type { ReadContext } from '../reader.ts';
 import type { Accessors } from './accessors.ts';

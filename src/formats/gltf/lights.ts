@@ -1,6 +1,6 @@
-import { clamp } from '../../geometry/clamp.ts';
-import { aimedBy, MAX_LIGHTS, type Light } from '../../geometry/light.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import { aimedBy, MAX_LIGHTS, type Light } from '../../geometry/looks/light.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { formatCount } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
 import { pick } from './check.ts';

@@ -1,6 +1,6 @@
-import { clamp, saturate } from '../../geometry/clamp.ts';
-import type { Material, TextureUse, Wrap } from '../../geometry/material.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { clamp, saturate } from '../../geometry/maths/clamp.ts';
+import type { Material, TextureUse, Wrap } from '../../geometry/looks/material.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Bytes } from '../bytes/read.ts';
 import type { ImageList } from '../mesh/images.ts';
 import { pathOfUri, type SourceFile } from '../source.ts';

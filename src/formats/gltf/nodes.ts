@@ -1,7 +1,7 @@
-import * as mat4 from '../../geometry/mat4.ts';
-import { composeState } from '../../geometry/pose.ts';
-import type { NodeState } from '../../geometry/rig.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { composeState } from '../../geometry/animation/pose.ts';
+import type { NodeState } from '../../geometry/animation/rig.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, MAX_PLACEMENTS } from '../limits.ts';
 import type { Accessors } from './accessors.ts';

@@ -1,6 +1,6 @@
-import { sequence } from '../../geometry/arrays.ts';
-import { morphed } from '../../geometry/deform.ts';
-import { srgbFromLinear } from '../../geometry/srgb.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
+import { morphed } from '../../geometry/animation/deform.ts';
+import { srgbFromLinear } from '../../geometry/pictures/srgb.ts';
 import type { Shape } from '../mesh/primitive.ts';
 import type { Accessors } from './accessors.ts';
 import type { GltfPrimitive } from './schema.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { placedLight } from '../../geometry/light.ts';
-import { IDENTITY, invert } from '../../geometry/mat4.ts';
-import type { Material } from '../../geometry/material.ts';
+import { placedLight } from '../../geometry/looks/light.ts';
+import { IDENTITY, invert } from '../../geometry/maths/mat4.ts';
+import type { Material } from '../../geometry/looks/material.ts';
 import { checkShape } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
 import { maxInflatedBytes } from '../limits.ts';

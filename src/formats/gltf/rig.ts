@@ -1,7 +1,7 @@
-import { gather } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import { MAX_LIGHTS } from '../../geometry/light.ts';
-import type { Placement } from '../../geometry/model.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { MAX_LIGHTS } from '../../geometry/looks/light.ts';
+import type { Placement } from '../../geometry/models/model.ts';
 import {
   withJointClip,
   type Attachment,
@@ -13,8 +13,8 @@ import {
   type Joint,
   type Rig,
   type RigNode,
-} from '../../geometry/rig.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+} from '../../geometry/animation/rig.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Accessors } from './accessors.ts';
 import { targetCount } from './clips.ts';
 import { declaredLight, lightNodes } from './lights.ts';

@@ -1,9 +1,9 @@
-import { localOrigin } from '../../geometry/local-origin.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Material } from '../../geometry/material.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
-import type { Placement } from '../../geometry/model.ts';
-import type { Follower, Rig } from '../../geometry/rig.ts';
+import { localOrigin } from '../../geometry/maths/local-origin.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Material } from '../../geometry/looks/material.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import type { Placement } from '../../geometry/models/model.ts';
+import type { Follower, Rig } from '../../geometry/animation/rig.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkInflation, MAX_PLACEMENTS } from '../limits.ts';
 import { finishPrimitive, plainMaterial } from '../mesh/primitive.ts';

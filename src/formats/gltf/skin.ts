@@ -1,7 +1,7 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { skinned } from '../../geometry/deform.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Influences, Joint } from '../../geometry/rig.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { skinned } from '../../geometry/animation/deform.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Influences, Joint } from '../../geometry/animation/rig.ts';
 import type { Shape } from '../mesh/primitive.ts';
 import type { Accessors } from './accessors.ts';
 import { pick } from './check.ts';

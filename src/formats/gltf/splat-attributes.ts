@@ -1,6 +1,6 @@
 /** The names of KHR_gaussian_splatting. */
-import * as mat4 from '../../geometry/mat4.ts';
-import type { ShDegree } from '../../geometry/splats.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { ShDegree } from '../../geometry/splats/splats.ts';
 
 export const SPLAT_EXTENSION = 'KHR_gaussian_splatting';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { SH_DC } from '../../geometry/splats.ts';
+import { SH_DC } from '../../geometry/splats/splats.ts';
 import { describeModel } from '../../ops/info.ts';
 import { fileOf, open, refusal, splatsOf } from '../../ops/test-files.ts';
 

@@ -1,9 +1,9 @@
 /** KHR_gaussian_splatting, and its drafts, whose attributes begin with an underscore and keep colour in `COLOR_0`. */
 import { z } from 'zod';
-import * as mat4 from '../../geometry/mat4.ts';
-import { SH_DC, shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
-import { srgbFromLinear } from '../../geometry/srgb.ts';
-import { transformSplats } from '../../geometry/transform-splats.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { SH_DC, shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats/splats.ts';
+import { srgbFromLinear } from '../../geometry/pictures/srgb.ts';
+import { transformSplats } from '../../geometry/splats/transform-splats.ts';
 import { checkShape } from '../bytes/json.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkInflation, MAX_SPLAT_SETS, MAX_SPLATS } from '../limits.ts';

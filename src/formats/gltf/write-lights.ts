@@ -1,7 +1,7 @@
 import type { Document, Node } from '@gltf-transform/core';
 import { KHRLightsPunctual } from '@gltf-transform/extensions';
-import type { Light } from '../../geometry/light.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { Light } from '../../geometry/looks/light.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 
 /** A node that holds the light. glTF's lights shine along their node's -z. */
 export function writeLight(document: Document, { kind, position, direction, color, intensity, ...cone }: Light): Node {

@@ -2,7 +2,7 @@ import { NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import { exportModel } from '../../ops/export-model.ts';
 import { open } from '../../ops/test-files.ts';
 import { writePng } from '../png/write.ts';

@@ -19,7 +19,7 @@ import {
   KHRMaterialsVolume,
   KHRTextureTransform,
 } from '@gltf-transform/extensions';
-import type { EncodedImage, Material, TextureUse } from '../../geometry/material.ts';
+import type { EncodedImage, Material, TextureUse } from '../../geometry/looks/material.ts';
 
 /** The pictures that a glTF may hold. */
 export const GLTF_IMAGE_TYPES: readonly string[] = ['image/png', 'image/jpeg', 'image/webp'];

@@ -1,9 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
-import * as bounds from '../../geometry/bounds.ts';
-import { localOrigin } from '../../geometry/local-origin.ts';
-import { SH_DC, shValueCount, type SplatBlock } from '../../geometry/splats.ts';
-import { linearFromSrgb } from '../../geometry/srgb.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { localOrigin } from '../../geometry/maths/local-origin.ts';
+import { SH_DC, shValueCount, type SplatBlock } from '../../geometry/splats/splats.ts';
+import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Bytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { formatBytes, MAX_WHOLE_BYTES } from '../limits.ts';

@@ -8,8 +8,8 @@ import {
   type mat4 as GltfMatrix,
 } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
-import type { Light } from '../../geometry/light.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import type { Light } from '../../geometry/looks/light.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import {
   DEFAULT_MATERIAL,
   forMovedVertices,
@@ -17,13 +17,13 @@ import {
   texturesOf,
   type EncodedImage,
   type Material,
-} from '../../geometry/material.ts';
-import { reverseWinding, transformPoints } from '../../geometry/merge-triangles.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
-import { linearFromSrgb } from '../../geometry/srgb.ts';
-import { vertexTangents } from '../../geometry/tangents.ts';
-import { transformNormals } from '../../geometry/transform-normals.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+} from '../../geometry/looks/material.ts';
+import { reverseWinding, transformPoints } from '../../geometry/meshes/merge-triangles.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
+import { vertexTangents } from '../../geometry/meshes/tangents.ts';
+import { transformNormals } from '../../geometry/meshes/transform-normals.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { WHITE_MATERIAL } from '../mesh/primitive.ts';
 import type { MeshToWrite } from '../mesh/writer.ts';
 import { writeLight } from './write-lights.ts';

@@ -1,7 +1,7 @@
 /** Cem Yuksel's HAIR format: a header of 128 bytes, then up to five arrays, little-endian. Strands are polylines. */
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
-import { linearFromSrgb } from '../../geometry/srgb.ts';
-import { strandShading } from '../../geometry/strands.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
+import { strandShading } from '../../geometry/meshes/strands.ts';
 import { byteString, readBytes, viewOf } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkHolds, formatCount, MAX_VERTICES } from '../limits.ts';

@@ -1,4 +1,4 @@
-import type { Panorama } from '../../geometry/panorama.ts';
+import type { Panorama } from '../../geometry/looks/panorama.ts';
 import { byteString, readBytes, type Bytes } from '../bytes/read.ts';
 import { quote, refuse } from '../format-error.ts';
 import { checkPanoramaSize, panoramaFor } from './shrink.ts';

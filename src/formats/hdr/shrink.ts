@@ -1,5 +1,5 @@
-import type { Panorama } from '../../geometry/panorama.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Panorama } from '../../geometry/looks/panorama.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import { refuse } from '../format-error.ts';
 
 /** A wider picture is averaged down to this, which every GPU holds in one texture. */

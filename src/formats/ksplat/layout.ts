@@ -1,5 +1,5 @@
 /** The headers of GaussianSplats3D's `.ksplat`: one for the file, then one for each section of splats. */
-import { shValueCount, type ShDegree } from '../../geometry/splats.ts';
+import { shValueCount, type ShDegree } from '../../geometry/splats/splats.ts';
 import { readBytes, viewOf } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkHolds, MAX_SPLAT_SETS, MAX_SPLATS } from '../limits.ts';

@@ -1,5 +1,5 @@
-import { fromHalf } from '../../geometry/half.ts';
-import { SH_DC, shValueCount, type ShDegree, type SplatBlock } from '../../geometry/splats.ts';
+import { fromHalf } from '../../geometry/maths/half.ts';
+import { SH_DC, shValueCount, type ShDegree, type SplatBlock } from '../../geometry/splats/splats.ts';
 import { readBytes, viewOf } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';

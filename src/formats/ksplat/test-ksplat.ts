@@ -1,7 +1,7 @@
 /** For tests: a `.ksplat` of seeded noise in two sections, with full and partial buckets. */
-import { toHalf } from '../../geometry/half.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import { shValueCount, type ShDegree } from '../../geometry/splats.ts';
+import { toHalf } from '../../geometry/maths/half.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import { shValueCount, type ShDegree } from '../../geometry/splats/splats.ts';
 import type { SourceFile } from '../source.ts';
 
 const SPLATS = 11;

@@ -1,4 +1,4 @@
-import type { RasterImage } from '../../geometry/raster-image.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import { viewOf, type Bytes } from '../bytes/read.ts';
 import { withKtx2File } from './basis.ts';
 

@@ -1,4 +1,4 @@
-import type { EncodedImage, TextureUse } from '../../geometry/material.ts';
+import type { EncodedImage, TextureUse } from '../../geometry/looks/material.ts';
 import { byteString, readBytes, type Bytes } from '../bytes/read.ts';
 import { quote } from '../format-error.ts';
 import { MAX_KTX2_PIXELS } from '../limits.ts';

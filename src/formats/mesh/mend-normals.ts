@@ -1,5 +1,5 @@
-import type { Primitive } from '../../geometry/mesh.ts';
-import { lengthAt, setAreaNormal } from '../../geometry/normals.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import { lengthAt, setAreaNormal } from '../../geometry/meshes/normals.ts';
 
 /** Makes them unit length, and zero where that cannot be done. Returns how many are zero. */
 function normalizeAll(normals: Float32Array): number {

@@ -1,7 +1,7 @@
 /** One picture from channels of several, as glTF wants opacity beside colour, and metalness beside roughness. */
-import { clamp } from '../../geometry/clamp.ts';
-import type { TextureUse, Wrap } from '../../geometry/material.ts';
-import type { RasterImage, Size } from '../../geometry/raster-image.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import type { TextureUse, Wrap } from '../../geometry/looks/material.ts';
+import type { RasterImage, Size } from '../../geometry/pictures/raster-image.ts';
 
 /** `coverage` is the alpha of a picture that is see-through anywhere, and the luminance of any other. */
 export type Channel = 'red' | 'green' | 'blue' | 'alpha' | 'luminance' | 'coverage';

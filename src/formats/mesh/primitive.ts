@@ -1,11 +1,11 @@
 /** The last step of every mesh reader: from whatever a file held to a `Primitive` that keeps its promises. */
-import { gather, sequence } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import { localOrigin } from '../../geometry/local-origin.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL, type EncodedImage, type Material } from '../../geometry/material.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { gather, sequence } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { localOrigin } from '../../geometry/maths/local-origin.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { DEFAULT_MATERIAL, type EncodedImage, type Material } from '../../geometry/looks/material.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, formatCount, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
 import type { Meshes, ReadContext } from '../reader.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sequence } from '../../geometry/arrays.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
 import { describeModel } from '../../ops/info.ts';
 import { fileOf, open } from '../../ops/test-files.ts';
 import { triangulate } from './triangulate.ts';

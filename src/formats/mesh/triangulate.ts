@@ -1,5 +1,5 @@
 import earcut from 'earcut';
-import { gather } from '../../geometry/arrays.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
 import { checkCount, MAX_POLYGON_CORNERS, MAX_TRIANGLES } from '../limits.ts';
 
 type Positions = Float32Array | Float64Array;

@@ -1,6 +1,6 @@
 /** The quick way for the usual mesh, in which every vertex is sound and used, so that nothing need be renumbered. */
-import type { Bounds } from '../../geometry/bounds.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 /** Leaves room in single precision for sums and differences of positions. */
 export const LARGEST_COORDINATE = 1e37;

@@ -1,5 +1,5 @@
-import type { Primitive, TriangleMesh } from '../../geometry/mesh.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Primitive, TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 export interface MeshToWrite extends TriangleMesh {
   /** Triangles, unless it names another kind, which only OBJ and PLY hold. */

@@ -1,6 +1,6 @@
 /** NumPy's `.npy`: a Python dictionary that describes an array, then its values. */
-import { product } from '../../geometry/arrays.ts';
-import { fromHalf } from '../../geometry/half.ts';
+import { product } from '../../geometry/maths/arrays.ts';
+import { fromHalf } from '../../geometry/maths/half.ts';
 import { byteString, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
 import { naming, quote, refuse } from '../format-error.ts';
 import { checkHolds } from '../limits.ts';

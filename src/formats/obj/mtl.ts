@@ -1,8 +1,8 @@
 /** MTL files, and how their materials, Phong's or those of the PBR extension, map to metallic-roughness ones. */
-import { saturate } from '../../geometry/clamp.ts';
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
-import { linearFromSrgb } from '../../geometry/srgb.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { saturate } from '../../geometry/maths/clamp.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { asPlainText } from '../bytes/encoding.ts';
 import { TextCursor } from '../bytes/text-cursor.ts';
 import { textureMaps, toNumber, type MtlStatements } from './maps.ts';

@@ -1,5 +1,5 @@
-import { gather } from '../../geometry/arrays.ts';
-import type { Material } from '../../geometry/material.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import type { Material } from '../../geometry/looks/material.ts';
 import { asPlainText } from '../bytes/encoding.ts';
 import { quote } from '../format-error.ts';
 import { colorBytes, fullScaleOf } from '../mesh/colors.ts';

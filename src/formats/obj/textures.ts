@@ -1,6 +1,6 @@
 /** From an MTL's maps, each a picture of its own, to textures laid out as glTF's are. */
-import type { EncodedImage, TextureUse } from '../../geometry/material.ts';
-import type { RasterImage } from '../../geometry/raster-image.ts';
+import type { EncodedImage, TextureUse } from '../../geometry/looks/material.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import { readBytes } from '../bytes/read.ts';
 import { quote } from '../format-error.ts';
 import { plainTextureUse, type ImageList } from '../mesh/images.ts';

@@ -1,7 +1,7 @@
 /** Materials as an MTL file with the keywords of its PBR extension, and the pictures that it names. */
-import { saturate } from '../../geometry/clamp.ts';
-import type { EncodedImage, Material, TextureUse } from '../../geometry/material.ts';
-import { linearFromSrgb, srgbFromLinear } from '../../geometry/srgb.ts';
+import { saturate } from '../../geometry/maths/clamp.ts';
+import type { EncodedImage, Material, TextureUse } from '../../geometry/looks/material.ts';
+import { linearFromSrgb, srgbFromLinear } from '../../geometry/pictures/srgb.ts';
 import { decodePicture } from '../picture/decode.ts';
 import { withoutMetadata } from '../picture/without-metadata.ts';
 import { writePng } from '../png/write.ts';

@@ -1,5 +1,5 @@
-import type { Primitive } from '../../geometry/mesh.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { coordinateText, inParts, type MeshToWrite } from '../mesh/writer.ts';
 
 /** A run of the mesh's elements that uses a run of its vertices. */

@@ -1,6 +1,6 @@
 /** A picture's texels exactly as stored, in a worker or in Node. A canvas would lose the colour under low alpha. */
-import type { EncodedImage } from '../../geometry/material.ts';
-import type { RasterImage, Size } from '../../geometry/raster-image.ts';
+import type { EncodedImage } from '../../geometry/looks/material.ts';
+import type { RasterImage, Size } from '../../geometry/pictures/raster-image.ts';
 import { viewOf, type Bytes } from '../bytes/read.ts';
 import { decodeWebp, webpSize } from '../sog/webp.ts';
 import { loadOnce, loadWasm } from '../wasm.ts';

@@ -1,4 +1,4 @@
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
 import { readBytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { ImageList } from '../mesh/images.ts';

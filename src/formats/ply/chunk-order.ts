@@ -2,8 +2,8 @@
  * Which splats share a chunk of a compressed PLY. Positions and colours are rounded within their chunk's range, so a
  * splat far outside its neighbours' goes to a later chunk. Every chunk but the last is full, so a filler takes its place.
  */
-import { gather, upperMedian } from '../../geometry/arrays.ts';
-import { SH_DC, type SplatBlock } from '../../geometry/splats.ts';
+import { gather, upperMedian } from '../../geometry/maths/arrays.ts';
+import { SH_DC, type SplatBlock } from '../../geometry/splats/splats.ts';
 import { spatialOrder } from '../splat-output/spatial-order.ts';
 import { bulkOf, distanceAt, largestAt, type Places } from '../splat-output/strays.ts';
 import { SPLATS_PER_CHUNK } from './compressed-splats.ts';

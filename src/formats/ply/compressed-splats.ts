@@ -1,6 +1,6 @@
 /** SuperSplat's compressed PLY: four words per splat, quantised within the bounds of its chunk of 256. */
-import { subset } from '../../geometry/edit-splats.ts';
-import { SH_DC, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import { subset } from '../../geometry/splats/edit-splats.ts';
+import { SH_DC, type SplatBlock, type SplatStream } from '../../geometry/splats/splats.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, MAX_SPLATS } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';

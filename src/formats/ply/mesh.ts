@@ -1,6 +1,6 @@
 /** A PLY that is a mesh, lines or a point cloud. */
-import { gather } from '../../geometry/arrays.ts';
-import type { Material } from '../../geometry/material.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import type { Material } from '../../geometry/looks/material.ts';
 import { Growable } from '../bytes/growable.ts';
 import { ImageList, plainTextureUse } from '../mesh/images.ts';
 import { checkIndices, placeOnce, plainMaterial, WHITE_MATERIAL, type Shape } from '../mesh/primitive.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { SH_DC } from '../../geometry/splats.ts';
+import { SH_DC } from '../../geometry/splats/splats.ts';
 import { describeModel } from '../../ops/info.ts';
 import { fileOf, open, PNG_START, refusal, splatsOf, trianglesOf } from '../../ops/test-files.ts';
 

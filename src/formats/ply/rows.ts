@@ -1,4 +1,4 @@
-import { fromHalf } from '../../geometry/half.ts';
+import { fromHalf } from '../../geometry/maths/half.ts';
 import type { PlyType } from './header.ts';
 
 export interface Field {

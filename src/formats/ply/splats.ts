@@ -1,5 +1,5 @@
 /** The PLY that Gaussian splat trainers write. */
-import { MAX_OPACITY } from '../../geometry/splat-opacity.ts';
+import { MAX_OPACITY } from '../../geometry/splats/splat-opacity.ts';
 import {
   SH_DC,
   shValueCount,
@@ -7,7 +7,7 @@ import {
   type ShDegree,
   type SplatBlock,
   type SplatStream,
-} from '../../geometry/splats.ts';
+} from '../../geometry/splats/splats.ts';
 import { checkCount, MAX_SPLATS } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
 import { emptyBlock, keptShDegree } from '../splat-blocks.ts';

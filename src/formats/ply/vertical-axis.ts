@@ -1,5 +1,5 @@
 /** The comment in which Nerfstudio and Brush say which way is up in a splat PLY. */
-import type { UpAxis } from '../../geometry/model.ts';
+import type { UpAxis } from '../../geometry/models/model.ts';
 import type { PlyHeader } from './header.ts';
 
 /** Brush writes "y" for the trainers' usual axes, in which y points down. */

@@ -1,6 +1,6 @@
-import { upperMedian } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import { SH_DC, shValueCount, type SplatBlock } from '../../geometry/splats.ts';
+import { upperMedian } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { SH_DC, shValueCount, type SplatBlock } from '../../geometry/splats/splats.ts';
 import { largestAt } from '../splat-output/strays.ts';
 import { collectTable, type SplatTable } from '../splat-output/table.ts';
 import {

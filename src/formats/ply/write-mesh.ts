@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { binaryRecords, type MeshToWrite } from '../mesh/writer.ts';
 import { binaryPlyHeader } from './write-header.ts';
 

@@ -1,5 +1,5 @@
-import { localOrigin } from '../../geometry/local-origin.ts';
-import { shValueCount, type SplatBlock } from '../../geometry/splats.ts';
+import { localOrigin } from '../../geometry/maths/local-origin.ts';
+import { shValueCount, type SplatBlock } from '../../geometry/splats/splats.ts';
 import type { Bytes } from '../bytes/read.ts';
 import { blobSpool } from '../bytes/spool.ts';
 import type { SplatRun, WriteContext } from '../splat-output/writer.ts';

@@ -1,6 +1,6 @@
 import { inflateRawSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { deflateRuns, LAST_BLOCK } from './deflate-runs.ts';
 
 const random = seededRandom(1);

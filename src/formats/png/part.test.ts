@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { mergeParts, writePart } from './part.ts';
 import { openPng } from './read-rows.ts';
 import { writePng } from './write.ts';

@@ -1,5 +1,5 @@
 /** Reads a PNG row by row, as `merge` needs: a poster's parts are too large to hold at once. */
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import { gunzip } from '../bytes/gunzip.ts';
 import { byteString, readBytes, viewOf } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';

@@ -1,5 +1,5 @@
 import { crc32, createAdler32 } from 'hash-wasm';
-import type { RasterImage, Size } from '../../geometry/raster-image.ts';
+import type { RasterImage, Size } from '../../geometry/pictures/raster-image.ts';
 import type { Bytes } from '../bytes/read.ts';
 import { deflateRuns, LAST_BLOCK } from './deflate-runs.ts';
 

@@ -7,8 +7,8 @@ import {
   type CreditField,
   type Georeference,
   type Provenance,
-} from '../../geometry/provenance.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+} from '../../geometry/models/provenance.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { creditTexts } from './credit-text.ts';
 
 const NUMBER = String.raw`([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?)`;

@@ -1,5 +1,5 @@
 /** A credit as plain text, for the formats that have no place for JSON. */
-import { CREDIT_FIELDS, type Credit, type CreditField } from '../../geometry/provenance.ts';
+import { CREDIT_FIELDS, type Credit, type CreditField } from '../../geometry/models/provenance.ts';
 
 /** The names that XMP's schemas and other programs' extras give to each field. */
 const OTHER_NAMES: Record<CreditField, RegExp> = {

@@ -1,6 +1,6 @@
 /** Provenance in a glTF's JSON: `asset.copyright`, `asset.extras` as Sketchfab writes them, and KHR_xmp_json_ld. */
 import { z } from 'zod';
-import { provenanceOf, type Credit, type CreditField, type Provenance } from '../../geometry/provenance.ts';
+import { provenanceOf, type Credit, type CreditField, type Provenance } from '../../geometry/models/provenance.ts';
 import { commentsOfGeoreference, georeferenceOfComments } from './comments.ts';
 import { creditTexts } from './credit-text.ts';
 

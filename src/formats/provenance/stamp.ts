@@ -1,5 +1,5 @@
 /** Puts provenance into a file that Tessera has written. Only the file's head is read and replaced. */
-import type { Provenance } from '../../geometry/provenance.ts';
+import type { Provenance } from '../../geometry/models/provenance.ts';
 import { byteString, readBytes } from '../bytes/read.ts';
 import { glbOf, readContainer } from '../gltf/container.ts';
 import { STL_TITLE_BYTES } from '../stl/layout.ts';

@@ -3,7 +3,7 @@
  * round. That takes time in the logarithm of the palette's size, where Lloyd's method takes it in the size itself.
  */
 
-import { sequence } from '../../geometry/arrays.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
 
 export interface Weighted {
   /** Rows of `width` values. */

@@ -1,5 +1,5 @@
 /** From the texels of a SOG, one per splat in each texture, to floats. */
-import { sigmoid, type SplatBlock } from '../../geometry/splats.ts';
+import { sigmoid, type SplatBlock } from '../../geometry/splats/splats.ts';
 import { byteTable, emptyBlock, setSmallestThree } from '../splat-blocks.ts';
 import type { SogMeta } from './meta.ts';
 

@@ -1,5 +1,5 @@
 /** PlayCanvas's SOG: splats as the texels of WebP pictures, described by a `meta.json`. */
-import { shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import { shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats/splats.ts';
 import { readJson } from '../bytes/json.ts';
 import { readBytes } from '../bytes/read.ts';
 import { naming, quote, refuse } from '../format-error.ts';

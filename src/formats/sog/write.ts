@@ -1,8 +1,8 @@
 /** A zipped SOG of version 2, which every reader of the format knows; or of version 3, if an opacity is above 1. */
 import { strToU8, zipSync } from 'fflate';
-import { gather, sequence } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import { shValueCount } from '../../geometry/splats.ts';
+import { gather, sequence } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { shValueCount } from '../../geometry/splats/splats.ts';
 import type { Bytes } from '../bytes/read.ts';
 import { gltfWithProvenance } from '../provenance/gltf-asset.ts';
 import { spatialOrder } from '../splat-output/spatial-order.ts';

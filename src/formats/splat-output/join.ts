@@ -1,5 +1,5 @@
-import { MAX_OPACITY } from '../../geometry/splat-opacity.ts';
-import { shValueCount, type SplatBlock, type SplatStream } from '../../geometry/splats.ts';
+import { MAX_OPACITY } from '../../geometry/splats/splat-opacity.ts';
+import { shValueCount, type SplatBlock, type SplatStream } from '../../geometry/splats/splats.ts';
 import { emptyBlock } from '../splat-blocks.ts';
 import type { SplatRun } from './writer.ts';
 

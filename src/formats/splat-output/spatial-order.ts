@@ -1,4 +1,4 @@
-import { sequence } from '../../geometry/arrays.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
 
 /** Points that are reordered together with their numbers, so that every pass runs straight through memory. */
 interface Points {

@@ -2,11 +2,11 @@
  * SOG and SPZ spread a fixed number of steps over all of a file's positions, so one splat very far away would leave too
  * few for the rest. Such strays are brought nearer and made smaller to match, and look the same from within the scene.
  */
-import { upperMedian } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import { clamp } from '../../geometry/clamp.ts';
-import type { SplatBlock } from '../../geometry/splats.ts';
-import type * as vec3 from '../../geometry/vec3.ts';
+import { upperMedian } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import type { SplatBlock } from '../../geometry/splats/splats.ts';
+import type * as vec3 from '../../geometry/maths/vec3.ts';
 import { formatCount } from '../limits.ts';
 import type { WriteContext } from './writer.ts';
 

@@ -1,5 +1,5 @@
 /** For the formats that put neighbours side by side, and so must see every splat before they write the first. */
-import type { SplatBlock } from '../../geometry/splats.ts';
+import type { SplatBlock } from '../../geometry/splats/splats.ts';
 import type { SplatRun } from './writer.ts';
 
 type Column = Float64Array | Float32Array | Uint16Array | Uint8Array;

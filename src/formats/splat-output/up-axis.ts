@@ -1,7 +1,7 @@
-import * as mat4 from '../../geometry/mat4.ts';
-import type { UpAxis } from '../../geometry/model.ts';
-import * as quat from '../../geometry/quat.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { UpAxis } from '../../geometry/models/model.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { GLTF_FROM_TRAINER } from '../gltf/splat-attributes.ts';
 
 const directionOf = ([sign, name]: UpAxis): vec3.Vec3 =>

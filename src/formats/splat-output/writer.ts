@@ -1,7 +1,7 @@
 /** What the splat writers share. */
-import * as bounds from '../../geometry/bounds.ts';
-import type { Credit } from '../../geometry/provenance.ts';
-import type { SplatStream } from '../../geometry/splats.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { Credit } from '../../geometry/models/provenance.ts';
+import type { SplatStream } from '../../geometry/splats/splats.ts';
 import type { Spool } from '../bytes/spool.ts';
 
 /**

@@ -1,5 +1,5 @@
 /** antimatter15's `.splat`: no header, and 32 bytes a splat. Position and scale are floats; colour and rotation, bytes. */
-import { SH_DC, type SplatBlock } from '../../geometry/splats.ts';
+import { SH_DC, type SplatBlock } from '../../geometry/splats/splats.ts';
 import { readBytes, type Bytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, MAX_SPLATS } from '../limits.ts';

@@ -1,5 +1,5 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { SH_DC } from '../../geometry/splats.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { SH_DC } from '../../geometry/splats/splats.ts';
 import { quantized, warnOfCoarseness, type SplatRun, type WriteContext } from '../splat-output/writer.ts';
 import { SPLAT_BYTES } from './read.ts';
 

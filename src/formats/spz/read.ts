@@ -1,8 +1,8 @@
-import { fromHalf } from '../../geometry/half.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { shValueCount, type ShDegree, type SplatBlock } from '../../geometry/splats.ts';
-import { transformSplats } from '../../geometry/transform-splats.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { fromHalf } from '../../geometry/maths/half.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { shValueCount, type ShDegree, type SplatBlock } from '../../geometry/splats/splats.ts';
+import { transformSplats } from '../../geometry/splats/transform-splats.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { viewOf } from '../bytes/read.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';

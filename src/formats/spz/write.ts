@@ -1,6 +1,6 @@
 /** SPZ version 3, which every reader of the format knows. */
-import * as bounds from '../../geometry/bounds.ts';
-import { shValueCount, type SplatBlock } from '../../geometry/splats.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { shValueCount, type SplatBlock } from '../../geometry/splats/splats.ts';
 import type { Bytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { bulkOfAll, pullInStrays, type Places } from '../splat-output/strays.ts';

@@ -1,5 +1,5 @@
 /** The count in a binary STL's header is often stale: programs append facets, or stream them and never go back to it. */
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { ByteWindow } from '../bytes/byte-window.ts';
 import { readBytes, viewOf, type Bytes } from '../bytes/read.ts';
 import { checkHolds, formatBytes, formatCount } from '../limits.ts';

@@ -1,5 +1,5 @@
-import type { Material } from '../../geometry/material.ts';
-import { linearFromSrgb } from '../../geometry/srgb.ts';
+import type { Material } from '../../geometry/looks/material.ts';
+import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
 import { ByteWindow } from '../bytes/byte-window.ts';
 import { asPlainText } from '../bytes/encoding.ts';
 import { Growable } from '../bytes/growable.ts';

@@ -1,6 +1,6 @@
 import { openAsBlob } from 'node:fs';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { describeModel } from '../../ops/info.ts';
 import { fileOf, open, refusal, trianglesOf } from '../../ops/test-files.ts';
 

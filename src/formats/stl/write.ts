@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { binaryRecords } from '../mesh/writer.ts';
 import { STL_FACET_BYTES, STL_TITLE_BYTES } from './layout.ts';
 

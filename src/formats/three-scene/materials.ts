@@ -1,9 +1,9 @@
 /* oxlint-disable no-restricted-imports -- the materials and textures that the loaders return */
 import { ClampToEdgeWrapping, MirroredRepeatWrapping, Texture } from 'three';
 import type { BufferGeometry, Color, MeshPhongMaterial, MeshPhysicalMaterial, Material as ThreeMaterial } from 'three';
-import { clamp } from '../../geometry/clamp.ts';
-import { DEFAULT_MATERIAL, type Material, type TextureUse, type Wrap } from '../../geometry/material.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import { DEFAULT_MATERIAL, type Material, type TextureUse, type Wrap } from '../../geometry/looks/material.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { WHITE_MATERIAL } from '../mesh/primitive.ts';
 import type { TextureMap } from '../obj/maps.ts';
 import { roughnessOfShininess } from '../obj/mtl.ts';

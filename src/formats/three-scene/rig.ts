@@ -1,6 +1,12 @@
 // oxlint-disable-next-line no-restricted-imports -- only the types of what the loaders return
 import type { Object3D } from 'three';
-import { MAX_TIMELINE_SECONDS, withJointClip, type Channel, type Clip, type Rig } from '../../geometry/rig.ts';
+import {
+  MAX_TIMELINE_SECONDS,
+  withJointClip,
+  type Channel,
+  type Clip,
+  type Rig,
+} from '../../geometry/animation/rig.ts';
 import { quote } from '../format-error.ts';
 import type { ReadContext } from '../reader.ts';
 

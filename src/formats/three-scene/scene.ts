@@ -1,13 +1,13 @@
 /** From a scene that one of three.js's loaders has built, to our own meshes. No object of three.js gets past this folder. */
 // oxlint-disable-next-line no-restricted-imports -- only the types of what the loaders return
 import type { BufferGeometry, Mesh, Object3D, SkinnedMesh, Material as ThreeMaterial } from 'three';
-import { gather } from '../../geometry/arrays.ts';
-import { localOrigin } from '../../geometry/local-origin.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Material } from '../../geometry/material.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
-import type { Placement } from '../../geometry/model.ts';
-import type { Attachment, Deformer, Joint } from '../../geometry/rig.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import { localOrigin } from '../../geometry/maths/local-origin.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Material } from '../../geometry/looks/material.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import type { Placement } from '../../geometry/models/model.ts';
+import type { Attachment, Deformer, Joint } from '../../geometry/animation/rig.ts';
 import { refuse } from '../format-error.ts';
 import { boundsByJoint, skinShape } from '../gltf/skin.ts';
 import { checkCount, MAX_PLACEMENTS } from '../limits.ts';

@@ -1,8 +1,8 @@
 // oxlint-disable-next-line no-restricted-imports -- only the types of what the loaders return
 import type { Material, Mesh } from 'three';
-import { gather, sequence } from '../../geometry/arrays.ts';
-import type { Influences } from '../../geometry/rig.ts';
-import { srgbFromLinear } from '../../geometry/srgb.ts';
+import { gather, sequence } from '../../geometry/maths/arrays.ts';
+import type { Influences } from '../../geometry/animation/rig.ts';
+import { srgbFromLinear } from '../../geometry/pictures/srgb.ts';
 import { refuse } from '../format-error.ts';
 import { colorBytes } from '../mesh/colors.ts';
 import type { Shape } from '../mesh/primitive.ts';

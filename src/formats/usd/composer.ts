@@ -2,7 +2,7 @@
 /* oxlint-disable no-restricted-imports -- the builder, and the objects that it makes */
 import { Matrix4, Object3D, type Mesh, type MeshPhysicalMaterial, type Texture } from 'three';
 import { USDComposer } from 'three/examples/jsm/loaders/usd/USDComposer.js';
-import { DEFAULT_MATERIAL } from '../../geometry/material.ts';
+import { DEFAULT_MATERIAL } from '../../geometry/looks/material.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, MAX_POLYGON_CORNERS, MAX_SCENE_CORNERS } from '../limits.ts';
 import { checkIndices } from '../mesh/primitive.ts';

@@ -1,5 +1,5 @@
 /** USD layers, as text or binary, alone or packed with their textures in a USDZ. */
-import { MILLIMETRES_PER_METRE } from '../../geometry/units.ts';
+import { MILLIMETRES_PER_METRE } from '../../geometry/maths/units.ts';
 import { FileIndex } from '../file-index.ts';
 import { refuse, refusingFailures } from '../format-error.ts';
 import { checkInflation, maxInflatedBytes } from '../limits.ts';

@@ -1,8 +1,8 @@
 import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
-import { LOOK } from '../../geometry/appearance.ts';
-import { DEFAULT_MATERIAL } from '../../geometry/material.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { LOOK } from '../../geometry/looks/appearance.ts';
+import { DEFAULT_MATERIAL } from '../../geometry/looks/material.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { exportMesh } from '../export-mesh.ts';
 import { tessellate } from '../samples/surface.ts';
 import { bytesOf, open, trianglesOf } from '../test-files.ts';

@@ -1,8 +1,8 @@
 /** From the looks that were sampled to a material, and for an atlas its pictures. */
 import { WHITE_MATERIAL } from '../../formats/mesh/primitive.ts';
 import { writePng } from '../../formats/png/write.ts';
-import { brightestGlow, LOOK } from '../../geometry/appearance.ts';
-import type { EncodedImage, Material, TextureUse } from '../../geometry/material.ts';
+import { brightestGlow, LOOK } from '../../geometry/looks/appearance.ts';
+import type { EncodedImage, Material, TextureUse } from '../../geometry/looks/material.ts';
 import { tangentNormals } from './normal-map.ts';
 import { nearestInUse } from './texels.ts';
 import type { Atlas } from './unwrap.ts';

@@ -2,11 +2,11 @@
  * Cuts a surface into charts that a projection lays flat. xatlas's own segmentation takes minutes on the hundreds of
  * thousands of triangles that a remesh has, and this takes time in proportion to them.
  */
-import * as bounds from '../../geometry/bounds.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { areaNormals, lengthAt, surfaceArea, vertexNormals } from '../../geometry/normals.ts';
-import { nextCorner } from '../../geometry/topology.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { areaNormals, lengthAt, surfaceArea, vertexNormals } from '../../geometry/meshes/normals.ts';
+import { nextCorner } from '../../geometry/meshes/topology.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 
 export interface Charts {
   readonly chartOfTriangle: Uint32Array;

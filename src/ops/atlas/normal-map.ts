@@ -1,4 +1,4 @@
-import { LOOK } from '../../geometry/appearance.ts';
+import { LOOK } from '../../geometry/looks/appearance.ts';
 import { forEachTexel } from './texels.ts';
 import type { Atlas } from './unwrap.ts';
 

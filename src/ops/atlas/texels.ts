@@ -1,5 +1,5 @@
 /** Which point of the surface each texel of an atlas shows. */
-import { PROBE_FLOATS } from '../../geometry/appearance.ts';
+import { PROBE_FLOATS } from '../../geometry/looks/appearance.ts';
 import type { Atlas } from './unwrap.ts';
 
 export const UNUSED = -1;

@@ -1,9 +1,9 @@
 import * as watlas from 'watlas';
 import { loadOnce } from '../../formats/wasm.ts';
-import { gather } from '../../geometry/arrays.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { surfaceArea, vertexNormals } from '../../geometry/normals.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { surfaceArea, vertexNormals } from '../../geometry/meshes/normals.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { growCharts, type Charts } from './charts.ts';
 
 /** A mesh with its triangles in their old order, cut along the seams of a square texture. */

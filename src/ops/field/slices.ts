@@ -1,4 +1,4 @@
-import type { DenseGrid } from '../../geometry/dense-grid.ts';
+import type { DenseGrid } from '../../geometry/meshes/dense-grid.ts';
 
 export type Axis = 0 | 1 | 2;
 

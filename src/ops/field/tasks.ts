@@ -1,10 +1,10 @@
 /** The CPU's parts of making a mesh from a dense field, as they run in a worker. */
-import * as mat4 from '../../geometry/mat4.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import type { QuadMesh } from '../../geometry/quad-mesh.ts';
-import { findParts, keepParts } from '../../geometry/quad-parts.ts';
-import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
-import { subtract, type Vec3 } from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
+import { findParts, keepParts } from '../../geometry/meshes/quad-parts.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { subtract, type Vec3 } from '../../geometry/maths/vec3.ts';
 import { exportMesh } from '../export-mesh.ts';
 import { describeMesh, type ModelInfo } from '../info.ts';
 import { dropParts } from '../remesh/drop-parts.ts';

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { readContainer } from '../../formats/gltf/container.ts';
 import { withoutMetadata } from '../../formats/picture/without-metadata.ts';
-import { translation } from '../../geometry/mat4.ts';
+import { translation } from '../../geometry/maths/mat4.ts';
 import { groupFiles } from '../group-files.ts';
 import { describeModel } from '../info.ts';
 import { openAsset } from '../open.ts';

@@ -6,9 +6,9 @@ import { toMaterial } from '../../formats/gltf/materials.ts';
 import { gltfSchema } from '../../formats/gltf/schema.ts';
 import { plainTextureUse } from '../../formats/mesh/images.ts';
 import { WHITE_MATERIAL } from '../../formats/mesh/primitive.ts';
-import { saturate } from '../../geometry/clamp.ts';
-import { overridden, type MaterialOverride } from '../../geometry/material-override.ts';
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
+import { saturate } from '../../geometry/maths/clamp.ts';
+import { overridden, type MaterialOverride } from '../../geometry/looks/material-override.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
 
 const [GLOSSY, UNLIT, GLOW] = [
   'KHR_materials_pbrSpecularGlossiness',

@@ -10,7 +10,7 @@ import { drawnImageOf } from '../../formats/gltf/materials.ts';
 import { ImageList, imageTypeOf } from '../../formats/mesh/images.ts';
 import { SILENT } from '../../formats/reader.ts';
 import { pathOfUri, type SourceFile } from '../../formats/source.ts';
-import type { EncodedImage } from '../../geometry/material.ts';
+import type { EncodedImage } from '../../geometry/looks/material.ts';
 import { asGltfImage } from '../export-model.ts';
 import { lightened, type TextureChoices } from '../light-textures.ts';
 import { CleanCopy, type Omission } from '../publish/clean-copy.ts';

@@ -1,7 +1,7 @@
 /** Applies an object's transform to its glTF, without touching the nodes that it came with. */
 import { MathUtils, type GLTF, type mat4 as GltfMatrix, type vec3, type vec4 } from '@gltf-transform/core';
 import { extensionOf, isObject, itemsIn } from '../../formats/gltf/draft/indices.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 
 /** What is left of a turn and its inverse. */
 const ROUNDING = 1e-12;

@@ -1,6 +1,6 @@
-import type { FaultKind, FaultMarks } from '../../geometry/faults.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { firstAtSamePosition } from '../../geometry/topology.ts';
+import type { FaultKind, FaultMarks } from '../../geometry/meshes/faults.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { firstAtSamePosition } from '../../geometry/meshes/topology.ts';
 import { describeMesh } from '../info.ts';
 import { findRims } from '../remesh/rims.ts';
 import { TriangleTree } from '../remesh/triangle-tree.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { topologyOf } from '../../geometry/topology.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { topologyOf } from '../../geometry/meshes/topology.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { describeMesh } from '../info.ts';
 import { box, meshOf, moved } from '../remesh/test-shapes.ts';
 import { mapDeviation } from './deviation-map.ts';

@@ -1,7 +1,7 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { surfaceArea, triangleArea } from '../../geometry/normals.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { surfaceArea, triangleArea } from '../../geometry/meshes/normals.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { TriangleTree } from '../remesh/triangle-tree.ts';
 import { fromLongestEdge, lengthSquared } from './faces.ts';
 

@@ -1,4 +1,4 @@
-import { nextCorner } from '../../geometry/topology.ts';
+import { nextCorner } from '../../geometry/meshes/topology.ts';
 
 export const faceOf = (corner: number): number => Math.floor(corner / 3);
 

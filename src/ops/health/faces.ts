@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 /** A face whose height is less than this share of its longest edge has no plane to speak of. */
 const FLATNESS = 1e-6;

@@ -1,5 +1,5 @@
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { roundingOf } from './faces.ts';
 import type { Surface } from './rays.ts';
 

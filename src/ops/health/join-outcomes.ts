@@ -1,5 +1,5 @@
 /** One report, and one set of marks, for bodies that were checked each by itself. */
-import { FAULT_KINDS, type FaultMarks } from '../../geometry/faults.ts';
+import { FAULT_KINDS, type FaultMarks } from '../../geometry/meshes/faults.ts';
 import type { HealthOutcome, HealthReport } from './check.ts';
 import { MAX_MARKS } from './marks.ts';
 

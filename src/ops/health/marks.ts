@@ -1,6 +1,6 @@
-import type { FaultMarks } from '../../geometry/faults.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { nextCorner } from '../../geometry/topology.ts';
+import type { FaultMarks } from '../../geometry/meshes/faults.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { nextCorner } from '../../geometry/meshes/topology.ts';
 import { faceOf, type Edges } from './edges.ts';
 
 /** Segments, and triangles, drawn for one kind of fault. The counts have no such limit. */

@@ -1,4 +1,4 @@
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { faceOf, type Edges } from './edges.ts';
 import { isCollapsed } from './faces.ts';
 import { castRay, type Surface } from './rays.ts';

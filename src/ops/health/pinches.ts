@@ -1,6 +1,6 @@
-import { sequence } from '../../geometry/arrays.ts';
-import { nextCorner } from '../../geometry/topology.ts';
-import { findRoot } from '../../geometry/union-find.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
+import { nextCorner } from '../../geometry/meshes/topology.ts';
+import { findRoot } from '../../geometry/maths/union-find.ts';
 import { faceOf, type Edges } from './edges.ts';
 import { isCollapsed } from './faces.ts';
 

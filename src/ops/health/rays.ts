@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { TriangleTree } from '../remesh/triangle-tree.ts';
 import type { Faces } from './faces.ts';
 

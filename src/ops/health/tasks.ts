@@ -1,8 +1,8 @@
 /** As they run in a worker. They take whole models, since merging a large one would hold up the page. */
-import { splitBodies } from '../../geometry/bodies.ts';
-import { mergedOrigin, mergeKind, mergeTriangles } from '../../geometry/merge-triangles.ts';
-import type { Model } from '../../geometry/model.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { splitBodies } from '../../geometry/meshes/bodies.ts';
+import { mergedOrigin, mergeKind, mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { measure } from '../info.ts';
 import { checkHealth, type HealthOutcome } from './check.ts';
 import { mapDeviation, type DeviationMap } from './deviation-map.ts';

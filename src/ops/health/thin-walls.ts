@@ -1,5 +1,5 @@
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { fromLongestEdge, lengthSquared, roundingOf } from './faces.ts';
 import { facesIntersect } from './intersections.ts';
 import { MAX_MARKS } from './marks.ts';

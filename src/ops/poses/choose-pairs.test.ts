@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { PairChooser, rankByWords } from './choose-pairs.ts';
 
 const list = (length, make) => Array.from({ length }, (_, i) => make(i));

@@ -1,6 +1,6 @@
 /** Chooses which photos to match: a fixed number of partners for each, so that the work grows as the capture does. */
-import type { PairMatches, PhotoPair } from '../../geometry/features.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { PairMatches, PhotoPair } from '../../geometry/captures/features.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { metresFromGps } from './gps.ts';
 import { linkedGroups } from './groups.ts';
 import type { PhotoFacts } from './photo.ts';

@@ -1,4 +1,4 @@
-import { firstFeature, type Features, type PairMatches } from '../../geometry/features.ts';
+import { firstFeature, type Features, type PairMatches } from '../../geometry/captures/features.ts';
 
 const CELLS_ACROSS = 12;
 

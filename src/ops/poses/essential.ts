@@ -1,5 +1,5 @@
 /** How one camera stands to another, from matches in tangents. */
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { epipolarBasis, epipolarError, type MatchedPoints } from './fundamental.ts';
 import { minimise } from './least-squares.ts';
 import { eliminate } from './linear.ts';

@@ -1,7 +1,7 @@
 /** Chooses the two photos that a reconstruction grows from. */
-import { upperMedian } from '../../geometry/arrays.ts';
-import type { PhotoPair } from '../../geometry/features.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { upperMedian } from '../../geometry/maths/arrays.ts';
+import type { PhotoPair } from '../../geometry/captures/features.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { cellsCovered } from './coverage.ts';
 import { findRelativePose, parallaxOf } from './essential.ts';
 import { minimise } from './least-squares.ts';

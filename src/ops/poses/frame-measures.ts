@@ -1,5 +1,5 @@
 /** How sharp a video's frame is, and how far the picture has moved since an earlier one. */
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 
 export interface GreyImage extends Size {
   readonly values: Float32Array;

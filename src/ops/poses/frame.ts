@@ -1,8 +1,8 @@
 /** Photos alone fix no place, turn or size. This chooses them, with y down as the trainers of splats have it. */
-import { upperMedian } from '../../geometry/arrays.ts';
-import * as quat from '../../geometry/quat.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { upperMedian } from '../../geometry/maths/arrays.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { metresFromGps } from './gps.ts';
 import { leastEigenvector } from './linear.ts';
 import * as mat3 from './mat3.ts';

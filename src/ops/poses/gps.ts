@@ -1,4 +1,4 @@
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { GpsPlace, PhotoFacts } from './photo.ts';
 
 /** WGS 84. */

@@ -1,6 +1,6 @@
-import { sequence } from '../../geometry/arrays.ts';
-import type { PairMatches } from '../../geometry/features.ts';
-import { findRoot } from '../../geometry/union-find.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
+import type { PairMatches } from '../../geometry/captures/features.ts';
+import { findRoot } from '../../geometry/maths/union-find.ts';
 
 /** For each photo, the list of all that a chain of pairs links it with, itself included. A group has one list. */
 export function linkedGroups(photoCount: number, pairs: readonly PairMatches[]): number[][] {

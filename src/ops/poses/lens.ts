@@ -1,7 +1,7 @@
 /** The mapper's cameras. Its lengths are working pixels, measured from the middle of the photo. */
-import type { Features } from '../../geometry/features.ts';
-import type { Size } from '../../geometry/raster-image.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { Features } from '../../geometry/captures/features.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import * as mat3 from './mat3.ts';
 
 /** A photo that is larger counts as reduced to this, so that one tolerance serves every size. */

@@ -2,10 +2,10 @@
  * After a long way round, the two ends of a path may lie too far apart for an adjustment to join them. If the gap is
  * small beside the way that was walked, it is drift and no lookalike, and the whole way is bent to take it up.
  */
-import { upperMedian } from '../../geometry/arrays.ts';
-import { firstFeature, secondFeature, type PairMatches } from '../../geometry/features.ts';
-import * as quat from '../../geometry/quat.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { upperMedian } from '../../geometry/maths/arrays.ts';
+import { firstFeature, secondFeature, type PairMatches } from '../../geometry/captures/features.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import * as mat3 from './mat3.ts';
 import type { Reconstruction } from './reconstruction.ts';
 import { applySimilarity, fitSimilarity, type Similarity } from './similarity.ts';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import { meanError } from '../../geometry/sparse-model.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import { meanError } from '../../geometry/captures/sparse-model.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { mapPhotos } from './map.ts';
 import { meanOf } from './similarity.ts';
 import { cameraAt, onCircle, roundWall, TEST_LENS, testCapture } from './test-matches.ts';

@@ -1,7 +1,7 @@
 /** From verified matches to cameras and points. */
 import { refuse } from '../../formats/format-error.ts';
-import type { PhotoPair } from '../../geometry/features.ts';
-import type { SparseModel, SparseScene } from '../../geometry/sparse-model.ts';
+import type { PhotoPair } from '../../geometry/captures/features.ts';
+import type { SparseModel, SparseScene } from '../../geometry/captures/sparse-model.ts';
 import { firstLenses } from './first-lenses.ts';
 import { chooseFirstPair, isPromising, type FirstPair } from './first-pair.ts';
 import { gpsFrame, uprightFrame } from './frame.ts';

@@ -1,4 +1,4 @@
-import type { Features } from '../../geometry/features.ts';
+import type { Features } from '../../geometry/captures/features.ts';
 
 export interface GpsPlace {
   /** In degrees. */

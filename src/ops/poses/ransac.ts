@@ -1,4 +1,4 @@
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 
 export interface RansacProblem<Model> {
   readonly count: number;

@@ -1,5 +1,5 @@
 /** Finds a photo's camera from the points that it sees. */
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { minimise } from './least-squares.ts';
 import { movedPose, Projection, rayThrough, type Lens, type LensValues, type Pose } from './lens.ts';
 import { consensusOf, ransac, type Consensus } from './ransac.ts';

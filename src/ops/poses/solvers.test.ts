@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { BlockSystem } from './block-system.ts';
 import { findRelativePose } from './essential.ts';
 import { findFundamental } from './fundamental.ts';

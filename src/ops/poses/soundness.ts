@@ -1,5 +1,5 @@
-import { upperMedian } from '../../geometry/arrays.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { upperMedian } from '../../geometry/maths/arrays.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Reconstruction } from './reconstruction.ts';
 
 const MIN_USED_SHARE = 0.3;

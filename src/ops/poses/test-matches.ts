@@ -1,8 +1,8 @@
 /** Features and matches as known cameras would give them, without any picture. */
-import { lookAt } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { lookAt } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { MappedPhoto, PhotoFacts } from './photo.ts';
 import type { TrueCamera } from './test-room.ts';
 import { MIN_MATCHES, verifyPairs, withPoints, type VerifiedPair } from './verify.ts';

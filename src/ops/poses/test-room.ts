@@ -1,9 +1,9 @@
 /** A generated capture with known cameras: the corner of a mottled room with a ball in it, ray traced. */
-import { lookAt } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import type { RasterImage } from '../../geometry/raster-image.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { lookAt } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { applySimilarity, fitSimilarity } from './similarity.ts';
 
 export interface TrueCamera {

@@ -1,4 +1,4 @@
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Pose } from './lens.ts';
 import * as mat3 from './mat3.ts';
 import { evaluate, plus, realRoots, times } from './polynomial.ts';

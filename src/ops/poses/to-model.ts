@@ -1,6 +1,6 @@
 /** Turns the mapper's state into plain data, in the photos' own pixels and a chosen frame. */
-import type { FoundLens, SparseModel, SparseScene } from '../../geometry/sparse-model.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { FoundLens, SparseModel, SparseScene } from '../../geometry/captures/sparse-model.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { pixelsPerWorkingPixel, type Lens } from './lens.ts';
 import * as mat3 from './mat3.ts';
 import type { MappedPhoto } from './photo.ts';

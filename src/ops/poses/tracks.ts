@@ -1,7 +1,13 @@
 /** Chains matches into tracks: the sightings of one point in several photos. */
-import { sequence } from '../../geometry/arrays.ts';
-import { featureCount, firstFeature, secondFeature, type Features, type PairMatches } from '../../geometry/features.ts';
-import { findRoot } from '../../geometry/union-find.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
+import {
+  featureCount,
+  firstFeature,
+  secondFeature,
+  type Features,
+  type PairMatches,
+} from '../../geometry/captures/features.ts';
+import { findRoot } from '../../geometry/maths/union-find.ts';
 import { pixelsPerWorkingPixel, workingPoint } from './lens.ts';
 
 /** A feature larger than this, in working pixels, is placed less exactly. */

@@ -1,5 +1,5 @@
 /** Gives tracks their positions, and decides which of their sightings to believe. */
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { rayThrough } from './lens.ts';
 import { MAX_ERROR_PX, type Reconstruction } from './reconstruction.ts';
 

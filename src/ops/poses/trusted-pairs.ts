@@ -2,10 +2,10 @@
  * Things that repeat, such as a label on both sides of a can, make pairs of photos that match well but show different
  * places. So the model is first built from each photo's closest relatives alone, and then judges the other pairs.
  */
-import { sequence } from '../../geometry/arrays.ts';
-import { firstFeature, secondFeature, type PairMatches } from '../../geometry/features.ts';
-import { findRoot } from '../../geometry/union-find.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
+import { firstFeature, secondFeature, type PairMatches } from '../../geometry/captures/features.ts';
+import { findRoot } from '../../geometry/maths/union-find.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { cellsCovered } from './coverage.ts';
 import { workingPoint, workingSide } from './lens.ts';
 import type { MappedPhoto } from './photo.ts';

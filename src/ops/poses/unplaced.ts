@@ -1,5 +1,5 @@
 /** Why photos could not be placed, in words for the person who took them. */
-import { featureCount } from '../../geometry/features.ts';
+import { featureCount } from '../../geometry/captures/features.ts';
 import { linkedGroups } from './groups.ts';
 import type { MappedPhoto } from './photo.ts';
 import type { VerifiedPair } from './verify.ts';

@@ -1,5 +1,5 @@
 /** Keeps the matches of a pair that one movement of the camera explains. */
-import { firstFeature, secondFeature, type Features, type PairMatches } from '../../geometry/features.ts';
+import { firstFeature, secondFeature, type Features, type PairMatches } from '../../geometry/captures/features.ts';
 import { findFundamental } from './fundamental.ts';
 import { workingPoint } from './lens.ts';
 import type { Mat3 } from './mat3.ts';

@@ -1,5 +1,5 @@
 import { baseName, type SourceFile } from '../../formats/source.ts';
-import { IDENTITY } from '../../geometry/mat4.ts';
+import { IDENTITY } from '../../geometry/maths/mat4.ts';
 import { exportObjects } from '../export-objects.ts';
 import { openAsset } from '../open.ts';
 import { CleanCopy } from './clean-copy.ts';

@@ -7,7 +7,7 @@ import { stamp } from '../../formats/provenance/stamp.ts';
 import type { SourceFile } from '../../formats/source.ts';
 import { listZip } from '../../formats/zip/directory.ts';
 import { unzipAll } from '../../formats/zip/unzip.ts';
-import type { SplatStream } from '../../geometry/splats.ts';
+import type { SplatStream } from '../../geometry/splats/splats.ts';
 import { openSplatSource, type SplatSource } from '../edit-splats-task.ts';
 import type { SplatFormat } from '../export-formats.ts';
 import { exportSplats } from '../export-splats.ts';

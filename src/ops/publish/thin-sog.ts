@@ -16,9 +16,9 @@ import { PALETTE_ENTRIES_PER_ROW } from '../../formats/sog/read.ts';
 import { decodeWebp, webpSize } from '../../formats/sog/webp.ts';
 import type { AssetFiles, SourceFile } from '../../formats/source.ts';
 import { inBlocks } from '../../formats/splat-blocks.ts';
-import { editSplats } from '../../geometry/edit-splats.ts';
-import type { SplatEdits } from '../../geometry/splat-edits.ts';
-import type { SplatStream } from '../../geometry/splats.ts';
+import { editSplats } from '../../geometry/splats/edit-splats.ts';
+import type { SplatEdits } from '../../geometry/splats/splat-edits.ts';
+import type { SplatStream } from '../../geometry/splats/splats.ts';
 import { removeLocalPaths } from './local-paths.ts';
 import { unpack } from './unpack.ts';
 

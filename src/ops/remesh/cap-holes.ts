@@ -1,9 +1,9 @@
-import { sequence } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { triangleArea } from '../../geometry/normals.ts';
-import { findRoot } from '../../geometry/union-find.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { triangleArea } from '../../geometry/meshes/normals.ts';
+import { findRoot } from '../../geometry/maths/union-find.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { findRims, type Rim } from './rims.ts';
 import { spanLoop } from './span-loop.ts';
 import { TriangleTree } from './triangle-tree.ts';

@@ -1,6 +1,6 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { triangleArea } from '../../geometry/normals.ts';
-import { firstAtSamePosition } from '../../geometry/topology.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { triangleArea } from '../../geometry/meshes/normals.ts';
+import { firstAtSamePosition } from '../../geometry/meshes/topology.ts';
 import { TripleSet } from './triple-set.ts';
 
 /** Numbers the vertices in the order of their first use. */

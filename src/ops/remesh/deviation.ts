@@ -1,6 +1,6 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { surfaceArea, triangleArea } from '../../geometry/normals.ts';
-import { seededRandom } from '../../geometry/random.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { surfaceArea, triangleArea } from '../../geometry/meshes/normals.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { TriangleTree } from './triangle-tree.ts';
 
 /** How far the result's surface is from the source's, in their units. */

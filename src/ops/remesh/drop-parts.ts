@@ -1,6 +1,6 @@
-import type { QuadMesh } from '../../geometry/quad-mesh.ts';
-import { findParts, keepParts, nearestVertex, type Part } from '../../geometry/quad-parts.ts';
-import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
+import type { QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
+import { findParts, keepParts, nearestVertex, type Part } from '../../geometry/meshes/quad-parts.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 
 const encloses = ({ box }: Part, { box: inner }: Part): boolean =>
   box.min.every((low, axis) => low <= inner.min[axis] && inner.max[axis] <= box.max[axis]);

@@ -1,7 +1,7 @@
-import * as bounds from '../../geometry/bounds.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { setAreaNormal } from '../../geometry/normals.ts';
-import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { setAreaNormal } from '../../geometry/meshes/normals.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 
 /** All that an estimate needs to know of a mesh, whatever the settings. */
 export interface SurfaceSize {

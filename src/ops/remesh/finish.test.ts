@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { triangulate } from '../../geometry/quad-mesh.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { triangulate } from '../../geometry/meshes/quad-mesh.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { cleanMesh } from './clean.ts';
 import { measureDeviation } from './deviation.ts';
 import { faultyVertices } from './faults.ts';

@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { triangulate, type QuadMesh } from '../../geometry/quad-mesh.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { triangulate, type QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
 import { settleOnLattice } from './lattice.ts';
 import { simplifySolid } from './simplify.ts';
 import { unfold } from './unfold.ts';

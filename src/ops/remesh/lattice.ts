@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { triangleArea } from '../../geometry/normals.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { triangleArea } from '../../geometry/meshes/normals.ts';
 import { TripleSet } from './triple-set.ts';
 
 /** Lattice points to a voxel, at least. */

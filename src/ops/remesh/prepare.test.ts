@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { triangleArea } from '../../geometry/normals.ts';
-import { topologyOf } from '../../geometry/topology.ts';
+import { triangleArea } from '../../geometry/meshes/normals.ts';
+import { topologyOf } from '../../geometry/meshes/topology.ts';
 import { prepareSource } from './prepare.ts';
 import { spanLoop } from './span-loop.ts';
 import { box, meshOf, moved, patch, sphere } from './test-shapes.ts';

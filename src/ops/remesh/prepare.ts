@@ -1,6 +1,10 @@
-import * as bounds from '../../geometry/bounds.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { DEFAULT_REMESH_SETTINGS, type RemeshMode, type RemeshSettings } from '../../geometry/remesh-settings.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import {
+  DEFAULT_REMESH_SETTINGS,
+  type RemeshMode,
+  type RemeshSettings,
+} from '../../geometry/meshes/remesh-settings.ts';
 import { capHoles, type CappedMesh } from './cap-holes.ts';
 import { cleanMesh } from './clean.ts';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import { mergeTriangles } from '../../geometry/merge-triangles.ts';
-import { pairTriangles, triangulate } from '../../geometry/quad-mesh.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { pairTriangles, triangulate } from '../../geometry/meshes/quad-mesh.ts';
 import { exportMesh } from '../export-mesh.ts';
 import { openAsset } from '../open.ts';
 import { judge, NO_FAULTS } from './test-judge.ts';

@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { forEachEdge } from '../../geometry/topology.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { forEachEdge } from '../../geometry/meshes/topology.ts';
 
 /** A closed chain of edges that have an odd number of triangles: the outline of a hole, a sheet or a crack. */
 export interface Rim {

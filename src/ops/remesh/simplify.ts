@@ -1,5 +1,5 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { withoutUnusedVertices } from './clean.ts';
 import { faultyVertices } from './faults.ts';
 

@@ -1,5 +1,5 @@
-import { upperMedian } from '../../geometry/arrays.ts';
-import { triangleArea } from '../../geometry/normals.ts';
+import { upperMedian } from '../../geometry/maths/arrays.ts';
+import { triangleArea } from '../../geometry/meshes/normals.ts';
 
 /** The exact method is cubic in the number of vertices. */
 const MAX_EXACT = 64;

@@ -1,9 +1,9 @@
 /** The CPU's parts of a remesh, as they run in a worker: before the GPU's, and after. */
-import * as mat4 from '../../geometry/mat4.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import type { QuadMesh } from '../../geometry/quad-mesh.ts';
-import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
-import { subtract, type Vec3 } from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { subtract, type Vec3 } from '../../geometry/maths/vec3.ts';
 import { exportMesh } from '../export-mesh.ts';
 import { describeMesh, type ModelInfo } from '../info.ts';
 import { measureDeviation, type Deviation } from './deviation.ts';

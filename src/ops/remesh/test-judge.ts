@@ -1,5 +1,5 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 
 /** What a reader of the exported file would find. It shares no code with what it judges. */
 export interface Verdict {

@@ -1,8 +1,8 @@
-import * as bounds from '../../geometry/bounds.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { surfaceArea, triangleArea } from '../../geometry/normals.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { surfaceArea, triangleArea } from '../../geometry/meshes/normals.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { turning } from './test-shapes.ts';
 
 /** The centres of triangles, picked evenly by area. */

@@ -1,8 +1,8 @@
-import { sequence } from '../../geometry/arrays.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { seededRandom } from '../../geometry/random.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 export type Triangle = readonly Vec3[];
 

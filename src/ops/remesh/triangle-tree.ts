@@ -1,5 +1,5 @@
-import { sequence } from '../../geometry/arrays.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
+import { sequence } from '../../geometry/maths/arrays.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 
 const LEAF_SIZE = 4;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { cleanMesh } from './clean.ts';
 import { box, meshOf, moved, patch } from './test-shapes.ts';
 import { unfold } from './unfold.ts';

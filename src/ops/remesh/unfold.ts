@@ -1,7 +1,7 @@
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import { lengthAt, setAreaNormal } from '../../geometry/normals.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { lengthAt, setAreaNormal } from '../../geometry/meshes/normals.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 /** Two triangles at a vertex are folded over if the cosine between their normals is less. */
 const FOLD = -0.7;

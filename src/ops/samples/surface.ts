@@ -1,6 +1,6 @@
 /** Shapes given as a function of two parameters, each from 0 to 1. */
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 
 export type Surface = (u: number, v: number) => vec3.Vec3;
 

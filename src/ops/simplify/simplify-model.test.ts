@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL } from '../../geometry/material.ts';
-import { mergeTriangles } from '../../geometry/merge-triangles.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { DEFAULT_MATERIAL } from '../../geometry/looks/material.ts';
+import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import { exportMesh } from '../export-mesh.ts';
 import { describeModel } from '../info.ts';
 import { sampleGrid, tessellate } from '../samples/surface.ts';

@@ -1,13 +1,13 @@
 /** Simplifies any mesh, with its look. `ops/remesh/simplify.ts` does it for a bare solid, which must stay one. */
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { weldCorners } from '../../formats/mesh/weld-corners.ts';
-import { gather } from '../../geometry/arrays.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Primitive } from '../../geometry/mesh.ts';
-import { framingBounds, type Model } from '../../geometry/model.ts';
-import { firstAtSamePosition } from '../../geometry/topology.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import { framingBounds, type Model } from '../../geometry/models/model.ts';
+import { firstAtSamePosition } from '../../geometry/meshes/topology.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 
 /** meshoptimizer's mark for a vertex whose seam must be kept. */
 const PROTECT = 2;

@@ -1,5 +1,5 @@
 import type { AssetFiles } from '../../formats/source.ts';
-import type { Model } from '../../geometry/model.ts';
+import type { Model } from '../../geometry/models/model.ts';
 import { exportModel } from '../export-model.ts';
 import { simplifyModel } from './simplify-model.ts';
 

@@ -1,5 +1,5 @@
-import type { Size } from '../../geometry/raster-image.ts';
-import { roundingPower, type RadialPower } from '../../geometry/spectrum-settings.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
+import { roundingPower, type RadialPower } from '../../geometry/pictures/spectrum-settings.ts';
 
 export interface Aliasing {
   /** The part of the frame's detail that is false, from 0 to 1. Detail is the energy of the gradient. */

@@ -1,4 +1,4 @@
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 
 /** The spectrum of a real picture. */
 export interface HalfPlane extends Size {

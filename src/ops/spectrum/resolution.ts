@@ -1,5 +1,5 @@
-import type { Size } from '../../geometry/raster-image.ts';
-import { roundingPower, type RadialPower } from '../../geometry/spectrum-settings.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
+import { roundingPower, type RadialPower } from '../../geometry/pictures/spectrum-settings.ts';
 import { enlargedFrom, hasNullAt } from './enlargement.ts';
 import type { HalfPlane } from './half-plane.ts';
 

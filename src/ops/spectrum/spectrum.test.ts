@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../geometry/random.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { findPeaks } from './peaks.ts';
 import { trueResolution } from './resolution.ts';
 

@@ -1,11 +1,11 @@
 import { referencesOf } from '../../formats/references.ts';
 import { naming } from '../../formats/format-error.ts';
 import { baseName, type AssetFiles, type SourceFile } from '../../formats/source.ts';
-import type { Capture } from '../../geometry/capture.ts';
-import type { Model } from '../../geometry/model.ts';
-import type { Panorama } from '../../geometry/panorama.ts';
-import type { RasterImage } from '../../geometry/raster-image.ts';
-import type { Splats } from '../../geometry/splats.ts';
+import type { Capture } from '../../geometry/captures/capture.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import type { Panorama } from '../../geometry/looks/panorama.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
+import type { Splats } from '../../geometry/splats/splats.ts';
 import type { DressTask, Layout, LayoutTask } from '../atlas/tasks.ts';
 import type { SplatSource } from '../edit-splats-task.ts';
 import type { Exported, ExportTask } from '../export-task.ts';

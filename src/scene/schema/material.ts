@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { MaterialOverride } from '../../geometry/material-override.ts';
+import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import { color, magnitude, share } from './values.ts';
 
 export const materialOverrideSchema: z.ZodType<MaterialOverride> = z

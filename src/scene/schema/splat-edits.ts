@@ -8,7 +8,7 @@ export const SPLAT_EDIT_LIMITS = {
   inlineMaskLength: 200,
 } as const;
 
-/** A set of a node's splats, by their places in its files: the bytes of `geometry/mask-codec.ts`. */
+/** A set of a node's splats, by their places in its files: the bytes of `geometry/splats/mask-codec.ts`. */
 const maskSchema = z.union([
   z
     .string()

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_TIMELINE_SECONDS } from '../../geometry/rig.ts';
+import { MAX_TIMELINE_SECONDS } from '../../geometry/animation/rig.ts';
 
 export const timelineSchema = z
   .object({

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { MAX_BOUNCES, MAX_SAMPLES, TONE_MAPS, type TraceSettings } from '../../geometry/trace-settings.ts';
+import { MAX_BOUNCES, MAX_SAMPLES, TONE_MAPS, type TraceSettings } from '../../geometry/rays/trace-settings.ts';
 import { magnitude, share } from './values.ts';
 
 /** Those left out have their defaults. */

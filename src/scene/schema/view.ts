@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SPLAT_FILTERS, SPLAT_VIEWS } from '../../geometry/splat-display.ts';
+import { SPLAT_FILTERS, SPLAT_VIEWS } from '../../geometry/splats/splat-display.ts';
 import { traceSchema } from './trace.ts';
 
 export const viewSchema = z

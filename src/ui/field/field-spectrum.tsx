@@ -1,6 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { decibels } from '../../geometry/spectrum-settings.ts';
+import { decibels } from '../../geometry/pictures/spectrum-settings.ts';
 import type { Axis } from '../../ops/field/slices.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import {

@@ -1,4 +1,4 @@
-import { clamp } from '../../geometry/clamp.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
 import { valueAt, type Slice } from '../../ops/field/slices.ts';
 
 /** From the deepest inside, through the surface, to as far outside. The same in both themes. */

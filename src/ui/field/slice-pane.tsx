@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState, type PointerEvent, type ReactNode } from 'react';
-import { clamp } from '../../geometry/clamp.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
 import { SLICE_AXES, sliceOf, valueAt, type Axis } from '../../ops/field/slices.ts';
 import type { FieldAnalysis } from '../../workbench/spectrum/field.ts';
 import { short } from '../spectrum/probe.ts';

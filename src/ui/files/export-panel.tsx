@@ -1,7 +1,7 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { createStore } from 'zustand/vanilla';
-import type { ShDegree } from '../../geometry/splats.ts';
+import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
 import { describeLosses, hasMaterials, lostIn } from '../../ops/export-losses.ts';
 import { originalsOf } from '../../scene/originals.ts';

@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import {

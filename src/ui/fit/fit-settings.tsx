@@ -1,6 +1,6 @@
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { FitSettings } from '../../geometry/fit-settings.ts';
+import type { FitSettings } from '../../geometry/captures/fit-settings.ts';
 import type { FitStatus } from '../../workbench/fit/store.ts';
 import { restartFit } from '../../workbench/fit/fit.ts';
 import { formatCompact, formatCount } from '../format.ts';

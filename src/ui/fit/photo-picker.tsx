@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight, Download, Video, VideoOff } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { isHeldOut } from '../../geometry/fit-settings.ts';
-import type { Photo } from '../../geometry/capture.ts';
+import { isHeldOut } from '../../geometry/captures/fit-settings.ts';
+import type { Photo } from '../../geometry/captures/capture.ts';
 import { showCameras, showPhoto } from '../../workbench/fit/photo.ts';
 import { fitStore } from '../../workbench/fit/store.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';

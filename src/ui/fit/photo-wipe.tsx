@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { principalPoint } from '../../geometry/camera.ts';
-import { isHeldOut } from '../../geometry/fit-settings.ts';
+import { principalPoint } from '../../geometry/cameras/camera.ts';
+import { isHeldOut } from '../../geometry/captures/fit-settings.ts';
 import { shownStore } from '../../viewport/presenter.ts';
 import { fitStore } from '../../workbench/fit/store.ts';
 import { Wipe } from '../widgets/wipe.tsx';

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { shrinkSteps } from '../../geometry/fit-settings.ts';
-import { shValueCount, type ShDegree } from '../../geometry/splats.ts';
+import { shrinkSteps } from '../../geometry/captures/fit-settings.ts';
+import { shValueCount, type ShDegree } from '../../geometry/splats/splats.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import type { AssetInfo } from '../../scene/session-store.ts';
 import { formatBytes, formatCount } from '../format.ts';

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { DEVIATION_RAMP } from '../../geometry/heat-ramp.ts';
+import { DEVIATION_RAMP } from '../../geometry/pictures/heat-ramp.ts';
 import { compareStore, endComparison, moveDivider } from '../../workbench/repair/compare-store.ts';
 import { Ramp } from '../stage/heat-legend.tsx';
 import { IconButton } from '../widgets/button.tsx';

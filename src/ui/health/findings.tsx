@@ -1,7 +1,7 @@
 import { Check, CircleCheck, CircleX, Eye, EyeOff, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/faults.ts';
+import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
 import type { HealthReport } from '../../ops/health/check.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { compareStore, endComparison } from '../../workbench/repair/compare-store.ts';

@@ -1,7 +1,7 @@
 import { HeartPulse } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { FAULT_KINDS } from '../../geometry/faults.ts';
+import { FAULT_KINDS } from '../../geometry/meshes/faults.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { healthStore } from '../../workbench/repair/health-store.ts';
 import { checkNode, highlight } from '../../workbench/repair/health.ts';

@@ -1,4 +1,4 @@
-import type { FaultKind } from '../../geometry/faults.ts';
+import type { FaultKind } from '../../geometry/meshes/faults.ts';
 import type { HealthReport } from '../../ops/health/check.ts';
 import { formatCount, formatNumber } from '../format.ts';
 

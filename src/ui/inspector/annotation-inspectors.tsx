@@ -1,6 +1,6 @@
 import { DraftingCompass, MessageSquareText, Ruler } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { subtract } from '../../geometry/vec3.ts';
+import { subtract } from '../../geometry/maths/vec3.ts';
 import { anchorInWorld, measure } from '../../scene/anchors.ts';
 import { LIMITS, type Scene } from '../../scene/document.ts';
 import { findIn } from '../../scene/items.ts';

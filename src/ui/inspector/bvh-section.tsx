@@ -1,6 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { Quality } from '../../geometry/bvh-quality.ts';
+import type { Quality } from '../../geometry/rays/bvh-quality.ts';
 import { sessionStore, type BvhLines } from '../../scene/session-store.ts';
 import { bvhStore } from '../../workbench/rays/bvh-store.ts';
 import { setBvhView } from '../../workbench/rays/bvh.ts';

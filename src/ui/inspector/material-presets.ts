@@ -1,4 +1,4 @@
-import type { MaterialOverride } from '../../geometry/material-override.ts';
+import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 
 const PLAIN: MaterialOverride = { metallic: 0, transmission: 0, clearcoat: 0 };
 

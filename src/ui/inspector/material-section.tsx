@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { longestSide } from '../../geometry/bounds.ts';
-import type { MaterialOverride } from '../../geometry/material-override.ts';
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/material.ts';
+import { longestSide } from '../../geometry/maths/bounds.ts';
+import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
+import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { assetModel } from '../../workbench/assets.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';

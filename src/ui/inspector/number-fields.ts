@@ -1,8 +1,8 @@
-import { longestSide } from '../../geometry/bounds.ts';
+import { longestSide } from '../../geometry/maths/bounds.ts';
 import { useState } from 'react';
-import { eulerFromRotation, rotationFromEuler } from '../../geometry/euler.ts';
-import type { Quat } from '../../geometry/quat.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { eulerFromRotation, rotationFromEuler } from '../../geometry/maths/euler.ts';
+import type { Quat } from '../../geometry/maths/quat.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { LIMITS } from '../../scene/document.ts';
 import type { EditOptions } from '../../scene/scene-store.ts';
 import { sceneBounds } from '../../workbench/node-bounds.ts';

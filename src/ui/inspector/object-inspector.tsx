@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
-import * as bounds from '../../geometry/bounds.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import type { AssetInfo } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';

@@ -1,8 +1,8 @@
 import { FlipHorizontal2, Slice } from 'lucide-react';
 import type { ReactNode } from 'react';
-import * as bounds from '../../geometry/bounds.ts';
-import { clamp } from '../../geometry/clamp.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Section as Plane } from '../../scene/schema/annotations.ts';
 import { boundsCutBy, setSection } from '../../workbench/editing/sections.ts';
 import { formatNumber } from '../format.ts';

@@ -1,9 +1,9 @@
 import { Boxes, Folder } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import * as bounds from '../../geometry/bounds.ts';
-import { rotationFromEuler } from '../../geometry/euler.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { rotationFromEuler } from '../../geometry/maths/euler.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { isMovable } from '../../scene/item-transforms.ts';
 import { describeItems, type ItemId } from '../../scene/items.ts';
 import { nodesUnder } from '../../scene/outline.ts';

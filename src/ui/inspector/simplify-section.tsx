@@ -1,6 +1,6 @@
 import { Info } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { REMESH_RANGES } from '../../geometry/remesh-settings.ts';
+import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { simplifyNode } from '../../workbench/repair/simplify.ts';
 import { formatCount } from '../format.ts';

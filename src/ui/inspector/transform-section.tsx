@@ -1,8 +1,8 @@
 import { Link2, Link2Off, Ruler } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import * as bounds from '../../geometry/bounds.ts';
-import type { UpAxis } from '../../geometry/model.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import type { UpAxis } from '../../geometry/models/model.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { upAxisOf } from '../../scene/placement.ts';
 import type { AssetInfo } from '../../scene/session-store.ts';

@@ -1,5 +1,5 @@
 import { lazy, type ReactNode } from 'react';
-import type { SplatFilter, SplatViewMode } from '../../geometry/splat-display.ts';
+import type { SplatFilter, SplatViewMode } from '../../geometry/splats/splat-display.ts';
 import type { ViewSettings } from '../../scene/document.ts';
 import { sessionStore, type HeatMap, type Overlays } from '../../scene/session-store.ts';
 import { moveCamera } from '../../viewport/move-camera.ts';

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
-import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import { estimateRemesh, type SurfaceSize } from '../../ops/remesh/estimate.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { surfaceOfNodes } from '../../workbench/repair/remesh.ts';

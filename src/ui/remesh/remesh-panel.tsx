@@ -1,7 +1,7 @@
 import { ChevronRight, MousePointer2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { RemeshMode } from '../../geometry/remesh-settings.ts';
+import type { RemeshMode } from '../../geometry/meshes/remesh-settings.ts';
 import { nameOfNodes } from '../../workbench/repair/remesh.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';

@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla';
-import * as mat4 from '../../geometry/mat4.ts';
-import { DEFAULT_REMESH_SETTINGS, type RemeshSettings } from '../../geometry/remesh-settings.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { DEFAULT_REMESH_SETTINGS, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';

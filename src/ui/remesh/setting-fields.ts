@@ -1,5 +1,5 @@
-import type { Appearance } from '../../geometry/appearance.ts';
-import { DEFAULT_DRAIN, REMESH_RANGES, type RemeshSettings } from '../../geometry/remesh-settings.ts';
+import type { Appearance } from '../../geometry/looks/appearance.ts';
+import { DEFAULT_DRAIN, REMESH_RANGES, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import { formatCount } from '../format.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { changeSettings } from './runs.ts';

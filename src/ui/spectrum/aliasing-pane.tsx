@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { decibels } from '../../geometry/spectrum-settings.ts';
+import { decibels } from '../../geometry/pictures/spectrum-settings.ts';
 import { measureAliasing, type AliasingReport } from '../../workbench/spectrum/aliasing.ts';
 import { describeAliasing } from '../../workbench/spectrum/words.ts';
 import { useScene, useSession } from '../stores.ts';

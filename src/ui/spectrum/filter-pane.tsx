@@ -1,6 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
 import { create } from 'zustand';
-import { MAX_NOTCHES, type SpectrumFilter } from '../../geometry/spectrum-settings.ts';
+import { MAX_NOTCHES, type SpectrumFilter } from '../../geometry/pictures/spectrum-settings.ts';
 import { filterTexture } from '../../workbench/spectrum/filter.ts';
 import { spectrumStore, type TextureRef } from '../../workbench/spectrum/store.ts';
 import { useAction } from '../use-action.ts';

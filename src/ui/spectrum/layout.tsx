@@ -1,7 +1,7 @@
 import { Download, TriangleAlert, ZoomIn, ZoomOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { SPECTRUM_COLOR_MAPS, SPECTRUM_VIEWS } from '../../geometry/spectrum-settings.ts';
+import { SPECTRUM_COLOR_MAPS, SPECTRUM_VIEWS } from '../../geometry/pictures/spectrum-settings.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { shownPlaneFile } from '../../workbench/spectrum/plane.ts';
 import { spectrumStore } from '../../workbench/spectrum/store.ts';

@@ -1,6 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { SPECTRUM_WINDOWS } from '../../geometry/spectrum-settings.ts';
+import { SPECTRUM_WINDOWS } from '../../geometry/pictures/spectrum-settings.ts';
 import { stemOf } from '../../scene/title.ts';
 import { LiveSpectrum } from '../../workbench/spectrum/live.ts';
 import { radialFile } from '../../workbench/spectrum/measure.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { decibels } from '../../geometry/spectrum-settings.ts';
+import { decibels } from '../../geometry/pictures/spectrum-settings.ts';
 import { describeResolution } from '../../workbench/spectrum/words.ts';
 import { spectrumStore } from '../../workbench/spectrum/store.ts';
 import { Answer } from './answer.tsx';

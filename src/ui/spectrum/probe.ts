@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { Size } from '../../geometry/raster-image.ts';
-import { decibels } from '../../geometry/spectrum-settings.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
+import { decibels } from '../../geometry/pictures/spectrum-settings.ts';
 
 /** What one sample of the source measures. */
 export interface Scale {

@@ -1,6 +1,6 @@
 import { useEffect, useRef, type CSSProperties, type PointerEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { SpectrumView } from '../../geometry/spectrum-settings.ts';
+import type { SpectrumView } from '../../geometry/pictures/spectrum-settings.ts';
 import { attachSpectrumCanvas, COLOR_MAPS } from '../../workbench/spectrum/plane.ts';
 import { spectrumStore, WHOLE_SPECTRUM } from '../../workbench/spectrum/store.ts';
 import { probeAt, setProbe, short, signed, useMarks, useProbe, type Frequency, type Scale } from './probe.ts';

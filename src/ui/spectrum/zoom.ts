@@ -1,4 +1,4 @@
-import { clamp } from '../../geometry/clamp.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
 import type { SpectrumZoom } from '../../workbench/spectrum/store.ts';
 import type { Frequency } from './probe.ts';
 

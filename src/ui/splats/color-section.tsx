@@ -1,7 +1,7 @@
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { NO_ADJUSTMENT, type ColorAdjustment } from '../../geometry/splat-edits.ts';
+import { NO_ADJUSTMENT, type ColorAdjustment } from '../../geometry/splats/splat-edits.ts';
 import { endGesture } from '../../scene/scene-store.ts';
 import { takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
 import { Follower } from '../../workbench/follower.ts';

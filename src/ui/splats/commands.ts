@@ -15,8 +15,8 @@ import {
   Trash2,
   type LucideIcon,
 } from 'lucide-react';
-import * as bounds from '../../geometry/bounds.ts';
-import { clamp } from '../../geometry/clamp.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { poseFraming } from '../../scene/view-camera.ts';
 import { BRUSH_PX, splatToolStore, type SplatTool } from '../../viewport/splat-tools/store.ts';

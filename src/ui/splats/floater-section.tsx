@@ -1,7 +1,7 @@
 import { Sparkles } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import * as masks from '../../geometry/mask.ts';
+import * as masks from '../../geometry/splats/mask.ts';
 import type { Scene } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState, type KeyboardEvent, type PointerEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { clamp } from '../../geometry/clamp.ts';
-import { SPLAT_PROPERTIES, type SplatHistogram, type SplatProperty } from '../../geometry/splat-properties.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import { SPLAT_PROPERTIES, type SplatHistogram, type SplatProperty } from '../../geometry/splats/splat-properties.ts';
 import { modeOf, splatToolStore } from '../../viewport/splat-tools/store.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { commitDraft, showDraft, type Draft } from '../../workbench/splats/paint.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
 import { moveFrame, releaseFrame } from '../../viewport/splat-tools/selection-frame.ts';
 import { splatToolStore } from '../../viewport/splat-tools/store.ts';

@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactNode } from 'react';
-import * as mat4 from '../../geometry/mat4.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import { worldFromPose } from '../../scene/view-camera.ts';
 import { STANDARD_VIEWS, type StandardView } from '../../scene/view-pose.ts';
 import { lookFrom } from '../../workbench/editing/saved-views.ts';

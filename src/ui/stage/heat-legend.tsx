@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { HEAT_RAMP } from '../../geometry/heat-ramp.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { HEAT_RAMP } from '../../geometry/pictures/heat-ramp.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { bvhStore } from '../../workbench/rays/bvh-store.ts';
 import { formatCompact } from '../format.ts';
 import { useSession } from '../stores.ts';

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { Camera } from '../../geometry/camera.ts';
-import { clamp } from '../../geometry/clamp.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
 import { LIMITS } from '../../scene/document.ts';
 import { shownStore } from '../../viewport/presenter.ts';
 import { project, type Point } from '../../viewport/screen.ts';

@@ -1,6 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { useStore } from 'zustand';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { anchorInWorld, anchorIsShown } from '../../scene/anchors.ts';
 import type { Scene } from '../../scene/document.ts';
 import type { ItemId } from '../../scene/items.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { createStore, useStore } from 'zustand';
-import { MAX_PICTURE_SIDE_PX } from '../../geometry/raster-image.ts';
+import { MAX_PICTURE_SIDE_PX } from '../../geometry/pictures/raster-image.ts';
 import { viewportAspect } from '../../workbench/view/frames.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { makeStill } from '../../workbench/view/still.ts';

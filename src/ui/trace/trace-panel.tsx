@@ -1,7 +1,7 @@
 import { Crosshair } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { MAX_BOUNCES, type TraceSettings } from '../../geometry/trace-settings.ts';
-import { distance } from '../../geometry/vec3.ts';
+import { MAX_BOUNCES, type TraceSettings } from '../../geometry/rays/trace-settings.ts';
+import { distance } from '../../geometry/maths/vec3.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { timelineSeconds } from '../../workbench/view/timeline.ts';
 import { setTraceSettings, traceSettingsOf } from '../../workbench/view/trace.ts';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { linearFromSrgb, srgbFromLinear } from '../../geometry/srgb.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { linearFromSrgb, srgbFromLinear } from '../../geometry/pictures/srgb.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { Row } from './section.tsx';
 import './fields.css';
 

@@ -1,6 +1,6 @@
 import type { BindingApi, BindingParams } from '@tweakpane/core';
 import type { Pane } from 'tweakpane';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 interface FieldOf<Kind extends string, Value> {
   readonly kind: Kind;

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
 import { useEffect, type ComponentProps, type KeyboardEvent, type ReactNode } from 'react';
-import { clamp } from '../../geometry/clamp.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
 import { attempt } from '../attempt.ts';
 import { IconButton } from './button.tsx';
 import './list.css';

@@ -1,6 +1,6 @@
 import { ChevronsLeftRight } from 'lucide-react';
 import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
-import { clamp } from '../../geometry/clamp.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
 import './wipe.css';
 
 const KEY_STEPS: Readonly<Record<string, number>> = { ArrowLeft: -0.02, ArrowRight: 0.02, Home: -1, End: 1 };

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as quat from '../../geometry/quat.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { cameraFor } from '../../scene/view-camera.ts';
 import { distance, project } from '../screen.ts';

@@ -1,8 +1,8 @@
-import { rayThrough, type Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as quat from '../../geometry/quat.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { rayThrough, type Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
 import { snapped } from '../../scene/snapping.ts';
 import { worldFromModel } from '../../scene/transform.ts';

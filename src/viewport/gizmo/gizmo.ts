@@ -1,6 +1,6 @@
-import type { Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { lengthStepAt, snappingStore } from '../../scene/snapping.ts';

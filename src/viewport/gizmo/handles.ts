@@ -1,8 +1,8 @@
-import { pixelSizeAt, type Camera } from '../../geometry/camera.ts';
-import { clamp } from '../../geometry/clamp.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { pixelSizeAt, type Camera } from '../../geometry/cameras/camera.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
 import { cross, difference, distance, dot, inView, moved, project, towardsCamera, type Point } from '../screen.ts';
 

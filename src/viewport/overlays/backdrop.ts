@@ -14,8 +14,8 @@ import {
   vec4,
 } from 'three/tsl';
 import { BufferAttribute, BufferGeometry, Mesh, NodeMaterial, Vector2, Vector3, type Node } from 'three/webgpu';
-import { rayThrough, type Camera } from '../../geometry/camera.ts';
-import { distance, scale, subtract } from '../../geometry/vec3.ts';
+import { rayThrough, type Camera } from '../../geometry/cameras/camera.ts';
+import { distance, scale, subtract } from '../../geometry/maths/vec3.ts';
 import type { CameraPose } from '../../scene/document.ts';
 import type { Overlays } from '../../scene/session-store.ts';
 import type { FrameTextures } from './frame-textures.ts';

@@ -1,5 +1,5 @@
 import { LinearSRGBColorSpace, OrthographicCamera, Scene, WebGPURenderer } from 'three/webgpu';
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { CameraPose } from '../../scene/document.ts';
 import type { BvhLines, Overlays } from '../../scene/session-store.ts';
 import type { ShownFaults } from '../../workbench/repair/health-store.ts';

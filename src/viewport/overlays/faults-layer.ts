@@ -13,9 +13,9 @@ import {
   Vector2,
   type Node,
 } from 'three/webgpu';
-import { clipFromView, type Camera } from '../../geometry/camera.ts';
-import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/faults.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import { clipFromView, type Camera } from '../../geometry/cameras/camera.ts';
+import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { ShownFaults } from '../../workbench/repair/health-store.ts';
 import type { FrameTextures } from './frame-textures.ts';
 

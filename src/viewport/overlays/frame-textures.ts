@@ -1,6 +1,6 @@
 import { ivec2, screenCoordinate, select, smoothstep, textureLoad, uniform } from 'three/tsl';
 import { ExternalTexture, FloatType, NearestFilter, RedFormat, type Node, type TextureNode } from 'three/webgpu';
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 
 function wrap(source: GPUTexture | null, kind: 'color' | 'depth'): ExternalTexture {
   const texture = new ExternalTexture(source);

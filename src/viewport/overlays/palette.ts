@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
 /** In display space. They lie over any picture, so unlike the page's colours they are the same in both themes. */
 export const AXIS_COLORS: readonly Vec3[] = [

@@ -8,7 +8,7 @@ import {
   NodeMaterial,
   Vector2,
 } from 'three/webgpu';
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { FrameTextures } from './frame-textures.ts';
 import { FLOATS_PER_VERTEX, type Shapes } from './shapes.ts';
 

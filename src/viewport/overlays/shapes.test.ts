@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import { FLOATS_PER_VERTEX, Shapes } from './shapes.ts';
 
 const camera = { worldFromView: mat4.IDENTITY, width: 200, height: 100, fx: 100, fy: 100, near: 0.01 };

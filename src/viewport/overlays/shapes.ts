@@ -1,6 +1,6 @@
-import { pixelOf, storedDepthOf, type Camera } from '../../geometry/camera.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { pixelOf, storedDepthOf, type Camera } from '../../geometry/cameras/camera.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { direction, inView, moved, type Point } from '../screen.ts';
 
 /** In display space, from 0 to 1, not premultiplied. */

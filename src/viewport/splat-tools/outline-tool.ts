@@ -1,4 +1,4 @@
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import { requestFrame } from '../../workbench/view/frames.ts';
 import { alertOnFailure } from '../../workbench/jobs.ts';
 import { commitDraft, showDraft, type Draft } from '../../workbench/splats/paint.ts';

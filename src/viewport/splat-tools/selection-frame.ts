@@ -1,6 +1,6 @@
 /** Moves the selected splats by a frame, which the gizmo and the number boxes both hold. */
-import * as bounds from '../../geometry/bounds.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import { IDENTITY_TRANSFORM, type Scene, type Transform } from '../../scene/document.ts';
 import { currentScene, endGesture } from '../../scene/scene-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';

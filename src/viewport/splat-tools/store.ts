@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla';
-import type { SelectMode } from '../../geometry/select-mode.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { SelectMode } from '../../geometry/splats/select-mode.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
 import { requestFrame } from '../../workbench/view/frames.ts';
 import type { GizmoMode } from '../gizmo/handles.ts';

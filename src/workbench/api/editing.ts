@@ -1,5 +1,5 @@
-import type { MaterialOverride } from '../../geometry/material-override.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { measure, type Measure } from '../../scene/anchors.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import type { Patch } from '../../scene/edits.ts';

@@ -1,5 +1,5 @@
-import type { Bounds } from '../../geometry/bounds.ts';
-import type { UpAxis } from '../../geometry/model.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import type { UpAxis } from '../../geometry/models/model.ts';
 import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
 import { currentScene, redo, undo } from '../../scene/scene-store.ts';
 import { sessionStore, type AssetInfo } from '../../scene/session-store.ts';

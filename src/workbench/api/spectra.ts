@@ -1,4 +1,4 @@
-import type { SpectrumFilter } from '../../geometry/spectrum-settings.ts';
+import type { SpectrumFilter } from '../../geometry/pictures/spectrum-settings.ts';
 import type { NodeId } from '../../scene/document.ts';
 import type { Agreement, FieldAnalysis, FieldOptions, Smoothed, SmoothOptions } from '../spectrum/field.ts';
 import type { FieldExportOptions } from '../spectrum/field-view.ts';

@@ -1,4 +1,4 @@
-import type { TraceSettings } from '../../geometry/trace-settings.ts';
+import type { TraceSettings } from '../../geometry/rays/trace-settings.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { setEnvironment, type EnvironmentPatch } from '../view/environment.ts';
 import { setTraceSettings, setTracing, traceSettingsOf, traceStore } from '../view/trace.ts';

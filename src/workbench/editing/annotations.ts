@@ -1,4 +1,4 @@
-import { longestSide } from '../../geometry/bounds.ts';
+import { longestSide } from '../../geometry/maths/bounds.ts';
 import { anchorAt, anchorInWorld, measure } from '../../scene/anchors.ts';
 import { newId } from '../../scene/document.ts';
 import { addItems, updateItem } from '../../scene/edits.ts';

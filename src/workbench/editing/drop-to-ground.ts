@@ -1,8 +1,8 @@
 import { sampleSplats } from '../../engine/select/sample.ts';
-import { center, isEmpty } from '../../geometry/bounds.ts';
-import * as masks from '../../geometry/mask.ts';
-import { placedBounds } from '../../geometry/placed-bounds.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { center, isEmpty } from '../../geometry/maths/bounds.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import { placedBounds } from '../../geometry/models/placed-bounds.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { together } from '../../scene/edits.ts';
 import { isMovable, moveTogether } from '../../scene/item-transforms.ts';

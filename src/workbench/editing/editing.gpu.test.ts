@@ -1,8 +1,8 @@
 import { ALL_FORMATS, BlobSource, Input, VideoSampleSink } from 'mediabunny';
 import { afterEach, beforeAll, expect, test } from 'vitest';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as quat from '../../geometry/quat.ts';
-import { seededRandom } from '../../geometry/random.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { DEFAULT_POSE } from '../../scene/document.ts';
 import { DocumentError, parseDocument } from '../../scene/parse.ts';
 import { currentScene, resetScene } from '../../scene/scene-store.ts';

@@ -1,4 +1,4 @@
-import { longestSide } from '../../geometry/bounds.ts';
+import { longestSide } from '../../geometry/maths/bounds.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById, updateNode } from '../../scene/edits.ts';
 import { dismissOffersAbout, showOffer } from '../../scene/notices.ts';

@@ -1,6 +1,6 @@
-import * as mat4 from '../../geometry/mat4.ts';
-import * as quat from '../../geometry/quat.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { newId } from '../../scene/document.ts';
 import { addItems, updateItem, type Patch } from '../../scene/edits.ts';
 import { numberedName, valueIn, type ItemId } from '../../scene/items.ts';

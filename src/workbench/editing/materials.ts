@@ -1,4 +1,4 @@
-import type { MaterialOverride } from '../../geometry/material-override.ts';
+import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { updateItems } from '../../scene/edits.ts';
 import { describeItems, type ItemId } from '../../scene/items.ts';

@@ -1,5 +1,5 @@
 /** Turning or scaling the objects that make up a scene, so that all else keeps its place among them. */
-import * as mat4 from '../../geometry/mat4.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import { poseSchema, type Scene, type SceneNode } from '../../scene/document.ts';
 import { together } from '../../scene/edits.ts';
 import { matrixOf, moveTogether, type Motion } from '../../scene/item-transforms.ts';

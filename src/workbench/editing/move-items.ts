@@ -1,4 +1,4 @@
-import * as bounds from '../../geometry/bounds.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import { anchorInWorld } from '../../scene/anchors.ts';
 import { isMovable, moveTogether, transformOf, type Motion, type Movable } from '../../scene/item-transforms.ts';
 import { describeItems, itemById, type Item, type ItemId } from '../../scene/items.ts';

@@ -1,6 +1,6 @@
-import * as bounds from '../../geometry/bounds.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { newId, type SceneNode } from '../../scene/document.ts';
 import { addItems, updateItem, type Patch } from '../../scene/edits.ts';
 import { numberedName, valueIn, type ItemId } from '../../scene/items.ts';

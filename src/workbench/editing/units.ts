@@ -1,5 +1,5 @@
-import type { Model } from '../../geometry/model.ts';
-import { scale } from '../../geometry/vec3.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import { scale } from '../../geometry/maths/vec3.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById, updateNode, type Change } from '../../scene/edits.ts';
 import { dismissOffersAbout, showOffer } from '../../scene/notices.ts';

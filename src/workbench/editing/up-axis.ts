@@ -1,4 +1,4 @@
-import type { UpAxis } from '../../geometry/model.ts';
+import type { UpAxis } from '../../geometry/models/model.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById, updateNode } from '../../scene/edits.ts';
 import { DocumentError } from '../../scene/parse.ts';

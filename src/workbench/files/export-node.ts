@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
-import { placedLight, type Light } from '../../geometry/light.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { overridden } from '../../geometry/material-override.ts';
-import type { Model } from '../../geometry/model.ts';
-import type { ShDegree } from '../../geometry/splats.ts';
-import { scaling } from '../../geometry/units.ts';
+import { placedLight, type Light } from '../../geometry/looks/light.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { overridden } from '../../geometry/looks/material-override.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import type { ShDegree } from '../../geometry/splats/splats.ts';
+import { scaling } from '../../geometry/maths/units.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
 import type { ObjectToExport } from '../../ops/export-task.ts';
 import { exportUnits } from '../../ops/export-units.ts';

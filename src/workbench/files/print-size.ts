@@ -1,6 +1,6 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { placedBounds } from '../../geometry/placed-bounds.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { placedBounds } from '../../geometry/models/placed-bounds.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
 import { originalsOf } from '../../scene/originals.ts';
 import { currentScene } from '../../scene/scene-store.ts';

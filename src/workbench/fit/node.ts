@@ -1,8 +1,8 @@
 /** The node that shows a fit. Its asset holds the splats as they were when the fit began, was paused or ended. */
-import type { Capture } from '../../geometry/capture.ts';
-import { column } from '../../geometry/mat4.ts';
-import * as quat from '../../geometry/quat.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { Capture } from '../../geometry/captures/capture.ts';
+import { column } from '../../geometry/maths/mat4.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { newId, type NodeId, type SceneNode } from '../../scene/document.ts';
 import { together, updateNode } from '../../scene/edits.ts';
 import { currentScene, edit } from '../../scene/scene-store.ts';

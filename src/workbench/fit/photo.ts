@@ -1,8 +1,8 @@
 import { loadPhoto } from '../../engine/fit/photos.ts';
 import { HandleGroup } from '../../engine/gpu/handle-group.ts';
-import { principalPoint, type Camera } from '../../geometry/camera.ts';
-import { clamp } from '../../geometry/clamp.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import { principalPoint, type Camera } from '../../geometry/cameras/camera.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { CameraPose } from '../../scene/document.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';

@@ -1,9 +1,9 @@
 import type { SplatParameters } from '../../engine/fit/parameters.ts';
 import { prepareWriteStored } from '../../engine/fit/stored.ts';
 import { GpuModel } from '../../engine/frame/gpu-model.ts';
-import type { Bounds } from '../../geometry/bounds.ts';
-import { halvesPerRow } from '../../geometry/pack-splats.ts';
-import type { Splats } from '../../geometry/splats.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
+import { halvesPerRow } from '../../geometry/splats/pack-splats.ts';
+import type { Splats } from '../../geometry/splats/splats.ts';
 import type { Engine } from '../engine.ts';
 import { fitStore } from './store.ts';
 import { redraw } from '../view/frames.ts';

@@ -1,7 +1,7 @@
 import { shrinkSplats } from '../../engine/fit/shrink.ts';
 import { UseAfterReleaseError } from '../../engine/gpu/errors.ts';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
-import { MAX_SHRINK_STEPS } from '../../geometry/fit-settings.ts';
+import { MAX_SHRINK_STEPS } from '../../geometry/captures/fit-settings.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';

@@ -1,9 +1,9 @@
 /** What the page knows of a fit. The code that runs one is fetched only when there is one. */
 import { createStore } from 'zustand/vanilla';
 import type { GpuModel } from '../../engine/frame/gpu-model.ts';
-import type { Camera } from '../../geometry/camera.ts';
-import type { Capture } from '../../geometry/capture.ts';
-import type { FitSettings } from '../../geometry/fit-settings.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import type { Capture } from '../../geometry/captures/capture.ts';
+import type { FitSettings } from '../../geometry/captures/fit-settings.ts';
 import type { CameraPose, NodeId, SceneNode } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';

@@ -2,7 +2,7 @@ import { withoutExif } from '../../engine/fit/photos.ts';
 import type { WorkControl } from '../../engine/gpu/slices.ts';
 import { searchedSize, type DescribedFeatures, type Sift } from '../../engine/poses/sift.ts';
 import type { SourceFile } from '../../formats/source.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 
 /** The browser decodes these on other threads while the GPU works. Each may take 200 MB for a moment. */
 const DECODED_AHEAD = 4;

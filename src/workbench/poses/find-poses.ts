@@ -1,6 +1,6 @@
 import { captureName } from '../../formats/capture/recognise.ts';
 import type { SourceFile } from '../../formats/source.ts';
-import { DEFAULT_FEATURES, FEATURE_RANGE } from '../../geometry/features.ts';
+import { DEFAULT_FEATURES, FEATURE_RANGE } from '../../geometry/captures/features.ts';
 import { videosAmong } from '../../ops/poses/sources.ts';
 import { PoseTeam } from '../../ops/poses/team.ts';
 import { currentEngine } from '../engine.ts';

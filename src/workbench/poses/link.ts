@@ -2,7 +2,7 @@ import type { Gpu } from '../../engine/gpu/gpu.ts';
 import type { WorkControl } from '../../engine/gpu/slices.ts';
 import { Matcher, type MatchKernels } from '../../engine/poses/matcher.ts';
 import { findWords } from '../../engine/poses/words.ts';
-import type { PhotoPair } from '../../geometry/features.ts';
+import type { PhotoPair } from '../../geometry/captures/features.ts';
 import { FEW_PHOTOS, PairChooser } from '../../ops/poses/choose-pairs.ts';
 import type { MappedPhoto } from '../../ops/poses/photo.ts';
 import type { PoseTeam } from '../../ops/poses/team.ts';

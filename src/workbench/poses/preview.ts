@@ -1,7 +1,7 @@
-import { upperMedian } from '../../geometry/arrays.ts';
-import * as quat from '../../geometry/quat.ts';
-import { UPRIGHT, type SparseScene } from '../../geometry/sparse-model.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { upperMedian } from '../../geometry/maths/arrays.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import { UPRIGHT, type SparseScene } from '../../geometry/captures/sparse-model.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { CameraPose } from '../../scene/document.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import type { PoseMessage } from './results.ts';

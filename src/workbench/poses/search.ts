@@ -5,7 +5,7 @@ import { prepareMatching } from '../../engine/poses/matcher.ts';
 import { Sift } from '../../engine/poses/sift.ts';
 import { refuse } from '../../formats/format-error.ts';
 import type { SourceFile } from '../../formats/source.ts';
-import { meanError, type SparseScene } from '../../geometry/sparse-model.ts';
+import { meanError, type SparseScene } from '../../geometry/captures/sparse-model.ts';
 import { gatherPhotos } from '../../ops/poses/gather.ts';
 import { isRarePhoto } from '../../ops/poses/sources.ts';
 import type { PoseTeam } from '../../ops/poses/team.ts';

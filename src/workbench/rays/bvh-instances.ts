@@ -1,8 +1,8 @@
 import { splatGeometries } from '../../engine/bvh/geometry.ts';
 import { ALL_RAYS, RAY, type BvhInstance } from '../../engine/bvh/instance.ts';
 import type { TextureHandle } from '../../engine/gpu/handle.ts';
-import type { Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { bvhStore } from './bvh-store.ts';

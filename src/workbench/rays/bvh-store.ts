@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla';
 import type { RayCosts } from '../../engine/bvh/cost-map.ts';
 import type { BvhStats } from '../../engine/bvh/scene-bvh.ts';
-import type { Quality } from '../../geometry/bvh-quality.ts';
+import type { Quality } from '../../geometry/rays/bvh-quality.ts';
 
 export interface BvhView {
   /** The viewport shows what each pixel's ray costs. */

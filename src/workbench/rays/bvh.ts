@@ -1,4 +1,4 @@
-import { QUALITIES } from '../../geometry/bvh-quality.ts';
+import { QUALITIES } from '../../geometry/rays/bvh-quality.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { fillBvh, objectOf } from './bvh-instances.ts';
 import { bvhStore, type BvhView } from './bvh-store.ts';

@@ -1,7 +1,7 @@
 import type { Hit, RayOptions } from '../../engine/bvh/scene-bvh.ts';
-import type { Ray } from '../../geometry/camera.ts';
-import type { SectionPlane } from '../../geometry/section.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { Ray } from '../../geometry/cameras/camera.ts';
+import type { SectionPlane } from '../../geometry/meshes/section.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 
 export type Cast = (ray: Ray, options: RayOptions) => Promise<Hit | undefined>;
 

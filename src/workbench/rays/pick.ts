@@ -1,7 +1,7 @@
 import { RAY } from '../../engine/bvh/instance.ts';
 import type { Hit, RayOptions } from '../../engine/bvh/scene-bvh.ts';
-import { rayThrough, type Ray } from '../../geometry/camera.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { rayThrough, type Ray } from '../../geometry/cameras/camera.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';

@@ -1,7 +1,7 @@
 import { withRadius } from '../../engine/bvh/geometry.ts';
 import { SceneBvh, type BvhInstance } from '../../engine/bvh/scene-bvh.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { checkPackedRays } from '../../geometry/packed-rays.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { checkPackedRays } from '../../geometry/rays/packed-rays.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { instancesOf, splatInstancesOf } from './bvh-instances.ts';
 import { currentEngine } from '../engine.ts';

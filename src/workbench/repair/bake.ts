@@ -1,6 +1,6 @@
 import { formatCount } from '../../formats/limits.ts';
-import { materialsInUse, surfacesOf, type ChosenAppearance } from '../../geometry/appearance.ts';
-import type { Model } from '../../geometry/model.ts';
+import { materialsInUse, surfacesOf, type ChosenAppearance } from '../../geometry/looks/appearance.ts';
+import type { Model } from '../../geometry/models/model.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { currentEngine } from '../engine.ts';
 import { splitJob, type JobContext } from '../jobs.ts';

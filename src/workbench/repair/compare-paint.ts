@@ -1,8 +1,8 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { DEVIATION_RAMP } from '../../geometry/heat-ramp.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { DEFAULT_MATERIAL, type EncodedImage, type TextureUse } from '../../geometry/material.ts';
-import type { Model } from '../../geometry/model.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { DEVIATION_RAMP } from '../../geometry/pictures/heat-ramp.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { DEFAULT_MATERIAL, type EncodedImage, type TextureUse } from '../../geometry/looks/material.ts';
+import type { Model } from '../../geometry/models/model.ts';
 import type { MapOutcome } from '../../ops/health/tasks.ts';
 
 const RAMP_TEXELS = 256;

@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla';
 import type { GpuModel } from '../../engine/frame/gpu-model.ts';
-import { clamp } from '../../geometry/clamp.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';

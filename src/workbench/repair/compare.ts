@@ -1,6 +1,6 @@
 import { GpuModel } from '../../engine/frame/gpu-model.ts';
-import { bareTriangles } from '../../geometry/merge-triangles.ts';
-import { hasTriangles, type Model } from '../../geometry/model.ts';
+import { bareTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { hasTriangles, type Model } from '../../geometry/models/model.ts';
 import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';

@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla';
-import type { FaultKind, FaultMarks } from '../../geometry/faults.ts';
-import * as mat4 from '../../geometry/mat4.ts';
+import type { FaultKind, FaultMarks } from '../../geometry/meshes/faults.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { CheckOutcome } from '../../ops/health/tasks.ts';
 import type { AssetId, NodeId } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';

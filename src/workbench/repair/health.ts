@@ -1,7 +1,7 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { FAULT_KINDS, type FaultKind } from '../../geometry/faults.ts';
-import { bareTriangles } from '../../geometry/merge-triangles.ts';
-import { framingBounds, hasTriangles, type Model } from '../../geometry/model.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
+import { bareTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { framingBounds, hasTriangles, type Model } from '../../geometry/models/model.ts';
 import type { HealthReport } from '../../ops/health/check.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId } from '../../scene/document.ts';

@@ -1,11 +1,11 @@
 import { reconstruct } from '../../engine/field/reconstruct.ts';
 import { remesh } from '../../engine/remesh/remesh.ts';
-import type { TriangleMesh } from '../../geometry/mesh.ts';
-import type { Model } from '../../geometry/model.ts';
-import { triangulate, type QuadMesh } from '../../geometry/quad-mesh.ts';
-import type { RemeshSettings } from '../../geometry/remesh-settings.ts';
-import { surfaceSamples } from '../../geometry/surface-samples.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import { triangulate, type QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { surfaceSamples } from '../../geometry/meshes/surface-samples.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { describeModel } from '../../ops/info.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { currentEngine } from '../engine.ts';

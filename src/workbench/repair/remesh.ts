@@ -1,10 +1,10 @@
-import { appearanceFor } from '../../geometry/appearance.ts';
-import { joinModels } from '../../geometry/join-models.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { mergeTriangles } from '../../geometry/merge-triangles.ts';
-import { hasTriangles, type Model } from '../../geometry/model.ts';
-import { completeRemeshSettings, type RemeshSettings } from '../../geometry/remesh-settings.ts';
-import { normalize, type Vec3 } from '../../geometry/vec3.ts';
+import { appearanceFor } from '../../geometry/looks/appearance.ts';
+import { joinModels } from '../../geometry/models/join-models.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { hasTriangles, type Model } from '../../geometry/models/model.ts';
+import { completeRemeshSettings, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { normalize, type Vec3 } from '../../geometry/maths/vec3.ts';
 import type { ModelInfo } from '../../ops/info.ts';
 import { estimateRemesh, measureSurface, type RemeshEstimate, type SurfaceSize } from '../../ops/remesh/estimate.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';

@@ -1,4 +1,4 @@
-import { REMESH_RANGES } from '../../geometry/remesh-settings.ts';
+import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';

@@ -1,5 +1,5 @@
-import * as mat4 from '../../geometry/mat4.ts';
-import type { EditStep } from '../../geometry/splat-edits.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { EditStep } from '../../geometry/splats/splat-edits.ts';
 import type { SplatSource } from '../../ops/edit-splats-task.ts';
 import type { CleanAsset } from '../../ops/publish/clean-copy.ts';
 import { thinInWorkers } from '../../ops/publish/thin-in-workers.ts';

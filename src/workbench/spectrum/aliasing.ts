@@ -1,5 +1,5 @@
 import { compareWithSupersampled } from '../../engine/spectrum/supersampled.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import { judgeAliasing, type Aliasing } from '../../ops/spectrum/aliasing.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';

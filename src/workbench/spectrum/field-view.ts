@@ -2,8 +2,8 @@
 import { createStore } from 'zustand/vanilla';
 import { messageOf } from '../../formats/format-error.ts';
 import { writeNpy } from '../../formats/npy/npy.ts';
-import { DEFAULT_FIELD_RESOLUTION } from '../../geometry/dense-grid.ts';
-import { DEFAULT_COLOR_MAPS, SPECTRUM_COLOR_MAPS, SPECTRUM_VIEWS } from '../../geometry/spectrum-settings.ts';
+import { DEFAULT_FIELD_RESOLUTION } from '../../geometry/meshes/dense-grid.ts';
+import { DEFAULT_COLOR_MAPS, SPECTRUM_COLOR_MAPS, SPECTRUM_VIEWS } from '../../geometry/pictures/spectrum-settings.ts';
 import { sliceOf, type Axis } from '../../ops/field/slices.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { sessionStore } from '../../scene/session-store.ts';

@@ -1,11 +1,11 @@
 /** What a mesh's signed distance field answers. Lengths are in the units of its file; `docs/fields.md` has the methods. */
 import { analyseField, correlateFields, smoothSolid, type FieldAnalysis } from '../../engine/field/mesh-fields.ts';
 import { ResolutionError } from '../../engine/remesh/errors.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import { DEFAULT_FIELD_RESOLUTION } from '../../geometry/dense-grid.ts';
-import { mergeTriangles } from '../../geometry/merge-triangles.ts';
-import { completeRemeshSettings } from '../../geometry/remesh-settings.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { DEFAULT_FIELD_RESOLUTION } from '../../geometry/meshes/dense-grid.ts';
+import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { completeRemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { agreementLimit, type AgreementLimit } from '../../ops/field/agreement.ts';
 import type { ModelInfo } from '../../ops/info.ts';
 import type { PreparedSource } from '../../ops/remesh/prepare.ts';

@@ -1,5 +1,5 @@
 import { filterPicture } from '../../engine/spectrum/filter.ts';
-import { filterSchema, type SpectrumFilter } from '../../geometry/spectrum-settings.ts';
+import { filterSchema, type SpectrumFilter } from '../../geometry/pictures/spectrum-settings.ts';
 import { replacementPath } from '../../ops/replaced-images.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { LIMITS } from '../../scene/document.ts';

@@ -8,7 +8,7 @@ import {
   type SpectrumColorMap,
   type SpectrumView,
   type SpectrumWindow,
-} from '../../geometry/spectrum-settings.ts';
+} from '../../geometry/pictures/spectrum-settings.ts';
 import { csvOf } from '../../ops/spectrum/csv.ts';
 import type { Peak } from '../../ops/spectrum/peaks.ts';
 import { currentEngine } from '../engine.ts';

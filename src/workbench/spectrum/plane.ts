@@ -7,7 +7,7 @@ import {
 } from '../../engine/spectrum/spectrum-painter.ts';
 import { windowReach } from '../../engine/spectrum/window.ts';
 import { writeNpy } from '../../formats/npy/npy.ts';
-import type { SpectrumWindow } from '../../geometry/spectrum-settings.ts';
+import type { SpectrumWindow } from '../../geometry/pictures/spectrum-settings.ts';
 import { rowsKept, type HalfPlane } from '../../ops/spectrum/half-plane.ts';
 import type { Peak } from '../../ops/spectrum/peaks.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';

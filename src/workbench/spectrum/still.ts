@@ -1,8 +1,8 @@
 import { pictureRangeDb } from '../../engine/spectrum/color-map.ts';
 import { Spectrum } from '../../engine/spectrum/spectrum.ts';
 import type { TextureHandle } from '../../engine/gpu/handle.ts';
-import type { Size } from '../../geometry/raster-image.ts';
-import type { SpectrumWindow } from '../../geometry/spectrum-settings.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
+import type { SpectrumWindow } from '../../geometry/pictures/spectrum-settings.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { Engine } from '../engine.ts';
 import { memoryFollower } from '../memory.ts';

@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla';
 import type { PassTime } from '../../engine/gpu/pass-timer.ts';
 import type { SpectrumPlane, SpectrumZoom } from '../../engine/spectrum/spectrum-painter.ts';
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import {
   DEFAULT_COLOR_MAPS,
   type RadialPower,
@@ -9,7 +9,7 @@ import {
   type SpectrumFilter,
   type SpectrumView,
   type SpectrumWindow,
-} from '../../geometry/spectrum-settings.ts';
+} from '../../geometry/pictures/spectrum-settings.ts';
 import type { TrueResolution } from '../../ops/spectrum/resolution.ts';
 import type { NodeId } from '../../scene/document.ts';
 

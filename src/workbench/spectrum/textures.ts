@@ -1,7 +1,7 @@
 import type { TextureHandle } from '../../engine/gpu/handle.ts';
 import { decodeImage } from '../../engine/raster/image-texture.ts';
 import { uploadPicture } from '../../engine/spectrum/picture-texture.ts';
-import type { EncodedImage } from '../../geometry/material.ts';
+import type { EncodedImage } from '../../geometry/looks/material.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { stemOf } from '../../scene/title.ts';

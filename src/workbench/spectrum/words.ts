@@ -1,4 +1,4 @@
-import type { Size } from '../../geometry/raster-image.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { AliasingReport } from './aliasing.ts';
 import type { SpectrumReading } from './store.ts';
 

@@ -1,8 +1,8 @@
 /** Standing a capture upright and giving it its true size. Its objects move together, and all around them goes along. */
 import { z } from 'zod';
-import * as quat from '../../geometry/quat.ts';
-import * as vec3 from '../../geometry/vec3.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Motion } from '../../scene/item-transforms.ts';
 import { checked } from '../../scene/parse.ts';
 import { magnitude, vec3 as point } from '../../scene/schema/values.ts';

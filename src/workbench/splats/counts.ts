@@ -1,4 +1,4 @@
-import * as masks from '../../geometry/mask.ts';
+import * as masks from '../../geometry/splats/mask.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import type { Engine } from '../engine.ts';
 import { presentIn } from './models.ts';

@@ -1,8 +1,8 @@
 /** What can be done to the selected splats within their objects. Most give how many splats they changed. */
 import { z } from 'zod';
-import * as masks from '../../geometry/mask.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { NO_ADJUSTMENT, removedBy, type ColorAdjustment, type EditStep } from '../../geometry/splat-edits.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { NO_ADJUSTMENT, removedBy, type ColorAdjustment, type EditStep } from '../../geometry/splats/splat-edits.ts';
 import { checked } from '../../scene/parse.ts';
 import type { EditOptions } from '../../scene/scene-store.ts';
 import { colorAdjustmentSchema } from '../../scene/schema/splat-edits.ts';

@@ -1,10 +1,10 @@
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { psnr } from '../../geometry/psnr.ts';
-import { fromAxisAngle } from '../../geometry/quat.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
+import { fromAxisAngle } from '../../geometry/maths/quat.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { endGesture, resetScene, sceneStore } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';

@@ -2,11 +2,11 @@
 import { z } from 'zod';
 import { histogramOf } from '../../engine/select/histogram.ts';
 import { isolated } from '../../engine/select/neighbours.ts';
-import * as bounds from '../../geometry/bounds.ts';
-import { resized } from '../../geometry/camera.ts';
-import * as masks from '../../geometry/mask.ts';
-import { medianOf } from '../../geometry/splat-properties.ts';
-import { surveyCameras } from '../../geometry/survey-cameras.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { resized } from '../../geometry/cameras/camera.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import { medianOf } from '../../geometry/splats/splat-properties.ts';
+import { surveyCameras } from '../../geometry/cameras/survey-cameras.ts';
 import { checked } from '../../scene/parse.ts';
 import { share } from '../../scene/schema/values.ts';
 import type { Engine } from '../engine.ts';

@@ -1,8 +1,8 @@
 import { gunzipSync, gzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { editSplats } from '../../geometry/edit-splats.ts';
-import { framingBounds } from '../../geometry/model.ts';
-import { randomSplats } from '../../geometry/random-splats.ts';
+import { editSplats } from '../../geometry/splats/edit-splats.ts';
+import { framingBounds } from '../../geometry/models/model.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import { exportSplats } from '../../ops/export-splats.ts';
 import { openStreams } from '../../ops/open.ts';
 import { assetOf, bytesOf, fileOf, open, splatsOf } from '../../ops/test-files.ts';

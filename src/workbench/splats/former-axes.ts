@@ -1,6 +1,6 @@
-import * as bounds from '../../geometry/bounds.ts';
-import { framingBounds, type Model } from '../../geometry/model.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { framingBounds, type Model } from '../../geometry/models/model.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { AssetId, SceneDocument, SceneNode } from '../../scene/document.ts';
 import { roughBounds } from '../../scene/rough-bounds.ts';
 import type { StoredStep } from '../../scene/schema/splat-edits.ts';

@@ -1,9 +1,9 @@
 /** Between a node's edits as the document has them and as the engine and the exporters take them. */
-import { encodeMask } from '../../geometry/mask-codec.ts';
-import * as masks from '../../geometry/mask.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { withMasks, type EditStep, type SplatEdits } from '../../geometry/splat-edits.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import { encodeMask } from '../../geometry/splats/mask-codec.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { withMasks, type EditStep, type SplatEdits } from '../../geometry/splats/splat-edits.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { AssetId, SceneNode } from '../../scene/document.ts';
 import {
   SPLAT_EDIT_LIMITS,

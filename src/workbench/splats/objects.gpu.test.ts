@@ -1,7 +1,7 @@
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import spzUrl from '../../formats/fixtures/rdf-extension-v3.spz?url';
-import * as mat4 from '../../geometry/mat4.ts';
-import { psnr } from '../../geometry/psnr.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
 import { openAsset } from '../../ops/open.ts';
 import { anchorInWorld } from '../../scene/anchors.ts';
 import { currentScene, resetScene } from '../../scene/scene-store.ts';

@@ -1,7 +1,7 @@
 /** Cutting splats into objects of their own and joining them again. The objects share their files; nothing is copied. */
-import * as masks from '../../geometry/mask.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import { withMasks, type EditStep } from '../../geometry/splat-edits.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { withMasks, type EditStep } from '../../geometry/splats/splat-edits.ts';
 import { LIMITS, newId, type NodeId } from '../../scene/document.ts';
 import { addItems, removeItems, updateNode } from '../../scene/edits.ts';
 import { select } from '../editing/select.ts';

@@ -2,10 +2,10 @@
 import type { GpuModel } from '../../engine/frame/gpu-model.ts';
 import { prepareHits } from '../../engine/select/hits.ts';
 import { PaintedSplats, preparePaint, type Paint } from '../../engine/select/painted-splats.ts';
-import type { Camera } from '../../geometry/camera.ts';
-import type { SelectMode } from '../../geometry/select-mode.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import type { SelectMode } from '../../geometry/splats/select-mode.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { MAX_OPACITY } from '../../geometry/splat-opacity.ts';
+import { MAX_OPACITY } from '../../geometry/splats/splat-opacity.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import type { Engine, NodeObject } from '../engine.ts';

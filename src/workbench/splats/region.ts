@@ -1,12 +1,12 @@
 /** The parts of a scene that a tool or a script can name. */
 import { z } from 'zod';
 import type { SplatTest } from '../../engine/select/hits.ts';
-import type { Camera } from '../../geometry/camera.ts';
-import * as mat4 from '../../geometry/mat4.ts';
-import * as quat from '../../geometry/quat.ts';
-import type { VolumeShape } from '../../geometry/splat-edits.ts';
-import { SPLAT_PROPERTIES } from '../../geometry/splat-properties.ts';
-import * as vec3 from '../../geometry/vec3.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as quat from '../../geometry/maths/quat.ts';
+import type { VolumeShape } from '../../geometry/splats/splat-edits.ts';
+import { SPLAT_PROPERTIES } from '../../geometry/splats/splat-properties.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { color, coordinate, magnitude, quaternion, share, vec3 as point } from '../../scene/schema/values.ts';
 
 export const MAX_OUTLINE_POINTS = 4096;

@@ -5,16 +5,16 @@ import { prepareHits, type SplatTest } from '../../engine/select/hits.ts';
 import { nearSelection } from '../../engine/select/neighbours.ts';
 import { readMarked } from '../../engine/select/pages.ts';
 import { sampleSplats } from '../../engine/select/sample.ts';
-import { windowOf, type Camera } from '../../geometry/camera.ts';
-import * as masks from '../../geometry/mask.ts';
-import { joinSelection, SELECT_MODES, type SelectMode } from '../../geometry/select-mode.ts';
+import { windowOf, type Camera } from '../../geometry/cameras/camera.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import { joinSelection, SELECT_MODES, type SelectMode } from '../../geometry/splats/select-mode.ts';
 import {
   medianOf,
   SPLAT_PROPERTIES,
   type SplatHistogram,
   type SplatProperty,
-} from '../../geometry/splat-properties.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+} from '../../geometry/splats/splat-properties.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { checked } from '../../scene/parse.ts';
 import { magnitude } from '../../scene/schema/values.ts';
 import type { Engine } from '../engine.ts';

@@ -3,8 +3,8 @@
  * selection on the side, and selecting is an edit to an equal scene.
  */
 import { createStore } from 'zustand/vanilla';
-import { decodeMask, encodeMask } from '../../geometry/mask-codec.ts';
-import * as masks from '../../geometry/mask.ts';
+import { decodeMask, encodeMask } from '../../geometry/splats/mask-codec.ts';
+import * as masks from '../../geometry/splats/mask.ts';
 import type { NodeId, Scene } from '../../scene/document.ts';
 import type { Change } from '../../scene/edits.ts';
 import { currentScene, edit, sceneStore, type EditOptions } from '../../scene/scene-store.ts';

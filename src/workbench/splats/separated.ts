@@ -1,5 +1,5 @@
-import { decodeMask } from '../../geometry/mask-codec.ts';
-import * as masks from '../../geometry/mask.ts';
+import { decodeMask } from '../../geometry/splats/mask-codec.ts';
+import * as masks from '../../geometry/splats/mask.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { bytesOf, editsOf } from './masks.ts';

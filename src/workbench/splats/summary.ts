@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla';
-import * as bounds from '../../geometry/bounds.ts';
-import { NO_ADJUSTMENT, type ColorAdjustment } from '../../geometry/splat-edits.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { NO_ADJUSTMENT, type ColorAdjustment } from '../../geometry/splats/splat-edits.ts';
 import type { Scene } from '../../scene/document.ts';
 import { currentScene, sceneStore } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';

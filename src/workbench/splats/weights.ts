@@ -2,7 +2,7 @@ import { splatObjectsOf } from '../../engine/frame/request.ts';
 import { measureContribution, type ContributionOptions } from '../../engine/select/contribution.ts';
 import type { Weights } from '../../engine/select/hits.ts';
 import { slotCountOf } from '../../engine/splats/project.ts';
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import type { Engine } from '../engine.ts';

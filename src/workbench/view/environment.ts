@@ -1,5 +1,5 @@
 import { baseName } from '../../formats/source.ts';
-import type { Panorama, Surroundings } from '../../geometry/panorama.ts';
+import type { Panorama, Surroundings } from '../../geometry/looks/panorama.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { AssetId, Scene } from '../../scene/document.ts';
 import { checked } from '../../scene/parse.ts';

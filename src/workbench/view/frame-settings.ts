@@ -1,6 +1,6 @@
 import { DEFAULT_FRAME_SETTINGS, type FrameSettings } from '../../engine/frame/request.ts';
-import { aimedBy, MAX_LIGHTS, placedLight, type Light } from '../../geometry/light.ts';
-import { compose } from '../../geometry/mat4.ts';
+import { aimedBy, MAX_LIGHTS, placedLight, type Light } from '../../geometry/looks/light.ts';
+import { compose } from '../../geometry/maths/mat4.ts';
 import { momentOf, sceneSeconds } from '../../scene/clips.ts';
 import type { Scene, SceneNode } from '../../scene/document.ts';
 import { sessionStore } from '../../scene/session-store.ts';

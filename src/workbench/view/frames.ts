@@ -2,7 +2,7 @@ import { createStore } from 'zustand/vanilla';
 import type { Frame } from '../../engine/frame/frame-renderer.ts';
 import { OutOfMemoryError } from '../../engine/gpu/errors.ts';
 import type { Gpu } from '../../engine/gpu/gpu.ts';
-import type { Camera } from '../../geometry/camera.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import { currentScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { paintRayCosts } from '../rays/bvh-instances.ts';

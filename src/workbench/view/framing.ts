@@ -1,5 +1,5 @@
-import { center, longestSide } from '../../geometry/bounds.ts';
-import { add, subtract } from '../../geometry/vec3.ts';
+import { center, longestSide } from '../../geometry/maths/bounds.ts';
+import { add, subtract } from '../../geometry/maths/vec3.ts';
 import { poseSchema } from '../../scene/document.ts';
 import type { ItemId } from '../../scene/items.ts';
 import { sessionStore } from '../../scene/session-store.ts';

@@ -1,7 +1,7 @@
 import type { WorkControl } from '../../engine/gpu/slices.ts';
-import { resized, type Camera } from '../../geometry/camera.ts';
-import type { Size } from '../../geometry/raster-image.ts';
-import type { Vec3 } from '../../geometry/vec3.ts';
+import { resized, type Camera } from '../../geometry/cameras/camera.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { cameraFor, poseFraming } from '../../scene/view-camera.ts';
 import { trackWork } from '../idle.ts';

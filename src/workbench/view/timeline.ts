@@ -1,4 +1,4 @@
-import { clamp } from '../../geometry/clamp.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
 import { sceneSeconds } from '../../scene/clips.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById, updateNode } from '../../scene/edits.ts';

@@ -2,7 +2,7 @@ import { createStore } from 'zustand/vanilla';
 import type { FrameRequest } from '../../engine/frame/request.ts';
 import type { TextureHandle } from '../../engine/gpu/handle.ts';
 import type { TraceRequest } from '../../engine/trace/request.ts';
-import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../../geometry/trace-settings.ts';
+import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../../geometry/rays/trace-settings.ts';
 import type { Scene } from '../../scene/document.ts';
 import { currentScene, type EditOptions } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';

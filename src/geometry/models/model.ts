@@ -1,0 +1,82 @@
+import * as bounds from '../maths/bounds.ts';
+import type { Light } from '../looks/light.ts';
+import { multiply, type Mat4 } from '../maths/mat4.ts';
+import type { EncodedImage, Material } from '../looks/material.ts';
+import type { Primitive } from '../meshes/mesh.ts';
+import type { NamedCamera } from '../cameras/named-camera.ts';
+import type { Provenance } from './provenance.ts';
+import type { Rig } from '../animation/rig.ts';
+import type { Splats } from '../splats/splats.ts';
+
+export type UpAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
+
+/** One solid of a file that tells its solids apart, as a 3MF does. */
+export interface Body {
+  /** The same for all of its placements, and for no others of the model. */
+  readonly id: number;
+  readonly name?: string;
+  /** What it is printed together with, if it is one of several parts. The id is that of the first part. */
+  readonly assembly?: { readonly id: number; readonly name?: string };
+}
+
+/** One use of a primitive. Several may share it. */
+export interface Placement {
+  readonly primitive: number;
+  /** Also carries the offset of geometry far from the origin, whose stored positions are kept small. */
+  readonly modelFromPrimitive: Mat4;
+  readonly body?: Body;
+  /** That of its node in a glTF, or else of its mesh. */
+  readonly name?: string;
+}
+
+/** Everything that one asset holds, in the file's own coordinates. */
+export interface Model {
+  readonly primitives: readonly Primitive[];
+  readonly placements: readonly Placement[];
+  readonly materials: readonly Material[];
+  readonly images: readonly EncodedImage[];
+  readonly splats: readonly Splats[];
+  readonly lights?: readonly Light[];
+  readonly cameras?: readonly NamedCamera[];
+  readonly rig?: Rig;
+  /** The format's usual up axis, or the one that the file declares. */
+  readonly upAxis: UpAxis;
+  /** If the file declares its unit. */
+  readonly millimetresPerUnit?: number;
+  /** The unit that the format prescribes, but that many of its files ignore. Only a scene with a unit goes by it. */
+  readonly usualMillimetresPerUnit?: number;
+  readonly provenance?: Provenance;
+  readonly warnings: readonly string[];
+}
+
+export const EMPTY_MODEL: Model = {
+  primitives: [],
+  placements: [],
+  materials: [],
+  images: [],
+  splats: [],
+  upAxis: '+y',
+  warnings: [],
+};
+
+/** With its meshes put through a transform. */
+export const movedModel = (model: Model, transform: Mat4): Model => ({
+  ...model,
+  placements: model.placements.map((each) => ({
+    ...each,
+    modelFromPrimitive: multiply(transform, each.modelFromPrimitive),
+  })),
+});
+
+/** The box to frame and to fit by. Stray splats far from the rest are left out. */
+export function framingBounds(model: Model): bounds.Bounds {
+  const placed = model.placements.map(({ primitive, modelFromPrimitive }) =>
+    bounds.transform(model.primitives[primitive].bounds, modelFromPrimitive),
+  );
+  return [...placed, ...model.splats.map((splats) => splats.coreBounds)].reduce(bounds.union, bounds.EMPTY);
+}
+
+export const hasTriangles = ({ primitives, placements }: Model): boolean =>
+  placements.some(
+    ({ primitive }) => primitives[primitive].kind === 'triangles' && primitives[primitive].indices.length > 0,
+  );
