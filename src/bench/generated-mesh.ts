@@ -18,6 +18,6 @@ export function rippledRing(): TriangleMesh {
 export const modelOf = (mesh: TriangleMesh): Model => ({
   ...EMPTY_MODEL,
   primitives: [{ kind: 'triangles', ...mesh, material: 0, bounds: ofPositions(mesh.positions) }],
-  placements: [{ primitive: 0, modelFromPrimitive: IDENTITY }],
+  placements: [{ part: 0, primitive: 0, modelFromPrimitive: IDENTITY }],
   materials: [DEFAULT_MATERIAL],
 });

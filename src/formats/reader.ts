@@ -19,7 +19,7 @@ export interface ReadContext {
 /** For reading that has no side files, and nobody to tell of its progress or its warnings. */
 export const SILENT: ReadContext = { files: new FileIndex([]), progress: () => undefined, warn: () => undefined };
 
-export type Meshes = Pick<Model, 'primitives' | 'placements' | 'materials' | 'images' | 'rig'>;
+export type Meshes = Pick<Model, 'parts' | 'primitives' | 'placements' | 'materials' | 'images' | 'rig' | 'variants'>;
 
 /** What a reader finds. Splats are only decoded as their blocks are asked for. */
 export interface Contents {

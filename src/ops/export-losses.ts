@@ -2,6 +2,7 @@
 import { hasDefaultColor, DEFAULT_MATERIAL, texturesOf, type Material } from '../geometry/looks/material.ts';
 import type { Primitive } from '../geometry/meshes/mesh.ts';
 import type { Model } from '../geometry/models/model.ts';
+import type { Part } from '../geometry/models/parts.ts';
 import type { ExportFormat } from './export-formats.ts';
 
 const KINDS = ['triangles', 'lines', 'points'] as const;
@@ -67,8 +68,9 @@ export function lostIn(format: ExportFormat, models: readonly Model[], options: 
   const materials = materialsIn(models);
   const withMtl = format === 'obj' && options.withMtl;
   const isSampled = options.samplesTextures && format !== 'stl';
+  const lostName = ({ name, isBody }: Part): string => (format === '3mf' && isBody ? '' : name);
   const hasPartNames = (model: Model): boolean =>
-    new Set(model.placements.map(({ name, body }) => name ?? (format === '3mf' ? undefined : body?.name))).size > 1 ||
+    new Set(model.placements.map(({ part }) => lostName(model.parts[part]))).size > 1 ||
     placedIn(model).some(({ groups = [] }) => groups.length > 1);
   return listed({
     animation: models.some(({ rig }) => rig),

@@ -5,7 +5,8 @@ import type { SourceFile } from '../formats/source.ts';
 import type { TextureUse } from '../geometry/looks/material.ts';
 import { mergeKind } from '../geometry/meshes/merge-triangles.ts';
 import type { Primitive } from '../geometry/meshes/mesh.ts';
-import type { Model, Placement } from '../geometry/models/model.ts';
+import type { Model } from '../geometry/models/model.ts';
+import type { Part } from '../geometry/models/parts.ts';
 import { pairTriangles } from '../geometry/meshes/quad-mesh.ts';
 import { transformNormals } from '../geometry/meshes/transform-normals.ts';
 import { hasMaterials, writtenKind } from './export-losses.ts';
@@ -25,8 +26,8 @@ function uvsOf({ uvs = [] }: Primitive, use: TextureUse | undefined): Float32Arr
   );
 }
 
-function groupsOf({ name, body }: Placement, { groups = [] }: Primitive, otherwise = 'default'): ObjPart['groups'] {
-  return groups[0]?.first === 0 ? groups : [{ name: name ?? body?.name ?? otherwise, first: 0 }, ...groups];
+function groupsOf({ name }: Part, { groups = [] }: Primitive, otherwise = 'default'): ObjPart['groups'] {
+  return groups[0]?.first === 0 ? groups : [{ name: name || otherwise, first: 0 }, ...groups];
 }
 
 function partsOf(objects: readonly NamedModel[], model: Model, kind: Primitive['kind'], mtl?: WrittenMtl): ObjPart[] {
@@ -39,7 +40,7 @@ function partsOf(objects: readonly NamedModel[], model: Model, kind: Primitive['
     const material = model.materials[primitive.material];
     const part: ObjPart = {
       object: begun.has(owner) ? undefined : owner.name,
-      groups: groupsOf(placement, primitive, owner.name),
+      groups: groupsOf(model.parts[placement.part], primitive, owner.name),
       cornerCount: primitive.indices.length,
       firstVertex: vertexCount,
       ...(mtl && {

@@ -25,7 +25,8 @@ export interface ObjectsOptions
 /** In a 3MF each object is a body of its own, or several, so that objects that touch are not welded. */
 function joined(objects: readonly NamedModel[], format: ExportFormat): Model {
   // The bodies of a lone 3MF need no other names than those that they came with.
-  const addsBodies = format === '3mf' && (objects.length > 1 || objects[0].model.placements.some(({ body }) => !body));
+  const { parts, placements } = objects[0].model;
+  const addsBodies = format === '3mf' && (objects.length > 1 || placements.some(({ part }) => !parts[part].isBody));
   return joinModels(
     objects.map(({ name, model, transform }) => movedModel(addsBodies ? withBodies(model, name) : model, transform)),
   );

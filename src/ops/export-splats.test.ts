@@ -161,7 +161,7 @@ test('a GLB holds meshes, lights and splats in one space', async () => {
     });
     const near = (value) =>
       Array.isArray(value) ? value.map(near) : typeof value === 'number' ? expect.closeTo(value, 6) : value;
-    expect(back.lights).toEqual([
+    expect(back.lights).toMatchObject([
       Object.fromEntries(Object.entries(light).map(([name, value]) => [name, near(value)])),
     ]);
     const { messages } = (await validateBytes(await bytesOf(file))).issues;

@@ -37,7 +37,7 @@ test('holes, fins and separate parts', () => {
 test('bounds are those of the placed vertices, not of a turned box', async () => {
   const model = await open(fileOf('a.obj', 'v 1 0 0\nv 0 1 0\n'));
   const modelFromPrimitive = [1, 1, 0, 0, -1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1];
-  const info = describeModel({ ...model, placements: [{ primitive: 0, modelFromPrimitive }] });
+  const info = describeModel({ ...model, placements: [{ part: 0, primitive: 0, modelFromPrimitive }] });
   expect(info).toEqual({
     splats: 0,
     shDegree: 0,

@@ -4,6 +4,7 @@ import { extensionOf, type AssetFiles, type SourceFile } from '../formats/source
 import { union } from '../geometry/maths/bounds.ts';
 import { joinModels } from '../geometry/models/join-models.ts';
 import type { Model } from '../geometry/models/model.ts';
+import { ONE_PART } from '../geometry/models/parts.ts';
 import type { Splats } from '../geometry/splats/splats.ts';
 import type { GroupedFiles, GroupOptions } from './group-files.ts';
 import type { OpenOptions } from './open.ts';
@@ -57,7 +58,8 @@ async function openSideBySide(asset: AssetFiles, { signal, onProgress }: OpenOpt
     const dropped = model.splats.reduce((sum, set) => sum + set.dropped, 0);
     const others = model.warnings.filter((warning) => !warning.startsWith(DROPPED_SPLATS));
     if (dropped > 0) others.push(`${DROPPED_SPLATS}: ${formatCount(dropped)}.`);
-    return splats && { ...model, splats, warnings: [...new Set([...warnings, ...others])] };
+    const whole = { parts: ONE_PART, warnings: [...new Set([...warnings, ...others])] };
+    return splats && { ...model, ...whole, splats: splats.map((set) => ({ ...set, part: 0 })) };
   } catch {
     failed.abort();
     return undefined;

@@ -132,7 +132,7 @@ async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: OpenOpt
   const toModel: Consumer<Model> = async ({ meshes, splats: streams = [], ...frame }, context) => {
     const { splats, count } = await keep(streams, context);
     if (count === 0 && !meshes?.placements.length) refuse('it holds no splats, triangles, lines or points');
-    return { ...EMPTY_MODEL, ...meshes, splats, ...frame };
+    return { ...EMPTY_MODEL, lights: [], cameras: [], ...meshes, splats, ...frame };
   };
   const { results, warnings } = await readAsset(asset, toModel, options);
   const model = joinModels(results.map((each) => (each.millimetresPerUnit ? inUnitOf(each, results[0]) : each)));

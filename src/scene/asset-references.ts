@@ -4,7 +4,7 @@
  */
 
 /** Their keys are not the schema's own. */
-const FREE_FORM = new Set(['assets', 'recipe']);
+const FREE_FORM = new Set(['assets', 'recipe', 'parts']);
 
 const isContainer = (value: unknown): value is object => typeof value === 'object' && value !== null;
 

@@ -15,7 +15,7 @@ import { viewSchema } from './schema/view.ts';
 
 export { LIMITS, nodeSchema, poseSchema, viewSchema };
 
-export const DOCUMENT_VERSION = 2;
+export const DOCUMENT_VERSION = 3;
 
 const sceneFields = {
   nodes: z.array(nodeSchema).max(LIMITS.nodes).readonly(),

@@ -3,6 +3,7 @@ import { assetIdsIn, withAssetIds } from './asset-references.ts';
 import { DOCUMENT_VERSION, EMPTY_SCENE, LIMITS } from './document.ts';
 import v1 from './fixtures/document-v1.json';
 import v2 from './fixtures/document-v2.json';
+import v3 from './fixtures/document-v3.json';
 import { DocumentError, NewerVersionError, parseDocument } from './parse.ts';
 
 function changed(change) {
@@ -17,6 +18,15 @@ test('a version 1 document reads back whole', () => {
 
 test('a version 2 document reads back whole', () => {
   expect(parseDocument(v2)).toEqual({ ...EMPTY_SCENE, ...v2, version: DOCUMENT_VERSION });
+});
+
+test('a version 3 document reads back whole', () => {
+  expect(parseDocument(v3)).toEqual({ ...EMPTY_SCENE, ...v3 });
+});
+
+test('a node may have 50,000 edited parts', () => {
+  const parts = Object.fromEntries(Array.from({ length: 50_000 }, (_, id) => [id, { hidden: true }]));
+  expect(Object.keys(parseDocument(changed((d) => (d.nodes[0].parts = parts))).nodes[0].parts)).toHaveLength(50_000);
 });
 
 test('masks, merged files and panoramas count as assets, and can be renamed', () => {
@@ -38,6 +48,7 @@ test('migrations run in order, and their result is validated', () => {
     [-1]: ({ things, ...older }) => ({ ...older, objects: things }),
     0: ({ objects, ...older }) => ({ ...older, nodes: objects }),
     1: (older) => older,
+    2: (older) => older,
   };
   expect(parseDocument({ ...rest, version: -1, things: nodes }, migrations)).toEqual(parseDocument(v1));
   expect(() => parseDocument({ ...rest, version: 0, objects: [{}] }, migrations)).toThrow(/nodes\.0/);
@@ -55,6 +66,8 @@ test.each([
   [/a1\.url/, (d) => (d.assets.a1.url = 'javascript:void 0')],
   [/nodes\.0\.position\.1/, (d) => (d.nodes[0].position[1] = 1e300)],
   [/nodes\.0\.name/, (d) => (d.nodes[0].name = 'x'.repeat(LIMITS.nameLength + 1))],
+  [/nodes\.0\.parts\.01/, (d) => (d.nodes[0].parts = { '01': { hidden: true } })],
+  [/parts\.7\.move\.rotation/, (d) => (d.nodes[0].parts = { 7: { move: { position: [0, 0, 0] } } })],
   [/its own position/, (d) => (d.camera.target = d.camera.position)],
   [
     /nodes: Too big/,

@@ -16,8 +16,9 @@ export type Migration = (older: object) => object;
 
 /** By the version that each reads. */
 const MIGRATIONS: Readonly<Record<number, Migration>> = {
-  // All that version 2 adds may be left out.
+  // All that versions 2 and 3 add may be left out.
   1: (older) => older,
+  2: (older) => older,
 };
 
 /** `value` as the schema reads it, or a `DocumentError` that begins with `what` and names the first fault. */

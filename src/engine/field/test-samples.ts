@@ -30,7 +30,11 @@ export function pointsModel(points: readonly Vec3[], normals?: readonly Vec3[]):
     material: 0,
     bounds: bounds.ofPositions(positions),
   } as const;
-  return { ...EMPTY, primitives: [primitive], placements: [{ primitive: 0, modelFromPrimitive: mat4.IDENTITY }] };
+  return {
+    ...EMPTY,
+    primitives: [primitive],
+    placements: [{ part: 0, primitive: 0, modelFromPrimitive: mat4.IDENTITY }],
+  };
 }
 
 export interface Disc {

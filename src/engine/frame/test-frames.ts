@@ -63,7 +63,7 @@ export function testFrames(gpu: Gpu): TestFrames {
     const model = await GpuModel.upload(gpu, {
       ...EMPTY_MODEL,
       primitives: [{ kind: 'triangles', positions, indices, material: 0, bounds: bounds.ofPositions(positions) }],
-      placements: [{ primitive: 0, modelFromPrimitive: mat4.IDENTITY }],
+      placements: [{ part: 0, primitive: 0, modelFromPrimitive: mat4.IDENTITY }],
       materials: [{ ...DEFAULT_MATERIAL, unlit: true, baseColor: [1, 1, 1, 1], ...material }],
     });
     return { model, worldFromModel: CAMERA.worldFromView };

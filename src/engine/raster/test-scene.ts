@@ -6,6 +6,7 @@ import { IDENTITY, type Mat4 } from '../../geometry/maths/mat4.ts';
 import { DEFAULT_MATERIAL, type EncodedImage, type Material, type TextureUse } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Model } from '../../geometry/models/model.ts';
+import { ONE_PART } from '../../geometry/models/parts.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -98,11 +99,12 @@ export function expectColor(actual: Vec3, expected: readonly number[], tolerance
 /** Each shape gets a material of its own. */
 export function modelOf(shapes: readonly Shape[], images: readonly EncodedImage[] = []): Model {
   return {
+    parts: ONE_PART,
     primitives: shapes.map(
       (each, material) => ({ ...each, material, bounds: bounds.ofPositions(each.positions!) }) as Primitive,
     ),
     placements: shapes.flatMap(({ at = [IDENTITY] }, primitive) =>
-      at.map((modelFromPrimitive) => ({ primitive, modelFromPrimitive })),
+      at.map((modelFromPrimitive) => ({ part: 0, primitive, modelFromPrimitive })),
     ),
     materials: shapes.map(({ material }) => ({ ...DEFAULT_MATERIAL, ...material })),
     images,

@@ -91,11 +91,11 @@ test('what is written shares its vertices, has no degenerate triangle, and names
 
 test('slips that leave the tags readable are passed over', async () => {
   const text = `\n${model(object(triangle(), 'name="nuts & bolts &amp; more"'))}\0`;
-  expect((await open(packed(text))).placements[0].body.name).toBe('nuts & bolts & more');
+  expect((await open(packed(text))).parts[0].name).toBe('nuts & bolts & more');
 });
 
 test('a model may be in UTF-16', async () => {
   const text = `\ufeff${model(object(triangle(), 'name="Tür"'))}`;
   const read = await open(packed({ '3D/3dmodel.model': Buffer.from(text, 'utf16le') }));
-  expect(read.placements[0].body.name).toBe('Tür');
+  expect(read.parts[0].name).toBe('Tür');
 });

@@ -17,7 +17,7 @@ async function exported(objects, format = '3mf') {
   return { read: await open(file), text };
 }
 
-const namesOf = ({ placements }) => placements.map(({ body }) => body.name);
+const namesOf = ({ parts, placements }) => placements.map(({ part }) => parts[part].name);
 
 test('two bodies that touch are both sound, also after an export', async () => {
   const source = await open(await fixture('two-touching-bodies.3mf'));
@@ -53,7 +53,7 @@ test('the parts of an assembly stay one item, with their colours, their faults a
   const source = await open(packed(model(resources, '<item objectid="3"/>').replace('<resources>', credit)));
   const { read, text } = await exported([objectOf(source, 'file.3mf')]);
   expect(text.match(/<item /g)).toHaveLength(1);
-  expect(read.placements.map(({ body }) => [body.assembly.name, body.name])).toEqual([
+  expect(read.placements.map(({ part }) => [read.parts[read.parts[part].parent].name, read.parts[part].name])).toEqual([
     ['both', 'red'],
     ['both', 'open'],
   ]);

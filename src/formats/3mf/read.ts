@@ -1,7 +1,8 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
-import type { Body, Placement } from '../../geometry/models/model.ts';
+import type { Placement } from '../../geometry/models/model.ts';
+import { NO_PART, PartList } from '../../geometry/models/parts.ts';
 import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
 import { FileIndex } from '../file-index.ts';
 import { quote, refuse } from '../format-error.ts';
@@ -50,16 +51,19 @@ async function readPackage(context: PartContext): Promise<Contents> {
 
   const indexOfPatch = new Map<Patch, number>();
   const placements: Placement[] = [];
-  let bodies = 0;
+  const parts = new PartList();
   for (const item of root.build) {
     const { name, pieces } = await assembly.build(item, root);
-    const whole = pieces.length > 1 ? { id: bodies, name } : undefined;
+    const whole = pieces.length > 1 ? parts.add(name, NO_PART) : NO_PART;
     for (const { patches, origin, transform, name: own } of pieces) {
-      const body: Body = { id: bodies++, name: whole ? own : (name ?? own), assembly: whole };
+      const part = parts.add(whole === NO_PART ? (name ?? own) : own, whole, {
+        modelFromPart: transform,
+        isBody: true,
+      });
       const modelFromPrimitive = mat4.multiply(transform, mat4.translation(origin));
       for (const patch of patches) {
         if (!indexOfPatch.has(patch)) indexOfPatch.set(patch, indexOfPatch.size);
-        placements.push({ primitive: indexOfPatch.get(patch)!, modelFromPrimitive, body });
+        placements.push({ primitive: indexOfPatch.get(patch)!, modelFromPrimitive, part });
       }
       checkCount(placements.length, MAX_PLACEMENTS, 'or more placed objects');
     }
@@ -70,7 +74,7 @@ async function readPackage(context: PartContext): Promise<Contents> {
     primitives.push({ ...patch.primitive, material: materials.length });
     materials.push(await materialOf(patch, images, context));
   }
-  const meshes = { primitives, placements, materials, images: images.images };
+  const meshes = { parts: parts.finish(), primitives, placements, materials, images: images.images };
   return {
     meshes,
     provenance: provenanceFrom(root.metadata),

@@ -1,5 +1,5 @@
 import { strToU8, Zip, ZipDeflate } from 'fflate';
-import type { Body } from '../../geometry/models/model.ts';
+import type { Body } from '../../geometry/meshes/bodies.ts';
 import type { Credit } from '../../geometry/models/provenance.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { firstAtSamePosition } from '../../geometry/meshes/topology.ts';

@@ -2,7 +2,8 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
-import type { Body, Placement } from '../../geometry/models/model.ts';
+import type { Placement } from '../../geometry/models/model.ts';
+import { NO_PART, PartList } from '../../geometry/models/parts.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { refuse } from '../format-error.ts';
 import { formatCount } from '../limits.ts';
@@ -65,15 +66,19 @@ function placeSolids(scene: CadScene, context: ReadContext): Meshes {
     return part;
   };
 
-  let bodies = 0;
+  const parts = new PartList();
   for (const [solid, path] of solidsBelow(scene.root, scene)) {
-    context.progress(bodies / scene.meshes.length);
+    context.progress(parts.count / scene.meshes.length);
     if (solid.index.array.length === 0) continue;
-    const body: Body = { id: bodies++, name: path.findLast((name) => !STAND_IN_NAME.test(name)) };
+    const part = parts.add(
+      path.findLast((name) => !STAND_IN_NAME.test(name)),
+      NO_PART,
+      { isBody: true },
+    );
     const { primitives: made, modelFromPrimitive } = partOf(solid);
-    for (const primitive of made) placements.push({ primitive, modelFromPrimitive, body });
+    for (const primitive of made) placements.push({ primitive, modelFromPrimitive, part });
   }
-  return { primitives, placements, materials, images: [] };
+  return { parts: parts.finish(), primitives, placements, materials, images: [] };
 }
 
 const readerOf =

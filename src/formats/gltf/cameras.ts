@@ -2,7 +2,8 @@ import { z } from 'zod';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { NamedCamera } from '../../geometry/cameras/named-camera.ts';
 import type { ReadContext } from '../reader.ts';
-import { walkNodes } from './nodes.ts';
+import type { NodeTree } from './nodes.ts';
+import type { GltfParts } from './parts.ts';
 import type { Gltf } from './schema.ts';
 
 const name = z.string().optional();
@@ -15,9 +16,13 @@ const cameraSchema = z.discriminatedUnion('type', [
 const NODE_FROM_VIEW = mat4.fromColumns([1, 0, 0], [0, -1, 0], [0, 0, -1], [0, 0, 0]);
 
 /** The cameras of the default scene, those of hidden nodes too. A damaged one is no reason to refuse the model. */
-export function readGltfCameras(gltf: Gltf, modelFromScene: mat4.Mat4, context: ReadContext): NamedCamera[] {
+export function readGltfCameras(
+  gltf: Gltf,
+  { modelFromNode, inScene, partOfNode }: NodeTree & GltfParts,
+  modelFromScene: mat4.Mat4,
+  context: ReadContext,
+): NamedCamera[] {
   if (gltf.cameras.length === 0) return [];
-  const { modelFromNode, inScene } = walkNodes(gltf);
   return inScene.flatMap((node): NamedCamera[] => {
     const index = gltf.nodes[node].camera;
     if (index === undefined) return [];
@@ -31,6 +36,6 @@ export function readGltfCameras(gltf: Gltf, modelFromScene: mat4.Mat4, context: 
       camera.type === 'perspective'
         ? { fieldOfViewRadians: camera.perspective.yfov }
         : { orthographicHeight: 2 * Math.abs(camera.orthographic.ymag) };
-    return [{ name: camera.name ?? '', modelFromView, lens }];
+    return [{ part: partOfNode[node], name: camera.name ?? '', modelFromView, lens }];
   });
 }

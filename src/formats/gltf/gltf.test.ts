@@ -246,7 +246,16 @@ test('a light shines along its node’s -Z', async () => {
     });
   const [direction, coneDegrees] = [[0, -1, 0].map((value) => expect.closeTo(value)), expect.closeTo(60)];
   expect((await open(lit(0))).lights).toEqual([
-    { kind: 'spot', position: [1, 2, 0], direction, color: [1, 1, 1], intensity: 9, coneDegrees, coneSoftness: 0.5 },
+    {
+      part: 1,
+      kind: 'spot',
+      position: [1, 2, 0],
+      direction,
+      color: [1, 1, 1],
+      intensity: 9,
+      coneDegrees,
+      coneSoftness: 0.5,
+    },
   ]);
   expect(await refusal(lit(3))).toMatch(/light/);
 });

@@ -4,7 +4,8 @@ import * as vec3 from '../../geometry/maths/vec3.ts';
 import { formatCount } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
 import { pick } from './check.ts';
-import { walkNodes, type NodeTree } from './nodes.ts';
+import type { NodeTree } from './nodes.ts';
+import type { GltfParts } from './parts.ts';
 import type { Gltf, GltfLight } from './schema.ts';
 
 /** The node of each light that `readLights` gives. */
@@ -22,15 +23,15 @@ export function declaredLight(gltf: Gltf, node: number): GltfLight {
 }
 
 /** The KHR_lights_punctual lights of the scene to show, in model space. One that only a clip reveals is dark. */
-export function readLights(gltf: Gltf, context: ReadContext): Light[] {
+export function readLights(gltf: Gltf, tree: NodeTree & GltfParts, context: ReadContext): Light[] {
   if (!gltf.extensions?.KHR_lights_punctual) return [];
-  const tree = walkNodes(gltf);
   const shown = new Set(tree.shown);
   const lights = lightNodes(gltf, tree).map((node): Light => {
     const { type, color, intensity, spot } = declaredLight(gltf, node);
     const outer = clamp(spot.outerConeAngle, 0.01, Math.PI / 2);
     const shares = color.map((value) => clamp(value, 0, 1));
     return {
+      part: tree.partOfNode[node],
       kind: type === 'directional' ? 'sun' : type,
       ...aimedBy(tree.modelFromNode[node]),
       color: vec3.at(shares, 0),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { placedLight } from '../../geometry/looks/light.ts';
-import { IDENTITY, invert } from '../../geometry/maths/mat4.ts';
+import { IDENTITY, invert, multiply } from '../../geometry/maths/mat4.ts';
 import type { Material } from '../../geometry/looks/material.ts';
 import { checkShape } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
@@ -18,6 +18,7 @@ import { decodeAccessors } from './decode.ts';
 import { readLights } from './lights.ts';
 import { textureReader, toMaterial } from './materials.ts';
 import { revealedIfAllHidden, walkNodes } from './nodes.ts';
+import { readParts } from './parts.ts';
 import { placeScene } from './scene.ts';
 import { gltfSchema, type Gltf } from './schema.ts';
 import { GLTF_FROM_TRAINER } from './splat-attributes.ts';
@@ -58,23 +59,41 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   const buffers = await readBuffers(blobs);
   context.progress(0.1);
   const accessors = new Accessors(await decodeAccessors(gltf, buffers));
-  const scene = placeScene(rest, accessors, maxBytes, stepOf(context, 0.6, splatPrimitives.length > 0 ? 0.6 : 0.95));
+  const nodes = walkNodes(gltf);
+  const tree = { ...nodes, ...readParts(gltf, nodes, accessors) };
+  const scene = placeScene(
+    rest,
+    tree,
+    accessors,
+    maxBytes,
+    stepOf(context, 0.6, splatPrimitives.length > 0 ? 0.6 : 0.95),
+  );
   // A file of splats alone is brought to the trainers' axes, like every other splat format.
   const isAllSplats = splatPrimitives.length > 0 && scene.placements.length === 0;
   const modelFromScene = isAllSplats ? GLTF_FROM_TRAINER : IDENTITY;
-  const splats = placeSplats(gltf, splatPrimitives, { accessors, maxBytes, modelFromScene }, stepOf(context, 0.6, 1));
+  const splats = placeSplats(
+    gltf,
+    tree,
+    splatPrimitives,
+    { accessors, maxBytes, modelFromScene },
+    stepOf(context, 0.6, 1),
+  );
   // The first release also drew hidden meshes, so it left the splats beside them in the axes of glTF.
   const hasMesh = (index: number): boolean => rest.meshes[gltf.nodes[index].mesh ?? -1]?.primitives.length > 0;
-  const formerAxes = isAllSplats && walkNodes(gltf).inScene.some(hasMesh) ? invert(GLTF_FROM_TRAINER) : undefined;
-  const lights = readLights(gltf, context).map((light) => placedLight(light, modelFromScene));
-  const cameras = readGltfCameras(gltf, modelFromScene, context);
+  const formerAxes = isAllSplats && tree.inScene.some(hasMesh) ? invert(GLTF_FROM_TRAINER) : undefined;
+  const lights = readLights(gltf, tree, context).map((light) => placedLight(light, modelFromScene));
+  const cameras = readGltfCameras(gltf, tree, modelFromScene, context);
+
+  const parts = isAllSplats
+    ? tree.parts.map((part) => ({ ...part, modelFromPart: multiply(modelFromScene, part.modelFromPart) }))
+    : tree.parts;
 
   const images = new ImageList(context);
   const readTexture = textureReader(gltf, buffers, file, images);
   const materials: Material[] = [];
   for (const each of scene.materials) materials.push('baseColor' in each ? each : await toMaterial(each, readTexture));
   return {
-    meshes: { ...scene, materials, images: images.images, rig: isAllSplats ? undefined : scene.rig },
+    meshes: { ...scene, parts, materials, images: images.images, rig: isAllSplats ? undefined : scene.rig },
     splats: splats.map((stream) => ({ ...stream, formerAxes })),
     lights,
     cameras,

@@ -11,7 +11,8 @@ import type { ReadContext } from '../reader.ts';
 import type { Accessors } from './accessors.ts';
 import { pick } from './check.ts';
 import { readClips } from './clips.ts';
-import { instancesOf, walkNodes } from './nodes.ts';
+import { instancesOf, type NodeTree } from './nodes.ts';
+import { partOfInstance, type GltfParts } from './parts.ts';
 import { shapeReader } from './primitives.ts';
 import { RigBuilder } from './rig.ts';
 import type { Gltf, GltfMaterial, GltfNode } from './schema.ts';
@@ -26,7 +27,7 @@ export interface GltfScene {
 }
 
 /** A primitive of a mesh, made for one pose. */
-interface Part {
+interface Made {
   readonly primitive: number;
   readonly meshFromPrimitive: mat4.Mat4;
   /** Skinning puts it in model space, whatever its node's transform. */
@@ -34,8 +35,13 @@ interface Part {
 }
 
 /** Flattens the scene to show. Skins and morphs are baked in the pose that the file has without its animations. */
-export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, context: ReadContext): GltfScene {
-  const tree = walkNodes(gltf);
+export function placeScene(
+  gltf: Gltf,
+  tree: NodeTree & GltfParts,
+  accessors: Accessors,
+  maxBytes: number,
+  context: ReadContext,
+): GltfScene {
   const { modelFromNode, drawable } = tree;
   const atRest = new Set([-1, ...tree.shown]);
   const rig = new RigBuilder(gltf, accessors, tree, readClips(gltf, accessors, context));
@@ -46,7 +52,7 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
   // Any number of primitives can name the same accessors, and each gets a copy.
   const charge = (bytes: number): void => checkInflation((madeBytes += bytes), maxBytes);
 
-  const makeParts = (node: GltfNode, index: number, mesh: Gltf['meshes'][number]): Part[] => {
+  const makePrimitives = (node: GltfNode, index: number, mesh: Gltf['meshes'][number]): Made[] => {
     const joints = node.skin === undefined ? undefined : readJoints(gltf, node.skin, accessors);
     const weights = node.weights ?? mesh.weights ?? [];
     return mesh.primitives.flatMap((source) => {
@@ -77,21 +83,21 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
     gltf.nodes.length > 0
       ? drawable.map((index) => [gltf.nodes[index], index, modelFromNode[index]])
       : gltf.meshes.map((_, mesh) => [{ mesh, children: [] }, -1, mat4.IDENTITY]);
-  const partsByPose = new Map<string, Part[]>();
+  const madeByPose = new Map<string, Made[]>();
   const placements: Placement[] = [];
   let placed = 0;
   uses.forEach(([node, index, modelFromThis], done) => {
     if (node.mesh === undefined) return;
     context.progress(done / uses.length);
     const pose = JSON.stringify([node.mesh, node.skin, node.weights, rig.morphs(index) && index]);
-    if (!partsByPose.has(pose)) partsByPose.set(pose, makeParts(node, index, pick(gltf.meshes, node.mesh, 'mesh')));
-    const parts = partsByPose.get(pose)!;
-    const name = node.name || gltf.meshes[node.mesh].name || undefined;
-    const instances = parts.length > 0 ? instancesOf(node, accessors) : [];
-    checkCount((placed += parts.length * instances.length), MAX_PLACEMENTS, 'placed meshes');
-    for (const nodeFromMesh of instances) {
+    if (!madeByPose.has(pose)) madeByPose.set(pose, makePrimitives(node, index, pick(gltf.meshes, node.mesh, 'mesh')));
+    const made = madeByPose.get(pose)!;
+    const instances = made.length > 0 ? instancesOf(node, accessors) : [];
+    checkCount((placed += made.length * instances.length), MAX_PLACEMENTS, 'placed meshes');
+    for (const [instance, nodeFromMesh] of instances.entries()) {
+      const part = index < 0 ? node.mesh : partOfInstance(tree, index, instance);
       const modelFromMesh = mat4.multiply(modelFromThis, nodeFromMesh);
-      for (const { primitive, meshFromPrimitive, skinned } of parts) {
+      for (const { primitive, meshFromPrimitive, skinned } of made) {
         const modelFromPrimitive = skinned ? meshFromPrimitive : mat4.multiply(modelFromMesh, meshFromPrimitive);
         if (!modelFromPrimitive.every((value) => Number.isFinite(Math.fround(value)))) {
           refuse('the transform of a node is not finite');
@@ -102,8 +108,8 @@ export function placeScene(gltf: Gltf, accessors: Accessors, maxBytes: number, c
           skinned,
         });
         if (atRest.has(index))
-          rig.attach(placements.push({ primitive, modelFromPrimitive, name }) - 1, index, follower);
-        else rig.conceal({ primitive, modelFromPrimitive }, follower());
+          rig.attach(placements.push({ part, primitive, modelFromPrimitive }) - 1, index, follower);
+        else rig.conceal({ part, primitive, modelFromPrimitive }, follower());
       }
     }
   });

@@ -1,6 +1,7 @@
 /** KHR_gaussian_splatting, and its drafts, whose attributes begin with an underscore and keep colour in `COLOR_0`. */
 import { z } from 'zod';
 import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import { SH_DC, shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats/splats.ts';
 import { srgbFromLinear } from '../../geometry/pictures/srgb.ts';
 import { transformSplats } from '../../geometry/splats/transform-splats.ts';
@@ -12,7 +13,8 @@ import { stepOf, type ReadContext } from '../reader.ts';
 import { emptyBlock, inBlocks } from '../splat-blocks.ts';
 import type { Accessors } from './accessors.ts';
 import { pick } from './check.ts';
-import { instancesOf, walkNodes } from './nodes.ts';
+import { instancesOf, type NodeTree } from './nodes.ts';
+import { partOfInstance, type GltfParts } from './parts.ts';
 import type { Gltf, GltfPrimitive } from './schema.ts';
 import { shAttributes, SPLAT_EXTENSION } from './splat-attributes.ts';
 
@@ -104,25 +106,30 @@ function streamOf(
 /** Each use of splats in the scene to show, with its node's transform and then `modelFromScene` applied. */
 export function placeSplats(
   gltf: Gltf,
+  tree: NodeTree & GltfParts,
   splats: readonly SplatPrimitive[][],
   { accessors, maxBytes, modelFromScene }: { accessors: Accessors; maxBytes: number; modelFromScene: mat4.Mat4 },
   context: ReadContext,
 ): SplatStream[] {
   if (splats.length === 0) return [];
-  const { modelFromNode, inScene, shown } = walkNodes(gltf);
+  const { modelFromNode, inScene, shown } = tree;
   const isShown = new Set(shown);
-  const uses: [SplatPrimitive, mat4.Mat4, isHidden?: boolean][] =
-    gltf.nodes.length > 0 ? [] : splats.flat().map((each) => [each, mat4.IDENTITY]);
+  const uses: [SplatPrimitive, mat4.Mat4, PartId, isHidden?: boolean][] =
+    gltf.nodes.length > 0
+      ? []
+      : splats.flatMap((own, mesh) => own.map((each): (typeof uses)[0] => [each, mat4.IDENTITY, mesh]));
   for (const index of inScene) {
     const node = gltf.nodes[index];
     for (const primitive of node.mesh === undefined ? [] : pick(splats, node.mesh, 'mesh')) {
-      for (const nodeFromMesh of instancesOf(node, accessors))
-        uses.push([primitive, mat4.multiply(modelFromNode[index], nodeFromMesh), !isShown.has(index)]);
+      for (const [instance, nodeFromMesh] of instancesOf(node, accessors).entries()) {
+        const part = partOfInstance(tree, index, instance);
+        uses.push([primitive, mat4.multiply(modelFromNode[index], nodeFromMesh), part, !isShown.has(index)]);
+      }
       checkCount(uses.length, MAX_SPLAT_SETS, 'placed sets of splats');
     }
   }
   let [count, bytes, hidden] = [0, 0, 0];
-  const placed = uses.flatMap(([primitive, sceneFromMesh, isHidden], i) => {
+  const placed = uses.flatMap(([primitive, sceneFromMesh, part, isHidden], i) => {
     if (!sceneFromMesh.every((value) => Number.isFinite(Math.fround(value))))
       refuse('the transform of a node is not finite');
     // Scaling a node to nothing is how glTF hides it.
@@ -134,7 +141,8 @@ export function placeSplats(
     const stream = streamOf(primitive, accessors, stepOf(context, i / uses.length, (i + 1) / uses.length));
     checkCount((count += stream.count), MAX_SPLATS, 'splats');
     checkInflation((bytes += stream.count * (36 + 2 * shValueCount(stream.shDegree))), maxBytes);
-    return { stream: transformSplats(stream, mat4.multiply(modelFromScene, sceneFromMesh)), hiddenSoFar: hidden };
+    const moved = transformSplats(stream, mat4.multiply(modelFromScene, sceneFromMesh));
+    return { stream: { ...moved, part }, hiddenSoFar: hidden };
   });
   return placed.map(({ stream, hiddenSoFar }, i) => {
     const before = hiddenSoFar - (placed[i - 1]?.hiddenSoFar ?? 0);

@@ -5,6 +5,7 @@ import { localOrigin } from '../../geometry/maths/local-origin.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { DEFAULT_MATERIAL, type EncodedImage, type Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
+import { ONE_PART } from '../../geometry/models/parts.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, formatCount, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
@@ -167,6 +168,6 @@ export function placeOnce(
   const adopted = raws.length === 1 && adoptPrimitive(raws[0], origin);
   const primitives = adopted ? [adopted] : raws.flatMap((raw) => finishPrimitive(raw, origin, context) ?? []);
   const modelFromPrimitive = mat4.translation(origin);
-  const placements = primitives.map((_, primitive) => ({ primitive, modelFromPrimitive }));
-  return { primitives, placements, materials: looks.materials, images: looks.images ?? [] };
+  const placements = primitives.map((_, primitive) => ({ part: 0, primitive, modelFromPrimitive }));
+  return { parts: ONE_PART, primitives, placements, materials: looks.materials, images: looks.images ?? [] };
 }

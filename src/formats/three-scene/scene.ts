@@ -7,6 +7,7 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Placement } from '../../geometry/models/model.ts';
+import { ONE_PART } from '../../geometry/models/parts.ts';
 import type { Attachment, Deformer, Joint } from '../../geometry/animation/rig.ts';
 import { refuse } from '../format-error.ts';
 import { boundsByJoint, skinShape } from '../gltf/skin.ts';
@@ -116,9 +117,9 @@ export async function meshesOf(
       if (!modelFromPrimitive.every((value) => Number.isFinite(Math.fround(value))))
         refuse('the transform of a node is not finite');
       if (!joints) attachments.push({ placement: placements.length, node, nodeFromPrimitive: meshFromPrimitive });
-      checkCount(placements.push({ primitive, modelFromPrimitive }), MAX_PLACEMENTS, 'or more placed meshes');
+      checkCount(placements.push({ part: 0, primitive, modelFromPrimitive }), MAX_PLACEMENTS, 'or more placed meshes');
     }
   }
   const rig = rigOf(nodeOf, clips, { attachments, deformers }, context);
-  return { primitives, placements, materials, images: images.images, rig };
+  return { parts: ONE_PART, primitives, placements, materials, images: images.images, rig };
 }

@@ -89,7 +89,8 @@ export function attachedMatrix({ node, nodeFromPrimitive, skinned }: Attachment,
 export function withConcealed(model: Model): Model {
   const { rig, placements } = model;
   if (!rig?.concealed?.length) return model;
-  const added = rig.concealed.map(({ primitive, modelFromPrimitive }) => ({
+  const added = rig.concealed.map(({ part, primitive, modelFromPrimitive }) => ({
+    part,
     primitive,
     modelFromPrimitive: collapsed(modelFromPrimitive),
   }));

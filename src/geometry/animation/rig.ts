@@ -1,6 +1,7 @@
 /** What moves in a model, and how. The model's own primitives and placements are its rest pose. */
 import type { Bounds } from '../maths/bounds.ts';
 import type { Mat4 } from '../maths/mat4.ts';
+import type { Placement } from '../models/model.ts';
 import type { Vec3 } from '../maths/vec3.ts';
 
 export const MAX_TIMELINE_SECONDS = 1e7;
@@ -52,10 +53,7 @@ export interface Attachment extends Follower {
 }
 
 /** A placement that is hidden at rest, and so is none of the model's own, but which a clip may reveal. */
-export interface Concealed extends Follower {
-  readonly primitive: number;
-  readonly modelFromPrimitive: Mat4;
-}
+export interface Concealed extends Follower, Placement {}
 
 /** A vertex's weights are not negative, and add up to 1, or to 0 for one that no joint moves. */
 export interface Influences {
@@ -113,12 +111,12 @@ export function withJointClip(clips: readonly Clip[]): readonly Clip[] {
   return [{ name: 'All clips', seconds, channels }, ...clips];
 }
 
-/** One rig for models that were joined, each with the place where its primitives, placements and lights now begin. */
+/** One rig for models that were joined, each with the place where its parts, primitives, placements and lights begin. */
 export function joinRigs(
-  parts: readonly { rig?: Rig; primitives: number; placements: number; lights: number }[],
+  models: readonly { rig?: Rig; parts: number; primitives: number; placements: number; lights: number }[],
 ): Rig | undefined {
   let nodeCount = 0;
-  const rigs = parts.flatMap(({ rig, primitives, placements, lights: firstLight }): Rig[] => {
+  const rigs = models.flatMap(({ rig, parts, primitives, placements, lights: firstLight }): Rig[] => {
     if (!rig) return [];
     const first = nodeCount;
     nodeCount += rig.nodes.length;
@@ -132,7 +130,11 @@ export function joinRigs(
       joints: each.joints.map(shifted),
     }));
     const lights = rig.lights.map((each) => ({ ...shifted(each), light: each.light + firstLight }));
-    const concealed = rig.concealed?.map((each) => ({ ...shifted(each), primitive: each.primitive + primitives }));
+    const concealed = rig.concealed?.map((each) => ({
+      ...shifted(each),
+      primitive: each.primitive + primitives,
+      part: each.part + parts,
+    }));
     return [{ nodes, clips, attachments, concealed, deformers, lights }];
   });
   if (rigs.length < 2) return rigs[0];

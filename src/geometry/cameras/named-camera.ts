@@ -1,7 +1,8 @@
 import type { Mat4 } from '../maths/mat4.ts';
+import type { InPart } from '../models/parts.ts';
 
 /** A camera that a file holds, without a picture size. */
-export interface NamedCamera {
+export interface NamedCamera extends InPart {
   readonly name: string;
   /** It looks along +z, with y down. */
   readonly modelFromView: Mat4;

@@ -1,10 +1,11 @@
 import { column, determinant, transformDirection, transformPoint, type Mat4 } from '../maths/mat4.ts';
+import type { InPart } from '../models/parts.ts';
 import { normalize, scale, type Vec3 } from '../maths/vec3.ts';
 
 export const MAX_LIGHTS = 256;
 
 /** A punctual light, as glTF's KHR_lights_punctual has them. */
-export interface Light {
+export interface Light extends InPart {
   readonly kind: 'sun' | 'point' | 'spot';
   readonly position: Vec3;
   /** The way that a sun or a spot shines. */

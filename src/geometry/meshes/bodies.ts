@@ -1,5 +1,14 @@
-/** A 3MF says which triangles make one solid. Two such bodies may touch, and are still never merged. */
-import type { Body, Model, Placement } from '../models/model.ts';
+/** A 3MF or a CAD file says which triangles make one solid. Two such bodies may touch, and are still never merged. */
+import { IDENTITY } from '../maths/mat4.ts';
+import type { Model, Placement } from '../models/model.ts';
+import { NO_PART, type PartId } from '../models/parts.ts';
+
+/** A part that is a body, as a printer needs to know it. */
+export interface Body {
+  readonly name?: string;
+  /** The root of its tree, with whose other bodies it is printed. It is absent if the body is that root. */
+  readonly assembly?: { readonly id: PartId; readonly name?: string };
+}
 
 export interface BodyModel {
   /** Absent for the placements that the file does not sort into bodies, which together count as one. */
@@ -9,31 +18,34 @@ export interface BodyModel {
 }
 
 export function splitBodies(model: Model): BodyModel[] {
-  const groups = new Map<number | undefined, Placement[]>();
+  const { parts } = model;
+  const groups = new Map<PartId, Placement[]>();
   for (const placement of model.placements) {
     if (model.primitives[placement.primitive].kind !== 'triangles') continue;
-    if (!groups.get(placement.body?.id)?.push(placement)) groups.set(placement.body?.id, [placement]);
+    const id = parts[placement.part].isBody ? placement.part : NO_PART;
+    if (!groups.get(id)?.push(placement)) groups.set(id, [placement]);
   }
-  return Array.from(groups.values(), (placements) => ({ body: placements[0].body, model: { ...model, placements } }));
-}
-
-/** Makes one body of the placements that have none. A body without a name takes this one too. */
-export function withBodies(model: Model, name: string | undefined): Model {
-  const rest: Body = { id: countBodies(model), name };
-  const named = (body = rest): Body => ({
-    id: body.id,
-    name: body.name ?? name,
-    assembly: body.assembly && { id: body.assembly.id, name: body.assembly.name ?? name },
+  const roots = new Uint32Array(parts.length);
+  parts.forEach(({ parent }, id) => (roots[id] = parent === NO_PART ? id : roots[parent]));
+  const bodyOf = (id: PartId): Body => ({
+    name: parts[id].name || undefined,
+    assembly: roots[id] === id ? undefined : { id: roots[id], name: parts[roots[id]].name || undefined },
   });
-  return { ...model, placements: model.placements.map((each) => ({ ...each, body: named(each.body) })) };
+  return Array.from(groups, ([id, placements]) => ({
+    body: id === NO_PART ? undefined : bodyOf(id),
+    model: { ...model, placements },
+  }));
 }
 
-/** One more than the highest id. */
-export const countBodies = ({ placements }: Model): number =>
-  placements.reduce((count, { body }) => Math.max(count, body ? body.id + 1 : 0), 0);
-
-export const shiftBody = ({ id, name, assembly }: Body, offset: number): Body => ({
-  id: id + offset,
-  name,
-  assembly: assembly && { ...assembly, id: assembly.id + offset },
-});
+/** Makes one body of the placements that have none. The parts without a name take this one too. */
+export function withBodies(model: Model, name = ''): Model {
+  const rest = model.parts.length;
+  return {
+    ...model,
+    parts: [
+      ...model.parts.map((part) => (part.name ? part : { ...part, name })),
+      { name, parent: NO_PART, end: rest + 1, modelFromPart: IDENTITY, isBody: true },
+    ],
+    placements: model.placements.map((each) => (model.parts[each.part].isBody ? each : { ...each, part: rest })),
+  };
+}

@@ -4,33 +4,32 @@ import { multiply, type Mat4 } from '../maths/mat4.ts';
 import type { EncodedImage, Material } from '../looks/material.ts';
 import type { Primitive } from '../meshes/mesh.ts';
 import type { NamedCamera } from '../cameras/named-camera.ts';
+import { ONE_PART, type Part, type PartId } from './parts.ts';
 import type { Provenance } from './provenance.ts';
 import type { Rig } from '../animation/rig.ts';
 import type { Splats } from '../splats/splats.ts';
 
 export type UpAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
 
-/** One solid of a file that tells its solids apart, as a 3MF does. */
-export interface Body {
-  /** The same for all of its placements, and for no others of the model. */
-  readonly id: number;
-  readonly name?: string;
-  /** What it is printed together with, if it is one of several parts. The id is that of the first part. */
-  readonly assembly?: { readonly id: number; readonly name?: string };
-}
-
 /** One use of a primitive. Several may share it. */
 export interface Placement {
   readonly primitive: number;
   /** Also carries the offset of geometry far from the origin, whose stored positions are kept small. */
   readonly modelFromPrimitive: Mat4;
-  readonly body?: Body;
-  /** That of its node in a glTF, or else of its mesh. */
-  readonly name?: string;
+  readonly part: PartId;
+}
+
+/** Another set of materials that the file offers, as with glTF's KHR_materials_variants. */
+export interface Variant {
+  readonly name: string;
+  /** By primitive, for those that it changes. */
+  readonly materials: Readonly<Record<number, number>>;
 }
 
 /** Everything that one asset holds, in the file's own coordinates. */
 export interface Model {
+  /** At least one. */
+  readonly parts: readonly Part[];
   readonly primitives: readonly Primitive[];
   readonly placements: readonly Placement[];
   readonly materials: readonly Material[];
@@ -39,6 +38,7 @@ export interface Model {
   readonly lights?: readonly Light[];
   readonly cameras?: readonly NamedCamera[];
   readonly rig?: Rig;
+  readonly variants?: readonly Variant[];
   /** The format's usual up axis, or the one that the file declares. */
   readonly upAxis: UpAxis;
   /** If the file declares its unit. */
@@ -50,6 +50,7 @@ export interface Model {
 }
 
 export const EMPTY_MODEL: Model = {
+  parts: ONE_PART,
   primitives: [],
   placements: [],
   materials: [],
@@ -62,6 +63,7 @@ export const EMPTY_MODEL: Model = {
 /** With its meshes put through a transform. */
 export const movedModel = (model: Model, transform: Mat4): Model => ({
   ...model,
+  parts: model.parts.map((each) => ({ ...each, modelFromPart: multiply(transform, each.modelFromPart) })),
   placements: model.placements.map((each) => ({
     ...each,
     modelFromPrimitive: multiply(transform, each.modelFromPrimitive),

@@ -185,6 +185,7 @@ export async function packSplats(stream: SplatStream): Promise<Splats> {
     hasCores: stream.hasCores,
     formerAxes: stream.formerAxes,
     hiddenAround: stream.hiddenAround,
+    part: stream.part,
     pages: pages.map((page) => withCodedSh(page, shDegree, hasPalette ? stream.count : page.count)),
     origin: origin ?? [0, 0, 0],
     bounds: box,

@@ -1,6 +1,7 @@
 import type { Bounds } from '../maths/bounds.ts';
 import type { Mat4 } from '../maths/mat4.ts';
 import type { UpAxis } from '../models/model.ts';
+import type { InPart } from '../models/parts.ts';
 import type { Vec3 } from '../maths/vec3.ts';
 
 export type ShDegree = 0 | 1 | 2 | 3;
@@ -36,7 +37,7 @@ export interface SplatBlock {
 }
 
 /** The splats of one file, in its own order, a block at a time so that they are never all held as floats. */
-export interface SplatStream {
+export interface SplatStream extends InPart {
   readonly count: number;
   readonly shDegree: ShDegree;
   /** Rows laid out like `SplatBlock.sh`, shared by many splats. */
@@ -70,7 +71,7 @@ export interface SplatPage {
   readonly codedSh?: Uint32Array<ArrayBuffer>;
 }
 
-export interface Splats {
+export interface Splats extends InPart {
   /** Without the dropped ones. Those keep their place in the pages, fully transparent, so indices are the file's. */
   readonly count: number;
   /** Splats whose position, scale or rotation was not a number. */

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
+import { ONE_PART } from '../../geometry/models/parts.ts';
 import { DEFAULT_MATERIAL } from '../../geometry/looks/material.ts';
 import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import { exportMesh } from '../export-mesh.ts';
@@ -21,7 +22,8 @@ function sheet(left, material, cells = CELLS) {
 
 const modelOf = (...primitives) => ({
   primitives,
-  placements: primitives.map((_, primitive) => ({ primitive, modelFromPrimitive: mat4.IDENTITY })),
+  parts: ONE_PART,
+  placements: primitives.map((_, primitive) => ({ part: 0, primitive, modelFromPrimitive: mat4.IDENTITY })),
   materials: [DEFAULT_MATERIAL, { ...DEFAULT_MATERIAL, name: 'Other' }],
   images: [],
   splats: [],

@@ -123,6 +123,7 @@ export async function simplifyRigged(
   const placements = shown.flatMap((node) =>
     instancesOf(gltf.nodes[node], accessors).flatMap((instance) =>
       (partsOfMeshes[gltf.nodes[node].mesh ?? -1] ?? []).map((primitive): Placement => ({
+        part: 0,
         primitive,
         modelFromPrimitive: mat4.multiply(modelFromNode[node], instance),
       })),

@@ -1,8 +1,12 @@
 import { z } from 'zod';
+import { partId } from './part-edits.ts';
 import { direction, id, LIMITS, name, vec3 } from './values.ts';
 
-/** A point in a node's own coordinates, so that it follows the node; without a node, in the world's. */
-const anchorSchema = z.object({ node: id.optional(), point: vec3 }).readonly();
+/**
+ * A point in a node's own coordinates, so that it follows the node; without a node, in the world's. With a part, it is
+ * the point before that part is exploded or moved.
+ */
+const anchorSchema = z.object({ node: id.optional(), part: partId.optional(), point: vec3 }).readonly();
 
 export const noteSchema = z.object({ id, at: anchorSchema, text: z.string().max(LIMITS.textLength) }).readonly();
 

@@ -13,6 +13,11 @@ export const manifestSchema = z
       .url({ protocol: /^https?$/ })
       .max(LIMITS.urlLength)
       .optional(),
+    /** What the reader is told. A tolerance is in millimetres. */
+    options: z
+      .object({ tolerance: z.number().positive().max(LIMITS.magnitude).optional() })
+      .readonly()
+      .optional(),
     /** Of a model, roughly, in its own coordinates: where a placeholder stands while its files are missing. */
     bounds: z.object({ min: vec3, max: vec3 }).readonly().optional(),
   })

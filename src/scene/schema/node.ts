@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { materialOverrideSchema } from './material.ts';
+import { partEditsSchema } from './part-edits.ts';
 import { splatEditsSchema } from './splat-edits.ts';
 import { clipSchema } from './timeline.ts';
 import { id, LIMITS, name, transformFields, vec3 } from './values.ts';
@@ -48,6 +49,9 @@ export const nodeSchema = z
     locked: z.boolean().optional(),
     group: id.optional(),
     material: materialOverrideSchema.optional(),
+    parts: partEditsSchema.optional(),
+    explode: z.number().min(0).max(LIMITS.explode).optional(),
+    variant: name.optional(),
     rays: raysSchema.optional(),
     splatEdits: splatEditsSchema.optional(),
     clip: clipSchema.optional(),

@@ -9,6 +9,10 @@ export const LIMITS = {
   textLength: 10_000,
   pathLength: 4_096,
   urlLength: 16_384,
+  partId: 100_000_000,
+  /** Of one node. */
+  editedParts: 1_000_000,
+  explode: 10,
   recipePoints: 1_000,
   /** Of coordinates and scales. Their products must stay finite in single precision. */
   magnitude: 1e15,

@@ -1,5 +1,5 @@
 import { beforeEach, expect, test, vi } from 'vitest';
-import { DEFAULT_POSE, EMPTY_SCENE } from '../../scene/document.ts';
+import { DEFAULT_POSE, DOCUMENT_VERSION, EMPTY_SCENE } from '../../scene/document.ts';
 import { currentScene, edit, endGesture, resetScene } from '../../scene/scene-store.ts';
 import { sessionStore } from '../../scene/session-store.ts';
 import { isBlank } from '../../storage/saved-scenes.ts';
@@ -26,7 +26,7 @@ vi.stubGlobal('document', new EventTarget());
 vi.stubGlobal('navigator', { storage: { persist() {} } });
 
 const noting = (text) => ({ ...EMPTY_SCENE, notes: [{ id: 'n', at: { point: [0, 0, 0] }, text }] });
-const documentNoting = (text) => ({ version: 2, assets: {}, ...noting(text), camera: DEFAULT_POSE });
+const documentNoting = (text) => ({ version: DOCUMENT_VERSION, assets: {}, ...noting(text), camera: DEFAULT_POSE });
 const alerts = () => sessionStore.getState().alerts.map(({ message }) => message);
 
 const save = vi.fn();

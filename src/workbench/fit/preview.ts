@@ -2,6 +2,7 @@ import type { SplatParameters } from '../../engine/fit/parameters.ts';
 import { prepareWriteStored } from '../../engine/fit/stored.ts';
 import { GpuModel } from '../../engine/frame/gpu-model.ts';
 import type { Bounds } from '../../geometry/maths/bounds.ts';
+import { EMPTY_MODEL } from '../../geometry/models/model.ts';
 import { halvesPerRow } from '../../geometry/splats/pack-splats.ts';
 import type { Splats } from '../../geometry/splats/splats.ts';
 import type { Engine } from '../engine.ts';
@@ -25,8 +26,7 @@ export async function showPreview(engine: Engine, parameters: SplatParameters, b
   const [centers, shapes] = [new Uint32Array(4 * count), new Uint32Array(5 * count)];
   const pages = [{ count, centers, shapes, sh: new Uint16Array(count * halvesPerRow(shDegree)) }];
   const splats: Splats = { count, dropped: 0, shDegree, hasPalette: false, pages, origin, bounds, coreBounds: bounds };
-  const meshes = { primitives: [], placements: [], materials: [], images: [] };
-  const model = await GpuModel.upload(gpu, { ...meshes, splats: [splats], upAxis: '+y', warnings: [] });
+  const model = await GpuModel.upload(gpu, { ...EMPTY_MODEL, splats: [splats] });
   let nextMs = 0;
   const refresh = (): void => {
     if (performance.now() < nextMs) return;

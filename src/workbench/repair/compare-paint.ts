@@ -2,7 +2,7 @@ import * as bounds from '../../geometry/maths/bounds.ts';
 import { DEVIATION_RAMP } from '../../geometry/pictures/heat-ramp.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { DEFAULT_MATERIAL, type EncodedImage, type TextureUse } from '../../geometry/looks/material.ts';
-import type { Model } from '../../geometry/models/model.ts';
+import { EMPTY_MODEL, type Model } from '../../geometry/models/model.ts';
 import type { MapOutcome } from '../../ops/health/tasks.ts';
 
 const RAMP_TEXELS = 256;
@@ -26,12 +26,10 @@ export async function paintedModel({ mesh, distances, scale, origin }: MapOutcom
   const uvs = new Float32Array(2 * distances.length);
   for (let vertex = 0; vertex < distances.length; vertex++) uvs[2 * vertex] = distances[vertex] / scale;
   return {
+    ...EMPTY_MODEL,
     primitives: [{ ...mesh, kind: 'triangles', uvs: [uvs], material: 0, bounds: bounds.ofPositions(mesh.positions) }],
-    placements: [{ primitive: 0, modelFromPrimitive: mat4.translation(origin) }],
+    placements: [{ part: 0, primitive: 0, modelFromPrimitive: mat4.translation(origin) }],
     materials: [{ ...DEFAULT_MATERIAL, baseColor: [1, 1, 1, 1], roughness: 1, baseColorTexture: RAMP_USE }],
     images: [await rampImage()],
-    splats: [],
-    upAxis: '+y',
-    warnings: [],
   };
 }
