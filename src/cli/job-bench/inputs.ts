@@ -1,0 +1,54 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+type Input = { readonly large: boolean } & (
+  | { readonly inCorpus: readonly string[] }
+  | { readonly write: (folder: string) => Promise<string[]> }
+);
+
+const small = (...inCorpus: string[]): Input => ({ large: false, inCorpus });
+const large = (...inCorpus: string[]): Input => ({ large: true, inCorpus });
+
+/** A folder of tetrahedra in rows of 50, a file each. */
+const manyFiles = (count: number): Input => ({
+  large: count > 100,
+  async write(folder) {
+    const path = join(folder, 'tetrahedra');
+    await mkdir(path);
+    for (let index = 0; index < count; index++) {
+      const [x, z] = [2 * (index % 50), 2 * Math.floor(index / 50)];
+      const corners = `v ${x} 0 ${z}\nv ${x + 1} 0 ${z}\nv ${x} 1 ${z}\nv ${x} 0 ${z + 1}\n`;
+      await writeFile(join(path, `${index}.obj`), `${corners}f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n`);
+    }
+    return [path];
+  },
+});
+
+export const INPUTS = {
+  nothing: { large: false, write: async () => [] },
+  '3-files': manyFiles(3),
+  '2000-files': manyFiles(2000),
+  cow: small('mesh/soup/cow.obj'),
+  fandisk: small('mesh/cad/fandisk.obj'),
+  bathtub: small('mesh/soup/bathtub.obj'),
+  man: small('mesh/gltf/CesiumMan.glb'),
+  nefertiti: large('mesh/scans/nefertiti.obj'),
+  igea: large('mesh/scans/igea.ply'),
+  hunyuan: large('mesh/ai/hunyuan3d-2.1-case1.glb'),
+  cave: large('mesh/large/cave.glb'),
+  sponza: large('mesh/architecture/sponza_cd.glb'),
+  'sponza-and-man': large('mesh/gltf/CesiumMan.glb', 'mesh/architecture/sponza_cd.glb'),
+  'playbot-8k': small('splats/playbot/4_0/meta.json'),
+  skull: small('splats/skull.sog'),
+  biker: small('splats/biker.compressed.ply'),
+  playbot: large('splats/playbot/0_0/meta.json'),
+  garden: large(...[0, 1, 2, 3, 4, 5, 6].map((part) => `splats/garden/1_${part}/meta.json`)),
+  plush: large('splats/plush'),
+} satisfies Record<string, Input>;
+
+export type InputName = keyof typeof INPUTS;
+
+/** Where an input lies on disk. One that is generated is written into `folder`. */
+export async function inputPaths(input: Input, folder: string, corpus = ''): Promise<string[]> {
+  return 'write' in input ? input.write(folder) : input.inCorpus.map((path) => join(corpus, 'data', path));
+}

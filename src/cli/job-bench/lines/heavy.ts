@@ -1,0 +1,142 @@
+/** The jobs that people wait for longest, each the first of its kind in its browser. */
+import type { ExportFormat } from '../../../ops/export-formats.ts';
+import type { JobScene } from '../job-scene.ts';
+import { line, type PageLine, type Sequence, type Verdict } from '../line.ts';
+import { meshoptimizerRemesh, meshoptimizerSimplify, splatTransform, type Peer } from '../peers.ts';
+
+type Remeshed = Awaited<ReturnType<typeof tessera.remesh>>;
+
+const isSameSolid = async ({ node, after, maxError, voxelSize }: Remeshed, scene: JobScene): Promise<Verdict> =>
+  after.mesh?.watertight &&
+  scene.count([node]) === after.triangles &&
+  (await scene.coversAlike(0.9)) &&
+  `${after.triangles} triangles, watertight, within ${(maxError / voxelSize).toFixed(2)} voxels, with the same outline`;
+
+const undoFirst = { before: ({ reset }: JobScene) => reset() };
+
+const SOLID = line('remesh-1024', ({ id }) => tessera.remesh(id, { resolution: 1024 }), isSameSolid);
+
+/** Exports what is visible, in the format that the line is named after. */
+export const exportLine = (format: ExportFormat, peer?: Peer): PageLine =>
+  line(
+    format,
+    ({ lineName }) => tessera.exportScene(lineName as ExportFormat),
+    (file, { reopens }) => reopens(file),
+    { peer },
+  );
+
+export const HEAVY_JOBS: readonly Sequence<PageLine>[] = [
+  {
+    topic: 'remesh',
+    inputs: ['nefertiti', 'igea', 'fandisk', 'bathtub'],
+    lines: [
+      line('256', ({ id }) => tessera.remesh(id, { resolution: 256 }), isSameSolid, {
+        peer: meshoptimizerRemesh('256'),
+      }),
+      line('512', ({ id }) => tessera.remesh(id, { resolution: 512 }), isSameSolid, undoFirst),
+      line('1024', ({ id }) => tessera.remesh(id, { resolution: 1024 }), isSameSolid, undoFirst),
+      line(
+        'to-50000-faces',
+        ({ id }) => tessera.remesh(id, { resolution: 512, faces: 50_000 }),
+        async ({ node, after }, { count, coversAlike }) =>
+          after.mesh?.watertight && count([node]) <= 50_000 && coversAlike(0.9),
+        undoFirst,
+      ),
+    ],
+  },
+  {
+    topic: 'bake',
+    inputs: ['man', 'hunyuan'],
+    lines: [
+      line(
+        '256',
+        ({ id }) => tessera.remesh(id, { resolution: 256, appearance: 'texture' }),
+        ({ node, after }, scene) =>
+          after.mesh?.watertight && scene.node(node).info!.textures.length > 0 && scene.looksAlike(28),
+      ),
+    ],
+  },
+  {
+    topic: 'splats-to-mesh',
+    inputs: ['skull', 'biker', 'playbot'],
+    lines: [
+      line(
+        '256',
+        ({ id }) => tessera.remesh(id, { resolution: 256 }),
+        ({ after }, { coversAlike }) => after.mesh?.watertight && coversAlike(0.6),
+      ),
+    ],
+  },
+  {
+    topic: 'health',
+    inputs: ['nefertiti', 'igea', 'fandisk'],
+    lines: [
+      line(
+        'source',
+        ({ id }) => tessera.health(id),
+        ({ triangles, holes, volume = 0 }, { elements }) => triangles === elements && holes === 0 && volume > 0,
+      ),
+      SOLID,
+      line(
+        'solid',
+        ({ resultOf }) => tessera.health(resultOf<Remeshed>('remesh-1024').node),
+        ({ triangles, holes, intersectingFaces, volume = 0 }, { count, resultOf }) =>
+          triangles === count() &&
+          holes === 0 &&
+          Math.abs(volume / resultOf<{ volume: number }>('source').volume - 1) < 0.01 &&
+          `${triangles} triangles with the source's volume, no holes and ${intersectingFaces} crossing faces`,
+      ),
+    ],
+  },
+  {
+    topic: 'simplify',
+    inputs: ['nefertiti', 'igea', 'fandisk'],
+    lines: [
+      SOLID,
+      line(
+        'solid',
+        ({ resultOf }) => tessera.simplify(resultOf<Remeshed>('remesh-1024').node, { faces: 50_000 }),
+        (_, { count, coversAlike }) => count() <= 50_000 && coversAlike(0.95),
+        { peer: meshoptimizerSimplify('solid', 50_000, 'remesh-1024') },
+      ),
+      line(
+        'source',
+        ({ id }) => tessera.simplify(id, { faces: 5000 }),
+        (_, { count, coversAlike }) => count() <= 5000 && coversAlike(0.95),
+        { ...undoFirst, peer: meshoptimizerSimplify('source', 5000) },
+      ),
+    ],
+  },
+  {
+    topic: '3mf',
+    inputs: ['nefertiti', 'igea', 'fandisk'],
+    lines: [
+      SOLID,
+      line(
+        'solid',
+        ({ resultOf }) => tessera.export(resultOf<Remeshed>('remesh-1024').node, '3mf'),
+        (file, { reopens }) => reopens(file),
+      ),
+    ],
+  },
+  ...(['sog', 'spz', 'compressed.ply'] as const).map((format): Sequence<PageLine> => ({
+    topic: format,
+    inputs: ['garden', 'playbot', 'skull', 'biker'],
+    lines: [exportLine(format, splatTransform(format))],
+  })),
+  {
+    topic: 'floaters',
+    inputs: ['garden', 'playbot', 'skull'],
+    lines: [
+      line(
+        'remove',
+        () => tessera.removeFloaters(),
+        async (removed, { looksAlike }) =>
+          removed > 0 &&
+          (await tessera.splatCounts()).deleted === removed &&
+          (await looksAlike(25)) &&
+          `${removed} splats removed, and the picture kept`,
+      ),
+    ],
+  },
+];
