@@ -1,10 +1,13 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-type Input = { readonly large: boolean } & (
-  | { readonly inCorpus: readonly string[] }
-  | { readonly write: (folder: string) => Promise<string[]> }
-);
+interface Input {
+  readonly large: boolean;
+  /** Under the corpus's `data`. */
+  readonly inCorpus: readonly string[];
+  /** Makes the input in a folder, out of those paths, and gives its own. */
+  readonly write?: (folder: string, paths: readonly string[]) => Promise<string[]>;
+}
 
 const small = (...inCorpus: string[]): Input => ({ large: false, inCorpus });
 const large = (...inCorpus: string[]): Input => ({ large: true, inCorpus });
@@ -12,6 +15,7 @@ const large = (...inCorpus: string[]): Input => ({ large: true, inCorpus });
 /** A folder of tetrahedra in rows of 50, a file each. */
 const manyFiles = (count: number): Input => ({
   large: count > 100,
+  inCorpus: [],
   async write(folder) {
     const path = join(folder, 'tetrahedra');
     await mkdir(path);
@@ -25,10 +29,9 @@ const manyFiles = (count: number): Input => ({
 });
 
 export const INPUTS = {
-  nothing: { large: false, write: async () => [] },
+  nothing: small(),
   '3-files': manyFiles(3),
   '2000-files': manyFiles(2000),
-  cow: small('mesh/soup/cow.obj'),
   fandisk: small('mesh/cad/fandisk.obj'),
   bathtub: small('mesh/soup/bathtub.obj'),
   man: small('mesh/gltf/CesiumMan.glb'),
@@ -37,18 +40,31 @@ export const INPUTS = {
   hunyuan: large('mesh/ai/hunyuan3d-2.1-case1.glb'),
   cave: large('mesh/large/cave.glb'),
   sponza: large('mesh/architecture/sponza_cd.glb'),
-  'sponza-and-man': large('mesh/gltf/CesiumMan.glb', 'mesh/architecture/sponza_cd.glb'),
+  'man-and-cave': large('mesh/gltf/CesiumMan.glb', 'mesh/large/cave.glb'),
+  'man-and-sky': small('mesh/gltf/CesiumMan.glb', 'mesh/hdr/kloppenheim_05_1k.hdr'),
+  'sponza-and-sky': large('mesh/architecture/sponza_cd.glb', 'mesh/hdr/kloppenheim_05_1k.hdr'),
   'playbot-8k': small('splats/playbot/4_0/meta.json'),
   skull: small('splats/skull.sog'),
   biker: small('splats/biker.compressed.ply'),
   playbot: large('splats/playbot/0_0/meta.json'),
   garden: large(...[0, 1, 2, 3, 4, 5, 6].map((part) => `splats/garden/1_${part}/meta.json`)),
   plush: large('splats/plush'),
+  'plush-draft': small('splats/plush'),
+  'plush-photos': large('splats/plush/images'),
+  'plush-16': {
+    ...small('splats/plush/images'),
+    async write(folder, [photos]) {
+      const path = join(folder, 'photos');
+      for (const name of (await readdir(photos)).sort().slice(0, 16)) await cp(join(photos, name), join(path, name));
+      return [path];
+    },
+  },
 } satisfies Record<string, Input>;
 
 export type InputName = keyof typeof INPUTS;
 
 /** Where an input lies on disk. One that is generated is written into `folder`. */
 export async function inputPaths(input: Input, folder: string, corpus = ''): Promise<string[]> {
-  return 'write' in input ? input.write(folder) : input.inCorpus.map((path) => join(corpus, 'data', path));
+  const paths = input.inCorpus.map((path) => join(corpus, 'data', path));
+  return input.write?.(folder, paths) ?? paths;
 }

@@ -18,6 +18,8 @@ export interface JobScene {
   /** The middle and the longest side of the first one's box. */
   readonly middle: Vec3;
   readonly size: number;
+  /** Of the viewport. */
+  readonly centrePixel: [number, number];
   /** The input's splats and triangles. */
   readonly elements: number;
   /** Small pictures of the view, as RGBA: of the input when it had opened, and of the scene as it is. */
@@ -61,6 +63,7 @@ export async function createScene(given: {
       .reduce((sum, { info }) => sum + (info?.splats ?? 0) + (info?.triangles ?? 0), 0);
   const opened = given.opened ?? (ids.length > 0 ? await picture() : []);
   const { min, max } = node()?.bounds ?? { min: [0, 0, 0], max: [0, 0, 0] };
+  const { width = 0, height = 0 } = tessera.stats() ?? {};
   const [results, steps] = [{} as Record<string, unknown>, tessera.history().done];
   return {
     files,
@@ -70,6 +73,7 @@ export async function createScene(given: {
     id: ids[0],
     middle: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2],
     size: Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]),
+    centrePixel: [width / 2, height / 2],
     elements: count(),
     opened,
     picture,

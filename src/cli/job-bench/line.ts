@@ -15,6 +15,8 @@ export interface PageLine<Result = unknown> {
   /** Runs first, and is not timed. */
   readonly before?: (scene: JobScene) => unknown;
   readonly peer?: Peer;
+  /** The clock starts without waiting for the work that `before` began. */
+  readonly whileBusy?: boolean;
   /** Times a page's load in place of `run`: this page's again, or that of the address that `run` gives, in a new browser. */
   readonly visit?: 'reload' | 'address';
 }
@@ -23,7 +25,7 @@ export const line = <Result>(
   name: string,
   run: (scene: JobScene) => Result,
   check: PageLine<Result>['check'],
-  options: Pick<PageLine, 'before' | 'peer' | 'visit'> = {},
+  options: Pick<PageLine, 'before' | 'peer' | 'whileBusy' | 'visit'> = {},
 ): PageLine<Result> => ({ name, run, check, ...options });
 
 /** Lines that run one after another. Each input gets a new browser, or for commands a new folder. */
@@ -45,13 +47,15 @@ export interface Trial {
   readonly folder: string;
   /** Of the app and its share store. */
   readonly url: string;
+  /** The store's folder. */
+  readonly store: string;
 }
 
 /** Runs a sequence's lines in their order. A line that only leads up to a chosen one is not checked. */
 export interface Runner<Line> {
   pass(line: Line): Promise<unknown>;
   measure(line: Line): Promise<JobMeasurement>;
-  close(): Promise<void>;
+  close?(): Promise<void>;
 }
 
 export interface JobMeasurement extends Pick<BenchResult, 'ms' | 'passes' | 'check' | 'longestTaskMs'> {

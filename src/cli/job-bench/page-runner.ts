@@ -51,10 +51,10 @@ const inPage = (page: Page, { run, check, before }: PageLine): Promise<JSHandle<
 
 async function runLine(page: Page, scene: JSHandle<JobScene>, line: PageLine): Promise<Omit<JobMeasurement, 'check'>> {
   return page.evaluate(
-    async ({ job, scene, name }) => {
+    async ({ job, scene, name, whileBusy }) => {
       scene.lineName = name;
       await job.before?.(scene);
-      await tessera.idle();
+      if (!whileBusy) await tessera.idle();
       // In a task of its own, which the clock then sees whole.
       await new Promise((resolve) => setTimeout(resolve));
       const [startMs, stop] = [performance.now(), window.startJobClock()];
@@ -67,7 +67,7 @@ async function runLine(page: Page, scene: JSHandle<JobScene>, line: PageLine): P
       ];
       return { ...times, passes, bytes: result instanceof Blob ? result.size : undefined };
     },
-    { job: await inPage(page, line), scene, name: line.name },
+    { job: await inPage(page, line), scene, name: line.name, whileBusy: line.whileBusy },
   );
 }
 

@@ -7,9 +7,11 @@ import { appFolder } from '../app-folder.ts';
 import { pageCause } from '../browser/page-cause.ts';
 import { causeOf, NoGpuError } from '../errors.ts';
 import { note } from '../terminal.ts';
+import { commandRunner } from './command-runner.ts';
 import { inputPaths, INPUTS, type InputName } from './inputs.ts';
 import type { JobMeasurement, PageLine, Runner, Sequence, Trial } from './line.ts';
-import { HEAVY_JOBS } from './lines/heavy.ts';
+import { COMMAND_JOBS } from './lines/commands.ts';
+import { PAGE_JOBS } from './lines/page.ts';
 import { pageRunner } from './page-runner.ts';
 
 export interface JobResult extends JobMeasurement {
@@ -31,16 +33,16 @@ async function withTrial(
 ): Promise<void> {
   const root = await mkdtemp(join(tmpdir(), 'tessera-bench-'));
   try {
-    const [input, folder] = [INPUTS[name], join(root, 'work')];
+    const [input, folder, store] = [INPUTS[name], join(root, 'work'), join(root, 'store')];
     await mkdir(folder);
     const paths = await inputPaths(input, root, corpus);
     const server = await startServer({
       appFolder: appFolder(),
-      backend: await FolderBackend.open(join(root, 'store')),
+      backend: await FolderBackend.open(store),
       port: 0,
       onFault: (error) => note(`A request from the browser failed: ${causeOf(error)}`),
     });
-    await work({ paths, large: input.large, folder, url: server.url }).finally(() => server.close());
+    await work({ paths, large: input.large, folder, url: server.url, store }).finally(() => server.close());
   } finally {
     await rm(root, { recursive: true, force: true });
   }
@@ -58,7 +60,7 @@ async function runSequence<Line extends { readonly name: string }>(
     failures.push(`${name}: ${pageCause(error)}`);
     note(`  Failed: ${failures.at(-1)}`);
   };
-  for (const input of inputs.filter((name) => corpus !== undefined || 'write' in INPUTS[name])) {
+  for (const input of inputs.filter((name) => corpus !== undefined || INPUTS[name].inCorpus.length === 0)) {
     const prefix = `job/${topic}/${input}`;
     const needed = lines.slice(0, lines.findLastIndex(({ name }) => isChosen(`${prefix}/${name}`)) + 1);
     if (needed.length === 0) continue;
@@ -73,14 +75,12 @@ async function runSequence<Line extends { readonly name: string }>(
           } else await runner.pass(line).catch(failing(name));
         }
       } finally {
-        await runner.close();
+        await runner.close?.();
       }
     }).catch(failing(prefix));
   }
   return failures;
 }
-
-export const PAGE_JOBS = [...HEAVY_JOBS];
 
 /** Times whole jobs, as a user waits for them, and names the GPU. It throws at the end if any failed its check. */
 export async function runJobs(options: JobOptions): Promise<string | undefined> {
@@ -94,6 +94,7 @@ export async function runJobs(options: JobOptions): Promise<string | undefined> 
     };
     failures.push(...(await runSequence(jobs, start, options)));
   }
+  for (const jobs of COMMAND_JOBS) failures.push(...(await runSequence(jobs, commandRunner, options)));
   if (failures.length > 0)
     throw new Error(`${failures[0]}${failures.length > 1 ? ` (and ${failures.length - 1} more failures)` : ''}`);
   return adapter;
