@@ -16,6 +16,7 @@ test('describes a mesh, as JSON and as text', async ({ cli }) => {
     curves: 0,
     bounds: { min: [0, 0, 0], max: [1, 2, 3] },
     warnings: [],
+    tree: [{ name: 'Part 1', triangles: 12, children: [] }],
     mesh: {
       boundaryEdges: 0,
       nonManifoldEdges: 0,

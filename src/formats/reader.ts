@@ -3,6 +3,7 @@ import type { Model, UpAxis } from '../geometry/models/model.ts';
 import type { Provenance } from '../geometry/models/provenance.ts';
 import type { SplatStream } from '../geometry/splats/splats.ts';
 import { FileIndex } from './file-index.ts';
+import type { ArrayPool } from './mesh/array-pool.ts';
 import type { SourceFile } from './source.ts';
 
 export interface ReadContext {
@@ -11,6 +12,8 @@ export interface ReadContext {
   readonly isStored?: boolean;
   /** Takes the share done, from 0 to 1. Throws once the job is cancelled, so call it for every chunk. */
   progress(share: number): void;
+  /** For the arrays of finished primitives. */
+  readonly arrays?: ArrayPool;
   warn(message: string): void;
   /** Puts in the pictures that filters have left in the asset. Only a reader that works on texels needs to ask. */
   withReplacements?(images: readonly EncodedImage[]): Promise<readonly EncodedImage[]>;

@@ -2,13 +2,15 @@ import type { Reader } from './reader.ts';
 import type { Format } from './sniff.ts';
 
 /** Each is fetched when a file first needs it; some bring large decoders along. */
-export const READERS: Record<Exclude<Format, 'zip'>, () => Promise<Reader>> = {
+export const READERS: Record<Exclude<Format, 'zip'> | '3mf' | 'picture', () => Promise<Reader>> = {
+  '3mf': async () => (await import('./3mf/read.ts')).read3mf,
   fbx: async () => (await import('./fbx/read.ts')).readFbx,
   gltf: async () => (await import('./gltf/read.ts')).readGltf,
   hair: async () => (await import('./hair/read.ts')).readHair,
   iges: async () => (await import('./cad/read.ts')).readIges,
   ksplat: async () => (await import('./ksplat/read.ts')).readKsplat,
   obj: async () => (await import('./obj/read.ts')).readObj,
+  picture: async () => (await import('./picture/read.ts')).readPicture,
   ply: async () => (await import('./ply/read.ts')).readPly,
   sog: async () => (await import('./sog/read.ts')).readSog,
   'sog-levels': async () => (await import('./sog/read.ts')).readSogLevels,

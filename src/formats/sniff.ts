@@ -60,8 +60,10 @@ const E57 = foreign('an E57 point cloud', 'Convert it to PLY with CloudCompare')
 const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
 const PICTURE = companion('it is a picture, not a model. To use it as a texture, open it together with its model');
 const LONE_PICTURE = { ...PICTURE, isPicture: true };
+export const PANORAMA_IS_NO_MODEL =
+  'it is an HDR picture, not a model. Open it in the page or with "render" to light the scene';
 const HDR = {
-  ...companion('it is an HDR picture, not a model. Open it in the page or with "render" to light the scene'),
+  ...companion(PANORAMA_IS_NO_MODEL),
   isPanorama: true,
 };
 const MTL = companion('it holds only materials. Open it together with its OBJ file');

@@ -70,8 +70,7 @@ export function lostIn(format: ExportFormat, models: readonly Model[], options: 
   const isSampled = options.samplesTextures && format !== 'stl';
   const lostName = ({ name, isBody }: Part): string => (format === '3mf' && isBody ? '' : name);
   const hasPartNames = (model: Model): boolean =>
-    new Set(model.placements.map(({ part }) => lostName(model.parts[part]))).size > 1 ||
-    placedIn(model).some(({ groups = [] }) => groups.length > 1);
+    new Set(model.placements.map(({ part }) => lostName(model.parts[part]))).size > 1;
   return listed({
     animation: models.some(({ rig }) => rig),
     ...Object.fromEntries(

@@ -41,7 +41,7 @@ test("an OBJ's own groups come back, whatever its materials and polygons", async
   const source = fileOf('a.obj', `mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n${faces}`);
   const model = await open(source, fileOf('a.mtl', 'newmtl a\nKd 1 0.5 0\nPm 1\nPr 0.25\nnewmtl b\nd 0.5\nKe 0 0 1'));
   const { outline, files } = await exported([model], { stem: 'my lid' });
-  expect(outline).toBe('o object_0,usemtl a,g lid,f,f,g hinge_1,f,usemtl b,g hinge_1,f');
+  expect(outline).toBe('o object_0,usemtl a,g lid,f,f,usemtl a,g hinge_1,f,usemtl b,g hinge_1,f');
   expect(files.map(({ path }) => path)).toEqual(['out.obj', 'my_lid.mtl']);
   const rounded = ({ materials }) =>
     JSON.stringify(materials, (_, value) => (typeof value === 'number' ? value.toFixed(4) : value));

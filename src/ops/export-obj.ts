@@ -6,7 +6,7 @@ import type { TextureUse } from '../geometry/looks/material.ts';
 import { mergeKind } from '../geometry/meshes/merge-triangles.ts';
 import type { Primitive } from '../geometry/meshes/mesh.ts';
 import type { Model } from '../geometry/models/model.ts';
-import type { Part } from '../geometry/models/parts.ts';
+import type { PartId } from '../geometry/models/parts.ts';
 import { pairTriangles } from '../geometry/meshes/quad-mesh.ts';
 import { transformNormals } from '../geometry/meshes/transform-normals.ts';
 import { hasMaterials, writtenKind } from './export-losses.ts';
@@ -26,13 +26,22 @@ function uvsOf({ uvs = [] }: Primitive, use: TextureUse | undefined): Float32Arr
   );
 }
 
-function groupsOf({ name }: Part, { groups = [] }: Primitive, otherwise = 'default'): ObjPart['groups'] {
-  return groups[0]?.first === 0 ? groups : [{ name: name || otherwise, first: 0 }, ...groups];
+/** Groups of one name are one group, so parts that share a name within an object are numbered. */
+function groupNamer({ parts }: Model): (part: PartId, owner: NamedModel) => string {
+  const [names, taken] = [new Map<PartId, string>(), new Map<NamedModel, Map<string, number>>()];
+  return (part, owner) => {
+    if (names.has(part)) return names.get(part)!;
+    const counts = taken.get(owner) ?? taken.set(owner, new Map()).get(owner)!;
+    const name = parts[part].name || (owner.name ?? 'default');
+    const count = counts.set(name, (counts.get(name) ?? 0) + 1).get(name)!;
+    return names.set(part, count > 1 ? `${name}.${count}` : name).get(part)!;
+  };
 }
 
 function partsOf(objects: readonly NamedModel[], model: Model, kind: Primitive['kind'], mtl?: WrittenMtl): ObjPart[] {
   const owners = objects.flatMap((owner) => owner.model.placements.map(() => owner));
   const begun = new Set<NamedModel>();
+  const groupOf = groupNamer(model);
   let vertexCount = 0;
   return model.placements.flatMap((placement, index) => {
     const [primitive, owner] = [model.primitives[placement.primitive], owners[index]];
@@ -40,7 +49,7 @@ function partsOf(objects: readonly NamedModel[], model: Model, kind: Primitive['
     const material = model.materials[primitive.material];
     const part: ObjPart = {
       object: begun.has(owner) ? undefined : owner.name,
-      groups: groupsOf(model.parts[placement.part], primitive, owner.name),
+      group: groupOf(placement.part, owner),
       cornerCount: primitive.indices.length,
       firstVertex: vertexCount,
       ...(mtl && {

@@ -7,6 +7,7 @@ import { lengthAt, setAreaNormal } from '../geometry/meshes/normals.ts';
 import { placedBounds } from '../geometry/models/placed-bounds.ts';
 import { topologyOf, type Topology } from '../geometry/meshes/topology.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
+import { partTree, type PartInfo } from './part-tree.ts';
 
 export interface MeshInfo extends Topology {
   readonly area: number;
@@ -70,7 +71,7 @@ function countPolylines({ indices }: Primitive): number {
   return count;
 }
 
-export function describeModel(model: Model): ModelInfo {
+export function describeModel(model: Model): ModelInfo & { readonly tree: readonly PartInfo[] } {
   const sizes = model.primitives.map((each) => (each.kind === 'lines' ? countPolylines(each) : elementCount(each)));
   const counts = { triangles: 0, points: 0, lines: 0 };
   for (const { primitive } of model.placements) counts[model.primitives[primitive].kind] += sizes[primitive];
@@ -85,6 +86,7 @@ export function describeModel(model: Model): ModelInfo {
     bounds: bounds.isEmpty(box) ? NO_BOUNDS : box,
     warnings: tooMany ? [...model.warnings, 'There are too many triangles to measure as one mesh.'] : model.warnings,
     ...(counts.triangles > 0 && !tooMany && { mesh: bodiesInfo(model) }),
+    tree: partTree(model),
   };
 }
 

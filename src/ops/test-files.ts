@@ -7,6 +7,7 @@ import { mergeTriangles } from '../geometry/meshes/merge-triangles.ts';
 import type { Model } from '../geometry/models/model.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
 import { openAsset, readAsset } from './open.ts';
+import { partTree, type PartInfo } from './part-tree.ts';
 
 export const CORPUS = process.env.TESSERA_CORPUS;
 
@@ -51,6 +52,15 @@ export function trianglesOf(model: Model): vec3.Vec3[][] {
   return Array.from({ length: mesh.indices.length / 3 }, (_, i) =>
     [0, 1, 2].map((corner) => vec3.add(vec3.at(mesh.positions, mesh.indices[3 * i + corner]), origin)),
   );
+}
+
+/** A model's tree of parts with their triangles, as in "cart 8 (wheel 4, axle 4)". */
+export function outlineOf(model: Model): string {
+  const listed = (parts: readonly PartInfo[]): string =>
+    parts
+      .map(({ name, triangles, children }) => `${name} ${triangles}${children[0] ? ` (${listed(children)})` : ''}`)
+      .join(', ');
+  return listed(partTree(model));
 }
 
 export type SplatColumns = Record<'positions' | 'logScales' | 'rotations' | 'opacities' | 'dc' | 'sh', number[]>;

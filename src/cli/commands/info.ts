@@ -14,7 +14,7 @@ export const command = defineCommand({
   example: 'tessera info bust.obj --json',
   files: 'one',
   options: {
-    json: { help: 'Print {splats, shDegree, triangles, points, curves, bounds, warnings, mesh}' },
+    json: { help: 'Print {splats, shDegree, triangles, points, curves, bounds, warnings, mesh, tree}' },
   },
 
   async run(args) {

@@ -146,7 +146,11 @@ export class Assembly {
       const volume =
         volumes[index]?.id === component.id ? volumes[index] : volumes.find(({ id }) => id === component.id);
       const role = volume?.role ?? (this.#isPrinted(used.object) ? 'solid' : 'guide');
-      for (const piece of used.pieces) candidates.push({ ...piece, name: volume?.name || piece.name || name, role });
+      const outer = used.pieces.length > 1 ? [{ name: this.#nameOf(used.object) }] : [];
+      for (const piece of used.pieces) {
+        const within = outer.length > 0 ? [...outer, ...(piece.within ?? [])] : undefined;
+        candidates.push({ ...piece, name: volume?.name || piece.name || name, role, within });
+      }
     }
     return this.#withoutNegatives(candidates);
   }
@@ -192,7 +196,7 @@ export class Assembly {
   /** The result, unless nothing is left of it. A file that is rejected and opens all the same gets the first piece. */
   async #combine(operation: Operation, pieces: readonly Piece[], name: string | undefined): Promise<Piece[]> {
     const mesh = pieces.length > 1 ? await this.#combined(operation, pieces) : undefined;
-    const piece = { ...(mesh ? { ...mesh, transform: mat4.IDENTITY } : pieces[0]), name };
+    const piece = { ...(mesh ? { ...mesh, transform: mat4.IDENTITY } : pieces[0]), name, within: pieces[0].within };
     return piece.patches.length > 0 ? [piece] : [];
   }
 

@@ -19,10 +19,17 @@ export interface PatchedMesh {
   readonly origin: Vec3;
 }
 
+/** One use of an object that holds several bodies. */
+export interface Component {
+  readonly name: string | undefined;
+}
+
 /** One use of a body. */
 export interface Piece extends PatchedMesh {
   readonly name: string | undefined;
   readonly transform: mat4.Mat4;
+  /** From the outside in. */
+  readonly within?: readonly Component[];
 }
 
 export const trianglesIn = (pieces: readonly Piece[]): number =>

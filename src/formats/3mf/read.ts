@@ -2,7 +2,7 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Placement } from '../../geometry/models/model.ts';
-import { NO_PART, PartList } from '../../geometry/models/parts.ts';
+import { NO_PART, PartList, type PartId } from '../../geometry/models/parts.ts';
 import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
 import { FileIndex } from '../file-index.ts';
 import { quote, refuse } from '../format-error.ts';
@@ -11,13 +11,18 @@ import { ImageList, plainTextureUse } from '../mesh/images.ts';
 import { plainMaterial, WHITE_MATERIAL } from '../mesh/primitive.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import type { SourceFile } from '../source.ts';
+import { listZip } from '../zip/directory.ts';
+import { unzip } from '../zip/unzip.ts';
 import { Assembly } from './assembly.ts';
 import { provenanceFrom } from './credits.ts';
-import { findInPackage, TOP } from './package.ts';
+import { findInPackage, isNeededIn3mf, TOP } from './package.ts';
 import type { PartContext } from './part.ts';
-import type { Patch } from './piece.ts';
+import type { Component, Patch } from './piece.ts';
 import { readSlicerSettings } from './slicer-settings.ts';
 import { visitTags, type Attributes } from './xml.ts';
+
+/** Of the time that reading takes. */
+const UNZIP_SHARE = 0.3;
 
 export async function findRoot(context: ReadContext): Promise<SourceFile> {
   let path = '3D/3dmodel.model';
@@ -55,8 +60,16 @@ async function readPackage(context: PartContext): Promise<Contents> {
   for (const item of root.build) {
     const { name, pieces } = await assembly.build(item, root);
     const whole = pieces.length > 1 ? parts.add(name, NO_PART) : NO_PART;
-    for (const { patches, origin, transform, name: own } of pieces) {
-      const part = parts.add(whole === NO_PART ? (name ?? own) : own, whole, {
+    // The components around the last piece, from the outside in, each with its part.
+    const around: [Component, PartId][] = [];
+    for (const { patches, origin, transform, name: own, within = [] } of pieces) {
+      for (const [depth, component] of whole === NO_PART ? [] : within.entries()) {
+        if (around[depth]?.[0] === component) continue;
+        around.splice(depth, Infinity, [component, parts.add(component.name, around[depth - 1]?.[1] ?? whole)]);
+      }
+      around.splice(within.length);
+      const parent = around.at(-1)?.[1] ?? whole;
+      const part = parts.add(whole === NO_PART ? (name ?? own) : own, parent, {
         modelFromPart: transform,
         isBody: true,
       });
@@ -84,7 +97,7 @@ async function readPackage(context: PartContext): Promise<Contents> {
 }
 
 /** From the files of the unpacked zip. In a stored scene, a file whose shapes would come out wrong opens with a warning. */
-export async function read3mf(files: readonly SourceFile[], outer: ReadContext): Promise<Contents> {
+export async function readUnzipped3mf(files: readonly SourceFile[], outer: ReadContext): Promise<Contents> {
   const context: PartContext = {
     ...outer,
     files: new FileIndex(files),
@@ -94,4 +107,10 @@ export async function read3mf(files: readonly SourceFile[], outer: ReadContext):
   if (!outer.isStored || printed.meshes?.placements.length) return printed;
   outer.warn('Nothing of it would be printed, so its supports and modifiers are shown as solids.');
   return readPackage({ ...context, takesAll: true });
+}
+
+export async function read3mf({ blob }: SourceFile, context: ReadContext): Promise<Contents> {
+  const needed = (await listZip(blob)).filter(({ path }) => isNeededIn3mf(path));
+  const files = await unzip(blob, needed, stepOf(context, 0, UNZIP_SHARE));
+  return readUnzipped3mf(files, stepOf(context, UNZIP_SHARE, 1));
 }

@@ -32,6 +32,7 @@ test('the uses of a part are bodies that share one primitive', async () => {
   const model = await open(fileOf('a.stp', stepBall({ places: [0, 10, 5_000_000] })));
   expect(namesOf(model)).toEqual(['ball', 'ball', 'ball']);
   expect(model.primitives).toHaveLength(1);
+  expect(model.parts.map(({ parent }) => parent)).toEqual([-1, 0, 0, 0]);
   const middles = splitBodies(model).map((each) => describeModel(each.model).bounds.max[0] - 5);
   expect(middles.map((x) => Math.round(x / 10) * 10 + 0)).toEqual([0, 10, 5_000_000]);
   expect(describeModel(model).mesh.watertight).toBe(true);
@@ -87,6 +88,14 @@ describe.skipIf(!CORPUS)('real files', () => {
     for (const name of namesOf(model)) counts[name] = (counts[name] ?? 0) + 1;
     expect(counts).toEqual({ plate: 1, 'l-bracket': 2, rod: 1, bolt: 6, nut: 8 });
     expect(model.primitives).toHaveLength(5);
+    const [{ name, children }] = describeModel(model).tree;
+    expect([name, ...children.map((child) => `${child.name} ${child.children.length}`)]).toEqual([
+      'as1',
+      'rod-assembly 3',
+      'l-bracket-assembly 7',
+      'plate 0',
+      'l-bracket-assembly 7',
+    ]);
     const { bounds, mesh, warnings } = describeModel(model);
     expect([sizeOf(bounds), mesh.watertight, warnings]).toEqual([near([200, 150, 84]), true, []]);
   });

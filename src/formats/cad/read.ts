@@ -1,9 +1,9 @@
-/** STEP and IGES files: each solid becomes a named body, in millimetres. */
+/** STEP and IGES files: the assembly becomes the tree of parts, and each solid a named body, in millimetres. */
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Placement } from '../../geometry/models/model.ts';
-import { NO_PART, PartList } from '../../geometry/models/parts.ts';
+import { NO_PART, PartList, visitDepthFirst, type PartId } from '../../geometry/models/parts.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { refuse } from '../format-error.ts';
 import { formatCount } from '../limits.ts';
@@ -23,14 +23,10 @@ const CANDIDATES = 8;
 /** Open CASCADE's own names for what a file leaves unnamed. */
 const STAND_IN_NAME = /^(SOLID|SHELL|COMPOUND|Open CASCADE STEP translator.*)?$/;
 
-/** The walk over the assembly. Each solid comes with the names that lead to it, from the top down to its own. */
-function* solidsBelow(node: CadNode, scene: CadScene, above: readonly string[] = []): Generator<[CadSolid, string[]]> {
-  const path = [...above, node.name];
-  for (const solid of node.meshes) yield [scene.meshes[solid], [...path, scene.meshes[solid].name]];
-  for (const child of node.children) yield* solidsBelow(child, scene, path);
-}
+const ownName = ({ name }: CadNode | CadSolid): string | undefined => (STAND_IN_NAME.test(name) ? undefined : name);
 
-interface Part {
+/** The primitives of a solid, which its copies share. */
+interface Placed {
   readonly solid: CadSolid;
   readonly primitives: readonly number[];
   readonly modelFromPrimitive: mat4.Mat4;
@@ -48,36 +44,47 @@ function placeSolids(scene: CadScene, context: ReadContext): Meshes {
     return materialOfColor.get(String(color))!;
   };
 
-  const partsByCounts = new Map<string, Part[]>();
-  const partOf = (solid: CadSolid): Part => {
+  const placedByCounts = new Map<string, Placed[]>();
+  const placed = (solid: CadSolid): Placed => {
     const key = `${solid.name} ${solid.index.array.length} ${solid.attributes.position.array.length}`;
-    const earlier = partsByCounts.get(key) ?? [];
-    for (const part of earlier) {
-      const motion = copyFromOriginal(part.solid, solid);
-      if (motion) return { ...part, modelFromPrimitive: mat4.multiply(motion, part.modelFromPrimitive) };
+    const earlier = placedByCounts.get(key) ?? [];
+    for (const each of earlier) {
+      const motion = copyFromOriginal(each.solid, solid);
+      if (motion) return { ...each, modelFromPrimitive: mat4.multiply(motion, each.modelFromPrimitive) };
     }
     const { origin, patches } = shapesOf(solid);
     const made = patches.flatMap(({ color, shape }) => {
       const primitive = finishPrimitive({ ...shape, material: materialOf(color) }, [0, 0, 0], context);
       return primitive ? primitives.push(primitive) - 1 : [];
     });
-    const part = { solid, primitives: made, modelFromPrimitive: mat4.translation(origin) };
-    partsByCounts.set(key, [part, ...earlier].slice(0, CANDIDATES));
-    return part;
+    const first = { solid, primitives: made, modelFromPrimitive: mat4.translation(origin) };
+    placedByCounts.set(key, [first, ...earlier].slice(0, CANDIDATES));
+    return first;
   };
 
   const parts = new PartList();
-  for (const [solid, path] of solidsBelow(scene.root, scene)) {
-    context.progress(parts.count / scene.meshes.length);
-    if (solid.index.array.length === 0) continue;
-    const part = parts.add(
-      path.findLast((name) => !STAND_IN_NAME.test(name)),
-      NO_PART,
-      { isBody: true },
-    );
-    const { primitives: made, modelFromPrimitive } = partOf(solid);
+  let done = 0;
+  // A solid without triangles is a part too, so that the ids are the same at every tolerance.
+  const addSolid = (solid: CadSolid, name: string | undefined, parent: PartId): PartId => {
+    context.progress(done++ / scene.meshes.length);
+    if (solid.index.array.length === 0) return parts.add(name, parent, { isBody: true });
+    const { primitives: made, modelFromPrimitive } = placed(solid);
+    const part = parts.add(name, parent, { isBody: true, modelFromPart: modelFromPrimitive });
     for (const primitive of made) placements.push({ primitive, modelFromPrimitive, part });
-  }
+    return part;
+  };
+  visitDepthFirst(
+    [scene.root],
+    ({ children }) => children,
+    (node, parent) => {
+      const [name, solids] = [ownName(node), node.meshes.map((index) => scene.meshes[index])];
+      const isSolid = solids.length === 1 && node.children.length === 0;
+      if (isSolid) return addSolid(solids[0], ownName(solids[0]) ?? name, parent);
+      const part = node === scene.root ? NO_PART : parts.add(name, parent);
+      for (const solid of solids) addSolid(solid, ownName(solid) ?? name, part);
+      return part;
+    },
+  );
   return { parts: parts.finish(), primitives, placements, materials, images: [] };
 }
 

@@ -67,7 +67,9 @@ export async function readFbx(file: SourceFile, context: ReadContext): Promise<C
       object.visible = !fbx.isHidden(tree.Objects.Model?.[object.name]);
       if ((object as SkinnedMesh).skeleton) rebind(object as SkinnedMesh, tree);
     });
-    return { ...found, root: scene, clips: clipsOf(scene, tree, context) };
+    const clips = clipsOf(scene, tree, context);
+    scene.traverse((object) => (object.name = tree.Objects.Model?.[object.name]?.ownName ?? ''));
+    return { ...found, root: scene, clips };
   });
   const files = new FileIndex([...pictures, ...context.files.all]);
   return { meshes: await meshesOf(root, clips, file, { ...stepOf(context, 0.7, 1), files }), ...frame };

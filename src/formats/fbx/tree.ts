@@ -13,6 +13,8 @@ const PIVOTS = ['RotationPivot', 'RotationOffset', 'ScalingPivot', 'ScalingOffse
 
 interface FbxModel extends Record<(typeof PIVOTS)[number] | 'Visibility', Property> {
   attrName: string;
+  /** What `attrName` was before `simplify` made it the id. */
+  ownName?: string;
   attrType: string;
 }
 
@@ -109,7 +111,7 @@ export function simplify(tree: FbxTree): void {
   delete tree.Objects.Pose;
   for (const [id, model] of Object.entries(tree.Objects.Model ?? {})) {
     // Clips find their nodes by name, and names may repeat.
-    model.attrName = id;
+    [model.ownName, model.attrName] = [String(model.attrName ?? ''), id];
     if (!/^(Mesh|LimbNode|Root)$/.test(model.attrType)) model.attrType = 'Null';
   }
   for (const geometry of all(tree.Objects.Geometry)) if (geometry.attrType === 'NurbsCurve') geometry.attrType = '';

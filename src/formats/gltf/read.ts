@@ -14,18 +14,18 @@ import { findBuffers, readBuffers } from './buffers.ts';
 import { readGltfCameras } from './cameras.ts';
 import { checkGltf } from './check.ts';
 import { OLD_VERSION, readContainer } from './container.ts';
-import { decodeAccessors } from './decode.ts';
 import { readLights } from './lights.ts';
 import { textureReader, toMaterial } from './materials.ts';
 import { revealedIfAllHidden, walkNodes } from './nodes.ts';
+import { parseGltf } from './parse.ts';
 import { readParts } from './parts.ts';
 import { placeScene } from './scene.ts';
-import { gltfSchema, type Gltf } from './schema.ts';
+import type { Gltf } from './schema.ts';
 import { GLTF_FROM_TRAINER } from './splat-attributes.ts';
 import { placeSplats, separateSplats } from './splats.ts';
 
 const UNDERSTOOD =
-  /^(KHR_(animation_pointer|draco_mesh_compression|gaussian_splatting|lights_punctual|mesh_quantization|node_visibility|xmp_json_ld|texture_(transform|basisu)|materials_(unlit|emissive_strength|transmission|volume|ior|clearcoat|specular|sheen|iridescence|anisotropy|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
+  /^(KHR_(animation_pointer|draco_mesh_compression|gaussian_splatting|lights_punctual|mesh_quantization|node_visibility|xmp_json_ld|texture_(transform|basisu)|materials_(unlit|emissive_strength|transmission|volume|ior|clearcoat|specular|sheen|iridescence|anisotropy|variants|pbrSpecularGlossiness))|(KHR|EXT)_meshopt_compression|EXT_(mesh_gpu_instancing|texture_(webp|avif)))$/;
 /** Without these a model looks plainer, but has its shape. */
 const COSMETIC = /_(materials|texture|lights|animation|xmp|techniques)(_|$)/;
 
@@ -33,7 +33,7 @@ function parse(json: unknown, context: ReadContext): Gltf {
   const { asset } = checkShape(json, z.object({ asset: z.object({ version: z.coerce.string() }) }), 'valid glTF');
   if (/^1\b/.test(asset.version)) refuse(OLD_VERSION);
   if (!/^2\b/.test(asset.version)) refuse(`it is glTF version ${quote(asset.version)}; Tessera reads version 2`);
-  const gltf = checkShape(json, gltfSchema, 'valid glTF');
+  const gltf = parseGltf(json);
   for (const name of gltf.extensionsRequired.filter((required) => !UNDERSTOOD.test(required))) {
     if (!COSMETIC.test(name)) refuse(`it needs the extension ${quote(name)}, which Tessera does not read`);
     context.warn(`The extension ${quote(name)} is ignored.`);
@@ -58,7 +58,7 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   );
   const buffers = await readBuffers(blobs);
   context.progress(0.1);
-  const accessors = new Accessors(await decodeAccessors(gltf, buffers));
+  const accessors = await Accessors.of(gltf, buffers);
   const nodes = walkNodes(gltf);
   const tree = { ...nodes, ...readParts(gltf, nodes, accessors) };
   const scene = placeScene(

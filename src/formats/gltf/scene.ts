@@ -2,7 +2,7 @@ import { localOrigin } from '../../geometry/maths/local-origin.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
-import type { Placement } from '../../geometry/models/model.ts';
+import type { Placement, Variant } from '../../geometry/models/model.ts';
 import type { Follower, Rig } from '../../geometry/animation/rig.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkInflation, MAX_PLACEMENTS } from '../limits.ts';
@@ -15,14 +15,16 @@ import { instancesOf, type NodeTree } from './nodes.ts';
 import { partOfInstance, type GltfParts } from './parts.ts';
 import { shapeReader } from './primitives.ts';
 import { RigBuilder } from './rig.ts';
-import type { Gltf, GltfMaterial, GltfNode } from './schema.ts';
+import type { Gltf, GltfMaterial, GltfNode, GltfPrimitive } from './schema.ts';
 import { readInfluences, readJoints, skinShape } from './skin.ts';
+import { readVariants } from './variants.ts';
 
 export interface GltfScene {
   readonly primitives: Primitive[];
   readonly placements: Placement[];
   /** Those in use, in the order that primitives index them. */
   readonly materials: (GltfMaterial | Material)[];
+  readonly variants: Variant[] | undefined;
   readonly rig: Rig | undefined;
 }
 
@@ -33,6 +35,10 @@ interface Made {
   /** Skinning puts it in model space, whatever its node's transform. */
   readonly skinned: boolean;
 }
+
+/** Most placements then share the matrix of their part, which halves what an assembly's matrices take. */
+const followedBy = (first: mat4.Mat4, second: mat4.Mat4): mat4.Mat4 =>
+  first === mat4.IDENTITY ? second : mat4.multiply(second, first);
 
 /** Flattens the scene to show. Skins and morphs are baked in the pose that the file has without its animations. */
 export function placeScene(
@@ -48,6 +54,9 @@ export function placeScene(
   const readShape = shapeReader(accessors);
   const primitives: Primitive[] = [];
   const materials = new Map<GltfMaterial | Material, number>();
+  const indexOf = (material: GltfMaterial | Material): number =>
+    materials.get(material) ?? materials.set(material, materials.size).size - 1;
+  const sources: GltfPrimitive[] = [];
   let madeBytes = 0;
   // Any number of primitives can name the same accessors, and each gets a copy.
   const charge = (bytes: number): void => checkInflation((madeBytes += bytes), maxBytes);
@@ -63,18 +72,27 @@ export function placeScene(
           : undefined;
       const rest = readShape(source, weights);
       const shape = skin ? skinShape(rest, skin.influences, skin.joints, modelFromNode) : rest;
-      const material =
-        source.material === undefined ? plainMaterial(shape) : pick(gltf.materials, source.material, 'material');
-      if (!materials.has(material)) materials.set(material, materials.size);
+      const material = indexOf(
+        source.material === undefined ? plainMaterial(shape) : pick(gltf.materials, source.material, 'material'),
+      );
       const origin = localOrigin(shape.positions);
-      let vertices: Uint32Array = new Uint32Array(0);
-      const raw = { ...shape, material: materials.get(material)! };
-      const primitive = finishPrimitive(raw, origin, context, (kept) => (vertices = kept));
+      const mayDeform = skin || source.targets.length > 0;
+      let vertices: Uint32Array | undefined;
+      const primitive = finishPrimitive(
+        { ...shape, material },
+        origin,
+        context,
+        mayDeform ? (kept) => (vertices = kept) : undefined,
+      );
       if (!primitive) return [];
       charge(primitive.positions.byteLength + primitive.indices.byteLength);
-      const made = { source, node: index, primitive: primitives.push(primitive) - 1, vertices, origin, skin };
-      rig.deform({ ...made, hasNormals: !!primitive.normals }, weights, charge);
-      return { primitive: made.primitive, meshFromPrimitive: mat4.translation(origin), skinned: !!skin };
+      const made = primitives.push(primitive) - 1;
+      const hasNormals = !!primitive.normals;
+      if (vertices)
+        rig.deform({ source, node: index, primitive: made, vertices, origin, skin, hasNormals }, weights, charge);
+      sources.push(source);
+      const meshFromPrimitive = origin.some(Boolean) ? mat4.translation(origin) : mat4.IDENTITY;
+      return { primitive: made, meshFromPrimitive, skinned: !!skin };
     });
   };
 
@@ -83,22 +101,23 @@ export function placeScene(
     gltf.nodes.length > 0
       ? drawable.map((index) => [gltf.nodes[index], index, modelFromNode[index]])
       : gltf.meshes.map((_, mesh) => [{ mesh, children: [] }, -1, mat4.IDENTITY]);
-  const madeByPose = new Map<string, Made[]>();
+  const madeByPose = new Map<string | number, Made[]>();
   const placements: Placement[] = [];
   let placed = 0;
   uses.forEach(([node, index, modelFromThis], done) => {
     if (node.mesh === undefined) return;
     context.progress(done / uses.length);
-    const pose = JSON.stringify([node.mesh, node.skin, node.weights, rig.morphs(index) && index]);
+    const isPosed = node.skin !== undefined || node.weights || rig.morphs(index);
+    const pose = isPosed ? JSON.stringify([node.mesh, node.skin, node.weights, rig.morphs(index) && index]) : node.mesh;
     if (!madeByPose.has(pose)) madeByPose.set(pose, makePrimitives(node, index, pick(gltf.meshes, node.mesh, 'mesh')));
     const made = madeByPose.get(pose)!;
     const instances = made.length > 0 ? instancesOf(node, accessors) : [];
     checkCount((placed += made.length * instances.length), MAX_PLACEMENTS, 'placed meshes');
     for (const [instance, nodeFromMesh] of instances.entries()) {
       const part = index < 0 ? node.mesh : partOfInstance(tree, index, instance);
-      const modelFromMesh = mat4.multiply(modelFromThis, nodeFromMesh);
+      const modelFromMesh = followedBy(nodeFromMesh, modelFromThis);
       for (const { primitive, meshFromPrimitive, skinned } of made) {
-        const modelFromPrimitive = skinned ? meshFromPrimitive : mat4.multiply(modelFromMesh, meshFromPrimitive);
+        const modelFromPrimitive = skinned ? meshFromPrimitive : followedBy(meshFromPrimitive, modelFromMesh);
         if (!modelFromPrimitive.every((value) => Number.isFinite(Math.fround(value)))) {
           refuse('the transform of a node is not finite');
         }
@@ -113,5 +132,6 @@ export function placeScene(
       }
     }
   });
-  return { primitives, placements, materials: [...materials.keys()], rig: rig.finish() };
+  const variants = readVariants(gltf, sources, indexOf);
+  return { primitives, placements, variants, materials: [...materials.keys()], rig: rig.finish() };
 }

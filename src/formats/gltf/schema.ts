@@ -2,7 +2,8 @@
 import { z } from 'zod';
 
 const whole = z.number().int().nonnegative();
-const real = z.number().min(-1e30).max(1e30);
+export const LARGEST_REAL = 1e30;
+const real = z.number().min(-LARGEST_REAL).max(LARGEST_REAL);
 const reals = (length: number): z.ZodArray<typeof real> => z.array(real).length(length);
 const list = <T extends z.ZodType>(item: T): z.ZodDefault<z.ZodArray<T>> => z.array(item).default([]);
 const optional = <T extends z.ZodRawShape>(shape: T): z.ZodOptional<z.ZodObject<T>> => z.object(shape).optional();
@@ -48,7 +49,12 @@ const primitive = z.object({
   material: whole.optional(),
   mode: whole.max(6).optional(),
   targets: list(attributes),
-  extensions: optional({ KHR_draco_mesh_compression: optional({ bufferView: whole, attributes }) }),
+  extensions: optional({
+    KHR_draco_mesh_compression: optional({ bufferView: whole, attributes }),
+    KHR_materials_variants: optional({ mappings: list(z.object({ material: whole, variants: list(whole) })) }).catch(
+      undefined,
+    ),
+  }),
 });
 
 const node = z.object({
@@ -172,7 +178,10 @@ export const gltfSchema = z.object({
   asset: z.object({}),
   extensionsUsed: list(z.string()),
   extensionsRequired: list(z.string()),
-  extensions: optional({ KHR_lights_punctual: optional({ lights: list(light) }) }),
+  extensions: optional({
+    KHR_lights_punctual: optional({ lights: list(light) }),
+    KHR_materials_variants: optional({ variants: list(z.object({ name })) }).catch(undefined),
+  }),
   buffers: list(z.object({ uri: z.string().optional(), byteLength: whole })),
   bufferViews: list(bufferView),
   accessors: list(accessor),

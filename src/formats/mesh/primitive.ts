@@ -5,13 +5,21 @@ import { localOrigin } from '../../geometry/maths/local-origin.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { DEFAULT_MATERIAL, type EncodedImage, type Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
-import { ONE_PART } from '../../geometry/models/parts.ts';
+import { ONE_PART, type Part, type PartId } from '../../geometry/models/parts.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { Growable } from '../bytes/growable.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, formatCount, MAX_TRIANGLES, MAX_VERTICES } from '../limits.ts';
 import type { Meshes, ReadContext } from '../reader.ts';
+import { ArrayPool } from './array-pool.ts';
 import { mendedNormals } from './mend-normals.ts';
 import { boundsIfSound, exactly, LARGEST_COORDINATE, singlesAbout, usesAll } from './whole.ts';
+
+/** The elements from `first` up to the next run belong to one part. */
+export interface PartRun {
+  readonly part: PartId;
+  readonly first: number;
+}
 
 /** Unchecked: positions may be far out or not numbers, indices out of range, and most vertices unused. */
 export interface RawPrimitive {
@@ -23,7 +31,8 @@ export interface RawPrimitive {
   readonly uvs?: readonly Float32Array[];
   readonly colors?: Uint8Array;
   readonly radii?: Float32Array;
-  readonly groups?: Primitive['groups'];
+  /** For `placeOnce`. Without them, all is in the first part. */
+  readonly runs?: readonly PartRun[];
   readonly material: number;
 }
 
@@ -45,9 +54,13 @@ export function checkIndices(indices: Uint32Array, vertexCount: number): void {
   }
 }
 
-function withoutBrokenElements(indices: Uint32Array, { kind, positions }: RawPrimitive): Uint32Array<ArrayBuffer> {
+function withoutBrokenElements(
+  indices: Uint32Array,
+  { kind, positions }: RawPrimitive,
+  arrays: ArrayPool,
+): Uint32Array<ArrayBuffer> {
   const corners = CORNERS[kind];
-  const kept = new Uint32Array(indices.length - (indices.length % corners));
+  const kept = arrays.take(Uint32Array, indices.length - (indices.length % corners));
   let length = 0;
   for (let first = 0; first < kept.length; first += corners) {
     let size = 0;
@@ -60,7 +73,11 @@ function withoutBrokenElements(indices: Uint32Array, { kind, positions }: RawPri
   return length < kept.length ? kept.slice(0, length) : kept;
 }
 
-/** Renumbers `indices` to the vertices in use, and returns those in their old order. */
+/** Working arrays for small primitives, on which allocating would take longer than the work. */
+const SMALL_SPAN = 4096;
+const [smallPlaces, smallUsed] = [new Uint32Array(SMALL_SPAN), new Uint32Array(SMALL_SPAN)];
+
+/** Renumbers `indices` to the vertices in use, and returns those in their old order, good until the next call. */
 function compact(indices: Uint32Array): Uint32Array {
   let [lowest, highest] = [indices[0], indices[0]];
   for (let i = 0; i < indices.length; i++) {
@@ -74,11 +91,12 @@ function compact(indices: Uint32Array): Uint32Array {
     indices.set(indices.map((vertex) => places.get(vertex)!));
     return used;
   }
-  const newFromOld = new Uint32Array(highest - lowest + 1);
+  const span = highest - lowest + 1;
+  const newFromOld = span <= SMALL_SPAN ? smallPlaces.fill(0, 0, span) : new Uint32Array(span);
   for (let i = 0; i < indices.length; i++) newFromOld[indices[i] - lowest] = 1;
-  const used = new Uint32Array(newFromOld.length);
+  const used = span <= SMALL_SPAN ? smallUsed : new Uint32Array(span);
   let count = 0;
-  for (let old = 0; old < newFromOld.length; old++) {
+  for (let old = 0; old < span; old++) {
     if (newFromOld[old] === 0) continue;
     used[count] = lowest + old;
     newFromOld[old] = count++;
@@ -108,7 +126,6 @@ function adoptPrimitive(raw: RawPrimitive, origin: Vec3): Primitive | undefined 
     uvs: raw.uvs?.map(exactly),
     colors: raw.colors && exactly(raw.colors),
     radii: raw.radii && exactly(raw.radii),
-    groups: raw.groups,
     material,
     bounds: box,
   } as Primitive;
@@ -127,16 +144,19 @@ export function finishPrimitive(
   checkCount(vertexCount, MAX_VERTICES, 'vertices');
   checkCount(given.length / CORNERS[kind], MAX_TRIANGLES, kind);
   checkIndices(given, vertexCount);
-  const elements = withoutBrokenElements(given, raw);
+  const { arrays = new ArrayPool() } = context;
+  const elements = withoutBrokenElements(given, raw, arrays);
   const dropped = Math.floor((given.length - elements.length) / CORNERS[kind]);
   if (dropped > 0)
     context.warn(`${ELEMENTS[kind]} whose positions are not numbers were dropped: ${formatCount(dropped)}.`);
   if (elements.length === 0) return undefined;
 
   const used = compact(elements);
-  onKept?.(used);
+  onKept?.(used.slice());
   const indices = kind === 'points' ? new Uint32Array(0) : elements;
-  const positions = new Float32Array(3 * used.length);
+  const positions = arrays.take(Float32Array, 3 * used.length);
+  const floatsOf = (values: Float32Array, width: number): Float32Array =>
+    gather(values, width, used, arrays.take(Float32Array, width * used.length));
   for (let vertex = 0; vertex < used.length; vertex++) {
     for (let axis = 0; axis < 3; axis++)
       positions[3 * vertex + axis] = raw.positions[3 * used[vertex] + axis] - origin[axis];
@@ -145,14 +165,28 @@ export function finishPrimitive(
     kind,
     positions,
     indices,
-    normals: raw.normals && mendedNormals(gather(raw.normals, 3, used), { kind, positions, indices }),
-    uvs: raw.uvs?.map((set) => gather(set, 2, used)),
-    colors: raw.colors && gather(raw.colors, 4, used),
-    radii: raw.radii && gather(raw.radii, 1, used),
-    groups: dropped > 0 ? undefined : raw.groups,
+    normals: raw.normals && mendedNormals(floatsOf(raw.normals, 3), { kind, positions, indices }),
+    uvs: raw.uvs?.map((set) => floatsOf(set, 2)),
+    colors: raw.colors && gather(raw.colors, 4, used, arrays.take(Uint8Array, 4 * used.length)),
+    radii: raw.radii && floatsOf(raw.radii, 1),
     material,
     bounds: bounds.ofPositions(positions),
   } as Primitive;
+}
+
+/** The elements of each part, which go on sharing the vertices. */
+function splitByPart(raw: RawPrimitive): [PartId, RawPrimitive][] {
+  const { runs = [], kind, positions } = raw;
+  if (runs.every(({ part }) => part === runs[0].part)) return [[runs[0]?.part ?? 0, raw]];
+  const all = raw.indices ?? sequence(positions.length / 3);
+  const indicesOf = new Map<PartId, Growable<Uint32Array<ArrayBuffer>>>();
+  runs.forEach(({ part, first }, run) => {
+    if (!indicesOf.has(part)) indicesOf.set(part, new Growable(Uint32Array));
+    indicesOf
+      .get(part)!
+      .append(all.subarray(CORNERS[kind] * first, CORNERS[kind] * (runs[run + 1]?.first ?? Infinity)));
+  });
+  return Array.from(indicesOf, ([part, { values }]) => [part, { ...raw, indices: values }]);
 }
 
 /**
@@ -161,13 +195,20 @@ export function finishPrimitive(
  */
 export function placeOnce(
   raws: readonly RawPrimitive[],
-  looks: { materials: readonly Material[]; images?: readonly EncodedImage[] },
+  {
+    materials,
+    images = [],
+    parts = ONE_PART,
+  }: { materials: readonly Material[]; images?: readonly EncodedImage[]; parts?: readonly Part[] },
   context: ReadContext,
 ): Meshes {
   const origin = localOrigin(raws[0]?.positions ?? []);
-  const adopted = raws.length === 1 && adoptPrimitive(raws[0], origin);
-  const primitives = adopted ? [adopted] : raws.flatMap((raw) => finishPrimitive(raw, origin, context) ?? []);
   const modelFromPrimitive = mat4.translation(origin);
-  const placements = primitives.map((_, primitive) => ({ part: 0, primitive, modelFromPrimitive }));
-  return { parts: ONE_PART, primitives, placements, materials: looks.materials, images: looks.images ?? [] };
+  const pieces = raws.flatMap(splitByPart);
+  const primitives: Primitive[] = [];
+  const placements = pieces.flatMap(([part, raw]) => {
+    const made = (pieces.length === 1 && adoptPrimitive(raw, origin)) || finishPrimitive(raw, origin, context);
+    return made ? { part, primitive: primitives.push(made) - 1, modelFromPrimitive } : [];
+  });
+  return { parts, primitives, placements, materials, images };
 }

@@ -1,10 +1,13 @@
 /** The statements of a Wavefront OBJ, gathered by material. */
+import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import { Growable } from '../bytes/growable.ts';
 import { TextCursor } from '../bytes/text-cursor.ts';
 import { quote } from '../format-error.ts';
 import { checkCount, MAX_VERTICES } from '../limits.ts';
+import type { PartRun } from '../mesh/primitive.ts';
 import type { ReadContext } from '../reader.ts';
 import { libraryPaths, materialName } from './names.ts';
+import { ObjParts } from './parts.ts';
 import { Polypaint } from './polypaint.ts';
 
 const SLASH = 0x2f;
@@ -12,8 +15,6 @@ const SPACE = 0x20;
 const BACKSLASH = 0x5c;
 const HASH = 0x23;
 const MAX_COMMENTS = 10_000;
-/** Some exporters name every face. Past this many names, the faces of a material stay with the last one. */
-const MAX_NAMES = 100_000;
 
 /** Vertices count from 0. Texture coordinates and normals count from 1, with 0 for none, and may end early. */
 export class ObjGroup {
@@ -23,8 +24,8 @@ export class ObjGroup {
   readonly cornerNormals = new Growable(Uint32Array);
   readonly segmentEnds = new Growable(Uint32Array);
   readonly points = new Growable(Uint32Array);
-  /** What `o` and `g` call its faces, from each one's first triangle on. */
-  readonly names: { name: string; first: number }[] = [];
+  /** By the numbers of `ObjParts`. */
+  readonly runs: Record<Primitive['kind'], PartRun[]> = { triangles: [], lines: [], points: [] };
   triangleCount = 0;
 }
 
@@ -45,11 +46,11 @@ export class ObjParser {
   /** Those above the first vertex. */
   readonly comments: string[] = [];
   readonly groups = new Map<string, ObjGroup>();
+  readonly parts = new ObjParts();
   readonly libraries = new Set<string>();
   readonly #text: TextCursor;
   readonly #context: ReadContext;
   #group: ObjGroup;
-  #name: string | undefined;
 
   constructor(text: Blob, context: ReadContext) {
     this.#text = new TextCursor(text);
@@ -90,9 +91,10 @@ export class ObjParser {
         for (let axis = 0; axis < 3; axis++) this.normals.push(text.number());
         this.normals.count++;
       } else if (text.take('l')) this.#polyline();
-      else if (text.take('p')) while (text.hasWord()) this.#group.points.push(this.#bareVertex());
+      else if (text.take('p')) this.#points();
       else if (text.take('usemtl')) this.#group = this.#groupOf(materialName(text.restOfLine()));
-      else if (text.take('g') || text.take('o')) this.#name = materialName(text.restOfLine()) || 'default';
+      else if (text.take('o')) this.parts.beginObject(materialName(text.restOfLine()));
+      else if (text.take('g')) this.parts.beginGroup(materialName(text.restOfLine()));
       else if (text.take('mtllib')) for (const path of libraryPaths(text.restOfLine())) this.libraries.add(path);
       else if (text.take('surf') || text.take('curv')) {
         this.#context.warn('Free-form curves and surfaces are not shown. Export them as polygons.');
@@ -157,7 +159,21 @@ export class ObjParser {
     return vertex - 1;
   }
 
+  #noteElement(runs: PartRun[], first: number): void {
+    const part = this.parts.addElement();
+    if (runs.length === 0 || runs[runs.length - 1].part !== part) runs.push({ part, first });
+  }
+
+  #points(): void {
+    const { points, runs } = this.#group;
+    while (this.#text.hasWord()) {
+      this.#noteElement(runs.points, points.length);
+      points.push(this.#bareVertex());
+    }
+  }
+
   #polyline(): void {
+    this.#noteElement(this.#group.runs.lines, this.#group.segmentEnds.length / 2);
     for (let previous = -1; this.#text.hasWord();) {
       const vertex = this.#bareVertex();
       if (previous >= 0) this.#group.segmentEnds.append([previous, vertex]);
@@ -183,9 +199,7 @@ export class ObjParser {
       this.#context.warn('Faces with fewer than three corners were left out.');
     }
     faceSizes.push(size);
-    const { names, triangleCount: first } = this.#group;
-    const name = this.#name;
-    if (name && name !== names.at(-1)?.name && names.length < MAX_NAMES) names.push({ name, first });
+    this.#noteElement(this.#group.runs.triangles, this.#group.triangleCount);
     this.#group.triangleCount += Math.max(0, size - 2);
   }
 

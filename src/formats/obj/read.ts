@@ -45,7 +45,7 @@ function triangles(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch:
 
 function shapesOf(obj: ObjParser, group: ObjGroup, vertices: Vertices, scratch: Uint32Array): Shape[] {
   const shapes: Shape[] = [
-    { ...triangles(obj, group, vertices, scratch), groups: group.names.length > 0 ? group.names : undefined },
+    triangles(obj, group, vertices, scratch),
     { kind: 'lines', ...vertices, indices: group.segmentEnds.values },
     { kind: 'points', ...vertices, indices: group.points.values },
   ];
@@ -127,9 +127,13 @@ export async function readObj(file: SourceFile, context: ReadContext): Promise<C
     raws.push({ ...shape, material: materials.get(material)! });
   };
   const scratch = new Uint32Array(obj.positions.count);
+  const { parts, partOf } = obj.parts.finish();
   for (const [name, group] of obj.groups) {
     const own = hasColors(obj, group) ? vertices : { positions: vertices.positions };
-    for (const shape of shapesOf(obj, group, own, scratch)) add(shape, named.get(name));
+    for (const shape of shapesOf(obj, group, own, scratch)) {
+      const runs = group.runs[shape.kind].map(({ part, first }) => ({ part: partOf[part], first }));
+      add({ ...shape, runs }, named.get(name));
+    }
   }
   if (raws.length === 0) {
     // Bare vertices are a point cloud, whose normals go with them by position in the file.
@@ -138,7 +142,7 @@ export async function readObj(file: SourceFile, context: ReadContext): Promise<C
   }
   context.progress(0.9);
   return {
-    meshes: placeOnce(raws, { materials: [...materials.keys()], images: images.images }, context),
+    meshes: placeOnce(raws, { parts, materials: [...materials.keys()], images: images.images }, context),
     provenance: provenanceOfComments(obj.comments),
     upAxis: '+y',
   };

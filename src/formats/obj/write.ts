@@ -1,4 +1,3 @@
-import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { coordinateText, inParts, type MeshToWrite } from '../mesh/writer.ts';
 
@@ -7,8 +6,8 @@ export interface ObjPart {
   /** It begins an object of this name. */
   readonly object?: string;
   readonly material?: string;
-  /** The first is at 0, if there are any. */
-  readonly groups?: Primitive['groups'];
+  /** It begins a group of this name. */
+  readonly group?: string;
   readonly cornerCount: number;
   readonly firstVertex: number;
   /** Of its own vertices, with v = 0 at the picture's bottom row. */
@@ -42,11 +41,11 @@ function attributeLines(keyword: string, width: number, values: Float32Array = n
 function elementLines({ kind, indices, quads, positionOf, parts }: ObjToWrite): BlobPart[] {
   const [corners, width] = quads ? [quads, 4] : [indices, kind === 'lines' ? 2 : 3];
   // A quad stands for two triangles.
-  const [indicesEach, trianglesEach] = quads ? [6, 2] : [width, 1];
+  const indicesEach = quads ? 6 : width;
   const written: BlobPart[] = [];
   let [done, uvCount, normalCount] = [0, 0, 0];
   for (const part of parts ?? [{ cornerCount: indices.length, firstVertex: 0 } as ObjPart]) {
-    const { object, material, groups, uvs, normals, firstVertex } = part;
+    const { object, material, group, uvs, normals, firstVertex } = part;
     const [start, uvShift, normalShift] = [done, uvCount + 1 - firstVertex, normalCount + 1 - firstVertex];
     const element = (index: number): string => {
       let line = kind === 'lines' ? 'l' : 'f';
@@ -61,10 +60,8 @@ function elementLines({ kind, indices, quads, positionOf, parts }: ObjToWrite): 
     written.push(...attributeLines('vt', 2, uvs), ...attributeLines('vn', 3, normals));
     if (material !== undefined) written.push(`usemtl ${material}\n`);
     const count = part.cornerCount / indicesEach;
-    const nameAt = new Map(groups?.map(({ name, first }) => [Math.floor(first / trianglesEach), name]));
-    const withGroup = (index: number): string =>
-      nameAt.has(index) ? `g ${asWord(nameAt.get(index)!)}\n${element(index)}` : element(index);
-    written.push(...lines(count, withGroup));
+    if (group !== undefined) written.push(`g ${asWord(group)}\n`);
+    written.push(...lines(count, element));
     done += count;
     uvCount += (uvs?.length ?? 0) / 2;
     normalCount += (normals?.length ?? 0) / 3;

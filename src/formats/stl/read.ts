@@ -1,7 +1,8 @@
 import type { Material } from '../../geometry/looks/material.ts';
+import { NO_PART, PartList, type Part } from '../../geometry/models/parts.ts';
 import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
 import { ByteWindow } from '../bytes/byte-window.ts';
-import { asPlainText } from '../bytes/encoding.ts';
+import { asPlainText, decodeText } from '../bytes/encoding.ts';
 import { Growable } from '../bytes/growable.ts';
 import { byteString, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
 import { TextCursor } from '../bytes/text-cursor.ts';
@@ -16,6 +17,8 @@ import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES, STL_TITLE_BYTES } fr
 /** Each has three vertices of its own. */
 const MAX_FACETS = MAX_VERTICES / 3;
 const [LETTER_V, LETTER_E, LETTER_S, LOWER_CASE] = [0x76, 0x65, 0x73, 0x20];
+/** Past this many, the facets stay with the last one. */
+const MAX_SOLIDS = 200_000;
 const COLOR_FLAG = 0x8000;
 const UNCOLORED = [204, 204, 204];
 
@@ -79,8 +82,14 @@ async function readBinary(blob: Blob, head: Bytes, context: ReadContext): Promis
   return { kind: 'triangles', positions, ...lookOf(spareBits, head.subarray(0, STL_TITLE_BYTES)) };
 }
 
+interface Parsed {
+  readonly positions: Growable<Float64Array<ArrayBuffer>>;
+  /** Each with its first triangle. */
+  readonly solids: { readonly name: string; readonly first: number }[];
+}
+
 /** Goes by words, not lines: some programs write the whole file on one. Returns how many corners the open loop has. */
-function parseFacets(text: TextCursor, positions: Growable<Float64Array<ArrayBuffer>>, cornersSoFar: number): number {
+function parseFacets(text: TextCursor, { positions, solids }: Parsed, cornersSoFar: number): number {
   let corners = cornersSoFar;
   while (text.seekWord()) {
     // Two words in three are passed over, which their first letter shows.
@@ -100,13 +109,19 @@ function parseFacets(text: TextCursor, positions: Growable<Float64Array<ArrayBuf
     } else if (text.take('solid') || text.take('endsolid')) {
       // The name may be any words, keywords among them.
       const rest = byteString(text.bytes.subarray(text.at, text.at + 256)).split(/[\r\n]/)[0];
-      if (!/facet\s+normal/i.test(rest)) text.nextLine();
+      const facetAt = rest.search(/facet\s+normal/i);
+      if (letter === LETTER_S) {
+        const name = decodeText(text.bytes.subarray(text.at, text.at + (facetAt < 0 ? rest.length : facetAt))).trim();
+        if (solids.at(-1)?.first === positions.length / 9) solids.pop();
+        if (solids.length < MAX_SOLIDS) solids.push({ name, first: positions.length / 9 });
+      }
+      if (facetAt < 0) text.nextLine();
     } else text.skipWord();
   }
   return corners;
 }
 
-async function readText(blob: Blob, context: ReadContext): Promise<Shape> {
+async function readText(blob: Blob, context: ReadContext): Promise<Shape & { parts?: readonly Part[] }> {
   const tail = byteString(await readBytes(blob, Math.max(0, blob.size - 4096)));
   const afterLastFacet = tail.toLowerCase().split('endfacet').at(-1)!;
   if (!/end\s?solid/.test(afterLastFacet)) {
@@ -115,17 +130,26 @@ async function readText(blob: Blob, context: ReadContext): Promise<Shape> {
   }
   const text = new TextCursor(blob);
   const positions = new Growable(Float64Array);
+  const solids: Parsed['solids'] = [];
   let corners = 0;
   for (let isFirst = true; await text.readMore(); isFirst = false) {
     context.progress(text.shareDone);
-    corners = parseFacets(text, positions, corners);
+    corners = parseFacets(text, { positions, solids }, corners);
     checkCount(Math.floor(positions.length / 9), MAX_FACETS, 'triangles');
     // Facets are much alike, so the first piece tells how many will come.
     if (isFirst)
       positions.reserve(Math.min(MAX_WHOLE_BYTES >> 3, Math.ceil((1.02 * positions.length) / text.shareDone)));
   }
   if (corners > 0) text.fail('the last facet is not closed');
-  return { kind: 'triangles', positions: positions.values };
+  const shape: Shape = { kind: 'triangles', positions: positions.values };
+  // The name of a lone solid is mostly that of the program that wrote it.
+  if (solids.length < 2) return shape;
+  const parts = new PartList();
+  const runs = solids.map(({ name, first }, index) => ({
+    part: parts.add(name, NO_PART),
+    first: index > 0 ? first : 0,
+  }));
+  return { ...shape, runs, parts: parts.finish() };
 }
 
 /** A binary file's title may begin with "solid" too, but its count and its numbers hold control characters. */
@@ -149,9 +173,9 @@ export async function readStl({ blob }: SourceFile, context: ReadContext): Promi
   const head = await readBytes(blob, 0, STL_HEADER_BYTES);
   const text = await textOfStl(blob);
   const step = stepOf(context, 0, 0.8);
-  const { material, ...shape }: Shape & { material?: Material } = text
+  const { material, parts, ...shape }: Shape & { material?: Material; parts?: readonly Part[] } = text
     ? await readText(text, step)
     : await readBinary(blob, head, step);
   const materials = [material ?? plainMaterial(shape)];
-  return { meshes: placeOnce([{ ...shape, material: 0 }], { materials }, context), upAxis: '+z' };
+  return { meshes: placeOnce([{ ...shape, material: 0 }], { materials, parts }, context), upAxis: '+z' };
 }

@@ -7,7 +7,7 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Placement } from '../../geometry/models/model.ts';
-import { ONE_PART } from '../../geometry/models/parts.ts';
+import { NO_PART, PartList, visitDepthFirst, type Part, type PartId } from '../../geometry/models/parts.ts';
 import type { Attachment, Deformer, Joint } from '../../geometry/animation/rig.ts';
 import { refuse } from '../format-error.ts';
 import { boundsByJoint, skinShape } from '../gltf/skin.ts';
@@ -36,7 +36,23 @@ function jointsOf({ skeleton, bindMatrix }: SkinnedMesh, nodeOf: ReadonlyMap<Obj
   }));
 }
 
-interface Part {
+/** A part for each shown object below the root, and for the root if it has a name or a mesh. */
+function partsOf(root: Object3D): { parts: readonly Part[]; partOf: Map<Object3D, PartId> } {
+  const [list, partOf] = [new PartList(), new Map<Object3D, PartId>()];
+  const shown = (objects: readonly Object3D[]): Object3D[] => objects.filter(({ visible }) => visible);
+  visitDepthFirst(
+    shown([root]),
+    ({ children }) => shown(children),
+    (object, parent) => {
+      if (object === root && !(root as Mesh).isMesh && !root.name) return NO_PART;
+      partOf.set(object, list.add(object.name, parent, { modelFromPart: object.matrixWorld.elements }));
+      return partOf.get(object)!;
+    },
+  );
+  return { parts: list.finish(), partOf };
+}
+
+interface Made {
   readonly primitive: number;
   readonly meshFromPrimitive: mat4.Mat4;
 }
@@ -64,8 +80,8 @@ export async function meshesOf(
     return materialByLook.get(look)!;
   };
 
-  const makeParts = async (mesh: Mesh, joints: Joint[] | undefined): Promise<Part[]> => {
-    const parts: Part[] = [];
+  const makePrimitives = async (mesh: Mesh, joints: Joint[] | undefined): Promise<Made[]> => {
+    const all: Made[] = [];
     for (const { source, shape, influences } of shapesOf(mesh, joints?.length)) {
       const material = await materialOf(source, mesh.geometry);
       const posed = joints && influences ? skinShape(shape, influences, joints, modelFromNode) : shape;
@@ -75,7 +91,7 @@ export async function meshesOf(
       const made = finishPrimitive({ ...posed, colors, material }, origin, context, (vertices) => (kept = vertices));
       if (!made) continue;
       const primitive = primitives.push(made) - 1;
-      parts.push({ primitive, meshFromPrimitive: mat4.translation(origin) });
+      all.push({ primitive, meshFromPrimitive: mat4.translation(origin) });
       if (!joints || !influences || clips.length === 0) continue;
       const positions = gather(shape.positions, 3, kept);
       const own = {
@@ -95,31 +111,31 @@ export async function meshesOf(
         origin,
       });
     }
-    return parts;
+    return all;
   };
 
-  const partsByLook = new Map<string, Part[]>();
-  const hidden = new Set<Object3D | null>();
+  const madeByLook = new Map<string, Made[]>();
+  const { parts, partOf } = partsOf(root);
   for (const [node, object] of objects.entries()) {
     context.progress(node / objects.length);
-    if (!object.visible || hidden.has(object.parent)) hidden.add(object);
+    const part = partOf.get(object);
     const mesh = object as SkinnedMesh;
-    if (!mesh.isMesh || hidden.has(mesh)) continue;
+    if (!mesh.isMesh || part === undefined) continue;
     const joints = jointsOf(mesh, nodeOf);
     const look = [mesh.geometry, mesh.material, joints && mesh]
       .flatMap((each) => each ?? [])
       .map(({ uuid }) => uuid)
       .join();
-    if (!partsByLook.has(look)) partsByLook.set(look, await makeParts(mesh, joints));
-    for (const { primitive, meshFromPrimitive } of partsByLook.get(look)!) {
+    if (!madeByLook.has(look)) madeByLook.set(look, await makePrimitives(mesh, joints));
+    for (const { primitive, meshFromPrimitive } of madeByLook.get(look)!) {
       // Skinning puts it in model space, whatever its node's transform.
       const modelFromPrimitive = joints ? meshFromPrimitive : mat4.multiply(modelFromNode[node], meshFromPrimitive);
       if (!modelFromPrimitive.every((value) => Number.isFinite(Math.fround(value))))
         refuse('the transform of a node is not finite');
       if (!joints) attachments.push({ placement: placements.length, node, nodeFromPrimitive: meshFromPrimitive });
-      checkCount(placements.push({ part: 0, primitive, modelFromPrimitive }), MAX_PLACEMENTS, 'or more placed meshes');
+      checkCount(placements.push({ part, primitive, modelFromPrimitive }), MAX_PLACEMENTS, 'or more placed meshes');
     }
   }
   const rig = rigOf(nodeOf, clips, { attachments, deformers }, context);
-  return { parts: ONE_PART, primitives, placements, materials, images: images.images, rig };
+  return { parts, primitives, placements, materials, images: images.images, rig };
 }

@@ -3,6 +3,7 @@ import * as bounds from '../maths/bounds.ts';
 import { aimedBy, type Light } from '../looks/light.ts';
 import * as mat4 from '../maths/mat4.ts';
 import type { Mat4 } from '../maths/mat4.ts';
+import type { Quat } from '../maths/quat.ts';
 import type { Model } from '../models/model.ts';
 import type { Attachment, Channel, Clip, Deformer, NodeState, Rig } from './rig.ts';
 import * as vec3 from '../maths/vec3.ts';
@@ -17,8 +18,8 @@ export interface Pose {
 /** The rotation need not have length 1. One of zeros is no rotation. */
 export function composeState({ translation, rotation, scale }: Omit<NodeState, 'weights'>): Mat4 {
   const length = Math.hypot(rotation[0], rotation[1], rotation[2], rotation[3]) || 1;
-  const [x, y, z, w] = Array.from(rotation, (part) => part / length);
-  return mat4.compose(vec3.at(translation, 0), [x, y, z, w], vec3.at(scale, 0));
+  const unit: Quat = [rotation[0] / length, rotation[1] / length, rotation[2] / length, rotation[3] / length];
+  return mat4.compose(vec3.at(translation, 0), unit, vec3.at(scale, 0));
 }
 
 /** The last key at or before the time, or the first. */

@@ -9,13 +9,13 @@ export function sequence(length: number): Uint32Array<ArrayBuffer> {
   return values;
 }
 
-/** The rows of `width` values that `rows` names, in a new array of the same type. */
+/** The rows of `width` values that `rows` names, in a new array of the same type unless one is given. */
 export function gather<T extends Numbers>(
   values: T,
   width: number,
   rows: ArrayLike<number>,
+  gathered = new (values.constructor as new (length: number) => T & { buffer: ArrayBuffer })(width * rows.length),
 ): T & { buffer: ArrayBuffer } {
-  const gathered = new (values.constructor as new (length: number) => T & { buffer: ArrayBuffer })(width * rows.length);
   for (let row = 0, to = 0; row < rows.length; row++) {
     for (let from = width * rows[row], end = from + width; from < end; from++) gathered[to++] = values[from];
   }

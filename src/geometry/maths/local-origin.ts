@@ -11,6 +11,9 @@ const FAR = 1024;
 export function localOrigin(positions: ArrayLike<number>): Vec3 {
   const step = 3 * Math.ceil(positions.length / 3 / SAMPLES);
   const along = (axis: number): number => {
+    let isNear = true;
+    for (let at = axis; isNear && at < positions.length; at += step) isNear = Math.abs(positions[at]) <= FAR;
+    if (isNear) return 0;
     const values: number[] = [];
     for (let at = axis; at < positions.length; at += step)
       if (Number.isFinite(positions[at])) values.push(positions[at]);

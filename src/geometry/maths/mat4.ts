@@ -8,7 +8,7 @@ import { add, cross, dot, scale, type Vec3 } from './vec3.ts';
 export type Mat4 = readonly number[];
 
 export function fromColumns(x: Vec3, y: Vec3, z: Vec3, origin: Vec3): Mat4 {
-  return [...x, 0, ...y, 0, ...z, 0, ...origin, 1];
+  return [x[0], x[1], x[2], 0, y[0], y[1], y[2], 0, z[0], z[1], z[2], 0, origin[0], origin[1], origin[2], 1];
 }
 
 export const translation = (offset: Vec3): Mat4 => fromColumns([1, 0, 0], [0, 1, 0], [0, 0, 1], offset);
@@ -29,12 +29,11 @@ export function compose(position: Vec3, [x, y, z, w]: Quat, size: Vec3): Mat4 {
 
 /** The transform `b` followed by the transform `a`. */
 export function multiply(a: Mat4, b: Mat4): Mat4 {
-  const product: number[] = [];
+  const product = IDENTITY.slice();
   for (let first = 0; first < 16; first += 4) {
     for (let row = 0; row < 4; row++) {
-      product.push(
-        a[row] * b[first] + a[row + 4] * b[first + 1] + a[row + 8] * b[first + 2] + a[row + 12] * b[first + 3],
-      );
+      product[first + row] =
+        a[row] * b[first] + a[row + 4] * b[first + 1] + a[row + 8] * b[first + 2] + a[row + 12] * b[first + 3];
     }
   }
   return product;

@@ -24,8 +24,6 @@ export interface Primitive {
   readonly radii?: Float32Array<ArrayBuffer>;
   /** Of lines with radii, from `strandShading`. The rasteriser needs it to draw them round. */
   readonly strands?: Uint8Array<ArrayBuffer>;
-  /** Named runs of its triangles, as in an OBJ. Each reaches from the triangle `first` to the next run. */
-  readonly groups?: readonly { readonly name: string; readonly first: number }[];
   /** Index into the model's materials. */
   readonly material: number;
   readonly bounds: Bounds;

@@ -1,6 +1,5 @@
 /** Reads the glTF files of an asset as drafts that hold all their data. */
 import type { GLTF } from '@gltf-transform/core';
-import { checkShape } from '../../formats/bytes/json.ts';
 import { FileIndex } from '../../formats/file-index.ts';
 import { findBuffers, readBuffers } from '../../formats/gltf/buffers.ts';
 import { readContainer } from '../../formats/gltf/container.ts';
@@ -8,12 +7,13 @@ import { draftOf, type Draft } from '../../formats/gltf/draft/draft.ts';
 import { removeExtension } from '../../formats/gltf/draft/extensions.ts';
 import { isObject } from '../../formats/gltf/draft/indices.ts';
 import { revealedIfAllHidden, walkNodes } from '../../formats/gltf/nodes.ts';
-import { gltfSchema, type Gltf } from '../../formats/gltf/schema.ts';
+import { parseGltf } from '../../formats/gltf/parse.ts';
+import type { Gltf } from '../../formats/gltf/schema.ts';
 import { OWN_EXTRAS } from '../../formats/provenance/gltf-asset.ts';
 import { SILENT } from '../../formats/reader.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import { removeLocalPaths } from '../publish/local-paths.ts';
-import { unpack, type ModelFile } from '../publish/unpack.ts';
+import { unpack, type ModelFile } from '../model-files.ts';
 import { isReplacement } from '../replaced-images.ts';
 import { embedPictures } from './pictures.ts';
 
@@ -43,7 +43,7 @@ function ownAsset({ extras, ...asset }: GLTF.IAsset): GLTF.IAsset {
 
 async function openFile(model: ModelFile, asset: AssetFiles, warn?: (message: string) => void): Promise<Draft> {
   const { json: parsed, binary } = await readContainer(model.entry.blob);
-  const [json, gltf] = [parsed as GLTF.IGLTF, checkShape(parsed, gltfSchema, 'valid glTF')];
+  const [json, gltf] = [parsed as GLTF.IGLTF, parseGltf(parsed)];
   const buffers = findBuffers(gltf, model.entry, binary, { ...SILENT, files: new FileIndex(model.files) });
   const draft = draftOf(json, await readBuffers(buffers));
   if (revealedIfAllHidden(gltf)) for (const node of json.nodes!) removeExtension(node, 'KHR_node_visibility');

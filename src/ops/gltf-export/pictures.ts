@@ -15,7 +15,7 @@ import { asGltfImage } from '../export-model.ts';
 import { lightened, type TextureChoices } from '../light-textures.ts';
 import { CleanCopy, type Omission } from '../publish/clean-copy.ts';
 import { lastPart, withoutLocalPath } from '../publish/local-paths.ts';
-import { type ModelFile } from '../publish/unpack.ts';
+import { type ModelFile } from '../model-files.ts';
 import { dropForeign } from './foreign.ts';
 
 /** The extension through which a texture names a picture of each type. It names others itself. */

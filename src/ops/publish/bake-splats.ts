@@ -16,7 +16,7 @@ import type { CleanAsset, Omission } from './clean-copy.ts';
 import { cleanGltf } from './clean-gltf.ts';
 import { removeLocalPaths } from './local-paths.ts';
 import { asSogParts } from './sog-parts.ts';
-import { unpack, type ModelFile } from './unpack.ts';
+import { unpack, type ModelFile } from '../model-files.ts';
 
 export interface BakeTask extends SplatSource {
   /** Without one, the splats keep the format that they came in, and so its precision. */

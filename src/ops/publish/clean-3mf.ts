@@ -1,5 +1,5 @@
 import { findInPackage, isSlicerSettings } from '../../formats/3mf/package.ts';
-import { findRoot, read3mf } from '../../formats/3mf/read.ts';
+import { findRoot, readUnzipped3mf } from '../../formats/3mf/read.ts';
 import { attributesOf } from '../../formats/3mf/xml.ts';
 import { asPlainText } from '../../formats/bytes/encoding.ts';
 import { FileIndex } from '../../formats/file-index.ts';
@@ -43,7 +43,7 @@ async function withoutUnplaced(files: readonly SourceFile[]): Promise<SourceFile
 
 /** Only its triangles tell which textures an object has, so this reads the whole model. */
 async function drawnTextures(texts: readonly SourceFile[], textures: readonly SourceFile[]): Promise<SourceFile[]> {
-  const { meshes } = await read3mf([...texts, ...textures], { ...SILENT, isStored: true });
+  const { meshes } = await readUnzipped3mf([...texts, ...textures], { ...SILENT, isStored: true });
   const drawn = new Set(meshes?.images.map(({ name }) => nameKey(name)));
   return textures.filter(({ path }) => drawn.has(nameKey(path)));
 }

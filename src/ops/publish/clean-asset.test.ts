@@ -40,11 +40,10 @@ async function lookOf({
 }) {
   const pictures = await Promise.all(images.map(async ({ bytes }) => Buffer.from(await withoutMetadata(bytes))));
   const plain = materials.map((material) => ({ ...material, name: '' }));
-  const shapes = primitives.map((each) => ({ ...each, groups: each.groups?.map(({ first }) => first) }));
   return {
     pictures,
     plain,
-    shapes,
+    primitives,
     placements,
     splats,
     clips: rig?.clips,

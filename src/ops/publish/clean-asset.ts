@@ -9,7 +9,7 @@ import { cleanGltf } from './clean-gltf.ts';
 import { cleanHair, cleanPanorama, cleanPly, cleanStl } from './clean-headers.ts';
 import { cleanObj } from './clean-obj.ts';
 import { cleanSog } from './clean-sog.ts';
-import { unpack, type ModelFile } from './unpack.ts';
+import { unpack, type ModelFile } from '../model-files.ts';
 
 /** Gives the copy's files, the entry first. */
 type Cleaner = (entry: SourceFile, copy: CleanCopy) => Promise<SourceFile[]>;
@@ -48,7 +48,6 @@ const CLEANERS: Record<ModelFile['format'], Cleaner> = {
   hair: withSideFiles(cleanHair),
   picture: withSideFiles(async ({ blob }, copy) => (await copy.picture(blob)) ?? refuse('it is not a picture')),
   panorama: withSideFiles(cleanPanorama),
-  other: () => refuse('it is not a model'),
 };
 
 /** One zip of several models, which opens them in this order. */

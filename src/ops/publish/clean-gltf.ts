@@ -1,5 +1,4 @@
 import type { GLTF } from '@gltf-transform/core';
-import { checkShape } from '../../formats/bytes/json.ts';
 import { readBytes } from '../../formats/bytes/read.ts';
 import { findBuffers } from '../../formats/gltf/buffers.ts';
 import { isDataUri, readContainer } from '../../formats/gltf/container.ts';
@@ -7,7 +6,8 @@ import { decodeDraft, isStored, separateAccessors } from '../../formats/gltf/dra
 import { addView, draftOf, pack, pictureOf, type Draft } from '../../formats/gltf/draft/draft.ts';
 import { dropUnused, primitivesOf } from '../../formats/gltf/draft/indices.ts';
 import { revealedIfAllHidden } from '../../formats/gltf/nodes.ts';
-import { gltfSchema, type Gltf } from '../../formats/gltf/schema.ts';
+import { parseGltf } from '../../formats/gltf/parse.ts';
+import type { Gltf } from '../../formats/gltf/schema.ts';
 import { imageTypeOf } from '../../formats/mesh/images.ts';
 import { baseName, pathOfUri, type SourceFile } from '../../formats/source.ts';
 import type { CleanCopy } from './clean-copy.ts';
@@ -51,7 +51,7 @@ async function addSideFiles({ buffers, images }: Gltf, file: SourceFile, copy: C
  */
 export async function cleanGltf(file: SourceFile, copy: CleanCopy, withoutSplats = false): Promise<SourceFile[]> {
   const { json: original, binary } = await readContainer(file.blob);
-  const gltf = checkShape(original, gltfSchema, 'valid glTF');
+  const gltf = parseGltf(original);
   const buffers = findBuffers(gltf, file, binary, copy.context);
   const storedBytes = [...new Set(buffers)].reduce((sum, { size }) => sum + size, 0);
   const pruned = withoutUndrawn(original as GLTF.IGLTF, revealedIfAllHidden(gltf) ?? gltf, {

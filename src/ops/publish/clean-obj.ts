@@ -23,7 +23,7 @@ function statementOf(line: string): { keyword: string; rest: string } {
 const withoutPathComment = (line: string, copy: CleanCopy): string =>
   line.replace(/\s#\s.*/, (comment) => copy.noting('local paths', comment, holdsLocalPath(comment) ? '' : comment));
 
-/** Some exporters name a material by the path of its texture. Two such materials must still differ without their folders. */
+/** Some exporters name a material or a group by the path of a file. Two such names must still differ without their folders. */
 function renamer(copy: CleanCopy): (name: string) => string {
   const renamed = new Map<string, string>();
   return (name) => {
@@ -75,7 +75,7 @@ export async function cleanObj(file: SourceFile, copy: CleanCopy): Promise<Blob>
     const { keyword, rest } = statementOf(line);
     if (keyword === 'usemtl') materials.used.add(materialName(rest));
     if (keyword === 'mtllib' || !holdsLocalPath(line)) return line;
-    const name = keyword === 'usemtl' ? materials.rename(materialName(rest)) : withoutLocalPath(rest);
+    const name = /^(usemtl|o|g)$/.test(keyword) ? materials.rename(materialName(rest)) : withoutLocalPath(rest);
     return copy.noting('local paths', line, keyword === '#' ? '' : `${keyword} ${name}`);
   });
 

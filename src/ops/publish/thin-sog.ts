@@ -20,7 +20,7 @@ import { editSplats } from '../../geometry/splats/edit-splats.ts';
 import type { SplatEdits } from '../../geometry/splats/splat-edits.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
 import { removeLocalPaths } from './local-paths.ts';
-import { unpack } from './unpack.ts';
+import { unpack } from '../model-files.ts';
 
 /** One SOG among those of an object. */
 export interface SogPart {

@@ -1,6 +1,5 @@
 /** Simplifies a rigged or animated glTF within its own file, so that its skins, morphs and clips stay. */
 import type { Accessor, GLTF } from '@gltf-transform/core';
-import { checkShape } from '../../formats/bytes/json.ts';
 import { Accessors } from '../../formats/gltf/accessors.ts';
 import { readContainer } from '../../formats/gltf/container.ts';
 import { decodeDraft, isStored, separateAccessors } from '../../formats/gltf/draft/arrays.ts';
@@ -9,7 +8,8 @@ import type { Draft } from '../../formats/gltf/draft/draft.ts';
 import { dropUnused, indicesIn, primitivesOf, USERS } from '../../formats/gltf/draft/indices.ts';
 import { instancesOf, walkNodes } from '../../formats/gltf/nodes.ts';
 import { shapeReader } from '../../formats/gltf/primitives.ts';
-import { gltfSchema, type GltfPrimitive } from '../../formats/gltf/schema.ts';
+import { parseGltf } from '../../formats/gltf/parse.ts';
+import type { GltfPrimitive } from '../../formats/gltf/schema.ts';
 import { finishPrimitive } from '../../formats/mesh/primitive.ts';
 import { SILENT } from '../../formats/reader.ts';
 import type { AssetFiles } from '../../formats/source.ts';
@@ -20,7 +20,7 @@ import { EMPTY_MODEL, type Placement } from '../../geometry/models/model.ts';
 import { finish, withoutSplats } from '../gltf-export/export-gltf.ts';
 import { dropForeign } from '../gltf-export/foreign.ts';
 import { openSource } from '../gltf-export/open-source.ts';
-import { unpack } from '../publish/unpack.ts';
+import { unpack } from '../model-files.ts';
 import { MOTION_WIDTH, simplifyModel, type Part } from './simplify-model.ts';
 
 /** Spread evenly between -1 and 1, and different for each index. */
@@ -102,7 +102,7 @@ export async function simplifyRigged(
   withoutSplats(draft);
   await decompress(draft);
   const decoded = await decodeDraft(draft);
-  const [gltf, accessors] = [checkShape(json, gltfSchema, 'valid glTF'), new Accessors(decoded)];
+  const [gltf, accessors] = [parseGltf(json), new Accessors(decoded)];
   const readShape = shapeReader(accessors);
 
   const [owners, primitives]: [GLTF.IMeshPrimitive[], Part[]] = [[], []];

@@ -4,7 +4,10 @@ import { TASKS, type TaskReply, type TaskRequest } from './tasks.ts';
 
 function collectBuffers(value: unknown, buffers: Set<ArrayBuffer>): Set<ArrayBuffer> {
   if (ArrayBuffer.isView(value)) buffers.add(value.buffer as ArrayBuffer);
-  else if (typeof value === 'object' && value) for (const part of Object.values(value)) collectBuffers(part, buffers);
+  else if (typeof value === 'object' && value) {
+    for (const part of Array.isArray(value) ? value : Object.values(value))
+      if (typeof part === 'object') collectBuffers(part, buffers);
+  }
   return buffers;
 }
 

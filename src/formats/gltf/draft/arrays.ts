@@ -1,9 +1,8 @@
 /** A draft's accessors as arrays, and arrays as its accessors. */
 import type { Accessor, GLTF, TypedArray } from '@gltf-transform/core';
-import { checkShape } from '../../bytes/json.ts';
 import { readBytes, type Bytes } from '../../bytes/read.ts';
 import { decodeAccessors } from '../decode.ts';
-import { gltfSchema } from '../schema.ts';
+import { parseGltf } from '../parse.ts';
 import { addView, layOut, type Draft } from './draft.ts';
 import { primitivesOf, vertexAccessorsOf } from './indices.ts';
 
@@ -11,7 +10,7 @@ import { primitivesOf, vertexAccessorsOf } from './indices.ts';
 export async function decodeDraft(draft: Draft, withDraco = true): Promise<Accessor[]> {
   const binary = await readBytes(layOut(draft));
   const { asset, bufferViews, accessors, meshes } = draft.json;
-  const gltf = checkShape({ asset, bufferViews, accessors, meshes: withDraco ? meshes : [] }, gltfSchema, 'valid glTF');
+  const gltf = parseGltf({ asset, bufferViews, accessors, meshes: withDraco ? meshes : [] });
   return decodeAccessors(gltf, [binary, new Uint8Array(0)]);
 }
 
