@@ -41,17 +41,21 @@ test.skipIf(gpu.adapter.software)('a mesh of 7 million triangles is paged at def
 });
 
 describe.skipIf(!CORPUS_URL)('real models', () => {
-  const slow = gpu.adapter.software ? [] : ['architecture/sponza_cd.glb', 'scans/nefertiti.obj'];
-  test.each([...slow, 'cad/fandisk.obj', 'points/livingroom-small.ply'])('%s equals brute force', async (path) => {
-    const blob = await (await fetch(`${CORPUS_URL}/data/mesh/${path}`)).blob();
-    const model = await openAsset({ name: path, entry: path, files: [{ path, blob }] });
-    const geometries = model.primitives.map((primitive) => instanceOf(gpu, primitive));
-    const instances = model.placements.map(({ primitive, modelFromPrimitive }) => ({
-      ...geometries[primitive],
-      worldFromGeometry: mat4.multiply(mat4.translation([4e6, 0, -3e6]), modelFromPrimitive),
-    }));
-    await bvh.update(instances);
-    const distance = bounds.longestSide(framingBounds(model)) / 4;
-    await expectBruteForce(bvh, instances, seededRandom(2), { count: 48, distance, radiusPerDepth: 1e-3 });
-  });
+  const slow = ['architecture/sponza_cd.glb', 'scans/nefertiti.obj'];
+  test.for([...slow, 'cad/fandisk.obj', 'points/livingroom-small.ply'])(
+    '%s equals brute force',
+    async (path, { skip }) => {
+      skip(gpu.adapter.software && slow.includes(path), 'A software GPU takes too long over it');
+      const blob = await (await fetch(`${CORPUS_URL}/data/mesh/${path}`)).blob();
+      const model = await openAsset({ name: path, entry: path, files: [{ path, blob }] });
+      const geometries = model.primitives.map((primitive) => instanceOf(gpu, primitive));
+      const instances = model.placements.map(({ primitive, modelFromPrimitive }) => ({
+        ...geometries[primitive],
+        worldFromGeometry: mat4.multiply(mat4.translation([4e6, 0, -3e6]), modelFromPrimitive),
+      }));
+      await bvh.update(instances);
+      const distance = bounds.longestSide(framingBounds(model)) / 4;
+      await expectBruteForce(bvh, instances, seededRandom(2), { count: 48, distance, radiusPerDepth: 1e-3 });
+    },
+  );
 });

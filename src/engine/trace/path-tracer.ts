@@ -38,6 +38,7 @@ const PREVIEW_SUBMISSIONS = 2;
 export class PathTracer {
   readonly #gpu: Gpu;
   readonly #scene: TracedScene;
+  readonly #features: readonly string[];
   readonly #tracing: Pace;
   readonly #developing: Pace;
   /** By the side of their pixels. */
@@ -46,9 +47,13 @@ export class PathTracer {
   #exposure: Exposure | undefined;
   #darkroom: Darkroom | undefined;
 
-  /** `submissionMs` is how long the GPU is kept busy at a time. */
-  constructor(gpu: Gpu, submissionMs = 80) {
+  /**
+   * `submissionMs` is how long the GPU is kept busy at a time. `features` are conditions of `shaders/trace` to compile in
+   * whether or not a scene needs them, so that different scenes can share one kernel.
+   */
+  constructor(gpu: Gpu, submissionMs = 80, features: readonly string[] = []) {
     this.#gpu = gpu;
+    this.#features = features;
     this.#scene = new TracedScene(gpu);
     this.#tracing = new Pace(gpu, 'trace', 32, submissionMs);
     this.#developing = new Pace(gpu, 'develop', 512, submissionMs);
@@ -73,7 +78,12 @@ export class PathTracer {
     const focusDepth =
       trace.aperture === 0 ? 0 : trace.focusDistance || (await depthInMiddle(this.#scene.bvh, camera, tables.bounds));
     const shot = shotOf(request, tables, sky, view?.origin ?? [0, 0, 0], focusDepth);
-    const conditions = { ...view?.conditions, ...tables.conditions, ...shot.conditions, EMPTY: !view };
+    const needs = Object.entries({ ...view?.conditions, ...tables.conditions, ...shot.conditions });
+    const features = [
+      ...needs.flatMap(([name, isNeeded]) => (isNeeded ? name : [])),
+      ...(view ? this.#features : ['EMPTY']),
+    ];
+    const conditions = Object.fromEntries(features.sort().map((name) => [name, true]));
     const [kernel, darkroom] = await Promise.all([
       this.#gpu.kernels.compute({ name: 'trace/paths', conditions, constants: { ...view?.constants, ...CONSTANTS } }),
       prepareDarkroom(this.#gpu, request),

@@ -18,6 +18,8 @@ const INDIRECT_LIMIT = 32;
 const LIMIT_STOPS = 6;
 /** The ground lies this share of the scene's size below it, clear of a flat base. */
 const GROUND_GAP = 1e-4;
+/** No ray starts above a ground at this height, so none sees it. */
+const NO_GROUND = 3e38;
 
 /** The conditions and the uniforms of `shaders/trace/paths.wesl` that do not come from the objects. */
 export interface Shot {
@@ -94,7 +96,9 @@ export function shotOf(request: TraceRequest, tables: SceneTables, sky: Sky, ori
         lensRadius: trace.aperture * focusDepth,
         focusDepth: focusDepth || 1,
         bounces: trace.bounces,
-        groundHeight: ground ? tables.bounds.min[1] - GROUND_GAP * bounds.longestSide(tables.bounds) - origin[1] : 0,
+        groundHeight: ground
+          ? tables.bounds.min[1] - GROUND_GAP * bounds.longestSide(tables.bounds) - origin[1]
+          : NO_GROUND,
         backdrop: backdrop && !transparent,
         maxShDegree: settings.maxShDegree,
         unlitExposure: UNLIT ? 2 ** settings.exposure : 1,

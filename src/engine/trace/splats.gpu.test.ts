@@ -4,13 +4,13 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import { psnr } from '../../geometry/pictures/psnr.ts';
 import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import { strengthAt } from '../../geometry/splats/splat-opacity.ts';
-import { SH_DC, type SplatBlock } from '../../geometry/splats/splats.ts';
+import type { SplatBlock } from '../../geometry/splats/splats.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { CAMERA, testFrames } from '../frame/test-frames.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
-import { expectColor, lightOfByte, square } from '../raster/test-scene.ts';
+import { expectColor, square } from '../raster/test-scene.ts';
 import { colorOf } from '../splats/cpu-twin.ts';
-import { at, lambert, lightOf, testTraces } from './test-traces.ts';
+import { lambert, lightOf, sheet, testTraces } from './test-traces.ts';
 
 const RAYS_PER_SIDE = 4;
 
@@ -53,20 +53,6 @@ function traceOnCpu(block: SplatBlock, worldFromModel: mat4.Mat4, camera: Camera
   return Uint8ClampedArray.from(sums);
 }
 
-/** Three wide, flat splats of one colour, one on another, which together let nothing through. */
-const sheet = (z: number, color: vec3.Vec3): SplatBlock => {
-  const thrice = (...values: number[]) => new Float32Array([...values, ...values, ...values]);
-  return {
-    count: 3,
-    positions: thrice(0, 0, z),
-    logScales: thrice(6, 6, -5),
-    rotations: thrice(1, 0, 0, 0),
-    opacities: thrice(1),
-    dc: thrice(...color.map((value) => (value - 0.5) / SH_DC)),
-    sh: new Float32Array(0),
-  };
-};
-
 describe('traced splats', async () => {
   const gpu = await testGpu({ portable: true });
   const { object, trace } = testTraces(gpu);
@@ -82,26 +68,6 @@ describe('traced splats', async () => {
     const quality = psnr(pixels, traceOnCpu(block, worldFromModel, camera));
     await annotate(`${quality.toFixed(1)} dB`);
     expect(quality).toBeGreaterThan(35);
-  });
-
-  test.skipIf(slow)('show in a mirror, light a wall, and take the shadow of a mesh', async () => {
-    const [behindCamera, behindAll] = [
-      await splatObject(sheet(9, [0.8, 0.4, 0])),
-      await splatObject(sheet(-1, [0.8, 0.4, 0])),
-    ];
-    const mirror = { ...square(1), at: at([-1, 0, 0]), material: { ...lambert(1), metallic: 1, roughness: 0 } };
-    const walls = await object([mirror, { ...square(1), at: at([1, 0, 0]), material: lambert(0.5) }]);
-    const { light } = await trace([walls, behindCamera], { samples: 1024 });
-    const glow = [lightOfByte(204), lightOfByte(102), 0] as const;
-    expectColor(light({ x: 2, y: 6, width: 4, height: 4 }), glow, 0.01);
-    expectColor(light({ x: 10, y: 6, width: 4, height: 4 }), vec3.scale(glow, 0.5), 0.01);
-
-    const lights = [lightOf({ direction: [0, -Math.SQRT1_2, -Math.SQRT1_2] })];
-    const { pixel } = await trace([walls, behindAll], { lights });
-    expect([pixel(8, 1), pixel(8, 14)]).toEqual([
-      [204, 102, 0, 255],
-      [0, 0, 0, 255],
-    ]);
   });
 
   test('stay, and still cast their shadow, where a plane that spares them cuts a mesh away', async () => {

@@ -1,11 +1,12 @@
 /** Small scenes for the tracer's tests, and ways to read their pictures. */
 import { afterEach } from 'vitest';
-import { lookAt, type Camera, type PixelRect } from '../../geometry/cameras/camera.ts';
+import { lookAt, windowOf, type Camera, type PixelRect } from '../../geometry/cameras/camera.ts';
 import type { Light } from '../../geometry/looks/light.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { EncodedImage, Material } from '../../geometry/looks/material.ts';
 import type { Surroundings } from '../../geometry/looks/panorama.ts';
 import { DEFAULT_TRACE_SETTINGS, type TraceSettings } from '../../geometry/rays/trace-settings.ts';
+import { SH_DC, type SplatBlock } from '../../geometry/splats/splats.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { GpuModel } from '../frame/gpu-model.ts';
 import { DEFAULT_FRAME_SETTINGS, type FrameObject, type FrameSettings } from '../frame/request.ts';
@@ -87,16 +88,38 @@ export function slab([x, y, z]: Vec3): Shape {
   );
 }
 
+/** Three wide, flat splats of one colour, one on another, which together let nothing through. */
+export const sheet = (z: number, color: Vec3): SplatBlock => {
+  const thrice = (...values: number[]): Float32Array => new Float32Array([...values, ...values, ...values]);
+  return {
+    count: 3,
+    positions: thrice(0, 0, z),
+    logScales: thrice(6, 6, -5),
+    rotations: thrice(1, 0, 0, 0),
+    opacities: thrice(1),
+    dc: thrice(...color.map((value) => (value - 0.5) / SH_DC)),
+    sh: new Float32Array(0),
+  };
+};
+
 export const at = (position: Vec3, size = 1): mat4.Mat4[] => [mat4.compose(position, [0, 0, 0, 1], [size, size, size])];
 
 export type TraceOptions = Partial<TraceSettings> &
-  Partial<FrameSettings> & { readonly camera?: Camera; readonly transparent?: boolean };
+  Partial<FrameSettings> & {
+    readonly camera?: Camera;
+    readonly transparent?: boolean;
+    /** The only pixels to trace. They keep their places in the whole picture. */
+    readonly only?: PixelRect;
+  };
+
+/** One row of the default camera's picture. */
+export const row = (y: number): PixelRect => ({ x: 0, y, width: 16, height: 1 });
 
 export interface Traced {
   readonly pixels: Uint8Array;
   /** The bytes of one pixel. */
   readonly pixel: (x: number, y: number) => number[];
-  /** The mean light within a rectangle, by default all. */
+  /** The mean light within a rectangle, by default all that was traced. */
   readonly light: (rect?: PixelRect) => Vec3;
 }
 
@@ -109,9 +132,12 @@ interface TestTraces {
   readonly trace: (objects: readonly FrameObject[], options?: TraceOptions) => Promise<Traced>;
 }
 
-function tracedOf(pixels: Uint8Array, { width, height }: Camera): Traced {
-  const pixel = (x: number, y: number): number[] => [...pixels.subarray(4 * (y * width + x), 4 * (y * width + x + 1))];
-  const light = (rect: PixelRect = { x: 0, y: 0, width, height }): Vec3 => {
+function tracedOf(pixels: Uint8Array, traced: PixelRect): Traced {
+  const pixel = (x: number, y: number): number[] => {
+    const first = 4 * ((y - traced.y) * traced.width + x - traced.x);
+    return [...pixels.subarray(first, first + 4)];
+  };
+  const light = (rect: PixelRect = traced): Vec3 => {
     const inside = Array.from({ length: rect.width * rect.height }, (_, i) =>
       pixel(rect.x + (i % rect.width), rect.y + Math.floor(i / rect.width)),
     );
@@ -121,18 +147,23 @@ function tracedOf(pixels: Uint8Array, { width, height }: Camera): Traced {
   return { pixels, pixel, light };
 }
 
-export function testTraces(gpu: Gpu): TestTraces {
-  const [tracer, models] = [new PathTracer(gpu), new HandleGroup()];
+/**
+ * A software GPU takes seconds over each kernel, so there the tests share one that has all of `features`. On a hardware
+ * GPU each scene gets its own, as it does in the app.
+ */
+export function testTraces(gpu: Gpu, features: readonly string[] = []): TestTraces {
+  const tracer = new PathTracer(gpu, undefined, gpu.adapter.software ? features : []);
+  const models = new HandleGroup();
   afterEach(() => {
     tracer.release();
     models.release();
   });
   const requestOf: TestTraces['requestOf'] = (
     objects,
-    { camera = parallelFrom([0, 0, 8]), transparent, ...rest } = {},
+    { camera = parallelFrom([0, 0, 8]), transparent, only, ...rest } = {},
   ) => ({
     objects,
-    camera,
+    camera: only ? windowOf(camera, only) : camera,
     transparent,
     settings: { ...DEFAULT_FRAME_SETTINGS, environment: NIGHT, ...rest },
     trace: { ...DEFAULT_TRACE_SETTINGS, samples: 32, denoise: false, toneMap: 'none', ...rest },
@@ -146,7 +177,8 @@ export function testTraces(gpu: Gpu): TestTraces {
     },
     async trace(objects, options = {}) {
       const request = requestOf(objects, options);
-      return tracedOf(await tracePicture(gpu, tracer, request), request.camera);
+      const { width, height } = request.camera;
+      return tracedOf(await tracePicture(gpu, tracer, request), options.only ?? { x: 0, y: 0, width, height });
     },
   };
 }
