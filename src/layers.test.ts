@@ -38,3 +38,13 @@ test.each(LAYERS)('%s reaches no higher layer', (layer) => {
   // The KTX2 decoder takes a file that three.js carries, with the linter's leave.
   expect(forbiddenPaths(layer, code.join('\n')).filter((path) => !path.endsWith('.wasm?url'))).toEqual([]);
 });
+
+test('the linter has a rule for each folder of the workbench but the topmost', () => {
+  const ruled = overrides.flatMap(({ files }) => files);
+  const folders = readdirSync(join(SOURCE, 'workbench'), { withFileTypes: true }).filter((entry) =>
+    entry.isDirectory(),
+  );
+  expect(folders.map(({ name }) => name).filter((name) => !ruled.includes(`src/workbench/${name}/**`))).toEqual([
+    'api',
+  ]);
+});

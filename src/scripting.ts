@@ -1,5 +1,5 @@
 /** The package's main export: the types of the scripting API, for a program that drives the page. */
-import type { Tessera } from './workbench/api.ts';
+import type { Tessera } from './workbench/api/tessera.ts';
 
 export type { Tessera };
 

@@ -1,12 +1,10 @@
 import { wrap } from 'comlink';
 import { median } from '../engine/gpu/measure.ts';
-import type { SourceFile } from '../formats/source.ts';
 import { resized } from '../geometry/cameras/camera.ts';
 import { psnr } from '../geometry/pictures/psnr.ts';
-import { resetScene } from '../scene/scene-store.ts';
-import { tessera } from '../workbench/api.ts';
-import { currentEngine } from '../workbench/engine.ts';
-import type { RenderOptions } from '../workbench/view/render.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
+import type { RenderOptions } from '../runtime/pictures/render.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import type { Corpus } from './corpus.ts';
 import { largeObj, largeSplatPly, MESH_FILES, type GeneratedFile } from './generated-files.ts';
 import type { RaceReaders } from './parse.worker.ts';
@@ -49,17 +47,18 @@ async function withLongestTask<T>(work: () => Promise<T>): Promise<[T, number]> 
 
 /** From the drop to the pixels of a first whole frame, through the workbench. `check` judges what has opened. */
 async function measureOpening(
+  workbench: Workbench,
   files: readonly SourceFile[],
   view: RenderOptions,
   check: (pixels: Uint8Array) => Promise<string> | string,
 ): Promise<Measurement> {
-  const { memory } = (await currentEngine()).gpu;
+  const { memory } = (await workbench.runtime.engine()).gpu;
   memory.resetPeak();
   const start = performance.now();
   try {
     const [[opened, { pixels }], longestTaskMs] = await withLongestTask(async () => {
-      await tessera.open(files, { keepCoordinates: true });
-      return [performance.now(), await tessera.render(view)] as const;
+      await window.tessera.open(files, { keepCoordinates: true });
+      return [performance.now(), await window.tessera.render(view)] as const;
     });
     const end = performance.now();
     const passes = [
@@ -74,26 +73,31 @@ async function measureOpening(
       check: await check(pixels),
     };
   } finally {
-    resetScene();
-    await tessera.idle();
+    workbench.history.reset();
+    await window.tessera.idle();
   }
 }
 
-function measureLarge(path: string, { blob, count }: GeneratedFile, software: boolean): Promise<Measurement> {
-  return measureOpening([{ path, blob }], software ? { width: 64, height: 64 } : {}, (pixels) => {
-    const { splats = 0, triangles = 0 } = tessera.nodes()[0].info ?? {};
+function measureLarge(
+  workbench: Workbench,
+  path: string,
+  { blob, count }: GeneratedFile,
+  software: boolean,
+): Promise<Measurement> {
+  return measureOpening(workbench, [{ path, blob }], software ? { width: 64, height: 64 } : {}, (pixels) => {
+    const { splats = 0, triangles = 0 } = window.tessera.nodes()[0].info ?? {};
     if (splats + triangles !== count) throw new Error(`${splats + triangles} of its ${count} elements opened`);
     if (!pixels.some((value, at) => at % 4 < 3 && value > 0)) throw new Error('the picture is empty');
     return `all ${count} ${splats > 0 ? 'splats' : 'triangles'} of ${megabytes(blob.size)}`;
   });
 }
 
-async function measureGarden(corpus: Corpus): Promise<Measurement> {
+async function measureGarden(workbench: Workbench, corpus: Corpus): Promise<Measurement> {
   const files = (await Promise.all(SPLAT_SCENES.garden.map((entry) => corpus.files(entry)))).flat();
   const [camera] = await corpus.cameras('references/garden/cameras.json');
-  return measureOpening(files, { camera: resized(camera, 1920, 1080) }, async () => {
+  return measureOpening(workbench, files, { camera: resized(camera, 1920, 1080) }, async () => {
     const decibels = psnr(
-      (await tessera.render({ camera })).pixels,
+      (await window.tessera.render({ camera })).pixels,
       await corpus.picture('references/garden/view0.png'),
     );
     if (!(decibels >= 50)) throw new Error(`the picture is wrong (${decibels.toFixed(1)} dB)`);
@@ -101,20 +105,20 @@ async function measureGarden(corpus: Corpus): Promise<Measurement> {
   });
 }
 
-export const FILE_WORKLOADS: readonly Workload[] = [
+export const fileWorkloads = (workbench: Workbench): Workload[] => [
   ...(Object.keys(MESH_FILES) as (keyof typeof MESH_FILES)[]).map((kind) => ({
     name: `files/parse/${kind}`,
     run: () => measureParsing(kind),
   })),
-  { name: 'files/open/garden', long: true, runOnCorpus: (_, corpus) => measureGarden(corpus) },
+  { name: 'files/open/garden', long: true, runOnCorpus: (_, corpus) => measureGarden(workbench, corpus) },
   ...[250, 2500].map((size): Workload => ({
     name: `files/open/splat-ply/${size}MB`,
     long: true,
-    run: async (gpu) => measureLarge('large.ply', await largeSplatPly(size * 1e6), gpu.adapter.software),
+    run: async (gpu) => measureLarge(workbench, 'large.ply', await largeSplatPly(size * 1e6), gpu.adapter.software),
   })),
   ...[60, 600].map((size): Workload => ({
     name: `files/open/obj/${size}MB`,
     long: true,
-    run: (gpu) => measureLarge('large.obj', largeObj(size * 1e6), gpu.adapter.software),
+    run: (gpu) => measureLarge(workbench, 'large.obj', largeObj(size * 1e6), gpu.adapter.software),
   })),
 ];

@@ -1,22 +1,23 @@
 import { FrameRenderer } from '../engine/frame/frame-renderer.ts';
 import { psnr } from '../geometry/pictures/psnr.ts';
-import { currentScene } from '../scene/scene-store.ts';
-import { currentEngine } from '../workbench/engine.ts';
-import { frameSettingsOf } from '../workbench/view/frame-settings.ts';
-import { hasViewport } from '../workbench/view/frames.ts';
-import { cameraOf, render } from '../workbench/view/render.ts';
+import { drawListOf } from '../runtime/draw-list.ts';
+import { cameraOf, render } from '../runtime/pictures/render.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import { timeFrames } from './timing.ts';
 import type { Measurement, Workload } from './workload.ts';
 
 /** On the workbench's own device, where the scene already is. It is seen as in the viewport, or framed without one. */
-async function measureFrame(): Promise<Measurement> {
-  const camera = cameraOf({ camera: hasViewport() ? 'viewport' : undefined, width: 1920, height: 1080 });
-  const known = await render({ camera, mode: 'raster' });
-  const engine = await currentEngine();
+async function measureFrame(workbench: Workbench): Promise<Measurement> {
+  const camera = cameraOf(workbench.runtime, {
+    camera: workbench.runtime.screen.isAttached ? 'viewport' : undefined,
+    width: 1920,
+    height: 1080,
+  });
+  const known = await render(workbench.runtime, { camera, mode: 'raster' });
+  const engine = await workbench.runtime.engine();
   const { gpu } = engine;
   return engine.inTurn(async () => {
-    const scene = currentScene();
-    const request = { objects: engine.objects(scene), camera, settings: frameSettingsOf(scene) };
+    const request = { ...drawListOf(engine), camera };
     const renderer = new FrameRenderer(gpu);
     gpu.memory.resetPeak();
     try {
@@ -36,5 +37,5 @@ async function measureFrame(): Promise<Measurement> {
 }
 
 /** None while the scene is empty. */
-export const openSceneWorkloads = (): Workload[] =>
-  currentScene().nodes.length > 0 ? [{ name: 'scene/frame', run: measureFrame }] : [];
+export const openSceneWorkloads = (workbench: Workbench): Workload[] =>
+  workbench.scene.nodes.length > 0 ? [{ name: 'scene/frame', run: () => measureFrame(workbench) }] : [];

@@ -1,12 +1,13 @@
 import { requestDevice } from '../engine/gpu/device.ts';
 import { Gpu } from '../engine/gpu/gpu.ts';
 import { messageOf } from '../formats/format-error.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import { BANDWIDTH_WORKLOADS, measureCopy } from './bandwidth.ts';
 import { BVH_WORKLOADS } from './bvh.ts';
 import { Corpus } from './corpus.ts';
 import { FFT_WORKLOADS } from './fft.ts';
+import { fileWorkloads } from './files.ts';
 import { FIT_WORKLOADS } from './fit.ts';
-import { FILE_WORKLOADS } from './files.ts';
 import { MESH_FRAME_WORKLOADS } from './mesh-frames.ts';
 import { openSceneWorkloads } from './open-scene.ts';
 import { REMESH_WORKLOADS } from './remesh.ts';
@@ -58,7 +59,6 @@ const WORKLOADS: readonly Workload[] = [
   ...BVH_WORKLOADS,
   ...TRACE_WORKLOADS,
   ...SPLAT_PEER_WORKLOADS,
-  ...FILE_WORKLOADS,
 ];
 
 /** Nothing, if it needs the corpus and there is none. */
@@ -90,15 +90,18 @@ async function measureWorkload(
 }
 
 /** Runs the benchmark on a device of its own. A wrong output fails it. */
-export async function runBench(options: BenchOptions = {}): Promise<{ adapter: string; results: BenchResult[] }> {
+export async function runBench(
+  workbench: Workbench,
+  options: BenchOptions = {},
+): Promise<{ adapter: string; results: BenchResult[] }> {
   const { only = '', corpusUrl, portable, onResult } = options;
   const gpu = new Gpu(await requestDevice({ portable }));
   const corpus = corpusUrl ? new Corpus(corpusUrl) : undefined;
   const results: BenchResult[] = [];
   let copyBytesPerMs: Promise<number> | undefined;
   try {
-    for (const workload of [...openSceneWorkloads(), ...WORKLOADS].filter(({ name }) =>
-      only.split(',').some((prefix) => name.startsWith(prefix)),
+    for (const workload of [...fileWorkloads(workbench), ...openSceneWorkloads(workbench), ...WORKLOADS].filter(
+      ({ name }) => only.split(',').some((prefix) => name.startsWith(prefix)),
     )) {
       let result = await measureWorkload(gpu, corpus, workload, options);
       if (!result) continue;

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
-import type { SourceFile } from '../formats/source.ts';
 import type { Capture } from '../geometry/captures/capture.ts';
 import type { FitSettings } from '../geometry/captures/fit-settings.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { fitStateSchema, type FitState } from '../storage/fit-checkpoints.ts';
 import { diskBlob } from './disk-files.ts';
 

@@ -1,10 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { FormatError } from '../formats/format-error.ts';
-import { isProjectPath, type AssetFiles, type SourceFile } from '../formats/source.ts';
+import { isProjectPath, type AssetFiles } from '../formats/source.ts';
 import type { Model } from '../geometry/models/model.ts';
+import type { WorkControl } from '../geometry/work/control.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { groupFiles, type GroupOptions } from '../ops/group-files.ts';
-import { openAsset, openStreams, type OpenOptions, type StreamedModel } from '../ops/open.ts';
+import { openAsset, openStreams, type StreamedModel } from '../ops/open.ts';
 import { diskBlob, filesUnder, withSideFiles } from './disk-files.ts';
 import { concerning } from './errors.ts';
 import { fileLedger } from './file-ledger.ts';
@@ -117,7 +119,7 @@ export function onlyAsset({ name, assets }: Input): AssetFiles {
 async function reading<T>(
   input: Input,
   asset: AssetFiles,
-  open: (asset: AssetFiles, options: OpenOptions) => Promise<T>,
+  open: (asset: AssetFiles, options: WorkControl) => Promise<T>,
 ): Promise<T> {
   const onProgress = (share: number): void => progressShare(`Reading ${asset.name}`, share);
   try {

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { isSideFileOf } from '../formats/obj/write-mtl.ts';
-import type { SourceFile } from '../formats/source.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import type { ObjOptions } from '../ops/export-obj.ts';
 import { checkOutput, type Output } from './outputs.ts';
 

@@ -1,8 +1,9 @@
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { isCompressedSplatElement } from './ply/compressed-splats.ts';
 import { readPlyHeader } from './ply/header.ts';
 import { isSplatElement } from './ply/splats.ts';
 import { sniff, type Format } from './sniff.ts';
-import { extensionOf, type SourceFile } from './source.ts';
+import { extensionOf } from './source.ts';
 
 const SPLAT_FORMATS: readonly Format[] = ['sog', 'sog-levels', 'spz', 'splat', 'ksplat'];
 

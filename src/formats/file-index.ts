@@ -1,4 +1,5 @@
-import { baseName, foldCase, folderOf, joinPaths, type SourceFile } from './source.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
+import { baseName, foldCase, folderOf, joinPaths } from './source.ts';
 
 function sharedFolders(a: string, b: string): number {
   const [first, second] = [folderOf(a).split('/'), folderOf(b).split('/')];

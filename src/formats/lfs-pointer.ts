@@ -1,5 +1,6 @@
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { messageOf, quote, refuse } from './format-error.ts';
-import { baseName, type AssetFiles, type SourceFile } from './source.ts';
+import { baseName, type AssetFiles } from './source.ts';
 
 /** Git LFS keeps a pointer below this size. */
 export const MAX_POINTER_BYTES = 1024;

@@ -2,9 +2,9 @@ import type { EncodedImage } from '../geometry/looks/material.ts';
 import type { Model, UpAxis } from '../geometry/models/model.ts';
 import type { Provenance } from '../geometry/models/provenance.ts';
 import type { SplatStream } from '../geometry/splats/splats.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { FileIndex } from './file-index.ts';
 import type { ArrayPool } from './mesh/array-pool.ts';
-import type { SourceFile } from './source.ts';
 
 export interface ReadContext {
   readonly files: FileIndex;

@@ -1,3 +1,4 @@
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { asPlainText } from './bytes/encoding.ts';
 import type { Reference } from './file-index.ts';
 import { gltfReferences } from './gltf/container.ts';
@@ -7,7 +8,7 @@ import { readPlyHeader, textureFiles } from './ply/header.ts';
 import { sniff, type Sniffed } from './sniff.ts';
 import { glimpseOf, readLevels } from './sog/levels.ts';
 import { readSogMeta, sogTextureNames } from './sog/meta.ts';
-import { extensionOf, type SourceFile } from './source.ts';
+import { extensionOf } from './source.ts';
 
 export interface References {
   /** What opening the file reads. */

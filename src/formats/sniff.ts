@@ -1,9 +1,10 @@
 /** Tells formats apart by their content, since extensions are often wrong. The extension only breaks ties. */
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { utf16Kind } from './bytes/encoding.ts';
 import { gunzip } from './bytes/gunzip.ts';
 import { byteString, readBytes, type Bytes } from './bytes/read.ts';
 import { looksLikeKsplat } from './ksplat/layout.ts';
-import { baseName, extensionOf, type SourceFile } from './source.ts';
+import { baseName, extensionOf } from './source.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES } from './stl/layout.ts';
 
 export type Format =

@@ -1,9 +1,4 @@
-/** A file as it was dropped, fetched or named on the command line. */
-export interface SourceFile {
-  /** Relative, with '/' between folders. */
-  readonly path: string;
-  readonly blob: Blob;
-}
+import type { SourceFile } from '../geometry/work/source-file.ts';
 
 /** The files of one object in the scene. */
 export interface AssetFiles {

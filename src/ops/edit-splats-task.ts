@@ -1,7 +1,7 @@
 import type { AssetFiles } from '../formats/source.ts';
+import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
 import { editSplats } from '../geometry/splats/edit-splats.ts';
 import { packSplats } from '../geometry/splats/pack-splats.ts';
-import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
 import type { SplatEdits } from '../geometry/splats/splat-edits.ts';
 import type { Splats, SplatStream } from '../geometry/splats/splats.ts';
 import { openStreams } from './open.ts';

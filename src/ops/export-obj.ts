@@ -1,14 +1,14 @@
 /** Objects as an OBJ with their names and groups, and with either an MTL and its pictures, or vertex colours. */
 import { leadingTexture, writeMtl, type WrittenMtl } from '../formats/obj/write-mtl.ts';
 import { writeObj, type ObjPart } from '../formats/obj/write.ts';
-import type { SourceFile } from '../formats/source.ts';
 import type { TextureUse } from '../geometry/looks/material.ts';
 import { mergeKind } from '../geometry/meshes/merge-triangles.ts';
 import type { Primitive } from '../geometry/meshes/mesh.ts';
-import type { Model } from '../geometry/models/model.ts';
-import type { PartId } from '../geometry/models/parts.ts';
 import { pairTriangles } from '../geometry/meshes/quad-mesh.ts';
 import { transformNormals } from '../geometry/meshes/transform-normals.ts';
+import type { Model } from '../geometry/models/model.ts';
+import type { PartId } from '../geometry/models/parts.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { hasMaterials, writtenKind } from './export-losses.ts';
 import { joinSeams, type NamedModel } from './export-model.ts';
 import { vertexColors } from './vertex-colors.ts';

@@ -1,4 +1,4 @@
-import type { SourceFile } from '../formats/source.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { openSplatSource, type SplatSource } from './edit-splats-task.ts';
 import type { ExportFormat } from './export-formats.ts';
 import { exportObjects, type ExportObject, type ObjectsOptions } from './export-objects.ts';

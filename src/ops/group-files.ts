@@ -3,7 +3,8 @@ import { FormatError, messageOf } from '../formats/format-error.ts';
 import { referencesOf, type References } from '../formats/references.ts';
 import { EXCHANGE_FORMATS, sniff, SUPPORTED, type Sniffed } from '../formats/sniff.ts';
 import { partsOfLevel } from '../formats/sog/parts.ts';
-import { baseName, folderOf, type AssetFiles, type SourceFile } from '../formats/source.ts';
+import { baseName, folderOf, type AssetFiles } from '../formats/source.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 
 export interface GroupedFiles {
   readonly assets: AssetFiles[];

@@ -3,12 +3,13 @@ import { is3mf } from '../formats/3mf/package.ts';
 import { FileIndex } from '../formats/file-index.ts';
 import { naming, quote, refuse } from '../formats/format-error.ts';
 import { withoutLfsPointers } from '../formats/lfs-pointer.ts';
-import { checkInflation, maxInflatedBytes, MAX_ZIP_DEPTH } from '../formats/limits.ts';
+import { checkInflation, MAX_ZIP_DEPTH, maxInflatedBytes } from '../formats/limits.ts';
 import { SILENT, stepOf, type ReadContext } from '../formats/reader.ts';
 import { sniff, type Format } from '../formats/sniff.ts';
-import type { AssetFiles, SourceFile } from '../formats/source.ts';
+import type { AssetFiles } from '../formats/source.ts';
 import { listZip } from '../formats/zip/directory.ts';
 import { unzip } from '../formats/zip/unzip.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { groupFiles, isClutter } from './group-files.ts';
 
 /** One file that a reader takes, with its side files. */

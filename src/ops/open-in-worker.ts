@@ -1,13 +1,14 @@
 import { FormatError, naming } from '../formats/format-error.ts';
 import { DROPPED_SPLATS, formatCount } from '../formats/limits.ts';
-import { extensionOf, type AssetFiles, type SourceFile } from '../formats/source.ts';
+import { extensionOf, type AssetFiles } from '../formats/source.ts';
 import { union } from '../geometry/maths/bounds.ts';
 import { joinModels } from '../geometry/models/join-models.ts';
 import type { Model } from '../geometry/models/model.ts';
 import { ONE_PART } from '../geometry/models/parts.ts';
 import type { Splats } from '../geometry/splats/splats.ts';
+import type { WorkControl } from '../geometry/work/control.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import type { GroupedFiles, GroupOptions } from './group-files.ts';
-import type { OpenOptions } from './open.ts';
 import { expectParts, runInWorker } from './worker/pool.ts';
 
 /** Only these fields are sent: a caller's object may carry more, which need not be cloneable. */
@@ -38,7 +39,7 @@ function joinPages(sets: readonly Splats[]): Splats[] | undefined {
 }
 
 /** Nothing, unless the asset is in parts and they all open. Reading it in one go is what names a fault. */
-async function openSideBySide(asset: AssetFiles, { signal, onProgress }: OpenOptions): Promise<Model | undefined> {
+async function openSideBySide(asset: AssetFiles, { signal, onProgress }: WorkControl): Promise<Model | undefined> {
   const failed = new AbortController();
   try {
     const { parts, arePages, warnings } = await runInWorker('split', asset, { signal });
@@ -67,7 +68,7 @@ async function openSideBySide(asset: AssetFiles, { signal, onProgress }: OpenOpt
 }
 
 /** `openAsset` off the main thread, for browsers. Cancelling stops the work at once. */
-export function openInWorker({ name, entry, files, isStored }: AssetFiles, options: OpenOptions = {}): Promise<Model> {
+export function openInWorker({ name, entry, files, isStored }: AssetFiles, options: WorkControl = {}): Promise<Model> {
   const asset = { name, entry, files: plain(files), isStored };
   const mayHaveParts = likelyParts(files) > 1;
   const opening = naming(

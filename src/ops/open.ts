@@ -5,21 +5,17 @@ import { ArrayPool } from '../formats/mesh/array-pool.ts';
 import type { Contents, ReadContext } from '../formats/reader.ts';
 import { READERS } from '../formats/readers.ts';
 import { PANORAMA_IS_NO_MODEL } from '../formats/sniff.ts';
-import { baseName, type AssetFiles, type SourceFile } from '../formats/source.ts';
+import { baseName, type AssetFiles } from '../formats/source.ts';
+import { inUnitOf, MILLIMETRES_PER_METRE } from '../geometry/maths/units.ts';
 import { joinModels } from '../geometry/models/join-models.ts';
 import { EMPTY_MODEL, type Model } from '../geometry/models/model.ts';
 import { NO_PART } from '../geometry/models/parts.ts';
 import { packSplats } from '../geometry/splats/pack-splats.ts';
 import type { Splats, SplatStream } from '../geometry/splats/splats.ts';
-import { inUnitOf, MILLIMETRES_PER_METRE } from '../geometry/maths/units.ts';
+import type { WorkControl } from '../geometry/work/control.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { visitModelFiles, type ModelFile } from './model-files.ts';
 import { withReplacements } from './replaced-images.ts';
-
-export interface OpenOptions {
-  readonly signal?: AbortSignal;
-  /** Is given the share done, rising from 0 to 1. */
-  readonly onProgress?: (share: number) => void;
-}
 
 const MAX_WARNINGS = 20;
 
@@ -40,7 +36,7 @@ async function readFile({ format, entry }: ModelFile, context: ReadContext): Pro
 export async function readAsset<T>(
   asset: AssetFiles,
   consume: Consumer<T>,
-  { signal, onProgress }: OpenOptions = {},
+  { signal, onProgress }: WorkControl = {},
 ): Promise<{ results: readonly T[]; warnings: string[] }> {
   const warnings = new Set<string>();
   let reported = 0;
@@ -86,7 +82,7 @@ const withRootsNamed = (model: Model, name: string): Model => ({
   parts: model.parts.map((part) => (part.parent === NO_PART && !part.name ? { ...part, name } : part)),
 });
 
-async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: OpenOptions): Promise<Model> {
+async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: WorkControl): Promise<Model> {
   const paths: string[] = [];
   const toModel: Consumer<Model> = async ({ meshes, splats: streams = [], ...frame }, context, { path }) => {
     paths.push(path);
@@ -107,7 +103,7 @@ async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: OpenOpt
 }
 
 /** Reads an asset on this thread. Throws a FormatError, "name: reason", or the signal's reason. */
-export function openAsset(asset: AssetFiles, options?: OpenOptions): Promise<Model> {
+export function openAsset(asset: AssetFiles, options?: WorkControl): Promise<Model> {
   const pack: SplatKeeper = async (streams, context) => {
     const splats: Splats[] = [];
     let dropped = 0;
@@ -123,7 +119,7 @@ export function openAsset(asset: AssetFiles, options?: OpenOptions): Promise<Mod
 }
 
 /** As `openAsset`, but splats keep the file's full precision, and are only decoded as their blocks are asked for. */
-export async function openStreams(asset: AssetFiles, options?: OpenOptions): Promise<StreamedModel> {
+export async function openStreams(asset: AssetFiles, options?: WorkControl): Promise<StreamedModel> {
   const streams: SplatStream[] = [];
   const setAside: SplatKeeper = async (found) => {
     const before = streams.length;

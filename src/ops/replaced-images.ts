@@ -5,8 +5,8 @@
 import { sha256 } from 'hash-wasm';
 import pLimit from 'p-limit';
 import { readBytes } from '../formats/bytes/read.ts';
-import type { SourceFile } from '../formats/source.ts';
 import type { EncodedImage } from '../geometry/looks/material.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 
 const FOLDER = '.tessera/replaced/';
 const READS_AT_ONCE = 16;

@@ -1,6 +1,7 @@
 import type { Reference } from '../formats/file-index.ts';
 import { referencesOf } from '../formats/references.ts';
-import { baseName, joinPaths, type SourceFile } from '../formats/source.ts';
+import { baseName, joinPaths } from '../formats/source.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 
 const SIDE_FILE_ENDING = /\.(bin|mtl|png|jpe?g|webp|avif|gif|bmp|ktx2)$/i;
 

@@ -6,8 +6,9 @@ import { binaryPlyHeader } from '../formats/ply/write-header.ts';
 import { sniff } from '../formats/sniff.ts';
 import { finestLevel } from '../formats/sog/levels.ts';
 import { partsOfLevel } from '../formats/sog/parts.ts';
-import { extensionOf, type AssetFiles, type SourceFile } from '../formats/source.ts';
+import { extensionOf, type AssetFiles } from '../formats/source.ts';
 import { SPLATS_PER_PAGE } from '../geometry/splats/splats.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 
 export interface SplitAsset {
   /** In the order of the whole's splats. Empty if it cannot be split. */

@@ -2,10 +2,11 @@
 import { openAsBlob, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { FormatError } from '../formats/format-error.ts';
-import type { AssetFiles, SourceFile } from '../formats/source.ts';
+import type { AssetFiles } from '../formats/source.ts';
+import * as vec3 from '../geometry/maths/vec3.ts';
 import { mergeTriangles } from '../geometry/meshes/merge-triangles.ts';
 import type { Model } from '../geometry/models/model.ts';
-import * as vec3 from '../geometry/maths/vec3.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { openAsset, readAsset } from './open.ts';
 import { partTree, type PartInfo } from './part-tree.ts';
 

@@ -1,7 +1,7 @@
 /** For tests: seeded damage to small files, each of which must be read, or refused in a way that its reader foresaw. */
 import { FormatError, messageOf } from '../formats/format-error.ts';
-import type { SourceFile } from '../formats/source.ts';
 import { seededRandom } from '../geometry/maths/random.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { bytesOf, fileOf } from './test-files.ts';
 
 const ROUNDS = Number(process.env.FUZZ_ROUNDS ?? 150);

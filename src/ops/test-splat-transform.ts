@@ -1,10 +1,11 @@
 /** For tests: PlayCanvas's splat-transform as a second reader and writer. */
 import * as transform from '@playcanvas/splat-transform';
-import { writeSplatPly } from '../formats/ply/write-splats.ts';
 import { numbered } from '../formats/ply/splats.ts';
-import { baseName, type SourceFile } from '../formats/source.ts';
+import { writeSplatPly } from '../formats/ply/write-splats.ts';
+import { baseName } from '../formats/source.ts';
 import { randomSplats } from '../geometry/splats/random-splats.ts';
 import type { ShDegree, SplatBlock } from '../geometry/splats/splats.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { bytesOf, fileOf, type SplatColumns } from './test-files.ts';
 
 transform.logger.setVerbosity('quiet');

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { MAX_LIGHTS } from '../geometry/looks/light.ts';
 import { MAX_SECTIONS } from '../geometry/meshes/section.ts';
 import { LIMITS, nodeSchema, type Scene } from './document.ts';
+import { ofLatestScene } from './latest-scene.ts';
 import { DocumentError } from './parse.ts';
 import { measurementSchema, noteSchema, sectionSchema } from './schema/annotations.ts';
 import { lightSchema } from './schema/lighting.ts';
@@ -31,15 +32,12 @@ export const LIST_NAMES = Object.keys(LISTS) as ListName[];
 
 const NOTE_TITLE_LENGTH = 60;
 
-let indexed: { scene: Scene; items: Map<ItemId, Item> } | undefined;
+const itemsIn = ofLatestScene((scene) => {
+  const all = LIST_NAMES.toReversed().flatMap((list) => scene[list].map((value) => ({ list, value }) as Item));
+  return new Map(all.map((item) => [item.value.id, item]));
+});
 
-export function findItem(scene: Scene, id: ItemId): Item | undefined {
-  if (indexed?.scene !== scene) {
-    const all = LIST_NAMES.toReversed().flatMap((list) => scene[list].map((value) => ({ list, value }) as Item));
-    indexed = { scene, items: new Map(all.map((item) => [item.value.id, item])) };
-  }
-  return indexed.items.get(id);
-}
+export const findItem = (scene: Scene, id: ItemId): Item | undefined => itemsIn(scene).get(id);
 
 export function itemById(scene: Scene, id: ItemId): Item {
   const item = findItem(scene, id);

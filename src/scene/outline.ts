@@ -1,5 +1,6 @@
 import type { Scene, SceneNode } from './document.ts';
 import { findIn, type Item, type ItemId } from './items.ts';
+import { ofLatestScene } from './latest-scene.ts';
 
 export const MAX_GROUP_DEPTH = 32;
 
@@ -12,8 +13,6 @@ export interface OutlineRow {
 }
 
 type Member = Item<'nodes' | 'groups'>;
-
-let last: { scene: Scene; rows: readonly OutlineRow[] } | undefined;
 
 /** A group stands where its first object would, and an empty one after the rest. */
 function membersInOrder(scene: Scene): Set<Member['value']> {
@@ -45,10 +44,7 @@ function layOut(scene: Scene): OutlineRow[] {
 }
 
 /** Objects and groups, depth first; then lights, section planes, measurements and notes. */
-export function outlineOf(scene: Scene): readonly OutlineRow[] {
-  if (last?.scene !== scene) last = { scene, rows: layOut(scene) };
-  return last.rows;
-}
+export const outlineOf: (scene: Scene) => readonly OutlineRow[] = ofLatestScene(layOut);
 
 /** These rows, and all that their groups hold. */
 export function rowsUnder(scene: Scene, ids: readonly ItemId[]): OutlineRow[] {

@@ -1,6 +1,8 @@
 import pLimit from 'p-limit';
+import type { JobContext } from '../geometry/work/control.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import type { Manifest } from '../scene/document.ts';
-import { blobByHash, type AssetFile } from './assets.ts';
+import type { AssetLibrary } from './assets.ts';
 import { hashBlob } from './hash.ts';
 
 export interface WantedFile {
@@ -9,19 +11,13 @@ export interface WantedFile {
   readonly manifest: Manifest;
 }
 
-export interface ResolveOptions {
-  readonly signal: AbortSignal;
-  /** From 0 to 1. */
-  readonly onProgress: (fraction: number) => void;
-}
-
 /** Finds the bytes of one file of a document, or rejects with the cause. */
-export type Resolver = (file: WantedFile, options: ResolveOptions) => Promise<Blob>;
+export type Resolver = (file: WantedFile, options: JobContext) => Promise<Blob>;
 
 /** Wraps a resolver whose answers cannot be trusted. It is not asked for what this page already holds. */
-export function verified(resolver: Resolver): Resolver {
+export function verified(resolver: Resolver, held: AssetLibrary): Resolver {
   return async (file, options) => {
-    const here = blobByHash(file.sha256);
+    const here = held.blobByHash(file.sha256);
     if (here) return here;
     const blob = await resolver(file, options);
     if ((await hashBlob(blob)) !== file.sha256) {
@@ -38,11 +34,11 @@ const inTurn = pLimit(16);
 export async function resolveFiles(
   manifest: Manifest,
   resolver: Resolver,
-  { signal, onProgress }: ResolveOptions,
-): Promise<{ files: AssetFile[]; failure?: unknown }> {
+  { signal, onProgress }: JobContext,
+): Promise<{ files: SourceFile[]; failure?: unknown }> {
   const wanted = Object.entries(manifest.files);
   let done = 0;
-  const resolve = async ([path, sha256]: [string, string]): Promise<AssetFile> => {
+  const resolve = async ([path, sha256]: [string, string]): Promise<SourceFile> => {
     signal.throwIfAborted();
     let reached = 0;
     const advance = (part: number): void => {

@@ -1,11 +1,11 @@
 import { messageOf } from '../formats/format-error.ts';
-import { showAlert } from '../scene/notices.ts';
+import { workbench } from './page-workbench.ts';
 
 /** For an edit that the scene may refuse, as it does for a locked object: the refusal becomes an alert. */
 export function attempt(action: () => unknown): void {
   try {
     action();
   } catch (error) {
-    showAlert(messageOf(error));
+    workbench.jobs.alert(messageOf(error));
   }
 }

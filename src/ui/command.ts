@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react';
-import { sessionStore } from '../scene/session-store.ts';
 import { attempt } from './attempt.ts';
+import { workbench } from './page-workbench.ts';
 
 export interface Command {
   readonly label: string;
@@ -17,7 +17,7 @@ export interface Command {
   readonly run: () => unknown;
 }
 
-export const isOffered = ({ viewing = false }: Command): boolean => viewing || !sessionStore.getState().viewOnly;
+export const isOffered = ({ viewing = false }: Command): boolean => viewing || !workbench.session.getState().viewOnly;
 
 export const canRun = (command: Command): boolean => isOffered(command) && (command.enabled?.() ?? true);
 

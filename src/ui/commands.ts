@@ -1,12 +1,12 @@
 import { Keyboard } from 'lucide-react';
-import { redo, undo } from '../scene/scene-store.ts';
-import { sessionStore, type Tool } from '../scene/session-store.ts';
-import { setSnapping, snappingStore } from '../scene/snapping.ts';
-import { select } from '../workbench/editing/select.ts';
+import { setSnapping } from '../workbench/editing/snapping.ts';
+import { select } from '../workbench/selection.ts';
+import type { Tool } from '../workbench/session.ts';
 import { setTime, stepFrames, togglePlaying } from '../workbench/view/timeline.ts';
 import { runCommand, type Command } from './command.ts';
 import { chooseFiles } from './files/file-input.tsx';
 import { usePage } from './page-store.ts';
+import { workbench } from './page-workbench.ts';
 import { SELECTION_COMMANDS } from './selection-commands.ts';
 import { TOOL_NAMES, TOOLS } from './stage/tools.tsx';
 import { VIEW_COMMANDS } from './view-commands.ts';
@@ -20,9 +20,9 @@ function openMenuByKeys(): void {
 
 const GENERAL_COMMANDS = {
   open: { label: 'Open files…', shortcuts: ['Mod+O'], run: () => chooseFiles('files') },
-  undo: { label: 'Undo', shortcuts: ['Mod+Z'], repeats: true, run: () => void undo() },
-  redo: { label: 'Redo', shortcuts: ['Mod+Shift+Z', 'Mod+Y'], repeats: true, run: () => void redo() },
-  deselect: { label: 'Deselect', shortcuts: ['Escape'], viewing: true, run: () => select([]) },
+  undo: { label: 'Undo', shortcuts: ['Mod+Z'], repeats: true, run: () => void workbench.history.undo() },
+  redo: { label: 'Redo', shortcuts: ['Mod+Shift+Z', 'Mod+Y'], repeats: true, run: () => void workbench.history.redo() },
+  deselect: { label: 'Deselect', shortcuts: ['Escape'], viewing: true, run: () => select(workbench, []) },
   menu: { label: 'Context menu', shortcuts: ['Shift+F10', 'ContextMenu'], viewing: true, run: openMenuByKeys },
   shortcuts: {
     label: 'Keyboard shortcuts',
@@ -40,19 +40,35 @@ const TOOL_COMMANDS = {
       {
         label: TOOLS[tool].label,
         shortcuts: [TOOLS[tool].shortcut],
-        enabled: () => TOOLS[tool].offered?.(sessionStore.getState()) ?? true,
-        run: () => sessionStore.setState({ tool }),
+        enabled: () => TOOLS[tool].offered?.(workbench.session.getState()) ?? true,
+        run: () => workbench.session.setState({ tool }),
       },
     ]),
   ) as Record<Tool, Command>),
-  snap: { label: 'Snap', shortcuts: ['Shift+S'], run: () => setSnapping({ on: !snappingStore.getState().on }) },
+  snap: {
+    label: 'Snap',
+    shortcuts: ['Shift+S'],
+    run: () => setSnapping(workbench, { on: !workbench.session.getState().snapping.on }),
+  },
 };
 
 const ANIMATION_COMMANDS = {
-  play: { label: 'Play or pause', shortcuts: ['Space'], viewing: true, run: togglePlaying },
-  rest: { label: 'Stop, in the rest pose', shortcuts: ['Shift+Space'], viewing: true, run: () => setTime() },
-  previousFrame: { label: 'Previous frame', shortcuts: [','], viewing: true, repeats: true, run: () => stepFrames(-1) },
-  nextFrame: { label: 'Next frame', shortcuts: ['.'], viewing: true, repeats: true, run: () => stepFrames(1) },
+  play: { label: 'Play or pause', shortcuts: ['Space'], viewing: true, run: () => togglePlaying(workbench) },
+  rest: { label: 'Stop, in the rest pose', shortcuts: ['Shift+Space'], viewing: true, run: () => setTime(workbench) },
+  previousFrame: {
+    label: 'Previous frame',
+    shortcuts: [','],
+    viewing: true,
+    repeats: true,
+    run: () => stepFrames(workbench, -1),
+  },
+  nextFrame: {
+    label: 'Next frame',
+    shortcuts: ['.'],
+    viewing: true,
+    repeats: true,
+    run: () => stepFrames(workbench, 1),
+  },
 } satisfies Record<string, Command>;
 
 /** By their headings in the sheet of shortcuts. */

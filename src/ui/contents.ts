@@ -1,5 +1,5 @@
 import { Box, CircleDashed, Grip, Sparkles, Spline, type LucideIcon } from 'lucide-react';
-import type { AssetInfo } from '../scene/session-store.ts';
+import type { AssetInfo } from '../runtime/state.ts';
 import { formatCompact } from './format.ts';
 
 interface ContentKind {

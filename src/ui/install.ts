@@ -1,6 +1,6 @@
 import { appUrl, buildId } from '../workbench/documents/address.ts';
-import { idle } from '../workbench/idle.ts';
 import { openWhenReady } from './files/open-when-ready.ts';
+import { workbench } from './page-workbench.ts';
 
 interface LaunchQueue {
   setConsumer(consumer: (launch: { readonly files: readonly FileSystemFileHandle[] }) => void): void;
@@ -31,7 +31,7 @@ export async function install(): Promise<void> {
   });
   if (!import.meta.env.PROD) return;
   // Whatever the page is opening gets the network first.
-  await idle();
+  await workbench.jobs.idle();
   // Some browsers and certificates allow no service worker. The app then needs its network, and nothing else changes.
   await startServiceWorker().catch(() => undefined);
 }

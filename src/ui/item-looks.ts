@@ -15,7 +15,7 @@ import type { Scene } from '../scene/document.ts';
 import type { Item } from '../scene/items.ts';
 import type { Measurement } from '../scene/schema/annotations.ts';
 import type { SceneLight } from '../scene/schema/lighting.ts';
-import type { SessionState } from '../scene/session-store.ts';
+import type { SessionState } from '../workbench/session.ts';
 import { kindOf } from './contents.ts';
 import { formatLength } from './format.ts';
 

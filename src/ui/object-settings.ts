@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand/vanilla';
-import { onLeavingScene } from '../workbench/documents/document.ts';
+import { onLeavingScene } from '../workbench/opening.ts';
+import { workbench } from './page-workbench.ts';
 
 /**
  * What a panel's user has chosen, by the id of the object that it was chosen for. It outlasts the panel, and ends with
@@ -7,6 +8,6 @@ import { onLeavingScene } from '../workbench/documents/document.ts';
  */
 export function createObjectSettings<Settings>(): StoreApi<Readonly<Record<string, Settings | undefined>>> {
   const store = createStore<Readonly<Record<string, Settings | undefined>>>(() => ({}));
-  onLeavingScene(async () => store.setState({}, true));
+  onLeavingScene(workbench, async () => store.setState({}, true));
   return store;
 }

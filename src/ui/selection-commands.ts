@@ -2,16 +2,15 @@ import { ArrowDownToLine, Copy, Eye, EyeOff, Group, Lock, Pencil, ScanEye, Trash
 import { canBeGrouped } from '../scene/grouping.ts';
 import { itemById, type Item, type ItemId } from '../scene/items.ts';
 import { isLocked, isShown, nodesUnder, outlineOf } from '../scene/outline.ts';
-import { currentScene } from '../scene/scene-store.ts';
-import { deleteNodes, isolate, setLocked, setVisible } from '../workbench/editing/edit-node.ts';
-import { alertOnFailure } from '../workbench/jobs.ts';
+import { deleteItems, isolate, setLocked, setVisible } from '../workbench/editing/edit-node.ts';
 import { duplicate, groupItems, ungroup } from '../workbench/editing/organise.ts';
-import { chosenIds, select } from '../workbench/editing/select.ts';
+import { select, selectedIds } from '../workbench/selection.ts';
 import type { Command } from './command.ts';
 import { usePage } from './page-store.ts';
+import { workbench } from './page-workbench.ts';
 import { setPanelOpen } from './shell/panels.ts';
 
-const chosenItems = (): Item[] => chosenIds().map((id) => itemById(currentScene(), id));
+const chosenItems = (): Item[] => selectedIds(workbench).map((id) => itemById(workbench.scene, id));
 const chosenWhere = (wanted: (item: Item) => boolean): ItemId[] =>
   chosenItems()
     .filter(wanted)
@@ -20,10 +19,10 @@ const chosenWhere = (wanted: (item: Item) => boolean): ItemId[] =>
 const named = (): ItemId[] => chosenWhere(({ value }) => 'name' in value);
 const groups = (): ItemId[] => chosenWhere(({ list }) => list === 'groups');
 const members = (): ItemId[] => chosenWhere((item) => canBeGrouped({ item }));
-const hidden = (): ItemId[] => currentScene().nodes.flatMap(({ id, visible }) => (visible ? [] : id));
-const holdsObjects = (): boolean => nodesUnder(currentScene(), chosenIds()).length > 0;
-const anyShown = (): boolean => chosenItems().some((item) => isShown(currentScene(), item));
-const anyFree = (): boolean => chosenItems().some((item) => isLocked(currentScene(), item) === false);
+const hidden = (): ItemId[] => workbench.scene.nodes.flatMap(({ id, visible }) => (visible ? [] : id));
+const holdsObjects = (): boolean => nodesUnder(workbench.scene, selectedIds(workbench)).length > 0;
+const anyShown = (): boolean => chosenItems().some((item) => isShown(workbench.scene, item));
+const anyFree = (): boolean => chosenItems().some((item) => isLocked(workbench.scene, item) === false);
 
 function startRenaming(): void {
   setPanelOpen('tree', true);
@@ -36,7 +35,10 @@ export const SELECTION_COMMANDS = {
     label: 'Select all',
     shortcuts: ['Mod+A'],
     run: () =>
-      select(outlineOf(currentScene()).flatMap((row) => (canBeGrouped(row) && row.within.length === 0 ? row.id : []))),
+      select(
+        workbench,
+        outlineOf(workbench.scene).flatMap((row) => (canBeGrouped(row) && row.within.length === 0 ? row.id : [])),
+      ),
   },
   rename: { label: 'Rename', icon: Pencil, shortcuts: ['F2'], enabled: () => named().length > 0, run: startRenaming },
   duplicate: {
@@ -44,43 +46,43 @@ export const SELECTION_COMMANDS = {
     icon: Copy,
     shortcuts: ['Mod+D'],
     enabled: () => named().length > 0,
-    run: () => duplicate(named()),
+    run: () => duplicate(workbench, named()),
   },
   group: {
     label: 'Group',
     icon: Group,
     shortcuts: ['Mod+G'],
     enabled: () => members().length > 0,
-    run: () => groupItems(members()),
+    run: () => groupItems(workbench, members()),
   },
   ungroup: {
     label: 'Ungroup',
     icon: Ungroup,
     shortcuts: ['Mod+Shift+G'],
     enabled: () => groups().length > 0,
-    run: () => ungroup(groups()),
+    run: () => ungroup(workbench, groups()),
   },
   hide: {
     label: 'Hide or show',
     labelNow: () => (anyShown() ? 'Hide' : 'Show'),
     icon: EyeOff,
     shortcuts: ['H'],
-    enabled: () => chosenItems().some((item) => isShown(currentScene(), item) !== undefined),
-    run: () => setVisible(chosenIds(), !anyShown()),
+    enabled: () => chosenItems().some((item) => isShown(workbench.scene, item) !== undefined),
+    run: () => setVisible(workbench, selectedIds(workbench), !anyShown()),
   },
   isolate: {
     label: 'Hide the others',
     icon: ScanEye,
     shortcuts: ['I'],
     enabled: holdsObjects,
-    run: () => isolate(chosenIds()),
+    run: () => isolate(workbench, selectedIds(workbench)),
   },
   showAll: {
     label: 'Show all objects',
     icon: Eye,
     shortcuts: ['Shift+H'],
     enabled: () => hidden().length > 0,
-    run: () => setVisible(hidden(), true),
+    run: () => setVisible(workbench, hidden(), true),
   },
   lock: {
     label: 'Lock or unlock',
@@ -88,7 +90,7 @@ export const SELECTION_COMMANDS = {
     icon: Lock,
     shortcuts: ['L'],
     enabled: holdsObjects,
-    run: () => setLocked(chosenIds(), anyFree()),
+    run: () => setLocked(workbench, selectedIds(workbench), anyFree()),
   },
   drop: {
     label: 'Drop to ground',
@@ -96,15 +98,15 @@ export const SELECTION_COMMANDS = {
     shortcuts: ['G'],
     enabled: holdsObjects,
     run: () =>
-      alertOnFailure(
-        import('../workbench/editing/drop-to-ground.ts').then(({ dropToGround }) => dropToGround(members())),
+      workbench.jobs.alertOnFailure(
+        import('../workbench/editing/drop-to-ground.ts').then(({ dropToGround }) => dropToGround(workbench, members())),
       ),
   },
   delete: {
     label: 'Delete',
     icon: Trash2,
     shortcuts: ['Delete', 'Backspace'],
-    enabled: () => chosenIds().length > 0,
-    run: () => deleteNodes(chosenIds()),
+    enabled: () => selectedIds(workbench).length > 0,
+    run: () => deleteItems(workbench, selectedIds(workbench)),
   },
 } satisfies Record<string, Command>;

@@ -1,11 +1,12 @@
 import { useStore } from 'zustand';
+import type { AssetInfo } from '../runtime/state.ts';
 import type { SceneNode } from '../scene/document.ts';
-import { sceneStore, type SceneState } from '../scene/scene-store.ts';
-import { sessionStore, type AssetInfo, type SessionState } from '../scene/session-store.ts';
-import { editedInfoStore } from '../workbench/splats/residency.ts';
+import type { HistoryState } from '../scene/history.ts';
+import type { SessionState } from '../workbench/session.ts';
+import { workbench } from './page-workbench.ts';
 
-export const useScene = <Part>(select: (state: SceneState) => Part): Part => useStore(sceneStore, select);
-export const useSession = <Part>(select: (state: SessionState) => Part): Part => useStore(sessionStore, select);
+export const useScene = <Part>(select: (state: HistoryState) => Part): Part => useStore(workbench.history, select);
+export const useSession = <Part>(select: (state: SessionState) => Part): Part => useStore(workbench.session, select);
 
 export const useSceneIsEmpty = (): boolean => useScene(({ scene }) => scene.nodes.length === 0);
 
@@ -15,13 +16,13 @@ export function useSceneHasSplats(): boolean {
 }
 
 export function useSelectedNode(): SceneNode | undefined {
-  const id = useSession(({ selection }) => selection.at(-1));
+  const id = useSession(({ selectedNodes }) => selectedNodes.at(-1));
   return useScene(({ scene }) => scene.nodes.find((node) => node.id === id));
 }
 
 /** Absent until the node's asset has loaded. */
 export function useAssetInfo(node: SceneNode | undefined): AssetInfo | undefined {
   const info = useSession(({ assets }) => node && assets[node.asset]);
-  const edited = useStore(editedInfoStore, (infos) => node && infos[node.id]);
+  const edited = useSession(({ editedInfo }) => node && editedInfo[node.id]);
   return info && edited ? { ...info, ...edited } : info;
 }

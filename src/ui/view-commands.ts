@@ -1,36 +1,35 @@
 import { BookmarkPlus, Focus, Maximize } from 'lucide-react';
 import { poseInWorld } from '../scene/anchors.ts';
-import { currentScene } from '../scene/scene-store.ts';
-import { sessionStore } from '../scene/session-store.ts';
 import type { StandardView } from '../scene/view-pose.ts';
 import { moveCamera } from '../viewport/move-camera.ts';
-import { frameNodes } from '../workbench/view/framing.ts';
 import { goToView, lookFrom, saveView } from '../workbench/editing/saved-views.ts';
-import { chosenIds } from '../workbench/editing/select.ts';
+import { selectedIds } from '../workbench/selection.ts';
+import { frameItems } from '../workbench/view/framing.ts';
 import { toggleTracing } from '../workbench/view/trace.ts';
 import type { Command } from './command.ts';
+import { workbench } from './page-workbench.ts';
 
 const standard = (view: StandardView, label: string, key: string): Command => ({
   label,
   shortcuts: [key],
   viewing: true,
-  run: () => lookFrom(view),
+  run: () => lookFrom(workbench, view),
 });
 
 /** Goes on from the saved view that the camera is at, or else from the list's end. */
 function stepThrough(label: string, key: string, by: 1 | -1): Command {
   const run = (): void => {
-    const [scene, pose] = [currentScene(), JSON.stringify(sessionStore.getState().camera)];
+    const [scene, pose] = [workbench.scene, JSON.stringify(workbench.session.getState().camera)];
     const views = by > 0 ? scene.savedViews : scene.savedViews.toReversed();
     const at = views.findLastIndex((view) => JSON.stringify(poseInWorld(scene, view)) === pose);
-    goToView(views[(at + 1) % views.length].id);
+    goToView(workbench, views[(at + 1) % views.length].id);
   };
   return {
     label,
     shortcuts: [key],
     viewing: true,
     repeats: true,
-    enabled: () => currentScene().savedViews.length > 0,
+    enabled: () => workbench.scene.savedViews.length > 0,
     run,
   };
 }
@@ -45,23 +44,29 @@ export const STANDARD_VIEW_COMMANDS = {
 };
 
 export const VIEW_COMMANDS = {
-  frame: { label: 'Frame', icon: Focus, shortcuts: ['F'], viewing: true, run: () => frameNodes(chosenIds()) },
+  frame: {
+    label: 'Frame',
+    icon: Focus,
+    shortcuts: ['F'],
+    viewing: true,
+    run: () => frameItems(workbench, selectedIds(workbench)),
+  },
   frameAll: {
     label: 'Frame everything',
     icon: Maximize,
     shortcuts: ['Shift+F'],
     viewing: true,
-    run: () => frameNodes(),
+    run: () => frameItems(workbench),
   },
   ...STANDARD_VIEW_COMMANDS,
   orthographic: {
     label: 'Orthographic',
     shortcuts: ['5'],
     viewing: true,
-    run: () => moveCamera((pose) => ({ ...pose, orthographic: !pose.orthographic || undefined })),
+    run: () => moveCamera(workbench, (pose) => ({ ...pose, orthographic: !pose.orthographic || undefined })),
   },
-  trace: { label: 'Path tracing', shortcuts: ['T'], viewing: true, run: toggleTracing },
-  saveView: { label: 'Save this view', icon: BookmarkPlus, shortcuts: ['Shift+V'], run: () => saveView() },
+  trace: { label: 'Path tracing', shortcuts: ['T'], viewing: true, run: () => toggleTracing(workbench) },
+  saveView: { label: 'Save this view', icon: BookmarkPlus, shortcuts: ['Shift+V'], run: () => saveView(workbench) },
   previousView: stepThrough('Previous saved view', '[', -1),
   nextView: stepThrough('Next saved view', ']', 1),
 } satisfies Record<string, Command>;

@@ -1,5 +1,6 @@
 import * as vec3 from '../geometry/maths/vec3.ts';
 import type { Vec3 } from '../geometry/maths/vec3.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import { moveCamera } from './move-camera.ts';
 import { fly, targetDistance } from './navigation.ts';
 
@@ -19,7 +20,7 @@ const SPRINT = 3;
 const MAX_STEP_SECONDS = 0.1;
 
 /** Flies the camera by the keys until `signal` aborts. Meanwhile those keys reach no shortcut. */
-export function flyByKeys(signal: AbortSignal): void {
+export function flyByKeys(workbench: Workbench, signal: AbortSignal): void {
   const held = new Map<string, Vec3>();
   let sprinting = false;
   let lastMs = performance.now();
@@ -42,7 +43,7 @@ export function flyByKeys(signal: AbortSignal): void {
     if (held.size > 0) {
       const heading = vec3.normalize([...held.values()].reduce(vec3.add));
       const distances = seconds * TARGET_DISTANCES_PER_SECOND * (sprinting ? SPRINT : 1);
-      moveCamera((pose) => fly(pose, vec3.scale(heading, distances * targetDistance(pose))));
+      moveCamera(workbench, (pose) => fly(pose, vec3.scale(heading, distances * targetDistance(pose))));
     }
     requestAnimationFrame(step);
   };

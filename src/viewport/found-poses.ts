@@ -1,12 +1,12 @@
 import { TRAINER_NEAR, type Camera } from '../geometry/cameras/camera.ts';
-import * as mat4 from '../geometry/maths/mat4.ts';
 import { UPRIGHT } from '../geometry/captures/sparse-model.ts';
+import * as mat4 from '../geometry/maths/mat4.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
-import { sessionStore } from '../scene/session-store.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import { MOST_FRUSTUMS, paintFrustum } from './frustums.ts';
 import { SELECTION_COLOR } from './overlays/palette.ts';
-import { seenAt, type Point } from './screen.ts';
 import type { Shapes } from './overlays/shapes.ts';
+import { seenAt, type Point } from './screen.ts';
 
 /** The cameras stand about 4 from their middle while they are being found. */
 const FRUSTUM_DEPTH = 0.3;
@@ -14,8 +14,8 @@ const FRUSTUM_DEPTH = 0.3;
 const DOT: readonly Point[] = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
 
 /** The cameras and points of a search for poses that is under way. */
-export function paintFoundPoses(shapes: Shapes, viewer: Camera): void {
-  const { foundSoFar } = sessionStore.getState();
+export function paintFoundPoses(workbench: Workbench, shapes: Shapes, viewer: Camera): void {
+  const { foundSoFar } = workbench.session.getState();
   if (!foundSoFar) return;
   const { lenses, cameras, positions, colors } = foundSoFar;
   const worldFromScene = mat4.compose([0, 0, 0], UPRIGHT, [1, 1, 1]);

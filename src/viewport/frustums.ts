@@ -2,10 +2,9 @@ import { rayThrough, type Camera } from '../geometry/cameras/camera.ts';
 import { isHeldOut } from '../geometry/captures/fit-settings.ts';
 import { transformPoint, type Mat4 } from '../geometry/maths/mat4.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
-import { currentScene } from '../scene/scene-store.ts';
-import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { fitStore } from '../workbench/fit/store.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import { ACTIVE_COLOR, SELECTION_COLOR } from './overlays/palette.ts';
 import type { Shapes } from './overlays/shapes.ts';
 
@@ -36,12 +35,12 @@ export function paintFrustum(
 }
 
 /** The cameras of the latest fit. Those of held-out photos have a colour of their own. */
-export function paintFrustums(shapes: Shapes, viewer: Camera): void {
-  const { status, shown, showsCameras, photo } = fitStore.getState();
-  const node = currentScene().nodes.find(({ id }) => id === status?.node);
+export function paintFrustums(workbench: Workbench, shapes: Shapes, viewer: Camera): void {
+  const [{ status, shown, showsCameras }, { photo }] = [fitStore(workbench).getState(), workbench.session.getState()];
+  const node = workbench.scene.nodes.find(({ id }) => id === status?.node);
   if (!status || !shown || !node?.visible || !showsCameras || photo) return;
   // They would cover what is being cleaned.
-  if (sessionStore.getState().tool === 'splats') return;
+  if (workbench.session.getState().tool === 'splats') return;
   const worldFromCapture = worldFromModel(node);
   const stride = Math.ceil(shown.cameras.length / MOST_FRUSTUMS);
   for (let index = 0; index < shown.cameras.length; index += stride) {

@@ -1,17 +1,16 @@
-import * as bounds from '../geometry/maths/bounds.ts';
 import { pixelSizeAt, type Camera } from '../geometry/cameras/camera.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
 import * as mat4 from '../geometry/maths/mat4.ts';
-import type { Vec3 } from '../geometry/maths/vec3.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 import { anchorInWorld, anchorIsShown } from '../scene/anchors.ts';
 import { transformOf } from '../scene/item-transforms.ts';
 import type { Item } from '../scene/items.ts';
-import { currentScene } from '../scene/scene-store.ts';
-import { sessionStore } from '../scene/session-store.ts';
 import { worldFromModel } from '../scene/transform.ts';
-import { itemsUnder } from '../workbench/editing/move-items.ts';
 import { boundsCutBy } from '../workbench/editing/sections.ts';
-import { chosenIds } from '../workbench/editing/select.ts';
+import { itemsUnder } from '../workbench/item-bounds.ts';
+import { selectedIds } from '../workbench/selection.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import { ACTIVE_COLOR, NEUTRAL_COLOR, SELECTION_COLOR } from './overlays/palette.ts';
 import type { Rgba, Shapes } from './overlays/shapes.ts';
 import { inView, project, seenAt } from './screen.ts';
@@ -41,8 +40,8 @@ function beamOf({ kind, coneDegrees }: Item<'lights'>['value'], length: number):
 }
 
 /** In the plane's own axes: a rectangle a little larger than what it cuts. */
-function outlineOf(plane: Item<'sections'>): Line[] {
-  const box = bounds.transform(boundsCutBy(plane.value), mat4.invert(worldFromModel(transformOf(plane))));
+function outlineOf(workbench: Workbench, plane: Item<'sections'>): Line[] {
+  const box = bounds.transform(boundsCutBy(workbench, plane.value), mat4.invert(worldFromModel(transformOf(plane))));
   if (bounds.isEmpty(box)) return [];
   const margin = 0.05 * bounds.longestSide(box);
   const [left, low, right, high] = [box.min[0] - margin, box.min[1] - margin, box.max[0] + margin, box.max[1] + margin];
@@ -77,10 +76,10 @@ export function paintRuler(shapes: Shapes, camera: Camera, points: readonly Vec3
 }
 
 /** Measurements, the beams of lights, and the selected section planes. Their labels and icons belong to the page. */
-export function paintGuides(shapes: Shapes, camera: Camera): void {
-  const [scene, chosen] = [currentScene(), new Set(chosenIds())];
-  const { viewOnly, overlays } = sessionStore.getState();
-  const isWanted = (id: string): boolean => overlays.annotations || chosen.has(id);
+export function paintGuides(workbench: Workbench, shapes: Shapes, camera: Camera): void {
+  const [scene, selection] = [workbench.scene, new Set(selectedIds(workbench))];
+  const { viewOnly, overlays } = workbench.session.getState();
+  const isWanted = (id: string): boolean => overlays.annotations || selection.has(id);
   const paintIn = (item: Item<'lights' | 'sections'>, lines: readonly Line[], color: Rgba): void => {
     const matrix = worldFromModel(transformOf(item));
     for (const [from, to] of lines)
@@ -89,16 +88,16 @@ export function paintGuides(shapes: Shapes, camera: Camera): void {
   for (const value of viewOnly ? [] : scene.lights) {
     if (!value.visible || !isWanted(value.id) || !seenAt(camera, value.position)) continue;
     const length =
-      BEAM_PX[chosen.has(value.id) ? 'selected' : 'other'] * pixelSizeAt(camera, inView(camera, value.position)[2]);
-    paintIn({ list: 'lights', value }, beamOf(value, length), [...ACTIVE_COLOR, chosen.has(value.id) ? 0.9 : 0.5]);
+      BEAM_PX[selection.has(value.id) ? 'selected' : 'other'] * pixelSizeAt(camera, inView(camera, value.position)[2]);
+    paintIn({ list: 'lights', value }, beamOf(value, length), [...ACTIVE_COLOR, selection.has(value.id) ? 0.9 : 0.5]);
   }
-  for (const item of itemsUnder(chosenIds())) {
+  for (const item of itemsUnder(workbench, selectedIds(workbench))) {
     if (item.list !== 'sections') continue;
-    paintIn(item, outlineOf(item), [...SELECTION_COLOR, 0.9]);
+    paintIn(item, outlineOf(workbench, item), [...SELECTION_COLOR, 0.9]);
   }
   for (const { id, points } of scene.measurements) {
     if (!isWanted(id) || !points.every((anchor) => anchorIsShown(scene, anchor))) continue;
     const inWorld = points.map((anchor) => anchorInWorld(scene, anchor));
-    paintRuler(shapes, camera, inWorld, chosen.has(id) ? ACTIVE_COLOR : NEUTRAL_COLOR);
+    paintRuler(shapes, camera, inWorld, selection.has(id) ? ACTIVE_COLOR : NEUTRAL_COLOR);
   }
 }

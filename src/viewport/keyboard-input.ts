@@ -1,3 +1,4 @@
+import type { Workbench } from '../workbench/workbench.ts';
 import { inFrameOf } from './canvas-size.ts';
 import { moveCamera } from './move-camera.ts';
 import { orbit, pan, zoom } from './navigation.ts';
@@ -14,7 +15,12 @@ const ZOOMS: Partial<Record<string, number>> = { '+': 0.8, '=': 0.8, '-': 1.25, 
 const STEP_PX = { usual: 20, fine: 2 };
 
 /** While the canvas has the focus, keys move the camera, and Enter clicks in the middle of the picture. */
-export function listenToKeys(canvas: HTMLCanvasElement, tool: () => PointerTool, signal: AbortSignal): void {
+export function listenToKeys(
+  workbench: Workbench,
+  canvas: HTMLCanvasElement,
+  tool: () => PointerTool,
+  signal: AbortSignal,
+): void {
   const middle = (shift: boolean): Pointer => {
     const at: Point = [canvas.clientWidth / 2, canvas.clientHeight / 2];
     return { at, inFrame: inFrameOf(canvas, at), coarse: false, shift, mod: false, alt: false };
@@ -24,8 +30,8 @@ export function listenToKeys(canvas: HTMLCanvasElement, tool: () => PointerTool,
     const [arrow, factor] = [ARROWS[event.key], ZOOMS[event.key]];
     if (arrow) {
       const by = moved([0, 0], arrow, STEP_PX[event.altKey ? 'fine' : 'usual']);
-      moveCamera((pose) => (event.shiftKey ? pan(pose, by, canvas.clientHeight) : orbit(pose, by)));
-    } else if (factor) moveCamera((pose) => zoom(pose, factor, [0, 0], canvas.clientHeight));
+      moveCamera(workbench, (pose) => (event.shiftKey ? pan(pose, by, canvas.clientHeight) : orbit(pose, by)));
+    } else if (factor) moveCamera(workbench, (pose) => zoom(pose, factor, [0, 0], canvas.clientHeight));
     else if (event.key === 'Enter') tool().click?.(middle(event.shiftKey));
     else return;
     event.preventDefault();

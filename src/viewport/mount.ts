@@ -1,68 +1,99 @@
-import { currentScene, sceneStore } from '../scene/scene-store.ts';
-import { sessionStore, type SessionState } from '../scene/session-store.ts';
-import { attachViewport, requestFrame, setViewportSize } from '../workbench/view/frames.ts';
-import { healthStore } from '../workbench/repair/health-store.ts';
-import { alertOnFailure } from '../workbench/jobs.ts';
+import { watch } from '../runtime/watch.ts';
+import { fitStore } from '../workbench/fit/store.ts';
+import { repairStore } from '../workbench/repair/store.ts';
+import type { SessionState } from '../workbench/session.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import { watchCanvasSize } from './canvas-size.ts';
 import { listenToKeys } from './keyboard-input.ts';
 import { ObjectTool } from './object-tool.ts';
 import { listenToPointers } from './pointer-input.ts';
-import { pointerToolStore, type Pointer, type PointerTool } from './pointer-tool.ts';
+import type { Pointer, PointerTool } from './pointer-tool.ts';
 import { Presenter } from './presenter.ts';
+import { viewportStore } from './store.ts';
 
-/** What only the overlays show. The workbench itself follows whatever changes the engine's picture. */
+/** What only the overlays show. The runtime itself follows whatever changes the engine's picture. */
 const OVERLAY_STATE: readonly (keyof SessionState)[] = [
-  'chosen',
+  'selection',
   'viewOnly',
   'tool',
   'overlays',
   'bvhLines',
   'assets',
   'foundSoFar',
+  'photo',
 ];
+
+function overlayInputs(workbench: Workbench): unknown[] {
+  const [{ tools, hits }, { checks, highlighted, comparison }] = [
+    viewportStore(workbench).getState(),
+    repairStore(workbench).getState(),
+  ];
+  const { showsCameras, shown } = fitStore(workbench).getState();
+  const session = workbench.session.getState();
+  return [
+    ...OVERLAY_STATE.map((key) => session[key]),
+    tools,
+    hits,
+    checks,
+    highlighted,
+    comparison,
+    showsCameras,
+    shown,
+  ];
+}
 
 /**
  * An empty page draws nothing, and so compiles no shader and fetches no three.js. It does both while its first file is
  * read, unless the GPU is software and would take cores from the reading.
  */
-function isNeeded(): boolean {
-  const { jobs, gpu, foundSoFar } = sessionStore.getState();
+function isNeeded(workbench: Workbench): boolean {
+  const { jobs, gpu, foundSoFar } = workbench.session.getState();
   const isReading = jobs.some(({ progress = 0 }) => progress > 0);
   return (
-    currentScene().nodes.length > 0 || foundSoFar !== undefined || (isReading && gpu.state === 'ready' && !gpu.software)
+    workbench.scene.nodes.length > 0 ||
+    foundSoFar !== undefined ||
+    (isReading && gpu.state === 'ready' && !gpu.software)
   );
 }
 
 /** Makes a canvas the viewport, and returns the function that undoes that. `onMenu` gets right clicks. */
-export function mountViewport(canvas: HTMLCanvasElement, onMenu: (pointer: Pointer) => void): () => void {
+export function mountViewport(
+  workbench: Workbench,
+  canvas: HTMLCanvasElement,
+  onMenu: (pointer: Pointer) => void,
+): () => void {
   const mounted = new AbortController();
-  const objectTool = new ObjectTool();
-  const tool = (): PointerTool => pointerToolStore.getState().tools.at(-1) ?? objectTool;
-  const presenter = new Presenter(canvas, tool);
-  listenToPointers(canvas, tool, onMenu, mounted.signal);
-  listenToKeys(canvas, tool, mounted.signal);
+  const objectTool = new ObjectTool(workbench);
+  const tool = (): PointerTool => viewportStore(workbench).getState().tools.at(-1) ?? objectTool;
+  const presenter = new Presenter(workbench, canvas, tool);
+  listenToPointers(workbench, canvas, tool, onMenu, mounted.signal);
+  listenToKeys(workbench, canvas, tool, mounted.signal);
 
   let detach: (() => void) | undefined;
   const attachOnceNeeded = (): void => {
-    if (!detach && isNeeded() && canvas.clientWidth > 0) detach = attachViewport(presenter);
+    if (!detach && isNeeded(workbench) && canvas.clientWidth > 0) detach = workbench.runtime.screen.attach(presenter);
   };
   const onSize = (widthPx: number, heightPx: number): void => {
-    setViewportSize(widthPx, heightPx);
+    workbench.runtime.screen.resize(widthPx, heightPx);
     attachOnceNeeded();
   };
   watchCanvasSize(canvas, onSize, mounted.signal);
   const subscriptions = [
-    sceneStore.subscribe(attachOnceNeeded),
-    sessionStore.subscribe(attachOnceNeeded),
-    pointerToolStore.subscribe(requestFrame),
-    healthStore.subscribe(requestFrame),
-    sessionStore.subscribe((now, before) => OVERLAY_STATE.some((key) => now[key] !== before[key]) && requestFrame()),
+    workbench.history.subscribe(attachOnceNeeded),
+    workbench.session.subscribe(attachOnceNeeded),
+    watch(
+      {
+        sources: [workbench.session, viewportStore(workbench), repairStore(workbench), fitStore(workbench)],
+        inputs: () => overlayInputs(workbench),
+      },
+      workbench.runtime.screen.present,
+    ),
   ];
 
   return () => {
     mounted.abort();
     for (const unsubscribe of subscriptions) unsubscribe();
     detach?.();
-    void alertOnFailure(presenter.release());
+    void workbench.jobs.alertOnFailure(presenter.release());
   };
 }

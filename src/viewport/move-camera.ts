@@ -1,6 +1,6 @@
 import type { CameraPose } from '../scene/document.ts';
-import { sessionStore } from '../scene/session-store.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 
-export function moveCamera(move: (pose: CameraPose) => CameraPose): void {
-  sessionStore.setState(({ camera }) => ({ camera: move(camera) }));
+export function moveCamera(workbench: Workbench, move: (pose: CameraPose) => CameraPose): void {
+  workbench.session.setState(({ camera }) => ({ camera: move(camera) }));
 }

@@ -1,5 +1,5 @@
 import { clamp } from '../geometry/maths/clamp.ts';
-import { sessionStore } from '../scene/session-store.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import { inFrameOf } from './canvas-size.ts';
 import { flyByKeys } from './flight.ts';
 import { moveCamera } from './move-camera.ts';
@@ -26,6 +26,7 @@ interface Press {
 
 /** Turns mouse, trackpad, pen and touch into camera moves and calls of the current tool, until `signal` aborts. */
 export function listenToPointers(
+  workbench: Workbench,
   canvas: HTMLCanvasElement,
   tool: () => PointerTool,
   onMenu: (pointer: Pointer) => void,
@@ -52,25 +53,25 @@ export function listenToPointers(
     tool().hover?.(pointer);
     canvas.style.cursor = tool().cursor ?? '';
   };
-  const panBy = (by: Point): void => moveCamera((pose) => pan(pose, by, canvas.clientHeight));
+  const panBy = (by: Point): void => moveCamera(workbench, (pose) => pan(pose, by, canvas.clientHeight));
   const zoomAt = (at: Point, factor: number): void => {
     const fromCentre = difference(at, [canvas.clientWidth / 2, canvas.clientHeight / 2]);
-    moveCamera((pose) => zoom(pose, factor, fromCentre, canvas.clientHeight));
+    moveCamera(workbench, (pose) => zoom(pose, factor, fromCentre, canvas.clientHeight));
   };
 
   function cameraDrag(event: PointerEvent): Drag {
     const { button, shiftKey } = event;
     if (button === 2) {
-      const [flight, before] = [new AbortController(), sessionStore.getState().camera];
-      flyByKeys(AbortSignal.any([signal, flight.signal]));
+      const [flight, before] = [new AbortController(), workbench.session.getState().camera];
+      flyByKeys(workbench, AbortSignal.any([signal, flight.signal]));
       const end = (cancelled: boolean): void => {
         flight.abort();
-        if (!cancelled && sessionStore.getState().camera === before) onMenu(pointerOf(event));
+        if (!cancelled && workbench.session.getState().camera === before) onMenu(pointerOf(event));
       };
-      return { move: (_, by) => moveCamera((pose) => look(pose, by)), end };
+      return { move: (_, by) => moveCamera(workbench, (pose) => look(pose, by)), end };
     }
     if (button === 1 || shiftKey) return { move: (_, by) => panBy(by) };
-    return { move: (_, by) => moveCamera((pose) => orbit(pose, by)) };
+    return { move: (_, by) => moveCamera(workbench, (pose) => orbit(pose, by)) };
   }
 
   /** One of two fingers has moved: the point between them pans, and their spread zooms. */

@@ -1,4 +1,3 @@
-import { createStore } from 'zustand/vanilla';
 import type { Camera } from '../geometry/cameras/camera.ts';
 import type { Shapes } from './overlays/shapes.ts';
 import type { Point } from './screen.ts';
@@ -34,13 +33,4 @@ export interface PointerTool {
   grab?(pointer: Pointer): Drag | undefined;
   click?(pointer: Pointer): void;
   doubleClick?(pointer: Pointer): void;
-}
-
-/** The last has the pointer. With none, clicks select objects and the gizmo moves them. */
-export const pointerToolStore = createStore<{ readonly tools: readonly PointerTool[] }>(() => ({ tools: [] }));
-
-/** Gives the viewport's pointer to `tool` until the function that it returns is called. */
-export function takePointer(tool: PointerTool): () => void {
-  pointerToolStore.setState(({ tools }) => ({ tools: [...tools, tool] }));
-  return () => pointerToolStore.setState(({ tools }) => ({ tools: tools.filter((other) => other !== tool) }));
 }

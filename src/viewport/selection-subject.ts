@@ -1,14 +1,14 @@
 import * as bounds from '../geometry/maths/bounds.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
+import { modelBounds } from '../runtime/node-bounds.ts';
 import { IDENTITY_TRANSFORM, type Transform } from '../scene/document.ts';
 import { isMovable, transformOf, type Movable } from '../scene/item-transforms.ts';
 import { findItem } from '../scene/items.ts';
 import { isLocked, isShown } from '../scene/outline.ts';
-import { currentScene, endGesture } from '../scene/scene-store.ts';
-import { sessionStore } from '../scene/session-store.ts';
-import { transformNode } from '../workbench/editing/edit-node.ts';
-import { boundsOfItems, itemsUnder, startMoving } from '../workbench/editing/move-items.ts';
-import { modelBounds } from '../workbench/node-bounds.ts';
+import { transformItem } from '../workbench/editing/edit-node.ts';
+import { startMoving } from '../workbench/editing/move-items.ts';
+import { boundsOfItems, itemsUnder } from '../workbench/item-bounds.ts';
+import type { Workbench } from '../workbench/workbench.ts';
 import type { GizmoSubject } from './gizmo/gizmo.ts';
 import type { GizmoMode } from './gizmo/handles.ts';
 
@@ -17,23 +17,23 @@ const GESTURE = { gesture: 'gizmo' };
 type Grip = Pick<GizmoSubject, 'transform' | 'pivotInModel' | 'move'>;
 
 /** A key may have deleted or locked something in mid-drag. */
-const canMove = (items: readonly Movable[]): boolean =>
+const canMove = (workbench: Workbench, items: readonly Movable[]): boolean =>
   items.every(({ value }) => {
-    const item = findItem(currentScene(), value.id);
-    return item && !isLocked(currentScene(), item);
+    const item = findItem(workbench.scene, value.id);
+    return item && !isLocked(workbench.scene, item);
   });
 
-function gripOnOne(item: Movable): Grip {
+function gripOnOne(workbench: Workbench, item: Movable): Grip {
   return {
     transform: transformOf(item),
-    pivotInModel: item.list === 'nodes' ? bounds.center(modelBounds(item.value)) : [0, 0, 0],
-    move: (transform) => transformNode(item.value.id, transform, GESTURE),
+    pivotInModel: item.list === 'nodes' ? bounds.center(modelBounds(workbench.runtime, item.value)) : [0, 0, 0],
+    move: (transform) => transformItem(workbench, item.value.id, transform, GESTURE),
   };
 }
 
 /** An unturned frame at the last item, so that it is that item's position which snaps. */
-function gripOnSeveral(items: readonly Movable[], mode: GizmoMode): Grip {
-  const move = startMoving(sessionStore.getState().chosen);
+function gripOnSeveral(workbench: Workbench, items: readonly Movable[], mode: GizmoMode): Grip {
+  const move = startMoving(workbench, workbench.session.getState().selection);
   const { position } = transformOf(items[items.length - 1]);
   const motionTo = (dragged: Transform): Parameters<typeof move>[0] => {
     if (mode === 'move') return { shift: vec3.subtract(dragged.position, position) };
@@ -41,22 +41,22 @@ function gripOnSeveral(items: readonly Movable[], mode: GizmoMode): Grip {
   };
   return {
     transform: { ...IDENTITY_TRANSFORM, position },
-    pivotInModel: vec3.subtract(bounds.center(boundsOfItems(items)), position),
+    pivotInModel: vec3.subtract(bounds.center(boundsOfItems(workbench, items)), position),
     move: (dragged) => move(motionTo(dragged), GESTURE),
   };
 }
 
 /** The selection, as the gizmo holds it. Nothing if any of it is locked, or none of it is shown. */
-export function selectionSubject(): GizmoSubject | undefined {
-  const { tool: mode, chosen, viewOnly } = sessionStore.getState();
+export function selectionSubject(workbench: Workbench): GizmoSubject | undefined {
+  const { tool: mode, selection, viewOnly } = workbench.session.getState();
   if (viewOnly || (mode !== 'move' && mode !== 'rotate' && mode !== 'scale')) return undefined;
-  const items = itemsUnder(chosen).filter(isMovable);
-  const shown = items.some((item) => isShown(currentScene(), item));
-  if (!shown || !canMove(items) || bounds.isEmpty(boundsOfItems(items))) return undefined;
+  const items = itemsUnder(workbench, selection).filter(isMovable);
+  const shown = items.some((item) => isShown(workbench.scene, item));
+  if (!shown || !canMove(workbench, items) || bounds.isEmpty(boundsOfItems(workbench, items))) return undefined;
   if (mode === 'scale' && items.length === 1 && items[0].list !== 'nodes') return undefined;
-  const grip = items.length === 1 ? gripOnOne(items[0]) : gripOnSeveral(items, mode);
+  const grip = items.length === 1 ? gripOnOne(workbench, items[0]) : gripOnSeveral(workbench, items, mode);
   const move = (dragged: Transform): void => {
-    if (canMove(items)) grip.move(dragged);
+    if (canMove(workbench, items)) grip.move(dragged);
   };
-  return { ...grip, mode, move, end: endGesture };
+  return { ...grip, mode, move, end: workbench.history.endGesture };
 }

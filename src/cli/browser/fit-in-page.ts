@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import type { JSHandle } from 'playwright-core';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { FitState } from '../../storage/fit-checkpoints.ts';
 import type { FitOptions, FitReport } from '../../workbench/fit/fit.ts';
 import { causeOf } from '../errors.ts';

@@ -1,5 +1,5 @@
 import type { JSHandle, Page } from 'playwright-core';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { naming } from '../errors.ts';
 import type { DiskFile, Input } from '../inputs.ts';

@@ -1,5 +1,5 @@
 import type { JSHandle } from 'playwright-core';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { DiskFile } from '../inputs.ts';
 import { warn } from '../terminal.ts';
 import { chooseFiles } from './open-in-page.ts';

@@ -1,5 +1,5 @@
 import { mergeParts } from '../../formats/png/part.ts';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { defineCommand } from '../command.ts';
 import { plainInput } from '../inputs.ts';
 import { checkOutput, writeOutputs } from '../outputs.ts';

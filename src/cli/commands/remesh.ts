@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { formatCount } from '../../formats/limits.ts';
 import { appearanceFor, type Appearance } from '../../geometry/looks/appearance.ts';
-import { joinModels } from '../../geometry/models/join-models.ts';
-import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
-import type { Model } from '../../geometry/models/model.ts';
 import { inUnitOf, unitRatio } from '../../geometry/maths/units.ts';
+import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { joinModels } from '../../geometry/models/join-models.ts';
+import type { Model } from '../../geometry/models/model.ts';
 import { MESH_FORMATS, type MeshFormat } from '../../ops/export-formats.ts';
 import { QUAD_FORMATS } from '../../ops/export-mesh.ts';
 import { describeModel, type ModelInfo } from '../../ops/info.ts';

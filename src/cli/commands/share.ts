@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { SourceFile } from '../../formats/source.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { framingBounds } from '../../geometry/models/model.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { cleanAsset } from '../../ops/publish/clean-asset.ts';
 import {
   DEFAULT_POSE,
@@ -23,8 +23,8 @@ import { defineCommand } from '../command.ts';
 import { causeOf, concerning, UsageError } from '../errors.ts';
 import { findInputs, readModel } from '../inputs.ts';
 import { makerSecret } from '../maker-secret.ts';
-import { note, print, progress, progressShare, warn } from '../terminal.ts';
 import { tokenFrom } from '../options/token.ts';
+import { note, print, progress, progressShare, warn } from '../terminal.ts';
 
 /** The link's viewport is not known. What fits a square fits every wider one. */
 const FRAMING_ASPECT = 1;

@@ -1,6 +1,6 @@
 /** What runs in the page. Each function is sent there as text, so it can use no import. */
-import type { SourceFile } from '../../formats/source.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { NodeId } from '../../scene/document.ts';
 import type { Tessera } from '../../scripting.ts';
 

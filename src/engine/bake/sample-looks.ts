@@ -1,13 +1,13 @@
 import { brightestGlow, LOOK, materialsInUse, PROBE_FLOATS, type Probes } from '../../geometry/looks/appearance.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { Model } from '../../geometry/models/model.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import { WORKGROUP_SIZE } from '../bvh/build-steps.ts';
 import type { ClosestPoints } from '../bvh/closest-points.ts';
 import { linearPart } from '../bvh/placement.ts';
 import { SceneBvh } from '../bvh/scene-bvh.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Kernel } from '../gpu/kernels.ts';
-import type { WorkControl } from '../gpu/slices.ts';
 import { GpuMeshes, type Batch } from '../raster/gpu-meshes.ts';
 
 /** In the model's units. */

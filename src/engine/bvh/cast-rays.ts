@@ -1,8 +1,9 @@
-import { checkPackedRays, directionLength, type PackedRays } from '../../geometry/rays/packed-rays.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { checkPackedRays, directionLength, type PackedRays } from '../../geometry/rays/packed-rays.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Kernel } from '../gpu/kernels.ts';
-import { nextSliceSize, type WorkControl } from '../gpu/slices.ts';
+import { nextSliceSize } from '../gpu/slices.ts';
 import { withScratch } from './build-scratch.ts';
 import { bvhKernels, WORKGROUP_SIZE } from './build-steps.ts';
 import { sceneBindings, variantFor, type BuiltScene } from './built-scene.ts';

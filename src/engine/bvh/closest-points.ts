@@ -1,6 +1,7 @@
 import { PROBE_FLOATS, type Probes } from '../../geometry/looks/appearance.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import { submitSliced, type WorkControl } from '../gpu/slices.ts';
+import { submitSliced } from '../gpu/slices.ts';
 import { bvhKernels, WORKGROUP_SIZE } from './build-steps.ts';
 import { sceneBindings, variantFor, type BuiltScene } from './built-scene.ts';
 import { farPosition } from './placement.ts';

@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import { framingBounds } from '../../geometry/models/model.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
+import { framingBounds } from '../../geometry/models/model.ts';
 import { openAsset } from '../../ops/open.ts';
 import { CORPUS_URL, testGpu } from '../gpu/test-gpu.ts';
 import { SceneBvh } from './scene-bvh.ts';

@@ -1,13 +1,13 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { cornerCount, type DenseGrid } from '../../geometry/meshes/dense-grid.ts';
 import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
-import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import { isSmooth } from '../fft/factors.ts';
 import { COMPLEX_BYTES } from '../fft/problem.ts';
-import type { ComputeRequest } from '../gpu/kernels.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
-import type { WorkControl } from '../gpu/slices.ts';
+import type { ComputeRequest } from '../gpu/kernels.ts';
 import { RemeshError, ResolutionError, TooLargeError } from '../remesh/errors.ts';
 import { BRICK_SIDE } from '../remesh/grid.ts';
 import { BINDING_LIMIT, BUDGET_LIMIT, Workspace } from '../remesh/workspace.ts';

@@ -1,13 +1,13 @@
 import type { Capture } from '../../geometry/captures/capture.ts';
 import { isHeldOut, type FitSettings } from '../../geometry/captures/fit-settings.ts';
+import { seedSplats, viewingDistance } from '../../geometry/captures/seed-splats.ts';
 import { localOrigin } from '../../geometry/maths/local-origin.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
-import { seedSplats, viewingDistance } from '../../geometry/captures/seed-splats.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import { allStopped } from '../gpu/all-stopped.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
-import type { WorkControl } from '../gpu/slices.ts';
 import type { FitView } from './loss.ts';
 import { mostTrainable, SplatParameters } from './parameters.ts';
 import { loadPhoto, type LoadedPhoto } from './photos.ts';

@@ -1,13 +1,13 @@
 import type { Camera } from '../../geometry/cameras/camera.ts';
-import { clamp } from '../../geometry/maths/clamp.ts';
-import { shrinkSteps } from '../../geometry/captures/fit-settings.ts';
-import { IDENTITY } from '../../geometry/maths/mat4.ts';
 import { randomViews } from '../../geometry/cameras/random-views.ts';
+import { shrinkSteps } from '../../geometry/captures/fit-settings.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
+import { IDENTITY } from '../../geometry/maths/mat4.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
-import type { WorkControl } from '../gpu/slices.ts';
 import { measureContribution } from '../select/contribution.ts';
 import type { GpuSplats } from '../splats/gpu-splats.ts';
 import type { FitView } from './loss.ts';

@@ -1,6 +1,6 @@
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import type { WorkControl } from '../gpu/slices.ts';
 import { pixelRectOf } from '../splats/parts.ts';
 import type { Region } from '../splats/tiles.ts';
 import { RasterPainter, type Band, type Painter } from './draw-in-parts.ts';

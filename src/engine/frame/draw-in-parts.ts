@@ -1,8 +1,8 @@
 /** Draws a picture of any size, or a range of its tiles, as bands of rows from the top. */
 import { windowOf } from '../../geometry/cameras/camera.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import type { WorkControl } from '../gpu/slices.ts';
 import { copyRect, maskOf, pixelRectOf, regionsOfRange, type Patch, type TileRange } from '../splats/parts.ts';
 import { enclosing, intersection, tileCountOf, tileGrid, wholeRegion, type Region } from '../splats/tiles.ts';
 import { FrameRenderer } from './frame-renderer.ts';

@@ -54,6 +54,10 @@ export class GpuMemory {
   readonly maxBindingSize: number;
   /** Called when resources have been destroyed, for caches that name them. */
   onDestroy: (() => void) | undefined;
+  /** Called when anything is allocated or released. */
+  onChange: (() => void) | undefined;
+  /** Called before a request is refused, for as long as it returns true to say that it has released something. */
+  evict: (() => boolean) | undefined;
   readonly #device: GPUDevice;
   readonly #live = new Set<BufferHandle | TextureHandle>();
   readonly #waiting = new Set<Promise<void>>();
@@ -169,6 +173,7 @@ export class GpuMemory {
     create: () => Resource,
   ): Handle<Resource> {
     if (this.#bytes + size > this.budget) this.trim();
+    while (this.#bytes + size > this.budget && this.evict?.());
     if (this.#bytes + size > this.budget) {
       throw new OutOfMemoryError(
         `Not enough GPU memory: "${label}" needs ${megabytes(size)}, and ${megabytes(this.#bytes)} of the budget of ${megabytes(this.budget)} are in use`,
@@ -191,12 +196,14 @@ export class GpuMemory {
     this.#live.add(handle as BufferHandle | TextureHandle);
     this.#bytes += size;
     this.#peak = Math.max(this.#peak, this.#bytes);
+    this.onChange?.();
     return handle;
   }
 
   #retire(resource: GPUBuffer | GPUTexture, size: number): void {
     this.#bytes -= size;
     this.#retiring += size;
+    this.onChange?.();
     this.#track(
       promptly(this.#device, this.#device.queue.onSubmittedWorkDone()).finally(() => {
         resource.destroy();

@@ -1,12 +1,6 @@
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from './gpu.ts';
 import type { Recorder } from './recorder.ts';
-
-/** How long work is followed and stopped. */
-export interface WorkControl {
-  readonly signal?: AbortSignal;
-  /** From 0 to 1. */
-  readonly onProgress?: (fraction: number) => void;
-}
 
 export interface SlicedWork extends WorkControl {
   readonly label: string;

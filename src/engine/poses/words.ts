@@ -1,8 +1,9 @@
 /** Sorts descriptors into visual words (Sivic and Zisserman 2003), by which similar photos can be looked up. */
 import { DESCRIPTOR_BYTES } from '../../geometry/captures/features.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
-import { submitSliced, type WorkControl } from '../gpu/slices.ts';
+import { submitSliced } from '../gpu/slices.ts';
 import { DESCRIPTOR_LENGTH } from './sift.ts';
 
 const WORDS_PER_PHOTO = 2048;

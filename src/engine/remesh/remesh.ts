@@ -1,7 +1,7 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { completeRemeshSettings, REMESH_RANGES, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import type { WorkControl } from '../gpu/slices.ts';
 import { RemeshError, ResolutionError, TooLargeError } from './errors.ts';
 import { warmKernels } from './kernels.ts';
 import { runPasses, tryPasses, type Remeshed } from './passes.ts';

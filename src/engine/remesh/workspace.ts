@@ -1,9 +1,10 @@
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { ComputeRequest } from '../gpu/kernels.ts';
-import { submitSliced, type WorkControl } from '../gpu/slices.ts';
 import type { Recorder } from '../gpu/recorder.ts';
+import { submitSliced } from '../gpu/slices.ts';
 import { prepareScan } from '../primitives/scan.ts';
 import { TooLargeError } from './errors.ts';
 import { remeshKernel, type KernelName } from './kernels.ts';

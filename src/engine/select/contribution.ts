@@ -1,9 +1,9 @@
 import type { Camera } from '../../geometry/cameras/camera.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import { DEFAULT_FRAME_SETTINGS, type FrameSettings } from '../frame/request.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
-import type { WorkControl } from '../gpu/slices.ts';
 import type { BlendStage } from '../splats/blend.ts';
 import { slotCountOf, type SplatObject } from '../splats/project.ts';
 import { SplatRasteriser, type SplatFrame } from '../splats/splat-rasteriser.ts';

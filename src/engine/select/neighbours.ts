@@ -1,11 +1,12 @@
-import * as masks from '../../geometry/splats/mask.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import { LOG_SCALE_RANGE } from '../../geometry/splats/pack-splats.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import { LOG_SCALE_RANGE } from '../../geometry/splats/pack-splats.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
-import { submitSliced, type WorkControl } from '../gpu/slices.ts';
+import { submitSliced } from '../gpu/slices.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import type { SelectedCloud } from './histogram.ts';
 import { logScaleOf } from './hits.ts';

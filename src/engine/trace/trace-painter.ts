@@ -1,7 +1,7 @@
 import { windowOf } from '../../geometry/cameras/camera.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Band, Painter } from '../frame/draw-in-parts.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import type { WorkControl } from '../gpu/slices.ts';
 import { copyRect, pixelRectOf, withHalo } from '../splats/parts.ts';
 import { enclosing, type Region } from '../splats/tiles.ts';
 import { DENOISE_REACH_PX } from './develop.ts';

@@ -1,6 +1,7 @@
 /** Tells a 3MF from other zips, and finds the files in it that the reader needs. */
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { ReadContext } from '../reader.ts';
-import { pathOfUri, type SourceFile } from '../source.ts';
+import { pathOfUri } from '../source.ts';
 
 /** Paths in a package start from its top. */
 export const TOP: SourceFile = { path: '', blob: new Blob([]) };

@@ -1,10 +1,10 @@
 /** One model part of a 3MF package: the core specification, with the materials, production and boolean extensions. */
-import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Wrap } from '../../geometry/looks/material.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { Growable } from '../bytes/growable.ts';
 import { quote, refuse } from '../format-error.ts';
 import type { ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { lackingExtensions } from './extensions.ts';
 import type { Volume } from './slicer-settings.ts';
 import { UNITS } from './units.ts';

@@ -1,16 +1,16 @@
-import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Material } from '../../geometry/looks/material.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Placement } from '../../geometry/models/model.ts';
 import { NO_PART, PartList, type PartId } from '../../geometry/models/parts.ts';
 import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { FileIndex } from '../file-index.ts';
 import { quote, refuse } from '../format-error.ts';
 import { checkCount, MAX_PLACEMENTS } from '../limits.ts';
 import { ImageList, plainTextureUse } from '../mesh/images.ts';
 import { plainMaterial, WHITE_MATERIAL } from '../mesh/primitive.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { listZip } from '../zip/directory.ts';
 import { unzip } from '../zip/unzip.ts';
 import { Assembly } from './assembly.ts';

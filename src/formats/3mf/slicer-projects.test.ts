@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { runCheckTask } from '../../ops/health/tasks.ts';
 import { describeModel } from '../../ops/info.ts';
-import { openAsset } from '../../ops/open.ts';
 import { assetOf, open, PNG_START, refusal } from '../../ops/test-files.ts';
 import { boxMesh, fixture, model, packed } from './test-package.ts';
 

@@ -1,7 +1,7 @@
 /** For tests: small 3MF packages of boxes. */
 import { openAsBlob } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
-import type { SourceFile } from '../source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 
 export const fixture = async (name: string): Promise<SourceFile> => ({
   path: name,

@@ -1,11 +1,11 @@
 /** The tags of an XML file, read a chunk at a time. A DTD is not obeyed. */
 import { SaxesParser } from 'saxes';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { asPlainText } from '../bytes/encoding.ts';
 import { CHUNK_BYTES, readBytes } from '../bytes/read.ts';
 import { quote, refuse } from '../format-error.ts';
 import { MAX_LINE_BYTES } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 
 export type Attributes = Readonly<Record<string, string | undefined>>;
 

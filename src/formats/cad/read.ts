@@ -1,15 +1,15 @@
 /** STEP and IGES files: the assembly becomes the tree of parts, and each solid a named body, in millimetres. */
-import * as mat4 from '../../geometry/maths/mat4.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Placement } from '../../geometry/models/model.ts';
 import { NO_PART, PartList, visitDepthFirst, type PartId } from '../../geometry/models/parts.ts';
-import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { refuse } from '../format-error.ts';
 import { formatCount } from '../limits.ts';
 import { finishPrimitive } from '../mesh/primitive.ts';
 import { stepOf, type Contents, type Meshes, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { checkedIges, checkedStep } from './check.ts';
 import { tessellate, type CadNode, type CadScene, type CadSolid, type Tolerance } from './occt.ts';
 import { copyFromOriginal } from './repeats.ts';

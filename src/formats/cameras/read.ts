@@ -3,9 +3,10 @@ import { z } from 'zod';
 import { TRAINER_NEAR, type Camera } from '../../geometry/cameras/camera.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { naming, refuse } from '../format-error.ts';
-import { baseName, type SourceFile } from '../source.ts';
+import { baseName } from '../source.ts';
 
 /** Wide enough for a rotation typed with two decimals. */
 const ROTATION_TOLERANCE = 0.03;

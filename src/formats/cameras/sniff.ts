@@ -1,5 +1,5 @@
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { readBytes } from '../bytes/read.ts';
-import type { SourceFile } from '../source.ts';
 
 const HEAD_BYTES = 4096;
 

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { idealCamera, pinholeWithin } from '../../geometry/captures/capture.ts';
 import { pixelOf } from '../../geometry/cameras/camera.ts';
 import { distort, placeInPhoto } from '../../geometry/cameras/distortion.ts';
-import * as mat4 from '../../geometry/maths/mat4.ts';
+import { idealCamera, pinholeWithin } from '../../geometry/captures/capture.ts';
 import { pointSpacing } from '../../geometry/captures/seed-splats.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { fuzz } from '../../ops/test-fuzz.ts';
-import type { SourceFile } from '../source.ts';
 import { readCapture } from './read.ts';
 
 const file = (path: string, ...parts: BlobPart[]): SourceFile => ({ path: `toy/${path}`, blob: new Blob(parts) });

@@ -1,5 +1,6 @@
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { FileIndex } from '../file-index.ts';
-import { folderOf, type SourceFile } from '../source.ts';
+import { folderOf } from '../source.ts';
 import { colmapListings, nerfListings } from './read.ts';
 
 /**

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { SourceFile } from '../source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { withFormerPoses } from './former-poses.ts';
 import { readCapture } from './read.ts';
 import { withoutSidePictures } from './side-pictures.ts';

@@ -3,7 +3,8 @@
  * undistorted or reduced copies. Poses are right only for the photos that they were made for.
  */
 import type { Photo } from '../../geometry/captures/capture.ts';
-import { baseName, foldCase, folderOf, type SourceFile } from '../source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
+import { baseName, foldCase, folderOf } from '../source.ts';
 import { PhotoIndex, type PhotoFolder } from './photo-folders.ts';
 import type { PosedPhoto } from './posed.ts';
 import { TRANSFORMS_NAME } from './recognise.ts';

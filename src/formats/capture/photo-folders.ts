@@ -1,6 +1,7 @@
 /** Finds the folders that hold the photos which a set of poses names. */
 import type { Photo } from '../../geometry/captures/capture.ts';
-import { baseName, foldCase, folderOf, joinPaths, type SourceFile } from '../source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
+import { baseName, foldCase, folderOf, joinPaths } from '../source.ts';
 import type { PosedPhoto } from './posed.ts';
 import { isPhoto } from './recognise.ts';
 import { foldersOf, holdsSidePictures, sharedDepth } from './side-pictures.ts';

@@ -1,9 +1,10 @@
 /** A folder of photos with their poses: a COLMAP model, or a transforms.json. */
 import type { Capture } from '../../geometry/captures/capture.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { FileIndex } from '../file-index.ts';
 import { messageOf, naming, quote, refuse } from '../format-error.ts';
 import { formatCount } from '../limits.ts';
-import { baseName, extensionOf, type SourceFile } from '../source.ts';
+import { baseName, extensionOf } from '../source.ts';
 import { BINARY_READER } from './colmap-binary.ts';
 import { TEXT_READER } from './colmap-text.ts';
 import { bestPair, type PoseSet } from './pairing.ts';

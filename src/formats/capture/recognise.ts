@@ -1,4 +1,5 @@
-import { baseName, extensionOf, type SourceFile } from '../source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
+import { baseName, extensionOf } from '../source.ts';
 
 export const TRANSFORMS_NAME = /^transforms(_\w+)?\.json$/i;
 const COLMAP_NAME = /^(cameras|images|points3D)\.(bin|txt)$/i;

@@ -1,8 +1,8 @@
 /** Writes COLMAP's binary model: for each file a 64-bit count, then little-endian records. Ids count from 1. */
-import * as quat from '../../geometry/maths/quat.ts';
 import type { SparseModel } from '../../geometry/captures/sparse-model.ts';
+import * as quat from '../../geometry/maths/quat.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import type { SourceFile } from '../source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 
 const OPENCV_MODEL = 4;
 

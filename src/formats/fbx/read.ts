@@ -1,10 +1,10 @@
 // oxlint-disable-next-line no-restricted-imports -- only the types of what the loader returns
 import type { Object3D, SkinnedMesh } from 'three';
 import { buildScene, parseTree } from 'virtual:fbx-loader';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { FileIndex } from '../file-index.ts';
 import { quote, refuse, refusingFailures } from '../format-error.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { namedTexture } from '../three-scene/materials.ts';
 import { quietly } from '../three-scene/quietly.ts';
 import type { ObjectClip } from '../three-scene/rig.ts';

@@ -1,9 +1,10 @@
 /** The records of an FBX file as three.js parses them, and what must be changed in them before it builds a scene. */
 import type { UpAxis } from '../../geometry/models/model.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, MAX_POLYGON_CORNERS, MAX_SCENE_CORNERS } from '../limits.ts';
 import { checkIndices } from '../mesh/primitive.ts';
-import { baseName, folderOf, joinPaths, type SourceFile } from '../source.ts';
+import { baseName, folderOf, joinPaths } from '../source.ts';
 
 type Property = { readonly value: unknown } | undefined;
 type Numbers = { readonly a: number[] } | undefined;

@@ -1,7 +1,8 @@
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { readBytes, type Bytes } from '../bytes/read.ts';
 import { quote, refuse } from '../format-error.ts';
 import type { ReadContext } from '../reader.ts';
-import { pathOfUri, type SourceFile } from '../source.ts';
+import { pathOfUri } from '../source.ts';
 import { isDataUri } from './container.ts';
 import { meshoptOf, type Gltf } from './schema.ts';
 

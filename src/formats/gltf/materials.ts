@@ -1,9 +1,10 @@
-import { clamp, saturate } from '../../geometry/maths/clamp.ts';
 import type { Material, TextureUse, Wrap } from '../../geometry/looks/material.ts';
+import { clamp, saturate } from '../../geometry/maths/clamp.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { Bytes } from '../bytes/read.ts';
 import type { ImageList } from '../mesh/images.ts';
-import { pathOfUri, type SourceFile } from '../source.ts';
+import { pathOfUri } from '../source.ts';
 import { decodeDataUri } from './buffers.ts';
 import { pick } from './check.ts';
 import { isDataUri } from './container.ts';

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { placedLight } from '../../geometry/looks/light.ts';
-import { IDENTITY, invert, multiply } from '../../geometry/maths/mat4.ts';
 import type { Material } from '../../geometry/looks/material.ts';
+import { IDENTITY, invert, multiply } from '../../geometry/maths/mat4.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { checkShape } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
 import { maxInflatedBytes } from '../limits.ts';
 import { ImageList } from '../mesh/images.ts';
 import { provenanceOfGltf } from '../provenance/gltf-asset.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { Accessors } from './accessors.ts';
 import { findBuffers, readBuffers } from './buffers.ts';
 import { readGltfCameras } from './cameras.ts';

@@ -1,5 +1,5 @@
 /** For tests: a small glTF of triangles, with whatever JSON is given in place of its own. */
-import type { SourceFile } from '../source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { COMPONENT_COUNTS } from './schema.ts';
 
 interface TestAccessor {

@@ -1,12 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { attachedMatrix, poseAt, posedLights, withConcealed } from '../../geometry/animation/pose.ts';
+import { determinant, transformPoint } from '../../geometry/maths/mat4.ts';
 import { joinModels } from '../../geometry/models/join-models.ts';
 import { encodeMask } from '../../geometry/splats/mask-codec.ts';
 import * as masks from '../../geometry/splats/mask.ts';
-import { determinant, transformPoint } from '../../geometry/maths/mat4.ts';
-import { attachedMatrix, poseAt, posedLights, withConcealed } from '../../geometry/animation/pose.ts';
 import { packEdited } from '../../ops/edit-splats-task.ts';
 import { describeModel } from '../../ops/info.ts';
-import { openAsset } from '../../ops/open.ts';
 import { assetOf, open, refusal } from '../../ops/test-files.ts';
 import { floats, gltf, meshOf, TRIANGLE } from './test-gltf.ts';
 

@@ -1,14 +1,14 @@
 /** Cem Yuksel's HAIR format: a header of 128 bytes, then up to five arrays, little-endian. Strands are polylines. */
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
-import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
 import { strandShading } from '../../geometry/meshes/strands.ts';
+import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { byteString, readBytes, viewOf } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, checkHolds, formatCount, MAX_VERTICES } from '../limits.ts';
 import { colorBytes } from '../mesh/colors.ts';
 import { placeOnce } from '../mesh/primitive.ts';
 import type { Contents, ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 
 const HEADER_BYTES = 128;
 const HAIR_ROUGHNESS = 0.35;

@@ -1,9 +1,9 @@
 import { fromHalf } from '../../geometry/maths/half.ts';
 import { SH_DC, shValueCount, type ShDegree, type SplatBlock } from '../../geometry/splats/splats.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { readBytes, viewOf } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { emptyBlock, inBlocks, splatContents } from '../splat-blocks.ts';
 import { readLayout, type KsplatLayout, type Section } from './layout.ts';
 

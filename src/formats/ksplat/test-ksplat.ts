@@ -2,7 +2,7 @@
 import { toHalf } from '../../geometry/maths/half.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { shValueCount, type ShDegree } from '../../geometry/splats/splats.ts';
-import type { SourceFile } from '../source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 
 const SPLATS = 11;
 

@@ -1,9 +1,10 @@
 import type { EncodedImage, TextureUse } from '../../geometry/looks/material.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { byteString, readBytes, type Bytes } from '../bytes/read.ts';
 import { quote } from '../format-error.ts';
 import { MAX_KTX2_PIXELS } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
-import { baseName, joinPaths, type SourceFile } from '../source.ts';
+import { baseName, joinPaths } from '../source.ts';
 
 const KTX2 = 'image/ktx2';
 /** What browsers decode, and KTX2. */

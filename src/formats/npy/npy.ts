@@ -1,10 +1,11 @@
 /** NumPy's `.npy`: a Python dictionary that describes an array, then its values. */
 import { product } from '../../geometry/maths/arrays.ts';
 import { fromHalf } from '../../geometry/maths/half.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { byteString, readBytes, viewOf, type Bytes } from '../bytes/read.ts';
 import { naming, quote, refuse } from '../format-error.ts';
 import { checkHolds } from '../limits.ts';
-import { baseName, type SourceFile } from '../source.ts';
+import { baseName } from '../source.ts';
 
 /** A complex value is two floats. */
 const ARRAY_TYPES = {

@@ -1,5 +1,6 @@
-import { gather } from '../../geometry/maths/arrays.ts';
 import type { Material } from '../../geometry/looks/material.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { asPlainText } from '../bytes/encoding.ts';
 import { quote } from '../format-error.ts';
 import { colorBytes, fullScaleOf } from '../mesh/colors.ts';
@@ -9,7 +10,6 @@ import { triangleVertices, triangulate } from '../mesh/triangulate.ts';
 import { weldCorners } from '../mesh/weld-corners.ts';
 import { provenanceOfComments } from '../provenance/comments.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { parseMtl, toMaterial, type MtlMaterial } from './mtl.ts';
 import { ObjParser, type ObjGroup } from './parse.ts';
 import { MtlTextures } from './textures.ts';

@@ -1,12 +1,12 @@
 /** From an MTL's maps, each a picture of its own, to textures laid out as glTF's are. */
 import type { EncodedImage, TextureUse } from '../../geometry/looks/material.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { readBytes } from '../bytes/read.ts';
 import { quote } from '../format-error.ts';
 import { plainTextureUse, type ImageList } from '../mesh/images.ts';
 import { isGradual, liesAlike, packChannels, RGBA, type Channel } from '../mesh/pack-channels.ts';
 import type { ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import type { TextureMap } from './maps.ts';
 
 /** The maps for a texture's red, green, blue and alpha. One that is absent is full, and one that is `UNREAD` may hold anything. */

@@ -1,11 +1,11 @@
 /** Materials as an MTL file with the keywords of its PBR extension, and the pictures that it names. */
-import { saturate } from '../../geometry/maths/clamp.ts';
 import type { EncodedImage, Material, TextureUse } from '../../geometry/looks/material.ts';
+import { saturate } from '../../geometry/maths/clamp.ts';
 import { linearFromSrgb, srgbFromLinear } from '../../geometry/pictures/srgb.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { decodePicture } from '../picture/decode.ts';
 import { withoutMetadata } from '../picture/without-metadata.ts';
 import { writePng } from '../png/write.ts';
-import type { SourceFile } from '../source.ts';
 import { asWord } from './write.ts';
 
 const MOST_SHININESS = 1000;

@@ -1,10 +1,11 @@
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { readBytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { ImageList } from '../mesh/images.ts';
 import { placeOnce, type RawPrimitive } from '../mesh/primitive.ts';
 import type { Contents, ReadContext } from '../reader.ts';
-import { baseName, type SourceFile } from '../source.ts';
+import { baseName } from '../source.ts';
 
 /** Only decoding it tells a sound picture from a damaged one, and a turned photo's true shape. */
 async function aspectOf(blob: Blob): Promise<number> {

@@ -1,13 +1,13 @@
 /** A PLY that is a mesh, lines or a point cloud. */
-import { gather } from '../../geometry/maths/arrays.ts';
 import type { Material } from '../../geometry/looks/material.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { Growable } from '../bytes/growable.ts';
 import { ImageList, plainTextureUse } from '../mesh/images.ts';
 import { checkIndices, placeOnce, plainMaterial, WHITE_MATERIAL, type Shape } from '../mesh/primitive.ts';
 import { triangleVertices, triangulate } from '../mesh/triangulate.ts';
 import { weldCorners } from '../mesh/weld-corners.ts';
 import { stepOf, type Meshes, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { PlyBody } from './body.ts';
 import { textureFiles, type PlyElement, type PlyHeader } from './header.ts';
 import { readEdges, readFaces, readStrips, readVertices, type PlyFaces, type PlyVertices } from './mesh-elements.ts';

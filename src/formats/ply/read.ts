@@ -1,8 +1,8 @@
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { asPlainText } from '../bytes/encoding.ts';
 import { refuse } from '../format-error.ts';
 import { provenanceOfComments } from '../provenance/comments.ts';
 import type { Contents, ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { splatContents } from '../splat-blocks.ts';
 import { isCompressedSplatElement, readCompressedPly } from './compressed-splats.ts';
 import { elementOf, readPlyHeader, type PlyHeader } from './header.ts';

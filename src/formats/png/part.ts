@@ -1,9 +1,9 @@
 /** One part of a picture: a PNG of the rows of tiles that it touches, which records its tiles. See docs/stored-formats.md. */
 import { z } from 'zod';
 import { MAX_PICTURE_SIDE_PX, TILE_PX } from '../../geometry/pictures/raster-image.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { FormatError, naming, refuse } from '../format-error.ts';
-import type { SourceFile } from '../source.ts';
 import { openPng, type PngFile } from './read-rows.ts';
 import { writePngBands } from './write.ts';
 

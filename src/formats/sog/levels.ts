@@ -1,9 +1,9 @@
 /** `lod-meta.json`: a tree of cells, each with its splats at several levels of detail, in SOGs that it lists. */
 import { z } from 'zod';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
 import type { ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 
 const whole = z.number().int().nonnegative();
 const lodMeta = z.object({ filenames: z.array(z.string()), environment: z.string().nullish(), tree: z.unknown() });

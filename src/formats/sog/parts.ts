@@ -1,4 +1,4 @@
-import type { SourceFile } from '../source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 
 /**
  * A scene with levels of detail is cut into folders named LEVEL_PART, and often travels without its `lod-meta.json`.

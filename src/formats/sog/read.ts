@@ -1,12 +1,12 @@
 /** PlayCanvas's SOG: splats as the texels of WebP pictures, described by a `meta.json`. */
 import { shValueCount, type ShDegree, type SplatBlock, type SplatStream } from '../../geometry/splats/splats.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { readJson } from '../bytes/json.ts';
 import { readBytes } from '../bytes/read.ts';
 import { naming, quote, refuse } from '../format-error.ts';
-import { checkCount, checkInflation, formatCount, maxInflatedBytes, MAX_SPLATS } from '../limits.ts';
+import { checkCount, checkInflation, formatCount, MAX_SPLATS, maxInflatedBytes } from '../limits.ts';
 import { provenanceOfGltf } from '../provenance/gltf-asset.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
 import { blockDecoder, hasCores, shTable } from './decode.ts';
 import { finestLevel } from './levels.ts';

@@ -1,10 +1,10 @@
 /** antimatter15's `.splat`: no header, and 32 bytes a splat. Position and scale are floats; colour and rotation, bytes. */
 import { SH_DC, type SplatBlock } from '../../geometry/splats/splats.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { readBytes, type Bytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
 import { checkCount, MAX_SPLATS } from '../limits.ts';
 import type { Contents, ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { byteTable, emptyBlock, inBlocks, splatContents } from '../splat-blocks.ts';
 
 export const SPLAT_BYTES = 32;

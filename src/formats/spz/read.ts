@@ -1,11 +1,11 @@
 import { fromHalf } from '../../geometry/maths/half.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { shValueCount, type ShDegree, type SplatBlock } from '../../geometry/splats/splats.ts';
 import { transformSplats } from '../../geometry/splats/transform-splats.ts';
-import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { viewOf } from '../bytes/read.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { byteTable, emptyBlock, inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
 import { FIRST_ZSTD_VERSION, readSpzContainer, type SpzData } from './container.ts';
 

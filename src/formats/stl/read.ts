@@ -1,6 +1,7 @@
 import type { Material } from '../../geometry/looks/material.ts';
 import { NO_PART, PartList, type Part } from '../../geometry/models/parts.ts';
 import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { ByteWindow } from '../bytes/byte-window.ts';
 import { asPlainText, decodeText } from '../bytes/encoding.ts';
 import { Growable } from '../bytes/growable.ts';
@@ -10,7 +11,6 @@ import { refuse } from '../format-error.ts';
 import { checkCount, MAX_VERTICES, MAX_WHOLE_BYTES } from '../limits.ts';
 import { placeOnce, plainMaterial, WHITE_MATERIAL, type Shape } from '../mesh/primitive.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { countFacets } from './count.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES, STL_TITLE_BYTES } from './layout.ts';
 

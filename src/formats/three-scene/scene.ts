@@ -1,14 +1,15 @@
 /** From a scene that one of three.js's loaders has built, to our own meshes. No object of three.js gets past this folder. */
 // oxlint-disable-next-line no-restricted-imports -- only the types of what the loaders return
 import type { BufferGeometry, Mesh, Object3D, SkinnedMesh, Material as ThreeMaterial } from 'three';
+import type { Attachment, Deformer, Joint } from '../../geometry/animation/rig.ts';
+import type { Material } from '../../geometry/looks/material.ts';
 import { gather } from '../../geometry/maths/arrays.ts';
 import { localOrigin } from '../../geometry/maths/local-origin.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import type { Material } from '../../geometry/looks/material.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Placement } from '../../geometry/models/model.ts';
 import { NO_PART, PartList, visitDepthFirst, type Part, type PartId } from '../../geometry/models/parts.ts';
-import type { Attachment, Deformer, Joint } from '../../geometry/animation/rig.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { refuse } from '../format-error.ts';
 import { boundsByJoint, skinShape } from '../gltf/skin.ts';
 import { checkCount, MAX_PLACEMENTS } from '../limits.ts';
@@ -16,7 +17,6 @@ import { ImageList } from '../mesh/images.ts';
 import { finishPrimitive } from '../mesh/primitive.ts';
 import { MtlTextures } from '../obj/textures.ts';
 import type { Meshes, ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { toMaterial } from './materials.ts';
 import { rigOf, type ObjectClip } from './rig.ts';
 import { shapesOf } from './shapes.ts';

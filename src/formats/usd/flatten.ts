@@ -1,8 +1,9 @@
 /** Joins layers, references and chosen variants into one table, in which the strongest opinion on each field stands. */
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { quote, refuse } from '../format-error.ts';
 import { checkCount, MAX_NESTING, MAX_USD_SPECS } from '../limits.ts';
 import type { ReadContext } from '../reader.ts';
-import { baseName, type SourceFile } from '../source.ts';
+import { baseName } from '../source.ts';
 import { arcsOf, listIn, readLayer } from './layer.ts';
 import { namesPicture, OVERRIDES, parentOf, type Fields, type Specs } from './specs.ts';
 

@@ -1,10 +1,10 @@
 /** USD layers, as text or binary, alone or packed with their textures in a USDZ. */
 import { MILLIMETRES_PER_METRE } from '../../geometry/maths/units.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { FileIndex } from '../file-index.ts';
 import { refuse, refusingFailures } from '../format-error.ts';
 import { checkInflation, maxInflatedBytes } from '../limits.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { quietly } from '../three-scene/quietly.ts';
 import { meshesOf } from '../three-scene/scene.ts';
 import { listZip } from '../zip/directory.ts';

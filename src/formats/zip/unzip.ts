@@ -1,8 +1,8 @@
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { gunzip } from '../bytes/gunzip.ts';
 import { messageOf, quote, refuse } from '../format-error.ts';
 import { checkInflation, maxInflatedBytes } from '../limits.ts';
 import { SILENT, stepOf, type ReadContext } from '../reader.ts';
-import type { SourceFile } from '../source.ts';
 import { BlobSink } from './blob-sink.ts';
 import { isFailedRead, type ZipEntry } from './directory.ts';
 import { loadZipLibrary } from './library.ts';

@@ -1,6 +1,6 @@
 /** Writes zips, with ZIP64 where sizes ask for it. The same files always give the same bytes. */
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { CHUNK_BYTES, concatenate, type Bytes } from '../bytes/read.ts';
-import type { SourceFile } from '../source.ts';
 import { BlobSink } from './blob-sink.ts';
 import { loadZipLibrary } from './library.ts';
 

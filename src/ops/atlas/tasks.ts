@@ -1,12 +1,12 @@
 /** The CPU's parts of a bake, as they run in a worker: before the GPU samples the source, and after. */
 import { writeGlbParts } from '../../formats/gltf/write.ts';
 import { LOOK, PROBE_FLOATS, type Probes } from '../../geometry/looks/appearance.ts';
-import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Material } from '../../geometry/looks/material.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { surfaceArea, vertexNormals } from '../../geometry/meshes/normals.ts';
-import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { openAsset } from '../open.ts';
 import { meanMaterial, texturedMaterial, wordOfEach } from './baked-material.ts';
 import { assignTexels, forEachTexel, UNUSED } from './texels.ts';

@@ -9,13 +9,14 @@ import { dropUnused, extensionOf, indicesIn, USERS } from '../../formats/gltf/dr
 import { drawnImageOf } from '../../formats/gltf/materials.ts';
 import { ImageList, imageTypeOf } from '../../formats/mesh/images.ts';
 import { SILENT } from '../../formats/reader.ts';
-import { pathOfUri, type SourceFile } from '../../formats/source.ts';
+import { pathOfUri } from '../../formats/source.ts';
 import type { EncodedImage } from '../../geometry/looks/material.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { asGltfImage } from '../export-model.ts';
 import { lightened, type TextureChoices } from '../light-textures.ts';
+import type { ModelFile } from '../model-files.ts';
 import { CleanCopy, type Omission } from '../publish/clean-copy.ts';
 import { lastPart, withoutLocalPath } from '../publish/local-paths.ts';
-import { type ModelFile } from '../model-files.ts';
 import { dropForeign } from './foreign.ts';
 
 /** The extension through which a texture names a picture of each type. It names others itself. */

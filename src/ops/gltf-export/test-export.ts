@@ -1,7 +1,8 @@
 /** For tests: exports as `convert` and the page make them, and what gltf-validator says of a file. */
 import { validateBytes } from 'gltf-validator';
-import type { AssetFiles, SourceFile } from '../../formats/source.ts';
+import type { AssetFiles } from '../../formats/source.ts';
 import { IDENTITY, type Mat4 } from '../../geometry/maths/mat4.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { ExportFormat } from '../export-formats.ts';
 import { exportObjects, type ObjectsOptions } from '../export-objects.ts';
 import { openStreams } from '../open.ts';

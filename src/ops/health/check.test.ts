@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { FAULT_KINDS } from '../../geometry/meshes/faults.ts';
-import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
-import { topologyOf } from '../../geometry/meshes/topology.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { FAULT_KINDS } from '../../geometry/meshes/faults.ts';
+import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { topologyOf } from '../../geometry/meshes/topology.ts';
 import { groupFiles } from '../group-files.ts';
 import { openAsset } from '../open.ts';
 import { box, meshOf, moved, patch, soup, sphere, torus, turning, type Triangle } from '../remesh/test-shapes.ts';

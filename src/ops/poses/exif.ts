@@ -1,6 +1,7 @@
 /** What a photo's Exif data says of its lens, its way up and its place. */
 import reader from 'exifreader';
-import { extensionOf, type SourceFile } from '../../formats/source.ts';
+import { extensionOf } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { GpsPlace, PhotoFacts } from './photo.ts';
 
 /** A JPEG has its Exif data near its start. Other formats may have it anywhere. */

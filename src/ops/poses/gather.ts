@@ -2,7 +2,7 @@
 import { proxy } from 'comlink';
 import { refuse } from '../../formats/format-error.ts';
 import { checkCount } from '../../formats/limits.ts';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { frameName, MAX_POSED_PHOTOS, photosAmong, videosAmong } from './sources.ts';
 import type { PoseTeam } from './team.ts';
 import { FEWEST_PHOTOS } from './unplaced.ts';

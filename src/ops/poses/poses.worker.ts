@@ -1,6 +1,6 @@
 import { expose } from 'comlink';
 import { writeColmap } from '../../formats/capture/write-colmap.ts';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { rankByWords } from './choose-pairs.ts';
 import { mapPhotos } from './map.ts';
 import type { PhotoFacts } from './photo.ts';

@@ -1,7 +1,8 @@
 /** Which of the given files poses are found from. */
 import { isPhoto } from '../../formats/capture/recognise.ts';
 import { withoutSidePictures } from '../../formats/capture/side-pictures.ts';
-import { extensionOf, folderOf, type SourceFile } from '../../formats/source.ts';
+import { extensionOf, folderOf } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { isClutter } from '../group-files.ts';
 
 export const MAX_POSED_PHOTOS = 3000;

@@ -2,7 +2,8 @@
 import { BlobSource, Input, MATROSKA, MP4, QTFF, VideoSampleSink, WEBM, type VideoSample } from 'mediabunny';
 import { naming, refuse } from '../../formats/format-error.ts';
 import { checkCount } from '../../formats/limits.ts';
-import { baseName, type SourceFile } from '../../formats/source.ts';
+import { baseName } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { MotionMeter, reduced, sharpnessOf, type Channel } from './frame-measures.ts';
 import { MAX_POSED_PHOTOS } from './sources.ts';
 

@@ -1,8 +1,9 @@
 /** A capture that comes as one zip. The zip library is loaded only if there is one. */
 import { holdsPoses } from '../../formats/capture/recognise.ts';
 import { naming } from '../../formats/format-error.ts';
-import { baseName, type SourceFile } from '../../formats/source.ts';
+import { baseName } from '../../formats/source.ts';
 import type { ZipEntry } from '../../formats/zip/directory.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { isClutter } from '../group-files.ts';
 import { isAnyPhoto, isVideo, isZip, usablePhotos } from './sources.ts';
 import { FEWEST_PHOTOS } from './unplaced.ts';

@@ -1,6 +1,6 @@
 /** Finds the objects of a 3MF that no build item leads to, without parsing its meshes. */
 import { attributesOf, underAnyPrefix, type Attributes } from '../../formats/3mf/xml.ts';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { rewriteText } from './rewrite-text.ts';
 
 /** The tags that define and place objects, and the two ends of a comment. */

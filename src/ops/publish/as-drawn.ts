@@ -1,5 +1,6 @@
-import { baseName, type SourceFile } from '../../formats/source.ts';
+import { baseName } from '../../formats/source.ts';
 import { IDENTITY } from '../../geometry/maths/mat4.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { exportObjects } from '../export-objects.ts';
 import { openAsset } from '../open.ts';
 import { CleanCopy } from './clean-copy.ts';

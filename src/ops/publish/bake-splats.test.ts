@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import { EMPTY_MODEL } from '../../geometry/models/model.ts';
 import { encodeMask } from '../../geometry/splats/mask-codec.ts';
 import * as masks from '../../geometry/splats/mask.ts';
-import * as mat4 from '../../geometry/maths/mat4.ts';
-import { EMPTY_MODEL } from '../../geometry/models/model.ts';
-import { seededRandom } from '../../geometry/maths/random.ts';
 import { exportObjects } from '../export-objects.ts';
 import { openStreams } from '../open.ts';
 import { assetOf, CORPUS, corpusFiles, fileOf, open, splatsOf, trianglesOf } from '../test-files.ts';

@@ -4,19 +4,19 @@ import { isCompressedSplatElement } from '../../formats/ply/compressed-splats.ts
 import { elementOf, readPlyHeader } from '../../formats/ply/header.ts';
 import { isSplatElement } from '../../formats/ply/splats.ts';
 import { stamp } from '../../formats/provenance/stamp.ts';
-import type { SourceFile } from '../../formats/source.ts';
 import { listZip } from '../../formats/zip/directory.ts';
 import { unzipAll } from '../../formats/zip/unzip.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { openSplatSource, type SplatSource } from '../edit-splats-task.ts';
 import type { SplatFormat } from '../export-formats.ts';
 import { exportSplats } from '../export-splats.ts';
+import { unpack, type ModelFile } from '../model-files.ts';
 import { cleanModel, zipOfModels } from './clean-asset.ts';
 import type { CleanAsset, Omission } from './clean-copy.ts';
 import { cleanGltf } from './clean-gltf.ts';
 import { removeLocalPaths } from './local-paths.ts';
 import { asSogParts } from './sog-parts.ts';
-import { unpack, type ModelFile } from '../model-files.ts';
 
 export interface BakeTask extends SplatSource {
   /** Without one, the splats keep the format that they came in, and so its precision. */

@@ -1,6 +1,8 @@
 import { naming, refuse } from '../../formats/format-error.ts';
-import { baseName, type AssetFiles, type SourceFile } from '../../formats/source.ts';
+import { baseName, type AssetFiles } from '../../formats/source.ts';
 import { writeZip } from '../../formats/zip/write-zip.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
+import { unpack, type ModelFile } from '../model-files.ts';
 import { isReplacement } from '../replaced-images.ts';
 import { drawnAsGlb } from './as-drawn.ts';
 import { clean3mf } from './clean-3mf.ts';
@@ -9,7 +11,6 @@ import { cleanGltf } from './clean-gltf.ts';
 import { cleanHair, cleanPanorama, cleanPly, cleanStl } from './clean-headers.ts';
 import { cleanObj } from './clean-obj.ts';
 import { cleanSog } from './clean-sog.ts';
-import { unpack, type ModelFile } from '../model-files.ts';
 
 /** Gives the copy's files, the entry first. */
 type Cleaner = (entry: SourceFile, copy: CleanCopy) => Promise<SourceFile[]>;

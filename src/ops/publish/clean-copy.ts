@@ -3,7 +3,8 @@ import { FileIndex, type Reference } from '../../formats/file-index.ts';
 import { ImageList, imageTypeOf } from '../../formats/mesh/images.ts';
 import { withoutMetadata } from '../../formats/picture/without-metadata.ts';
 import { SILENT, type ReadContext } from '../../formats/reader.ts';
-import { foldCase, folderOf, joinPaths, type SourceFile } from '../../formats/source.ts';
+import { foldCase, folderOf, joinPaths } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { withReplacements } from '../replaced-images.ts';
 import { holdsLocalPath, lastPart } from './local-paths.ts';
 

@@ -2,7 +2,7 @@ import { asPlainText } from '../../formats/bytes/encoding.ts';
 import { parseMap } from '../../formats/obj/maps.ts';
 import { parseMtl, texturePaths } from '../../formats/obj/mtl.ts';
 import { libraryPaths, materialName, withoutComment } from '../../formats/obj/names.ts';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { CleanCopy } from './clean-copy.ts';
 import { holdsLocalPath, withoutLocalPath } from './local-paths.ts';
 import { rewriteText } from './rewrite-text.ts';

@@ -1,6 +1,7 @@
 import { readJson } from '../../formats/bytes/json.ts';
 import { partsOfLevel } from '../../formats/sog/parts.ts';
-import { baseName, extensionOf, folderOf, type SourceFile } from '../../formats/source.ts';
+import { baseName, extensionOf, folderOf } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { CleanCopy } from './clean-copy.ts';
 import { removeLocalPaths } from './local-paths.ts';
 import { SOG_PARTS_FOLDER } from './sog-parts.ts';

@@ -1,4 +1,4 @@
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 
 /** Parts are only taken for one scene if their folders lie in another. */
 export const SOG_PARTS_FOLDER = 'splats';

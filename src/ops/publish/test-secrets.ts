@@ -1,6 +1,6 @@
 /** For the tests of what is sent to others. */
 import { unzipSync } from 'fflate';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 
 function unpacked(path: string, bytes: Buffer): Buffer[] {
   const own = [Buffer.from(path), bytes];

@@ -1,8 +1,8 @@
 import { naming } from '../../formats/format-error.ts';
-import type { SourceFile } from '../../formats/source.ts';
 import { writeZip } from '../../formats/zip/write-zip.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { SplatSource } from '../edit-splats-task.ts';
-import type { OpenOptions } from '../open.ts';
 import { runInWorker } from '../worker/pool.ts';
 import type { CleanAsset } from './clean-copy.ts';
 import { asSogParts } from './sog-parts.ts';
@@ -13,7 +13,7 @@ import { asSogParts } from './sog-parts.ts';
  */
 export function thinInWorkers(
   { assets, edits }: SplatSource,
-  { signal, onProgress }: OpenOptions,
+  { signal, onProgress }: WorkControl,
 ): Promise<CleanAsset | undefined> {
   return naming(assets[0].name, async () => {
     const parts =

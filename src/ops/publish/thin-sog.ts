@@ -14,13 +14,14 @@ import { readSogMeta, sogSplatCount, sogTextureNames, type SogMeta } from '../..
 import { partsOfLevel } from '../../formats/sog/parts.ts';
 import { PALETTE_ENTRIES_PER_ROW } from '../../formats/sog/read.ts';
 import { decodeWebp, webpSize } from '../../formats/sog/webp.ts';
-import type { AssetFiles, SourceFile } from '../../formats/source.ts';
+import type { AssetFiles } from '../../formats/source.ts';
 import { inBlocks } from '../../formats/splat-blocks.ts';
 import { editSplats } from '../../geometry/splats/edit-splats.ts';
 import type { SplatEdits } from '../../geometry/splats/splat-edits.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
-import { removeLocalPaths } from './local-paths.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { unpack } from '../model-files.ts';
+import { removeLocalPaths } from './local-paths.ts';
 
 /** One SOG among those of an object. */
 export interface SogPart {

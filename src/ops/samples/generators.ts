@@ -1,4 +1,4 @@
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 
 /** Each gives the same bytes every time, so a sample in a link or a saved scene is stored once. */
 export const GENERATORS = {

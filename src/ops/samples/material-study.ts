@@ -1,9 +1,9 @@
 /** A golden knot on a plinth, among spheres of other materials. */
 import { writeGlbParts, type GlbPart } from '../../formats/gltf/write.ts';
-import * as mat4 from '../../geometry/maths/mat4.ts';
-import type { SourceFile } from '../../formats/source.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { frameAt, polar, sampleGrid, tessellate, TURN, type Surface } from './surface.ts';
 
 const material = (name: string, color: vec3.Vec3, metallic: number, roughness: number): Material => ({

@@ -1,6 +1,6 @@
 /** An ammonite as a hurried scan would leave it: noisy, holed, open at the mouth, its whorls cutting through each other. */
-import type { SourceFile } from '../../formats/source.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { exportMesh } from '../export-mesh.ts';
 import { tessellate, TURN, type Surface } from './surface.ts';
 

@@ -1,4 +1,4 @@
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { runInWorker } from '../worker/pool.ts';
 import type { SampleId } from './generators.ts';
 

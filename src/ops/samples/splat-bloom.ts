@@ -1,10 +1,10 @@
 /** A water lily, painted with flat splats whose colour shifts with the view. */
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
-import type { SourceFile } from '../../formats/source.ts';
 import { emptyBlock } from '../../formats/splat-blocks.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
-import { SH_DC, shValueCount, SPLATS_PER_BLOCK, type SplatBlock } from '../../geometry/splats/splats.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import { SH_DC, shValueCount, SPLATS_PER_BLOCK, type SplatBlock } from '../../geometry/splats/splats.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { frameAt, mix, polar, TURN, type Surface } from './surface.ts';
 
 type Vec3 = vec3.Vec3;

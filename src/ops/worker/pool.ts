@@ -1,10 +1,10 @@
 /** A few workers, started when needed. A task has one to itself, so that cancelling can simply end the worker. */
 import { FormatError } from '../../formats/format-error.ts';
-import type { OpenOptions } from '../open.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import { Places } from './places.ts';
 import type { TaskInput, TaskName, TaskReply, TaskRequest, TaskResult } from './tasks.ts';
 
-export interface TaskOptions extends OpenOptions {
+export interface TaskOptions extends WorkControl {
   /** The task holds only a part of a scene, so that more like it can run at once. */
   readonly isPart?: boolean;
 }
@@ -50,7 +50,7 @@ export function expectParts(count: number): void {
   }
 }
 
-function ask(worker: Worker, request: TaskRequest, { signal, onProgress }: OpenOptions): Promise<unknown> {
+function ask(worker: Worker, request: TaskRequest, { signal, onProgress }: WorkControl): Promise<unknown> {
   const listening = new AbortController();
   const until = { signal: listening.signal };
   return new Promise((resolve, reject) => {

@@ -1,28 +1,29 @@
-import { referencesOf } from '../../formats/references.ts';
 import { naming } from '../../formats/format-error.ts';
-import { baseName, type AssetFiles, type SourceFile } from '../../formats/source.ts';
+import { referencesOf } from '../../formats/references.ts';
+import { baseName, type AssetFiles } from '../../formats/source.ts';
 import type { Capture } from '../../geometry/captures/capture.ts';
-import type { Model } from '../../geometry/models/model.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
+import type { Model } from '../../geometry/models/model.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { Splats } from '../../geometry/splats/splats.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { DressTask, Layout, LayoutTask } from '../atlas/tasks.ts';
 import type { SplatSource } from '../edit-splats-task.ts';
 import type { Exported, ExportTask } from '../export-task.ts';
-import type * as health from '../health/tasks.ts';
 import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
 import { groupFiles, type GroupOptions } from '../group-files.ts';
+import type * as health from '../health/tasks.ts';
 import { openAsset } from '../open.ts';
 import type { BakeTask } from '../publish/bake-splats.ts';
 import type { CleanAsset } from '../publish/clean-copy.ts';
 import type { SogPart, ThinTask } from '../publish/thin-sog.ts';
-import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
+import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import { fetchablePaths } from '../side-files.ts';
+import type { SimplifyOutcome, SimplifyTask } from '../simplify/task.ts';
 import { findPeaks, type Peak, type PeakSearch } from '../spectrum/peaks.ts';
 import { trueResolution, type ResolutionTask, type TrueResolution } from '../spectrum/resolution.ts';
 import { splitAsset } from '../split-asset.ts';
-import type { SimplifyOutcome, SimplifyTask } from '../simplify/task.ts';
 
 export type ReportProgress = (share: number) => void;
 

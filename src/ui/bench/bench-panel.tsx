@@ -2,9 +2,9 @@ import { Download, Play, Timer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { BenchResult } from '../../bench/run.ts';
-import { sessionStore } from '../../scene/session-store.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { formatBytes, formatMilliseconds, formatRatio, formatShare } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSceneIsEmpty } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import { Placeholder } from '../widgets/section.tsx';
@@ -12,7 +12,7 @@ import { benchStore, runSuites, SUITES } from './bench-store.ts';
 import './bench-panel.css';
 
 function saveResults(): void {
-  const { gpu } = sessionStore.getState();
+  const { gpu } = workbench.session.getState();
   const report = { adapter: gpu.state === 'ready' ? gpu.adapter : '', results: benchStore.getState().results };
   saveToDisk(new File([JSON.stringify(report, undefined, 2)], 'tessera-bench.json'));
 }

@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla';
 import { runBench, type BenchResult } from '../../bench/run.ts';
-import { alertOnFailure, runJob } from '../../workbench/jobs.ts';
+import { workbench } from '../page-workbench.ts';
 
 /** By the start of their workloads' names. Those that open files would replace the scene, and are the command's alone. */
 export const SUITES = [
@@ -32,10 +32,10 @@ function onResult(result: BenchResult): void {
 export async function runSuites(prefixes: readonly string[]): Promise<void> {
   const onProgress = (running: string): void => benchStore.setState({ running });
   onProgress('the GPU');
-  await alertOnFailure(
-    runJob('Running the benchmark', async ({ signal, onProgress: report }) => {
+  await workbench.jobs.alertOnFailure(
+    workbench.jobs.run('Running the benchmark', async ({ signal, onProgress: report }) => {
       for (const [index, only] of prefixes.entries()) {
-        await runBench({ only, signal, onProgress, onResult });
+        await runBench(workbench, { only, signal, onProgress, onResult });
         report((index + 1) / prefixes.length);
       }
     }),

@@ -1,10 +1,11 @@
 import { Bookmark, BookmarkPlus, Camera, RefreshCw, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { ItemId } from '../../scene/items.ts';
-import { deleteNodes, renameNode } from '../../workbench/editing/edit-node.ts';
+import { deleteItems, renameItem } from '../../workbench/editing/edit-node.ts';
 import { goToView, moveView, resaveView, saveView } from '../../workbench/editing/saved-views.ts';
 import { attempt } from '../attempt.ts';
 import { COMMANDS } from '../commands.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSceneIsEmpty } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { List, RowButton, walkingKeys } from '../widgets/list.tsx';
@@ -19,24 +20,24 @@ export default function CamerasPanel(): ReactNode {
   const at = views.findIndex(({ id }) => id === activeId);
   const visit = (id: ItemId): void => {
     setActive(id);
-    goToView(id);
+    goToView(workbench, id);
   };
   const remove = (id: ItemId): void => {
     if (id === activeId) setActive((views[at + 1] ?? views[at - 1])?.id);
-    deleteNodes([id]);
+    deleteItems(workbench, [id]);
   };
   const keysOf = (id: ItemId): Record<string, () => void> => ({
     Enter: () => visit(id),
     F2: () => setRenaming(id),
-    ' ': () => resaveView(id),
-    'Alt+ArrowUp': () => moveView(id, at - 1),
-    'Alt+ArrowDown': () => moveView(id, at + 1),
+    ' ': () => resaveView(workbench, id),
+    'Alt+ArrowUp': () => moveView(workbench, id, at - 1),
+    'Alt+ArrowDown': () => moveView(workbench, id, at + 1),
     Delete: () => remove(id),
     Backspace: () => remove(id),
   });
   const rename = (id: ItemId, name: string): void => {
     setRenaming(undefined);
-    renameNode(id, name);
+    renameItem(workbench, id, name);
   };
   return (
     <>
@@ -71,7 +72,7 @@ export default function CamerasPanel(): ReactNode {
                   icon={RefreshCw}
                   label="Replace with this view"
                   shortcut="Space"
-                  run={() => resaveView(id)}
+                  run={() => resaveView(workbench, id)}
                 />
                 <RowButton icon={Trash2} label="Delete" shortcut="Delete" run={() => remove(id)} />
               </>
@@ -87,7 +88,7 @@ export default function CamerasPanel(): ReactNode {
           variant="ghost"
           icon={BookmarkPlus}
           disabled={empty}
-          onClick={() => attempt(() => setActive(saveView()))}
+          onClick={() => attempt(() => setActive(saveView(workbench)))}
         >
           {COMMANDS.saveView.label}
         </Button>

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { timelineSeconds } from '../../workbench/view/timeline.ts';
 import { videoSettingsSchema, type VideoSettings } from '../../workbench/view/video-settings.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { rendererField, samplesField } from '../trace/trace-fields.ts';
 import { Button } from '../widgets/button.tsx';
@@ -34,9 +34,9 @@ const choose = useVideo.setState;
 
 async function record(): Promise<void> {
   choose({ recording: true });
-  await alertOnFailure(
+  await workbench.jobs.alertOnFailure(
     import('../../workbench/view/video.ts')
-      .then(({ recordVideo }) => recordVideo(useVideo.getState()))
+      .then(({ recordVideo }) => recordVideo(workbench, useVideo.getState()))
       .then(saveToDisk),
   );
   choose({ recording: false });
@@ -69,7 +69,7 @@ export default function VideoPanel(): ReactNode {
   ];
   if (traced)
     fields.push({ ...samplesField(samples), onChange: (count: unknown) => choose({ samples: Number(count) }) });
-  if (timelineSeconds() > 0)
+  if (timelineSeconds(workbench) > 0)
     fields.push({ kind: 'switch', label: 'Animate', value: animate, onChange: (on) => choose({ animate: on }) });
   return (
     <>

@@ -3,6 +3,7 @@ import { ChevronDown, ChevronUp, Gauge, Images, Radar, Timer, type LucideIcon } 
 import { lazy, useEffect, type ReactNode } from 'react';
 import { fitStore } from '../../workbench/fit/store.ts';
 import { showInDock, usePage, type DockTab } from '../page-store.ts';
+import { workbench } from '../page-workbench.ts';
 import { togglePanel, usePanels } from '../shell/panels.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { ChosenPanel } from '../widgets/panel-tabs.tsx';
@@ -24,7 +25,7 @@ export function Dock(): ReactNode {
   const open = usePanels((panels) => panels.dock);
   const chosen = usePage((page) => page.dockTab);
   useEffect(
-    () => fitStore.subscribe((now, before) => now.shown && now.shown !== before.shown && showInDock('Fit')),
+    () => fitStore(workbench).subscribe((now, before) => now.shown && now.shown !== before.shown && showInDock('Fit')),
     [],
   );
   return (

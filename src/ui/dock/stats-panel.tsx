@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { spectrumStore } from '../../workbench/spectrum/store.ts';
 import { formatBytes, formatCount, formatMilliseconds } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSceneIsEmpty, useSession } from '../stores.ts';
 import { Facts } from '../widgets/section.tsx';
 import './stats-panel.css';
@@ -49,7 +50,7 @@ function Breakdown({ title, total, parts, format, whenEmpty }: BreakdownProps): 
 
 /** Its tab is hidden while this one shows, so it is no part of the present frame's time. */
 function SpectrumTimes(): ReactNode {
-  const passTimes = useStore(spectrumStore, (spectrum) => spectrum.passTimes);
+  const passTimes = useStore(spectrumStore(workbench), (spectrum) => spectrum.passTimes);
   if (passTimes.length === 0) return null;
   return (
     <Breakdown

@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { AGREEMENT_THRESHOLD } from '../../ops/field/agreement.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { measureAgreement, type Agreement } from '../../workbench/spectrum/field.ts';
+import { workbench } from '../page-workbench.ts';
 import { Answer } from '../spectrum/answer.tsx';
 import { Plot } from '../spectrum/plot.tsx';
 import { short } from '../spectrum/probe.ts';
@@ -52,7 +53,7 @@ export function AgreementPane({ node }: { node: SceneNode }): ReactNode {
   if (measured?.of === result.id) return <Finding agreement={measured.agreement} />;
 
   const measure = (): void =>
-    start(measureAgreement(result.id).then((agreement) => setMeasured({ of: result.id, agreement })));
+    start(measureAgreement(workbench, result.id).then((agreement) => setMeasured({ of: result.id, agreement })));
   const button = (
     <Button variant="primary" disabled={busy} onClick={measure}>
       Compare

@@ -10,6 +10,7 @@ import {
   showFieldSpectrum,
 } from '../../workbench/spectrum/field-view.ts';
 import type { FieldAnalysis } from '../../workbench/spectrum/field.ts';
+import { workbench } from '../page-workbench.ts';
 import { planeExports, SpectrumLayout, type Export, type Pane } from '../spectrum/layout.tsx';
 import { Plot } from '../spectrum/plot.tsx';
 import { Fields } from '../widgets/fields.tsx';
@@ -23,7 +24,7 @@ const RESOLUTIONS = [32, 64, 128, 192, 256, 384].map((voxels) => ({ value: Strin
 const AXES = AXIS_NAMES.map((name, axis) => ({ value: String(axis), text: `Across ${name}` }));
 
 function PowerPane({ field }: { field: FieldAnalysis }): ReactNode {
-  const { axis, frequency } = useStore(fieldStore);
+  const { axis, frequency } = useStore(fieldStore(workbench));
   const { voxelSize } = field;
   const slider = {
     kind: 'slider',
@@ -33,7 +34,7 @@ function PowerPane({ field }: { field: FieldAnalysis }): ReactNode {
     max: 0.5 / voxelSize,
     step: 1 / field.size[axis] / voxelSize,
     format: (cycles: number) => String(Number(cycles.toPrecision(3))),
-    onChange: (value: number) => fieldStore.setState({ frequency: value * voxelSize }),
+    onChange: (value: number) => fieldStore(workbench).setState({ frequency: value * voxelSize }),
   } as const;
   return (
     <div className="field-column">
@@ -51,9 +52,9 @@ function PowerPane({ field }: { field: FieldAnalysis }): ReactNode {
 }
 
 async function fieldFile(format: 'csv' | 'npy'): Promise<File> {
-  const { field } = fieldStore.getState();
+  const { field } = fieldStore(workbench).getState();
   if (!field) throw new Error('There is no spectrum to export yet.');
-  return exportFieldSpectrum(field, format);
+  return exportFieldSpectrum(workbench, field, format);
 }
 
 const EXPORTS: readonly Export[] = [
@@ -64,8 +65,8 @@ const EXPORTS: readonly Export[] = [
 
 /** The Spectrum tab for a mesh's distance field. */
 export default function FieldSpectrum({ node, picker }: { node: SceneNode; picker: ReactNode }): ReactNode {
-  const { resolution, axis, field } = useStore(fieldStore);
-  useEffect(() => showFieldSpectrum(node.id, resolution), [node.id, node.asset, resolution]);
+  const { resolution, axis, field } = useStore(fieldStore(workbench));
+  useEffect(() => showFieldSpectrum(workbench, node.id, resolution), [node.id, node.asset, resolution]);
 
   const waiting = (
     <p className="hint" role="status">
@@ -84,13 +85,13 @@ export default function FieldSpectrum({ node, picker }: { node: SceneNode; picke
         label="Resolution"
         value={String(resolution)}
         options={RESOLUTIONS}
-        onChange={(chosen) => fieldStore.setState({ resolution: Number(chosen) })}
+        onChange={(chosen) => fieldStore(workbench).setState({ resolution: Number(chosen) })}
       />
       <Select
         label="Slice"
         value={String(axis)}
         options={AXES}
-        onChange={(chosen) => fieldStore.setState({ axis: Number(chosen) as Axis })}
+        onChange={(chosen) => fieldStore(workbench).setState({ axis: Number(chosen) as Axis })}
       />
     </>
   );

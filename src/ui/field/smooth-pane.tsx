@@ -3,16 +3,17 @@ import { useStore } from 'zustand';
 import type { SceneNode } from '../../scene/document.ts';
 import { fieldStore } from '../../workbench/spectrum/field-view.ts';
 import { smoothNode, type FieldAnalysis } from '../../workbench/spectrum/field.ts';
+import { workbench } from '../page-workbench.ts';
 import { short } from '../spectrum/probe.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
 
 export function SmoothPane({ node, field: { voxelSize } }: { node: SceneNode; field: FieldAnalysis }): ReactNode {
-  const resolution = useStore(fieldStore, (state) => state.resolution);
+  const resolution = useStore(fieldStore(workbench), (state) => state.resolution);
   const [wavelength, setWavelength] = useState(8 * voxelSize);
   const [busy, start] = useAction();
-  const apply = (): void => start(smoothNode(node.id, { resolution, wavelength }));
+  const apply = (): void => start(smoothNode(workbench, node.id, { resolution, wavelength }));
   const slider = {
     kind: 'slider',
     label: 'Wavelength',

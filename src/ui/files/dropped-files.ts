@@ -1,4 +1,5 @@
-import { sourceOfFile, type SourceFile } from '../../formats/source.ts';
+import { sourceOfFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 
 /** A reader hands over a folder in batches, and an empty one marks the end. */
 async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {

@@ -9,7 +9,7 @@ import {
   goBackTo,
   type EarlierState,
 } from '../../workbench/documents/earlier-states.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import { workbench } from '../page-workbench.ts';
 import { Button } from '../widgets/button.tsx';
 import { ConfirmButton } from '../widgets/confirm-button.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
@@ -30,11 +30,11 @@ export default function EarlierStates({ onClose }: { onClose: () => void }): Rea
   const [states, setStates] = useState<readonly EarlierState[]>();
   const [failure, setFailure] = useState<string>();
   const fail = (error: unknown): void => setFailure(messageOf(error));
-  useEffect(() => void earlierStates().then(setStates, fail), []);
+  useEffect(() => void earlierStates(workbench).then(setStates, fail), []);
 
   const goBack = (id: string): void => {
     onClose();
-    void alertOnFailure(goBackTo(id));
+    void workbench.jobs.alertOnFailure(goBackTo(workbench, id));
   };
 
   return (
@@ -54,7 +54,7 @@ export default function EarlierStates({ onClose }: { onClose: () => void }): Rea
       </Entries>
       {states && states.length > 0 && (
         <footer className="earlier-states-footer">
-          <ConfirmButton onConfirm={() => void deleteEarlierStates().then(() => setStates([]), fail)}>
+          <ConfirmButton onConfirm={() => void deleteEarlierStates(workbench).then(() => setStates([]), fail)}>
             Delete all earlier states
           </ConfirmButton>
         </footer>

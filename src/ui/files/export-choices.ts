@@ -1,5 +1,5 @@
 import type { ExportFormat } from '../../ops/export-formats.ts';
-import type { AssetInfo } from '../../scene/session-store.ts';
+import type { AssetInfo } from '../../runtime/state.ts';
 
 export interface FormatChoice {
   readonly value: ExportFormat;

@@ -15,6 +15,7 @@ import {
 import { millimetresPerUnitOf, type PrintScale } from '../../workbench/files/print-size.ts';
 import { formatBytes } from '../format.ts';
 import { createObjectSettings } from '../object-settings.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
@@ -127,14 +128,14 @@ export function ExportPanel(): ReactNode {
   const [isBusy, start] = useAction();
   const [saved, setSaved] = useState<string>();
   const all = useScene(({ scene }) => scene.nodes);
-  const selection = useSession((session) => session.selection);
+  const selectedNodes = useSession((session) => session.selectedNodes);
   const assets = useSession((session) => session.assets);
-  const isScene = scope === 'scene' || selection.length === 0;
+  const isScene = scope === 'scene' || selectedNodes.length === 0;
   const nodes = useMemo(
-    () => all.filter(({ id, visible }) => (isScene ? visible : selection.includes(id))),
-    [all, isScene, selection],
+    () => all.filter(({ id, visible }) => (isScene ? visible : selectedNodes.includes(id))),
+    [all, isScene, selectedNodes],
   );
-  const scopes = selection.length > 0 && (
+  const scopes = selectedNodes.length > 0 && (
     <Segmented label="What to export" value={scope} options={SCOPES} onChange={setScope} />
   );
   if (nodes.length === 0) {
@@ -153,11 +154,11 @@ export function ExportPanel(): ReactNode {
   const { value: format, text, about } = offered.find(({ value }) => value === formats[remembered]) ?? offered[0];
   const originals = nodes.flatMap((node) => originalsOf({ nodes: all }, node));
   const choices = originals.map((id) => allChoices[id]).find(Boolean) ?? {};
-  const { scale = { millimetresPerUnit: sceneMillimetres() }, ...quality } = choices;
+  const { scale = { millimetresPerUnit: sceneMillimetres(workbench) }, ...quality } = choices;
   const choose = (change: Choices): void =>
     choicesStore.setState(Object.fromEntries(originals.map((id) => [id, { ...choices, ...change }])));
   const highest = Math.max(0, ...infos.map(({ shDegree }) => shDegree));
-  const models = modelsToExport(nodes);
+  const models = modelsToExport(workbench, nodes);
   const offersMtl = format === 'obj' && hasMaterials(models);
   const materials = offersMtl && quality.materials !== false;
   const losses = lostIn(format, models, { withMtl: materials, samplesTextures: true });
@@ -166,9 +167,9 @@ export function ExportPanel(): ReactNode {
     setSaved(`Saved ${file.name}, ${formatBytes(file.size)}.`);
   };
   const exported = async (): Promise<File> => {
-    const options = { ...quality, materials, millimetresPerUnit: await millimetresPerUnitOf(nodes, scale) };
+    const options = { ...quality, materials, millimetresPerUnit: await millimetresPerUnitOf(workbench, nodes, scale) };
     const ids = nodes.map(({ id }) => id);
-    return isScene ? exportScene(format, options) : exportNode(ids, format, options);
+    return isScene ? exportScene(workbench, format, options) : exportNode(workbench, ids, format, options);
   };
   const download = (): void => {
     setSaved(undefined);

@@ -2,7 +2,7 @@ import { RotateCcw } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { fewNames } from '../../scene/difference.ts';
 import { earlierStates, goBackTo, type EarlierState } from '../../workbench/documents/earlier-states.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import './earlier-states.css';
@@ -14,7 +14,7 @@ export function LastState(): ReactNode {
   useEffect(() => {
     let isCurrent = true;
     // A page that keeps no scenes has no state to offer.
-    void earlierStates(1)
+    void earlierStates(workbench, 1)
       .catch(() => [])
       .then(([state]) => isCurrent && setLast(state));
     return () => void (isCurrent = false);
@@ -23,7 +23,7 @@ export function LastState(): ReactNode {
   return (
     <div className="last-state">
       <p>Earlier, this scene held {fewNames(last.since.removed)}.</p>
-      <Button icon={RotateCcw} onClick={() => void alertOnFailure(goBackTo(last.id))}>
+      <Button icon={RotateCcw} onClick={() => void workbench.jobs.alertOnFailure(goBackTo(workbench, last.id))}>
         Go back
       </Button>
     </div>

@@ -1,14 +1,13 @@
-import type { SourceFile } from '../../formats/source.ts';
-import { trackWork } from '../../workbench/idle.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { openFiles } from '../../workbench/files/open-files.ts';
+import { workbench } from '../page-workbench.ts';
 
 /** Opens files that may still be being listed or generated. The page counts as busy from now. */
 export function openWhenReady(files: SourceFile[] | Promise<SourceFile[]>): void {
   const open = async (): Promise<void> => {
     const ready = await files;
     if (ready.length === 0) throw new Error('There is nothing to open: the folder is empty.');
-    await openFiles(ready);
+    await openFiles(workbench, ready);
   };
-  void alertOnFailure(trackWork(open()));
+  void workbench.jobs.alertOnFailure(workbench.jobs.track(open()));
 }

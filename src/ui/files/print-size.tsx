@@ -2,7 +2,6 @@ import { TriangleAlert } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import {
   canPrintAt,
   millimetresPerUnitOf,
@@ -12,6 +11,7 @@ import {
   type TypedSide,
 } from '../../workbench/files/print-size.ts';
 import { formatNumber } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Callout, Row } from '../widgets/section.tsx';
@@ -37,10 +37,10 @@ export function PrintSize({ nodes, scale, onChange }: PrintSizeProps): ReactNode
   const { millimetresPerUnit: chosen, side } = scale;
   const [size, setSize] = useState<vec3.Vec3>([0, 0, 0]);
   const [fitted, setFitted] = useState<{ side?: TypedSide; millimetresPerUnit: number }>();
-  useEffect(() => void alertOnFailure(printSize(nodes).then(setSize)), [nodes]);
+  useEffect(() => void workbench.jobs.alertOnFailure(printSize(workbench, nodes).then(setSize)), [nodes]);
   useEffect(() => {
-    const fitting = millimetresPerUnitOf(nodes, { millimetresPerUnit: chosen, side });
-    void alertOnFailure(fitting.then((millimetresPerUnit) => setFitted({ side, millimetresPerUnit })));
+    const fitting = millimetresPerUnitOf(workbench, nodes, { millimetresPerUnit: chosen, side });
+    void workbench.jobs.alertOnFailure(fitting.then((millimetresPerUnit) => setFitted({ side, millimetresPerUnit })));
   }, [nodes, chosen, side]);
   const millimetresPerUnit = side && fitted?.side === side ? fitted.millimetresPerUnit : chosen;
   const sizeMm = vec3.scale(size, millimetresPerUnit);
@@ -58,7 +58,7 @@ export function PrintSize({ nodes, scale, onChange }: PrintSizeProps): ReactNode
       if (!canPrintAt(wanted)) return onChange({ ...scale });
       onChange({
         millimetresPerUnit: wanted,
-        side: { axis, millimetres: typed[axis], placements: placementsOf(nodes) },
+        side: { axis, millimetres: typed[axis], placements: placementsOf(workbench, nodes) },
       });
     },
   };

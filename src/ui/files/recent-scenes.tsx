@@ -1,7 +1,6 @@
 import { History } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { messageOf } from '../../formats/format-error.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import {
   deleteRecentScene,
   openRecentScene,
@@ -9,6 +8,7 @@ import {
   type RecentScene,
 } from '../../workbench/documents/recent-scenes.ts';
 import { formatBytes } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { Button } from '../widgets/button.tsx';
 import { ConfirmButton } from '../widgets/confirm-button.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
@@ -21,13 +21,16 @@ export default function RecentScenes({ onClose }: { onClose: () => void }): Reac
   const [scenes, setScenes] = useState<readonly RecentScene[]>();
   const [failure, setFailure] = useState<string>();
   const fail = (error: unknown): void => setFailure(messageOf(error));
-  useEffect(() => void recentScenes().then(setScenes, fail), []);
+  useEffect(() => void recentScenes(workbench).then(setScenes, fail), []);
 
   const open = (id: string): void => {
     onClose();
-    void alertOnFailure(openRecentScene(id));
+    void workbench.jobs.alertOnFailure(openRecentScene(workbench, id));
   };
-  const remove = (id: string): void => void deleteRecentScene(id).then(recentScenes).then(setScenes, fail);
+  const remove = (id: string): void =>
+    void deleteRecentScene(workbench, id)
+      .then(() => recentScenes(workbench))
+      .then(setScenes, fail);
 
   return (
     <Dialog title="Recent scenes" onClose={onClose}>

@@ -1,8 +1,8 @@
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import { workbench } from '../page-workbench.ts';
 import { saveToDisk } from './save-to-disk.ts';
 
 export function downloadProject(): void {
-  void alertOnFailure(
-    import('../../workbench/documents/project.ts').then(({ saveProject }) => saveProject()).then(saveToDisk),
+  void workbench.jobs.alertOnFailure(
+    import('../../workbench/documents/project.ts').then(({ saveProject }) => saveProject(workbench)).then(saveToDisk),
   );
 }

@@ -1,11 +1,11 @@
 import { Check, FolderOpen, Images, Pause, Play, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { fitStore, type FitStatus } from '../../workbench/fit/store.ts';
 import { finishFit, pauseFit, resumeFit } from '../../workbench/fit/fit.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import { fitStore, type FitStatus } from '../../workbench/fit/store.ts';
 import { chooseFiles } from '../files/file-input.tsx';
 import { formatCount, formatTimeLeft } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { Button } from '../widgets/button.tsx';
 import { Callout, Placeholder } from '../widgets/section.tsx';
 import { FitSettingsPane } from './fit-settings.tsx';
@@ -28,11 +28,15 @@ function Controls({ state }: Pick<FitStatus, 'state'>): ReactNode {
         variant={isPaused ? 'primary' : 'secondary'}
         icon={isPaused ? Play : Pause}
         disabled={state === 'saving'}
-        onClick={isPaused ? resumeFit : () => void alertOnFailure(pauseFit())}
+        onClick={isPaused ? () => resumeFit(workbench) : () => void workbench.jobs.alertOnFailure(pauseFit(workbench))}
       >
         {isPaused ? 'Resume' : 'Pause'}
       </Button>
-      <Button icon={Check} disabled={state === 'saving'} onClick={() => void alertOnFailure(finishFit())}>
+      <Button
+        icon={Check}
+        disabled={state === 'saving'}
+        onClick={() => void workbench.jobs.alertOnFailure(finishFit(workbench))}
+      >
         Finish now
       </Button>
     </>
@@ -53,8 +57,8 @@ function NoCapture(): ReactNode {
 }
 
 export default function FitPanel(): ReactNode {
-  const status = useStore(fitStore, (state) => state.status);
-  const photos = useStore(fitStore, ({ shown }) => shown?.capture.photos);
+  const status = useStore(fitStore(workbench), (state) => state.status);
+  const photos = useStore(fitStore(workbench), ({ shown }) => shown?.capture.photos);
   if (!status || !photos) return <NoCapture />;
   const { node, name, step, settings, splats, losses, scores, warnings } = status;
   const [loss, score] = [losses.at(-1), scores.at(-1)];

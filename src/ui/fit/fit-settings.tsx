@@ -1,9 +1,10 @@
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { FitSettings } from '../../geometry/captures/fit-settings.ts';
-import type { FitStatus } from '../../workbench/fit/store.ts';
 import { restartFit } from '../../workbench/fit/fit.ts';
+import type { FitStatus } from '../../workbench/fit/store.ts';
 import { formatCompact, formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
@@ -52,7 +53,7 @@ export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
     })),
     onChange: (value) => setSettings((before) => ({ ...before, [key]: value === '' ? undefined : Number(value) })),
   }));
-  const restart = (): void => start(restartFit(settings));
+  const restart = (): void => start(restartFit(workbench, settings));
   return (
     <section className="fit-settings" aria-label="Settings for the next fit">
       <Fields fields={fields} />

@@ -1,25 +1,26 @@
 import { ChevronLeft, ChevronRight, Download, Video, VideoOff } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { isHeldOut } from '../../geometry/captures/fit-settings.ts';
 import type { Photo } from '../../geometry/captures/capture.ts';
+import { isHeldOut } from '../../geometry/captures/fit-settings.ts';
 import { showCameras, showPhoto } from '../../workbench/fit/photo.ts';
 import { fitStore } from '../../workbench/fit/store.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
+import { workbench } from '../page-workbench.ts';
+import { useSession } from '../stores.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { Select } from '../widgets/select.tsx';
 
-const show = (index?: number): void => void alertOnFailure(showPhoto(index));
+const show = (index?: number): void => void workbench.jobs.alertOnFailure(showPhoto(workbench, index));
 
 async function saveCapture(): Promise<void> {
-  const { shown } = fitStore.getState();
-  if (shown) saveToDisk(await (await import('../../workbench/fit/save-capture.ts')).zipCapture(shown));
+  const { shown } = fitStore(workbench).getState();
+  if (shown) saveToDisk(await (await import('../../workbench/fit/save-capture.ts')).zipCapture(workbench, shown));
 }
 
 export function PhotoPicker({ photos, holdout }: { photos: readonly Photo[]; holdout: number }): ReactNode {
-  const index = useStore(fitStore, ({ photo }) => photo?.index);
-  const showsCameras = useStore(fitStore, (state) => state.showsCameras);
+  const index = useSession(({ photo }) => photo?.index);
+  const showsCameras = useStore(fitStore(workbench), (state) => state.showsCameras);
   const select = useMemo(() => {
     const options = photos.map(({ name }, i) => ({
       value: String(i),
@@ -54,13 +55,13 @@ export function PhotoPicker({ photos, holdout }: { photos: readonly Photo[]; hol
         icon={showsCameras ? Video : VideoOff}
         label={showsCameras ? 'Hide the cameras' : 'Show the cameras'}
         side="top"
-        onClick={() => showCameras(!showsCameras)}
+        onClick={() => showCameras(workbench, !showsCameras)}
       />
       <IconButton
         icon={Download}
         label="Download the photos and poses"
         side="top"
-        onClick={() => void alertOnFailure(saveCapture())}
+        onClick={() => void workbench.jobs.alertOnFailure(saveCapture())}
       />
     </div>
   );

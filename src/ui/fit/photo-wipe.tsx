@@ -2,8 +2,10 @@ import { useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { principalPoint } from '../../geometry/cameras/camera.ts';
 import { isHeldOut } from '../../geometry/captures/fit-settings.ts';
-import { shownStore } from '../../viewport/presenter.ts';
+import { viewportStore } from '../../viewport/store.ts';
 import { fitStore } from '../../workbench/fit/store.ts';
+import { workbench } from '../page-workbench.ts';
+import { useSession } from '../stores.ts';
 import { Wipe } from '../widgets/wipe.tsx';
 import './fit.css';
 
@@ -19,10 +21,10 @@ function Photo({ image }: { image: ImageData }): ReactNode {
 /** A child of the stage. The viewport stands where the photo was taken, so only their focal lengths differ. */
 export default function PhotoWipe(): ReactNode {
   const [divider, setDivider] = useState(0.5);
-  const viewer = useStore(shownStore, ({ camera }) => camera);
-  const photo = useStore(fitStore, (state) => state.photo);
-  const camera = useStore(fitStore, ({ shown }) => photo && shown?.cameras[photo.index]);
-  const holdout = useStore(fitStore, ({ status }) => status?.settings.holdout ?? 0);
+  const viewer = useStore(viewportStore(workbench), ({ camera }) => camera);
+  const photo = useSession((state) => state.photo);
+  const camera = useStore(fitStore(workbench), ({ shown }) => photo && shown?.cameras[photo.index]);
+  const holdout = useStore(fitStore(workbench), ({ status }) => status?.settings.holdout ?? 0);
   if (!photo || !camera || !viewer) return null;
   const [across, down] = [viewer.fx / camera.fx, viewer.fy / camera.fy];
   const [cx, cy] = principalPoint(camera);

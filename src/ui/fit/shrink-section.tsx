@@ -1,9 +1,10 @@
 import { useState, type ReactNode } from 'react';
 import { shrinkSteps } from '../../geometry/captures/fit-settings.ts';
 import { shValueCount, type ShDegree } from '../../geometry/splats/splats.ts';
+import type { AssetInfo } from '../../runtime/state.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import type { AssetInfo } from '../../scene/session-store.ts';
 import { formatBytes, formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSession } from '../stores.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
@@ -51,7 +52,7 @@ export default function ShrinkSection({ node, info }: { node: SceneNode; info: A
   const kept = Math.max(1, Math.round((info.splats * percent) / 100));
   const options = { keep: percent / 100, steps: Math.round(EFFORTS[effort] * shrinkSteps(kept)) };
   const run = (): void =>
-    start(import('../../workbench/fit/shrink.ts').then(({ shrinkNode }) => shrinkNode(node.id, options)));
+    start(import('../../workbench/fit/shrink.ts').then(({ shrinkNode }) => shrinkNode(workbench, node.id, options)));
   return (
     <>
       <Outcome node={node} info={info} />

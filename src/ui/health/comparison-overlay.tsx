@@ -2,30 +2,35 @@ import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { DEVIATION_RAMP } from '../../geometry/pictures/heat-ramp.ts';
-import { compareStore, endComparison, moveDivider } from '../../workbench/repair/compare-store.ts';
+import { endComparison, moveDivider, repairStore } from '../../workbench/repair/store.ts';
+import { workbench } from '../page-workbench.ts';
 import { Ramp } from '../stage/heat-legend.tsx';
 import { IconButton } from '../widgets/button.tsx';
 import { Wipe } from '../widgets/wipe.tsx';
 import './comparison.css';
 
 export function WipeDivider(): ReactNode {
-  const { comparison, divider } = useStore(compareStore);
-  return comparison?.view === 'wipe' && <Wipe sides={['Before', 'After']} at={divider} onMove={moveDivider} />;
+  const { comparison, divider } = useStore(repairStore(workbench));
+  return (
+    comparison?.view === 'wipe' && (
+      <Wipe sides={['Before', 'After']} at={divider} onMove={(to) => moveDivider(workbench, to)} />
+    )
+  );
 }
 
 const formatLength = (length: number): string => String(Number(length.toPrecision(3)));
 
 /** Says what the viewport is comparing, and ends that: the panel that began it may be closed. */
 export function ComparisonLegend(): ReactNode {
-  const view = useStore(compareStore, ({ comparison }) => comparison?.view);
-  const figures = useStore(compareStore, (state) => state.figures);
+  const view = useStore(repairStore(workbench), ({ comparison }) => comparison?.view);
+  const figures = useStore(repairStore(workbench), (state) => state.figures);
   if (!view) return null;
   const heading = view === 'wipe' ? 'Comparing with the source' : 'Distance to the source, in the file’s units';
   return (
     <figure className="popup heat-legend comparison-legend" data-view={view}>
       <figcaption>
         {heading}
-        <IconButton icon={X} label="End comparison" side="top" onClick={endComparison} />
+        <IconButton icon={X} label="End comparison" side="top" onClick={() => endComparison(workbench)} />
       </figcaption>
       {view === 'deviation' && !figures && <p className="hint">Measuring…</p>}
       {figures && (

@@ -4,11 +4,10 @@ import { useStore } from 'zustand';
 import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
 import type { HealthReport } from '../../ops/health/check.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { compareStore, endComparison } from '../../workbench/repair/compare-store.ts';
-import { healthStore } from '../../workbench/repair/health-store.ts';
 import { highlight } from '../../workbench/repair/health.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import { endComparison, repairStore } from '../../workbench/repair/store.ts';
 import { formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { FAULT_WORDS, verdictWords } from './wording.ts';
 
 const VERDICT_ICONS = { sound: CircleCheck, flawed: TriangleAlert, broken: CircleX };
@@ -29,12 +28,14 @@ export function Verdict({ report }: { report: HealthReport }): ReactNode {
 
 /** A fault that was found is a button, which shows and hides its marks. */
 export function FaultList({ id, report }: { id: NodeId; report: HealthReport }): ReactNode {
-  const highlighted = useStore(healthStore, (state) => state.highlighted);
-  const compared = useStore(compareStore, ({ comparison }) => comparison?.node === id);
+  const highlighted = useStore(repairStore(workbench), (state) => state.highlighted);
+  const compared = useStore(repairStore(workbench), ({ comparison }) => comparison?.node === id);
   const shown = highlighted?.node === id && !compared ? highlighted.kinds : [];
   const toggle = (kind: FaultKind): void => {
-    if (compared) endComparison();
-    void alertOnFailure(highlight(id, shown.includes(kind) ? shown.filter((each) => each !== kind) : [...shown, kind]));
+    if (compared) endComparison(workbench);
+    void workbench.jobs.alertOnFailure(
+      highlight(workbench, id, shown.includes(kind) ? shown.filter((each) => each !== kind) : [...shown, kind]),
+    );
   };
   return (
     <ul className="health-faults">

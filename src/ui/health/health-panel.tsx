@@ -3,10 +3,10 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { FAULT_KINDS } from '../../geometry/meshes/faults.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { healthStore } from '../../workbench/repair/health-store.ts';
 import { checkNode, highlight } from '../../workbench/repair/health.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import { repairStore } from '../../workbench/repair/store.ts';
 import { formatCount, formatNumber } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useAssetInfo, useScene, useSelectedNode, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Facts, Placeholder, Row, Section } from '../widgets/section.tsx';
@@ -27,13 +27,13 @@ export default function HealthPanel(): ReactNode {
 }
 
 function NodeHealth({ node: { id, name, asset } }: { node: SceneNode }): ReactNode {
-  const report = useStore(healthStore, ({ checks }) => checks[asset]?.report);
+  const report = useStore(repairStore(workbench), ({ checks }) => checks[asset]?.report);
   const [request, setRequest] = useState<{ thickness?: number } | undefined>(report ? undefined : {});
 
   useEffect(() => {
     if (!request) return undefined;
     const controller = new AbortController();
-    void alertOnFailure(checkNode(id, { ...request, signal: controller.signal })).then(() => {
+    void workbench.jobs.alertOnFailure(checkNode(workbench, id, { ...request, signal: controller.signal })).then(() => {
       if (!controller.signal.aborted) setRequest(undefined);
     });
     return () => controller.abort();
@@ -43,8 +43,8 @@ function NodeHealth({ node: { id, name, asset } }: { node: SceneNode }): ReactNo
   const checked = report !== undefined;
   useEffect(() => {
     if (!checked) return undefined;
-    void alertOnFailure(highlight(id, FAULT_KINDS));
-    return () => healthStore.setState({ highlighted: undefined });
+    void workbench.jobs.alertOnFailure(highlight(workbench, id, FAULT_KINDS));
+    return () => repairStore(workbench).setState({ highlighted: undefined });
   }, [id, checked]);
 
   return (

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { historyOf, travelTo } from '../../scene/scene-store.ts';
+import { historyOf } from '../../scene/history.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { List, walkingKeys } from '../widgets/list.tsx';
 
@@ -9,7 +10,12 @@ export default function HistoryPanel(): ReactNode {
   const future = useScene((state) => state.future);
   const { steps, done } = historyOf({ past, future });
   return (
-    <List role="listbox" label="History" active={`step-${done}`} keys={walkingKeys(done, steps.length + 1, travelTo)}>
+    <List
+      role="listbox"
+      label="History"
+      active={`step-${done}`}
+      keys={walkingKeys(done, steps.length + 1, workbench.history.travelTo)}
+    >
       {['Start', ...steps].map((label, index) => (
         <div
           key={index}
@@ -18,7 +24,7 @@ export default function HistoryPanel(): ReactNode {
           role="option"
           aria-selected={index === done}
           data-faint={index > done || undefined}
-          onClick={() => travelTo(index)}
+          onClick={() => workbench.history.travelTo(index)}
         >
           <span className="truncate" title={label}>
             {label}

@@ -4,12 +4,12 @@ import { subtract } from '../../geometry/maths/vec3.ts';
 import { anchorInWorld, measure } from '../../scene/anchors.ts';
 import { LIMITS, type Scene } from '../../scene/document.ts';
 import { findIn } from '../../scene/items.ts';
-import { endGesture } from '../../scene/scene-store.ts';
 import type { Anchor, Measurement, Note } from '../../scene/schema/annotations.ts';
 import { calibrate, setNoteText } from '../../workbench/editing/annotations.ts';
 import { attempt } from '../attempt.ts';
 import { formatLength, formatNumber } from '../format.ts';
 import { formatMeasurement } from '../item-looks.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Facts, Section } from '../widgets/section.tsx';
@@ -31,8 +31,8 @@ export function NoteInspector({ note }: { note: Note }): ReactNode {
         aria-label="Text"
         value={note.text}
         maxLength={LIMITS.textLength}
-        onChange={({ target }) => setNoteText(note.id, target.value, { gesture: note.id })}
-        onBlur={endGesture}
+        onChange={({ target }) => setNoteText(workbench, note.id, target.value, { gesture: note.id })}
+        onBlur={workbench.history.endGesture}
       />
       <Facts facts={[pinnedTo(scene, [note.at])]} />
     </ObjectTitle>
@@ -70,7 +70,7 @@ export function MeasurementInspector({ measurement }: { measurement: Measurement
               format: formatNumber,
               perPixel: measured.distance / 200,
               accepts: (length) => length > 0 && isFactor(length),
-              onChange: (length, finished) => finished && attempt(() => calibrate(measurement.id, length)),
+              onChange: (length, finished) => finished && attempt(() => calibrate(workbench, measurement.id, length)),
             },
           ]}
         />

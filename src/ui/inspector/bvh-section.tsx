@@ -1,10 +1,9 @@
 import { useEffect, type ReactNode } from 'react';
-import { useStore } from 'zustand';
 import type { Quality } from '../../geometry/rays/bvh-quality.ts';
-import { sessionStore, type BvhLines } from '../../scene/session-store.ts';
-import { bvhStore } from '../../workbench/rays/bvh-store.ts';
+import type { BvhLines } from '../../runtime/state.ts';
 import { setBvhView } from '../../workbench/rays/bvh.ts';
 import { formatBytes, formatCount, formatMilliseconds } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSelectedNode, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -16,7 +15,7 @@ function describeLevel({ boxes, total, levels }: BvhLines, subject: string): str
   return `${count} ${total === 1 ? 'box' : 'boxes'} at this level of ${subject}.`;
 }
 
-const setLevel = (bvhLevel: number | undefined): void => sessionStore.setState({ bvhLevel });
+const setLevel = (bvhLevel: number | undefined): void => workbench.session.setState({ bvhLevel });
 
 const QUALITY_OPTIONS: readonly { value: Quality; text: string }[] = [
   { value: 'fast', text: 'Fast' },
@@ -25,7 +24,7 @@ const QUALITY_OPTIONS: readonly { value: Quality; text: string }[] = [
 ];
 
 function Statistics(): ReactNode {
-  const stats = useStore(bvhStore, (bvh) => bvh.stats);
+  const stats = useSession((session) => session.bvhStats);
   if (!stats?.elements) return <p className="hint">Splats join the tree while its boxes or its heat map are shown.</p>;
   return (
     <Facts
@@ -45,8 +44,8 @@ function Statistics(): ReactNode {
 }
 
 export function BvhSection(): ReactNode {
-  const costMap = useStore(bvhStore, (bvh) => bvh.costMap);
-  const quality = useStore(bvhStore, (bvh) => bvh.quality);
+  const costMap = useSession(({ bvhView }) => bvhView.costMap);
+  const quality = useSession(({ bvhView }) => bvhView.quality);
   const level = useSession((session) => session.bvhLevel);
   const lines = useSession((session) => session.bvhLines);
   const node = useSelectedNode();
@@ -67,9 +66,9 @@ export function BvhSection(): ReactNode {
       label: 'Tree quality',
       value: quality,
       options: QUALITY_OPTIONS,
-      onChange: (value) => setBvhView({ quality: value as Quality }),
+      onChange: (value) => setBvhView(workbench, { quality: value as Quality }),
     },
-    { kind: 'switch', label: 'Ray cost map', value: costMap, onChange: (on) => setBvhView({ costMap: on }) },
+    { kind: 'switch', label: 'Ray cost map', value: costMap, onChange: (on) => setBvhView(workbench, { costMap: on }) },
   ];
   const shown = level !== undefined && lines !== undefined;
   return (

@@ -1,4 +1,5 @@
-import { endGesture, type EditOptions } from '../../scene/scene-store.ts';
+import type { EditOptions } from '../../scene/history.ts';
+import { workbench } from '../page-workbench.ts';
 
 /** A field's `onChange` whose whole drag is one undo step. */
 export function inGesture<Value>(
@@ -7,6 +8,6 @@ export function inGesture<Value>(
 ): (value: Value, finished: boolean) => void {
   return (value, finished) => {
     apply(value, { gesture });
-    if (finished) endGesture();
+    if (finished) workbench.history.endGesture();
   };
 }

@@ -13,7 +13,7 @@ const SplatPanel = lazy(() => import('../splats/splat-panel.tsx'));
 type TabName = 'Splats' | 'Object' | 'Health' | 'View';
 
 export function Inspector(): ReactNode {
-  const id = useSession(({ chosen }) => chosen.at(-1));
+  const id = useSession(({ selection }) => selection.at(-1));
   const editsSplats = useSession(({ tool }) => tool === 'splats');
   const subject = editsSplats ? 'the splat tool' : id;
   const [choice, setChoice] = useState<{ tab?: TabName; madeFor?: string }>({});

@@ -1,9 +1,10 @@
 import { Video } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SceneLight } from '../../scene/schema/lighting.ts';
-import { transformNode } from '../../workbench/editing/edit-node.ts';
+import { transformItem } from '../../workbench/editing/edit-node.ts';
 import { LIGHT_NAMES, moveLightToCamera, setLight } from '../../workbench/editing/lights.ts';
 import { LIGHT_ICONS } from '../item-looks.ts';
+import { workbench } from '../page-workbench.ts';
 import { Button } from '../widgets/button.tsx';
 import { ColorRow } from '../widgets/color-row.tsx';
 import { Fields } from '../widgets/fields.tsx';
@@ -16,19 +17,25 @@ const CONE_DEGREES = { min: 1, max: 180, step: 1 };
 
 export function LightInspector({ light }: { light: SceneLight }): ReactNode {
   const { id, kind } = light;
-  const position = positionField(light.position, (to, options) => transformNode(id, { position: to }, options));
-  const rotation = useRotationField(light.rotation, (to, options) => transformNode(id, { rotation: to }, options));
+  const position = positionField(light.position, (to, options) =>
+    transformItem(workbench, id, { position: to }, options),
+  );
+  const rotation = useRotationField(light.rotation, (to, options) =>
+    transformItem(workbench, id, { rotation: to }, options),
+  );
   const intensity = amountField('Intensity', light.intensity, (to, options) =>
-    setLight(id, { intensity: to }, options),
+    setLight(workbench, id, { intensity: to }, options),
   );
   const cone = [
     sliderField(
       'Cone',
       light.coneDegrees,
-      (coneDegrees, options) => setLight(id, { coneDegrees }, options),
+      (coneDegrees, options) => setLight(workbench, id, { coneDegrees }, options),
       CONE_DEGREES,
     ),
-    sliderField('Softness', light.coneSoftness, (coneSoftness, options) => setLight(id, { coneSoftness }, options)),
+    sliderField('Softness', light.coneSoftness, (coneSoftness, options) =>
+      setLight(workbench, id, { coneSoftness }, options),
+    ),
   ];
   return (
     <>
@@ -36,7 +43,7 @@ export function LightInspector({ light }: { light: SceneLight }): ReactNode {
         <ColorRow
           label="Colour"
           value={light.color}
-          onChange={inGesture('colour', (color, options) => setLight(id, { color }, options))}
+          onChange={inGesture('colour', (color, options) => setLight(workbench, id, { color }, options))}
         />
         <Fields fields={kind === 'spot' ? [intensity, ...cone] : [intensity]} />
         <p className="hint">It lights meshes. Splats keep the light that they were captured in.</p>
@@ -45,7 +52,7 @@ export function LightInspector({ light }: { light: SceneLight }): ReactNode {
         <div className="transform">
           <Fields fields={kind === 'point' ? [position] : [position, rotation]} />
           <Row label="">
-            <Button icon={Video} wide onClick={() => moveLightToCamera(id)}>
+            <Button icon={Video} wide onClick={() => moveLightToCamera(workbench, id)}>
               Shine from the camera
             </Button>
           </Row>

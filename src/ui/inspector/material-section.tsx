@@ -1,12 +1,11 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { longestSide } from '../../geometry/maths/bounds.ts';
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import { longestSide } from '../../geometry/maths/bounds.ts';
+import { nodeBounds } from '../../runtime/node-bounds.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { assetModel } from '../../workbench/assets.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { setMaterial, setRays } from '../../workbench/editing/materials.ts';
-import { nodeBounds } from '../../workbench/node-bounds.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSession } from '../stores.ts';
 import { ColorRow } from '../widgets/color-row.tsx';
 import type { Field } from '../widgets/field-binding.ts';
@@ -33,10 +32,10 @@ const [OWN, CUSTOM] = ['As in the file', 'Custom'];
 function useOwnFactors({ asset }: SceneNode, size: number): Factors {
   const [own, setOwn] = useState<Material>(DEFAULT_MATERIAL);
   useEffect(() => {
-    const read = assetModel(asset).then(({ materials, primitives }) =>
-      setOwn(materials[primitives[0]?.material] ?? DEFAULT_MATERIAL),
-    );
-    void alertOnFailure(read);
+    const read = workbench.runtime.models
+      .read(asset)
+      .then(({ materials, primitives }) => setOwn(materials[primitives[0]?.material] ?? DEFAULT_MATERIAL));
+    void workbench.jobs.alertOnFailure(read);
   }, [asset]);
   const [red, green, blue, alpha] = own.baseColor;
   return {
@@ -57,7 +56,7 @@ function useOwnFactors({ asset }: SceneNode, size: number): Factors {
 
 function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode {
   const [ids, node] = [nodes.map(({ id }) => id), nodes[nodes.length - 1]];
-  const size = longestSide(nodeBounds(node)) || 1;
+  const size = longestSide(nodeBounds(workbench.runtime, node)) || 1;
   const factors = { ...useOwnFactors(node, size), ...node.material };
   const presets = materialPresets(size);
   const spelled = (material: MaterialOverride): string => String(Object.entries(material).map(String).sort());
@@ -67,24 +66,34 @@ function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode
     : OWN;
 
   const slider = (label: string, name: NumberName, range?: Parameters<typeof sliderField>[3]): Field =>
-    sliderField(label, factors[name], (value, options) => setMaterial(ids, { [name]: value }, options), range);
+    sliderField(
+      label,
+      factors[name],
+      (value, options) => setMaterial(workbench, ids, { [name]: value }, options),
+      range,
+    );
   const amount = (label: string, name: NumberName, usual: number): Field =>
-    amountField(label, factors[name], (value, options) => setMaterial(ids, { [name]: value }, options), usual);
+    amountField(
+      label,
+      factors[name],
+      (value, options) => setMaterial(workbench, ids, { [name]: value }, options),
+      usual,
+    );
   const color = (label: string, name: 'baseColor' | 'emissive'): ReactNode => (
     <ColorRow
       label={label}
       value={factors[name]}
-      onChange={inGesture(label, (value, options) => setMaterial(ids, { [name]: value }, options))}
+      onChange={inGesture(label, (value, options) => setMaterial(workbench, ids, { [name]: value }, options))}
     />
   );
   const subsurface = sliderField('Subsurface', factors.subsurface, (value, options) =>
-    setMaterial(ids, { subsurface: value, subsurfaceRadius: factors.subsurfaceRadius }, options),
+    setMaterial(workbench, ids, { subsurface: value, subsurfaceRadius: factors.subsurfaceRadius }, options),
   );
   const rays = (Object.keys(RAYS) as (keyof typeof RAYS)[]).map((kind): Field => ({
     kind: 'switch',
     label: RAYS[kind],
     value: node.rays?.[kind] ?? true,
-    onChange: (on) => setRays(ids, { [kind]: on }),
+    onChange: (on) => setRays(workbench, ids, { [kind]: on }),
   }));
 
   return (
@@ -97,7 +106,7 @@ function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode
             value,
             text: value,
           }))}
-          onChange={(name) => setMaterial(ids, presets[name] ?? {}, { replace: true })}
+          onChange={(name) => setMaterial(workbench, ids, presets[name] ?? {}, { replace: true })}
         />
       </Row>
       {color('Colour', 'baseColor')}

@@ -1,12 +1,13 @@
-import { longestSide } from '../../geometry/maths/bounds.ts';
 import { useState } from 'react';
+import { longestSide } from '../../geometry/maths/bounds.ts';
 import { eulerFromRotation, rotationFromEuler } from '../../geometry/maths/euler.ts';
 import type { Quat } from '../../geometry/maths/quat.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { sceneBounds } from '../../runtime/node-bounds.ts';
 import { LIMITS } from '../../scene/document.ts';
-import type { EditOptions } from '../../scene/scene-store.ts';
-import { sceneBounds } from '../../workbench/node-bounds.ts';
+import type { EditOptions } from '../../scene/history.ts';
 import { formatNumber } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { inGesture } from './in-gesture.ts';
 
@@ -24,7 +25,11 @@ function formatCoordinate(value: number): string {
 }
 
 /** A drag across the panel covers about `size`, by default the scene's. */
-export function positionField(value: Vec3, apply: Apply<Vec3>, size = longestSide(sceneBounds())): Field {
+export function positionField(
+  value: Vec3,
+  apply: Apply<Vec3>,
+  size = longestSide(sceneBounds(workbench.runtime)),
+): Field {
   const onChange = inGesture('position', apply);
   return {
     kind: 'vector',

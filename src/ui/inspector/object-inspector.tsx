@@ -1,13 +1,14 @@
 import { TriangleAlert } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import * as bounds from '../../geometry/maths/bounds.ts';
+import type { AssetInfo } from '../../runtime/state.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import type { AssetInfo } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { setLocked, setVisible, setWireframe } from '../../workbench/editing/edit-node.ts';
 import { CONTENT_KINDS, kindOf } from '../contents.ts';
 import { formatBytes, formatCount, formatSize } from '../format.ts';
-import { useScene, useAssetInfo } from '../stores.ts';
+import { workbench } from '../page-workbench.ts';
+import { useAssetInfo, useScene } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
@@ -36,11 +37,16 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
     kind: 'switch',
     label: 'Wireframe',
     value: node.wireframe,
-    onChange: (on) => setWireframe(node.id, on),
+    onChange: (on) => setWireframe(workbench, node.id, on),
   };
   const display: Field[] = [
-    { kind: 'switch', label: 'Visible', value: node.visible, onChange: (on) => setVisible(node.id, on) },
-    { kind: 'switch', label: 'Locked', value: node.locked ?? false, onChange: (on) => setLocked(node.id, on) },
+    { kind: 'switch', label: 'Visible', value: node.visible, onChange: (on) => setVisible(workbench, node.id, on) },
+    {
+      kind: 'switch',
+      label: 'Locked',
+      value: node.locked ?? false,
+      onChange: (on) => setLocked(workbench, node.id, on),
+    },
     ...(info?.triangles ? [wireframe] : []),
   ];
   return (

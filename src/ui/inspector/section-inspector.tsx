@@ -6,6 +6,7 @@ import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Section as Plane } from '../../scene/schema/annotations.ts';
 import { boundsCutBy, setSection } from '../../workbench/editing/sections.ts';
 import { formatNumber } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSceneHasSplats } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
@@ -21,7 +22,7 @@ const AXIS_OPTIONS = (['X', 'Y', 'Z'] as const).map((value) => ({ value, text: v
 
 /** Slides the plane along its normal, from where it cuts nothing to where it cuts all. */
 function depthField({ id, point, normal, sparesSplats }: Plane): Field {
-  const box = boundsCutBy({ sparesSplats });
+  const box = boundsCutBy(workbench, { sparesSplats });
   const heights = bounds.isEmpty(box)
     ? [0]
     : bounds.corners(box).map((corner) => vec3.dot(vec3.subtract(corner, point), normal));
@@ -30,7 +31,7 @@ function depthField({ id, point, normal, sparesSplats }: Plane): Field {
     'Cut away, %',
     clamp(Math.round((1000 * top) / span) / 10, 0, 100),
     (percent, options) =>
-      setSection(id, { point: vec3.add(point, vec3.scale(normal, top - (span * percent) / 100)) }, options),
+      setSection(workbench, id, { point: vec3.add(point, vec3.scale(normal, top - (span * percent) / 100)) }, options),
     { min: 0, max: 100, step: 0.1 },
   );
 }
@@ -39,11 +40,21 @@ export function SectionInspector({ plane }: { plane: Plane }): ReactNode {
   const { id, normal } = plane;
   const hasSplats = useSceneHasSplats();
   const switches: Field[] = [
-    { kind: 'switch', label: 'Cuts', value: plane.enabled, onChange: (enabled) => setSection(id, { enabled }) },
-    { kind: 'switch', label: 'Cap meshes', value: plane.capped, onChange: (capped) => setSection(id, { capped }) },
+    {
+      kind: 'switch',
+      label: 'Cuts',
+      value: plane.enabled,
+      onChange: (enabled) => setSection(workbench, id, { enabled }),
+    },
+    {
+      kind: 'switch',
+      label: 'Cap meshes',
+      value: plane.capped,
+      onChange: (capped) => setSection(workbench, id, { capped }),
+    },
   ];
   if (hasSplats) {
-    const onChange = (cuts: boolean): void => setSection(id, { sparesSplats: !cuts || undefined });
+    const onChange = (cuts: boolean): void => setSection(workbench, id, { sparesSplats: !cuts || undefined });
     switches.push({ kind: 'switch', label: 'Cut splats', value: !plane.sparesSplats, onChange });
   }
   const direction: Field = {
@@ -54,7 +65,7 @@ export function SectionInspector({ plane }: { plane: Plane }): ReactNode {
     perPixel: 0.005,
     accepts: isCoordinate,
     onChange: inGesture('normal', (to, options) =>
-      setSection(id, { normal: vec3.length(to) > 0 ? to : normal }, options),
+      setSection(workbench, id, { normal: vec3.length(to) > 0 ? to : normal }, options),
     ),
   };
   return (
@@ -65,18 +76,25 @@ export function SectionInspector({ plane }: { plane: Plane }): ReactNode {
       <Section title="Transform">
         <div className="transform">
           <Fields
-            fields={[positionField(plane.point, (point, options) => setSection(id, { point }, options)), direction]}
+            fields={[
+              positionField(plane.point, (point, options) => setSection(workbench, id, { point }, options)),
+              direction,
+            ]}
           />
           <Row label="Across">
             <Segmented
               label="Across"
               value={AXIS_OPTIONS.find((_, axis) => Math.abs(normal[axis]) > 1 - 1e-9)?.value}
               options={AXIS_OPTIONS}
-              onChange={(axis) => setSection(id, { normal: AXES[axis] })}
+              onChange={(axis) => setSection(workbench, id, { normal: AXES[axis] })}
             />
           </Row>
           <Row label="">
-            <Button icon={FlipHorizontal2} wide onClick={() => setSection(id, { normal: vec3.scale(normal, -1) })}>
+            <Button
+              icon={FlipHorizontal2}
+              wide
+              onClick={() => setSection(workbench, id, { normal: vec3.scale(normal, -1) })}
+            >
               Cut the other side
             </Button>
           </Row>

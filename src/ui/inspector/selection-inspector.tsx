@@ -9,7 +9,7 @@ import { SeveralInspector } from './several-inspector.tsx';
 
 export default function SelectionInspector(): ReactNode {
   const scene = useScene((state) => state.scene);
-  const items = useSession((session) => session.chosen).flatMap((id) => findItem(scene, id) ?? []);
+  const items = useSession((session) => session.selection).flatMap((id) => findItem(scene, id) ?? []);
   if (items.length === 0) return null;
   const { list, value } = items[0];
   const ids = items.map((item) => item.value.id);

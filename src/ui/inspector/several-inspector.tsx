@@ -1,27 +1,26 @@
 import { Boxes, Folder } from 'lucide-react';
 import { useRef, useState, type ReactNode } from 'react';
-import { useStore } from 'zustand';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { rotationFromEuler } from '../../geometry/maths/euler.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import { fullNodeBounds, nodeInfo } from '../../runtime/node-bounds.ts';
 import { isMovable } from '../../scene/item-transforms.ts';
 import { describeItems, type ItemId } from '../../scene/items.ts';
 import { nodesUnder } from '../../scene/outline.ts';
-import { endGesture } from '../../scene/scene-store.ts';
-import { boundsOfItems, itemsUnder, startMoving, type MoveOptions } from '../../workbench/editing/move-items.ts';
-import { fullNodeBounds, nodeInfo } from '../../workbench/node-bounds.ts';
-import { editedInfoStore } from '../../workbench/splats/residency.ts';
+import { startMoving, type MoveOptions } from '../../workbench/editing/move-items.ts';
+import { boundsOfItems, itemsUnder } from '../../workbench/item-bounds.ts';
 import { attempt } from '../attempt.ts';
 import { formatContents } from '../contents.ts';
 import { formatNumber, formatSize } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Facts, Section } from '../widgets/section.tsx';
-import { DropButton } from './transform-section.tsx';
 import { MaterialSection } from './material-section.tsx';
 import { formatDegrees, isCoordinate, isFactor, positionField } from './number-fields.ts';
 import { ObjectTitle } from './object-title.tsx';
+import { DropButton } from './transform-section.tsx';
 
 const AT_REST = { degrees: [0, 0, 0] as vec3.Vec3, factor: 1 };
 
@@ -30,18 +29,18 @@ function useFields(ids: readonly ItemId[], box: bounds.Bounds): Field[] {
   const [held, setHeld] = useState(AT_REST);
   const move = useRef<ReturnType<typeof startMoving>>(undefined);
   const apply = (shown: Partial<typeof AT_REST>, motion: MoveOptions, finished: boolean): void => {
-    move.current ??= startMoving(ids);
+    move.current ??= startMoving(workbench, ids);
     attempt(() => move.current?.(motion, { gesture: 'together' }));
     setHeld({ ...AT_REST, ...(!finished && shown) });
     if (!finished) return;
     move.current = undefined;
-    endGesture();
+    workbench.history.endGesture();
   };
   const middle = bounds.center(box);
   return [
     positionField(
       middle,
-      (to, options) => attempt(() => startMoving(ids)({ shift: vec3.subtract(to, middle) }, options)),
+      (to, options) => attempt(() => startMoving(workbench, ids)({ shift: vec3.subtract(to, middle) }, options)),
       bounds.longestSide(box),
     ),
     {
@@ -70,12 +69,12 @@ export function SeveralInspector({ ids }: { ids: readonly ItemId[] }): ReactNode
   const scene = useScene((state) => state.scene);
   // `nodeInfo` reads these two stores.
   useSession((session) => session.assets);
-  useStore(editedInfoStore);
+  useSession((session) => session.editedInfo);
   const nodes = nodesUnder(scene, ids);
-  const box = boundsOfItems(itemsUnder(ids).filter(isMovable));
+  const box = boundsOfItems(workbench, itemsUnder(workbench, ids).filter(isMovable));
   const fields = useFields(ids, box);
   const disabled = nodes.some(({ locked }) => locked);
-  const contents = formatContents(nodes.flatMap((node) => nodeInfo(node) ?? [])).join(', ');
+  const contents = formatContents(nodes.flatMap((node) => nodeInfo(workbench.runtime, node) ?? [])).join(', ');
   return (
     <>
       <ObjectTitle
@@ -87,7 +86,13 @@ export function SeveralInspector({ ids }: { ids: readonly ItemId[] }): ReactNode
           <Facts
             facts={[
               ['Holds', contents],
-              ['Size', formatSize(bounds.size(nodes.map(fullNodeBounds).reduce(bounds.union, box)), scene.unit)],
+              [
+                'Size',
+                formatSize(
+                  bounds.size(nodes.map((node) => fullNodeBounds(workbench.runtime, node)).reduce(bounds.union, box)),
+                  scene.unit,
+                ),
+              ],
             ]}
           />
         )}

@@ -4,6 +4,7 @@ import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { simplifyNode } from '../../workbench/repair/simplify.ts';
 import { formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
@@ -18,7 +19,7 @@ export function SimplifySection({ node, triangles }: { node: SceneNode; triangle
   if (triangles <= min) return null;
 
   const asked = node.recipe?.operation === 'simplify' && node.recipe.parameters.faces;
-  const run = (): void => start(simplifyNode(node.id, { faces }));
+  const run = (): void => start(simplifyNode(workbench, node.id, { faces }));
   return (
     <Section title="Simplify">
       {typeof asked === 'number' && triangles > asked && (

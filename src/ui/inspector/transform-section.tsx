@@ -1,19 +1,20 @@
 import { Link2, Link2Off, Ruler } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import * as bounds from '../../geometry/maths/bounds.ts';
-import type { UpAxis } from '../../geometry/models/model.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { UpAxis } from '../../geometry/models/model.ts';
+import type { AssetInfo } from '../../runtime/state.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { upAxisOf } from '../../scene/placement.ts';
-import type { AssetInfo } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { transformNode } from '../../workbench/editing/edit-node.ts';
+import { transformItem } from '../../workbench/editing/edit-node.ts';
 import { fitToScene } from '../../workbench/editing/fit-to-scene.ts';
 import { setUpAxis } from '../../workbench/editing/up-axis.ts';
-import { frameNodes } from '../../workbench/view/framing.ts';
+import { frameItems } from '../../workbench/view/framing.ts';
 import { runCommand } from '../command.ts';
 import { COMMANDS } from '../commands.ts';
 import { formatNumber } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
@@ -57,14 +58,14 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
   const size = (info && bounds.longestSide(bounds.transform(info.bounds, worldFromModel(node)))) || 1;
 
   const standUp = (axis: UpAxis): void => {
-    setUpAxis(node.id, axis);
+    setUpAxis(workbench, node.id, axis);
     // It turns about its file's origin, which may swing it out of view.
-    if (!hasCompany) frameNodes();
+    if (!hasCompany) frameItems(workbench);
   };
 
   const fields: Field[] = [
-    positionField(node.position, (position, options) => transformNode(node.id, { position }, options), size),
-    useRotationField(node.rotation, (rotation, options) => transformNode(node.id, { rotation }, options)),
+    positionField(node.position, (position, options) => transformItem(workbench, node.id, { position }, options), size),
+    useRotationField(node.rotation, (rotation, options) => transformItem(workbench, node.id, { rotation }, options)),
     {
       kind: 'vector',
       label: 'Scale',
@@ -74,7 +75,7 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
       accepts: isFactor,
       onChange: inGesture('scale', (typed, options) => {
         const scale = proportional ? inProportion(node.scale, typed) : typed;
-        transformNode(node.id, { scale }, options);
+        transformItem(workbench, node.id, { scale }, options);
       }),
     },
   ];
@@ -106,7 +107,7 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
                 : 'There is no other object to fit it to'
             }
           >
-            <Button icon={Ruler} wide disabled={!hasCompany || !info} onClick={() => fitToScene(node.id)}>
+            <Button icon={Ruler} wide disabled={!hasCompany || !info} onClick={() => fitToScene(workbench, node.id)}>
               Fit to scene
             </Button>
           </Tooltip>

@@ -3,6 +3,7 @@ import type { SceneNode } from '../../scene/document.ts';
 import { MILLIMETRES_IN, UNITS, type Unit } from '../../scene/schema/unit.ts';
 import { setFileUnit, setUnit } from '../../workbench/editing/units.ts';
 import { attempt } from '../attempt.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { Row } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
@@ -24,7 +25,7 @@ export function UnitRow(): ReactNode {
         label="Scene unit"
         value={unit ?? 'none'}
         options={[{ value: 'none', text: 'None' }, ...UNITS.map((value) => ({ value, text: UNIT_NAMES[value] }))]}
-        onChange={(chosen) => setUnit(chosen === 'none' ? undefined : chosen)}
+        onChange={(chosen) => setUnit(workbench, chosen === 'none' ? undefined : chosen)}
       />
     </Row>
   );
@@ -44,7 +45,7 @@ export function FileUnitRow({ node }: { node: SceneNode }): ReactNode {
         label="File unit"
         value={UNITS.find(implies)}
         options={UNITS.map((value) => ({ value, text: value, name: UNIT_NAMES[value] }))}
-        onChange={(chosen) => attempt(() => setFileUnit(node.id, chosen))}
+        onChange={(chosen) => attempt(() => setFileUnit(workbench, node.id, chosen))}
       />
     </Row>
   );

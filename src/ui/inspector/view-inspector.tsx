@@ -1,10 +1,12 @@
 import { lazy, type ReactNode } from 'react';
 import type { SplatFilter, SplatViewMode } from '../../geometry/splats/splat-display.ts';
+import type { HeatMap } from '../../runtime/state.ts';
 import type { ViewSettings } from '../../scene/document.ts';
-import { sessionStore, type HeatMap, type Overlays } from '../../scene/session-store.ts';
 import { moveCamera } from '../../viewport/move-camera.ts';
+import type { Overlays } from '../../workbench/session.ts';
 import { setView } from '../../workbench/view/view-settings.ts';
 import { COMMANDS } from '../commands.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSceneHasSplats, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -52,7 +54,7 @@ function CameraSection(): ReactNode {
       min: 10,
       max: 120,
       step: 1,
-      onChange: (fieldOfViewDegrees) => moveCamera((pose) => ({ ...pose, fieldOfViewDegrees })),
+      onChange: (fieldOfViewDegrees) => moveCamera(workbench, (pose) => ({ ...pose, fieldOfViewDegrees })),
     },
     {
       kind: 'slider',
@@ -61,7 +63,7 @@ function CameraSection(): ReactNode {
       min: -180,
       max: 180,
       step: 1,
-      onChange: (rollDegrees) => moveCamera((pose) => ({ ...pose, rollDegrees })),
+      onChange: (rollDegrees) => moveCamera(workbench, (pose) => ({ ...pose, rollDegrees })),
     },
     {
       kind: 'slider',
@@ -70,13 +72,13 @@ function CameraSection(): ReactNode {
       min: -4,
       max: 4,
       step: 0.1,
-      onChange: inGesture('exposure', (stops, options) => setView({ exposure: stops }, options)),
+      onChange: inGesture('exposure', (stops, options) => setView(workbench, { exposure: stops }, options)),
     },
     {
       kind: 'switch',
       label: 'Hold frame rate',
       value: steady,
-      onChange: (on) => sessionStore.setState({ steadyFrameRate: on }),
+      onChange: (on) => workbench.session.setState({ steadyFrameRate: on }),
     },
   ];
   return (
@@ -96,14 +98,14 @@ function SplatSection(): ReactNode {
     min: 0,
     max: 2,
     step: 0.01,
-    onChange: inGesture('splat scale', (splatScale, options) => setView({ splatScale }, options)),
+    onChange: inGesture('splat scale', (splatScale, options) => setView(workbench, { splatScale }, options)),
   };
   const shown: Field = {
     kind: 'choice',
     label: 'Show as',
     value: view.splatView ?? 'color',
     options: SPLAT_VIEWS,
-    onChange: (value) => setView({ splatView: value as SplatViewMode }),
+    onChange: (value) => setView(workbench, { splatView: value as SplatViewMode }),
   };
   const filter: Field = {
     kind: 'choice',
@@ -111,14 +113,14 @@ function SplatSection(): ReactNode {
     value: view.splatFilter ?? 'auto',
     options: SPLAT_FILTERS,
     disabled: view.splatView === 'centers' || view.splatView === 'rings',
-    onChange: (value) => setView({ splatFilter: value as SplatFilter }),
+    onChange: (value) => setView(workbench, { splatFilter: value as SplatFilter }),
   };
   const heat: Field = {
     kind: 'choice',
     label: 'Tile heat map',
     value: heatMap,
     options: HEAT_MAPS,
-    onChange: (value) => sessionStore.setState({ heatMap: value as HeatMap }),
+    onChange: (value) => workbench.session.setState({ heatMap: value as HeatMap }),
   };
   return (
     <Section title="Splats">
@@ -128,7 +130,7 @@ function SplatSection(): ReactNode {
           label="SH degree"
           value={String(view.maxShDegree)}
           options={SH_DEGREES}
-          onChange={(degree) => setView({ maxShDegree: Number(degree) as ViewSettings['maxShDegree'] })}
+          onChange={(degree) => setView(workbench, { maxShDegree: Number(degree) as ViewSettings['maxShDegree'] })}
         />
       </Row>
       <Fields fields={[heat]} />
@@ -142,7 +144,7 @@ function OverlaySection(): ReactNode {
     kind: 'switch',
     label,
     value: overlays[name],
-    onChange: (on) => sessionStore.setState({ overlays: { ...overlays, [name]: on } }),
+    onChange: (on) => workbench.session.setState({ overlays: { ...overlays, [name]: on } }),
   });
   return (
     <Section title="Guides">

@@ -18,7 +18,7 @@ const FOR_SCENE: Groups = [['frameAll', 'saveView', 'showAll', 'shortcuts']];
 
 /** What can be done to the selection or, with none, to the scene. */
 export default function ContextMenu({ at }: { at: { x: number; y: number } }): ReactNode {
-  const hasSelection = useSession(({ chosen }) => chosen.length > 0);
+  const hasSelection = useSession(({ selection }) => selection.length > 0);
   const viewOnly = useSession((session) => session.viewOnly);
   return (
     <MenuAt label="Actions" at={at} onClose={() => usePage.setState({ menuAt: undefined })}>

@@ -1,10 +1,11 @@
 import { Bookmark, Check, MessageSquareText, View } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { nameOf, type ItemId } from '../../scene/items.ts';
-import { frameNodes } from '../../workbench/view/framing.ts';
 import { goToView } from '../../workbench/editing/saved-views.ts';
-import { select } from '../../workbench/editing/select.ts';
+import { select } from '../../workbench/selection.ts';
+import { frameItems } from '../../workbench/view/framing.ts';
 import { COMMANDS } from '../commands.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import { STANDARD_VIEW_COMMANDS } from '../view-commands.ts';
 import { IconButton } from '../widgets/button.tsx';
@@ -12,8 +13,8 @@ import { Menu, MenuGroup, MenuItem } from '../widgets/menu.tsx';
 import { CommandItem } from './command-item.tsx';
 
 function showNote(id: ItemId): void {
-  select([id]);
-  frameNodes([id]);
+  select(workbench, [id]);
+  frameItems(workbench, [id]);
 }
 
 function Views(): ReactNode {
@@ -38,7 +39,7 @@ function Views(): ReactNode {
       {saved.length > 0 && (
         <MenuGroup heading="Saved views">
           {saved.map(({ id, name }) => (
-            <MenuItem key={id} icon={Bookmark} onClick={() => goToView(id)}>
+            <MenuItem key={id} icon={Bookmark} onClick={() => goToView(workbench, id)}>
               {name}
             </MenuItem>
           ))}

@@ -4,6 +4,7 @@ import { estimateRemesh, type SurfaceSize } from '../../ops/remesh/estimate.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { surfaceOfNodes } from '../../workbench/repair/remesh.ts';
 import { formatBytes, formatCompact, formatNumber } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 
 /** What Apply would make and need. */
 export function Estimate({
@@ -15,7 +16,7 @@ export function Estimate({
 }): ReactNode {
   const key = JSON.stringify(sources.map(({ asset, position, rotation, scale }) => [asset, position, rotation, scale]));
   const [measured, setMeasured] = useState<{ key: string; surface: SurfaceSize }>();
-  const measure = useEffectEvent(() => surfaceOfNodes(sources));
+  const measure = useEffectEvent(() => surfaceOfNodes(workbench, sources));
   useEffect(() => {
     let wanted = true;
     // What cannot be measured has no estimate, and a run says why.

@@ -15,7 +15,7 @@ export function PartPicker({ target }: { target: Target }): ReactNode {
       <Row label="Drop parts">
         <div className="remesh-picker">
           <Button icon={MousePointerClick} disabled={!target.result} onClick={() => setPicking(!picking)}>
-            {picking ? 'Done' : 'Pick'}
+            {picking ? 'Done' : 'SurfacePoint'}
           </Button>
           {picked && (
             <Button variant="ghost" onClick={() => void startRun(target, [])}>

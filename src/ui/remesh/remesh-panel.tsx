@@ -22,11 +22,11 @@ const MODES: readonly { value: RemeshMode; text: string; about: string }[] = [
 
 export function RemeshPanel(): ReactNode {
   const nodes = useScene(({ scene }) => scene.nodes);
-  const selection = useSession((session) => session.selection);
+  const selectedNodes = useSession((session) => session.selectedNodes);
   const assets = useSession((session) => session.assets);
   const { reports, running } = useStore(panelStore);
   const chosen = useStore(chosenSettings);
-  const target = findTarget(nodes, { selection, assets });
+  const target = findTarget(nodes, { selectedNodes, assets });
   if (!target)
     return (
       <Placeholder icon={MousePointer2}>Select a mesh, splats or points to rebuild as a watertight mesh.</Placeholder>

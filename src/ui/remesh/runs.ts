@@ -2,14 +2,12 @@ import { createStore } from 'zustand/vanilla';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { DEFAULT_REMESH_SETTINGS, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { takeClicks } from '../../workbench/rays/pick.ts';
 import { remeshNode, remeshSettingsOf, type RemeshReport } from '../../workbench/repair/remesh.ts';
-import { select } from '../../workbench/editing/select.ts';
+import { select } from '../../workbench/selection.ts';
 import { createObjectSettings } from '../object-settings.ts';
+import { workbench } from '../page-workbench.ts';
 
 /** What the panel keeps while it is closed. */
 interface PanelState {
@@ -42,25 +40,26 @@ export interface Target {
 
 /** The selected meshes, or with nothing selected the only one in view. A lone result stands for its sources, if they are still there. */
 export function findTarget(
-  nodes = currentScene().nodes,
+  nodes = workbench.scene.nodes,
   {
-    selection,
+    selectedNodes,
     assets,
-  }: Pick<ReturnType<typeof sessionStore.getState>, 'selection' | 'assets'> = sessionStore.getState(),
+  }: Pick<ReturnType<typeof workbench.session.getState>, 'selectedNodes' | 'assets'> = workbench.session.getState(),
 ): Target | undefined {
   const meshes = nodes.filter(({ asset }) => assets[asset]?.triangles > 0);
   const among = (ids: readonly NodeId[]): SceneNode[] =>
     ids.flatMap((id) => meshes.find((each) => each.id === id) ?? []);
-  const [node, ...others] = selection.length > 0 ? among(selection) : meshes.filter(({ visible }) => visible);
+  const [node, ...others] = selectedNodes.length > 0 ? among(selectedNodes) : meshes.filter(({ visible }) => visible);
   if (!node) {
     // Splats and points go one object at a time, and only where no mesh is meant.
     const captures = nodes.filter(
       ({ id, asset, visible }) =>
-        assets[asset]?.splats + assets[asset]?.points > 0 && (selection.length > 0 ? id === selection.at(-1) : visible),
+        assets[asset]?.splats + assets[asset]?.points > 0 &&
+        (selectedNodes.length > 0 ? id === selectedNodes.at(-1) : visible),
     );
     return captures.length === 1 ? { source: captures[0], others: [] } : undefined;
   }
-  if (selection.length === 0 && others.length > 0) return undefined;
+  if (selectedNodes.length === 0 && others.length > 0) return undefined;
   const { recipe } = node;
   const source = others.length === 0 && remeshSettingsOf(node) && nodes.find(({ id }) => id === recipe?.source);
   return source ? { source, others: among(recipe?.others ?? []), result: node } : { source: node, others };
@@ -77,7 +76,7 @@ const keyOf = ({ source, others }: Target): string => [source, ...others].map(({
 
 /** Those chosen for these objects, or else those that made the result, or else the defaults. */
 export function settingsOf(target: Target, chosen = chosenSettings.getState()): RemeshSettings {
-  const { gpu } = sessionStore.getState();
+  const { gpu } = workbench.session.getState();
   const defaults = {
     ...DEFAULT_REMESH_SETTINGS,
     ...(gpu.state === 'ready' && gpu.software && { resolution: SOFTWARE_RESOLUTION }),
@@ -100,12 +99,12 @@ export async function startRun(
   const { running } = panelStore.getState();
   const controller = new AbortController();
   // The selection then passes to the result, ready for Export.
-  select([(result ?? source).id]);
+  select(workbench, [(result ?? source).id]);
   running.get(source.id)?.abort();
   panelStore.setState({ running: new Map(running).set(source.id, controller) });
   const ids = [source, ...others].map(({ id }) => id);
   const options = { ...settingsToRun(settingsOf(target)), drop, signal: controller.signal };
-  const report = await alertOnFailure(remeshNode(ids, options, result?.id));
+  const report = await workbench.jobs.alertOnFailure(remeshNode(workbench, ids, options, result?.id));
   panelStore.setState(({ reports, running }) => ({
     reports: report ? { ...reports, [report.node]: report } : reports,
     running: new Map([...running].filter(([, other]) => other !== controller)),
@@ -114,7 +113,7 @@ export async function startRun(
 
 /** Until the function that it returns is called, a click on a part of the result remeshes without that part. */
 export function dropClickedParts(): () => void {
-  const release = takeClicks((hit) => {
+  const release = takeClicks(workbench, (hit) => {
     const target = findTarget();
     if (!target?.result || hit?.node !== target.result.id || panelStore.getState().running.has(target.source.id))
       return;

@@ -2,7 +2,7 @@ import { PackageOpen } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { messageOf } from '../../formats/format-error.ts';
 import { NoStoreError, TokenError } from '../../storage/links/errors.ts';
-import { isCancellation } from '../../workbench/jobs.ts';
+import { isCancellation } from '../../runtime/jobs.ts';
 import { Button } from '../widgets/button.tsx';
 import { Callout } from '../widgets/section.tsx';
 

@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
 import type { Ticket } from '../../storage/links/ticket.ts';
 import { madeLinks } from '../../storage/made-links.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { withdraw } from '../../workbench/sharing/link.ts';
 import { formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { ConfirmButton } from '../widgets/confirm-button.tsx';
 import { Entries, Entry } from '../widgets/entries.tsx';
 
@@ -18,9 +18,9 @@ export function MadeLinks({ current, onWithdrawn }: MadeLinksProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const [pasted, setPasted] = useState('');
   const links = madeLinks();
-  const close = (made: Parameters<typeof withdraw>[0]): void =>
-    void alertOnFailure(
-      withdraw(made).then((ticket) => {
+  const close = (made: Parameters<typeof withdraw>[1]): void =>
+    void workbench.jobs.alertOnFailure(
+      withdraw(workbench, made).then((ticket) => {
         setPasted('');
         onWithdrawn(ticket);
       }),

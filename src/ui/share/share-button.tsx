@@ -1,13 +1,13 @@
 import { Link2 } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import { madeLinks } from '../../storage/made-links.ts';
-import { trackWork } from '../../workbench/idle.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSceneIsEmpty } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
 import { Popover } from '../widgets/popover.tsx';
 
-const SharePanel = lazy(() => trackWork(import('./share-panel.tsx')));
+const SharePanel = lazy(() => workbench.jobs.track(import('./share-panel.tsx')));
 
 /** The panel leaves the scene and the status bar's progress in view. */
 export function ShareButton(): ReactNode {

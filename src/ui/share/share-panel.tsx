@@ -1,12 +1,12 @@
 import { FileArchive, Link2, Save } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Ticket } from '../../storage/links/ticket.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { shareScene, type MadeShare } from '../../workbench/sharing/link.ts';
 import type { PreparedFiles } from '../../workbench/sharing/prepare.ts';
 import { shareProject } from '../../workbench/sharing/project.ts';
 import { saveStaticSite } from '../../workbench/sharing/static-site.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
+import { workbench } from '../page-workbench.ts';
 import { Button } from '../widgets/button.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Contents } from './contents.tsx';
@@ -54,7 +54,7 @@ export default function SharePanel(): ReactNode {
     uploadToken = token;
     const settle = (next: Outcome): void => setOutcomes((before) => new Map(before).set(contents!.fingerprint, next));
     settle({ state: 'working' });
-    shareScene({ ...audience, token }, known).then(
+    shareScene(workbench, { ...audience, token }, known).then(
       (shared) => settle({ state: 'ready', shared: { ...shared, link: shared.link.replace(/&view$/, '') } }),
       (error: unknown) => settle({ state: 'failed', error }),
     );
@@ -64,7 +64,7 @@ export default function SharePanel(): ReactNode {
       each.state === 'ready' && each.shared.ticket?.id === id ? { state: 'withdrawn' } : each;
     setOutcomes((before) => new Map(Array.from(before, ([key, each]) => [key, after(each)])));
   };
-  const save = (making: Promise<File>): void => void alertOnFailure(making.then(saveToDisk));
+  const save = (making: Promise<File>): void => void workbench.jobs.alertOnFailure(making.then(saveToDisk));
   const isEmpty = contents?.objects.length === 0;
 
   return (
@@ -103,10 +103,10 @@ export default function SharePanel(): ReactNode {
       )}
 
       <section className="share-part share-files">
-        <Button icon={Save} wide disabled={isEmpty} onClick={() => save(shareProject(audience, known))}>
+        <Button icon={Save} wide disabled={isEmpty} onClick={() => save(shareProject(workbench, audience, known))}>
           Project file
         </Button>
-        <Button icon={FileArchive} wide disabled={isEmpty} onClick={() => save(saveStaticSite(known))}>
+        <Button icon={FileArchive} wide disabled={isEmpty} onClick={() => save(saveStaticSite(workbench, known))}>
           Static site
         </Button>
         <p className="hint">An editable copy as one file, for any Tessera.</p>

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import { previewShare, type SharePreview } from '../../workbench/sharing/link.ts';
 import type { Audience, PreparedFiles } from '../../workbench/sharing/prepare.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 
 export type Preview =
@@ -17,7 +18,7 @@ export function usePreview({ viewOnly, includeHidden }: Audience, known: Prepare
     const show = (preview: Preview): void => {
       if (!leaving.signal.aborted) setAnswer({ question: [scene, viewOnly, includeHidden, attempt], preview });
     };
-    previewShare({ viewOnly, includeHidden, signal: leaving.signal }, known).then(
+    previewShare(workbench, { viewOnly, includeHidden, signal: leaving.signal }, known).then(
       (contents) => show({ state: 'ready', contents }),
       (error: unknown) => show({ state: 'failed', error }),
     );

@@ -1,10 +1,8 @@
 import { Progress } from '@base-ui/react/progress';
 import { Check, Cpu, Keyboard, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
-import type { Job } from '../../scene/session-store.ts';
-import { editedInfoStore } from '../../workbench/splats/residency.ts';
+import type { Job } from '../../runtime/jobs.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { formatContents } from '../contents.ts';
 import { formatTimeLeft } from '../format.ts';
@@ -53,7 +51,7 @@ function Jobs({ jobs: [oldest, ...others] }: { jobs: readonly Job[] }): ReactNod
 function VisibleContents(): ReactNode {
   const shown = useScene(useShallow(({ scene }) => scene.nodes.filter((node) => node.visible)));
   const assets = useSession((session) => session.assets);
-  const edited = useStore(editedInfoStore);
+  const edited = useSession((session) => session.editedInfo);
   const infos = shown.flatMap(({ id, asset }) => (assets[asset] ? { ...assets[asset], ...edited[id] } : []));
   return <span className="truncate">{formatContents(infos).join('  ·  ')}</span>;
 }

@@ -5,22 +5,22 @@ import {
   Folder,
   FolderOpen,
   History,
-  Save,
   Moon,
   PanelLeft,
   PanelRight,
   Redo2,
   RotateCcw,
+  Save,
   Sun,
   Undo2,
 } from 'lucide-react';
 import { lazy, useState, type ReactNode } from 'react';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { newScene } from '../../workbench/documents/new-scene.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { ExportButton } from '../files/export-button.tsx';
 import { chooseFiles } from '../files/file-input.tsx';
 import { downloadProject } from '../files/save-scene.ts';
+import { workbench } from '../page-workbench.ts';
 import { ShareButton } from '../share/share-button.tsx';
 import { useScene, useSceneIsEmpty } from '../stores.ts';
 import { toggleTheme, useTheme } from '../theme/theme.ts';
@@ -72,7 +72,12 @@ function FileButtons(): ReactNode {
         {listing === 'states' && <EarlierStates onClose={close} />}
       </OnDemand>
       <Tooltip text="Start an empty scene">
-        <Button variant="ghost" icon={FilePlus2} disabled={empty} onClick={() => void alertOnFailure(newScene())}>
+        <Button
+          variant="ghost"
+          icon={FilePlus2}
+          disabled={empty}
+          onClick={() => void workbench.jobs.alertOnFailure(newScene(workbench))}
+        >
           New
         </Button>
       </Tooltip>

@@ -1,6 +1,6 @@
 import { RotateCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { GpuStatus } from '../../scene/session-store.ts';
+import type { GpuStatus } from '../../runtime/state.ts';
 import { Button } from '../widgets/button.tsx';
 import { Logo } from '../widgets/logo.tsx';
 import './unsupported-page.css';

@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { decibels } from '../../geometry/pictures/spectrum-settings.ts';
 import { measureAliasing, type AliasingReport } from '../../workbench/spectrum/aliasing.ts';
 import { describeAliasing } from '../../workbench/spectrum/words.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
@@ -14,7 +15,7 @@ export function AliasingPane(): ReactNode {
   const [measured, setMeasured] = useState<{ report: AliasingReport; view: unknown[] }>();
   const [busy, start] = useAction();
 
-  const measure = (): void => start(measureAliasing().then((report) => setMeasured({ report, view })));
+  const measure = (): void => start(measureAliasing(workbench).then((report) => setMeasured({ report, view })));
   const button = (text: string, variant: 'primary' | 'secondary'): ReactNode => (
     <Button variant={variant} disabled={busy} onClick={measure}>
       {text}

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { MAX_NOTCHES, type SpectrumFilter } from '../../geometry/pictures/spectrum-settings.ts';
 import { filterTexture } from '../../workbench/spectrum/filter.ts';
 import { spectrumStore, type TextureRef } from '../../workbench/spectrum/store.ts';
+import { workbench } from '../page-workbench.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
@@ -57,17 +58,17 @@ export function FilterPane({ texture }: { texture: TextureRef }): ReactNode {
   const clear = (): void => useDraft.setState({ notches: [] });
 
   useEffect(() => {
-    spectrumStore.setState({ filter: filterOf(draft) });
+    spectrumStore(workbench).setState({ filter: filterOf(draft) });
   }, [draft]);
   useEffect(
     () => () => {
-      spectrumStore.setState({ filter: undefined });
+      spectrumStore(workbench).setState({ filter: undefined });
       useDraft.setState({ notches: [] });
     },
     [],
   );
 
-  const apply = (): void => start(filterTexture(texture, filterOf(draft)).then(clear));
+  const apply = (): void => start(filterTexture(workbench, texture, filterOf(draft)).then(clear));
 
   const slider = (label: string, name: 'lowPass' | 'highPass' | 'radius', max: number): Field => ({
     kind: 'slider',

@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { followPeaks, type Peak } from '../../workbench/spectrum/plane.ts';
 import { spectrumStore } from '../../workbench/spectrum/store.ts';
+import { workbench } from '../page-workbench.ts';
 import { angleText, levelText, setProbe, short, useMarks } from './probe.ts';
 import { panned } from './zoom.ts';
 
@@ -9,7 +10,7 @@ const PEAK_ZOOM = 4;
 /** The peaks of the picture, which are ringed in it for as long as they are `wanted`. */
 export function useMarkedPeaks(wanted = true): Peak[] | undefined {
   const [peaks, setPeaks] = useState<Peak[]>();
-  useEffect(() => (wanted ? followPeaks(setPeaks) : undefined), [wanted]);
+  useEffect(() => (wanted ? followPeaks(workbench, setPeaks) : undefined), [wanted]);
   useEffect(() => {
     useMarks.setState({ marks: wanted ? peaks : undefined });
     return () => useMarks.setState({ marks: undefined });
@@ -40,7 +41,9 @@ export function PeaksPane(): ReactNode {
               <tr
                 key={rank}
                 onPointerEnter={() => setProbe({ frequency, bin })}
-                onClick={() => spectrumStore.setState({ zoom: panned({ ...bin, factor: PEAK_ZOOM }, [0, 0]) })}
+                onClick={() =>
+                  spectrumStore(workbench).setState({ zoom: panned({ ...bin, factor: PEAK_ZOOM }, [0, 0]) })
+                }
               >
                 <td>
                   <button title="Zoom to it">{short(1 / frequency)} px</button>

@@ -7,6 +7,7 @@ import { radialFile } from '../../workbench/spectrum/measure.ts';
 import { spectrumStore, type TextureRef } from '../../workbench/spectrum/store.ts';
 import { showTextureSpectrum } from '../../workbench/spectrum/texture.ts';
 import { exportTexture } from '../../workbench/spectrum/textures.ts';
+import { workbench } from '../page-workbench.ts';
 import { Select } from '../widgets/select.tsx';
 import { AliasingPane } from './aliasing-pane.tsx';
 import { FilterPane, paintNotch } from './filter-pane.tsx';
@@ -30,20 +31,20 @@ const WINDOWS = SPECTRUM_WINDOWS.map((value) => ({
 }));
 
 async function shownRadialFile(name: string): Promise<File> {
-  const { reading } = spectrumStore.getState();
+  const { reading } = spectrumStore(workbench).getState();
   if (!reading) throw new Error('There is no spectrum to export yet.');
   return radialFile(reading, name);
 }
 
 /** The spectrum runs for as long as this is mounted. */
 export function PictureSpectrum({ picker, name, texture, sceneHasTextures }: PictureSpectrumProps): ReactNode {
-  const window = useStore(spectrumStore, (state) => state.window);
-  const paints = useStore(spectrumStore, ({ filter }) => filter?.notches !== undefined);
+  const window = useStore(spectrumStore(workbench), (state) => state.window);
+  const paints = useStore(spectrumStore(workbench), ({ filter }) => filter?.notches !== undefined);
   const { node, index = 0 } = texture ?? {};
 
   useEffect(() => {
-    if (node !== undefined) return showTextureSpectrum({ node, index });
-    const live = new LiveSpectrum();
+    if (node !== undefined) return showTextureSpectrum(workbench, { node, index });
+    const live = new LiveSpectrum(workbench);
     return () => live.stop();
   }, [node, index]);
 
@@ -57,7 +58,11 @@ export function PictureSpectrum({ picker, name, texture, sceneHasTextures }: Pic
     { name: 'Peaks', content: <PeaksPane /> },
   ];
   if (texture) {
-    exports.push({ text: 'Texture', hint: 'The picture itself, as filtered', file: () => exportTexture(texture) });
+    exports.push({
+      text: 'Texture',
+      hint: 'The picture itself, as filtered',
+      file: () => exportTexture(workbench, texture),
+    });
     panes.push(
       { name: 'Resolution', content: <ResolutionPane /> },
       { name: 'Filter', content: <FilterPane key={`${node} ${index}`} texture={texture} /> },
@@ -70,7 +75,7 @@ export function PictureSpectrum({ picker, name, texture, sceneHasTextures }: Pic
       label="Window"
       value={window}
       options={WINDOWS}
-      onChange={(chosen) => spectrumStore.setState({ window: chosen })}
+      onChange={(chosen) => spectrumStore(workbench).setState({ window: chosen })}
     />
   );
   return (

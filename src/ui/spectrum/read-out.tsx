@@ -1,21 +1,21 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { readShownBin } from '../../workbench/spectrum/plane.ts';
 import { spectrumStore } from '../../workbench/spectrum/store.ts';
+import { workbench } from '../page-workbench.ts';
 import { Facts } from '../widgets/section.tsx';
 import { probeFacts, useProbe, type Scale } from './probe.ts';
 
 /** The line under the picture: what the pointer is on. */
 export function ReadOut({ scale }: { scale: Scale }): ReactNode {
   const { probe } = useProbe();
-  const { plane, reading } = useStore(spectrumStore);
+  const { plane, reading } = useStore(spectrumStore(workbench));
   const [value, setValue] = useState<Float32Array>();
   const { fx, fy } = probe?.bin ?? {};
 
   useEffect(() => {
     if (fx === undefined || fy === undefined) return;
-    void alertOnFailure(readShownBin(fx, fy).then(setValue));
+    void workbench.jobs.alertOnFailure(readShownBin(workbench, fx, fy).then(setValue));
   }, [fx, fy, plane]);
 
   const ringPower = probe && reading?.power[reading.frequencies.indexOf(probe.frequency)];

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { chooseSource, spectrumStore, type SpectrumSource } from '../../workbench/spectrum/store.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Select } from '../widgets/select.tsx';
 
@@ -16,7 +17,7 @@ export const keyOf = (source: SpectrumSource): string => JSON.stringify(source, 
 export function useSources(): { choices: SourceChoice[]; chosen: SourceChoice } {
   const nodes = useScene(({ scene }) => scene.nodes);
   const assets = useSession((session) => session.assets);
-  const wanted = keyOf(useStore(spectrumStore, (state) => state.source));
+  const wanted = keyOf(useStore(spectrumStore(workbench), (state) => state.source));
   const choices: SourceChoice[] = [
     { source: { kind: 'viewport' }, text: 'The live view' },
     ...nodes.flatMap(({ id, name, asset }) =>
@@ -45,7 +46,7 @@ export function SourcePicker(): ReactNode {
         label="Source"
         value={keyOf(chosen.source)}
         options={choices.map(({ source, text, group }) => ({ value: keyOf(source), text, group }))}
-        onChange={(key) => chooseSource(choices.find(({ source }) => keyOf(source) === key)!.source)}
+        onChange={(key) => chooseSource(workbench, choices.find(({ source }) => keyOf(source) === key)!.source)}
       />
     </div>
   );

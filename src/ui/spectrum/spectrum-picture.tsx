@@ -3,6 +3,7 @@ import { useStore } from 'zustand';
 import type { SpectrumView } from '../../geometry/pictures/spectrum-settings.ts';
 import { attachSpectrumCanvas, COLOR_MAPS } from '../../workbench/spectrum/plane.ts';
 import { spectrumStore, WHOLE_SPECTRUM } from '../../workbench/spectrum/store.ts';
+import { workbench } from '../page-workbench.ts';
 import { probeAt, setProbe, short, signed, useMarks, useProbe, type Frequency, type Scale } from './probe.ts';
 import { frequencyAt, panned, zoomed, type Point } from './zoom.ts';
 
@@ -35,7 +36,7 @@ function legendLabels(view: SpectrumView, { low, high }: { low: number; high: nu
 }
 
 function Legend(): ReactNode {
-  const { view, colors, plane } = useStore(spectrumStore);
+  const { view, colors, plane } = useStore(spectrumStore(workbench));
   const labels = plane ? legendLabels(view, plane.rangeDb) : [];
   return (
     <>
@@ -64,21 +65,21 @@ export interface PictureProps {
 export function SpectrumPicture({ scale, onPaint }: PictureProps): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   const last = useRef<Point>([0, 0]);
-  const view = useStore(spectrumStore, (state) => state.view);
-  const zoom = useStore(spectrumStore, (state) => state.zoom);
+  const view = useStore(spectrumStore(workbench), (state) => state.view);
+  const zoom = useStore(spectrumStore(workbench), (state) => state.zoom);
   const { probe } = useProbe();
   const { marks = [] } = useMarks();
 
   useEffect(() => {
     const element = canvas.current!;
-    const attached = attachSpectrumCanvas(element);
+    const attached = attachSpectrumCanvas(workbench, element);
     const observer = new ResizeObserver(([{ contentRect }]) => attached.resize(contentRect.width * devicePixelRatio));
     observer.observe(element);
     // React's own wheel listeners are passive, and could not keep the dock from scrolling.
     const onWheel = (event: WheelEvent): void => {
       event.preventDefault();
       const times = 2 ** (-event.deltaY / WHEEL_PX_PER_DOUBLING);
-      spectrumStore.setState((state) => ({ zoom: zoomed(state.zoom, times, pointOf(element, event)) }));
+      spectrumStore(workbench).setState((state) => ({ zoom: zoomed(state.zoom, times, pointOf(element, event)) }));
     };
     element.addEventListener('wheel', onWheel, { passive: false });
     return () => {
@@ -95,9 +96,11 @@ export function SpectrumPicture({ scale, onPaint }: PictureProps): ReactNode {
     const dragging = event.currentTarget.hasPointerCapture(event.pointerId);
     const painting = dragging && onPaint && event.buttons === 1 && !event.shiftKey;
     if (dragging && !painting) {
-      spectrumStore.setState((state) => ({ zoom: panned(state.zoom, [point[0] - from[0], point[1] - from[1]]) }));
+      spectrumStore(workbench).setState((state) => ({
+        zoom: panned(state.zoom, [point[0] - from[0], point[1] - from[1]]),
+      }));
     }
-    const { plane, zoom: shown } = spectrumStore.getState();
+    const { plane, zoom: shown } = spectrumStore(workbench).getState();
     if (!plane || point.some((share) => share < 0 || share > 1)) return setProbe(undefined);
     setProbe(probeAt(frequencyAt(shown, point), plane));
     if (painting) onPaint(frequencyAt(shown, point));
@@ -127,7 +130,7 @@ export function SpectrumPicture({ scale, onPaint }: PictureProps): ReactNode {
           onPointerDown={press}
           onPointerMove={follow}
           onPointerLeave={() => setProbe(undefined)}
-          onDoubleClick={() => onPaint ?? spectrumStore.setState({ zoom: WHOLE_SPECTRUM })}
+          onDoubleClick={() => onPaint ?? spectrumStore(workbench).setState({ zoom: WHOLE_SPECTRUM })}
         />
         {marks
           .flatMap(({ fx, fy }) => [placeOf(fx, fy), placeOf(-fx, -fy)])

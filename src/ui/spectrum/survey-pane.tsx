@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { chooseSource } from '../../workbench/spectrum/store.ts';
 import type { SurveyedTexture } from '../../workbench/spectrum/survey.ts';
 import { isOversized, sizeText } from '../../workbench/spectrum/words.ts';
 import { formatBytes } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Answer } from './answer.tsx';
@@ -21,7 +21,7 @@ function reveal(element: HTMLElement | null): void {
 function Row({ texture }: { texture: SurveyedTexture }): ReactNode {
   const { node, index, name } = texture;
   return (
-    <tr onClick={() => chooseSource({ kind: 'texture', node, index })}>
+    <tr onClick={() => chooseSource(workbench, { kind: 'texture', node, index })}>
       <td className="spectrum-name">
         <button className="truncate" title={name}>
           <Thumbnail node={node} index={index} />
@@ -50,7 +50,11 @@ export function SurveyPane(): ReactNode {
 
   if (survey.assets !== assets) {
     const button = (
-      <Button variant="primary" disabled={survey.running} onClick={() => void alertOnFailure(runSurvey())}>
+      <Button
+        variant="primary"
+        disabled={survey.running}
+        onClick={() => void workbench.jobs.alertOnFailure(runSurvey())}
+      >
         {survey.running ? 'Measuring…' : 'Measure all'}
       </Button>
     );

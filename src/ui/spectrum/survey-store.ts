@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Scene } from '../../scene/document.ts';
-import { currentScene } from '../../scene/scene-store.ts';
 import { surveyTextures, type SurveyedTexture } from '../../workbench/spectrum/survey.ts';
+import { workbench } from '../page-workbench.ts';
 
 interface Survey {
   readonly assets?: string;
@@ -15,11 +15,11 @@ export const assetsKey = ({ nodes }: Scene): string => nodes.map(({ id, asset })
 export const useSurvey = create<Survey>(() => ({ textures: [], running: false }));
 
 export async function runSurvey(): Promise<void> {
-  const [assets, last] = [assetsKey(currentScene()), useSurvey.getState()];
+  const [assets, last] = [assetsKey(workbench.scene), useSurvey.getState()];
   if (last.running || last.assets === assets) return;
   useSurvey.setState({ running: true });
   try {
-    useSurvey.setState({ assets, textures: await surveyTextures() });
+    useSurvey.setState({ assets, textures: await surveyTextures(workbench) });
   } finally {
     useSurvey.setState({ running: false });
   }

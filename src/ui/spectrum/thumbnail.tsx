@@ -1,7 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import type { TextureRef } from '../../workbench/spectrum/store.ts';
 import { textureThumbnail } from '../../workbench/spectrum/textures.ts';
+import { workbench } from '../page-workbench.ts';
 
 const SIDE_PX = 36;
 
@@ -11,14 +11,14 @@ export function Thumbnail({ node, index }: TextureRef): ReactNode {
   useEffect(() => {
     const element = canvas.current!;
     const paint = async (): Promise<void> => {
-      const bitmap = await textureThumbnail({ node, index }, SIDE_PX);
+      const bitmap = await textureThumbnail(workbench, { node, index }, SIDE_PX);
       if (bitmap) element.getContext('2d')!.drawImage(bitmap, 0, 0, SIDE_PX, SIDE_PX);
       bitmap?.close();
     };
     const observer = new IntersectionObserver((entries) => {
       if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
       observer.disconnect();
-      void alertOnFailure(paint());
+      void workbench.jobs.alertOnFailure(paint());
     });
     observer.observe(element);
     return () => observer.disconnect();

@@ -2,12 +2,13 @@ import { RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { NO_ADJUSTMENT, type ColorAdjustment } from '../../geometry/splats/splat-edits.ts';
-import { endGesture } from '../../scene/scene-store.ts';
+import { latestOnly } from '../../runtime/reaction.ts';
 import { takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
-import { Follower } from '../../workbench/follower.ts';
 import { adjustSplatColor } from '../../workbench/splats/edit.ts';
-import { splatSelectionStore } from '../../workbench/splats/selection.ts';
-import { SPLAT_DRAGS, splatSummaryStore } from '../../workbench/splats/summary.ts';
+import { splatStore } from '../../workbench/splats/store.ts';
+import { SPLAT_DRAGS } from '../../workbench/splats/summary.ts';
+import { perWorkbench } from '../../workbench/workbench.ts';
+import { workbench } from '../page-workbench.ts';
 import { IconButton } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
@@ -22,22 +23,21 @@ const SLIDERS = [
   ['opacity', 'Opacity', 0, 2],
 ] as const;
 
-let wanted = NO_ADJUSTMENT;
-/** A slider may be faster than the GPU, and then only its latest value counts. */
-const follower = new Follower(() => adjustSplatColor(wanted, SPLAT_DRAGS.color));
+const slidersOf = perWorkbench(({ jobs }) =>
+  latestOnly(jobs, (wanted: ColorAdjustment) => adjustSplatColor(workbench, wanted, SPLAT_DRAGS.color)),
+);
 
-const showTint = (tinted: boolean) => (): void => splatSelectionStore.setState({ tinted });
+const showTint = (tinted: boolean) => (): void => splatStore(workbench).setState({ tinted });
 
 export function ColorSection(): ReactNode {
-  const { adjustment, selected, splats } = useStore(splatSummaryStore);
+  const { adjustment, selected, splats } = useStore(splatStore(workbench), ({ summary }) => summary);
   const [dragged, setDragged] = useState<{ from: ColorAdjustment; to: ColorAdjustment }>();
   const values = dragged?.from === adjustment ? dragged.to : adjustment;
   const change = (to: ColorAdjustment, finished: boolean): void => {
-    takeUpVolume();
+    takeUpVolume(workbench);
     setDragged({ from: adjustment, to });
-    wanted = to;
-    follower.request();
-    if (finished) void follower.caughtUp().then(endGesture);
+    slidersOf(workbench).send(to);
+    if (finished) void slidersOf(workbench).caughtUp().then(workbench.history.endGesture);
   };
   const fields = SLIDERS.map(([name, label, min, max]): Field => {
     const onChange = (value: number, finished: boolean): void =>

@@ -1,6 +1,6 @@
 import {
-  BoxSelect,
   Box,
+  BoxSelect,
   Brush,
   Circle,
   Copy,
@@ -17,19 +17,17 @@ import {
 } from 'lucide-react';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
-import { sessionStore } from '../../scene/session-store.ts';
 import { poseFraming } from '../../scene/view-camera.ts';
 import { BRUSH_PX, splatToolStore, type SplatTool } from '../../viewport/splat-tools/store.ts';
 import { chooseSplatTool } from '../../viewport/splat-tools/tools.ts';
 import { takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
-import { setCamera } from '../../workbench/view/camera.ts';
-import { viewportAspect } from '../../workbench/view/frames.ts';
-import { frameNodes } from '../../workbench/view/framing.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import * as splats from '../../workbench/splats/actions.ts';
-import { splatSelectionStore } from '../../workbench/splats/selection.ts';
-import { splatSummaryStore } from '../../workbench/splats/summary.ts';
+import { splatStore } from '../../workbench/splats/store.ts';
+import { setCamera } from '../../workbench/view/camera.ts';
+import { frameItems } from '../../workbench/view/framing.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
 import type { Command } from '../command.ts';
+import { workbench } from '../page-workbench.ts';
 
 export interface IconCommand extends Command {
   readonly icon: LucideIcon;
@@ -39,7 +37,7 @@ const toolCommand = (tool: SplatTool, label: string, icon: LucideIcon, key: stri
   label,
   icon,
   shortcuts: [key],
-  run: () => chooseSplatTool(tool),
+  run: () => chooseSplatTool(workbench, tool),
 });
 
 export const SELECTING_TOOLS = {
@@ -58,36 +56,46 @@ export const MOVING_TOOLS = {
 };
 
 /** An action is meant for what shows as selected, so a sphere or a box that is still being placed counts. */
-const acting = (action: () => Promise<unknown>) => (): void => {
-  takeUpVolume();
-  void alertOnFailure(action());
+const acting = (action: (workbench: Workbench) => Promise<unknown>) => (): void => {
+  takeUpVolume(workbench);
+  void workbench.jobs.alertOnFailure(action(workbench));
 };
 
 function resizeBrush(factor: number): void {
-  const brushPx = Math.round(splatToolStore.getState().brushPx * factor + Math.sign(factor - 1) / 2);
-  splatToolStore.setState({ brushPx: clamp(brushPx, BRUSH_PX.min, BRUSH_PX.max) });
+  const brushPx = Math.round(splatToolStore(workbench).getState().brushPx * factor + Math.sign(factor - 1) / 2);
+  splatToolStore(workbench).setState({ brushPx: clamp(brushPx, BRUSH_PX.min, BRUSH_PX.max) });
 }
 
 function frameSelected(): void {
-  const { selectionBounds } = splatSummaryStore.getState();
-  if (bounds.isEmpty(selectionBounds)) frameNodes();
-  else setCamera(poseFraming(selectionBounds, sessionStore.getState().camera, viewportAspect()));
+  const { selectionBounds } = splatStore(workbench).getState().summary;
+  if (bounds.isEmpty(selectionBounds)) frameItems(workbench);
+  else
+    setCamera(
+      workbench,
+      poseFraming(selectionBounds, workbench.session.getState().camera, workbench.runtime.screen.aspect),
+    );
 }
 
 /** One thing at a time: a preview, a tool that waits for something, the selection, and at last the editing itself. */
 function backOut(): void {
-  if (splatSelectionStore.getState().floaters) void splats.endFloaterPreview();
-  else if (['level', 'ruler', 'sphere', 'box'].includes(splatToolStore.getState().tool)) chooseSplatTool('rectangle');
-  else if (splatSummaryStore.getState().selected > 0) void alertOnFailure(splats.deselectSplats());
-  else sessionStore.setState({ tool: 'move' });
+  if (splatStore(workbench).getState().floaters) void splats.endFloaterPreview(workbench);
+  else if (['level', 'ruler', 'sphere', 'box'].includes(splatToolStore(workbench).getState().tool))
+    chooseSplatTool(workbench, 'rectangle');
+  else if (splatStore(workbench).getState().summary.selected > 0)
+    void workbench.jobs.alertOnFailure(splats.deselectSplats(workbench));
+  else workbench.session.setState({ tool: 'move' });
 }
 
 /** While floaters are marked, it is they that show as chosen. */
 const deleteShown = (): Promise<number> =>
-  splatSelectionStore.getState().floaters ? splats.removeFloaters() : splats.deleteSplats();
+  splatStore(workbench).getState().floaters ? splats.removeFloaters(workbench) : splats.deleteSplats(workbench);
 
 export const SPLAT_ACTIONS = {
-  all: { label: 'Select all splats', shortcuts: ['Mod+A'], run: acting(() => splats.selectSplats({ shape: 'all' })) },
+  all: {
+    label: 'Select all splats',
+    shortcuts: ['Mod+A'],
+    run: acting(() => splats.selectSplats(workbench, { shape: 'all' })),
+  },
   none: { label: 'Select no splats', shortcuts: ['Mod+Shift+A', 'Alt+A'], run: acting(splats.deselectSplats) },
   invert: { label: 'Invert the selection', shortcuts: ['Mod+I'], run: acting(splats.invertSplatSelection) },
   grow: { label: 'Grow the selection', shortcuts: ['G'], run: acting(splats.growSplatSelection) },

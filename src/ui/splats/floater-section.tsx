@@ -3,8 +3,6 @@ import { useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import * as masks from '../../geometry/splats/mask.ts';
 import type { Scene } from '../../scene/document.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import {
   endFloaterPreview,
   previewFloaters,
@@ -12,8 +10,9 @@ import {
   type FloaterReport,
   type FloaterSettings,
 } from '../../workbench/splats/floaters.ts';
-import { splatSelectionStore } from '../../workbench/splats/selection.ts';
+import { splatStore } from '../../workbench/splats/store.ts';
 import { formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
@@ -30,7 +29,8 @@ const describeRemoval = (count: number): string =>
   count > 0 ? `Removed ${formatCount(count)}.` : 'None found. A greater strength, under Settings, looks harder.';
 
 export function FloaterSection(): ReactNode {
-  const { floaters, floatersShown } = useStore(splatSelectionStore);
+  const floaters = useStore(splatStore(workbench), (state) => state.floaters);
+  const floatersShown = useStore(splatStore(workbench), (state) => state.floatersShown);
   const [settings, setSettings] = useState<FloaterSettings>({ strength: 0.5, isolated: true, faint: true });
   const [report, setReport] = useState<FloaterReport>();
   const [removed, setRemoved] = useState<{ count?: number; scene: Scene }>();
@@ -40,11 +40,11 @@ export function FloaterSection(): ReactNode {
   const whileBusy = async <Result,>(work: Promise<Result>): Promise<Result | undefined> => {
     setRemoved(undefined);
     setRunning((count) => count + 1);
-    const result = await alertOnFailure(work);
+    const result = await workbench.jobs.alertOnFailure(work);
     setRunning((count) => count - 1);
     return result;
   };
-  const preview = (chosen: FloaterSettings): void => void whileBusy(previewFloaters(chosen)).then(setReport);
+  const preview = (chosen: FloaterSettings): void => void whileBusy(previewFloaters(workbench, chosen)).then(setReport);
   const change = (patch: Partial<FloaterSettings>, finished: boolean): void => {
     setSettings({ ...settings, ...patch });
     if (finished && floaters) preview({ ...settings, ...patch });
@@ -68,7 +68,7 @@ export function FloaterSection(): ReactNode {
     <Section title="Floaters">
       <div className="splat-buttons">
         {floaters ? (
-          <Button onClick={() => void endFloaterPreview()}>Cancel</Button>
+          <Button onClick={() => void endFloaterPreview(workbench)}>Cancel</Button>
         ) : (
           <Button aria-label="Preview floaters" disabled={disabled} onClick={() => preview(settings)}>
             Preview
@@ -80,7 +80,9 @@ export function FloaterSection(): ReactNode {
           aria-label="Remove floaters"
           disabled={disabled || found === 0}
           onClick={() =>
-            void whileBusy(removeFloaters(settings)).then((count) => setRemoved({ count, scene: currentScene() }))
+            void whileBusy(removeFloaters(workbench, settings)).then((count) =>
+              setRemoved({ count, scene: workbench.scene }),
+            )
           }
         >
           Remove
@@ -92,7 +94,7 @@ export function FloaterSection(): ReactNode {
             label="Show floaters"
             value={floatersShown}
             options={VIEWS}
-            onChange={(next) => splatSelectionStore.setState({ floatersShown: next })}
+            onChange={(next) => splatStore(workbench).setState({ floatersShown: next })}
           />
         </Row>
       )}

@@ -3,11 +3,11 @@ import { useStore } from 'zustand';
 import { clamp } from '../../geometry/maths/clamp.ts';
 import { SPLAT_PROPERTIES, type SplatHistogram, type SplatProperty } from '../../geometry/splats/splat-properties.ts';
 import { modeOf, splatToolStore } from '../../viewport/splat-tools/store.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
-import { commitDraft, showDraft, type Draft } from '../../workbench/splats/paint.ts';
+import { commitDraft, showDraft } from '../../workbench/splats/draft.ts';
 import { splatHistogram } from '../../workbench/splats/select.ts';
-import { splatSummaryStore } from '../../workbench/splats/summary.ts';
+import { splatStore, type DraftSelection } from '../../workbench/splats/store.ts';
 import { formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { Section } from '../widgets/section.tsx';
 import { Select } from '../widgets/select.tsx';
 
@@ -51,24 +51,25 @@ function Chart({ histogram: { property, edges, counts, selected } }: { histogram
     const { left, width } = currentTarget.getBoundingClientRect();
     return within(Math.floor((counts.length * (clientX - left)) / width));
   };
-  const draftOf = (bins: Span, { shiftKey, ctrlKey, metaKey }: Modifiers): Draft => {
+  const draftOf = (bins: Span, { shiftKey, ctrlKey, metaKey }: Modifiers): DraftSelection => {
     const [low, high] = [Math.min(...bins), Math.max(...bins)];
     // The outermost bins are open, so that rounding leaves no splat beyond them.
     const [min, max] = [low > 0 ? edges[low] : undefined, high < last ? edges[high + 1] : undefined];
     return {
       region: { shape: 'range', property, min, max },
-      mode: modeOf({ shift: shiftKey, mod: ctrlKey || metaKey }),
+      mode: modeOf(workbench, { shift: shiftKey, mod: ctrlKey || metaKey }),
     };
   };
   const drag = (bins: Span, event: PointerEvent): void => {
     setSpan(bins);
-    if (pressed.current) showDraft(draftOf(bins, event));
+    if (pressed.current) showDraft(workbench, draftOf(bins, event));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const [anchor, at] = span ?? [0, 0];
     const step = STEPS[event.key];
     if (step) setSpan([event.shiftKey ? anchor : within(at + step), within(at + step)]);
-    else if (event.key === 'Enter') void alertOnFailure(commitDraft(draftOf([anchor, at], event)));
+    else if (event.key === 'Enter')
+      void workbench.jobs.alertOnFailure(commitDraft(workbench, draftOf([anchor, at], event)));
     else return;
     event.preventDefault();
   };
@@ -94,18 +95,18 @@ function Chart({ histogram: { property, edges, counts, selected } }: { histogram
         onPointerDown={(event) => {
           if (event.button !== 0) return;
           event.currentTarget.setPointerCapture(event.pointerId);
-          splatToolStore.setState({ volumePending: false });
+          splatToolStore(workbench).setState({ volumePending: false });
           pressed.current = true;
           drag([binAt(event), binAt(event)], event);
         }}
         onPointerMove={(event) => drag([pressed.current && span ? span[0] : binAt(event), binAt(event)], event)}
         onPointerUp={(event) => {
-          if (pressed.current && span) void alertOnFailure(commitDraft(draftOf(span, event)));
+          if (pressed.current && span) void workbench.jobs.alertOnFailure(commitDraft(workbench, draftOf(span, event)));
           pressed.current = false;
         }}
         onPointerCancel={() => {
           pressed.current = false;
-          showDraft(undefined);
+          showDraft(workbench, undefined);
         }}
         onPointerLeave={() => setSpan(undefined)}
       >
@@ -123,13 +124,13 @@ function Chart({ histogram: { property, edges, counts, selected } }: { histogram
 }
 
 export function HistogramSection(): ReactNode {
-  const summary = useStore(splatSummaryStore);
+  const summary = useStore(splatStore(workbench), ({ summary }) => summary);
   const [property, setProperty] = useState<SplatProperty>('size');
   const [histogram, setHistogram] = useState<SplatHistogram>();
   useEffect(() => {
     let wanted = true;
     // It is asked for again with each new summary, also after a lost device.
-    splatHistogram(property).then(
+    splatHistogram(workbench, property).then(
       (counted) => wanted && setHistogram(counted),
       () => undefined,
     );

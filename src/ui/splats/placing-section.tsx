@@ -7,6 +7,7 @@ import { splatToolStore } from '../../viewport/splat-tools/store.ts';
 import { placeVolume } from '../../viewport/splat-tools/volume-tool.ts';
 import { formatNumber } from '../format.ts';
 import { isFactor, positionField, useRotationField } from '../inspector/number-fields.ts';
+import { workbench } from '../page-workbench.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Section } from '../widgets/section.tsx';
@@ -60,7 +61,7 @@ function Numbers({ kind, transform: { position, rotation, scale }, onChange }: N
     const change = field.onChange as (value: unknown, finished: boolean) => void;
     const onFieldChange = (value: unknown, finished: boolean): void => {
       change(value, false);
-      if (finished) releaseFrame();
+      if (finished) releaseFrame(workbench);
     };
     return { ...field, onChange: onFieldChange };
   };
@@ -75,9 +76,11 @@ function Numbers({ kind, transform: { position, rotation, scale }, onChange }: N
 
 /** The numbers of whatever has the gizmo. */
 export function PlacingSection(): ReactNode {
-  const { tool, volume, frame } = useStore(splatToolStore);
+  const { tool, volume, frame } = useStore(splatToolStore(workbench));
   if (volume && (tool === 'sphere' || tool === 'box'))
-    return <Numbers kind={tool} transform={volume} onChange={placeVolume} />;
+    return <Numbers kind={tool} transform={volume} onChange={() => placeVolume(workbench)} />;
   if (!frame || !(tool in MOVING_TOOLS)) return null;
-  return <Numbers kind="selection" transform={frame} onChange={(patch) => moveFrame({ ...frame, ...patch })} />;
+  return (
+    <Numbers kind="selection" transform={frame} onChange={(patch) => moveFrame(workbench, { ...frame, ...patch })} />
+  );
 }

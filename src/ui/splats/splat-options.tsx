@@ -2,16 +2,15 @@ import { Check, Crop } from 'lucide-react';
 import { useEffect, useLayoutEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { sessionStore } from '../../scene/session-store.ts';
-import { takePointer } from '../../viewport/pointer-tool.ts';
 import { BRUSH_PX, splatToolStore, type SplatTool } from '../../viewport/splat-tools/store.ts';
-import { chooseSplatTool, pointerToolFor } from '../../viewport/splat-tools/tools.ts';
+import { beginSplatTools, chooseSplatTool, pointerToolFor } from '../../viewport/splat-tools/tools.ts';
 import { currentVolume, placeVolume, takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import { takePointer } from '../../viewport/store.ts';
 import { cropSplats, setScale } from '../../workbench/splats/actions.ts';
-import { beginSplatEditing, splatSummaryStore } from '../../workbench/splats/summary.ts';
+import { splatStore } from '../../workbench/splats/store.ts';
 import { buttonFor } from '../commands.ts';
 import { formatCount, formatNumber } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { takeShortcuts } from '../shortcuts.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
@@ -37,7 +36,7 @@ const HANDLES = [
 ] as const;
 const LEVEL_PROMPTS = ['Click a point on the ground', 'Click a second, well apart', 'Click a third, off their line'];
 
-const { setState } = splatToolStore;
+const { setState } = splatToolStore(workbench);
 
 function Slider(props: {
   label: string;
@@ -56,15 +55,15 @@ function Slider(props: {
 }
 
 function VolumeOptions(): ReactNode {
-  const { tool, volumeGizmo } = useStore(splatToolStore);
+  const { tool, volumeGizmo } = useStore(splatToolStore(workbench));
   const select = (): void => {
-    placeVolume();
-    takeUpVolume();
+    placeVolume(workbench);
+    takeUpVolume(workbench);
   };
   const crop = (): void => {
-    const volume = currentVolume();
-    chooseSplatTool('rectangle');
-    if (volume) void alertOnFailure(cropSplats(volume));
+    const volume = currentVolume(workbench);
+    chooseSplatTool(workbench, 'rectangle');
+    if (volume) void workbench.jobs.alertOnFailure(cropSplats(workbench, volume));
   };
   const handles = HANDLES.filter(({ value }) => tool === 'box' || value !== 'rotate');
   return (
@@ -88,7 +87,7 @@ function VolumeOptions(): ReactNode {
 
 /** The box takes the focus at the second click, before its point is known, so that no digit runs as a shortcut. */
 function RulerOptions(): ReactNode {
-  const { points, picks } = useStore(splatToolStore);
+  const { points, picks } = useStore(splatToolStore(workbench));
   const unit = useScene(({ scene }) => scene.unit);
   const [text, setText] = useState('');
   const box = useRef<HTMLInputElement>(null);
@@ -106,13 +105,13 @@ function RulerOptions(): ReactNode {
   }
   const apply = async (): Promise<void> => {
     await Promise.all(picks);
-    const ends = splatToolStore.getState().points;
+    const ends = splatToolStore(workbench).getState().points;
     if (ends.length < 2) return;
-    await setScale(ends, Number(text));
-    chooseSplatTool('rectangle');
+    await setScale(workbench, ends, Number(text));
+    chooseSplatTool(workbench, 'rectangle');
   };
   return (
-    <form className="splat-ruler" action={() => void alertOnFailure(apply())}>
+    <form className="splat-ruler" action={() => void workbench.jobs.alertOnFailure(apply())}>
       <span className="hint">
         {points.length < 2 ? prompt : `Now ${formatNumber(vec3.distance(points[0], points[1]))} apart`}. True distance:
       </span>
@@ -135,7 +134,7 @@ function RulerOptions(): ReactNode {
 }
 
 function ToolOptions(): ReactNode {
-  const { tool, surface, brushPx, tolerance, points, frame } = useStore(splatToolStore);
+  const { tool, surface, brushPx, tolerance, points, frame } = useStore(splatToolStore(workbench));
   if (tool === 'sphere' || tool === 'box') return <VolumeOptions />;
   if (tool === 'ruler') return <RulerOptions />;
   if (tool === 'level')
@@ -171,7 +170,7 @@ function ToolOptions(): ReactNode {
 }
 
 function ToolButtons({ tools }: { tools: Partial<Record<SplatTool, IconCommand>> }): ReactNode {
-  const current = useStore(splatToolStore, ({ tool }) => tool);
+  const current = useStore(splatToolStore(workbench), ({ tool }) => tool);
   return Object.entries(tools).map(([tool, command]) => (
     <IconButton key={tool} {...buttonFor(command)} icon={command.icon} aria-pressed={tool === current} />
   ));
@@ -184,22 +183,22 @@ function useLeavingWithoutSplats(): void {
     scene.nodes.every(({ asset, visible }) => !visible || assets[asset]?.splats === 0),
   );
   useEffect(() => {
-    if (hasNone) sessionStore.setState({ tool: 'move' });
+    if (hasNone) workbench.session.setState({ tool: 'move' });
   }, [hasNone]);
 }
 
 /** The strip over the viewport. Splats are being edited for as long as it is there. */
 export default function SplatOptions(): ReactNode {
-  const { tool, mode } = useStore(splatToolStore);
-  const selected = useStore(splatSummaryStore, (summary) => summary.selected);
+  const { tool, mode } = useStore(splatToolStore(workbench));
+  const selected = useStore(splatStore(workbench), ({ summary }) => summary.selected);
   useLeavingWithoutSplats();
-  useEffect(beginSplatEditing, []);
+  useEffect(() => beginSplatTools(workbench), []);
   useEffect(() => takeShortcuts(SPLAT_COMMANDS), []);
-  useEffect(() => takePointer(pointerToolFor(tool)), [tool]);
+  useEffect(() => takePointer(workbench, pointerToolFor(workbench, tool)), [tool]);
   useEffect(
     () => () => {
-      const left = splatToolStore.getState().tool;
-      chooseSplatTool(left === 'lasso' || left === 'brush' ? left : 'rectangle');
+      const left = splatToolStore(workbench).getState().tool;
+      chooseSplatTool(workbench, left === 'lasso' || left === 'brush' ? left : 'rectangle');
     },
     [],
   );

@@ -3,12 +3,11 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { splatToolStore } from '../../viewport/splat-tools/store.ts';
 import { chooseSplatTool } from '../../viewport/splat-tools/tools.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { mergeSplats, restoreSplats } from '../../workbench/splats/actions.ts';
-import { splatSelectionStore } from '../../workbench/splats/selection.ts';
-import { splatSummaryStore } from '../../workbench/splats/summary.ts';
+import { splatStore } from '../../workbench/splats/store.ts';
 import type { Command } from '../command.ts';
 import { formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import { Button } from '../widgets/button.tsx';
 import { Row, Section } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
@@ -28,13 +27,13 @@ const SCOPES = [
 const RESTORE: Command = {
   label: 'Restore deleted and cropped splats',
   shortcuts: [],
-  run: () => alertOnFailure(restoreSplats()),
+  run: () => workbench.jobs.alertOnFailure(restoreSplats(workbench)),
 };
 const MERGE: Command = {
   label: 'Merge the objects into one',
   icon: Combine,
   shortcuts: [],
-  run: () => alertOnFailure(mergeSplats()),
+  run: () => workbench.jobs.alertOnFailure(mergeSplats(workbench)),
 };
 
 function Action(props: { command: Command; text: string; disabled?: boolean; variant?: 'ghost' }): ReactNode {
@@ -61,9 +60,12 @@ function Count({ name, count, children }: { name: string; count: number; childre
 }
 
 function SelectionSection(): ReactNode {
-  const { splats, selected, deleted, hidden, locked, objects } = useStore(splatSummaryStore);
-  const scope = useStore(splatSelectionStore, (state) => state.scope);
-  const pending = useStore(splatToolStore, (state) => state.volumePending);
+  const { splats, selected, deleted, hidden, locked, objects } = useStore(
+    splatStore(workbench),
+    ({ summary }) => summary,
+  );
+  const scope = useStore(splatStore(workbench), (state) => state.scope);
+  const pending = useStore(splatToolStore(workbench), (state) => state.volumePending);
   const none = selected === 0 && !pending;
   return (
     <Section title="Selection">
@@ -72,7 +74,7 @@ function SelectionSection(): ReactNode {
           label="Objects to edit"
           value={scope}
           options={SCOPES}
-          onChange={(next) => splatSelectionStore.setState({ scope: next })}
+          onChange={(next) => splatStore(workbench).setState({ scope: next })}
         />
       </Row>
       <dl className="facts splat-counts" aria-label="Counts of splats">
@@ -111,14 +113,14 @@ function SelectionSection(): ReactNode {
 }
 
 function AlignSection(): ReactNode {
-  const tool = useStore(splatToolStore, (state) => state.tool);
+  const tool = useStore(splatToolStore(workbench), (state) => state.tool);
   return (
     <Section title="Ground and size">
       <div className="splat-buttons">
-        <Button icon={Mountain} aria-pressed={tool === 'level'} onClick={() => chooseSplatTool('level')}>
+        <Button icon={Mountain} aria-pressed={tool === 'level'} onClick={() => chooseSplatTool(workbench, 'level')}>
           Level
         </Button>
-        <Button icon={Ruler} aria-pressed={tool === 'ruler'} onClick={() => chooseSplatTool('ruler')}>
+        <Button icon={Ruler} aria-pressed={tool === 'ruler'} onClick={() => chooseSplatTool(workbench, 'ruler')}>
           Set scale
         </Button>
       </div>

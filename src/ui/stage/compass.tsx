@@ -3,6 +3,7 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import { worldFromPose } from '../../scene/view-camera.ts';
 import { STANDARD_VIEWS, type StandardView } from '../../scene/view-pose.ts';
 import { lookFrom } from '../../workbench/editing/saved-views.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSession } from '../stores.ts';
 
 const ARM_PX = 28;
@@ -36,7 +37,7 @@ export function Compass(): ReactNode {
           aria-label={`Look from ${name}`}
           title={`Look from ${name}`}
           style={{ '--axis': color, translate: `${x}px ${y}px`, zIndex: Math.round(ARM_PX - z) } as CSSProperties}
-          onClick={() => lookFrom(view)}
+          onClick={() => lookFrom(workbench, view)}
         >
           {positive && axis.toUpperCase()}
         </button>

@@ -1,11 +1,11 @@
 import { Flower, FolderOpen, Gem, Shell, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SAMPLES, type Sample } from '../../ops/samples/samples.ts';
-import { runJob } from '../../workbench/jobs.ts';
 import { COMMANDS } from '../commands.ts';
 import { chooseFiles } from '../files/file-input.tsx';
 import { LastState } from '../files/last-state.tsx';
 import { openWhenReady } from '../files/open-when-ready.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Logo } from '../widgets/logo.tsx';
@@ -21,7 +21,7 @@ function SampleCard({ sample }: { sample: Sample }): ReactNode {
   const Icon = SAMPLE_ICONS[sample.id];
   const open = (): void =>
     openWhenReady(
-      runJob(`Generating ${sample.title}`, async ({ signal }) => {
+      workbench.jobs.run(`Generating ${sample.title}`, async ({ signal }) => {
         const files = await sample.create();
         signal.throwIfAborted();
         return files;

@@ -1,8 +1,6 @@
 import type { ReactNode } from 'react';
-import { useStore } from 'zustand';
-import { HEAT_RAMP } from '../../geometry/pictures/heat-ramp.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
-import { bvhStore } from '../../workbench/rays/bvh-store.ts';
+import { HEAT_RAMP } from '../../geometry/pictures/heat-ramp.ts';
 import { formatCompact } from '../format.ts';
 import { useSession } from '../stores.ts';
 
@@ -33,7 +31,7 @@ function Legend({ caption, hotEnd }: { caption: string; hotEnd: string }): React
 export function HeatLegend(): ReactNode {
   const plane = useSession((session) => session.heatMap);
   const largest = useSession((session) => session.frame?.heatMapMax ?? 0);
-  const rays = useStore(bvhStore, ({ costMap, rayCosts }) => (costMap ? rayCosts : undefined));
+  const rays = useSession(({ bvhView, rayCosts }) => (bvhView.costMap ? rayCosts : undefined));
   if (rays) {
     const caption = `Nodes and elements tested per ray: ${rays.mean.toFixed(1)} on average`;
     return <Legend caption={caption} hotEnd={formatCompact(rays.largest)} />;

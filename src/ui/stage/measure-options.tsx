@@ -1,8 +1,8 @@
 import { useEffect, useLayoutEffect, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { sessionStore } from '../../scene/session-store.ts';
-import { MeasureTool, measuringStore } from '../../viewport/measure-tool.ts';
-import { takePointer } from '../../viewport/pointer-tool.ts';
+import { MeasureTool } from '../../viewport/measure-tool.ts';
+import { takePointer, viewportStore } from '../../viewport/store.ts';
+import { workbench } from '../page-workbench.ts';
 import { Segmented } from '../widgets/segmented.tsx';
 import { useEscape } from './use-escape.ts';
 
@@ -16,20 +16,20 @@ const PROMPTS = {
   angle: ['Click the end of one arm', 'Click the corner', 'Click the end of the other arm'],
 };
 
-const startAgain = (): void => measuringStore.setState({ hits: [] });
+const startAgain = (): void => viewportStore(workbench).setState({ hits: [] });
 
 export default function MeasureOptions(): ReactNode {
-  const { kind, hits } = useStore(measuringStore);
-  useLayoutEffect(() => takePointer(new MeasureTool()), []);
+  const { kind, hits } = useStore(viewportStore(workbench));
+  useLayoutEffect(() => takePointer(workbench, new MeasureTool(workbench)), []);
   useEffect(() => startAgain, []);
-  useEscape(() => (hits.length > 0 ? startAgain() : sessionStore.setState({ tool: 'move' })));
+  useEscape(() => (hits.length > 0 ? startAgain() : workbench.session.setState({ tool: 'move' })));
   return (
     <>
       <Segmented
         label="Kind"
         value={kind}
         options={KINDS}
-        onChange={(next) => measuringStore.setState({ kind: next, hits: [] })}
+        onChange={(next) => viewportStore(workbench).setState({ kind: next, hits: [] })}
       />
       <span className="hint" aria-live="polite">
         {PROMPTS[kind][hits.length]}

@@ -3,8 +3,9 @@ import { useStore } from 'zustand';
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
 import { LIMITS } from '../../scene/document.ts';
-import { shownStore } from '../../viewport/presenter.ts';
 import { project, type Point } from '../../viewport/screen.ts';
+import { viewportStore } from '../../viewport/store.ts';
+import { workbench } from '../page-workbench.ts';
 import { dropDraft, finishDraft, useNoteDraft, writeDraft } from './note-draft.ts';
 import './pins.css';
 
@@ -33,7 +34,7 @@ function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
 /** The box of the note that is being written. The note is finished when the box loses the focus. */
 export function NewNoteCard(): ReactNode {
   const draft = useNoteDraft((state) => state.draft);
-  const camera = useStore(shownStore, (shown) => draft && shown.camera);
+  const camera = useStore(viewportStore(workbench), (shown) => draft && shown.camera);
   const box = useRef<HTMLTextAreaElement>(null);
   const [isOpen, click] = [draft !== undefined, draft?.click];
   useLayoutEffect(() => {

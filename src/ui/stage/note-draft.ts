@@ -1,22 +1,20 @@
 /** The note that is being written. Its box opens before its place is known, so that no key is lost or runs as a shortcut. */
 import { create } from 'zustand';
+import type { SurfacePoint } from '../../runtime/rays/picker.ts';
 import { findItem } from '../../scene/items.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
 import type { Pointer } from '../../viewport/pointer-tool.ts';
 import type { Point } from '../../viewport/screen.ts';
 import { addNote } from '../../workbench/editing/annotations.ts';
-import { select } from '../../workbench/editing/select.ts';
-import { trackWork } from '../../workbench/idle.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
-import { pick, type Pick } from '../../workbench/rays/pick.ts';
+import { pick } from '../../workbench/rays/pick.ts';
+import { select } from '../../workbench/selection.ts';
+import { workbench } from '../page-workbench.ts';
 
 interface NoteDraft {
   readonly text: string;
   /** The click that places it. Without one, it waits for a click on a surface. */
-  readonly click?: { readonly at: Point; readonly picked: Promise<Pick | undefined> };
+  readonly click?: { readonly at: Point; readonly picked: Promise<SurfacePoint | undefined> };
   /** What that click has met. */
-  readonly hit?: Pick;
+  readonly hit?: SurfacePoint;
 }
 
 interface DraftState {
@@ -35,7 +33,7 @@ export const dropDraft = (): void => setState({ draft: undefined, expectsText: f
 
 export async function placeDraft({ at, inFrame }: Pointer): Promise<void> {
   finishDraft();
-  const click = { at, picked: alertOnFailure(pick(...inFrame)) };
+  const click = { at, picked: workbench.jobs.alertOnFailure(pick(workbench, ...inFrame)) };
   setState(({ draft }) => ({ draft: { text: draft?.text ?? '', click }, expectsText: true }));
   const hit = await click.picked;
   const { draft } = getState();
@@ -43,11 +41,14 @@ export async function placeDraft({ at, inFrame }: Pointer): Promise<void> {
   setState({ draft: hit ? { ...draft, hit } : draft.text ? { text: draft.text } : undefined });
 }
 
-async function save(text: string, picked: Promise<Pick | undefined>): Promise<void> {
+async function save(text: string, picked: Promise<SurfacePoint | undefined>): Promise<void> {
   const hit = await picked;
-  if (hit) return select([addNote(findItem(currentScene(), hit.node) ? hit : { point: hit.point }, text)]);
+  if (hit)
+    return select(workbench, [
+      addNote(workbench, findItem(workbench.scene, hit.node) ? hit : { point: hit.point }, text),
+    ]);
   // The click missed, so the text comes back to wait for another.
-  sessionStore.setState({ tool: 'note' });
+  workbench.session.setState({ tool: 'note' });
   writeDraft([text, getState().draft?.text].filter(Boolean).join('\n'));
 }
 
@@ -58,5 +59,5 @@ export function finishDraft(): void {
   if (!text) return setState({ draft: undefined });
   if (!draft?.click) return;
   dropDraft();
-  void alertOnFailure(trackWork(save(text, draft.click.picked)));
+  void workbench.jobs.alertOnFailure(workbench.jobs.track(save(text, draft.click.picked)));
 }

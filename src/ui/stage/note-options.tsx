@@ -1,8 +1,8 @@
 import { useLayoutEffect, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
-import { sessionStore } from '../../scene/session-store.ts';
-import { takePointer } from '../../viewport/pointer-tool.ts';
+import { takePointer } from '../../viewport/store.ts';
 import { isFreeKey } from '../free-key.ts';
+import { workbench } from '../page-workbench.ts';
 import { dropDraft, finishDraft, placeDraft, useNoteDraft } from './note-draft.ts';
 import { useEscape } from './use-escape.ts';
 
@@ -23,7 +23,10 @@ function keepFocusInDraft(event: TouchEvent): void {
 
 /** It is not loaded on demand, since the click and the text may follow the choice of the tool at once. */
 export function NoteOptions(): ReactNode {
-  useLayoutEffect(() => takePointer({ cursor: 'crosshair', click: (pointer) => void placeDraft(pointer) }), []);
+  useLayoutEffect(
+    () => takePointer(workbench, { cursor: 'crosshair', click: (pointer) => void placeDraft(pointer) }),
+    [],
+  );
   useLayoutEffect(() => {
     useNoteDraft.setState({ expectsText: true });
     const listening = new AbortController();
@@ -35,6 +38,6 @@ export function NoteOptions(): ReactNode {
       dropDraft();
     };
   }, []);
-  useEscape(() => sessionStore.setState({ tool: 'move' }));
+  useEscape(() => workbench.session.setState({ tool: 'move' }));
   return <span className="hint">Click a surface to pin a note to it</span>;
 }

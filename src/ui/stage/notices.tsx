@@ -1,7 +1,8 @@
 import { CircleAlert, Ruler, TriangleAlert, X, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { dismissNotice } from '../../scene/notices.ts';
+import { dismissOffers } from '../../workbench/offers.ts';
 import { attempt } from '../attempt.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import './notices.css';
@@ -9,23 +10,28 @@ import './notices.css';
 const ICONS: Record<NoticeProps['kind'], LucideIcon> = { error: CircleAlert, warning: TriangleAlert, offer: Ruler };
 
 interface NoticeProps {
-  readonly id: number;
+  readonly onDismiss: () => void;
   readonly kind: 'error' | 'warning' | 'offer';
   readonly message: string;
   readonly children?: ReactNode;
 }
 
 /** It stays until dismissed: nobody should have to read an error against the clock. */
-function Notice({ id, kind, message, children }: NoticeProps): ReactNode {
+function Notice({ kind, message, children, onDismiss }: NoticeProps): ReactNode {
   const Icon = ICONS[kind];
   return (
     <div className="popup notice" data-kind={kind} role={kind === 'error' ? 'alert' : 'status'}>
       <Icon aria-hidden />
       <p>{message}</p>
       {children}
-      <Button variant="ghost" icon={X} aria-label="Dismiss" data-square onClick={() => dismissNotice(id)} />
+      <Button variant="ghost" icon={X} aria-label="Dismiss" data-square onClick={onDismiss} />
     </div>
   );
+}
+
+function dismissAll(): void {
+  workbench.jobs.dismissAlerts(() => true);
+  dismissOffers(workbench, () => true);
 }
 
 export function Notices(): ReactNode {
@@ -36,15 +42,25 @@ export function Notices(): ReactNode {
   return (
     <div className="notices">
       {all.length > 2 && (
-        <button className="popup dismiss-all" onClick={() => all.forEach(({ id }) => dismissNotice(id))}>
+        <button className="popup dismiss-all" onClick={dismissAll}>
           Clear all {all.length}
         </button>
       )}
       {alerts.toReversed().map(({ id, severity, message }) => (
-        <Notice key={id} id={id} kind={severity} message={message} />
+        <Notice
+          key={id}
+          onDismiss={() => workbench.jobs.dismissAlerts((alert) => alert.id === id)}
+          kind={severity}
+          message={message}
+        />
       ))}
       {offers.map(({ id, message, action, accept }) => (
-        <Notice key={id} id={id} kind="offer" message={message}>
+        <Notice
+          key={id}
+          onDismiss={() => dismissOffers(workbench, (offer) => offer.id === id)}
+          kind="offer"
+          message={message}
+        >
           <Button onClick={() => attempt(accept)}>{action}</Button>
         </Notice>
       ))}

@@ -4,11 +4,11 @@ import * as vec3 from '../../geometry/maths/vec3.ts';
 import { anchorInWorld, anchorIsShown } from '../../scene/anchors.ts';
 import type { Scene } from '../../scene/document.ts';
 import type { ItemId } from '../../scene/items.ts';
-import { pointerToolStore } from '../../viewport/pointer-tool.ts';
-import { shownStore } from '../../viewport/presenter.ts';
 import { project, seenAt, type Point } from '../../viewport/screen.ts';
-import { select, toggleSelected } from '../../workbench/editing/select.ts';
+import { viewportStore } from '../../viewport/store.ts';
+import { select, toggleSelected } from '../../workbench/selection.ts';
 import { formatMeasurement, LIGHT_ICONS } from '../item-looks.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import { cardStyle } from './note-card.tsx';
 import { useNoteDraft } from './note-draft.ts';
@@ -52,19 +52,19 @@ const placed = ([x, y]: Point): CSSProperties => ({ left: x, top: y });
 
 /** The buttons that stand for notes, measurements and lights in the picture, and the text of the selected note. */
 export default function Pins(): ReactNode {
-  const camera = useStore(shownStore, (shown) => shown.camera);
+  const camera = useStore(viewportStore(workbench), (shown) => shown.camera);
   const scene = useScene((state) => state.scene);
-  const chosen = useSession((session) => session.chosen);
+  const selection = useSession((session) => session.selection);
   const viewOnly = useSession((session) => session.viewOnly);
   const draft = useNoteDraft((state) => state.draft);
   const shown = useSession(({ overlays }) => overlays.annotations);
-  const passive = useStore(pointerToolStore, ({ tools }) => tools.length > 0);
+  const passive = useStore(viewportStore(workbench), ({ tools }) => tools.length > 0);
   if (!camera) return null;
   const pins = pinsOf(scene, !viewOnly).flatMap((pin) => {
     const at = seenAt(camera, pin.point);
-    return at && (shown || chosen.includes(pin.id)) ? { ...pin, at } : [];
+    return at && (shown || selection.includes(pin.id)) ? { ...pin, at } : [];
   });
-  const open = chosen.length === 1 ? pins.find(({ id, text }) => id === chosen[0] && text) : undefined;
+  const open = selection.length === 1 ? pins.find(({ id, text }) => id === selection[0] && text) : undefined;
   return (
     <>
       <div className="pins" data-passive={passive || undefined}>
@@ -75,8 +75,10 @@ export default function Pins(): ReactNode {
             data-kind={kind}
             style={placed(at)}
             aria-label={label}
-            aria-pressed={chosen.includes(id)}
-            onClick={({ shiftKey }) => (shiftKey || chosen.includes(id) ? toggleSelected(id) : select([id]))}
+            aria-pressed={selection.includes(id)}
+            onClick={({ shiftKey }) =>
+              shiftKey || selection.includes(id) ? toggleSelected(workbench, id) : select(workbench, [id])
+            }
           >
             {face}
           </button>

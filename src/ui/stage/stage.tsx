@@ -1,16 +1,13 @@
 import { lazy, useLayoutEffect, type ReactNode } from 'react';
-import { useStore } from 'zustand';
-import { sessionStore } from '../../scene/session-store.ts';
 import { mountViewport } from '../../viewport/mount.ts';
 import type { Pointer } from '../../viewport/pointer-tool.ts';
-import { fitStore } from '../../workbench/fit/store.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { pick } from '../../workbench/rays/pick.ts';
-import { select } from '../../workbench/editing/select.ts';
+import { select } from '../../workbench/selection.ts';
 import { ComparisonLegend, WipeDivider } from '../health/comparison-overlay.tsx';
 import { PagePopups } from '../menus/page-popups.tsx';
 import { ViewsMenu } from '../menus/views-menu.tsx';
 import { usePage } from '../page-store.ts';
+import { workbench } from '../page-workbench.ts';
 import { useSceneIsEmpty, useSession } from '../stores.ts';
 import { token, useTheme } from '../theme/theme.ts';
 import { TimelineSlot } from '../timeline/timeline-slot.tsx';
@@ -29,16 +26,18 @@ const Pins = lazy(() => import('./pins.tsx'));
 
 /** A right click first selects what it is on, unless that is selected already. */
 async function openMenu(canvas: HTMLCanvasElement, { at, inFrame }: Pointer): Promise<void> {
-  const hit = await pick(...inFrame);
-  const { selection, viewOnly } = sessionStore.getState();
-  if (!hit || viewOnly) select([]);
-  else if (!selection.includes(hit.node)) select([hit.node]);
+  const hit = await pick(workbench, ...inFrame);
+  const { selectedNodes, viewOnly } = workbench.session.getState();
+  if (!hit || viewOnly) select(workbench, []);
+  else if (!selectedNodes.includes(hit.node)) select(workbench, [hit.node]);
   const { x, y } = canvas.getBoundingClientRect();
   usePage.setState({ menuAt: { x: x + at[0], y: y + at[1] } });
 }
 
 const mount = (canvas: HTMLCanvasElement | null): (() => void) | undefined =>
-  canvas ? mountViewport(canvas, (pointer) => void alertOnFailure(openMenu(canvas, pointer))) : undefined;
+  canvas
+    ? mountViewport(workbench, canvas, (pointer) => void workbench.jobs.alertOnFailure(openMenu(canvas, pointer)))
+    : undefined;
 
 /** The engine clears to the colour of the page around it. */
 function useThemeAsBackground(): void {
@@ -46,7 +45,7 @@ function useThemeAsBackground(): void {
   useLayoutEffect(() => {
     const hex = token('--surface-sunken');
     const channel = (first: number): number => parseInt(hex.slice(first, first + 2), 16) / 255;
-    sessionStore.setState({ background: [channel(1), channel(3), channel(5)] });
+    workbench.session.setState({ background: [channel(1), channel(3), channel(5)] });
   }, [theme]);
 }
 
@@ -55,7 +54,7 @@ export function Stage(): ReactNode {
   const empty = useSceneIsEmpty();
   const viewOnly = useSession((session) => session.viewOnly);
   const showsPoses = useSession(({ foundSoFar }) => foundSoFar !== undefined);
-  const showsPhoto = useStore(fitStore, ({ photo }) => photo !== undefined);
+  const showsPhoto = useSession(({ photo }) => photo !== undefined);
   useThemeAsBackground();
   return (
     <>

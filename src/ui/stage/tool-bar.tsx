@@ -1,9 +1,7 @@
 import { Toolbar } from '@base-ui/react/toolbar';
 import { Focus, Magnet } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useStore } from 'zustand';
 import { useShallow } from 'zustand/shallow';
-import { snappingStore } from '../../scene/snapping.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { useSession } from '../stores.ts';
 import { IconButton } from '../widgets/button.tsx';
@@ -15,8 +13,8 @@ export function ToolBar(): ReactNode {
   const offered = useSession(
     useShallow((session) => TOOL_NAMES.filter((tool) => TOOLS[tool].offered?.(session) ?? true)),
   );
-  const hasSelection = useSession((session) => session.chosen.length > 0);
-  const snapping = useStore(snappingStore, ({ on }) => on);
+  const hasSelection = useSession((session) => session.selection.length > 0);
+  const snapping = useSession(({ snapping }) => snapping.on);
   const frameTip = hasSelection ? 'Frame the selection' : COMMANDS.frameAll.label;
   const { label, Options } = TOOLS[current];
   return (

@@ -10,7 +10,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { lazy, type ComponentType } from 'react';
-import type { SessionState, Tool } from '../../scene/session-store.ts';
+import type { SessionState, Tool } from '../../workbench/session.ts';
 import { NoteOptions } from './note-options.tsx';
 import { SnapOptions } from './snap-options.tsx';
 

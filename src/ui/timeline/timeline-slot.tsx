@@ -1,5 +1,5 @@
 import { lazy, type ReactNode } from 'react';
-import { animatedNodes } from '../../scene/clips.ts';
+import { animatedNodes } from '../../runtime/clips.ts';
 import { useScene, useSession } from '../stores.ts';
 import { OnDemand } from '../widgets/on-demand.tsx';
 

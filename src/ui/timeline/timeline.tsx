@@ -1,9 +1,9 @@
 import { Pause, Play, Repeat, Square } from 'lucide-react';
 import type { CSSProperties, KeyboardEvent, ReactNode } from 'react';
-import { animatedNodes, clipOf, sceneSeconds } from '../../scene/clips.ts';
-import { sessionStore } from '../../scene/session-store.ts';
+import { animatedNodes, clipOf, sceneSeconds } from '../../runtime/clips.ts';
 import { setClip, setLoop, setTime, stepFrames, togglePlaying } from '../../workbench/view/timeline.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { Select } from '../widgets/select.tsx';
@@ -19,8 +19,8 @@ const FRAMES_BY_KEY: Readonly<Record<string, number>> = {
 };
 
 function onScrubberKey(event: KeyboardEvent): void {
-  if (event.key === ' ') togglePlaying();
-  else if (event.key in FRAMES_BY_KEY) stepFrames(FRAMES_BY_KEY[event.key]);
+  if (event.key === ' ') togglePlaying(workbench);
+  else if (event.key in FRAMES_BY_KEY) stepFrames(workbench, FRAMES_BY_KEY[event.key]);
   else return;
   event.preventDefault();
 }
@@ -41,7 +41,7 @@ function Scrubber({ wholeSeconds }: { readonly wholeSeconds: number }): ReactNod
         step="any"
         value={at}
         style={{ '--played': `${(100 * at) / (wholeSeconds || 1)}%` } as CSSProperties}
-        onChange={({ target }) => setTime(target.valueAsNumber)}
+        onChange={({ target }) => setTime(workbench, target.valueAsNumber)}
         onKeyDown={onScrubberKey}
       />
       <span className="timeline-clock" aria-hidden>
@@ -55,18 +55,18 @@ function Scrubber({ wholeSeconds }: { readonly wholeSeconds: number }): ReactNod
 export function Timeline(): ReactNode {
   const scene = useScene((state) => state.scene);
   const assets = useSession((session) => session.assets);
-  const selection = useSession((session) => session.selection);
+  const selectedNodes = useSession((session) => session.selectedNodes);
   const playing = useSession((session) => session.playing);
   const loop = useSession(({ timeline }) => timeline?.loop ?? true);
   const atRest = useSession(({ timeline }) => timeline?.seconds === undefined);
   const nodes = animatedNodes(scene, { assets });
-  const node = nodes.findLast(({ id }) => selection.includes(id)) ?? nodes.at(0);
+  const node = nodes.findLast(({ id }) => selectedNodes.includes(id)) ?? nodes.at(0);
   if (!node) return null;
   const wholeSeconds = sceneSeconds(scene, { assets });
   const clips = (assets[node.asset].clips ?? []).map(({ name }, i) => ({ value: String(i), text: name }));
   const choose = (value: string): void => {
-    setClip(node.id, value === 'none' ? value : Number(value));
-    if (sessionStore.getState().timeline?.seconds === undefined) setTime(0);
+    setClip(workbench, node.id, value === 'none' ? value : Number(value));
+    if (workbench.session.getState().timeline?.seconds === undefined) setTime(workbench, 0);
   };
   return (
     <div className="timeline" role="group" aria-label="Timeline">
@@ -78,7 +78,7 @@ export function Timeline(): ReactNode {
         disabled={wholeSeconds === 0}
       />
       <IconButton {...buttonFor(COMMANDS.rest)} icon={Square} side="top" disabled={atRest} />
-      <IconButton icon={Repeat} label="Loop" side="top" aria-pressed={loop} onClick={() => setLoop(!loop)} />
+      <IconButton icon={Repeat} label="Loop" side="top" aria-pressed={loop} onClick={() => setLoop(workbench, !loop)} />
       <Scrubber wholeSeconds={wholeSeconds} />
       {nodes.length > 1 && <span className="timeline-object hint">{node.name}</span>}
       <Select

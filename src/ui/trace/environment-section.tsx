@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { setEnvironment } from '../../workbench/view/environment.ts';
 import { chooseFiles } from '../files/file-input.tsx';
 import { sliderField } from '../inspector/number-fields.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
@@ -27,7 +28,7 @@ export default function EnvironmentSection(): ReactNode {
     max: number,
     step: number,
   ): Field =>
-    sliderField(label, environment[name], (value, options) => setEnvironment({ [name]: value }, options), {
+    sliderField(label, environment[name], (value, options) => setEnvironment(workbench, { [name]: value }, options), {
       min: Math.min(min, environment[name]),
       max: Math.max(max, environment[name]),
       step,
@@ -39,10 +40,12 @@ export default function EnvironmentSection(): ReactNode {
       kind: 'switch',
       label: 'Backdrop',
       value: environment.backdrop,
-      onChange: (backdrop) => setEnvironment({ backdrop }),
+      onChange: (backdrop) => setEnvironment(workbench, { backdrop }),
     },
   ];
-  const remove = <IconButton icon={Trash2} label="Remove the environment" onClick={() => setEnvironment(null)} />;
+  const remove = (
+    <IconButton icon={Trash2} label="Remove the environment" onClick={() => setEnvironment(workbench, null)} />
+  );
   return (
     <Section title="Environment" action={remove}>
       <Facts facts={[['Panorama', environment.name]]} />

@@ -1,11 +1,10 @@
 import type { ReactNode } from 'react';
 import { createStore, useStore } from 'zustand';
 import { MAX_PICTURE_SIDE_PX } from '../../geometry/pictures/raster-image.ts';
-import { viewportAspect } from '../../workbench/view/frames.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
+import { traceSettingsOf } from '../../runtime/trace-request.ts';
 import { makeStill } from '../../workbench/view/still.ts';
-import { traceSettingsOf } from '../../workbench/view/trace.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
@@ -27,7 +26,7 @@ interface Choices {
 const choices = createStore<Choices>(() => ({ longSide: 1920, transparent: false }));
 
 function viewportShaped(longSide: number): [number, number] {
-  const aspect = viewportAspect();
+  const aspect = workbench.runtime.screen.aspect;
   const side = (share: number): number => Math.max(1, Math.round(longSide * Math.min(1, share)));
   return [side(aspect), side(1 / aspect)];
 }
@@ -57,7 +56,8 @@ export default function StillPanel(): ReactNode {
       onChange: (on) => choices.setState({ transparent: on }),
     },
   ];
-  const save = (): void => void alertOnFailure(makeStill({ width, height, traced, transparent }).then(saveToDisk));
+  const save = (): void =>
+    void workbench.jobs.alertOnFailure(makeStill(workbench, { width, height, traced, transparent }).then(saveToDisk));
   return (
     <>
       <Row label="Longer side">

@@ -1,10 +1,9 @@
 import { Aperture, Camera, Clapperboard, SlidersHorizontal, type LucideIcon } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
-import { useStore } from 'zustand';
-import { traceSettingsOf, traceStore } from '../../workbench/view/trace.ts';
+import { traceSettingsOf } from '../../runtime/trace-request.ts';
 import { COMMANDS } from '../commands.ts';
 import { formatCount } from '../format.ts';
-import { useScene } from '../stores.ts';
+import { useScene, useSession } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
 import { Popover } from '../widgets/popover.tsx';
@@ -16,7 +15,7 @@ const StillPanel = lazy(() => import('./still-panel.tsx'));
 const VideoPanel = lazy(() => import('../cameras/video-panel.tsx'));
 
 function SampleCount(): ReactNode {
-  const { state, samples } = useStore(traceStore);
+  const { state, samples } = useSession((session) => session.trace);
   const wanted = useScene(({ scene }) => traceSettingsOf(scene).samples);
   const counted = `${formatCount(Math.floor(samples))}${state === 'done' ? '' : ` of ${formatCount(wanted)}`}`;
   const texts = { off: 'Paused', preparing: 'Preparing…', failed: 'Cannot trace' } as Record<string, string>;

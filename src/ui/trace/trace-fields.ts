@@ -1,5 +1,6 @@
 import { setTraceSettings } from '../../workbench/view/trace.ts';
 import { formatCount } from '../format.ts';
+import { workbench } from '../page-workbench.ts';
 import type { Field } from '../widgets/field-binding.ts';
 
 const USUAL_COUNTS = [1, 4, 16, 64, 256, 1024, 4096, 16_384];
@@ -11,7 +12,7 @@ export function samplesField(samples: number): Field {
     label: 'Samples',
     value: String(samples),
     options: counts.map((count) => ({ value: String(count), text: formatCount(count) })),
-    onChange: (count) => setTraceSettings({ samples: Number(count) }),
+    onChange: (count) => setTraceSettings(workbench, { samples: Number(count) }),
   };
 }
 

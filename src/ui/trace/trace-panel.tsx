@@ -1,12 +1,13 @@
 import { Crosshair } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { MAX_BOUNCES, type TraceSettings } from '../../geometry/rays/trace-settings.ts';
 import { distance } from '../../geometry/maths/vec3.ts';
-import { sessionStore } from '../../scene/session-store.ts';
+import { MAX_BOUNCES, type TraceSettings } from '../../geometry/rays/trace-settings.ts';
+import { traceSettingsOf } from '../../runtime/trace-request.ts';
 import { timelineSeconds } from '../../workbench/view/timeline.ts';
-import { setTraceSettings, traceSettingsOf } from '../../workbench/view/trace.ts';
+import { setTraceSettings } from '../../workbench/view/trace.ts';
 import { setView } from '../../workbench/view/view-settings.ts';
 import { sliderField } from '../inspector/number-fields.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
@@ -22,8 +23,8 @@ const TONE_MAPS: readonly { value: TraceSettings['toneMap']; text: string }[] = 
 ];
 
 function lockFocus(): void {
-  const { position, target } = sessionStore.getState().camera;
-  setTraceSettings({ focusDistance: distance(position, target) });
+  const { position, target } = workbench.session.getState().camera;
+  setTraceSettings(workbench, { focusDistance: distance(position, target) });
 }
 
 function FocusRows({ focusDistance }: Pick<TraceSettings, 'focusDistance'>): ReactNode {
@@ -31,7 +32,7 @@ function FocusRows({ focusDistance }: Pick<TraceSettings, 'focusDistance'>): Rea
     kind: 'switch',
     label: 'Autofocus',
     value: focusDistance === 0,
-    onChange: (on) => (on ? setTraceSettings({ focusDistance: 0 }) : lockFocus()),
+    onChange: (on) => (on ? setTraceSettings(workbench, { focusDistance: 0 }) : lockFocus()),
   };
   return (
     <>
@@ -56,7 +57,7 @@ export default function TracePanel(): ReactNode {
   const view = useScene(({ scene }) => scene.view);
   const settings = traceSettingsOf({ view });
   const slider = (label: string, name: 'bounces' | 'aperture' | 'shutterSeconds', max: number, step: number): Field =>
-    sliderField(label, settings[name], (value, options) => setTraceSettings({ [name]: value }, options), {
+    sliderField(label, settings[name], (value, options) => setTraceSettings(workbench, { [name]: value }, options), {
       min: 0,
       max: Math.max(max, settings[name]),
       step,
@@ -65,20 +66,25 @@ export default function TracePanel(): ReactNode {
     kind: 'switch',
     label,
     value: settings[name],
-    onChange: (on) => setTraceSettings({ [name]: on }),
+    onChange: (on) => setTraceSettings(workbench, { [name]: on }),
   });
-  const exposure = sliderField('Exposure', view.exposure, (stops, options) => setView({ exposure: stops }, options), {
-    min: -4,
-    max: 4,
-    step: 0.1,
-  });
+  const exposure = sliderField(
+    'Exposure',
+    view.exposure,
+    (stops, options) => setView(workbench, { exposure: stops }, options),
+    {
+      min: -4,
+      max: 4,
+      step: 0.1,
+    },
+  );
   const fields = [
     samplesField(settings.samples),
     slider('Bounces', 'bounces', MAX_BOUNCES, 1),
     toggle('Denoise', 'denoise'),
     toggle('Ground shadow', 'ground'),
     exposure,
-    ...(timelineSeconds() > 0 ? [slider('Shutter (s)', 'shutterSeconds', 0.1, 0.001)] : []),
+    ...(timelineSeconds(workbench) > 0 ? [slider('Shutter (s)', 'shutterSeconds', 0.1, 0.001)] : []),
     slider('Aperture', 'aperture', 0.1, 0.001),
   ];
   return (
@@ -88,7 +94,7 @@ export default function TracePanel(): ReactNode {
           label="Tone map"
           value={settings.toneMap}
           options={TONE_MAPS}
-          onChange={(toneMap) => setTraceSettings({ toneMap })}
+          onChange={(toneMap) => setTraceSettings(workbench, { toneMap })}
         />
       </Row>
       <Fields fields={fields} />

@@ -1,11 +1,11 @@
 import { canBeGrouped, type Place } from '../../scene/grouping.ts';
 import { outlineOf, type OutlineRow } from '../../scene/outline.ts';
-import { currentScene } from '../../scene/scene-store.ts';
+import { workbench } from '../page-workbench.ts';
 
 export type Side = 'above' | 'into' | 'below';
 
 const siblingsOf = ({ within }: OutlineRow): OutlineRow[] =>
-  outlineOf(currentScene()).filter((other) => canBeGrouped(other) && other.within.at(-1) === within.at(-1));
+  outlineOf(workbench.scene).filter((other) => canBeGrouped(other) && other.within.at(-1) === within.at(-1));
 
 /** The nearest row of the same group on one side, passing over those that are being moved. */
 function neighbour(row: OutlineRow, side: 'above' | 'below', moving: readonly string[]): OutlineRow | undefined {
@@ -25,7 +25,7 @@ export function placeTowards(
   moving: readonly string[],
 ): Place | undefined {
   if (way === 'out') {
-    const parent = outlineOf(currentScene()).find(({ id }) => id === row.within.at(-1));
+    const parent = outlineOf(workbench.scene).find(({ id }) => id === row.within.at(-1));
     return parent && placeBy(parent, 'below', moving);
   }
   if (way === 'in') {

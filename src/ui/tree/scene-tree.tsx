@@ -5,10 +5,11 @@ import { canBeGrouped } from '../../scene/grouping.ts';
 import { nameOf, type ItemId } from '../../scene/items.ts';
 import { isLocked, isShown, outlineOf } from '../../scene/outline.ts';
 import { missingNames } from '../../workbench/documents/missing-files.ts';
-import { chosenIds, select } from '../../workbench/editing/select.ts';
+import { select, selectedIds } from '../../workbench/selection.ts';
 import { formatMeasurement, iconOf } from '../item-looks.ts';
 import { AddItems } from '../menus/add-items.tsx';
 import { usePage } from '../page-store.ts';
+import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import { List } from '../widgets/list.tsx';
@@ -26,7 +27,7 @@ function onContextMenu(event: MouseEvent): void {
   if (event.target instanceof HTMLInputElement) return;
   event.preventDefault();
   const id = (event.target as Element).closest<HTMLElement>('[role=treeitem]')?.dataset.id;
-  if (!id || !chosenIds().includes(id)) select(id ? [id] : []);
+  if (!id || !selectedIds(workbench).includes(id)) select(workbench, id ? [id] : []);
   usePage.setState({ menuAt: { x: event.clientX, y: event.clientY } });
 }
 
@@ -51,16 +52,16 @@ function Foot(): ReactNode {
 
 export function SceneTree(): ReactNode {
   const scene = useScene((state) => state.scene);
-  const chosen = useSession((session) => session.chosen);
+  const selection = useSession((session) => session.selection);
   const assets = useSession((session) => session.assets);
   const missing = useSession((session) => session.missing);
   const closed = useClosedGroups();
-  const active = outlineOf(scene).find(({ id }) => id === chosen.at(-1));
+  const active = outlineOf(scene).find(({ id }) => id === selection.at(-1));
   // A closed group stands open while the active row is inside it.
   const isOpen = (group: ItemId): boolean => closed[group] !== true || Boolean(active?.within.includes(group));
   const rows = outlineOf(scene).filter(({ within }) => within.every(isOpen));
   const [dragHandlers, spot] = useRowDrag(rows);
-  const selected = new Set(chosen);
+  const selected = new Set(selection);
 
   return (
     <>
@@ -71,7 +72,7 @@ export function SceneTree(): ReactNode {
         active={active && rowId(active.id)}
         keys={treeKeys(rows, active ? rows.indexOf(active) : -1, expand)}
         data-drop={(spot && !spot.row) || undefined}
-        onClick={(event) => event.target === event.currentTarget && select([])}
+        onClick={(event) => event.target === event.currentTarget && select(workbench, [])}
         onContextMenu={onContextMenu}
         {...dragHandlers}
       >
@@ -81,7 +82,7 @@ export function SceneTree(): ReactNode {
             id={id}
             name={nameOf(item)}
             detail={item.list === 'measurements' ? formatMeasurement(scene, item.value) : undefined}
-            missing={item.list === 'nodes' && missingNames(item.value, missing).length > 0}
+            missing={item.list === 'nodes' && missingNames(workbench, item.value, missing).length > 0}
             icon={iconOf(item, assets)}
             depth={within.length}
             selected={selected.has(id)}

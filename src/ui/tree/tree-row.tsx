@@ -1,11 +1,12 @@
 import { ChevronRight, Eye, EyeOff, FileWarning, Lock, LockOpen, type LucideIcon } from 'lucide-react';
 import { memo, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
 import type { ItemId } from '../../scene/items.ts';
-import { renameNode, setLocked, setVisible } from '../../workbench/editing/edit-node.ts';
-import { select, selectUpTo, toggleSelected } from '../../workbench/editing/select.ts';
+import { renameItem, setLocked, setVisible } from '../../workbench/editing/edit-node.ts';
+import { select, selectUpTo, toggleSelected } from '../../workbench/selection.ts';
 import { runCommand } from '../command.ts';
 import { COMMANDS } from '../commands.ts';
 import { usePage } from '../page-store.ts';
+import { workbench } from '../page-workbench.ts';
 import { RowButton } from '../widgets/list.tsx';
 import { NameBox } from '../widgets/name-box.tsx';
 import type { Side } from './places.ts';
@@ -59,13 +60,13 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
   } = props;
   const renaming = usePage((page) => page.renaming === id);
   const onClick = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): void => {
-    if (shiftKey) selectUpTo(id);
-    else if (ctrlKey || metaKey) toggleSelected(id);
-    else select([id]);
+    if (shiftKey) selectUpTo(workbench, id);
+    else if (ctrlKey || metaKey) toggleSelected(workbench, id);
+    else select(workbench, [id]);
   };
   const rename = (typed: string): void => {
     usePage.setState({ renaming: undefined });
-    renameNode(id, typed);
+    renameItem(workbench, id, typed);
   };
   return (
     <div
@@ -100,7 +101,7 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
               label={locked ? 'Unlock' : 'Lock'}
               shortcut={COMMANDS.lock.shortcuts[0]}
               lasting={locked}
-              run={() => setLocked(id, !locked)}
+              run={() => setLocked(workbench, id, !locked)}
             />
           )}
           {shown !== undefined && (
@@ -109,7 +110,7 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
               label={shown ? 'Hide' : 'Show'}
               shortcut={COMMANDS.hide.shortcuts[0]}
               lasting={!shown}
-              run={() => setVisible(id, !shown)}
+              run={() => setVisible(workbench, id, !shown)}
             />
           )}
         </>

@@ -3,8 +3,9 @@ import { canBeGrouped } from '../../scene/grouping.ts';
 import type { ItemId } from '../../scene/items.ts';
 import type { OutlineRow } from '../../scene/outline.ts';
 import { moveInList } from '../../workbench/editing/organise.ts';
-import { chosenIds, select } from '../../workbench/editing/select.ts';
+import { select, selectedIds } from '../../workbench/selection.ts';
 import { attempt } from '../attempt.ts';
+import { workbench } from '../page-workbench.ts';
 import { placeBy, type Side } from './places.ts';
 
 /** Without a row, it is the end of the top level. */
@@ -38,8 +39,10 @@ export function useRowDrag(rows: readonly OutlineRow[]): [DOMAttributes<HTMLElem
     onDragStart({ target, dataTransfer }) {
       const id = target instanceof HTMLElement ? target.dataset.id : undefined;
       if (!id) return;
-      if (!chosenIds().includes(id)) select([id]);
-      moving.current = rows.filter((row) => canBeGrouped(row) && chosenIds().includes(row.id)).map((row) => row.id);
+      if (!selectedIds(workbench).includes(id)) select(workbench, [id]);
+      moving.current = rows
+        .filter((row) => canBeGrouped(row) && selectedIds(workbench).includes(row.id))
+        .map((row) => row.id);
       dataTransfer.effectAllowed = 'move';
       dataTransfer.setData('application/x-tessera-rows', id);
     },
@@ -51,7 +54,7 @@ export function useRowDrag(rows: readonly OutlineRow[]): [DOMAttributes<HTMLElem
     onDragLeave: () => setSpot(undefined),
     onDrop(event) {
       const [found, ids] = [spotAt(event), moving.current];
-      if (found) attempt(() => moveInList(ids, found.row && placeBy(found.row, found.side ?? 'into', ids)));
+      if (found) attempt(() => moveInList(workbench, ids, found.row && placeBy(found.row, found.side ?? 'into', ids)));
       end();
     },
     onDragEnd: end,

@@ -2,13 +2,12 @@ import type { Camera } from '../../geometry/cameras/camera.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
-import { sessionStore } from '../../scene/session-store.ts';
-import { lengthStepAt, snappingStore } from '../../scene/snapping.ts';
+import { lengthStepAt } from '../../scene/snapping.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { requestFrame } from '../../workbench/view/frames.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
+import { targetDistance } from '../navigation.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Drag, Pointer, PointerTool } from '../pointer-tool.ts';
-import { targetDistance } from '../navigation.ts';
 import { draggedTransform, type Steps } from './drag.ts';
 import { handleAt, layOutHandles, type GizmoMode, type Handle } from './handles.ts';
 import { paintHandles } from './paint.ts';
@@ -29,19 +28,22 @@ const REACH_PX = { fine: 7, coarse: 18 };
 /** Handles are laid out afresh for each frame, so they are told apart by name. */
 const nameOf = (handle: Handle | undefined): string | undefined => handle && `${handle.kind} ${handle.axis}`;
 
-export function currentSteps(): Steps {
-  const { length = lengthStepAt(targetDistance(sessionStore.getState().camera)), ...rest } = snappingStore.getState();
+export function currentSteps(workbench: Workbench): Steps {
+  const { length = lengthStepAt(targetDistance(workbench.session.getState().camera)), ...rest } =
+    workbench.session.getState().snapping;
   return { ...rest, length };
 }
 
 /** Moves, turns or scales whatever `subject` gives at the time. Control turns snapping on or off while it is held. */
 export class Gizmo implements PointerTool {
+  readonly #workbench: Workbench;
   readonly #subject: () => GizmoSubject | undefined;
   /** What is on the screen now: the pointer is tested against what its owner sees. */
   #shown: { camera: Camera; handles: readonly Handle[] } | undefined;
   #active: string | undefined;
 
-  constructor(subject: () => GizmoSubject | undefined) {
+  constructor(workbench: Workbench, subject: () => GizmoSubject | undefined) {
+    this.#workbench = workbench;
     this.#subject = subject;
   }
 
@@ -71,8 +73,12 @@ export class Gizmo implements PointerTool {
     const { mode, transform, pivotInModel } = subject;
     const grab = { camera: this.#shown.camera, tool: mode, handle, at, transform, pivotInModel };
     return {
-      move(to, _, { mod }) {
-        const dragged = draggedTransform(grab, to, snappingStore.getState().on === mod ? undefined : currentSteps());
+      move: (to, _, { mod }) => {
+        const dragged = draggedTransform(
+          grab,
+          to,
+          this.#workbench.session.getState().snapping.on === mod ? undefined : currentSteps(this.#workbench),
+        );
         if (dragged) subject.move(dragged);
       },
       end: () => {
@@ -85,6 +91,6 @@ export class Gizmo implements PointerTool {
   #activate(handle: Handle | undefined): void {
     if (nameOf(handle) === this.#active) return;
     this.#active = nameOf(handle);
-    requestFrame();
+    this.#workbench.runtime.screen.present();
   }
 }

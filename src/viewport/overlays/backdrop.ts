@@ -17,7 +17,7 @@ import { BufferAttribute, BufferGeometry, Mesh, NodeMaterial, Vector2, Vector3, 
 import { rayThrough, type Camera } from '../../geometry/cameras/camera.ts';
 import { distance, scale, subtract } from '../../geometry/maths/vec3.ts';
 import type { CameraPose } from '../../scene/document.ts';
-import type { Overlays } from '../../scene/session-store.ts';
+import type { Overlays } from '../../workbench/session.ts';
 import type { FrameTextures } from './frame-textures.ts';
 import { AXIS_COLORS, GRID_COLOR } from './palette.ts';
 

@@ -2,7 +2,7 @@ import { mix, positionGeometry, uniform, varying, vec4 } from 'three/tsl';
 import { BufferAttribute, BufferGeometry, LineSegments, Matrix4, NodeMaterial } from 'three/webgpu';
 import { clipFromView, type Camera } from '../../geometry/cameras/camera.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import type { BvhLines } from '../../scene/session-store.ts';
+import type { BvhLines } from '../../runtime/state.ts';
 import type { FrameTextures } from './frame-textures.ts';
 import { BVH_COLOR } from './palette.ts';
 

@@ -1,14 +1,15 @@
 import { LinearSRGBColorSpace, OrthographicCamera, Scene, WebGPURenderer } from 'three/webgpu';
 import type { Camera } from '../../geometry/cameras/camera.ts';
+import type { BvhLines } from '../../runtime/state.ts';
 import type { CameraPose } from '../../scene/document.ts';
-import type { BvhLines, Overlays } from '../../scene/session-store.ts';
-import type { ShownFaults } from '../../workbench/repair/health-store.ts';
+import type { ShownFaults } from '../../workbench/repair/store.ts';
+import type { Overlays } from '../../workbench/session.ts';
 import { Backdrop } from './backdrop.ts';
 import { BvhLayer } from './bvh-layer.ts';
 import { FaultsLayer } from './faults-layer.ts';
 import { FrameTextures } from './frame-textures.ts';
-import type { Shapes } from './shapes.ts';
 import { ShapesLayer } from './shapes-layer.ts';
+import type { Shapes } from './shapes.ts';
 
 export interface Composition {
   /** The engine's frame: display-space colour, and stored depth. */

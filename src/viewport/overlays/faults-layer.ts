@@ -14,9 +14,9 @@ import {
   type Node,
 } from 'three/webgpu';
 import { clipFromView, type Camera } from '../../geometry/cameras/camera.ts';
-import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import type { ShownFaults } from '../../workbench/repair/health-store.ts';
+import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
+import type { ShownFaults } from '../../workbench/repair/store.ts';
 import type { FrameTextures } from './frame-textures.ts';
 
 /** In CSS pixels. Flipped and intersecting faces have outlines, and thin spots have dots. */

@@ -1,9 +1,9 @@
 import type { Camera } from '../../geometry/cameras/camera.ts';
-import { requestFrame } from '../../workbench/view/frames.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
-import { commitDraft, showDraft, type Draft } from '../../workbench/splats/paint.ts';
+import { commitDraft, showDraft } from '../../workbench/splats/draft.ts';
 import { MAX_OUTLINE_POINTS, type SplatRegion } from '../../workbench/splats/region.ts';
 import { selectSplats } from '../../workbench/splats/select.ts';
+import type { DraftSelection } from '../../workbench/splats/store.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
 import { NEUTRAL_COLOR } from '../overlays/palette.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Drag, Pointer, PointerTool } from '../pointer-tool.ts';
@@ -22,13 +22,15 @@ function outline(shapes: Shapes, corners: readonly Point[]): void {
 
 /** Selects by a rectangle, a lasso or a brush. A drag with Alt stays with the camera. */
 export class OutlineTool implements PointerTool {
+  readonly #workbench: Workbench;
   readonly cursor = 'crosshair';
   readonly #shape: OutlineShape;
   #camera: Camera | undefined;
   #pointer: Point | undefined;
   #points: readonly Point[] = [];
 
-  constructor(shape: OutlineShape) {
+  constructor(workbench: Workbench, shape: OutlineShape) {
+    this.#workbench = workbench;
     this.#shape = shape;
   }
 
@@ -39,7 +41,7 @@ export class OutlineTool implements PointerTool {
     else if (this.#shape === 'rectangle' && to) outline(shapes, [from, [to[0], from[1]], to, [from[0], to[1]]]);
     else if (this.#shape === 'brush' && centre) {
       const onRim = (angle: number): Point =>
-        moved(centre, [Math.cos(angle), Math.sin(angle)], splatToolStore.getState().brushPx);
+        moved(centre, [Math.cos(angle), Math.sin(angle)], splatToolStore(this.#workbench).getState().brushPx);
       outline(
         shapes,
         Array.from({ length: 64 }, (_, step) => onRim((step * Math.PI) / 32)),
@@ -49,21 +51,21 @@ export class OutlineTool implements PointerTool {
 
   hover(pointer: Pointer | undefined): void {
     this.#pointer = pointer?.at;
-    if (this.#shape === 'brush') requestFrame();
+    if (this.#shape === 'brush') this.#workbench.runtime.screen.present();
   }
 
   grab(pointer: Pointer): Drag | undefined {
     if (pointer.alt) return undefined;
     // A tool that has only just been chosen learns the camera with the next frame.
     let camera = this.#camera;
-    const draft = (): Draft => ({
+    const draft = (): DraftSelection => ({
       region: this.#region(),
-      mode: modeOf(pointer),
-      surface: splatToolStore.getState().surface,
+      mode: modeOf(this.#workbench, pointer),
+      surface: splatToolStore(this.#workbench).getState().surface,
       camera: (camera ??= this.#camera),
     });
     this.#points = [pointer.at];
-    const show = (): void => this.#camera && showDraft(draft());
+    const show = (): void => this.#camera && showDraft(this.#workbench, draft());
     if (this.#shape === 'brush') show();
     return {
       move: (to) => {
@@ -77,28 +79,30 @@ export class OutlineTool implements PointerTool {
         show();
       },
       end: (cancelled) => {
-        if (cancelled || !this.#camera) showDraft(undefined);
+        if (cancelled || !this.#camera) showDraft(this.#workbench, undefined);
         else if (this.#points.length === 1 && this.#shape !== 'brush') this.click({ ...pointer, alt: false });
-        else void alertOnFailure(commitDraft(draft()));
+        else void this.#workbench.jobs.alertOnFailure(commitDraft(this.#workbench, draft()));
         this.#points = [];
-        requestFrame();
+        this.#workbench.runtime.screen.present();
       },
     };
   }
 
   click(pointer: Pointer): void {
     if (pointer.alt) return;
-    const { brushPx: radius, surface } = splatToolStore.getState();
+    const { brushPx: radius, surface } = splatToolStore(this.#workbench).getState();
     const { at } = pointer;
     const region: SplatRegion =
       this.#shape === 'brush' ? { shape: 'brush', points: [at], radius } : { shape: 'pixel', at };
-    void alertOnFailure(selectSplats(region, { mode: modeOf(pointer), surface, camera: this.#camera }));
+    void this.#workbench.jobs.alertOnFailure(
+      selectSplats(this.#workbench, region, { mode: modeOf(this.#workbench, pointer), surface, camera: this.#camera }),
+    );
   }
 
   #region(): SplatRegion {
     const points = this.#points;
     if (this.#shape === 'rectangle') return { shape: 'rectangle', from: points[0], to: points[points.length - 1] };
     if (this.#shape === 'lasso') return { shape: 'lasso', points };
-    return { shape: 'brush', points, radius: splatToolStore.getState().brushPx };
+    return { shape: 'brush', points, radius: splatToolStore(this.#workbench).getState().brushPx };
   }
 }

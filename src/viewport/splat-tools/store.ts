@@ -1,8 +1,8 @@
 import { createStore } from 'zustand/vanilla';
-import type { SelectMode } from '../../geometry/splats/select-mode.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { SelectMode } from '../../geometry/splats/select-mode.ts';
 import type { Transform } from '../../scene/document.ts';
-import { requestFrame } from '../../workbench/view/frames.ts';
+import { perWorkbench, type Workbench } from '../../workbench/workbench.ts';
 import type { GizmoMode } from '../gizmo/handles.ts';
 import type { Pointer } from '../pointer-tool.ts';
 
@@ -32,20 +32,21 @@ export interface SplatToolState {
 
 export const BRUSH_PX = { min: 2, max: 300 } as const;
 
-export const splatToolStore = createStore<SplatToolState>(() => ({
-  tool: 'rectangle',
-  mode: 'replace',
-  surface: false,
-  brushPx: 32,
-  tolerance: 0.1,
-  volumeGizmo: 'move',
-  volumePending: false,
-  points: [],
-  picks: [],
-}));
-splatToolStore.subscribe(requestFrame);
+export const splatToolStore = perWorkbench(() =>
+  createStore<SplatToolState>(() => ({
+    tool: 'rectangle',
+    mode: 'replace',
+    surface: false,
+    brushPx: 32,
+    tolerance: 0.1,
+    volumeGizmo: 'move',
+    volumePending: false,
+    points: [],
+    picks: [],
+  })),
+);
 
-export function modeOf({ shift, mod }: Pick<Pointer, 'shift' | 'mod'>): SelectMode {
+export function modeOf(workbench: Workbench, { shift, mod }: Pick<Pointer, 'shift' | 'mod'>): SelectMode {
   if (shift) return mod ? 'intersect' : 'add';
-  return mod ? 'subtract' : splatToolStore.getState().mode;
+  return mod ? 'subtract' : splatToolStore(workbench).getState().mode;
 }

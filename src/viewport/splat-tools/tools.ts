@@ -1,35 +1,48 @@
+import { beginSplatEditing } from '../../workbench/splats/summary.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
 import type { PointerTool } from '../pointer-tool.ts';
-import { COLOR_TOOL, POINTS_TOOL } from './click-tools.ts';
+import { colorTool, pointsTool } from './click-tools.ts';
 import { OutlineTool } from './outline-tool.ts';
-import { selectionGizmo } from './selection-frame.ts';
+import { keepFrameOnSelection, selectionGizmo } from './selection-frame.ts';
 import { splatToolStore, type SplatTool } from './store.ts';
-import { placeVolume, takeUpVolume, VolumeTool } from './volume-tool.ts';
+import { placeVolume, previewVolume, takeUpVolume, VolumeTool } from './volume-tool.ts';
 
-export function pointerToolFor(tool: SplatTool): PointerTool {
+export function pointerToolFor(workbench: Workbench, tool: SplatTool): PointerTool {
   switch (tool) {
     case 'rectangle':
     case 'lasso':
     case 'brush':
-      return new OutlineTool(tool);
+      return new OutlineTool(workbench, tool);
     case 'color':
-      return COLOR_TOOL;
+      return colorTool(workbench);
     case 'sphere':
     case 'box':
-      return new VolumeTool();
+      return new VolumeTool(workbench);
     case 'level':
     case 'ruler':
-      return POINTS_TOOL;
+      return pointsTool(workbench);
     default:
-      return selectionGizmo(tool);
+      return selectionGizmo(workbench, tool);
   }
 }
 
-export function chooseSplatTool(tool: SplatTool): void {
+export function chooseSplatTool(workbench: Workbench, tool: SplatTool): void {
   // A gizmo is meant for what shows as selected.
-  if (tool === 'move' || tool === 'rotate' || tool === 'scale') takeUpVolume();
-  const { volume, tool: before } = splatToolStore.getState();
+  if (tool === 'move' || tool === 'rotate' || tool === 'scale') takeUpVolume(workbench);
+  const { volume, tool: before } = splatToolStore(workbench).getState();
   // A volume that was left somewhere else long ago would be out of sight.
   const kept = before === 'sphere' || before === 'box' ? volume : undefined;
-  splatToolStore.setState({ tool, points: [], volume: kept, volumePending: false, volumeGizmo: 'move' });
-  if (tool === 'sphere' || tool === 'box') placeVolume();
+  splatToolStore(workbench).setState({ tool, points: [], volume: kept, volumePending: false, volumeGizmo: 'move' });
+  if (tool === 'sphere' || tool === 'box') placeVolume(workbench);
+}
+
+/** Keeps the viewport in step with the splat tools, until the function that it returns is called. */
+export function beginSplatTools(workbench: Workbench): () => void {
+  const stops = [
+    splatToolStore(workbench).subscribe(workbench.runtime.screen.present),
+    previewVolume(workbench),
+    keepFrameOnSelection(workbench),
+    beginSplatEditing(workbench),
+  ];
+  return () => stops.forEach((stop) => stop());
 }

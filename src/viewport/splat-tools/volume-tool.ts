@@ -1,14 +1,13 @@
-import * as bounds from '../../geometry/maths/bounds.ts';
 import type { Camera } from '../../geometry/cameras/camera.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { IDENTITY_TRANSFORM, type Transform } from '../../scene/document.ts';
-import { sessionStore } from '../../scene/session-store.ts';
-import { alertOnFailure } from '../../workbench/jobs.ts';
 import { pick } from '../../workbench/rays/pick.ts';
-import { commitDraft, showDraft } from '../../workbench/splats/paint.ts';
+import { commitDraft, showDraft } from '../../workbench/splats/draft.ts';
 import { worldFromUnit, type SplatVolume } from '../../workbench/splats/region.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
 import { Gizmo, type GizmoSubject } from '../gizmo/gizmo.ts';
 import { targetDistance } from '../navigation.ts';
 import { NEUTRAL_COLOR } from '../overlays/palette.ts';
@@ -20,7 +19,10 @@ const RING_STEPS = 64;
 /** Of the distance to the point that the camera orbits. */
 const FIRST_RADIUS = 0.16;
 
-export function currentVolume({ tool, volume }: SplatToolState = splatToolStore.getState()): SplatVolume | undefined {
+export function currentVolume(
+  workbench: Workbench,
+  { tool, volume }: SplatToolState = splatToolStore(workbench).getState(),
+): SplatVolume | undefined {
   if (!volume || (tool !== 'sphere' && tool !== 'box')) return undefined;
   const { position: center, rotation, scale } = volume;
   return tool === 'box'
@@ -28,38 +30,43 @@ export function currentVolume({ tool, volume }: SplatToolState = splatToolStore.
     : { shape: tool, center, radius: scale[0] };
 }
 
-export function placeVolume(patch: Partial<Transform> = {}): void {
-  const { camera } = sessionStore.getState();
+export function placeVolume(workbench: Workbench, patch: Partial<Transform> = {}): void {
+  const { camera } = workbench.session.getState();
   const radius = FIRST_RADIUS * targetDistance(camera);
   const { volume = { ...IDENTITY_TRANSFORM, position: camera.target, scale: [radius, radius, radius] as const } } =
-    splatToolStore.getState();
-  splatToolStore.setState({ volume: { ...volume, ...patch }, volumePending: true });
+    splatToolStore(workbench).getState();
+  splatToolStore(workbench).setState({ volume: { ...volume, ...patch }, volumePending: true });
 }
 
 /** Selects what the volume shows, if that has not been done yet. */
-export function takeUpVolume(): void {
-  const { volumePending, mode } = splatToolStore.getState();
-  const region = currentVolume();
+export function takeUpVolume(workbench: Workbench): void {
+  const { volumePending, mode } = splatToolStore(workbench).getState();
+  const region = currentVolume(workbench);
   if (!volumePending || !region) return;
-  splatToolStore.setState({ volumePending: false });
-  void alertOnFailure(commitDraft({ region, mode }));
+  splatToolStore(workbench).setState({ volumePending: false });
+  void workbench.jobs.alertOnFailure(commitDraft(workbench, { region, mode }));
 }
 
-splatToolStore.subscribe((now, before) => {
-  const region = now.volumePending ? currentVolume(now) : undefined;
-  if (region) showDraft({ region, mode: now.mode });
-  else if (before.volumePending) showDraft(undefined);
-});
+/** Shows what the volume would select, until the function that it returns is called. */
+export const previewVolume = (workbench: Workbench): (() => void) =>
+  splatToolStore(workbench).subscribe((now, before) => {
+    const region = now.volumePending ? currentVolume(workbench, now) : undefined;
+    if (region) showDraft(workbench, { region, mode: now.mode });
+    else if (before.volumePending) showDraft(workbench, undefined);
+  });
 
-function subject(): GizmoSubject | undefined {
-  const { tool, volume, volumeGizmo } = splatToolStore.getState();
+function subject(workbench: Workbench): GizmoSubject | undefined {
+  const { tool, volume, volumeGizmo } = splatToolStore(workbench).getState();
   if (!volume) return undefined;
   const move = (dragged: Transform): void => {
     // Whichever handle stretches a sphere, it stays one.
     const radius =
       volume.scale[0] *
       (dragged.scale.map((part, axis) => part / volume.scale[axis]).find((ratio) => ratio !== 1) ?? 1);
-    placeVolume(tool === 'sphere' && volumeGizmo === 'scale' ? { scale: [radius, radius, radius] } : dragged);
+    placeVolume(
+      workbench,
+      tool === 'sphere' && volumeGizmo === 'scale' ? { scale: [radius, radius, radius] } : dragged,
+    );
   };
   return { mode: volumeGizmo, transform: volume, pivotInModel: [0, 0, 0], move, end() {} };
 }
@@ -83,12 +90,14 @@ function edgesOf({ shape }: SplatVolume): [Vec3, Vec3][] {
 
 /** A sphere or a box with a gizmo. A click on a surface puts its centre there. */
 export class VolumeTool extends Gizmo {
-  constructor() {
-    super(subject);
+  readonly #workbench: Workbench;
+  constructor(workbench: Workbench) {
+    super(workbench, () => subject(workbench));
+    this.#workbench = workbench;
   }
 
   override paint(shapes: Shapes, camera: Camera): void {
-    const volume = currentVolume();
+    const volume = currentVolume(this.#workbench);
     if (!volume) return;
     const matrix = worldFromUnit(volume);
     for (const edge of edgesOf(volume)) {
@@ -99,6 +108,8 @@ export class VolumeTool extends Gizmo {
   }
 
   click({ inFrame }: Pointer): void {
-    void alertOnFailure(pick(...inFrame).then((hit) => hit && placeVolume({ position: hit.point })));
+    void this.#workbench.jobs.alertOnFailure(
+      pick(this.#workbench, ...inFrame).then((hit) => hit && placeVolume(this.#workbench, { position: hit.point })),
+    );
   }
 }

@@ -1,9 +1,8 @@
+import { nodeInfo } from '../../runtime/node-bounds.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
-import { nodeInfo } from '../node-bounds.ts';
 import { pause, play, setClip, setLoop, setTime, timelineSeconds } from '../view/timeline.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface AnimationApi {
   /** `seconds` is absent while objects stand in their rest pose. */
@@ -18,15 +17,15 @@ export interface AnimationApi {
   setClip(id: NodeId, clip: number | string): void;
 }
 
-export const animationApi: AnimationApi = {
+export const animationApi = (workbench: Workbench): AnimationApi => ({
   timeline() {
-    const { timeline, playing = false } = sessionStore.getState();
-    return { seconds: timeline?.seconds, duration: timelineSeconds(), loop: timeline?.loop ?? true, playing };
+    const { timeline, playing = false } = workbench.session.getState();
+    return { seconds: timeline?.seconds, duration: timelineSeconds(workbench), loop: timeline?.loop ?? true, playing };
   },
-  setTime,
-  setLoop,
-  play,
-  pause,
-  clips: (id) => (nodeInfo(nodeById(currentScene(), id))?.clips ?? []).map((clip) => ({ ...clip })),
-  setClip,
-};
+  setTime: (seconds) => setTime(workbench, seconds),
+  setLoop: (loop) => setLoop(workbench, loop),
+  play: () => play(workbench),
+  pause: () => pause(workbench),
+  clips: (id) => (nodeInfo(workbench.runtime, nodeById(workbench.scene, id))?.clips ?? []).map((clip) => ({ ...clip })),
+  setClip: (id, wanted) => setClip(workbench, id, wanted),
+});

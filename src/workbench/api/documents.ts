@@ -1,9 +1,9 @@
 import type { SceneDocument } from '../../scene/document.ts';
 import { currentDocument } from '../documents/document.ts';
 import { deleteEarlierStates, earlierStates, goBackTo, type EarlierState } from '../documents/earlier-states.ts';
-import { trackWork } from '../idle.ts';
 import { newScene } from '../documents/new-scene.ts';
 import { deleteRecentScene, openRecentScene, recentScenes, type RecentScene } from '../documents/recent-scenes.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface DocumentsApi {
   newScene(): Promise<void>;
@@ -21,14 +21,15 @@ export interface DocumentsApi {
   deleteEarlierStates(): Promise<void>;
 }
 
-export const documentsApi: DocumentsApi = {
-  newScene,
-  document: async () => structuredClone(await currentDocument()),
-  saveProject: () => trackWork(import('../documents/project.ts').then(({ saveProject }) => saveProject())),
-  recentScenes,
-  openRecentScene,
-  deleteRecentScene,
-  earlierStates: () => earlierStates(),
-  goBackTo,
-  deleteEarlierStates,
-};
+export const documentsApi = (workbench: Workbench): DocumentsApi => ({
+  newScene: () => newScene(workbench),
+  document: async () => structuredClone(await currentDocument(workbench)),
+  saveProject: () =>
+    workbench.jobs.track(import('../documents/project.ts').then(({ saveProject }) => saveProject(workbench))),
+  recentScenes: () => recentScenes(workbench),
+  openRecentScene: (id) => openRecentScene(workbench, id),
+  deleteRecentScene: (id) => deleteRecentScene(workbench, id),
+  earlierStates: () => earlierStates(workbench),
+  goBackTo: (state) => goBackTo(workbench, state),
+  deleteEarlierStates: () => deleteEarlierStates(workbench),
+});

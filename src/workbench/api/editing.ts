@@ -4,24 +4,25 @@ import { measure, type Measure } from '../../scene/anchors.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import type { Patch } from '../../scene/edits.ts';
 import type { Place } from '../../scene/grouping.ts';
+import { historyOf, type History } from '../../scene/history.ts';
 import { valueIn, type ItemId } from '../../scene/items.ts';
-import { currentScene, historyOf, sceneStore, travelTo, type History } from '../../scene/scene-store.ts';
 import type { Anchor } from '../../scene/schema/annotations.ts';
 import type { SceneLight } from '../../scene/schema/lighting.ts';
 import type { Unit } from '../../scene/schema/unit.ts';
-import { setSnapping, type Snapping } from '../../scene/snapping.ts';
+import type { Snapping } from '../../scene/snapping.ts';
 import type { StandardView } from '../../scene/view-pose.ts';
 import { addMeasurement, addNote, calibrate, setNoteText } from '../editing/annotations.ts';
 import { isolate, setLocked } from '../editing/edit-node.ts';
-import { trackWork } from '../idle.ts';
 import { addLight, setLight } from '../editing/lights.ts';
 import { setMaterial, setRays } from '../editing/materials.ts';
 import { startMoving, type MoveOptions } from '../editing/move-items.ts';
 import { duplicate, groupItems, moveInList, ungroup } from '../editing/organise.ts';
 import { goToView, lookFrom, moveView, saveView } from '../editing/saved-views.ts';
 import { addSection, setSection } from '../editing/sections.ts';
+import { setSnapping } from '../editing/snapping.ts';
 import { setFileUnit, setUnit } from '../editing/units.ts';
 import type { VideoOptions } from '../view/video-settings.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface EditingApi {
   group(ids: readonly ItemId[], name?: string): ItemId;
@@ -61,36 +62,40 @@ export interface EditingApi {
   goToStep(done: number): void;
 }
 
-export const editingApi: EditingApi = {
-  group: groupItems,
-  ungroup,
-  reparent: moveInList,
-  duplicate,
-  isolate,
-  setLocked,
-  move: (ids, motion) => startMoving(ids)(motion),
+export const editingApi = (workbench: Workbench): EditingApi => ({
+  group: (ids, name) => groupItems(workbench, ids, name),
+  ungroup: (ids) => ungroup(workbench, ids),
+  reparent: (ids, place) => moveInList(workbench, ids, place),
+  duplicate: (ids) => duplicate(workbench, ids),
+  isolate: (ids) => isolate(workbench, ids),
+  setLocked: (which, locked) => setLocked(workbench, which, locked),
+  move: (ids, motion) => startMoving(workbench, ids)(motion),
   dropToGround: (ids) =>
-    trackWork(import('../editing/drop-to-ground.ts').then(({ dropToGround }) => dropToGround(ids))),
-  setSnapping,
-  standOn: (ids, point) => trackWork(import('../editing/drop-to-ground.ts').then(({ standOn }) => standOn(ids, point))),
-  setUnit,
-  setFileUnit,
-  setMaterial,
-  setRays,
-  addLight,
-  setLight,
-  addSection,
-  setSection,
-  addNote,
-  setNote: setNoteText,
-  addMeasurement,
-  measurement: (id) => measure(currentScene(), valueIn(currentScene(), 'measurements', id)),
-  calibrate,
-  saveView,
-  moveView,
-  goToView,
-  lookFrom,
-  recordVideo: (options) => trackWork(import('../view/video.ts').then(({ recordVideo }) => recordVideo(options))),
-  history: () => historyOf(sceneStore.getState()),
-  goToStep: travelTo,
-};
+    workbench.jobs.track(
+      import('../editing/drop-to-ground.ts').then(({ dropToGround }) => dropToGround(workbench, ids)),
+    ),
+  setSnapping: (patch) => setSnapping(workbench, patch),
+  standOn: (ids, point) =>
+    workbench.jobs.track(import('../editing/drop-to-ground.ts').then(({ standOn }) => standOn(workbench, ids, point))),
+  setUnit: (unit) => setUnit(workbench, unit),
+  setFileUnit: (id, unit) => setFileUnit(workbench, id, unit),
+  setMaterial: (which, patch, options) => setMaterial(workbench, which, patch, options),
+  setRays: (which, patch) => setRays(workbench, which, patch),
+  addLight: (kind, given) => addLight(workbench, kind, given),
+  setLight: (id, patch) => setLight(workbench, id, patch),
+  addSection: (given) => addSection(workbench, given),
+  setSection: (id, patch) => setSection(workbench, id, patch),
+  addNote: (at, text) => addNote(workbench, at, text),
+  setNote: (id, text) => setNoteText(workbench, id, text),
+  addMeasurement: (points) => addMeasurement(workbench, points),
+  measurement: (id) => measure(workbench.scene, valueIn(workbench.scene, 'measurements', id)),
+  calibrate: (id, length) => calibrate(workbench, id, length),
+  saveView: (name) => saveView(workbench, name),
+  moveView: (id, index) => moveView(workbench, id, index),
+  goToView: (id) => goToView(workbench, id),
+  lookFrom: (view) => lookFrom(workbench, view),
+  recordVideo: (options) =>
+    workbench.jobs.track(import('../view/video.ts').then(({ recordVideo }) => recordVideo(workbench, options))),
+  history: () => historyOf(workbench.history.getState()),
+  goToStep: workbench.history.travelTo,
+});

@@ -1,9 +1,12 @@
-import { sourceOfFile, type SourceFile } from '../../formats/source.ts';
+import { sourceOfFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
 import type { NodeId } from '../../scene/document.ts';
+import type { OpenOptions } from '../add-asset.ts';
 import type { ExportOptions } from '../files/export-node.ts';
-import { openFiles, type OpenOptions } from '../files/open-files.ts';
+import { openFiles } from '../files/open-files.ts';
 import { openUrls } from '../files/open-urls.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface FilesApi {
   /** Opens files as one drop, or addresses. If some fail, the rest open and it rejects with "name: cause". */
@@ -19,20 +22,24 @@ export function sourceFiles(given: readonly (File | SourceFile)[]): SourceFile[]
   throw new TypeError('Each source must be a File, a {path, blob} or an address.');
 }
 
-async function open(sources: readonly (File | SourceFile | string)[], options?: OpenOptions): Promise<NodeId[]> {
+async function open(
+  workbench: Workbench,
+  sources: readonly (File | SourceFile | string)[],
+  options?: OpenOptions,
+): Promise<NodeId[]> {
   const urls = sources.filter((source) => typeof source === 'string');
   const files = sourceFiles(sources.filter((source) => typeof source !== 'string'));
   const results = [];
-  if (files.length > 0) results.push(await openFiles(files, options));
-  if (urls.length > 0) results.push(await openUrls(urls, options));
+  if (files.length > 0) results.push(await openFiles(workbench, files, options));
+  if (urls.length > 0) results.push(await openUrls(workbench, urls, options));
   const errors = results.flatMap((result) => result.errors);
   if (errors.length > 0) throw new AggregateError(errors, errors.map(({ message }) => message).join('; '));
   if (results.some(({ cancelled }) => cancelled)) throw new DOMException('Opening was cancelled.', 'AbortError');
   return results.flatMap(({ nodes }) => nodes);
 }
 
-export const filesApi: FilesApi = {
-  open,
-  export: async (...args) => (await import('../files/export-node.ts')).exportNode(...args),
-  exportScene: async (...args) => (await import('../files/export-node.ts')).exportScene(...args),
-};
+export const filesApi = (workbench: Workbench): FilesApi => ({
+  open: (sources, options) => open(workbench, sources, options),
+  export: async (...args) => (await import('../files/export-node.ts')).exportNode(workbench, ...args),
+  exportScene: async (...args) => (await import('../files/export-node.ts')).exportScene(workbench, ...args),
+});

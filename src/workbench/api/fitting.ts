@@ -1,10 +1,10 @@
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { fitStore, type FitStatus } from '../fit/store.ts';
 import type { FitOptions, FitReport } from '../fit/fit.ts';
-import { trackWork } from '../idle.ts';
 import type { ShrinkOptions, ShrinkReport } from '../fit/shrink.ts';
+import { fitStore, type FitStatus } from '../fit/store.ts';
 import type { PoseOptions, PoseReport } from '../poses/find-poses.ts';
+import type { Workbench } from '../workbench.ts';
 import { sourceFiles } from './files.ts';
 
 export interface FittingApi {
@@ -24,16 +24,21 @@ export interface FittingApi {
   shrink(id: NodeId, options: ShrinkOptions): Promise<ShrinkReport>;
 }
 
-const fitting = (): Promise<typeof import('../fit/fit.ts')> => trackWork(import('../fit/fit.ts'));
+const fitting = (workbench: Workbench): Promise<typeof import('../fit/fit.ts')> =>
+  workbench.jobs.track(import('../fit/fit.ts'));
 
-export const fittingApi: FittingApi = {
+export const fittingApi = (workbench: Workbench): FittingApi => ({
   findPoses: (files, options) =>
-    trackWork(import('../poses/find-poses.ts').then(({ findPoses }) => findPoses(sourceFiles(files), options))),
-  fit: async (files, options) => (await fitting()).fit(sourceFiles(files), options),
-  fitStatus: () => structuredClone(fitStore.getState().status),
-  pauseFit: async () => (await fitting()).pauseFit(),
-  resumeFit: async () => (await fitting()).resumeFit(),
-  finishFit: async () => (await fitting()).finishFit(),
-  showPhoto: (index) => trackWork(import('../fit/photo.ts').then(({ showPhoto }) => showPhoto(index))),
-  shrink: (id, options) => trackWork(import('../fit/shrink.ts').then(({ shrinkNode }) => shrinkNode(id, options))),
-};
+    workbench.jobs.track(
+      import('../poses/find-poses.ts').then(({ findPoses }) => findPoses(workbench, sourceFiles(files), options)),
+    ),
+  fit: async (files, options) => (await fitting(workbench)).fit(workbench, sourceFiles(files), options),
+  fitStatus: () => structuredClone(fitStore(workbench).getState().status),
+  pauseFit: async () => (await fitting(workbench)).pauseFit(workbench),
+  resumeFit: async () => (await fitting(workbench)).resumeFit(workbench),
+  finishFit: async () => (await fitting(workbench)).finishFit(workbench),
+  showPhoto: (index) =>
+    workbench.jobs.track(import('../fit/photo.ts').then(({ showPhoto }) => showPhoto(workbench, index))),
+  shrink: (id, options) =>
+    workbench.jobs.track(import('../fit/shrink.ts').then(({ shrinkNode }) => shrinkNode(workbench, id, options))),
+});

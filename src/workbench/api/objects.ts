@@ -1,13 +1,13 @@
 import type { Bounds } from '../../geometry/maths/bounds.ts';
 import type { UpAxis } from '../../geometry/models/model.ts';
+import { nodeBounds, nodeInfo } from '../../runtime/node-bounds.ts';
+import type { AssetInfo } from '../../runtime/state.ts';
 import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
-import { currentScene, redo, undo } from '../../scene/scene-store.ts';
-import { sessionStore, type AssetInfo } from '../../scene/session-store.ts';
-import { deleteNodes, renameNode, setVisible, setWireframe, transformNode } from '../editing/edit-node.ts';
+import { deleteItems, renameItem, setVisible, setWireframe, transformItem } from '../editing/edit-node.ts';
 import { fitToScene } from '../editing/fit-to-scene.ts';
-import { nodeBounds, nodeInfo } from '../node-bounds.ts';
-import { select } from '../editing/select.ts';
 import { setUpAxis } from '../editing/up-axis.ts';
+import { select } from '../selection.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface ObjectsApi {
   nodes(): NodeSummary[];
@@ -31,19 +31,23 @@ export interface NodeSummary extends SceneNode {
   readonly info: AssetInfo | undefined;
 }
 
-const summarize = (node: SceneNode): NodeSummary => ({ ...node, bounds: nodeBounds(node), info: nodeInfo(node) });
+const summarize = (workbench: Workbench, node: SceneNode): NodeSummary => ({
+  ...node,
+  bounds: nodeBounds(workbench.runtime, node),
+  info: nodeInfo(workbench.runtime, node),
+});
 
-export const objectsApi: ObjectsApi = {
-  nodes: () => structuredClone(currentScene().nodes.map(summarize)),
-  selection: () => [...sessionStore.getState().selection],
-  select,
-  transform: (id, transform) => transformNode(id, transform),
-  setUpAxis,
-  fitToScene,
-  rename: renameNode,
-  setVisible,
-  setWireframe,
-  delete: deleteNodes,
-  undo,
-  redo,
-};
+export const objectsApi = (workbench: Workbench): ObjectsApi => ({
+  nodes: () => structuredClone(workbench.scene.nodes.map((node) => summarize(workbench, node))),
+  selection: () => [...workbench.session.getState().selectedNodes],
+  select: (ids) => select(workbench, ids),
+  transform: (id, transform) => transformItem(workbench, id, transform),
+  setUpAxis: (id, axis) => setUpAxis(workbench, id, axis),
+  fitToScene: (id) => fitToScene(workbench, id),
+  rename: (id, name) => renameItem(workbench, id, name),
+  setVisible: (which, visible) => setVisible(workbench, which, visible),
+  setWireframe: (id, wireframe) => setWireframe(workbench, id, wireframe),
+  delete: (ids) => deleteItems(workbench, ids),
+  undo: workbench.history.undo,
+  redo: workbench.history.redo,
+});

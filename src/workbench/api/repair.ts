@@ -1,14 +1,14 @@
 import type { FaultKind } from '../../geometry/meshes/faults.ts';
-import type { RemeshEstimate } from '../../ops/remesh/estimate.ts';
 import type { HealthReport } from '../../ops/health/check.ts';
 import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
+import type { RemeshEstimate } from '../../ops/remesh/estimate.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { endComparison, type ComparisonView } from '../repair/compare-store.ts';
 import type { CompareOptions } from '../repair/compare.ts';
 import type { HealthOptions } from '../repair/health.ts';
-import { trackWork } from '../idle.ts';
 import { estimateRemeshOf, remeshNode, type RemeshOptions, type RemeshReport } from '../repair/remesh.ts';
 import { simplifyNode, type SimplifyOptions, type SimplifyReport } from '../repair/simplify.ts';
+import { endComparison, type ComparisonView } from '../repair/store.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface RepairApi {
   /** Puts a watertight copy of a mesh, or one of several, in its place, and hides it. */
@@ -25,12 +25,15 @@ export interface RepairApi {
   simplify(id: NodeId, options: SimplifyOptions): Promise<SimplifyReport>;
 }
 
-export const repairApi: RepairApi = {
-  remesh: (ids, options) => remeshNode(ids, options),
-  estimateRemesh: estimateRemeshOf,
-  health: (id, options) => trackWork(import('../repair/health.ts').then(({ checkNode }) => checkNode(id, options))),
-  highlight: (id, kinds) => trackWork(import('../repair/health.ts').then(({ highlight }) => highlight(id, kinds))),
-  compare: (...given) => trackWork(import('../repair/compare.ts').then(({ compare }) => compare(...given))),
-  endComparison,
-  simplify: simplifyNode,
-};
+export const repairApi = (workbench: Workbench): RepairApi => ({
+  remesh: (ids, options) => remeshNode(workbench, ids, options),
+  estimateRemesh: (ids, settings) => estimateRemeshOf(workbench, ids, settings),
+  health: (id, options) =>
+    workbench.jobs.track(import('../repair/health.ts').then(({ checkNode }) => checkNode(workbench, id, options))),
+  highlight: (id, kinds) =>
+    workbench.jobs.track(import('../repair/health.ts').then(({ highlight }) => highlight(workbench, id, kinds))),
+  compare: (...given) =>
+    workbench.jobs.track(import('../repair/compare.ts').then(({ compare }) => compare(workbench, ...given))),
+  endComparison: () => endComparison(workbench),
+  simplify: (id, options) => simplifyNode(workbench, id, options),
+});

@@ -1,7 +1,7 @@
 import type { SharedLink } from '../../storage/links/create-link.ts';
-import { trackWork } from '../idle.ts';
 import type { ShareOptions, SharePreview } from '../sharing/link.ts';
 import type { Audience } from '../sharing/prepare.ts';
+import type { Workbench } from '../workbench.ts';
 
 /** What these make is for someone else, and holds only what is seen. */
 export interface SharingApi {
@@ -19,16 +19,19 @@ export interface SharingApi {
 
 const links = (): Promise<typeof import('../sharing/link.ts')> => import('../sharing/link.ts');
 
-export const sharingApi: SharingApi = {
-  previewShare: (options) => trackWork(links().then(({ previewShare }) => previewShare(options))),
+export const sharingApi = (workbench: Workbench): SharingApi => ({
+  previewShare: (options) => workbench.jobs.track(links().then(({ previewShare }) => previewShare(workbench, options))),
   async share(options) {
-    const { ticket: _, ...shared } = await trackWork(links().then(({ shareScene }) => shareScene(options)));
+    const { ticket: _, ...shared } = await workbench.jobs.track(
+      links().then(({ shareScene }) => shareScene(workbench, options)),
+    );
     return shared;
   },
   async withdraw(link) {
-    await trackWork(links().then(({ withdraw }) => withdraw({ link })));
+    await workbench.jobs.track(links().then(({ withdraw }) => withdraw(workbench, { link })));
   },
   shareProject: (options) =>
-    trackWork(import('../sharing/project.ts').then(({ shareProject }) => shareProject(options))),
-  saveSite: () => trackWork(import('../sharing/static-site.ts').then(({ saveStaticSite }) => saveStaticSite())),
-};
+    workbench.jobs.track(import('../sharing/project.ts').then(({ shareProject }) => shareProject(workbench, options))),
+  saveSite: () =>
+    workbench.jobs.track(import('../sharing/static-site.ts').then(({ saveStaticSite }) => saveStaticSite(workbench))),
+});

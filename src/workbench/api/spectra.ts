@@ -1,12 +1,13 @@
 import type { SpectrumFilter } from '../../geometry/pictures/spectrum-settings.ts';
+import type { RenderOptions } from '../../runtime/pictures/render.ts';
 import type { NodeId } from '../../scene/document.ts';
-import type { Agreement, FieldAnalysis, FieldOptions, Smoothed, SmoothOptions } from '../spectrum/field.ts';
-import type { FieldExportOptions } from '../spectrum/field-view.ts';
-import type { RenderOptions } from '../view/render.ts';
 import type { AliasingReport } from '../spectrum/aliasing.ts';
+import type { FieldExportOptions } from '../spectrum/field-view.ts';
+import type { Agreement, FieldAnalysis, FieldOptions, Smoothed, SmoothOptions } from '../spectrum/field.ts';
 import type { SpectrumExportOptions, SpectrumFormat, SpectrumOptions, SpectrumReport } from '../spectrum/measure.ts';
 import type { TextureRef } from '../spectrum/store.ts';
 import type { SurveyedTexture } from '../spectrum/survey.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface SpectraApi {
   /** The signed distances to a mesh's solid on a dense grid, with their spectrum. */
@@ -27,15 +28,18 @@ export interface SpectraApi {
   exportTexture(texture: TextureRef): Promise<File>;
 }
 
-export const spectraApi: SpectraApi = {
-  distanceField: async (id, options) => (await import('../spectrum/field.ts')).distanceField(id, options),
-  exportFieldSpectrum: async (...given) => (await import('../spectrum/field-view.ts')).exportFieldSpectrum(...given),
-  agreement: async (id, options) => (await import('../spectrum/field.ts')).measureAgreement(id, options),
-  smooth: async (id, options) => (await import('../spectrum/field.ts')).smoothNode(id, options),
-  spectrum: async (options) => (await import('../spectrum/measure.ts')).measureSpectrum(options),
-  exportSpectrum: async (format, options) => (await import('../spectrum/measure.ts')).exportSpectrum(format, options),
-  aliasing: async (view) => (await import('../spectrum/aliasing.ts')).measureAliasing(view),
-  surveyTextures: async () => (await import('../spectrum/survey.ts')).surveyTextures(),
-  filterTexture: async (texture, filter) => (await import('../spectrum/filter.ts')).filterTexture(texture, filter),
-  exportTexture: async (texture) => (await import('../spectrum/textures.ts')).exportTexture(texture),
-};
+export const spectraApi = (workbench: Workbench): SpectraApi => ({
+  distanceField: async (id, options) => (await import('../spectrum/field.ts')).distanceField(workbench, id, options),
+  exportFieldSpectrum: async (...given) =>
+    (await import('../spectrum/field-view.ts')).exportFieldSpectrum(workbench, ...given),
+  agreement: async (id, options) => (await import('../spectrum/field.ts')).measureAgreement(workbench, id, options),
+  smooth: async (id, options) => (await import('../spectrum/field.ts')).smoothNode(workbench, id, options),
+  spectrum: async (options) => (await import('../spectrum/measure.ts')).measureSpectrum(workbench, options),
+  exportSpectrum: async (format, options) =>
+    (await import('../spectrum/measure.ts')).exportSpectrum(workbench, format, options),
+  aliasing: async (view) => (await import('../spectrum/aliasing.ts')).measureAliasing(workbench, view),
+  surveyTextures: async () => (await import('../spectrum/survey.ts')).surveyTextures(workbench),
+  filterTexture: async (texture, filter) =>
+    (await import('../spectrum/filter.ts')).filterTexture(workbench, texture, filter),
+  exportTexture: async (texture) => (await import('../spectrum/textures.ts')).exportTexture(workbench, texture),
+});

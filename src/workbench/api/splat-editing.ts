@@ -1,8 +1,9 @@
 import type * as actions from '../splats/actions.ts';
-import { sceneApplied, trackSplatEdit } from '../splats/order.ts';
+import { trackSplatEdit } from '../splats/order.ts';
+import type { Bound, Workbench } from '../workbench.ts';
 
 /** Selecting and editing splats, described in docs/editing-splats.md. */
-export type SplatEditingApi = typeof actions;
+export type SplatEditingApi = { [Name in keyof typeof actions]: Bound<(typeof actions)[Name]> };
 
 const NAMES = [
   'selectSplats',
@@ -33,17 +34,16 @@ const NAMES = [
 
 /** It resolves only once the edit is applied, so that `nodes()` straight after it gives the new figures. */
 const lazily =
-  (name: keyof SplatEditingApi) =>
+  (workbench: Workbench, name: keyof SplatEditingApi) =>
   (...given: unknown[]): Promise<unknown> =>
     trackSplatEdit(
+      workbench,
       import('../splats/actions.ts').then(async (loaded) => {
-        const result: unknown = await Reflect.apply(loaded[name], undefined, given);
-        await sceneApplied();
+        const result: unknown = await Reflect.apply(loaded[name], undefined, [workbench, ...given]);
+        await workbench.runtime.settled();
         return result;
       }),
     );
 
-export const splatEditingApi = Object.fromEntries(NAMES.map((name) => [name, lazily(name)])) as unknown as Pick<
-  SplatEditingApi,
-  (typeof NAMES)[number]
->;
+export const splatEditingApi = (workbench: Workbench): SplatEditingApi =>
+  Object.fromEntries(NAMES.map((name) => [name, lazily(workbench, name)])) as unknown as SplatEditingApi;

@@ -1,8 +1,9 @@
 import type { TraceSettings } from '../../geometry/rays/trace-settings.ts';
-import { currentScene } from '../../scene/scene-store.ts';
+import type { TraceStatus } from '../../runtime/state.ts';
+import { traceSettingsOf } from '../../runtime/trace-request.ts';
 import { setEnvironment, type EnvironmentPatch } from '../view/environment.ts';
-import { setTraceSettings, setTracing, traceSettingsOf, traceStore } from '../view/trace.ts';
-import type { TraceStatus } from '../view/traced-view.ts';
+import { setTraceSettings, setTracing } from '../view/trace.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface TracingApi {
   /** Turns the viewport into the path tracer, or back. `idle` then waits for its first picture, not for its last. */
@@ -14,10 +15,10 @@ export interface TracingApi {
   setEnvironment(settings: EnvironmentPatch | null): void;
 }
 
-export const tracingApi: TracingApi = {
-  setTracing,
-  traceStatus: () => ({ ...traceStore.getState() }),
-  traceSettings: () => traceSettingsOf(currentScene()),
-  setTraceSettings: (settings) => setTraceSettings(settings),
-  setEnvironment: (settings) => setEnvironment(settings),
-};
+export const tracingApi = (workbench: Workbench): TracingApi => ({
+  setTracing: (traced) => setTracing(workbench, traced),
+  traceStatus: () => ({ ...workbench.session.getState().trace }),
+  traceSettings: () => traceSettingsOf(workbench.scene),
+  setTraceSettings: (settings) => setTraceSettings(workbench, settings),
+  setEnvironment: (settings) => setEnvironment(workbench, settings),
+});

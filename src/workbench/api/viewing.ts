@@ -1,11 +1,11 @@
+import { render, renderPng, type Picture, type PngPicture, type RenderOptions } from '../../runtime/pictures/render.ts';
+import type { SurfacePoint } from '../../runtime/rays/picker.ts';
 import type { CameraPose, NodeId, ViewSettings } from '../../scene/document.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
+import { pick } from '../rays/pick.ts';
 import { setCamera } from '../view/camera.ts';
-import { frameNodes } from '../view/framing.ts';
-import { pick, type Pick } from '../rays/pick.ts';
-import { render, renderPng, type Picture, type PngPicture, type RenderOptions } from '../view/render.ts';
+import { frameItems } from '../view/framing.ts';
 import { setView } from '../view/view-settings.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface ViewingApi {
   camera(): CameraPose;
@@ -17,19 +17,19 @@ export interface ViewingApi {
   /** Whether a moving view is drawn smaller where the GPU cannot keep up. On by default. */
   setSteadyFrameRate(on: boolean): void;
   /** The nearest surface at a point of the viewport, in the canvas's own pixels. */
-  pick(xPx: number, yPx: number): Promise<Pick | undefined>;
+  pick(xPx: number, yPx: number): Promise<SurfacePoint | undefined>;
   render(options?: RenderOptions): Promise<Picture>;
   renderPng(options?: RenderOptions): Promise<PngPicture>;
 }
 
-export const viewingApi: ViewingApi = {
-  camera: () => structuredClone(sessionStore.getState().camera),
-  setCamera,
-  frame: frameNodes,
-  settings: () => structuredClone(currentScene().view),
-  setSettings: (settings) => setView(settings),
-  setSteadyFrameRate: (on) => sessionStore.setState({ steadyFrameRate: on }),
-  pick,
-  render,
-  renderPng,
-};
+export const viewingApi = (workbench: Workbench): ViewingApi => ({
+  camera: () => structuredClone(workbench.session.getState().camera),
+  setCamera: (patch) => setCamera(workbench, patch),
+  frame: (ids) => frameItems(workbench, ids),
+  settings: () => structuredClone(workbench.scene.view),
+  setSettings: (settings) => setView(workbench, settings),
+  setSteadyFrameRate: (on) => workbench.session.setState({ steadyFrameRate: on }),
+  pick: (xPx, yPx) => pick(workbench, xPx, yPx),
+  render: (options) => render(workbench.runtime, options),
+  renderPng: (options) => renderPng(workbench.runtime, options),
+});

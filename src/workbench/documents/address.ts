@@ -1,5 +1,5 @@
-import { sessionStore } from '../../scene/session-store.ts';
 import { isLinkFragment } from '../../storage/links/fragment.ts';
+import type { Workbench } from '../workbench.ts';
 
 /** A static site that Tessera packed names its scene in a meta element of this name. */
 export const SITE_SCENE = 'tessera-scene';
@@ -26,10 +26,10 @@ export function linkFragment(): string {
 }
 
 /** For when another scene has taken the place of the one that the address opened. */
-export function forgetAddress(): void {
+export function forgetAddress(workbench: Workbench): void {
   const address = new URL(location.href);
   address.searchParams.delete('load');
   address.hash = '';
   history.replaceState(history.state, '', address);
-  sessionStore.setState({ linkHosts: [] });
+  workbench.session.setState({ linkHosts: [] });
 }

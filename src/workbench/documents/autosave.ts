@@ -1,21 +1,20 @@
 import { messageOf } from '../../formats/format-error.ts';
+import { delay } from '../../runtime/delay.ts';
+import { Reaction } from '../../runtime/reaction.ts';
+import { Changes } from '../../runtime/watch.ts';
 import { assetIdsIn } from '../../scene/asset-references.ts';
+import type { HistoryState } from '../../scene/history.ts';
 import { holdsWork } from '../../scene/holds-work.ts';
-import { dismissNotice, showAlert } from '../../scene/notices.ts';
 import { parseDocument } from '../../scene/parse.ts';
-import { currentScene, sceneStore, type SceneState } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
-import { preferCopies } from '../../storage/assets.ts';
 import { collectUnused } from '../../storage/collect.ts';
 import { verified, type Resolver } from '../../storage/resolve.ts';
 import { isBlank, SavedScenes, type SavedScene } from '../../storage/saved-scenes.ts';
 import { claimedScenes, claimNewScene, claimScene, recallTab, rememberTab } from '../../storage/scene-claim.ts';
-import { isUnsaved, loadDocument, onLeavingScene, snapshotOf, type Snapshot } from './document.ts';
+import { onLeavingScene } from '../opening.ts';
+import { perWorkbench, type Workbench } from '../workbench.ts';
+import { isUnsaved, loadDocument, snapshotOf, type Snapshot } from './document.ts';
 import { fetchFile } from './fetch-file.ts';
 import { SceneWriter } from './scene-writer.ts';
-import { Follower } from '../follower.ts';
-import { delay, trackWork } from '../idle.ts';
-import { alertOnFailure } from '../jobs.ts';
 
 /** A moving camera or a drag is saved this often. A finished edit is saved at once. */
 const MOTION_SAVE_MS = 300;
@@ -27,42 +26,43 @@ const NOT_SAVED = 'This scene is not being saved';
 
 const pageAddress = (): string => location.search + location.hash;
 
-function reportFailure(error: unknown): void {
+function reportFailure(workbench: Workbench, error: unknown): void {
   const full = error instanceof Error && error.name === 'QuotaExceededError';
   const cause = full
     ? "the browser's storage is full. The last save is intact. Under Open, delete recent scenes or earlier states, or save a project file."
     : messageOf(error);
   // Each edit tries again, and must not bring back an alert that was dismissed.
-  if (sessionStore.getState().save !== 'failed') showAlert(`${NOT_SAVED}: ${cause}`);
-  sessionStore.setState({ save: 'failed' });
+  if (workbench.session.getState().save !== 'failed') workbench.jobs.alert(`${NOT_SAVED}: ${cause}`);
+  workbench.session.setState({ save: 'failed' });
 }
 
 /** The scene as it stood at one time. */
-interface Moment extends Pick<SceneState, 'scene' | 'past'> {
+interface Moment extends Pick<HistoryState, 'scene' | 'past'> {
   readonly snapshot: Promise<Snapshot>;
 }
 
-function momentOf({ scene, past }: SceneState): Moment {
-  const snapshot = snapshotOf(scene);
+function momentOf(workbench: Workbench, { scene, past }: HistoryState): Moment {
+  const snapshot = snapshotOf(workbench, scene);
   // A failure is reported when the moment's turn to be written comes.
   snapshot.catch(() => undefined);
   return { scene, past, snapshot };
 }
 
-function dropsAssets(before: SceneState, now: SceneState): boolean {
+function dropsAssets(before: HistoryState, now: HistoryState): boolean {
   const kept = assetIdsIn(now.scene);
   return [...assetIdsIn(before.scene)].some((id) => !kept.has(id));
 }
 
 /** Writes this tab's scene to the browser's storage as it changes. */
 export class Autosave {
+  readonly #workbench: Workbench;
   readonly saved: SavedScenes;
   /** Holds the claim to the scene that this tab writes. */
   #scene: SceneWriter | undefined;
   /** Of the saved scene that is being opened. */
   #nextScene: SceneWriter | undefined;
   /** The scene that the latest save began with. */
-  #taken: SceneState['scene'] | undefined;
+  #taken: HistoryState['scene'] | undefined;
   /** Scenes that lost an asset before their turn to be saved came, the oldest first. */
   #overtaken: Moment[] = [];
   /** Files that were read from the browser's storage. */
@@ -71,25 +71,34 @@ export class Autosave {
   #isSwitching = false;
   /** The hashes in the last save. Nothing before the first. */
   #hashes: string | undefined;
-  readonly #writer = new Follower(() => this.#write().catch(reportFailure));
-  readonly #motion = new Follower(
-    async () => {
-      // After a failure only edits try again: a large file must not be written over and over as the camera moves.
-      if (sessionStore.getState().save !== 'failed') this.#writer.request();
-    },
-    () => delay(MOTION_SAVE_MS),
-  );
+  /** Each of these leads to a save: the first at once, and the second after a pause. */
+  readonly #edits = new Changes();
+  readonly #motion = new Changes();
+  readonly #writing: Reaction;
 
-  constructor(saved: SavedScenes) {
+  constructor(workbench: Workbench, saved: SavedScenes) {
+    this.#workbench = workbench;
     this.saved = saved;
-    onLeavingScene((check) => this.#leave(check));
+    this.#writing = new Reaction(workbench.jobs, {
+      sources: [this.#edits],
+      lazy: true,
+      run: () => this.#write().catch((error) => reportFailure(workbench, error)),
+    });
+    new Reaction(workbench.jobs, {
+      sources: [this.#motion],
+      lazy: true,
+      pace: () => delay(MOTION_SAVE_MS),
+      // After a failure only edits try again: a large file must not be written over and over as the camera moves.
+      run: () => (workbench.session.getState().save !== 'failed' ? this.saveSoon() : undefined),
+    });
+    onLeavingScene(workbench, (check) => this.#leave(check));
   }
 
   /** Returns whether a scene came back. One that fails to is left as it is, and later work goes to a new one. */
   async restore(addressOpensScene: boolean): Promise<boolean> {
     const scene = await this.#sceneToRestore(addressOpensScene);
     if (!scene) return false;
-    return (await alertOnFailure(this.open(scene).then(() => true))) ?? false;
+    return (await this.#workbench.jobs.alertOnFailure(this.open(scene).then(() => true))) ?? false;
   }
 
   /** Call it within `whileOpening`. There is no undoing it, which would save the earlier scene over this one. */
@@ -100,12 +109,12 @@ export class Autosave {
     const claim = await claimScene(id);
     this.#nextScene = claim && new SceneWriter(this.saved, claim, stored);
     try {
-      await loadDocument('Restoring the scene', stored.document, this.#resolver, { undoable: false });
+      await loadDocument(this.#workbench, 'Restoring the scene', stored.document, this.#resolver, { undoable: false });
     } finally {
       this.#nextScene?.claim.release();
       this.#nextScene = undefined;
       this.#isSwitching = false;
-      this.#writer.request();
+      this.saveSoon();
     }
   }
 
@@ -116,14 +125,17 @@ export class Autosave {
       check?.();
       this.#scene?.pinPresent();
     };
-    return loadDocument('Going back', document, this.#resolver, { step: 'Go back to an earlier state', leave });
+    return loadDocument(this.#workbench, 'Going back', document, this.#resolver, {
+      step: 'Go back to an earlier state',
+      leave,
+    });
   }
 
   async deleteStates(): Promise<void> {
     await this.flush();
     await this.#scene?.deleteStates();
     await collectUnused(this.saved);
-    this.#writer.request();
+    this.saveSoon();
   }
 
   get sceneId(): string | undefined {
@@ -131,23 +143,24 @@ export class Autosave {
   }
 
   saveSoon(): void {
-    this.#writer.request();
+    this.#edits.announce();
   }
 
   follow(): void {
-    sceneStore.subscribe((now, before) => {
+    this.#workbench.history.subscribe((now, before) => {
       const isNewStep = now.past.at(-1) !== before.past.at(-1);
       const isOvertaken = isNewStep && before.scene !== this.#taken && !this.#isSwitching;
-      if (isOvertaken && !isUnsaved() && dropsAssets(before, now)) this.#overtaken.push(momentOf(before));
+      if (isOvertaken && !isUnsaved(this.#workbench) && dropsAssets(before, now))
+        this.#overtaken.push(momentOf(this.#workbench, before));
       const added = now.scene.nodes.length !== before.scene.nodes.length;
-      if (now.gesture === undefined || added) this.#writer.request();
-      else this.#motion.request();
+      if (now.gesture === undefined || added) this.saveSoon();
+      else this.#motion.announce();
     });
-    sessionStore.subscribe((now, before) => {
-      if (now.camera !== before.camera || now.timeline !== before.timeline) this.#motion.request();
+    this.#workbench.session.subscribe((now, before) => {
+      if (now.camera !== before.camera || now.timeline !== before.timeline) this.#motion.announce();
     });
-    document.addEventListener('visibilitychange', () => document.hidden && this.#writer.request());
-    this.#writer.request();
+    document.addEventListener('visibilitychange', () => document.hidden && this.saveSoon());
+    this.saveSoon();
   }
 
   async #sceneToRestore(addressOpensScene: boolean): Promise<SavedScene | undefined> {
@@ -164,13 +177,13 @@ export class Autosave {
   readonly #resolver: Resolver = async (file, options) => {
     const copy = await this.saved.blob(file.sha256);
     if (copy) this.#copies.add(copy);
-    return copy ?? verified(fetchFile)(file, options);
+    return copy ?? verified(fetchFile, this.#workbench.files)(file, options);
   };
 
   /** Resolves when the scene is saved, or has failed to be. */
   async flush(): Promise<void> {
-    this.#writer.request();
-    await this.#writer.caughtUp();
+    this.saveSoon();
+    await this.#writing.caughtUp();
   }
 
   /** What follows is saved as another scene, so this one stays as it is. */
@@ -189,10 +202,14 @@ export class Autosave {
   }
 
   async #write(): Promise<void> {
-    if (this.#isSwitching || (!this.#scene && !holdsWork(currentScene()) && this.#overtaken.length === 0)) return;
-    if (sessionStore.getState().save !== 'failed') sessionStore.setState({ save: 'saving' });
+    if (this.#isSwitching || (!this.#scene && !holdsWork(this.#workbench.scene) && this.#overtaken.length === 0))
+      return;
+    if (this.#workbench.session.getState().save !== 'failed') this.#workbench.session.setState({ save: 'saving' });
     // The scene and its claim are taken together, since another scene may open while the files are hashed.
-    const [overtaken, present] = [this.#overtaken.splice(0), momentOf(sceneStore.getState())];
+    const [overtaken, present] = [
+      this.#overtaken.splice(0),
+      momentOf(this.#workbench, this.#workbench.history.getState()),
+    ];
     this.#taken = present.scene;
     const writer = (this.#scene ??= await this.#newScene());
     const write = async ({ scene, past, snapshot }: Moment): Promise<void> =>
@@ -206,8 +223,8 @@ export class Autosave {
     const hashes = [...files.keys()].toSorted().join();
     if (hashes !== this.#hashes) await this.#settleFiles(files);
     this.#hashes = hashes;
-    for (const { id, message } of sessionStore.getState().alerts) if (message.startsWith(NOT_SAVED)) dismissNotice(id);
-    sessionStore.setState({ save: 'saved' });
+    this.#workbench.jobs.dismissAlerts(({ message }) => message.startsWith(NOT_SAVED));
+    this.#workbench.session.setState({ save: 'saved' });
   }
 
   async #settleFiles(files: Snapshot['blobs']): Promise<void> {
@@ -215,16 +232,17 @@ export class Autosave {
       [...files].flatMap(([sha256, blob]) => (this.#copies.has(blob) ? [] : sha256)),
     );
     for (const copy of copies.values()) this.#copies.add(copy);
-    preferCopies(copies);
+    this.#workbench.files.preferCopies(copies);
     // If the browser agrees, it no longer clears this site when it is short of space.
     void navigator.storage.persist();
     await collectUnused(this.saved);
   }
 }
 
-let running: Autosave | undefined;
+const autosaveOf = perWorkbench((): { running?: Autosave } => ({}));
 
-export function currentAutosave(): Autosave {
+export function currentAutosave(workbench: Workbench): Autosave {
+  const { running } = autosaveOf(workbench);
   if (!running) throw new Error('This page keeps no scenes in the browser.');
   return running;
 }
@@ -233,23 +251,26 @@ export function currentAutosave(): Autosave {
  * Brings back this tab's scene, or in a new tab the latest that no other tab has open, and saves from then on. Where the
  * address names something to open, only a reload of that same address restores. Returns whether a scene came back.
  */
-export async function startAutosave(addressOpensScene: boolean): Promise<boolean> {
+export async function startAutosave(workbench: Workbench, addressOpensScene: boolean): Promise<boolean> {
   addEventListener('beforeunload', (event) => {
     // The first save of a large file takes seconds.
-    if (isUnsaved() || sessionStore.getState().save === 'saving') event.preventDefault();
+    if (isUnsaved(workbench) || workbench.session.getState().save === 'saving') event.preventDefault();
   });
   try {
-    const autosave = (running = new Autosave(await SavedScenes.open()));
+    const autosave = (autosaveOf(workbench).running = new Autosave(workbench, await SavedScenes.open()));
     const restored = await autosave.restore(addressOpensScene);
     autosave.follow();
     // What cannot be deleted now is deleted the next time.
-    const collect = (): void => void trackWork(collectUnused(autosave.saved)).catch(() => undefined);
+    const collect = (): void => void workbench.jobs.track(collectUnused(autosave.saved)).catch(() => undefined);
     if (!restored) collect();
     setInterval(collect, COLLECT_MS);
     return restored;
   } catch (error) {
     const newer = error instanceof Error && error.name === 'VersionError';
-    reportFailure(newer ? new Error("a newer Tessera has taken over the browser's storage. Update to use it.") : error);
+    reportFailure(
+      workbench,
+      newer ? new Error("a newer Tessera has taken over the browser's storage. Update to use it.") : error,
+    );
     return false;
   }
 }

@@ -1,9 +1,10 @@
 import { difference, type Difference } from '../../scene/difference.ts';
 import type { SceneDocument } from '../../scene/document.ts';
 import { parseDocument } from '../../scene/parse.ts';
-import { trackWork } from '../idle.ts';
+import { whileOpening } from '../opening.ts';
+import type { Workbench } from '../workbench.ts';
 import { currentAutosave } from './autosave.ts';
-import { currentDocument, whileOpening } from './document.ts';
+import { currentDocument } from './document.ts';
 
 export interface EarlierState {
   readonly id: string;
@@ -25,12 +26,12 @@ function readable(json: unknown): SceneDocument | undefined {
 }
 
 /** Those of the open scene that differ from the present, the latest first, up to `most`. */
-export async function earlierStates(most = Infinity): Promise<EarlierState[]> {
-  const autosave = currentAutosave();
+export async function earlierStates(workbench: Workbench, most = Infinity): Promise<EarlierState[]> {
+  const autosave = currentAutosave(workbench);
   await autosave.flush();
   const { saved, sceneId } = autosave;
   if (sceneId === undefined) return [];
-  const [present, listed] = [await currentDocument(), [] as EarlierState[]];
+  const [present, listed] = [await currentDocument(workbench), [] as EarlierState[]];
   for (const { id, endedAt, change } of await saved.states(sceneId)) {
     if (listed.length === most) break;
     const document = readable(await saved.stateDocument(sceneId, id));
@@ -43,14 +44,14 @@ export async function earlierStates(most = Infinity): Promise<EarlierState[]> {
 }
 
 /** Puts the scene back as it was, in one undo step. The present becomes an earlier state itself. */
-export function goBackTo(state: string): Promise<void> {
+export function goBackTo(workbench: Workbench, state: string): Promise<void> {
   const goBack = async (): Promise<void> => {
-    const autosave = currentAutosave();
+    const autosave = currentAutosave(workbench);
     const document = autosave.sceneId && (await autosave.saved.stateDocument(autosave.sceneId, state));
     if (!document) throw new Error(`This scene has no earlier state with the id "${state}".`);
     await autosave.goBack(document);
   };
-  return trackWork(whileOpening(goBack));
+  return workbench.jobs.track(whileOpening(workbench, goBack));
 }
 
-export const deleteEarlierStates = (): Promise<void> => currentAutosave().deleteStates();
+export const deleteEarlierStates = (workbench: Workbench): Promise<void> => currentAutosave(workbench).deleteStates();

@@ -3,8 +3,8 @@ import { hashBlob } from '../../storage/hash.ts';
 import { blobUrl } from '../../storage/links/store-client.ts';
 import type { Resolver } from '../../storage/resolve.ts';
 import { appUrl } from './address.ts';
-import { download, downloadAsIs, sideFileUrl } from '../files/download.ts';
-import { followLfsPointer } from '../files/git-lfs.ts';
+import { download, downloadAsIs, sideFileUrl } from '../../runtime/downloads/download.ts';
+import { followLfsPointer } from '../../runtime/downloads/git-lfs.ts';
 
 /** A file comes from its URL where it has one. If it has gone from there, or changed, the store may still have it. */
 export const fetchFile: Resolver = async ({ sha256, path, manifest }, options) => {

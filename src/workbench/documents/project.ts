@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import { SILENT } from '../../formats/reader.ts';
-import type { SourceFile } from '../../formats/source.ts';
 import { listZip } from '../../formats/zip/directory.ts';
 import { unzip } from '../../formats/zip/unzip.ts';
 import { writeZip, type ZipInput } from '../../formats/zip/write-zip.ts';
-import { showAlert } from '../../scene/notices.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
+import { splitJob } from '../../runtime/jobs.ts';
 import { NewerVersionError } from '../../scene/parse.ts';
 import { sceneFileName } from '../../scene/title.ts';
 import { crc32Of } from '../../storage/hash.ts';
 import { MAX_INFLATED_BYTES } from '../../storage/links/deflate.ts';
 import { verified, type Resolver } from '../../storage/resolve.ts';
+import { whileOpening } from '../opening.ts';
+import type { Workbench } from '../workbench.ts';
 import { forgetAddress } from './address.ts';
-import { currentSnapshot, loadDocument, whileOpening, type Snapshot } from './document.ts';
-import { runJob, splitJob, type JobContext } from '../jobs.ts';
+import { currentSnapshot, loadDocument, type Snapshot } from './document.ts';
 import { missingNames } from './missing-files.ts';
 
 const PROJECT_VERSION = 1;
@@ -41,10 +43,10 @@ export async function zipFiles(files: readonly SourceFile[], context: JobContext
 }
 
 /** The scene is packed all the same, since its edits are worth keeping. */
-export function warnOfMissing([first, ...others]: readonly string[], what: string): void {
+export function warnOfMissing(workbench: Workbench, [first, ...others]: readonly string[], what: string): void {
   if (first === undefined) return;
   const more = others.length > 0 ? ` and ${others.length} more` : '';
-  showAlert(`The ${what} lacks what the scene is missing: ${first}${more}.`, 'warning');
+  workbench.jobs.alert(`The ${what} lacks what the scene is missing: ${first}${more}.`, 'warning');
 }
 
 export async function packProject({ document, blobs }: Snapshot, context: JobContext): Promise<File> {
@@ -54,16 +56,16 @@ export async function packProject({ document, blobs }: Snapshot, context: JobCon
 }
 
 /** The author's own scene with all its files: hidden objects, deleted splats and files that came from a URL too. */
-export function saveProject(): Promise<File> {
-  return runJob('Packing the project', async (context) => {
-    const snapshot = await currentSnapshot();
-    warnOfMissing(missingNames(snapshot.document), 'project file');
+export function saveProject(workbench: Workbench): Promise<File> {
+  return workbench.jobs.run('Packing the project', async (context) => {
+    const snapshot = await currentSnapshot(workbench);
+    warnOfMissing(workbench, missingNames(workbench, snapshot.document), 'project file');
     return packProject(snapshot, context);
   });
 }
 
 /** Replaces the scene, as a link does. */
-export async function openProject({ blob: zip }: SourceFile): Promise<void> {
+export async function openProject(workbench: Workbench, { blob: zip }: SourceFile): Promise<void> {
   const entries = new Map((await listZip(zip)).map((entry) => [entry.path, entry]));
   const read = async (path: string, maxBytes: number, signal?: AbortSignal): Promise<Blob | undefined> => {
     const entry = entries.get(path);
@@ -89,6 +91,8 @@ export async function openProject({ blob: zip }: SourceFile): Promise<void> {
     if (!blob) throw new Error(`${path}: it is not in the project file`);
     return blob;
   };
-  await whileOpening(() => loadDocument('Opening the project', index.document, verified(resolver)));
-  forgetAddress();
+  await whileOpening(workbench, () =>
+    loadDocument(workbench, 'Opening the project', index.document, verified(resolver, workbench.files)),
+  );
+  forgetAddress(workbench);
 }

@@ -4,10 +4,10 @@ import { collectUnused } from '../../storage/collect.ts';
 import { checkpointBytes } from '../../storage/fit-checkpoints.ts';
 import { fitsOf, isBlank, type SavedScene } from '../../storage/saved-scenes.ts';
 import { claimedScenes, claimScene } from '../../storage/scene-claim.ts';
+import { whileOpening } from '../opening.ts';
+import type { Workbench } from '../workbench.ts';
 import { forgetAddress } from './address.ts';
 import { currentAutosave } from './autosave.ts';
-import { whileOpening } from './document.ts';
-import { trackWork } from '../idle.ts';
 
 export interface RecentScene {
   readonly id: string;
@@ -31,8 +31,8 @@ function titleOf(scene: SavedScene): string {
 }
 
 /** The scenes that this browser has saved, the latest first. */
-export async function recentScenes(): Promise<RecentScene[]> {
-  const autosave = currentAutosave();
+export async function recentScenes(workbench: Workbench): Promise<RecentScene[]> {
+  const autosave = currentAutosave(workbench);
   const [scenes, claimed] = await Promise.all([autosave.saved.list(), claimedScenes()]);
   const listed: RecentScene[] = [];
   for (const scene of scenes.filter((each) => each.earlier || !isBlank(each))) {
@@ -47,21 +47,21 @@ export async function recentScenes(): Promise<RecentScene[]> {
 }
 
 /** Carries on with a saved scene, or with a copy if another tab has it open. The one that it replaces stays saved. */
-export function openRecentScene(id: string): Promise<void> {
+export function openRecentScene(workbench: Workbench, id: string): Promise<void> {
   const open = async (): Promise<void> => {
-    const autosave = currentAutosave();
+    const autosave = currentAutosave(workbench);
     const scene = (await autosave.saved.list()).find((candidate) => candidate.id === id);
     if (!scene) throw new Error('That scene is no longer saved in this browser.');
     if (id === autosave.sceneId) return;
     await autosave.open(scene);
-    forgetAddress();
+    forgetAddress(workbench);
   };
-  return trackWork(whileOpening(open));
+  return workbench.jobs.track(whileOpening(workbench, open));
 }
 
 /** Deletes a saved scene for good, with its earlier states, and the files and photos that only they need. */
-export async function deleteRecentScene(id: string): Promise<void> {
-  const autosave = currentAutosave();
+export async function deleteRecentScene(workbench: Workbench, id: string): Promise<void> {
+  const autosave = currentAutosave(workbench);
   const claim = await claimScene(id);
   if (!claim) throw new Error('That scene is open in a tab, so it cannot be deleted.');
   try {

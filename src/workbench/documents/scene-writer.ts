@@ -1,7 +1,7 @@
 import { contentOf, difference, fewNames, type Difference } from '../../scene/difference.ts';
 import type { Scene, SceneDocument } from '../../scene/document.ts';
 import { holdsWork } from '../../scene/holds-work.ts';
-import type { Step } from '../../scene/scene-store.ts';
+import type { Step } from '../../scene/history.ts';
 import { hashBlob } from '../../storage/hash.ts';
 import type { EndedState, SavedScenes } from '../../storage/saved-scenes.ts';
 import type { SceneClaim } from '../../storage/scene-claim.ts';

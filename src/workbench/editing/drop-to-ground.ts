@@ -1,31 +1,28 @@
 import { sampleSplats } from '../../engine/select/sample.ts';
 import { center, isEmpty } from '../../geometry/maths/bounds.ts';
-import * as masks from '../../geometry/splats/mask.ts';
-import { placedBounds } from '../../geometry/models/placed-bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { placedBounds } from '../../geometry/models/placed-bounds.ts';
+import * as masks from '../../geometry/splats/mask.ts';
+import { presentIn } from '../../runtime/splats/present-splats.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { together } from '../../scene/edits.ts';
 import { isMovable, moveTogether } from '../../scene/item-transforms.ts';
 import { describeItems, type ItemId } from '../../scene/items.ts';
 import { nodesUnder, outermostRows } from '../../scene/outline.ts';
 import { checked } from '../../scene/parse.ts';
-import { currentScene, edit } from '../../scene/scene-store.ts';
 import { vec3 as pointSchema } from '../../scene/schema/values.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { assetModel } from '../assets.ts';
-import { currentEngine } from '../engine.ts';
-import { assetsResident } from '../residency.ts';
-import { presentIn } from '../splats/models.ts';
-import { boundsOfItems, itemsUnder } from './move-items.ts';
+import { boundsOfItems, itemsUnder } from '../item-bounds.ts';
+import type { Workbench } from '../workbench.ts';
 
 /** This share of the splats may lie below the ground: every capture has strays. */
 const STRAY_SHARE = 0.005;
 const SAMPLED_SPLATS = 8192;
 
-async function floorOfSplats(node: SceneNode): Promise<number> {
-  const engine = await currentEngine();
-  await assetsResident();
-  const model = engine.modelOf(node);
+async function floorOfSplats(workbench: Workbench, node: SceneNode): Promise<number> {
+  const engine = await workbench.runtime.engine();
+  await workbench.runtime.settled();
+  const model = engine.residency.modelOf(node);
   if (!model?.splats.length) return Infinity;
   const some = masks.indices(await presentIn(engine, model), SAMPLED_SPLATS);
   const samples = await sampleSplats(engine.gpu, { sets: model.splats, worldFromModel: worldFromModel(node) }, some);
@@ -34,30 +31,35 @@ async function floorOfSplats(node: SceneNode): Promise<number> {
   );
 }
 
-async function floorOf(node: SceneNode): Promise<number> {
-  return Math.min(placedBounds(await assetModel(node.asset), worldFromModel(node)).min[1], await floorOfSplats(node));
+async function floorOf(workbench: Workbench, node: SceneNode): Promise<number> {
+  return Math.min(
+    placedBounds(await workbench.runtime.models.read(node.asset), worldFromModel(node)).min[1],
+    await floorOfSplats(workbench, node),
+  );
 }
 
 /** Stands each object, and each group as a whole, on the plane Y = 0. */
-export async function dropToGround(ids: readonly ItemId[]): Promise<void> {
-  const scene = currentScene();
+export async function dropToGround(workbench: Workbench, ids: readonly ItemId[]): Promise<void> {
+  const scene = workbench.scene;
   const label = `Drop ${describeItems(scene, ids)} to the ground`;
   const drops = outermostRows(scene, ids).map(async ({ id }) => {
     const nodes = nodesUnder(scene, [id]);
-    const floor = Math.min(...(await Promise.all(nodes.map(floorOf))));
+    const floor = Math.min(...(await Promise.all(nodes.map((node) => floorOf(workbench, node)))));
     const items = Number.isFinite(floor) ? nodes.map((value) => ({ list: 'nodes' as const, value })) : [];
     return moveTogether(items, { pivot: [0, 0, 0], shift: [0, -floor, 0] });
   });
-  edit(label, together(...(await Promise.all(drops))));
+  workbench.history.edit(label, together(...(await Promise.all(drops))));
 }
 
 /** Moves things as one until they stand on a point of the world, with their middle above it. */
-export async function standOn(ids: readonly ItemId[], point: Vec3): Promise<void> {
+export async function standOn(workbench: Workbench, ids: readonly ItemId[], point: Vec3): Promise<void> {
   const [x, y, z] = checked(pointSchema, point, 'Cannot stand there');
-  const items = itemsUnder(ids).filter(isMovable);
-  const box = boundsOfItems(items);
+  const items = itemsUnder(workbench, ids).filter(isMovable);
+  const box = boundsOfItems(workbench, items);
   if (isEmpty(box)) return;
-  const floor = Math.min(...(await Promise.all(nodesUnder(currentScene(), ids).map(floorOf))));
+  const floor = Math.min(
+    ...(await Promise.all(nodesUnder(workbench.scene, ids).map((node) => floorOf(workbench, node)))),
+  );
   const shift: Vec3 = [x - center(box)[0], y - (Number.isFinite(floor) ? floor : box.min[1]), z - center(box)[2]];
-  edit(`Place ${describeItems(currentScene(), ids)}`, moveTogether(items, { pivot: point, shift }));
+  workbench.history.edit(`Place ${describeItems(workbench.scene, ids)}`, moveTogether(items, { pivot: point, shift }));
 }

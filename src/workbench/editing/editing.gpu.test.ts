@@ -5,12 +5,14 @@ import * as quat from '../../geometry/maths/quat.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { DEFAULT_POSE } from '../../scene/document.ts';
 import { DocumentError, parseDocument } from '../../scene/parse.ts';
-import { currentScene, resetScene } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
 import { worldFromPose } from '../../scene/view-camera.ts';
-import { tessera } from '../api.ts';
-import { startWorkbench } from '../start.ts';
+import { startWorkbench } from '../api/start.ts';
+import { scriptingApi } from '../api/tessera.ts';
 import { boxObj, splatSheetPly } from '../test-files.ts';
+import { Workbench } from '../workbench.ts';
+
+const workbench = new Workbench();
+const tessera = scriptingApi(workbench);
 
 const near = (values, digits = 3) => values.map((value) => expect.closeTo(value, digits));
 const file = (path, ...parts) => ({ path, blob: new Blob(parts) });
@@ -21,20 +23,20 @@ const sky = () => file('sky.hdr', '#?RADIANCE\n\n-Y 1 +X 2\n', Uint8Array.of(128
 const CAMERA = { img_name: 'IMG_1', width: 64, height: 48, fx: 24, fy: 24, position: [0, 1, -3], rotation: [[0, -1, 0], [1, 0, 0], [0, 0, 1]] };
 const cameras = () => file('cameras.json', JSON.stringify([CAMERA]));
 
-beforeAll(() => startWorkbench({ portable: true }));
+beforeAll(() => startWorkbench(workbench, { portable: true }));
 
 afterEach(async () => {
   await tessera.idle();
-  resetScene();
-  sessionStore.setState({ camera: DEFAULT_POSE });
+  workbench.history.reset();
+  workbench.session.setState({ camera: DEFAULT_POSE });
   await tessera.idle();
-  expect(sessionStore.getState().alerts).toEqual([]);
+  expect(workbench.session.getState().alerts).toEqual([]);
 });
 
 /** Each kind of edit, on whatever the scene holds. `any` gives nothing where a list is empty, and the edit is refused. */
 function editsBy(random: () => number) {
   const oneOf = (choices) => choices[Math.floor(random() * choices.length)];
-  const any = (...lists) => oneOf(lists.flatMap((list) => currentScene()[list]))?.id;
+  const any = (...lists) => oneOf(lists.flatMap((list) => workbench.scene[list]))?.id;
   const some = (...lists) => [any(...lists), any(...lists)];
   const vector = () => [random() + 0.5, random() + 0.5, random() + 0.5];
   const turn = () => quat.fromAxisAngle(vector(), 6 * random());
@@ -82,7 +84,7 @@ function editsBy(random: () => number) {
     moveView: () => tessera.moveView(any('savedViews'), 0),
     settings: () =>
       tessera.setSettings({ exposure: random(), splatView: oneOf(['rings', 'depth']), trace: { aperture: random() } }),
-    environment: () => currentScene().environment && tessera.setEnvironment({ intensity: random() }),
+    environment: () => workbench.scene.environment && tessera.setEnvironment({ intensity: random() }),
     clip: () => tessera.setClip(any('nodes'), 'none'),
     flagSplats: onSplats(() => tessera[oneOf(['deleteSplats', 'hideSplats', 'lockSplats'])]()),
     unflagSplats: onSplats(() => tessera[oneOf(['restoreSplats', 'unhideSplats', 'unlockSplats'])]()),
@@ -110,7 +112,7 @@ test('500 random edits of every kind undo to the first document and redo to the 
   const edits = Object.entries(editsBy(random));
   const read = async () => JSON.stringify({ ...(await tessera.document()), camera: DEFAULT_POSE });
   await tessera.open([box(), sheet(), sky()]);
-  resetScene(currentScene());
+  workbench.history.reset(workbench.scene);
   const documents = [await read()];
   const used = new Set();
   while (tessera.history().done < 500) {
@@ -159,10 +161,10 @@ test('things stand on a point as one, with their middle above it', async () => {
 
 test('a cameras.json gives views that follow its splats, in the same step', async () => {
   const [splats] = await tessera.open([cameras(), sheet()]);
-  expect([tessera.history().done, currentScene().savedViews[0].name]).toEqual([1, 'IMG_1']);
+  expect([tessera.history().done, workbench.scene.savedViews[0].name]).toEqual([1, 'IMG_1']);
   expect(tessera.camera()).toMatchObject({ position: near([0, -1, -3]), fieldOfViewDegrees: expect.closeTo(90) });
   tessera.setUpAxis(splats, '+y');
-  tessera.goToView(currentScene().savedViews[0].id);
+  tessera.goToView(workbench.scene.savedViews[0].id);
   expect(worldFromPose(tessera.camera())).toEqual(near([0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0, 1, -3, 1]));
 });
 
@@ -188,7 +190,7 @@ test('a turntable decodes to the frames that it went through, and can be cancell
 
   await expect(tessera.recordVideo({ ...options, path: 'views' })).rejects.toThrow('two saved views');
   const recording = tessera.recordVideo({ ...options, seconds: 300 });
-  await expect.poll(() => sessionStore.getState().jobs.length).toBe(1);
-  sessionStore.getState().jobs[0].cancel();
+  await expect.poll(() => workbench.session.getState().jobs.length).toBe(1);
+  workbench.session.getState().jobs[0].cancel();
   await expect(recording).rejects.toMatchObject({ name: 'AbortError' });
 });

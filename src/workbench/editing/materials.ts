@@ -1,36 +1,42 @@
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { updateItems } from '../../scene/edits.ts';
+import type { EditOptions } from '../../scene/history.ts';
 import { describeItems, type ItemId } from '../../scene/items.ts';
-import { currentScene, edit, type EditOptions } from '../../scene/scene-store.ts';
-import { itemsUnder } from './move-items.ts';
+import { itemsUnder } from '../item-bounds.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface MaterialOptions extends EditOptions {
   /** Drops the factors that were set before. */
   readonly replace?: boolean;
 }
 
-const objectsIn = (ids: readonly ItemId[]): SceneNode[] =>
-  itemsUnder(ids).flatMap(({ list, value }) => (list === 'nodes' ? value : []));
+const objectsIn = (workbench: Workbench, ids: readonly ItemId[]): SceneNode[] =>
+  itemsUnder(workbench, ids).flatMap(({ list, value }) => (list === 'nodes' ? value : []));
 
 /** Sets factors over those of the objects' own materials. One given as `undefined` goes back to the file's. */
 export function setMaterial(
+  workbench: Workbench,
   which: ItemId | readonly ItemId[],
   patch: MaterialOverride,
   options: MaterialOptions = {},
 ): void {
   const ids = [which].flat();
-  const patches = objectsIn(ids).map(({ id, material }) => {
+  const patches = objectsIn(workbench, ids).map(({ id, material }) => {
     const merged = Object.entries(options.replace ? patch : { ...material, ...patch });
     const factors = merged.filter(([, value]) => value !== undefined);
     return [id, { material: factors.length > 0 ? Object.fromEntries(factors) : undefined }] as const;
   });
-  edit(`Change the material of ${describeItems(currentScene(), ids)}`, updateItems(patches), options);
+  workbench.history.edit(
+    `Change the material of ${describeItems(workbench.scene, ids)}`,
+    updateItems(patches),
+    options,
+  );
 }
 
 /** Says which of the path tracer's rays meet these objects. */
-export function setRays(which: ItemId | readonly ItemId[], patch: SceneNode['rays']): void {
+export function setRays(workbench: Workbench, which: ItemId | readonly ItemId[], patch: SceneNode['rays']): void {
   const ids = [which].flat();
-  const patches = objectsIn(ids).map(({ id, rays }) => [id, { rays: { ...rays, ...patch } }] as const);
-  edit(`Change the rays that meet ${describeItems(currentScene(), ids)}`, updateItems(patches));
+  const patches = objectsIn(workbench, ids).map(({ id, rays }) => [id, { rays: { ...rays, ...patch } }] as const);
+  workbench.history.edit(`Change the rays that meet ${describeItems(workbench.scene, ids)}`, updateItems(patches));
 }

@@ -2,11 +2,15 @@ import { Fft } from '../../engine/fft/fft.ts';
 import { bytesOf } from '../../engine/fft/layout.ts';
 import type { FftProblem } from '../../engine/fft/problem.ts';
 import { HandleGroup } from '../../engine/gpu/handle-group.ts';
-import { currentEngine } from '../engine.ts';
+import type { Workbench } from '../workbench.ts';
 
 /** Takes an array through the GPU's FFT, out of place and interleaved. */
-export async function transformArray(problem: FftProblem, bytes: ArrayBuffer): Promise<ArrayBuffer> {
-  const { gpu } = await currentEngine();
+export async function transformArray(
+  workbench: Workbench,
+  problem: FftProblem,
+  bytes: ArrayBuffer,
+): Promise<ArrayBuffer> {
+  const { gpu } = await workbench.runtime.engine();
   const held = new HandleGroup();
   try {
     const fft = held.add(await Fft.prepare(gpu, problem));

@@ -1,29 +1,28 @@
 import pLimit from 'p-limit';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
 import { placedLight, type Light } from '../../geometry/looks/light.ts';
-import * as mat4 from '../../geometry/maths/mat4.ts';
 import { overridden } from '../../geometry/looks/material-override.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { scaling } from '../../geometry/maths/units.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
-import { scaling } from '../../geometry/maths/units.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
 import type { ObjectToExport } from '../../ops/export-task.ts';
 import { exportUnits } from '../../ops/export-units.ts';
 import type { GltfOptions } from '../../ops/gltf-export/export-gltf.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
+import { addedLights } from '../../runtime/draw-list.ts';
+import { splitJob, withName } from '../../runtime/jobs.ts';
+import { visibleNodes } from '../../runtime/node-bounds.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
-import { showAlert } from '../../scene/notices.ts';
-import { currentScene } from '../../scene/scene-store.ts';
 import { MILLIMETRES_IN } from '../../scene/schema/unit.ts';
 import { stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { assetModel, loadedModel } from '../assets.ts';
-import { frameSettingsOf } from '../view/frame-settings.ts';
 import { refuseWhileFitting } from '../fit/store.ts';
-import { naming, runJob, splitJob, type JobContext } from '../jobs.ts';
-import { visibleNodes } from '../node-bounds.ts';
 import { assetFiles, splatSourceOf } from '../node-model.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface ExportOptions {
   /** Writes the coordinates of the node's own file, rather than where it stands in the scene. A declared unit keeps its real size. */
@@ -58,28 +57,28 @@ export function printFromModel(node: SceneNode, scale = 1): mat4.Mat4 {
 }
 
 /** The unit that a node's file declares. A result is in the coordinates of its source, and so in its unit. */
-async function declaredUnit(node: SceneNode): Promise<number | undefined> {
+async function declaredUnit(workbench: Workbench, node: SceneNode): Promise<number | undefined> {
   const lineage = new Set([node]);
   for (const { asset, recipe } of lineage) {
-    const { millimetresPerUnit } = await assetModel(asset);
+    const { millimetresPerUnit } = await workbench.runtime.models.read(asset);
     if (millimetresPerUnit) return millimetresPerUnit;
-    const source = currentScene().nodes.find(({ id }) => id === recipe?.source);
+    const source = workbench.scene.nodes.find(({ id }) => id === recipe?.source);
     if (source) lineage.add(source);
   }
   return undefined;
 }
 
 /** glTF counts in metres. A scene without a unit is written as it is. */
-function fileFromWorld(format: ExportFormat): mat4.Mat4 {
-  const { unit } = currentScene();
+function fileFromWorld(workbench: Workbench, format: ExportFormat): mat4.Mat4 {
+  const { unit } = workbench.scene;
   return scaling(unit && (format === 'glb' || format === 'gltf') ? MILLIMETRES_IN[unit] / MILLIMETRES_IN.m : 1);
 }
 
-export const sceneMillimetres = (): number => MILLIMETRES_IN[currentScene().unit ?? 'mm'];
+export const sceneMillimetres = (workbench: Workbench): number => MILLIMETRES_IN[workbench.scene.unit ?? 'mm'];
 
-function transformOf(node: SceneNode, format: ExportFormat, options: ExportOptions): mat4.Mat4 {
-  if (isPrintFormat(format)) return printFromModel(node, options.millimetresPerUnit ?? sceneMillimetres());
-  return mat4.multiply(fileFromWorld(format), worldFromModel(node));
+function transformOf(workbench: Workbench, node: SceneNode, format: ExportFormat, options: ExportOptions): mat4.Mat4 {
+  if (isPrintFormat(format)) return printFromModel(node, options.millimetresPerUnit ?? sceneMillimetres(workbench));
+  return mat4.multiply(fileFromWorld(workbench, format), worldFromModel(node));
 }
 
 const withLook = (model: Model, { material }: SceneNode): Model => ({
@@ -88,19 +87,20 @@ const withLook = (model: Model, { material }: SceneNode): Model => ({
 });
 
 /** The models of those nodes that are loaded, with their material changes. */
-export const modelsToExport = (nodes: readonly SceneNode[]): Model[] =>
+export const modelsToExport = (workbench: Workbench, nodes: readonly SceneNode[]): Model[] =>
   nodes.flatMap((node) => {
-    const model = loadedModel(node.asset);
+    const model = workbench.runtime.models.loaded(node.asset);
     return model ? withLook(model, node) : [];
   });
 
 async function describeObject(
+  workbench: Workbench,
   node: SceneNode,
   asset: AssetFiles,
   transform: mat4.Mat4,
   context: JobContext,
 ): Promise<ObjectToExport> {
-  const model = await assetModel(node.asset, context);
+  const model = await workbench.runtime.models.read(node.asset, context);
   return {
     name: node.name,
     model: { ...withLook(model, node), splats: [], rig: undefined },
@@ -111,7 +111,7 @@ async function describeObject(
       hasSplatEdits: !!node.splatEdits,
       isRenamed: !!node.recipe || stemOf(node.name) !== stemOf(baseName(asset.entry)),
     },
-    splats: model.splats.length > 0 ? await splatSourceOf(node) : undefined,
+    splats: model.splats.length > 0 ? await splatSourceOf(workbench, node) : undefined,
   };
 }
 
@@ -135,6 +135,7 @@ function checkOptions(
 }
 
 function exportAs(
+  workbench: Workbench,
   title: string,
   nodes: readonly SceneNode[],
   format: ExportFormat,
@@ -142,18 +143,20 @@ function exportAs(
   lights: readonly Light[] = [],
 ): Promise<File> {
   checkOptions(format, options);
-  nodes.forEach(refuseWhileFitting);
+  nodes.forEach((each) => refuseWhileFitting(workbench, each));
   const { keepCoordinates, maxShDegree, maxTextureSide, webp } = options;
   const geometry = geometryOf(options);
-  return runJob(`Exporting ${title}`, async (context) => {
+  return workbench.jobs.run(`Exporting ${title}`, async (context) => {
     if (nodes.length === 0) throw new Error(`${title}: there is nothing to export`);
     const [loading, writing] = splitJob(context, [0, 1]);
     const objects: ObjectToExport[] = [];
-    const kept = keepCoordinates ? exportUnits(await pLimit(1).map(nodes, declaredUnit), format) : undefined;
-    const files = new Map(nodes.map(({ asset, name }) => [asset, assetFiles(asset, name)]));
+    const kept = keepCoordinates
+      ? exportUnits(await pLimit(1).map(nodes, (node) => declaredUnit(workbench, node)), format)
+      : undefined;
+    const files = new Map(nodes.map(({ asset, name }) => [asset, assetFiles(workbench, asset, name)]));
     for (const [index, node] of nodes.entries()) {
-      const transform = kept ? scaling(kept.scales[index]) : transformOf(node, format, options);
-      objects.push(await describeObject(node, files.get(node.asset)!, transform, loading));
+      const transform = kept ? scaling(kept.scales[index]) : transformOf(workbench, node, format, options);
+      objects.push(await describeObject(workbench, node, files.get(node.asset)!, transform, loading));
     }
     const settings = {
       millimetresPerUnit: kept?.millimetresPerUnit,
@@ -163,7 +166,7 @@ function exportAs(
       maxTextureSide,
       webp,
       geometry,
-      lights: lights.map((light) => placedLight(light, fileFromWorld(format))),
+      lights: lights.map((light) => placedLight(light, fileFromWorld(workbench, format))),
     };
     const zippedAs = format === 'obj' && options.materials ? stemOf(title) : undefined;
     const { blob, warnings } = await runInWorker(
@@ -171,30 +174,35 @@ function exportAs(
       { objects, format, options: settings, zippedAs },
       writing,
     ).catch((error: unknown) => {
-      throw naming(title, error);
+      throw withName(title, error);
     });
     const name = `${stemOf(title)}.${zippedAs === undefined ? format : 'zip'}`;
-    for (const warning of warnings) showAlert(`${name}: ${warning}`, 'warning');
+    for (const warning of warnings) workbench.jobs.alert(`${name}: ${warning}`, 'warning');
     if (nodes.some(({ splatEdits }) => splatEdits?.hidden))
-      showAlert(`${name}: hidden splats were left out.`, 'warning');
+      workbench.jobs.alert(`${name}: hidden splats were left out.`, 'warning');
     return new File([blob], name, { type: blob.type });
   });
 }
 
 /** One node or several as a file, with as much of their look as the format holds; see `docs/exporting.md`. */
 export async function exportNode(
+  workbench: Workbench,
   ids: NodeId | readonly NodeId[],
   format: ExportFormat,
   options: ExportOptions = {},
 ): Promise<File> {
-  const nodes = [ids].flat().map((id) => nodeById(currentScene(), id));
-  return exportAs(nodes.length === 1 ? nodes[0].name : 'Selection', nodes, format, options);
+  const nodes = [ids].flat().map((id) => nodeById(workbench.scene, id));
+  return exportAs(workbench, nodes.length === 1 ? nodes[0].name : 'Selection', nodes, format, options);
 }
 
 /** All that is visible. A glTF also gets the scene's lights. */
-export async function exportScene(format: ExportFormat = 'glb', options: ExportOptions = {}): Promise<File> {
+export async function exportScene(
+  workbench: Workbench,
+  format: ExportFormat = 'glb',
+  options: ExportOptions = {},
+): Promise<File> {
   // The lights in the nodes' own files go with their models.
-  const lights = options.keepCoordinates ? [] : frameSettingsOf({ ...currentScene(), nodes: [] }).lights;
-  const nodes = visibleNodes();
-  return exportAs(nodes.length === 1 ? nodes[0].name : 'Scene', nodes, format, options, lights);
+  const lights = options.keepCoordinates ? [] : addedLights(workbench.scene);
+  const nodes = visibleNodes(workbench.runtime);
+  return exportAs(workbench, nodes.length === 1 ? nodes[0].name : 'Scene', nodes, format, options, lights);
 }

@@ -1,28 +1,29 @@
 import pLimit from 'p-limit';
 import { isCameraList } from '../../formats/cameras/sniff.ts';
 import { FormatError } from '../../formats/format-error.ts';
-import { baseName, type SourceFile } from '../../formats/source.ts';
+import { baseName } from '../../formats/source.ts';
 import { isEmpty, type Bounds } from '../../geometry/maths/bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { groupInWorker } from '../../ops/open-in-worker.ts';
+import { isCancellation, splitJob, withName } from '../../runtime/jobs.ts';
+import { byteSize, discard } from '../../runtime/models.ts';
+import { sceneBounds } from '../../runtime/node-bounds.ts';
 import { newId, type NodeId } from '../../scene/document.ts';
-import { showAlert } from '../../scene/notices.ts';
+import { STANDING_ROTATIONS } from '../../scene/placement.ts';
 import type { AssetContent } from '../../storage/assets.ts';
-import { addLoaded } from '../add-asset.ts';
-import { byteSize, discard, loadAsset } from '../assets.ts';
-import { documentOpened } from '../documents/document.ts';
-import { openEnvironment } from '../view/environment.ts';
-import { fitPosedDrop, isBareCapture, startFit } from '../fit/drop.ts';
+import { addLoaded, type OpenOptions } from '../add-asset.ts';
 import { offerFits } from '../editing/fit-to-scene.ts';
 import { offerMillimetres, realSizeOf } from '../editing/units.ts';
-import { frameNodes } from '../view/framing.ts';
-import { trackWork } from '../idle.ts';
-import { isCancellation, naming, runJob, splitJob, type JobContext } from '../jobs.ts';
-import { sceneBounds } from '../node-bounds.ts';
+import { fitPosedDrop, isBareCapture, startFit } from '../fit/drop.ts';
+import { documentOpened } from '../opening.ts';
+import { chooseSource } from '../spectrum/store.ts';
+import { openEnvironment } from '../view/environment.ts';
+import { frameItems } from '../view/framing.ts';
+import type { Workbench } from '../workbench.ts';
 import { coarseName, refine } from './refine.ts';
 import { takeForScene } from './scene-drops.ts';
-import { chooseSource } from '../spectrum/store.ts';
-import { STANDING_ROTATIONS } from '../../scene/placement.ts';
 
 const PEEKS_AT_ONCE = 16;
 const CARD_GAP = 0.1;
@@ -30,11 +31,6 @@ const CARD_GAP = 0.1;
 const BATCH_SHARE = 0.25;
 /** For the progress bar: about how many times larger the finest level of detail is than the one shown first. */
 const FINEST_PER_COARSE = 10;
-
-export interface OpenOptions {
-  /** Leaves the file's own axes as they are, rather than turning the format's up axis to +Y. */
-  readonly keepCoordinates?: boolean;
-}
 
 export interface Opened {
   readonly nodes: readonly NodeId[];
@@ -66,18 +62,22 @@ const asCameraImport = (file: SourceFile): Import => ({
 });
 
 /** Opens a drop as one job and one undo step. A file that fails changes nothing, and the others still open. */
-export async function openFiles(files: readonly SourceFile[], options?: OpenOptions): Promise<Opened> {
+export async function openFiles(
+  workbench: Workbench,
+  files: readonly SourceFile[],
+  options?: OpenOptions,
+): Promise<Opened> {
   let fitted: NodeId | undefined;
   let bare: { readonly files: readonly SourceFile[]; readonly cards: readonly Import[] } | undefined;
   const gather: Gather = async ({ signal }, refuse) => {
-    const left = await takeForScene(files, signal);
+    const left = await takeForScene(workbench, files, signal);
     const listsCameras = await pLimit(PEEKS_AT_ONCE).map(left, isCameraList);
     const rest = left.filter((_, index) => !listsCameras[index]);
     const cameraLists = left.filter((_, index) => listsCameras[index]).map(asCameraImport);
     if (rest.length === 0 && files.length > 0) return cameraLists;
     const { assets, refused } = await groupInWorker(rest, { pictures: true, panoramas: true }, signal);
     if (await isBareCapture(rest, assets)) bare = { files: rest, cards: assets.filter(({ isPicture }) => isPicture) };
-    else fitted = await fitPosedDrop(rest, assets.length > 0, options);
+    else fitted = await fitPosedDrop(workbench, rest, assets.length > 0, options);
     if (bare || fitted) return [];
     refused.forEach(refuse);
     const imports = assets.map(({ glimpse, ...asset }) =>
@@ -86,32 +86,35 @@ export async function openFiles(files: readonly SourceFile[], options?: OpenOpti
     return [...imports, ...cameraLists];
   };
   const title = describeNames(files.map(({ path }) => baseName(path)));
-  const opened = await openGathered(title, gather, 0, options);
-  if (bare && !opened.cancelled) return trackWork(fitBare(title, bare.files, bare.cards, options));
+  const opened = await openGathered(workbench, title, gather, 0, options);
+  if (bare && !opened.cancelled)
+    return workbench.jobs.track(fitBare(workbench, title, bare.files, bare.cards, options));
   return fitted ? { ...opened, nodes: [fitted] } : opened;
 }
 
 /** Finding poses is a job of its own, with its own progress. Loose pictures that cannot be posed open as cards. */
 async function fitBare(
+  workbench: Workbench,
   title: string,
   files: readonly SourceFile[],
   cards: readonly Import[],
   options?: OpenOptions,
 ): Promise<Opened> {
   try {
-    return { nodes: [await startFit(files, options)], errors: [], cancelled: false };
+    return { nodes: [await startFit(workbench, files, options)], errors: [], cancelled: false };
   } catch (thrown) {
     if (isCancellation(thrown)) return { nodes: [], errors: [], cancelled: true };
-    const error = thrown instanceof Error ? thrown : naming(title, thrown);
-    showAlert(error.message, cards.length > 0 ? 'warning' : 'error');
+    const error = thrown instanceof Error ? thrown : withName(title, thrown);
+    workbench.jobs.alert(error.message, cards.length > 0 ? 'warning' : 'error');
     return cards.length > 0
-      ? openGathered(title, async () => cards, 0, options)
+      ? openGathered(workbench, title, async () => cards, 0, options)
       : { nodes: [], errors: [error], cancelled: false };
   }
 }
 
 /** `gatherShare` is the part of the progress, from 0 to 1, that gathering takes. It never rejects. */
 export function openGathered(
+  workbench: Workbench,
   title: string,
   gather: Gather,
   gatherShare: number,
@@ -122,23 +125,23 @@ export function openGathered(
   const refuse = (error: Error): void => {
     if (isCancellation(error)) return;
     errors.push(error);
-    showAlert(error.message);
+    workbench.jobs.alert(error.message);
   };
-  return runJob(`Opening ${title}`, async (context) => {
+  return workbench.jobs.run(`Opening ${title}`, async (context) => {
     const [gathering, loading] = splitJob(context, [gatherShare, 1 - gatherShare]);
     try {
-      await addInOrder(await gather(gathering, refuse), nodes, loading, refuse, options);
+      await addInOrder(workbench, await gather(gathering, refuse), nodes, loading, refuse, options);
     } catch (error) {
-      refuse(error instanceof FormatError ? error : naming(title, error));
+      refuse(error instanceof FormatError ? error : withName(title, error));
     }
-    offerFits(offerMillimetres(nodes));
+    offerFits(workbench, offerMillimetres(workbench, nodes));
     return { nodes, errors, cancelled: context.signal.aborted };
   });
 }
 
 /** Cards all lie in one plane, so each must stand clear of the rest to be seen. */
-function besideScene(card: Bounds): Vec3 {
-  const scene = sceneBounds();
+function besideScene(workbench: Workbench, card: Bounds): Vec3 {
+  const scene = sceneBounds(workbench.runtime);
   return [isEmpty(scene) ? 0 : scene.max[0] + CARD_GAP - card.min[0], 0, 0];
 }
 
@@ -147,6 +150,7 @@ function besideScene(card: Bounds): Vec3 {
  * one, and later ones in growing batches, since the page lists, frames and saves the whole scene after each batch.
  */
 async function addInOrder(
+  workbench: Workbench,
   imports: readonly Import[],
   added: NodeId[],
   context: JobContext,
@@ -162,13 +166,13 @@ async function addInOrder(
   const loads = imports.map((asset, index) =>
     asset.isPanorama || asset.isCameraList
       ? undefined
-      : loadAsset(asset.name, { ...asset, isNew: true }, steps[index]).catch(refuse),
+      : workbench.runtime.models.load(asset.name, { ...asset, isNew: true }, steps[index]).catch(refuse),
   );
   const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
   const arrived: Awaited<(typeof loads)[number]>[] = [];
   let framed = 0;
   const frameAdded = (): void => {
-    if (added.length > framed) frameNodes();
+    if (added.length > framed) frameItems(workbench);
     framed = added.length;
   };
   for (const [
@@ -177,20 +181,21 @@ async function addInOrder(
   ] of imports.entries()) {
     const waits = index === arrived.length || isPanorama || listsCameras;
     if (waits) frameAdded();
-    if (isPanorama) await documentOpened().then(() => openEnvironment(content, steps[index], step).catch(refuse));
+    if (isPanorama)
+      await documentOpened(workbench).then(() => openEnvironment(workbench, content, steps[index], step).catch(refuse));
     if (listsCameras && !context.signal.aborted) {
       const { openCameras } = await import('./open-cameras.ts');
       // One that merely lies in a folder, beside a model, must not make opening that folder fail.
-      const warn = (error: Error): void => showAlert(error.message, 'warning');
+      const warn = (error: Error): void => workbench.jobs.alert(error.message, 'warning');
       const options = { ...step, look: !keepCoordinates };
-      await openCameras(content.files[0], added, options).catch(
+      await openCameras(workbench, content.files[0], added, options).catch(
         content.entry.includes('/') && added.length > 0 ? warn : refuse,
       );
     }
     if (index === arrived.length)
       for (const load of loads.slice(index, index + 1 + Math.floor(index * BATCH_SHARE))) arrived.push(await load);
     // A scene that is still arriving would replace whatever was added before it.
-    if (waits) await documentOpened();
+    if (waits) await documentOpened(workbench);
     const loaded = arrived[index];
     if (!loaded) continue;
     if (context.signal.aborted) {
@@ -198,25 +203,26 @@ async function addInOrder(
       continue;
     }
     const rotation = STANDING_ROTATIONS[keepCoordinates ? '+y' : loaded.model.upAxis];
-    const { factor, changes } = keepCoordinates ? { factor: 1, changes: [] } : realSizeOf(loaded.model);
+    const { factor, changes } = keepCoordinates ? { factor: 1, changes: [] } : realSizeOf(workbench, loaded.model);
     try {
-      const position = isPicture && !keepCoordinates ? besideScene(loaded.info.bounds) : ([0, 0, 0] as const);
-      const node = addLoaded(content, loaded, {
+      const position =
+        isPicture && !keepCoordinates ? besideScene(workbench, loaded.info.bounds) : ([0, 0, 0] as const);
+      const node = addLoaded(workbench, content, loaded, {
         ...step,
         changes,
         node: { name: finest ? coarseName(name) : name, position, rotation, scale: [factor, factor, factor] },
       });
-      if (isPicture) chooseSource({ kind: 'texture', node, index: 0 });
+      if (isPicture) chooseSource(workbench, { kind: 'texture', node, index: 0 });
       if (finest) {
         refinements.push(async () => {
           const [fetching, loading] = splitJob(steps[imports.length + index], [content.url ? 3 : 0, 1]);
           const whole = { ...content, name, files: await finest(fetching) };
-          refine(node, whole, await loadAsset(name, whole, loading), step);
+          refine(workbench, node, whole, await workbench.runtime.models.load(name, whole, loading), step);
         });
       }
       added.push(node);
     } catch (error) {
-      refuse(naming(name, error));
+      refuse(withName(name, error));
     }
   }
   frameAdded();

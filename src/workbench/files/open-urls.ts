@@ -1,12 +1,16 @@
 import pLimit from 'p-limit';
-import { baseName, folderOf, joinPaths, type SourceFile } from '../../formats/source.ts';
+import { baseName, folderOf, joinPaths } from '../../formats/source.ts';
+import type { JobContext, WorkControl } from '../../geometry/work/control.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { groupInWorker } from '../../ops/open-in-worker.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
+import { splitJob, withName } from '../../runtime/jobs.ts';
 import { LIMITS } from '../../scene/document.ts';
-import { download, sideFileUrl, type DownloadOptions } from './download.ts';
-import { LfsError } from './git-lfs.ts';
-import { naming, splitJob, type JobContext } from '../jobs.ts';
-import { describeNames, openGathered, type Gather, type Import, type Opened, type OpenOptions } from './open-files.ts';
+import { download, sideFileUrl } from '../../runtime/downloads/download.ts';
+import { LfsError } from '../../runtime/downloads/git-lfs.ts';
+import type { OpenOptions } from '../add-asset.ts';
+import type { Workbench } from '../workbench.ts';
+import { describeNames, openGathered, type Gather, type Import, type Opened } from './open-files.ts';
 import { rawUrl } from './raw-url.ts';
 import { takeForScene } from './scene-drops.ts';
 
@@ -14,21 +18,21 @@ import { takeForScene } from './scene-drops.ts';
 const inTurn = pLimit(64);
 
 /** Downloads each address with the side files that it names, and opens them all like one drop. */
-export function openUrls(urls: readonly string[], options?: OpenOptions): Promise<Opened> {
+export function openUrls(workbench: Workbench, urls: readonly string[], options?: OpenOptions): Promise<Opened> {
   const gather: Gather = async (context, refuse) => {
     const steps = splitJob(
       context,
       urls.map(() => 1),
     );
     const found = urls.map((url, index) =>
-      fetchAsset(url, steps[index]).catch((error: unknown) => {
-        refuse(naming(nameOf(url), error));
+      fetchAsset(workbench, url, steps[index]).catch((error: unknown) => {
+        refuse(withName(nameOf(url), error));
         return [];
       }),
     );
     return (await Promise.all(found)).flat();
   };
-  return openGathered(describeNames(urls.map(nameOf)), gather, 0.7, options);
+  return openGathered(workbench, describeNames(urls.map(nameOf)), gather, 0.7, options);
 }
 
 function decoded(part: string): string {
@@ -49,13 +53,13 @@ function pathOf(address: URL): string {
 const nameOf = (url: string): string =>
   (URL.canParse(url, location.href) && baseName(pathOf(new URL(url, location.href)))) || url;
 
-async function fetchAsset(url: string, context: JobContext): Promise<Import[]> {
+async function fetchAsset(workbench: Workbench, url: string, context: JobContext): Promise<Import[]> {
   const address = URL.canParse(url, location.href) ? rawUrl(new URL(url, location.href)) : undefined;
   if (!address || !/^https?:$/.test(address.protocol)) throw new Error('this is not an http or https address');
   if (address.href.length > LIMITS.urlLength) throw new Error(`the address has over ${LIMITS.urlLength} characters`);
   const entry = pathOf(address);
   const file: SourceFile = { path: entry, blob: await inTurn(download, address, context) };
-  if ((await takeForScene([file], context.signal)).length === 0) return [];
+  if ((await takeForScene(workbench, [file], context.signal)).length === 0) return [];
   const { signal } = context;
   const { needed, glimpse } = await runInWorker('sideFiles', file, { signal });
   const coarse = glimpse.length > 0 && (await withSideFiles(address, file, glimpse, { signal }));
@@ -72,7 +76,7 @@ async function withSideFiles(
   address: URL,
   entry: SourceFile,
   paths: readonly string[],
-  { signal, onProgress }: DownloadOptions,
+  { signal, onProgress }: WorkControl,
 ): Promise<Import> {
   const files = [entry];
   const asked = new Set([entry.path]);

@@ -1,10 +1,9 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
-import { placedBounds } from '../../geometry/models/placed-bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { placedBounds } from '../../geometry/models/placed-bounds.ts';
 import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
 import { originalsOf } from '../../scene/originals.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import { assetModel } from '../assets.ts';
+import type { Workbench } from '../workbench.ts';
 import { MILLIMETRES_PER_UNIT, printFromModel } from './export-node.ts';
 
 /** One side of a print, as it was typed. */
@@ -23,34 +22,37 @@ export interface PrintScale {
 }
 
 /** Width, depth and height on a printer's bed, in the scene's units. */
-export async function printSize(nodes: readonly SceneNode[]): Promise<Vec3> {
-  return bounds.size((await Promise.all(nodes.map(printBounds))).reduce(bounds.union, bounds.EMPTY));
+export async function printSize(workbench: Workbench, nodes: readonly SceneNode[]): Promise<Vec3> {
+  return bounds.size(
+    (await Promise.all(nodes.map((node) => printBounds(workbench, node)))).reduce(bounds.union, bounds.EMPTY),
+  );
 }
 
-async function printBounds(node: SceneNode): Promise<bounds.Bounds> {
-  return placedBounds(await assetModel(node.asset), printFromModel(node), 'triangles');
+async function printBounds(workbench: Workbench, node: SceneNode): Promise<bounds.Bounds> {
+  return placedBounds(await workbench.runtime.models.read(node.asset), printFromModel(node), 'triangles');
 }
 
 export const canPrintAt = (millimetresPerUnit: number): boolean =>
   millimetresPerUnit >= MILLIMETRES_PER_UNIT.min && millimetresPerUnit <= MILLIMETRES_PER_UNIT.max;
 
-export function placementsOf(nodes: readonly SceneNode[]): TypedSide['placements'] {
+export function placementsOf(workbench: Workbench, nodes: readonly SceneNode[]): TypedSide['placements'] {
   return new Map(
     nodes.flatMap((node) => {
       const { position, rotation, scale } = node;
-      return originalsOf(currentScene(), node).map((id) => [id, { position, rotation, scale }]);
+      return originalsOf(workbench.scene, node).map((id) => [id, { position, rotation, scale }]);
     }),
   );
 }
 
 /** A typed side is measured as the objects stood when it was typed, so that turning one does not resize the print. */
 export async function millimetresPerUnitOf(
+  workbench: Workbench,
   nodes: readonly SceneNode[],
   { millimetresPerUnit, side }: PrintScale,
 ): Promise<number> {
-  const ids = [...placementsOf(nodes).keys()];
+  const ids = [...placementsOf(workbench, nodes).keys()];
   if (ids.length !== side?.placements.size || !ids.every((id) => side.placements.has(id))) return millimetresPerUnit;
-  const asTyped = nodes.map((node) => ({ ...node, ...side.placements.get(originalsOf(currentScene(), node)[0]) }));
-  const fitted = side.millimetres / (await printSize(asTyped))[side.axis];
+  const asTyped = nodes.map((node) => ({ ...node, ...side.placements.get(originalsOf(workbench.scene, node)[0]) }));
+  const fitted = side.millimetres / (await printSize(workbench, asTyped))[side.axis];
   return canPrintAt(fitted) ? fitted : millimetresPerUnit;
 }

@@ -1,9 +1,10 @@
+import { discard, type LoadedAsset } from '../../runtime/models.ts';
 import { LIMITS, type NodeId } from '../../scene/document.ts';
 import { together, updateNode } from '../../scene/edits.ts';
-import { currentScene, edit, type EditOptions } from '../../scene/scene-store.ts';
-import { addAsset, type AssetContent } from '../../storage/assets.ts';
+import type { EditOptions } from '../../scene/history.ts';
+import type { AssetContent } from '../../storage/assets.ts';
 import { addLoaded } from '../add-asset.ts';
-import { adopt, discard, type LoadedAsset } from '../assets.ts';
+import type { Workbench } from '../workbench.ts';
 
 /** So named, a coarse level that stays, after a cancel or a reload, is not taken for the whole scene. */
 export const coarseName = (name: string): string => `${name} (coarse)`;
@@ -13,22 +14,23 @@ export const coarseName = (name: string): string => `${name} (coarse)`;
  * has removed that.
  */
 export function refine(
+  workbench: Workbench,
   id: NodeId,
   { name, ...content }: AssetContent & { readonly name: string },
   loaded: LoadedAsset,
   step: EditOptions & { readonly label: string },
 ): void {
-  const node = currentScene().nodes.find((each) => each.id === id);
+  const node = workbench.scene.nodes.find((each) => each.id === id);
   if (!node) return discard(loaded);
   const { position, rotation, scale, group, locked, splatEdits } = node;
   // Edits name splats by their place in the coarse files, and so must stay with those.
   if (splatEdits || content.files.length > LIMITS.filesPerAsset)
-    return void addLoaded(content, loaded, { ...step, node: { name, position, rotation, scale, group } });
-  const asset = addAsset(content);
+    return void addLoaded(workbench, content, loaded, { ...step, node: { name, position, rotation, scale, group } });
+  const asset = workbench.files.add(content);
   const change = together(
     updateNode(id, { locked: undefined }),
     updateNode(id, { asset, locked, name: node.name === coarseName(name) ? name : node.name }),
   );
-  adopt(asset, loaded);
-  edit(step.label, change, step);
+  workbench.runtime.models.adopt(asset, loaded);
+  workbench.history.edit(step.label, change, step);
 }

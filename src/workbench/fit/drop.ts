@@ -1,31 +1,36 @@
 import { holdsPoses } from '../../formats/capture/recognise.ts';
 import { FormatError } from '../../formats/format-error.ts';
-import type { AssetFiles, SourceFile } from '../../formats/source.ts';
+import type { AssetFiles } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { showAlert } from '../../scene/notices.ts';
-import type { OpenOptions } from '../files/open-files.ts';
+import type { OpenOptions } from '../add-asset.ts';
+import type { Workbench } from '../workbench.ts';
 
 /** Fewer loose pictures are more likely meant as cards. */
 const FEWEST_LOOSE_PHOTOS = 8;
 
-export const startFit = async (files: readonly SourceFile[], options?: OpenOptions): Promise<NodeId> =>
-  (await import('./fit.ts')).startFit(files, options);
+export const startFit = async (
+  workbench: Workbench,
+  files: readonly SourceFile[],
+  options?: OpenOptions,
+): Promise<NodeId> => (await import('./fit.ts')).startFit(workbench, files, options);
 
 /**
  * Starts to fit a drop that has poses. If it cannot be fitted but has models, they open instead, with a warning; without
  * any, the refusal is thrown.
  */
 export async function fitPosedDrop(
+  workbench: Workbench,
   files: readonly SourceFile[],
   hasModels: boolean,
   options?: OpenOptions,
 ): Promise<NodeId | undefined> {
   if (!holdsPoses(files)) return undefined;
   try {
-    return await startFit(files, options);
+    return await startFit(workbench, files, options);
   } catch (error) {
     if (!hasModels || !(error instanceof FormatError)) throw error;
-    showAlert(error.message, 'warning');
+    workbench.jobs.alert(error.message, 'warning');
     return undefined;
   }
 }

@@ -2,17 +2,17 @@ import { prepareCaptureFit, type CaptureFitOptions } from '../../engine/fit/capt
 import { withFormerPoses } from '../../formats/capture/former-poses.ts';
 import { captureName, holdsPoses } from '../../formats/capture/recognise.ts';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
-import type { SourceFile } from '../../formats/source.ts';
 import { fitSettings, type FitSettings } from '../../geometry/captures/fit-settings.ts';
-import { IDENTITY, type Quat } from '../../geometry/maths/quat.ts';
 import { UPRIGHT } from '../../geometry/captures/sparse-model.ts';
+import { IDENTITY, type Quat } from '../../geometry/maths/quat.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { isClutter } from '../../ops/group-files.ts';
 import { openStreams } from '../../ops/open.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
+import { withName } from '../../runtime/jobs.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { removeItems } from '../../scene/edits.ts';
-import { showAlert } from '../../scene/notices.ts';
-import { currentScene, edit } from '../../scene/scene-store.ts';
 import {
   loadCheckpoint,
   removeCheckpoint,
@@ -20,16 +20,15 @@ import {
   type FitCheckpoint,
 } from '../../storage/fit-checkpoints.ts';
 import { claimFit, type SceneClaim } from '../../storage/scene-claim.ts';
-import { currentEngine, engineStore } from '../engine.ts';
+import type { OpenOptions } from '../add-asset.ts';
+import type { PosedCapture } from '../poses/posed-capture.ts';
+import { withPosePreview } from '../poses/preview.ts';
+import { hidePhoto } from '../view/camera.ts';
+import { perWorkbench, type Workbench } from '../workbench.ts';
 import { addFittedNode, fittedNode, standingRotation } from './node.ts';
 import { lookOverCapture } from './photo.ts';
 import { FitSession, type CheckpointListener } from './session.ts';
-import { endComparison, fitStore, type FitStatus } from './store.ts';
-import { trackWork } from '../idle.ts';
-import { alertOnFailure, naming, runJob, type JobContext } from '../jobs.ts';
-import type { PosedCapture } from '../poses/posed-capture.ts';
-import { withPosePreview } from '../poses/preview.ts';
-import type { OpenOptions } from '../files/open-files.ts';
+import { fitStore, type FitStatus } from './store.ts';
 
 export interface FitOptions extends Partial<FitSettings>, OpenOptions {
   /** Of the node. By default that of the folder. */
@@ -70,23 +69,29 @@ const DROP_HOLDOUT = 8;
 /** At the usual settings a step takes a software GPU many seconds, in which the page cannot even be painted. */
 const SOFTWARE_DROP: FitOptions = { steps: 500, maxSide: 200, shDegree: 0 };
 
-let session: FitSession | undefined;
-let isBeginning = false;
-/** Nodes whose checkpoint has been looked for. */
-const tried = new Set<NodeId>();
-/** It outlasts a session that a lost device ends, so that no other tab takes the fit meanwhile. */
-let claim: SceneClaim | undefined;
+interface Fitting {
+  session?: FitSession;
+  isBeginning: boolean;
+  /** Nodes whose checkpoint has been looked for. */
+  readonly tried: Set<NodeId>;
+  /** It outlasts a session that a lost device ends, so that no other tab takes the fit meanwhile. */
+  claim?: SceneClaim;
+}
 
-function releaseClaim(): void {
-  claim?.release();
-  claim = undefined;
+const fittingOf = perWorkbench((): Fitting => ({ isBeginning: false, tried: new Set() }));
+
+function releaseClaim(workbench: Workbench): void {
+  const fitting = fittingOf(workbench);
+  fitting.claim?.release();
+  fitting.claim = undefined;
 }
 
 /** Whether this tab is now the one that writes the node's checkpoint. */
-async function hold(node: NodeId): Promise<boolean> {
-  if (claim?.id !== node) releaseClaim();
-  claim ??= await claimFit(node);
-  return claim !== undefined;
+async function hold(workbench: Workbench, node: NodeId): Promise<boolean> {
+  const fitting = fittingOf(workbench);
+  if (fitting.claim?.id !== node) releaseClaim(workbench);
+  fitting.claim ??= await claimFit(node);
+  return fitting.claim !== undefined;
 }
 
 async function splatsOf({ name, splats, step }: FitCheckpoint): Promise<CaptureFitOptions['resume']> {
@@ -94,11 +99,12 @@ async function splatsOf({ name, splats, step }: FitCheckpoint): Promise<CaptureF
   return { ...streams[0], step };
 }
 
-async function load(beginning: Beginning, context: JobContext): Promise<FitSession> {
+async function load(workbench: Workbench, beginning: Beginning, context: JobContext): Promise<FitSession> {
+  const fitting = fittingOf(workbench);
   const { name, files, from, onCheckpoint, posing = { seconds: 0, warnings: [] } } = beginning;
   const startMs = performance.now() - 1000 * posing.seconds;
   const capture = await runInWorker('capture', { files, name }, { signal: context.signal });
-  const [settings, engine] = [beginning.settings(capture.photos.length), await currentEngine()];
+  const [settings, engine] = [beginning.settings(capture.photos.length), await workbench.runtime.engine()];
   const resume = from && (await splatsOf(from));
   const fit = await prepareCaptureFit(engine.gpu, capture, settings, { ...context, resume });
   try {
@@ -106,9 +112,10 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
     context.signal.throwIfAborted();
     const { rotation = standingRotation(capture) } = beginning;
     const node =
-      beginning.node ?? (await addFittedNode(capture, await writeSplatPly(await parameters.read()), rotation));
+      beginning.node ??
+      (await addFittedNode(workbench, capture, await writeSplatPly(await parameters.read()), rotation));
     // Where site data is blocked there are no locks, and no checkpoints either.
-    await hold(node).catch(() => undefined);
+    await hold(workbench, node).catch(() => undefined);
     const { step, seconds, losses, scores } = from ?? {
       step: 0,
       seconds: (performance.now() - startMs) / 1000,
@@ -116,8 +123,8 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
       scores: [],
     };
     const { views, distance } = fit;
-    endComparison();
-    fitStore.setState({
+    hidePhoto(workbench);
+    fitStore(workbench).setState({
       shown: { capture, files, cameras: views.map(({ camera }) => camera), distance },
     });
     const status: FitStatus = {
@@ -132,7 +139,7 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
       losses,
       scores,
     };
-    return (session = new FitSession(engine, fit, files, status, onCheckpoint));
+    return (fitting.session = new FitSession(workbench, engine, fit, files, status, onCheckpoint));
   } catch (error) {
     fit.release();
     throw error;
@@ -140,30 +147,34 @@ async function load(beginning: Beginning, context: JobContext): Promise<FitSessi
 }
 
 /** Poses are found in a job of their own, and shown as they come. */
-async function withPoses(beginning: Beginning): Promise<Beginning> {
+async function withPoses(workbench: Workbench, beginning: Beginning): Promise<Beginning> {
   const { name, files: given, rotation } = beginning;
   if (holdsPoses(given)) return beginning;
   const { posedCapture } = await import('../poses/posed-capture.ts');
-  const { files, isFound, ...posing } = await withPosePreview((onMessage) => posedCapture(given, { name, onMessage }));
+  const { files, isFound, ...posing } = await withPosePreview(workbench, (onMessage) =>
+    posedCapture(workbench, given, { name, onMessage }),
+  );
   return { ...beginning, files, posing, rotation: rotation ?? (isFound ? UPRIGHT : undefined) };
 }
 
 /** One capture at a time is on the GPU. */
-async function begin(beginning: Beginning): Promise<FitSession> {
+async function begin(workbench: Workbench, beginning: Beginning): Promise<FitSession> {
+  const fitting = fittingOf(workbench);
   const { name } = beginning;
-  if (isBeginning || (session && !session.isOver)) {
+  if (fitting.isBeginning || (fitting.session && !fitting.session.isOver)) {
     throw new Error(`${name}: another capture is being fitted. Finish or delete that one first.`);
   }
-  isBeginning = true;
+  fitting.isBeginning = true;
   try {
-    const posed = await trackWork(withPoses(beginning));
-    return await runJob(`Reading ${name}`, (context) => load(posed, context), { subject: name });
+    const posed = await workbench.jobs.track(withPoses(workbench, beginning));
+    return await workbench.jobs.run(`Reading ${name}`, (context) => load(workbench, posed, context), { subject: name });
   } finally {
-    isBeginning = false;
+    fitting.isBeginning = false;
   }
 }
 
 async function beginAnew(
+  workbench: Workbench,
   given: readonly SourceFile[],
   options: FitOptions,
   holdout: (photos: number) => number,
@@ -174,14 +185,18 @@ async function beginAnew(
   const wanted = from?.settings ?? options;
   const checked = fitSettings(wanted);
   const settings = (photos: number): FitSettings => ({ ...checked, holdout: wanted.holdout ?? holdout(photos) });
-  const begun = await begin({ name, files, settings, rotation, from, onCheckpoint });
-  lookOverCapture();
+  const begun = await begin(workbench, { name, files, settings, rotation, from, onCheckpoint });
+  lookOverCapture(workbench);
   return begun;
 }
 
 /** Adds a node and trains its splats from a capture. Resolves at the end, however often the fit is paused. */
-export async function fit(files: readonly SourceFile[], options: FitOptions = {}): Promise<FitReport> {
-  const begun = await beginAnew(files, options, () => 0);
+export async function fit(
+  workbench: Workbench,
+  files: readonly SourceFile[],
+  options: FitOptions = {},
+): Promise<FitReport> {
+  const begun = await beginAnew(workbench, files, options, () => 0);
   await begun.run();
   const { node, splats, step: steps, seconds, scores, warnings } = await begun.done;
   const { psnr, ssim } = scores.at(-1) ?? { psnr: NaN, ssim: NaN };
@@ -190,77 +205,96 @@ export async function fit(files: readonly SourceFile[], options: FitOptions = {}
 
 /** Resolves once the node is in the scene. The fit goes on as a job. */
 export async function startFit(
+  workbench: Workbench,
   files: readonly SourceFile[],
   options: FitOptions = {},
   rotation?: Quat,
 ): Promise<NodeId> {
-  const { gpu } = await currentEngine();
+  const { gpu } = await workbench.runtime.engine();
   const chosen = { ...(gpu.adapter.software && SOFTWARE_DROP), ...options };
-  const begun = await beginAnew(files, chosen, (photos) => (photos >= DROP_HOLDOUT ? DROP_HOLDOUT : 0), rotation);
-  void alertOnFailure(begun.run());
+  const begun = await beginAnew(
+    workbench,
+    files,
+    chosen,
+    (photos) => (photos >= DROP_HOLDOUT ? DROP_HOLDOUT : 0),
+    rotation,
+  );
+  void workbench.jobs.alertOnFailure(begun.run());
   return begun.node;
 }
 
-function unfinished(): FitSession {
-  if (session && !session.isOver) return session;
+function unfinished(workbench: Workbench): FitSession {
+  const fitting = fittingOf(workbench);
+  if (fitting.session && !fitting.session.isOver) return fitting.session;
   throw new Error('No fit is under way.');
 }
 
-export const pauseFit = async (): Promise<void> => unfinished().pause();
+export const pauseFit = async (workbench: Workbench): Promise<void> => unfinished(workbench).pause();
 
-export const finishFit = async (): Promise<void> => unfinished().finish();
+export const finishFit = async (workbench: Workbench): Promise<void> => unfinished(workbench).finish();
 
-export function resumeFit(): void {
-  void alertOnFailure(unfinished().run());
+export function resumeFit(workbench: Workbench): void {
+  void workbench.jobs.alertOnFailure(unfinished(workbench).run());
 }
 
 /** Fits the latest capture again. A finished result stays, and an unfinished one is given up. */
-export async function restartFit(settings: FitSettings): Promise<NodeId> {
-  const { status, shown } = fitStore.getState();
+export async function restartFit(workbench: Workbench, settings: FitSettings): Promise<NodeId> {
+  const { status, shown } = fitStore(workbench).getState();
   if (!status || !shown) throw new Error('There is no capture to fit again.');
-  const [checked, rotation] = [fitSettings(settings), fittedNode(status.node)?.rotation];
+  const [checked, rotation] = [fitSettings(settings), fittedNode(workbench, status.node)?.rotation];
   if (status.state !== 'done') {
-    edit(`Give up fitting ${status.name}`, removeItems([status.node]));
-    await close();
+    workbench.history.edit(`Give up fitting ${status.name}`, removeItems([status.node]));
+    await close(workbench);
     await removeCheckpoint(status.node).catch(() => undefined);
   }
-  return startFit(shown.files, { ...checked, name: status.name }, rotation);
+  return startFit(workbench, shown.files, { ...checked, name: status.name }, rotation);
 }
 
-async function close(): Promise<void> {
-  const closing = session;
+async function close(workbench: Workbench): Promise<void> {
+  const fitting = fittingOf(workbench);
+  const closing = fitting.session;
   await closing?.close();
-  if (session !== closing) return;
-  if (closing) tried.delete(closing.node);
-  session = undefined;
-  endComparison();
-  fitStore.setState({ status: undefined, shown: undefined });
+  if (fitting.session !== closing) return;
+  if (closing) fitting.tried.delete(closing.node);
+  fitting.session = undefined;
+  hidePhoto(workbench);
+  fitStore(workbench).setState({ status: undefined, shown: undefined });
 }
 
-async function restore(node: NodeId, name: string): Promise<void> {
-  tried.add(node);
-  const saved = await loadCheckpoint(node).catch((error: unknown) => Promise.reject(naming(name, error)));
+async function restore(workbench: Workbench, node: NodeId, name: string): Promise<void> {
+  const fitting = fittingOf(workbench);
+  fitting.tried.add(node);
+  const saved = await loadCheckpoint(node).catch((error: unknown) => Promise.reject(withName(name, error)));
   if (!saved) return;
-  if (!(await hold(node))) {
-    showAlert(`${name}: another tab is fitting it. To go on here, close that tab and reload this one.`, 'warning');
+  if (!(await hold(workbench, node))) {
+    workbench.jobs.alert(
+      `${name}: another tab is fitting it. To go on here, close that tab and reload this one.`,
+      'warning',
+    );
     return;
   }
   const { checkpoint, files } = saved;
-  const restored = await begin({
+  const restored = await begin(workbench, {
     name: checkpoint.name,
     files: checkpoint.version === 1 ? withFormerPoses(files) : files,
     settings: () => checkpoint.settings,
     from: checkpoint,
     node,
   });
-  if (!fittedNode(node)?.fitting) return close();
-  if (!checkpoint.isPaused) void alertOnFailure(restored.run());
+  if (!fittedNode(workbench, node)?.fitting) return close(workbench);
+  if (!checkpoint.isPaused) void workbench.jobs.alertOnFailure(restored.run());
 }
 
-export async function followScene(): Promise<void> {
-  const { engine } = engineStore.getState();
-  if (session && (!fittedNode(session.node) || (!session.isOver && session.engine !== engine))) await close();
-  if (claim && !fittedNode(claim.id)) releaseClaim();
-  const waiting = currentScene().nodes.find(({ id, fitting }) => fitting && !tried.has(id));
-  if (engine && waiting && !isBeginning && (!session || session.isOver)) await restore(waiting.id, waiting.name);
+export async function followScene(workbench: Workbench): Promise<void> {
+  const fitting = fittingOf(workbench);
+  const engine = workbench.runtime.liveEngine;
+  if (
+    fitting.session &&
+    (!fittedNode(workbench, fitting.session.node) || (!fitting.session.isOver && fitting.session.engine !== engine))
+  )
+    await close(workbench);
+  if (fitting.claim && !fittedNode(workbench, fitting.claim.id)) releaseClaim(workbench);
+  const waiting = workbench.scene.nodes.find((node) => node.fitting && !fitting.tried.has(node.id));
+  if (engine && waiting && !fitting.isBeginning && (!fitting.session || fitting.session.isOver))
+    await restore(workbench, waiting.id, waiting.name);
 }

@@ -3,13 +3,13 @@ import type { Capture } from '../../geometry/captures/capture.ts';
 import { column } from '../../geometry/maths/mat4.ts';
 import * as quat from '../../geometry/maths/quat.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import { discard, type LoadedAsset } from '../../runtime/models.ts';
 import { newId, type NodeId, type SceneNode } from '../../scene/document.ts';
 import { together, updateNode } from '../../scene/edits.ts';
-import { currentScene, edit } from '../../scene/scene-store.ts';
-import { addAsset, type AssetContent } from '../../storage/assets.ts';
+import type { AssetContent } from '../../storage/assets.ts';
 import { addLoaded } from '../add-asset.ts';
-import { adopt, discard, loadAsset, type LoadedAsset } from '../assets.ts';
-import { documentOpened } from '../documents/document.ts';
+import { documentOpened } from '../opening.ts';
+import type { Workbench } from '../workbench.ts';
 
 /** With less agreement than this, the photos were taken every way up. */
 const MIN_UPRIGHTNESS = 0.3;
@@ -17,11 +17,15 @@ const MIN_UPRIGHTNESS = 0.3;
 /** While nothing else is edited, a whole fit is one undo step. */
 const gestureOf = (node: NodeId): string => `fit/${node}`;
 
-export const fittedNode = (id: NodeId): SceneNode | undefined => currentScene().nodes.find((node) => node.id === id);
+export const fittedNode = (workbench: Workbench, id: NodeId): SceneNode | undefined =>
+  workbench.scene.nodes.find((node) => node.id === id);
 
-async function load(name: string, blob: Blob): Promise<[AssetContent, LoadedAsset]> {
+async function load(workbench: Workbench, name: string, blob: Blob): Promise<[AssetContent, LoadedAsset]> {
   const content = { entry: 'fitted.ply', files: [{ path: 'fitted.ply', blob }] };
-  return [content, await loadAsset(name, content, { signal: new AbortController().signal, onProgress() {} })];
+  return [
+    content,
+    await workbench.runtime.models.load(name, content, { signal: new AbortController().signal, onProgress() {} }),
+  ];
 }
 
 /** Turns the photos' mean up direction to the world's. */
@@ -33,12 +37,17 @@ export function standingRotation({ photos }: Capture): quat.Quat {
   return quat.between(vec3.length(up) > MIN_UPRIGHTNESS * photos.length ? up : [0, -1, 0], [0, 1, 0]);
 }
 
-export async function addFittedNode(capture: Capture, ply: Blob, rotation: quat.Quat): Promise<NodeId> {
+export async function addFittedNode(
+  workbench: Workbench,
+  capture: Capture,
+  ply: Blob,
+  rotation: quat.Quat,
+): Promise<NodeId> {
   const { name } = capture;
-  const loaded = await load(name, ply);
-  await documentOpened();
+  const loaded = await load(workbench, name, ply);
+  await documentOpened(workbench);
   const id = newId();
-  return addLoaded(...loaded, {
+  return addLoaded(workbench, ...loaded, {
     label: `Fit ${name}`,
     gesture: gestureOf(id),
     node: { id, name, rotation, fitting: true },
@@ -46,9 +55,15 @@ export async function addFittedNode(capture: Capture, ply: Blob, rotation: quat.
 }
 
 /** Returns the node that holds the splats. That is a new one at the end if the user has edited those shown before. */
-export async function updateFittedNode(id: NodeId, name: string, ply: Blob, isDone: boolean): Promise<NodeId> {
-  const [content, loaded] = await load(name, ply);
-  const node = fittedNode(id);
+export async function updateFittedNode(
+  workbench: Workbench,
+  id: NodeId,
+  name: string,
+  ply: Blob,
+  isDone: boolean,
+): Promise<NodeId> {
+  const [content, loaded] = await load(workbench, name, ply);
+  const node = fittedNode(workbench, id);
   if (!node || (node.splatEdits && !isDone)) {
     discard(loaded);
     return id;
@@ -57,11 +72,15 @@ export async function updateFittedNode(id: NodeId, name: string, ply: Blob, isDo
   const { position, rotation, scale, group, locked } = node;
   if (node.splatEdits) {
     const changes = [updateNode(id, { fitting: undefined, visible: false })];
-    return addLoaded(content, loaded, { ...step, node: { name, position, rotation, scale, group }, changes });
+    return addLoaded(workbench, content, loaded, {
+      ...step,
+      node: { name, position, rotation, scale, group },
+      changes,
+    });
   }
-  const asset = addAsset(content);
-  adopt(asset, loaded);
+  const asset = workbench.files.add(content);
+  workbench.runtime.models.adopt(asset, loaded);
   const patch = { asset, locked, fitting: isDone ? undefined : true };
-  edit(step.label, together(updateNode(id, { locked: undefined }), updateNode(id, patch)), step);
+  workbench.history.edit(step.label, together(updateNode(id, { locked: undefined }), updateNode(id, patch)), step);
   return id;
 }

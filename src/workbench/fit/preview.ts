@@ -5,9 +5,9 @@ import type { Bounds } from '../../geometry/maths/bounds.ts';
 import { EMPTY_MODEL } from '../../geometry/models/model.ts';
 import { halvesPerRow } from '../../geometry/splats/pack-splats.ts';
 import type { Splats } from '../../geometry/splats/splats.ts';
-import type { Engine } from '../engine.ts';
-import { fitStore } from './store.ts';
-import { redraw } from '../view/frames.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { Changes } from '../../runtime/watch.ts';
+import type { NodeId } from '../../scene/document.ts';
 
 export interface Preview {
   /** Shows the splats as they are now, unless that was done a moment ago. */
@@ -19,7 +19,12 @@ export interface Preview {
 const REFRESH_MS = { hardware: 80, software: 3000 };
 
 /** Lets the viewport draw splats while they are trained. They never leave the GPU. */
-export async function showPreview(engine: Engine, parameters: SplatParameters, bounds: Bounds): Promise<Preview> {
+export async function showPreview(
+  engine: Engine,
+  node: NodeId,
+  parameters: SplatParameters,
+  bounds: Bounds,
+): Promise<Preview> {
   const { gpu } = engine;
   const { capacity: count, shDegree, origin } = parameters;
   const write = await prepareWriteStored(gpu);
@@ -27,21 +32,19 @@ export async function showPreview(engine: Engine, parameters: SplatParameters, b
   const pages = [{ count, centers, shapes, sh: new Uint16Array(count * halvesPerRow(shDegree)) }];
   const splats: Splats = { count, dropped: 0, shDegree, hasPalette: false, pages, origin, bounds, coreBounds: bounds };
   const model = await GpuModel.upload(gpu, { ...EMPTY_MODEL, splats: [splats] });
+  const written = new Changes();
   let nextMs = 0;
   const refresh = (): void => {
     if (performance.now() < nextMs) return;
     nextMs = performance.now() + REFRESH_MS[gpu.adapter.software ? 'software' : 'hardware'];
     gpu.submit('fit preview', (recorder) => write(recorder, parameters, model.splats[0].pages[0]));
-    redraw();
+    written.announce();
   };
-  fitStore.setState({ live: { engine, model } });
   refresh();
-  return {
-    refresh,
-    release() {
-      fitStore.setState({ live: undefined });
-      redraw();
-      void engine.inTurn(() => model.release());
-    },
-  };
+  const release = engine.overrides.add({
+    apply: (objects) => objects.map((object) => (object.node === node ? { ...object, model } : object)),
+    follows: { sources: [written] },
+    release: () => model.release(),
+  });
+  return { refresh, release };
 }

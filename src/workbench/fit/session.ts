@@ -3,24 +3,21 @@ import { train } from '../../engine/fit/train.ts';
 import type { StepsReport } from '../../engine/fit/trainer.ts';
 import { messageOf } from '../../formats/format-error.ts';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { secondsLeft, withName } from '../../runtime/jobs.ts';
+import { modelBounds } from '../../runtime/node-bounds.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { showAlert } from '../../scene/notices.ts';
-import { sessionStore } from '../../scene/session-store.ts';
 import {
   removeCheckpoint,
   saveCheckpoint,
   type CaptureFiles,
   type FitCheckpoint,
 } from '../../storage/fit-checkpoints.ts';
-import type { Engine } from '../engine.ts';
+import type { Workbench } from '../workbench.ts';
 import { fittedNode, updateFittedNode } from './node.ts';
 import { showPreview } from './preview.ts';
 import { fitStore, type FitStatus } from './store.ts';
-import { hasViewport } from '../view/frames.ts';
-import { idle } from '../idle.ts';
-import { naming, runJob, secondsLeft, type JobContext } from '../jobs.ts';
-import { memoryFollower } from '../memory.ts';
-import { modelBounds } from '../node-bounds.ts';
 
 /** How many points the plots get over a whole run. */
 const [LOSS_POINTS, SCORE_POINTS] = [200, 20];
@@ -34,6 +31,7 @@ export type CheckpointListener = (checkpoint: FitCheckpoint) => void | Promise<v
 
 /** One fit that is on the GPU, from its first or its restored step until it is done or closed. */
 export class FitSession {
+  readonly #workbench: Workbench;
   readonly engine: Engine;
   /** Resolves at the end of the fit. Rejects if it fails, or is closed first. */
   readonly done: Promise<FitStatus>;
@@ -48,12 +46,14 @@ export class FitSession {
   #isReleased = false;
 
   constructor(
+    workbench: Workbench,
     engine: Engine,
     fit: CaptureFit,
     files: CaptureFiles,
     status: FitStatus,
     onCheckpoint?: CheckpointListener,
   ) {
+    this.#workbench = workbench;
     this.engine = engine;
     this.#onCheckpoint = onCheckpoint;
     this.#fit = fit;
@@ -78,10 +78,12 @@ export class FitSession {
   run(request?: 'finish'): Promise<void> {
     if (this.#running || this.#isReleased) return this.#running ?? Promise.resolve();
     this.#request = request;
-    const job = runJob(`Fitting ${this.#status.name}`, (context) => this.engine.unlessLost(this.#work(context)));
+    const job = this.#workbench.jobs.run(`Fitting ${this.#status.name}`, (context) =>
+      this.engine.unlessLost(this.#work(context)),
+    );
     return (this.#running = job
       .catch((error: unknown) => {
-        const named = naming(this.#status.name, error);
+        const named = withName(this.#status.name, error);
         this.#show({ state: 'paused', secondsLeft: undefined });
         this.#settle.reject(named);
         throw named;
@@ -112,10 +114,12 @@ export class FitSession {
 
   async #work({ signal, onProgress }: JobContext): Promise<void> {
     const { trainer, source } = this.#fit;
-    const node = fittedNode(this.node);
+    const node = fittedNode(this.#workbench, this.node);
     this.#show({ state: 'running' });
     const preview =
-      node && hasViewport() ? await showPreview(this.engine, trainer.parameters, modelBounds(node)) : undefined;
+      node && this.#workbench.runtime.screen.isAttached
+        ? await showPreview(this.engine, node.id, trainer.parameters, modelBounds(this.#workbench.runtime, node))
+        : undefined;
     try {
       const { report, settled } = this.#reporter(onProgress);
       const onReport = (heard: StepsReport): void => {
@@ -174,7 +178,7 @@ export class FitSession {
         statusDueMs = nowMs + STATUS_MS;
         this.#show({});
       }
-      if (hasViewport() && step >= scoreDue) {
+      if (this.#workbench.runtime.screen.isAttached && step >= scoreDue) {
         scoreDue = step + scoreEvery;
         scoring = scoring.then(() => this.#score());
         scoring.catch(() => undefined);
@@ -207,15 +211,16 @@ export class FitSession {
     const ply = await writeSplatPly(stream);
     await this.#save(!isDone || trainer.step < trainer.steps, isDone ? undefined : this.#onCheckpoint, ply);
     const { node: before, name } = this.#status;
-    const node = await updateFittedNode(before, name, ply, isDone);
+    const node = await updateFittedNode(this.#workbench, before, name, ply, isDone);
     this.#show({ node, state: isDone ? 'done' : 'paused', splats: stream.count });
     if (!isDone) return;
     this.#release();
     this.#settle.resolve(this.#status);
     // The checkpoint stands in for the result until the scene is saved.
-    if (hasViewport())
-      idle()
-        .then(() => (sessionStore.getState().save === 'failed' ? undefined : removeCheckpoint(before)))
+    if (this.#workbench.runtime.screen.isAttached)
+      this.#workbench.jobs
+        .idle()
+        .then(() => (this.#workbench.session.getState().save === 'failed' ? undefined : removeCheckpoint(before)))
         .catch(() => undefined);
   }
 
@@ -227,21 +232,24 @@ export class FitSession {
       const { step } = trainer;
       const splats = ply ?? (await writeSplatPly(await trainer.parameters.read()));
       const checkpoint = { name, settings, step, seconds, losses, scores, isPaused, splats };
-      await Promise.all([hasViewport() && saveCheckpoint(node, checkpoint, this.#files), listener?.(checkpoint)]);
+      await Promise.all([
+        this.#workbench.runtime.screen.isAttached && saveCheckpoint(node, checkpoint, this.#files),
+        listener?.(checkpoint),
+      ]);
     };
     const warn = (error: unknown): void =>
-      showAlert(
+      this.#workbench.jobs.alert(
         `${this.#status.name}: a reload would lose the fit's progress, since no checkpoint could be saved (${messageOf(error)}).`,
         'warning',
       );
     return (this.#saving = this.#saving.then(() =>
-      hasViewport() || listener ? this.engine.unlessLost(save()).catch(warn) : undefined,
+      this.#workbench.runtime.screen.isAttached || listener ? this.engine.unlessLost(save()).catch(warn) : undefined,
     ));
   }
 
   #show(change: Partial<FitStatus>): void {
     this.#status = { ...this.#status, ...change };
-    fitStore.setState({ status: this.#status });
+    fitStore(this.#workbench).setState({ status: this.#status });
   }
 
   #release(): void {
@@ -249,6 +257,5 @@ export class FitSession {
     this.#isReleased = true;
     this.#fit.release();
     this.engine.gpu.memory.trim();
-    memoryFollower.request();
   }
 }

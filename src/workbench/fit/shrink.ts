@@ -2,17 +2,14 @@ import { shrinkSplats } from '../../engine/fit/shrink.ts';
 import { UseAfterReleaseError } from '../../engine/gpu/errors.ts';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
 import { MAX_SHRINK_STEPS } from '../../geometry/captures/fit-settings.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
+import { nodeInfo } from '../../runtime/node-bounds.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
-import { currentScene } from '../../scene/scene-store.ts';
 import { resultName } from '../../scene/title.ts';
 import { addDerived } from '../derive.ts';
-import { currentEngine } from '../engine.ts';
+import type { Workbench } from '../workbench.ts';
 import { refuseWhileFitting } from './store.ts';
-import { runJob, type JobContext } from '../jobs.ts';
-import { memoryFollower } from '../memory.ts';
-import { nodeInfo } from '../node-bounds.ts';
-import { assetsResident } from '../residency.ts';
 
 export interface ShrinkOptions {
   /** The share of the splats to keep: above 0, and at most 1. */
@@ -32,12 +29,17 @@ export interface ShrinkReport {
   readonly psnrBeforeRefit: number;
 }
 
-async function shrink(source: NodeId, { keep, steps }: ShrinkOptions, context: JobContext): Promise<ShrinkReport> {
+async function shrink(
+  workbench: Workbench,
+  source: NodeId,
+  { keep, steps }: ShrinkOptions,
+  context: JobContext,
+): Promise<ShrinkReport> {
   const startMs = performance.now();
-  const engine = await currentEngine();
-  await assetsResident();
-  const node = nodeById(currentScene(), source);
-  const [model, info] = [engine.modelOf(node), nodeInfo(node)];
+  const engine = await workbench.runtime.engine();
+  await workbench.runtime.settled();
+  const node = nodeById(workbench.scene, source);
+  const [model, info] = [engine.residency.modelOf(node), nodeInfo(workbench.runtime, node)];
   if (!model || !info) throw new Error('it is not loaded; show it first');
   if (info.splats === 0) throw new Error('it has no splats to shrink');
   if (info.triangles + info.segments + info.points > 0)
@@ -51,9 +53,8 @@ async function shrink(source: NodeId, { keep, steps }: ShrinkOptions, context: J
     })
     .finally(() => {
       engine.gpu.memory.trim();
-      memoryFollower.request();
     });
-  const id = await addDerived({
+  const id = await addDerived(workbench, {
     source: node.id,
     name: resultName(node.name, 'shrunk'),
     file: { path: 'shrunk.ply', blob: await writeSplatPly({ ...stream, upAxis: info.upAxis }) },
@@ -65,14 +66,16 @@ async function shrink(source: NodeId, { keep, steps }: ShrinkOptions, context: J
 }
 
 /** Puts fewer splats, refitted to look like a node's, in its place, and hides the node, as one undo step. */
-export async function shrinkNode(id: NodeId, options: ShrinkOptions): Promise<ShrinkReport> {
-  const node = nodeById(currentScene(), id);
-  refuseWhileFitting(node);
+export async function shrinkNode(workbench: Workbench, id: NodeId, options: ShrinkOptions): Promise<ShrinkReport> {
+  const node = nodeById(workbench.scene, id);
+  refuseWhileFitting(workbench, node);
   const { keep, steps } = { ...options };
   if (!(typeof keep === 'number' && keep > 0 && keep <= 1))
     throw new RangeError(`keep must be above 0 and at most 1, not ${keep}`);
   if (steps !== undefined && !(Number.isInteger(steps) && steps >= 0 && steps <= MAX_SHRINK_STEPS)) {
     throw new RangeError(`steps must be a whole number from 0 to ${MAX_SHRINK_STEPS}, not ${steps}`);
   }
-  return runJob(`Shrinking ${node.name}`, (context) => shrink(id, { keep, steps }, context), { subject: node.name });
+  return workbench.jobs.run(`Shrinking ${node.name}`, (context) => shrink(workbench, id, { keep, steps }, context), {
+    subject: node.name,
+  });
 }

@@ -1,8 +1,8 @@
 import { withoutExif } from '../../engine/fit/photos.ts';
-import type { WorkControl } from '../../engine/gpu/slices.ts';
 import { searchedSize, type DescribedFeatures, type Sift } from '../../engine/poses/sift.ts';
-import type { SourceFile } from '../../formats/source.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 
 /** The browser decodes these on other threads while the GPU works. Each may take 200 MB for a moment. */
 const DECODED_AHEAD = 4;

@@ -1,10 +1,11 @@
 import { captureName } from '../../formats/capture/recognise.ts';
-import type { SourceFile } from '../../formats/source.ts';
 import { DEFAULT_FEATURES, FEATURE_RANGE } from '../../geometry/captures/features.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { videosAmong } from '../../ops/poses/sources.ts';
 import { PoseTeam } from '../../ops/poses/team.ts';
-import { currentEngine } from '../engine.ts';
-import { runJob, splitJob, type JobContext } from '../jobs.ts';
+import { splitJob } from '../../runtime/jobs.ts';
+import type { Workbench } from '../workbench.ts';
 import type { FoundPoses, PoseMessage } from './results.ts';
 import { searchPoses } from './search.ts';
 
@@ -22,13 +23,17 @@ export interface PoseReport extends FoundPoses {
 }
 
 /** Finds the cameras of bare photos, of a zip of them or of a video, as a job. It leaves the scene as it is. */
-export async function findPoses(files: readonly SourceFile[], options: PoseOptions = {}): Promise<PoseReport> {
+export async function findPoses(
+  workbench: Workbench,
+  files: readonly SourceFile[],
+  options: PoseOptions = {},
+): Promise<PoseReport> {
   const { name = captureName(files), features = DEFAULT_FEATURES } = options;
   const [fewest, most] = FEATURE_RANGE;
   if (!Number.isInteger(features) || features < fewest || features > most)
     throw new RangeError(`features must be a whole number from ${fewest} to ${most}.`);
   const work = async (context: JobContext): Promise<PoseReport> => {
-    const [startMs, { gpu }, { signal }] = [performance.now(), await currentEngine(), context];
+    const [startMs, { gpu }, { signal }] = [performance.now(), await workbench.runtime.engine(), context];
     const [reading, finding, matching, mapping] = splitJob(context, [videosAmong(files).length > 0 ? 3 : 0, 2, 3, 3]);
     const steps = { reading, features: finding, matching, mapping };
     const onMessage = (message: PoseMessage): void => {
@@ -43,5 +48,5 @@ export async function findPoses(files: readonly SourceFile[], options: PoseOptio
       team.release();
     }
   };
-  return runJob(`Finding the poses of ${name}`, work, { signal: options.signal, subject: name });
+  return workbench.jobs.run(`Finding the poses of ${name}`, work, { signal: options.signal, subject: name });
 }

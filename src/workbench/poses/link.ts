@@ -1,8 +1,8 @@
 import type { Gpu } from '../../engine/gpu/gpu.ts';
-import type { WorkControl } from '../../engine/gpu/slices.ts';
 import { Matcher, type MatchKernels } from '../../engine/poses/matcher.ts';
 import { findWords } from '../../engine/poses/words.ts';
 import type { PhotoPair } from '../../geometry/captures/features.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
 import { FEW_PHOTOS, PairChooser } from '../../ops/poses/choose-pairs.ts';
 import type { MappedPhoto } from '../../ops/poses/photo.ts';
 import type { PoseTeam } from '../../ops/poses/team.ts';

@@ -1,7 +1,8 @@
 import { holdsPoses } from '../../formats/capture/recognise.ts';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { describeUnplaced } from '../../ops/poses/unplaced.ts';
 import { unzipped } from '../../ops/poses/zips.ts';
+import type { Workbench } from '../workbench.ts';
 import { findPoses, type PoseOptions } from './find-poses.ts';
 
 const NAMES_PER_WARNING = 12;
@@ -16,10 +17,14 @@ export interface PosedCapture {
 }
 
 /** Unpacks a zip, and finds the poses of a capture that brings none. */
-export async function posedCapture(given: readonly SourceFile[], options: PoseOptions): Promise<PosedCapture> {
+export async function posedCapture(
+  workbench: Workbench,
+  given: readonly SourceFile[],
+  options: PoseOptions,
+): Promise<PosedCapture> {
   const files = await unzipped(given);
   if (holdsPoses(files)) return { files, isFound: false, seconds: 0, warnings: [] };
-  const { model, images, seconds, unplaced, warnings } = await findPoses(files, options);
+  const { model, images, seconds, unplaced, warnings } = await findPoses(workbench, files, options);
   return {
     files: [...model, ...images],
     isFound: true,

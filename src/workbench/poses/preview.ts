@@ -1,9 +1,9 @@
+import { UPRIGHT, type SparseScene } from '../../geometry/captures/sparse-model.ts';
 import { upperMedian } from '../../geometry/maths/arrays.ts';
 import * as quat from '../../geometry/maths/quat.ts';
-import { UPRIGHT, type SparseScene } from '../../geometry/captures/sparse-model.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { CameraPose } from '../../scene/document.ts';
-import { sessionStore } from '../../scene/session-store.ts';
+import type { Workbench } from '../workbench.ts';
 import type { PoseMessage } from './results.ts';
 
 /** From the middle of the points, in distances from there to the cameras. */
@@ -21,19 +21,23 @@ function overview({ positions, cameras }: SparseScene): Pick<CameraPose, 'positi
 
 /** Shows cameras and points in the viewport while `find` finds them. The view follows them until the user moves it. */
 export async function withPosePreview<Result>(
+  workbench: Workbench,
   find: (onMessage: (message: PoseMessage) => void) => Promise<Result>,
 ): Promise<Result> {
-  const before = sessionStore.getState().camera;
+  const before = workbench.session.getState().camera;
   let followed = before;
   const show = (message: PoseMessage): void => {
     if (message.kind !== 'scene' || message.scene.positions.length === 0) return;
-    const follows = sessionStore.getState().camera === followed;
+    const follows = workbench.session.getState().camera === followed;
     if (follows) followed = { ...before, ...overview(message.scene) };
-    sessionStore.setState({ foundSoFar: message.scene, ...(follows && { camera: followed }) });
+    workbench.session.setState({ foundSoFar: message.scene, ...(follows && { camera: followed }) });
   };
   try {
     return await find(show);
   } finally {
-    sessionStore.setState(({ camera }) => ({ foundSoFar: undefined, camera: camera === followed ? before : camera }));
+    workbench.session.setState(({ camera }) => ({
+      foundSoFar: undefined,
+      camera: camera === followed ? before : camera,
+    }));
   }
 }

@@ -1,6 +1,6 @@
 /** What a search for poses reports. Scripts see these types, so this file imports nothing that leads to the workers. */
-import type { SourceFile } from '../../formats/source.ts';
 import type { SparseScene } from '../../geometry/captures/sparse-model.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { UnplacedPhoto } from '../../ops/poses/unplaced.ts';
 
 export type PoseStage = 'reading' | 'features' | 'matching' | 'mapping';

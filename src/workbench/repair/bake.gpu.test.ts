@@ -6,31 +6,31 @@ import { writeGlbParts } from '../../formats/gltf/write.ts';
 import { plainTextureUse } from '../../formats/mesh/images.ts';
 import { WHITE_MATERIAL } from '../../formats/mesh/primitive.ts';
 import { writePng } from '../../formats/png/write.ts';
-import * as bounds from '../../geometry/maths/bounds.ts';
 import { lookAt } from '../../geometry/cameras/camera.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { framingBounds } from '../../geometry/models/model.ts';
 import { psnr } from '../../geometry/pictures/psnr.ts';
-import * as vec3 from '../../geometry/maths/vec3.ts';
 import { describeModel } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
-import { resetScene } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
-import { tessera } from '../api.ts';
-import { assetModel } from '../assets.ts';
-import { currentEngine } from '../engine.ts';
-import { startWorkbench } from '../start.ts';
+import { startWorkbench } from '../api/start.ts';
+import { scriptingApi } from '../api/tessera.ts';
 import { boxObj } from '../test-files.ts';
+import { Workbench } from '../workbench.ts';
+
+const workbench = new Workbench();
+const tessera = scriptingApi(workbench);
 
 const AXES = [0, 1, 2].flatMap((axis) => [1, -1].map((sign) => vec3.scale(mat4.column(mat4.IDENTITY, axis), sign)));
 
-const modelOf = (id) => assetModel(tessera.nodes().find((node) => node.id === id).asset);
+const modelOf = (id) => workbench.runtime.models.read(tessera.nodes().find((node) => node.id === id).asset);
 const restyled = (model, change) => ({ ...model, materials: model.materials.map((each) => ({ ...each, ...change })) });
 const remeshed = async (id, options) => modelOf((await tessera.remesh(id, options)).node);
 
 /** Along each axis, with the box's longest side nearly filling the picture. */
 async function sixViews(model, box, sidePx) {
-  const { gpu } = await currentEngine();
+  const { gpu } = await workbench.runtime.engine();
   const [uploaded, renderer] = [await GpuModel.upload(gpu, model), new FrameRenderer(gpu)];
   const [centre, size] = [bounds.center(box), bounds.longestSide(box)];
   const pictures = [];
@@ -101,13 +101,13 @@ const twoSidedPlate = (thickness) => [
 ];
 
 // At WebGPU's default limits.
-beforeAll(() => startWorkbench({ portable: true }));
+beforeAll(() => startWorkbench(workbench, { portable: true }));
 
 afterEach(async () => {
   await tessera.idle();
-  resetScene();
+  workbench.history.reset();
   await tessera.idle();
-  expect(sessionStore.getState().alerts).toEqual([]);
+  expect(workbench.session.getState().alerts).toEqual([]);
 });
 
 test('eighteen textures become one atlas that looks the same, lit and unlit, and the solid stays closed', async () => {
@@ -162,11 +162,11 @@ test('one plain material is kept as it is, and none is kept if so asked', async 
 test('cancelled while it bakes, it leaves the scene and the memory as they were', async () => {
   const [id] = await tessera.open([await paintedCube()]);
   await tessera.idle();
-  const { gpu } = await currentEngine();
+  const { gpu } = await workbench.runtime.engine();
   const before = gpu.memory.report().used;
   const textureBytes = () => gpu.memory.report().owners.find(({ owner }) => owner === 'textures').bytes;
   const resting = textureBytes();
-  const unsubscribe = sessionStore.subscribe(({ jobs }) => textureBytes() > resting && jobs[0]?.cancel());
+  const unsubscribe = workbench.session.subscribe(({ jobs }) => textureBytes() > resting && jobs[0]?.cancel());
   await expect(tessera.remesh(id, { resolution: 8 }).finally(unsubscribe)).rejects.toThrow(/abort/i);
   await tessera.idle();
   await expect.poll(() => gpu.memory.report().used).toBe(before);

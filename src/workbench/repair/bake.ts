@@ -1,9 +1,10 @@
 import { formatCount } from '../../formats/limits.ts';
 import { materialsInUse, surfacesOf, type ChosenAppearance } from '../../geometry/looks/appearance.ts';
 import type { Model } from '../../geometry/models/model.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
-import { currentEngine } from '../engine.ts';
-import { splitJob, type JobContext } from '../jobs.ts';
+import { splitJob } from '../../runtime/jobs.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface BakeRequest {
   readonly source: Model;
@@ -33,6 +34,7 @@ function textureSideFor(resolution: number): number {
 
 /** Gives a remeshed copy the look of its source; see `docs/remesh.md`. Its triangles stay as they are. */
 export async function bakeAppearance(
+  workbench: Workbench,
   { source, glb, triangles, appearance, resolution, slack }: BakeRequest,
   context: JobContext,
 ): Promise<{ glb: Blob; warnings: string[] }> {
@@ -44,7 +46,10 @@ export async function bakeAppearance(
   const [layingOut, sampling, dressing] = splitJob(context, [2, 2, 1]);
   const { bare, probes, spacing } = await runInWorker('bakeLayout', { glb, textureSide }, layingOut);
   layingOut.onProgress(1);
-  const [{ gpu }, { sampleLooks }] = await Promise.all([currentEngine(), import('../../engine/bake/sample-looks.ts')]);
+  const [{ gpu }, { sampleLooks }] = await Promise.all([
+    workbench.runtime.engine(),
+    import('../../engine/bake/sample-looks.ts'),
+  ]);
   const looks =
     appearance === 'material' ? undefined : await sampleLooks(gpu, surfaces, probes, { spacing, slack }, sampling);
   const limit = formatCount(MAX_ATLAS_TRIANGLES);

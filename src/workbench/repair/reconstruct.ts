@@ -1,22 +1,24 @@
 import { reconstruct } from '../../engine/field/reconstruct.ts';
 import { remesh } from '../../engine/remesh/remesh.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
-import type { Model } from '../../geometry/models/model.ts';
 import { triangulate, type QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
 import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import { surfaceSamples } from '../../geometry/meshes/surface-samples.ts';
-import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
 import { describeModel } from '../../ops/info.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
-import { currentEngine } from '../engine.ts';
-import { delay } from '../idle.ts';
-import { splitJob, type JobContext } from '../jobs.ts';
+import { delay } from '../../runtime/delay.ts';
+import { splitJob } from '../../runtime/jobs.ts';
+import type { Workbench } from '../workbench.ts';
 import type { Remade } from './remesh.ts';
 
 const NO_TEXTURE = 'it got no texture, since splats and points give only vertex colours';
 
 /** What `remeshNode` does with a model that has splats or points, and no triangles. */
 export async function reconstructModel(
+  workbench: Workbench,
   model: Model,
   settings: RemeshSettings,
   up: Vec3,
@@ -32,7 +34,7 @@ export async function reconstructModel(
   });
   reading.onProgress(1);
   const { origin } = samples;
-  const { gpu } = await currentEngine();
+  const { gpu } = await workbench.runtime.engine();
 
   let figures = { drains: 0, dropped: 0, warnings: [] as readonly string[] };
   const finish = async (contour: { mesh: QuadMesh; voxelSize: number }): Promise<TriangleMesh> => {

@@ -1,23 +1,23 @@
 import { appearanceFor } from '../../geometry/looks/appearance.ts';
-import { joinModels } from '../../geometry/models/join-models.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
-import { hasTriangles, type Model } from '../../geometry/models/model.ts';
-import { completeRemeshSettings, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import { normalize, type Vec3 } from '../../geometry/maths/vec3.ts';
+import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { completeRemeshSettings, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { joinModels } from '../../geometry/models/join-models.ts';
+import { hasTriangles, type Model } from '../../geometry/models/model.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
 import type { ModelInfo } from '../../ops/info.ts';
 import { estimateRemesh, measureSurface, type RemeshEstimate, type SurfaceSize } from '../../ops/remesh/estimate.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
+import { splitJob } from '../../runtime/jobs.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
-import { currentScene } from '../../scene/scene-store.ts';
 import { stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { nodeModel } from '../node-model.ts';
-import { bakeAppearance } from './bake.ts';
 import { addDerived } from '../derive.ts';
-import { currentEngine } from '../engine.ts';
-import { runJob, splitJob, type JobContext } from '../jobs.ts';
+import { nodeModel } from '../node-model.ts';
+import type { Workbench } from '../workbench.ts';
+import { bakeAppearance } from './bake.ts';
 
 export interface RemeshOptions extends Partial<RemeshSettings> {
   readonly signal?: AbortSignal;
@@ -55,18 +55,22 @@ export function remeshSettingsOf({ recipe }: SceneNode): RemeshSettings | undefi
   }
 }
 
-function nodesOf(ids: NodeId | readonly NodeId[]): SceneNode[] {
-  const nodes = [...new Set([ids].flat())].map((id) => nodeById(currentScene(), id));
+function nodesOf(workbench: Workbench, ids: NodeId | readonly NodeId[]): SceneNode[] {
+  const nodes = [...new Set([ids].flat())].map((id) => nodeById(workbench.scene, id));
   if (nodes.length === 0) throw new RangeError('Name at least one object to remesh.');
   return nodes;
 }
 
 /** The nodes' models as they stand in the scene, in the coordinates of the first one's file. */
-export async function modelOfNodes([first, ...others]: readonly SceneNode[], context?: JobContext): Promise<Model> {
-  const models = [await nodeModel(first, context)];
+export async function modelOfNodes(
+  workbench: Workbench,
+  [first, ...others]: readonly SceneNode[],
+  context?: JobContext,
+): Promise<Model> {
+  const models = [await nodeModel(workbench, first, context)];
   for (const node of others) {
     const firstFromModel = mat4.multiply(mat4.invert(worldFromModel(first)), worldFromModel(node));
-    const model = await nodeModel(node, context);
+    const model = await nodeModel(workbench, node, context);
     const placements = model.placements.map((each) => ({
       ...each,
       modelFromPrimitive: mat4.multiply(firstFromModel, each.modelFromPrimitive),
@@ -82,16 +86,17 @@ function upOf(node: SceneNode): Vec3 {
   return normalize([matrix[1], matrix[5], matrix[9]]);
 }
 
-export const surfaceOfNodes = async (nodes: readonly SceneNode[]): Promise<SurfaceSize> =>
-  measureSurface(mergeTriangles(await modelOfNodes(nodes)).mesh);
+export const surfaceOfNodes = async (workbench: Workbench, nodes: readonly SceneNode[]): Promise<SurfaceSize> =>
+  measureSurface(mergeTriangles(await modelOfNodes(workbench, nodes)).mesh);
 
 /** What `remeshNode` would make and need, without running it. */
 export async function estimateRemeshOf(
+  workbench: Workbench,
   ids: NodeId | readonly NodeId[],
   settings: Partial<RemeshSettings> = {},
 ): Promise<RemeshEstimate> {
-  const nodes = nodesOf(ids);
-  const surface = await surfaceOfNodes(nodes);
+  const nodes = nodesOf(workbench, ids);
+  const surface = await surfaceOfNodes(workbench, nodes);
   if (surface.triangles === 0) throw new Error(`${nodes[0].name}: it has no triangles to estimate from`);
   return estimateRemesh(surface, completeRemeshSettings(settings));
 }
@@ -101,14 +106,20 @@ export interface Remade extends Omit<RemeshReport, 'node' | 'seconds'> {
   readonly glb: Blob;
 }
 
-async function remeshModel(model: Model, settings: RemeshSettings, up: Vec3, context: JobContext): Promise<Remade> {
+async function remeshModel(
+  workbench: Workbench,
+  model: Model,
+  settings: RemeshSettings,
+  up: Vec3,
+  context: JobContext,
+): Promise<Remade> {
   const appearance = appearanceFor(model, settings.appearance);
   const [preparing, contouring, finishing, baking] = splitJob(context, [1, 6, 3, BAKING_WEIGHTS[appearance]]);
   const { mesh, origin } = mergeTriangles(model);
   // The kernels compile while a worker prepares the source.
   const [{ source, before }, { gpu, remesh }] = await Promise.all([
     runInWorker('remeshSource', { mesh, origin, settings }, preparing),
-    Promise.all([currentEngine(), import('../../engine/remesh/remesh.ts')]).then(
+    Promise.all([workbench.runtime.engine(), import('../../engine/remesh/remesh.ts')]).then(
       ([{ gpu }, { remesh, warmKernels }]) => {
         warmKernels(gpu, settings);
         return { gpu, remesh };
@@ -121,6 +132,7 @@ async function remeshModel(model: Model, settings: RemeshSettings, up: Vec3, con
   const figures = await runInWorker('remeshResult', { ...quads, source, origin, settings }, finishing);
   const { voxelSize, drains } = quads;
   const baked = await bakeAppearance(
+    workbench,
     {
       source: model,
       glb: figures.glb,
@@ -143,6 +155,7 @@ async function remeshModel(model: Model, settings: RemeshSettings, up: Vec3, con
 }
 
 async function rebuild(
+  workbench: Workbench,
   nodes: readonly SceneNode[],
   settings: RemeshSettings,
   context: JobContext,
@@ -151,18 +164,18 @@ async function rebuild(
   const startMs = performance.now();
   const [node, ...others] = nodes;
   const { faces } = settings;
-  const model = await modelOfNodes(nodes, { ...context, onProgress() {} });
+  const model = await modelOfNodes(workbench, nodes, { ...context, onProgress() {} });
   if (!hasTriangles(model) && model.splats.length > 0 && others.length > 0)
     throw new Error('splats are remeshed one object at a time');
   const remake = hasTriangles(model) ? remeshModel : (await import('./reconstruct.ts')).reconstructModel;
-  const { glb, ...figures } = await remake(model, settings, upOf(node), context);
+  const { glb, ...figures } = await remake(workbench, model, settings, upOf(node), context);
   const seconds = (performance.now() - startMs) / 1000;
 
   const { triangles } = figures.after;
   const warnings = [...figures.warnings];
   if (faces !== undefined && triangles > faces)
     warnings.push(`stopped at ${triangles} triangles, since fewer would break the solid`);
-  const id = await addDerived({
+  const id = await addDerived(workbench, {
     source: node.id,
     replaces,
     name: `${nameOfNodes([{ ...node, name: stemOf(node.name) }, ...others])} (remeshed)`,
@@ -187,12 +200,17 @@ export const nameOfNodes = ([{ name }, ...others]: readonly SceneNode[]): string
  * as it was.
  */
 export async function remeshNode(
+  workbench: Workbench,
   ids: NodeId | readonly NodeId[],
   { signal, ...given }: RemeshOptions = {},
   replaces?: NodeId,
 ): Promise<RemeshReport> {
-  const nodes = nodesOf(ids);
+  const nodes = nodesOf(workbench, ids);
   const settings = completeRemeshSettings(given);
   const subject = nameOfNodes(nodes);
-  return runJob(`Remeshing ${subject}`, (context) => rebuild(nodes, settings, context, replaces), { signal, subject });
+  return workbench.jobs.run(
+    `Remeshing ${subject}`,
+    (context) => rebuild(workbench, nodes, settings, context, replaces),
+    { signal, subject },
+  );
 }

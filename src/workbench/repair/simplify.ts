@@ -1,13 +1,12 @@
 import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
-import { currentScene } from '../../scene/scene-store.ts';
 import { resultName } from '../../scene/title.ts';
-import { assetModel } from '../assets.ts';
 import { addDerived } from '../derive.ts';
-import { runJob, type JobContext } from '../jobs.ts';
 import { assetFiles } from '../node-model.ts';
+import type { Workbench } from '../workbench.ts';
 
 export interface SimplifyOptions {
   /** The most triangles that the result may have. */
@@ -22,12 +21,17 @@ export interface SimplifyReport {
   readonly triangles: number;
 }
 
-async function simplify(node: SceneNode, faces: number, context: JobContext): Promise<SimplifyReport> {
-  const model = await assetModel(node.asset, context);
+async function simplify(
+  workbench: Workbench,
+  node: SceneNode,
+  faces: number,
+  context: JobContext,
+): Promise<SimplifyReport> {
+  const model = await workbench.runtime.models.read(node.asset, context);
   if (!model.primitives.some(({ kind }) => kind === 'triangles')) throw new Error('it has no triangles to simplify');
-  const asset = model.usualMillimetresPerUnit ? assetFiles(node.asset, node.name) : undefined;
+  const asset = model.usualMillimetresPerUnit ? assetFiles(workbench, node.asset, node.name) : undefined;
   const { glb, triangles } = await runInWorker('simplify', { model: { ...model, splats: [] }, faces, asset }, context);
-  const id = await addDerived({
+  const id = await addDerived(workbench, {
     source: node.id,
     name: resultName(node.name, 'simplified'),
     file: { path: 'simplified.glb', blob: glb },
@@ -39,13 +43,17 @@ async function simplify(node: SceneNode, faces: number, context: JobContext): Pr
 }
 
 /** Adds a copy with fewer triangles and the same look in a node's place, and hides the node, as one undo step. */
-export async function simplifyNode(id: NodeId, options: SimplifyOptions): Promise<SimplifyReport> {
-  const node = nodeById(currentScene(), id);
+export async function simplifyNode(
+  workbench: Workbench,
+  id: NodeId,
+  options: SimplifyOptions,
+): Promise<SimplifyReport> {
+  const node = nodeById(workbench.scene, id);
   const { faces, signal } = { ...options };
   const { min, max } = REMESH_RANGES.faces;
   if (!(Number.isInteger(faces) && faces >= min && faces <= max))
     throw new RangeError(`faces must be a whole number from ${min} to ${max}, not ${faces}`);
-  return runJob(`Simplifying ${node.name}`, (context) => simplify(node, faces, context), {
+  return workbench.jobs.run(`Simplifying ${node.name}`, (context) => simplify(workbench, node, faces, context), {
     signal,
     subject: node.name,
   });

@@ -1,14 +1,14 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { EditStep } from '../../geometry/splats/splat-edits.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
 import type { SplatSource } from '../../ops/edit-splats-task.ts';
 import type { CleanAsset } from '../../ops/publish/clean-copy.ts';
 import { thinInWorkers } from '../../ops/publish/thin-in-workers.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { assetModel } from '../assets.ts';
-import type { JobContext } from '../jobs.ts';
+import { assetsOfNode } from '../../scene/splat-nodes.ts';
 import { splatSourceOf } from '../node-model.ts';
-import { assetsOfNode } from '../splats/residency.ts';
+import type { Workbench } from '../workbench.ts';
 
 const NOWHERE = mat4.fromColumns([0, 0, 0], [0, 0, 0], [0, 0, 0], [2, 2, 2]);
 
@@ -18,8 +18,8 @@ const removingInvisible = (step: EditStep<Uint8Array>): EditStep<Uint8Array> =>
     ? { kind: 'crop', mask: step.mask, shape: 'box', matrix: NOWHERE }
     : step;
 
-async function seenSplats(node: SceneNode): Promise<SplatSource> {
-  const { assets, edits } = await splatSourceOf(node);
+async function seenSplats(workbench: Workbench, node: SceneNode): Promise<SplatSource> {
+  const { assets, edits } = await splatSourceOf(workbench, node);
   return { assets, edits: edits && { ...edits, steps: edits.steps.map(removingInvisible) } };
 }
 
@@ -27,17 +27,25 @@ async function seenSplats(node: SceneNode): Promise<SplatSource> {
 export type Once = (key: string, make: () => Promise<CleanAsset | undefined>) => Promise<CleanAsset | undefined>;
 
 /** The files of an object with its splat edits made for good. `asSog` asks for small files rather than exact ones. */
-export async function bakeNode(node: SceneNode, asSog: boolean, once: Once, context: JobContext): Promise<CleanAsset> {
+export async function bakeNode(
+  workbench: Workbench,
+  node: SceneNode,
+  asSog: boolean,
+  once: Once,
+  context: JobContext,
+): Promise<CleanAsset> {
   const key = JSON.stringify([node.asset, node.splatEdits]);
-  const thinned = await once(key, async () => thinInWorkers(await seenSplats(node), context));
+  const thinned = await once(key, async () => thinInWorkers(await seenSplats(workbench, node), context));
   const written = async (): Promise<CleanAsset> => {
     const models = await Promise.all(
-      assetsOfNode(node).map((asset) => assetModel(asset, { signal: context.signal, onProgress() {} })),
+      assetsOfNode(node).map((asset) =>
+        workbench.runtime.models.read(asset, { signal: context.signal, onProgress() {} }),
+      ),
     );
     // SOG holds positions by their logarithms, which is too coarse for map coordinates.
     const liesFarOut = models.some(({ splats }) => splats.some(({ origin }) => origin.some(Boolean)));
     const format = asSog && !liesFarOut ? 'sog' : undefined;
-    return runInWorker('bakeSplats', { ...(await seenSplats(node)), format }, context);
+    return runInWorker('bakeSplats', { ...(await seenSplats(workbench, node)), format }, context);
   };
   return thinned ?? (await once(`${key} ${asSog}`, written))!;
 }

@@ -1,3 +1,4 @@
+import { splitJob } from '../../runtime/jobs.ts';
 import { sceneTitle } from '../../scene/title.ts';
 import { HEAL_ADVICE } from '../../storage/assets.ts';
 import { createLink, type SharedLink } from '../../storage/links/create-link.ts';
@@ -7,7 +8,7 @@ import type { Ticket } from '../../storage/links/ticket.ts';
 import { withdrawLink, withdrawTicket } from '../../storage/links/withdraw-link.ts';
 import { forgetLink, makerSecret, rememberLink } from '../../storage/made-links.ts';
 import { appUrl } from '../documents/address.ts';
-import { runJob, splitJob } from '../jobs.ts';
+import type { Workbench } from '../workbench.ts';
 import { prepareCopy, type Audience, type LeftOut, type Prepared, type PreparedFiles } from './prepare.ts';
 
 export interface ShareOptions extends Audience {
@@ -46,11 +47,14 @@ function previewOf({ document, blobs, leftOut, missing }: Prepared): SharePrevie
 
 /** Makes the files that a link would hold, as a job, and sends nothing. */
 export function previewShare(
+  workbench: Workbench,
   { viewOnly, includeHidden, signal }: Audience & { readonly signal?: AbortSignal } = {},
   known?: PreparedFiles,
 ): Promise<SharePreview> {
   const options = { viewOnly, includeHidden, known };
-  return runJob('Preparing what is sent', (context) => prepareCopy(options, context), { signal }).then(previewOf);
+  return workbench.jobs
+    .run('Preparing what is sent', (context) => prepareCopy(workbench, options, context), { signal })
+    .then(previewOf);
 }
 
 export interface MadeShare extends SharedLink {
@@ -60,12 +64,13 @@ export interface MadeShare extends SharedLink {
 
 /** Makes a link to the scene as it is seen now, as a job. Rejects with a `TokenError` when the store wants a token. */
 export function shareScene(
+  workbench: Workbench,
   { token, viewOnly, includeHidden }: ShareOptions = {},
   known?: PreparedFiles,
 ): Promise<MadeShare> {
-  return runJob('Sharing the scene', async (context) => {
+  return workbench.jobs.run('Sharing the scene', async (context) => {
     const [preparing, uploading] = splitJob(context, [1, 2]);
-    const { document, blobs, missing } = await prepareCopy({ viewOnly, includeHidden, known }, preparing);
+    const { document, blobs, missing } = await prepareCopy(workbench, { viewOnly, includeHidden, known }, preparing);
     if (missing.length > 0) throw new Error(`${missing[0]}: it is missing. ${HEAL_ADVICE}`);
     let ticket: Ticket | undefined;
     const shared = await createLink(document, {
@@ -82,8 +87,11 @@ export function shareScene(
 }
 
 /** Closes a link that was made in this browser, and deletes from the store the files that no other link names. */
-export function withdraw(made: { readonly link: string } | { readonly ticket: Ticket }): Promise<Ticket> {
-  return runJob('Withdrawing the link', async () => {
+export function withdraw(
+  workbench: Workbench,
+  made: { readonly link: string } | { readonly ticket: Ticket },
+): Promise<Ticket> {
+  return workbench.jobs.run('Withdrawing the link', async () => {
     const secret = makerSecret() ?? '';
     const ticket = 'link' in made ? await withdrawLink(made.link, secret, appUrl()) : made.ticket;
     if ('ticket' in made) await withdrawTicket(ticket, secret, appUrl());

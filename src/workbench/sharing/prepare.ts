@@ -1,19 +1,21 @@
 /** Makes the copy of the scene that someone else gets. The author's own scene is not touched. */
 import { baseName, type AssetFiles } from '../../formats/source.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
 import type { CleanAsset, Omission } from '../../ops/publish/clean-copy.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
+import { splitJob } from '../../runtime/jobs.ts';
 import { unpinnedFrom } from '../../scene/anchors.ts';
 import { assetIdsIn } from '../../scene/asset-references.ts';
 import type { AssetId, Manifest, SceneDocument, SceneNode } from '../../scene/document.ts';
 import { shownPart } from '../../scene/shown-part.ts';
+import { assetsOfNode } from '../../scene/splat-nodes.ts';
 import { hashBlob } from '../../storage/hash.ts';
 import { publicAddress } from '../../storage/links/public-address.ts';
 import { sha256Of } from '../../storage/links/ticket.ts';
 import { currentSnapshot, type Snapshot } from '../documents/document.ts';
 import { missingNames } from '../documents/missing-files.ts';
-import { splitJob, type JobContext } from '../jobs.ts';
 import { splatEditsDone } from '../splats/order.ts';
-import { assetsOfNode } from '../splats/residency.ts';
+import type { Workbench } from '../workbench.ts';
 import { bakeNode, type Once } from './bake.ts';
 
 export interface Audience {
@@ -51,6 +53,7 @@ const isEdited = ({ splatEdits = {} }: SceneNode): boolean => Object.keys(splatE
 
 /** Gathers the assets of one copy. */
 class Packing {
+  readonly #workbench: Workbench;
   readonly assets: Record<AssetId, Manifest> = {};
   readonly blobs = new Map<string, Blob>();
   readonly leftOut = new Set<LeftOut>();
@@ -58,7 +61,8 @@ class Packing {
   readonly #options: PrepareOptions;
   readonly #underWay = new Map<string, Promise<CleanAsset | undefined>>();
 
-  constructor(source: Snapshot, options: PrepareOptions) {
+  constructor(workbench: Workbench, source: Snapshot, options: PrepareOptions) {
+    this.#workbench = workbench;
     this.#source = source;
     this.#options = options;
   }
@@ -83,7 +87,7 @@ class Packing {
   /** Returns the node with an asset of its own, in which its edits are made for good. If nothing is left, it is hidden. */
   async addBaked(node: SceneNode, context: JobContext): Promise<SceneNode> {
     const { splatEdits: _, ...rest } = node;
-    const baked = await bakeNode(node, !!this.#options.viewOnly, this.#once, context);
+    const baked = await bakeNode(this.#workbench, node, !!this.#options.viewOnly, this.#once, context);
     if (hasRemovals(node)) this.leftOut.add('deleted splats');
     if (baked.files.length === 0) return { ...rest, visible: false };
     const manifest = await this.#add(baked);
@@ -114,11 +118,15 @@ class Packing {
 }
 
 /** The part of a document that is to be sent, and the names of the files that it lacks for that. */
-function chosenPart(whole: SceneDocument, includeHidden?: boolean): { document: SceneDocument; missing: string[] } {
+function chosenPart(
+  workbench: Workbench,
+  whole: SceneDocument,
+  includeHidden?: boolean,
+): { document: SceneDocument; missing: string[] } {
   const wanted = includeHidden ? whole : shownPart(whole);
-  const missing = missingNames(wanted);
+  const missing = missingNames(workbench, wanted);
   if (missing.length === 0) return { document: wanted, missing };
-  const lacksFiles = (part: object = {}): boolean => missingNames(part).length > 0;
+  const lacksFiles = (part: object = {}): boolean => missingNames(workbench, part).length > 0;
   const environment = lacksFiles(wanted.environment) ? undefined : wanted.environment;
   const incomplete = new Set(wanted.nodes.filter(lacksFiles).map(({ id }) => id));
   const nodes = wanted.nodes.filter(({ id }) => !incomplete.has(id));
@@ -126,13 +134,17 @@ function chosenPart(whole: SceneDocument, includeHidden?: boolean): { document: 
 }
 
 /** The scene as it is seen, with files that hold nothing else. */
-export async function prepareCopy(options: PrepareOptions, context: JobContext): Promise<Prepared> {
+export async function prepareCopy(
+  workbench: Workbench,
+  options: PrepareOptions,
+  context: JobContext,
+): Promise<Prepared> {
   const { viewOnly, includeHidden } = options;
   if (viewOnly && includeHidden)
     throw new Error('Only an editable copy can include hidden objects and deleted splats.');
-  await splatEditsDone();
-  const source = await currentSnapshot();
-  const { document, missing } = chosenPart(source.document, includeHidden);
+  await splatEditsDone(workbench);
+  const source = await currentSnapshot(workbench);
+  const { document, missing } = chosenPart(workbench, source.document, includeHidden);
 
   const shrunk = new Set(
     source.document.nodes.flatMap(({ asset, recipe }) => (recipe?.operation === 'shrink' ? asset : [])),
@@ -143,7 +155,7 @@ export async function prepareCopy(options: PrepareOptions, context: JobContext):
   const keptIds = [...assetIdsIn({ ...document, nodes: kept })];
   const models = new Set([...kept.flatMap(assetsOfNode), document.environment?.asset]);
 
-  const packing = new Packing(source, options);
+  const packing = new Packing(workbench, source, options);
   // Cleaning only reads a file's text and pictures, which is quick beside writing splats again.
   const steps = splitJob(context, [...baked.map(() => 20), ...keptIds.map(() => 1)]);
   const bakedNodes = new Map<SceneNode, SceneNode>();

@@ -1,12 +1,13 @@
 import { z } from 'zod';
-import type { SourceFile } from '../../formats/source.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
+import { splitJob, withName } from '../../runtime/jobs.ts';
 import { sceneFileName, sceneTitle } from '../../scene/title.ts';
+import { download } from '../../runtime/downloads/download.ts';
 import { formatFragment, viewOnlyLink } from '../../storage/links/fragment.ts';
 import { packDocument } from '../../storage/links/packed-document.ts';
 import { appFileUrl, SITE_SCENE } from '../documents/address.ts';
-import { download } from '../files/download.ts';
-import { naming, runJob, splitJob } from '../jobs.ts';
 import { blobPath, warnOfMissing, zipFiles } from '../documents/project.ts';
+import type { Workbench } from '../workbench.ts';
 import { prepareCopy, type PreparedFiles } from './prepare.ts';
 
 /** The build writes it. */
@@ -14,7 +15,7 @@ const APP_FILES = 'app-files.json';
 
 async function fetchApp(signal: AbortSignal): Promise<SourceFile[]> {
   const get = (path: string): Promise<Blob> =>
-    download(appFileUrl(path), { signal }).catch((error: unknown) => Promise.reject(naming(path, error)));
+    download(appFileUrl(path), { signal }).catch((error: unknown) => Promise.reject(withName(path, error)));
   const paths = z
     .array(z.string())
     .safeParse(await new Response(await get(APP_FILES)).json().catch(() => undefined)).data;
@@ -31,11 +32,15 @@ async function pageShowing(page: Blob, fragment: string, title: string): Promise
 }
 
 /** A zip of the app and of the scene as it is seen. Unpacked on any static host, it shows the scene view-only and needs no other. */
-export function saveStaticSite(known?: PreparedFiles): Promise<File> {
-  return runJob('Packing the site', async (context) => {
+export function saveStaticSite(workbench: Workbench, known?: PreparedFiles): Promise<File> {
+  return workbench.jobs.run('Packing the site', async (context) => {
     const [preparing, fetching, zipping] = splitJob(context, [3, 1, 3]);
-    const { document, blobs, missing } = await prepareCopy({ viewOnly: true, packsAll: true, known }, preparing);
-    warnOfMissing(missing, 'site');
+    const { document, blobs, missing } = await prepareCopy(
+      workbench,
+      { viewOnly: true, packsAll: true, known },
+      preparing,
+    );
+    warnOfMissing(workbench, missing, 'site');
     const packed = await packDocument(document);
     const fragment = viewOnlyLink(formatFragment({ packed }));
 

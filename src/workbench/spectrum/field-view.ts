@@ -5,12 +5,12 @@ import { writeNpy } from '../../formats/npy/npy.ts';
 import { DEFAULT_FIELD_RESOLUTION } from '../../geometry/meshes/dense-grid.ts';
 import { DEFAULT_COLOR_MAPS, SPECTRUM_COLOR_MAPS, SPECTRUM_VIEWS } from '../../geometry/pictures/spectrum-settings.ts';
 import { sliceOf, type Axis } from '../../ops/field/slices.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { isCancellation } from '../../runtime/jobs.ts';
+import { watch } from '../../runtime/watch.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { sessionStore } from '../../scene/session-store.ts';
-import { currentEngine, engineStore, type Engine } from '../engine.ts';
+import { perWorkbench, type Workbench } from '../workbench.ts';
 import { distanceField, type FieldAnalysis } from './field.ts';
-import { isCancellation } from '../jobs.ts';
-import { memoryFollower } from '../memory.ts';
 import { checkChoice, radialFile, type SpectrumExportOptions, type SpectrumFormat } from './measure.ts';
 import { planeFile, showPlane, type Plane } from './plane.ts';
 import { spectrumStore } from './store.ts';
@@ -28,17 +28,17 @@ export const FIELD_RANGE_DB = { low: -130, high: -30 } as const;
 /** Without a graphics card, this is what a few seconds buy. */
 const SOFTWARE_RESOLUTION = 64;
 
-const { gpu } = sessionStore.getState();
-const FIRST_VIEW: FieldView = {
-  resolution: gpu.state === 'ready' && gpu.software ? SOFTWARE_RESOLUTION : DEFAULT_FIELD_RESOLUTION,
-  axis: 2,
-  frequency: 0,
-};
-
 /** It starts afresh for each object. */
-export const fieldStore = createStore<FieldView>(() => FIRST_VIEW);
-spectrumStore.subscribe((now, before) => {
-  if (now.source !== before.source) fieldStore.setState(FIRST_VIEW);
+export const fieldStore = perWorkbench((workbench) => {
+  const resolution = workbench.runtime.liveEngine?.gpu.adapter.software
+    ? SOFTWARE_RESOLUTION
+    : DEFAULT_FIELD_RESOLUTION;
+  const first: FieldView = { resolution, axis: 2, frequency: 0 };
+  const store = createStore(() => first);
+  watch({ sources: [spectrumStore(workbench)], inputs: () => [spectrumStore(workbench).getState().source] }, () =>
+    store.setState(first),
+  );
+  return store;
 });
 
 /** The caller releases its bins. */
@@ -53,29 +53,38 @@ function spectrumSlice(engine: Engine, field: FieldAnalysis, axis: Axis, frequen
 }
 
 /** Measures a node's field and shows slices of its spectrum. Returns the function that stops it. */
-export function showFieldSpectrum(node: NodeId, resolution: number): () => void {
+export function showFieldSpectrum(workbench: Workbench, node: NodeId, resolution: number): () => void {
   const controller = new AbortController();
   let plane: Plane | undefined;
   const show = (): void => {
-    const [{ field, axis, frequency }, { engine }, before] = [fieldStore.getState(), engineStore.getState(), plane];
+    const [{ field, axis, frequency }, engine, before] = [
+      fieldStore(workbench).getState(),
+      workbench.runtime.liveEngine,
+      plane,
+    ];
     plane = field && engine && spectrumSlice(engine, field, axis, frequency);
-    showPlane(plane);
+    showPlane(workbench, plane);
     before?.bins.release();
-    memoryFollower.request();
   };
-  const subscriptions = [fieldStore, engineStore].map((store) => store.subscribe(show));
-  distanceField(node, { resolution, signal: controller.signal }).then(
-    (field) => controller.signal.aborted || fieldStore.setState({ field }),
+  const unwatch = watch(
+    {
+      sources: [fieldStore(workbench), workbench.session],
+      inputs: () => [fieldStore(workbench).getState(), workbench.runtime.liveEngine],
+    },
+    show,
+  );
+  distanceField(workbench, node, { resolution, signal: controller.signal }).then(
+    (field) => controller.signal.aborted || fieldStore(workbench).setState({ field }),
     (error: unknown) => {
       const failure = isCancellation(error) ? 'It was cancelled. Choose another resolution.' : messageOf(error);
-      if (!controller.signal.aborted) spectrumStore.setState({ failure });
+      if (!controller.signal.aborted) spectrumStore(workbench).setState({ failure });
     },
   );
   return () => {
     controller.abort();
-    fieldStore.setState({ field: undefined });
-    spectrumStore.setState({ failure: undefined });
-    for (const unsubscribe of subscriptions) unsubscribe();
+    fieldStore(workbench).setState({ field: undefined });
+    spectrumStore(workbench).setState({ failure: undefined });
+    unwatch();
   };
 }
 
@@ -83,6 +92,7 @@ export type FieldExportOptions = Pick<SpectrumExportOptions, 'view' | 'colors'>;
 
 /** A field's spectrum: its radial power, all its bins as NumPy's `fftn` orders them, or a picture of its middle plane. */
 export async function exportFieldSpectrum(
+  workbench: Workbench,
   field: FieldAnalysis,
   format: SpectrumFormat,
   { view = 'modulus', colors = DEFAULT_COLOR_MAPS[view] }: FieldExportOptions = {},
@@ -94,6 +104,6 @@ export async function exportFieldSpectrum(
   if (format === 'csv') return radialFile(field, name);
   if (format === 'npy')
     return new File([writeNpy({ data: field.bins, shape: field.size.toReversed(), complex: true })], `${name}.npy`);
-  const plane = spectrumSlice(await currentEngine(), field, 2, 0);
+  const plane = spectrumSlice(await workbench.runtime.engine(), field, 2, 0);
   return planeFile(plane, name, format, { view, colors }).finally(() => plane.bins.release());
 }

@@ -2,39 +2,39 @@ import { filterPicture } from '../../engine/spectrum/filter.ts';
 import { filterSchema, type SpectrumFilter } from '../../geometry/pictures/spectrum-settings.ts';
 import { replacementPath } from '../../ops/replaced-images.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
+import { splitJob } from '../../runtime/jobs.ts';
+import { discard } from '../../runtime/models.ts';
 import { LIMITS } from '../../scene/document.ts';
 import { nodeById, updateNode } from '../../scene/edits.ts';
 import { checked } from '../../scene/parse.ts';
-import { currentScene, edit } from '../../scene/scene-store.ts';
-import { addAsset, assetContent } from '../../storage/assets.ts';
-import { adopt, discard, loadAsset } from '../assets.ts';
-import { currentEngine } from '../engine.ts';
-import { runJob, splitJob } from '../jobs.ts';
+import type { Workbench } from '../workbench.ts';
 import type { TextureRef } from './store.ts';
 import { textureImage, withTexture } from './textures.ts';
 
 /** Gives the object a new asset, of its old files and the filtered texture, as one step to undo. */
-export async function filterTexture(texture: TextureRef, wanted: SpectrumFilter): Promise<void> {
+export async function filterTexture(workbench: Workbench, texture: TextureRef, wanted: SpectrumFilter): Promise<void> {
   const filter = checked(filterSchema, wanted, 'The filter cannot be applied');
-  const { id, name, asset } = nodeById(currentScene(), texture.node);
-  return runJob(`Filtering ${name}`, async (context) => {
+  const { id, name, asset } = nodeById(workbench.scene, texture.node);
+  return workbench.jobs.run(`Filtering ${name}`, async (context) => {
     const [filtering, loading] = splitJob(context, [1, 1]);
-    const { entry, files } = assetContent(asset);
-    const [image, engine] = await Promise.all([textureImage(texture), currentEngine()]);
-    const filtered = await withTexture(engine, texture, (picture) => filterPicture(engine.gpu, picture, filter));
+    const { entry, files } = workbench.files.content(asset);
+    const [image, engine] = await Promise.all([textureImage(workbench, texture), workbench.runtime.engine()]);
+    const filtered = await withTexture(workbench, engine, texture, (picture) =>
+      filterPicture(engine.gpu, picture, filter),
+    );
     filtering.onProgress(0.5);
     const file = { path: await replacementPath(image), blob: await runInWorker('png', filtered, filtering) };
     filtering.onProgress(1);
     // The asset's address is left out, since the new file is not to be found there.
     const content = { entry, files: [...files.filter(({ path }) => path !== file.path), file] };
     if (content.files.length > LIMITS.filesPerAsset) throw new Error(`${name}: it has too many files to take another.`);
-    const loaded = await loadAsset(name, content, loading);
-    if (!currentScene().nodes.some((node) => node.id === id && node.asset === asset)) {
+    const loaded = await workbench.runtime.models.load(name, content, loading);
+    if (!workbench.scene.nodes.some((node) => node.id === id && node.asset === asset)) {
       discard(loaded);
       throw new Error(`${name}: it was changed or deleted while its texture was filtered.`);
     }
-    const next = addAsset(content);
-    adopt(next, loaded);
-    edit(`Filter ${image.name}`, updateNode(id, { asset: next }));
+    const next = workbench.files.add(content);
+    workbench.runtime.models.adopt(next, loaded);
+    workbench.history.edit(`Filter ${image.name}`, updateNode(id, { asset: next }));
   });
 }

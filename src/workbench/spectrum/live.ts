@@ -5,12 +5,12 @@ import { Spectrum } from '../../engine/spectrum/spectrum.ts';
 import { messageOf } from '../../formats/format-error.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { SpectrumWindow } from '../../geometry/pictures/spectrum-settings.ts';
-import { engineStore, type Engine } from '../engine.ts';
-import { Follower } from '../follower.ts';
-import { frameFollower, onFrame, requestFrame, type ShownFrame } from '../view/frames.ts';
-import { delay } from '../idle.ts';
-import { alertOnFailure } from '../jobs.ts';
-import { memoryFollower } from '../memory.ts';
+import { delay } from '../../runtime/delay.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { Reaction } from '../../runtime/reaction.ts';
+import type { ShownFrame } from '../../runtime/frames/screen.ts';
+import { Changes } from '../../runtime/watch.ts';
+import type { Workbench } from '../workbench.ts';
 import { showPlane } from './plane.ts';
 import { spectrumStore } from './store.ts';
 
@@ -24,39 +24,47 @@ interface Prepared {
 
 /** Shows the spectrum of each of the viewport's frames, and publishes its radial power, until `stop`. */
 export class LiveSpectrum {
+  readonly #workbench: Workbench;
   readonly #unsubscribe: readonly (() => void)[];
-  readonly #planner = new Follower(
-    () => this.#replan(),
-    () => this.#sizeAtRest(),
-  );
+  readonly #resizes = new Changes();
   #viewport: { readonly engine: Engine; readonly size: Size; readonly restsAtMs: number } | undefined;
   #prepared: Prepared | undefined;
   #analysed: { readonly frame: Frame; readonly window: SpectrumWindow } | undefined;
   #stopped = false;
 
-  constructor() {
+  constructor(workbench: Workbench) {
+    this.#workbench = workbench;
+    const planning = new Reaction(workbench.jobs, {
+      sources: [this.#resizes],
+      lazy: true,
+      pace: () => this.#sizeAtRest(),
+      run: () => this.#replan(),
+    });
     this.#unsubscribe = [
-      onFrame((shown) => this.#follow(shown)),
-      spectrumStore.subscribe((now, before) => now.window !== before.window && requestFrame()),
+      () => planning.stop(),
+      workbench.runtime.screen.onFrame((shown) => this.#follow(shown)),
+      spectrumStore(workbench).subscribe(
+        (now, before) => now.window !== before.window && workbench.runtime.screen.present(),
+      ),
     ];
-    requestFrame();
+    workbench.runtime.screen.present();
   }
 
   stop(): void {
     this.#stopped = true;
     for (const unsubscribe of this.#unsubscribe) unsubscribe();
     this.#adopt(undefined);
-    spectrumStore.setState({ reading: undefined, failure: undefined });
+    spectrumStore(this.#workbench).setState({ reading: undefined, failure: undefined });
   }
 
   #follow({ frame }: ShownFrame): void {
-    const { engine } = engineStore.getState();
+    const engine = this.#workbench.runtime.liveEngine;
     if (!engine) return;
     const size = { width: frame.color.raw.width, height: frame.color.raw.height };
     const before = this.#viewport?.engine === engine ? this.#viewport : undefined;
     if (!before || !sameSize(before.size, size)) {
       this.#viewport = { engine, size, restsAtMs: before ? performance.now() + RESIZE_REST_MS : 0 };
-      this.#planner.request();
+      this.#resizes.announce();
     }
     // During a resize the old size serves for as long as it fits, and after that its last picture stays up.
     if (this.#prepared?.engine === engine && fitsWithin(this.#prepared.spectrum.crop, size))
@@ -64,7 +72,7 @@ export class LiveSpectrum {
   }
 
   #analyse({ engine, spectrum }: Prepared, frame: Frame): void {
-    const { window } = spectrumStore.getState();
+    const { window } = spectrumStore(this.#workbench).getState();
     // A change to the overlays presents the same frame again.
     if (this.#analysed?.frame === frame && this.#analysed.window === window) return;
     this.#analysed = { frame, window };
@@ -76,19 +84,24 @@ export class LiveSpectrum {
       },
       { timed: true },
     );
-    showPlane({ engine, ...spectrum.crop, bins: spectrum.bins, rangeDb: pictureRangeDb(spectrum.crop) });
+    showPlane(this.#workbench, {
+      engine,
+      ...spectrum.crop,
+      bins: spectrum.bins,
+      rangeDb: pictureRangeDb(spectrum.crop),
+    });
     const published = results.then(([radial, passTimes]) => {
       if (this.#prepared?.spectrum !== spectrum) return;
-      spectrumStore.setState({ reading: { ...spectrum.crop, window, ...radial }, passTimes });
+      spectrumStore(this.#workbench).setState({ reading: { ...spectrum.crop, window, ...radial }, passTimes });
     });
-    void alertOnFailure(engine.unlessLost(published));
+    void this.#workbench.jobs.alertOnFailure(engine.unlessLost(published));
   }
 
   async #sizeAtRest(): Promise<void> {
     while (!this.#stopped && this.#viewport && performance.now() < this.#viewport.restsAtMs) {
       await delay(this.#viewport.restsAtMs - performance.now());
       // Where frames are slow, the next size of a drag may still be on its way.
-      await frameFollower.caughtUp();
+      await this.#viewport.engine.frames.caughtUp();
     }
   }
 
@@ -103,18 +116,17 @@ export class LiveSpectrum {
     } catch (error) {
       if (this.#stopped) return;
       this.#adopt(undefined);
-      spectrumStore.setState({ reading: undefined, failure: messageOf(error) });
+      spectrumStore(this.#workbench).setState({ reading: undefined, failure: messageOf(error) });
     }
   }
 
   #adopt(prepared: Prepared | undefined): void {
-    showPlane(undefined);
+    showPlane(this.#workbench, undefined);
     this.#prepared?.spectrum.release();
     this.#prepared = prepared;
     this.#analysed = undefined;
-    memoryFollower.request();
     if (!prepared) return;
-    spectrumStore.setState({ failure: undefined });
-    requestFrame();
+    spectrumStore(this.#workbench).setState({ failure: undefined });
+    this.#workbench.runtime.screen.present();
   }
 }

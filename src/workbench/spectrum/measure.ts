@@ -11,11 +11,8 @@ import {
 } from '../../geometry/pictures/spectrum-settings.ts';
 import { csvOf } from '../../ops/spectrum/csv.ts';
 import type { Peak } from '../../ops/spectrum/peaks.ts';
-import { currentEngine } from '../engine.ts';
-import { fullFrameDrawn, hasViewport, lastFrame } from '../view/frames.ts';
-import { trackWork } from '../idle.ts';
-import { render, type RenderOptions } from '../view/render.ts';
-import { assetsResident } from '../residency.ts';
+import { render, type RenderOptions } from '../../runtime/pictures/render.ts';
+import type { Workbench } from '../workbench.ts';
 import { peaksOf, planeFile } from './plane.ts';
 import { stillSpectrum, textureSpectrum, type StillSpectrum } from './still.ts';
 import { spectrumStore, type SpectrumReading, type TextureRef } from './store.ts';
@@ -46,32 +43,36 @@ export function checkChoice(what: string, value: string, choices: readonly strin
   if (!choices.includes(value)) throw new RangeError(`The ${what} must be one of ${choices.join(', ')}.`);
 }
 
-async function stillOf(options: SpectrumOptions): Promise<StillSpectrum> {
-  const { window = spectrumStore.getState().window } = options;
+async function stillOf(workbench: Workbench, options: SpectrumOptions): Promise<StillSpectrum> {
+  const { window = spectrumStore(workbench).getState().window } = options;
   checkChoice('window', window, SPECTRUM_WINDOWS);
   if (options.texture && options.render) throw new TypeError('A spectrum is of a texture or of a render, not of both.');
-  const engine = await currentEngine();
-  if (options.texture) return textureSpectrum(engine, options.texture, window);
+  const engine = await workbench.runtime.engine();
+  if (options.texture) return textureSpectrum(workbench, engine, options.texture, window);
   if (options.render) {
-    const picture = uploadPicture(engine.gpu, await render(options.render));
+    const picture = uploadPicture(engine.gpu, await render(workbench.runtime, options.render));
     return stillSpectrum(engine, picture, window).finally(() => picture.release());
   }
-  await assetsResident();
-  await fullFrameDrawn();
+  await workbench.runtime.settled();
+  await engine.frames.drawnInFull();
   return engine.inTurn(() => {
-    const picture = hasViewport() ? lastFrame(engine)?.frame.color : undefined;
+    const picture = workbench.runtime.screen.isAttached ? engine.frames.last?.frame.color : undefined;
     if (!picture) throw new Error('There is no spectrum, since no viewport has drawn a frame.');
     return stillSpectrum(engine, picture, window);
   });
 }
 
-function withStill<Result>(options: SpectrumOptions, use: (still: StillSpectrum) => Promise<Result>): Promise<Result> {
-  return trackWork(stillOf(options).then((still) => use(still).finally(() => still.release())));
+function withStill<Result>(
+  workbench: Workbench,
+  options: SpectrumOptions,
+  use: (still: StillSpectrum) => Promise<Result>,
+): Promise<Result> {
+  return workbench.jobs.track(stillOf(workbench, options).then((still) => use(still).finally(() => still.release())));
 }
 
 /** Whether or not the Spectrum tab is open. */
-export function measureSpectrum(options: SpectrumOptions = {}): Promise<SpectrumReport> {
-  return withStill(options, async ({ plane, reading }) => ({
+export function measureSpectrum(workbench: Workbench, options: SpectrumOptions = {}): Promise<SpectrumReport> {
+  return withStill(workbench, options, async ({ plane, reading }) => ({
     ...reading,
     peaks: await peaksOf(plane, reading.window),
   }));
@@ -81,12 +82,16 @@ export function radialFile({ frequencies, power }: RadialPower, name: string): F
   return new File([csvOf({ frequency: frequencies, power })], `${name}.csv`, { type: 'text/csv' });
 }
 
-export async function exportSpectrum(format: SpectrumFormat, options: SpectrumExportOptions = {}): Promise<File> {
+export async function exportSpectrum(
+  workbench: Workbench,
+  format: SpectrumFormat,
+  options: SpectrumExportOptions = {},
+): Promise<File> {
   const { view = 'modulus', colors = DEFAULT_COLOR_MAPS[view] } = options;
   checkChoice('format', format, FORMATS);
   checkChoice('view', view, SPECTRUM_VIEWS);
   checkChoice('colors', colors, SPECTRUM_COLOR_MAPS);
-  return withStill(options, async ({ plane, reading }) =>
+  return withStill(workbench, options, async ({ plane, reading }) =>
     format === 'csv' ? radialFile(reading, 'spectrum') : planeFile(plane, 'spectrum', format, { view, colors }),
   );
 }

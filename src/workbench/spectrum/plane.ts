@@ -11,8 +11,10 @@ import type { SpectrumWindow } from '../../geometry/pictures/spectrum-settings.t
 import { rowsKept, type HalfPlane } from '../../ops/spectrum/half-plane.ts';
 import type { Peak } from '../../ops/spectrum/peaks.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
-import type { Engine } from '../engine.ts';
-import { Follower } from '../follower.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { Reaction } from '../../runtime/reaction.ts';
+import { Changes } from '../../runtime/watch.ts';
+import { perWorkbench, type Workbench } from '../workbench.ts';
 import { spectrumStore } from './store.ts';
 
 export { COLOR_MAPS } from '../../engine/spectrum/color-map.ts';
@@ -25,27 +27,14 @@ export interface Plane extends SpectrumPlane {
 
 const BIN_BYTES = 8;
 
-let shown: Plane | undefined;
-let screen: { readonly context: GPUCanvasContext; configuredFor?: Engine } | undefined;
-
-const painter = new Follower(async () => {
-  const engine = shown?.engine;
-  const format = navigator.gpu.getPreferredCanvasFormat();
-  const paint = engine && (await engine.unlessLost(prepareSpectrumPainter(engine.gpu, format)));
-  const [plane, target] = [shown, screen];
-  // Between two planes the last picture stays up, which is calmer than a blank.
-  if (!target || !plane || !paint || plane.engine !== engine) return;
-  if (target.configuredFor !== engine) target.context.configure({ device: engine.gpu.device, format });
-  target.configuredFor = engine;
-  const { view, colors, zoom, filter } = spectrumStore.getState();
-  const look = { view, colors: colors[view], zoom, filter };
-  engine.gpu.submit('spectrum', (recorder) => paint(recorder, plane, look, target.context.getCurrentTexture()));
-});
+const shownOf = perWorkbench((): { plane?: Plane } => ({}));
 
 /** Call it again when the bins change. They stay the caller's, to release once another plane or none is shown. */
-export function showPlane(plane: Plane | undefined): void {
-  shown = plane;
-  spectrumStore.setState({ plane: plane && { width: plane.width, height: plane.height, rangeDb: plane.rangeDb } });
+export function showPlane(workbench: Workbench, plane: Plane | undefined): void {
+  shownOf(workbench).plane = plane;
+  spectrumStore(workbench).setState({
+    plane: plane && { width: plane.width, height: plane.height, rangeDb: plane.rangeDb },
+  });
 }
 
 export interface SpectrumCanvas {
@@ -54,27 +43,49 @@ export interface SpectrumCanvas {
   detach(): void;
 }
 
-export function attachSpectrumCanvas(canvas: HTMLCanvasElement): SpectrumCanvas {
-  const own = (screen = { context: canvas.getContext('webgpu')! });
-  const unsubscribe = spectrumStore.subscribe((now, before) => {
-    const painted = ['plane', 'view', 'colors', 'zoom', 'filter'] as const;
-    if (painted.some((key) => now[key] !== before[key])) painter.request();
+export function attachSpectrumCanvas(workbench: Workbench, canvas: HTMLCanvasElement): SpectrumCanvas {
+  const context = canvas.getContext('webgpu')!;
+  const resizes = new Changes();
+  let configuredFor: Engine | undefined;
+  let isAttached = true;
+  const paintPlane = async (): Promise<void> => {
+    const engine = shownOf(workbench).plane?.engine;
+    const format = navigator.gpu.getPreferredCanvasFormat();
+    const paint = engine && (await engine.unlessLost(prepareSpectrumPainter(engine.gpu, format)));
+    const { plane } = shownOf(workbench);
+    // Between two planes the last picture stays up, which is calmer than a blank.
+    if (!isAttached || !plane || !paint || plane.engine !== engine) return;
+    if (configuredFor !== engine) context.configure({ device: engine.gpu.device, format });
+    configuredFor = engine;
+    const { view, colors, zoom, filter } = spectrumStore(workbench).getState();
+    const look = { view, colors: colors[view], zoom, filter };
+    engine.gpu.submit('spectrum', (recorder) => paint(recorder, plane, look, context.getCurrentTexture()));
+  };
+  const painting = new Reaction(workbench.jobs, {
+    sources: [spectrumStore(workbench), resizes],
+    inputs() {
+      const { plane, view, colors, zoom, filter } = spectrumStore(workbench).getState();
+      return [plane, view, colors, zoom, filter, resizes.count];
+    },
+    lazy: true,
+    run: paintPlane,
   });
   return {
     resize(sidePx) {
       canvas.width = canvas.height = Math.max(1, Math.round(sidePx));
-      painter.request();
+      resizes.announce();
     },
     detach() {
-      unsubscribe();
-      own.context.unconfigure();
-      if (screen === own) screen = undefined;
+      isAttached = false;
+      painting.stop();
+      context.unconfigure();
     },
   };
 }
 
 /** The real and imaginary parts of the shown bin nearest to a frequency, in cycles per sample with y down. */
-export async function readShownBin(fx: number, fy: number): Promise<Float32Array | undefined> {
+export async function readShownBin(workbench: Workbench, fx: number, fy: number): Promise<Float32Array | undefined> {
+  const shown = shownOf(workbench).plane;
   if (!shown) return undefined;
   const { engine, bins, width, height } = shown;
   const bin = (Math.round((fy + 1) * height) % height) * width + (Math.round((fx + 1) * width) % width);
@@ -91,12 +102,16 @@ export async function peaksOf(plane: Plane, window: SpectrumWindow): Promise<Pea
 }
 
 /** Tells of the shown plane's peaks, as fast as they can be found. Returns the function that stops it. */
-export function followPeaks(listener: (peaks: Peak[] | undefined) => void): () => void {
-  const finder = new Follower(async () =>
-    listener(await shown?.engine.unlessLost(peaksOf(shown, spectrumStore.getState().window))),
-  );
-  finder.request();
-  return spectrumStore.subscribe((now, before) => now.plane !== before.plane && finder.request());
+export function followPeaks(workbench: Workbench, listener: (peaks: Peak[] | undefined) => void): () => void {
+  const finding = new Reaction(workbench.jobs, {
+    sources: [spectrumStore(workbench)],
+    inputs: () => [spectrumStore(workbench).getState().plane],
+    async run() {
+      const { plane } = shownOf(workbench);
+      listener(await plane?.engine.unlessLost(peaksOf(plane, spectrumStore(workbench).getState().window)));
+    },
+  });
+  return () => finding.stop();
 }
 
 /** The picture with a pixel for each bin, or the complex bins as NumPy's `fft2` orders them. */
@@ -118,9 +133,10 @@ export async function planeFile(
   return new File([content], `${name}.${format}`, { type: content.type });
 }
 
-export async function shownPlaneFile(name: string, format: 'png' | 'npy'): Promise<File> {
+export async function shownPlaneFile(workbench: Workbench, name: string, format: 'png' | 'npy'): Promise<File> {
+  const shown = shownOf(workbench).plane;
   if (!shown) throw new Error('There is no spectrum to export yet.');
-  const { view, colors } = spectrumStore.getState();
+  const { view, colors } = spectrumStore(workbench).getState();
   const bins = shown.bins.retain();
   return planeFile(shown, name, format, { view, colors: colors[view] }).finally(() => bins.release());
 }

@@ -2,12 +2,13 @@ import { afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { readNpy } from '../../formats/npy/npy.ts';
 import { writePng } from '../../formats/png/write.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
-import { resetScene } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
-import { blobByHash } from '../../storage/assets.ts';
-import { tessera } from '../api.ts';
+import { startWorkbench } from '../api/start.ts';
+import { scriptingApi } from '../api/tessera.ts';
 import { openDocument } from '../documents/document.ts';
-import { startWorkbench } from '../start.ts';
+import { Workbench } from '../workbench.ts';
+
+const workbench = new Workbench();
+const tessera = scriptingApi(workbench);
 
 /** One size throughout, since each has kernels of its own to compile. */
 const SIDE = 256;
@@ -69,13 +70,13 @@ function enlarged(values, kernel) {
   return grid(SIDE, (x, y) => blend(y, (row) => blend(x, (column) => values[row * side + column])));
 }
 
-beforeAll(() => startWorkbench({ portable: true }));
+beforeAll(() => startWorkbench(workbench, { portable: true }));
 
 // WebGPU errors become alerts, so this also fails any test that causes one.
 afterEach(async () => {
-  resetScene();
+  workbench.history.reset();
   await tessera.idle();
-  expect(sessionStore.getState().alerts).toEqual([]);
+  expect(workbench.session.getState().alerts).toEqual([]);
   expect((await tessera.memory()).owners.map(({ owner }) => owner)).not.toContain('spectrum');
 });
 
@@ -142,12 +143,12 @@ describe('filters', () => {
     const document = await tessera.document();
     const { files } = Object.values(document.assets)[0];
     expect(Object.keys(files)).toEqual(['scan.png', `.tessera/replaced/${files['scan.png']}.png`]);
-    const blobs = new Map(Object.values(files).map((hash) => [hash, blobByHash(hash)]));
+    const blobs = new Map(Object.values(files).map((hash) => [hash, workbench.files.blobByHash(hash)]));
     tessera.undo();
     expect(await stored()).toBe(before);
-    resetScene();
+    workbench.history.reset();
     await tessera.idle();
-    await openDocument(document, async ({ sha256 }) => blobs.get(sha256));
+    await openDocument(workbench, document, async ({ sha256 }) => blobs.get(sha256));
     expect(await stored()).toBe(after);
   });
 
@@ -185,7 +186,7 @@ test('bars finer than the pixels alias strongly, and a smooth picture hardly', a
   await open('smooth.png', png(grid(SIDE, (x, y) => 128 + wave(0.03, 0.02, 80)(x, y))));
   tessera.setCamera({ ...FRONT, position: [0, 0.5, 0.4] });
   expect(await tessera.aliasing(view)).toMatchObject({ verdict: 'none', factor: 3 });
-  resetScene();
+  workbench.history.reset();
   const bars = Array.from({ length: 66 }, (_, bar) => {
     const [left, right] = [bar / 72 - 0.45, (bar + 0.5) / 72 - 0.45];
     return `v ${left} 0 0\nv ${right} 0 0\nv ${right} 1 0\nv ${left} 1 0\nf -4 -3 -2 -1\n`;
@@ -203,5 +204,5 @@ test('bars finer than the pixels alias strongly, and a smooth picture hardly', a
 test('a damaged picture is refused by name', async () => {
   const cut = (await png(grid(SIDE, () => 0))).slice(0, 30);
   await expect(open('cut.png', cut)).rejects.toThrow('cut.png: the picture is damaged');
-  sessionStore.setState({ alerts: [] });
+  workbench.session.setState({ alerts: [] });
 });

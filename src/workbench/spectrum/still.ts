@@ -1,11 +1,11 @@
+import type { TextureHandle } from '../../engine/gpu/handle.ts';
 import { pictureRangeDb } from '../../engine/spectrum/color-map.ts';
 import { Spectrum } from '../../engine/spectrum/spectrum.ts';
-import type { TextureHandle } from '../../engine/gpu/handle.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { SpectrumWindow } from '../../geometry/pictures/spectrum-settings.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
-import type { Engine } from '../engine.ts';
-import { memoryFollower } from '../memory.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import type { Workbench } from '../workbench.ts';
 import { readHalfPlane, type Plane } from './plane.ts';
 import type { SpectrumReading, TextureRef } from './store.ts';
 import { withTexture } from './textures.ts';
@@ -34,10 +34,7 @@ export async function stillSpectrum(
       return spectrum.readRadialPower(recorder);
     });
     const bins = spectrum.bins.retain();
-    const release = (): void => {
-      bins.release();
-      memoryFollower.request();
-    };
+    const release = (): void => bins.release();
     const plane = { engine, ...crop, bins, rangeDb: pictureRangeDb(crop) };
     return { plane, reading: { ...crop, window, ...radial }, release };
   } finally {
@@ -45,8 +42,13 @@ export async function stillSpectrum(
   }
 }
 
-export function textureSpectrum(engine: Engine, texture: TextureRef, window: SpectrumWindow): Promise<StillSpectrum> {
-  return withTexture(engine, texture, async (picture) => {
+export function textureSpectrum(
+  workbench: Workbench,
+  engine: Engine,
+  texture: TextureRef,
+  window: SpectrumWindow,
+): Promise<StillSpectrum> {
+  return withTexture(workbench, engine, texture, async (picture) => {
     const size = { width: picture.raw.width, height: picture.raw.height };
     const [width, height] = [size.width, size.height].map((side) => Math.min(side, MAX_TEXTURE_SIDE_PX));
     // The resolution is always judged under one window, so that the answer does not change with the tab's.

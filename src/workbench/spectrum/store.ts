@@ -12,6 +12,7 @@ import {
 } from '../../geometry/pictures/spectrum-settings.ts';
 import type { TrueResolution } from '../../ops/spectrum/resolution.ts';
 import type { NodeId } from '../../scene/document.ts';
+import { perWorkbench, type Workbench } from '../workbench.ts';
 
 export type { SpectrumZoom };
 
@@ -54,13 +55,16 @@ export interface SpectrumState {
 export const WHOLE_SPECTRUM: SpectrumZoom = { fx: 0, fy: 0, factor: 1 };
 
 /** Apart from the rest of the spectrum, which loads on demand. */
-export const spectrumStore = createStore<SpectrumState>(() => ({
-  source: { kind: 'viewport' },
-  window: 'hann',
-  view: 'modulus',
-  colors: DEFAULT_COLOR_MAPS,
-  zoom: WHOLE_SPECTRUM,
-  passTimes: [],
-}));
+export const spectrumStore = perWorkbench(() =>
+  createStore<SpectrumState>(() => ({
+    source: { kind: 'viewport' },
+    window: 'hann',
+    view: 'modulus',
+    colors: DEFAULT_COLOR_MAPS,
+    zoom: WHOLE_SPECTRUM,
+    passTimes: [],
+  })),
+);
 
-export const chooseSource = (source: SpectrumSource): void => spectrumStore.setState({ source, zoom: WHOLE_SPECTRUM });
+export const chooseSource = (workbench: Workbench, source: SpectrumSource): void =>
+  spectrumStore(workbench).setState({ source, zoom: WHOLE_SPECTRUM });

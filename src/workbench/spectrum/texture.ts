@@ -1,48 +1,50 @@
 import { messageOf } from '../../formats/format-error.ts';
-import { currentScene, sceneStore } from '../../scene/scene-store.ts';
-import { engineStore } from '../engine.ts';
-import { Follower } from '../follower.ts';
+import { Reaction } from '../../runtime/reaction.ts';
+import { findIn } from '../../scene/items.ts';
+import type { Workbench } from '../workbench.ts';
 import { showPlane } from './plane.ts';
 import { textureSpectrum, type StillSpectrum } from './still.ts';
 import { spectrumStore, type TextureRef } from './store.ts';
 
 /** Shows a texture's spectrum, through filters, undoing and a lost device. Returns the function that stops it. */
-export function showTextureSpectrum(texture: TextureRef): () => void {
+export function showTextureSpectrum(workbench: Workbench, texture: TextureRef): () => void {
   let still: StillSpectrum | undefined;
   let stopped = false;
-  let inputs: readonly unknown[] = [];
 
   const adopt = (next: StillSpectrum | undefined, failure?: string): void => {
-    showPlane(next?.plane);
+    showPlane(workbench, next?.plane);
     still?.release();
     still = next;
-    spectrumStore.setState({ reading: next?.reading, failure });
+    spectrumStore(workbench).setState({ reading: next?.reading, failure });
   };
 
-  const follower = new Follower(async () => {
-    const { engine } = engineStore.getState();
+  const analyse = async (): Promise<void> => {
+    const engine = workbench.runtime.liveEngine;
     if (stopped || !engine) return;
     try {
-      const next = await engine.unlessLost(textureSpectrum(engine, texture, spectrumStore.getState().window));
+      const next = await engine.unlessLost(
+        textureSpectrum(workbench, engine, texture, spectrumStore(workbench).getState().window),
+      );
       if (stopped) next?.release();
       else adopt(next);
     } catch (error) {
       if (!stopped) adopt(undefined, messageOf(error));
     }
-  });
-
-  const follow = (): void => {
-    const asset = currentScene().nodes.find(({ id }) => id === texture.node)?.asset;
-    const now = [asset, engineStore.getState().engine, spectrumStore.getState().window];
-    if (now.some((input, index) => input !== inputs[index])) follower.request();
-    inputs = now;
   };
-  const subscriptions = [sceneStore, engineStore, spectrumStore].map((store) => store.subscribe(follow));
-  follow();
+
+  const analysing = new Reaction(workbench.jobs, {
+    sources: [workbench.history, workbench.session, spectrumStore(workbench)],
+    inputs: () => [
+      findIn(workbench.scene, 'nodes', texture.node)?.asset,
+      workbench.runtime.liveEngine,
+      spectrumStore(workbench).getState().window,
+    ],
+    run: analyse,
+  });
 
   return () => {
     stopped = true;
-    for (const unsubscribe of subscriptions) unsubscribe();
+    analysing.stop();
     adopt(undefined);
   };
 }

@@ -2,35 +2,38 @@ import type { TextureHandle } from '../../engine/gpu/handle.ts';
 import { decodeImage } from '../../engine/raster/image-texture.ts';
 import { uploadPicture } from '../../engine/spectrum/picture-texture.ts';
 import type { EncodedImage } from '../../geometry/looks/material.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { withName } from '../../runtime/jobs.ts';
 import { nodeById } from '../../scene/edits.ts';
-import { currentScene } from '../../scene/scene-store.ts';
 import { stemOf } from '../../scene/title.ts';
-import { assetModel } from '../assets.ts';
-import type { Engine } from '../engine.ts';
-import { naming } from '../jobs.ts';
-import { memoryFollower } from '../memory.ts';
+import type { Workbench } from '../workbench.ts';
 import type { TextureRef } from './store.ts';
 
-export async function textureImage({ node, index }: TextureRef): Promise<EncodedImage> {
-  const { name, asset } = nodeById(currentScene(), node);
-  const { images } = await assetModel(asset);
+export async function textureImage(workbench: Workbench, { node, index }: TextureRef): Promise<EncodedImage> {
+  const { name, asset } = nodeById(workbench.scene, node);
+  const { images } = await workbench.runtime.models.read(asset);
   if (Number.isInteger(index) && images[index]) return images[index];
   const has = images.length > 0 ? `textures 0 to ${images.length - 1}` : 'no textures';
   throw new RangeError(`${name}: it has ${has}, and no texture ${index}.`);
 }
 
 /** Nothing, if it cannot be decoded. */
-export async function textureThumbnail(texture: TextureRef, maxSide: number): Promise<ImageBitmap | undefined> {
-  return decodeImage(await textureImage(texture), maxSide, []);
+export async function textureThumbnail(
+  workbench: Workbench,
+  texture: TextureRef,
+  maxSide: number,
+): Promise<ImageBitmap | undefined> {
+  return decodeImage(await textureImage(workbench, texture), maxSide, []);
 }
 
 /** Lends `work` a texture's stored values at their full size. A failure names the texture. */
 export async function withTexture<Result>(
+  workbench: Workbench,
   { gpu }: Engine,
   texture: TextureRef,
   work: (picture: TextureHandle) => Promise<Result>,
 ): Promise<Result> {
-  const image = await textureImage(texture);
+  const image = await textureImage(workbench, texture);
   const bitmap = await decodeImage(image, Infinity, []);
   let picture: TextureHandle | undefined;
   try {
@@ -38,17 +41,16 @@ export async function withTexture<Result>(
     picture = uploadPicture(gpu, bitmap);
     return await work(picture);
   } catch (error) {
-    throw naming(image.name, error);
+    throw withName(image.name, error);
   } finally {
     picture?.release();
     bitmap?.close();
-    memoryFollower.request();
   }
 }
 
 /** A texture's own bytes: as they came, or as a filter left them. */
-export async function exportTexture(texture: TextureRef): Promise<File> {
-  const { name, mimeType, bytes, replacementPath } = await textureImage(texture);
+export async function exportTexture(workbench: Workbench, texture: TextureRef): Promise<File> {
+  const { name, mimeType, bytes, replacementPath } = await textureImage(workbench, texture);
   const ending = mimeType.replace('image/', '').replace('jpeg', 'jpg');
   return new File([bytes], `${stemOf(name)}${replacementPath ? ' filtered' : ''}.${ending}`, { type: mimeType });
 }

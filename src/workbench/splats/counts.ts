@@ -1,8 +1,8 @@
 import * as masks from '../../geometry/splats/mask.ts';
-import { sessionStore } from '../../scene/session-store.ts';
-import type { Engine } from '../engine.ts';
-import { presentIn } from './models.ts';
-import { assetsOfNode } from './residency.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { presentIn } from '../../runtime/splats/present-splats.ts';
+import { assetsOfNode } from '../../scene/splat-nodes.ts';
+import type { Workbench } from '../workbench.ts';
 import { reclaimable } from './separated.ts';
 import { inTurn, selectedCount, type Target, type TargetOptions } from './targets.ts';
 
@@ -16,18 +16,23 @@ export interface SplatCounts {
   readonly locked: number;
 }
 
-export async function countTargets(targets: readonly Target[], engine: Engine): Promise<SplatCounts> {
+export async function countTargets(
+  workbench: Workbench,
+  targets: readonly Target[],
+  engine: Engine,
+): Promise<SplatCounts> {
   const sum = (counts: readonly number[]): number => counts.reduce((all, count) => all + count, 0);
-  const { assets } = sessionStore.getState();
+  const { assets } = workbench.session.getState();
   const inFiles = sum(targets.flatMap(({ node }) => assetsOfNode(node)).map((asset) => assets[asset].splats));
   const present = await Promise.all(targets.map(({ model }) => presentIn(engine, model)));
   const splats = sum(present.map((mask) => masks.size(mask)));
   const [hidden, locked, separated] = (['hidden', 'locked', 'separated'] as const).map((flag) =>
     sum(targets.map(({ edits }) => masks.size(edits[flag]))),
   );
-  const elsewhere = separated - sum((await reclaimable(targets)).map((mask) => masks.size(mask)));
+  const elsewhere = separated - sum((await reclaimable(workbench, targets)).map((mask) => masks.size(mask)));
   const deleted = Math.max(0, inFiles - splats - hidden - elsewhere);
   return { splats, selected: selectedCount(targets), deleted, hidden, locked };
 }
 
-export const splatCounts = (options: TargetOptions = {}): Promise<SplatCounts> => inTurn(options, countTargets);
+export const splatCounts = (workbench: Workbench, options: TargetOptions = {}): Promise<SplatCounts> =>
+  inTurn(workbench, options, (targets, engine) => countTargets(workbench, targets, engine));

@@ -1,11 +1,12 @@
 /** What can be done to the selected splats within their objects. Most give how many splats they changed. */
 import { z } from 'zod';
-import * as masks from '../../geometry/splats/mask.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as masks from '../../geometry/splats/mask.ts';
 import { NO_ADJUSTMENT, removedBy, type ColorAdjustment, type EditStep } from '../../geometry/splats/splat-edits.ts';
+import type { EditOptions } from '../../scene/history.ts';
 import { checked } from '../../scene/parse.ts';
-import type { EditOptions } from '../../scene/scene-store.ts';
 import { colorAdjustmentSchema } from '../../scene/schema/splat-edits.ts';
+import type { Workbench } from '../workbench.ts';
 import { volumeSchema, worldFromUnit, type SplatVolume } from './region.ts';
 import { reclaimable } from './separated.ts';
 import { commit, selectedCount, withTargets, type Outcome, type Target, type TargetOptions } from './targets.ts';
@@ -14,19 +15,20 @@ type Flag = 'deleted' | 'hidden' | 'locked';
 
 const withSelection = (targets: readonly Target[]): Target[] => targets.filter(({ selection }) => selection);
 
-function flagSelected(label: string, flag: Flag, options: TargetOptions): Promise<number> {
-  return withTargets(options, (targets) => {
+function flagSelected(workbench: Workbench, label: string, flag: Flag, options: TargetOptions): Promise<number> {
+  return withTargets(workbench, options, (targets) => {
     const outcomes = withSelection(targets).map((target): Outcome => {
       return { target, edits: { [flag]: masks.union(target.selection!, target.edits[flag]) }, selection: undefined };
     });
-    commit(label, outcomes);
+    commit(workbench, label, outcomes);
     return selectedCount(targets);
   });
 }
 
-function unflagAll(label: string, flag: Flag, options: TargetOptions): Promise<void> {
-  return withTargets(options, (targets) =>
+function unflagAll(workbench: Workbench, label: string, flag: Flag, options: TargetOptions): Promise<void> {
+  return withTargets(workbench, options, (targets) =>
     commit(
+      workbench,
       label,
       targets.map((target) => ({ target, edits: { [flag]: undefined }, selection: target.selection })),
     ),
@@ -34,29 +36,29 @@ function unflagAll(label: string, flag: Flag, options: TargetOptions): Promise<v
 }
 
 /** Takes back every deletion and crop. Splats that belong to another object stay there. */
-export function restoreSplats(options: TargetOptions = {}): Promise<void> {
-  return withTargets(options, async (targets) => {
-    const reclaimed = await reclaimable(targets);
+export function restoreSplats(workbench: Workbench, options: TargetOptions = {}): Promise<void> {
+  return withTargets(workbench, options, async (targets) => {
+    const reclaimed = await reclaimable(workbench, targets);
     const outcomes = targets.map((target, index): Outcome => {
       const steps = target.edits.steps.filter(({ kind }) => kind !== 'crop');
       const { separated: before } = target.edits;
       const separated = before && masks.without(before, reclaimed[index]);
       return { target, edits: { deleted: undefined, separated, steps }, selection: target.selection };
     });
-    commit('Restore splats', outcomes);
+    commit(workbench, 'Restore splats', outcomes);
   });
 }
 
-export const deleteSplats = (options: TargetOptions = {}): Promise<number> =>
-  flagSelected('Delete splats', 'deleted', options);
-export const hideSplats = (options: TargetOptions = {}): Promise<number> =>
-  flagSelected('Hide splats', 'hidden', options);
-export const lockSplats = (options: TargetOptions = {}): Promise<number> =>
-  flagSelected('Lock splats', 'locked', options);
-export const unhideSplats = (options: TargetOptions = {}): Promise<void> =>
-  unflagAll('Unhide splats', 'hidden', options);
-export const unlockSplats = (options: TargetOptions = {}): Promise<void> =>
-  unflagAll('Unlock splats', 'locked', options);
+export const deleteSplats = (workbench: Workbench, options: TargetOptions = {}): Promise<number> =>
+  flagSelected(workbench, 'Delete splats', 'deleted', options);
+export const hideSplats = (workbench: Workbench, options: TargetOptions = {}): Promise<number> =>
+  flagSelected(workbench, 'Hide splats', 'hidden', options);
+export const lockSplats = (workbench: Workbench, options: TargetOptions = {}): Promise<number> =>
+  flagSelected(workbench, 'Lock splats', 'locked', options);
+export const unhideSplats = (workbench: Workbench, options: TargetOptions = {}): Promise<void> =>
+  unflagAll(workbench, 'Unhide splats', 'hidden', options);
+export const unlockSplats = (workbench: Workbench, options: TargetOptions = {}): Promise<void> =>
+  unflagAll(workbench, 'Unlock splats', 'locked', options);
 
 /** The mask of a step that acts on a whole object but for the splats that are locked or hidden. */
 function unguarded({ edits: { locked, hidden } }: Target): masks.Mask | undefined {
@@ -65,15 +67,15 @@ function unguarded({ edits: { locked, hidden } }: Target): masks.Mask | undefine
 }
 
 /** Removes what lies outside a box or a sphere. Only that volume is stored. */
-export function cropSplats(given: SplatVolume, options: TargetOptions = {}): Promise<void> {
-  return withTargets(options, (targets) => {
+export function cropSplats(workbench: Workbench, given: SplatVolume, options: TargetOptions = {}): Promise<void> {
+  return withTargets(workbench, options, (targets) => {
     const volume = checked(volumeSchema, given, 'Cannot crop');
     const outcomes = targets.map((target): Outcome => {
       const matrix = mat4.multiply(mat4.invert(worldFromUnit(volume)), target.worldFromModel);
       const step: EditStep = { kind: 'crop', shape: volume.shape, matrix, mask: unguarded(target) };
       return { target, edits: { steps: [...target.edits.steps, step] }, selection: undefined };
     });
-    commit('Crop splats', outcomes);
+    commit(workbench, 'Crop splats', outcomes);
   });
 }
 
@@ -91,8 +93,12 @@ const closedSteps = ({ edits }: Target, open: EditStep | undefined): readonly Ed
   open ? edits.steps.slice(0, -1) : edits.steps;
 
 /** Moves the selected splats by an affine transform of the world. Their shapes and their SH go along. */
-export function transformSplats(change: mat4.Mat4, options: TargetOptions & EditOptions = {}): Promise<number> {
-  return withTargets(options, (targets) => {
+export function transformSplats(
+  workbench: Workbench,
+  change: mat4.Mat4,
+  options: TargetOptions & EditOptions = {},
+): Promise<number> {
+  return withTargets(workbench, options, (targets) => {
     const given = checked(z.array(z.number()).length(16), change, 'Cannot transform splats');
     const outcomes = withSelection(targets).map((target): Outcome => {
       const { worldFromModel, selection } = target;
@@ -103,7 +109,7 @@ export function transformSplats(change: mat4.Mat4, options: TargetOptions & Edit
       const step: EditStep = { kind: 'transform', matrix, mask: open?.mask ?? selection };
       return { target, edits: { steps: [...closedSteps(target, open), step] }, selection };
     });
-    commit('Transform splats', outcomes, options);
+    commit(workbench, 'Transform splats', outcomes, options);
     return selectedCount(targets);
   });
 }
@@ -125,10 +131,11 @@ export function currentAdjustment(targets: readonly Target[]): ColorAdjustment {
 
 /** Straight after another adjustment of the same splats, it amends that one's values, as its sliders do. */
 export function adjustSplatColor(
+  workbench: Workbench,
   given: Partial<ColorAdjustment>,
   options: TargetOptions & EditOptions = {},
 ): Promise<void> {
-  return withTargets(options, (targets) => {
+  return withTargets(workbench, options, (targets) => {
     const patch = checked(colorAdjustmentSchema, given, 'Cannot adjust colour');
     const outcomes = toRecolor(targets).map(({ target, mask }): Outcome => {
       const open = openStep(target, 'color', mask);
@@ -139,6 +146,6 @@ export function adjustSplatColor(
       const steps = [...closedSteps(target, open), ...(values.length > 0 ? [step] : [])];
       return { target, edits: { steps }, selection: target.selection };
     });
-    commit('Adjust colour', outcomes, options);
+    commit(workbench, 'Adjust colour', outcomes, options);
   });
 }

@@ -1,24 +1,24 @@
 import { afterEach, beforeAll, expect, test } from 'vitest';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import { psnr } from '../../geometry/pictures/psnr.ts';
 import { fromAxisAngle } from '../../geometry/maths/quat.ts';
-import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { endGesture, resetScene, sceneStore } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
+import { psnr } from '../../geometry/pictures/psnr.ts';
+import { randomSplats } from '../../geometry/splats/random-splats.ts';
+import { cameraOf } from '../../runtime/pictures/render.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { blobByHash } from '../../storage/assets.ts';
-import { tessera } from '../api.ts';
+import { startWorkbench } from '../api/start.ts';
+import { scriptingApi } from '../api/tessera.ts';
 import { openDocument } from '../documents/document.ts';
-import { currentEngine } from '../engine.ts';
 import { nodeModel } from '../node-model.ts';
-import { cameraOf } from '../view/render.ts';
-import { startWorkbench } from '../start.ts';
 import { splatSheetPly } from '../test-files.ts';
+import { Workbench } from '../workbench.ts';
+
+const workbench = new Workbench();
+const tessera = scriptingApi(workbench);
 
 const picture = async () => (await tessera.render({ camera: 'viewport', width: 32, height: 32 })).pixels;
-const smallCamera = () => cameraOf({ camera: 'viewport', width: 32, height: 32 });
+const smallCamera = () => cameraOf(workbench.runtime, { camera: 'viewport', width: 32, height: 32 });
 const RIGHT = { shape: 'range', property: 'x', min: 0 } as const;
 const UPPER = { shape: 'range', property: 'y', min: 0 } as const;
 const TURN = mat4.compose([0.1, 0.2, 0], fromAxisAngle([1, 1, 0], 0.8), [1, 1, 1]);
@@ -30,18 +30,19 @@ async function open(blob: Blob | Promise<Blob>) {
 }
 const plyOf = (block) => writeSplatPly({ count: block.count, shDegree: 1, blocks: [block] });
 const cloud = (count: number, seed = 1) => randomSplats({ count, seed, shDegree: 1, scales: [0.02, 0.06] });
-const reopen = (document) => openDocument(document, async ({ sha256 }) => blobByHash(sha256)!);
+const reopen = (document) =>
+  openDocument(workbench, document, async ({ sha256 }) => workbench.files.blobByHash(sha256)!);
 
 function takeAlerts() {
-  const { alerts } = sessionStore.getState();
-  sessionStore.setState({ alerts: [] });
+  const { alerts } = workbench.session.getState();
+  workbench.session.setState({ alerts: [] });
   return alerts.map(({ message }) => message);
 }
 
-beforeAll(() => startWorkbench({ portable: true }));
+beforeAll(() => startWorkbench(workbench, { portable: true }));
 
 afterEach(async () => {
-  resetScene();
+  workbench.history.reset();
   await tessera.idle();
   expect(takeAlerts()).toEqual([]);
   expect((await tessera.memory()).owners.filter(({ owner }) => owner.startsWith('splat'))).toEqual([]);
@@ -92,10 +93,10 @@ test('edits of every kind survive a lost device and the document, which holds ma
   await tessera.selectSplats({ shape: 'range', property: 'opacity', min: 0.4 });
   await tessera.deleteSplats();
   await tessera.selectSplats({ shape: 'sphere', center: [0, 0, 1], radius: 0.6 });
-  const steps = sceneStore.getState().past.length;
+  const steps = workbench.history.getState().past.length;
   for (let frame = 0; frame < 3; frame++) await tessera.transformSplats(TURN, { gesture: 'drag' });
-  endGesture();
-  expect(sceneStore.getState().past.length).toBe(steps + 1);
+  workbench.history.endGesture();
+  expect(workbench.history.getState().past.length).toBe(steps + 1);
   await tessera.adjustSplatColor({ brightness: 1 });
   await tessera.adjustSplatColor({ saturation: 0 });
   await tessera.cropSplats({ shape: 'box', center: [0, 0, 0], size: [1.5, 3, 3] });
@@ -115,7 +116,7 @@ test('edits of every kind survive a lost device and the document, which holds ma
   expect(await picture()).toEqual(edited);
   await tessera.selectSplats(RIGHT);
   const selected = (await tessera.splatCounts()).selected;
-  const { device } = (await currentEngine()).gpu;
+  const { device } = (await workbench.runtime.engine()).gpu;
   device.destroy();
   await device.lost;
   await tessera.idle();
@@ -145,7 +146,7 @@ test('separating and merging keep the picture, and a duplicate is edited apart f
   expect(psnr(await picture(), before)).toBeGreaterThan(50);
 
   // What leaves for other programs, or for a reconstruction, is what is shown.
-  const { splats } = await nodeModel(tessera.nodes()[0]);
+  const { splats } = await nodeModel(workbench, tessera.nodes()[0]);
   expect(splats.map((set) => set.count)).toEqual([101 - count, 70, count, count]);
   const exported = await tessera.export(first, 'ply', { keepCoordinates: true });
   tessera.delete([first]);
@@ -190,7 +191,7 @@ test('what makes no sense is refused, and changes nothing', async () => {
   await expect(tessera.deleteSplats()).rejects.toThrow('no splats to edit');
   await open(splatSheetPly());
   await tessera.selectSplats(RIGHT);
-  const { scene } = sceneStore.getState();
+  const { scene } = workbench.history.getState();
   await expect(tessera.selectSplats({ shape: 'sphere', center: [0, NaN, 0], radius: 1 })).rejects.toThrow('center.1');
   await expect(tessera.transformSplats(mat4.IDENTITY.map(() => 0))).rejects.toThrow('flatten');
   await expect(
@@ -201,7 +202,7 @@ test('what makes no sense is refused, and changes nothing', async () => {
     ]),
   ).rejects.toThrow('on a line');
   await expect(tessera.mergeSplats()).rejects.toThrow('splats.ply: merging needs a second object');
-  expect(sceneStore.getState().scene).toBe(scene);
+  expect(workbench.history.getState().scene).toBe(scene);
 
   // The mask of a file with ten splats.
   const document = await tessera.document();

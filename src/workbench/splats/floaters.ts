@@ -2,18 +2,19 @@
 import { z } from 'zod';
 import { histogramOf } from '../../engine/select/histogram.ts';
 import { isolated } from '../../engine/select/neighbours.ts';
-import * as bounds from '../../geometry/maths/bounds.ts';
 import { resized } from '../../geometry/cameras/camera.ts';
+import { surveyCameras } from '../../geometry/cameras/survey-cameras.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import * as masks from '../../geometry/splats/mask.ts';
 import { medianOf } from '../../geometry/splats/splat-properties.ts';
-import { surveyCameras } from '../../geometry/cameras/survey-cameras.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { splitJob } from '../../runtime/jobs.ts';
+import { boundsOf, presentIn } from '../../runtime/splats/present-splats.ts';
 import { checked } from '../../scene/parse.ts';
 import { share } from '../../scene/schema/values.ts';
-import type { Engine } from '../engine.ts';
-import { runJob, splitJob } from '../jobs.ts';
-import { boundsOf, presentIn } from './models.ts';
+import type { Workbench } from '../workbench.ts';
 import { findHits, viewportCamera } from './select.ts';
-import { splatSelectionStore } from './selection.ts';
+import { splatStore } from './store.ts';
 import { checkUnchanged, commit, withTargets, type Target, type TargetOptions } from './targets.ts';
 import { weighScene } from './weights.ts';
 
@@ -44,13 +45,14 @@ const SURVEY = { hardware: { views: 48, sidePx: 1024 }, software: { views: 12, s
 const total = (found: readonly masks.Mask[]): number => found.reduce((sum, mask) => sum + masks.size(mask), 0);
 
 function find(
+  workbench: Workbench,
   engine: Engine,
   targets: readonly Target[],
   options: FloaterOptions,
 ): Promise<[masks.Mask[], FloaterReport]> {
   const settings = checked(settingsSchema, options, 'Cannot look for floaters');
   const { gpu } = engine;
-  return runJob('Finding floaters', async (context) => {
+  return workbench.jobs.run('Finding floaters', async (context) => {
     const [searching, weighing] = splitJob(context, [Number(settings.isolated), 2 * Number(settings.faint)]);
     let lonely = targets.map(({ count }) => masks.empty(count));
     let faint = lonely;
@@ -68,7 +70,7 @@ function find(
         targets.map(async (target) => boundsOf(engine, target, await presentIn(engine, target.model))),
       );
       const survey = SURVEY[gpu.adapter.software ? 'software' : 'hardware'];
-      const own = viewportCamera(engine);
+      const own = viewportCamera(workbench, engine);
       const cameras = [
         resized(own, survey.sidePx, Math.ceil(survey.sidePx * Math.min(2, own.height / own.width))),
         ...surveyCameras(boxes.reduce(bounds.union), survey),
@@ -82,34 +84,34 @@ function find(
 }
 
 /** Marks floaters in the viewport, and changes nothing. */
-export function previewFloaters(options: FloaterOptions = {}): Promise<FloaterReport> {
-  return withTargets(options, async (targets, engine) => {
-    const [found, report] = await find(engine, targets, options);
-    checkUnchanged('Find floaters', targets);
-    splatSelectionStore.setState({ floaters: new Map(targets.map(({ node }, index) => [node.id, found[index]])) });
+export function previewFloaters(workbench: Workbench, options: FloaterOptions = {}): Promise<FloaterReport> {
+  return withTargets(workbench, options, async (targets, engine) => {
+    const [found, report] = await find(workbench, engine, targets, options);
+    checkUnchanged(workbench, 'Find floaters', targets);
+    splatStore(workbench).setState({ floaters: new Map(targets.map(({ node }, index) => [node.id, found[index]])) });
     return report;
   });
 }
 
-export function endFloaterPreview(): Promise<void> {
-  splatSelectionStore.setState({ floaters: undefined });
+export function endFloaterPreview(workbench: Workbench): Promise<void> {
+  splatStore(workbench).setState({ floaters: undefined });
   return Promise.resolve();
 }
 
 /** Deletes those of the preview, or else looks for them first. Gives how many it deleted. */
-export function removeFloaters(options: FloaterOptions = {}): Promise<number> {
-  return withTargets(options, async (targets, engine) => {
-    const { floaters } = splatSelectionStore.getState();
+export function removeFloaters(workbench: Workbench, options: FloaterOptions = {}): Promise<number> {
+  return withTargets(workbench, options, async (targets, engine) => {
+    const { floaters } = splatStore(workbench).getState();
     const found = floaters
       ? targets.map(({ node, count }) => floaters.get(node.id) ?? masks.empty(count))
-      : (await find(engine, targets, options))[0];
+      : (await find(workbench, engine, targets, options))[0];
     const outcomes = targets.map((target, index) => ({
       target,
       edits: masks.size(found[index]) > 0 ? { deleted: masks.union(found[index], target.edits.deleted) } : undefined,
       selection: target.selection && masks.without(target.selection, found[index]),
     }));
-    commit('Remove floaters', outcomes);
-    await endFloaterPreview();
+    commit(workbench, 'Remove floaters', outcomes);
+    await endFloaterPreview(workbench);
     return total(found);
   });
 }

@@ -4,13 +4,15 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import { psnr } from '../../geometry/pictures/psnr.ts';
 import { openAsset } from '../../ops/open.ts';
 import { anchorInWorld } from '../../scene/anchors.ts';
-import { currentScene, resetScene } from '../../scene/scene-store.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { blobByHash } from '../../storage/assets.ts';
-import { tessera } from '../api.ts';
+import { startWorkbench } from '../api/start.ts';
+import { scriptingApi } from '../api/tessera.ts';
 import { openDocument } from '../documents/document.ts';
-import { startWorkbench } from '../start.ts';
 import { boxObj, splatSheetPly } from '../test-files.ts';
+import { Workbench } from '../workbench.ts';
+
+const workbench = new Workbench();
+const tessera = scriptingApi(workbench);
 
 const RIGHT = { shape: 'range', property: 'x', min: 0 } as const;
 const UPPER = { shape: 'range', property: 'y', min: 0 } as const;
@@ -25,10 +27,10 @@ async function openSheet(perSide = 12) {
   return id;
 }
 
-beforeAll(() => startWorkbench({ portable: true }));
+beforeAll(() => startWorkbench(workbench, { portable: true }));
 
 afterEach(async () => {
-  resetScene();
+  workbench.history.reset();
   await tessera.idle();
 });
 
@@ -88,7 +90,7 @@ test('Restore brings back what was deleted or cropped, and nothing that another 
   const [part] = await tessera.separateSplats();
   await tessera.selectSplats({ shape: 'range', property: 'y', min: 0.45 });
   await tessera.deleteSplats();
-  await openDocument(await tessera.document(), async ({ sha256 }) => blobByHash(sha256)!);
+  await openDocument(workbench, await tessera.document(), async ({ sha256 }) => workbench.files.blobByHash(sha256)!);
   expect(await tessera.splatCounts()).toMatchObject({ splats: 66, deleted: 78 });
   await tessera.restoreSplats();
   expect(counts()).toEqual([108, 36]);
@@ -121,7 +123,7 @@ test('a scene of the first release keeps the splats of an SPZ with other axes in
   const bounds = { min: [1, -2, -3], max: [1, -2, -3] };
   const old = { ...document, assets: { [asset]: { ...document.assets[asset], bounds } } };
   for (const next of [async () => old, () => tessera.document()]) {
-    await openDocument(await next(), async () => (await fetch(spzUrl)).blob());
+    await openDocument(workbench, await next(), async () => (await fetch(spzUrl)).blob());
     expect(await tessera.splatCounts()).toMatchObject({ splats: 1 });
   }
 });
@@ -158,7 +160,7 @@ test.each(Object.keys(MOVES))('%s takes along all that is placed in the world, a
   tessera.addLight('point', { position: [1, 2, 3], intensity: 2 });
   tessera.addSection({ point: [0.1, 0, 0], normal: [1, 0, 0] });
   const relations = () => {
-    const scene = currentScene();
+    const scene = workbench.scene;
     const modelFromWorld = mat4.invert(worldFromModel(scene.nodes[0]));
     const anchors = [scene.notes[0].at, ...scene.measurements.flatMap(({ points }) => points)];
     const points = [
@@ -172,13 +174,13 @@ test.each(Object.keys(MOVES))('%s takes along all that is placed in the world, a
     return [...points.flatMap((point) => mat4.transformPoint(modelFromWorld, point)), brightness];
   };
   const picture = async () => (await tessera.render({ camera: 'viewport', width: 32, height: 32 })).pixels;
-  const [before, seen, scene] = [relations(), await picture(), currentScene()];
+  const [before, seen, scene] = [relations(), await picture(), workbench.scene];
 
   await MOVES[name](measurement);
-  expect(currentScene().nodes[0]).not.toEqual(scene.nodes[0]);
+  expect(workbench.scene.nodes[0]).not.toEqual(scene.nodes[0]);
   expect(relations()).toEqual(near(before));
   tessera.undo();
-  expect(currentScene()).toBe(scene);
+  expect(workbench.scene).toBe(scene);
   expect(relations()).toEqual(near(before));
   tessera.redo();
   expect(relations()).toEqual(near(before));
@@ -190,7 +192,7 @@ test('the true length of a small object in a large scene leaves the views where 
   const id = await openSheet();
   await tessera.open([{ path: 'room.obj', blob: new Blob([boxObj([5, 5, 5])]) }]);
   tessera.saveView();
-  const [{ savedViews }, camera] = [currentScene(), tessera.camera()];
+  const [{ savedViews }, camera] = [workbench.scene, tessera.camera()];
   tessera.calibrate(
     tessera.addMeasurement([
       { node: id, point: [0, 0, 0] },
@@ -199,5 +201,5 @@ test('the true length of a small object in a large scene leaves the views where 
     1,
   );
   expect(tessera.nodes().map(({ scale }) => scale[0])).toEqual([2, 1]);
-  expect([currentScene().savedViews, tessera.camera()]).toEqual([savedViews, camera]);
+  expect([workbench.scene.savedViews, tessera.camera()]).toEqual([savedViews, camera]);
 });

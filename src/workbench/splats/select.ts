@@ -6,6 +6,7 @@ import { nearSelection } from '../../engine/select/neighbours.ts';
 import { readMarked } from '../../engine/select/pages.ts';
 import { sampleSplats } from '../../engine/select/sample.ts';
 import { windowOf, type Camera } from '../../geometry/cameras/camera.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import * as masks from '../../geometry/splats/mask.ts';
 import { joinSelection, SELECT_MODES, type SelectMode } from '../../geometry/splats/select-mode.ts';
 import {
@@ -14,13 +15,11 @@ import {
   type SplatHistogram,
   type SplatProperty,
 } from '../../geometry/splats/splat-properties.ts';
-import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { cameraOf } from '../../runtime/pictures/render.ts';
 import { checked } from '../../scene/parse.ts';
 import { magnitude } from '../../scene/schema/values.ts';
-import type { Engine } from '../engine.ts';
-import { lastFrame } from '../view/frames.ts';
-import { runJob } from '../jobs.ts';
-import { cameraOf } from '../view/render.ts';
+import type { Workbench } from '../workbench.ts';
 import { regionSchema, testOf, type SplatRegion } from './region.ts';
 import { commit, inTurn, selectable, selectedCount, withTargets, type Target, type TargetOptions } from './targets.ts';
 import { weighView, type SceneWeights } from './weights.ts';
@@ -38,7 +37,8 @@ export interface SelectOptions extends TargetOptions {
 const GROWTH_IN_SIZES = 3;
 const COLOR_SAMPLES = 64;
 
-export const viewportCamera = (engine: Engine): Camera => lastFrame(engine)?.camera ?? cameraOf({ camera: 'viewport' });
+export const viewportCamera = (workbench: Workbench, engine: Engine): Camera =>
+  engine.frames.last?.camera ?? cameraOf(workbench.runtime, { camera: 'viewport' });
 
 /** For each target, the unlocked splats that meet the test. It releases `weights`. */
 export async function findHits(
@@ -63,10 +63,11 @@ export async function findHits(
 }
 
 async function inRegion(
+  workbench: Workbench,
   engine: Engine,
   targets: readonly Target[],
   given: SplatRegion,
-  { surface, camera = viewportCamera(engine) }: SelectOptions,
+  { surface, camera = viewportCamera(workbench, engine) }: SelectOptions,
 ): Promise<masks.Mask[]> {
   const region = checked(regionSchema, given, 'Cannot select splats');
   const [x, y] = region.shape === 'pixel' ? region.at.map(Math.floor) : [];
@@ -74,19 +75,26 @@ async function inRegion(
   return findHits(engine, targets, testOf(region, camera), seenBy ? await weighView(engine, seenBy) : undefined);
 }
 
-function become(label: string, targets: readonly Target[], selections: readonly (masks.Mask | undefined)[]): number {
+function become(
+  workbench: Workbench,
+  label: string,
+  targets: readonly Target[],
+  selections: readonly (masks.Mask | undefined)[],
+): number {
   commit(
+    workbench,
     label,
     targets.map((target, index) => ({ target, selection: selections[index] })),
   );
   return selections.reduce((sum, selection) => sum + masks.size(selection), 0);
 }
 
-export function selectSplats(region: SplatRegion, options: SelectOptions = {}): Promise<number> {
-  return withTargets(options, async (targets, engine) => {
+export function selectSplats(workbench: Workbench, region: SplatRegion, options: SelectOptions = {}): Promise<number> {
+  return withTargets(workbench, options, async (targets, engine) => {
     const mode = checked(z.enum(SELECT_MODES), options.mode ?? 'replace', 'Cannot select splats: mode');
-    const hits = await inRegion(engine, targets, region, options);
+    const hits = await inRegion(workbench, engine, targets, region, options);
     return become(
+      workbench,
       'Select splats',
       targets,
       targets.map(({ selection }, index) => joinSelection(selection, hits[index], mode)),
@@ -94,13 +102,14 @@ export function selectSplats(region: SplatRegion, options: SelectOptions = {}): 
   });
 }
 
-export const deselectSplats = (options: TargetOptions = {}): Promise<number> =>
-  withTargets(options, (targets) => become('Deselect splats', targets, []));
+export const deselectSplats = (workbench: Workbench, options: TargetOptions = {}): Promise<number> =>
+  withTargets(workbench, options, (targets) => become(workbench, 'Deselect splats', targets, []));
 
-export function invertSplatSelection(options: TargetOptions = {}): Promise<number> {
-  return withTargets(options, async (targets, engine) => {
+export function invertSplatSelection(workbench: Workbench, options: TargetOptions = {}): Promise<number> {
+  return withTargets(workbench, options, async (targets, engine) => {
     const all = await Promise.all(targets.map((target) => selectable(engine, target)));
     return become(
+      workbench,
       'Invert the selection',
       targets,
       targets.map(({ selection }, index) => masks.without(all[index], selection)),
@@ -109,17 +118,20 @@ export function invertSplatSelection(options: TargetOptions = {}): Promise<numbe
 }
 
 /** Adds the splats within `radius` of a selected one. By default that follows the size of those selected. */
-export function growSplatSelection({
-  radius,
-  ...options
-}: TargetOptions & { readonly radius?: number } = {}): Promise<number> {
-  return withTargets(options, async (targets, { gpu }) => {
+export function growSplatSelection(
+  workbench: Workbench,
+  { radius, ...options }: TargetOptions & { readonly radius?: number } = {},
+): Promise<number> {
+  return withTargets(workbench, options, async (targets, { gpu }) => {
     checked(magnitude.min(1e-9).optional(), radius, 'Cannot grow the selection: radius');
     if (selectedCount(targets) === 0) return 0;
     const sizes = await histogramOf(gpu, targets, 'size');
     const reach = radius ?? GROWTH_IN_SIZES * medianOf(sizes, sizes.selected);
-    const near = await runJob('Growing the selection', (context) => nearSelection(gpu, targets, reach, context));
+    const near = await workbench.jobs.run('Growing the selection', (context) =>
+      nearSelection(gpu, targets, reach, context),
+    );
     return become(
+      workbench,
       'Grow the selection',
       targets,
       targets.map(({ edits }, index) => masks.without(near[index], edits.locked)),
@@ -127,16 +139,24 @@ export function growSplatSelection({
   });
 }
 
-export function splatHistogram(property: SplatProperty, options: TargetOptions = {}): Promise<SplatHistogram> {
-  return inTurn(options, (targets, { gpu }) =>
+export function splatHistogram(
+  workbench: Workbench,
+  property: SplatProperty,
+  options: TargetOptions = {},
+): Promise<SplatHistogram> {
+  return inTurn(workbench, options, (targets, { gpu }) =>
     histogramOf(gpu, targets, checked(z.enum(SPLAT_PROPERTIES), property, 'Cannot count splats: property')),
   );
 }
 
 /** The middle colour of the splats that show at a pixel. */
-export function splatColorAt(at: readonly [number, number], options: SelectOptions = {}): Promise<Vec3 | undefined> {
-  return withTargets(options, async (targets, engine) => {
-    const hits = await inRegion(engine, targets, { shape: 'pixel', at }, options);
+export function splatColorAt(
+  workbench: Workbench,
+  at: readonly [number, number],
+  options: SelectOptions = {},
+): Promise<Vec3 | undefined> {
+  return withTargets(workbench, options, async (targets, engine) => {
+    const hits = await inRegion(workbench, engine, targets, { shape: 'pixel', at }, options);
     const samples = await Promise.all(
       targets.map((target, index) => sampleSplats(engine.gpu, target, masks.indices(hits[index], COLOR_SAMPLES))),
     );

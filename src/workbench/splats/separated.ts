@@ -1,13 +1,14 @@
 import { decodeMask } from '../../geometry/splats/mask-codec.ts';
 import * as masks from '../../geometry/splats/mask.ts';
+import { bytesOf, editsOf } from '../../runtime/splats/stored-edits.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import { bytesOf, editsOf } from './masks.ts';
-import { assetsOfNode } from './residency.ts';
+import { assetsOfNode } from '../../scene/splat-nodes.ts';
+import type { Workbench } from '../workbench.ts';
 import type { Target } from './targets.ts';
 
 /** The splats of a target's files that belong to no object, since the one that had them was deleted. */
 async function ownerless(
+  workbench: Workbench,
   { node, edits, count }: Target,
   others: readonly SceneNode[],
 ): Promise<masks.Mask | undefined> {
@@ -19,7 +20,7 @@ async function ownerless(
   for (const other of others) {
     const { separated } = editsOf(other);
     if (!left || !separated) return undefined;
-    left = masks.intersection(left, decodeMask(await bytesOf(separated), count));
+    left = masks.intersection(left, decodeMask(await bytesOf(workbench.runtime, separated), count));
   }
   return left;
 }
@@ -28,7 +29,7 @@ async function ownerless(
  * For each target, the separated splats that count as deleted from it and that Restore gives back to it: those whose
  * own object is gone. Of the targets that share a file, only the first gets them.
  */
-export function reclaimable(targets: readonly Target[]): Promise<(masks.Mask | undefined)[]> {
+export function reclaimable(workbench: Workbench, targets: readonly Target[]): Promise<(masks.Mask | undefined)[]> {
   return Promise.all(
     targets.map(async (target, index) => {
       if (!target.edits.separated) return undefined;
@@ -36,8 +37,9 @@ export function reclaimable(targets: readonly Target[]): Promise<(masks.Mask | u
       const sharesFile = (node: SceneNode): boolean => assetsOfNode(node).some((asset) => assets.includes(asset));
       if (targets.slice(0, index).some(({ node }) => sharesFile(node))) return undefined;
       return ownerless(
+        workbench,
         target,
-        currentScene().nodes.filter((node) => node.id !== target.node.id && sharesFile(node)),
+        workbench.scene.nodes.filter((node) => node.id !== target.node.id && sharesFile(node)),
       );
     }),
   );

@@ -1,21 +1,23 @@
 /** The objects that splat tools act on, and the queue in which those tools take turns. */
+import pLimit from 'p-limit';
 import type { GpuModel } from '../../engine/frame/gpu-model.ts';
 import type { SelectedCloud } from '../../engine/select/histogram.ts';
 import { holdSplats } from '../../engine/select/page-copies.ts';
 import { countOf } from '../../engine/select/pages.ts';
 import * as masks from '../../geometry/splats/mask.ts';
 import type { SplatEdits } from '../../geometry/splats/splat-edits.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { presentIn } from '../../runtime/splats/present-splats.ts';
+import { storeEdits } from '../../runtime/splats/stored-edits.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById, together, updateNode, type Change } from '../../scene/edits.ts';
-import { currentScene, type EditOptions } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
+import type { EditOptions } from '../../scene/history.ts';
+import { assetsOfNode, editKeyOf } from '../../scene/splat-nodes.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { currentEngine, type Engine } from '../engine.ts';
-import { storeEdits } from './masks.ts';
-import { appliedEdits, presentIn } from './models.ts';
-import { sceneApplied, trackSplatEdit } from './order.ts';
-import { assetsOfNode, editKeyOf } from './residency.ts';
-import { editWithSelection, splatSelectionStore } from './selection.ts';
+import { perWorkbench, type Workbench } from '../workbench.ts';
+import { trackSplatEdit } from './order.ts';
+import { editWithSelection, splatSelection } from './selection.ts';
+import { splatStore } from './store.ts';
 
 export interface Target extends SelectedCloud {
   readonly node: SceneNode;
@@ -31,14 +33,14 @@ export interface TargetOptions {
 }
 
 /** Those whose edits are not yet on the GPU are left out. */
-export function currentTargets(engine: Engine, { nodes }: TargetOptions = {}): Target[] {
-  const { selection, scope } = splatSelectionStore.getState();
-  const ids = nodes ?? (scope === 'selected' ? sessionStore.getState().selection : undefined);
-  return currentScene().nodes.flatMap((node) => {
+export function currentTargets(workbench: Workbench, engine: Engine, { nodes }: TargetOptions = {}): Target[] {
+  const [selection, { scope }] = [splatSelection(workbench), splatStore(workbench).getState()];
+  const ids = nodes ?? (scope === 'selected' ? workbench.session.getState().selectedNodes : undefined);
+  return workbench.scene.nodes.flatMap((node) => {
     if (!node.visible || node.locked || (ids && !ids.includes(node.id))) return [];
-    const model = engine.modelOf(node);
+    const model = engine.residency.modelOf(node);
     const count = countOf(model?.splats ?? []);
-    const edits = count > 0 && appliedEdits(engine, node);
+    const edits = count > 0 && engine.residency.edits.of(node);
     if (!model || !edits) return [];
     const selected = selection.get(node.id);
     const cloud = { sets: model.splats, worldFromModel: worldFromModel(node) };
@@ -46,17 +48,20 @@ export function currentTargets(engine: Engine, { nodes }: TargetOptions = {}): T
   });
 }
 
+type TargetWork<Result> = (targets: readonly Target[], engine: Engine) => Promise<Result> | Result;
+
 /** Gives `work` the targets once all edits so far are applied, and keeps their buffers alive for it. */
 export async function readTargets<Result>(
+  workbench: Workbench,
   options: TargetOptions,
-  work: (targets: readonly Target[], engine: Engine) => Promise<Result> | Result,
+  work: TargetWork<Result>,
 ): Promise<Result> {
-  const engine = await currentEngine();
-  await sceneApplied();
-  const targets = currentTargets(engine, options);
+  const engine = await workbench.runtime.engine();
+  await workbench.runtime.settled();
+  const targets = currentTargets(workbench, engine, options);
   const unfit = options.nodes?.find((id) => !targets.some(({ node }) => node.id === id));
   if (unfit !== undefined) {
-    const { name, visible, locked } = nodeById(currentScene(), unfit);
+    const { name, visible, locked } = nodeById(workbench.scene, unfit);
     throw new Error(`${name}: ${locked ? 'it is locked' : visible ? 'it has no splats to edit' : 'it is hidden'}.`);
   }
   const sets = targets.flatMap((target) => target.sets);
@@ -68,21 +73,31 @@ export async function readTargets<Result>(
   }
 }
 
-let queue: Promise<unknown> = Promise.resolve();
+const queueOf = perWorkbench(() => pLimit(1));
 
 /** As `readTargets`, after all that was asked for before: a Delete that follows a stroke at once deletes that stroke. */
-export const inTurn: typeof readTargets = (options, work) => {
-  const result = queue.then(() => readTargets(options, work));
-  queue = result.catch(() => undefined);
-  return trackSplatEdit(result);
-};
+export function inTurn<Result>(
+  workbench: Workbench,
+  options: TargetOptions,
+  work: TargetWork<Result>,
+): Promise<Result> {
+  return trackSplatEdit(
+    workbench,
+    queueOf(workbench)(() => readTargets(workbench, options, work)),
+  );
+}
 
 /** As `inTurn`, for work that needs at least one target. */
-export const withTargets: typeof readTargets = (options, work) =>
-  inTurn(options, (targets, engine) => {
+export function withTargets<Result>(
+  workbench: Workbench,
+  options: TargetOptions,
+  work: TargetWork<Result>,
+): Promise<Result> {
+  return inTurn(workbench, options, (targets, engine) => {
     if (targets.length === 0) throw new Error('There are no splats to edit: they must be visible and unlocked.');
     return work(targets, engine);
   });
+}
 
 export const selectable = async (engine: Engine, { model, edits }: Target): Promise<masks.Mask> =>
   masks.without(await presentIn(engine, model), edits.locked);
@@ -104,9 +119,9 @@ interface CommitOptions extends EditOptions {
 }
 
 /** Refuses a result that was worked out for splats which an Undo, say, has changed since. */
-export function checkUnchanged(label: string, targets: readonly Target[]): void {
+export function checkUnchanged(workbench: Workbench, label: string, targets: readonly Target[]): void {
   for (const { node } of targets) {
-    const now = currentScene().nodes.find(({ id }) => id === node.id);
+    const now = workbench.scene.nodes.find(({ id }) => id === node.id);
     if (!now || editKeyOf(now) !== editKeyOf(node)) {
       throw new Error(`${node.name}: it changed meanwhile, so “${label}” was not done.`);
     }
@@ -114,15 +129,25 @@ export function checkUnchanged(label: string, targets: readonly Target[]): void 
 }
 
 /** One undo step. */
-export function commit(label: string, outcomes: readonly Outcome[], options: CommitOptions = {}): void {
+export function commit(
+  workbench: Workbench,
+  label: string,
+  outcomes: readonly Outcome[],
+  options: CommitOptions = {},
+): void {
   const { changes = [], selections = [], gesture } = options;
   checkUnchanged(
+    workbench,
     label,
     outcomes.map(({ target }) => target),
   );
   const updates = outcomes.flatMap(({ target: { node, edits: before }, edits }) =>
-    edits ? updateNode(node.id, { splatEdits: storeEdits({ ...before, ...edits }, assetsOfNode(node).slice(1)) }) : [],
+    edits
+      ? updateNode(node.id, {
+          splatEdits: storeEdits(workbench.runtime, { ...before, ...edits }, assetsOfNode(node).slice(1)),
+        })
+      : [],
   );
   const selected = outcomes.map(({ target, selection }) => [target.node.id, selection] as const);
-  editWithSelection(label, together(...updates, ...changes), [...selected, ...selections], { gesture });
+  editWithSelection(workbench, label, together(...updates, ...changes), [...selected, ...selections], { gesture });
 }

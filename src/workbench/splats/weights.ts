@@ -3,10 +3,9 @@ import { measureContribution, type ContributionOptions } from '../../engine/sele
 import type { Weights } from '../../engine/select/hits.ts';
 import { slotCountOf } from '../../engine/splats/project.ts';
 import type { Camera } from '../../geometry/cameras/camera.ts';
+import { drawListOf } from '../../runtime/draw-list.ts';
+import type { Engine } from '../../runtime/engine.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import type { Engine } from '../engine.ts';
-import { frameSettingsOf } from '../view/frame-settings.ts';
 
 export interface SceneWeights {
   of(node: NodeId): Weights;
@@ -19,7 +18,7 @@ export async function weighScene(
   cameras: readonly Camera[],
   options?: ContributionOptions,
 ): Promise<SceneWeights> {
-  const objects = engine.objects(currentScene());
+  const { objects } = drawListOf(engine);
   const sets = splatObjectsOf(objects);
   const { peak, release } = await measureContribution(engine.gpu, sets, cameras, options);
   const firstSlotOf = (node: NodeId): number =>
@@ -34,4 +33,4 @@ export async function weighScene(
 
 /** In one view as the scene is set to be drawn, so that a section plane lays bare what is behind it. */
 export const weighView = (engine: Engine, camera: Camera): Promise<SceneWeights> =>
-  weighScene(engine, [camera], { settings: { ...frameSettingsOf(currentScene()), splatView: undefined } });
+  weighScene(engine, [camera], { settings: { ...drawListOf(engine).settings, splatView: undefined } });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { RenderOptions } from './render.ts';
+import type { RenderOptions } from '../../runtime/pictures/render.ts';
 
 /** The video is held in memory until it is saved. */
 const VIDEO_LIMITS = { sidePx: 4096, seconds: 300, framesPerSecond: 120 } as const;

@@ -8,33 +8,38 @@ import {
   VideoSampleSource,
   WebMOutputFormat,
 } from 'mediabunny';
+import type { JobContext } from '../../geometry/work/control.ts';
+import { splitJob } from '../../runtime/jobs.ts';
+import { visibleBounds } from '../../runtime/node-bounds.ts';
+import { render, type RenderOptions } from '../../runtime/pictures/render.ts';
 import { poseInWorld } from '../../scene/anchors.ts';
 import { pathThrough, turntable, type CameraPath } from '../../scene/camera-paths.ts';
 import { valueIn } from '../../scene/items.ts';
 import { checked } from '../../scene/parse.ts';
-import { currentScene } from '../../scene/scene-store.ts';
-import { sessionStore } from '../../scene/session-store.ts';
 import { cameraFor } from '../../scene/view-camera.ts';
-import { runJob, splitJob, type JobContext } from '../jobs.ts';
-import { nodeBounds, visibleNodes } from '../node-bounds.ts';
-import { render, type RenderOptions } from './render.ts';
+import type { Workbench } from '../workbench.ts';
 import { setTime, timelineSeconds } from './timeline.ts';
 import { videoSettingsSchema, type VideoOptions, type VideoSettings } from './video-settings.ts';
 
 /** The first that the browser can encode. H.264 plays everywhere, but a Chromium without licensed codecs lacks it. */
 const CODECS = ['avc', 'vp9', 'av1', 'vp8'] as const;
 
-function pathOf(path: VideoSettings['path']): CameraPath {
-  if (path === 'turntable') return turntable(sessionStore.getState().camera);
-  const scene = currentScene();
+function pathOf(workbench: Workbench, path: VideoSettings['path']): CameraPath {
+  if (path === 'turntable') return turntable(workbench.session.getState().camera);
+  const scene = workbench.scene;
   const views = path === 'views' ? scene.savedViews : path.map((id) => valueIn(scene, 'savedViews', id));
   if (views.length < 2) throw new RangeError('A path needs two saved views or more.');
   return pathThrough(views.map((view) => poseInWorld(scene, view)));
 }
 
-async function record(settings: VideoSettings, look: RenderOptions, context: JobContext): Promise<File> {
+async function record(
+  workbench: Workbench,
+  settings: VideoSettings,
+  look: RenderOptions,
+  context: JobContext,
+): Promise<File> {
   const { width, height, seconds, framesPerSecond } = settings;
-  const path = pathOf(settings.path);
+  const path = pathOf(workbench, settings.path);
   const quality = new Quality('very-high');
   const codec = await getFirstEncodableVideoCodec([...CODECS], { width, height, quality });
   if (!codec) throw new Error(`This browser cannot encode a video of ${width} x ${height} pixels.`);
@@ -46,16 +51,16 @@ async function record(settings: VideoSettings, look: RenderOptions, context: Job
   const count = Math.max(2, Math.round(seconds * framesPerSecond));
   // A turntable stops one frame short, so that it loops without a pause.
   const last = settings.path === 'turntable' ? count : count - 1;
-  const [boxes, clipSeconds] = [visibleNodes().map(nodeBounds), settings.animate ? timelineSeconds() : 0];
-  const { timeline } = sessionStore.getState();
+  const [boxes, clipSeconds] = [visibleBounds(workbench.runtime), settings.animate ? timelineSeconds(workbench) : 0];
+  const { timeline } = workbench.session.getState();
   try {
     await output.start();
     for (const [frame, step] of splitJob(context, Array<number>(count).fill(1)).entries()) {
       step.signal.throwIfAborted();
       const timestamp = frame / framesPerSecond;
       if (clipSeconds > 0)
-        setTime(timeline?.loop === false ? Math.min(timestamp, clipSeconds) : timestamp % clipSeconds);
-      const { pixels } = await render({
+        setTime(workbench, timeline?.loop === false ? Math.min(timestamp, clipSeconds) : timestamp % clipSeconds);
+      const { pixels } = await render(workbench.runtime, {
         ...look,
         ...step,
         camera: cameraFor(path(frame / last), width, height, boxes),
@@ -75,16 +80,20 @@ async function record(settings: VideoSettings, look: RenderOptions, context: Job
     await output.cancel();
     throw error;
   } finally {
-    if (clipSeconds > 0) setTime(timeline?.seconds);
+    if (clipSeconds > 0) setTime(workbench, timeline?.seconds);
   }
   const name = `${settings.path === 'turntable' ? 'turntable' : 'tour'}${format.fileExtension}`;
   return new File([output.target.buffer ?? new ArrayBuffer()], name, { type: format.mimeType });
 }
 
 /** Draws each frame off screen, however long that takes, so the video is smooth on any GPU. */
-export function recordVideo({ signal, ...options }: VideoOptions = {}): Promise<File> {
+export function recordVideo(workbench: Workbench, { signal, ...options }: VideoOptions = {}): Promise<File> {
   const settings = checked(videoSettingsSchema, options, 'Cannot record the video');
-  const { background = sessionStore.getState().background, samples } = options;
-  const { mode = currentScene().view.traced ? 'trace' : 'raster' } = options;
-  return runJob('Recording a video', (context) => record(settings, { background, mode, samples }, context), { signal });
+  const { background = workbench.session.getState().background, samples } = options;
+  const { mode = workbench.scene.view.traced ? 'trace' : 'raster' } = options;
+  return workbench.jobs.run(
+    'Recording a video',
+    (context) => record(workbench, settings, { background, mode, samples }, context),
+    { signal },
+  );
 }

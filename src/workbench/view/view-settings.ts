@@ -1,6 +1,7 @@
 import type { ViewSettings } from '../../scene/document.ts';
 import { updateView } from '../../scene/edits.ts';
-import { edit, type EditOptions } from '../../scene/scene-store.ts';
+import type { EditOptions } from '../../scene/history.ts';
+import type { Workbench } from '../workbench.ts';
 
 const LABELS: Readonly<Record<string, string>> = {
   splatScale: 'Change the splat scale',
@@ -12,6 +13,6 @@ const LABELS: Readonly<Record<string, string>> = {
   trace: 'Change the tracing',
 } satisfies Record<keyof ViewSettings, string>;
 
-export function setView(patch: Partial<ViewSettings>, options?: EditOptions): void {
-  edit(LABELS[Object.keys(patch).join()] ?? 'Change the view settings', updateView(patch), options);
+export function setView(workbench: Workbench, patch: Partial<ViewSettings>, options?: EditOptions): void {
+  workbench.history.edit(LABELS[Object.keys(patch).join()] ?? 'Change the view settings', updateView(patch), options);
 }

@@ -1,8 +1,9 @@
 /** A glTF that is being written again: its own JSON, changed in place, and the bytes of its buffer views. */
 import type { GLTF } from '@gltf-transform/core';
+import type { SourceFile } from '../../../geometry/work/source-file.ts';
 import type { Bytes } from '../../bytes/read.ts';
 import type { FileIndex } from '../../file-index.ts';
-import { pathOfUri, type SourceFile } from '../../source.ts';
+import { pathOfUri } from '../../source.ts';
 import { decodeDataUri } from '../buffers.ts';
 import { glbOf, isDataUri } from '../container.ts';
 import { meshoptOf, type GltfBufferView } from '../schema.ts';

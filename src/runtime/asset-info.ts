@@ -1,0 +1,26 @@
+import { textureNames } from '../geometry/looks/texture-names.ts';
+import { elementCount, type Primitive } from '../geometry/meshes/mesh.ts';
+import { framingBounds, type Model } from '../geometry/models/model.ts';
+import { fullBounds } from '../geometry/models/placed-bounds.ts';
+import type { AssetInfo } from './state.ts';
+
+export function assetInfoOf(model: Model, fileBytes: number, uploadWarnings: readonly string[]): AssetInfo {
+  const placed = model.placements.map(({ primitive }) => model.primitives[primitive]);
+  const count = (kind: Primitive['kind']): number =>
+    placed.reduce((sum, primitive) => sum + (primitive.kind === kind ? elementCount(primitive) : 0), 0);
+  return {
+    splats: model.splats.reduce((sum, splats) => sum + splats.count, 0),
+    shDegree: Math.max(0, ...model.splats.map((splats) => splats.shDegree)),
+    triangles: count('triangles'),
+    segments: count('lines'),
+    points: count('points'),
+    textures: textureNames(model),
+    lights: model.lights,
+    clips: model.rig?.clips.map(({ name, seconds }) => ({ name, seconds })),
+    bounds: framingBounds(model),
+    ...(model.splats.length > 0 && { fullBounds: fullBounds(model) }),
+    upAxis: model.upAxis,
+    fileBytes,
+    warnings: [...model.warnings, ...uploadWarnings],
+  };
+}

@@ -1,0 +1,234 @@
+import { FrameRenderer, type Frame } from '../../engine/frame/frame-renderer.ts';
+import type { FrameRequest } from '../../engine/frame/request.ts';
+import { OutOfMemoryError } from '../../engine/gpu/errors.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import { cameraFor } from '../../scene/view-camera.ts';
+import { delay } from '../delay.ts';
+import { drawListOf, type DrawnObject } from '../draw-list.ts';
+import type { Engine } from '../engine.ts';
+import { visibleBounds } from '../node-bounds.ts';
+import type { Reaction } from '../reaction.ts';
+import { traceRequestFor } from '../trace-request.ts';
+import { Changes, sameItems } from '../watch.ts';
+import { MovingView, reduced } from './moving-view.ts';
+import type { ShownFrame } from './screen.ts';
+import type { TracedView } from './traced-view.ts';
+
+interface DrawnFrame extends ShownFrame {
+  readonly objects: readonly DrawnObject[];
+}
+
+/** A hidden tab gets no animation frames, and scripts that wait for `idle` there must still get on. */
+const HIDDEN_TAB_FRAME_MS = 250;
+
+/** How long the view must rest before the GPU is borrowed to time launch shapes. */
+const TUNE_AFTER_MS = 2000;
+
+/** An empty scene gives up its targets once they have not been needed for this long. */
+const EMPTY_RELEASE_MS = 100;
+
+/** Draws the viewport's frames on one engine: one whenever anything that the picture depends on has changed. */
+export class FrameLoop {
+  readonly renderer: FrameRenderer;
+  /** Announces new `objects`. */
+  readonly changes = new Changes();
+  /** Those of the latest frame, with the overrides applied. */
+  objects: readonly DrawnObject[] = [];
+  readonly #engine: Engine;
+  /** The loop's own reasons to draw the same scene again: an overflow, or a camera that has come to rest. */
+  readonly #redraws = new Changes();
+  readonly #emptyFrames = new Changes();
+  readonly #movingView: MovingView;
+  readonly #inFlight: Promise<unknown>[] = [];
+  readonly #showing: Reaction;
+  #drawn: DrawnFrame | undefined;
+  #drawnFrom: readonly unknown[] = [];
+  #tracedView: TracedView | undefined;
+  #atRest = new AbortController();
+  #isTuned = false;
+
+  constructor(engine: Engine) {
+    const { runtime, residency, overrides } = (this.#engine = engine);
+    const { history, session, screen, panoramas } = runtime;
+    this.renderer = new FrameRenderer(engine.gpu);
+    this.#movingView = new MovingView(runtime.jobs, this.#redraws.announce);
+    this.#showing = engine.react({
+      sources: [
+        history,
+        session,
+        screen.changes,
+        panoramas.changes,
+        residency.changes,
+        overrides.changes,
+        this.#redraws,
+      ],
+      inputs: () => [...this.#pictureInputs(), screen.changes.count],
+      pace: () => this.#nextSlot(),
+      run: () => (screen.viewport || this.objects.length > 0 ? engine.inTurn(() => this.#show()) : undefined),
+    });
+    engine.react({
+      sources: [this.#emptyFrames],
+      lazy: true,
+      pace: () => delay(EMPTY_RELEASE_MS),
+      run: () => engine.inTurn(() => runtime.scene.nodes.length === 0 && this.#releaseBuffers()),
+    });
+  }
+
+  /** The frame that the renderer holds now, in the tracer's colours if there are any. Read it in the engine's turn. */
+  get last(): DrawnFrame | undefined {
+    const [drawn, color] = [this.#drawn, this.#tracedView?.picture];
+    return drawn && color ? { ...drawn, frame: { ...drawn.frame, color } } : drawn;
+  }
+
+  /** Resolves when the screen shows every change so far. */
+  caughtUp(): Promise<void> {
+    return this.#showing.caughtUp();
+  }
+
+  /** As `caughtUp`, and at full size unless the camera keeps moving. */
+  async drawnInFull(): Promise<void> {
+    await this.caughtUp();
+    await this.#movingView.rested();
+    await this.caughtUp();
+  }
+
+  /** Gives back buffers that grew to fit what has now left the scene, and draws again. Call it in the engine's turn. */
+  releaseTargets(): void {
+    this.#releaseBuffers();
+    this.#redraws.announce();
+  }
+
+  stop(): void {
+    this.#atRest.abort();
+    this.#stopTracing();
+  }
+
+  #pictureInputs(): unknown[] {
+    const { runtime, residency, overrides } = this.#engine;
+    const { camera, timeline, background, heatMap, bvhView, editedInfo } = runtime.session.getState();
+    const counts = [runtime.panoramas.changes, residency.changes, overrides.changes, this.#redraws].map(
+      ({ count }) => count,
+    );
+    const { viewport, sizePx } = runtime.screen;
+    return [runtime.scene, camera, timeline, background, heatMap, bvhView, editedInfo, viewport, sizePx, ...counts];
+  }
+
+  get #isOutdated(): boolean {
+    return !sameItems(this.#drawnFrom, this.#pictureInputs());
+  }
+
+  #releaseBuffers(): void {
+    this.#atRest.abort();
+    this.#drawn = undefined;
+    this.renderer.release();
+    this.#engine.gpu.memory.trim();
+  }
+
+  /** More frames in the queue only add lag. A software GPU gains nothing even from a second. */
+  async #nextSlot(): Promise<void> {
+    if (this.#isOutdated) this.#atRest.abort();
+    if (!this.#engine.runtime.screen.viewport) return;
+    const allowed = this.#engine.gpu.adapter.software ? 1 : 2;
+    while (this.#inFlight.length >= allowed) await this.#inFlight.shift();
+    await new Promise((resolve) => {
+      requestAnimationFrame(resolve);
+      setTimeout(resolve, HIDDEN_TAB_FRAME_MS);
+    });
+  }
+
+  async #show(): Promise<void> {
+    const engine = this.#engine;
+    const { screen, jobs } = engine.runtime;
+    if (!screen.viewport || screen.sizePx.width < 1 || screen.sizePx.height < 1) return this.#showNothing();
+    if (this.#isOutdated || !this.#drawn) await this.#draw();
+    const shown = this.last;
+    if (!shown || engine !== engine.runtime.liveEngine) return;
+    screen.viewport?.present(shown);
+    for (const listener of screen.listeners) listener(shown);
+    this.#inFlight.push(jobs.alertOnFailure(engine.unlessLost(engine.gpu.finished())));
+    if (shown.objects.length === 0) this.#emptyFrames.announce();
+  }
+
+  /** Without a screen nothing can be picked or traced, so nothing may hold on to the models either. */
+  #showNothing(): void {
+    this.#drawn = undefined;
+    this.#stopTracing();
+    this.objects = [];
+    this.changes.announce();
+  }
+
+  async #draw(): Promise<void> {
+    const engine = this.#engine;
+    const { runtime } = engine;
+    const { screen, scene } = runtime;
+    this.#drawnFrom = this.#pictureInputs();
+    this.#atRest.abort();
+    this.#drawn = undefined;
+    const { camera: pose, background, heatMap, steadyFrameRate, bvhView } = runtime.session.getState();
+    const { width, height } = screen.sizePx;
+    const list = drawListOf(engine);
+    const camera = cameraFor(pose, width, height, visibleBounds(runtime));
+    const objects = (this.objects = await engine.overrides.apply(list.objects, width));
+    this.changes.announce();
+    const isPlain = heatMap === 'off' && !bvhView.costMap;
+    // What listens to frames, such as the live spectrum, measures their pixels; so do the heat maps.
+    const scale = steadyFrameRate && screen.listeners.size === 0 && isPlain ? this.#movingView.scale : 1;
+    const request = reduced({ objects, camera, settings: { ...list.settings, background, heatMap } }, scale);
+    await this.renderer.prepare(request);
+    const frame = this.renderer.draw(request);
+    this.#drawn = { gpu: engine.gpu, frame, camera, objects };
+    this.#movingView.follow(pose, scale, frame.report);
+    void runtime.jobs.alertOnFailure(engine.unlessLost(this.#takeReport(frame, request.camera)));
+    if (!scene.view.traced) this.#tuneWhenAtRest();
+    if (bvhView.costMap) await engine.picker.paintCosts(camera, frame.color);
+    if (scene.view.traced && isPlain && engine.overrides.keepTracing && objects.length > 0) await this.#trace(request);
+    else this.#stopTracing();
+  }
+
+  async #trace(frame: FrameRequest): Promise<void> {
+    const engine = this.#engine;
+    this.#tracedView ??= new (await import('./traced-view.ts')).TracedView(engine, this.#redraws.announce);
+    await this.#tracedView.follow(traceRequestFor(engine, frame));
+  }
+
+  #stopTracing(): void {
+    this.#tracedView?.release();
+    this.#tracedView = undefined;
+  }
+
+  async #takeReport(frame: Frame, { width, height }: Camera): Promise<void> {
+    const { gpu, runtime } = this.#engine;
+    const { complete, passTimes, visibleSplats, tileEntries, heatMapMax } = await frame.report.catch(
+      async (error: unknown) => {
+        // Buffers that the driver refused would spoil every later frame too.
+        if (error instanceof OutOfMemoryError) await this.#engine.inTurn(() => this.#releaseBuffers());
+        throw error;
+      },
+    );
+    if (!complete) {
+      // The buffers that overflowed will never be asked for again.
+      gpu.memory.trim();
+      this.#redraws.announce();
+    }
+    runtime.session.setState((state) => ({
+      frame: { count: (state.frame?.count ?? 0) + 1, width, height, passTimes, visibleSplats, tileEntries, heatMapMax },
+    }));
+  }
+
+  /** Timings on a software GPU say nothing and take minutes. Any change to the picture interrupts it. */
+  #tuneWhenAtRest(): void {
+    const { gpu, runtime } = this.#engine;
+    if (gpu.adapter.software || this.#isTuned || !this.objects.some(({ model }) => model.splats.length > 0)) return;
+    const { signal } = (this.#atRest = new AbortController());
+    const tune = async (): Promise<void> => {
+      await delay(TUNE_AFTER_MS);
+      // Another job's work would spoil the timings.
+      if (signal.aborted || runtime.session.getState().jobs.length > 0) return;
+      await runtime.jobs.track(this.renderer.tune(signal));
+      this.#isTuned = true;
+      gpu.memory.trim();
+    };
+    // The static shapes draw the same picture, so a tuning that finds no memory or is interrupted is nobody's concern.
+    tune().catch(() => undefined);
+  }
+}

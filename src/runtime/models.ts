@@ -1,0 +1,158 @@
+import pLimit from 'p-limit';
+import { GpuModel } from '../engine/frame/gpu-model.ts';
+import { OutOfMemoryError } from '../engine/gpu/errors.ts';
+import { loadCompiler } from '../engine/gpu/kernels.ts';
+import { baseName } from '../formats/source.ts';
+import type { Model } from '../geometry/models/model.ts';
+import type { JobContext } from '../geometry/work/control.ts';
+import { openInWorker } from '../ops/open-in-worker.ts';
+import { assetIdsIn } from '../scene/asset-references.ts';
+import type { AssetId } from '../scene/document.ts';
+import { assetsOfNode } from '../scene/splat-nodes.ts';
+import type { AssetContent } from '../storage/assets.ts';
+import { assetInfoOf } from './asset-info.ts';
+import type { Engine } from './engine.ts';
+import { splitJob, withName } from './jobs.ts';
+import { Reaction } from './reaction.ts';
+import type { SceneRuntime } from './scene-runtime.ts';
+import type { AssetInfo } from './state.ts';
+
+/** An asset that is parsed but not yet in the scene. It must be passed to `adopt` or to `discard`. */
+export interface LoadedAsset {
+  readonly model: Model;
+  readonly info: AssetInfo;
+  readonly engine: Engine;
+  /** Absent if it was not to be uploaded, or if the device was lost meanwhile. */
+  readonly gpuModel: GpuModel | undefined;
+}
+
+/** `isNew` marks a file that the user is opening, which no stored scene depends on yet. */
+type ContentToLoad = AssetContent & { readonly isNew?: boolean };
+
+export interface LoadOptions {
+  /** Of an asset that may be parsed already. */
+  readonly id?: AssetId;
+  /** By default `now`, which fails if memory is short. What is not uploaded here is uploaded once it is shown. */
+  readonly upload?: 'now' | 'if there is room' | 'later';
+}
+
+export const byteSize = ({ files }: Pick<AssetContent, 'files'>): number =>
+  files.reduce((sum, { blob }) => sum + blob.size, 0);
+
+function parse(name: string, { entry, files, isNew }: ContentToLoad, context?: JobContext): Promise<Model> {
+  return openInWorker({ name, entry, files, isStored: !isNew }, context);
+}
+
+export function discard({ gpuModel }: LoadedAsset): void {
+  gpuModel?.release();
+}
+
+/** The CPU's copies of the assets in the scene. One that only the history names is parsed again if it comes back. */
+export class Models {
+  readonly #runtime: SceneRuntime;
+  readonly #parsed = new Map<AssetId, Model>();
+  readonly #lookingAhead = pLimit(16);
+  readonly #tidying: Reaction;
+
+  constructor(runtime: SceneRuntime) {
+    this.#runtime = runtime;
+    const [sources, inputs] = [[runtime.history], (): unknown[] => [runtime.scene.nodes]];
+    this.#tidying = new Reaction(runtime.jobs, { sources, inputs, lazy: true, run: () => this.#forgetUnused() });
+  }
+
+  /** Its arrays are shared: never change or transfer them. */
+  async read(id: AssetId, context?: JobContext): Promise<Model> {
+    const content = this.#runtime.files.content(id);
+    return this.#parsed.get(id) ?? parse(baseName(content.entry), content, context);
+  }
+
+  /** As `read`, but undefined for an asset that is not loaded. */
+  loaded(id: AssetId): Model | undefined {
+    return this.#parsed.get(id);
+  }
+
+  /** Does all that can fail before the scene is touched. A failure names the file. */
+  async load(
+    name: string,
+    content: ContentToLoad,
+    context: JobContext,
+    options: LoadOptions = {},
+  ): Promise<LoadedAsset> {
+    const { id, upload = 'now' } = options;
+    const [parsing, uploading] = splitJob(context, [4, 1]);
+    // Of a great many files, the first few tell what is needed.
+    if (this.#lookingAhead.pendingCount === 0)
+      this.#lookingAhead(() => this.#compileAhead(content)).catch(() => undefined);
+    let gpuModel: GpuModel | undefined;
+    try {
+      const model = (id && this.#parsed.get(id)) || (await parse(name, content, parsing));
+      context.signal.throwIfAborted();
+      parsing.onProgress(1);
+      const engine = await this.#runtime.engine();
+      if (upload !== 'later') {
+        gpuModel = await engine.unlessLost(engine.residency.upload(model)).catch((error: unknown) => {
+          if (upload === 'now' || !(error instanceof OutOfMemoryError)) throw error;
+          return undefined;
+        });
+      }
+      context.signal.throwIfAborted();
+      uploading.onProgress(1);
+      return { model, engine, gpuModel, info: assetInfoOf(model, byteSize(content), gpuModel?.meshes.warnings ?? []) };
+    } catch (error) {
+      gpuModel?.release();
+      throw withName(name, error);
+    }
+  }
+
+  /** The edit that uses the asset must follow with no await between, or the asset may be released as unused. */
+  adopt(id: AssetId, loaded: LoadedAsset): void {
+    this.adoptAll(new Map([[id, loaded]]));
+  }
+
+  /** As `adopt`, but the page hears of them all at once. */
+  adoptAll(all: ReadonlyMap<AssetId, LoadedAsset>): void {
+    const { session, liveEngine } = this.#runtime;
+    const assets = { ...session.getState().assets };
+    for (const [id, loaded] of all) {
+      const { model, info, engine, gpuModel } = loaded;
+      this.#parsed.set(id, model);
+      if (gpuModel && engine === liveEngine) engine.residency.keep(id, gpuModel);
+      else discard(loaded);
+      assets[id] = info;
+    }
+    session.setState({ assets });
+  }
+
+  /** Tells the page which assets lack files. */
+  publishMissing(): void {
+    const { files, session } = this.#runtime;
+    const missing = files.incomplete();
+    if (Object.keys({ ...missing, ...session.getState().missing }).length > 0) session.setState({ missing });
+  }
+
+  stop(): void {
+    this.#tidying.stop();
+  }
+
+  /** Fetches the compiler, and compiles what a file is sure to need. What fails here fails again in the first frame. */
+  async #compileAhead({ entry, files }: AssetContent): Promise<void> {
+    const [{ announcesSplats }] = await Promise.all([import('../formats/announces-splats.ts'), loadCompiler()]);
+    const file = files.find(({ path }) => path === entry);
+    if (file && (await announcesSplats(file))) await (await this.#runtime.engine()).frames.renderer.compileForSplats();
+  }
+
+  /** An asset's files and figures stay for as long as undo or redo can bring it back. */
+  #forgetUnused(): void {
+    const { history, files, session } = this.#runtime;
+    const { scene, past, future } = history.getState();
+    const needed = new Set(scene.nodes.flatMap(assetsOfNode));
+    const unused = [...this.#parsed.keys()].filter((id) => !needed.has(id));
+    if (unused.length === 0) return;
+    for (const id of unused) this.#parsed.delete(id);
+    const reachable = assetIdsIn([scene, ...[...past, ...future].map((step) => step.scene)]);
+    files.keepOnly(reachable);
+    this.publishMissing();
+    const assets = Object.entries(session.getState().assets).filter(([id]) => reachable.has(id));
+    session.setState({ assets: Object.fromEntries(assets) });
+  }
+}

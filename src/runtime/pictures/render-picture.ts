@@ -1,0 +1,157 @@
+/** Draws the scene off screen, a band at a time. `render.ts` loads this when it is first needed. */
+import { CutoutPainter } from '../../engine/frame/cutout-painter.ts';
+import { drawInParts, RasterPainter, type Band, type Painter } from '../../engine/frame/draw-in-parts.ts';
+import { hashSource } from '../../engine/gpu/source-hash.ts';
+import { cutRanges, evenCosts, tileCosts, type TileRange } from '../../engine/splats/parts.ts';
+import { writePart } from '../../formats/png/part.ts';
+import { writePngBands } from '../../formats/png/write.ts';
+import { principalPoint, type Camera } from '../../geometry/cameras/camera.ts';
+import { MAX_PICTURE_SIDE_PX } from '../../geometry/pictures/raster-image.ts';
+import { MAX_SAMPLES } from '../../geometry/rays/trace-settings.ts';
+import { delay } from '../delay.ts';
+import { drawListOf } from '../draw-list.ts';
+import type { Engine } from '../engine.ts';
+import { visibleNodes } from '../node-bounds.ts';
+import type { SceneRuntime } from '../scene-runtime.ts';
+import { traceRequestFor } from '../trace-request.ts';
+import { cameraOf, type Picture, type PngPicture, type RenderOptions } from './render.ts';
+
+interface Drawing {
+  readonly camera: Camera;
+  readonly range: TileRange;
+  readonly bands: AsyncIterable<Band>;
+}
+
+const MAX_PARTS = 100_000;
+/** While a PNG is compressed, the page gets a turn this often. */
+const BUSY_MS = 40;
+const PIXELS_PER_TURN = 1 << 16;
+
+function checkCamera(camera: Camera): void {
+  const { worldFromView, width, height, fx, fy, near, orthographic } = camera;
+  if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_PICTURE_SIDE_PX)) {
+    throw new RangeError(`Cannot draw ${width} x ${height} pixels: each side is from 1 to ${MAX_PICTURE_SIDE_PX}.`);
+  }
+  const positive = [fx, fy, near].every((value) => Number.isFinite(value) && value > 0);
+  if (!positive || worldFromView?.length !== 16 || !worldFromView.every(Number.isFinite)) {
+    throw new RangeError('A camera needs a worldFromView of 16 numbers, and fx, fy and near above zero.');
+  }
+  if (!principalPoint(camera).every(Number.isFinite)) throw new RangeError("A camera's cx and cy must be numbers.");
+  if (orthographic && !(Number.isFinite(orthographic.far) && orthographic.far > near)) {
+    throw new RangeError('An orthographic camera needs {far}, beyond its near.');
+  }
+}
+
+function rangeOf(camera: Camera, { index, count, costs }: RenderOptions['part'] = { index: 1, count: 1 }): TileRange {
+  if (!([index, count].every(Number.isInteger) && index >= 1 && index <= count && count <= MAX_PARTS)) {
+    throw new RangeError(`A part needs a count of up to ${MAX_PARTS}, and an index from 1 to that.`);
+  }
+  const even = evenCosts(camera);
+  if (costs && !(costs.length === 3 * even.length && costs.every((cost) => cost >= 0))) {
+    throw new RangeError(`A part's costs must be the ${3 * even.length} tile counts of a picture of its size.`);
+  }
+  return cutRanges(costs ? tileCosts(costs) : even, count)[index - 1];
+}
+
+async function painterFor(
+  engine: Engine,
+  camera: Camera,
+  { background = [0, 0, 0], tileCounts = false, transparent, mode = 'raster', samples }: RenderOptions,
+): Promise<Painter & { readonly tileCounts?: Int32Array }> {
+  const list = drawListOf(engine);
+  const settings = { ...list.settings, background, tileCounts };
+  if (mode === 'raster') {
+    return new (transparent ? CutoutPainter : RasterPainter)(engine.gpu, {
+      objects: list.objects,
+      camera,
+      settings,
+    });
+  }
+  if (mode !== 'trace') throw new RangeError("The mode must be 'raster' or 'trace'.");
+  if (tileCounts) throw new RangeError('Only the raster mode has tile counts.');
+  if (samples !== undefined && !(Number.isInteger(samples) && samples >= 1 && samples <= MAX_SAMPLES)) {
+    throw new RangeError(`The samples must be a whole number from 1 to ${MAX_SAMPLES}.`);
+  }
+  const { TracePainter } = await import('../../engine/trace/trace-painter.ts');
+  const { trace, ...request } = traceRequestFor(engine, { camera, settings });
+  return new TracePainter(engine.gpu, {
+    ...request,
+    transparent,
+    trace: { ...trace, samples: samples ?? trace.samples },
+  });
+}
+
+/** The scene stays as it is, and the viewport waits, until `take` has had every band. */
+async function withDrawing<Result>(
+  runtime: SceneRuntime,
+  options: RenderOptions,
+  take: (drawing: Drawing) => Promise<Result>,
+): Promise<Result & { tileCounts?: Int32Array }> {
+  const engine = await runtime.engine();
+  await runtime.settled();
+  return engine.inTurn(async () => {
+    const scene = runtime.scene;
+    const absent =
+      visibleNodes(runtime).find((node) => !engine.residency.modelOf(node)) ??
+      (runtime.panoramas.surroundings ? undefined : scene.environment);
+    if (absent) throw new Error(`${absent.name}: it could not be loaded, so the picture would lack it.`);
+    const camera = cameraOf(runtime, options);
+    checkCamera(camera);
+    const range = rangeOf(camera, options.part);
+    const painter = await painterFor(engine, camera, options);
+    try {
+      const result = await take({ camera, range, bands: drawInParts(painter, camera, range, options) });
+      return { ...result, ...(painter.tileCounts && { tileCounts: painter.tileCounts }) };
+    } finally {
+      painter.release();
+    }
+  });
+}
+
+export function drawPicture(runtime: SceneRuntime, options: RenderOptions): Promise<Picture> {
+  return withDrawing(runtime, options, async ({ camera: { width, height }, bands }) => {
+    const pixels = new Uint8Array(4 * width * height);
+    for await (const { rect, values } of bands) pixels.set(values, 4 * width * rect.y);
+    return { width, height, pixels };
+  });
+}
+
+/** What parts must have in common to be merged. It leaves out names and ids, which differ between machines. */
+function pictureKey(runtime: SceneRuntime, options: RenderOptions, camera: Camera): string {
+  const { assets, timeline } = runtime.session.getState();
+  const nodes = visibleNodes(runtime).map(({ asset, position, rotation, scale }) =>
+    JSON.stringify([assets[asset]?.fileBytes, position, rotation, scale]),
+  );
+  const incidental = ['part', 'tileCounts', 'signal', 'onProgress', 'camera', 'width', 'height'];
+  const chosen = Object.entries(options).filter(([name, value]) => value !== undefined && !incidental.includes(name));
+  const sorted = chosen.map((entry) => JSON.stringify(entry)).sort();
+  const { view, environment } = runtime.scene;
+  const light = environment && { ...environment, asset: undefined };
+  return hashSource(JSON.stringify([camera, sorted, view, light, timeline?.seconds, nodes.sort()]));
+}
+
+async function* inTurns(bands: AsyncIterable<Band>, signal?: AbortSignal): AsyncGenerator<Uint8Array> {
+  let restedMs = performance.now();
+  for await (const { rect, values } of bands) {
+    const step = 4 * rect.width * Math.ceil(PIXELS_PER_TURN / rect.width);
+    for (let at = 0; at < values.length; at += step) {
+      yield values.subarray(at, at + step);
+      if (performance.now() - restedMs < BUSY_MS) continue;
+      // A hidden tab's timers fire once a second, and nobody is waiting for it to respond.
+      if (!document.hidden) await delay(0);
+      signal?.throwIfAborted();
+      restedMs = performance.now();
+    }
+  }
+}
+
+export function drawPng(runtime: SceneRuntime, options: RenderOptions): Promise<PngPicture> {
+  return withDrawing(runtime, options, async ({ camera, range, bands }) => {
+    const { width, height } = camera;
+    const [rows, transparent] = [inTurns(bands, options.signal), options.transparent ?? false];
+    const png = options.part
+      ? writePart({ width, height, ...range, picture: pictureKey(runtime, options, camera), transparent }, rows)
+      : writePngBands({ width, height, hasAlpha: transparent }, rows);
+    return { width, height, png: await png };
+  });
+}

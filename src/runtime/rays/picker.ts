@@ -1,0 +1,148 @@
+import { RAY } from '../../engine/bvh/instance.ts';
+import { SceneBvh } from '../../engine/bvh/scene-bvh.ts';
+import type { TextureHandle } from '../../engine/gpu/handle.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import { rayThrough } from '../../geometry/cameras/camera.ts';
+import type { NodeId } from '../../scene/document.ts';
+import { findIn } from '../../scene/items.ts';
+import type { DrawnObject } from '../draw-list.ts';
+import type { Engine } from '../engine.ts';
+import type { Reaction } from '../reaction.ts';
+import { Changes, watch } from '../watch.ts';
+import { instancesOf, splatInstancesOf } from './instances.ts';
+import { castThroughSections } from './pick-sections.ts';
+
+export interface SurfacePoint {
+  readonly node: NodeId;
+  /** In world space. */
+  readonly point: vec3.Vec3;
+}
+
+/** How close the pointer must come to a point or a line. */
+const TOLERANCE_PX = 4;
+
+/**
+ * The viewport's BVH has no use for kinds of ray, so their bits say where an instance is drawn instead: in every column,
+ * from the left edge up to a wipe's divider, or right of that. Splats are picked from the frame, and no pick meets them.
+ */
+const [EVERYWHERE, LEFT, RIGHT, UNPICKED] = Object.values(RAY);
+
+const sideOf = ({ columnsPx }: DrawnObject): number => (!columnsPx ? EVERYWHERE : columnsPx[0] === 0 ? LEFT : RIGHT);
+
+const isDrawnAt = ({ columnsPx }: DrawnObject, xPx: number): boolean =>
+  !columnsPx || (xPx >= columnsPx[0] && xPx < columnsPx[1]);
+
+/** Finds what the viewport shows under the pointer. Its BVH follows the objects of the latest frame. */
+export class Picker {
+  readonly #engine: Engine;
+  readonly #bvh: SceneBvh;
+  readonly #following: Reaction;
+  /** A node keeps its number in the BVH, so an answer that arrives after an edit still names the right one. */
+  readonly #numbers = new Map<NodeId, number>();
+  readonly #nodes: NodeId[] = [];
+  /** Announces that the BVH would differ. */
+  readonly #changes = new Changes();
+
+  constructor(engine: Engine) {
+    const { runtime, frames } = (this.#engine = engine);
+    this.#bvh = new SceneBvh(engine.gpu);
+    const shapes = (): unknown[] =>
+      frames.objects.flatMap((each) => [
+        each.node,
+        each.model.meshes,
+        ...each.model.splats,
+        ...each.worldFromModel,
+        sideOf(each),
+      ]);
+    watch({ sources: [frames.changes], inputs: shapes }, this.#changes.announce);
+    this.#following = engine.react({
+      sources: [this.#changes, runtime.session],
+      inputs: () => {
+        const { bvhView, bvhLevel, selectedNodes } = runtime.session.getState();
+        return [this.#changes.count, bvhView, bvhLevel, bvhLevel === undefined || selectedNodes[0]];
+      },
+      // The picture goes first.
+      pace: () => frames.caughtUp(),
+      run: () => this.#follow(),
+    });
+  }
+
+  caughtUp(): Promise<void> {
+    return this.#following.caughtUp();
+  }
+
+  /** The nearest surface at a point of the viewport, in its own pixels from the top left. */
+  async pick(xPx: number, yPx: number): Promise<SurfacePoint | undefined> {
+    const engine = this.#engine;
+    await engine.frames.caughtUp();
+    await this.caughtUp();
+    const hit = await engine.unlessLost(engine.inTurn(() => this.#nearestHit(xPx, yPx)));
+    return findIn(engine.runtime.scene, 'nodes', hit?.node) && hit;
+  }
+
+  /** Replaces a frame's picture with the ray cost map. Call it in the engine's turn. */
+  async paintCosts(camera: Camera, picture: TextureHandle): Promise<void> {
+    await this.#fill();
+    this.#engine.runtime.session.setState({ rayCosts: await this.#bvh.paintCosts(camera, picture) });
+  }
+
+  release(): void {
+    this.#bvh.release();
+  }
+
+  #numberOf(node: NodeId): number {
+    if (!this.#numbers.has(node)) this.#numbers.set(node, this.#nodes.push(node) - 1);
+    return this.#numbers.get(node)!;
+  }
+
+  /** Splats are in the tree only while the tree itself is looked at. */
+  async #fill(): Promise<void> {
+    const { objects } = this.#engine.frames;
+    const { bvhView, bvhLevel } = this.#engine.runtime.session.getState();
+    const meshes = instancesOf(objects, (each) => ({ object: this.#numberOf(each.node), rays: sideOf(each) }));
+    const withSplats = bvhView.costMap || bvhLevel !== undefined ? objects : [];
+    const splats = splatInstancesOf(withSplats, ({ node }) => ({ object: this.#numberOf(node), rays: UNPICKED }));
+    await this.#bvh.update([...meshes, ...splats], bvhView.quality);
+  }
+
+  async #follow(): Promise<void> {
+    const [bvh, { session, jobs }] = [this.#bvh, this.#engine.runtime];
+    await this.#fill();
+    void jobs.track(bvh.settled().then(() => session.setState({ bvhStats: bvh.stats() })));
+    // The first click compiles it again, and reports any failure.
+    bvh.preparePick().catch(() => undefined);
+    const { bvhLevel: level, selectedNodes } = session.getState();
+    const selected = this.#engine.frames.objects.find(({ node }) => node === selectedNodes[0]);
+    const object = selected && this.#numberOf(selected.node);
+    const lines = level === undefined ? undefined : await bvh.levelBoxes({ level, object });
+    session.setState(({ bvhLevel }) => ({ bvhLines: bvhLevel === undefined ? undefined : lines }));
+  }
+
+  async #nearestHit(xPx: number, yPx: number): Promise<SurfacePoint | undefined> {
+    const { runtime, frames } = this.#engine;
+    if (!frames.last) return undefined;
+    const { camera, objects } = frames.last;
+    if (!(xPx >= 0 && xPx < camera.width && yPx >= 0 && yPx < camera.height)) return undefined;
+    const ray = rayThrough(camera, xPx, yPx);
+    const pointAt = (viewDepth: number): vec3.Vec3 => vec3.add(ray.origin, vec3.scale(ray.direction, viewDepth));
+    // An orthographic pixel is as large at any depth, so there the tolerance is right at that of the target.
+    const toTarget = vec3.dot(vec3.subtract(runtime.session.getState().camera.target, ray.origin), ray.direction);
+    const radiusPerDepth = TOLERANCE_PX / camera.fy / (camera.orthographic ? Math.max(toTarget, camera.near) : 1);
+    const mask = objects.reduce((all, each) => (isDrawnAt(each, xPx) ? all | sideOf(each) : all), EVERYWHERE as number);
+    const planes = runtime.scene.sections.filter(({ enabled }) => enabled);
+    const [mesh, splat] = await Promise.all([
+      castThroughSections(
+        (...given) => this.#bvh.pick(...given),
+        ray,
+        { radiusPerDepth, tMin: camera.near, mask },
+        planes,
+      ),
+      frames.renderer.pickSplat(xPx, yPx, camera),
+    ]);
+    const meshDepth = mesh?.t ?? Infinity;
+    if (splat && splat.viewDepth < meshDepth)
+      return { node: objects[splat.object].node, point: pointAt(splat.viewDepth) };
+    return mesh && { node: this.#nodes[mesh.object], point: pointAt(meshDepth) };
+  }
+}

@@ -1,0 +1,166 @@
+import { GpuModel } from '../engine/frame/gpu-model.ts';
+import { OutOfMemoryError } from '../engine/gpu/errors.ts';
+import { messageOf } from '../formats/format-error.ts';
+import type { Model } from '../geometry/models/model.ts';
+import type { AssetId, SceneNode } from '../scene/document.ts';
+import { assetsOfNode } from '../scene/splat-nodes.ts';
+import type { Engine } from './engine.ts';
+import { isCancellation } from './jobs.ts';
+import { discard } from './models.ts';
+import { visibleNodes } from './node-bounds.ts';
+import type { Reaction } from './reaction.ts';
+import { SplatEditCache } from './splats/edit-cache.ts';
+import { Changes } from './watch.ts';
+
+/**
+ * Keeps on one device the assets that are shown. A hidden one stays too, so that showing it again is instant, until
+ * anything else needs its memory.
+ */
+export class Residency {
+  /** Announces each change to what `modelOf` gives. */
+  readonly changes = new Changes();
+  readonly edits: SplatEditCache;
+  readonly #engine: Engine;
+  readonly #models = new Map<AssetId, GpuModel>();
+  /** Assets that are being loaded again, or could not be. Those are tried anew once they have been out of view. */
+  readonly #attempts = new Map<AssetId, Promise<void>>();
+  /** Hidden assets, the longest hidden first. One is `free` once no frame and no BVH reads its buffers. */
+  readonly #hidden = new Map<AssetId, { free: boolean }>();
+  readonly #following: Reaction;
+  #leaving: Promise<unknown> = Promise.resolve();
+
+  constructor(engine: Engine) {
+    const { runtime, overrides } = (this.#engine = engine);
+    this.#following = engine.react({
+      sources: [runtime.history, runtime.session, overrides.changes],
+      inputs: () => [runtime.scene.nodes, runtime.session.getState().editedInfo, ...overrides.needs()],
+      run: () => this.#follow(),
+    });
+    this.edits = new SplatEditCache(engine, this.changes);
+    engine.gpu.memory.evict = () => this.#evictOne();
+  }
+
+  /** An asset as its file has it, if it is on the GPU. */
+  assetModel(id: AssetId): GpuModel | undefined {
+    return this.#models.get(id);
+  }
+
+  /** What a node shows: its asset, with its splat edits applied. Use it only while the node is visible. */
+  modelOf(node: SceneNode): GpuModel | undefined {
+    return this.edits.modelOf(node, this.#models.get(node.asset));
+  }
+
+  /** Where memory is short, it waits for what has just been hidden or deleted to make room. */
+  async upload(model: Model): Promise<GpuModel> {
+    const { gpu } = this.#engine;
+    try {
+      return await GpuModel.upload(gpu, model);
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      await this.#leaving;
+      // The driver may refuse what the budget allows, and then nothing has been evicted yet.
+      while (this.#evictOne());
+      await gpu.memory.settled();
+      return GpuModel.upload(gpu, model);
+    }
+  }
+
+  /** Takes over a model that `upload` gave. */
+  keep(id: AssetId, model: GpuModel): void {
+    this.#models.set(id, model);
+    this.changes.announce();
+  }
+
+  /** Resolves when each visible asset is on the GPU with its edits applied, or has failed to get there. */
+  async settled(): Promise<void> {
+    await this.#following.caughtUp();
+    await Promise.all(this.#attempts.values());
+    await this.edits.caughtUp();
+  }
+
+  release(): void {
+    this.edits.release();
+    for (const model of this.#models.values()) model.release();
+    this.#models.clear();
+    this.#hidden.clear();
+  }
+
+  #follow(): void {
+    const { runtime, overrides } = this.#engine;
+    const { nodes } = runtime.scene;
+    const shown = [...nodes.filter(({ visible }) => visible), ...overrides.needs()];
+    const { missing, editedInfo } = runtime.session.getState();
+    // The figures of edited splats come from the GPU, so such a node goes there once even if it is hidden.
+    const unmeasured = nodes.filter(({ id, visible, splatEdits }) => !visible && splatEdits && !editedInfo[id]);
+    const inView = new Set([...shown, ...unmeasured].flatMap(assetsOfNode));
+    for (const id of this.#attempts.keys()) if (!inView.has(id)) this.#attempts.delete(id);
+    for (const id of inView) this.#hidden.delete(id);
+    this.#letGo(inView, new Set(nodes.flatMap(assetsOfNode)));
+
+    const load = (node: SceneNode, start: (id: AssetId) => Promise<void>): void => {
+      for (const id of assetsOfNode(node)) {
+        if (!this.#models.has(id) && !this.#attempts.has(id) && !Object.hasOwn(missing, id))
+          this.#attempts.set(id, start(id));
+      }
+    };
+    for (const node of shown) {
+      load(node, (id) => this.#reload(node.name, id).catch((error: unknown) => this.#reportAbsent(node, error)));
+    }
+    for (const node of unmeasured) {
+      load(node, async (id) => {
+        await Promise.all(this.#attempts.values());
+        // Forgetting a failure lets showing the node try again, and report it.
+        await this.#reload(node.name, id).catch(() => this.#attempts.delete(id));
+      });
+    }
+  }
+
+  /** Releases the assets that no node names, and marks those that none shows for eviction. */
+  #letGo(inView: ReadonlySet<AssetId>, named: ReadonlySet<AssetId>): void {
+    const leaving = [...this.#models].filter(([id]) => !inView.has(id) && !(named.has(id) && this.#hidden.has(id)));
+    if (leaving.length === 0) return;
+    const unused = leaving.filter(([id]) => !named.has(id));
+    const mark = { free: false };
+    for (const [id] of leaving) this.#hidden.set(id, mark);
+    for (const [id] of unused) this.#forget(id);
+    const retired = this.#engine.retire(() => {
+      mark.free = true;
+      for (const [, model] of unused) model.release();
+      if (unused.length > 0) this.#engine.frames.releaseTargets();
+    });
+    this.#leaving = this.#leaving.then(() => retired);
+  }
+
+  #forget(id: AssetId): void {
+    for (const held of [this.#models, this.#hidden]) held.delete(id);
+    this.changes.announce();
+  }
+
+  #evictOne(): boolean {
+    // An edit that has just shown a node may not have been followed yet.
+    const inView = new Set(visibleNodes(this.#engine.runtime).flatMap(assetsOfNode));
+    const [id] = [...this.#hidden].find(([each, { free }]) => free && !inView.has(each)) ?? [];
+    if (id === undefined) return false;
+    const model = this.#models.get(id)!;
+    this.edits.dropThoseOf(model);
+    this.#forget(id);
+    model.release();
+    return true;
+  }
+
+  /** After undoing a deletion, after an eviction, and after a lost device. */
+  #reload(name: string, id: AssetId): Promise<void> {
+    const { runtime } = this.#engine;
+    return runtime.jobs.run(`Loading ${name}`, async (context) => {
+      const loaded = await runtime.models.load(name, runtime.files.content(id), context, { id });
+      const isWanted = this.#attempts.has(id) && !this.#models.has(id) && loaded.engine === this.#engine;
+      if (isWanted) runtime.models.adopt(id, loaded);
+      else discard(loaded);
+    });
+  }
+
+  #reportAbsent({ name }: SceneNode, error: unknown): void {
+    const cause = isCancellation(error) ? `${name}: loading was cancelled` : messageOf(error);
+    this.#engine.runtime.jobs.alert(`${cause}. It is still in the scene; hide and show it to try again.`);
+  }
+}

@@ -1,0 +1,148 @@
+/** What a runtime is told, and what it tells. Both are plain data in one store, which a page may add its own keys to. */
+import type { RayCosts } from '../engine/bvh/cost-map.ts';
+import type { BvhStats } from '../engine/bvh/scene-bvh.ts';
+import type { Light } from '../geometry/looks/light.ts';
+import type { Bounds } from '../geometry/maths/bounds.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
+import type { UpAxis } from '../geometry/models/model.ts';
+import type { Quality } from '../geometry/rays/bvh-quality.ts';
+import { DEFAULT_POSE, type AssetId, type CameraPose, type NodeId } from '../scene/document.ts';
+import type { Timeline } from '../scene/schema/timeline.ts';
+import type { MissingAsset } from '../storage/assets.ts';
+import type { JobsState } from './jobs.ts';
+
+export type HeatMap = 'off' | 'listed' | 'visited' | 'blended';
+
+export interface FrameStats {
+  /** Frames drawn since the page opened. */
+  readonly count: number;
+  readonly width: number;
+  readonly height: number;
+  /** Empty on a GPU without timers. */
+  readonly passTimes: readonly { readonly name: string; readonly ms: number }[];
+  readonly visibleSplats: number;
+  readonly tileEntries: number;
+  readonly heatMapMax: number;
+}
+
+/** In bytes. */
+export interface MemoryStats {
+  readonly budget: number;
+  readonly used: number;
+  readonly pooled: number;
+  readonly owners: readonly { readonly owner: string; readonly bytes: number; readonly count: number }[];
+}
+
+/** Counts are as placed in the model. */
+export interface AssetInfo {
+  readonly splats: number;
+  readonly shDegree: number;
+  readonly triangles: number;
+  readonly segments: number;
+  readonly points: number;
+  /** Their names. */
+  readonly textures: readonly string[];
+  /** The file's own, in model space. */
+  readonly lights?: readonly Light[];
+  /** If it has animation. */
+  readonly clips?: readonly { readonly name: string; readonly seconds: number }[];
+  /** In model space, without stray splats. */
+  readonly bounds: Bounds;
+  /** If it has splats: in model space, with the centres of them all. */
+  readonly fullBounds?: Bounds;
+  /** The format's usual one. */
+  readonly upAxis: UpAxis;
+  readonly fileBytes: number;
+  readonly warnings: readonly string[];
+}
+
+/** The boxes of one level of the BVH. */
+export interface BvhLines {
+  /** The ends of segments in world space, minus `origin`. */
+  readonly lines: Float32Array;
+  readonly origin: Vec3;
+  /** How many are drawn, of the level's `total`. */
+  readonly boxes: number;
+  readonly total: number;
+  readonly levels: number;
+}
+
+export type GpuStatus =
+  | { readonly state: 'starting' | 'recovering' }
+  | { readonly state: 'ready'; readonly adapter: string; readonly software: boolean }
+  | {
+      readonly state: 'unsupported';
+      readonly reason: 'insecure-address' | 'no-webgpu' | 'no-adapter' | 'no-device';
+      readonly message: string;
+    };
+
+/** What a node's splat edits make of its asset's figures. */
+export type EditedInfo = Pick<AssetInfo, 'splats' | 'bounds' | 'fullBounds'>;
+
+export interface TraceStatus {
+  /** `preparing` builds the trees and compiles the kernel. */
+  readonly state: 'off' | 'preparing' | 'tracing' | 'done' | 'failed';
+  /** The paths that each pixel of the viewport has so far. A fraction is the share that have one more. */
+  readonly samples: number;
+}
+
+export interface BvhSettings {
+  /** The viewport shows what each pixel's ray costs. */
+  readonly costMap: boolean;
+  /** Of the viewport's tree. The path tracer builds its own. */
+  readonly quality: Quality;
+}
+
+/** How the scene is looked at. The runtime's user writes it, and the runtime follows. */
+export interface ViewState {
+  readonly camera: CameraPose;
+  readonly timeline?: Timeline;
+  /** In display space, from 0 to 1. */
+  readonly background: Vec3;
+  readonly heatMap: HeatMap;
+  /** Whether a moving view is drawn smaller where the GPU cannot keep up. */
+  readonly steadyFrameRate: boolean;
+  readonly bvhView: BvhSettings;
+  /** The level of the BVH to show, of the first selected node or else of the scene. */
+  readonly bvhLevel: number | undefined;
+  readonly selectedNodes: readonly NodeId[];
+}
+
+/** Only the runtime writes it. */
+export interface RuntimeStatus {
+  readonly gpu: GpuStatus;
+  /** Of the assets that are loaded. */
+  readonly assets: Readonly<Record<AssetId, AssetInfo>>;
+  /** The latest figures of each node with splat edits. */
+  readonly editedInfo: Readonly<Record<NodeId, EditedInfo>>;
+  readonly missing: Readonly<Record<AssetId, MissingAsset>>;
+  readonly frame: FrameStats | undefined;
+  readonly memory: MemoryStats | undefined;
+  readonly trace: TraceStatus;
+  readonly bvhStats?: BvhStats;
+  readonly bvhLines: BvhLines | undefined;
+  /** Of the last cost map. */
+  readonly rayCosts?: RayCosts;
+}
+
+export interface RuntimeState extends ViewState, RuntimeStatus, JobsState {}
+
+export const FIRST_RUNTIME_STATE: RuntimeState = {
+  camera: DEFAULT_POSE,
+  background: [0, 0, 0],
+  heatMap: 'off',
+  steadyFrameRate: true,
+  bvhView: { costMap: false, quality: 'fast' },
+  bvhLevel: undefined,
+  selectedNodes: [],
+  gpu: { state: 'starting' },
+  assets: {},
+  editedInfo: {},
+  missing: {},
+  frame: undefined,
+  memory: undefined,
+  trace: { state: 'off', samples: 0 },
+  bvhLines: undefined,
+  jobs: [],
+  alerts: [],
+};

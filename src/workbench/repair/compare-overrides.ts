@@ -1,0 +1,63 @@
+/** The two ways in which the viewport shows a result against its sources. */
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import type { DrawnObject } from '../../runtime/draw-list.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import type { Override } from '../../runtime/overrides.ts';
+import type { NodeId, SceneNode } from '../../scene/document.ts';
+import { findIn } from '../../scene/items.ts';
+import type { Workbench } from '../workbench.ts';
+import { resultFromSource, sourcesOf } from './sources.ts';
+import { repairStore } from './store.ts';
+
+function sourcesOfNode(workbench: Workbench, id: NodeId): SceneNode[] {
+  const result = findIn(workbench.scene, 'nodes', id);
+  return result ? sourcesOf(workbench, result) : [];
+}
+
+/** Puts other objects in the place of the result. A source that is visible would cover those, so it is left out. */
+function inPlaceOf(
+  workbench: Workbench,
+  result: NodeId,
+  objects: readonly DrawnObject[],
+  replace: (object: DrawnObject) => DrawnObject[],
+): DrawnObject[] {
+  const sources = sourcesOfNode(workbench, result);
+  return objects.flatMap((object) => {
+    if (sources.some(({ id }) => id === object.node)) return [];
+    return object.node === result ? replace(object) : object;
+  });
+}
+
+/** The sources left of a divider, and the result right of it. */
+export function wipeOverride(workbench: Workbench, { residency }: Engine, result: NodeId): Override {
+  const split = (object: DrawnObject, widthPx: number): DrawnObject[] => {
+    const dividerPx = Math.round(repairStore(workbench).getState().divider * widthPx);
+    const before = sourcesOfNode(workbench, result).flatMap(({ asset }, index, sources): DrawnObject[] => {
+      const model = residency.assetModel(asset);
+      const placing = mat4.multiply(object.worldFromModel, resultFromSource(sources, index));
+      if (!model || model.splats.length > 0 || dividerPx === 0) return [];
+      return [{ ...object, model, worldFromModel: placing, columnsPx: [0, dividerPx] }];
+    });
+    return [...before, { ...object, columnsPx: [dividerPx, widthPx] }];
+  };
+  return {
+    apply: (objects, widthPx) => inPlaceOf(workbench, result, objects, (object) => split(object, widthPx)),
+    follows: { sources: [repairStore(workbench)], inputs: () => [repairStore(workbench).getState().divider] },
+    needs: () => sourcesOfNode(workbench, result),
+  };
+}
+
+/** The result in the colours of a heat map. */
+export async function heatMapOverride(
+  workbench: Workbench,
+  { residency }: Engine,
+  result: NodeId,
+  painted: Model,
+): Promise<Override> {
+  const model = await residency.upload(painted);
+  return {
+    apply: (objects) => inPlaceOf(workbench, result, objects, (object) => [{ ...object, model, wireframe: false }]),
+    release: () => model.release(),
+  };
+}

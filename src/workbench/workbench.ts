@@ -1,0 +1,45 @@
+import { createStore } from 'zustand/vanilla';
+import type { Jobs } from '../runtime/jobs.ts';
+import { SceneRuntime } from '../runtime/scene-runtime.ts';
+import type { Scene } from '../scene/document.ts';
+import { SceneHistory } from '../scene/history.ts';
+import { AssetLibrary } from '../storage/assets.ts';
+import { FIRST_SESSION, type SessionState } from './session.ts';
+
+/**
+ * What every action is given: the scene with its history, the session, the files, the jobs, and the runtime that draws
+ * them. It does nothing by itself until `startWorkbench` is called.
+ */
+export class Workbench {
+  readonly history = new SceneHistory();
+  readonly session = createStore<SessionState>(() => FIRST_SESSION);
+  readonly files = new AssetLibrary();
+  readonly runtime = new SceneRuntime(this);
+  readonly jobs: Jobs = this.runtime.jobs;
+
+  get scene(): Scene {
+    return this.runtime.scene;
+  }
+}
+
+/** An action that has been given its workbench. */
+export type Bound<Action> = Action extends (workbench: Workbench, ...given: infer Given) => infer Result
+  ? (...given: Given) => Result
+  : never;
+
+/**
+ * Declares state that a topic keeps for each workbench. It is made when it is first asked for, so a topic that loads on
+ * demand costs nothing until then.
+ *
+ * ```ts
+ * const queueOf = perWorkbench(() => pLimit(1));
+ * await queueOf(workbench)(work);
+ * ```
+ */
+export function perWorkbench<State>(create: (workbench: Workbench) => State): (workbench: Workbench) => State {
+  const made = new WeakMap<Workbench, State>();
+  return (workbench) => {
+    if (!made.has(workbench)) made.set(workbench, create(workbench));
+    return made.get(workbench)!;
+  };
+}
