@@ -1,4 +1,4 @@
-// What a mesh looks like at given points of its triangles. One dispatch serves one placement of one part.
+// What a mesh looks like at given points of its triangles. One dispatch serves one placement of one piece.
 // TEXTURED reads the material's textures.
 import package::gpu::dispatch::workgroupIndex;
 import package::raster::display::srgbFromLinear;
@@ -13,6 +13,8 @@ struct Run {
   modelFromPart: mat3x3f,
   first: u32,
   end: u32,
+  // Where the piece's triangles start in `indices`.
+  firstElement: u32,
   // The distance between neighbouring samples, which chooses the textures' mip levels.
   spacing: f32,
   brightestGlow: f32,
@@ -88,7 +90,8 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     return;
   }
   let asked = samples[at];
-  let corners = vec3u(indices[3u * asked.x], indices[3u * asked.x + 1u], indices[3u * asked.x + 2u]);
+  let corner = 3u * (run.firstElement + asked.x);
+  let corners = vec3u(indices[corner], indices[corner + 1u], indices[corner + 2u]);
   let along = bitcast<vec2f>(asked.yz);
   let weights = vec3f(1.0 - along.x - along.y, along);
   let start = storedPosition(corners.x);

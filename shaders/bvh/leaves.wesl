@@ -5,31 +5,56 @@ import super::box::{Box, boxOf, emptyBox, merged};
 import super::element::{Element, TRIANGLE, CURVE, FAINTEST, SPLAT_REACH, boxOfShape, elementOf, indexOf, shapeOf};
 import super::slice::{slice, itemOf};
 
-// A run of a geometry's elements that goes into one tree.
-struct Part {
+// What one dispatch reads: some runs in one set of buffers.
+struct Reading {
   kind: u32,
-  first: u32,
   steps: u32,
   vertexCount: u32,
   // Negative if there are `radii`.
   radius: f32,
+  firstRun: u32,
+  endRun: u32,
+}
+
+// A run of a geometry's elements that goes into one tree.
+struct Run {
+  // Where it starts in the dispatch, and in its geometry.
+  firstItem: u32,
+  first: u32,
+  // Where its geometry starts in the buffers.
+  inBuffers: u32,
   // Added to each stored index.
   member: u32,
   // Where the run starts in the forest, and where its tree does, there and in the page.
   firstBox: u32,
   firstLeaf: u32,
   firstElement: u32,
-  // The page has the elements already, and their order stays.
-  refits: u32,
 }
 
-@group(0) @binding(0) var<uniform> part: Part;
+@group(0) @binding(0) var<uniform> reading: Reading;
 @group(0) @binding(1) var<storage, read> positions: array<f32>;
 @group(0) @binding(2) var<storage, read> indices: array<u32>;
 @group(0) @binding(3) var<storage, read> radii: array<f32>;
 @group(0) @binding(4) var<storage, read> leafOrder: array<u32>;
 @group(0) @binding(5) var<storage, read_write> boxes: array<Box>;
 @group(0) @binding(6) var<storage, read_write> elements: array<Element>;
+@group(0) @binding(7) var<storage, read> runs: array<Run>;
+// The page has the elements already, and their order stays.
+@group(0) @binding(8) var<uniform> refits: u32;
+
+fn runOf(item: u32) -> Run {
+  var found = reading.firstRun;
+  var end = reading.endRun;
+  while end - found > 1u {
+    let middle = (found + end) / 2u;
+    if runs[middle].firstItem <= item {
+      found = middle;
+    } else {
+      end = middle;
+    }
+  }
+  return runs[found];
+}
 
 struct Measured {
   element: Element,
@@ -42,30 +67,31 @@ fn finite(v: vec3f) -> vec3f {
 }
 
 fn positionOf(vertex: u32, motionStep: u32) -> vec3f {
-  let at = 3u * (motionStep * part.vertexCount + vertex);
+  let at = 3u * (motionStep * reading.vertexCount + vertex);
   return finite(vec3f(positions[at], positions[at + 1u], positions[at + 2u]));
 }
 
 @if(!SPLATS)
-fn load(index: u32, motionStep: u32) -> Measured {
-  var ends = vec2u(index);
+fn load(run: Run, index: u32, motionStep: u32) -> Measured {
+  let at = run.inBuffers + index;
+  var ends = vec2u(at);
   var third: vec3f;
-  if part.kind == TRIANGLE {
-    ends = vec2u(indices[3u * index], indices[3u * index + 1u]);
-    third = positionOf(indices[3u * index + 2u], motionStep);
+  if reading.kind == TRIANGLE {
+    ends = vec2u(indices[3u * at], indices[3u * at + 1u]);
+    third = positionOf(indices[3u * at + 2u], motionStep);
   } else {
-    if part.kind == CURVE {
-      ends = vec2u(indices[2u * index], indices[2u * index + 1u]);
+    if reading.kind == CURVE {
+      ends = vec2u(indices[2u * at], indices[2u * at + 1u]);
     }
-    third = abs(finite(select(vec3f(part.radius), vec3f(radii[ends.x], radii[ends.y], 0.0), part.radius < 0.0)));
+    third = abs(finite(select(vec3f(reading.radius), vec3f(radii[ends.x], radii[ends.y], 0.0), reading.radius < 0.0)));
   }
-  let element = elementOf(positionOf(ends.x, motionStep), positionOf(ends.y, motionStep), bitcast<vec3u>(third), part.member + index);
-  return Measured(element, boxOfShape(part.kind, shapeOf(element)));
+  let element = elementOf(positionOf(ends.x, motionStep), positionOf(ends.y, motionStep), bitcast<vec3u>(third), run.member + index);
+  return Measured(element, boxOfShape(reading.kind, shapeOf(element)));
 }
 
 // A dropped or deleted splat has no opacity, and so no size.
 @if(SPLATS)
-fn load(index: u32, motionStep: u32) -> Measured {
+fn load(run: Run, index: u32, motionStep: u32) -> Measured {
   let center = loadCenter(index);
   let position = finite(center.position);
   if center.opacity < FAINTEST {
@@ -86,11 +112,13 @@ fn measure(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
   if item >= slice.end {
     return;
   }
+  let run = runOf(item);
+  let inRun = item - run.firstItem;
   var box = emptyBox();
-  for (var i = 0u; i < part.steps; i++) {
-    box = merged(box, load(part.first + item, i).box);
+  for (var i = 0u; i < reading.steps; i++) {
+    box = merged(box, load(run, run.first + inRun, i).box);
   }
-  boxes[part.firstBox + item] = box;
+  boxes[run.firstBox + inRun] = box;
 }
 
 // Writes the boxes and the elements in leaf order.
@@ -100,19 +128,21 @@ fn store(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
   if item >= slice.end {
     return;
   }
-  var leaf = item;
-  var index = part.first + item;
-  if part.refits != 0u {
-    index = indexOf(elements[part.firstElement + leaf * part.steps]);
+  let run = runOf(item);
+  let inRun = item - run.firstItem;
+  var leaf = inRun;
+  var index = run.first + inRun;
+  if refits != 0u {
+    index = indexOf(elements[run.firstElement + leaf * reading.steps]);
   } else {
-    leaf = leafOrder[part.firstBox + item] - part.firstLeaf;
+    leaf = leafOrder[run.firstBox + inRun] - run.firstLeaf;
   }
-  let stored = part.firstElement + leaf * part.steps;
+  let stored = run.firstElement + leaf * reading.steps;
   var box = emptyBox();
-  for (var i = 0u; i < part.steps; i++) {
-    let measured = load(index, i);
+  for (var i = 0u; i < reading.steps; i++) {
+    let measured = load(run, index, i);
     elements[stored + i] = measured.element;
     box = merged(box, measured.box);
   }
-  boxes[part.firstLeaf + leaf] = box;
+  boxes[run.firstLeaf + leaf] = box;
 }

@@ -2,8 +2,8 @@
 import super::fragment::{ALL_SAMPLES, Output};
 import super::sections::cutShare;
 import super::vertex_shading::{covering, shadeStrand, shadeVertex};
-import super::vertices::{indices, radii, storedPosition};
-import super::view::{SAMPLES_X, SAMPLES_Y, clipPosition, displaced, eyePosition, meanScale, sampleMask, view};
+import super::vertices::{indices, pieceOf, radii, storedPosition};
+import super::view::{SAMPLES_X, SAMPLES_Y, NOWHERE, clipPosition, displaced, eyePosition, highlighted, meanScale, sampleMask, slotOf, view};
 
 const WIDTH_PX = 1.5;
 // A thinner strand would fall between the samples, and break into dots.
@@ -33,9 +33,9 @@ fn onNearPlaneOrBeyond(clip: vec4f) -> vec4f {
   return vec4f(clip.xyz, max(clip.w, clip.z));
 }
 
-fn shadeEnd(vertex: u32, instance: u32, inEye: vec3f) -> vec4f {
-  @if(ROUND) return shadeStrand(vertex, instance, inEye);
-  @else return shadeVertex(vertex, instance, inEye);
+fn shadeEnd(vertex: u32, placement: u32, inEye: vec3f) -> vec4f {
+  @if(ROUND) return shadeStrand(vertex, placement, inEye);
+  @else return shadeVertex(vertex, placement, inEye);
 }
 
 @vertex
@@ -44,8 +44,13 @@ fn vertexMain(@builtin(vertex_index) index: u32, @builtin(instance_index) instan
   let end = (AT_SECOND_END >> corner) & 1u;
   let vertex = indices[index / 6u * 2u + end];
   let otherVertex = indices[index / 6u * 2u + 1u - end];
-  let inEye = eyePosition(instance, storedPosition(vertex));
-  let otherInEye = eyePosition(instance, storedPosition(otherVertex));
+  var piece = 0u;
+  // Curves are never joined, and have no binding to spare.
+  @if(!ROUND) { piece = pieceOf(vertex); }
+  let drawn = slotOf(instance, piece);
+  let placement = drawn.placement;
+  let inEye = eyePosition(placement, storedPosition(vertex));
+  let otherInEye = eyePosition(placement, storedPosition(otherVertex));
   let own = clipPosition(inEye);
   let other = clipPosition(otherInEye);
 
@@ -53,12 +58,13 @@ fn vertexMain(@builtin(vertex_index) index: u32, @builtin(instance_index) instan
   let hidden = max(hiddenShare(own, other), cutShare(inEye, otherInEye));
   let otherHidden = max(hiddenShare(other, own), cutShare(otherInEye, inEye));
   var out: Varyings;
-  out.clip = vec4f(0.0, 0.0, -1.0, 1.0);
-  if (hidden + otherHidden >= 1.0) { return out; }
+  out.clip = NOWHERE;
+  if (drawn.isEmpty || hidden + otherHidden >= 1.0) { return out; }
   let here = onNearPlaneOrBeyond(mix(own, other, hidden));
   let there = onNearPlaneOrBeyond(mix(other, own, otherHidden));
-  out.color = shadeEnd(vertex, instance, inEye);
-  if (hidden > 0.0) { out.color = mix(out.color, shadeEnd(otherVertex, instance, otherInEye), hidden); }
+  out.color = shadeEnd(vertex, placement, inEye);
+  if (hidden > 0.0) { out.color = mix(out.color, shadeEnd(otherVertex, placement, otherInEye), hidden); }
+  out.color = vec4f(highlighted(out.color, drawn.highlight).rgb, out.color.a);
 
   let inwards = 1.0 - 2.0 * f32(end);
   let spanPx = (there.xy / there.w - here.xy / here.w) * view.sizePx * vec2f(0.5, -0.5) * inwards;
@@ -66,7 +72,7 @@ fn vertexMain(@builtin(vertex_index) index: u32, @builtin(instance_index) instan
   let across = (2.0 * f32((ON_LEFT >> corner) & 1u) - 1.0) * vec2f(along.y, -along.x);
   @if(ROUND) {
     let ends = vec2f(radii[vertex], radii[otherVertex]);
-    let cutEnds = mix(ends, ends.yx, vec2f(hidden, otherHidden)) * meanScale(instance);
+    let cutEnds = mix(ends, ends.yx, vec2f(hidden, otherHidden)) * meanScale(placement);
     let radiiPx = clamp(cutEnds * view.lens.focalPx.y / vec2f(here.w, there.w), vec2f(SMALLEST_RADIUS_PX), vec2f(LARGEST_RADIUS_PX));
     let outwardsPx = max(radiiPx.x, radiiPx.y) * (across - inwards * along);
     out.clip = displaced(here, outwardsPx, radiiPx.x);

@@ -10,8 +10,8 @@ import super::material::{
   transmissionTexture, transmissionSampler, materialSurface
 };
 import super::sections::keptSamples;
-import super::vertices::{linearColor, storedNormal, storedPosition, storedUvs};
-import super::view::{clipPosition, eyeNormal, eyePosition, meanScale, towardsEye, unitOrZero};
+import super::vertices::{linearColor, pieceOf, storedNormal, storedPosition, storedUvs};
+import super::view::{NOWHERE, clipPosition, eyeNormal, eyePosition, highlighted, meanScale, slotOf, towardsEye, unitOrZero};
 
 struct Varyings {
   // Invariant, because later passes over the same triangles compare against this depth.
@@ -22,18 +22,24 @@ struct Varyings {
   @location(2) @interpolate(perspective, centroid) color: vec4f,
   @if(TEXTURED || EFFECTS || THICKNESS_MAP) @location(3) uvs: vec4f,
   @if(VOLUME) @location(4) @interpolate(flat) scale: f32,
+  @location(5) @interpolate(flat) highlight: f32,
 }
 
 @vertex
 fn vertexMain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Varyings {
   var out: Varyings;
-  out.inEye = eyePosition(instance, storedPosition(vertex));
+  out.clip = NOWHERE;
+  let drawn = slotOf(instance, pieceOf(vertex));
+  if (drawn.isEmpty) { return out; }
+  let placement = drawn.placement;
+  out.highlight = drawn.highlight;
+  out.inEye = eyePosition(placement, storedPosition(vertex));
   out.clip = clipPosition(out.inEye);
   let stored = storedNormal(vertex);
-  if (any(stored != vec3f(0.0))) { out.normal = eyeNormal(instance, stored); }
+  if (any(stored != vec3f(0.0))) { out.normal = eyeNormal(placement, stored); }
   out.color = linearColor(vertex);
   @if(TEXTURED || EFFECTS || THICKNESS_MAP) { out.uvs = storedUvs(vertex); }
-  @if(VOLUME) { out.scale = meanScale(instance); }
+  @if(VOLUME) { out.scale = meanScale(placement); }
   return out;
 }
 
@@ -69,7 +75,7 @@ fn fragmentMain(in: Varyings) -> Output {
   @if(BLEND) { alpha = select(step(material.alphaCutoff, base.a), saturate(base.a), material.blends != 0u); }
   @if(MASK) { samples = samplesInside(base.a); }
   @if(CUT) { samples &= keptSamples(in.inEye); }
-  if (material.unlit != 0u) { return outputOf(alpha * vec4f(displayUnlit(base.rgb), 1.0), samples, in.clip); }
+  if (material.unlit != 0u) { return outputOf(alpha * highlighted(vec4f(displayUnlit(base.rgb), 1.0), in.highlight), samples, in.clip); }
 
   let acrossX = dpdx(in.inEye);
   let acrossY = dpdy(in.inEye);
@@ -99,7 +105,7 @@ fn fragmentMain(in: Varyings) -> Output {
     var opticalDepth = vec3f();
     @if(VOLUME) { opticalDepth = material.opticalDepth * in.scale; }
     @if(THICKNESS_MAP) { opticalDepth *= thicknessAt(in.uvs); }
-    return outputOf(alpha * displayClear(surface, in.inEye, exp(-opticalDepth)), samples, in.clip);
+    return outputOf(alpha * highlighted(displayClear(surface, in.inEye, exp(-opticalDepth)), in.highlight), samples, in.clip);
   }
-  @else { return outputOf(vec4f(displayLit(surface, in.inEye), 1.0), samples, in.clip); }
+  @else { return outputOf(highlighted(vec4f(displayLit(surface, in.inEye), 1.0), in.highlight), samples, in.clip); }
 }

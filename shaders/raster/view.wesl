@@ -1,5 +1,5 @@
 // Group 0: what one picture shares. "Eye space" has the world's axes and its origin at the camera, so that large world
-// coordinates have cancelled, in doubles, before they get here.
+// coordinates cancel before they meet a vertex.
 import package::frame::lens::{Lens, isOrthographic, rayThrough};
 
 // WebGPU's four sample positions, from the pixel's centre.
@@ -7,6 +7,9 @@ const SAMPLES_X = vec4f(-0.125, 0.375, -0.375, 0.125);
 const SAMPLES_Y = vec4f(-0.375, -0.125, 0.125, 0.375);
 
 struct View {
+  // Where the camera is in the world, as the sum of two floats.
+  eyeRounded: vec3f,
+  eyeRest: vec3f,
   clipFromEye: mat4x4f,
   eyeFromView: mat3x3f,
   // Each gives the height over a plane, towards the side that it cuts away.
@@ -23,11 +26,47 @@ struct View {
 }
 
 @group(0) @binding(0) var<uniform> view: View;
-// The three rows of each drawn placement's affine matrix.
-@group(0) @binding(1) var<storage, read> eyeFromPrimitives: array<mat3x4f>;
 
-fn eyePosition(instance: u32, stored: vec3f) -> vec3f {
-  return vec4f(stored, 1.0) * eyeFromPrimitives[instance];
+// From a placed primitive to the world.
+struct Transform {
+  // The three rows of the affine matrix.
+  rows: mat3x4f,
+  // What rounding took from its translation.
+  rest: vec3f,
+}
+
+@group(0) @binding(1) var<storage, read> transforms: array<Transform>;
+// A draw call covers some pieces of a pack, and each of its instances has a row with a slot for each piece. An instance's
+// own word says where the slot of the pack's first piece would be. `placement-tables.ts` writes both.
+@group(0) @binding(12) var<storage, read> drawSlots: array<u32>;
+
+struct Slot {
+  // It holds nothing, or a hidden part.
+  isEmpty: bool,
+  // An index into `transforms`.
+  placement: u32,
+  // How much of the highlight's colour it takes.
+  highlight: f32,
+}
+
+fn slotOf(drawInstance: u32, piece: u32) -> Slot {
+  let word = drawSlots[drawSlots[drawInstance] + piece];
+  return Slot(word == 0xffffffffu, word >> 1u, 0.5 * f32(word & 1u));
+}
+
+// A clip position outside every picture.
+const NOWHERE = vec4f(0.0, 0.0, -1.0, 1.0);
+
+// Of an opaque or a premultiplied colour in display space.
+fn highlighted(color: vec4f, highlight: f32) -> vec4f {
+  return mix(color, vec4f(0.2, 0.45, 1.0, 1.0), highlight);
+}
+
+fn eyePosition(placement: u32, stored: vec3f) -> vec3f {
+  let rows = transforms[placement].rows;
+  // The `max` changes no value. It stops a compiler from reordering the sum, which would round the rests away.
+  let rounded = max(vec3f(rows[0].w, rows[1].w, rows[2].w) - view.eyeRounded, vec3f(-3.0e38));
+  return vec4f(stored, 0.0) * rows + (rounded + (transforms[placement].rest - view.eyeRest));
 }
 
 fn clipPosition(inEye: vec3f) -> vec4f {
@@ -64,27 +103,27 @@ fn sampleMask(covered: vec4<bool>) -> u32 {
 }
 
 // The cofactor matrix carries normals under any scale. It turns them inwards under a mirror, which `handedness` undoes.
-fn eyeNormal(instance: u32, stored: vec3f) -> vec3f {
-  let rows = unitRows(instance);
+fn eyeNormal(placement: u32, stored: vec3f) -> vec3f {
+  let rows = unitRows(placement);
   let cofactors = mat3x3f(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
-  return handedness(instance) * unitOrZero(stored * cofactors);
+  return handedness(placement) * unitOrZero(stored * cofactors);
 }
 
 // -1 for a placement that mirrors, else 1.
-fn handedness(instance: u32) -> f32 {
-  return select(1.0, -1.0, determinant(unitRows(instance)) < 0.0);
+fn handedness(placement: u32) -> f32 {
+  return select(1.0, -1.0, determinant(unitRows(placement)) < 0.0);
 }
 
 // How much a placement enlarges, taken as the root mean square over its axes.
-fn meanScale(instance: u32) -> f32 {
-  let rows = eyeFromPrimitives[instance];
+fn meanScale(placement: u32) -> f32 {
+  let rows = transforms[placement].rows;
   return length(vec3f(length(rows[0].xyz), length(rows[1].xyz), length(rows[2].xyz))) / sqrt(3.0);
 }
 
 // The linear part without its overall scale, whose cube could leave the range of a float.
-fn unitRows(instance: u32) -> mat3x3f {
-  let rows = eyeFromPrimitives[instance];
-  return mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz) * (1.0 / meanScale(instance));
+fn unitRows(placement: u32) -> mat3x3f {
+  let rows = transforms[placement].rows;
+  return mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz) * (1.0 / meanScale(placement));
 }
 
 // Unlike `normalize`, defined for zero and for lengths whose square would underflow.

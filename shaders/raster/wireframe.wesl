@@ -2,8 +2,8 @@
 // lies exactly on the surface, and it knows each triangle's size on screen.
 import super::fragment::{Output, outputOf};
 import super::sections::keptSamples;
-import super::vertices::{indices, storedPosition};
-import super::view::{clipPosition, eyePosition};
+import super::vertices::{indices, pieceOf, storedPosition};
+import super::view::{NOWHERE, clipPosition, eyePosition, slotOf};
 
 const INK = vec3f(0.03, 0.13, 0.32);
 const HALF_WIDTH_PX = 0.5;
@@ -16,7 +16,10 @@ struct Varyings {
 
 @vertex
 fn vertexMain(@builtin(vertex_index) corner: u32, @builtin(instance_index) instance: u32) -> Varyings {
-  let inEye = eyePosition(instance, storedPosition(indices[corner]));
+  let vertex = indices[corner];
+  let drawn = slotOf(instance, pieceOf(vertex));
+  if (drawn.isEmpty) { return Varyings(NOWHERE, vec3f(), vec3f()); }
+  let inEye = eyePosition(drawn.placement, storedPosition(vertex));
   return Varyings(clipPosition(inEye), vec3f(vec3u(corner % 3u) == vec3u(0u, 1u, 2u)), inEye);
 }
 

@@ -97,7 +97,7 @@ export class Models {
       }
       context.signal.throwIfAborted();
       uploading.onProgress(1);
-      return { model, engine, gpuModel, info: assetInfoOf(model, byteSize(content), gpuModel?.meshes.warnings ?? []) };
+      return { model, engine, gpuModel, info: assetInfoOf(model, byteSize(content), gpuModel?.chunks.warnings ?? []) };
     } catch (error) {
       gpuModel?.release();
       throw withName(name, error);

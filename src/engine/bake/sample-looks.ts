@@ -1,5 +1,4 @@
 import { brightestGlow, LOOK, materialsInUse, PROBE_FLOATS, type Probes } from '../../geometry/looks/appearance.ts';
-import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import { WORKGROUP_SIZE } from '../bvh/build-steps.ts';
@@ -8,7 +7,8 @@ import { linearPart } from '../bvh/placement.ts';
 import { SceneBvh } from '../bvh/scene-bvh.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Kernel } from '../gpu/kernels.ts';
-import { GpuMeshes, type Batch } from '../raster/gpu-meshes.ts';
+import type { PlacedPiece } from '../raster/gpu-meshes.ts';
+import { MeshChunks } from '../raster/mesh-chunks.ts';
 
 /** In the model's units. */
 export interface SamplingScale {
@@ -18,9 +18,7 @@ export interface SamplingScale {
   readonly slack: number;
 }
 
-interface Instance {
-  readonly batch: Batch;
-  readonly modelFromPrimitive: Mat4;
+interface Instance extends PlacedPiece {
   readonly kernel: Kernel;
 }
 
@@ -67,11 +65,18 @@ async function shade(
   const bytes = await gpu.submit('bake', (recorder) => {
     const buffer = recorder.scratch('looks', samples.byteLength);
     gpu.device.queue.writeBuffer(buffer.raw, 0, samples);
-    instances.forEach(({ batch: { vertices, material }, modelFromPrimitive, kernel }, instance) => {
+    instances.forEach(({ geometry, vertices, material, modelFromPrimitive, kernel }, instance) => {
       const [first, end] = [starts[instance], starts[instance + 1]];
       if (first === end) return;
       const blends = material.source.alphaMode === 'blend';
-      const run = { ...shared, modelFromPart: linearPart(modelFromPrimitive), first, end, blends };
+      const run = {
+        ...shared,
+        modelFromPart: linearPart(modelFromPrimitive),
+        first,
+        end,
+        blends,
+        firstElement: geometry.firstElement ?? 0,
+      };
       const bindings = { ...vertices.resources, ...material.bindings.resources, run, samples: buffer };
       recorder.dispatch(kernel, bindings, Math.ceil((end - first) / WORKGROUP_SIZE));
     });
@@ -92,20 +97,18 @@ export async function sampleLooks(
   { spacing, slack }: SamplingScale,
   { signal, onProgress }: WorkControl = {},
 ): Promise<Uint32Array<ArrayBuffer>> {
-  const meshes = await GpuMeshes.upload(gpu, surfaces);
+  const chunks = await MeshChunks.upload(gpu, surfaces);
   const bvh = new SceneBvh(gpu);
   const stop = (): void => bvh.release();
   signal?.addEventListener('abort', stop);
   try {
     const instances: Instance[] = [];
-    for (const batch of meshes.batches) {
-      const kernel = await lookKernel(gpu, batch.material.textured);
-      for (const modelFromPrimitive of batch.modelFromPrimitives) instances.push({ batch, modelFromPrimitive, kernel });
-    }
+    for (const placed of chunks.meshes.placed)
+      instances.push({ ...placed, kernel: await lookKernel(gpu, placed.material.textured) });
     signal?.throwIfAborted();
     await bvh.update(
       instances.map((each) => ({
-        geometry: each.batch.geometry,
+        geometry: each.geometry,
         worldFromGeometry: each.modelFromPrimitive,
         object: 0,
       })),
@@ -128,6 +131,6 @@ export async function sampleLooks(
   } finally {
     signal?.removeEventListener('abort', stop);
     bvh.release();
-    meshes.release();
+    chunks.release();
   }
 }

@@ -64,13 +64,19 @@ async function pageOf(gpu: Gpu, entries: readonly Entry[]): Promise<Page> {
   return createPage(gpu, trees, async ({ nodes, elements, trees: moved }) => {
     await gpu.memory.settled();
     gpu.submit('bvh move', (recorder) => {
-      entries.forEach(({ page, tree: from }, i) => {
-        const [nodeBytes, elementBytes] = [RECORD_BYTES * from.nodeCount, ELEMENT_BYTES * storedOf(from)];
-        const { firstNode, firstElement } = moved[i];
-        recorder.copy(page.nodes, nodes, nodeBytes, RECORD_BYTES * from.firstNode, RECORD_BYTES * firstNode);
-        const offsets = [ELEMENT_BYTES * from.firstElement, ELEMENT_BYTES * firstElement] as const;
-        recorder.copy(page.elements, elements, elementBytes, ...offsets);
-      });
+      for (let first = 0, end = 1; first < entries.length; first = end++) {
+        while (end < entries.length && follows(entries[end - 1], entries[end])) end++;
+        const [from, last, to] = [entries[first], entries[end - 1], moved[first]];
+        const nodeBytes = RECORD_BYTES * (last.firstNode + last.nodeCount - from.firstNode);
+        const elementBytes = ELEMENT_BYTES * (last.firstElement + storedOf(last) - from.firstElement);
+        recorder.copy(from.page.nodes, nodes, nodeBytes, RECORD_BYTES * from.firstNode, RECORD_BYTES * to.firstNode);
+        const offsets = [ELEMENT_BYTES * from.firstElement, ELEMENT_BYTES * to.firstElement] as const;
+        recorder.copy(from.page.elements, elements, elementBytes, ...offsets);
+      }
     });
   });
 }
+
+/** Trees that are neighbours in their page are copied together. */
+const follows = (before: Entry, after: Entry): boolean =>
+  before.page === after.page && before.firstNode + before.nodeCount === after.firstNode;

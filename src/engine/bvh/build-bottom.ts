@@ -16,53 +16,68 @@ import { leavesOf, type Part } from './parts.ts';
 /** A build of over a million elements is rare, and its scratch too large to keep idle. */
 const LARGEST_KEPT = 2 ** 25;
 
-/** A run of one geometry's elements within a part. */
-interface Source {
+/** Runs of elements that one dispatch reads: they lie in the same buffers, and are read in the same way. */
+interface Reading {
   readonly geometry: BvhGeometry;
-  readonly first: number;
-  readonly count: number;
-  /** Added to each stored index. */
-  readonly member: number;
+  readonly steps: number;
+  /** The `Run`s of `shaders/bvh/leaves.wesl`. */
+  readonly runWords: number[];
+  count: number;
 }
 
-function sourcesOf({ geometry, first, leafCount }: Part): Source[] {
-  if (!('members' in geometry)) return [{ geometry, first, count: leafCount, member: 0 }];
-  return geometry.members.map((each, i) => ({
-    geometry: each,
-    first,
-    count: each.elementCount,
-    member: geometry.offsets[i] * 2 ** MEMBER_SHIFT,
-  }));
+const RUN_WORDS = 7;
+
+function readingKey(geometry: BvhGeometry, steps: number): string {
+  if (geometry.kind === 'splats') return `${geometry.page.storedCenters.id} ${geometry.page.storedShapes.id}`;
+  const { kind, positions, indices, radii, radius, vertexCount } = geometry;
+  return `${kind} ${positions.id} ${indices.id} ${radii?.id} ${radius} ${vertexCount} ${steps}`;
 }
 
-/** Every geometry has buffers of its own, so the stages that read them take a dispatch for each. */
-async function perSource(
+function readingsOf(trees: readonly (Part & { readonly firstElement?: number })[]): Reading[] {
+  const readings = new Map<string, Reading>();
+  let nextBox = 0;
+  for (const { geometry: whole, first, leafCount, steps, firstElement = 0 } of trees) {
+    const firstLeaf = nextBox;
+    const add = (geometry: BvhGeometry, count: number, member: number): void => {
+      const key = readingKey(geometry, steps);
+      const reading = readings.get(key) ?? readings.set(key, { geometry, steps, runWords: [], count: 0 }).get(key)!;
+      const inBuffers = geometry.kind === 'splats' ? 0 : (geometry.firstElement ?? 0);
+      reading.runWords.push(reading.count, first, inBuffers, member, nextBox, firstLeaf, firstElement);
+      reading.count += count;
+      nextBox += count;
+    };
+    if (!('members' in whole)) add(whole, leafCount, 0);
+    else whole.members.forEach((each, i) => add(each, each.elementCount, whole.offsets[i] * 2 ** MEMBER_SHIFT));
+  }
+  return [...readings.values()];
+}
+
+/** The stages that read geometry take a dispatch for each set of buffers, however many shapes share it. */
+async function readingSteps(
   gpu: Gpu,
   entry: 'measure' | 'store',
   parts: readonly (Part & { readonly firstElement?: number })[],
   buffers: Bindings,
-  refits = false,
+  scratch: BuildScratch,
 ): Promise<Step[]> {
   const variant = async (SPLATS: boolean): Promise<Kernel[]> =>
     parts.some(({ geometry }) => (geometry.kind === 'splats') === SPLATS)
       ? bvhKernels(gpu, 'leaves', [entry], { conditions: { SPLATS }, constants: { LOG_SCALE_RANGE } })
       : [];
   const [[forShapes], [forSplats]] = await Promise.all([variant(false), variant(true)]);
-  let nextBox = 0;
-  return parts.flatMap((tree) => {
-    const shared = { steps: tree.steps, firstLeaf: nextBox, firstElement: tree.firstElement ?? 0, refits };
-    return sourcesOf(tree).map(({ geometry, first, count, member }) => {
-      const part = { ...shared, kind: KINDS.indexOf(geometry.kind), first, member, firstBox: nextBox };
-      nextBox += count;
-      if (geometry.kind === 'splats') {
-        const { storedCenters, storedShapes } = geometry.page;
-        const sizeless = { ...part, vertexCount: 0, radius: 0 };
-        return kernelStep(forSplats, { ...buffers, storedCenters, storedShapes, part: sizeless }, count);
-      }
-      const { positions, indices, radii, vertexCount, radius = 0 } = geometry;
-      const sized = { ...part, vertexCount, radius: radii ? -1 : radius };
-      return kernelStep(forShapes, { ...buffers, positions, indices, radii: radii ?? positions, part: sized }, count);
-    });
+  const readings = readingsOf(parts);
+  const runs = scratch.filled('runs of elements', new Uint32Array(readings.flatMap(({ runWords }) => runWords)));
+  const firstRuns = startsOf(readings.map(({ runWords }) => runWords.length / RUN_WORDS));
+  return readings.map(({ geometry, steps, count }, i) => {
+    const shared = { kind: KINDS.indexOf(geometry.kind), steps, firstRun: firstRuns[i], endRun: firstRuns[i + 1] };
+    if (geometry.kind === 'splats') {
+      const { storedCenters, storedShapes } = geometry.page;
+      const reading = { ...shared, vertexCount: 0, radius: 0 };
+      return kernelStep(forSplats, { ...buffers, runs, storedCenters, storedShapes, reading }, count);
+    }
+    const { positions, indices, radii, vertexCount, radius = 0 } = geometry;
+    const reading = { ...shared, vertexCount, radius: radii ? -1 : radius };
+    return kernelStep(forShapes, { ...buffers, runs, positions, indices, radii: radii ?? positions, reading }, count);
   });
 }
 
@@ -73,7 +88,7 @@ export async function shapeParts(
   scratch: BuildScratch,
 ): Promise<Topology & { readonly boxes: BufferHandle }> {
   const boxes = scratch.take('leaf boxes', BOX_BYTES * leavesOf(parts));
-  const steps = await perSource(tools.gpu, 'measure', parts, { boxes });
+  const steps = await readingSteps(tools.gpu, 'measure', parts, { boxes }, scratch);
   const counts = parts.map((part) => part.leafCount);
   return { ...(await tools.shape({ counts, slotLeaves: 3, boxes, steps }, scratch)), boxes };
 }
@@ -87,7 +102,7 @@ async function storeAndFit(
 ): Promise<void> {
   const boxes = topology?.boxes ?? scratch.take('leaf boxes', BOX_BYTES * leavesOf(trees));
   const leafOrder = topology?.leafOrder ?? scratch.take('no leaf order', 4);
-  const store = await perSource(gpu, 'store', trees, { leafOrder, boxes, elements }, !topology);
+  const store = await readingSteps(gpu, 'store', trees, { leafOrder, boxes, elements, refits: !topology }, scratch);
   const firstLeaves = startsOf(trees.map((tree) => tree.leafCount));
   const fitted = trees.map((tree, i) => ({
     ...tree,

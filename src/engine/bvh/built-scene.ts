@@ -31,20 +31,38 @@ export interface BvhView extends QueryVariant {
 /** Sizes go in steps, to keep variants few. */
 const STACK_STEP = 16;
 
-export function depthOf({ top, pages }: BuiltScene): number {
-  return top.size.depth + pages.flatMap((page) => page.trees).reduce((most, tree) => Math.max(most, tree.depth), 0);
+interface TreeSummary {
+  readonly depth: number;
+  readonly kinds: ReadonlySet<string>;
+  readonly deforms: boolean;
 }
 
+const summaries = new WeakMap<readonly Page[], TreeSummary>();
+
+/** Remembered, since every query asks, and a scene may have a tree for each of many thousand parts. */
+function summaryOf(pages: readonly Page[]): TreeSummary {
+  if (!summaries.has(pages)) {
+    const trees = pages.flatMap((page) => page.trees);
+    summaries.set(pages, {
+      depth: trees.reduce((most, tree) => Math.max(most, tree.depth), 0),
+      kinds: new Set(trees.map((tree) => tree.geometry.kind)),
+      deforms: trees.some((tree) => tree.steps > 1),
+    });
+  }
+  return summaries.get(pages)!;
+}
+
+export const depthOf = ({ top, pages }: BuiltScene): number => top.size.depth + summaryOf(pages).depth;
+
 export function variantFor(scene: BuiltScene): QueryVariant {
-  const trees = scene.pages.flatMap((page) => page.trees);
-  const kinds = new Set(trees.map((tree) => tree.geometry.kind));
+  const { kinds, deforms } = summaryOf(scene.pages);
   return {
     conditions: {
       BVH_TRIANGLES: kinds.has('triangles'),
       BVH_CURVES: kinds.has('lines'),
       BVH_POINTS: kinds.has('points'),
       BVH_SPLATS: kinds.has('splats'),
-      BVH_DEFORMING: trees.some((tree) => tree.steps > 1),
+      BVH_DEFORMING: deforms,
       BVH_MOVING: scene.placements.moves,
       BVH_PAGES: scene.pages.length > 1,
     },

@@ -25,6 +25,7 @@ export interface RayOptions extends Pick<WorkControl, 'onProgress'> {
 
 export interface Hit {
   readonly object: number;
+  readonly part: number;
   /** Index into the list given to `update`. */
   readonly instance: number;
   /** Which triangle, segment, point or splat of the geometry. */
@@ -152,6 +153,7 @@ export function hitsOf({ placements }: BuiltScene, answers: Float32Array<ArrayBu
     const at = ANSWER_WORDS * i;
     const [t, instance, element] = [answers[at], words[at + 3], words[at + 4]];
     if (instance >= placements.geometries.length) return undefined;
-    return { object: placements.objectOf(instance), instance, element, t, uv: [answers[at + 1], answers[at + 2]] };
+    const [object, part] = [placements.objectOf(instance), placements.partOf(instance)];
+    return { object, part, instance, element, t, uv: [answers[at + 1], answers[at + 2]] };
   });
 }

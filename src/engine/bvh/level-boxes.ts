@@ -69,7 +69,8 @@ export async function levelBoxes(
   new Uint32Array(await gpu.read(top.leafOrder)).forEach((leaf, i) => (byLeaf[leaf] = top.members[i]));
   const memberAt = (record: number): Member => byLeaf[record - top.firstPlaced];
   const isShown = (record: number): boolean =>
-    object === undefined || placements.objectOf(memberAt(record).instance) === object;
+    !placements.isHidden(memberAt(record).instance) &&
+    (object === undefined || placements.objectOf(memberAt(record).instance) === object);
   const topLevels = listTopLevels(topList, top.firstPlaced, isShown);
   const topNodes = (topLevels.at(level) ?? []).filter((record) => record < top.firstPlaced);
   const groups: Group[] = [{ list: topList, nodes: topNodes, worldFromTree: mat4.translation(top.origin) }];

@@ -14,6 +14,10 @@ const MOVING = 0x100;
 /** Where a `Placement` keeps what is not its frame. */
 const [OBJECT, OPACITY, FLAGS, FIRST_STEP, STEP_COUNT] = [15, 16, 17, 18, 19];
 
+/** The object of a hidden instance's record, which no local query asks for. */
+const NO_OBJECT = 0xfffffffe;
+const MASK_BITS = ALL_RAYS | VOLUME_RAY;
+
 const MEDIAN_SAMPLES = 255;
 
 /** A list of instances as it was when it was given, in flat arrays: a record for each, then one for each timed transform. */
@@ -28,12 +32,23 @@ export class Placements {
   readonly #words: Uint32Array<ArrayBuffer>;
   readonly #floats: Float32Array<ArrayBuffer>;
   readonly #translations: Float64Array;
+  /** By instance. A hidden one's record has neither its object nor its mask. */
+  readonly #objects: Uint32Array;
+  readonly #masks: Uint8Array;
+  readonly #parts: Uint32Array;
+  readonly #hidden: Uint8Array;
+  readonly #hasRuns: boolean;
 
   constructor(instances: readonly BvhInstance[], runs: ReadonlyMap<number, JoinedGeometry> = new Map()) {
     this.recordCount = instances.reduce((sum, { motion }) => sum + (motion?.length ?? 0), instances.length);
     const words = (this.#words = new Uint32Array(RECORD_WORDS * this.recordCount));
     this.#floats = new Float32Array(words.buffer);
     this.#translations = new Float64Array(3 * this.recordCount);
+    this.#objects = new Uint32Array(instances.length);
+    this.#masks = new Uint8Array(instances.length);
+    this.#parts = new Uint32Array(instances.length);
+    this.#hidden = new Uint8Array(instances.length);
+    this.#hasRuns = runs.size > 0;
     let nextStep = instances.length;
     let last: TreeGeometry | undefined;
     let placedCount = 0;
@@ -46,13 +61,12 @@ export class Placements {
       if (geometry !== last) this.#add((last = geometry));
       const moves = motion !== undefined && motion.length > 1;
       const at = RECORD_WORDS * index;
-      words[at + OBJECT] = instance.object;
+      this.#objects[index] = instance.object;
+      this.#parts[index] = instance.part ?? 0;
+      this.#masks[index] = ((instance.rays ?? ALL_RAYS) & ALL_RAYS) | (instance.volume ? VOLUME_RAY : 0);
       this.#floats[at + OPACITY] = opacity;
-      words[at + FLAGS] =
-        ((instance.rays ?? ALL_RAYS) & ALL_RAYS) |
-        (instance.volume ? VOLUME_RAY : 0) |
-        (instance.cutout ? CUTOUT : 0) |
-        (moves ? MOVING : 0);
+      words[at + FLAGS] = (instance.cutout ? CUTOUT : 0) | (moves ? MOVING : 0);
+      this.#setHidden(index, Number(!!instance.hidden));
       if (opacity < 1 || instance.cutout) words[RECORD_WORDS * head + FLAGS] |= TRANSLUCENT;
       words[at + FIRST_STEP] = moves ? nextStep - index : 0;
       words[at + STEP_COUNT] = moves ? motion.length : 1;
@@ -81,7 +95,28 @@ export class Placements {
   }
 
   objectOf(instance: number): number {
-    return this.#words[RECORD_WORDS * instance + OBJECT];
+    return this.#objects[instance];
+  }
+
+  partOf(instance: number): number {
+    return this.#parts[instance];
+  }
+
+  isHidden(instance: number): boolean {
+    return this.#hidden[instance] === 1;
+  }
+
+  /** Takes a 1 or a 0 for each instance, and returns the stretch of the records' words that changed. */
+  hide(hidden: Uint8Array): [first: number, end: number] {
+    if (this.#hasRuns || hidden.length !== this.#hidden.length)
+      throw new RangeError('Hiding takes a flag for each instance of the last update, whose quality must be "fast"');
+    let [first, end] = [0, 0];
+    for (let index = 0; index < hidden.length; index++) {
+      if (hidden[index] === this.#hidden[index]) continue;
+      this.#setHidden(index, hidden[index]);
+      [first, end] = [end > 0 ? first : index, index + 1];
+    }
+    return [RECORD_WORDS * first, RECORD_WORDS * end];
   }
 
   /** At time 0. */
@@ -114,6 +149,13 @@ export class Placements {
       }
     }
     return this.#words;
+  }
+
+  #setHidden(index: number, hidden: number): void {
+    const [words, at] = [this.#words, RECORD_WORDS * index];
+    this.#hidden[index] = hidden;
+    words[at + OBJECT] = hidden ? NO_OBJECT : this.#objects[index];
+    words[at + FLAGS] = (words[at + FLAGS] & ~MASK_BITS) | (hidden ? 0 : this.#masks[index]);
   }
 
   #add(geometry: TreeGeometry): void {

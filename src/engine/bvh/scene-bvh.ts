@@ -86,11 +86,23 @@ export class SceneBvh {
     );
     const held = new HandleGroup();
     try {
-      for (const buffer of [...placements.geometrySet].flatMap(buffersOf)) held.add(buffer.retain());
+      for (const buffer of new Set([...placements.geometrySet].flatMap(buffersOf))) held.add(buffer.retain());
       await this.#enqueue((signal) => this.#apply(placements, quality, signal));
     } finally {
       held.release();
     }
+  }
+
+  /**
+   * Sets `hidden` anew for each instance of the last update, as a 1 or a 0. It looks at nothing else of them, and builds
+   * nothing. That update must have had the quality "fast", where instances share no joined trees.
+   */
+  async hide(hidden: Uint8Array): Promise<void> {
+    await this.#enqueue(async () => {
+      if (!this.#scene?.top.hide(this.#scene.placements, hidden)) return;
+      this.#scene.top.refit();
+      this.#history.refits++;
+    });
   }
 
   /** Resolves when all calls so far are done, and the costs of the trees that they left are known. */

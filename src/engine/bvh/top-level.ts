@@ -78,7 +78,7 @@ export class TopLevel {
   readonly #memberTable: BufferHandle;
   readonly #buffers: HandleGroup;
   #size: TreeSize = { nodeCount: 0, depth: 0 };
-  #uploaded: Uint32Array = new Uint32Array();
+  #uploaded: Uint32Array<ArrayBuffer> = new Uint32Array();
 
   /** Some instance must have something to hit. The pages must outlive the result. */
   static async build(tools: BuildTools, placements: Placements, pages: readonly Page[]): Promise<TopLevel> {
@@ -134,9 +134,18 @@ export class TopLevel {
     while (first < end && words[first] === before[first]) first++;
     while (end > first && words[end - 1] === before[end - 1]) end--;
     this.#uploaded = words;
+    return this.#write(first, end);
+  }
+
+  /** As `upload`, for the placements that were uploaded last, once these are hidden. */
+  hide(placements: Placements, hidden: Uint8Array): boolean {
+    return this.#write(...placements.hide(hidden));
+  }
+
+  #write(first: number, end: number): boolean {
     if (first === end) return false;
     const offset = 4 * (RECORD_WORDS * (this.firstPlaced + this.members.length) + first);
-    this.#tools.gpu.device.queue.writeBuffer(this.records.raw, offset, words, first, end - first);
+    this.#tools.gpu.device.queue.writeBuffer(this.records.raw, offset, this.#uploaded, first, end - first);
     return true;
   }
 

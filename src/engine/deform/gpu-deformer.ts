@@ -7,7 +7,7 @@ import type { BufferHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import type { GeometryBuffers } from '../raster/geometry-buffers.ts';
-import type { Part } from '../raster/gpu-meshes.ts';
+import type { Piece } from '../raster/packs.ts';
 
 const OWNER = 'animation';
 const THREADS = 64;
@@ -54,9 +54,9 @@ export function uploadDeformer(gpu: Gpu, handles: HandleGroup, source: Deformer)
   return { source, shapes, influences: influences?.perVertex ? upload('influences', interleaved(influences)) : shapes };
 }
 
-/** A part with positions and normals of its own, which `record` rewrites. */
-export class DeformedPart {
-  readonly part: Part;
+/** A piece with positions and normals of its own, which `record` rewrites. */
+export class DeformedPiece {
+  readonly piece: Piece;
   readonly #gpu: Gpu;
   readonly #deformer: GpuDeformer;
   readonly #geometry: { -readonly [Key in keyof GeometryBuffers]: GeometryBuffers[Key] };
@@ -64,7 +64,7 @@ export class DeformedPart {
   readonly #rowsPerStep: number;
 
   /** It keeps as many of the steps as one binding holds. */
-  constructor(gpu: Gpu, handles: HandleGroup, rest: Part, deformer: GpuDeformer, wantedSteps: number) {
+  constructor(gpu: Gpu, handles: HandleGroup, rest: Piece, deformer: GpuDeformer, wantedSteps: number) {
     const { positions: bound, normals: boundNormals, joints, targets } = deformer.source;
     const steps = Math.min(wantedSteps, Math.floor(gpu.memory.maxBindingSize / bound.byteLength));
     const create = (label: string, stepBytes: number): BufferHandle =>
@@ -77,7 +77,7 @@ export class DeformedPart {
     this.#poseRows = create('joints and morph weights', 4 * ROW_FLOATS * this.#rowsPerStep);
     this.#geometry = { ...rest.geometry, positions, normals, steps: steps > 1 ? steps : undefined };
     const vertices = rest.vertices.with({ positions, normals: normals ?? positions });
-    this.part = { ...rest, geometry: this.#geometry, vertices };
+    this.piece = { ...rest, geometry: this.#geometry, vertices };
   }
 
   /** At most once in a submission, since the joints are written ahead of it. */

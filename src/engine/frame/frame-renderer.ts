@@ -43,7 +43,7 @@ export interface SplatPick {
 }
 
 function meshSceneOf({ objects, settings: { sections, environment } }: FrameRequest): MeshScene {
-  const withMeshes = objects.filter(({ model }) => model.meshes.placed.length > 0);
+  const withMeshes = objects.filter(({ model }) => model.meshes.showsAny);
   const scene = {
     objects: withMeshes.map(({ model, ...placing }) => ({ meshes: model.meshes, ...placing })),
     sections,

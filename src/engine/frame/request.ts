@@ -1,6 +1,7 @@
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { Light } from '../../geometry/looks/light.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import type { Surroundings } from '../../geometry/looks/panorama.ts';
 import type { SectionPlane } from '../../geometry/meshes/section.ts';
@@ -18,6 +19,8 @@ export interface FrameObject {
   readonly worldFromModel: Mat4;
   readonly wireframe?: boolean;
   readonly material?: MaterialOverride;
+  /** The rasteriser tints the meshes of these parts and their descendants. Give the same array while they stay the same. */
+  readonly highlighted?: readonly PartId[];
   /** Which rays of the path tracer meet it. Those left out do. */
   readonly rays?: Readonly<Partial<Record<RayKind, boolean>>>;
   /** Its meshes, lines and points are drawn only from the first of these columns up to the second. */
@@ -63,9 +66,11 @@ export interface FrameRequest {
   readonly settings: FrameSettings;
 }
 
-/** Each set of splats in the order of their slots, with the index of the object that it belongs to. */
+/** Each shown set of splats in the order of their slots, with the index of the object that it belongs to. */
 export function splatObjectsOf(objects: readonly FrameObject[]): (SplatObject & { readonly object: number })[] {
   return objects
-    .flatMap(({ model, worldFromModel }, object) => model.splats.map((splats) => ({ splats, worldFromModel, object })))
+    .flatMap(({ model, worldFromModel }, object) =>
+      model.shownSplats(worldFromModel).map((shown) => ({ ...shown, object })),
+    )
     .filter(({ splats }) => splats.slotCount > 0);
 }

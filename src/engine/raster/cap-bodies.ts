@@ -2,11 +2,11 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
-import type { GpuMeshes, Part } from './gpu-meshes.ts';
+import type { GpuMeshes, PlacedPiece } from './gpu-meshes.ts';
 
 export interface Body {
   /** The one with the most triangles comes first. */
-  readonly parts: readonly Part[];
+  readonly pieces: readonly PlacedPiece[];
   readonly modelFromPrimitive: Mat4;
   /** In the primitives' space. */
   readonly bounds: bounds.Bounds;
@@ -50,32 +50,35 @@ function enclosedVolume({ positions: p, indices }: Primitive): number | undefine
 }
 
 const volumes = new WeakMap<Primitive, number | undefined>();
-const known = new WeakMap<GpuMeshes, Body[]>();
+const known = new WeakMap<readonly PlacedPiece[], Body[]>();
 
-/** A closed primitive is a body. Open ones that are placed alike may close one another, as a solid of several materials does. */
-export function bodiesOf(meshes: GpuMeshes): readonly Body[] {
-  if (known.has(meshes)) return known.get(meshes)!;
+/**
+ * A closed primitive is a body. Open ones that are placed alike may close one another, as a solid of several materials
+ * does. Hidden pieces are included.
+ */
+export function bodiesOf({ placed }: GpuMeshes): readonly Body[] {
+  if (known.has(placed)) return known.get(placed)!;
   const bodies: Body[] = [];
-  const open = new Map<string, { parts: Part[]; modelFromPrimitive: Mat4 }>();
-  for (const part of meshes.parts.filter(({ shape }) => shape.kind === 'triangles')) {
-    if (!volumes.has(part.shape)) volumes.set(part.shape, enclosedVolume(part.shape));
-    const volume = volumes.get(part.shape);
-    for (const modelFromPrimitive of part.modelFromPrimitives) {
-      if (volume === undefined) {
-        const key = modelFromPrimitive.join();
-        if (!open.has(key)) open.set(key, { parts: [], modelFromPrimitive });
-        open.get(key)!.parts.push(part);
-      } else {
-        // One that shows only its inward faces is a room or a sky, and is meant to be empty.
-        const isInsideOut = volume < 0 && part.material.source.doubleSided;
-        bodies.push({ parts: [part], modelFromPrimitive, bounds: part.geometry.bounds, isClosed: true, isInsideOut });
-      }
+  const open = new Map<string, PlacedPiece[]>();
+  for (const piece of placed) {
+    const { shape, geometry, material, modelFromPrimitive } = piece;
+    if (shape.kind !== 'triangles') continue;
+    if (!volumes.has(shape)) volumes.set(shape, enclosedVolume(shape));
+    const volume = volumes.get(shape);
+    if (volume === undefined) {
+      const key = modelFromPrimitive.join();
+      if (!open.get(key)?.push(piece)) open.set(key, [piece]);
+    } else {
+      // One that shows only its inward faces is a room or a sky, and is meant to be empty.
+      const isInsideOut = volume < 0 && material.source.doubleSided;
+      bodies.push({ pieces: [piece], modelFromPrimitive, bounds: geometry.bounds, isClosed: true, isInsideOut });
     }
   }
-  for (const { parts, modelFromPrimitive } of open.values()) {
-    parts.sort((a, b) => b.geometry.elementCount - a.geometry.elementCount);
-    const box = parts.map(({ geometry }) => geometry.bounds).reduce(bounds.union);
-    bodies.push({ parts, modelFromPrimitive, bounds: box, isClosed: false, isInsideOut: false });
+  for (const pieces of open.values()) {
+    pieces.sort((a, b) => b.geometry.elementCount - a.geometry.elementCount);
+    const [{ modelFromPrimitive }] = pieces;
+    const box = pieces.map(({ geometry }) => geometry.bounds).reduce(bounds.union);
+    bodies.push({ pieces, modelFromPrimitive, bounds: box, isClosed: false, isInsideOut: false });
   }
-  return known.set(meshes, bodies).get(meshes)!;
+  return known.set(placed, bodies).get(placed)!;
 }

@@ -1,6 +1,7 @@
 /** Where the section planes cut bodies in view, and the rays that tell which points of a plane are inside. */
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { Camera, PixelRect } from '../../geometry/cameras/camera.ts';
+import { stackedOverride } from '../../geometry/looks/material-override.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import { srgbFromLinear } from '../../geometry/pictures/srgb.ts';
@@ -8,11 +9,14 @@ import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { bodiesOf, type Body } from './cap-bodies.ts';
 import { withOverride } from './gpu-materials.ts';
+import type { PlacedPiece } from './gpu-meshes.ts';
 import { clipFromEye, eyeFromWorld, eyeHeight, type MeshObject, type MeshView } from './mesh-view.ts';
 import { passesFor } from './pipelines.ts';
 
 export interface Cut {
   readonly body: Body;
+  /** Those of the body that are not hidden. */
+  readonly pieces: readonly PlacedPiece[];
   readonly section: number;
   readonly rect: PixelRect;
   /** In sRGB. */
@@ -37,8 +41,6 @@ const SLACK = 1e-5;
 const CAP_SHADE = 0.55;
 /** Beside a texture or vertex colours, the factor is usually white and says nothing of the colour. */
 const PAINTED_CAP_SHADE = 0.45;
-
-const heightOver = (plane: Plane, point: Vec3): number => vec3.dot(plane.normal, point) + plane.eyeHeight;
 
 /** Three directions at right angles, equally steep over the plane, and turned away from any axis that a model is likely to use. */
 function tripod(normal: Vec3): Vec3[] {
@@ -90,11 +92,8 @@ function coverOf(
 }
 
 /** Nothing for a body that is see-through. */
-function capColor(
-  { parts: [{ shape, material: own }] }: Body,
-  { material: override }: MeshObject,
-): number[] | undefined {
-  const material = withOverride(own, override);
+function capColor({ shape, material: own, override }: PlacedPiece, object: MeshObject): number[] | undefined {
+  const material = withOverride(own, stackedOverride(object.material, override));
   if (!passesFor(shape, material, false, 'capped').solid) return undefined;
   const shade = material.textures.baseColor || shape.colors ? PAINTED_CAP_SHADE : CAP_SHADE;
   return material.source.baseColor.slice(0, 3).map((value) => srgbFromLinear(shade * value));
@@ -104,7 +103,12 @@ function capColor(
 export function cutsInView({ objects, sections = [], camera }: MeshView): Cut[] {
   const clip = clipFromEye(camera);
   const planes = sections
-    .map((section, index) => ({ ...section, index, eyeHeight: eyeHeight(camera, section) }))
+    .map((section, index) => ({
+      ...section,
+      index,
+      eyeHeight: eyeHeight(camera, section),
+      backwards: vec3.scale(section.normal, -1),
+    }))
     .filter((plane) => plane.capped)
     .filter((plane) =>
       camera.orthographic ? vec3.dot(plane.normal, mat4.column(camera.worldFromView, 2)) < 0 : plane.eyeHeight > 0,
@@ -114,15 +118,18 @@ export function cutsInView({ objects, sections = [], camera }: MeshView): Cut[] 
   let leansLeft = false;
   for (const object of objects) {
     const eyeFromModel = mat4.multiply(eyeFromWorld(camera), object.worldFromModel);
+    const { hidden } = object.meshes;
     for (const body of bodiesOf(object.meshes)) {
       leansLeft = !leansLeft;
       const eyeFromPrimitive = mat4.multiply(eyeFromModel, body.modelFromPrimitive);
-      const corners = bounds.corners(body.bounds).map((corner) => mat4.transformPoint(eyeFromPrimitive, corner));
       for (const plane of planes) {
-        const heights = corners.map((corner) => heightOver(plane, corner));
-        const [lowest, highest] = [Math.min(...heights), Math.max(...heights)];
-        const cover = lowest < 0 && highest > 0 ? coverOf(corners, clip, camera, object.columnsPx) : undefined;
-        const color = cover && capColor(body, object);
+        const highest = plane.eyeHeight + bounds.reachAlong(body.bounds, eyeFromPrimitive, plane.normal);
+        const lowest = plane.eyeHeight - bounds.reachAlong(body.bounds, eyeFromPrimitive, plane.backwards);
+        if (!(lowest < 0 && highest > 0)) continue;
+        const pieces = body.pieces.filter(({ part }) => !hidden?.[part]);
+        const corners = bounds.corners(body.bounds).map((corner) => mat4.transformPoint(eyeFromPrimitive, corner));
+        const cover = pieces.length > 0 ? coverOf(corners, clip, camera, object.columnsPx) : undefined;
+        const color = cover && capColor(pieces[0], object);
         if (!cover || !color) continue;
         // Small enough that no z exceeds its w, which would clip it.
         const zPerHeight = cover.leastW / (2 * (highest - lowest));
@@ -136,6 +143,7 @@ export function cutsInView({ objects, sections = [], camera }: MeshView): Cut[] 
         const directions = body.isClosed ? [plane.normal] : tripod(plane.normal);
         cuts.push({
           body,
+          pieces,
           section: plane.index,
           rect: cover.rect,
           color,

@@ -73,17 +73,17 @@ export async function prepareCaps(gpu: Gpu): Promise<DrawCaps> {
     };
     let firstRay = 0;
     pass.setStencilReference(ZERO);
-    for (const { body, section, rect, color, rays, isReversed, leansLeft } of cuts) {
+    for (const { body, pieces, section, rect, color, rays, isReversed, leansLeft } of cuts) {
       pass.setScissorRect(rect.x, rect.y, rect.width, rect.height);
       rays.forEach(({ length }, side) => {
         if (length === 0) return;
         // Seen from the side that is cut away, a ray into the kept side leaves through the backs of triangles.
         const count = isReversed === (side === 1) ? countAnticlockwise : countClockwise;
         switchTo(count);
-        for (const { vertices, geometry } of body.parts) {
+        for (const { vertices, geometry } of pieces) {
           vertices.bind(recorder, pass, count);
           pass.setIndexBuffer(geometry.indices.raw, 'uint32');
-          pass.drawIndexed(3 * geometry.elementCount, length, 0, 0, firstRay);
+          pass.drawIndexed(3 * geometry.elementCount, length, 3 * (geometry.firstElement ?? 0), 0, firstRay);
         }
         firstRay += length;
       });

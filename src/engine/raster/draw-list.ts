@@ -1,18 +1,24 @@
-import type { Bounds } from '../../geometry/maths/bounds.ts';
 import type { Camera } from '../../geometry/cameras/camera.ts';
+import { stackedOverride } from '../../geometry/looks/material-override.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { batchesOf, EMPTY_SLOT, layoutOf, shownIn, type Batch, type Run } from './batches.ts';
 import { forObject, withOverride, type GpuMaterial } from './gpu-materials.ts';
-import type { Batch } from './gpu-meshes.ts';
+import type { GpuMeshes, PlacedPiece } from './gpu-meshes.ts';
 import { clipFromEye, eyeFromWorld, type MeshObject, type MeshScene } from './mesh-view.ts';
+import type { Piece } from './packs.ts';
 import { passesFor, type Passes, type Variant } from './pipelines.ts';
+import { firstWordsOf } from './placement-tables.ts';
 
 export interface Draw {
   readonly variant: Variant;
-  readonly batch: Batch;
-  /** The batch's, with its object's override. */
+  /** The draw starts at this piece, and may reach over the next ones in its pack. */
+  readonly piece: Piece;
+  readonly elementCount: number;
+  /** With the overrides of its object and its part. */
   readonly material: GpuMaterial;
   readonly firstInstance: number;
   readonly instanceCount: number;
@@ -24,11 +30,8 @@ export interface DrawList {
   readonly solid: readonly Draw[];
   readonly blended: readonly Draw[];
   readonly wireframes: readonly Draw[];
-  /** By instance, the three rows of the matrix into eye space. */
-  readonly eyeFromPrimitives: Float32Array<ArrayBuffer>;
 }
 
-const MATRIX_FLOATS = 12;
 /** Points and lines reach a few pixels beyond their bounds. */
 const CULL_MARGIN_PX = 8;
 
@@ -38,8 +41,8 @@ function* looksOf(
 ): Generator<{ batch: Batch; material: GpuMaterial; passes: Passes }> {
   const cutting = sections.length === 0 ? 'none' : sections.every(({ capped }) => capped) ? 'capped' : 'open';
   const mirrors = mat4.determinant(object.worldFromModel) < 0;
-  for (const batch of object.meshes.batches) {
-    const material = withOverride(batch.material, object.material);
+  for (const batch of batchesOf(object.meshes)) {
+    const material = withOverride(batch.material, stackedOverride(object.material, batch.override));
     const passes = passesFor(batch.shape, material, batch.mirrored !== mirrors, cutting);
     yield { batch, material: forObject(material, object.worldFromModel), passes };
   }
@@ -58,51 +61,57 @@ export function variantsOf(scene: MeshScene): Set<Variant> {
   return variants;
 }
 
-/** Culls placements against the view, and orders what is left. */
+/** Culls runs against the view, and orders what is left. Only the placements that blend are looked at one by one. */
 export function buildDrawList(view: MeshScene & { readonly camera: Camera }): DrawList {
   const { objects, camera } = view;
-  const capacity = objects.reduce((sum, { meshes }) => sum + meshes.placed.length, 0);
-  const eyeFromPrimitives = new Float32Array(MATRIX_FLOATS * capacity);
   const planes = frustumPlanes(camera);
+  const firstWords = firstWordsOf(objects);
   const solid = new Map<Variant, Draw[]>();
-  const blended: { distance: number; passes: Passes; draw: Omit<Draw, 'variant'> }[] = [];
+  const blended: { distance: number; draws: Draw[] }[] = [];
   const wireframes: Draw[] = [];
-  const rows = new Float64Array(MATRIX_FLOATS);
-  let instance = 0;
 
-  for (const object of objects) {
+  objects.forEach((object, index) => {
     const eyeFromModel = mat4.multiply(eyeFromWorld(camera), object.worldFromModel);
-    const { columnsPx } = object;
+    const { meshes, columnsPx } = object;
     for (const { batch, material, passes } of looksOf(view, object)) {
-      const firstInstance = instance;
-      for (const modelFromPrimitive of batch.modelFromPrimitives) {
-        multiplyIntoRows(rows, eyeFromModel, modelFromPrimitive);
-        if (!touchesFrustum(planes, rows, batch.geometry.bounds)) continue;
-        eyeFromPrimitives.set(rows, MATRIX_FLOATS * instance);
-        if (passes.blended.length > 0) {
-          const draw = { batch, material, firstInstance: instance, instanceCount: 1, columnsPx };
-          blended.push({ distance: distanceToCenter(camera, rows, batch.geometry.bounds), passes, draw });
+      for (const run of batch.runs) {
+        if (!touchesFrustum(planes, eyeFromModel, run.bounds)) continue;
+        const firstInstance = firstWords[index] + run.firstInstance;
+        const whole = (variant: Variant): Draw => {
+          const { piece, elementCount, instanceCount } = run;
+          return { variant, piece, elementCount, material, firstInstance, instanceCount, columnsPx };
+        };
+        if (passes.solid) {
+          if (!solid.has(passes.solid)) solid.set(passes.solid, []);
+          solid.get(passes.solid)!.push(whole(passes.solid));
         }
-        instance++;
+        if (object.wireframe && passes.wireframe) wireframes.push(whole(passes.wireframe));
+        if (passes.blended.length === 0) continue;
+        forEachShown(meshes, run, (piece, row) => {
+          const { bounds: box, elementCount } = piece.geometry;
+          const eyeFromPrimitive = mat4.multiply(eyeFromModel, piece.modelFromPrimitive);
+          if (!touchesFrustum(planes, eyeFromPrimitive, box)) return;
+          const own = { piece, elementCount, material, firstInstance: firstInstance + row, instanceCount: 1 };
+          const draws = passes.blended.map((variant) => ({ ...own, variant, columnsPx }));
+          blended.push({ distance: distanceToCenter(camera, eyeFromPrimitive, box), draws });
+        });
       }
-      if (instance === firstInstance) continue;
-      const draw = { batch, material, firstInstance, instanceCount: instance - firstInstance, columnsPx };
-      if (passes.solid) {
-        if (!solid.has(passes.solid)) solid.set(passes.solid, []);
-        solid.get(passes.solid)!.push({ variant: passes.solid, ...draw });
-      }
-      if (object.wireframe && passes.wireframe) wireframes.push({ variant: passes.wireframe, ...draw });
     }
-  }
+  });
 
   return {
     solid: ([] as Draw[]).concat(...solid.values()),
-    blended: blended
-      .sort((a, b) => b.distance - a.distance)
-      .flatMap(({ passes, draw }) => passes.blended.map((variant) => ({ variant, ...draw }))),
+    blended: blended.sort((a, b) => b.distance - a.distance).flatMap(({ draws }) => draws),
     wireframes,
-    eyeFromPrimitives: eyeFromPrimitives.subarray(0, MATRIX_FLOATS * instance),
   };
+}
+
+function forEachShown(meshes: GpuMeshes, run: Run, visit: (piece: PlacedPiece, row: number) => void): void {
+  const layout = layoutOf(meshes);
+  for (let slot = 0; slot < run.pieceCount * run.instanceCount; slot++) {
+    const index = shownIn(layout, meshes, run.firstSlot + slot);
+    if (index !== EMPTY_SLOT) visit(meshes.placed[index], Math.floor(slot / run.pieceCount));
+  }
 }
 
 /** In eye space. A point p is inside where normal . p >= offset. */
@@ -122,32 +131,12 @@ function frustumPlanes(camera: Camera): Plane[] {
   return [plane(2, 1, 1), plane(0, 1, reachX), plane(0, -1, reachX), plane(1, 1, reachY), plane(1, -1, reachY)];
 }
 
-/** `mat4.multiply` for affine matrices, without allocating: this runs for every placement in every frame. */
-function multiplyIntoRows(rows: Float64Array, a: Mat4, b: Mat4): void {
-  for (let row = 0; row < 3; row++) {
-    for (let column = 0; column < 4; column++) {
-      rows[4 * row + column] = a[row] * b[4 * column] + a[row + 4] * b[4 * column + 1] + a[row + 8] * b[4 * column + 2];
-    }
-    rows[4 * row + 3] += a[row + 12];
-  }
-}
-
-/** Takes each plane into the primitive's space, and tests the corner of the box that lies furthest inside it. */
-function touchesFrustum(planes: readonly Plane[], rows: Float64Array, { min, max }: Bounds): boolean {
-  for (const { normal, offset } of planes) {
-    let reach = normal[0] * rows[3] + normal[1] * rows[7] + normal[2] * rows[11];
-    for (let axis = 0; axis < 3; axis++) {
-      const slope = normal[0] * rows[axis] + normal[1] * rows[4 + axis] + normal[2] * rows[8 + axis];
-      reach += slope * (slope > 0 ? max[axis] : min[axis]);
-    }
-    if (!(reach >= offset)) return false;
-  }
+function touchesFrustum(planes: readonly Plane[], eyeFromBox: Mat4, box: bounds.Bounds): boolean {
+  for (const { normal, offset } of planes) if (!(bounds.reachAlong(box, eyeFromBox, normal) >= offset)) return false;
   return true;
 }
 
-function distanceToCenter(camera: Camera, rows: Float64Array, { min, max }: Bounds): number {
-  const [x, y, z] = vec3.scale(vec3.add(min, max), 0.5);
-  const along = (row: number): number => rows[row] * x + rows[row + 1] * y + rows[row + 2] * z + rows[row + 3];
-  const center: Vec3 = [along(0), along(4), along(8)];
+function distanceToCenter(camera: Camera, eyeFromBox: Mat4, box: bounds.Bounds): number {
+  const center = mat4.transformPoint(eyeFromBox, bounds.center(box));
   return camera.orthographic ? vec3.dot(center, mat4.column(camera.worldFromView, 2)) : vec3.length(center);
 }

@@ -4,7 +4,7 @@ import { TEXTURE_SLOTS } from '../../geometry/looks/material.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { linkShader } from '../gpu/shader-source.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
-import { GpuMeshes } from './gpu-meshes.ts';
+import { MeshChunks } from './mesh-chunks.ts';
 import { paintPanorama } from './panorama.ts';
 import { passesFor, pipelineRequest, withAlpha } from './pipelines.ts';
 import {
@@ -133,10 +133,10 @@ describe('rasterised effects', async () => {
       transmission: 1,
       volume: { absorption: [1, 1, 1], thickness: 1 },
     };
-    const meshes = await GpuMeshes.upload(gpu, modelOf([{ ...square(), material: all }, square()], [ONE_TEXEL]));
-    const [full, plain] = meshes.batches.map(({ shape, material }) => passesFor(shape, material, false, 'none'));
-    meshes.release();
-    expect(meshes.warnings).toEqual([expect.stringContaining('more textures than can be drawn at once')]);
+    const chunks = await MeshChunks.upload(gpu, modelOf([{ ...square(), material: all }, square()], [ONE_TEXEL]));
+    const [full, plain] = chunks.meshes.placed.map(({ shape, material }) => passesFor(shape, material, false, 'none'));
+    chunks.release();
+    expect(chunks.warnings).toEqual([expect.stringContaining('more textures than can be drawn at once')]);
     await gpu.kernels.render(pipelineRequest(withAlpha(full.blended[0], 'peel')));
     expect(
       (await linkShader(pipelineRequest(plain.solid))).match(/(fn|var\S*) \w*(sheen|film|brushed|effects)/gi),

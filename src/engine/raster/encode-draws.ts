@@ -5,6 +5,7 @@ import type { RenderKernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import type { Draw } from './draw-list.ts';
 import { bindMaterial, type GpuMaterial } from './gpu-materials.ts';
+import type { LastingBindings } from './lasting-bindings.ts';
 import type { Variant } from './pipelines.ts';
 
 /** What the passes of one picture share. */
@@ -52,6 +53,7 @@ export function encodeDraws(
   const sharedGroups = new Map<RenderKernel, GPUBindGroup>();
   let boundKernel: RenderKernel | undefined;
   let boundMaterial: GpuMaterial | undefined;
+  let boundVertices: LastingBindings | undefined;
   let boundColumns: Draw['columnsPx'];
   const keepTo = (columnsPx: Draw['columnsPx']): void => {
     if (columnsPx === boundColumns) return;
@@ -59,7 +61,7 @@ export function encodeDraws(
     pass.setScissorRect(left, 0, right - left, camera.height);
     boundColumns = columnsPx;
   };
-  for (const { variant, batch, material, firstInstance, instanceCount, columnsPx } of draws) {
+  for (const { variant, piece, elementCount, material, firstInstance, instanceCount, columnsPx } of draws) {
     keepTo(columnsPx);
     const kernel = kernelOf(variant);
     if (kernel !== boundKernel) {
@@ -68,15 +70,18 @@ export function encodeDraws(
       pass.setBindGroup(0, sharedGroups.get(kernel));
     }
     if (kernel !== boundKernel || material !== boundMaterial) bindMaterial(recorder, pass, kernel, material);
-    [boundKernel, boundMaterial] = [kernel, material];
-    batch.vertices.bind(recorder, pass, kernel);
-    const { kind, indices, elementCount } = batch.geometry;
-    if (variant.shader === 'surface') {
+    const { kind, indices, firstElement = 0 } = piece.geometry;
+    if (kernel !== boundKernel || piece.vertices !== boundVertices) {
       pass.setIndexBuffer(indices.raw, 'uint32');
-      pass.drawIndexed(3 * elementCount, instanceCount, 0, 0, firstInstance);
-    } else {
-      pass.draw((kind === 'lines' ? 6 : 3) * elementCount, instanceCount, 0, firstInstance);
+      piece.vertices.bind(recorder, pass, kernel);
     }
+    boundKernel = kernel;
+    boundMaterial = material;
+    boundVertices = piece.vertices;
+    const corners = kind === 'lines' ? 6 : 3;
+    const [count, first] = [corners * elementCount, corners * firstElement];
+    if (variant.shader === 'surface') pass.drawIndexed(count, instanceCount, first, 0, firstInstance);
+    else pass.draw(count, instanceCount, first, firstInstance);
   }
   keepTo(undefined);
 }

@@ -9,7 +9,10 @@ export interface GeometryBuffers {
   readonly positions: BufferHandle;
   /** u32s, as in `Primitive`. */
   readonly indices: BufferHandle;
+  /** Of the buffers, which other shapes may share. */
   readonly vertexCount: number;
+  /** How many elements of those other shapes come before its own in `indices`. By default 0. */
+  readonly firstElement?: number;
   /** Triangles, segments or points. */
   readonly elementCount: number;
   /** With the radii, and around all the steps. */

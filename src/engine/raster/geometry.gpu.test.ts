@@ -7,7 +7,7 @@ import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { buildDrawList } from './draw-list.ts';
-import { GpuMeshes } from './gpu-meshes.ts';
+import { MeshChunks } from './mesh-chunks.ts';
 import { expectColor, FRONT_CAMERA, modelOf, shape, square, TestStage, unlit } from './test-scene.ts';
 
 const SAMPLE_POSITIONS = [
@@ -42,14 +42,14 @@ describe.each(DEVICE_KINDS)('shapes at $kind', async (options) => {
 
   test.each([0, 11, 32])('an object keeps to its columns, from 0 to %i, and the next is whole', async (columns) => {
     const [near, far] = await Promise.all(
-      [1, 0].map((z) => GpuMeshes.upload(stage.gpu, modelOf([{ ...square(2, z), material: unlit(z, 1 - z, 0) }]))),
+      [1, 0].map((z) => MeshChunks.upload(stage.gpu, modelOf([{ ...square(2, z), material: unlit(z, 1 - z, 0) }]))),
     );
     const picture = await stage.draw([
-      { meshes: near, worldFromModel: mat4.IDENTITY, columnsPx: [0, columns] },
-      { meshes: far, worldFromModel: mat4.IDENTITY },
+      { meshes: near.meshes, worldFromModel: mat4.IDENTITY, columnsPx: [0, columns] },
+      { meshes: far.meshes, worldFromModel: mat4.IDENTITY },
     ]);
     for (let x = 0; x < 32; x++) expectColor(picture.color(x, 9), x < columns ? [255, 0, 0] : [0, 255, 0]);
-    for (const meshes of [near, far]) meshes.release();
+    for (const chunks of [near, far]) chunks.release();
   });
 
   test.each([0, 5e6])('every sample shows what a ray hits, %d units from the origin', async (far) => {
@@ -106,7 +106,7 @@ describe.each(DEVICE_KINDS)('shapes at $kind', async (options) => {
     expect(whollyCovered).toBeGreaterThan(100);
   });
 
-  test('placements out of view are culled, and the rest share one draw', async () => {
+  test('placements of a large mesh that are out of view are culled', async () => {
     const offsets: Vec3[] = [
       [0, 0, 0],
       [2.4, 0, 0],
@@ -116,14 +116,15 @@ describe.each(DEVICE_KINDS)('shapes at $kind', async (options) => {
       [0, -9, 0],
       [0, 0, 5],
     ];
-    const meshes = await GpuMeshes.upload(stage.gpu, modelOf([{ ...square(0.5), at: offsets.map(mat4.translation) }]));
+    const large = { ...square(0.5), indices: new Uint32Array(3 * 2 ** 15) };
+    const chunks = await MeshChunks.upload(stage.gpu, modelOf([{ ...large, at: offsets.map(mat4.translation) }]));
     const { solid: draws } = buildDrawList({
-      objects: [{ meshes, worldFromModel: mat4.IDENTITY }],
+      objects: [{ meshes: chunks.meshes, worldFromModel: mat4.IDENTITY }],
       camera: FRONT_CAMERA,
     });
-    expect(meshes.placed).toHaveLength(7);
-    expect(draws.map(({ instanceCount }) => instanceCount)).toEqual([2]);
-    meshes.release();
+    expect(chunks.meshes.placed).toHaveLength(7);
+    expect(draws.map(({ instanceCount }) => instanceCount)).toEqual([1, 1]);
+    chunks.release();
   });
 
   test('only the front of a single-sided surface shows, under any mirrors', async () => {

@@ -68,15 +68,21 @@ type Textures = Map<number, Map<ImageFormat, TextureHandle | undefined>>;
 const textureOf = (textures: Textures, material: Material, slot: Slot): TextureHandle | undefined =>
   textures.get(material[`${slot}Texture`]?.image ?? -1)?.get(SLOT_FORMATS[slot]);
 
+export interface TextureSources {
+  readonly images: readonly EncodedImage[];
+  /** Materials of the same model that are on the GPU already. Their textures are shared. */
+  readonly present: readonly GpuMaterial[];
+}
+
 /** Uploads these materials, and those of the images that they use. */
 export async function uploadMaterials(
   gpu: Gpu,
   handles: HandleGroup,
   materials: readonly Material[],
-  images: readonly EncodedImage[],
+  sources: TextureSources,
   warnings: string[],
 ): Promise<GpuMaterial[]> {
-  const textures = await uploadTextures(gpu, handles, materials, images, warnings);
+  const textures = await uploadTextures(gpu, handles, materials, sources, warnings);
   const own = materials.map((material): GpuMaterial['textures'] =>
     Object.fromEntries(ALL_SLOTS.map((slot) => [slot, textureOf(textures, material, slot)])),
   );
@@ -194,7 +200,7 @@ async function uploadTextures(
   gpu: Gpu,
   handles: HandleGroup,
   materials: readonly Material[],
-  images: readonly EncodedImage[],
+  { images, present }: TextureSources,
   warnings: string[],
 ): Promise<Textures> {
   const textures: Textures = new Map();
@@ -205,15 +211,19 @@ async function uploadTextures(
         textures.set(image, (textures.get(image) ?? new Map()).set(SLOT_FORMATS[slot], undefined));
     }
   }
-  const waiting = [...textures];
+  for (const { source, textures: own } of present) {
+    for (const slot of ALL_SLOTS.filter((each) => own[each]))
+      textures.get(source[`${slot}Texture`]!.image)?.set(SLOT_FORMATS[slot], own[slot]);
+  }
+  const waiting = [...textures].filter(([, formats]) => [...formats.values()].includes(undefined));
   const work = async (): Promise<void> => {
     for (let next = waiting.shift(); next; next = waiting.shift()) {
       const [image, formats] = [images[next[0]], next[1]];
       const bitmap = await decodeImage(image, gpu.device.limits.maxTextureDimension2D, warnings);
       if (!bitmap) continue;
       try {
-        for (const format of formats.keys())
-          formats.set(format, await uploadImage(gpu, handles, image.name, bitmap, format));
+        for (const [format, known] of formats)
+          formats.set(format, known ?? (await uploadImage(gpu, handles, image.name, bitmap, format)));
       } catch (error) {
         waiting.length = 0;
         throw error;

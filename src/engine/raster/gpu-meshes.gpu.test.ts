@@ -4,7 +4,7 @@ import { seededRandom } from '../../geometry/maths/random.ts';
 import { OutOfMemoryError, UseAfterReleaseError } from '../gpu/errors.ts';
 import { Gpu } from '../gpu/gpu.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
-import { GpuMeshes } from './gpu-meshes.ts';
+import { MeshChunks } from './mesh-chunks.ts';
 import { expectColor, modelOf, pngOf, shape, square, TestStage, textureUse, unlit, type Shape } from './test-scene.ts';
 
 describe('mesh memory at default limits', async () => {
@@ -34,12 +34,12 @@ describe('mesh memory at default limits', async () => {
 
   test('an upload that runs out of memory at any point leaves nothing', async () => {
     const gpu = new Gpu(device);
-    const whole = await GpuMeshes.upload(gpu, textured);
+    const whole = await MeshChunks.upload(gpu, textured);
     const { used } = gpu.memory.report();
     whole.release();
     for (let budget = 0; budget < used; budget += 500) {
       gpu.memory.budget = budget;
-      await expect(GpuMeshes.upload(gpu, textured)).rejects.toThrow(OutOfMemoryError);
+      await expect(MeshChunks.upload(gpu, textured)).rejects.toThrow(OutOfMemoryError);
       await gpu.finished();
       expect(gpu.memory.report().used).toBe(0);
     }
@@ -47,15 +47,17 @@ describe('mesh memory at default limits', async () => {
 
   test('empty and unplaced primitives take no memory', async () => {
     const gpu = new Gpu(device);
-    const meshes = await GpuMeshes.upload(gpu, modelOf([shape('triangles', []), { ...square(), at: [] }]));
-    expect([meshes.placed.length, gpu.memory.report().used]).toEqual([0, 0]);
+    const chunks = await MeshChunks.upload(gpu, modelOf([shape('triangles', []), { ...square(), at: [] }]));
+    expect([chunks.meshes.placed.length, gpu.memory.report().used]).toEqual([0, 0]);
   });
 
   test('drawing after release is refused', async () => {
     const stage = new TestStage(new Gpu(device));
-    const meshes = await GpuMeshes.upload(stage.gpu, textured);
-    meshes.release();
-    await expect(stage.draw([{ meshes, worldFromModel: IDENTITY }])).rejects.toThrow(UseAfterReleaseError);
+    const chunks = await MeshChunks.upload(stage.gpu, textured);
+    chunks.release();
+    await expect(stage.draw([{ meshes: chunks.meshes, worldFromModel: IDENTITY }])).rejects.toThrow(
+      UseAfterReleaseError,
+    );
   });
 
   test.each(['triangles', 'lines', 'points'] as const)('%s split into pieces look the same', async (kind) => {
@@ -77,10 +79,10 @@ describe('mesh memory at default limits', async () => {
     const stage = new TestStage(new Gpu(device));
     const whole = await stage.show(modelOf([soup], images));
     Object.assign(stage.gpu.memory, { maxBindingSize: 400 });
-    const meshes = await GpuMeshes.upload(stage.gpu, modelOf([soup], images));
-    expect(meshes.placed.length).toBeGreaterThan(3);
+    const chunks = await MeshChunks.upload(stage.gpu, modelOf([soup], images));
+    expect(chunks.meshes.placed.length).toBeGreaterThan(3);
     expect(whole.coveredPx()).toBeGreaterThan(200);
-    expect((await stage.draw([{ meshes, worldFromModel: IDENTITY }])).words).toEqual(whole.words);
+    expect((await stage.draw([{ meshes: chunks.meshes, worldFromModel: IDENTITY }])).words).toEqual(whole.words);
   });
 
   test('a mesh whose positions pass the real binding limit is drawn', async () => {

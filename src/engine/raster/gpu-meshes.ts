@@ -1,218 +1,124 @@
-import * as bounds from '../../geometry/maths/bounds.ts';
+import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
-import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
-import { elementCount, type Primitive } from '../../geometry/meshes/mesh.ts';
-import type { Model } from '../../geometry/models/model.ts';
-import * as vec3 from '../../geometry/maths/vec3.ts';
-import { UseAfterReleaseError } from '../gpu/errors.ts';
-import type { Gpu } from '../gpu/gpu.ts';
-import type { BufferHandle } from '../gpu/handle.ts';
-import { PacedUploads } from '../gpu/paced-uploads.ts';
-import type { StructFields } from '../gpu/struct-layout.ts';
-import type { GeometryBuffers } from './geometry-buffers.ts';
-import { uploadMaterials, type GpuMaterial } from './gpu-materials.ts';
-import { HandleGroup } from '../gpu/handle-group.ts';
-import { LastingBindings } from './lasting-bindings.ts';
-import { pointRadius } from './point-radius.ts';
-import { splitPrimitive } from './split-primitive.ts';
-import { uploadUniformTable } from './uniform-table.ts';
+import { arrangedFromModel, partState, type Arrangement } from '../../geometry/models/arrange.ts';
+import type { Part, PartId } from '../../geometry/models/parts.ts';
+import type { GpuMaterial } from './gpu-materials.ts';
+import type { Piece } from './packs.ts';
 
-export interface PlacedGeometry {
-  readonly geometry: GeometryBuffers;
-  readonly material: GpuMaterial;
+/** One placement of a piece. */
+export interface PlacedPiece<Dress = GpuMaterial> extends Piece {
+  /** Index into the model's placements. */
+  readonly placement: number;
+  readonly part: PartId;
   readonly modelFromPrimitive: Mat4;
   /** If it moves while a shutter is open: `modelFromPrimitive` at even times from opening to closing. */
-  readonly motion?: readonly Mat4[];
+  readonly motion: readonly Mat4[] | undefined;
+  readonly material: Dress;
+  /** Its part's. It goes on top of the object's. */
+  readonly override: MaterialOverride | undefined;
 }
 
-/** A primitive, or a piece of a large one, wherever it is placed. */
-export interface Part {
-  /** Index into the model's primitives. */
-  readonly primitive: number;
-  /** What was uploaded. */
-  readonly shape: Primitive;
-  readonly geometry: GeometryBuffers;
-  readonly vertices: LastingBindings;
-  readonly material: GpuMaterial;
-  /** Indices into the model's placements. The two lists below run beside it. */
-  readonly placements: readonly number[];
-  readonly modelFromPrimitives: readonly Mat4[];
-  readonly motions?: readonly PlacedGeometry['motion'][];
+/** Its geometry is loaded, but its material need not be. */
+type Candidate = PlacedPiece<GpuMaterial | undefined>;
+
+interface Content {
+  readonly parts: readonly Part[];
+  /** By the model's index, those that are loaded. */
+  readonly materials: readonly (GpuMaterial | undefined)[];
+  /** By pack, and then by piece. */
+  readonly candidates: readonly Candidate[];
 }
 
-/** The placements of one part that one instanced draw can show: all of them mirror, or none does. */
-export interface Batch extends Pick<Part, 'shape' | 'geometry' | 'vertices' | 'material' | 'modelFromPrimitives'> {
-  readonly mirrored: boolean;
+/** The work of one `arranged`, which the next reuses wherever its arrangement agrees. */
+interface Arranged {
+  readonly arrangement: Arrangement;
+  /** By their JSON, so that equal overrides are one object. */
+  readonly overrides: ReadonlyMap<string, MaterialOverride>;
+  readonly meshes: GpuMeshes;
 }
 
-const VERTEX_GROUP = 1;
+const sameMove = (a: Mat4 | undefined, b: Mat4 | undefined): boolean => a === b || (!!a && !!b && mat4.equals(a, b));
 
-/** A model's triangles, lines and points on the GPU, with their materials. */
+/** The loaded triangles, lines and points of a model, in one pose and arrangement. It owns nothing and never changes. */
 export class GpuMeshes {
   readonly parts: readonly Part[];
-  /** In the same order in every pose. */
-  readonly placed: readonly PlacedGeometry[];
-  /** About what was scaled down or left out. */
-  readonly warnings: string[];
-  readonly #batches: readonly Batch[];
-  /** Shared with its poses. */
-  readonly #memory: { handles: HandleGroup | undefined };
+  /**
+   * Hidden ones included. It is in the same order in every pose, and it stays the same array when parts are only hidden
+   * or shown, so whatever is worked out from it can be kept.
+   */
+  readonly placed: readonly PlacedPiece[];
+  /** By part, 1 if it is hidden. Absent if none is. */
+  readonly hidden: Uint8Array | undefined;
+  readonly #content: Content;
+  #shown: readonly PlacedPiece[] | undefined;
+  #showsAny: boolean | undefined;
+  #last: Arranged | undefined;
 
-  private constructor(parts: readonly Part[], warnings: string[], memory: { handles: HandleGroup | undefined }) {
-    this.parts = parts;
-    this.placed = parts.flatMap(({ geometry, material, modelFromPrimitives, motions }) =>
-      modelFromPrimitives.map((modelFromPrimitive, i) => ({
-        geometry,
-        material,
-        modelFromPrimitive,
-        motion: motions?.[i],
-      })),
-    );
-    this.warnings = warnings;
-    this.#batches = parts.flatMap(batchesOf);
-    this.#memory = memory;
+  constructor(content: Content, hidden?: Uint8Array, placed?: readonly PlacedPiece[]) {
+    this.#content = content;
+    this.parts = content.parts;
+    this.hidden = hidden;
+    this.placed = placed ?? content.candidates.filter((each): each is PlacedPiece => !!each.material);
   }
 
-  /** If it fails, nothing stays allocated. */
-  static async upload(gpu: Gpu, model: Model): Promise<GpuMeshes> {
-    const handles = new HandleGroup();
-    const warnings: string[] = [];
-    try {
-      const parts = await uploadParts(gpu, handles, model, warnings);
-      await gpu.memory.settled();
-      return new GpuMeshes(parts, warnings, { handles });
-    } catch (error) {
-      handles.release();
-      throw error;
-    }
+  /** Those of `placed` that are not hidden. */
+  get shown(): readonly PlacedPiece[] {
+    const { placed, hidden } = this;
+    return (this.#shown ??= hidden ? placed.filter(({ part }) => !hidden[part]) : placed);
   }
 
-  get batches(): readonly Batch[] {
-    if (!this.#memory.handles) throw new UseAfterReleaseError('A mesh was drawn after its release');
-    return this.#batches;
+  get showsAny(): boolean {
+    return (this.#showsAny ??= this.placed.some(({ part }) => !this.hidden?.[part]));
   }
 
-  /** The same meshes in another pose, for as long as these live. */
-  withParts(parts: readonly Part[]): GpuMeshes {
-    return new GpuMeshes(parts, this.warnings, this.#memory);
+  /** The same meshes with other transforms, or with deformed geometry. */
+  posed(pose: <Placed extends Candidate>(rest: Placed) => Placed): GpuMeshes {
+    return new GpuMeshes({ ...this.#content, candidates: this.#content.candidates.map(pose) }, this.hidden);
   }
 
-  release(): void {
-    this.#memory.handles?.release();
-    this.#memory.handles = undefined;
-  }
-}
-
-function batchesOf(part: Part): Batch[] {
-  return [false, true].flatMap((mirrored) => {
-    const modelFromPrimitives = part.modelFromPrimitives.filter((matrix) => mat4.determinant(matrix) < 0 === mirrored);
-    return modelFromPrimitives.length === 0 ? [] : { ...part, modelFromPrimitives, mirrored };
-  });
-}
-
-async function uploadParts(gpu: Gpu, handles: HandleGroup, model: Model, warnings: string[]): Promise<Part[]> {
-  const placementsOf = new Map<number, number[]>();
-  model.placements.forEach(({ primitive }, placement) => {
-    const whole = model.primitives[primitive];
-    if (elementCount(whole) === 0 || bounds.isEmpty(whole.bounds)) return;
-    if (!placementsOf.has(primitive)) placementsOf.set(primitive, []);
-    placementsOf.get(primitive)!.push(placement);
-  });
-  if (placementsOf.size === 0) return [];
-
-  const uploads = new PacedUploads(gpu);
-  const upload = arrayUploader(uploads, handles);
-  const pieces = [...placementsOf].flatMap(([primitive, placements]) => {
-    const whole = model.primitives[primitive];
-    const source = model.materials[whole.material];
-    const modelFromPrimitives = placements.map((placement) => model.placements[placement].modelFromPrimitive);
-    const uniform = partUniform(whole, source);
-    return Array.from(splitPrimitive(whole, gpu.memory.maxBindingSize), (shape) => {
-      const { geometry, buffers } = uploadPiece(shape, upload);
-      return { part: { primitive, shape, geometry, placements, modelFromPrimitives }, buffers, source, uniform };
+  /** Call it on meshes that are not arranged already. */
+  arranged(arrangement: Arrangement): GpuMeshes {
+    const last = this.#last;
+    if (last?.arrangement === arrangement) return last.meshes;
+    const { states, stateOfPart } = arrangement;
+    const overrides = new Map<string, MaterialOverride>();
+    const overrideOfState = states.map(({ material }) => {
+      if (!material) return undefined;
+      const key = JSON.stringify(material);
+      return overrides.get(key) ?? overrides.set(key, last?.overrides.get(key) ?? material).get(key);
     });
-  });
-  await uploads.finish();
-  const rows = pieces.map(({ uniform }) => uniform);
-  const uniforms = await uploadUniformTable(gpu, handles, 'Part', rows);
-  const sources = [...new Set(pieces.map(({ source }) => source))];
-  const uploaded = await uploadMaterials(gpu, handles, sources, model.images, warnings);
-  const materials = new Map(uploaded.map((material) => [material.source, material]));
-  return pieces.map(({ part, buffers, source }, index) => ({
-    ...part,
-    vertices: new LastingBindings(VERTEX_GROUP, { ...buffers, part: uniforms[index] }),
-    material: materials.get(source)!,
-  }));
-}
+    const isHidden = Uint8Array.from(states, ({ shown }) => Number(!shown));
+    const hidden = isHidden.includes(1) ? new Uint8Array(stateOfPart.length) : undefined;
+    if (hidden) for (let part = 0; part < hidden.length; part++) hidden[part] = isHidden[stateOfPart[part]];
 
-function partUniform(
-  { kind, positions, normals, colors, uvs, bounds: box }: Primitive,
-  material: Material,
-): StructFields {
-  // Points and lines with no normal and no colour of their own would be a flat silhouette.
-  const isBare = !normals && !colors && material.baseColor.every((value, i) => value === DEFAULT_MATERIAL.baseColor[i]);
-  return {
-    hasNormals: !!normals,
-    hasColors: !!colors,
-    uvSets: uvs?.length ?? 0,
-    pointRadius: kind === 'points' ? pointRadius(positions) : 0,
-    depthCue: [...bounds.center(box), isBare ? bounds.longestSide(box) / 2 : 0],
-  };
-}
+    const before = last?.meshes ?? this;
+    const candidates = this.#arrangeEach(arrangement, overrideOfState);
+    const meshes = candidates.every((each, i) => each === before.#content.candidates[i])
+      ? new GpuMeshes(before.#content, hidden, before.placed)
+      : new GpuMeshes({ ...this.#content, candidates }, hidden);
+    this.#last = { arrangement, overrides, meshes };
+    return meshes;
+  }
 
-type ArrayUploader = (label: string, data: ArrayBufferView<ArrayBuffer>) => BufferHandle;
-
-/** Primitives that share an array share its buffer. */
-function arrayUploader(uploads: PacedUploads, handles: HandleGroup): ArrayUploader {
-  const { STORAGE, INDEX, COPY_SRC, COPY_DST } = GPUBufferUsage;
-  const usage = STORAGE | INDEX | COPY_SRC | COPY_DST;
-  const buffers = new WeakMap<ArrayBufferView, BufferHandle>();
-  return (label, data) => {
-    if (!buffers.has(data)) buffers.set(data, handles.add(uploads.add({ label, owner: 'meshes', usage }, data)));
-    return buffers.get(data)!;
-  };
-}
-
-function paddedBounds({ radii, bounds: box }: Primitive): bounds.Bounds {
-  const largest = radii?.reduce((a, b) => Math.max(a, b), 0) ?? 0;
-  return {
-    min: vec3.add(box.min, [-largest, -largest, -largest]),
-    max: vec3.add(box.max, [largest, largest, largest]),
-  };
-}
-
-function uploadPiece(
-  piece: Primitive,
-  upload: ArrayUploader,
-): { geometry: GeometryBuffers; buffers: Record<string, BufferHandle> } {
-  const positions = upload('positions', piece.positions);
-  const indices = upload('indices', piece.indices);
-  // A missing attribute is never read, but something must be bound in its place.
-  const optional = (label: string, data?: ArrayBufferView<ArrayBuffer>): BufferHandle =>
-    data ? upload(label, data) : positions;
-  return {
-    geometry: {
-      kind: piece.kind,
-      positions,
-      indices,
-      vertexCount: piece.positions.length / 3,
-      elementCount: elementCount(piece),
-      bounds: paddedBounds(piece),
-      radii: piece.radii && upload('radii', piece.radii),
-      normals: piece.normals && upload('normals', piece.normals),
-      colors: piece.colors && upload('vertex colours', piece.colors),
-      uvs: piece.uvs?.map((set) => upload('texture coordinates', set)),
-    },
-    buffers: {
-      positions,
-      indices,
-      normals: optional('normals', piece.normals),
-      colors: optional('vertex colours', piece.colors),
-      radii: optional('radii', piece.radii),
-      strandWords: optional('strand shading', piece.strands),
-      firstUvs: optional('texture coordinates', piece.uvs?.[0]),
-      secondUvs: optional('texture coordinates', piece.uvs?.[1]),
-    },
-  };
+  /** An entry that comes out as it did last time is the same object as then. */
+  #arrangeEach(arrangement: Arrangement, overrideOfState: readonly (MaterialOverride | undefined)[]): Candidate[] {
+    const { candidates, materials } = this.#content;
+    const { stateOfPart, explosion, variantMaterials } = arrangement;
+    const last = this.#last?.arrangement.explosion?.amount === explosion?.amount ? this.#last : undefined;
+    return candidates.map((rest, i) => {
+      const { part, primitive } = rest;
+      const override = overrideOfState[stateOfPart[part]];
+      const variant = variantMaterials?.[primitive];
+      const material = variant === undefined ? rest.material : materials[variant];
+      if (last && sameMove(partState(last.arrangement, part).moved, partState(arrangement, part).moved)) {
+        const known = last.meshes.#content.candidates[i];
+        return known.override === override && known.material === material ? known : { ...known, material, override };
+      }
+      const move = arrangedFromModel(arrangement, part);
+      if (!move) return !override && material === rest.material ? rest : { ...rest, material, override };
+      const motion = rest.motion?.map((step) => mat4.multiply(move, step));
+      return { ...rest, material, override, motion, modelFromPrimitive: mat4.multiply(move, rest.modelFromPrimitive) };
+    });
+  }
 }

@@ -1,4 +1,5 @@
-import type { Resource } from '../gpu/bind-groups.ts';
+import { BufferRange, type Resource } from '../gpu/bind-groups.ts';
+import { Handle, type BufferHandle, type TextureHandle } from '../gpu/handle.ts';
 import type { RenderKernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 
@@ -14,6 +15,13 @@ export class LastingBindings {
   constructor(group: number, resources: Readonly<Record<string, Resource>>) {
     this.#group = group;
     this.resources = resources;
+  }
+
+  /** What its owner must keep alive. */
+  get handles(): (BufferHandle | TextureHandle)[] {
+    return Object.values(this.resources)
+      .map((resource) => (resource instanceof BufferRange ? resource.buffer : resource))
+      .filter((resource) => resource instanceof Handle);
   }
 
   with(replaced: Readonly<Record<string, Resource>>): LastingBindings {

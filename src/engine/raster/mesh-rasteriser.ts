@@ -20,6 +20,7 @@ import {
   withAlpha,
   type Variant,
 } from './pipelines.ts';
+import { PlacementTables } from './placement-tables.ts';
 import { studioPanorama } from './studio.ts';
 import { rasterStruct } from './uniform-table.ts';
 
@@ -35,7 +36,7 @@ export interface MeshTargets {
   readonly layers?: TextureHandle;
 }
 
-/** What is compiled only for the scenes that need it, beside the pipelines of their parts. */
+/** What is compiled only for the scenes that need it, beside the pipelines of their meshes. */
 interface Tools {
   environmentFilter?: Kernel;
   lightLayout?: Layout;
@@ -62,10 +63,12 @@ export class MeshRasteriser {
   readonly #tools: Tools = {};
   /** Apart, so that each is freed when its job ends. */
   readonly #memory: Record<'targets' | 'scene' | 'caps' | 'layers', FrameMemory>;
+  readonly #placements: PlacementTables;
   #light: { panorama: Panorama; isShown: boolean; environment: Environment } | undefined;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
+    this.#placements = new PlacementTables(gpu);
     const memory = (): FrameMemory => new FrameMemory(gpu);
     this.#memory = { targets: memory(), scene: memory(), caps: memory(), layers: memory() };
   }
@@ -100,16 +103,16 @@ export class MeshRasteriser {
   draw(recorder: Recorder, view: MeshView): MeshTargets {
     const { camera, layered } = view;
     const [tools, memory] = [this.#tools, this.#memory];
-    const { solid, blended, wireframes, eyeFromPrimitives } = buildDrawList(view);
+    const { solid, blended, wireframes } = buildDrawList(view);
     const showsBackdrop = !!view.environment?.backdrop;
-    if (!showsBackdrop && view.objects.every(({ meshes }) => meshes.placed.length === 0)) this.#releaseSceneMemory();
+    if (!showsBackdrop && view.objects.every(({ meshes }) => !meshes.showsAny)) this.#releaseSceneMemory();
     if (!hasCaps(view)) memory.caps.release();
     if (!layered) memory.layers.release();
     // With a cap in view, the box of its mesh is too.
-    const showsMeshes = eyeFromPrimitives.length > 0;
+    const showsMeshes = solid.length + blended.length > 0;
     const shared = {
       ...((showsMeshes || showsBackdrop) && this.#lightBindings(view)),
-      eyeFromPrimitives: showsMeshes ? memory.scene.written('placements', eyeFromPrimitives) : undefined,
+      ...(showsMeshes && this.#placements.update(view.objects)),
       view: viewUniform(view),
     };
     const drawing: Drawing = { recorder, camera, shared, kernelOf: (variant) => prepared(this.#kernels.get(variant)) };
@@ -157,5 +160,6 @@ export class MeshRasteriser {
     this.#light?.environment.release();
     this.#light = undefined;
     this.#memory.scene.release();
+    this.#placements.release();
   }
 }

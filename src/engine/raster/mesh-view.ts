@@ -5,6 +5,7 @@ import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import type { Surroundings } from '../../geometry/looks/panorama.ts';
 import type { SectionPlane } from '../../geometry/meshes/section.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
@@ -15,6 +16,8 @@ export interface MeshObject {
   readonly worldFromModel: Mat4;
   readonly material?: MaterialOverride;
   readonly wireframe?: boolean;
+  /** These parts and their descendants are tinted. Give the same array for as long as they stay the same. */
+  readonly highlighted?: readonly PartId[];
   /** It is drawn only from the first of these columns up to the second: whole numbers within the picture. */
   readonly columnsPx?: readonly [number, number];
 }
@@ -54,7 +57,10 @@ export const eyeHeight = (camera: Camera, { point, normal }: SectionPlane): numb
 /** `View` in `shaders/raster/view.wesl`. */
 export function viewUniform({ camera, exposure, environment, sections = [], lights = [] }: MeshView): StructFields {
   const turn = ((environment?.rotationDegrees ?? 0) * Math.PI) / 180;
+  const eye = mat4.column(camera.worldFromView, 3);
   return {
+    eyeRounded: eye,
+    eyeRest: eye.map((value) => value - Math.fround(value)),
     clipFromEye: clipFromEye(camera),
     eyeFromView: [0, 1, 2].flatMap((axis) => mat4.column(camera.worldFromView, axis)),
     sections: sections.map((section) => [...section.normal, eyeHeight(camera, section)]),

@@ -19,11 +19,11 @@ export interface Variant {
   readonly effects: GpuMaterial['effects'];
 }
 
-/** The draws that show one part. */
+/** The draws that show one piece. */
 export interface Passes {
   /** Writes depth, so it needs no order. */
   readonly solid?: Variant;
-  /** Drawn in this order, after all that is solid, and far parts first. */
+  /** Drawn in this order, after all that is solid, and far pieces first. */
   readonly blended: readonly Variant[];
   readonly wireframe?: Variant;
 }

@@ -10,7 +10,7 @@ import { ONE_PART } from '../../geometry/models/parts.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import { GpuMeshes } from './gpu-meshes.ts';
+import { MeshChunks } from './mesh-chunks.ts';
 import { MeshRasteriser, type MeshObject, type MeshView } from './mesh-rasteriser.ts';
 
 /** From z = 4 towards the origin. The plane z = 0 is seen from -2 to 2, at 8 pixels a unit. */
@@ -171,11 +171,11 @@ export class TestStage {
   }
 
   async show(model: Model, shot: Shot = {}): Promise<Picture> {
-    const meshes = await GpuMeshes.upload(this.gpu, model);
+    const chunks = await MeshChunks.upload(this.gpu, model);
     try {
-      return await this.draw([{ meshes, worldFromModel: IDENTITY, ...shot }], shot);
+      return await this.draw([{ meshes: chunks.meshes, worldFromModel: IDENTITY, ...shot }], shot);
     } finally {
-      meshes.release();
+      chunks.release();
     }
   }
 

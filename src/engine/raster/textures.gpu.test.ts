@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { lookAt } from '../../geometry/cameras/camera.ts';
 import type { EncodedImage, Material, TextureUse } from '../../geometry/looks/material.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
-import { GpuMeshes } from './gpu-meshes.ts';
+import { MeshChunks } from './mesh-chunks.ts';
 import {
   expectColor,
   FRONT_CAMERA,
@@ -98,18 +98,18 @@ describe.each(DEVICE_KINDS)('textures at $kind', async (options) => {
   test('an image that cannot be decoded is named in a warning, and the factor shows', async () => {
     const broken = { name: 'wood.jpg', mimeType: 'image/jpeg', bytes: new Uint8Array([255, 216, 1, 2]) };
     const model = poster(broken, {}, unlit(1, 0, 1));
-    const meshes = await GpuMeshes.upload(stage.gpu, model);
-    expect(meshes.warnings).toEqual([expect.stringMatching(/"wood\.jpg".*could not be decoded/)]);
-    meshes.release();
+    const chunks = await MeshChunks.upload(stage.gpu, model);
+    expect(chunks.warnings).toEqual([expect.stringMatching(/"wood\.jpg".*could not be decoded/)]);
+    chunks.release();
     expectColor((await stage.show(model)).color(5, 5), [255, 0, 255], 0);
   });
 
   test('an image past the size limit is scaled down', async () => {
     const width = stage.gpu.device.limits.maxTextureDimension2D + 808;
     const model = poster(pngOf(width, 2, (x) => texel(Math.floor((4 * x) / width), 0)));
-    const meshes = await GpuMeshes.upload(stage.gpu, model);
-    expect(meshes.warnings).toEqual([expect.stringContaining(`${width} x 2 pixels`)]);
-    meshes.release();
+    const chunks = await MeshChunks.upload(stage.gpu, model);
+    expect(chunks.warnings).toEqual([expect.stringContaining(`${width} x 2 pixels`)]);
+    chunks.release();
     const picture = await stage.show(model);
     for (const x of [0, 1, 2, 3]) expectColor(picture.color(8 * x + 4, 9), texel(x, 0), 2);
   });

@@ -8,7 +8,7 @@ import type { HandleGroup } from '../gpu/handle-group.ts';
 const ALIGNMENT = 256;
 const ROWS_PER_BUFFER = 4096;
 
-type TableStruct = 'Material' | 'MaterialEffects' | 'Part';
+type TableStruct = 'Material' | 'MaterialEffects' | 'Pack';
 
 const reflections = new Map<string, Promise<Reflection>>();
 

@@ -1,4 +1,5 @@
 import type { Bounds } from '../../geometry/maths/bounds.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import { halvesPerRow } from '../../geometry/splats/pack-splats.ts';
 import type { ShDegree, SplatPage, Splats } from '../../geometry/splats/splats.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
@@ -65,6 +66,7 @@ export class GpuSplats {
   readonly hasCores: boolean;
   readonly origin: Vec3;
   readonly coreBounds: Bounds;
+  readonly part: PartId | undefined;
   readonly #buffers = new HandleGroup();
 
   /** It can be drawn once `uploads` have finished. */
@@ -73,6 +75,7 @@ export class GpuSplats {
     this.hasPalette = splats.hasPalette;
     this.antialiased = splats.antialiased ?? false;
     this.hasCores = splats.hasCores ?? false;
+    this.part = splats.part;
     this.origin = splats.origin;
     this.coreBounds = splats.coreBounds;
     const upload = (label: string, data: ArrayBufferView<ArrayBuffer>): BufferHandle =>

@@ -110,6 +110,8 @@ export class AttributeHeap {
 
   /** The fields of a `Placement` that say where a mesh's attributes are. */
   meshFields({
+    kind,
+    firstElement = 0,
     indices,
     normals,
     colors,
@@ -119,9 +121,19 @@ export class AttributeHeap {
     elementCount,
     steps = 1,
   }: GeometryBuffers): StructFields {
-    const sources = { indices, normals, colors, positions, firstUvs: uvs?.[0], secondUvs: uvs?.at(-1) };
-    const offsets = Object.entries(sources).map(([name, source]) => [name, this.#words.firstWord(source)] as const);
-    return { ...NO_ATTRIBUTES, ...Object.fromEntries(offsets), vertexCount, elementCount, steps };
+    const words = this.#words;
+    return {
+      ...NO_ATTRIBUTES,
+      indices: words.firstWord(indices) + (kind === 'lines' ? 2 : 3) * firstElement,
+      normals: words.firstWord(normals),
+      colors: words.firstWord(colors),
+      positions: words.firstWord(positions),
+      firstUvs: words.firstWord(uvs?.[0]),
+      secondUvs: words.firstWord(uvs?.at(-1)),
+      vertexCount,
+      elementCount,
+      steps,
+    };
   }
 
   splatFields({ splats: { shDegree, hasPalette }, page }: SplatInstance): StructFields {

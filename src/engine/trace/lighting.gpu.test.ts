@@ -86,9 +86,9 @@ describe('traced light and cameras', async () => {
 
   test('what moves while the shutter is open covers each pixel for its share of the time', async () => {
     const still = await GpuModel.upload(gpu, modelOf([{ ...square(0.5), material: unlit(1, 1, 1) }]));
-    const motions = [[mat4.translation([-1, 0, 0]), mat4.translation([1, 0, 0])]];
-    const meshes = still.meshes.withParts(still.meshes.parts.map((part) => ({ ...part, motions })));
-    const model = { meshes, splats: [] } as unknown as GpuModel;
+    const motion = [mat4.translation([-1, 0, 0]), mat4.translation([1, 0, 0])];
+    const meshes = still.meshes.posed((placed) => ({ ...placed, motion }));
+    const model = { meshes, shownSplats: () => [] } as unknown as GpuModel;
     const { pixel } = await trace([{ model, worldFromModel: mat4.IDENTITY }], {
       samples: 4096,
       only: { ...row(8), x: 8, width: 8 },

@@ -23,13 +23,13 @@ const DEFAULT_SUBSURFACE_RADIUS = 0.05;
 
 /** A material as one object shows it. */
 export interface Look {
-  /** With the object's override. */
+  /** With the overrides of the object and the part. */
   readonly material: Material;
   readonly textures: GpuMaterial['textures'];
   readonly subsurface: number;
   readonly subsurfaceRadius: number;
   readonly fogDensity: number;
-  /** Counts the objects that hold a fog. */
+  /** Counts the fogs of the scene. */
   readonly fogIndex: number;
 }
 

@@ -1,13 +1,14 @@
 import { longestSide } from '../../geometry/maths/bounds.ts';
+import { stackedOverride } from '../../geometry/looks/material-override.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import { splatGeometries, withRadius, type BvhGeometry } from '../bvh/geometry.ts';
 import { rayMask } from '../bvh/instance.ts';
-import type { FrameObject } from '../frame/request.ts';
+import { splatObjectsOf, type FrameObject } from '../frame/request.ts';
 import type { GeometryBuffers } from '../raster/geometry-buffers.ts';
 import type { GpuMaterial } from '../raster/gpu-materials.ts';
-import type { Part } from '../raster/gpu-meshes.ts';
+import type { Piece } from '../raster/packs.ts';
 import { pointRadius } from '../raster/point-radius.ts';
 import type { GpuSplatPage, GpuSplats } from '../splats/gpu-splats.ts';
 
@@ -25,6 +26,7 @@ interface Placed {
 export interface MeshInstance extends Placed {
   readonly buffers: GeometryBuffers;
   readonly material: GpuMaterial;
+  /** Its object's and its part's together. */
   readonly override: FrameObject['material'];
 }
 
@@ -46,7 +48,7 @@ const LARGEST_POINT = 1e-2;
 const pointRadii = new WeakMap<Primitive, number>();
 
 /** Points without a size become spheres that about close up, and such lines thin tubes. */
-function withThickness({ geometry, shape }: Part): BvhGeometry {
+function withThickness({ geometry, shape }: Piece): BvhGeometry {
   if (geometry.kind === 'triangles' || geometry.radii) return geometry;
   const side = longestSide(shape.bounds) || 1;
   if (geometry.kind === 'lines') return withRadius(geometry, LINE_RADIUS * side);
@@ -54,34 +56,31 @@ function withThickness({ geometry, shape }: Part): BvhGeometry {
   return withRadius(geometry, pointRadii.get(shape)!);
 }
 
-/** Every placement of a primitive and every page of splats, in world space. */
+/** Every placement of a primitive and every page of splats that is shown, in world space. */
 export function tracedInstances(objects: readonly FrameObject[]): TracedInstances {
-  const meshes = objects.flatMap(({ model, worldFromModel, material: override, rays }, object) =>
-    model.meshes.parts.flatMap((part) =>
-      part.modelFromPrimitives.map((modelFromPrimitive, index): MeshInstance => ({
-        geometry: withThickness(part),
-        buffers: part.geometry,
-        revision: part.geometry.revision,
-        worldFromGeometry: mat4.multiply(worldFromModel, modelFromPrimitive),
-        motion: part.motions?.[index]?.map((step) => mat4.multiply(worldFromModel, step)),
-        object,
-        rays: rayMask(rays),
-        material: part.material,
-        override,
-      })),
-    ),
-  );
-  const splats = objects.flatMap(({ model, worldFromModel, rays }, object) =>
-    model.splats.flatMap((set) =>
-      splatGeometries(set).map((geometry, index): SplatInstance => ({
-        geometry,
-        worldFromGeometry: mat4.multiply(worldFromModel, mat4.translation(set.origin)),
-        object,
-        rays: rayMask(rays),
-        splats: set,
-        page: set.pages[index],
-      })),
-    ),
+  const meshes = objects.flatMap(({ model, worldFromModel, material: override, rays }, object) => {
+    const mask = rayMask(rays);
+    return model.meshes.shown.map((placed): MeshInstance => ({
+      geometry: withThickness(placed),
+      buffers: placed.geometry,
+      revision: placed.geometry.revision,
+      worldFromGeometry: mat4.multiply(worldFromModel, placed.modelFromPrimitive),
+      motion: placed.motion?.map((step) => mat4.multiply(worldFromModel, step)),
+      object,
+      rays: mask,
+      material: placed.material,
+      override: stackedOverride(override, placed.override),
+    }));
+  });
+  const splats = splatObjectsOf(objects).flatMap(({ splats: set, worldFromModel, object }) =>
+    splatGeometries(set).map((geometry, index): SplatInstance => ({
+      geometry,
+      worldFromGeometry: mat4.multiply(worldFromModel, mat4.translation(set.origin)),
+      object,
+      rays: rayMask(objects[object].rays),
+      splats: set,
+      page: set.pages[index],
+    })),
   );
   return { meshes, splats };
 }

@@ -53,12 +53,16 @@ function powerOf({ buffers, worldFromGeometry, motion }: MeshInstance, { materia
 
 /** Emitters first. */
 function dressed(meshes: readonly MeshInstance[], objects: readonly FrameObject[]): DressedMesh[] {
-  const fogs = objects.filter(({ material }) => material?.fogDensity);
-  const known = objects.map(() => new Map<MeshInstance['material'], Look>());
+  let fogCount = 0;
+  type Alike = { readonly fogIndex: number; readonly looks: Map<MeshInstance['material'], Look> };
+  const known = objects.map(() => new Map<MeshInstance['override'], Alike>());
   const all = meshes.map((mesh) => {
-    const [looks, object] = [known[mesh.object], objects[mesh.object]];
-    const look = looks.get(mesh.material) ?? lookOf(mesh.material, object, Math.max(0, fogs.indexOf(object)));
-    looks.set(mesh.material, look);
+    const { object, material, override } = mesh;
+    if (!known[object].has(override))
+      known[object].set(override, { fogIndex: override?.fogDensity ? fogCount++ : 0, looks: new Map() });
+    const { fogIndex, looks } = known[object].get(override)!;
+    const look = looks.get(material) ?? lookOf(material, { ...objects[object], material: override }, fogIndex);
+    looks.set(material, look);
     return { ...mesh, look, power: powerOf(mesh, look) };
   });
   return [...all.filter(({ power }) => power > 0), ...all.filter(({ power }) => !(power > 0))];

@@ -20,6 +20,15 @@ export interface MaterialOverride {
   readonly fogDensity?: number;
 }
 
+const stacks = new WeakMap<MaterialOverride, WeakMap<MaterialOverride, MaterialOverride>>();
+
+/** The factors of `upper`, and those of `lower` that it leaves open. The same two always give the same object. */
+export function stackedOverride(lower?: MaterialOverride, upper?: MaterialOverride): MaterialOverride | undefined {
+  if (!lower || !upper) return lower ?? upper;
+  const known = stacks.get(lower) ?? stacks.set(lower, new WeakMap()).get(lower)!;
+  return known.get(upper) ?? known.set(upper, { ...lower, ...upper }).get(upper);
+}
+
 /** An opacity below 1 makes the material blend, and any other look makes an unlit one lit. */
 export function overridden(material: Material, override: MaterialOverride = {}): Material {
   const { baseColor = material.baseColor, opacity = material.baseColor[3], emissiveStrength = 1 } = override;

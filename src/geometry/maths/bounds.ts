@@ -1,4 +1,4 @@
-import { column, transformPoint, type Mat4 } from './mat4.ts';
+import { column, type Mat4 } from './mat4.ts';
 import { add, length, scale, subtract, type Vec3 } from './vec3.ts';
 
 /** An axis-aligned box. */
@@ -28,9 +28,30 @@ export function corners({ min, max }: Bounds): Vec3[] {
 /** The box around a transformed box. */
 export function transform(box: Bounds, matrix: Mat4): Bounds {
   if (isEmpty(box)) return EMPTY;
-  return corners(box)
-    .map((corner) => transformPoint(matrix, corner))
-    .reduce<Bounds>((all, point) => union(all, { min: point, max: point }), EMPTY);
+  return {
+    min: [extreme(box, matrix, 0, -1), extreme(box, matrix, 1, -1), extreme(box, matrix, 2, -1)],
+    max: [extreme(box, matrix, 0, 1), extreme(box, matrix, 1, 1), extreme(box, matrix, 2, 1)],
+  };
+}
+
+/** One coordinate of the transformed corner that lies farthest to one side (Arvo 1990). */
+function extreme({ min, max }: Bounds, matrix: Mat4, axis: number, side: 1 | -1): number {
+  let sum = 0;
+  for (let own = 0; own < 3; own++) {
+    const slope = matrix[4 * own + axis];
+    sum += slope * (side * slope > 0 ? max[own] : min[own]);
+  }
+  return sum + matrix[12 + axis];
+}
+
+/** The largest dot product of a direction with any point of a transformed box. */
+export function reachAlong({ min, max }: Bounds, matrix: Mat4, direction: Vec3): number {
+  let reach = 0;
+  for (let at = 0, own = 0; at < 16; at += 4, own++) {
+    const slope = direction[0] * matrix[at] + direction[1] * matrix[at + 1] + direction[2] * matrix[at + 2];
+    reach += own === 3 ? slope : slope * (slope > 0 ? max[own] : min[own]);
+  }
+  return reach;
 }
 
 const AXIS_ORDERS = ['012', '021', '102', '120', '201', '210'].map((order) => Array.from(order, Number));

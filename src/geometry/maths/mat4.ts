@@ -39,6 +39,8 @@ export function multiply(a: Mat4, b: Mat4): Mat4 {
   return product;
 }
 
+export const equals = (a: Mat4, b: Mat4): boolean => a === b || a.every((value, i) => value === b[i]);
+
 export function transformDirection(m: Mat4, [x, y, z]: Vec3): Vec3 {
   return [m[0] * x + m[4] * y + m[8] * z, m[1] * x + m[5] * y + m[9] * z, m[2] * x + m[6] * y + m[10] * z];
 }

@@ -11,7 +11,7 @@ const byIndex: LabelOf = (_, object) => ({ object });
 export function instancesOf(objects: readonly DrawnObject[], labelOf: LabelOf = byIndex): BvhInstance[] {
   return objects.flatMap((object, index) => {
     const label = labelOf(object, index);
-    return object.model.meshes.placed.map(({ geometry, modelFromPrimitive }) => ({
+    return object.model.meshes.shown.map(({ geometry, modelFromPrimitive }) => ({
       geometry,
       worldFromGeometry: mat4.multiply(object.worldFromModel, modelFromPrimitive),
       ...label,
