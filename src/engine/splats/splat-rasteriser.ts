@@ -15,7 +15,8 @@ import { Capacity, type Allowance, type Demand } from './capacity.ts';
 import { prepareCensus, type CensusStage } from './census.ts';
 import { prepareProject, slotCountOf, type ProjectStage, type SplatView } from './project.ts';
 import { prepareRank, type RankStage } from './rank.ts';
-import { coveringRegions, tileCountOf, tileGrid, wholeRegion, type Region } from './tiles.ts';
+import { prepareResolve } from './resolve.ts';
+import { tileGrid, wholeRegion, type Region } from './tiles.ts';
 
 export interface SplatFrame extends SplatView, BlendArguments {
   /** A byte per tile, by rows. Splats are drawn only where it is not zero. */
@@ -61,15 +62,21 @@ export class SplatRasteriser {
     this.#options = options;
   }
 
-  /** Without `splats`, only the blend is compiled, which then just resolves the backdrop. `ownBlend` reads the tile lists in the blend's place. */
+  /** Without `splats`, a frame only resolves the backdrop. `ownBlend` reads the tile lists in the blend's place. */
   async prepare(features: BlendFeatures & { readonly splats: boolean }, ownBlend?: BlendStage): Promise<DrawSplats> {
+    if (!features.splats) {
+      const resolve = await prepareResolve(this.#gpu, features.meshes);
+      return (recorder, frame) => {
+        resolve(recorder, frame.region ?? wholeRegion(frame.camera), frame);
+        return Promise.resolve({ complete: true, visible: 0, entries: 0 });
+      };
+    }
     const blendShape = this.#options.blendShape ?? this.#gpu.tuner.choice(blendShapes(this.#gpu));
     const [blend, stages] = await Promise.all([
       ownBlend ?? prepareBlend(this.#gpu, features, blendShape),
-      features.splats ? this.#prepareListStages() : undefined,
+      this.#prepareListStages(),
     ]);
-    return (recorder, frame) =>
-      stages ? this.#draw(recorder, frame, stages, blend) : drawBackdrop(recorder, frame, blend);
+    return (recorder, frame) => this.#draw(recorder, frame, stages, blend);
   }
 
   /** Forgets what earlier frames needed. */
@@ -161,19 +168,4 @@ function report(
     visible: demands.reduce((sum, demand) => sum + demand.visible, 0),
     entries: demands.reduce((sum, demand) => sum + demand.entries, 0),
   };
-}
-
-function drawBackdrop(recorder: Recorder, frame: SplatFrame, blend: BlendStage): Promise<SplatReport> {
-  const regions = coveringRegions(frame.region ?? wholeRegion(frame.camera));
-  const zeros = recorder.scratch('empty tile lists', 4 * (Math.max(...regions.map(tileCountOf)) + 1));
-  recorder.clear(zeros);
-  const lists = {
-    listStarts: zeros,
-    entryRanks: zeros,
-    rankedFootprints: zeros,
-    depthFromRank: zeros,
-    slotFromRank: zeros,
-  };
-  for (const region of regions) blend(recorder, lists, region, frame);
-  return Promise.resolve({ complete: true, visible: 0, entries: 0 });
 }
