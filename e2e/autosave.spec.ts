@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { chromium, expect, test as base } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { testLaunchOptions } from '../src/cli/chrome.ts';
+import { findChrome } from '../src/cli/find-chrome.js';
 import { boxObj } from '../src/workbench/test-files.ts';
 import { skipUnlessAll } from './slow.ts';
 import { hideViewport } from './page/no-viewport.ts';
@@ -10,6 +11,8 @@ import { hideViewport } from './page/no-viewport.ts';
 const test = base.extend({
   context: async ({ baseURL, serviceWorkers }, provide, { outputDir }) => {
     const options = { ...testLaunchOptions(), baseURL, serviceWorkers, viewport: { width: 900, height: 560 } };
+    // The headless shell installs no apps.
+    options.executablePath = findChrome({ whole: serviceWorkers === 'allow' });
     const context = await chromium.launchPersistentContext(`${outputDir}/profile`, options);
     // Offline, it must also find all that drawing takes.
     if (serviceWorkers === 'block') await hideViewport(context);

@@ -27,7 +27,10 @@ export function ensureBrowser() {
     console.error("No browser found. Installing the system's Chromium...");
     const env = { DEBIAN_FRONTEND: 'noninteractive' };
     run('apt-get', ['update', '-qq'], env);
-    run('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium', 'fonts-liberation'], env);
+    const install = ['install', '-qq', '--yes', '--no-install-recommends'];
+    run('apt-get', [...install, 'chromium', 'fonts-liberation'], env);
+    // It halves the time that tests take to open a page. Not every distribution has it.
+    run('apt-get', [...install, 'chromium-headless-shell'], env);
   }
   if (!workingBrowser()) {
     console.error("No browser found. Downloading Playwright's Chromium...");

@@ -18,7 +18,7 @@ vi.mock('./run.js', () => ({
 beforeEach(() => void vi.spyOn(console, 'error').mockReturnValue());
 afterEach(() => void vi.unstubAllEnvs().unstubAllGlobals());
 
-const APT = ['apt-get update', 'apt-get install'];
+const APT = ['apt-get update', 'apt-get install', 'apt-get install'];
 const ALL = [...APT, 'playwright install'];
 
 test.each([

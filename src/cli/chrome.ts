@@ -20,6 +20,8 @@ export const SOFTWARE_FLAGS: readonly string[] = [
   ...(process.platform === 'linux' ? ['--enable-features=Vulkan', '--use-vulkan=swiftshader'] : []),
   '--use-angle=swiftshader',
   '--use-webgpu-adapter=swiftshader',
+  // Debian turns this on, and the panels are then painted through the software GPU too.
+  '--disable-gpu-rasterization',
   // One honest frame of a large scene can outlast the watchdog's patience.
   '--disable-gpu-watchdog',
 ];

@@ -4,6 +4,8 @@ import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 
+/** Chromium without its windows and menus, which starts and opens a page in half the time. */
+const HEADLESS_SHELL = 'chromium-headless-shell';
 const NAMES = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge'];
 
 /** @param {string} path */
@@ -52,10 +54,12 @@ function playwrightDownload() {
 
 /**
  * Chrome, Chromium or Edge. When `CHROME_PATH` is set, no other browser will do.
+ * @param {{ whole?: boolean }} [needs] `whole` passes over the headless shell.
  * @returns {string | undefined}
  */
-export function findChrome() {
+export function findChrome({ whole = false } = {}) {
   const chosen = process.env.CHROME_PATH;
   if (chosen) return [chosen, ...onPath(chosen)].find(isFile);
-  return [...NAMES.flatMap(onPath), ...usualPlaces()].find(isFile) ?? playwrightDownload();
+  const names = whole ? NAMES : [HEADLESS_SHELL, ...NAMES];
+  return [...names.flatMap(onPath), ...usualPlaces()].find(isFile) ?? playwrightDownload();
 }
