@@ -102,12 +102,15 @@ const BUILDS: Record<string, EnvironmentOptions> = {
   cli: {
     resolve: { noExternal: true, external: ['playwright-core'] },
     build: {
-      ssr: 'src/cli/main.ts',
+      ssr: true,
       outDir: 'dist/cli',
       copyPublicDir: false,
       target: 'node20',
       assetsInlineLimit: Infinity,
-      rolldownOptions: { output: { entryFileNames: 'main.js', chunkFileNames: '[name]-[hash].js' } },
+      rolldownOptions: {
+        input: ['src/cli/main.ts', 'src/cli/team-thread.ts'],
+        output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      },
     },
   },
 

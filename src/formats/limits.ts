@@ -16,6 +16,8 @@ export const MAX_POLYGON_CORNERS = 20_000;
 export const MAX_WHOLE_BYTES = 2047 * MIB;
 /** Of all a model's KTX2 textures, which take 4 GiB once decoded. A few bytes of one can stand for millions. */
 export const MAX_KTX2_PIXELS = 2 ** 30;
+/** Node decodes no more at once. */
+export const MAX_UTF16_BYTES = 255 * MIB;
 export const MAX_JSON_BYTES = 500 * MIB;
 /** Of a STEP or an IGES file. Its decoder has 2 GB of memory, and needs several times the file's size. */
 export const MAX_CAD_BYTES = 256 * MIB;

@@ -5,6 +5,7 @@ import type { SplatStream } from '../geometry/splats/splats.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
 import { FileIndex } from './file-index.ts';
 import type { ArrayPool } from './mesh/array-pool.ts';
+import type { Team } from './team/team.ts';
 
 export interface ReadContext {
   readonly files: FileIndex;
@@ -15,6 +16,8 @@ export interface ReadContext {
   /** For the arrays of finished primitives. */
   readonly arrays?: ArrayPool;
   warn(message: string): void;
+  /** Shares the work on large pictures. */
+  readonly team?: Team;
   /** Puts in the pictures that filters have left in the asset. Only a reader that works on texels needs to ask. */
   withReplacements?(images: readonly EncodedImage[]): Promise<readonly EncodedImage[]>;
 }

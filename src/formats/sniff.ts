@@ -1,8 +1,8 @@
 /** Tells formats apart by their content, since extensions are often wrong. The extension only breaks ties. */
 import type { SourceFile } from '../geometry/work/source-file.ts';
-import { utf16Kind } from './bytes/encoding.ts';
+import { asPlainText } from './bytes/encoding.ts';
 import { gunzip } from './bytes/gunzip.ts';
-import { byteString, readBytes, type Bytes } from './bytes/read.ts';
+import { byteString, readBytes } from './bytes/read.ts';
 import { looksLikeKsplat } from './ksplat/layout.ts';
 import { baseName, extensionOf } from './source.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES } from './stl/layout.ts';
@@ -127,12 +127,6 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^(txt|md|pdf|json|url)$/, NOTE],
 ];
 
-/** The start of a file as text, whatever its byte-order mark. */
-function headText(head: Bytes): string {
-  const utf16 = utf16Kind(head);
-  return utf16 ? new TextDecoder(utf16).decode(head) : byteString(head).replace(/^\xef\xbb\xbf/, '');
-}
-
 async function sniffGzip(blob: Blob): Promise<Sniffed | undefined> {
   try {
     for await (const piece of gunzip(blob)) return byteString(piece.subarray(0, 4)) === 'NGSP' ? model('spz') : ARCHIVE;
@@ -160,7 +154,7 @@ function sniffJson(text: string, name: string): Sniffed | undefined {
 
 export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
   const head = await readBytes(blob, 0, HEAD_BYTES);
-  const [text, extension] = [headText(head), extensionOf(path)];
+  const [text, extension] = [byteString(await readBytes(await asPlainText(new Blob([head])))), extensionOf(path)];
   const named = EXTENSIONS.find(([pattern]) => pattern.test(extension))?.[1];
   // First, since the header of a binary STL is free text that may begin like anything else.
   const trailingBytes = blob.size > STL_HEADER_BYTES ? blob.size - binaryStlBytes(head) : -1;

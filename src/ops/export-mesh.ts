@@ -50,5 +50,5 @@ export async function exportMesh(
   const { mesh, origin } = placeMesh(given, options.transform ?? mat4.IDENTITY);
   if (format === '3mf') return (await import('../formats/3mf/write.ts')).write3mf([{ mesh, origin }], options);
   const quads = options.quads && QUAD_FORMATS.includes(format) ? pairTriangles(mesh.indices) : undefined;
-  return (await WRITERS[format]())({ ...mesh, quads }, origin);
+  return (await WRITERS[format]())({ ...mesh, quads }, origin, options);
 }

@@ -1,4 +1,5 @@
 /** Objects as an OBJ with their names and groups, and with either an MTL and its pictures, or vertex colours. */
+import type { Teamwork } from '../formats/mesh/writer.ts';
 import { leadingTexture, writeMtl, type WrittenMtl } from '../formats/obj/write-mtl.ts';
 import { writeObj, type ObjPart } from '../formats/obj/write.ts';
 import type { TextureUse } from '../geometry/looks/material.ts';
@@ -13,7 +14,7 @@ import { hasMaterials, writtenKind } from './export-losses.ts';
 import { joinSeams, type NamedModel } from './export-model.ts';
 import { vertexColors } from './vertex-colors.ts';
 
-export interface ObjOptions {
+export interface ObjOptions extends Teamwork {
   readonly quads?: boolean;
   /** With it, materials go into files that are named after `stem`, and that must lie beside the OBJ. */
   readonly sideFiles?: { readonly stem: string; add(files: readonly SourceFile[]): void };
@@ -98,5 +99,6 @@ export async function exportObj(objects: readonly NamedModel[], model: Model, op
   return writeObj(
     { ...mesh, colors: painted?.colors, ...shared, kind, quads, parts, library: mtl?.files[0].path },
     origin,
+    options,
   );
 }

@@ -2,6 +2,7 @@ import type { SourceFile } from '../geometry/work/source-file.ts';
 import { openSplatSource, type SplatSource } from './edit-splats-task.ts';
 import type { ExportFormat } from './export-formats.ts';
 import { exportObjects, type ExportObject, type ObjectsOptions } from './export-objects.ts';
+import { withWebTeam } from './worker/web-team.ts';
 
 export interface ObjectToExport extends Omit<ExportObject, 'streams'> {
   /** Splats are read again from their files, which hold them more finely than the GPU does. */
@@ -11,7 +12,7 @@ export interface ObjectToExport extends Omit<ExportObject, 'streams'> {
 export interface ExportTask {
   readonly objects: readonly ObjectToExport[];
   readonly format: ExportFormat;
-  readonly options?: Omit<ObjectsOptions, 'warn' | 'onProgress' | 'spool' | 'sideFiles'>;
+  readonly options?: Omit<ObjectsOptions, 'warn' | 'onProgress' | 'spool' | 'sideFiles' | 'team'>;
   /** Has an OBJ of this name, less its ending, zipped with its MTL and its pictures. */
   readonly zippedAs?: string;
 }
@@ -32,12 +33,15 @@ export async function runExportTask(
   }
   const warnings: string[] = [];
   const beside: SourceFile[] = [];
-  const blob = await exportObjects(opened, format, {
-    ...options,
-    onProgress,
-    sideFiles: zippedAs === undefined ? undefined : { stem: zippedAs, add: (files) => beside.push(...files) },
-    warn: (message) => warnings.push(message),
-  });
+  const blob = await withWebTeam((team) =>
+    exportObjects(opened, format, {
+      ...options,
+      team,
+      onProgress,
+      sideFiles: zippedAs === undefined ? undefined : { stem: zippedAs, add: (files) => beside.push(...files) },
+      warn: (message) => warnings.push(message),
+    }),
+  );
   if (zippedAs === undefined) return { blob, warnings };
   const { writeZip } = await import('../formats/zip/write-zip.ts');
   return { blob: await writeZip([{ path: `${zippedAs.replace(/[/\\:]/g, '_')}.obj`, blob }, ...beside]), warnings };

@@ -7,6 +7,7 @@ import { READERS } from '../formats/readers.ts';
 import { PANORAMA_IS_NO_MODEL } from '../formats/sniff.ts';
 import { baseName, type AssetFiles } from '../formats/source.ts';
 import { inUnitOf, MILLIMETRES_PER_METRE } from '../geometry/maths/units.ts';
+import type { EncodedImage } from '../geometry/looks/material.ts';
 import { joinModels } from '../geometry/models/join-models.ts';
 import { EMPTY_MODEL, type Model } from '../geometry/models/model.ts';
 import { NO_PART } from '../geometry/models/parts.ts';
@@ -15,7 +16,9 @@ import type { Splats, SplatStream } from '../geometry/splats/splats.ts';
 import type { WorkControl } from '../geometry/work/control.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
 import { visitModelFiles, type ModelFile } from './model-files.ts';
-import { withReplacements } from './replaced-images.ts';
+import { isFormerReplacement, isReplacement, withReplacements } from './replaced-images.ts';
+
+type ReadOptions = WorkControl & Pick<ReadContext, 'team'>;
 
 const MAX_WARNINGS = 20;
 
@@ -36,7 +39,8 @@ async function readFile({ format, entry }: ModelFile, context: ReadContext): Pro
 export async function readAsset<T>(
   asset: AssetFiles,
   consume: Consumer<T>,
-  { signal, onProgress }: WorkControl = {},
+  { signal, onProgress, team }: ReadOptions = {},
+  replace: ReadContext['withReplacements'] = (images) => withReplacements(images, asset.files),
 ): Promise<{ results: readonly T[]; warnings: string[] }> {
   const warnings = new Set<string>();
   let reported = 0;
@@ -45,7 +49,8 @@ export async function readAsset<T>(
     isStored: asset.isStored,
     arrays: new ArrayPool(),
     warn: (message) => void warnings.add(oneLine(message)),
-    withReplacements: (images) => withReplacements(images, asset.files),
+    team,
+    withReplacements: replace,
     progress(share) {
       signal?.throwIfAborted();
       if (share < reported + 0.005 && share < 1) return;
@@ -63,6 +68,23 @@ export async function readAsset<T>(
   if (warnings.size > shown.length) shown.push(`There are ${formatCount(warnings.size - shown.length)} more warnings.`);
   return { results, warnings: shown };
 }
+
+/** The asset, with the replacements that the first release stored under their present names. That takes a read of its own. */
+async function withCurrentNames(asset: AssetFiles, { signal, team }: ReadOptions = {}): Promise<AssetFiles> {
+  if (!asset.files.some(isFormerReplacement)) return asset;
+  const textures: EncodedImage[] = [];
+  const note = async (images: readonly EncodedImage[] = []): Promise<readonly EncodedImage[]> => {
+    textures.push(...images);
+    return images;
+  };
+  await readAsset(asset, ({ meshes }) => note(meshes?.images), { signal, team }, note);
+  const { renameReplacements } = await import('./former-replacements.ts');
+  return { ...asset, files: await renameReplacements(asset.files, textures) };
+}
+
+/** The pictures that filters have left in an asset. */
+export const replacementsOf = async (asset: AssetFiles): Promise<SourceFile[]> =>
+  (await withCurrentNames(asset)).files.filter(isReplacement);
 
 export interface StreamedModel {
   /** Without the splats. */
@@ -82,7 +104,8 @@ const withRootsNamed = (model: Model, name: string): Model => ({
   parts: model.parts.map((part) => (part.parent === NO_PART && !part.name ? { ...part, name } : part)),
 });
 
-async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: WorkControl): Promise<Model> {
+async function readModel(given: AssetFiles, keep: SplatKeeper, options?: ReadOptions): Promise<Model> {
+  const asset = await withCurrentNames(given, options);
   const paths: string[] = [];
   const toModel: Consumer<Model> = async ({ meshes, splats: streams = [], ...frame }, context, { path }) => {
     paths.push(path);
@@ -103,7 +126,7 @@ async function readModel(asset: AssetFiles, keep: SplatKeeper, options?: WorkCon
 }
 
 /** Reads an asset on this thread. Throws a FormatError, "name: reason", or the signal's reason. */
-export function openAsset(asset: AssetFiles, options?: WorkControl): Promise<Model> {
+export function openAsset(asset: AssetFiles, options?: ReadOptions): Promise<Model> {
   const pack: SplatKeeper = async (streams, context) => {
     const splats: Splats[] = [];
     let dropped = 0;
@@ -119,7 +142,7 @@ export function openAsset(asset: AssetFiles, options?: WorkControl): Promise<Mod
 }
 
 /** As `openAsset`, but splats keep the file's full precision, and are only decoded as their blocks are asked for. */
-export async function openStreams(asset: AssetFiles, options?: WorkControl): Promise<StreamedModel> {
+export async function openStreams(asset: AssetFiles, options?: ReadOptions): Promise<StreamedModel> {
   const streams: SplatStream[] = [];
   const setAside: SplatKeeper = async (found) => {
     const before = streams.length;

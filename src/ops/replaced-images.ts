@@ -8,14 +8,22 @@ import { readBytes } from '../formats/bytes/read.ts';
 import type { EncodedImage } from '../geometry/looks/material.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
 
-const FOLDER = '.tessera/replaced/';
+const FOLDER = '.tessera/filtered/';
+/** Where the first release put them; see `former-replacements.ts`. */
+const FORMER_FOLDER = '.tessera/replaced/';
 const READS_AT_ONCE = 16;
 
-export const isReplacement = ({ path }: SourceFile): boolean => path.startsWith(FOLDER);
+export const isFormerReplacement = ({ path }: SourceFile): boolean => path.startsWith(FORMER_FOLDER);
+export const isReplacement = (file: SourceFile): boolean => file.path.startsWith(FOLDER) || isFormerReplacement(file);
+
+export const inCurrentFolder = (file: SourceFile): SourceFile => ({
+  ...file,
+  path: file.path.replace(FORMER_FOLDER, FOLDER),
+});
 
 /** Where an asset keeps the PNG that stands in for this texture. */
 export async function replacementPath(image: EncodedImage): Promise<string> {
-  return image.replacementPath ?? `${FOLDER}${await sha256(image.bytes)}.png`;
+  return image.replacementPath ?? `${FOLDER}${image.sourceHash ?? (await sha256(image.bytes))}.png`;
 }
 
 export async function withReplacements(

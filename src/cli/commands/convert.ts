@@ -15,6 +15,7 @@ import { findInputs, readStreams } from '../inputs.ts';
 import { objSideFiles } from '../obj-side-files.ts';
 import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
 import { progress, progressShare, warn } from '../terminal.ts';
+import { withThreadTeam } from '../thread-team.ts';
 
 const LARGEST = 1e12;
 
@@ -74,16 +75,19 @@ export const command = defineCommand({
       warn(path, `${name} declares no unit and keeps its coordinates, which here count in ${unit}.`);
     }
     await withFileSpools(path, async (spool) => {
-      const content = await exportObjects(objects, format, {
-        maxShDegree,
-        geometry,
-        webp,
-        sideFiles: mtl,
-        millimetresPerUnit,
-        spool,
-        warn: (message) => warn(path, message),
-        onProgress: (share) => progressShare(`Writing ${path}`, share),
-      })
+      const content = await withThreadTeam((team) =>
+        exportObjects(objects, format, {
+          team,
+          maxShDegree,
+          geometry,
+          webp,
+          sideFiles: mtl,
+          millimetresPerUnit,
+          spool,
+          warn: (message) => warn(path, message),
+          onProgress: (share) => progressShare(`Writing ${path}`, share),
+        }),
+      )
         .catch((error: unknown) => {
           throw new Error(naming(args.files, causeOf(error)), { cause: error });
         })

@@ -3,6 +3,7 @@ import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { defineCommand } from '../command.ts';
 import { plainInput } from '../inputs.ts';
 import { checkOutput, writeOutputs } from '../outputs.ts';
+import { withThreadTeam } from '../thread-team.ts';
 
 export const command = defineCommand({
   summary: 'Join the outputs of "render --part" into one PNG.',
@@ -18,6 +19,6 @@ export const command = defineCommand({
     await checkOutput(path, ['png']);
     const parts: SourceFile[] = [];
     for (const file of args.files) parts.push(await plainInput(file));
-    await writeOutputs([{ path, content: await mergeParts(parts) }]);
+    await writeOutputs([{ path, content: await withThreadTeam((team) => mergeParts(parts, team)) }]);
   },
 });

@@ -1,11 +1,17 @@
-import { strToU8, Zip, ZipDeflate } from 'fflate';
+import { gather } from '../../geometry/maths/arrays.ts';
 import type { Body } from '../../geometry/meshes/bodies.ts';
 import type { Credit } from '../../geometry/models/provenance.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { firstAtSamePosition } from '../../geometry/meshes/topology.ts';
-import { coordinateText, type MeshToWrite } from '../mesh/writer.ts';
+import { blobSpool } from '../bytes/spool.ts';
+import { joinDeflated } from '../deflate/join.ts';
+import { inPieces, ROWS_PER_PIECE, runsOf, type Run } from '../mesh/text-pieces.ts';
+import type { MeshToWrite, Teamwork } from '../mesh/writer.ts';
+import { ALONE, inOrder } from '../team/team.ts';
+import { writeZip } from '../zip/write-zip.ts';
 import { metadataFrom } from './credits.ts';
 import { UNITS } from './units.ts';
+import type { ModelRows } from './write-rows.ts';
 
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
 const CONTENT_TYPES = `${DECLARATION}<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">
@@ -17,9 +23,8 @@ const RELATIONSHIPS = `${DECLARATION}<Relationships xmlns="http://schemas.openxm
 </Relationships>\n`;
 const CORE = 'http://schemas.microsoft.com/3dmanufacturing/core/2015/02';
 const MATERIALS = 'http://schemas.microsoft.com/3dmanufacturing/material/2015/02';
-/** The zip has no ZIP64 fields. */
-const MAX_PART_BYTES = 2 ** 32 - 1;
-const CHUNK_LENGTH = 1 << 20;
+/** A worker takes about as long to start as so many pieces take to write. */
+const PIECES_PER_WORKER = 2;
 
 export interface BodyToWrite {
   readonly mesh: MeshToWrite;
@@ -28,7 +33,7 @@ export interface BodyToWrite {
   readonly body?: Body;
 }
 
-export interface Options3mf {
+export interface Options3mf extends Teamwork {
   /** The unit that the file declares. By default 1. */
   readonly millimetresPerUnit?: number;
   readonly credits?: readonly Credit[];
@@ -53,12 +58,25 @@ function paletteOf(colors: Uint8Array): { palette: string[]; entryOfVertex: Uint
   return { palette, entryOfVertex };
 }
 
+/** The vertices that are the first at their position, and each vertex's place among those. */
+function weld(positions: Float32Array): { kept: Uint32Array; placeOfVertex: Uint32Array } {
+  const placeOfVertex = firstAtSamePosition(positions);
+  const kept = new Uint32Array(placeOfVertex.length);
+  let count = 0;
+  for (let vertex = 0; vertex < kept.length; vertex++) {
+    const first = placeOfVertex[vertex];
+    if (first === vertex) kept[count] = vertex;
+    placeOfVertex[vertex] = first === vertex ? count++ : placeOfVertex[first];
+  }
+  return { kept: kept.subarray(0, count), placeOfVertex };
+}
+
 /** A slicer judges a 3MF by its indices alone, so equal positions become one vertex, and colours go to the corners. */
 function* objectLines(
   { mesh: { positions, indices, colors }, origin, body }: BodyToWrite,
   id: number,
   paletteId: number,
-): Generator<string> {
+): Generator<Run<ModelRows>> {
   const painted = colors && paletteOf(colors);
   if (painted) {
     yield `<m:colorgroup id="${paletteId}">`;
@@ -66,23 +84,14 @@ function* objectLines(
     yield '</m:colorgroup>';
   }
   yield `${objectTag(id, body?.name, painted ? ` pid="${paletteId}" pindex="0"` : '')}\n<mesh>\n<vertices>`;
-  const firstAtPosition = firstAtSamePosition(positions);
-  const written = new Uint32Array(firstAtPosition.length);
-  for (let vertex = 0, count = 0; vertex < written.length; vertex++) {
-    written[vertex] = firstAtPosition[vertex] === vertex ? count++ : written[firstAtPosition[vertex]];
-    if (firstAtPosition[vertex] !== vertex) continue;
-    const [x, y, z] = origin.map((offset, axis) => coordinateText(positions[3 * vertex + axis], offset));
-    yield `<vertex x="${x}" y="${y}" z="${z}"/>`;
-  }
+  const { kept, placeOfVertex } = weld(positions);
+  yield* runsOf(kept.length, (first, end) => ({ positions: gather(positions, 3, kept.subarray(first, end)), origin }));
   yield '</vertices>\n<triangles>';
-  for (let at = 0; at < indices.length; at += 3) {
-    const corners = [indices[at], indices[at + 1], indices[at + 2]];
-    const [a, b, c] = corners.map((vertex) => written[vertex]);
-    // The format forbids a triangle that names a vertex twice.
-    if (a === b || b === c || c === a) continue;
-    const entries = painted && corners.map((vertex, i) => ` p${i + 1}="${painted.entryOfVertex[vertex]}"`).join('');
-    yield `<triangle v1="${a}" v2="${b}" v3="${c}"${entries ? ` pid="${paletteId}"${entries}` : ''}/>`;
-  }
+  yield* runsOf(indices.length / 3, (first, end) => {
+    const vertices = indices.subarray(3 * first, 3 * end);
+    const entries = painted && gather(painted.entryOfVertex, 1, vertices);
+    return { corners: gather(placeOfVertex, 1, vertices), entries, paletteId };
+  });
   yield '</triangles>\n</mesh>\n</object>';
 }
 
@@ -90,7 +99,7 @@ function* objectLines(
 function* modelLines(
   bodies: readonly BodyToWrite[],
   { millimetresPerUnit = 1, credits = [] }: Options3mf,
-): Generator<string> {
+): Generator<Run<ModelRows>> {
   const unit = [...UNITS.keys()].find((name) => UNITS.get(name) === millimetresPerUnit);
   if (!unit) throw new RangeError(`3MF has no unit of ${millimetresPerUnit} mm`);
   const materials = bodies.some(({ mesh }) => mesh.colors) ? ` xmlns:m="${MATERIALS}"` : '';
@@ -117,30 +126,19 @@ function* modelLines(
   yield '</build>\n</model>';
 }
 
-export function write3mf(bodies: readonly BodyToWrite[], options: Options3mf = {}): Blob {
-  const parts: Blob[] = [];
-  const zip = new Zip((error, bytes) => {
-    if (error) throw error;
-    parts.push(new Blob([bytes as Uint8Array<ArrayBuffer>]));
-  });
-  const add = (path: string, lines: Iterable<string>): void => {
-    // A fixed date keeps the bytes the same from run to run.
-    const entry = Object.assign(new ZipDeflate(path, { level: 3 }), { mtime: new Date(2000, 0, 1) });
-    zip.add(entry);
-    let [text, length] = ['', 0];
-    for (const line of lines) {
-      text += `${line}\n`;
-      length += line.length + 1;
-      if (length > MAX_PART_BYTES) throw new RangeError('it is too large for a 3MF; simplify it, or export an STL');
-      if (text.length < CHUNK_LENGTH) continue;
-      entry.push(strToU8(text));
-      text = '';
-    }
-    entry.push(strToU8(text), true);
-  };
-  add('[Content_Types].xml', [CONTENT_TYPES]);
-  add('_rels/.rels', [RELATIONSHIPS]);
-  add('3D/3dmodel.model', modelLines(bodies, options));
-  zip.end();
-  return new Blob(parts, { type: 'model/3mf' });
+export async function write3mf(bodies: readonly BodyToWrite[], options: Options3mf = {}): Promise<Blob> {
+  const { team = ALONE, onProgress } = options;
+  const pieces =
+    bodies.reduce((sum, { mesh }) => sum + mesh.positions.length + mesh.indices.length, 0) / 3 / ROWS_PER_PIECE;
+  const { blob, crc32, size } = await joinDeflated(
+    inOrder(team.hire(pieces / PIECES_PER_WORKER), 'modelXml', inPieces(modelLines(bodies, options))),
+    blobSpool(),
+    (done) => onProgress?.(Math.min(1, done / pieces)),
+  );
+  const files = [
+    { path: '[Content_Types].xml', blob: new Blob([CONTENT_TYPES]) },
+    { path: '_rels/.rels', blob: new Blob([RELATIONSHIPS]) },
+    { path: '3D/3dmodel.model', blob, crc32, inflatedSize: size },
+  ];
+  return new Blob([await writeZip(files)], { type: 'model/3mf' });
 }

@@ -1,3 +1,4 @@
+import { sha256 } from 'hash-wasm';
 import type { EncodedImage, TextureUse } from '../../geometry/looks/material.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { byteString, readBytes, type Bytes } from '../bytes/read.ts';
@@ -74,7 +75,8 @@ export class ImageList {
   async #recognise(name: string, given: Bytes): Promise<EncodedImage | undefined> {
     const bytes = imageTypeOf(given) === KTX2 ? await this.#pngFromKtx2(given) : given;
     const mimeType = imageTypeOf(bytes);
-    if (mimeType && mimeType !== KTX2) return { name, mimeType, bytes };
+    if (mimeType && mimeType !== KTX2)
+      return { name, mimeType, bytes, ...(bytes !== given && { sourceHash: await sha256(given) }) };
     this.#context.warn(`The texture ${quote(name)} is not shown. Save it as PNG, JPEG or WebP.`);
     return undefined;
   }
@@ -85,6 +87,6 @@ export class ImageList {
     this.#context.progress(0);
     const image = this.#decodedPixels < MAX_KTX2_PIXELS ? await decodeKtx2(bytes) : undefined;
     this.#decodedPixels += image ? image.width * image.height : 0;
-    return image ? readBytes(await writePng(image)) : bytes;
+    return image ? readBytes(await writePng(image, this.#context.team)) : bytes;
   }
 }

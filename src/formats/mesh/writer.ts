@@ -1,5 +1,13 @@
 import type { Primitive, TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { Team } from '../team/team.ts';
+
+export interface Teamwork {
+  /** Shares the writing of a large file. */
+  readonly team?: Team;
+  /** Is given the share done, rising from 0 to 1. */
+  readonly onProgress?: (share: number) => void;
+}
 
 export interface MeshToWrite extends TriangleMesh {
   /** Triangles, unless it names another kind, which only OBJ and PLY hold. */
@@ -13,7 +21,7 @@ export interface MeshToWrite extends TriangleMesh {
 }
 
 /** The file's coordinates are the mesh's plus `origin`. */
-export type MeshWriter = (mesh: MeshToWrite, origin: Vec3) => Blob | Promise<Blob>;
+export type MeshWriter = (mesh: MeshToWrite, origin: Vec3, options?: Teamwork) => Blob | Promise<Blob>;
 
 const RECORDS_PER_PART = 65536;
 
@@ -36,11 +44,4 @@ export function binaryRecords(
     for (let i = 0; i < count; i++) write(view, i * recordBytes, first + i);
     return view;
   });
-}
-
-/** Nine digits bring back any single-precision value, and seven most. Far out, the sum needs double precision. */
-export function coordinateText(value: number, origin: number): string {
-  if (origin !== 0) return String(value + origin);
-  const short = Number(value.toPrecision(7));
-  return String(Math.fround(short) === value ? short : Number(value.toPrecision(9)));
 }

@@ -1,4 +1,5 @@
 /** From an MTL's maps, each a picture of its own, to textures laid out as glTF's are. */
+import { sha256 } from 'hash-wasm';
 import type { EncodedImage, TextureUse } from '../../geometry/looks/material.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
@@ -85,9 +86,10 @@ export class MtlTextures {
       return each ? { ...each, picture: pictures.get(each.image)!, channel: each.channel ?? usual } : undefined;
     });
     const { picture, layout } = packChannels(sources);
-    const png = await (await import('../png/write.ts')).writePng(picture);
+    const png = await (await import('../png/write.ts')).writePng(picture, this.#context.team);
     const name = Array.from(pictures.keys(), (image) => image.name).join(' + ');
-    const use = this.#use({ name, mimeType: png.type, bytes: await readBytes(png) }, layout);
+    const sourceHash = await sha256(picture.pixels);
+    const use = this.#use({ name, mimeType: png.type, bytes: await readBytes(png), sourceHash }, layout);
     return { use, holds, isGradual: !!sources[3] && isGradual(sources[3]) };
   }
 

@@ -1,5 +1,9 @@
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
-import { coordinateText, inParts, type MeshToWrite } from '../mesh/writer.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
+import { inPieces, ROWS_PER_PIECE, runsOf, type Run } from '../mesh/text-pieces.ts';
+import type { MeshToWrite, Teamwork } from '../mesh/writer.ts';
+import { ALONE, inOrder } from '../team/team.ts';
+import type { ObjRows } from './write-rows.ts';
 
 /** A run of the mesh's elements that uses a run of its vertices. */
 export interface ObjPart {
@@ -23,59 +27,66 @@ export interface ObjToWrite extends MeshToWrite {
   readonly positionOf?: Uint32Array;
 }
 
+/** Without compression, a worker is only worth starting for so many pieces. */
+const PIECES_PER_WORKER = 16;
+
 /** A space would begin another name, and the other signs a comment or a line that goes on. */
 export const asWord = (name: string): string => name.trim().replace(/[\s\p{Cc}#\\"]+/gu, '_') || '_';
 
-const lines = (count: number, line: (index: number) => string): Blob[] =>
-  inParts(count, (first, length) => Array.from({ length }, (_, i) => line(first + i)).join(''));
+const attributeRuns = (keyword: 'vt' | 'vn', width: number, values: Float32Array): Iterable<Run<ObjRows>> =>
+  runsOf(values.length / width, (first, end) => ({ keyword, values: values.slice(width * first, width * end) }));
 
-function attributeLines(keyword: string, width: number, values: Float32Array = new Float32Array(0)): Blob[] {
-  return lines(values.length / width, (vertex) => {
-    let line = keyword;
-    for (let at = width * vertex; at < width * (vertex + 1); at++)
-      line += ` ${Math.round(1e6 * values[at]) / 1e6 || 0}`;
-    return `${line}\n`;
-  });
-}
-
-function elementLines({ kind, indices, quads, positionOf, parts }: ObjToWrite): BlobPart[] {
-  const [corners, width] = quads ? [quads, 4] : [indices, kind === 'lines' ? 2 : 3];
+function* elementRuns({ kind, indices, quads, positionOf, parts }: ObjToWrite): Generator<Run<ObjRows>> {
+  const [allCorners, width] = quads ? [quads, 4] : [indices, kind === 'lines' ? 2 : 3];
   // A quad stands for two triangles.
   const indicesEach = quads ? 6 : width;
-  const written: BlobPart[] = [];
   let [done, uvCount, normalCount] = [0, 0, 0];
   for (const part of parts ?? [{ cornerCount: indices.length, firstVertex: 0 } as ObjPart]) {
     const { object, material, group, uvs, normals, firstVertex } = part;
-    const [start, uvShift, normalShift] = [done, uvCount + 1 - firstVertex, normalCount + 1 - firstVertex];
-    const element = (index: number): string => {
-      let line = kind === 'lines' ? 'l' : 'f';
-      for (let at = width * (start + index); at < width * (start + index + 1); at++) {
-        const vertex = corners[at];
-        line += ` ${(positionOf ? positionOf[vertex] : vertex) + 1}`;
-        if (uvs || normals) line += `/${uvs ? vertex + uvShift : ''}${normals ? `/${vertex + normalShift}` : ''}`;
-      }
-      return `${line}\n`;
-    };
-    if (object !== undefined) written.push(`o ${asWord(object)}\n`);
-    written.push(...attributeLines('vt', 2, uvs), ...attributeLines('vn', 3, normals));
-    if (material !== undefined) written.push(`usemtl ${material}\n`);
+    const shifts = { uvShift: uvs && uvCount + 1 - firstVertex, normalShift: normals && normalCount + 1 - firstVertex };
+    if (object !== undefined) yield `o ${asWord(object)}`;
+    if (uvs) yield* attributeRuns('vt', 2, uvs);
+    if (normals) yield* attributeRuns('vn', 3, normals);
+    if (material !== undefined) yield `usemtl ${material}`;
+    if (group !== undefined) yield `g ${asWord(group)}`;
     const count = part.cornerCount / indicesEach;
-    if (group !== undefined) written.push(`g ${asWord(group)}\n`);
-    written.push(...lines(count, element));
+    yield* runsOf<ObjRows>(count, (first, end) => {
+      const corners = allCorners.slice(width * (done + first), width * (done + end));
+      const places = positionOf && gather(positionOf, 1, corners);
+      return { keyword: kind === 'lines' ? 'l' : 'f', corners, places, ...shifts };
+    });
     done += count;
     uvCount += (uvs?.length ?? 0) / 2;
     normalCount += (normals?.length ?? 0) / 3;
   }
-  return written;
 }
 
-export function writeObj(mesh: ObjToWrite, origin: Vec3): Blob {
+function* objRuns(mesh: ObjToWrite, origin: Vec3): Generator<Run<ObjRows>> {
   const { positions, colors, library } = mesh;
-  const vertices = lines(positions.length / 3, (vertex) => {
-    const values = origin.map((offset, axis) => coordinateText(positions[3 * vertex + axis], offset));
-    if (colors) values.push(...[0, 1, 2].map((channel) => (colors[4 * vertex + channel] / 255).toFixed(4)));
-    return `v ${values.join(' ')}\n`;
-  });
-  const head = `# Written by Tessera\n${library ? `mtllib ${library}\n` : ''}`;
-  return new Blob([head, ...vertices, ...elementLines(mesh)], { type: 'model/obj' });
+  yield '# Written by Tessera';
+  if (library) yield `mtllib ${library}`;
+  yield* runsOf(positions.length / 3, (first, end) => ({
+    positions: positions.slice(3 * first, 3 * end),
+    colors: colors?.slice(4 * first, 4 * end),
+    origin,
+  }));
+  yield* elementRuns(mesh);
+}
+
+export async function writeObj(
+  mesh: ObjToWrite,
+  origin: Vec3,
+  { team = ALONE, onProgress }: Teamwork = {},
+): Promise<Blob> {
+  const pieces = (mesh.positions.length + mesh.indices.length) / 3 / ROWS_PER_PIECE;
+  const parts: Blob[] = [];
+  for await (const bytes of inOrder(
+    team.hire(pieces / PIECES_PER_WORKER),
+    'objLines',
+    inPieces(objRuns(mesh, origin)),
+  )) {
+    parts.push(new Blob([bytes]));
+    onProgress?.(Math.min(1, parts.length / pieces));
+  }
+  return new Blob(parts, { type: 'model/obj' });
 }

@@ -4,6 +4,7 @@ import { MAX_PICTURE_SIDE_PX, TILE_PX } from '../../geometry/pictures/raster-ima
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { FormatError, naming, refuse } from '../format-error.ts';
+import type { Team } from '../team/team.ts';
 import { openPng, type PngFile } from './read-rows.ts';
 import { writePngBands } from './write.ts';
 
@@ -42,10 +43,14 @@ function heightOf(record: PartRecord): number {
   return first === end ? 1 : Math.min(height, TILE_PX * Math.ceil(end / columnsOf(record))) - top;
 }
 
-export function writePart(record: PartRecord, bands: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<Blob> {
+export function writePart(
+  record: PartRecord,
+  bands: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  team?: Team,
+): Promise<Blob> {
   const text = { [KEYWORD]: JSON.stringify({ version: VERSION, ...record }) };
   const header = { width: record.width, height: heightOf(record), hasAlpha: true, text };
-  return writePngBands(header, record.first === record.end ? [new Uint8Array(4 * record.width)] : bands);
+  return writePngBands(header, record.first === record.end ? [new Uint8Array(4 * record.width)] : bands, team);
 }
 
 async function openPart({ path, blob }: SourceFile): Promise<Part> {
@@ -112,12 +117,12 @@ async function* mergedBands(parts: readonly Part[]): AsyncGenerator<Uint8Array> 
 }
 
 /** Parts may come in any order, and overlap. Throws a FormatError for a gap, or for a part of another picture. */
-export async function mergeParts(files: readonly SourceFile[]): Promise<Blob> {
+export async function mergeParts(files: readonly SourceFile[], team?: Team): Promise<Blob> {
   const parts: Part[] = [];
   for (const file of files) parts.push(await naming(file.path, () => openPart(file)));
   checkBelongTogether(parts);
   parts.sort((a, b) => a.first - b.first);
   checkNoGap(parts);
   const { width, height, transparent } = parts[0];
-  return writePngBands({ width, height, hasAlpha: transparent }, mergedBands(parts));
+  return writePngBands({ width, height, hasAlpha: transparent }, mergedBands(parts), team);
 }

@@ -1,18 +1,18 @@
-import { crc32, createAdler32 } from 'hash-wasm';
+import { crc32 } from 'hash-wasm';
 import type { RasterImage, Size } from '../../geometry/pictures/raster-image.ts';
 import type { Bytes } from '../bytes/read.ts';
-import { deflateRuns, LAST_BLOCK } from './deflate-runs.ts';
+import { deflateZlib } from '../deflate/zlib.ts';
+import { ALONE, type Team } from '../team/team.ts';
 
 export const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 export const RGBA_COLOR_TYPE = 6;
 const RGB_COLOR_TYPE = 2;
 /** Each byte is stored as its difference from the mean of those to its left and above. */
 const AVERAGE_FILTER = 3;
-/** Deflate with a window of 32 kB. */
-const ZLIB_HEADER = Uint8Array.of(0x78, 0x01);
-/** Each piece gets a Huffman code of its own. */
-const PIECE_BYTES = 1 << 18;
+const PIECE_BYTES = 1 << 19;
 const CHUNK_BYTES = 1 << 20;
+/** A worker takes about as long to start as so many pixels take to compress. */
+const PIXELS_PER_WORKER = 1 << 19;
 
 export interface PngHeader extends Size {
   readonly hasAlpha: boolean;
@@ -78,22 +78,22 @@ async function* filteredPieces({ width, hasAlpha }: PngHeader, bands: Bands): As
   }
 }
 
-/** Holds one band at a time, and the file as a blob, which a browser may keep on disk. */
-export async function writePngBands(header: PngHeader, bands: Bands): Promise<Blob> {
-  const [chunks, checksum] = await Promise.all([headerChunks(header), createAdler32()]);
-  const pending: Uint8Array[] = [ZLIB_HEADER];
-  for await (const piece of filteredPieces(header, bands)) {
-    checksum.update(piece);
-    pending.push(deflateRuns(piece));
+/** Holds one band at a time, and the file as a blob, which a browser may keep on disk. A team shares the compression. */
+export async function writePngBands(header: PngHeader, bands: Bands, team: Team = ALONE): Promise<Blob> {
+  const hired = team.hire((header.width * header.height) / PIXELS_PER_WORKER);
+  const chunks = await headerChunks(header);
+  const pending: Uint8Array[] = [];
+  for await (const bytes of deflateZlib(filteredPieces(header, bands), hired)) {
+    pending.push(bytes);
     if (lengthOf(pending) >= CHUNK_BYTES) chunks.push(await chunk('IDAT', pending.splice(0)));
   }
-  chunks.push(await chunk('IDAT', [...pending, LAST_BLOCK, checksum.digest('binary')]), await chunk('IEND', []));
+  chunks.push(await chunk('IDAT', pending), await chunk('IEND', []));
   return new Blob([PNG_SIGNATURE, ...chunks], { type: 'image/png' });
 }
 
 /** Keeps every byte, which a canvas does not: it premultiplies, and so loses the colour under low alpha. */
-export function writePng({ width, height, pixels }: RasterImage): Promise<Blob> {
+export function writePng({ width, height, pixels }: RasterImage, team: Team = ALONE): Promise<Blob> {
   let hasAlpha = false;
   for (let at = 3; at < pixels.length && !hasAlpha; at += 4) hasAlpha = pixels[at] < 255;
-  return writePngBands({ width, height, hasAlpha }, [pixels]);
+  return writePngBands({ width, height, hasAlpha }, [pixels], team);
 }

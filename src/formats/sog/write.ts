@@ -1,5 +1,4 @@
 /** A zipped SOG of version 2, which every reader of the format knows; or of version 3, if an opacity is above 1. */
-import { strToU8, zipSync } from 'fflate';
 import { gather, sequence } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { shValueCount } from '../../geometry/splats/splats.ts';
@@ -16,6 +15,7 @@ import {
   type SplatRun,
   type WriteContext,
 } from '../splat-output/writer.ts';
+import { writeZip } from '../zip/write-zip.ts';
 import { cluster, type Clusters } from './cluster.ts';
 import { fitCodebook } from './codebook.ts';
 import { FIRST_TAG, OPAQUE_BYTE } from './decode.ts';
@@ -190,10 +190,8 @@ export async function writeSog(run: SplatRun, context: WriteContext): Promise<Bl
       files: ['shN_centroids.webp', labelsName],
     };
   }
-  // A fixed date keeps the bytes the same from run to run.
-  const zip = zipSync(
-    { ...files, 'meta.json': strToU8(JSON.stringify(gltfWithProvenance(meta, { credits: context.credits ?? [] }))) },
-    { level: 0, mtime: new Date(2000, 0, 1) },
-  );
-  return new Blob([zip as Bytes], { type: 'application/octet-stream' });
+  const description = JSON.stringify(gltfWithProvenance(meta, { credits: context.credits ?? [] }));
+  const entries = Object.entries({ ...files, 'meta.json': description });
+  const zip = await writeZip(entries.map(([path, content]) => ({ path, blob: new Blob([content]) })));
+  return new Blob([zip], { type: 'application/octet-stream' });
 }

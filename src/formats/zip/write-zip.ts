@@ -7,6 +7,8 @@ import { loadZipLibrary } from './library.ts';
 export interface ZipInput extends SourceFile {
   /** With it, a file that is stored is not read: the zip only refers to its blob, so gigabytes take no memory. */
   readonly crc32?: number;
+  /** The blob is deflated already. This is the size of its plain bytes, and `crc32` is their checksum. */
+  readonly inflatedSize?: number;
 }
 
 export interface ZipOptions {
@@ -19,6 +21,7 @@ export interface ZipOptions {
 
 /** Its name and its extra fields have at most 65,535 bytes each. */
 const LONGEST_HEADER = 30 + 2 * 0xffff;
+const [STORED, DEFLATED] = [0, 8];
 const FIXED = { lastModDate: new Date(1980, 0, 1), extendedTimestamp: false, dataDescriptor: false };
 
 function blanks(size: number): { size: number; readable: ReadableStream<Bytes> } {
@@ -42,14 +45,15 @@ export async function writeZip(
   const writer = new ZipWriter(new WritableStream<Bytes>({ write: (piece) => take(piece) }), { ...FIXED, signal });
 
   /** The library lays the entry out around blank bytes, and the blob then takes their place behind the header. */
-  const refer = async ({ path, blob, crc32 }: ZipInput): Promise<void> => {
+  const refer = async ({ path, blob, crc32, inflatedSize }: ZipInput): Promise<void> => {
     const usual = take;
     let [start, written] = [new Uint8Array(0), 0];
     take = (piece) => {
       if (written < LONGEST_HEADER) start = concatenate(start, piece.subarray(0, LONGEST_HEADER));
       written += piece.length;
     };
-    const known = { passThrough: true, compressionMethod: 0, uncompressedSize: blob.size, crc32 };
+    const compressionMethod = inflatedSize === undefined ? STORED : DEFLATED;
+    const known = { passThrough: true, compressionMethod, uncompressedSize: inflatedSize ?? blob.size, crc32 };
     await writer.add(path, blanks(blob.size), known);
     sink.add(start.slice(0, written - blob.size));
     sink.add(blob);

@@ -6,6 +6,8 @@ export interface EncodedImage {
   readonly name: string;
   readonly mimeType: string;
   readonly bytes: Uint8Array<ArrayBuffer>;
+  /** If a reader encoded it: the SHA-256 of what it was made from. Its own bytes differ from browser to browser. */
+  readonly sourceHash?: string;
   /** Where the asset keeps it, if it stands in for the model's own picture. */
   readonly replacementPath?: string;
 }

@@ -12,9 +12,9 @@ import type { Gltf } from '../../formats/gltf/schema.ts';
 import { OWN_EXTRAS } from '../../formats/provenance/gltf-asset.ts';
 import { SILENT } from '../../formats/reader.ts';
 import type { AssetFiles } from '../../formats/source.ts';
+import { replacementsOf } from '../open.ts';
 import { removeLocalPaths } from '../publish/local-paths.ts';
 import { unpack, type ModelFile } from '../model-files.ts';
-import { isReplacement } from '../replaced-images.ts';
 import { embedPictures } from './pictures.ts';
 
 /** Has the file name the scene that Tessera shows, since other viewers show nothing without one. */
@@ -49,7 +49,7 @@ async function openFile(model: ModelFile, asset: AssetFiles, warn?: (message: st
   if (revealedIfAllHidden(gltf)) for (const node of json.nodes!) removeExtension(node, 'KHR_node_visibility');
   nameScene(json, gltf);
   json.asset = ownAsset(json.asset);
-  await embedPictures(draft, model, asset.files.filter(isReplacement), warn);
+  await embedPictures(draft, model, await replacementsOf(asset), warn);
   return draft;
 }
 

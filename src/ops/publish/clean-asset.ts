@@ -3,6 +3,7 @@ import { baseName, type AssetFiles } from '../../formats/source.ts';
 import { writeZip } from '../../formats/zip/write-zip.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { unpack, type ModelFile } from '../model-files.ts';
+import { replacementsOf } from '../open.ts';
 import { isReplacement } from '../replaced-images.ts';
 import { drawnAsGlb } from './as-drawn.ts';
 import { clean3mf } from './clean-3mf.ts';
@@ -59,12 +60,12 @@ export function zipOfModels(models: readonly (readonly SourceFile[])[], deflate:
   return writeZip(files, { deflate });
 }
 
-export const cleanModel = (
+export const cleanModel = async (
   { format, entry, files }: ModelFile,
   asset: AssetFiles,
   omissions: Set<Omission>,
   clean = CLEANERS[format],
-): Promise<SourceFile[]> => clean(entry, new CleanCopy(files, asset.files.filter(isReplacement), omissions));
+): Promise<SourceFile[]> => clean(entry, new CleanCopy(files, await replacementsOf(asset), omissions));
 
 /**
  * A copy of an asset for someone else. It opens as the same model, with its splats in the same order, but holds only what

@@ -1,17 +1,9 @@
 /** The script of each worker in the pool. */
+import { buffersIn } from '../../formats/bytes/buffers-in.ts';
 import { FormatError, messageOf } from '../../formats/format-error.ts';
 import { TASKS, type TaskReply, type TaskRequest } from './tasks.ts';
 
-function collectBuffers(value: unknown, buffers: Set<ArrayBuffer>): Set<ArrayBuffer> {
-  if (ArrayBuffer.isView(value)) buffers.add(value.buffer as ArrayBuffer);
-  else if (typeof value === 'object' && value) {
-    for (const part of Array.isArray(value) ? value : Object.values(value))
-      if (typeof part === 'object') collectBuffers(part, buffers);
-  }
-  return buffers;
-}
-
-const reply = (message: TaskReply): void => postMessage(message, { transfer: [...collectBuffers(message, new Set())] });
+const reply = (message: TaskReply): void => postMessage(message, { transfer: buffersIn(message) });
 
 async function run({ name, input }: TaskRequest): Promise<void> {
   try {

@@ -142,7 +142,7 @@ describe('filters', () => {
 
     const document = await tessera.document();
     const { files } = Object.values(document.assets)[0];
-    expect(Object.keys(files)).toEqual(['scan.png', `.tessera/replaced/${files['scan.png']}.png`]);
+    expect(Object.keys(files)).toEqual(['scan.png', `.tessera/filtered/${files['scan.png']}.png`]);
     const blobs = new Map(Object.values(files).map((hash) => [hash, workbench.files.blobByHash(hash)]));
     tessera.undo();
     expect(await stored()).toBe(before);

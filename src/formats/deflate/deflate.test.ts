@@ -1,0 +1,35 @@
+import { gunzipSync, inflateSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { seededRandom } from '../../geometry/maths/random.ts';
+import { blobSpool } from '../bytes/spool.ts';
+import { ALONE, inOrder } from '../team/team.ts';
+import { asGzip, joinDeflated } from './join.ts';
+import { deflateZlib } from './zlib.ts';
+
+/** From flat to noise, and from empty to several of the encoder's blocks. */
+const pieces = fc
+  .array(fc.tuple(fc.oneof(fc.nat(40), fc.nat(150_000)), fc.constantFrom(1, 3, 40, 256)), { maxLength: 4 })
+  .map((shapes) =>
+    shapes.map(([length, values]) => {
+      const random = seededRandom(length);
+      return new Uint8Array(length).map(() => values * random());
+    }),
+  );
+
+async function* each(items) {
+  yield* items;
+}
+
+test('zlib inflates joined pieces, and agrees with their checksums', async () => {
+  const property = fc.asyncProperty(pieces, async (plain) => {
+    const gzip = new Blob(asGzip(await joinDeflated(inOrder(ALONE, 'deflate', plain), blobSpool())));
+    expect(gunzipSync(await gzip.arrayBuffer()).equals(Buffer.concat(plain))).toBe(true);
+    for (const team of [ALONE, { ...ALONE, size: 2 }]) {
+      const parts = [];
+      for await (const bytes of deflateZlib(each(plain), team)) parts.push(bytes);
+      expect(inflateSync(Buffer.concat(parts)).equals(Buffer.concat(plain))).toBe(true);
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: Number(process.env.FUZZ_ROUNDS ?? 12) });
+});
