@@ -43,17 +43,20 @@ function embindWithClosures(glue: string): string {
 }
 
 /** Classic scripts, by the name that they are imported under, each with the variable that it declares. */
-const SCRIPTS: Record<string, { path: string; variable: string }> = {
+const SCRIPTS: Record<string, { path: string; variable: string; hasNoEval?: boolean }> = {
   'virtual:basis-transcoder': { path: 'three/examples/jsm/libs/basis/basis_transcoder.js', variable: 'BASIS' },
   'virtual:occt-import-js': { path: 'occt-import-js/dist/occt-import-js.js', variable: 'occtimportjs' },
+  'virtual:laz-perf': { path: 'laz-perf/lib/web/laz-perf.js', variable: 'createLazPerf', hasNoEval: true },
 };
 const FBX_LOADER = 'virtual:fbx-loader';
 const SCRIPT_NAME = `(${[...Object.keys(SCRIPTS), FBX_LOADER].join('|')})$`;
 
 /** With those four names hidden, the script does not reach for Node's `require`. */
 export async function scriptAsModule(name: string): Promise<string> {
-  const { path, variable } = SCRIPTS[name];
-  const script = embindWithClosures(await readFile(createRequire(import.meta.url).resolve(path), 'utf8'));
+  const { path, variable, hasNoEval } = SCRIPTS[name];
+  const source = await readFile(createRequire(import.meta.url).resolve(path), 'utf8');
+  // laz-perf runs anywhere once it is given its WebAssembly, but insists on seeing a window.
+  const script = hasNoEval ? `const window = {};\n${source}` : embindWithClosures(source);
   return `export default ((process, require, module, exports) => {\n${script}\nreturn ${variable};\n})();`;
 }
 

@@ -6,6 +6,7 @@ import { byteString, readBytes } from './bytes/read.ts';
 import { looksLikeKsplat } from './ksplat/layout.ts';
 import { baseName, extensionOf } from './source.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES } from './stl/layout.ts';
+import { findTable } from './xyz/table.ts';
 
 export type Format =
   | 'ply'
@@ -23,10 +24,14 @@ export type Format =
   | 'fbx'
   | 'usd'
   | 'usdz'
+  | 'las'
+  | 'e57'
+  | 'pcd'
+  | 'xyz'
   | 'zip';
 
-/** What design programs hand each other. Downloads often hold one beside a mesh of the same model. The best comes first. */
-export const EXCHANGE_FORMATS: readonly Format[] = ['step', 'iges', 'fbx', 'usdz', 'usd'];
+/** What design and survey programs hand each other. Downloads often hold one beside a mesh of the same model. The best comes first. */
+export const EXCHANGE_FORMATS: readonly Format[] = ['step', 'iges', 'fbx', 'usdz', 'usd', 'e57', 'las', 'pcd', 'xyz'];
 
 export type Sniffed =
   | { readonly kind: 'model'; readonly format: Format }
@@ -43,7 +48,7 @@ export type Sniffed =
 const HEAD_BYTES = 16 << 10;
 
 export const SUPPORTED =
-  'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF, STEP, IGES, FBX, USD, USDZ and HAIR, and zips of them';
+  'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF, STEP, IGES, FBX, USD, USDZ, HAIR, LAS, LAZ, E57, PCD, XYZ and PTS, and zips of them';
 
 const model = (format: Format): Sniffed => ({ kind: 'model', format });
 const companion = (reason: string): Sniffed => ({ kind: 'companion', reason });
@@ -56,8 +61,6 @@ const TO_STEP = 'Export it as STEP from the program that made it';
 const IFC = foreign('an IFC building model', 'Convert it to GLB with IfcConvert, or with Bonsai in Blender');
 const BLEND = foreign('a Blender file', 'Export it as GLB from Blender');
 const RHINO = foreign('a Rhino file', TO_STEP);
-const LAS = foreign('a LAS point cloud', 'Convert it to PLY with CloudCompare or PDAL');
-const E57 = foreign('an E57 point cloud', 'Convert it to PLY with CloudCompare');
 const ARCHIVE = foreign('an archive other than a zip', 'Unpack it and open its files');
 const PICTURE = companion('it is a picture, not a model. To use it as a texture, open it together with its model');
 const LONE_PICTURE = { ...PICTURE, isPicture: true };
@@ -83,8 +86,9 @@ const SIGNATURES: [RegExp, Sniffed][] = [
   [/^3D Geometry File Format/, RHINO],
   [/^(Kaydara FBX Binary|; FBX \d)/, model('fbx')],
   [/^(PXR-USDC|#usda )/, model('usd')],
-  [/^LASF/, LAS],
-  [/^ASTM-E57/, E57],
+  [/^LASF/, model('las')],
+  [/^ASTM-E57/, model('e57')],
+  [/^(\s*(#|VERSION)[^\r\n]*[\r\n]){0,40}\s*FIELDS\s.*\sDATA\s/s, model('pcd')],
   [/^HAIR/, model('hair')],
   [/^(Rar!|7z\xbc\xaf)/, ARCHIVE],
   // oxlint-disable-next-line no-control-regex -- OpenEXR's signature ends in a byte of 1
@@ -117,14 +121,16 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^fbx$/, model('fbx')],
   [/^usd[ac]?$/, model('usd')],
   [/^usdz$/, model('usdz')],
-  [/^la[sz]$/, LAS],
-  [/^e57$/, E57],
+  [/^la[sz]$/, model('las')],
+  [/^e57$/, model('e57')],
+  [/^pcd$/, model('pcd')],
+  [/^(xyz(i|n|rgb)?|pts)$/, model('xyz')],
   [/^ksplat$/, model('ksplat')],
   [/^(png|jpe?g|webp|gif|bmp|tga|tiff?|dds|ktx2|avif|heic)$/, LONE_PICTURE],
   [/^(hdr|exr)$/, HDR],
   [/^mtl$/, MTL],
   [/^bin$/, BUFFER],
-  [/^(txt|md|pdf|json|url)$/, NOTE],
+  [/^(txt|csv|md|pdf|json|url)$/, NOTE],
 ];
 
 async function sniffGzip(blob: Blob): Promise<Sniffed | undefined> {
@@ -152,6 +158,13 @@ function sniffJson(text: string, name: string): Sniffed | undefined {
   return looksLikeGltf ? model('gltf') : undefined;
 }
 
+/** Other things are tables of numbers too. Within a folder, a text file is more likely one of those than a model. */
+function holdsPointTable(path: string, text: string, isWhole: boolean): boolean {
+  const isCandidate = /\.(asc|neu)$/i.test(path) || /^[^/]*\.(txt|csv|tsv)$/i.test(path);
+  const table = isCandidate ? findTable(text, isWhole) : undefined;
+  return !!table && table.rows.length >= table.firstLine && table.strayLines <= table.rows.length / 10;
+}
+
 export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
   const head = await readBytes(blob, 0, HEAD_BYTES);
   const [text, extension] = [byteString(await readBytes(await asPlainText(new Blob([head])))), extensionOf(path)];
@@ -173,6 +186,7 @@ export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
     return model('obj');
   // However damaged: passed over, it would leave each level to open as an object of its own.
   if (baseName(path).toLowerCase() === 'lod-meta.json') return model('sog-levels');
+  if (holdsPointTable(path, text, blob.size <= HEAD_BYTES)) return model('xyz');
   if (named) return named;
   if (/^(licen[cs]e|readme|copying)$/i.test(baseName(path))) return NOTE;
   return { kind: 'unknown', reason: `its format is not recognised. Tessera opens ${SUPPORTED}` };

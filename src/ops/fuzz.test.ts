@@ -16,6 +16,7 @@ import { noiseKsplat } from '../formats/ksplat/test-ksplat.ts';
 import { decodeKtx2 } from '../formats/ktx2/decode.ts';
 import { stripedKtx2 } from '../formats/ktx2/test-ktx2.ts';
 import { readNpy, writeNpy } from '../formats/npy/npy.ts';
+import { e57Content, inPages, lasFile, lazFixture, pcdFile, TWO_SCANS } from '../formats/points/test-clouds.ts';
 import { readPanorama } from '../formats/read-panorama.ts';
 import { usdFixture } from '../formats/usd/test-usd.ts';
 import { exportMesh } from './export-mesh.ts';
@@ -140,6 +141,22 @@ const SEEDS = {
   'text FBX': () => [fileOf('a.fbx', textFbx(fbxScene({ skinned: true, picture: PNG_START })))],
   'text USD': () => [fileOf('a.usda', usdFixture('scene.usda'))],
   'binary USD': () => [fileOf('a.usdc', usdFixture('scene.usdc'))],
+  LAS: () => [
+    fileOf(
+      'a.las',
+      lasFile([
+        [1, 2, 3, 2, 9, 9, 9],
+        [4, 5, 6],
+      ]),
+    ),
+  ],
+  LAZ: () => [fileOf('a.laz', lazFixture('format-2'))],
+  'layered LAZ': () => [fileOf('a.laz', lazFixture('format-7'))],
+  'text PCD': () => [fileOf('a.pcd', pcdFile('ascii'))],
+  'binary PCD': () => [fileOf('a.pcd', pcdFile('binary'))],
+  'compressed PCD': () => [fileOf('a.pcd', pcdFile('binary_compressed'))],
+  XYZ: () => [fileOf('a.xyz', 'x,y,z,nx,ny,nz,class\n1,2,3,0,0,1,2\n"4",5,6,0,1,0,6\n')],
+  PTS: () => [fileOf('a.pts', '2\n1 2 3 -9 10 20 30\n4 5 6 7 40 50 60\n')],
   'splat PLY': async () => [await splatBloom({ splats: 5 })],
   '.splat': () => [
     fileOf(
@@ -182,11 +199,15 @@ function faultsOf(model) {
 const OPENING = async (files) => faultsOf(await open(...files));
 const only = (read) => async (files) => (await read(files[0]), []);
 
-/** Those that do not go straight to `open`. Damage to a 3MF's zip would only meet its checksum. */
+/** Those that do not go straight to `open`. Damage to a 3MF's zip or an E57's page would only meet its checksum. */
 const OTHER_SEEDS = {
   '3MF model': [
     fileOf('a.model', MODEL_3MF),
     async ([file]) => OPENING([fileOf('a.3mf', zipSync({ '3D/3dmodel.model': await bytesOf(file) }, { level: 0 }))]),
+  ],
+  E57: [
+    fileOf('a', e57Content(TWO_SCANS)),
+    async ([file]) => OPENING([fileOf('a.e57', await inPages(await bytesOf(file)))]),
   ],
   KTX2: [
     fileOf(

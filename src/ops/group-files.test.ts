@@ -45,7 +45,7 @@ test('each model takes only the side files that it names', async () => {
     'a b.bin': '',
     'spare.jpg': '',
     'part.dxf': '',
-    'what.xyz': '',
+    'what.abc': '',
     '.DS_Store': '',
   };
   expect(await group(drop)).toEqual({
@@ -53,12 +53,12 @@ test('each model takes only the side files that it names', async () => {
       ['z.obj', 'z.obj', 'z.mtl', 'wood.PNG'],
       ['a.gltf', 'a.gltf', 'a b.bin', 'wood.PNG'],
     ],
-    refused: ['part.dxf', 'what.xyz'],
+    refused: ['part.dxf', 'what.abc'],
   });
 });
 
 test('a folder of SOG folders gives one asset each, named after its folder', async () => {
-  expect(await group({ ...sog('site/2024_10'), ...sog('site/2024_2'), 'site/notes.xyz': '' })).toEqual({
+  expect(await group({ ...sog('site/2024_10'), ...sog('site/2024_2'), 'site/notes.abc': '' })).toEqual({
     assets: ['2024_2', '2024_10'].map((name) => [name, ...Object.keys(sog(`site/${name}`))]),
     refused: [],
   });

@@ -19,8 +19,8 @@ test.each([
   ['scene', 'BLENDER-v402', /a Blender file.*GLB/],
   ['a.obj', 'Kaydara FBX Binary  \0', /it is cut off/],
   ['a.zip', zipped({ 'scene.usdc': 'PXR-USDC' }), /USD data is damaged/],
-  ['a.laz', 'LASF', /a LAS point cloud.*PLY/],
-  ['a', 'ASTM-E57', /an E57 point cloud.*PLY/],
+  ['a.laz', 'LASF', /it is cut off/],
+  ['a', 'ASTM-E57', /it is cut off/],
   ['a.zip', zipped({ '3D/3dmodel.model': '<model/>' }), /holds no splats, triangles/],
   ['a.KSPLAT', '\0\x01', /it is cut off/],
   ['a.hdr', '#?RADIANCE\n', /an HDR picture/],
@@ -33,7 +33,7 @@ test.each([
   ['a.glb', 'hello', /it is not a glTF or GLB file/],
   ['a.sog', 'hello', /it is not a zip/],
   ['a.obj', 'hello', /it holds no splats/],
-  ['a.xyz', 'hello', /its format is not recognised/],
+  ['a.abc', 'hello', /its format is not recognised/],
 ])('%s is refused with advice: %#', async (name, content, reason) => {
   expect(await refusal(fileOf(name, content))).toMatch(reason);
 });

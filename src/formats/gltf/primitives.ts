@@ -1,6 +1,7 @@
 import { sequence } from '../../geometry/maths/arrays.ts';
 import { morphed } from '../../geometry/animation/deform.ts';
 import { srgbFromLinear } from '../../geometry/pictures/srgb.ts';
+import { fullScaleOf } from '../mesh/colors.ts';
 import type { Shape } from '../mesh/primitive.ts';
 import type { Accessors } from './accessors.ts';
 import type { GltfPrimitive } from './schema.ts';
@@ -9,6 +10,9 @@ const [POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP] = [0, 1,
 
 const kindOfMode = (mode: number): Shape['kind'] =>
   mode === POINTS ? 'points' : mode < TRIANGLES ? 'lines' : 'triangles';
+
+const bytesOf = (values: Float32Array, factor: number): Uint8Array =>
+  new Uint8Array(new Uint8ClampedArray(values.map((value) => factor * value)).buffer);
 
 /** Loops, strips and fans as plain lists. */
 function listElements(mode: number, indices: Uint32Array): Uint32Array {
@@ -68,6 +72,12 @@ export function shapeReader(
       'TEXCOORD_1' in attributes
         ? [attributes.TEXCOORD_0 ?? attributes.TEXCOORD_1, attributes.TEXCOORD_1]
         : [attributes.TEXCOORD_0];
+    // glTF has no attributes for a scan's readings, so these are named as the fields of LAS are.
+    const [intensities, classes] = [attributes._INTENSITY, attributes._CLASSIFICATION].map((index) =>
+      mode === POINTS && index !== undefined && accessors.width(index) === 1 && accessors.count(index) === count
+        ? accessors.floats(index, 1)
+        : undefined,
+    );
     return {
       kind: kindOfMode(mode),
       positions,
@@ -75,6 +85,8 @@ export function shapeReader(
       normals: 'NORMAL' in attributes ? morphedAttribute(accessors, source, 'NORMAL', weights) : undefined,
       uvs: uvSets[0] === undefined ? undefined : uvSets.map((index) => accessors.floats(index, 2, count)),
       colors: 'COLOR_0' in attributes ? readColors(attributes.COLOR_0, count) : undefined,
+      intensities: intensities && bytesOf(intensities, 255 / fullScaleOf(intensities)),
+      classes: classes && bytesOf(classes, 1),
     };
   };
 }

@@ -85,7 +85,7 @@ function meshWriter(document: Document, images: readonly EncodedImage[]): (part:
     written.get(array) ??
     written.set(array, document.createAccessor('', buffer).setType(type).setArray(array)).get(array)!;
   return (part) => {
-    const { kind = 'triangles', positions, indices, normals, colors } = part.shape;
+    const { kind = 'triangles', positions, indices, normals, colors, intensities, classes } = part.shape;
     const primitive = document.createPrimitive().setMode(MODES[kind]).setMaterial(writeMaterial(part.material));
     primitive.setAttribute('POSITION', accessor('VEC3', positions));
     if (kind !== 'points') primitive.setIndices(accessor('SCALAR', indices));
@@ -100,6 +100,8 @@ function meshWriter(document: Document, images: readonly EncodedImage[]): (part:
       const linear = new Uint16Array(colors).map((byte, i) => (i % 4 < 3 ? LINEAR_FROM_BYTE[byte] : 257 * byte));
       primitive.setAttribute('COLOR_0', accessor('VEC4', linear).setNormalized(true));
     }
+    if (intensities) primitive.setAttribute('_INTENSITY', accessor('SCALAR', intensities).setNormalized(true));
+    if (classes) primitive.setAttribute('_CLASSIFICATION', accessor('SCALAR', classes));
     return document.createMesh().addPrimitive(primitive);
   };
 }

@@ -31,6 +31,8 @@ export interface RawPrimitive {
   readonly uvs?: readonly Float32Array[];
   readonly colors?: Uint8Array;
   readonly radii?: Float32Array;
+  readonly intensities?: Uint8Array;
+  readonly classes?: Uint8Array;
   /** For `placeOnce`. Without them, all is in the first part. */
   readonly runs?: readonly PartRun[];
   readonly material: number;
@@ -126,6 +128,8 @@ function adoptPrimitive(raw: RawPrimitive, origin: Vec3): Primitive | undefined 
     uvs: raw.uvs?.map(exactly),
     colors: raw.colors && exactly(raw.colors),
     radii: raw.radii && exactly(raw.radii),
+    intensities: raw.intensities && exactly(raw.intensities),
+    classes: raw.classes && exactly(raw.classes),
     material,
     bounds: box,
   } as Primitive;
@@ -169,6 +173,8 @@ export function finishPrimitive(
     uvs: raw.uvs?.map((set) => floatsOf(set, 2)),
     colors: raw.colors && gather(raw.colors, 4, used, arrays.take(Uint8Array, 4 * used.length)),
     radii: raw.radii && floatsOf(raw.radii, 1),
+    intensities: raw.intensities && gather(raw.intensities, 1, used),
+    classes: raw.classes && gather(raw.classes, 1, used),
     material,
     bounds: bounds.ofPositions(positions),
   } as Primitive;

@@ -24,6 +24,12 @@ export interface Primitive {
   readonly radii?: Float32Array<ArrayBuffer>;
   /** Of lines with radii, from `strandShading`. The rasteriser needs it to draw them round. */
   readonly strands?: Uint8Array<ArrayBuffer>;
+  /** Of scanned points: how strongly each reflected, from the cloud's weakest at 0 to its strongest at 255. */
+  readonly intensities?: Uint8Array<ArrayBuffer>;
+  /** Of scanned points: what each is part of, by the numbers of LAS, in which 2 is ground and 6 a building. */
+  readonly classes?: Uint8Array<ArrayBuffer>;
+  /** Of points that are one piece of a cloud: `pointRadius` of the whole. */
+  readonly pointRadius?: number;
   /** Index into the model's materials. */
   readonly material: number;
   readonly bounds: Bounds;

@@ -29,6 +29,12 @@ const asDrawn: Cleaner = (entry, copy) => {
   return drawnAsGlb(entry, copy);
 };
 
+/** A survey file may hold photographs, serial numbers, the time of each point, withheld points and further columns. */
+const asPoints: Cleaner = (entry, copy) => {
+  copy.omissions.add('survey records');
+  return drawnAsGlb(entry, copy);
+};
+
 /** A new format needs a line here, so that nothing is sent that nobody has thought about. */
 const CLEANERS: Record<ModelFile['format'], Cleaner> = {
   ply: withSideFiles(cleanPly),
@@ -47,6 +53,10 @@ const CLEANERS: Record<ModelFile['format'], Cleaner> = {
   fbx: asDrawn,
   usd: asDrawn,
   usdz: asDrawn,
+  las: asPoints,
+  e57: asPoints,
+  pcd: asPoints,
+  xyz: asPoints,
   hair: withSideFiles(cleanHair),
   picture: withSideFiles(async ({ blob }, copy) => (await copy.picture(blob)) ?? refuse('it is not a picture')),
   panorama: withSideFiles(cleanPanorama),

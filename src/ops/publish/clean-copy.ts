@@ -18,6 +18,8 @@ export type Omission =
   | 'unfiltered textures'
   /** Of a model that is sent as a GLB of its rest pose. */
   | 'animation clips'
+  /** All that a point cloud's file holds but its points' places, colours, normals, intensities and classes. */
+  | 'survey records'
   | 'picture metadata'
   | 'local paths';
 

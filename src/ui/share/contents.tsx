@@ -13,6 +13,7 @@ const LEFT_OUT: Record<LeftOut, string> = {
   'undrawn parts': 'parts of files that are not drawn',
   'unfiltered textures': 'textures from before a filter',
   'unrelated files': 'other files in a zip or 3MF',
+  'survey records': 'the photographs, times and notes in point cloud files',
   'animation clips': 'the animation of FBX and USD files',
   'picture metadata': 'Exif data and other tags of pictures',
   'local paths': 'local paths',
