@@ -4,6 +4,7 @@ import { messageOf } from '../formats/format-error.ts';
 import type { Workbench } from '../workbench/workbench.ts';
 import { BANDWIDTH_WORKLOADS, measureCopy } from './bandwidth.ts';
 import { BVH_WORKLOADS } from './bvh.ts';
+import { COMPARE_WORKLOADS } from './compare.ts';
 import { Corpus } from './corpus.ts';
 import { FFT_WORKLOADS } from './fft.ts';
 import { fileWorkloads } from './files.ts';
@@ -57,6 +58,7 @@ const WORKLOADS: readonly Workload[] = [
   ...SPECTRUM_WORKLOADS,
   ...SORT_WORKLOADS,
   ...BVH_WORKLOADS,
+  ...COMPARE_WORKLOADS,
   ...TRACE_WORKLOADS,
   ...SPLAT_PEER_WORKLOADS,
 ];

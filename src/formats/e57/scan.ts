@@ -59,23 +59,23 @@ export async function readScan(
   const leaves = leavesOf(childOf(points, 'prototype') ?? refuse('a scan does not list its fields'));
   const used: { field: Field; stream: number; slot: number }[] = [];
   /** Takes these fields for the slots from `firstSlot` on, if the scan has them all. */
-  const use = (names: readonly string[], firstSlot: number): Field | undefined => {
+  const take = (names: readonly string[], firstSlot: number): Field | undefined => {
     const streams = names.map((name) => leaves.findIndex((leaf) => leaf.name === name));
     if (streams.includes(-1)) return undefined;
     used.push(...streams.map((stream, i) => ({ field: new Field(leaves[stream]), stream, slot: firstSlot + i })));
     return used.at(-names.length)!.field;
   };
-  const cartesian = use(CARTESIAN, SLOT.position);
-  const { step } = cartesian ?? use(SPHERICAL, SLOT.position) ?? refuse('a scan has no positions');
+  const cartesian = take(CARTESIAN, SLOT.position);
+  const { step } = cartesian ?? take(SPHERICAL, SLOT.position) ?? refuse('a scan has no positions');
   // It borrows the slot of the class, which E57 does not have.
-  use([cartesian ? 'cartesianInvalidState' : 'sphericalInvalidState'], SLOT.class);
-  const red = use(COLOR, SLOT.color);
+  take([cartesian ? 'cartesianInvalidState' : 'sphericalInvalidState'], SLOT.class);
+  const red = take(COLOR, SLOT.color);
   const brightest = numberOf(childOf(scan, 'colorLimits'), 'colorRedMaximum') ?? red?.limit ?? 0;
   const cloud = new CloudBuilder({
     color: !!red,
     fullColor: brightest > 0 && brightest < 2 ** 16 ? brightest : undefined,
-    normal: !!use(NORMAL, SLOT.normal),
-    intensity: !!use(['intensity'], SLOT.intensity),
+    normal: !!take(NORMAL, SLOT.normal),
+    intensity: !!take(['intensity'], SLOT.intensity),
     step,
   });
   const { point } = cloud;

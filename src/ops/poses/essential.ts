@@ -2,8 +2,8 @@
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { epipolarBasis, epipolarError, type MatchedPoints } from './fundamental.ts';
 import { minimise } from './least-squares.ts';
-import { eliminate } from './linear.ts';
-import * as mat3 from './mat3.ts';
+import { eliminate } from '../../geometry/maths/linear.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 import { evaluate, plus, realRoots, times, type Polynomial } from './polynomial.ts';
 import { ransac, type Consensus } from './ransac.ts';
 

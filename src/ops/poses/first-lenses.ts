@@ -1,6 +1,6 @@
 /** The lenses that the mapper starts from. */
 import { newLens, pixelsPerWorkingPixel, workingSide, type Lens } from './lens.ts';
-import * as mat3 from './mat3.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 import type { MappedPhoto } from './photo.ts';
 import { FUNDAMENTAL_UNIT, type VerifiedPair } from './verify.ts';
 

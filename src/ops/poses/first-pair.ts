@@ -6,7 +6,7 @@ import { cellsCovered } from './coverage.ts';
 import { findRelativePose, parallaxOf } from './essential.ts';
 import { minimise } from './least-squares.ts';
 import { movedPose, plainLens, Projection, rayThrough, type Lens, type LensValues, type Pose } from './lens.ts';
-import * as mat3 from './mat3.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 import type { MappedPhoto } from './photo.ts';
 import { MAX_ERROR_PX } from './reconstruction.ts';
 import { FUNDAMENTAL_UNIT, withPoints, type VerifiedPair } from './verify.ts';

@@ -4,11 +4,11 @@ import * as quat from '../../geometry/maths/quat.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { metresFromGps } from './gps.ts';
-import { leastEigenvector } from './linear.ts';
-import * as mat3 from './mat3.ts';
+import { leastEigenvector } from '../../geometry/maths/linear.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 import type { MappedPhoto } from './photo.ts';
 import type { Reconstruction } from './reconstruction.ts';
-import { applySimilarity, fitSimilarity, meanOf, type Similarity } from './similarity.ts';
+import { applySimilarity, fitSimilarity, meanOf, type Similarity } from '../../geometry/maths/similarity.ts';
 import { placedTracks } from './to-model.ts';
 
 /** The cameras' usual distance from their middle, without GPS. */

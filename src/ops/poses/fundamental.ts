@@ -1,6 +1,6 @@
 /** The fundamental matrix of two photos, which needs no knowledge of their lenses. */
-import { leastEigenvector, nullSpace } from './linear.ts';
-import * as mat3 from './mat3.ts';
+import { leastEigenvector, nullSpace } from '../../geometry/maths/linear.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 import { realRoots } from './polynomial.ts';
 import { ransac, type Consensus } from './ransac.ts';
 

@@ -1,4 +1,4 @@
-import { eliminate } from './linear.ts';
+import { eliminate } from '../../geometry/maths/linear.ts';
 
 export interface SmallProblem<Model> {
   readonly start: Model;

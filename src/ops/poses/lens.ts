@@ -2,7 +2,7 @@
 import type { Features } from '../../geometry/captures/features.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import * as mat3 from './mat3.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 
 /** A photo that is larger counts as reduced to this, so that one tolerance serves every size. */
 const WORKING_SIDE = 1600;

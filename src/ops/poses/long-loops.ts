@@ -6,9 +6,9 @@ import { upperMedian } from '../../geometry/maths/arrays.ts';
 import { firstFeature, secondFeature, type PairMatches } from '../../geometry/captures/features.ts';
 import * as quat from '../../geometry/maths/quat.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import * as mat3 from './mat3.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 import type { Reconstruction } from './reconstruction.ts';
-import { applySimilarity, fitSimilarity, type Similarity } from './similarity.ts';
+import { applySimilarity, fitSimilarity, type Similarity } from '../../geometry/maths/similarity.ts';
 
 const MIN_SHARED_POINTS = 40;
 /** In distances from the camera to what it sees. A shorter way, such as round a table, drifts too little to need this. */

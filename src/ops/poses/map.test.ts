@@ -4,7 +4,7 @@ import { seededRandom } from '../../geometry/maths/random.ts';
 import { meanError } from '../../geometry/captures/sparse-model.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { mapPhotos } from './map.ts';
-import { meanOf } from './similarity.ts';
+import { meanOf } from '../../geometry/maths/similarity.ts';
 import { cameraAt, onCircle, roundWall, TEST_LENS, testCapture } from './test-matches.ts';
 import { poseErrors } from './test-room.ts';
 

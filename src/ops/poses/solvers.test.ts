@@ -5,7 +5,7 @@ import { BlockSystem } from './block-system.ts';
 import { findRelativePose } from './essential.ts';
 import { findFundamental } from './fundamental.ts';
 import { Projection, rayThrough } from './lens.ts';
-import * as mat3 from './mat3.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 import { realRoots, times } from './polynomial.ts';
 import { threePoint } from './three-point.ts';
 

@@ -4,7 +4,7 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { applySimilarity, fitSimilarity } from './similarity.ts';
+import { applySimilarity, fitSimilarity } from '../../geometry/maths/similarity.ts';
 
 export interface TrueCamera {
   readonly worldFromView: mat4.Mat4;

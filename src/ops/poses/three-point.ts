@@ -1,6 +1,6 @@
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Pose } from './lens.ts';
-import * as mat3 from './mat3.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 import { evaluate, plus, realRoots, times } from './polynomial.ts';
 
 /** Axes that go with a triangle, as rows. */

@@ -2,10 +2,10 @@
 import type { FoundLens, SparseModel, SparseScene } from '../../geometry/captures/sparse-model.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { pixelsPerWorkingPixel, type Lens } from './lens.ts';
-import * as mat3 from './mat3.ts';
+import * as mat3 from '../../geometry/maths/mat3.ts';
 import type { MappedPhoto } from './photo.ts';
 import type { Reconstruction } from './reconstruction.ts';
-import { applySimilarity, type Similarity } from './similarity.ts';
+import { applySimilarity, type Similarity } from '../../geometry/maths/similarity.ts';
 
 function foundLens({ values: [focal, k1, k2, cx, cy, stretch] }: Lens, photo: MappedPhoto): FoundLens {
   const [{ width, height }, unit] = [photo, pixelsPerWorkingPixel(photo)];

@@ -2,7 +2,7 @@
 import { firstFeature, secondFeature, type Features, type PairMatches } from '../../geometry/captures/features.ts';
 import { findFundamental } from './fundamental.ts';
 import { workingPoint } from './lens.ts';
-import type { Mat3 } from './mat3.ts';
+import type { Mat3 } from '../../geometry/maths/mat3.ts';
 
 /** Any seven matches fit, and a few more do by chance. */
 export const MIN_MATCHES = 15;

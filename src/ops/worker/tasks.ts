@@ -3,11 +3,17 @@ import { referencesOf } from '../../formats/references.ts';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
 import type { Capture } from '../../geometry/captures/capture.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
+import type { IcpStart } from '../../geometry/compare/icp.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { Splats } from '../../geometry/splats/splats.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { DressTask, Layout, LayoutTask } from '../atlas/tasks.ts';
+import type { DividedMesh } from '../compare/divide.ts';
+import type { Facets } from '../compare/facets.ts';
+import type { StartsTask } from '../compare/find-starts.ts';
+import type { OutsidesTask } from '../compare/outsides.ts';
 import type { SplatSource } from '../edit-splats-task.ts';
 import type { Exported, ExportTask } from '../export-task.ts';
 import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
@@ -74,6 +80,11 @@ export const TASKS = {
     (await import('../health/tasks.ts')).runCheckTask(task, onProgress),
   deviation: async (task: health.MapTask, onProgress: ReportProgress): Promise<health.MapOutcome> =>
     (await import('../health/tasks.ts')).runMapTask(task, onProgress),
+  alignStarts: async (task: StartsTask): Promise<IcpStart> =>
+    (await import('../compare/find-starts.ts')).findStarts(task),
+  outsides: async (task: OutsidesTask): Promise<Facets> => (await import('../compare/outsides.ts')).findOutsides(task),
+  divide: async (mesh: TriangleMesh): Promise<DividedMesh> =>
+    (await import('../compare/divide.ts')).divideLongEdges(mesh),
   fieldFinish: async (task: FinishTask, onProgress: ReportProgress): ReturnType<typeof runFinishTask> =>
     (await import('../field/tasks.ts')).runFinishTask(task, onProgress),
   fieldWrite: async (task: WriteTask): ReturnType<typeof runWriteTask> =>

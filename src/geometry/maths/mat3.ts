@@ -1,6 +1,6 @@
 /** Matrices of 3 x 3, by rows. */
-import type { Quat } from '../../geometry/maths/quat.ts';
-import { at, cross, dot, length, type Vec3 } from '../../geometry/maths/vec3.ts';
+import type { Quat } from './quat.ts';
+import { at, cross, dot, length, type Vec3 } from './vec3.ts';
 import { leastEigenvector } from './linear.ts';
 
 export type Mat3 = readonly number[];

@@ -1,4 +1,4 @@
-import * as vec3 from '../../geometry/maths/vec3.ts';
+import * as vec3 from './vec3.ts';
 import * as mat3 from './mat3.ts';
 
 /** Turns about `from`, scales, and puts `from` at `to`. */
