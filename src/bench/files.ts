@@ -46,7 +46,7 @@ async function withLongestTask<T>(work: () => Promise<T>): Promise<[T, number]> 
 }
 
 /** From the drop to the pixels of a first whole frame, through the workbench. `check` judges what has opened. */
-async function measureOpening(
+export async function measureOpening(
   workbench: Workbench,
   files: readonly SourceFile[],
   view: RenderOptions,

@@ -15,6 +15,7 @@ export function assetInfoOf(model: Model, fileBytes: number, uploadWarnings: rea
     segments: count('lines'),
     points: count('points'),
     textures: textureNames(model),
+    ...(model.variants && { variants: model.variants.map(({ name }) => name) }),
     lights: model.lights,
     clips: model.rig?.clips.map(({ name, seconds }) => ({ name, seconds })),
     bounds: framingBounds(model),

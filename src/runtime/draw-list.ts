@@ -3,6 +3,7 @@ import type { GpuModel } from '../engine/frame/gpu-model.ts';
 import { DEFAULT_FRAME_SETTINGS, type FrameObject, type FrameSettings } from '../engine/frame/request.ts';
 import { aimedBy, MAX_LIGHTS, placedLight, type Light } from '../geometry/looks/light.ts';
 import { compose } from '../geometry/maths/mat4.ts';
+import { arrangedLights } from '../geometry/models/arrange.ts';
 import type { AssetId, NodeId, Scene } from '../scene/document.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { momentOf, sceneSeconds } from './clips.ts';
@@ -24,7 +25,10 @@ export const addedLights = (scene: Scene): Light[] =>
     .filter(({ visible }) => visible)
     .map((light) => ({ ...light, ...aimedBy(compose(light.position, light.rotation, [1, 1, 1])) }));
 
-/** The visible nodes that are on the GPU, posed for the timeline, and with a shutter also around that moment. */
+/**
+ * The visible nodes that are on the GPU, with their parts arranged. They are posed for the timeline, and with a shutter
+ * also around that moment.
+ */
 export function drawListOf({ runtime, residency }: Engine, shutter?: Shutter): DrawList {
   const { scene } = runtime;
   const session = runtime.session.getState();
@@ -39,9 +43,11 @@ export function drawListOf({ runtime, residency }: Engine, shutter?: Shutter): D
     const { id, asset, wireframe, material, rays } = node;
     const placing = worldFromModel(node);
     const posed = moment ? pose(asset, model, moment) : model;
-    objects.push({ node: id, model: posed, worldFromModel: placing, wireframe, material, rays });
+    const arrangement = runtime.arrangements.of(node);
+    const shown = arrangement ? posed.arranged(arrangement) : posed;
+    objects.push({ node: id, model: shown, worldFromModel: placing, wireframe, material, rays });
     const own = (moment && model.animator?.lights(moment)) ?? session.assets[asset]?.lights ?? [];
-    for (const light of own) lights.push(placedLight(light, placing));
+    for (const light of arrangement ? arrangedLights(arrangement, own) : own) lights.push(placedLight(light, placing));
   }
   const settings = {
     ...DEFAULT_FRAME_SETTINGS,

@@ -94,6 +94,7 @@ export class Engine {
   stop(): void {
     for (const reaction of this.#reactions) reaction.stop();
     this.overrides.stop();
+    this.residency.chunks.stop();
     this.frames.stop();
     this.gpu.memory.onChange = undefined;
   }

@@ -1,9 +1,11 @@
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import { OutOfMemoryError } from '../engine/gpu/errors.ts';
+import type { ChunkId, MeshChunks } from '../engine/raster/mesh-chunks.ts';
 import { messageOf } from '../formats/format-error.ts';
 import type { Model } from '../geometry/models/model.ts';
 import type { AssetId, SceneNode } from '../scene/document.ts';
 import { assetsOfNode } from '../scene/splat-nodes.ts';
+import { ChunkResidency } from './chunk-residency.ts';
 import type { Engine } from './engine.ts';
 import { isCancellation } from './jobs.ts';
 import { discard } from './models.ts';
@@ -20,6 +22,7 @@ export class Residency {
   /** Announces each change to what `modelOf` gives. */
   readonly changes = new Changes();
   readonly edits: SplatEditCache;
+  readonly chunks: ChunkResidency;
   readonly #engine: Engine;
   readonly #models = new Map<AssetId, GpuModel>();
   /** Assets that are being loaded again, or could not be. Those are tried anew once they have been out of view. */
@@ -37,6 +40,11 @@ export class Residency {
       run: () => this.#follow(),
     });
     this.edits = new SplatEditCache(engine, this.changes);
+    this.chunks = new ChunkResidency(engine, {
+      changes: this.changes,
+      chunksOf: ({ asset }) => this.#models.get(asset)?.chunks,
+      withRoom: (upload) => this.#withRoom(upload),
+    });
     engine.gpu.memory.evict = () => this.#evictOne();
   }
 
@@ -50,19 +58,29 @@ export class Residency {
     return this.edits.modelOf(node, this.#models.get(node.asset));
   }
 
-  /** Where memory is short, it waits for what has just been hidden or deleted to make room. */
+  /**
+   * For an asset. One that is in the scene gets the chunks that a node shows of it. An assembly that does not fit gets
+   * none, so that it opens and its parts can be shown a few at a time.
+   */
   async upload(model: Model): Promise<GpuModel> {
-    const { gpu } = this.#engine;
+    const { gpu, runtime } = this.#engine;
+    const node = visibleNodes(runtime).find(({ asset }) => runtime.models.loaded(asset) === model);
+    let isDivisible = false;
+    const choose = (chunks: MeshChunks): readonly ChunkId[] => {
+      isDivisible = chunks.isDivisible;
+      return chunks.neededBy(node && runtime.arrangements.of(node));
+    };
     try {
-      return await GpuModel.upload(gpu, model);
+      return await this.#withRoom(() => GpuModel.upload(gpu, model, choose));
     } catch (error) {
-      if (!(error instanceof OutOfMemoryError)) throw error;
-      await this.#leaving;
-      // The driver may refuse what the budget allows, and then nothing has been evicted yet.
-      while (this.#evictOne());
-      await gpu.memory.settled();
-      return GpuModel.upload(gpu, model);
+      if (!(error instanceof OutOfMemoryError && isDivisible)) throw error;
+      return GpuModel.upload(gpu, model, () => []);
     }
+  }
+
+  /** For a model that is no asset, which the caller releases. It is loaded whole or not at all. */
+  uploadWhole(model: Model): Promise<GpuModel> {
+    return this.#withRoom(() => GpuModel.upload(this.#engine.gpu, model));
   }
 
   /** Takes over a model that `upload` gave. */
@@ -75,7 +93,7 @@ export class Residency {
   async settled(): Promise<void> {
     await this.#following.caughtUp();
     await Promise.all(this.#attempts.values());
-    await this.edits.caughtUp();
+    await Promise.all([this.edits.caughtUp(), this.chunks.caughtUp()]);
   }
 
   release(): void {
@@ -136,11 +154,29 @@ export class Residency {
     this.changes.announce();
   }
 
+  /** Where memory is short, it waits for what has just been hidden or deleted to make room. */
+  async #withRoom<Result>(upload: () => Promise<Result>): Promise<Result> {
+    const engine = this.#engine;
+    try {
+      return await upload();
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      await this.#leaving;
+      await engine.retire(() => {
+        if (engine.frames.objects.some(({ model }) => model.meshes.hidden)) engine.picker.rebuild();
+      });
+      // The driver may refuse what the budget allows, and then nothing has been evicted yet.
+      while (this.#evictOne());
+      await engine.gpu.memory.settled();
+      return upload();
+    }
+  }
+
   #evictOne(): boolean {
     // An edit that has just shown a node may not have been followed yet.
     const inView = new Set(visibleNodes(this.#engine.runtime).flatMap(assetsOfNode));
     const [id] = [...this.#hidden].find(([each, { free }]) => free && !inView.has(each)) ?? [];
-    if (id === undefined) return false;
+    if (id === undefined) return this.chunks.evictOne();
     const model = this.#models.get(id)!;
     this.edits.dropThoseOf(model);
     this.#forget(id);

@@ -44,6 +44,8 @@ export interface AssetInfo {
   readonly textures: readonly string[];
   /** The file's own, in model space. */
   readonly lights?: readonly Light[];
+  /** The names of its material variants, if it has any. */
+  readonly variants?: readonly string[];
   /** If it has animation. */
   readonly clips?: readonly { readonly name: string; readonly seconds: number }[];
   /** In model space, without stray splats. */

@@ -12,6 +12,8 @@ type Entry = BottomTree & { readonly page: Page; readonly tree: BottomTree };
 
 /** Bounds a build's scratch, and the longest submission that it cannot cut. */
 const MAX_FOREST_LEAVES = 2 ** 22;
+/** A build's scratch may take half of the memory budget. */
+const SCRATCH_BYTES_PER_LEAF = 180;
 
 export const needsRebuild = (tree: BottomTree): boolean => tree.cost.degraded || tree.steps !== stepsOf(tree.geometry);
 
@@ -31,7 +33,8 @@ export async function updatePages(
     entriesOf(page).filter(({ geometry }) => geometries.has(geometry) && !worn.has(geometry)),
   );
   const built = new Set(kept.flat().map((entry) => entry.geometry));
-  const forestRoom = Math.min(room, MAX_FOREST_LEAVES);
+  const affordable = Math.ceil(tools.gpu.memory.budget / 2 / SCRATCH_BYTES_PER_LEAF);
+  const forestRoom = Math.min(room, MAX_FOREST_LEAVES, affordable);
   const missing = [...geometries]
     .filter((geometry) => !built.has(geometry))
     .flatMap((geometry) => splitGeometry(geometry, forestRoom).map((part) => [part]));

@@ -22,8 +22,6 @@ export interface BvhInstance {
   readonly object: number;
   /** Another number of the caller's that comes back with each hit. By default 0. */
   readonly part?: number;
-  /** It keeps its place in the trees, and no query finds it. See `SceneBvh.hide`. */
-  readonly hidden?: boolean;
   /** Two or more transforms that stand in for `worldFromGeometry`: evenly spaced over times 0 to 1, and blended linearly. */
   readonly motion?: readonly Mat4[];
   /** The kinds of ray that see it. By default all. */

@@ -33,8 +33,8 @@ function joined(members: readonly ShapeGeometry[], offsets: readonly number[]): 
   return geometry;
 }
 
-const mayJoin = ({ geometry, motion, hidden }: BvhInstance): boolean =>
-  !hidden && geometry.kind !== 'splats' && geometry.revision === undefined && stepsOf(geometry) === 1 && !motion;
+const isRigid = ({ geometry, motion }: BvhInstance): boolean =>
+  geometry.kind !== 'splats' && geometry.revision === undefined && stepsOf(geometry) === 1 && !motion;
 
 const goTogether = (a: BvhInstance, b: BvhInstance): boolean =>
   a.worldFromGeometry[12] === b.worldFromGeometry[12] &&
@@ -60,7 +60,7 @@ export function joinedRuns(instances: readonly BvhInstance[], room: number): Map
   const shared: Run[] = [];
   const open: Run[] = [];
   instances.forEach((instance, index) => {
-    if (!mayJoin(instance)) return;
+    if (!isRigid(instance)) return;
     const { geometry } = instance;
     const at = open.findLastIndex(
       ({ first, size }) =>

@@ -66,7 +66,7 @@ export class Placements {
       this.#masks[index] = ((instance.rays ?? ALL_RAYS) & ALL_RAYS) | (instance.volume ? VOLUME_RAY : 0);
       this.#floats[at + OPACITY] = opacity;
       words[at + FLAGS] = (instance.cutout ? CUTOUT : 0) | (moves ? MOVING : 0);
-      this.#setHidden(index, Number(!!instance.hidden));
+      this.#setHidden(index, 0);
       if (opacity < 1 || instance.cutout) words[RECORD_WORDS * head + FLAGS] |= TRANSLUCENT;
       words[at + FIRST_STEP] = moves ? nextStep - index : 0;
       words[at + STEP_COUNT] = moves ? motion.length : 1;

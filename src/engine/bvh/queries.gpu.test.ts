@@ -62,6 +62,7 @@ describe.each(DEVICE_KINDS)('closest hits at $kind', async (options) => {
   test('a hit names its element, place and distance, from either side and within the range asked for', async () => {
     await bvh.update([instanceOf(gpu, shapeOf('points', [])), instanceOf(gpu, TRIANGLE, mat4.IDENTITY, 7)]);
     const hit = {
+      part: 0,
       object: 7,
       instance: 1,
       element: 0,

@@ -94,8 +94,8 @@ export class SceneBvh {
   }
 
   /**
-   * Sets `hidden` anew for each instance of the last update, as a 1 or a 0. It looks at nothing else of them, and builds
-   * nothing. That update must have had the quality "fast", where instances share no joined trees.
+   * Takes a flag for each instance of the last update. Those with a 1 keep their place in the trees, and no query finds
+   * them until the next call or update. That update must have had the quality "fast", which joins no instances.
    */
   async hide(hidden: Uint8Array): Promise<void> {
     await this.#enqueue(async () => {

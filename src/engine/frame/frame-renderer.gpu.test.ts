@@ -50,7 +50,7 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
     for (let pixel = 5; pixel < CAMERA.width * CAMERA.height; pixel += 173) {
       const pick = await renderer.pickSplat(pixel % CAMERA.width, Math.floor(pixel / CAMERA.width));
       const expected = twin.surfaces[pixel];
-      expect(pick).toEqual(expected && { object: expected.object, viewDepth: expect.closeTo(expected.z, 4) });
+      expect(pick).toEqual(expected && { object: expected.object, part: 0, viewDepth: expect.closeTo(expected.z, 4) });
       picked.add(pick?.object);
     }
     expect(picked).toEqual(new Set([0, 1, undefined]));

@@ -1,4 +1,5 @@
 import { viewDepthOf } from '../../geometry/cameras/camera.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
 import { GpuError } from '../gpu/errors.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -39,6 +40,7 @@ export interface Frame {
 export interface SplatPick {
   /** Index into the frame's objects. */
   readonly object: number;
+  readonly part: PartId;
   readonly viewDepth: number;
 }
 
@@ -188,7 +190,13 @@ export class FrameRenderer {
     let slot = new Uint32Array(slotBytes)[0] - 1;
     const hit =
       slot < 0 ? undefined : splatObjectsOf(request.objects).find(({ splats }) => (slot -= splats.slotCount) < 0);
-    return hit && { object: hit.object, viewDepth: viewDepthOf(request.camera, new Float32Array(depthBytes)[0]) };
+    return (
+      hit && {
+        object: hit.object,
+        part: hit.splats.part ?? 0,
+        viewDepth: viewDepthOf(request.camera, new Float32Array(depthBytes)[0]),
+      }
+    );
   }
 
   /**

@@ -7,7 +7,7 @@ import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { PacedUploads } from '../gpu/paced-uploads.ts';
 import type { GpuMeshes } from '../raster/gpu-meshes.ts';
-import { MeshChunks } from '../raster/mesh-chunks.ts';
+import { MeshChunks, type ChunkId } from '../raster/mesh-chunks.ts';
 import { GpuSplats } from '../splats/gpu-splats.ts';
 import type { SplatObject } from '../splats/project.ts';
 
@@ -37,10 +37,14 @@ export class GpuModel {
   }
 
   /**
-   * Loads the chunks that an arrangement shows, and by default all that the file does. It keeps nothing if the budget or
-   * the driver refuses anything.
+   * Loads the splats, and the chunks of the meshes that `choose` gives: by default all that the file shows. It keeps
+   * nothing if the budget or the driver refuses anything.
    */
-  static async upload(gpu: Gpu, given: Model, arrangement?: Arrangement): Promise<GpuModel> {
+  static async upload(
+    gpu: Gpu,
+    given: Model,
+    choose = (chunks: MeshChunks): readonly ChunkId[] => chunks.neededBy(),
+  ): Promise<GpuModel> {
     const model = withConcealed(given);
     const handles = new HandleGroup();
     try {
@@ -48,7 +52,7 @@ export class GpuModel {
       const splats = model.splats.map((set) => handles.add(new GpuSplats(gpu, uploads, set)));
       await uploads.finish();
       const chunks = handles.add(new MeshChunks(gpu, model));
-      await chunks.load(chunks.neededBy(arrangement));
+      await chunks.load(choose(chunks));
       const animator =
         model.rig &&
         handles.add(await (await import('../deform/animator.ts')).Animator.upload(gpu, model, model.rig, chunks));

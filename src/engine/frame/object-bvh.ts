@@ -1,89 +1,95 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { splatGeometries } from '../bvh/geometry.ts';
-import { ALL_RAYS, RAY } from '../bvh/instance.ts';
 import { SceneBvh, type BvhInstance, type Quality } from '../bvh/scene-bvh.ts';
 import type { GpuMeshes } from '../raster/gpu-meshes.ts';
 import type { FrameObject } from './request.ts';
 
-export interface NumberedObject extends Pick<FrameObject, 'model' | 'worldFromModel'> {
-  /** What hits on it call it. */
-  readonly object: number;
-}
+/** An object, with the number and the kinds of ray that all its instances get. */
+export type LabelledObject = Pick<FrameObject, 'model' | 'worldFromModel'> & Pick<BvhInstance, 'object' | 'rays'>;
 
-export interface ShowOptions {
-  /** By default "fast". */
-  readonly quality?: Quality;
-  /** Splats are in the tree too. Camera rays pass them. */
-  readonly splats?: boolean;
-}
-
-interface Shown extends Omit<NumberedObject, 'model'> {
-  readonly meshes: GpuMeshes;
-}
-
-function meshInstances({ meshes: { placed, hidden }, worldFromModel, object }: Shown): BvhInstance[] {
-  return placed.map(({ geometry, modelFromPrimitive, part }) => ({
+/** The triangles, lines and points that an object shows. */
+export function meshInstancesOf({ model, worldFromModel, object, rays }: LabelledObject): BvhInstance[] {
+  return model.meshes.shown.map(({ geometry, modelFromPrimitive, part }) => ({
     geometry,
     worldFromGeometry: mat4.multiply(worldFromModel, modelFromPrimitive),
     object,
     part,
-    hidden: hidden?.[part] === 1,
+    rays,
   }));
 }
 
-function splatInstances({ model, worldFromModel, object }: NumberedObject): BvhInstance[] {
+/** The same for its splats. */
+export function splatInstancesOf({ model, worldFromModel, object, rays }: LabelledObject): BvhInstance[] {
   return model.shownSplats(worldFromModel).flatMap(({ splats, worldFromModel: worldFromSet }) =>
     splatGeometries(splats).map((geometry) => ({
       geometry,
       worldFromGeometry: mat4.multiply(worldFromSet, mat4.translation(splats.origin)),
       object,
       part: splats.part,
-      rays: ALL_RAYS & ~RAY.camera,
+      rays,
     })),
   );
 }
 
-const standsAlike = (a: Shown, b: Shown): boolean =>
-  a.meshes.placed === b.meshes.placed && a.object === b.object && mat4.equals(a.worldFromModel, b.worldFromModel);
+/** An object as it was when its instances were listed. */
+interface Listed extends Omit<LabelledObject, 'model'> {
+  readonly meshes: GpuMeshes;
+  /** By instance. */
+  readonly parts: Uint32Array;
+}
 
-function hiddenFlags(objects: readonly Shown[]): Uint8Array {
-  const flags = new Uint8Array(objects.reduce((sum, { meshes }) => sum + meshes.placed.length, 0));
+function listed({ model: { meshes }, worldFromModel, object, rays }: LabelledObject): Listed {
+  const parts = new Uint32Array(meshes.shown.length).map((_, i) => meshes.shown[i].part);
+  return { meshes, worldFromModel, object, rays, parts };
+}
+
+/** Whether the listed instances hold all that the object shows, in the same places. */
+function serves(old: Listed, { model: { meshes }, worldFromModel, object, rays }: LabelledObject): boolean {
+  return (
+    old.meshes.placed === meshes.placed &&
+    old.object === object &&
+    old.rays === rays &&
+    mat4.equals(old.worldFromModel, worldFromModel) &&
+    !old.meshes.hidden?.some((wasHidden, part) => wasHidden && !meshes.hidden?.[part])
+  );
+}
+
+function hiddenFlags(lists: readonly Listed[], objects: readonly LabelledObject[]): Uint8Array {
+  const flags = new Uint8Array(lists.reduce((sum, { parts }) => sum + parts.length, 0));
   let first = 0;
-  for (const { placed, hidden } of objects.map(({ meshes }) => meshes)) {
-    if (hidden) for (let i = 0; i < placed.length; i++) flags[first + i] = hidden[placed[i].part];
-    first += placed.length;
-  }
+  lists.forEach(({ parts }, index) => {
+    const { hidden } = objects[index].model.meshes;
+    if (hidden) for (let i = 0; i < parts.length; i++) flags[first + i] = hidden[parts[i]];
+    first += parts.length;
+  });
   return flags;
 }
 
 /** A BVH over a frame's objects, whose hits name the part. Fill it with `show`. */
 export class ObjectBvh extends SceneBvh {
-  /** What the tree holds once the calls so far are done, if `hide` can be used on it. */
-  #last: { readonly objects: readonly Shown[]; readonly done: Promise<unknown> } | undefined;
+  /** What the trees hold once `built` resolves, if instances can be hidden in them. */
+  #last: { readonly lists: readonly Listed[]; readonly built: Promise<void> } | undefined;
 
-  /** If parts have only been hidden or shown since the last call, no instance is listed or built again. */
-  async show(given: readonly NumberedObject[], { quality = 'fast', splats = false }: ShowOptions = {}): Promise<void> {
-    const objects = given.map(({ model: { meshes }, worldFromModel, object }) => ({ meshes, worldFromModel, object }));
-    const [last, canHide] = [this.#last, quality === 'fast' && !splats];
-    let done: Promise<unknown>;
-    if (
-      canHide &&
-      last?.objects.length === objects.length &&
-      objects.every((each, i) => standsAlike(each, last.objects[i]))
-    ) {
-      const isSame = objects.every(({ meshes }, i) => meshes.hidden === last.objects[i].meshes.hidden);
-      done = isSame ? last.done : Promise.all([last.done, this.hide(hiddenFlags(objects))]);
-    } else {
-      done = this.update(
-        [...objects.flatMap(meshInstances), ...(splats ? given.flatMap(splatInstances) : [])],
-        quality,
-      );
+  /**
+   * Makes the meshes of `objects` and the splats of `withSplats` the scene. If parts have only been hidden since the last
+   * build, or shown again, no instance is listed and nothing is built.
+   */
+  async show(
+    objects: readonly LabelledObject[],
+    quality: Quality = 'fast',
+    withSplats: readonly LabelledObject[] = [],
+  ): Promise<void> {
+    const [last, canHide] = [this.#last, quality === 'fast' && withSplats.length === 0];
+    if (canHide && last?.lists.length === objects.length && last.lists.every((old, i) => serves(old, objects[i]))) {
+      await Promise.all([last.built, this.hide(hiddenFlags(last.lists, objects))]);
+      return;
     }
-    this.#last = canHide ? { objects, done } : undefined;
+    const built = this.update([...objects.flatMap(meshInstancesOf), ...withSplats.flatMap(splatInstancesOf)], quality);
+    this.#last = canHide ? { lists: objects.map(listed), built } : undefined;
     try {
-      await done;
+      await built;
     } catch (error) {
-      if (this.#last?.done === done) this.#last = undefined;
+      if (this.#last?.built === built) this.#last = undefined;
       throw error;
     }
   }

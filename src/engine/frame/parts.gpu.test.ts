@@ -214,7 +214,7 @@ describe('a model under an arrangement', async () => {
       return arrange(textured, { parts: Object.fromEntries(others) });
     };
     const textureCount = (): number => own.memory.report().owners.find(({ owner }) => owner === 'textures')?.count ?? 0;
-    const { chunks } = held.add(await GpuModel.upload(own, textured, only(0)));
+    const { chunks } = held.add(await GpuModel.upload(own, textured, (all) => all.neededBy(only(0))));
     const first = chunks.loaded;
     expect([first.length, textureCount()]).toEqual([2, 1]);
     await chunks.load(chunks.neededBy());

@@ -1,4 +1,5 @@
 /** Which of a model's geometry and materials are on the GPU. Each can be loaded and evicted without the others. */
+import { texturesOf } from '../../geometry/looks/material.ts';
 import { partState, type Arrangement } from '../../geometry/models/arrange.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import { UseAfterReleaseError } from '../gpu/errors.ts';
@@ -43,6 +44,7 @@ export class MeshChunks {
   /** The chunks with geometry that deforms, which the animator reads in every pose. */
   readonly #pinned: ReadonlySet<ChunkId>;
   readonly #loaded = new Map<ChunkId, Loaded>();
+  readonly #needs = new WeakMap<object, readonly ChunkId[]>();
   #loading: Promise<unknown> = Promise.resolve();
   #meshes: GpuMeshes | undefined;
   #isReleased = false;
@@ -83,23 +85,21 @@ export class MeshChunks {
     return [...this.#pinned].flatMap((chunk) => this.#loaded.get(chunk)?.pieces ?? []);
   }
 
+  /** Whether it has several parts, and more than one chunk of geometry with one material. */
+  get isDivisible(): boolean {
+    const { placements } = this.#model;
+    return this.neededBy().length > 2 && placements.some(({ part }) => part !== placements[0].part);
+  }
+
   /** Those that can be evicted. */
   get loaded(): ChunkId[] {
     return [...this.#loaded.keys()].filter((chunk) => !this.#pinned.has(chunk));
   }
 
   /** The chunks of the parts that an arrangement shows, with the materials of its variant. */
-  neededBy(arrangement?: Arrangement): ChunkId[] {
-    const { placements, materials } = this.#model;
-    const firstMaterial = this.#geometry.plans.length;
-    const isNeeded = new Uint8Array(firstMaterial + materials.length);
-    for (let i = 0; i < placements.length; i++) {
-      const chunk = this.#chunkOfPlacement[i];
-      if (chunk < 0 || (arrangement && !partState(arrangement, placements[i].part).shown)) continue;
-      const material = arrangement?.variantMaterials?.[placements[i].primitive] ?? this.#materialOfPlacement[i];
-      isNeeded[chunk] = isNeeded[firstMaterial + material] = 1;
-    }
-    return [...isNeeded.keys()].filter((chunk) => isNeeded[chunk]);
+  neededBy(arrangement?: Arrangement): readonly ChunkId[] {
+    const key = arrangement ?? this;
+    return this.#needs.get(key) ?? this.#needs.set(key, this.#listNeeds(arrangement)).get(key)!;
   }
 
   has(chunk: ChunkId): boolean {
@@ -132,20 +132,36 @@ export class MeshChunks {
     this.#loaded.clear();
   }
 
+  #listNeeds(arrangement: Arrangement | undefined): ChunkId[] {
+    const { placements, materials } = this.#model;
+    const firstMaterial = this.#geometry.plans.length;
+    const isNeeded = new Uint8Array(firstMaterial + materials.length);
+    for (let i = 0; i < placements.length; i++) {
+      const chunk = this.#chunkOfPlacement[i];
+      if (chunk < 0 || (arrangement && !partState(arrangement, placements[i].part).shown)) continue;
+      const material = arrangement?.variantMaterials?.[placements[i].primitive] ?? this.#materialOfPlacement[i];
+      isNeeded[chunk] = isNeeded[firstMaterial + material] = 1;
+    }
+    return [...isNeeded.keys()].filter((chunk) => isNeeded[chunk]);
+  }
+
   async #load(chunks: readonly ChunkId[]): Promise<void> {
     const [gpu, model, { plans }] = [this.#gpu, this.#model, this.#geometry];
     const missing = [...new Set([...this.#pinned, ...chunks])].filter((chunk) => !this.#loaded.has(chunk));
     if (missing.length === 0) return;
     const ofGeometry = missing.filter((chunk) => chunk < plans.length);
     const ofMaterials = missing.filter((chunk) => chunk >= plans.length);
-    const present = [...this.#loaded.values()].flatMap(({ material }) => material ?? []);
-    // The present textures may be shared, so an eviction meanwhile must not free them.
+    const sources = ofMaterials.map((chunk) => model.materials[chunk - plans.length]);
+    const images = new Set(sources.flatMap(texturesOf).map(({ image }) => image));
+    const present = [...this.#loaded.values()]
+      .flatMap(({ material }) => material ?? [])
+      .filter(({ source }) => texturesOf(source).some(({ image }) => images.has(image)));
+    // Their textures will be shared, so an eviction meanwhile must not free them.
     const handles = retained(present.flatMap(({ textures }) => Object.values(textures)));
     const warnings: string[] = [];
     try {
       const wanted = ofGeometry.map((chunk) => plans[chunk]);
       const pieceLists = await uploadPieces(gpu, handles, model, wanted);
-      const sources = ofMaterials.map((chunk) => model.materials[chunk - plans.length]);
       const materials = await uploadMaterials(gpu, handles, sources, { images: model.images, present }, warnings);
       await gpu.memory.settled();
       if (this.#isReleased) throw new UseAfterReleaseError('A model was released before its meshes were loaded');

@@ -107,12 +107,17 @@ export async function prepareHits(gpu: Gpu): Promise<MarkHits> {
       radiusPx: 0,
       logScale: logScaleOf(cloud),
       surfaceOnly: weights !== undefined && test.kind !== 'faint',
-      firstSlot: weights?.firstSlot ?? 0,
     };
     for (const piece of piecesOf(test)) {
-      for (const { stored, page, worldFromStored } of pagesOf(cloud)) {
+      let firstSlot = weights?.firstSlot ?? 0;
+      for (const { stored, page, worldFromStored, isHidden } of pagesOf(cloud)) {
+        if (isHidden) {
+          // It has bits in the mask, but it was not drawn, and so has no weights.
+          firstSlot -= page.count;
+          continue;
+        }
         const matrix = mat4.multiply((piece.matrix as mat4.Mat4 | undefined) ?? mat4.IDENTITY, worldFromStored);
-        const bindings = { ...stored, ...shared, testLens, test: { ...plain, ...piece, page, matrix } };
+        const bindings = { ...stored, ...shared, testLens, test: { ...plain, ...piece, page, matrix, firstSlot } };
         recorder.dispatch(kernel, bindings, workgroupsFor(page.count));
       }
     }

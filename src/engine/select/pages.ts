@@ -1,5 +1,6 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import type { Mask } from '../../geometry/splats/mask.ts';
+import { arrangedMatrix, partState, type Arrangement } from '../../geometry/models/arrange.ts';
+import { empty, fill, type Mask } from '../../geometry/splats/mask.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Recorder } from '../gpu/recorder.ts';
@@ -9,6 +10,8 @@ import type { GpuSplatPage, GpuSplats } from '../splats/gpu-splats.ts';
 export interface Cloud {
   readonly sets: readonly GpuSplats[];
   readonly worldFromModel: mat4.Mat4;
+  /** It hides and moves the sets with their parts. */
+  readonly arrangement?: Arrangement;
 }
 
 export interface PlacedPage {
@@ -16,21 +19,34 @@ export interface PlacedPage {
   /** The struct `Page` of `shaders/select/page.wesl`. */
   readonly page: { readonly count: number; readonly firstBit: number };
   readonly worldFromStored: mat4.Mat4;
+  /** Its set's part is hidden. */
+  readonly isHidden: boolean;
 }
 
 export const workgroupsFor = (threads: number): number => Math.ceil(threads / 256);
 
 export const countOf = (sets: readonly GpuSplats[]): number => sets.reduce((sum, set) => sum + set.slotCount, 0);
 
-export function pagesOf({ sets, worldFromModel }: Cloud): PlacedPage[] {
+export function pagesOf({ sets, worldFromModel, arrangement }: Cloud): PlacedPage[] {
   let end = 0;
-  return sets.flatMap(({ pages, origin }) => {
-    const worldFromStored = mat4.multiply(worldFromModel, mat4.translation(origin));
+  return sets.flatMap(({ pages, origin, part }) => {
+    const atRest = mat4.translation(origin);
+    const worldFromStored = mat4.multiply(
+      worldFromModel,
+      arrangement ? arrangedMatrix(arrangement, part, atRest) : atRest,
+    );
+    const isHidden = !!arrangement && !partState(arrangement, part).shown;
     return pages.map((stored) => {
       end += stored.count;
-      return { stored, worldFromStored, page: { count: stored.count, firstBit: end - stored.count } };
+      return { stored, worldFromStored, isHidden, page: { count: stored.count, firstBit: end - stored.count } };
     });
   });
+}
+
+export function inHiddenParts(cloud: Cloud): Mask {
+  const mask = empty(countOf(cloud.sets));
+  for (const { isHidden, page } of pagesOf(cloud)) if (isHidden) fill(mask, page.firstBit, page.firstBit + page.count);
+  return mask;
 }
 
 /** A buffer that lasts as long as the submission. */

@@ -1,5 +1,5 @@
 /** What a node's edits make of a model's parts. The engine draws from an `Arrangement`, and ops work on `arrangedModel`. */
-import { placedLight } from '../looks/light.ts';
+import { placedLight, type Light } from '../looks/light.ts';
 import { overridden, type MaterialOverride } from '../looks/material-override.ts';
 import * as mat4 from '../maths/mat4.ts';
 import type { Mat4 } from '../maths/mat4.ts';
@@ -121,6 +121,12 @@ export function arrangedMatrix(arrangement: Arrangement, part: PartId | undefine
   return matrix ? mat4.multiply(matrix, modelFromOwn) : modelFromOwn;
 }
 
+/** The lights whose parts are shown, each where its part has been moved. */
+export const arrangedLights = (arrangement: Arrangement, lights: readonly Light[]): Light[] =>
+  lights
+    .filter(({ part }) => partState(arrangement, part).shown)
+    .map((light) => placedLight(light, arrangedMatrix(arrangement, light.part, mat4.IDENTITY)));
+
 /** The placements with primitives of their own wherever their materials differ, and without any other primitives. */
 function dressed(
   model: Model,
@@ -173,9 +179,7 @@ export function arrangedModel(model: Model, edits: ModelEdits, only?: readonly P
       return modelFromPart === part.modelFromPart ? part : { ...part, modelFromPart };
     }),
     splats: model.splats.filter(stays),
-    lights: model.lights
-      ?.filter(stays)
-      .map((light) => placedLight(light, arrangedMatrix(arrangement, light.part, mat4.IDENTITY))),
+    lights: model.lights && arrangedLights(arrangement, model.lights.filter(stays)),
     cameras: model.cameras
       ?.filter(stays)
       .map((camera) => ({ ...camera, modelFromView: arrangedMatrix(arrangement, camera.part, camera.modelFromView) })),

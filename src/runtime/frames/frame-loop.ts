@@ -134,6 +134,7 @@ export class FrameLoop {
       requestAnimationFrame(resolve);
       setTimeout(resolve, HIDDEN_TAB_FRAME_MS);
     });
+    await this.#engine.residency.chunks.arriving;
   }
 
   async #show(): Promise<void> {

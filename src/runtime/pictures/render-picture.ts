@@ -92,8 +92,9 @@ async function withDrawing<Result>(
   return engine.inTurn(async () => {
     const scene = runtime.scene;
     const absent =
-      visibleNodes(runtime).find((node) => !engine.residency.modelOf(node)) ??
-      (runtime.panoramas.surroundings ? undefined : scene.environment);
+      visibleNodes(runtime).find(
+        (node) => !(engine.residency.modelOf(node) && engine.residency.chunks.hasAllOf(node)),
+      ) ?? (runtime.panoramas.surroundings ? undefined : scene.environment);
     if (absent) throw new Error(`${absent.name}: it could not be loaded, so the picture would lack it.`);
     const camera = cameraOf(runtime, options);
     checkCamera(camera);

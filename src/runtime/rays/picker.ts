@@ -1,20 +1,23 @@
 import { RAY } from '../../engine/bvh/instance.ts';
-import { SceneBvh } from '../../engine/bvh/scene-bvh.ts';
+import { ObjectBvh, type LabelledObject } from '../../engine/frame/object-bvh.ts';
+import { OutOfMemoryError } from '../../engine/gpu/errors.ts';
 import type { TextureHandle } from '../../engine/gpu/handle.ts';
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { rayThrough } from '../../geometry/cameras/camera.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { findIn } from '../../scene/items.ts';
 import type { DrawnObject } from '../draw-list.ts';
 import type { Engine } from '../engine.ts';
 import type { Reaction } from '../reaction.ts';
 import { Changes, watch } from '../watch.ts';
-import { instancesOf, splatInstancesOf } from './instances.ts';
 import { castThroughSections } from './pick-sections.ts';
 
 export interface SurfacePoint {
   readonly node: NodeId;
+  /** Of that node's asset. */
+  readonly part: PartId;
   /** In world space. */
   readonly point: vec3.Vec3;
 }
@@ -36,7 +39,7 @@ const isDrawnAt = ({ columnsPx }: DrawnObject, xPx: number): boolean =>
 /** Finds what the viewport shows under the pointer. Its BVH follows the objects of the latest frame. */
 export class Picker {
   readonly #engine: Engine;
-  readonly #bvh: SceneBvh;
+  readonly #bvh: ObjectBvh;
   readonly #following: Reaction;
   /** A node keeps its number in the BVH, so an answer that arrives after an edit still names the right one. */
   readonly #numbers = new Map<NodeId, number>();
@@ -46,7 +49,7 @@ export class Picker {
 
   constructor(engine: Engine) {
     const { runtime, frames } = (this.#engine = engine);
-    this.#bvh = new SceneBvh(engine.gpu);
+    this.#bvh = new ObjectBvh(engine.gpu);
     const shapes = (): unknown[] =>
       frames.objects.flatMap((each) => [
         each.node,
@@ -87,6 +90,12 @@ export class Picker {
     this.#engine.runtime.session.setState({ rayCosts: await this.#bvh.paintCosts(camera, picture) });
   }
 
+  /** Frees the BVH, with the trees that it has kept for hidden parts, and builds it again. */
+  rebuild(): void {
+    this.#bvh.release();
+    this.#changes.announce();
+  }
+
   release(): void {
     this.#bvh.release();
   }
@@ -100,10 +109,22 @@ export class Picker {
   async #fill(): Promise<void> {
     const { objects } = this.#engine.frames;
     const { bvhView, bvhLevel } = this.#engine.runtime.session.getState();
-    const meshes = instancesOf(objects, (each) => ({ object: this.#numberOf(each.node), rays: sideOf(each) }));
-    const withSplats = bvhView.costMap || bvhLevel !== undefined ? objects : [];
-    const splats = splatInstancesOf(withSplats, ({ node }) => ({ object: this.#numberOf(node), rays: UNPICKED }));
-    await this.#bvh.update([...meshes, ...splats], bvhView.quality);
+    const label = ({ node, model, worldFromModel }: DrawnObject, rays: number): LabelledObject => ({
+      model,
+      worldFromModel,
+      object: this.#numberOf(node),
+      rays,
+    });
+    const meshes = objects.map((each) => label(each, sideOf(each)));
+    const splats = bvhView.costMap || bvhLevel !== undefined ? objects.map((each) => label(each, UNPICKED)) : [];
+    try {
+      await this.#bvh.show(meshes, bvhView.quality, splats);
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError)) throw error;
+      // The old trees stand until the new ones are whole, and there may be room for only one set.
+      this.#bvh.release();
+      await this.#bvh.show(meshes, bvhView.quality, splats);
+    }
   }
 
   async #follow(): Promise<void> {
@@ -142,7 +163,7 @@ export class Picker {
     ]);
     const meshDepth = mesh?.t ?? Infinity;
     if (splat && splat.viewDepth < meshDepth)
-      return { node: objects[splat.object].node, point: pointAt(splat.viewDepth) };
-    return mesh && { node: this.#nodes[mesh.object], point: pointAt(meshDepth) };
+      return { node: objects[splat.object].node, part: splat.part, point: pointAt(splat.viewDepth) };
+    return mesh && { node: this.#nodes[mesh.object], part: mesh.part, point: pointAt(meshDepth) };
   }
 }

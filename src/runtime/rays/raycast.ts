@@ -1,11 +1,11 @@
 import { withRadius } from '../../engine/bvh/geometry.ts';
 import { SceneBvh, type BvhInstance } from '../../engine/bvh/scene-bvh.ts';
+import { meshInstancesOf, splatInstancesOf } from '../../engine/frame/object-bvh.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { checkPackedRays } from '../../geometry/rays/packed-rays.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import { drawListOf } from '../draw-list.ts';
 import type { SceneRuntime } from '../scene-runtime.ts';
-import { instancesOf, splatInstancesOf } from './instances.ts';
 
 export interface RaycastOptions extends Pick<WorkControl, 'onProgress'> {
   /** In world units, of points and lines that have no size. By default 0: no ray meets them. */
@@ -42,8 +42,13 @@ export async function raycast(
     job.signal.addEventListener('abort', () => bvh.release());
     try {
       await engine.inTurn(() => {
-        const objects = drawListOf(engine).objects;
-        return bvh.update([...instancesOf(objects).map((each) => sized(each, radius)), ...splatInstancesOf(objects)]);
+        const objects = drawListOf(engine).objects.map(({ model, worldFromModel }, object) => ({
+          model,
+          worldFromModel,
+          object,
+        }));
+        const meshes = objects.flatMap(meshInstancesOf).map((each) => sized(each, radius));
+        return bvh.update([...meshes, ...objects.flatMap(splatInstancesOf)]);
       });
       const report = (fraction: number): void => {
         job.onProgress(fraction);

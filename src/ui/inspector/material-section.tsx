@@ -4,7 +4,7 @@ import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.t
 import { longestSide } from '../../geometry/maths/bounds.ts';
 import { nodeBounds } from '../../runtime/node-bounds.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { setMaterial, setRays } from '../../workbench/editing/materials.ts';
+import { setMaterial, setRays, setVariant } from '../../workbench/editing/materials.ts';
 import { workbench } from '../page-workbench.ts';
 import { useSession } from '../stores.ts';
 import { ColorRow } from '../widgets/color-row.tsx';
@@ -54,6 +54,22 @@ function useOwnFactors({ asset }: SceneNode, size: number): Factors {
   };
 }
 
+/** Only for a file that has material variants. None of them has an empty name, so that stands for the default. */
+function VariantRow({ node: { id, asset, variant = '' } }: { node: SceneNode }): ReactNode {
+  const names = useSession((session) => session.assets[asset]?.variants);
+  if (!names?.length) return undefined;
+  return (
+    <Row label="Variant">
+      <Select
+        label="Variant"
+        value={names.includes(variant) ? variant : ''}
+        options={[{ value: '', text: 'Default' }, ...names.map((name) => ({ value: name, text: name }))]}
+        onChange={(name) => setVariant(workbench, id, name || undefined)}
+      />
+    </Row>
+  );
+}
+
 function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode {
   const [ids, node] = [nodes.map(({ id }) => id), nodes[nodes.length - 1]];
   const size = longestSide(nodeBounds(workbench.runtime, node)) || 1;
@@ -98,6 +114,7 @@ function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode
 
   return (
     <Section title="Material">
+      {nodes.length === 1 && <VariantRow node={node} />}
       <Row label="Preset">
         <Select
           label="Preset"

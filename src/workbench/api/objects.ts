@@ -5,6 +5,7 @@ import type { AssetInfo } from '../../runtime/state.ts';
 import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
 import { deleteItems, renameItem, setVisible, setWireframe, transformItem } from '../editing/edit-node.ts';
 import { fitToScene } from '../editing/fit-to-scene.ts';
+import { setVariant } from '../editing/materials.ts';
 import { setUpAxis } from '../editing/up-axis.ts';
 import { select } from '../selection.ts';
 import type { Workbench } from '../workbench.ts';
@@ -19,6 +20,8 @@ export interface ObjectsApi {
   rename(id: NodeId, name: string): void;
   setVisible(id: NodeId, visible: boolean): void;
   setWireframe(id: NodeId, wireframe: boolean): void;
+  /** One of the object's `info.variants`, or `undefined` for its file's default materials. */
+  setVariant(id: NodeId, variant: string | undefined): void;
   delete(ids: readonly NodeId[]): void;
   /** Returns whether there was a step to undo. */
   undo(): boolean;
@@ -47,6 +50,7 @@ export const objectsApi = (workbench: Workbench): ObjectsApi => ({
   rename: (id, name) => renameItem(workbench, id, name),
   setVisible: (which, visible) => setVisible(workbench, which, visible),
   setWireframe: (id, wireframe) => setWireframe(workbench, id, wireframe),
+  setVariant: (id, variant) => setVariant(workbench, id, variant),
   delete: (ids) => deleteItems(workbench, ids),
   undo: workbench.history.undo,
   redo: workbench.history.redo,

@@ -217,7 +217,7 @@ describe('the engine follows the scene', () => {
   test('the nearest of splats and meshes is picked, as they move and hide', async () => {
     const [cube, splats] = await tessera.open([box('a.obj', [1, 1, 1], [0, 0, -1]), sheet()]);
     tessera.setCamera(FRONT);
-    const hitAt = (node, z) => ({ node, point: [expect.closeTo(0), expect.closeTo(0), expect.closeTo(z, 1)] });
+    const hitAt = (node, z) => ({ node, part: 0, point: [expect.closeTo(0), expect.closeTo(0), expect.closeTo(z, 1)] });
     expect(await pickMiddle()).toEqual(hitAt(splats, 0));
     expect(middlePixel(await picture())).toEqual([
       expect.closeTo(255, -1),

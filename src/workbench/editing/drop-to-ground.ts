@@ -1,3 +1,4 @@
+import { inHiddenParts } from '../../engine/select/pages.ts';
 import { sampleSplats } from '../../engine/select/sample.ts';
 import { center, isEmpty } from '../../geometry/maths/bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
@@ -24,8 +25,10 @@ async function floorOfSplats(workbench: Workbench, node: SceneNode): Promise<num
   await workbench.runtime.settled();
   const model = engine.residency.modelOf(node);
   if (!model?.splats.length) return Infinity;
-  const some = masks.indices(await presentIn(engine, model), SAMPLED_SPLATS);
-  const samples = await sampleSplats(engine.gpu, { sets: model.splats, worldFromModel: worldFromModel(node) }, some);
+  const arrangement = workbench.runtime.arrangements.of(node);
+  const cloud = { sets: model.splats, worldFromModel: worldFromModel(node), arrangement };
+  const some = masks.indices(masks.without(await presentIn(engine, model), inHiddenParts(cloud)), SAMPLED_SPLATS);
+  const samples = await sampleSplats(engine.gpu, cloud, some);
   return (
     Float64Array.from(samples, ({ position }) => position[1]).sort()[Math.floor(STRAY_SHARE * some.length)] ?? Infinity
   );

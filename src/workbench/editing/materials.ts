@@ -1,6 +1,6 @@
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
-import type { SceneNode } from '../../scene/document.ts';
-import { updateItems } from '../../scene/edits.ts';
+import type { NodeId, SceneNode } from '../../scene/document.ts';
+import { nodeById, updateItems, updateNode } from '../../scene/edits.ts';
 import type { EditOptions } from '../../scene/history.ts';
 import { describeItems, type ItemId } from '../../scene/items.ts';
 import { itemsUnder } from '../item-bounds.ts';
@@ -32,6 +32,14 @@ export function setMaterial(
     updateItems(patches),
     options,
   );
+}
+
+/** Chooses one of the material variants of an object's file by its name, or with `undefined` the file's default. */
+export function setVariant(workbench: Workbench, id: NodeId, variant: string | undefined): void {
+  const { name, asset } = nodeById(workbench.scene, id);
+  if (variant !== undefined && !workbench.session.getState().assets[asset]?.variants?.includes(variant))
+    throw new RangeError(`${name} has no variant "${variant}".`);
+  workbench.history.edit(`Change the variant of ${name}`, updateNode(id, { variant }));
 }
 
 /** Says which of the path tracer's rays meet these objects. */

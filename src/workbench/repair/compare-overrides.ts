@@ -55,7 +55,7 @@ export async function heatMapOverride(
   result: NodeId,
   painted: Model,
 ): Promise<Override> {
-  const model = await residency.upload(painted);
+  const model = await residency.uploadWhole(painted);
   return {
     apply: (objects) => inPlaceOf(workbench, result, objects, (object) => [{ ...object, model, wireframe: false }]),
     release: () => model.release(),

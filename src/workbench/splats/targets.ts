@@ -3,7 +3,7 @@ import pLimit from 'p-limit';
 import type { GpuModel } from '../../engine/frame/gpu-model.ts';
 import type { SelectedCloud } from '../../engine/select/histogram.ts';
 import { holdSplats } from '../../engine/select/page-copies.ts';
-import { countOf } from '../../engine/select/pages.ts';
+import { countOf, inHiddenParts } from '../../engine/select/pages.ts';
 import * as masks from '../../geometry/splats/mask.ts';
 import type { SplatEdits } from '../../geometry/splats/splat-edits.ts';
 import type { Engine } from '../../runtime/engine.ts';
@@ -43,7 +43,11 @@ export function currentTargets(workbench: Workbench, engine: Engine, { nodes }: 
     const edits = count > 0 && engine.residency.edits.of(node);
     if (!model || !edits) return [];
     const selected = selection.get(node.id);
-    const cloud = { sets: model.splats, worldFromModel: worldFromModel(node) };
+    const cloud = {
+      sets: model.splats,
+      worldFromModel: worldFromModel(node),
+      arrangement: workbench.runtime.arrangements.of(node),
+    };
     return { ...cloud, node, model, edits, count, selection: selected?.count === count ? selected : undefined };
   });
 }
@@ -99,8 +103,8 @@ export function withTargets<Result>(
   });
 }
 
-export const selectable = async (engine: Engine, { model, edits }: Target): Promise<masks.Mask> =>
-  masks.without(await presentIn(engine, model), edits.locked);
+export const selectable = async (engine: Engine, target: Target): Promise<masks.Mask> =>
+  masks.without(await presentIn(engine, target.model), masks.union(inHiddenParts(target), target.edits.locked));
 
 export const selectedCount = (targets: readonly Target[]): number =>
   targets.reduce((sum, { selection }) => sum + masks.size(selection), 0);

@@ -125,6 +125,12 @@ const OBJECTS: readonly PageLine[] = [
     ({ ids }) => tessera.setRays(ids, { shadow: false }),
     (_, { node }) => node().rays?.shadow === false,
   ),
+  // These inputs have only their default materials.
+  line(
+    'setVariant',
+    ({ id }) => tessera.setVariant(id, undefined),
+    (_, { node }) => node().variant === undefined,
+  ),
   line(
     'setWireframe',
     ({ id }) => tessera.setWireframe(id, true),
