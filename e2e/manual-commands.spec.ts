@@ -31,6 +31,12 @@ test('info and convert', async ({ cli }) => {
   expect(await info(cli, 'scene.glb')).toMatchObject({ splats: 400, triangles: 12 });
 });
 
+test('health', async ({ cli }) => {
+  const [{ stdout }] = await run(cli, 'docs/health.md#mesh-health');
+  const counts = { holes: 0, nonManifoldEdges: 0, intersectingFaces: 0, parts: 1, thickness: 0.8 };
+  expect(JSON.parse(stdout)).toMatchObject({ ...counts, volume: (await info(cli, 'bust.obj')).mesh.volume });
+});
+
 test('remesh, of splats', async ({ cli }) => {
   await run(cli, 'docs/fields.md#splats-or-points-to-a-mesh', onSoftware([['256', '16']]));
   expect((await info(cli, 'solid.glb')).mesh).toMatchObject({ watertight: true, volume: expect.closeTo(0.9, 0) });

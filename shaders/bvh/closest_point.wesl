@@ -4,6 +4,7 @@ import constants::BVH_STACK_SIZE;
 import super::box::{Box, largestOf};
 import super::element::{TRIANGLE, SPLAT, FAINTEST, gaussianOf, indexOf};
 import super::instance::{FarPosition, Placed, difference, kindIn, memberAndIndex, placedFrom};
+import super::nearest_on_triangle::nearestOnTriangle;
 import super::node::{SLOTS, childIn, holdsChild, isUsed, leafCountIn, leafIn, nodeFrom, slotBox};
 import super::scene::{bvhTop, bvhNodes, bvhElements, geometryFromSceneAt, isOnBoundPage, sceneFromGeometryAt, shapeAt, storedAt};
 import super::surface::directionOf;
@@ -84,29 +85,6 @@ fn shrinkOf(geometryFromScene: mat3x3f) -> vec4f {
   return vec4f(apart, inverseSqrt(1.0 + cosines.x + cosines.y + cosines.z));
 }
 
-// How far along `edge`, from `start`, the segment is nearest to zero.
-fn alongEdge(start: vec3f, edge: vec3f) -> f32 {
-  return saturate(-dot(start, edge) / max(dot(edge, edge), 1e-37));
-}
-
-// The (u, v, distance) of a triangle's point that is nearest to zero. Segments and points are triangles without area.
-fn nearestOnTriangle(a: vec3f, ab: vec3f, ac: vec3f, unitNormal: vec3f) -> vec3f {
-  let acrossAb = cross(unitNormal, ab);
-  let acrossAc = cross(ac, unitNormal);
-  let inPlane = -vec2f(dot(a, acrossAc), dot(a, acrossAb)) / max(dot(ac, acrossAb), 1e-37);
-  if all(inPlane > vec2f()) && inPlane.x + inPlane.y < 1.0 {
-    return vec3f(inPlane, length(a + inPlane.x * ab + inPlane.y * ac));
-  }
-  let onAb = alongEdge(a, ab);
-  let onAc = alongEdge(a, ac);
-  let onBc = alongEdge(a + ab, ac - ab);
-  let first = vec3f(onAb, 0.0, length(a + onAb * ab));
-  let second = vec3f(0.0, onAc, length(a + onAc * ac));
-  let third = vec3f(1.0 - onBc, onBc, length(a + ab + onBc * (ac - ab)));
-  let better = select(first, second, second.z < first.z);
-  return select(better, third, third.z < better.z);
-}
-
 // Ties go to the lowest ids.
 fn isNearer(a: Nearest, b: Nearest) -> bool {
   return a.cost < b.cost || (a.cost == b.cost && (a.instance < b.instance || (a.instance == b.instance && a.element < b.element)));
@@ -171,7 +149,8 @@ fn closestPoint(probe: Probe, known: Nearest) -> Nearest {
   for (var next = 0u; next != NO_CANDIDATE; next = popCandidate(0u, best.cost)) {
     if next >= INSTANCE {
       let placed = placedFrom(bvhTop[next - INSTANCE]);
-      if isOnBoundPage(placed) {
+      // A hidden instance has no kind of ray that sees it.
+      if isOnBoundPage(placed) && (placed.flags & 63u) != 0u {
         best = nearestInInstance(probe, placed, best);
       }
       continue;

@@ -41,3 +41,6 @@ export function table(rows: readonly (readonly string[])[], indent = ''): string
   for (const row of rows) for (const [i, cell] of row.entries()) widths[i] = Math.max(widths[i] ?? 0, cell.length);
   return rows.map((row) => (indent + row.map((cell, i) => cell.padEnd(widths[i])).join('  ')).trimEnd()).join('\n');
 }
+
+/** A length, an area or a volume, to the digits that single precision holds. */
+export const formatMeasure = (value: number): string => String(Number(value.toPrecision(7)));

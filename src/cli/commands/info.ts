@@ -6,7 +6,7 @@ import { describeModel, type ModelInfo } from '../../ops/info.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
 import { findInputs, readModel } from '../inputs.ts';
-import { print, printJson, table, warn } from '../terminal.ts';
+import { formatMeasure, print, printJson, table, warn } from '../terminal.ts';
 
 export const command = defineCommand({
   summary: 'Count what a file or folder holds, and check its mesh.',
@@ -30,14 +30,12 @@ export const command = defineCommand({
   },
 });
 
-const measure = (value: number): string => String(Number(value.toPrecision(7)));
-
 function rowsOf({ splats, shDegree, triangles, points, curves, bounds, mesh }: ModelInfo): string[][] {
   const rows = Object.entries({ Splats: splats, Triangles: triangles, Points: points, Curves: curves })
     .filter(([, value]) => value > 0)
     .map(([name, value]) => [name, formatCount(value)]);
   if (splats > 0) rows.push(['SH degree', String(shDegree)]);
-  rows.push(['Bounds', `${bounds.min.map(measure).join(', ')} to ${bounds.max.map(measure).join(', ')}`]);
+  rows.push(['Bounds', `${bounds.min.map(formatMeasure).join(', ')} to ${bounds.max.map(formatMeasure).join(', ')}`]);
   if (!mesh) return rows;
   return [
     ...rows,
@@ -45,7 +43,7 @@ function rowsOf({ splats, shDegree, triangles, points, curves, bounds, mesh }: M
     ['Boundary edges', formatCount(mesh.boundaryEdges)],
     ['Non-manifold edges', formatCount(mesh.nonManifoldEdges)],
     ['Components', formatCount(mesh.components)],
-    ['Area', measure(mesh.area)],
-    ['Volume', measure(mesh.volume)],
+    ['Area', formatMeasure(mesh.area)],
+    ['Volume', formatMeasure(mesh.volume)],
   ];
 }

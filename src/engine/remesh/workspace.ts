@@ -51,9 +51,9 @@ export class Workspace {
   }
 
   /** Zeros. */
-  buffer(label: string, size: number): BufferHandle {
+  buffer(label: string, size: number, usage?: GPUBufferUsageFlags): BufferHandle {
     this.#checkFits(size);
-    return this.#keep(this.gpu.memory.createBuffer({ label, owner: OWNER, size: Math.max(size, 16) }));
+    return this.#keep(this.gpu.memory.createBuffer({ label, owner: OWNER, size: Math.max(size, 16), usage }));
   }
 
   upload(label: string, data: ArrayBufferView<ArrayBuffer>, usage?: GPUBufferUsageFlags): BufferHandle {

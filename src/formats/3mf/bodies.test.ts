@@ -2,13 +2,12 @@ import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { exportObjects } from '../../ops/export-objects.ts';
-import { runCheckTask } from '../../ops/health/tasks.ts';
+import { mergeBodies } from '../../ops/health/bodies.ts';
 import { describeModel } from '../../ops/info.ts';
 import { bytesOf, open } from '../../ops/test-files.ts';
 import { boxMesh, fixture, model, packed } from './test-package.ts';
 
 const TWO_SOUND = { components: 2, nonManifoldEdges: 0, boundaryEdges: 0, watertight: true };
-const check = (read) => runCheckTask({ model: read, thickness: 0.1 }, () => undefined);
 const objectOf = (read, name, transform = mat4.IDENTITY) => ({ name, model: read, transform, streams: [] });
 
 async function exported(objects, format = '3mf') {
@@ -24,8 +23,8 @@ test('two bodies that touch are both sound, also after an export', async () => {
   const { read, text } = await exported([objectOf(source, 'file.3mf')]);
   for (const each of [source, read]) {
     expect(describeModel(each).mesh).toMatchObject(TWO_SOUND);
-    expect(check(each).report).toMatchObject({ verdict: 'sound', parts: 2, triangles: 24 });
-    expect(check(each).report.volume).toBeCloseTo(describeModel(source).mesh.volume);
+    expect(describeModel(each).mesh.volume).toBeCloseTo(describeModel(source).mesh.volume);
+    expect(mergeBodies(each).faceStarts).toEqual([0, 12, 24]);
     expect(namesOf(each)).toEqual(['base', 'cap']);
   }
   expect(text.match(/<item /g)).toHaveLength(2);
@@ -59,7 +58,5 @@ test('the parts of an assembly stay one item, with their colours, their faults a
   ]);
   expect(read.materials.map(({ baseColor }) => baseColor)).toEqual(source.materials.map(({ baseColor }) => baseColor));
   expect(read.provenance.credits).toEqual([{ author: 'A & B' }]);
-  const { report, marks } = check(read);
-  expect(report).toMatchObject({ verdict: 'broken', holes: 1, nonManifoldEdges: 0, volume: undefined });
-  expect([...marks.holes.segments].filter((_, i) => i % 3 === 2)).toEqual(Array(6).fill(2));
+  expect(describeModel(read).mesh).toMatchObject({ boundaryEdges: 3, nonManifoldEdges: 0, components: 2 });
 });

@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../geometry/maths/random.ts';
-import { runCheckTask } from '../../ops/health/tasks.ts';
+import { facesIntersect } from '../../geometry/health/crossing.ts';
+import { splitBodies } from '../../geometry/meshes/bodies.ts';
+import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { judge, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
 import { describeModel } from '../../ops/info.ts';
+import { openAsset } from '../../ops/open.ts';
 import { assetOf, open, PNG_START, refusal } from '../../ops/test-files.ts';
 import { boxMesh, fixture, model, packed } from './test-package.ts';
 
@@ -10,12 +14,17 @@ const PEG = [5, 5, -10, 15, 15, 30];
 const moved = (x, y = 0, z = 0) => `transform="1 0 0 0 1 0 0 0 1 ${x} ${y} ${z}"`;
 const object = (id, boxes, more = '', edit?) => `<object id="${id}" ${more}>${boxMesh(boxes, edit)}</object>`;
 
-/** The volume, once Tessera's own check, which shares nothing with the booleans, has found the solid sound. */
+/** The volume, once checks that share nothing with the booleans have found the solid sound. */
 async function volumeOf(file) {
-  const read = await open(file);
-  const { report } = runCheckTask({ model: read, thickness: 0.01 }, () => undefined);
-  expect(report.verdict).toBe('sound');
-  return Number(report.volume.toFixed(2));
+  let volume = 0;
+  for (const body of splitBodies(await open(file))) {
+    const { mesh } = mergeTriangles(body.model);
+    const faces = Array.from({ length: mesh.indices.length / 3 }, (_, face) => face);
+    expect(judge(mesh).faults).toEqual(NO_FAULTS);
+    expect(faces.filter((a) => faces.some((b) => a < b && facesIntersect(mesh, a, b)))).toEqual([]);
+    volume += judge(mesh).volume;
+  }
+  return Number(volume.toFixed(2));
 }
 
 /** Each part is an object's id, its type and its transform. */

@@ -33,7 +33,7 @@ export function gltf(json = {}, accessors = [floats('VEC3', ...TRIANGLE)]): Sour
     asset: { version: '2.0' },
     buffers: accessors.map(({ array }) => ({
       byteLength: array.byteLength,
-      uri: `data:;base64,${Buffer.from(array.buffer).toString('base64')}`,
+      uri: `data:;base64,${btoa(Array.from(new Uint8Array(array.buffer), (byte) => String.fromCharCode(byte)).join(''))}`,
     })),
     bufferViews: accessors.map(({ array, byteStride }, buffer) => ({
       buffer,

@@ -13,6 +13,16 @@ export const FAULT_KINDS = [
 
 export type FaultKind = (typeof FAULT_KINDS)[number];
 
+export const FAULT_NAMES: Readonly<Record<FaultKind, string>> = {
+  holes: 'Holes',
+  nonManifoldEdges: 'Non-manifold edges',
+  nonManifoldVertices: 'Non-manifold vertices',
+  flippedFaces: 'Flipped faces',
+  intersectingFaces: 'Intersecting faces',
+  degenerateFaces: 'Degenerate faces',
+  thinFaces: 'Faces on thin walls',
+};
+
 /** Where the faults of one kind lie, to be drawn over the mesh. */
 export interface FaultMarks {
   /** Six numbers each. One whose ends are equal marks a point. */

@@ -3,7 +3,7 @@ import { surfaceArea, triangleArea } from '../../geometry/meshes/normals.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { TriangleTree } from '../remesh/triangle-tree.ts';
-import { fromLongestEdge, lengthSquared } from './faces.ts';
+import { fromLongestEdge, lengthSquared } from '../../geometry/health/faces.ts';
 
 export interface DeviationTask {
   readonly result: TriangleMesh;

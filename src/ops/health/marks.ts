@@ -1,58 +1,63 @@
-import type { FaultMarks } from '../../geometry/meshes/faults.ts';
+import { MAX_MARKS, type Findings } from '../../geometry/health/findings.ts';
+import type { FaultKind, FaultMarks } from '../../geometry/meshes/faults.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { nextCorner } from '../../geometry/meshes/topology.ts';
-import { faceOf, type Edges } from './edges.ts';
+import { inSpans } from '../../geometry/work/in-spans.ts';
 
-/** Segments, and triangles, drawn for one kind of fault. The counts have no such limit. */
-export const MAX_MARKS = 1_000_000;
-
-/** The positions of the vertices of each item. */
-function gather(
-  positions: Float32Array,
-  items: readonly number[],
-  perItem: number,
-  vertexOf: (item: number, i: number) => number,
-): Float32Array<ArrayBuffer> {
-  const gathered = new Float32Array(3 * perItem * Math.min(items.length, MAX_MARKS));
-  for (let slot = 0; 3 * slot < gathered.length; slot++) {
-    const vertex = vertexOf(items[Math.floor(slot / perItem)], slot % perItem);
-    for (let axis = 0; axis < 3; axis++) gathered[3 * slot + axis] = positions[3 * vertex + axis];
-  }
-  return gathered;
-}
-
-export function markVertices({ positions }: TriangleMesh, vertices: readonly number[]): FaultMarks {
-  return { segments: gather(positions, vertices, 2, (vertex) => vertex), triangles: new Float32Array() };
-}
-
-/** The edges that start at these corners. */
-export function markEdges({ positions, indices }: TriangleMesh, corners: readonly number[]): FaultMarks {
-  const segments = gather(positions, corners, 2, (corner, end) => indices[end ? nextCorner(corner) : corner]);
-  return { segments, triangles: new Float32Array() };
-}
-
-/** Fills the chosen faces and outlines their regions, which keeps one that is smaller than a pixel in view. */
-export function markFaces(mesh: TriangleMesh, edges: Edges, chosen: Uint8Array): FaultMarks {
-  const faces: number[] = [];
-  chosen.forEach((isChosen, face) => isChosen && faces.push(face));
-  const outline = edges.where((edge) => {
-    let sides = 0;
-    for (let i = edges.starts[edge]; i < edges.starts[edge + 1]; i++) sides += chosen[faceOf(edges.uses[i])];
-    return sides === 1;
-  });
-  const triangles = gather(mesh.positions, faces, 3, (face, i) => mesh.indices[3 * face + i]);
-  return { ...markEdges(mesh, outline), triangles };
-}
+const NOTHING = new Float32Array();
 
 /** Up to this many pieces may well be smaller than a pixel each, and still be too few to see together. */
 const FEW_PIECES = 200;
 
 /** Fills loose triangles, and puts a dot on each if they are few. */
-export function markPieces(triangles: Float32Array<ArrayBuffer>): FaultMarks {
+function markPieces(triangles: Float32Array<ArrayBuffer>): FaultMarks {
   const pieces = triangles.length / 9;
   const segments = new Float32Array(pieces <= FEW_PIECES ? 6 * pieces : 0).map((_, i) => {
     const at = 9 * Math.floor(i / 6) + (i % 3);
     return (triangles[at] + triangles[at + 3] + triangles[at + 6]) / 3;
   });
   return { segments, triangles };
+}
+
+/** Faces are filled and their regions outlined, which keeps one that is smaller than a pixel in view. */
+export async function marksOf(
+  { positions, indices }: TriangleMesh,
+  { corners, faces, outlines, thin }: Findings,
+  signal?: AbortSignal,
+): Promise<Record<FaultKind, FaultMarks>> {
+  /** The positions of `perMark` corners for each of `count` marks. */
+  const gather = async (
+    count: number,
+    perMark: number,
+    cornerOf: (mark: number, i: number) => number,
+  ): Promise<Float32Array<ArrayBuffer>> => {
+    const gathered = new Float32Array(3 * perMark * Math.min(count, MAX_MARKS));
+    await inSpans(gathered.length / 3, signal, (first, end) => {
+      for (let slot = first; slot < end; slot++) {
+        const vertex = indices[cornerOf(Math.floor(slot / perMark), slot % perMark)];
+        for (let axis = 0; axis < 3; axis++) gathered[3 * slot + axis] = positions[3 * vertex + axis];
+      }
+    });
+    return gathered;
+  };
+  const edges = async (count: number, startOf: (edge: number) => number): Promise<FaultMarks> => ({
+    segments: await gather(count, 2, (edge, end) => (end ? nextCorner(startOf(edge)) : startOf(edge))),
+    triangles: NOTHING,
+  });
+  const edgesAt = (starts: readonly number[]): Promise<FaultMarks> => edges(starts.length, (edge) => starts[edge]);
+  const regions = async (kind: keyof Findings['outlines']): Promise<FaultMarks> => ({
+    ...(await edgesAt(outlines[kind])),
+    triangles: await gather(faces[kind].length, 3, (mark, i) => 3 * faces[kind][mark] + i),
+  });
+  const { pinched } = corners;
+  const { degenerate } = faces;
+  return {
+    holes: await edgesAt(corners.open),
+    nonManifoldEdges: await edgesAt(corners.crowded),
+    nonManifoldVertices: { segments: await gather(pinched.length, 2, (mark) => pinched[mark]), triangles: NOTHING },
+    flippedFaces: await regions('flipped'),
+    intersectingFaces: await regions('intersecting'),
+    degenerateFaces: await edges(3 * degenerate.length, (edge) => 3 * degenerate[Math.floor(edge / 3)] + (edge % 3)),
+    thinFaces: markPieces(thin.triangles),
+  };
 }

@@ -9,25 +9,34 @@ export interface Rim {
   readonly openEdges: readonly number[];
 }
 
+/** Calls `visit` for each edge that has an odd number of triangles. */
+export type OddEdges = (visit: (lower: number, higher: number, open: boolean) => void) => void;
+
 /** For each vertex, the other ends of its odd edges, and whether each is open. */
-function oddEdges({ positions, indices }: TriangleMesh): Map<number, { to: number; open: boolean }[]> {
+function linkEdges(forEachOdd: OddEdges): Map<number, { to: number; open: boolean }[]> {
   const edges = new Map<number, { to: number; open: boolean }[]>();
   const link = (from: number, to: number, open: boolean): void => {
     if (!edges.get(from)?.push({ to, open })) edges.set(from, [{ to, open }]);
   };
-  forEachEdge(indices, positions.length / 3, (lower, higher, uses) => {
-    if (uses % 2 === 0) return;
-    link(lower, higher, uses === 1);
-    link(higher, lower, uses === 1);
+  forEachOdd((lower, higher, open) => {
+    link(lower, higher, open);
+    link(higher, lower, open);
   });
   return edges;
 }
 
+export const findRims = ({ positions, indices }: TriangleMesh): Rim[] =>
+  joinRims(positions.length / 3, (visit) =>
+    forEachEdge(indices, positions.length / 3, (lower, higher, uses) => {
+      if (uses % 2 === 1) visit(lower, higher, uses === 1);
+    }),
+  );
+
 /** Every vertex has an even number of odd edges, so they always join into loops, however the triangles are wound. */
-export function findRims(mesh: TriangleMesh): Rim[] {
-  const edges = oddEdges(mesh);
+export function joinRims(vertexCount: number, forEachOdd: OddEdges): Rim[] {
+  const edges = linkEdges(forEachOdd);
   const rims: Rim[] = [];
-  const placeInPath = new Int32Array(mesh.positions.length / 3).fill(-1);
+  const placeInPath = new Int32Array(vertexCount).fill(-1);
   for (const [start, unused] of edges) {
     const path = [start];
     const opens: boolean[] = [];

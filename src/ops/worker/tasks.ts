@@ -5,6 +5,7 @@ import type { Capture } from '../../geometry/captures/capture.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
 import type { IcpStart } from '../../geometry/compare/icp.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { Pieces } from '../../geometry/meshes/pieces.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { Splats } from '../../geometry/splats/splats.ts';
@@ -18,6 +19,7 @@ import type { SplatSource } from '../edit-splats-task.ts';
 import type { Exported, ExportTask } from '../export-task.ts';
 import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
 import { groupFiles, type GroupOptions } from '../group-files.ts';
+import type { PlacedBodies } from '../health/bodies.ts';
 import type * as health from '../health/tasks.ts';
 import { openAsset } from '../open.ts';
 import type { BakeTask } from '../publish/bake-splats.ts';
@@ -26,7 +28,7 @@ import type { SogPart, ThinTask } from '../publish/thin-sog.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import { fetchablePaths } from '../side-files.ts';
-import type { SimplifyOutcome, SimplifyTask } from '../simplify/task.ts';
+import type * as simplify from '../simplify/tasks.ts';
 import { findPeaks, type Peak, type PeakSearch } from '../spectrum/peaks.ts';
 import { trueResolution, type ResolutionTask, type TrueResolution } from '../spectrum/resolution.ts';
 import { splitAsset } from '../split-asset.ts';
@@ -62,8 +64,11 @@ export const TASKS = {
   bakeLayout: async (task: LayoutTask, onProgress: ReportProgress): Promise<Layout> =>
     (await import('../atlas/tasks.ts')).runLayoutTask(task, onProgress),
   bakeDress: async (task: DressTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runDressTask(task),
-  simplify: async (task: SimplifyTask, onProgress: ReportProgress): Promise<SimplifyOutcome> =>
-    (await import('../simplify/task.ts')).runSimplifyTask(task, onProgress),
+  simplifyOpenRigged: async (asset: AssetFiles): Promise<Model | undefined> =>
+    (await import('../simplify/tasks.ts')).runOpenRiggedTask(asset),
+  simplifyPack: async (model: Model): Promise<Pieces> => (await import('../simplify/pieces.ts')).packPieces(model),
+  simplifyWrite: async (task: simplify.WriteTask): Promise<Blob> =>
+    (await import('../simplify/tasks.ts')).runWriteTask(task),
   panorama: ({ path, blob }: SourceFile): Promise<Panorama> =>
     naming(baseName(path), async () => (await import('../../formats/read-panorama.ts')).readPanorama(blob)),
   capture: async ({ files, name }: { files: readonly SourceFile[]; name: string }): Promise<Capture> =>
@@ -76,8 +81,9 @@ export const TASKS = {
     (await import('../remesh/tasks.ts')).runSourceTask(task),
   remeshResult: async (task: ResultTask, onProgress: ReportProgress): Promise<ResultOutcome> =>
     (await import('../remesh/tasks.ts')).runResultTask(task, onProgress),
-  health: async (task: health.CheckTask, onProgress: ReportProgress): Promise<health.CheckOutcome> =>
-    (await import('../health/tasks.ts')).runCheckTask(task, onProgress),
+  healthBodies: async (model: Model): Promise<PlacedBodies> => (await import('../health/bodies.ts')).mergeBodies(model),
+  healthHoles: async (oddEdges: Uint32Array): Promise<number> =>
+    (await import('../health/holes.ts')).countHoles(oddEdges),
   deviation: async (task: health.MapTask, onProgress: ReportProgress): Promise<health.MapOutcome> =>
     (await import('../health/tasks.ts')).runMapTask(task, onProgress),
   alignStarts: async (task: StartsTask): Promise<IcpStart> =>

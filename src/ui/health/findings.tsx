@@ -1,14 +1,14 @@
 import { Check, CircleCheck, CircleX, Eye, EyeOff, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { FAULT_COLORS, FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
-import type { HealthReport } from '../../ops/health/check.ts';
+import { FAULT_COLORS, FAULT_KINDS, FAULT_NAMES, type FaultKind } from '../../geometry/meshes/faults.ts';
+import type { HealthReport } from '../../ops/health/report.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { highlight } from '../../workbench/repair/health.ts';
 import { endComparison, repairStore } from '../../workbench/repair/store.ts';
 import { formatCount } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
-import { FAULT_WORDS, verdictWords } from './wording.ts';
+import { ABOUT_FAULT, verdictWords } from './wording.ts';
 
 const VERDICT_ICONS = { sound: CircleCheck, flawed: TriangleAlert, broken: CircleX };
 
@@ -40,7 +40,7 @@ export function FaultList({ id, report }: { id: NodeId; report: HealthReport }):
   return (
     <ul className="health-faults">
       {FAULT_KINDS.map((kind) => {
-        const { name, about } = FAULT_WORDS[kind];
+        const [name, about] = [FAULT_NAMES[kind], ABOUT_FAULT[kind]];
         const on = shown.includes(kind);
         return (
           <li key={kind}>

@@ -1,5 +1,5 @@
 import type { FaultKind } from '../../geometry/meshes/faults.ts';
-import type { HealthReport } from '../../ops/health/check.ts';
+import type { HealthReport } from '../../ops/health/report.ts';
 import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
 import type { RemeshEstimate } from '../../ops/remesh/estimate.ts';
 import type { NodeId } from '../../scene/document.ts';

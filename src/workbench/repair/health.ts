@@ -1,14 +1,13 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
-import { bareTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import { framingBounds, hasTriangles, type Model } from '../../geometry/models/model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
-import type { HealthReport } from '../../ops/health/check.ts';
-import { runInWorker } from '../../ops/worker/pool.ts';
+import type { HealthReport } from '../../ops/health/report.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import type { Workbench } from '../workbench.ts';
+import { checkModel } from './check-model.ts';
 import { repairStore } from './store.ts';
 
 export interface HealthOptions {
@@ -34,9 +33,10 @@ export async function checkNode(
   }
   const check = async (context: JobContext): Promise<HealthReport> => {
     const [loading, checking] = splitJob(context, [1, 19]);
-    const model = bareTriangles(await workbench.runtime.models.read(asset, loading));
+    const model = await workbench.runtime.models.read(asset, loading);
     if (!hasTriangles(model)) throw new Error('it has no triangles to check.');
-    const outcome = await runInWorker('health', { model, thickness: thickness ?? defaultThickness(model) }, checking);
+    const { gpu } = await workbench.runtime.engine();
+    const outcome = await checkModel(gpu, model, thickness ?? defaultThickness(model), checking);
     repairStore(workbench).setState(({ checks }) => ({ checks: { ...checks, [asset]: outcome } }));
     return { ...outcome.report };
   };

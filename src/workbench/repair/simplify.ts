@@ -1,6 +1,5 @@
 import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
-import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { resultName } from '../../scene/title.ts';
@@ -30,7 +29,8 @@ async function simplify(
   const model = await workbench.runtime.models.read(node.asset, context);
   if (!model.primitives.some(({ kind }) => kind === 'triangles')) throw new Error('it has no triangles to simplify');
   const asset = model.usualMillimetresPerUnit ? assetFiles(workbench, node.asset, node.name) : undefined;
-  const { glb, triangles } = await runInWorker('simplify', { model: { ...model, splats: [] }, faces, asset }, context);
+  const [{ gpu }, { simplifyModel }] = await Promise.all([workbench.runtime.engine(), import('./simplify-model.ts')]);
+  const { glb, triangles } = await simplifyModel(gpu, { model, faces, asset }, context);
   const id = await addDerived(workbench, {
     source: node.id,
     name: resultName(node.name, 'simplified'),

@@ -40,6 +40,7 @@ const ANY_SCENE: readonly CommandLine[] = [
 
 const ONE_MESH: readonly CommandLine[] = [
   command('info FILES --json', ({ json }) => json<{ mesh: { watertight: boolean } }>().mesh.watertight),
+  command('health FILES --json', ({ json }) => json<{ volume: number }>().volume > 0),
   convert('glb'),
   convert('3mf'),
   command(

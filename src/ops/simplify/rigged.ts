@@ -1,4 +1,4 @@
-/** Simplifies a rigged or animated glTF within its own file, so that its skins, morphs and clips stay. */
+/** A rigged or animated glTF is simplified within its own file, so that its skins, morphs and clips stay. */
 import type { Accessor, GLTF } from '@gltf-transform/core';
 import { Accessors } from '../../formats/gltf/accessors.ts';
 import { readContainer } from '../../formats/gltf/container.ts';
@@ -16,12 +16,12 @@ import type { AssetFiles } from '../../formats/source.ts';
 import { gather } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import { EMPTY_MODEL, type Placement } from '../../geometry/models/model.ts';
+import { EMPTY_MODEL, type Model, type Placement } from '../../geometry/models/model.ts';
 import { finish, withoutSplats } from '../gltf-export/export-gltf.ts';
 import { dropForeign } from '../gltf-export/foreign.ts';
 import { openSource } from '../gltf-export/open-source.ts';
 import { unpack } from '../model-files.ts';
-import { MOTION_WIDTH, simplifyModel, type Part } from './simplify-model.ts';
+import { MOTION_WIDTH, type MovingPrimitive } from './pieces.ts';
 
 /** Spread evenly between -1 and 1, and different for each index. */
 const scattered = (index: number): number => 2 * (((index + 1) * 0.618033988749895) % 1) - 1;
@@ -53,7 +53,11 @@ function motionOf({ attributes, targets }: GltfPrimitive, accessors: Accessors, 
 }
 
 /** Gives each primitive new accessors with only the vertices that its part has kept, in all attributes and morphs. */
-function storeParts(draft: Draft, decoded: Accessor[], parts: readonly (readonly [GLTF.IMeshPrimitive, Part])[]): void {
+function storeParts(
+  draft: Draft,
+  decoded: Accessor[],
+  parts: readonly (readonly [GLTF.IMeshPrimitive, MovingPrimitive])[],
+): void {
   const accessors = draft.json.accessors!;
   const add = (accessor: GLTF.IAccessor, values: Accessor): number => {
     decoded.push(values);
@@ -89,12 +93,15 @@ async function isRiggedGltf(asset: AssetFiles): Promise<boolean> {
   return !!(json.skins?.length || json.animations?.length) || primitivesOf(json).some(({ targets }) => targets?.length);
 }
 
-/** Undefined unless the asset is one glTF with a skin, a morph or a clip. */
-export async function simplifyRigged(
-  asset: AssetFiles,
-  faces: number,
-  onProgress?: (share: number) => void,
-): Promise<{ glb: Blob; triangles: number } | undefined> {
+export interface RiggedGltf {
+  /** Its triangles as they are stored, before any pose. */
+  readonly model: Model;
+  /** The file with these in place of the model's primitives. It may be called once. */
+  write(primitives: readonly MovingPrimitive[]): Blob;
+}
+
+/** Returns undefined unless the asset is one glTF with a skin, a morph or a clip. */
+export async function openRigged(asset: AssetFiles): Promise<RiggedGltf | undefined> {
   if (!(await isRiggedGltf(asset))) return undefined;
   const [draft] = await openSource(asset);
   const { json } = draft;
@@ -105,7 +112,7 @@ export async function simplifyRigged(
   const [gltf, accessors] = [parseGltf(json), new Accessors(decoded)];
   const readShape = shapeReader(accessors);
 
-  const [owners, primitives]: [GLTF.IMeshPrimitive[], Part[]] = [[], []];
+  const [owners, primitives]: [GLTF.IMeshPrimitive[], MovingPrimitive[]] = [[], []];
   const partsOfMeshes = gltf.meshes.map((mesh, meshIndex) =>
     mesh.primitives.flatMap((source, index) => {
       const shape = 'POSITION' in source.attributes ? readShape(source, []) : undefined;
@@ -129,11 +136,15 @@ export async function simplifyRigged(
       })),
     ),
   );
-  const { model, triangles } = await simplifyModel({ ...EMPTY_MODEL, primitives, placements }, faces, onProgress);
-  storeParts(
-    draft,
-    decoded,
-    owners.map((owner, index) => [owner, model.primitives[index]]),
-  );
-  return { glb: finish([{ json, source: draft }]), triangles };
+  return {
+    model: { ...EMPTY_MODEL, primitives, placements },
+    write(simplified) {
+      storeParts(
+        draft,
+        decoded,
+        owners.map((owner, index) => [owner, simplified[index]]),
+      );
+      return finish([{ json, source: draft }]);
+    },
+  };
 }

@@ -1,0 +1,78 @@
+// What is known of each vertex before the first collapse. With WEDGES, corners have attributes and belong to pieces.
+import package::mesh::ranges::{rangeOf, rangeStarts};
+import package::remesh::slice::{THREADS, NONE};
+import super::state::{
+  ANCHORED, LOCKED, MAX_FAN, UNSOUND, Quadric, areaNormalOf, cornersBeside, farEdgeOf, firstInFan, liveVertexOf, nextInFan, offsetOf,
+  positionOf, raiseFlags, roundTallies, unitOf, vertexQuadrics, vertexStates
+};
+import super::wedges::{IMPOSSIBLE, cornerWedges, wedgeDistance};
+
+@group(0) @binding(20) var<storage, read> pieceCopies: array<u32>;
+
+// Whether its faces make one closed ring of three or more, all wound alike. A collapse elsewhere never changes that.
+fn hasClosedFan(vertex: u32) -> bool {
+  var size = 0u;
+  for (var corner = firstInFan(vertex); corner != NONE && size <= MAX_FAN; corner = nextInFan(corner)) {
+    size++;
+  }
+  if size < 3u || size > MAX_FAN {
+    return false;
+  }
+  var around = firstInFan(vertex);
+  for (var steps = 1u; steps <= size; steps++) {
+    around = cornersBeside(vertex, farEdgeOf(around).y).x;
+    if around == NONE || around == firstInFan(vertex) {
+      return around != NONE && steps == size;
+    }
+  }
+  return false;
+}
+
+fn withPlane(q: Quadric, normal: vec3f, weight: f32) -> Quadric {
+  return Quadric(q.diagonal + weight * normal * normal, 0.0, q.mixed + weight * normal * normal.yzx, q.area, vec3f());
+}
+
+@compute @workgroup_size(THREADS)
+fn sumPlanes(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let vertex = liveVertexOf(id, thread);
+  if vertex == NONE {
+    return;
+  }
+  if !hasClosedFan(vertex) {
+    raiseFlags(vertex, LOCKED | UNSOUND);
+    return;
+  }
+  let here = positionOf(vertex);
+  var sum: Quadric;
+  for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
+    let edge = farEdgeOf(corner);
+    let normal = areaNormalOf(here, edge);
+    sum = withPlane(sum, unitOf(normal), length(normal));
+    sum.area += length(normal);
+    // A plane that stands on a seam keeps it from shifting within the surface.
+    @if(WEDGES) if wedgeDistance(cornerWedges[corner], cornerWedges[cornersBeside(vertex, edge.x).y]) == IMPOSSIBLE {
+      let along = offsetOf(edge.x, here);
+      sum = withPlane(sum, unitOf(cross(along, unitOf(normal))), dot(along, along));
+    }
+  }
+  vertexQuadrics[vertex] = sum;
+}
+
+// Locks the borders between pieces, and anchors each piece at its first vertex.
+@compute @workgroup_size(THREADS)
+fn markPieces(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let vertex = liveVertexOf(id, thread);
+  if vertex == NONE {
+    return;
+  }
+  let piece = rangeOf(cornerWedges[firstInFan(vertex)]);
+  vertexStates[vertex].copies = pieceCopies[piece];
+  var faces = 0u;
+  for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
+    let wedge = cornerWedges[corner];
+    let own = rangeOf(wedge);
+    raiseFlags(vertex, select(0u, LOCKED, own != piece) | select(0u, ANCHORED, wedge == rangeStarts[own]));
+    faces += select(0u, pieceCopies[own], corner % 3u == 0u);
+  }
+  atomicAdd(&roundTallies.faces, faces);
+}
