@@ -22,6 +22,8 @@ export const SOFTWARE_FLAGS: readonly string[] = [
   '--use-webgpu-adapter=swiftshader',
   // Debian turns this on, and the panels are then painted through the software GPU too.
   '--disable-gpu-rasterization',
+  // SwiftShader compiles a store for each word that this extension clears. Dawn's own loop compiles five times as fast.
+  '--disable-dawn-features=use_vulkan_zero_initialize_workgroup_memory_extension',
   // One honest frame of a large scene can outlast the watchdog's patience.
   '--disable-gpu-watchdog',
 ];
