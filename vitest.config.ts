@@ -35,6 +35,8 @@ export default defineConfig({
           testTimeout: 300_000,
           hookTimeout: 120_000,
           fileParallelism: false,
+          // The files then share their modules, and with them the devices and kernels of `testGpu`.
+          isolate: false,
           browser: {
             enabled: true,
             headless: true,

@@ -14,6 +14,8 @@ export interface GpuOptions {
   readonly budget?: number;
   /** Where the tuner keeps its results between visits. */
   readonly tuningStore?: TuningStore;
+  /** Those that were already compiled for this device. */
+  readonly kernels?: KernelCache;
 }
 
 /** One device with what every engine needs around it. */
@@ -28,12 +30,12 @@ export class Gpu {
   /** Of each profile under way, its submissions' times. */
   readonly #profiles = new Set<Promise<PassTime[]>[]>();
 
-  constructor(device: GPUDevice, { budget, tuningStore }: GpuOptions = {}) {
+  constructor(device: GPUDevice, { budget, tuningStore, kernels }: GpuOptions = {}) {
     const { STORAGE, INDIRECT, UNIFORM, QUERY_RESOLVE, MAP_READ, COPY_SRC, COPY_DST } = GPUBufferUsage;
     this.device = device;
     this.adapter = summarizeAdapter(device);
     this.memory = new GpuMemory(device, budget);
-    this.kernels = new KernelCache(device, this.adapter.name);
+    this.kernels = kernels ?? new KernelCache(device, this.adapter.name);
     this.tuner = new LaunchTuner(this.adapter.name, tuningStore);
     const bindGroups = new BindGroupCache(device);
     this.memory.onDestroy = () => bindGroups.clear();

@@ -1,7 +1,8 @@
 import { afterAll, afterEach, expect } from 'vitest';
-import { requestDevice, type DeviceOptions } from './device.ts';
+import { requestDevice, summarizeAdapter, type DeviceOptions } from './device.ts';
 import { Gpu } from './gpu.ts';
-import type { BufferHandle } from './handle.ts';
+import type { BufferHandle, TextureHandle } from './handle.ts';
+import { KernelCache } from './kernels.ts';
 import { optionalFeaturesIn } from './test-portability.ts';
 
 /** Kernels are tested on both: default limits without subgroups, and all that the adapter offers. */
@@ -13,25 +14,45 @@ export const DEVICE_KINDS: readonly (DeviceOptions & { kind: string })[] = [
 /** Where tests fetch real data from. Empty without `TESSERA_CORPUS`. */
 export const CORPUS_URL: string = import.meta.env.CORPUS_URL as string;
 
-/** A device for the enclosing suite. A WebGPU error, or a shader that only Chrome would take, fails the test that caused it. */
-export async function testGpu(options: DeviceOptions = {}): Promise<Gpu> {
+interface SharedDevice {
+  readonly device: GPUDevice;
+  readonly kernels: KernelCache;
+  /** Since the last test ended. */
+  readonly errors: string[];
+}
+
+/** By whether they are portable. All suites share them, since compiling is much of a test's time on a software GPU. */
+const sharedDevices = new Map<boolean, Promise<SharedDevice>>();
+
+async function shareDevice(portable: boolean): Promise<SharedDevice> {
+  const device = await requestDevice({ portable });
   const errors: string[] = [];
-  const shaders: GPUShaderModuleDescriptor[] = [];
+  device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
+  const createShaderModule = device.createShaderModule.bind(device);
+  device.createShaderModule = (descriptor) => {
+    errors.push(...optionalFeaturesIn(descriptor.code).map((feature) => `${descriptor.label} needs ${feature}`));
+    return createShaderModule(descriptor);
+  };
+  return { device, errors, kernels: new KernelCache(device, summarizeAdapter(device).name) };
+}
+
+/** A GPU for the enclosing suite. A WebGPU error, or a shader that only Chrome would take, fails the test that caused it. */
+export async function testGpu({ portable = false }: DeviceOptions = {}): Promise<Gpu> {
+  const sharing = sharedDevices.get(portable) ?? shareDevice(portable);
+  sharedDevices.set(portable, sharing);
   let gpu: Gpu | undefined;
   afterEach(async () => {
     await gpu?.finished();
-    for (const { label, code } of shaders.splice(0))
-      errors.push(...optionalFeaturesIn(code).map((feature) => `${label} needs ${feature}`));
-    expect(errors.splice(0)).toEqual([]);
+    expect((await sharing).errors.splice(0)).toEqual([]);
   });
-  afterAll(() => gpu?.device.destroy());
-  gpu = new Gpu(await requestDevice(options));
-  gpu.device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
-  const createShaderModule = gpu.device.createShaderModule.bind(gpu.device);
-  gpu.device.createShaderModule = (descriptor) => {
-    shaders.push(descriptor);
-    return createShaderModule(descriptor);
-  };
+  const resources: { destroy(): void }[] = [];
+  afterAll(() => resources.forEach((resource) => resource.destroy()));
+  const { device, kernels } = await sharing;
+  const { memory } = (gpu = new Gpu(device, { kernels }));
+  const [createBuffer, createTexture] = [memory.createBuffer.bind(memory), memory.createTexture.bind(memory)];
+  const noted = <Made extends BufferHandle | TextureHandle>(made: Made): Made => (resources.push(made.raw), made);
+  memory.createBuffer = (request) => noted(createBuffer(request));
+  memory.createTexture = (request) => noted(createTexture(request));
   return gpu;
 }
 
