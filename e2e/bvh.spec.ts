@@ -4,7 +4,7 @@ import { changedPixels } from './page/pixels.ts';
 import { write } from './page/scene-files.ts';
 
 test('the ray cost map shows splats in a tree of the chosen quality, with its statistics', async ({ visit }) => {
-  const app = await visit({ viewport: { width: 900, height: 500 } });
+  const app = await visit({ viewport: { width: 900, height: 500 }, eagerBvh: true });
   const { page } = app;
   const bvh = () => page.evaluate(() => window.tessera.bvh());
   await app.drop(write('splat.ply', splatPly([0, 0, 0], [1, 0, 0])));

@@ -10,7 +10,7 @@ const near = (values, digits = 3) => values.map((value) => expect.closeTo(value,
 const armOf = ({ position, target }) => vec3.subtract(position, target);
 
 test('the engine’s colours reach the screen unchanged, at any pixel ratio and on a new device', async ({ visit }) => {
-  const app = await visit();
+  const app = await visit({ eagerBvh: true });
   const { page } = app;
   await app.drop(ballFile(), write('slab.obj', boxObj([-1, -0.3, -1], [1, -0.2, 1])));
   await app.hideGround();

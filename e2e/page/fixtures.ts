@@ -22,10 +22,33 @@ function watchGpu() {
   };
 }
 
+/** Runs in the page, before the app. On a software GPU, compiling the BVH's kernels is half of a short test. */
+function deferBvh() {
+  Object.defineProperty(window, 'tessera', {
+    configurable: true,
+    set(value) {
+      Object.defineProperty(window, 'tessera', { value, writable: true });
+      value.setBvh({ lazy: true });
+    },
+  });
+}
+
+/** Runs in the page, before the app. Blurring the window under a drag takes a software GPU most of a second. */
+function removeBlur() {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('* { backdrop-filter: none !important }');
+  document.adoptedStyleSheets.push(sheet);
+}
+
+/** Draws a quarter of the pixels in the same layout, for a test that looks at none of them closely. */
+export const COARSE = { deviceScaleFactor: 0.5 };
+
 interface VisitOptions extends BrowserContextOptions {
   readonly url?: string;
   /** Runs in the page, before the app. */
   readonly before?: () => void;
+  /** Builds the BVH with the first object, as the app does for its users, and not at the first pick. */
+  readonly eagerBvh?: boolean;
 }
 
 /** `visit` opens the app in a clean browser context. Any WebGPU error, console error or exception fails the test. */
@@ -33,7 +56,7 @@ export const test = base.extend<{ visit: (options?: VisitOptions) => Promise<Wor
   async visit({ browser }, provide) {
     const pages: Page[] = [];
     const errors: string[] = [];
-    await provide(async ({ url = '/', before, ...options } = {}) => {
+    await provide(async ({ url = '/', before, eagerBvh, ...options } = {}) => {
       const context = await browser.newContext({ viewport: WINDOW, colorScheme: 'dark', ...options });
       const page = await context.newPage();
       pages.push(page);
@@ -42,6 +65,8 @@ export const test = base.extend<{ visit: (options?: VisitOptions) => Promise<Wor
         if (message.type() === 'error') errors.push(`${message.text()} (${message.location().url})`);
       });
       if (before) await page.addInitScript(before);
+      if (!eagerBvh) await page.addInitScript(deferBvh);
+      await page.addInitScript(removeBlur);
       await page.addInitScript(watchGpu);
       await page.goto(url);
       const workbench = new Workbench(page);

@@ -93,6 +93,8 @@ export interface BvhSettings {
   readonly costMap: boolean;
   /** Of the viewport's tree. The path tracer builds its own. */
   readonly quality: Quality;
+  /** The tree is left unbuilt until the first pick, or until it is looked at. */
+  readonly lazy?: boolean;
 }
 
 /** How the scene is looked at. The runtime's user writes it, and the runtime follows. */

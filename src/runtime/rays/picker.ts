@@ -46,6 +46,7 @@ export class Picker {
   readonly #nodes: NodeId[] = [];
   /** Announces that the BVH would differ. */
   readonly #changes = new Changes();
+  #hasPicked = false;
 
   constructor(engine: Engine) {
     const { runtime, frames } = (this.#engine = engine);
@@ -78,6 +79,8 @@ export class Picker {
   /** The nearest surface at a point of the viewport, in its own pixels from the top left. */
   async pick(xPx: number, yPx: number): Promise<SurfacePoint | undefined> {
     const engine = this.#engine;
+    if (!this.#hasPicked && engine.runtime.session.getState().bvhView.lazy) this.#changes.announce();
+    this.#hasPicked = true;
     await engine.frames.caughtUp();
     await this.caughtUp();
     const hit = await engine.unlessLost(engine.inTurn(() => this.#nearestHit(xPx, yPx)));
@@ -107,8 +110,9 @@ export class Picker {
 
   /** Splats are in the tree only while the tree itself is looked at. */
   async #fill(): Promise<void> {
-    const { objects } = this.#engine.frames;
     const { bvhView, bvhLevel } = this.#engine.runtime.session.getState();
+    const isLookedAt = bvhView.costMap || bvhLevel !== undefined;
+    const objects = isLookedAt || this.#hasPicked || !bvhView.lazy ? this.#engine.frames.objects : [];
     const label = ({ node, model, worldFromModel }: DrawnObject, rays: number): LabelledObject => ({
       model,
       worldFromModel,
@@ -116,7 +120,7 @@ export class Picker {
       rays,
     });
     const meshes = objects.map((each) => label(each, sideOf(each)));
-    const splats = bvhView.costMap || bvhLevel !== undefined ? objects.map((each) => label(each, UNPICKED)) : [];
+    const splats = isLookedAt ? objects.map((each) => label(each, UNPICKED)) : [];
     try {
       await this.#bvh.show(meshes, bvhView.quality, splats);
     } catch (error) {

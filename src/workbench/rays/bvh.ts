@@ -16,7 +16,7 @@ export function bvhState(workbench: Workbench): BvhState {
 }
 
 export function setBvhView(workbench: Workbench, patch: Partial<BvhSettings>): void {
-  const { costMap, quality } = { ...workbench.session.getState().bvhView, ...patch };
+  const { costMap, quality, lazy } = { ...workbench.session.getState().bvhView, ...patch };
   if (!QUALITIES.includes(quality)) throw new RangeError(`quality must be ${QUALITIES.join(', ')}, not ${quality}`);
-  workbench.session.setState({ bvhView: { costMap: Boolean(costMap), quality } });
+  workbench.session.setState({ bvhView: { costMap: Boolean(costMap), quality, ...(lazy && { lazy: true }) } });
 }
