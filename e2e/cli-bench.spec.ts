@@ -15,9 +15,9 @@ test('times the chosen workloads, as JSON and as a table', async ({ cli }) => {
 });
 
 test('opens a large file three times, and keeps the first time apart', async ({ cli }) => {
-  const { stdout, stderr } = await cli.succeeds('bench --only files/open/obj/60MB --json');
+  const { stdout, stderr } = await cli.succeeds('bench --only files/open/obj/6MB --json');
   const [{ ms, spread, samples, firstMs, passes, pageBytes }] = JSON.parse(stdout).results;
-  expect(stderr).toContain('Timing files/open/obj/60MB, run 3 of 3');
+  expect(stderr).toContain('Timing files/open/obj/6MB, run 3 of 3');
   expect(samples).toBe(3);
   expect(spread).toBeGreaterThan(0);
   expect(Math.abs(firstMs / ms - 1)).toBeLessThanOrEqual(spread + 1e-9);

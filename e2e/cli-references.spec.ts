@@ -33,10 +33,10 @@ async function compare(cli, scene, view, env) {
 
 for (const scene of Object.keys(SCENES)) {
   for (const view of [0, 1, 2, 3]) {
-    // The view with the most splats in it also shows that the garden opens at WebGPU's default limits.
-    const limits = scene === 'garden' && view === 2 ? 'default' : 'adapter';
+    // Two views also show that the garden opens at WebGPU's default limits. The second has the most splats in it.
+    const limits = scene === 'garden' && view % 2 === 0 ? 'default' : 'adapter';
     test(`${scene}, view ${view}, matches its reference at ${limits} limits`, ({ cli }) => {
-      if (view > 0 && limits === 'adapter') skipUnlessAll();
+      if (view > 0) skipUnlessAll();
       return compare(cli, scene, view, { TESSERA_LIMITS: limits });
     });
   }

@@ -7,6 +7,7 @@ import { get } from 'node:https';
 import { pipeline } from 'node:stream/promises';
 import { expect } from '@playwright/test';
 import { test } from './cli/fixtures.ts';
+import { RUNS_ALL } from './slow.ts';
 
 const blobUrl = (url, body) => `${url}blobs/${createHash('sha256').update(body).digest('hex')}`;
 const put = (url, body, headers = {}) => fetch(blobUrl(url, body), { method: 'PUT', body, headers });
@@ -83,9 +84,9 @@ test('a browser downloads an uploaded page rather than running it', async ({ cli
   expect(await page.evaluate(() => localStorage.ran)).toBeUndefined();
 });
 
-test('takes a 2 GB file in under 200 MB of memory', async ({ cli }) => {
+test(`takes a file of ${RUNS_ALL ? '2 GB' : '400 MB'} in under 200 MB of memory`, async ({ cli }) => {
   test.skip(process.platform !== 'linux', "reads the peak from Linux's /proc");
-  const [piece, pieces] = [randomBytes(2 ** 24), 120];
+  const [piece, pieces] = [randomBytes(2 ** 24), RUNS_ALL ? 120 : 24];
   const hash = createHash('sha256');
   for (let i = 0; i < pieces; i++) hash.update(piece);
   const { url, child } = await cli.serve();

@@ -9,12 +9,15 @@ import { builtApp, staticHost } from './static-host.ts';
 
 test.use({ serviceWorkers: 'allow', viewport: { width: 900, height: 560 } });
 
+/** How a hashed name ends. */
+const HASH = /-[\w-]{8}\.\w+/g;
+
 /** The built app as another build: each hashed name ends in `edition`, and the build's last step is run again. */
-async function anotherBuild(edition: string) {
+async function writeBuild(edition: string) {
   const built = builtApp();
-  const hashed = Object.keys(built).filter((path) => path.startsWith('assets/'));
-  const names = new RegExp(hashed.map((path) => path.slice('assets/'.length).replaceAll('.', '\\.')).join('|'), 'g');
-  const renamed = (text: string) => text.replace(names, (name) => name.replace(/\.\w+$/, `-${edition}$&`));
+  const endings = new Set(Object.keys(built).flatMap((path) => (path.startsWith('assets/') && path.match(HASH)) || []));
+  const renamed = (text: string) =>
+    text.replace(HASH, (ending) => (endings.has(ending) ? ending.replace('.', `-${edition}.`) : ending));
   const folder = test.info().outputPath(edition);
   for (const [path, bytes] of Object.entries(built)) {
     if (['app-files.json', 'service-worker.js'].includes(path)) continue;
@@ -26,6 +29,9 @@ async function anotherBuild(edition: string) {
   await writeAppFiles(folder);
   return builtApp(folder);
 }
+
+const builds = {};
+const anotherBuild = (edition: string) => (builds[edition] ??= writeBuild(edition));
 
 async function deployingHost(context: BrowserContext) {
   await hideViewport(context);

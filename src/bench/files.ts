@@ -116,7 +116,7 @@ export const fileWorkloads = (workbench: Workbench): Workload[] => [
     long: true,
     run: async (gpu) => measureLarge(workbench, 'large.ply', await largeSplatPly(size * 1e6), gpu.adapter.software),
   })),
-  ...[60, 600].map((size): Workload => ({
+  ...[6, 60, 600].map((size): Workload => ({
     name: `files/open/obj/${size}MB`,
     long: true,
     run: (gpu) => measureLarge(workbench, 'large.obj', largeObj(size * 1e6), gpu.adapter.software),

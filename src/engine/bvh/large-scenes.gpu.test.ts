@@ -41,8 +41,8 @@ test.skipIf(gpu.adapter.software)('a mesh of 7 million triangles is paged at def
 });
 
 describe.skipIf(!CORPUS_URL)('real models', () => {
-  const slow = ['architecture/sponza_cd.glb', 'scans/nefertiti.obj'];
-  test.for([...slow, 'cad/fandisk.obj', 'points/livingroom-small.ply'])(
+  const slow = ['architecture/sponza_cd.glb', 'scans/nefertiti.obj', 'cad/fandisk.obj'];
+  test.for([...slow, 'cad/plate_holes.STL', 'points/livingroom-small.ply'])(
     '%s equals brute force',
     async (path, { skip }) => {
       skip(gpu.adapter.software && slow.includes(path), 'A software GPU takes too long over it');

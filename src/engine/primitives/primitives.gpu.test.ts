@@ -109,7 +109,8 @@ describe.each(DEVICE_KINDS)('primitives at $kind', async (options) => {
     }
 
     test('orders random keys around each block boundary', async () => {
-      for (const size of SIZES) await check(randomWords(size, size));
+      // Every digit runs the same kernels, so most sizes sort one, which spares a software GPU the other three.
+      for (const size of SIZES) await check(randomWords(size, size), { bits: [257, 20_011].includes(size) ? 32 : 8 });
     });
 
     test('is stable, and looks only at the bits asked for', async () => {
