@@ -1,4 +1,4 @@
-// What the fragments of surfaces, lines and points hand on. Under PEEL, they keep only the samples that lie in front of
+// What the fragments of surfaces and lines hand on. Under PEEL, they keep only the samples that lie in front of
 // the solid surfaces and behind the layer that was peeled before.
 import super::view::{SAMPLES_X, SAMPLES_Y, sampleMask};
 

@@ -15,11 +15,15 @@ fn depthCue(placement: u32, inEye: vec3f) -> f32 {
 
 // The display colour, and alpha.
 fn shadeVertex(vertex: u32, placement: u32, inEye: vec3f) -> vec4f {
-  let base = material.baseColor * linearColor(vertex);
+  return shadeColor(material.baseColor * linearColor(vertex), depthCue(placement, inEye), vertex, placement, inEye);
+}
+
+// As `shadeVertex`, with another base colour. `cue` darkens a vertex that has no normal.
+fn shadeColor(base: vec4f, cue: f32, vertex: u32, placement: u32, inEye: vec3f) -> vec4f {
   let stored = storedNormal(vertex);
   if (material.unlit != 0u) { return vec4f(displayUnlit(base.rgb), base.a); }
   if (all(stored == vec3f(0.0))) {
-    return vec4f(displayUnlit(base.rgb * depthCue(placement, inEye) + material.emissive), base.a);
+    return vec4f(displayUnlit(base.rgb * cue + material.emissive), base.a);
   }
   let normal = eyeNormal(placement, stored);
   let facing = select(normal, -normal, dot(normal, towardsEye(inEye)) < 0.0);

@@ -11,6 +11,7 @@ import { fileWorkloads } from './files.ts';
 import { FIT_WORKLOADS } from './fit.ts';
 import { MESH_FRAME_WORKLOADS } from './mesh-frames.ts';
 import { openSceneWorkloads } from './open-scene.ts';
+import { POINT_WORKLOADS } from './points.ts';
 import { REMESH_WORKLOADS } from './remesh.ts';
 import { combineRuns, LONG_RUNS } from './repeat.ts';
 import { SELECT_WORKLOADS } from './select.ts';
@@ -51,6 +52,7 @@ const WORKLOADS: readonly Workload[] = [
   ...SPLAT_PART_WORKLOADS,
   ...SPLAT_MEMORY_WORKLOADS,
   ...MESH_FRAME_WORKLOADS,
+  ...POINT_WORKLOADS,
   ...SELECT_WORKLOADS,
   ...FIT_WORKLOADS,
   ...REMESH_WORKLOADS,

@@ -5,6 +5,7 @@ import type { PartId } from '../../geometry/models/parts.ts';
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import type { Surroundings } from '../../geometry/looks/panorama.ts';
 import type { SectionPlane } from '../../geometry/meshes/section.ts';
+import type { PointLook } from '../../geometry/points/point-look.ts';
 import type { SplatFilter, SplatViewMode } from '../../geometry/splats/splat-display.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
@@ -19,6 +20,7 @@ export interface FrameObject {
   readonly worldFromModel: Mat4;
   readonly wireframe?: boolean;
   readonly material?: MaterialOverride;
+  readonly points?: PointLook;
   /** The rasteriser tints the meshes of these parts and their descendants. Give the same array while they stay the same. */
   readonly highlighted?: readonly PartId[];
   /** Which rays of the path tracer meet it. Those left out do. */

@@ -25,11 +25,16 @@ export interface Draw {
   readonly columnsPx: MeshObject['columnsPx'];
 }
 
+export interface PointDraw extends Omit<Draw, 'variant' | 'columnsPx'> {
+  readonly object: MeshObject;
+}
+
 /** Each list is in the order to draw it: solid by pipeline, and blended from far to near. */
 export interface DrawList {
   readonly solid: readonly Draw[];
   readonly blended: readonly Draw[];
   readonly wireframes: readonly Draw[];
+  readonly points: readonly PointDraw[];
 }
 
 /** Points and lines reach a few pixels beyond their bounds. */
@@ -69,6 +74,7 @@ export function buildDrawList(view: MeshScene & { readonly camera: Camera }): Dr
   const solid = new Map<Variant, Draw[]>();
   const blended: { distance: number; draws: Draw[] }[] = [];
   const wireframes: Draw[] = [];
+  const points: PointDraw[] = [];
 
   objects.forEach((object, index) => {
     const eyeFromModel = mat4.multiply(eyeFromWorld(camera), object.worldFromModel);
@@ -81,6 +87,7 @@ export function buildDrawList(view: MeshScene & { readonly camera: Camera }): Dr
           const { piece, elementCount, instanceCount } = run;
           return { variant, piece, elementCount, material, firstInstance, instanceCount, columnsPx };
         };
+        if (batch.shape.kind === 'points') points.push({ ...run, material, firstInstance, object });
         if (passes.solid) {
           if (!solid.has(passes.solid)) solid.set(passes.solid, []);
           solid.get(passes.solid)!.push(whole(passes.solid));
@@ -103,6 +110,7 @@ export function buildDrawList(view: MeshScene & { readonly camera: Camera }): Dr
     solid: ([] as Draw[]).concat(...solid.values()),
     blended: blended.sort((a, b) => b.distance - a.distance).flatMap(({ draws }) => draws),
     wireframes,
+    points,
   };
 }
 

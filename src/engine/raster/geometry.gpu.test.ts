@@ -239,7 +239,8 @@ describe.each(DEVICE_KINDS)('shapes at $kind', async (options) => {
     };
     const picture = await stage.show(modelOf([point]), { camera: { ...FRONT_CAMERA, width: 64, fx: 64, fy: 64 } });
     expectColor(picture.color(48, 8), [200, 100, 30]);
-    expect(Math.abs(picture.coveredPx() - Math.PI * 4 ** 2)).toBeLessThan(1.5);
+    // So many pixels have their centres within four of a pixel's corner.
+    expect(picture.coveredPx()).toBe(52);
     expect([picture.depth(51, 8, 2) > 0, picture.depth(51, 11, 2) > 0]).toEqual([true, false]);
     // It is lifted towards the camera by its own radius.
     expect(picture.depth(48, 8)).toBeCloseTo((0.1 / 4) * (1 + 4 / 64), 6);

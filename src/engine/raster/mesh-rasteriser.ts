@@ -5,6 +5,8 @@ import type { TextureHandle } from '../gpu/handle.ts';
 import type { Kernel, RenderKernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { packArray, type Layout } from '../gpu/struct-layout.ts';
+import type { DrawPoints } from '../points/draw-points.ts';
+import { batchesOf } from './batches.ts';
 import type { DrawCaps } from './caps.ts';
 import { buildDrawList, variantsOf } from './draw-list.ts';
 import { clearedColor, clearedDepth, coverPicture, encodeDraws, type Drawing } from './encode-draws.ts';
@@ -43,10 +45,13 @@ interface Tools {
   backdrop?: RenderKernel;
   gatherLayer?: Kernel;
   drawCaps?: DrawCaps;
+  drawPoints?: DrawPoints;
 }
 
 const seesThrough = ({ shader, alpha }: Variant): boolean => alpha === 'blend' && shader !== 'wireframe';
 const hasCaps = ({ sections = [] }: MeshScene): boolean => sections.some(({ capped }) => capped);
+const hasPoints = ({ objects }: MeshScene): boolean =>
+  objects.some(({ meshes }) => batchesOf(meshes).some(({ shape }) => shape.kind === 'points'));
 
 /** Whether anything in the scene blends, in view or not. */
 export const hasSeeThrough = (scene: MeshScene): boolean => [...variantsOf(scene)].some(seesThrough);
@@ -86,13 +91,14 @@ export class MeshRasteriser {
     ): Promise<void> => {
       if (when) this.#tools[name] ??= await make();
     };
-    const isLit = variants.length > 0 || scene.environment?.backdrop;
+    const isLit = variants.length > 0 || hasPoints(scene) || scene.environment?.backdrop;
     await Promise.all([
       need('environmentFilter', isLit, () => prepareEnvironment(gpu)),
       need('lightLayout', isLit, () => rasterStruct('Light')),
       need('backdrop', scene.environment?.backdrop, () => gpu.kernels.render(BACKDROP_PIPELINE)),
       need('gatherLayer', scene.layered, () => prepareLayers(gpu)),
       need('drawCaps', hasCaps(scene), async () => (await import('./caps.ts')).prepareCaps(gpu)),
+      need('drawPoints', hasPoints(scene), async () => (await import('../points/draw-points.ts')).preparePoints(gpu)),
       ...variants
         .filter((variant) => !this.#kernels.has(variant))
         .map(async (variant) => this.#kernels.set(variant, await gpu.kernels.render(pipelineRequest(variant)))),
@@ -103,13 +109,13 @@ export class MeshRasteriser {
   draw(recorder: Recorder, view: MeshView): MeshTargets {
     const { camera, layered } = view;
     const [tools, memory] = [this.#tools, this.#memory];
-    const { solid, blended, wireframes } = buildDrawList(view);
+    const { solid, blended, wireframes, points } = buildDrawList(view);
     const showsBackdrop = !!view.environment?.backdrop;
     if (!showsBackdrop && view.objects.every(({ meshes }) => !meshes.showsAny)) this.#releaseSceneMemory();
     if (!hasCaps(view)) memory.caps.release();
     if (!layered) memory.layers.release();
     // With a cap in view, the box of its mesh is too.
-    const showsMeshes = solid.length + blended.length > 0;
+    const showsMeshes = solid.length + blended.length + points.length > 0;
     const shared = {
       ...((showsMeshes || showsBackdrop) && this.#lightBindings(view)),
       ...(showsMeshes && this.#placements.update(view.objects)),
@@ -119,6 +125,7 @@ export class MeshRasteriser {
     const color = memory.targets.attachment('mesh colour', camera, COLOR_FORMAT);
     const depth = memory.targets.attachment('mesh depth', camera, DEPTH_FORMAT);
     const lightCaps = showsMeshes && hasCaps(view) ? prepared(tools.drawCaps)(drawing, memory.caps, view) : undefined;
+    const showPoints = points.length > 0 ? prepared(tools.drawPoints)(drawing, points) : undefined;
     recorder.stage('meshes');
     recorder.renderPass(
       {
@@ -129,6 +136,7 @@ export class MeshRasteriser {
         encodeDraws(drawing, pass, solid);
         lightCaps?.(pass);
         if (showsBackdrop) coverPicture(drawing, pass, prepared(tools.backdrop));
+        showPoints?.(pass);
         encodeDraws(drawing, pass, layered ? wireframes : [...blended, ...wireframes]);
       },
     );

@@ -6,6 +6,7 @@ import type { MaterialOverride } from '../../geometry/looks/material-override.ts
 import type { Surroundings } from '../../geometry/looks/panorama.ts';
 import type { SectionPlane } from '../../geometry/meshes/section.ts';
 import type { PartId } from '../../geometry/models/parts.ts';
+import type { PointLook } from '../../geometry/points/point-look.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
@@ -16,6 +17,7 @@ export interface MeshObject {
   readonly worldFromModel: Mat4;
   readonly material?: MaterialOverride;
   readonly wireframe?: boolean;
+  readonly points?: PointLook;
   /** These parts and their descendants are tinted. Give the same array for as long as they stay the same. */
   readonly highlighted?: readonly PartId[];
   /** It is drawn only from the first of these columns up to the second: whole numbers within the picture. */

@@ -4,6 +4,7 @@ import * as bounds from '../../geometry/maths/bounds.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { elementCount, type Primitive } from '../../geometry/meshes/mesh.ts';
 import type { Model } from '../../geometry/models/model.ts';
+import { pointRadius } from '../../geometry/points/point-radius.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
@@ -11,7 +12,6 @@ import { PacedUploads } from '../gpu/paced-uploads.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import type { GeometryBuffers } from './geometry-buffers.ts';
 import { LastingBindings } from './lasting-bindings.ts';
-import { pointRadius } from './point-radius.ts';
 import { splitPrimitive } from './split-primitive.ts';
 import { uploadUniformTable } from './uniform-table.ts';
 
@@ -127,13 +127,13 @@ function joinedPack(members: readonly Member[], model: Model, upload: ArrayUploa
 }
 
 function packUniform(shape: Primitive, { materials }: Model, isJoined: boolean): StructFields {
-  const { kind, positions, normals, colors, uvs, material, bounds: box } = shape;
+  const { kind, normals, colors, uvs, material, bounds: box } = shape;
   return {
     isJoined,
     hasNormals: !!normals,
     hasColors: !!colors,
     uvSets: uvs?.length ?? 0,
-    pointRadius: kind === 'points' ? pointRadius(positions) : 0,
+    pointRadius: kind === 'points' ? (shape.pointRadius ?? pointRadius([shape])) : 0,
     depthCue: [...bounds.center(box), hasDepthCue(shape, materials[material]) ? bounds.longestSide(box) / 2 : 0],
   };
 }
@@ -191,6 +191,8 @@ function uploadArrays(
       colors: optional('vertex colours', shape.colors),
       radii: optional('radii', shape.radii),
       strandWords: optional('strand shading', shape.strands),
+      intensities: optional('intensities', shape.intensities),
+      classes: optional('classes', shape.classes),
       firstUvs: optional('texture coordinates', shape.uvs?.[0]),
       secondUvs: optional('texture coordinates', shape.uvs?.[1]),
       pieceOfVertex: optional("vertices' pieces", pieceOfVertex),

@@ -8,7 +8,7 @@ export const SAMPLE_COUNT = 4;
 
 /** All that tells one pipeline from another. Equal variants are the same object, so they can key a map. */
 export interface Variant {
-  readonly shader: 'surface' | 'wireframe' | 'lines' | 'curves' | 'points';
+  readonly shader: 'surface' | 'wireframe' | 'lines' | 'curves';
   /** `peel` draws the nearest see-through layer that is left, and `remainder` blends all those that are. */
   readonly alpha: 'opaque' | 'mask' | 'blend' | 'peel' | 'remainder';
   readonly textured: boolean;
@@ -78,6 +78,8 @@ function choosePasses(
   };
 }
 
+/** `engine/points` draws those. */
+const NO_PASSES: Passes = { blended: [] };
 const chosenPasses = new WeakMap<GpuMaterial, Map<string, Passes>>();
 
 /** Remembered, since it is asked for every batch in every frame. */
@@ -87,6 +89,7 @@ export function passesFor(
   mirrored: boolean,
   cutting: Cutting,
 ): Passes {
+  if (kind === 'points') return NO_PASSES;
   const shader = kind === 'triangles' ? 'surface' : strands ? 'curves' : kind;
   const key = `${shader} ${mirrored} ${cutting}`;
   const known = chosenPasses.get(material) ?? chosenPasses.set(material, new Map()).get(material)!;

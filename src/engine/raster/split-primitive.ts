@@ -29,6 +29,8 @@ function piece(whole: Primitive, indices: Uint32Array<ArrayBuffer>, pick: Vertex
     uvs: whole.uvs?.map((set) => pick(set, 2)),
     colors: whole.colors && pick(whole.colors, 4),
     radii: whole.radii && pick(whole.radii, 1),
+    intensities: whole.intensities && pick(whole.intensities, 1),
+    classes: whole.classes && pick(whole.classes, 1),
     strands: whole.strands && pick(whole.strands, 8),
     bounds: bounds.ofPositions(positions),
   };

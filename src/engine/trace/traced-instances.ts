@@ -9,7 +9,7 @@ import { splatObjectsOf, type FrameObject } from '../frame/request.ts';
 import type { GeometryBuffers } from '../raster/geometry-buffers.ts';
 import type { GpuMaterial } from '../raster/gpu-materials.ts';
 import type { Piece } from '../raster/packs.ts';
-import { pointRadius } from '../raster/point-radius.ts';
+import { pointRadius } from '../../geometry/points/point-radius.ts';
 import type { GpuSplatPage, GpuSplats } from '../splats/gpu-splats.ts';
 
 interface Placed {
@@ -52,7 +52,8 @@ function withThickness({ geometry, shape }: Piece): BvhGeometry {
   if (geometry.kind === 'triangles' || geometry.radii) return geometry;
   const side = longestSide(shape.bounds) || 1;
   if (geometry.kind === 'lines') return withRadius(geometry, LINE_RADIUS * side);
-  if (!pointRadii.has(shape)) pointRadii.set(shape, Math.min(LARGEST_POINT * side, pointRadius(shape.positions)));
+  if (!pointRadii.has(shape))
+    pointRadii.set(shape, Math.min(LARGEST_POINT * side, shape.pointRadius ?? pointRadius([shape])));
   return withRadius(geometry, pointRadii.get(shape)!);
 }
 

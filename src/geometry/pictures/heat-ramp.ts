@@ -1,4 +1,12 @@
-import type { Vec3 } from '../maths/vec3.ts';
+import { clamp } from '../maths/clamp.ts';
+import { between, type Vec3 } from '../maths/vec3.ts';
+
+/** The colour at a share, from 0 to 1, of the way along evenly spaced colours. */
+export function rampColor(ramp: readonly Vec3[], share: number): Vec3 {
+  const at = clamp(share, 0, 1) * (ramp.length - 1);
+  const first = Math.min(Math.floor(at), ramp.length - 2);
+  return between(ramp[first], ramp[first + 1], at - first);
+}
 
 /** Evenly spaced display colours from cold to hot, rising steadily in lightness. Heat maps and their legends share it. */
 export const HEAT_RAMP: readonly Vec3[] = [
