@@ -24,7 +24,8 @@ export async function openSplatSource({ assets, edits }: SplatSource): Promise<O
   const open = async (): Promise<SplatStream[]> => {
     const files = await Promise.all(assets.map((asset) => openStreams(asset)));
     found = files.map(({ model }) => model.provenance);
-    return files.flatMap(({ streams }) => streams);
+    // The splats of a merged file belong to the first part of the node's own.
+    return files.flatMap(({ streams }, file) => (file === 0 ? streams : streams.map((each) => ({ ...each, part: 0 }))));
   };
   const streams = (edits ? await editSplats(open, edits) : await open()).filter(({ count }) => count > 0);
   return { streams, provenance: provenanceInFirst(found) };

@@ -13,7 +13,8 @@ import { placedLight, type Light } from '../geometry/looks/light.ts';
 import * as mat4 from '../geometry/maths/mat4.ts';
 import { forMovedModel, type EncodedImage } from '../geometry/looks/material.ts';
 import { mergeKind } from '../geometry/meshes/merge-triangles.ts';
-import type { Model } from '../geometry/models/model.ts';
+import { movedModel, type Model } from '../geometry/models/model.ts';
+import { withoutEmptyParts } from '../geometry/models/renumber-parts.ts';
 import { firstAtSamePosition } from '../geometry/meshes/topology.ts';
 import type { MeshFormat } from './export-formats.ts';
 import { writtenKind } from './export-losses.ts';
@@ -64,25 +65,28 @@ export interface NamedModel {
   readonly transform: mat4.Mat4;
 }
 
-/** Everything of the models but their splats, at rest, with a node for each model that has a name. */
-export async function modelsAsGlb(models: readonly NamedModel[], lights: readonly Light[] = []): Promise<Blob> {
-  const { primitives, placements, materials, images } = joinModels(
+/** Everything of the models but their splats, at rest, with a node for each part. Those are read back with the same ids. */
+export async function modelsAsGlb(
+  models: readonly Omit<NamedModel, 'name'>[],
+  lights: readonly Light[] = [],
+): Promise<Blob> {
+  const { parts, primitives, placements, materials, images } = joinModels(
     models.map(({ model, transform }) => ({
-      ...model,
+      ...movedModel(model, transform),
       materials: model.materials.map((each) => forMovedModel(each, transform)),
     })),
   );
-  const owners = models.flatMap((owner) => owner.model.placements.map(() => owner));
-  const parts = placements.map(({ primitive, modelFromPrimitive }, i) => ({
+  const nodes = parts.map(({ name, parent, modelFromPart }) => ({ name, parent, transform: modelFromPart }));
+  const placed = placements.map(({ part, primitive, modelFromPrimitive }) => ({
     shape: primitives[primitive],
     material: materials[primitives[primitive].material],
-    transform: mat4.multiply(owners[i].transform, modelFromPrimitive),
-    group: owners[i].name === undefined ? undefined : owners[i],
+    transform: modelFromPrimitive,
+    node: part,
   }));
   const own = models.flatMap(({ model, transform }) =>
     (model.lights ?? []).map((light) => placedLight(light, transform)),
   );
-  return writeGlbParts(parts, await pLimit(IMAGES_AT_ONCE).map(images, asGltfImage), [...lights, ...own]);
+  return writeGlbParts(placed, await pLimit(IMAGES_AT_ONCE).map(images, asGltfImage), [...lights, ...own], nodes);
 }
 
 async function bodiesAs3mf(model: Model, options: ExportOptions): Promise<Blob> {
@@ -98,7 +102,7 @@ async function bodiesAs3mf(model: Model, options: ExportOptions): Promise<Blob> 
 /** A GLB keeps everything but splats, and a 3MF its bodies. The others hold one mesh. All but STL have colours. */
 export async function exportModel(model: Model, format: MeshFormat, options: ExportOptions = {}): Promise<Blob> {
   const { transform = mat4.IDENTITY } = options;
-  if (format === 'glb') return modelsAsGlb([{ model, transform }]);
+  if (format === 'glb') return modelsAsGlb([{ model: withoutEmptyParts(model), transform }]);
   const kind = writtenKind([model]);
   if (format === '3mf' && kind === 'triangles') return bodiesAs3mf(model, options);
   const merged = mergeKind(model, kind);

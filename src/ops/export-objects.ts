@@ -2,10 +2,10 @@
 import { refuse } from '../formats/format-error.ts';
 import { GLTF_FROM_TRAINER } from '../formats/gltf/splat-attributes.ts';
 import { gltfFromGlb } from '../formats/gltf/write-text.ts';
-import { withBodies } from '../geometry/meshes/bodies.ts';
 import { joinModels } from '../geometry/models/join-models.ts';
 import * as mat4 from '../geometry/maths/mat4.ts';
 import { movedModel, type Model } from '../geometry/models/model.ts';
+import { shownModel } from '../geometry/models/shown-model.ts';
 import { isMeshFormat, isSplatFormat, type ExportFormat } from './export-formats.ts';
 import type { ExportOptions } from './export-mesh.ts';
 import { exportModel, type NamedModel } from './export-model.ts';
@@ -13,6 +13,8 @@ import type { ObjOptions } from './export-obj.ts';
 import { exportWithProvenance } from './export-provenance.ts';
 import { exportSplats, type SplatExportOptions } from './export-splats.ts';
 import { exportGltf, type ExportObject, type GltfOptions } from './gltf-export/export-gltf.ts';
+import { inBodies } from './print-bodies.ts';
+import { shownStreams } from './shown-streams.ts';
 
 export type { ExportObject };
 
@@ -28,7 +30,7 @@ function joined(objects: readonly NamedModel[], format: ExportFormat): Model {
   const { parts, placements } = objects[0].model;
   const addsBodies = format === '3mf' && (objects.length > 1 || placements.some(({ part }) => !parts[part].isBody));
   return joinModels(
-    objects.map(({ name, model, transform }) => movedModel(addsBodies ? withBodies(model, name) : model, transform)),
+    objects.map(({ name, model, transform }) => movedModel(addsBodies ? inBodies(model, name) : model, transform)),
   );
 }
 
@@ -38,14 +40,20 @@ async function writeObjects(
   options: ObjectsOptions,
 ): Promise<Blob> {
   const { upright, lights = [] } = options;
-  const meshes = objects.filter(({ model }) => model.placements.length > 0);
-  if (objects.every(({ streams }) => streams.length === 0) && meshes.length === 0) refuse('there is nothing to export');
+  const shown = objects.map(({ name, model, transform, streams, ...showing }) => ({
+    name,
+    transform,
+    model: shownModel(model, showing),
+    streams: shownStreams(model, streams, showing),
+  }));
+  const meshes = shown.filter(({ model }) => model.placements.length > 0);
+  if (shown.every(({ streams }) => streams.length === 0) && meshes.length === 0) refuse('there is nothing to export');
   const hasAxesOfGltf = upright || (format === 'glb' && meshes.length + lights.length > 0);
   const trainerFromPlaced = hasAxesOfGltf ? GLTF_FROM_TRAINER : mat4.IDENTITY;
   const { glb, withSplats } =
     format === 'glb'
       ? await exportGltf(objects, mat4.multiply(GLTF_FROM_TRAINER, trainerFromPlaced), options)
-      : { withSplats: objects.filter(({ streams }) => streams.length > 0) };
+      : { withSplats: shown.filter(({ streams }) => streams.length > 0) };
   if (withSplats.length === 0) {
     if (!isMeshFormat(format)) refuse(`a .${format} file holds only splats, and there are none`);
     if (format === 'obj') return (await import('./export-obj.ts')).exportObj(meshes, joined(meshes, format), options);

@@ -99,9 +99,9 @@ type SplatKeeper = (
 ) => Promise<{ splats: Splats[]; count: number }>;
 
 /** The models of a zip are told apart by the names of their files, unless they have names of their own. */
-const withRootsNamed = (model: Model, name: string): Model => ({
+const asOneOfSeveral = (model: Model, file: number, name: string): Model => ({
   ...model,
-  parts: model.parts.map((part) => (part.parent === NO_PART && !part.name ? { ...part, name } : part)),
+  parts: model.parts.map((part) => ({ ...part, file, name: part.parent === NO_PART ? part.name || name : part.name })),
 });
 
 async function readModel(given: AssetFiles, keep: SplatKeeper, options?: ReadOptions): Promise<Model> {
@@ -115,7 +115,7 @@ async function readModel(given: AssetFiles, keep: SplatKeeper, options?: ReadOpt
   };
   const { results, warnings } = await readAsset(asset, toModel, options);
   const named =
-    results.length > 1 ? results.map((each, index) => withRootsNamed(each, baseName(paths[index]))) : results;
+    results.length > 1 ? results.map((each, index) => asOneOfSeveral(each, index, baseName(paths[index]))) : results;
   const model = joinModels(named.map((each) => (each.millimetresPerUnit ? inUnitOf(each, results[0]) : each)));
   // Moving them together here would shift the edits and notes of a scene that was saved with this zip.
   if (!model.provenance?.georeference && results.some(({ provenance }) => provenance?.georeference))

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
-import { posedModel } from '../../geometry/animation/test-pose.ts';
+import { posedModel } from '../../geometry/animation/posed-model.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { GpuModel } from '../frame/gpu-model.ts';
 import { Gpu } from '../gpu/gpu.ts';

@@ -9,7 +9,7 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import { poseAt, posedLights } from '../../geometry/animation/pose.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { sweptBounds } from '../../geometry/animation/swept-bounds.ts';
-import { posedModel } from '../../geometry/animation/test-pose.ts';
+import { posedModel } from '../../geometry/animation/posed-model.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { CORPUS, fileOf, open } from '../../ops/test-files.ts';
 

@@ -2,10 +2,10 @@ import type { Variant } from '../../geometry/models/model.ts';
 import type { Gltf, GltfMaterial, GltfPrimitive } from './schema.ts';
 
 /** A document names its variant, so the name must be short enough for one, and be no other's. */
-export function variantNames(declared: readonly { readonly name?: string }[]): string[] {
+export function variantNames(declared: readonly { readonly name?: unknown }[]): string[] {
   const names = new Set<string>();
   declared.forEach(({ name }, index) => {
-    let wanted = name?.slice(0, 200) || `Variant ${index + 1}`;
+    let wanted = (typeof name === 'string' && name.slice(0, 200)) || `Variant ${index + 1}`;
     while (names.has(wanted)) wanted += ` (${index + 1})`;
     names.add(wanted);
   });

@@ -5,6 +5,7 @@ import {
   type GLTF,
   type Mesh,
   type Node,
+  type Primitive as GltfPrimitive,
   type mat4 as GltfMatrix,
 } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
@@ -23,11 +24,12 @@ import type { Primitive } from '../../geometry/meshes/mesh.ts';
 import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
 import { vertexTangents } from '../../geometry/meshes/tangents.ts';
 import { transformNormals } from '../../geometry/meshes/transform-normals.ts';
-import * as vec3 from '../../geometry/maths/vec3.ts';
+import type * as vec3 from '../../geometry/maths/vec3.ts';
 import { WHITE_MATERIAL } from '../mesh/primitive.ts';
 import type { MeshToWrite } from '../mesh/writer.ts';
 import { writeLight } from './write-lights.ts';
 import { materialWriter } from './write-material.ts';
+import { nodeBelow } from './write-nodes.ts';
 
 /** Triangles, unless it names another kind. */
 export type GlbShape = Omit<Primitive, 'kind' | 'material' | 'bounds'> & Partial<Pick<Primitive, 'kind'>>;
@@ -37,32 +39,33 @@ export interface GlbPart {
   readonly shape: GlbShape;
   readonly material: Material;
   readonly transform: mat4.Mat4;
-  /** Parts with the very same group lie under one node of its name. */
-  readonly group?: { readonly name?: string };
+  /** An index into the nodes. Without one, it gets a node of its own. */
+  readonly node?: number;
+}
+
+export interface GlbNode {
+  readonly name?: string;
+  /** An earlier node, or -1. */
+  readonly parent: number;
+  /** To the scene. A node with a mesh takes the mesh's transform instead. */
+  readonly transform: mat4.Mat4;
 }
 
 const MODES = { points: 0, lines: 1, triangles: 4 } as const;
 /** glTF's colours are linear, and eight bits of those would band in the dark. */
 const LINEAR_FROM_BYTE = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(65535 * linearFromSrgb(byte / 255)));
 
-/** A node can scale, turn and move, but not shear or flatten. */
-export function fitsNode(transform: mat4.Mat4): boolean {
-  const axes = [0, 1, 2].map((index) => vec3.normalize(mat4.column(transform, index)));
-  return axes.every((axis, i) => vec3.length(axis) > 0 && Math.abs(vec3.dot(axis, axes[(i + 1) % 3])) < 1e-6);
-}
-
-/** The same part, with all of its transform but the translation applied to its vertices. */
+/** The same part, with its transform applied to its vertices. */
 function applied({ shape, material, transform }: GlbPart): GlbPart {
-  const [x, y, z, origin] = [0, 1, 2, 3].map((index) => mat4.column(transform, index));
   const positions = new Float32Array(shape.positions.length);
-  transformPoints(mat4.fromColumns(x, y, z, [0, 0, 0]), shape.positions, positions);
+  transformPoints(transform, shape.positions, positions);
   const indices = shape.indices.slice();
   if (mat4.determinant(transform) < 0 && (shape.kind ?? 'triangles') === 'triangles') reverseWinding(indices);
   const normals = transformNormals(transform, shape.normals);
   return {
     shape: { ...shape, positions, indices, normals },
     material: forMovedVertices(material, transform),
-    transform: mat4.translation(origin),
+    transform: mat4.IDENTITY,
   };
 }
 
@@ -76,7 +79,7 @@ function uvSetsOf({ shape: { uvs = [], positions }, material }: GlbPart): Float3
   );
 }
 
-function meshWriter(document: Document, images: readonly EncodedImage[]): (part: GlbPart) => Mesh {
+function primitiveWriter(document: Document, images: readonly EncodedImage[]): (part: GlbPart) => GltfPrimitive {
   const buffer = document.createBuffer();
   const writeMaterial = materialWriter(document, images);
   // Copies of an object share their arrays, whatever their materials.
@@ -102,31 +105,55 @@ function meshWriter(document: Document, images: readonly EncodedImage[]): (part:
     }
     if (intensities) primitive.setAttribute('_INTENSITY', accessor('SCALAR', intensities).setNormalized(true));
     if (classes) primitive.setAttribute('_CLASSIFICATION', accessor('SCALAR', classes));
-    return document.createMesh().addPrimitive(primitive);
+    return primitive;
   };
 }
 
-/** A node for each part. A texture whose picture is not one of `GLTF_IMAGE_TYPES` is left out. */
+/** Writes one mesh for all lists of parts that have the very same shapes and materials. */
+function meshWriter(document: Document, images: readonly EncodedImage[]): (parts: readonly GlbPart[]) => Mesh {
+  const writePrimitive = primitiveWriter(document, images);
+  const [numbers, meshes] = [new Map<object, number>(), new Map<string, Mesh>()];
+  const numberOf = (item: object): number => numbers.get(item) ?? numbers.set(item, numbers.size).size - 1;
+  return (parts) => {
+    const key = parts.flatMap(({ shape, material }) => [numberOf(shape), numberOf(material)]).join();
+    if (!meshes.has(key))
+      meshes.set(
+        key,
+        parts.reduce((mesh, part) => mesh.addPrimitive(writePrimitive(part)), document.createMesh()),
+      );
+    return meshes.get(key)!;
+  };
+}
+
+/** The nodes keep their order, and no others come between them. A texture whose picture is not one of `GLTF_IMAGE_TYPES` is left out. */
 export async function writeGlbParts(
   parts: readonly GlbPart[],
   images: readonly EncodedImage[] = [],
   lights: readonly Light[] = [],
+  nodes: readonly GlbNode[] = [],
 ): Promise<Blob> {
   const document = new Document();
   document.getRoot().getAsset().generator = 'Tessera';
   const scene = document.createScene();
   document.getRoot().setDefaultScene(scene);
   const writeMesh = meshWriter(document, images);
-  const written = new Map<GlbShape, { material: Material; mesh: Mesh }>();
-  const groups = new Map<GlbPart['group'], Node>();
-  for (const given of parts) {
-    const { group } = given;
-    if (group && !groups.has(group)) scene.addChild(groups.set(group, document.createNode(group.name)).get(group)!);
-    const part = fitsNode(given.transform) ? given : applied(given);
-    const { shape, material, transform } = part;
-    if (written.get(shape)?.material !== material) written.set(shape, { material, mesh: writeMesh(part) });
-    const node = document.createNode().setMesh(written.get(shape)!.mesh);
-    (groups.get(group) ?? scene).addChild(node.setMatrix([...transform] as GltfMatrix));
+  const all = nodes.map((node) => ({ ...node, own: [] as GlbPart[] }));
+  for (const part of parts) {
+    if (part.node === undefined) all.push({ parent: -1, transform: part.transform, own: [part] });
+    else all[part.node].own.push(part);
+  }
+  const written: { node: Node; sceneFromNode: mat4.Mat4 }[] = [];
+  for (const { name, parent, transform, own } of all) {
+    const above = written[parent] ?? { node: scene, sceneFromNode: mat4.IDENTITY };
+    const { parentFromNode, sceneFromNode } = nodeBelow(above.sceneFromNode, own[0]?.transform ?? transform);
+    const node = document.createNode(name).setMatrix([...parentFromNode] as GltfMatrix);
+    const inNode = (part: GlbPart): GlbPart =>
+      part.transform.every((value, at) => value === sceneFromNode[at])
+        ? part
+        : applied({ ...part, transform: mat4.multiply(mat4.invert(sceneFromNode), part.transform) });
+    if (own.length > 0) node.setMesh(writeMesh(own.map(inNode)));
+    above.node.addChild(node);
+    written.push({ node, sceneFromNode });
   }
   for (const light of lights) scene.addChild(writeLight(document, light));
   const io = new WebIO().registerExtensions(ALL_EXTENSIONS);

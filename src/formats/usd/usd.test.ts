@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { ofPositions } from '../../geometry/maths/bounds.ts';
-import { posedModel } from '../../geometry/animation/test-pose.ts';
+import { posedModel } from '../../geometry/animation/posed-model.ts';
 import { groupFiles } from '../../ops/group-files.ts';
 import { describeModel } from '../../ops/info.ts';
 import { CORPUS, corpusFiles, fileOf, open, PNG_START, refusal, trianglesOf } from '../../ops/test-files.ts';

@@ -1,5 +1,4 @@
 /** A 3MF or a CAD file says which triangles make one solid. Two such bodies may touch, and are still never merged. */
-import { IDENTITY } from '../maths/mat4.ts';
 import type { Model, Placement } from '../models/model.ts';
 import { NO_PART, type PartId } from '../models/parts.ts';
 
@@ -35,17 +34,4 @@ export function splitBodies(model: Model): BodyModel[] {
     body: id === NO_PART ? undefined : bodyOf(id),
     model: { ...model, placements },
   }));
-}
-
-/** Makes one body of the placements that have none. The parts without a name take this one too. */
-export function withBodies(model: Model, name = ''): Model {
-  const rest = model.parts.length;
-  return {
-    ...model,
-    parts: [
-      ...model.parts.map((part) => (part.name ? part : { ...part, name })),
-      { name, parent: NO_PART, end: rest + 1, modelFromPart: IDENTITY, isBody: true },
-    ],
-    placements: model.placements.map((each) => (model.parts[each.part].isBody ? each : { ...each, part: rest })),
-  };
 }

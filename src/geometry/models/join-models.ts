@@ -77,10 +77,10 @@ export function joinModels(models: readonly Model[]): Model {
     cameras: shifted.flatMap((model) => model.cameras ?? []),
     rig: joinRigs(rigs),
     variants: joinVariants(shifted.flatMap((model) => model.variants ?? [])),
-    upAxis: models[0].upAxis,
-    millimetresPerUnit: models[0].millimetresPerUnit,
+    upAxis: models[0]?.upAxis ?? '+y',
+    millimetresPerUnit: models[0]?.millimetresPerUnit,
     usualMillimetresPerUnit: models.every((model) => model.usualMillimetresPerUnit)
-      ? models[0].usualMillimetresPerUnit
+      ? models[0]?.usualMillimetresPerUnit
       : undefined,
     provenance: joinProvenance(models.map((model) => model.provenance)),
     warnings: shifted.flatMap((model) => model.warnings),

@@ -17,6 +17,8 @@ export interface Part {
   readonly modelFromPart: Mat4;
   /** Its own triangles are one solid, as in a 3MF or a CAD file, and are never merged with those of another. */
   readonly isBody?: boolean;
+  /** Which model file of a zip it came from, if that holds several. */
+  readonly file?: number;
   /** The index of its node in a glTF. */
   readonly node?: number;
   /** Which of that node's GPU instances it is. Its parent is then the node itself. */

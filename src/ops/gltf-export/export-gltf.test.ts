@@ -116,7 +116,7 @@ describe('edits', () => {
 
   test('a material override changes its factors, also in variants, and nothing else', async () => {
     const material = { baseColor: [1, 0, 0], opacity: 0.5, emissive: [1, 0.5, 0], emissiveStrength: 4, ior: 1.2 };
-    const { json } = await valid([{ asset: features, material }]);
+    const { json } = await valid([{ asset: features, edits: { material } }]);
     source.materials.forEach((original, index) =>
       expect(json.materials[index]).toEqual({
         ...original,
@@ -140,7 +140,9 @@ describe('edits', () => {
         materials: [{ extensions: { [name]: {} } }],
         extensionsUsed: [name],
       };
-      const file = await exported([{ asset: assetOf(gltf(own)), material: { baseColor: [0, 1, 0], roughness: 0.25 } }]);
+      const file = await exported([
+        { asset: assetOf(gltf(own)), edits: { material: { baseColor: [0, 1, 0], roughness: 0.25 } } },
+      ]);
       expect((await open(file)).materials).toMatchObject([{ baseColor: [0, 1, 0, 1], roughness: 0.25, unlit: false }]);
       expect((await jsonOf(file)).extensionsUsed).toBeUndefined();
     },
@@ -170,7 +172,7 @@ describe('several objects', () => {
   });
 
   test('that are copies share their data, and their materials unless those differ', async () => {
-    const copies = [{}, { transform: mat4.translation([1, 0, 0]) }, { material: { roughness: 0.5 } }];
+    const copies = [{}, { transform: mat4.translation([1, 0, 0]) }, { edits: { material: { roughness: 0.5 } } }];
     const { json, file } = await valid(copies.map((copy) => ({ asset: features, ...copy })));
     const counts = ['accessors', 'images', 'materials', 'meshes', 'cameras'].map((list) => json[list].length);
     expect([counts, json.extensions.KHR_materials_variants]).toEqual([

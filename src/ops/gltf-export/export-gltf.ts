@@ -12,32 +12,34 @@ import { dropSplats, isSplats, undeclareUnused } from '../../formats/gltf/draft/
 import { DRACO, dropUnused, primitivesOf } from '../../formats/gltf/draft/indices.ts';
 import { joinCopies, type Copy } from '../../formats/gltf/draft/join.ts';
 import { GLTF_FROM_TRAINER } from '../../formats/gltf/splat-attributes.ts';
-import { fitsNode } from '../../formats/gltf/write.ts';
+import { fitsNode } from '../../formats/gltf/write-nodes.ts';
 import { formatBytes, MAX_WHOLE_BYTES } from '../../formats/limits.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import type { Light } from '../../geometry/looks/light.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
+import { underOneRoot, withoutEmptyParts } from '../../geometry/models/renumber-parts.ts';
+import { shownModel, type Showing } from '../../geometry/models/shown-model.ts';
 import type { ShDegree, SplatStream } from '../../geometry/splats/splats.ts';
 import { modelsAsGlb, type NamedModel } from '../export-model.ts';
 import type { TextureChoices } from '../light-textures.ts';
+import { shownStreams } from '../shown-streams.ts';
+import { editParts } from './edit-parts.ts';
 import { dropForeign, foreignExtensions } from './foreign.ts';
 import { openSource } from './open-source.ts';
-import { overrideMaterials } from './override-materials.ts';
 import { IMAGE_EXTENSIONS, lightenPictures } from './pictures.ts';
 import { place } from './place.ts';
 
-/** The files that an object came from, and what the user has done to it besides placing it. */
+/** The files that an object came from, and how it differs from them. */
 export interface ObjectSource {
   /** Copies of an object have the very same one. */
   readonly asset: AssetFiles;
-  readonly material?: MaterialOverride;
   readonly hasSplatEdits?: boolean;
   /** Its name is not its file's. */
   readonly isRenamed?: boolean;
 }
 
-export interface ExportObject extends NamedModel {
+/** Its model is as its files have it. */
+export interface ExportObject extends NamedModel, Showing {
   /** They stand in for the model's own, packed splats. */
   readonly streams: readonly SplatStream[];
   readonly source?: ObjectSource;
@@ -92,17 +94,23 @@ function sourceOpener(options: GltfOptions): (asset: AssetFiles, keepsSplats: bo
   };
 }
 
-/** An object's own copy of its file. Its nodes have the numbers that they have in the source. */
+/** An object's own copy of one of its files. Unless parts are left out, its nodes have the numbers that they have in the source. */
 async function editedCopy(
   source: Draft,
+  file: number,
   object: ExportObject,
-  transform: mat4.Mat4,
-  needsName: boolean,
+  { transform, needsName, warn }: { transform: mat4.Mat4; needsName: boolean; warn: GltfOptions['warn'] },
 ): Promise<Copy> {
-  const json = structuredClone(source.json);
-  await overrideMaterials(json, object.source?.material);
-  place(json, transform, object.name, needsName);
-  return { json, source };
+  const copy = await editParts(source, file, object.model, object, warn);
+  place(copy.json, transform, object.name, needsName);
+  return copy;
+}
+
+/** What is shown of an object that is written from its model. It gets its name if it needs it, or has no other. */
+function rebuiltModel({ name, model, transform, ...showing }: ExportObject, needsName: boolean): NamedModel {
+  const shown = withoutEmptyParts(shownModel(model, showing));
+  const isNamed = name !== undefined && (needsName || (shown.parts.length === 1 && !shown.parts[0].name));
+  return { model: isNamed ? underOneRoot(shown, name) : shown, transform };
 }
 
 async function copyOfGlb(glb: Blob, options: GltfOptions): Promise<Copy> {
@@ -146,21 +154,24 @@ export async function exportGltf(
     warned.add(message);
   };
   const open = sourceOpener({ ...options, warn });
-  const [copies, rebuilt, withSplats]: [Copy[], ExportObject[], ExportObject[]] = [[], [], []];
+  const [copies, rebuilt, withSplats]: [Copy[], NamedModel[], ExportObject[]] = [[], [], []];
   for (const object of objects) {
-    const { source, model, streams } = object;
+    const { source, model } = object;
+    const streams = shownStreams(model, object.streams, object);
     const hasMeshes = model.placements.length > 0;
-    const keepsSplats = !source?.hasSplatEdits && streams.every(({ shDegree }) => shDegree <= maxShDegree);
+    const keepsSplats = !source?.hasSplatEdits && object.streams.every(({ shDegree }) => shDegree <= maxShDegree);
     const transform = hasMeshes
       ? object.transform
       : [fileFromPlaced, object.transform, GLTF_FROM_TRAINER].reduce(mat4.multiply);
     // Every glTF has a usual unit, which spares unpacking the zips of other formats.
-    const isGltf = source && model.usualMillimetresPerUnit && fitsNode(transform);
+    const isGltf = source && model.usualMillimetresPerUnit && fitsNode(transform) && !(object.moment && model.rig);
     const drafts = isGltf ? await open(source.asset, keepsSplats) : [];
     const needsName = objects.length > 1 || drafts.length > 1 || !!source?.isRenamed;
-    for (const draft of drafts) copies.push(await editedCopy(draft, object, transform, needsName));
-    if (drafts.length === 0 && hasMeshes) rebuilt.push(object);
-    if (streams.length > 0 && !(drafts.length > 0 && keepsSplats)) withSplats.push(object);
+    for (const [file, draft] of drafts.entries())
+      copies.push(await editedCopy(draft, file, object, { transform, needsName, warn }));
+    const own = drafts.length === 0 && hasMeshes && rebuiltModel(object, needsName);
+    if (own && own.model.placements.length > 0) rebuilt.push(own);
+    if (streams.length > 0 && !(drafts.length > 0 && keepsSplats)) withSplats.push({ ...object, streams });
   }
   const glb = rebuilt.length > 0 || lights.length > 0 ? await modelsAsGlb(rebuilt, lights) : undefined;
   if (copies.length === 0 && !(glb && (geometry || maxTextureSide || webp))) return { glb, withSplats };

@@ -1,9 +1,17 @@
 /** Writes the factors that the user has changed into a glTF's own materials, and leaves the rest of them alone. */
 import type { GLTF } from '@gltf-transform/core';
 import { declareExtension, isSplats, removeExtension, undeclareUnused } from '../../formats/gltf/draft/extensions.ts';
-import { extensionOf, primitivesOf } from '../../formats/gltf/draft/indices.ts';
+import {
+  extensionOf,
+  isObject,
+  itemsIn,
+  listOf,
+  primitivesOf,
+  type JsonObject,
+} from '../../formats/gltf/draft/indices.ts';
 import { toMaterial } from '../../formats/gltf/materials.ts';
 import { gltfSchema } from '../../formats/gltf/schema.ts';
+import { variantNames } from '../../formats/gltf/variants.ts';
 import { plainTextureUse } from '../../formats/mesh/images.ts';
 import { WHITE_MATERIAL } from '../../formats/mesh/primitive.ts';
 import { saturate } from '../../geometry/maths/clamp.ts';
@@ -24,9 +32,9 @@ const factorsOf = ({ baseColor, metallic, roughness }: Material): GLTF.IMaterial
 });
 
 /** A primitive without a material gets the one that it is drawn with, so that there is something to change. */
-function addPlainMaterials(json: GLTF.IGLTF): void {
+function addPlainMaterials(json: GLTF.IGLTF, primitives: readonly GLTF.IMeshPrimitive[]): void {
   const added = new Map<Material, number>();
-  for (const primitive of primitivesOf(json)) {
+  for (const primitive of primitives) {
     if (primitive.material !== undefined || isSplats(primitive)) continue;
     const plain = 'COLOR_0' in primitive.attributes || primitive.mode === POINTS ? WHITE_MATERIAL : DEFAULT_MATERIAL;
     const { name, doubleSided } = plain;
@@ -68,9 +76,66 @@ async function overrideMaterial(json: GLTF.IGLTF, material: GLTF.IMaterial, over
   if (differs('clearcoat')) extend('KHR_materials_clearcoat', { clearcoatFactor: after.clearcoat });
 }
 
-export async function overrideMaterials(json: GLTF.IGLTF, override: MaterialOverride = {}): Promise<void> {
-  if (Object.values(override).every((value) => value === undefined)) return;
-  addPlainMaterials(json);
-  for (const material of json.materials ?? []) await overrideMaterial(json, material, override);
+/** Has each primitive show the variant's material by default. The variants themselves stay. */
+export function chooseVariant(json: GLTF.IGLTF, name: string | undefined): void {
+  const declared = itemsIn(json, 'variants').map((each) => (isObject(each) ? each : {}));
+  const variant = variantNames(declared).indexOf(name!);
+  for (const primitive of variant < 0 ? [] : primitivesOf(json)) {
+    const mapping = mappingsOf(primitive).findLast(({ variants }) => listOf(variants).includes(variant));
+    if (json.materials?.[mapping?.material as number]) primitive.material = mapping!.material as number;
+  }
+}
+
+const mappingsOf = (primitive: GLTF.IMeshPrimitive): JsonObject[] =>
+  listOf(extensionOf(primitive, 'KHR_materials_variants')?.mappings).filter(isObject);
+
+const isChange = (override: MaterialOverride = {}): boolean =>
+  Object.values(override).some((value) => value !== undefined);
+
+/** Gives nodes that are to look different from the others copies of their meshes and materials. Returns each copied material's look. */
+function separateLooks(
+  json: GLTF.IGLTF,
+  looks: Iterable<[number, MaterialOverride]>,
+): Map<GLTF.IMaterial, MaterialOverride> {
+  const [copies, lookOf] = [new Map<string, number>(), new Map<GLTF.IMaterial, MaterialOverride>()];
+  const copyOnce = <Item>(kind: string, list: Item[], index: number, look: MaterialOverride): number => {
+    const key = JSON.stringify([kind, index, look]);
+    if (!copies.has(key)) copies.set(key, list.push(structuredClone(list[index])) - 1);
+    return copies.get(key)!;
+  };
+  for (const [index, look] of looks) {
+    const [node, count] = [json.nodes![index], json.meshes!.length];
+    node.mesh = copyOnce('mesh', json.meshes!, node.mesh!, look);
+    if (node.mesh < count) continue;
+    const { primitives } = json.meshes![node.mesh];
+    const users = [...primitives, ...primitives.flatMap(mappingsOf)] as { material?: number }[];
+    for (const user of users.filter(({ material = -1 }) => json.materials?.[material])) {
+      user.material = copyOnce('material', json.materials!, user.material!, look);
+      lookOf.set(json.materials![user.material], look);
+    }
+  }
+  return lookOf;
+}
+
+/** `looks` has, by node, what takes the place of `override` for that node's mesh. */
+export async function overrideMaterials(
+  json: GLTF.IGLTF,
+  override: MaterialOverride | undefined,
+  looks: ReadonlyMap<number, MaterialOverride | undefined>,
+): Promise<void> {
+  const meshOf = (node: number): GLTF.IMesh | undefined => json.meshes?.[json.nodes![node].mesh ?? -1];
+  const apart = [...looks].filter(
+    (entry): entry is [number, MaterialOverride] => entry[1] !== override && isChange(entry[1]) && !!meshOf(entry[0]),
+  );
+  if (!isChange(override) && apart.length === 0) return;
+  addPlainMaterials(
+    json,
+    isChange(override) ? primitivesOf(json) : apart.flatMap(([node]) => meshOf(node)!.primitives),
+  );
+  const lookOf = separateLooks(json, apart);
+  for (const material of json.materials ?? []) {
+    const look = lookOf.get(material) ?? override;
+    if (isChange(look)) await overrideMaterial(json, material, look!);
+  }
   undeclareUnused(json, [GLOSSY, UNLIT, GLOW]);
 }

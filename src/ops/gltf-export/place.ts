@@ -9,7 +9,7 @@ const ROUNDING = 1e-12;
 const differs = (values: readonly number[], from: readonly number[]): boolean =>
   values.some((value, at) => Math.abs(value - from[at]) > ROUNDING);
 
-function nodeFor(transform: mat4.Mat4): GLTF.INode {
+export function nodeFor(transform: mat4.Mat4): GLTF.INode {
   const [translation, rotation, scale]: [vec3, vec4, vec3] = [
     [0, 0, 0],
     [0, 0, 0, 1],

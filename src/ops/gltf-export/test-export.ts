@@ -3,6 +3,7 @@ import { validateBytes } from 'gltf-validator';
 import type { AssetFiles } from '../../formats/source.ts';
 import { IDENTITY, type Mat4 } from '../../geometry/maths/mat4.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
+import type { Showing } from '../../geometry/models/shown-model.ts';
 import type { ExportFormat } from '../export-formats.ts';
 import { exportObjects, type ObjectsOptions } from '../export-objects.ts';
 import { openStreams } from '../open.ts';
@@ -10,14 +11,17 @@ import { bytesOf } from '../test-files.ts';
 import type { ObjectSource } from './export-gltf.ts';
 
 export async function exported(
-  sources: readonly (ObjectSource & { transform?: Mat4 })[],
+  sources: readonly (ObjectSource & Showing & { transform?: Mat4 })[],
   { format = 'glb', ...options }: ObjectsOptions & { format?: ExportFormat } = {},
 ): Promise<SourceFile> {
-  const objects = sources.map(async ({ transform = IDENTITY, ...source }) => ({
+  const objects = sources.map(async ({ transform = IDENTITY, edits, only, moment, ...source }) => ({
     ...(await openStreams(source.asset)),
     name: source.asset.name,
     transform,
     source,
+    edits,
+    only,
+    moment,
   }));
   return { path: `out.${format}`, blob: await exportObjects(await Promise.all(objects), format, options) };
 }

@@ -32,6 +32,8 @@ export interface CleanAsset {
   /** The entry comes first. There are none if nothing of the asset is left. */
   readonly files: readonly CleanFile[];
   readonly omissions: readonly Omission[];
+  /** If parts were left out: by a part's id in the original, its id in the copy, or `NO_PART`. */
+  readonly newPartIds?: ArrayLike<number>;
 }
 
 /** The copy of one model file with its side files, while it is being made. The model file lies at its top. */

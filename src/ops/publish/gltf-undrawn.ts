@@ -2,16 +2,9 @@
 import type { GLTF } from '@gltf-transform/core';
 import { storedPart } from '../../formats/gltf/draft/draft.ts';
 import { dropSplats, stripExtensions } from '../../formats/gltf/draft/extensions.ts';
-import {
-  dropUnused,
-  extensionOf,
-  indicesIn,
-  keepUsed,
-  listOf,
-  primitivesOf,
-  USERS,
-} from '../../formats/gltf/draft/indices.ts';
-import { walkNodes } from '../../formats/gltf/nodes.ts';
+import { drivenNode, isMotion, keepChannels } from '../../formats/gltf/draft/hierarchy.ts';
+import { dropUnused, extensionOf, indicesIn, primitivesOf, USERS } from '../../formats/gltf/draft/indices.ts';
+import { isVisible, walkNodes } from '../../formats/gltf/nodes.ts';
 import type { Gltf } from '../../formats/gltf/schema.ts';
 
 /** The extensions whose indices are all renumbered here. Tessera reads no others that hold any. */
@@ -25,25 +18,17 @@ function emptyUndrawnNodes(json: GLTF.IGLTF, gltf: Gltf): void {
   const drawable = new Set(walkNodes(gltf).drawable);
   json.nodes &&= json.nodes.map((node, index) => {
     const { children, matrix, translation, rotation, scale } = node;
-    return drawable.has(index) ? node : { children, matrix, translation, rotation, scale };
+    // A hidden node must stay hidden, or it would be a part and change the ids of the others.
+    const extensions = isVisible(gltf.nodes[index]) ? undefined : { KHR_node_visibility: { visible: false } };
+    return drawable.has(index) ? node : { children, matrix, translation, rotation, scale, extensions };
   });
   const scene = json.scenes?.[json.scene ?? 0];
   if (scene) [json.scenes, json.scene] = [[scene], 0];
   // Only what moves a node can stay, since the other lists are renumbered.
-  for (const animation of json.animations ?? []) {
-    animation.channels = listOf(animation?.channels).filter((channel): channel is GLTF.IAnimationChannel => {
-      const { target } = channel as GLTF.IAnimationChannel;
-      const pointer = String(extensionOf(target ?? {}, 'KHR_animation_pointer')?.pointer);
-      const node = target?.node ?? Number(/^\/nodes\/(\d+)\//.exec(pointer)?.[1]);
-      return drawable.has(node) || /^(translation|rotation|scale)$/.test(target?.path);
-    });
-    animation.samplers =
-      keepUsed(
-        animation.samplers,
-        animation.channels.map((channel) => [channel, 'sampler']),
-      ) ?? [];
-  }
-  json.animations &&= json.animations.filter(({ channels }) => channels.length > 0);
+  keepChannels(json, (target) => {
+    const { node = -1, path } = drivenNode(target) ?? {};
+    return drawable.has(node) || isMotion(path);
+  });
 }
 
 /** The most that the views in use can take of the buffers. */

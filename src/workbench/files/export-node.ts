@@ -5,6 +5,7 @@ import { overridden } from '../../geometry/looks/material-override.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { scaling } from '../../geometry/maths/units.ts';
 import type { Model } from '../../geometry/models/model.ts';
+import { assembled } from '../../geometry/models/shown-model.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
@@ -103,11 +104,11 @@ async function describeObject(
   const model = await workbench.runtime.models.read(node.asset, context);
   return {
     name: node.name,
-    model: { ...withLook(model, node), splats: [], rig: undefined },
+    model: { ...model, splats: [], rig: undefined },
+    edits: assembled(node),
     transform,
     source: {
       asset,
-      material: node.material,
       hasSplatEdits: !!node.splatEdits,
       isRenamed: !!node.recipe || stemOf(node.name) !== stemOf(baseName(asset.entry)),
     },

@@ -2,6 +2,7 @@
 import type { GLTF } from '@gltf-transform/core';
 import type { Draft } from './draft.ts';
 import { declareExtension } from './extensions.ts';
+import { POINTER, POINTER_EXTENSION } from './hierarchy.ts';
 import {
   extensionOf,
   isObject,
@@ -19,7 +20,6 @@ const LISTS = Object.keys(USERS) as ListName[];
 /** What copies of one file have in common, however they are placed and coloured. */
 const DATA: readonly ListName[] = ['bufferViews', 'accessors', 'images', 'samplers', 'textures', 'packets'];
 const LOOK: readonly ListName[] = ['materials', 'meshes'];
-const POINTER = /^((?:\/extensions\/\w+)?\/(\w+)\/)(\d+)/;
 
 /** For each list, where the items of one file have gone. */
 type Places = Partial<Record<string, readonly number[]>>;
@@ -55,7 +55,7 @@ function add(joint: GLTF.IGLTF, json: GLTF.IGLTF, shared: Places): Places {
   const places: Places = Object.fromEntries(LISTS.map((list) => [list, shared[list] ?? append(joint, json, list)]));
   LISTS.forEach((list, at) => renumber(slots[at], (index) => places[list]![index]));
   for (const target of targetsOf(json)) {
-    const moved = extensionOf(target, 'KHR_animation_pointer');
+    const moved = extensionOf(target, POINTER_EXTENSION);
     if (typeof moved?.pointer !== 'string') continue;
     moved.pointer = moved.pointer.replace(
       POINTER,

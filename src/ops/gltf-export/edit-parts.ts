@@ -1,0 +1,55 @@
+/** Applies what the user has done to an object's parts and materials to a copy of its glTF. */
+import type { Draft } from '../../formats/gltf/draft/draft.ts';
+import type { Copy } from '../../formats/gltf/draft/join.ts';
+import { GLTF_FROM_TRAINER } from '../../formats/gltf/splat-attributes.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import { arrange, partState } from '../../geometry/models/arrange.ts';
+import type { Model } from '../../geometry/models/model.ts';
+import { partsBelow, type PartId } from '../../geometry/models/parts.ts';
+import { assembled, type Showing } from '../../geometry/models/shown-model.ts';
+import { dropForeign } from './foreign.ts';
+import { moveParts } from './move-parts.ts';
+import { chooseVariant, overrideMaterials } from './override-materials.ts';
+import { nodesOfParts, partsOfFile, type FileParts } from './part-nodes.ts';
+import { removeParts } from './remove-parts.ts';
+
+export interface EditedFile extends Copy {
+  /** The parts that the copy still has, in the order in which it has them unless they were moved. */
+  readonly kept: readonly PartId[];
+}
+
+/** `source` is the glTF of this number within the model's asset, and is left as it is. */
+export async function editParts(
+  source: Draft,
+  fileIndex: number,
+  model: Model,
+  { edits, only }: Showing,
+  warn?: (message: string) => void,
+): Promise<EditedFile> {
+  const json = structuredClone(source.json);
+  const { parts } = model;
+  const [arrangement, chosen] = [arrange(model, assembled(edits)), only && partsBelow(parts, only)];
+  const isWanted = (id: PartId): boolean => partState(arrangement, id).shown && chosen?.[id] !== 0;
+  const file: FileParts = { parts, ids: partsOfFile(parts, fileIndex), arrangement, isWanted };
+  const nodeOf = nodesOfParts(json, file);
+  // The instances of splats that are written apart are parts no more.
+  const present = file.ids.filter((id) => nodeOf.has(id) || json.nodes![parts[id].node!].mesh !== undefined);
+
+  chooseVariant(json, edits?.variant);
+  const looks = new Map(Array.from(nodeOf, ([id, node]) => [node, partState(arrangement, id).material]));
+  await overrideMaterials(json, edits?.material, looks);
+  moveParts(json, file, nodeOf, model.placements.length > 0 ? mat4.IDENTITY : GLTF_FROM_TRAINER);
+  if (file.ids.every(isWanted) && !only) return { json, source, kept: present };
+
+  dropForeign(json, warn);
+  const data = json.bufferViews?.map(
+    (view, index) => [view, source.data.get(source.json.bufferViews![index])!] as const,
+  );
+  const draft: Draft = { json, data: new Map(data) };
+  const stays = await removeParts(draft, file, nodeOf, !!only);
+  return {
+    json,
+    source: draft,
+    kept: present.filter((id) => (nodeOf.has(id) ? stays[nodeOf.get(id)!] : isWanted(id))),
+  };
+}
