@@ -1,5 +1,11 @@
 import type { SourceFile } from '../geometry/work/source-file.ts';
 
+/** What the user has chosen about how a file is read. */
+export interface ReadOptions {
+  /** For STEP and IGES: how far a triangle may lie from the true surface, in millimetres. */
+  readonly tolerance?: number;
+}
+
 /** The files of one object in the scene. */
 export interface AssetFiles {
   /** For the scene tree. */
@@ -7,6 +13,7 @@ export interface AssetFiles {
   /** The path of the file to open; the others are its side files. */
   readonly entry: string;
   readonly files: readonly SourceFile[];
+  readonly options?: ReadOptions;
   /** With levels of detail: the files that give a coarse one, to show first. */
   readonly glimpse?: readonly SourceFile[];
   /** A stored scene names it, and must open whole. What would refuse a new file as misleading then only warns. */

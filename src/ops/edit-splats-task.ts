@@ -1,15 +1,20 @@
 import type { AssetFiles } from '../formats/source.ts';
+import type { Model } from '../geometry/models/model.ts';
+import type { Showing } from '../geometry/models/shown-model.ts';
 import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
 import { editSplats } from '../geometry/splats/edit-splats.ts';
 import { packSplats } from '../geometry/splats/pack-splats.ts';
 import type { SplatEdits } from '../geometry/splats/splat-edits.ts';
 import type { Splats, SplatStream } from '../geometry/splats/splats.ts';
 import { openStreams } from './open.ts';
+import { shownStreams } from './shown-streams.ts';
 
 /** A node's splats: its own file, any merged ones, and what has been done to them. */
 export interface SplatSource {
   readonly assets: readonly AssetFiles[];
   readonly edits?: SplatEdits<Uint8Array>;
+  /** Leaves out and moves the sets of splats as their parts are. */
+  readonly showing?: Showing;
 }
 
 export interface OpenedSplats {
@@ -19,16 +24,19 @@ export interface OpenedSplats {
   readonly provenance?: Provenance;
 }
 
-export async function openSplatSource({ assets, edits }: SplatSource): Promise<OpenedSplats> {
-  let found: (Provenance | undefined)[] = [];
+export async function openSplatSource({ assets, edits, showing }: SplatSource): Promise<OpenedSplats> {
+  let models: Model[] = [];
   const open = async (): Promise<SplatStream[]> => {
     const files = await Promise.all(assets.map((asset) => openStreams(asset)));
-    found = files.map(({ model }) => model.provenance);
+    models = files.map(({ model }) => model);
     // The splats of a merged file belong to the first part of the node's own.
     return files.flatMap(({ streams }, file) => (file === 0 ? streams : streams.map((each) => ({ ...each, part: 0 }))));
   };
   const streams = (edits ? await editSplats(open, edits) : await open()).filter(({ count }) => count > 0);
-  return { streams, provenance: provenanceInFirst(found) };
+  return {
+    streams: showing ? shownStreams(models[0], streams, showing) : streams,
+    provenance: provenanceInFirst(models.map(({ provenance }) => provenance)),
+  };
 }
 
 export const streamsOf = async (source: SplatSource): Promise<SplatStream[]> => (await openSplatSource(source)).streams;

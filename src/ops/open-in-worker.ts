@@ -68,8 +68,9 @@ async function openSideBySide(asset: AssetFiles, { signal, onProgress }: WorkCon
 }
 
 /** `openAsset` off the main thread, for browsers. Cancelling stops the work at once. */
-export function openInWorker({ name, entry, files, isStored }: AssetFiles, options: WorkControl = {}): Promise<Model> {
-  const asset = { name, entry, files: plain(files), isStored };
+export function openInWorker(given: AssetFiles, options: WorkControl = {}): Promise<Model> {
+  const { name, entry, files, isStored } = given;
+  const asset = { name, entry, files: plain(files), isStored, options: given.options };
   const mayHaveParts = likelyParts(files) > 1;
   const opening = naming(
     name,

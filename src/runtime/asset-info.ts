@@ -20,6 +20,7 @@ export function assetInfoOf(model: Model, fileBytes: number, uploadWarnings: rea
     clips: model.rig?.clips.map(({ name, seconds }) => ({ name, seconds })),
     bounds: framingBounds(model),
     ...(model.splats.length > 0 && { fullBounds: fullBounds(model) }),
+    ...(model.tolerance && { tolerance: model.tolerance }),
     upAxis: model.upAxis,
     fileBytes,
     warnings: [...model.warnings, ...uploadWarnings],

@@ -39,8 +39,8 @@ export interface LoadOptions {
 export const byteSize = ({ files }: Pick<AssetContent, 'files'>): number =>
   files.reduce((sum, { blob }) => sum + blob.size, 0);
 
-function parse(name: string, { entry, files, isNew }: ContentToLoad, context?: JobContext): Promise<Model> {
-  return openInWorker({ name, entry, files, isStored: !isNew }, context);
+function parse(name: string, { entry, files, options, isNew }: ContentToLoad, context?: JobContext): Promise<Model> {
+  return openInWorker({ name, entry, files, options, isStored: !isNew }, context);
 }
 
 export function discard({ gpuModel }: LoadedAsset): void {

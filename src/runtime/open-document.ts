@@ -99,7 +99,7 @@ async function loadAssets(
       fetching.onProgress(1);
       const loaded =
         models.has(id) && !failure
-          ? await runtime.models.load(name, { entry: manifest.entry, files }, loading, {
+          ? await runtime.models.load(name, { entry: manifest.entry, files, options: manifest.options }, loading, {
               upload: shown.has(id) ? 'if there is room' : 'later',
             })
           : undefined;

@@ -52,6 +52,8 @@ export interface AssetInfo {
   readonly bounds: Bounds;
   /** If it has splats: in model space, with the centres of them all. */
   readonly fullBounds?: Bounds;
+  /** Of a CAD file: how far its triangles may lie from its surfaces, in millimetres. */
+  readonly tolerance?: number;
   /** The format's usual one. */
   readonly upAxis: UpAxis;
   readonly fileBytes: number;

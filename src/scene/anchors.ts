@@ -1,7 +1,9 @@
 import * as mat4 from '../geometry/maths/mat4.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
 import type { Vec3 } from '../geometry/maths/vec3.ts';
-import type { CameraPose, NodeId, Scene } from './document.ts';
+import { arrange, arrangedMatrix, hasRemovedParts, partState, type Arrangement } from '../geometry/models/arrange.ts';
+import type { Model } from '../geometry/models/model.ts';
+import type { AssetId, CameraPose, NodeId, Scene, SceneNode } from './document.ts';
 import { findIn, valueIn } from './items.ts';
 import type { Anchor, Measurement } from './schema/annotations.ts';
 import type { SavedView } from './schema/organisation.ts';
@@ -10,42 +12,98 @@ import { transformedPose } from './view-pose.ts';
 
 export type Measure = { readonly distance: number } | { readonly degrees: number };
 
-function worldFromHolder(scene: Scene, id: NodeId | undefined): mat4.Mat4 {
+/** A scene, with the models whose trees tell which edits reach a part. A `SceneRuntime` is one. */
+export interface AnchoredScene {
+  readonly scene: Scene;
+  readonly models?: { loaded(asset: AssetId): Model | undefined };
+}
+
+const arrangements = new WeakMap<SceneNode, Arrangement>();
+
+/** Returns undefined for an anchor without a part, and while its model is not loaded. */
+function arrangementAround({ scene, models }: AnchoredScene, { node: id, part }: Anchor): Arrangement | undefined {
+  const node = findIn(scene, 'nodes', id);
+  const model = node && models?.loaded(node.asset);
+  if (!model?.parts[part ?? -1]) return undefined;
+  if (!arrangements.has(node!)) arrangements.set(node!, arrange(model, node!));
+  return arrangements.get(node!);
+}
+
+function worldFromNode(scene: Scene, id: NodeId | undefined): mat4.Mat4 {
   const node = findIn(scene, 'nodes', id);
   return node ? worldFromModel(node) : mat4.IDENTITY;
 }
 
-/** Pins a point of the world to a node, or else to the world. */
-export function anchorAt(scene: Scene, { node, point }: Anchor): Anchor {
-  if (node === undefined) return { point };
-  return { node, point: mat4.transformPoint(mat4.invert(worldFromModel(valueIn(scene, 'nodes', node))), point) };
+function worldFromHolder(within: AnchoredScene, anchor: Anchor, isExploded = true): mat4.Mat4 {
+  const [matrix, found] = [worldFromNode(within.scene, anchor.node), arrangementAround(within, anchor)];
+  if (!found) return matrix;
+  const arrangement = isExploded ? found : { ...found, explosion: undefined };
+  return mat4.multiply(matrix, arrangedMatrix(arrangement, anchor.part, mat4.IDENTITY));
 }
 
-export const anchorInWorld = (scene: Scene, { node, point }: Anchor): Vec3 =>
-  mat4.transformPoint(worldFromHolder(scene, node), point);
+/** Pins a point of the world to a part of a node, to the node, or else to the world. */
+export function anchorAt(within: AnchoredScene, given: Anchor): Anchor {
+  if (given.node === undefined) return { point: given.point };
+  const node = valueIn(within.scene, 'nodes', given.node).id;
+  const point = mat4.transformPoint(mat4.invert(worldFromHolder(within, given)), given.point);
+  const hasParts = (arrangementAround(within, given)?.stateOfPart.length ?? 0) > 1;
+  return hasParts || valueIn(within.scene, 'nodes', node).parts ? { node, part: given.part, point } : { node, point };
+}
 
-/** What is pinned to a hidden object is hidden with it, unless a result such as its remesh stands in for it. */
-export const anchorIsShown = (scene: Scene, { node }: Anchor): boolean =>
-  (findIn(scene, 'nodes', node)?.visible ?? true) ||
-  scene.nodes.some(({ visible, recipe }) => visible && recipe?.source === node);
+export const anchorInWorld = (within: AnchoredScene, anchor: Anchor): Vec3 =>
+  mat4.transformPoint(worldFromHolder(within, anchor), anchor.point);
+
+/** Where it lies while the exploded view is closed, which is what is measured. */
+export const assembledAnchor = (within: AnchoredScene, anchor: Anchor): Vec3 =>
+  mat4.transformPoint(worldFromHolder(within, anchor, false), anchor.point);
+
+/** Without its model, a part counts as hidden if any of the node's parts is. */
+function partIsShown(within: AnchoredScene, anchor: Anchor): boolean {
+  if (anchor.part === undefined) return true;
+  const arrangement = arrangementAround(within, anchor);
+  return arrangement
+    ? partState(arrangement, anchor.part).shown
+    : !hasRemovedParts(findIn(within.scene, 'nodes', anchor.node) ?? {});
+}
+
+/** What is pinned to a hidden part or object is hidden with it, unless a result such as its remesh stands in for the object. */
+export function anchorIsShown(within: AnchoredScene, anchor: Anchor): boolean {
+  const { scene } = within;
+  const standsIn = ({ visible, recipe }: SceneNode): boolean =>
+    visible && !!recipe && recipe.source === anchor.node && !recipe.parts;
+  return (
+    partIsShown(within, anchor) &&
+    ((findIn(scene, 'nodes', anchor.node)?.visible ?? true) || scene.nodes.some(standsIn))
+  );
+}
 
 export const poseInWorld = (scene: Scene, { node, camera }: SavedView): CameraPose =>
-  node === undefined ? camera : transformedPose(camera, worldFromHolder(scene, node));
+  node === undefined ? camera : transformedPose(camera, worldFromNode(scene, node));
 
-export function measure(scene: Scene, { points }: Pick<Measurement, 'points'>): Measure {
-  const [first, second, third] = points.map((anchor) => anchorInWorld(scene, anchor));
+export function measure(within: AnchoredScene, { points }: Pick<Measurement, 'points'>): Measure {
+  const [first, second, third] = points.map((anchor) => assembledAnchor(within, anchor));
   if (!third) return { distance: vec3.distance(first, second) };
   const [a, b] = [vec3.subtract(first, second), vec3.subtract(third, second)];
   return { degrees: (Math.atan2(vec3.length(vec3.cross(a, b)), vec3.dot(a, b)) * 180) / Math.PI };
 }
 
+/** The notes and measurements, with each of their anchors put through `change`. */
+export function withAnchors(scene: Scene, change: (anchor: Anchor) => Anchor): Pick<Scene, 'notes' | 'measurements'> {
+  return {
+    notes: scene.notes.map((note) => {
+      const at = change(note.at);
+      return at === note.at ? note : { ...note, at };
+    }),
+    measurements: scene.measurements.map(({ id, points }) => ({ id, points: points.map(change) })),
+  };
+}
+
 /** Whatever follows these nodes stays where it is now, in the world. */
-export function unpinnedFrom(scene: Scene, nodes: ReadonlySet<NodeId | undefined>): Scene {
-  const freed = (anchor: Anchor): Anchor => (nodes.has(anchor.node) ? { point: anchorInWorld(scene, anchor) } : anchor);
+export function unpinnedFrom(within: AnchoredScene, nodes: ReadonlySet<NodeId | undefined>): Scene {
+  const { scene } = within;
   return {
     ...scene,
-    notes: scene.notes.map((note) => (nodes.has(note.at.node) ? { ...note, at: freed(note.at) } : note)),
-    measurements: scene.measurements.map(({ id, points }) => ({ id, points: points.map(freed) })),
+    ...withAnchors(scene, (anchor) => (nodes.has(anchor.node) ? { point: assembledAnchor(within, anchor) } : anchor)),
     savedViews: scene.savedViews.map((view) =>
       nodes.has(view.node) ? { id: view.id, name: view.name, camera: poseInWorld(scene, view) } : view,
     ),

@@ -80,7 +80,7 @@ export function removeItems(ids: readonly ItemId[]): Change {
     const items = ids.map((id) => itemById(scene, id));
     items.forEach(refuseIfLocked);
     const removed = new Set(ids);
-    const freed = items.some(({ list }) => list === 'nodes') ? unpinnedFrom(scene, removed) : scene;
+    const freed = items.some(({ list }) => list === 'nodes') ? unpinnedFrom({ scene }, removed) : scene;
     const lists = [...new Set(items.map(({ list }) => list))];
     const left = lists.map((list) => [list, freed[list].filter(({ id }) => !removed.has(id))]);
     return ids.length > 0 ? { ...freed, ...Object.fromEntries(left) } : scene;

@@ -70,16 +70,16 @@ test('a measurement follows its objects, goes with them, and stays put when one 
     [5, 3, 0],
     [1, 0, 0],
     [5, 0, 0],
-  ].map((point, i) => anchorAt(placed, { node: 'aba'[i], point }));
+  ].map((point, i) => anchorAt({ scene: placed }, { node: 'aba'[i], point }));
   const measured = addItems('measurements', [{ id: 'm', points }])(placed);
   const motion = { pivot: [1, 0, 0], turn: quat.fromAxisAngle([0, 0, 1], Math.PI / 2), factor: 3 };
   const moved = moveTogether(
     ['a', 'b'].map((id) => itemById(measured, id)),
     motion,
   )(measured);
-  expect(anchorInWorld(moved, points[0])).toEqual(near([-8, 12, 0]));
-  expect(measure(moved, { points: points.slice(0, 2) }).distance).toBeCloseTo(15, 9);
-  expect(measure(moved, { points }).degrees).toBeCloseTo(36.8699, 4);
+  expect(anchorInWorld({ scene: moved }, points[0])).toEqual(near([-8, 12, 0]));
+  expect(measure({ scene: moved }, { points: points.slice(0, 2) }).distance).toBeCloseTo(15, 9);
+  expect(measure({ scene: moved }, { points }).degrees).toBeCloseTo(36.8699, 4);
   expect(removeWithContents(['a'])(moved).measurements).toEqual([]);
   expect(removeItems(['a'])(moved).measurements[0].points[0]).toEqual({ point: near([-8, 12, 0]) });
 });

@@ -1,16 +1,21 @@
-import { anchorIsShown, unpinnedFrom } from './anchors.ts';
+import { anchorIsShown, unpinnedFrom, type AnchoredScene } from './anchors.ts';
 import type { SceneDocument } from './document.ts';
 
 /**
  * What a page that cannot show hidden objects needs of a document. The source of a shrunk or remeshed result is hidden,
  * and often the largest file. What is pinned to it stays where it is.
  */
-export function withoutHidden(document: SceneDocument): SceneDocument {
+export function withoutHidden(document: SceneDocument, models?: AnchoredScene['models']): SceneDocument {
   const hidden = new Set(document.nodes.filter(({ visible }) => !visible).map(({ id }) => id));
+  const within = { scene: document, models };
   const shown = {
     ...document,
-    notes: document.notes.filter(({ at }) => anchorIsShown(document, at)),
-    measurements: document.measurements.filter(({ points }) => points.every((at) => anchorIsShown(document, at))),
+    notes: document.notes.filter(({ at }) => anchorIsShown(within, at)),
+    measurements: document.measurements.filter(({ points }) => points.every((at) => anchorIsShown(within, at))),
   };
-  return { ...document, ...unpinnedFrom(shown, hidden), nodes: document.nodes.filter(({ visible }) => visible) };
+  return {
+    ...document,
+    ...unpinnedFrom({ scene: shown, models }, hidden),
+    nodes: document.nodes.filter(({ visible }) => visible),
+  };
 }

@@ -8,6 +8,7 @@ export interface AssetContent {
   readonly entry: string;
   readonly files: readonly SourceFile[];
   readonly url?: string;
+  readonly options?: Manifest['options'];
 }
 
 interface HeldAsset {
@@ -52,7 +53,10 @@ export class AssetLibrary {
   /** Adds an asset of a document. Its files match `manifest`, but some may be missing. It keeps its id unless that is taken. */
   addHashed(wanted: AssetId, manifest: Manifest, files: readonly SourceFile[]): AssetId {
     const id = this.#held.has(wanted) ? newId() : wanted;
-    this.#held.set(id, { content: { entry: manifest.entry, files, url: manifest.url }, manifest });
+    this.#held.set(id, {
+      content: { entry: manifest.entry, files, url: manifest.url, options: manifest.options },
+      manifest,
+    });
     this.#byHash = undefined;
     return id;
   }
@@ -109,7 +113,7 @@ export class AssetLibrary {
   async manifest(id: AssetId): Promise<Manifest> {
     const asset = this.#lookUp(id);
     if (asset.manifest) return asset.manifest;
-    const { entry, files, url } = asset.content;
+    const { entry, files, url, options } = asset.content;
     const hashed = async ({ path, blob }: SourceFile): Promise<[string, string]> => {
       try {
         return [path, await hashBlob(blob)];
@@ -117,7 +121,12 @@ export class AssetLibrary {
         throw new Error(`${path}: could not be read again (${(cause as Error).message})`, { cause });
       }
     };
-    asset.manifest = { entry, files: Object.fromEntries(await Promise.all(files.map(hashed))), ...(url && { url }) };
+    asset.manifest = {
+      entry,
+      files: Object.fromEntries(await Promise.all(files.map(hashed))),
+      ...(url && { url }),
+      ...(options && { options }),
+    };
     this.#byHash = undefined;
     return asset.manifest;
   }

@@ -35,7 +35,7 @@ export function iconOf({ list, value }: Item, assets: SessionState['assets']): L
 
 /** Such as "1.25 m" or "90°". */
 export function formatMeasurement(scene: Scene, measurement: Measurement): string {
-  const measured = measure(scene, measurement);
+  const measured = measure({ scene, models: workbench.runtime.models }, measurement);
   return 'distance' in measured
     ? formatLength(measured.distance, scene.unit)
     : `${Number(measured.degrees.toFixed(1))}°`;

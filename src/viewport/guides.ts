@@ -96,8 +96,8 @@ export function paintGuides(workbench: Workbench, shapes: Shapes, camera: Camera
     paintIn(item, outlineOf(workbench, item), [...SELECTION_COLOR, 0.9]);
   }
   for (const { id, points } of scene.measurements) {
-    if (!isWanted(id) || !points.every((anchor) => anchorIsShown(scene, anchor))) continue;
-    const inWorld = points.map((anchor) => anchorInWorld(scene, anchor));
+    if (!isWanted(id) || !points.every((anchor) => anchorIsShown(workbench.runtime, anchor))) continue;
+    const inWorld = points.map((anchor) => anchorInWorld(workbench.runtime, anchor));
     paintRuler(shapes, camera, inWorld, selection.has(id) ? ACTIVE_COLOR : NEUTRAL_COLOR);
   }
 }

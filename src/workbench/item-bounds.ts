@@ -19,7 +19,7 @@ function boundsOfItem(workbench: Workbench, item: Item): bounds.Bounds {
   if (item.list === 'nodes') return nodeBounds(workbench.runtime, item.value);
   if (isMovable(item)) return bounds.ofPositions(transformOf(item).position);
   const anchors = item.list === 'notes' ? [item.value.at] : item.list === 'measurements' ? item.value.points : [];
-  return bounds.ofPositions(anchors.flatMap((anchor) => anchorInWorld(workbench.scene, anchor)));
+  return bounds.ofPositions(anchors.flatMap((anchor) => anchorInWorld(workbench.runtime, anchor)));
 }
 
 /** In world space. */

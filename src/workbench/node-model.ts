@@ -9,8 +9,8 @@ import type { Workbench } from './workbench.ts';
 
 /** The files of an asset, for a worker to read again. */
 export function assetFiles(workbench: Workbench, asset: AssetId, name: string): AssetFiles {
-  const { entry, files } = workbench.files.content(asset);
-  return { name, entry, files: files.map(({ path, blob }) => ({ path, blob })), isStored: true };
+  const { entry, files, options } = workbench.files.content(asset);
+  return { name, entry, files: files.map(({ path, blob }) => ({ path, blob })), options, isStored: true };
 }
 
 /** What a worker needs to read a node's splats as its edits leave them. */
@@ -21,9 +21,78 @@ export async function splatSourceOf(workbench: Workbench, node: SceneNode): Prom
   return { assets: assetsOfNode(node).map((asset) => assetFiles(workbench, asset, node.name)), edits };
 }
 
-/** As `assetModel`, with the node's splat edits applied. */
-export async function nodeModel(workbench: Workbench, node: SceneNode, context?: JobContext): Promise<Model> {
+/** How much of an object an action takes. */
+export interface Scope {
+  /** Only these parts, with those of their descendants that are shown. A part that is named is taken even if it is hidden. */
+  readonly parts?: readonly PartId[];
+  /** Whether an animated object has the pose on screen. Otherwise it is at rest. */
+  readonly posed?: boolean;
+}
+
+function withRevealed({ parts }: Model, edits: PartEdits | undefined, ids: readonly PartId[]): PartEdits | undefined {
+  if (!edits) return undefined;
+  const [revealed, seen] = [{ ...edits }, new Set(ids)];
+  for (const id of seen) {
+    if (edits[id]?.hidden) revealed[id] = { ...edits[id], hidden: false };
+    if (parts[id].parent !== NO_PART) seen.add(parts[id].parent);
+  }
+  return revealed;
+}
+
+/** What an op must be told to work on a node's model as it is on screen. By default that includes the pose. */
+export function showingOf(
+  workbench: Workbench,
+  node: SceneNode,
+  model: Model,
+  { parts, posed = true }: Scope = {},
+): Showing {
+  if (parts !== undefined && !(Array.isArray(parts) && parts.length > 0))
+    throw new RangeError('parts must be a list of at least one id.');
+  const only = parts && outermostParts(model.parts, parts);
+  const session = workbench.session.getState();
+  return {
+    edits: assembled(only ? { ...node, parts: withRevealed(model, node.parts, only) } : node),
+    only,
+    moment: posed && model.rig ? momentOf(node, session, sceneSeconds(workbench.scene, session)) : undefined,
+  };
+}
+
+/** The last model that was made of each asset's. Whatever is known about a model holds for as long as it is the same object. */
+const lastShown = perWorkbench(() => new WeakMap<Model, { key: string; shown: Model }>());
+
+function shownOnce(workbench: Workbench, model: Model, showing: Showing): Model {
+  const [known, key] = [lastShown(workbench), JSON.stringify(showing)];
+  if (known.get(model)?.key !== key) known.set(model, { key, shown: shownModel(model, showing) });
+  return known.get(model)!.shown;
+}
+
+/** A node's meshes as they are on screen, in the coordinates of its file. Returns undefined while it is not loaded. */
+export function loadedNodeModel(workbench: Workbench, node: SceneNode, scope?: Scope): Model | undefined {
+  const model = workbench.runtime.models.loaded(node.asset);
+  return model && shownOnce(workbench, model, showingOf(workbench, node, model, scope));
+}
+
+/** As `loadedNodeModel`, but it waits for the model. Its splats are as the file has them. */
+export async function nodeMeshes(
+  workbench: Workbench,
+  node: SceneNode,
+  context?: JobContext,
+  scope?: Scope,
+): Promise<Model> {
   const model = await workbench.runtime.models.read(node.asset, context);
-  if (!node.splatEdits) return model;
-  return { ...model, splats: await runInWorker('editSplats', await splatSourceOf(workbench, node), context) };
+  return shownOnce(workbench, model, showingOf(workbench, node, model, scope));
+}
+
+/** As `nodeMeshes`, with the splats as their edits and those of their parts leave them. */
+export async function nodeModel(
+  workbench: Workbench,
+  node: SceneNode,
+  context?: JobContext,
+  scope?: Scope,
+): Promise<Model> {
+  const shown = await nodeMeshes(workbench, node, context, scope);
+  if (!node.splatEdits && !(node.parts && shown.splats.length > 0)) return shown;
+  const model = await workbench.runtime.models.read(node.asset, context);
+  const source = { ...(await splatSourceOf(workbench, node)), showing: showingOf(workbench, node, model, scope) };
+  return { ...shown, splats: await runInWorker('editSplats', source, context) };
 }

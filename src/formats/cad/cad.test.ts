@@ -2,9 +2,8 @@ import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { splitBodies } from '../../geometry/meshes/bodies.ts';
 import { describeModel } from '../../ops/info.ts';
-import { CORPUS, corpusFiles, fileOf, open, refusal, trianglesOf } from '../../ops/test-files.ts';
-import { SILENT } from '../reader.ts';
-import { readStep } from './read.ts';
+import { openAsset } from '../../ops/open.ts';
+import { assetOf, CORPUS, corpusFiles, fileOf, open, refusal, trianglesOf } from '../../ops/test-files.ts';
 import { igesSheet, stepBall } from './test-cad.ts';
 
 const near = (values: number[], digits = 3) => values.map((value) => expect.closeTo(value, digits));
@@ -22,10 +21,18 @@ test('a STEP solid is smooth and watertight, with its name, colour and real size
   for (const corner of trianglesOf(model).flat()) expect(Math.hypot(...corner)).toBeCloseTo(50, 4);
 });
 
-test('a coarser tolerance gives fewer triangles', async () => {
-  const count = async (tolerance?) =>
-    (await readStep(fileOf('a.step', stepBall()), SILENT, tolerance)).meshes.primitives[0].indices.length;
-  expect(await count({ share: 0.02, radians: 1 })).toBeLessThan((await count()) / 4);
+test.each([0.5, 0.02])('the triangles keep a tolerance of %d mm, and are not much finer', async (tolerance) => {
+  const model = await openAsset({
+    ...assetOf(fileOf('a.step', stepBall({ prefix: 'CENTI' }))),
+    options: { tolerance },
+  });
+  const sags = trianglesOf(model).map(
+    ([a, b, c]) => 50 - Math.hypot(...a.map((_, axis) => (a[axis] + b[axis] + c[axis]) / 3)),
+  );
+  const deepest = sags.reduce((most, sag) => Math.max(most, sag));
+  expect(deepest).toBeLessThan(tolerance);
+  expect(deepest).toBeGreaterThan(tolerance / 4);
+  expect([model.tolerance, describeModel(model).mesh.watertight]).toEqual([tolerance, true]);
 });
 
 test('the uses of a part are bodies that share one primitive', async () => {

@@ -27,8 +27,9 @@ export interface CadScene {
 }
 
 export interface Tolerance {
-  /** How far a triangle may lie from the true surface, as a share of the mean side of the model's box. */
-  readonly share: number;
+  /** How far a triangle may lie from the true surface, in millimetres or as a share of the mean side of the model's box. */
+  readonly distance: number;
+  readonly isShare: boolean;
   /** How far a curve may turn from one edge to the next. This keeps small holes round. */
   readonly radians: number;
 }
@@ -75,7 +76,7 @@ let ready: Instance | undefined;
 export async function tessellate(
   format: 'step' | 'iges',
   bytes: Uint8Array,
-  { share, radians }: Tolerance,
+  { distance, isShare, radians }: Tolerance,
 ): Promise<CadScene | undefined> {
   const instance = ready ?? (await start());
   ready = undefined;
@@ -83,8 +84,8 @@ export async function tessellate(
   try {
     const { success, ...scene } = instance.occt.ReadFile(format, bytes, {
       linearUnit: 'millimeter',
-      linearDeflectionType: 'bounding_box_ratio',
-      linearDeflection: share,
+      linearDeflectionType: isShare ? 'bounding_box_ratio' : 'absolute_value',
+      linearDeflection: distance,
       angularDeflection: radians,
     });
     ready = instance;

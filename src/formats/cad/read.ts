@@ -1,9 +1,10 @@
 /** STEP and IGES files: the assembly becomes the tree of parts, and each solid a named body, in millimetres. */
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
-import type { Placement } from '../../geometry/models/model.ts';
+import { EMPTY_MODEL, framingBounds, type Placement } from '../../geometry/models/model.ts';
 import { NO_PART, PartList, visitDepthFirst, type PartId } from '../../geometry/models/parts.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { refuse } from '../format-error.ts';
@@ -15,7 +16,10 @@ import { tessellate, type CadNode, type CadScene, type CadSolid, type Tolerance 
 import { copyFromOriginal } from './repeats.ts';
 import { shapesOf } from './solid.ts';
 
-export const DEFAULT_TOLERANCE: Tolerance = { share: 0.0005, radians: 0.35 };
+const DEFAULT_TOLERANCE: Tolerance = { distance: 0.0005, isShare: true, radians: 0.35 };
+
+/** Wide enough for a chosen distance to decide, even on small curves, and narrow enough for a hole to stay open. */
+const WIDEST_RADIANS = Math.PI / 2;
 
 /** How many earlier solids with the same counts a solid is compared with. */
 const CANDIDATES = 8;
@@ -90,7 +94,9 @@ function placeSolids(scene: CadScene, context: ReadContext): Meshes {
 
 const readerOf =
   (format: 'step' | 'iges', checked: (blob: Blob) => Promise<Uint8Array>) =>
-  async ({ blob }: SourceFile, context: ReadContext, tolerance = DEFAULT_TOLERANCE): Promise<Contents> => {
+  async ({ blob }: SourceFile, context: ReadContext): Promise<Contents> => {
+    const chosen = context.options?.tolerance;
+    const tolerance = chosen ? { distance: chosen, isShare: false, radians: WIDEST_RADIANS } : DEFAULT_TOLERANCE;
     const bytes = await checked(blob);
     context.progress(0.05);
     const scene = await tessellate(format, bytes, tolerance);
@@ -104,7 +110,9 @@ const readerOf =
     const lost = scene.meshes.flatMap((solid) => solid.brep_faces.filter(({ first, last }) => last < first)).length;
     if (lost > 0) context.warn(`Faces that could not be turned into triangles were left out: ${formatCount(lost)}.`);
     if (scene.hasErrors) context.warn('Some of its entities are damaged, so parts or faces may be missing.');
-    return { meshes, upAxis: '+z', millimetresPerUnit: 1 };
+    const [x, y, z] = bounds.size(framingBounds({ ...EMPTY_MODEL, ...meshes }));
+    const usual = Number(((tolerance.distance * (x + y + z)) / 3).toPrecision(2));
+    return { meshes, upAxis: '+z', millimetresPerUnit: 1, tolerance: chosen ?? usual };
   };
 
 export const readStep = readerOf('step', checkedStep);

@@ -39,6 +39,9 @@ export interface ModelEdits {
   readonly material?: MaterialOverride;
 }
 
+export const hasRemovedParts = ({ parts = {} }: ModelEdits): boolean =>
+  Object.values(parts).some(({ hidden, deleted }) => hidden || deleted);
+
 /** All the edits that reach a part. */
 export interface PartState {
   /** It is neither hidden nor deleted. */

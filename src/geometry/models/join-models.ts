@@ -82,6 +82,7 @@ export function joinModels(models: readonly Model[]): Model {
     usualMillimetresPerUnit: models.every((model) => model.usualMillimetresPerUnit)
       ? models[0]?.usualMillimetresPerUnit
       : undefined,
+    tolerance: models[0]?.tolerance,
     provenance: joinProvenance(models.map((model) => model.provenance)),
     warnings: shifted.flatMap((model) => model.warnings),
   };

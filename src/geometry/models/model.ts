@@ -45,6 +45,8 @@ export interface Model {
   readonly millimetresPerUnit?: number;
   /** The unit that the format prescribes, but that many of its files ignore. Only a scene with a unit goes by it. */
   readonly usualMillimetresPerUnit?: number;
+  /** If its file has exact surfaces: how far its triangles may lie from those, in millimetres. */
+  readonly tolerance?: number;
   readonly provenance?: Provenance;
   readonly warnings: readonly string[];
 }

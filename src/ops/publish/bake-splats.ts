@@ -6,14 +6,12 @@ import { isSplatElement } from '../../formats/ply/splats.ts';
 import { stamp } from '../../formats/provenance/stamp.ts';
 import { listZip } from '../../formats/zip/directory.ts';
 import { unzipAll } from '../../formats/zip/unzip.ts';
-import type { ModelEdits } from '../../geometry/models/arrange.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { openSplatSource, type SplatSource } from '../edit-splats-task.ts';
 import type { SplatFormat } from '../export-formats.ts';
 import { exportSplats } from '../export-splats.ts';
 import { openStreams } from '../open.ts';
-import { shownStreams } from '../shown-streams.ts';
 import { cleanModel, zipOfModels } from './clean-asset.ts';
 import type { CleanAsset, Omission } from './clean-copy.ts';
 import { cleanGltf } from './clean-gltf.ts';
@@ -25,8 +23,6 @@ import { unpack, type ModelFile } from '../model-files.ts';
 export interface BakeTask extends SplatSource {
   /** Without one, the splats keep the format that they came in, and so its precision. */
   readonly format?: SplatFormat;
-  /** If the object's parts are edited. Its splats then take their moves for good, and the meshes get new ids. */
-  readonly partEdits?: ModelEdits;
 }
 
 /** The format that holds a file's splats as finely as the file does. Undefined for a file that cannot have any. */
@@ -50,17 +46,18 @@ function filesWorthOf(streams: readonly SplatStream[], format: SplatFormat): Spl
 
 /**
  * An object's splats as its edits leave them, in files from which nothing can be restored. They keep the coordinates of the
- * object's own file. The meshes of that file come along.
+ * object's own file. The meshes of that file come along. With `showing`, those lose their hidden parts, and the splats
+ * take the moves of theirs for good.
  */
 export function bakeSplats(task: BakeTask, onProgress?: (share: number) => void): Promise<CleanAsset> {
-  const { assets, edits, partEdits } = task;
+  const { assets, showing } = task;
   return naming(assets[0].name, async () => {
     const [omissions, sourceFormats, meshes] = [new Set<Omission>(), new Set<SplatFormat>(), [] as SourceFile[][]];
     for (const asset of assets) {
       for (const model of (await unpack(asset)).models) {
         const format = await splatFormatOf(model);
         if (format) sourceFormats.add(format);
-        if (asset !== assets[0] || partEdits) continue;
+        if (asset !== assets[0] || showing) continue;
         if (!format) meshes.push(await cleanModel(model, asset, omissions));
         if (model.format === 'gltf')
           meshes.push(await cleanModel(model, asset, omissions, (entry, copy) => cleanGltf(entry, copy, true)));
@@ -68,10 +65,9 @@ export function bakeSplats(task: BakeTask, onProgress?: (share: number) => void)
     }
 
     const format = task.format ?? (sourceFormats.size === 1 ? [...sourceFormats][0] : 'ply');
-    const { streams: edited, provenance } = await openSplatSource({ assets, edits });
-    const own = partEdits && (await openStreams(assets[0])).model;
-    const streams = own ? shownStreams(own, edited, { edits: partEdits }) : edited;
-    const rest = own && (await meshesWithoutParts(assets[0], own, partEdits));
+    const { streams, provenance } = await openSplatSource(task);
+    const rest =
+      showing && (await meshesWithoutParts(assets[0], (await openStreams(assets[0])).model, showing.edits ?? {}));
     if (rest) meshes.push([...rest.files]);
     for (const omission of rest?.omissions ?? []) omissions.add(omission);
     if (removeLocalPaths(provenance?.credits)) omissions.add('local paths');

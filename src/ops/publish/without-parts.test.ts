@@ -76,7 +76,7 @@ test('splats in parts are left out or moved for good, beside the meshes', async 
   const baked = async (edit) => {
     const { files } = await bakeSplats({
       assets: [assetOf(mixed)],
-      partEdits: { parts: { [model.splats[0].part]: edit } },
+      showing: { edits: { parts: { [model.splats[0].part]: edit } } },
     });
     return describeModel(await open(...files));
   };

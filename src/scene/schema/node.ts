@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { materialOverrideSchema } from './material.ts';
-import { partEditsSchema } from './part-edits.ts';
+import { partEditsSchema, partId } from './part-edits.ts';
 import { splatEditsSchema } from './splat-edits.ts';
 import { clipSchema } from './timeline.ts';
 import { id, LIMITS, name, transformFields, vec3 } from './values.ts';
@@ -13,6 +13,8 @@ export const recipeSchema = z
     source: id,
     /** The further nodes that went into it. */
     others: z.array(id).max(LIMITS.nodes).readonly().optional(),
+    /** It was made from only these parts of the source. */
+    parts: z.array(partId).max(LIMITS.editedParts).readonly().optional(),
     parameters: z.record(
       z.string().max(64),
       z.union([

@@ -41,7 +41,7 @@ export function NoteInspector({ note }: { note: Note }): ReactNode {
 
 export function MeasurementInspector({ measurement }: { measurement: Measurement }): ReactNode {
   const scene = useScene((state) => state.scene);
-  const [measured, name] = [measure(scene, measurement), formatMeasurement(scene, measurement)];
+  const [measured, name] = [measure(workbench.runtime, measurement), formatMeasurement(scene, measurement)];
   const pinned = pinnedTo(scene, measurement.points);
   if ('degrees' in measured) {
     return (
@@ -50,7 +50,7 @@ export function MeasurementInspector({ measurement }: { measurement: Measurement
       </ObjectTitle>
     );
   }
-  const [from, to] = measurement.points.map((anchor) => anchorInWorld(scene, anchor));
+  const [from, to] = measurement.points.map((anchor) => assembledAnchor(workbench.runtime, anchor));
   const spans = subtract(to, from).map(
     (span, axis) => [`Along ${'XYZ'[axis]}`, formatLength(Math.abs(span), scene.unit)] as const,
   );

@@ -59,6 +59,7 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
         <Fields fields={display} />
       </Section>
       {info && info.textures.length > 0 && <TextureSection node={node.id} count={info.textures.length} />}
+      {info?.tolerance && <ToleranceSection node={node} tolerance={info.tolerance} />}
       <MaterialSection nodes={[node]} />
       {info && <SimplifySection node={node} triangles={info.triangles} />}
       {info && info.splats > 1 && (

@@ -27,15 +27,16 @@ interface Pin {
 }
 
 function pinsOf(scene: Scene, withLights: boolean): Pin[] {
+  const within = { scene, models: workbench.runtime.models };
   const notes = scene.notes.flatMap(({ id, at, text }, index): Pin[] =>
-    anchorIsShown(scene, at)
-      ? [{ id, kind: 'note', point: anchorInWorld(scene, at), label: `Note ${index + 1}`, face: index + 1, text }]
+    anchorIsShown(within, at)
+      ? [{ id, kind: 'note', point: anchorInWorld(within, at), label: `Note ${index + 1}`, face: index + 1, text }]
       : [],
   );
   const measurements = scene.measurements
-    .filter(({ points }) => points.every((anchor) => anchorIsShown(scene, anchor)))
+    .filter(({ points }) => points.every((anchor) => anchorIsShown(within, anchor)))
     .map((measurement): Pin => {
-      const [first, second, third] = measurement.points.map((anchor) => anchorInWorld(scene, anchor));
+      const [first, second, third] = measurement.points.map((anchor) => anchorInWorld(within, anchor));
       const point = third ? second : vec3.scale(vec3.add(first, second), 0.5);
       return { id: measurement.id, kind: 'measurement', point, face: formatMeasurement(scene, measurement) };
     });

@@ -45,7 +45,7 @@ export interface EditingApi {
   setLight(id: ItemId, settings: Patch<'lights'>): void;
   addSection(settings?: Patch<'sections'>): ItemId;
   setSection(id: ItemId, settings: Patch<'sections'>): void;
-  /** Points are in world space, each with the object that it follows, as `pick` gives them. */
+  /** Points are in world space, each with the object and the part that it follows, as `pick` gives them. */
   addNote(at: Anchor, text: string): ItemId;
   setNote(id: ItemId, text: string): void;
   addMeasurement(points: readonly Anchor[]): ItemId;
@@ -88,7 +88,7 @@ export const editingApi = (workbench: Workbench): EditingApi => ({
   addNote: (at, text) => addNote(workbench, at, text),
   setNote: (id, text) => setNoteText(workbench, id, text),
   addMeasurement: (points) => addMeasurement(workbench, points),
-  measurement: (id) => measure(workbench.scene, valueIn(workbench.scene, 'measurements', id)),
+  measurement: (id) => measure(workbench.runtime, valueIn(workbench.scene, 'measurements', id)),
   calibrate: (id, length) => calibrate(workbench, id, length),
   saveView: (name) => saveView(workbench, name),
   moveView: (id, index) => moveView(workbench, id, index),

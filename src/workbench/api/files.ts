@@ -14,6 +14,8 @@ export interface FilesApi {
   export(ids: NodeId | readonly NodeId[], format: ExportFormat, options?: ExportOptions): Promise<File>;
   /** All that is visible, by default as a GLB. */
   exportScene(format?: ExportFormat, options?: ExportOptions): Promise<File>;
+  /** Reads a STEP or IGES file again, to within this many millimetres, or by default with undefined. */
+  setTolerance(id: NodeId, millimetres: number | undefined): Promise<void>;
 }
 
 export function sourceFiles(given: readonly (File | SourceFile)[]): SourceFile[] {
@@ -41,5 +43,7 @@ async function open(
 export const filesApi = (workbench: Workbench): FilesApi => ({
   open: (sources, options) => open(workbench, sources, options),
   export: async (...args) => (await import('../files/export-node.ts')).exportNode(workbench, ...args),
+  setTolerance: (...given) =>
+    workbench.jobs.track(import('../files/tolerance.ts').then(({ setTolerance }) => setTolerance(workbench, ...given))),
   exportScene: async (...args) => (await import('../files/export-node.ts')).exportScene(workbench, ...args),
 });

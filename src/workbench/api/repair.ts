@@ -23,6 +23,12 @@ export interface RepairApi {
   endComparison(): void;
   /** Puts a copy with fewer triangles and the same look in a mesh's place, and hides it. */
   simplify(id: NodeId, options: SimplifyOptions): Promise<SimplifyReport>;
+  /** Puts a copy in a mesh's place in which each part, or each of `parts`, has its connected pieces as its children. */
+  splitParts(id: NodeId, options?: RestructureOptions): Promise<RestructureReport>;
+  /** Puts a copy in a mesh's place in which all its parts, or `parts`, are one. */
+  joinParts(id: NodeId, options?: RestructureOptions): Promise<RestructureReport>;
+  /** The size, area and volume of a mesh or of some of its parts, in the scene's unit. */
+  measure(id: NodeId, options?: Scope): Promise<MeshMeasures>;
 }
 
 export const repairApi = (workbench: Workbench): RepairApi => ({
@@ -34,6 +40,16 @@ export const repairApi = (workbench: Workbench): RepairApi => ({
     workbench.jobs.track(import('../repair/health.ts').then(({ highlight }) => highlight(workbench, id, kinds))),
   compare: (...given) =>
     workbench.jobs.track(import('../repair/compare.ts').then(({ compare }) => compare(workbench, ...given))),
+  splitParts: (...given) =>
+    workbench.jobs.track(
+      import('../repair/restructure.ts').then(({ restructure }) => restructure(workbench, 'split', ...given)),
+    ),
+  joinParts: (...given) =>
+    workbench.jobs.track(
+      import('../repair/restructure.ts').then(({ restructure }) => restructure(workbench, 'join', ...given)),
+    ),
+  measure: (...given) =>
+    workbench.jobs.track(import('../repair/measure.ts').then(({ measureNode }) => measureNode(workbench, ...given))),
   endComparison: () => endComparison(workbench),
   simplify: (id, options) => simplifyNode(workbench, id, options),
 });

@@ -11,10 +11,10 @@ import type { Anchor } from '../../scene/schema/annotations.ts';
 import type { Workbench } from '../workbench.ts';
 import { moveCapture, withCompanions } from './move-capture.ts';
 
-/** `at` is a point of the world, and the object that the note is to follow, as `pick` gives them. */
+/** `at` is a point of the world, and the object and the part that the note is to follow, as `pick` gives them. */
 export function addNote(workbench: Workbench, at: Anchor, text: string, options?: EditOptions): ItemId {
   const id = newId();
-  workbench.history.edit('Add a note', addItems('notes', [{ id, at: anchorAt(workbench.scene, at), text }]), options);
+  workbench.history.edit('Add a note', addItems('notes', [{ id, at: anchorAt(workbench.runtime, at), text }]), options);
   return id;
 }
 
@@ -24,7 +24,7 @@ export function setNoteText(workbench: Workbench, id: ItemId, text: string, opti
 
 /** Two points measure a distance, and three the angle at the second. */
 export function addMeasurement(workbench: Workbench, points: readonly Anchor[]): ItemId {
-  const measurement = { id: newId(), points: points.map((point) => anchorAt(workbench.scene, point)) };
+  const measurement = { id: newId(), points: points.map((point) => anchorAt(workbench.runtime, point)) };
   workbench.history.edit(
     `Measure ${points.length === 2 ? 'a distance' : 'an angle'}`,
     addItems('measurements', [measurement]),
@@ -39,13 +39,13 @@ export function addMeasurement(workbench: Workbench, points: readonly Anchor[]):
 export function calibrate(workbench: Workbench, id: ItemId, length: number): void {
   const scene = workbench.scene;
   const { points } = valueIn(scene, 'measurements', id);
-  const measured = measure(scene, { points });
+  const measured = measure(workbench.runtime, { points });
   const nodes = points.flatMap(({ node }) => node ?? []);
   if (!('distance' in measured && measured.distance > 0 && nodes.length === 2)) {
     throw new DocumentError('Only a distance between two points on objects can set their size.');
   }
   if (!(length > 0)) throw new DocumentError('The true length must be above zero.');
-  const motion = { factor: length / measured.distance, pivot: anchorInWorld(scene, points[0]) };
+  const motion = { factor: length / measured.distance, pivot: anchorInWorld(workbench.runtime, points[0]) };
   const pinned = [...new Set(nodes)];
   const scaled = withCompanions(
     workbench,

@@ -25,7 +25,8 @@ import { refuseWhileFitting } from '../fit/store.ts';
 import { assetFiles, splatSourceOf } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 
-export interface ExportOptions {
+/** An object has the pose on screen, unless the format is glTF, which holds its animation instead. `posed` decides otherwise. */
+export interface ExportOptions extends Scope {
   /** Writes the coordinates of the node's own file, rather than where it stands in the scene. A declared unit keeps its real size. */
   readonly keepCoordinates?: boolean;
   /** For STL and 3MF, unless coordinates are kept: how long one unit of the scene is when printed. By default the scene's unit, or 1. */
@@ -82,30 +83,28 @@ function transformOf(workbench: Workbench, node: SceneNode, format: ExportFormat
   return mat4.multiply(fileFromWorld(workbench, format), worldFromModel(node));
 }
 
-const withLook = (model: Model, { material }: SceneNode): Model => ({
-  ...model,
-  materials: model.materials.map((each) => overridden(each, material)),
-});
+export const holdsAnimation = (format: ExportFormat): boolean => format === 'glb' || format === 'gltf';
 
-/** The models of those nodes that are loaded, with their material changes. */
-export const modelsToExport = (workbench: Workbench, nodes: readonly SceneNode[]): Model[] =>
-  nodes.flatMap((node) => {
-    const model = workbench.runtime.models.loaded(node.asset);
-    return model ? withLook(model, node) : [];
-  });
+const scopeOf = (format: ExportFormat, { parts, posed = !holdsAnimation(format) }: Scope): Scope => ({ parts, posed });
+
+/** What would be written of those nodes that are loaded. */
+export const modelsToExport = (workbench: Workbench, nodes: readonly SceneNode[], scope: Scope): Model[] =>
+  nodes.flatMap((node) => loadedNodeModel(workbench, node, { ...scope, posed: false }) ?? []);
 
 async function describeObject(
   workbench: Workbench,
   node: SceneNode,
   asset: AssetFiles,
   transform: mat4.Mat4,
+  scope: Scope,
   context: JobContext,
 ): Promise<ObjectToExport> {
   const model = await workbench.runtime.models.read(node.asset, context);
+  const showing = showingOf(workbench, node, model, scope);
   return {
     name: node.name,
-    model: { ...model, splats: [], rig: undefined },
-    edits: assembled(node),
+    model: { ...model, splats: [], rig: showing.moment && model.rig },
+    ...showing,
     transform,
     source: {
       asset,
@@ -144,6 +143,7 @@ function exportAs(
   lights: readonly Light[] = [],
 ): Promise<File> {
   checkOptions(format, options);
+  if (options.parts && nodes.length > 1) throw new RangeError('parts needs a single object.');
   nodes.forEach((each) => refuseWhileFitting(workbench, each));
   const { keepCoordinates, maxShDegree, maxTextureSide, webp } = options;
   const geometry = geometryOf(options);
@@ -157,7 +157,9 @@ function exportAs(
     const files = new Map(nodes.map(({ asset, name }) => [asset, assetFiles(workbench, asset, name)]));
     for (const [index, node] of nodes.entries()) {
       const transform = kept ? scaling(kept.scales[index]) : transformOf(workbench, node, format, options);
-      objects.push(await describeObject(workbench, node, files.get(node.asset)!, transform, loading));
+      objects.push(
+        await describeObject(workbench, node, files.get(node.asset)!, transform, scopeOf(format, options), loading),
+      );
     }
     const settings = {
       millimetresPerUnit: kept?.millimetresPerUnit,

@@ -22,14 +22,14 @@ export interface PrintScale {
 }
 
 /** Width, depth and height on a printer's bed, in the scene's units. */
-export async function printSize(workbench: Workbench, nodes: readonly SceneNode[]): Promise<Vec3> {
+export async function printSize(workbench: Workbench, nodes: readonly SceneNode[], scope?: Scope): Promise<Vec3> {
   return bounds.size(
-    (await Promise.all(nodes.map((node) => printBounds(workbench, node)))).reduce(bounds.union, bounds.EMPTY),
+    (await Promise.all(nodes.map((node) => printBounds(workbench, node, scope)))).reduce(bounds.union, bounds.EMPTY),
   );
 }
 
-async function printBounds(workbench: Workbench, node: SceneNode): Promise<bounds.Bounds> {
-  return placedBounds(await workbench.runtime.models.read(node.asset), printFromModel(node), 'triangles');
+async function printBounds(workbench: Workbench, node: SceneNode, scope?: Scope): Promise<bounds.Bounds> {
+  return placedBounds(await nodeMeshes(workbench, node, undefined, scope), printFromModel(node), 'triangles');
 }
 
 export const canPrintAt = (millimetresPerUnit: number): boolean =>
@@ -49,10 +49,11 @@ export async function millimetresPerUnitOf(
   workbench: Workbench,
   nodes: readonly SceneNode[],
   { millimetresPerUnit, side }: PrintScale,
+  scope?: Scope,
 ): Promise<number> {
   const ids = [...placementsOf(workbench, nodes).keys()];
   if (ids.length !== side?.placements.size || !ids.every((id) => side.placements.has(id))) return millimetresPerUnit;
   const asTyped = nodes.map((node) => ({ ...node, ...side.placements.get(originalsOf(workbench.scene, node)[0]) }));
-  const fitted = side.millimetres / (await printSize(workbench, asTyped))[side.axis];
+  const fitted = side.millimetres / (await printSize(workbench, asTyped, scope))[side.axis];
   return canPrintAt(fitted) ? fitted : millimetresPerUnit;
 }

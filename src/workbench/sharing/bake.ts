@@ -26,7 +26,10 @@ async function seenSplats(workbench: Workbench, node: SceneNode): Promise<SplatS
 /** Gives the result of `make`, or an earlier one with the same key. */
 export type Once = (key: string, make: () => Promise<CleanAsset | undefined>) => Promise<CleanAsset | undefined>;
 
-/** The files of an object with its splat edits made for good. `asSog` asks for small files rather than exact ones. */
+/**
+ * The files of an object with its splat edits made for good, and without its hidden and deleted parts. `asSog` asks for
+ * small files rather than exact ones.
+ */
 export async function bakeNode(
   workbench: Workbench,
   node: SceneNode,
@@ -34,8 +37,16 @@ export async function bakeNode(
   once: Once,
   context: JobContext,
 ): Promise<CleanAsset> {
-  const key = JSON.stringify([node.asset, node.splatEdits]);
-  const thinned = await once(key, async () => thinInWorkers(await seenSplats(workbench, node), context));
+  const model = await workbench.runtime.models.read(node.asset, { signal: context.signal, onProgress() {} });
+  const edits = node.parts && { parts: node.parts, variant: node.variant };
+  const key = JSON.stringify([node.asset, node.splatEdits, edits]);
+  if (edits && model.splats.length === 0 && !node.splatEdits) {
+    const asset = assetFiles(workbench, node.asset, node.name);
+    return (await once(key, () => runInWorker('withoutParts', { asset, edits }, context)))!;
+  }
+  const thinned = edits
+    ? undefined
+    : await once(key, async () => thinInWorkers(await seenSplats(workbench, node), context));
   const written = async (): Promise<CleanAsset> => {
     const models = await Promise.all(
       assetsOfNode(node).map((asset) =>
@@ -45,7 +56,11 @@ export async function bakeNode(
     // SOG holds positions by their logarithms, which is too coarse for map coordinates.
     const liesFarOut = models.some(({ splats }) => splats.some(({ origin }) => origin.some(Boolean)));
     const format = asSog && !liesFarOut ? 'sog' : undefined;
-    return runInWorker('bakeSplats', { ...(await seenSplats(workbench, node)), format }, context);
+    return runInWorker(
+      'bakeSplats',
+      { ...(await seenSplats(workbench, node)), format, showing: edits && { edits } },
+      context,
+    );
   };
   return thinned ?? (await once(`${key} ${asSog}`, written))!;
 }

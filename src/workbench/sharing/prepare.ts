@@ -7,7 +7,7 @@ import { splitJob } from '../../runtime/jobs.ts';
 import { unpinnedFrom } from '../../scene/anchors.ts';
 import { assetIdsIn } from '../../scene/asset-references.ts';
 import type { AssetId, Manifest, SceneDocument, SceneNode } from '../../scene/document.ts';
-import { shownPart } from '../../scene/shown-part.ts';
+import { shownScene } from '../../scene/shown-scene.ts';
 import { assetsOfNode } from '../../scene/splat-nodes.ts';
 import { hashBlob } from '../../storage/hash.ts';
 import { publicAddress } from '../../storage/links/public-address.ts';
@@ -21,7 +21,7 @@ import { bakeNode, type Once } from './bake.ts';
 export interface Audience {
   /** They get no tools, so edited and shrunk splats can travel as SOG. */
   readonly viewOnly?: boolean;
-  /** For an editable copy: also sends hidden objects and deleted splats, so that every edit can be taken back. */
+  /** For an editable copy: also sends what is hidden or deleted, so that every edit can be taken back. */
   readonly includeHidden?: boolean;
 }
 
@@ -34,7 +34,7 @@ export interface PrepareOptions extends Audience {
   readonly known?: PreparedFiles;
 }
 
-export type LeftOut = Omission | 'hidden objects' | 'deleted splats' | 'private addresses';
+export type LeftOut = Omission | 'hidden objects' | 'hidden parts' | 'deleted splats' | 'private addresses';
 
 export interface Prepared extends Snapshot {
   readonly leftOut: ReadonlySet<LeftOut>;
@@ -51,12 +51,17 @@ const hasRemovals = ({ splatEdits: edits }: SceneNode): boolean =>
 /** A colour or a move can hide a face as well as a deletion does, so only a lock leaves the splats as they are. */
 const isEdited = ({ splatEdits = {} }: SceneNode): boolean => Object.keys(splatEdits).some((key) => key !== 'locked');
 
+/** What changes in a node that is baked. If nothing of it is left, it is hidden. */
+type Baked = Partial<Pick<SceneNode, 'asset' | 'visible'>>;
+
 /** Gathers the assets of one copy. */
 class Packing {
   readonly #workbench: Workbench;
   readonly assets: Record<AssetId, Manifest> = {};
   readonly blobs = new Map<string, Blob>();
   readonly leftOut = new Set<LeftOut>();
+  /** For each node that has lost parts. */
+  readonly newPartIds = new Map<NodeId, ArrayLike<PartId>>();
   readonly #source: Snapshot;
   readonly #options: PrepareOptions;
   readonly #underWay = new Map<string, Promise<CleanAsset | undefined>>();
@@ -71,7 +76,12 @@ class Packing {
   async addCleaned(id: AssetId, isMask: boolean, context: JobContext): Promise<void> {
     const manifest = this.#source.document.assets[id];
     const files = Object.entries(manifest.files).map(([path, hash]) => ({ path, blob: this.#source.blobs.get(hash)! }));
-    const asset: AssetFiles = { name: baseName(manifest.entry), entry: manifest.entry, files };
+    const asset: AssetFiles = {
+      name: baseName(manifest.entry),
+      entry: manifest.entry,
+      files,
+      options: manifest.options,
+    };
     const cleaned = isMask
       ? { files, omissions: [] }
       : (await this.#once(id, () => runInWorker('cleanAsset', asset, context)))!;
@@ -84,17 +94,18 @@ class Packing {
       : { ...(await this.#add(cleaned, manifest)), ...(manifest.bounds && { bounds: manifest.bounds }) };
   }
 
-  /** Returns the node with an asset of its own, in which its edits are made for good. If nothing is left, it is hidden. */
-  async addBaked(node: SceneNode, context: JobContext): Promise<SceneNode> {
-    const { splatEdits: _, ...rest } = node;
+  /** Makes the node an asset of its own, from which nothing that was removed can be brought back. */
+  async addBaked(node: SceneNode, context: JobContext): Promise<Baked> {
     const baked = await bakeNode(this.#workbench, node, !!this.#options.viewOnly, this.#once, context);
     if (hasRemovals(node)) this.leftOut.add('deleted splats');
-    if (baked.files.length === 0) return { ...rest, visible: false };
+    if (hasRemovedParts(node)) this.leftOut.add('hidden parts');
+    if (baked.newPartIds) this.newPartIds.set(node.id, baked.newPartIds);
+    if (baked.files.length === 0) return { visible: false };
     const manifest = await this.#add(baked);
     // The id follows from the content, so that the same scene gives the same link.
     const asset = (await sha256Of(JSON.stringify(manifest))).slice(0, 12);
     this.assets[asset] = manifest;
-    return { ...rest, asset };
+    return { asset };
   }
 
   readonly #once: Once = async (key, make) => {
@@ -117,20 +128,24 @@ class Packing {
   }
 }
 
-/** The part of a document that is to be sent, and the names of the files that it lacks for that. */
-function chosenPart(
+/** What is to be sent of a document, and the names of the files that it lacks for that. */
+function chosenContent(
   workbench: Workbench,
   whole: SceneDocument,
   includeHidden?: boolean,
 ): { document: SceneDocument; missing: string[] } {
-  const wanted = includeHidden ? whole : shownPart(whole);
+  const { models } = workbench.runtime;
+  const wanted = includeHidden ? whole : shownScene(whole, models);
   const missing = missingNames(workbench, wanted);
   if (missing.length === 0) return { document: wanted, missing };
-  const lacksFiles = (part: object = {}): boolean => missingNames(workbench, part).length > 0;
+  const lacksFiles = (item: object = {}): boolean => missingNames(workbench, item).length > 0;
   const environment = lacksFiles(wanted.environment) ? undefined : wanted.environment;
   const incomplete = new Set(wanted.nodes.filter(lacksFiles).map(({ id }) => id));
   const nodes = wanted.nodes.filter(({ id }) => !incomplete.has(id));
-  return { document: { ...wanted, ...unpinnedFrom(wanted, incomplete), nodes, environment }, missing };
+  return {
+    document: { ...wanted, ...unpinnedFrom({ scene: wanted, models }, incomplete), nodes, environment },
+    missing,
+  };
 }
 
 /** The scene as it is seen, with files that hold nothing else. */
@@ -144,13 +159,13 @@ export async function prepareCopy(
     throw new Error('Only an editable copy can include hidden objects and deleted splats.');
   await splatEditsDone(workbench);
   const source = await currentSnapshot(workbench);
-  const { document, missing } = chosenPart(workbench, source.document, includeHidden);
+  const { document, missing } = chosenContent(workbench, source.document, includeHidden);
 
   const shrunk = new Set(
     source.document.nodes.flatMap(({ asset, recipe }) => (recipe?.operation === 'shrink' ? asset : [])),
   );
   const isBaked = (node: SceneNode): boolean =>
-    !includeHidden && (isEdited(node) || (!!viewOnly && shrunk.has(node.asset)));
+    !includeHidden && (isEdited(node) || hasRemovedParts(node) || (!!viewOnly && shrunk.has(node.asset)));
   const [baked, kept] = [document.nodes.filter(isBaked), document.nodes.filter((node) => !isBaked(node))];
   const keptIds = [...assetIdsIn({ ...document, nodes: kept })];
   const models = new Set([...kept.flatMap(assetsOfNode), document.environment?.asset]);
@@ -158,18 +173,22 @@ export async function prepareCopy(
   const packing = new Packing(workbench, source, options);
   // Cleaning only reads a file's text and pictures, which is quick beside writing splats again.
   const steps = splitJob(context, [...baked.map(() => 20), ...keptIds.map(() => 1)]);
-  const bakedNodes = new Map<SceneNode, SceneNode>();
+  const bakedNodes = new Map<SceneNode, Baked>();
   const tasks = [
     ...baked.map((node) => async (step: JobContext) => void bakedNodes.set(node, await packing.addBaked(node, step))),
     ...keptIds.map((id) => (step: JobContext) => packing.addCleaned(id, !models.has(id), step)),
   ];
   await Promise.all(tasks.map((task, index) => task(steps[index]).then(() => steps[index].onProgress(1))));
 
-  const nodes = document.nodes.map((node) => {
-    const { fitting: _, ...finished } = bakedNodes.get(node) ?? node;
-    return finished;
+  const renumbered = withNewPartIds({ scene: document, models: workbench.runtime.models }, packing.newPartIds);
+  const nodes = renumbered.nodes.map((node, index) => {
+    const [made, { fitting: _, ...finished }] = [bakedNodes.get(document.nodes[index]), node];
+    if (!made) return finished;
+    const { splatEdits: _edits, ...plain } = finished;
+    return { ...plain, ...made };
   });
-  const copy = includeHidden ? { ...document, nodes } : shownPart({ ...document, nodes });
+  const sent = { ...document, ...renumbered, nodes };
+  const copy = includeHidden ? sent : shownScene(sent);
   if (!includeHidden && source.document.nodes.some(({ visible }) => !visible)) packing.leftOut.add('hidden objects');
   const assets = Object.fromEntries([...assetIdsIn(copy)].map((id) => [id, packing.assets[id]]));
   return { document: { ...copy, assets }, blobs: packing.blobs, leftOut: packing.leftOut, missing };

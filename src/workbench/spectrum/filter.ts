@@ -14,7 +14,8 @@ import { textureImage, withTexture } from './textures.ts';
 /** Gives the object a new asset, of its old files and the filtered texture, as one step to undo. */
 export async function filterTexture(workbench: Workbench, texture: TextureRef, wanted: SpectrumFilter): Promise<void> {
   const filter = checked(filterSchema, wanted, 'The filter cannot be applied');
-  const { id, name, asset } = nodeById(workbench.scene, texture.node);
+  const node = nodeById(workbench.scene, texture.node);
+  const { name, asset } = node;
   return workbench.jobs.run(`Filtering ${name}`, async (context) => {
     const [filtering, loading] = splitJob(context, [1, 1]);
     const { entry, files } = workbench.files.content(asset);
@@ -28,13 +29,6 @@ export async function filterTexture(workbench: Workbench, texture: TextureRef, w
     // The asset's address is left out, since the new file is not to be found there.
     const content = { entry, files: [...files.filter(({ path }) => path !== file.path), file] };
     if (content.files.length > LIMITS.filesPerAsset) throw new Error(`${name}: it has too many files to take another.`);
-    const loaded = await workbench.runtime.models.load(name, content, loading);
-    if (!workbench.scene.nodes.some((node) => node.id === id && node.asset === asset)) {
-      discard(loaded);
-      throw new Error(`${name}: it was changed or deleted while its texture was filtered.`);
-    }
-    const next = workbench.files.add(content);
-    workbench.runtime.models.adopt(next, loaded);
-    workbench.history.edit(`Filter ${image.name}`, updateNode(id, { asset: next }));
+    await replaceAsset(workbench, node, content, `Filter ${image.name}`, loading);
   });
 }

@@ -165,7 +165,7 @@ test.each(Object.keys(MOVES))('%s takes along all that is placed in the world, a
     const anchors = [scene.notes[0].at, ...scene.measurements.flatMap(({ points }) => points)];
     const points = [
       ...[tessera.camera(), scene.savedViews[0].camera].flatMap(({ position, target }) => [position, target]),
-      ...anchors.map((anchor) => anchorInWorld(scene, anchor)),
+      ...anchors.map((anchor) => anchorInWorld({ scene }, anchor)),
       mat4.transformPoint(worldFromModel(scene.nodes[1]), [1, 2, 3]),
       scene.lights[0].position,
       scene.sections[0].point,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_POSE, EMPTY_SCENE, IDENTITY_TRANSFORM } from './document.ts';
-import { shownPart } from './shown-part.ts';
+import { shownScene } from './shown-scene.ts';
 
 const node = (id, visible, more) => ({
   id,
@@ -14,7 +14,7 @@ const node = (id, visible, more) => ({
 const view = (id, on) => ({ id, name: id, node: on, camera: DEFAULT_POSE });
 
 test('no group, view, light or section that is out of sight is named', () => {
-  const shown = shownPart({
+  const shown = shownScene({
     ...EMPTY_SCENE,
     nodes: [
       node('secret', false, { group: 'secretgroup' }),

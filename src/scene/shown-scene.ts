@@ -1,0 +1,22 @@
+import { anchorIsShown, type AnchoredScene } from './anchors.ts';
+import type { SceneDocument } from './document.ts';
+import { outlineOf } from './outline.ts';
+import { withoutHidden } from './without-hidden.ts';
+
+/**
+ * What someone else may be given of a document: no trace of a hidden object, not even its name on a group or a view, nothing
+ * that is pinned to a hidden part, and no light or section plane that is switched off. The assets that nothing names any more are still listed.
+ */
+export function shownScene(document: SceneDocument, models?: AnchoredScene['models']): SceneDocument {
+  const savedViews = document.savedViews.filter(({ node }) =>
+    anchorIsShown({ scene: document }, { node, point: [0, 0, 0] }),
+  );
+  const shown = withoutHidden({ ...document, savedViews }, models);
+  const inUse = new Set(outlineOf(shown).flatMap(({ item, within }) => (item.list === 'nodes' ? within : [])));
+  return {
+    ...shown,
+    groups: shown.groups.filter(({ id }) => inUse.has(id)),
+    lights: shown.lights.filter(({ visible }) => visible),
+    sections: shown.sections.filter(({ enabled }) => enabled),
+  };
+}
