@@ -5,12 +5,14 @@ import type { SplatStream } from '../geometry/splats/splats.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
 import { FileIndex } from './file-index.ts';
 import type { ArrayPool } from './mesh/array-pool.ts';
+import type { ReadOptions } from './source.ts';
 import type { Team } from './team/team.ts';
 
 export interface ReadContext {
   readonly files: FileIndex;
   /** As in `AssetFiles`. */
   readonly isStored?: boolean;
+  readonly options?: ReadOptions;
   /** Takes the share done, from 0 to 1. Throws once the job is cancelled, so call it for every chunk. */
   progress(share: number): void;
   /** For the arrays of finished primitives. */
@@ -36,6 +38,7 @@ export interface Contents {
   readonly provenance?: Provenance;
   readonly upAxis: UpAxis;
   readonly millimetresPerUnit?: number;
+  readonly tolerance?: Model['tolerance'];
 }
 
 export type Reader = (file: SourceFile, context: ReadContext) => Promise<Contents>;

@@ -51,6 +51,8 @@ function hasMapsBeyondMtl(material: Material): boolean {
 }
 
 export interface LossOptions {
+  /** Animated models are written in one pose. */
+  readonly isPosed?: boolean;
   /** An OBJ gets an MTL. */
   readonly withMtl?: boolean;
   /** Textures can be sampled at the vertices, which needs a browser. */
@@ -64,7 +66,12 @@ export function lostIn(format: ExportFormat, models: readonly Model[], options: 
   const listed = (losses: Record<string, unknown>): string[] => Object.keys(losses).filter((name) => losses[name]);
   const placed = models.flatMap(placedIn);
   const thickness = { 'the thickness of lines and points': placed.some(({ radii }) => radii) };
-  if (format === 'glb' || format === 'gltf') return listed(thickness);
+  if (format === 'glb' || format === 'gltf') {
+    // Only a glTF's own animation is written again.
+    const isStill = ({ rig, usualMillimetresPerUnit }: Model): unknown =>
+      rig && (options.isPosed || !usualMillimetresPerUnit);
+    return listed({ animation: models.some(isStill), ...thickness });
+  }
   const materials = materialsIn(models);
   const withMtl = format === 'obj' && options.withMtl;
   const isSampled = options.samplesTextures && format !== 'stl';
@@ -79,7 +86,8 @@ export function lostIn(format: ExportFormat, models: readonly Model[], options: 
         .map((kind) => [kind, true]),
     ),
     ...thickness,
-    'the names of parts': format !== 'obj' && models.some(hasPartNames),
+    [format === '3mf' ? 'the names of any parts that are not closed' : 'the names of parts']:
+      format !== 'obj' && models.some(hasPartNames),
     colours: format === 'stl' && (materials.some(isTinted) || placed.some(({ colors }) => colors)),
     [isSampled ? 'texture detail between vertices' : 'textures']: !withMtl && materials.some(hasTextures),
     'some texture maps': withMtl && materials.some(hasMapsBeyondMtl),

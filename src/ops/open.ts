@@ -47,6 +47,7 @@ export async function readAsset<T>(
   const context: ReadContext = {
     files: new FileIndex([]),
     isStored: asset.isStored,
+    options: asset.options,
     arrays: new ArrayPool(),
     warn: (message) => void warnings.add(oneLine(message)),
     team,

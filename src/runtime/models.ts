@@ -32,6 +32,8 @@ type ContentToLoad = AssetContent & { readonly isNew?: boolean };
 export interface LoadOptions {
   /** Of an asset that may be parsed already. */
   readonly id?: AssetId;
+  /** What the content would be parsed into, if that is known. */
+  readonly model?: Model;
   /** By default `now`, which fails if memory is short. What is not uploaded here is uploaded once it is shown. */
   readonly upload?: 'now' | 'if there is room' | 'later';
 }
@@ -85,7 +87,7 @@ export class Models {
       this.#lookingAhead(() => this.#compileAhead(content)).catch(() => undefined);
     let gpuModel: GpuModel | undefined;
     try {
-      const model = (id && this.#parsed.get(id)) || (await parse(name, content, parsing));
+      const model = options.model ?? ((id && this.#parsed.get(id)) || (await parse(name, content, parsing)));
       context.signal.throwIfAborted();
       parsing.onProgress(1);
       const engine = await this.#runtime.engine();

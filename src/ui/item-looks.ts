@@ -1,4 +1,6 @@
 import {
+  Bookmark,
+  DraftingCompass,
   Folder,
   Lightbulb,
   MessageSquareText,
@@ -6,8 +8,6 @@ import {
   Slice,
   Spotlight,
   Sun,
-  Bookmark,
-  DraftingCompass,
   type LucideIcon,
 } from 'lucide-react';
 import { measure } from '../scene/anchors.ts';
@@ -18,6 +18,7 @@ import type { SceneLight } from '../scene/schema/lighting.ts';
 import type { SessionState } from '../workbench/session.ts';
 import { kindOf } from './contents.ts';
 import { formatLength } from './format.ts';
+import { workbench } from './page-workbench.ts';
 
 export const LIGHT_KINDS: readonly SceneLight['kind'][] = ['sun', 'point', 'spot'];
 export const LIGHT_ICONS: Readonly<Record<SceneLight['kind'], LucideIcon>> = {

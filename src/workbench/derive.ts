@@ -1,8 +1,10 @@
+import type { PartEdits } from '../geometry/models/arrange.ts';
+import type { Model } from '../geometry/models/model.ts';
 import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
 import { discard } from '../runtime/models.ts';
 import type { NodeId, Recipe } from '../scene/document.ts';
-import { nodeById, removeItems, updateNode } from '../scene/edits.ts';
+import { nodeById, removeItems, updateNode, type Change } from '../scene/edits.ts';
 import { addLoaded } from './add-asset.ts';
 import { select } from './selection.ts';
 import type { Workbench } from './workbench.ts';
@@ -14,7 +16,12 @@ export interface Derived {
   readonly name: string;
   /** In the coordinates of the source's file. */
   readonly file: SourceFile;
+  /** What `file` would be parsed into, if that is known. */
+  readonly model?: Model;
+  /** With `parts`, only those are hidden in the source. */
   readonly recipe: Omit<Recipe, 'source'>;
+  /** The edits of the result's own parts. */
+  readonly parts?: PartEdits;
   /** Of the undo step. */
   readonly label: string;
   readonly signal?: AbortSignal;
@@ -34,15 +41,21 @@ async function provenanceOfSources(
 /** Adds a result where its source stands and hides all that it was made from, as one step. The selection passes to the result. */
 export async function addDerived(
   workbench: Workbench,
-  { source, replaces, name, file, recipe, label, signal }: Derived,
+  { source, replaces, name, file, model, recipe, parts, label, signal }: Derived,
 ): Promise<NodeId> {
   const { stamp } = await import('../formats/provenance/stamp.ts');
-  const blob = await stamp(file.blob, file.path, await provenanceOfSources(workbench, source, recipe.others));
+  const provenance = await provenanceOfSources(workbench, source, recipe.others);
+  const blob = await stamp(file.blob, file.path, provenance);
   const content = { entry: file.path, files: [{ ...file, blob }] };
-  const loaded = await workbench.runtime.models.load(name, content, {
-    signal: signal ?? new AbortController().signal,
-    onProgress() {},
-  });
+  const loaded = await workbench.runtime.models.load(
+    name,
+    content,
+    {
+      signal: signal ?? new AbortController().signal,
+      onProgress() {},
+    },
+    { model: model && { ...model, provenance } },
+  );
   if (!workbench.scene.nodes.some(({ id }) => id === source)) {
     discard(loaded);
     throw new Error(`${name}: the object that it was made from has been deleted.`);
@@ -53,10 +66,15 @@ export async function addDerived(
     .map(({ id }) => id)
     .filter((id) => id === source || recipe.others?.includes(id));
   const selected = workbench.session.getState().selectedNodes.some((id) => sources.includes(id) || id === replaces);
+  const hide = (id: NodeId): Change => {
+    const { parts: edits } = nodeById(workbench.scene, id);
+    const hidden = recipe.parts?.map((part) => [part, { ...edits?.[part], hidden: true }]);
+    return updateNode(id, hidden ? { parts: { ...edits, ...Object.fromEntries(hidden) } } : { visible: false });
+  };
   const id = addLoaded(workbench, content, loaded, {
     label,
-    node: { name, position, rotation, scale, wireframe, group, recipe: { ...recipe, source } },
-    changes: [...sources.map((id) => updateNode(id, { visible: false })), removeItems(earlier ? [earlier.id] : [])],
+    node: { name, position, rotation, scale, wireframe, group, parts, recipe: { ...recipe, source } },
+    changes: [...sources.map(hide), removeItems(earlier ? [earlier.id] : [])],
   });
   if (selected) select(workbench, [id]);
   return id;

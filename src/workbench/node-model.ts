@@ -1,11 +1,15 @@
 import type { AssetFiles } from '../formats/source.ts';
+import type { PartEdits } from '../geometry/models/arrange.ts';
 import type { Model } from '../geometry/models/model.ts';
+import { NO_PART, outermostParts, type PartId } from '../geometry/models/parts.ts';
+import { assembled, shownModel, type Showing } from '../geometry/models/shown-model.ts';
 import type { JobContext } from '../geometry/work/control.ts';
 import type { SplatSource } from '../ops/edit-splats-task.ts';
 import { runInWorker } from '../ops/worker/pool.ts';
+import { momentOf, sceneSeconds } from '../runtime/clips.ts';
 import type { AssetId, SceneNode } from '../scene/document.ts';
 import { assetsOfNode } from '../scene/splat-nodes.ts';
-import type { Workbench } from './workbench.ts';
+import { perWorkbench, type Workbench } from './workbench.ts';
 
 /** The files of an asset, for a worker to read again. */
 export function assetFiles(workbench: Workbench, asset: AssetId, name: string): AssetFiles {

@@ -1,4 +1,4 @@
-import type { JobContext } from '../geometry/work/job-context.ts';
+import type { JobContext } from '../geometry/work/control.ts';
 import { discard } from '../runtime/models.ts';
 import type { SceneNode } from '../scene/document.ts';
 import { updateNode } from '../scene/edits.ts';

@@ -13,6 +13,7 @@ import { causeOf, naming, UsageError } from '../errors.ts';
 import { withFileSpools } from '../file-spools.ts';
 import { findInputs, readStreams } from '../inputs.ts';
 import { objSideFiles } from '../obj-side-files.ts';
+import { readTime, TIME_OPTION } from '../options/time.ts';
 import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
 import { progress, progressShare, warn } from '../terminal.ts';
 import { withThreadTeam } from '../thread-team.ts';
@@ -40,6 +41,7 @@ export const command = defineCommand({
     rotate: { value: 'X,Y,Z', help: 'Then turn by these degrees: about X, then Z, then Y, as in the inspector' },
     move: { value: 'X,Y,Z', help: 'Then move by this much' },
     'sh-degree': { value: 'N', help: 'Keep spherical harmonics up to this degree, 0 to 3 (default 3)' },
+    time: TIME_OPTION,
     geometry: { value: 'HOW', help: 'For glTF: plain, draco or meshopt (default: as each glTF has it)' },
     'vertex-colors': { help: 'For OBJ: write colours on the vertices, and no MTL or textures beside it' },
     webp: { help: 'For glTF: write textures as WebP' },
@@ -48,6 +50,7 @@ export const command = defineCommand({
   async run(args) {
     const transform = transformOf(args);
     const maxShDegree = args.integer('sh-degree', { min: 0, max: 3 }) as ShDegree | undefined;
+    const seconds = readTime(args);
     const path = args.required('output');
     const format = await checkOutput(path, EXPORT_FORMATS);
     const [geometry, webp] = [args.choice('geometry', GEOMETRY_CHOICES), args.has('webp')];
@@ -59,7 +62,8 @@ export const command = defineCommand({
       for (const asset of input.assets) {
         const { model, streams } = await readStreams(input, asset);
         warn(input.name, ...model.warnings);
-        sources.push({ name: asset.name, model, streams, source: { asset } });
+        const moment = seconds === undefined ? undefined : { clip: 0, seconds };
+        sources.push({ name: asset.name, model, streams, source: { asset }, moment });
       }
     }
     const declared = sources.map(({ model }) => model.millimetresPerUnit);
@@ -99,7 +103,7 @@ export const command = defineCommand({
     const losses = lostIn(
       format,
       sources.map(({ model }) => model),
-      { withMtl: !!mtl, shDegree },
+      { withMtl: !!mtl, shDegree, isPosed: seconds !== undefined },
     );
     if (losses.length > 0) warn(path, describeLosses(losses));
   },

@@ -1,12 +1,12 @@
 import { readNpy, writeNpy, type NpyArray } from '../../formats/npy/npy.ts';
 import { checkPackedRays, type PackedRays } from '../../geometry/rays/packed-rays.ts';
-import { MAX_TIMELINE_SECONDS } from '../../geometry/animation/rig.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { progressFrom } from '../browser/page-progress.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
 import { findInputs, plainInput } from '../inputs.ts';
+import { readTime, TIME_OPTION } from '../options/time.ts';
 import { checkOutput, writeOutputs } from '../outputs.ts';
 
 function raysOf({ data, shape, complex }: NpyArray): PackedRays {
@@ -30,13 +30,13 @@ export const command = defineCommand({
     rays: { value: 'RAYS.npy', help: 'N x 6 numbers: the origin and the direction of each ray' },
     output: { short: 'o', value: 'HITS.npy', help: 'N float32: t in lengths of the direction, or infinity for a miss' },
     radius: { value: 'R', help: 'The radius of points and lines that have none (default 0: no ray meets them)' },
-    time: { value: 'SECONDS', help: 'Pose animated models at this time; by default they are at rest' },
+    time: TIME_OPTION,
   },
 
   async run(args) {
     const [raysPath, path] = [args.required('rays'), args.required('output')];
     const radius = args.number('radius', { min: 0, max: 1e20 });
-    const seconds = args.number('time', { min: 0, max: MAX_TIMELINE_SECONDS });
+    const seconds = readTime(args);
     await checkOutput(path, ['npy']);
     const array = await readNpy(await plainInput(raysPath));
     const rays = await concerning(raysPath, () => raysOf(array));

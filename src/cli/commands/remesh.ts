@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { formatCount } from '../../formats/limits.ts';
 import { appearanceFor, type Appearance } from '../../geometry/looks/appearance.ts';
 import { inUnitOf, unitRatio } from '../../geometry/maths/units.ts';
+import { stillAt } from '../../geometry/animation/posed-model.ts';
 import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import { joinModels } from '../../geometry/models/join-models.ts';
 import type { Model } from '../../geometry/models/model.ts';
@@ -17,6 +18,7 @@ import { defineCommand } from '../command.ts';
 import { concerning, UsageError } from '../errors.ts';
 import { findInputs, onlyAsset, readModel } from '../inputs.ts';
 import { readRemeshSettings, REMESH_OPTIONS, UP_AXES } from '../options/remesh.ts';
+import { readTime, TIME_OPTION } from '../options/time.ts';
 import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
 import { print, printJson, progress, table, warn } from '../terminal.ts';
 
@@ -37,19 +39,24 @@ export const command = defineCommand({
   options: {
     output: outputOption(MESH_FORMATS),
     ...REMESH_OPTIONS,
+    time: TIME_OPTION,
     estimate: { help: 'Only print the voxel size, and about how many triangles and bytes of GPU memory' },
     json: { help: 'Print {before, after, maxError, meanError, seconds, voxelSize}' },
   },
 
   async run(args) {
     const settings = readRemeshSettings(args);
+    const time = readTime(args);
     const up = args.choice('up', UP_AXES);
     const path = args.has('estimate') ? undefined : args.required('output');
     const format =
       path === undefined ? undefined : await checkOutput(path, settings.quads ? QUAD_FORMATS : MESH_FORMATS);
     const inputs = await findInputs(args.files);
     const models: Model[] = [];
-    for (const input of inputs) models.push(await readModel(input, onlyAsset(input)));
+    for (const input of inputs) {
+      const read = await readModel(input, onlyAsset(input));
+      models.push(time === undefined ? read : stillAt(read, { clip: 0, seconds: time }));
+    }
     const name = inputs.map((input) => input.name).join(', ');
     const model = joinModels(models.map((each) => inUnitOf(each, models[0])));
     const before = await concerning(name, () => describeModel(model));
@@ -71,7 +78,9 @@ export const command = defineCommand({
       progress(`Remeshing ${name}`);
       const report = await session.page
         .evaluate(
-          ({ ids, settings, up, ratios }) => {
+          ({ ids, settings, up, ratios, time }) => {
+            window.tessera.setLoop(false);
+            window.tessera.setTime(time);
             if (up) window.tessera.setUpAxis(ids[0], up);
             // All stand as the first does, so that the files' coordinates are one space, in its unit.
             const {
@@ -83,7 +92,13 @@ export const command = defineCommand({
               window.tessera.transform(ids[index], { position, rotation, scale: [ratio * x, ratio * y, ratio * z] });
             return window.tessera.remesh(ids, settings);
           },
-          { ids, settings: { ...settings, appearance }, up, ratios: models.map((each) => unitRatio(each, models[0])) },
+          {
+            ids,
+            settings: { ...settings, appearance },
+            up,
+            time,
+            ratios: models.map((each) => unitRatio(each, models[0])),
+          },
         )
         .finally(() => progress(''));
       return { report, bytes: await exportFromPage(session, report.node, format) };

@@ -1,12 +1,12 @@
 import { writeNpy } from '../../formats/npy/npy.ts';
 import { SPLAT_FILTERS } from '../../geometry/splats/splat-display.ts';
-import { MAX_TIMELINE_SECONDS } from '../../geometry/animation/rig.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { progressFrom } from '../browser/page-progress.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { UsageError } from '../errors.ts';
 import { findInputs } from '../inputs.ts';
+import { readTime, TIME_OPTION } from '../options/time.ts';
 import { checkOutput, writeOutputs, type Output } from '../outputs.ts';
 import { PART_OPTIONS, readPart, tileCountsShape } from '../options/part.ts';
 import { readTrace, TRACE_OPTIONS } from '../options/trace.ts';
@@ -24,7 +24,7 @@ export const command = defineCommand({
     exposure: { value: 'STOPS', help: 'Brightens meshes, or below 0 darkens them' },
     filter: { value: 'NAME', help: "The splats' filter: auto (as each file says), classic, antialiased or mip" },
     'tile-counts': { value: 'OUT.npy', help: 'Also write the splats listed, visited and blended in each tile' },
-    time: { value: 'SECONDS', help: 'Pose animated models at this time; by default they are at rest' },
+    time: TIME_OPTION,
     ...PART_OPTIONS,
     ...TRACE_OPTIONS,
   },
@@ -41,7 +41,7 @@ export const command = defineCommand({
 
     const { camera, width, height, background } = await readView(args);
     const part = await readPart(args, { width, height });
-    const seconds = args.number('time', { min: 0, max: MAX_TIMELINE_SECONDS });
+    const seconds = readTime(args);
     const inputs = await findInputs(args.files, { panoramas: true, project: true });
     const hidesBackdrop =
       args.has('background') && inputs.some(({ assets }) => assets.some((asset) => asset.isPanorama));

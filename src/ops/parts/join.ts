@@ -11,6 +11,9 @@ import type { PartId } from '../../geometry/models/parts.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Restructured } from './restructured.ts';
 
+/** The attributes that a transform leaves as they are, besides the texture coordinates. */
+const BYTES = ['colors', 'intensities', 'classes'] as const;
+
 function concatenated<Values extends Float32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>>(
   arrays: readonly Values[],
 ): Values {
@@ -24,7 +27,9 @@ function concatenated<Values extends Float32Array<ArrayBuffer> | Uint8Array<Arra
 /** The placements, whose primitives have one kind and the same attributes, as one primitive about `origin`. */
 function merged(model: Model, placements: readonly Placement[], origin: Vec3): Omit<Primitive, 'material'> {
   const all = placements.map(({ primitive }) => model.primitives[primitive]);
-  const [{ kind, normals, uvs, colors }] = all;
+  const [{ kind, normals, uvs }] = all;
+  const bytesOf = (name: (typeof BYTES)[number]): Primitive['colors'] =>
+    all[0][name] && concatenated(all.map((each) => each[name]!));
   const { mesh } = mergeKind({ ...model, placements }, kind, origin);
   return {
     ...mesh,
@@ -36,7 +41,7 @@ function merged(model: Model, placements: readonly Placement[], origin: Vec3): O
         all.map((each, i) => transformNormals(placements[i].modelFromPrimitive, each.normals) ?? each.normals!),
       ),
     uvs: uvs?.map((_, set) => concatenated(all.map((each) => each.uvs![set]))),
-    colors: colors && concatenated(all.map((each) => each.colors!)),
+    ...Object.fromEntries(BYTES.map((name) => [name, bytesOf(name)])),
   };
 }
 
@@ -47,10 +52,17 @@ export function joinParts(model: Model, isWanted: (part: PartId) => boolean, tar
   const [primitives, materials] = [[...model.primitives], [...model.materials]];
   const groups = new Map<string, Placement[]>();
   for (const placement of wanted) {
-    const { kind, material, normals, uvs, colors } = primitives[placement.primitive];
+    const { kind, material, normals, uvs } = primitives[placement.primitive];
     // Glass is as thick as its mesh is large.
     const size = materials[material].volume && mat4.meanScale(placement.modelFromPrimitive).toPrecision(6);
-    const key = [kind, material, !!normals, uvs?.length, !!colors, size].join();
+    const key = [
+      kind,
+      material,
+      !!normals,
+      uvs?.length,
+      BYTES.map((name) => !!primitives[placement.primitive][name]),
+      size,
+    ].join();
     if (!groups.get(key)?.push(placement)) groups.set(key, [placement]);
   }
   const origin = mergedOrigin({ ...model, placements: wanted }, primitives[wanted[0].primitive].kind);

@@ -19,7 +19,8 @@ export async function drawnAsGlb(
   { context, replacements, omissions }: CleanCopy,
 ): Promise<SourceFile[]> {
   const name = baseName(entry.path);
-  const model = await openAsset({ name, entry: entry.path, files: [...context.files.all, ...replacements] });
+  const files = [...context.files.all, ...replacements];
+  const model = await openAsset({ name, entry: entry.path, files, options: context.options });
   if (replacements.length > 0) omissions.add('unfiltered textures');
   if (model.rig) omissions.add('animation clips');
   const glb = await modelsAsGlb([{ model, transform: IDENTITY }]);

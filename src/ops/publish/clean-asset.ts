@@ -75,7 +75,7 @@ export const cleanModel = async (
   asset: AssetFiles,
   omissions: Set<Omission>,
   clean = CLEANERS[format],
-): Promise<SourceFile[]> => clean(entry, new CleanCopy(files, await replacementsOf(asset), omissions));
+): Promise<SourceFile[]> => clean(entry, new CleanCopy(files, await replacementsOf(asset), omissions, asset.options));
 
 /**
  * A copy of an asset for someone else. It opens as the same model, with its splats in the same order, but holds only what

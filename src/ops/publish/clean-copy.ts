@@ -46,8 +46,13 @@ export class CleanCopy {
   /** By their paths in folded case. */
   readonly #placed = new Map<string, { readonly original: SourceFile; readonly copy: SourceFile }>();
 
-  constructor(files: readonly SourceFile[], replacements: readonly SourceFile[], omissions: Set<Omission>) {
-    this.context = { ...SILENT, files: new FileIndex(files) };
+  constructor(
+    files: readonly SourceFile[],
+    replacements: readonly SourceFile[],
+    omissions: Set<Omission>,
+    options?: ReadContext['options'],
+  ) {
+    this.context = { ...SILENT, options, files: new FileIndex(files) };
     this.replacements = replacements;
     this.omissions = omissions;
   }

@@ -22,9 +22,12 @@ import { groupFiles, type GroupOptions } from '../group-files.ts';
 import type { PlacedBodies } from '../health/bodies.ts';
 import type * as health from '../health/tasks.ts';
 import { openAsset } from '../open.ts';
+import type { MeasureTask, MeshMeasures } from '../parts/measure.ts';
+import type { RestructureOutcome, RestructureTask } from '../parts/task.ts';
 import type { BakeTask } from '../publish/bake-splats.ts';
 import type { CleanAsset } from '../publish/clean-copy.ts';
 import type { SogPart, ThinTask } from '../publish/thin-sog.ts';
+import type { WithoutPartsTask } from '../publish/without-parts.ts';
 import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import { fetchablePaths } from '../side-files.ts';
@@ -56,6 +59,12 @@ export const TASKS = {
     (await import('../edit-splats-task.ts')).packEdited(source),
   cleanAsset: async (asset: AssetFiles): Promise<CleanAsset> =>
     (await import('../publish/clean-asset.ts')).cleanAsset(asset),
+  withoutParts: async (task: WithoutPartsTask): Promise<CleanAsset> =>
+    (await import('../publish/without-parts.ts')).withoutParts(task),
+  restructure: async (task: RestructureTask): Promise<RestructureOutcome> =>
+    (await import('../parts/task.ts')).runRestructureTask(task),
+  measure: async (task: MeasureTask): Promise<MeshMeasures> =>
+    (await import('../parts/measure.ts')).runMeasureTask(task),
   bakeSplats: async (task: BakeTask, onProgress: ReportProgress): Promise<CleanAsset> =>
     (await import('../publish/bake-splats.ts')).bakeSplats(task, onProgress),
   sogParts: async (assets: readonly AssetFiles[]): Promise<SogPart[] | undefined> =>

@@ -8,14 +8,17 @@ import { originalsOf } from '../../scene/originals.ts';
 import {
   exportNode,
   exportScene,
+  holdsAnimation,
   isPrintFormat,
   modelsToExport,
   sceneMillimetres,
 } from '../../workbench/files/export-node.ts';
 import { millimetresPerUnitOf, type PrintScale } from '../../workbench/files/print-size.ts';
+import type { Scope } from '../../workbench/node-model.ts';
 import { formatBytes } from '../format.ts';
 import { createObjectSettings } from '../object-settings.ts';
 import { workbench } from '../page-workbench.ts';
+import { PoseRow, useIsPosed } from '../pose-row.tsx';
 import { useScene, useSession } from '../stores.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
@@ -135,6 +138,8 @@ export function ExportPanel(): ReactNode {
     () => all.filter(({ id, visible }) => (isScene ? visible : selectedNodes.includes(id))),
     [all, isScene, selectedNodes],
   );
+  const isPosed = useIsPosed(nodes);
+  const [poses, setPoses] = useState<Partial<Record<ExportFormat, boolean>>>({});
   const scopes = selectedNodes.length > 0 && (
     <Segmented label="What to export" value={scope} options={SCOPES} onChange={setScope} />
   );
@@ -158,16 +163,18 @@ export function ExportPanel(): ReactNode {
   const choose = (change: Choices): void =>
     choicesStore.setState(Object.fromEntries(originals.map((id) => [id, { ...choices, ...change }])));
   const highest = Math.max(0, ...infos.map(({ shDegree }) => shDegree));
-  const models = modelsToExport(workbench, nodes);
+  const taken: Scope = { posed: isPosed && (poses[format] ?? !holdsAnimation(format)) };
+  const models = modelsToExport(workbench, nodes, taken);
   const offersMtl = format === 'obj' && hasMaterials(models);
   const materials = offersMtl && quality.materials !== false;
-  const losses = lostIn(format, models, { withMtl: materials, samplesTextures: true });
+  const losses = lostIn(format, models, { isPosed: taken.posed, withMtl: materials, samplesTextures: true });
   const save = (file: File): void => {
     saveToDisk(file);
     setSaved(`Saved ${file.name}, ${formatBytes(file.size)}.`);
   };
   const exported = async (): Promise<File> => {
-    const options = { ...quality, materials, millimetresPerUnit: await millimetresPerUnitOf(workbench, nodes, scale) };
+    const millimetresPerUnit = await millimetresPerUnitOf(workbench, nodes, scale, taken);
+    const options = { ...quality, ...taken, materials, millimetresPerUnit };
     const ids = nodes.map(({ id }) => id);
     return isScene ? exportScene(workbench, format, options) : exportNode(workbench, ids, format, options);
   };
@@ -190,6 +197,13 @@ export function ExportPanel(): ReactNode {
         />
       )}
       <p className="hint">{about}</p>
+      {isPosed && (
+        <PoseRow
+          posed={!!taken.posed}
+          otherwise={holdsAnimation(format) ? 'Animated' : undefined}
+          onChange={(posed) => setPoses({ ...poses, [format]: posed })}
+        />
+      )}
       {highest > 0 && <ShDegreeRow highest={highest} maxShDegree={quality.maxShDegree} choose={choose} />}
       {format === 'glb' && infos.some(({ triangles }) => triangles > 0) && (
         <div className="export-rows">
@@ -201,7 +215,7 @@ export function ExportPanel(): ReactNode {
       )}
       {offersMtl && <PresetRow label="Materials" presets={MATERIALS} {...quality} choose={choose} />}
       {isPrintFormat(format) && (
-        <PrintSize nodes={nodes} scale={scale} onChange={(chosen) => choose({ scale: chosen })} />
+        <PrintSize nodes={nodes} scope={taken} scale={scale} onChange={(chosen) => choose({ scale: chosen })} />
       )}
       {losses.length > 0 && <p className="hint">{describeLosses(losses)}</p>}
       <Button variant="primary" wide disabled={isBusy} onClick={download}>

@@ -10,8 +10,10 @@ import {
   type PrintScale,
   type TypedSide,
 } from '../../workbench/files/print-size.ts';
+import type { Scope } from '../../workbench/node-model.ts';
 import { formatNumber } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
+import { useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Callout, Row } from '../widgets/section.tsx';
@@ -29,19 +31,25 @@ const USUAL_PRINT_MM = { min: 5, max: 2000 };
 
 interface PrintSizeProps {
   readonly nodes: readonly SceneNode[];
+  readonly scope: Scope;
   readonly scale: PrintScale;
   readonly onChange: (scale: PrintScale) => void;
 }
 
-export function PrintSize({ nodes, scale, onChange }: PrintSizeProps): ReactNode {
+export function PrintSize({ nodes, scope: { parts, posed }, scale, onChange }: PrintSizeProps): ReactNode {
   const { millimetresPerUnit: chosen, side } = scale;
   const [size, setSize] = useState<vec3.Vec3>([0, 0, 0]);
   const [fitted, setFitted] = useState<{ side?: TypedSide; millimetresPerUnit: number }>();
-  useEffect(() => void workbench.jobs.alertOnFailure(printSize(workbench, nodes).then(setSize)), [nodes]);
+  // Posing a mesh takes too long to do for each frame of a clip that plays.
+  const seconds = useSession(({ playing, timeline }) => (playing ? undefined : timeline?.seconds));
+  useEffect(
+    () => void workbench.jobs.alertOnFailure(printSize(workbench, nodes, { parts, posed }).then(setSize)),
+    [nodes, parts, posed, seconds],
+  );
   useEffect(() => {
-    const fitting = millimetresPerUnitOf(workbench, nodes, { millimetresPerUnit: chosen, side });
+    const fitting = millimetresPerUnitOf(workbench, nodes, { millimetresPerUnit: chosen, side }, { parts, posed });
     void workbench.jobs.alertOnFailure(fitting.then((millimetresPerUnit) => setFitted({ side, millimetresPerUnit })));
-  }, [nodes, chosen, side]);
+  }, [nodes, parts, posed, seconds, chosen, side]);
   const millimetresPerUnit = side && fitted?.side === side ? fitted.millimetresPerUnit : chosen;
   const sizeMm = vec3.scale(size, millimetresPerUnit);
   const longest = Math.max(...sizeMm);

@@ -1,7 +1,7 @@
 import { DraftingCompass, MessageSquareText, Ruler } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { subtract } from '../../geometry/maths/vec3.ts';
-import { anchorInWorld, measure } from '../../scene/anchors.ts';
+import { assembledAnchor, measure } from '../../scene/anchors.ts';
 import { LIMITS, type Scene } from '../../scene/document.ts';
 import { findIn } from '../../scene/items.ts';
 import type { Anchor, Measurement, Note } from '../../scene/schema/annotations.ts';

@@ -17,6 +17,7 @@ import { MaterialSection } from './material-section.tsx';
 import { ObjectTitle } from './object-title.tsx';
 import { SimplifySection } from './simplify-section.tsx';
 import { TextureSection } from './texture-section.tsx';
+import { ToleranceSection } from './tolerance-section.tsx';
 import { TransformSection } from './transform-section.tsx';
 
 const ShrinkSection = lazy(() => import('../fit/shrink-section.tsx'));

@@ -9,6 +9,7 @@ const LIST = new Intl.ListFormat('en');
 
 const LEFT_OUT: Record<LeftOut, string> = {
   'hidden objects': 'hidden objects',
+  'hidden parts': 'hidden and deleted parts',
   'deleted splats': 'deleted and cropped splats',
   'undrawn parts': 'parts of files that are not drawn',
   'unfiltered textures': 'textures from before a filter',

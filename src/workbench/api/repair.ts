@@ -1,11 +1,14 @@
 import type { FaultKind } from '../../geometry/meshes/faults.ts';
 import type { HealthReport } from '../../ops/health/report.ts';
 import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
+import type { MeshMeasures } from '../../ops/parts/measure.ts';
 import type { RemeshEstimate } from '../../ops/remesh/estimate.ts';
 import type { NodeId } from '../../scene/document.ts';
+import type { Scope } from '../node-model.ts';
 import type { CompareOptions } from '../repair/compare.ts';
 import type { HealthOptions } from '../repair/health.ts';
 import { estimateRemeshOf, remeshNode, type RemeshOptions, type RemeshReport } from '../repair/remesh.ts';
+import type { RestructureOptions, RestructureReport } from '../repair/restructure.ts';
 import { simplifyNode, type SimplifyOptions, type SimplifyReport } from '../repair/simplify.ts';
 import { endComparison, type ComparisonView } from '../repair/store.ts';
 import type { Workbench } from '../workbench.ts';

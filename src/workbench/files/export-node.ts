@@ -1,11 +1,9 @@
 import pLimit from 'p-limit';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
 import { placedLight, type Light } from '../../geometry/looks/light.ts';
-import { overridden } from '../../geometry/looks/material-override.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { scaling } from '../../geometry/maths/units.ts';
 import type { Model } from '../../geometry/models/model.ts';
-import { assembled } from '../../geometry/models/shown-model.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
@@ -22,7 +20,7 @@ import { MILLIMETRES_IN } from '../../scene/schema/unit.ts';
 import { stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { refuseWhileFitting } from '../fit/store.ts';
-import { assetFiles, splatSourceOf } from '../node-model.ts';
+import { assetFiles, loadedNodeModel, showingOf, splatSourceOf, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 
 /** An object has the pose on screen, unless the format is glTF, which holds its animation instead. `posed` decides otherwise. */
@@ -87,9 +85,12 @@ export const holdsAnimation = (format: ExportFormat): boolean => format === 'glb
 
 const scopeOf = (format: ExportFormat, { parts, posed = !holdsAnimation(format) }: Scope): Scope => ({ parts, posed });
 
-/** What would be written of those nodes that are loaded. */
-export const modelsToExport = (workbench: Workbench, nodes: readonly SceneNode[], scope: Scope): Model[] =>
-  nodes.flatMap((node) => loadedNodeModel(workbench, node, { ...scope, posed: false }) ?? []);
+/** What is shown of those nodes that are loaded, at rest. Each has its file's rig, to tell that it is animated. */
+export const modelsToExport = (workbench: Workbench, nodes: readonly SceneNode[], { parts }: Scope): Model[] =>
+  nodes.flatMap((node) => {
+    const shown = loadedNodeModel(workbench, node, { parts, posed: false });
+    return shown ? { ...shown, rig: workbench.runtime.models.loaded(node.asset)!.rig } : [];
+  });
 
 async function describeObject(
   workbench: Workbench,

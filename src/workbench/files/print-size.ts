@@ -3,6 +3,7 @@ import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { placedBounds } from '../../geometry/models/placed-bounds.ts';
 import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
 import { originalsOf } from '../../scene/originals.ts';
+import { nodeMeshes, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 import { MILLIMETRES_PER_UNIT, printFromModel } from './export-node.ts';
 

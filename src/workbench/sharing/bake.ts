@@ -7,7 +7,7 @@ import { thinInWorkers } from '../../ops/publish/thin-in-workers.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { assetsOfNode } from '../../scene/splat-nodes.ts';
-import { splatSourceOf } from '../node-model.ts';
+import { assetFiles, splatSourceOf } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 
 const NOWHERE = mat4.fromColumns([0, 0, 0], [0, 0, 0], [0, 0, 0], [2, 2, 2]);

@@ -1,12 +1,15 @@
 /** Makes the copy of the scene that someone else gets. The author's own scene is not touched. */
 import { baseName, type AssetFiles } from '../../formats/source.ts';
+import { hasRemovedParts } from '../../geometry/models/arrange.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { CleanAsset, Omission } from '../../ops/publish/clean-copy.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import { unpinnedFrom } from '../../scene/anchors.ts';
 import { assetIdsIn } from '../../scene/asset-references.ts';
-import type { AssetId, Manifest, SceneDocument, SceneNode } from '../../scene/document.ts';
+import type { AssetId, Manifest, NodeId, SceneDocument, SceneNode } from '../../scene/document.ts';
+import { withNewPartIds } from '../../scene/renumber-parts.ts';
 import { shownScene } from '../../scene/shown-scene.ts';
 import { assetsOfNode } from '../../scene/splat-nodes.ts';
 import { hashBlob } from '../../storage/hash.ts';

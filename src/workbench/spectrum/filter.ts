@@ -3,10 +3,10 @@ import { filterSchema, type SpectrumFilter } from '../../geometry/pictures/spect
 import { replacementPath } from '../../ops/replaced-images.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { splitJob } from '../../runtime/jobs.ts';
-import { discard } from '../../runtime/models.ts';
 import { LIMITS } from '../../scene/document.ts';
-import { nodeById, updateNode } from '../../scene/edits.ts';
+import { nodeById } from '../../scene/edits.ts';
 import { checked } from '../../scene/parse.ts';
+import { replaceAsset } from '../replace-asset.ts';
 import type { Workbench } from '../workbench.ts';
 import type { TextureRef } from './store.ts';
 import { textureImage, withTexture } from './textures.ts';
