@@ -18,6 +18,9 @@ import { shapesOf } from './solid.ts';
 
 const DEFAULT_TOLERANCE: Tolerance = { distance: 0.0005, isShare: true, radians: 0.35 };
 
+/** Inside a curved face, Open CASCADE's triangles stray by up to twice the distance that it is given. */
+const STRAY = 2;
+
 /** Wide enough for a chosen distance to decide, even on small curves, and narrow enough for a hole to stay open. */
 const WIDEST_RADIANS = Math.PI / 2;
 
@@ -96,7 +99,9 @@ const readerOf =
   (format: 'step' | 'iges', checked: (blob: Blob) => Promise<Uint8Array>) =>
   async ({ blob }: SourceFile, context: ReadContext): Promise<Contents> => {
     const chosen = context.options?.tolerance;
-    const tolerance = chosen ? { distance: chosen, isShare: false, radians: WIDEST_RADIANS } : DEFAULT_TOLERANCE;
+    const tolerance = chosen
+      ? { distance: chosen / STRAY, isShare: false, radians: WIDEST_RADIANS }
+      : DEFAULT_TOLERANCE;
     const bytes = await checked(blob);
     context.progress(0.05);
     const scene = await tessellate(format, bytes, tolerance);
@@ -111,7 +116,7 @@ const readerOf =
     if (lost > 0) context.warn(`Faces that could not be turned into triangles were left out: ${formatCount(lost)}.`);
     if (scene.hasErrors) context.warn('Some of its entities are damaged, so parts or faces may be missing.');
     const [x, y, z] = bounds.size(framingBounds({ ...EMPTY_MODEL, ...meshes }));
-    const usual = Number(((tolerance.distance * (x + y + z)) / 3).toPrecision(2));
+    const usual = Number(((STRAY * tolerance.distance * (x + y + z)) / 3).toPrecision(2));
     return { meshes, upAxis: '+z', millimetresPerUnit: 1, tolerance: chosen ?? usual };
   };
 
