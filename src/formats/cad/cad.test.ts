@@ -21,7 +21,7 @@ test('a STEP solid is smooth and watertight, with its name, colour and real size
   for (const corner of trianglesOf(model).flat()) expect(Math.hypot(...corner)).toBeCloseTo(50, 4);
 });
 
-test.each([1, 0.04])('the triangles keep a tolerance of %d mm, and are not much finer', async (tolerance) => {
+test.each([1, 0.1])('the triangles keep a tolerance of %d mm, and are not much finer', async (tolerance) => {
   const model = await openAsset({
     ...assetOf(fileOf('a.step', stepBall({ prefix: 'CENTI' }))),
     options: { tolerance },

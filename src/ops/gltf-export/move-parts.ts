@@ -32,7 +32,8 @@ function addMovedSkin(json: GLTF.IGLTF, skin: GLTF.ISkin, parents: readonly numb
   const roots = [...needed].filter((node) => parents[node] < 0).map((node) => copyOf.get(node)!);
   json.scenes![json.scene!].nodes.push(addHolder(json, transform ?? mat4.IDENTITY, roots));
   for (const animation of listOf(json.animations) as GLTF.IAnimation[]) {
-    for (const { sampler, target } of [...(listOf(animation?.channels) as GLTF.IAnimationChannel[])]) {
+    // The channels that are added drive only the copies, and so add no more.
+    for (const { sampler, target } of listOf(animation?.channels) as GLTF.IAnimationChannel[]) {
       const { node = -1, path } = drivenNode(target) ?? {};
       if (needed.has(node) && isMotion(path))
         animation.channels.push({ sampler, target: { node: copyOf.get(node), path: path as typeof target.path } });

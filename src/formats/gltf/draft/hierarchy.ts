@@ -14,8 +14,10 @@ export function parentsOf({ nodes = [] }: GLTF.IGLTF): number[] {
   return parents;
 }
 
-export const pointerOf = (target: GLTF.IAnimationChannelTarget | undefined): string =>
-  String(extensionOf(target ?? {}, POINTER_EXTENSION)?.pointer ?? '');
+export function pointerOf(target: GLTF.IAnimationChannelTarget | undefined): string {
+  const pointer = extensionOf(target ?? {}, POINTER_EXTENSION)?.pointer;
+  return typeof pointer === 'string' ? pointer : '';
+}
 
 /** The node that a channel drives, and which of its properties. */
 export function drivenNode(
