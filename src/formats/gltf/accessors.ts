@@ -62,51 +62,53 @@ class StoredValues implements Values {
   }
 }
 
-/** Returns undefined if any accessor is sparse, compressed or not aligned, and so needs `decodeAccessors`. */
-function storedValues({ accessors, bufferViews, meshes }: Gltf, buffers: readonly Bytes[]): Values[] | undefined {
+/** Whether no accessor is sparse, compressed or out of alignment, so that none needs `decodeAccessors`. */
+function areAllStored({ accessors, bufferViews, meshes }: Gltf, buffers: readonly Bytes[]): boolean {
   if (meshes.some(({ primitives }) => primitives.some(({ extensions }) => extensions?.KHR_draco_mesh_compression)))
-    return undefined;
-  const list: Values[] = [];
-  for (const accessor of accessors) {
-    const view = bufferViews[accessor.bufferView ?? -1];
-    if (!view || accessor.sparse || meshoptOf(view)) return undefined;
-    const [buffer, size] = [buffers[view.buffer], ARRAYS[accessor.componentType].BYTES_PER_ELEMENT];
-    if ((buffer.byteOffset + view.byteOffset + accessor.byteOffset) % size || (view.byteStride ?? 0) % size)
-      return undefined;
-    list.push(new StoredValues(accessor, view, buffer));
-  }
-  return list;
+    return false;
+  return accessors.every(({ bufferView = -1, byteOffset, componentType, sparse }) => {
+    const [view, size] = [bufferViews[bufferView], ARRAYS[componentType].BYTES_PER_ELEMENT];
+    if (!view || sparse || meshoptOf(view)) return false;
+    return (
+      (buffers[view.buffer].byteOffset + view.byteOffset + byteOffset) % size === 0 &&
+      (view.byteStride ?? 0) % size === 0
+    );
+  });
 }
 
-/** Reads accessors as plain arrays, each only once however many primitives share it. */
+/** Reads accessors as plain arrays, and converts each only once however many primitives share it. */
 export class Accessors {
-  readonly #list: readonly Values[];
-  readonly #floats: (Float32Array | undefined)[];
+  readonly #valuesOf: (index: number) => Values;
+  readonly #copies = new Map<number, Float32Array>();
 
-  constructor(list: readonly Values[]) {
-    this.#list = list;
-    this.#floats = list.map(() => undefined);
+  constructor(source: readonly Values[] | ((index: number) => Values)) {
+    this.#valuesOf = typeof source === 'function' ? source : (index) => pick(source, index, 'accessor');
   }
 
   /** Of a file that `checkGltf` has passed. */
   static async of(gltf: Gltf, buffers: readonly Bytes[]): Promise<Accessors> {
-    return new Accessors(
-      storedValues(gltf, buffers) ?? (await (await import('./decode.ts')).decodeAccessors(gltf, buffers)),
-    );
+    if (!areAllStored(gltf, buffers))
+      return new Accessors(await (await import('./decode.ts')).decodeAccessors(gltf, buffers));
+    return new Accessors((index) => {
+      const accessor = pick(gltf.accessors, index, 'accessor');
+      const view = gltf.bufferViews[accessor.bufferView!];
+      return new StoredValues(accessor, view, buffers[view.buffer]);
+    });
   }
 
   count(index: number): number {
-    return pick(this.#list, index, 'accessor').getCount();
+    return this.#valuesOf(index).getCount();
   }
 
   width(index: number): number {
-    return pick(this.#list, index, 'accessor').getElementSize();
+    return this.#valuesOf(index).getElementSize();
   }
 
   /** Refuses an accessor of another shape than `count` elements of `width` values. The result is shared: do not change it. */
   floats(index: number, width: number, count = this.count(index)): Float32Array {
-    const accessor = pick(this.#list, index, 'accessor');
-    const floats = (this.#floats[index] ??= floatsOf(accessor));
+    const accessor = this.#valuesOf(index);
+    const floats = this.#copies.get(index) ?? floatsOf(accessor);
+    if (floats.byteLength === floats.buffer.byteLength) this.#copies.set(index, floats);
     if (accessor.getElementSize() !== width || floats.length < width * count || !Number.isInteger(count)) {
       refuse(`accessor ${index} should hold ${count} elements of ${width} values, and does not`);
     }
@@ -114,7 +116,7 @@ export class Accessors {
   }
 
   indices(index: number): Uint32Array {
-    const array = pick(this.#list, index, 'accessor').getArray() ?? [];
+    const array = this.#valuesOf(index).getArray() ?? [];
     return array instanceof Uint32Array ? array : new Uint32Array(array);
   }
 }

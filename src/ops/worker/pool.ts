@@ -1,6 +1,7 @@
 /** A few workers, started when needed. A task has one to itself, so that cancelling can simply end the worker. */
 import { FormatError } from '../../formats/format-error.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
+import { fromColumns, inColumns } from './columns.ts';
 import { Places } from './places.ts';
 import type { TaskInput, TaskName, TaskReply, TaskRequest, TaskResult } from './tasks.ts';
 
@@ -83,9 +84,9 @@ export async function runInWorker<Name extends TaskName>(
   let worker: Worker | undefined;
   try {
     worker = takeWorker();
-    const result = await ask(worker, { name, input }, options);
+    const result = await ask(worker, { name, input: inColumns(input) }, options);
     rest(worker);
-    return result as TaskResult<Name>;
+    return fromColumns(result) as TaskResult<Name>;
   } catch (error) {
     // It may still be busy, or hold a decoder that a bad file left broken.
     worker?.terminate();
