@@ -86,11 +86,10 @@ test('a broken mesh is checked, marked, remeshed and compared', async ({ visit }
     // The middle of the cap is one unit from the rim.
     expect(max).toBeCloseTo(1, 1);
     expect(Math.abs(redColumn(await app.picture()) - middle)).toBeLessThan(8);
-    expect(await meshBytes()).toBeGreaterThan(bytes + 48);
+    expect(await meshBytes()).toBeGreaterThan(bytes);
     await app.button('End comparison').click();
     expect(changedPixels(remeshed, await app.picture())).toBe(0);
-    // The rasteriser keeps the room that it made for the wipe's second matrix.
-    expect(await meshBytes()).toBe(bytes + 48);
+    expect(await meshBytes()).toBe(bytes);
     expect(await page.evaluate(() => window.tessera.document())).toEqual(document);
   });
 

@@ -2,9 +2,6 @@ import type { Gpu } from './gpu.ts';
 import type { BufferHandle } from './handle.ts';
 import type { Ownership } from './memory.ts';
 
-/** A buffer that is this many times too large is replaced. */
-const SLACK = 4;
-
 /** A storage buffer with a copy on the CPU. The copy is edited in place, and only the stretch that changed is uploaded. */
 export class MirroredWords {
   words: Uint32Array<ArrayBuffer> = new Uint32Array();
@@ -21,10 +18,9 @@ export class MirroredWords {
     this.#ownership = ownership;
   }
 
-  /** Makes room for at least one word, and returns whether the content was kept. */
-  reserve(wordCount: number): boolean {
-    const { length } = this.words;
-    if (this.#buffer && !this.#buffer.refusal && wordCount <= length && length <= SLACK * wordCount) return true;
+  /** To one word or more. It returns whether the content was kept, which it is if the length stays. */
+  resize(wordCount: number): boolean {
+    if (this.#buffer && !this.#buffer.refusal && wordCount === this.words.length) return true;
     this.release();
     this.#buffer = this.#gpu.memory.createBuffer({ ...this.#ownership, size: 4 * wordCount });
     this.words = new Uint32Array(wordCount);

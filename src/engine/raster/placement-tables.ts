@@ -57,10 +57,10 @@ export class PlacementTables {
       return { meshes, worldFromModel, highlighted, firstTransform, firstWord: firstWords[index] };
     });
     const before = this.#entries;
-    // If the budget refuses a larger buffer, nothing of the old ones can be relied on.
+    // If the budget refuses a new buffer, nothing of the old ones can be relied on.
     this.#entries = [];
-    const keptTransforms = this.#transforms.reserve(TRANSFORM_WORDS * transformCount);
-    const keptSlots = this.#slots.reserve(firstWords[objects.length]);
+    const keptTransforms = this.#transforms.resize(TRANSFORM_WORDS * transformCount);
+    const keptSlots = this.#slots.resize(firstWords[objects.length]);
     entries.forEach((entry, index) => {
       const old = before.at(index)?.firstTransform === entry.firstTransform ? before[index] : undefined;
       this.#writeTransforms(entry, keptTransforms ? old : undefined);
