@@ -2,6 +2,7 @@ import { requestDevice } from '../engine/gpu/device.ts';
 import { Gpu } from '../engine/gpu/gpu.ts';
 import { messageOf } from '../formats/format-error.ts';
 import type { Workbench } from '../workbench/workbench.ts';
+import { assemblyWorkloads } from './assemblies.ts';
 import { BANDWIDTH_WORKLOADS, measureCopy } from './bandwidth.ts';
 import { BVH_WORKLOADS } from './bvh.ts';
 import { COMPARE_WORKLOADS } from './compare.ts';
@@ -104,9 +105,12 @@ export async function runBench(
   const results: BenchResult[] = [];
   let copyBytesPerMs: Promise<number> | undefined;
   try {
-    for (const workload of [...fileWorkloads(workbench), ...openSceneWorkloads(workbench), ...WORKLOADS].filter(
-      ({ name }) => only.split(',').some((prefix) => name.startsWith(prefix)),
-    )) {
+    for (const workload of [
+      ...fileWorkloads(workbench),
+      ...assemblyWorkloads(workbench),
+      ...openSceneWorkloads(workbench),
+      ...WORKLOADS,
+    ].filter(({ name }) => only.split(',').some((prefix) => name.startsWith(prefix)))) {
       let result = await measureWorkload(gpu, corpus, workload, options);
       if (!result) continue;
       if (result.movedBytes !== undefined) {

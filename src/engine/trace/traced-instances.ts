@@ -86,6 +86,11 @@ export function tracedInstances(objects: readonly FrameObject[]): TracedInstance
   return { meshes, splats };
 }
 
+/** While these stay the same, so do an object's instances, and a move of the camera need not list thousands of them. */
+export function sourcesOf({ model, worldFromModel, material, rays }: FrameObject): unknown[] {
+  return [model, model.meshes, material, rayMask(rays), ...worldFromModel];
+}
+
 export const sameItems = <Item>(
   a: readonly Item[],
   b: readonly Item[],

@@ -20,6 +20,7 @@ import { OWNER } from './request.ts';
 import {
   sameInstances,
   sameItems,
+  sourcesOf,
   tracedInstances,
   type MeshInstance,
   type TracedInstances,
@@ -94,7 +95,7 @@ export class TracedScene {
   readonly #heap: AttributeHeap;
   readonly #buffers = new HandleGroup();
   #atlas: Atlas | undefined;
-  #held: { readonly instances: TracedInstances; readonly tables: SceneTables } | undefined;
+  #held: { readonly sources: readonly unknown[]; readonly instances: TracedInstances; readonly tables: SceneTables } | undefined;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
@@ -104,8 +105,10 @@ export class TracedScene {
 
   /** The same tables as before if nothing has changed. The models may be released after the call. Calls must not overlap. */
   async update(objects: readonly FrameObject[]): Promise<SceneTables> {
+    const sources = objects.flatMap(sourcesOf);
+    if (this.#held && sameItems(sources, this.#held.sources)) return this.#held.tables;
     const instances = tracedInstances(objects);
-    if (this.#held && sameInstances(instances, this.#held.instances)) return this.#held.tables;
+    if (this.#held && sameInstances(instances, this.#held.instances)) return (this.#held = { ...this.#held, sources }).tables;
     this.#held = undefined;
     const { splats } = instances;
     const meshes = dressed(instances.meshes, objects);
@@ -161,7 +164,7 @@ export class TracedScene {
         .map(({ buffers, worldFromGeometry }) => bounds.transform(buffers.bounds, worldFromGeometry))
         .reduce(bounds.union, bounds.EMPTY),
     };
-    this.#held = { instances, tables };
+    this.#held = { sources, instances, tables };
     return tables;
   }
 
