@@ -38,6 +38,9 @@ export interface LoadOptions {
   readonly upload?: 'now' | 'if there is room' | 'later';
 }
 
+/** The page waits idle for so long while such a file is read that a wrong guess at its pipelines costs nothing. */
+const LONG_READ_BYTES = 16 << 20;
+
 export const byteSize = ({ files }: Pick<AssetContent, 'files'>): number =>
   files.reduce((sum, { blob }) => sum + blob.size, 0);
 
@@ -136,11 +139,14 @@ export class Models {
     this.#tidying.stop();
   }
 
-  /** Fetches the compiler, and compiles what a file is sure to need. What fails here fails again in the first frame. */
+  /** Fetches the compiler, and compiles what a file is likely to need. What fails here fails again in the first frame. */
   async #compileAhead({ entry, files }: AssetContent): Promise<void> {
     const [{ announcesSplats }] = await Promise.all([import('../formats/announces-splats.ts'), loadCompiler()]);
     const file = files.find(({ path }) => path === entry);
-    if (file && (await announcesSplats(file))) await (await this.#runtime.engine()).frames.renderer.compileForSplats();
+    const hasSplats = file && (await announcesSplats(file));
+    if (!hasSplats && byteSize({ files }) < LONG_READ_BYTES) return;
+    const { renderer } = (await this.#runtime.engine()).frames;
+    await (hasSplats ? renderer.compileForSplats() : renderer.compileForMeshes());
   }
 
   /** An asset's files and figures stay for as long as undo or redo can bring it back. */

@@ -103,6 +103,12 @@ export class FrameRenderer {
     await this.#splats.prepare({ splats: true, meshes: false, layers: false, counts: false, rings: false });
   }
 
+  /** The same for a plain frame of meshes. */
+  async compileForMeshes(): Promise<void> {
+    const features = { splats: false, meshes: true, layers: false, counts: false, rings: false };
+    await Promise.all([this.#meshes.warmUp(), this.#splats.prepare(features)]);
+  }
+
   /** Submits a prepared request and returns at once. */
   draw(request: FrameRequest): Frame {
     return this.#gpu.submit('frame', (recorder) => this.record(recorder, request), { timed: true });

@@ -29,7 +29,7 @@ export interface PointDraw extends Omit<Draw, 'variant' | 'columnsPx'> {
   readonly object: MeshObject;
 }
 
-/** Each list is in the order to draw it: solid by pipeline, and blended from far to near. */
+/** Each list is in the order to draw it: solid by pipeline and by pack, and blended from far to near. */
 export interface DrawList {
   readonly solid: readonly Draw[];
   readonly blended: readonly Draw[];
@@ -71,7 +71,8 @@ export function buildDrawList(view: MeshScene & { readonly camera: Camera }): Dr
   const { objects, camera } = view;
   const planes = frustumPlanes(camera);
   const firstWords = firstWordsOf(objects);
-  const solid = new Map<Variant, Draw[]>();
+  // A pack has many more bindings than a material, so it is the one that changes seldom.
+  const solid = new Map<Variant, Map<Piece['vertices'], Draw[]>>();
   const blended: { distance: number; draws: Draw[] }[] = [];
   const wireframes: Draw[] = [];
   const points: PointDraw[] = [];
@@ -89,8 +90,9 @@ export function buildDrawList(view: MeshScene & { readonly camera: Camera }): Dr
         };
         if (batch.shape.kind === 'points') points.push({ ...run, material, firstInstance, object });
         if (passes.solid) {
-          if (!solid.has(passes.solid)) solid.set(passes.solid, []);
-          solid.get(passes.solid)!.push(whole(passes.solid));
+          const byPack = solid.get(passes.solid) ?? solid.set(passes.solid, new Map()).get(passes.solid)!;
+          const { vertices } = run.piece;
+          (byPack.get(vertices) ?? byPack.set(vertices, []).get(vertices)!).push(whole(passes.solid));
         }
         if (object.wireframe && passes.wireframe) wireframes.push(whole(passes.wireframe));
         if (passes.blended.length === 0) continue;
@@ -107,7 +109,7 @@ export function buildDrawList(view: MeshScene & { readonly camera: Camera }): Dr
   });
 
   return {
-    solid: ([] as Draw[]).concat(...solid.values()),
+    solid: [...solid.values()].flatMap((byPack) => [...byPack.values()].flat()),
     blended: blended.sort((a, b) => b.distance - a.distance).flatMap(({ draws }) => draws),
     wireframes,
     points,

@@ -50,7 +50,7 @@ export function encodeDraws(
   pass: GPURenderPassEncoder,
   draws: readonly Draw[],
 ): void {
-  const sharedGroups = new Map<RenderKernel, GPUBindGroup>();
+  const groups = new Map<RenderKernel, { shared: GPUBindGroup; ofMaterials: Map<GpuMaterial, GPUBindGroup> }>();
   let boundKernel: RenderKernel | undefined;
   let boundMaterial: GpuMaterial | undefined;
   let boundVertices: LastingBindings | undefined;
@@ -65,11 +65,13 @@ export function encodeDraws(
     keepTo(columnsPx);
     const kernel = kernelOf(variant);
     if (kernel !== boundKernel) {
-      if (!sharedGroups.has(kernel)) sharedGroups.set(kernel, recorder.bindGroup(kernel, 0, shared));
+      if (!groups.has(kernel))
+        groups.set(kernel, { shared: recorder.bindGroup(kernel, 0, shared), ofMaterials: new Map() });
       pass.setPipeline(kernel.pipeline);
-      pass.setBindGroup(0, sharedGroups.get(kernel));
+      pass.setBindGroup(0, groups.get(kernel)!.shared);
     }
-    if (kernel !== boundKernel || material !== boundMaterial) bindMaterial(recorder, pass, kernel, material);
+    if (kernel !== boundKernel || material !== boundMaterial)
+      bindMaterial(recorder, pass, kernel, material, groups.get(kernel)!.ofMaterials);
     const { kind, indices, firstElement = 0 } = piece.geometry;
     if (kernel !== boundKernel || piece.vertices !== boundVertices) {
       pass.setIndexBuffer(indices.raw, 'uint32');

@@ -183,17 +183,19 @@ export function forObject(material: GpuMaterial, worldFromModel: Mat4): GpuMater
   return { ...material, factors: materialUniform(forMovedModel(material.source, worldFromModel), material.textures) };
 }
 
+/** `made` keeps the groups of overridden materials for the kernel's later draws in the same submission. */
 export function bindMaterial(
   recorder: Recorder,
   pass: GPURenderPassEncoder,
   kernel: RenderKernel,
-  { bindings, factors }: GpuMaterial,
+  material: GpuMaterial,
+  made: Map<GpuMaterial, GPUBindGroup>,
 ): void {
+  const { bindings, factors } = material;
   if (!factors || MATERIAL_GROUP >= kernel.groups.length) return bindings.bind(recorder, pass, kernel);
-  pass.setBindGroup(
-    MATERIAL_GROUP,
-    recorder.bindGroup(kernel, MATERIAL_GROUP, { ...bindings.resources, material: factors }),
-  );
+  if (!made.has(material))
+    made.set(material, recorder.bindGroup(kernel, MATERIAL_GROUP, { ...bindings.resources, material: factors }));
+  pass.setBindGroup(MATERIAL_GROUP, made.get(material));
 }
 
 async function uploadTextures(

@@ -7,6 +7,7 @@ import type { Recorder } from '../gpu/recorder.ts';
 import { packArray, type Layout } from '../gpu/struct-layout.ts';
 import type { DrawPoints } from '../points/draw-points.ts';
 import { batchesOf } from './batches.ts';
+import { brdfTable } from './brdf-table.ts';
 import type { DrawCaps } from './caps.ts';
 import { buildDrawList, variantsOf } from './draw-list.ts';
 import { clearedColor, clearedDepth, coverPicture, encodeDraws, type Drawing } from './encode-draws.ts';
@@ -19,6 +20,7 @@ import {
   COLOR_FORMAT,
   DEPTH_FORMAT,
   pipelineRequest,
+  plainVariants,
   withAlpha,
   type Variant,
 } from './pipelines.ts';
@@ -103,6 +105,15 @@ export class MeshRasteriser {
         .filter((variant) => !this.#kernels.has(variant))
         .map(async (variant) => this.#kernels.set(variant, await gpu.kernels.render(pipelineRequest(variant)))),
     ]);
+  }
+
+  /** Does ahead of time what the first frame of plain triangles would have to wait for. */
+  async warmUp(): Promise<void> {
+    const gpu = this.#gpu;
+    const pipelines = plainVariants().map((variant) => gpu.kernels.render(pipelineRequest(variant)));
+    await Promise.all([...pipelines, prepareEnvironment(gpu), rasterStruct('Light')]);
+    studioPanorama();
+    brdfTable();
   }
 
   /** At most once in a submission, since the matrices are written ahead of it. */

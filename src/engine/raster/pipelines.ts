@@ -46,6 +46,10 @@ function variant(
   return variants.get(key)!;
 }
 
+/** Of opaque triangles without textures, single-sided and double-sided: those of most assemblies and scans. */
+export const plainVariants = (): Variant[] =>
+  (['back', 'none'] as const).map((cull) => variant('surface', 'opaque', false, cull));
+
 export const withAlpha = ({ shader, textured, cull, effects }: Variant, alpha: Variant['alpha']): Variant =>
   variant(shader, alpha, textured, cull, effects);
 

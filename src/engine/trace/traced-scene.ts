@@ -95,7 +95,9 @@ export class TracedScene {
   readonly #heap: AttributeHeap;
   readonly #buffers = new HandleGroup();
   #atlas: Atlas | undefined;
-  #held: { readonly sources: readonly unknown[]; readonly instances: TracedInstances; readonly tables: SceneTables } | undefined;
+  #held:
+    | { readonly sources: readonly unknown[]; readonly instances: TracedInstances; readonly tables: SceneTables }
+    | undefined;
 
   constructor(gpu: Gpu) {
     this.#gpu = gpu;
@@ -108,7 +110,8 @@ export class TracedScene {
     const sources = objects.flatMap(sourcesOf);
     if (this.#held && sameItems(sources, this.#held.sources)) return this.#held.tables;
     const instances = tracedInstances(objects);
-    if (this.#held && sameInstances(instances, this.#held.instances)) return (this.#held = { ...this.#held, sources }).tables;
+    if (this.#held && sameInstances(instances, this.#held.instances))
+      return (this.#held = { ...this.#held, sources }).tables;
     this.#held = undefined;
     const { splats } = instances;
     const meshes = dressed(instances.meshes, objects);
