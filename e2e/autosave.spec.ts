@@ -107,7 +107,7 @@ test('a scene saved by a newer version is refused and left alone', async ({ cont
   await storedVersions(99);
   await expect((await reload(page)).getByRole('alert')).toContainText('newer Tessera');
   await open(page, 'new.obj');
-  expect(await storedVersions()).toEqual([2, 99]);
+  expect(await storedVersions()).toEqual([3, 99]);
 });
 
 test('a tab that is killed in the middle of a save comes back at its last finished edit', async ({ context }) => {

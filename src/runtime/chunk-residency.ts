@@ -5,6 +5,7 @@ import type { SceneNode } from '../scene/document.ts';
 import { delay } from './delay.ts';
 import type { Engine } from './engine.ts';
 import { visibleNodes } from './node-bounds.ts';
+import { arrangementOf } from './node-parts.ts';
 import type { Reaction } from './reaction.ts';
 import { Changes, watch } from './watch.ts';
 
@@ -70,7 +71,7 @@ export class ChunkResidency {
   /** Whether every part that a visible node shows is on the GPU. */
   hasAllOf(node: SceneNode): boolean {
     const chunks = this.#assets.chunksOf(node);
-    return !!chunks?.neededBy(this.#engine.runtime.arrangements.of(node)).every((id) => chunks.has(id));
+    return !!chunks?.neededBy(arrangementOf(this.#engine.runtime, node)).every((id) => chunks.has(id));
   }
 
   caughtUp(): Promise<void> {
@@ -101,7 +102,7 @@ export class ChunkResidency {
       const chunks = this.#assets.chunksOf(node);
       if (!chunks) return;
       const { ids } = needs.get(chunks) ?? needs.set(chunks, { name: node.name, ids: new Set() }).get(chunks)!;
-      for (const id of chunks.neededBy(isArranged ? runtime.arrangements.of(node) : undefined)) ids.add(id);
+      for (const id of chunks.neededBy(isArranged ? arrangementOf(runtime, node) : undefined)) ids.add(id);
     };
     for (const node of visibleNodes(runtime)) add(node, true);
     for (const node of overrides.needs()) add(node, false);

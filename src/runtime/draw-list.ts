@@ -8,6 +8,7 @@ import type { AssetId, NodeId, Scene } from '../scene/document.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { momentOf, sceneSeconds } from './clips.ts';
 import type { Engine } from './engine.ts';
+import { arrangementOf } from './node-parts.ts';
 
 export interface DrawnObject extends FrameObject {
   readonly node: NodeId;
@@ -43,7 +44,7 @@ export function drawListOf({ runtime, residency }: Engine, shutter?: Shutter): D
     const { id, asset, wireframe, material, rays } = node;
     const placing = worldFromModel(node);
     const posed = moment ? pose(asset, model, moment) : model;
-    const arrangement = runtime.arrangements.of(node);
+    const arrangement = arrangementOf(runtime, node);
     const shown = arrangement ? posed.arranged(arrangement) : posed;
     objects.push({ node: id, model: shown, worldFromModel: placing, wireframe, material, rays });
     const own = (moment && model.animator?.lights(moment)) ?? session.assets[asset]?.lights ?? [];

@@ -2,13 +2,15 @@ import * as bounds from '../geometry/maths/bounds.ts';
 import type { SceneNode } from '../scene/document.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { momentOf } from './clips.ts';
+import { partsOf } from './node-parts.ts';
 import type { SceneRuntime } from './scene-runtime.ts';
 import type { AssetInfo } from './state.ts';
 
-/** That of its asset, with the count and the box that its splat edits leave. */
+/** That of its asset, with the count and the box that its edits of splats or parts leave. */
 export function nodeInfo(runtime: SceneRuntime, node: SceneNode): AssetInfo | undefined {
   const { assets, editedInfo } = runtime.session.getState();
   const info = assets[node.asset];
+  if (info && !node.splatEdits && (node.parts || node.explode)) return { ...info, ...partsOf(runtime, node)?.shown };
   if (!info || !node.splatEdits) return info;
   return { ...info, ...(runtime.liveEngine?.residency.edits.earlierInfo(node) ?? editedInfo[node.id]) };
 }
@@ -22,7 +24,9 @@ export function modelBounds(runtime: SceneRuntime, node: SceneNode): bounds.Boun
   if (Object.hasOwn(missing, node.asset)) return missing[node.asset].bounds ?? PLACEHOLDER;
   const moment = momentOf(node, runtime.session.getState(), 0);
   const swept = moment && runtime.liveEngine?.residency.assetModel(node.asset)?.animator?.sweptBounds(moment.clip);
-  return swept ?? nodeInfo(runtime, node)?.bounds ?? bounds.EMPTY;
+  const atRest = nodeInfo(runtime, node)?.bounds ?? bounds.EMPTY;
+  if (!swept) return atRest;
+  return node.parts || node.explode ? bounds.union(swept, atRest) : swept;
 }
 
 /** In world space, without stray splats. */

@@ -10,6 +10,7 @@ import type { Engine } from './engine.ts';
 import { isCancellation } from './jobs.ts';
 import { discard } from './models.ts';
 import { visibleNodes } from './node-bounds.ts';
+import { arrangementOf } from './node-parts.ts';
 import type { Reaction } from './reaction.ts';
 import { SplatEditCache } from './splats/edit-cache.ts';
 import { Changes } from './watch.ts';
@@ -68,7 +69,7 @@ export class Residency {
     let isDivisible = false;
     const choose = (chunks: MeshChunks): readonly ChunkId[] => {
       isDivisible = chunks.isDivisible;
-      return chunks.neededBy(node && runtime.arrangements.of(node));
+      return chunks.neededBy(node && arrangementOf(runtime, node));
     };
     try {
       return await this.#withRoom(() => GpuModel.upload(gpu, model, choose));

@@ -2,7 +2,6 @@ import { createStore } from 'zustand/vanilla';
 import type { Scene } from '../scene/document.ts';
 import { SceneHistory } from '../scene/history.ts';
 import { AssetLibrary } from '../storage/assets.ts';
-import { Arrangements } from './arrangements.ts';
 import { Connection, type ConnectionOptions } from './connection.ts';
 import type { Engine } from './engine.ts';
 import { Jobs } from './jobs.ts';
@@ -47,7 +46,6 @@ export class SceneRuntime {
   readonly jobs: Jobs;
   readonly screen = new Screen();
   readonly models: Models;
-  readonly arrangements: Arrangements;
   readonly panoramas: Panoramas;
   #connection: Connection | undefined;
 
@@ -57,7 +55,6 @@ export class SceneRuntime {
     this.session = session ?? createStore(() => FIRST_RUNTIME_STATE);
     this.jobs = new Jobs(this.session);
     this.models = new Models(this);
-    this.arrangements = new Arrangements(this.models);
     this.panoramas = new Panoramas(this);
   }
 

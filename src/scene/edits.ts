@@ -25,11 +25,11 @@ export type NodePatch = Patch<'nodes'>;
 /** What a lock keeps as it is: where an object stands, and what it is made of. */
 const GUARDED_BY_LOCK = ['position', 'rotation', 'scale', 'asset', 'splatEdits'];
 
-const sameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JSON.stringify(b);
+export const sameJson = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
 
 export const nodeById = (scene: Scene, id: NodeId): SceneNode => valueIn(scene, 'nodes', id);
 
-function refuseIfLocked({ list, value }: Item): void {
+export function refuseIfLocked({ list, value }: Item): void {
   if (list === 'nodes' && value.locked) throw new DocumentError(`${value.name} is locked. Unlock it first.`);
 }
 
@@ -57,7 +57,10 @@ export function updateItems(patches: Iterable<readonly [ItemId, object]>): Chang
     const changed = new Map<object, object>();
     for (const [id, patch] of patches) {
       const item = itemById(scene, id);
-      const after = valid(item.list, { ...item.value, ...patch, id }, `Cannot change ${nameOf(item)}`);
+      // An assembly's edits of parts may be many, so they are checked again only if they change.
+      const kept = 'parts' in item.value && !('parts' in patch) ? { parts: item.value.parts } : undefined;
+      const changing = { ...item.value, ...patch, id, ...(kept && { parts: undefined }) };
+      const after = { ...valid(item.list, changing, `Cannot change ${nameOf(item)}`), ...kept };
       const differs = (key: string): boolean => !sameJson(Reflect.get(item.value, key), Reflect.get(after, key));
       if (GUARDED_BY_LOCK.some(differs)) refuseIfLocked(item);
       if (Object.keys(patch).some(differs)) changed.set(item.value, after);

@@ -1,3 +1,4 @@
+import * as mat4 from '../geometry/maths/mat4.ts';
 import type { Mat4 } from '../geometry/maths/mat4.ts';
 import * as quat from '../geometry/maths/quat.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
@@ -33,7 +34,7 @@ export function patchFor({ list }: Movable, { position, rotation, scale }: Trans
   return list === 'nodes' ? { position, rotation, scale } : { position, rotation };
 }
 
-function moved(
+export function movedBy(
   { position, rotation, scale }: Transform,
   { pivot, shift = [0, 0, 0], turn, factor }: Motion,
 ): Transform {
@@ -47,8 +48,30 @@ function moved(
   };
 }
 
-export const matrixOf = (motion: Motion): Mat4 => worldFromModel(moved(IDENTITY_TRANSFORM, motion));
+export const matrixOf = (motion: Motion): Mat4 => worldFromModel(movedBy(IDENTITY_TRANSFORM, motion));
 
 /** From where the given items stood, so that a drag can hand in the same ones again and again. */
 export const moveTogether = (items: readonly Movable[], motion: Motion): Change =>
-  updateItems(items.map((item) => [item.value.id, patchFor(item, moved(transformOf(item), motion))]));
+  updateItems(items.map((item) => [item.value.id, patchFor(item, movedBy(transformOf(item), motion))]));
+
+/** The same motion as it is in another space. Under an uneven scale a turn keeps its angle, so that nothing is sheared. */
+export function motionIn(worldFromSpace: Mat4, { pivot, shift, turn, factor }: Motion): Motion {
+  const spaceFromWorld = mat4.invert(worldFromSpace);
+  const turned = (given: quat.Quat): quat.Quat => {
+    const axis = vec3.at(given, 0);
+    if (vec3.length(axis) === 0) return given;
+    // A mirror reverses the sense of a turn.
+    const length = Math.sign(mat4.determinant(worldFromSpace)) * vec3.length(axis);
+    return [...vec3.scale(vec3.normalize(mat4.transformDirection(spaceFromWorld, axis)), length), given[3]];
+  };
+  return {
+    pivot: mat4.transformPoint(spaceFromWorld, pivot),
+    shift: shift && mat4.transformDirection(spaceFromWorld, shift),
+    turn: turn && turned(turn),
+    factor,
+  };
+}
+
+/** What an undo step calls a motion. */
+export const verbOf = ({ turn, factor }: Partial<Motion>): string =>
+  factor !== undefined ? 'Scale' : turn ? 'Rotate' : 'Move';

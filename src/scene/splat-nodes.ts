@@ -1,3 +1,4 @@
+import { onceForEach } from '../geometry/work/once-for-each.ts';
 import type { AssetId, SceneNode } from './document.ts';
 
 /** The models that a node shows: its own, then those merged into it. */
@@ -6,10 +7,5 @@ export const assetsOfNode = ({ asset, splatEdits }: SceneNode): AssetId[] => [
   ...(splatEdits?.joined ?? []).map((part) => part.asset),
 ];
 
-const editKeys = new WeakMap<SceneNode, string>();
-
-/** Equal for nodes whose splats are the same. The schema makes a node's parts anew at each change to it. */
-export function editKeyOf(node: SceneNode): string {
-  if (!editKeys.has(node)) editKeys.set(node, JSON.stringify([node.asset, node.splatEdits]));
-  return editKeys.get(node)!;
-}
+/** Equal for nodes whose splats are the same. The schema makes a node's values anew at each change to it. */
+export const editKeyOf = onceForEach((node: SceneNode) => JSON.stringify([node.asset, node.splatEdits]));

@@ -1,6 +1,6 @@
 import { Keyboard } from 'lucide-react';
 import { setSnapping } from '../workbench/editing/snapping.ts';
-import { select } from '../workbench/selection.ts';
+import { selectLess } from '../workbench/parts/select-parts.ts';
 import type { Tool } from '../workbench/session.ts';
 import { setTime, stepFrames, togglePlaying } from '../workbench/view/timeline.ts';
 import { runCommand, type Command } from './command.ts';
@@ -22,7 +22,7 @@ const GENERAL_COMMANDS = {
   open: { label: 'Open files…', shortcuts: ['Mod+O'], run: () => chooseFiles('files') },
   undo: { label: 'Undo', shortcuts: ['Mod+Z'], repeats: true, run: () => void workbench.history.undo() },
   redo: { label: 'Redo', shortcuts: ['Mod+Shift+Z', 'Mod+Y'], repeats: true, run: () => void workbench.history.redo() },
-  deselect: { label: 'Deselect', shortcuts: ['Escape'], viewing: true, run: () => select(workbench, []) },
+  deselect: { label: 'Deselect', shortcuts: ['Escape'], viewing: true, run: () => selectLess(workbench) },
   menu: { label: 'Context menu', shortcuts: ['Shift+F10', 'ContextMenu'], viewing: true, run: openMenuByKeys },
   shortcuts: {
     label: 'Keyboard shortcuts',

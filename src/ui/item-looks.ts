@@ -1,8 +1,11 @@
 import {
   Bookmark,
+  Box,
+  Boxes,
   DraftingCompass,
   Folder,
   Lightbulb,
+  Locate,
   MessageSquareText,
   Ruler,
   Slice,
@@ -10,6 +13,10 @@ import {
   Sun,
   type LucideIcon,
 } from 'lucide-react';
+import * as bounds from '../geometry/maths/bounds.ts';
+import type { Model } from '../geometry/models/model.ts';
+import { partBounds } from '../geometry/models/part-sizes.ts';
+import type { PartId } from '../geometry/models/parts.ts';
 import { measure } from '../scene/anchors.ts';
 import type { Scene } from '../scene/document.ts';
 import type { Item } from '../scene/items.ts';
@@ -40,4 +47,9 @@ export function formatMeasurement(scene: Scene, measurement: Measurement): strin
   return 'distance' in measured
     ? formatLength(measured.distance, scene.unit)
     : `${Number(measured.degrees.toFixed(1))}°`;
+}
+
+export function partIcon(model: Model, id: PartId): LucideIcon {
+  if (bounds.isEmpty(partBounds(model, id))) return Locate;
+  return model.parts[id].end > id + 1 ? Boxes : Box;
 }

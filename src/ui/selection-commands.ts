@@ -4,25 +4,42 @@ import { itemById, type Item, type ItemId } from '../scene/items.ts';
 import { isLocked, isShown, nodesUnder, outlineOf } from '../scene/outline.ts';
 import { deleteItems, isolate, setLocked, setVisible } from '../workbench/editing/edit-node.ts';
 import { duplicate, groupItems, ungroup } from '../workbench/editing/organise.ts';
+import { deleteParts, hiddenParts, isolateParts, setPartsVisible, showAll } from '../workbench/parts/edit-parts.ts';
+import { partTree } from '../workbench/parts/target.ts';
 import { select, selectedIds } from '../workbench/selection.ts';
+import type { SomeParts } from '../workbench/session.ts';
 import type { Command } from './command.ts';
 import { usePage } from './page-store.ts';
 import { workbench } from './page-workbench.ts';
 import { setPanelOpen } from './shell/panels.ts';
 
-const chosenItems = (): Item[] => selectedIds(workbench).map((id) => itemById(workbench.scene, id));
-const chosenWhere = (wanted: (item: Item) => boolean): ItemId[] =>
-  chosenItems()
-    .filter(wanted)
+const selectedItems = (): Item[] => selectedIds(workbench).map((id) => itemById(workbench.scene, id));
+const selectedParts = (): SomeParts | undefined => workbench.session.getState().selectedParts;
+
+/** Does one thing to selected parts, and another to selected rows. */
+const either =
+  <Result>(toParts: (some: SomeParts) => Result, toItems: (ids: readonly ItemId[]) => Result) =>
+  (): Result => {
+    const some = selectedParts();
+    return some ? toParts(some) : toItems(selectedIds(workbench));
+  };
+
+/** None while parts are selected, so that what only objects can do does not happen to the whole assembly. */
+const selectedWhere = (wanted: (item: Item) => boolean): ItemId[] =>
+  selectedItems()
+    .filter((item) => !selectedParts() && wanted(item))
     .map(({ value }) => value.id);
 
-const named = (): ItemId[] => chosenWhere(({ value }) => 'name' in value);
-const groups = (): ItemId[] => chosenWhere(({ list }) => list === 'groups');
-const members = (): ItemId[] => chosenWhere((item) => canBeGrouped({ item }));
-const hidden = (): ItemId[] => workbench.scene.nodes.flatMap(({ id, visible }) => (visible ? [] : id));
+const named = (): ItemId[] => selectedWhere(({ value }) => 'name' in value);
+const groups = (): ItemId[] => selectedWhere(({ list }) => list === 'groups');
+const members = (): ItemId[] => selectedWhere((item) => canBeGrouped({ item }));
+const anyHidden = (): boolean => workbench.scene.nodes.some((node) => !node.visible || hiddenParts(node).length > 0);
 const holdsObjects = (): boolean => nodesUnder(workbench.scene, selectedIds(workbench)).length > 0;
-const anyShown = (): boolean => chosenItems().some((item) => isShown(workbench.scene, item));
-const anyFree = (): boolean => chosenItems().some((item) => isLocked(workbench.scene, item) === false);
+const anyShown = either(
+  ({ node, parts }) => parts.some((id) => partTree(workbench, node).stateOf(id).shown),
+  () => selectedItems().some((item) => isShown(workbench.scene, item)),
+);
+const anyFree = (): boolean => selectedItems().some((item) => isLocked(workbench.scene, item) === false);
 
 function startRenaming(): void {
   setPanelOpen('tree', true);
@@ -67,22 +84,28 @@ export const SELECTION_COMMANDS = {
     labelNow: () => (anyShown() ? 'Hide' : 'Show'),
     icon: EyeOff,
     shortcuts: ['H'],
-    enabled: () => chosenItems().some((item) => isShown(workbench.scene, item) !== undefined),
-    run: () => setVisible(workbench, selectedIds(workbench), !anyShown()),
+    enabled: () => selectedItems().some((item) => isShown(workbench.scene, item) !== undefined),
+    run: either(
+      (some) => setPartsVisible(workbench, some, !anyShown()),
+      (ids) => setVisible(workbench, ids, !anyShown()),
+    ),
   },
   isolate: {
     label: 'Hide the others',
     icon: ScanEye,
     shortcuts: ['I'],
     enabled: holdsObjects,
-    run: () => isolate(workbench, selectedIds(workbench)),
+    run: either(
+      (some) => isolateParts(workbench, some),
+      (ids) => isolate(workbench, ids),
+    ),
   },
   showAll: {
-    label: 'Show all objects',
+    label: 'Show all objects and parts',
     icon: Eye,
     shortcuts: ['Shift+H'],
-    enabled: () => hidden().length > 0,
-    run: () => setVisible(workbench, hidden(), true),
+    enabled: anyHidden,
+    run: () => showAll(workbench),
   },
   lock: {
     label: 'Lock or unlock',
@@ -96,7 +119,7 @@ export const SELECTION_COMMANDS = {
     label: 'Drop to ground',
     icon: ArrowDownToLine,
     shortcuts: ['G'],
-    enabled: holdsObjects,
+    enabled: () => !selectedParts() && holdsObjects(),
     run: () =>
       workbench.jobs.alertOnFailure(
         import('../workbench/editing/drop-to-ground.ts').then(({ dropToGround }) => dropToGround(workbench, members())),
@@ -107,6 +130,9 @@ export const SELECTION_COMMANDS = {
     icon: Trash2,
     shortcuts: ['Delete', 'Backspace'],
     enabled: () => selectedIds(workbench).length > 0,
-    run: () => deleteItems(workbench, selectedIds(workbench)),
+    run: either(
+      (some) => deleteParts(workbench, some),
+      (ids) => deleteItems(workbench, ids),
+    ),
   },
 } satisfies Record<string, Command>;

@@ -3,7 +3,7 @@ import { poseInWorld } from '../scene/anchors.ts';
 import type { StandardView } from '../scene/view-pose.ts';
 import { moveCamera } from '../viewport/move-camera.ts';
 import { goToView, lookFrom, saveView } from '../workbench/editing/saved-views.ts';
-import { selectedIds } from '../workbench/selection.ts';
+import { frameParts } from '../workbench/parts/select-parts.ts';
 import { frameItems } from '../workbench/view/framing.ts';
 import { toggleTracing } from '../workbench/view/trace.ts';
 import type { Command } from './command.ts';
@@ -49,7 +49,11 @@ export const VIEW_COMMANDS = {
     icon: Focus,
     shortcuts: ['F'],
     viewing: true,
-    run: () => frameItems(workbench, selectedIds(workbench)),
+    run() {
+      const { selection, selectedParts } = workbench.session.getState();
+      if (selectedParts) frameParts(workbench, selectedParts);
+      else frameItems(workbench, selection);
+    },
   },
   frameAll: {
     label: 'Frame everything',

@@ -14,6 +14,7 @@ import { viewportStore } from './store.ts';
 /** What only the overlays show. The runtime itself follows whatever changes the engine's picture. */
 const OVERLAY_STATE: readonly (keyof SessionState)[] = [
   'selection',
+  'selectedParts',
   'viewOnly',
   'tool',
   'overlays',

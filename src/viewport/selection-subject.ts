@@ -6,8 +6,12 @@ import { isMovable, transformOf, type Movable } from '../scene/item-transforms.t
 import { findItem } from '../scene/items.ts';
 import { isLocked, isShown } from '../scene/outline.ts';
 import { transformItem } from '../workbench/editing/edit-node.ts';
-import { startMoving } from '../workbench/editing/move-items.ts';
+import { startMoving, type MoveOptions } from '../workbench/editing/move-items.ts';
 import { boundsOfItems, itemsUnder } from '../workbench/item-bounds.ts';
+import { startMovingParts } from '../workbench/parts/edit-parts.ts';
+import { boundsOfTarget, targetOf } from '../workbench/parts/target.ts';
+import { selectedIds } from '../workbench/selection.ts';
+import type { SomeParts } from '../workbench/session.ts';
 import type { Workbench } from '../workbench/workbench.ts';
 import type { GizmoSubject } from './gizmo/gizmo.ts';
 import type { GizmoMode } from './gizmo/handles.ts';
@@ -31,30 +35,43 @@ function gripOnOne(workbench: Workbench, item: Movable): Grip {
   };
 }
 
-/** An unturned frame at the last item, so that it is that item's position which snaps. */
-function gripOnSeveral(workbench: Workbench, items: readonly Movable[], mode: GizmoMode): Grip {
-  const move = startMoving(workbench, workbench.session.getState().selection);
-  const { position } = transformOf(items[items.length - 1]);
-  const motionTo = (dragged: Transform): Parameters<typeof move>[0] => {
+/** An unturned frame at `position`, which is what snaps. It turns and scales about the middle of `box`. */
+function gripAt(position: vec3.Vec3, box: bounds.Bounds, mode: GizmoMode, move: ReturnType<typeof startMoving>): Grip {
+  const motionTo = (dragged: Transform): MoveOptions => {
     if (mode === 'move') return { shift: vec3.subtract(dragged.position, position) };
     return mode === 'rotate' ? { turn: dragged.rotation } : { factor: dragged.scale.find((part) => part !== 1) ?? 1 };
   };
   return {
     transform: { ...IDENTITY_TRANSFORM, position },
-    pivotInModel: vec3.subtract(bounds.center(boundsOfItems(workbench, items)), position),
+    pivotInModel: vec3.subtract(bounds.center(box), position),
     move: (dragged) => move(motionTo(dragged), GESTURE),
   };
 }
 
+function gripOnSeveral(workbench: Workbench, items: readonly Movable[], mode: GizmoMode): Grip {
+  const { position } = transformOf(items[items.length - 1]);
+  return gripAt(position, boundsOfItems(workbench, items), mode, startMoving(workbench, selectedIds(workbench)));
+}
+
+function gripOnParts(workbench: Workbench, some: SomeParts, mode: GizmoMode): Grip | undefined {
+  const target = targetOf(workbench, some);
+  const box = boundsOfTarget(target);
+  if (bounds.isEmpty(box) || !target.ids.some((id) => target.tree.stateOf(id).shown)) return undefined;
+  return gripAt(bounds.center(box), box, mode, startMovingParts(workbench, some));
+}
+
 /** The selection, as the gizmo holds it. Nothing if any of it is locked, or none of it is shown. */
 export function selectionSubject(workbench: Workbench): GizmoSubject | undefined {
-  const { tool: mode, selection, viewOnly } = workbench.session.getState();
+  const { tool: mode, selection, selectedParts, viewOnly } = workbench.session.getState();
   if (viewOnly || (mode !== 'move' && mode !== 'rotate' && mode !== 'scale')) return undefined;
   const items = itemsUnder(workbench, selection).filter(isMovable);
   const shown = items.some((item) => isShown(workbench.scene, item));
   if (!shown || !canMove(workbench, items) || bounds.isEmpty(boundsOfItems(workbench, items))) return undefined;
   if (mode === 'scale' && items.length === 1 && items[0].list !== 'nodes') return undefined;
-  const grip = items.length === 1 ? gripOnOne(workbench, items[0]) : gripOnSeveral(workbench, items, mode);
+  const gripOnItems = (): Grip =>
+    items.length === 1 ? gripOnOne(workbench, items[0]) : gripOnSeveral(workbench, items, mode);
+  const grip = selectedParts ? gripOnParts(workbench, selectedParts, mode) : gripOnItems();
+  if (!grip) return undefined;
   const move = (dragged: Transform): void => {
     if (canMove(workbench, items)) grip.move(dragged);
   };

@@ -1,6 +1,6 @@
 import { sameItems, watch } from '../runtime/watch.ts';
 import { findItem, itemById, type ItemId } from '../scene/items.ts';
-import { nodesUnder, outlineOf } from '../scene/outline.ts';
+import { nodesUnder } from '../scene/outline.ts';
 import { dismissOffers } from './offers.ts';
 import type { Workbench } from './workbench.ts';
 
@@ -18,7 +18,7 @@ function nodesOf(workbench: Workbench, selection: readonly ItemId[]): ItemId[] {
 /** Selects rows of the Scene list: objects, groups, lights, section planes, measurements and notes. */
 export function select(workbench: Workbench, ids: readonly ItemId[]): void {
   const selection = [...new Set(ids)];
-  workbench.session.setState({ selection, selectedNodes: nodesOf(workbench, selection) });
+  workbench.session.setState({ selection, selectedNodes: nodesOf(workbench, selection), selectedParts: undefined });
 }
 
 /** Adds a row to the selection, or takes it out. */
@@ -29,13 +29,6 @@ export function toggleSelected(workbench: Workbench, id: ItemId): void {
       ? selectedIds(workbench).filter((other) => other !== id)
       : [...selectedIds(workbench), id],
   );
-}
-
-/** Selects, in the list's order, all from the first row of the selection to this one. */
-export function selectUpTo(workbench: Workbench, id: ItemId): void {
-  const ids = outlineOf(workbench.scene).map((row) => row.id);
-  const [from, to] = [ids.indexOf(selectedIds(workbench)[0] ?? id), ids.indexOf(id)];
-  select(workbench, from <= to ? ids.slice(from, to + 1) : ids.slice(to, from + 1).reverse());
 }
 
 /** From now on, drops the selection of what leaves the scene, and the offers about it. It also follows the members of selected groups. */

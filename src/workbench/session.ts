@@ -1,4 +1,5 @@
 import type { SparseScene } from '../geometry/captures/sparse-model.ts';
+import type { PartId } from '../geometry/models/parts.ts';
 import { FIRST_RUNTIME_STATE, type RuntimeState } from '../runtime/state.ts';
 import type { CameraPose, NodeId } from '../scene/document.ts';
 import type { ItemId } from '../scene/items.ts';
@@ -36,10 +37,17 @@ export interface Offer {
   readonly accept: () => void;
 }
 
+export interface SomeParts {
+  readonly node: NodeId;
+  readonly parts: readonly PartId[];
+}
+
 /** All that the page shows besides the scene. None of it is undone, and only the camera and the timeline are saved. */
 export interface SessionState extends RuntimeState {
   /** The selected rows of the Scene list, of any kind. `select` keeps `selectedNodes` in step: the nodes among and under them. */
   readonly selection: readonly ItemId[];
+  /** Parts of one object. While there are any, `selection` is that object alone. */
+  readonly selectedParts?: SomeParts;
   readonly tool: Tool;
   readonly snapping: Snapping;
   readonly playing?: boolean;

@@ -1,4 +1,5 @@
 import { createStore } from 'zustand/vanilla';
+import { onceForEach } from '../geometry/work/once-for-each.ts';
 import type { Jobs } from '../runtime/jobs.ts';
 import { SceneRuntime } from '../runtime/scene-runtime.ts';
 import type { Scene } from '../scene/document.ts';
@@ -36,10 +37,5 @@ export type Bound<Action> = Action extends (workbench: Workbench, ...given: infe
  * await queueOf(workbench)(work);
  * ```
  */
-export function perWorkbench<State>(create: (workbench: Workbench) => State): (workbench: Workbench) => State {
-  const made = new WeakMap<Workbench, State>();
-  return (workbench) => {
-    if (!made.has(workbench)) made.set(workbench, create(workbench));
-    return made.get(workbench)!;
-  };
-}
+export const perWorkbench = <State>(create: (workbench: Workbench) => State): ((workbench: Workbench) => State) =>
+  onceForEach(create);

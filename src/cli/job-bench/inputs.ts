@@ -12,18 +12,34 @@ interface Input {
 const small = (...inCorpus: string[]): Input => ({ large: false, inCorpus });
 const large = (...inCorpus: string[]): Input => ({ large: true, inCorpus });
 
-/** A folder of tetrahedra in rows of 50, a file each. */
+/** In rows of 50, as the lines of an OBJ. */
+function tetrahedron(index: number): string {
+  const [x, z] = [2 * (index % 50), 2 * Math.floor(index / 50)];
+  return `v ${x} 0 ${z}\nv ${x + 1} 0 ${z}\nv ${x} 1 ${z}\nv ${x} 0 ${z + 1}\nf -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\nf -3 -2 -1\n`;
+}
+
+/** A folder of tetrahedra, a file each. */
 const manyFiles = (count: number): Input => ({
   large: count > 100,
   inCorpus: [],
   async write(folder) {
     const path = join(folder, 'tetrahedra');
     await mkdir(path);
-    for (let index = 0; index < count; index++) {
-      const [x, z] = [2 * (index % 50), 2 * Math.floor(index / 50)];
-      const corners = `v ${x} 0 ${z}\nv ${x + 1} 0 ${z}\nv ${x} 1 ${z}\nv ${x} 0 ${z + 1}\n`;
-      await writeFile(join(path, `${index}.obj`), `${corners}f 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n`);
-    }
+    for (let index = 0; index < count; index++) await writeFile(join(path, `${index}.obj`), tetrahedron(index));
+    return [path];
+  },
+});
+
+/** One file of tetrahedra, a part each. */
+const manyParts = (count: number): Input => ({
+  large: true,
+  inCorpus: [],
+  async write(folder) {
+    const path = join(folder, 'tetrahedra.obj');
+    await writeFile(
+      path,
+      Array.from({ length: count }, (_, index) => `o piece ${index}\n${tetrahedron(index)}`).join(''),
+    );
     return [path];
   },
 });
@@ -32,6 +48,8 @@ export const INPUTS = {
   nothing: small(),
   '3-files': manyFiles(3),
   '2000-files': manyFiles(2000),
+  '50000-parts': manyParts(50_000),
+  as1: small('exchange/as1-oc-214.stp'),
   fandisk: small('mesh/cad/fandisk.obj'),
   bathtub: small('mesh/soup/bathtub.obj'),
   man: small('mesh/gltf/CesiumMan.glb'),

@@ -5,7 +5,7 @@ import { LIMITS, transformFields } from './values.ts';
 
 export const partId = z.int().min(0).max(LIMITS.partId);
 
-const partEditSchema = z
+export const partEditSchema = z
   .object({
     hidden: z.boolean(),
     deleted: z.boolean(),

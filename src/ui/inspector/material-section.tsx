@@ -2,9 +2,13 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
 import { longestSide } from '../../geometry/maths/bounds.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import { nodeBounds } from '../../runtime/node-bounds.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { setMaterial, setRays, setVariant } from '../../workbench/editing/materials.ts';
+import { setMaterial, setRays, setVariant, type MaterialOptions } from '../../workbench/editing/materials.ts';
+import { setPartMaterial } from '../../workbench/parts/edit-parts.ts';
+import { partTree } from '../../workbench/parts/target.ts';
+import type { SomeParts } from '../../workbench/session.ts';
 import { workbench } from '../page-workbench.ts';
 import { useSession } from '../stores.ts';
 import { ColorRow } from '../widgets/color-row.tsx';
@@ -28,15 +32,16 @@ const RAYS = {
 };
 const [OWN, CUSTOM] = ['As in the file', 'Custom'];
 
-/** What the controls show until they are moved: the factors of the file's first material. */
-function useOwnFactors({ asset }: SceneNode, size: number): Factors {
+/** What the controls show until they are moved: the factors of the first material in the file, or in the part. */
+function useOwnFactors({ asset }: SceneNode, size: number, part: PartId | undefined): Factors {
   const [own, setOwn] = useState<Material>(DEFAULT_MATERIAL);
   useEffect(() => {
-    const read = workbench.runtime.models
-      .read(asset)
-      .then(({ materials, primitives }) => setOwn(materials[primitives[0]?.material] ?? DEFAULT_MATERIAL));
+    const read = workbench.runtime.models.read(asset).then(({ materials, primitives, placements, parts }) => {
+      const first = placements.find((each) => part === undefined || (each.part >= part && each.part < parts[part].end));
+      setOwn((first && materials[primitives[first.primitive].material]) ?? DEFAULT_MATERIAL);
+    });
     void workbench.jobs.alertOnFailure(read);
-  }, [asset]);
+  }, [asset, part]);
   const [red, green, blue, alpha] = own.baseColor;
   return {
     baseColor: [red, green, blue],
@@ -70,40 +75,35 @@ function VariantRow({ node: { id, asset, variant = '' } }: { node: SceneNode }):
   );
 }
 
-function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode {
+/** With `some`, they set the material of those parts of the one node. */
+export function MaterialControls({ nodes, some }: { nodes: readonly SceneNode[]; some?: SomeParts }): ReactNode {
   const [ids, node] = [nodes.map(({ id }) => id), nodes[nodes.length - 1]];
   const size = longestSide(nodeBounds(workbench.runtime, node)) || 1;
-  const factors = { ...useOwnFactors(node, size), ...node.material };
+  const part = some?.parts.at(-1);
+  const inherited = some && partTree(workbench, node.id).stateOf(part!).material;
+  const factors = { ...useOwnFactors(node, size, part), ...node.material, ...inherited };
+  const set = (patch: MaterialOverride, options?: MaterialOptions): void =>
+    some ? setPartMaterial(workbench, some, patch, options) : setMaterial(workbench, ids, patch, options);
   const presets = materialPresets(size);
   const spelled = (material: MaterialOverride): string => String(Object.entries(material).map(String).sort());
-  const { material } = node;
+  const material = some ? node.parts?.[part!]?.material : node.material;
   const preset = material
     ? (Object.keys(presets).find((name) => spelled(presets[name]) === spelled(material)) ?? CUSTOM)
     : OWN;
 
   const slider = (label: string, name: NumberName, range?: Parameters<typeof sliderField>[3]): Field =>
-    sliderField(
-      label,
-      factors[name],
-      (value, options) => setMaterial(workbench, ids, { [name]: value }, options),
-      range,
-    );
+    sliderField(label, factors[name], (value, options) => set({ [name]: value }, options), range);
   const amount = (label: string, name: NumberName, usual: number): Field =>
-    amountField(
-      label,
-      factors[name],
-      (value, options) => setMaterial(workbench, ids, { [name]: value }, options),
-      usual,
-    );
+    amountField(label, factors[name], (value, options) => set({ [name]: value }, options), usual);
   const color = (label: string, name: 'baseColor' | 'emissive'): ReactNode => (
     <ColorRow
       label={label}
       value={factors[name]}
-      onChange={inGesture(label, (value, options) => setMaterial(workbench, ids, { [name]: value }, options))}
+      onChange={inGesture(label, (value, options) => set({ [name]: value }, options))}
     />
   );
   const subsurface = sliderField('Subsurface', factors.subsurface, (value, options) =>
-    setMaterial(workbench, ids, { subsurface: value, subsurfaceRadius: factors.subsurfaceRadius }, options),
+    set({ subsurface: value, subsurfaceRadius: factors.subsurfaceRadius }, options),
   );
   const rays = (Object.keys(RAYS) as (keyof typeof RAYS)[]).map((kind): Field => ({
     kind: 'switch',
@@ -114,7 +114,7 @@ function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode
 
   return (
     <Section title="Material">
-      {nodes.length === 1 && <VariantRow node={node} />}
+      {nodes.length === 1 && !some && <VariantRow node={node} />}
       <Row label="Preset">
         <Select
           label="Preset"
@@ -123,7 +123,7 @@ function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode
             value,
             text: value,
           }))}
-          onChange={(name) => setMaterial(workbench, ids, presets[name] ?? {}, { replace: true })}
+          onChange={(name) => set(presets[name] ?? {}, { replace: true })}
         />
       </Row>
       {color('Colour', 'baseColor')}
@@ -147,7 +147,7 @@ function MaterialControls({ nodes }: { nodes: readonly SceneNode[] }): ReactNode
             subsurface,
             amount('Scatter radius', 'subsurfaceRadius', size / 40),
             amount('Fog density', 'fogDensity', 4 / size),
-            ...rays,
+            ...(some ? [] : rays),
           ]}
         />
       </Fold>

@@ -13,6 +13,7 @@ import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
 import { Callout, Facts, Section } from '../widgets/section.tsx';
+import { AssemblySection } from './assembly-section.tsx';
 import { MaterialSection } from './material-section.tsx';
 import { ObjectTitle } from './object-title.tsx';
 import { SimplifySection } from './simplify-section.tsx';
@@ -55,6 +56,7 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
       <ObjectTitle icon={icon} name={node.name} kind={title}>
         {info && <Facts facts={factsOf(node, info, unit)} />}
       </ObjectTitle>
+      <AssemblySection node={node} />
       <TransformSection node={node} info={info} />
       <Section title="Display">
         <Fields fields={display} />

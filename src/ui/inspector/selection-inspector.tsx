@@ -4,13 +4,16 @@ import { useScene, useSession } from '../stores.ts';
 import { MeasurementInspector, NoteInspector } from './annotation-inspectors.tsx';
 import { LightInspector } from './light-inspector.tsx';
 import { ObjectInspector } from './object-inspector.tsx';
+import { PartsInspector } from './parts-inspector.tsx';
 import { SectionInspector } from './section-inspector.tsx';
 import { SeveralInspector } from './several-inspector.tsx';
 
 export default function SelectionInspector(): ReactNode {
   const scene = useScene((state) => state.scene);
   const items = useSession((session) => session.selection).flatMap((id) => findItem(scene, id) ?? []);
+  const some = useSession((session) => session.selectedParts);
   if (items.length === 0) return null;
+  if (some) return <PartsInspector key={some.node} some={some} />;
   const { list, value } = items[0];
   const ids = items.map((item) => item.value.id);
   if (ids.length > 1 || list === 'groups') return <SeveralInspector key={String(ids)} ids={ids} />;

@@ -14,15 +14,17 @@ const FOR_SELECTION: Groups = [
   ['hide', 'isolate', 'showAll', 'lock'],
   ['delete'],
 ];
+const FOR_PARTS: Groups = [['frame'], ['hide', 'isolate', 'showAll'], ['delete']];
 const FOR_SCENE: Groups = [['frameAll', 'saveView', 'showAll', 'shortcuts']];
 
 /** What can be done to the selection or, with none, to the scene. */
 export default function ContextMenu({ at }: { at: { x: number; y: number } }): ReactNode {
   const hasSelection = useSession(({ selection }) => selection.length > 0);
+  const hasParts = useSession(({ selectedParts }) => selectedParts !== undefined);
   const viewOnly = useSession((session) => session.viewOnly);
   return (
     <MenuAt label="Actions" at={at} onClose={() => usePage.setState({ menuAt: undefined })}>
-      {(hasSelection ? FOR_SELECTION : FOR_SCENE).map((names) => (
+      {(hasParts ? FOR_PARTS : hasSelection ? FOR_SELECTION : FOR_SCENE).map((names) => (
         <MenuGroup key={names[0]}>
           {names.map((name) => (
             <CommandItem key={name} command={COMMANDS[name]} />

@@ -3,7 +3,7 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import { DEFAULT_REMESH_SETTINGS, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { takeClicks } from '../../workbench/rays/pick.ts';
+import { takeClicks } from '../../workbench/parts/clicks.ts';
 import { remeshNode, remeshSettingsOf, type RemeshReport } from '../../workbench/repair/remesh.ts';
 import { select } from '../../workbench/selection.ts';
 import { createObjectSettings } from '../object-settings.ts';

@@ -1,6 +1,9 @@
 import { lazy, useLayoutEffect, type ReactNode } from 'react';
+import { partsBelow } from '../../geometry/models/parts.ts';
 import { mountViewport } from '../../viewport/mount.ts';
 import type { Pointer } from '../../viewport/pointer-tool.ts';
+import { selectParts } from '../../workbench/parts/select-parts.ts';
+import { partTree } from '../../workbench/parts/target.ts';
 import { pick } from '../../workbench/rays/pick.ts';
 import { select } from '../../workbench/selection.ts';
 import { ComparisonLegend, WipeDivider } from '../health/comparison-overlay.tsx';
@@ -27,9 +30,12 @@ const Pins = lazy(() => import('./pins.tsx'));
 /** A right click first selects what it is on, unless that is selected already. */
 async function openMenu(canvas: HTMLCanvasElement, { at, inFrame }: Pointer): Promise<void> {
   const hit = await pick(workbench, ...inFrame);
-  const { selectedNodes, viewOnly } = workbench.session.getState();
+  const { selectedNodes, selectedParts, viewOnly } = workbench.session.getState();
   if (!hit || viewOnly) select(workbench, []);
   else if (!selectedNodes.includes(hit.node)) select(workbench, [hit.node]);
+  else if (selectedParts && !partsBelow(partTree(workbench, hit.node).model.parts, selectedParts.parts)[hit.part]) {
+    selectParts(workbench, { node: hit.node, parts: [hit.part] });
+  }
   const { x, y } = canvas.getBoundingClientRect();
   usePage.setState({ menuAt: { x: x + at[0], y: y + at[1] } });
 }

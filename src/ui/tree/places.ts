@@ -10,7 +10,7 @@ const siblingsOf = ({ within }: OutlineRow): OutlineRow[] =>
 /** The nearest row of the same group on one side, passing over those that are being moved. */
 function neighbour(row: OutlineRow, side: 'above' | 'below', moving: readonly string[]): OutlineRow | undefined {
   const siblings = side === 'below' ? siblingsOf(row) : siblingsOf(row).reverse();
-  return siblings.slice(siblings.indexOf(row) + 1).find(({ id }) => !moving.includes(id));
+  return siblings.slice(siblings.findIndex(({ id }) => id === row.id) + 1).find(({ id }) => !moving.includes(id));
 }
 
 export function placeBy(row: OutlineRow, side: Side, moving: readonly string[]): Place {
@@ -30,9 +30,9 @@ export function placeTowards(
   }
   if (way === 'in') {
     const groups = siblingsOf(row).filter(
-      (other) => other === row || (other.item.list === 'groups' && !moving.includes(other.id)),
+      (other) => other.id === row.id || (other.item.list === 'groups' && !moving.includes(other.id)),
     );
-    const group = groups[groups.indexOf(row) - 1] ?? groups[1];
+    const group = groups[groups.findIndex(({ id }) => id === row.id) - 1] ?? groups[1];
     return group && placeBy(group, 'into', moving);
   }
   const side = way === 'up' ? 'above' : 'below';

@@ -1,44 +1,46 @@
 import { canBeGrouped } from '../../scene/grouping.ts';
-import { findItem, type ItemId } from '../../scene/items.ts';
-import type { OutlineRow } from '../../scene/outline.ts';
-import { deleteItems } from '../../workbench/editing/edit-node.ts';
+import { findItem } from '../../scene/items.ts';
 import { moveInList } from '../../workbench/editing/organise.ts';
-import { select, selectedIds, selectUpTo } from '../../workbench/selection.ts';
+import { partTree } from '../../workbench/parts/target.ts';
+import { selectedIds } from '../../workbench/selection.ts';
 import { runCommand } from '../command.ts';
 import { COMMANDS } from '../commands.ts';
 import { workbench } from '../page-workbench.ts';
 import { walkingKeys, type KeyActions } from '../widgets/list.tsx';
+import { expand, selectRow } from './list-view.ts';
 import { placeTowards } from './places.ts';
+import { isItemRow, type ListRow } from './rows.ts';
 
-/** `rows` are those in view, and `at` is the active one's index. */
-export function treeKeys(
-  rows: readonly OutlineRow[],
-  at: number,
-  expand: (id: ItemId, open: boolean) => void,
-): KeyActions {
+/** `rows` are those in the list, and `at` is the active one's index. */
+export function treeKeys(rows: readonly ListRow[], at: number): KeyActions {
   const walking = walkingKeys(at, rows.length, (index, { shiftKey }) =>
-    shiftKey ? selectUpTo(workbench, rows[index].id) : select(workbench, [rows[index].id]),
+    selectRow(rows, rows[index], shiftKey ? 'range' : 'alone'),
   );
   if (at < 0) return walking;
   const row = rows[at];
-  const child = rows[at + 1]?.within.includes(row.id) ? rows[at + 1] : undefined;
+  const child = row.expanded && rows[at + 1]?.depth > row.depth ? rows[at + 1] : undefined;
+  const parent = (): ListRow => rows.slice(0, at).findLast(({ depth }) => depth < row.depth) ?? row;
   const remove = (): void => {
-    deleteItems(workbench, selectedIds(workbench));
-    const isLeft = ({ id }: OutlineRow): boolean => findItem(workbench.scene, id) !== undefined;
+    COMMANDS.delete.run();
+    const isLeft = (each: ListRow): boolean =>
+      isItemRow(each)
+        ? findItem(workbench.scene, each.id) !== undefined
+        : !isItemRow(row) && !partTree(workbench, each.node).stateOf(each.part).deleted;
     const next = rows.slice(at).find(isLeft) ?? rows.findLast(isLeft);
-    select(workbench, next ? [next.id] : []);
+    if (next) selectRow(rows, next);
   };
   const move = (way: Parameters<typeof placeTowards>[1]) => (): void => {
     const ids = rows
+      .filter(isItemRow)
       .filter((each) => canBeGrouped(each) && selectedIds(workbench).includes(each.id))
       .map(({ id }) => id);
-    const place = canBeGrouped(row) && placeTowards(row, way, ids);
+    const place = isItemRow(row) && canBeGrouped(row) && placeTowards(row, way, ids);
     if (place) moveInList(workbench, ids, place);
   };
   return {
     ...walking,
-    ArrowLeft: () => (child ? expand(row.id, false) : select(workbench, [row.within.at(-1) ?? row.id])),
-    ArrowRight: () => (child ? select(workbench, [child.id]) : expand(row.id, true)),
+    ArrowLeft: () => (child ? expand(row.key, false) : selectRow(rows, parent())),
+    ArrowRight: () => (child ? selectRow(rows, child) : expand(row.key, true)),
     'Alt+ArrowUp': move('up'),
     'Alt+ArrowDown': move('down'),
     'Alt+ArrowRight': move('in'),

@@ -1,34 +1,38 @@
 import { ChevronRight, Eye, EyeOff, FileWarning, Lock, LockOpen, type LucideIcon } from 'lucide-react';
-import { memo, type CSSProperties, type MouseEvent, type ReactNode } from 'react';
-import type { ItemId } from '../../scene/items.ts';
+import type { CSSProperties, MouseEvent, ReactNode } from 'react';
+import { canBeGrouped } from '../../scene/grouping.ts';
 import { renameItem, setLocked, setVisible } from '../../workbench/editing/edit-node.ts';
-import { select, selectUpTo, toggleSelected } from '../../workbench/selection.ts';
+import { setPartsVisible } from '../../workbench/parts/edit-parts.ts';
 import { runCommand } from '../command.ts';
 import { COMMANDS } from '../commands.ts';
 import { usePage } from '../page-store.ts';
 import { workbench } from '../page-workbench.ts';
 import { RowButton } from '../widgets/list.tsx';
 import { NameBox } from '../widgets/name-box.tsx';
+import { expand } from './list-view.ts';
 import type { Side } from './places.ts';
+import { isItemRow, type ListRow } from './rows.ts';
 
-export const rowId = (id: ItemId): string => `node-${id}`;
+export const rowId = (key: string): string => `node-${key}`;
 
-/** Plain values, so that a row is drawn again only when it changes. Those that a row cannot have are absent. */
-interface TreeRowProps {
-  readonly id: ItemId;
+/** Those that a row cannot have are absent. */
+export interface RowLooks {
   readonly name: string;
   readonly detail?: string;
   /** Its file could not be found. */
-  readonly missing: boolean;
+  readonly missing?: boolean;
   readonly icon: LucideIcon;
-  readonly depth: number;
-  readonly selected: boolean;
-  readonly draggable: boolean;
   readonly shown?: boolean;
   readonly locked?: boolean;
-  readonly expanded?: boolean;
+}
+
+interface TreeRowProps extends RowLooks {
+  readonly row: ListRow;
+  /** From the top of the list. */
+  readonly topPx: number;
+  readonly selected: boolean;
   readonly drop?: Side;
-  readonly onExpand: (id: ItemId, expanded: boolean) => void;
+  readonly onSelect: (how: 'alone' | 'toggle' | 'range') => void;
 }
 
 /** A name that is too long keeps an ending such as "(shrunk)", which alone tells a result from its source. */
@@ -42,28 +46,17 @@ function RowName({ name }: { name: string }): ReactNode {
   );
 }
 
-export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
-  const {
-    id,
-    name,
-    detail,
-    missing,
-    icon: Icon,
-    depth,
-    selected,
-    draggable,
-    shown,
-    locked,
-    expanded,
-    drop,
-    onExpand,
-  } = props;
+function show(row: ListRow, visible: boolean): void {
+  if (isItemRow(row)) setVisible(workbench, row.id, visible);
+  else setPartsVisible(workbench, { node: row.node, parts: [row.part] }, visible);
+}
+
+export function TreeRow(props: TreeRowProps): ReactNode {
+  const { row, topPx, name, detail, missing, icon: Icon, selected, shown, locked, drop, onSelect } = props;
+  const { key: id, depth, expanded } = row;
   const renaming = usePage((page) => page.renaming === id);
-  const onClick = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): void => {
-    if (shiftKey) selectUpTo(workbench, id);
-    else if (ctrlKey || metaKey) toggleSelected(workbench, id);
-    else select(workbench, [id]);
-  };
+  const onClick = ({ shiftKey, ctrlKey, metaKey }: MouseEvent): void =>
+    onSelect(shiftKey ? 'range' : ctrlKey || metaKey ? 'toggle' : 'alone');
   const rename = (typed: string): void => {
     usePage.setState({ renaming: undefined });
     renameItem(workbench, id, typed);
@@ -81,12 +74,14 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
       data-id={id}
       data-faint={shown === false || undefined}
       data-drop={drop}
-      style={{ '--depth': depth } as CSSProperties}
-      draggable={draggable && !renaming}
+      style={{ '--depth': depth, top: topPx } as CSSProperties}
+      draggable={isItemRow(row) && canBeGrouped(row) && !renaming}
       onClick={onClick}
     >
-      {expanded !== undefined && (
-        <ChevronRight className="twisty" aria-hidden onClick={() => onExpand(id, !expanded)} />
+      {expanded === undefined ? (
+        <span className="twisty" />
+      ) : (
+        <ChevronRight className="twisty" aria-hidden onClick={() => expand(id, !expanded)} />
       )}
       {missing ? <FileWarning className="missing" aria-hidden /> : <Icon aria-hidden />}
       {renaming ? (
@@ -110,11 +105,11 @@ export const TreeRow = memo(function TreeRow(props: TreeRowProps): ReactNode {
               label={shown ? 'Hide' : 'Show'}
               shortcut={COMMANDS.hide.shortcuts[0]}
               lasting={!shown}
-              run={() => setVisible(workbench, id, !shown)}
+              run={() => show(row, !shown)}
             />
           )}
         </>
       )}
     </div>
   );
-});
+}

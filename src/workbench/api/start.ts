@@ -5,6 +5,7 @@ import { openLink, watchLinks } from '../documents/open-link.ts';
 import { openUrls } from '../files/open-urls.ts';
 import { followFits } from '../fit/store.ts';
 import { whileOpening } from '../opening.ts';
+import { followSelectedParts } from '../parts/select-parts.ts';
 import { keepSelectionPresent } from '../selection.ts';
 import { carryCameraWithWorld } from '../view/camera.ts';
 import type { Workbench } from '../workbench.ts';
@@ -31,6 +32,7 @@ export function startWorkbench(workbench: Workbench, options: StartOptions = {})
 
   const start = async (): Promise<void> => {
     const engine = workbench.runtime.start(options).catch(() => undefined);
+    followSelectedParts(workbench);
     const linked = linkFragment() !== '';
     const addressOpensScene = linked || loadUrls.length > 0;
     const restored = await whileOpening(

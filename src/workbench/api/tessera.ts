@@ -6,6 +6,7 @@ import { editingApi, type EditingApi } from './editing.ts';
 import { filesApi, type FilesApi } from './files.ts';
 import { fittingApi, type FittingApi } from './fitting.ts';
 import { objectsApi, type ObjectsApi } from './objects.ts';
+import { partsApi, type PartsApi } from './parts.ts';
 import { raysApi, type RaysApi } from './rays.ts';
 import { repairApi, type RepairApi } from './repair.ts';
 import { sharingApi, type SharingApi } from './sharing.ts';
@@ -48,6 +49,7 @@ export interface Tessera
     FilesApi,
     FittingApi,
     ObjectsApi,
+    PartsApi,
     RaysApi,
     RepairApi,
     SharingApi,
@@ -65,6 +67,7 @@ export function scriptingApi(workbench: Workbench): Tessera {
     ...filesApi(workbench),
     ...fittingApi(workbench),
     ...objectsApi(workbench),
+    ...partsApi(workbench),
     ...raysApi(workbench),
     ...repairApi(workbench),
     ...sharingApi(workbench),

@@ -102,6 +102,14 @@ export function loadDocument(
     const { scene, past, future } = workbench.history.getState();
     if (!undoable || (!holdsWork(scene) && past.length + future.length === 0)) workbench.history.reset(opened);
     else workbench.history.edit(step, () => opened);
-    workbench.session.setState({ camera, timeline, playing: false, selection: [], selectedNodes: [], offers: [] });
+    workbench.session.setState({
+      camera,
+      timeline,
+      playing: false,
+      selection: [],
+      selectedNodes: [],
+      selectedParts: undefined,
+      offers: [],
+    });
   });
 }

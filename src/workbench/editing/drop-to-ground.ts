@@ -4,6 +4,7 @@ import { center, isEmpty } from '../../geometry/maths/bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { placedBounds } from '../../geometry/models/placed-bounds.ts';
 import * as masks from '../../geometry/splats/mask.ts';
+import { arrangementOf } from '../../runtime/node-parts.ts';
 import { presentIn } from '../../runtime/splats/present-splats.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { together } from '../../scene/edits.ts';
@@ -25,7 +26,7 @@ async function floorOfSplats(workbench: Workbench, node: SceneNode): Promise<num
   await workbench.runtime.settled();
   const model = engine.residency.modelOf(node);
   if (!model?.splats.length) return Infinity;
-  const arrangement = workbench.runtime.arrangements.of(node);
+  const arrangement = arrangementOf(workbench.runtime, node);
   const cloud = { sets: model.splats, worldFromModel: worldFromModel(node), arrangement };
   const some = masks.indices(masks.without(await presentIn(engine, model), inHiddenParts(cloud)), SAMPLED_SPLATS);
   const samples = await sampleSplats(engine.gpu, cloud, some);

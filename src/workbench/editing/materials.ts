@@ -14,6 +14,16 @@ export interface MaterialOptions extends EditOptions {
 const objectsIn = (workbench: Workbench, ids: readonly ItemId[]): SceneNode[] =>
   itemsUnder(workbench, ids).flatMap(({ list, value }) => (list === 'nodes' ? value : []));
 
+/** Undefined if no factor is left. */
+export function mergedMaterial(
+  before: MaterialOverride | undefined,
+  patch: MaterialOverride,
+  { replace }: MaterialOptions,
+): MaterialOverride | undefined {
+  const factors = Object.entries(replace ? patch : { ...before, ...patch }).filter(([, value]) => value !== undefined);
+  return factors.length > 0 ? Object.fromEntries(factors) : undefined;
+}
+
 /** Sets factors over those of the objects' own materials. One given as `undefined` goes back to the file's. */
 export function setMaterial(
   workbench: Workbench,
@@ -22,11 +32,9 @@ export function setMaterial(
   options: MaterialOptions = {},
 ): void {
   const ids = [which].flat();
-  const patches = objectsIn(workbench, ids).map(({ id, material }) => {
-    const merged = Object.entries(options.replace ? patch : { ...material, ...patch });
-    const factors = merged.filter(([, value]) => value !== undefined);
-    return [id, { material: factors.length > 0 ? Object.fromEntries(factors) : undefined }] as const;
-  });
+  const patches = objectsIn(workbench, ids).map(
+    ({ id, material }) => [id, { material: mergedMaterial(material, patch, options) }] as const,
+  );
   workbench.history.edit(
     `Change the material of ${describeItems(workbench.scene, ids)}`,
     updateItems(patches),

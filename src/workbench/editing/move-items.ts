@@ -1,6 +1,6 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { EditOptions } from '../../scene/history.ts';
-import { isMovable, moveTogether, type Motion, type Movable } from '../../scene/item-transforms.ts';
+import { isMovable, moveTogether, verbOf, type Motion, type Movable } from '../../scene/item-transforms.ts';
 import { describeItems, type ItemId } from '../../scene/items.ts';
 import { boundsOfItems, itemsUnder } from '../item-bounds.ts';
 import type { Workbench } from '../workbench.ts';
@@ -15,8 +15,7 @@ export function startMoving(
   const items: Movable[] = itemsUnder(workbench, ids).filter(isMovable);
   const [box, name] = [boundsOfItems(workbench, items), describeItems(workbench.scene, ids)];
   return (motion, options) => {
-    const verb = motion.factor === undefined ? (motion.turn ? 'Rotate' : 'Move') : 'Scale';
     const pivot = motion.pivot ?? (bounds.isEmpty(box) ? [0, 0, 0] : bounds.center(box));
-    workbench.history.edit(`${verb} ${name}`, moveTogether(items, { ...motion, pivot }), options);
+    workbench.history.edit(`${verbOf(motion)} ${name}`, moveTogether(items, { ...motion, pivot }), options);
   };
 }

@@ -7,6 +7,7 @@ import { countOf, inHiddenParts } from '../../engine/select/pages.ts';
 import * as masks from '../../geometry/splats/mask.ts';
 import type { SplatEdits } from '../../geometry/splats/splat-edits.ts';
 import type { Engine } from '../../runtime/engine.ts';
+import { arrangementOf } from '../../runtime/node-parts.ts';
 import { presentIn } from '../../runtime/splats/present-splats.ts';
 import { storeEdits } from '../../runtime/splats/stored-edits.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
@@ -46,7 +47,7 @@ export function currentTargets(workbench: Workbench, engine: Engine, { nodes }: 
     const cloud = {
       sets: model.splats,
       worldFromModel: worldFromModel(node),
-      arrangement: workbench.runtime.arrangements.of(node),
+      arrangement: arrangementOf(workbench.runtime, node),
     };
     return { ...cloud, node, model, edits, count, selection: selected?.count === count ? selected : undefined };
   });

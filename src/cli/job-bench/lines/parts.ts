@@ -1,0 +1,65 @@
+/** Editing the parts of an assembly. In each of these inputs, part 1 holds triangles. */
+import { line, type PageLine, type Sequence } from '../line.ts';
+
+const PARTS: readonly PageLine[] = [
+  line(
+    'parts',
+    ({ id }) => tessera.parts(id),
+    (parts) => parts[1].triangles > 0,
+  ),
+  line(
+    'selectParts',
+    ({ id }) => tessera.selectParts(id, [1]),
+    (_, { id }) => tessera.selectedParts()?.node === id,
+  ),
+  line(
+    'selectedParts',
+    () => tessera.selectedParts(),
+    (selected) => selected?.parts[0] === 1,
+  ),
+  line(
+    'frameParts',
+    ({ id }) => tessera.frameParts(id, [1]),
+    () => tessera.camera().target[0] !== 999,
+    { before: () => tessera.setCamera({ target: [999, 0, 0] }) },
+  ),
+  line(
+    'setPartsVisible',
+    ({ id }) => tessera.setPartsVisible(id, [1], false),
+    (_, { id }) => !tessera.parts(id)[1].visible,
+  ),
+  line(
+    'isolateParts',
+    ({ id }) => tessera.isolateParts(id, [1]),
+    (_, { id }) => tessera.parts(id)[1].visible,
+  ),
+  line(
+    'resetParts',
+    ({ id }) => tessera.resetParts(id),
+    (_, { id }) => tessera.parts(id).every(({ visible }) => visible),
+  ),
+  line(
+    'moveParts',
+    ({ id }) => tessera.moveParts(id, [1], { shift: [0, 1e4, 0] }),
+    (_, { id }) => tessera.parts(id)[1].bounds.max[1] > 5e3,
+  ),
+  line(
+    'setPartMaterial',
+    ({ id }) => tessera.setPartMaterial(id, [1], { metallic: 1 }),
+    (_, { id }) => tessera.parts(id)[1].material?.metallic === 1,
+  ),
+  line(
+    'setExplode',
+    ({ id }) => tessera.setExplode(id, 1),
+    (_, { node }) => node().explode === 1,
+  ),
+  line(
+    'deleteParts',
+    ({ id }) => tessera.deleteParts(id, [1]),
+    (_, { id }) => tessera.parts(id)[1].deleted,
+  ),
+];
+
+export const PART_JOBS: readonly Sequence<PageLine>[] = [
+  { topic: 'parts', inputs: ['as1', '50000-parts'], lines: PARTS },
+];

@@ -1,0 +1,66 @@
+import type * as bounds from '../geometry/maths/bounds.ts';
+import { arrange, partState, type Arrangement, type ModelEdits, type PartState } from '../geometry/models/arrange.ts';
+import type { Model } from '../geometry/models/model.ts';
+import { arrangedBoxes, boxAround, partTriangles } from '../geometry/models/part-sizes.ts';
+import { childParts, NO_PART, type PartId } from '../geometry/models/parts.ts';
+import { onceForEach } from '../geometry/work/once-for-each.ts';
+import type { NodeId, SceneNode } from '../scene/document.ts';
+import type { SceneRuntime } from './scene-runtime.ts';
+import type { AssetInfo } from './state.ts';
+import { sameItems } from './watch.ts';
+
+/** A node's parts as its edits leave them. Boxes are in the model's space, and are those of the rest pose. */
+export class NodeParts {
+  readonly model: Model;
+  readonly arrangement: Arrangement;
+  #boxes: Float64Array | undefined;
+  #shown: Pick<AssetInfo, 'bounds' | 'triangles'> | undefined;
+
+  constructor(model: Model, edits: ModelEdits) {
+    this.model = model;
+    this.arrangement = arrange(model, edits);
+  }
+
+  /** The box of the parts that are shown, and their triangles. */
+  get shown(): Pick<AssetInfo, 'bounds' | 'triangles'> {
+    if (this.#shown) return this.#shown;
+    const { parts } = this.model;
+    const [counts, isShown] = [partTriangles(this.model), (id: PartId): boolean => this.stateOf(id).shown];
+    let triangles = 0;
+    for (let id = 0; id < parts.length; id = isShown(id) ? id + 1 : parts[id].end) {
+      if (parts[id].parent === NO_PART) triangles += counts[id];
+      if (!isShown(id)) triangles -= counts[id];
+    }
+    return (this.#shown = { triangles, bounds: this.boundsOf(childParts(parts, NO_PART).filter(isShown)) });
+  }
+
+  stateOf(id: PartId): PartState {
+    return partState(this.arrangement, id);
+  }
+
+  boundsOf(ids: readonly PartId[]): bounds.Bounds {
+    return boxAround((this.#boxes ??= arrangedBoxes(this.model, this.arrangement)), ids);
+  }
+}
+
+const latestOf = onceForEach(() => new Map<NodeId, { readonly edits: ModelEdits; readonly parts: NodeParts }>());
+
+/**
+ * Undefined until the node's asset is loaded. A node keeps one object for as long as its edits of parts stay the same. Its
+ * own material is left out, since the renderers put that under those of the parts.
+ */
+export function partsOf(
+  runtime: SceneRuntime,
+  { id, asset, parts, explode, variant }: SceneNode,
+): NodeParts | undefined {
+  const model = runtime.models.loaded(asset);
+  if (!model) return undefined;
+  const [latest, edits] = [latestOf(model), { parts, explode, variant }];
+  if (!sameItems(Object.values(edits), Object.values(latest.get(id)?.edits ?? {})))
+    latest.set(id, { edits, parts: new NodeParts(model, edits) });
+  return latest.get(id)!.parts;
+}
+
+/** Undefined if the node shows its file as it is. */
+export const arrangementOf = (runtime: SceneRuntime, node: SceneNode): Arrangement | undefined =>
+  node.parts || node.explode || node.variant !== undefined ? partsOf(runtime, node)?.arrangement : undefined;
