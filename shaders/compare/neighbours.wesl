@@ -1,8 +1,9 @@
 // Searches of a BVH that holds one surface where it is stored. Positions here are the surface's own.
 import package::bvh::box::Box;
-import package::bvh::closest_point::{Candidate, INSTANCE, NO_CANDIDATE, Nearest, Probe, candidateCount, closestPoint, nearestOnTriangle, nothingNear, popCandidate, pushCandidate};
+import package::bvh::closest_point::{Candidate, INSTANCE, NO_CANDIDATE, Nearest, Probe, candidateCount, closestPoint, nothingNear, popCandidate, pushCandidate};
 import package::bvh::element::shapeOf;
 import package::bvh::instance::{FarPosition, Placed, placedFrom};
+import package::bvh::nearest_on_triangle::nearestOnTriangle;
 import package::bvh::node::{SLOTS, childIn, holdsChild, isUsed, leafCountIn, leafIn, nodeFrom, slotBox};
 import package::bvh::scene::{bvhElements, bvhNodes, bvhTop};
 import package::bvh::surface::directionOf;

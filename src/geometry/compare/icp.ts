@@ -54,7 +54,8 @@ const STAGES = [
 const APPROACH = { samples: 1024, steps: 16, cutoffs: [8, 1.5], survivors: 1 };
 /** Tukey's usual cutoff, in medians of the distances. */
 const CUTOFF_MEDIANS = 7;
-/** These two are in cells. */
+/** These three are in cells. */
+const CLOSEST = 0.01;
 const LEAST_CUTOFF = 1e-3;
 const SETTLED = 2e-4;
 /** Keeps a pose from drifting along a plane or around an axis, where the distances say nothing. */
@@ -124,25 +125,39 @@ function step(
   };
 }
 
-/**
- * The area that lies on the fixed surface, less some of what runs close to it but misses. Counting area, and not samples,
- * keeps a pose from winning by shrinking.
- */
-function scoreOf({ pose, distances, isFirst }: Candidate, cutoff: number): number {
-  const agreement = distances.reduce((sum, distance) => sum + Math.max(-0.25, 1 - (distance / cutoff) ** 2), 0);
-  return agreement * mat4.meanScale(pose) ** 2 * (isFirst ? CLEARLY_BETTER : 1);
-}
+/** What one match at a distance adds to a pose's score. */
+type Worth = (distance: number) => number;
 
-/** The best ones first, without those that have run into a better one. */
-function ranked(candidates: readonly Candidate[], samples: Float32Array, cell: number, least: number): Candidate[] {
+/**
+ * For poses that have not settled yet: how much nearer a match is than chance would have it. Each halving counts the same,
+ * so a close fit of a part beats a loose fit of the whole, which is what a nearly symmetric shape offers.
+ */
+const promiseAt =
+  (cell: number): Worth =>
+  (distance) =>
+    Math.log((2 * cell) / Math.max(distance, CLOSEST * cell)) - 1;
+
+/** For settled poses: a match counts if it is as close as those of the tightest rival, and counts against a pose if it just misses. */
+function agreementAmong(candidates: readonly Candidate[], cell: number, least: number): Worth {
   const most = Math.max(...candidates.map(({ distances }) => distances.length));
   const rivals = candidates.filter(({ distances }) => distances.length >= most / 4);
   const cutoff = Math.max(least, Math.min(cell, ...rivals.map(({ distances }) => ownCutoff(distances))));
+  return (distance) => Math.max(-0.25, 1 - (distance / cutoff) ** 2);
+}
+
+/** It goes by area, and not by samples, which keeps a pose from winning by shrinking. */
+const scoreOf = ({ pose, distances, isFirst }: Candidate, worth: Worth): number =>
+  distances.reduce((sum, distance) => sum + worth(distance), 0) *
+  mat4.meanScale(pose) ** 2 *
+  (isFirst ? CLEARLY_BETTER : 1);
+
+/** The best ones first, without those that have run into a better one. */
+function ranked(candidates: readonly Candidate[], samples: Float32Array, cell: number, worth: Worth): Candidate[] {
   const probes = [0, 1, 2, 3, 4, 5].filter((i) => 3 * i < samples.length).map((i) => vec3.at(samples, i));
   const isSame = (a: Mat4, b: Mat4): boolean =>
     probes.every((probe) => vec3.distance(mat4.transformPoint(a, probe), mat4.transformPoint(b, probe)) < cell / 2);
   return candidates
-    .map((candidate) => ({ candidate, score: scoreOf(candidate, cutoff) }))
+    .map((candidate) => ({ candidate, score: scoreOf(candidate, worth) }))
     .sort((a, b) => b.score - a.score)
     .map(({ candidate }) => candidate)
     .filter(({ pose }, i, all) => !all.slice(0, i).some((better) => isSame(better.pose, pose)));
@@ -183,7 +198,8 @@ export async function refinePoses(
       });
       if (candidates.every(({ moved }) => moved < SETTLED * cell)) break;
     }
-    candidates = ranked(candidates, samples, cell, last).slice(0, survivors);
+    const worth = survivors > 1 ? promiseAt(cell) : agreementAmong(candidates, cell, last);
+    candidates = ranked(candidates, samples, cell, worth).slice(0, survivors);
   }
 
   const [{ pose, distances }] = candidates;
