@@ -18,8 +18,8 @@ export interface JobScene {
   /** The middle and the longest side of the first one's box. */
   readonly middle: Vec3;
   readonly size: number;
-  /** Of the viewport. */
-  readonly centrePixel: [number, number];
+  /** The pixel of the viewport nearest to its middle that the input covers well. */
+  readonly coveredPixel: [number, number];
   /** The input's splats and triangles. */
   readonly elements: number;
   /** Small pictures of the view, as RGBA: of the input when it had opened, and of the scene as it is. */
@@ -64,6 +64,10 @@ export async function createScene(given: {
   const opened = given.opened ?? (ids.length > 0 ? await picture() : []);
   const { min, max } = node()?.bounds ?? { min: [0, 0, 0], max: [0, 0, 0] };
   const { width = 0, height = 0 } = tessera.stats() ?? {};
+  const [[across, down] = [0, 0]] = Array.from({ length: 160 * 120 }, (_, at) => at)
+    .filter((at) => [-160, -1, 0, 1, 160].every((step) => opened[4 * (at + step) + 3] > 240))
+    .map((at) => [(at % 160) - 79.5, Math.floor(at / 160) - 59.5])
+    .sort((a, b) => Math.hypot(...a) - Math.hypot(...b));
   const [results, steps] = [{} as Record<string, unknown>, tessera.history().done];
   return {
     files,
@@ -73,7 +77,7 @@ export async function createScene(given: {
     id: ids[0],
     middle: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2],
     size: Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]),
-    centrePixel: [width / 2, height / 2],
+    coveredPixel: [width / 2 + (across * height) / 120, height / 2 + (down * height) / 120],
     elements: count(),
     opened,
     picture,

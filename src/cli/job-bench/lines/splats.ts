@@ -38,7 +38,7 @@ const EDITING: readonly PageLine[] = [
   ),
   line(
     'splatColorAt',
-    ({ centrePixel }) => tessera.splatColorAt(centrePixel),
+    ({ coveredPixel }) => tessera.splatColorAt(coveredPixel),
     (color) => color?.some((value) => value > 0),
   ),
   line(
@@ -86,7 +86,7 @@ const EDITING: readonly PageLine[] = [
   ),
   line(
     'adjustSplatColor',
-    () => tessera.adjustSplatColor({ saturation: -1, brightness: 0.5 }),
+    () => tessera.adjustSplatColor({ saturation: 0, brightness: 0.5 }),
     async (_, { looksAlike, coversAlike }) => !(await looksAlike(50)) && coversAlike(0.99),
     selectFirst,
   ),

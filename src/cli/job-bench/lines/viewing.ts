@@ -34,7 +34,7 @@ const VIEW: readonly PageLine[] = [
   ),
   line(
     'pick',
-    ({ centrePixel }) => tessera.pick(...centrePixel),
+    ({ coveredPixel }) => tessera.pick(...coveredPixel),
     (hit, { ids }) => hit && ids.includes(hit.node),
   ),
   line(
@@ -100,7 +100,7 @@ const VIEW: readonly PageLine[] = [
   line(
     'setSteadyFrameRate',
     () => tessera.setSteadyFrameRate(false),
-    (_, { centrePixel }) => tessera.stats()!.width === 2 * centrePixel[0],
+    (_, { resultOf }) => tessera.stats()!.width === resultOf<{ width: number }>('stats').width,
   ),
 ];
 
