@@ -1,7 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { captureFiles } from './cli/capture.ts';
-import { expect, test } from './page/fixtures.ts';
+import { COARSE, expect, test } from './page/fixtures.ts';
+import { RUNS_ALL } from './slow.ts';
+
+test.use(COARSE);
 
 test('a dropped capture trains, pauses, survives a reload, and ends as an ordinary node', async ({ visit }, {
   outputDir,
@@ -67,7 +70,7 @@ test('a dropped capture trains, pauses, survives a reload, and ends as an ordina
 });
 
 test('a fit goes on after undo and redo and after a lost device, and can be started over', async ({ visit }) => {
-  test.skip(process.env.TESSERA_GPU !== 'hardware', 'needs TESSERA_GPU=hardware');
+  const steps = RUNS_ALL ? 200 : 3;
   const { page, button, idle, nodes } = await visit();
   const files = Object.entries(captureFiles('toy')).map(
     ([path, content]) => [path, [...Buffer.from(content)]] as const,
@@ -75,9 +78,9 @@ test('a fit goes on after undo and redo and after a lost device, and can be star
   const passes = (step: number) => page.waitForFunction((least) => window.tessera.fitStatus()?.step > least, step);
   await page.evaluate((given) => {
     const sources = given.map(([path, bytes]) => ({ path, blob: new Blob([Uint8Array.from(bytes)]) }));
-    window.tessera.fit(sources, { steps: 1_000_000 }).catch(() => undefined);
+    window.tessera.fit(sources, { steps: 1_000_000, budget: 200, shDegree: 0 }).catch(() => undefined);
   }, files);
-  await passes(200);
+  await passes(steps);
   await expect(page.evaluate(() => window.tessera.export(window.tessera.nodes()[0].id, 'ply'))).rejects.toThrow(
     'toy: it is being fitted',
   );
@@ -88,16 +91,19 @@ test('a fit goes on after undo and redo and after a lost device, and can be star
   expect((await page.evaluate(() => window.tessera.memory())).owners.map(({ owner }) => owner)).not.toContain('fit');
   await page.evaluate(() => window.tessera.redo());
   const restored = await page.waitForFunction(() => window.tessera.fitStatus());
-  expect((await restored.jsonValue()).step).toBeGreaterThan(200);
+  expect((await restored.jsonValue()).step).toBeGreaterThan(steps);
 
   await page.evaluate(() => window.gpuSpy.devices.at(-1).destroy());
   await page.waitForFunction(() => window.gpuSpy.devices.length > 1);
-  await passes(((await page.evaluate(() => window.tessera.fitStatus()))?.step ?? 0) + 500);
+  await passes(((await page.evaluate(() => window.tessera.fitStatus()))?.step ?? 0) + steps);
 
   await page.getByRole('combobox', { name: 'Steps' }).selectOption('500');
   await button('Start over').click();
+  await page.waitForFunction(() => window.tessera.fitStatus()?.settings.steps === 500);
+  if (!RUNS_ALL) await button('Finish now').click();
   await idle();
-  expect(await page.evaluate(() => window.tessera.fitStatus())).toMatchObject({ state: 'done', step: 500 });
+  const done = await page.evaluate(() => window.tessera.fitStatus());
+  expect(done).toMatchObject({ state: 'done', ...(RUNS_ALL && { step: 500 }) });
   expect(await nodes()).toHaveLength(1);
   await expect(page.getByRole('alert')).toHaveCount(0);
 });

@@ -3,7 +3,9 @@ import { unzipSync, zipSync } from 'fflate';
 import { COLMAP_PATHS } from '../src/formats/capture/write-colmap.ts';
 import { roomCameras } from '../src/ops/poses/test-room.ts';
 import { roomPhotos } from './cli/room.ts';
-import { expect, test } from './page/fixtures.ts';
+import { COARSE, expect, test } from './page/fixtures.ts';
+
+test.use(COARSE);
 
 const CAMERAS = roomCameras(5, { width: 128, height: 96, focal: 150, k1: 0 }, 0.6);
 

@@ -1,8 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { unzipSync } from 'fflate';
 import { boxObj, splatPly } from './cli/files.ts';
-import { expect, test } from './page/fixtures.ts';
+import { COARSE, expect, test } from './page/fixtures.ts';
 import { staticHost } from './static-host.ts';
+
+test.use(COARSE);
 
 const rendered = ({ page }) =>
   page.evaluate(async () => [...(await tessera.render({ camera: 'viewport', width: 48, height: 32 })).pixels]);

@@ -4,9 +4,11 @@ import * as bounds from '../../src/geometry/maths/bounds.ts';
 import { exportModel } from '../../src/ops/export-model.ts';
 import { fileOf, open } from '../../src/ops/test-files.ts';
 import { readPng } from '../cli/files.ts';
-import { expect, test } from '../page/fixtures.ts';
+import { COARSE, expect, test } from '../page/fixtures.ts';
 import { boxObj, write } from '../page/scene-files.ts';
 import { lawn, splatFile } from './files.ts';
+
+test.use(COARSE);
 
 const isGreen = ([red, green]: number[]) => green > red + 40;
 

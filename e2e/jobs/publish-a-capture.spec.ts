@@ -1,7 +1,9 @@
 import { openAsBlob } from 'node:fs';
 import { splatsOf } from '../../src/ops/test-files.ts';
-import { expect, test } from '../page/fixtures.ts';
+import { COARSE, expect, test } from '../page/fixtures.ts';
 import { lawn, splatFile } from './files.ts';
+
+test.use(COARSE);
 
 const SLOPE = 0.3;
 const FLOATERS = [9, -9].map((x) => ({ at: [x, 9, 0], sigma: 0.05, dc: [1, 1, 1] }));
