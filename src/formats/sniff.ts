@@ -3,35 +3,16 @@ import type { SourceFile } from '../geometry/work/source-file.ts';
 import { asPlainText } from './bytes/encoding.ts';
 import { gunzip } from './bytes/gunzip.ts';
 import { byteString, readBytes } from './bytes/read.ts';
+import { FORMAT_NAMES, formatOf, type FormatName } from './formats.ts';
 import { looksLikeKsplat } from './ksplat/layout.ts';
 import { baseName, extensionOf } from './source.ts';
 import { binaryStlBytes, STL_FACET_BYTES, STL_HEADER_BYTES } from './stl/layout.ts';
 import { findTable } from './xyz/table.ts';
 
-export type Format =
-  | 'ply'
-  | 'sog'
-  | 'sog-levels'
-  | 'spz'
-  | 'splat'
-  | 'ksplat'
-  | 'gltf'
-  | 'obj'
-  | 'stl'
-  | 'hair'
-  | 'step'
-  | 'iges'
-  | 'fbx'
-  | 'usd'
-  | 'usdz'
-  | 'las'
-  | 'e57'
-  | 'pcd'
-  | 'xyz'
-  | 'zip';
+export type Format = FormatName | 'zip';
 
-/** What design and survey programs hand each other. Downloads often hold one beside a mesh of the same model. The best comes first. */
-export const EXCHANGE_FORMATS: readonly Format[] = ['step', 'iges', 'fbx', 'usdz', 'usd', 'e57', 'las', 'pcd', 'xyz'];
+/** The best comes first. */
+export const EXCHANGE_FORMATS: readonly Format[] = FORMAT_NAMES.filter((name) => formatOf(name).isExchange);
 
 export type Sniffed =
   | { readonly kind: 'model'; readonly format: Format }
@@ -47,8 +28,7 @@ export type Sniffed =
 
 const HEAD_BYTES = 16 << 10;
 
-export const SUPPORTED =
-  'PLY, SOG, SPZ, .splat, .ksplat, glTF, GLB, OBJ, STL, 3MF, STEP, IGES, FBX, USD, USDZ, HAIR, LAS, LAZ, E57, PCD, XYZ and PTS, and zips of them';
+export const SUPPORTED = `${FORMAT_NAMES.flatMap((name) => formatOf(name).label ?? []).join(', ')}, and zips of them`;
 
 const model = (format: Format): Sniffed => ({ kind: 'model', format });
 const companion = (reason: string): Sniffed => ({ kind: 'companion', reason });
@@ -74,22 +54,18 @@ const MTL = companion('it holds only materials. Open it together with its OBJ fi
 const BUFFER = companion('it is not a model by itself. If it belongs to a .gltf file, open the two together');
 const NOTE = companion(`it is not a model. Tessera opens ${SUPPORTED}`);
 
+const patternsOf = (key: 'signature' | 'extensions'): [RegExp, Sniffed][] =>
+  FORMAT_NAMES.flatMap((name) => {
+    const pattern = formatOf(name)[key];
+    return pattern ? [[pattern, model(name)]] : [];
+  });
+
 /** Signatures that leave no doubt. */
 const SIGNATURES: [RegExp, Sniffed][] = [
-  [/^\s*ply[ \t]*[\r\n]/i, model('ply')],
-  [/^glTF/, model('gltf')],
-  [/^NGSP/, model('spz')],
   [/^\s*ISO-10303-21.*FILE_SCHEMA[\s(]*'IFC/s, IFC],
-  [/^\s*ISO-10303-21/, model('step')],
-  [/^.{72}S[ 0]{6}1\s*.{72}[SG][ 0]{6}[12]/, model('iges')],
+  ...patternsOf('signature'),
   [/^BLENDER/, BLEND],
   [/^3D Geometry File Format/, RHINO],
-  [/^(Kaydara FBX Binary|; FBX \d)/, model('fbx')],
-  [/^(PXR-USDC|#usda )/, model('usd')],
-  [/^LASF/, model('las')],
-  [/^ASTM-E57/, model('e57')],
-  [/^(\s*(#|VERSION)[^\r\n]*[\r\n]){0,40}\s*FIELDS\s.*\sDATA\s/s, model('pcd')],
-  [/^HAIR/, model('hair')],
   [/^(Rar!|7z\xbc\xaf)/, ARCHIVE],
   // oxlint-disable-next-line no-control-regex -- OpenEXR's signature ends in a byte of 1
   [/^(#\?(RADIANCE|RGBE)|v\/1\x01)/, HDR],
@@ -99,17 +75,8 @@ const SIGNATURES: [RegExp, Sniffed][] = [
 ];
 
 const EXTENSIONS: [RegExp, Sniffed][] = [
-  [/^ply$/, model('ply')],
-  [/^sog$/, model('zip')],
-  [/^(zip|3mf)$/, model('zip')],
-  [/^spz$/, model('spz')],
-  [/^splat$/, model('splat')],
-  [/^(gltf|glb)$/, model('gltf')],
-  [/^obj$/, model('obj')],
-  [/^stl$/, model('stl')],
-  [/^hair$/, model('hair')],
-  [/^(step|stp|p21)$/, model('step')],
-  [/^(iges|igs)$/, model('iges')],
+  ...patternsOf('extensions'),
+  [/^(zip|3mf|sog)$/, model('zip')],
   [/^ifc$/, IFC],
   [/^blend$/, BLEND],
   [/^3dm$/, RHINO],
@@ -118,14 +85,6 @@ const EXTENSIONS: [RegExp, Sniffed][] = [
   [/^(dxf|dwg)$/, foreign('an AutoCAD drawing', 'Export its solids as STEP or STL, with FreeCAD for example')],
   [/^dae$/, foreign('a COLLADA file', 'Convert it to GLB or OBJ, with MeshLab for example')],
   [/^3ds$/, foreign('a 3DS file', 'Convert it to OBJ, with MeshLab for example')],
-  [/^fbx$/, model('fbx')],
-  [/^usd[ac]?$/, model('usd')],
-  [/^usdz$/, model('usdz')],
-  [/^la[sz]$/, model('las')],
-  [/^e57$/, model('e57')],
-  [/^pcd$/, model('pcd')],
-  [/^(xyz(i|n|rgb)?|pts)$/, model('xyz')],
-  [/^ksplat$/, model('ksplat')],
   [/^(png|jpe?g|webp|gif|bmp|tga|tiff?|dds|ktx2|avif|heic)$/, LONE_PICTURE],
   [/^(hdr|exr)$/, HDR],
   [/^mtl$/, MTL],

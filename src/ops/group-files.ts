@@ -1,6 +1,7 @@
+import type { References } from '../formats/file-format.ts';
 import { FileIndex, type Reference } from '../formats/file-index.ts';
 import { FormatError, messageOf } from '../formats/format-error.ts';
-import { referencesOf, type References } from '../formats/references.ts';
+import { referencesOf } from '../formats/references.ts';
 import { EXCHANGE_FORMATS, sniff, SUPPORTED, type Sniffed } from '../formats/sniff.ts';
 import { partsOfLevel } from '../formats/sog/parts.ts';
 import { baseName, folderOf, type AssetFiles } from '../formats/source.ts';

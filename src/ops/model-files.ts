@@ -2,10 +2,11 @@
 import { is3mf } from '../formats/3mf/package.ts';
 import { FileIndex } from '../formats/file-index.ts';
 import { naming, quote, refuse } from '../formats/format-error.ts';
+import type { FormatName } from '../formats/formats.ts';
 import { withoutLfsPointers } from '../formats/lfs-pointer.ts';
 import { checkInflation, MAX_ZIP_DEPTH, maxInflatedBytes } from '../formats/limits.ts';
 import { SILENT, stepOf, type ReadContext } from '../formats/reader.ts';
-import { sniff, type Format } from '../formats/sniff.ts';
+import { sniff } from '../formats/sniff.ts';
 import type { AssetFiles } from '../formats/source.ts';
 import { listZip } from '../formats/zip/directory.ts';
 import { unzip } from '../formats/zip/unzip.ts';
@@ -14,7 +15,7 @@ import { groupFiles, isClutter } from './group-files.ts';
 
 /** One file that a reader takes, with its side files. */
 export interface ModelFile {
-  readonly format: Exclude<Format, 'zip'> | '3mf' | 'picture' | 'panorama';
+  readonly format: FormatName | 'panorama';
   readonly entry: SourceFile;
   readonly files: readonly SourceFile[];
 }

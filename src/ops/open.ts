@@ -3,7 +3,7 @@ import { namingEach, oneLine, refuse } from '../formats/format-error.ts';
 import { DROPPED_SPLATS, formatCount } from '../formats/limits.ts';
 import { ArrayPool } from '../formats/mesh/array-pool.ts';
 import type { Contents, ReadContext } from '../formats/reader.ts';
-import { READERS } from '../formats/readers.ts';
+import { formatOf } from '../formats/formats.ts';
 import { PANORAMA_IS_NO_MODEL } from '../formats/sniff.ts';
 import { baseName, type AssetFiles } from '../formats/source.ts';
 import { inUnitOf, MILLIMETRES_PER_METRE } from '../geometry/maths/units.ts';
@@ -31,7 +31,7 @@ type Consumer<T> = (
 
 async function readFile({ format, entry }: ModelFile, context: ReadContext): Promise<Parameters<Consumer<unknown>>[0]> {
   if (format === 'panorama') refuse(PANORAMA_IS_NO_MODEL);
-  const contents = await (await READERS[format]())(entry, context);
+  const contents = await (await formatOf(format).read())(entry, context);
   return format === 'gltf' ? { ...contents, usualMillimetresPerUnit: MILLIMETRES_PER_METRE } : contents;
 }
 

@@ -1,16 +1,14 @@
 import * as mat4 from '../geometry/maths/mat4.ts';
-import * as vec3 from '../geometry/maths/vec3.ts';
 import type { Vec3 } from '../geometry/maths/vec3.ts';
 import { arrange, arrangedMatrix, hasRemovedParts, partState, type Arrangement } from '../geometry/models/arrange.ts';
 import type { Model } from '../geometry/models/model.ts';
 import type { AssetId, CameraPose, NodeId, Scene, SceneNode } from './document.ts';
-import { findIn, valueIn } from './items.ts';
-import type { Anchor, Measurement } from './schema/annotations.ts';
+import type { KindName } from './item-kinds.ts';
+import { anchorsOf, findIn, kindOfItem, mapKinds, valueIn, type Item } from './items.ts';
+import type { Anchor } from './schema/anchor.ts';
 import type { SavedView } from './schema/organisation.ts';
 import { worldFromModel } from './transform.ts';
 import { transformedPose } from './view-pose.ts';
-
-export type Measure = { readonly distance: number } | { readonly degrees: number };
 
 /** A scene, with the models whose trees tell which edits reach a part. A `SceneRuntime` is one. */
 export interface AnchoredScene {
@@ -80,23 +78,17 @@ export function anchorIsShown(within: AnchoredScene, anchor: Anchor): boolean {
 export const poseInWorld = (scene: Scene, { node, camera }: SavedView): CameraPose =>
   node === undefined ? camera : transformedPose(camera, worldFromNode(scene, node));
 
-export function measure(within: AnchoredScene, { points }: Pick<Measurement, 'points'>): Measure {
-  const [first, second, third] = points.map((anchor) => assembledAnchor(within, anchor));
-  if (!third) return { distance: vec3.distance(first, second) };
-  const [a, b] = [vec3.subtract(first, second), vec3.subtract(third, second)];
-  return { degrees: (Math.atan2(vec3.length(vec3.cross(a, b)), vec3.dot(a, b)) * 180) / Math.PI };
-}
+/** The lists of items that can be pinned, with each anchor put through `change`. */
+export const withAnchors = (scene: Scene, change: (anchor: Anchor) => Anchor): Pick<Scene, KindName> =>
+  mapKinds(scene, (item) => {
+    const changed = anchorsOf(item).map(change);
+    const isSame = changed.every((anchor, at) => anchor === anchorsOf(item)[at]);
+    return isSame ? item.value : ({ ...item.value, ...kindOfItem(item).anchors!.patch(changed) } as Item['value']);
+  });
 
-/** The notes and measurements, with each of their anchors put through `change`. */
-export function withAnchors(scene: Scene, change: (anchor: Anchor) => Anchor): Pick<Scene, 'notes' | 'measurements'> {
-  return {
-    notes: scene.notes.map((note) => {
-      const at = change(note.at);
-      return at === note.at ? note : { ...note, at };
-    }),
-    measurements: scene.measurements.map(({ id, points }) => ({ id, points: points.map(change) })),
-  };
-}
+/** False if it is pinned to anything that is hidden. */
+export const anchorsAreShown = (within: AnchoredScene, item: Item): boolean =>
+  anchorsOf(item).every((anchor) => anchorIsShown(within, anchor));
 
 /** Whatever follows these nodes stays where it is now, in the world. */
 export function unpinnedFrom(within: AnchoredScene, nodes: ReadonlySet<NodeId | undefined>): Scene {

@@ -1,15 +1,13 @@
 import { z } from 'zod';
-import { MAX_LIGHTS } from '../geometry/looks/light.ts';
-import { MAX_SECTIONS } from '../geometry/meshes/section.ts';
 import { assetIdsIn } from './asset-references.ts';
-import { measurementSchema, noteSchema, sectionSchema } from './schema/annotations.ts';
-import { environmentSchema, lightSchema } from './schema/lighting.ts';
+import { KIND_FIELDS } from './item-kinds.ts';
+import { environmentSchema } from './schema/environment.ts';
 import { manifestSchema } from './schema/manifest.ts';
 import { nodeSchema, type recipeSchema } from './schema/node.ts';
 import { groupSchema, savedViewSchema } from './schema/organisation.ts';
 import { poseSchema } from './schema/pose.ts';
-import { unitSchema } from './schema/unit.ts';
 import { timelineSchema } from './schema/timeline.ts';
+import { unitSchema } from './schema/unit.ts';
 import { id, LIMITS, listOf } from './schema/values.ts';
 import { viewSchema } from './schema/view.ts';
 
@@ -22,11 +20,8 @@ const sceneFields = {
   view: viewSchema,
   unit: unitSchema.optional(),
   groups: listOf(groupSchema),
-  lights: listOf(lightSchema, MAX_LIGHTS),
   environment: environmentSchema.optional(),
-  sections: listOf(sectionSchema, MAX_SECTIONS),
-  notes: listOf(noteSchema),
-  measurements: listOf(measurementSchema),
+  ...KIND_FIELDS,
   savedViews: listOf(savedViewSchema),
 };
 

@@ -1,8 +1,11 @@
 import { unpinnedFrom } from './anchors.ts';
 import { viewSchema, type NodeId, type Scene, type SceneNode, type ViewSettings } from './document.ts';
+import { KIND_NAMES } from './item-kinds.ts';
 import {
+  anchorsOf,
   findItem,
   itemById,
+  itemsIn,
   LIST_NAMES,
   LISTS,
   nameOf,
@@ -94,8 +97,8 @@ export function removeItems(ids: readonly ItemId[]): Change {
 export function removeWithContents(ids: readonly ItemId[]): Change {
   return (scene) => {
     const gone = new Set<ItemId | undefined>([...ids, ...rowsUnder(scene, ids).map(({ id }) => id)]);
-    for (const { id, at } of scene.notes) if (gone.has(at.node)) gone.add(id);
-    for (const { id, points } of scene.measurements) if (points.some(({ node }) => gone.has(node))) gone.add(id);
+    for (const item of itemsIn(scene, KIND_NAMES))
+      if (anchorsOf(item).some(({ node }) => gone.has(node))) gone.add(item.value.id);
     return removeItems([...gone] as ItemId[])(scene);
   };
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import * as quat from '../geometry/maths/quat.ts';
-import { anchorAt, anchorInWorld, measure } from './anchors.ts';
+import { measure } from '../ops/info.ts';
+import { anchorAt, anchorInWorld } from './anchors.ts';
 import { EMPTY_SCENE, IDENTITY_TRANSFORM } from './document.ts';
 import { addItems, removeItems, removeWithContents, together, updateNode } from './edits.ts';
 import { dissolve, duplication, groupTogether, reparent } from './grouping.ts';

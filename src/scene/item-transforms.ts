@@ -5,10 +5,12 @@ import * as vec3 from '../geometry/maths/vec3.ts';
 import type { Vec3 } from '../geometry/maths/vec3.ts';
 import { IDENTITY_TRANSFORM, type Transform } from './document.ts';
 import { updateItems, type Change } from './edits.ts';
-import type { Item } from './items.ts';
+import type { KindName } from './item-kinds.ts';
+import { kindOfItem, type Item } from './items.ts';
 import { worldFromModel } from './transform.ts';
 
-export type Movable = Item<'nodes' | 'lights' | 'sections'>;
+/** An item that `isMovable` has let through. */
+export type Movable = Item<'nodes' | KindName>;
 
 /** Scales evenly and turns about the pivot, and then shifts. An uneven scale would shear what is turned. */
 export interface Motion {
@@ -19,19 +21,17 @@ export interface Motion {
 }
 
 export const isMovable = (item: Item): item is Movable =>
-  item.list === 'nodes' || item.list === 'lights' || item.list === 'sections';
+  item.list === 'nodes' || kindOfItem(item).transform !== undefined;
 
-/** A section plane's turns +Z to its normal. */
-export function transformOf({ list, value }: Movable): Transform {
-  if (list === 'nodes') return { position: value.position, rotation: value.rotation, scale: value.scale };
-  if (list === 'lights') return { ...IDENTITY_TRANSFORM, position: value.position, rotation: value.rotation };
-  return { ...IDENTITY_TRANSFORM, position: value.point, rotation: quat.between([0, 0, 1], value.normal) };
+export function transformOf(item: Movable): Transform {
+  if (item.list !== 'nodes') return { ...IDENTITY_TRANSFORM, ...kindOfItem(item).transform!.of(item.value) };
+  const { position, rotation, scale } = item.value;
+  return { position, rotation, scale };
 }
 
-/** Lights and planes have no size, and ignore the scale. */
-export function patchFor({ list }: Movable, { position, rotation, scale }: Transform): object {
-  if (list === 'sections') return { point: position, normal: quat.rotate(rotation, [0, 0, 1]) };
-  return list === 'nodes' ? { position, rotation, scale } : { position, rotation };
+/** Only objects have a size. Other items ignore the scale. */
+export function patchFor(item: Movable, { position, rotation, scale }: Transform): object {
+  return kindOfItem(item).transform?.patch({ position, rotation }) ?? { position, rotation, scale };
 }
 
 export function movedBy(

@@ -1,15 +1,13 @@
-import type { z } from 'zod';
-import { MAX_LIGHTS } from '../geometry/looks/light.ts';
-import { MAX_SECTIONS } from '../geometry/meshes/section.ts';
 import { LIMITS, nodeSchema, type Scene } from './document.ts';
+import type { ItemKind } from './item-kind.ts';
+import { ITEM_KINDS, KIND_NAMES, type KindName } from './item-kinds.ts';
 import { ofLatestScene } from './latest-scene.ts';
 import { DocumentError } from './parse.ts';
-import { measurementSchema, noteSchema, sectionSchema } from './schema/annotations.ts';
-import { lightSchema } from './schema/lighting.ts';
+import type { Anchor } from './schema/anchor.ts';
 import { groupSchema, savedViewSchema } from './schema/organisation.ts';
 
 export type ItemId = string;
-export type ListName = 'nodes' | 'groups' | 'lights' | 'sections' | 'notes' | 'measurements' | 'savedViews';
+export type ListName = 'nodes' | 'groups' | 'savedViews' | KindName;
 export type ValueIn<List extends ListName> = Scene[List][number];
 
 /** Anything in the scene that has an id, with the list that holds it. */
@@ -17,27 +15,40 @@ export type Item<List extends ListName = ListName> = {
   [Name in List]: { readonly list: Name; readonly value: ValueIn<Name> };
 }[List];
 
-export const LISTS: { readonly [List in ListName]: { schema: z.ZodType<ValueIn<List>>; noun: string; most: number } } =
-  {
-    nodes: { schema: nodeSchema, noun: 'object', most: LIMITS.nodes },
-    groups: { schema: groupSchema, noun: 'group', most: LIMITS.itemsOfAKind },
-    lights: { schema: lightSchema, noun: 'light', most: MAX_LIGHTS },
-    sections: { schema: sectionSchema, noun: 'section plane', most: MAX_SECTIONS },
-    notes: { schema: noteSchema, noun: 'note', most: LIMITS.itemsOfAKind },
-    measurements: { schema: measurementSchema, noun: 'measurement', most: LIMITS.itemsOfAKind },
-    savedViews: { schema: savedViewSchema, noun: 'saved view', most: LIMITS.itemsOfAKind },
-  };
+export const LISTS: { readonly [List in ListName]: ItemKind<ValueIn<List>> } = {
+  nodes: { schema: nodeSchema, noun: 'object', most: LIMITS.nodes, switchKey: 'visible' },
+  groups: { schema: groupSchema, noun: 'group', most: LIMITS.itemsOfAKind },
+  ...ITEM_KINDS,
+  savedViews: { schema: savedViewSchema, noun: 'saved view', most: LIMITS.itemsOfAKind },
+};
 
 export const LIST_NAMES = Object.keys(LISTS) as ListName[];
 
-const NOTE_TITLE_LENGTH = 60;
+export const kindOfItem = ({ list }: Item): ItemKind<Item['value']> => LISTS[list] as ItemKind<Item['value']>;
 
-const itemsIn = ofLatestScene((scene) => {
-  const all = LIST_NAMES.toReversed().flatMap((list) => scene[list].map((value) => ({ list, value }) as Item));
-  return new Map(all.map((item) => [item.value.id, item]));
-});
+export const itemsIn = (scene: Scene, lists: readonly ListName[]): Item[] =>
+  lists.flatMap((list) => scene[list].map((value) => ({ list, value }) as Item));
 
-export const findItem = (scene: Scene, id: ItemId): Item | undefined => itemsIn(scene).get(id);
+/** Undefined for an item that cannot be switched off. */
+export function isSwitchedOn(item: Item): boolean | undefined {
+  const { switchKey } = kindOfItem(item);
+  return switchKey === undefined ? undefined : Reflect.get(item.value, switchKey);
+}
+
+/** The points that an item is pinned to. */
+export const anchorsOf = (item: Item): readonly Anchor[] => kindOfItem(item).anchors?.of(item.value) ?? [];
+
+/** Each list of `ITEM_KINDS`, with its items put through `change`. One for which that gives undefined is left out. */
+export function mapKinds(scene: Scene, change: (item: Item) => Item['value'] | undefined): Pick<Scene, KindName> {
+  const lists = KIND_NAMES.map((list) => [list, itemsIn(scene, [list]).flatMap((item) => change(item) ?? [])]);
+  return Object.fromEntries(lists);
+}
+
+const itemsById = ofLatestScene(
+  (scene) => new Map(itemsIn(scene, LIST_NAMES.toReversed()).map((item) => [item.value.id, item])),
+);
+
+export const findItem = (scene: Scene, id: ItemId): Item | undefined => itemsById(scene).get(id);
 
 export function itemById(scene: Scene, id: ItemId): Item {
   const item = findItem(scene, id);
@@ -60,11 +71,8 @@ export function valueIn<List extends ListName>(scene: Scene, list: List, id: Ite
   return value;
 }
 
-export function nameOf({ list, value }: Item): string {
-  if (list === 'notes') return value.text.trim().split('\n')[0].slice(0, NOTE_TITLE_LENGTH) || 'Note';
-  if (list === 'measurements') return value.points.length === 2 ? 'Distance' : 'Angle';
-  return value.name;
-}
+export const nameOf = (item: Item): string =>
+  'name' in item.value ? item.value.name : kindOfItem(item).nameOf!(item.value);
 
 /** For the label of an undo step. */
 export const describeItems = (scene: Scene, ids: readonly ItemId[]): string =>

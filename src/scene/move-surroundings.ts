@@ -1,8 +1,10 @@
 import * as mat4 from '../geometry/maths/mat4.ts';
 import type { Scene } from './document.ts';
 import { together, updateItems, updateView, type Change } from './edits.ts';
-import { matrixOf, moveTogether, type Motion, type Movable } from './item-transforms.ts';
-import type { Anchor } from './schema/annotations.ts';
+import { KIND_NAMES } from './item-kinds.ts';
+import { isMovable, matrixOf, moveTogether, type Motion } from './item-transforms.ts';
+import { anchorsOf, itemsIn, kindOfItem, type Item } from './items.ts';
+import type { Anchor } from './schema/anchor.ts';
 import { transformedPose } from './view-pose.ts';
 
 /**
@@ -14,20 +16,19 @@ export function moveSurroundings(motion: Motion): Change {
   const moved = (anchor: Anchor): Anchor =>
     anchor.node === undefined ? { point: mat4.transformPoint(matrix, anchor.point) } : anchor;
   return (scene: Scene) => {
-    const { lights, sections, savedViews, notes, measurements, view } = scene;
-    const items: Movable[] = [
-      ...lights.map((value) => ({ list: 'lights' as const, value })),
-      ...sections.map((value) => ({ list: 'sections' as const, value })),
-    ];
-    const [lamps, freeViews] = [lights.filter(({ kind }) => kind !== 'sun'), savedViews.filter(({ node }) => !node)];
+    const [items, { savedViews, view }] = [itemsIn(scene, KIND_NAMES), scene];
     const focus = view.trace?.focusDistance;
+    const patchOf = (item: Item): object => {
+      const kind = kindOfItem(item);
+      return { ...kind.anchors?.patch(anchorsOf(item).map(moved)), ...kind.scaledWithWorld?.(item.value, factor) };
+    };
     return together(
-      moveTogether(items, motion),
+      moveTogether(items.filter(isMovable), motion),
       updateItems([
-        ...lamps.map(({ id, intensity }) => [id, { intensity: intensity * factor ** 2 }] as const),
-        ...freeViews.map(({ id, camera }) => [id, { camera: transformedPose(camera, matrix) }] as const),
-        ...notes.map(({ id, at }) => [id, { at: moved(at) }] as const),
-        ...measurements.map(({ id, points }) => [id, { points: points.map(moved) }] as const),
+        ...items.map((item) => [item.value.id, patchOf(item)] as const),
+        ...savedViews
+          .filter(({ node }) => !node)
+          .map(({ id, camera }) => [id, { camera: transformedPose(camera, matrix) }] as const),
       ]),
       updateView(focus ? { trace: { ...view.trace, focusDistance: focus * factor } } : {}),
     )(scene);

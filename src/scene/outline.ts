@@ -1,5 +1,6 @@
 import type { Scene, SceneNode } from './document.ts';
-import { findIn, type Item, type ItemId } from './items.ts';
+import { KIND_NAMES } from './item-kinds.ts';
+import { findIn, isSwitchedOn, itemsIn, type Item, type ItemId } from './items.ts';
 import { ofLatestScene } from './latest-scene.ts';
 
 export const MAX_GROUP_DEPTH = 32;
@@ -37,13 +38,11 @@ function layOut(scene: Scene): OutlineRow[] {
   };
   // A link may hold groups that contain one another, or nest too deep. Their members are listed at the top level.
   for (const value of [...(byGroup.get(undefined) ?? []), ...scene.groups, ...scene.nodes]) visit(value, []);
-  const others = (['lights', 'sections', 'measurements', 'notes'] as const).flatMap((list) =>
-    scene[list].map((value): OutlineRow => ({ id: value.id, item: { list, value } as Item, within: [] })),
-  );
+  const others = itemsIn(scene, KIND_NAMES).map((item): OutlineRow => ({ id: item.value.id, item, within: [] }));
   return [...rows.values(), ...others];
 }
 
-/** Objects and groups, depth first; then lights, section planes, measurements and notes. */
+/** Objects and groups, depth first; then the other kinds of item. */
 export const outlineOf: (scene: Scene) => readonly OutlineRow[] = ofLatestScene(layOut);
 
 /** These rows, and all that their groups hold. */
@@ -62,10 +61,9 @@ export const nodesUnder = (scene: Scene, ids: readonly ItemId[]): SceneNode[] =>
   rowsUnder(scene, ids).flatMap(({ item }) => (item.list === 'nodes' ? item.value : []));
 
 /** Nothing for what cannot be hidden. A group is shown if any of its objects is. */
-export function isShown(scene: Scene, { list, value }: Item): boolean | undefined {
-  if (list === 'nodes' || list === 'lights') return value.visible;
-  if (list === 'sections') return value.enabled;
-  const nodes = list === 'groups' ? nodesUnder(scene, [value.id]) : [];
+export function isShown(scene: Scene, item: Item): boolean | undefined {
+  if (item.list !== 'groups') return isSwitchedOn(item);
+  const nodes = nodesUnder(scene, [item.value.id]);
   return nodes.length > 0 ? nodes.some(({ visible }) => visible) : undefined;
 }
 

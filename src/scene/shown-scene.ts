@@ -1,5 +1,6 @@
 import { anchorIsShown, type AnchoredScene } from './anchors.ts';
 import type { SceneDocument } from './document.ts';
+import { isSwitchedOn, mapKinds } from './items.ts';
 import { outlineOf } from './outline.ts';
 import { withoutHidden } from './without-hidden.ts';
 
@@ -16,7 +17,6 @@ export function shownScene(document: SceneDocument, models?: AnchoredScene['mode
   return {
     ...shown,
     groups: shown.groups.filter(({ id }) => inUse.has(id)),
-    lights: shown.lights.filter(({ visible }) => visible),
-    sections: shown.sections.filter(({ enabled }) => enabled),
+    ...mapKinds(shown, (item) => (isSwitchedOn(item) === false ? undefined : item.value)),
   };
 }

@@ -1,5 +1,6 @@
-import { anchorIsShown, unpinnedFrom, type AnchoredScene } from './anchors.ts';
+import { anchorsAreShown, unpinnedFrom, type AnchoredScene } from './anchors.ts';
 import type { SceneDocument } from './document.ts';
+import { mapKinds } from './items.ts';
 
 /**
  * What a page that cannot show hidden objects needs of a document. The source of a shrunk or remeshed result is hidden,
@@ -10,8 +11,7 @@ export function withoutHidden(document: SceneDocument, models?: AnchoredScene['m
   const within = { scene: document, models };
   const shown = {
     ...document,
-    notes: document.notes.filter(({ at }) => anchorIsShown(within, at)),
-    measurements: document.measurements.filter(({ points }) => points.every((at) => anchorIsShown(within, at))),
+    ...mapKinds(document, (item) => (anchorsAreShown(within, item) ? item.value : undefined)),
   };
   return {
     ...document,

@@ -1,52 +1,44 @@
-import {
-  Bookmark,
-  Box,
-  Boxes,
-  DraftingCompass,
-  Folder,
-  Lightbulb,
-  Locate,
-  MessageSquareText,
-  Ruler,
-  Slice,
-  Spotlight,
-  Sun,
-  type LucideIcon,
-} from 'lucide-react';
+import { Box, Boxes, Folder, Locate, type LucideIcon } from 'lucide-react';
+import type { ComponentType, ReactNode } from 'react';
 import * as bounds from '../geometry/maths/bounds.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
 import type { Model } from '../geometry/models/model.ts';
 import { partBounds } from '../geometry/models/part-sizes.ts';
 import type { PartId } from '../geometry/models/parts.ts';
-import { measure } from '../scene/anchors.ts';
-import type { Scene } from '../scene/document.ts';
-import type { Item } from '../scene/items.ts';
-import type { Measurement } from '../scene/schema/annotations.ts';
-import type { SceneLight } from '../scene/schema/lighting.ts';
+import type { Item, ListName } from '../scene/items.ts';
 import type { SessionState } from '../workbench/session.ts';
 import { kindOf } from './contents.ts';
-import { formatLength } from './format.ts';
-import { workbench } from './page-workbench.ts';
 
-export const LIGHT_KINDS: readonly SceneLight['kind'][] = ['sun', 'point', 'spot'];
-export const LIGHT_ICONS: Readonly<Record<SceneLight['kind'], LucideIcon>> = {
-  sun: Sun,
-  point: Lightbulb,
-  spot: Spotlight,
-};
-
-export function iconOf({ list, value }: Item, assets: SessionState['assets']): LucideIcon {
-  if (list === 'nodes') return kindOf(assets[value.asset]).icon;
-  if (list === 'lights') return LIGHT_ICONS[value.kind];
-  if (list === 'measurements') return value.points.length === 2 ? Ruler : DraftingCompass;
-  return { groups: Folder, sections: Slice, notes: MessageSquareText, savedViews: Bookmark }[list];
+/** A button that stands for an item in the picture. */
+export interface Pin {
+  /** For its style. */
+  readonly kind: string;
+  readonly point: Vec3;
+  readonly label?: string;
+  readonly face: ReactNode;
+  /** Shown on a card while the item is selected. */
+  readonly text?: string;
 }
 
-/** Such as "1.25 m" or "90°". */
-export function formatMeasurement(scene: Scene, measurement: Measurement): string {
-  const measured = measure({ scene, models: workbench.runtime.models }, measurement);
-  return 'distance' in measured
-    ? formatLength(measured.distance, scene.unit)
-    : `${Number(measured.degrees.toFixed(1))}°`;
+/** How the page shows a kind of item. The `look.tsx` of each folder of `src/items` exports one as `LOOK`. */
+export interface ItemLook<Value> {
+  icon(value: Value): LucideIcon;
+  /** Follows its name in the Scene list. */
+  detail?(value: Value): string;
+  /** `index` counts the items of its kind. */
+  pin?(value: Value, index: number): Pin | undefined;
+  /** Its entries in the Add menu. */
+  readonly additions?: readonly { readonly label: string; readonly icon: LucideIcon; add(this: void): unknown }[];
+  readonly Inspector: ComponentType<{ value: Value }>;
+}
+
+const LOOKS = import.meta.glob<ItemLook<Item['value']>>('../items/*/look.tsx', { eager: true, import: 'LOOK' });
+
+/** Undefined for objects, groups and saved views, which the page shows in ways of their own. */
+export const lookOf = (list: ListName): ItemLook<Item['value']> | undefined => LOOKS[`../items/${list}/look.tsx`];
+
+export function iconOf({ list, value }: Item, assets: SessionState['assets']): LucideIcon {
+  return list === 'nodes' ? kindOf(assets[value.asset]).icon : (lookOf(list)?.icon(value) ?? Folder);
 }
 
 export function partIcon(model: Model, id: PartId): LucideIcon {

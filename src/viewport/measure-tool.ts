@@ -1,13 +1,13 @@
 import type { Camera } from '../geometry/cameras/camera.ts';
+import { addMeasurement } from '../items/measurements/actions.ts';
 import { findItem } from '../scene/items.ts';
-import { addMeasurement } from '../workbench/editing/annotations.ts';
 import { pick } from '../workbench/rays/pick.ts';
 import { select } from '../workbench/selection.ts';
 import type { Workbench } from '../workbench/workbench.ts';
-import { paintRuler } from './guides.ts';
 import { ACTIVE_COLOR } from './overlays/palette.ts';
 import type { Shapes } from './overlays/shapes.ts';
 import type { Pointer, PointerTool } from './pointer-tool.ts';
+import { paintRuler } from './ruler.ts';
 import { seenAt, type Point } from './screen.ts';
 import { viewportStore } from './store.ts';
 

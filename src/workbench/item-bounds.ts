@@ -2,7 +2,7 @@ import * as bounds from '../geometry/maths/bounds.ts';
 import { nodeBounds } from '../runtime/node-bounds.ts';
 import { anchorInWorld } from '../scene/anchors.ts';
 import { isMovable, transformOf } from '../scene/item-transforms.ts';
-import { itemById, type Item, type ItemId } from '../scene/items.ts';
+import { anchorsOf, itemById, type Item, type ItemId } from '../scene/items.ts';
 import { rowsUnder } from '../scene/outline.ts';
 import type { Workbench } from './workbench.ts';
 
@@ -18,8 +18,7 @@ export function itemsUnder(workbench: Workbench, ids: readonly ItemId[]): Item[]
 function boundsOfItem(workbench: Workbench, item: Item): bounds.Bounds {
   if (item.list === 'nodes') return nodeBounds(workbench.runtime, item.value);
   if (isMovable(item)) return bounds.ofPositions(transformOf(item).position);
-  const anchors = item.list === 'notes' ? [item.value.at] : item.list === 'measurements' ? item.value.points : [];
-  return bounds.ofPositions(anchors.flatMap((anchor) => anchorInWorld(workbench.runtime, anchor)));
+  return bounds.ofPositions(anchorsOf(item).flatMap((anchor) => anchorInWorld(workbench.runtime, anchor)));
 }
 
 /** In world space. */

@@ -1,3 +1,4 @@
+import { formatOf, type FormatName, type FORMATS } from '../../formats/formats.ts';
 import { naming, refuse } from '../../formats/format-error.ts';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
 import { writeZip } from '../../formats/zip/write-zip.ts';
@@ -35,32 +36,28 @@ const asPoints: Cleaner = (entry, copy) => {
   return drawnAsGlb(entry, copy);
 };
 
-/** A new format needs a line here, so that nothing is sent that nobody has thought about. */
-const CLEANERS: Record<ModelFile['format'], Cleaner> = {
+type Cleaned = {
+  [Name in FormatName]: (typeof FORMATS)[Name]['sharedAs'] extends 'cleaned' ? Name : never;
+}[FormatName];
+
+const CLEANERS: Record<Cleaned | 'panorama', Cleaner> = {
   ply: withSideFiles(cleanPly),
   sog: cleanSog,
   'sog-levels': cleanSog,
-  spz: asItIs,
-  splat: asItIs,
-  ksplat: asItIs,
   gltf: cleanGltf,
   // An OBJ's textures may be made of several pictures each, and only the model knows which of them a filter has replaced.
   obj: (entry, copy) => (copy.replacements.length > 0 ? drawnAsGlb : withSideFiles(cleanObj))(entry, copy),
   stl: withSideFiles(cleanStl),
   '3mf': withSideFiles(clean3mf),
-  step: asDrawn,
-  iges: asDrawn,
-  fbx: asDrawn,
-  usd: asDrawn,
-  usdz: asDrawn,
-  las: asPoints,
-  e57: asPoints,
-  pcd: asPoints,
-  xyz: asPoints,
   hair: withSideFiles(cleanHair),
   picture: withSideFiles(async ({ blob }, copy) => (await copy.picture(blob)) ?? refuse('it is not a picture')),
   panorama: withSideFiles(cleanPanorama),
 };
+
+function cleanerOf(format: ModelFile['format']): Cleaner {
+  const sharedAs = format === 'panorama' ? 'cleaned' : formatOf(format).sharedAs;
+  return { 'it is': asItIs, drawn: asDrawn, points: asPoints, cleaned: CLEANERS[format as Cleaned] }[sharedAs];
+}
 
 /** One zip of several models, which opens them in this order. */
 export function zipOfModels(models: readonly (readonly SourceFile[])[], deflate: boolean): Promise<Blob> {
@@ -74,7 +71,7 @@ export const cleanModel = async (
   { format, entry, files }: ModelFile,
   asset: AssetFiles,
   omissions: Set<Omission>,
-  clean = CLEANERS[format],
+  clean = cleanerOf(format),
 ): Promise<SourceFile[]> => clean(entry, new CleanCopy(files, await replacementsOf(asset), omissions, asset.options));
 
 /**
@@ -89,7 +86,7 @@ export function cleanAsset(asset: AssetFiles): Promise<CleanAsset> {
       files: asset.files.filter((file) => !isReplacement(file)),
     });
     const entry = asset.files.find(({ path }) => path === asset.entry)!;
-    if (models.length > 1 && models.every(({ format }) => CLEANERS[format] === asDrawn)) {
+    if (models.length > 1 && models.every(({ format }) => cleanerOf(format) === asDrawn)) {
       // One GLB of them all, since a GLB of each would forget the units by which they are joined.
       const files = await cleanModel({ ...models[0], entry, files: [entry] }, asset, omissions);
       return { files, omissions: [...omissions] };

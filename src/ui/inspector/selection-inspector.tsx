@@ -1,11 +1,9 @@
 import type { ReactNode } from 'react';
 import { findItem } from '../../scene/items.ts';
+import { lookOf } from '../item-looks.ts';
 import { useScene, useSession } from '../stores.ts';
-import { MeasurementInspector, NoteInspector } from './annotation-inspectors.tsx';
-import { LightInspector } from './light-inspector.tsx';
 import { ObjectInspector } from './object-inspector.tsx';
 import { PartsInspector } from './parts-inspector.tsx';
-import { SectionInspector } from './section-inspector.tsx';
 import { SeveralInspector } from './several-inspector.tsx';
 
 export default function SelectionInspector(): ReactNode {
@@ -18,8 +16,6 @@ export default function SelectionInspector(): ReactNode {
   const ids = items.map((item) => item.value.id);
   if (ids.length > 1 || list === 'groups') return <SeveralInspector key={String(ids)} ids={ids} />;
   if (list === 'nodes') return <ObjectInspector key={value.id} node={value} />;
-  if (list === 'lights') return <LightInspector key={value.id} light={value} />;
-  if (list === 'sections') return <SectionInspector key={value.id} plane={value} />;
-  if (list === 'notes') return <NoteInspector key={value.id} note={value} />;
-  return list === 'measurements' && <MeasurementInspector key={value.id} measurement={value} />;
+  const look = lookOf(list);
+  return look && <look.Inspector key={value.id} value={value} />;
 }

@@ -1,24 +1,20 @@
-import { Folder, Slice } from 'lucide-react';
+import { Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { addLight, LIGHT_NAMES } from '../../workbench/editing/lights.ts';
+import { KIND_NAMES } from '../../scene/item-kinds.ts';
 import { groupItems } from '../../workbench/editing/organise.ts';
-import { addSection } from '../../workbench/editing/sections.ts';
 import { attempt } from '../attempt.ts';
-import { LIGHT_ICONS, LIGHT_KINDS } from '../item-looks.ts';
+import { lookOf } from '../item-looks.ts';
 import { workbench } from '../page-workbench.ts';
 import { MenuItem } from '../widgets/menu.tsx';
 
 export function AddItems(): ReactNode {
   return (
     <>
-      {LIGHT_KINDS.map((kind) => (
-        <MenuItem key={kind} icon={LIGHT_ICONS[kind]} onClick={() => attempt(() => addLight(workbench, kind))}>
-          {LIGHT_NAMES[kind]}
+      {KIND_NAMES.flatMap((list) => lookOf(list)?.additions ?? []).map(({ label, icon, add }) => (
+        <MenuItem key={label} icon={icon} onClick={() => attempt(add)}>
+          {label}
         </MenuItem>
       ))}
-      <MenuItem icon={Slice} onClick={() => attempt(() => addSection(workbench))}>
-        Section plane
-      </MenuItem>
       <MenuItem icon={Folder} onClick={() => attempt(() => groupItems(workbench, []))}>
         Empty group
       </MenuItem>

@@ -1,10 +1,10 @@
 /** The note that is being written. Its box opens before its place is known, so that no key is lost or runs as a shortcut. */
 import { create } from 'zustand';
+import { addNote } from '../../items/notes/actions.ts';
 import type { SurfacePoint } from '../../runtime/rays/picker.ts';
 import { findItem } from '../../scene/items.ts';
 import type { Pointer } from '../../viewport/pointer-tool.ts';
 import type { Point } from '../../viewport/screen.ts';
-import { addNote } from '../../workbench/editing/annotations.ts';
 import { pick } from '../../workbench/rays/pick.ts';
 import { select } from '../../workbench/selection.ts';
 import { workbench } from '../page-workbench.ts';

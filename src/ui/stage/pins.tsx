@@ -1,13 +1,13 @@
 import type { CSSProperties, ReactNode } from 'react';
 import { useStore } from 'zustand';
-import * as vec3 from '../../geometry/maths/vec3.ts';
-import { anchorInWorld, anchorIsShown } from '../../scene/anchors.ts';
+import { anchorsAreShown } from '../../scene/anchors.ts';
 import type { Scene } from '../../scene/document.ts';
-import type { ItemId } from '../../scene/items.ts';
+import { KIND_NAMES } from '../../scene/item-kinds.ts';
+import { itemsIn, type ItemId } from '../../scene/items.ts';
 import { project, seenAt, type Point } from '../../viewport/screen.ts';
 import { viewportStore } from '../../viewport/store.ts';
 import { select, toggleSelected } from '../../workbench/selection.ts';
-import { formatMeasurement, LIGHT_ICONS } from '../item-looks.ts';
+import { lookOf, type Pin } from '../item-looks.ts';
 import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import { cardStyle } from './note-card.tsx';
@@ -17,37 +17,13 @@ import './pins.css';
 /** More would bury the picture. The Scene list has them all. */
 const MAX_PINS = 300;
 
-interface Pin {
-  readonly id: ItemId;
-  readonly kind: 'note' | 'measurement' | 'light';
-  readonly point: vec3.Vec3;
-  readonly label?: string;
-  readonly face: ReactNode;
-  readonly text?: string;
-}
-
-function pinsOf(scene: Scene, withLights: boolean): Pin[] {
-  const within = { scene, models: workbench.runtime.models };
-  const notes = scene.notes.flatMap(({ id, at, text }, index): Pin[] =>
-    anchorIsShown(within, at)
-      ? [{ id, kind: 'note', point: anchorInWorld(within, at), label: `Note ${index + 1}`, face: index + 1, text }]
-      : [],
+const pinsOf = (scene: Scene): (Pin & { readonly id: ItemId })[] =>
+  KIND_NAMES.toReversed().flatMap((list) =>
+    itemsIn(scene, [list]).flatMap((item, index) => {
+      const pin = anchorsAreShown(workbench.runtime, item) ? lookOf(list)?.pin?.(item.value, index) : undefined;
+      return pin ? { ...pin, id: item.value.id } : [];
+    }),
   );
-  const measurements = scene.measurements
-    .filter(({ points }) => points.every((anchor) => anchorIsShown(within, anchor)))
-    .map((measurement): Pin => {
-      const [first, second, third] = measurement.points.map((anchor) => anchorInWorld(within, anchor));
-      const point = third ? second : vec3.scale(vec3.add(first, second), 0.5);
-      return { id: measurement.id, kind: 'measurement', point, face: formatMeasurement(scene, measurement) };
-    });
-  const lights = scene.lights
-    .filter(({ visible }) => visible && withLights)
-    .map(({ id, kind, name, position }): Pin => {
-      const Icon = LIGHT_ICONS[kind];
-      return { id, kind: 'light', point: position, label: name, face: <Icon aria-hidden /> };
-    });
-  return [...notes, ...measurements, ...lights];
-}
 
 const placed = ([x, y]: Point): CSSProperties => ({ left: x, top: y });
 
@@ -56,12 +32,11 @@ export default function Pins(): ReactNode {
   const camera = useStore(viewportStore(workbench), (shown) => shown.camera);
   const scene = useScene((state) => state.scene);
   const selection = useSession((session) => session.selection);
-  const viewOnly = useSession((session) => session.viewOnly);
   const draft = useNoteDraft((state) => state.draft);
   const shown = useSession(({ overlays }) => overlays.annotations);
   const passive = useStore(viewportStore(workbench), ({ tools }) => tools.length > 0);
   if (!camera) return null;
-  const pins = pinsOf(scene, !viewOnly).flatMap((pin) => {
+  const pins = pinsOf(scene).flatMap((pin) => {
     const at = seenAt(camera, pin.point);
     return at && (shown || selection.includes(pin.id)) ? { ...pin, at } : [];
   });

@@ -17,7 +17,7 @@ import { missingNames } from '../../workbench/documents/missing-files.ts';
 import { partTree } from '../../workbench/parts/target.ts';
 import { select } from '../../workbench/selection.ts';
 import type { SessionState } from '../../workbench/session.ts';
-import { formatMeasurement, iconOf, partIcon } from '../item-looks.ts';
+import { iconOf, lookOf, partIcon } from '../item-looks.ts';
 import { AddItems } from '../menus/add-items.tsx';
 import { usePage } from '../page-store.ts';
 import { workbench } from '../page-workbench.ts';
@@ -90,7 +90,7 @@ function looksOf(row: ListRow, scene: Scene, { assets, missing }: Pick<SessionSt
   const { item } = row;
   return {
     name: nameOf(item),
-    detail: item.list === 'measurements' ? formatMeasurement(scene, item.value) : undefined,
+    detail: lookOf(item.list)?.detail?.(item.value),
     missing: item.list === 'nodes' && missingNames(workbench, item.value, missing).length > 0,
     icon: iconOf(item, assets),
     shown: isShown(scene, item),

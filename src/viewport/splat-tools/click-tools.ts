@@ -3,9 +3,9 @@ import { focusAt, pick } from '../../workbench/rays/pick.ts';
 import { levelGround } from '../../workbench/splats/align.ts';
 import { selectSplats, splatColorAt } from '../../workbench/splats/select.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
-import { paintRuler } from '../guides.ts';
 import { ACTIVE_COLOR } from '../overlays/palette.ts';
 import type { Pointer, PointerTool } from '../pointer-tool.ts';
+import { paintRuler } from '../ruler.ts';
 import { modeOf, splatToolStore } from './store.ts';
 
 async function selectLike(workbench: Workbench, pointer: Pointer): Promise<void> {

@@ -1,24 +1,17 @@
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
-import { measure, type Measure } from '../../scene/anchors.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
-import type { Patch } from '../../scene/edits.ts';
 import type { Place } from '../../scene/grouping.ts';
 import { historyOf, type History } from '../../scene/history.ts';
-import { valueIn, type ItemId } from '../../scene/items.ts';
-import type { Anchor } from '../../scene/schema/annotations.ts';
-import type { SceneLight } from '../../scene/schema/lighting.ts';
+import type { ItemId } from '../../scene/items.ts';
 import type { Unit } from '../../scene/schema/unit.ts';
 import type { Snapping } from '../../scene/snapping.ts';
 import type { StandardView } from '../../scene/view-pose.ts';
-import { addMeasurement, addNote, calibrate, setNoteText } from '../editing/annotations.ts';
 import { isolate, setLocked } from '../editing/edit-node.ts';
-import { addLight, setLight } from '../editing/lights.ts';
 import { setMaterial, setRays } from '../editing/materials.ts';
 import { startMoving, type MoveOptions } from '../editing/move-items.ts';
 import { duplicate, groupItems, moveInList, ungroup } from '../editing/organise.ts';
 import { goToView, lookFrom, moveView, saveView } from '../editing/saved-views.ts';
-import { addSection, setSection } from '../editing/sections.ts';
 import { setSnapping } from '../editing/snapping.ts';
 import { setFileUnit, setUnit } from '../editing/units.ts';
 import type { VideoOptions } from '../view/video-settings.ts';
@@ -41,16 +34,6 @@ export interface EditingApi {
   setFileUnit(id: NodeId, unit: Unit): void;
   setMaterial(ids: ItemId | readonly ItemId[], factors: MaterialOverride, options?: { replace?: boolean }): void;
   setRays(ids: ItemId | readonly ItemId[], rays: SceneNode['rays']): void;
-  addLight(kind: SceneLight['kind'], settings?: Patch<'lights'>): ItemId;
-  setLight(id: ItemId, settings: Patch<'lights'>): void;
-  addSection(settings?: Patch<'sections'>): ItemId;
-  setSection(id: ItemId, settings: Patch<'sections'>): void;
-  /** Points are in world space, each with the object and the part that it follows, as `pick` gives them. */
-  addNote(at: Anchor, text: string): ItemId;
-  setNote(id: ItemId, text: string): void;
-  addMeasurement(points: readonly Anchor[]): ItemId;
-  measurement(id: ItemId): Measure;
-  calibrate(id: ItemId, length: number): void;
   saveView(name?: string): ItemId;
   moveView(id: ItemId, index: number): void;
   goToView(id: ItemId): void;
@@ -81,15 +64,6 @@ export const editingApi = (workbench: Workbench): EditingApi => ({
   setFileUnit: (id, unit) => setFileUnit(workbench, id, unit),
   setMaterial: (which, patch, options) => setMaterial(workbench, which, patch, options),
   setRays: (which, patch) => setRays(workbench, which, patch),
-  addLight: (kind, given) => addLight(workbench, kind, given),
-  setLight: (id, patch) => setLight(workbench, id, patch),
-  addSection: (given) => addSection(workbench, given),
-  setSection: (id, patch) => setSection(workbench, id, patch),
-  addNote: (at, text) => addNote(workbench, at, text),
-  setNote: (id, text) => setNoteText(workbench, id, text),
-  addMeasurement: (points) => addMeasurement(workbench, points),
-  measurement: (id) => measure(workbench.runtime, valueIn(workbench.scene, 'measurements', id)),
-  calibrate: (id, length) => calibrate(workbench, id, length),
   saveView: (name) => saveView(workbench, name),
   moveView: (id, index) => moveView(workbench, id, index),
   goToView: (id) => goToView(workbench, id),

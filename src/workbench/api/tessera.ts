@@ -1,3 +1,7 @@
+import { lightsApi, type LightsApi } from '../../items/lights/api.ts';
+import { measurementsApi, type MeasurementsApi } from '../../items/measurements/api.ts';
+import { notesApi, type NotesApi } from '../../items/notes/api.ts';
+import { sectionsApi, type SectionsApi } from '../../items/sections/api.ts';
 import { afterSplatEdits } from '../splats/order.ts';
 import type { Workbench } from '../workbench.ts';
 import { animationApi, type AnimationApi } from './animation.ts';
@@ -50,6 +54,10 @@ export interface Tessera
     FittingApi,
     ObjectsApi,
     PartsApi,
+    LightsApi,
+    MeasurementsApi,
+    NotesApi,
+    SectionsApi,
     RaysApi,
     RepairApi,
     SharingApi,
@@ -68,6 +76,10 @@ export function scriptingApi(workbench: Workbench): Tessera {
     ...fittingApi(workbench),
     ...objectsApi(workbench),
     ...partsApi(workbench),
+    ...lightsApi(workbench),
+    ...measurementsApi(workbench),
+    ...notesApi(workbench),
+    ...sectionsApi(workbench),
     ...raysApi(workbench),
     ...repairApi(workbench),
     ...sharingApi(workbench),

@@ -2,7 +2,7 @@ import { LIMITS, type NodeId, type Transform } from '../../scene/document.ts';
 import { removeWithContents, updateItems, updateNode } from '../../scene/edits.ts';
 import type { EditOptions } from '../../scene/history.ts';
 import { isMovable, patchFor, transformOf } from '../../scene/item-transforms.ts';
-import { describeItems, itemById, nameOf, type ItemId } from '../../scene/items.ts';
+import { describeItems, itemById, kindOfItem, nameOf, type ItemId } from '../../scene/items.ts';
 import { nodesUnder, rowsUnder } from '../../scene/outline.ts';
 import { DocumentError } from '../../scene/parse.ts';
 import type { Workbench } from '../workbench.ts';
@@ -41,7 +41,7 @@ export function renameItem(workbench: Workbench, id: ItemId, name: string): void
 export function setVisible(workbench: Workbench, which: ItemId | readonly ItemId[], visible: boolean): void {
   const ids = [which].flat();
   const patches = rowsUnder(workbench.scene, ids).map(
-    ({ id, item }) => [id, item.list === 'sections' ? { enabled: visible } : { visible }] as const,
+    ({ id, item }) => [id, { [kindOfItem(item).switchKey ?? 'visible']: visible }] as const,
   );
   workbench.history.edit(`${visible ? 'Show' : 'Hide'} ${named(workbench, ids)}`, updateItems(patches));
 }

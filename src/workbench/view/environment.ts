@@ -4,7 +4,7 @@ import { readPanorama } from '../../runtime/panoramas.ts';
 import type { Scene } from '../../scene/document.ts';
 import type { EditOptions } from '../../scene/history.ts';
 import { checked } from '../../scene/parse.ts';
-import { environmentSchema, type Environment } from '../../scene/schema/lighting.ts';
+import { environmentSchema, type Environment } from '../../scene/schema/environment.ts';
 import { LIMITS } from '../../scene/schema/values.ts';
 import type { AssetContent } from '../../storage/assets.ts';
 import type { Workbench } from '../workbench.ts';

@@ -1,21 +1,21 @@
 import { Video } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SceneLight } from '../../scene/schema/lighting.ts';
+import { inGesture } from '../../ui/inspector/in-gesture.ts';
+import { amountField, positionField, sliderField, useRotationField } from '../../ui/inspector/number-fields.ts';
+import { ObjectTitle } from '../../ui/inspector/object-title.tsx';
+import { workbench } from '../../ui/page-workbench.ts';
+import { Button } from '../../ui/widgets/button.tsx';
+import { ColorRow } from '../../ui/widgets/color-row.tsx';
+import { Fields } from '../../ui/widgets/fields.tsx';
+import { Row, Section } from '../../ui/widgets/section.tsx';
 import { transformItem } from '../../workbench/editing/edit-node.ts';
-import { LIGHT_NAMES, moveLightToCamera, setLight } from '../../workbench/editing/lights.ts';
-import { LIGHT_ICONS } from '../item-looks.ts';
-import { workbench } from '../page-workbench.ts';
-import { Button } from '../widgets/button.tsx';
-import { ColorRow } from '../widgets/color-row.tsx';
-import { Fields } from '../widgets/fields.tsx';
-import { Row, Section } from '../widgets/section.tsx';
-import { inGesture } from './in-gesture.ts';
-import { amountField, positionField, sliderField, useRotationField } from './number-fields.ts';
-import { ObjectTitle } from './object-title.tsx';
+import { LIGHT_NAMES, moveLightToCamera, setLight } from './actions.ts';
+import { LIGHT_ICONS } from './icons.tsx';
+import type { SceneLight } from './kind.ts';
 
 const CONE_DEGREES = { min: 1, max: 180, step: 1 };
 
-export function LightInspector({ light }: { light: SceneLight }): ReactNode {
+export default function LightInspector({ value: light }: { value: SceneLight }): ReactNode {
   const { id, kind } = light;
   const position = positionField(light.position, (to, options) =>
     transformItem(workbench, id, { position: to }, options),

@@ -5,10 +5,10 @@ import { newId } from '../../scene/document.ts';
 import { addItems, updateItem, type Patch } from '../../scene/edits.ts';
 import type { EditOptions } from '../../scene/history.ts';
 import { numberedName, valueIn, type ItemId } from '../../scene/items.ts';
-import type { SceneLight } from '../../scene/schema/lighting.ts';
 import { worldFromPose } from '../../scene/view-camera.ts';
-import { select } from '../selection.ts';
-import type { Workbench } from '../workbench.ts';
+import { select } from '../../workbench/selection.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
+import type { SceneLight } from './kind.ts';
 
 export const LIGHT_NAMES: Readonly<Record<SceneLight['kind'], string>> = {
   sun: 'Sun',

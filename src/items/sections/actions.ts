@@ -7,9 +7,9 @@ import { addItems, updateItem, type Patch } from '../../scene/edits.ts';
 import type { EditOptions } from '../../scene/history.ts';
 import { numberedName, valueIn, type ItemId } from '../../scene/items.ts';
 import { nodesUnder } from '../../scene/outline.ts';
-import type { Section } from '../../scene/schema/annotations.ts';
-import { select, selectedIds } from '../selection.ts';
-import type { Workbench } from '../workbench.ts';
+import { select, selectedIds } from '../../workbench/selection.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
+import type { Section } from './kind.ts';
 
 const withUnitNormal = (patch: Patch<'sections'>): Patch<'sections'> =>
   patch.normal ? { ...patch, normal: vec3.normalize(patch.normal) } : patch;

@@ -3,19 +3,19 @@ import type { ReactNode } from 'react';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import type { Section as Plane } from '../../scene/schema/annotations.ts';
-import { boundsCutBy, setSection } from '../../workbench/editing/sections.ts';
-import { formatNumber } from '../format.ts';
-import { workbench } from '../page-workbench.ts';
-import { useSceneHasSplats } from '../stores.ts';
-import { Button } from '../widgets/button.tsx';
-import type { Field } from '../widgets/field-binding.ts';
-import { Fields } from '../widgets/fields.tsx';
-import { Row, Section } from '../widgets/section.tsx';
-import { Segmented } from '../widgets/segmented.tsx';
-import { inGesture } from './in-gesture.ts';
-import { isCoordinate, positionField, sliderField } from './number-fields.ts';
-import { ObjectTitle } from './object-title.tsx';
+import { formatNumber } from '../../ui/format.ts';
+import { inGesture } from '../../ui/inspector/in-gesture.ts';
+import { isCoordinate, positionField, sliderField } from '../../ui/inspector/number-fields.ts';
+import { ObjectTitle } from '../../ui/inspector/object-title.tsx';
+import { workbench } from '../../ui/page-workbench.ts';
+import { useSceneHasSplats } from '../../ui/stores.ts';
+import { Button } from '../../ui/widgets/button.tsx';
+import type { Field } from '../../ui/widgets/field-binding.ts';
+import { Fields } from '../../ui/widgets/fields.tsx';
+import { Row, Section } from '../../ui/widgets/section.tsx';
+import { Segmented } from '../../ui/widgets/segmented.tsx';
+import { boundsCutBy, setSection } from './actions.ts';
+import type { Section as Plane } from './kind.ts';
 
 const AXES = { X: [1, 0, 0], Y: [0, 1, 0], Z: [0, 0, 1] } as const;
 const AXIS_OPTIONS = (['X', 'Y', 'Z'] as const).map((value) => ({ value, text: value, name: `Across ${value}` }));
@@ -36,7 +36,7 @@ function depthField({ id, point, normal, sparesSplats }: Plane): Field {
   );
 }
 
-export function SectionInspector({ plane }: { plane: Plane }): ReactNode {
+export default function SectionInspector({ value: plane }: { value: Plane }): ReactNode {
   const { id, normal } = plane;
   const hasSplats = useSceneHasSplats();
   const switches: Field[] = [

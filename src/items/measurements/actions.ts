@@ -1,26 +1,15 @@
 import { longestSide } from '../../geometry/maths/bounds.ts';
 import { sceneBounds, visibleNodes } from '../../runtime/node-bounds.ts';
-import { anchorAt, anchorInWorld, measure } from '../../scene/anchors.ts';
+import { anchorAt, anchorInWorld } from '../../scene/anchors.ts';
 import { newId } from '../../scene/document.ts';
-import { addItems, updateItem } from '../../scene/edits.ts';
-import type { EditOptions } from '../../scene/history.ts';
+import { addItems } from '../../scene/edits.ts';
 import { moveTogether } from '../../scene/item-transforms.ts';
 import { describeItems, valueIn, type ItemId } from '../../scene/items.ts';
 import { DocumentError } from '../../scene/parse.ts';
-import type { Anchor } from '../../scene/schema/annotations.ts';
-import type { Workbench } from '../workbench.ts';
-import { moveCapture, withCompanions } from './move-capture.ts';
-
-/** `at` is a point of the world, and the object and the part that the note is to follow, as `pick` gives them. */
-export function addNote(workbench: Workbench, at: Anchor, text: string, options?: EditOptions): ItemId {
-  const id = newId();
-  workbench.history.edit('Add a note', addItems('notes', [{ id, at: anchorAt(workbench.runtime, at), text }]), options);
-  return id;
-}
-
-export function setNoteText(workbench: Workbench, id: ItemId, text: string, options?: EditOptions): void {
-  workbench.history.edit('Change a note', updateItem('notes', id, { text }), options);
-}
+import type { Anchor } from '../../scene/schema/anchor.ts';
+import { moveCapture, withCompanions } from '../../workbench/editing/move-capture.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
+import { measure } from './measure.ts';
 
 /** Two points measure a distance, and three the angle at the second. */
 export function addMeasurement(workbench: Workbench, points: readonly Anchor[]): ItemId {

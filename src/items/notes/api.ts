@@ -1,0 +1,15 @@
+import type { ItemId } from '../../scene/items.ts';
+import type { Anchor } from '../../scene/schema/anchor.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
+import { addNote, setNoteText } from './actions.ts';
+
+export interface NotesApi {
+  /** Points are in world space, each with the object and the part that it follows, as `pick` gives them. */
+  addNote(at: Anchor, text: string): ItemId;
+  setNote(id: ItemId, text: string): void;
+}
+
+export const notesApi = (workbench: Workbench): NotesApi => ({
+  addNote: (at, text) => addNote(workbench, at, text),
+  setNote: (id, text) => setNoteText(workbench, id, text),
+});

@@ -1,0 +1,14 @@
+import type { Patch } from '../../scene/edits.ts';
+import type { ItemId } from '../../scene/items.ts';
+import type { Workbench } from '../../workbench/workbench.ts';
+import { addSection, setSection } from './actions.ts';
+
+export interface SectionsApi {
+  addSection(settings?: Patch<'sections'>): ItemId;
+  setSection(id: ItemId, settings: Patch<'sections'>): void;
+}
+
+export const sectionsApi = (workbench: Workbench): SectionsApi => ({
+  addSection: (given) => addSection(workbench, given),
+  setSection: (id, patch) => setSection(workbench, id, patch),
+});
