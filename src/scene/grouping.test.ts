@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import * as quat from '../geometry/maths/quat.ts';
-import { measure } from '../ops/info.ts';
+import { measure } from '../items/measurements/measure.ts';
 import { anchorAt, anchorInWorld } from './anchors.ts';
 import { EMPTY_SCENE, IDENTITY_TRANSFORM } from './document.ts';
 import { addItems, removeItems, removeWithContents, together, updateNode } from './edits.ts';
