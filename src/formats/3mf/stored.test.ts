@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { openAsset } from '../../ops/open.ts';
 import { describeModel } from '../../ops/info.ts';
 import { assetOf, open, refusal } from '../../ops/test-files.ts';
 import { boxMesh, model, packed } from './test-package.ts';

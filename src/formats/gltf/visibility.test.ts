@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { openAsset } from '../../ops/open.ts';
 import { attachedMatrix, poseAt, posedLights, withConcealed } from '../../geometry/animation/pose.ts';
 import { determinant, transformPoint } from '../../geometry/maths/mat4.ts';
 import { joinModels } from '../../geometry/models/join-models.ts';

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { openStreams } from '../../ops/open.ts';
 
 test("Mip-Splatting's 3D filter widens each axis and keeps the mass", async () => {
   const names = 'x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3 filter_3D';
