@@ -63,6 +63,14 @@ test('unites two files, cuts and hollows them, and writes quads', async ({ cli }
   expect(faces.filter((face) => face.split(' ').length === 5)).toHaveLength(after.triangles / 2);
 });
 
+test('prints at a size, with a wall in millimetres', async ({ cli }) => {
+  await cli.write({ 'box.obj': boxObj([2, 2, 3]) });
+  const flags = '--size 30 --hollow 4mm --drain 0 --resolution 16';
+  const { after, millilitres } = json(await cli.succeeds(`remesh box.obj -o out.obj ${flags} --json`));
+  expect(after.bounds.max[2] - after.bounds.min[2]).toBeCloseTo(30, 3);
+  expect([after.mesh.volume / 1000, millilitres]).toEqual(Array(2).fill(expect.closeTo(12 - 1.2 * 1.2 * 2.2, 1)));
+});
+
 test('estimates without running', async ({ cli }) => {
   await cli.write({ 'box.obj': boxObj() });
   const estimate = json(await cli.succeeds('remesh box.obj --resolution 300 --estimate --json'));

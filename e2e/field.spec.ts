@@ -19,8 +19,8 @@ test('makes a coloured solid of splats, then smooths it and says what that lost'
   expect(red).toBeGreaterThan(1.5 * blue);
 
   await app.button('Remesh').click();
-  await expect(page.getByRole('dialog')).toContainText('ball.ply');
-  await page.keyboard.press('Escape');
+  await expect(page.getByRole('tabpanel', { name: 'Remesh' })).toContainText('ball.ply');
+  await page.getByRole('tab', { name: 'Object' }).click();
 
   await page.getByRole('tab', { name: 'Spectrum' }).click();
   await page.getByRole('combobox', { name: 'Source' }).selectOption({ label: 'Shape of ball (remeshed)' });

@@ -1,13 +1,15 @@
 import { readFile } from 'node:fs/promises';
-import { expect, test } from './page/fixtures.ts';
+import { COARSE, expect, test } from './page/fixtures.ts';
 import { hideCanvases } from './page/no-viewport.ts';
 import { ballFile, boxObj, cubeFile, write } from './page/scene-files.ts';
 import { skipUnlessAll } from './slow.ts';
 
 const summary = async (app) => (await app.nodes()).map(({ name, visible }) => `${name}${visible ? '' : ', hidden'}`);
 
+const panel = ({ page }) => page.getByRole('tabpanel', { name: 'Remesh' });
+
 async function type(app, name: string, value: number) {
-  const box = app.page.getByRole('dialog').getByRole('textbox', { name });
+  const box = panel(app).getByRole('textbox', { name });
   await box.fill(String(value));
   await box.press('Enter');
 }
@@ -25,20 +27,21 @@ test('one press repairs a mesh in place; Apply replaces the result, and each und
   expect(await summary(app)).toEqual(['open.obj, hidden', 'open (remeshed)']);
   const [, solid] = await app.nodes();
   expect(solid).toMatchObject({ position: source.position, rotation: source.rotation, scale: source.scale });
-  expect(solid.recipe).toMatchObject({ operation: 'remesh', source: id, parameters: { mode: 'solid' } });
+  expect(solid.recipe).toMatchObject({ operation: 'remesh', source: id, parameters: { mode: 'solid', merge: true } });
   const row = (name) => page.getByRole('row', { name }).getByRole('cell');
   await expect(row('Open edges')).toHaveText(['4', '0']);
   await expect(row('Watertight')).toHaveText(['No', 'Yes']);
 
   await app.button('Shell').click();
+  await type(app, 'Size, mm', 43);
   await type(app, 'Resolution', 40);
   await type(app, 'Thickness', 3);
-  await page.getByRole('dialog').getByRole('combobox', { name: 'Faces' }).selectOption('At most 1,000');
+  await panel(app).getByRole('combobox', { name: 'Faces' }).selectOption('At most 1,000');
   await app.button('Apply').click();
   await app.idle();
   expect(await summary(app)).toEqual(['open.obj, hidden', 'open (remeshed)']);
   const [, shell] = await app.nodes();
-  expect(shell.recipe.parameters).toEqual({ mode: 'shell', resolution: 40, thickness: 3, faces: 1000 });
+  expect(shell.recipe.parameters).toEqual({ mode: 'shell', size: 43, resolution: 40, thickness: '3mm', faces: 1000 });
   expect(shell.info.bounds.min[0]).toBeCloseTo(-0.15, 2);
   await expect(row('Triangles')).toHaveText(['10', shell.info.triangles.toLocaleString('en')]);
 
@@ -56,6 +59,65 @@ test('one press repairs a mesh in place; Apply replaces the result, and each und
   expect(await summary(app)).toEqual(['open.obj']);
 });
 
+test('a dragged slider shows the solid at once, and letting go is one undo step', async ({ visit }) => {
+  const app = await visit(COARSE);
+  const { page } = app;
+  await app.drop(write('tower.obj', boxObj([0, 0, 0], [1, 4, 1])));
+  const [{ id }] = await app.nodes();
+  const { node } = await page.evaluate((id) => window.tessera.remesh(id, { resolution: 16, size: 80 }), id);
+  await app.row('(remeshed)').click();
+  await app.button('Remesh').click();
+  await app.idle();
+  const viewport = () =>
+    page.getByRole('img', { name: 'Viewport' }).or(page.getByLabel('Viewport')).first().screenshot();
+  const whole = await viewport();
+
+  const row = panel(app).locator('.tp-lblv', { hasText: 'Cut base' });
+  const track = await row.locator('.tp-sldv_t').boundingBox();
+  await page.mouse.move(track.x + 2, track.y + track.height / 2);
+  await page.mouse.down();
+  await page.mouse.move(track.x + track.width / 2, track.y + track.height / 2);
+  await app.idle();
+  await expect(panel(app).getByRole('status')).toContainText('Preview at resolution 16');
+  expect((await viewport()).equals(whole)).toBe(false);
+  expect((await app.nodes()).at(-1).id).toBe(node);
+
+  await page.mouse.up();
+  await app.idle();
+  const cut = (await app.nodes()).at(-1);
+  expect(cut.info.bounds.min[1]).toBeGreaterThan(1);
+  await app.button('Export').click();
+  expect(Math.max(...sizeOfStl(await readFile(await app.download('Download STL'))))).toBeCloseTo(80, 3);
+  await page.keyboard.press('Escape');
+  await app.button('Undo').click();
+  expect((await app.nodes()).at(-1).id).toBe(node);
+  const { owners } = await page.evaluate(() => window.tessera.memory());
+  expect(owners.map(({ owner }) => owner)).not.toContain('remesh');
+});
+
+test('a run that loses its device ends on the next, and its result outlives the tab', async ({ visit }) => {
+  const app = await visit({ before: hideCanvases });
+  await app.page.evaluate(() => {
+    const createBuffer = Reflect.get(GPUDevice.prototype, 'createBuffer');
+    GPUDevice.prototype.createBuffer = function (descriptor) {
+      if (descriptor.label === 'brick map') {
+        GPUDevice.prototype.createBuffer = createBuffer;
+        this.destroy();
+      }
+      return createBuffer.call(this, descriptor);
+    };
+  });
+  await app.drop(cubeFile());
+  const { after } = await app.page.evaluate(() =>
+    window.tessera.remesh(window.tessera.nodes()[0].id, { resolution: 8 }),
+  );
+  await app.idle();
+  await app.page.reload();
+  await expect(app.row('(remeshed)')).toBeVisible();
+  await app.idle();
+  expect((await app.nodes()).at(-1).info.triangles).toBe(after.triangles);
+});
+
 test('settings belong to their object, and end with its scene', async ({ visit }) => {
   const app = await visit({ before: hideCanvases });
   const { page } = app;
@@ -69,9 +131,7 @@ test('settings belong to their object, and end with its scene', async ({ visit }
   const cutAndLimit = async () => {
     await type(app, 'Resolution', 64);
     await app.choose('Faces', 'At most 1,000');
-    await page.getByText('More settings').click();
-    await page.getByRole('switch', { name: 'Hollow' }).check();
-    await type(app, 'Cut base', 25);
+    await type(app, 'Cut base', 0.25);
     await app.button('Apply').click();
     await app.idle();
     await page.keyboard.press('Escape');
@@ -81,7 +141,7 @@ test('settings belong to their object, and end with its scene', async ({ visit }
   const defaults = await remesh('first.obj');
   await cutAndLimit();
   const chosen = (await app.nodes()).at(-1).recipe.parameters;
-  expect(chosen).toMatchObject({ resolution: 64, faces: 1000, hollow: 4, cut: 0.25 });
+  expect(chosen).toMatchObject({ resolution: 64, faces: 1000, cut: '0.25mm' });
 
   expect(await remesh('second.obj')).toEqual(defaults);
   await page.keyboard.press('Escape');
@@ -203,7 +263,7 @@ test('remeshes the selected objects into one, then drops a picked part and cuts 
   const result = async () => (await app.nodes()).at(-1);
   expect((await app.nodes()).map(({ visible }) => visible)).toEqual([false, true, false, true]);
   expect((await result()).bounds.min[0]).toBeCloseTo(-8, 1);
-  await expect(page.getByLabel('Estimate')).toContainText(/Voxel0\.0\d+Triangles≈ .+GPU memory≈ /);
+  await expect(page.getByLabel('Estimate')).toContainText(/Voxel0\.0\d+ mmTriangles.+GPU memory≈ /);
 
   await page.getByText('More settings').click();
   await app.button('Pick').click();
@@ -213,7 +273,7 @@ test('remeshes the selected objects into one, then drops a picked part and cuts 
   await expect(app.button('Restore 1')).toBeVisible();
   expect((await result()).bounds.min[0]).toBeCloseTo(-1, 1);
 
-  await page.getByLabel('Cut base').fill('25');
+  await page.getByLabel('Cut base').fill('0.25');
   await page.keyboard.press('Enter');
   await app.button('Apply').click();
   await app.idle();

@@ -14,7 +14,6 @@ struct Slab {
   endBrick: u32,
   firstCell: u32,
   firstVertex: u32,
-  firstQuad: u32,
   // The first and the last plane of corners in use.
   lowZ: i32,
   highZ: i32,

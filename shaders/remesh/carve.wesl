@@ -1,11 +1,11 @@
 // Shapes a body by its signs.
 import super::band::placeOf;
-import super::cutters::{cutters, heightOf, awayFromDrain, inDrain};
-import super::mask::{Mask, onlyBit, cornerOfBit};
+import super::cutters::{cutters, heightOver, awayFromDrain, inDrain};
+import super::mask::{Mask, FULL, onlyBit, cornerOfBit};
 import super::slice::{THREADS, NONE, itemOf};
 
-// All ones or all zeros for a corner that is in neither mask, the first only, the second only, and both.
-@group(0) @binding(10) var<uniform> truthTable: vec4u;
+// Whether the first mask counts as full.
+@group(0) @binding(10) var<uniform> keepsAll: u32;
 @group(0) @binding(11) var<storage, read> firstMask: array<Mask>;
 @group(0) @binding(12) var<storage, read> secondMask: array<Mask>;
 @group(0) @binding(13) var<storage, read> body: array<Mask>;
@@ -15,12 +15,10 @@ import super::slice::{THREADS, NONE, itemOf};
 const BRICK_RADIUS = 2.7;
 
 @compute @workgroup_size(THREADS)
-fn combine(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn subtract(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let brick = itemOf(id, thread);
   if brick != NONE {
-    let a = firstMask[brick];
-    let b = secondMask[brick];
-    output[brick] = (~a & ~b & truthTable.xx) | (a & ~b & truthTable.yy) | (~a & b & truthTable.zz) | (a & b & truthTable.ww);
+    output[brick] = select(firstMask[brick], FULL, keepsAll != 0u) & ~secondMask[brick];
   }
 }
 
@@ -33,7 +31,8 @@ fn cut(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread
   let place = placeOf(brick);
   var left = body[brick];
   for (var bit = 0u; bit < 64u; bit++) {
-    if heightOf(vec3f(cornerOfBit(place, bit))) < 0.0 {
+    let corner = vec3f(cornerOfBit(place, bit));
+    if min(heightOver(0u, corner), heightOver(1u, corner)) < 0.0 {
       left &= ~onlyBit(bit);
     }
   }

@@ -22,7 +22,7 @@ struct Layer {
 @group(0) @binding(17) var<storage, read> vertexStarts: array<u32>;
 @group(0) @binding(18) var<storage, read> quadStarts: array<u32>;
 @group(0) @binding(19) var<storage, read_write> layers: array<Layer>;
-@group(0) @binding(23) var<storage, read_write> anyThickened: atomic<u32>;
+@group(0) @binding(23) var<storage, read_write> thickenedCells: atomic<u32>;
 
 // The cells of the first of 2 x 2 x 2 bricks that have any corner set.
 fn anyCorner(masks: array<Mask, 8>) -> Mask {
@@ -98,8 +98,8 @@ fn classifyCells(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_ind
     }
   }
   newCells[index] = packCell(cell);
-  if cell.thickened != 0u && atomicLoad(&anyThickened) == 0u {
-    atomicStore(&anyThickened, 1u);
+  if cell.thickened != 0u {
+    atomicAdd(&thickenedCells, 1u);
   }
   counts[index] = sheetCount(cell.signs);
   quadCounts[index] = u32(crosses(cell.signs, 0u)) + u32(crosses(cell.signs, 4u)) + u32(crosses(cell.signs, 8u));

@@ -12,11 +12,10 @@ import super::triangle::{TOLERANCE, loadTriangle, awayFrom, crossingAlong};
 @group(0) @binding(12) var<storage, read> nearest: array<u32>;
 @group(0) @binding(13) var<storage, read> hits: array<u32>;
 // Three per cell: the outward normal, or zero if it is not known, and the fraction of the edge, as four snorm16.
+// On entry it holds those that `level.wesl` has found.
 @group(0) @binding(14) var<storage, read_write> crossings: array<vec2u>;
 // What was inside before the cutters took their share.
 @group(0) @binding(15) var<storage, read> body: array<Mask>;
-// Whether the source lies on the outer side of a thickened surface.
-@group(0) @binding(16) var<uniform> shrinking: u32;
 
 const MISSED = vec4f(0.0, 0.0, 0.0, 2.0);
 
@@ -53,13 +52,11 @@ fn findCrossing(outer: vec3i, inner: vec3i, axis: u32, thickened: bool, hit: u32
   let start = vec3f(outer);
   let inward = vec3f(inner - outer);
   if thickened {
-    let far = select(outer, inner, shrinking != 0u);
-    let close = outer + inner - far;
-    let first = approach(far, vec3f(far), vec3f(close - far), standOff);
-    let second = approach(close, vec3f(far), vec3f(close - far), standOff);
+    let first = approach(outer, start, inward, standOff);
+    let second = approach(inner, start, inward, standOff);
     let found = select(second, first, first.w <= second.w);
     if found.w < MISSED.w {
-      return select(found, vec4f(-found.xyz, 1.0 - found.w), shrinking != 0u);
+      return found;
     }
   }
   if hit != 0u {
@@ -99,7 +96,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     // The edge enters what is left only once it is both in the body and out of every cutter.
     var found = leaveCutters(vec3f(outer), vec3f(inner - outer));
     if !hasBit(body[brickOfCorner(outer)], bitOf(outer)) {
-      let onBody = findCrossing(outer, inner, axis, thickened, hits[3u * item + axis]);
+      let onLevel = crossings[3u * item + axis];
+      var onBody = vec4f(unpack2x16snorm(onLevel.x), unpack2x16snorm(onLevel.y));
+      if all(onLevel == vec2u()) {
+        onBody = findCrossing(outer, inner, axis, thickened, hits[3u * item + axis]);
+      }
       found = select(found, onBody, onBody.w > found.w);
     }
     let along = saturate(select(found.w, 1.0 - found.w, startsInside));

@@ -1,19 +1,19 @@
-// What is cut away from a body: all below a plane, and the drain holes.
+// What is cut away from a body: all below two planes, and the drain holes.
 import super::triangle::awayFromSegment;
 
 struct Cutters {
-  // A point's height is its product with this. Zero cuts nothing.
-  plane: vec4f,
+  // A point's height is its product with one of these. Zero cuts nothing.
+  planes: array<vec4f, 2>,
   drainRadius: f32,
   drainCount: u32,
-  // The two ends of each hole's axis, for the `MAX_DRAINS` of `cutters.ts`.
+  // The two ends of each hole's axis, for the `MAX_DRAINS` of `remesh-settings.ts`.
   drainEnds: array<vec4f, 128>,
 }
 
 @group(0) @binding(30) var<uniform> cutters: Cutters;
 
-fn heightOf(point: vec3f) -> f32 {
-  return dot(cutters.plane, vec4f(point, 1.0));
+fn heightOver(index: u32, point: vec3f) -> f32 {
+  return dot(cutters.planes[index], vec4f(point, 1.0));
 }
 
 fn awayFromDrain(index: u32, point: vec3f) -> vec3f {
@@ -29,8 +29,12 @@ fn inDrain(index: u32, point: vec3f) -> bool {
 // of the step. That is negative if none holds it.
 fn leaveCutters(start: vec3f, inward: vec3f) -> vec4f {
   var last = vec4f(0.0, 0.0, 0.0, -1.0);
-  if heightOf(start) < 0.0 {
-    last = vec4f(-cutters.plane.xyz, -heightOf(start) / max(dot(cutters.plane.xyz, inward), 1e-6));
+  for (var index = 0u; index < 2u; index++) {
+    let up = cutters.planes[index].xyz;
+    let along = -heightOver(index, start) / max(dot(up, inward), 1e-6);
+    if along > max(last.w, 0.0) {
+      last = vec4f(-up, along);
+    }
   }
   for (var index = 0u; index < cutters.drainCount; index++) {
     if !inDrain(index, start) {

@@ -1,10 +1,12 @@
 // Finds the corners that can be reached from outside without crossing a blocked edge or entering a wall, by union-find.
 // Its nodes are far fewer than corners: the outside, each run of empty bricks along x, and each connected region
-// within a brick. No thread waits for another, and the partition does not depend on their order.
+// within a brick.
+import package::primitives::union_find::{parents, rootOf, unite};
 import super::band::{grid, brickKeys, brickAt, bricksBefore, keyOf, placeOf, unit};
 import super::mask::{Mask, EMPTY, FULL, isEmpty, lowestBit, onlyBit, fromAbove, fromBelow};
 import super::slice::{THREADS, NONE, itemOf};
 
+// The nodes are the outside, then the run that ends at each brick but the first, then the regions.
 const OUTSIDE = 0u;
 
 @group(0) @binding(10) var<uniform> brickCount: u32;
@@ -13,8 +15,6 @@ const OUTSIDE = 0u;
 @group(0) @binding(13) var<storage, read_write> counts: array<u32>;
 @group(0) @binding(14) var<storage, read> regionStarts: array<u32>;
 @group(0) @binding(15) var<storage, read_write> regions: array<Mask>;
-// The outside, then the run that ends at each brick but the first, then the regions.
-@group(0) @binding(16) var<storage, read_write> parents: array<atomic<u32>>;
 @group(0) @binding(17) var<storage, read_write> outside: array<Mask>;
 
 // The region of the lowest corner of `open`.
@@ -39,33 +39,6 @@ fn runAt(place: vec3i) -> u32 {
     return OUTSIDE;
   }
   return select(OUTSIDE, next, brickKeys[next - 1u] / grid.bricks.x == brickKeys[next] / grid.bricks.x);
-}
-
-fn rootOf(start: u32) -> u32 {
-  var node = start;
-  for (var parent = atomicLoad(&parents[node]); parent != node;) {
-    let grandparent = atomicLoad(&parents[parent]);
-    if grandparent != parent {
-      atomicMin(&parents[node], grandparent);
-    }
-    node = parent;
-    parent = grandparent;
-  }
-  return node;
-}
-
-fn unite(first: u32, second: u32) {
-  var pair = vec2u(rootOf(first), rootOf(second));
-  while pair.x != pair.y {
-    let high = max(pair.x, pair.y);
-    let low = min(pair.x, pair.y);
-    let previous = atomicMin(&parents[high], low);
-    if previous == high {
-      return;
-    }
-    // Another thread gave it a parent first, and that one must join too.
-    pair = vec2u(rootOf(previous), rootOf(low));
-  }
 }
 
 @compute @workgroup_size(THREADS)

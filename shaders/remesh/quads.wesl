@@ -2,10 +2,10 @@
 import super::band::slab;
 import super::cell::{loadCell, cellAt, crosses, edgeStart, sheetOfEdge, sheetCount};
 import super::slice::{THREADS, NONE, itemOf};
+import super::solid::storeQuad;
 
 @group(0) @binding(10) var<storage, read> vertexStarts: array<u32>;
 @group(0) @binding(11) var<storage, read> quadStarts: array<u32>;
-@group(0) @binding(12) var<storage, read_write> quads: array<vec4u>;
 // Told their cell and sheet here, and placed by `vertices.wesl`.
 @group(0) @binding(13) var<storage, read_write> vertices: array<vec4u>;
 
@@ -26,7 +26,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   for (var sheet = 0u; sheet < sheetCount(cell.signs); sheet++) {
     vertices[vertexStarts[index] - slab.firstVertex + sheet] = vec4u(index, sheet, 0u, 0u);
   }
-  var next = quadStarts[index] - slab.firstQuad;
+  var next = quadStarts[index];
   for (var edge = 0u; edge < 12u; edge += 4u) {
     if crosses(cell.signs, edge) {
       let quad = vec4u(
@@ -35,7 +35,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
         vertexAround(cell.corner, edge + 3u),
         vertexAround(cell.corner, edge + 2u),
       );
-      quads[next] = select(quad.xwzy, quad, (cell.signs & 1u) != 0u);
+      storeQuad(next, select(quad.xwzy, quad, (cell.signs & 1u) != 0u));
       next++;
     }
   }

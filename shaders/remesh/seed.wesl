@@ -1,14 +1,32 @@
 // Finds the bricks of the band and numbers them.
 import super::band::keyOf;
 import super::slice::{THREADS, NONE, itemOf};
-import super::triangle::loadTriangle;
+import super::triangle::{sourcePositions, loadTriangle};
 import super::walk::{walk, loadRow, depthSpan, rowCorner, rowSpan, longestAxis};
 
+// A point is `start + scale * (position - origin)` in voxels.
+struct Placing {
+  origin: vec3f,
+  scale: f32,
+  start: vec3f,
+}
+
+@group(0) @binding(9) var<uniform> placing: Placing;
 @group(0) @binding(10) var<storage, read_write> counts: array<u32>;
 @group(0) @binding(11) var<storage, read_write> occupied: array<atomic<u32>>;
 @group(0) @binding(12) var<storage, read> starts: array<u32>;
 @group(0) @binding(13) var<storage, read_write> newMap: array<vec2u>;
 @group(0) @binding(14) var<storage, read_write> newKeys: array<u32>;
+@group(0) @binding(15) var<storage, read_write> voxels: array<f32>;
+
+// An item is one coordinate.
+@compute @workgroup_size(THREADS)
+fn toVoxels(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let item = itemOf(id, thread);
+  if item != NONE {
+    voxels[item] = placing.start[item % 3u] + placing.scale * (sourcePositions[item] - placing.origin[item % 3u]);
+  }
+}
 
 @compute @workgroup_size(THREADS)
 fn countRows(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {

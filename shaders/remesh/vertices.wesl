@@ -2,6 +2,7 @@
 import super::band::{slab, slotOf, cornerOffset, unit};
 import super::cell::{Cell, loadCell, cellAt, crosses, edgeStart, sheetOfEdge};
 import super::slice::{THREADS, NONE, itemOf};
+import super::symmetric::solve;
 import super::triangle::{loadTriangle, awayFrom, lengthSquared};
 
 // The pull towards the mean of the crossings, beside a weight of 1 for each plane. It settles what the planes leave open.
@@ -35,13 +36,7 @@ fn awayFromSource(cell: Cell, point: vec3f) -> vec3f {
   return best;
 }
 
-// Of a symmetric system.
-fn solve(m: mat3x3f, right: vec3f) -> vec3f {
-  let adjugate = mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-  return adjugate * right / dot(m[0], adjugate[0]);
-}
-
-// The same within the unit cell, by projected Gauss-Seidel steps.
+// As `solve`, but within the unit cell, by projected Gauss-Seidel steps.
 fn solveInCell(m: mat3x3f, right: vec3f, start: vec3f) -> vec3f {
   var p = start;
   for (var i = 0u; i < 8u; i++) {

@@ -1,10 +1,12 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import type { Gpu } from '../engine/gpu/gpu.ts';
+import { readMesh, releaseMesh } from '../engine/mesh/gpu-mesh.ts';
 import { seedBand } from '../engine/remesh/band.ts';
-import { contourSlab } from '../engine/remesh/contour.ts';
+import { contour } from '../engine/remesh/contour.ts';
 import { BRICK_CORNERS, BRICK_SIDE, cornerOf, gridAround, toVoxels } from '../engine/remesh/grid.ts';
 import { remeshKernel } from '../engine/remesh/kernels.ts';
 import { remesh } from '../engine/remesh/remesh.ts';
+import { placeOnGrid, uploadSource } from '../engine/remesh/source.ts';
 import { survey } from '../engine/remesh/survey.ts';
 import { prepareWalk, walkBindings } from '../engine/remesh/walk.ts';
 import { THREADS, Workspace } from '../engine/remesh/workspace.ts';
@@ -12,10 +14,8 @@ import { sequence } from '../geometry/maths/arrays.ts';
 import * as bounds from '../geometry/maths/bounds.ts';
 import { mergeTriangles } from '../geometry/meshes/merge-triangles.ts';
 import type { TriangleMesh } from '../geometry/meshes/mesh.ts';
-import { triangulate } from '../geometry/meshes/quad-mesh.ts';
 import { completeRemeshSettings } from '../geometry/meshes/remesh-settings.ts';
 import { describeMesh } from '../ops/info.ts';
-import { faultyVertices } from '../ops/remesh/faults.ts';
 import { TriangleTree } from '../ops/remesh/triangle-tree.ts';
 import { rippledRing } from './generated-mesh.ts';
 import { timeCalls, timeRuns, timingOfSamples } from './timing.ts';
@@ -34,11 +34,12 @@ async function measureDistance(
   try {
     const grid = gridAround(bounds.ofPositions(positions), resolution, REACH_VOXELS);
     const voxels = toVoxels(grid, positions);
-    const sourcePositions = work.upload('source vertices', voxels);
-    const walk = await prepareWalk(work, { voxels, sourcePositions }, indices, REACH_VOXELS);
+    const source = uploadSource(work, { positions, indices });
+    const vertices = { ...grid, sourcePositions: await placeOnGrid(work, grid, source) };
+    const walk = await prepareWalk(work, vertices, source.triangles, REACH_VOXELS);
     const band = await seedBand(work, grid, [walk]);
     const squaredDistances = work.buffer('distances', 4 * BRICK_CORNERS * band.brickCount);
-    const firsts = { firstBrick: 0, firstCell: 0, firstVertex: 0, firstQuad: 0 };
+    const firsts = { firstBrick: 0, firstCell: 0, firstVertex: 0 };
     const bindings = {
       ...band,
       ...walkBindings(walk, REACH_VOXELS),
@@ -74,16 +75,15 @@ async function measureDistance(
 /** From triangles in main memory to quads on the GPU, waits included. */
 async function measureSolid(gpu: Gpu, source: TriangleMesh, resolution: number): Promise<Measurement> {
   const settings = completeRemeshSettings({ resolution, mode: 'solid' });
-  const result = triangulate((await remesh(gpu, source, settings)).mesh);
-  const volumeError = Math.abs(describeMesh(result).mesh.volume / describeMesh(source).mesh.volume - 1);
-  if (faultyVertices(result.indices, result.positions.length / 3).length > 0 || !(volumeError < 0.005))
-    throw new Error('the result is not a solid of the same volume');
+  const { mesh } = await remesh(gpu, source, settings);
+  const result = await readMesh(gpu, mesh).finally(() => releaseMesh(mesh));
+  const { watertight, volume } = describeMesh(result).mesh;
+  const volumeError = Math.abs(volume / describeMesh(source).mesh.volume - 1);
+  if (!watertight || !(volumeError < 0.005)) throw new Error('the result is not a solid of the same volume');
 
-  const box = bounds.ofPositions(source.positions);
   const work = new Workspace(gpu);
   const build = async (): Promise<void> => {
-    const plan = await survey(work, source, box, settings);
-    for (const slab of plan.slabs) await contourSlab(work, plan, slab);
+    await contour(work, await survey(work, uploadSource(work, source), settings));
   };
   const timing = await timeCalls(gpu, build, () => work.release());
 

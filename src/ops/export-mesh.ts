@@ -21,7 +21,7 @@ const WRITERS: Record<Exclude<MeshFormat, '3mf'>, () => Promise<MeshWriter>> = {
   stl: async () => (await import('../formats/stl/write.ts')).writeStl,
   obj: async () => (await import('../formats/obj/write.ts')).writeObj,
   ply: async () => (await import('../formats/ply/write-mesh.ts')).writeMeshPly,
-  glb: async () => (await import('../formats/gltf/write.ts')).writeGlb,
+  glb: async () => (await import('../formats/gltf/write-bare.ts')).writeGlb,
 };
 
 /** A mesh in the coordinates of the file, less an origin that keeps its precision far out. */

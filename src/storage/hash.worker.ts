@@ -9,8 +9,20 @@ type Kind = keyof typeof HASHERS;
 const inTurn = pLimit(8);
 const spare: Record<Kind, IHasher[]> = { sha256: [], crc32: [] };
 
-/** In hexadecimal. `crypto.subtle` needs the whole file in one buffer; this streams it. */
+/** `crypto.subtle` is several times faster, but needs the whole file in one buffer. So it takes files up to this size, one at a time. */
+const MAX_WHOLE_BYTES = 256 << 20;
+const wholeInTurn = pLimit(1);
+
+async function sha256OfWhole(blob: Blob): Promise<string> {
+  const bytes = new Uint8Array(await crypto.subtle.digest('SHA-256', await blob.arrayBuffer()));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** In hexadecimal. */
 function digest(blob: Blob, kind: Kind): Promise<string> {
+  // A page that is not served securely has no `crypto.subtle`.
+  if (kind === 'sha256' && blob.size > 1 << 20 && blob.size <= MAX_WHOLE_BYTES && isSecureContext)
+    return wholeInTurn(sha256OfWhole, blob);
   return inTurn(async () => {
     const hasher = (spare[kind].pop() ?? (await HASHERS[kind]())).init();
     try {

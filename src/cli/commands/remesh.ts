@@ -41,7 +41,7 @@ export const command = defineCommand({
     ...REMESH_OPTIONS,
     time: TIME_OPTION,
     estimate: { help: 'Only print the voxel size, and about how many triangles and bytes of GPU memory' },
-    json: { help: 'Print {before, after, maxError, meanError, seconds, voxelSize}' },
+    json: { help: 'Print {before, after, maxError, meanError, seconds, voxelSize, pieces, thickened, millilitres}' },
   },
 
   async run(args) {
@@ -64,7 +64,7 @@ export const command = defineCommand({
       throw new Error(`${name}: it has no triangles, splats or points to remesh`);
     if (!path || !format) {
       if (before.triangles === 0) throw new Error(`${name}: it has no triangles to estimate from`);
-      const estimate = estimateRemesh(measureSurface(mergeTriangles(model).mesh), settings);
+      const estimate = estimateRemesh(measureSurface(mergeTriangles(model).mesh), settings, model.millimetresPerUnit);
       if (args.has('json')) return printJson(estimate);
       const { voxelSize, triangles, bytes } = estimate;
       return print(
@@ -108,12 +108,17 @@ export const command = defineCommand({
     const after = await describeOutput(path, content);
     await writeOutputs([{ path, content }]);
     warn(name, ...report.warnings);
-    const { maxError, meanError, seconds, voxelSize } = report;
-    if (args.has('json')) return printJson({ before, after, maxError, meanError, seconds, voxelSize });
+    const { maxError, meanError, seconds, voxelSize, pieces, thickened, millilitres } = report;
+    if (args.has('json'))
+      return printJson({ before, after, maxError, meanError, seconds, voxelSize, pieces, thickened, millilitres });
     print(table([['', 'Before', 'After'], ...FIGURES.map(([name, of]) => [name, of(before), of(after)])]));
     print(
       `Error: mean ${short(meanError)}, max ${short(maxError)}; a voxel is ${short(voxelSize)}. ${short(seconds)} s.`,
     );
+    if (settings.size) print(`At ${settings.size} mm it holds ${short(millilitres)} ml.`);
+    if (thickened >= 0.01) print(`${Math.round(100 * thickened)}% of its surface was thickened as a sheet.`);
+    if (pieces > 1)
+      print(`It is in ${count(pieces)} loose pieces: --join joins them, and --min-part 1 keeps the largest.`);
   },
 });
 

@@ -1,10 +1,10 @@
-import type { QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { createMask, type Band } from '../remesh/band.ts';
 import { findCells } from '../remesh/cells.ts';
+import { contourCells, type Contour } from '../remesh/contour.ts';
 import { RemeshError } from '../remesh/errors.ts';
 import { BRICK_SIDE } from '../remesh/grid.ts';
-import { planSlabs, slabSizes } from '../remesh/slabs.ts';
+import { planSlabs } from '../remesh/slabs.ts';
 import type { Workspace } from '../remesh/workspace.ts';
 import { fieldKernel, type Field } from './grid.ts';
 
@@ -24,7 +24,7 @@ function fullBand(work: Workspace, [width, height, depth]: vec3.Vec3): Band {
 }
 
 /** The closed, manifold surface around a field's negative corners, by the remesher's contouring. `ifEmpty` is the refusal if there are none. */
-export async function contourField(work: Workspace, { grid, values }: Field, ifEmpty: string): Promise<QuadMesh> {
+export async function contourField(work: Workspace, { grid, values }: Field, ifEmpty: string): Promise<Contour> {
   const { size: fieldSize, origin, voxelSize } = grid;
   const bricks = vec3.add(vec3.scale(fieldSize, 1 / BRICK_SIDE), [1, 1, 1]);
   const band = fullBand(work, bricks);
@@ -33,22 +33,12 @@ export async function contourField(work: Workspace, { grid, values }: Field, ifE
   await work.run({ kernel: fieldKernel('contour', 'signs'), items: band.brickCount, cost: 32 }, field);
   if (!new Uint32Array(await work.read(inside, inside.size)).some(Boolean)) throw new RemeshError(ifEmpty);
   const signs = { inside, thickZone: createMask(work, band, 'thickened corners') };
-  const { layers, bindings } = await findCells(work, { origin, voxelSize, bricks }, band, signs);
-
-  const totals = layers.at(-1)!;
-  const positions = new Float32Array(3 * totals.vertices);
-  const quads = new Uint32Array(4 * totals.quads);
-  for (const slab of planSlabs(layers, { maxBindingSize: work.gpu.memory.maxBindingSize, freeBytes: work.freeBytes })) {
-    const sizes = slabSizes(slab);
-    const output = { vertices: work.buffer('vertices', sizes.vertices), quads: work.buffer('quads', sizes.quads) };
-    const all = { ...field, ...bindings, ...output, slab };
-    await work.run({ kernel: 'quads', items: slab.cells }, all);
-    await work.run({ kernel: fieldKernel('contour', 'placeVertices'), items: slab.vertices }, all);
-    quads.set(new Uint32Array(await work.read(output.quads, sizes.quads)), 4 * slab.firstQuad);
-    const voxels = new Float32Array(await work.read(output.vertices, sizes.vertices));
-    work.free(output.vertices, output.quads);
-    for (let i = 0; i < 3 * slab.vertices; i++)
-      positions[3 * slab.firstVertex + i] = origin[i % 3] + voxelSize * voxels[i + Math.floor(i / 3)];
-  }
-  return { positions, quads, sharpness: new Float32Array(totals.vertices) };
+  const inBricks = { origin, voxelSize, bricks };
+  const cells = await findCells(work, inBricks, band, signs);
+  return contourCells(work, { grid: inBricks, band, cells, slabs: planSlabs(work, cells.layers) }, (slab, bindings) =>
+    work.run({ kernel: fieldKernel('contour', 'placeVertices'), items: slab.vertices }, { ...field, ...bindings }),
+  );
 }
+
+/** Of the largest piece's volume. Clumps of floaters are smaller. */
+export const LEAST_PIECE = 0.002;

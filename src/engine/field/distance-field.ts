@@ -1,6 +1,6 @@
 import { cornerCount, type DenseGrid } from '../../geometry/meshes/dense-grid.ts';
-import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
-import { toVoxels } from '../remesh/grid.ts';
+import type { GpuMesh } from '../mesh/gpu-mesh.ts';
+import { placeOnGrid } from '../remesh/source.ts';
 import type { Workspace } from '../remesh/workspace.ts';
 import { fieldKernel, realBuffer, type Field } from './grid.ts';
 
@@ -17,15 +17,15 @@ function jumps(reach: number): number[] {
 export async function signedDistance(
   work: Workspace,
   grid: DenseGrid,
-  solid: TriangleMesh,
+  solid: GpuMesh,
   { limit = Math.hypot(...grid.size), share }: { limit?: number; share: number },
 ): Promise<Field> {
   const { size: fieldSize } = grid;
   const kernel = (entry: string): ReturnType<typeof fieldKernel> => fieldKernel('distance', entry);
-  const perTriangle = { items: solid.indices.length / 3, cost: 32, share: share / 6 };
+  const perTriangle = { items: solid.triangleCount, cost: 32, share: share / 6 };
   const perCorner = { items: cornerCount(grid), cost: 1 };
-  const sourcePositions = work.upload('solid vertices', toVoxels(grid, solid.positions));
-  const source = { fieldSize, sourcePositions, sourceIndices: work.upload('solid triangles', solid.indices) };
+  const sourcePositions = await placeOnGrid(work, grid, solid);
+  const source = { fieldSize, sourcePositions, sourceIndices: solid.indices };
 
   const [squaredDistances, nearest] = [
     realBuffer(work, 'distances', grid),
@@ -50,6 +50,6 @@ export async function signedDistance(
   await work.run({ kernel: kernel('wind'), ...perTriangle }, { ...source, windings });
   const columns = { kernel: kernel('signColumns'), items: fieldSize[0] * fieldSize[1], cost: fieldSize[2] };
   await work.run(columns, { fieldSize, windings, closest, values, limit });
-  work.free(closest, closer, windings, sourcePositions, source.sourceIndices);
+  work.free(closest, closer, windings, sourcePositions);
   return { grid, values };
 }

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { finishMesh } from '../../ops/remesh/finish.ts';
 import { prepareSource } from '../../ops/remesh/prepare.ts';
 import { judge, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
 import { box, meshOf, moved, sphere, torus } from '../../ops/remesh/test-shapes.ts';
 import { referenceDft, relativeL2Error } from '../fft/reference-dft.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
+import { onCpu } from '../remesh/test-solid.ts';
 import { TRUNCATION } from './field-spectrum.ts';
 import { analyseField, correlateFields, smoothSolid } from './mesh-fields.ts';
 
@@ -78,7 +78,8 @@ describe('distance fields', async () => {
 
   test('lose ripples shorter than a low pass, and keep longer ones and their volume', async () => {
     const smooth = async (wavelength) => {
-      const mesh = await finishMesh(
+      const { mesh } = await onCpu(
+        gpu,
         await smoothSolid(gpu, sourceOf(rippled(0.39, 0.04)), { resolution: 36, wavelength }),
       );
       const radii = Array.from({ length: mesh.positions.length / 3 }, (_, i) => vec3.at(mesh.positions, i))

@@ -1,14 +1,15 @@
-/** What can be asked of a mesh's signed distance field. Each call leaves no memory allocated, however it ends. */
+/** What can be asked of a mesh's signed distance field. However a call ends, it leaves nothing allocated but its result. */
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { cornerCount, type DenseGrid } from '../../geometry/meshes/dense-grid.ts';
-import { triangulate, type QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
 import { DEFAULT_REMESH_SETTINGS } from '../../geometry/meshes/remesh-settings.ts';
-import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
+import { releaseMesh } from '../mesh/gpu-mesh.ts';
+import { finishSolid, type Solid } from '../remesh/finish.ts';
 import { remesh } from '../remesh/remesh.ts';
-import type { RemeshSource } from '../remesh/survey.ts';
+import type { RemeshSource } from '../remesh/source.ts';
 import type { Workspace } from '../remesh/workspace.ts';
-import { contourField } from './contour.ts';
+import { contourField, LEAST_PIECE } from './contour.ts';
 import { signedDistance } from './distance-field.ts';
 import { measureShells, TRUNCATION, type Shells } from './field-spectrum.ts';
 import { fitGrid, inWorkspace, type Field } from './grid.ts';
@@ -36,7 +37,7 @@ async function fieldOf(
 ): Promise<Field> {
   const resolution = Math.max(4, Math.round(bounds.longestSide(boxOf(source)) / grid.voxelSize));
   const { mesh } = await remesh(work.gpu, source, { mode: 'solid', resolution }, { signal });
-  return signedDistance(work, grid, triangulate(mesh), options);
+  return signedDistance(work, grid, mesh, options).finally(() => releaseMesh(mesh));
 }
 
 export function analyseField(
@@ -80,7 +81,7 @@ export function smoothSolid(
   source: RemeshSource,
   { resolution, wavelength }: { readonly resolution: number; readonly wavelength: number },
   control: WorkControl = {},
-): Promise<{ mesh: QuadMesh; voxelSize: number }> {
+): Promise<Solid> {
   return inWorkspace(gpu, control, async (work) => {
     const box = boxOf(source);
     // The filter reaches about one wavelength. Clamped there, the field is level where the grid repeats.
@@ -89,13 +90,8 @@ export function smoothSolid(
     const width = reach(resolution);
     const field = await fieldOf(work, grid, source, { signal: control.signal, limit: width + 1, share: 0.6 });
     const values = await applyFilter(work, grid, field.values, { kind: 'lowPass', width }, 0.35);
-    return {
-      mesh: await contourField(
-        work,
-        { grid, values },
-        'nothing is left of it after this low pass; choose a shorter wavelength',
-      ),
-      voxelSize: grid.voxelSize,
-    };
+    const ifEmpty = 'nothing is left of it after this low pass; choose a shorter wavelength';
+    const contour = await contourField(work, { grid, values }, ifEmpty);
+    return finishSolid(work, contour, { minPart: LEAST_PIECE, fillsCavities: true });
   });
 }

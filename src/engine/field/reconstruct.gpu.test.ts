@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { surfaceSamples } from '../../geometry/meshes/surface-samples.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { finishMesh } from '../../ops/remesh/finish.ts';
 import { judge, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
+import { onCpu } from '../remesh/test-solid.ts';
 import { reconstruct } from './reconstruct.ts';
 import { onSphere, pointsModel, splatsModel } from './test-samples.ts';
 
@@ -13,8 +13,9 @@ const BALL = (4 / 3) * Math.PI;
 describe('reconstruction', async () => {
   const gpu = await testGpu({ portable: true });
   const run = async (model, settings = {}, control = {}) => {
-    const all = { resolution: 36, mode: 'solid', thickness: 1.75, ...settings } as const;
-    const result = await reconstruct(gpu, await surfaceSamples(model), all, finishMesh, control);
+    const all = { resolution: 36, mode: 'solid', thickness: 1.75, minPart: 0, ...settings } as const;
+    const { solid, ...paint } = await reconstruct(gpu, await surfaceSamples(model), all, async (same) => same, control);
+    const result = { ...paint, ...(await onCpu(gpu, solid)) };
     const vertices = Array.from(result.errors, (_, i) => vec3.at(result.mesh.positions, i));
     return { ...result, vertices, ...judge(result.mesh) };
   };

@@ -1,27 +1,26 @@
 import { cornerCount, type DenseGrid } from '../../geometry/meshes/dense-grid.ts';
-import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
-import type { QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
 import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import type { SurfaceSamples } from '../../geometry/meshes/surface-samples.ts';
-import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
-import { toVoxels } from '../remesh/grid.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
+import { releaseMesh, type GpuMesh } from '../mesh/gpu-mesh.ts';
+import { finishSolid, type Dropping, type Solid } from '../remesh/finish.ts';
+import { placeOnGrid } from '../remesh/source.ts';
 import type { Workspace } from '../remesh/workspace.ts';
-import { contourField } from './contour.ts';
+import { contourField, LEAST_PIECE } from './contour.ts';
 import { fieldKernel, fitGrid, inWorkspace, realBuffer } from './grid.ts';
 import { coarseGrid, deposit, fitSurfels, orientSurfels, SEARCH_COST, type Surfels } from './surfels.ts';
-import { applyFilter } from './transform.ts';
+import { applyFilter, warmFilter } from './transform.ts';
 
-export type ReconstructSettings = Pick<RemeshSettings, 'resolution' | 'mode' | 'thickness'>;
+export type ReconstructSettings = Pick<RemeshSettings, 'resolution' | 'mode' | 'thickness'> & Dropping;
 
-export interface Reconstruction {
-  readonly mesh: TriangleMesh;
+export interface Reconstruction<Result extends Solid = Solid> {
+  readonly solid: Result;
   /** sRGB and alpha for each vertex. */
   readonly colors: Uint8Array<ArrayBuffer>;
   /** For each vertex, in voxels: the distance to the nearest sample's piece of surface. */
   readonly errors: Float32Array<ArrayBuffer>;
-  readonly voxelSize: number;
 }
 
 /** The deviation, in voxels, of the blur that hides the grid in the solution. */
@@ -66,10 +65,10 @@ async function paint(
   work: Workspace,
   grid: DenseGrid,
   surfels: Surfels,
-  mesh: TriangleMesh,
+  mesh: GpuMesh,
 ): Promise<Pick<Reconstruction, 'colors' | 'errors'>> {
-  const items = mesh.positions.length / 3;
-  const positions = work.upload('result vertices', toVoxels(grid, mesh.positions));
+  const items = mesh.vertexCount;
+  const positions = await placeOnGrid(work, grid, mesh);
   const [colors, errors] = [work.buffer('vertex colours', 4 * items), work.buffer('vertex errors', 4 * items)];
   const launch = { kernel: fieldKernel('paint'), items, cost: SEARCH_COST, share: 0.2 };
   await work.run(launch, { ...surfels, positions, colors, errors });
@@ -80,22 +79,22 @@ async function paint(
 }
 
 /**
- * A closed, manifold mesh through splats or points; `docs/fields.md` gives the method. `finish` turns the contour into
- * the final triangles, which are then coloured. On one GPU, the same input gives the same bytes.
+ * A closed, manifold mesh through splats or points; `docs/fields.md` gives the method. `reshape` takes the solid and
+ * gives the final one, which is then coloured. On one GPU, the same input gives the same bytes.
  */
-export function reconstruct(
+export function reconstruct<Result extends Solid>(
   gpu: Gpu,
   samples: SurfaceSamples,
-  { resolution, mode, thickness }: ReconstructSettings,
-  finish: (contour: { mesh: QuadMesh; voxelSize: number }) => Promise<TriangleMesh>,
+  { resolution, mode, thickness, minPart = LEAST_PIECE, drop }: ReconstructSettings,
+  reshape: (solid: Solid) => Promise<Result>,
   control: WorkControl = {},
-): Promise<Reconstruction> {
+): Promise<Reconstruction<Result>> {
   return inWorkspace(gpu, control, async (work) => {
     const standOff = thickness / 2;
     // The transform is periodic, and the lid over a hole needs room from its own copies.
     const grid = fitGrid(work, samples.box, resolution, (voxels) => 3 + standOff + voxels / 32);
-    const { voxelSize } = grid;
-    const fitted = await fitSurfels(work, grid, samples);
+    const warming = mode === 'solid' ? warmFilter(gpu, grid, 'poisson') : undefined;
+    const fitted = await fitSurfels(work, grid, samples).finally(() => warming);
     // A shell encloses nothing, so every surfel gets a wall.
     const surfels =
       mode === 'solid'
@@ -108,7 +107,12 @@ export function reconstruct(
       'its splats or points are too few or too scattered to make a surface',
     );
     work.free(values);
-    const mesh = await finish({ mesh: contour, voxelSize });
-    return { mesh, voxelSize, ...(await paint(work, grid, surfels, mesh)) };
+    const solid = await reshape(await finishSolid(work, contour, { minPart, drop, fillsCavities: mode === 'solid' }));
+    try {
+      return { solid, ...(await paint(work, grid, surfels, solid.mesh)) };
+    } catch (error) {
+      releaseMesh(solid.mesh);
+      throw error;
+    }
   });
 }

@@ -2,6 +2,7 @@ import type { DenseGrid } from '../../geometry/meshes/dense-grid.ts';
 import { SAMPLE_WORDS, type SurfaceSamples } from '../../geometry/meshes/surface-samples.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { ComputeRequest } from '../gpu/kernels.ts';
 import { prepareSort } from '../primitives/sort.ts';
 import type { Workspace } from '../remesh/workspace.ts';
 import { fieldKernel, realBuffer } from './grid.ts';
@@ -82,6 +83,9 @@ export const coarseGrid = ({ size }: DenseGrid, cellSide: number): CoarseGrid =>
   cellSide,
 });
 
+export const depositKernel = (hasFactors: boolean, hasMoments: boolean): ComputeRequest =>
+  fieldKernel('deposit', undefined, { FACTORS: hasFactors, DIPOLES: hasMoments });
+
 /** The surfels' areas, each times its factor if there are `factors`; or the divergence of their `moments`. */
 export async function deposit(
   work: Workspace,
@@ -90,7 +94,7 @@ export async function deposit(
   { factors, moments }: { factors?: BufferHandle; moments?: BufferHandle } = {},
 ): Promise<BufferHandle> {
   const sums = realBuffer(work, 'deposited surfels', { size });
-  const kernel = fieldKernel('deposit', undefined, { FACTORS: factors !== undefined, DIPOLES: moments !== undefined });
+  const kernel = depositKernel(factors !== undefined, moments !== undefined);
   await work.run(
     { kernel, items: count, cost: SEARCH_COST, share: 0.03 },
     { fieldSize: size, cellSide, surfels, factors, moments, sums },

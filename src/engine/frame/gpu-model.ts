@@ -102,6 +102,11 @@ export class GpuModel {
     return new GpuModel({ ...this.#content, splats });
   }
 
+  /** The same model with other meshes. */
+  withMeshes(meshes: GpuMeshes): GpuModel {
+    return new GpuModel({ ...this.#content, meshes });
+  }
+
   /** The same splats, with the meshes as `Animator.pose` gives them. */
   posed(moment: Moment, stand?: number): GpuModel {
     const meshes = this.animator?.pose(moment, stand) ?? this.meshes;

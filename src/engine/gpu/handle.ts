@@ -52,6 +52,11 @@ export class Handle<Resource extends GPUBuffer | GPUTexture> {
     return this.#resource;
   }
 
+  /** Whether anyone still holds a reference. */
+  get isAlive(): boolean {
+    return this.#references > 0;
+  }
+
   retain(): this {
     this.#checkAlive('retained');
     this.#references++;

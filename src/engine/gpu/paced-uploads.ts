@@ -16,6 +16,13 @@ interface Piece {
   readonly bytes: Uint8Array;
 }
 
+const twins = new WeakMap<ArrayBufferView, BufferHandle>();
+
+/** Says that an array was read back from a buffer. While that buffer lives, uploading the array is a copy within the GPU. */
+export function markAsReadFrom(array: ArrayBufferView, buffer: BufferHandle): void {
+  twins.set(array, buffer);
+}
+
 /** Uploads of any size that leave the page responsive. The buffers exist at once, and are filled by `finish`. */
 export class PacedUploads {
   readonly #gpu: Gpu;
@@ -28,6 +35,12 @@ export class PacedUploads {
 
   /** As `GpuMemory.upload`. `data` must stay as it is until `finish` resolves. */
   add(request: Omit<BufferRequest, 'size'>, data: ArrayBufferView<ArrayBuffer>): BufferHandle {
+    const twin = twins.get(data);
+    if (twin?.isAlive && twin.info().device === this.#gpu.device) {
+      const copy = this.#gpu.memory.createBuffer({ ...request, size: data.byteLength });
+      this.#gpu.submit('upload', (recorder) => recorder.copy(twin, copy, data.byteLength));
+      return copy;
+    }
     if (this.#written + data.byteLength <= BYTES_AT_ONCE || data.byteLength % 4 !== 0 || data.byteLength === 0) {
       this.#written += data.byteLength;
       return this.#gpu.memory.upload(request, data);

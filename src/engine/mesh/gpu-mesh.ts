@@ -1,8 +1,10 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { BufferRange } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import { PacedUploads } from '../gpu/paced-uploads.ts';
+import { pageRanges, type PageRange } from '../gpu/paged-array.ts';
 import type { GeometryBuffers } from '../raster/geometry-buffers.ts';
 
 /** A `TriangleMesh` in storage buffers, which may be longer than the counts need. */
@@ -61,4 +63,18 @@ export function releaseMesh({ positions, indices }: GpuMesh): void {
 /** As a `SceneBvh` takes it. It shares the mesh's buffers. */
 export function geometryOf({ triangleCount, ...rest }: GpuMesh): GeometryBuffers {
   return { ...rest, kind: 'triangles', elementCount: triangleCount };
+}
+
+/** Of a mesh's buffers, if it is to be drawn as it is. */
+export const meshUsage = (): GPUBufferUsageFlags =>
+  GPUBufferUsage.STORAGE | GPUBufferUsage.INDEX | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+
+/** Runs of its triangles that each fit one binding. Only a very large remesh has more than one. */
+export function triangleRanges(gpu: Gpu, { indices, triangleCount }: GpuMesh): (PageRange & { range: BufferRange })[] {
+  // A range starts at a multiple of 256 bytes, and so of 64 triangles.
+  return pageRanges(triangleCount, 64 * Math.floor(gpu.memory.maxBindingSize / 12 / 64)).map(({ first, count }) => ({
+    first,
+    count,
+    range: new BufferRange(indices, 12 * first, 12 * count),
+  }));
 }

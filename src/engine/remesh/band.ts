@@ -12,8 +12,16 @@ export type Band = {
   readonly brickCount: number;
 };
 
-/** Finds every brick with a corner that is within a walk's margin of one of its triangles, along each axis. */
-export async function seedBand(work: Workspace, { bricks }: Grid, walks: readonly Walk[]): Promise<Band> {
+/**
+ * Finds every brick with a corner that is within a walk's margin of one of its triangles, along each axis.
+ * `markMore` may set the bits of further bricks.
+ */
+export async function seedBand(
+  work: Workspace,
+  { bricks }: Grid,
+  walks: readonly Walk[],
+  markMore?: (occupied: BufferHandle) => Promise<void>,
+): Promise<Band> {
   const grid = { bricks };
   const words = Math.ceil((bricks[0] * bricks[1] * bricks[2]) / 32);
   const occupied = work.buffer('occupied bricks', 4 * words);
@@ -21,6 +29,7 @@ export async function seedBand(work: Workspace, { bricks }: Grid, walks: readonl
     const launch = { kernel: 'seed:markBricks', reach: walk.margin, share: 0.1 / walks.length } as const;
     await runWalk(work, walk, launch, { grid, occupied });
   }
+  await markMore?.(occupied);
   const perWord = { items: words, cost: 1 };
   const { starts, total } = await work.count('brick starts', { kernel: 'seed:countBricks', ...perWord }, { occupied });
   const [brickMap, brickKeys] = [work.buffer('brick map', 8 * words), work.buffer('brick keys', 4 * total)];

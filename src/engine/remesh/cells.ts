@@ -21,8 +21,8 @@ export interface Cells {
   >;
   /** Along z. The last layer is empty, so it holds the totals. */
   readonly layers: readonly Layer[];
-  /** Whether the surface stands off the source anywhere. */
-  readonly thickened: boolean;
+  /** The share of the cells in which the surface stands off the source. */
+  readonly thickenedShare: number;
 }
 
 /** Some 32 million triangles: as STL, that is near the most that a browser keeps in one array. */
@@ -43,8 +43,8 @@ export async function findCells(work: Workspace, grid: Grid, band: Band, signs: 
   const cases = work.upload('cell cases', cellCases(), GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);
   const cellList = work.buffer('cells', 8 * total);
   const [counts, quadCounts] = [work.counts(total), work.counts(total)];
-  const anyThickened = work.buffer('thickened flag', 4);
-  const bindings = { ...input, anyThickened, cellCases: cases, cellStarts, newCells: cellList, counts, quadCounts };
+  const thickenedCells = work.buffer('thickened cells', 4);
+  const bindings = { ...input, thickenedCells, cellCases: cases, cellStarts, newCells: cellList, counts, quadCounts };
   await work.run({ kernel: 'cells:listCells', ...perBrick }, bindings);
   await work.run({ kernel: 'cells:classifyCells', items: total, share: 0.05 }, bindings);
   const vertexStarts = await work.scan('vertex starts', counts, total);
@@ -53,11 +53,11 @@ export async function findCells(work: Workspace, grid: Grid, band: Band, signs: 
   const depth = grid.bricks[2];
   const layers = work.buffer('layers', 16 * depth);
   await work.run({ kernel: 'cells:measureLayers', items: depth }, { ...bindings, vertexStarts, quadStarts, layers });
-  const reads = [layers, anyThickened].map(async (buffer) => new Uint32Array(await work.read(buffer, buffer.size)));
-  const [words, [flag]] = await Promise.all(reads);
-  work.free(layers, anyThickened, cellStarts);
+  const reads = [layers, thickenedCells].map(async (buffer) => new Uint32Array(await work.read(buffer, buffer.size)));
+  const [words, [thickened]] = await Promise.all(reads);
+  work.free(layers, thickenedCells, cellStarts);
   return {
-    thickened: flag !== 0,
+    thickenedShare: thickened / total,
     bindings: { cellCases: cases, cellMap, cellList, vertexStarts, quadStarts },
     layers: Array.from({ length: depth }, (_, z) => {
       const [bricks, cells, vertices, quads] = words.subarray(4 * z);

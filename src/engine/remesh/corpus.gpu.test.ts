@@ -3,25 +3,28 @@ import manifoldUrl from 'manifold-3d/manifold.wasm?url';
 import { describe, expect, test } from 'vitest';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
-import { triangulate } from '../../geometry/meshes/quad-mesh.ts';
+import { mergeTriangles, withTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { completeRemeshRequest, inVoxels } from '../../geometry/meshes/remesh-request.ts';
 import { completeRemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import { exportMesh } from '../../ops/export-mesh.ts';
 import { describeMesh } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
 import { cleanMesh } from '../../ops/remesh/clean.ts';
 import { estimateRemesh, measureSurface } from '../../ops/remesh/estimate.ts';
-import { faultyVertices } from '../../ops/remesh/faults.ts';
-import { finishMesh } from '../../ops/remesh/finish.ts';
 import { prepareSource } from '../../ops/remesh/prepare.ts';
+import { crossingPairs } from '../../ops/remesh/test-crossings.ts';
 import { judge, merged, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
 import { pointsByArea, visiblePoints } from '../../ops/remesh/test-samples.ts';
-import { meshOf, soup } from '../../ops/remesh/test-shapes.ts';
+import { meshOf, patch, soup } from '../../ops/remesh/test-shapes.ts';
 import { TriangleTree } from '../../ops/remesh/triangle-tree.ts';
 import { CORPUS_URL, testGpu } from '../gpu/test-gpu.ts';
+import { releaseMesh } from '../mesh/gpu-mesh.ts';
+import { simplifySolid } from '../simplify/simplify.ts';
 import { BRICK_CORNERS, cornerOf } from './grid.ts';
 import { remesh } from './remesh.ts';
+import { uploadSource } from './source.ts';
 import { survey } from './survey.ts';
+import { onCpu, remeshOnCpu } from './test-solid.ts';
 import { Workspace } from './workspace.ts';
 
 const gpu = await testGpu({ portable: true });
@@ -32,6 +35,7 @@ manifold.setup();
 /** Closed, with no part thinner than a voxel at 256. */
 const EXACT = ['scans/nefertiti.obj', 'scans/igea.ply', 'cad/fandisk.obj', 'cad/rocker-arm.obj', 'cad/plate_holes.STL'];
 const BUNNY = 'scans/stanford-bunny.obj';
+const BATHTUB = 'soup/bathtub.obj';
 const OTHERS = [
   'cad/ADIS16480.STL',
   'cad/featuretype.STL',
@@ -39,6 +43,8 @@ const OTHERS = [
   'ai/hunyuan3d-2.glb',
   'ai/hunyuan3d-2.1-case1.glb',
 ];
+/** They are made to stand on a floor, and what shows only from under it is inside them. */
+const WITHOUT_UNDERSIDE = [BATHTUB];
 
 const read = async (name, blob) =>
   mergeTriangles(await openAsset({ name, entry: name, files: [{ path: name, blob }] })).mesh;
@@ -65,7 +71,7 @@ function furtherThan(distance, mesh, points) {
 async function thickenedPlaces(prepared) {
   const work = new Workspace(gpu);
   const settings = completeRemeshSettings({ resolution });
-  const { grid, band, signs } = await survey(work, prepared, bounds.ofPositions(prepared.positions), settings);
+  const { grid, band, signs } = await survey(work, uploadSource(work, prepared), settings);
   const keys = new Uint32Array(await gpu.read(band.brickKeys));
   const bits = new Uint8Array(await gpu.read(signs.thickZone));
   work.release();
@@ -83,10 +89,15 @@ async function thickenedPlaces(prepared) {
 /** Judged as exported to STL, which shares no vertices. */
 async function run(source, mode, faces, atResolution = resolution) {
   const prepared = prepareSource(source, mode);
-  const remeshed = await remesh(gpu, prepared, { resolution: atResolution, mode });
-  const mesh = await read('result.stl', await exportMesh(await finishMesh(remeshed, faces), 'stl'));
+  const full = await remesh(gpu, prepared, { resolution: atResolution, mode });
+  const remeshed = await onCpu(gpu, {
+    ...full,
+    mesh: await simplifySolid(gpu, full.mesh, { faces: faces ?? Infinity }),
+  });
+  releaseMesh(full.mesh);
+  const mesh = await read('result.stl', await exportMesh(remeshed.mesh, 'stl'));
   const verdict = judge(mesh);
-  expect(verdict.faults).toEqual(NO_FAULTS);
+  expect([verdict.faults, remeshed.warnings, crossingPairs(remeshed.mesh)]).toEqual([NO_FAULTS, [], []]);
   const solid = toManifold(mesh);
   expect(solid.status()).toBe('NoError');
   expect(solid.volume() / verdict.volume).toBeCloseTo(1, 3);
@@ -101,15 +112,25 @@ async function expectSameInSlabs({ prepared, remeshed: { mesh } }) {
   gpu.memory.maxBindingSize = Math.max(
     prepared.indices.byteLength + 4,
     prepared.positions.byteLength,
-    6 * mesh.quads.length,
+    4 * mesh.indices.length,
   );
-  const again = await remesh(gpu, prepared, { resolution }).finally(() => (gpu.memory.maxBindingSize = maxBindingSize));
+  const again = await remeshOnCpu(gpu, prepared, { resolution }).finally(
+    () => (gpu.memory.maxBindingSize = maxBindingSize),
+  );
   const same = (a, b) => a.length === b.length && a.every((value, i) => Object.is(value, b[i]));
-  for (const name of ['positions', 'sharpness', 'quads']) expect(same(again.mesh[name], mesh[name]), name).toBe(true);
+  for (const name of ['positions', 'indices']) expect(same(again.mesh[name], mesh[name]), name).toBe(true);
+}
+
+function visibleAboveFloor(source) {
+  const { min, max } = bounds.ofPositions(source.positions);
+  const floor = patch(1, 1, (u, v) => [min[0] + u * (max[0] - min[0]), min[1], min[2] + v * (max[2] - min[2])]);
+  return visiblePoints(withTriangles(source, floor.flat()), 64).filter(
+    ([, y]) => y > min[1] + 1e-4 * (max[1] - min[1]),
+  );
 }
 
 /** Both bounds on distance, and for a closed source the volume. It returns the figures. */
-async function measure({ source, prepared, mesh, voxelSize, volume }, exact) {
+async function measure({ source, prepared, mesh, voxelSize, volume }, exact, standsOnFloor) {
   const points = pointsByArea(mesh, 10_000);
   const off = furtherThan(voxelSize / 2, source, points);
   let unexplained = off;
@@ -123,7 +144,7 @@ async function measure({ source, prepared, mesh, voxelSize, volume }, exact) {
     );
     if (indices.length > 0) unexplained = furtherThan(2 * voxelSize, { positions, indices }, unexplained);
   }
-  const visible = visiblePoints(source, 64);
+  const visible = standsOnFloor ? visibleAboveFloor(source) : visiblePoints(source, 64);
   expect(visible.length).toBeGreaterThan(2000);
   const { watertight, components, volume: enclosed } = describeMesh(source).mesh;
   return {
@@ -159,7 +180,7 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
     const exact = EXACT.includes(path);
     const result = await run(await load(path), 'solid');
     const { source, parts, genus, volume } = result;
-    const figures = await measure(result, exact);
+    const figures = await measure(result, exact, WITHOUT_UNDERSIDE.includes(path));
     console.info(path, JSON.stringify({ parts: parts.length, genus, ...figures }));
     expect(figures.outputNearSource).toBeGreaterThanOrEqual(0.99);
     expect(figures.visibleNearOutput).toBeGreaterThanOrEqual(0.99);
@@ -175,13 +196,12 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
 
   test.skipIf(gpu.adapter.software)('resolution 2048 fits the default limits in slabs', async () => {
     const source = await load('scans/nefertiti.obj');
-    const { mesh, slabs } = await remesh(gpu, source, { resolution: 2048 });
+    const { mesh, slabs } = await remeshOnCpu(gpu, source, { resolution: 2048 });
     expect(slabs).toBeGreaterThan(1);
-    const triangles = triangulate(mesh);
-    const vertices = mesh.positions.length / 3;
-    expect(faultyVertices(triangles.indices, vertices)).toEqual([]);
-    expect(Math.abs(describeMesh(triangles).mesh.volume / describeMesh(source).mesh.volume - 1)).toBeLessThan(1e-4);
-    console.info(`2048: ${mesh.quads.length / 4} quads in ${slabs} slabs`);
+    const { watertight, volume } = describeMesh(mesh).mesh;
+    expect([watertight, mesh.positions.length / 3 - mesh.indices.length / 6]).toEqual([true, 2]);
+    expect(Math.abs(volume / describeMesh(source).mesh.volume - 1)).toBeLessThan(1e-4);
+    console.info(`2048: ${mesh.indices.length / 6} quads in ${slabs} slabs`);
   });
 
   test.skipIf(gpu.adapter.software).each([{}, { mode: 'shell' }, { hollow: 8 }])(
@@ -192,7 +212,8 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
       const estimate = estimateRemesh(measureSurface(source), settings);
       gpu.memory.resetPeak();
       const { mesh } = await remesh(gpu, source, settings);
-      const ratios = [estimate.triangles / (mesh.quads.length / 2), estimate.bytes / gpu.memory.report().peak];
+      const ratios = [estimate.triangles / mesh.triangleCount, estimate.bytes / gpu.memory.report().peak];
+      releaseMesh(mesh);
       console.info('estimate over actual, triangles and bytes:', JSON.stringify([given, ratios]));
       for (const ratio of ratios) expect(Math.abs(Math.log(ratio))).toBeLessThan(Math.log(1.5));
     },
@@ -207,23 +228,34 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
     expect(distances.filter((distance) => distance > 0.25)).toEqual([]);
   });
 
-  test.skipIf(gpu.adapter.software)(
-    "a wide gap closes the bathtub's underside, whose rim its inner walls meet",
-    async () => {
-      const source = await load('soup/bathtub.obj');
-      const solidWith = async (gap) => {
-        const remeshed = await remesh(gpu, prepareSource(source, 'solid', { gap, resolution }), { resolution });
-        const mesh = await finishMesh(remeshed);
-        expect(judge(mesh).faults).toEqual(NO_FAULTS);
-        return describeMesh(mesh).mesh;
-      };
-      const [open, closed] = [await solidWith(undefined), await solidWith(resolution)];
-      console.info('bathtub, left open and closed:', JSON.stringify([open, closed]));
-      // A skin has two sides and next to no volume.
-      expect(closed.volume).toBeGreaterThan(1.5 * open.volume);
-      expect(closed.area).toBeLessThan(open.area);
-    },
-  );
+  test("the bathtub's body is filled, alike at two resolutions", async () => {
+    const source = await load(BATHTUB);
+    const volumeAt = async (given) => {
+      const { mesh } = await remeshOnCpu(gpu, prepareSource(source, 'solid', given), given);
+      return describeMesh(mesh).mesh.volume;
+    };
+    const [coarse, fine] = [await volumeAt({ resolution: resolution / 2 }), await volumeAt({ resolution })];
+    const open = await volumeAt({ resolution, gap: 2 });
+    console.info('bathtub: coarse, fine and left open:', JSON.stringify([coarse, fine, open]));
+    expect(Math.abs(coarse / fine - 1)).toBeLessThan(resolution >= 256 ? 0.03 : 0.1);
+    expect(fine).toBeGreaterThan(1.5 * open);
+  });
+
+  test.skipIf(gpu.adapter.software).each([128, 1024])('a wall of 2 mm is that thick at %d', async (fineness) => {
+    const source = await load('scans/nefertiti.obj');
+    const millimetre = bounds.longestSide(bounds.ofPositions(source.positions)) / 100;
+    const request = completeRemeshRequest({ resolution: fineness, hollow: '2mm', drain: 0 });
+    const { mesh } = await remeshOnCpu(gpu, source, inVoxels(request, { longestSide: 100, height: 100 }));
+    const tree = new TriangleTree(source);
+    const depths = pointsByArea(mesh, 4000).map((point) => tree.distance(...point) / millimetre);
+    const walls = depths.filter((depth) => depth > 1).sort((a, b) => a - b);
+    console.info(
+      `wall at ${fineness}:`,
+      JSON.stringify([0, 0.005, 0.5, 0.995, 0.9999].map((at) => walls[Math.floor(at * walls.length)])),
+    );
+    expect(walls.length).toBeGreaterThan(1500);
+    expect(walls.filter((wall) => Math.abs(wall / 2 - 1) > 0.05).length).toBeLessThan(0.01 * walls.length);
+  });
 
   test.each(['cad/featuretype.STL', 'soup/bathtub.obj', 'soup/beetle.obj'])('%s becomes a shell', async (path) =>
     run(await load(path), 'shell'),

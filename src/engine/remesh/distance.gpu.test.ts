@@ -1,15 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import * as bounds from '../../geometry/maths/bounds.ts';
 import { box, meshOf, soup } from '../../ops/remesh/test-shapes.ts';
 import { triangleDistanceSquared } from '../../ops/remesh/triangle-tree.ts';
 import { DEVICE_KINDS, readWords, testGpu } from '../gpu/test-gpu.ts';
 import { measureDistances } from './distance.ts';
 import { cornerOf, toVoxels } from './grid.ts';
+import { uploadSource } from './source.ts';
 import { survey } from './survey.ts';
 import { Workspace } from './workspace.ts';
 
 const surveyOf = (work, mesh, settings) =>
-  survey(work, mesh, bounds.ofPositions(mesh.positions), { mode: 'shell', thickness: 2, ...settings });
+  survey(work, uploadSource(work, mesh), { mode: 'shell', thickness: 2, ...settings });
 
 /** The field by corner, as "x,y,z". */
 async function fieldOf(gpu, mesh, settings) {

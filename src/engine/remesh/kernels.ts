@@ -5,20 +5,39 @@ import { prepareScan } from '../primitives/scan.ts';
 
 /** Each is a file of `shaders/remesh`, and after a colon an entry point other than "main". */
 const BOTH_MODES = [
+  'seed:toVoxels',
   'seed:countRows',
   'seed:markBricks',
   'seed:countBricks',
   'seed:listBricks',
   'mark',
+  'distance',
+  'crossings',
+  'vertices',
+] as const;
+
+/** From signs to a finished solid. A dense field needs only these. */
+const FINISHING = [
   'cells:findCells',
   'cells:listCells',
   'cells:classifyCells',
   'cells:measureLayers',
-  'distance',
-  'crossings',
   'quads',
-  'vertices',
+  'finish:settle',
+  'finish:chooseDiagonals',
+  'faults',
+  'mend:planMoves',
+  'mend:makeMoves',
+  'pieces:separate',
+  'pieces:link',
+  'pieces:countRoots',
+  'pieces:label',
+  'pieces:measure',
+  'finish:listTriangles',
 ] as const;
+
+const DROPPING = ['pieces:countKeptVertices', 'pieces:countKeptQuads', 'pieces:keep'] as const;
+const MEASURING = ['probes:countAreas', 'probes:place'] as const;
 
 const SOLID_MODE = [
   'mark:withBlockedEdges',
@@ -36,17 +55,36 @@ const SOLID_MODE = [
   'hits',
 ] as const;
 
-const SHAPING = ['carve:combine', 'carve:cut'] as const;
+const SHAPING = ['carve:subtract', 'carve:cut'] as const;
 
-export type KernelName = (typeof BOTH_MODES | typeof SOLID_MODE | typeof SHAPING)[number];
+export type KernelName = (
+  | typeof BOTH_MODES
+  | typeof SOLID_MODE
+  | typeof SHAPING
+  | typeof FINISHING
+  | typeof DROPPING
+  | typeof MEASURING
+)[number];
 
 export function remeshKernel(gpu: Gpu, name: KernelName): Promise<Kernel> {
   const [file, entry] = name.split(':');
   return gpu.kernels.compute({ name: `remesh/${file}`, entry });
 }
 
-/** Starts all of a run's kernels compiling side by side. A failure is reported by the stage that needs the kernel. */
-export function warmKernels(gpu: Gpu, { mode, offset, hollow, cut }: RemeshSettings): void {
-  const names = [...BOTH_MODES, ...(mode === 'solid' ? SOLID_MODE : []), ...(offset || hollow || cut ? SHAPING : [])];
+/** Starts kernels compiling side by side. A failure is reported by the stage that needs the kernel. */
+function warm(gpu: Gpu, names: readonly KernelName[]): void {
   void Promise.allSettled([prepareScan(gpu), ...names.map((name) => remeshKernel(gpu, name))]);
 }
+
+export function warmKernels(gpu: Gpu, { mode, offset, hollow, cut, minPart, drop }: RemeshSettings): void {
+  warm(gpu, [
+    ...BOTH_MODES,
+    ...(mode === 'solid' ? SOLID_MODE : []),
+    ...(offset || hollow || cut ? SHAPING : []),
+    ...FINISHING,
+    ...(minPart || drop ? DROPPING : []),
+  ]);
+}
+
+export const warmFinishing = (gpu: Gpu): void => warm(gpu, ['seed:toVoxels', ...FINISHING, ...DROPPING]);
+export const warmMeasuring = (gpu: Gpu): void => warm(gpu, MEASURING);

@@ -1,89 +1,151 @@
-import type { Bounds } from '../../geometry/maths/bounds.ts';
-import { triangulate, type QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
-import { findParts, keepParts } from '../../geometry/meshes/quad-parts.ts';
+import { heightRange } from '../../geometry/maths/bounds.ts';
+import { IDENTITY } from '../../geometry/maths/mat4.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
-import type { WorkControl } from '../../geometry/work/control.ts';
+import { ELEMENT_BYTES } from '../bvh/parts.ts';
+import { SceneBvh } from '../bvh/scene-bvh.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import { contour } from './contour.ts';
-import { flattenOnto, planeAt } from './cutters.ts';
-import { placeDrains } from './drains.ts';
-import { survey, type Pass, type RemeshSource } from './survey.ts';
-import { Workspace } from './workspace.ts';
+import type { WorkControl } from '../../geometry/work/control.ts';
+import { geometryOf, releaseMesh, type GpuMesh } from '../mesh/gpu-mesh.ts';
+import { contour, type Contour } from './contour.ts';
+import type { Plane } from './cutters.ts';
+import { TooLargeError } from './errors.ts';
+import { draftOf } from './finish.ts';
+import type { Level, MeasuredSolid } from './level.ts';
+import { uploadSource, type GpuSource, type RemeshSource } from './source.ts';
+import { survey, type Pass, type Survey } from './survey.ts';
+import { BINDING_LIMIT, Workspace } from './workspace.ts';
 
-export interface Remeshed {
-  /** Closed and manifold by its indices. */
-  readonly mesh: QuadMesh;
-  /** In the source's units. */
-  readonly voxelSize: number;
-  /** Of the last pass. */
-  readonly slabs: number;
-  /** How many holes let a hollow result drain. */
-  readonly drains: number;
-  readonly warnings: readonly string[];
+/** A solid that a later pass measures from. */
+interface Earlier extends MeasuredSolid {
+  readonly thickenedShare: number;
 }
 
-/** A checked source, and what to make of it. */
-export interface Order {
-  readonly source: RemeshSource;
-  /** Of the source. It fixes the grid for every pass. */
-  readonly box: Bounds;
-  readonly settings: RemeshSettings;
+/** Each pass of a run gets one of these in turn. */
+export type NextControl = () => WorkControl;
+
+export function controlsFor({ signal, onProgress }: WorkControl, passes: number): NextControl {
+  let started = 0;
+  return () => {
+    const before = Math.min(started++, passes - 1);
+    return { signal, onProgress: (fraction) => onProgress?.((before + fraction) / passes) };
+  };
 }
 
-/** In voxels: how far above the plane the fit may leave a vertex of the cut's rim. */
-const RIM_SLACK = 0.05;
-
-/** The passes that make the outer surface. An offset starts from the finished solid, so inner walls play no part in it. */
-function outerPasses({ source: { positions, up = [0, 1, 0] }, settings: { offset, cut } }: Order): Pass[] {
-  const plane = cut ? planeAt(positions, up, cut) : undefined;
-  if (!offset) return [{ plane }];
-  return [{}, { plane, reshaping: { kind: offset > 0 ? 'grow' : 'shrink', distance: Math.abs(offset) } }];
+export async function bvhOver(gpu: Gpu, mesh: GpuMesh): Promise<SceneBvh> {
+  const bvh = new SceneBvh(gpu);
+  await bvh.update([{ geometry: geometryOf(mesh), worldFromGeometry: IDENTITY, object: 0 }]);
+  return bvh;
 }
 
-/** Contours once for each step that the settings ask for. With a `TooLargeError` or without, it leaves nothing allocated. */
-export async function runPasses(gpu: Gpu, order: Order, { signal, onProgress }: WorkControl): Promise<Remeshed> {
-  const { source, box, settings } = order;
-  const { hollow, drain } = settings;
-  const [first, ...others] = outerPasses(order);
-  const count = 1 + others.length + (hollow ? 1 : 0) + (drain ? 1 : 0);
-  let done = 0;
-  const run = async (from: RemeshSource, pass: Pass): Promise<Remeshed> => {
-    const before = done++;
-    const work = new Workspace(gpu, { signal, onProgress: (fraction) => onProgress?.((before + fraction) / count) });
+/**
+ * Contours one source again and again. An offset and a hollow are measured from the solid of an earlier pass, so that
+ * inner walls play no part in them. Those solids are kept until the settings that made them change. Calls must not overlap.
+ */
+export class Passes {
+  readonly source: GpuSource;
+  readonly up: Vec3;
+  readonly #gpu: Gpu;
+  readonly #held: Workspace;
+  readonly #positions: Float32Array;
+  /** The one that an offset starts from, and the one that a hollow does, each with its settings. */
+  readonly #earlier = new Map<'offset' | 'hollow', { readonly key: string; readonly solid: Earlier }>();
+  #heights: [low: number, high: number] | undefined;
+
+  constructor(gpu: Gpu, source: RemeshSource) {
+    this.#gpu = gpu;
+    this.#held = new Workspace(gpu);
+    this.#positions = source.positions;
+    this.up = source.up ?? [0, 1, 0];
     try {
-      const plan = await survey(work, from, box, settings, pass);
-      const [mesh, { voxelSize }] = [await contour(work, plan), plan.grid];
-      if (pass.plane) flattenOnto(mesh.positions, pass.plane, RIM_SLACK * voxelSize);
-      return { mesh, voxelSize, slabs: plan.slabs.length, drains: pass.drains?.length ?? 0, warnings: [] };
+      this.source = uploadSource(this.#held, source);
+    } catch (error) {
+      this.#held.release();
+      throw error;
+    }
+  }
+
+  /** Surveys, and hands the plan to `task`. With an error or without, it leaves allocated only what `task` retains. */
+  async survey<Result>(
+    settings: RemeshSettings,
+    pass: Pass,
+    control: WorkControl,
+    task: (work: Workspace, plan: Survey) => Promise<Result>,
+  ): Promise<Result> {
+    const work = new Workspace(this.#gpu, control);
+    try {
+      return await task(work, await survey(work, this.source, settings, pass));
     } finally {
       work.release();
     }
-  };
+  }
 
-  let outer = await run(source, first);
-  for (const pass of others) outer = await run(triangulate(outer.mesh), pass);
-  if (!hollow) return outer;
+  /** As `survey`, but it goes on to the quads. */
+  contour<Result>(
+    settings: RemeshSettings,
+    pass: Pass,
+    control: WorkControl,
+    task: (work: Workspace, quads: Contour, plan: Survey) => Promise<Result>,
+  ): Promise<Result> {
+    return this.survey(settings, pass, control, async (work, plan) => task(work, await contour(work, plan), plan));
+  }
 
-  const { voxelSize } = outer;
-  const unchanged = { ...outer, warnings: ['found no room for a cavity inside walls that thick'] };
-  const solid = triangulate(outer.mesh);
-  const reshaping = { kind: 'hollow', distance: hollow } as const;
-  const sealed = await run(solid, { reshaping });
-  if (!drain) return findParts(sealed.mesh).parts.some(({ volume }) => volume < 0) ? sealed : unchanged;
+  /** The pass that gives the shape asked for, without drain holes. `thickenedShare` is known if an earlier pass was needed. */
+  async shape(settings: RemeshSettings, next: NextControl): Promise<{ pass: Pass; thickenedShare?: number }> {
+    const { offset = 0, hollow, cut } = settings;
+    const basePlane = cut ? this.#planeAt(cut) : undefined;
+    const levels: Level[] = [];
+    let thickenedShare: number | undefined;
+    if (offset) {
+      const solid = await this.#solidFor('offset', settings, {}, next);
+      levels.push({ kind: offset > 0 ? 'grow' : 'shrink', distance: Math.abs(offset), solid });
+      thickenedShare = solid.thickenedShare;
+    }
+    if (hollow) {
+      const solid = await this.#solidFor('hollow', settings, { basePlane, levels: [...levels] }, next);
+      levels.push({ kind: 'hollow', distance: hollow, solid });
+      thickenedShare ??= solid.thickenedShare;
+    }
+    return { pass: { basePlane, levels }, thickenedShare };
+  }
 
-  const drains = placeDrains(sealed.mesh, { up: source.up ?? [0, 1, 0], width: drain * voxelSize, voxelSize });
-  if (drains.length === 0) return unchanged;
-  const drained = await run(solid, { reshaping, drains });
-  // A cavity that got no hole would trap what it is printed in, so it is filled.
-  const found = findParts(drained.mesh);
-  const open = found.parts.map(({ volume }) => volume > 0);
-  return { ...drained, mesh: keepParts(drained.mesh, found, open) };
-}
+  release(): void {
+    for (const use of this.#earlier.keys()) this.#forget(use);
+    this.#held.release();
+  }
 
-/** Throws what `runPasses` would. A single pass needs only its survey for that. */
-export async function tryPasses(gpu: Gpu, order: Order, signal?: AbortSignal): Promise<void> {
-  const { source, box, settings } = order;
-  if (settings.offset || settings.hollow) return runPasses(gpu, order, { signal }).then(() => {});
-  const work = new Workspace(gpu, { signal });
-  await survey(work, source, box, settings, outerPasses(order)[0]).finally(() => work.release());
+  /** The plane at a share of the way from the lowest vertex to the highest. */
+  #planeAt(share: number): Plane {
+    const [low, high] = (this.#heights ??= heightRange(this.#positions, this.up));
+    return { up: this.up, level: low + share * (high - low) };
+  }
+
+  async #solidFor(use: 'offset' | 'hollow', settings: RemeshSettings, pass: Pass, next: NextControl): Promise<Earlier> {
+    const { resolution, thickness, gap, offset, cut } = settings;
+    const key = JSON.stringify([resolution, thickness, gap, use === 'hollow' && [offset, cut]]);
+    const known = this.#earlier.get(use);
+    if (known?.key === key) return known.solid;
+    this.#forget(use);
+    const { mesh, thickenedShare } = await this.contour(settings, pass, next(), async (work, quads, { cells }) => ({
+      mesh: await draftOf(work, quads),
+      thickenedShare: cells.thickenedShare,
+    }));
+    try {
+      const excess = (ELEMENT_BYTES * mesh.triangleCount) / this.#gpu.memory.maxBindingSize;
+      if (excess > 1) throw new TooLargeError(BINDING_LIMIT, excess);
+      const solid = { mesh, thickenedShare, bvh: await bvhOver(this.#gpu, mesh) };
+      this.#earlier.set(use, { key, solid });
+      return solid;
+    } catch (error) {
+      releaseMesh(mesh);
+      throw error;
+    }
+  }
+
+  #forget(use: 'offset' | 'hollow'): void {
+    const solid = this.#earlier.get(use)?.solid;
+    this.#earlier.delete(use);
+    solid?.bvh.release();
+    if (solid) releaseMesh(solid.mesh);
+  }
 }

@@ -1,25 +1,25 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { measureDeviation } from '../../ops/remesh/deviation.ts';
-import { finishMesh } from '../../ops/remesh/finish.ts';
 import { prepareSource } from '../../ops/remesh/prepare.ts';
+import { crossingPairs } from '../../ops/remesh/test-crossings.ts';
+import { measureDeviation } from '../../ops/remesh/test-deviation.ts';
 import { judge, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
 import { box, meshOf, moved, patch, soup, sphere, torus, turning } from '../../ops/remesh/test-shapes.ts';
 import { TriangleTree } from '../../ops/remesh/triangle-tree.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
 import { ResolutionError } from './errors.ts';
 import { gridAround } from './grid.ts';
-import { remesh } from './remesh.ts';
+import { remeshOnCpu as remesh } from './test-solid.ts';
 
 const plane = (u, v) => [u, v, 0];
 
 async function run(gpu, triangles, settings = {}) {
   const source = meshOf(triangles);
   const remeshed = await remesh(gpu, prepareSource(source, settings.mode ?? 'solid'), { resolution: 32, ...settings });
-  const mesh = await finishMesh(remeshed);
+  const { mesh } = remeshed;
   const verdict = judge(mesh);
-  expect(verdict.faults).toEqual(NO_FAULTS);
+  expect([verdict.faults, remeshed.warnings]).toEqual([NO_FAULTS, []]);
   return { ...remeshed, ...verdict, mesh, source };
 }
 
@@ -52,10 +52,11 @@ describe.each(DEVICE_KINDS)('remesh at $kind', async (options) => {
     expect(measureDeviation(mesh, source).maxError).toBeLessThan(0.1 * voxelSize);
   });
 
-  test.each(['solid', 'shell'])('a %s of any soup is closed and manifold', async (mode) => {
+  test.each(['solid', 'shell'])('a %s of any soup is closed and manifold, and no faces cross', async (mode) => {
     for (let seed = 0; seed < 6; seed++) {
       const settings = { mode, resolution: 13 + 4 * seed, thickness: 1 + (seed % 2) / 2 };
-      const { parts, volume } = await run(gpu, soup(seed, [5, 40, 150][seed % 3]), settings);
+      const { mesh, parts, volume } = await run(gpu, soup(seed, [5, 40, 150][seed % 3]), settings);
+      if (options.portable) expect(crossingPairs(mesh)).toEqual([]);
       expect(volume).toBeGreaterThan(0);
       if (mode === 'solid') expect(parts.at(-1), 'a cavity').toBeGreaterThan(0);
     }
@@ -70,16 +71,15 @@ describe.each(DEVICE_KINDS)('remesh at $kind', async (options) => {
     // In the thinnest shell, a point puts just its own corner inside.
     const points = [[0, 0, 0], [20, 20, 20], ...corners.filter(([x]) => random() < 0.2 + x / 32)];
     const source = meshOf(points.map((point) => [point, point, point]));
-    const { faults, genus } = judge(
-      await finishMesh(await remesh(gpu, source, { mode: 'shell', resolution: 20, thickness: 1 })),
-    );
-    expect(faults).toEqual(NO_FAULTS);
+    const { mesh } = await remesh(gpu, source, { mode: 'shell', resolution: 20, thickness: 1 });
+    const { faults, genus } = judge(mesh);
+    expect([faults, crossingPairs(mesh)]).toEqual([NO_FAULTS, []]);
     expect(genus).toBeGreaterThan(100);
   });
 
   test.each(['solid', 'shell'])('a %s has the same bytes again, and in slabs', async (mode) => {
     const source = prepareSource(meshOf([...soup(7, 20), ...sphere(16)]), mode);
-    const bytesOf = ({ mesh }) => new Uint32Array([...new Uint32Array(mesh.positions.buffer), ...mesh.quads]).join();
+    const bytesOf = ({ mesh }) => new Uint32Array([...new Uint32Array(mesh.positions.buffer), ...mesh.indices]).join();
     const settings = { mode, resolution: 40 };
     const whole = await remesh(gpu, source, settings);
     expect(bytesOf(await remesh(gpu, source, settings)) === bytesOf(whole)).toBe(true);
@@ -101,6 +101,7 @@ describe('solid mode', async () => {
     const { mesh, source, parts, genus, volume, voxelSize } = await run(gpu, moved(box(), turn));
     expect([parts.length, genus]).toEqual([1, 0]);
     expectWithin(volume, 1, 0.002);
+    expect(crossingPairs(mesh)).toEqual([]);
     expect(measureDeviation(mesh, source).maxError).toBeLessThan(0.25 * voxelSize);
     const tree = new TriangleTree(mesh);
     let worst = 0;

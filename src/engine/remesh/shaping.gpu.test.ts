@@ -2,16 +2,14 @@ import { describe, expect, test } from 'vitest';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { completeRemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { dropParts } from '../../ops/remesh/drop-parts.ts';
 import { estimateRemesh, measureSurface } from '../../ops/remesh/estimate.ts';
-import { finishMesh } from '../../ops/remesh/finish.ts';
 import { prepareSource } from '../../ops/remesh/prepare.ts';
 import { judge, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
 import { box, meshOf, moved, patch, soup, sphere, torus, turning } from '../../ops/remesh/test-shapes.ts';
 import { TriangleTree } from '../../ops/remesh/triangle-tree.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { ResolutionError } from './errors.ts';
-import { remesh } from './remesh.ts';
+import { remeshOnCpu as remesh } from './test-solid.ts';
 
 const gpu = await testGpu({ portable: true });
 
@@ -23,7 +21,7 @@ async function run(triangles, given) {
   const source = prepareSource(meshOf(triangles), settings.mode, settings);
   const remeshed = await remesh(gpu, { ...source, up: given.up }, settings);
   expect(gpu.memory.report().used).toBe(0);
-  const mesh = await finishMesh({ ...remeshed, ...dropParts(remeshed.mesh, settings) });
+  const { mesh } = remeshed;
   const verdict = judge(mesh);
   expect(verdict.faults).toEqual(NO_FAULTS);
   const vertices = Array.from({ length: mesh.positions.length / 3 }, (_, i) => vec3.at(mesh.positions, i));
@@ -87,6 +85,38 @@ describe('hollow', () => {
     expect([parts.length, genus, drains]).toEqual([2, 0, 2]);
     const tree = new TriangleTree(mesh);
     for (const x of [0, 2.5]) expect(tree.distance(x, voxelSize - 1, 0)).toBeGreaterThan(1.2 * voxelSize);
+  });
+
+  test('drains where it is told to', async () => {
+    const { parts, genus, drains, mesh, voxelSize } = await run(box(), {
+      resolution: 16,
+      hollow: 2,
+      drainAt: [[1, 0.5, 0.5]],
+    });
+    expect([parts.length, genus, drains]).toEqual([1, 0, 1]);
+    expect(new TriangleTree(mesh).distance(0.95, 0.5, 0.5)).toBeGreaterThan(1.5 * voxelSize);
+  });
+
+  onHardware('fills a head sooner than drill through its neck', async () => {
+    const figure = [
+      ...box([0, 0, 0], [1, 0.4, 0.5]),
+      ...box([0.46, 0.3, 0.21], [0.54, 0.7, 0.29]),
+      ...moved(sphere(24), (point) => vec3.add(vec3.scale(point, 0.2), [0.5, 0.8, 0.25])),
+    ];
+    const { parts, warnings, mesh, voxelSize } = await run(figure, { resolution: 64, hollow: 3, drain: 4 });
+    expect([parts.length, warnings]).toEqual([1, [expect.stringContaining('filled a cavity')]]);
+    const tree = new TriangleTree(mesh);
+    for (const y of [0.5, 0.55, 0.6]) expect(tree.distance(0.5, y, 0.25)).toBeGreaterThan(0.04 - voxelSize / 4);
+  });
+
+  onHardware('leaves a wall of more than sixteen voxels', async () => {
+    const { parts } = await run(moved(box(), turning(3)), { resolution: 128, hollow: 20, drain: 0 });
+    const side = Math.cbrt(-parts[1]);
+    const { voxelSize } = estimateRemesh(
+      measureSurface(meshOf(moved(box(), turning(3)))),
+      completeRemeshSettings({ resolution: 128 }),
+    );
+    expectWithin((1 - side) / 2, 20 * voxelSize, 0.005);
   });
 
   onHardware('warns when the wall leaves no room', async () => {

@@ -1,28 +1,20 @@
-import type { Bounds } from '../../geometry/maths/bounds.ts';
-import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import type { RemeshMode, RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import { createMask, seedBand, type Band } from './band.ts';
 import { findCells, type Cells } from './cells.ts';
-import { cuttersOnGrid, cutterTriangles, type Cutters } from './cutters.ts';
+import { cuttersOnGrid, cutterTriangles, type Cutters, type Plane } from './cutters.ts';
 import { gridAround, toVoxels, type Grid } from './grid.ts';
-import { signReshaped, type Reshaping } from './reshape.ts';
+import { markLevelBricks, signLevel, type Level } from './level.ts';
 import { signShell, signSolid, NEAR_RADIUS, type Signs } from './signs.ts';
 import { planSlabs, type Slab } from './slabs.ts';
-import { prepareWalk, type Walk } from './walk.ts';
+import { placeOnGrid, type GpuSource } from './source.ts';
+import { prepareWalk, uploadTriangles, type Walk } from './walk.ts';
 import type { Workspace } from './workspace.ts';
 
-export interface RemeshSource extends TriangleMesh {
-  /** Pairs of vertices. In solid mode, the gaps beside these edges are closed. */
-  readonly openEdges?: Uint32Array<ArrayBuffer>;
-  /** A unit vector, for the cut and the drain holes. By default +y. */
-  readonly up?: vec3.Vec3;
-}
-
-/** One contouring. With `reshaping`, its source is the solid that an earlier pass made. */
+/** One contouring of the source. Its levels reshape it in turn, and then its cutters take their share. */
 export interface Pass extends Cutters {
-  readonly reshaping?: Reshaping;
+  readonly levels?: readonly Level[];
 }
 
 /** All that is known before any array with a word per corner exists: the result's topology, and what it will cost. */
@@ -34,6 +26,8 @@ export interface Survey {
   readonly signs: Signs;
   readonly cells: Cells;
   readonly slabs: readonly Slab[];
+  readonly levels: readonly Level[];
+  readonly basePlane: Plane | undefined;
   /** How far a thickened surface is from the source, in voxels. */
   readonly standOff: number;
   /** What `crossings.wesl` must know of the pass. */
@@ -47,57 +41,59 @@ const MAX_GAP_RADIUS = 16;
 const gapRadius = ({ resolution, gap }: RemeshSettings): number =>
   gap === undefined ? Math.max(1, resolution / 256) : Math.min(gap / 2, MAX_GAP_RADIUS);
 
-function segmentsAsTriangles(edges: Uint32Array): Uint32Array<ArrayBuffer> {
-  return new Uint32Array((edges.length / 2) * 3).map((_, i) => edges[2 * Math.floor(i / 3) + Math.min(i % 3, 1)]);
-}
-
 /** Throws a `TooLargeError` unless the contouring will fit too. */
 export async function survey(
   work: Workspace,
-  { positions, indices, openEdges }: RemeshSource,
-  box: Bounds,
+  source: GpuSource,
   settings: RemeshSettings,
   pass: Pass = {},
 ): Promise<Survey> {
-  const { mode, resolution, thickness, offset = 0, hollow = 0, drain = 0, cut } = settings;
-  const { reshaping } = pass;
-  const standOff = reshaping?.distance ?? thickness / 2;
+  const { mode, resolution, thickness } = settings;
+  const { levels = [], basePlane, cutaway, drains } = pass;
+  const { box } = source;
+  const standOff = thickness / 2;
   const radius = gapRadius(settings);
+  const drainRadius = drains?.length ? (settings.drain ?? 0) / 2 : 0;
   // One voxel more holds the other corners of every cell that has a corner inside.
-  const growth = Math.max(thickness / 2, radius) + Math.max(offset, 0) + 1;
-  const reach = offset || hollow || cut ? Math.max(Math.abs(offset), hollow, drain / 2 + hollow / 4) + 2 : 0;
-  const grid = gridAround(box, resolution, growth + reach);
-  const upload = (points: Float32Array): Parameters<typeof prepareWalk>[1] => {
-    const voxels = toVoxels(grid, points);
-    return { voxels, sourcePositions: work.upload('source vertices', voxels) };
-  };
-  const vertices = upload(positions);
-  const walk = await prepareWalk(work, vertices, indices, Math.max(standOff, NEAR_RADIUS) + 1);
+  const growth = Math.max(standOff, radius) + (levels[0]?.kind === 'grow' ? levels[0].distance + 1 : 0) + 1;
+  const cutting = Boolean(basePlane ?? cutaway ?? drainRadius);
+  const grid = gridAround(box, resolution, growth + (cutting ? drainRadius + 2 : 0));
+  const { voxelSize } = grid;
+  const vertices = { sourcePositions: await placeOnGrid(work, grid, source), voxelSize };
+  const walk = await prepareWalk(work, vertices, source.triangles, Math.max(standOff, NEAR_RADIUS) + 1);
   const gaps =
-    mode === 'solid' && radius > 0 && openEdges?.length
-      ? { walk: await prepareWalk(work, vertices, segmentsAsTriangles(openEdges), radius + 1), radius }
+    mode === 'solid' && radius > 0 && source.openEdges
+      ? { walk: await prepareWalk(work, vertices, source.openEdges, radius + 1), radius }
       : undefined;
   const walks = gaps ? [walk, gaps.walk] : [walk];
 
-  const room = vec3.scale([1, 1, 1], growth * grid.voxelSize);
-  const cuts = cutterTriangles(pass, { min: vec3.subtract(box.min, room), max: vec3.add(box.max, room) });
-  const cutting = cuts.indices.length > 0;
-  if (cutting)
-    walks.push(await prepareWalk(work, upload(cuts.positions), cuts.indices, 1.5 + (pass.drains ? drain / 2 : 0)));
+  const room = vec3.scale([1, 1, 1], growth * voxelSize);
+  const around = { min: vec3.subtract(box.min, room), max: vec3.add(box.max, room) };
+  for (const [cutters, margin] of [
+    [{ basePlane, cutaway }, 1.5],
+    [{ drains }, 1.5 + drainRadius],
+  ] as const) {
+    const cuts = cutterTriangles(cutters, around);
+    if (cuts.indices.length === 0) continue;
+    const sourcePositions = work.upload('cutter vertices', toVoxels(grid, cuts.positions));
+    walks.push(await prepareWalk(work, { sourcePositions, voxelSize }, uploadTriangles(work, cuts), margin));
+  }
 
-  const band = await seedBand(work, grid, walks);
-  const { inside: body, thickZone } = await (reshaping
-    ? signReshaped(work, band, walk, reshaping)
-    : mode === 'shell'
-      ? signShell(work, band, walk, standOff)
-      : signSolid(work, band, walk, standOff, gaps));
-  const shaping = { body, cutters: cuttersOnGrid(grid, pass, drain), shrinking: reshaping?.kind === 'shrink' };
+  const band = await seedBand(work, grid, walks, async (occupied) => {
+    for (const level of levels) await markLevelBricks(work, grid, level, occupied);
+  });
+  const plain = await (mode === 'shell'
+    ? signShell(work, band, walk, standOff)
+    : signSolid(work, band, walk, standOff, gaps));
+  let body = plain.inside;
+  for (const level of levels) body = await signLevel(work, grid, band, level, body);
+  const shaping = { body, cutters: cuttersOnGrid(grid, pass, drainRadius) };
   const inside = cutting ? createMask(work, band, 'corners left by the cuts') : body;
   if (cutting)
     await work.run({ kernel: 'carve:cut', items: band.brickCount, cost: 32 }, { ...band, ...shaping, output: inside });
 
-  const signs = { inside, thickZone };
+  const signs = { inside, thickZone: plain.thickZone };
   const cells = await findCells(work, grid, band, signs);
-  const slabs = planSlabs(cells.layers, { maxBindingSize: work.gpu.memory.maxBindingSize, freeBytes: work.freeBytes });
-  return { mode, grid, walk, band, signs, cells, slabs, standOff, shaping };
+  const slabs = planSlabs(work, cells.layers);
+  return { mode, grid, walk, band, signs, cells, slabs, levels, basePlane, standOff, shaping };
 }

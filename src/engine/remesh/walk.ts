@@ -1,3 +1,4 @@
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import { TooLargeError } from './errors.ts';
@@ -25,46 +26,54 @@ const SLACK = 0.003;
 const larger = (a: number, b: number): number => (a + b + Math.abs(a - b)) / 2;
 const extentOf = (u: number, v: number): number => (Math.abs(u) + Math.abs(v) + Math.abs(u - v)) / 2;
 
-/** Upper bounds on the number of rows and on the area. Knowing the first here saves a wait for the GPU's own count. */
-function measure(voxels: Float32Array, indices: Uint32Array, margin: number): { rows: number; area: number } {
-  const surplus = 2 * (margin + SLACK) + 1;
-  let rows = 0;
+/** Indices on the GPU. Their sizes bound the number of rows on any grid, which saves a wait for the GPU's own count. */
+export interface GpuTriangles {
+  readonly indices: BufferHandle;
+  readonly count: number;
+  /** The sum of their longest extents along an axis, in the model's units. */
+  readonly extent: number;
+  /** An upper bound. */
+  readonly area: number;
+}
+
+export function uploadTriangles(work: Workspace, { positions, indices }: TriangleMesh): GpuTriangles {
+  // Sent first, so that it travels while the triangles are measured.
+  const buffer = work.upload('source triangles', indices);
+  let extent = 0;
   let area = 0;
   for (let i = 0; i < indices.length; i += 3) {
     const a = 3 * indices[i];
     const b = 3 * indices[i + 1];
     const c = 3 * indices[i + 2];
-    const ux = voxels[b] - voxels[a];
-    const uy = voxels[b + 1] - voxels[a + 1];
-    const uz = voxels[b + 2] - voxels[a + 2];
-    const vx = voxels[c] - voxels[a];
-    const vy = voxels[c + 1] - voxels[a + 1];
-    const vz = voxels[c + 2] - voxels[a + 2];
-    rows += Math.floor(larger(extentOf(ux, vx), larger(extentOf(uy, vy), extentOf(uz, vz))) + surplus);
+    const ux = positions[b] - positions[a];
+    const uy = positions[b + 1] - positions[a + 1];
+    const uz = positions[b + 2] - positions[a + 2];
+    const vx = positions[c] - positions[a];
+    const vy = positions[c + 1] - positions[a + 1];
+    const vz = positions[c + 2] - positions[a + 2];
+    extent += larger(extentOf(ux, vx), larger(extentOf(uy, vy), extentOf(uz, vz)));
     area += (Math.abs(uy * vz - uz * vy) + Math.abs(uz * vx - ux * vz) + Math.abs(ux * vy - uy * vx)) / 2;
   }
-  return { rows, area };
+  return { indices: buffer, count: indices.length / 3, extent, area };
 }
 
-/** `sourcePositions` holds `voxels`. */
+/** `sourcePositions` are in voxels. */
 export async function prepareWalk(
   work: Workspace,
-  { voxels, sourcePositions }: { voxels: Float32Array; sourcePositions: BufferHandle },
-  indices: Uint32Array<ArrayBuffer>,
+  { sourcePositions, voxelSize }: { sourcePositions: BufferHandle; voxelSize: number },
+  { indices, count: triangles, extent, area }: GpuTriangles,
   margin: number,
 ): Promise<Walk> {
-  const triangles = indices.length / 3;
-  // Sent first, so that it travels while the triangles are measured.
-  const source = { sourcePositions, sourceIndices: work.upload('source triangles', indices) };
+  const rows = Math.ceil(extent / voxelSize + triangles * (2 * (margin + SLACK) + 1));
+  if (rows > MAX_ROWS) throw new TooLargeError('2 billion rows of triangles', rows / MAX_ROWS);
+  const source = { sourcePositions, sourceIndices: indices };
   const counts = work.counts(triangles);
   await work.run(
     { kernel: 'seed:countRows', items: triangles },
     { ...source, counts, walk: { triangles, margin, reach: margin } },
   );
   const rowStarts = await work.scan('row starts', counts, triangles);
-  const { rows, area } = measure(voxels, indices, margin);
-  if (rows > MAX_ROWS) throw new TooLargeError('2 billion rows of triangles', rows / MAX_ROWS);
-  return { source, triangles, rowStarts, rows, margin, rowWidth: area / rows };
+  return { source, triangles, rowStarts, rows, margin, rowWidth: area / voxelSize ** 2 / rows };
 }
 
 export const walkBindings = ({ source, triangles, rowStarts, margin }: Walk, reach: number): Bindings => ({

@@ -12,7 +12,6 @@ import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import type { Light } from '../../geometry/looks/light.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import {
-  DEFAULT_MATERIAL,
   forMovedVertices,
   grainUvSet,
   texturesOf,
@@ -21,12 +20,9 @@ import {
 } from '../../geometry/looks/material.ts';
 import { reverseWinding, transformPoints } from '../../geometry/meshes/merge-triangles.ts';
 import type { Primitive } from '../../geometry/meshes/mesh.ts';
-import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
 import { vertexTangents } from '../../geometry/meshes/tangents.ts';
 import { transformNormals } from '../../geometry/meshes/transform-normals.ts';
-import type * as vec3 from '../../geometry/maths/vec3.ts';
-import { WHITE_MATERIAL } from '../mesh/primitive.ts';
-import type { MeshToWrite } from '../mesh/writer.ts';
+import { linearColors } from './write-bare.ts';
 import { writeLight } from './write-lights.ts';
 import { materialWriter } from './write-material.ts';
 import { nodeBelow } from './write-nodes.ts';
@@ -52,8 +48,6 @@ export interface GlbNode {
 }
 
 const MODES = { points: 0, lines: 1, triangles: 4 } as const;
-/** glTF's colours are linear, and eight bits of those would band in the dark. */
-const LINEAR_FROM_BYTE = Uint16Array.from({ length: 256 }, (_, byte) => Math.round(65535 * linearFromSrgb(byte / 255)));
 
 /** The same part, with its transform applied to its vertices. */
 function applied({ shape, material, transform }: GlbPart): GlbPart {
@@ -100,7 +94,7 @@ function primitiveWriter(document: Document, images: readonly EncodedImage[]): (
     if (kind === 'triangles' && normals && grainUvs)
       primitive.setAttribute('TANGENT', accessor('VEC4', vertexTangents(part.shape, normals, grainUvs)));
     if (colors) {
-      const linear = new Uint16Array(colors).map((byte, i) => (i % 4 < 3 ? LINEAR_FROM_BYTE[byte] : 257 * byte));
+      const linear = linearColors(colors);
       primitive.setAttribute('COLOR_0', accessor('VEC4', linear).setNormalized(true));
     }
     if (intensities) primitive.setAttribute('_INTENSITY', accessor('SCALAR', intensities).setNormalized(true));
@@ -158,9 +152,4 @@ export async function writeGlbParts(
   for (const light of lights) scene.addChild(writeLight(document, light));
   const io = new WebIO().registerExtensions(ALL_EXTENSIONS);
   return new Blob([await io.writeBinary(document)], { type: 'model/gltf-binary' });
-}
-
-export function writeGlb(shape: MeshToWrite, origin: vec3.Vec3): Promise<Blob> {
-  const material = shape.colors ? WHITE_MATERIAL : DEFAULT_MATERIAL;
-  return writeGlbParts([{ shape, material, transform: mat4.translation(origin) }]);
 }

@@ -80,3 +80,20 @@ export function ofPositions(positions: ArrayLike<number>): Bounds {
   }
   return { min, max };
 }
+
+/** The least and the greatest product of a position with `up`. */
+export function heightRange(positions: Float32Array, up: Vec3): [low: number, high: number] {
+  let [low, high] = [Infinity, -Infinity];
+  for (let i = 0; i < positions.length; i += 3) {
+    const height = up[0] * positions[i] + up[1] * positions[i + 1] + up[2] * positions[i + 2];
+    low = Math.min(low, height);
+    high = Math.max(high, height);
+  }
+  return [low, high];
+}
+
+/** The point itself, if it is in the box. */
+export function nearestWithin({ min, max }: Bounds, point: Vec3): Vec3 {
+  const along = (axis: number): number => Math.max(min[axis], Math.min(max[axis], point[axis]));
+  return [along(0), along(1), along(2)];
+}

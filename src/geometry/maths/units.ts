@@ -4,6 +4,10 @@ import { movedModel, type Model } from '../models/model.ts';
 
 export const MILLIMETRES_PER_METRE = 1000;
 
+/** Of a volume in cubic units. */
+export const millilitresOf = (volume: number, millimetresPerUnit: number): number =>
+  (volume * millimetresPerUnit ** 3) / 1000;
+
 export const scaling = (factor: number): mat4.Mat4 => mat4.compose([0, 0, 0], [0, 0, 0, 1], [factor, factor, factor]);
 
 /** What brings a model to the unit of another. A file that declares none is taken to be in millimetres. */

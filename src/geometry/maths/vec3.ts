@@ -26,3 +26,9 @@ export const at = (array: ArrayLike<number>, index: number): Vec3 => [
   array[3 * index + 1],
   array[3 * index + 2],
 ];
+
+/** Two unit vectors that are square to a unit vector and to each other. */
+export function squareTo(direction: Vec3): [Vec3, Vec3] {
+  const across = normalize(cross(direction, Math.abs(direction[0]) < 0.7 ? [1, 0, 0] : [0, 1, 0]));
+  return [across, cross(direction, across)];
+}

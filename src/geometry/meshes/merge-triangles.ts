@@ -89,3 +89,14 @@ export function mergeKind(
   }
   return { mesh: { positions, indices }, origin };
 }
+
+/** With further vertices, each three of which make a triangle. */
+export function withTriangles(mesh: TriangleMesh, corners: readonly vec3.Vec3[]): TriangleMesh {
+  const positions = new Float32Array(mesh.positions.length + 3 * corners.length);
+  positions.set(mesh.positions);
+  positions.set(corners.flat(), mesh.positions.length);
+  const indices = new Uint32Array(mesh.indices.length + corners.length);
+  indices.set(mesh.indices);
+  corners.forEach((_, i) => (indices[mesh.indices.length + i] = mesh.positions.length / 3 + i));
+  return { positions, indices };
+}

@@ -14,6 +14,8 @@ export interface RemeshSettings {
   readonly thickness: number;
   /** Simplify to at most this many triangles. */
   readonly faces?: number;
+  /** Merge flat regions, moving the surface by at most a tenth of a voxel. */
+  readonly merge?: boolean;
   /** Write quads to the formats that have them. */
   readonly quads?: boolean;
   /** What is kept of the source's look. By default `auto`. */
@@ -26,18 +28,24 @@ export interface RemeshSettings {
   readonly hollow?: number;
   /** The width of the holes that let a cavity drain. 0 leaves it sealed. */
   readonly drain?: number;
+  /** Points of the surface, in the coordinates of the source's file, that each get a drain hole. */
+  readonly drainAt?: readonly Vec3[];
   /** The share of the height that is cut off the bottom. */
   readonly cut?: number;
   /** Parts with less than this share of the largest one's volume are dropped. */
   readonly minPart?: number;
   /** The part nearest to each of these points, in the coordinates of the source's file, is dropped. */
   readonly drop?: readonly Vec3[];
+  /** Join the pieces that are left by struts. */
+  readonly join?: boolean;
 }
 
 /** The thickness is just over a voxel's diagonal, the least at which even a wire stays in one piece. */
 export const DEFAULT_REMESH_SETTINGS: RemeshSettings = { resolution: 256, mode: 'solid', thickness: 1.75 };
 export const DEFAULT_DRAIN = 4;
 const MAX_DROPPED_PARTS = 256;
+/** As in `shaders/remesh/cutters.wesl`. */
+export const MAX_DRAINS = 64;
 
 export interface RemeshRange {
   readonly min: number;
@@ -53,10 +61,10 @@ export const REMESH_RANGES = {
   thickness: { min: 1, max: 32 },
   faces: { min: 4, max: 1_000_000_000, whole: true },
   gap: { min: 0, max: 2048 },
-  offset: { min: -16, max: 16 },
+  offset: { min: -512, max: 512 },
   // The two sides of a wall or a hole must not share a cell.
-  hollow: { min: 2, max: 16, orZero: true },
-  drain: { min: 2, max: 32, orZero: true },
+  hollow: { min: 2, max: 1024, orZero: true },
+  drain: { min: 2, max: 512, orZero: true },
   cut: { min: 0, max: 0.95 },
   minPart: { min: 0, max: 1 },
 } as const satisfies Record<string, RemeshRange>;
@@ -70,11 +78,17 @@ function checkNumber(name: string, value: number, { min, max, whole, orZero }: R
 
 const isPoint = (point: unknown): boolean => Array.isArray(point) && point.length === 3 && point.every(Number.isFinite);
 
+function checkPoints(name: string, points: unknown, most: number): void {
+  if (!Array.isArray(points) || points.length > most || !points.every(isPoint))
+    throw new RangeError(`${name} must be a list of at most ${most} points, each [x, y, z]`);
+}
+
 /** Fills in the defaults, and leaves out what is turned off. Throws a RangeError that names the setting at fault. */
 export function completeRemeshSettings(given: Partial<RemeshSettings>): RemeshSettings {
   const defaults = DEFAULT_REMESH_SETTINGS;
   const { resolution = defaults.resolution, mode = defaults.mode, thickness = defaults.thickness } = given;
   const { faces, quads = false, gap, offset, hollow, drain, cut, minPart, drop = [], appearance = 'auto' } = given;
+  const { drainAt = [], join = false, merge = false } = given;
   if (!REMESH_MODES.includes(mode)) throw new RangeError(`mode must be solid or shell, not ${mode}`);
   for (const [name, range] of Object.entries(REMESH_RANGES)) {
     const value = given[name as keyof typeof REMESH_RANGES];
@@ -82,17 +96,20 @@ export function completeRemeshSettings(given: Partial<RemeshSettings>): RemeshSe
   }
   if (!APPEARANCES.includes(appearance))
     throw new RangeError(`appearance must be one of ${APPEARANCES.join(', ')}, not ${appearance}`);
-  if (typeof quads !== 'boolean') throw new RangeError('quads must be true or false');
-  if (!Array.isArray(drop) || drop.length > MAX_DROPPED_PARTS || !drop.every(isPoint))
-    throw new RangeError(`drop must be a list of at most ${MAX_DROPPED_PARTS} points, each [x, y, z]`);
+  for (const [name, value] of Object.entries({ quads, merge, join }))
+    if (typeof value !== 'boolean') throw new RangeError(`${name} must be true or false`);
+  checkPoints('drop', drop, MAX_DROPPED_PARTS);
+  checkPoints('drainAt', drainAt, MAX_DRAINS);
+  if (quads && merge) throw new RangeError('quads cannot go with merge, since merging gives triangles');
   if (quads && faces !== undefined)
     throw new RangeError('quads cannot go with faces, since simplifying gives triangles');
   if (drain && !hollow) throw new RangeError('drain needs hollow');
+  if (drainAt.length > 0 && (!hollow || drain === 0)) throw new RangeError('drainAt needs hollow, and a drain above 0');
 
   const solidOnly = {
     ...(gap !== undefined && { gap }),
     ...(offset ? { offset } : {}),
-    ...(hollow ? { hollow, drain: drain ?? DEFAULT_DRAIN } : {}),
+    ...(hollow ? { hollow, drain: drain ?? DEFAULT_DRAIN, ...(drainAt.length > 0 && { drainAt }) } : {}),
   };
   const [misplaced] = mode === 'shell' ? Object.keys(solidOnly) : [];
   if (misplaced) throw new RangeError(`${misplaced} needs solid mode`);
@@ -103,9 +120,11 @@ export function completeRemeshSettings(given: Partial<RemeshSettings>): RemeshSe
     ...solidOnly,
     ...(faces !== undefined && { faces }),
     ...(quads && { quads }),
+    ...(merge && { merge }),
     ...(appearance !== 'auto' && { appearance }),
     ...(cut ? { cut } : {}),
     ...(minPart ? { minPart } : {}),
     ...(drop.length > 0 && { drop }),
+    ...(join && { join }),
   };
 }

@@ -33,11 +33,12 @@ const LEAST_OPACITY = 0.05;
 const STRAY_SHARE = 0.01;
 const CORE_MARGIN = 0.25;
 
-type Sample = readonly [position: Vec3, area: number, normal: Vec3, color: readonly number[]];
+/** A position, the area, the normal, and the colour and opacity from 0 to 255. One array serves every sample in turn. */
+const [AREA, NORMAL, COLOR, OPACITY, SAMPLE_VALUES] = [3, 4, 7, 10, 11];
 
 interface Run {
   readonly count: number;
-  at(index: number): Sample;
+  read(index: number, sample: Float64Array): void;
 }
 
 const low = (word: number): number => ((word << 16) >> 16) / 32767;
@@ -46,36 +47,44 @@ const high = (word: number): number => (word >> 16) / 32767;
 /** A splat's normal is its shortest axis, and is the surer the flatter the splat is. */
 function splatRun({ count, centers, shapes }: SplatPage, origin: Vec3): Run {
   const floats = new Float32Array(centers.buffer);
-  const at = (i: number): Sample => {
-    const [wx, yz, scales, redGreen, blue] = shapes.subarray(5 * i, 5 * i + 5);
-    const [first, second, third] = [low(centers[4 * i + 3]), low(scales), high(scales)].map((log) =>
-      Math.exp(LOG_SCALE_RANGE * log),
-    );
-    const axes = mat4.compose([0, 0, 0], [high(wx), low(yz), high(yz), low(wx)], [1, 1, 1]);
-    const [middle, least] = [Math.max(second, third), Math.min(second, third)];
-    return [
-      vec3.add(origin, [floats[4 * i], floats[4 * i + 1], floats[4 * i + 2]]),
-      2 * Math.PI * first * middle,
-      vec3.scale(mat4.column(axes, second < third ? 1 : 2), 1 - least / middle),
-      [
-        ...[redGreen & 0xffff, redGreen >>> 16, blue & 0xffff].map((half) => 255 * fromHalf(half)),
-        (centers[4 * i + 3] >>> 16) / 257,
-      ],
-    ];
+  const read = (i: number, sample: Float64Array): void => {
+    const first = Math.exp(LOG_SCALE_RANGE * low(centers[4 * i + 3]));
+    const second = Math.exp(LOG_SCALE_RANGE * low(shapes[5 * i + 2]));
+    const third = Math.exp(LOG_SCALE_RANGE * high(shapes[5 * i + 2]));
+    const w = low(shapes[5 * i]);
+    const x = high(shapes[5 * i]);
+    const y = low(shapes[5 * i + 1]);
+    const z = high(shapes[5 * i + 1]);
+    const sureness = 1 - Math.min(second, third) / Math.max(second, third);
+    for (let axis = 0; axis < 3; axis++) sample[axis] = origin[axis] + floats[4 * i + axis];
+    sample[AREA] = 2 * Math.PI * first * Math.max(second, third);
+    // The second or the third column of the quaternion's matrix.
+    sample[NORMAL] = sureness * 2 * (second < third ? x * y - w * z : x * z + w * y);
+    sample[NORMAL + 1] = sureness * (second < third ? 1 - 2 * (x * x + z * z) : 2 * (y * z - w * x));
+    sample[NORMAL + 2] = sureness * (second < third ? 2 * (y * z + w * x) : 1 - 2 * (x * x + y * y));
+    sample[COLOR] = 255 * fromHalf(shapes[5 * i + 3] & 0xffff);
+    sample[COLOR + 1] = 255 * fromHalf(shapes[5 * i + 3] >>> 16);
+    sample[COLOR + 2] = 255 * fromHalf(shapes[5 * i + 4] & 0xffff);
+    sample[OPACITY] = (centers[4 * i + 3] >>> 16) / 257;
   };
-  return { count, at };
+  return { count, read };
 }
 
 function pointRuns({ primitives, placements }: Model): Run[] {
   return placements.flatMap(({ primitive, modelFromPrimitive: matrix }) => {
     const { kind, positions, normals, colors } = primitives[primitive];
-    const at = (i: number): Sample => [
-      mat4.transformPoint(matrix, vec3.at(positions, i)),
-      Infinity,
-      normals ? vec3.normalize(mat4.transformDirection(matrix, vec3.at(normals, i))) : [0, 0, 0],
-      colors ? [colors[4 * i], colors[4 * i + 1], colors[4 * i + 2], 255] : [255, 255, 255, 255],
-    ];
-    return kind === 'points' ? { count: positions.length / 3, at } : [];
+    const read = (i: number, sample: Float64Array): void => {
+      const position = mat4.transformPoint(matrix, vec3.at(positions, i));
+      const normal = normals && vec3.normalize(mat4.transformDirection(matrix, vec3.at(normals, i)));
+      for (let axis = 0; axis < 3; axis++) {
+        sample[axis] = position[axis];
+        sample[NORMAL + axis] = normal ? normal[axis] : 0;
+        sample[COLOR + axis] = colors ? colors[4 * i + axis] : 255;
+      }
+      sample[AREA] = Infinity;
+      sample[OPACITY] = 255;
+    };
+    return kind === 'points' ? { count: positions.length / 3, read } : [];
   });
 }
 
@@ -83,11 +92,15 @@ function pointRuns({ primitives, placements }: Model): Run[] {
 function bulkOf(runs: readonly Run[], total: number): Vec3[] {
   const random = seededRandom(1);
   const step = Math.max(1, total / 20_000);
-  return runs.flatMap((run) =>
-    Array.from({ length: Math.ceil(run.count / step) }, (_, i) => run.at(Math.floor(i * step)))
-      .filter(([, , , color]) => color[3] >= 255 * Math.max(LEAST_OPACITY, random()))
-      .map(([position]) => position),
-  );
+  const sample = new Float64Array(SAMPLE_VALUES);
+  const bulk: Vec3[] = [];
+  for (const run of runs) {
+    for (let i = 0; i < Math.ceil(run.count / step); i++) {
+      run.read(Math.floor(i * step), sample);
+      if (sample[OPACITY] >= 255 * Math.max(LEAST_OPACITY, random())) bulk.push(vec3.at(sample, 0));
+    }
+  }
+  return bulk;
 }
 
 function coreOf(points: readonly Vec3[]): bounds.Bounds {
@@ -116,21 +129,30 @@ export async function surfaceSamples(model: Model, pause?: (share: number) => Pr
   const words = new Float32Array(SAMPLE_WORDS * Math.min(total, MAX_SAMPLES));
   const bytes = new Uint8ClampedArray(words.buffer);
   const random = seededRandom(2);
-  let [box, end, visited] = [bounds.EMPTY, 0, 0];
+  const sample = new Float64Array(SAMPLE_VALUES);
+  const [min, max] = [Float64Array.from(bounds.EMPTY.min), Float64Array.from(bounds.EMPTY.max)];
+  let [end, visited] = [0, 0];
   for (const run of runs) {
     for (let i = 0; i < run.count && end < words.length; i++) {
-      if (++visited % 50_000 === 0) await pause?.(visited / total);
+      if (++visited % 100_000 === 0) await pause?.(visited / total);
       if (random() >= kept) continue;
-      const [position, area, normal, color] = run.at(i);
-      const inCore = position.every((value, axis) => value >= core.min[axis] && value <= core.max[axis]);
-      if (!inCore || color[3] < 255 * LEAST_OPACITY) continue;
-      const local = vec3.subtract(position, origin);
-      words.set([...local, area / kept, ...normal.map((value) => value || 0)], end);
-      bytes.set(color, 4 * (end + 7));
-      box = bounds.union(box, { min: local, max: local });
+      run.read(i, sample);
+      let counts = sample[OPACITY] >= 255 * LEAST_OPACITY;
+      for (let axis = 0; axis < 3; axis++) counts &&= sample[axis] >= core.min[axis] && sample[axis] <= core.max[axis];
+      if (!counts) continue;
+      for (let axis = 0; axis < 3; axis++) {
+        const local = sample[axis] - origin[axis];
+        min[axis] = Math.min(min[axis], local);
+        max[axis] = Math.max(max[axis], local);
+        words[end + axis] = local;
+        words[end + NORMAL + axis] = sample[NORMAL + axis] || 0;
+      }
+      words[end + AREA] = sample[AREA] / kept;
+      for (let channel = 0; channel < 4; channel++) bytes[4 * (end + COLOR) + channel] = sample[COLOR + channel];
       end += SAMPLE_WORDS;
     }
   }
+  const box = { min: vec3.at(min, 0), max: vec3.at(max, 0) };
   if (!(bounds.longestSide(box) > 0)) throw new Error('its splats or points are all in one place');
   const colored = splats.length > 0 || model.primitives.some(({ colors }) => colors);
   return { words: words.subarray(0, end), origin, box, oriented: splats.length === 0, colored };

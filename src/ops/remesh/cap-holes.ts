@@ -1,5 +1,7 @@
 import { sequence } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
+import { withTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { nextCorner } from '../../geometry/meshes/topology.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { triangleArea } from '../../geometry/meshes/normals.ts';
 import { findRoot } from '../../geometry/maths/union-find.ts';
@@ -7,6 +9,7 @@ import * as vec3 from '../../geometry/maths/vec3.ts';
 import { findRims, type Rim } from './rims.ts';
 import { spanLoop } from './span-loop.ts';
 import { TriangleTree } from './triangle-tree.ts';
+import { findUndersides, type Undersides, type WallEdge } from './undersides.ts';
 
 export interface CappedMesh extends TriangleMesh {
   /** Pairs of vertices: the open edges that got no cap. */
@@ -23,6 +26,10 @@ const CRACK_WIDTH = 1 / 256;
 /** A rim is no hole if more than this share of its length is crack. */
 const CRACK_SHARE = 0.25;
 const CRACK_PROBES = 32;
+/** A mesh with more open edges than this is loose triangles, and is not searched for a missing underside. */
+const MAX_WALL_EDGES = 100_000;
+
+type CrackTest = (rim: Rim, point: vec3.Vec3) => boolean;
 
 /** For each vertex, a number for its connected part. */
 function partsOf({ positions, indices }: TriangleMesh): Uint32Array {
@@ -32,8 +39,8 @@ function partsOf({ positions, indices }: TriangleMesh): Uint32Array {
   return parents.map((_, vertex) => findRoot(parents, vertex));
 }
 
-/** Makes a test of whether a rim is the edge of a hole, rather than a seam between the patches of a CAD export. */
-function holeTest(positions: Float32Array<ArrayBuffer>, rims: readonly Rim[]): (rim: Rim) => boolean {
+/** Makes a test of whether another rim runs beside a point of one, as between the patches of a CAD export. */
+function crackTest(positions: Float32Array<ArrayBuffer>, rims: readonly Rim[]): CrackTest {
   const owners: Rim[] = [];
   const segments: number[] = [];
   for (const rim of rims) {
@@ -44,21 +51,57 @@ function holeTest(positions: Float32Array<ArrayBuffer>, rims: readonly Rim[]): (
   }
   const width = CRACK_WIDTH * bounds.longestSide(bounds.ofPositions(positions));
   let tree: TriangleTree | undefined;
-  return (rim) => {
+  return (rim, point) => {
     tree ??= new TriangleTree({ positions, indices: Uint32Array.from(segments) });
-    const points = rim.vertices.map((vertex) => vec3.at(positions, vertex));
-    const lengths = points.map((point, i) => vec3.distance(point, points.at(i - 1)!));
-    const perimeter = lengths.reduce((sum, length) => sum + length);
-    let [probes, cracked, covered] = [0, 0, 0];
-    points.forEach((point, i) => {
-      for (covered += lengths[i]; ((probes + 0.5) / CRACK_PROBES) * perimeter < covered; probes++) {
-        const back = (covered - ((probes + 0.5) / CRACK_PROBES) * perimeter) / lengths[i];
-        const probe = vec3.between(point, points.at(i - 1)!, back);
-        if (tree!.distance(...probe, width, (segment) => owners[segment] !== rim) < width) cracked++;
-      }
-    });
-    return cracked <= CRACK_SHARE * CRACK_PROBES;
+    return tree.distance(...point, width, (segment) => owners[segment] !== rim) < width;
   };
+}
+
+/** Whether a rim is the edge of a hole, rather than a seam. */
+function isHole(positions: Float32Array, rim: Rim, isCrack: CrackTest): boolean {
+  const points = rim.vertices.map((vertex) => vec3.at(positions, vertex));
+  const lengths = points.map((point, i) => vec3.distance(point, points.at(i - 1)!));
+  const perimeter = lengths.reduce((sum, length) => sum + length);
+  let [probes, cracked, covered] = [0, 0, 0];
+  points.forEach((point, i) => {
+    for (covered += lengths[i]; ((probes + 0.5) / CRACK_PROBES) * perimeter < covered; probes++) {
+      const back = (covered - ((probes + 0.5) / CRACK_PROBES) * perimeter) / lengths[i];
+      if (isCrack(rim, vec3.between(point, points.at(i - 1)!, back))) cracked++;
+    }
+  });
+  return cracked <= CRACK_SHARE * CRACK_PROBES;
+}
+
+/** The open edges of these rims that are no cracks. */
+function wallEdges({ positions, indices }: TriangleMesh, rims: readonly Rim[], isCrack: CrackTest): WallEdge[] {
+  const vertexCount = positions.length / 3;
+  const keyOf = (a: number, b: number): number => Math.min(a, b) * vertexCount + Math.max(a, b);
+  const rimOfEdge = new Map<number, Rim>();
+  const isOnRim = new Uint8Array(vertexCount);
+  for (const rim of rims) {
+    for (let i = 0; i < rim.openEdges.length; i += 2) rimOfEdge.set(keyOf(rim.openEdges[i], rim.openEdges[i + 1]), rim);
+    for (const vertex of rim.openEdges) isOnRim[vertex] = 1;
+  }
+  const edges: WallEdge[] = [];
+  for (let corner = 0; corner < indices.length; corner++) {
+    const next = nextCorner(corner);
+    const rim =
+      isOnRim[indices[corner]] && isOnRim[indices[next]] && rimOfEdge.get(keyOf(indices[corner], indices[next]));
+    if (!rim) continue;
+    const [start, end, apex] = [corner, next, nextCorner(next)].map((each) => vec3.at(positions, indices[each]));
+    if (!isCrack(rim, vec3.between(start, end, 0.5))) edges.push({ ends: [start, end], apex });
+  }
+  return edges;
+}
+
+function withUndersides(mesh: CappedMesh, { corners, seams, count }: Undersides): CappedMesh {
+  if (count === 0) return mesh;
+  const { positions, indices } = withTriangles(mesh, corners);
+  const all = new Float32Array(positions.length + 3 * seams.length);
+  all.set(positions);
+  all.set(seams.flat(), positions.length);
+  const openEdges = Uint32Array.from([...mesh.openEdges, ...seams.map((_, i) => positions.length / 3 + i)]);
+  return { positions: all, indices, openEdges, holes: mesh.holes + count };
 }
 
 /**
@@ -87,7 +130,7 @@ export function capHoles(mesh: TriangleMesh, widest?: number): CappedMesh {
       capAreas[part] += area;
       return { rim, triangles, part, area };
     });
-  const isHole = holeTest(positions, rims);
+  const isCrack = crackTest(positions, rims);
   const perimeterOf = ({ vertices }: Rim): number =>
     vertices.reduce(
       (sum, vertex, i) => sum + vec3.distance(vec3.at(positions, vertex), vec3.at(positions, vertices.at(i - 1)!)),
@@ -97,13 +140,16 @@ export function capHoles(mesh: TriangleMesh, widest?: number): CappedMesh {
     widest === undefined
       ? partAreas[part] >= BODY_RATIO * capAreas[part] || area <= PINHOLE_SHARE * partAreas[part]
       : 4 * area < widest * perimeterOf(rim);
-  const chosen = caps.filter((cap) => fits(cap) && isHole(cap.rim));
+  const chosen = caps.filter((cap) => fits(cap) && isHole(positions, cap.rim, isCrack));
 
   const added = chosen.flatMap(({ triangles }) => triangles);
   const all = new Uint32Array(indices.length + added.length);
   all.set(indices);
   all.set(added, indices.length);
   const capped = new Set(chosen.map(({ rim }) => rim));
-  const openEdges = Uint32Array.from(rims.flatMap((rim) => (capped.has(rim) ? [] : rim.openEdges)));
-  return { positions, indices: all, openEdges, holes: chosen.length };
+  const left = rims.filter((rim) => !capped.has(rim));
+  const openEdges = Uint32Array.from(left.flatMap((rim) => rim.openEdges));
+  const result = { positions, indices: all, openEdges, holes: chosen.length };
+  if (widest !== undefined || openEdges.length > 2 * MAX_WALL_EDGES) return result;
+  return withUndersides(result, findUndersides(result, wallEdges(mesh, left, isCrack)));
 }

@@ -1,7 +1,7 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { setAreaNormal } from '../../geometry/meshes/normals.ts';
-import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { inCoarserVoxels, type RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
 
 /** All that an estimate needs to know of a mesh, whatever the settings. */
 export interface SurfaceSize {
@@ -19,8 +19,8 @@ export interface RemeshEstimate {
   readonly bytes: number;
 }
 
-/** Measured on scans: what a quad costs, and what each voxel of reach on one side of the surface adds to that. */
-const BYTES_PER_QUAD = { fixed: 80, perReach: 9 };
+/** Measured on scans: what a quad costs, and what is added by each voxel of the band's depth and by a solid with a BVH. */
+const BYTES_PER_QUAD = { fixed: 100, perReach: 9, ofEarlierSolid: 200 };
 const BYTES_PER_TRIANGLE = 26;
 
 export function measureSurface(mesh: TriangleMesh): SurfaceSize {
@@ -35,16 +35,17 @@ export function measureSurface(mesh: TriangleMesh): SurfaceSize {
 }
 
 /** From the source's area. It cannot know what is hidden inside, which counts too, or which sheets get a second side. */
-export function estimateRemesh(surface: SurfaceSize, settings: RemeshSettings): RemeshEstimate {
+export function estimateRemesh(surface: SurfaceSize, request: RemeshRequest, millimetresPerUnit = 1): RemeshEstimate {
+  const printed = request.size ?? surface.longestSide * millimetresPerUnit;
+  const settings = inCoarserVoxels(request, { longestSide: printed, height: printed }, request.resolution);
   const { resolution, mode, thickness, faces = Infinity, offset = 0, hollow = 0 } = settings;
   const voxelSize = surface.longestSide / resolution;
   const crossings = surface.shadowArea / voxelSize ** 2 || 0;
   const quads = crossings * (mode === 'shell' || hollow ? 2 : 1);
-  const reach = 1 + Math.max(thickness / 2, Math.abs(offset), hollow);
-  const sourceTriangles = Math.max(surface.triangles, offset || hollow ? 2 * crossings : 0);
+  const earlierSolids = Number(offset !== 0) + Number(hollow !== 0);
   const bytes =
     BYTES_PER_QUAD.fixed * quads +
-    BYTES_PER_QUAD.perReach * 2 * reach * crossings +
-    BYTES_PER_TRIANGLE * sourceTriangles;
+    (BYTES_PER_QUAD.perReach * (2 + thickness) + BYTES_PER_QUAD.ofEarlierSolid * earlierSolids) * crossings +
+    BYTES_PER_TRIANGLE * surface.triangles;
   return { voxelSize, triangles: Math.min(faces, 2 * Math.round(quads)), bytes: Math.round(bytes) };
 }

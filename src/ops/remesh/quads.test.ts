@@ -1,17 +1,16 @@
 import { expect, test } from 'vitest';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
-import { pairTriangles, triangulate } from '../../geometry/meshes/quad-mesh.ts';
+import { pairTriangles } from '../../geometry/meshes/quad-mesh.ts';
 import { exportMesh } from '../export-mesh.ts';
 import { openAsset } from '../open.ts';
 import { judge, NO_FAULTS } from './test-judge.ts';
 
-// Two sharp corners make the quads take both diagonals.
-const cube = triangulate({
+// Its quads take both diagonals.
+const cube = {
   positions: Float32Array.from({ length: 24 }, (_, i) => (Math.floor(i / 3) >> (i % 3)) & 1),
-  sharpness: Float32Array.of(0, 1, 1, 0, 1, 0, 0, 0),
-  quads: Uint32Array.from('023145760154267304621375', Number),
-});
+  indices: Uint32Array.from('021231457476014154267273042462137175', Number),
+};
 
 test.each([
   ['obj', 1, /^(f( \d){4}\n){6}$/m],

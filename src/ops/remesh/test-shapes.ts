@@ -82,3 +82,9 @@ export function soup(seed: number, count: number): Triangle[] {
     ][i % 5];
   });
 }
+
+/** A box of 1 x 0.6 x 0.15 that has no floor, and whose other faces are loose patches with cracks between them. */
+export function withoutUnderside(): Triangle[] {
+  const triangles = box([0, 0, 0], [1, 0.6, 0.15]).slice(2);
+  return triangles.map((triangle, i) => triangle.map(([x, y, z]) => [x + 1e-4 * (i >> 1), y, z]));
+}

@@ -17,10 +17,10 @@ import type { StartsTask } from '../compare/find-starts.ts';
 import type { OutsidesTask } from '../compare/outsides.ts';
 import type { SplatSource } from '../edit-splats-task.ts';
 import type { Exported, ExportTask } from '../export-task.ts';
-import type { FinishTask, runFinishTask, runWriteTask, WriteTask } from '../field/tasks.ts';
 import { groupFiles, type GroupOptions } from '../group-files.ts';
 import type { PlacedBodies } from '../health/bodies.ts';
 import type * as health from '../health/tasks.ts';
+import type { ModelInfo } from '../info.ts';
 import { openAsset } from '../open.ts';
 import type { MeasureTask, MeshMeasures } from '../parts/measure.ts';
 import type { RestructureOutcome, RestructureTask } from '../parts/task.ts';
@@ -28,7 +28,8 @@ import type { BakeTask } from '../publish/bake-splats.ts';
 import type { CleanAsset } from '../publish/clean-copy.ts';
 import type { SogPart, ThinTask } from '../publish/thin-sog.ts';
 import type { WithoutPartsTask } from '../publish/without-parts.ts';
-import type { ResultOutcome, ResultTask, SourceOutcome, SourceTask } from '../remesh/tasks.ts';
+import type { PreparedSource } from '../remesh/prepare.ts';
+import type { DescribeTask, SourceTask } from '../remesh/tasks.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import { fetchablePaths } from '../side-files.ts';
 import type * as simplify from '../simplify/tasks.ts';
@@ -86,10 +87,10 @@ export const TASKS = {
   peaks: async (search: PeakSearch): Promise<Peak[]> => findPeaks(search),
   resolution: async (task: ResolutionTask): Promise<TrueResolution> => trueResolution(task),
   png: async (image: RasterImage): Promise<Blob> => (await import('../../formats/png/write.ts')).writePng(image),
-  remeshSource: async (task: SourceTask): Promise<SourceOutcome> =>
+  remeshSource: async (task: SourceTask): Promise<PreparedSource> =>
     (await import('../remesh/tasks.ts')).runSourceTask(task),
-  remeshResult: async (task: ResultTask, onProgress: ReportProgress): Promise<ResultOutcome> =>
-    (await import('../remesh/tasks.ts')).runResultTask(task, onProgress),
+  describeMesh: async (task: DescribeTask): Promise<ModelInfo> =>
+    (await import('../remesh/tasks.ts')).runDescribeTask(task),
   healthBodies: async (model: Model): Promise<PlacedBodies> => (await import('../health/bodies.ts')).mergeBodies(model),
   healthHoles: async (oddEdges: Uint32Array): Promise<number> =>
     (await import('../health/holes.ts')).countHoles(oddEdges),
@@ -100,10 +101,6 @@ export const TASKS = {
   outsides: async (task: OutsidesTask): Promise<Facets> => (await import('../compare/outsides.ts')).findOutsides(task),
   divide: async (mesh: TriangleMesh): Promise<DividedMesh> =>
     (await import('../compare/divide.ts')).divideLongEdges(mesh),
-  fieldFinish: async (task: FinishTask, onProgress: ReportProgress): ReturnType<typeof runFinishTask> =>
-    (await import('../field/tasks.ts')).runFinishTask(task, onProgress),
-  fieldWrite: async (task: WriteTask): ReturnType<typeof runWriteTask> =>
-    (await import('../field/tasks.ts')).runWriteTask(task),
 };
 
 export type TaskName = keyof typeof TASKS;

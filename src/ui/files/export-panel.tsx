@@ -11,7 +11,7 @@ import {
   holdsAnimation,
   isPrintFormat,
   modelsToExport,
-  sceneMillimetres,
+  usualPrintScale,
 } from '../../workbench/files/export-node.ts';
 import { millimetresPerUnitOf, type PrintScale } from '../../workbench/files/print-size.ts';
 import type { Scope } from '../../workbench/node-model.ts';
@@ -159,7 +159,7 @@ export function ExportPanel(): ReactNode {
   const { value: format, text, about } = offered.find(({ value }) => value === formats[remembered]) ?? offered[0];
   const originals = nodes.flatMap((node) => originalsOf({ nodes: all }, node));
   const choices = originals.map((id) => allChoices[id]).find(Boolean) ?? {};
-  const { scale = { millimetresPerUnit: sceneMillimetres(workbench) }, ...quality } = choices;
+  const { scale = { millimetresPerUnit: usualPrintScale(workbench, nodes) }, ...quality } = choices;
   const choose = (change: Choices): void =>
     choicesStore.setState(Object.fromEntries(originals.map((id) => [id, { ...choices, ...change }])));
   const highest = Math.max(0, ...infos.map(({ shDegree }) => shDegree));

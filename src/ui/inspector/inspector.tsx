@@ -1,5 +1,7 @@
 import { MousePointerClick } from 'lucide-react';
 import { lazy, useState, type ReactNode } from 'react';
+import { closePanel } from '../remesh/runs.ts';
+import { useRemeshTab } from '../remesh/use-remesh-tab.ts';
 import { useSession } from '../stores.ts';
 import { PanelTabs } from '../widgets/panel-tabs.tsx';
 import { Placeholder } from '../widgets/section.tsx';
@@ -8,13 +10,15 @@ import './inspector.css';
 
 const SelectionInspector = lazy(() => import('./selection-inspector.tsx'));
 const HealthPanel = lazy(() => import('../health/health-panel.tsx'));
+const RemeshPanel = lazy(() => import('../remesh/remesh-panel.tsx'));
 const SplatPanel = lazy(() => import('../splats/splat-panel.tsx'));
 
-type TabName = 'Splats' | 'Object' | 'Health' | 'View';
+type TabName = 'Remesh' | 'Splats' | 'Object' | 'Health' | 'View';
 
 export function Inspector(): ReactNode {
   const id = useSession(({ selection }) => selection.at(-1));
   const editsSplats = useSession(({ tool }) => tool === 'splats');
+  const remeshes = useRemeshTab();
   const subject = editsSplats ? 'the splat tool' : id;
   const [choice, setChoice] = useState<{ tab?: TabName; madeFor?: string }>({});
   // The tab follows the selection, and a choice of tab lasts until the selection changes. Health stays, so that one
@@ -25,13 +29,17 @@ export function Inspector(): ReactNode {
     <PanelTabs<TabName>
       label="Inspector"
       panels={{
+        ...(remeshes && { Remesh: <RemeshPanel /> }),
         ...(editsSplats && { Splats: <SplatPanel /> }),
         Object: id ? <SelectionInspector /> : nothing,
         Health: <HealthPanel />,
         View: <ViewInspector />,
       }}
-      value={choice.tab ?? (editsSplats ? 'Splats' : id ? 'Object' : 'View')}
-      onChange={(tab) => setChoice({ tab, madeFor: subject })}
+      value={remeshes ? 'Remesh' : (choice.tab ?? (editsSplats ? 'Splats' : id ? 'Object' : 'View'))}
+      onChange={(tab) => {
+        closePanel();
+        setChoice({ tab, madeFor: subject });
+      }}
     />
   );
 }

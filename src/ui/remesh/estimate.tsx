@@ -1,37 +1,22 @@
-import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
-import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import type { ReactNode } from 'react';
+import type { RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
 import { estimateRemesh, type SurfaceSize } from '../../ops/remesh/estimate.ts';
-import type { SceneNode } from '../../scene/document.ts';
-import { surfaceOfNodes } from '../../workbench/repair/remesh.ts';
-import { formatBytes, formatCompact, formatNumber } from '../format.ts';
-import { workbench } from '../page-workbench.ts';
+import { formatBytes, formatCompact, formatLength } from '../format.ts';
+
+interface EstimateProps {
+  readonly surface: SurfaceSize;
+  readonly request: RemeshRequest;
+  readonly millimetresPerUnit: number;
+}
 
 /** What Apply would make and need. */
-export function Estimate({
-  sources,
-  settings,
-}: {
-  sources: readonly SceneNode[];
-  settings: RemeshSettings;
-}): ReactNode {
-  const key = JSON.stringify(sources.map(({ asset, position, rotation, scale }) => [asset, position, rotation, scale]));
-  const [measured, setMeasured] = useState<{ key: string; surface: SurfaceSize }>();
-  const measure = useEffectEvent(() => surfaceOfNodes(workbench, sources));
-  useEffect(() => {
-    let wanted = true;
-    // What cannot be measured has no estimate, and a run says why.
-    measure().then(
-      (surface) => wanted && setMeasured({ key, surface }),
-      () => {},
-    );
-    return () => void (wanted = false);
-  }, [key]);
-  if (measured?.key !== key || !(measured.surface.shadowArea > 0)) return null;
-
-  const { voxelSize, triangles, bytes } = estimateRemesh(measured.surface, settings);
+export function Estimate({ surface, request, millimetresPerUnit }: EstimateProps): ReactNode {
+  const { voxelSize, triangles, bytes } = estimateRemesh(surface, request, millimetresPerUnit);
   const figures = [
-    ['Voxel', formatNumber(voxelSize)],
-    settings.quads ? ['Quads', `≈ ${formatCompact(triangles / 2)}`] : ['Triangles', `≈ ${formatCompact(triangles)}`],
+    ['Voxel', formatLength(Number((voxelSize * millimetresPerUnit).toPrecision(3)), 'mm')],
+    request.quads
+      ? ['Quads', `≈ ${formatCompact(triangles / 2)}`]
+      : ['Triangles', `${request.merge ? 'up to' : '≈'} ${formatCompact(triangles)}`],
     ['GPU memory', `≈ ${formatBytes(bytes)}`],
   ];
   return (

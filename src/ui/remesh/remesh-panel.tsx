@@ -1,76 +1,135 @@
 import { ChevronRight, MousePointer2 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
-import type { RemeshMode } from '../../geometry/meshes/remesh-settings.ts';
-import { nameOfNodes } from '../../workbench/repair/remesh.ts';
+import { leastResolution, type PrintedSize, type RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
+import { REMESH_RANGES, type RemeshMode } from '../../geometry/meshes/remesh-settings.ts';
+import { printedSize } from '../../workbench/repair/remesh-source.ts';
+import { nameOfNodes, type SourceSize } from '../../workbench/repair/remesh.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
-import { Placeholder, Row } from '../widgets/section.tsx';
+import { Placeholder, Row, Section } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Estimate } from './estimate.tsx';
 import { Figures } from './figures.tsx';
-import { PartPicker } from './part-picker.tsx';
-import { changeSettings, chosenSettings, findTarget, panelStore, settingsOf, settingsToRun, startRun } from './runs.ts';
-import { commonFields, countChanged, furtherFields } from './setting-fields.ts';
+import { PointPicker } from './point-picker.tsx';
+import {
+  changeSettings,
+  chosenSettings,
+  Drag,
+  findTarget,
+  panelStore,
+  settingsOf,
+  settingsToRun,
+  startRun,
+} from './runs.ts';
+import type { PointList, Target } from './runs.ts';
+import { countChanged, furtherFields, shapeFields, sizeFields, surfaceFields, type Form } from './setting-fields.ts';
+import { useSourceSize } from './use-source-size.ts';
 import './remesh.css';
 
-const MODES: readonly { value: RemeshMode; text: string; about: string }[] = [
-  { value: 'solid', text: 'Solid', about: 'The outer surface, with holes closed.' },
-  { value: 'shell', text: 'Shell', about: 'A wall around every surface.' },
+const MODES: readonly { value: RemeshMode; text: string }[] = [
+  { value: 'solid', text: 'Solid' },
+  { value: 'shell', text: 'Shell' },
 ];
 
-export function RemeshPanel(): ReactNode {
+const scaleOf = ({ size }: RemeshRequest, source: SourceSize): number =>
+  size === undefined ? source.millimetresPerUnit : size / source.size.longestSide;
+
+function useForm(target: Target, source: SourceSize): Form {
+  const request = settingsOf(target, useStore(chosenSettings));
+  const printedFor = (each: RemeshRequest): PrintedSize => printedSize(source.size, scaleOf(each, source));
+  const drag = useRef<Drag>(undefined);
+  useEffect(() => () => drag.current?.cancel(), []);
+
+  // A wall keeps its millimetres, so the grid becomes as fine as that needs.
+  const change: Form['change'] = (changed) => {
+    const next = settingsToRun({ ...settingsOf(target), ...changed });
+    const least = Math.min(REMESH_RANGES.resolution.max, leastResolution(next, printedFor(next)));
+    changeSettings(target, { ...changed, resolution: Math.max(next.resolution, least) });
+  };
+  const slide: Form['slide'] = (changed, finished) => {
+    change(changed);
+    if (finished) drag.current?.letGo();
+    drag.current = finished ? undefined : (drag.current ?? new Drag(target));
+    drag.current?.move('hollow' in changed);
+  };
+  return { request, printed: printedFor(request), change, slide };
+}
+
+function Settings({ target, source }: { target: Target; source: SourceSize }): ReactNode {
+  const form = useForm(target, source);
+  const [picking, setPicking] = useState<PointList>();
+  const request = settingsToRun(form.request);
+  const changed = countChanged(request);
+  const pickers = { target, picking, onPick: setPicking };
+  return (
+    <>
+      <Fields fields={sizeFields(form)} />
+      <div className="remesh-group">
+        <Row label="Mode">
+          <Segmented label="Mode" value={request.mode} options={MODES} onChange={(mode) => form.change({ mode })} />
+        </Row>
+        <Fields fields={shapeFields(form)} />
+        {Boolean(request.hollow) && request.drain !== 0 && <PointPicker list="drainAt" {...pickers} />}
+      </div>
+      <div className="remesh-group">
+        <Fields fields={surfaceFields(form)} />
+        <details className="fold">
+          <summary>
+            <ChevronRight aria-hidden />
+            More settings
+            {changed > 0 && <span className="hint remesh-in-use">{changed} in use</span>}
+          </summary>
+          <div className="rows">
+            <Fields fields={furtherFields(form)} />
+            <PointPicker list="drop" {...pickers} />
+          </div>
+        </details>
+      </div>
+      {source.surface && source.surface.shadowArea > 0 && (
+        <Estimate surface={source.surface} request={request} millimetresPerUnit={scaleOf(request, source)} />
+      )}
+    </>
+  );
+}
+
+function Outcome({ target }: { target: Target }): ReactNode {
+  const { reports, running, live } = useStore(panelStore);
+  const report = target.result && reports[target.result.id];
+  if (!live && !running.has(target.source.id)) return report && <Figures target={target} report={report} />;
+  return (
+    <p className="hint remesh-wait" role="status" data-updates={live?.updates}>
+      {live
+        ? `Preview at resolution ${live.resolution}. Let go to apply.`
+        : 'Working… The original stays in the scene, hidden.'}
+    </p>
+  );
+}
+
+function TargetPanel({ target }: { target: Target }): ReactNode {
+  const sources = [target.source, ...target.others];
+  const source = useSourceSize(sources);
+  return (
+    <>
+      <Section title={nameOfNodes(sources)}>
+        {source && <Settings target={target} source={source} />}
+        <Button variant="primary" wide onClick={() => void startRun(target)}>
+          Apply
+        </Button>
+      </Section>
+      <Outcome target={target} />
+    </>
+  );
+}
+
+export default function RemeshPanel(): ReactNode {
   const nodes = useScene(({ scene }) => scene.nodes);
   const selectedNodes = useSession((session) => session.selectedNodes);
   const assets = useSession((session) => session.assets);
-  const { reports, running } = useStore(panelStore);
-  const chosen = useStore(chosenSettings);
   const target = findTarget(nodes, { selectedNodes, assets });
-  if (!target)
-    return (
-      <Placeholder icon={MousePointer2}>Select a mesh, splats or points to rebuild as a watertight mesh.</Placeholder>
-    );
-
-  const settings = settingsOf(target, chosen);
-  const report = target.result && reports[target.result.id];
-  const busy = running.has(target.source.id);
-  const sources = [target.source, ...target.others];
-  const changed = countChanged(settingsToRun(settings));
+  if (target) return <TargetPanel key={target.source.id} target={target} />;
   return (
-    <>
-      <p className="remesh-subject">{nameOfNodes(sources)}</p>
-      <div className="remesh-settings">
-        <Row label="Mode">
-          <Segmented label="Mode" value={settings.mode} options={MODES} onChange={(mode) => changeSettings({ mode })} />
-        </Row>
-        <Fields fields={commonFields(settings)} />
-      </div>
-      <p className="hint">
-        {MODES.find(({ value }) => value === settings.mode)?.about} Resolution counts voxels along the longest side.
-      </p>
-      <details className="remesh-more">
-        <summary>
-          <ChevronRight aria-hidden />
-          More settings
-          {changed > 0 && <span className="hint">{changed} in use</span>}
-        </summary>
-        <div className="remesh-settings">
-          <Fields fields={furtherFields(settings)} />
-          <PartPicker target={target} />
-        </div>
-      </details>
-      <Estimate sources={sources} settings={settingsToRun(settings)} />
-      <Button variant="primary" wide onClick={() => void startRun(target)}>
-        Apply
-      </Button>
-      {busy ? (
-        <p className="hint remesh-wait" role="status">
-          Working… The original stays in the scene, hidden.
-        </p>
-      ) : (
-        report && <Figures report={report} />
-      )}
-    </>
+    <Placeholder icon={MousePointer2}>Select a mesh, splats or points to rebuild as a watertight mesh.</Placeholder>
   );
 }

@@ -1,13 +1,21 @@
 import { createStore } from 'zustand/vanilla';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import { DEFAULT_REMESH_SETTINGS, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
+import { DEFAULT_REMESH_SETTINGS } from '../../geometry/meshes/remesh-settings.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { takeClicks } from '../../workbench/parts/clicks.ts';
+import type { LiveRemesh, LiveStats } from '../../workbench/repair/live-remesh.ts';
 import { remeshNode, remeshSettingsOf, type RemeshReport } from '../../workbench/repair/remesh.ts';
 import { select } from '../../workbench/selection.ts';
 import { createObjectSettings } from '../object-settings.ts';
 import { workbench } from '../page-workbench.ts';
+import { setPanelOpen } from '../shell/panels.ts';
+
+/** The settings that are lists of clicked points. They belong to a result, and not to the panel. */
+export type PointList = 'drop' | 'drainAt';
+type Points = Pick<RemeshRequest, PointList>;
 
 /** What the panel keeps while it is closed. */
 interface PanelState {
@@ -15,17 +23,15 @@ interface PanelState {
   readonly reports: Readonly<Record<NodeId, RemeshReport>>;
   /** By their source. */
   readonly running: ReadonlyMap<NodeId, AbortController>;
-  /** Whether a click in the viewport drops a part. */
-  readonly picking: boolean;
+  /** While the panel is open: the source that it was opened on, if there was one. */
+  readonly openOn?: { readonly source: NodeId | undefined };
+  /** Of the drag that is going on. */
+  readonly live?: LiveStats;
 }
 
-export const panelStore = createStore<PanelState>(() => ({
-  reports: {},
-  running: new Map(),
-  picking: false,
-}));
+export const panelStore = createStore<PanelState>(() => ({ reports: {}, running: new Map() }));
 
-export const chosenSettings = createObjectSettings<RemeshSettings>();
+export const chosenSettings = createObjectSettings<RemeshRequest>();
 
 /** Without a graphics card, this is what a few seconds buy. */
 const SOFTWARE_RESOLUTION = 128;
@@ -66,35 +72,37 @@ export function findTarget(
 }
 
 /** The panel remembers a solid's own settings while it shows a shell's. */
-export function settingsToRun(settings: RemeshSettings): RemeshSettings {
-  const { hollow, drain, mode } = settings;
-  if (mode === 'solid') return { ...settings, drain: hollow && drain };
-  return { ...settings, gap: undefined, offset: undefined, hollow: undefined, drain: undefined };
+export function settingsToRun(settings: RemeshRequest): RemeshRequest {
+  const { hollow, drain, mode, drainAt } = settings;
+  if (mode === 'solid')
+    return { ...settings, drain: hollow && drain, drainAt: hollow && drain !== 0 ? drainAt : undefined };
+  return { ...settings, gap: undefined, offset: undefined, hollow: undefined, drain: undefined, drainAt: undefined };
 }
 
 const keyOf = ({ source, others }: Target): string => [source, ...others].map(({ id }) => id).join();
 
 /** Those chosen for these objects, or else those that made the result, or else the defaults. */
-export function settingsOf(target: Target, chosen = chosenSettings.getState()): RemeshSettings {
+export function settingsOf(target: Target, chosen = chosenSettings.getState()): RemeshRequest {
   const { gpu } = workbench.session.getState();
   const defaults = {
     ...DEFAULT_REMESH_SETTINGS,
+    merge: true,
     ...(gpu.state === 'ready' && gpu.software && { resolution: SOFTWARE_RESOLUTION }),
   };
   return chosen[keyOf(target)] ?? remeshSettingsOf(target.result ?? target.source) ?? defaults;
 }
 
-/** Of the objects that the panel shows. */
-export function changeSettings(change: Partial<RemeshSettings>): void {
-  const target = findTarget();
-  if (target) chosenSettings.setState({ [keyOf(target)]: { ...settingsOf(target), ...change } });
+export function changeSettings(target: Target, change: Partial<RemeshRequest>): void {
+  chosenSettings.setState({ [keyOf(target)]: { ...settingsOf(target), ...change } });
 }
 
-/** Starts a run with the target's settings, in place of any that the same source has going. Picked parts belong to a result. */
-export async function startRun(
-  target: Target,
-  drop = target.result && remeshSettingsOf(target.result)?.drop,
-): Promise<void> {
+export function pointsOf({ result }: Target): Points {
+  const { drop, drainAt } = (result && remeshSettingsOf(result)) ?? {};
+  return { drop, drainAt };
+}
+
+/** Starts a run with the target's settings, in place of any that the same source has going. */
+export async function startRun(target: Target, points?: Points): Promise<void> {
   const { source, others, result } = target;
   const { running } = panelStore.getState();
   const controller = new AbortController();
@@ -103,34 +111,71 @@ export async function startRun(
   running.get(source.id)?.abort();
   panelStore.setState({ running: new Map(running).set(source.id, controller) });
   const ids = [source, ...others].map(({ id }) => id);
-  const options = { ...settingsToRun(settingsOf(target)), drop, signal: controller.signal };
-  const report = await workbench.jobs.alertOnFailure(remeshNode(workbench, ids, options, result?.id));
+  const request = settingsToRun({ ...settingsOf(target), ...pointsOf(target), ...points });
+  const run = remeshNode(workbench, ids, { ...request, signal: controller.signal }, result?.id);
+  const report = await workbench.jobs.alertOnFailure(run);
   panelStore.setState(({ reports, running }) => ({
     reports: report ? { ...reports, [report.node]: report } : reports,
     running: new Map([...running].filter(([, other]) => other !== controller)),
   }));
 }
 
-/** Until the function that it returns is called, a click on a part of the result remeshes without that part. */
-export function dropClickedParts(): () => void {
-  const release = takeClicks(workbench, (hit) => {
+/** Shows the solid while a slider is dragged, and runs once when it is let go. */
+export class Drag {
+  readonly #target: Target;
+  readonly #live: Promise<LiveRemesh>;
+
+  constructor(target: Target) {
+    const { source, others, result } = (this.#target = target);
+    panelStore.getState().running.get(source.id)?.abort();
+    this.#live = import('../../workbench/repair/live-remesh.ts').then(
+      ({ LiveRemesh }) =>
+        new LiveRemesh(workbench, [source, ...others], result?.id, (live) => panelStore.setState({ live })),
+    );
+  }
+
+  move(showsWall: boolean): void {
+    const request = settingsToRun({ ...settingsOf(this.#target), drainAt: undefined });
+    void workbench.jobs.alertOnFailure(this.#live.then((live) => live.update({ request, showsWall })));
+  }
+
+  /** The preview stays in view until the result takes its place. */
+  letGo(): void {
+    const finish = async (): Promise<void> => {
+      const live = await this.#live;
+      await live.stop();
+      panelStore.setState({ live: undefined });
+      await startRun(this.#target).finally(() => live.end());
+    };
+    void workbench.jobs.alertOnFailure(finish());
+  }
+
+  cancel(): void {
+    void workbench.jobs.alertOnFailure(
+      this.#live.then((live) => live.end()).then(() => panelStore.setState({ live: undefined })),
+    );
+  }
+}
+
+/** Until the function that it returns is called, a click on the result adds its point to a list and remeshes again. */
+export function addClickedPoints(list: PointList): () => void {
+  return takeClicks(workbench, (hit) => {
     const target = findTarget();
     if (!target?.result || hit?.node !== target.result.id || panelStore.getState().running.has(target.source.id))
       return;
-    const point = mat4.transformPoint(mat4.invert(worldFromModel(target.result)), hit.point);
-    void startRun(target, [...(remeshSettingsOf(target.result)?.drop ?? []), point]);
+    const point: Vec3 = mat4.transformPoint(mat4.invert(worldFromModel(target.result)), hit.point);
+    void startRun(target, { [list]: [...(pointsOf(target)[list] ?? []), point] });
   });
-  panelStore.setState({ picking: true });
-  return () => {
-    release();
-    panelStore.setState({ picking: false });
-  };
 }
 
 /** Opening the panel on a mesh remeshes it at once. On a result, it shows the settings that made it. */
-export function onPanelOpen(): void {
+export function openPanel(): void {
   const target = findTarget();
+  panelStore.setState({ openOn: { source: target?.source.id } });
+  setPanelOpen('inspector', true);
   if (!target || panelStore.getState().running.has(target.source.id)) return;
   if (remeshSettingsOf(target.result ?? target.source)) chosenSettings.setState({ [keyOf(target)]: undefined });
   else void startRun(target);
 }
+
+export const closePanel = (): void => panelStore.setState({ openOn: undefined });

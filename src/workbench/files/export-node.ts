@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
 import { placedLight, type Light } from '../../geometry/looks/light.ts';
+import { longestSide } from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { scaling } from '../../geometry/maths/units.ts';
 import type { Model } from '../../geometry/models/model.ts';
@@ -21,13 +22,15 @@ import { stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { refuseWhileFitting } from '../fit/store.ts';
 import { assetFiles, loadedNodeModel, showingOf, splatSourceOf, type Scope } from '../node-model.ts';
+import { stanceOf } from '../repair/remesh-source.ts';
+import { remeshSettingsOf } from '../repair/remesh.ts';
 import type { Workbench } from '../workbench.ts';
 
 /** An object has the pose on screen, unless the format is glTF, which holds its animation instead. `posed` decides otherwise. */
 export interface ExportOptions extends Scope {
   /** Writes the coordinates of the node's own file, rather than where it stands in the scene. A declared unit keeps its real size. */
   readonly keepCoordinates?: boolean;
-  /** For STL and 3MF, unless coordinates are kept: how long one unit of the scene is when printed. By default the scene's unit, or 1. */
+  /** For STL and 3MF, unless coordinates are kept: how long one unit of the scene is when printed. By default what gives a remeshed result its size, or else the scene's unit, or 1. */
   readonly millimetresPerUnit?: number;
   /** For splats: leaves out the higher degrees of spherical harmonics. */
   readonly maxShDegree?: ShDegree;
@@ -56,11 +59,19 @@ export function printFromModel(node: SceneNode, scale = 1): mat4.Mat4 {
   return product.map((value, at) => (at < 12 && Math.abs(value) < noise(at) ? 0 : value));
 }
 
+/** Of a result that was remeshed to a size: how many millimetres a unit of its file is. */
+function sizedUnit(workbench: Workbench, node: SceneNode): number | undefined {
+  const [size, info] = [remeshSettingsOf(node)?.size, workbench.session.getState().assets[node.asset]];
+  return size && info ? size / longestSide(info.bounds) : undefined;
+}
+
 /** The unit that a node's file declares. A result is in the coordinates of its source, and so in its unit. */
 async function declaredUnit(workbench: Workbench, node: SceneNode): Promise<number | undefined> {
   const lineage = new Set([node]);
-  for (const { asset, recipe } of lineage) {
-    const { millimetresPerUnit } = await workbench.runtime.models.read(asset);
+  for (const each of lineage) {
+    const { asset, recipe } = each;
+    const millimetresPerUnit =
+      sizedUnit(workbench, each) ?? (await workbench.runtime.models.read(asset)).millimetresPerUnit;
     if (millimetresPerUnit) return millimetresPerUnit;
     const source = workbench.scene.nodes.find(({ id }) => id === recipe?.source);
     if (source) lineage.add(source);
@@ -74,10 +85,15 @@ function fileFromWorld(workbench: Workbench, format: ExportFormat): mat4.Mat4 {
   return scaling(unit && (format === 'glb' || format === 'gltf') ? MILLIMETRES_IN[unit] / MILLIMETRES_IN.m : 1);
 }
 
-export const sceneMillimetres = (workbench: Workbench): number => MILLIMETRES_IN[workbench.scene.unit ?? 'mm'];
+/** How long a unit of the scene is in a print of these nodes, unless another length is chosen. */
+export function usualPrintScale(workbench: Workbench, nodes: readonly SceneNode[]): number {
+  const inScene = MILLIMETRES_IN[workbench.scene.unit ?? 'mm'];
+  const sized = nodes.length === 1 ? sizedUnit(workbench, nodes[0]) : undefined;
+  return sized ? (inScene * sized) / stanceOf(workbench, nodes[0]).millimetresPerUnit : inScene;
+}
 
 function transformOf(workbench: Workbench, node: SceneNode, format: ExportFormat, options: ExportOptions): mat4.Mat4 {
-  if (isPrintFormat(format)) return printFromModel(node, options.millimetresPerUnit ?? sceneMillimetres(workbench));
+  if (isPrintFormat(format)) return printFromModel(node, options.millimetresPerUnit);
   return mat4.multiply(fileFromWorld(workbench, format), worldFromModel(node));
 }
 
@@ -152,12 +168,17 @@ function exportAs(
     if (nodes.length === 0) throw new Error(`${title}: there is nothing to export`);
     const [loading, writing] = splitJob(context, [0, 1]);
     const objects: ObjectToExport[] = [];
+    const printScale = options.millimetresPerUnit ?? usualPrintScale(workbench, nodes);
+    // A size has no round unit, so it is written in millimetres, as files of several units are.
+    const mixedIn = nodes.some((node) => sizedUnit(workbench, node)) ? [undefined] : [];
     const kept = keepCoordinates
-      ? exportUnits(await pLimit(1).map(nodes, (node) => declaredUnit(workbench, node)), format)
+      ? exportUnits([...(await pLimit(1).map(nodes, (node) => declaredUnit(workbench, node))), ...mixedIn], format)
       : undefined;
     const files = new Map(nodes.map(({ asset, name }) => [asset, assetFiles(workbench, asset, name)]));
     for (const [index, node] of nodes.entries()) {
-      const transform = kept ? scaling(kept.scales[index]) : transformOf(workbench, node, format, options);
+      const transform = kept
+        ? scaling(kept.scales[index])
+        : transformOf(workbench, node, format, { millimetresPerUnit: printScale });
       objects.push(
         await describeObject(workbench, node, files.get(node.asset)!, transform, scopeOf(format, options), loading),
       );

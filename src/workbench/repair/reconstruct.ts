@@ -1,32 +1,35 @@
+import { LEAST_PIECE } from '../../engine/field/contour.ts';
+import { warmReconstruction } from '../../engine/field/kernels.ts';
+import { prepareDescribe } from '../../engine/mesh/describe.ts';
+import { warmSimplify } from '../../engine/simplify/simplify.ts';
 import { reconstruct } from '../../engine/field/reconstruct.ts';
-import { remesh } from '../../engine/remesh/remesh.ts';
-import type { Vec3 } from '../../geometry/maths/vec3.ts';
-import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
-import { triangulate, type QuadMesh } from '../../geometry/meshes/quad-mesh.ts';
-import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { readMesh, releaseMesh } from '../../engine/mesh/gpu-mesh.ts';
+import type { Solid } from '../../engine/remesh/finish.ts';
+import type { Remeshed } from '../../engine/remesh/remesh.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import { inVoxels } from '../../geometry/meshes/remesh-request.ts';
 import { surfaceSamples } from '../../geometry/meshes/surface-samples.ts';
-import type { Model } from '../../geometry/models/model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { describeModel } from '../../ops/info.ts';
-import { runInWorker } from '../../ops/worker/pool.ts';
 import { delay } from '../../runtime/delay.ts';
 import { splitJob } from '../../runtime/jobs.ts';
-import type { Workbench } from '../workbench.ts';
-import type { Remade } from './remesh.ts';
+import { figuresOf, hold, lighten, remeshToSize, type Remade, type RemakeOrder } from './remake.ts';
+import { firstScale, relativeTo, sizeOf } from './remesh-source.ts';
+import { readSolid, solidFile } from './solid-file.ts';
 
 const NO_TEXTURE = 'it got no texture, since splats and points give only vertex colours';
 
 /** What `remeshNode` does with a model that has splats or points, and no triangles. */
-export async function reconstructModel(
-  workbench: Workbench,
-  model: Model,
-  settings: RemeshSettings,
-  up: Vec3,
-  context: JobContext,
-): Promise<Remade> {
-  const { offset, hollow, drain, cut, resolution } = settings;
-  const reshapes = Boolean(offset ?? hollow ?? cut);
-  const [reading, solving, reshaping, finishing, writing] = splitJob(context, [1, 12, reshapes ? 6 : 0, 1, 1]);
+export async function reconstructModel(order: RemakeOrder, context: JobContext): Promise<Remade> {
+  const { engine, model, request, stance, held } = order;
+  const { gpu } = engine;
+  const { offset, hollow, cut, join, faces, appearance } = request;
+  const reshapes = Boolean(offset ?? hollow ?? cut ?? join);
+  const [reading, solving, reshaping, lightening] = splitJob(context, [1, 12, reshapes ? 6 : 0, faces ? 2 : 0]);
+  // The kernels compile while the samples are gathered.
+  warmReconstruction(gpu);
+  prepareDescribe(gpu).catch(() => undefined);
+  if (faces) warmSimplify(gpu, { faces });
   const samples = await surfaceSamples(model, async (share) => {
     await delay(0);
     reading.signal.throwIfAborted();
@@ -34,28 +37,46 @@ export async function reconstructModel(
   });
   reading.onProgress(1);
   const { origin } = samples;
-  const { gpu } = await workbench.runtime.engine();
+  const isColored = samples.colored && appearance !== 'none';
 
-  let figures = { drains: 0, dropped: 0, warnings: [] as readonly string[] };
-  const finish = async (contour: { mesh: QuadMesh; voxelSize: number }): Promise<TriangleMesh> => {
-    // The remesher needs triangles to offset, hollow or cut, and now there are some.
-    const reshaped = reshapes
-      ? await remesh(gpu, { ...triangulate(contour.mesh), up }, { resolution, offset, hollow, drain, cut }, reshaping)
-      : { ...contour, drains: 0, warnings: [] };
-    const { mesh, dropped } = await runInWorker('fieldFinish', { ...reshaped, origin, settings }, finishing);
-    figures = { drains: reshaped.drains, warnings: reshaped.warnings, dropped };
-    return mesh;
+  // The remesher needs triangles to offset, hollow, cut or join, and by then there are some.
+  const reshape = async ({ mesh }: Solid): Promise<Remeshed> => {
+    const source = await readMesh(gpu, mesh).finally(() => releaseMesh(mesh));
+    return remeshToSize(
+      order,
+      sizeOf(source, mesh.bounds, stance.up),
+      async (all) => [
+        source,
+        { minPart: LEAST_PIECE, ...relativeTo(all, origin), mode: 'solid', thickness: undefined },
+      ],
+      reshaping,
+    );
   };
-  const { mesh, colors, errors, voxelSize } = await reconstruct(gpu, samples, settings, finish, solving);
-  const painted = samples.colored && settings.appearance !== 'none' ? { ...mesh, colors } : mesh;
+  const finish = async (plain: Solid): Promise<Remeshed> => {
+    const shaped = reshapes ? await reshape(plain) : { ...plain, slabs: 1, drains: 0, struts: 0, thickened: 0 };
+    return lighten(gpu, shaped, { faces, merge: request.merge && !isColored }, lightening);
+  };
+  const longest = bounds.longestSide(samples.box);
+  const printed = longest * firstScale(request, stance, longest);
+  const { resolution, mode, thickness, minPart, drop } = request;
+  const settings = { resolution, mode, thickness, ...(!reshapes && { minPart, drop }) };
+  const inSamples = relativeTo(inVoxels(settings, { longestSide: printed, height: printed }), origin);
+  const { solid, colors, errors } = await reconstruct(gpu, samples, inSamples, finish, solving);
+
+  const read = await readSolid(gpu, hold(held, solid.mesh), origin, context.signal);
+  let [sum, most] = [0, 0];
+  for (const error of errors) {
+    sum += error;
+    most = Math.max(most, error);
+  }
   return {
-    ...(await runInWorker('fieldWrite', { mesh: painted, origin }, writing)),
-    ...figures,
-    warnings: [...figures.warnings, ...(settings.appearance === 'texture' ? [NO_TEXTURE] : [])],
+    ...(await solidFile(read, origin, isColored ? colors : undefined)),
+    ...figuresOf(solid, read.after.mesh?.components),
+    warnings: [...solid.warnings, ...(appearance === 'texture' ? [NO_TEXTURE] : [])],
     before: describeModel(model),
-    meanError: (voxelSize * errors.reduce((sum, error) => sum + error, 0)) / errors.length,
-    maxError: voxelSize * errors.reduce((most, error) => Math.max(most, error), 0),
-    voxelSize,
+    after: read.after,
+    meanError: (solid.voxelSize * sum) / errors.length,
+    maxError: solid.voxelSize * most,
     holes: 0,
   };
 }

@@ -1,15 +1,14 @@
-import { appearanceFor } from '../../geometry/looks/appearance.ts';
+import { HandleGroup } from '../../engine/gpu/handle-group.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import { normalize, type Vec3 } from '../../geometry/maths/vec3.ts';
-import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
-import { completeRemeshSettings, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { millilitresOf } from '../../geometry/maths/units.ts';
+import { completeRemeshRequest, type PrintedSize, type RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
 import { joinModels } from '../../geometry/models/join-models.ts';
-import { hasTriangles, type Model } from '../../geometry/models/model.ts';
+import { framingBounds, hasTriangles, type Model } from '../../geometry/models/model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { ModelInfo } from '../../ops/info.ts';
 import { estimateRemesh, measureSurface, type RemeshEstimate, type SurfaceSize } from '../../ops/remesh/estimate.ts';
-import { runInWorker } from '../../ops/worker/pool.ts';
-import { splitJob } from '../../runtime/jobs.ts';
+import type { Engine } from '../../runtime/engine.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { stemOf } from '../../scene/title.ts';
@@ -17,9 +16,9 @@ import { worldFromModel } from '../../scene/transform.ts';
 import { addDerived } from '../derive.ts';
 import { nodeModel } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
-import { bakeAppearance } from './bake.ts';
+import { mergedSourceOf, sizeOf, stanceOf } from './remesh-source.ts';
 
-export interface RemeshOptions extends Partial<RemeshSettings> {
+export interface RemeshOptions extends Partial<RemeshRequest> {
   readonly signal?: AbortSignal;
 }
 
@@ -36,20 +35,28 @@ export interface RemeshReport {
   readonly holes: number;
   /** How many holes let a hollow result drain. */
   readonly drains: number;
-  /** How many parts were dropped. */
+  /** How many pieces were dropped. */
   readonly dropped: number;
+  /** How many separate pieces the result is in. Cavities are not counted. */
+  readonly pieces: number;
+  /** How many struts join pieces that were loose. */
+  readonly struts: number;
+  /** The share of a solid's surface, from 0 to 1, that was thickened as a sheet or a wire. */
+  readonly thickened: number;
+  /** How long a unit of the source's file is in print. */
+  readonly millimetresPerUnit: number;
+  /** The volume of the print. */
+  readonly millilitres: number;
   readonly seconds: number;
   readonly warnings: readonly string[];
 }
 
 const OPERATION = 'remesh';
-/** Of the progress bar, beside 10 for the rest. */
-const BAKING_WEIGHTS = { none: 0, material: 1, vertex: 2, texture: 15 };
 
 /** The settings that made a node, if it is a result of remeshing. A link may hold anything, so they are checked. */
-export function remeshSettingsOf({ recipe }: SceneNode): RemeshSettings | undefined {
+export function remeshSettingsOf({ recipe }: SceneNode): RemeshRequest | undefined {
   try {
-    return recipe?.operation === OPERATION ? completeRemeshSettings(recipe.parameters) : undefined;
+    return recipe?.operation === OPERATION ? completeRemeshRequest(recipe.parameters) : undefined;
   } catch {
     return undefined;
   }
@@ -80,115 +87,106 @@ export async function modelOfNodes(
   return others.length > 0 ? joinModels(models) : models[0];
 }
 
-/** The normal, in a node's file, of the planes that are level in the scene. */
-function upOf(node: SceneNode): Vec3 {
-  const matrix = worldFromModel(node);
-  return normalize([matrix[1], matrix[5], matrix[9]]);
+export interface SourceSize {
+  /** In the units of the first one's file. */
+  readonly size: PrintedSize;
+  /** Unless a size is asked for. */
+  readonly millimetresPerUnit: number;
+  /** Of their triangles, if they have any. */
+  readonly surface?: SurfaceSize;
 }
 
-export const surfaceOfNodes = async (workbench: Workbench, nodes: readonly SceneNode[]): Promise<SurfaceSize> =>
-  measureSurface(mergeTriangles(await modelOfNodes(workbench, nodes)).mesh);
+export async function measureSources(workbench: Workbench, nodes: readonly SceneNode[]): Promise<SourceSize> {
+  const { up, millimetresPerUnit } = stanceOf(workbench, nodes[0]);
+  const own = await workbench.runtime.models.read(nodes[0].asset);
+  if (!hasTriangles(own)) {
+    const box = framingBounds(own);
+    return { millimetresPerUnit, size: sizeOf({ positions: Float32Array.from(bounds.corners(box).flat()) }, box, up) };
+  }
+  const { mesh, box } = mergedSourceOf(workbench, await modelOfNodes(workbench, nodes));
+  return { millimetresPerUnit, size: sizeOf(mesh, box, up), surface: measureSurface(mesh) };
+}
 
 /** What `remeshNode` would make and need, without running it. */
 export async function estimateRemeshOf(
   workbench: Workbench,
   ids: NodeId | readonly NodeId[],
-  settings: Partial<RemeshSettings> = {},
+  settings: Partial<RemeshRequest> = {},
 ): Promise<RemeshEstimate> {
   const nodes = nodesOf(workbench, ids);
-  const surface = await surfaceOfNodes(workbench, nodes);
-  if (surface.triangles === 0) throw new Error(`${nodes[0].name}: it has no triangles to estimate from`);
-  return estimateRemesh(surface, completeRemeshSettings(settings));
+  const { surface, millimetresPerUnit } = await measureSources(workbench, nodes);
+  if (!surface) throw new Error(`${nodes[0].name}: it has no triangles to estimate from`);
+  return estimateRemesh(surface, completeRemeshRequest(settings), millimetresPerUnit);
 }
 
-/** A result that is not in the scene yet. */
-export interface Remade extends Omit<RemeshReport, 'node' | 'seconds'> {
-  readonly glb: Blob;
-}
-
-async function remeshModel(
-  workbench: Workbench,
-  model: Model,
-  settings: RemeshSettings,
-  up: Vec3,
-  context: JobContext,
-): Promise<Remade> {
-  const appearance = appearanceFor(model, settings.appearance);
-  const [preparing, contouring, finishing, baking] = splitJob(context, [1, 6, 3, BAKING_WEIGHTS[appearance]]);
-  const { mesh, origin } = mergeTriangles(model);
-  // The kernels compile while a worker prepares the source.
-  const [{ source, before }, { gpu, remesh }] = await Promise.all([
-    runInWorker('remeshSource', { mesh, origin, settings }, preparing),
-    Promise.all([workbench.runtime.engine(), import('../../engine/remesh/remesh.ts')]).then(
-      ([{ gpu }, { remesh, warmKernels }]) => {
-        warmKernels(gpu, settings);
-        return { gpu, remesh };
-      },
-    ),
-  ]);
-  preparing.onProgress(1);
-
-  const quads = await remesh(gpu, { ...source, up }, settings, contouring);
-  const figures = await runInWorker('remeshResult', { ...quads, source, origin, settings }, finishing);
-  const { voxelSize, drains } = quads;
-  const baked = await bakeAppearance(
-    workbench,
-    {
-      source: model,
-      glb: figures.glb,
-      triangles: figures.after.triangles,
-      appearance,
-      resolution: settings.resolution,
-      slack: voxelSize + 2 * figures.meanError,
-    },
-    baking,
-  );
-  return {
-    before,
-    ...figures,
-    glb: baked.glb,
-    voxelSize,
-    holes: source.holes,
-    drains,
-    warnings: [...source.warnings, ...quads.warnings, ...baked.warnings],
-  };
+interface Run {
+  readonly nodes: readonly SceneNode[];
+  readonly request: RemeshRequest;
+  readonly replaces: NodeId | undefined;
 }
 
 async function rebuild(
   workbench: Workbench,
-  nodes: readonly SceneNode[],
-  settings: RemeshSettings,
+  engine: Engine,
+  { nodes, request, replaces }: Run,
   context: JobContext,
-  replaces?: NodeId,
 ): Promise<RemeshReport> {
   const startMs = performance.now();
   const [node, ...others] = nodes;
-  const { faces } = settings;
   const model = await modelOfNodes(workbench, nodes, { ...context, onProgress() {} });
   if (!hasTriangles(model) && model.splats.length > 0 && others.length > 0)
     throw new Error('splats are remeshed one object at a time');
-  const remake = hasTriangles(model) ? remeshModel : (await import('./reconstruct.ts')).reconstructModel;
-  const { glb, ...figures } = await remake(workbench, model, settings, upOf(node), context);
-  const seconds = (performance.now() - startMs) / 1000;
+  const [remake, { SolidPreview }] = await Promise.all([
+    hasTriangles(model)
+      ? import('./remake-triangles.ts').then(({ remakeTriangles }) => remakeTriangles)
+      : import('./reconstruct.ts').then(({ reconstructModel }) => reconstructModel),
+    import('./solid-preview.ts'),
+  ]);
+  const [stance, held] = [stanceOf(workbench, node), new HandleGroup()];
+  // Without a graphics card, one more frame would delay the result by more than it showed it sooner.
+  const inPlaceOf = [...(replaces ? [replaces] : []), ...nodes.map(({ id }) => id)];
+  const preview = engine.gpu.adapter.software ? undefined : new SolidPreview(engine, inPlaceOf);
+  try {
+    const order = { workbench, engine, model, request, stance, preview, held };
+    const { glb, model: result, ...figures } = await remake(order, context);
+    const seconds = (performance.now() - startMs) / 1000;
 
-  const { triangles } = figures.after;
-  const warnings = [...figures.warnings];
-  if (faces !== undefined && triangles > faces)
-    warnings.push(`stopped at ${triangles} triangles, since fewer would break the solid`);
-  const id = await addDerived(workbench, {
-    source: node.id,
-    replaces,
-    name: `${nameOfNodes([{ ...node, name: stemOf(node.name) }, ...others])} (remeshed)`,
-    file: { path: 'remeshed.glb', blob: glb },
-    recipe: {
-      operation: OPERATION,
-      parameters: { ...settings },
-      ...(others.length > 0 && { others: others.map(({ id }) => id) }),
-    },
-    label: `Remesh ${nameOfNodes(nodes)}`,
-    signal: context.signal,
-  });
-  return { node: id, ...figures, seconds, warnings };
+    const { faces, size } = request;
+    const { triangles, bounds: box, mesh } = figures.after;
+    const warnings = [...figures.warnings];
+    if (faces !== undefined && triangles > faces)
+      warnings.push(`stopped at ${triangles} triangles, since fewer would break the solid`);
+    const millimetresPerUnit = size === undefined ? stance.millimetresPerUnit : size / bounds.longestSide(box);
+    const millilitres = millilitresOf(mesh!.volume, millimetresPerUnit);
+    const id = await addDerived(workbench, {
+      source: node.id,
+      replaces,
+      name: `${nameOfNodes([{ ...node, name: stemOf(node.name) }, ...others])} (remeshed)`,
+      file: { path: 'remeshed.glb', blob: glb },
+      model: result,
+      recipe: {
+        operation: OPERATION,
+        parameters: { ...request },
+        ...(others.length > 0 && { others: others.map(({ id }) => id) }),
+      },
+      label: `Remesh ${nameOfNodes(nodes)}`,
+      signal: context.signal,
+    });
+    return { node: id, ...figures, millimetresPerUnit, millilitres, seconds, warnings };
+  } finally {
+    preview?.end();
+    held.release();
+  }
+}
+
+/** A run that loses its device starts again on the next. */
+async function rebuildOnAnyDevice(workbench: Workbench, run: Run, context: JobContext): Promise<RemeshReport> {
+  for (;;) {
+    const engine = await workbench.runtime.engine();
+    const report = await engine.unlessLost(rebuild(workbench, engine, run, context));
+    if (report) return report;
+    context.signal.throwIfAborted();
+  }
 }
 
 export const nameOfNodes = ([{ name }, ...others]: readonly SceneNode[]): string =>
@@ -206,11 +204,11 @@ export async function remeshNode(
   replaces?: NodeId,
 ): Promise<RemeshReport> {
   const nodes = nodesOf(workbench, ids);
-  const settings = completeRemeshSettings(given);
+  const request = completeRemeshRequest(given);
   const subject = nameOfNodes(nodes);
   return workbench.jobs.run(
     `Remeshing ${subject}`,
-    (context) => rebuild(workbench, nodes, settings, context, replaces),
+    (context) => rebuildOnAnyDevice(workbench, { nodes, request, replaces }, context),
     { signal, subject },
   );
 }

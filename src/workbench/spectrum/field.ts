@@ -1,5 +1,6 @@
 /** What a mesh's signed distance field answers. Lengths are in the units of its file; `docs/fields.md` has the methods. */
 import { analyseField, correlateFields, smoothSolid, type FieldAnalysis } from '../../engine/field/mesh-fields.ts';
+import { releaseMesh } from '../../engine/mesh/gpu-mesh.ts';
 import { ResolutionError } from '../../engine/remesh/errors.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
@@ -17,6 +18,7 @@ import { nodeById } from '../../scene/edits.ts';
 import { resultName } from '../../scene/title.ts';
 import { addDerived } from '../derive.ts';
 import { modelOfNodes, remeshSettingsOf } from '../repair/remesh.ts';
+import { readSolid, solidFile } from '../repair/solid-file.ts';
 import { sourcesOf } from '../repair/sources.ts';
 import type { Workbench } from '../workbench.ts';
 
@@ -73,8 +75,8 @@ async function sourceOf(
   const origin = given ?? own;
   const shift = vec3.subtract(own, origin);
   const positions = mesh.positions.map((value, i) => value + shift[i % 3]);
-  const task = { mesh: { ...mesh, positions }, origin, settings: completeRemeshSettings({}) };
-  return { source: (await runInWorker('remeshSource', task, context)).source, origin };
+  const task = { mesh: { ...mesh, positions }, settings: completeRemeshSettings({}) };
+  return { source: await runInWorker('remeshSource', task, context), origin };
 }
 
 /** The signed distances to a mesh's solid on a dense grid, with their spectrum. */
@@ -124,23 +126,29 @@ export async function smoothNode(workbench: Workbench, id: NodeId, options: Smoo
   const node = nodeById(workbench.scene, id);
   const parameters = { resolution: checked(options?.resolution), wavelength: options?.wavelength };
   return fieldJob(workbench, 'Smoothing', node, options?.signal, async (context) => {
-    const [preparing, filtering, finishing, writing] = splitJob(context, [1, 8, 1, 1]);
+    const [preparing, filtering] = splitJob(context, [1, 9]);
     const { source, origin } = await sourceOf(workbench, [node], preparing);
     const { wavelength } = parameters;
     const longest = bounds.longestSide(bounds.ofPositions(source.positions)) / 2;
     if (!(Number.isFinite(wavelength) && wavelength > 0 && wavelength <= longest))
       throw new RangeError(`wavelength must be above 0 and at most ${longest}, half its length, not ${wavelength}`);
-    const contour = await smoothSolid((await workbench.runtime.engine()).gpu, source, parameters, filtering);
-    const { mesh } = await runInWorker('fieldFinish', { ...contour, origin, settings: { mode: 'solid' } }, finishing);
-    const { glb, after } = await runInWorker('fieldWrite', { mesh, origin }, writing);
-    const result = await addDerived(workbench, {
-      source: id,
-      name: resultName(node.name, 'smoothed'),
-      file: { path: 'smoothed.glb', blob: glb },
-      recipe: { operation: 'smooth', parameters },
-      label: `Smooth ${node.name}`,
-      signal: context.signal,
-    });
-    return { node: result, after };
+    const { gpu } = await workbench.runtime.engine();
+    const { mesh } = await smoothSolid(gpu, source, parameters, filtering);
+    try {
+      const read = await readSolid(gpu, mesh, origin, context.signal);
+      const { glb, model } = await solidFile(read, origin);
+      const result = await addDerived(workbench, {
+        source: id,
+        name: resultName(node.name, 'smoothed'),
+        file: { path: 'smoothed.glb', blob: glb },
+        model,
+        recipe: { operation: 'smooth', parameters },
+        label: `Smooth ${node.name}`,
+        signal: context.signal,
+      });
+      return { node: result, after: read.after };
+    } finally {
+      releaseMesh(mesh);
+    }
   });
 }

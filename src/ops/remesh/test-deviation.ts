@@ -3,7 +3,7 @@ import { surfaceArea, triangleArea } from '../../geometry/meshes/normals.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { TriangleTree } from './triangle-tree.ts';
 
-/** How far the result's surface is from the source's, in their units. */
+/** The twin of `engine/remesh/deviation.ts`, in double precision: how far the result's surface is from the source's, in their units. */
 export interface Deviation {
   readonly maxError: number;
   readonly meanError: number;

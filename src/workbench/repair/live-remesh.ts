@@ -1,0 +1,149 @@
+import { releaseMesh } from '../../engine/mesh/gpu-mesh.ts';
+import type { Plane } from '../../engine/remesh/cutters.ts';
+import { RemeshError, TooLargeError } from '../../engine/remesh/errors.ts';
+import { draftOf } from '../../engine/remesh/finish.ts';
+import { Passes } from '../../engine/remesh/passes.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
+import * as mat4 from '../../geometry/maths/mat4.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
+import { inCoarserVoxels, type PrintedSize, type RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
+import { hasTriangles } from '../../geometry/models/model.ts';
+import type { PreparedSource } from '../../ops/remesh/prepare.ts';
+import type { Engine } from '../../runtime/engine.ts';
+import { latestOnly } from '../../runtime/reaction.ts';
+import type { NodeId, SceneNode } from '../../scene/document.ts';
+import { worldFromModel } from '../../scene/transform.ts';
+import { perWorkbench, type Workbench } from '../workbench.ts';
+import { PreviewPace } from './preview-pace.ts';
+import { firstScale, mergedSourceOf, printedSize, sizeOf, stanceOf, type MergedSource } from './remesh-source.ts';
+import { modelOfNodes } from './remesh.ts';
+import { SolidPreview } from './solid-preview.ts';
+
+export interface LiveUpdate {
+  readonly request: RemeshRequest;
+  /** The half that faces the camera is cut away, so that the wall can be seen. Otherwise the hollow is left out. */
+  readonly showsWall?: boolean;
+}
+
+export interface LiveStats {
+  /** How many solids have been shown. */
+  readonly updates: number;
+  /** Of the latest. */
+  readonly resolution: number;
+}
+
+/** What a drag keeps on one device. */
+interface OnDevice {
+  readonly engine: Engine;
+  readonly preview: SolidPreview;
+  source?: { readonly prepared: PreparedSource; readonly passes: Passes };
+}
+
+/** What one drag has learnt of the GPU's speed serves the next. */
+const paceOf = perWorkbench(() => new WeakMap<Engine, PreviewPace>());
+
+/**
+ * Shows the solid of some nodes while a setting is dragged. It changes nothing in the scene: the caller runs `remeshNode`
+ * when the drag ends, and then ends this. Splats and points get no preview.
+ */
+export class LiveRemesh {
+  readonly #workbench: Workbench;
+  readonly #nodes: readonly SceneNode[];
+  readonly #inPlaceOf: readonly NodeId[];
+  readonly #onShown: ((stats: LiveStats) => void) | undefined;
+  readonly #stopping = new AbortController();
+  readonly #updates: ReturnType<typeof latestOnly<LiveUpdate>>;
+  #source: { readonly merged: MergedSource; readonly size: PrintedSize } | undefined;
+  #onDevice: OnDevice | undefined;
+  #shown = 0;
+
+  /** `result` is an earlier result of these nodes, which the preview stands in for too. */
+  constructor(
+    workbench: Workbench,
+    nodes: readonly SceneNode[],
+    result?: NodeId,
+    onShown?: (stats: LiveStats) => void,
+  ) {
+    this.#workbench = workbench;
+    this.#nodes = nodes;
+    this.#inPlaceOf = [...(result ? [result] : []), ...nodes.map(({ id }) => id)];
+    this.#onShown = onShown;
+    this.#updates = latestOnly(workbench.jobs, (update: LiveUpdate) => this.#draw(update));
+  }
+
+  /** Of the updates that come while one is being made, only the latest is shown. */
+  update(update: LiveUpdate): void {
+    this.#updates.send(update);
+  }
+
+  /** Makes no more solids, and leaves the latest in view. */
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await this.#updates.caughtUp();
+    this.#onDevice?.source?.passes.release();
+    if (this.#onDevice) this.#onDevice.source = undefined;
+  }
+
+  async end(): Promise<void> {
+    this.#onDevice?.preview.end();
+    await this.stop();
+    this.#onDevice?.preview.end();
+  }
+
+  async #draw(update: LiveUpdate): Promise<void> {
+    const { signal } = this.#stopping;
+    const engine = await this.#workbench.runtime.engine();
+    if (signal.aborted) return;
+    if (this.#onDevice?.engine !== engine)
+      this.#onDevice = { engine, preview: new SolidPreview(engine, this.#inPlaceOf) };
+    const paces = paceOf(this.#workbench);
+    const pace = paces.get(engine) ?? new PreviewPace(engine.gpu.adapter.software);
+    paces.set(engine, pace);
+    try {
+      await engine.unlessLost(this.#show(this.#onDevice, pace, update));
+    } catch (error) {
+      if (error instanceof TooLargeError) pace.refuse(update.request.resolution);
+      // A drag may pass through settings that leave nothing. The run at its end says so, if it stops there.
+      else if (!signal.aborted && !(error instanceof RemeshError || error instanceof RangeError)) throw error;
+    }
+  }
+
+  async #show(onDevice: OnDevice, pace: PreviewPace, { request, showsWall }: LiveUpdate): Promise<void> {
+    const [workbench, { signal }] = [this.#workbench, this.#stopping];
+    const stance = stanceOf(workbench, this.#nodes[0]);
+    if (!this.#source) {
+      const model = await modelOfNodes(workbench, this.#nodes);
+      if (!hasTriangles(model)) return;
+      const merged = mergedSourceOf(workbench, model).near(request.resolution);
+      this.#source = { merged, size: sizeOf(merged.mesh, merged.box, stance.up) };
+    }
+    const { merged, size } = this.#source;
+    const printed = printedSize(size, firstScale(request, stance, size.longestSide));
+    const shape = showsWall ? request : { ...request, hollow: undefined, drain: undefined };
+    const settings = inCoarserVoxels(shape, printed, pace.resolutionFor(request.resolution));
+    const prepared = await merged.prepared(inCoarserVoxels(request, printed, request.resolution), signal);
+    if (onDevice.source?.prepared !== prepared) {
+      onDevice.source?.passes.release();
+      onDevice.source = undefined;
+      onDevice.source = { prepared, passes: new Passes(onDevice.engine.gpu, { ...prepared, up: stance.up }) };
+    }
+
+    const { passes } = onDevice.source;
+    const startMs = performance.now();
+    const { pass } = await passes.shape(settings, () => ({ signal }));
+    const cutaway = settings.hollow ? this.#cutaway(merged) : undefined;
+    const mesh = await passes.contour(settings, { ...pass, cutaway }, { signal }, draftOf);
+    await onDevice.preview.show(mesh, merged.origin).finally(() => releaseMesh(mesh));
+    pace.record(settings.resolution, performance.now() - startMs);
+    this.#onShown?.({ updates: ++this.#shown, resolution: settings.resolution });
+  }
+
+  /** The plane through the source's middle that keeps the half away from the camera. */
+  #cutaway({ box, origin }: MergedSource): Plane {
+    const { scene, session } = this.#workbench;
+    const place = scene.nodes.find(({ id }) => id === this.#inPlaceOf[0]) ?? this.#nodes[0];
+    const eye = mat4.transformPoint(mat4.invert(worldFromModel(place)), session.getState().camera.position);
+    const up = vec3.normalize(vec3.subtract(vec3.add(bounds.center(box), origin), eye));
+    return { up, level: vec3.dot(up, bounds.center(box)) };
+  }
+}

@@ -1,0 +1,79 @@
+import { allStopped } from '../../engine/gpu/all-stopped.ts';
+import { uploadMesh } from '../../engine/mesh/gpu-mesh.ts';
+import { measureDeviation } from '../../engine/remesh/deviation.ts';
+import { bvhOver } from '../../engine/remesh/passes.ts';
+import { appearanceFor } from '../../geometry/looks/appearance.ts';
+import { inCoarserVoxels } from '../../geometry/meshes/remesh-request.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
+import type { PreparedSource } from '../../ops/remesh/prepare.ts';
+import { splitJob } from '../../runtime/jobs.ts';
+import { bakeAppearance } from './bake.ts';
+import { figuresOf, hold, lighten, remeshToSize, type Remade, type RemakeOrder } from './remake.ts';
+import { mergedSourceOf, relativeTo, sizeOf } from './remesh-source.ts';
+import { readSolid, solidFile } from './solid-file.ts';
+import { warmRemesh } from './warm-remesh.ts';
+
+/** Of the progress bar, beside 8 for the rest. */
+const BAKING_WEIGHTS = { none: 0, material: 1, vertex: 2, texture: 15 };
+/** In square voxels: more than the mean area of a triangle of any remesh. */
+const AREA_PER_TRIANGLE = 2;
+
+/** What `remeshNode` does with a model that has triangles. */
+export async function remakeTriangles(order: RemakeOrder, context: JobContext): Promise<Remade> {
+  const { workbench, engine, model, request, stance, preview, held } = order;
+  const [{ gpu }, { signal }, { resolution, faces }] = [engine, context, request];
+  const appearance = appearanceFor(model, request.appearance);
+  // Each vertex holds a colour of its own, so none can be spared.
+  const merge = request.merge && appearance !== 'vertex';
+  const [contouring, lightening, baking] = splitJob(context, [8, faces || merge ? 4 : 0, BAKING_WEIGHTS[appearance]]);
+  const merged = mergedSourceOf(workbench, model).near(resolution);
+  const { origin } = merged;
+  const size = sizeOf(merged.mesh, merged.box, stance.up);
+
+  // The kernels compile while a worker prepares the source.
+  warmRemesh(gpu, { ...inCoarserVoxels(request, size, resolution), merge });
+  let source!: PreparedSource;
+  const full = await remeshToSize(
+    order,
+    size,
+    async (settings) => {
+      source = await merged.prepared(settings, signal);
+      return [source, relativeTo(settings, origin)];
+    },
+    contouring,
+  );
+  const describing = merged.info(signal);
+  // It is awaited below, unless something else fails first.
+  describing.catch(() => undefined);
+  const areaBound = AREA_PER_TRIANGLE * full.mesh.triangleCount * full.voxelSize ** 2;
+  const solid = await lighten(gpu, full, { faces, merge }, lightening);
+  const mesh = hold(held, solid.mesh);
+  await preview?.show(mesh, origin);
+
+  const measure = async (): ReturnType<typeof measureDeviation> => {
+    // Without the caps, so that a closed hole counts as the departure from the source that it is.
+    const own = { ...source, indices: source.indices.subarray(0, 3 * source.ownTriangles) };
+    const bvh = held.add(await bvhOver(gpu, hold(held, await uploadMesh(gpu, own, merged.box))));
+    return measureDeviation(gpu, mesh, areaBound, bvh, signal);
+  };
+  const write = async (): Promise<Pick<Remade, 'glb' | 'model' | 'after'>> => {
+    const read = await readSolid(gpu, mesh, origin, signal);
+    return { ...(await solidFile(read, origin)), after: read.after };
+  };
+  const [measuring, writing] = [measure(), write()];
+  await allStopped<unknown>([measuring, writing]);
+  const [deviation, { after, ...bare }] = [await measuring, await writing];
+
+  const slack = solid.voxelSize + 2 * deviation.meanError;
+  const bake = { source: model, glb: bare.glb, triangles: after.triangles, appearance, resolution, slack };
+  const baked = appearance === 'none' ? { ...bare, warnings: [] } : await bakeAppearance(workbench, bake, baking);
+  return {
+    ...baked,
+    ...deviation,
+    ...figuresOf(solid, after.mesh?.components),
+    before: await describing,
+    after,
+    holes: source.holes,
+    warnings: [...source.warnings, ...solid.warnings, ...baked.warnings],
+  };
+}
