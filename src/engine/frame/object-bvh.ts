@@ -1,7 +1,7 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { splatGeometries } from '../bvh/geometry.ts';
 import { SceneBvh, type BvhInstance, type Quality } from '../bvh/scene-bvh.ts';
-import type { GpuMeshes } from '../raster/gpu-meshes.ts';
+import type { GpuMeshes, PlacedPiece } from '../raster/gpu-meshes.ts';
 import type { FrameObject } from './request.ts';
 
 /** An object, with the number and the kinds of ray that all its instances get. */
@@ -43,10 +43,23 @@ function listed({ model: { meshes }, worldFromModel, object, rays }: LabelledObj
   return { meshes, worldFromModel, object, rays, parts };
 }
 
+/** Whether the lists differ in their materials at most. Geometry that deforms may have changed under the same name. */
+const standAlike = (a: readonly PlacedPiece[], b: readonly PlacedPiece[]): boolean =>
+  a === b ||
+  (a.length === b.length &&
+    a.every(
+      (each, i) =>
+        each === b[i] ||
+        (each.geometry === b[i].geometry &&
+          each.geometry.revision === undefined &&
+          each.part === b[i].part &&
+          each.modelFromPrimitive === b[i].modelFromPrimitive),
+    ));
+
 /** Whether the listed instances hold all that the object shows, in the same places. */
 function serves(old: Listed, { model: { meshes }, worldFromModel, object, rays }: LabelledObject): boolean {
   return (
-    old.meshes.placed === meshes.placed &&
+    standAlike(old.meshes.placed, meshes.placed) &&
     old.object === object &&
     old.rays === rays &&
     mat4.equals(old.worldFromModel, worldFromModel) &&
@@ -71,8 +84,8 @@ export class ObjectBvh extends SceneBvh {
   #last: { readonly lists: readonly Listed[]; readonly built: Promise<void> } | undefined;
 
   /**
-   * Makes the meshes of `objects` and the splats of `withSplats` the scene. If parts have only been hidden since the last
-   * build, or shown again, no instance is listed and nothing is built.
+   * Makes the meshes of `objects` and the splats of `withSplats` the scene. If parts have only been hidden, shown again or
+   * coloured since the last build, no instance is listed and nothing is built.
    */
   async show(
     objects: readonly LabelledObject[],

@@ -15,7 +15,7 @@ import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
-import { batchesOf } from '../raster/batches.ts';
+import { batchesOf, layoutOf } from '../raster/batches.ts';
 import { pngOf, square, textureUse, unlit } from '../raster/test-scene.ts';
 import { parallelFrom, testTraces } from '../trace/test-traces.ts';
 import { FrameRenderer } from './frame-renderer.ts';
@@ -143,6 +143,34 @@ describe('a model under an arrangement', async () => {
       const { pixels } = await trace([await objectOf(uploaded, edits)], { samples: 1 });
       expect(colorsIn(pixels)).toEqual(expected(model, edits).colors);
     }
+  });
+
+  test('is drawn rightly when it has so many parts that an edit only amends its layout', async () => {
+    const outOfView = {
+      ...model.placements[0],
+      part: model.parts.length,
+      modelFromPrimitive: mat4.translation([0, 50, 0]),
+    };
+    const large = {
+      ...model,
+      parts: [...model.parts, { ...model.parts[1], parent: NO_PART, end: model.parts.length + 1 }],
+      placements: [...model.placements, ...Array.from({ length: 1000 }, () => outOfView)],
+    };
+    const uploaded = await upload(large);
+    const edits = [
+      {},
+      { parts: EDITS[3].parts },
+      EDITS[1],
+      { parts: { 0: { material: { baseColor: [1, 1, 1] } } } },
+      {},
+    ];
+    const layouts = [];
+    for (const each of edits) {
+      const object = await objectOf(uploaded, each, large);
+      expect(colorsIn(await draw([object]))).toEqual(expected(model, each).colors);
+      layouts.push(layoutOf(object.model.meshes));
+    }
+    expect(layouts[1].batches[0]).toBe(layouts[0].batches[0]);
   });
 
   test('takes a draw call for each material and mirror, and a hide keeps its layout and its trees', async () => {

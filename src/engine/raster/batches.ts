@@ -52,12 +52,23 @@ const RUN_ELEMENTS = 2 ** 15;
 /** The vertices of an empty slot are still shaded. This many elements of them cost about as much as another call. */
 const GAP_ELEMENTS = 2 ** 11;
 
+/** A layout of at least this many pieces is amended while no more than this share of them have changed. */
+const FEWEST_AMENDED = 1000;
+const AMENDED_SHARE = 1 / 8;
+
+/** A layout that was made from scratch. */
+interface Whole {
+  readonly placed: readonly PlacedPiece[];
+  readonly layout: Layout;
+}
+
 type Look = Omit<Batch, 'runs'> & { readonly members: number[] };
 
-function looksOf(placed: readonly PlacedPiece[]): Look[] {
+function looksOf(placed: readonly PlacedPiece[], chosen: Iterable<number>): Look[] {
   const looks: Look[] = [];
   const known = new Map<MaterialOverride | undefined, Map<GpuMaterial, Look[]>>();
-  placed.forEach(({ shape, material, override, modelFromPrimitive }, index) => {
+  for (const index of chosen) {
+    const { shape, material, override, modelFromPrimitive } = placed[index];
     const mirrored = mat4.determinant(modelFromPrimitive) < 0;
     const byMaterial = known.get(override) ?? known.set(override, new Map()).get(override)!;
     const alike = byMaterial.get(material) ?? byMaterial.set(material, []).get(material)!;
@@ -66,7 +77,7 @@ function looksOf(placed: readonly PlacedPiece[]): Look[] {
     );
     if (look) look.members.push(index);
     else alike.push(looks[looks.push({ shape, material, override, mirrored, members: [index] }) - 1]);
-  });
+  }
   return looks;
 }
 
@@ -104,41 +115,80 @@ function spansOf(placed: readonly PlacedPiece[], members: readonly number[]): Sp
   return spans;
 }
 
-function layOut(placed: readonly PlacedPiece[]): Layout {
-  const slots: number[] = [];
-  let instanceTotal = 0;
-  const runOf = (members: readonly number[], { first, end, instanceCount }: Span): Run => {
-    const [piece, last] = [placed[members[first]], placed[members[end - 1]]];
-    const [pieceCount, firstSlot] = [last.ordinal - piece.ordinal + 1, slots.length];
-    for (let i = 0; i < pieceCount * instanceCount; i++) slots.push(EMPTY_SLOT);
-    let box = bounds.EMPTY;
-    for (let at = first, row = 0; at < end; at++) {
-      const { ordinal, geometry, modelFromPrimitive } = placed[members[at]];
-      row = at > first && placed[members[at - 1]].ordinal === ordinal ? row + 1 : 0;
+const NO_LAYOUT: Layout = { batches: [], slots: new Int32Array(), slotParts: new Uint32Array(), instanceCount: 0 };
+
+/** A layout with runs for the chosen pieces after those of `base`. */
+function layOut(placed: readonly PlacedPiece[], chosen: Iterable<number>, base: Layout): Layout {
+  const looks = looksOf(placed, chosen).map((look) => ({ ...look, spans: spansOf(placed, look.members) }));
+  const pieceCountOf = (members: readonly number[], { first, end }: Span): number =>
+    placed[members[end - 1]].ordinal - placed[members[first]].ordinal + 1;
+  let slotCount = base.slots.length;
+  for (const { members, spans } of looks)
+    for (const span of spans) slotCount += span.instanceCount * pieceCountOf(members, span);
+  const [slots, slotParts] = [new Int32Array(slotCount).fill(EMPTY_SLOT), new Uint32Array(slotCount)];
+  slots.set(base.slots);
+  slotParts.set(base.slotParts);
+
+  let [nextSlot, nextInstance] = [base.slots.length, base.instanceCount];
+  const runOf = (members: readonly number[], span: Span): Run => {
+    const { first, end, instanceCount } = span;
+    const [piece, pieceCount] = [placed[members[first]], pieceCountOf(members, span)];
+    const [firstSlot, firstInstance] = [nextSlot, nextInstance];
+    nextSlot += pieceCount * instanceCount;
+    nextInstance += instanceCount;
+    const min: [number, number, number] = [Infinity, Infinity, Infinity];
+    const max: [number, number, number] = [-Infinity, -Infinity, -Infinity];
+    for (let at = first, row = 0, previous = -1; at < end; at++) {
+      const { ordinal, part, geometry, modelFromPrimitive } = placed[members[at]];
+      row = ordinal === previous ? row + 1 : 0;
+      previous = ordinal;
       const own = bounds.transform(geometry.bounds, modelFromPrimitive);
       // One box that is not a number would hide the whole run.
       if (!Number.isFinite(own.min[0] + own.min[1] + own.min[2] + own.max[0] + own.max[1] + own.max[2])) continue;
-      slots[firstSlot + row * pieceCount + ordinal - piece.ordinal] = members[at];
-      box = bounds.union(box, own);
+      const slot = firstSlot + row * pieceCount + ordinal - piece.ordinal;
+      slots[slot] = members[at];
+      slotParts[slot] = part;
+      for (let axis = 0; axis < 3; axis++) {
+        min[axis] = Math.min(min[axis], own.min[axis]);
+        max[axis] = Math.max(max[axis], own.max[axis]);
+      }
     }
-    const elementCount = endOf(last) - (piece.geometry.firstElement ?? 0);
-    const firstInstance = instanceTotal;
-    instanceTotal += instanceCount;
-    return { piece, pieceCount, elementCount, instanceCount, firstSlot, firstInstance, bounds: box };
+    const elementCount = endOf(placed[members[end - 1]]) - (piece.geometry.firstElement ?? 0);
+    return { piece, pieceCount, elementCount, instanceCount, firstSlot, firstInstance, bounds: { min, max } };
   };
-  const batches = looksOf(placed).map(({ members, ...look }) => ({
+  const batches = looks.map(({ members, spans, ...look }) => ({
     ...look,
-    runs: spansOf(placed, members).map((span) => runOf(members, span)),
+    runs: spans.map((span) => runOf(members, span)),
   }));
-  const slotParts = new Uint32Array(slots.length).map((_, i) => (slots[i] === EMPTY_SLOT ? 0 : placed[slots[i]].part));
-  return { batches, slots: new Int32Array(slots), slotParts, instanceCount: instanceTotal };
+  return { batches: [...base.batches, ...batches], slots, slotParts, instanceCount: nextInstance };
+}
+
+/** Empties the slots of the pieces that differ from those of a whole layout, and gives them runs of their own. */
+function amended(whole: Whole, placed: readonly PlacedPiece[]): Layout | undefined {
+  if (placed.length !== whole.placed.length) return undefined;
+  const changed: number[] = [];
+  for (let i = 0; i < placed.length; i++)
+    if (placed[i] !== whole.placed[i] && changed.push(i) > AMENDED_SHARE * placed.length) return undefined;
+  const slots = whole.layout.slots.slice();
+  for (let slot = 0; slot < slots.length; slot++)
+    if (slots[slot] !== EMPTY_SLOT && placed[slots[slot]] !== whole.placed[slots[slot]]) slots[slot] = EMPTY_SLOT;
+  return layOut(placed, changed, { ...whole.layout, slots });
 }
 
 const layouts = new WeakMap<readonly PlacedPiece[], Layout>();
+/** The latest one of each family of meshes. */
+const wholes = new WeakMap<object, Whole>();
 
-/** It has slots for the hidden pieces too, so hiding a part needs no new one. */
-export function layoutOf({ placed }: GpuMeshes): Layout {
-  return layouts.get(placed) ?? layouts.set(placed, layOut(placed)).get(placed)!;
+/** It has slots for the hidden pieces too, so hiding a part needs no new one. Moving or colouring a few amends the last. */
+export function layoutOf({ placed, family }: GpuMeshes): Layout {
+  if (layouts.has(placed)) return layouts.get(placed)!;
+  const whole = wholes.get(family);
+  let layout = whole && amended(whole, placed);
+  if (!layout) {
+    layout = layOut(placed, placed.keys(), NO_LAYOUT);
+    if (placed.length >= FEWEST_AMENDED) wholes.set(family, { placed, layout });
+  }
+  return layouts.set(placed, layout).get(placed)!;
 }
 
 /** The index of the placed piece that a slot shows, or `EMPTY_SLOT`. */

@@ -1,7 +1,7 @@
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
-import { arrangedFromModel, partState, type Arrangement } from '../../geometry/models/arrange.ts';
+import { arrangedFromModel, type Arrangement } from '../../geometry/models/arrange.ts';
 import type { Part, PartId } from '../../geometry/models/parts.ts';
 import type { GpuMaterial } from './gpu-materials.ts';
 import type { Piece } from './packs.ts';
@@ -35,10 +35,40 @@ interface Arranged {
   readonly arrangement: Arrangement;
   /** By their JSON, so that equal overrides are one object. */
   readonly overrides: ReadonlyMap<string, MaterialOverride>;
+  readonly overrideOfState: readonly (MaterialOverride | undefined)[];
   readonly meshes: GpuMeshes;
 }
 
 const sameMove = (a: Mat4 | undefined, b: Mat4 | undefined): boolean => a === b || (!!a && !!b && mat4.equals(a, b));
+
+const [MOVED, RECOLOURED] = [1, 2];
+
+/** By part, how it differs from the last arrangement, or else from the file. Returns undefined if only hiding does. */
+function changesSince(
+  last: Arranged | undefined,
+  { states, stateOfPart, explosion, variantMaterials }: Arrangement,
+  overrideOfState: Arranged['overrideOfState'],
+): Uint8Array | undefined {
+  const old = last?.arrangement;
+  const ofAll =
+    (old?.explosion?.amount === explosion?.amount ? 0 : MOVED) |
+    (old?.variantMaterials === variantMaterials ? 0 : RECOLOURED);
+  const changes = new Uint8Array(stateOfPart.length);
+  let any = 0;
+  for (let part = 0, state = -1, oldState = -1, change = 0; part < changes.length; part++) {
+    // Neighbours mostly share their states, and then their change too.
+    if (stateOfPart[part] !== state || (old && old.stateOfPart[part] !== oldState)) {
+      state = stateOfPart[part];
+      oldState = old ? old.stateOfPart[part] : 0;
+      change =
+        ofAll |
+        (sameMove(old?.states[oldState].moved, states[state].moved) ? 0 : MOVED) |
+        (last?.overrideOfState[oldState] === overrideOfState[state] ? 0 : RECOLOURED);
+    }
+    any |= changes[part] = change;
+  }
+  return any ? changes : undefined;
+}
 
 /** The loaded triangles, lines and points of a model, in one pose and arrangement. It owns nothing and never changes. */
 export class GpuMeshes {
@@ -60,6 +90,11 @@ export class GpuMeshes {
     this.parts = content.parts;
     this.hidden = hidden;
     this.placed = placed ?? content.candidates.filter((each): each is PlacedPiece => !!each.material);
+  }
+
+  /** The same object for all poses and arrangements of what one load has left on the GPU. */
+  get family(): object {
+    return this.#content.materials;
   }
 
   /** Those of `placed` that are not hidden. */
@@ -88,33 +123,36 @@ export class GpuMeshes {
       const key = JSON.stringify(material);
       return overrides.get(key) ?? overrides.set(key, last?.overrides.get(key) ?? material).get(key);
     });
-    const isHidden = Uint8Array.from(states, ({ shown }) => Number(!shown));
+    const isHidden = new Uint8Array(states.map(({ shown }) => Number(!shown)));
     const hidden = isHidden.includes(1) ? new Uint8Array(stateOfPart.length) : undefined;
     if (hidden) for (let part = 0; part < hidden.length; part++) hidden[part] = isHidden[stateOfPart[part]];
 
     const before = last?.meshes ?? this;
-    const candidates = this.#arrangeEach(arrangement, overrideOfState);
-    const meshes = candidates.every((each, i) => each === before.#content.candidates[i])
-      ? new GpuMeshes(before.#content, hidden, before.placed)
-      : new GpuMeshes({ ...this.#content, candidates }, hidden);
-    this.#last = { arrangement, overrides, meshes };
+    const changes = changesSince(last, arrangement, overrideOfState);
+    const candidates = changes && this.#arrangeEach(before.#content.candidates, changes, arrangement, overrideOfState);
+    const meshes = candidates
+      ? new GpuMeshes({ ...this.#content, candidates }, hidden)
+      : new GpuMeshes(before.#content, hidden, before.placed);
+    this.#last = { arrangement, overrides, overrideOfState, meshes };
     return meshes;
   }
 
-  /** An entry that comes out as it did last time is the same object as then. */
-  #arrangeEach(arrangement: Arrangement, overrideOfState: readonly (MaterialOverride | undefined)[]): Candidate[] {
+  /** An entry of a part without changes stays the same object. */
+  #arrangeEach(
+    before: readonly Candidate[],
+    changes: Uint8Array,
+    arrangement: Arrangement,
+    overrideOfState: Arranged['overrideOfState'],
+  ): Candidate[] {
     const { candidates, materials } = this.#content;
-    const { stateOfPart, explosion, variantMaterials } = arrangement;
-    const last = this.#last?.arrangement.explosion?.amount === explosion?.amount ? this.#last : undefined;
-    return candidates.map((rest, i) => {
-      const { part, primitive } = rest;
-      const override = overrideOfState[stateOfPart[part]];
-      const variant = variantMaterials?.[primitive];
+    return before.map((known, i) => {
+      const { part, primitive } = known;
+      if (!changes[part]) return known;
+      const rest = candidates[i];
+      const override = overrideOfState[arrangement.stateOfPart[part]];
+      const variant = arrangement.variantMaterials?.[primitive];
       const material = variant === undefined ? rest.material : materials[variant];
-      if (last && sameMove(partState(last.arrangement, part).moved, partState(arrangement, part).moved)) {
-        const known = last.meshes.#content.candidates[i];
-        return known.override === override && known.material === material ? known : { ...known, material, override };
-      }
+      if (!(changes[part] & MOVED)) return { ...known, material, override };
       const move = arrangedFromModel(arrangement, part);
       if (!move) return !override && material === rest.material ? rest : { ...rest, material, override };
       const motion = rest.motion?.map((step) => mat4.multiply(move, step));

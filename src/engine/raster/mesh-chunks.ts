@@ -41,6 +41,7 @@ export class MeshChunks {
   readonly #chunkOfPlacement: Int32Array;
   /** By placement. These spare `neededBy` a walk through the model's objects. */
   readonly #materialOfPlacement: Uint32Array;
+  readonly #partOfPlacement: Uint32Array;
   /** The chunks with geometry that deforms, which the animator reads in every pose. */
   readonly #pinned: ReadonlySet<ChunkId>;
   readonly #loaded = new Map<ChunkId, Loaded>();
@@ -59,11 +60,11 @@ export class MeshChunks {
     this.#geometry.plans.forEach(({ primitives }, chunk) => {
       for (const primitive of primitives) chunkOfPrimitive[primitive] = chunk;
     });
-    this.#chunkOfPlacement = Int32Array.from(model.placements, ({ primitive }) => chunkOfPrimitive[primitive]);
-    this.#materialOfPlacement = Uint32Array.from(
-      model.placements,
-      ({ primitive }) => model.primitives[primitive].material,
+    this.#chunkOfPlacement = new Int32Array(model.placements.map(({ primitive }) => chunkOfPrimitive[primitive]));
+    this.#materialOfPlacement = new Uint32Array(
+      model.placements.map(({ primitive }) => model.primitives[primitive].material),
     );
+    this.#partOfPlacement = new Uint32Array(model.placements.map(({ part }) => part));
     const deformed = model.rig?.deformers.map(({ primitive }) => chunkOfPrimitive[primitive]);
     this.#pinned = new Set(deformed?.filter((chunk) => chunk >= 0));
   }
@@ -138,7 +139,7 @@ export class MeshChunks {
     const isNeeded = new Uint8Array(firstMaterial + materials.length);
     for (let i = 0; i < placements.length; i++) {
       const chunk = this.#chunkOfPlacement[i];
-      if (chunk < 0 || (arrangement && !partState(arrangement, placements[i].part).shown)) continue;
+      if (chunk < 0 || (arrangement && !partState(arrangement, this.#partOfPlacement[i]).shown)) continue;
       const material = arrangement?.variantMaterials?.[placements[i].primitive] ?? this.#materialOfPlacement[i];
       isNeeded[chunk] = isNeeded[firstMaterial + material] = 1;
     }

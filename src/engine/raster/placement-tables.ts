@@ -81,10 +81,10 @@ export class PlacementTables {
   #writeTransforms({ meshes: { placed }, worldFromModel, firstTransform }: Entry, old: Entry | undefined): void {
     const known = old && mat4.equals(old.worldFromModel, worldFromModel) ? old.meshes.placed : [];
     if (known === placed) return;
-    placed.forEach(({ modelFromPrimitive }, index) => {
-      if (index < known.length && known[index].modelFromPrimitive === modelFromPrimitive) return;
+    placed.forEach((piece, index) => {
+      if (index < known.length && known[index] === piece) return;
       const at = TRANSFORM_WORDS * (firstTransform + index);
-      writeTransform(this.#transforms.floats, at, mat4.multiply(worldFromModel, modelFromPrimitive));
+      writeTransform(this.#transforms.floats, at, mat4.multiply(worldFromModel, piece.modelFromPrimitive));
       this.#transforms.touch(at, at + TRANSFORM_WORDS);
     });
   }

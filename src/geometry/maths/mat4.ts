@@ -1,5 +1,5 @@
 import type { Quat } from './quat.ts';
-import { add, cross, dot, scale, type Vec3 } from './vec3.ts';
+import { add, cross, scale, type Vec3 } from './vec3.ts';
 
 /**
  * Sixteen doubles, by columns, as in WGSL and glTF. Compose matrices here and upload only the product (`viewFromModel`),
@@ -48,7 +48,8 @@ export function transformDirection(m: Mat4, [x, y, z]: Vec3): Vec3 {
 export const transformPoint = (m: Mat4, point: Vec3): Vec3 => add(transformDirection(m, point), column(m, 3));
 
 /** Of the linear part. Negative for a transform that mirrors. */
-export const determinant = (m: Mat4): number => dot(column(m, 0), cross(column(m, 1), column(m, 2)));
+export const determinant = (m: Mat4): number =>
+  m[0] * (m[5] * m[10] - m[6] * m[9]) + m[1] * (m[6] * m[8] - m[4] * m[10]) + m[2] * (m[4] * m[9] - m[5] * m[8]);
 
 /** The even scale that changes volumes as much. */
 export const meanScale = (m: Mat4): number => Math.cbrt(Math.abs(determinant(m)));

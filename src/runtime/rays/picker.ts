@@ -8,6 +8,7 @@ import { rayThrough } from '../../geometry/cameras/camera.ts';
 import type { PartId } from '../../geometry/models/parts.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { findIn } from '../../scene/items.ts';
+import { delay } from '../delay.ts';
 import type { DrawnObject } from '../draw-list.ts';
 import type { Engine } from '../engine.ts';
 import type { Reaction } from '../reaction.ts';
@@ -24,6 +25,11 @@ export interface SurfacePoint {
 
 /** How close the pointer must come to a point or a line. */
 const TOLERANCE_PX = 4;
+
+/** From here on, listing the instances for the BVH takes a noticeable share of a frame. */
+const MANY_PLACEMENTS = 5000;
+/** Two changes within this time are taken for a drag. */
+const DRAG_MS = 250;
 
 /**
  * The viewport's BVH has no use for kinds of ray, so their bits say where an instance is drawn instead: in every column,
@@ -47,6 +53,11 @@ export class Picker {
   /** Announces that the BVH would differ. */
   readonly #changes = new Changes();
   #hasPicked = false;
+  /** How many callers wait for the BVH. */
+  #waiting = 0;
+  #hurry: (() => void) | undefined;
+  /** Of the change before last, and of the last. */
+  #changeTimesMs = [-Infinity, -Infinity];
 
   constructor(engine: Engine) {
     const { runtime, frames } = (this.#engine = engine);
@@ -59,21 +70,26 @@ export class Picker {
         ...each.worldFromModel,
         sideOf(each),
       ]);
-    watch({ sources: [frames.changes], inputs: shapes }, this.#changes.announce);
+    watch({ sources: [frames.changes], inputs: shapes }, () => {
+      this.#changeTimesMs = [this.#changeTimesMs[1], performance.now()];
+      this.#changes.announce();
+    });
     this.#following = engine.react({
       sources: [this.#changes, runtime.session],
       inputs: () => {
         const { bvhView, bvhLevel, selectedNodes } = runtime.session.getState();
         return [this.#changes.count, bvhView, bvhLevel, bvhLevel === undefined || selectedNodes[0]];
       },
-      // The picture goes first.
-      pace: () => frames.caughtUp(),
+      pace: () => this.#afterPicture(),
       run: () => this.#follow(),
     });
   }
 
-  caughtUp(): Promise<void> {
-    return this.#following.caughtUp();
+  async caughtUp(): Promise<void> {
+    this.#waiting++;
+    this.#hurry?.();
+    await this.#following.caughtUp();
+    this.#waiting--;
   }
 
   /** The nearest surface at a point of the viewport, in its own pixels from the top left. */
@@ -101,6 +117,17 @@ export class Picker {
 
   release(): void {
     this.#bvh.release();
+  }
+
+  /** The picture goes first. In a large assembly the BVH also waits out a drag, until somebody needs it. */
+  async #afterPicture(): Promise<void> {
+    const { frames } = this.#engine;
+    await frames.caughtUp();
+    if (frames.objects.reduce((sum, { model }) => sum + model.meshes.placed.length, 0) < MANY_PLACEMENTS) return;
+    while (this.#waiting === 0 && performance.now() - this.#changeTimesMs[0] < DRAG_MS) {
+      await Promise.race([delay(DRAG_MS), new Promise<void>((resolve) => (this.#hurry = resolve))]);
+      await frames.caughtUp();
+    }
   }
 
   #numberOf(node: NodeId): number {
