@@ -1,7 +1,8 @@
 // One step of a node's edits, in place, on copies of the pages that `geometry/splats/pack-splats.ts` writes.
 import constants::LOG_SCALE_RANGE;
 import package::splats::opacity::opacityIn;
-import super::page::{Page, THREADS, bitOf, colorIn, isInVolume, isPresent, packColor, threadIndex, withOpacity};
+import super::page::{Page, THREADS, axisTurnsIn, bitOf, colorIn, isInVolume, isPresent, packColor, threadIndex, withAxisTurns, withOpacity};
+import super::sh_step::{ShValues, mappedSh, shStep};
 
 // A flat splat's third axis still needs a direction, and a square that is a normal float.
 const SMALLEST_LOG_RATIO = -16.0;
@@ -15,21 +16,11 @@ struct Step {
   opacity: f32,
 }
 
-// Rows of SH become `turn` times their coefficients, each times `colors`.
-struct ShStep {
-  colors: mat4x4f,
-  // 15 rows of 16 numbers.
-  turn: array<vec4f, 60>,
-  degree: u32,
-  wordsPerRow: u32,
-}
-
 @group(0) @binding(0) var<uniform> editStep: Step;
 @group(0) @binding(1) var<storage, read> stepMask: array<u32>;
 @group(0) @binding(2) var<storage, read_write> editedCenters: array<vec4u>;
 @group(0) @binding(3) var<storage, read_write> editedShapes: array<u32>;
 @group(0) @binding(4) var<storage, read_write> editedSh: array<u32>;
-@group(0) @binding(5) var<uniform> shStep: ShStep;
 @group(0) @binding(6) var<storage, read> shPalette: array<u32>;
 
 fn isInStep(i: u32) -> bool {
@@ -127,7 +118,7 @@ fn transform(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) 
   let scales = (logScales.x + log(vec3f(lengths[order.x], lengths[order.y], lengths[order.z]))) / LOG_SCALE_RANGE;
   let position = (editStep.matrix * vec4f(bitcast<vec3f>(center.xyz), 1.0)).xyz;
   editedCenters[i] = vec4u(bitcast<vec3u>(position), pack2x16snorm(vec2f(scales.x, 0.0)) | (center.w & 0xffff0000u));
-  editedShapes[5u * i] = pack2x16snorm(turned.xy);
+  editedShapes[5u * i] = withAxisTurns(pack2x16snorm(turned.xy), (axisTurnsIn(editedShapes[5u * i]) + first) % 3u);
   editedShapes[5u * i + 1u] = pack2x16snorm(turned.zw);
   editedShapes[5u * i + 2u] = pack2x16snorm(scales.yz);
 }
@@ -149,26 +140,13 @@ fn mapSh(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
     return;
   }
   let start = i * shStep.wordsPerRow;
-  var before: array<f32, 48>;
-  var after: array<f32, 48>;
+  var before: ShValues;
   for (var word = 0u; word < shStep.wordsPerRow; word++) {
     let pair = unpack2x16float(editedSh[start + word]);
     before[2u * word] = pair.x;
     before[2u * word + 1u] = pair.y;
   }
-  for (var band = 1u; band <= shStep.degree; band++) {
-    let first = band * band - 1u;
-    for (var row = first; row <= first + 2u * band; row++) {
-      var sum = vec3f(0.0);
-      for (var k = first; k <= first + 2u * band; k++) {
-        sum += shStep.turn[4u * row + k / 4u][k % 4u] * vec3f(before[3u * k], before[3u * k + 1u], before[3u * k + 2u]);
-      }
-      let mapped = clamp((shStep.colors * vec4f(sum, 0.0)).rgb, vec3f(-65504.0), vec3f(65504.0));
-      after[3u * row] = mapped.r;
-      after[3u * row + 1u] = mapped.g;
-      after[3u * row + 2u] = mapped.b;
-    }
-  }
+  var after = mappedSh(&before);
   for (var word = 0u; word < shStep.wordsPerRow; word++) {
     editedSh[start + word] = pack2x16float(vec2f(after[2u * word], after[2u * word + 1u]));
   }

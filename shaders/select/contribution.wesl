@@ -1,10 +1,15 @@
 // In the blend's place: walks each tile's list as the blend does, and credits every splat with its weights, alpha times
 // transmittance. `fold` then adds a finished view to the totals.
+//
+// From afar, a tile lists many thousands of splats that each cover a pixel or two. So a thread has one pixel, and visits
+// only those splats of a batch whose box holds it.
+import package::gpu::bits::lowestBit;
 import package::gpu::dispatch::workgroupIndex;
 import package::splats::footprint::{Footprint, Region, MIN_ALPHA, TILE_PX, colorOf, outlineOf};
 import package::splats::opacity::strengthOf;
 
-const THREADS = 64u;
+const THREADS = 256u;
+const WORDS = THREADS / 32u;
 const FOLD_THREADS = 256u;
 const MAX_ALPHA = 0.99;
 const MIN_TRANSMITTANCE = 0.0001;
@@ -42,6 +47,26 @@ var<workgroup> batchV: array<vec2f, THREADS>;
 var<workgroup> batchSums: array<atomic<u32>, THREADS>;
 var<workgroup> batchPeaks: array<atomic<u32>, THREADS>;
 var<workgroup> openUntil: atomic<u32>;
+// For each column of the tile, and then each row, a bit for every splat of the batch that may reach it.
+var<workgroup> reaches: array<atomic<u32>, 2u * TILE_PX * WORDS>;
+
+fn load(footprint: Footprint, cornerPx: vec2u, i: u32) {
+  let outline = outlineOf(footprint);
+  let corner = vec2f(cornerPx) + 0.5 - outline.center;
+  let opacity = colorOf(footprint).a;
+  batchU[i] = vec4f(outline.u, dot(outline.u, corner), opacity);
+  batchV[i] = vec2f(outline.vy, outline.vy * corner.y);
+
+  // A core squeezes the falloff, so the outline holds that too.
+  let halfSize = sqrt(max(0.0, outline.level)) / abs(outline.vy) * vec2f(length(vec2f(outline.u.y, outline.vy)) / abs(outline.u.x), 1.0);
+  let low = vec2u(clamp(ceil(-corner - halfSize), vec2f(0.0), vec2f(f32(TILE_PX))));
+  let high = vec2u(clamp(floor(halfSize - corner) + 1.0, vec2f(0.0), vec2f(f32(TILE_PX))));
+  for (var axis = 0u; axis < 2u; axis++) {
+    for (var line = low[axis]; line < high[axis]; line++) {
+      atomicOr(&reaches[(axis * TILE_PX + line) * WORDS + i / 32u], 1u << (i % 32u));
+    }
+  }
+}
 
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -50,53 +75,52 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let start = listStarts[list];
   let end = listStarts[list + 1u];
 
-  // A thread has 2 x 2 pixels, one in each lane. One that has stopped has no transmittance.
-  let x = 2u * (thread % 8u) + vec4u(0u, 1u, 0u, 1u);
-  let y = 2u * (thread / 8u) + vec4u(0u, 0u, 1u, 1u);
-  var transmittance = vec4f((cornerPx.x + x < vec4u(weighing.sizePx.x)) & (cornerPx.y + y < vec4u(weighing.sizePx.y)));
+  // A pixel that has stopped has no transmittance.
+  let pixel = vec2u(thread % TILE_PX, thread / TILE_PX);
+  var transmittance = f32(all(cornerPx + pixel < weighing.sizePx));
 
   for (var first = start; first < end; first += THREADS) {
-    let count = min(THREADS, end - first);
-    var rank = 0u;
-    if thread < count {
-      rank = entryRanks[first + thread];
-      let footprint = rankedFootprints[rank];
-      let outline = outlineOf(footprint);
-      let corner = vec2f(cornerPx) + 0.5 - outline.center;
-      batchU[thread] = vec4f(outline.u, dot(outline.u, corner), colorOf(footprint).a);
-      batchV[thread] = vec2f(outline.vy, outline.vy * corner.y);
+    var slot = 0u;
+    if first + thread < end {
+      let rank = entryRanks[first + thread];
+      slot = slotFromRank[rank];
+      load(rankedFootprints[rank], cornerPx, thread);
     }
     workgroupBarrier();
 
-    for (var i = 0u; i < count && any(transmittance > vec4f(0.0)); i++) {
-      let u = batchU[i].x * vec4f(x) + batchU[i].y * vec4f(y) + batchU[i].z;
-      let v = batchV[i].x * vec4f(y) + batchV[i].y;
-      let opacity = batchU[i].w;
-      let squares = u * u + v * v;
-      var strength = opacity * exp2(-squares);
-      if opacity > 1.0 {
-        for (var lane = 0u; lane < 4u; lane++) {
-          strength[lane] = strengthOf(opacity, squares[lane]);
+    var word = 0u;
+    var bits = 0u;
+    while transmittance > 0.0 {
+      while bits == 0u && word < WORDS {
+        bits = atomicLoad(&reaches[pixel.x * WORDS + word]) & atomicLoad(&reaches[(TILE_PX + pixel.y) * WORDS + word]);
+        word++;
+      }
+      if bits == 0u {
+        atomicStore(&openUntil, first + THREADS);
+        break;
+      }
+      let i = 32u * (word - 1u) + lowestBit(bits);
+      bits &= bits - 1u;
+      let u = dot(batchU[i].xyz, vec3f(vec2f(pixel), 1.0));
+      let v = batchV[i].x * f32(pixel.y) + batchV[i].y;
+      let strength = strengthOf(batchU[i].w, u * u + v * v);
+      if strength >= MIN_ALPHA {
+        let weight = min(strength, MAX_ALPHA) * transmittance;
+        transmittance -= weight;
+        if transmittance < MIN_TRANSMITTANCE {
+          transmittance = 0.0;
+        } else {
+          atomicAdd(&batchSums[i], u32(round(weight * TILE_UNITS)));
+          if bitcast<u32>(weight) > atomicLoad(&batchPeaks[i]) {
+            atomicMax(&batchPeaks[i], bitcast<u32>(weight));
+          }
         }
       }
-      let alpha = select(vec4f(0.0), min(strength, vec4f(MAX_ALPHA)), strength >= vec4f(MIN_ALPHA));
-      let goesOn = transmittance * (1.0 - alpha) >= vec4f(MIN_TRANSMITTANCE);
-      let weights = select(vec4f(0.0), alpha * transmittance, goesOn);
-      transmittance = select(vec4f(0.0), transmittance - weights, goesOn);
-      let largest = max(max(weights.x, weights.y), max(weights.z, weights.w));
-      if largest > 0.0 {
-        atomicAdd(&batchSums[i], u32(round(dot(weights, vec4f(TILE_UNITS)))));
-        atomicMax(&batchPeaks[i], bitcast<u32>(largest));
-      }
-    }
-    if any(transmittance > vec4f(0.0)) {
-      atomicStore(&openUntil, first + THREADS);
     }
     let isOpen = workgroupUniformLoad(&openUntil) == first + THREADS;
 
     let largest = atomicExchange(&batchPeaks[thread], 0u);
     if largest != 0u {
-      let slot = slotFromRank[rank];
       let total = f32(atomicExchange(&batchSums[thread], 0u)) / TILE_UNITS;
       atomicAdd(&viewSums[slot], u32(round(total * weighing.units)));
       atomicMax(&viewPeaks[slot], largest);
@@ -104,6 +128,9 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     if !isOpen {
       break;
     }
+    // There are as many of these words as threads.
+    atomicStore(&reaches[thread], 0u);
+    workgroupBarrier();
   }
 }
 

@@ -43,3 +43,12 @@ fn packColor(color: vec3f, blueRow: u32) -> vec2u {
 fn withOpacity(scaleAndOpacity: u32, opacity: f32) -> u32 {
   return (scaleAndOpacity & 0xffffu) | packOpacity(opacity);
 }
+
+// How often a splat's axes were turned from (x, y, z) to (y, z, x) to put the largest first, by its shape's first word.
+fn axisTurnsIn(word: u32) -> u32 {
+  return (word & 1u) | ((word >> 15u) & 2u);
+}
+
+fn withAxisTurns(word: u32, turns: u32) -> u32 {
+  return (word & ~0x10001u) | (turns & 1u) | ((turns & 2u) << 15u);
+}

@@ -2,6 +2,7 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { FormatError } from '../formats/format-error.ts';
 import { isProjectPath, type AssetFiles } from '../formats/source.ts';
+import type { Team } from '../formats/team/team.ts';
 import type { Model } from '../geometry/models/model.ts';
 import type { WorkControl } from '../geometry/work/control.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
@@ -135,5 +136,5 @@ async function reading<T>(
 export const readModel = (input: Input, asset: AssetFiles): Promise<Model> => reading(input, asset, openAsset);
 
 /** The same, with the splats still to be read. */
-export const readStreams = (input: Input, asset: AssetFiles): Promise<StreamedModel> =>
-  reading(input, asset, openStreams);
+export const readStreams = (input: Input, asset: AssetFiles, team?: Team): Promise<StreamedModel> =>
+  reading(input, asset, (files, control) => openStreams(files, { ...control, team }));

@@ -1,4 +1,5 @@
 import type { AssetFiles } from '../formats/source.ts';
+import type { Team } from '../formats/team/team.ts';
 import type { Model } from '../geometry/models/model.ts';
 import type { Showing } from '../geometry/models/shown-model.ts';
 import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
@@ -24,10 +25,10 @@ export interface OpenedSplats {
   readonly provenance?: Provenance;
 }
 
-export async function openSplatSource({ assets, edits, showing }: SplatSource): Promise<OpenedSplats> {
+export async function openSplatSource({ assets, edits, showing }: SplatSource, team?: Team): Promise<OpenedSplats> {
   let models: Model[] = [];
   const open = async (): Promise<SplatStream[]> => {
-    const files = await Promise.all(assets.map((asset) => openStreams(asset)));
+    const files = await Promise.all(assets.map((asset) => openStreams(asset, { team })));
     models = files.map(({ model }) => model);
     // The splats of a merged file belong to the first part of the node's own.
     return files.flatMap(({ streams }, file) => (file === 0 ? streams : streams.map((each) => ({ ...each, part: 0 }))));

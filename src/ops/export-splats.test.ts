@@ -2,7 +2,7 @@ import * as transform from '@playcanvas/splat-transform';
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
 import { writeSplatPly } from '../formats/ply/write-splats.ts';
-import { cluster } from '../formats/sog/cluster.ts';
+import { cluster } from '../geometry/splats/cluster.ts';
 import { spatialOrder } from '../formats/splat-output/spatial-order.ts';
 import * as mat4 from '../geometry/maths/mat4.ts';
 import { fromAxisAngle } from '../geometry/maths/quat.ts';

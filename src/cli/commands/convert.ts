@@ -47,40 +47,40 @@ export const command = defineCommand({
     webp: { help: 'For glTF: write textures as WebP' },
   },
 
-  async run(args) {
-    const transform = transformOf(args);
-    const maxShDegree = args.integer('sh-degree', { min: 0, max: 3 }) as ShDegree | undefined;
-    const seconds = readTime(args);
-    const path = args.required('output');
-    const format = await checkOutput(path, EXPORT_FORMATS);
-    const [geometry, webp] = [args.choice('geometry', GEOMETRY_CHOICES), args.has('webp')];
-    if ((geometry || webp) && format !== 'glb' && format !== 'gltf')
-      throw new UsageError(`--${geometry ? 'geometry' : 'webp'} needs an output that ends in .glb or .gltf`);
-    const mtl = format === 'obj' && !args.has('vertex-colors') ? await objSideFiles(path) : undefined;
-    const sources: Omit<ExportObject, 'transform'>[] = [];
-    for (const input of await findInputs(args.files)) {
-      for (const asset of input.assets) {
-        const { model, streams } = await readStreams(input, asset);
-        warn(input.name, ...model.warnings);
-        const moment = seconds === undefined ? undefined : { clip: 0, seconds };
-        sources.push({ name: asset.name, model, streams, source: { asset }, moment });
+  run: (args) =>
+    withThreadTeam(async (team) => {
+      const transform = transformOf(args);
+      const maxShDegree = args.integer('sh-degree', { min: 0, max: 3 }) as ShDegree | undefined;
+      const seconds = readTime(args);
+      const path = args.required('output');
+      const format = await checkOutput(path, EXPORT_FORMATS);
+      const [geometry, webp] = [args.choice('geometry', GEOMETRY_CHOICES), args.has('webp')];
+      if ((geometry || webp) && format !== 'glb' && format !== 'gltf')
+        throw new UsageError(`--${geometry ? 'geometry' : 'webp'} needs an output that ends in .glb or .gltf`);
+      const mtl = format === 'obj' && !args.has('vertex-colors') ? await objSideFiles(path) : undefined;
+      const sources: Omit<ExportObject, 'transform'>[] = [];
+      for (const input of await findInputs(args.files)) {
+        for (const asset of input.assets) {
+          const { model, streams } = await readStreams(input, asset, team);
+          warn(input.name, ...model.warnings);
+          const moment = seconds === undefined ? undefined : { clip: 0, seconds };
+          sources.push({ name: asset.name, model, streams, source: { asset }, moment });
+        }
       }
-    }
-    const declared = sources.map(({ model }) => model.millimetresPerUnit);
-    const { millimetresPerUnit, scales } = exportUnits(declared, format);
-    const objects = sources.map((source, i) => ({
-      ...source,
-      transform: mat4.multiply(transform, scaling(scales[i])),
-    }));
-    // Beside files that have their real size, one that is most likely in another unit is a thousand times off.
-    for (const { name, model } of declared.some(Boolean) ? sources : []) {
-      if (model.millimetresPerUnit || (model.usualMillimetresPerUnit ?? 1) === millimetresPerUnit) continue;
-      const unit = millimetresPerUnit === 1 ? 'millimetres' : 'metres';
-      warn(path, `${name} declares no unit and keeps its coordinates, which here count in ${unit}.`);
-    }
-    await withFileSpools(path, async (spool) => {
-      const content = await withThreadTeam((team) =>
-        exportObjects(objects, format, {
+      const declared = sources.map(({ model }) => model.millimetresPerUnit);
+      const { millimetresPerUnit, scales } = exportUnits(declared, format);
+      const objects = sources.map((source, i) => ({
+        ...source,
+        transform: mat4.multiply(transform, scaling(scales[i])),
+      }));
+      // Beside files that have their real size, one that is most likely in another unit is a thousand times off.
+      for (const { name, model } of declared.some(Boolean) ? sources : []) {
+        if (model.millimetresPerUnit || (model.usualMillimetresPerUnit ?? 1) === millimetresPerUnit) continue;
+        const unit = millimetresPerUnit === 1 ? 'millimetres' : 'metres';
+        warn(path, `${name} declares no unit and keeps its coordinates, which here count in ${unit}.`);
+      }
+      await withFileSpools(path, async (spool) => {
+        const content = await exportObjects(objects, format, {
           team,
           maxShDegree,
           geometry,
@@ -90,21 +90,20 @@ export const command = defineCommand({
           spool,
           warn: (message) => warn(path, message),
           onProgress: (share) => progressShare(`Writing ${path}`, share),
-        }),
-      )
-        .catch((error: unknown) => {
-          throw new Error(naming(args.files, causeOf(error)), { cause: error });
         })
-        .finally(() => progress(''));
-      await writeOutputs([...((await mtl?.outputs()) ?? []), { path, content }]);
-    });
-    const degrees = sources.flatMap(({ streams }) => streams.map((stream) => stream.shDegree));
-    const shDegree = Math.min(maxShDegree ?? 3, Math.max(0, ...degrees));
-    const losses = lostIn(
-      format,
-      sources.map(({ model }) => model),
-      { withMtl: !!mtl, shDegree, isPosed: seconds !== undefined },
-    );
-    if (losses.length > 0) warn(path, describeLosses(losses));
-  },
+          .catch((error: unknown) => {
+            throw new Error(naming(args.files, causeOf(error)), { cause: error });
+          })
+          .finally(() => progress(''));
+        await writeOutputs([...((await mtl?.outputs()) ?? []), { path, content }]);
+      });
+      const degrees = sources.flatMap(({ streams }) => streams.map((stream) => stream.shDegree));
+      const shDegree = Math.min(maxShDegree ?? 3, Math.max(0, ...degrees));
+      const losses = lostIn(
+        format,
+        sources.map(({ model }) => model),
+        { withMtl: !!mtl, shDegree, isPosed: seconds !== undefined },
+      );
+      if (losses.length > 0) warn(path, describeLosses(losses));
+    }),
 });

@@ -41,15 +41,20 @@ const covered = ({ mask }: Step, { firstBit, count }: Page): number =>
 const isLinearIdentity = (m: mat4.Mat4): boolean =>
   m.every((value, at) => at >= 12 || Math.abs(value - mat4.IDENTITY[at]) < 1e-9);
 
+/** `turn` of the struct `ShStep`, for a rotation or a reflection. */
+export function shTurnOf(turn: mat4.Mat4): Float64Array[] {
+  const rotation = shRotation(turn);
+  const quadAt = (row: number, quad: number): Float64Array =>
+    rotation.subarray(15 * row + 4 * quad, 15 * row + Math.min(15, 4 * quad + 4));
+  return Array.from({ length: 60 }, (_, at) => quadAt(at >> 2, at & 3));
+}
+
 /** What a step does to rows of SH, if anything. */
 function shMapOf(step: Step): StructFields | undefined {
   const colors = step.kind === 'color' ? colorMatrix(step.adjustment) : mat4.IDENTITY;
   const turn = step.kind === 'transform' ? nearestTurn(step.matrix) : mat4.IDENTITY;
   if (isLinearIdentity(colors) && isLinearIdentity(turn)) return undefined;
-  const rotation = shRotation(turn);
-  const quadAt = (row: number, quad: number): Float64Array =>
-    rotation.subarray(15 * row + 4 * quad, 15 * row + Math.min(15, 4 * quad + 4));
-  return { colors, turn: Array.from({ length: 60 }, (_, at) => quadAt(at >> 2, at & 3)) };
+  return { colors, turn: shTurnOf(turn) };
 }
 
 function uniformOf(step: Step, page: Page, origin: vec3.Vec3): StructFields {

@@ -1,6 +1,8 @@
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import { DEFAULT_FRAME_SETTINGS, type FrameSettings } from '../frame/request.ts';
+import { allStopped } from '../gpu/all-stopped.ts';
+import type { Kernel } from '../gpu/kernels.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
@@ -26,6 +28,11 @@ export interface ContributionOptions extends WorkControl {
 }
 
 const FOLD_THREADS = 256;
+/** The GPU works on one view while the CPU learns whether the other had room enough. */
+const VIEWS_AT_ONCE = 2;
+
+export const compileContribution = (gpu: Gpu): Promise<Kernel[]> =>
+  Promise.all(['main', 'fold'].map((entry) => gpu.kernels.compute({ name: 'select/contribution', entry })));
 
 /** A splat's weights add up to less than the number of pixels, so this many units to each still fit a word. */
 const unitsFor = ({ width, height }: Camera): number => 2 ** Math.min(20, Math.floor(31.9 - Math.log2(width * height)));
@@ -45,31 +52,38 @@ export async function measureContribution(
     const sets = objects.map(({ splats }) => splats);
     working.add(holdSplats(gpu, sets));
     const totals = { sum: perSlot(kept, 'sums'), peak: perSlot(kept, 'peaks'), views: perSlot(kept, 'view counts') };
-    const ofView = { viewSums: perSlot(working, 'sums of a view'), viewPeaks: perSlot(working, 'peaks of a view') };
-    const [weigh, fold] = await Promise.all(
-      ['main', 'fold'].map((entry) => gpu.kernels.compute({ name: 'select/contribution', entry })),
-    );
+    const [weigh, fold] = await compileContribution(gpu);
+    let ofView: Record<'viewSums' | 'viewPeaks', BufferHandle>;
     const inBlendsPlace: BlendStage = (recorder, lists, region, { camera }) => {
       const weighing = { region, sizePx: [camera.width, camera.height], units: unitsFor(camera) };
       recorder.dispatch(weigh, { ...lists, ...ofView, weighing }, region.size);
     };
     const draw = await new SplatRasteriser(gpu).prepare({ splats: true, meshes: false, counts: false }, inBlendsPlace);
 
-    for (let done = 0; done < cameras.length && count > 0;) {
-      signal?.throwIfAborted();
-      const camera = cameras[done];
-      // Only the blend has targets.
-      const frame: Omit<SplatFrame, 'targets'> = { ...settings, maxShDegree: 0, objects, camera };
-      const { complete } = await gpu.submit('weigh splats', (recorder) => {
-        for (const buffer of Object.values(ofView)) recorder.clear(buffer);
-        return draw(recorder, frame as SplatFrame);
-      });
-      if (!complete) continue;
-      const bindings = { ...totals, ...ofView, folding: { count, units: unitsFor(camera) } };
-      gpu.submit('add up weights', (recorder) => recorder.dispatch(fold, bindings, Math.ceil(count / FOLD_THREADS)));
-      done++;
-      onProgress?.(done / cameras.length);
-    }
+    let [started, done] = [0, 0];
+    const weighViews = async (): Promise<void> => {
+      const own = { viewSums: perSlot(working, 'sums of a view'), viewPeaks: perSlot(working, 'peaks of a view') };
+      const isWeighed = async (camera: Camera): Promise<boolean> => {
+        signal?.throwIfAborted();
+        ofView = own;
+        // Only the blend has targets.
+        const frame: Omit<SplatFrame, 'targets'> = { ...settings, maxShDegree: 0, objects, camera };
+        const { complete } = await gpu.submit('weigh splats', (recorder) => {
+          for (const buffer of Object.values(own)) recorder.clear(buffer);
+          return draw(recorder, frame as SplatFrame);
+        });
+        return complete;
+      };
+      while (started < cameras.length) {
+        const camera = cameras[started++];
+        while (!(await isWeighed(camera)));
+        const bindings = { ...totals, ...own, folding: { count, units: unitsFor(camera) } };
+        gpu.submit('add up weights', (recorder) => recorder.dispatch(fold, bindings, Math.ceil(count / FOLD_THREADS)));
+        done++;
+        onProgress?.(done / cameras.length);
+      }
+    };
+    await allStopped(Array.from({ length: count > 0 ? Math.min(VIEWS_AT_ONCE, cameras.length) : 0 }, weighViews));
     return { ...totals, release: () => kept.release() };
   } catch (error) {
     kept.release();

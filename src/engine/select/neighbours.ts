@@ -6,11 +6,13 @@ import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { Kernel } from '../gpu/kernels.ts';
+import type { Recorder } from '../gpu/recorder.ts';
 import { submitSliced } from '../gpu/slices.ts';
 import type { StructFields } from '../gpu/struct-layout.ts';
 import type { SelectedCloud } from './histogram.ts';
 import { logScaleOf } from './hits.ts';
-import { countOf, pagesOf, readMarked, uploadFor, workgroupsFor, type Cloud } from './pages.ts';
+import { countOf, pagesOf, readMarked, workgroupsFor, type Cloud, type PlacedPage } from './pages.ts';
 
 /** Splats larger than the level before, up to `largest`, look this far. In the world's units. */
 interface Level {
@@ -18,7 +20,12 @@ interface Level {
   readonly largest: number;
 }
 
-interface Search extends WorkControl {
+export interface SearchOptions extends WorkControl {
+  /** Links at most so many splats at a time, and fewer than a binding holds. */
+  readonly mostLinks?: number;
+}
+
+interface Search extends SearchOptions {
   readonly levels: readonly Level[];
   /** A splat that is among those looked for finds itself too. */
   readonly enough: number;
@@ -32,24 +39,55 @@ export const ISOLATION_LEVELS = 6;
 
 const logOf = (size: number): number => Math.max(-1e9, Math.min(1e9, Math.log(size)));
 
-async function search(gpu: Gpu, clouds: readonly SelectedCloud[], options: Search): Promise<masks.Mask[]> {
-  const { levels, enough, nearSelection, signal, onProgress } = options;
-  const [link, count, mark] = await Promise.all(
-    ['link', 'count', 'mark'].map((entry) =>
+/** How many links a splat follows before it leaves the search to the others; see `shaders/select/neighbours.wesl`. */
+export const PATIENCE = 256;
+/** The hash has 24 bits, for twice as many chains as links. */
+const MOST_LINKS = 2 ** 23;
+/** Few splats give up, and fewer chains stay in the cache. */
+const CHAINS_PER_DOUBTFUL_CHAIN = 32;
+
+export const compileSearch = (gpu: Gpu): Promise<Kernel[]> =>
+  Promise.all(
+    ['link', 'count', 'credit', 'mark'].map((entry) =>
       gpu.kernels.compute({ name: 'select/neighbours', entry, constants: { LOG_SCALE_RANGE } }),
     ),
   );
+
+interface Page extends PlacedPage {
+  readonly cloud: SelectedCloud;
+  /** Of its cloud's first splat, among those of all clouds. */
+  readonly firstSlot: number;
+}
+
+const startOf = ({ firstSlot, page }: Page): number => firstSlot + page.firstBit;
+const endOf = (each: Page): number => startOf(each) + each.page.count;
+
+/** Runs of pages that are linked together. */
+function batchesOf(pages: readonly Page[], mostLinks: number): Page[][] {
+  const batches: Page[][] = [];
+  for (const page of pages) {
+    const last = batches.at(-1);
+    if (last && endOf(page) - startOf(last[0]) <= mostLinks) last.push(page);
+    else batches.push([page]);
+  }
+  return batches;
+}
+
+async function search(gpu: Gpu, clouds: readonly SelectedCloud[], options: Search): Promise<masks.Mask[]> {
+  const { levels, enough, nearSelection, signal, onProgress, mostLinks = MOST_LINKS } = options;
+  const [link, count, credit, mark] = await compileSearch(gpu);
   let total = 0;
   const pages = clouds.flatMap((cloud) => {
     const firstSlot = total;
     total += countOf(cloud.sets);
     return pagesOf(cloud).map((placed) => ({ ...placed, cloud, firstSlot }));
   });
-  type Page = (typeof pages)[number];
   const sources = pages.filter(
     ({ cloud, page }) => !nearSelection || masks.size(cloud.selection, page.firstBit, page.firstBit + page.count) > 0,
   );
-  const longest = Math.max(1, ...pages.map(({ page }) => page.count));
+  const linkBytes = link.struct('Link').size;
+  const batches = batchesOf(sources, Math.min(mostLinks, gpu.memory.maxBindingSize / linkBytes));
+  const longest = Math.max(1, ...batches.map((batch) => endOf(batch.at(-1)!) - startOf(batch[0])));
   const chains = 2 ** Math.ceil(Math.log2(2 * longest));
   // Cells are counted from the first page's origin, so that a scene far from the world's keeps its digits.
   const centred = mat4.translation(vec3.scale(mat4.column(pages[0]?.worldFromStored ?? mat4.IDENTITY, 3), -1));
@@ -64,8 +102,12 @@ async function search(gpu: Gpu, clouds: readonly SelectedCloud[], options: Searc
       page,
       firstIndex: 0,
       firstSlot,
+      firstLinkSlot: 0,
       enough,
+      // Near a selection, most splats find nothing and would all give up.
+      patience: nearSelection ? 2 ** 32 - 1 : PATIENCE,
       hashMask: chains - 1,
+      linksDoubtful: false,
       isMasked: nearSelection,
       marksLonely: !nearSelection,
     };
@@ -77,28 +119,48 @@ async function search(gpu: Gpu, clouds: readonly SelectedCloud[], options: Searc
   try {
     const grid = {
       heads: create('cell chains', 4 * chains),
-      links: create('cell links', link.struct('Link').size * longest),
+      links: create('cell links', linkBytes * longest),
       counts: create('neighbour counts', 4 * Math.max(1, total)),
     };
-    const rounds = levels.flatMap((_, level) => sources.map((source) => ({ level, source })));
-    for (const [round, { level, source }] of rounds.entries()) {
-      gpu.submit('link splats', (recorder) => {
-        recorder.clear(grid.heads);
-        const among = uploadFor(gpu, recorder, ((nearSelection && source.cloud.selection) || masks.empty(0)).words);
-        const bindings = { ...source.stored, ...grid, among, search: searchOf(source, level) };
+    const request = { label: 'selection', owner: 'splat editing' };
+    const wordsOf = ({ selection }: SelectedCloud): masks.Mask['words'] =>
+      ((nearSelection && selection) || masks.empty(0)).words;
+    const among = new Map(clouds.map((cloud) => [cloud, held.add(gpu.memory.upload(request, wordsOf(cloud)))]));
+    const rounds = levels.flatMap((_, level) => batches.map((batch) => ({ level, batch })));
+    const phases = nearSelection ? [count] : [count, credit];
+    /** The splats from `first` up to `end` look up one batch, which is linked when the first of all splats does. */
+    const record = (recorder: Recorder, kernel: Kernel, round: number, first: number, end: number): void => {
+      const [{ level, batch }, linksDoubtful] = [rounds[round], kernel === credit];
+      const used = linksDoubtful ? Math.ceil(chains / CHAINS_PER_DOUBTFUL_CHAIN) : chains;
+      const chaining = { firstLinkSlot: startOf(batch[0]), hashMask: used - 1, linksDoubtful };
+      if (first === 0) recorder.clear(grid.heads, 0, 4 * used);
+      for (const source of first === 0 ? batch : []) {
+        const search = { ...searchOf(source, level), ...chaining };
+        const bindings = { ...source.stored, ...grid, among: among.get(source.cloud)!, search };
         recorder.dispatch(link, bindings, workgroupsFor(source.page.count));
-      });
-      const work = { label: 'count neighbours', total, firstSlice: 2 ** 17, signal };
+      }
+      for (const query of pages) {
+        const [firstIndex, count] = [
+          Math.max(0, first - startOf(query)),
+          Math.min(query.page.count, end - startOf(query)),
+        ];
+        if (count <= firstIndex) continue;
+        const search = { ...searchOf(query, level), ...chaining, firstIndex, page: { ...query.page, count } };
+        recorder.dispatch(kernel, { ...query.stored, ...grid, search }, workgroupsFor(count - firstIndex));
+      }
+    };
+    for (const [phase, kernel] of phases.entries()) {
+      const work = {
+        label: 'count neighbours',
+        total: rounds.length * total,
+        firstSlice: 2 ** 17,
+        signal,
+        onProgress: (share: number) => onProgress?.((phase + share) / phases.length),
+      };
       await submitSliced(gpu, work, (recorder, first, length) => {
-        for (const query of pages) {
-          const start = query.firstSlot + query.page.firstBit;
-          const [firstIndex, end] = [Math.max(0, first - start), Math.min(query.page.count, first + length - start)];
-          if (end <= firstIndex) continue;
-          const slice = { ...searchOf(query, level), firstIndex, page: { ...query.page, count: end } };
-          recorder.dispatch(count, { ...query.stored, ...grid, search: slice }, workgroupsFor(end - firstIndex));
-        }
+        for (let round = Math.floor(first / total); round * total < first + length; round++)
+          record(recorder, kernel, round, Math.max(0, first - round * total), first + length - round * total);
       });
-      onProgress?.((round + 1) / rounds.length);
     }
     return await gpu.submit('mark by neighbours', (recorder) => {
       const markCloud = (cloud: Cloud, hits: BufferHandle): void => {
@@ -130,7 +192,7 @@ export function nearSelection(
 export function isolated(
   gpu: Gpu,
   clouds: readonly Cloud[],
-  { radius, neighbours, ...control }: WorkControl & { readonly radius: number; readonly neighbours: number },
+  { radius, neighbours, ...control }: SearchOptions & { readonly radius: number; readonly neighbours: number },
 ): Promise<masks.Mask[]> {
   const levels = Array.from({ length: ISOLATION_LEVELS }, (_, level) => ({
     radius: radius * 2 ** level,

@@ -13,7 +13,7 @@ import { drawOnCpu } from '../splats/cpu-twin.ts';
 import { measureContribution } from './contribution.ts';
 import { BINS, histogramOf } from './histogram.ts';
 import { prepareHits, type SplatTest, type Weights } from './hits.ts';
-import { isolated, ISOLATION_LEVELS, nearSelection, REACH_IN_SIZES } from './neighbours.ts';
+import { isolated, ISOLATION_LEVELS, PATIENCE, nearSelection, REACH_IN_SIZES } from './neighbours.ts';
 import { readMarked } from './pages.ts';
 import { sampleSplats } from './sample.ts';
 
@@ -184,6 +184,21 @@ test('growing and isolation agree with measuring every pair', async () => {
   };
   expectMask(lonely, depth, 1e-5);
 });
+
+test.each([1, 2 ** 23])(
+  'splats beside a dense clump count their neighbours exactly, with %i links at a time',
+  async (mostLinks) => {
+    // The radius is 1, so the cells are 2 wide. In each row a splat lies in the clump's cell, and its partner in the next.
+    const clump = randomSplats({ count: 2 * PATIENCE, seed: 9, scales: [0.01, 0.02] });
+    clump.positions.set(clump.positions.map((value) => 0.1 + 0.05 * value));
+    const others = randomSplats({ count: 4, seed: 10, scales: [0.01, 0.02] });
+    others.positions.set([1.9, 0.1, 0.1, 2.5, 0.1, 0.1, 0.1, 1.9, 0.1, 0.1, 3.1, 0.1]);
+    const objects = await Promise.all([clump, others].map((block) => testFrames(gpu).splatObject(block)));
+    const clouds = objects.map(({ model }) => ({ sets: model.splats, worldFromModel: mat4.IDENTITY }));
+    const found = await isolated(gpu, clouds, { radius: 1, neighbours: 1, mostLinks });
+    expect(found.map((mask) => [...masks.indices(mask)])).toEqual([[], [2, 3]]);
+  },
+);
 
 test('samples', async () => {
   const indices = Uint32Array.of(0, 300, 301, 720);

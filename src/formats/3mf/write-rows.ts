@@ -55,5 +55,5 @@ export function deflateRows(runs: readonly Run<ModelRows>[]): Promise<DeflatedPi
     else if ('positions' in run) writeVertices(xml, run);
     else writeTriangles(xml, run);
   }
-  return deflatePiece(xml.bytes);
+  return deflatePiece({ plain: xml.bytes });
 }

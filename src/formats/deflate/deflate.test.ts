@@ -23,7 +23,18 @@ async function* each(items) {
 
 test('zlib inflates joined pieces, and agrees with their checksums', async () => {
   const property = fc.asyncProperty(pieces, async (plain) => {
-    const gzip = new Blob(asGzip(await joinDeflated(inOrder(ALONE, 'deflate', plain), blobSpool())));
+    const gzip = new Blob(
+      asGzip(
+        await joinDeflated(
+          inOrder(
+            ALONE,
+            'deflate',
+            plain.map((bytes, i) => ({ plain: bytes, isThorough: i % 2 === 0 })),
+          ),
+          blobSpool(),
+        ),
+      ),
+    );
     expect(gunzipSync(await gzip.arrayBuffer()).equals(Buffer.concat(plain))).toBe(true);
     for (const team of [ALONE, { ...ALONE, size: 2 }]) {
       const parts = [];

@@ -14,9 +14,15 @@ export interface DeflatedPiece {
   readonly crc32: number;
 }
 
-export async function deflatePiece(plain: Uint8Array): Promise<DeflatedPiece> {
+export interface PlainPiece {
+  readonly plain: Uint8Array;
+  /** Searches longer for matches. On the SH of splats that saves 5%, and takes four times as long. */
+  readonly isThorough?: boolean;
+}
+
+export async function deflatePiece({ plain, isThorough }: PlainPiece): Promise<DeflatedPiece> {
   let bytes = new Uint8Array(0);
-  const deflate = new Deflate({ level: 3 }, (blocks) => (bytes = concatenate(bytes, blocks.slice())));
+  const deflate = new Deflate({ level: isThorough ? 8 : 3 }, (blocks) => (bytes = concatenate(bytes, blocks.slice())));
   deflate.push(plain);
   deflate.flush(true);
   return { bytes, size: plain.length, crc32: parseInt(await crc32(plain), 16) };

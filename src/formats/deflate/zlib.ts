@@ -2,6 +2,7 @@ import { createAdler32 } from 'hash-wasm';
 import type { Bytes } from '../bytes/read.ts';
 import { ALONE, inOrder, type Team } from '../team/team.ts';
 import { LAST_BLOCK } from './join.ts';
+import type { PlainPiece } from './piece.ts';
 
 /** Deflate with a window of 32 kB. */
 const ZLIB_HEADER = Uint8Array.of(0x78, 0x01);
@@ -21,10 +22,10 @@ async function* onThisThread(pieces: AsyncIterable<Bytes>): AsyncGenerator<Uint8
 
 async function* sideBySide(pieces: AsyncIterable<Bytes>, team: Team): AsyncGenerator<Uint8Array> {
   const checksum = await createAdler32();
-  async function* counted(): AsyncGenerator<Bytes> {
+  async function* counted(): AsyncGenerator<PlainPiece> {
     for await (const piece of pieces) {
       checksum.update(piece);
-      yield piece;
+      yield { plain: piece };
     }
   }
   yield ZLIB_HEADER;

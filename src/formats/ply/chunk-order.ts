@@ -3,9 +3,10 @@
  * splat far outside its neighbours' goes to a later chunk. Every chunk but the last is full, so a filler takes its place.
  */
 import { gather, upperMedian } from '../../geometry/maths/arrays.ts';
+import type { Places } from '../../geometry/splats/quantiser.ts';
 import { SH_DC, type SplatBlock } from '../../geometry/splats/splats.ts';
 import { spatialOrder } from '../splat-output/spatial-order.ts';
-import { bulkOf, distanceAt, largestAt, type Places } from '../splat-output/strays.ts';
+import { bulkOf, distanceAt, largestAt } from '../splat-output/strays.ts';
 import { SPLATS_PER_CHUNK } from './compressed-splats.ts';
 
 type Table = Places & Pick<SplatBlock, 'dc'>;

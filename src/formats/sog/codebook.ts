@@ -1,10 +1,9 @@
-import { cluster } from './cluster.ts';
+import { cluster } from '../../geometry/splats/cluster.ts';
+import { HISTOGRAM_BINS, HISTOGRAM_RANGE, type Histogram } from '../../geometry/splats/quantiser.ts';
 
+const MIDDLE_BIN = (HISTOGRAM_BINS - 1) / 2;
 const ENTRIES = 256;
-const BINS = 65536;
 const LLOYD_STEPS = 20;
-/** Values are clamped to this, so that a stray one cannot crowd all the others into a few bins. */
-const LARGEST = 64;
 
 export interface Codebook {
   /** 256 values, rising. */
@@ -26,7 +25,7 @@ const padded = (entries: Float32Array): number[] =>
   Array.from({ length: ENTRIES }, (_, i) => entries[Math.min(i, entries.length - 1)]);
 
 /** Returns undefined if there are too many different values for each to have an entry. */
-function exactCodebook(values: Float32Array): Codebook | undefined {
+export function exactCodebook(values: Float32Array): Codebook | undefined {
   // A Map finds whole numbers much faster than fractions, so values go by their bits.
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
   const placeOfBits = new Map<number, number>();
@@ -43,18 +42,24 @@ function exactCodebook(values: Float32Array): Codebook | undefined {
   return { entries: padded(entries), bytes };
 }
 
-/** The 256 values that stand in best for all `values`, found on a fine histogram of them. */
-export function fitCodebook(values: Float32Array, weightOf: (index: number) => number): Codebook {
-  const exact = exactCodebook(values);
-  if (exact) return exact;
-  const binOf = (value: number): number => Math.round((Math.max(-1, Math.min(1, value / LARGEST)) + 1) * (BINS / 2));
-  const [sums, totals] = [new Float64Array(BINS + 1), new Float64Array(BINS + 1)];
-  for (let i = 0; i < values.length; i++) {
-    const bin = binOf(values[i]);
-    const weight = weightOf(i);
-    sums[bin] += weight * Math.max(-LARGEST, Math.min(LARGEST, values[i]));
-    totals[bin] += weight;
-  }
+const inRange = (value: number): number => Math.max(-HISTOGRAM_RANGE, Math.min(HISTOGRAM_RANGE, value));
+
+export const binOf = (value: number): number =>
+  (inRange(value) * (MIDDLE_BIN / HISTOGRAM_RANGE) + MIDDLE_BIN + 0.5) | 0;
+
+export const emptyHistogram = (): Histogram => ({
+  totals: new Float64Array(HISTOGRAM_BINS),
+  sums: new Float64Array(HISTOGRAM_BINS),
+});
+
+export function addValue({ totals, sums }: Histogram, value: number, weight: number): void {
+  const bin = binOf(value);
+  sums[bin] += weight * inRange(value);
+  totals[bin] += weight;
+}
+
+/** The 256 rising values that stand in best for those of a histogram, and each bin's place among them. */
+export function fitHistogram({ totals, sums }: Histogram): { entries: number[]; codeOfBin: Uint32Array<ArrayBuffer> } {
   const used = [...totals.keys()].filter((bin) => totals[bin] > 0);
   const rows = Float32Array.from(used, (bin) => sums[bin] / totals[bin]);
   const weights = Float32Array.from(used, (bin) => totals[bin]);
@@ -67,9 +72,18 @@ export function fitCodebook(values: Float32Array, weightOf: (index: number) => n
     });
     entries = entries.map((old, entry) => (total[entry] > 0 ? sum[entry] / total[entry] : old)).sort();
   }
-  const entryOfBin = new Uint8Array(BINS + 1);
-  nearestEntries(rows, entries).forEach((entry, i) => (entryOfBin[used[i]] = entry));
+  const codeOfBin = new Uint32Array(HISTOGRAM_BINS);
+  nearestEntries(rows, entries).forEach((entry, i) => (codeOfBin[used[i]] = entry));
+  return { entries: padded(entries), codeOfBin };
+}
+
+export function fitCodebook(values: Float32Array, weightOf: (index: number) => number): Codebook {
+  const exact = exactCodebook(values);
+  if (exact) return exact;
+  const histogram = emptyHistogram();
+  for (let i = 0; i < values.length; i++) addValue(histogram, values[i], weightOf(i));
+  const { entries, codeOfBin } = fitHistogram(histogram);
   const bytes = new Uint8Array(values.length);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = entryOfBin[binOf(values[i])];
-  return { entries: padded(entries), bytes };
+  for (let i = 0; i < bytes.length; i++) bytes[i] = codeOfBin[binOf(values[i])];
+  return { entries, bytes };
 }

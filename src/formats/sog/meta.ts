@@ -3,6 +3,10 @@ import { z } from 'zod';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { refuse } from '../format-error.ts';
 
+export const PALETTE_ENTRIES_PER_ROW = 64;
+/** `SplatBlock.shLabels` has 16 bits. A larger palette is copied out splat by splat. */
+export const LARGEST_SHARED_PALETTE = 65536;
+
 const whole = z.number().int().nonnegative();
 const numbers = (length: number): z.ZodType<number[]> => z.array(z.number()).min(length);
 const files = (length: number): z.ZodType<string[]> => z.array(z.string()).min(length);

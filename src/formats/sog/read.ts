@@ -8,15 +8,23 @@ import { checkCount, checkInflation, formatCount, MAX_SPLATS, maxInflatedBytes }
 import { provenanceOfGltf } from '../provenance/gltf-asset.ts';
 import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import { inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
+import { ALONE, type Team } from '../team/team.ts';
 import { blockDecoder, hasCores, shTable } from './decode.ts';
 import { finestLevel } from './levels.ts';
-import { readSogMeta, sogSplatCount, sogTextureNames, type SogMeta } from './meta.ts';
+import {
+  LARGEST_SHARED_PALETTE,
+  PALETTE_ENTRIES_PER_ROW,
+  readSogMeta,
+  sogSplatCount,
+  sogTextureNames,
+  type SogMeta,
+} from './meta.ts';
 import { partsOfLevel } from './parts.ts';
-import { decodeWebp, webpSize } from './webp.ts';
+import { webpSize } from './webp.ts';
 
-export const PALETTE_ENTRIES_PER_ROW = 64;
-/** `SplatBlock.shLabels` has 16 bits. A larger palette is copied out splat by splat. */
-export const LARGEST_SHARED_PALETTE = 65536;
+const TEXTURES_PER_PART = 5;
+/** Fewer splats are decoded before workers would have started. */
+const FEWEST_FOR_A_TEAM = 2 ** 20;
 
 interface Texture {
   readonly width: number;
@@ -29,7 +37,12 @@ function sideFile(from: SourceFile, path: string, context: ReadContext): SourceF
 }
 
 /** Checks all that the headers can tell, so that nothing is decoded for a scene that will be refused. */
-async function findTextures(file: SourceFile, meta: SogMeta, context: ReadContext): Promise<Map<string, Texture>> {
+async function findTextures(
+  file: SourceFile,
+  meta: SogMeta,
+  context: ReadContext,
+  team: Team,
+): Promise<Map<string, Texture>> {
   const textures = new Map<string, Texture>();
   let [packedBytes, inflatedBytes] = [0, 0];
   const named = [...new Set(sogTextureNames(meta))].map((name) => ({ name, blob: sideFile(file, name, context).blob }));
@@ -37,7 +50,7 @@ async function findTextures(file: SourceFile, meta: SogMeta, context: ReadContex
   for (const [i, { name, blob }] of named.entries()) {
     const size = webpSize(heads[i]) ?? refuse(`${quote(name)} is not a WebP picture`);
     const decode = async (): Promise<Uint8Array> =>
-      (await decodeWebp(await readBytes(blob))) ?? refuse(`${quote(name)} is damaged or cut off`);
+      (await team.run('decodeWebp', await readBytes(blob))) ?? refuse(`${quote(name)} is damaged or cut off`);
     textures.set(name, { ...size, decode });
     packedBytes += blob.size;
     inflatedBytes += 4 * size.width * size.height;
@@ -84,11 +97,12 @@ function decodeSh(texels: Uint8Array, meta: SogMeta, palette: Palette): Pick<Spl
   return { sh };
 }
 
-async function readStream(file: SourceFile, context: ReadContext): Promise<SplatStream> {
+async function readStream(file: SourceFile, context: ReadContext, hired?: Team): Promise<SplatStream> {
   const meta = await readSogMeta(file.blob);
   const count = sogSplatCount(meta);
   checkCount(count, MAX_SPLATS, 'splats');
-  const textures = await findTextures(file, meta, context);
+  const team = hired ?? (context.team ?? ALONE).hire(count >= FEWEST_FOR_A_TEAM ? TEXTURES_PER_PART : 1);
+  const textures = await findTextures(file, meta, context, team);
   const perSplat = [
     meta.means.files[0],
     meta.means.files[1],
@@ -128,10 +142,17 @@ async function readStream(file: SourceFile, context: ReadContext): Promise<Splat
 
 /** The parts of a scene stay apart, since each has a palette of its own. */
 function readParts(parts: readonly SourceFile[], context: ReadContext): Contents {
+  const team = (context.team ?? ALONE).hire(parts.length > 1 ? TEXTURES_PER_PART * parts.length : 1);
   async function* streams(): AsyncGenerator<SplatStream> {
+    const reading: Promise<SplatStream>[] = [];
     for (const [i, part] of parts.entries()) {
-      yield naming(part.path, () => readStream(part, stepOf(context, i / parts.length, (i + 1) / parts.length)));
+      const step = stepOf(context, i / parts.length, (i + 1) / parts.length);
+      const stream = naming(part.path, () => readStream(part, step, parts.length > 1 ? team : undefined));
+      // Its failure is thrown in its turn.
+      stream.catch(() => undefined);
+      if (reading.push(stream) * TEXTURES_PER_PART >= 2 * team.size) yield reading.shift()!;
     }
+    while (reading.length > 0) yield reading.shift()!;
   }
   return { splats: streams(), upAxis: '-y' };
 }

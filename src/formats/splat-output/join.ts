@@ -1,3 +1,4 @@
+import { gather } from '../../geometry/maths/arrays.ts';
 import { MAX_OPACITY } from '../../geometry/splats/splat-opacity.ts';
 import { shValueCount, type SplatBlock, type SplatStream } from '../../geometry/splats/splats.ts';
 import { emptyBlock } from '../splat-blocks.ts';
@@ -6,24 +7,26 @@ import type { SplatRun } from './writer.ts';
 /** Colours beyond what a half float holds, and sizes beyond what a float can square, are drawn no differently. */
 const [LARGEST_COLOR, LARGEST_LOG_SCALE] = [65504, 40];
 
-const limited = (value: number, limit: number): number => Math.max(-limit, Math.min(limit, value)) || 0;
+const limited = (value: number, limit: number): number =>
+  value > limit ? limit : value < -limit ? -limit : value || 0;
 
-interface Layout extends Pick<SplatRun, 'shDegree' | 'hasCores' | 'upAxis'> {
-  /** The writer takes a palette as it is, so the blocks need only their labels. */
-  readonly writesPalette?: boolean;
+interface Layout extends Pick<SplatRun, 'shDegree' | 'hasCores' | 'upAxis' | 'antialiased'> {
+  /** The writer takes the one stream's palette as it is, so the blocks need only their labels. */
+  readonly keepsPalette?: boolean;
 }
 
-function soundSplats({ count, positions, logScales, rotations, opacities }: SplatBlock): number[] {
-  const sound: number[] = [];
+function soundSplats({ count, positions, logScales, rotations, opacities }: SplatBlock): Uint32Array {
+  const sound = new Uint32Array(count);
+  let found = 0;
   for (let i = 0; i < count; i++) {
     const place = Math.fround(
       Math.abs(positions[3 * i]) + Math.abs(positions[3 * i + 1]) + Math.abs(positions[3 * i + 2]),
     );
     const turn = rotations[4 * i] + rotations[4 * i + 1] + rotations[4 * i + 2] + rotations[4 * i + 3];
     const largest = Math.max(logScales[3 * i], logScales[3 * i + 1], logScales[3 * i + 2]);
-    if (Number.isFinite(place + turn) && !Number.isNaN(largest) && !Number.isNaN(opacities[i])) sound.push(i);
+    if (Number.isFinite(place + turn) && !Number.isNaN(largest) && !Number.isNaN(opacities[i])) sound[found++] = i;
   }
-  return sound;
+  return sound.subarray(0, found);
 }
 
 function cleaned(block: SplatBlock, stream: SplatStream, { shDegree, hasCores }: Layout): SplatBlock {
@@ -47,11 +50,13 @@ function cleaned(block: SplatBlock, stream: SplatStream, { shDegree, hasCores }:
     let squares = 0;
     for (let i = 4 * from; i < 4 * from + 4; i++) squares += rotations[i] * rotations[i];
     if (squares === 0) clean.rotations[4 * to] = 1;
-    else for (let i = 0; i < 4; i++) clean.rotations[4 * to + i] = rotations[4 * from + i] / Math.sqrt(squares);
+    else
+      for (let i = 0, length = Math.sqrt(squares); i < 4; i++)
+        clean.rotations[4 * to + i] = rotations[4 * from + i] / length;
     const row = (shLabels ? shLabels[from] : from) * ownWidth;
     for (let i = 0; i < shared; i++) clean.sh[to * width + i] = limited(sh![row + i], LARGEST_COLOR);
   }
-  return { ...clean, shLabels: shLabels && Uint16Array.from(kept, (from) => shLabels[from]) };
+  return { ...clean, shLabels: shLabels && gather(shLabels, 1, kept) };
 }
 
 /** Several streams as one run of the given layout, without the splats that are not numbers. `onBlock` is told of each block. */
@@ -61,8 +66,7 @@ export function joinStreams(
   onBlock: (read: number, kept: number) => void,
 ): SplatRun {
   const [first] = streams;
-  const keepsPalette =
-    layout.writesPalette && streams.length === 1 && first.shDegree === layout.shDegree && first.shPalette;
+  const { keepsPalette } = layout;
   async function* blocks(): AsyncGenerator<SplatBlock> {
     for (const stream of streams) {
       for await (const block of stream.blocks) {
@@ -73,5 +77,5 @@ export function joinStreams(
     }
   }
   const shPalette = keepsPalette ? first.shPalette?.map((value) => limited(value, LARGEST_COLOR)) : undefined;
-  return { ...layout, shPalette, antialiased: streams.every(({ antialiased }) => antialiased), blocks: blocks() };
+  return { ...layout, shPalette, blocks: blocks() };
 }

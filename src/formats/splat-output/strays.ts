@@ -2,15 +2,13 @@
  * SOG and SPZ spread a fixed number of steps over all of a file's positions, so one splat very far away would leave too
  * few for the rest. Such strays are brought nearer and made smaller to match, and look the same from within the scene.
  */
-import { upperMedian } from '../../geometry/maths/arrays.ts';
+import { gather, sequence, upperMedian } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
-import type { SplatBlock } from '../../geometry/splats/splats.ts';
+import { sampleStride, type Extent, type Places, type Quantiser } from '../../geometry/splats/quantiser.ts';
 import type * as vec3 from '../../geometry/maths/vec3.ts';
 import { formatCount } from '../limits.ts';
 import type { WriteContext } from './writer.ts';
-
-export type Places = Pick<SplatBlock, 'positions' | 'logScales'>;
 
 /** Where most of the splats are. Distances are the largest along any one axis. */
 export interface Bulk {
@@ -21,7 +19,6 @@ export interface Bulk {
   readonly splatSize: number;
 }
 
-const SAMPLES = 4096;
 /** Nothing within this many of the bulk's radii is ever moved. */
 const LEAST_REACH = 64;
 
@@ -45,53 +42,68 @@ export function bulkOf({ positions, logScales }: Places, splats: ArrayLike<numbe
   return { center: [x, y, z], radius: Math.max(radius, splatSize), splatSize };
 }
 
-/** By an even sample. */
-export function bulkOfAll(places: Places): Bulk {
-  const count = places.positions.length / 3;
-  const length = Math.min(count, SAMPLES);
-  return bulkOf(
-    places,
-    Array.from({ length }, (_, i) => Math.floor((i * count) / length)),
-  );
+/** The part of a quantiser on the CPU that every format shares. It changes `places`. */
+export class PlacesQuantiser implements Quantiser {
+  readonly count: number;
+  readonly #places: Places;
+
+  constructor(places: Places) {
+    this.#places = places;
+    this.count = places.positions.length / 3;
+  }
+
+  async extent(): Promise<Extent> {
+    const [{ positions, logScales }, stride] = [this.#places, sampleStride(this.count)];
+    const splats = sequence(Math.ceil(this.count / stride)).map((i) => i * stride);
+    const sample = { positions: gather(positions, 3, splats), logScales: gather(logScales, 3, splats) };
+    return { box: bounds.ofPositions(positions), sample };
+  }
+
+  async pullIn(center: vec3.Vec3, reach: number): Promise<number> {
+    const { positions, logScales } = this.#places;
+    let moved = 0;
+    for (let splat = 0; splat < this.count; splat++) {
+      const factor = reach / distanceAt(positions, splat, center);
+      if (!(factor < 1)) continue;
+      for (let axis = 0, at = 3 * splat; axis < 3; axis++, at++) {
+        positions[at] = center[axis] + factor * (positions[at] - center[axis]);
+        logScales[at] += Math.log(factor);
+      }
+      moved++;
+    }
+    return moved;
+  }
 }
 
 /**
- * Changes `places` where that at least halves a step that is too coarse for the bulk, and gives their box afterwards.
+ * Moves strays where that at least halves a step that is too coarse for the bulk, and gives the extent afterwards.
  * `stepFor` tells how finely the format would keep the bulk's positions in a file that fills a given box.
  */
-export function pullInStrays(
-  { positions, logScales }: Places,
-  { center, radius, splatSize }: Bulk,
-  stepFor: (box: bounds.Bounds) => number,
+export async function pullInStrays(
+  splats: Quantiser,
+  stepFor: (box: bounds.Bounds, bulk: Bulk) => number,
   context: Pick<WriteContext, 'warn'>,
-): bounds.Bounds {
-  const whole = bounds.ofPositions(positions);
+): Promise<Extent & { readonly bulk: Bulk }> {
+  const { box: whole, sample } = await splats.extent();
+  const bulk = bulkOf(sample, sequence(sample.positions.length / 3));
+  const { center, radius, splatSize } = bulk;
   const stepWithin = (reach: number): number => {
     const cut = (corner: vec3.Vec3): vec3.Vec3 => {
       const [x, y, z] = corner.map((value, axis) => clamp(value, center[axis] - reach, center[axis] + reach));
       return [x, y, z];
     };
-    return stepFor({ min: cut(whole.min), max: cut(whole.max) });
+    return stepFor({ min: cut(whole.min), max: cut(whole.max) }, bulk);
   };
   const fineEnough = Math.min(splatSize / 4, radius / 2000);
   let reach = bounds.longestSide(whole);
   while (reach / 2 >= LEAST_REACH * radius && stepWithin(reach) > fineEnough) reach /= 2;
-  if (!(stepWithin(reach) <= stepFor(whole) / 2)) return whole;
+  if (!(stepWithin(reach) <= stepFor(whole, bulk) / 2)) return { box: whole, sample, bulk };
 
-  let moved = 0;
-  for (let splat = 0; 3 * splat < positions.length; splat++) {
-    const factor = reach / distanceAt(positions, splat, center);
-    if (!(factor < 1)) continue;
-    for (let axis = 0, at = 3 * splat; axis < 3; axis++, at++) {
-      positions[at] = center[axis] + factor * (positions[at] - center[axis]);
-      logScales[at] += Math.log(factor);
-    }
-    moved++;
-  }
+  const moved = await splats.pullIn(center, reach);
   if (moved > 0) {
     context.warn(
       `Splats very far from the rest were brought nearer and made smaller, to keep the rest sharp: ${formatCount(moved)}. A PLY keeps them in place.`,
     );
   }
-  return bounds.ofPositions(positions);
+  return { ...(await splats.extent()), bulk };
 }

@@ -3,6 +3,7 @@ import * as bounds from '../../geometry/maths/bounds.ts';
 import type { Credit } from '../../geometry/models/provenance.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
 import type { Spool } from '../bytes/spool.ts';
+import type { Team } from '../team/team.ts';
 
 /**
  * Splats whose number is only known at their end. No block is empty, all values are finite, rotations have unit length,
@@ -10,7 +11,10 @@ import type { Spool } from '../bytes/spool.ts';
  */
 export type SplatRun = Omit<SplatStream, 'count'>;
 
+export type SplatTraits = Pick<SplatRun, 'shDegree' | 'antialiased'>;
+
 export interface WriteContext {
+  readonly team: Team;
   spool(): Spool;
   /** Takes the share done, from 0 to 1, of the work that remains once the last block is in. */
   progress(share: number): void;
@@ -20,7 +24,8 @@ export interface WriteContext {
 }
 
 /** The nearest whole number from 0 to `most`. */
-export const quantized = (value: number, most: number): number => Math.max(0, Math.min(most, Math.round(value)));
+export const quantized = (value: number, most: number): number =>
+  value > 0 ? (value < most ? (value + 0.5) | 0 : most) : 0;
 
 /** Which of a quaternion's four components, from `at` on, is largest in size. */
 export function largestComponent(rotations: Float32Array, at: number): number {

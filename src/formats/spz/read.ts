@@ -1,3 +1,4 @@
+import { SPZ_COLOR_SCALE } from '../../geometry/splats/quantiser.ts';
 import { fromHalf } from '../../geometry/maths/half.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
@@ -9,9 +10,7 @@ import { stepOf, type Contents, type ReadContext } from '../reader.ts';
 import { byteTable, emptyBlock, inBlocks, keptShDegree, splatContents } from '../splat-blocks.ts';
 import { FIRST_ZSTD_VERSION, readSpzContainer, type SpzData } from './container.ts';
 
-/** Smaller than the zeroth harmonic, which leaves room for colours that the higher ones bring back into range. */
-export const COLOR_SCALE = 0.15;
-const DC = byteTable((byte) => (byte / 255 - 0.5) / COLOR_SCALE);
+const DC = byteTable((byte) => (byte / 255 - 0.5) / SPZ_COLOR_SCALE);
 const COORDINATE_SYSTEM_RECORD = 0xadbe0003;
 /**
  * The bits of a coordinate system's number, less one. Its axes run across, vertically and in depth; or if they are

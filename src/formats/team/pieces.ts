@@ -1,11 +1,15 @@
 /** What a member of a team can be asked to do. */
-import { transfer } from 'comlink';
-import { buffersIn } from '../bytes/buffers-in.ts';
+import { handedOver } from './handed-over.ts';
 
 const PIECES = {
   deflate: async () => (await import('../deflate/piece.ts')).deflatePiece,
   modelXml: async () => (await import('../3mf/write-rows.ts')).deflateRows,
   objLines: async () => (await import('../obj/write-rows.ts')).writeRows,
+  codebook: async () => (await import('../sog/codebook.ts')).fitHistogram,
+  warmWebp: async () => (await import('../sog/encode-webp.ts')).warmUp,
+  splatPicture: async () => (await import('../sog/encode-webp.ts')).splatPicture,
+  palettePicture: async () => (await import('../sog/palette-picture.ts')).encodePalette,
+  decodeWebp: async () => (await import('../sog/webp.ts')).decodeWebp,
 };
 
 export type PieceName = keyof typeof PIECES;
@@ -22,7 +26,4 @@ export async function runPiece<Name extends PieceName>(
 }
 
 /** What a worker exposes. It hands its results over without a copy. */
-export const servePiece: typeof runPiece = async (name, input) => {
-  const result = await runPiece(name, input);
-  return transfer(result, buffersIn(result));
-};
+export const servePiece: typeof runPiece = async (name, input) => handedOver(await runPiece(name, input));

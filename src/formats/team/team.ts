@@ -1,6 +1,5 @@
 /** Workers that share the pieces of one file. Whoever starts a job brings the team, and ends it with the job. */
-import { transfer } from 'comlink';
-import { buffersIn } from '../bytes/buffers-in.ts';
+import { handedOver } from './handed-over.ts';
 import type { PieceInput, PieceName, PieceResult, runPiece } from './pieces.ts';
 
 export interface Team {
@@ -60,7 +59,7 @@ export async function withTeam<Result>(
   const runInTurn: typeof runPiece = async (name, input) => {
     if (free.length === 0) grow(members.length + 1);
     const member = free.shift() ?? (await new Promise<Member>((take) => waiting.push(take)));
-    return member.run(name, transfer(input, buffersIn(input))).finally(() => offer(member));
+    return member.run(name, handedOver(input)).finally(() => offer(member));
   };
   const team: Team = {
     size,

@@ -43,7 +43,7 @@ export const complement = (mask: Mask): Mask => without(range(mask.count), mask)
 export const equal = (a?: Mask, b?: Mask): boolean =>
   a === b || (a?.count === b?.count && a!.words.every((word, at) => word === b!.words[at]));
 
-function ones(word: number): number {
+export function ones(word: number): number {
   const pairs = word - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;

@@ -21,6 +21,8 @@ export const LOG_SCALE_RANGE = 24;
 const FAR_FROM_ORIGIN = 8192;
 /** SH is coded where it would take a splat past 64 bytes. */
 const MAX_UNCODED_SH_BYTES = 28;
+/** The lowest bits of a rotation's w and x count the turns of its axes, so that an export can undo them. */
+const TURN_BITS = 0x10001;
 const CORE_SAMPLES = 16384;
 const CORE_MARGIN = 0.02;
 
@@ -87,7 +89,7 @@ function packRun(
     }
     const unit = 1 / (norm || 1);
     centers[4 * at + 3] = packLogScale(largest) | (packOpacity(Math.min(opacities[i], mostOpacity)) << 16);
-    shapes[5 * at] = packSignedPair(w * unit, x * unit);
+    shapes[5 * at] = (packSignedPair(w * unit, x * unit) & ~TURN_BITS) | (turns & 1) | ((turns & 2) << 15);
     shapes[5 * at + 1] = packSignedPair(y * unit, z * unit);
     shapes[5 * at + 2] =
       packLogScale(logScales[3 * i + ((turns + 1) % 3)]) | (packLogScale(logScales[3 * i + ((turns + 2) % 3)]) << 16);
@@ -183,6 +185,7 @@ export async function packSplats(stream: SplatStream): Promise<Splats> {
     hasPalette,
     antialiased: stream.antialiased,
     hasCores: stream.hasCores,
+    upAxis: stream.upAxis,
     formerAxes: stream.formerAxes,
     hiddenAround: stream.hiddenAround,
     part: stream.part,

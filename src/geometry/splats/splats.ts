@@ -81,6 +81,7 @@ export interface Splats extends InPart {
   readonly antialiased?: boolean;
   /** Some have an opacity above 1. */
   readonly hasCores?: boolean;
+  readonly upAxis?: UpAxis;
   readonly formerAxes?: SplatStream['formerAxes'];
   readonly hiddenAround?: SplatStream['hiddenAround'];
   readonly pages: readonly SplatPage[];

@@ -40,16 +40,31 @@ function setRotation(axes: ArrayLike<number>, target: Float32Array | Float64Arra
 
 type Shapes = Pick<SplatBlock, 'logScales' | 'rotations'>;
 
-function turnShapes({ logScales, rotations }: Shapes, turn: mat4.Mat4, size: number): Shapes {
+/** A transform that only turns, mirrors and scales evenly, by what it does to a splat's shape. */
+export interface ShapeTurn {
+  /** w, x, y, z. It multiplies a splat's own from the left. */
+  readonly rotation: Float64Array;
+  readonly logSize: number;
+}
+
+/** Returns undefined for a transform that stretches or flattens. */
+export function shapeTurnOf(transform: mat4.Mat4): ShapeTurn | undefined {
+  const size = Math.cbrt(Math.abs(mat4.determinant(transform)));
+  if (!(size > 0)) return undefined;
+  const turn = nearestTurn(transform);
+  if (!turn.every((value, at) => at >= 12 || Math.abs(transform[at] / size - value) < EVEN)) return undefined;
   // An ellipsoid is its own image through its centre, so a reflection acts as its negative, a rotation.
   const sign = Math.sign(mat4.determinant(turn));
-  const q = new Float64Array(4);
+  const rotation = new Float64Array(4);
   setRotation(
     [0, 1, 2].flatMap((axis) => vec3.scale(mat4.column(turn, axis), sign)),
-    q,
+    rotation,
     0,
   );
-  const [a, b, c, d] = q;
+  return { rotation, logSize: Math.log(size) };
+}
+
+function turnShapes({ logScales, rotations }: Shapes, { rotation: [a, b, c, d], logSize }: ShapeTurn): Shapes {
   const turned = new Float32Array(rotations.length);
   for (let at = 0; at < rotations.length; at += 4) {
     const x = rotations[at + 1];
@@ -61,8 +76,9 @@ function turnShapes({ logScales, rotations }: Shapes, turn: mat4.Mat4, size: num
     turned[at + 2] = a * y - b * z + c * w + d * x;
     turned[at + 3] = a * z + b * y - c * x + d * w;
   }
-  const logSize = Math.log(size);
-  return { rotations: turned, logScales: logScales.map((value) => value + logSize) };
+  const scaled = new Float32Array(logScales.length);
+  for (let at = 0; at < scaled.length; at++) scaled[at] = logScales[at] + logSize;
+  return { rotations: turned, logScales: scaled };
 }
 
 function stretchShapes({ logScales, rotations }: Shapes, transform: mat4.Mat4): Shapes {
@@ -104,7 +120,7 @@ export function splatTransform(transform: mat4.Mat4, shDegree: ShDegree): SplatT
   const size = Math.cbrt(Math.abs(mat4.determinant(transform)));
   if (!(size > 0 && transform.every(Number.isFinite))) throw new RangeError('its transform flattens it to nothing');
   const turn = nearestTurn(transform);
-  const isEven = turn.every((value, at) => at >= 12 || Math.abs(transform[at] / size - value) < EVEN);
+  const even = shapeTurnOf(transform);
   const isTurned = turn.some((value, at) => Math.abs(value - mat4.IDENTITY[at]) > 1e-12);
   const rotation = shRotation(turn);
   const sh = (rows: Float32Array): Float32Array => (isTurned ? rotateSh(rows, shDegree, rotation) : rows);
@@ -114,7 +130,7 @@ export function splatTransform(transform: mat4.Mat4, shDegree: ShDegree): SplatT
     block(block) {
       const positions = new Float64Array(block.positions.length);
       transformPoints(transform, block.positions, positions);
-      const shapes = isEven ? turnShapes(block, turn, size) : stretchShapes(block, transform);
+      const shapes = even ? turnShapes(block, even) : stretchShapes(block, transform);
       return { ...block, ...shapes, positions, sh: block.sh && sh(block.sh) };
     },
   };

@@ -6,7 +6,7 @@ import { isSplatElement } from '../../formats/ply/splats.ts';
 import { stamp } from '../../formats/provenance/stamp.ts';
 import { listZip } from '../../formats/zip/directory.ts';
 import { unzipAll } from '../../formats/zip/unzip.ts';
-import type { SplatStream } from '../../geometry/splats/splats.ts';
+import type { Team } from '../../formats/team/team.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { openSplatSource, type SplatSource } from '../edit-splats-task.ts';
 import type { SplatFormat } from '../export-formats.ts';
@@ -17,6 +17,7 @@ import type { CleanAsset, Omission } from './clean-copy.ts';
 import { cleanGltf } from './clean-gltf.ts';
 import { removeLocalPaths } from './local-paths.ts';
 import { asSogParts } from './sog-parts.ts';
+import { filesWorthOf } from './splat-groups.ts';
 import { meshesWithoutParts } from './without-parts.ts';
 import { unpack, type ModelFile } from '../model-files.ts';
 
@@ -35,21 +36,12 @@ async function splatFormatOf({ format, entry }: ModelFile): Promise<SplatFormat 
   return vertex && (isCompressedSplatElement(vertex) || isSplatElement(vertex)) ? 'ply' : undefined;
 }
 
-/** A set with a palette of its own is written by itself, since finding a common palette is slow and loses colour. */
-function filesWorthOf(streams: readonly SplatStream[], format: SplatFormat): SplatStream[][] {
-  const isAlone = ({ shPalette }: SplatStream): boolean => format === 'sog' && !!shPalette;
-  const joined = [false, true].map((filtered) =>
-    streams.filter((stream) => !isAlone(stream) && !!stream.antialiased === filtered),
-  );
-  return [...streams.filter(isAlone).map((stream) => [stream]), ...joined].filter(({ length }) => length > 0);
-}
-
 /**
  * An object's splats as its edits leave them, in files from which nothing can be restored. They keep the coordinates of the
  * object's own file. The meshes of that file come along. With `showing`, those lose their hidden parts, and the splats
  * take the moves of theirs for good.
  */
-export function bakeSplats(task: BakeTask, onProgress?: (share: number) => void): Promise<CleanAsset> {
+export function bakeSplats(task: BakeTask, onProgress?: (share: number) => void, team?: Team): Promise<CleanAsset> {
   const { assets, showing } = task;
   return naming(assets[0].name, async () => {
     const [omissions, sourceFormats, meshes] = [new Set<Omission>(), new Set<SplatFormat>(), [] as SourceFile[][]];
@@ -65,7 +57,7 @@ export function bakeSplats(task: BakeTask, onProgress?: (share: number) => void)
     }
 
     const format = task.format ?? (sourceFormats.size === 1 ? [...sourceFormats][0] : 'ply');
-    const { streams, provenance } = await openSplatSource(task);
+    const { streams, provenance } = await openSplatSource(task, team);
     const rest =
       showing && (await meshesWithoutParts(assets[0], (await openStreams(assets[0])).model, showing.edits ?? {}));
     if (rest) meshes.push([...rest.files]);
@@ -79,6 +71,7 @@ export function bakeSplats(task: BakeTask, onProgress?: (share: number) => void)
         format,
         {
           credits: provenance?.credits,
+          team,
           onProgress: (share) => onProgress?.((done + share) / groups.length),
         },
       );

@@ -10,12 +10,18 @@ import { SILENT } from '../../formats/reader.ts';
 import { blockDecoder } from '../../formats/sog/decode.ts';
 import { encodeSplatTexels, encodeWebp } from '../../formats/sog/encode-webp.ts';
 import { finestLevel } from '../../formats/sog/levels.ts';
-import { readSogMeta, sogSplatCount, sogTextureNames, type SogMeta } from '../../formats/sog/meta.ts';
+import {
+  PALETTE_ENTRIES_PER_ROW,
+  readSogMeta,
+  sogSplatCount,
+  sogTextureNames,
+  type SogMeta,
+} from '../../formats/sog/meta.ts';
 import { partsOfLevel } from '../../formats/sog/parts.ts';
-import { PALETTE_ENTRIES_PER_ROW } from '../../formats/sog/read.ts';
 import { decodeWebp, webpSize } from '../../formats/sog/webp.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import { inBlocks } from '../../formats/splat-blocks.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
 import { editSplats } from '../../geometry/splats/edit-splats.ts';
 import type { SplatEdits } from '../../geometry/splats/splat-edits.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
@@ -126,7 +132,7 @@ export async function thinSog(task: ThinTask): Promise<SourceFile[]> {
         width,
       );
     } else {
-      picture = await encodeSplatTexels(kept, (splat) => words[splat]);
+      picture = await encodeSplatTexels(gather(words, 1, kept));
     }
     files.push({ path: NAMES[index], blob: new Blob([picture]) });
   }

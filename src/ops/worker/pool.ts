@@ -2,6 +2,7 @@
 import { FormatError } from '../../formats/format-error.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import { fromColumns, inColumns } from './columns.ts';
+import { copyInTurns } from './copy-in-turns.ts';
 import { Places } from './places.ts';
 import type { TaskInput, TaskName, TaskReply, TaskRequest, TaskResult } from './tasks.ts';
 
@@ -71,7 +72,10 @@ function ask(worker: Worker, request: TaskRequest, { signal, onProgress }: WorkC
       until,
     );
     worker.addEventListener('error', onStop, until);
-    worker.postMessage(request);
+    // The listeners come first, since a worker that cannot start says so while the input is being copied.
+    copyInTurns(request, signal)
+      .then(({ copy, transfer }) => worker.postMessage(copy, transfer))
+      .catch(reject);
   }).finally(() => listening.abort());
 }
 

@@ -36,6 +36,7 @@ import type * as simplify from '../simplify/tasks.ts';
 import { findPeaks, type Peak, type PeakSearch } from '../spectrum/peaks.ts';
 import { trueResolution, type ResolutionTask, type TrueResolution } from '../spectrum/resolution.ts';
 import { splitAsset } from '../split-asset.ts';
+import { withWebTeam } from './web-team.ts';
 
 export type ReportProgress = (share: number) => void;
 
@@ -53,7 +54,8 @@ export const TASKS = {
     return { needed: fetchablePaths(references.needed), glimpse: fetchablePaths(references.glimpse ?? []) };
   },
   split: splitAsset,
-  open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> => openAsset(asset, { onProgress }),
+  open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> =>
+    withWebTeam((team) => openAsset(asset, { onProgress, team })),
   export: async (task: ExportTask, onProgress: ReportProgress): Promise<Exported> =>
     (await import('../export-task.ts')).runExportTask(task, onProgress),
   editSplats: async (source: SplatSource): Promise<Splats[]> =>
@@ -67,7 +69,7 @@ export const TASKS = {
   measure: async (task: MeasureTask): Promise<MeshMeasures> =>
     (await import('../parts/measure.ts')).runMeasureTask(task),
   bakeSplats: async (task: BakeTask, onProgress: ReportProgress): Promise<CleanAsset> =>
-    (await import('../publish/bake-splats.ts')).bakeSplats(task, onProgress),
+    withWebTeam(async (team) => (await import('../publish/bake-splats.ts')).bakeSplats(task, onProgress, team)),
   sogParts: async (assets: readonly AssetFiles[]): Promise<SogPart[] | undefined> =>
     (await import('../publish/thin-sog.ts')).sogPartsOf(assets),
   thinSog: async (task: ThinTask): Promise<SourceFile[]> => (await import('../publish/thin-sog.ts')).thinSog(task),
@@ -86,7 +88,8 @@ export const TASKS = {
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
   peaks: async (search: PeakSearch): Promise<Peak[]> => findPeaks(search),
   resolution: async (task: ResolutionTask): Promise<TrueResolution> => trueResolution(task),
-  png: async (image: RasterImage): Promise<Blob> => (await import('../../formats/png/write.ts')).writePng(image),
+  png: async (image: RasterImage): Promise<Blob> =>
+    withWebTeam(async (team) => (await import('../../formats/png/write.ts')).writePng(image, team)),
   remeshSource: async (task: SourceTask): Promise<PreparedSource> =>
     (await import('../remesh/tasks.ts')).runSourceTask(task),
   describeMesh: async (task: DescribeTask): Promise<ModelInfo> =>

@@ -5,6 +5,8 @@ import { hashSource } from '../../engine/gpu/source-hash.ts';
 import { cutRanges, evenCosts, tileCosts, type TileRange } from '../../engine/splats/parts.ts';
 import { writePart } from '../../formats/png/part.ts';
 import { writePngBands } from '../../formats/png/write.ts';
+import type { Team } from '../../formats/team/team.ts';
+import { withWebTeam } from '../../ops/worker/web-team.ts';
 import { principalPoint, type Camera } from '../../geometry/cameras/camera.ts';
 import { MAX_PICTURE_SIDE_PX } from '../../geometry/pictures/raster-image.ts';
 import { MAX_SAMPLES } from '../../geometry/rays/trace-settings.ts';
@@ -150,9 +152,10 @@ export function drawPng(runtime: SceneRuntime, options: RenderOptions): Promise<
   return withDrawing(runtime, options, async ({ camera, range, bands }) => {
     const { width, height } = camera;
     const [rows, transparent] = [inTurns(bands, options.signal), options.transparent ?? false];
-    const png = options.part
-      ? writePart({ width, height, ...range, picture: pictureKey(runtime, options, camera), transparent }, rows)
-      : writePngBands({ width, height, hasAlpha: transparent }, rows);
-    return { width, height, png: await png };
+    const write = (team: Team): Promise<Blob> =>
+      options.part
+        ? writePart({ width, height, ...range, picture: pictureKey(runtime, options, camera), transparent }, rows, team)
+        : writePngBands({ width, height, hasAlpha: transparent }, rows, team);
+    return { width, height, png: await withWebTeam(write, options.signal) };
   });
 }

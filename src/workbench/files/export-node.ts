@@ -8,7 +8,7 @@ import type { Model } from '../../geometry/models/model.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
-import type { ObjectToExport } from '../../ops/export-task.ts';
+import type { Exported, ObjectToExport } from '../../ops/export-task.ts';
 import { exportUnits } from '../../ops/export-units.ts';
 import type { GltfOptions } from '../../ops/gltf-export/export-gltf.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
@@ -194,11 +194,14 @@ function exportAs(
       lights: lights.map((light) => placedLight(light, fileFromWorld(workbench, format))),
     };
     const zippedAs = format === 'obj' && options.materials ? stemOf(title) : undefined;
-    const { blob, warnings } = await runInWorker(
-      'export',
-      { objects, format, options: settings, zippedAs },
-      writing,
-    ).catch((error: unknown) => {
+    const task = { objects, format, options: settings, zippedAs };
+    const write = async (): Promise<Exported> => {
+      const onGpu =
+        (format === 'sog' || format === 'spz') &&
+        (await (await import('./export-on-gpu.ts')).exportOnGpu(workbench, nodes, task, writing));
+      return onGpu || runInWorker('export', task, writing);
+    };
+    const { blob, warnings } = await write().catch((error: unknown) => {
       throw withName(title, error);
     });
     const name = `${stemOf(title)}.${zippedAs === undefined ? format : 'zip'}`;

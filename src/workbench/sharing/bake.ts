@@ -1,5 +1,5 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import type { EditStep } from '../../geometry/splats/splat-edits.ts';
+import type { ColorAdjustment, EditStep } from '../../geometry/splats/splat-edits.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { SplatSource } from '../../ops/edit-splats-task.ts';
 import type { CleanAsset } from '../../ops/publish/clean-copy.ts';
@@ -12,11 +12,12 @@ import type { Workbench } from '../workbench.ts';
 
 const NOWHERE = mat4.fromColumns([0, 0, 0], [0, 0, 0], [0, 0, 0], [2, 2, 2]);
 
+const makesInvisible = (step: { kind: string; adjustment?: Partial<ColorAdjustment> }): boolean =>
+  step.kind === 'color' && step.adjustment?.opacity === 0;
+
 /** Splats that were made wholly transparent are as unseen as deleted ones, so they are cropped away. */
 const removingInvisible = (step: EditStep<Uint8Array>): EditStep<Uint8Array> =>
-  step.kind === 'color' && step.adjustment.opacity === 0
-    ? { kind: 'crop', mask: step.mask, shape: 'box', matrix: NOWHERE }
-    : step;
+  makesInvisible(step) ? { kind: 'crop', mask: step.mask, shape: 'box', matrix: NOWHERE } : step;
 
 async function seenSplats(workbench: Workbench, node: SceneNode): Promise<SplatSource> {
   const { assets, edits } = await splatSourceOf(workbench, node);
@@ -56,6 +57,10 @@ export async function bakeNode(
     // SOG holds positions by their logarithms, which is too coarse for map coordinates.
     const liesFarOut = models.some(({ splats }) => splats.some(({ origin }) => origin.some(Boolean)));
     const format = asSog && !liesFarOut ? 'sog' : undefined;
+    const hasInvisible = node.splatEdits?.steps?.some(makesInvisible);
+    const onGpu =
+      format && !hasInvisible && (await (await import('./bake-on-gpu.ts')).bakeOnGpu(workbench, node, context));
+    if (onGpu) return onGpu;
     return runInWorker(
       'bakeSplats',
       { ...(await seenSplats(workbench, node)), format, showing: edits && { edits } },

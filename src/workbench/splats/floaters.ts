@@ -1,7 +1,11 @@
 /** Finding the splats that a capture is better without: those on their own, and those that add next to nothing to any view. */
 import { z } from 'zod';
 import { histogramOf } from '../../engine/select/histogram.ts';
-import { isolated } from '../../engine/select/neighbours.ts';
+import { allStopped } from '../../engine/gpu/all-stopped.ts';
+import { prepareApply } from '../../engine/select/apply.ts';
+import { compileContribution } from '../../engine/select/contribution.ts';
+import type { JobContext } from '../../geometry/work/control.ts';
+import { compileSearch, isolated } from '../../engine/select/neighbours.ts';
 import { resized } from '../../geometry/cameras/camera.ts';
 import { surveyCameras } from '../../geometry/cameras/survey-cameras.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
@@ -44,6 +48,38 @@ const SURVEY = { hardware: { views: 48, sidePx: 1024 }, software: { views: 12, s
 
 const total = (found: readonly masks.Mask[]): number => found.reduce((sum, mask) => sum + masks.size(mask), 0);
 
+async function findIsolated(
+  { gpu }: Engine,
+  targets: readonly Target[],
+  { strength }: FloaterSettings,
+  context: JobContext,
+): Promise<masks.Mask[]> {
+  const sizes = await histogramOf(gpu, targets, 'size');
+  const reach = { radius: RADIUS_IN_SIZES * medianOf(sizes, sizes.counts), neighbours: Math.round(16 ** strength) };
+  const found = await isolated(gpu, targets, { ...reach, ...context });
+  return found.map((mask, index) => masks.without(mask, targets[index].edits.locked));
+}
+
+async function findFaint(
+  workbench: Workbench,
+  engine: Engine,
+  targets: readonly Target[],
+  { strength }: FloaterSettings,
+  context: JobContext,
+): Promise<masks.Mask[]> {
+  const boxes = await Promise.all(
+    targets.map(async (target) => boundsOf(engine, target, await presentIn(engine, target.model))),
+  );
+  const survey = SURVEY[engine.gpu.adapter.software ? 'software' : 'hardware'];
+  const own = viewportCamera(workbench, engine);
+  const cameras = [
+    resized(own, survey.sidePx, Math.ceil(survey.sidePx * Math.min(2, own.height / own.width))),
+    ...surveyCameras(boxes.reduce(bounds.union), survey),
+  ];
+  const weights = await weighScene(engine, cameras, context);
+  return findHits(engine, targets, { kind: 'faint', below: 0.01 * 4 ** strength }, weights);
+}
+
 function find(
   workbench: Workbench,
   engine: Engine,
@@ -54,30 +90,13 @@ function find(
   const { gpu } = engine;
   return workbench.jobs.run('Finding floaters', async (context) => {
     const [searching, weighing] = splitJob(context, [Number(settings.isolated), 2 * Number(settings.faint)]);
-    let lonely = targets.map(({ count }) => masks.empty(count));
-    let faint = lonely;
-    if (settings.isolated) {
-      const sizes = await histogramOf(gpu, targets, 'size');
-      const reach = {
-        radius: RADIUS_IN_SIZES * medianOf(sizes, sizes.counts),
-        neighbours: Math.round(16 ** settings.strength),
-      };
-      const found = await isolated(gpu, targets, { ...reach, ...searching });
-      lonely = found.map((mask, index) => masks.without(mask, targets[index].edits.locked));
-    }
-    if (settings.faint) {
-      const boxes = await Promise.all(
-        targets.map(async (target) => boundsOf(engine, target, await presentIn(engine, target.model))),
-      );
-      const survey = SURVEY[gpu.adapter.software ? 'software' : 'hardware'];
-      const own = viewportCamera(workbench, engine);
-      const cameras = [
-        resized(own, survey.sidePx, Math.ceil(survey.sidePx * Math.min(2, own.height / own.width))),
-        ...surveyCameras(boxes.reduce(bounds.union), survey),
-      ];
-      const weights = await weighScene(engine, cameras, weighing);
-      faint = await findHits(engine, targets, { kind: 'faint', below: 0.01 * 4 ** settings.strength }, weights);
-    }
+    const none = Promise.resolve(targets.map(({ count }) => masks.empty(count)));
+    // Each shader would otherwise be compiled when its turn comes, and that takes longer than the search.
+    Promise.all([compileContribution(gpu), compileSearch(gpu), prepareApply(gpu)]).catch(() => undefined);
+    const [lonely, faint] = await allStopped([
+      settings.isolated ? findIsolated(engine, targets, settings, searching) : none,
+      settings.faint ? findFaint(workbench, engine, targets, settings, weighing) : none,
+    ]);
     const floaters = lonely.map((mask, index) => masks.union(mask, faint[index]));
     return [floaters, { floaters: total(floaters), isolated: total(lonely), faint: total(faint) }];
   });

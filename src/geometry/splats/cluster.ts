@@ -1,9 +1,10 @@
 /**
  * Vector quantisation by splitting: the clusters with the most weighted error are cut in two by 2-means, round after
  * round. That takes time in the logarithm of the palette's size, where Lloyd's method takes it in the size itself.
+ * `engine/quantise/cluster.ts` does the same on the GPU.
  */
 
-import { sequence } from '../../geometry/maths/arrays.ts';
+import { sequence } from '../maths/arrays.ts';
 
 export interface Weighted {
   /** Rows of `width` values. */
@@ -35,11 +36,22 @@ interface Work extends Weighted {
   readonly normal: Float64Array;
 }
 
-/** How many members of a large cluster decide where it is cut. */
-const SAMPLES = 192;
-const STEPS = 4;
+/** How many members of a large cluster decide where it is cut, and in how many steps of 2-means. */
+export const CUT_SAMPLES = 192;
+export const CUT_STEPS = 4;
 /** The share of the clusters that a round may split. */
 const GROWTH = 0.2;
+/** Until there are this share of the wanted clusters, a round splits them all. Nearly all would be split later anyway. */
+const DOUBLING_SHARE = 1 / 64;
+
+/** Sorts `clusters`, the worst first, and gives how many of them the next round splits. */
+export function nextSplits(clusters: { readonly error: number }[], most: number): number {
+  clusters.sort((a, b) => b.error - a.error);
+  const growth = clusters.length < DOUBLING_SHARE * most ? 1 : GROWTH;
+  let quota = Math.min(most - clusters.length, Math.ceil(growth * clusters.length));
+  while (quota > 0 && clusters[quota - 1].error === 0) quota--;
+  return quota;
+}
 
 /** Leaves the mean, less the first member, in `sums`. Counted from there, equal rows have no error at all. */
 function measure({ rows, width, weights, members, sums }: Work, start: number, end: number): Cluster {
@@ -79,11 +91,11 @@ function along(rows: Float32Array, at: number, normal: Float64Array): number {
 /** Sets `normal` to that of the plane between the two halves, and returns the plane's place along it. */
 function findPlane({ rows, width, weights, members, sums, normal }: Work, { start, end, farthest }: Cluster): number {
   for (let k = 0; k < width; k++) normal[k] = rows[farthest * width + k] - rows[members[start] * width + k];
-  const stride = Math.ceil((end - start) / SAMPLES);
+  const stride = Math.ceil((end - start) / CUT_SAMPLES);
   let offset = 0;
   for (let i = start; i < end; i += stride) offset += along(rows, members[i] * width, normal);
   offset /= Math.ceil((end - start) / stride);
-  for (let step = 0, before = 0; step < STEPS && end - start > 2; step++) {
+  for (let step = 0, before = 0; step < CUT_STEPS && end - start > 2; step++) {
     sums.fill(0);
     let low = 0;
     let high = 0;
@@ -128,12 +140,9 @@ export function cluster(points: Weighted, most: number, onProgress?: (share: num
   const members = sequence(points.weights.length);
   const work: Work = { ...points, members, sums: new Float64Array(2 * width), normal: new Float64Array(width) };
   const clusters = [measure(work, 0, members.length)];
-  while (clusters.length < most) {
+  for (let quota; (quota = nextSplits(clusters, most)) > 0;) {
     onProgress?.(Math.log(clusters.length) / Math.log(most));
-    clusters.sort((a, b) => b.error - a.error);
-    if (clusters[0].error === 0) break;
-    const quota = Math.min(most - clusters.length, Math.ceil(GROWTH * clusters.length));
-    for (let rank = 0; rank < quota && clusters[rank].error > 0; rank++) {
+    for (let rank = 0; rank < quota; rank++) {
       const [low, high] = split(work, clusters[rank]);
       clusters[rank] = low;
       clusters.push(high);
