@@ -22,6 +22,8 @@ export default defineConfig({
     launchOptions: testLaunchOptions(),
     // It would fetch the whole app in each test. The offline test allows it.
     serviceWorkers: 'block',
+    // A progress bar that sweeps would keep both cores painting.
+    contextOptions: { reducedMotion: 'reduce' },
     screenshot: 'only-on-failure',
   },
 });

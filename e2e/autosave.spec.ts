@@ -247,12 +247,13 @@ const parts = (count: number) =>
   Object.fromEntries(Array.from({ length: count }, (_, i) => [`${i}.obj`, boxObj([1, 1, i + 1])]));
 
 for (const [kind, count] of [
+  ['textures', 200],
   ['textures', 2000],
   ['objects', 200],
   ['objects', 2000],
 ] as const) {
   test(`${count} ${kind} survive a reload and a project file`, async ({ context }) => {
-    if (kind === 'objects' && count > 200) skipUnlessAll();
+    if (count > 200) skipUnlessAll();
     const page = await newTab(context);
     const found = async () => {
       const nodes = await (await settled(page)).evaluate(() => tessera.nodes());

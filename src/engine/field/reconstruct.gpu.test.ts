@@ -41,8 +41,10 @@ describe('reconstruction', async () => {
     expect(miscoloured).toEqual([]);
   });
 
-  test.skipIf(gpu.adapter.software)('so do points that are many voxels apart', async () => {
-    expectBall(await run(pointsModel(onSphere(4000)), { resolution: 200 }));
+  test('so do points that are many voxels apart', async () => {
+    // Either way, they are about six voxels apart.
+    const [count, resolution] = gpu.adapter.software ? [500, 70] : [4000, 200];
+    expectBall(await run(pointsModel(onSphere(count)), { resolution }));
   });
 
   test('closes a hole, and is not misled by normals of either sign', async () => {

@@ -204,11 +204,11 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
     console.info(`2048: ${mesh.indices.length / 6} quads in ${slabs} slabs`);
   });
 
-  test.skipIf(gpu.adapter.software).each([{}, { mode: 'shell' }, { hollow: 8 }])(
+  test.each([{}, { mode: 'shell' }, ...(gpu.adapter.software ? [] : [{ hollow: 8 }])])(
     'estimates a run with %j',
     async (given) => {
-      const source = await load('scans/igea.ply');
-      const settings = completeRemeshSettings({ ...given, resolution: 384 });
+      const source = await load(gpu.adapter.software ? 'cad/fandisk.obj' : 'scans/igea.ply');
+      const settings = completeRemeshSettings({ ...given, resolution: gpu.adapter.software ? 48 : 384 });
       const estimate = estimateRemesh(measureSurface(source), settings);
       gpu.memory.resetPeak();
       const { mesh } = await remesh(gpu, source, settings);

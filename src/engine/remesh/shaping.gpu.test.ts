@@ -13,9 +13,6 @@ import { remeshOnCpu as remesh } from './test-solid.ts';
 
 const gpu = await testGpu({ portable: true });
 
-/** A software GPU takes seconds over each pass after the first. */
-const onHardware = test.skipIf(gpu.adapter.software);
-
 async function run(triangles, given) {
   const settings = completeRemeshSettings({ resolution: 24, ...given });
   const source = prepareSource(meshOf(triangles), settings.mode, settings);
@@ -79,7 +76,7 @@ describe('hollow', () => {
     expect(inWall.every(([, , z]) => z < 0.125)).toBe(true);
   });
 
-  onHardware('drains each cavity at its lowest point', async () => {
+  test('drains each cavity at its lowest point', async () => {
     const pair = [...sphere(24), ...moved(sphere(24), ([x, y, z]) => [x + 2.5, y, z])];
     const { parts, genus, drains, mesh, voxelSize } = await run(pair, { resolution: 40, hollow: 2, drain: 4 });
     expect([parts.length, genus, drains]).toEqual([2, 0, 2]);
@@ -97,7 +94,7 @@ describe('hollow', () => {
     expect(new TriangleTree(mesh).distance(0.95, 0.5, 0.5)).toBeGreaterThan(1.5 * voxelSize);
   });
 
-  onHardware('fills a head sooner than drill through its neck', async () => {
+  test('fills a head sooner than drill through its neck', async () => {
     const figure = [
       ...box([0, 0, 0], [1, 0.4, 0.5]),
       ...box([0.46, 0.3, 0.21], [0.54, 0.7, 0.29]),
@@ -109,17 +106,13 @@ describe('hollow', () => {
     for (const y of [0.5, 0.55, 0.6]) expect(tree.distance(0.5, y, 0.25)).toBeGreaterThan(0.04 - voxelSize / 4);
   });
 
-  onHardware('leaves a wall of more than sixteen voxels', async () => {
-    const { parts } = await run(moved(box(), turning(3)), { resolution: 128, hollow: 20, drain: 0 });
-    const side = Math.cbrt(-parts[1]);
-    const { voxelSize } = estimateRemesh(
-      measureSurface(meshOf(moved(box(), turning(3)))),
-      completeRemeshSettings({ resolution: 128 }),
-    );
-    expectWithin((1 - side) / 2, 20 * voxelSize, 0.005);
+  test('leaves a wall of more than sixteen voxels', async () => {
+    const [cube, resolution] = gpu.adapter.software ? [box(), 48] : [moved(box(), turning(3)), 128];
+    const { parts, voxelSize } = await run(cube, { resolution, hollow: 20, drain: 0 });
+    expectWithin((1 - Math.cbrt(-parts[1])) / 2, 20 * voxelSize, 0.005);
   });
 
-  onHardware('warns when the wall leaves no room', async () => {
+  test('warns when the wall leaves no room', async () => {
     const { warnings, volume } = await run(box([0, 0, 0], [1, 1, 0.2]), { hollow: 3 });
     expect(warnings).toEqual([expect.stringContaining('no room')]);
     expectWithin(volume, 0.2, 0.005);
@@ -147,7 +140,7 @@ describe('cut', () => {
     expectWithin(dome.volume, (2 / 3) * Math.PI * (1.125 ** 3 - 0.875 ** 3), 0.02);
   });
 
-  onHardware('gives a hollow solid a floor', async () => {
+  test('gives a hollow solid a floor', async () => {
     const { parts, genus, drains } = await run(sphere(16), { cut: 0.5, offset: 1, hollow: 2, drain: 3 });
     expect([parts.length, genus, drains]).toEqual([1, 1, 2]);
   });
@@ -163,14 +156,14 @@ describe('cut', () => {
   });
 });
 
-onHardware('any soup stays closed and manifold under every setting', async () => {
+test('any soup stays closed and manifold under every setting', async () => {
   for (const seed of [1, 2]) {
     const up = turning(seed)([0, 1, 0]);
     await run(soup(seed, 80), { resolution: 16, offset: seed === 1 ? 1.5 : -0.25, hollow: 2, drain: 2, cut: 0.3, up });
   }
 });
 
-onHardware('a later pass that cannot fit is refused with a resolution that can', async () => {
+test('a later pass that cannot fit is refused with a resolution that can', async () => {
   const { maxBindingSize } = gpu.memory;
   gpu.memory.maxBindingSize = 40_000;
   try {
