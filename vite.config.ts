@@ -73,7 +73,6 @@ export const WORKER_PACKAGES = [
   'three/examples/jsm/loaders/usd/USDAParser.js',
   'three/examples/jsm/loaders/usd/USDCParser.js',
   'three/examples/jsm/loaders/usd/USDComposer.js',
-  'watlas',
   'zod',
 ];
 

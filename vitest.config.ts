@@ -18,8 +18,6 @@ export default defineConfig({
           include: ['{src,scripts}/**/*.test.ts'],
           exclude: ['**/*.gpu.test.ts'],
           testTimeout: 120_000,
-          // So that it is tested as the build changes it.
-          server: { deps: { inline: ['watlas'] } },
         },
       },
       {

@@ -50,8 +50,6 @@ test('the manual’s scripts run, under a path and the strict policy', async ({ 
       expect(await page.getByRole('alert').allTextContents()).toEqual([]);
     });
   }
-  // The atlas's packer is patched for the policy, so a sample must have needed it.
-  expect(host.served).toContainEqual(expect.stringMatching(/watlas.*\.wasm$/));
   await host.expectNoViolations(page);
   await host.close();
 });

@@ -44,7 +44,7 @@ test('on a static host, under a path and the strict policy, the decoders and the
     await list.waitForLoadState();
     const text = await list.locator('body').textContent();
     // Of the page, a worker, the command line, a font, and WebAssembly that a package carries.
-    for (const name of ['react', 'watlas', '@aws-sdk/client-s3', '@fontsource-variable/inter', 'libwebp,', 'Basis']) {
+    for (const name of ['react', '@aws-sdk/client-s3', '@fontsource-variable/inter', 'libwebp,', 'Basis']) {
       expect(text).toContain(`\n${name} `);
     }
     expect(text).toContain('Mozilla Public License');

@@ -1,6 +1,6 @@
 /*
- * The content security policy lets no text run as code, and four packages would do that. zod has a switch for it.
- * watlas, occt-import-js and the Basis transcoder were built by Emscripten, whose embind writes the source of a wrapper
+ * The content security policy lets no text run as code, and three packages would do that. zod has a switch for it.
+ * occt-import-js and the Basis transcoder were built by Emscripten, whose embind writes the source of a wrapper
  * for each call between JavaScript and C++; here closures do the same work.
  */
 import { readFile } from 'node:fs/promises';
@@ -70,9 +70,8 @@ export function withoutEval(): Plugin {
       handler: (id) => (id.endsWith(FBX_LOADER) ? fbxLoaderInHalves() : scriptAsModule(id.slice(1))),
     },
     transform: {
-      filter: { id: /\/node_modules\/(watlas\/dist\/watlas|zod\/v4\/core\/core)\.js$/ },
-      handler: (code, id) =>
-        id.endsWith('watlas.js') ? embindWithClosures(code) : `${code}\nglobalConfig.jitless = true;`,
+      filter: { id: /\/node_modules\/zod\/v4\/core\/core\.js$/ },
+      handler: (code) => `${code}\nglobalConfig.jitless = true;`,
     },
   };
 }

@@ -1,5 +1,6 @@
 // The ray queries, for any kernel to import. Each call site holds a whole traversal, so a large kernel does best with one
 // `closestHit` whose ray says what it looks for.
+import package::gpu::hash::scrambled;
 import super::element::SPLAT;
 import super::instance::{CUTOUT, TRANSLUCENT};
 import super::ray::{Ray, Hit, RAY_VOLUME, ANY_OBJECT, isCloser, isHit, noHit};
@@ -19,13 +20,6 @@ fn coverageOf(hit: Hit) -> f32 {
     }
   }
   return coverage;
-}
-
-// MurmurHash3's finaliser.
-fn scrambled(value: u32) -> u32 {
-  var bits = (value ^ (value >> 16u)) * 0x85ebca6bu;
-  bits = (bits ^ (bits >> 13u)) * 0xc2b2ae35u;
-  return bits ^ (bits >> 16u);
 }
 
 // True with the probability of the hit's coverage, whatever the order in which the walk finds it.

@@ -2,7 +2,7 @@
 // checks depend on the exact corners.
 import package::bvh::box::largestOf;
 import package::bvh::element::{indexOf, shapeOf};
-import package::bvh::node::{SLOTS, bitsBelow, nodeFrom, slotBox};
+import package::bvh::node::{EVERY_BYTE, bitsBelow, nodeFrom, slotBox};
 import package::bvh::scene::{bvhElements, bvhNodes};
 import package::gpu::bits::lowestBit;
 import package::mesh::ranges::{rangeOf, rangeStarts};
@@ -35,9 +35,9 @@ struct Search {
   // The faces of one body.
   faces: vec2u,
   height: u32,
-  // A first node or leaf, and a bit for each from there on that is still to be visited.
-  children: vec2u,
-  leaves: vec2u,
+  // Each group is a first node or leaf, the bits of all the slots that hold one, and those of the slots still to be visited.
+  children: vec3u,
+  leaves: vec3u,
 }
 
 struct Found {
@@ -61,7 +61,7 @@ fn cornersOf(face: u32) -> mat3x3f {
 // Among the faces of the body that `face` belongs to.
 fn searchAround(face: u32, low: vec3f, high: vec3f) -> Search {
   let body = rangeOf(face);
-  return Search(low, high, vec3f(), 0.0, vec2u(rangeStarts[body], rangeStarts[body + 1u]), 0u, vec2u(0u, 1u), vec2u());
+  return Search(low, high, vec3f(), 0.0, vec2u(rangeStarts[body], rangeStarts[body + 1u]), 0u, vec3u(0u, 1u, 1u), vec3u());
 }
 
 fn meets(search: Search, low: vec3f, high: vec3f) -> bool {
@@ -73,44 +73,47 @@ fn meets(search: Search, low: vec3f, high: vec3f) -> bool {
   return select(overlaps, max(enters, 0.0) <= 1.00001 * min(leaves, search.reach), search.reach > 0.0);
 }
 
+// Takes one from a group, and returns its index.
+fn takeFrom(group: ptr<function, vec3u>) -> u32 {
+  let left = (*group).z;
+  (*group).z = left & (left - 1u);
+  return (*group).x + bitsBelow((*group).y, lowestBit(left));
+}
+
 fn openNextNode(search: ptr<function, Search>) {
   var children = (*search).children;
-  let node = nodeFrom(bvhNodes[searchedTree.firstNode + children.x + lowestBit(children.y)]);
-  children.y &= children.y - 1u;
-  if children.y != 0u {
-    waitingChildren[(*search).height] = children;
+  let node = nodeFrom(bvhNodes[searchedTree.firstNode + takeFrom(&children)]);
+  if children.z != 0u {
+    waitingChildren[(*search).height] = vec2u(children.x, (children.y << 8u) | children.z);
     (*search).height++;
   }
   let slots = node.links.slots;
-  var met = vec2u();
-  for (var slot = 0u; slot < SLOTS; slot++) {
-    let box = slotBox(node, slot);
-    let isMet = u32(meets(*search, box.low, box.high));
-    met.x |= (isMet & (slots >> slot)) << bitsBelow(slots, slot);
-    for (var bit = slot; bit < 24u; bit += 8u) {
-      met.y |= (isMet & (slots >> (8u + bit))) << bitsBelow(slots >> 8u, bit);
-    }
+  var met = 0u;
+  for (var used = (slots | (slots >> 8u)) & 255u; used != 0u; used &= used - 1u) {
+    let box = slotBox(node, lowestBit(used));
+    met |= select(0u, EVERY_BYTE << lowestBit(used), meets(*search, box.low, box.high));
   }
-  (*search).leaves = vec2u(node.links.firstLeaf, met.y);
-  (*search).children = vec2u(node.links.firstChild, met.x);
-  if met.x == 0u && (*search).height > 0u {
+  (*search).leaves = vec3u(node.links.firstLeaf, slots >> 8u, (slots & met) >> 8u);
+  (*search).children = vec3u(node.links.firstChild, slots & 255u, slots & met & 255u);
+  if (*search).children.z == 0u && (*search).height > 0u {
     (*search).height--;
-    (*search).children = waitingChildren[(*search).height];
+    let waiting = waitingChildren[(*search).height];
+    (*search).children = vec3u(waiting.x, waiting.y >> 8u, waiting.y & 255u);
   }
 }
 
 // The next face that has an area, or NONE.
 fn nextFace(search: ptr<function, Search>) -> Found {
   loop {
-    while (*search).leaves.y == 0u && (*search).children.y != 0u {
+    while (*search).leaves.z == 0u && (*search).children.z != 0u {
       openNextNode(search);
     }
-    let leaves = (*search).leaves;
-    if leaves.y == 0u {
+    var leaves = (*search).leaves;
+    if leaves.z == 0u {
       break;
     }
-    (*search).leaves.y &= leaves.y - 1u;
-    let element = bvhElements[searchedTree.firstElement + leaves.x + lowestBit(leaves.y)];
+    let element = bvhElements[searchedTree.firstElement + takeFrom(&leaves)];
+    (*search).leaves = leaves;
     let face = indexOf(element);
     let corners = shapeOf(element);
     let isNear = meets(*search, min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2])));

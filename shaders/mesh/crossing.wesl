@@ -10,6 +10,11 @@ const CROSSING = 2u;
 // Bounds the error of a distance among points within a unit of the origin, against a well-shaped face.
 const ROUNDING = 1.0 / 524288.0;
 
+// It is `count`, since `size` is never negative. A loop with this bound is not unrolled, and compiles much sooner.
+fn unknownToCompiler(count: u32, size: f32) -> u32 {
+  return count + (bitcast<u32>(size) >> 31u);
+}
+
 fn largestIn(m: mat3x3f) -> f32 {
   return largestOf(max(abs(m[0]), max(abs(m[1]), abs(m[2]))));
 }
@@ -89,7 +94,7 @@ fn reachesInside(face: mat3x3f, other: mat3x3f, rounding: f32) -> u32 {
   let errorsOfA = select(vec3f(error), vec3f(), isOrigin);
   let errorsOfB = select(vec3f(error), vec3f(), cornersAt(other, origin));
   let side = select(-1.0, 1.0, dot(cross(a[1] - a[0], a[2] - a[0]), normal) > 0.0);
-  for (var i = 0u; i < 4u; i++) {
+  for (var i = 0u; i < unknownToCompiler(4u, rounding); i++) {
     var along = side * (a[(i + 1u) % 3u] - a[i % 3u]);
     if i == 3u {
       along = cross(normal, directionsIn(b) - directionsIn(a));
@@ -126,7 +131,7 @@ fn reachesInside(face: mat3x3f, other: mat3x3f, rounding: f32) -> u32 {
   var ends: mat2x3f;
   var endErrors: mat2x3f;
   var isFirst = true;
-  for (var i = 0u; i < 3u; i++) {
+  for (var i = 0u; i < unknownToCompiler(3u, rounding); i++) {
     let next = (i + 1u) % 3u;
     let passes = (isAbove[i] && isBelow[next]) || (isBelow[i] && isAbove[next]);
     if isLevel[i] || (passes && !isLevel[next]) {
@@ -163,9 +168,12 @@ fn crossingOf(first: mat3x3f, second: mat3x3f) -> u32 {
   let gaps = max(lowCornerOf(first) - highCornerOf(second), lowCornerOf(second) - highCornerOf(first));
   var verdict = APART;
   if largestOf(gaps) <= 2.0 * rounding {
-    var pair = array(first, second);
-    for (var turn = 0u; turn < 2u && verdict != CROSSING; turn++) {
-      verdict = max(verdict, reachesInside(pair[turn], pair[1u - turn], rounding));
+    var face = first;
+    var other = second;
+    for (var turn = 0u; turn < unknownToCompiler(2u, rounding) && verdict != CROSSING; turn++) {
+      verdict = max(verdict, reachesInside(face, other, rounding));
+      face = second;
+      other = first;
     }
   }
   return verdict;

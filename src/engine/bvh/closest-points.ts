@@ -1,6 +1,9 @@
 import { PROBE_FLOATS, type Probes } from '../../geometry/looks/appearance.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
+import type { BufferHandle } from '../gpu/handle.ts';
+import type { Recorder } from '../gpu/recorder.ts';
 import { submitSliced } from '../gpu/slices.ts';
 import { bvhKernels, WORKGROUP_SIZE } from './build-steps.ts';
 import { sceneBindings, variantFor, type BuiltScene } from './built-scene.ts';
@@ -23,14 +26,35 @@ export interface ClosestPoints {
 /** Keeps every buffer far below the smallest binding, however fast the GPU. */
 const MAX_PER_DISPATCH = 2 ** 20;
 
+/** The buffers of `shaders/bvh/find_points.wesl`, and what they are searched with. */
+export interface PointBatch extends Omit<PointOptions, 'onProgress'> {
+  readonly probes: BufferHandle;
+  readonly foundIds: BufferHandle;
+  readonly foundPlaces: BufferHandle;
+  readonly probeCount: number;
+  /** What the probes' positions are relative to. */
+  readonly origin: Vec3;
+}
+
+export type PointSearch = (recorder: Recorder, batch: PointBatch) => void;
+
+export async function preparePointSearch(gpu: Gpu, scene: BuiltScene): Promise<PointSearch> {
+  const [kernel] = await bvhKernels(gpu, 'find_points', ['main'], variantFor(scene));
+  return (recorder, { origin, probeCount, backPenalty = 0, time = 0, ...buffers }) => {
+    const search = { origin: farPosition(origin, scene.top.origin), probeCount, backPenalty, time };
+    for (const page of sceneBindings(scene))
+      recorder.dispatch(kernel, { ...page, ...buffers, search }, Math.ceil(probeCount / WORKGROUP_SIZE));
+  };
+}
+
 export async function closestPoints(
   gpu: Gpu,
   scene: BuiltScene,
   { points, origin }: Probes,
-  { backPenalty = 0, time = 0, onProgress }: PointOptions,
+  { backPenalty, time, onProgress }: PointOptions,
   signal: AbortSignal,
 ): Promise<ClosestPoints> {
-  const [kernel] = await bvhKernels(gpu, 'find_points', ['main'], variantFor(scene));
+  const search = await preparePointSearch(gpu, scene);
   const total = points.length / PROBE_FLOATS;
   const found = { ids: new Uint32Array(2 * total), places: new Float32Array(4 * total) };
   const reads: Promise<unknown>[] = [];
@@ -40,14 +64,12 @@ export async function closestPoints(
       const probeCount = Math.min(MAX_PER_DISPATCH, start + count - first);
       const own = points.subarray(PROBE_FLOATS * first, PROBE_FLOATS * (first + probeCount));
       const bindings = {
-        search: { origin: farPosition(origin, scene.top.origin), probeCount, backPenalty, time },
         probes: recorder.scratch('probes', own.byteLength),
         foundIds: recorder.scratch('closest elements', 8 * probeCount),
         foundPlaces: recorder.scratch('closest points', 16 * probeCount),
       };
       gpu.device.queue.writeBuffer(bindings.probes.raw, 0, own);
-      for (const page of sceneBindings(scene))
-        recorder.dispatch(kernel, { ...page, ...bindings }, Math.ceil(probeCount / WORKGROUP_SIZE));
+      search(recorder, { ...bindings, origin, probeCount, backPenalty, time });
       const read = Promise.all([
         recorder.read(bindings.foundIds, 8 * probeCount),
         recorder.read(bindings.foundPlaces, 16 * probeCount),

@@ -12,7 +12,13 @@ import { prepareBuildTools, type BuildTools } from './build-tools.ts';
 import { depthOf, sceneBindings, variantFor, type BuiltScene, type BvhView } from './built-scene.ts';
 import { ANSWER_WORDS, castRays, checkRays, hitsOf, prepareQuery } from './cast-rays.ts';
 import type { Hit, Query, RayOptions } from './cast-rays.ts';
-import { closestPoints, type ClosestPoints, type PointOptions } from './closest-points.ts';
+import {
+  closestPoints,
+  preparePointSearch,
+  type ClosestPoints,
+  type PointOptions,
+  type PointSearch,
+} from './closest-points.ts';
 import type { RayCosts } from './cost-map.ts';
 import { buffersOf } from './geometry.ts';
 import type { BvhInstance } from './instance.ts';
@@ -164,6 +170,11 @@ export class SceneBvh {
     return this.#enqueue(
       async (signal) => this.#scene && closestPoints(this.#gpu, this.#scene, probes, options, signal),
     );
+  }
+
+  /** As `closestPoints`, for probes that are on the GPU. It holds until the next update. */
+  preparePointSearch(): Promise<PointSearch | undefined> {
+    return this.#enqueue(async () => this.#scene && preparePointSearch(this.#gpu, this.#scene));
   }
 
   /** The outlines of one level's nodes. Levels run through the top level and on into the bottom levels. */

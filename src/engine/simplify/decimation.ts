@@ -132,30 +132,31 @@ export class Decimation {
     return { faces, hasOffers: true };
   }
 
-  /** Queues one round of collapses. `spareFaces` and `isAfresh` are as in the shaders' `Settings`. */
+  /**
+   * Queues one round of collapses, in three submissions so that none is long on a slow GPU. `spareFaces` and `isAfresh` are
+   * as in the shaders' `Settings`.
+   */
   round(spareFaces: number, isAfresh: boolean): void {
-    const kernels = this.#kernels;
-    const sampleCount = this.#samples?.count ?? 0;
-    this.#submit(
-      (recorder, bindings) => {
-        const forLive = (kernel: (typeof kernels)['choose'], more?: Bindings): void =>
-          forEach(recorder, kernel, this.#liveCount, { ...bindings, ...more });
-        this.#linkFans(recorder, bindings);
-        forLive(kernels.sortFans);
-        forLive(kernels.choose);
-        forLive(kernels.tallyOffers);
-        forEach(recorder, kernels.drawLine, 1, bindings);
-        forLive(kernels.nominate);
-        for (let wave = 1; wave <= WAVES; wave++) forLive(kernels.elect, { wave });
-        forLive(kernels.settleRivals);
-        if (sampleCount > 0) forEach(recorder, kernels.testSamples, sampleCount, bindings);
-        this.#guard(recorder, { ...bindings, pyramidLevel: this.#fitPyramid(recorder, bindings) });
-        if (sampleCount > 0) forEach(recorder, kernels.followCollapses, sampleCount, bindings);
-        if (this.#rules.wedges) forLive(kernels.handOverWedges);
-        forLive(kernels.collapse);
-      },
-      { spareFaces, isAfresh },
-    );
+    const [kernels, liveCount, sampleCount] = [this.#kernels, this.#liveCount, this.#samples?.count ?? 0];
+    const pace = { spareFaces, isAfresh };
+    this.#submit((recorder, bindings) => {
+      this.#linkFans(recorder, bindings);
+      for (const kernel of [kernels.sortFans, kernels.choose]) forEach(recorder, kernel, liveCount, bindings);
+    }, pace);
+    this.#submit((recorder, bindings) => {
+      forEach(recorder, kernels.tallyOffers, liveCount, bindings);
+      forEach(recorder, kernels.drawLine, 1, bindings);
+      forEach(recorder, kernels.nominate, liveCount, bindings);
+      for (let wave = 1; wave <= WAVES; wave++) forEach(recorder, kernels.elect, liveCount, { ...bindings, wave });
+      forEach(recorder, kernels.settleRivals, liveCount, bindings);
+      if (sampleCount > 0) forEach(recorder, kernels.testSamples, sampleCount, bindings);
+    }, pace);
+    this.#submit((recorder, bindings) => {
+      this.#guard(recorder, { ...bindings, pyramidLevel: this.#fitPyramid(recorder, bindings) });
+      if (sampleCount > 0) forEach(recorder, kernels.followCollapses, sampleCount, bindings);
+      if (this.#rules.wedges) forEach(recorder, kernels.handOverWedges, liveCount, bindings);
+      forEach(recorder, kernels.collapse, liveCount, bindings);
+    }, pace);
     this.#round++;
   }
 

@@ -1,62 +1,80 @@
 /** From the looks that were sampled to a material, and for an atlas its pictures. */
 import { WHITE_MATERIAL } from '../../formats/mesh/primitive.ts';
-import { writePng } from '../../formats/png/write.ts';
-import { brightestGlow, LOOK } from '../../geometry/looks/appearance.ts';
+import { writePngBands } from '../../formats/png/write.ts';
+import type { Team } from '../../formats/team/team.ts';
+import { brightestGlow } from '../../geometry/looks/appearance.ts';
+import type { BakedMaps, MapName } from '../../geometry/looks/atlas.ts';
 import type { EncodedImage, Material, TextureUse } from '../../geometry/looks/material.ts';
-import { tangentNormals } from './normal-map.ts';
-import { nearestInUse } from './texels.ts';
-import type { Atlas } from './unwrap.ts';
+import { takeTurns } from '../../geometry/work/in-spans.ts';
 
-export function wordOfEach(looks: Uint32Array, word: number): Uint32Array<ArrayBuffer> {
-  const words = new Uint32Array(looks.length / LOOK.words);
-  for (let i = 0; i < words.length; i++) words[i] = looks[LOOK.words * i + word];
-  return words;
-}
+const IMAGE_NAMES: Readonly<Record<MapName, string>> = {
+  color: 'Base colour',
+  finish: 'Occlusion, roughness and metalness',
+  glow: 'Emission',
+  normal: 'Normals',
+};
+/** Of pixels, which take a few milliseconds to filter. */
+const BAND_BYTES = 1 << 19;
 
-/** Of one byte, from 0 to 1. */
-function meanOf(pixels: Uint32Array, byte: number): number {
-  return pixels.reduce((sum, pixel) => sum + ((pixel >>> (8 * byte)) & 255), 0) / (255 * pixels.length);
-}
-
-/** White, with the source's mean finish. */
-export function meanMaterial(looks: Uint32Array, sources: readonly Material[]): Material {
-  const finishes = wordOfEach(looks, LOOK.finish);
+/** White, with a finish whose shares run from 0 to 255. */
+export function plainMaterial(roughness: number, metallic: number, sources: readonly Material[]): Material {
   const unlit = sources.every((source) => source.unlit);
-  return { ...WHITE_MATERIAL, name: 'Baked', roughness: meanOf(finishes, 1), metallic: meanOf(finishes, 2), unlit };
+  return { ...WHITE_MATERIAL, name: 'Baked', roughness: roughness / 255, metallic: metallic / 255, unlit };
 }
 
-/** A map that would be the same all over is left out, apart from the base colour and the normals. */
-export async function texturedMaterial(
-  atlas: Atlas,
-  triangleOfTexel: Int32Array,
-  looks: Uint32Array,
+const hasAlpha = ({ seen }: BakedMaps, name: MapName): boolean => seen[name].clear >>> 24 !== 0;
+
+/**
+ * The material, and the maps that are its images, in order. A map that would be the same all over is left out, apart from the
+ * base colour and the normals.
+ */
+export function texturedMaterial(
+  maps: BakedMaps,
   sources: readonly Material[],
-): Promise<{ material: Material; images: EncodedImage[] }> {
-  const nearest = nearestInUse(triangleOfTexel, atlas.side);
-  const images: EncodedImage[] = [];
-  const texture = async (name: string, values: Uint32Array): Promise<TextureUse> => {
-    const pixels = new Uint8Array(new Uint32Array(nearest).map((index) => values[index]).buffer);
-    const png = await writePng({ width: atlas.side, height: atlas.side, pixels });
-    const image = images.push({ name, mimeType: png.type, bytes: new Uint8Array(await png.arrayBuffer()) }) - 1;
-    return { image, uvSet: 0, wrap: ['clamp-to-edge', 'clamp-to-edge'], filter: 'linear' };
-  };
+): { material: Material; names: MapName[] } {
+  const { finish, glow } = maps.seen;
+  const names: MapName[] = [];
+  const texture = (name: MapName): TextureUse => ({
+    image: names.push(name) - 1,
+    uvSet: 0,
+    wrap: ['clamp-to-edge', 'clamp-to-edge'],
+    filter: 'linear',
+  });
 
-  const [colors, finishes, glows] = [LOOK.color, LOOK.finish, LOOK.glow].map((word) => wordOfEach(looks, word));
-  let material: Material = { ...meanMaterial(looks, sources), baseColorTexture: await texture('Base colour', colors) };
-  if (meanOf(colors, 3) < 1)
+  const plain = plainMaterial((finish.set >> 8) & 255, (finish.set >> 16) & 255, sources);
+  let material: Material = { ...plain, baseColorTexture: texture('color') };
+  if (hasAlpha(maps, 'color'))
     material = { ...material, alphaMode: sources.some(({ alphaMode }) => alphaMode === 'blend') ? 'blend' : 'mask' };
-  if (material.unlit) return { material, images };
+  if (material.unlit) return { material, names };
 
-  if (finishes.some((finish) => finish !== finishes[0])) {
-    const use = await texture('Occlusion, roughness and metalness', finishes);
-    const occlusionTexture = meanOf(finishes, 0) < 1 ? use : undefined;
+  if ((finish.set & finish.clear) !== 0) {
+    const use = texture('finish');
+    const occlusionTexture = finish.clear & 255 ? use : undefined;
     material = { ...material, metallic: 1, roughness: 1, metallicRoughnessTexture: use, occlusionTexture };
   }
-  if (glows.some((glow) => (glow & 0xffffff) !== 0)) {
+  if ((glow.set & 0xffffff) !== 0) {
     const strength = brightestGlow(sources);
-    const emissiveTexture = await texture('Emission', glows);
-    material = { ...material, emissive: [strength, strength, strength], emissiveTexture };
+    material = { ...material, emissive: [strength, strength, strength], emissiveTexture: texture('glow') };
   }
-  const normalTexture = await texture('Normals', tangentNormals(atlas, triangleOfTexel, looks));
-  return { material: { ...material, normalTexture }, images };
+  return { material: { ...material, normalTexture: texture('normal') }, names };
+}
+
+/** A PNG. The calling thread only filters the rows, in turns with the page, and the team compresses them. */
+export async function encodeMap(
+  maps: BakedMaps,
+  name: MapName,
+  team: Team,
+  signal?: AbortSignal,
+): Promise<EncodedImage> {
+  const pixels = await maps.read(name);
+  const side = Math.sqrt(pixels.length / 4);
+  const bandBytes = 4 * side * Math.ceil(BAND_BYTES / (4 * side));
+  async function* bands(): AsyncGenerator<Uint8Array> {
+    for (let at = 0; at < pixels.length; at += bandBytes) {
+      await takeTurns(signal);
+      yield pixels.subarray(at, at + bandBytes);
+    }
+  }
+  const png = await writePngBands({ width: side, height: side, hasAlpha: hasAlpha(maps, name) }, bands(), team);
+  return { name: IMAGE_NAMES[name], mimeType: png.type, bytes: new Uint8Array(await png.arrayBuffer()) };
 }

@@ -1,19 +1,24 @@
-/**
- * Cuts a surface into charts that a projection lays flat. xatlas's own segmentation takes minutes on the hundreds of
- * thousands of triangles that a remesh has, and this takes time in proportion to them.
- */
+/** Cuts a surface into charts that a projection lays flat, in time proportional to its triangles. */
 import * as bounds from '../../geometry/maths/bounds.ts';
-import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
-import { areaNormals, lengthAt, surfaceArea, vertexNormals } from '../../geometry/meshes/normals.ts';
-import { nextCorner } from '../../geometry/meshes/topology.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import { lengthAt, setAreaNormal } from '../../geometry/meshes/normals.ts';
+import { nextCorner } from '../../geometry/meshes/topology.ts';
+
+export interface Chart {
+  /** Its range of the vertices. */
+  readonly first: number;
+  readonly end: number;
+  /** The two vertices of each edge of its border, as its triangles run along it. */
+  readonly border: readonly number[];
+}
 
 export interface Charts {
-  readonly chartOfTriangle: Uint32Array;
+  readonly charts: readonly Chart[];
   /** The mesh's triangles in their order, with a vertex of their own for each chart that meets it. */
   readonly indices: Uint32Array<ArrayBuffer>;
   readonly meshFromChartVertex: Uint32Array;
-  /** x and y per vertex, in the mesh's units. */
+  /** x and y per vertex, in one unit for all the charts. */
   readonly flat: Float32Array<ArrayBuffer>;
 }
 
@@ -26,33 +31,37 @@ const SLIVER_SHARE = 0.1;
 const GRID_SIDE = 1024;
 /** In cells: more than the steepest slope climbs across one. */
 const LAYER_GAP = 6;
-const NONE = 0xffffffff;
+const NONE = -1;
 
 /** For each corner, the triangle across the edge that starts there. */
-function findNeighbours({ positions, indices }: TriangleMesh): Uint32Array {
-  const newest = new Uint32Array(positions.length / 3).fill(NONE);
-  const older = indices.map((vertex, corner) => {
-    const before = newest[vertex];
-    newest[vertex] = corner;
-    return before;
-  });
-  return indices.map((vertex, corner) => {
-    let twin = newest[indices[nextCorner(corner)]];
-    while (twin !== NONE && indices[nextCorner(twin)] !== vertex) twin = older[twin];
-    return twin === NONE ? NONE : Math.floor(twin / 3);
-  });
+function findNeighbours({ positions, indices }: TriangleMesh): Int32Array {
+  const newest = new Int32Array(positions.length / 3).fill(NONE);
+  const [older, ends] = [new Int32Array(indices.length), new Int32Array(indices.length)];
+  for (let corner = 0; corner < indices.length; corner++) {
+    older[corner] = newest[indices[corner]];
+    newest[indices[corner]] = corner;
+    ends[corner] = indices[nextCorner(corner)];
+  }
+  const neighbours = new Int32Array(indices.length);
+  for (let corner = 0; corner < indices.length; corner++) {
+    let twin = newest[ends[corner]];
+    while (twin !== NONE && ends[twin] !== indices[corner]) twin = older[twin];
+    neighbours[corner] = twin === NONE ? NONE : (twin / 3) | 0;
+  }
+  return neighbours;
 }
 
-function chartingNormals(mesh: TriangleMesh): Float64Array {
+function chartingNormals(mesh: TriangleMesh, smooth: Float32Array, area: number): Float32Array {
   const { indices } = mesh;
-  const [normals, smooth] = [areaNormals(mesh), vertexNormals(mesh)];
-  const pull = (SLIVER_SHARE * 2 * surfaceArea(mesh)) / indices.length;
+  const [normals, normal] = [new Float32Array(indices.length), new Float64Array(3)];
+  const pull = (SLIVER_SHARE * 2 * area) / indices.length;
   for (let first = 0; first < indices.length; first += 3) {
-    for (let i = 0; i < 9; i++)
-      normals[first + (i % 3)] += pull * smooth[3 * indices[first + Math.floor(i / 3)] + (i % 3)];
-    const length = lengthAt(normals, first);
+    setAreaNormal(normal, mesh, first);
+    for (let corner = first; corner < first + 3; corner++)
+      for (let axis = 0; axis < 3; axis++) normal[axis] += pull * smooth[3 * indices[corner] + axis];
+    const length = lengthAt(normal, 0);
     for (let axis = 0; axis < 3; axis++)
-      normals[first + axis] = length > 0 ? normals[first + axis] / length : Number(axis === 2);
+      normals[first + axis] = length > 0 ? normal[axis] / length : Number(axis === 2);
   }
   return normals;
 }
@@ -61,115 +70,140 @@ function chartingNormals(mesh: TriangleMesh): Float64Array {
 class Projection {
   /** x, y and depth of the corners last projected, in cells. */
   readonly corners = new Float64Array(9);
-  readonly cellSize: number;
   readonly #mesh: TriangleMesh;
   readonly #center: vec3.Vec3;
-  readonly #owners = new Uint32Array(GRID_SIDE ** 2).fill(NONE);
+  readonly #cellSize: number;
+  /** Each cell's chart plus one. */
+  readonly #owners = new Int32Array(GRID_SIDE ** 2);
   readonly #depths = new Float32Array(GRID_SIDE ** 2);
-  readonly #covered: number[] = [];
-  #axes: vec3.Vec3[] = [];
-  #chart = NONE;
+  /** The cells of the triangle last projected, and its depths there. */
+  readonly #covered = new Int32Array(GRID_SIDE ** 2);
+  readonly #coveredDepths = new Float32Array(GRID_SIDE ** 2);
+  /** A row for each of x, y and depth, which ends in its offset. */
+  readonly #axes = new Float64Array(12);
+  #owner = 0;
 
   constructor(mesh: TriangleMesh) {
     const box = bounds.ofPositions(mesh.positions);
     this.#mesh = mesh;
     this.#center = bounds.center(box);
-    this.cellSize = vec3.length(bounds.size(box)) / (GRID_SIDE - 2) || 1;
+    this.#cellSize = vec3.length(bounds.size(box)) / (GRID_SIDE - 2) || 1;
   }
 
-  begin(chart: number, normal: vec3.Vec3): void {
+  begin(normal: vec3.Vec3): void {
     const right = vec3.normalize(vec3.cross(Math.abs(normal[1]) < 0.9 ? [0, 1, 0] : [0, 0, 1], normal));
-    this.#axes = [right, vec3.cross(right, normal), normal].map((axis) => vec3.scale(axis, 1 / this.cellSize));
-    this.#chart = chart;
+    const axes = [right, vec3.cross(right, normal), normal].map((axis) => vec3.scale(axis, 1 / this.#cellSize));
+    this.#axes.set(axes.flatMap((axis) => [...axis, GRID_SIDE / 2 - vec3.dot(axis, this.#center)]));
+    this.#owner++;
   }
 
   /** Adds a triangle to the chart, unless it would lie over or under another part of it. */
   claim(triangle: number): boolean {
     this.#project(triangle);
-    const covered = this.#cover();
-    for (let i = 0; i < covered.length; i += 2) {
-      const cell = covered[i];
-      if (this.#owners[cell] === this.#chart && Math.abs(this.#depths[cell] - covered[i + 1]) > LAYER_GAP) return false;
+    const count = this.#cover();
+    for (let i = 0; i < count; i++) {
+      const cell = this.#covered[i];
+      if (this.#owners[cell] === this.#owner && Math.abs(this.#depths[cell] - this.#coveredDepths[i]) > LAYER_GAP)
+        return false;
     }
-    for (let i = 0; i < covered.length; i += 2) {
-      this.#owners[covered[i]] = this.#chart;
-      this.#depths[covered[i]] = covered[i + 1];
+    for (let i = 0; i < count; i++) {
+      this.#owners[this.#covered[i]] = this.#owner;
+      this.#depths[this.#covered[i]] = this.#coveredDepths[i];
     }
     return true;
   }
 
   #project(triangle: number): void {
-    const { positions, indices } = this.#mesh;
-    for (let i = 0; i < 9; i++) {
-      const at = 3 * indices[3 * triangle + Math.floor(i / 3)];
-      let sum = GRID_SIDE / 2;
-      for (let k = 0; k < 3; k++) sum += (positions[at + k] - this.#center[k]) * this.#axes[i % 3][k];
-      this.corners[i] = sum;
+    const { positions: p, indices } = this.#mesh;
+    const m = this.#axes;
+    for (let corner = 0; corner < 3; corner++) {
+      const at = 3 * indices[3 * triangle + corner];
+      for (let row = 0; row < 12; row += 4)
+        this.corners[3 * corner + (row >> 2)] =
+          m[row] * p[at] + m[row + 1] * p[at + 1] + m[row + 2] * p[at + 2] + m[row + 3];
     }
   }
 
-  /** Cells and depths in turn: of its middle, and of the cells whose centres it covers. */
-  #cover(): number[] {
-    const [ax, ay, az, bx, by, bz, cx, cy, cz] = this.corners;
-    const covered = this.#covered;
-    covered.length = 0;
-    covered.push(Math.round((ax + bx + cx) / 3) + GRID_SIDE * Math.round((ay + by + cy) / 3), (az + bz + cz) / 3);
-    const area = (bx - ax) * (cy - ay) - (by - ay) * (cx - ax);
-    const [left, right, bottom] = [Math.ceil(Math.min(ax, bx, cx)), Math.max(ax, bx, cx), Math.max(ay, by, cy)];
-    for (let y = Math.ceil(Math.min(ay, by, cy)); y <= bottom; y++) {
+  /** Lists the cell of its middle and those whose centres it covers, and returns their number. */
+  #cover(): number {
+    const c = this.corners;
+    this.#covered[0] = Math.round((c[0] + c[3] + c[6]) / 3) + GRID_SIDE * Math.round((c[1] + c[4] + c[7]) / 3);
+    this.#coveredDepths[0] = (c[2] + c[5] + c[8]) / 3;
+    const perArea = 1 / ((c[3] - c[0]) * (c[7] - c[1]) - (c[4] - c[1]) * (c[6] - c[0]));
+    const left = Math.ceil(Math.min(c[0], c[3], c[6]));
+    const right = Math.max(c[0], c[3], c[6]);
+    const bottom = Math.max(c[1], c[4], c[7]);
+    let count = 1;
+    for (let y = Math.ceil(Math.min(c[1], c[4], c[7])); y <= bottom; y++) {
       for (let x = left; x <= right; x++) {
-        const u = ((x - ax) * (cy - ay) - (y - ay) * (cx - ax)) / area;
-        const v = ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) / area;
-        if (u >= 0 && v >= 0 && u + v <= 1) covered.push(x + GRID_SIDE * y, az + u * (bz - az) + v * (cz - az));
+        const u = ((x - c[0]) * (c[7] - c[1]) - (y - c[1]) * (c[6] - c[0])) * perArea;
+        const v = ((c[3] - c[0]) * (y - c[1]) - (c[4] - c[1]) * (x - c[0])) * perArea;
+        if (!(u >= 0 && v >= 0 && u + v <= 1)) continue;
+        this.#covered[count] = x + GRID_SIDE * y;
+        this.#coveredDepths[count++] = c[2] + u * (c[5] - c[2]) + v * (c[8] - c[2]);
       }
     }
-    return covered;
+    return count;
   }
 }
 
-export function growCharts(mesh: TriangleMesh): Charts {
-  const [neighbours, normals, projection] = [findNeighbours(mesh), chartingNormals(mesh), new Projection(mesh)];
-  const chartOfTriangle = new Uint32Array(mesh.indices.length / 3).fill(NONE);
-  const indices = new Uint32Array(mesh.indices.length);
-  const newestCopy = new Int32Array(mesh.positions.length / 3).fill(-1);
-  const meshFromChartVertex: number[] = [];
-  const flat: number[] = [];
+/** Takes the mesh's `vertexNormals` and `surfaceArea`. */
+export function growCharts(mesh: TriangleMesh, smooth: Float32Array, area: number): Charts {
+  const [neighbours, normals, projection] = [
+    findNeighbours(mesh),
+    chartingNormals(mesh, smooth, area),
+    new Projection(mesh),
+  ];
+  const cornerCount = mesh.indices.length;
+  const chartOfTriangle = new Int32Array(cornerCount / 3).fill(NONE);
+  const newestCopy = new Int32Array(mesh.positions.length / 3).fill(NONE);
+  const [indices, meshFromChartVertex] = [new Uint32Array(cornerCount), new Uint32Array(cornerCount)];
+  const [flat, queue] = [new Float32Array(2 * cornerCount), new Int32Array(cornerCount + 1)];
 
-  for (let seed = 0, chart = 0; seed < chartOfTriangle.length; seed++) {
-    if (chartOfTriangle[seed] !== NONE) continue;
-    const direction = vec3.at(normals, seed);
-    const firstVertex = meshFromChartVertex.length;
-    projection.begin(chart, direction);
-    const queue = [seed];
-    for (const triangle of queue) {
+  /** Its vertices are numbered from `first` on. Returns where they end. */
+  function grow(chart: number, seed: number, first: number): number {
+    projection.begin(vec3.at(normals, seed));
+    let end = first;
+    queue[0] = seed;
+    for (let head = 0, tail = 1; head < tail; head++) {
+      const triangle = queue[head];
       if (chartOfTriangle[triangle] !== NONE) continue;
-      let [inside, cosine] = [0, 0];
+      let inside = 0;
+      let cosine = 0;
       for (let i = 0; i < 3; i++) {
         const other = neighbours[3 * triangle + i];
         if (other !== NONE && chartOfTriangle[other] === chart) inside++;
-        cosine += normals[3 * triangle + i] * direction[i];
+        cosine += normals[3 * triangle + i] * normals[3 * seed + i];
       }
       if (cosine < (inside > 1 ? MIN_ENCLOSED_COSINE : MIN_COSINE) || !projection.claim(triangle)) continue;
       chartOfTriangle[triangle] = chart;
       for (let i = 0, corner = 3 * triangle; i < 3; i++, corner++) {
         const vertex = mesh.indices[corner];
-        if (newestCopy[vertex] < firstVertex) {
-          newestCopy[vertex] = meshFromChartVertex.push(vertex) - 1;
-          flat.push(
-            projection.corners[3 * i] * projection.cellSize,
-            projection.corners[3 * i + 1] * projection.cellSize,
-          );
+        if (newestCopy[vertex] < first) {
+          meshFromChartVertex[end] = vertex;
+          flat[2 * end] = projection.corners[3 * i];
+          flat[2 * end + 1] = projection.corners[3 * i + 1];
+          newestCopy[vertex] = end++;
         }
         indices[corner] = newestCopy[vertex];
-        if (neighbours[corner] !== NONE) queue.push(neighbours[corner]);
+        if (neighbours[corner] !== NONE && chartOfTriangle[neighbours[corner]] === NONE)
+          queue[tail++] = neighbours[corner];
       }
     }
-    chart++;
+    return end;
   }
-  return {
-    chartOfTriangle,
-    indices,
-    meshFromChartVertex: Uint32Array.from(meshFromChartVertex),
-    flat: Float32Array.from(flat),
-  };
+
+  const charts: (Chart & { border: number[] })[] = [];
+  for (let seed = 0; seed < chartOfTriangle.length; seed++) {
+    if (chartOfTriangle[seed] !== NONE) continue;
+    const first = charts.at(-1)?.end ?? 0;
+    charts.push({ first, end: grow(charts.length, seed, first), border: [] });
+  }
+  for (let corner = 0; corner < cornerCount; corner++) {
+    const chart = chartOfTriangle[(corner / 3) | 0];
+    if (neighbours[corner] === NONE || chartOfTriangle[neighbours[corner]] !== chart)
+      charts[chart].border.push(indices[corner], indices[nextCorner(corner)]);
+  }
+  const { end } = charts.at(-1)!;
+  return { charts, indices, meshFromChartVertex: meshFromChartVertex.subarray(0, end), flat: flat.slice(0, 2 * end) };
 }

@@ -1,84 +1,58 @@
 /** The CPU's parts of a bake, as they run in a worker: before the GPU samples the source, and after. */
-import { writeGlbParts } from '../../formats/gltf/write.ts';
-import { LOOK, PROBE_FLOATS, type Probes } from '../../geometry/looks/appearance.ts';
-import type { Material } from '../../geometry/looks/material.ts';
+import { writeGlbParts, type GlbShape } from '../../formats/gltf/write.ts';
+import { LOOK, PROBE_FLOATS } from '../../geometry/looks/appearance.ts';
+import type { EncodedImage, Material } from '../../geometry/looks/material.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
-import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { surfaceArea, vertexNormals } from '../../geometry/meshes/normals.ts';
-import { openAsset } from '../open.ts';
-import { meanMaterial, texturedMaterial, wordOfEach } from './baked-material.ts';
-import { assignTexels, forEachTexel, UNUSED } from './texels.ts';
-import type { Atlas } from './unwrap.ts';
+import { plainMaterial } from './baked-material.ts';
 
-/** A mesh that waits for its look. */
-export type Bare = { readonly origin: Vec3 } & (
-  | { readonly mesh: TriangleMesh; readonly triangleOfTexel?: undefined }
-  | { readonly mesh: Atlas; readonly triangleOfTexel: Int32Array<ArrayBuffer> }
-);
-
-export interface LayoutTask {
-  readonly glb: Blob;
-  /** Without it, the probes are the vertices. */
-  readonly textureSide?: number;
-}
-
-export interface Layout {
-  readonly bare: Bare;
-  readonly probes: Probes;
-  /** Between neighbouring probes. */
+export interface VertexProbes {
+  /** As in `Probes`. */
+  readonly points: Float32Array<ArrayBuffer>;
+  /** Between neighbouring ones. */
   readonly spacing: number;
 }
 
-function vertexProbes(mesh: TriangleMesh): Float32Array<ArrayBuffer> {
+export function runProbesTask(mesh: TriangleMesh): VertexProbes {
   const normals = vertexNormals(mesh);
-  return new Float32Array(2 * normals.length).map(
-    (_, at) => (at % PROBE_FLOATS < 3 ? mesh.positions : normals)[3 * Math.floor(at / PROBE_FLOATS) + (at % 3)],
-  );
+  const points = new Float32Array((PROBE_FLOATS * normals.length) / 3);
+  for (let at = 0; at < normals.length; at++) {
+    points[2 * at - (at % 3)] = mesh.positions[at];
+    points[2 * at - (at % 3) + 3] = normals[at];
+  }
+  return { points, spacing: Math.sqrt((3 * surfaceArea(mesh)) / normals.length) };
 }
 
-export async function runLayoutTask(
-  { glb, textureSide }: LayoutTask,
-  onProgress: (share: number) => void,
-): Promise<Layout> {
-  const path = 'result.glb';
-  const { mesh, origin } = mergeTriangles(await openAsset({ name: path, entry: path, files: [{ path, blob: glb }] }));
-  const layout = (bare: Bare, points: Float32Array<ArrayBuffer>): Layout => ({
-    bare,
-    probes: { points, origin },
-    spacing: Math.sqrt((surfaceArea(mesh) * PROBE_FLOATS) / points.length),
-  });
-  if (!textureSide) return layout({ mesh, origin }, vertexProbes(mesh));
-
-  onProgress(0.1);
-  const atlas = await (await import('./unwrap.ts')).unwrap(mesh, textureSide);
-  onProgress(0.7);
-  const triangleOfTexel = assignTexels(atlas);
-  const used = triangleOfTexel.reduce((count, triangle) => count + Number(triangle !== UNUSED), 0);
-  const points = new Float32Array(PROBE_FLOATS * used);
-  forEachTexel(atlas, triangleOfTexel, (probe, index) => points.set(probe, PROBE_FLOATS * index));
-  return layout({ mesh: atlas, origin, triangleOfTexel }, points);
-}
-
-export interface DressTask {
-  readonly bare: Bare;
-  /** One for each probe. Without them, the mesh takes the first source material as it is. */
-  readonly looks?: Uint32Array;
+export interface PaintTask {
+  readonly mesh: TriangleMesh;
+  /** What its positions are stored relative to. */
+  readonly origin: Vec3;
+  /** One for each vertex. */
+  readonly looks: Uint32Array;
   readonly sources: readonly Material[];
 }
 
-/** The mesh with its look, as a GLB. */
-export async function runDressTask({ bare, looks, sources }: DressTask): Promise<Blob> {
-  const transform = mat4.translation(bare.origin);
-  const { positions, indices } = bare.mesh;
-  if (!looks) return writeGlbParts([{ shape: { positions, indices }, material: sources[0], transform }]);
-  if (!bare.triangleOfTexel) {
-    const colors = new Uint8Array(wordOfEach(looks, LOOK.color).map((color) => color | 0xff000000).buffer);
-    return writeGlbParts([
-      { shape: { positions, indices, colors }, material: meanMaterial(looks, sources), transform },
-    ]);
+/** The mesh as a GLB, with a colour at each vertex and the source's mean finish. */
+export function runPaintTask({ mesh, origin, looks, sources }: PaintTask): Promise<Blob> {
+  const colors = new Uint32Array(looks.length / LOOK.words);
+  let [roughness, metallic] = [0, 0];
+  for (let vertex = 0; vertex < colors.length; vertex++) {
+    colors[vertex] = looks[LOOK.words * vertex + LOOK.color] | 0xff000000;
+    roughness += (looks[LOOK.words * vertex + LOOK.finish] >> 8) & 255;
+    metallic += (looks[LOOK.words * vertex + LOOK.finish] >> 16) & 255;
   }
-  const { material, images } = await texturedMaterial(bare.mesh, bare.triangleOfTexel, looks, sources);
-  return writeGlbParts([{ shape: { ...bare.mesh, uvs: [bare.mesh.uvs] }, material, transform }], images);
+  const material = plainMaterial(roughness / colors.length, metallic / colors.length, sources);
+  return runWriteTask({ shape: { ...mesh, colors: new Uint8Array(colors.buffer) }, origin, material });
 }
+
+export interface WriteTask {
+  readonly shape: GlbShape;
+  readonly origin: Vec3;
+  readonly material: Material;
+  readonly images?: readonly EncodedImage[];
+}
+
+export const runWriteTask = ({ shape, origin, material, images }: WriteTask): Promise<Blob> =>
+  writeGlbParts([{ shape, material, transform: mat4.translation(origin) }], images);

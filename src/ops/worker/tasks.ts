@@ -2,6 +2,7 @@ import { naming } from '../../formats/format-error.ts';
 import { referencesOf } from '../../formats/references.ts';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
 import type { Capture } from '../../geometry/captures/capture.ts';
+import type { Atlas } from '../../geometry/looks/atlas.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
 import type { IcpStart } from '../../geometry/compare/icp.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
@@ -10,7 +11,7 @@ import type { Model } from '../../geometry/models/model.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { Splats } from '../../geometry/splats/splats.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
-import type { DressTask, Layout, LayoutTask } from '../atlas/tasks.ts';
+import type * as atlas from '../atlas/tasks.ts';
 import type { DividedMesh } from '../compare/divide.ts';
 import type { Facets } from '../compare/facets.ts';
 import type { StartsTask } from '../compare/find-starts.ts';
@@ -73,9 +74,12 @@ export const TASKS = {
   sogParts: async (assets: readonly AssetFiles[]): Promise<SogPart[] | undefined> =>
     (await import('../publish/thin-sog.ts')).sogPartsOf(assets),
   thinSog: async (task: ThinTask): Promise<SourceFile[]> => (await import('../publish/thin-sog.ts')).thinSog(task),
-  bakeLayout: async (task: LayoutTask, onProgress: ReportProgress): Promise<Layout> =>
-    (await import('../atlas/tasks.ts')).runLayoutTask(task, onProgress),
-  bakeDress: async (task: DressTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runDressTask(task),
+  bakeUnwrap: async ({ mesh, side }: { mesh: TriangleMesh; side: number }): Promise<Atlas> =>
+    (await import('../atlas/unwrap.ts')).unwrap(mesh, side),
+  bakeProbes: async (mesh: TriangleMesh): Promise<atlas.VertexProbes> =>
+    (await import('../atlas/tasks.ts')).runProbesTask(mesh),
+  bakePaint: async (task: atlas.PaintTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runPaintTask(task),
+  bakeWrite: async (task: atlas.WriteTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runWriteTask(task),
   simplifyOpenRigged: async (asset: AssetFiles): Promise<Model | undefined> =>
     (await import('../simplify/tasks.ts')).runOpenRiggedTask(asset),
   simplifyPack: async (model: Model): Promise<Pieces> => (await import('../simplify/pieces.ts')).packPieces(model),

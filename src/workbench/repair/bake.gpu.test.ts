@@ -114,6 +114,14 @@ test('eighteen textures become one atlas that looks the same, lit and unlit, and
   const [id] = await tessera.open([await paintedCube()]);
   const [source, result] = [await modelOf(id), await remeshed(id, { resolution: 16 })];
   expect(result.images).toHaveLength(3);
+  // The result is drawn without parsing its file, and must be what that file opens as.
+  const content = workbench.files.content(tessera.nodes()[1].asset);
+  const { images, primitives, ...parsed } = await openAsset({ ...content, name: content.entry });
+  expect(parsed).toEqual({ ...result, images: undefined, primitives: undefined });
+  expect([images.map(({ name }) => name), primitives]).toEqual([
+    result.images.map(({ name }) => name),
+    result.primitives,
+  ]);
   expect(Math.min(...(await likeness(source, result, { unlit: true })))).toBeGreaterThan(45);
   // Without the normal map or the metallic-roughness map, this is about 20 dB.
   expect(Math.min(...(await likeness(source, result, {})))).toBeGreaterThan(45);

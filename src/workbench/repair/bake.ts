@@ -1,24 +1,42 @@
+import { bakeMaps, prepareMaps } from '../../engine/bake/atlas-maps.ts';
+import { prepareLookSampler, type LookSampler } from '../../engine/bake/look-sampler.ts';
+import { bakeVertices } from '../../engine/bake/vertex-looks.ts';
+import { allStopped } from '../../engine/gpu/all-stopped.ts';
+import type { Gpu } from '../../engine/gpu/gpu.ts';
+import { HandleGroup } from '../../engine/gpu/handle-group.ts';
+import { modelOfGlb } from '../../formats/gltf/write-bare.ts';
 import { formatCount } from '../../formats/limits.ts';
 import { materialsInUse, surfacesOf, type ChosenAppearance } from '../../geometry/looks/appearance.ts';
+import type { Material } from '../../geometry/looks/material.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
+import { encodeMap, texturedMaterial } from '../../ops/atlas/baked-material.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
+import { withWebTeam } from '../../ops/worker/web-team.ts';
 import { splitJob } from '../../runtime/jobs.ts';
-import type { Workbench } from '../workbench.ts';
+import type { SolidFile } from './solid-file.ts';
 
 export interface BakeRequest {
   readonly source: Model;
-  /** The bare result, in the source's coordinates. */
-  readonly glb: Blob;
-  readonly triangles: number;
-  readonly appearance: ChosenAppearance;
+  /** The bare result, in the source's coordinates less `origin`. */
+  readonly mesh: TriangleMesh;
+  readonly origin: Vec3;
+  readonly appearance: Exclude<ChosenAppearance, 'none'>;
   /** The remesh's, which sets the size of the textures. */
   readonly resolution: number;
-  /** How far the result strays from the source, in its units. */
-  readonly slack: number;
+  /** How far the result strays from the source, in its units. It is asked for only once the probes are ready. */
+  readonly slack: () => Promise<number>;
 }
 
-/** Beyond this there are about as many vertices as there would be texels, and packing them takes too much memory. */
+interface Baking extends BakeRequest {
+  readonly gpu: Gpu;
+  readonly sampler: Promise<LookSampler>;
+  readonly sources: readonly Material[];
+}
+
+/** Beyond this there are about as many vertices as there would be texels. */
 const MAX_ATLAS_TRIANGLES = 4_000_000;
 const TEXTURE_SIDES = [
   { fromResolution: 1024, side: 4096 },
@@ -27,34 +45,65 @@ const TEXTURE_SIDES = [
   { fromResolution: 32, side: 512 },
   { fromResolution: 0, side: 256 },
 ];
+/** Of one map, for each worker that compresses. */
+const TEXELS_PER_WORKER = 2 ** 19;
 
-function textureSideFor(resolution: number): number {
-  return TEXTURE_SIDES.find(({ fromResolution }) => resolution >= fromResolution)!.side;
+async function withVertexColors(baking: Baking, context: JobContext): Promise<SolidFile> {
+  const { gpu, mesh, origin, sources } = baking;
+  const [probing, sampling, painting] = splitJob(context, [1, 2, 1]);
+  const probes = await runInWorker('bakeProbes', mesh, probing);
+  const [sampler, slack] = [await baking.sampler, await baking.slack()];
+  const looks = await bakeVertices(gpu, sampler, { ...probes, origin, slack }, sampling);
+  return { glb: await runInWorker('bakePaint', { mesh, origin, looks, sources }, painting) };
+}
+
+function withTextures(baking: Baking, context: JobContext): Promise<SolidFile> {
+  const { gpu, mesh, origin, sources } = baking;
+  const { side } = TEXTURE_SIDES.find(({ fromResolution }) => baking.resolution >= fromResolution)!;
+  const [unwrapping, sampling, writing] = splitJob(context, [1, 3, 1]);
+  prepareMaps(gpu).catch(() => undefined);
+  return withWebTeam(async (everyone) => {
+    const unwrapped = runInWorker('bakeUnwrap', { mesh, side }, unwrapping);
+    // The workers start while the atlas is made.
+    const team = everyone.hire(side ** 2 / TEXELS_PER_WORKER);
+    const atlas = await unwrapped;
+    unwrapping.onProgress(1);
+    const [sampler, slack] = [await baking.sampler, await baking.slack()];
+    const { material, images } = await bakeMaps(gpu, sampler, { atlas, origin, slack }, sampling, async (maps) => {
+      const { names, ...dressed } = texturedMaterial(maps, sources);
+      return { ...dressed, images: await allStopped(names.map((name) => encodeMap(maps, name, team, context.signal))) };
+    });
+    const { positions, indices, normals, uvs } = atlas;
+    const shape = { positions, indices, normals, uvs: [uvs] };
+    const bare = modelOfGlb(shape, origin);
+    return {
+      glb: await runInWorker('bakeWrite', { shape, origin, material, images }, writing),
+      model: { ...bare, primitives: [{ ...bare.primitives[0], ...shape }], materials: [material], images },
+    };
+  }, context.signal);
 }
 
 /** Gives a remeshed copy the look of its source; see `docs/remesh.md`. Its triangles stay as they are. */
 export async function bakeAppearance(
-  workbench: Workbench,
-  { source, glb, triangles, appearance, resolution, slack }: BakeRequest,
+  gpu: Gpu,
+  request: BakeRequest,
   context: JobContext,
-): Promise<{ glb: Blob; warnings: string[] }> {
-  const surfaces = surfacesOf(source);
-  if (appearance === 'none') return { glb, warnings: [] };
-  const tooMany = appearance === 'texture' && triangles > MAX_ATLAS_TRIANGLES;
-  const textureSide = appearance === 'texture' && !tooMany ? textureSideFor(resolution) : undefined;
+): Promise<SolidFile & { warnings: string[] }> {
+  const { mesh, origin, appearance } = request;
+  const surfaces = surfacesOf(request.source);
+  const sources = materialsInUse(surfaces);
+  if (appearance === 'material')
+    return {
+      glb: await runInWorker('bakeWrite', { shape: mesh, origin, material: sources[0] }, context),
+      warnings: [],
+    };
 
-  const [layingOut, sampling, dressing] = splitJob(context, [2, 2, 1]);
-  const { bare, probes, spacing } = await runInWorker('bakeLayout', { glb, textureSide }, layingOut);
-  layingOut.onProgress(1);
-  const [{ gpu }, { sampleLooks }] = await Promise.all([
-    workbench.runtime.engine(),
-    import('../../engine/bake/sample-looks.ts'),
-  ]);
-  const looks =
-    appearance === 'material' ? undefined : await sampleLooks(gpu, surfaces, probes, { spacing, slack }, sampling);
-  const limit = formatCount(MAX_ATLAS_TRIANGLES);
-  return {
-    glb: await runInWorker('bakeDress', { bare, looks, sources: materialsInUse(surfaces) }, dressing),
-    warnings: tooMany ? [`it got vertex colours, since a texture takes at most ${limit} triangles`] : [],
-  };
+  const tooMany = appearance === 'texture' && mesh.indices.length > 3 * MAX_ATLAS_TRIANGLES;
+  const held = new HandleGroup();
+  const sampler = prepareLookSampler(gpu, surfaces, held, context.signal);
+  const bake = appearance === 'texture' && !tooMany ? withTextures : withVertexColors;
+  const file = bake({ ...request, gpu, sampler, sources }, context);
+  await allStopped<unknown>([file, sampler]).finally(() => held.release());
+  const warning = `it got vertex colours, since a texture takes at most ${formatCount(MAX_ATLAS_TRIANGLES)} triangles`;
+  return { ...(await file), warnings: tooMany ? [warning] : [] };
 }

@@ -49,8 +49,16 @@ const modelOf = (...meshes) => ({
 const check = (triangles: Triangle[], thickness = 0.01) => checkModel(gpu, modelOf(meshOf(triangles)), thickness);
 const reportOn = async (triangles: Triangle[], thickness?: number) => (await check(triangles, thickness)).report;
 const reversed = (triangles: Triangle[]) => triangles.map((triangle) => triangle.toReversed());
+/** A body this large takes nearly all the rays of the check for thin walls, and answers them quickly. */
+const VAST = meshOf([
+  [
+    [0, 0, 9e4],
+    [9e4, 0, 9e4],
+    [0, 9e4, 9e4],
+  ],
+]);
 const intersecting = async (mesh, pageBytes?: number) =>
-  (await inspectBodies(gpu, mergeBodies(modelOf(mesh)), { thickness: 1e-9, pageBytes })).faces.intersecting;
+  (await inspectBodies(gpu, mergeBodies(modelOf(mesh, VAST)), { thickness: 1e-9, pageBytes })).faces.intersecting;
 /** The counts that are not zero. */
 async function faultsOf(triangles: Triangle[]) {
   const report = await reportOn(triangles);
@@ -177,8 +185,7 @@ async function byAllPairs(mesh) {
 }
 
 test.each([1, 2, 3])('several trees find what all pairs do, in soup %i', async (seed) => {
-  // The large face takes the rays of the check for thin walls, which would be slow in the soup.
-  const mesh = meshOf([...soup(seed, 200), triangle(0, 0, 9, 9e3, 0, 9, 0, 9e3, 9)]);
+  const mesh = meshOf(soup(seed, 200));
   expect(await intersecting(mesh, 40 * 70)).toEqual(await byAllPairs(mesh));
 });
 
@@ -207,7 +214,7 @@ test.each([0, 1, 2, 3])(
 test('more doubtful pairs than one list holds are all decided', async () => {
   const random = seededRandom(1);
   const pile = Array.from({ length: 400 }, () => triangle(-1, -1, 0, 1 + random(), -1, 0, -1, 1 + random(), 0));
-  expect(await intersecting(meshOf([...pile, triangle(0, 0, 1, 9e3, 0, 1, 0, 9e3, 1)]))).toEqual([...pile.keys()]);
+  expect(await intersecting(meshOf([...pile, triangle(0, 0, 1, 1, 0, 1, 0, 1, 1)]))).toEqual([...pile.keys()]);
 });
 
 test.each([1, 2, 3])('edges, parts and holes are counted as on the CPU, in tangle %i', async (seed) => {

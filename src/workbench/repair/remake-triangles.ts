@@ -56,17 +56,17 @@ export async function remakeTriangles(order: RemakeOrder, context: JobContext): 
     const bvh = held.add(await bvhOver(gpu, hold(held, await uploadMesh(gpu, own, merged.box))));
     return measureDeviation(gpu, mesh, areaBound, bvh, signal);
   };
-  const write = async (): Promise<Pick<Remade, 'glb' | 'model' | 'after'>> => {
+  const measuring = measure();
+  const slack = async (): Promise<number> => solid.voxelSize + 2 * (await measuring).meanError;
+  const write = async (): Promise<Pick<Remade, 'glb' | 'model' | 'after' | 'warnings'>> => {
     const read = await readSolid(gpu, mesh, origin, signal);
-    return { ...(await solidFile(read, origin)), after: read.after };
+    if (appearance === 'none') return { ...(await solidFile(read, origin)), after: read.after, warnings: [] };
+    const bake = { source: model, mesh: read.arrays, origin, appearance, resolution, slack };
+    return { ...(await bakeAppearance(gpu, bake, baking)), after: read.after };
   };
-  const [measuring, writing] = [measure(), write()];
+  const writing = write();
   await allStopped<unknown>([measuring, writing]);
-  const [deviation, { after, ...bare }] = [await measuring, await writing];
-
-  const slack = solid.voxelSize + 2 * deviation.meanError;
-  const bake = { source: model, glb: bare.glb, triangles: after.triangles, appearance, resolution, slack };
-  const baked = appearance === 'none' ? { ...bare, warnings: [] } : await bakeAppearance(workbench, bake, baking);
+  const [deviation, { after, ...baked }] = [await measuring, await writing];
   return {
     ...baked,
     ...deviation,
