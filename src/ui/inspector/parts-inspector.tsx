@@ -68,6 +68,8 @@ export function PartsInspector({ some }: { some: SomeParts }): ReactNode {
             </fieldset>
           </Section>
           <MaterialControls nodes={[node]} some={some} />
+          {triangles > 0 && <MeasuresSection node={node} parts={some.parts} />}
+          {triangles > 0 && <PiecesSection node={node} parts={some.parts} />}
         </>
       )}
     </>
