@@ -1,6 +1,5 @@
 import { arrange, partState } from '../geometry/models/arrange.ts';
 import type { Model } from '../geometry/models/model.ts';
-import { partsBelow } from '../geometry/models/parts.ts';
 import { assembled, type Showing } from '../geometry/models/shown-model.ts';
 import type { SplatStream } from '../geometry/splats/splats.ts';
 import { transformSplats } from '../geometry/splats/transform-splats.ts';
@@ -11,10 +10,10 @@ export function shownStreams(
   streams: readonly SplatStream[],
   { edits, only }: Showing = {},
 ): SplatStream[] {
-  const [arrangement, chosen] = [arrange(model, assembled(edits)), only && partsBelow(model.parts, only)];
+  const arrangement = arrange(model, assembled(edits), only);
   return streams.flatMap((stream) => {
     const { shown, moved } = partState(arrangement, stream.part);
-    if (!shown || chosen?.[stream.part ?? 0] === 0) return [];
+    if (!shown) return [];
     return moved ? transformSplats(stream, moved) : stream;
   });
 }

@@ -44,3 +44,7 @@ export const formatLength = (length: number, unit: string | undefined): string =
 /** 1.2 × 3 × 0.5 m */
 export const formatSize = (size: readonly number[], unit: string | undefined): string =>
   `${size.map(formatNumber).join(' × ')} ${unit ?? ''}`.trimEnd();
+
+/** A small part in metres has a volume that `formatNumber` would take for rounding. */
+export const formatMeasure = (value: number): string =>
+  value > 0 && value < 1e-6 ? value.toExponential(3) : formatNumber(value);

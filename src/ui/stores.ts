@@ -20,6 +20,10 @@ export function useSelectedNode(): SceneNode | undefined {
   return useScene(({ scene }) => scene.nodes.find((node) => node.id === id));
 }
 
+/** Returns undefined if the node is selected as a whole, or not at all. */
+export const useSelectedParts = (node: NodeId | undefined): readonly PartId[] | undefined =>
+  useSession(({ selectedParts }) => (selectedParts?.node === node ? selectedParts?.parts : undefined));
+
 /** Absent until the node's asset has loaded. */
 export function useAssetInfo(node: SceneNode | undefined): AssetInfo | undefined {
   const info = useSession(({ assets }) => node && assets[node.asset]);

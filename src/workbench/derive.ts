@@ -1,4 +1,4 @@
-import type { PartEdits } from '../geometry/models/arrange.ts';
+import type { ModelEdits } from '../geometry/models/arrange.ts';
 import type { Model } from '../geometry/models/model.ts';
 import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
@@ -20,8 +20,8 @@ export interface Derived {
   readonly model?: Model;
   /** With `parts`, only those are hidden in the source. */
   readonly recipe: Omit<Recipe, 'source'>;
-  /** The edits of the result's own parts. */
-  readonly parts?: PartEdits;
+  /** Of the result's own parts. */
+  readonly edits?: ModelEdits;
   /** Of the undo step. */
   readonly label: string;
   readonly signal?: AbortSignal;
@@ -41,7 +41,7 @@ async function provenanceOfSources(
 /** Adds a result where its source stands and hides all that it was made from, as one step. The selection passes to the result. */
 export async function addDerived(
   workbench: Workbench,
-  { source, replaces, name, file, model, recipe, parts, label, signal }: Derived,
+  { source, replaces, name, file, model, recipe, edits, label, signal }: Derived,
 ): Promise<NodeId> {
   const { stamp } = await import('../formats/provenance/stamp.ts');
   const provenance = await provenanceOfSources(workbench, source, recipe.others);
@@ -67,13 +67,13 @@ export async function addDerived(
     .filter((id) => id === source || recipe.others?.includes(id));
   const selected = workbench.session.getState().selectedNodes.some((id) => sources.includes(id) || id === replaces);
   const hide = (id: NodeId): Change => {
-    const { parts: edits } = nodeById(workbench.scene, id);
-    const hidden = recipe.parts?.map((part) => [part, { ...edits?.[part], hidden: true }]);
-    return updateNode(id, hidden ? { parts: { ...edits, ...Object.fromEntries(hidden) } } : { visible: false });
+    const { parts } = nodeById(workbench.scene, id);
+    const hidden = recipe.parts?.map((part) => [part, { ...parts?.[part], hidden: true }]);
+    return updateNode(id, hidden ? { parts: { ...parts, ...Object.fromEntries(hidden) } } : { visible: false });
   };
   const id = addLoaded(workbench, content, loaded, {
     label,
-    node: { name, position, rotation, scale, wireframe, group, parts, recipe: { ...recipe, source } },
+    node: { name, position, rotation, scale, wireframe, group, ...edits, recipe: { ...recipe, source } },
     changes: [...sources.map(hide), removeItems(earlier ? [earlier.id] : [])],
   });
   if (selected) select(workbench, [id]);

@@ -33,6 +33,12 @@ export interface Scope {
   readonly posed?: boolean;
 }
 
+/** As a recipe records it, and without the other options that it came with. */
+export const scopeIn = ({ parts, posed }: Scope = {}): Scope => ({
+  ...(parts !== undefined && { parts }),
+  ...(posed === false && { posed }),
+});
+
 function withRevealed({ parts }: Model, edits: PartEdits | undefined, ids: readonly PartId[]): PartEdits | undefined {
   if (!edits) return undefined;
   const [revealed, seen] = [{ ...edits }, new Set(ids)];
@@ -43,21 +49,21 @@ function withRevealed({ parts }: Model, edits: PartEdits | undefined, ids: reado
   return revealed;
 }
 
+/** Returns undefined if the node is taken at rest. */
+export function momentIn(workbench: Workbench, node: SceneNode, { posed = true }: Scope): Moment | undefined {
+  const session = workbench.session.getState();
+  return posed ? momentOf(node, session, sceneSeconds(workbench.scene, session)) : undefined;
+}
+
 /** What an op must be told to work on a node's model as it is on screen. By default that includes the pose. */
-export function showingOf(
-  workbench: Workbench,
-  node: SceneNode,
-  model: Model,
-  { parts, posed = true }: Scope = {},
-): Showing {
+export function showingOf(workbench: Workbench, node: SceneNode, model: Model, { parts, posed }: Scope = {}): Showing {
   if (parts !== undefined && !(Array.isArray(parts) && parts.length > 0))
     throw new RangeError('parts must be a list of at least one id.');
   const only = parts && outermostParts(model.parts, parts);
-  const session = workbench.session.getState();
   return {
     edits: assembled(only ? { ...node, parts: withRevealed(model, node.parts, only) } : node),
     only,
-    moment: posed && model.rig ? momentOf(node, session, sceneSeconds(workbench.scene, session)) : undefined,
+    moment: momentIn(workbench, node, { posed }),
   };
 }
 

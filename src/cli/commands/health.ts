@@ -27,6 +27,7 @@ export const command = defineCommand({
   files: 'one',
   options: {
     thickness: { value: 'LENGTH', help: "Walls below it are thin, in the file's units (default: 1/200 of its size)" },
+    time: TIME_OPTION,
     json: { help: 'Print {verdict, holes, nonManifoldEdges, intersectingFaces, parts, volume} and the other figures' },
   },
 
@@ -34,13 +35,20 @@ export const command = defineCommand({
     const thickness = args.parsed('thickness', 'above 0', (text) =>
       parseNumber(text, { min: Number.MIN_VALUE, max: 1e20 }),
     );
+    const seconds = readTime(args);
     const inputs = await findInputs(args.files);
     const { name } = onlyAsset(inputs[0]);
     const report = await withSession(args.files, async ({ page }) => {
       const [id] = await openInPage(page, inputs);
       progress(`Checking ${name}`);
       return page
-        .evaluate(({ id, options }) => window.tessera.health(id, options), { id, options: { thickness } })
+        .evaluate(
+          ({ id, options, seconds }) => {
+            window.tessera.setTime(seconds);
+            return window.tessera.health(id, options);
+          },
+          { id, options: { thickness }, seconds },
+        )
         .finally(() => progress(''));
     });
     if (!args.has('json')) return print(table(rowsOf(report)));

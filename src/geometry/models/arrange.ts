@@ -73,8 +73,8 @@ function inherit(above: PartState, { hidden, deleted, move, material }: PartEdit
   };
 }
 
-/** It writes each part's entry once, however the edited parts are nested. */
-export function arrange(model: Model, edits: ModelEdits): Arrangement {
+/** It writes each part's entry once, however the edited parts are nested. With `only`, all outside those parts are hidden. */
+export function arrange(model: Model, edits: ModelEdits, only?: readonly PartId[]): Arrangement {
   const { parts, variants } = model;
   const states: PartState[] = [{ shown: true, deleted: false, material: edits.material }];
   const stateOfPart = new Uint32Array(parts.length);
@@ -98,6 +98,11 @@ export function arrange(model: Model, edits: ModelEdits): Arrangement {
     open.push({ end: parts[id].end, state });
   }
   fillUpTo(parts.length);
+  if (only) {
+    const count = states.length;
+    for (let state = 0; state < count; state++) states.push({ ...states[state], shown: false });
+    partsBelow(parts, only).forEach((isChosen, id) => (stateOfPart[id] += isChosen ? 0 : count));
+  }
   return {
     states,
     stateOfPart,
@@ -166,14 +171,13 @@ function dressed(
  * of parts it has no rig, so pose it first. Splats are packed, so their sets are left out but never moved.
  */
 export function arrangedModel(model: Model, edits: ModelEdits, only?: readonly PartId[]): Model {
-  const arrangement = arrange(model, edits);
+  const arrangement = arrange(model, edits, only);
   const { states, explosion, variantMaterials } = arrangement;
-  if (states.length === 1 && !explosion && !variantMaterials && !only) {
+  if (states.length === 1 && !explosion && !variantMaterials) {
     const { material } = edits;
     return material ? { ...model, materials: model.materials.map((each) => overridden(each, material)) } : model;
   }
-  const chosen = only && partsBelow(model.parts, only);
-  const stays = ({ part = 0 }: InPart): boolean => partState(arrangement, part).shown && chosen?.[part] !== 0;
+  const stays = ({ part }: InPart): boolean => partState(arrangement, part).shown;
   return {
     ...model,
     ...dressed(model, arrangement, model.placements.filter(stays)),

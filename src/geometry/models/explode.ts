@@ -1,5 +1,6 @@
 /** The exploded view, in which each part moves away from the centre of its parent. */
 import * as bounds from '../maths/bounds.ts';
+import { onceForEach } from '../work/once-for-each.ts';
 import type { Model } from './model.ts';
 import { partBounds, partBoxes } from './part-sizes.ts';
 import { childParts, NO_PART } from './parts.ts';
@@ -10,12 +11,8 @@ import { childParts, NO_PART } from './parts.ts';
  */
 const rateAfter = (forks: number): number => 2 / (2 + forks);
 
-const known = new WeakMap<Model, Float64Array>();
-
 /** Three numbers for each part: how far it moves in model space, with its ancestors, when `explode` is 1. */
-export function explodeOffsets(model: Model): Float64Array {
-  const found = known.get(model);
-  if (found) return found;
+export const explodeOffsets = onceForEach((model: Model): Float64Array => {
   const { parts } = model;
   const boxes = partBoxes(model);
   const isEmpty = (id: number): boolean => !(boxes[6 * id] <= boxes[6 * id + 3]);
@@ -36,6 +33,5 @@ export function explodeOffsets(model: Model): Float64Array {
       offsets[3 * id + axis] = inherited + rateAfter(forks[parent + 1]) * away;
     }
   });
-  known.set(model, offsets);
   return offsets;
-}
+});

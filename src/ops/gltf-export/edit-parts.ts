@@ -5,7 +5,7 @@ import { GLTF_FROM_TRAINER } from '../../formats/gltf/splat-attributes.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { arrange, partState } from '../../geometry/models/arrange.ts';
 import type { Model } from '../../geometry/models/model.ts';
-import { partsBelow, type PartId } from '../../geometry/models/parts.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import { assembled, type Showing } from '../../geometry/models/shown-model.ts';
 import { dropForeign } from './foreign.ts';
 import { moveParts } from './move-parts.ts';
@@ -28,8 +28,8 @@ export async function editParts(
 ): Promise<EditedFile> {
   const json = structuredClone(source.json);
   const { parts } = model;
-  const [arrangement, chosen] = [arrange(model, assembled(edits)), only && partsBelow(parts, only)];
-  const isWanted = (id: PartId): boolean => partState(arrangement, id).shown && chosen?.[id] !== 0;
+  const [arrangement, chosen] = [arrange(model, assembled(edits)), arrange(model, assembled(edits), only)];
+  const isWanted = (id: PartId): boolean => partState(chosen, id).shown;
   const file: FileParts = { parts, ids: partsOfFile(parts, fileIndex), arrangement, isWanted };
   const nodeOf = nodesOfParts(json, file);
   // The instances of splats that are written apart are parts no more.

@@ -3,7 +3,7 @@ import { naming } from '../../formats/format-error.ts';
 import { IDENTITY } from '../../geometry/maths/mat4.ts';
 import { arrange, partState, type PartEdits } from '../../geometry/models/arrange.ts';
 import type { Model } from '../../geometry/models/model.ts';
-import { outermostParts, partsBelow, type PartId } from '../../geometry/models/parts.ts';
+import { outermostParts, type PartId } from '../../geometry/models/parts.ts';
 import {
   newPartIds,
   partsWithMeshes,
@@ -43,8 +43,8 @@ export function runRestructureTask({
     const entries = Object.entries(edits.parts ?? {});
     const revealed = Object.fromEntries(entries.map(([id, edit]) => [id, { ...edit, hidden: false }]));
     const source = shownModel(model, { edits: { ...edits, parts: revealed }, moment });
-    const [arrangement, chosen] = [arrange(model, { parts: edits.parts }), only && partsBelow(model.parts, only)];
-    const isWanted = (part: PartId): boolean => partState(arrangement, part).shown && chosen?.[part] !== 0;
+    const arrangement = arrange(model, { parts: edits.parts }, only);
+    const isWanted = (part: PartId): boolean => partState(arrangement, part).shown;
     const target = outermostParts(model.parts, only ?? [...model.parts.keys()]).find(isWanted) ?? 0;
     const result = operation === 'split' ? splitParts(source, isWanted) : joinParts(source, isWanted, target);
 

@@ -15,6 +15,8 @@ export const recipeSchema = z
     others: z.array(id).max(LIMITS.nodes).readonly().optional(),
     /** It was made from only these parts of the source. */
     parts: z.array(partId).max(LIMITS.editedParts).readonly().optional(),
+    /** False if it was made from the rest pose, and not from the pose on screen. */
+    posed: z.boolean().optional(),
     parameters: z.record(
       z.string().max(64),
       z.union([

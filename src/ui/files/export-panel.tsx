@@ -139,6 +139,7 @@ export function ExportPanel(): ReactNode {
     [all, isScene, selectedNodes],
   );
   const isPosed = useIsPosed(nodes);
+  const parts = useSelectedParts(isScene ? undefined : nodes[0]?.id);
   const [poses, setPoses] = useState<Partial<Record<ExportFormat, boolean>>>({});
   const scopes = selectedNodes.length > 0 && (
     <Segmented label="What to export" value={scope} options={SCOPES} onChange={setScope} />
@@ -163,7 +164,7 @@ export function ExportPanel(): ReactNode {
   const choose = (change: Choices): void =>
     choicesStore.setState(Object.fromEntries(originals.map((id) => [id, { ...choices, ...change }])));
   const highest = Math.max(0, ...infos.map(({ shDegree }) => shDegree));
-  const taken: Scope = { posed: isPosed && (poses[format] ?? !holdsAnimation(format)) };
+  const taken: Scope = { parts, posed: isPosed && (poses[format] ?? !holdsAnimation(format)) };
   const models = modelsToExport(workbench, nodes, taken);
   const offersMtl = format === 'obj' && hasMaterials(models);
   const materials = offersMtl && quality.materials !== false;
@@ -185,7 +186,9 @@ export function ExportPanel(): ReactNode {
   return (
     <>
       <p className="export-subject truncate">
-        {nodes.length === 1 ? nodes[0].name : `${nodes.length} ${isScene ? 'visible' : 'selected'} objects`}
+        {nodes.length === 1
+          ? nameOfScope(nodes[0], parts)
+          : `${nodes.length} ${isScene ? 'visible' : 'selected'} objects`}
       </p>
       {scopes}
       {offered.length > 1 && (

@@ -1,5 +1,5 @@
 import { HeartPulse } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { FAULT_KINDS } from '../../geometry/meshes/faults.ts';
 import type { SceneNode } from '../../scene/document.ts';
@@ -22,22 +22,48 @@ export default function HealthPanel(): ReactNode {
   const node = selected ?? (meshes.length === 1 ? meshes[0] : undefined);
   const info = useAssetInfo(node);
   // A hidden object may not have been read yet, and then only the check can tell what it holds.
-  if (node && info?.triangles !== 0) return <NodeHealth key={node.id} node={node} />;
+  if (node && info?.triangles !== 0) return <ScopedHealth key={node.id} node={node} />;
   return <Placeholder icon={HeartPulse}>Select a mesh to check it for holes and other faults.</Placeholder>;
 }
 
-function NodeHealth({ node: { id, name, asset } }: { node: SceneNode }): ReactNode {
-  const report = useStore(repairStore(workbench), ({ checks }) => checks[asset]?.report);
+/** Checks again whenever the selected parts, their edits or the pose change, but not while a clip plays. */
+function ScopedHealth({ node }: { node: SceneNode }): ReactNode {
+  const [posed, setPosed] = useState(true);
+  const [parts, isPosed] = [useSelectedParts(node.id), useIsPosed([node])];
+  const isPlaying = useSession(({ playing }) => !!playing) && isPosed && posed;
+  useSession(({ timeline }) => timeline?.seconds);
+  const poseRow = isPosed && <PoseRow posed={posed} onChange={setPosed} />;
+  if (!isPlaying) return <NodeHealth node={node} scope={{ parts, posed }} poseRow={poseRow} />;
+  return (
+    <section className="section health-summary">
+      <p className="hint">Pause the clip to check its pose.</p>
+      {poseRow}
+    </section>
+  );
+}
+
+function NodeHealth({ node, scope, poseRow }: { node: SceneNode; scope: Scope; poseRow: ReactNode }): ReactNode {
+  const { id, asset } = node;
+  const name = nameOfScope(node, scope.parts);
+  const last = useStore(repairStore(workbench), ({ checks }) => checks[asset]);
+  const report = ifCurrent(workbench, node, last, scope)?.report;
   const [request, setRequest] = useState<{ thickness?: number } | undefined>(report ? undefined : {});
+  const subject = [asset, ...subjectOf(workbench, node, scope)];
+  const [asked, setAsked] = useState(subject);
+  if (!sameItems(subject, asked)) {
+    setAsked(subject);
+    setRequest(report ? undefined : {});
+  }
+  const check = useEffectEvent((options: HealthOptions) => checkNode(workbench, id, { ...scope, ...options }));
 
   useEffect(() => {
     if (!request) return undefined;
     const controller = new AbortController();
-    void workbench.jobs.alertOnFailure(checkNode(workbench, id, { ...request, signal: controller.signal })).then(() => {
+    void workbench.jobs.alertOnFailure(check({ ...request, signal: controller.signal })).then(() => {
       if (!controller.signal.aborted) setRequest(undefined);
     });
     return () => controller.abort();
-  }, [id, request]);
+  }, [request]);
 
   // The marks are on show for as long as the list that explains them.
   const checked = report !== undefined;
@@ -55,6 +81,7 @@ function NodeHealth({ node: { id, name, asset } }: { node: SceneNode }): ReactNo
         </p>
         {report && <Verdict report={report} />}
         {!report && (request ? <p role="status">Checking…</p> : <Button onClick={() => setRequest({})}>Check</Button>)}
+        {poseRow}
         <CompareControls id={id} />
       </section>
       {report && (
@@ -70,7 +97,7 @@ function NodeHealth({ node: { id, name, asset } }: { node: SceneNode }): ReactNo
             <Facts
               facts={[
                 ['Triangles', formatCount(report.triangles)],
-                ['Parts', formatCount(report.parts)],
+                ['Pieces', formatCount(report.parts)],
                 ['Area', formatMeasure(report.area)],
                 ['Volume', report.volume === undefined ? 'None: not watertight' : formatMeasure(report.volume)],
               ]}
@@ -82,10 +109,6 @@ function NodeHealth({ node: { id, name, asset } }: { node: SceneNode }): ReactNo
     </>
   );
 }
-
-/** A small part in metres has a volume that `formatNumber` would take for rounding. */
-const formatMeasure = (value: number): string =>
-  value > 0 && value < 1e-6 ? value.toExponential(3) : formatNumber(value);
 
 function ThicknessRow({ thickness, onChange }: { thickness: number; onChange: (value: number) => void }): ReactNode {
   const commit = (input: HTMLInputElement): void => {

@@ -64,6 +64,7 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
       {info && info.textures.length > 0 && <TextureSection node={node.id} count={info.textures.length} />}
       {info?.tolerance && <ToleranceSection node={node} tolerance={info.tolerance} />}
       <MaterialSection nodes={[node]} />
+      {info && info.triangles > 1 && <PiecesSection node={node} />}
       {info && <SimplifySection node={node} triangles={info.triangles} />}
       {info && info.splats > 1 && (
         <OnDemand>

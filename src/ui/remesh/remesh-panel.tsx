@@ -109,10 +109,13 @@ function Outcome({ target }: { target: Target }): ReactNode {
 
 function TargetPanel({ target }: { target: Target }): ReactNode {
   const sources = [target.source, ...target.others];
-  const source = useSourceSize(sources);
+  const scope = scopeOf(target, useStore(chosenPoses));
+  const source = useSourceSize(sources, scope);
+  const isPosed = useIsPosed(sources);
   return (
     <>
-      <Section title={nameOfNodes(sources)}>
+      <Section title={target.parts ? nameOfScope(target.source, target.parts) : nameOfNodes(sources)}>
+        {isPosed && <PoseRow posed={scope.posed !== false} onChange={(posed) => choosePose(target, posed)} />}
         {source && <Settings target={target} source={source} />}
         <Button variant="primary" wide onClick={() => void startRun(target)}>
           Apply
@@ -127,7 +130,8 @@ export default function RemeshPanel(): ReactNode {
   const nodes = useScene(({ scene }) => scene.nodes);
   const selectedNodes = useSession((session) => session.selectedNodes);
   const assets = useSession((session) => session.assets);
-  const target = findTarget(nodes, { selectedNodes, assets });
+  const selectedParts = useSession((session) => session.selectedParts);
+  const target = findTarget(nodes, { selectedNodes, selectedParts, assets });
   if (target) return <TargetPanel key={target.source.id} target={target} />;
   return (
     <Placeholder icon={MousePointer2}>Select a mesh, splats or points to rebuild as a watertight mesh.</Placeholder>

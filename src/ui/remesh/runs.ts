@@ -33,6 +33,9 @@ export const panelStore = createStore<PanelState>(() => ({ reports: {}, running:
 
 export const chosenSettings = createObjectSettings<RemeshRequest>();
 
+/** Whether the pose on screen is taken. */
+export const chosenPoses = createObjectSettings<boolean>();
+
 /** Without a graphics card, this is what a few seconds buy. */
 const SOFTWARE_RESOLUTION = 128;
 
@@ -40,6 +43,8 @@ export interface Target {
   readonly source: SceneNode;
   /** What is remeshed into one with it. */
   readonly others: readonly SceneNode[];
+  /** Only these parts of the source. */
+  readonly parts?: readonly PartId[];
   /** An earlier result of that source, which a new one replaces. */
   readonly result?: SceneNode;
 }
@@ -49,8 +54,12 @@ export function findTarget(
   nodes = workbench.scene.nodes,
   {
     selectedNodes,
+    selectedParts,
     assets,
-  }: Pick<ReturnType<typeof workbench.session.getState>, 'selectedNodes' | 'assets'> = workbench.session.getState(),
+  }: Pick<
+    ReturnType<typeof workbench.session.getState>,
+    'selectedNodes' | 'selectedParts' | 'assets'
+  > = workbench.session.getState(),
 ): Target | undefined {
   const meshes = nodes.filter(({ asset }) => assets[asset]?.triangles > 0);
   const among = (ids: readonly NodeId[]): SceneNode[] =>
@@ -68,7 +77,8 @@ export function findTarget(
   if (selectedNodes.length === 0 && others.length > 0) return undefined;
   const { recipe } = node;
   const source = others.length === 0 && remeshSettingsOf(node) && nodes.find(({ id }) => id === recipe?.source);
-  return source ? { source, others: among(recipe?.others ?? []), result: node } : { source: node, others };
+  if (source) return { source, others: among(recipe?.others ?? []), parts: recipe?.parts, result: node };
+  return { source: node, others, parts: selectedParts?.node === node.id ? selectedParts.parts : undefined };
 }
 
 /** The panel remembers a solid's own settings while it shows a shell's. */
@@ -80,6 +90,13 @@ export function settingsToRun(settings: RemeshRequest): RemeshRequest {
 }
 
 const keyOf = ({ source, others }: Target): string => [source, ...others].map(({ id }) => id).join();
+
+export const scopeOf = (target: Target, chosen = chosenPoses.getState()): Scope => ({
+  parts: target.parts,
+  posed: chosen[keyOf(target)] ?? target.result?.recipe?.posed,
+});
+
+export const choosePose = (target: Target, posed: boolean): void => chosenPoses.setState({ [keyOf(target)]: posed });
 
 /** Those chosen for these objects, or else those that made the result, or else the defaults. */
 export function settingsOf(target: Target, chosen = chosenSettings.getState()): RemeshRequest {
@@ -107,12 +124,12 @@ export async function startRun(target: Target, points?: Points): Promise<void> {
   const { running } = panelStore.getState();
   const controller = new AbortController();
   // The selection then passes to the result, ready for Export.
-  select(workbench, [(result ?? source).id]);
+  if (result || !target.parts) select(workbench, [(result ?? source).id]);
   running.get(source.id)?.abort();
   panelStore.setState({ running: new Map(running).set(source.id, controller) });
   const ids = [source, ...others].map(({ id }) => id);
   const request = settingsToRun({ ...settingsOf(target), ...pointsOf(target), ...points });
-  const run = remeshNode(workbench, ids, { ...request, signal: controller.signal }, result?.id);
+  const run = remeshNode(workbench, ids, { ...request, ...scopeOf(target), signal: controller.signal }, result?.id);
   const report = await workbench.jobs.alertOnFailure(run);
   panelStore.setState(({ reports, running }) => ({
     reports: report ? { ...reports, [report.node]: report } : reports,
@@ -130,7 +147,9 @@ export class Drag {
     panelStore.getState().running.get(source.id)?.abort();
     this.#live = import('../../workbench/repair/live-remesh.ts').then(
       ({ LiveRemesh }) =>
-        new LiveRemesh(workbench, [source, ...others], result?.id, (live) => panelStore.setState({ live })),
+        new LiveRemesh(workbench, [source, ...others], scopeOf(target), result?.id, (live) =>
+          panelStore.setState({ live }),
+        ),
     );
   }
 

@@ -4,11 +4,12 @@ import { measureSources, type SourceSize } from '../../workbench/repair/remesh.t
 import { workbench } from '../page-workbench.ts';
 
 /** Undefined until they are measured. What cannot be measured stays so, and a run says why. */
-export function useSourceSize(sources: readonly SceneNode[]): SourceSize | undefined {
+export function useSourceSize(sources: readonly SceneNode[], scope: Scope): SourceSize | undefined {
   const [{ id }] = sources;
-  const key = JSON.stringify(sources.map((node) => ({ ...node, visible: undefined })));
+  const seconds = useSession(({ playing, timeline }) => (playing ? undefined : timeline?.seconds));
+  const key = JSON.stringify([sources.map((node) => ({ ...node, visible: undefined })), scope, seconds]);
   const [measured, setMeasured] = useState<{ id: string; size: SourceSize }>();
-  const measure = useEffectEvent(() => measureSources(workbench, sources));
+  const measure = useEffectEvent(() => measureSources(workbench, sources, scope));
   useEffect(() => {
     let isWanted = true;
     workbench.jobs.track(measure()).then(

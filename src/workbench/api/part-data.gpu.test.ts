@@ -75,6 +75,50 @@ test('exporting and measuring take what is shown, or the parts that are named', 
   await expect(tessera.export(node, 'stl', { parts: [9] })).rejects.toThrow('no part 9');
 });
 
+test('health, remesh and simplify take what is shown, or the parts that are named, and hide only those', async () => {
+  const [node] = await tessera.open([rack()]);
+  edit(node, { parts: { 1: { hidden: true } } });
+  expect(await tessera.health(node)).toMatchObject({ triangles: 36, parts: 3 });
+  expect(await tessera.health(node, { parts: [3] })).toMatchObject({ triangles: 24, parts: 2 });
+  expect((await tessera.simplify(node, { faces: 100 })).triangles).toBe(36);
+  tessera.undo();
+  const result = await tessera.remesh(node, { parts: [2], resolution: 16 });
+  expect(result.after.bounds.min[0]).toBeCloseTo(1.5, 1);
+  expect(result.after.bounds.max[0]).toBeCloseTo(2.5, 1);
+  expect(tessera.nodes()[0]).toMatchObject({ visible: true, parts: { 1: { hidden: true }, 2: { hidden: true } } });
+  expect((await tessera.compare(result.node, 'deviation')).max).toBeLessThan(0.1);
+  tessera.endComparison();
+});
+
+test('the pose on screen is taken, except by a glTF and when it is not wanted', async () => {
+  const base64 = btoa(
+    String.fromCharCode(...new Uint8Array(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 1, 0, 0, 0, 8, 0, 0).buffer)),
+  );
+  const accessors = [
+    [0, 3, 'VEC3'],
+    [36, 2, 'SCALAR'],
+    [44, 2, 'VEC3'],
+  ].map(([byteOffset, count, type]) => ({ bufferView: 0, componentType: 5126, byteOffset, count, type }));
+  const slider = {
+    asset: { version: '2.0' },
+    buffers: [{ byteLength: 68, uri: `data:;base64,${base64}` }],
+    bufferViews: [{ buffer: 0, byteLength: 68 }],
+    accessors,
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    nodes: [{ mesh: 0 }],
+    animations: [
+      { samplers: [{ input: 1, output: 2 }], channels: [{ sampler: 0, target: { node: 0, path: 'translation' } }] },
+    ],
+  };
+  const [node] = await tessera.open([file('slider.gltf', JSON.stringify(slider))]);
+  tessera.setTime(0.5);
+  const startOf = async (...given) => (await infoOf(await tessera.export(node, ...given))).bounds.min[0];
+  expect([await startOf('obj'), await startOf('obj', { posed: false })]).toEqual([4, 0]);
+  expect([await startOf('glb'), await startOf('glb', { posed: true })]).toEqual([0, 4]);
+  expect((await tessera.measure(node)).bounds.min[0]).toBe(4);
+  tessera.setTime();
+});
+
 test('a split and a join are each one undo step', async () => {
   const [node] = await tessera.open([rack()]);
   edit(node, { parts: { 1: { hidden: true } } });

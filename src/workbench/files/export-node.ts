@@ -212,6 +212,12 @@ function exportAs(
   });
 }
 
+/** A file of one part is named after that part too. */
+function titleOf(workbench: Workbench, { name, asset }: SceneNode, { parts }: Scope): string {
+  const own = parts?.length === 1 && workbench.runtime.models.loaded(asset)?.parts[parts[0]]?.name;
+  return own ? `${stemOf(name)} - ${own.replace(/[./\\:]/g, '_').slice(0, 100)}` : name;
+}
+
 /** One node or several as a file, with as much of their look as the format holds; see `docs/exporting.md`. */
 export async function exportNode(
   workbench: Workbench,
@@ -220,7 +226,13 @@ export async function exportNode(
   options: ExportOptions = {},
 ): Promise<File> {
   const nodes = [ids].flat().map((id) => nodeById(workbench.scene, id));
-  return exportAs(workbench, nodes.length === 1 ? nodes[0].name : 'Selection', nodes, format, options);
+  return exportAs(
+    workbench,
+    nodes.length === 1 ? titleOf(workbench, nodes[0], options) : 'Selection',
+    nodes,
+    format,
+    options,
+  );
 }
 
 /** All that is visible. A glTF also gets the scene's lights. */

@@ -15,14 +15,17 @@ function sourcesOfNode(workbench: Workbench, id: NodeId): SceneNode[] {
   return result ? sourcesOf(workbench, result) : [];
 }
 
-/** Puts other objects in the place of the result. A source that is visible would cover those, so it is left out. */
+/**
+ * Puts other objects in the place of the result. A source that is visible would cover those, so it is left out, unless
+ * only some of its parts went into the result.
+ */
 function inPlaceOf(
   workbench: Workbench,
   result: NodeId,
   objects: readonly DrawnObject[],
   replace: (object: DrawnObject) => DrawnObject[],
 ): DrawnObject[] {
-  const sources = sourcesOfNode(workbench, result);
+  const sources = findIn(workbench.scene, 'nodes', result)?.recipe?.parts ? [] : sourcesOfNode(workbench, result);
   return objects.flatMap((object) => {
     if (sources.some(({ id }) => id === object.node)) return [];
     return object.node === result ? replace(object) : object;
@@ -31,13 +34,25 @@ function inPlaceOf(
 
 /** The sources left of a divider, and the result right of it. */
 export function wipeOverride(workbench: Workbench, { residency }: Engine, result: NodeId): Override {
+  const scope = scopeIn(findIn(workbench.scene, 'nodes', result)?.recipe);
+  const arrangementOf = onceForEach((source: SceneNode): Arrangement | undefined => {
+    const model = workbench.runtime.models.loaded(source.asset);
+    if (!model || !(source.parts || source.variant || scope.parts)) return undefined;
+    const { edits, only } = showingOf(workbench, source, model, scope);
+    return arrange(model, { ...edits, material: undefined }, only);
+  });
+  const asItWentIn = (source: SceneNode, model: GpuModel): GpuModel => {
+    const [moment, arrangement] = [momentIn(workbench, source, scope), arrangementOf(source)];
+    const posed = moment ? model.posed(moment, 0) : model;
+    return arrangement ? posed.arranged(arrangement) : posed;
+  };
   const split = (object: DrawnObject, widthPx: number): DrawnObject[] => {
     const dividerPx = Math.round(repairStore(workbench).getState().divider * widthPx);
-    const before = sourcesOfNode(workbench, result).flatMap(({ asset }, index, sources): DrawnObject[] => {
-      const model = residency.assetModel(asset);
+    const before = sourcesOfNode(workbench, result).flatMap((source, index, sources): DrawnObject[] => {
+      const model = residency.assetModel(source.asset);
       const placing = mat4.multiply(object.worldFromModel, resultFromSource(sources, index));
       if (!model || model.splats.length > 0 || dividerPx === 0) return [];
-      return [{ ...object, model, worldFromModel: placing, columnsPx: [0, dividerPx] }];
+      return [{ ...object, model: asItWentIn(source, model), worldFromModel: placing, columnsPx: [0, dividerPx] }];
     });
     return [...before, { ...object, columnsPx: [dividerPx, widthPx] }];
   };

@@ -52,8 +52,8 @@ async function measure(
 ): Promise<DeviationFigures> {
   const [loading, measuring] = splitJob(context, [1, 19]);
   const models = await Promise.all([
-    workbench.runtime.models.read(result.asset, loading),
-    modelOfNodes(workbench, sources, loading),
+    nodeMeshes(workbench, result, loading),
+    modelOfNodes(workbench, sources, loading, scopeIn(result.recipe)),
   ]);
   const [own, source] = models.map(bareTriangles);
   if (!hasTriangles(source)) throw new Error('its source has no triangles to measure against.');

@@ -10,7 +10,7 @@ import type { Workbench } from '../workbench.ts';
 import { checkModel } from './check-model.ts';
 import { repairStore } from './store.ts';
 
-export interface HealthOptions {
+export interface HealthOptions extends Scope {
   /** Walls below it are thin. In the units of the object's file. */
   readonly thickness?: number;
   readonly signal?: AbortSignal;
@@ -25,19 +25,23 @@ const defaultThickness = (model: Model): number =>
 export async function checkNode(
   workbench: Workbench,
   id: NodeId,
-  { thickness, signal }: HealthOptions = {},
+  { thickness, signal, ...given }: HealthOptions = {},
 ): Promise<HealthReport> {
-  const { name, asset } = nodeById(workbench.scene, id);
+  const [node, scope] = [nodeById(workbench.scene, id), scopeIn(given)];
+  const { name, asset } = node;
   if (thickness !== undefined && !(Number.isFinite(thickness) && thickness > 0)) {
     throw new RangeError('The thickness must be a number above zero.');
   }
   const check = async (context: JobContext): Promise<HealthReport> => {
     const [loading, checking] = splitJob(context, [1, 19]);
-    const model = await workbench.runtime.models.read(asset, loading);
+    const model = await nodeMeshes(workbench, node, loading, scope);
+    const subject = subjectOf(workbench, node, scope);
     if (!hasTriangles(model)) throw new Error('it has no triangles to check.');
     const { gpu } = await workbench.runtime.engine();
     const outcome = await checkModel(gpu, model, thickness ?? defaultThickness(model), checking);
-    repairStore(workbench).setState(({ checks }) => ({ checks: { ...checks, [asset]: outcome } }));
+    repairStore(workbench).setState(({ checks }) => ({
+      checks: { ...checks, [asset]: { ...outcome, scope, subject } },
+    }));
     return { ...outcome.report };
   };
   return workbench.jobs.run(`Checking ${name}`, check, { signal, subject: name });
@@ -45,10 +49,11 @@ export async function checkNode(
 
 /** Checks the node first, unless that has been done. */
 export async function highlight(workbench: Workbench, id: NodeId, kinds: readonly FaultKind[]): Promise<void> {
-  const { asset } = nodeById(workbench.scene, id);
+  const node = nodeById(workbench.scene, id);
   if (!Array.isArray(kinds) || !kinds.every((kind) => FAULT_KINDS.includes(kind))) {
     throw new RangeError(`The faults must be a list of ${FAULT_KINDS.join(', ')}.`);
   }
-  if (kinds.length > 0 && !repairStore(workbench).getState().checks[asset]) await checkNode(workbench, id);
+  const check = ifCurrent(workbench, node, repairStore(workbench).getState().checks[node.asset]);
+  if (kinds.length > 0 && !check) await checkNode(workbench, id);
   repairStore(workbench).setState({ highlighted: kinds.length > 0 ? { node: id, kinds: [...kinds] } : undefined });
 }

@@ -49,6 +49,7 @@ const paceOf = perWorkbench(() => new WeakMap<Engine, PreviewPace>());
 export class LiveRemesh {
   readonly #workbench: Workbench;
   readonly #nodes: readonly SceneNode[];
+  readonly #scope: Scope;
   readonly #inPlaceOf: readonly NodeId[];
   readonly #onShown: ((stats: LiveStats) => void) | undefined;
   readonly #stopping = new AbortController();
@@ -61,12 +62,14 @@ export class LiveRemesh {
   constructor(
     workbench: Workbench,
     nodes: readonly SceneNode[],
+    scope: Scope,
     result?: NodeId,
     onShown?: (stats: LiveStats) => void,
   ) {
     this.#workbench = workbench;
     this.#nodes = nodes;
-    this.#inPlaceOf = [...(result ? [result] : []), ...nodes.map(({ id }) => id)];
+    this.#inPlaceOf = previewedInPlaceOf(nodes, scope, result);
+    this.#scope = scope;
     this.#onShown = onShown;
     this.#updates = latestOnly(workbench.jobs, (update: LiveUpdate) => this.#draw(update));
   }
@@ -112,7 +115,7 @@ export class LiveRemesh {
     const [workbench, { signal }] = [this.#workbench, this.#stopping];
     const stance = stanceOf(workbench, this.#nodes[0]);
     if (!this.#source) {
-      const model = await modelOfNodes(workbench, this.#nodes);
+      const model = await modelOfNodes(workbench, this.#nodes, undefined, this.#scope);
       if (!hasTriangles(model)) return;
       const merged = mergedSourceOf(workbench, model).near(request.resolution);
       this.#source = { merged, size: sizeOf(merged.mesh, merged.box, stance.up) };

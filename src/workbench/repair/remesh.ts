@@ -18,7 +18,7 @@ import { nodeModel } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 import { mergedSourceOf, sizeOf, stanceOf } from './remesh-source.ts';
 
-export interface RemeshOptions extends Partial<RemeshRequest> {
+export interface RemeshOptions extends Partial<RemeshRequest>, Scope {
   readonly signal?: AbortSignal;
 }
 
@@ -73,16 +73,13 @@ export async function modelOfNodes(
   workbench: Workbench,
   [first, ...others]: readonly SceneNode[],
   context?: JobContext,
+  scope?: Scope,
 ): Promise<Model> {
-  const models = [await nodeModel(workbench, first, context)];
+  if (scope?.parts && others.length > 0) throw new RangeError('parts needs a single object.');
+  const models = [await nodeModel(workbench, first, context, scope)];
   for (const node of others) {
     const firstFromModel = mat4.multiply(mat4.invert(worldFromModel(first)), worldFromModel(node));
-    const model = await nodeModel(workbench, node, context);
-    const placements = model.placements.map((each) => ({
-      ...each,
-      modelFromPrimitive: mat4.multiply(firstFromModel, each.modelFromPrimitive),
-    }));
-    models.push({ ...model, placements });
+    models.push(movedModel(await nodeModel(workbench, node, context, scope), firstFromModel));
   }
   return others.length > 0 ? joinModels(models) : models[0];
 }
@@ -96,14 +93,18 @@ export interface SourceSize {
   readonly surface?: SurfaceSize;
 }
 
-export async function measureSources(workbench: Workbench, nodes: readonly SceneNode[]): Promise<SourceSize> {
+export async function measureSources(
+  workbench: Workbench,
+  nodes: readonly SceneNode[],
+  scope?: Scope,
+): Promise<SourceSize> {
   const { up, millimetresPerUnit } = stanceOf(workbench, nodes[0]);
-  const own = await workbench.runtime.models.read(nodes[0].asset);
+  const own = await nodeMeshes(workbench, nodes[0], undefined, scope);
   if (!hasTriangles(own)) {
     const box = framingBounds(own);
     return { millimetresPerUnit, size: sizeOf({ positions: Float32Array.from(bounds.corners(box).flat()) }, box, up) };
   }
-  const { mesh, box } = mergedSourceOf(workbench, await modelOfNodes(workbench, nodes));
+  const { mesh, box } = mergedSourceOf(workbench, await modelOfNodes(workbench, nodes, undefined, scope));
   return { millimetresPerUnit, size: sizeOf(mesh, box, up), surface: measureSurface(mesh) };
 }
 
@@ -111,29 +112,36 @@ export async function measureSources(workbench: Workbench, nodes: readonly Scene
 export async function estimateRemeshOf(
   workbench: Workbench,
   ids: NodeId | readonly NodeId[],
-  settings: Partial<RemeshRequest> = {},
+  { parts, posed, ...settings }: Partial<RemeshRequest> & Scope = {},
 ): Promise<RemeshEstimate> {
   const nodes = nodesOf(workbench, ids);
-  const { surface, millimetresPerUnit } = await measureSources(workbench, nodes);
+  const { surface, millimetresPerUnit } = await measureSources(workbench, nodes, { parts, posed });
   if (!surface) throw new Error(`${nodes[0].name}: it has no triangles to estimate from`);
   return estimateRemesh(surface, completeRemeshRequest(settings), millimetresPerUnit);
 }
 
+/** A preview of some parts would hide the rest of their object, so it only stands in for an earlier result. */
+export const previewedInPlaceOf = (nodes: readonly SceneNode[], { parts }: Scope, result?: NodeId): NodeId[] => [
+  ...(result ? [result] : []),
+  ...(parts ? [] : nodes.map(({ id }) => id)),
+];
+
 interface Run {
   readonly nodes: readonly SceneNode[];
   readonly request: RemeshRequest;
+  readonly scope: Scope;
   readonly replaces: NodeId | undefined;
 }
 
 async function rebuild(
   workbench: Workbench,
   engine: Engine,
-  { nodes, request, replaces }: Run,
+  { nodes, request, scope, replaces }: Run,
   context: JobContext,
 ): Promise<RemeshReport> {
   const startMs = performance.now();
   const [node, ...others] = nodes;
-  const model = await modelOfNodes(workbench, nodes, { ...context, onProgress() {} });
+  const model = await modelOfNodes(workbench, nodes, { ...context, onProgress() {} }, scope);
   if (!hasTriangles(model) && model.splats.length > 0 && others.length > 0)
     throw new Error('splats are remeshed one object at a time');
   const [remake, { SolidPreview }] = await Promise.all([
@@ -144,7 +152,7 @@ async function rebuild(
   ]);
   const [stance, held] = [stanceOf(workbench, node), new HandleGroup()];
   // Without a graphics card, one more frame would delay the result by more than it showed it sooner.
-  const inPlaceOf = [...(replaces ? [replaces] : []), ...nodes.map(({ id }) => id)];
+  const inPlaceOf = previewedInPlaceOf(nodes, scope, replaces);
   const preview = engine.gpu.adapter.software ? undefined : new SolidPreview(engine, inPlaceOf);
   try {
     const order = { workbench, engine, model, request, stance, preview, held };
@@ -167,6 +175,7 @@ async function rebuild(
       recipe: {
         operation: OPERATION,
         parameters: { ...request },
+        ...scope,
         ...(others.length > 0 && { others: others.map(({ id }) => id) }),
       },
       label: `Remesh ${nameOfNodes(nodes)}`,
@@ -193,14 +202,14 @@ export const nameOfNodes = ([{ name }, ...others]: readonly SceneNode[]): string
   others.length > 0 ? `${name} and ${others.length} more` : name;
 
 /**
- * Adds a remeshed copy of one node or several in the first one's place and hides them, as one undo step. With
- * `replaces`, the copy takes the place of that earlier result instead. A failure names the node, and leaves the scene
+ * Adds a remeshed copy of one node or several in the first one's place and hides them, or only `parts`, as one undo
+ * step. With `replaces`, the copy takes the place of that earlier result instead. A failure names the node, and leaves the scene
  * as it was.
  */
 export async function remeshNode(
   workbench: Workbench,
   ids: NodeId | readonly NodeId[],
-  { signal, ...given }: RemeshOptions = {},
+  { signal, parts, posed, ...given }: RemeshOptions = {},
   replaces?: NodeId,
 ): Promise<RemeshReport> {
   const nodes = nodesOf(workbench, ids);
@@ -208,7 +217,7 @@ export async function remeshNode(
   const subject = nameOfNodes(nodes);
   return workbench.jobs.run(
     `Remeshing ${subject}`,
-    (context) => rebuildOnAnyDevice(workbench, { nodes, request, replaces }, context),
+    (context) => rebuildOnAnyDevice(workbench, { nodes, request, scope: scopeIn({ parts, posed }), replaces }, context),
     { signal, subject },
   );
 }

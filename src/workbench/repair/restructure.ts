@@ -44,7 +44,7 @@ export async function restructure(
         name: resultName(name, done),
         file: { path: `${done}.glb`, blob: glb },
         recipe: { operation, parameters: {} },
-        parts,
+        edits: { parts },
         label: `${label} ${name}`,
         signal: context.signal,
       });

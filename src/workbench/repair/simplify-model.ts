@@ -14,12 +14,15 @@ export interface SimplifyRequest {
   readonly asset?: AssetFiles;
 }
 
-/** At most `faces` triangles as placed, or else the fewest that its borders and seams allow. */
+/**
+ * At most `faces` triangles as placed, or else the fewest that its borders and seams allow. A rigged glTF is taken whole
+ * from its files, in place of the model.
+ */
 export async function simplifyModel(
   gpu: Gpu,
   { model, faces, asset }: SimplifyRequest,
   { signal, onProgress }: WorkControl = {},
-): Promise<{ glb: Blob; triangles: number }> {
+): Promise<{ glb: Blob; triangles: number; isRigged: boolean }> {
   warmSimplify(gpu, { faces }, !isBare(model));
   const rigged = asset && (await runInWorker('simplifyOpenRigged', asset, { signal }));
   const source = rigged ?? { ...model, splats: [], rig: undefined };
@@ -29,5 +32,5 @@ export async function simplifyModel(
   const kept = await simplifyPieces(gpu, pieces, faces, { signal, onProgress: (share) => onProgress?.(0.9 * share) });
   const result = unpackPieces(source, kept);
   const glb = await runInWorker('simplifyWrite', { model: result, rigged: rigged && asset }, { signal });
-  return { glb, triangles: placedTriangles(result) };
+  return { glb, triangles: placedTriangles(result), isRigged: !!rigged };
 }

@@ -7,7 +7,8 @@ import { addDerived } from '../derive.ts';
 import { assetFiles } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 
-export interface SimplifyOptions {
+/** Unless `posed` or `parts` is given, a rigged glTF stays animated. */
+export interface SimplifyOptions extends Scope {
   /** The most triangles that the result may have. */
   readonly faces: number;
   readonly signal?: AbortSignal;
@@ -23,19 +24,26 @@ export interface SimplifyReport {
 async function simplify(
   workbench: Workbench,
   node: SceneNode,
-  faces: number,
+  { faces, parts, posed = false }: SimplifyOptions,
   context: JobContext,
 ): Promise<SimplifyReport> {
-  const model = await workbench.runtime.models.read(node.asset, context);
-  if (!model.primitives.some(({ kind }) => kind === 'triangles')) throw new Error('it has no triangles to simplify');
-  const asset = model.usualMillimetresPerUnit ? assetFiles(workbench, node.asset, node.name) : undefined;
+  const model = await nodeMeshes(workbench, node, context, { parts, posed });
+  if (!hasTriangles(model)) throw new Error('it has no triangles to simplify');
+  const asset =
+    model.usualMillimetresPerUnit && !parts && !posed ? assetFiles(workbench, node.asset, node.name) : undefined;
   const [{ gpu }, { simplifyModel }] = await Promise.all([workbench.runtime.engine(), import('./simplify-model.ts')]);
-  const { glb, triangles } = await simplifyModel(gpu, { model, faces, asset }, context);
+  const { glb, triangles, isRigged } = await simplifyModel(gpu, { model, faces, asset }, context);
+  const isAnimated = !isRigged && !!workbench.session.getState().assets[node.asset]?.clips;
   const id = await addDerived(workbench, {
     source: node.id,
     name: resultName(node.name, 'simplified'),
     file: { path: 'simplified.glb', blob: glb },
-    recipe: { operation: 'simplify', parameters: { faces } },
+    recipe: {
+      operation: 'simplify',
+      parameters: { faces },
+      ...scopeIn({ parts, posed: isAnimated ? posed : undefined }),
+    },
+    edits: isRigged ? assembled(node) : undefined,
     label: `Simplify ${node.name}`,
     signal: context.signal,
   });
@@ -53,7 +61,7 @@ export async function simplifyNode(
   const { min, max } = REMESH_RANGES.faces;
   if (!(Number.isInteger(faces) && faces >= min && faces <= max))
     throw new RangeError(`faces must be a whole number from ${min} to ${max}, not ${faces}`);
-  return workbench.jobs.run(`Simplifying ${node.name}`, (context) => simplify(workbench, node, faces, context), {
+  return workbench.jobs.run(`Simplifying ${node.name}`, (context) => simplify(workbench, node, options, context), {
     signal,
     subject: node.name,
   });

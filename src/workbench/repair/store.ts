@@ -18,8 +18,8 @@ interface RepairState {
   readonly divider: number;
   /** Of the heat map, once it has been measured. */
   readonly figures?: DeviationFigures;
-  /** The last check of each asset in the scene. Assets never change, so it stays true. */
-  readonly checks: Readonly<Record<AssetId, CheckOutcome>>;
+  /** The last check of each asset in the scene. */
+  readonly checks: Readonly<Record<AssetId, Check>>;
   readonly highlighted?: { readonly node: NodeId; readonly kinds: readonly FaultKind[] };
 }
 
@@ -52,13 +52,13 @@ export interface ShownFaults {
   readonly kinds: readonly FaultKind[];
 }
 
-/** What the viewport is to mark now. Marks would be mistaken for a part of a comparison, so they wait for its end. */
+/** What the viewport is to mark now. Marks would be mistaken for a part of a comparison, so they wait for its end. Nor do they follow an exploded view. */
 export function shownFaults(workbench: Workbench): ShownFaults | undefined {
   const { checks, highlighted } = repairStore(workbench).getState();
   const node = highlighted && workbench.scene.nodes.find(({ id }) => id === highlighted.node);
-  if (!node?.visible || !checks[node.asset] || repairStore(workbench).getState().comparison?.node === node.id)
-    return undefined;
-  const { marks, origin } = checks[node.asset];
+  const check = node?.visible && !node.explode && ifCurrent(workbench, node, checks[node.asset]);
+  if (!check || repairStore(workbench).getState().comparison?.node === node.id) return undefined;
+  const { marks, origin } = check;
   const worldFromMarks = mat4.multiply(worldFromModel(node), mat4.translation(origin));
   return { worldFromMarks, marks, kinds: highlighted!.kinds };
 }
