@@ -1,6 +1,7 @@
 import { useStore } from 'zustand';
+import type { PartId } from '../geometry/models/parts.ts';
 import type { AssetInfo } from '../runtime/state.ts';
-import type { SceneNode } from '../scene/document.ts';
+import type { NodeId, SceneNode } from '../scene/document.ts';
 import type { HistoryState } from '../scene/history.ts';
 import type { SessionState } from '../workbench/session.ts';
 import { workbench } from './page-workbench.ts';

@@ -1,3 +1,4 @@
+import type { Moment } from '../engine/deform/animator.ts';
 import type { AssetFiles } from '../formats/source.ts';
 import type { PartEdits } from '../geometry/models/arrange.ts';
 import type { Model } from '../geometry/models/model.ts';

@@ -6,6 +6,7 @@ import { openInPage } from '../browser/open-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { findInputs, onlyAsset } from '../inputs.ts';
+import { readTime, TIME_OPTION } from '../options/time.ts';
 import { formatMeasure, print, printJson, progress, table } from '../terminal.ts';
 
 function rowsOf(report: HealthReport): string[][] {

@@ -16,6 +16,7 @@ import { Callout, Facts, Section } from '../widgets/section.tsx';
 import { AssemblySection } from './assembly-section.tsx';
 import { MaterialSection } from './material-section.tsx';
 import { ObjectTitle } from './object-title.tsx';
+import { PiecesSection } from './pieces-section.tsx';
 import { SimplifySection } from './simplify-section.tsx';
 import { TextureSection } from './texture-section.tsx';
 import { ToleranceSection } from './tolerance-section.tsx';

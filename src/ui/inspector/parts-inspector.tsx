@@ -20,6 +20,7 @@ import { Facts, Section } from '../widgets/section.tsx';
 import { MaterialControls } from './material-section.tsx';
 import { useMotionFields } from './motion-fields.ts';
 import { ObjectTitle } from './object-title.tsx';
+import { MeasuresSection, PiecesSection } from './pieces-section.tsx';
 
 /** For the selected parts of one object. */
 export function PartsInspector({ some }: { some: SomeParts }): ReactNode {

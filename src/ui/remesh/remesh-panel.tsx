@@ -5,6 +5,8 @@ import { leastResolution, type PrintedSize, type RemeshRequest } from '../../geo
 import { REMESH_RANGES, type RemeshMode } from '../../geometry/meshes/remesh-settings.ts';
 import { printedSize } from '../../workbench/repair/remesh-source.ts';
 import { nameOfNodes, type SourceSize } from '../../workbench/repair/remesh.ts';
+import { PoseRow, useIsPosed } from '../pose-row.tsx';
+import { nameOfScope } from '../scope-name.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
@@ -15,15 +17,19 @@ import { Figures } from './figures.tsx';
 import { PointPicker } from './point-picker.tsx';
 import {
   changeSettings,
+  choosePose,
+  chosenPoses,
   chosenSettings,
   Drag,
   findTarget,
   panelStore,
+  scopeOf,
   settingsOf,
   settingsToRun,
   startRun,
+  type PointList,
+  type Target,
 } from './runs.ts';
-import type { PointList, Target } from './runs.ts';
 import { countChanged, furtherFields, shapeFields, sizeFields, surfaceFields, type Form } from './setting-fields.ts';
 import { useSourceSize } from './use-source-size.ts';
 import './remesh.css';

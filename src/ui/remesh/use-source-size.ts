@@ -1,7 +1,9 @@
 import { useEffect, useEffectEvent, useState } from 'react';
 import type { SceneNode } from '../../scene/document.ts';
+import type { Scope } from '../../workbench/node-model.ts';
 import { measureSources, type SourceSize } from '../../workbench/repair/remesh.ts';
 import { workbench } from '../page-workbench.ts';
+import { useSession } from '../stores.ts';
 
 /** Undefined until they are measured. What cannot be measured stays so, and a run says why. */
 export function useSourceSize(sources: readonly SceneNode[], scope: Scope): SourceSize | undefined {

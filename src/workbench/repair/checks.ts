@@ -1,10 +1,9 @@
 /** A check of health stays true for as long as its object shows the same triangles. */
-import type { CheckOutcome } from './check-model.ts';
-import { momentOf, sceneSeconds } from '../../runtime/clips.ts';
 import { sameItems } from '../../runtime/watch.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import type { Scope } from '../node-model.ts';
+import { momentIn, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
+import type { CheckOutcome } from './check-model.ts';
 
 export interface Check extends CheckOutcome {
   readonly scope: Scope;

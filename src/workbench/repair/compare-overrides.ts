@@ -1,11 +1,15 @@
 /** The two ways in which the viewport shows a result against its sources. */
+import type { GpuModel } from '../../engine/frame/gpu-model.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
+import { arrange, type Arrangement } from '../../geometry/models/arrange.ts';
 import type { Model } from '../../geometry/models/model.ts';
+import { onceForEach } from '../../geometry/work/once-for-each.ts';
 import type { DrawnObject } from '../../runtime/draw-list.ts';
 import type { Engine } from '../../runtime/engine.ts';
 import type { Override } from '../../runtime/overrides.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { findIn } from '../../scene/items.ts';
+import { momentIn, scopeIn, showingOf } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 import { resultFromSource, sourcesOf } from './sources.ts';
 import { repairStore } from './store.ts';

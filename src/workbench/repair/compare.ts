@@ -10,6 +10,7 @@ import type { Override } from '../../runtime/overrides.ts';
 import { watch } from '../../runtime/watch.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
+import { nodeMeshes, scopeIn } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 import { heatMapOverride, wipeOverride } from './compare-overrides.ts';
 import { paintedModel } from './compare-paint.ts';

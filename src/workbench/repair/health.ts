@@ -6,8 +6,10 @@ import type { HealthReport } from '../../ops/health/report.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
+import { nodeMeshes, scopeIn, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 import { checkModel } from './check-model.ts';
+import { ifCurrent, subjectOf } from './checks.ts';
 import { repairStore } from './store.ts';
 
 export interface HealthOptions extends Scope {

@@ -13,10 +13,11 @@ import type { Engine } from '../../runtime/engine.ts';
 import { latestOnly } from '../../runtime/reaction.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { worldFromModel } from '../../scene/transform.ts';
+import type { Scope } from '../node-model.ts';
 import { perWorkbench, type Workbench } from '../workbench.ts';
 import { PreviewPace } from './preview-pace.ts';
 import { firstScale, mergedSourceOf, printedSize, sizeOf, stanceOf, type MergedSource } from './remesh-source.ts';
-import { modelOfNodes } from './remesh.ts';
+import { modelOfNodes, previewedInPlaceOf } from './remesh.ts';
 import { SolidPreview } from './solid-preview.ts';
 
 export interface LiveUpdate {

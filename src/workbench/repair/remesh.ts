@@ -4,7 +4,7 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import { millilitresOf } from '../../geometry/maths/units.ts';
 import { completeRemeshRequest, type PrintedSize, type RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
 import { joinModels } from '../../geometry/models/join-models.ts';
-import { framingBounds, hasTriangles, type Model } from '../../geometry/models/model.ts';
+import { framingBounds, hasTriangles, movedModel, type Model } from '../../geometry/models/model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { ModelInfo } from '../../ops/info.ts';
 import { estimateRemesh, measureSurface, type RemeshEstimate, type SurfaceSize } from '../../ops/remesh/estimate.ts';
@@ -14,7 +14,7 @@ import { nodeById } from '../../scene/edits.ts';
 import { stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { addDerived } from '../derive.ts';
-import { nodeModel } from '../node-model.ts';
+import { nodeMeshes, nodeModel, scopeIn, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 import { mergedSourceOf, sizeOf, stanceOf } from './remesh-source.ts';
 

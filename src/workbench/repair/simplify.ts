@@ -1,10 +1,12 @@
 import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
+import { hasTriangles } from '../../geometry/models/model.ts';
+import { assembled } from '../../geometry/models/shown-model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { resultName } from '../../scene/title.ts';
 import { addDerived } from '../derive.ts';
-import { assetFiles } from '../node-model.ts';
+import { assetFiles, nodeMeshes, scopeIn, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 
 /** Unless `posed` or `parts` is given, a rigged glTF stays animated. */

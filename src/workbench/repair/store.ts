@@ -3,10 +3,10 @@ import { clamp } from '../../geometry/maths/clamp.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { FaultKind, FaultMarks } from '../../geometry/meshes/faults.ts';
 import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
-import type { CheckOutcome } from './check-model.ts';
 import type { AssetId, NodeId } from '../../scene/document.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { perWorkbench, type Workbench } from '../workbench.ts';
+import { ifCurrent, type Check } from './checks.ts';
 import { sourcesOf } from './sources.ts';
 
 export type ComparisonView = 'wipe' | 'deviation';
