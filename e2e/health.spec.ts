@@ -97,4 +97,21 @@ test('a broken mesh is checked, marked, remeshed and compared', async ({ visit }
   await app.button('Undo').click();
   await expect(app.button('End comparison')).toBeHidden();
   expect(changedPixels(plain, await app.picture())).toBe(0);
+
+  await test.step('selected parts are checked, remeshed and compared by themselves', async () => {
+    const tetrahedron = (x) =>
+      `v ${x} 0 0\nv ${x + 1} 0 0\nv ${x} 1 0\nv ${x} 0 1\nf -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\n`;
+    await page.evaluate(() => window.tessera.delete(window.tessera.nodes().map((each) => each.id)));
+    await app.drop(write('pair.obj', `o open\n${tetrahedron(0)}o closed\n${tetrahedron(2)}f -3 -2 -1\n`));
+    const [{ id: pair }] = await app.nodes();
+    await page.getByRole('tab', { name: 'Health' }).click();
+    await expect(page.getByText('Not a solid')).toBeVisible();
+    await page.evaluate((each) => window.tessera.selectParts(each, [1]), pair);
+    await expect(page.getByText('A sound solid')).toBeVisible();
+
+    const made = await page.evaluate((each) => window.tessera.remesh(each, { parts: [1], resolution: 16 }), pair);
+    expect(made.after.bounds.min[0]).toBeGreaterThan(1.9);
+    expect((await app.nodes())[0]).toMatchObject({ visible: true, parts: { 1: { hidden: true } } });
+    expect((await page.evaluate((each) => window.tessera.compare(each, 'deviation'), made.node)).max).toBeLessThan(0.1);
+  });
 });

@@ -66,7 +66,7 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
       {info?.tolerance && <ToleranceSection node={node} tolerance={info.tolerance} />}
       <MaterialSection nodes={[node]} />
       {info && info.triangles > 1 && <PiecesSection node={node} />}
-      {info && <SimplifySection node={node} triangles={info.triangles} />}
+      {info && <SimplifySection key={info.triangles} node={node} triangles={info.triangles} />}
       {info && info.splats > 1 && (
         <OnDemand>
           <ShrinkSection node={node} info={info} />

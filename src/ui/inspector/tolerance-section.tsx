@@ -22,7 +22,7 @@ export function ToleranceSection({ node, tolerance }: { node: SceneNode; toleran
         fields={[
           {
             kind: 'number',
-            label: 'Tolerance, mm',
+            label: 'Tolerance',
             value: tolerance,
             format: formatNumber,
             perPixel: tolerance / 100,
@@ -34,7 +34,7 @@ export function ToleranceSection({ node, tolerance }: { node: SceneNode; toleran
       <p className="hint">
         {busy
           ? 'Reading the file again…'
-          : 'How far a triangle may lie from the true surface. A smaller one gives smoother curves.'}
+          : 'How many millimetres a triangle may lie from the true surface. Less gives smoother curves.'}
       </p>
       {workbench.files.content(node.asset).options && (
         <Button wide disabled={busy} onClick={() => change(undefined)}>

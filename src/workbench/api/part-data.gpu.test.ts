@@ -75,19 +75,11 @@ test('exporting and measuring take what is shown, or the parts that are named', 
   await expect(tessera.export(node, 'stl', { parts: [9] })).rejects.toThrow('no part 9');
 });
 
-test('health, remesh and simplify take what is shown, or the parts that are named, and hide only those', async () => {
+test('a simplified copy has only what was shown, in its tree', async () => {
   const [node] = await tessera.open([rack()]);
   edit(node, { parts: { 1: { hidden: true } } });
-  expect(await tessera.health(node)).toMatchObject({ triangles: 36, parts: 3 });
-  expect(await tessera.health(node, { parts: [3] })).toMatchObject({ triangles: 24, parts: 2 });
-  expect((await tessera.simplify(node, { faces: 100 })).triangles).toBe(36);
-  tessera.undo();
-  const result = await tessera.remesh(node, { parts: [2], resolution: 16 });
-  expect(result.after.bounds.min[0]).toBeCloseTo(1.5, 1);
-  expect(result.after.bounds.max[0]).toBeCloseTo(2.5, 1);
-  expect(tessera.nodes()[0]).toMatchObject({ visible: true, parts: { 1: { hidden: true }, 2: { hidden: true } } });
-  expect((await tessera.compare(result.node, 'deviation')).max).toBeLessThan(0.1);
-  tessera.endComparison();
+  const result = await tessera.simplify(node, { faces: 100 });
+  expect([result.triangles, namesIn(result.node)]).toEqual([36, ['rack', 'left', 'pair']]);
 });
 
 test('the pose on screen is taken, except by a glTF and when it is not wanted', async () => {
