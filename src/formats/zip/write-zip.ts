@@ -14,9 +14,6 @@ export interface ZipInput extends SourceFile {
 export interface ZipOptions {
   /** Otherwise the files are stored as they are. */
   readonly deflate?: boolean;
-  readonly signal?: AbortSignal;
-  /** Is given the share done, rising from 0 to 1. */
-  readonly onProgress?: (share: number) => void;
 }
 
 /** Its name and its extra fields have at most 65,535 bytes each. */
@@ -35,14 +32,11 @@ function blanks(size: number): { size: number; readable: ReadableStream<Bytes> }
   return { size, readable: new ReadableStream({ pull }) };
 }
 
-export async function writeZip(
-  files: readonly ZipInput[],
-  { deflate, signal, onProgress }: ZipOptions = {},
-): Promise<Blob> {
+export async function writeZip(files: readonly ZipInput[], { deflate }: ZipOptions = {}): Promise<Blob> {
   const { BlobReader, ZipWriter } = await loadZipLibrary();
   const sink = new BlobSink();
   let take = (piece: Bytes): void => sink.add(piece);
-  const writer = new ZipWriter(new WritableStream<Bytes>({ write: (piece) => take(piece) }), { ...FIXED, signal });
+  const writer = new ZipWriter(new WritableStream<Bytes>({ write: (piece) => take(piece) }), FIXED);
 
   /** The library lays the entry out around blank bytes, and the blob then takes their place behind the header. */
   const refer = async ({ path, blob, crc32, inflatedSize }: ZipInput): Promise<void> => {
@@ -60,16 +54,10 @@ export async function writeZip(
     take = usual;
   };
 
-  const total = files.reduce((sum, { blob }) => sum + blob.size, 1);
-  let done = 0;
   for (const file of files) {
-    signal?.throwIfAborted();
-    const onprogress = (bytes: number): void => onProgress?.((done + bytes) / total);
     if (!deflate && file.crc32 !== undefined) await refer(file);
-    else await writer.add(file.path, new BlobReader(file.blob), { level: deflate ? 6 : 0, onprogress });
-    done += file.blob.size;
+    else await writer.add(file.path, new BlobReader(file.blob), { level: deflate ? 6 : 0 });
   }
   await writer.close();
-  onProgress?.(1);
   return sink.finish('application/zip');
 }

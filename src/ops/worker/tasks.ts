@@ -1,6 +1,7 @@
 import { naming } from '../../formats/format-error.ts';
 import { referencesOf } from '../../formats/references.ts';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
+import type { ZipInput } from '../../formats/zip/write-zip.ts';
 import type { Capture } from '../../geometry/captures/capture.ts';
 import type { Atlas } from '../../geometry/looks/atlas.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
@@ -92,6 +93,8 @@ export const TASKS = {
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
   peaks: async (search: PeakSearch): Promise<Peak[]> => findPeaks(search),
   resolution: async (task: ResolutionTask): Promise<TrueResolution> => trueResolution(task),
+  zip: async (files: readonly ZipInput[]): Promise<Blob> =>
+    (await import('../../formats/zip/write-zip.ts')).writeZip(files),
   png: async (image: RasterImage): Promise<Blob> =>
     withWebTeam(async (team) => (await import('../../formats/png/write.ts')).writePng(image, team)),
   remeshSource: async (task: SourceTask): Promise<PreparedSource> =>

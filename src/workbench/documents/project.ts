@@ -1,10 +1,11 @@
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { SILENT } from '../../formats/reader.ts';
 import { listZip } from '../../formats/zip/directory.ts';
 import { unzip } from '../../formats/zip/unzip.ts';
-import { writeZip, type ZipInput } from '../../formats/zip/write-zip.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
+import { runInWorker } from '../../ops/worker/pool.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import { NewerVersionError } from '../../scene/parse.ts';
 import { sceneFileName } from '../../scene/title.ts';
@@ -23,6 +24,8 @@ const INDEX_PATH = 'tessera-project.json';
 /** Tessera stores a project's files as they are, but someone may have zipped them again. */
 const MAX_INFLATION = 200;
 
+const CHECKSUMS_AT_ONCE = 8;
+
 const indexSchema = z.object({ version: z.int().positive(), document: z.unknown() });
 
 export const blobPath = (sha256: string): string => `blobs/${sha256}`;
@@ -32,14 +35,13 @@ export async function zipFiles(files: readonly SourceFile[], context: JobContext
     context,
     files.map(({ blob }) => blob.size),
   );
-  const entries: ZipInput[] = [];
-  for (const [index, file] of files.entries()) {
+  const entries = await pLimit(CHECKSUMS_AT_ONCE).map(files, async ({ path, blob }, index) => {
     context.signal.throwIfAborted();
-    entries.push({ ...file, crc32: await crc32Of(file.blob) });
+    const crc32 = await crc32Of(blob);
     steps[index].onProgress(1);
-  }
-  context.signal.throwIfAborted();
-  return writeZip(entries);
+    return { path, blob, crc32 };
+  });
+  return runInWorker('zip', entries, { signal: context.signal });
 }
 
 /** The scene is packed all the same, since its edits are worth keeping. */
