@@ -41,7 +41,7 @@ export interface CommandLine {
 export async function commandRunner(trial: Trial): Promise<Runner<CommandLine>> {
   const { paths, large, folder, url, store } = trial;
   const rows = large ? 2 ** 20 : 2 ** 10;
-  const data = new Float32Array(6 * rows).map((_, at) => (at % 6 < 3 ? 0.01 : Math.sin(at)));
+  const data = new Float32Array(6 * rows).map((_, at) => (at % 6 < 3 ? 0.01 : Math.sin(at * at)));
   await writeFile(join(folder, 'array.npy'), new Uint8Array(await writeNpy({ data, shape: [rows, 6] }).arrayBuffer()));
   const standIns: Record<string, readonly string[]> = { FILES: paths, URL: [url], STORE: [store], LINK: [] };
   const env = { ...process.env, XDG_CACHE_HOME: folder, XDG_CONFIG_HOME: folder };

@@ -50,6 +50,7 @@ export const INPUTS = {
   '2000-files': manyFiles(2000),
   '50000-parts': manyParts(50_000),
   as1: small('exchange/as1-oc-214.stp'),
+  'as1-finely': large('exchange/as1-oc-214.stp'),
   fandisk: small('mesh/cad/fandisk.obj'),
   bathtub: small('mesh/soup/bathtub.obj'),
   man: small('mesh/gltf/CesiumMan.glb'),

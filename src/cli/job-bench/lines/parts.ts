@@ -60,6 +60,32 @@ const PARTS: readonly PageLine[] = [
   ),
 ];
 
+const PIECES: readonly PageLine[] = [
+  line(
+    'measure',
+    ({ id }) => tessera.measure(id),
+    ({ triangles, area }, { elements }) => triangles === elements && area > 0,
+  ),
+  line(
+    'splitParts',
+    ({ id }) => tessera.splitParts(id),
+    ({ parts }, { count, elements }) => parts.length > 1 && count() === elements,
+  ),
+  line(
+    'joinParts',
+    ({ resultOf }) => tessera.joinParts(resultOf<{ node: string }>('splitParts').node),
+    ({ parts }, { count, elements }) => parts.length === 1 && count() === elements,
+  ),
+];
+
+const TOLERANCE = line(
+  'setTolerance',
+  ({ id, large }) => tessera.setTolerance(id, large ? 0.01 : 0.5),
+  (_, { count, elements, coversAlike }) => count() !== elements && coversAlike(0.95),
+);
+
 export const PART_JOBS: readonly Sequence<PageLine>[] = [
+  { topic: 'pieces', inputs: ['bathtub', 'sponza'], lines: PIECES },
+  { topic: 'cad', inputs: ['as1', 'as1-finely'], lines: [TOLERANCE] },
   { topic: 'parts', inputs: ['as1', '50000-parts'], lines: PARTS },
 ];

@@ -52,7 +52,7 @@ const VIEW: readonly PageLine[] = [
     ({ middle: [x, y, z], size }) =>
       tessera.raycast(
         new Float32Array(6e5).map((_, at) =>
-          at % 6 < 3 ? [x, y + size, z][at % 6] : at % 6 === 4 ? -1 : Math.sin(at) / 4,
+          at % 6 < 3 ? [x, y + size, z][at % 6] : at % 6 === 4 ? -1 : Math.sin(at * at) / 4,
         ),
       ),
     (hits) => hits.length === 1e5 && hits.some(Number.isFinite),
