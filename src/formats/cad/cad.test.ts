@@ -45,6 +45,21 @@ test('the uses of a part are bodies that share one primitive', async () => {
   expect(describeModel(model).mesh.watertight).toBe(true);
 });
 
+test('subassemblies keep their depth and their names, and a solid its place', async () => {
+  const model = await open(
+    fileOf('a.stp', stepBall({ places: [0, 20], within: ['R\\X2\\00E4\\X0\\der', "Bob''s; #5", 'car'] })),
+  );
+  expect(model.parts.map(({ name, parent }) => `${name} in ${parent}`)).toEqual([
+    'car in -1',
+    "Bob's; #5 in 0",
+    'Räder in 1',
+    'row in 2',
+    'ball in 3',
+    'ball in 3',
+  ]);
+  expect(sizeOf(describeModel(model).bounds)[0]).toBeCloseTo(30, 0);
+});
+
 test.each([
   ['UTF-8 with a mark', Buffer.from(`\ufeff${stepBall({ name: 'Kügel' })}`)],
   ['UTF-16', Buffer.from(`\ufeff${stepBall({ name: 'Kügel' })}`, 'utf16le')],
@@ -99,10 +114,13 @@ describe.skipIf(!CORPUS)('real files', () => {
     expect([name, ...children.map((child) => `${child.name} ${child.children.length}`)]).toEqual([
       'as1',
       'rod-assembly 3',
-      'l-bracket-assembly 7',
+      'l-bracket-assembly 4',
       'plate 0',
-      'l-bracket-assembly 7',
+      'l-bracket-assembly 4',
     ]);
+    expect(
+      children[1].children.map((child) => [child.name, ...child.children.map((each) => each.name)].join()),
+    ).toEqual([...Array(3).fill('nut-bolt-assembly,bolt,nut'), 'l-bracket']);
     const { bounds, mesh, warnings } = describeModel(model);
     expect([sizeOf(bounds), mesh.watertight, warnings]).toEqual([near([200, 150, 84]), true, []]);
   });

@@ -15,6 +15,7 @@ import { checkedIges, checkedStep } from './check.ts';
 import { tessellate, type CadNode, type CadScene, type CadSolid, type Tolerance } from './occt.ts';
 import { copyFromOriginal } from './repeats.ts';
 import { shapesOf } from './solid.ts';
+import { withSubassemblies } from './subassemblies.ts';
 
 const DEFAULT_TOLERANCE: Tolerance = { distance: 0.0005, isShare: true, radians: 0.35 };
 
@@ -107,7 +108,8 @@ const readerOf =
     const scene = await tessellate(format, bytes, tolerance);
     if (!scene)
       refuse(`its ${format.toUpperCase()} data is damaged, holds no shape, or needs more than 2 GB of memory`);
-    const meshes = placeSolids(scene, stepOf(context, 0.9, 1));
+    const whole = format === 'step' ? withSubassemblies(scene, new TextDecoder().decode(bytes)) : scene;
+    const meshes = placeSolids(whole, stepOf(context, 0.9, 1));
     if (meshes.placements.length === 0) {
       if (scene.hasErrors) refuse('it is damaged, and none of its surfaces could be read');
       refuse('it holds no surfaces. If its parts are in other files, export the assembly as one file');

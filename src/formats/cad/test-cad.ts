@@ -6,6 +6,8 @@ export interface StepOptions {
   readonly prefix?: 'MILLI' | 'CENTI';
   /** Where copies of the ball lie along x, in an assembly. */
   readonly places?: readonly number[];
+  /** The names of further assemblies around that one, from the innermost. */
+  readonly within?: readonly string[];
   readonly note?: string;
 }
 
@@ -17,21 +19,32 @@ const product = (id: number, name: string, shape: string): string => `
 #${id + 4}=${shape};
 #${id + 5}=SHAPE_DEFINITION_REPRESENTATION(#${id + 3},#${id + 4});`;
 
-/** The ball, turned so that its axis lies along y. */
-const use = (id: number, x: number): string => `
+/** Places one product in another, by default the ball in the row. It is turned so that its axis lies along y. */
+const use = (id: number, x: number, whole = 50, part = 40): string => `
 #${id}=CARTESIAN_POINT('',(${x}.,0.,0.));
 #${id + 1}=AXIS2_PLACEMENT_3D('',#${id},#14,#12);
-#${id + 2}=NEXT_ASSEMBLY_USAGE_OCCURRENCE('${id}','','',#52,#42,$);
+#${id + 2}=NEXT_ASSEMBLY_USAGE_OCCURRENCE('${id}','','',#${whole + 2},#${part + 2},$);
 #${id + 3}=PRODUCT_DEFINITION_SHAPE('','',#${id + 2});
 #${id + 4}=ITEM_DEFINED_TRANSFORMATION('','',#13,#${id + 1});
-#${id + 5}=(REPRESENTATION_RELATIONSHIP('','',#44,#54) REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#${id + 4}) SHAPE_REPRESENTATION_RELATIONSHIP());
+#${id + 5}=(REPRESENTATION_RELATIONSHIP('','',#${part + 4},#${whole + 4}) REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#${id + 4}) SHAPE_REPRESENTATION_RELATIONSHIP());
 #${id + 6}=CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(#${id + 5},#${id + 3});`;
 
 /** An orange ball of radius 5 around the origin. */
-export function stepBall({ name = 'ball', prefix = 'MILLI', places, note = '' }: StepOptions = {}): string {
+export function stepBall({
+  name = 'ball',
+  prefix = 'MILLI',
+  places,
+  within = [],
+  note = '',
+}: StepOptions = {}): string {
   const assembly = places
     ? product(50, 'row', "SHAPE_REPRESENTATION('',(#13),#8)") + places.map((x, i) => use(100 + 10 * i, x)).join('')
     : '';
+  const outer = within.map(
+    (each, i) =>
+      product(500 + 20 * i, each, "SHAPE_REPRESENTATION('',(#13),#8)") +
+      use(510 + 20 * i, 0, 500 + 20 * i, i === 0 ? 50 : 480 + 20 * i),
+  );
   return `ISO-10303-21;
 HEADER;
 FILE_DESCRIPTION(('${note}'),'2;1');
@@ -69,7 +82,7 @@ DATA;
 #35=SURFACE_STYLE_USAGE(.BOTH.,#34);
 #36=PRESENTATION_STYLE_ASSIGNMENT((#35));
 #37=STYLED_ITEM('',(#36),#22);
-#38=MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(#37),#8);${product(40, name, "ADVANCED_BREP_SHAPE_REPRESENTATION('',(#13,#22),#8)")}${assembly}
+#38=MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(#37),#8);${product(40, name, "ADVANCED_BREP_SHAPE_REPRESENTATION('',(#13,#22),#8)")}${assembly}${outer.join('')}
 ENDSEC;
 END-ISO-10303-21;
 `;

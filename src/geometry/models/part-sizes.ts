@@ -82,10 +82,13 @@ function boxAt(boxes: Float64Array, id: PartId): bounds.Bounds {
   return { min: [boxes[at], boxes[at + 1], boxes[at + 2]], max: [boxes[at + 3], boxes[at + 4], boxes[at + 5]] };
 }
 
-/** Whether more than one part has content of its own. Otherwise the tree only wraps a single piece. */
-export const isAssembly = onceForEach(
-  ({ placements, splats }: Model) => new Set([...placements, ...splats].map(({ part = 0 }) => part)).size > 1,
+/** How many parts have content of their own. */
+export const countPieces = onceForEach(
+  ({ placements, splats }: Model) => new Set([...placements, ...splats].map(({ part = 0 }) => part)).size,
 );
+
+/** Otherwise its tree only wraps a single piece. */
+export const isAssembly = (model: Model): boolean => countPieces(model) > 1;
 
 /** It is empty for a part that holds nothing, such as a joint. */
 export const partBounds = (model: Model, id: PartId): bounds.Bounds => boxAt(partBoxes(model), id);

@@ -1,7 +1,7 @@
 import { RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount } from '../../formats/limits.ts';
-import { isAssembly } from '../../geometry/models/part-sizes.ts';
+import { countPieces, isAssembly } from '../../geometry/models/part-sizes.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { resetParts, setExplode } from '../../workbench/parts/edit-parts.ts';
 import { attempt } from '../attempt.ts';
@@ -43,7 +43,7 @@ export function AssemblySection({ node }: { node: SceneNode }): ReactNode {
     <Section title="Parts" action={reset}>
       <Fields fields={[explode]} />
       <p className="hint">
-        {formatCount(model.parts.length)} parts{told}. Click the object again to select one.
+        {formatCount(countPieces(model))} parts{told}. Click the object again to select one.
       </p>
     </Section>
   );
