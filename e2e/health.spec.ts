@@ -15,7 +15,7 @@ function redColumn({ width, data }: Picture): number {
 }
 
 test('a broken mesh is checked, marked, remeshed and compared', async ({ visit }) => {
-  const app = await visit();
+  const app = await visit({ eagerBvh: true });
   const { page } = app;
   // The last face is the one towards +Z and the camera.
   await app.drop(write('cup.obj', boxObj([-1, -1, -1], [1, 1, 1]).replace(/f .*\n$/, '')));
