@@ -2,7 +2,7 @@
 import { hasDefaultColor, DEFAULT_MATERIAL, texturesOf, type Material } from '../geometry/looks/material.ts';
 import type { Primitive } from '../geometry/meshes/mesh.ts';
 import type { Model } from '../geometry/models/model.ts';
-import type { Part } from '../geometry/models/parts.ts';
+import { NO_PART, type Part } from '../geometry/models/parts.ts';
 import type { ExportFormat } from './export-formats.ts';
 
 const KINDS = ['triangles', 'lines', 'points'] as const;
@@ -75,7 +75,9 @@ export function lostIn(format: ExportFormat, models: readonly Model[], options: 
   const materials = materialsIn(models);
   const withMtl = format === 'obj' && options.withMtl;
   const isSampled = options.samplesTextures && format !== 'stl';
-  const lostName = ({ name, isBody }: Part): string => (format === '3mf' && isBody ? '' : name);
+  // The roots in a zip are mostly named after their files, and those names are not the model's.
+  const lostName = ({ name, isBody, file, parent }: Part): string =>
+    (format === '3mf' && isBody) || (file !== undefined && parent === NO_PART) ? '' : name;
   const hasPartNames = (model: Model): boolean =>
     new Set(model.placements.map(({ part }) => lostName(model.parts[part]))).size > 1;
   return listed({

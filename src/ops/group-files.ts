@@ -118,7 +118,9 @@ export async function groupFiles(
   const index = new FileIndex(files);
   const references = new Map<SourceFile, References>();
   const follow = (pick: (all: References) => readonly Reference[]) => async (file: SourceFile) => {
-    if (!references.has(file)) references.set(file, await referencesOf(file, kinds.get(file)));
+    // A lone file can name no other, and finding what it names may take a read of all of it.
+    if (!references.has(file))
+      references.set(file, files.length > 1 ? await referencesOf(file, kinds.get(file)) : { needed: [] });
     return pick(references.get(file)!).flatMap((reference) => index.find(file, reference) ?? []);
   };
   const entries = new Set<SourceFile>();

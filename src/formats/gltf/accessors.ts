@@ -1,6 +1,7 @@
 import type { Accessor, TypedArray } from '@gltf-transform/core';
 import type { Bytes } from '../bytes/read.ts';
 import { refuse } from '../format-error.ts';
+import { ArrayPool } from '../mesh/array-pool.ts';
 import { pick } from './check.ts';
 import { COMPONENT_COUNTS, meshoptOf, type Gltf } from './schema.ts';
 
@@ -79,6 +80,7 @@ function areAllStored({ accessors, bufferViews, meshes }: Gltf, buffers: readonl
 /** Reads accessors as plain arrays, and converts each only once however many primitives share it. */
 export class Accessors {
   readonly #valuesOf: (index: number) => Values;
+  readonly #widened = new ArrayPool();
   readonly #copies = new Map<number, Float32Array>();
 
   constructor(source: readonly Values[] | ((index: number) => Values)) {
@@ -117,7 +119,10 @@ export class Accessors {
 
   indices(index: number): Uint32Array {
     const array = this.#valuesOf(index).getArray() ?? [];
-    return array instanceof Uint32Array ? array : new Uint32Array(array);
+    if (array instanceof Uint32Array) return array;
+    const widened = this.#widened.take(Uint32Array, array.length);
+    widened.set(array);
+    return widened;
   }
 }
 

@@ -36,6 +36,8 @@ interface Made {
   readonly skinned: boolean;
 }
 
+const fitsSingle = (value: number): boolean => Number.isFinite(Math.fround(value));
+
 /** Most placements then share the matrix of their part, which halves what an assembly's matrices take. */
 const followedBy = (first: mat4.Mat4, second: mat4.Mat4): mat4.Mat4 =>
   first === mat4.IDENTITY ? second : mat4.multiply(second, first);
@@ -118,7 +120,7 @@ export function placeScene(
       const modelFromMesh = followedBy(nodeFromMesh, modelFromThis);
       for (const { primitive, meshFromPrimitive, skinned } of made) {
         const modelFromPrimitive = skinned ? meshFromPrimitive : followedBy(meshFromPrimitive, modelFromMesh);
-        if (!modelFromPrimitive.every((value) => Number.isFinite(Math.fround(value)))) {
+        if (!modelFromPrimitive.every(fitsSingle)) {
           refuse('the transform of a node is not finite');
         }
         const follower = (): Follower => ({
