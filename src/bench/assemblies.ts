@@ -1,4 +1,4 @@
-/** Generated assemblies through the workbench: opening one, and then orbiting it, picking a part and hiding a part. */
+/** Generated assemblies through the workbench: opening one, drawing it, and picking, hiding and moving its parts. */
 import { FrameRenderer } from '../engine/frame/frame-renderer.ts';
 import * as mat4 from '../geometry/maths/mat4.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
@@ -6,7 +6,8 @@ import type { PartId } from '../geometry/models/parts.ts';
 import { drawListOf } from '../runtime/draw-list.ts';
 import type { Engine } from '../runtime/engine.ts';
 import { Changes } from '../runtime/watch.ts';
-import { updateNode } from '../scene/edits.ts';
+import { IDENTITY_TRANSFORM } from '../scene/document.ts';
+import { updateNode, type NodePatch } from '../scene/edits.ts';
 import type { Workbench } from '../workbench/workbench.ts';
 import { measureOpening } from './files.ts';
 import { generatedAssembly, PART_RADIUS, type AssemblyShape } from './generated-assembly.ts';
@@ -68,16 +69,17 @@ async function pickMiddle({ runtime, picker }: Engine): Promise<PartId> {
 }
 
 /** From a change to the end of the frame that shows it, without the wait for the display to ask for that frame. */
-async function timeUntilShown(engine: Engine, change: () => void): Promise<number> {
+async function timeUntilShown(engine: Engine, change: () => void): Promise<Record<string, number>> {
   const asked = new Promise<number>((resolve) => requestAnimationFrame(() => resolve(performance.now())));
   const start = performance.now();
   change();
   await engine.runtime.settled();
   const changed = performance.now();
   await engine.frames.caughtUp();
+  const recorded = performance.now();
   await engine.gpu.finished();
-  const end = performance.now();
-  return changed - start + (end - Math.max(changed, await asked));
+  const finished = performance.now();
+  return { change: changed - start, record: recorded - Math.max(changed, await asked), GPU: finished - recorded };
 }
 
 /** Each sample is the sum of its steps, whose means become the passes. */
@@ -120,7 +122,7 @@ const measurePick: Measure = async (_, engine) => {
       await window.tessera.idle();
       const start = performance.now();
       highlighted = [await pickMiddle(engine)];
-      return { pick: performance.now() - start, highlight: await timeUntilShown(engine, changes.announce) };
+      return { pick: performance.now() - start, ...(await timeUntilShown(engine, changes.announce)) };
     });
     return { ...timing, check: 'each picked point lies on the part that the pick names' };
   } finally {
@@ -134,12 +136,42 @@ const measureHide: Measure = async (workbench, engine) => {
     await window.tessera.idle();
     const [{ id, parts }] = workbench.scene.nodes;
     const change = updateNode(id, { parts: { ...parts, [part]: { hidden: true } } });
-    const frame = await timeUntilShown(engine, () => workbench.history.edit('Hide a part', change));
-    const start = performance.now();
+    const steps = await timeUntilShown(engine, () => workbench.history.edit('Hide a part', change));
     if ((await pickMiddle(engine)) === part) throw new Error('a hidden part was picked');
-    return { frame, 'next pick': performance.now() - start };
+    return steps;
   });
   return { ...timing, check: 'each next pick finds a part behind the hidden one' };
+};
+
+/** The steps of a drag, each as soon as the last is shown. `patchAt` gives the node's edits at a step from 1 on. */
+async function timeDrag(
+  workbench: Workbench,
+  engine: Engine,
+  patchAt: (step: number) => NodePatch,
+): Promise<ReturnType<typeof timingOfSamples>> {
+  const [{ id }] = workbench.scene.nodes;
+  let step = 0;
+  return timeSteps(engine, () =>
+    timeUntilShown(engine, () => workbench.history.edit('Drag', updateNode(id, patchAt(++step)))),
+  );
+}
+
+const measureMove: Measure = async (workbench, engine) => {
+  const part = await pickMiddle(engine);
+  const timing = await timeDrag(workbench, engine, (step) => ({
+    parts: { [part]: { move: { ...IDENTITY_TRANSFORM, position: [0, 100 + step, 0] } } },
+  }));
+  if ((await pickMiddle(engine)) === part) throw new Error('a part was picked where it had been');
+  return { ...timing, check: 'a pick finds a part behind the moved one' };
+};
+
+const measureExplode: Measure = async (workbench, engine) => {
+  const cornerX = (): number =>
+    engine.frames.objects[0].model.meshes.placed.find(({ placement }) => placement === 0)!.modelFromPrimitive[12];
+  const before = cornerX();
+  const timing = await timeDrag(workbench, engine, (step) => ({ explode: step / 100 }));
+  if (!(cornerX() < before)) throw new Error('the parts did not move apart');
+  return { ...timing, check: 'the part in the corner is drawn farther out' };
 };
 
 /** Its time is that of building the BVH anew, which needs the most memory. */
@@ -153,7 +185,14 @@ const measureMemory: Measure = async (_, engine) => {
   return { ...timingOfSamples([ms]), check: `${megabytes('meshes')} MB of meshes and ${megabytes('bvh')} MB of BVH` };
 };
 
-const ON_SCREEN = { frame: measureFrame, pick: measurePick, hide: measureHide, memory: measureMemory };
+const ON_SCREEN = {
+  frame: measureFrame,
+  pick: measurePick,
+  hide: measureHide,
+  move: measureMove,
+  explode: measureExplode,
+  memory: measureMemory,
+};
 
 export const assemblyWorkloads = (workbench: Workbench): Workload[] =>
   ['distinct', 'instanced'].flatMap((kind) =>

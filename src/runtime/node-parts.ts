@@ -1,8 +1,7 @@
-import type * as bounds from '../geometry/maths/bounds.ts';
 import { arrange, partState, type Arrangement, type ModelEdits, type PartState } from '../geometry/models/arrange.ts';
 import type { Model } from '../geometry/models/model.ts';
-import { arrangedBoxes, boxAround, partTriangles } from '../geometry/models/part-sizes.ts';
-import { childParts, NO_PART, type PartId } from '../geometry/models/parts.ts';
+import { arrangedBounds, ownTriangles } from '../geometry/models/part-sizes.ts';
+import type { PartId } from '../geometry/models/parts.ts';
 import { onceForEach } from '../geometry/work/once-for-each.ts';
 import type { NodeId, SceneNode } from '../scene/document.ts';
 import type { SceneRuntime } from './scene-runtime.ts';
@@ -13,7 +12,8 @@ import { sameItems } from './watch.ts';
 export class NodeParts {
   readonly model: Model;
   readonly arrangement: Arrangement;
-  #boxes: Float64Array | undefined;
+  /** The same list costs nothing the second time. */
+  readonly boundsOf = onceForEach((ids: readonly PartId[]) => arrangedBounds(this.model, this.arrangement, ids));
   #shown: Pick<AssetInfo, 'bounds' | 'triangles'> | undefined;
 
   constructor(model: Model, edits: ModelEdits) {
@@ -24,22 +24,14 @@ export class NodeParts {
   /** The box of the parts that are shown, and their triangles. */
   get shown(): Pick<AssetInfo, 'bounds' | 'triangles'> {
     if (this.#shown) return this.#shown;
-    const { parts } = this.model;
-    const [counts, isShown] = [partTriangles(this.model), (id: PartId): boolean => this.stateOf(id).shown];
+    const counts = ownTriangles(this.model);
     let triangles = 0;
-    for (let id = 0; id < parts.length; id = isShown(id) ? id + 1 : parts[id].end) {
-      if (parts[id].parent === NO_PART) triangles += counts[id];
-      if (!isShown(id)) triangles -= counts[id];
-    }
-    return (this.#shown = { triangles, bounds: this.boundsOf(childParts(parts, NO_PART).filter(isShown)) });
+    for (let id = 0; id < counts.length; id++) if (this.stateOf(id).shown) triangles += counts[id];
+    return (this.#shown = { triangles, bounds: arrangedBounds(this.model, this.arrangement) });
   }
 
   stateOf(id: PartId): PartState {
     return partState(this.arrangement, id);
-  }
-
-  boundsOf(ids: readonly PartId[]): bounds.Bounds {
-    return boxAround((this.#boxes ??= arrangedBoxes(this.model, this.arrangement)), ids);
   }
 }
 

@@ -60,6 +60,18 @@ export interface BvhStats {
   readonly bottomRefits: number;
 }
 
+type BottomStats = Pick<BvhStats, 'elements' | 'nodes' | 'cost'>;
+
+function bottomStatsOf(pages: readonly Page[]): BottomStats {
+  const trees = pages.flatMap((page) => page.trees);
+  const elements = leavesOf(trees);
+  return {
+    elements,
+    nodes: trees.reduce((sum, tree) => sum + tree.nodeCount, 0),
+    cost: trees.reduce((sum, tree) => sum + (tree.cost.latest * tree.leafCount) / elements, 0),
+  };
+}
+
 /** A two-level bounding volume hierarchy over a scene, built and searched on the GPU. Calls take effect in order. */
 export class SceneBvh {
   readonly #gpu: Gpu;
@@ -69,6 +81,8 @@ export class SceneBvh {
   #scene: BuiltScene | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #queued = 0;
+  /** Kept from one update to the next, since there may be a tree for each of many thousand parts. */
+  #bottomStats: BottomStats | undefined;
   #costsRead: Promise<unknown> = Promise.resolve();
   #lifetime = new AbortController();
 
@@ -94,6 +108,8 @@ export class SceneBvh {
     try {
       for (const buffer of new Set([...placements.geometrySet].flatMap(buffersOf))) held.add(buffer.retain());
       await this.#enqueue((signal) => this.#apply(placements, quality, signal));
+      // The costs of the trees arrive a little later.
+      this.#costsRead = this.#costsRead.then(() => (this.#bottomStats = undefined));
     } finally {
       held.release();
     }
@@ -196,16 +212,15 @@ export class SceneBvh {
   /** As of the last update that has finished. */
   stats(): BvhStats {
     const { top, pages = [], placements } = this.#scene ?? {};
-    const trees = pages.flatMap((page) => page.trees);
-    const elements = leavesOf(trees);
+    const { elements, nodes, cost } = (this.#bottomStats ??= bottomStatsOf(pages));
     return {
       instances: placements?.placedCount ?? 0,
       elements,
-      nodes: trees.reduce((sum, tree) => sum + tree.nodeCount, top?.size.nodeCount ?? 0),
+      nodes: nodes + (top?.size.nodeCount ?? 0),
       depth: this.#scene ? depthOf(this.#scene) : 0,
       pages: pages.length,
       bytes: pages.reduce((sum, page) => sum + page.nodes.size + page.elements.size, top?.bytes ?? 0),
-      cost: trees.reduce((sum, tree) => sum + (tree.cost.latest * tree.leafCount) / elements, 0),
+      cost,
       ...this.#history,
     };
   }
@@ -317,5 +332,6 @@ export class SceneBvh {
     this.#scene?.top.release();
     releasePages(this.#scene?.pages ?? []);
     this.#scene = scene;
+    this.#bottomStats = undefined;
   }
 }

@@ -1,7 +1,7 @@
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
-import { arrangedFromModel, type Arrangement } from '../../geometry/models/arrange.ts';
+import { arrangedMatrix, type Arrangement } from '../../geometry/models/arrange.ts';
 import type { Part, PartId } from '../../geometry/models/parts.ts';
 import type { GpuMaterial } from './gpu-materials.ts';
 import type { Piece } from './packs.ts';
@@ -153,10 +153,24 @@ export class GpuMeshes {
       const variant = arrangement.variantMaterials?.[primitive];
       const material = variant === undefined ? rest.material : materials[variant];
       if (!(changes[part] & MOVED)) return { ...known, material, override };
-      const move = arrangedFromModel(arrangement, part);
-      if (!move) return !override && material === rest.material ? rest : { ...rest, material, override };
-      const motion = rest.motion?.map((step) => mat4.multiply(move, step));
-      return { ...rest, material, override, motion, modelFromPrimitive: mat4.multiply(move, rest.modelFromPrimitive) };
+      const modelFromPrimitive = arrangedMatrix(arrangement, part, rest.modelFromPrimitive);
+      if (modelFromPrimitive === rest.modelFromPrimitive && !override && material === rest.material) return rest;
+      const motion = rest.motion?.map((step) => arrangedMatrix(arrangement, part, step));
+      // Spelled out, since a spread takes several times as long, and an explosion changes every entry.
+      const { shape, geometry, vertices, ordinal, placement } = rest;
+      return {
+        primitive,
+        shape,
+        geometry,
+        vertices,
+        ordinal,
+        placement,
+        part,
+        modelFromPrimitive,
+        motion,
+        material,
+        override,
+      };
     });
   }
 }

@@ -101,6 +101,10 @@ function ownPacks({ primitive, shape: whole }: Member, model: Model, upload: Arr
   }));
 }
 
+function copyShifted(from: Uint32Array, shift: number, to: Uint32Array, at: number): void {
+  for (let i = 0; i < from.length; i++) to[at + i] = from[i] + shift;
+}
+
 /** The members have the same kind and the same attributes. */
 function joinedPack(members: readonly Member[], model: Model, upload: ArrayUploader): Pack {
   const [{ shape: first }] = members;
@@ -120,7 +124,8 @@ function joinedPack(members: readonly Member[], model: Model, upload: ArrayUploa
     joined.normals?.set(normals!, 3 * vertex);
     joined.colors?.set(colors!, 4 * vertex);
     joined.uvs?.forEach((set, i) => set.set(uvs![i], 2 * vertex));
-    for (let i = 0; i < indices.length; i++) joined.indices[index++] = vertex + indices[i];
+    copyShifted(indices, vertex, joined.indices, index);
+    index += indices.length;
     pieceOfVertex.fill(ordinal, vertex, (vertex += positions.length / 3));
   });
   return { members, uniform: packUniform(first, model, true), ...uploadArrays(joined, upload, pieceOfVertex) };
@@ -151,9 +156,9 @@ function arrayUploader(uploads: PacedUploads, handles: HandleGroup): ArrayUpload
   };
 }
 
+/** It is a copy even without radii. The boxes of a pack then lie together in memory, where a layout reads them much faster. */
 function paddedBounds({ radii, bounds: box }: Primitive): bounds.Bounds {
-  if (!radii) return box;
-  const largest = radii.reduce((a, b) => Math.max(a, b), 0);
+  const largest = radii?.reduce((a, b) => Math.max(a, b), 0) ?? 0;
   return {
     min: vec3.add(box.min, [-largest, -largest, -largest]),
     max: vec3.add(box.max, [largest, largest, largest]),

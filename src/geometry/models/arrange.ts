@@ -4,7 +4,7 @@ import { overridden, type MaterialOverride } from '../looks/material-override.ts
 import * as mat4 from '../maths/mat4.ts';
 import type { Mat4 } from '../maths/mat4.ts';
 import type { Quat } from '../maths/quat.ts';
-import * as vec3 from '../maths/vec3.ts';
+import type * as vec3 from '../maths/vec3.ts';
 import type { Primitive } from '../meshes/mesh.ts';
 import { explodeOffsets } from './explode.ts';
 import type { Model, Placement } from './model.ts';
@@ -116,17 +116,22 @@ export const partState = ({ states, stateOfPart }: Arrangement, part: PartId = 0
 
 /** From where the file and the pose put a part's content to where it is shown. Returns undefined if it stays. */
 export function arrangedFromModel(arrangement: Arrangement, part: PartId = 0): Mat4 | undefined {
-  const { moved } = partState(arrangement, part);
-  if (!arrangement.explosion) return moved;
-  const { amount, offsets } = arrangement.explosion;
-  const shift = mat4.translation(vec3.scale(vec3.at(offsets, part), amount));
-  return moved ? mat4.multiply(moved, shift) : shift;
+  return arrangement.explosion ? arrangedMatrix(arrangement, part, mat4.IDENTITY) : partState(arrangement, part).moved;
+}
+
+/** This runs for every placement while the slider is dragged, so it makes only the one list. */
+function shifted(matrix: Mat4, { amount, offsets }: NonNullable<Arrangement['explosion']>, at: number): Mat4 {
+  const result = mat4.IDENTITY.slice();
+  for (let i = 0; i < 12; i++) result[i] = matrix[i];
+  for (let axis = 0; axis < 3; axis++) result[12 + axis] = matrix[12 + axis] + amount * offsets[at + axis];
+  return result;
 }
 
 /** A part's transform, or that of its content, followed by the part's explosion and moves. */
 export function arrangedMatrix(arrangement: Arrangement, part: PartId | undefined, modelFromOwn: Mat4): Mat4 {
-  const matrix = arrangedFromModel(arrangement, part);
-  return matrix ? mat4.multiply(matrix, modelFromOwn) : modelFromOwn;
+  const [{ moved }, { explosion }] = [partState(arrangement, part), arrangement];
+  const exploded = explosion ? shifted(modelFromOwn, explosion, 3 * (part ?? 0)) : modelFromOwn;
+  return moved ? mat4.multiply(moved, exploded) : exploded;
 }
 
 /** The lights whose parts are shown, each where its part has been moved. */

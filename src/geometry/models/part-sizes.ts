@@ -2,12 +2,16 @@
 import { onceForEach } from '../work/once-for-each.ts';
 import type { Arrangement } from './arrange.ts';
 import * as bounds from '../maths/bounds.ts';
-import { IDENTITY, type Mat4 } from '../maths/mat4.ts';
+import { IDENTITY, multiply, translation, type Mat4 } from '../maths/mat4.ts';
+import { at as vectorAt, scale } from '../maths/vec3.ts';
 import type { Model } from './model.ts';
 import { NO_PART, type PartId } from './parts.ts';
 
 /** A box is its lowest corner, then its highest. */
 const BOX = 6;
+
+const emptyBoxes = (count: number): Float64Array =>
+  new Float64Array(BOX * count).map((_, at) => (at % BOX < 3 ? Infinity : -Infinity));
 
 /** Grows a box to hold a transformed one, by Arvo's method, which needs no corners. */
 function include(boxes: Float64Array, at: number, box: bounds.Bounds, m: Mat4): void {
@@ -40,7 +44,7 @@ function gatherUp(boxes: Float64Array, { parts }: Model, passesUp: (id: PartId) 
 
 /** Around each part's own content, without its descendants. */
 const ownBoxes = onceForEach(({ parts, placements, primitives, splats }: Model) => {
-  const boxes = new Float64Array(BOX * parts.length).map((_, at) => (at % BOX < 3 ? Infinity : -Infinity));
+  const boxes = emptyBoxes(parts.length);
   for (const { part, primitive, modelFromPrimitive } of placements)
     include(boxes, BOX * part, primitives[primitive].bounds, modelFromPrimitive);
   for (const { part = 0, coreBounds } of splats) include(boxes, BOX * part, coreBounds, IDENTITY);
@@ -50,34 +54,50 @@ const ownBoxes = onceForEach(({ parts, placements, primitives, splats }: Model) 
 /** Six numbers for each part, as the lowest corner and the highest, in model space. Stray splats are left out. */
 export const partBoxes = onceForEach((model: Model) => gatherUp(ownBoxes(model).slice(), model));
 
-/** As `partBoxes`, where the parts are shown. A hidden part keeps its box, but does not add to that of a shown ancestor. */
-export function arrangedBoxes(model: Model, { states, stateOfPart, explosion }: Arrangement): Float64Array {
-  const boxes = ownBoxes(model).slice();
-  for (let id = 0, at = 0; id < stateOfPart.length; id++, at += BOX) {
-    if (explosion)
-      for (let i = 0; i < BOX; i++) boxes[at + i] += explosion.amount * explosion.offsets[3 * id + (i % 3)];
-    const { moved } = states[stateOfPart[id]];
-    if (!moved) continue;
-    const box = boxAt(boxes, id);
-    boxes.fill(Infinity, at, at + 3).fill(-Infinity, at + 3, at + BOX);
-    include(boxes, at, box, moved);
+/** Grows a box to hold a part's own content, where that is shown. */
+function includeArranged(
+  boxes: Float64Array,
+  at: number,
+  own: Float64Array,
+  id: PartId,
+  arrangement: Arrangement,
+): void {
+  const { states, stateOfPart, explosion } = arrangement;
+  const { moved } = states[stateOfPart[id]];
+  if (moved) {
+    const shift = explosion && translation(scale(vectorAt(explosion.offsets, id), explosion.amount));
+    return include(boxes, at, boxAt(own, id), shift ? multiply(moved, shift) : moved);
   }
+  for (let axis = 0; axis < 3; axis++) {
+    const shift = explosion ? explosion.amount * explosion.offsets[3 * id + axis] : 0;
+    boxes[at + axis] = Math.min(boxes[at + axis], own[BOX * id + axis] + shift);
+    boxes[at + 3 + axis] = Math.max(boxes[at + 3 + axis], own[BOX * id + 3 + axis] + shift);
+  }
+}
+
+/** As `partBoxes`, where the parts are shown. A hidden part keeps its box, but does not add to that of a shown ancestor. */
+export function arrangedBoxes(model: Model, arrangement: Arrangement): Float64Array {
+  const { states, stateOfPart } = arrangement;
+  const [own, boxes] = [ownBoxes(model), emptyBoxes(stateOfPart.length)];
+  for (let id = 0; id < stateOfPart.length; id++) includeArranged(boxes, BOX * id, own, id, arrangement);
   const isShown = (id: PartId): boolean => states[stateOfPart[id]].shown;
   return gatherUp(boxes, model, (id) => isShown(id) || !isShown(model.parts[id].parent));
 }
 
-export function boxAround(boxes: Float64Array, ids: readonly PartId[]): bounds.Bounds {
-  const around = Float64Array.of(Infinity, Infinity, Infinity, -Infinity, -Infinity, -Infinity);
-  for (const id of ids) {
-    for (let axis = 0; axis < 3; axis++) {
-      around[axis] = Math.min(around[axis], boxes[BOX * id + axis]);
-      around[axis + 3] = Math.max(around[axis + 3], boxes[BOX * id + axis + 3]);
-    }
-  }
+/** Around the `arrangedBoxes` of some parts, or without a list around all that is shown. It visits only those parts. */
+export function arrangedBounds(model: Model, arrangement: Arrangement, ids?: readonly PartId[]): bounds.Bounds {
+  const { states, stateOfPart } = arrangement;
+  const [own, around] = [ownBoxes(model), emptyBoxes(1)];
+  const includeRange = (first: PartId, end: PartId, shown: boolean): void => {
+    for (let id = first; id < end; id++)
+      if (states[stateOfPart[id]].shown === shown) includeArranged(around, 0, own, id, arrangement);
+  };
+  if (!ids) includeRange(0, stateOfPart.length, true);
+  for (const id of ids ?? []) includeRange(id, model.parts[id].end, states[stateOfPart[id]].shown);
   return boxAt(around, 0);
 }
 
-function boxAt(boxes: Float64Array, id: PartId): bounds.Bounds {
+export function boxAt(boxes: Float64Array, id: PartId): bounds.Bounds {
   const at = BOX * id;
   return { min: [boxes[at], boxes[at + 1], boxes[at + 2]], max: [boxes[at + 3], boxes[at + 4], boxes[at + 5]] };
 }
@@ -93,12 +113,18 @@ export const isAssembly = (model: Model): boolean => countPieces(model) > 1;
 /** It is empty for a part that holds nothing, such as a joint. */
 export const partBounds = (model: Model, id: PartId): bounds.Bounds => boxAt(partBoxes(model), id);
 
-/** By part. A mesh that is placed twice counts twice. */
-export const partTriangles = onceForEach(({ parts, placements, primitives }: Model) => {
+/** By part, without its descendants. A mesh that is placed twice counts twice. */
+export const ownTriangles = onceForEach(({ parts, placements, primitives }: Model) => {
   const counts = new Float64Array(parts.length);
   for (const { part, primitive } of placements) {
     if (primitives[primitive].kind === 'triangles') counts[part] += primitives[primitive].indices.length / 3;
   }
+  return counts;
+});
+
+/** The same with its descendants. */
+export const partTriangles = onceForEach((model: Model) => {
+  const [{ parts }, counts] = [model, ownTriangles(model).slice()];
   for (let id = parts.length - 1; id >= 0; id--) {
     if (parts[id].parent !== NO_PART) counts[parts[id].parent] += counts[id];
   }

@@ -29,7 +29,7 @@ const TOLERANCE_PX = 4;
 /** From here on, listing the instances for the BVH takes a noticeable share of a frame. */
 const MANY_PLACEMENTS = 5000;
 /** Two changes within this time are taken for a drag. */
-const DRAG_MS = 250;
+const DRAG_MS = 400;
 
 /**
  * The viewport's BVH has no use for kinds of ray, so their bits say where an instance is drawn instead: in every column,

@@ -1,6 +1,6 @@
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
-import { partTriangles } from '../../geometry/models/part-sizes.ts';
+import { arrangedBoxes, boxAt, partTriangles } from '../../geometry/models/part-sizes.ts';
 import { NO_PART, partName, type PartId } from '../../geometry/models/parts.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
@@ -64,6 +64,7 @@ function summarizeParts(workbench: Workbench, node: NodeId): PartSummary[] {
   const tree = partTree(workbench, node);
   const { parts } = tree.model;
   const [counts, placing] = [partTriangles(tree.model), worldFromModel(nodeById(workbench.scene, node))];
+  const boxes = arrangedBoxes(tree.model, tree.arrangement);
   return parts.map(({ parent }, id) => {
     const { shown, deleted, material } = tree.stateOf(id);
     return {
@@ -71,7 +72,7 @@ function summarizeParts(workbench: Workbench, node: NodeId): PartSummary[] {
       name: partName(parts, id),
       ...(parent !== NO_PART && { parent }),
       triangles: counts[id],
-      bounds: bounds.transform(tree.boundsOf([id]), placing),
+      bounds: bounds.transform(boxAt(boxes, id), placing),
       visible: shown,
       deleted,
       ...(material && { material: structuredClone(material) }),
