@@ -1,6 +1,7 @@
 import * as transform from '@playcanvas/splat-transform';
 import { validateBytes } from 'gltf-validator';
 import { describe, expect, test } from 'vitest';
+import { SPLATS_PER_REGION } from '../formats/ply/write-compressed.ts';
 import { writeSplatPly } from '../formats/ply/write-splats.ts';
 import { cluster } from '../geometry/splats/cluster.ts';
 import { spatialOrder } from '../formats/splat-output/spatial-order.ts';
@@ -180,6 +181,16 @@ test('a fault in the body of a file names it', async () => {
   const header = text.slice(0, text.indexOf('end_header')).replace('binary_little_endian', 'ascii');
   const { streams } = await openStreams(assetOf(fileOf('b.ply', `${header}end_header\n${'x '.repeat(17)}`)));
   await expect(exported('spz', streams)).rejects.toThrow(/^b.ply: line \d+: "x" is not a number/);
+});
+
+test('a compressed PLY of several regions, each with an outlier, keeps every splat sharp', async () => {
+  const block = randomSplats({ count: SPLATS_PER_REGION + 300, seed: 9, scales: [0.0005, 0.001] });
+  block.positions.set([-900, 0, 0, 900, 0, 0]);
+  const { positions } = await splatsOf(await exported('compressed.ply', [streamOf(block)]));
+  const sortedX = (values) => Float32Array.from(values.filter((_, at) => at % 3 === 0)).sort();
+  const [found, given] = [sortedX(positions), sortedX(block.positions)];
+  expect(found.length).toBe(given.length);
+  expect(found.reduce((worst, x, i) => Math.max(worst, Math.abs(x - given[i])), 0)).toBeLessThan(1e-3);
 });
 
 test('each run of the spatial order lies in a cell of its own, also for sorted input', () => {

@@ -66,8 +66,10 @@ const TARGETS: Record<SplatFormat, Target> = {
     readingShare: 1,
   },
   'compressed.ply': {
-    write: async ({ run }, context) =>
-      (await import('../formats/ply/write-compressed.ts')).writeCompressedPly(run, context),
+    async write({ run, count }, context) {
+      const { hireForCompressedPly, writeCompressedPly } = await import('../formats/ply/write-compressed.ts');
+      return writeCompressedPly(run, { ...context, team: hireForCompressedPly(context.team, count) });
+    },
     declaresUpAxis: true,
     fromTrainer: mat4.IDENTITY,
     readingShare: 0.4,

@@ -76,7 +76,7 @@ function takeOutliers(table: Table, order: Uint32Array): Uint32Array {
 function orderOf(table: Table, order: Uint32Array, rounds: number): Uint32Array {
   const outliers = rounds > 0 ? takeOutliers(table, order) : [];
   if (outliers.length === 0) return order;
-  const nearby = spatialOrder(gather(table.positions, 3, outliers), SPLATS_PER_CHUNK, () => undefined);
+  const nearby = spatialOrder(gather(table.positions, 3, outliers), SPLATS_PER_CHUNK);
   const later = orderOf(
     table,
     nearby.map((at) => outliers[at]),
@@ -91,5 +91,5 @@ function orderOf(table: Table, order: Uint32Array, rounds: number): Uint32Array 
 }
 
 /** Each place's splat, or `FILLER`. Every chunk has at least one splat. */
-export const chunkOrder = (table: Table, onProgress: (share: number) => void): Uint32Array =>
-  orderOf(table, spatialOrder(table.positions, SPLATS_PER_CHUNK, onProgress), ROUNDS);
+export const chunkOrder = (table: Table): Uint32Array =>
+  orderOf(table, spatialOrder(table.positions, SPLATS_PER_CHUNK), ROUNDS);

@@ -54,13 +54,13 @@ function partitionAt(points: Points, axis: number, start: number, end: number, c
 export function spatialOrder(
   positions: ArrayLike<number>,
   leaf: number,
-  onProgress: (share: number) => void,
+  onProgress?: (share: number) => void,
 ): Uint32Array {
   const count = positions.length / 3;
   const points = { xyz: new Float32Array(positions), order: sequence(count) };
   const split = (start: number, end: number): void => {
     if (end - start <= leaf) return;
-    if (end - start > 65536) onProgress(start / count);
+    if (end - start > 65536) onProgress?.(start / count);
     const cut = start + leaf * Math.ceil((end - start) / leaf / 2);
     partitionAt(points, longestAxis(points, start, end), start, end, cut);
     split(start, cut);

@@ -5,6 +5,7 @@ const PIECES = {
   deflate: async () => (await import('../deflate/piece.ts')).deflatePiece,
   modelXml: async () => (await import('../3mf/write-rows.ts')).deflateRows,
   objLines: async () => (await import('../obj/write-rows.ts')).writeRows,
+  plyChunks: async () => (await import('../ply/pack-chunks.ts')).packChunks,
   codebook: async () => (await import('../sog/codebook.ts')).fitHistogram,
   warmWebp: async () => (await import('../sog/encode-webp.ts')).warmUp,
   splatPicture: async () => (await import('../sog/encode-webp.ts')).splatPicture,

@@ -17,7 +17,7 @@ import * as vec3 from '../maths/vec3.ts';
 
 const COLUMNS = ['positions', 'logScales', 'rotations', 'opacities', 'dc', 'sh', 'shLabels'] as const;
 
-export function subset(block: SplatBlock, rows: readonly number[]): SplatBlock {
+export function subset(block: SplatBlock, rows: ArrayLike<number>): SplatBlock {
   const columns = COLUMNS.map((name) => [
     name,
     block[name] && gather(block[name], block[name].length / block.count, rows),
