@@ -50,6 +50,13 @@ var<workgroup> openUntil: atomic<u32>;
 // For each column of the tile, and then each row, a bit for every splat of the batch that may reach it.
 var<workgroup> reaches: array<atomic<u32>, 2u * TILE_PX * WORDS>;
 
+fn rankAt(entry: u32, end: u32) -> u32 {
+  if entry < end {
+    return entryRanks[entry];
+  }
+  return 0u;
+}
+
 fn load(footprint: Footprint, cornerPx: vec2u, i: u32) {
   let outline = outlineOf(footprint);
   let corner = vec2f(cornerPx) + 0.5 - outline.center;
@@ -79,13 +86,18 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let pixel = vec2u(thread % TILE_PX, thread / TILE_PX);
   var transmittance = f32(all(cornerPx + pixel < weighing.sizePx));
 
+  // Each batch is fetched while the one before it is weighed, and its ranks a batch earlier still.
+  var rank = rankAt(start + thread, end);
+  var footprint = rankedFootprints[rank];
+  var nextRank = rankAt(start + THREADS + thread, end);
   for (var first = start; first < end; first += THREADS) {
-    var slot = 0u;
     if first + thread < end {
-      let rank = entryRanks[first + thread];
-      slot = slotFromRank[rank];
-      load(rankedFootprints[rank], cornerPx, thread);
+      load(footprint, cornerPx, thread);
     }
+    let slot = slotFromRank[rank];
+    rank = nextRank;
+    footprint = rankedFootprints[rank];
+    nextRank = rankAt(first + 2u * THREADS + thread, end);
     workgroupBarrier();
 
     var word = 0u;

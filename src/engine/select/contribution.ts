@@ -58,7 +58,10 @@ export async function measureContribution(
       const weighing = { region, sizePx: [camera.width, camera.height], units: unitsFor(camera) };
       recorder.dispatch(weigh, { ...lists, ...ofView, weighing }, region.size);
     };
-    const draw = await new SplatRasteriser(gpu).prepare({ splats: true, meshes: false, counts: false }, inBlendsPlace);
+    const draw = await new SplatRasteriser(gpu, { keepsRoom: true }).prepare(
+      { splats: true, meshes: false, counts: false },
+      inBlendsPlace,
+    );
 
     let [started, done] = [0, 0];
     const weighViews = async (): Promise<void> => {

@@ -1,6 +1,7 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
+import type { Kernel } from '../gpu/kernels.ts';
 import { pagesOf, uploadFor, workgroupsFor, type Cloud } from './pages.ts';
 
 export type SplatSample = {
@@ -10,10 +11,12 @@ export type SplatSample = {
   readonly color: Vec3;
 };
 
+export const compileSample = (gpu: Gpu): Promise<Kernel> => gpu.kernels.compute({ name: 'select/sample' });
+
 /** The splats with these numbers. */
 export async function sampleSplats(gpu: Gpu, cloud: Cloud, indices: Uint32Array<ArrayBuffer>): Promise<SplatSample[]> {
   if (indices.length === 0) return [];
-  const kernel = await gpu.kernels.compute({ name: 'select/sample' });
+  const kernel = await compileSample(gpu);
   const layout = kernel.struct('Sample');
   const pages = pagesOf(cloud);
   const size = layout.size * indices.length;

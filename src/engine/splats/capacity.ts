@@ -27,12 +27,15 @@ const HEADROOM = 1.5;
  */
 export class Capacity {
   readonly #limits: Demand;
+  readonly #keepsRoom: boolean;
   #entries = 0;
   /** The largest area so far. A smaller one, drawn while the camera moves, does not shrink it. */
   #tiles = 0;
   #cut: Pick<Allowance, 'areaKey' | 'regions' | 'takesCensus'> | undefined;
 
-  constructor(limits: Demand) {
+  /** With `keepsRoom`, buffers never shrink. */
+  constructor(limits: Demand, keepsRoom = false) {
+    this.#keepsRoom = keepsRoom;
     this.#limits = limits;
   }
 
@@ -52,7 +55,8 @@ export class Capacity {
     const entries = Math.max(...demands.map((demand) => demand.entries));
     const current = this.#entries || allowance.entries;
     const tiles = allowance.regions.reduce((sum, region) => sum + tileCountOf(region), 0);
-    const isMisfit = entries * 1.1 > current || (entries * HEADROOM ** 4 < current && tiles >= this.#tiles);
+    const isRoomy = !this.#keepsRoom && entries * HEADROOM ** 4 < current && tiles >= this.#tiles;
+    const isMisfit = entries * 1.1 > current || isRoomy;
     this.#tiles = Math.max(this.#tiles, tiles);
     this.#entries = isMisfit ? Math.ceil(entries * HEADROOM) + 1 : current;
 

@@ -36,6 +36,8 @@ export interface SplatOptions {
   readonly blendShape?: BlendShape;
   /** Keeps each working buffer smaller than the device's bindings allow. */
   readonly maxBufferBytes?: number;
+  /** For unrelated views in a row, where a light one says nothing of what the next will need. */
+  readonly keepsRoom?: boolean;
 }
 
 /** Records a frame. The report follows once the GPU has drawn it. */
@@ -112,7 +114,10 @@ export class SplatRasteriser {
     const maxBytes = this.#options.maxBufferBytes ?? memory.maxBindingSize;
     const maxVisible = Math.floor(maxBytes / project.footprintBytes);
     const maxEntries = Math.floor(Math.min(maxBytes / 4, memory.budget / BUDGET_BYTES_PER_ENTRY));
-    const capacity = (this.#capacity ??= new Capacity({ visible: maxVisible, entries: maxEntries }));
+    const capacity = (this.#capacity ??= new Capacity(
+      { visible: maxVisible, entries: maxEntries },
+      this.#options.keepsRoom,
+    ));
     const allowance = capacity.allow(frame.region ?? wholeRegion(frame.camera), slotCount);
 
     const demandBytes = bin.demandBytes * allowance.regions.length;

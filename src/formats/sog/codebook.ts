@@ -3,6 +3,7 @@ import { HISTOGRAM_BINS, HISTOGRAM_RANGE, type Histogram } from '../../geometry/
 
 const MIDDLE_BIN = (HISTOGRAM_BINS - 1) / 2;
 const ENTRIES = 256;
+const SLOT_BITS = 12;
 const LLOYD_STEPS = 20;
 
 export interface Codebook {
@@ -26,16 +27,22 @@ const padded = (entries: Float32Array): number[] =>
 
 /** Returns undefined if there are too many different values for each to have an entry. */
 export function exactCodebook(values: Float32Array): Codebook | undefined {
-  // A Map finds whole numbers much faster than fractions, so values go by their bits.
+  // Values go by their bits, through a hash table with open addressing whose slots count from 1.
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
-  const placeOfBits = new Map<number, number>();
+  const [slots, foundBits] = [new Uint16Array(2 ** SLOT_BITS), new Int32Array(ENTRIES + 1)];
+  let count = 0;
+  const placeOf = (word: number): number => {
+    let slot = Math.imul(word, 0x9e3779b1) >>> (32 - SLOT_BITS);
+    while (slots[slot] > 0 && foundBits[slots[slot] - 1] !== word) slot = (slot + 1) % slots.length;
+    if (slots[slot] === 0) foundBits[(slots[slot] = ++count) - 1] = word;
+    return slots[slot] - 1;
+  };
+  // A scene of several parts has few values in each, so a look at all of it comes first.
+  for (let i = 0, stride = Math.ceil(bits.length / 4096); i < bits.length; i += stride)
+    if (placeOf(bits[i]) === ENTRIES) return undefined;
   const bytes = new Uint8Array(values.length);
-  for (let i = 0; i < bits.length; i++) {
-    const place = placeOfBits.get(bits[i]);
-    bytes[i] = place ?? placeOfBits.size;
-    if (place === undefined && placeOfBits.set(bits[i], bytes[i]).size > ENTRIES) return undefined;
-  }
-  const found = new Float32Array(Int32Array.from(placeOfBits.keys()).buffer);
+  for (let i = 0; i < bits.length; i++) if ((bytes[i] = placeOf(bits[i])) === ENTRIES) return undefined;
+  const found = new Float32Array(foundBits.buffer, 0, count);
   const entries = found.toSorted();
   const entryOfPlace = Uint8Array.from(found, (value) => entries.indexOf(value));
   for (let i = 0; i < bytes.length; i++) bytes[i] = entryOfPlace[bytes[i]];

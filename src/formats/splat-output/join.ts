@@ -1,14 +1,19 @@
-import { gather } from '../../geometry/maths/arrays.ts';
+import { subset } from '../../geometry/splats/edit-splats.ts';
 import { MAX_OPACITY } from '../../geometry/splats/splat-opacity.ts';
 import { shValueCount, type SplatBlock, type SplatStream } from '../../geometry/splats/splats.ts';
-import { emptyBlock } from '../splat-blocks.ts';
 import type { SplatRun } from './writer.ts';
 
 /** Colours beyond what a half float holds, and sizes beyond what a float can square, are drawn no differently. */
 const [LARGEST_COLOR, LARGEST_LOG_SCALE] = [65504, 40];
 
-const limited = (value: number, limit: number): number =>
-  value > limit ? limit : value < -limit ? -limit : value || 0;
+/** What is not a number becomes zero. Most files need no change, and then the values are not copied. */
+function limited(values: Float32Array, most: number, least = -most): Float32Array {
+  for (let i = 0; i < values.length; i++) {
+    if (!(values[i] >= least && values[i] <= most))
+      return values.map((value) => Math.max(least, Math.min(most, value)) || 0);
+  }
+  return values;
+}
 
 interface Layout extends Pick<SplatRun, 'shDegree' | 'hasCores' | 'upAxis' | 'antialiased'> {
   /** The writer takes the one stream's palette as it is, so the blocks need only their labels. */
@@ -29,34 +34,52 @@ function soundSplats({ count, positions, logScales, rotations, opacities }: Spla
   return sound.subarray(0, found);
 }
 
-function cleaned(block: SplatBlock, stream: SplatStream, { shDegree, hasCores }: Layout): SplatBlock {
-  const kept = soundSplats(block);
-  const clean = { ...emptyBlock(kept.length, shDegree), positions: new Float64Array(3 * kept.length) };
-  const [ownWidth, width] = [shValueCount(stream.shDegree), shValueCount(shDegree)];
-  const { positions, logScales, rotations, opacities, dc, shLabels } = block;
-  const sh = shLabels ? stream.shPalette : block.sh;
-  const shared = sh ? Math.min(width, ownWidth) : 0;
-  for (let to = 0; to < kept.length; to++) {
-    const from = kept[to];
-    const opacity = Math.max(0, Math.min(stream.hasCores ? MAX_OPACITY : 1, opacities[from]));
-    // Without its core, a splat covers as much if its area grows by its opacity.
-    const widening = opacity > 1 && !hasCores ? Math.log(opacity) / 2 : 0;
-    clean.opacities[to] = hasCores ? opacity : Math.min(1, opacity);
-    for (let axis = 0; axis < 3; axis++) {
-      clean.positions[3 * to + axis] = positions[3 * from + axis];
-      clean.logScales[3 * to + axis] = limited(logScales[3 * from + axis] + widening, LARGEST_LOG_SCALE);
-      clean.dc[3 * to + axis] = limited(dc[3 * from + axis], LARGEST_COLOR);
-    }
-    let squares = 0;
-    for (let i = 4 * from; i < 4 * from + 4; i++) squares += rotations[i] * rotations[i];
-    if (squares === 0) clean.rotations[4 * to] = 1;
-    else
-      for (let i = 0, length = Math.sqrt(squares); i < 4; i++)
-        clean.rotations[4 * to + i] = rotations[4 * from + i] / length;
-    const row = (shLabels ? shLabels[from] : from) * ownWidth;
-    for (let i = 0; i < shared; i++) clean.sh[to * width + i] = limited(sh![row + i], LARGEST_COLOR);
+function unitRotations(rotations: Float32Array): Float32Array {
+  const unit = new Float32Array(rotations.length);
+  for (let at = 0; at < unit.length; at += 4) {
+    const w = rotations[at];
+    const x = rotations[at + 1];
+    const y = rotations[at + 2];
+    const z = rotations[at + 3];
+    const length = Math.sqrt(w * w + x * x + y * y + z * z);
+    if (length === 0) unit[at] = 1;
+    else for (let i = at; i < at + 4; i++) unit[i] = rotations[i] / length;
   }
-  return { ...clean, shLabels: shLabels && gather(shLabels, 1, kept) };
+  return unit;
+}
+
+/** A row of `width` values for each splat. */
+function shRows({ count, sh: own, shLabels }: SplatBlock, stream: SplatStream, width: number): Float32Array {
+  const [sh, ownWidth] = [shLabels ? stream.shPalette : own, shValueCount(stream.shDegree)];
+  if (sh && !shLabels && ownWidth === width) return sh;
+  const [rows, shared] = [new Float32Array(count * width), sh ? Math.min(width, ownWidth) : 0];
+  for (let splat = 0; splat < count && shared > 0; splat++) {
+    const row = (shLabels ? shLabels[splat] : splat) * ownWidth;
+    for (let i = 0; i < shared; i++) rows[splat * width + i] = sh![row + i];
+  }
+  return rows;
+}
+
+/** It shares with the given block whatever needs no change. */
+function cleaned(given: SplatBlock, stream: SplatStream, { shDegree, hasCores }: Layout): SplatBlock {
+  const kept = soundSplats(given);
+  const block = kept.length === given.count ? given : subset(given, kept);
+  const opacities = limited(block.opacities, stream.hasCores ? MAX_OPACITY : 1, 0);
+  const losesCores = stream.hasCores && !hasCores;
+  // Without its core, a splat covers as much if its area grows by its opacity.
+  const logScales = losesCores
+    ? block.logScales.map((value, at) => value + Math.log(Math.max(1, opacities[Math.floor(at / 3)])) / 2)
+    : block.logScales;
+  return {
+    count: block.count,
+    positions: block.positions instanceof Float64Array ? block.positions : new Float64Array(block.positions),
+    logScales: limited(logScales, LARGEST_LOG_SCALE),
+    rotations: unitRotations(block.rotations),
+    opacities: losesCores ? limited(opacities, 1) : opacities,
+    dc: limited(block.dc, LARGEST_COLOR),
+    sh: limited(shRows(block, stream, shValueCount(shDegree)), LARGEST_COLOR),
+    shLabels: block.shLabels,
+  };
 }
 
 /** Several streams as one run of the given layout, without the splats that are not numbers. `onBlock` is told of each block. */
@@ -76,6 +99,6 @@ export function joinStreams(
       }
     }
   }
-  const shPalette = keepsPalette ? first.shPalette?.map((value) => limited(value, LARGEST_COLOR)) : undefined;
+  const shPalette = keepsPalette ? limited(first.shPalette!, LARGEST_COLOR) : undefined;
   return { ...layout, shPalette, blocks: blocks() };
 }

@@ -39,9 +39,12 @@ export async function writeSpz(splats: SpzQuantiser, traits: SplatTraits, contex
   const flags = traits.shDegree | (fractionalBits << 8) | (traits.antialiased ? 1 << 16 : 0);
   async function* pieces(): AsyncGenerator<PlainPiece> {
     yield { plain: new Uint8Array(Uint32Array.of(MAGIC, VERSION, count, flags).buffer) };
-    for await (const bytes of splats.columns(fractionalBits))
+    let untilSh = count * spzColumnBytes(0).reduce((sum, bytes) => sum + bytes);
+    for await (const bytes of splats.columns(fractionalBits)) {
       for (let at = 0; at < bytes.length; at += DEFLATE_PIECE_BYTES)
-        yield { plain: bytes.slice(at, at + DEFLATE_PIECE_BYTES), isThorough: true };
+        yield { plain: bytes.slice(at, at + DEFLATE_PIECE_BYTES), isThorough: untilSh <= 0 };
+      untilSh -= bytes.length;
+    }
   }
   const deflated = await joinDeflated(inOrder(context.team, 'deflate', pieces()), context.spool(), (done) =>
     context.progress(Math.min(1, done / piecesFor(count, traits))),

@@ -76,7 +76,7 @@ export interface SogQuantiser extends Quantiser {
 }
 
 export interface SpzQuantiser extends Quantiser {
-  /** The file's bytes behind its header, in parts of any length. The splats keep their order. */
+  /** The file's bytes behind its header, in parts that each lie within one column. The splats keep their order. */
   columns(fractionalBits: number): AsyncIterable<Uint8Array<ArrayBuffer>>;
 }
 

@@ -6,6 +6,7 @@ import { prepareApply } from '../../engine/select/apply.ts';
 import { compileContribution } from '../../engine/select/contribution.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { compileSearch, isolated } from '../../engine/select/neighbours.ts';
+import { compileSample } from '../../engine/select/sample.ts';
 import { resized } from '../../geometry/cameras/camera.ts';
 import { surveyCameras } from '../../geometry/cameras/survey-cameras.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
@@ -54,7 +55,7 @@ async function findIsolated(
   { strength }: FloaterSettings,
   context: JobContext,
 ): Promise<masks.Mask[]> {
-  const sizes = await histogramOf(gpu, targets, 'size');
+  const [sizes] = await Promise.all([histogramOf(gpu, targets, 'size'), compileSearch(gpu)]);
   const reach = { radius: RADIUS_IN_SIZES * medianOf(sizes, sizes.counts), neighbours: Math.round(16 ** strength) };
   const found = await isolated(gpu, targets, { ...reach, ...context });
   return found.map((mask, index) => masks.without(mask, targets[index].edits.locked));
@@ -67,10 +68,15 @@ async function findFaint(
   { strength }: FloaterSettings,
   context: JobContext,
 ): Promise<masks.Mask[]> {
-  const boxes = await Promise.all(
-    targets.map(async (target) => boundsOf(engine, target, await presentIn(engine, target.model))),
-  );
-  const survey = SURVEY[engine.gpu.adapter.software ? 'software' : 'hardware'];
+  const { gpu } = engine;
+  const [boxes] = await Promise.all([
+    Promise.all(targets.map(async (target) => boundsOf(engine, target, await presentIn(engine, target.model)))),
+    compileSample(gpu),
+    compileContribution(gpu),
+  ]);
+  // The shaders that delete the floaters compile while the views are drawn, and report any failure when they are used.
+  prepareApply(gpu).catch(() => undefined);
+  const survey = SURVEY[gpu.adapter.software ? 'software' : 'hardware'];
   const own = viewportCamera(workbench, engine);
   const cameras = [
     resized(own, survey.sidePx, Math.ceil(survey.sidePx * Math.min(2, own.height / own.width))),
@@ -87,15 +93,14 @@ function find(
   options: FloaterOptions,
 ): Promise<[masks.Mask[], FloaterReport]> {
   const settings = checked(settingsSchema, options, 'Cannot look for floaters');
-  const { gpu } = engine;
   return workbench.jobs.run('Finding floaters', async (context) => {
     const [searching, weighing] = splitJob(context, [Number(settings.isolated), 2 * Number(settings.faint)]);
     const none = Promise.resolve(targets.map(({ count }) => masks.empty(count)));
-    // Each shader would otherwise be compiled when its turn comes, and that takes longer than the search.
-    Promise.all([compileContribution(gpu), compileSearch(gpu), prepareApply(gpu)]).catch(() => undefined);
+    // Weighing takes longest, so its shaders are asked for first.
+    const faintest = settings.faint ? findFaint(workbench, engine, targets, settings, weighing) : none;
     const [lonely, faint] = await allStopped([
       settings.isolated ? findIsolated(engine, targets, settings, searching) : none,
-      settings.faint ? findFaint(workbench, engine, targets, settings, weighing) : none,
+      faintest,
     ]);
     const floaters = lonely.map((mask, index) => masks.union(mask, faint[index]));
     return [floaters, { floaters: total(floaters), isolated: total(lonely), faint: total(faint) }];
