@@ -81,7 +81,7 @@ fn gatherSplats(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_inde
   tablePlaces[row] = vec4f((gathering.fileFromStored * vec4f(bitcast<vec3f>(center.xyz), 1.0)).xyz, opacityIn(center.w));
   tableSizes[row] = vec4f(logScales + gathering.logSize, 0.0);
   tableRotations[row] = times(gathering.rotation, q);
-  tableColors[row] = vec4f((colorIn(storedShapes[5u * i + 3u], last) - 0.5) / SH_DC, f32(last >> 16u));
+  tableColors[row] = vec4f((colorIn(storedShapes[5u * i + 3u], last) - 0.5) / f32(SH_DC), f32(last >> 16u));
 }
 
 @compute @workgroup_size(THREADS)

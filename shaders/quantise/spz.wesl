@@ -49,7 +49,7 @@ fn byteOf(splat: u32, index: u32) -> u32 {
       return quantized(255.0 * tablePlaces[splat].w, 255.0);
     }
     case 2u: {
-      return quantized(255.0 * SPZ_COLOR_SCALE * tableColors[splat][index] + 127.5, 255.0);
+      return quantized(255.0 * f32(SPZ_COLOR_SCALE) * tableColors[splat][index] + 127.5, 255.0);
     }
     case 3u: {
       return quantized(16.0 * tableSizes[splat][index] + 160.0, 255.0);
