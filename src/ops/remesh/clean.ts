@@ -8,13 +8,15 @@ export function withoutUnusedVertices({ positions, indices }: TriangleMesh): Tri
   const newFromOld = new Int32Array(positions.length / 3).fill(-1);
   const used = new Float32Array(positions.length);
   let count = 0;
-  const renumbered = indices.map((old) => {
+  const renumbered = new Uint32Array(indices.length);
+  for (let corner = 0; corner < indices.length; corner++) {
+    const old = indices[corner];
     if (newFromOld[old] < 0) {
       for (let axis = 0; axis < 3; axis++) used[3 * count + axis] = positions[3 * old + axis];
       newFromOld[old] = count++;
     }
-    return newFromOld[old];
-  });
+    renumbered[corner] = newFromOld[old];
+  }
   return { positions: used.slice(0, 3 * count), indices: renumbered };
 }
 
@@ -35,8 +37,11 @@ export function cleanMesh({ positions, indices }: TriangleMesh): CleanMesh {
   const kept = new Uint32Array(indices.length);
   let [length, notFinite, area] = [0, 0, 0];
   for (let i = 0; i < indices.length; i += 3) {
-    const [a, b, c] = [firsts[indices[i]], firsts[indices[i + 1]], firsts[indices[i + 2]]];
-    const [low, high] = [Math.min(a, b, c), Math.max(a, b, c)];
+    const a = firsts[indices[i]];
+    const b = firsts[indices[i + 1]];
+    const c = firsts[indices[i + 2]];
+    const low = Math.min(a, b, c);
+    const high = Math.max(a, b, c);
     const ownArea = triangleArea(positions, a, b, c);
     if (!Number.isFinite(ownArea)) notFinite++;
     else if (a !== b && b !== c && c !== a && seen.addNew(low, a + b + c - low - high, high)) {

@@ -166,7 +166,9 @@ export class Drag {
       const live = await this.#live;
       await live.stop();
       panelStore.setState({ live: undefined });
-      await startRun(this.#target).finally(() => live.end());
+      // An earlier run may have put another result in the scene meanwhile.
+      const present = findTarget();
+      await startRun(present?.source.id === this.#target.source.id ? present : this.#target).finally(() => live.end());
     };
     void workbench.jobs.alertOnFailure(finish());
   }
