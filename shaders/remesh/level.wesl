@@ -3,7 +3,7 @@
 import package::bvh::closest_point::{Probe, Nearest, closestPoint};
 import package::bvh::instance::FarPosition;
 import super::band::{grid, slab, keyOf, placeOf, unit};
-import super::cell::{loadCell, crosses};
+import super::cell::{Cell, loadCell, crosses};
 import super::mask::{Mask, EMPTY, isEmpty, lowestBit, onlyBit, cornerOfBit};
 import super::slice::{THREADS, NONE, itemOf};
 import super::triangle::{TOLERANCE, sourceVertex};
@@ -19,6 +19,8 @@ struct Level {
   isWithin: u32,
   // Whether the result is on the far side of the surface.
   keepsFarSide: u32,
+  // The most that Newton's method takes.
+  steps: u32,
 }
 
 @group(0) @binding(10) var<uniform> level: Level;
@@ -122,18 +124,8 @@ fn markBeyond(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index)
   beyond[brick] = far;
 }
 
-// Where the surface crosses the edges that come to it from its far side, by Newton's method.
-@compute @workgroup_size(THREADS)
-fn findCrossings(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-  let item = itemOf(id, thread);
-  if item == NONE {
-    return;
-  }
-  let cell = loadCell(slab.firstCell + item / 3u);
-  let axis = item % 3u;
-  if !crosses(cell.signs, 4u * axis) {
-    return;
-  }
+// Where the surface crosses an edge that comes to it from its far side, by Newton's method. Zero for any other edge.
+fn crossingOn(cell: Cell, axis: u32) -> vec2u {
   let keepsFarSide = level.keepsFarSide != 0u;
   let startsFar = ((cell.signs & 1u) != 0u) == keepsFarSide;
   let far = vec3f(cell.corner + unit(axis) * i32(!startsFar));
@@ -141,11 +133,11 @@ fn findCrossings(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_ind
   var bracket = vec2f(0.0, 1.0);
   var along = 0.0;
   var normal = vec3f();
-  for (var i = 0u; i < 5u; i++) {
+  for (var i = 0u; i < level.steps; i++) {
     let away = awayFromSolid(far + along * closer, level.distance + 1.1);
     let excess = away.w - level.distance;
     if i == 0u && (excess < -0.01 || excess > 1.05) {
-      return;
+      return vec2u();
     }
     normal = away.xyz / max(away.w, TOLERANCE);
     bracket = select(vec2f(bracket.x, along), vec2f(along, bracket.y), excess > 0.0);
@@ -158,7 +150,24 @@ fn findCrossings(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_ind
     }
   }
   let found = select(vec4f(normal, along), vec4f(-normal, 1.0 - along), keepsFarSide);
-  crossings[item] = vec2u(pack2x16snorm(found.xy), pack2x16snorm(found.zw));
+  return vec2u(pack2x16snorm(found.xy), pack2x16snorm(found.zw));
+}
+
+@compute @workgroup_size(THREADS)
+fn findCrossings(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let item = itemOf(id, thread);
+  if item == NONE {
+    return;
+  }
+  let cell = loadCell(slab.firstCell + item);
+  // Going by the set bits keeps threads together whose edges run along different axes.
+  var axes = u32(crosses(cell.signs, 0u)) + 2u * u32(crosses(cell.signs, 4u)) + 4u * u32(crosses(cell.signs, 8u));
+  for (; axes != 0u; axes &= axes - 1u) {
+    let found = crossingOn(cell, firstTrailingBit(axes));
+    if any(found != vec2u()) {
+      crossings[3u * item + firstTrailingBit(axes)] = found;
+    }
+  }
 }
 
 // An outward offset is round where the solid is sharp, and tangent planes meet outside a round surface.

@@ -11,10 +11,22 @@ struct Sampling {
   vertexStride: u32,
 }
 
+// The probes that `probes` and `foundPlaces` hold.
+struct Batch {
+  firstProbe: u32,
+  probeCount: u32,
+}
+
+@group(0) @binding(9) var<uniform> batch: Batch;
 @group(0) @binding(10) var<uniform> sampling: Sampling;
 @group(0) @binding(11) var<storage, read_write> counts: array<u32>;
 @group(0) @binding(12) var<storage, read> areaStarts: array<u32>;
 @group(0) @binding(13) var<storage, read_write> probes: array<f32>;
+@group(0) @binding(14) var<storage, read> foundPlaces: array<vec4f>;
+// For each run of probes: the sum of the distances of those that are spread by area, and the greatest of all.
+@group(0) @binding(15) var<storage, read_write> tallies: array<vec2f>;
+
+const PROBES_PER_TALLY = 64u;
 
 @compute @workgroup_size(THREADS)
 fn countAreas(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
@@ -50,14 +62,29 @@ fn place(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
   if item == NONE {
     return;
   }
+  let probe = batch.firstProbe + item;
   var point: vec3f;
-  if item < sampling.byArea {
-    point = pointByArea(item);
+  if probe < sampling.byArea {
+    point = pointByArea(probe);
   } else {
-    let first = 3u * sampling.vertexStride * (item - sampling.byArea);
+    let first = 3u * sampling.vertexStride * (probe - sampling.byArea);
     point = vec3f(sourcePositions[first], sourcePositions[first + 1u], sourcePositions[first + 2u]);
   }
   for (var axis = 0u; axis < 3u; axis++) {
     probes[6u * item + axis] = point[axis];
   }
+}
+
+@compute @workgroup_size(THREADS)
+fn tally(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let item = itemOf(id, thread);
+  if item == NONE {
+    return;
+  }
+  var found = vec2f();
+  for (var probe = PROBES_PER_TALLY * item; probe < min(PROBES_PER_TALLY * (item + 1u), batch.probeCount); probe++) {
+    let gap = foundPlaces[probe].z;
+    found = vec2f(found.x + select(0.0, gap, batch.firstProbe + probe < sampling.byArea), max(found.y, gap));
+  }
+  tallies[batch.firstProbe / PROBES_PER_TALLY + item] = found;
 }

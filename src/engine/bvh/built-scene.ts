@@ -54,8 +54,17 @@ function summaryOf(pages: readonly Page[]): TreeSummary {
 
 export const depthOf = ({ top, pages }: BuiltScene): number => top.size.depth + summaryOf(pages).depth;
 
-export function variantFor(scene: BuiltScene): QueryVariant {
-  const { kinds, deforms } = summaryOf(scene.pages);
+/** What tells apart the scenes that need kernels of their own. By default, a shallow one of rigid triangles. */
+interface SceneTraits {
+  readonly kinds?: ReadonlySet<string>;
+  readonly deforms?: boolean;
+  readonly moves?: boolean;
+  readonly pages?: number;
+  readonly depth?: number;
+}
+
+export function variantOf(traits: SceneTraits): QueryVariant {
+  const { kinds = new Set(['triangles']), deforms = false, moves = false, pages = 1, depth = 0 } = traits;
   return {
     conditions: {
       BVH_TRIANGLES: kinds.has('triangles'),
@@ -63,12 +72,17 @@ export function variantFor(scene: BuiltScene): QueryVariant {
       BVH_POINTS: kinds.has('points'),
       BVH_SPLATS: kinds.has('splats'),
       BVH_DEFORMING: deforms,
-      BVH_MOVING: scene.placements.moves,
-      BVH_PAGES: scene.pages.length > 1,
+      BVH_MOVING: moves,
+      BVH_PAGES: pages > 1,
     },
     // A walk holds an entry for each node above it, and two for the instance that it is in.
-    constants: { BVH_STACK_SIZE: `${STACK_STEP * Math.ceil((depthOf(scene) + 1) / STACK_STEP)}u` },
+    constants: { BVH_STACK_SIZE: `${STACK_STEP * Math.ceil((depth + 1) / STACK_STEP)}u` },
   };
+}
+
+export function variantFor(scene: BuiltScene): QueryVariant {
+  const { kinds, deforms } = summaryOf(scene.pages);
+  return variantOf({ kinds, deforms, moves: scene.placements.moves, pages: scene.pages.length, depth: depthOf(scene) });
 }
 
 /** The bindings of `shaders/bvh/scene.wesl`, for each page. */

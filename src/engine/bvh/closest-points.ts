@@ -6,7 +6,7 @@ import type { BufferHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { submitSliced } from '../gpu/slices.ts';
 import { bvhKernels, WORKGROUP_SIZE } from './build-steps.ts';
-import { sceneBindings, variantFor, type BuiltScene } from './built-scene.ts';
+import { sceneBindings, variantFor, variantOf, type BuiltScene } from './built-scene.ts';
 import { farPosition } from './placement.ts';
 
 export interface PointOptions extends Pick<WorkControl, 'onProgress'> {
@@ -37,6 +37,9 @@ export interface PointBatch extends Omit<PointOptions, 'onProgress'> {
 }
 
 export type PointSearch = (recorder: Recorder, batch: PointBatch) => void;
+
+/** Compiles the search ahead, for a mesh whose tree is of the usual depth. */
+export const warmPointSearch = (gpu: Gpu): Promise<unknown> => bvhKernels(gpu, 'find_points', ['main'], variantOf({}));
 
 export async function preparePointSearch(gpu: Gpu, scene: BuiltScene): Promise<PointSearch> {
   const [kernel] = await bvhKernels(gpu, 'find_points', ['main'], variantFor(scene));

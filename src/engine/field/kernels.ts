@@ -5,7 +5,7 @@ import { fieldKernel } from './grid.ts';
 import { depositKernel } from './surfels.ts';
 
 /** Starts the kernels of a reconstruction compiling side by side. A failure is reported by the stage that needs the kernel. */
-export function warmReconstruction(gpu: Gpu): void {
+export async function warmReconstruction(gpu: Gpu): Promise<void> {
   const requests = [
     fieldKernel('sort_samples', 'makeKeys'),
     fieldKernel('sort_samples', 'reorder'),
@@ -21,6 +21,11 @@ export function warmReconstruction(gpu: Gpu): void {
     fieldKernel('contour', 'placeVertices'),
     fieldKernel('paint'),
   ];
-  void Promise.allSettled([prepareSort(gpu), ...requests.map((request) => gpu.kernels.compute(request))]);
-  warmFinishing(gpu);
+  prepareSort(gpu).catch(() => undefined);
+  for (const request of requests) {
+    gpu.kernels.compute(request).catch(() => undefined);
+    // Linking holds up the page, so each gets a task of its own.
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  await warmFinishing(gpu);
 }

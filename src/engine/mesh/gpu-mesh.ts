@@ -3,6 +3,7 @@ import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { BufferRange } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import { readPaced } from '../gpu/paced-reads.ts';
 import { PacedUploads } from '../gpu/paced-uploads.ts';
 import { pageRanges, type PageRange } from '../gpu/paged-array.ts';
 import type { GeometryBuffers } from '../raster/geometry-buffers.ts';
@@ -42,8 +43,8 @@ export async function uploadMesh(
 
 export async function readMesh(gpu: Gpu, mesh: GpuMesh): Promise<TriangleMesh> {
   const [positions, indices] = await Promise.all([
-    gpu.read(mesh.positions, 12 * mesh.vertexCount),
-    gpu.read(mesh.indices, 12 * mesh.triangleCount),
+    readPaced(gpu, mesh.positions, 12 * mesh.vertexCount),
+    readPaced(gpu, mesh.indices, 12 * mesh.triangleCount),
   ]);
   return { positions: new Float32Array(positions), indices: new Uint32Array(indices) };
 }

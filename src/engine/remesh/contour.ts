@@ -107,10 +107,11 @@ async function fitVertices(work: Workspace, survey: Survey, slab: Slab, given: B
     crossings,
   };
   if (solid && usesSource) await runWalk(work, walk, { kernel: 'hits', reach: 1, share: 0.2 * share }, bindings);
-  for (const level of levels) await runOnLevel(work, grid, level, 'findCrossings', 3 * slab.cellsWithHalo, bindings);
+  for (const level of levels) await runOnLevel(work, grid, level, 'findCrossings', slab.cellsWithHalo, bindings);
   await work.run({ kernel: 'crossings', items: slab.cellsWithHalo, share: (usesSource ? 0.1 : 0.9) * share }, bindings);
   await work.run({ kernel: 'vertices', items: slab.vertices, share: 0.1 * share }, bindings);
-  if (levels[0]?.kind === 'grow') await runOnLevel(work, grid, levels[0], 'roundOff', slab.vertices, bindings);
+  if (levels[0]?.kind === 'grow' && !levels[0].isRough)
+    await runOnLevel(work, grid, levels[0], 'roundOff', slab.vertices, bindings);
   work.free(nearest, hits, crossings);
 }
 

@@ -37,7 +37,7 @@ const FINISHING = [
 ] as const;
 
 const DROPPING = ['pieces:countKeptVertices', 'pieces:countKeptQuads', 'pieces:keep'] as const;
-const MEASURING = ['probes:countAreas', 'probes:place'] as const;
+const MEASURING = ['probes:countAreas', 'probes:place', 'probes:tally'] as const;
 
 const SOLID_MODE = [
   'mark:withBlockedEdges',
@@ -71,13 +71,22 @@ export function remeshKernel(gpu: Gpu, name: KernelName): Promise<Kernel> {
   return gpu.kernels.compute({ name: `remesh/${file}`, entry });
 }
 
+const linked = new WeakMap<Gpu, Set<string>>();
+
 /** Starts kernels compiling side by side. A failure is reported by the stage that needs the kernel. */
-function warm(gpu: Gpu, names: readonly KernelName[]): void {
-  void Promise.allSettled([prepareScan(gpu), ...names.map((name) => remeshKernel(gpu, name))]);
+async function warm(gpu: Gpu, names: readonly KernelName[]): Promise<void> {
+  prepareScan(gpu).catch(() => undefined);
+  for (const file of new Set(names.map((name) => name.split(':')[0]))) {
+    void Promise.allSettled(names.filter((name) => name.split(':')[0] === file).map((name) => remeshKernel(gpu, name)));
+    // Linking a file holds up the page, and is over once the next task runs.
+    if (linked.get(gpu)?.has(file)) continue;
+    linked.set(gpu, (linked.get(gpu) ?? new Set<string>()).add(file));
+    await new Promise((resolve) => setTimeout(resolve));
+  }
 }
 
-export function warmKernels(gpu: Gpu, { mode, offset, hollow, cut, minPart, drop }: RemeshSettings): void {
-  warm(gpu, [
+export function warmKernels(gpu: Gpu, { mode, offset, hollow, cut, minPart, drop }: RemeshSettings): Promise<void> {
+  return warm(gpu, [
     ...BOTH_MODES,
     ...(mode === 'solid' ? SOLID_MODE : []),
     ...(offset || hollow || cut ? SHAPING : []),
@@ -86,5 +95,5 @@ export function warmKernels(gpu: Gpu, { mode, offset, hollow, cut, minPart, drop
   ]);
 }
 
-export const warmFinishing = (gpu: Gpu): void => warm(gpu, ['seed:toVoxels', ...FINISHING, ...DROPPING]);
-export const warmMeasuring = (gpu: Gpu): void => warm(gpu, MEASURING);
+export const warmFinishing = (gpu: Gpu): Promise<void> => warm(gpu, ['seed:toVoxels', ...FINISHING, ...DROPPING]);
+export const warmMeasuring = (gpu: Gpu): Promise<void> => warm(gpu, MEASURING);

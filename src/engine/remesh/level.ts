@@ -19,17 +19,19 @@ export interface Level {
   readonly kind: 'grow' | 'shrink' | 'hollow';
   readonly distance: number;
   readonly solid: MeasuredSolid;
+  /** For a preview: each crossing is found in one step. */
+  readonly isRough?: boolean;
 }
 
 /** The entry points of `level.wesl`, and about what an item of each costs. */
-const COSTS = { markBlocks: 64, markBricks: 4, markBeyond: 256, findCrossings: 16, roundOff: 4 };
+const COSTS = { markBlocks: 64, markBricks: 4, markBeyond: 256, findCrossings: 48, roundOff: 4 };
 /** In bricks, as in `level.wesl`. */
 const BLOCK_SIDE = 4;
 
 export function runOnLevel(
   work: Workspace,
   { origin, voxelSize, bricks }: Grid,
-  { kind, distance, solid: { mesh, bvh } }: Level,
+  { kind, distance, isRough, solid: { mesh, bvh } }: Level,
   entry: keyof typeof COSTS,
   items: number,
   bindings: Bindings,
@@ -45,6 +47,7 @@ export function runOnLevel(
     distance,
     isWithin: kind !== 'grow',
     keepsFarSide: kind === 'shrink',
+    steps: isRough ? 1 : 5,
   };
   const solid = { ...view.bindings, sourcePositions: mesh.positions, sourceIndices: mesh.indices };
   const launch = { kernel: { ...request, entry }, items, cost: COSTS[entry] * (1 + distance / 32) };

@@ -21,6 +21,13 @@ interface Earlier extends MeasuredSolid {
   readonly thickenedShare: number;
 }
 
+/** The settings that are measured from an earlier solid. */
+const USES = ['offset', 'hollow'] as const;
+type Use = (typeof USES)[number];
+
+const keyOf = (use: Use, { resolution, thickness, gap, offset, cut }: RemeshSettings): string =>
+  JSON.stringify([resolution, thickness, gap, use === 'hollow' && [offset, cut]]);
+
 /** Each pass of a run gets one of these in turn. */
 export type NextControl = () => WorkControl;
 
@@ -40,7 +47,8 @@ export async function bvhOver(gpu: Gpu, mesh: GpuMesh): Promise<SceneBvh> {
 
 /**
  * Contours one source again and again. An offset and a hollow are measured from the solid of an earlier pass, so that
- * inner walls play no part in them. Those solids are kept until the settings that made them change. Calls must not overlap.
+ * inner walls play no part in them. Those solids are kept until the settings that made them change.
+ * Passes may overlap, but a call of `shape` that builds a solid may overlap nothing.
  */
 export class Passes {
   readonly source: GpuSource;
@@ -49,7 +57,7 @@ export class Passes {
   readonly #held: Workspace;
   readonly #positions: Float32Array;
   /** The one that an offset starts from, and the one that a hollow does, each with its settings. */
-  readonly #earlier = new Map<'offset' | 'hollow', { readonly key: string; readonly solid: Earlier }>();
+  readonly #earlier = new Map<Use, { readonly key: string; readonly solid: Earlier }>();
   #heights: [low: number, high: number] | undefined;
 
   constructor(gpu: Gpu, source: RemeshSource) {
@@ -109,6 +117,11 @@ export class Passes {
     return { pass: { basePlane, levels }, thickenedShare };
   }
 
+  /** Whether `shape` would build no solid, and so leave alone those that other passes are reading. */
+  isReadyFor(settings: RemeshSettings): boolean {
+    return USES.every((use) => !settings[use] || this.#earlier.get(use)?.key === keyOf(use, settings));
+  }
+
   release(): void {
     for (const use of this.#earlier.keys()) this.#forget(use);
     this.#held.release();
@@ -120,9 +133,8 @@ export class Passes {
     return { up: this.up, level: low + share * (high - low) };
   }
 
-  async #solidFor(use: 'offset' | 'hollow', settings: RemeshSettings, pass: Pass, next: NextControl): Promise<Earlier> {
-    const { resolution, thickness, gap, offset, cut } = settings;
-    const key = JSON.stringify([resolution, thickness, gap, use === 'hollow' && [offset, cut]]);
+  async #solidFor(use: Use, settings: RemeshSettings, pass: Pass, next: NextControl): Promise<Earlier> {
+    const key = keyOf(use, settings);
     const known = this.#earlier.get(use);
     if (known?.key === key) return known.solid;
     this.#forget(use);
@@ -142,7 +154,7 @@ export class Passes {
     }
   }
 
-  #forget(use: 'offset' | 'hollow'): void {
+  #forget(use: Use): void {
     const solid = this.#earlier.get(use)?.solid;
     this.#earlier.delete(use);
     solid?.bvh.release();

@@ -1,6 +1,8 @@
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { PieceVertices, SolidPiece } from '../../geometry/meshes/solid-pieces.ts';
+import { allStopped } from '../gpu/all-stopped.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import { readPaced } from '../gpu/paced-reads.ts';
 import { meshUsage } from '../mesh/gpu-mesh.ts';
 import type { Contour, Quads } from './contour.ts';
 import type { Workspace } from './workspace.ts';
@@ -40,9 +42,9 @@ export async function findPieces(work: Workspace, { grid, quads, bindings }: Con
     };
   });
   const readVertices = async (): Promise<PieceVertices> => {
-    const [positions, labels] = await Promise.all([
-      work.read(quads.solidPositions, 12 * vertexCount),
-      work.read(pieceOfVertex, 4 * vertexCount),
+    const [positions, labels] = await allStopped([
+      readPaced(work.gpu, quads.solidPositions, 12 * vertexCount),
+      readPaced(work.gpu, pieceOfVertex, 4 * vertexCount),
     ]);
     return { positions: new Float32Array(positions), pieceOfVertex: new Uint32Array(labels) };
   };

@@ -164,7 +164,7 @@ export async function remesh(
   const settings = completeRemeshSettings(given);
   const { offset, hollow, drain, join } = settings;
   const next = controlsFor(control, 1 + [offset, hollow, drain, join, join && offset].filter(Boolean).length);
-  warmKernels(gpu, settings);
+  void warmKernels(gpu, settings);
   try {
     return await withPasses(gpu, source, (passes) =>
       buildOrRefuse(passes, settings, control.signal, async () => {

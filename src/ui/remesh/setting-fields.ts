@@ -137,7 +137,7 @@ export function shapeFields(form: Form): Field[] {
           toggle(form, 'Drain holes', drain !== 0, (on) => ({ drain: on ? firstDrain : 0 })),
         ]
       : []),
-    ...(hollow && drain ? [lengthSlider(form, 'Hole width', 'drain', DEFAULT_DRAIN)] : []),
+    ...(hollow && drain ? [lengthSlider(form, 'Drain', 'drain', DEFAULT_DRAIN)] : []),
   ];
 }
 

@@ -6,7 +6,7 @@ import { openUrls } from '../files/open-urls.ts';
 import { followFits } from '../fit/store.ts';
 import { whileOpening } from '../opening.ts';
 import { followSelectedParts } from '../parts/select-parts.ts';
-import { readyRemeshForMeshes } from '../repair/ready-remesh.ts';
+import { readyRemeshInBackground } from '../repair/ready-remesh.ts';
 import { keepSelectionPresent } from '../selection.ts';
 import { carryCameraWithWorld } from '../view/camera.ts';
 import type { Workbench } from '../workbench.ts';
@@ -30,7 +30,7 @@ export function startWorkbench(workbench: Workbench, options: StartOptions = {})
   carryCameraWithWorld(workbench);
   followFits(workbench);
   watchLinks(workbench);
-  if (autosave) readyRemeshForMeshes(workbench);
+  if (autosave) readyRemeshInBackground(workbench);
 
   const start = async (): Promise<void> => {
     const engine = workbench.runtime.start(options).catch(() => undefined);

@@ -9,6 +9,7 @@ import * as vec3 from '../../geometry/maths/vec3.ts';
 import { inCoarserVoxels, type PrintedSize, type RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
 import { hasTriangles } from '../../geometry/models/model.ts';
 import type { PreparedSource } from '../../ops/remesh/prepare.ts';
+import { delay } from '../../runtime/delay.ts';
 import type { Engine } from '../../runtime/engine.ts';
 import { latestOnly } from '../../runtime/reaction.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
@@ -40,6 +41,9 @@ interface OnDevice {
   source?: { readonly prepared: PreparedSource; readonly passes: Passes };
 }
 
+/** Solids are started no closer than this, so that the page has time to draw them. */
+const LEAST_GAP_MS = 24;
+
 /** What one drag has learnt of the GPU's speed serves the next. */
 const paceOf = perWorkbench(() => new WeakMap<Engine, PreviewPace>());
 
@@ -57,7 +61,10 @@ export class LiveRemesh {
   readonly #updates: ReturnType<typeof latestOnly<LiveUpdate>>;
   #source: { readonly merged: MergedSource; readonly size: PrintedSize } | undefined;
   #onDevice: OnDevice | undefined;
-  #shown = 0;
+  /** The solids that are being made. */
+  readonly #making = new Set<Promise<unknown>>();
+  /** The numbers of the last solid that was started and of the last that was shown, and how many have been shown. */
+  readonly #counts = { started: 0, latest: 0, shown: 0 };
 
   /** `result` is an earlier result of these nodes, which the preview stands in for too. */
   constructor(
@@ -75,7 +82,7 @@ export class LiveRemesh {
     this.#updates = latestOnly(workbench.jobs, (update: LiveUpdate) => this.#draw(update));
   }
 
-  /** Of the updates that come while one is being made, only the latest is shown. */
+  /** Of the updates that come while the GPU is busy, only the latest is shown. */
   update(update: LiveUpdate): void {
     this.#updates.send(update);
   }
@@ -84,6 +91,7 @@ export class LiveRemesh {
   async stop(): Promise<void> {
     this.#stopping.abort();
     await this.#updates.caughtUp();
+    await Promise.allSettled(this.#making);
     this.#onDevice?.source?.passes.release();
     if (this.#onDevice) this.#onDevice.source = undefined;
   }
@@ -103,21 +111,39 @@ export class LiveRemesh {
     const paces = paceOf(this.#workbench);
     const pace = paces.get(engine) ?? new PreviewPace(engine.gpu.adapter.software);
     paces.set(engine, pace);
-    try {
-      await engine.unlessLost(this.#show(this.#onDevice, pace, update));
-    } catch (error) {
-      if (error instanceof TooLargeError) pace.refuse(update.request.resolution);
-      // A drag may pass through settings that leave nothing. The run at its end says so, if it stops there.
-      else if (!signal.aborted && !(error instanceof RemeshError || error instanceof RangeError)) throw error;
-    }
+    const onDevice = this.#onDevice;
+    const leniently = async (work: Promise<void>): Promise<void> => {
+      try {
+        await engine.unlessLost(work);
+      } catch (error) {
+        if (error instanceof TooLargeError) pace.refuse(update.request.resolution);
+        // A drag may pass through settings that leave nothing. The run at its end says so, if it stops there.
+        else if (!signal.aborted && !(error instanceof RemeshError || error instanceof RangeError)) throw error;
+      }
+    };
+    const start = async (): Promise<void> => {
+      const make = await this.#plan(onDevice, pace, update);
+      if (!make) return;
+      const making = this.#workbench.jobs.alertOnFailure(leniently(make())).finally(() => this.#making.delete(making));
+      this.#making.add(making);
+    };
+    await leniently(start());
+    // Making a solid is mostly waiting for counts from the GPU, so the next starts meanwhile.
+    await delay(LEAST_GAP_MS);
+    while (this.#making.size >= pace.atOnce) await Promise.race(this.#making);
   }
 
-  async #show(onDevice: OnDevice, pace: PreviewPace, { request, showsWall }: LiveUpdate): Promise<void> {
+  /** Does what must not overlap other solids, and gives the function that does the rest. */
+  async #plan(
+    onDevice: OnDevice,
+    pace: PreviewPace,
+    { request, showsWall }: LiveUpdate,
+  ): Promise<(() => Promise<void>) | undefined> {
     const [workbench, { signal }] = [this.#workbench, this.#stopping];
     const stance = stanceOf(workbench, this.#nodes[0]);
     if (!this.#source) {
       const model = await modelOfNodes(workbench, this.#nodes, undefined, this.#scope);
-      if (!hasTriangles(model)) return;
+      if (!hasTriangles(model)) return undefined;
       const merged = mergedSourceOf(workbench, model).near(request.resolution);
       this.#source = { merged, size: sizeOf(merged.mesh, merged.box, stance.up) };
     }
@@ -126,6 +152,8 @@ export class LiveRemesh {
     const shape = showsWall ? request : { ...request, hollow: undefined, drain: undefined };
     const settings = inCoarserVoxels(shape, printed, pace.resolutionFor(request.resolution));
     const prepared = await merged.prepared(inCoarserVoxels(request, printed, request.resolution), signal);
+    if (onDevice.source?.prepared !== prepared || !onDevice.source.passes.isReadyFor(settings))
+      await Promise.allSettled(this.#making);
     if (onDevice.source?.prepared !== prepared) {
       onDevice.source?.passes.release();
       onDevice.source = undefined;
@@ -135,11 +163,18 @@ export class LiveRemesh {
     const { passes } = onDevice.source;
     const startMs = performance.now();
     const { pass } = await passes.shape(settings, () => ({ signal }));
+    const levels = pass.levels?.map((level) => ({ ...level, isRough: true }));
     const cutaway = settings.hollow ? this.#cutaway(merged) : undefined;
-    const mesh = await passes.contour(settings, { ...pass, cutaway }, { signal }, draftOf);
-    await onDevice.preview.show(mesh, merged.origin).finally(() => releaseMesh(mesh));
-    pace.record(settings.resolution, performance.now() - startMs);
-    this.#onShown?.({ updates: ++this.#shown, resolution: settings.resolution });
+    const counts = this.#counts;
+    const number = ++counts.started;
+    return async () => {
+      const mesh = await passes.contour(settings, { ...pass, levels, cutaway }, { signal }, draftOf);
+      pace.record(settings.resolution, (performance.now() - startMs) / pace.atOnce);
+      if (number < counts.latest) return releaseMesh(mesh);
+      counts.latest = number;
+      await onDevice.preview.show(mesh, merged.origin).finally(() => releaseMesh(mesh));
+      this.#onShown?.({ updates: ++counts.shown, resolution: settings.resolution });
+    };
   }
 
   /** The plane through the source's middle that keeps the half away from the camera. */

@@ -2,27 +2,30 @@ import { REMESH_RANGES } from '../../geometry/meshes/remesh-settings.ts';
 
 /** An update should take about this long. Between the other two, the resolution is left alone. */
 const MS = { quick: 14, wanted: 28, slow: 45 };
-/** Without a graphics card and with one: the finest grid that a preview starts on, and the coarsest that it falls to. */
-const LIMITS = { software: { first: 32, least: 24 }, hardware: { first: 512, least: 96 } };
+/** Without a graphics card and with one: the finest grid that a preview starts on, the coarsest that it falls to, and how many solids it makes at once. */
+const LIMITS = { software: { first: 32, least: 24, atOnce: 1 }, hardware: { first: 512, least: 96, atOnce: 3 } };
 /** One slow update proves nothing, since it may have compiled a kernel or built an earlier solid. */
 const UPDATES_TO_JUDGE = 3;
 
 /** Chooses how fine a live preview can be and still follow a drag, from how long its updates take. */
 export class PreviewPace {
+  readonly atOnce: number;
   readonly #least: number;
   #finest: number;
   #timesMs: number[] = [];
 
   constructor(isSoftware: boolean) {
-    const { first, least } = LIMITS[isSoftware ? 'software' : 'hardware'];
+    const { first, least, atOnce } = LIMITS[isSoftware ? 'software' : 'hardware'];
     this.#finest = first;
     this.#least = least;
+    this.atOnce = atOnce;
   }
 
   resolutionFor(wanted: number): number {
     return Math.min(wanted, this.#finest);
   }
 
+  /** `ms` is the update's share of the time, if several are made at once. */
   record(resolution: number, ms: number): void {
     this.#timesMs = [...this.#timesMs, ms].slice(-UPDATES_TO_JUDGE);
     if (this.#timesMs.length < UPDATES_TO_JUDGE) return;

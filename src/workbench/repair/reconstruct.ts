@@ -3,6 +3,7 @@ import { warmReconstruction } from '../../engine/field/kernels.ts';
 import { prepareDescribe } from '../../engine/mesh/describe.ts';
 import { warmSimplify } from '../../engine/simplify/simplify.ts';
 import { reconstruct } from '../../engine/field/reconstruct.ts';
+import type { Gpu } from '../../engine/gpu/gpu.ts';
 import { readMesh, releaseMesh } from '../../engine/mesh/gpu-mesh.ts';
 import type { Solid } from '../../engine/remesh/finish.ts';
 import type { Remeshed } from '../../engine/remesh/remesh.ts';
@@ -19,6 +20,12 @@ import { readSolid, solidFile } from './solid-file.ts';
 
 const NO_TEXTURE = 'it got no texture, since splats and points give only vertex colours';
 
+/** Starts compiling what `reconstructModel` will need. A failure is reported by the stage that needs the kernel. */
+export async function warmForSplats(gpu: Gpu): Promise<void> {
+  await warmReconstruction(gpu);
+  prepareDescribe(gpu).catch(() => undefined);
+}
+
 /** What `remeshNode` does with a model that has splats or points, and no triangles. */
 export async function reconstructModel(order: RemakeOrder, context: JobContext): Promise<Remade> {
   const { engine, model, request, stance, held } = order;
@@ -27,8 +34,7 @@ export async function reconstructModel(order: RemakeOrder, context: JobContext):
   const reshapes = Boolean(offset ?? hollow ?? cut ?? join);
   const [reading, solving, reshaping, lightening] = splitJob(context, [1, 12, reshapes ? 6 : 0, faces ? 2 : 0]);
   // The kernels compile while the samples are gathered.
-  warmReconstruction(gpu);
-  prepareDescribe(gpu).catch(() => undefined);
+  void warmForSplats(gpu);
   if (faces) warmSimplify(gpu, { faces });
   const samples = await surfaceSamples(model, async (share) => {
     await delay(0);

@@ -1,3 +1,4 @@
+import type { SceneBvh } from '../../engine/bvh/scene-bvh.ts';
 import { allStopped } from '../../engine/gpu/all-stopped.ts';
 import { uploadMesh } from '../../engine/mesh/gpu-mesh.ts';
 import { measureDeviation } from '../../engine/remesh/deviation.ts';
@@ -5,6 +6,7 @@ import { bvhOver } from '../../engine/remesh/passes.ts';
 import { appearanceFor } from '../../geometry/looks/appearance.ts';
 import { inCoarserVoxels } from '../../geometry/meshes/remesh-request.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
+import type { ModelInfo } from '../../ops/info.ts';
 import type { PreparedSource } from '../../ops/remesh/prepare.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import { bakeAppearance } from './bake.ts';
@@ -31,32 +33,32 @@ export async function remakeTriangles(order: RemakeOrder, context: JobContext): 
   const size = sizeOf(merged.mesh, merged.box, stance.up);
 
   // The kernels compile while a worker prepares the source.
-  warmRemesh(gpu, { ...inCoarserVoxels(request, size, resolution), merge });
+  void warmRemesh(gpu, { ...inCoarserVoxels(request, size, resolution), merge });
+  const indexSource = async (prepared: PreparedSource): Promise<SceneBvh> => {
+    // Without the caps, so that a closed hole counts as the departure from the source that it is.
+    const own = { ...prepared, indices: prepared.indices.subarray(0, 3 * prepared.ownTriangles) };
+    return held.add(await bvhOver(gpu, hold(held, await uploadMesh(gpu, own, merged.box))));
+  };
   let source!: PreparedSource;
-  const full = await remeshToSize(
-    order,
-    size,
-    async (settings) => {
-      source = await merged.prepared(settings, signal);
-      return [source, relativeTo(settings, origin)];
-    },
-    contouring,
+  // These run while the solid is being made, and use the time that it spends waiting for the GPU.
+  let meanwhile: readonly [Promise<SceneBvh>, Promise<ModelInfo>] | undefined;
+  const inputFor: Parameters<typeof remeshToSize>[2] = async (settings) => {
+    source = await merged.prepared(settings, signal);
+    meanwhile ??= [indexSource(source), merged.info(signal)];
+    void Promise.allSettled(meanwhile);
+    return [source, relativeTo(settings, origin)];
+  };
+  // A failure waits for the BVH, so that nothing is allocated after the clean-up.
+  const full = await remeshToSize(order, size, inputFor, contouring).finally(() =>
+    Promise.allSettled([meanwhile?.[0]]),
   );
-  const describing = merged.info(signal);
-  // It is awaited below, unless something else fails first.
-  describing.catch(() => undefined);
+  const [indexing, describing] = meanwhile!;
   const areaBound = AREA_PER_TRIANGLE * full.mesh.triangleCount * full.voxelSize ** 2;
   const solid = await lighten(gpu, full, { faces, merge }, lightening);
   const mesh = hold(held, solid.mesh);
   await preview?.show(mesh, origin);
 
-  const measure = async (): ReturnType<typeof measureDeviation> => {
-    // Without the caps, so that a closed hole counts as the departure from the source that it is.
-    const own = { ...source, indices: source.indices.subarray(0, 3 * source.ownTriangles) };
-    const bvh = held.add(await bvhOver(gpu, hold(held, await uploadMesh(gpu, own, merged.box))));
-    return measureDeviation(gpu, mesh, areaBound, bvh, signal);
-  };
-  const measuring = measure();
+  const measuring = indexing.then((bvh) => measureDeviation(gpu, mesh, areaBound, bvh, signal));
   const slack = async (): Promise<number> => solid.voxelSize + 2 * (await measuring).meanError;
   const write = async (): Promise<Pick<Remade, 'glb' | 'model' | 'after' | 'warnings'>> => {
     const read = await readSolid(gpu, mesh, origin, signal);

@@ -6,7 +6,7 @@ import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { millimetresIn, type PrintedSize, type RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
-import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { DEFAULT_REMESH_SETTINGS, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { ModelInfo } from '../../ops/info.ts';
 import type { PreparedSource } from '../../ops/remesh/prepare.ts';
@@ -57,6 +57,7 @@ export class MergedSource {
   readonly box: bounds.Bounds;
   #prepared: { readonly key: string; readonly source: PreparedSource } | undefined;
   #info: ModelInfo | undefined;
+  #ahead: Promise<unknown> | undefined;
 
   constructor(mesh: TriangleMesh, origin: Vec3) {
     this.mesh = mesh;
@@ -74,7 +75,17 @@ export class MergedSource {
     return new MergedSource({ ...mesh, positions }, vec3.add(this.origin, middle));
   }
 
-  async prepared({ mode, gap, resolution }: RemeshSettings, signal?: AbortSignal): Promise<PreparedSource> {
+  /** Starts on what a remesh with the default settings will ask for. A failure shows when it does. */
+  prepareAhead(): void {
+    this.#ahead ??= this.#prepare(DEFAULT_REMESH_SETTINGS).catch(() => undefined);
+  }
+
+  async prepared(settings: RemeshSettings, signal?: AbortSignal): Promise<PreparedSource> {
+    await this.#ahead;
+    return this.#prepare(settings, signal);
+  }
+
+  async #prepare({ mode, gap, resolution }: RemeshSettings, signal?: AbortSignal): Promise<PreparedSource> {
     const key = JSON.stringify([mode, gap && (gap / resolution).toPrecision(6)]);
     if (this.#prepared?.key === key) return this.#prepared.source;
     const task = { mesh: this.mesh, settings: { mode, gap, resolution } };

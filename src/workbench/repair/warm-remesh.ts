@@ -1,14 +1,41 @@
+import { warmPointSearch } from '../../engine/bvh/closest-points.ts';
 import type { Gpu } from '../../engine/gpu/gpu.ts';
 import { prepareDescribe } from '../../engine/mesh/describe.ts';
 import { warmKernels, warmMeasuring } from '../../engine/remesh/kernels.ts';
 import { warmSimplify } from '../../engine/simplify/simplify.ts';
-import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { DEFAULT_REMESH_SETTINGS, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { delay } from '../../runtime/delay.ts';
+import { loadedNodeModel } from '../node-model.ts';
+import type { Workbench } from '../workbench.ts';
+import { mergedSourceOf } from './remesh-source.ts';
+
+/** A lone mesh up to this size is prepared ahead. A larger one would hold up the page, and take much memory. */
+const MAX_TRIANGLES_AHEAD = 500_000;
 
 /** Starts compiling all that a remesh of triangles will need. A failure is reported by the stage that needs the kernel. */
-export function warmRemesh(gpu: Gpu, settings: RemeshSettings): void {
-  warmKernels(gpu, settings);
-  warmMeasuring(gpu);
-  prepareDescribe(gpu).catch(() => undefined);
-  if (settings.merge) warmSimplify(gpu, { maxError: 1 });
+export async function warmRemesh(gpu: Gpu, settings: RemeshSettings): Promise<void> {
+  await warmKernels(gpu, settings);
   if (settings.faces) warmSimplify(gpu, settings);
+  await delay(0);
+  if (settings.merge) warmSimplify(gpu, { maxError: 1 });
+  await delay(0);
+  void Promise.allSettled([warmPointSearch(gpu), prepareDescribe(gpu), warmMeasuring(gpu)]);
+}
+
+/** Loads and compiles what remeshing the scene's objects would need. */
+export async function warmForScene(workbench: Workbench): Promise<void> {
+  const { gpu } = await workbench.runtime.engine();
+  const { assets } = workbench.session.getState();
+  const meshes = workbench.scene.nodes.filter(({ asset }) => assets[asset]?.triangles > 0);
+  const isLone = meshes.length === 1 && assets[meshes[0].asset].triangles <= MAX_TRIANGLES_AHEAD;
+  const model = isLone ? loadedNodeModel(workbench, meshes[0]) : undefined;
+  if (model) mergedSourceOf(workbench, model).prepareAhead();
+  const work: Promise<unknown>[] = [import('./solid-preview.ts')];
+  if (meshes.length > 0)
+    work.push(
+      import('./remake-triangles.ts'),
+      warmRemesh(gpu, { ...DEFAULT_REMESH_SETTINGS, faces: 1000, merge: true }),
+    );
+  else work.push(import('./reconstruct.ts').then(({ warmForSplats }) => warmForSplats(gpu)));
+  await Promise.all(work);
 }

@@ -25,7 +25,49 @@ export const exportLine = (format: ExportFormat, peer?: Peer): PageLine =>
     { peer },
   );
 
+/** Drags the slider that the line is named after for a second, with the mouse at 60 Hz. Its check gives the rate. */
+const dragLine = (name: string): PageLine =>
+  line(
+    name,
+    async ({ lineName }) => {
+      const box = document.querySelector(`[role=tabpanel] input[aria-label^="${lineName}" i]`)!;
+      const row = box.closest('.tp-lblv')!;
+      const { right, top } = row.querySelector('.tp-sldv_k')!.getBoundingClientRect();
+      const send = (target: EventTarget, type: string, byPx: number): boolean =>
+        target.dispatchEvent(new MouseEvent(type, { clientX: right + byPx, clientY: top, bubbles: true }));
+      const status = (): HTMLElement | null => document.querySelector('[data-updates]');
+      const counts = (): number[] => [Number(status()?.dataset.updates), tessera.stats()!.count, performance.now()];
+      // The resolution stays near 512, and the lengths go to a few millimetres.
+      const spanPx = lineName === 'resolution' ? -1 : 8;
+      send(row.querySelector('.tp-sldv_t')!, 'mousedown', spanPx / 2);
+      send(document, 'mousemove', spanPx);
+      await tessera.idle();
+      const before = counts();
+      for (let step = 0; performance.now() - before[2] < 1000; step++) {
+        send(document, 'mousemove', spanPx * (0.6 + 0.4 * Math.sin(step / 4)));
+        await new Promise((resolve) => setTimeout(resolve, 16));
+      }
+      const [updates, frames, ms] = counts().map((count, i) => count - before[i]);
+      const resolution = /\d+/.exec(status()?.textContent ?? '')?.[0];
+      send(document, 'mouseup', spanPx);
+      const rate = (count: number): string => ((1000 * count) / ms).toFixed(1);
+      return updates > 0 && `${rate(updates)} solids and ${rate(frames)} frames a second, at resolution ${resolution}`;
+    },
+    (rate, { ids }) => tessera.nodes().length === ids.length + 1 && rate,
+    {
+      before: async ({ id, lineName, reset }) => {
+        reset();
+        const hollow = lineName === 'wall' ? '2mm' : undefined;
+        tessera.select([(await tessera.remesh(id, { resolution: 512, size: 100, hollow, drain: 0 })).node]);
+        [...document.querySelectorAll('button')].find(({ textContent }) => textContent === 'Remesh')!.click();
+        const slider = `[role=tabpanel] input[aria-label^="${lineName}" i]`;
+        while (!document.querySelector(slider)) await new Promise((resolve) => setTimeout(resolve, 10));
+      },
+    },
+  );
+
 export const HEAVY_JOBS: readonly Sequence<PageLine>[] = [
+  { topic: 'live-remesh', inputs: ['nefertiti'], lines: ['cut', 'resolution', 'offset', 'wall'].map(dragLine) },
   {
     topic: 'remesh',
     inputs: ['nefertiti', 'igea', 'fandisk', 'bathtub'],
