@@ -10,6 +10,10 @@ test('lengths in millimetres follow the resolution, and bare numbers stay voxels
   expect(voxelsOf({ ...given, resolution: 1000 })).toMatchObject({ hollow: 20, drain: 5, offset: -5, cut: 0.1 });
 });
 
+test('a wall in millimetres gets holes that do not shrink with the voxel', () => {
+  expect(voxelsOf({ hollow: '2mm', resolution: 1000 }).drain).toBe(30);
+});
+
 test('a request keeps its lengths as they were typed, and leaves out those of zero', () => {
   expect(completeRemeshRequest({ size: 80, hollow: '2mm', offset: '0mm', drain: '0mm' })).toEqual({
     resolution: 256,

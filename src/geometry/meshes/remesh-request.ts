@@ -31,8 +31,15 @@ export function millimetresIn(length: unknown): number | undefined {
 export const usesMillimetres = (request: RemeshRequest): boolean =>
   LENGTH_NAMES.some((name) => typeof request[name] === 'string');
 
+/** A wall in millimetres gets its holes in millimetres too: half as wide again, but over 4 mm only to match the wall. */
+function usualDrain(hollow: RemeshLength | undefined): RemeshLength | undefined {
+  const wall = millimetresIn(hollow) ?? 0;
+  return wall > 0 ? `${Number(Math.max(wall, Math.min(1.5 * wall, 4)).toPrecision(9))}mm` : undefined;
+}
+
 /** As `completeRemeshSettings`. Whether a length in millimetres suits the grid is known only with the source. */
-export function completeRemeshRequest({ size, ...given }: Partial<RemeshRequest>): RemeshRequest {
+export function completeRemeshRequest({ size, ...asked }: Partial<RemeshRequest>): RemeshRequest {
+  const given = { ...asked, drain: asked.drain ?? usualDrain(asked.hollow) };
   if (size !== undefined && !(typeof size === 'number' && size >= SIZE_RANGE.min && size <= SIZE_RANGE.max))
     throw new RangeError(`size must be from ${SIZE_RANGE.min} to ${SIZE_RANGE.max} millimetres, not ${size}`);
   const typed = LENGTH_NAMES.filter((name) => typeof given[name] === 'string');

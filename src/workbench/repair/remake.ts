@@ -3,7 +3,7 @@ import type { HandleGroup } from '../../engine/gpu/handle-group.ts';
 import { releaseMesh, type GpuMesh } from '../../engine/mesh/gpu-mesh.ts';
 import { remesh, type Remeshed } from '../../engine/remesh/remesh.ts';
 import type { RemeshSource } from '../../engine/remesh/source.ts';
-import { simplifySolid } from '../../engine/simplify/simplify.ts';
+import { simplifySolid, type SimplifyGoal } from '../../engine/simplify/simplify.ts';
 import type { Gpu } from '../../engine/gpu/gpu.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import {
@@ -74,13 +74,27 @@ export async function lighten(
   { faces, merge }: Pick<RemeshSettings, 'faces' | 'merge'>,
   context: JobContext,
 ): Promise<Remeshed> {
-  let { mesh } = solid;
-  for (const goal of [merge && { maxError: MERGE_ERROR * solid.voxelSize }, faces && { faces }]) {
-    if (!goal) continue;
-    const heavier = mesh;
-    mesh = await simplifySolid(gpu, heavier, goal, context).finally(() => releaseMesh(heavier));
+  let { mesh, warnings } = solid;
+  const simplify = async (goal: SimplifyGoal): Promise<void> => {
+    if (mesh.indices.size > gpu.memory.maxBindingSize)
+      throw new RangeError(`${mesh.triangleCount} triangles are too many for this GPU to simplify; lower the resolution`);
+    const lighter = await simplifySolid(gpu, mesh, goal, context);
+    releaseMesh(mesh);
+    mesh = lighter;
+  };
+  // Unmerged, it is still the solid that was asked for.
+  const leaveUnmerged = (error: unknown): void => {
+    if (!(error instanceof RangeError)) throw error;
+    warnings = [...warnings, 'merged no flat regions, since the result is too large for that on this GPU'];
+  };
+  try {
+    if (merge) await simplify({ maxError: MERGE_ERROR * solid.voxelSize }).catch(leaveUnmerged);
+    if (faces) await simplify({ faces });
+  } catch (error) {
+    releaseMesh(mesh);
+    throw error;
   }
-  return { ...solid, mesh };
+  return { ...solid, mesh, warnings };
 }
 
 /** The report's figures that the engine knows. */
