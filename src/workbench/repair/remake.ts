@@ -77,7 +77,9 @@ export async function lighten(
   let { mesh, warnings } = solid;
   const simplify = async (goal: SimplifyGoal): Promise<void> => {
     if (mesh.indices.size > gpu.memory.maxBindingSize)
-      throw new RangeError(`${mesh.triangleCount} triangles are too many for this GPU to simplify; lower the resolution`);
+      throw new RangeError(
+        `${mesh.triangleCount} triangles are too many for this GPU to simplify; lower the resolution`,
+      );
     const lighter = await simplifySolid(gpu, mesh, goal, context);
     releaseMesh(mesh);
     mesh = lighter;

@@ -1,5 +1,6 @@
 import { warmPointSearch } from '../../engine/bvh/closest-points.ts';
 import type { Gpu } from '../../engine/gpu/gpu.ts';
+import { warmInspection } from '../../engine/health/inspect.ts';
 import { prepareDescribe } from '../../engine/mesh/describe.ts';
 import { warmKernels, warmMeasuring } from '../../engine/remesh/kernels.ts';
 import { warmSimplify } from '../../engine/simplify/simplify.ts';
@@ -15,14 +16,14 @@ const MAX_TRIANGLES_AHEAD = 500_000;
 /** Starts compiling all that a remesh of triangles will need. A failure is reported by the stage that needs the kernel. */
 export async function warmRemesh(gpu: Gpu, settings: RemeshSettings): Promise<void> {
   await warmKernels(gpu, settings);
+  void Promise.allSettled([warmPointSearch(gpu), prepareDescribe(gpu), warmMeasuring(gpu)]);
+  await delay(0);
   if (settings.faces) warmSimplify(gpu, settings);
   await delay(0);
   if (settings.merge) warmSimplify(gpu, { maxError: 1 });
-  await delay(0);
-  void Promise.allSettled([warmPointSearch(gpu), prepareDescribe(gpu), warmMeasuring(gpu)]);
 }
 
-/** Loads and compiles what remeshing the scene's objects would need. */
+/** Loads and compiles what checking or remeshing the scene's objects would need. */
 export async function warmForScene(workbench: Workbench): Promise<void> {
   const { gpu } = await workbench.runtime.engine();
   const { assets } = workbench.session.getState();
@@ -30,12 +31,12 @@ export async function warmForScene(workbench: Workbench): Promise<void> {
   const isLone = meshes.length === 1 && assets[meshes[0].asset].triangles <= MAX_TRIANGLES_AHEAD;
   const model = isLone ? loadedNodeModel(workbench, meshes[0]) : undefined;
   if (model) mergedSourceOf(workbench, model).prepareAhead();
-  const work: Promise<unknown>[] = [import('./solid-preview.ts')];
-  if (meshes.length > 0)
-    work.push(
-      import('./remake-triangles.ts'),
-      warmRemesh(gpu, { ...DEFAULT_REMESH_SETTINGS, faces: 1000, merge: true }),
-    );
-  else work.push(import('./reconstruct.ts').then(({ warmForSplats }) => warmForSplats(gpu)));
-  await Promise.all(work);
+  if (meshes.length === 0) return (await import('./reconstruct.ts')).warmForSplats(gpu);
+  // A check of its health needs few kernels, and must not wait behind the others.
+  warmInspection(gpu);
+  await Promise.all([
+    import('./solid-preview.ts'),
+    import('./remake-triangles.ts'),
+    delay(0).then(() => warmRemesh(gpu, { ...DEFAULT_REMESH_SETTINGS, faces: 1000, merge: true })),
+  ]);
 }
