@@ -1,7 +1,7 @@
 // Marks the faces that are sure to cross another, and lists the pairs that are in doubt. A face's search ends with its first
 // partner, so that a pile of faces in one place does not cost every pair. Faces first try those after them. In a second pass,
 // the unmarked try the marked ones before them, whose searches ended early.
-import package::mesh::crossing::{CROSSING, IN_DOUBT, crossingOf, highCornerOf, lowCornerOf, roundingOf};
+import package::mesh::crossing::{CROSSING, IN_DOUBT, highCornerOf, lowCornerOf, roundingOf, verdictsOn};
 import package::remesh::slice::{THREADS, NONE};
 import super::pairs::{listPair, listingItemOf};
 import super::search::{DEGENERATE, cornersOf, kindOf, nextFace, searchAround};
@@ -36,7 +36,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     if looksBack != 0u && !isMarked(other.face) {
       continue;
     }
-    let verdict = crossingOf(corners, other.corners);
+    let verdict = verdictsOn(corners, other.corners).y;
     if verdict == IN_DOUBT {
       listPair(face, other.face);
     } else if verdict == CROSSING {

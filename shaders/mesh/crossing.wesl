@@ -10,11 +10,6 @@ const CROSSING = 2u;
 // Bounds the error of a distance among points within a unit of the origin, against a well-shaped face.
 const ROUNDING = 1.0 / 524288.0;
 
-// It is `count`, since `size` is never negative. A loop with this bound is not unrolled, and compiles much sooner.
-fn unknownToCompiler(count: u32, size: f32) -> u32 {
-  return count + (bitcast<u32>(size) >> 31u);
-}
-
 fn largestIn(m: mat3x3f) -> f32 {
   return largestOf(max(abs(m[0]), max(abs(m[1]), abs(m[2]))));
 }
@@ -94,7 +89,7 @@ fn reachesInside(face: mat3x3f, other: mat3x3f, rounding: f32) -> u32 {
   let errorsOfA = select(vec3f(error), vec3f(), isOrigin);
   let errorsOfB = select(vec3f(error), vec3f(), cornersAt(other, origin));
   let side = select(-1.0, 1.0, dot(cross(a[1] - a[0], a[2] - a[0]), normal) > 0.0);
-  for (var i = 0u; i < unknownToCompiler(4u, rounding); i++) {
+  for (var i = 0u; i < 4u; i++) {
     var along = side * (a[(i + 1u) % 3u] - a[i % 3u]);
     if i == 3u {
       along = cross(normal, directionsIn(b) - directionsIn(a));
@@ -131,7 +126,8 @@ fn reachesInside(face: mat3x3f, other: mat3x3f, rounding: f32) -> u32 {
   var ends: mat2x3f;
   var endErrors: mat2x3f;
   var isFirst = true;
-  for (var i = 0u; i < unknownToCompiler(3u, rounding); i++) {
+  let spread = highCornerOf(depthsOfCorner) - lowCornerOf(depthsOfCorner) + 4.0 * error;
+  for (var i = 0u; i < 3u; i++) {
     let next = (i + 1u) % 3u;
     let passes = (isAbove[i] && isBelow[next]) || (isBelow[i] && isAbove[next]);
     if isLevel[i] || (passes && !isLevel[next]) {
@@ -139,7 +135,7 @@ fn reachesInside(face: mat3x3f, other: mat3x3f, rounding: f32) -> u32 {
       endErrors[1] = errorsOfCorner[i];
       // If it is not level after all, the section ends a little way towards a corner that is clear of the plane.
       let clearance = -largestOf(select(-abs(heights), vec3f(-3e38), isLevel));
-      endErrors[1] += select(0.0, 4.0 * min(1.0, (slack + 2.0 * error) / (clearance - error)), isUnsure[i]);
+      endErrors[1] += select(0.0, min(1.0, (slack + 2.0 * error) / (clearance - error)), isUnsure[i]) * spread;
       if !isLevel[i] {
         let change = (depthsOfCorner[next] - depthsOfCorner[i]) / (heights[i] - heights[next]);
         ends[1] += heights[i] * change;
@@ -163,18 +159,19 @@ fn directionsIn(m: mat3x3f) -> vec3f {
   return m * inverseSqrt(max(vec3f(dot(m[0], m[0]), dot(m[1], m[1]), dot(m[2], m[2])), vec3f(1e-30)));
 }
 
-fn crossingOf(first: mat3x3f, second: mat3x3f) -> u32 {
+// Of whether each reaches inside the other: the milder verdict, and the worse. The worse is the answer.
+fn verdictsOn(first: mat3x3f, second: mat3x3f) -> vec2u {
   let rounding = max(roundingOf(first), roundingOf(second));
   let gaps = max(lowCornerOf(first) - highCornerOf(second), lowCornerOf(second) - highCornerOf(first));
-  var verdict = APART;
-  if largestOf(gaps) <= 2.0 * rounding {
-    var face = first;
-    var other = second;
-    for (var turn = 0u; turn < unknownToCompiler(2u, rounding) && verdict != CROSSING; turn++) {
-      verdict = max(verdict, reachesInside(face, other, rounding));
-      face = second;
-      other = first;
-    }
+  var verdicts = vec2u(CROSSING, APART);
+  var face = first;
+  var other = second;
+  // A loop of unknown length is not unrolled, which halves the code to compile.
+  for (var turns = select(0u, 2u, largestOf(gaps) <= 2.0 * rounding); turns > 0u; turns--) {
+    let verdict = reachesInside(face, other, rounding);
+    verdicts = vec2u(min(verdicts.x, verdict), max(verdicts.y, verdict));
+    face = second;
+    other = first;
   }
-  return verdict;
+  return min(verdicts, verdicts.yy);
 }

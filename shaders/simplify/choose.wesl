@@ -84,16 +84,20 @@ fn topologyAfter(vertex: u32, goal: u32, size: u32, ring: u32) -> u32 {
   return select(KEEPS, BREAKS, crowdsGoal);
 }
 
+// Weighting errors by the whole area would favour the mean error, and not weighting them the largest.
+fn importanceOf(vertex: u32) -> f32 {
+  return sqrt(sqrt(max(vertexQuadrics[vertex].area, 1e-30)));
+}
+
 // The cheapest offer that is dearer than `floor`.
 fn offerAbove(vertex: u32, floor: Offer) -> Offer {
   let quadric = vertexQuadrics[vertex];
-  let area = max(quadric.area, 1e-30);
   let bound = 2.0 * simplifySettings.maxError * simplifySettings.scale;
   var best = Offer(3e38, NONE);
   for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
     let goal = farEdgeOf(corner).x;
     let there = offsetOf(goal, positionOf(vertex));
-    var error = shifted(quadric, there).c / area;
+    var error = shifted(quadric, there).c / max(quadric.weight, 1e-30);
     if bound > 0.0 && error > bound * bound + 1e-6 * dot(there, there) {
       continue;
     }
@@ -104,8 +108,7 @@ fn offerAbove(vertex: u32, floor: Offer) -> Offer {
       }
       error += ofAttributes;
     }
-    // Weighted by the whole area it would favour the mean error, and unweighted the largest.
-    let offer = Offer((error + LENGTH_SHARE * LENGTH_SHARE * dot(there, there)) * sqrt(area), goal);
+    let offer = Offer((error + LENGTH_SHARE * LENGTH_SHARE * dot(there, there)) * importanceOf(vertex), goal);
     if isCheaper(floor, offer) && isCheaper(offer, best) {
       best = offer;
     }
@@ -154,7 +157,7 @@ fn choose(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thr
     if topology == TETRAHEDRON || (topology == KEEPS && keepsFacesUpright(vertex, offer.goal, unitOf(facing))) {
       // A part that is dropped strays by its whole size, not only by its thickness.
       let area = vertexQuadrics[vertex].area;
-      vertexStates[vertex].cost = offer.cost + select(0.0, area * sqrt(area), topology == TETRAHEDRON);
+      vertexStates[vertex].cost = offer.cost + select(0.0, area * importanceOf(vertex), topology == TETRAHEDRON);
       vertexStates[vertex].goal = offer.goal;
       raiseFlags(vertex, select(0u, DROPS, topology == TETRAHEDRON));
       return;

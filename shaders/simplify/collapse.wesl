@@ -48,5 +48,5 @@ fn collapse(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) t
 
   let a = shifted(vertexQuadrics[vertex], offsetOf(goal, positionOf(vertex)));
   let b = vertexQuadrics[goal];
-  vertexQuadrics[goal] = Quadric(a.diagonal + b.diagonal, a.c + b.c, a.mixed + b.mixed, a.area + b.area, a.b + b.b);
+  vertexQuadrics[goal] = Quadric(a.diagonal + b.diagonal, a.c + b.c, a.mixed + b.mixed, a.area + b.area, a.b + b.b, a.weight + b.weight);
 }

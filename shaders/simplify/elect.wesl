@@ -10,8 +10,9 @@ import super::state::{
 // Counted from 1.
 @group(0) @binding(20) var<uniform> wave: u32;
 
-// At most this share of the offers stands in one round.
-const STANDING_SHARE = 0.4;
+// At most this share of the offers stands in one round. The last rounds decide the error, and keep closer to the order of cost.
+const EARLY_SHARE = 0.4;
+const LATE_SHARE = 0.2;
 // Costs within this many bins are ranked by lot. A strict order would elect only the few local minima of a smooth cost.
 const BINS_PER_RANK = 4u;
 
@@ -47,7 +48,8 @@ fn drawLine() {
   let faces = atomicLoad(&roundTallies.faces);
   var room = 0.0;
   if faces > simplifySettings.wantedFaces {
-    room = min(f32(faces - simplifySettings.wantedFaces + simplifySettings.spareFaces), STANDING_SHARE * f32(offered) + 1.0);
+    let share = select(EARLY_SHARE, LATE_SHARE, faces / 3u < simplifySettings.wantedFaces);
+    room = min(f32(faces - simplifySettings.wantedFaces + simplifySettings.spareFaces), share * f32(offered) + 1.0);
   }
   roundTallies.offered = offered;
   roundTallies.lastBin = 0u;
@@ -74,7 +76,9 @@ fn nominate(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) t
   let isDrawn = f32(lotOf(vertex) & 0xffffffu) < 16777216.0 * roundTallies.lastShare;
   let isCheap = bin < roundTallies.lastBin || (bin == roundTallies.lastBin && isDrawn);
   atomicStore(&vertexStates[vertex].outAt, select(0u, NONE, isCheap && vertexStates[vertex].goal != NONE));
-  atomicAnd(&vertexStates[vertex].flags, LOCKED | UNSOUND | ANCHORED | DROPS);
+  if (atomicAnd(&vertexStates[vertex].flags, LOCKED | ANCHORED | DROPS) & UNSOUND) != 0u {
+    atomicStore(&roundTallies.isUnsound, 1u);
+  }
 }
 
 // One that drops out during this wave still stands in it, so the order of threads does not matter.

@@ -3,10 +3,10 @@
 //
 // Faces change in every round, so they are found through a pyramid of boxes over their Morton order, which takes one dispatch
 // a level to fit. Level 0 is the faces themselves, and each box covers eight of the level below.
-import package::mesh::crossing::{APART, CROSSING, IN_DOUBT, crossingOf, highCornerOf, lowCornerOf, roundingOf};
+import package::mesh::crossing::{APART, CROSSING, IN_DOUBT, cornersAt, highCornerOf, lowCornerOf, roundingOf, verdictsOn};
 import package::remesh::slice::{THREADS, NONE, itemOf, slice};
 import super::state::{
-  CROSSES, DROPS, STRAYS, UNSOUND, areaNormalOf, electedVertexOf, farEdgeOf, firstInFan, flagsOf, moverAmong, nextInFan, positionOf,
+  CROSSES, DROPS, STRAYS, areaNormalOf, electedVertexOf, farEdgeOf, firstInFan, flagsOf, moverAmong, nextInFan, positionOf,
   raiseFlags, roundTallies, simplifySettings, unitOf, vertexStates, verticesOfFace
 };
 
@@ -33,6 +33,8 @@ struct Level {
 
 // A face counts as facing a direction above this cosine, which is well beyond the rounding of a `Bound`.
 const FACING = 0.05;
+// Two faces face alike above this one.
+const ALIKE = 0.5;
 // A search that takes more steps is given up, and its collapse refused.
 const MAX_STEPS = 30000u;
 
@@ -153,7 +155,7 @@ fn regionOf(vertex: u32) -> Region {
     let edge = farEdgeOf(corner);
     region.low = min(region.low, positionOf(edge.x));
     region.high = max(region.high, positionOf(edge.x));
-    region.facing += areaNormalOf(here, edge);
+    region.facing += unitOf(areaNormalOf(here, edge));
   }
   region.facing = unitOf(region.facing);
   let margin = 4.0 * roundingOf(mat3x3f(region.low, region.high, here));
@@ -229,10 +231,11 @@ fn nextGroup(search: ptr<function, Search>) -> u32 {
 
 // Along any line, a solid's faces take turns to face for and against it. So if none in the region faces away, the surface
 // there is a single sheet, which a plain fan cannot cross. That clears most collapses, and the rest are listed as suspects.
+// A mesh that is no solid is not guarded: its cracks and doubled faces would hold up collapses that do no harm.
 @compute @workgroup_size(THREADS)
 fn screen(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let vertex = electedVertexOf(id, thread);
-  if vertex == NONE || (flagsOf(vertex) & (DROPS | STRAYS)) != 0u {
+  if vertex == NONE || (flagsOf(vertex) & (DROPS | STRAYS)) != 0u || atomicLoad(&roundTallies.isUnsound) != 0u {
     return;
   }
   let region = regionOf(vertex);
@@ -293,6 +296,15 @@ fn nextNearby(search: ptr<function, Search>, slot: ptr<function, u32>, vertex: u
   return Nearby(NONE, mat3x3f());
 }
 
+// A sliver's plane is too unsure to clear the faces around it, so a doubt is waived in two cases. Neighbours that cross would
+// each reach inside the other. And between two faces of a solid that face alike, there would be one that faces the other way.
+fn verdictOn(face: mat3x3f, other: mat3x3f) -> u32 {
+  let verdicts = verdictsOn(face, other);
+  let areNeighbours = any(cornersAt(face, other[0]) | cornersAt(face, other[1]) | cornersAt(face, other[2]));
+  let isWaived = (areNeighbours && verdicts.x == APART) || dot(normalOf(face), normalOf(other)) > ALIKE;
+  return select(verdicts.y, APART, verdicts.y == IN_DOUBT && isWaived);
+}
+
 // Whether a face of the fan, with its tip at `apex`, gets a verdict of at least `enough` against another.
 fn meetsAnother(vertex: u32, apex: u32, lane: u32, enough: u32) -> bool {
   var search = searchOf(regionOf(vertex), false);
@@ -307,7 +319,7 @@ fn meetsAnother(vertex: u32, apex: u32, lane: u32, enough: u32) -> bool {
       let edge = farEdgeOf(corner);
       if all(edge != vec2u(apex)) && corner / 3u != other.face {
         search.steps += 4u;
-        worst = max(worst, crossingOf(cornersOf(vec3u(apex, edge)), other.corners));
+        worst = max(worst, verdictOn(cornersOf(vec3u(apex, edge)), other.corners));
       }
     }
   }
@@ -323,13 +335,8 @@ fn guard(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
     if ((flagsOf(vertex) & CROSSES) != 0u) != isAppeal {
       continue;
     }
-    // Faces on the two sides of a crack touch, so there a doubt is not enough to refuse it.
-    var needsProof = isAppeal;
-    for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
-      needsProof |= (flagsOf(farEdgeOf(corner).x) & UNSOUND) != 0u;
-    }
     let apex = select(vertexStates[vertex].goal, vertex, isAppeal);
-    if meetsAnother(vertex, apex, item % trial.lanes, select(IN_DOUBT, CROSSING, needsProof)) {
+    if meetsAnother(vertex, apex, item % trial.lanes, select(IN_DOUBT, CROSSING, isAppeal)) {
       if isAppeal {
         atomicAnd(&vertexStates[vertex].flags, ~CROSSES);
       } else {

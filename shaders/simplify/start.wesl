@@ -10,26 +10,19 @@ import super::wedges::{IMPOSSIBLE, cornerWedges, wedgeDistance};
 @group(0) @binding(20) var<storage, read> pieceCopies: array<u32>;
 
 // Whether its faces make one closed ring of three or more, all wound alike. A collapse elsewhere never changes that.
-fn hasClosedFan(vertex: u32) -> bool {
-  var size = 0u;
-  for (var corner = firstInFan(vertex); corner != NONE && size <= MAX_FAN; corner = nextInFan(corner)) {
-    size++;
-  }
-  if size < 3u || size > MAX_FAN {
-    return false;
-  }
+fn hasClosedFan(vertex: u32, size: u32) -> bool {
   var around = firstInFan(vertex);
   for (var steps = 1u; steps <= size; steps++) {
     around = cornersBeside(vertex, farEdgeOf(around).y).x;
     if around == NONE || around == firstInFan(vertex) {
-      return around != NONE && steps == size;
+      return around != NONE && steps == size && size >= 3u;
     }
   }
   return false;
 }
 
 fn withPlane(q: Quadric, normal: vec3f, weight: f32) -> Quadric {
-  return Quadric(q.diagonal + weight * normal * normal, 0.0, q.mixed + weight * normal * normal.yzx, q.area, vec3f());
+  return Quadric(q.diagonal + weight * normal * normal, 0.0, q.mixed + weight * normal * normal.yzx, q.area, vec3f(), q.weight);
 }
 
 @compute @workgroup_size(THREADS)
@@ -38,8 +31,12 @@ fn sumPlanes(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) 
   if vertex == NONE {
     return;
   }
-  if !hasClosedFan(vertex) {
-    raiseFlags(vertex, LOCKED | UNSOUND);
+  var size = 0u;
+  for (var corner = firstInFan(vertex); corner != NONE && size <= MAX_FAN; corner = nextInFan(corner)) {
+    size++;
+  }
+  if size > MAX_FAN || !hasClosedFan(vertex, size) {
+    raiseFlags(vertex, select(LOCKED | UNSOUND, LOCKED, size > MAX_FAN));
     return;
   }
   let here = positionOf(vertex);
@@ -47,12 +44,14 @@ fn sumPlanes(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) 
   for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
     let edge = farEdgeOf(corner);
     let normal = areaNormalOf(here, edge);
-    sum = withPlane(sum, unitOf(normal), length(normal));
+    // By its area, a large flat face would drown out the small ones around it.
+    sum = withPlane(sum, unitOf(normal), sqrt(length(normal)));
+    sum.weight += sqrt(length(normal));
     sum.area += length(normal);
     // A plane that stands on a seam keeps it from shifting within the surface.
     @if(WEDGES) if wedgeDistance(cornerWedges[corner], cornerWedges[cornersBeside(vertex, edge.x).y]) == IMPOSSIBLE {
       let along = offsetOf(edge.x, here);
-      sum = withPlane(sum, unitOf(cross(along, unitOf(normal))), dot(along, along));
+      sum = withPlane(sum, unitOf(cross(along, unitOf(normal))), length(along));
     }
   }
   vertexQuadrics[vertex] = sum;

@@ -50,7 +50,7 @@ const CROSSES = 128u;
 // The surface is open or not manifold at it.
 const UNSOUND = 256u;
 
-// The sum of squared distances to planes, weighted by area: x A x + 2 b x + c, at the offset x from its vertex.
+// A weighted sum of squared distances to planes: x A x + 2 b x + c, at the offset x from its vertex.
 // Single precision suffices because each is stored about its own vertex.
 struct Quadric {
   diagonal: vec3f,
@@ -59,6 +59,7 @@ struct Quadric {
   mixed: vec3f,
   area: f32,
   b: vec3f,
+  weight: f32,
 }
 
 const COST_BINS = 384u;
@@ -71,6 +72,8 @@ struct Tallies {
   elected: atomic<u32>,
   samples: atomic<u32>,
   suspects: atomic<u32>,
+  // Not zero if any vertex is UNSOUND.
+  isUnsound: atomic<u32>,
   // The offers in lower bins stand for election, and this share of those in it.
   lastBin: u32,
   lastShare: f32,
@@ -171,5 +174,5 @@ fn moverAmong(three: vec3u, hindrances: u32) -> u32 {
 // The same planes, about a point at the offset `to`. Its `c` is then their error there.
 fn shifted(q: Quadric, to: vec3f) -> Quadric {
   let turned = q.diagonal * to + q.mixed * to.yzx + q.mixed.zxy * to.zxy;
-  return Quadric(q.diagonal, max(0.0, q.c + dot(to, turned + 2.0 * q.b)), q.mixed, q.area, q.b + turned);
+  return Quadric(q.diagonal, max(0.0, q.c + dot(to, turned + 2.0 * q.b)), q.mixed, q.area, q.b + turned, q.weight);
 }

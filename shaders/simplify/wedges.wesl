@@ -4,7 +4,7 @@ import package::remesh::slice::NONE;
 import super::state::{cornersBeside, farEdgeOf, firstInFan, nextInFan, offsetOf, positionOf, simplifySettings};
 
 @group(0) @binding(10) var<storage, read_write> cornerWedges: array<u32>;
-// Each number is weighted to be a distance. A seam in the first `seamWidth` of a row is kept.
+// Each number is weighted already. A seam in the first `seamWidth` of a row is kept.
 @group(0) @binding(11) var<storage, read> attributeRows: array<f32>;
 
 const IMPOSSIBLE = 1e30;
@@ -51,13 +51,13 @@ fn heirOf(wedge: u32, handover: Handover) -> u32 {
   return select(handover.goals.x, handover.goals.y, right < left);
 }
 
-// The mean squared difference between the goal's attributes and what each face's own would be there (Hoppe 1999).
+// The squared difference between the goal's attributes and what each face's own would be there (Hoppe 1999). Weighted by
+// area, it adds to a squared distance.
 fn attributeError(vertex: u32, goal: u32) -> f32 {
   let handover = handoverOf(vertex, goal);
   let here = positionOf(vertex);
   let there = offsetOf(goal, here);
   var sum = 0.0;
-  var wholeArea = 1e-30;
   for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
     let own = vec3u(cornerWedges[corner], cornerWedges[cornerAfter(corner)], cornerWedges[cornerBefore(corner)]);
     let heir = heirOf(own.x, handover);
@@ -69,16 +69,15 @@ fn attributeError(vertex: u32, goal: u32) -> f32 {
     let q = offsetOf(edge.y, here);
     let normal = cross(p, q);
     let area = length(normal);
-    wholeArea += area;
     if area > 1e-5 * (dot(p, p) + dot(q, q)) && area > 1e-18 && all(edge != vec2u(goal)) {
       let weights = vec2f(dot(cross(there, q), normal / area), dot(cross(p, there), normal / area)) / area;
       for (var column = 0u; column < simplifySettings.rowWidth; column++) {
         let start = attributeOf(own.x, column);
         let changes = vec2f(attributeOf(own.y, column), attributeOf(own.z, column)) - start;
-        let difference = (start - attributeOf(heir, column) + dot(weights, changes)) * simplifySettings.scale;
-        sum += area * difference * difference;
+        let difference = start - attributeOf(heir, column) + dot(weights, changes);
+        sum += 0.5 * area * difference * difference;
       }
     }
   }
-  return min(sum / wholeArea, 1e6);
+  return min(sum, 1e6);
 }

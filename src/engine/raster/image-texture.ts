@@ -1,4 +1,5 @@
 import type { EncodedImage } from '../../geometry/looks/material.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
@@ -8,6 +9,13 @@ export type ImageFormat = 'rgba8unorm' | 'rgba8unorm-srgb';
 /** Texels are data: glTF says to ignore colour profiles, and a colour under zero alpha may still be shown. */
 const AS_STORED: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
 
+const knownPixels = new WeakMap<EncodedImage['bytes'], ImageData>();
+
+/** Spares the next upload of a picture that was just encoded from decoding it again. */
+export function markAsEncodedFrom({ bytes }: EncodedImage, { width, height, pixels }: RasterImage): void {
+  knownPixels.set(bytes, new ImageData(new Uint8ClampedArray(pixels.buffer as ArrayBuffer), width, height));
+}
+
 /** The picture, no larger than `maxSide`, or nothing if the browser cannot read it. Either mishap adds a warning. */
 export async function decodeImage(
   { name, mimeType, bytes }: EncodedImage,
@@ -16,7 +24,9 @@ export async function decodeImage(
 ): Promise<ImageBitmap | undefined> {
   let whole: ImageBitmap | undefined;
   try {
-    whole = await createImageBitmap(new Blob([bytes], { type: mimeType }), AS_STORED);
+    const source = knownPixels.get(bytes) ?? new Blob([bytes], { type: mimeType });
+    knownPixels.delete(bytes);
+    whole = await createImageBitmap(source, AS_STORED);
     const { width, height } = whole;
     const shrink = maxSide / Math.max(width, height);
     if (shrink >= 1) return whole;

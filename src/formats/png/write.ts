@@ -47,13 +47,17 @@ function headerChunks({ width, height, hasAlpha, text = {} }: PngHeader): Promis
   ]);
 }
 
-function filterRow(row: Uint8Array, above: Uint8Array, channels: number, filtered: Uint8Array): void {
-  filtered[0] = AVERAGE_FILTER;
-  for (let channel = 0; channel < channels; channel++) {
-    for (let at = channel, to = 1 + channel, left = 0; at < row.length; at += 4, to += channels) {
-      filtered[to] = row[at] - ((left + above[at]) >> 1);
-      left = row[at];
-    }
+const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+/** It filters a pixel's four bytes as one word, and so writes one byte past a row without alpha. */
+function filterRow(row: DataView, above: DataView, channels: number, filtered: DataView): void {
+  filtered.setUint8(0, AVERAGE_FILTER);
+  for (let at = 0, to = 1, left = 0, end = row.byteLength; at < end; at += 4, to += channels) {
+    const up = above.getInt32(at, true);
+    const mean = (left & up) + (((left ^ up) >>> 1) & 0x7f7f7f7f);
+    left = row.getInt32(at, true);
+    // With its top bit set for the subtraction, no byte borrows from the next.
+    filtered.setInt32(to, ((left | 0x80808080) - (mean & 0x7f7f7f7f)) ^ ((left ^ ~mean) & 0x80808080), true);
   }
 }
 
@@ -63,17 +67,17 @@ type Bands = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 async function* filteredPieces({ width, hasAlpha }: PngHeader, bands: Bands): AsyncGenerator<Bytes> {
   const channels = hasAlpha ? 4 : 3;
   const stride = 1 + channels * width;
-  let above: Uint8Array = new Uint8Array(4 * width);
+  let above = viewOf(new Uint8Array(4 * width));
   for await (const band of bands) {
     for (let at = 0; at < band.length;) {
       const rows = Math.min(Math.ceil(PIECE_BYTES / stride), (band.length - at) / (4 * width));
-      const piece = new Uint8Array(rows * stride);
-      for (let to = 0; to < piece.length; to += stride, at += 4 * width) {
-        const row = band.subarray(at, at + 4 * width);
-        filterRow(row, above, channels, piece.subarray(to));
+      const piece = new Uint8Array(rows * stride + 1);
+      for (let to = 0; to < rows * stride; to += stride, at += 4 * width) {
+        const row = viewOf(band.subarray(at, at + 4 * width));
+        filterRow(row, above, channels, viewOf(piece.subarray(to)));
         above = row;
       }
-      yield piece;
+      yield piece.subarray(0, -1);
     }
   }
 }

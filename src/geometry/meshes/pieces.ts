@@ -8,7 +8,7 @@ export interface Pieces extends TriangleMesh {
   readonly starts: readonly number[];
   /** How many times each is placed. */
   readonly copies: readonly number[];
-  /** `rowWidth` numbers per vertex, each weighted so that a difference in it costs as much as that distance. */
+  /** `rowWidth` numbers per vertex, each weighted by how much a change in it shows. */
   readonly rows: Float32Array<ArrayBuffer>;
   readonly rowWidth: number;
   /** Where vertices at one position differ in this many first numbers, there is a seam to keep. */

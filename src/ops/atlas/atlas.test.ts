@@ -87,10 +87,10 @@ test('a baked mesh is a valid GLB of the same triangles, with the maps that vary
   const [varied, black] = [0xffffffff, 0xff000000].map((set) => ({ set, clear: 0x00ffffff }));
   const maps = {
     seen: { color: varied, finish: { set: 0xffffffff, clear: 0xff00 }, glow: black, normal: varied },
-    read: async () => new Uint8Array(4 * 64 ** 2).fill(255),
   };
   const { material, names } = texturedMaterial(maps, [DEFAULT_MATERIAL]);
-  const images = await Promise.all(names.map((name) => encodeMap(maps, name, ALONE)));
+  const white = { width: 64, height: 64, pixels: new Uint8Array(4 * 64 ** 2).fill(255) };
+  const images = await Promise.all(names.map((name) => encodeMap(maps, name, white, ALONE)));
   const shape = { ...atlas, uvs: [atlas.uvs] };
   const file = { path: 'a.glb', blob: await runWriteTask({ shape, origin: [0, 0, 0], material, images }) };
   expect((await validateBytes(await bytesOf(file))).issues.numErrors).toBe(0);

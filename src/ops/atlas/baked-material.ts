@@ -5,6 +5,7 @@ import type { Team } from '../../formats/team/team.ts';
 import { brightestGlow } from '../../geometry/looks/appearance.ts';
 import type { BakedMaps, MapName } from '../../geometry/looks/atlas.ts';
 import type { EncodedImage, Material, TextureUse } from '../../geometry/looks/material.ts';
+import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import { takeTurns } from '../../geometry/work/in-spans.ts';
 
 const IMAGE_NAMES: Readonly<Record<MapName, string>> = {
@@ -63,18 +64,17 @@ export function texturedMaterial(
 export async function encodeMap(
   maps: BakedMaps,
   name: MapName,
+  { width, height, pixels }: RasterImage,
   team: Team,
   signal?: AbortSignal,
 ): Promise<EncodedImage> {
-  const pixels = await maps.read(name);
-  const side = Math.sqrt(pixels.length / 4);
-  const bandBytes = 4 * side * Math.ceil(BAND_BYTES / (4 * side));
+  const bandBytes = 4 * width * Math.ceil(BAND_BYTES / (4 * width));
   async function* bands(): AsyncGenerator<Uint8Array> {
     for (let at = 0; at < pixels.length; at += bandBytes) {
       await takeTurns(signal);
       yield pixels.subarray(at, at + bandBytes);
     }
   }
-  const png = await writePngBands({ width: side, height: side, hasAlpha: hasAlpha(maps, name) }, bands(), team);
+  const png = await writePngBands({ width, height, hasAlpha: hasAlpha(maps, name) }, bands(), team);
   return { name: IMAGE_NAMES[name], mimeType: png.type, bytes: new Uint8Array(await png.arrayBuffer()) };
 }

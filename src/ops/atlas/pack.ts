@@ -8,7 +8,7 @@ import { footprintsOf, straighten, turned, type Footprint, type Outline } from '
 /** In texels, around each chart. */
 const MARGIN = 2;
 /** The strip's width in cells, unless that would make a cell smaller than a texel. */
-const CELLS = 512;
+const CELLS = 384;
 /** The share of the strip that charts and their margins are first expected to fill. */
 const EXPECTED_FILL = 0.75;
 const MAX_TRIES = 4;

@@ -22,7 +22,7 @@ export interface MovingPrimitive extends Primitive {
 
 interface Attribute {
   readonly width: number;
-  /** What a change of 1 costs, beside a move by the primitive's size. */
+  /** What a change of 1 costs, beside a move by the size of the faces that it changes. */
   readonly weight: number;
   readonly of: (primitive: MovingPrimitive) => ArrayLike<number> | undefined;
 }
@@ -81,12 +81,11 @@ export function packPieces(model: Model): Pieces {
   const rowWidth = attributes.reduce((sum, { width }) => sum + width, 0);
   const rows = new Float32Array(rowWidth * starts.at(-1)!);
   primitives.forEach((primitive, piece) => {
-    const size = bounds.longestSide(primitive.bounds) * (isLone ? 1 : pieces[piece].scale);
     let first = rowWidth * starts[piece];
     for (const { width, weight, of } of attributes) {
       const values = of(primitive) ?? [];
       for (let from = 0, to = first; from < values.length; to += rowWidth)
-        for (let i = 0; i < width; i++) rows[to + i] = weight * size * (values[from++] || 0);
+        for (let i = 0; i < width; i++) rows[to + i] = weight * (values[from++] || 0);
       first += width;
     }
   });

@@ -4,10 +4,12 @@ import { bakeVertices } from '../../engine/bake/vertex-looks.ts';
 import { allStopped } from '../../engine/gpu/all-stopped.ts';
 import type { Gpu } from '../../engine/gpu/gpu.ts';
 import { HandleGroup } from '../../engine/gpu/handle-group.ts';
+import { markAsEncodedFrom } from '../../engine/raster/image-texture.ts';
 import { modelOfGlb } from '../../formats/gltf/write-bare.ts';
 import { formatCount } from '../../formats/limits.ts';
 import { materialsInUse, surfacesOf, type ChosenAppearance } from '../../geometry/looks/appearance.ts';
-import type { Material } from '../../geometry/looks/material.ts';
+import type { MapName } from '../../geometry/looks/atlas.ts';
+import type { EncodedImage, Material } from '../../geometry/looks/material.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import type { Model } from '../../geometry/models/model.ts';
@@ -46,7 +48,7 @@ const TEXTURE_SIDES = [
   { fromResolution: 0, side: 256 },
 ];
 /** Of one map, for each worker that compresses. */
-const TEXELS_PER_WORKER = 2 ** 19;
+const TEXELS_PER_WORKER = 2 ** 18;
 
 async function withVertexColors(baking: Baking, context: JobContext): Promise<SolidFile> {
   const { gpu, mesh, origin, sources } = baking;
@@ -70,8 +72,14 @@ function withTextures(baking: Baking, context: JobContext): Promise<SolidFile> {
     unwrapping.onProgress(1);
     const [sampler, slack] = [await baking.sampler, await baking.slack()];
     const { material, images } = await bakeMaps(gpu, sampler, { atlas, origin, slack }, sampling, async (maps) => {
+      const encode = async (name: MapName): Promise<EncodedImage> => {
+        const picture = { width: side, height: side, pixels: await maps.read(name) };
+        const image = await encodeMap(maps, name, picture, team, context.signal);
+        markAsEncodedFrom(image, picture);
+        return image;
+      };
       const { names, ...dressed } = texturedMaterial(maps, sources);
-      return { ...dressed, images: await allStopped(names.map((name) => encodeMap(maps, name, team, context.signal))) };
+      return { ...dressed, images: await allStopped(names.map(encode)) };
     });
     const { positions, indices, normals, uvs } = atlas;
     const shape = { positions, indices, normals, uvs: [uvs] };

@@ -8,6 +8,7 @@ import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { nodeMeshes, scopeIn, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
+import { onAnyDevice } from './any-device.ts';
 import { checkModel } from './check-model.ts';
 import { ifCurrent, subjectOf } from './checks.ts';
 import { repairStore } from './store.ts';
@@ -39,8 +40,9 @@ export async function checkNode(
     const model = await nodeMeshes(workbench, node, loading, scope);
     const subject = subjectOf(workbench, node, scope);
     if (!hasTriangles(model)) throw new Error('it has no triangles to check.');
-    const { gpu } = await workbench.runtime.engine();
-    const outcome = await checkModel(gpu, model, thickness ?? defaultThickness(model), checking);
+    const outcome = await onAnyDevice(workbench, context.signal, ({ gpu }) =>
+      checkModel(gpu, model, thickness ?? defaultThickness(model), checking),
+    );
     repairStore(workbench).setState(({ checks }) => ({
       checks: { ...checks, [asset]: { ...outcome, scope, subject } },
     }));

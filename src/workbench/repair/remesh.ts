@@ -16,6 +16,7 @@ import { worldFromModel } from '../../scene/transform.ts';
 import { addDerived } from '../derive.ts';
 import { nodeMeshes, nodeModel, scopeIn, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
+import { onAnyDevice } from './any-device.ts';
 import { mergedSourceOf, sizeOf, stanceOf } from './remesh-source.ts';
 
 export interface RemeshOptions extends Partial<RemeshRequest>, Scope {
@@ -188,16 +189,6 @@ async function rebuild(
   }
 }
 
-/** A run that loses its device starts again on the next. */
-async function rebuildOnAnyDevice(workbench: Workbench, run: Run, context: JobContext): Promise<RemeshReport> {
-  for (;;) {
-    const engine = await workbench.runtime.engine();
-    const report = await engine.unlessLost(rebuild(workbench, engine, run, context));
-    if (report) return report;
-    context.signal.throwIfAborted();
-  }
-}
-
 export const nameOfNodes = ([{ name }, ...others]: readonly SceneNode[]): string =>
   others.length > 0 ? `${name} and ${others.length} more` : name;
 
@@ -217,7 +208,10 @@ export async function remeshNode(
   const subject = nameOfNodes(nodes);
   return workbench.jobs.run(
     `Remeshing ${subject}`,
-    (context) => rebuildOnAnyDevice(workbench, { nodes, request, scope: scopeIn({ parts, posed }), replaces }, context),
+    (context) =>
+      onAnyDevice(workbench, context.signal, (engine) =>
+        rebuild(workbench, engine, { nodes, request, scope: scopeIn({ parts, posed }), replaces }, context),
+      ),
     { signal, subject },
   );
 }

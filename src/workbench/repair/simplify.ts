@@ -8,6 +8,7 @@ import { resultName } from '../../scene/title.ts';
 import { addDerived } from '../derive.ts';
 import { assetFiles, nodeMeshes, scopeIn, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
+import { onAnyDevice } from './any-device.ts';
 
 /** Unless `posed` or `parts` is given, a rigged glTF stays animated. */
 export interface SimplifyOptions extends Scope {
@@ -33,8 +34,10 @@ async function simplify(
   if (!hasTriangles(model)) throw new Error('it has no triangles to simplify');
   const asset =
     model.usualMillimetresPerUnit && !parts && !posed ? assetFiles(workbench, node.asset, node.name) : undefined;
-  const [{ gpu }, { simplifyModel }] = await Promise.all([workbench.runtime.engine(), import('./simplify-model.ts')]);
-  const { glb, triangles, isRigged } = await simplifyModel(gpu, { model, faces, asset }, context);
+  const { simplifyModel } = await import('./simplify-model.ts');
+  const { glb, triangles, isRigged } = await onAnyDevice(workbench, context.signal, ({ gpu }) =>
+    simplifyModel(gpu, { model, faces, asset }, context),
+  );
   const isAnimated = !isRigged && !!workbench.session.getState().assets[node.asset]?.clips;
   const id = await addDerived(workbench, {
     source: node.id,
