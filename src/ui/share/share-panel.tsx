@@ -1,5 +1,6 @@
 import { FileArchive, Link2, Save } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { hasRemovedParts } from '../../geometry/models/arrange.ts';
 import type { Ticket } from '../../storage/links/ticket.ts';
 import { shareScene, type MadeShare } from '../../workbench/sharing/link.ts';
 import type { PreparedFiles } from '../../workbench/sharing/prepare.ts';
@@ -7,6 +8,7 @@ import { shareProject } from '../../workbench/sharing/project.ts';
 import { saveStaticSite } from '../../workbench/sharing/static-site.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { workbench } from '../page-workbench.ts';
+import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Contents } from './contents.tsx';
@@ -39,6 +41,7 @@ let uploadToken: string | undefined;
 /** Nothing leaves the machine until Create link is pressed. */
 export default function SharePanel(): ReactNode {
   const [form, setForm] = useState<Form>('copy');
+  const hasHiddenParts = useScene(({ scene }) => scene.nodes.some(hasRemovedParts));
   const [wantsHidden, setWantsHidden] = useState(false);
   const [attempt, setAttempt] = useState(0);
   const [known] = useState<PreparedFiles>(() => new Map());
@@ -74,7 +77,7 @@ export default function SharePanel(): ReactNode {
       {form === 'copy' && (
         <label className="share-choice">
           <input type="checkbox" checked={wantsHidden} onChange={(event) => setWantsHidden(event.target.checked)} />
-          Include hidden objects and deleted splats
+          Include hidden objects and deleted splats{hasHiddenParts && ', and hidden or deleted parts'}
         </label>
       )}
       {preview.state === 'working' && (
