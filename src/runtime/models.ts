@@ -117,14 +117,15 @@ export class Models {
   /** As `adopt`, but the page hears of them all at once. */
   adoptAll(all: ReadonlyMap<AssetId, LoadedAsset>): void {
     const { session, liveEngine } = this.#runtime;
-    const assets = { ...session.getState().assets };
+    const [assets, uploaded] = [{ ...session.getState().assets }, new Map<AssetId, GpuModel>()];
     for (const [id, loaded] of all) {
       const { model, info, engine, gpuModel } = loaded;
       this.#parsed.set(id, model);
-      if (gpuModel && engine === liveEngine) engine.residency.keep(id, gpuModel);
+      if (gpuModel && engine === liveEngine) uploaded.set(id, gpuModel);
       else discard(loaded);
       assets[id] = info;
     }
+    if (uploaded.size > 0) liveEngine?.residency.keep(uploaded);
     session.setState({ assets });
   }
 

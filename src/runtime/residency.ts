@@ -7,13 +7,16 @@ import type { AssetId, SceneNode } from '../scene/document.ts';
 import { assetsOfNode } from '../scene/splat-nodes.ts';
 import { ChunkResidency } from './chunk-residency.ts';
 import type { Engine } from './engine.ts';
-import { isCancellation } from './jobs.ts';
-import { discard } from './models.ts';
+import { isCancellation, splitJob } from './jobs.ts';
+import { discard, type LoadedAsset } from './models.ts';
 import { visibleNodes } from './node-bounds.ts';
 import { arrangementOf } from './node-parts.ts';
 import type { Reaction } from './reaction.ts';
 import { SplatEditCache } from './splats/edit-cache.ts';
 import { Changes } from './watch.ts';
+
+/** Assets that are not on the GPU, each with a node that needs it. */
+type Absent = ReadonlyMap<AssetId, SceneNode>;
 
 /**
  * Keeps on one device the assets that are shown. A hidden one stays too, so that showing it again is instant, until
@@ -84,9 +87,9 @@ export class Residency {
     return this.#withRoom(() => GpuModel.upload(this.#engine.gpu, model));
   }
 
-  /** Takes over a model that `upload` gave. */
-  keep(id: AssetId, model: GpuModel): void {
-    this.#models.set(id, model);
+  /** Takes over models that `upload` gave. */
+  keep(models: ReadonlyMap<AssetId, GpuModel>): void {
+    for (const [id, model] of models) this.#models.set(id, model);
     this.changes.announce();
   }
 
@@ -116,20 +119,24 @@ export class Residency {
     for (const id of inView) this.#hidden.delete(id);
     this.#letGo(inView, new Set(nodes.flatMap(assetsOfNode)));
 
-    const load = (node: SceneNode, start: (id: AssetId) => Promise<void>): void => {
-      for (const id of assetsOfNode(node)) {
-        if (!this.#models.has(id) && !this.#attempts.has(id) && !Object.hasOwn(missing, id))
-          this.#attempts.set(id, start(id));
+    const load = (some: readonly SceneNode[], start: (absent: Absent) => Promise<void>): void => {
+      const absent = new Map<AssetId, SceneNode>();
+      for (const node of some) {
+        for (const id of assetsOfNode(node)) {
+          if (![this.#models, this.#attempts, absent].some((held) => held.has(id)) && !Object.hasOwn(missing, id))
+            absent.set(id, node);
+        }
       }
+      if (absent.size === 0) return;
+      const attempt = start(absent);
+      for (const id of absent.keys()) this.#attempts.set(id, attempt);
     };
-    for (const node of shown) {
-      load(node, (id) => this.#reload(node.name, id).catch((error: unknown) => this.#reportAbsent(node, error)));
-    }
+    load(shown, (absent) => this.#reload(absent, (id, error) => this.#reportAbsent(absent.get(id)!, error)));
     for (const node of unmeasured) {
-      load(node, async (id) => {
+      load([node], async (absent) => {
         await Promise.all(this.#attempts.values());
         // Forgetting a failure lets showing the node try again, and report it.
-        await this.#reload(node.name, id).catch(() => this.#attempts.delete(id));
+        await this.#reload(absent, (id) => this.#attempts.delete(id));
       });
     }
   }
@@ -185,14 +192,27 @@ export class Residency {
     return true;
   }
 
-  /** After undoing a deletion, after an eviction, and after a lost device. */
-  #reload(name: string, id: AssetId): Promise<void> {
-    const { runtime } = this.#engine;
-    return runtime.jobs.run(`Loading ${name}`, async (context) => {
-      const loaded = await runtime.models.load(name, runtime.files.content(id), context, { id });
-      const isWanted = this.#attempts.has(id) && !this.#models.has(id) && loaded.engine === this.#engine;
-      if (isWanted) runtime.models.adopt(id, loaded);
-      else discard(loaded);
+  /** After undoing a deletion, after an eviction, and after a lost device. However many they are, they arrive as one change. */
+  #reload(absent: Absent, onFailure: (id: AssetId, error: unknown) => void): Promise<void> {
+    const { models, files, jobs } = this.#engine.runtime;
+    const [first, ...others] = new Set(absent.values());
+    return jobs.run(`Loading ${others.length > 0 ? `${others.length + 1} objects` : first.name}`, async (context) => {
+      const steps = splitJob(context, Array<number>(absent.size).fill(1));
+      const arrived = new Map<AssetId, LoadedAsset>();
+      const load = async ([id, { name }]: [AssetId, SceneNode], index: number): Promise<void> => {
+        try {
+          arrived.set(id, await models.load(name, files.content(id), steps[index], { id }));
+        } catch (error) {
+          onFailure(id, context.signal.reason ?? error);
+        }
+      };
+      await Promise.all([...absent].map(load));
+      for (const [id, loaded] of arrived) {
+        if (this.#attempts.has(id) && !this.#models.has(id) && loaded.engine === this.#engine) continue;
+        discard(loaded);
+        arrived.delete(id);
+      }
+      models.adoptAll(arrived);
     });
   }
 

@@ -14,6 +14,9 @@ const DATABASE_VERSION = 1;
 /** Begins the id of the row that lists a scene's earlier states. The number is the version of that row. */
 const STATES_PREFIX = 'earlier/1/';
 
+/** One at a time, each file would wait for a busy page's next turn. All at once, they would hold the page up. */
+const PUTS_AT_ONCE = 100;
+
 interface SceneRow {
   readonly id: string;
   /** Milliseconds since 1970. */
@@ -129,7 +132,9 @@ export class SavedScenes {
   save(id: string, document: SceneDocument, files: ReadonlyMap<string, Blob>, ended?: EndedState): Promise<void> {
     return this.#atomically(async (scenes, blobs) => {
       const stored = new Set(await blobs.getAllKeys());
-      for (const [sha256, blob] of files) if (!stored.has(sha256)) await blobs.put(blob, sha256);
+      const absent = [...files].filter(([sha256]) => !stored.has(sha256));
+      for (let first = 0; first < absent.length; first += PUTS_AT_ONCE)
+        await Promise.all(absent.slice(first, first + PUTS_AT_ONCE).map(([sha256, blob]) => blobs.put(blob, sha256)));
       const named = new Set([...hashesIn(document), ...files.keys()]);
       await scenes.put({ id, savedAt: Date.now(), document, blobs: [...named] });
       if (!ended) return;

@@ -1,7 +1,8 @@
 import type { Camera } from '../geometry/cameras/camera.ts';
 import * as bounds from '../geometry/maths/bounds.ts';
 import * as mat4 from '../geometry/maths/mat4.ts';
-import { modelBounds } from '../runtime/node-bounds.ts';
+import type { Vec3 } from '../geometry/maths/vec3.ts';
+import { modelBounds, sceneBounds } from '../runtime/node-bounds.ts';
 import { partsOf } from '../runtime/node-parts.ts';
 import { nodesUnder } from '../scene/outline.ts';
 import { worldFromModel } from '../scene/transform.ts';
@@ -15,6 +16,8 @@ import type { Pointer } from './pointer-tool.ts';
 import { selectionSubject } from './selection-subject.ts';
 
 const DOUBLE_CLICK_MS = 300;
+/** More objects than this share one box, since their own would hide them. */
+const MAX_OUTLINES = 200;
 
 /** Selects objects and parts by a click, and moves, turns and scales the selection by its gizmo. */
 export class ObjectTool extends Gizmo {
@@ -29,16 +32,25 @@ export class ObjectTool extends Gizmo {
   override paint(shapes: Shapes, camera: Camera): void {
     const { scene, session, runtime } = this.#workbench;
     const { selection, selectedParts } = session.getState();
-    for (const node of nodesUnder(scene, selection)) {
-      const box =
-        (selectedParts && partsOf(runtime, node)?.boundsOf(selectedParts.parts)) ?? modelBounds(runtime, node);
-      if (!node.visible || bounds.isEmpty(box)) continue;
-      const corners = bounds.corners(box).map((corner) => mat4.transformPoint(worldFromModel(node), corner));
-      const color: Rgba = [...(node.locked ? GRID_COLOR : SELECTION_COLOR), 0.9];
+    const outline = (corners: readonly Vec3[], isLocked?: boolean): void => {
+      const color: Rgba = [...(isLocked ? GRID_COLOR : SELECTION_COLOR), 0.9];
       corners.forEach((corner, index) => {
         for (const bit of [1, 2, 4])
           if (!(index & bit)) shapes.segment(camera, corner, corners[index | bit], 1.5, color);
       });
+    };
+    const nodes = nodesUnder(scene, selection).filter(({ visible }) => visible);
+    const all = nodes.length > MAX_OUTLINES ? sceneBounds(runtime, nodes) : bounds.EMPTY;
+    if (!bounds.isEmpty(all)) outline(bounds.corners(all));
+    for (const node of nodes.length > MAX_OUTLINES ? [] : nodes) {
+      const box =
+        (selectedParts && partsOf(runtime, node)?.boundsOf(selectedParts.parts)) ?? modelBounds(runtime, node);
+      if (bounds.isEmpty(box)) continue;
+      const toWorld = worldFromModel(node);
+      outline(
+        bounds.corners(box).map((corner) => mat4.transformPoint(toWorld, corner)),
+        node.locked,
+      );
     }
     super.paint(shapes, camera);
   }

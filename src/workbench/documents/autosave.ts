@@ -212,6 +212,8 @@ export class Autosave {
     ];
     this.#taken = present.scene;
     const writer = (this.#scene ??= await this.#newScene());
+    // The page shows the edit first. A hidden tab's timers are slow, and it may be about to close.
+    if (!document.hidden) await delay(0);
     const write = async ({ scene, past, snapshot }: Moment): Promise<void> =>
       writer.write(await snapshot, scene, past.at(-1));
     // One that cannot be saved, such as a file that fills the disk, must not keep the present from being saved.

@@ -13,7 +13,7 @@ import { sceneBounds } from '../../runtime/node-bounds.ts';
 import { newId, type NodeId } from '../../scene/document.ts';
 import { STANDING_ROTATIONS } from '../../scene/placement.ts';
 import type { AssetContent } from '../../storage/assets.ts';
-import { addLoaded, type OpenOptions } from '../add-asset.ts';
+import { addAllLoaded, type Addition, type OpenOptions } from '../add-asset.ts';
 import { offerFits } from '../editing/fit-to-scene.ts';
 import { offerMillimetres, realSizeOf } from '../editing/units.ts';
 import { fitPosedDrop, isBareCapture, startFit } from '../fit/drop.ts';
@@ -145,6 +145,32 @@ function besideScene(workbench: Workbench, card: Bounds): Vec3 {
   return [isEmpty(scene) ? 0 : scene.max[0] + CARD_GAP - card.min[0], 0, 0];
 }
 
+interface Arrival extends Addition {
+  readonly name: string;
+  readonly onAdded: (node: NodeId) => void;
+}
+
+/** As one change. If the scene refuses that, they come one by one, so that each refusal names its file. */
+function addArrivals(
+  workbench: Workbench,
+  arrivals: readonly Arrival[],
+  step: { readonly label: string; readonly gesture: string },
+  refuse: (error: Error) => void,
+): NodeId[] {
+  if (arrivals.length === 0) return [];
+  let nodes: NodeId[];
+  try {
+    nodes = addAllLoaded(workbench, arrivals, step);
+  } catch (error) {
+    if (arrivals.length > 1) return arrivals.flatMap((arrival) => addArrivals(workbench, [arrival], step, refuse));
+    discard(arrivals[0].loaded);
+    refuse(withName(arrivals[0].name, error));
+    return [];
+  }
+  arrivals.forEach(({ onAdded }, index) => onAdded(nodes[index]));
+  return nodes;
+}
+
 /**
  * The files are read side by side, and join the scene, and `added`, in the order they came in. The first few join one by
  * one, and later ones in growing batches, since the page lists, frames and saves the whole scene after each batch.
@@ -170,8 +196,11 @@ async function addInOrder(
   );
   const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
   const arrived: Awaited<(typeof loads)[number]>[] = [];
+  const batch: Arrival[] = [];
+  const addBatch = (): void => void added.push(...addArrivals(workbench, batch.splice(0), step, refuse));
   let framed = 0;
   const frameAdded = (): void => {
+    addBatch();
     if (added.length > framed) frameItems(workbench);
     framed = added.length;
   };
@@ -202,28 +231,25 @@ async function addInOrder(
       discard(loaded);
       continue;
     }
+    // A card's place and a first declared unit depend on all that came before, and what follows depends on that unit.
+    const standsAlone = isPicture || (loaded.model.millimetresPerUnit !== undefined && !workbench.scene.unit);
+    if (standsAlone) addBatch();
     const rotation = STANDING_ROTATIONS[keepCoordinates ? '+y' : loaded.model.upAxis];
     const { factor, changes } = keepCoordinates ? { factor: 1, changes: [] } : realSizeOf(workbench, loaded.model);
-    try {
-      const position =
-        isPicture && !keepCoordinates ? besideScene(workbench, loaded.info.bounds) : ([0, 0, 0] as const);
-      const node = addLoaded(workbench, content, loaded, {
-        ...step,
-        changes,
-        node: { name: finest ? coarseName(name) : name, position, rotation, scale: [factor, factor, factor] },
-      });
+    const position = isPicture && !keepCoordinates ? besideScene(workbench, loaded.info.bounds) : ([0, 0, 0] as const);
+    const onAdded = (node: NodeId): void => {
       if (isPicture) chooseSource(workbench, { kind: 'texture', node, index: 0 });
-      if (finest) {
-        refinements.push(async () => {
-          const [fetching, loading] = splitJob(steps[imports.length + index], [content.url ? 3 : 0, 1]);
-          const whole = { ...content, name, files: await finest(fetching) };
-          refine(workbench, node, whole, await workbench.runtime.models.load(name, whole, loading), step);
-        });
-      }
-      added.push(node);
-    } catch (error) {
-      refuse(withName(name, error));
-    }
+      if (!finest) return;
+      refinements.push(async () => {
+        const [fetching, loading] = splitJob(steps[imports.length + index], [content.url ? 3 : 0, 1]);
+        const whole = { ...content, name, files: await finest(fetching) };
+        refine(workbench, node, whole, await workbench.runtime.models.load(name, whole, loading), step);
+      });
+    };
+    const scale = [factor, factor, factor] as const;
+    const node = { name: finest ? coarseName(name) : name, position, rotation, scale };
+    batch.push({ name, content, loaded, node, changes, onAdded });
+    if (standsAlone) addBatch();
   }
   frameAdded();
   for (const refinement of refinements) await refinement().catch(refuse);
