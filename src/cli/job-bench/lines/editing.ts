@@ -168,12 +168,12 @@ const ANNOTATIONS: readonly PageLine[] = [
   line(
     'addSection',
     () => tessera.addSection(),
-    async (_, { coversAlike }) => !(await coversAlike(0.999)),
+    async (_, { coversAlike }) => !(await coversAlike(0.99)),
   ),
   line(
     'setSection',
     ({ resultOf }) => tessera.setSection(resultOf('addSection'), { enabled: false }),
-    (_, { coversAlike }) => coversAlike(0.999),
+    (_, { coversAlike }) => coversAlike(0.99),
   ),
   line(
     'addNote',

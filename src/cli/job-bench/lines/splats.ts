@@ -215,7 +215,8 @@ export const SPLAT_JOBS: readonly Sequence<PageLine>[] = [
       line(
         'quarter',
         ({ id }) => tessera.shrink(id, { keep: 0.25 }),
-        (_, { count, elements, looksAlike }) => count() === Math.round(elements / 4) && looksAlike(25),
+        ({ psnr, psnrBeforeRefit }, { count, elements, coversAlike }) =>
+          count() === Math.round(elements / 4) && psnr > psnrBeforeRefit && coversAlike(0.8),
       ),
     ],
   },
