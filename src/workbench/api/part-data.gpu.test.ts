@@ -136,6 +136,7 @@ test('a tolerance is one undo step that keeps the edits of parts, and a saved or
   await expect(tessera.setTolerance(node, 0)).rejects.toThrow('balls.step: the tolerance must be from');
   const projects = [await tessera.saveProject(), await tessera.shareProject()];
   tessera.undo();
+  await tessera.idle();
   expect(tessera.nodes()[0].info).toEqual(before);
   for (const project of projects) {
     workbench.history.reset();
