@@ -121,7 +121,7 @@ function sniffJson(text: string, name: string): Sniffed | undefined {
 function holdsPointTable(path: string, text: string, isWhole: boolean): boolean {
   const isCandidate = /\.(asc|neu)$/i.test(path) || /^[^/]*\.(txt|csv|tsv)$/i.test(path);
   const table = isCandidate ? findTable(text, isWhole) : undefined;
-  return !!table && table.rows.length >= table.firstLine && table.strayLines <= table.rows.length / 10;
+  return !!table && table.rows.length >= table.firstLine && table.strayLines <= Math.ceil(table.rows.length / 10);
 }
 
 export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {

@@ -110,6 +110,7 @@ describe('points as text', () => {
     ['a.xyz', '//X Y Z\n2\n1.5 2 3\n4 5 -6.25\n'],
     ['a.xyz', 'P1|1.5|2|3|kerb\nP2|4|5|-6.25|lamp post\n'],
     ['a.csv', '"Point","Note","Northing (m)","Easting (m)","Elevation (m)"\n"7","a, b","2","1.5","3"\n9,,5,4,-6.25\n'],
+    ['a.csv', 'N,X,Y,Z\n7,1.5,2,3\n9,4,5,-6.25\n'],
     ['a.txt', 'x\ty\tz\n1.5\t2\t3\n4\t5\t-6.25\n'],
     ['a.pts', '1\n1.5 2 3\n1\n4 5 -6.25\n'],
   ])('%s: %j', async (name, text) => {
@@ -140,6 +141,8 @@ describe('points as text', () => {
     ['a.xyz', '1,2,3\n4,,6\n7,8,9', 'line 2: a coordinate is missing'],
     ['a.xyz', '1;2;3\n4 000;5;6\n7;8;9', 'line 2: "4 000" is not a number'],
     ['a.xyz', '1 2 3\n4 five 6\n7 8 9', 'line 2: "five" is not a number'],
+    ['a.csv', 'x,y,z\nn/a,2,3\n4,5,6\n7,8,9', 'line 2: "n/a" is not a number'],
+    ['a.xyz', 'x;y;z;i\n1.234,5;2;3;9\n', 'line 2: "1.234,5" is not a number'],
     ['a.pts', '3\n1 2 3\n4 5 6\n', 'it is cut off: it promises 3 points, but has 2'],
   ])('%s is refused: %j', async (name, text, reason) => {
     expect(await refusal(fileOf(name, text))).toBe(`${name}: ${reason}`);

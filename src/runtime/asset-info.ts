@@ -2,6 +2,7 @@ import { textureNames } from '../geometry/looks/texture-names.ts';
 import { elementCount, type Primitive } from '../geometry/meshes/mesh.ts';
 import { framingBounds, type Model } from '../geometry/models/model.ts';
 import { fullBounds } from '../geometry/models/placed-bounds.ts';
+import { pointContents } from '../geometry/points/point-contents.ts';
 import type { AssetInfo } from './state.ts';
 
 export function assetInfoOf(model: Model, fileBytes: number, uploadWarnings: readonly string[]): AssetInfo {
@@ -14,6 +15,7 @@ export function assetInfoOf(model: Model, fileBytes: number, uploadWarnings: rea
     triangles: count('triangles'),
     segments: count('lines'),
     points: count('points'),
+    ...(count('points') > 0 && { pointContents: pointContents(model) }),
     textures: textureNames(model),
     ...(model.variants && { variants: model.variants.map(({ name }) => name) }),
     lights: model.lights,
@@ -22,6 +24,7 @@ export function assetInfoOf(model: Model, fileBytes: number, uploadWarnings: rea
     ...(model.splats.length > 0 && { fullBounds: fullBounds(model) }),
     ...(model.tolerance && { tolerance: model.tolerance }),
     upAxis: model.upAxis,
+    ...(model.millimetresPerUnit && { millimetresPerUnit: model.millimetresPerUnit }),
     fileBytes,
     warnings: [...model.warnings, ...uploadWarnings],
   };

@@ -41,12 +41,12 @@ export function drawListOf({ runtime, residency }: Engine, shutter?: Shutter): D
     const model = node.visible ? residency.modelOf(node) : undefined;
     if (!model) continue;
     const moment = momentOf(node, session, wholeSeconds);
-    const { id, asset, wireframe, material, rays } = node;
+    const { id, asset, wireframe, material, points, rays } = node;
     const placing = worldFromModel(node);
     const posed = moment ? pose(asset, model, moment) : model;
     const arrangement = arrangementOf(runtime, node);
     const shown = arrangement ? posed.arranged(arrangement) : posed;
-    objects.push({ node: id, model: shown, worldFromModel: placing, wireframe, material, rays });
+    objects.push({ node: id, model: shown, worldFromModel: placing, wireframe, material, points, rays });
     const own = (moment && model.animator?.lights(moment)) ?? session.assets[asset]?.lights ?? [];
     for (const light of arrangement ? arrangedLights(arrangement, own) : own) lights.push(placedLight(light, placing));
   }

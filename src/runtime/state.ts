@@ -1,4 +1,5 @@
 /** What a runtime is told, and what it tells. Both are plain data in one store, which a page may add its own keys to. */
+import type { PointContents } from '../geometry/points/point-contents.ts';
 import type { RayCosts } from '../engine/bvh/cost-map.ts';
 import type { BvhStats } from '../engine/bvh/scene-bvh.ts';
 import type { Light } from '../geometry/looks/light.ts';
@@ -40,6 +41,8 @@ export interface AssetInfo {
   readonly triangles: number;
   readonly segments: number;
   readonly points: number;
+  /** If it has points. */
+  readonly pointContents?: PointContents;
   /** Their names. */
   readonly textures: readonly string[];
   /** The file's own, in model space. */
@@ -56,6 +59,8 @@ export interface AssetInfo {
   readonly tolerance?: number;
   /** The format's usual one. */
   readonly upAxis: UpAxis;
+  /** If the file declares its unit. */
+  readonly millimetresPerUnit?: number;
   readonly fileBytes: number;
   readonly warnings: readonly string[];
 }

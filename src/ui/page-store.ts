@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { ItemId } from '../scene/items.ts';
 import { setPanelOpen } from './shell/panels.ts';
 
-export type DockTab = 'Spectrum' | 'Fit' | 'Stats' | 'Benchmark';
+export type DockTab = 'Spectrum' | 'Compare' | 'Fit' | 'Stats' | 'Benchmark';
 
 interface PageState {
   /** The row whose name is being typed. */

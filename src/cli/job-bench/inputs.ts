@@ -62,6 +62,8 @@ export const INPUTS = {
   'man-and-cave': large('mesh/gltf/CesiumMan.glb', 'mesh/large/cave.glb'),
   'man-and-sky': small('mesh/gltf/CesiumMan.glb', 'mesh/hdr/kloppenheim_05_1k.hdr'),
   'sponza-and-sky': large('mesh/architecture/sponza_cd.glb', 'mesh/hdr/kloppenheim_05_1k.hdr'),
+  room: small('survey/room_scan1.pcd'),
+  beach: large('survey/beach.laz'),
   'playbot-8k': small('splats/playbot/4_0/meta.json'),
   skull: small('splats/skull.sog'),
   biker: small('splats/biker.compressed.ply'),

@@ -6,7 +6,7 @@ import { checkHolds, formatCount } from '../limits.ts';
 import { CloudBuilder, SLOT } from '../points/cloud-builder.ts';
 import { cloudContents } from '../points/contents.ts';
 import { visitRecords } from '../points/records.ts';
-import { slotOfName } from '../points/slot-names.ts';
+import { slotsOfNames } from '../points/slot-names.ts';
 import type { ReadContext, Reader } from '../reader.ts';
 import { GETTERS, readPcdHeader, type PcdField, type PcdHeader } from './header.ts';
 import { inflateLzf } from './lzf.ts';
@@ -25,9 +25,10 @@ const isPackedColor = ({ name, size }: PcdField): boolean => (name === 'rgb' || 
 const bytesOf = (fields: readonly PcdField[]): number => fields.reduce((sum, { size, count }) => sum + size * count, 0);
 
 function columnsOf({ fields }: PcdHeader): Column[] {
+  const slots = slotsOfNames(fields.map(({ name }) => name));
   let end = 0;
-  return fields.flatMap((field) => {
-    const slot = isPackedColor(field) ? SLOT.color : slotOfName(field.name);
+  return fields.flatMap((field, index) => {
+    const slot = isPackedColor(field) ? SLOT.color : slots[index];
     const offset = end;
     end += bytesOf([field]);
     if (slot === undefined || field.count === 0) return [];

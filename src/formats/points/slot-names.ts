@@ -4,7 +4,7 @@ import { SLOT } from './cloud-builder.ts';
 const NAMES: readonly [RegExp, number][] = [
   [/^((pos(ition)?|point|coord)?x(coord(inate)?)?|e|east(ing)?|lon(gitude)?)$/, SLOT.position],
   [/^((pos(ition)?|point|coord)?y(coord(inate)?)?|n|north(ing)?|lat(itude)?)$/, SLOT.position + 1],
-  [/^((pos(ition)?|point|coord)?z(coord(inate)?)?|h|height|elev(ation)?|alt(itude)?|depth)$/, SLOT.position + 2],
+  [/^((pos(ition)?|point|coord)?z(coord(inate)?)?|h|height|elev(ation)?|alt(itude)?)$/, SLOT.position + 2],
   [/^(r|rf|red)$/, SLOT.color],
   [/^(g|gf|green)$/, SLOT.color + 1],
   [/^(b|bf|blue)$/, SLOT.color + 2],
@@ -15,8 +15,14 @@ const NAMES: readonly [RegExp, number][] = [
   [/^(scalar)?(class|classification|label)$/, SLOT.class],
 ];
 
-/** The slot of `CloudBuilder.point` that a field or a column fills. A unit in brackets or after a space is ignored. */
-export function slotOfName(name: string): number | undefined {
-  const letters = name.toLowerCase().replace(/[([].*|[ _](mm|cm|m|ft)\s*$|[^a-z\d]/g, '');
-  return NAMES.find(([pattern]) => pattern.test(letters))?.[1];
+/**
+ * The slots of `CloudBuilder.point` that fields or columns fill. A unit in brackets or after a space is ignored. Of two
+ * with one meaning the first counts, but a plain x, y or z goes before all others: an N beside them numbers the points.
+ */
+export function slotsOfNames(names: readonly string[]): (number | undefined)[] {
+  const plain = names.map((name) => name.toLowerCase().replace(/[([].*|[ _](mm|cm|m|ft)\s*$|[^a-z\d]/g, ''));
+  const slots = plain.map((name) => NAMES.find(([pattern]) => pattern.test(name))?.[1]);
+  const chosenFor = (slot: number): number =>
+    plain.includes('xyz'[slot]) ? plain.indexOf('xyz'[slot]) : slots.indexOf(slot);
+  return slots.map((slot, column) => (slot !== undefined && chosenFor(slot) === column ? slot : undefined));
 }

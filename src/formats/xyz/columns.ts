@@ -1,6 +1,6 @@
 /** What the columns of a table of points mean: by their names, or else by their values. */
 import { SLOT } from '../points/cloud-builder.ts';
-import { slotOfName } from '../points/slot-names.ts';
+import { slotsOfNames } from '../points/slot-names.ts';
 import { splitFields, type Table } from './table.ts';
 
 /** For each column, the slot of the point that it fills. */
@@ -12,8 +12,7 @@ function named({ heading = '', separator }: Table): Slots | undefined {
   const names = heading.replace(/^[\s#/%]+(?=\w)/, '');
   for (const each of [separator, ',', ' ']) {
     // Between blanks, a unit in brackets is no column of its own.
-    const found = splitFields(names.replace(/ +[([][^)\]]*[)\]]/g, ''), each).map(slotOfName);
-    const slots = found.map((slot, column) => (found.indexOf(slot) === column ? slot : undefined));
+    const slots = slotsOfNames(splitFields(names.replace(/ +[([][^)\]]*[)\]]/g, ''), each));
     if ([0, 1, 2].every((axis) => slots.includes(SLOT.position + axis))) return slots;
   }
   return undefined;
@@ -39,8 +38,9 @@ const unlikeness = (triples: Rows): number =>
 
 /** `hasIntensity` says that the format puts an intensity before any colour. */
 function guessed({ rows }: Table, hasIntensity: boolean): Slots {
-  const slots: (number | undefined)[] = rows[0].map(() => undefined);
-  let free = [...slots.keys()].filter((column) => Number.isFinite(rows[0][column]));
+  const usual = rows[rows.length >> 1];
+  const slots: (number | undefined)[] = usual.map(() => undefined);
+  let free = [...slots.keys()].filter((column) => Number.isFinite(usual[column]));
   if (free.length > 3 && numbersPoints(rows, free[0])) free.shift();
   const assign = (columns: readonly number[], first: number): void => {
     columns.forEach((column, i) => (slots[column] = first + i));
@@ -67,7 +67,7 @@ function guessed({ rows }: Table, hasIntensity: boolean): Slots {
 /** It ends at the last column that is read. */
 export function slotsOf(table: Table, hasIntensity: boolean): Slots {
   const slots = (named(table) ?? guessed(table, hasIntensity)).map((slot, column) =>
-    table.rows.some((row) => Number.isFinite(row[column])) ? slot : undefined,
+    (slot ?? Infinity) < SLOT.color || table.rows.some((row) => Number.isFinite(row[column])) ? slot : undefined,
   );
   return slots.slice(0, slots.findLastIndex((slot) => slot !== undefined) + 1);
 }

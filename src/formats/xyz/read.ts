@@ -66,7 +66,6 @@ export const readXyz: Reader = async (file, context) => {
   const isPts = extensionOf(file.path) === 'pts';
   const slots = slotsOf(table, isPts);
   const has = (first: number, width = 1): boolean => [0, 1, 2].slice(0, width).every((i) => slots.includes(first + i));
-  if (!has(SLOT.position, 3)) refuse('the columns that its header names x, y and z do not all hold numbers');
   const cloud = new CloudBuilder({
     color: has(SLOT.color, 3),
     normal: has(SLOT.normal, 3),

@@ -28,21 +28,18 @@ export function splitFields(line: string, separator: string): string[] {
 const numbersOf = (line: string, separator: string): number[] =>
   splitFields(line, separator).map((field) => (NUMBER.test(field) ? Number(field.replace(',', '.')) : NaN));
 const isRow = (values: readonly number[]): boolean => values.filter(Number.isFinite).length >= 3;
-/** Which fields of a row hold numbers. */
-const shapeOf = (values: readonly number[]): string =>
-  values
-    .map((value) => (Number.isFinite(value) ? '1' : '0'))
-    .join('')
-    .replace(/0+$/, '');
+
+/** A title may hold numbers too, but not where the rows have theirs. A row with one bad value is still no title. */
+function startsTable(values: readonly number[], usual: readonly number[]): boolean {
+  const lacking = usual.filter((value, column) => Number.isFinite(value) && !Number.isFinite(values[column]));
+  return lacking.length <= 1 || (isRow(values) && !values.some(Number.isNaN));
+}
 
 function tableWith(lines: readonly string[], separator: string): Table {
-  const found = lines
-    .map((line, index) => ({ index, values: numbersOf(line.replace(/#.*|\/\/.*/, ''), separator) }))
-    .filter(({ values }) => isRow(values));
-  // A title may hold three numbers too, but among words, and not where the rows have theirs.
-  const usual = shapeOf(found[found.length >> 1]?.values ?? []);
-  const first = found.find(({ values }) => shapeOf(values) === usual || !values.some(Number.isNaN))?.index ?? 0;
-  const rows = found.filter(({ index }) => index >= first).map(({ values }) => values);
+  const parsed = lines.map((line) => numbersOf(line.replace(/#(\s|$).*|^\s*#.*|\/\/.*/, ''), separator));
+  const found = parsed.filter(isRow);
+  const first = found.length > 0 ? parsed.findIndex((values) => startsTable(values, found[found.length >> 1])) : 0;
+  const rows = parsed.slice(first).filter(isRow);
   return {
     separator,
     firstLine: first + 1,

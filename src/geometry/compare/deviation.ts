@@ -37,7 +37,10 @@ export interface DeviationFigures {
   readonly histogram: readonly number[];
 }
 
-export const HISTOGRAM_BINS = 40;
+/** What a map of distances without their signs tells. */
+export type MapFigures = Pick<DeviationFigures, 'mean' | 'max' | 'scale'>;
+
+const HISTOGRAM_BINS = 40;
 const SAMPLES = 20_000;
 
 /** The next of 1, 2, 4, 6, 8 times a power of ten, all of which halve into round numbers. */

@@ -47,7 +47,7 @@ export interface Fit {
 const STAGES = [
   { samples: 192, steps: 4, cutoffs: [2, 1], survivors: 12 },
   { samples: 512, steps: 8, cutoffs: [1.5, 0.4], survivors: 4 },
-  { samples: 2048, steps: 10, cutoffs: [0.5, 0.05], survivors: 1 },
+  { samples: 1536, steps: 6, cutoffs: [0.5, 0.05], survivors: 1 },
   { samples: Infinity, steps: 20, cutoffs: [0, 0], survivors: 1 },
 ];
 /** A lone start was given by the user, and may be much farther off than one that was searched for. */
@@ -62,6 +62,8 @@ const SETTLED = 2e-4;
 const DAMPING = 1e-5;
 const MAX_SCALE_STEP = 0.03;
 const CLEARLY_BETTER = 1.02;
+/** A pose with less than this share of the best score is given up. */
+const HOPELESS = 0.5;
 
 interface Candidate {
   readonly pose: Mat4;
@@ -151,7 +153,7 @@ const scoreOf = ({ pose, distances, isFirst }: Candidate, worth: Worth): number 
   mat4.meanScale(pose) ** 2 *
   (isFirst ? CLEARLY_BETTER : 1);
 
-/** The best ones first, without those that have run into a better one. */
+/** The best ones first, without the hopeless ones and those that have run into a better one. */
 function ranked(candidates: readonly Candidate[], samples: Float32Array, cell: number, worth: Worth): Candidate[] {
   const probes = [0, 1, 2, 3, 4, 5].filter((i) => 3 * i < samples.length).map((i) => vec3.at(samples, i));
   const isSame = (a: Mat4, b: Mat4): boolean =>
@@ -159,6 +161,7 @@ function ranked(candidates: readonly Candidate[], samples: Float32Array, cell: n
   return candidates
     .map((candidate) => ({ candidate, score: scoreOf(candidate, worth) }))
     .sort((a, b) => b.score - a.score)
+    .filter(({ score }, i, [best]) => i === 0 || score > HOPELESS * best.score)
     .map(({ candidate }) => candidate)
     .filter(({ pose }, i, all) => !all.slice(0, i).some((better) => isSame(better.pose, pose)));
 }

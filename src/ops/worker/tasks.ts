@@ -13,6 +13,7 @@ import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { Splats } from '../../geometry/splats/splats.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type * as atlas from '../atlas/tasks.ts';
+import type { CsvTask } from '../compare/csv.ts';
 import type { DividedMesh } from '../compare/divide.ts';
 import type { Facets } from '../compare/facets.ts';
 import type { StartsTask } from '../compare/find-starts.ts';
@@ -21,11 +22,11 @@ import type { SplatSource } from '../edit-splats-task.ts';
 import type { Exported, ExportTask } from '../export-task.ts';
 import { groupFiles, type GroupOptions } from '../group-files.ts';
 import type { PlacedBodies } from '../health/bodies.ts';
-import type * as health from '../health/tasks.ts';
 import type { ModelInfo } from '../info.ts';
 import { openAsset } from '../open.ts';
 import type { MeasureTask, MeshMeasures } from '../parts/measure.ts';
 import type { RestructureOutcome, RestructureTask } from '../parts/task.ts';
+import type { PartMeasures } from '../part-measures.ts';
 import type { BakeTask } from '../publish/bake-splats.ts';
 import type { CleanAsset } from '../publish/clean-copy.ts';
 import type { SogPart, ThinTask } from '../publish/thin-sog.ts';
@@ -104,8 +105,9 @@ export const TASKS = {
   healthBodies: async (model: Model): Promise<PlacedBodies> => (await import('../health/bodies.ts')).mergeBodies(model),
   healthHoles: async (oddEdges: Uint32Array): Promise<number> =>
     (await import('../health/holes.ts')).countHoles(oddEdges),
-  deviation: async (task: health.MapTask, onProgress: ReportProgress): Promise<health.MapOutcome> =>
-    (await import('../health/tasks.ts')).runMapTask(task, onProgress),
+  deviationCsv: async (task: CsvTask, onProgress: ReportProgress): Promise<Blob> =>
+    (await import('../compare/csv.ts')).writeDeviationCsv(task, onProgress),
+  measurePart: async (model: Model): Promise<PartMeasures> => (await import('../part-measures.ts')).measurePart(model),
   alignStarts: async (task: StartsTask): Promise<IcpStart> =>
     (await import('../compare/find-starts.ts')).findStarts(task),
   outsides: async (task: OutsidesTask): Promise<Facets> => (await import('../compare/outsides.ts')).findOutsides(task),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { POINT_COLORINGS } from '../../geometry/points/point-look.ts';
 import { materialOverrideSchema } from './material.ts';
 import { partEditsSchema, partId } from './part-edits.ts';
 import { splatEditsSchema } from './splat-edits.ts';
@@ -41,6 +42,11 @@ const raysSchema = z
   .partial()
   .readonly();
 
+const pointLookSchema = z
+  .object({ coloring: z.enum(POINT_COLORINGS), eyeDome: z.boolean() })
+  .partial()
+  .readonly();
+
 export const nodeSchema = z
   .object({
     id,
@@ -56,6 +62,7 @@ export const nodeSchema = z
     parts: partEditsSchema.optional(),
     explode: z.number().min(0).max(LIMITS.explode).optional(),
     variant: name.optional(),
+    points: pointLookSchema.optional(),
     rays: raysSchema.optional(),
     splatEdits: splatEditsSchema.optional(),
     clip: clipSchema.optional(),

@@ -1,5 +1,5 @@
 import { Tabs } from '@base-ui/react/tabs';
-import { ChevronDown, ChevronUp, Gauge, Images, Radar, Timer, type LucideIcon } from 'lucide-react';
+import { ChevronDown, ChevronUp, Gauge, GitCompareArrows, Images, Radar, Timer, type LucideIcon } from 'lucide-react';
 import { lazy, useEffect, type ReactNode } from 'react';
 import { fitStore } from '../../workbench/fit/store.ts';
 import { showInDock, usePage, type DockTab } from '../page-store.ts';
@@ -10,12 +10,14 @@ import { ChosenPanel } from '../widgets/panel-tabs.tsx';
 import { StatsPanel } from './stats-panel.tsx';
 
 const BenchPanel = lazy(() => import('../bench/bench-panel.tsx'));
+const ComparePanel = lazy(() => import('../compare/compare-panel.tsx'));
 const FitPanel = lazy(() => import('../fit/fit-panel.tsx'));
 const SpectrumPanel = lazy(() => import('../spectrum/spectrum-panel.tsx'));
 
 /** A panel exists only while its tab is in view, so a hidden one costs nothing. */
 const TABS: readonly { name: DockTab; icon: LucideIcon; panel: ReactNode }[] = [
   { name: 'Spectrum', icon: Radar, panel: <SpectrumPanel /> },
+  { name: 'Compare', icon: GitCompareArrows, panel: <ComparePanel /> },
   { name: 'Fit', icon: Images, panel: <FitPanel /> },
   { name: 'Stats', icon: Gauge, panel: <StatsPanel /> },
   { name: 'Benchmark', icon: Timer, panel: <BenchPanel /> },

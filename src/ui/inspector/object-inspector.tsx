@@ -22,6 +22,7 @@ import { TextureSection } from './texture-section.tsx';
 import { ToleranceSection } from './tolerance-section.tsx';
 import { TransformSection } from './transform-section.tsx';
 
+const PointsSection = lazy(() => import('./points-section.tsx'));
 const ShrinkSection = lazy(() => import('../fit/shrink-section.tsx'));
 
 function factsOf(node: SceneNode, info: AssetInfo, unit: string | undefined): [string, string][] {
@@ -62,6 +63,11 @@ export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {
       <Section title="Display">
         <Fields fields={display} />
       </Section>
+      {info?.pointContents && (
+        <OnDemand>
+          <PointsSection node={node} contents={info.pointContents} />
+        </OnDemand>
+      )}
       {info && info.textures.length > 0 && <TextureSection node={node.id} count={info.textures.length} />}
       {info?.tolerance && <ToleranceSection node={node} tolerance={info.tolerance} />}
       <MaterialSection nodes={[node]} />

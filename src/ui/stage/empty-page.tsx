@@ -54,6 +54,8 @@ function Invitation(): ReactNode {
           PLY · SOG · SPZ · glTF · GLB · OBJ · STL
           <br />
           3MF · STEP · IGES · FBX · USDZ · HAIR
+          <br />
+          LAS · LAZ · E57 · PCD · XYZ · PTS
         </p>
       </div>
       <h3>Or start from a sample</h3>

@@ -1,7 +1,9 @@
 import { lazy, useLayoutEffect, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { partsBelow } from '../../geometry/models/parts.ts';
 import { mountViewport } from '../../viewport/mount.ts';
 import type { Pointer } from '../../viewport/pointer-tool.ts';
+import { deviationStore } from '../../workbench/compare/store.ts';
 import { selectParts } from '../../workbench/parts/select-parts.ts';
 import { partTree } from '../../workbench/parts/target.ts';
 import { pick } from '../../workbench/rays/pick.ts';
@@ -24,6 +26,7 @@ import { Notices } from './notices.tsx';
 import { ToolBar } from './tool-bar.tsx';
 import './stage.css';
 
+const DeviationOverlay = lazy(() => import('../compare/deviation-overlay.tsx'));
 const PhotoWipe = lazy(() => import('../fit/photo-wipe.tsx'));
 const Pins = lazy(() => import('./pins.tsx'));
 
@@ -61,6 +64,7 @@ export function Stage(): ReactNode {
   const viewOnly = useSession((session) => session.viewOnly);
   const showsPoses = useSession(({ foundSoFar }) => foundSoFar !== undefined);
   const showsPhoto = useSession(({ photo }) => photo !== undefined);
+  const showsDeviation = useStore(deviationStore(workbench), ({ shown }) => shown !== undefined);
   useThemeAsBackground();
   return (
     <>
@@ -90,6 +94,11 @@ export function Stage(): ReactNode {
         <div className="stage-foot">
           <Notices />
           <ComparisonLegend />
+          {showsDeviation && (
+            <OnDemand>
+              <DeviationOverlay />
+            </OnDemand>
+          )}
           {!empty && <HeatLegend />}
         </div>
       </div>

@@ -1,6 +1,6 @@
+import type { MapFigures } from '../../geometry/compare/deviation.ts';
 import type { FaultKind } from '../../geometry/meshes/faults.ts';
 import type { HealthReport } from '../../ops/health/report.ts';
-import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
 import type { MeshMeasures } from '../../ops/parts/measure.ts';
 import type { RemeshEstimate } from '../../ops/remesh/estimate.ts';
 import type { NodeId } from '../../scene/document.ts';
@@ -22,7 +22,7 @@ export interface RepairApi {
   /** Marks these kinds of fault in the viewport, in place of any marks before. */
   highlight(id: NodeId, kinds: readonly FaultKind[]): Promise<void>;
   /** Shows a result against its source in the viewport. A heat map also gives its figures. */
-  compare(id: NodeId, view: ComparisonView, options?: CompareOptions): Promise<DeviationFigures | undefined>;
+  compare(id: NodeId, view: ComparisonView, options?: CompareOptions): Promise<MapFigures | undefined>;
   endComparison(): void;
   /** Puts a copy with fewer triangles and the same look in a mesh's place, and hides it. */
   simplify(id: NodeId, options: SimplifyOptions): Promise<SimplifyReport>;

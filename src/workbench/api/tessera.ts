@@ -5,6 +5,7 @@ import { sectionsApi, type SectionsApi } from '../../items/sections/api.ts';
 import { afterSplatEdits } from '../splats/order.ts';
 import type { Workbench } from '../workbench.ts';
 import { animationApi, type AnimationApi } from './animation.ts';
+import { comparingApi, type ComparingApi } from './comparing.ts';
 import { documentsApi, type DocumentsApi } from './documents.ts';
 import { editingApi, type EditingApi } from './editing.ts';
 import { filesApi, type FilesApi } from './files.ts';
@@ -24,6 +25,8 @@ import { viewingApi, type ViewingApi } from './viewing.ts';
 const SPLAT_READERS = [
   'agreement',
   'aliasing',
+  'align',
+  'deviation',
   'distanceField',
   'document',
   'dropToGround',
@@ -48,6 +51,7 @@ const SPLAT_READERS = [
 export interface Tessera
   extends
     AnimationApi,
+    ComparingApi,
     DocumentsApi,
     EditingApi,
     FilesApi,
@@ -70,6 +74,7 @@ export interface Tessera
 export function scriptingApi(workbench: Workbench): Tessera {
   const topics = {
     ...animationApi(workbench),
+    ...comparingApi(workbench),
     ...documentsApi(workbench),
     ...editingApi(workbench),
     ...filesApi(workbench),

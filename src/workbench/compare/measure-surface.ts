@@ -1,13 +1,19 @@
 import type { Outsides, Reference } from '../../engine/compare/reference.ts';
+import type { Gpu } from '../../engine/gpu/gpu.ts';
 import type { Deviations } from '../../geometry/compare/deviation.ts';
 import { sampleSurface } from '../../geometry/compare/sample-surface.ts';
 import { isMesh, poseBetween, type Surface } from '../../geometry/compare/surface.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
+import { withReference } from './with-reference.ts';
 
 /** A surface with its distances from a reference. A mesh has had its long edges divided. */
-export interface MeasuredSurface extends Surface, Deviations {}
+export interface MeasuredSurface extends Surface, Deviations {
+  /** Its longest side. */
+  readonly size: number;
+}
 
 const OUTSIDE_SAMPLES = 60_000;
 
@@ -37,6 +43,15 @@ export async function measureSurface(
   const measured = { ...surface, ...divided };
   return {
     ...measured,
+    size: bounds.longestSide(bounds.ofPositions(surface.positions)),
     distances: await built.deviations(measured.positions, poseBetween(surface, fixed, matrix), control),
   };
 }
+
+export const measureAgainst = (
+  gpu: Gpu,
+  surface: Surface,
+  fixed: Surface,
+  control: WorkControl = {},
+): Promise<MeasuredSurface> =>
+  withReference(gpu, fixed, control.signal, (reference) => measureSurface(surface, fixed, reference, control));

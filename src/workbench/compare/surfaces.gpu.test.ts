@@ -6,11 +6,13 @@ import { surfaceOf, type Surface } from '../../geometry/compare/surface.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import { topologyOf } from '../../geometry/meshes/topology.ts';
 import { openAsset } from '../../ops/open.ts';
+import { box, meshOf } from '../../ops/remesh/test-shapes.ts';
 import { degreesApart, lumpyStone, scanPair } from '../../ops/samples/scan-pair.ts';
 import { polar, tessellate, TURN } from '../../ops/samples/surface.ts';
 import { alignSurfaces } from './align-surfaces.ts';
-import { measureSurface } from './measure-surface.ts';
+import { measureAgainst } from './measure-surface.ts';
 import { withReference } from './with-reference.ts';
 
 const gpu = await testGpu({ portable: true });
@@ -34,8 +36,7 @@ const align = (moving, fixed, settings = {}) =>
   withReference(gpu, fixed, undefined, (reference) =>
     alignSurfaces(moving, fixed, reference, { search: true, scale: false, ...settings }),
   );
-const measure = (measured, fixed) =>
-  withReference(gpu, fixed, undefined, (reference) => measureSurface(measured, fixed, reference));
+const measure = (measured, fixed) => measureAgainst(gpu, measured, fixed);
 
 async function corpusSurface(path) {
   const blob = await (await fetch(`${CORPUS_URL}/data/${path}`)).blob();
@@ -57,6 +58,22 @@ describe('deviation', () => {
       below: 1,
       within: 0,
     });
+  });
+
+  test('a mesh is measured between the vertices of its large faces too, by area, and stays closed', async () => {
+    const measured = await measure(meshSurface(meshOf(box())), meshSurface(meshOf(box().slice(2))));
+    // The reference lacks its floor, where the distance is that to the nearest wall: a pyramid of height 1/2.
+    const errors = measured.distances.map((distance, vertex) => {
+      const [x, y, z] = vec3.at(measured.positions, vertex);
+      return Math.abs(Math.abs(distance) - (z === 0 ? Math.min(x, y, 1 - x, 1 - y) : 0));
+    });
+    expect(errors.reduce((a, b) => Math.max(a, b))).toBeLessThan(1e-6);
+    expect(summarise(measured, 1)).toMatchObject({
+      max: expect.closeTo(0.5, 6),
+      scale: 0.6,
+      mean: expect.closeTo(0.5 / 3 / 6, 4),
+    });
+    expect(topologyOf(measured)).toEqual({ boundaryEdges: 0, nonManifoldEdges: 0, components: 1 });
   });
 
   test('the side is right beside the edges and corners of a sharp spike whose faces share no vertex', async () => {

@@ -1,8 +1,8 @@
-import { bareTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { summarise, type MapFigures } from '../../geometry/compare/deviation.ts';
+import { surfaceOf } from '../../geometry/compare/surface.ts';
 import { hasTriangles } from '../../geometry/models/model.ts';
+import { DEVIATION_RAMP, rampColor } from '../../geometry/pictures/heat-ramp.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
-import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
-import { runInWorker } from '../../ops/worker/pool.ts';
 import type { Engine } from '../../runtime/engine.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import { nodeInfo } from '../../runtime/node-bounds.ts';
@@ -10,10 +10,11 @@ import type { Override } from '../../runtime/overrides.ts';
 import { watch } from '../../runtime/watch.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
+import { measureAgainst } from '../compare/measure-surface.ts';
+import { paintedModel } from '../compare/painted-model.ts';
 import { nodeMeshes, scopeIn } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 import { heatMapOverride, wipeOverride } from './compare-overrides.ts';
-import { paintedModel } from './compare-paint.ts';
 import { modelOfNodes } from './remesh.ts';
 import { sourcesOf } from './sources.ts';
 import { endComparison, repairStore, type ComparisonView } from './store.ts';
@@ -50,20 +51,25 @@ async function measure(
   sources: SceneNode[],
   lifetime: AbortSignal,
   context: JobContext,
-): Promise<DeviationFigures> {
+): Promise<MapFigures> {
   const [loading, measuring] = splitJob(context, [1, 19]);
   const models = await Promise.all([
     nodeMeshes(workbench, result, loading),
     modelOfNodes(workbench, sources, loading, scopeIn(result.recipe)),
   ]);
-  const [own, source] = models.map(bareTriangles);
-  if (!hasTriangles(source)) throw new Error('its source has no triangles to measure against.');
-  const map = await runInWorker('deviation', { result: own, source }, measuring);
-  const model = await paintedModel(map);
+  if (!hasTriangles(models[1])) throw new Error('its source has no triangles to measure against.');
+  const [own, source] = models.map((each) => surfaceOf(each));
+  const measured = await measureAgainst((await workbench.runtime.engine()).gpu, own, source, measuring);
+  const { mean, max, scale } = summarise(measured, measured.size);
+  // A source is often a soup, which has no outside to give the distances a sign.
+  const model = await paintedModel(
+    { ...measured, distances: measured.distances.map(Math.abs) },
+    { scale, colorOf: (distance) => rampColor(DEVIATION_RAMP, distance / scale) },
+  );
   context.signal.throwIfAborted();
   await showUntil(workbench, lifetime, (engine) => heatMapOverride(workbench, engine, result.id, model));
   context.signal.throwIfAborted();
-  const figures = { mean: map.mean, max: map.max, scale: map.scale };
+  const figures = { mean, max, scale };
   repairStore(workbench).setState({ figures });
   return { ...figures };
 }
@@ -74,7 +80,7 @@ export async function compare(
   id: NodeId,
   view: ComparisonView,
   { divider = 0.5 }: CompareOptions = {},
-): Promise<DeviationFigures | undefined> {
+): Promise<MapFigures | undefined> {
   const result = nodeById(workbench.scene, id);
   const sources = sourcesOf(workbench, result);
   if (view !== 'wipe' && view !== 'deviation') throw new RangeError('The view must be wipe or deviation.');

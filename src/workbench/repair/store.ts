@@ -1,8 +1,8 @@
 import { createStore } from 'zustand/vanilla';
+import type { MapFigures } from '../../geometry/compare/deviation.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { FaultKind, FaultMarks } from '../../geometry/meshes/faults.ts';
-import type { DeviationFigures } from '../../ops/health/deviation-map.ts';
 import type { AssetId, NodeId } from '../../scene/document.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { perWorkbench, type Workbench } from '../workbench.ts';
@@ -17,7 +17,7 @@ interface RepairState {
   /** The wipe's, from 0 at the viewport's left edge to 1 at its right. */
   readonly divider: number;
   /** Of the heat map, once it has been measured. */
-  readonly figures?: DeviationFigures;
+  readonly figures?: MapFigures;
   /** The last check of each asset in the scene. */
   readonly checks: Readonly<Record<AssetId, Check>>;
   readonly highlighted?: { readonly node: NodeId; readonly kinds: readonly FaultKind[] };

@@ -41,6 +41,7 @@ const ANY_SCENE: readonly CommandLine[] = [
 const ONE_MESH: readonly CommandLine[] = [
   command('info FILES --json', ({ json }) => json<{ mesh: { watertight: boolean } }>().mesh.watertight),
   command('health FILES --json', ({ json }) => json<{ volume: number }>().volume > 0),
+  command('compare FILES FILES --align --json', ({ json }) => json<{ within: number }>().within > 0.99),
   convert('glb'),
   convert('3mf'),
   command(

@@ -1,3 +1,4 @@
+import { COMPARING_JOBS } from './comparing.ts';
 import { EDITING_JOBS } from './editing.ts';
 import { FILE_JOBS } from './files.ts';
 import { HEAVY_JOBS } from './heavy.ts';
@@ -5,4 +6,12 @@ import { PART_JOBS } from './parts.ts';
 import { SPLAT_JOBS } from './splats.ts';
 import { VIEWING_JOBS } from './viewing.ts';
 
-export const PAGE_JOBS = [...HEAVY_JOBS, ...FILE_JOBS, ...EDITING_JOBS, ...PART_JOBS, ...SPLAT_JOBS, ...VIEWING_JOBS];
+export const PAGE_JOBS = [
+  ...HEAVY_JOBS,
+  ...FILE_JOBS,
+  ...EDITING_JOBS,
+  ...PART_JOBS,
+  ...SPLAT_JOBS,
+  ...VIEWING_JOBS,
+  ...COMPARING_JOBS,
+];
