@@ -7,7 +7,7 @@ import { lumpyStone } from '../../src/ops/samples/scan-pair.ts';
 import { test as cliTest } from '../cli/fixtures.ts';
 import { runSample } from '../manual/commands.ts';
 import { COARSE, expect, test } from '../page/fixtures.ts';
-import { write } from '../page/scene-files.ts';
+import { boxObj, write } from '../page/scene-files.ts';
 
 const PART = lumpyStone(24);
 const SCAN_FROM_PART = mat4.compose([3, 1, -2], quat.fromAxisAngle([0.6, 0, 0.8], 2), [1, 1, 1]);
@@ -82,4 +82,38 @@ cliTest('the command gives the same, and the matrix', async ({ cli }) => {
   expect([within, max > 0.05]).toEqual([1 - SWOLLEN / POINTS, true]);
   expectTable(await readFile(cli.path('deviation.csv'), 'utf8'));
   await cli.fails('compare scan.xyz', 2, /two files/);
+});
+
+test('three clicked pairs align a box, and clicks near its corners measure it exactly', async ({ visit }) => {
+  const app = await visit(COARSE);
+  const { page } = app;
+  await app.drop(write('box.obj', boxObj([0, 0, 0], [2, 1, 1])));
+  await app.drop(write('copy.obj', boxObj([3, 0, 0], [5, 1, 1])));
+  await page.getByRole('tab', { name: 'Compare' }).click();
+  await app.setCamera({ position: [2.5, 0.5, 4.5], target: [2.5, 0.5, 1] });
+  await app.button('By three pairs').click();
+  for (const [x, y] of [
+    [0.3, 0.3],
+    [1.7, 0.3],
+    [1, 0.8],
+  ])
+    for (const shift of [3, 0]) await app.clickAt([x + shift, y, 1]);
+  expect((await app.node('copy.obj')).position).toEqual([-3, 0, 0].map((value) => expect.closeTo(value, 3)));
+  await app.button('Undo').click();
+
+  await page.getByRole('button', { name: 'Measure', exact: true }).click();
+  const corners = [
+    [0.04, 0.04, 1],
+    [1.96, 0.04, 1],
+    [1.96, 0.96, 1],
+  ] as const;
+  for (const [kind, points, row] of [
+    ['Area', [...corners, corners[0]], 'Area 1'],
+    ['Diameter', corners, 'Diameter Ø 2.236'],
+    ['Volume', [[0.5, 0.7, 1]], 'Volume 2'],
+  ] as const) {
+    await page.getByRole('group', { name: 'Kind' }).getByRole('button', { name: kind }).click();
+    for (const point of points) await app.clickAt(point);
+    await expect(app.row(kind)).toHaveAccessibleName(row);
+  }
 });

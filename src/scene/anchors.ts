@@ -32,7 +32,8 @@ function worldFromNode(scene: Scene, id: NodeId | undefined): mat4.Mat4 {
   return node ? worldFromModel(node) : mat4.IDENTITY;
 }
 
-function worldFromHolder(within: AnchoredScene, anchor: Anchor, isExploded = true): mat4.Mat4 {
+/** From an anchor's own coordinates. */
+export function worldFromHolder(within: AnchoredScene, anchor: Anchor, isExploded = true): mat4.Mat4 {
   const [matrix, found] = [worldFromNode(within.scene, anchor.node), arrangementAround(within, anchor)];
   if (!found) return matrix;
   const arrangement = isExploded ? found : { ...found, explosion: undefined };

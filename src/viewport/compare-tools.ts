@@ -6,7 +6,7 @@ import type { SurfacePoint } from '../runtime/rays/picker.ts';
 import { deviationAt } from '../workbench/compare/read-out.ts';
 import { pick } from '../workbench/rays/pick.ts';
 import type { Workbench } from '../workbench/workbench.ts';
-import { paintRuler } from './guides.ts';
+import { paintRuler } from './ruler.ts';
 import type { Shapes } from './overlays/shapes.ts';
 import type { Pointer, PointerTool } from './pointer-tool.ts';
 import type { Point } from './screen.ts';

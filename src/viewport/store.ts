@@ -1,11 +1,12 @@
 import { createStore } from 'zustand/vanilla';
 import type { Camera } from '../geometry/cameras/camera.ts';
 import type { SurfacePoint } from '../runtime/rays/picker.ts';
+import type { MeasurementKind } from '../items/measurements/kind.ts';
 import { perWorkbench, type Workbench } from '../workbench/workbench.ts';
 import type { PointerTool } from './pointer-tool.ts';
 
 export interface Measuring {
-  readonly kind: 'distance' | 'angle';
+  readonly kind: MeasurementKind;
   /** The points clicked so far. */
   readonly hits: readonly SurfacePoint[];
 }

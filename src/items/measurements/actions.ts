@@ -1,4 +1,5 @@
 import { longestSide } from '../../geometry/maths/bounds.ts';
+import { circleThrough } from '../../geometry/measure/figures.ts';
 import { sceneBounds, visibleNodes } from '../../runtime/node-bounds.ts';
 import { anchorAt, anchorInWorld } from '../../scene/anchors.ts';
 import { newId } from '../../scene/document.ts';
@@ -9,13 +10,18 @@ import { DocumentError } from '../../scene/parse.ts';
 import type { Anchor } from '../../scene/schema/anchor.ts';
 import { moveCapture, withCompanions } from '../../workbench/editing/move-capture.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
+import { kindOfMeasurement, type Measurement } from './kind.ts';
 import { measure } from './measure.ts';
 
-/** Two points measure a distance, and three the angle at the second. */
-export function addMeasurement(workbench: Workbench, points: readonly Anchor[]): ItemId {
-  const measurement = { id: newId(), points: points.map((point) => anchorAt(workbench.runtime, point)) };
+/** Without a kind, two points measure a distance, and three the angle at the second. */
+export function addMeasurement(workbench: Workbench, points: readonly Anchor[], kind?: Measurement['kind']): ItemId {
+  if (kind === 'diameter' && points.length === 3 && !circleThrough(points.map(({ point }) => point)))
+    throw new DocumentError('No circle goes through three points that lie on one line.');
+  const anchors = points.map((point) => anchorAt(workbench.runtime, point));
+  const measurement = { id: newId(), ...(kind && { kind }), points: anchors };
+  const name = kindOfMeasurement(measurement);
   workbench.history.edit(
-    `Measure ${points.length === 2 ? 'a distance' : 'an angle'}`,
+    `Measure ${name.startsWith('a') ? 'an' : 'a'} ${name}`,
     addItems('measurements', [measurement]),
   );
   return measurement.id;

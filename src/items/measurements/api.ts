@@ -1,3 +1,4 @@
+import type { NodeId } from '../../scene/document.ts';
 import { valueIn, type ItemId } from '../../scene/items.ts';
 import type { Anchor } from '../../scene/schema/anchor.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
@@ -5,13 +6,17 @@ import { addMeasurement, calibrate } from './actions.ts';
 import { measure, type Measure } from './measure.ts';
 
 export interface MeasurementsApi {
-  addMeasurement(points: readonly Anchor[]): ItemId;
+  addMeasurement(points: readonly Anchor[], kind?: 'diameter' | 'area'): ItemId;
+  /** Adds a measurement of what the closed part at a point holds. */
+  measureVolume(at: Anchor & { readonly node: NodeId }): Promise<ItemId>;
   measurement(id: ItemId): Measure;
   calibrate(id: ItemId, length: number): void;
 }
 
 export const measurementsApi = (workbench: Workbench): MeasurementsApi => ({
-  addMeasurement: (points) => addMeasurement(workbench, points),
+  addMeasurement: (points, kind) => addMeasurement(workbench, points, kind),
+  measureVolume: (at) =>
+    workbench.jobs.track(import('./part-measures.ts').then(({ measureVolume }) => measureVolume(workbench, at))),
   measurement: (id) => measure(workbench.runtime, valueIn(workbench.scene, 'measurements', id)),
   calibrate: (id, length) => calibrate(workbench, id, length),
 });

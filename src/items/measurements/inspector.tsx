@@ -1,4 +1,4 @@
-import { DraftingCompass, Ruler } from 'lucide-react';
+import { Ruler } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { subtract } from '../../geometry/maths/vec3.ts';
 import { assembledAnchor } from '../../scene/anchors.ts';
@@ -13,17 +13,18 @@ import { useScene } from '../../ui/stores.ts';
 import { Fields } from '../../ui/widgets/fields.tsx';
 import { Facts, Section } from '../../ui/widgets/section.tsx';
 import { calibrate } from './actions.ts';
-import type { Measurement } from './kind.ts';
+import { kindOfMeasurement, MEASUREMENT_NAMES, type Measurement } from './kind.ts';
 import { measure } from './measure.ts';
-import { formatMeasurement } from './wording.tsx';
+import { formatMeasurement, MEASUREMENT_ICONS } from './wording.tsx';
 
 export default function MeasurementInspector({ value: measurement }: { value: Measurement }): ReactNode {
   const scene = useScene((state) => state.scene);
   const [measured, name] = [measure(workbench.runtime, measurement), formatMeasurement(scene, measurement)];
   const pinned = pinnedTo(scene, measurement.points);
-  if ('degrees' in measured) {
+  if (!('distance' in measured)) {
+    const kind = kindOfMeasurement(measurement);
     return (
-      <ObjectTitle icon={DraftingCompass} name={name} kind="Angle">
+      <ObjectTitle icon={MEASUREMENT_ICONS[kind]} name={name} kind={MEASUREMENT_NAMES[kind]}>
         <Facts facts={[pinned]} />
       </ObjectTitle>
     );

@@ -1,18 +1,15 @@
-import { DraftingCompass, Ruler } from 'lucide-react';
 import { lazy } from 'react';
-import * as vec3 from '../../geometry/maths/vec3.ts';
-import { anchorInWorld } from '../../scene/anchors.ts';
 import type { ItemLook } from '../../ui/item-looks.ts';
 import { workbench } from '../../ui/page-workbench.ts';
-import type { Measurement } from './kind.ts';
-import { formatMeasurement } from './wording.tsx';
+import { kindOfMeasurement, type Measurement } from './kind.ts';
+import { labelPoint } from './measure.ts';
+import { formatMeasurement, MEASUREMENT_ICONS } from './wording.tsx';
 
 export const LOOK: ItemLook<Measurement> = {
-  icon: ({ points }) => (points.length === 2 ? Ruler : DraftingCompass),
+  icon: (value) => MEASUREMENT_ICONS[kindOfMeasurement(value)],
   detail: (value) => formatMeasurement(workbench.scene, value),
   pin(value) {
-    const [first, second, third] = value.points.map((anchor) => anchorInWorld(workbench.runtime, anchor));
-    const point = third ? second : vec3.scale(vec3.add(first, second), 0.5);
+    const point = labelPoint(workbench.runtime, value);
     return { kind: 'measurement', point, face: formatMeasurement(workbench.scene, value) };
   },
   Inspector: lazy(() => import('./inspector.tsx')),

@@ -1,12 +1,46 @@
+import { circleThrough, polygonArea } from '../../geometry/measure/figures.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { assembledAnchor, type AnchoredScene } from '../../scene/anchors.ts';
-import type { Measurement } from './kind.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { anchorInWorld, assembledAnchor, type AnchoredScene } from '../../scene/anchors.ts';
+import { kindOfMeasurement, type Measurement } from './kind.ts';
 
-export type Measure = { readonly distance: number } | { readonly degrees: number };
+export type Measure =
+  | { readonly distance: number }
+  | { readonly degrees: number }
+  | { readonly diameter: number }
+  | { readonly area: number }
+  | { readonly volume: number };
 
-export function measure(within: AnchoredScene, { points }: Pick<Measurement, 'points'>): Measure {
-  const [first, second, third] = points.map((anchor) => assembledAnchor(within, anchor));
-  if (!third) return { distance: vec3.distance(first, second) };
-  const [a, b] = [vec3.subtract(first, second), vec3.subtract(third, second)];
-  return { degrees: (Math.atan2(vec3.length(vec3.cross(a, b)), vec3.dot(a, b)) * 180) / Math.PI };
+type Figure = Pick<Measurement, 'kind' | 'points'>;
+
+export function measure(within: AnchoredScene, measurement: Figure): Measure {
+  const points = measurement.points.map((anchor) => assembledAnchor(within, anchor));
+  const armsFrom = (corner: number): Vec3[] =>
+    points.toSpliced(corner, 1).map((end) => vec3.subtract(end, points[corner]));
+  switch (kindOfMeasurement(measurement)) {
+    case 'distance':
+      return { distance: vec3.distance(points[0], points[1]) };
+    case 'angle': {
+      const [a, b] = armsFrom(1);
+      return { degrees: (Math.atan2(vec3.length(vec3.cross(a, b)), vec3.dot(a, b)) * 180) / Math.PI };
+    }
+    case 'diameter':
+      return { diameter: 2 * (circleThrough(points)?.radius ?? Infinity) };
+    case 'area':
+      return { area: polygonArea(points) };
+    case 'volume': {
+      const [a, b, c] = armsFrom(0);
+      return { volume: Math.abs(vec3.dot(a, vec3.cross(b, c))) };
+    }
+  }
+}
+
+/** Where in the world its value is written. */
+export function labelPoint(within: AnchoredScene, measurement: Figure): Vec3 {
+  const [kind, points] = [
+    kindOfMeasurement(measurement),
+    measurement.points.map((anchor) => anchorInWorld(within, anchor)),
+  ];
+  if (kind === 'distance' || kind === 'area') return vec3.scale(points.reduce(vec3.add), 1 / points.length);
+  return points[kind === 'angle' ? 1 : 0];
 }

@@ -13,6 +13,7 @@ export const LIMITS = {
   /** Of one node. */
   editedParts: 1_000_000,
   explode: 10,
+  measuredPoints: 256,
   recipePoints: 1_000,
   /** Of coordinates and scales. Their products must stay finite in single precision. */
   magnitude: 1e15,

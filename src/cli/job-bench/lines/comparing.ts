@@ -40,7 +40,19 @@ const POINTS: readonly PageLine[] = [
   ),
 ];
 
+const VOLUME: readonly PageLine[] = [
+  line(
+    'measureVolume',
+    ({ id, middle }) => tessera.measureVolume({ node: id, point: middle }),
+    async (id, scene) => {
+      const [measured, { volume = 0 }] = [tessera.measurement(id), await tessera.health(scene.id)];
+      return 'volume' in measured && Math.abs(measured.volume / volume - 1) < 1e-3;
+    },
+  ),
+];
+
 export const COMPARING_JOBS: readonly Sequence<PageLine>[] = [
   { topic: 'compare', inputs: ['fandisk', 'beach'], lines: COPY },
+  { topic: 'measure', inputs: ['fandisk', 'igea'], lines: VOLUME },
   { topic: 'points', inputs: ['room', 'beach'], lines: POINTS },
 ];
