@@ -90,7 +90,7 @@ test('three clicked pairs align a box, and clicks near its corners measure it ex
   await app.drop(write('box.obj', boxObj([0, 0, 0], [2, 1, 1])));
   await app.drop(write('copy.obj', boxObj([3, 0, 0], [5, 1, 1])));
   await page.getByRole('tab', { name: 'Compare' }).click();
-  await app.setCamera({ position: [2.5, 0.5, 4.5], target: [2.5, 0.5, 1] });
+  await app.setCamera({ position: [2.5, 0.5, 6.5], target: [2.5, 0.5, 1] });
   await app.button('By three pairs').click();
   for (const [x, y] of [
     [0.3, 0.3],
@@ -101,6 +101,8 @@ test('three clicked pairs align a box, and clicks near its corners measure it ex
   expect((await app.node('copy.obj')).position).toEqual([-3, 0, 0].map((value) => expect.closeTo(value, 3)));
   await app.button('Undo').click();
 
+  await app.button('Collapse the dock').click();
+  await app.setCamera({ position: [1, 0.6, 6], target: [1, 0.6, 1] });
   await page.getByRole('button', { name: 'Measure', exact: true }).click();
   const corners = [
     [0.04, 0.04, 1],

@@ -48,5 +48,8 @@ export function readOutTool(workbench: Workbench, onRead: (readOut: ReadOut | un
   });
   const read = (pointer: Pointer | undefined): void => reads.send(pointer);
   // A drag turns the camera, and the number would stay behind.
-  return { cursor: 'crosshair', hover: read, click: read, grab: () => void read(undefined) };
+  const grab = (): undefined => {
+    read(undefined);
+  };
+  return { cursor: 'crosshair', hover: read, click: read, grab };
 }

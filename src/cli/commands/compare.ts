@@ -17,8 +17,9 @@ const LENGTH = { min: 1e-30, max: 1e30 };
 async function exportFromPage(session: Session, path: string, format: DeviationFormat): Promise<Output> {
   const inbox = session.inbox();
   await session.page.evaluate(
-    async ({ format, url }) =>
-      void (await fetch(url, { method: 'PUT', body: await window.tessera.exportDeviation(format) })),
+    async ({ format, url }) => {
+      await fetch(url, { method: 'PUT', body: await window.tessera.exportDeviation(format) });
+    },
     { format, url: inbox.url },
   );
   return { path, content: inbox.bytes() };

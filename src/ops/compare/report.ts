@@ -64,6 +64,7 @@ export function writeReport(report: Report): string {
   const rows = deviationFacts(figures, unit).map(
     ([fact, value]) => `<tr><th>${fact}</th><td>${escaped(value)}</td></tr>`,
   );
+  const leftOut = figures.leftOut > 0 ? `, after ${escaped(formatPercent(figures.leftOut))} was left out` : '';
   const method = [
     `Measured at ${formatCount(figures.count)} ${report.isMesh ? 'vertices, each counted by the area around it' : 'points'},`,
     `to the nearest ${report.referenceIsMesh ? 'place on the surface' : 'point'} of the reference.`,
@@ -77,7 +78,7 @@ export function writeReport(report: Report): string {
 <html lang="en"><meta charset="utf-8"><title>Deviation of ${name}</title><style>${STYLE}</style>
 <h1>Deviation report</h1>
 <p><strong>${name}</strong> against <strong>${referenceName}</strong> · ${report.date.toLocaleDateString('en-GB', { dateStyle: 'long' })}</p>
-<p class="verdict"><strong>${escaped(formatPercent(figures.within))}</strong> lies within ±${formatDeviation(figures.tolerance, unit)}.</p>
+<p class="verdict"><strong>${escaped(formatPercent(figures.within))}</strong> lies within ±${formatDeviation(figures.tolerance, unit)}${leftOut}.</p>
 <div class="pictures">${report.pictures.map((url, i) => `<img alt="The colour map, from ${i ? 'behind' : 'the front'}" src="${url}">`).join('')}</div>
 ${histogram(figures, unit)}
 <table>${rows.join('')}</table>

@@ -36,10 +36,10 @@ function frameOf({ positions, normals }: Facets, facet: number, side = 1, turn =
 
 /** One of nine patches on one of three faces of a cube, the same for a direction and its opposite. */
 function tiltOf(x: number, y: number, z: number): number {
-  const [ax, ay, az] = [Math.abs(x), Math.abs(y), Math.abs(z)];
-  const face = ax > ay && ax > az ? 0 : ay > az ? 1 : 2;
+  const face = x * x > y * y && x * x > z * z ? 0 : y * y > z * z ? 1 : 2;
   const along = face === 0 ? x : face === 1 ? y : z;
-  const [u, v] = [(face === 0 ? y : x) / along, (face === 2 ? y : z) / along];
+  const u = (face === 0 ? y : x) / along;
+  const v = (face === 2 ? y : z) / along;
   return 9 * face + (u > 0.3 ? 6 : u < -0.3 ? 0 : 3) + (v > 0.3 ? 2 : v < -0.3 ? 0 : 1);
 }
 
@@ -65,8 +65,14 @@ function describePairs({ positions, normals }: Facets, m: Mat4, cell: number, pa
   return count;
 }
 
-/** All pairs of a surface by their keys. An entry is the first facet, times twice `TURNS`, plus the bearing. */
-function pairTable(facets: Facets, cell: number): { starts: Uint32Array; entries: Uint32Array } {
+/** All pairs of a surface by their keys. */
+interface PairTable {
+  readonly starts: Uint32Array;
+  /** Each is the first facet, times twice `TURNS`, plus the bearing. */
+  readonly entries: Uint32Array;
+}
+
+function pairTable(facets: Facets, cell: number): PairTable {
   const count = facets.positions.length / 3;
   const [starts, all] = [new Uint32Array(KEYS + 1), new Uint32Array(count * count)];
   const rows = Array.from({ length: count }, (_, facet) => {
@@ -83,25 +89,37 @@ function pairTable(facets: Facets, cell: number): { starts: Uint32Array; entries
   return { starts, entries };
 }
 
+/** Fills `votes`, which has a bin for each facet of the table and each turn, and returns the fullest bin. */
+function mostVoted(
+  { starts, entries }: PairTable,
+  pairs: Uint32Array,
+  votes: Uint16Array,
+  random: () => number,
+): number {
+  const bearingBits = 2 * TURNS - 1;
+  votes.fill(0);
+  for (let pair = 0; pair < pairs.length; pair++) {
+    const bearing = pairs[pair] & bearingBits;
+    const key = (pairs[pair] / (2 * TURNS)) | 0;
+    const end = starts[key + 1] | 0;
+    const stride = Math.ceil((end - starts[key]) / MOST_VOTES_PER_PAIR) | 0;
+    for (let at = (starts[key] + (stride > 1 ? stride * random() : 0)) | 0; at < end; at += stride)
+      votes[((entries[at] & ~bearingBits) | ((entries[at] - bearing) & bearingBits)) >> 1]++;
+  }
+  let best = 0;
+  for (let bin = 1; bin < votes.length; bin++) if (votes[bin] > votes[best]) best = bin;
+  return best;
+}
+
 /** Poses that put `small` onto `large`, one for each facet and side that was tried. */
 function castVotes(small: Facets, large: Facets, cell: number): VotedPose[] {
-  const { starts, entries } = pairTable(small, cell);
+  const table = pairTable(small, cell);
   const [count, random] = [large.positions.length / 3, seededRandom(1)];
   const [pairs, votes] = [new Uint32Array(count), new Uint16Array((TURNS * small.positions.length) / 3)];
   const voters = Math.min(count, Math.max(100, Math.round(VOTING_SHARE * count)));
-  const bearingBits = 2 * TURNS - 1;
   return Array.from({ length: 2 * voters }, (_, i) => {
     const frame = frameOf(large, Math.floor(((i >> 1) * count) / voters), i % 2 ? -1 : 1);
-    votes.fill(0);
-    for (let pair = describePairs(large, frame, cell, pairs) - 1; pair >= 0; pair--) {
-      const key = (pairs[pair] / (2 * TURNS)) | 0;
-      const [bearing, end] = [pairs[pair], starts[key + 1]];
-      const stride = Math.ceil((end - starts[key]) / MOST_VOTES_PER_PAIR);
-      for (let at = starts[key] + (stride > 1 ? Math.floor(stride * random()) : 0); at < end; at += stride)
-        votes[((entries[at] & ~bearingBits) | ((entries[at] - bearing) & bearingBits)) >> 1]++;
-    }
-    let best = 0;
-    for (let bin = 1; bin < votes.length; bin++) if (votes[bin] > votes[best]) best = bin;
+    const best = mostVoted(table, pairs.subarray(0, describePairs(large, frame, cell, pairs)), votes, random);
     const turn = (2 * Math.PI * ((best % TURNS) + 0.25)) / TURNS;
     const pose = mat4.multiply(frame, mat4.invert(frameOf(small, Math.floor(best / TURNS), 1, turn)));
     return { pose, votes: votes[best] };

@@ -7,7 +7,9 @@ import { formatDeviation, formatPercent, formatSigned } from '../../geometry/com
 import { readOutTool, type ReadOut } from '../../viewport/compare-tools.ts';
 import { takePointer } from '../../viewport/store.ts';
 import { deviationStore, endDeviation, type ShownDeviation } from '../../workbench/compare/store.ts';
+import { usePage } from '../page-store.ts';
 import { workbench } from '../page-workbench.ts';
+import { usePanels } from '../shell/panels.ts';
 import { useScene, useSession } from '../stores.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { DeviationScale } from './histogram.tsx';
@@ -33,21 +35,22 @@ function PointerReadOut({ figures, limits, unit }: ShownDeviation & { unit?: str
   );
 }
 
-/** The colour map's legend, and the deviation under the pointer. They stay when the panel is closed. */
+/** The colour map's legend, and the deviation under the pointer. The scale is left to the panel while that is open. */
 export default function DeviationOverlay(): ReactNode {
   const shown = useStore(deviationStore(workbench), (state) => state.shown);
   const unit = useScene(({ scene }) => scene.unit);
   // The other tools need the pointer themselves.
   const readsOut = useSession(({ tool }) => tool === 'select' || tool === 'move');
+  const [tab, isDockOpen] = [usePage((page) => page.dockTab), usePanels((panels) => panels.dock)];
   if (!shown) return null;
   const { figures } = shown;
   return (
-    <figure className="popup heat-legend comparison-legend">
+    <figure className="popup heat-legend comparison-legend deviation-legend">
       <figcaption>
         {formatPercent(figures.within)} within ±{formatDeviation(figures.tolerance, unit)}
         <IconButton icon={X} label="Hide the deviation" side="top" onClick={() => endDeviation(workbench)} />
       </figcaption>
-      <DeviationScale figures={figures} unit={unit} />
+      {!(isDockOpen && tab === 'Compare') && <DeviationScale figures={figures} unit={unit} />}
       {readsOut && <PointerReadOut {...shown} unit={unit} />}
     </figure>
   );

@@ -1,5 +1,7 @@
 import { DEFAULT_FRAME_SETTINGS, FrameRenderer } from '../../engine/frame/frame-renderer.ts';
-import { isMesh } from '../../geometry/compare/surface.ts';
+import { sampleSurface } from '../../geometry/compare/sample-surface.ts';
+import { isMesh, type Surface } from '../../geometry/compare/surface.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { scaling } from '../../geometry/maths/units.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
@@ -15,6 +17,7 @@ import { shownDeviation, type ShownDeviation } from './store.ts';
 
 export type DeviationFormat = 'csv' | 'html';
 
+const STRAY_SHARE = 0.005;
 const PICTURE = { width: 800, height: 720 };
 
 /** It has the axes and the origin of the reference's file, which are those of the drawing or the map, and the scene's lengths. */
@@ -36,10 +39,26 @@ const dataUrlOf = (blob: Blob): Promise<string> =>
     reader.readAsDataURL(blob);
   });
 
+/** Around a mesh, or around a cloud without its farthest strays. */
+function bulkOf(surface: Surface): Bounds {
+  const samples = sampleSurface(surface, 10_000);
+  const axes = [0, 1, 2].map((axis) => samples.filter((_, at) => at % 3 === axis).sort());
+  const strays = isMesh(surface) ? 0 : Math.floor(STRAY_SHARE * axes[0].length);
+  const corner = (index: number): vec3.Vec3 =>
+    vec3.add(
+      surface.origin,
+      vec3.at(
+        axes.map((values) => values.at(index)!),
+        0,
+      ),
+    );
+  return { min: corner(strays), max: corner(-1 - strays) };
+}
+
 /** The whole map from the viewport's side, and from the opposite one. */
 async function picturesOf(
   workbench: Workbench,
-  { painted }: ShownDeviation,
+  { painted, survey }: ShownDeviation,
   { signal }: JobContext,
 ): Promise<string[]> {
   const { gpu, residency } = await workbench.runtime.engine();
@@ -50,7 +69,7 @@ async function picturesOf(
     const behind = { ...front, position: vec3.between(front.position, front.target, 2) };
     const pictures: string[] = [];
     for (const pose of [front, behind]) {
-      const camera = cameraFor(poseFraming(box, pose, width / height), width, height, [box]);
+      const camera = cameraFor(poseFraming(bulkOf(survey.measured), pose, width / height), width, height, [box]);
       const settings = { ...DEFAULT_FRAME_SETTINGS, background: [1, 1, 1] as const };
       await renderer.drawComplete({ objects: [paintedObject(model)], camera, settings }, signal);
       const png = await runInWorker('png', { ...PICTURE, pixels: await renderer.readPixels() }, { signal });
