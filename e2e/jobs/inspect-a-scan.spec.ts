@@ -110,11 +110,11 @@ test('three clicked pairs align a box, and clicks near its corners measure it ex
     [1.96, 0.96, 1],
   ] as const;
   for (const [kind, points, row] of [
-    ['Area', [...corners, corners[0]], 'Area 1'],
+    ['Area', [...corners, corners[0]], 'Area 1 units²'],
     ['Diameter', corners, 'Diameter Ø 2.236'],
-    ['Volume', [[0.5, 0.7, 1]], 'Volume 2'],
+    ['Volume', [[0.5, 0.7, 1]], 'Volume 2 units³'],
   ] as const) {
-    await page.getByRole('group', { name: 'Kind' }).getByRole('button', { name: kind }).click();
+    await app.choose('Kind of measurement', kind);
     for (const point of points) await app.clickAt(point);
     await expect(app.row(kind)).toHaveAccessibleName(row);
   }

@@ -31,11 +31,11 @@ struct Neighbours {
 }
 
 // The corners are relative to the place, in radii.
-fn addNeighbour(all: ptr<function, Neighbours>, corners: mat3x3f) {
+fn addNeighbour(sums: ptr<function, Neighbours>, corners: mat3x3f) {
   @if(BVH_POINTS) if dot(corners[0], corners[0]) <= 1.0 {
-    (*all).count += 1.0;
-    (*all).sum += corners[0];
-    (*all).products += mat3x3f(corners[0] * corners[0].x, corners[0] * corners[0].y, corners[0] * corners[0].z);
+    (*sums).count += 1.0;
+    (*sums).sum += corners[0];
+    (*sums).products += mat3x3f(corners[0] * corners[0].x, corners[0] * corners[0].y, corners[0] * corners[0].z);
   }
   @if(!BVH_POINTS) {
     let normal = directionOf(cross(corners[1] - corners[0], corners[2] - corners[0]));
@@ -45,7 +45,7 @@ fn addNeighbour(all: ptr<function, Neighbours>, corners: mat3x3f) {
         let cosine = dot(directionOf(corners[(i + 1u) % 3u] - corners[i]), directionOf(corners[(i + 2u) % 3u] - corners[i]));
         angle = select(angle, acos(clamp(cosine, -1.0, 1.0)), length(corners[i]) <= 2.0);
       }
-      (*all).sum += angle * normal;
+      (*sums).sum += angle * normal;
     }
   }
 }
@@ -54,9 +54,9 @@ fn touches(box: Box, place: vec3f, radius: f32) -> bool {
   return length(max(max(box.low - place, place - box.high), vec3f())) <= radius;
 }
 
-fn addTree(all: ptr<function, Neighbours>, placed: Placed, place: vec3f, radius: f32) {
+fn addTree(sums: ptr<function, Neighbours>, placed: Placed, place: vec3f, radius: f32) {
   let base = candidateCount;
-  for (var next = 0u; next != NO_CANDIDATE && (*all).count < CROWD; next = popCandidate(base, 0.0)) {
+  for (var next = 0u; next != NO_CANDIDATE && (*sums).count < CROWD; next = popCandidate(base, 0.0)) {
     let node = nodeFrom(bvhNodes[placed.firstNode + next]);
     for (var slot = 0u; slot < SLOTS; slot++) {
       if !touches(slotBox(node, slot), place, radius) {
@@ -67,7 +67,7 @@ fn addTree(all: ptr<function, Neighbours>, placed: Placed, place: vec3f, radius:
       }
       for (var which = 0u; which < leafCountIn(node.links, slot); which++) {
         let corners = shapeOf(bvhElements[placed.firstElement + leafIn(node.links, slot, which)]);
-        addNeighbour(all, (corners - mat3x3f(place, place, place)) * (1.0 / radius));
+        addNeighbour(sums, (corners - mat3x3f(place, place, place)) * (1.0 / radius));
       }
     }
   }
@@ -75,10 +75,10 @@ fn addTree(all: ptr<function, Neighbours>, placed: Placed, place: vec3f, radius:
 }
 
 fn neighboursOf(place: vec3f, radius: f32) -> Neighbours {
-  var all: Neighbours;
+  var sums: Neighbours;
   for (var next = 0u; next != NO_CANDIDATE; next = popCandidate(0u, 0.0)) {
     if next >= INSTANCE {
-      addTree(&all, placedFrom(bvhTop[next - INSTANCE]), place, radius);
+      addTree(&sums, placedFrom(bvhTop[next - INSTANCE]), place, radius);
       continue;
     }
     let node = nodeFrom(bvhTop[next]);
@@ -89,5 +89,5 @@ fn neighboursOf(place: vec3f, radius: f32) -> Neighbours {
       }
     }
   }
-  return all;
+  return sums;
 }

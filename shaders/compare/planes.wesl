@@ -37,7 +37,7 @@ fn fit(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread
   var radius = usualRadius;
   var plane = vec4f(0.0, 0.0, 0.0, radius);
   var hasPlane = false;
-  for (var round = 0u; round < 10u; round++) {
+  for (var attempt = 0u; attempt < 10u; attempt++) {
     let near = neighboursOf(surfacePosition(point), radius);
     if near.count >= CROWD {
       if hasPlane {

@@ -32,7 +32,9 @@ type Consumer<T> = (
 async function readFile({ format, entry }: ModelFile, context: ReadContext): Promise<Parameters<Consumer<unknown>>[0]> {
   if (format === 'panorama') refuse(PANORAMA_IS_NO_MODEL);
   const contents = await (await formatOf(format).read())(entry, context);
-  return format === 'gltf' ? { ...contents, usualMillimetresPerUnit: MILLIMETRES_PER_METRE } : contents;
+  return format === 'gltf' || format === 'e57'
+    ? { ...contents, usualMillimetresPerUnit: MILLIMETRES_PER_METRE }
+    : contents;
 }
 
 /** Hands each model file of an asset to `consume`, with its splats not yet packed. A zip may hold several. */

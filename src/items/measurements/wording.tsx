@@ -18,7 +18,7 @@ export function formatMeasurement(scene: Scene, measurement: Measurement): strin
   const measured = measure({ scene, models: workbench.runtime.models }, measurement);
   // A small part in metres has an area and a volume that `formatNumber` would take for rounding.
   const inPower = (value: number, power: string): string =>
-    `${value < 1e-6 ? Number(value.toPrecision(4)) : formatNumber(value)}${scene.unit ? ` ${scene.unit}${power}` : ''}`;
+    `${value < 1e-6 ? Number(value.toPrecision(4)) : formatNumber(value)} ${scene.unit ?? 'units'}${power}`;
   if ('distance' in measured) return formatLength(measured.distance, scene.unit);
   if ('diameter' in measured) return `Ø ${formatLength(measured.diameter, scene.unit)}`;
   if ('area' in measured) return inPower(measured.area, '²');

@@ -6,7 +6,7 @@ import { takePointer, viewportStore } from '../../viewport/store.ts';
 import { attempt } from '../attempt.ts';
 import { workbench } from '../page-workbench.ts';
 import { Button } from '../widgets/button.tsx';
-import { Segmented } from '../widgets/segmented.tsx';
+import { Select } from '../widgets/select.tsx';
 import { useEscape } from './use-escape.ts';
 
 const KINDS = Object.entries(MEASUREMENT_NAMES).map(([kind, text]) => ({ value: kind as MeasurementKind, text }));
@@ -28,8 +28,8 @@ export default function MeasureOptions(): ReactNode {
   useEscape(() => (hits.length > 0 ? startAgain() : workbench.session.setState({ tool: 'move' })));
   return (
     <>
-      <Segmented
-        label="Kind"
+      <Select
+        label="Kind of measurement"
         value={kind}
         options={KINDS}
         onChange={(next) => viewportStore(workbench).setState({ kind: next, hits: [] })}
