@@ -37,11 +37,6 @@ const EDITING: readonly PageLine[] = [
     ({ counts }, { elements }) => [...counts].reduce((sum, count) => sum + count) === elements,
   ),
   line(
-    'splatColorAt',
-    ({ coveredPixel }) => tessera.splatColorAt(coveredPixel),
-    (color) => color?.some((value) => value > 0),
-  ),
-  line(
     'deleteSplats',
     () => tessera.deleteSplats(),
     async (count) => count > 0 && (await tessera.splatCounts()).deleted === count,
@@ -154,6 +149,20 @@ const EDITING: readonly PageLine[] = [
         [0, 1, 1],
       ]),
     (_, { node }) => Math.abs(node().position[1]) > 0.9,
+  ),
+  line(
+    'splatColorAt',
+    () => tessera.splatColorAt([tessera.stats()!.width / 2, tessera.stats()!.height / 2]),
+    (color) => color?.some((value) => value > 0),
+    {
+      // From far away, no one splat may count for much in a pixel.
+      before: async ({ reset, coveredPixel }) => {
+        reset();
+        const { point } = (await tessera.pick(...coveredPixel))!;
+        const [x, y, z] = tessera.camera().position.map((far, axis) => 0.05 * far + 0.95 * point[axis]);
+        tessera.setCamera({ position: [x, y, z], target: point });
+      },
+    },
   ),
 ];
 

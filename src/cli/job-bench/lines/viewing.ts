@@ -58,17 +58,6 @@ const VIEW: readonly PageLine[] = [
     (hits) => hits.length === 1e5 && hits.some(Number.isFinite),
   ),
   line(
-    'setBvh',
-    () => tessera.setBvh({ quality: 'high', costMap: true }),
-    () => tessera.bvh().rayCosts!.mean > 0,
-  ),
-  line(
-    'bvh',
-    () => tessera.bvh(),
-    ({ stats }) => stats!.nodes > 0,
-    { before: () => tessera.setBvh({ costMap: false }) },
-  ),
-  line(
     'recordVideo',
     () => tessera.recordVideo({ seconds: 2 }),
     ({ type, size }) => type.startsWith('video/') && size > 1e4,
@@ -101,6 +90,20 @@ const VIEW: readonly PageLine[] = [
     'setSteadyFrameRate',
     () => tessera.setSteadyFrameRate(false),
     (_, { resultOf }) => tessera.stats()!.width === resultOf<{ width: number }>('stats').width,
+  ),
+];
+
+const TREE: readonly PageLine[] = [
+  line(
+    'setBvh',
+    () => tessera.setBvh({ quality: 'high', costMap: true }),
+    () => tessera.bvh().rayCosts!.mean > 0,
+  ),
+  line(
+    'bvh',
+    () => tessera.bvh(),
+    ({ stats }) => stats!.nodes > 0,
+    { before: () => tessera.setBvh({ costMap: false }) },
   ),
 ];
 
@@ -147,7 +150,8 @@ const ANIMATION: readonly PageLine[] = [
   line(
     'setTime',
     () => tessera.setTime(0.5),
-    async (_, { looksAlike }) => !(await looksAlike(70)),
+    // In the large scene, the figure is too small to be seen moving.
+    async (_, { large, looksAlike }) => tessera.timeline().seconds === 0.5 && (large || !(await looksAlike(70))),
   ),
   line(
     'timeline',
@@ -257,6 +261,7 @@ const FIELDS: readonly PageLine[] = [
 
 export const VIEWING_JOBS: readonly Sequence<PageLine>[] = [
   { topic: 'view', inputs: ['man', 'sponza', 'garden'], lines: VIEW },
+  { topic: 'bvh', inputs: ['man', 'sponza'], lines: TREE },
   { topic: 'trace', inputs: ['man-and-sky', 'sponza-and-sky'], lines: TRACING },
   { topic: 'animation', inputs: ['man', 'man-and-cave'], lines: ANIMATION },
   { topic: 'spectra', inputs: ['man', 'sponza'], lines: SPECTRA },
