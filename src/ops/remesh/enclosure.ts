@@ -1,11 +1,14 @@
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
+import type { Opening } from './plane-raster.ts';
 import type { TriangleTree } from './triangle-tree.ts';
 
 const RAYS_PER_POINT = 24;
 /** Of the rays into a body: the share that must be stopped, and the share that must have a winding number. */
 const [LEAST_STOPPED, LEAST_WOUND] = [0.8, 0.5];
+/** As a share of the opening's width. Anything shallower is a sheet with a lip, such as a panel in its frame. */
+const LEAST_DEPTH = 0.06;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** For each triangle that a ray meets: how far along it is, and 1 if the ray leaves through its front or else -1. */
@@ -46,12 +49,12 @@ function hitsOf(
 export function lookInto(
   mesh: TriangleMesh,
   tree: TriangleTree,
-  points: readonly Vec3[],
+  { samples: points, width }: Opening,
   inwards: Vec3,
   tolerance: number,
 ): boolean {
   const [across, along] = vec3.squareTo(inwards);
-  let [stopped, wound] = [0, 0];
+  let [stopped, wound, depths] = [0, 0, 0];
   points.forEach((point, index) => {
     const origin = vec3.subtract(point, vec3.scale(inwards, tolerance));
     for (let ray = 0; ray < RAYS_PER_POINT; ray++) {
@@ -65,9 +68,10 @@ export function lookInto(
       const hits = hitsOf(mesh, tree, origin, vec3.add(vec3.scale(inwards, rise), vec3.scale(sideways, radius)));
       if (hits.length === 0 || hits.some(([distance]) => distance * rise < 2 * tolerance)) continue;
       stopped++;
+      depths += rise * hits.reduce((least, [distance]) => Math.min(least, distance), Infinity) - tolerance;
       if (hits.reduce((sum, [, sign]) => sum + sign, 0) !== 0) wound++;
     }
   });
   const rays = RAYS_PER_POINT * points.length;
-  return stopped >= LEAST_STOPPED * rays && wound >= LEAST_WOUND * rays;
+  return stopped >= LEAST_STOPPED * rays && wound >= LEAST_WOUND * rays && depths >= LEAST_DEPTH * width * stopped;
 }

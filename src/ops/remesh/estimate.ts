@@ -20,7 +20,7 @@ export interface RemeshEstimate {
 }
 
 /** Measured on scans: what a quad costs, and what is added by each voxel of the band's depth and by a solid with a BVH. */
-const BYTES_PER_QUAD = { fixed: 100, perReach: 9, ofEarlierSolid: 200 };
+const BYTES_PER_QUAD = { fixed: 100, perReach: 9, ofEarlierSolid: 420 };
 const BYTES_PER_TRIANGLE = 26;
 
 export function measureSurface(mesh: TriangleMesh): SurfaceSize {

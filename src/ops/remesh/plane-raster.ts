@@ -7,6 +7,8 @@ export interface Opening {
   readonly label: number;
   /** The share of its outline that lies beside open edges. */
   readonly openShare: number;
+  /** The side of a square of its area. */
+  readonly width: number;
   /** Points spread over it. */
   readonly samples: readonly Vec3[];
 }
@@ -80,7 +82,12 @@ export class PlaneRaster {
         const samples = Array.from({ length: SAMPLES }, (_, i) => queue[Math.floor(((i + 0.5) / SAMPLES) * area)]).map(
           (at) => this.#pointAt((at % this.#width) + 0.5, Math.floor(at / this.#width) + 0.5),
         );
-        openings.push({ label, openShare: openWalls / (walls + openWalls), samples });
+        openings.push({
+          label,
+          openShare: openWalls / (walls + openWalls),
+          width: Math.sqrt(area) * vec3.length(this.#steps[0]),
+          samples,
+        });
       }
       label++;
     }

@@ -27,8 +27,9 @@ test('leaves a recess open beside a missing underside', () => {
   expect(capArea([...withoutUnderside(), ...lid]) / 0.6).toBeCloseTo(1, 1);
 });
 
-test('leaves a short tube and a shallow dish as sheets', () => {
+test('leaves a short tube, a shallow dish and a panel with a lip as sheets', () => {
   const around = (u, radius, z) => [radius * Math.cos(2 * Math.PI * u), radius * Math.sin(2 * Math.PI * u), z];
+  expect(capArea(moved(withoutUnderside(), ([x, y, z]) => [x, y, z / 6]))).toBe(0);
   expect(capArea(patch(16, 1, (u, v) => around(u, 1, 0.3 * v)))).toBe(0);
   expect(capArea(patch(16, 4, (u, v) => around(u, v, 0.2 * v ** 2)))).toBe(0);
 });

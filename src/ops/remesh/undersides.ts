@@ -126,9 +126,9 @@ export function findUndersides(mesh: TriangleMesh, edges: readonly WallEdge[]): 
     const outline = sectionOf(mesh, plane, tolerance);
     for (const ends of outline) raster.drawWall(ends, false);
     for (const { ends } of standing) raster.drawWall(ends, true);
-    const leadsIntoBody = ({ openShare, samples }: Opening): boolean =>
-      openShare >= LEAST_OPEN_SHARE &&
-      lookInto(mesh, (tree ??= new TriangleTree(mesh)), samples, plane.inwards, tolerance);
+    const leadsIntoBody = (opening: Opening): boolean =>
+      opening.openShare >= LEAST_OPEN_SHARE &&
+      lookInto(mesh, (tree ??= new TriangleTree(mesh)), opening, plane.inwards, tolerance);
     const openings = raster.openings().filter(leadsIntoBody);
     if (openings.length === 0) continue;
     found.count += openings.length;

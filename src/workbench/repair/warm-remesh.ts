@@ -37,6 +37,10 @@ export async function warmForScene(workbench: Workbench): Promise<void> {
   await Promise.all([
     import('./solid-preview.ts'),
     import('./remake-triangles.ts'),
-    delay(0).then(() => warmRemesh(gpu, { ...DEFAULT_REMESH_SETTINGS, faces: 1000, merge: true })),
+    delay(0).then(() => warmRemesh(gpu, DEFAULT_REMESH_SETTINGS)),
   ]);
+  // The simplifier's kernels take longest, so they wait for the others and for any job that has started meanwhile.
+  await prepareDescribe(gpu);
+  await workbench.jobs.idle();
+  await warmRemesh(gpu, { ...DEFAULT_REMESH_SETTINGS, faces: 1000, merge: true });
 }
