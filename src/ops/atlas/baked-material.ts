@@ -1,10 +1,11 @@
 /** From the looks that were sampled to a material, and for an atlas its pictures. */
 import { WHITE_MATERIAL } from '../../formats/mesh/primitive.ts';
 import { writePngBands } from '../../formats/png/write.ts';
-import type { Team } from '../../formats/team/team.ts';
+import { ALONE, type Team } from '../../formats/team/team.ts';
 import { brightestGlow } from '../../geometry/looks/appearance.ts';
 import type { BakedMaps, MapName } from '../../geometry/looks/atlas.ts';
 import type { EncodedImage, Material, TextureUse } from '../../geometry/looks/material.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import { takeTurns } from '../../geometry/work/in-spans.ts';
 
@@ -16,6 +17,8 @@ const IMAGE_NAMES: Readonly<Record<MapName, string>> = {
 };
 /** Of pixels, which take a few milliseconds to filter. */
 const BAND_BYTES = 1 << 19;
+/** Of one map, for each worker that compresses. */
+const TEXELS_PER_WORKER = 2 ** 18;
 
 /** White, with a finish whose shares run from 0 to 255. */
 export function plainMaterial(roughness: number, metallic: number, sources: readonly Material[]): Material {
@@ -58,6 +61,21 @@ export function texturedMaterial(
     material = { ...material, emissive: [strength, strength, strength], emissiveTexture: texture('glow') };
   }
   return { material: { ...material, normalTexture: texture('normal') }, names };
+}
+
+/**
+ * The team for the maps of one atlas. Each worker first compresses a trial piece, since loading and optimising its code takes
+ * about as long as its share of the maps.
+ */
+export function hireEncoders(everyone: Team, side: number): Team {
+  const count = Math.min(everyone.size, side ** 2 / TEXELS_PER_WORKER);
+  const team = everyone.hire(count);
+  if (team === ALONE) return team;
+  const random = seededRandom(1);
+  const trial = new Uint8Array(BAND_BYTES / 2).map(() => (random() < 0.8 ? 0 : 3 * random()));
+  // A worker that fails here fails again with the maps.
+  for (let worker = 0; worker < count; worker++) team.run('deflate', { plain: trial.slice() }).catch(() => undefined);
+  return team;
 }
 
 /** A PNG. The calling thread only filters the rows, in turns with the page, and the team compresses them. */

@@ -14,7 +14,7 @@ import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
-import { encodeMap, texturedMaterial } from '../../ops/atlas/baked-material.ts';
+import { encodeMap, hireEncoders, texturedMaterial } from '../../ops/atlas/baked-material.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { withWebTeam } from '../../ops/worker/web-team.ts';
 import { splitJob } from '../../runtime/jobs.ts';
@@ -47,8 +47,6 @@ const TEXTURE_SIDES = [
   { fromResolution: 32, side: 512 },
   { fromResolution: 0, side: 256 },
 ];
-/** Of one map, for each worker that compresses. */
-const TEXELS_PER_WORKER = 2 ** 18;
 
 async function withVertexColors(baking: Baking, context: JobContext): Promise<SolidFile> {
   const { gpu, mesh, origin, sources } = baking;
@@ -67,7 +65,7 @@ function withTextures(baking: Baking, context: JobContext): Promise<SolidFile> {
   return withWebTeam(async (everyone) => {
     const unwrapped = runInWorker('bakeUnwrap', { mesh, side }, unwrapping);
     // The workers start while the atlas is made.
-    const team = everyone.hire(side ** 2 / TEXELS_PER_WORKER);
+    const team = hireEncoders(everyone, side);
     const atlas = await unwrapped;
     unwrapping.onProgress(1);
     const [sampler, slack] = [await baking.sampler, await baking.slack()];
