@@ -127,6 +127,15 @@ describe.each(DEVICE_KINDS)('shapes at $kind', async (options) => {
     chunks.release();
   });
 
+  test('solid surfaces are drawn from near to far, and a floor after what stands on it', async () => {
+    const chunks = await MeshChunks.upload(stage.gpu, modelOf([square(50, 1), square(1, -2), square(1, 2), square(1)]));
+    const objects = [{ meshes: chunks.meshes, worldFromModel: mat4.IDENTITY }];
+    expect(buildDrawList({ objects, camera: FRONT_CAMERA }).solid.map(({ piece }) => piece.primitive)).toEqual([
+      2, 3, 1, 0,
+    ]);
+    chunks.release();
+  });
+
   test('only the front of a single-sided surface shows, under any mirrors', async () => {
     const [mirror, turned] = [scaling(-1, 1, 1), scaling(-1, 1, -1)];
     const covered = async (placement: mat4.Mat4, worldFromModel: mat4.Mat4, doubleSided = false) =>
