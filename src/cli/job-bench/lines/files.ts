@@ -140,7 +140,7 @@ export const FILE_JOBS: readonly Sequence<PageLine>[] = [
   {
     topic: 'export',
     inputs: ['man', 'sponza', 'cave', '2000-files'],
-    lines: (['glb', 'gltf', 'stl', 'ply', '3mf'] as const).map((format) => exportLine(format)),
+    lines: (['glb', 'gltf', 'stl', 'ply', 'obj', '3mf'] as const).map((format) => exportLine(format)),
   },
   {
     topic: 'export',
