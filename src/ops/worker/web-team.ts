@@ -7,6 +7,6 @@ const start: Workplace['start'] = (onBroken) => {
   return { run: wrap(worker) as unknown as Member['run'], end: () => worker.terminate() };
 };
 
-/** On the main thread, or in a task of the pool, whose end also ends the team. */
+/** On the main thread, or in a task of the pool, whose end also ends the team. It leaves a core for the page. */
 export const withWebTeam = <Result>(work: (team: Team) => Promise<Result>, signal?: AbortSignal): Promise<Result> =>
-  withTeam({ cores: navigator.hardwareConcurrency, start, signal }, work);
+  withTeam({ cores: Math.max(2, navigator.hardwareConcurrency - 1), start, signal }, work);
