@@ -14,6 +14,7 @@ import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Facts } from '../widgets/section.tsx';
 import { Histogram } from './histogram.tsx';
+import '../widgets/fields.css';
 
 interface LimitProps {
   readonly label: string;
@@ -35,6 +36,7 @@ function Limit({ label, value, placeholder, unit, onChange }: LimitProps): React
       {label}
       <input
         key={value}
+        className="number-box"
         aria-label={label}
         inputMode="decimal"
         defaultValue={value}

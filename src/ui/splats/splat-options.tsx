@@ -17,6 +17,7 @@ import { Button, IconButton } from '../widgets/button.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Select } from '../widgets/select.tsx';
 import { MOVING_TOOLS, SELECTING_TOOLS, SPLAT_ACTIONS, SPLAT_COMMANDS, type IconCommand } from './commands.ts';
+import '../widgets/fields.css';
 import './splats.css';
 
 const MODES = [
@@ -117,6 +118,7 @@ function RulerOptions(): ReactNode {
       </span>
       <input
         type="number"
+        className="number-box"
         aria-label="True distance"
         ref={box}
         required
