@@ -1,7 +1,8 @@
 // The benchmark's kernels: `trace` is what is timed, and `bounce` turns its rays into diffuse ones.
 import constants::WORKGROUP_SIZE;
 import package::gpu::dispatch::workgroupIndex;
-import super::queries::{closestHit, scrambled};
+import package::gpu::hash::scrambled;
+import super::queries::closestHit;
 import super::ray::{RAY_CAMERA, isHit, rayOf};
 import super::surface::{offsetFrom, surfaceAt};
 

@@ -2,7 +2,8 @@
 import constants::{WORKGROUP_SIZE, RAMP_STOPS};
 import package::frame::lens::{Lens, rayThrough};
 import super::instance::FarPosition;
-import super::queries::{scrambled, stopsRay};
+import package::gpu::hash::scrambled;
+import super::queries::stopsRay;
 import super::ray::{isHit, rayOf};
 import super::scene::bvhPage;
 import super::slice::{slice, itemOf};
