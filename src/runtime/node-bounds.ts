@@ -2,7 +2,7 @@ import * as bounds from '../geometry/maths/bounds.ts';
 import type { SceneNode } from '../scene/document.ts';
 import { worldFromModel } from '../scene/transform.ts';
 import { momentOf } from './clips.ts';
-import { partsOf } from './node-parts.ts';
+import { assembledNode, partsOf } from './node-parts.ts';
 import type { SceneRuntime } from './scene-runtime.ts';
 import type { AssetInfo } from './state.ts';
 
@@ -33,9 +33,14 @@ export function modelBounds(runtime: SceneRuntime, node: SceneNode): bounds.Boun
 export const nodeBounds = (runtime: SceneRuntime, node: SceneNode): bounds.Bounds =>
   bounds.transform(modelBounds(runtime, node), worldFromModel(node));
 
-/** In world space, with every splat that is present. It gives the size to report, where `nodeBounds` gives what to frame. */
-export const fullNodeBounds = (runtime: SceneRuntime, node: SceneNode): bounds.Bounds =>
-  bounds.transform(nodeInfo(runtime, node)?.fullBounds ?? modelBounds(runtime, node), worldFromModel(node));
+/**
+ * In world space, assembled, and with every splat that is present. It gives the size to report, where `nodeBounds` gives
+ * what to frame.
+ */
+export function fullNodeBounds(runtime: SceneRuntime, given: SceneNode): bounds.Bounds {
+  const node = assembledNode(given);
+  return bounds.transform(nodeInfo(runtime, node)?.fullBounds ?? modelBounds(runtime, node), worldFromModel(node));
+}
 
 export const visibleNodes = (runtime: SceneRuntime): SceneNode[] => runtime.scene.nodes.filter((node) => node.visible);
 

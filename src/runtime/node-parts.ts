@@ -35,7 +35,16 @@ export class NodeParts {
   }
 }
 
-const latestOf = onceForEach(() => new Map<NodeId, { readonly edits: ModelEdits; readonly parts: NodeParts }>());
+type Latest = Map<NodeId, { readonly edits: ModelEdits; readonly parts: NodeParts }>;
+
+/** An exploded node is also asked for as it is assembled, and neither answer may displace the other. */
+const latestOf = onceForEach((): Record<'assembled' | 'exploded', Latest> => ({
+  assembled: new Map(),
+  exploded: new Map(),
+}));
+
+/** The node with its exploded view closed, which is how it is measured and placed. */
+export const assembledNode = (node: SceneNode): SceneNode => (node.explode ? { ...node, explode: undefined } : node);
 
 /**
  * Undefined until the node's asset is loaded. A node keeps one object for as long as its edits of parts stay the same. Its
@@ -47,7 +56,7 @@ export function partsOf(
 ): NodeParts | undefined {
   const model = runtime.models.loaded(asset);
   if (!model) return undefined;
-  const [latest, edits] = [latestOf(model), { parts, explode, variant }];
+  const [latest, edits] = [latestOf(model)[explode ? 'exploded' : 'assembled'], { parts, explode, variant }];
   if (!sameItems(Object.values(edits), Object.values(latest.get(id)?.edits ?? {})))
     latest.set(id, { edits, parts: new NodeParts(model, edits) });
   return latest.get(id)!.parts;

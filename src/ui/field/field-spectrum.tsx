@@ -66,7 +66,7 @@ const EXPORTS: readonly Export[] = [
 /** The Spectrum tab for a mesh's distance field. */
 export default function FieldSpectrum({ node, picker }: { node: SceneNode; picker: ReactNode }): ReactNode {
   const { resolution, axis, field } = useStore(fieldStore(workbench));
-  useEffect(() => showFieldSpectrum(workbench, node.id, resolution), [node.id, node.asset, resolution]);
+  useEffect(() => showFieldSpectrum(workbench, node.id, resolution), [node.id, node.asset, node.parts, resolution]);
 
   const waiting = (
     <p className="hint" role="status">

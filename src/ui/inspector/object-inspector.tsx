@@ -1,6 +1,8 @@
 import { TriangleAlert } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
 import * as bounds from '../../geometry/maths/bounds.ts';
+import { nodeInfo } from '../../runtime/node-bounds.ts';
+import { assembledNode } from '../../runtime/node-parts.ts';
 import type { AssetInfo } from '../../runtime/state.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { worldFromModel } from '../../scene/transform.ts';
@@ -25,7 +27,8 @@ import { TransformSection } from './transform-section.tsx';
 const PointsSection = lazy(() => import('./points-section.tsx'));
 const ShrinkSection = lazy(() => import('../fit/shrink-section.tsx'));
 
-function factsOf(node: SceneNode, info: AssetInfo, unit: string | undefined): [string, string][] {
+function factsOf(node: SceneNode, whole: AssetInfo, unit: string | undefined): [string, string][] {
+  const info = (node.parts && nodeInfo(workbench.runtime, assembledNode(node))) ?? whole;
   const present = CONTENT_KINDS.filter(({ count }) => info[count] > 0);
   const facts = present.map(({ heading, count }): [string, string] => [heading, formatCount(info[count])]);
   if (info.splats > 0) facts.push(['SH degree', String(info.shDegree)]);

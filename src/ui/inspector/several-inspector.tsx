@@ -25,7 +25,12 @@ export function SeveralInspector({ ids }: { ids: readonly ItemId[] }): ReactNode
   useSession((session) => session.assets);
   useSession((session) => session.editedInfo);
   const nodes = nodesUnder(scene, ids);
-  const box = boundsOfItems(workbench, itemsUnder(workbench, ids).filter(isMovable));
+  const items = itemsUnder(workbench, ids).filter(isMovable);
+  const box = boundsOfItems(workbench, items);
+  const others = boundsOfItems(
+    workbench,
+    items.filter(({ list }) => list !== 'nodes'),
+  );
   const fields = useMotionFields(() => startMoving(workbench, ids), box);
   const disabled = nodes.some(({ locked }) => locked);
   const contents = formatContents(nodes.flatMap((node) => nodeInfo(workbench.runtime, node) ?? [])).join(', ');
@@ -43,7 +48,9 @@ export function SeveralInspector({ ids }: { ids: readonly ItemId[] }): ReactNode
               [
                 'Size',
                 formatSize(
-                  bounds.size(nodes.map((node) => fullNodeBounds(workbench.runtime, node)).reduce(bounds.union, box)),
+                  bounds.size(
+                    nodes.map((node) => fullNodeBounds(workbench.runtime, node)).reduce(bounds.union, others),
+                  ),
                   scene.unit,
                 ),
               ],

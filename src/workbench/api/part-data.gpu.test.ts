@@ -5,7 +5,7 @@ import { describeModel } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
 import { anchorInWorld } from '../../scene/anchors.ts';
 import { updateNode } from '../../scene/edits.ts';
-import { boxObj } from '../test-files.ts';
+import { boxObj, splatSheetPly } from '../test-files.ts';
 import { Workbench } from '../workbench.ts';
 import { startWorkbench } from './start.ts';
 import { scriptingApi } from './tessera.ts';
@@ -80,6 +80,42 @@ test('a simplified copy has only what was shown, in its tree', async () => {
   edit(node, { parts: { 1: { hidden: true } } });
   const result = await tessera.simplify(node, { faces: 100 });
   expect([result.triangles, namesIn(result.node)]).toEqual([36, ['rack', 'left', 'pair']]);
+});
+
+test('an object is stood up and fitted by the parts that are shown, as they are assembled', async () => {
+  const [node] = await tessera.open([rack(), file('box.obj', boxObj([2, 2, 2]))]);
+  const sunk = { ...lifted, position: [0, -3, 0] };
+  const placed = async (explode) => {
+    edit(node, { parts: { 1: { deleted: true, move: sunk }, 2: { move: lifted } }, explode });
+    tessera.transform(node, { position: [0, 9, 0], scale: [1, 1, 1] });
+    await tessera.dropToGround([node]);
+    const dropped = tessera.nodes()[0].position;
+    await tessera.standOn([node], [0, 1, 0]);
+    const stood = tessera.nodes()[0].position;
+    tessera.fitToScene(node);
+    return [dropped, stood, tessera.nodes()[0].scale];
+  };
+  const expected = [
+    [0, 0.5, 0],
+    [-4, 1.5, 0],
+    [0.4, 0.4, 0.4],
+  ].map((vector) => vector.map((value) => expect.closeTo(value)));
+  expect([await placed(undefined), await placed(2)]).toEqual([expected, expected]);
+});
+
+test('the result of some parts is compared with those parts', async () => {
+  const [node] = await tessera.open([rack()]);
+  const result = await tessera.simplify(node, { faces: 100, parts: [2] });
+  const { correlation } = await tessera.agreement(result.node, { resolution: 16 });
+  expect(Math.min(...correlation)).toBeCloseTo(1);
+});
+
+test('splats of a hidden part do not come back through a merge or a shrink', async () => {
+  const sheets = await tessera.open(['a.ply', 'b.ply'].map((path) => ({ path, blob: splatSheetPly(4) })));
+  const [both] = await tessera.open([await tessera.export(sheets, 'glb')]);
+  tessera.setPartsVisible(both, [tessera.parts(both).at(-1).id], false);
+  await expect(tessera.mergeSplats({ nodes: [sheets[0], both] })).rejects.toThrow('its parts have been edited');
+  await expect(tessera.shrink(both, { keep: 0.5, steps: 0 })).rejects.toThrow('its parts have been edited');
 });
 
 test('the pose on screen is taken, except by a glTF and when it is not wanted', async () => {

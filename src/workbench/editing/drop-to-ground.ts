@@ -4,7 +4,7 @@ import { center, isEmpty } from '../../geometry/maths/bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { placedBounds } from '../../geometry/models/placed-bounds.ts';
 import * as masks from '../../geometry/splats/mask.ts';
-import { arrangementOf } from '../../runtime/node-parts.ts';
+import { arrangementOf, assembledNode } from '../../runtime/node-parts.ts';
 import { presentIn } from '../../runtime/splats/present-splats.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { together } from '../../scene/edits.ts';
@@ -15,6 +15,7 @@ import { checked } from '../../scene/parse.ts';
 import { vec3 as pointSchema } from '../../scene/schema/values.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { boundsOfItems, itemsUnder } from '../item-bounds.ts';
+import { nodeMeshes } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 
 /** This share of the splats may lie below the ground: every capture has strays. */
@@ -26,7 +27,7 @@ async function floorOfSplats(workbench: Workbench, node: SceneNode): Promise<num
   await workbench.runtime.settled();
   const model = engine.residency.modelOf(node);
   if (!model?.splats.length) return Infinity;
-  const arrangement = arrangementOf(workbench.runtime, node);
+  const arrangement = arrangementOf(workbench.runtime, assembledNode(node));
   const cloud = { sets: model.splats, worldFromModel: worldFromModel(node), arrangement };
   const some = masks.indices(masks.without(await presentIn(engine, model), inHiddenParts(cloud)), SAMPLED_SPLATS);
   const samples = await sampleSplats(engine.gpu, cloud, some);
@@ -37,7 +38,7 @@ async function floorOfSplats(workbench: Workbench, node: SceneNode): Promise<num
 
 async function floorOf(workbench: Workbench, node: SceneNode): Promise<number> {
   return Math.min(
-    placedBounds(await workbench.runtime.models.read(node.asset), worldFromModel(node)).min[1],
+    placedBounds(await nodeMeshes(workbench, node, undefined, { posed: false }), worldFromModel(node)).min[1],
     await floorOfSplats(workbench, node),
   );
 }
@@ -59,7 +60,10 @@ export async function dropToGround(workbench: Workbench, ids: readonly ItemId[])
 export async function standOn(workbench: Workbench, ids: readonly ItemId[], point: Vec3): Promise<void> {
   const [x, y, z] = checked(pointSchema, point, 'Cannot stand there');
   const items = itemsUnder(workbench, ids).filter(isMovable);
-  const box = boundsOfItems(workbench, items);
+  const box = boundsOfItems(
+    workbench,
+    items.map((item) => (item.list === 'nodes' ? { ...item, value: assembledNode(item.value) } : item)),
+  );
   if (isEmpty(box)) return;
   const floor = Math.min(
     ...(await Promise.all(nodesUnder(workbench.scene, ids).map((node) => floorOf(workbench, node)))),

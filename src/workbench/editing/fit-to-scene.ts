@@ -1,5 +1,6 @@
 import { longestSide } from '../../geometry/maths/bounds.ts';
 import { modelBounds, nodeBounds, sceneBounds, visibleNodes } from '../../runtime/node-bounds.ts';
+import { assembledNode } from '../../runtime/node-parts.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById, updateNode } from '../../scene/edits.ts';
 import { fitted, misfitRatios } from '../../scene/placement.ts';
@@ -11,14 +12,14 @@ import type { Workbench } from '../workbench.ts';
 function sceneWithout(workbench: Workbench, ids: readonly NodeId[]): SceneNode[] {
   const others = visibleNodes(workbench.runtime).filter(({ id }) => !ids.includes(id));
   const settled = others.filter(({ id }) => !workbench.session.getState().offers.some(({ node }) => node === id));
-  return settled.length > 0 ? settled : others;
+  return (settled.length > 0 ? settled : others).map(assembledNode);
 }
 
 /** Scales a node to the others, stands it beside them, and frames the scene. */
 export function fitToScene(workbench: Workbench, id: NodeId): void {
   const node = nodeById(workbench.scene, id);
   const transform = fitted(
-    modelBounds(workbench.runtime, node),
+    modelBounds(workbench.runtime, assembledNode(node)),
     node,
     sceneBounds(workbench.runtime, sceneWithout(workbench, [id])),
   );

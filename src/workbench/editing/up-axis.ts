@@ -1,5 +1,6 @@
 import type { UpAxis } from '../../geometry/models/model.ts';
 import { modelBounds } from '../../runtime/node-bounds.ts';
+import { assembledNode } from '../../runtime/node-parts.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById, updateNode } from '../../scene/edits.ts';
 import { DocumentError } from '../../scene/parse.ts';
@@ -14,6 +15,6 @@ export function setUpAxis(workbench: Workbench, id: NodeId, axis: UpAxis): void 
   const node = nodeById(workbench.scene, id);
   workbench.history.edit(
     `Stand up ${node.name}`,
-    updateNode(id, stoodUp(modelBounds(workbench.runtime, node), node, axis)),
+    updateNode(id, stoodUp(modelBounds(workbench.runtime, assembledNode(node)), node, axis)),
   );
 }

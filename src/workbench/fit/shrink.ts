@@ -44,6 +44,7 @@ async function shrink(
   if (info.splats === 0) throw new Error('it has no splats to shrink');
   if (info.triangles + info.segments + info.points > 0)
     throw new Error('it holds more than splats; export the splats alone first');
+  if (node.parts) throw new Error('its parts have been edited; export it and open that, or reset its parts first');
   const count = Math.max(1, Math.round(keep * info.splats));
   const { stream, ...scores } = await shrinkSplats(engine.gpu, model.splats, { ...context, count, steps })
     .catch((error: unknown) => {

@@ -17,6 +17,7 @@ import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { resultName } from '../../scene/title.ts';
 import { addDerived } from '../derive.ts';
+import { scopeIn, type Scope } from '../node-model.ts';
 import { modelOfNodes, remeshSettingsOf } from '../repair/remesh.ts';
 import { readSolid, solidFile } from '../repair/solid-file.ts';
 import { sourcesOf } from '../repair/sources.ts';
@@ -68,9 +69,9 @@ async function sourceOf(
   workbench: Workbench,
   nodes: readonly SceneNode[],
   context: JobContext,
-  given?: vec3.Vec3,
+  { origin: given, ...scope }: Scope & { readonly origin?: vec3.Vec3 } = {},
 ): Promise<{ source: PreparedSource; origin: vec3.Vec3 }> {
-  const { mesh, origin: own } = mergeTriangles(await modelOfNodes(workbench, nodes, context));
+  const { mesh, origin: own } = mergeTriangles(await modelOfNodes(workbench, nodes, context, scope));
   if (mesh.indices.length === 0) throw new Error(`${nodes[0].name}: it has no triangles, and so no distance field`);
   const origin = given ?? own;
   const shift = vec3.subtract(own, origin);
@@ -107,8 +108,8 @@ export async function measureAgreement(
   checked(resolution);
   return fieldJob(workbench, 'Comparing the spectrum of', node, signal, async (context) => {
     const [first, second, measuring] = splitJob(context, [1, 1, 10]);
-    const { source, origin } = await sourceOf(workbench, originals, first);
-    const pair = [source, (await sourceOf(workbench, [node], second, origin)).source] as const;
+    const { source, origin } = await sourceOf(workbench, originals, first, scopeIn(node.recipe));
+    const pair = [source, (await sourceOf(workbench, [node], second, { origin })).source] as const;
     const { gpu } = await workbench.runtime.engine();
     // Only a grid finer than the remesh's own can see what that lost.
     const finest = FINEST_COMPARISON[gpu.adapter.software ? 'software' : 'hardware'];

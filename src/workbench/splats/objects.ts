@@ -54,6 +54,9 @@ export function mergeSplats(workbench: Workbench, options: TargetOptions = {}): 
     if (guests.length === 0) throw new Error(`${host.node.name}: merging needs a second object with splats.`);
     const mixed = guests.find(({ model }) => model.meshes.placed.length > 0);
     if (mixed) throw new Error(`${mixed.node.name}: it has meshes as well as splats, and merging would lose them.`);
+    // The splats that are taken in belong to the first part of the host, and would take its edits in place of their own.
+    const edited = targets.find(({ node }) => node.parts);
+    if (edited) throw new Error(`${edited.node.name}: its parts have been edited, and merging would undo that.`);
 
     const count = targets.reduce((sum, target) => sum + target.count, 0);
     let end = 0;
