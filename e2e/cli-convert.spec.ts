@@ -1,9 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import * as transform from '@playcanvas/splat-transform';
 import { expect } from '@playwright/test';
+import { ROWS_PER_PIECE } from '../src/formats/mesh/text-pieces.ts';
 import { psnr } from '../src/geometry/pictures/psnr.ts';
+import { exportMesh } from '../src/ops/export-mesh.ts';
+import { meshOf, sphere } from '../src/ops/remesh/test-shapes.ts';
 import { bytesOf, fileOf } from '../src/ops/test-files.ts';
-import { theirFiles, theirTable } from '../src/ops/test-splat-transform.ts';
+import { randomPly, theirFiles, theirTable } from '../src/ops/test-splat-transform.ts';
 import { boxObj, camerasJson, readPng, splatPly } from './cli/files.ts';
 import { CORPUS, test } from './cli/fixtures.ts';
 
@@ -33,6 +36,24 @@ test('joins and moves splats and meshes without a browser', async ({ cli }) => {
 
   await cli.fails('convert a.ply -o a.stl', 1, /^tessera: a.ply: a .stl file cannot hold splats/);
   await cli.fails('convert a.ply -o a.fbx', 2, /must end in .ply/);
+});
+
+test('files that are large enough to be shared among threads come out whole', async ({ cli }) => {
+  const [ball, { file }] = [meshOf(sphere(260)), await randomPly(110_000, 0)];
+  expect(ball.indices.length / 3).toBeGreaterThan(2 * ROWS_PER_PIECE);
+  await cli.write({ 'ball.stl': await bytesOf({ blob: await exportMesh(ball, 'stl') }), 'a.ply': await bytesOf(file) });
+  await cli.succeeds('convert ball.stl -o ball.3mf', NO_BROWSER);
+  expect((await infoOf(cli, 'ball.3mf')).mesh).toMatchObject({
+    watertight: true,
+    volume: expect.closeTo((4 / 3) * Math.PI, 2),
+  });
+  for (const name of ['a.sog', 'a.spz']) {
+    await cli.succeeds(`convert a.ply -o ${name}`, NO_BROWSER);
+    expect(await infoOf(cli, name)).toMatchObject({
+      splats: 110_000,
+      bounds: { min: near([-1, -1, -1]), max: near([1, 1, 1]) },
+    });
+  }
 });
 
 const THEIR_WRITERS = {
