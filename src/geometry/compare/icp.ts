@@ -29,6 +29,8 @@ export interface IcpStart {
   readonly poses: readonly Mat4[];
   /** About how far off a good starting pose may be. */
   readonly cell: number;
+  /** A pose gains nothing by a scale above this. Otherwise a huge one would win by a few chance matches. */
+  readonly mostScale?: number;
 }
 
 export interface IcpOptions extends WorkControl {
@@ -148,18 +150,22 @@ function agreementAmong(candidates: readonly Candidate[], cell: number, least: n
 }
 
 /** It goes by area, and not by samples, which keeps a pose from winning by shrinking. */
-const scoreOf = ({ pose, distances, isFirst }: Candidate, worth: Worth): number =>
+const scoreOf = ({ pose, distances, isFirst }: Candidate, worth: Worth, mostScale: number): number =>
   distances.reduce((sum, distance) => sum + worth(distance), 0) *
-  mat4.meanScale(pose) ** 2 *
+  Math.min(mat4.meanScale(pose), mostScale) ** 2 *
   (isFirst ? CLEARLY_BETTER : 1);
 
 /** The best ones first, without the hopeless ones and those that have run into a better one. */
-function ranked(candidates: readonly Candidate[], samples: Float32Array, cell: number, worth: Worth): Candidate[] {
+function ranked(
+  candidates: readonly Candidate[],
+  { samples, cell, mostScale = Infinity }: IcpStart,
+  worth: Worth,
+): Candidate[] {
   const probes = [0, 1, 2, 3, 4, 5].filter((i) => 3 * i < samples.length).map((i) => vec3.at(samples, i));
   const isSame = (a: Mat4, b: Mat4): boolean =>
     probes.every((probe) => vec3.distance(mat4.transformPoint(a, probe), mat4.transformPoint(b, probe)) < cell / 2);
   return candidates
-    .map((candidate) => ({ candidate, score: scoreOf(candidate, worth) }))
+    .map((candidate) => ({ candidate, score: scoreOf(candidate, worth, mostScale) }))
     .sort((a, b) => b.score - a.score)
     .filter(({ score }, i, [best]) => i === 0 || score > HOPELESS * best.score)
     .map(({ candidate }) => candidate)
@@ -168,9 +174,10 @@ function ranked(candidates: readonly Candidate[], samples: Float32Array, cell: n
 
 export async function refinePoses(
   match: Matcher,
-  { samples: all, poses, cell }: IcpStart,
+  start: IcpStart,
   { scale, signal, onProgress }: IcpOptions = {},
 ): Promise<Fit> {
+  const { samples: all, poses, cell } = start;
   const stages = poses.length === 1 ? STAGES.with(0, APPROACH) : STAGES;
   let candidates = poses.map((pose, i): Candidate => ({
     pose,
@@ -202,7 +209,7 @@ export async function refinePoses(
       if (candidates.every(({ moved }) => moved < SETTLED * cell)) break;
     }
     const worth = survivors > 1 ? promiseAt(cell) : agreementAmong(candidates, cell, last);
-    candidates = ranked(candidates, samples, cell, worth).slice(0, survivors);
+    candidates = ranked(candidates, start, worth).slice(0, survivors);
   }
 
   const [{ pose, distances }] = candidates;

@@ -61,5 +61,10 @@ export function findStarts({ moving, fixed, present, search, scale }: StartsTask
       .slice(0, Math.max(STARTS / 4, STARTS / factors.length))
       .map(({ pose }) => mat4.multiply(pose, scaling(factor)));
   });
-  return { samples: evenlyOrdered(moving, movingCell), poses: [present, ...voted], cell: cellAt(likeliest) };
+  return {
+    samples: evenlyOrdered(moving, movingCell),
+    poses: [present, ...voted],
+    cell: cellAt(likeliest),
+    mostScale: likeliest * Math.max(...SCALE_FACTORS),
+  };
 }
