@@ -7,6 +7,7 @@ import { addItems, updateItem, type Patch } from '../../scene/edits.ts';
 import type { EditOptions } from '../../scene/history.ts';
 import { numberedName, valueIn, type ItemId } from '../../scene/items.ts';
 import { nodesUnder } from '../../scene/outline.ts';
+import { boundsOfTarget, targetOf } from '../../workbench/parts/target.ts';
 import { select, selectedIds } from '../../workbench/selection.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
 import type { Section } from './kind.ts';
@@ -37,7 +38,10 @@ export const boundsCutBy = (workbench: Workbench, { sparesSplats }: Pick<Section
  */
 export function addSection(workbench: Workbench, given: Patch<'sections'> = {}): ItemId {
   const selected = nodesUnder(workbench.scene, selectedIds(workbench));
-  const box = sceneBounds(workbench.runtime, selected.length > 0 ? selected : undefined);
+  const { selectedParts } = workbench.session.getState();
+  const box = selectedParts
+    ? boundsOfTarget(targetOf(workbench, selectedParts))
+    : sceneBounds(workbench.runtime, selected.length > 0 ? selected : undefined);
   const section = {
     name: numberedName('Section', workbench.scene.sections),
     enabled: true,

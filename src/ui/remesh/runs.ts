@@ -67,6 +67,8 @@ export function findTarget(
   const among = (ids: readonly NodeId[]): SceneNode[] =>
     ids.flatMap((id) => meshes.find((each) => each.id === id) ?? []);
   const [node, ...others] = selectedNodes.length > 0 ? among(selectedNodes) : meshes.filter(({ visible }) => visible);
+  const chosenIn = ({ id }: SceneNode): Target['parts'] =>
+    selectedParts?.node === id ? selectedParts.parts : undefined;
   if (!node) {
     // Splats and points go one object at a time, and only where no mesh is meant.
     const captures = nodes.filter(
@@ -74,13 +76,13 @@ export function findTarget(
         assets[asset]?.splats + assets[asset]?.points > 0 &&
         (selectedNodes.length > 0 ? id === selectedNodes.at(-1) : visible),
     );
-    return captures.length === 1 ? { source: captures[0], others: [] } : undefined;
+    return captures.length === 1 ? { source: captures[0], others: [], parts: chosenIn(captures[0]) } : undefined;
   }
   if (selectedNodes.length === 0 && others.length > 0) return undefined;
   const { recipe } = node;
   const source = others.length === 0 && remeshSettingsOf(node) && nodes.find(({ id }) => id === recipe?.source);
   if (source) return { source, others: among(recipe?.others ?? []), parts: recipe?.parts, result: node };
-  return { source: node, others, parts: selectedParts?.node === node.id ? selectedParts.parts : undefined };
+  return { source: node, others, parts: chosenIn(node) };
 }
 
 /** The panel remembers a solid's own settings while it shows a shell's. */

@@ -4,6 +4,7 @@ import * as quat from '../../geometry/maths/quat.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { arrangedModel } from '../../geometry/models/arrange.ts';
 import { assemblyOf } from '../../geometry/models/test-assembly.ts';
+import { addSection } from '../../items/sections/actions.ts';
 import { assetInfoOf } from '../../runtime/asset-info.ts';
 import { nodeInfo } from '../../runtime/node-bounds.ts';
 import { IDENTITY_TRANSFORM } from '../../scene/document.ts';
@@ -121,4 +122,11 @@ test('the list opens an object into its parts, leaves out deleted ones, and find
   api.deleteParts('n', [FRONT]);
   expect(keys({ opened: { n: true, 'n/4': true } })).toEqual(['n', 'n/0', 'n/4', 'n/5', 'n/6']);
   expect(keys({ query: 'wheel' })).toEqual([]);
+});
+
+test('a new section plane halves the selected parts', () => {
+  const { workbench, api } = openCar();
+  api.selectParts('n', [FRONT]);
+  addSection(workbench);
+  expect(workbench.scene.sections[0].point).toEqual([-4.5, 0, 0]);
 });
