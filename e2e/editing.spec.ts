@@ -123,8 +123,7 @@ test('the keyboard measures, notes and cuts, and axe finds nothing serious on th
     await expect(page.getByRole('tabpanel', { name })).toContainText('View 1');
     await audit('#tree-panel');
   }
-  const popUps = process.env.TESSERA_GPU === 'hardware' ? ['Make a video', 'Save a picture', 'Export'] : [];
-  for (const name of popUps) {
+  for (const name of ['Make a video', 'Save a picture', 'Export']) {
     await app.button(name).press('Enter');
     await expect(page.getByRole('dialog', { name }).getByRole('button').last()).toBeVisible();
     await audit('[role=dialog]');

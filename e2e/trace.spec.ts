@@ -49,8 +49,7 @@ test('a panorama lights the scene, the switch traces it, and stills are saved in
     [0, 188, 0, 255],
     [0, 177, 0, 255],
   ]);
-  // On a software GPU, the still would wait for the viewport's first whole sample.
-  if (process.env.TESSERA_GPU === 'hardware') expect(await still()).toEqual([0, expect.closeTo(143, -1.5), 0, 255]);
+  expect(await still()).toEqual([0, expect.closeTo(143, -1.5), 0, 255]);
 
   await page.getByRole('switch', { name: 'Trace' }).click();
   await app.idle();

@@ -84,12 +84,16 @@ export class TracedView {
     this.#keepsUp = performance.now() - startMs < PATIENCE_MS;
     this.#failure = undefined;
     void this.#attempt(async () => {
-      do {
-        // A job, such as a still that is being saved, gets the GPU to itself.
-        while (this.#engine.runtime.session.getState().jobs.length > 0 && !signal.aborted) await delay(JOB_POLL_MS);
-      } while (await this.#showNext(pictures, signal));
+      do await this.#giveWayToJobs(signal);
+      while (await this.#showNext(pictures, signal));
       this.#report({ state: 'done' });
     }, signal);
+  }
+
+  /** A job, such as a still that is being saved, gets the GPU to itself. */
+  async #giveWayToJobs(signal: AbortSignal): Promise<void> {
+    while (this.#engine.runtime.session.getState().jobs.length > 0 && !signal.aborted) await delay(JOB_POLL_MS);
+    signal.throwIfAborted();
   }
 
   /** False after the last. */
@@ -112,6 +116,7 @@ export class TracedView {
     do {
       const endMs = performance.now() + tracingMs;
       while (!(isWhole() && (tracer.samples >= wanted || performance.now() >= endMs))) {
+        if (this.picture) await this.#giveWayToJobs(signal);
         await tracer.advance(Math.max(wanted, Math.ceil(tracer.samples)));
         signal.throwIfAborted();
         this.#report({ samples: tracer.samples });
