@@ -43,15 +43,15 @@ fn hitTriangle(shear: Shear, cornerA: vec3f, cornerB: vec3f, cornerC: vec3f) -> 
   let a = sheared(shear, cornerA);
   let b = sheared(shear, cornerB);
   let c = sheared(shear, cornerC);
-  // Without this, rounding could let a sliver catch a ray that crosses the line through it, beyond its ends.
-  if any(min(a.xy, min(b.xy, c.xy)) > vec2f()) || any(max(a.xy, max(b.xy, c.xy)) < vec2f()) {
-    return noContact();
-  }
   // Each edge function is plus - minus. Its sign comes from comparing the two, because a compiler may fuse the
   // subtraction with either product, and then two triangles disagree about their shared edge. A tie is inside both.
   let plus = vec3f(c.x, a.x, b.x) * vec3f(b.y, c.y, a.y);
   let minus = vec3f(c.y, a.y, b.y) * vec3f(b.x, c.x, a.x);
-  if any(plus < minus) && any(plus > minus) {
+  if any(plus < minus) & any(plus > minus) {
+    return noContact();
+  }
+  // Without this, rounding could let a sliver catch a ray that crosses the line through it, beyond its ends.
+  if any(min(a.xy, min(b.xy, c.xy)) > vec2f()) || any(max(a.xy, max(b.xy, c.xy)) < vec2f()) {
     return noContact();
   }
   let areas = select(abs(plus - minus), vec3f(), plus == minus);

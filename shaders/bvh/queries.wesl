@@ -24,7 +24,10 @@ fn coverageOf(hit: Hit) -> f32 {
 
 // True with the probability of the hit's coverage, whatever the order in which the walk finds it.
 fn stopsRay(hit: Hit, seed: u32) -> bool {
-  let coverage = coverageOf(hit);
+  return stopsRayBy(coverageOf(hit), hit, seed);
+}
+
+fn stopsRayBy(coverage: f32, hit: Hit, seed: u32) -> bool {
   return coverage >= 1.0 || f32(scrambled(scrambled(seed + hit.instance * 0x9e3779b9u) + hit.element) >> 8u) < coverage * 16777216.0;
 }
 

@@ -18,7 +18,7 @@ struct Ray {
   // What rounding took from the origin.
   originRest: vec3f,
   direction: vec3f,
-  // Both are included, and less than MISS.
+  // Both are included, and less than MISS. The first is not negative.
   tMin: f32,
   tMax: f32,
   // From 0 to 1.
@@ -33,7 +33,8 @@ struct Ray {
   solidsOnly: bool,
   // It passes through all but splats.
   splatsOnly: bool,
-  // `closestHit` may stop at the first hit that it accepts.
+  // Any hit will do, so `closestHit` stops at the first that it accepts. The walk then starts at the far end, since the
+  // boxes around the surface that a ray leaves seldom hold what stops it.
   anyHit: bool,
   // With BVH_CONES, points and curves within `radiusPerT * t` of the ray are hit too.
   radiusPerT: f32,

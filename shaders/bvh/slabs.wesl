@@ -6,7 +6,7 @@ import super::node::Node;
 struct Slabs {
   origin: vec3f,
   perDirection: vec3f,
-  // A bit for each axis along which it runs backwards.
+  // A bit for each axis along which its slots are visited backwards.
   octant: u32,
   // Of a cone: the dot product of a position with this is the ray parameter abreast of it.
   tAxis: vec3f,
@@ -18,12 +18,12 @@ struct Slabs {
 // its element would catch.
 const BOX_SLACK = 2e-6;
 
-fn slabsOf(origin: vec3f, direction: vec3f) -> Slabs {
+fn slabsOf(origin: vec3f, direction: vec3f, farthestFirst: bool) -> Slabs {
   // WGSL promises no infinities, so a component of zero becomes one too small to matter.
   let least = 1e-15 * largestOf(abs(direction));
   let perDirection = 1.0 / select(direction, vec3f(least), abs(direction) < vec3f(least));
   let backwards = select(vec3u(), vec3u(1u, 2u, 4u), perDirection < vec3f());
-  return Slabs(origin, perDirection, backwards.x | backwards.y | backwards.z, vec3f(), vec3f());
+  return Slabs(origin, perDirection, (backwards.x | backwards.y | backwards.z) ^ select(0u, 7u, farthestFirst), vec3f(), vec3f());
 }
 
 fn bytesOf(word: u32) -> vec4f {
@@ -37,18 +37,25 @@ struct Crossings {
   far: vec3f,
 }
 
-fn fourSlotsHit(crossings: Crossings, near: vec3u, far: vec3u, tMin: f32, tMax: f32) -> u32 {
+// As integers, of which some GPUs compare three at once. That misorders only two negative times, which are both too early.
+fn timesOf(bytes: u32, scale: f32, first: f32) -> vec4i {
+  return bitcast<vec4i>(bytesOf(bytes) * scale + first);
+}
+
+// Shifts in a bit for each of four slots that the ray misses. The signs of differences stand in for comparisons, which
+// cost twice as much.
+fn withSlotsMissed(earlier: u32, crossings: Crossings, near: vec3u, far: vec3u, tMin: f32, tMax: f32) -> u32 {
   let scale = crossings.scale;
-  let enter = max(
-    max(bytesOf(near.x) * scale.x + crossings.near.x, bytesOf(near.y) * scale.y + crossings.near.y),
-    max(bytesOf(near.z) * scale.z + crossings.near.z, vec4f(tMin)),
-  );
-  let leave = min(
-    min(bytesOf(far.x) * scale.x + crossings.far.x, bytesOf(far.y) * scale.y + crossings.far.y),
-    min(bytesOf(far.z) * scale.z + crossings.far.z, vec4f(tMax)),
-  );
-  let bits = select(vec4u(), vec4u(1u, 2u, 4u, 8u), enter <= leave);
-  return bits.x | bits.y | bits.z | bits.w;
+  let enter = bitcast<vec4f>(max(
+    max(timesOf(near.x, scale.x, crossings.near.x), timesOf(near.y, scale.y, crossings.near.y)),
+    timesOf(near.z, scale.z, crossings.near.z),
+  ));
+  let leave = bitcast<vec4f>(min(
+    min(timesOf(far.x, scale.x, crossings.far.x), timesOf(far.y, scale.y, crossings.far.y)),
+    timesOf(far.z, scale.z, crossings.far.z),
+  ));
+  let missed = (bitcast<vec4u>(leave - enter) | bitcast<vec4u>(leave - tMin) | bitcast<vec4u>(tMax - enter)) >> vec4u(31u);
+  return (((((((earlier << 1u) | missed.w) << 1u) | missed.z) << 1u) | missed.y) << 1u) | missed.x;
 }
 
 // A bit for each slot whose box the ray is in anywhere from `tMin` to `tMax`. Those of unused slots mean nothing.
@@ -66,11 +73,11 @@ fn slotsHit(slabs: Slabs, node: Node, tMin: f32, tMax: f32) -> u32 {
   let x = select(node.x, node.x.zwxy, slabs.perDirection.x < 0.0);
   let y = select(node.y, node.y.zwxy, slabs.perDirection.y < 0.0);
   let z = select(node.z, node.z.zwxy, slabs.perDirection.z < 0.0);
-  let first = fourSlotsHit(crossings, vec3u(x.x, y.x, z.x), vec3u(x.z, y.z, z.z), tMin, tMax);
-  return first | (fourSlotsHit(crossings, vec3u(x.y, y.y, z.y), vec3u(x.w, y.w, z.w), tMin, tMax) << 4u);
+  let last = withSlotsMissed(0u, crossings, vec3u(x.y, y.y, z.y), vec3u(x.w, y.w, z.w), tMin, tMax);
+  return 0xffu ^ withSlotsMissed(last, crossings, vec3u(x.x, y.x, z.x), vec3u(x.z, y.z, z.z), tMin, tMax);
 }
 
-// Moves the bit of each slot to slot ^ octant, so that the lowest bit is the nearest slot.
+// Moves the bit of each slot to slot ^ octant, so that the lowest bit is the slot to visit first.
 fn inRayOrder(slots: u32, octant: u32) -> u32 {
   var bits = select(slots, ((slots & 0x55555555u) << 1u) | ((slots >> 1u) & 0x55555555u), (octant & 1u) != 0u);
   bits = select(bits, ((bits & 0x33333333u) << 2u) | ((bits >> 2u) & 0x33333333u), (octant & 2u) != 0u);

@@ -11,6 +11,13 @@ import super::ray::{Ray, Hit, ANY_OBJECT, MISS, noHit};
 import super::scene::{bvhTop, bvhNodes, bvhElements, geometryFromSceneAt, isOnBoundPage, placementAt, sceneFromGeometryAt, shapeAt, storedAt};
 import super::slabs::{Slabs, inRayOrder, slabsOf, slotsHit};
 
+// The leaves of one node, in three bytes of slots: those still to take, in the ray's order, and all.
+struct Leaves {
+  first: u32,
+  left: u32,
+  slots: u32,
+}
+
 struct Walk {
   ray: Ray,
   going: bool,
@@ -20,10 +27,9 @@ struct Walk {
   shear: Shear,
   // The last node's first child. Then a byte of the slots still to visit, in the ray's order, and one of all with children.
   children: vec2u,
-  // The same for its leaves, in three bytes.
-  firstLeaf: u32,
-  leavesLeft: u32,
-  leafSlots: u32,
+  // Those being tested, and those of a later node. Holding two lets a thread visit a node in nearly every turn.
+  leaves: Leaves,
+  waiting: Leaves,
   // How much of the stack is in use, and how much of that is the top level's: 0 outside an instance.
   height: u32,
   topHeight: u32,
@@ -44,7 +50,7 @@ const ROOT = vec2u(0u, 1u);
 
 fn sceneSlabs(ray: Ray) -> Slabs {
   // The instances' boxes are wide enough to make up for the rounded origin.
-  var slabs = slabsOf(ray.origin, ray.direction);
+  var slabs = slabsOf(ray.origin, ray.direction, ray.anyHit);
   slabs.tAxis = ray.direction / dot(ray.direction, ray.direction);
   slabs.spread = vec3f(ray.radiusPerT);
   return slabs;
@@ -60,12 +66,16 @@ fn startWalk(ray: Ray) -> Walk {
 }
 
 fn takeLeaf(walk: ptr<function, Walk>) -> u32 {
-  let left = (*walk).leavesLeft;
-  (*walk).leavesLeft = left & (left - 1u);
-  return (*walk).firstLeaf + bitsBelow((*walk).leafSlots, lowestBit(left) ^ (*walk).slabs.octant);
+  let leaves = (*walk).leaves;
+  (*walk).leaves.left &= leaves.left - 1u;
+  return leaves.first + bitsBelow(leaves.slots, lowestBit(leaves.left) ^ (*walk).slabs.octant);
 }
 
+// Enters the instance that the walk has come upon, if any.
 fn enterInstance(walk: ptr<function, Walk>) {
+  if ((*walk).leaves.left == 0u) | ((*walk).topHeight != 0u) {
+    return;
+  }
   let ray = (*walk).ray;
   let placed = placedFrom(bvhTop[takeLeaf(walk)]);
   var seen = (placed.flags & ray.mask) != 0u;
@@ -79,11 +89,11 @@ fn enterInstance(walk: ptr<function, Walk>) {
   // A slot of the top level has one leaf at most, so what is left of them fits an entry.
   let height = (*walk).height;
   bvhStack[height] = (*walk).children;
-  bvhStack[height + 1u] = vec2u((*walk).firstLeaf, ((*walk).leafSlots << 8u) | (*walk).leavesLeft);
+  bvhStack[height + 1u] = vec2u((*walk).leaves.first, ((*walk).leaves.slots << 8u) | (*walk).leaves.left);
   (*walk).height = height + 2u;
   (*walk).topHeight = height + 2u;
   (*walk).children = ROOT;
-  (*walk).leavesLeft = 0u;
+  (*walk).leaves.left = 0u;
   (*walk).flags = placed.flags;
   (*walk).firstNode = placed.firstNode;
   (*walk).firstElement = placed.firstElement;
@@ -92,7 +102,7 @@ fn enterInstance(walk: ptr<function, Walk>) {
 
   let frame = geometryFromSceneAt(placed, ray.time);
   let direction = frame.matrix * ray.direction;
-  (*walk).slabs = slabsOf(frame.matrix * difference(FarPosition(ray.origin, ray.originRest), frame.origin), direction);
+  (*walk).slabs = slabsOf(frame.matrix * difference(FarPosition(ray.origin, ray.originRest), frame.origin), direction, ray.anyHit);
   (*walk).direction = direction;
   (*walk).shear = shearOf(direction);
   @if(BVH_CONES) if kindIn(placed.flags) != TRIANGLE {
@@ -102,26 +112,44 @@ fn enterInstance(walk: ptr<function, Walk>) {
   }
 }
 
-fn backtrack(walk: ptr<function, Walk>) {
-  if (*walk).height == 0u {
-    (*walk).going = false;
-    return;
-  }
-  if (*walk).height == (*walk).topHeight {
-    (*walk).height--;
-    let leaves = bvhStack[(*walk).height];
-    (*walk).firstLeaf = leaves.x;
-    (*walk).leafSlots = leaves.y >> 8u;
-    (*walk).leavesLeft = leaves.y & 0xffu;
+fn isTreeDone(walk: ptr<function, Walk>) -> bool {
+  let left = (*walk).leaves.left | (*walk).waiting.left | ((*walk).children.y & 0xffu);
+  return (left == 0u) & ((*walk).height == (*walk).topHeight);
+}
+
+// Leaves an instance in which nothing is left, and ends the walk if nothing is left outside it either.
+fn leaveInstance(walk: ptr<function, Walk>) {
+  if isTreeDone(walk) & ((*walk).topHeight != 0u) {
+    (*walk).height -= 2u;
+    let leaves = bvhStack[(*walk).height + 1u];
+    (*walk).leaves = Leaves(leaves.x, leaves.y & 0xffu, leaves.y >> 8u);
+    (*walk).children = bvhStack[(*walk).height];
     (*walk).topHeight = 0u;
     (*walk).slabs = sceneSlabs((*walk).ray);
   }
-  (*walk).height--;
-  (*walk).children = bvhStack[(*walk).height];
+  (*walk).going &= !isTreeDone(walk);
 }
 
-fn visitChild(walk: ptr<function, Walk>) {
+fn moveUpLeaves(walk: ptr<function, Walk>) {
+  if (*walk).leaves.left == 0u {
+    (*walk).leaves = (*walk).waiting;
+    (*walk).waiting.left = 0u;
+  }
+}
+
+// Visits the next node of the tree that the walk is in, if there is one and its leaves will find room.
+fn visitNode(walk: ptr<function, Walk>) {
+  moveUpLeaves(walk);
+  if (((*walk).children.y & 0xffu) == 0u) & ((*walk).height > (*walk).topHeight) {
+    (*walk).height--;
+    (*walk).children = bvhStack[(*walk).height];
+  }
   let children = (*walk).children;
+  // The stack has room for the leaves of only one node of the top level.
+  let inTheWay = select((*walk).waiting.left, (*walk).leaves.left, (*walk).topHeight == 0u);
+  if (inTheWay != 0u) | ((children.y & 0xffu) == 0u) {
+    return;
+  }
   let octant = (*walk).slabs.octant;
   let index = children.x + bitsBelow(children.y >> 8u, lowestBit(children.y) ^ octant);
   let others = children.y & (children.y - 1u);
@@ -139,9 +167,8 @@ fn visitChild(walk: ptr<function, Walk>) {
   let hit = slotsHit((*walk).slabs, node, (*walk).ray.tMin, (*walk).ray.tMax);
   let toVisit = inRayOrder((hit * EVERY_BYTE) & node.links.slots, octant);
   (*walk).children = vec2u(node.links.firstChild, ((node.links.slots & 0xffu) << 8u) | (toVisit & 0xffu));
-  (*walk).firstLeaf = node.links.firstLeaf;
-  (*walk).leafSlots = node.links.slots >> 8u;
-  (*walk).leavesLeft = toVisit >> 8u;
+  (*walk).waiting = Leaves(node.links.firstLeaf, toVisit >> 8u, node.links.slots >> 8u);
+  moveUpLeaves(walk);
   (*walk).cost++;
 }
 
@@ -166,18 +193,9 @@ fn contactWith(walk: ptr<function, Walk>, kind: u32, stored: u32) -> Contact {
   return contact;
 }
 
-// One turn of the walk, and the hit that it came upon, if any.
-fn advance(walk: ptr<function, Walk>) -> Hit {
-  if ((*walk).leavesLeft | ((*walk).children.y & 0xffu)) == 0u {
-    backtrack(walk);
-  }
-  if (*walk).leavesLeft != 0u && (*walk).topHeight == 0u {
-    enterInstance(walk);
-  }
-  if (*walk).leavesLeft == 0u && ((*walk).children.y & 0xffu) != 0u {
-    visitChild(walk);
-  }
-  if (*walk).leavesLeft != 0u && (*walk).topHeight != 0u {
+// Tests the element that the walk has come upon, if any.
+fn testElement(walk: ptr<function, Walk>) -> Hit {
+  if ((*walk).leaves.left != 0u) & ((*walk).topHeight != 0u) {
     let flags = (*walk).flags;
     let stored = storedAt((*walk).firstElement, flags, takeLeaf(walk));
     let contact = contactWith(walk, kindIn(flags), stored);
@@ -188,4 +206,12 @@ fn advance(walk: ptr<function, Walk>) -> Hit {
     }
   }
   return noHit();
+}
+
+// One turn of the walk, and the hit that it came upon, if any. Each of its steps may also be left for a later turn.
+fn advance(walk: ptr<function, Walk>) -> Hit {
+  leaveInstance(walk);
+  enterInstance(walk);
+  visitNode(walk);
+  return testElement(walk);
 }

@@ -39,10 +39,15 @@ struct FilmPlace {
 }
 
 fn filmPlace(group: vec3u, thread: u32) -> FilmPlace {
-  let block = filmBlocks.first + workgroupIndex(group);
+  return placeInBlock(workgroupIndex(group), thread);
+}
+
+// `number` counts from the first of `filmBlocks`.
+fn placeInBlock(number: u32, thread: u32) -> FilmPlace {
+  let block = filmBlocks.first + number;
   let perRow = (filmBlocks.sizePx.x + BLOCK_SIDE - 1u) / BLOCK_SIDE;
   let pixel = BLOCK_SIDE * vec2u(block % perRow, block / perRow) + vec2u(thread % BLOCK_SIDE, thread / BLOCK_SIDE);
-  let inside = workgroupIndex(group) < filmBlocks.count && all(pixel < filmBlocks.sizePx);
+  let inside = number < filmBlocks.count && all(pixel < filmBlocks.sizePx);
   return FilmPlace(pixel, (block - filmBlocks.firstOfPage) * BLOCK_PIXELS + thread, inside);
 }
 

@@ -141,20 +141,27 @@ fn emergedVertex(path: Path) -> Vertex {
   return vertex;
 }
 
-fn nextVertex(path: Path) -> Vertex {
+// The ray to search along for the path's next vertex.
+fn searchRay(ray: Ray) -> Ray {
+  var search = ray;
+  search.tMin = keptOf(ray).tMin;
+  search.seed = randomBits();
+  @if(SPARED_SPLATS) { search.solidsOnly = true; }
+  return search;
+}
+
+// `hit` is the closest along `searchRay`.
+fn nextVertex(path: Path, hit: Hit) -> Vertex {
   @if(SUBSURFACE) if path.dive.radius > 0.0 {
     return emergedVertex(path);
   }
   var ray = path.ray;
   let kept = keptOf(ray);
   ray.tMin = kept.tMin;
-  ray.seed = randomBits();
-  @if(SPARED_SPLATS) { ray.solidsOnly = true; }
   var vertex: Vertex;
   var found = false;
   // The search runs past the last plane, since a cap is known only by what lies behind it.
   @if(!EMPTY) {
-    let hit = closestHit(ray);
     if isHit(hit) && kept.tMin < kept.tMax {
       vertex = hitVertex(path, hit, kept.capNormal, kept.tMin);
       found = vertex.t <= kept.tMax;

@@ -75,6 +75,17 @@ describe('the Cornell box', async () => {
     painter.release();
   });
 
+  test('samples taken one at a time give the very pixels of those taken together', async () => {
+    const [objects, samples] = [[await object(SHAPES)], 15];
+    const options = { camera: { ...cameraOf(20), height: 12 }, samples, bounces };
+    const together = await trace(objects, options);
+    tracer.release();
+    await tracer.prepare(requestOf(objects, options));
+    while (tracer.samples < samples) await tracer.advance(Math.floor(tracer.samples) + 1);
+    expect(new Set(together.pixels).size).toBeGreaterThan(50);
+    expect((await trace(objects, options)).pixels).toEqual(together.pixels);
+  });
+
   test('samples outlast a change of exposure, but not one of the scene, and nothing stays allocated', async () => {
     const [room, camera] = [await object(SHAPES), cameraOf(8)];
     const samplesAfter = async (...change: Parameters<typeof requestOf>) => {

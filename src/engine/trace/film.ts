@@ -54,13 +54,24 @@ export class Film implements Size {
   }
 
   /** Runs a kernel on the blocks from `from` up to `to`. Those beyond either end of the film are passed over. */
-  dispatch(recorder: Recorder, kernel: Kernel, bindings: Bindings, from: number, to: number): void {
+  dispatch(
+    recorder: Recorder,
+    kernel: Kernel,
+    bindings: Bindings,
+    from: number,
+    to: number,
+    blocksPerWorkgroup = 1,
+  ): void {
     for (const page of this.#pages) {
       const first = Math.max(from, page.first);
       const count = Math.min(to, page.first + page.count) - first;
       if (count <= 0) continue;
       const filmBlocks = { sizePx: [this.width, this.height], first, count, firstOfPage: page.first };
-      recorder.dispatch(kernel, { ...bindings, filmBlocks, filmPage: page.buffer }, count);
+      recorder.dispatch(
+        kernel,
+        { ...bindings, filmBlocks, filmPage: page.buffer },
+        Math.ceil(count / blocksPerWorkgroup),
+      );
     }
   }
 

@@ -27,7 +27,13 @@ interface Exposure {
   blocksDone: number;
 }
 
-const CONSTANTS = { MAX_LIGHTS: `${MAX_LIGHTS}u`, MAX_SECTIONS: `${MAX_SECTIONS}u` };
+/** The more paths a thread follows at a time, the more alike the threads' costs, and the more memory each takes. */
+const PATHS_PER_THREAD = 4;
+const CONSTANTS = {
+  PATHS_PER_THREAD: `${PATHS_PER_THREAD}u`,
+  MAX_LIGHTS: `${MAX_LIGHTS}u`,
+  MAX_SECTIONS: `${MAX_SECTIONS}u`,
+};
 /** Few enough that the pixels which take longest do not hold up a submission. */
 const MAX_SAMPLES_AT_ONCE = 64;
 const PREVIEW_SIDES_PX = [8, 4, 2];
@@ -108,8 +114,11 @@ export class PathTracer {
     const count = Math.max(1, Math.min(fitting, wanted - first, first, MAX_SAMPLES_AT_ONCE));
     const to = Math.min(film.blockCount, from + this.#tracing.blocks);
     exposure.blocksDone += count * (to - from);
-    const { bindings } = this.#tracePass(exposure, { first, count, pixelSidePx: 1 });
-    await this.#tracing.submit(count * (to - from), (recorder) => film.dispatch(recorder, kernel, bindings, from, to));
+    const blocksPerWorkgroup = Math.max(1, Math.floor(PATHS_PER_THREAD / count));
+    const { bindings } = this.#tracePass(exposure, { first, count, pixelSidePx: 1, blocksPerWorkgroup });
+    await this.#tracing.submit(count * (to - from), (recorder) =>
+      film.dispatch(recorder, kernel, bindings, from, to, blocksPerWorkgroup),
+    );
   }
 
   /** The picture of a whole number of samples: rgba8unorm, in display space. The next one goes into the same texture. */
@@ -129,7 +138,8 @@ export class PathTracer {
       const size = { width: Math.ceil(film.width / sidePx), height: Math.ceil(film.height / sidePx) };
       const small = this.#films.get(sidePx) ?? new Film(this.#gpu, size, kernel);
       this.#films.set(sidePx, small);
-      await this.#tracing.run(small, [this.#tracePass(exposure, { first: 0, count: 1, pixelSidePx: sidePx })], signal);
+      const pass = this.#tracePass(exposure, { first: 0, count: 1, pixelSidePx: sidePx, blocksPerWorkgroup: 1 });
+      await this.#tracing.run(small, [pass], signal);
       await this.#developing.run(small, darkroom.develop(small, 1), signal);
       await this.#developing.run(film, darkroom.enlarge(film, small, sidePx), signal);
       yield film.picture;
