@@ -27,7 +27,9 @@ async function compile(shaders: readonly Shader[]): Promise<string[]> {
 
 test('every portable shader compiles', async ({ visit }) => {
   const shaders = [...(await fileShaders()), ...fftShaders()];
-  expect(shaders.map(({ label }) => label)).toEqual(expect.arrayContaining(['select/apply', 'splats/blend MESHES']));
+  expect(shaders.map(({ label }) => label)).toEqual(
+    expect.arrayContaining(['select/apply', 'splats/blend_patches MESHES']),
+  );
   const page = await visit('/headless.html');
   expect(await page.evaluate(compile, shaders)).toEqual([]);
 });

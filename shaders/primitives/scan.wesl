@@ -15,6 +15,14 @@ const BLOCK = WORKGROUP_SIZE * PER_THREAD;
 
 var<workgroup> blockSum: atomic<u32>;
 
+// A block's results go through here, so that neighbouring threads write neighbouring words.
+var<workgroup> sums: array<u32, BLOCK + BLOCK / 32u>;
+
+// A spare word after every 32 keeps the threads on different banks.
+fn padded(place: u32) -> u32 {
+  return place + place / 32u;
+}
+
 fn inputAt(index: u32, count: u32) -> u32 {
   if index >= count {
     return 0u;
@@ -83,9 +91,16 @@ fn scanBlocks(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index)
     @if(COMPACT) if values[i] != 0u {
       output[before] = first + i;
     }
-    @if(!COMPACT) if first + i < count {
-      output[first + i] = before;
-    }
+    @if(!COMPACT) { sums[padded(thread * PER_THREAD + i)] = before; }
     before += values[i];
+  }
+  @if(!COMPACT) {
+    workgroupBarrier();
+    for (var i = 0u; i < PER_THREAD; i++) {
+      let place = i * WORKGROUP_SIZE + thread;
+      if block * BLOCK + place < count {
+        output[block * BLOCK + place] = sums[padded(place)];
+      }
+    }
   }
 }

@@ -1,8 +1,9 @@
 // Stage 3: one entry for each tile of each splat's span, front to back. An entry's key is its tile, or DROPPED_KEY
 // where the ellipse misses the tile, and the sort by tile then leaves those out. Workgroups share out the entries
 // evenly rather than the splats, so a splat that fills the screen is spread over many.
-import constants::ENTRIES_PER_BLOCK;
+import constants::{ENTRIES_PER_BLOCK, LENGTH_CLASSES};
 import package::gpu::dispatch::{workgroupIndex, divideRoundingUp};
+import super::entry_key::entryKeyOf;
 import super::footprint::{Footprint, Region, TILE_PX, outlineOf, tileSpanOf, touchesSquare};
 
 const WORKGROUP_SIZE = 256u;
@@ -33,11 +34,11 @@ struct Demand {
 @group(0) @binding(4) var<storage, read_write> rankFromBlock: array<u32>;
 @group(0) @binding(5) var<storage, read_write> demands: array<Demand>;
 // Cleared here for `list_starts`.
-@group(0) @binding(6) var<storage, read_write> placed: vec2u;
+@group(0) @binding(6) var<storage, read_write> classSizes: array<u32, LENGTH_CLASSES>;
 @group(0) @binding(7) var<storage, read> rankedFootprints: array<Footprint>;
 @group(0) @binding(8) var<storage, read> tileMask: array<u32>;
-@group(0) @binding(9) var<storage, read_write> entryTiles: array<u32>;
-@group(0) @binding(10) var<storage, read_write> entryRanks: array<u32>;
+@group(0) @binding(9) var<storage, read_write> entryTiles: array<vec4u>;
+@group(0) @binding(10) var<storage, read_write> entryRanks: array<vec4u>;
 
 fn rankHolding(entry: u32, firstRank: u32, ranks: u32) -> u32 {
   var low = firstRank;
@@ -57,7 +58,9 @@ fn plan(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   if block == 0u {
     demands[binning.regionIndex].visible = visibleCount;
     demands[binning.regionIndex].entries = entryCount;
-    placed = vec2u(0u);
+  }
+  if block < LENGTH_CLASSES {
+    classSizes[block] = 0u;
   }
   if block < WORKGROUP_SIZE {
     for (var rank = block * WRAP_STRIDE; rank < ranks; rank += WORKGROUP_SIZE * WRAP_STRIDE) {
@@ -81,6 +84,20 @@ fn isWanted(tile: vec2u) -> bool {
   return ((tileMask[index / 4u] >> (8u * (index % 4u))) & 255u) != 0u;
 }
 
+fn keyOf(entry: u32, rank: u32) -> u32 {
+  let footprint = rankedFootprints[rank];
+  let span = tileSpanOf(footprint);
+  let width = span.last.x - span.first.x + 1u;
+  let inSpan = entry - firstEntryFromRank[rank];
+  // Exact for 16 bits by 9, and much cheaper than an integer division.
+  let row = u32((f32(inSpan) + 0.5) / f32(width));
+  let inRegion = span.first + vec2u(inSpan - row * width, row);
+  let tile = binning.region.first + inRegion;
+  let outline = outlineOf(footprint);
+  let key = entryKeyOf(inRegion.y * binning.region.size.x + inRegion.x, outline, vec2f(tile * TILE_PX));
+  return select(DROPPED_KEY, key, touchesSquare(outline, vec2f(tile * TILE_PX), f32(TILE_PX)) & isWanted(tile));
+}
+
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn emit(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let block = workgroupIndex(id);
@@ -91,22 +108,18 @@ fn emit(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
   let firstRank = rankFromBlock[block];
   // Every span has a tile, so a block meets no more splats than it has entries.
   let ranks = min(rankFromBlock[block + 1u] - firstRank + 1u, ENTRIES_PER_BLOCK);
-  for (var i = 0u; i < ENTRIES_PER_BLOCK; i += WORKGROUP_SIZE) {
-    let entry = block * ENTRIES_PER_BLOCK + i + thread;
-    if entry >= entries {
-      return;
-    }
-    let rank = rankHolding(entry, firstRank, ranks);
-    let footprint = rankedFootprints[rank];
-    let span = tileSpanOf(footprint);
-    let width = span.last.x - span.first.x + 1u;
-    let inSpan = entry - firstEntryFromRank[rank];
-    // Exact for 16 bits by 9, and much cheaper than an integer division.
-    let row = u32((f32(inSpan) + 0.5) / f32(width));
-    let inRegion = span.first + vec2u(inSpan - row * width, row);
-    let tile = binning.region.first + inRegion;
-    let isListed = touchesSquare(outlineOf(footprint), vec2f(tile * TILE_PX), f32(TILE_PX)) && isWanted(tile);
-    entryTiles[entry] = select(DROPPED_KEY, inRegion.y * binning.region.size.x + inRegion.x, isListed);
-    entryRanks[entry] = rank;
+  // A thread writes four entries in a row, which lie in the first one's splat or in the three after it.
+  let first = block * ENTRIES_PER_BLOCK + 4u * thread;
+  if first >= entries {
+    return;
   }
+  let own = first + vec4u(0u, 1u, 2u, 3u);
+  let rank = rankHolding(first, firstRank, ranks);
+  var held = vec4u(rank);
+  for (var later = 1u; later < 4u; later++) {
+    let start = select(0xffffffffu, firstEntryFromRank[rank + later], rank + later < firstRank + ranks);
+    held += vec4u(vec4u(start) <= own);
+  }
+  entryTiles[first / 4u] = vec4u(keyOf(own.x, held.x), keyOf(own.y, held.y), keyOf(own.z, held.z), keyOf(own.w, held.w));
+  entryRanks[first / 4u] = held;
 }

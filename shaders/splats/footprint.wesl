@@ -59,10 +59,8 @@ fn outlineOf(footprint: Footprint) -> Outline {
   return Outline(footprint.centerAndU.xy, u, vy, outlineLevel(colorOf(footprint).a), slopes);
 }
 
-// Whether the ellipse meets the pixel centres' square. The falloff's minimum there is on an edge facing the centre.
-fn touchesSquare(outline: Outline, cornerPx: vec2f, sidePx: f32) -> bool {
-  let low = cornerPx + 0.5 - outline.center;
-  let high = low + (sidePx - 1.0);
+// Whether the ellipse meets a box, given from its centre. The falloff's minimum there is on an edge facing the centre.
+fn touchesBox(outline: Outline, low: vec2f, high: vec2f) -> bool {
   let nearest = clamp(vec2f(0.0), low, high);
   let best = clamp(outline.slopes * nearest.yx, low, high);
   let x = vec2f(best.x, nearest.x);
@@ -71,4 +69,10 @@ fn touchesSquare(outline: Outline, cornerPx: vec2f, sidePx: f32) -> bool {
   let v = outline.vy * y;
   let falloff = u * u + v * v;
   return min(falloff.x, falloff.y) <= outline.level;
+}
+
+// Whether the ellipse meets the square of these pixels' centres.
+fn touchesSquare(outline: Outline, cornerPx: vec2f, sidePx: f32) -> bool {
+  let low = cornerPx + 0.5 - outline.center;
+  return touchesBox(outline, low, low + (sidePx - 1.0));
 }

@@ -6,6 +6,7 @@ import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { cutRanges, evenCosts, tileCosts } from '../splats/parts.ts';
 import { drawInParts, RasterPainter, requestWithin } from './draw-in-parts.ts';
+import { FrameRenderer } from './frame-renderer.ts';
 import { DEFAULT_FRAME_SETTINGS } from './request.ts';
 import { CAMERA, testFrames } from './test-frames.ts';
 
@@ -34,7 +35,7 @@ describe('drawing in parts', async () => {
   const differences = (a, b) => a.filter((value, i) => value !== b[i]).length;
 
   test('parts cut by cost add up to the frame, byte for byte, with its tile counts', async () => {
-    const { pixels, renderer } = await draw(objects, { tileCounts: true });
+    const { pixels, renderer } = await draw(objects, { tileCounts: true, renderer: new FrameRenderer(gpu) });
     const tileCounts = await renderer.readTileCounts();
     const parts = await added(CAMERA, cutRanges(tileCosts(tileCounts), 3));
     expect(differences(parts.pixels, pixels)).toBe(0);

@@ -4,7 +4,8 @@ import { psnr } from '../../geometry/pictures/psnr.ts';
 import * as quat from '../../geometry/maths/quat.ts';
 import { randomSplats } from '../../geometry/splats/random-splats.ts';
 import { DEVICE_KINDS, testGpu } from '../gpu/test-gpu.ts';
-import { blendShapes } from '../splats/blend.ts';
+import { sortShapes } from '../primitives/sort.ts';
+import { LONG_LIST } from '../splats/blend.ts';
 import { drawOnCpu } from '../splats/cpu-twin.ts';
 import { DEFAULT_FRAME_SETTINGS, FrameRenderer } from './frame-renderer.ts';
 import { CAMERA, testFrames } from './test-frames.ts';
@@ -105,6 +106,23 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
     twin.tiles.forEach(({ blended }, tile) => expect(Math.abs(counts[8 + tile] / blended - 1)).toBeLessThan(0.003));
   });
 
+  test.runIf(options.portable)('shares a very long list among the cells of its tile', async () => {
+    const block = randomSplats({ count: 10_000, seed: 18, scales: [0.001, 0.01] });
+    const camera = { ...CAMERA, width: 18, height: 14, fx: 12, fy: 12 };
+    const objects = [await splatObject({ ...block, opacities: block.opacities.map((opacity) => 0.1 * opacity) })];
+    const { renderer, twin } = await expectTwin(objects, { camera, tileCounts: true });
+    const counts = await renderer.readTileCounts();
+    expect(counts[0]).toBeGreaterThan(LONG_LIST);
+    expect(Math.abs(counts[4] / twin.tiles[0].blended - 1)).toBeLessThan(0.003);
+    for (const [x, y] of [
+      [7, 6],
+      [10, 6],
+      [7, 8],
+      [10, 9],
+    ])
+      expect((await renderer.pickSplat(x, y)).viewDepth).toBeCloseTo(twin.surfaces[18 * y + x].z, 4);
+  });
+
   test('draws splats only in the tiles of a mask', async () => {
     const objects = [await splatObject(randomSplats({ count: 900, seed: 8 }))];
     const tileMask = Uint8Array.from({ length: 7 * 5 }, (_, tile) => tile % 3);
@@ -115,10 +133,7 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
     );
   });
 
-  // Shapes do not depend on the limits, so one device tries them all.
-  const shapes = blendShapes(gpu).candidates.slice(0, options.portable ? undefined : 1);
-
-  test.each(shapes)('blends against meshes, sample by sample, in the shape %j', async (blendShape) => {
+  test('blends against meshes, sample by sample', async () => {
     const cloud = await splatObject(randomSplats({ count: 900, seed: 9 }));
     const sheet = await wall(2.5, 50.5);
     const white = (await draw([sheet])).pixels[0] / 255;
@@ -131,7 +146,7 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
       }).pixels;
     const [without, covered] = [twinUntil(50), twinUntil(51)];
     const expected = covered.map((value, i) => (value + without[i]) / 2);
-    const { pixels } = await draw([sheet, cloud], { renderer: new FrameRenderer(gpu, { blendShape }) });
+    const { pixels } = await draw([sheet, cloud]);
     const outline = (picture) => picture.filter((_, i) => (i >> 2) % CAMERA.width === 50);
     expect(psnr(pixels, expected)).toBeGreaterThan(55);
     expect(psnr(outline(pixels), outline(expected))).toBeGreaterThan(48);
@@ -152,7 +167,7 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
       await splatObject(randomSplats({ count: 1300, seed: 11 })),
       await splatObject(randomSplats({ count: 900, seed: 12, shDegree: 1 })),
     ];
-    const whole = await draw(objects);
+    const whole = await draw(objects, { renderer: new FrameRenderer(gpu) });
     const cut = await draw(objects, { renderer: new FrameRenderer(gpu, { maxBufferBytes: 32 * 700 }) });
     expect(cut.report.visibleSplats).toBeGreaterThan(whole.report.visibleSplats);
     expect(cut.pixels).toEqual(whole.pixels);
@@ -171,9 +186,9 @@ describe.each(DEVICE_KINDS)('frames at $kind', async (options) => {
     const { renderer, pixels } = await draw(objects);
     const { used } = gpu.memory.report();
     await expect(renderer.tune(AbortSignal.abort())).rejects.toMatchObject({ name: 'AbortError' });
-    expect(gpu.tuner.isTuned(blendShapes(gpu))).toBe(false);
+    expect(gpu.tuner.isTuned(sortShapes(gpu))).toBe(false);
     await renderer.tune();
-    expect(gpu.tuner.isTuned(blendShapes(gpu))).toBe(true);
+    expect(gpu.tuner.isTuned(sortShapes(gpu))).toBe(true);
     expect(gpu.memory.report().used).toBe(used);
     expect(psnr((await draw(objects, { renderer })).pixels, pixels)).toBeGreaterThan(70);
   });

@@ -9,7 +9,7 @@ import type { PassTime } from '../gpu/pass-timer.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { sortShapes } from '../primitives/sort.ts';
 import { hasSeeThrough, MeshRasteriser, type MeshScene } from '../raster/mesh-rasteriser.ts';
-import { blendShapes, type BlendFeatures } from '../splats/blend.ts';
+import type { BlendFeatures } from '../splats/blend.ts';
 import { SplatRasteriser, type DrawSplats, type SplatOptions } from '../splats/splat-rasteriser.ts';
 import { FrameTargets } from './frame-targets.ts';
 import { prepareHeatMap, type DrawHeatMap } from './heat-map.ts';
@@ -228,7 +228,6 @@ export class FrameRenderer {
         trial.release();
       }
     };
-    await gpu.tuner.tune(blendShapes(gpu), (blendShape) => timeWith({ blendShape }));
     await gpu.tuner.tune(sortShapes(gpu), (sortShape) => timeWith({ sortShape }));
     this.#tunings++;
   }

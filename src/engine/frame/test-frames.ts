@@ -70,7 +70,9 @@ export function testFrames(gpu: Gpu): TestFrames {
   };
 
   const draw: TestFrames['draw'] = async (objects, options = {}) => {
-    const { camera = CAMERA, renderer = new FrameRenderer(gpu), ...settings } = options;
+    // A device without subgroups is the one at default limits. There, even a software GPU blends as a hardware one does.
+    const blendUnit = gpu.adapter.subgroupSize ? undefined : 'patches';
+    const { camera = CAMERA, renderer = new FrameRenderer(gpu, { blendUnit }), ...settings } = options;
     const frame = await renderer.drawComplete({
       objects,
       camera,

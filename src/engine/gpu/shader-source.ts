@@ -11,7 +11,7 @@ const frameShaders = import.meta.glob<string>('./{frame,gpu,primitives,raster,sp
 
 /** A file of `shaders/`, specialised. */
 export interface ShaderVariant {
-  /** Its path without the extension: "splats/blend". */
+  /** Its path without the extension: "splats/project". */
   readonly name: string;
   /** For `@if(NAME)`. Those left out are false. */
   readonly conditions?: Readonly<Record<string, boolean>>;

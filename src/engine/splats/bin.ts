@@ -21,8 +21,10 @@ export interface BinArguments {
 export interface TileLists {
   readonly listStarts: BufferHandle;
   readonly entryRanks: BufferHandle;
-  /** The tiles in the order to blend them. By default, by rows. */
-  readonly tileOrder?: BufferHandle;
+  /** As in `shaders/splats/entry_key.wesl`. */
+  readonly entryKeys: BufferHandle;
+  /** The tiles in the order to blend them: longer lists first. */
+  readonly tileOrder: BufferHandle;
 }
 
 export interface BinStage {
@@ -31,17 +33,21 @@ export interface BinStage {
   record(recorder: Recorder, ranked: Ranked, bin: BinArguments): TileLists;
 }
 
+/** Four for each thread of a workgroup. */
 const ENTRIES_PER_BLOCK = 1024;
+/** Tiles are ordered by the lengths of their lists, to within half a doubling. The last class starts at about 50,000. */
+const LENGTH_CLASSES = 32;
 const PLAN_WORKGROUP_SIZE = 256;
 const STARTS_WORKGROUP_SIZE = 64;
 
 export async function prepareBin(gpu: Gpu, sort: Sort): Promise<BinStage> {
-  const constants = { ENTRIES_PER_BLOCK: `${ENTRIES_PER_BLOCK}u` };
-  const [scan, plan, emit, findStarts] = await Promise.all([
+  const constants = { ENTRIES_PER_BLOCK: `${ENTRIES_PER_BLOCK}u`, LENGTH_CLASSES: `${LENGTH_CLASSES}u` };
+  const [scan, plan, emit, findStarts, orderTiles] = await Promise.all([
     prepareScan(gpu),
     gpu.kernels.compute({ name: 'splats/bin', entry: 'plan', constants }),
     gpu.kernels.compute({ name: 'splats/bin', entry: 'emit', constants }),
-    gpu.kernels.compute({ name: 'splats/list_starts' }),
+    gpu.kernels.compute({ name: 'splats/list_starts', entry: 'findStarts', constants }),
+    gpu.kernels.compute({ name: 'splats/list_starts', entry: 'orderTiles', constants }),
   ]);
   const demandLayout = plan.struct('Demand');
 
@@ -59,9 +65,9 @@ export async function prepareBin(gpu: Gpu, sort: Sort): Promise<BinStage> {
     const buffers = {
       firstEntryFromRank: recorder.scratch('first tile entries', 4 * visible.limit),
       rankFromBlock: recorder.scratch('tile entry blocks', 4 * (blocks + 1)),
-      placed: recorder.scratch('ordered tile counts', 8),
-      entryTiles: recorder.scratch('tile entry keys', 4 * entryCapacity),
-      entryRanks: recorder.scratch('tile entry ranks', 4 * entryCapacity),
+      classSizes: recorder.scratch('tile class sizes', 4 * LENGTH_CLASSES),
+      entryTiles: recorder.scratch('tile entry keys', 4 * blocks * ENTRIES_PER_BLOCK),
+      entryRanks: recorder.scratch('tile entry ranks', 4 * blocks * ENTRIES_PER_BLOCK),
     };
     const bindings = {
       ...buffers,
@@ -85,14 +91,17 @@ export async function prepareBin(gpu: Gpu, sort: Sort): Promise<BinStage> {
     const tileOrder = recorder.scratch('tile order', 4 * tileCount);
     const starts = {
       tileOrder,
-      placed: buffers.placed,
+      classSizes: buffers.classSizes,
+      finalSizes: buffers.classSizes,
+      classPlaces: recorder.scratch('tile class places', 8 * tileCount),
       ...countBindings(kept, sorted.keys),
       tileCount,
       entryTiles: sorted.keys,
       listStarts,
     };
-    recorder.dispatch(findStarts, starts, Math.ceil(tileCount / STARTS_WORKGROUP_SIZE));
-    return { listStarts, tileOrder, entryRanks: sorted.values };
+    for (const kernel of [findStarts, orderTiles])
+      recorder.dispatch(kernel, starts, Math.ceil(tileCount / STARTS_WORKGROUP_SIZE));
+    return { listStarts, tileOrder, entryKeys: sorted.keys, entryRanks: sorted.values };
   };
   return { demandBytes: demandLayout.size, readDemands, record };
 }

@@ -3,31 +3,17 @@ import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';
-import type { Tunable } from '../gpu/tuner.ts';
 import type { TileLists } from './bin.ts';
 import type { Ranked } from './rank.ts';
-import type { Region } from './tiles.ts';
+import { tileCountOf, type Region } from './tiles.ts';
 
-export interface BlendShape {
-  /** Pixels per thread, across and down. */
-  readonly pixels: readonly [number, number];
-  readonly splatsPerStep: number;
-}
+/** What a workgroup blends. Patches are faster on a hardware GPU, and whole tiles on a software one. */
+export type BlendUnit = 'patches' | 'tiles';
 
-const PLAINEST: BlendShape = { pixels: [2, 2], splatsPerStep: 1 };
-const OVERLAPPED: readonly BlendShape[] = [
-  { pixels: [1, 1], splatsPerStep: 3 },
-  { pixels: [2, 1], splatsPerStep: 3 },
-  { pixels: [2, 2], splatsPerStep: 2 },
-];
-
-/** A software GPU pays for every thread at every barrier, and has no latency for longer steps to hide. */
-export function blendShapes(gpu: Gpu): Tunable<BlendShape> {
-  return {
-    name: 'splats/blend',
-    candidates: gpu.adapter.software ? [PLAINEST, ...OVERLAPPED] : OVERLAPPED,
-  };
-}
+/** The tiles with the longest lists, if those are longer than this, get a workgroup for each cell of 4 x 4 pixels. */
+export const LONG_LIST = 8192;
+const MAX_SPLIT_TILES = 128;
+const [PATCHES_PER_TILE, CELLS_PER_TILE] = [4, 16];
 
 export interface BlendFeatures {
   readonly meshes: boolean;
@@ -65,19 +51,15 @@ export type BlendStage = (recorder: Recorder, lists: BlendLists, region: Region,
 export async function prepareBlend(
   gpu: Gpu,
   { meshes, counts, layers = false, rings = false, cores = false }: BlendFeatures,
-  { pixels, splatsPerStep }: BlendShape,
+  unit: BlendUnit = gpu.adapter.software ? 'tiles' : 'patches',
 ): Promise<BlendStage> {
   const kernel = await gpu.kernels.compute({
-    name: 'splats/blend',
+    name: `splats/blend_${unit}`,
     conditions: { MESHES: meshes, COUNTS: counts, LAYERS: layers, RINGS: rings, CORES: cores },
-    constants: {
-      PIXELS_X: `${pixels[0]}u`,
-      PIXELS_Y: `${pixels[1]}u`,
-      SPLATS_PER_STEP: `${splatsPerStep}u`,
-    },
   });
   return (recorder, lists, region, { camera, background, backdrop, targets }) => {
     recorder.stage('blend');
+    const splitTiles = Math.min(tileCountOf(region), MAX_SPLIT_TILES);
     const bindings = {
       ...lists,
       blending: {
@@ -85,9 +67,9 @@ export async function prepareBlend(
         sizePx: [camera.width, camera.height],
         background,
         lens: lensOf(camera),
-        isOrdered: lists.tileOrder !== undefined,
+        longList: LONG_LIST,
+        splitTiles,
       },
-      tileOrder: lists.tileOrder ?? lists.listStarts,
       tileCounts: targets.tileCounts,
       colorTarget: targets.color,
       depthTarget: targets.depth,
@@ -96,6 +78,7 @@ export async function prepareBlend(
       meshDepth: backdrop?.depth,
       meshLayers: backdrop?.layers,
     };
-    recorder.dispatch(kernel, bindings, region.size);
+    const patchWorkgroups = CELLS_PER_TILE * splitTiles + PATCHES_PER_TILE * tileCountOf(region);
+    recorder.dispatch(kernel, bindings, unit === 'tiles' ? region.size : patchWorkgroups);
   };
 }

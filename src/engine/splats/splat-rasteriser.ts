@@ -3,14 +3,7 @@ import type { Gpu } from '../gpu/gpu.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { prepareSort, sortShapes, type SortShape } from '../primitives/sort.ts';
 import { prepareBin, type BinArguments, type BinStage } from './bin.ts';
-import {
-  blendShapes,
-  prepareBlend,
-  type BlendArguments,
-  type BlendFeatures,
-  type BlendShape,
-  type BlendStage,
-} from './blend.ts';
+import { prepareBlend, type BlendArguments, type BlendFeatures, type BlendStage, type BlendUnit } from './blend.ts';
 import { Capacity, type Allowance, type Demand } from './capacity.ts';
 import { prepareCensus, type CensusStage } from './census.ts';
 import { prepareProject, slotCountOf, type ProjectStage, type SplatView } from './project.ts';
@@ -31,9 +24,10 @@ export interface SplatReport extends Demand {
 }
 
 export interface SplatOptions {
-  /** In place of the tuner's choices. */
+  /** In place of the tuner's choice. */
   readonly sortShape?: SortShape;
-  readonly blendShape?: BlendShape;
+  /** In place of the one that suits the adapter. */
+  readonly blendUnit?: BlendUnit;
   /** Keeps each working buffer smaller than the device's bindings allow. */
   readonly maxBufferBytes?: number;
   /** For unrelated views in a row, where a light one says nothing of what the next will need. */
@@ -73,9 +67,8 @@ export class SplatRasteriser {
         return Promise.resolve({ complete: true, visible: 0, entries: 0 });
       };
     }
-    const blendShape = this.#options.blendShape ?? this.#gpu.tuner.choice(blendShapes(this.#gpu));
     const [blend, stages] = await Promise.all([
-      ownBlend ?? prepareBlend(this.#gpu, features, blendShape),
+      ownBlend ?? prepareBlend(this.#gpu, features, this.#options.blendUnit),
       this.#prepareListStages(),
     ]);
     return (recorder, frame) => this.#draw(recorder, frame, stages, blend);
