@@ -14,7 +14,7 @@ import { nodeById } from '../../scene/edits.ts';
 import { stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { addDerived } from '../derive.ts';
-import { nodeMeshes, nodeModel, scopeIn, type Scope } from '../node-model.ts';
+import { nodeModel, scopeIn, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 import { onAnyDevice } from './any-device.ts';
 import { mergedSourceOf, sizeOf, stanceOf } from './remesh-source.ts';
@@ -100,7 +100,7 @@ export async function measureSources(
   scope?: Scope,
 ): Promise<SourceSize> {
   const { up, millimetresPerUnit } = stanceOf(workbench, nodes[0]);
-  const own = await nodeMeshes(workbench, nodes[0], undefined, scope);
+  const own = await nodeModel(workbench, nodes[0], undefined, scope);
   if (!hasTriangles(own)) {
     const box = framingBounds(own);
     return { millimetresPerUnit, size: sizeOf({ positions: Float32Array.from(bounds.corners(box).flat()) }, box, up) };
