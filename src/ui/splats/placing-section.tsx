@@ -78,7 +78,7 @@ function Numbers({ kind, transform: { position, rotation, scale }, onChange }: N
 export function PlacingSection(): ReactNode {
   const { tool, volume, frame } = useStore(splatToolStore(workbench));
   if (volume && (tool === 'sphere' || tool === 'box'))
-    return <Numbers kind={tool} transform={volume} onChange={() => placeVolume(workbench)} />;
+    return <Numbers kind={tool} transform={volume} onChange={(patch) => placeVolume(workbench, patch)} />;
   if (!frame || !(tool in MOVING_TOOLS)) return null;
   return (
     <Numbers kind="selection" transform={frame} onChange={(patch) => moveFrame(workbench, { ...frame, ...patch })} />
