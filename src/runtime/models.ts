@@ -7,12 +7,13 @@ import type { Model } from '../geometry/models/model.ts';
 import type { JobContext } from '../geometry/work/control.ts';
 import { openInWorker } from '../ops/open-in-worker.ts';
 import { assetIdsIn } from '../scene/asset-references.ts';
-import type { AssetId } from '../scene/document.ts';
+import type { AssetId, SceneNode } from '../scene/document.ts';
 import { assetsOfNode } from '../scene/splat-nodes.ts';
 import type { AssetContent } from '../storage/assets.ts';
 import { assetInfoOf } from './asset-info.ts';
 import type { Engine } from './engine.ts';
 import { splitJob, withName } from './jobs.ts';
+import { visibleNodes } from './node-bounds.ts';
 import { Reaction } from './reaction.ts';
 import type { SceneRuntime } from './scene-runtime.ts';
 import type { AssetInfo } from './state.ts';
@@ -57,12 +58,12 @@ export class Models {
   readonly #runtime: SceneRuntime;
   readonly #parsed = new Map<AssetId, Model>();
   readonly #lookingAhead = pLimit(16);
-  readonly #tidying: Reaction;
+  readonly #following: Reaction;
 
   constructor(runtime: SceneRuntime) {
     this.#runtime = runtime;
     const [sources, inputs] = [[runtime.history], (): unknown[] => [runtime.scene.nodes]];
-    this.#tidying = new Reaction(runtime.jobs, { sources, inputs, lazy: true, run: () => this.#forgetUnused() });
+    this.#following = new Reaction(runtime.jobs, { sources, inputs, lazy: true, run: () => this.#follow() });
   }
 
   /** Its arrays are shared: never change or transfer them. */
@@ -137,7 +138,7 @@ export class Models {
   }
 
   stop(): void {
-    this.#tidying.stop();
+    this.#following.stop();
   }
 
   /** Fetches the compiler, and compiles what a file is likely to need. What fails here fails again in the first frame. */
@@ -148,6 +149,28 @@ export class Models {
     if (!hasSplats && byteSize({ files }) < LONG_READ_BYTES) return;
     const { renderer } = (await this.#runtime.engine()).frames;
     await (hasSplats ? renderer.compileForSplats() : renderer.compileForMeshes());
+  }
+
+  /** A visible node that comes back is read again on its way to the GPU. A hidden one is read here, for its parts. */
+  async #follow(): Promise<void> {
+    this.#forgetUnused();
+    const { scene, session, files, jobs } = this.#runtime;
+    const isBack = ({ asset }: SceneNode): boolean =>
+      !this.#parsed.has(asset) && Object.hasOwn(session.getState().assets, asset);
+    const shown = new Set(visibleNodes(this.#runtime).map(({ asset }) => asset));
+    const names = new Map(
+      scene.nodes.filter((node) => !shown.has(node.asset) && isBack(node)).map(({ asset, name }) => [asset, name]),
+    );
+    if (names.size === 0) return;
+    await jobs.run('Reading hidden objects', async (context) => {
+      const steps = splitJob(context, Array<number>(names.size).fill(1));
+      const read = Array.from(
+        names,
+        async ([id, name], at) => [id, await parse(name, files.content(id), steps[at])] as const,
+      );
+      for (const [id, model] of await Promise.all(read)) if (!this.#parsed.has(id)) this.#parsed.set(id, model);
+      session.setState(({ assets }) => ({ assets: { ...assets } }));
+    });
   }
 
   /** An asset's files and figures stay for as long as undo or redo can bring it back. */

@@ -93,6 +93,11 @@ export class Residency {
     this.changes.announce();
   }
 
+  /** A visible node that is not wholly on the GPU. Once `settled` has resolved, that means it could not be loaded. */
+  firstAbsent(): SceneNode | undefined {
+    return visibleNodes(this.#engine.runtime).find((node) => !(this.modelOf(node) && this.chunks.hasAllOf(node)));
+  }
+
   /** Resolves when each visible asset is on the GPU with its edits applied, or has failed to get there. */
   async settled(): Promise<void> {
     await this.#following.caughtUp();

@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { requestDevice } from '../engine/gpu/device.ts';
 import { DEFAULT_POSE, DOCUMENT_VERSION, EMPTY_SCENE, IDENTITY_TRANSFORM } from '../scene/document.ts';
-import { updateNode } from '../scene/edits.ts';
+import { removeItems, updateNode } from '../scene/edits.ts';
 import { hashBlob } from '../storage/hash.ts';
 import { boxObj } from '../workbench/test-files.ts';
+import { partsOf } from './node-parts.ts';
 import { showDocument } from './open-document.ts';
 import { SceneRuntime } from './scene-runtime.ts';
 
@@ -55,4 +56,19 @@ test('two runtimes on one device draw different scenes under the same ids, and o
   expect(await colorsOn(second)).toEqual(['blue', 'none']);
   expect([first, second].flatMap(({ session }) => session.getState().alerts)).toEqual([]);
   await second.release();
+});
+
+test('a hidden object that Undo brings back has its parts again, and stays off the GPU', async () => {
+  const runtime = new SceneRuntime();
+  await runtime.start({ portable: true });
+  await showBox(runtime, [0, 0, 0], [1, 0, 0]);
+  runtime.history.edit('Hide', updateNode('n', { visible: false }));
+  runtime.history.edit('Delete', removeItems(['n']));
+  await runtime.jobs.idle();
+  expect(runtime.models.loaded('a')).toBeUndefined();
+  runtime.history.undo();
+  await runtime.jobs.idle();
+  expect(partsOf(runtime, runtime.scene.nodes[0]).shown.triangles).toBe(12);
+  expect(runtime.liveEngine.memory.used).toBe(0);
+  await runtime.release();
 });

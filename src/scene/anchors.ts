@@ -1,7 +1,9 @@
+import { longestSide } from '../geometry/maths/bounds.ts';
 import * as mat4 from '../geometry/maths/mat4.ts';
 import type { Vec3 } from '../geometry/maths/vec3.ts';
 import { arrange, arrangedMatrix, hasRemovedParts, partState, type Arrangement } from '../geometry/models/arrange.ts';
 import type { Model } from '../geometry/models/model.ts';
+import { partBounds } from '../geometry/models/part-sizes.ts';
 import type { AssetId, CameraPose, NodeId, Scene, SceneNode } from './document.ts';
 import type { KindName } from './item-kinds.ts';
 import { anchorsOf, findIn, kindOfItem, mapKinds, valueIn, type Item } from './items.ts';
@@ -56,13 +58,27 @@ export const anchorInWorld = (within: AnchoredScene, anchor: Anchor): Vec3 =>
 export const assembledAnchor = (within: AnchoredScene, anchor: Anchor): Vec3 =>
   mat4.transformPoint(worldFromHolder(within, anchor, false), anchor.point);
 
+/** How far outside a part's box a point on its surface may lie, as a share of that box. */
+const BOX_SLACK = 1e-4;
+
+/** An anchor that names no part is taken to be on any hidden one whose box holds it. */
+function liesInRemovedPart(model: Model, { parts = {} }: SceneNode, point: Vec3): boolean {
+  return Object.entries(parts).some(([id, { hidden, deleted }]) => {
+    if (!(hidden || deleted) || !model.parts[Number(id)]) return false;
+    const box = partBounds(model, Number(id));
+    const slack = BOX_SLACK * longestSide(box);
+    return point.every((value, axis) => value >= box.min[axis] - slack && value <= box.max[axis] + slack);
+  });
+}
+
 /** Without its model, a part counts as hidden if any of the node's parts is. */
 function partIsShown(within: AnchoredScene, anchor: Anchor): boolean {
-  if (anchor.part === undefined) return true;
+  const node = findIn(within.scene, 'nodes', anchor.node);
+  if (!node?.parts) return true;
+  const model = within.models?.loaded(node.asset);
+  if (!model) return !hasRemovedParts(node);
   const arrangement = arrangementAround(within, anchor);
-  return arrangement
-    ? partState(arrangement, anchor.part).shown
-    : !hasRemovedParts(findIn(within.scene, 'nodes', anchor.node) ?? {});
+  return arrangement ? partState(arrangement, anchor.part).shown : !liesInRemovedPart(model, node, anchor.point);
 }
 
 /** What is pinned to a hidden part or object is hidden with it, unless a result such as its remesh stands in for the object. */

@@ -93,10 +93,7 @@ async function withDrawing<Result>(
   await runtime.settled();
   return engine.inTurn(async () => {
     const scene = runtime.scene;
-    const absent =
-      visibleNodes(runtime).find(
-        (node) => !(engine.residency.modelOf(node) && engine.residency.chunks.hasAllOf(node)),
-      ) ?? (runtime.panoramas.surroundings ? undefined : scene.environment);
+    const absent = engine.residency.firstAbsent() ?? (runtime.panoramas.surroundings ? undefined : scene.environment);
     if (absent) throw new Error(`${absent.name}: it could not be loaded, so the picture would lack it.`);
     const camera = cameraOf(runtime, options);
     checkCamera(camera);
@@ -122,8 +119,8 @@ export function drawPicture(runtime: SceneRuntime, options: RenderOptions): Prom
 /** What parts must have in common to be merged. It leaves out names and ids, which differ between machines. */
 function pictureKey(runtime: SceneRuntime, options: RenderOptions, camera: Camera): string {
   const { assets, timeline } = runtime.session.getState();
-  const nodes = visibleNodes(runtime).map(({ asset, position, rotation, scale }) =>
-    JSON.stringify([assets[asset]?.fileBytes, position, rotation, scale]),
+  const nodes = visibleNodes(runtime).map(({ asset, position, rotation, scale, material, parts, explode, variant }) =>
+    JSON.stringify([assets[asset]?.fileBytes, position, rotation, scale, material, parts, explode, variant]),
   );
   const incidental = ['part', 'tileCounts', 'signal', 'onProgress', 'camera', 'width', 'height'];
   const chosen = Object.entries(options).filter(([name, value]) => value !== undefined && !incidental.includes(name));

@@ -42,6 +42,8 @@ export async function raycast(
     job.signal.addEventListener('abort', () => bvh.release());
     try {
       await engine.inTurn(() => {
+        const absent = engine.residency.firstAbsent();
+        if (absent) throw new Error(`${absent.name}: it could not be loaded, so the rays would miss it.`);
         const objects = drawListOf(engine).objects.map(({ model, worldFromModel }, object) => ({
           model,
           worldFromModel,

@@ -7,6 +7,7 @@ import { assemblyOf } from '../../geometry/models/test-assembly.ts';
 import { addSection } from '../../items/sections/actions.ts';
 import { assetInfoOf } from '../../runtime/asset-info.ts';
 import { nodeInfo } from '../../runtime/node-bounds.ts';
+import { anchorIsShown } from '../../scene/anchors.ts';
 import { IDENTITY_TRANSFORM } from '../../scene/document.ts';
 import { addNode } from '../../scene/edits.ts';
 import { matrixOf } from '../../scene/item-transforms.ts';
@@ -129,4 +130,12 @@ test('a new section plane halves the selected parts', () => {
   api.selectParts('n', [FRONT]);
   addSection(workbench);
   expect(workbench.scene.sections[0].point).toEqual([-4.5, 0, 0]);
+});
+
+test('a note that names no part is hidden with the part that it lies on', () => {
+  const { workbench, api } = openCar();
+  const shownNotes = () => [-5, 9].map((x) => anchorIsShown(workbench.runtime, { node: 'n', point: [x, 1, 1] }));
+  expect(shownNotes()).toEqual([true, true]);
+  api.setPartsVisible('n', [FRONT], false);
+  expect(shownNotes()).toEqual([false, true]);
 });
