@@ -43,6 +43,8 @@ function isMeaningful(name: string, conditions: Conditions): boolean {
   if (!EFFECTS && (SHEEN || IRIDESCENCE || ANISOTROPY)) return false;
   if (EFFECTS && name !== 'raster/surface' && name !== 'trace/paths') return false;
   if (name === 'primitives/reduce') return [SUM, MIN, MAX].filter(Boolean).length === 1;
+  // Layers are of transparent meshes.
+  if (name.startsWith('splats/')) return !conditions.LAYERS || conditions.MESHES;
   if (name.startsWith('bvh/')) return !BVH_CUTOUTS;
   return !PEEL || PARTIAL;
 }

@@ -54,60 +54,58 @@ fn rayAlong(leg: Leg) -> Ray {
   return ray;
 }
 
-struct Search {
-  walk: Walk,
-  leg: u32,
-  passed: f32,
-}
-
-fn takeHit(search: ptr<function, Search>, hit: Hit) {
+// Returns the share of light that still passes, which means something only for a shadow ray.
+fn takeHit(walk: ptr<function, Walk>, leg: u32, hit: Hit, passed: f32) -> f32 {
   let coverage = coverageOf(hit);
-  let leg = (*search).leg;
   @if(SURFACES) if leg >= SHADOWS {
-    (*search).passed *= 1.0 - coverage;
-    (*search).walk.going = (*search).passed >= DARKEST;
-    return;
+    let left = passed * (1.0 - coverage);
+    (*walk).going = left >= DARKEST;
+    return left;
   }
-  if (hit.t < (*search).walk.ray.tMax || isCloser(hit, closestHits[leg])) && stopsRayBy(coverage, hit, (*search).walk.ray.seed) {
+  if (hit.t < (*walk).ray.tMax || isCloser(hit, closestHits[leg])) && stopsRayBy(coverage, hit, (*walk).ray.seed) {
     closestHits[leg] = hit;
-    (*search).walk.ray.tMax = hit.t;
+    (*walk).ray.tMax = hit.t;
   }
+  return passed;
 }
 
 // `wanted` has a bit for each of `legs` to search along.
 fn searchLegs(wanted: u32) {
   var left = wanted;
-  var search: Search;
+  var walk: Walk;
+  var leg = 0u;
+  var passed = 1.0;
   loop {
-    leaveInstance(&search.walk);
-    if !search.walk.going {
-      @if(SURFACES) if search.leg >= SHADOWS {
-        var passed = vec3f(select(0.0, search.passed, search.passed >= DARKEST));
-        @if(GLASS) { passed *= glassTint; }
-        sharesPassed[search.leg - SHADOWS] = passed;
+    leaveInstance(&walk);
+    if !walk.going {
+      @if(SURFACES) if leg >= SHADOWS {
+        var share = vec3f(select(0.0, passed, passed >= DARKEST));
+        @if(GLASS) { share *= glassTint; }
+        sharesPassed[leg - SHADOWS] = share;
       }
       if left == 0u {
         break;
       }
-      let leg = lowestBit(left);
+      leg = lowestBit(left);
       left &= left - 1u;
       var ray = rayAlong(legs[leg]);
       @if(SURFACES) { ray.anyHit = leg >= SHADOWS; }
-      search = Search(startWalk(ray), leg, 1.0);
+      walk = startWalk(ray);
+      passed = 1.0;
       @if(GLASS) {
         glassTint = vec3f(1.0);
         passesGlass = legs[leg].passesGlass;
       }
     }
     for (var turn = 0u; turn < TURNS_PER_ROUND; turn++) {
-      visitNode(&search.walk);
+      visitNode(&walk);
       if turn == 0u {
-        enterInstance(&search.walk);
+        enterInstance(&walk);
       }
-      let hit = testElement(&search.walk);
+      let hit = testElement(&walk);
       if isHit(hit) {
-        takeHit(&search, hit);
-        if !search.walk.going {
+        passed = takeHit(&walk, leg, hit, passed);
+        if !walk.going {
           break;
         }
       }
