@@ -100,7 +100,12 @@ describe.skipIf(!CORPUS)('real files', () => {
           const { baseColor, baseColorTexture: texture, alphaMode } = each.materials[material];
           return [baseColor, alphaMode, texture && [uvs[0]?.slice(0, 8), each.images[texture.image].bytes.length]];
         });
-        return { triangles, points, area: mesh?.area.toPrecision(4), looks };
+        return {
+          triangles,
+          points,
+          area: mesh?.area.toPrecision(4),
+          looks: looks.map((look) => JSON.stringify(look)).sort(),
+        };
       });
       expect(after, asset.name).toEqual(before);
     }

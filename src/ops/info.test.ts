@@ -39,6 +39,7 @@ test('bounds are those of the placed vertices, not of a turned box', async () =>
   const modelFromPrimitive = [1, 1, 0, 0, -1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1];
   const info = describeModel({ ...model, placements: [{ part: 0, primitive: 0, modelFromPrimitive }] });
   expect(info).toEqual({
+    tree: [{ name: 'Part 1', triangles: 0, children: [] }],
     splats: 0,
     shDegree: 0,
     triangles: 0,

@@ -9,14 +9,15 @@ import { exportSplats } from './export-splats.ts';
 import { describeModel } from './info.ts';
 import { openInWorker } from './open-in-worker.ts';
 import { SAMPLES } from './samples/samples.ts';
-import { expectParts, runInWorker } from './worker/pool.ts';
+import { runInWorker } from './worker/pool.ts';
 
 const assetOf = (path, content) => ({ name: path, entry: path, files: [{ path, blob: new Blob([content]) }] });
 const triangles = (count) => assetOf('a.obj', `v 0 0 0\nv 1 0 0\nv 0 1 0\n${'f 1 2 3\n'.repeat(count)}`);
 const countOf = async (opening) => describeModel(await opening).triangles;
 
-// First, while the pool has no workers.
 test('workers that were started ahead and did not load are given no task', async () => {
+  // Other test files leave workers in the pool that they share, so this takes a pool of its own.
+  const pool = await import('./worker/pool.ts?empty');
   const failures = [];
   class Unloadable extends Worker {
     constructor() {
@@ -25,11 +26,11 @@ test('workers that were started ahead and did not load are given no task', async
     }
   }
   vi.stubGlobal('Worker', Unloadable);
-  expectParts(2);
-  expectParts(2);
+  pool.expectParts(2);
+  pool.expectParts(2);
   vi.unstubAllGlobals();
   expect(await Promise.all(failures)).toHaveLength(2);
-  expect(await countOf(openInWorker(triangles(3)))).toBe(3);
+  expect(await countOf(pool.runInWorker('open', triangles(3)))).toBe(3);
 });
 
 test('more files than workers each give their own model', async () => {
@@ -70,6 +71,7 @@ test('a large splat PLY read page by page is the same as one read in one go', as
   );
   const facts = ({ warnings, splats: [{ pages, ...set }, ...others] }) => ({
     ...set,
+    part: set.part ?? 0,
     coreBounds: undefined,
     warnings,
     others,

@@ -1,4 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
+import { requestDevice } from '../gpu/device.ts';
+import { Gpu } from '../gpu/gpu.ts';
 import { product } from '../../geometry/maths/arrays.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { DEVICE_KINDS, poisonedBuffer, testBuffer, testGpu } from '../gpu/test-gpu.ts';
@@ -205,7 +207,9 @@ describe.each(DEVICE_KINDS)('FFT at $kind', async (options) => {
 });
 
 describe('a GPU whose compiler simplifies rounding errors away', async () => {
-  const gpu = await testGpu();
+  // On a device of its own, since the other suites share theirs.
+  const gpu = new Gpu(await requestDevice());
+  afterAll(() => gpu.device.destroy());
   const create = gpu.device.createShaderModule.bind(gpu.device);
   gpu.device.createShaderModule = ({ code }) => create({ code: code.replace('low - fft_kept(sum - high)', 'vec2f()') });
 

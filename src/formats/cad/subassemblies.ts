@@ -2,6 +2,7 @@
  * The decoder gives an assembly's components, but lists all the solids of each directly below it, in the file's order.
  * This puts the subassemblies between them back, from the product structure in the STEP text.
  */
+import { MAX_NESTING } from '../limits.ts';
 import type { CadNode, CadScene } from './occt.ts';
 
 interface Product {
@@ -78,18 +79,22 @@ function assembliesOf(text: string): Product[] {
 
 /** Returns undefined unless the product accounts for just these solids, by their number and by the names of single ones. */
 function dealtOut(product: Product, solids: readonly number[], { meshes }: CadScene): CadNode | undefined {
-  let [next, agrees] = [0, true];
-  const deal = ({ name, uses, bodies }: Product): CadNode => {
-    const children = uses.map(deal).filter((child) => child.meshes.length + child.children.length > 0);
+  let [next, dealt, agrees] = [0, 0, true];
+  const deal = ({ name, uses, bodies }: Product, depth: number): CadNode => {
+    // In a damaged file, products may hold themselves.
+    agrees &&= depth <= MAX_NESTING && ++dealt <= MAX_NESTING * solids.length;
+    const children = (agrees ? uses : [])
+      .map((each) => deal(each, depth + 1))
+      .filter((child) => child.meshes.length + child.children.length > 0);
     const own = solids.slice(next, (next += bodies));
     if (own.length === 1 && uses.length === 0) agrees &&= [name, '', 'SOLID'].includes(meshes[own[0]].name);
     return { name, children, meshes: own };
   };
-  const node = deal(product);
+  const node = deal(product, 0);
   return agrees && next === solids.length ? node : undefined;
 }
 
-/** `text` must have passed `checkedStep`, which bounds the tree. A component that cannot be matched stays as it is. */
+/** A component that cannot be matched stays as it is. */
 export function withSubassemblies(scene: CadScene, text: string): CadScene {
   const byName = new Map<string, Product[]>();
   for (const product of assembliesOf(text)) byName.set(product.name, [...(byName.get(product.name) ?? []), product]);

@@ -11,7 +11,7 @@ import { select } from '../selection.ts';
 import type { Workbench } from '../workbench.ts';
 
 export interface ObjectsApi {
-  nodes(): NodeSummary[];
+  nodes(this: void): NodeSummary[];
   selection(): NodeId[];
   select(ids: readonly NodeId[]): void;
   transform(id: NodeId, transform: Partial<Transform>): void;
