@@ -28,6 +28,8 @@ import { onCpu, remeshOnCpu } from './test-solid.ts';
 import { Workspace } from './workspace.ts';
 
 const gpu = await testGpu({ portable: true });
+// A hollow bust at 1024 does not fit WebGPU's default limits.
+const largeGpu = await testGpu();
 const resolution = Number(import.meta.env.VITE_REMESH_RESOLUTION ?? (gpu.adapter.software ? 64 : 256));
 const manifold = await loadManifold({ locateFile: () => manifoldUrl });
 manifold.setup();
@@ -245,7 +247,7 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
     const source = await load('scans/nefertiti.obj');
     const millimetre = bounds.longestSide(bounds.ofPositions(source.positions)) / 100;
     const request = completeRemeshRequest({ resolution: fineness, hollow: '2mm', drain: 0 });
-    const { mesh } = await remeshOnCpu(gpu, source, inVoxels(request, { longestSide: 100, height: 100 }));
+    const { mesh } = await remeshOnCpu(largeGpu, source, inVoxels(request, { longestSide: 100, height: 100 }));
     const tree = new TriangleTree(source);
     const depths = pointsByArea(mesh, 4000).map((point) => tree.distance(...point) / millimetre);
     const walls = depths.filter((depth) => depth > 1).sort((a, b) => a - b);

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { formatCount } from '../../formats/limits.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { partTriangles } from '../../geometry/models/part-sizes.ts';
+import { assembledNode, partsOf } from '../../runtime/node-parts.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { editedBelow, resetParts, startMovingParts } from '../../workbench/parts/edit-parts.ts';
 import { boundsOfTarget, targetOf } from '../../workbench/parts/target.ts';
@@ -32,9 +33,10 @@ export function PartsInspector({ some }: { some: SomeParts }): ReactNode {
   const counts = partTriangles(tree.model);
   const triangles = ids.reduce((sum, id) => sum + counts[id], 0);
   const isShown = ids.some((id) => tree.stateOf(id).shown);
+  const assembled = partsOf(workbench.runtime, assembledNode(node))!;
   const facts = [
     ['Triangles', formatCount(triangles)],
-    ['Size', formatSize(bounds.ownSize(tree.boundsOf(ids), worldFromModel(node)), unit)],
+    ['Size', formatSize(bounds.ownSize(assembled.boundsOf(ids), worldFromModel(node)), unit)],
   ] as const;
   const reset = (
     <IconButton

@@ -173,11 +173,18 @@ export const HEAVY_JOBS: readonly Sequence<PageLine>[] = [
       line(
         'remove',
         () => tessera.removeFloaters(),
-        async (removed, { looksAlike }) =>
-          removed > 0 &&
-          (await tessera.splatCounts()).deleted === removed &&
-          (await looksAlike(25)) &&
-          `${removed} splats removed, and the picture kept`,
+        async (removed, { picture, looksAlike, reset }) => {
+          const { deleted } = await tessera.splatCounts();
+          // From outside, the floaters are much of a place's picture, so the subject is compared from close by.
+          const { position, target } = tessera.camera();
+          const [x, y, z] = position.map((at, axis) => 0.1 * at + 0.9 * target[axis]);
+          tessera.setCamera({ position: [x, y, z], target });
+          const cleaned = await picture();
+          reset();
+          await tessera.idle();
+          const alike = await looksAlike(25, cleaned);
+          return removed > 0 && deleted === removed && alike && `${removed} splats removed, and ${alike}`;
+        },
       ),
     ],
   },
