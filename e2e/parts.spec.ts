@@ -73,6 +73,22 @@ test('parts are picked, hidden, moved and coloured, and that survives undo, a re
   expect(await visitor.page.evaluate(() => JSON.stringify(tessera.parts(tessera.nodes()[0].id)))).not.toContain(
     'secret',
   );
+
+  await test.step('exploded parts are measured as they are assembled', async () => {
+    await app.page.evaluate(() => {
+      const [{ id }] = tessera.nodes();
+      tessera.resetParts(id);
+      tessera.setExplode(id, 1);
+      tessera.selectParts(id, [0, 2]);
+    });
+    await expect(
+      app.page
+        .getByRole('term')
+        .filter({ hasText: /^Size$/ })
+        .first()
+        .locator('+ dd'),
+    ).toHaveText(/^5 × 1 × 1/);
+  });
 });
 
 test('the list of a large assembly holds only the rows in view, and is searched and walked by keys', async ({
