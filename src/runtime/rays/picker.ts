@@ -23,6 +23,13 @@ export interface SurfacePoint {
   readonly point: vec3.Vec3;
 }
 
+/** What a pick takes from the frame that was clicked. */
+interface Aim {
+  readonly ray: ReturnType<typeof rayThrough>;
+  readonly options: { readonly radiusPerDepth: number; readonly tMin: number; readonly mask: number };
+  readonly splat: (Omit<SurfacePoint, 'point'> & { readonly viewDepth: number }) | undefined;
+}
+
 /** How close the pointer must come to a point or a line. */
 const TOLERANCE_PX = 4;
 
@@ -98,8 +105,10 @@ export class Picker {
     if (!this.#hasPicked && engine.runtime.session.getState().bvhView.lazy) this.#changes.announce();
     this.#hasPicked = true;
     await engine.frames.caughtUp();
+    // The view may turn or change its size while the BVH is built, so the aim is taken first.
+    const aim = await engine.unlessLost(engine.inTurn(() => this.#aimAt(xPx, yPx)));
     await this.caughtUp();
-    const hit = await engine.unlessLost(engine.inTurn(() => this.#nearestHit(xPx, yPx)));
+    const hit = aim && (await engine.unlessLost(engine.inTurn(() => this.#nearestHit(aim))));
     return findIn(engine.runtime.scene, 'nodes', hit?.node) && hit;
   }
 
@@ -171,30 +180,31 @@ export class Picker {
     session.setState(({ bvhLevel }) => ({ bvhLines: bvhLevel === undefined ? undefined : lines }));
   }
 
-  async #nearestHit(xPx: number, yPx: number): Promise<SurfacePoint | undefined> {
+  async #aimAt(xPx: number, yPx: number): Promise<Aim | undefined> {
     const { runtime, frames } = this.#engine;
     if (!frames.last) return undefined;
     const { camera, objects } = frames.last;
     if (!(xPx >= 0 && xPx < camera.width && yPx >= 0 && yPx < camera.height)) return undefined;
     const ray = rayThrough(camera, xPx, yPx);
-    const pointAt = (viewDepth: number): vec3.Vec3 => vec3.add(ray.origin, vec3.scale(ray.direction, viewDepth));
     // An orthographic pixel is as large at any depth, so there the tolerance is right at that of the target.
     const toTarget = vec3.dot(vec3.subtract(runtime.session.getState().camera.target, ray.origin), ray.direction);
     const radiusPerDepth = TOLERANCE_PX / camera.fy / (camera.orthographic ? Math.max(toTarget, camera.near) : 1);
     const mask = objects.reduce((all, each) => (isDrawnAt(each, xPx) ? all | sideOf(each) : all), EVERYWHERE as number);
-    const planes = runtime.scene.sections.filter(({ enabled }) => enabled);
-    const [mesh, splat] = await Promise.all([
-      castThroughSections(
-        (...given) => this.#bvh.pick(...given),
-        ray,
-        { radiusPerDepth, tMin: camera.near, mask },
-        planes,
-      ),
-      frames.renderer.pickSplat(xPx, yPx, camera),
-    ]);
+    const splat = await frames.renderer.pickSplat(xPx, yPx, camera);
+    return {
+      ray,
+      options: { radiusPerDepth, tMin: camera.near, mask },
+      splat: splat && { node: objects[splat.object].node, part: splat.part, viewDepth: splat.viewDepth },
+    };
+  }
+
+  async #nearestHit({ ray, options, splat }: Aim): Promise<SurfacePoint | undefined> {
+    const pointAt = (viewDepth: number): vec3.Vec3 => vec3.add(ray.origin, vec3.scale(ray.direction, viewDepth));
+    const planes = this.#engine.runtime.scene.sections.filter(({ enabled }) => enabled);
+    const mesh = await castThroughSections((...given) => this.#bvh.pick(...given), ray, options, planes);
     const meshDepth = mesh?.t ?? Infinity;
     if (splat && splat.viewDepth < meshDepth)
-      return { node: objects[splat.object].node, part: splat.part, point: pointAt(splat.viewDepth) };
+      return { node: splat.node, part: splat.part, point: pointAt(splat.viewDepth) };
     return mesh && { node: this.#nodes[mesh.object], part: mesh.part, point: pointAt(meshDepth) };
   }
 }
