@@ -1,10 +1,10 @@
 import { RAY } from '../../engine/bvh/instance.ts';
+import type { RayOptions } from '../../engine/bvh/scene-bvh.ts';
 import { ObjectBvh, type LabelledObject } from '../../engine/frame/object-bvh.ts';
 import { OutOfMemoryError } from '../../engine/gpu/errors.ts';
 import type { TextureHandle } from '../../engine/gpu/handle.ts';
-import type { Camera } from '../../geometry/cameras/camera.ts';
+import { rayThrough, type Camera, type Ray } from '../../geometry/cameras/camera.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { rayThrough } from '../../geometry/cameras/camera.ts';
 import type { PartId } from '../../geometry/models/parts.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { findIn } from '../../scene/items.ts';
@@ -25,8 +25,8 @@ export interface SurfacePoint {
 
 /** What a pick takes from the frame that was clicked. */
 interface Aim {
-  readonly ray: ReturnType<typeof rayThrough>;
-  readonly options: { readonly radiusPerDepth: number; readonly tMin: number; readonly mask: number };
+  readonly ray: Ray;
+  readonly options: RayOptions & { readonly tMin: number };
   readonly splat: (Omit<SurfacePoint, 'point'> & { readonly viewDepth: number }) | undefined;
 }
 
