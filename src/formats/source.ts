@@ -4,6 +4,8 @@ import type { SourceFile } from '../geometry/work/source-file.ts';
 export interface ReadOptions {
   /** For STEP and IGES: how far a triangle may lie from the true surface, in millimetres. */
   readonly tolerance?: number;
+  /** For `lod-meta.json`: a runtime draws it by view. A reader still gives its finest level. */
+  readonly streamed?: true;
 }
 
 /** The files of one object in the scene. */

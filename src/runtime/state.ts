@@ -95,6 +95,18 @@ export interface TraceStatus {
   readonly samples: number;
 }
 
+/** How much of what the view needs is on screen. */
+export interface DetailStatus {
+  /** It is `coarse` once a frame has every visible object, and `sharp` for as long as the view lacks nothing. */
+  readonly state: 'loading' | 'coarse' | 'sharp';
+  /** From 0 to 1: the share of the bytes that have come, of those that were lacking since the view was last sharp. */
+  readonly progress: number;
+  /** How many splats of streamed objects the last frame was drawn from. */
+  readonly splats: number;
+  /** How many files of streamed objects could not be had. */
+  readonly skipped: number;
+}
+
 export interface BvhSettings {
   /** The viewport shows what each pixel's ray costs. */
   readonly costMap: boolean;
@@ -113,6 +125,8 @@ export interface ViewState {
   readonly heatMap: HeatMap;
   /** Whether a moving view is drawn smaller where the GPU cannot keep up. */
   readonly steadyFrameRate: boolean;
+  /** The most splats of streamed objects in a frame. By default it follows the GPU's memory and speed. */
+  readonly splatBudget?: number;
   readonly bvhView: BvhSettings;
   /** The level of the BVH to show, of the first selected node or else of the scene. */
   readonly bvhLevel: number | undefined;
@@ -129,6 +143,7 @@ export interface RuntimeStatus {
   readonly missing: Readonly<Record<AssetId, MissingAsset>>;
   readonly frame: FrameStats | undefined;
   readonly memory: MemoryStats | undefined;
+  readonly detail: DetailStatus;
   readonly trace: TraceStatus;
   readonly bvhStats?: BvhStats;
   readonly bvhLines: BvhLines | undefined;
@@ -152,6 +167,7 @@ export const FIRST_RUNTIME_STATE: RuntimeState = {
   missing: {},
   frame: undefined,
   memory: undefined,
+  detail: { state: 'loading', progress: 0, splats: 0, skipped: 0 },
   trace: { state: 'off', samples: 0 },
   bvhLines: undefined,
   jobs: [],
