@@ -6,6 +6,7 @@ import { manifestSchema } from './schema/manifest.ts';
 import { nodeSchema, type recipeSchema } from './schema/node.ts';
 import { groupSchema, savedViewSchema } from './schema/organisation.ts';
 import { poseSchema } from './schema/pose.ts';
+import { presentationSchema } from './schema/presentation.ts';
 import { timelineSchema } from './schema/timeline.ts';
 import { unitSchema } from './schema/unit.ts';
 import { id, LIMITS, listOf } from './schema/values.ts';
@@ -23,6 +24,7 @@ const sceneFields = {
   environment: environmentSchema.optional(),
   ...KIND_FIELDS,
   savedViews: listOf(savedViewSchema),
+  presentation: presentationSchema.optional(),
 };
 
 export const documentSchema = z

@@ -17,6 +17,7 @@ import {
 } from './items.ts';
 import { rowsUnder } from './outline.ts';
 import { checked, DocumentError } from './parse.ts';
+import { presentationSchema, type Presentation } from './schema/presentation.ts';
 
 /** Gives a valid scene or throws a `DocumentError`. Gives the very same scene if it changes nothing. */
 export type Change = (scene: Scene) => Scene;
@@ -36,9 +37,11 @@ export function refuseIfLocked({ list, value }: Item): void {
   if (list === 'nodes' && value.locked) throw new DocumentError(`${value.name} is locked. Unlock it first.`);
 }
 
+const withoutUndefined = (value: object): object =>
+  Object.fromEntries(Object.entries(value).filter(([, part]) => part !== undefined));
+
 function valid<List extends ListName>(list: List, value: object, what: string): ValueIn<List> {
-  const given = Object.fromEntries(Object.entries(value).filter(([, part]) => part !== undefined));
-  return checked(LISTS[list].schema, given, what);
+  return checked(LISTS[list].schema, withoutUndefined(value), what);
 }
 
 export function addItems<List extends ListName>(list: List, values: readonly ValueIn<List>[]): Change {
@@ -107,6 +110,14 @@ export function updateView(patch: Partial<ViewSettings>): Change {
   return (scene) => {
     const view = checked(viewSchema, { ...scene.view, ...patch }, 'Cannot change the view');
     return sameJson(view, scene.view) ? scene : { ...scene, view };
+  };
+}
+
+export function updatePresentation(patch: Presentation): Change {
+  return (scene) => {
+    const given = withoutUndefined({ ...scene.presentation, ...patch });
+    const presentation = checked(presentationSchema, given, 'Cannot change what visitors see');
+    return sameJson(presentation, scene.presentation ?? {}) ? scene : { ...scene, presentation };
   };
 }
 

@@ -14,8 +14,13 @@ export function shownScene(document: SceneDocument, models?: AnchoredScene['mode
   );
   const shown = withoutHidden({ ...document, savedViews }, models);
   const inUse = new Set(outlineOf(shown).flatMap(({ item, within }) => (item.list === 'nodes' ? within : [])));
+  const { presentation } = shown;
+  const stops = new Set([...shown.savedViews, ...shown.notes].map(({ id }) => id));
   return {
     ...shown,
+    ...(presentation?.tour && {
+      presentation: { ...presentation, tour: presentation.tour.filter((id) => stops.has(id)) },
+    }),
     groups: shown.groups.filter(({ id }) => inUse.has(id)),
     ...mapKinds(shown, (item) => (isSwitchedOn(item) === false ? undefined : item.value)),
   };

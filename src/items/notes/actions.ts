@@ -5,6 +5,7 @@ import type { EditOptions } from '../../scene/history.ts';
 import type { ItemId } from '../../scene/items.ts';
 import type { Anchor } from '../../scene/schema/anchor.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
+import type { Note } from './kind.ts';
 
 /** `at` is a point of the world, and the object and the part that the note is to follow, as `pick` gives them. */
 export function addNote(workbench: Workbench, at: Anchor, text: string, options?: EditOptions): ItemId {
@@ -13,6 +14,8 @@ export function addNote(workbench: Workbench, at: Anchor, text: string, options?
   return id;
 }
 
-export function setNoteText(workbench: Workbench, id: ItemId, text: string, options?: EditOptions): void {
-  workbench.history.edit('Change a note', updateItem('notes', id, { text }), options);
+export type NotePatch = Partial<Pick<Note, 'title' | 'text' | 'camera'>>;
+
+export function setNote(workbench: Workbench, id: ItemId, patch: NotePatch, options?: EditOptions): void {
+  workbench.history.edit('Change a note', updateItem('notes', id, patch), options);
 }

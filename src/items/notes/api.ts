@@ -1,15 +1,16 @@
 import type { ItemId } from '../../scene/items.ts';
 import type { Anchor } from '../../scene/schema/anchor.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
-import { addNote, setNoteText } from './actions.ts';
+import { addNote, setNote, type NotePatch } from './actions.ts';
 
 export interface NotesApi {
   /** Points are in world space, each with the object and the part that it follows, as `pick` gives them. */
   addNote(at: Anchor, text: string): ItemId;
-  setNote(id: ItemId, text: string): void;
+  /** Changes its text, or any of its title, text and camera. */
+  setNote(id: ItemId, change: string | NotePatch): void;
 }
 
 export const notesApi = (workbench: Workbench): NotesApi => ({
   addNote: (at, text) => addNote(workbench, at, text),
-  setNote: (id, text) => setNoteText(workbench, id, text),
+  setNote: (id, change) => setNote(workbench, id, typeof change === 'string' ? { text: change } : change),
 });

@@ -82,6 +82,16 @@ const VIEW: readonly PageLine[] = [
     },
   ),
   line(
+    'setPresentation',
+    () => tessera.setPresentation({ title: 'A title' }),
+    async () => (await tessera.document()).presentation?.title === 'A title',
+  ),
+  line(
+    'presentation',
+    () => tessera.presentation(),
+    ({ title }) => title === 'A title',
+  ),
+  line(
     'setSettings',
     () => tessera.setSettings({ exposure: 1 }),
     () => tessera.settings().exposure === 1,
