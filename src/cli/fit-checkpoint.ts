@@ -36,10 +36,12 @@ async function fingerprintOf(
   return hash.digest('hex').slice(0, 16);
 }
 
-/** Differs if the settings, the poses, the points or any photo's bytes do. Where the capture lies does not matter. */
+/** Differs if the settings, the poses, the points or the bytes of any photo or mask do. Where the capture lies does not matter. */
 export function fitFingerprint({ photos, points }: Capture, settings: FitSettings): Promise<string> {
   const described = photos.map(({ name, lens, worldFromView, blob }) => [name, lens, worldFromView, blob.size]);
-  return fingerprintOf(settings, described, [points.positions, points.colors], photos);
+  const tests = photos.flatMap(({ isTest }, index) => (isTest ? index : []));
+  const masks = photos.flatMap(({ mask }) => (mask ? { blob: mask } : []));
+  return fingerprintOf(settings, [...described, ...tests], [points.positions, points.colors], [...photos, ...masks]);
 }
 
 /** The same for bare photos, a zip or a video. Another GPU finds other poses, which a checkpoint's splats would not fit. */

@@ -159,12 +159,52 @@ describe('a transforms.json', () => {
     expect([...points.positions, ...points.colors]).toEqual([1, 2, 3, 0.5, 0.5, 0.5]);
   });
 
+  test('gives Nerfstudio’s listed distortion, its masks and its training photos', async () => {
+    const frames = [
+      { file_path: 'images/a.jpg', transform_matrix, mask_path: 'cut/out.png' },
+      { file_path: 'images/b 1.jpg', transform_matrix, mask_path: 'cut/lost.png' },
+    ];
+    const json = { fl_x: 9, distortion_params: [1, 2, 3, 4, 5, 6], train_filenames: ['./images/b 1.jpg'], frames };
+    const { photos, warnings } = await read(json, file('cut/out.png', 'mask'));
+    expect(photos[0].lens.distortion).toMatchObject({ radial: [1, 2, 3, 4], tangential: [5, 6] });
+    expect(photos.map(({ isTest }) => isTest)).toEqual([true, undefined]);
+    expect(await Promise.all(photos.map(async ({ mask }) => mask?.text()))).toEqual(['mask', undefined]);
+    expect(warnings).toEqual([expect.stringMatching(/^Masks .* missing.*1/)]);
+  });
+
   test.each([
+    [{ fl_x: 1, train_filenames: ['b'], frames: [{ file_path: 'a', transform_matrix }] }, /name none of its frames/],
     [{ fl_x: 1, frames: [] }, /holds no camera poses/],
     [{ frames: [{ file_path: 'a', transform_matrix }] }, /no focal length/],
     [{ fl_x: 1, frames: [{ file_path: 'a' }] }, /frames\[0\]\.transform_matrix/],
     [{ fl_x: 1, frames: [{ file_path: 'a', transform_matrix: transform_matrix.with(1, [0, -2, 0, 0]) }] }, /mirrors/],
   ])('is refused with its fault: %#', (json, message) => expect(read(json)).rejects.toThrow(message));
+});
+
+test.each(['masks/a.jpg.png', 'Mask/a.png', 'images/masks/a.jpg', 'images/a_mask.png', 'images/a.jpg.mask.png'])(
+  '%s is the mask of images/a.jpg alone',
+  async (path) => {
+    const { photos } = await readCapture([...TEXT, ...PHOTOS, file(path, 'mask'), file('depths/b 1.png', 'depth')]);
+    expect(await Promise.all(photos.map(async ({ mask }) => mask?.text()))).toEqual(['mask', undefined]);
+  },
+);
+
+// Each expected place follows from the model's definition, for the ray (0.6, 0.8, 1).
+const ANGLE = Math.PI / 4;
+test.each([
+  ['SIMPLE_DIVISION 9 9 1 0 0 -2', [0.3, 0.4]],
+  ['DIVISION 9 9 1 1 0 0 0.16', [0.75, 1]],
+  ['SIMPLE_FISHEYE 9 9 1 0 0', [0.6 * ANGLE, 0.8 * ANGLE]],
+  ['FISHEYE 9 9 1 1 0 0', [0.6 * ANGLE, 0.8 * ANGLE]],
+  ['EUCM 9 9 1 1 0 0 0.5 8', [0.3, 0.4]],
+  // The radial term takes the ray to (1.2, 1.6), at a squared radius of 4.
+  [
+    `RAD_TAN_THIN_PRISM_FISHEYE 9 9 1 1 0 0 ${(2 / ANGLE - 1) / ANGLE ** 2} 0 0 0 0 0 0.01 0.02 0.1 0.001 0.2 0.002`,
+    [1.2 + 0.0768 + 0.0688 + 0.416, 1.6 + 0.0384 + 0.1824 + 0.832],
+  ],
+])('COLMAP 4’s camera %s', async (camera, place) => {
+  const { photos } = await readCapture([file('sparse/0/cameras.txt', `7 ${camera}`), TEXT[1], ...PHOTOS]);
+  expect(distort(photos[0].lens.distortion, [0.6, 0.8])).toEqual(place.map((value) => expect.closeTo(value, 9)));
 });
 
 test('distortion follows OpenCV’s formulas, and the pinhole within a photo just reaches its edge', () => {

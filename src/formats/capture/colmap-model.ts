@@ -1,6 +1,6 @@
 /** The meaning of COLMAP's records, whether they were text or binary. */
 import type { PhotoLens } from '../../geometry/captures/capture.ts';
-import { isDistorting, type Distortion } from '../../geometry/cameras/distortion.ts';
+import { fisheye624, isDistorting, type Distortion } from '../../geometry/cameras/distortion.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { quote, refuse } from '../format-error.ts';
 import type { PosedPhoto } from './posed.ts';
@@ -39,6 +39,12 @@ const MODELS: readonly CameraModel[] = [
     terms: 8,
     distortion: ([k1, k2, p1, p2, k3, k4, ...prism]) => ({ ...fisheye([k1, k2, k3, k4]), tangential: [p1, p2], prism }),
   },
+  { name: 'RAD_TAN_THIN_PRISM_FISHEYE', focals: 2, terms: 12, distortion: fisheye624 },
+  { name: 'SIMPLE_DIVISION', focals: 1, terms: 1, distortion: ([division]) => ({ division }) },
+  { name: 'DIVISION', focals: 2, terms: 1, distortion: ([division]) => ({ division }) },
+  { name: 'SIMPLE_FISHEYE', focals: 1, terms: 0, distortion: fisheye },
+  { name: 'FISHEYE', focals: 2, terms: 0, distortion: fisheye },
+  { name: 'EUCM', focals: 2, terms: 2, distortion: (unified) => ({ unified }) },
 ];
 
 export function cameraModel(idOrName: number | string): CameraModel {

@@ -5,7 +5,10 @@ import { Growable } from '../bytes/growable.ts';
 export const MAX_PHOTOS = 20_000;
 
 /** A photo that poses name, before its file has been found. */
-export type PosedPhoto = Omit<Photo, 'blob'>;
+export type PosedPhoto = Omit<Photo, 'blob'> & {
+  /** From the folder of the poses. */
+  readonly maskPath?: string;
+};
 
 /** Gathers points, and passes over those that are not numbers. */
 export class PointList {

@@ -1,5 +1,5 @@
 /** A folder of photos with their poses: a COLMAP model, or a transforms.json. */
-import type { Capture } from '../../geometry/captures/capture.ts';
+import type { Capture, Photo } from '../../geometry/captures/capture.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { FileIndex } from '../file-index.ts';
 import { messageOf, naming, quote, refuse } from '../format-error.ts';
@@ -7,14 +7,16 @@ import { formatCount } from '../limits.ts';
 import { baseName, extensionOf } from '../source.ts';
 import { BINARY_READER } from './colmap-binary.ts';
 import { TEXT_READER } from './colmap-text.ts';
+import { masksOf } from './masks.ts';
 import { bestPair, type PoseSet } from './pairing.ts';
 import { readPlyPoints } from './ply-points.ts';
-import { PointList } from './posed.ts';
+import { PointList, type PosedPhoto } from './posed.ts';
 import { captureName, isPhoto, TRANSFORMS_NAME } from './recognise.ts';
 import { withoutSidePictures } from './side-pictures.ts';
 import { readTransforms } from './transforms.ts';
 
 const HOW_TO_POSE = 'Give the photos alone, and Tessera finds their poses';
+const EXIF_AT_ONCE = 8;
 
 interface Poses extends PoseSet {
   /** Only the points of the chosen poses are read. */
@@ -80,6 +82,38 @@ async function readPoses(files: readonly SourceFile[]): Promise<{ sets: Poses[];
   return { sets, failures };
 }
 
+function withMasks(
+  found: readonly (Photo & PosedPhoto)[],
+  files: readonly SourceFile[],
+  listing: SourceFile,
+): { photos: Photo[]; missing: number } {
+  const [index, fileOf] = [new FileIndex(files), new Map(files.map((file) => [file.blob, file]))];
+  const byName = masksOf(
+    found.map(({ blob }) => fileOf.get(blob)!),
+    files,
+  );
+  let missing = 0;
+  const photos = found.map(({ maskPath, ...photo }) => {
+    const named = maskPath === undefined ? undefined : index.find(listing, { path: maskPath });
+    const mask = (named?.blob === photo.blob ? undefined : named) ?? byName.get(fileOf.get(photo.blob)!);
+    if (maskPath !== undefined && !mask) missing++;
+    return mask ? { ...photo, mask: mask.blob } : photo;
+  });
+  return { photos, missing };
+}
+
+/** If the first few photos do not tell their exposure, the rest are not asked. */
+async function withExposures(photos: readonly Photo[]): Promise<Photo[]> {
+  const [{ readFacts }, exposed] = [await import('./exif.ts'), [] as Photo[]];
+  for (let first = 0; first < photos.length; first += EXIF_AT_ONCE) {
+    const some = photos.slice(first, first + EXIF_AT_ONCE);
+    const facts = await Promise.all(some.map(readFacts));
+    if (first === 0 && !facts.some(({ exposure }) => exposure)) return [...photos];
+    exposed.push(...facts.map(({ exposure }, i) => (exposure ? { ...some[i], exposure } : some[i])));
+  }
+  return exposed;
+}
+
 function refuseWithoutPoses(files: readonly SourceFile[]): never {
   const has = (name: string): boolean =>
     files.some(({ path }) => new RegExp(`^${name}\\.(bin|txt)$`, 'i').test(baseName(path)));
@@ -117,6 +151,11 @@ export function readCapture(files: readonly SourceFile[], name: string = capture
     for (const [{ path }, error] of failures) warnings.push(`The poses in ${path} are not used (${messageOf(error)}).`);
     const points = new PointList();
     await readPoints(points);
-    return { name, photos, points: points.points, warnings };
+    const masked = withMasks(photos, files, source);
+    if (masked.missing > 0)
+      warnings.push(
+        `Masks that ${listing} names are missing, so their photos are used whole: ${formatCount(masked.missing)}.`,
+      );
+    return { name, photos: await withExposures(masked.photos), points: points.points, warnings };
   });
 }

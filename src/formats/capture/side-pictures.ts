@@ -3,6 +3,9 @@ import { folderOf } from '../source.ts';
 
 const SIDE_FOLDER = /^(masks?|depths?|normals?|stereo|thumbnails?)(_\w+)?$/i;
 
+/** Of the name of a mask that lies beside its photo, without the extension. */
+export const MASK_ENDING = /[._]mask$/i;
+
 export const foldersOf = (folder: string): string[] => folder.split('/').filter(Boolean);
 
 /** Give it only the folders inside a capture: the capture's own folder, and those around it, may have any name. */
@@ -21,5 +24,7 @@ export function withoutSidePictures<Picture extends { readonly path: string }>(
 ): Picture[] {
   const folders = pictures.map(({ path }) => foldersOf(folderOf(path)));
   const shared = folders.reduce((depth, each) => Math.min(depth, sharedDepth(folders[0], each)), Infinity);
-  return pictures.filter((_, index) => !holdsSidePictures(folders[index].slice(shared)));
+  const inPlace = pictures.filter((_, index) => !holdsSidePictures(folders[index].slice(shared)));
+  const photos = inPlace.filter(({ path }) => !MASK_ENDING.test(path.replace(/\.\w+$/, '')));
+  return photos.length > 0 ? photos : inPlace;
 }

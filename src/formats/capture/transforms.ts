@@ -1,16 +1,17 @@
 /** The transforms.json of NeRF, Instant NGP and Nerfstudio. */
 import { z } from 'zod';
 import type { PhotoLens } from '../../geometry/captures/capture.ts';
-import { isDistorting, type Distortion } from '../../geometry/cameras/distortion.ts';
+import { fisheye624, isDistorting, type Distortion } from '../../geometry/cameras/distortion.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { checkShape, readJson } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
 import { checkCount } from '../limits.ts';
+import { joinPaths } from '../source.ts';
 import { MAX_PHOTOS, type PosedPhoto } from './posed.ts';
 
 const SKEW_TOLERANCE = 0.03;
-const MODELS = ['SIMPLE_PINHOLE', 'PINHOLE', 'SIMPLE_RADIAL', 'RADIAL', 'OPENCV', 'OPENCV_FISHEYE'];
+const MODELS = ['SIMPLE_PINHOLE', 'PINHOLE', 'SIMPLE_RADIAL', 'RADIAL', 'OPENCV', 'OPENCV_FISHEYE', 'FISHEYE624'];
 
 const [positive, term] = [z.number().positive().optional(), z.number().optional()];
 const angle = z.number().positive().lt(Math.PI).optional();
@@ -32,23 +33,38 @@ const intrinsics = z.object({
   k4: term,
   p1: term,
   p2: term,
+  /** k1 to k4, p1 and p2, and for FISHEYE624 k1 to k6, two tangential terms and four of a prism. */
+  distortion_params: z.array(z.number()).max(12).optional(),
 });
 const frame = intrinsics.extend({
   file_path: z.string(),
+  mask_path: z.string().nullish(),
   transform_matrix: z.array(z.array(z.number()).length(4)).min(3).max(4),
 });
-const file = intrinsics.extend({ frames: z.array(frame), ply_file_path: z.string().optional() });
+const file = intrinsics.extend({
+  frames: z.array(frame),
+  ply_file_path: z.string().optional(),
+  train_filenames: z.array(z.string()).nullish(),
+});
+
+function distortionOf(given: z.infer<typeof frame>): Distortion {
+  const { camera_model: model, distortion_params: listed } = given;
+  const terms = listed ?? [given.k1, given.k2, given.k3, given.k4, given.p1, given.p2];
+  const padded = Array.from({ length: 12 }, (_, i) => terms[i] ?? 0);
+  if (model === 'FISHEYE624') return fisheye624(padded);
+  const fisheye = given.is_fisheye || model === 'OPENCV_FISHEYE';
+  return { fisheye, radial: padded.slice(0, 4), tangential: padded.slice(4, 6) };
+}
 
 function lensOf(given: z.infer<typeof frame>): PhotoLens {
-  const { w, h, cx, cy, camera_model: model = 'OPENCV', k1 = 0, k2 = 0, k3 = 0, k4 = 0, p1 = 0, p2 = 0 } = given;
+  const { w, h, cx, cy, camera_model: model = 'OPENCV' } = given;
   if (!MODELS.includes(model))
     refuse(`Tessera cannot fit the camera model ${quote(model)}; cut the photos into pinhole views`);
   const x = given.fl_x ?? given.camera_angle_x ?? refuse('it gives no focal length: add "fl_x" or "camera_angle_x"');
   const focal = given.fl_x
     ? ({ unit: 'px', x, y: given.fl_y } as const)
     : ({ unit: 'radians', x, y: given.camera_angle_y } as const);
-  const fisheye = given.is_fisheye || model === 'OPENCV_FISHEYE';
-  const distortion: Distortion = { fisheye, radial: [k1, k2, k3, k4], tangential: [p1, p2] };
+  const distortion = distortionOf(given);
   return {
     focal,
     cx,
@@ -76,13 +92,19 @@ export async function readTransforms(blob: Blob): Promise<{ photos: PosedPhoto[]
   const {
     frames,
     ply_file_path: pointsPath,
+    train_filenames: training,
     ...shared
   } = checkShape(await readJson(blob), file, 'a list of posed photos');
   checkCount(frames.length, MAX_PHOTOS, 'photos');
+  const taught = training && new Set(training.map((path) => joinPaths(path)));
   const photos = frames.map((own) => ({
     name: own.file_path,
     worldFromView: poseOf(own),
     lens: lensOf({ ...shared, ...own }),
+    ...(own.mask_path && { maskPath: own.mask_path }),
+    ...(taught && !taught.has(joinPaths(own.file_path)) && { isTest: true }),
   }));
+  if (photos.length > 0 && photos.every(({ isTest }) => isTest))
+    refuse('its "train_filenames" name none of its frames. Spell them as each "file_path" is spelt');
   return { photos, pointsPath };
 }

@@ -8,7 +8,14 @@ export interface Distortion {
   readonly radial?: readonly number[];
   readonly divisor?: readonly number[];
   readonly tangential?: readonly number[];
+  /** The coefficients of r² in x and in y, and then those of r⁴. */
   readonly prism?: readonly number[];
+  /** The tangential and prism terms act on the point that the radial ones have moved. */
+  readonly isChained?: boolean;
+  /** The coefficient of Fitzgibbon's division model. */
+  readonly division?: number;
+  /** Alpha and beta of the extended unified model (Khomutenko and others 2016). */
+  readonly unified?: readonly number[];
   /** The angle of Devernay and Faugeras's field-of-view model. */
   readonly omega?: number;
 }
@@ -19,22 +26,40 @@ type Point = [x: number, y: number];
 const WIDEST_TANGENT = Math.tan(Math.PI / 3);
 const BORDER_SAMPLES = 32;
 
-export const isDistorting = ({ fisheye, omega, ...terms }: Distortion): boolean =>
-  Boolean(fisheye || omega) || Object.values(terms).some((values) => values?.some((value) => value !== 0));
+export const isDistorting = (distortion: Distortion): boolean => Object.values(distortion).flat().some(Boolean);
+
+/** The lens of Project Aria, from six radial terms, two tangential ones, and a prism's two in x and two in y. */
+export const fisheye624 = (terms: readonly number[]): Distortion => ({
+  fisheye: true,
+  isChained: true,
+  radial: terms.slice(0, 6),
+  tangential: [terms[7], terms[6]],
+  prism: [terms[8], terms[10], terms[9], terms[11]],
+});
 
 const polynomial = (terms: readonly number[], square: number): number =>
   1 + terms.reduceRight((sum, term) => (sum + term) * square, 0);
 
+/** What the kind of lens makes of a radius, before any polynomial. It is NaN for a ray that the lens cannot show. */
+function bend({ fisheye, omega, division, unified: [alpha, beta] = [] }: Distortion, radius: number): number {
+  if (omega) return Math.atan(2 * radius * Math.tan(omega / 2)) / omega;
+  if (division) return (2 * radius) / (1 + Math.sqrt(1 - 4 * division * radius * radius));
+  if (alpha) return radius / (alpha * Math.sqrt(beta * radius * radius + 1) + 1 - alpha);
+  return fisheye ? Math.atan(radius) : radius;
+}
+
 export function distort(distortion: Distortion, tangent: Point): Point {
-  const { fisheye, omega, radial = [], divisor = [], tangential: [p1, p2] = [0, 0], prism = [0, 0] } = distortion;
+  const { radial = [], divisor = [], tangential: [p1, p2] = [0, 0], prism = [], isChained } = distortion;
   const radius = Math.hypot(...tangent);
-  const bent = omega ? Math.atan(2 * radius * Math.tan(omega / 2)) / omega : fisheye ? Math.atan(radius) : radius;
-  const [x, y] = tangent.map((value) => (value * bent) / (radius || 1));
-  const square = bent * bent;
-  const scale = polynomial(radial, square) / polynomial(divisor, square);
+  const bent = bend(distortion, radius);
+  const scale = polynomial(radial, bent * bent) / polynomial(divisor, bent * bent);
+  const [before, after] = isChained ? [scale, 1] : [1, scale];
+  const [x, y] = tangent.map((value) => (before * value * bent) / (radius || 1));
+  const square = x * x + y * y;
+  const [prismX, prismY] = [0, 1].map((axis) => square * ((prism[axis] ?? 0) + square * (prism[2 + axis] ?? 0)));
   return [
-    scale * x + 2 * p1 * x * y + p2 * (square + 2 * x * x) + prism[0] * square,
-    scale * y + 2 * p2 * x * y + p1 * (square + 2 * y * y) + prism[1] * square,
+    after * x + 2 * p1 * x * y + p2 * (square + 2 * x * x) + prismX,
+    after * y + 2 * p2 * x * y + p1 * (square + 2 * y * y) + prismY,
   ];
 }
 

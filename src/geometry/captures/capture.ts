@@ -20,6 +20,12 @@ export interface Photo {
   /** In the axes of `Camera`. */
   readonly worldFromView: Mat4;
   readonly lens: PhotoLens;
+  /** A picture of any size. Where it is black or transparent, the photo is ignored. */
+  readonly mask?: Blob;
+  /** Whether the capture itself keeps this photo out of training. */
+  readonly isTest?: boolean;
+  /** How much light the camera took in, by its Exif data: seconds times ISO, over the square of the f-number. */
+  readonly exposure?: number;
 }
 
 export interface CapturePoints {

@@ -3,7 +3,7 @@ import type { PairMatches, PhotoPair } from '../../geometry/captures/features.ts
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { metresFromGps } from './gps.ts';
 import { linkedGroups } from './groups.ts';
-import type { PhotoFacts } from './photo.ts';
+import type { PhotoFacts } from '../../geometry/captures/photo-facts.ts';
 
 /** Up to this many photos, every pair is matched. */
 export const FEW_PHOTOS = 26;

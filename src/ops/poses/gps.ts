@@ -1,5 +1,5 @@
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import type { GpsPlace, PhotoFacts } from './photo.ts';
+import type { GpsPlace, PhotoFacts } from '../../geometry/captures/photo-facts.ts';
 
 /** WGS 84. */
 const [EQUATOR_METRES, ECCENTRICITY_SQUARED] = [6_378_137, 6.69437999014e-3];

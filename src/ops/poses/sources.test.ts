@@ -1,6 +1,6 @@
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { readFacts } from './exif.ts';
+import { readFacts } from '../../formats/capture/exif.ts';
 import { gatherPhotos } from './gather.ts';
 import { photosAmong } from './sources.ts';
 
@@ -52,6 +52,15 @@ function jpegWith(root) {
   const head = [0xff, 0xd8, 0xff, 0xe1, ...big(bytes.length + 8, 2), 0x45, 0x78, 0x69, 0x66, 0, 0];
   return { path: 'a.jpg', blob: new Blob([Uint8Array.of(...head, ...bytes, 0xff, 0xd9)]) };
 }
+
+test('Exif gives the exposure', async () => {
+  const settings = [
+    [0x829a, [0.02]],
+    [0x829d, [2]],
+    [0x8827, 400],
+  ];
+  expect((await readFacts(jpegWith([[0x8769, settings]]))).exposure).toBeCloseTo(2, 9);
+});
 
 test('Exif gives the focal length, the way up and the place', async () => {
   const gps = [

@@ -3,7 +3,8 @@ import { lookAt } from '../../geometry/cameras/camera.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import type { MappedPhoto, PhotoFacts } from './photo.ts';
+import type { PhotoFacts } from '../../geometry/captures/photo-facts.ts';
+import type { MappedPhoto } from './photo.ts';
 import type { TrueCamera } from './test-room.ts';
 import { MIN_MATCHES, verifyPairs, withPoints, type VerifiedPair } from './verify.ts';
 

@@ -35,6 +35,9 @@ function hit(origin: vec3.Vec3, direction: vec3.Vec3): vec3.Vec3 {
   return vec3.add(origin, vec3.scale(direction, Math.min(20, ...[ball, ...walls].filter((distance) => distance > 0))));
 }
 
+export const distanceFromRoom = (point: vec3.Vec3): number =>
+  Math.min(...[...point, vec3.distance(point, BALL.centre) - BALL.radius].map(Math.abs));
+
 /** Another `seed` paints another room. */
 export function photographRoom({ worldFromView, width, height, focal, k1 }: TrueCamera, seed = 1): RasterImage {
   const lattice = Float32Array.from({ length: LATTICE ** 3 }, seededRandom(seed));

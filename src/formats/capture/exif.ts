@@ -1,8 +1,7 @@
-/** What a photo's Exif data says of its lens, its way up and its place. */
+/** What a photo's Exif data says of its lens, its exposure, its way up and its place. */
 import reader from 'exifreader';
-import { extensionOf } from '../../formats/source.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
-import type { GpsPlace, PhotoFacts } from './photo.ts';
+import type { GpsPlace, PhotoFacts } from '../../geometry/captures/photo-facts.ts';
 
 /** A JPEG has its Exif data near its start. Other formats may have it anywhere. */
 const JPEG_HEAD_BYTES = 1 << 18;
@@ -28,6 +27,12 @@ function focalPerDiagonal(exif: NonNullable<reader.ExpandedTags['exif']>): numbe
   return stated.find((focal) => focal > 0.15 && focal < 20);
 }
 
+function exposureOf(exif: NonNullable<reader.ExpandedTags['exif']>): number | undefined {
+  const [iso, fNumber] = [exif.ISOSpeedRatings, exif.FNumber].map((tag) => numberOf(tag) || 1);
+  const exposure = (numberOf(exif.ExposureTime) * iso) / fNumber ** 2;
+  return exposure > 0 && exposure < Infinity ? exposure : undefined;
+}
+
 /** A camera without a fix writes zeros. */
 function placeOf({ Latitude = 0, Longitude = 0, Altitude }: reader.ExpandedTags['gps'] = {}): GpsPlace | undefined {
   if (!(Math.abs(Latitude) <= 90 && Math.abs(Longitude) <= 180) || (Latitude === 0 && Longitude === 0))
@@ -36,10 +41,11 @@ function placeOf({ Latitude = 0, Longitude = 0, Altitude }: reader.ExpandedTags[
 }
 
 /** Empty for a photo without Exif data, or with damaged data. */
-export async function readFacts({ path, blob }: SourceFile): Promise<PhotoFacts> {
-  const isJpeg = /^jpe?g$/.test(extensionOf(path));
+export async function readFacts({ blob }: Pick<SourceFile, 'blob'>): Promise<PhotoFacts> {
   try {
-    const bytes = await (isJpeg ? blob.slice(0, JPEG_HEAD_BYTES) : blob).arrayBuffer();
+    const head = await blob.slice(0, JPEG_HEAD_BYTES).arrayBuffer();
+    const isJpeg = new DataView(head).getUint16(0) === 0xffd8;
+    const bytes = isJpeg ? head : await blob.arrayBuffer();
     const { exif, gps } = reader.load(bytes, { expanded: true, includeTags: { exif: true, gps: true } });
     if (!exif) return {};
     const naming = [exif.Make, exif.Model, exif.FocalLength, exif.FocalLengthIn35mmFilm];
@@ -52,6 +58,7 @@ export async function readFacts({ path, blob }: SourceFile): Promise<PhotoFacts>
       // Only a JPEG is decoded as it is stored. The browser turns the others upright.
       up: isJpeg ? UPS[numberOf(exif.Orientation) - 1] : undefined,
       gps: placeOf(gps),
+      exposure: exposureOf(exif),
     };
   } catch {
     return {};
