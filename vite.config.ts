@@ -4,6 +4,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions, type Plugin, type Rolldown } from 'vite';
 import { writeAppFiles } from './scripts/build/app-files.ts';
 import { licenceList, noteSources } from './scripts/build/licences.ts';
+import { linkedShaders } from './scripts/build/linked-shaders.ts';
 import { writeOcctFiles } from './scripts/build/occt-files.ts';
 import { writeTypes } from './scripts/build/types.ts';
 import { withoutEval } from './scripts/build/without-eval.ts';
@@ -35,6 +36,7 @@ const fftWithoutShaderFiles: Plugin = {
   enforce: 'pre',
   applyToEnvironment: ({ name }) => name === 'fft',
   load(id) {
+    if (id.endsWith('/engine/gpu/linker.ts')) return 'export {};';
     if (!id.endsWith('/engine/gpu/shader-source.ts')) return undefined;
     return 'export function linkShader({ name }) { throw new Error(`tessera/fft has no shader ${name}`); }';
   },
@@ -128,7 +130,7 @@ const BUILDS: Record<string, EnvironmentOptions> = {
 export default defineConfig(({ command }) => ({
   base: './',
   cacheDir: '.vite/app',
-  plugins: [react(), withoutEval(), noteSources(), fftWithoutShaderFiles, shareStore],
+  plugins: [react(), withoutEval(), linkedShaders(), noteSources(), fftWithoutShaderFiles, shareStore],
   worker: { format: 'es', plugins: () => [withoutEval(), noteSources()], rolldownOptions: { onLog } },
   build: { reportCompressedSize: false },
   environments: command === 'build' ? BUILDS : { client: BUILDS.client },

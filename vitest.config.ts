@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
+import { linkedShaders } from './scripts/build/linked-shaders.ts';
 import { withoutEval } from './scripts/build/without-eval.ts';
 import { testLaunchOptions } from './src/cli/chrome.ts';
 import { WORKER_PACKAGES } from './vite.config.ts';
@@ -12,7 +13,7 @@ export default defineConfig({
     projects: [
       {
         cacheDir: '.vite/unit',
-        plugins: [withoutEval()],
+        plugins: [withoutEval(), linkedShaders()],
         test: {
           name: 'unit',
           include: ['{src,scripts}/**/*.test.ts'],
@@ -22,7 +23,7 @@ export default defineConfig({
       },
       {
         cacheDir: '.vite/gpu',
-        plugins: [withoutEval()],
+        plugins: [withoutEval(), linkedShaders()],
         // Where the page can fetch real data from; empty without it.
         define: { 'import.meta.env.CORPUS_URL': JSON.stringify(corpus && `/@fs/${corpus}`) },
         server: { fs: { strict: false } },

@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { link } from 'wesl';
+import { allSettings, importsOf, inputsOf, readShaderFiles } from '../../scripts/build/shader-files.ts';
 import { generatePass } from '../../src/engine/fft/pass-source.ts';
 import { planFft } from '../../src/engine/fft/plan.ts';
 import type { FftProblem } from '../../src/engine/fft/problem.ts';
@@ -12,26 +12,7 @@ export interface Shader {
 
 type Conditions = Record<string, boolean>;
 
-const FOLDER = new URL('../../shaders/', import.meta.url);
-
-/** By their path without the extension. */
-const SOURCES = new Map(
-  readdirSync(FOLDER, { recursive: true, encoding: 'utf8' })
-    .filter((path) => path.endsWith('.wesl'))
-    .map((path) => [path.replaceAll('\\', '/').replace('.wesl', ''), readFileSync(new URL(path, FOLDER), 'utf8')]),
-);
-
-const importsOf = (name: string): string[] =>
-  Array.from(SOURCES.get(name).matchAll(/import (super|package::\w+)::(\w+)/g), ([, folder, file]) =>
-    folder === 'super' ? `${name.split('/')[0]}/${file}` : `${folder.replace('package::', '')}/${file}`,
-  );
-
-/** A file, and all that it imports. */
-function filesOf(name: string): string[] {
-  const files = new Set([name]);
-  for (const file of files) for (const imported of importsOf(file)) files.add(imported);
-  return [...files];
-}
+const SOURCES = readShaderFiles();
 
 /** A constant that is not listed is a size, for which any value compiles. */
 const CONSTANTS = { LOG_SCALE_RANGE: '20.0', WORKGROUP_SIZE: '256u', LANES: '32u', SEGMENT: '32u', IDENTITY: '0' };
@@ -75,26 +56,14 @@ function coveringPairs(name: string, names: readonly string[]): Conditions[] {
 }
 
 async function variantsOf(name: string): Promise<Shader[]> {
-  const files = filesOf(name);
-  const text = files.map((file) => SOURCES.get(file)).join('\n');
-  const namesIn = (pattern: RegExp) => [
-    ...new Set(
-      text
-        .match(pattern)
-        ?.join()
-        .match(/\b[A-Z]\w+/g),
-    ),
-  ];
-  const names = namesIn(/@if\(.*?\)/g).filter((condition) => !condition.includes('SUBGROUPS'));
+  const { weslSrc, ...used } = inputsOf(SOURCES, name);
+  const names = used.conditions.filter((condition) => !condition.includes('SUBGROUPS'));
   const combinations =
     names.length > MAX_EXHAUSTED
       ? coveringPairs(name, names)
-      : Array.from({ length: 2 ** names.length }, (_, bits) =>
-          Object.fromEntries(names.map((condition, bit) => [condition, Boolean((bits >> bit) & 1)])),
-        ).filter((conditions) => isMeaningful(name, conditions));
+      : allSettings(names).filter((conditions) => isMeaningful(name, conditions));
 
-  const constants = Object.fromEntries(namesIn(/constants::.*/g).map((each) => [each, CONSTANTS[each] ?? ANY_SIZE]));
-  const weslSrc = Object.fromEntries(files.map((file) => [`./${file}.wesl`, SOURCES.get(file)]));
+  const constants = Object.fromEntries(used.constants.map((each) => [each, CONSTANTS[each] ?? ANY_SIZE]));
   const byCode = new Map<string, Shader>();
   for (const conditions of combinations) {
     const rootModuleName = `./${name}.wesl`;
@@ -113,7 +82,7 @@ async function variantsOf(name: string): Promise<Shader[]> {
 
 /** The variants of every file in `shaders/` that has an entry point or that nothing imports, without subgroups. */
 export async function fileShaders(): Promise<Shader[]> {
-  const imported = new Set([...SOURCES.keys()].flatMap(importsOf));
+  const imported = new Set([...SOURCES.keys()].flatMap((name) => importsOf(SOURCES, name)));
   const roots = [...SOURCES]
     .filter(([name, source]) => /@(compute|vertex|fragment)\b/.test(source) || !imported.has(name))
     .filter(([, source]) => !/^enable subgroups/m.test(source));

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import { OutOfMemoryError } from '../engine/gpu/errors.ts';
-import { loadCompiler } from '../engine/gpu/kernels.ts';
+import { loadLinker } from '../engine/gpu/kernels.ts';
 import { baseName } from '../formats/source.ts';
 import type { Model } from '../geometry/models/model.ts';
 import type { JobContext } from '../geometry/work/control.ts';
@@ -141,11 +141,12 @@ export class Models {
     this.#following.stop();
   }
 
-  /** Fetches the compiler, and compiles what a file is likely to need. What fails here fails again in the first frame. */
+  /** Fetches the linker, and compiles what a file is likely to need. What fails here fails again in the first frame. */
   async #compileAhead({ entry, files }: AssetContent): Promise<void> {
-    const [{ announcesSplats }] = await Promise.all([import('../formats/announces-splats.ts'), loadCompiler()]);
+    const { announcesSplats } = await import('../formats/announces-splats.ts');
     const file = files.find(({ path }) => path === entry);
     const hasSplats = file && (await announcesSplats(file));
+    if (!hasSplats) await loadLinker();
     if (!hasSplats && byteSize({ files }) < LONG_READ_BYTES) return;
     const { renderer } = (await this.#runtime.engine()).frames;
     await (hasSplats ? renderer.compileForSplats() : renderer.compileForMeshes());

@@ -7,7 +7,7 @@ async function webCryptoHash(blob: Blob): Promise<string> {
 }
 
 test('2,000 files that are asked for at once each get their own hash', async () => {
-  // Some are long enough to be read in several pieces, between those of the others.
-  const blobs = Array.from({ length: 2000 }, (_, i) => new Blob([`${i},`.repeat(i % 500 === 1 ? 1_000_000 : i % 7)]));
+  // Some are long enough to go to the worker.
+  const blobs = Array.from({ length: 2000 }, (_, i) => new Blob([`${i},`.repeat(i % 500 === 1 ? 4_000_000 : i % 7)]));
   expect(await Promise.all(blobs.map(hashBlob))).toEqual(await Promise.all(blobs.map(webCryptoHash)));
 });

@@ -1,28 +1,22 @@
-import { wrap } from 'comlink';
+import pLimit from 'p-limit';
 import type { HashWorker } from './hash.worker.ts';
+import { sha256Of } from './sha256.ts';
+
+/** `crypto.subtle` copies its input on the calling thread, which up to this size takes a few milliseconds. */
+const MAX_HERE_BYTES = 16 << 20;
 
 const known = new WeakMap<Blob, Promise<string>>();
-let hashInWorker: HashWorker | undefined;
+const inTurn = pLimit(4);
 
-function startWorker(): HashWorker {
-  const worker = new Worker(new URL('./hash.worker.ts', import.meta.url), { type: 'module' });
-  const remote = wrap<HashWorker>(worker);
-  // A worker whose script never loads answers nothing, and its callers would wait for ever.
-  const broken = new Promise<never>((_, reject) => {
-    worker.addEventListener('error', () => {
-      hashInWorker = undefined;
-      reject(new Error('the hashing worker could not start'));
-    });
-  });
-  return (blob, kind) => Promise.race([remote(blob, kind), broken]);
-}
+const inWorker: HashWorker = async (blob, kind) => (await import('./hash-in-worker.ts')).hashInWorker(blob, kind);
 
 /** The SHA-256 of a blob in lower-case hexadecimal, computed once and off the main thread. */
 export function hashBlob(blob: Blob): Promise<string> {
   let hash = known.get(blob);
   if (!hash) {
-    hashInWorker ??= startWorker();
-    hash = hashInWorker(blob, 'sha256');
+    // A page that is not served securely has no `crypto.subtle`.
+    const isHere = blob.size <= MAX_HERE_BYTES && 'subtle' in crypto;
+    hash = isHere ? inTurn(async () => sha256Of(await blob.arrayBuffer())) : inWorker(blob, 'sha256');
     known.set(blob, hash);
     hash.catch(() => known.delete(blob));
   }
@@ -30,7 +24,4 @@ export function hashBlob(blob: Blob): Promise<string> {
 }
 
 /** The checksum that a zip keeps for each file. */
-export async function crc32Of(blob: Blob): Promise<number> {
-  hashInWorker ??= startWorker();
-  return parseInt(await hashInWorker(blob, 'crc32'), 16);
-}
+export const crc32Of = async (blob: Blob): Promise<number> => parseInt(await inWorker(blob, 'crc32'), 16);

@@ -1,6 +1,6 @@
 import { KernelCompileError } from './errors.ts';
-import type { KernelBinding } from './reflection.ts';
-import type { ShaderVariant } from './shader-source.ts';
+import { reflect, type KernelBinding } from './reflection.ts';
+import { linkShader, type ShaderVariant } from './shader-source.ts';
 import { hashSource } from './source-hash.ts';
 import type { Layout } from './struct-layout.ts';
 
@@ -35,10 +35,9 @@ export interface Kernel<Pipeline = GPUComputePipeline> {
 
 export type RenderKernel = Kernel<GPURenderPipeline>;
 
-/** The shaders, their linker and their parser are a third of the app, and the empty page needs none of them. */
-export async function loadCompiler(): Promise<typeof import('./shader-source.ts') & typeof import('./reflection.ts')> {
-  const [sources, reflection] = await Promise.all([import('./shader-source.ts'), import('./reflection.ts')]);
-  return { ...sources, ...reflection };
+/** Fetches the linker ahead of its use. The empty page needs it no more than a scene of splats does. */
+export async function loadLinker(): Promise<void> {
+  await import('./linker.ts');
 }
 
 /** Specialises and compiles shaders off the main thread, once for each variant. */
@@ -103,7 +102,6 @@ export class KernelCache {
 
   async #createModule(request: ShaderRequest): Promise<{ code: string; module: GPUShaderModule }> {
     const { name } = request;
-    const { linkShader } = await loadCompiler();
     const code = request.code ?? (await linkShader(request));
     this.#device.pushErrorScope('validation');
     const module = this.#device.createShaderModule({ label: name, code });
@@ -123,7 +121,7 @@ export class KernelCache {
     const pipeline = await createPipeline(module, `${name}:${entries[0]}`).catch((error: unknown) => {
       throw new KernelCompileError(`${name} does not compile: ${String(error)}`, { cause: error });
     });
-    const reflection = (await loadCompiler()).reflect(code, entries);
+    const reflection = reflect(code, entries);
     return {
       key: `${variant} ${this.#adapterName} ${hashSource(code)}`,
       id: this.#nextId++,

@@ -1,5 +1,6 @@
-import { ResourceType, WgslReflect } from 'wgsl_reflect';
-import { layoutOf, type Layout } from './struct-layout.ts';
+import { declarationsOf } from './declarations.ts';
+import { DeclaredTypes } from './declared-types.ts';
+import type { Layout } from './struct-layout.ts';
 
 /** A resource that a kernel's entry points use, under its name in the WGSL. */
 export interface KernelBinding {
@@ -13,20 +14,6 @@ export interface Reflection {
   /** By group index. */
   readonly groups: KernelBinding[][];
   struct(name: string): Layout | undefined;
-}
-
-/** Cuts valid WGSL into its module-scope declarations. */
-function declarationsOf(code: string): string[] {
-  const text = code.replace(/\/\/.*|\/\*[^]*?\*\//g, '');
-  const declarations: string[] = [];
-  let [start, depth] = [0, 0];
-  for (const { 0: mark, index } of text.matchAll(/[{};]/g)) {
-    if (mark !== ';') depth += mark === '{' ? 1 : -1;
-    if (depth > 0) continue;
-    declarations.push(text.slice(start, index + 1));
-    start = index + 1;
-  }
-  return declarations;
 }
 
 /** The names that a function uses and that no parameter or local hides. */
@@ -50,14 +37,6 @@ function freeNames(declaration: string): Set<string> {
   return free;
 }
 
-/** wgsl_reflect is given no functions: it rejects some valid bodies, and takes a local for the binding that it hides. */
-function parseTypes(declarations: readonly string[]): WgslReflect {
-  return new WgslReflect(declarations.filter((each) => /^\s*(struct|alias|const)\s|@group/.test(each)).join(''));
-}
-
-/** The structs and bindings that some WGSL declares. */
-export const declaredTypes = (code: string): WgslReflect => parseTypes(declarationsOf(code));
-
 /** Finds the bindings that an automatic pipeline layout has, and the layouts of structs. */
 export function reflect(code: string, entries: readonly string[]): Reflection {
   const functions = new Map<string, string>();
@@ -69,26 +48,16 @@ export function reflect(code: string, entries: readonly string[]): Reflection {
   const reached = new Set(entries);
   for (const name of reached) for (const used of freeNames(functions.get(name) ?? '')) reached.add(used);
 
-  const parsed = parseTypes(declarations);
+  const types = new DeclaredTypes(declarations);
   const groups: KernelBinding[][] = [];
-  for (const { name, group, binding, resourceType, type } of [
-    ...parsed.uniforms,
-    ...parsed.storage,
-    ...parsed.textures,
-    ...parsed.samplers,
-  ]) {
+  for (const declaration of declarations) {
+    const [, attributes, space, name, type] =
+      /^\s*(@[^{]*?)\bvar\b\s*(?:<\s*(\w+)[^>]*>)?\s*(\w+)\s*:([^]*);$/.exec(declaration) ?? [];
     if (!reached.has(name)) continue;
-    (groups[group] ??= []).push({
-      name,
-      binding,
-      uniform: resourceType === ResourceType.Uniform ? layoutOf(type) : undefined,
-    });
+    const [group, binding] = [/@group\(\s*(\d+)/, /@binding\(\s*(\d+)/].map((index) =>
+      Number(index.exec(attributes)![1]),
+    );
+    (groups[group] ??= []).push({ name, binding, uniform: space === 'uniform' ? types.layoutOf(type) : undefined });
   }
-  return {
-    groups: Array.from(groups, (bindings) => bindings ?? []),
-    struct(name) {
-      const struct = parsed.getStructInfo(name);
-      return struct ? layoutOf(struct) : undefined;
-    },
-  };
+  return { groups: Array.from(groups, (bindings) => bindings ?? []), struct: (name) => types.struct(name) };
 }

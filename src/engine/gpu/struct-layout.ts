@@ -1,5 +1,3 @@
-import type { ArrayInfo, StructInfo, TypeInfo } from 'wgsl_reflect';
-
 /** A WGSL value in JavaScript: vectors, matrices (by columns) and arrays are lists, and structs are objects. */
 export type StructValue = number | boolean | ArrayLike<number> | readonly StructValue[] | StructFields;
 
@@ -14,7 +12,7 @@ export interface Layout {
   read(view: DataView, offset: number): StructValue;
 }
 
-function scalarLayout(kind: string): Layout {
+export function scalarLayout(kind: string): Layout {
   const access = kind === 'f' ? 'Float32' : kind === 'i' ? 'Int32' : 'Uint32';
   const [set, get] = [`set${access}`, `get${access}`] as const;
   return {
@@ -25,7 +23,7 @@ function scalarLayout(kind: string): Layout {
 }
 
 /** `offsetOf` places each element. A list may be shorter than `count`, as for an array that is only partly used. */
-function listLayout(size: number, element: Layout, count: number, offsetOf: (index: number) => number): Layout {
+export function listLayout(size: number, element: Layout, count: number, offsetOf: (index: number) => number): Layout {
   return {
     size,
     write(view, offset, value) {
@@ -37,37 +35,23 @@ function listLayout(size: number, element: Layout, count: number, offsetOf: (ind
   };
 }
 
-function structLayout(struct: StructInfo): Layout {
-  const members = struct.members.map(({ name, offset, type }) => ({ name, offset, layout: layoutOf(type) }));
+export function structLayout(
+  name: string,
+  size: number,
+  members: readonly { name: string; offset: number; layout: Layout }[],
+): Layout {
   return {
-    size: struct.size,
+    size,
     write(view, offset, value) {
       for (const member of members) {
         const field = (value as StructFields)[member.name];
-        if (field === undefined) throw new TypeError(`no value for ${struct.name}.${member.name}`);
+        if (field === undefined) throw new TypeError(`no value for ${name}.${member.name}`);
         member.layout.write(view, offset + member.offset, field);
       }
     },
     read: (view, offset) =>
       Object.fromEntries(members.map((member) => [member.name, member.layout.read(view, offset + member.offset)])),
   };
-}
-
-export function layoutOf(type: TypeInfo): Layout {
-  if (type.isStruct) return structLayout(type as StructInfo);
-  if (type.isArray) {
-    const { format, count, stride } = type as ArrayInfo;
-    return listLayout(count * stride, layoutOf(format), count, (index) => index * stride);
-  }
-  const name = type.getTypeName();
-  const match = /^(?:vec(\d)|mat(\d)x(\d)|atomic)?<?([fiu])(?:32)?>?$/.exec(name);
-  if (!match) throw new TypeError(`no layout for the WGSL type ${name}`);
-  const scalar = scalarLayout(match[4]);
-  if (!match[1] && !match[2]) return scalar;
-  const [columns, rows] = match[1] ? [1, Number(match[1])] : [Number(match[2]), Number(match[3])];
-  const columnStride = rows === 2 ? 8 : 16;
-  const size = (columns - 1) * columnStride + (columns > 1 ? columnStride : 4 * rows);
-  return listLayout(size, scalar, columns * rows, (i) => Math.floor(i / rows) * columnStride + 4 * (i % rows));
 }
 
 /** The bytes of an `array<T>` that holds these values. */

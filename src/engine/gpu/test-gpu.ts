@@ -3,7 +3,7 @@ import { requestDevice, summarizeAdapter, type DeviceOptions } from './device.ts
 import { Gpu } from './gpu.ts';
 import type { BufferHandle, TextureHandle } from './handle.ts';
 import { KernelCache } from './kernels.ts';
-import { optionalFeaturesIn } from './test-portability.ts';
+import { disputedStructs, optionalFeaturesIn } from './test-portability.ts';
 
 /** Kernels are tested on both: default limits without subgroups, and all that the adapter offers. */
 export const DEVICE_KINDS: readonly (DeviceOptions & { kind: string })[] = [
@@ -31,6 +31,9 @@ async function shareDevice(portable: boolean): Promise<SharedDevice> {
   const createShaderModule = device.createShaderModule.bind(device);
   device.createShaderModule = (descriptor) => {
     errors.push(...optionalFeaturesIn(descriptor.code).map((feature) => `${descriptor.label} needs ${feature}`));
+    errors.push(
+      ...disputedStructs(descriptor.code).map((name) => `the layout of ${name} in ${descriptor.label} is in doubt`),
+    );
     return createShaderModule(descriptor);
   };
   return { device, errors, kernels: new KernelCache(device, summarizeAdapter(device).name) };

@@ -1,5 +1,14 @@
-import type { ArrayInfo, StructInfo, TypeInfo } from 'wgsl_reflect';
-import { declaredTypes } from './reflection.ts';
+import { WgslReflect, type ArrayInfo, type StructInfo, type TypeInfo } from 'wgsl_reflect';
+import { declarationsOf } from './declarations.ts';
+import { DeclaredTypes } from './declared-types.ts';
+
+/** wgsl_reflect is given no functions, since it rejects some valid bodies. */
+const declaredTypes = (code: string): WgslReflect =>
+  new WgslReflect(
+    declarationsOf(code)
+      .filter((each) => /^\s*(struct|alias|const)\s|@group/.test(each))
+      .join(''),
+  );
 
 /** The optional features of the WGSL language that a search of the text can find. */
 const TELLTALES: Readonly<Record<string, RegExp>> = {
@@ -40,4 +49,16 @@ export function optionalFeaturesIn(code: string): string[] {
       .uniforms.flatMap(({ type, name }) => [...layoutFaults(type, name)])
       .map((fault) => `uniform_buffer_standard_layout: ${fault}`),
   ];
+}
+
+/** The structs of buffers whose size by `DeclaredTypes` is not the one that wgsl_reflect finds. */
+export function disputedStructs(code: string): string[] {
+  const [ours, { uniforms, storage }] = [new DeclaredTypes(declarationsOf(code)), declaredTypes(code)];
+  return [...uniforms, ...storage]
+    .map(({ type }) => (type.isArray ? (type as ArrayInfo).format : type))
+    .filter(
+      (type) => type.isStruct && (type as StructInfo).members.every(({ type }) => (type as ArrayInfo).count !== 0),
+    )
+    .filter(({ name, size }) => ours.struct(name)?.size !== size)
+    .map(({ name }) => name);
 }

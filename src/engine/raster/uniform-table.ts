@@ -1,7 +1,7 @@
 import { BufferRange } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import { loadCompiler } from '../gpu/kernels.ts';
-import type { Reflection } from '../gpu/reflection.ts';
+import { reflect, type Reflection } from '../gpu/reflection.ts';
+import { linkShader } from '../gpu/shader-source.ts';
 import { packArray, type Layout, type StructValue } from '../gpu/struct-layout.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
 
@@ -17,7 +17,7 @@ export async function rasterStruct(struct: TableStruct | 'Light'): Promise<Layou
   if (!reflections.has(name))
     reflections.set(
       name,
-      loadCompiler().then(async ({ linkShader, reflect }) => reflect(await linkShader({ name }), [])),
+      linkShader({ name }).then((code) => reflect(code, [])),
     );
   return (await reflections.get(name)!).struct(struct)!;
 }

@@ -1,6 +1,6 @@
 import { RAY } from '../../engine/bvh/instance.ts';
 import type { RayOptions } from '../../engine/bvh/scene-bvh.ts';
-import { ObjectBvh, type LabelledObject } from '../../engine/frame/object-bvh.ts';
+import type { LabelledObject, ObjectBvh } from '../../engine/frame/object-bvh.ts';
 import { OutOfMemoryError } from '../../engine/gpu/errors.ts';
 import type { TextureHandle } from '../../engine/gpu/handle.ts';
 import { rayThrough, type Camera, type Ray } from '../../geometry/cameras/camera.ts';
@@ -52,7 +52,8 @@ const isDrawnAt = ({ columnsPx }: DrawnObject, xPx: number): boolean =>
 /** Finds what the viewport shows under the pointer. Its BVH follows the objects of the latest frame. */
 export class Picker {
   readonly #engine: Engine;
-  readonly #bvh: ObjectBvh;
+  /** Its code is fetched when a tree is first wanted. */
+  #bvh: ObjectBvh | undefined;
   readonly #following: Reaction;
   /** A node keeps its number in the BVH, so an answer that arrives after an edit still names the right one. */
   readonly #numbers = new Map<NodeId, number>();
@@ -68,7 +69,6 @@ export class Picker {
 
   constructor(engine: Engine) {
     const { runtime, frames } = (this.#engine = engine);
-    this.#bvh = new ObjectBvh(engine.gpu);
     const shapes = (): unknown[] =>
       frames.objects.flatMap((each) => [
         each.node,
@@ -114,18 +114,18 @@ export class Picker {
 
   /** Replaces a frame's picture with the ray cost map. Call it in the engine's turn. */
   async paintCosts(camera: Camera, picture: TextureHandle): Promise<void> {
-    await this.#fill();
-    this.#engine.runtime.session.setState({ rayCosts: await this.#bvh.paintCosts(camera, picture) });
+    const bvh = await this.#fill();
+    this.#engine.runtime.session.setState({ rayCosts: await bvh?.paintCosts(camera, picture) });
   }
 
   /** Frees the BVH, with the trees that it has kept for hidden parts, and builds it again. */
   rebuild(): void {
-    this.#bvh.release();
+    this.#bvh?.release();
     this.#changes.announce();
   }
 
   release(): void {
-    this.#bvh.release();
+    this.#bvh?.release();
   }
 
   /** The picture goes first. In a large assembly the BVH also waits out a drag, until somebody needs it. */
@@ -139,16 +139,27 @@ export class Picker {
     }
   }
 
+  get #isWanted(): boolean {
+    const { bvhView, bvhLevel } = this.#engine.runtime.session.getState();
+    return this.#hasPicked || !bvhView.lazy || bvhView.costMap || bvhLevel !== undefined;
+  }
+
   #numberOf(node: NodeId): number {
     if (!this.#numbers.has(node)) this.#numbers.set(node, this.#nodes.push(node) - 1);
     return this.#numbers.get(node)!;
   }
 
-  /** Splats are in the tree only while the tree itself is looked at. */
-  async #fill(): Promise<void> {
+  /** Splats are in the tree only while the tree itself is looked at. Returns undefined while a lazy tree is not wanted yet. */
+  async #fill(): Promise<ObjectBvh | undefined> {
+    if (!this.#bvh && this.#isWanted) {
+      const { ObjectBvh } = await import('../../engine/frame/object-bvh.ts');
+      this.#bvh ??= new ObjectBvh(this.#engine.gpu);
+    }
+    const bvh = this.#bvh;
+    if (!bvh) return undefined;
     const { bvhView, bvhLevel } = this.#engine.runtime.session.getState();
     const isLookedAt = bvhView.costMap || bvhLevel !== undefined;
-    const objects = isLookedAt || this.#hasPicked || !bvhView.lazy ? this.#engine.frames.objects : [];
+    const objects = this.#isWanted ? this.#engine.frames.objects : [];
     const label = ({ node, model, worldFromModel }: DrawnObject, rays: number): LabelledObject => ({
       model,
       worldFromModel,
@@ -158,18 +169,19 @@ export class Picker {
     const meshes = objects.map((each) => label(each, sideOf(each)));
     const splats = isLookedAt ? objects.map((each) => label(each, UNPICKED)) : [];
     try {
-      await this.#bvh.show(meshes, bvhView.quality, splats);
+      await bvh.show(meshes, bvhView.quality, splats);
     } catch (error) {
       if (!(error instanceof OutOfMemoryError)) throw error;
       // The old trees stand until the new ones are whole, and there may be room for only one set.
-      this.#bvh.release();
-      await this.#bvh.show(meshes, bvhView.quality, splats);
+      bvh.release();
+      await bvh.show(meshes, bvhView.quality, splats);
     }
+    return bvh;
   }
 
   async #follow(): Promise<void> {
-    const [bvh, { session, jobs }] = [this.#bvh, this.#engine.runtime];
-    await this.#fill();
+    const [bvh, { session, jobs }] = [await this.#fill(), this.#engine.runtime];
+    if (!bvh) return;
     void jobs.track(bvh.settled().then(() => session.setState({ bvhStats: bvh.stats() })));
     // The first click compiles it again, and reports any failure.
     bvh.preparePick().catch(() => undefined);
@@ -200,8 +212,9 @@ export class Picker {
 
   async #nearestHit({ ray, options, splat }: Aim): Promise<SurfacePoint | undefined> {
     const pointAt = (viewDepth: number): vec3.Vec3 => vec3.add(ray.origin, vec3.scale(ray.direction, viewDepth));
+    const bvh = this.#bvh;
     const planes = this.#engine.runtime.scene.sections.filter(({ enabled }) => enabled);
-    const mesh = await castThroughSections((...given) => this.#bvh.pick(...given), ray, options, planes);
+    const mesh = bvh && (await castThroughSections((...given) => bvh.pick(...given), ray, options, planes));
     const meshDepth = mesh?.t ?? Infinity;
     if (splat && splat.viewDepth < meshDepth)
       return { node: splat.node, part: splat.part, point: pointAt(splat.viewDepth) };

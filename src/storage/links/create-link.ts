@@ -5,7 +5,8 @@ import { otherHosts } from './hosts.ts';
 import { packDocument } from './packed-document.ts';
 import { packFiles } from './packed-files.ts';
 import { StoreClient, type StoreAccess } from './store-client.ts';
-import { keyOf, sha256Of, ticketFor, type Ticket } from './ticket.ts';
+import { keyOf, ticketFor, type Ticket } from './ticket.ts';
+import { sha256Of } from '../sha256.ts';
 
 /** Mail and chat programs cut longer ones. */
 export const MAX_LINK_LENGTH = 2_000;

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../scene/document.ts';
 import { deflate, inflate } from './deflate.ts';
 import { damagedLink } from './errors.ts';
-import { sha256Of } from './ticket.ts';
+import { sha256Of } from '../sha256.ts';
 
 const LENGTH_BYTES = 4;
 

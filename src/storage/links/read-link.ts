@@ -4,7 +4,7 @@ import { LinkError } from './errors.ts';
 import type { LinkTarget } from './fragment.ts';
 import { unpackDocument, type Unpacked } from './packed-document.ts';
 import { blobUrl, isWithdrawn } from './store-client.ts';
-import { sha256Of } from './ticket.ts';
+import { sha256Of } from '../sha256.ts';
 
 /** The document that a link holds or names, validated. `appUrl` is where the link points. */
 export async function readLink(target: LinkTarget, appUrl: string, signal?: AbortSignal): Promise<SceneDocument> {

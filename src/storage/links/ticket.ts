@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { sha256Of, toHex } from '../sha256.ts';
 
 /*
  * Whoever makes links has one secret. A link's key follows from that secret and the link's salt, and its id from the key,
@@ -9,14 +10,6 @@ export const ticketSchema = z.object({ id: z.string().regex(/^[0-9a-f]{32}$/), s
 
 /** What a link that can be withdrawn carries beside its document. */
 export type Ticket = z.infer<typeof ticketSchema>;
-
-const toHex = (bytes: Uint8Array): string => Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
-
-/** For what is small enough to hash in one piece, which Node and browsers do alike. */
-export async function sha256Of(content: string | BufferSource): Promise<string> {
-  const bytes = typeof content === 'string' ? new TextEncoder().encode(content) : content;
-  return toHex(new Uint8Array(await crypto.subtle.digest('SHA-256', bytes)));
-}
 
 export const newSecret = (): string => toHex(crypto.getRandomValues(new Uint8Array(32)));
 

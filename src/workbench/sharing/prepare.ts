@@ -14,7 +14,7 @@ import { shownScene } from '../../scene/shown-scene.ts';
 import { assetsOfNode } from '../../scene/splat-nodes.ts';
 import { hashBlob } from '../../storage/hash.ts';
 import { publicAddress } from '../../storage/links/public-address.ts';
-import { sha256Of } from '../../storage/links/ticket.ts';
+import { sha256Of } from '../../storage/sha256.ts';
 import { currentSnapshot, type Snapshot } from '../documents/document.ts';
 import { missingNames } from '../documents/missing-files.ts';
 import { splatEditsDone } from '../splats/order.ts';
