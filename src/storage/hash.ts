@@ -6,7 +6,7 @@ import { sha256Of } from './sha256.ts';
 const MAX_HERE_BYTES = 16 << 20;
 
 const known = new WeakMap<Blob, Promise<string>>();
-const inTurn = pLimit(4);
+const inTurn = pLimit(8);
 
 const inWorker: HashWorker = async (blob, kind) => (await import('./hash-in-worker.ts')).hashInWorker(blob, kind);
 
