@@ -44,7 +44,9 @@ test('a broken mesh is checked, marked, remeshed and compared', async ({ visit }
     await app.button('Undo').click();
     expect(changedPixels(plain, await app.picture())).toBe(0);
 
-    await page.getByLabel('Thin below').fill('2.5');
+    // The file has no unit, and would be 2 mm long.
+    await expect(page.getByLabel('Print size, mm')).toHaveValue('100');
+    await page.getByLabel('Thin below, mm').fill('125');
     await page.keyboard.press('Enter');
     await expect(app.button('Faces on thin walls 8')).toBeVisible();
     await page.getByRole('tab', { name: 'View' }).click();

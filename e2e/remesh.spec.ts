@@ -263,7 +263,7 @@ test('remeshes the selected objects into one, then drops a picked part and cuts 
   const result = async () => (await app.nodes()).at(-1);
   expect((await app.nodes()).map(({ visible }) => visible)).toEqual([false, true, false, true]);
   expect((await result()).bounds.min[0]).toBeCloseTo(-8, 1);
-  await expect(page.getByLabel('Estimate')).toContainText(/Voxel0\.0\d+ mmTriangles.+GPU memory≈ /);
+  await expect(page.getByLabel('Estimate')).toContainText(/Voxel0\.781 mmTriangles.+GPU memory≈ /);
 
   await page.getByText('More settings').click();
   await app.button('Pick').click();
@@ -273,7 +273,7 @@ test('remeshes the selected objects into one, then drops a picked part and cuts 
   await expect(app.button('Restore 1')).toBeVisible();
   expect((await result()).bounds.min[0]).toBeCloseTo(-1, 1);
 
-  await page.getByLabel('Cut base').fill('0.25');
+  await page.getByLabel('Cut base').fill('25');
   await page.keyboard.press('Enter');
   await app.button('Apply').click();
   await app.idle();

@@ -62,8 +62,8 @@ test('a capture is trained, its subject cut free, and that made a solid', async 
   await app.button('Remesh').click();
   await expect(app.row('toy (remeshed)')).toHaveAttribute('aria-selected', 'true');
   await expect(page.getByRole('tab', { name: 'Splats' })).toBeHidden();
-  // The panel gives the size of what the crop left.
-  await expect.poll(async () => Number(await page.getByLabel('Size, mm').inputValue())).toBeLessThan(2);
+  // A capture has no unit.
+  await expect(page.getByLabel('Size, mm')).toHaveValue('100');
   await app.button('Export').click();
   await page.getByRole('button', { name: 'PLY', exact: true }).click();
   const model = await open({ path: 'toy.ply', blob: await openAsBlob(await app.download('Download PLY')) });

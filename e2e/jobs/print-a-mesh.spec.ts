@@ -31,7 +31,7 @@ test('an open mesh becomes a 3MF 80 mm tall, and a textured model a light GLB', 
     await expect(page.getByRole('row', { name: 'Watertight No Yes' })).toBeVisible();
     await app.button('Export').click();
     await app.button('3MF').click();
-    await expect(page.getByText('very small for a print')).toBeVisible();
+    await expect(page.getByRole('textbox', { name: 'Size, mm Z' })).toHaveValue('100');
     await app.type('Size, mm Z', 80);
     const path = await app.download('Download 3MF');
     const solid = await solidIn(path);

@@ -13,12 +13,13 @@ import {
   modelsToExport,
   usualPrintScale,
 } from '../../workbench/files/export-node.ts';
-import { millimetresPerUnitOf, type PrintScale } from '../../workbench/files/print-size.ts';
+import { millimetresPerUnitOf } from '../../workbench/files/print-size.ts';
 import type { Scope } from '../../workbench/node-model.ts';
 import { formatBytes } from '../format.ts';
 import { createObjectSettings } from '../object-settings.ts';
 import { workbench } from '../page-workbench.ts';
 import { PoseRow, useIsPosed } from '../pose-row.tsx';
+import { usePrintScale } from '../print-scale.ts';
 import { nameOfScope } from '../scope-name.ts';
 import { useScene, useSelectedParts, useSession } from '../stores.ts';
 import { useAction } from '../use-action.ts';
@@ -41,9 +42,8 @@ const formatStore = createStore<Readonly<Partial<Record<ContentKind | 'scene', E
   scene: 'glb',
 }));
 
-/** What resizes an object or gives up some of its quality. */
+/** What gives up some of an object's quality. */
 interface Choices {
-  readonly scale?: PrintScale;
   readonly maxShDegree?: ShDegree;
   readonly maxTextureSide?: number;
   readonly materials?: boolean;
@@ -140,6 +140,7 @@ export function ExportPanel(): ReactNode {
     [all, isScene, selectedNodes],
   );
   const isPosed = useIsPosed(nodes);
+  const [scale, chooseScale] = usePrintScale(nodes, usualPrintScale);
   const parts = useSelectedParts(isScene ? undefined : nodes[0]?.id);
   const [poses, setPoses] = useState<Partial<Record<ExportFormat, boolean>>>({});
   const scopes = selectedNodes.length > 0 && (
@@ -160,10 +161,9 @@ export function ExportPanel(): ReactNode {
   const remembered = isScene && kind === 'meshes' ? 'scene' : kind;
   const { value: format, text, about } = offered.find(({ value }) => value === formats[remembered]) ?? offered[0];
   const originals = nodes.flatMap((node) => originalsOf({ nodes: all }, node));
-  const choices = originals.map((id) => allChoices[id]).find(Boolean) ?? {};
-  const { scale = { millimetresPerUnit: usualPrintScale(workbench, nodes) }, ...quality } = choices;
+  const quality = originals.map((id) => allChoices[id]).find(Boolean) ?? {};
   const choose = (change: Choices): void =>
-    choicesStore.setState(Object.fromEntries(originals.map((id) => [id, { ...choices, ...change }])));
+    choicesStore.setState(Object.fromEntries(originals.map((id) => [id, { ...quality, ...change }])));
   const highest = Math.max(0, ...infos.map(({ shDegree }) => shDegree));
   const taken: Scope = { parts, posed: isPosed && (poses[format] ?? !holdsAnimation(format)) };
   const models = modelsToExport(workbench, nodes, taken);
@@ -218,9 +218,7 @@ export function ExportPanel(): ReactNode {
         </div>
       )}
       {offersMtl && <PresetRow label="Materials" presets={MATERIALS} {...quality} choose={choose} />}
-      {isPrintFormat(format) && (
-        <PrintSize nodes={nodes} scope={taken} scale={scale} onChange={(chosen) => choose({ scale: chosen })} />
-      )}
+      {isPrintFormat(format) && <PrintSize nodes={nodes} scope={taken} scale={scale} onChange={chooseScale} />}
       {losses.length > 0 && <p className="hint">{describeLosses(losses)}</p>}
       <Button variant="primary" wide disabled={isBusy} onClick={download}>
         {isBusy ? 'Exporting…' : `Download ${format === 'compressed.ply' ? 'compressed PLY' : text}`}

@@ -7,6 +7,7 @@ import {
   millimetresPerUnitOf,
   placementsOf,
   printSize,
+  USUAL_PRINT_MM,
   type PrintScale,
   type TypedSide,
 } from '../../workbench/files/print-size.ts';
@@ -25,9 +26,6 @@ const UNITS = [
   { value: '25.4', text: 'inch' },
   { value: '1000', text: 'm' },
 ];
-
-/** A print that is smaller or larger was most likely modelled in another unit. */
-const USUAL_PRINT_MM = { min: 5, max: 2000 };
 
 interface PrintSizeProps {
   readonly nodes: readonly SceneNode[];

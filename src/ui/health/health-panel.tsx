@@ -1,12 +1,13 @@
 import { HeartPulse } from 'lucide-react';
 import { useEffect, useEffectEvent, useState, type ReactNode } from 'react';
 import { useStore } from 'zustand';
+import { millilitresOf } from '../../geometry/maths/units.ts';
 import { FAULT_KINDS } from '../../geometry/meshes/faults.ts';
 import { sameItems } from '../../runtime/watch.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import type { Scope } from '../../workbench/node-model.ts';
 import { ifCurrent, subjectOf } from '../../workbench/repair/checks.ts';
-import { checkNode, highlight, type HealthOptions } from '../../workbench/repair/health.ts';
+import { checkNode, highlight, usualThinWall, type HealthOptions } from '../../workbench/repair/health.ts';
 import { repairStore } from '../../workbench/repair/store.ts';
 import { formatCount, formatMeasure } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
@@ -14,9 +15,10 @@ import { PoseRow, useIsPosed } from '../pose-row.tsx';
 import { nameOfScope } from '../scope-name.ts';
 import { useAssetInfo, useScene, useSelectedNode, useSelectedParts, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
-import { Facts, Placeholder, Row, Section } from '../widgets/section.tsx';
+import { Facts, Placeholder, Section } from '../widgets/section.tsx';
 import { CompareControls } from './compare-controls.tsx';
 import { FaultList, Verdict } from './findings.tsx';
+import { LengthRow, usePrint } from './print-rows.tsx';
 import './health.css';
 
 export default function HealthPanel(): ReactNode {
@@ -59,7 +61,12 @@ function NodeHealth({ node, scope, poseRow }: { node: SceneNode; scope: Scope; p
     setAsked(subject);
     setRequest(report ? undefined : {});
   }
-  const check = useEffectEvent((options: HealthOptions) => checkNode(workbench, id, { ...scope, ...options }));
+  const { millimetresPerUnit, size, resize } = usePrint(node);
+  const thickness = request?.thickness ?? report?.thickness ?? 0;
+  const check = useEffectEvent((options: HealthOptions) => {
+    const usual = size ? usualThinWall(size) / millimetresPerUnit : undefined;
+    return checkNode(workbench, id, { ...scope, thickness: usual, ...options });
+  });
 
   useEffect(() => {
     if (!request) return undefined;
@@ -93,9 +100,20 @@ function NodeHealth({ node, scope, poseRow }: { node: SceneNode; scope: Scope; p
         <>
           <Section title="Faults">
             <FaultList id={id} report={report} />
-            <ThicknessRow
-              thickness={request?.thickness ?? report.thickness}
-              onChange={(thickness) => setRequest({ thickness })}
+            {size !== undefined && (
+              <LengthRow
+                label="Print size"
+                millimetres={size}
+                onChange={(wanted) => {
+                  resize(wanted);
+                  setRequest({ thickness: (thickness * size) / wanted });
+                }}
+              />
+            )}
+            <LengthRow
+              label="Thin below"
+              millimetres={thickness * millimetresPerUnit}
+              onChange={(millimetres) => setRequest({ thickness: millimetres / millimetresPerUnit })}
             />
           </Section>
           <Section title="Measures">
@@ -103,35 +121,18 @@ function NodeHealth({ node, scope, poseRow }: { node: SceneNode; scope: Scope; p
               facts={[
                 ['Triangles', formatCount(report.triangles)],
                 ['Pieces', formatCount(report.parts)],
-                ['Area', formatMeasure(report.area)],
-                ['Volume', report.volume === undefined ? 'None: not watertight' : formatMeasure(report.volume)],
+                ['Area', `${formatMeasure(report.area * millimetresPerUnit ** 2)} mm²`],
+                [
+                  'Volume',
+                  report.volume === undefined
+                    ? 'None: not watertight'
+                    : `${formatMeasure(millilitresOf(report.volume, millimetresPerUnit))} ml`,
+                ],
               ]}
             />
-            <p className="hint">In the file’s units, before any scaling.</p>
           </Section>
         </>
       )}
     </>
-  );
-}
-
-function ThicknessRow({ thickness, onChange }: { thickness: number; onChange: (value: number) => void }): ReactNode {
-  const commit = (input: HTMLInputElement): void => {
-    const value = Number(input.value.replace(',', '.'));
-    if (Number.isFinite(value) && value > 0 && value !== thickness) onChange(value);
-    else input.value = String(thickness);
-  };
-  return (
-    <Row label="Thin below">
-      <input
-        key={thickness}
-        className="health-thickness"
-        aria-label="Thin below"
-        inputMode="decimal"
-        defaultValue={thickness}
-        onBlur={({ currentTarget }) => commit(currentTarget)}
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-      />
-    </Row>
   );
 }

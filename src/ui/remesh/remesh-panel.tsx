@@ -6,6 +6,7 @@ import { REMESH_RANGES, type RemeshMode } from '../../geometry/meshes/remesh-set
 import { printedSize } from '../../workbench/repair/remesh-source.ts';
 import { nameOfNodes, type SourceSize } from '../../workbench/repair/remesh.ts';
 import { PoseRow, useIsPosed } from '../pose-row.tsx';
+import { useTypedPrintScale } from '../print-scale.ts';
 import { nameOfScope } from '../scope-name.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
@@ -43,7 +44,7 @@ const scaleOf = ({ size }: RemeshRequest, source: SourceSize): number =>
   size === undefined ? source.millimetresPerUnit : size / source.size.longestSide;
 
 function useForm(target: Target, source: SourceSize): Form {
-  const request = settingsOf(target, useStore(chosenSettings));
+  const request = settingsOf(target, useStore(chosenSettings), useTypedPrintScale([target.source]));
   const printedFor = (each: RemeshRequest): PrintedSize => printedSize(source.size, scaleOf(each, source));
   const drag = useRef<Drag>(undefined);
   useEffect(() => () => drag.current?.cancel(), []);

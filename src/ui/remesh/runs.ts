@@ -6,6 +6,7 @@ import { DEFAULT_REMESH_SETTINGS } from '../../geometry/meshes/remesh-settings.t
 import type { PartId } from '../../geometry/models/parts.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { worldFromModel } from '../../scene/transform.ts';
+import { longestInScene, suggestedPrintSize } from '../../workbench/files/print-size.ts';
 import type { Scope } from '../../workbench/node-model.ts';
 import { takeClicks } from '../../workbench/parts/clicks.ts';
 import type { LiveRemesh, LiveStats } from '../../workbench/repair/live-remesh.ts';
@@ -13,6 +14,7 @@ import { remeshNode, remeshSettingsOf, type RemeshReport } from '../../workbench
 import { select } from '../../workbench/selection.ts';
 import { createObjectSettings } from '../object-settings.ts';
 import { workbench } from '../page-workbench.ts';
+import { choosePrintScale, typedPrintScale } from '../print-scale.ts';
 import { setPanelOpen } from '../shell/panels.ts';
 
 /** The settings that are lists of clicked points. They belong to a result, and not to the panel. */
@@ -102,19 +104,33 @@ export const scopeOf = (target: Target, chosen = chosenPoses.getState()): Scope 
 
 export const choosePose = (target: Target, posed: boolean): void => chosenPoses.setState({ [keyOf(target)]: posed });
 
-/** Those chosen for these objects, or else those that made the result, or else the defaults. */
-export function settingsOf(target: Target, chosen = chosenSettings.getState()): RemeshRequest {
+/**
+ * Those chosen for these objects, or else those that made the result, or else the defaults. A scale that was `typed` for a
+ * whole object in another panel sets the size.
+ */
+export function settingsOf(
+  target: Target,
+  chosen = chosenSettings.getState(),
+  typed = typedPrintScale([target.source]),
+): RemeshRequest {
+  const { source, others, parts, result } = target;
   const { gpu } = workbench.session.getState();
   const defaults = {
     ...DEFAULT_REMESH_SETTINGS,
     merge: true,
+    size: suggestedPrintSize(workbench, [source, ...others]),
     ...(gpu.state === 'ready' && gpu.software && { resolution: SOFTWARE_RESOLUTION }),
   };
-  return chosen[keyOf(target)] ?? remeshSettingsOf(target.result ?? target.source) ?? defaults;
+  const settings = chosen[keyOf(target)] ?? remeshSettingsOf(result ?? source) ?? defaults;
+  const size =
+    typed && !parts && others.length === 0 && typed.millimetresPerUnit * longestInScene(workbench, [result ?? source]);
+  return size ? { ...settings, size: Number(size.toPrecision(6)) } : settings;
 }
 
 export function changeSettings(target: Target, change: Partial<RemeshRequest>): void {
   chosenSettings.setState({ [keyOf(target)]: { ...settingsOf(target), ...change } });
+  // The result carries this size, which an earlier one must not override.
+  if ('size' in change) choosePrintScale([target.source, ...target.others], undefined);
 }
 
 export function pointsOf({ result }: Target): Points {

@@ -5,7 +5,14 @@ import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
 import { originalsOf } from '../../scene/originals.ts';
 import { nodeMeshes, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
-import { MILLIMETRES_PER_UNIT, printFromModel } from './export-node.ts';
+import { MILLIMETRES_PER_UNIT, printFromModel, usualPrintScale } from './export-node.ts';
+
+/** A print that is smaller or larger was most likely modelled in another unit. */
+export const USUAL_PRINT_MM = { min: 5, max: 2000 };
+/** An STL is meant to be in millimetres, and may well hold a small part. */
+const LEAST_STL_MM = 1;
+/** The longest side that such a model starts at. */
+const FIRST_PRINT_MM = 100;
 
 /** One side of a print, as it was typed. */
 export interface TypedSide {
@@ -20,6 +27,31 @@ export interface TypedSide {
 export interface PrintScale {
   readonly millimetresPerUnit: number;
   readonly side?: TypedSide;
+}
+
+/** The longest side of any of these nodes' files, in the scene's units. It is known without reading a model. */
+export function longestInScene(workbench: Workbench, nodes: readonly SceneNode[]): number {
+  const { assets } = workbench.session.getState();
+  const sides = nodes.flatMap(({ asset, scale }) =>
+    assets[asset] ? bounds.size(assets[asset].bounds).map((side, axis) => side * Math.abs(scale[axis])) : [],
+  );
+  return Math.max(0, ...sides);
+}
+
+/** A longest side in millimetres, if the nodes have no unit, and would be of an unlikely size with a unit of a millimetre. */
+export function suggestedPrintSize(workbench: Workbench, nodes: readonly SceneNode[]): number | undefined {
+  const { scene } = workbench;
+  if (scene.unit || usualPrintScale(workbench, nodes) !== 1) return undefined;
+  const originals = nodes.flatMap((node) => originalsOf(scene, node));
+  const isStl = scene.nodes.some(({ id, name }) => originals.includes(id) && /\.stl$/i.test(name));
+  const [longest, least] = [longestInScene(workbench, nodes), isStl ? LEAST_STL_MM : USUAL_PRINT_MM.min];
+  return longest > 0 && (longest < least || longest > USUAL_PRINT_MM.max) ? FIRST_PRINT_MM : undefined;
+}
+
+/** As `usualPrintScale`, unless there is a size to suggest. */
+export function sensiblePrintScale(workbench: Workbench, nodes: readonly SceneNode[]): number {
+  const size = suggestedPrintSize(workbench, nodes);
+  return size ? size / longestInScene(workbench, nodes) : usualPrintScale(workbench, nodes);
 }
 
 /** Width, depth and height on a printer's bed, in the scene's units. */

@@ -1,6 +1,6 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
-import { framingBounds, hasTriangles, type Model } from '../../geometry/models/model.ts';
+import { framingBounds, hasTriangles } from '../../geometry/models/model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { HealthReport } from '../../ops/health/report.ts';
 import { splitJob } from '../../runtime/jobs.ts';
@@ -22,8 +22,8 @@ export interface HealthOptions extends Scope {
 /** A millimetre of a print that fills a common printer. */
 const DEFAULT_THICKNESS_SHARE = 1 / 200;
 
-const defaultThickness = (model: Model): number =>
-  Number((DEFAULT_THICKNESS_SHARE * bounds.longestSide(framingBounds(model))).toPrecision(1));
+export const usualThinWall = (longestSide: number): number =>
+  Number((DEFAULT_THICKNESS_SHARE * longestSide).toPrecision(1));
 
 export async function checkNode(
   workbench: Workbench,
@@ -41,7 +41,7 @@ export async function checkNode(
     const subject = subjectOf(workbench, node, scope);
     if (!hasTriangles(model)) throw new Error('it has no triangles to check.');
     const outcome = await onAnyDevice(workbench, context.signal, ({ gpu }) =>
-      checkModel(gpu, model, thickness ?? defaultThickness(model), checking),
+      checkModel(gpu, model, thickness ?? usualThinWall(bounds.longestSide(framingBounds(model))), checking),
     );
     repairStore(workbench).setState(({ checks }) => ({
       checks: { ...checks, [asset]: { ...outcome, scope, subject } },
