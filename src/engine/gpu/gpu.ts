@@ -25,10 +25,13 @@ export class Gpu {
   readonly memory: GpuMemory;
   readonly kernels: KernelCache;
   readonly tuner: LaunchTuner;
+  /** For storage buffers that outlast a submission, in work that is repeated many times a second. */
+  readonly scratch: ScratchPool;
   readonly #services: RecorderServices;
   readonly #querySet: GPUQuerySet | undefined;
   /** Of each profile under way, its submissions' times. */
   readonly #profiles = new Set<Promise<PassTime[]>[]>();
+  #gathered: { readonly owner: object; readonly recorder: Recorder } | undefined;
 
   constructor(device: GPUDevice, { budget, tuningStore, kernels }: GpuOptions = {}) {
     const { STORAGE, INDIRECT, UNIFORM, QUERY_RESOLVE, MAP_READ, COPY_SRC, COPY_DST } = GPUBufferUsage;
@@ -48,6 +51,7 @@ export class Gpu {
       uniforms: new ScratchPool(this.memory, 'scratch', UNIFORM | COPY_DST),
       readback: new ScratchPool(this.memory, 'readback', MAP_READ | COPY_DST),
     };
+    this.scratch = pools.scratch;
     this.#services = { device, memory: this.memory, bindGroups, pools };
     if (device.features.has('timestamp-query')) this.#querySet = PassTimer.createQuerySet(device);
   }
@@ -57,6 +61,7 @@ export class Gpu {
    * the promises of any reads. If it throws, nothing is submitted.
    */
   submit<Result>(label: string, record: (recorder: Recorder) => Result, { timed = false } = {}): Result {
+    this.flush();
     const profiled = this.#profiles.size > 0;
     const timer = (timed || profiled) && this.#querySet ? new PassTimer(this.#querySet) : undefined;
     const recorder = new Recorder(this.#services, label, timer);
@@ -74,6 +79,24 @@ export class Gpu {
     } finally {
       recorder.finish(recorded);
     }
+  }
+
+  /**
+   * As `submit`, but the calls of one owner in a row share a submission, which costs more than a small dispatch does.
+   * Any other work sends it first, so the order is kept. The owner must `flush` when it is done.
+   */
+  gather(owner: object, label: string, record: (recorder: Recorder) => void): void {
+    if (this.#profiles.size > 0) return this.submit(label, record);
+    if (this.#gathered?.owner !== owner) this.flush();
+    this.#gathered ??= { owner, recorder: new Recorder(this.#services, label) };
+    record(this.#gathered.recorder);
+  }
+
+  /** Submits what `gather` has recorded. */
+  flush(): void {
+    const gathered = this.#gathered;
+    this.#gathered = undefined;
+    gathered?.recorder.finish(true);
   }
 
   /**
@@ -98,6 +121,7 @@ export class Gpu {
 
   /** Resolves when all submitted work is done. */
   async finished(): Promise<void> {
+    this.flush();
     await promptly(this.device, this.device.queue.onSubmittedWorkDone());
   }
 }

@@ -5,7 +5,7 @@ import type { BufferHandle } from '../gpu/handle.ts';
 import type { GpuMesh } from '../mesh/gpu-mesh.ts';
 import { createMask, type Band } from './band.ts';
 import { floodOutside } from './flood.ts';
-import type { Grid } from './grid.ts';
+import { MASK_BYTES, type Grid } from './grid.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A solid that has no inner walls, with a BVH of one page. */
@@ -92,6 +92,6 @@ export async function signLevel(
   if (level.kind === 'hollow') return without(inside, beyond);
   // Growing can seal a pocket, which must not become a cavity.
   const walls = await without(inside, beyond, true);
-  const blocked = work.buffer('no blocked edges', 3 * walls.size);
+  const blocked = work.buffer('no blocked edges', 3 * MASK_BYTES * band.brickCount);
   return without(inside, await floodOutside(work, band, { blocked, walls }), true);
 }

@@ -14,7 +14,7 @@ import { draftOf } from './finish.ts';
 import type { Level, MeasuredSolid } from './level.ts';
 import { uploadSource, type GpuSource, type RemeshSource } from './source.ts';
 import { survey, type Pass, type Survey } from './survey.ts';
-import { BINDING_LIMIT, Workspace } from './workspace.ts';
+import { BINDING_LIMIT, Workspace, type WorkspaceControl } from './workspace.ts';
 
 /** A solid that a later pass measures from. */
 interface Earlier extends MeasuredSolid {
@@ -77,7 +77,7 @@ export class Passes {
   async survey<Result>(
     settings: RemeshSettings,
     pass: Pass,
-    control: WorkControl,
+    control: WorkspaceControl,
     task: (work: Workspace, plan: Survey) => Promise<Result>,
   ): Promise<Result> {
     const work = new Workspace(this.#gpu, control);
@@ -92,7 +92,7 @@ export class Passes {
   contour<Result>(
     settings: RemeshSettings,
     pass: Pass,
-    control: WorkControl,
+    control: WorkspaceControl,
     task: (work: Workspace, quads: Contour, plan: Survey) => Promise<Result>,
   ): Promise<Result> {
     return this.survey(settings, pass, control, async (work, plan) => task(work, await contour(work, plan), plan));

@@ -32,14 +32,27 @@ export interface Starts {
   readonly total: number;
 }
 
+export interface WorkspaceControl extends WorkControl {
+  /** Such a run follows many times a second, so it borrows its buffers. They stay pooled until the memory is trimmed. */
+  readonly repeats?: boolean;
+  /** A run like it took a moment, so none of its work is cut into measured submissions. */
+  readonly isQuick?: boolean;
+}
+
+/** Freed buffers live until the commands that use them are submitted. This share of the budget may wait so, up to so many bytes. */
+const MOST_WAITING = { share: 1 / 256, bytes: 2 ** 24 };
+
 /** One run's buffers and progress. Whatever happens, `release` frees all that it allocated. */
 export class Workspace {
   readonly gpu: Gpu;
-  readonly #control: WorkControl;
+  readonly #control: WorkspaceControl;
   readonly #buffers = new Set<BufferHandle>();
+  readonly #borrowed = new Set<BufferHandle>();
+  /** Since its last submission: the cost of what it has recorded, and the bytes that it has freed. */
+  #waiting = { cost: 0, bytes: 0 };
   #progress = 0;
 
-  constructor(gpu: Gpu, control: WorkControl = {}) {
+  constructor(gpu: Gpu, control: WorkspaceControl = {}) {
     this.gpu = gpu;
     this.#control = control;
   }
@@ -53,7 +66,13 @@ export class Workspace {
   /** Zeros. */
   buffer(label: string, size: number, usage?: GPUBufferUsageFlags): BufferHandle {
     this.#checkFits(size);
-    return this.#keep(this.gpu.memory.createBuffer({ label, owner: OWNER, size: Math.max(size, 16), usage }));
+    const { gpu } = this;
+    if (!this.#control.repeats || usage !== undefined)
+      return this.#keep(gpu.memory.createBuffer({ label, owner: OWNER, size: Math.max(size, 16), usage }));
+    const buffer = this.#keep(gpu.scratch.take(label, Math.max(size, 16)));
+    this.#borrowed.add(buffer);
+    gpu.gather(this, label, (recorder) => recorder.clear(buffer));
+    return buffer;
   }
 
   upload(label: string, data: ArrayBufferView<ArrayBuffer>, usage?: GPUBufferUsageFlags): BufferHandle {
@@ -62,17 +81,26 @@ export class Workspace {
   }
 
   free(...buffers: BufferHandle[]): void {
-    for (const buffer of buffers) if (this.#buffers.delete(buffer)) buffer.release();
+    for (const buffer of buffers.filter((each) => this.#buffers.delete(each))) {
+      if (this.#borrowed.delete(buffer)) {
+        this.gpu.scratch.giveBack(buffer);
+      } else {
+        this.#waiting.bytes += buffer.size;
+        buffer.release();
+      }
+    }
+    if (this.#waiting.bytes > Math.min(MOST_WAITING.bytes, MOST_WAITING.share * this.gpu.memory.budget)) this.#flush();
   }
 
   release(): void {
+    this.#flush();
     this.free(...this.#buffers);
   }
 
   /** Short work is only queued. Longer work is cut into measured submissions, and can be cancelled between them. */
   async run({ kernel: name, items, cost = 8, share = 0 }: Launch, bindings: Bindings): Promise<void> {
     const { gpu } = this;
-    const { signal, onProgress } = this.#control;
+    const { signal, onProgress, isQuick } = this.#control;
     const kernel = await (typeof name === 'string' ? remeshKernel(gpu, name) : gpu.kernels.compute(name));
     signal?.throwIfAborted();
     const record = (recorder: Recorder, first: number, count: number): void =>
@@ -80,11 +108,14 @@ export class Workspace {
     const before = this.#progress;
     const report = (fraction: number): void => onProgress?.((this.#progress = Math.min(1, before + share * fraction)));
     const label = kernel.pipeline.label;
-    const firstSlice = Math.ceil((gpu.adapter.software ? 2 ** 19 : 2 ** 25) / cost);
-    if (items > firstSlice) {
+    const safeCost = gpu.adapter.software ? 2 ** 19 : 2 ** 25;
+    const firstSlice = Math.ceil(safeCost / cost);
+    if (items > firstSlice && !isQuick) {
       await submitSliced(gpu, { label, total: items, firstSlice, signal, onProgress: report }, record);
     } else {
-      gpu.submit(label, (recorder) => record(recorder, 0, items));
+      if (this.#waiting.cost + items * cost > safeCost) this.#flush();
+      this.#waiting.cost += items * cost;
+      gpu.gather(this, label, (recorder) => record(recorder, 0, items));
       report(1);
     }
   }
@@ -97,8 +128,8 @@ export class Workspace {
   /** Turns counts into starts, and frees them. */
   async scan(label: string, counts: BufferHandle, items: number): Promise<BufferHandle> {
     const scan = await prepareScan(this.gpu);
-    const starts = this.buffer(label, counts.size);
-    this.gpu.submit(label, (recorder) => scan(recorder, { input: counts, output: starts, count: items + 1 }));
+    const starts = this.buffer(label, 4 * (items + 1));
+    this.gpu.gather(this, label, (recorder) => scan(recorder, { input: counts, output: starts, count: items + 1 }));
     this.free(counts);
     return starts;
   }
@@ -118,6 +149,11 @@ export class Workspace {
     return bytes;
   }
 
+  #flush(): void {
+    this.#waiting = { cost: 0, bytes: 0 };
+    this.gpu.flush();
+  }
+
   #keep(buffer: BufferHandle): BufferHandle {
     this.#buffers.add(buffer);
     return buffer;
@@ -126,6 +162,8 @@ export class Workspace {
   #checkFits(size: number): void {
     const { maxBindingSize } = this.gpu.memory;
     if (size > maxBindingSize) throw new TooLargeError(BINDING_LIMIT, size / maxBindingSize);
+    if (size <= this.freeBytes) return;
+    this.#flush();
     const { freeBytes } = this;
     if (size <= freeBytes) return;
     const held = [...this.#buffers].reduce((sum, buffer) => sum + buffer.size, 0);

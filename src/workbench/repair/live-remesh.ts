@@ -7,6 +7,7 @@ import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { inCoarserVoxels, type PrintedSize, type RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
+import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import { hasTriangles } from '../../geometry/models/model.ts';
 import type { PreparedSource } from '../../ops/remesh/prepare.ts';
 import { delay } from '../../runtime/delay.ts';
@@ -43,6 +44,15 @@ interface OnDevice {
 
 /** Solids are started no closer than this, so that the page has time to draw them. */
 const LEAST_GAP_MS = 24;
+
+/**
+ * Of the solids that an offset or a wall is measured from. It is a power of two, so that dragging the resolution seldom makes them
+ * again. A wall starts from a coarser one, whose few triangles are quicker to search.
+ */
+function earlierResolution({ resolution, offset, hollow = 0 }: RemeshSettings): number {
+  const rounded = 2 ** Math.ceil(Math.log2(resolution));
+  return !offset && hollow >= 4 && rounded >= 256 ? rounded / 2 : rounded;
+}
 
 /** What one drag has learnt of the GPU's speed serves the next. */
 const paceOf = perWorkbench(() => new WeakMap<Engine, PreviewPace>());
@@ -93,6 +103,7 @@ export class LiveRemesh {
     await this.#updates.caughtUp();
     await Promise.allSettled(this.#making);
     this.#onDevice?.source?.passes.release();
+    this.#onDevice?.engine.gpu.memory.trim();
     if (this.#onDevice) this.#onDevice.source = undefined;
   }
 
@@ -127,9 +138,10 @@ export class LiveRemesh {
       const making = this.#workbench.jobs.alertOnFailure(leniently(make())).finally(() => this.#making.delete(making));
       this.#making.add(making);
     };
+    const gap = delay(LEAST_GAP_MS);
     await leniently(start());
     // Making a solid is mostly waiting for counts from the GPU, so the next starts meanwhile.
-    await delay(LEAST_GAP_MS);
+    await gap;
     while (this.#making.size >= pace.atOnce) await Promise.race(this.#making);
   }
 
@@ -151,8 +163,9 @@ export class LiveRemesh {
     const printed = printedSize(size, firstScale(request, stance, size.longestSide));
     const shape = showsWall ? request : { ...request, hollow: undefined, drain: undefined };
     const settings = inCoarserVoxels(shape, printed, pace.resolutionFor(request.resolution));
+    const earlier = inCoarserVoxels(shape, printed, earlierResolution(settings));
     const prepared = await merged.prepared(inCoarserVoxels(request, printed, request.resolution), signal);
-    if (onDevice.source?.prepared !== prepared || !onDevice.source.passes.isReadyFor(settings))
+    if (onDevice.source?.prepared !== prepared || !onDevice.source.passes.isReadyFor(earlier))
       await Promise.allSettled(this.#making);
     if (onDevice.source?.prepared !== prepared) {
       onDevice.source?.passes.release();
@@ -161,14 +174,16 @@ export class LiveRemesh {
     }
 
     const { passes } = onDevice.source;
+    const { pass } = await passes.shape(earlier, () => ({ signal }));
+    const finer = settings.resolution / earlier.resolution;
+    const levels = pass.levels?.map((level) => ({ ...level, distance: finer * level.distance, isRough: true }));
+    const control = { signal, repeats: true, isQuick: pace.isQuick(settings.resolution) };
     const startMs = performance.now();
-    const { pass } = await passes.shape(settings, () => ({ signal }));
-    const levels = pass.levels?.map((level) => ({ ...level, isRough: true }));
     const cutaway = settings.hollow ? this.#cutaway(merged) : undefined;
     const counts = this.#counts;
     const number = ++counts.started;
     return async () => {
-      const mesh = await passes.contour(settings, { ...pass, levels, cutaway }, { signal }, draftOf);
+      const mesh = await passes.contour(settings, { ...pass, levels, cutaway }, control, draftOf);
       pace.record(settings.resolution, (performance.now() - startMs) / pace.atOnce);
       if (number < counts.latest) return releaseMesh(mesh);
       counts.latest = number;

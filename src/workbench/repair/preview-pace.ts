@@ -13,6 +13,7 @@ export class PreviewPace {
   readonly #least: number;
   #finest: number;
   #timesMs: number[] = [];
+  #latest: { readonly resolution: number; readonly ms: number } | undefined;
 
   constructor(isSoftware: boolean) {
     const { first, least, atOnce } = LIMITS[isSoftware ? 'software' : 'hardware'];
@@ -25,8 +26,15 @@ export class PreviewPace {
     return Math.min(wanted, this.#finest);
   }
 
+  /** Whether an update of this resolution should be over in a moment, to judge by the latest. */
+  isQuick(resolution: number): boolean {
+    const latest = this.#latest;
+    return latest !== undefined && latest.ms * (resolution / latest.resolution) ** 2 < MS.slow;
+  }
+
   /** `ms` is the update's share of the time, if several are made at once. */
   record(resolution: number, ms: number): void {
+    this.#latest = { resolution, ms };
     this.#timesMs = [...this.#timesMs, ms].slice(-UPDATES_TO_JUDGE);
     if (this.#timesMs.length < UPDATES_TO_JUDGE) return;
     const [quickest, slowest] = [Math.min(...this.#timesMs), Math.max(...this.#timesMs)];

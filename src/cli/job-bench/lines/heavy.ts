@@ -33,18 +33,19 @@ const dragLine = (name: string): PageLine =>
       const box = document.querySelector(`[role=tabpanel] input[aria-label^="${lineName}" i]`)!;
       const row = box.closest('.tp-lblv')!;
       const { right, top } = row.querySelector('.tp-sldv_k')!.getBoundingClientRect();
+      // Unlike a mouse event, a pointer event keeps fractions of a pixel, so that each move gives a new value.
       const send = (target: EventTarget, type: string, byPx: number): boolean =>
-        target.dispatchEvent(new MouseEvent(type, { clientX: right + byPx, clientY: top, bubbles: true }));
+        target.dispatchEvent(new PointerEvent(type, { clientX: right + byPx, clientY: top, bubbles: true }));
       const status = (): HTMLElement | null => document.querySelector('[data-updates]');
       const counts = (): number[] => [Number(status()?.dataset.updates), tessera.stats()!.count, performance.now()];
       // The resolution stays near 512, and the lengths go to a few millimetres.
-      const spanPx = lineName === 'resolution' ? -1 : 8;
+      const spanPx = lineName === 'resolution' ? -0.6 : 8;
       send(row.querySelector('.tp-sldv_t')!, 'mousedown', spanPx / 2);
       send(document, 'mousemove', spanPx);
       await tessera.idle();
       const before = counts();
       for (let step = 0; performance.now() - before[2] < 1000; step++) {
-        send(document, 'mousemove', spanPx * (0.6 + 0.4 * Math.sin(step / 4)));
+        send(document, 'mousemove', spanPx * (0.2 + 0.1 * Math.abs((step % 16) - 8)));
         await new Promise((resolve) => setTimeout(resolve, 16));
       }
       const [updates, frames, ms] = counts().map((count, i) => count - before[i]);
