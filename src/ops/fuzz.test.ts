@@ -7,7 +7,7 @@ import { gunzipSync, zipSync } from 'fflate';
 import { MeshoptEncoder } from 'meshoptimizer';
 import { expect, test } from 'vitest';
 import { readCameras } from '../formats/cameras/read.ts';
-import { igesSheet, stepBall } from '../formats/cad/test-cad.ts';
+import { igesFile, sheetAt, stepBall } from '../formats/cad/test-cad.ts';
 import { plainExr } from '../formats/exr/test-exr.ts';
 import { binaryFbx, fbxScene, textFbx } from '../formats/fbx/test-fbx.ts';
 import { naming, refuse } from '../formats/format-error.ts';
@@ -136,7 +136,14 @@ const SEEDS = {
   ],
   '3MF': async () => [await exported('3mf')],
   STEP: () => [fileOf('a.step', stepBall({ places: [0, 20] }))],
-  IGES: () => [fileOf('a.igs', igesSheet())],
+  IGES: () => {
+    const parts = [
+      { rows: ['308,0,4Hpair,2,1,3'] },
+      { rows: ['124,1,0,0,1,0,1,0,0,0,0,1,0'] },
+      { rows: ['408,5,1,0,0,2'], matrix: 7 },
+    ];
+    return [fileOf('a.igs', igesFile([sheetAt(0), sheetAt(1), ...parts]))];
+  },
   'binary FBX': () => [fileOf('a.fbx', binaryFbx(fbxScene({ skinned: true, picture: PNG_START })))],
   'text FBX': () => [fileOf('a.fbx', textFbx(fbxScene({ skinned: true, picture: PNG_START })))],
   'text USD': () => [fileOf('a.usda', usdFixture('scene.usda'))],

@@ -1,10 +1,12 @@
+import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { splitBodies } from '../../geometry/meshes/bodies.ts';
 import { describeModel } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
-import { assetOf, CORPUS, corpusFiles, fileOf, open, refusal, trianglesOf } from '../../ops/test-files.ts';
-import { igesSheet, stepBall } from './test-cad.ts';
+import { assetOf, CORPUS, corpusFiles, fileOf, open, outlineOf, refusal, trianglesOf } from '../../ops/test-files.ts';
+import { partBounds } from '../../geometry/models/part-sizes.ts';
+import { igesFile, igesSheet, sheetAt, stepBall } from './test-cad.ts';
 
 const near = (values: number[], digits = 3) => values.map((value) => expect.closeTo(value, digits));
 const namesOf = (model) => splitBodies(model).map(({ body }) => body?.name);
@@ -74,6 +76,91 @@ test('an IGES surface in inches', async () => {
   expect(namesOf(model)[0]).toMatch(/^sheet/);
 });
 
+const held = (...rows) => ({ rows, isDependent: true });
+
+test('the subfigures and groups of an IGES file are its tree, and copies share their mesh', async () => {
+  const file = igesFile([
+    { ...sheetAt(0), isDependent: true },
+    held('110,0.,0.,0.,1.,1.,1.'),
+    held('308,0,7Hleaf;,1', '2,1,3'),
+    held('408,5,0.,0.,1.,1.'),
+    held('408,5,0.,0.,2.,1.'),
+    held('308,1,5Hhinge,2,7,9'),
+    { rows: ['408,11,0.,0.,0.,1.'] },
+    held('408,11,0.,0.,10.,1.'),
+    { ...sheetAt(0), isDependent: true },
+    { ...held('406,1,4Hdoor'), form: 15 },
+    { rows: ['402,2,15,17,0,1,19'], form: 7 },
+  ]);
+  const model = await open(fileOf('a.igs', file));
+  expect([outlineOf(model), model.warnings]).toEqual([
+    'hinge 4 (leaf;,1 2, leaf;,1 2), door 6 (hinge 4 (leaf;,1 2, leaf;,1 2), sheet 2)',
+    [],
+  ]);
+  const heights = model.placements.map(({ part }) => partBounds(model, part).min[2] / 25.4);
+  expect(heights).toEqual(near([1, 2, 11, 12, 0]));
+  expect(model.placements[0].primitive).toBe(model.placements[4].primitive);
+});
+
+test("an IGES instance has its scale, its matrix and that matrix's own, and gives its colour to faces without one", async () => {
+  const file = igesFile([
+    { ...sheetAt(0), color: 0, isDependent: true },
+    { ...sheetAt(1), isDependent: true },
+    held('308,0', '4Hpair', '2,1,3'),
+    held('124,1.,0.,0.,1.D1,0.,1.,0.,0.,0.,0.,1.,0.'),
+    { ...held('124,0.,-1.,0.,0.,1.,0.,0.,0.,0.,0.,1.,5.'), matrix: 7 },
+    { rows: ['314,0.,0.,100.'] },
+    { rows: ['408,5,1.,0.,0.,2.'], matrix: 9, color: -11 },
+  ]);
+  const model = await open(fileOf('a.igs', file));
+  const inches = (corner) => near(corner.map((value) => 25.4 * value));
+  expect(describeModel(model).bounds).toEqual({ min: inches([8, 1, 5]), max: inches([10, 5, 7]) });
+  expect([outlineOf(model), model.warnings]).toEqual(['pair 4', []]);
+  expect(model.materials.map(({ baseColor }) => baseColor)).toEqual([
+    [0, 0, 1, 1],
+    [1, 0, 0, 1],
+  ]);
+});
+
+test('in any nesting of subfigures and groups, each face of an IGES file is in the part that holds it', async () => {
+  const trees = fc.letrec((tie) => ({
+    member: fc.oneof({ maxDepth: 3 }, fc.constantFrom('face', 'face', 'curve'), tie('holder'), tie('holder')),
+    holder: fc.record({ isGroup: fc.boolean(), members: fc.array(tie('member'), { minLength: 1, maxLength: 3 }) }),
+  }));
+  const check = async (roots) => {
+    const [entities, expected] = [[], {}];
+    let holders = 0;
+    const add = (entity) => 2 * entities.push(entity) - 1;
+    const write = (member, holder) => {
+      const isDependent = holder !== undefined;
+      if (member === 'curve') return add({ ...held('110,0.,0.,0.,1.,1.,1.'), isDependent });
+      if (member === 'face') {
+        (expected[holder ?? ''] ??= []).push(entities.length);
+        return add({ ...sheetAt(entities.length), isDependent });
+      }
+      const label = `h${++holders}`;
+      const list = [member.members.length, ...member.members.map((each) => write(each, label))].join();
+      if (member.isGroup) return add({ rows: ['402', list], form: 7, label, isDependent });
+      return add({ rows: [`408,${add(held(`308,0,${label.length}H${label},${list}`))},0.,0.,0.,1.`], isDependent });
+    };
+    for (const root of roots) write(root);
+    fc.pre(Object.keys(expected).some(Boolean));
+    const model = await open(fileOf('a.igs', igesFile(entities)));
+    const holderOf = (part) =>
+      part < 0 ? '' : /^h/.test(model.parts[part].name) ? model.parts[part].name : holderOf(model.parts[part].parent);
+    const found = model.placements.map((placement) => [
+      holderOf(placement.part),
+      [...new Set(trianglesOf({ ...model, placements: [placement] }).map(([[, , z]]) => Math.round(z / 25.4) + 0))],
+    ]);
+    const lines = (pairs) => pairs.flatMap(([name, heights]) => heights.map((z) => `${name} ${z}`)).sort();
+    expect([lines(found), model.warnings]).toEqual([lines(Object.entries(expected)), []]);
+  };
+  const roots = fc
+    .tuple(fc.array(trees.member, { maxLength: 2 }), trees.holder)
+    .map(([others, last]) => [...others, last]);
+  await fc.assert(fc.asyncProperty(roots, check), { seed: 1, numRuns: 40 });
+});
+
 const withUses = (uses: number[][]) =>
   stepBall().replace(
     '#1=',
@@ -88,6 +175,12 @@ test.each([
   ['a.step', withUses([[42, 42]]), /hold themselves/],
   ['a.step', withUses(Array.from({ length: 80 }, (_, i) => [i >> 1, (i >> 1) + 1])), /placed parts, and the limit/],
   ['a.igs', igesSheet().slice(0, 500), /cut off/],
+  [
+    'a.igs',
+    igesFile([held('308,0,1Ha,1,3'), held('408,1,0.,0.,0.,1.'), { rows: ['408,1,0.,0.,0.,1.'] }]),
+    /hold themselves/,
+  ],
+  ['a.igs', igesFile([{ rows: ['128,99999999,1,1,1'] }]), /entity 1 counts more values/],
   ['a.igs', 'hello', /not an IGES file/],
 ])('%s is refused: %#', async (name, text, reason) => expect(await refusal(fileOf(name, text))).toMatch(reason));
 

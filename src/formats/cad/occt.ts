@@ -1,4 +1,5 @@
 /** Open CASCADE, as occt-import-js wraps it. It reads exact surfaces and turns them into triangles. */
+import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { loadOnce, loadWasm } from '../wasm.ts';
 
@@ -17,6 +18,8 @@ export interface CadSolid {
   readonly brep_faces: readonly { readonly first: number; readonly last: number; readonly color: Vec3 | null }[];
   readonly attributes: { readonly position: { array: number[] }; readonly normal?: { array: number[] } };
   readonly index: { readonly array: number[] };
+  /** Takes it to its place, if the decoder did not see the assembly. */
+  readonly placing?: Mat4;
 }
 
 export interface CadScene {

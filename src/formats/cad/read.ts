@@ -12,6 +12,7 @@ import { formatCount } from '../limits.ts';
 import { finishPrimitive } from '../mesh/primitive.ts';
 import { stepOf, type Contents, type Meshes, type ReadContext } from '../reader.ts';
 import { checkedIges, checkedStep } from './check.ts';
+import { tessellateIges } from './iges-tree.ts';
 import { tessellate, type CadNode, type CadScene, type CadSolid, type Tolerance } from './occt.ts';
 import { copyFromOriginal } from './repeats.ts';
 import { shapesOf } from './solid.ts';
@@ -76,7 +77,8 @@ function placeSolids(scene: CadScene, context: ReadContext): Meshes {
   const addSolid = (solid: CadSolid, name: string | undefined, parent: PartId): PartId => {
     context.progress(done++ / scene.meshes.length);
     if (solid.index.array.length === 0) return parts.add(name, parent, { isBody: true });
-    const { primitives: made, modelFromPrimitive } = placed(solid);
+    const { primitives: made, modelFromPrimitive: asDecoded } = placed(solid);
+    const modelFromPrimitive = solid.placing ? mat4.multiply(solid.placing, asDecoded) : asDecoded;
     const part = parts.add(name, parent, { isBody: true, modelFromPart: modelFromPrimitive });
     for (const primitive of made) placements.push({ primitive, modelFromPrimitive, part });
     return part;
@@ -105,7 +107,7 @@ const readerOf =
       : DEFAULT_TOLERANCE;
     const bytes = await checked(blob);
     context.progress(0.05);
-    const scene = await tessellate(format, bytes, tolerance);
+    const scene = await (format === 'iges' ? tessellateIges(bytes, tolerance) : tessellate(format, bytes, tolerance));
     if (!scene)
       refuse(`its ${format.toUpperCase()} data is damaged, holds no shape, or needs more than 2 GB of memory`);
     const whole = format === 'step' ? withSubassemblies(scene, new TextDecoder().decode(bytes)) : scene;

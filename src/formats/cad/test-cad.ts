@@ -88,27 +88,53 @@ END-ISO-10303-21;
 `;
 }
 
-/** A red sheet of 2 x 1 inches, as a B-spline surface. */
-export function igesSheet(note = 'none'): string {
+export interface IgesEntity {
+  /** Its type and parameters, as lines without the last delimiter. Entities are numbered 1, 3, 5 and so on. */
+  readonly rows: readonly string[];
+  readonly form?: number;
+  readonly label?: string;
+  readonly isDependent?: boolean;
+  readonly matrix?: number;
+  readonly color?: number;
+}
+
+/** A red sheet of 2 x 1 inches at this height, as a B-spline surface. */
+export const sheetAt = (z: number): IgesEntity => ({
+  label: 'sheet',
+  color: 2,
+  rows: [
+    '128,1,1,1,1,0,0,1,0,0,0.,0.,1.,1.,0.,0.,1.,1.,1.,1.,1.,1.',
+    `0.,0.,${z}.,2.,0.,${z}.,0.,1.,${z}.,2.,1.,${z}.`,
+    '0.,1.,0.,1.',
+  ],
+});
+
+export function igesFile(entities: readonly IgesEntity[], note = 'none'): string {
   const text = `${note.length}H${note}`;
   const lines = (letter: string, rows: string[]): string[] =>
     rows.map((row, i) => row.padEnd(72) + letter + String(i + 1).padStart(7));
   const fields = (...values: (string | number)[]): string => values.map((value) => String(value).padStart(8)).join('');
+  const [directory, parameters] = [[] as string[], [] as string[]];
+  for (const { rows, form = 0, label = '', isDependent, matrix = 0, color = 0 } of entities) {
+    const [type, number] = [parseInt(rows[0]), directory.length + 1];
+    directory.push(
+      fields(type, parameters.length + 1, 0, 0, 0, 0, matrix, 0, isDependent ? '00010000' : '00000000'),
+      fields(type, 0, color, rows.length, form, '', '', label, 0),
+    );
+    parameters.push(...rows.map((row, i) => (row + (i < rows.length - 1 ? ',' : ';')).padEnd(64) + fields(number)));
+  }
+  const count = (letter: string, { length }: string[]): string => letter + String(length).padStart(7);
   return [
     ...lines('S', [note]),
     ...lines('G', [
       `1H,,1H;,${text},${text},1Ha,1Ha,32,38,6,308,15,1Ha,1.,1,4HINCH,`,
       `1,0.1,15H20200101.000000,0.0001,2.,${text},${text},11,0;`,
     ]),
-    ...lines('D', [fields(128, 1, 0, 0, 0, 0, 0, 0, '00000000'), fields(128, 0, 2, 2, 0, '', '', 'sheet', 0)]),
-    ...lines(
-      'P',
-      [
-        '128,1,1,1,1,0,0,1,0,0,0.,0.,1.,1.,0.,0.,1.,1.,1.,1.,1.,1.,',
-        '0.,0.,0.,2.,0.,0.,0.,1.,0.,2.,1.,0.,0.,1.,0.,1.;',
-      ].map((row) => row.padEnd(64) + fields(1)),
-    ),
-    ...lines('T', ['S      1G      2D      2P      2']),
+    ...lines('D', directory),
+    ...lines('P', parameters),
+    ...lines('T', [`S      1G      2${count('D', directory)}${count('P', parameters)}`]),
     '',
   ].join('\n');
 }
+
+export const igesSheet = (note?: string): string => igesFile([sheetAt(0)], note);
