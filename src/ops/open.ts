@@ -81,7 +81,7 @@ async function withCurrentNames(asset: AssetFiles, { signal, team }: ReadOptions
     return images;
   };
   await readAsset(asset, ({ meshes }) => note(meshes?.images), { signal, team }, note);
-  const { renameReplacements } = await import('./former-replacements.ts');
+  const { renameReplacements } = await import('./migrations/former-replacements.ts');
   return { ...asset, files: await renameReplacements(asset.files, textures) };
 }
 

@@ -9,7 +9,7 @@ import type { EncodedImage } from '../geometry/looks/material.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
 
 const FOLDER = '.tessera/filtered/';
-/** Where the first release put them; see `former-replacements.ts`. */
+/** Where the first release put them; see `migrations/former-replacements.ts`. */
 const FORMER_FOLDER = '.tessera/replaced/';
 const READS_AT_ONCE = 16;
 
@@ -21,9 +21,11 @@ export const inCurrentFolder = (file: SourceFile): SourceFile => ({
   path: file.path.replace(FORMER_FOLDER, FOLDER),
 });
 
+export const pathOfReplacement = (hash: string): string => `${FOLDER}${hash}.png`;
+
 /** Where an asset keeps the PNG that stands in for this texture. */
 export async function replacementPath(image: EncodedImage): Promise<string> {
-  return image.replacementPath ?? `${FOLDER}${image.sourceHash ?? (await sha256(image.bytes))}.png`;
+  return image.replacementPath ?? pathOfReplacement(image.sourceHash ?? (await sha256(image.bytes)));
 }
 
 export async function withReplacements(

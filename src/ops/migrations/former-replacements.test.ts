@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { openAsset } from './open.ts';
-import { cleanAsset } from './publish/clean-asset.ts';
-import { replacementPath } from './replaced-images.ts';
-import { bytesOf, fileOf } from './test-files.ts';
+import { openAsset } from '../open.ts';
+import { cleanAsset } from '../publish/clean-asset.ts';
+import { replacementPath } from '../replaced-images.ts';
+import { bytesOf, fileOf } from '../test-files.ts';
 
 /**
  * The first release saved this project. Its four KTX2 textures have one size: "tinted" is "wood" in another colour, and
  * "flat" is nearer to what a high pass left of "stone" than "stone" is. That filter came first, then a low pass of "tinted".
  */
-const project = unzipSync(readFileSync(new URL('fixtures/ktx2-filters-v1.tessera', import.meta.url)));
+const project = unzipSync(readFileSync(new URL('../fixtures/ktx2-filters-v1.tessera', import.meta.url)));
 const [{ entry, files: hashes }] = Object.values(
   JSON.parse(strFromU8(project['tessera-project.json'])).document.assets,
 );
