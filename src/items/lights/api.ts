@@ -9,7 +9,11 @@ export interface LightsApi {
   setLight(id: ItemId, settings: Patch<'lights'>): void;
 }
 
-export const lightsApi = (workbench: Workbench): LightsApi => ({
+declare module '../../workbench/api/item-apis.ts' {
+  interface ItemApis extends LightsApi {}
+}
+
+export const api = (workbench: Workbench): LightsApi => ({
   addLight: (kind, given) => addLight(workbench, kind, given),
   setLight: (id, patch) => setLight(workbench, id, patch),
 });

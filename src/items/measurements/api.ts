@@ -13,7 +13,11 @@ export interface MeasurementsApi {
   calibrate(id: ItemId, length: number): void;
 }
 
-export const measurementsApi = (workbench: Workbench): MeasurementsApi => ({
+declare module '../../workbench/api/item-apis.ts' {
+  interface ItemApis extends MeasurementsApi {}
+}
+
+export const api = (workbench: Workbench): MeasurementsApi => ({
   addMeasurement: (points, kind) => addMeasurement(workbench, points, kind),
   measureVolume: (at) =>
     workbench.jobs.track(import('./part-measures.ts').then(({ measureVolume }) => measureVolume(workbench, at))),

@@ -10,7 +10,11 @@ export interface NotesApi {
   setNote(id: ItemId, change: string | NotePatch): void;
 }
 
-export const notesApi = (workbench: Workbench): NotesApi => ({
+declare module '../../workbench/api/item-apis.ts' {
+  interface ItemApis extends NotesApi {}
+}
+
+export const api = (workbench: Workbench): NotesApi => ({
   addNote: (at, text) => addNote(workbench, at, text),
   setNote: (id, change) => setNote(workbench, id, typeof change === 'string' ? { text: change } : change),
 });

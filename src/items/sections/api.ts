@@ -8,7 +8,11 @@ export interface SectionsApi {
   setSection(id: ItemId, settings: Patch<'sections'>): void;
 }
 
-export const sectionsApi = (workbench: Workbench): SectionsApi => ({
+declare module '../../workbench/api/item-apis.ts' {
+  interface ItemApis extends SectionsApi {}
+}
+
+export const api = (workbench: Workbench): SectionsApi => ({
   addSection: (given) => addSection(workbench, given),
   setSection: (id, patch) => setSection(workbench, id, patch),
 });

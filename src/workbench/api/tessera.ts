@@ -1,7 +1,3 @@
-import { lightsApi, type LightsApi } from '../../items/lights/api.ts';
-import { measurementsApi, type MeasurementsApi } from '../../items/measurements/api.ts';
-import { notesApi, type NotesApi } from '../../items/notes/api.ts';
-import { sectionsApi, type SectionsApi } from '../../items/sections/api.ts';
 import { afterSplatEdits } from '../splats/order.ts';
 import type { Workbench } from '../workbench.ts';
 import { animationApi, type AnimationApi } from './animation.ts';
@@ -10,6 +6,7 @@ import { documentsApi, type DocumentsApi } from './documents.ts';
 import { editingApi, type EditingApi } from './editing.ts';
 import { filesApi, type FilesApi } from './files.ts';
 import { fittingApi, type FittingApi } from './fitting.ts';
+import { itemApis, type ItemApis } from './item-apis.ts';
 import { objectsApi, type ObjectsApi } from './objects.ts';
 import { partsApi, type PartsApi } from './parts.ts';
 import { raysApi, type RaysApi } from './rays.ts';
@@ -56,12 +53,9 @@ export interface Tessera
     EditingApi,
     FilesApi,
     FittingApi,
+    ItemApis,
     ObjectsApi,
     PartsApi,
-    LightsApi,
-    MeasurementsApi,
-    NotesApi,
-    SectionsApi,
     RaysApi,
     RepairApi,
     SharingApi,
@@ -79,12 +73,9 @@ export function scriptingApi(workbench: Workbench): Tessera {
     ...editingApi(workbench),
     ...filesApi(workbench),
     ...fittingApi(workbench),
+    ...itemApis(workbench),
     ...objectsApi(workbench),
     ...partsApi(workbench),
-    ...lightsApi(workbench),
-    ...measurementsApi(workbench),
-    ...notesApi(workbench),
-    ...sectionsApi(workbench),
     ...raysApi(workbench),
     ...repairApi(workbench),
     ...sharingApi(workbench),
