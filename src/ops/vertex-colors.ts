@@ -1,4 +1,5 @@
-import { hasDefaultColor, type EncodedImage, type TextureUse, type Wrap } from '../geometry/looks/material.ts';
+import { hasDefaultColor, type EncodedImage, type TextureUse } from '../geometry/looks/material.ts';
+import { texelAlong, uvAt } from '../geometry/looks/texture-lookup.ts';
 import type { Primitive } from '../geometry/meshes/mesh.ts';
 import type { Model } from '../geometry/models/model.ts';
 import { linearFromSrgb, srgbFromLinear } from '../geometry/pictures/srgb.ts';
@@ -22,21 +23,11 @@ export async function drawImage({
   return context;
 }
 
-function texelAlong(coordinate: number, wrap: Wrap, size: number): number {
-  const folded = {
-    repeat: coordinate - Math.floor(coordinate),
-    'mirror-repeat': Math.abs(coordinate - 2 * Math.round(coordinate / 2)),
-    'clamp-to-edge': coordinate,
-  }[wrap];
-  return Math.max(0, Math.min(size - 1, Math.floor(folded * size))) || 0;
-}
-
 /** Where a vertex's nearest texel starts. */
-function texelAt({ uvs = [] }: Primitive, vertex: number, use: TextureUse, { width, height }: ImageData): number {
-  const [u = 0, v = 0] = (uvs[use.uvSet] ?? uvs[0])?.subarray(2 * vertex, 2 * vertex + 2) ?? [];
-  const [a, b, c, d, e, f] = use.transform ?? [1, 0, 0, 1, 0, 0];
-  const column = texelAlong(a * u + c * v + e, use.wrap[0], width);
-  return 4 * (column + width * texelAlong(b * u + d * v + f, use.wrap[1], height));
+function texelAt(primitive: Primitive, vertex: number, use: TextureUse, { width, height }: ImageData): number {
+  const [u, v] = uvAt(primitive, vertex, use);
+  const column = texelAlong(u, use.wrap[0], width);
+  return 4 * (column + width * texelAlong(v, use.wrap[1], height));
 }
 
 function colorsOf(model: Model, primitive: Primitive, picture?: ImageData): Uint8ClampedArray {

@@ -81,16 +81,16 @@ function partIsShown(within: AnchoredScene, anchor: Anchor): boolean {
   return arrangement ? partState(arrangement, anchor.part).shown : !liesInRemovedPart(model, node, anchor.point);
 }
 
-/** What is pinned to a hidden part or object is hidden with it, unless a result such as its remesh stands in for the object. */
-export function anchorIsShown(within: AnchoredScene, anchor: Anchor): boolean {
-  const { scene } = within;
+/** A hidden object counts as shown while a result, such as its remesh, stands in for it. */
+export function holderIsShown(scene: Scene, node: NodeId | undefined): boolean {
   const standsIn = ({ visible, recipe }: SceneNode): boolean =>
-    visible && !!recipe && recipe.source === anchor.node && !recipe.parts;
-  return (
-    partIsShown(within, anchor) &&
-    ((findIn(scene, 'nodes', anchor.node)?.visible ?? true) || scene.nodes.some(standsIn))
-  );
+    visible && !!recipe && recipe.source === node && !recipe.parts;
+  return (findIn(scene, 'nodes', node)?.visible ?? true) || scene.nodes.some(standsIn);
 }
+
+/** What is pinned to a hidden part or object is hidden with it. */
+export const anchorIsShown = (within: AnchoredScene, anchor: Anchor): boolean =>
+  partIsShown(within, anchor) && holderIsShown(within.scene, anchor.node);
 
 export const poseInWorld = (scene: Scene, { node, camera }: SavedView): CameraPose =>
   node === undefined ? camera : transformedPose(camera, worldFromNode(scene, node));

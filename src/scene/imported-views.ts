@@ -41,3 +41,13 @@ export function addImportedViews(node: NodeId, box: bounds.Bounds, cameras: read
     .filter(({ camera }) => poseSchema.safeParse(camera).success);
   return (scene) => addItems('savedViews', views.slice(0, LIMITS.itemsOfAKind - scene.savedViews.length))(scene);
 }
+
+/** How far from a camera's line of sight its view may lie, as a share of the distance from the eye to the target. */
+const SIGHT_SLACK = 1e-6;
+
+/** Whether `poseOf` made the pose of this camera. A saved view does not record that, and its name may be changed. */
+export function isPoseOf({ modelFromView }: NamedCamera, { position, target }: CameraPose): boolean {
+  const [ahead, eye] = [vec3.normalize(mat4.column(modelFromView, 2)), mat4.column(modelFromView, 3)];
+  const slack = SIGHT_SLACK * vec3.distance(position, target);
+  return [position, target].every((point) => vec3.length(vec3.cross(vec3.subtract(point, eye), ahead)) <= slack);
+}

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { floats, gltf, meshOf, TRIANGLE } from '../../formats/gltf/test-gltf.ts';
+import { decodePicture } from '../../formats/picture/decode.ts';
+import { writePng } from '../../formats/png/write.ts';
 import { IDENTITY } from '../../geometry/maths/mat4.ts';
 import { EMPTY_MODEL } from '../../geometry/models/model.ts';
 import { randomSplats } from '../../geometry/splats/random-splats.ts';
@@ -85,3 +87,42 @@ test('splats in parts are left out or moved for good, beside the meshes', async 
   const top = expect.closeTo(describeModel(model).bounds.max[2] + 100, 2);
   expect(await baked({ move })).toMatchObject({ splats: 20, triangles: 1, bounds: { max: { 2: top } } });
 });
+
+test.each(['obj', 'glb'])(
+  'a texture that a hidden part of an %s shares is sent with only the texels of the shown ones',
+  async (format) => {
+    // Red stands for the hidden part, which has the right half.
+    const pixels = Uint8Array.from(
+      { length: 4 * 32 * 16 },
+      (_, at) => [(at >> 2) % 32 < 16 ? 0 : 255, at >> 3, 7, 255][at & 3],
+    );
+    const files = [
+      fileOf(
+        'a.obj',
+        'mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt .1 .1\nvt .4 .1\nvt .1 .9\nvt .6 .1\nvt .9 .1\nvt .6 .9\n',
+        'o shown\nf 1/1 2/2 3/3\no secret\nf 1/4 2/5 3/6\no twin\nf 1/1 3/3 2/2\n',
+      ),
+      fileOf('a.mtl', 'newmtl m\nmap_Kd a.png'),
+      { path: 'a.png', blob: await writePng({ width: 32, height: 16, pixels }) },
+    ];
+    const objects = [{ model: await open(...files), transform: IDENTITY, streams: [] }];
+    const asset =
+      format === 'obj' ? assetOf(...files) : assetOf({ path: 'a.glb', blob: await exportObjects(objects, 'glb') });
+    const sentWithout = async (part) => {
+      const copy = await withoutParts({ asset, edits: { parts: { [part]: { hidden: true } } } });
+      return (await decodePicture((await open(...copy.files)).images[0])).pixels;
+    };
+    const sent = await sentWithout(1);
+    expect(sent.filter((_, at) => (at & 3) === 0)).toEqual(new Uint8Array(32 * 16));
+    for (const [x, y] of [
+      [3, 14],
+      [12, 14],
+      [3, 2],
+      [6, 9],
+    ]) {
+      const at = 4 * (32 * y + x);
+      expect(sent.subarray(at, at + 4)).toEqual(pixels.subarray(at, at + 4));
+    }
+    expect(await sentWithout(2)).toEqual(pixels);
+  },
+);

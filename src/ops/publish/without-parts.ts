@@ -13,14 +13,16 @@ import {
   withoutEmptyParts,
   type KeptParts,
 } from '../../geometry/models/renumber-parts.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { modelsAsGlb } from '../export-model.ts';
 import { editParts, type EditedFile } from '../gltf-export/edit-parts.ts';
 import { finish, withoutSplats } from '../gltf-export/export-gltf.ts';
 import { openSource } from '../gltf-export/open-source.ts';
 import { openStreams } from '../open.ts';
-import { isReplacement } from '../replaced-images.ts';
+import { isReplacement, withReplacements } from '../replaced-images.ts';
 import { cleanGlb } from './as-drawn.ts';
 import type { CleanAsset, Omission } from './clean-copy.ts';
+import { trimmedTextures } from './shared-textures.ts';
 
 export interface WithoutPartsTask {
   readonly asset: AssetFiles;
@@ -60,12 +62,20 @@ async function fromModel(model: Model, edits: ModelEdits, omissions: Set<Omissio
   return { glb, kept: partsWithMeshes(shown) };
 }
 
+const withAdded = (asset: AssetFiles, added: readonly SourceFile[]): AssetFiles => ({
+  ...asset,
+  files: [...asset.files.filter(({ path }) => !added.some((file) => file.path === path)), ...added],
+});
+
 /** One GLB in the asset's own coordinates, or no file if no mesh is left. Its splats are left to the caller. */
 export async function meshesWithoutParts(asset: AssetFiles, model: Model, edits: ModelEdits): Promise<CleanAsset> {
   if (arrangedModel(model, onlyRemovals(edits)).placements.length === 0)
     return { files: [], omissions: [], newPartIds: [] };
   const omissions = new Set<Omission>(asset.files.some(isReplacement) ? ['unfiltered textures'] : []);
-  const { glb, kept } = (await fromGltf(asset, model, edits)) ?? (await fromModel(model, edits, omissions));
+  const trimmed = await trimmedTextures(model, edits);
+  const { glb, kept } =
+    (await fromGltf(withAdded(asset, trimmed), model, edits)) ??
+    (await fromModel({ ...model, images: await withReplacements(model.images, trimmed) }, edits, omissions));
   const files = await cleanGlb(baseName(asset.entry), await stamp(glb, 'glb', model.provenance), omissions);
   return { files, omissions: [...omissions], newPartIds: newPartIds(kept) };
 }
