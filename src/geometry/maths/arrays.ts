@@ -27,3 +27,14 @@ export const product = (factors: readonly number[]): number => factors.reduce((a
 /** The middle value, or the upper of the middle two. Of none, it is NaN. */
 export const upperMedian = (values: ArrayLike<number>): number =>
   Float64Array.from(values).sort()[values.length >> 1] ?? NaN;
+
+/** The arrays, which are of one type, end to end. */
+export function concatenated<Values extends Float32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>>(
+  arrays: readonly Values[],
+): Values {
+  const all = new (arrays[0].constructor as new (length: number) => Values)(
+    arrays.reduce((sum, { length }) => sum + length, 0),
+  );
+  arrays.reduce((at, values) => (all.set(values, at), at + values.length), 0);
+  return all;
+}

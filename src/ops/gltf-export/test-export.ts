@@ -4,10 +4,12 @@ import type { AssetFiles } from '../../formats/source.ts';
 import { IDENTITY, type Mat4 } from '../../geometry/maths/mat4.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { Showing } from '../../geometry/models/shown-model.ts';
+import type { Model } from '../../geometry/models/model.ts';
 import type { ExportFormat } from '../export-formats.ts';
 import { exportObjects, type ObjectsOptions } from '../export-objects.ts';
 import { openStreams } from '../open.ts';
 import { bytesOf } from '../test-files.ts';
+import { trianglesOf } from '../test-files.ts';
 import type { ObjectSource } from './export-gltf.ts';
 
 export async function exported(
@@ -33,3 +35,11 @@ export async function errorsOf({ entry, files }: AssetFiles): Promise<string[]> 
   const { issues } = await validateBytes(await read(entry), options);
   return [...new Set(issues.messages.filter(({ severity }) => severity === 0).map(({ code }) => code))];
 }
+
+/** The triangles, rounded and in a fixed order. */
+export const shapeOf = (model: Model): string[] =>
+  trianglesOf(model)
+    .map((corners) =>
+      corners.map((corner) => corner.map((value) => (Math.round(value * 200) / 200 + 0).toFixed(3))).join(),
+    )
+    .sort();

@@ -1,6 +1,7 @@
 /** Joins parts into one. */
 import { refuse } from '../../formats/format-error.ts';
 import { forMovedVertices } from '../../geometry/looks/material.ts';
+import { concatenated } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { mergedOrigin, mergeKind } from '../../geometry/meshes/merge-triangles.ts';
@@ -14,15 +15,7 @@ import type { Restructured } from './restructured.ts';
 /** The attributes that a transform leaves as they are, besides the texture coordinates. */
 const BYTES = ['colors', 'intensities', 'classes'] as const;
 
-function concatenated<Values extends Float32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>>(
-  arrays: readonly Values[],
-): Values {
-  const all = new (arrays[0].constructor as new (length: number) => Values)(
-    arrays.reduce((sum, { length }) => sum + length, 0),
-  );
-  arrays.reduce((at, values) => (all.set(values, at), at + values.length), 0);
-  return all;
-}
+export const refuseToJoin = (): never => refuse('choose at least two parts that hold meshes');
 
 /** The placements, whose primitives have one kind and the same attributes, as one primitive about `origin`. */
 function merged(model: Model, placements: readonly Placement[], origin: Vec3): Omit<Primitive, 'material'> {
@@ -48,7 +41,7 @@ function merged(model: Model, placements: readonly Placement[], origin: Vec3): O
 /** The meshes of the wanted parts pass to `target`, as one primitive for each material. The other parts stay, if empty. */
 export function joinParts(model: Model, isWanted: (part: PartId) => boolean, target: PartId): Restructured {
   const wanted = model.placements.filter(({ part }) => isWanted(part));
-  if (new Set(wanted.map(({ part }) => part)).size < 2) refuse('choose at least two parts that hold meshes');
+  if (new Set(wanted.map(({ part }) => part)).size < 2) refuseToJoin();
   const [primitives, materials] = [[...model.primitives], [...model.materials]];
   const groups = new Map<string, Placement[]>();
   for (const placement of wanted) {

@@ -3,7 +3,7 @@ import { exportObjects } from '../export-objects.ts';
 import { describeModel } from '../info.ts';
 import { IDENTITY } from '../../geometry/maths/mat4.ts';
 import { assemblyOf } from '../../geometry/models/test-assembly.ts';
-import { fileOf, open, outlineOf, trianglesOf } from '../test-files.ts';
+import { assetOf, fileOf, open, outlineOf, trianglesOf } from '../test-files.ts';
 import { runRestructureTask } from './task.ts';
 
 /** A quad of two materials whose halves share no vertex, only positions, and a triangle apart from it. */
@@ -32,15 +32,15 @@ function facesOf(model) {
 }
 
 async function run(task) {
-  const { glb, ...outcome } = await runRestructureTask({ name: 'a.obj', ...task });
+  const { glb, ...outcome } = await runRestructureTask({ asset: assetOf(fileOf('a.obj', 'v 0 0 0')), ...task });
   return { ...outcome, back: await open({ path: 'a.glb', blob: glb }) };
 }
 
 test('a split gives connected pieces, the largest first, with their materials and UVs, and hidden parts stay hidden', async () => {
   const model = await source();
-  const { back, parts, made } = await run({ operation: 'split', model, edits: { parts: { 1: { hidden: true } } } });
+  const { back, edits, made } = await run({ operation: 'split', model, edits: { parts: { 1: { hidden: true } } } });
   expect(outlineOf(back)).toBe('scan 3 (scan 1 2, scan 2 1), pin 1');
-  expect([parts, made]).toEqual([{ 3: { hidden: true } }, [1, 2]]);
+  expect([edits.parts, made]).toEqual([{ 3: { hidden: true } }, [1, 2]]);
   expect(facesOf(back)).toEqual(facesOf(model));
   await expect(run({ operation: 'split', model, only: [1] })).rejects.toThrow('a.obj: there is nothing to split');
 });

@@ -1,7 +1,9 @@
-/** Splitting and joining, as they run in a worker. Each gives a GLB in the model's own coordinates. */
+/** Splitting and joining, as they run in a worker. */
 import { naming } from '../../formats/format-error.ts';
+import type { AssetFiles } from '../../formats/source.ts';
+import type { Moment } from '../../geometry/animation/posed-model.ts';
 import { IDENTITY } from '../../geometry/maths/mat4.ts';
-import { arrange, partState, type PartEdits } from '../../geometry/models/arrange.ts';
+import { arrange, partState, type ModelEdits } from '../../geometry/models/arrange.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import { outermostParts, type PartId } from '../../geometry/models/parts.ts';
 import {
@@ -13,50 +15,58 @@ import {
 import { shownModel, type Showing } from '../../geometry/models/shown-model.ts';
 import { modelsAsGlb } from '../export-model.ts';
 import { joinParts } from './join.ts';
+import type { RestructuredFile, Restructuring } from './restructured.ts';
 import { splitParts } from './split.ts';
+import { restructureGltf } from './within-gltf.ts';
 
 /** It works on the parts in `only` that are shown, and keeps the others as they are. */
 export interface RestructureTask extends Showing {
-  readonly operation: 'split' | 'join';
-  /** For a refusal. */
-  readonly name: string;
+  readonly operation: Restructuring['operation'];
+  readonly asset: AssetFiles;
   readonly model: Model;
 }
 
-export interface RestructureOutcome {
-  readonly glb: Blob;
-  /** They hide what was hidden. All other edits are part of the file. */
-  readonly parts?: PartEdits;
-  /** The pieces, or the part that the others were joined into. */
-  readonly made: readonly PartId[];
+export interface RestructureOutcome extends Omit<RestructuredFile, 'newFromOld' | 'variant'> {
+  /** They hide what was hidden, and choose the variant. All other edits are part of the file. */
+  readonly edits: ModelEdits;
+}
+
+/** For formats other than glTF. An animated model is taken at `moment`, and stands still afterwards. */
+async function restructureModel(
+  model: Model,
+  { operation, edits, isWanted, target }: Restructuring,
+  moment: Moment | undefined,
+): Promise<RestructuredFile> {
+  const revealed = Object.entries(edits.parts ?? {}).map(([id, edit]) => [id, { ...edit, hidden: false }]);
+  const source = shownModel(model, { edits: { ...edits, parts: Object.fromEntries(revealed) }, moment });
+  const result = operation === 'split' ? splitParts(source, isWanted) : joinParts(source, isWanted, target);
+  const written = newPartIds(partsWithMeshes(result.model));
+  return {
+    glb: await modelsAsGlb([{ model: withoutEmptyParts(result.model), transform: IDENTITY }]),
+    newFromOld: result.newFromOld.map((id) => written[id]),
+    made: result.made.map((id) => written[id]),
+    warnings: model.rig ? ['The copy has the pose on screen, and no animation.'] : [],
+  };
 }
 
 export function runRestructureTask({
   operation,
-  name,
+  asset,
   model,
   edits = {},
   only,
   moment,
 }: RestructureTask): Promise<RestructureOutcome> {
-  return naming(name, async () => {
-    const entries = Object.entries(edits.parts ?? {});
-    const revealed = Object.fromEntries(entries.map(([id, edit]) => [id, { ...edit, hidden: false }]));
-    const source = shownModel(model, { edits: { ...edits, parts: revealed }, moment });
+  return naming(asset.name, async () => {
     const arrangement = arrange(model, { parts: edits.parts }, only);
     const isWanted = (part: PartId): boolean => partState(arrangement, part).shown;
     const target = outermostParts(model.parts, only ?? [...model.parts.keys()]).find(isWanted) ?? 0;
-    const result = operation === 'split' ? splitParts(source, isWanted) : joinParts(source, isWanted, target);
-
-    const written = newPartIds(partsWithMeshes(result.model));
-    const hidden = Object.fromEntries(entries.flatMap(([id, edit]) => (edit.hidden ? [[id, { hidden: true }]] : [])));
-    return {
-      glb: await modelsAsGlb([{ model: withoutEmptyParts(result.model), transform: IDENTITY }]),
-      parts: renumberedEdits(
-        hidden,
-        result.newFromOld.map((id) => written[id]),
-      ),
-      made: result.made.map((id) => written[id]),
-    };
+    const wish = { operation, edits, isWanted, target };
+    const { newFromOld, variant, ...file } =
+      (await restructureGltf(asset, model, wish)) ?? (await restructureModel(model, wish, moment));
+    const hidden = Object.entries(edits.parts ?? {}).flatMap(([id, edit]) =>
+      edit.hidden ? [[id, { hidden: true }]] : [],
+    );
+    return { ...file, edits: { parts: renumberedEdits(Object.fromEntries(hidden), newFromOld), variant } };
   });
 }

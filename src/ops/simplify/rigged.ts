@@ -1,17 +1,12 @@
 /** A rigged or animated glTF is simplified within its own file, so that its skins, morphs and clips stay. */
-import type { Accessor, GLTF } from '@gltf-transform/core';
-import { Accessors } from '../../formats/gltf/accessors.ts';
+import type { GLTF } from '@gltf-transform/core';
+import type { Accessors } from '../../formats/gltf/accessors.ts';
 import { readContainer } from '../../formats/gltf/container.ts';
-import { decodeDraft, isStored, separateAccessors } from '../../formats/gltf/draft/arrays.ts';
 import { decompress } from '../../formats/gltf/draft/draco.ts';
-import type { Draft } from '../../formats/gltf/draft/draft.ts';
-import { dropUnused, indicesIn, primitivesOf, USERS } from '../../formats/gltf/draft/indices.ts';
+import { primitivesOf } from '../../formats/gltf/draft/indices.ts';
+import { DraftMeshes } from '../../formats/gltf/draft/meshes.ts';
 import { instancesOf, walkNodes } from '../../formats/gltf/nodes.ts';
-import { shapeReader } from '../../formats/gltf/primitives.ts';
-import { parseGltf } from '../../formats/gltf/parse.ts';
 import type { GltfPrimitive } from '../../formats/gltf/schema.ts';
-import { finishPrimitive } from '../../formats/mesh/primitive.ts';
-import { SILENT } from '../../formats/reader.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import { gather } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
@@ -52,40 +47,6 @@ function motionOf({ attributes, targets }: GltfPrimitive, accessors: Accessors, 
   return motion;
 }
 
-/** Gives each primitive new accessors with only the vertices that its part has kept, in all attributes and morphs. */
-function storeParts(
-  draft: Draft,
-  decoded: Accessor[],
-  parts: readonly (readonly [GLTF.IMeshPrimitive, MovingPrimitive])[],
-): void {
-  const accessors = draft.json.accessors!;
-  const add = (accessor: GLTF.IAccessor, values: Accessor): number => {
-    decoded.push(values);
-    return accessors.push({ ...accessor, bufferView: 0 }) - 1;
-  };
-  for (const [primitive, { indices, origins }] of parts) {
-    const corners = decoded[primitive.attributes.POSITION]
-      .clone()
-      .setType('SCALAR')
-      .setNormalized(false)
-      .setArray(indices);
-    Object.assign(primitive, {
-      mode: undefined,
-      indices: add({ type: 'SCALAR', componentType: 5125, count: 0 }, corners),
-    });
-    for (const holder of [primitive.attributes, ...(primitive.targets ?? [])]) {
-      for (const [name, index] of Object.entries(holder)) {
-        const all = decoded[index];
-        const kept = gather(all.getArray() as Float32Array<ArrayBuffer>, all.getElementSize(), origins!);
-        holder[name] = add(accessors[index], all.clone().setArray(kept));
-      }
-    }
-  }
-  const used = new Set(indicesIn(USERS.accessors(draft.json)));
-  separateAccessors(draft, decoded, (accessor, index) => used.has(index) && isStored(accessor));
-  dropUnused(draft.json, 'accessors');
-}
-
 async function isRiggedGltf(asset: AssetFiles): Promise<boolean> {
   const { models } = await unpack(asset);
   if (models.length !== 1 || models[0].format !== 'gltf') return false;
@@ -108,22 +69,17 @@ export async function openRigged(asset: AssetFiles): Promise<RiggedGltf | undefi
   dropForeign(json);
   withoutSplats(draft);
   await decompress(draft);
-  const decoded = await decodeDraft(draft);
-  const [gltf, accessors] = [parseGltf(json), new Accessors(decoded)];
-  const readShape = shapeReader(accessors);
+  const meshes = await DraftMeshes.of(draft);
+  const { gltf, accessors } = meshes;
 
   const [owners, primitives]: [GLTF.IMeshPrimitive[], MovingPrimitive[]] = [[], []];
   const partsOfMeshes = gltf.meshes.map((mesh, meshIndex) =>
     mesh.primitives.flatMap((source, index) => {
-      const shape = 'POSITION' in source.attributes ? readShape(source, []) : undefined;
-      let origins: Uint32Array = new Uint32Array(0);
-      const part =
-        shape?.kind === 'triangles' &&
-        finishPrimitive({ ...shape, material: 0 }, [0, 0, 0], SILENT, (kept) => (origins = kept));
-      if (!part) return [];
-      const motion = gather(motionOf(source, accessors, bounds.longestSide(part.bounds)), MOTION_WIDTH, origins);
+      const part = meshes.read(source);
+      if (part?.kind !== 'triangles') return [];
+      const motion = gather(motionOf(source, accessors, bounds.longestSide(part.bounds)), MOTION_WIDTH, part.origins);
       owners.push(json.meshes![meshIndex].primitives[index]);
-      return primitives.push({ ...part, origins, motion }) - 1;
+      return primitives.push({ ...part, motion }) - 1;
     }),
   );
   const { shown, modelFromNode } = walkNodes(gltf);
@@ -139,11 +95,9 @@ export async function openRigged(asset: AssetFiles): Promise<RiggedGltf | undefi
   return {
     model: { ...EMPTY_MODEL, primitives, placements },
     write(simplified) {
-      storeParts(
-        draft,
-        decoded,
-        owners.map((owner, index) => [owner, simplified[index]]),
-      );
+      for (const [index, owner] of owners.entries())
+        Object.assign(owner, meshes.withTriangles(owner, simplified[index].indices, simplified[index].origins!));
+      meshes.dropReplaced();
       return finish([{ json, source: draft }]);
     },
   };

@@ -4,7 +4,7 @@ import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { resultName } from '../../scene/title.ts';
 import { addDerived } from '../derive.ts';
-import { showingOf, type Scope } from '../node-model.ts';
+import { assetFiles, showingOf, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 
 export interface RestructureOptions extends Scope {
@@ -37,18 +37,23 @@ export async function restructure(
     async (context) => {
       const model = await workbench.runtime.models.read(node.asset, context);
       if (model.splats.length > 0) throw new Error(`it holds splats, and only meshes can be ${done}`);
-      const task = { operation, name, model, ...showingOf(workbench, node, model, scope) };
-      const { glb, parts, made } = await runInWorker('restructure', task, context);
+      const task = {
+        operation,
+        asset: assetFiles(workbench, node.asset, name),
+        model,
+        ...showingOf(workbench, node, model, scope),
+      };
+      const { glb, edits, made, warnings } = await runInWorker('restructure', task, context);
       const result = await addDerived(workbench, {
         source: id,
         name: resultName(name, done),
         file: { path: `${done}.glb`, blob: glb },
         recipe: { operation, parameters: {} },
-        edits: { parts },
+        edits,
         label: `${label} ${name}`,
         signal: context.signal,
       });
-      if (model.rig) workbench.jobs.alert(`${name}: the ${done} copy has no animation.`, 'warning');
+      for (const warning of warnings) workbench.jobs.alert(`${name}: ${warning}`, 'warning');
       return { node: result, parts: made };
     },
     { signal, subject: name },
