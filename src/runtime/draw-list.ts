@@ -44,7 +44,7 @@ export function drawListOf({ runtime, residency }: Engine, shutter?: Shutter): D
     const { id, asset, wireframe, material, points, rays } = node;
     const placing = worldFromModel(node);
     const posed = moment ? pose(asset, model, moment) : model;
-    const arrangement = arrangementOf(runtime, node);
+    const arrangement = arrangementOf(runtime, node, moment);
     const shown = arrangement ? posed.arranged(arrangement) : posed;
     objects.push({ node: id, model: shown, worldFromModel: placing, wireframe, material, points, rays });
     const own = (moment && model.animator?.lights(moment)) ?? session.assets[asset]?.lights ?? [];

@@ -1,4 +1,13 @@
-import { arrange, partState, type Arrangement, type ModelEdits, type PartState } from '../geometry/models/arrange.ts';
+import { carriedAt } from '../geometry/animation/carried.ts';
+import type { Moment } from '../geometry/animation/posed-model.ts';
+import {
+  arrange,
+  hasMovedParts,
+  partState,
+  type Arrangement,
+  type ModelEdits,
+  type PartState,
+} from '../geometry/models/arrange.ts';
 import type { Model } from '../geometry/models/model.ts';
 import { arrangedBounds, ownTriangles } from '../geometry/models/part-sizes.ts';
 import type { PartId } from '../geometry/models/parts.ts';
@@ -14,10 +23,13 @@ export class NodeParts {
   readonly arrangement: Arrangement;
   /** The same list costs nothing the second time. */
   readonly boundsOf = onceForEach((ids: readonly PartId[]) => arrangedBounds(this.model, this.arrangement, ids));
+  readonly #edits: ModelEdits;
+  #posed: { readonly key: string; readonly arrangement: Arrangement } | undefined;
   #shown: Pick<AssetInfo, 'bounds' | 'triangles'> | undefined;
 
   constructor(model: Model, edits: ModelEdits) {
     this.model = model;
+    this.#edits = edits;
     this.arrangement = arrange(model, edits);
   }
 
@@ -28,6 +40,15 @@ export class NodeParts {
     let triangles = 0;
     for (let id = 0; id < counts.length; id++) if (this.stateOf(id).shown) triangles += counts[id];
     return (this.#shown = { triangles, bounds: arrangedBounds(this.model, this.arrangement) });
+  }
+
+  /** The arrangement at a moment of a clip, in which moved parts ride on their parents. */
+  at(moment: Moment | undefined): Arrangement {
+    if (!moment || !hasMovedParts(this.#edits)) return this.arrangement;
+    const key = `${moment.clip} ${moment.seconds}`;
+    if (this.#posed?.key !== key)
+      this.#posed = { key, arrangement: arrange(this.model, this.#edits, undefined, carriedAt(this.model, moment)) };
+    return this.#posed.arrangement;
   }
 
   stateOf(id: PartId): PartState {
@@ -63,5 +84,5 @@ export function partsOf(
 }
 
 /** Undefined if the node shows its file as it is. */
-export const arrangementOf = (runtime: SceneRuntime, node: SceneNode): Arrangement | undefined =>
-  node.parts || node.explode || node.variant !== undefined ? partsOf(runtime, node)?.arrangement : undefined;
+export const arrangementOf = (runtime: SceneRuntime, node: SceneNode, moment?: Moment): Arrangement | undefined =>
+  node.parts || node.explode || node.variant !== undefined ? partsOf(runtime, node)?.at(moment) : undefined;

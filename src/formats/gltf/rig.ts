@@ -19,6 +19,7 @@ import type { Accessors } from './accessors.ts';
 import { targetCount } from './clips.ts';
 import { declaredLight, lightNodes } from './lights.ts';
 import { isVisible, parentFromNode, restState, type NodeTree } from './nodes.ts';
+import type { GltfParts } from './parts.ts';
 import { morphedAttribute } from './primitives.ts';
 import type { Gltf, GltfPrimitive } from './schema.ts';
 import { boundsByJoint } from './skin.ts';
@@ -43,7 +44,7 @@ const finite = (values: Float32Array): Float32Array => values.map((value) => (Nu
 export class RigBuilder {
   readonly #gltf: Gltf;
   readonly #accessors: Accessors;
-  readonly #tree: NodeTree;
+  readonly #tree: NodeTree & GltfParts;
   readonly #clips: readonly Clip[];
   /** These sets, and the three lists, name the file's own nodes. */
   readonly #shown: ReadonlySet<number>;
@@ -54,7 +55,7 @@ export class RigBuilder {
   readonly #concealed: Concealed[] = [];
   readonly #deformers: Deformer[] = [];
 
-  constructor(gltf: Gltf, accessors: Accessors, tree: NodeTree, clips: readonly Clip[]) {
+  constructor(gltf: Gltf, accessors: Accessors, tree: NodeTree & GltfParts, clips: readonly Clip[]) {
     this.#gltf = gltf;
     this.#accessors = accessors;
     this.#tree = tree;
@@ -153,7 +154,9 @@ export class RigBuilder {
     const node = this.#gltf.nodes[index];
     const given = node.weights ?? this.#gltf.meshes[node.mesh ?? -1]?.weights;
     const weights = Array.from({ length: targetCount(this.#gltf, index) }, (_, i) => given?.[i] ?? 0);
-    const state = { ...restState(node), weights, parent, visible: [Number(isVisible(node))] };
+    const { parts, partOfNode } = this.#tree;
+    const part = parts[partOfNode[index]].node === index ? partOfNode[index] : undefined;
+    const state = { ...restState(node), weights, parent, part, visible: [Number(isVisible(node))] };
     if (this.#driven.has(index)) return state;
     if (this.#moving.has(index)) return { ...state, matrix: parentFromNode(node) };
     return { ...state, parent: -1, visible: [Number(this.#shown.has(index))], matrix: this.#tree.modelFromNode[index] };

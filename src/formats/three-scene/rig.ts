@@ -7,6 +7,7 @@ import {
   type Clip,
   type Rig,
 } from '../../geometry/animation/rig.ts';
+import type { PartId } from '../../geometry/models/parts.ts';
 import { quote } from '../format-error.ts';
 import type { ReadContext } from '../reader.ts';
 
@@ -50,6 +51,7 @@ function clipOf({ name, tracks }: ObjectClip, nodeOf: ReadonlyMap<Object3D, numb
 /** `nodeOf` lists parents first. Returns undefined if nothing that is shown moves. */
 export function rigOf(
   nodeOf: ReadonlyMap<Object3D, number>,
+  partOf: ReadonlyMap<Object3D, PartId>,
   given: readonly ObjectClip[],
   candidates: Pick<Rig, 'attachments' | 'deformers'>,
   context: ReadContext,
@@ -60,13 +62,14 @@ export function rigOf(
     return clip?.channels.length ? clip : [];
   });
   const moving = new Set(clips.flatMap(({ channels }) => channels.map(({ node }) => node)));
-  const nodes = Array.from(nodeOf, ([{ parent, position, quaternion, scale, matrix }, node]) => ({
-    parent: (parent ? nodeOf.get(parent) : undefined) ?? -1,
-    translation: position.toArray(),
-    rotation: quaternion.toArray(),
-    scale: scale.toArray(),
+  const nodes = Array.from(nodeOf, ([object, node]) => ({
+    parent: (object.parent ? nodeOf.get(object.parent) : undefined) ?? -1,
+    part: partOf.get(object),
+    translation: object.position.toArray(),
+    rotation: object.quaternion.toArray(),
+    scale: object.scale.toArray(),
     weights: [],
-    matrix: moving.has(node) ? undefined : matrix.elements,
+    matrix: moving.has(node) ? undefined : object.matrix.elements,
   }));
   for (const [node, { parent }] of nodes.entries()) if (moving.has(parent)) moving.add(node);
   const attachments = candidates.attachments.filter(({ node }) => moving.has(node));

@@ -136,6 +136,6 @@ export async function meshesOf(
       checkCount(placements.push({ part, primitive, modelFromPrimitive }), MAX_PLACEMENTS, 'or more placed meshes');
     }
   }
-  const rig = rigOf(nodeOf, clips, { attachments, deformers }, context);
+  const rig = rigOf(nodeOf, partOf, clips, { attachments, deformers }, context);
   return { parts, primitives, placements, materials, images: images.images, rig };
 }

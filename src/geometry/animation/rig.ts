@@ -2,6 +2,7 @@
 import type { Bounds } from '../maths/bounds.ts';
 import type { Mat4 } from '../maths/mat4.ts';
 import type { Placement } from '../models/model.ts';
+import type { PartId } from '../models/parts.ts';
 import type { Vec3 } from '../maths/vec3.ts';
 
 export const MAX_TIMELINE_SECONDS = 1e7;
@@ -22,6 +23,8 @@ export interface RigNode extends NodeState {
   readonly parent: number;
   /** Stands in for translation, rotation and scale where no clip drives them. */
   readonly matrix?: Mat4;
+  /** Absent for a node that is never drawn, such as a hidden joint. */
+  readonly part?: PartId;
 }
 
 export interface Channel {
@@ -121,7 +124,11 @@ export function joinRigs(
     const first = nodeCount;
     nodeCount += rig.nodes.length;
     const shifted = <Item extends { node: number }>(item: Item): Item => ({ ...item, node: item.node + first });
-    const nodes = rig.nodes.map((node) => (node.parent < 0 ? node : { ...node, parent: node.parent + first }));
+    const nodes = rig.nodes.map((node) => ({
+      ...node,
+      parent: node.parent < 0 ? node.parent : node.parent + first,
+      part: node.part === undefined ? undefined : node.part + parts,
+    }));
     const clips = rig.clips.map((clip) => ({ ...clip, channels: clip.channels.map(shifted) }));
     const attachments = rig.attachments.map((each) => ({ ...shifted(each), placement: each.placement + placements }));
     const deformers = rig.deformers.map((each) => ({

@@ -21,7 +21,7 @@ export interface PartMove {
 export interface PartEdit {
   readonly hidden?: boolean;
   readonly deleted?: boolean;
-  /** It applies after the file's own transforms and the pose, and before the moves of the part's ancestors. */
+  /** It applies after the file's own transforms, and before the moves of the part's ancestors. In a clip it rides on the parent. */
   readonly move?: PartMove;
   /** Its factors replace those of the ancestors and of the node. */
   readonly material?: MaterialOverride;
@@ -38,6 +38,8 @@ export interface ModelEdits {
   readonly variant?: string;
   readonly material?: MaterialOverride;
 }
+
+export const hasMovedParts = ({ parts = {} }: ModelEdits): boolean => Object.values(parts).some(({ move }) => move);
 
 export const hasRemovedParts = ({ parts = {} }: ModelEdits): boolean =>
   Object.values(parts).some(({ hidden, deleted }) => hidden || deleted);
@@ -63,8 +65,15 @@ export interface Arrangement {
   readonly variantMaterials?: Readonly<Record<number, number>>;
 }
 
-function inherit(above: PartState, { hidden, deleted, move, material }: PartEdit): PartState {
-  const own = move && mat4.compose(move.position, move.rotation, move.scale);
+/** How a clip has moved a part's parent from where it is at rest. Returns undefined if it has not. */
+export type Carried = (part: PartId) => Mat4 | undefined;
+
+function matrixOf({ position, rotation, scale }: PartMove, posedFromRest: Mat4 | undefined): Mat4 {
+  const atRest = mat4.compose(position, rotation, scale);
+  return posedFromRest ? [posedFromRest, atRest, mat4.invert(posedFromRest)].reduce(mat4.multiply) : atRest;
+}
+
+function inherit(above: PartState, { hidden, deleted, material }: PartEdit, own: Mat4 | undefined): PartState {
   return {
     shown: above.shown && !hidden && !deleted,
     deleted: above.deleted || !!deleted,
@@ -74,7 +83,7 @@ function inherit(above: PartState, { hidden, deleted, move, material }: PartEdit
 }
 
 /** It writes each part's entry once, however the edited parts are nested. With `only`, all outside those parts are hidden. */
-export function arrange(model: Model, edits: ModelEdits, only?: readonly PartId[]): Arrangement {
+export function arrange(model: Model, edits: ModelEdits, only?: readonly PartId[], carried?: Carried): Arrangement {
   const { parts, variants } = model;
   const states: PartState[] = [{ shown: true, deleted: false, material: edits.material }];
   const stateOfPart = new Uint32Array(parts.length);
@@ -94,7 +103,9 @@ export function arrange(model: Model, edits: ModelEdits, only?: readonly PartId[
     const id = Number(key);
     if (!parts[id]) continue;
     fillUpTo(id);
-    const state = states.push(inherit(states[open.at(-1)!.state], edits.parts![id])) - 1;
+    const edit = edits.parts![id];
+    const own = edit.move && matrixOf(edit.move, carried?.(id));
+    const state = states.push(inherit(states[open.at(-1)!.state], edit, own)) - 1;
     open.push({ end: parts[id].end, state });
   }
   fillUpTo(parts.length);
@@ -175,8 +186,8 @@ function dressed(
  * The model as its edits show it, or only some of its parts with their descendants. Parts keep their ids. With any edit
  * of parts it has no rig, so pose it first. Splats are packed, so their sets are left out but never moved.
  */
-export function arrangedModel(model: Model, edits: ModelEdits, only?: readonly PartId[]): Model {
-  const arrangement = arrange(model, edits, only);
+export function arrangedModel(model: Model, edits: ModelEdits, only?: readonly PartId[], carried?: Carried): Model {
+  const arrangement = arrange(model, edits, only, carried);
   const { states, explosion, variantMaterials } = arrangement;
   if (states.length === 1 && !explosion && !variantMaterials) {
     const { material } = edits;

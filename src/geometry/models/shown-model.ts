@@ -1,4 +1,5 @@
 /** The one way in which ops get a model as it is on screen: posed, then arranged. */
+import { carriedAt } from '../animation/carried.ts';
 import { stillAt, type Moment } from '../animation/posed-model.ts';
 import { arrangedModel, type ModelEdits } from './arrange.ts';
 import type { Model } from './model.ts';
@@ -17,4 +18,4 @@ export interface Showing {
 export const assembled = ({ parts, variant, material }: ModelEdits = {}): ModelEdits => ({ parts, variant, material });
 
 export const shownModel = (model: Model, { edits, only, moment }: Showing = {}): Model =>
-  arrangedModel(moment ? stillAt(model, moment) : model, assembled(edits), only);
+  arrangedModel(moment ? stillAt(model, moment) : model, assembled(edits), only, carriedAt(model, moment));

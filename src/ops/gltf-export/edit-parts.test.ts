@@ -7,7 +7,7 @@ import { arrangedModel } from '../../geometry/models/arrange.ts';
 import { shownModel } from '../../geometry/models/shown-model.ts';
 import { everythingIn } from '../publish/test-secrets.ts';
 import { assetOf, bytesOf, CORPUS, corpusFiles, fileOf, open, outlineOf, trianglesOf } from '../test-files.ts';
-import { errorsOf, exported } from './test-export.ts';
+import { errorsOf, exported, shapeOf } from './test-export.ts';
 
 const TURN = fromAxisAngle([1, 2, 3], 1);
 const MOVE = { position: [1, 2, 3], rotation: TURN, scale: [1, 2, 0.5] };
@@ -51,9 +51,11 @@ const robot = gltf(
         samplers: [
           { input: 1, output: 5 },
           { input: 1, output: 6 },
+          { input: 1, output: 7 },
         ],
         channels: [
           ...[1, 4].map((node) => ({ sampler: 0, target: { node, path: 'translation' } })),
+          { sampler: 2, target: { node: 1, path: 'rotation' } },
           {
             sampler: 1,
             target: {
@@ -73,15 +75,10 @@ const robot = gltf(
     floats('VEC4', [1, 0, 0, 0], [1, 0, 0, 0], [1, 0, 0, 0]),
     floats('VEC3', [0, 0, 2], [3, 0, 1]),
     floats('SCALAR', 0, 1),
+    floats('VEC4', [0, 0, 0, 1], [0, 1, 0, 0]),
   ],
 );
 
-const shapeOf = (model) =>
-  trianglesOf(model)
-    .map((corners) =>
-      corners.map((corner) => corner.map((value) => (Math.round(value * 200) / 200 + 0).toFixed(3))).join(),
-    )
-    .sort();
 const looksOf = ({ parts, placements, primitives, materials }) =>
   placements
     .map(({ part, primitive }) => {
@@ -99,6 +96,8 @@ async function edited(showing, file = robot) {
 test.each([
   ['the root', { 0: { move: MOVE } }],
   ['a node that a clip moves', { 1: { move: MOVE } }],
+  ['a node below one that a clip turns', { 2: { move: MOVE } }],
+  ['that node and its parent', { 1: { move: SHIFT }, 2: { move: MOVE } }],
   ['one instance, within a moved root', { 0: { move: SHIFT }, 5: { move: MOVE } }],
   ['a skinned mesh without its joint', { 7: { move: MOVE } }],
   ['a joint without its mesh', { 6: { move: MOVE } }],
@@ -128,7 +127,7 @@ test('hidden and deleted parts leave no trace, and the clips follow what is left
   const { out, json, back, model } = await edited({ edits: { parts } });
   expect(outlineOf(back)).toBe('robot 3 (arm 1, rivet 1 (rivet 2 1), Part 5 0, skin 1)');
   expect(String(await everythingIn([out]))).not.toMatch(/hand|glove|grip|bone|lamp|bulb|lights_punctual/);
-  const { pointer } = json.animations[0].channels[2].target.extensions.KHR_animation_pointer;
+  const { pointer } = json.animations[0].channels.at(-1).target.extensions.KHR_animation_pointer;
   expect(json.materials[pointer.split('/')[2]].name).toBe('steel');
   const moment = { clip: 0, seconds: 1 };
   expect(shapeOf(stillAt(back, moment))).toEqual(shapeOf(shownModel(model, { edits: { parts }, moment })));

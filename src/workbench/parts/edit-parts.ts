@@ -1,8 +1,9 @@
 /** What can be done to some parts of an object. Each is one undo step, and a part's descendants go with it. */
+import { carriedAt } from '../../geometry/animation/carried.ts';
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import type { PartEdit } from '../../geometry/models/arrange.ts';
+import { partState, type PartEdit } from '../../geometry/models/arrange.ts';
 import { childParts, NO_PART, partsBelow, type PartId } from '../../geometry/models/parts.ts';
 import { IDENTITY_TRANSFORM, type NodeId, type SceneNode } from '../../scene/document.ts';
 import { nodeById, together, updateItems, updateNode } from '../../scene/edits.ts';
@@ -12,6 +13,7 @@ import { updateParts } from '../../scene/part-edits.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { mergedMaterial, type MaterialOptions } from '../editing/materials.ts';
 import type { MoveOptions } from '../editing/move-items.ts';
+import { momentIn } from '../node-model.ts';
 import type { SomeParts } from '../session.ts';
 import type { Workbench } from '../workbench.ts';
 import { boundsOfTarget, targetOf, type PartTarget } from './target.ts';
@@ -117,10 +119,12 @@ export function startMovingParts(
   const target = targetOf(workbench, some);
   const { node, tree, ids, name } = target;
   const [box, placing] = [boundsOfTarget(target), worldFromModel(node)];
+  const moment = momentIn(workbench, node, {});
+  const carried = carriedAt(tree.model, moment);
   const worldFromParents = ids.map((id) => {
     const { parent } = tree.model.parts[id];
-    const moved = parent === NO_PART ? undefined : tree.stateOf(parent).moved;
-    return moved ? mat4.multiply(placing, moved) : placing;
+    const moved = parent === NO_PART ? undefined : partState(tree.at(moment), parent).moved;
+    return [placing, moved, carried?.(id)].filter((each) => !!each).reduce(mat4.multiply);
   });
   return (motion, options) => {
     const pivot = motion.pivot ?? (bounds.isEmpty(box) ? [0, 0, 0] : bounds.center(box));

@@ -1,5 +1,6 @@
 /** The two ways in which the viewport shows a result against its sources. */
 import type { GpuModel } from '../../engine/frame/gpu-model.ts';
+import { carriedAt } from '../../geometry/animation/carried.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { arrange, type Arrangement } from '../../geometry/models/arrange.ts';
 import type { Model } from '../../geometry/models/model.ts';
@@ -42,8 +43,8 @@ export function wipeOverride(workbench: Workbench, { residency }: Engine, result
   const arrangementOf = onceForEach((source: SceneNode): Arrangement | undefined => {
     const model = workbench.runtime.models.loaded(source.asset);
     if (!model || !(source.parts || source.variant || scope.parts)) return undefined;
-    const { edits, only } = showingOf(workbench, source, model, scope);
-    return arrange(model, { ...edits, material: undefined }, only);
+    const { edits, only, moment } = showingOf(workbench, source, model, scope);
+    return arrange(model, { ...edits, material: undefined }, only, carriedAt(model, moment));
   });
   const asItWentIn = (source: SceneNode, model: GpuModel): GpuModel => {
     const [moment, arrangement] = [momentIn(workbench, source, scope), arrangementOf(source)];
