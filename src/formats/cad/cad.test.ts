@@ -147,7 +147,11 @@ test('in any nesting of subfigures and groups, each face of an IGES file is in t
     fc.pre(Object.keys(expected).some(Boolean));
     const model = await open(fileOf('a.igs', igesFile(entities)));
     const holderOf = (part) =>
-      part < 0 ? '' : /^h/.test(model.parts[part].name) ? model.parts[part].name : holderOf(model.parts[part].parent);
+      part < 0
+        ? ''
+        : model.parts[part].name.startsWith('h')
+          ? model.parts[part].name
+          : holderOf(model.parts[part].parent);
     const found = model.placements.map((placement) => [
       holderOf(placement.part),
       [...new Set(trianglesOf({ ...model, placements: [placement] }).map(([[, , z]]) => Math.round(z / 25.4) + 0))],

@@ -6,29 +6,31 @@ import { refuse } from '../format-error.ts';
 const FIELDS = { type: 0, firstLine: 1, matrix: 6, status: 8, typeAgain: 9, color: 11, lines: 12, form: 13, label: 16 };
 const [DATA_COLUMNS, PARAMETER_COLUMNS] = [72, 64];
 
-/** By the header's number for the unit, and by its name where that number is 3. */
+/** It ends with its section's letter and seven digits. Some files have no line breaks, and some have lines that are too long. */
+const LINE = /[^\r\n]{73,159}(?=[\r\n])|[^\r\n]{80}/g;
+
+/** By the header's number for the unit. Where that is 3, the name decides. */
+const UNITS = ['IN', 'IN', 'MM', undefined, 'FT', 'MI', 'M', 'KM', 'MIL', 'UM', 'CM', 'UIN'];
 const MILLIMETRES: Record<string, number> = {
-  ...{ 1: 25.4, 2: 1, 4: 304.8, 5: 1_609_344, 6: 1000, 7: 1e6, 8: 0.0254, 9: 0.001, 10: 10, 11: 2.54e-5 },
-  ...{
-    IN: 25.4,
-    INCH: 25.4,
-    MM: 1,
-    FT: 304.8,
-    MI: 1_609_344,
-    M: 1000,
-    KM: 1e6,
-    MIL: 0.0254,
-    UM: 0.001,
-    CM: 10,
-    UIN: 2.54e-5,
-  },
+  IN: 25.4,
+  INCH: 25.4,
+  FT: 304.8,
+  MI: 1_609_344,
+  M: 1000,
+  KM: 1e6,
+  MIL: 0.0254,
+  UM: 0.001,
+  CM: 10,
+  UIN: 2.54e-5,
 };
 
-/** By type, which of an entity's first values are the lengths of its lists. The type itself is value 0. */
-const COUNTS: Record<number, readonly number[] | undefined> = {
-  ...{ 102: [1], 106: [2], 112: [4], 114: [3, 4], 126: [1, 2], 128: [1, 2, 3, 4], 141: [4], 143: [3], 144: [3] },
-  ...{ 184: [1], 186: [3], 308: [3], 402: [1], 406: [1], 502: [1], 504: [1], 508: [1], 510: [2], 514: [1] },
-};
+/** For each of an entity's first four values, the types in which it is the length of a list. */
+const COUNTS = [
+  [102, 126, 128, 184, 402, 406, 502, 504, 508, 514],
+  [106, 126, 128, 510],
+  [114, 128, 143, 144, 186, 308],
+  [112, 114, 128, 141],
+];
 
 /** Splits at the delimiter up to the end mark. A text is written as its length, an H and its bytes, and may hold either. */
 function valuesIn(record: string, [delimiter, end]: string): string[] {
@@ -53,8 +55,8 @@ export class IgesEntities {
 
   constructor(bytes: Uint8Array) {
     this.bytes = bytes;
-    for (const { 0: line, index } of new TextDecoder('latin1').decode(bytes).matchAll(/[^\r\n]{73,80}/g))
-      this.#lines[line[DATA_COLUMNS]]?.push(index);
+    for (const { 0: line, index } of new TextDecoder('latin1').decode(bytes).matchAll(LINE))
+      this.#lines[line.trimEnd().at(-8) ?? '']?.push(index);
     const [, delimiter = ',', end = ';'] =
       /^ *(?:1H(.))?.(?:1H(.))?/.exec(this.#text(this.#lines.G, DATA_COLUMNS)) ?? [];
     this.#marks = delimiter + end;
@@ -66,7 +68,7 @@ export class IgesEntities {
 
   get millimetresPerUnit(): number {
     const [number, name] = valuesIn(this.#text(this.#lines.G, DATA_COLUMNS), this.#marks).slice(13);
-    return MILLIMETRES[number || 1] ?? MILLIMETRES[name] ?? 1;
+    return MILLIMETRES[UNITS[Number(number)] ?? name] ?? 1;
   }
 
   /** It is empty for an entity that is not there. */
@@ -88,7 +90,8 @@ export class IgesEntities {
     for (const entity of this.all) {
       const lines = this.#parameterLines(entity);
       const values = valuesIn(this.#text(lines.slice(0, 1), PARAMETER_COLUMNS), this.#marks);
-      if (COUNTS[this.number(entity, 'type')]?.some((at) => Number(values[at]) > PARAMETER_COLUMNS * lines.length))
+      const [type, most] = [this.number(entity, 'type'), PARAMETER_COLUMNS * lines.length];
+      if (COUNTS.some((types, at) => types.includes(type) && Number(values[1 + at]) > most))
         refuse(`it is damaged: entity ${entity} counts more values than it has`);
     }
   }
