@@ -1,9 +1,9 @@
 // Adam, for the splats that a view sees. Each counts its own steps, so a new one starts with the usual bias correction.
+import package::gpu::hash::scrambled;
 import package::splats::bin::Demand;
-import super::parameters::{CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, isSound, loadQuad, placeOf, splatParameters};
+import super::parameters::{CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, isSound, loadQuad, placeOf, splatParameters, splatStore};
 import super::record::Record;
 
-const BETAS = vec2f(0.9, 0.999);
 const EPSILON = 1e-15;
 const MAX_LOGIT = 12.0;
 
@@ -15,7 +15,14 @@ struct Optimiser {
   dcRate: f32,
   shRate: f32,
   logScaleRange: vec2f,
+  betas: vec2f,
   opacityPenalty: f32,
+  flatness: f32,
+  distance: f32,
+  depthPower: f32,
+  sizeRate: f32,
+  shDecay: f32,
+  noise: f32,
   // Turns a gradient per pixel into one that does not depend on the photo's size.
   pullScale: f32,
   step: f32,
@@ -23,6 +30,8 @@ struct Optimiser {
   firstPart: u32,
   endPart: u32,
   entryCapacity: u32,
+  // A view that only has its pose found teaches the splats nothing.
+  teaches: u32,
 }
 
 @group(2) @binding(0) var<uniform> optimiser: Optimiser;
@@ -32,6 +41,8 @@ struct Optimiser {
 @group(2) @binding(4) var<storage, read_write> partDemands: array<Demand>;
 
 var<private> corrections: vec2f;
+var<private> stride: f32;
+var<private> jitter: vec3f;
 
 // A view whose tile lists overflowed was drawn without its farthest splats, and teaches nothing.
 fn viewFitted() -> bool {
@@ -42,14 +53,30 @@ fn viewFitted() -> bool {
   return fitted;
 }
 
-fn beginUpdate(slot: u32, pull: f32) {
-  var record = splatRecords[slot];
+fn teaches() -> bool {
+  return optimiser.teaches != 0u;
+}
+
+fn beginUpdate(slot: u32, pull: f32, worth: f32, range: f32, axes: mat3x3f, opacity: f32) {
+  var record = splatRecords[splatStore.first + slot];
   record.updates += 1.0;
   record.pull += optimiser.pullScale * pull;
   record.views += 1.0;
   record.lastSeen = optimiser.step;
-  splatRecords[slot] = record;
-  corrections = 1.0 / (1.0 - pow(BETAS, vec2f(record.updates)));
+  record.worth += worth;
+  splatRecords[splatStore.first + slot] = record;
+  corrections = 1.0 / (1.0 - pow(optimiser.betas, vec2f(record.updates)));
+  let size = max(length(axes[0]), max(length(axes[1]), length(axes[2])));
+  stride = optimiser.positionRate * (optimiser.distance * pow(range / optimiser.distance, optimiser.depthPower) + optimiser.sizeRate * size);
+  let bits = scrambled(splatStore.first + slot + scrambled(u32(optimiser.step)));
+  jitter = optimiser.noise * pow(1.0 - opacity, 30.0) * (axes * (2.0 * unpack4x8unorm(bits).xyz - 1.0));
+}
+
+// For a surface, the loss also counts each splat's thickness as a share of its width, for each pixel that it covers.
+fn flattened(byLogScales: vec3f, logScales: vec3f, weight: f32) -> vec3f {
+  let least = min(logScales.x, min(logScales.y, logScales.z));
+  let middle = 0.5 * (dot(logScales, vec3f(1.0)) - least);
+  return byLogScales + select(vec3f(0.0), vec3f(optimiser.flatness * weight * exp(least - middle)), logScales == vec3f(least));
 }
 
 // The loss also counts each splat's opacity, so that those the photos do not need fade away.
@@ -59,7 +86,7 @@ fn penalised(byCenter: vec4f, opacity: f32) -> vec4f {
 
 fn ratesOf(quad: u32) -> vec4f {
   if quad == CENTER_QUAD {
-    return vec4f(vec3f(optimiser.positionRate), optimiser.opacityRate);
+    return vec4f(vec3f(stride), optimiser.opacityRate);
   }
   let colorRate = select(optimiser.shRate, optimiser.dcRate, quad == DC_QUAD);
   return vec4f(select(select(colorRate, optimiser.rotationRate, quad == ROTATION_QUAD), optimiser.scaleRate, quad == SCALE_QUAD));
@@ -67,18 +94,20 @@ fn ratesOf(quad: u32) -> vec4f {
 
 fn update(quad: u32, slot: u32, gradient: vec4f) {
   let place = placeOf(quad, slot);
-  let first = mix(gradient, firstMoments[place], BETAS.x);
-  let second = mix(gradient * gradient, secondMoments[place], BETAS.y);
+  let first = mix(gradient, firstMoments[place], optimiser.betas.x);
+  let second = mix(gradient * gradient, secondMoments[place], optimiser.betas.y);
   var value = loadQuad(quad, slot) - ratesOf(quad) * first * corrections.x / (sqrt(second * corrections.y) + EPSILON);
   if !isSound(value) || !isSound(gradient) {
     return;
   }
   if quad == CENTER_QUAD {
-    value.w = min(value.w, MAX_LOGIT);
+    value = vec4f(value.xyz + jitter, min(value.w, MAX_LOGIT));
   } else if quad == SCALE_QUAD {
     value = vec4f(clamp(value.xyz, optimiser.logScaleRange.xxx, optimiser.logScaleRange.yyy), 0.0);
   } else if quad == ROTATION_QUAD {
     value = normalize(value);
+  } else if quad != DC_QUAD {
+    value *= 1.0 - optimiser.shDecay;
   }
   firstMoments[place] = first;
   secondMoments[place] = second;

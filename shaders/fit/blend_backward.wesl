@@ -3,7 +3,8 @@
 // skipped together, and a splat's sums are folded across the threads once and added to memory once.
 //
 // With q = strength dL/dalpha at a pixel, a splat's screen gradient is three quads of sums over pixels:
-//   q, q u, q v, |dL/dx| + |dL/dy|;   q u u, q u v, q v v, the blend weight;   dL/dcolour, unused.
+//   q, q u, q v, |dL/dx| + |dL/dy|;   q u u, q u v, q v v, the blend weight;   dL/dcolour, q q.
+// The last tells how much the picture would change without the splat.
 import constants::{LANES, SEGMENT};
 import package::gpu::dispatch::workgroupIndex;
 import package::splats::footprint::TILE_PX;
@@ -29,7 +30,7 @@ struct Walk {
 }
 
 @group(0) @binding(0) var<uniform> walk: Walk;
-// dL/dcolour, and in w its dot product with the pixel's colour.
+// dL/dcolour. In w is its dot product with the splats' colour, plus the transmittance times dL/dtransmittance.
 @group(0) @binding(1) var<storage, read> pictureGradient: array<vec4f>;
 @group(0) @binding(2) var<storage, read> checkpoints: array<Checkpoint>;
 @group(0) @binding(3) var<storage, read> slotFromRank: array<u32>;
@@ -213,7 +214,7 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
           let moment = q * falloff.xy;
           sums[0] += vec4f(q, moment, abs(moment.x * splat.u.x) + abs(moment.x * splat.u.y + moment.y * splat.v.x));
           sums[1] += vec4f(moment.x * falloff.xy, moment.y * falloff.y, weight);
-          sums[2] += vec4f(weight * gradients[block].rgb, 0.0);
+          sums[2] += vec4f(weight * gradients[block].rgb, q * q);
         }
       }
       fold(sums, i, thread);

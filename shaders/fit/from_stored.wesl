@@ -49,7 +49,7 @@ fn rank(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn copy(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let slot = workgroupIndex(id) * WORKGROUP_SIZE + thread;
-  let index = chosen[slot] - page.firstSlot;
+  let index = chosen[splatStore.first + slot] - page.firstSlot;
   if slot >= splatStore.count || index >= page.count {
     return;
   }

@@ -1,8 +1,9 @@
 // The loss of a region against its photo: (1 - share) L1 + share (1 - SSIM), summed over pixels and averaged over
-// channels. SSIM has the usual Gaussian window of 11 x 11 and zeros beyond the picture. A workgroup takes a tile.
+// channels. SSIM has the usual Gaussian window of 11 x 11 and zeros where pixels are ignored. A workgroup takes a tile.
 // `compare` finds how each window's SSIM depends on its means, and `gradient` spreads that back over the window.
-import package::splats::footprint::{Region, TILE_PX};
+import package::splats::footprint::TILE_PX;
 import constants::THREADS;
+import super::pairs::{IGNORED, frame, inTile, indexOf, isInside, isPhotoClipped};
 
 const RADIUS = 5;
 const ROWS = TILE_PX + 10u;
@@ -11,18 +12,15 @@ const C1 = 0.0001;
 const C2 = 0.0009;
 
 struct Loss {
-  region: Region,
-  sizePx: vec2u,
-  // Shows through where the photo, whose alpha is premultiplied, is transparent.
-  background: vec3f,
   ssimShare: f32,
-  // Scores are of the picture as it would be shown, and training takes it as it is.
-  brightest: f32,
+  squaredWeight: f32,
+  // What a pixel counts for in the gradient.
+  weight: f32,
 }
 
 @group(0) @binding(0) var<uniform> loss: Loss;
-@group(0) @binding(1) var<storage, read> picture: array<vec4f>;
-@group(0) @binding(2) var photo: texture_2d<f32>;
+// From develop.wesl, a plane per channel.
+@group(0) @binding(1) var<storage, read> pairPlanes: array<vec2f>;
 // A plane per channel: the derivatives of SSIM by the window's means of x, x^2 and x y.
 @group(0) @binding(3) var<storage, read_write> slopes: array<vec4f>;
 // For each tile, the sums of absolute error, squared error, SSIM and 1.
@@ -30,35 +28,17 @@ struct Loss {
 @group(0) @binding(5) var<storage, read_write> pictureGradient: array<vec4f>;
 
 // A tile with RADIUS more pixels all round.
-var<workgroup> pairs: array<vec2f, ROWS * ROWS>;
+var<workgroup> nearby: array<vec2f, ROWS * ROWS>;
 // A tile with RADIUS more rows above and below, blurred across.
 var<workgroup> blurred: array<vec4f, ROWS * TILE_PX>;
 var<workgroup> threadSums: array<vec4f, THREADS>;
 
-fn isInside(at: vec2i) -> bool {
-  return all(vec2u(at) < min(loss.region.size * TILE_PX, loss.sizePx - loss.region.first * TILE_PX));
-}
-
-fn indexOf(at: vec2i, plane: u32) -> u32 {
-  let size = loss.region.size * TILE_PX;
-  return (plane * size.y + u32(at.y)) * size.x + u32(at.x);
-}
-
-fn wantedAt(at: vec2i) -> vec3f {
-  let texel = textureLoad(photo, vec2u(at) + loss.region.first * TILE_PX, 0);
-  return texel.rgb + (1.0 - texel.a) * loss.background;
-}
-
-// The picture's value and the photo's.
 fn pairAt(at: vec2i, channel: u32) -> vec2f {
-  if !isInside(at) {
-    return vec2f(0.0);
-  }
-  return vec2f(min(picture[indexOf(at, 0u)][channel], loss.brightest), wantedAt(at)[channel]);
+  return select(IGNORED, pairPlanes[indexOf(at, channel)], isInside(at));
 }
 
-fn inTile(i: u32) -> vec2i {
-  return vec2i(vec2u(i % TILE_PX, i / TILE_PX));
+fn counts(pair: vec2f) -> bool {
+  return pair.y != IGNORED.y;
 }
 
 fn blurredDown(pixel: u32) -> vec4f {
@@ -75,13 +55,14 @@ fn compare(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
   var sums = vec4f(0.0);
   for (var channel = 0u; channel < 3u; channel++) {
     for (var i = thread; i < ROWS * ROWS; i += THREADS) {
-      pairs[i] = pairAt(corner + vec2i(vec2u(i % ROWS, i / ROWS)) - RADIUS, channel);
+      let pair = pairAt(corner + vec2i(vec2u(i % ROWS, i / ROWS)) - RADIUS, channel);
+      nearby[i] = select(vec2f(0.0), pair, counts(pair));
     }
     workgroupBarrier();
     for (var i = thread; i < ROWS * TILE_PX; i += THREADS) {
       var sum = vec4f(0.0);
       for (var tap = 0u; tap < 11u; tap++) {
-        let pair = pairs[i / TILE_PX * ROWS + i % TILE_PX + tap];
+        let pair = nearby[i / TILE_PX * ROWS + i % TILE_PX + tap];
         sum += WINDOW[tap] * vec4f(pair, dot(pair, pair), pair.x * pair.y);
       }
       blurred[i] = sum;
@@ -97,9 +78,9 @@ fn compare(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
       let scale = 1.0 / (below.x * below.y);
       let ssim = above.x * above.y * scale;
       let byMean = 2.0 * scale * (means.y * (above.y - above.x) - means.x * ssim * (below.y - below.x));
-      slopes[indexOf(at, channel)] = vec4f(byMean, -ssim / below.y, 2.0 * above.x * scale, 0.0);
       let pair = pairAt(at, channel);
-      sums += select(vec4f(0.0), vec4f(abs(pair.x - pair.y), (pair.x - pair.y) * (pair.x - pair.y), ssim, 1.0), isInside(at));
+      slopes[indexOf(at, channel)] = select(vec4f(0.0), vec4f(byMean, -ssim / below.y, 2.0 * above.x * scale, 0.0), counts(pair));
+      sums += select(vec4f(0.0), vec4f(abs(pair.x - pair.y), (pair.x - pair.y) * (pair.x - pair.y), ssim, 1.0), counts(pair));
     }
   }
   threadSums[thread] = sums;
@@ -108,7 +89,7 @@ fn compare(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) th
     for (var other = 1u; other < THREADS; other++) {
       sums += threadSums[other];
     }
-    tileSums[id.y * loss.region.size.x + id.x] = sums;
+    tileSums[id.y * frame.region.size.x + id.x] = sums;
   }
 }
 
@@ -131,7 +112,9 @@ fn gradient(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) t
       let at = corner + inTile(i * THREADS + thread);
       let pair = pairAt(at, channel);
       let bySsim = dot(blurredDown(i * THREADS + thread).xyz, vec3f(1.0, 2.0 * pair.x, pair.y));
-      let byValue = select(0.0, mix(sign(pair.x - pair.y), -bySsim, loss.ssimShare) / 3.0, isInside(at));
+      let isFree = counts(pair) && !(isPhotoClipped(pair.y) && pair.x >= 1.0);
+      let byError = sign(pair.x - pair.y) + 2.0 * loss.squaredWeight * (pair.x - pair.y);
+      let byValue = select(0.0, loss.weight * mix(byError, -bySsim, loss.ssimShare) / 3.0, isFree);
       results[i] += byValue * select(vec4f(0.0, 0.0, 0.0, pair.x), vec4f(1.0), vec4u(0u, 1u, 2u, 3u) == vec4u(channel));
     }
     workgroupBarrier();

@@ -1,5 +1,5 @@
 // Splats as they are trained: floats, four to a quad, with one plane per quad. `parameters.ts` writes the same layout,
-// and gradients and Adam's moments share it.
+// and gradients and Adam's moments share it. A kernel runs once for each page, and `slot` counts from the page's first.
 
 // Position and opacity logit; log scales; rotation (w, x, y, z, of any length); the zeroth harmonic.
 const CENTER_QUAD = 0u;
@@ -14,6 +14,8 @@ const SH_DC = 0.2820947918;
 const VACANT = -100.0;
 
 struct Store {
+  // The page's first slot among those of all pages.
+  first: u32,
   capacity: u32,
   count: u32,
   quads: u32,

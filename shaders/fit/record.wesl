@@ -6,4 +6,7 @@ struct Record {
   updates: f32,
   // The last step that blended it.
   lastSeen: f32,
+  // What taking it away would have cost the views from step `since` on.
+  worth: f32,
+  since: f32,
 }

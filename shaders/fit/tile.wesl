@@ -14,10 +14,17 @@ struct Canvas {
   background: vec3f,
 }
 
+// With PLANES, a splat's plane (see plane.wesl) is blended in place of its colour.
+struct PlanarFootprint {
+  footprint: Footprint,
+  plane: vec3f,
+}
+
 @group(1) @binding(0) var<uniform> canvas: Canvas;
 @group(1) @binding(1) var<storage, read> listStarts: array<u32>;
 @group(1) @binding(2) var<storage, read> entryRanks: array<u32>;
-@group(1) @binding(3) var<storage, read> rankedFootprints: array<Footprint>;
+@if(!PLANES) @group(1) @binding(3) var<storage, read> rankedFootprints: array<Footprint>;
+@if(PLANES) @group(1) @binding(3) var<storage, read> rankedFootprints: array<PlanarFootprint>;
 
 // Blending leaves every pixel's colour and transmittance here after each SEGMENT entries of a list, so that the backward
 // pass can take the segments side by side. The one before entry e is number e / SEGMENT, which no two lists share.
@@ -48,7 +55,19 @@ fn tileOfList(list: u32) -> vec2u {
   return canvas.region.first + vec2u(list % canvas.region.size.x, list / canvas.region.size.x);
 }
 
+@if(!PLANES)
 fn seenFromTile(footprint: Footprint, tile: vec2u) -> TileSplat {
+  return coloredInTile(footprint, tile);
+}
+
+@if(PLANES)
+fn seenFromTile(planar: PlanarFootprint, tile: vec2u) -> TileSplat {
+  var splat = coloredInTile(planar.footprint, tile);
+  splat.color = planar.plane;
+  return splat;
+}
+
+fn coloredInTile(footprint: Footprint, tile: vec2u) -> TileSplat {
   let outline = outlineOf(footprint);
   let color = colorOf(footprint);
   let cornerPx = vec2f(tile * TILE_PX);

@@ -1,4 +1,5 @@
-// Writes trainable splats into a stored page (see splats/stored.wesl), so that the viewport can draw them.
+// Writes a page of trainable splats into a stored page of as many slots (see splats/stored.wesl), so
+// that the viewport can draw them.
 import constants::LOG_SCALE_RANGE;
 import package::gpu::dispatch::workgroupIndex;
 import package::splats::opacity::packOpacity;

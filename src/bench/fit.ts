@@ -47,7 +47,7 @@ export async function gradientErrors(
     const pass = handles.add(await GradientPass.create(gpu, stages, parameters));
     await pass.run({ camera, background, given: handles.add(upload(gpu, wavyGradient(camera))) });
     const errors: Record<string, number> = {};
-    for (const [name, found] of Object.entries(asReference(await pass.read()))) {
+    for (const [name, found] of Object.entries(asReference((await pass.read())[0]))) {
       errors[name] = relativeError(found, await corpus.array(`references/gradients/${name}.npy`));
     }
     return errors;
@@ -101,7 +101,8 @@ async function measureFit(gpu: Gpu, corpus: Corpus): Promise<Measurement> {
     const ms = performance.now() - startMs;
     const { psnr: heldOut, ssim } = await fit.score();
     if (!(heldOut >= MIN_PLUSH_PSNR)) throw new Error(`the held-out photos reach only ${heldOut.toFixed(2)} dB`);
-    const oneMoreStep = (recorder: Recorder): void => void fit.trainer.record(recorder, [fit.views[1]]);
+    const views = await fit.source(fit.trainer.step, 1);
+    const oneMoreStep = (recorder: Recorder): void => void fit.trainer.record(recorder, views);
     const check = `${heldOut.toFixed(2)} dB and ${ssim.toFixed(3)} SSIM held out, with ${splats} splats`;
     return { ...(await timingOf(gpu, oneMoreStep, [ms])), check };
   } finally {

@@ -2,7 +2,6 @@ import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { DEFAULT_FIT_SETTINGS } from '../geometry/captures/fit-settings.ts';
 import { IDENTITY } from '../geometry/maths/mat4.ts';
 import { CheckpointFiles, fitFingerprint } from './fit-checkpoint.ts';
 
@@ -44,7 +43,7 @@ test('the fingerprint follows a photo’s bytes, its pose and the settings', asy
       ...photo,
     }));
     const points = { positions: new Float64Array(3), colors: new Float32Array(3) };
-    return fitFingerprint({ photos, points }, { ...DEFAULT_FIT_SETTINGS, ...settings });
+    return fitFingerprint({ photos, points }, settings);
   };
   const changed = [
     fingerprint({ blob: new Blob(['tan']) }),

@@ -10,8 +10,8 @@ import { fitStateSchema, type FitState } from '../storage/fit-checkpoints.ts';
 import { diskBlob } from './disk-files.ts';
 
 const VERSION = 1;
-/** The line holds a few hundred losses and scores. */
-const MAX_HEADER_BYTES = 1 << 20;
+/** The line holds a few hundred losses and scores, and about 500 bytes for each photo. */
+const MAX_HEADER_BYTES = 1 << 24;
 
 const versionSchema = z.object({ version: z.int() });
 const headerSchema = z.object({ version: z.literal(VERSION), state: fitStateSchema, splatBytes: z.int() });
@@ -24,7 +24,7 @@ export interface FoundCheckpoint {
 }
 
 async function fingerprintOf(
-  settings: FitSettings,
+  settings: Partial<FitSettings>,
   described: unknown,
   arrays: readonly NodeJS.ArrayBufferView[],
   files: readonly { blob: Blob }[],
@@ -37,7 +37,7 @@ async function fingerprintOf(
 }
 
 /** Differs if the settings, the poses, the points or the bytes of any photo or mask do. Where the capture lies does not matter. */
-export function fitFingerprint({ photos, points }: Capture, settings: FitSettings): Promise<string> {
+export function fitFingerprint({ photos, points }: Capture, settings: Partial<FitSettings>): Promise<string> {
   const described = photos.map(({ name, lens, worldFromView, blob }) => [name, lens, worldFromView, blob.size]);
   const tests = photos.flatMap(({ isTest }, index) => (isTest ? index : []));
   const masks = photos.flatMap(({ mask }) => (mask ? { blob: mask } : []));
@@ -48,7 +48,7 @@ export function fitFingerprint({ photos, points }: Capture, settings: FitSetting
 export const bareFingerprint = (
   files: readonly SourceFile[],
   found: Uint8Array,
-  settings: FitSettings,
+  settings: Partial<FitSettings>,
 ): Promise<string> => fingerprintOf(settings, 'bare', [found], files);
 
 /** The checkpoints of one output. Each is named by its fit's fingerprint, so a run with a mistyped option spoils none. */

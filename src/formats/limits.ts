@@ -69,3 +69,7 @@ export function checkHolds(fileBytes: number, promisedBytes: number): void {
   if (promisedBytes <= fileBytes) return;
   refuse(`it is cut off: its header promises ${formatBytes(promisedBytes)}, but it has ${formatBytes(fileBytes)}`);
 }
+
+/** An estimate, so no finer than it deserves. */
+export const formatDuration = (seconds: number): string =>
+  seconds <= 59 ? `${Math.max(1, Math.ceil(seconds))} s` : `${Math.round(seconds / 60)} min`;

@@ -1,6 +1,7 @@
 import { openDB, type DBSchema, type IDBPDatabase } from 'idb';
 import { z } from 'zod';
-import { FIT_RANGES, type FitSettings } from '../geometry/captures/fit-settings.ts';
+import type { Correction } from '../geometry/captures/corrections.ts';
+import { FIT_RANGES, QUALITIES, type FitSettings, type Quality } from '../geometry/captures/fit-settings.ts';
 
 export const FITS_DATABASE_NAME = 'tessera-fits';
 /** Version 1 differs only in which poses its fit has, if the capture holds several sets. */
@@ -11,6 +12,8 @@ const whole = ([min, max]: readonly [number, number]): z.ZodNumber => z.number()
 export const fitStateSchema = z.object({
   name: z.string(),
   settings: z.object({
+    quality: z.enum(QUALITIES).optional(),
+    surface: z.boolean().optional(),
     steps: whole(FIT_RANGES.steps),
     holdout: whole(FIT_RANGES.holdout),
     budget: whole(FIT_RANGES.budget).optional(),
@@ -22,6 +25,10 @@ export const fitStateSchema = z.object({
   isPaused: z.boolean(),
   losses: z.array(z.object({ step: z.number(), loss: z.number() })),
   scores: z.array(z.object({ step: z.number(), psnr: z.number(), ssim: z.number() })),
+  estimates: z.record(z.enum(QUALITIES), z.number()).optional(),
+  corrections: z
+    .array(z.object({ look: z.array(z.number()).length(16), pose: z.array(z.number()).length(6) }))
+    .optional(),
 });
 const checkpointSchema = fitStateSchema.extend({
   version: z.literal([1, CHECKPOINT_VERSION]),
@@ -36,12 +43,16 @@ export interface FitProgress {
   readonly seconds: number;
   readonly losses: readonly { readonly step: number; readonly loss: number }[];
   readonly scores: readonly { readonly step: number; readonly psnr: number; readonly ssim: number }[];
+  /** About how many seconds this GPU would train the capture for at each quality, going by the steps so far. */
+  readonly estimates?: Readonly<Record<Quality, number>>;
 }
 
 export interface FitState extends FitProgress {
   readonly name: string;
   readonly settings: FitSettings;
   readonly isPaused: boolean;
+  /** What has been learnt of each photo. Without them, that begins anew. */
+  readonly corrections?: readonly Correction[];
 }
 
 export interface FitCheckpoint extends FitState {

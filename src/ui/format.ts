@@ -1,4 +1,6 @@
-export { formatCount } from '../formats/limits.ts';
+import { formatDuration } from '../formats/limits.ts';
+
+export { formatCount, formatDuration } from '../formats/limits.ts';
 
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
@@ -33,10 +35,7 @@ export const formatRatio = (ratio: number): string => `${RATIO.format(ratio)}×`
 export const formatShare = (share: number): string =>
   share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
 
-/** An estimate, so no finer than it deserves. */
-export function formatTimeLeft(seconds: number): string {
-  return seconds <= 59 ? `${Math.max(1, Math.ceil(seconds))} s left` : `${Math.round(seconds / 60)} min left`;
-}
+export const formatTimeLeft = (seconds: number): string => `${formatDuration(seconds)} left`;
 
 export const formatLength = (length: number, unit: string | undefined): string =>
   unit ? `${formatNumber(length)} ${unit}` : formatNumber(length);

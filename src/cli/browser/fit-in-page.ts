@@ -1,5 +1,7 @@
 import { constants } from 'node:os';
 import type { JSHandle } from 'playwright-core';
+import { formatDuration } from '../../formats/limits.ts';
+import { QUALITIES } from '../../geometry/captures/fit-settings.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { FitState } from '../../storage/fit-checkpoints.ts';
 import type { FitOptions, FitReport } from '../../workbench/fit/fit.ts';
@@ -55,12 +57,20 @@ export async function fitInPage(session: Session, { sources, options, checkpoint
     note(`tessera: ${name}: the fit was interrupted.${kept}`);
   });
 
+  let hasEstimated = false;
   const showProgress = async (): Promise<void> => {
     const status = await page.evaluate(() => window.tessera.fitStatus()).catch(() => undefined);
     if (status?.state === 'saving' || status?.state === 'paused') return;
-    progress(status ? `Fitting ${name}: step ${status.step} of ${status.settings.steps}` : `Reading ${name}`);
+    if (status?.estimates && !hasEstimated) {
+      const { estimates } = status;
+      const times = QUALITIES.map((quality) => `${formatDuration(estimates[quality])} at ${quality}`);
+      note(`This GPU trains ${name} in about ${times.join(', ')}.`);
+      hasEstimated = true;
+    }
+    const left = status?.secondsLeft === undefined ? '' : `, ${formatDuration(status.secondsLeft)} left`;
+    progress(status ? `Fitting ${name}: step ${status.step} of ${status.settings.steps}${left}` : `Reading ${name}`);
   };
-  const timer = process.stderr.isTTY ? setInterval(() => void showProgress(), PROGRESS_MS) : undefined;
+  const timer = setInterval(() => void showProgress(), PROGRESS_MS);
   try {
     const saved = from && (await chooseFiles(page, [{ path: 'checkpoint', diskPath: from.path }]));
     return await page.evaluate(

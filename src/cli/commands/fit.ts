@@ -3,12 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { readCapture } from '../../formats/capture/read.ts';
 import { holdsPoses } from '../../formats/capture/recognise.ts';
 import { formatCount } from '../../formats/limits.ts';
-import {
-  DEFAULT_FIT_SETTINGS,
-  FIT_RANGES,
-  fitSettings,
-  type FitSettings,
-} from '../../geometry/captures/fit-settings.ts';
+import { FIT_RANGES, QUALITIES, type FitSettings, type NumericSetting } from '../../geometry/captures/fit-settings.ts';
 import { SPLAT_FORMATS } from '../../ops/export-formats.ts';
 import { isVideo, isZip } from '../../ops/poses/sources.ts';
 import { exportFromPage } from '../browser/export-from-page.ts';
@@ -55,11 +50,13 @@ export const command = defineCommand({
   files: 'one',
   options: {
     output: outputOption(SPLAT_FORMATS),
-    steps: { value: 'N', help: `Each fits to one photo (default ${DEFAULT_FIT_SETTINGS.steps})` },
+    quality: { value: QUALITIES.join('|'), help: 'Sets the steps, the budget and the size (default standard)' },
+    surface: { help: 'Make the splats lie flat in a surface, for a mesh' },
+    steps: { value: 'N', help: 'Each fits to one photo (default: by the quality and the number of photos)' },
     holdout: { value: 'K', help: 'Only test every Kth photo by name, from the first (default: none)' },
-    budget: { value: 'N', help: 'The most splats (default: by the size of the photos)' },
-    'sh-degree': { value: 'N', help: `Of the spherical harmonics, 0 to 3 (default ${DEFAULT_FIT_SETTINGS.shDegree})` },
-    'max-side': { value: 'PIXELS', help: `Reduce larger photos to this (default ${DEFAULT_FIT_SETTINGS.maxSide})` },
+    budget: { value: 'N', help: 'The most splats (default: by the quality and the photos)' },
+    'sh-degree': { value: 'N', help: 'Of the spherical harmonics, 0 to 3 (default 3)' },
+    'max-side': { value: 'PIXELS', help: 'Reduce larger photos to this (default 1600, and 3200 at best)' },
     json: { help: 'Print {splats, steps, seconds, psnr, ssim}' },
   },
 
@@ -71,16 +68,17 @@ export const command = defineCommand({
       shDegree: 'sh-degree',
       maxSide: 'max-side',
     } as const;
-    const settings: Partial<FitSettings> = Object.fromEntries(
+    const numbers = Object.fromEntries(
       Object.entries(flags).map(([key, flag]) => {
-        const [min, max] = FIT_RANGES[key as keyof FitSettings];
+        const [min, max] = FIT_RANGES[key as NumericSetting];
         return [key, args.integer(flag, { min, max })];
       }),
     );
+    const quality = args.choice('quality', QUALITIES) ?? 'standard';
+    const settings: Partial<FitSettings> = { ...numbers, quality, surface: args.has('surface') };
     const path = args.required('output');
     const format = await checkOutput(path, SPLAT_FORMATS);
     const [name] = args.files;
-    const checked = fitSettings(settings);
     const keptAs = async (fingerprint: Promise<string>): Promise<Pick<FitJob, 'checkpoints' | 'from'>> => {
       const checkpoints = new CheckpointFiles(path, fingerprint);
       return { checkpoints, from: await findCheckpoint(checkpoints, name, path) };
@@ -88,11 +86,11 @@ export const command = defineCommand({
     const posed = await concerning(name, () => posedFiles(name));
     const files = posed ?? (await concerning(name, () => photoFiles(name)));
     // A capture whose poses cannot be used is refused before a browser is started.
-    const known = posed && (await keptAs(fitFingerprint(await readCapture(posed, name), checked)));
+    const known = posed && (await keptAs(fitFingerprint(await readCapture(posed, name), settings)));
 
     const { report, content, checkpoints } = await withSession(args.files, async (session) => {
       const bare = known ? undefined : await poseInPage(session, files, name);
-      const kept = known ?? (await keptAs(bareFingerprint(files, bare!.found, checked)));
+      const kept = known ?? (await keptAs(bareFingerprint(files, bare!.found, settings)));
       const sources = bare?.sources ?? (await chooseFiles(session.page, files));
       const fitted = await fitInPage(session, {
         ...kept,

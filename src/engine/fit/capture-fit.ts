@@ -1,88 +1,88 @@
+import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { Capture } from '../../geometry/captures/capture.ts';
-import { isHeldOut, type FitSettings } from '../../geometry/captures/fit-settings.ts';
+import type { Correction } from '../../geometry/captures/corrections.ts';
+import { fitSettings, isHeldOut, type FitSettings, type Quality } from '../../geometry/captures/fit-settings.ts';
 import { seedSplats, viewingDistance } from '../../geometry/captures/seed-splats.ts';
 import { localOrigin } from '../../geometry/maths/local-origin.ts';
-import { seededRandom } from '../../geometry/maths/random.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
-import { allStopped } from '../gpu/all-stopped.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
-import type { FitView } from './loss.ts';
+import { DenseSeeds } from '../stereo/dense-seeds.ts';
+import { CaptureViews } from './capture-views.ts';
 import { mostTrainable, SplatParameters } from './parameters.ts';
-import { loadPhoto, type LoadedPhoto } from './photos.ts';
-import { FIT_RECIPE } from './recipe.ts';
-import type { ViewSource } from './train.ts';
+import { PhotoStore } from './photo-store.ts';
+import type { LoadedPhoto } from './photos.ts';
+import { planOf, workBefore, type Plan } from './plan.ts';
+import { FIT_RECIPE, type Recipe } from './recipe.ts';
+import { MAX_STEPS_PER_SUBMISSION, type ViewSource } from './train.ts';
 import { Trainer, trainingBytesPerSplat, type Score } from './trainer.ts';
 
 export interface CaptureFitOptions extends WorkControl {
-  /** Splats to go on from, and how many steps they have had. */
-  readonly resume?: SplatStream & { readonly step: number };
+  /** Splats to go on from, how many steps they have had, and what was learnt of the photos by then. */
+  readonly resume?: SplatStream & { readonly step: number; readonly corrections?: readonly Correction[] };
+  readonly recipe?: Recipe;
+  /** What the photos may take on the GPU. By default a share of its budget. */
+  readonly photoBytes?: number;
 }
 
-/** A capture's photos on the GPU, with a trainer for them. */
+/** A capture's photos, with a trainer for them. */
 export interface CaptureFit {
   readonly trainer: Trainer;
-  /** Of all the photos, in the capture's order, on black. */
-  readonly views: readonly FitView[];
+  /** Of all the photos, in the capture's order, as they were posed. */
+  readonly cameras: readonly Camera[];
   readonly source: ViewSource;
   readonly distance: number;
   readonly warnings: readonly string[];
-  /** The mean over the held-out photos, or where there are none, over a few of the others. */
-  score(): Promise<Score>;
+  /** The work of the steps before this one, in a unit that time is about proportional to. */
+  workBefore(step: number): number;
+  /** The same for a whole fit of this capture with a quality's defaults. */
+  workAt(quality: Quality): number;
+  /** For each photo, as things stand. */
+  corrections(): Correction[];
+  /**
+   * The mean over the held-out photos, or where there are none, over a few of the others. A held-out photo's pose is first
+   * aligned with the splats. A quick score, for a plot, aligns less and takes at most a few dozen photos.
+   */
+  score(options?: { readonly isQuick?: boolean }): Promise<Score>;
   release(): void;
 }
 
-/** The shares of the GPU's memory budget that the photos and the splats may take. */
-const [PHOTO_SHARE, SPLAT_SHARE] = [0.4, 0.3];
-const DECODED_AT_ONCE = 6;
-/** Without a budget, there may be a splat for every two pixels of a photo, within these bounds. */
-const [FEWEST_SPLATS, MOST_SPLATS] = [2000, 2_000_000];
-const NEAR_DISTANCES = 0.04;
+/** The shares of the GPU's memory budget that the photos may take, and that they and the splats may take together. */
+const [PHOTO_SHARE, TOTAL_SHARE] = [0.25, 0.65];
 const SCORED_WITHOUT_HOLDOUT = 8;
-/** A splat is pruned when it has not been blended for this many passes over the photos. */
-const PATIENT_PASSES = 3;
+const SCORED_QUICKLY = 32;
 
 const meanScore = (scores: readonly Score[]): Score => ({
   psnr: scores.reduce((sum, { psnr }) => sum + psnr, 0) / scores.length,
   ssim: scores.reduce((sum, { ssim }) => sum + ssim, 0) / scores.length,
 });
 
-async function loadPhotos(
-  gpu: Gpu,
-  handles: HandleGroup,
-  { photos }: Capture,
-  maxSide: number,
-  control: WorkControl,
-): Promise<LoadedPhoto[]> {
-  const limits = { maxSide, maxPixels: (PHOTO_SHARE * gpu.memory.budget) / (4 * photos.length) };
-  const loaded: LoadedPhoto[] = [];
-  while (loaded.length < photos.length) {
-    control.signal?.throwIfAborted();
-    const loads = photos
-      .slice(loaded.length, loaded.length + DECODED_AT_ONCE)
-      .map((photo) => loadPhoto(gpu, handles, photo, limits));
-    loaded.push(...(await allStopped(loads)));
-    control.onProgress?.(loaded.length / photos.length);
-  }
-  return loaded;
-}
+const evenSample = (indices: readonly number[], most: number): number[] =>
+  indices.filter((_, i) => i % Math.ceil(indices.length / most) === 0);
 
-/** Each pass takes every photo once, in an order of its own. Transparent photos get a new background at every step. */
-function shuffledSource(views: readonly (FitView & LoadedPhoto)[]): ViewSource {
-  let [pass, order] = [-1, views];
-  const viewAt = (step: number): FitView => {
-    if (pass !== Math.floor(step / views.length)) {
-      const random = seededRandom((pass = Math.floor(step / views.length)));
-      order = views
-        .map((view) => ({ view, key: random() }))
-        .sort((a, b) => a.key - b.key)
-        .map(({ view }) => view);
+async function scorePhotos(
+  { trainer, store, views }: { trainer: Trainer; store: PhotoStore; views: CaptureViews },
+  indices: readonly number[],
+  aligningRounds: number,
+): Promise<Score> {
+  const [lookOf, batchSize] = [views.looks(), Math.min(MAX_STEPS_PER_SUBMISSION, store.groupSize)];
+  const scores: Score[] = [];
+  for (let first = 0; first < indices.length; first += batchSize) {
+    const batch = indices.slice(first, first + batchSize);
+    const looks = batch.map(lookOf);
+    for (let round = 0; round < aligningRounds && !views.isTaught(batch[0]); round++) {
+      const photos = await store.textures(batch);
+      const aligning = batch.map((index, i) => views.toAlign(index, photos[i], looks[i], (round + 1) / aligningRounds));
+      await trainer.gpu.submit('align', (recorder) => trainer.record(recorder, aligning));
     }
-    const [view, random] = [order[step % views.length], seededRandom(-step)];
-    return view.hasAlpha ? { ...view, background: [random(), random(), random()] } : view;
-  };
-  return (step, count) => Array.from({ length: count }, (_, i) => viewAt(step + i));
+    const photos = await store.textures(batch);
+    scores.push(
+      ...(await Promise.all(batch.map((index, i) => trainer.score(views.toScore(index, photos[i], looks[i]))))),
+    );
+  }
+  return meanScore(scores);
 }
 
 export async function prepareCaptureFit(
@@ -91,55 +91,74 @@ export async function prepareCaptureFit(
   settings: FitSettings,
   options: CaptureFitOptions = {},
 ): Promise<CaptureFit> {
-  const { resume } = options;
-  const { steps, holdout, shDegree, maxSide } = settings;
-  if (capture.photos.every((_, i) => isHeldOut(i, holdout))) {
+  const { resume, recipe = FIT_RECIPE, photoBytes = PHOTO_SHARE * gpu.memory.budget } = options;
+  const { steps, holdout, shDegree, maxSide, surface } = settings;
+  const { photos } = capture;
+  const isTested = (index: number): boolean => isHeldOut(index, holdout) || Boolean(photos[index].isTest);
+  const all = photos.map((_, i) => i);
+  const [taught, tested] = [all.filter((i) => !isTested(i)), all.filter(isTested)];
+  if (taught.length === 0) {
     throw new RangeError(`${capture.name}: every photo would be held out, and none left to fit to. Hold out fewer`);
   }
   const handles = new HandleGroup();
   try {
     const distance = viewingDistance(
-      capture.photos.map((photo) => photo.worldFromView),
+      photos.map((photo) => photo.worldFromView),
       capture.points,
     );
-    const views = (await loadPhotos(gpu, handles, capture, maxSide, options)).map((loaded) => ({
-      ...loaded,
-      camera: { ...loaded.camera, near: NEAR_DISTANCES * distance },
-      background: [0, 0, 0] as const,
-    }));
-    const taught = views.filter((_, i) => !isHeldOut(i, holdout));
-    const scored = views.filter((_, i) => isHeldOut(i, holdout || Math.ceil(views.length / SCORED_WITHOUT_HOLDOUT)));
-
-    const pixels = Math.max(...views.map(({ camera }) => camera.width * camera.height));
-    const room = Math.min(
-      mostTrainable(gpu, shDegree),
-      Math.floor((SPLAT_SHARE * gpu.memory.budget) / trainingBytesPerSplat(shDegree)),
-    );
-    const budget = Math.min(
-      room,
-      settings.budget ?? Math.max(FEWEST_SPLATS, Math.min(MOST_SPLATS, Math.ceil(pixels / 2))),
-    );
-    const seeds = seedSplats(
-      capture.points,
-      taught.map(({ camera }) => camera),
+    // A software GPU would take longer over stereo than over a short fit.
+    const wantsStereo = !resume && !gpu.adapter.software && recipe.seeds.denseShare > 0;
+    const stereo = wantsStereo ? handles.add(await DenseSeeds.create(gpu, taught.length)) : undefined;
+    const onLoaded = (index: number, { camera, photo }: LoadedPhoto): void =>
+      isTested(index) ? undefined : stereo?.add(camera, photo);
+    const loading = { ...options, maxSide, budgetBytes: photoBytes, onLoaded };
+    const store = handles.add(await PhotoStore.open(gpu, photos, loading));
+    const views = new CaptureViews(store, {
+      photos,
+      taught,
+      recipe,
+      steps,
       distance,
-      Math.ceil(budget / 2),
+      corrections: resume?.corrections,
+    });
+    const { cameras } = views;
+
+    const areaOf = ({ width, height }: Size): number => width * height;
+    const largest = store.facts.map(({ stored }) => stored).reduce((a, b) => (areaOf(b) > areaOf(a) ? b : a));
+    const room = Math.min(
+      mostTrainable(gpu),
+      Math.floor((TOTAL_SHARE * gpu.memory.budget - store.bytes) / trainingBytesPerSplat(shDegree)),
+    );
+    const planFor = (chosen: FitSettings): Plan => planOf(chosen, photos.length, largest, room, recipe);
+    const plan = planFor(settings);
+    const { budget } = plan;
+    const glimpses = taught.map((index) => store.facts[index]);
+    const mostPoints = Math.floor(recipe.seeds.denseShare * budget);
+    const points = (await stereo?.find(capture.points, mostPoints, { signal: options.signal })) ?? capture.points;
+    stereo?.release();
+    const seeds = seedSplats(
+      points,
+      glimpses,
+      distance,
+      Math.ceil(Math.max(0.5, recipe.seeds.denseShare + 0.1) * budget),
+      recipe.seeds,
     );
     const shape = { capacity: Math.max(budget, resume?.count ?? 0), shDegree, origin: localOrigin(seeds[0].positions) };
     const parameters = handles.add(new SplatParameters(gpu, shape));
     for await (const block of resume?.blocks ?? seeds) parameters.append(block);
-    const patience = PATIENT_PASSES * taught.length;
     const training = {
-      recipe: FIT_RECIPE,
+      recipe,
       steps,
       distance,
-      patience,
+      surface,
+      refinesPoses: true,
+      passSteps: views.order.passSteps,
       firstStep: resume?.step,
-      firstCount: seeds.reduce((sum, { count }) => sum + count, 0),
+      firstCount: Math.min(parameters.count, resume ? mostPoints : Infinity),
     };
     const trainer = handles.add(await Trainer.create(gpu, parameters, training));
 
-    const reduced = views.find(({ isReduced }) => isReduced)?.camera;
+    const reduced = store.facts.find(({ camera, stored }) => areaOf(camera) < areaOf(stored))?.camera;
     const warnings = [
       ...capture.warnings,
       ...(reduced ? [`The photos are fitted at ${reduced.width} x ${reduced.height} pixels.`] : []),
@@ -147,14 +166,22 @@ export async function prepareCaptureFit(
         ? [`This GPU has room to train ${budget.toLocaleString('en-US')} splats.`]
         : []),
     ];
-    const score = async (): Promise<Score> => meanScore(await Promise.all(scored.map((view) => trainer.score(view))));
+    const scored = tested.length > 0 ? tested : evenSample(all, SCORED_WITHOUT_HOLDOUT);
     return {
       trainer,
-      views,
-      source: shuffledSource(taught),
+      cameras,
+      source: (step, count) => views.forSteps(step, count),
       distance,
       warnings,
-      score,
+      workBefore: (step) => workBefore(plan, step),
+      workAt: (quality) => workBefore(planFor(fitSettings({ quality, shDegree, surface }, photos.length)), Infinity),
+      corrections: () => views.corrections(),
+      score: ({ isQuick } = {}) =>
+        scorePhotos(
+          { trainer, store, views },
+          isQuick ? evenSample(scored, Math.min(SCORED_QUICKLY, store.groupSize)) : scored,
+          isQuick ? 0 : recipe.pose.aligningRounds,
+        ),
       release: () => handles.release(),
     };
   } catch (error) {

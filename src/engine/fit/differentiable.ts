@@ -10,7 +10,7 @@ import { prepareSort } from '../primitives/sort.ts';
 import { prepareBin, type BinArguments, type BinStage } from '../splats/bin.ts';
 import { prepareRank } from '../splats/rank.ts';
 import { TILE_PX, tileCountOf, type Region } from '../splats/tiles.ts';
-import type { SplatParameters } from './parameters.ts';
+import { SCREEN_GRADIENT_BYTES, SPLAT_WORKGROUP_SIZE, type SplatParameters } from './parameters.ts';
 
 export interface FitScene {
   readonly parameters: SplatParameters;
@@ -19,6 +19,8 @@ export interface FitScene {
   readonly background: Vec3;
   /** Harmonics above it are neither drawn nor given gradients. By default the parameters' own. */
   readonly shDegree?: ShDegree;
+  /** Leaves this share of the splats out, chosen by the seed. */
+  readonly dropout?: { readonly share: number; readonly seed: number };
 }
 
 /** A byte per tile of the whole picture, by rows of `width`. A step works only where it is not zero. */
@@ -60,9 +62,6 @@ export interface Differentiable extends Pick<BinStage, 'demandBytes' | 'readDema
   blendBackward(recorder: Recorder, drawn: Drawn, gradient: BufferHandle, screen: BufferHandle, mask?: TileMask): void;
 }
 
-const SPLAT_WORKGROUP_SIZE = 128;
-export const SCREEN_GRADIENT_BYTES = 48;
-
 export const splatWorkgroups = (count: number): number => Math.ceil(count / SPLAT_WORKGROUP_SIZE);
 
 export const pictureBytes = (region: Region): number => 16 * TILE_PX ** 2 * tileCountOf(region);
@@ -77,7 +76,7 @@ export function defaultShape({ adapter }: Gpu): BackwardShape {
   };
 }
 
-/** The bindings of `shaders/fit/projection.wesl`. */
+/** The bindings of `shaders/fit/projection.wesl`, besides those of a page. */
 export function projectionBindings({ parameters, camera, shDegree = parameters.shDegree }: FitScene): Bindings {
   const viewFromStored = mat4.multiply(mat4.invert(camera.worldFromView), mat4.translation(parameters.origin));
   const pinhole = {
@@ -89,30 +88,66 @@ export function projectionBindings({ parameters, camera, shDegree = parameters.s
     sizePx: [camera.width, camera.height],
     shCount: shValueCount(Math.min(shDegree, parameters.shDegree) as ShDegree) / 3,
   };
-  return { ...parameters.bindings, pinhole };
+  return { pinhole };
 }
 
 let lastStamp = 0;
 
-export async function prepareDifferentiable(gpu: Gpu, shape = defaultShape(gpu)): Promise<Differentiable> {
+/** Blending over tile lists that are already made, and its backward pass. */
+interface Blending {
+  readonly checkpointBytes: number;
+  forward(recorder: Recorder, lists: Omit<Drawn, 'picture' | 'stamp'>): Drawn;
+  readonly backward: Differentiable['blendBackward'];
+}
+
+export async function prepareBlending(gpu: Gpu, shape: BackwardShape, conditions = {}): Promise<Blending> {
   const SEGMENT = `${shape.segment}u`;
   const SUBGROUPS = shape.folding === 'subgroups';
-  const sorting = prepareSort(gpu);
-  const [rank, bin, project, blend, blendBackward] = await Promise.all([
-    sorting.then((sort) => prepareRank(gpu, sort)),
-    sorting.then((sort) => prepareBin(gpu, sort)),
-    gpu.kernels.compute({ name: 'fit/project' }),
+  const [blend, blendBackward] = await Promise.all([
     gpu.kernels.compute({
       name: 'fit/blend',
       constants: { SEGMENT, PIXELS: `${shape.pixelsPerThread}u`, SPLATS_PER_STEP: `${shape.splatsPerStep}u` },
+      conditions,
     }),
     gpu.kernels.compute({
       name: 'fit/blend_backward',
       constants: { SEGMENT, LANES: `${SUBGROUPS ? Math.min(32, gpu.adapter.subgroupSize) : 32}u` },
-      conditions: { SUBGROUPS },
+      conditions: { ...conditions, SUBGROUPS },
     }),
   ]);
-  const checkpointBytes = blend.struct('Checkpoint').size;
+  return {
+    checkpointBytes: blend.struct('Checkpoint').size,
+
+    forward(recorder, { region, checkpointCount, ...lists }) {
+      recorder.stage('blend');
+      const picture = recorder.scratch('float picture', pictureBytes(region));
+      const bindings = { ...lists.bindings, picture };
+      const stamp = (lastStamp = (lastStamp % 0xffffffff) + 1);
+      recorder.dispatch(blend, { ...bindings, drawingStamp: stamp }, region.size);
+      return { region, picture, bindings, stamp, checkpointCount };
+    },
+
+    backward(recorder, { region, bindings, stamp, checkpointCount }, pictureGradient, screenGradients, mask) {
+      recorder.stage('blend backward');
+      const walk = { stamp, checkpointCount, maskWidth: mask?.width ?? 0 };
+      recorder.dispatch(
+        blendBackward,
+        { ...bindings, walk, pictureGradient, screenGradients, tileMask: mask?.buffer ?? pictureGradient },
+        tileCountOf(region) + checkpointCount,
+      );
+    },
+  };
+}
+
+export async function prepareDifferentiable(gpu: Gpu, shape = defaultShape(gpu)): Promise<Differentiable> {
+  const sorting = prepareSort(gpu);
+  const [rank, bin, project, blending] = await Promise.all([
+    sorting.then((sort) => prepareRank(gpu, sort)),
+    sorting.then((sort) => prepareBin(gpu, sort)),
+    gpu.kernels.compute({ name: 'fit/project' }),
+    prepareBlending(gpu, shape),
+  ]);
+  const { checkpointBytes } = blending;
   const checkpointsFor = (entries: number): number => Math.ceil(entries / shape.segment);
 
   return {
@@ -133,32 +168,33 @@ export async function prepareDifferentiable(gpu: Gpu, shape = defaultShape(gpu))
       const { region } = binning;
       const { count } = scene.parameters;
       const depthKeys = recorder.scratch('splat depth keys', 4 * count);
-      const footprints = recorder.scratch('splat footprints', project.struct('Footprint').size * count);
-      const projecting = { ...projectionBindings(scene), region, depthKeys, footprints };
-      recorder.dispatch(project, projecting, splatWorkgroups(count));
-      const footprintPages = [{ first: 0, count, buffer: footprints }];
+      const projecting = {
+        ...projectionBindings(scene),
+        dropout: scene.dropout ?? { share: 0, seed: 0 },
+        region,
+        depthKeys,
+      };
+      const footprintPages = scene.parameters.pages
+        .filter((page) => page.count > 0)
+        .map((page) => {
+          const buffer = recorder.scratch('splat footprints', project.struct('Footprint').size * page.count);
+          recorder.dispatch(
+            project,
+            { ...projecting, ...page.bindings, footprints: buffer },
+            splatWorkgroups(page.count),
+          );
+          return { ...page, buffer };
+        });
       const ranked = rank(recorder, { slotCount: count, depthKeys, footprintPages }, count);
       const lists = bin.record(recorder, ranked, binning);
 
-      recorder.stage('blend');
-      const picture = recorder.scratch('float picture', pictureBytes(region));
       const { camera, background } = scene;
       const canvas = { region, sizePx: [camera.width, camera.height], background };
-      const { rankedFootprints, slotFromRank } = ranked;
-      const bindings = { ...lists, rankedFootprints, slotFromRank, canvas, picture, checkpoints };
-      const stamp = (lastStamp = (lastStamp % 0xffffffff) + 1);
-      recorder.dispatch(blend, { ...bindings, drawingStamp: stamp }, region.size);
-      return { region, picture, bindings, stamp, checkpointCount: checkpointsFor(binning.entryCapacity) };
+      const { rankedFootprints, slotFromRank, visible } = ranked;
+      const bindings = { ...lists, rankedFootprints, slotFromRank, visibleCount: visible.buffer, canvas, checkpoints };
+      return blending.forward(recorder, { region, bindings, checkpointCount: checkpointsFor(binning.entryCapacity) });
     },
 
-    blendBackward(recorder, { region, bindings, stamp, checkpointCount }, pictureGradient, screenGradients, mask) {
-      recorder.stage('blend backward');
-      const walk = { stamp, checkpointCount, maskWidth: mask?.width ?? 0 };
-      recorder.dispatch(
-        blendBackward,
-        { ...bindings, walk, pictureGradient, screenGradients, tileMask: mask?.buffer ?? pictureGradient },
-        tileCountOf(region) + checkpointCount,
-      );
-    },
+    blendBackward: blending.backward,
   };
 }

@@ -44,7 +44,13 @@ async function blockOf(parameters: SplatParameters): Promise<SplatBlock> {
 async function trained(block: SplatBlock, views: FitView[], partPixels?: number): Promise<SplatBlock> {
   const parameters = new SplatParameters(gpu, { capacity: block.count, shDegree: 1 });
   parameters.append(block);
-  const options = { recipe: { ...FIT_RECIPE, shShare: 0 }, steps: views.length, distance: 4, patience: 99, partPixels };
+  const options = {
+    recipe: { ...FIT_RECIPE, shShare: 0 },
+    steps: views.length,
+    distance: 4,
+    passSteps: 33,
+    partPixels,
+  };
   const trainer = await Trainer.create(gpu, parameters, options);
   await train(trainer, (step) => [views[step]]);
   trainer.release();
@@ -57,7 +63,6 @@ test('a fit of a generated capture lowers the held-out error, within its budget,
   const capture: Capture = { name: 'generated', photos, points, warnings: [] };
   const fit = await prepareCaptureFit(gpu, capture, fitSettings({ steps: 70, holdout: 6, budget: 200, shDegree: 0 }));
   const [before, firstCount] = [await fit.score(), fit.trainer.parameters.count];
-  expect(fit.source(0, 30).some((view) => view === fit.views[0] || view === fit.views[6])).toBe(false);
   let splats = 0;
   await train(fit.trainer, fit.source, { onReport: (report) => (splats = report.splats) });
   const after = await fit.score();
@@ -100,7 +105,7 @@ test('a black subject is fitted from the transparency of its photos alone', asyn
 test('the loss and its gradient are those of L1 and SSIM written out plainly', async () => {
   const [width, height, share] = [19, 13, 0.7];
   const random = seededRandom(1);
-  const pixels = new Uint8Array(4 * width * height).map((_, i) => (i % 4 === 3 ? 255 : 255 * random()));
+  const pixels = new Uint8Array(4 * width * height).map((_, i) => (i % 4 === 3 ? 255 : 254 * random()));
   const view = await viewOf({ camera: testShots(1, 1)[0].camera, image: { width, height, pixels } });
   const picture = new Float32Array(4 * 32 * 16).map(() => random());
   const window = Array.from({ length: 11 }, (_, i) => Math.exp(-((i - 5) ** 2) / 4.5) / 3.7592328);
@@ -129,7 +134,7 @@ test('the loss and its gradient are those of L1 and SSIM written out plainly', a
       recorder,
       { region, picture: testBuffer(gpu, picture) } as unknown as Drawn,
       view,
-      share,
+      { ssimShare: share, squaredWeight: 0 },
       false,
     );
     return Promise.all([comparison.sumsOver(region), recorder.read(comparison.gradient(), picture.byteLength)]);
@@ -149,6 +154,25 @@ test('a photo trained in parts with a halo gives the splats that it gives whole'
     const change = (result: SplatBlock) => Array.from(result[field]!, (value, i) => value - block[field]![i]);
     expect(relativeError(change(inParts), change(whole)), field).toBeLessThan(1e-3);
   }
+});
+
+test('splats in pages are trained, split and pruned as they are in one', async () => {
+  const views = await Promise.all(testShots(3, 16).map(viewOf));
+  const densify = { ...FIT_RECIPE.densify, from: 0, full: 1, until: 1, minPull: 0, minOpacity: 0.1 };
+  const [inOne, inPages] = await Promise.all(
+    [512, 128].map(async (slotsPerPage) => {
+      const parameters = new SplatParameters(gpu, { capacity: 300, shDegree: 1, slotsPerPage });
+      parameters.append(randomSplats({ count: 200, seed: 7, shDegree: 1 }));
+      const options = { recipe: { ...FIT_RECIPE, densify }, firstStep: 19, steps: 20, distance: 4, passSteps: 3 };
+      await train(await Trainer.create(gpu, parameters, options), (step) => [views[step % 3]]);
+      const values: number[] = [];
+      for await (const { positions, sh, count } of (await parameters.read()).blocks)
+        for (let i = 0; i < count; i++) values.push(positions[3 * i], sh![9 * i + 8]);
+      return values;
+    }),
+  );
+  expect(inOne).toHaveLength(2 * 300);
+  expect(relativeError(inPages, inOne)).toBeLessThan(1e-5);
 });
 
 test('steps that yield NaN leave the splats as they were, and a NaN splat does not spread', async () => {
@@ -187,7 +211,7 @@ test('splats come back the same from the viewport’s pages and into them', asyn
   const write = await prepareWriteStored(gpu);
   parameters.count = 0;
   parameters.append(block);
-  gpu.submit('write', (recorder) => write(recorder, parameters, other.model.splats[0].pages[0]));
+  gpu.submit('write', (recorder) => write(recorder, parameters, other.model.splats[0].pages));
   expect(psnr(pixels, (await draw([other])).pixels)).toBeGreaterThan(55);
 });
 

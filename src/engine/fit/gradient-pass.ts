@@ -13,7 +13,7 @@ import {
   type FitScene,
   type TileMask,
 } from './differentiable.ts';
-import type { SplatParameters } from './parameters.ts';
+import type { PagedQuads, SplatParameters } from './parameters.ts';
 import { MAX_PART_PIXELS, Room } from './room.ts';
 
 export interface GradientRequest extends Omit<FitScene, 'parameters'> {
@@ -33,7 +33,7 @@ export class GradientPass {
   readonly #handles = new HandleGroup();
   readonly #room: Room;
   readonly #screen: BufferHandle;
-  readonly #gradients: BufferHandle;
+  readonly #gradients: PagedQuads;
 
   private constructor(
     gpu: Gpu,
@@ -73,8 +73,11 @@ export class GradientPass {
       }),
     );
     recorder.stage('project backward');
-    const bindings = { ...projectionBindings(scene), screenGradients: this.#screen, gradients: this.#gradients };
-    recorder.dispatch(this.#kernels.projectBackward, bindings, splatWorkgroups(this.#parameters.count));
+    const bindings = { ...projectionBindings(scene), screenGradients: this.#screen };
+    this.#parameters.pages.forEach((page, i) => {
+      const ofPage = { ...bindings, ...page.bindings, gradients: this.#gradients.buffers[i] };
+      recorder.dispatch(this.#kernels.projectBackward, ofPage, splatWorkgroups(page.count));
+    });
     const needs = stages.readDemands(await recorder.read(demands, stages.demandBytes * regions.length));
     const needed = Math.max(...needs.map(({ entries }) => entries));
     this.#room.allow(needed);
@@ -88,8 +91,8 @@ export class GradientPass {
     while (!(await this.#gpu.submit('gradients', (recorder) => this.record(recorder, request))));
   }
 
-  /** Those of opacity are by its logit. */
-  read(): Promise<SplatBlock> {
+  /** A block for each page. Those of opacity are by its logit. */
+  read(): Promise<SplatBlock[]> {
     return this.#parameters.readGradients(this.#gradients);
   }
 

@@ -12,7 +12,7 @@ import type { Region } from '../splats/tiles.ts';
 import { defaultShape, prepareDifferentiable } from './differentiable.ts';
 import { GradientPass, type GradientRequest } from './gradient-pass.ts';
 import { SplatParameters } from './parameters.ts';
-import { GRADIENT_FIELDS, relativeError, wavyGradient } from './test-gradients.ts';
+import { GRADIENT_FIELDS, relativeError, slopeOnCpu, slopesOnCpu, wavyGradient } from './test-gradients.ts';
 
 const camera: Camera = { ...CAMERA, width: 37, height: 27, fx: 60, fy: 55, cx: 20, cy: 12 };
 const background = [0.2, 0.5, 0.9] as const;
@@ -24,16 +24,6 @@ function lossOnCpu(block: SplatBlock): number {
   return colors.reduce((sum, value, i) => sum + value * given[i], 0);
 }
 
-/** In doubles, over a step so small that no splat crosses a threshold. */
-function slopeOnCpu(block: SplatBlock, field: (typeof GRADIENT_FIELDS)[number], direction: ArrayLike<number>): number {
-  const moved = (step: number) => {
-    const along = (value: number, i: number) =>
-      value + step * direction[i] * (field === 'opacities' ? value * (1 - value) : 1);
-    return lossOnCpu({ ...block, [field]: Float64Array.from(block[field]!, along) });
-  };
-  return (moved(1e-9) - moved(-1e-9)) / 2e-9;
-}
-
 describe.each(DEVICE_KINDS)('the backward pass at $kind', async (options) => {
   const gpu = await testGpu(options);
   const stages = await prepareDifferentiable(gpu, { ...defaultShape(gpu), segment: 256 });
@@ -43,23 +33,14 @@ describe.each(DEVICE_KINDS)('the backward pass at $kind', async (options) => {
     parameters.append(block);
     const pass = await GradientPass.create(gpu, stages, parameters);
     await pass.run({ camera, background, given: testBuffer(gpu, given), ...request });
-    return pass.read();
+    return (await pass.read())[0];
   }
 
   test('agrees with finite differences at SH degree 3, value by value', async () => {
     const block = randomSplats({ count: 7, seed: 3, shDegree: 3, scales: [0.05, 0.7] });
     const found = await gradientsOf(block);
-    for (const field of GRADIENT_FIELDS) {
-      const values = Array.from(block[field]!);
-      const wanted = values.map((_, i) =>
-        slopeOnCpu(
-          block,
-          field,
-          values.map((_, j) => Number(i === j)),
-        ),
-      );
-      expect(relativeError(found[field]!, wanted), field).toBeLessThan(0.003);
-    }
+    for (const field of GRADIENT_FIELDS)
+      expect(relativeError(found[field]!, slopesOnCpu(lossOnCpu, block, field)), field).toBeLessThan(0.003);
   });
 
   test('agrees with finite differences where lists have several segments and pixels stop', async () => {
@@ -73,7 +54,7 @@ describe.each(DEVICE_KINDS)('the backward pass at $kind', async (options) => {
       // Weighted so that the hidden splats count as much as those in front.
       const direction = Array.from(found[field], (value) => (random() * Math.sign(value)) / (Math.abs(value) + 0.003));
       const slope = direction.reduce((sum, value, i) => sum + value * found[field][i], 0);
-      expect(slope / slopeOnCpu(block, field, direction), field).toBeCloseTo(1, 1.7);
+      expect(slope / slopeOnCpu(lossOnCpu, block, field, direction), field).toBeCloseTo(1, 1.7);
     }
   });
 

@@ -1,16 +1,21 @@
 import type { Camera } from '../../geometry/cameras/camera.ts';
+import { PLAIN_LOOK, type Look } from '../../geometry/captures/corrections.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { tileCountOf, type Region } from '../splats/tiles.ts';
 import { pictureBytes, type Drawn } from './differentiable.ts';
+import { prepareSumRows, type Totals } from './sum-rows.ts';
 
 /** A picture that the splats should give. */
 export interface FitView {
   readonly camera: Camera;
-  /** Of the camera's size, with alpha premultiplied. */
+  /** With alpha premultiplied. Pixels that are white without alpha are masked, and do not count. */
   readonly photo: TextureHandle;
+  /** The photo has this many pixels a side for each of the camera's. By default 1. */
+  readonly reduction?: number;
+  readonly look?: Look;
   /** Behind the splats, and behind the photo. */
   readonly background: Vec3;
 }
@@ -26,6 +31,8 @@ export interface ErrorSums {
 export interface Comparison {
   /** dL/dcolour, for `blendBackward`. It is right for pixels at least `LOSS_HALO_PX` from any edge that the region cuts. */
   gradient(): BufferHandle;
+  /** The same for a view with a look. The look's own gradient, over the tiles of `own`, is added to four quads of `totals`. */
+  gradientWithLook(own: Region, totals: Totals): BufferHandle;
   sumsOver(own: Region): Promise<ErrorSums>;
 }
 
@@ -34,7 +41,7 @@ export type Compare = (
   recorder: Recorder,
   drawn: Drawn,
   view: FitView,
-  ssimShare: number,
+  shares: { readonly ssimShare: number; readonly squaredWeight: number },
   isScore: boolean,
 ) => Comparison;
 
@@ -59,31 +66,50 @@ function sumTiles(tileSums: Float32Array, drawn: Region, own: Region): ErrorSums
   return { absolute, squared, ssim, values };
 }
 
-/** L1 and SSIM against a photo, in two fused passes. */
+/** L1 and SSIM between a photo and the picture as the photo's camera would have shown it. */
 export async function prepareLoss(gpu: Gpu): Promise<Compare> {
-  const constants = { THREADS: gpu.adapter.software ? '16u' : '128u' };
-  const [compare, spread] = await Promise.all(
-    ['compare', 'gradient'].map((entry) => gpu.kernels.compute({ name: 'fit/loss', entry, constants })),
-  );
-  return (recorder, { region, picture }, { camera, photo, background }, ssimShare, isScore) => {
+  const threads = (THREADS: string): Record<string, string> => ({ THREADS: gpu.adapter.software ? '16u' : THREADS });
+  const [sumRows, compare, spread, develop, developBackward] = await Promise.all([
+    prepareSumRows(gpu),
+    gpu.kernels.compute({ name: 'fit/loss', entry: 'compare', constants: threads('128u') }),
+    gpu.kernels.compute({ name: 'fit/loss', entry: 'gradient', constants: threads('128u') }),
+    gpu.kernels.compute({ name: 'fit/develop', entry: 'forward', constants: threads('32u') }),
+    gpu.kernels.compute({ name: 'fit/develop', entry: 'backward', constants: threads('32u') }),
+  ]);
+  return (recorder, { region, picture }, view, { ssimShare, squaredWeight }, isScore) => {
     recorder.stage('loss');
-    const sizePx = [camera.width, camera.height];
+    const { camera, photo, background, reduction = 1, look = PLAIN_LOOK } = view;
+    const shot = { own: region, look, background, reduction, brightest: isScore ? 1 : 1e9 };
+    const tiles = tileCountOf(region);
     const bindings = {
-      loss: { region, sizePx, background, ssimShare, brightest: isScore ? 1 : 1e9 },
+      frame: { region, sizePx: [camera.width, camera.height] },
+      // A reduced pixel counts for all that it stands for, so Adam's moments hold when the reduction changes.
+      loss: { ssimShare, squaredWeight, weight: reduction ** 2 },
+      shot,
       picture,
       photo,
+      pairPlanes: recorder.scratch('picture and photo', 1.5 * pictureBytes(region)),
       slopes: recorder.scratch('SSIM slopes', 3 * pictureBytes(region)),
-      tileSums: recorder.scratch('tile errors', 16 * tileCountOf(region)),
+      tileSums: recorder.scratch('tile errors', 16 * tiles),
     };
+    recorder.dispatch(develop, bindings, region.size);
     recorder.dispatch(compare, bindings, region.size);
+    const gradient = (): BufferHandle => {
+      const pictureGradient = recorder.scratch('picture gradient', pictureBytes(region));
+      recorder.dispatch(spread, { ...bindings, pictureGradient }, region.size);
+      return pictureGradient;
+    };
     return {
-      gradient() {
-        const pictureGradient = recorder.scratch('picture gradient', pictureBytes(region));
-        recorder.dispatch(spread, { ...bindings, pictureGradient }, region.size);
+      gradient,
+      gradientWithLook(own, totals) {
+        const [pictureGradient, lookGradients] = [gradient(), recorder.scratch('look gradients', 64 * tiles)];
+        const backward = { ...bindings, shot: { ...shot, own }, pictureGradient, lookGradients };
+        recorder.dispatch(developBackward, backward, region.size);
+        sumRows(recorder, lookGradients, tiles, 4, totals);
         return pictureGradient;
       },
       sumsOver: async (own) =>
-        sumTiles(new Float32Array(await recorder.read(bindings.tileSums, 16 * tileCountOf(region))), region, own),
+        sumTiles(new Float32Array(await recorder.read(bindings.tileSums, 16 * tiles)), region, own),
     };
   };
 }

@@ -2,15 +2,22 @@ import type { Gpu } from '../gpu/gpu.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';
-import { prepareCompact } from '../primitives/scan.ts';
-import { prepareSort } from '../primitives/sort.ts';
+import { prepareDensify, type Densification } from './densify.ts';
 import { projectionBindings, splatWorkgroups, type FitScene } from './differentiable.ts';
 import type { SplatParameters } from './parameters.ts';
 import { rateAt, type Recipe } from './recipe.ts';
+import { prepareSumRows, type Totals } from './sum-rows.ts';
 
 export interface Update {
   readonly scene: FitScene;
   readonly screenGradients: BufferHandle;
+  /** For an optimiser of a surface. */
+  readonly planeGradients?: BufferHandle;
+  /** For one that refines poses: two quads, which get the gradients by the camera's shift and turn. */
+  readonly poseTotals: Totals;
+  /** Without it the splats stay as they are. */
+  readonly teaches: boolean;
+  readonly reduction: number;
   /** Counted from when the optimiser was made. */
   readonly age: number;
   readonly step: number;
@@ -22,12 +29,14 @@ export interface Update {
   readonly entryCapacity: number;
 }
 
-export interface Densification {
-  /** How many slots are in use afterwards. */
-  readonly count: number;
-  readonly age: number;
-  /** A splat that no view has blended for this many steps is pruned. */
-  readonly patience: number;
+export interface OptimiserOptions {
+  readonly recipe: Recipe;
+  /** The usual distance from a camera to what it sees. */
+  readonly distance: number;
+  /** Whether the splats are also made to lie flat in a surface, for a mesh. */
+  readonly surface?: boolean;
+  /** Whether views are told the gradient of their pose. */
+  readonly refinesPoses?: boolean;
 }
 
 export interface Optimiser {
@@ -45,29 +54,31 @@ export async function prepareOptimiser(
   gpu: Gpu,
   handles: HandleGroup,
   parameters: SplatParameters,
-  recipe: Recipe,
-  distance: number,
+  { recipe, distance, surface = false, refinesPoses = false }: OptimiserOptions,
 ): Promise<Optimiser> {
-  const [adam, judge, split, sort, compact] = await Promise.all([
-    gpu.kernels.compute({ name: 'fit/project_backward', conditions: { ADAM: true } }),
-    gpu.kernels.compute({ name: 'fit/densify', entry: 'judge' }),
-    gpu.kernels.compute({ name: 'fit/densify', entry: 'split' }),
-    prepareSort(gpu),
-    prepareCompact(gpu),
+  const [adam, sumRows, densify] = await Promise.all([
+    gpu.kernels.compute({
+      name: 'fit/project_backward',
+      conditions: { ADAM: true, PLANES: surface, POSE: refinesPoses },
+    }),
+    prepareSumRows(gpu),
+    prepareDensify(gpu),
   ]);
-  const size = judge.struct('Record').size * parameters.capacity;
+  const size = adam.struct('Record').size * parameters.capacity;
   const records = handles.add(gpu.memory.createBuffer({ label: 'splat records', owner: 'fit', size }));
-  const moments = {
-    firstMoments: handles.add(parameters.createLike('first moments')),
-    secondMoments: handles.add(parameters.createLike('second moments')),
-  };
+  const [first, second] = ['first moments', 'second moments'].map((label) => handles.add(parameters.createLike(label)));
+  const moments = first.buffers.map((firstMoments, page) => ({ firstMoments, secondMoments: second.buffers[page] }));
 
   return {
-    update(recorder, { scene, screenGradients, age, step, steps, demands, ...parts }) {
+    update(
+      recorder,
+      { scene, screenGradients, planeGradients, poseTotals, reduction, age, step, steps, demands, ...rest },
+    ) {
       recorder.stage('update');
       const optimiser = {
-        ...parts,
-        positionRate: distance * rateAt(recipe, 'position', step, steps),
+        ...rest,
+        ...recipe.lab,
+        positionRate: rateAt(recipe, 'position', step, steps),
         opacityRate: rateAt(recipe, 'opacity', step, steps),
         scaleRate: rateAt(recipe, 'scale', step, steps),
         rotationRate: rateAt(recipe, 'rotation', step, steps),
@@ -75,29 +86,23 @@ export async function prepareOptimiser(
         shRate: rateAt(recipe, 'sh', step, steps),
         logScaleRange: SCALE_RANGE.map((scale) => Math.log(scale * distance)),
         opacityPenalty: recipe.opacityPenalty,
-        pullScale: 0.5 / Math.sqrt(scene.camera.width * scene.camera.height),
+        noise: recipe.lab.noise * Math.max(0, 1 - step / steps / 0.8),
+        flatness: surface ? recipe.surface.flatness * reduction ** 2 : 0,
+        distance,
+        pullScale: 0.5 / Math.sqrt(scene.camera.width * scene.camera.height) / reduction ** 2,
         step: age,
       };
-      const state = { ...moments, splatRecords: records, partDemands: demands, optimiser, screenGradients };
-      recorder.dispatch(adam, { ...projectionBindings(scene), ...state }, splatWorkgroups(parameters.count));
+      const workgroups = splatWorkgroups(parameters.count);
+      const poseGradients = recorder.scratch('pose gradients', 32 * workgroups);
+      const state = { splatRecords: records, partDemands: demands, optimiser, screenGradients, planeGradients };
+      const bindings = { ...projectionBindings(scene), ...state, poseGradients };
+      parameters.pages.forEach((page, i) =>
+        recorder.dispatch(adam, { ...bindings, ...page.bindings, ...moments[i] }, splatWorkgroups(page.count)),
+      );
+      if (refinesPoses) sumRows(recorder, poseGradients, workgroups, 2, poseTotals);
+      recorder.free(poseGradients);
     },
 
-    async densify(recorder, { count, age, patience }) {
-      recorder.stage('densify');
-      const { minOpacity, minPull } = recipe;
-      const densifying = { minOpacity, minPull, step: age, staleBefore: age - patience, usedBefore: parameters.count };
-      parameters.count = count;
-      const [keys, isVacant, vacancies] = ['split keys', 'vacant flags', 'vacancies'].map((label) =>
-        recorder.scratch(label, 4 * count),
-      );
-      const tallies = recorder.scratch('split tallies', 8);
-      const bindings = { ...parameters.bindings, ...moments, densifying, records, keys, isVacant, vacancies, tallies };
-      recorder.dispatch(judge, bindings, splatWorkgroups(count));
-      const { values: parents } = sort(recorder, { keys, count, bits: 16, kept: { buffer: tallies, index: 0 } });
-      compact(recorder, { input: isVacant, output: vacancies, count, total: { buffer: tallies, index: 1 } });
-      recorder.dispatch(split, { ...bindings, parents }, splatWorkgroups(count));
-      const [wanting, vacant] = new Uint32Array(await recorder.read(tallies, 8));
-      return count - vacant + Math.min(wanting, vacant);
-    },
+    densify: (recorder, densification) => densify(recorder, { parameters, records, moments, recipe }, densification),
   };
 }

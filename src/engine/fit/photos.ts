@@ -1,9 +1,9 @@
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import { idealCamera, pinholeWithin, type Photo } from '../../geometry/captures/capture.ts';
 import { placeInPhoto, type Distortion } from '../../geometry/cameras/distortion.ts';
-import type { Size } from '../../geometry/pictures/raster-image.ts';
+import type { RasterImage, Size } from '../../geometry/pictures/raster-image.ts';
 import type { Gpu } from '../gpu/gpu.ts';
-import type { HandleGroup } from '../gpu/handle-group.ts';
+import { HandleGroup } from '../gpu/handle-group.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
 
 export interface PhotoLimits {
@@ -14,14 +14,18 @@ export interface PhotoLimits {
 export interface LoadedPhoto {
   /** A pinhole. */
   readonly camera: Camera;
+  /** With alpha premultiplied. Masked pixels are white without alpha. */
   readonly photo: TextureHandle;
-  readonly isReduced: boolean;
+  /** The size of its file. */
+  readonly stored: Size;
   readonly hasAlpha: boolean;
+  /** The photo in a few pixels, with its distortion. Masked ones have no alpha. */
+  readonly thumbnail: RasterImage;
 }
 
 const GRID_CELLS = 96;
 const ASPECT_TOLERANCE = 0.02;
-const ALPHA_PROBE_PX = 32;
+const THUMBNAIL_PX = 32;
 const DECODING: ImageBitmapOptions = { premultiplyAlpha: 'premultiply', colorSpaceConversion: 'none' };
 
 /** Poses are found from the pixels as they are stored, but a browser always turns a JPEG as its Exif segment says. */
@@ -50,10 +54,20 @@ async function decode({ name, blob, lens: { size } }: Photo): Promise<ImageBitma
   throw new Error(`${name}: the photo is ${found}. Give the photos that the poses were found from`);
 }
 
-function hasAlpha(bitmap: ImageBitmap): boolean {
-  const context = new OffscreenCanvas(ALPHA_PROBE_PX, ALPHA_PROBE_PX).getContext('2d', { willReadFrequently: true })!;
-  context.drawImage(bitmap, 0, 0, ALPHA_PROBE_PX, ALPHA_PROBE_PX);
-  return context.getImageData(0, 0, ALPHA_PROBE_PX, ALPHA_PROBE_PX).data.some((value, i) => i % 4 === 3 && value < 250);
+function thumbnailOf(bitmap: ImageBitmap): RasterImage {
+  const context = new OffscreenCanvas(THUMBNAIL_PX, THUMBNAIL_PX).getContext('2d', { willReadFrequently: true })!;
+  context.drawImage(bitmap, 0, 0, THUMBNAIL_PX, THUMBNAIL_PX);
+  const pixels = new Uint8Array(context.getImageData(0, 0, THUMBNAIL_PX, THUMBNAIL_PX).data.buffer);
+  return { width: THUMBNAIL_PX, height: THUMBNAIL_PX, pixels };
+}
+
+async function decodeMask({ name, mask }: Photo, { width, height }: Size): Promise<ImageBitmap | undefined> {
+  if (!mask) return undefined;
+  return createImageBitmap(await withoutExif(mask), { ...DECODING, resizeWidth: width, resizeHeight: height }).catch(
+    () => {
+      throw new Error(`${name}: its mask is damaged, or too large to decode`);
+    },
+  );
 }
 
 function createPhoto(gpu: Gpu, { width, height }: Size): TextureHandle {
@@ -62,32 +76,54 @@ function createPhoto(gpu: Gpu, { width, height }: Size): TextureHandle {
   return gpu.memory.createTexture({ label: 'photo', owner: 'photos', width, height, format: 'rgba8unorm', usage });
 }
 
-async function undistort(
-  gpu: Gpu,
-  original: TextureHandle,
-  undistorted: TextureHandle,
-  ideal: Camera,
-  distortion: Distortion,
-): Promise<Camera> {
-  const kernel = await gpu.kernels.compute({ name: 'fit/undistort', constants: { GRID_CELLS: `${GRID_CELLS}u` } });
-  const camera = pinholeWithin(ideal, distortion);
+function upload(gpu: Gpu, source: ImageBitmap): TextureHandle {
+  const texture = createPhoto(gpu, source);
+  const size = [source.width, source.height];
+  gpu.device.queue.copyExternalImageToTexture({ source }, { texture: texture.raw, premultipliedAlpha: true }, size);
+  return texture;
+}
+
+interface Resampling {
+  readonly key: string;
+  readonly camera: Camera;
+  /** Where each corner of the grid lies in the photo. */
+  readonly places: Float32Array<ArrayBuffer>;
+}
+
+/** Most captures have one lens, and its grid takes longer to work out than a photo takes to decode. */
+let lastResampling: Resampling | undefined;
+
+function resamplingOf(ideal: Camera, distortion: Distortion | undefined): Resampling {
+  const key = JSON.stringify([{ ...ideal, worldFromView: [] }, distortion]);
+  if (lastResampling?.key === key) return lastResampling;
+  const camera = distortion ? pinholeWithin(ideal, distortion) : ideal;
   const corners = GRID_CELLS + 1;
   const places = new Float32Array(2 * corners ** 2);
   for (let i = 0; i < corners ** 2; i++) {
     const [u, v] = [(i % corners) / GRID_CELLS, Math.floor(i / corners) / GRID_CELLS];
-    places.set(placeInPhoto(ideal, distortion, camera.fx / ideal.fx, [u, v]), 2 * i);
+    places.set(distortion ? placeInPhoto(ideal, distortion, camera.fx / ideal.fx, [u, v]) : [u, v], 2 * i);
   }
+  return (lastResampling = { key, camera, places });
+}
+
+async function undistort(
+  gpu: Gpu,
+  { original, mask, undistorted }: { original: TextureHandle; mask?: TextureHandle; undistorted: TextureHandle },
+  ideal: Camera,
+  distortion: Distortion | undefined,
+): Promise<Camera> {
+  const kernel = await gpu.kernels.compute({ name: 'fit/undistort', constants: { GRID_CELLS: `${GRID_CELLS}u` } });
+  const { camera, places } = resamplingOf(ideal, distortion);
   const grid = gpu.memory.upload({ label: 'undistortion grid', owner: 'photos' }, places);
   const bilinear = gpu.device.createSampler({ minFilter: 'linear', magFilter: 'linear' });
   const workgroups = [Math.ceil(ideal.width / 8), Math.ceil(ideal.height / 8)] as const;
-  gpu.submit('undistort', (recorder) =>
-    recorder.dispatch(kernel, { original, bilinear, grid, undistorted }, workgroups),
-  );
+  const bindings = { original, bilinear, grid, undistorted, mask: mask ?? original, hasMask: Boolean(mask) };
+  gpu.submit('undistort', (recorder) => recorder.dispatch(kernel, bindings, workgroups));
   grid.release();
-  return camera;
+  return { ...camera, worldFromView: ideal.worldFromView };
 }
 
-/** Decodes a photo, reduces it to the limits and undoes its lens's distortion. The texture goes into `handles`. */
+/** Decodes a photo, reduces it to the limits, masks it and undoes its lens's distortion. The texture goes into `handles`. */
 export async function loadPhoto(
   gpu: Gpu,
   handles: HandleGroup,
@@ -106,19 +142,26 @@ export async function loadPhoto(
   const resizing = { ...DECODING, resizeWidth: width, resizeHeight: height, resizeQuality: 'high' } as const;
   const source = zoom < 1 ? await createImageBitmap(whole, resizing).finally(() => whole.close()) : whole;
   const { distortion } = photo.lens;
-  let upload: TextureHandle | undefined;
+  const passing = new HandleGroup();
+  let maskSource: ImageBitmap | undefined;
   try {
-    const texture = handles.add(createPhoto(gpu, source));
-    upload = distortion ? createPhoto(gpu, source) : texture.retain();
-    gpu.device.queue.copyExternalImageToTexture({ source }, { texture: upload.raw, premultipliedAlpha: true }, [
-      width,
-      height,
-    ]);
+    maskSource = await decodeMask(photo, source);
+    const thumbnail = thumbnailOf(source);
+    const hasAlpha = thumbnail.pixels.some((value, i) => i % 4 === 3 && value < 250);
+    const facts = { thumbnail, hasAlpha, stored };
     const ideal = idealCamera(photo, stored, { width, height });
-    const camera = distortion ? await undistort(gpu, upload, texture, ideal, distortion) : ideal;
-    return { camera, photo: texture, isReduced: zoom < 1, hasAlpha: hasAlpha(source) };
+    if (!distortion && !maskSource) return { ...facts, camera: ideal, photo: handles.add(upload(gpu, source)) };
+
+    const kept = maskSource && thumbnailOf(maskSource).pixels;
+    for (let at = 0; kept && at < kept.length; at += 4)
+      if (kept[at] * kept[at + 3] < 2 ** 15) thumbnail.pixels[at + 3] = 0;
+    const [original, mask] = [source, maskSource].map((bitmap) => bitmap && passing.add(upload(gpu, bitmap)));
+    const undistorted = handles.add(createPhoto(gpu, source));
+    const camera = await undistort(gpu, { original: original!, mask, undistorted }, ideal, distortion);
+    return { ...facts, camera, photo: undistorted };
   } finally {
-    upload?.release();
+    passing.release();
     source.close();
+    maskSource?.close();
   }
 }

@@ -1,3 +1,5 @@
+import type { SeedRecipe } from '../../geometry/captures/seed-splats.ts';
+import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 
 /** A learning rate at the first step and at the last. Between them it falls geometrically. */
@@ -14,12 +16,48 @@ export interface Recipe {
   readonly opacityPenalty: number;
   /** One more degree of harmonics is used after each such share. With 0, all are from the start. */
   readonly shShare: number;
-  /** Splats are pruned and split this many times, evenly from `from` to `until`, while the budget opens up to `full`. */
-  readonly densify: { readonly times: number; readonly from: number; readonly full: number; readonly until: number };
-  /** Fainter splats are pruned. */
-  readonly minOpacity: number;
-  /** A splat is split only if the pixels pull at its centre harder than this, in mean loss per half a photo. */
-  readonly minPull: number;
+  readonly densify: {
+    /** Splats are pruned and split this many times, evenly from `from` to `until`, while the budget opens up to `full`. */
+    readonly times: number;
+    readonly from: number;
+    readonly full: number;
+    readonly until: number;
+    /** Fainter splats are pruned. */
+    readonly minOpacity: number;
+    /** So is this share of the others each time: those whose removal changes the pictures least. */
+    readonly prunedShare: number;
+    /** A splat is split only if the pixels pull at its centre harder than this, in mean loss per half a photo. */
+    readonly minPull: number;
+    readonly viewsPower: number;
+    readonly spread: number;
+    readonly opacityShare: number;
+  };
+  /** Photos are quartered in size until the first share of the run, and halved until the second. */
+  readonly coarse: readonly [quartered: number, halved: number];
+  /** The first rates of a photo's look, which fall by the factor `fall` over the run. */
+  readonly look: Readonly<
+    Record<'from' | 'exposure' | 'gain' | 'mixing' | 'vignette' | 'commonVignette' | 'fall', number>
+  >;
+  /** The rates are about how far a step moves the picture. Aligning finds the pose of a held-out photo. */
+  readonly pose: {
+    readonly from: number;
+    readonly ratePx: Rate;
+    readonly aligningRounds: number;
+    readonly aligningRatePx: Rate;
+  };
+  /** The weights of the losses that make a surface, of which consistency begins at `from`. */
+  readonly surface: { readonly from: number; readonly consistency: number; readonly flatness: number };
+  readonly seeds: SeedRecipe;
+  readonly squaredWeight: number;
+  readonly backgroundNoise: number;
+  readonly lab: {
+    betas: number[];
+    depthPower: number;
+    sizeRate: number;
+    shDecay: number;
+    noise: number;
+    dropout: number;
+  };
 }
 
 export const FIT_RECIPE: Recipe = {
@@ -35,9 +73,26 @@ export const FIT_RECIPE: Recipe = {
   ssimShare: 0.2,
   opacityPenalty: 0.03,
   shShare: 0.1,
-  densify: { times: 45, from: 0.05, full: 0.55, until: 0.7 },
-  minOpacity: 0.01,
-  minPull: 3e-4,
+  densify: {
+    times: 45,
+    from: 0.05,
+    full: 0.55,
+    until: 0.7,
+    minOpacity: 0.01,
+    prunedShare: 0,
+    minPull: 3e-4,
+    viewsPower: 0.5,
+    spread: 0.45,
+    opacityShare: 0.6,
+  },
+  coarse: [0, 0],
+  look: { from: 0.02, exposure: 0.02, gain: 0.005, mixing: 0.001, vignette: 0.003, commonVignette: 0.001, fall: 0.1 },
+  pose: { from: 0.15, ratePx: [0.1, 0.01], aligningRounds: 12, aligningRatePx: [0.3, 0.03] },
+  surface: { from: 0.3, consistency: 0.05, flatness: 0.02 },
+  seeds: { denseShare: 0.4, skyPoints: 8000, skyOpacity: 0.3, opacity: 0.1, fill: 1 },
+  squaredWeight: 0,
+  backgroundNoise: 0,
+  lab: { betas: [0.9, 0.999], depthPower: 0, sizeRate: 0, shDecay: 0, noise: 0, dropout: 0 },
 };
 
 /** For splats that are already near their places, and must grow over the gaps that the others left. */
@@ -54,19 +109,28 @@ export const REFIT_RECIPE: Recipe = {
   fullRun: 100,
   opacityPenalty: 0,
   shShare: 0,
-  densify: { times: 6, from: 0.15, full: 0.15, until: 0.6 },
-  minPull: 0,
+  densify: { ...FIT_RECIPE.densify, times: 6, from: 0.15, full: 0.15, until: 0.6, prunedShare: 0, minPull: 0 },
 };
+
+export const rateAlong = ([first, last]: Rate, progress: number): number => first * (last / first) ** progress;
 
 const MAX_HASTE = 6;
 
 export function rateAt({ rates, fullRun }: Recipe, name: keyof Recipe['rates'], step: number, steps: number): number {
-  const [first, last] = rates[name];
-  return Math.max(1, Math.min(MAX_HASTE, Math.sqrt(fullRun / steps))) * first * (last / first) ** (step / steps);
+  return Math.max(1, Math.min(MAX_HASTE, Math.sqrt(fullRun / steps))) * rateAlong(rates[name], step / steps);
 }
 
 export const shDegreeAt = ({ shShare }: Recipe, progress: number): ShDegree =>
   (shShare > 0 ? Math.min(3, Math.floor(progress / shShare)) : 3) as ShDegree;
+
+/** A photo is not reduced to fewer pixels a side than this. */
+const COARSEST_SIDE_PX = 140;
+
+/** By how much a photo is reduced, as the run goes from coarse to fine. */
+export function reductionAt({ coarse }: Recipe, progress: number, { width, height }: Size): number {
+  const halvings = coarse.filter((until) => progress < until).length;
+  return 2 ** Math.max(0, Math.min(halvings, Math.floor(Math.log2(Math.min(width, height) / COARSEST_SIDE_PX))));
+}
 
 /** Densifying needs a few views' pulls to go by, however short the run. */
 const MIN_INTERVAL = 20;

@@ -34,8 +34,8 @@ export interface Shrunk {
   readonly psnrBeforeRefit: number;
 }
 
-/** A splat that so many views in a row have not blended makes way for another. */
-const PATIENCE = 200;
+/** So many random views count as a pass over the scene. A splat that a few passes have not blended makes way for another. */
+const PASS_STEPS = 67;
 const SAMPLED_POINTS = 2048;
 /** The share of the progress that choosing the splats takes. */
 const CHOOSING = 0.05;
@@ -71,7 +71,7 @@ export async function shrinkSplats(gpu: Gpu, sets: readonly GpuSplats[], options
         recipe: REFIT_RECIPE,
         steps,
         distance: views.distance,
-        patience: PATIENCE,
+        passSteps: PASS_STEPS,
       }),
     );
     const photograph = await preparePhotographer(gpu, handles, objects, sidePx);

@@ -60,7 +60,7 @@ export async function chooseFromStored(gpu: Gpu, sets: readonly GpuSplats[], cho
       if (!choice.contributions) recorder.clear(contributions);
       onPages(recorder, rank, { keys, contributions });
       const { values: chosen } = sort(recorder, { keys, count: slots });
-      onPages(recorder, copy, { ...parameters.bindings, chosen }, choice.count);
+      for (const { bindings, count } of parameters.pages) onPages(recorder, copy, { ...bindings, chosen }, count);
     });
     return parameters;
   } catch (error) {
@@ -69,13 +69,15 @@ export async function chooseFromStored(gpu: Gpu, sets: readonly GpuSplats[], cho
   }
 }
 
-/** The page has the parameters' SH degree and origin, and no palette. Its slots beyond theirs become empty. */
-export type WriteStored = (recorder: Recorder, parameters: SplatParameters, page: GpuSplatPage) => void;
+/** The pages have the parameters' ranges, SH degree and origin, and no palette. Slots that are not in use become empty. */
+export type WriteStored = (recorder: Recorder, parameters: SplatParameters, pages: readonly GpuSplatPage[]) => void;
 
 export async function prepareWriteStored(gpu: Gpu): Promise<WriteStored> {
   const kernel = await gpu.kernels.compute({ name: 'fit/to_stored', constants });
-  return (recorder, parameters, { count, ...stored }) => {
-    const page = { ...rowOf(parameters.shDegree), count };
-    recorder.dispatch(kernel, { ...parameters.bindings, ...stored, page }, splatWorkgroups(count));
-  };
+  return (recorder, parameters, pages) =>
+    parameters.pages.forEach(({ bindings }, i) => {
+      const { count, ...stored } = pages[i];
+      const page = { ...rowOf(parameters.shDegree), count };
+      recorder.dispatch(kernel, { ...bindings, ...stored, page }, splatWorkgroups(count));
+    });
 }

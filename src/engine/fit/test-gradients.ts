@@ -15,6 +15,25 @@ export const relativeError = (found: ArrayLike<number>, wanted: ArrayLike<number
 
 export const GRADIENT_FIELDS = ['positions', 'logScales', 'rotations', 'opacities', 'dc', 'sh'] as const;
 
+type GradientField = (typeof GRADIENT_FIELDS)[number];
+type Loss = (block: SplatBlock) => number;
+
+/** In doubles, over a step so small that no splat crosses a threshold. That of opacity is by its logit. */
+export function slopeOnCpu(loss: Loss, block: SplatBlock, field: GradientField, direction: ArrayLike<number>): number {
+  const moved = (step: number): number => {
+    const along = (value: number, i: number): number =>
+      value + step * direction[i] * (field === 'opacities' ? value * (1 - value) : 1);
+    return loss({ ...block, [field]: Float64Array.from(block[field]!, along) });
+  };
+  return (moved(1e-9) - moved(-1e-9)) / 2e-9;
+}
+
+/** The slope by each value of a field. */
+export function slopesOnCpu(loss: Loss, block: SplatBlock, field: GradientField): number[] {
+  const none = Array.from(block[field]!, () => 0);
+  return none.map((_, i) => slopeOnCpu(loss, block, field, none.with(i, 1)));
+}
+
 /** Under the names and in the layouts of the corpus's files. */
 export function asReference(gradients: SplatBlock): Record<string, ArrayLike<number>> {
   const { count, positions, logScales, rotations, opacities, dc, sh = new Float32Array() } = gradients;

@@ -1,8 +1,7 @@
-import type { FitView } from './loss.ts';
-import type { StepsReport, Trainer } from './trainer.ts';
+import type { StepsReport, Trainer, TrainingView } from './trainer.ts';
 
 /** Up to `count` views for the steps from `step` on. */
-export type ViewSource = (step: number, count: number) => readonly FitView[] | Promise<readonly FitView[]>;
+export type ViewSource = (step: number, count: number) => readonly TrainingView[] | Promise<readonly TrainingView[]>;
 
 export interface TrainOptions {
   /** Training ends early, and quietly, once this is true. */

@@ -1,32 +1,39 @@
 import type { ShDegree } from '../../geometry/splats/splats.ts';
+import { allStopped } from '../gpu/all-stopped.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';
-import {
-  prepareDifferentiable,
-  SCREEN_GRADIENT_BYTES,
-  type Differentiable,
-  type Drawn,
-  type FitScene,
-} from './differentiable.ts';
+import { prepareDifferentiable, type Differentiable, type Drawn, type FitScene } from './differentiable.ts';
 import { addSums, prepareLoss, type Compare, type ErrorSums, type FitView } from './loss.ts';
-import { prepareOptimiser, type Optimiser } from './optimiser.ts';
-import { parameterBytes, type SplatParameters } from './parameters.ts';
-import { budgetShareAfter, shDegreeAt, type Recipe } from './recipe.ts';
+import { prepareOptimiser, type Optimiser, type OptimiserOptions } from './optimiser.ts';
+import { parameterBytes, SCREEN_GRADIENT_BYTES, type SplatParameters } from './parameters.ts';
+import { budgetShareAfter, shDegreeAt } from './recipe.ts';
 import { MAX_PART_PIXELS, Room, type Part } from './room.ts';
+import type { Totals } from './sum-rows.ts';
+import { prepareSurface, type TeachSurface } from './surface.ts';
 
-export interface TrainerOptions {
-  readonly recipe: Recipe;
+/** The loss's gradients by what a view was drawn with, laid out as a `Correction` is. */
+export interface ViewGradients {
+  readonly look: readonly number[];
+  readonly pose: readonly number[];
+}
+
+export interface TrainingView extends FitView {
+  /** It is no step, and leaves the splats as they are. */
+  readonly onlyAligns?: boolean;
+  /** Is called once the step is done, unless it was left out. */
+  readonly learn?: (gradients: ViewGradients) => void;
+}
+
+export interface TrainerOptions extends OptimiserOptions {
   readonly steps: number;
   /** How many steps the parameters have had already. */
   readonly firstStep?: number;
   /** The count that the budget opens up from. By default the parameters' own. */
   readonly firstCount?: number;
-  /** The usual distance from a camera to what it sees. */
-  readonly distance: number;
-  /** A splat that no view has blended for this many steps is pruned. */
-  readonly patience: number;
+  /** How many steps it takes for every photo to be seen. */
+  readonly passSteps: number;
   /** Larger photos are trained in parts. */
   readonly partPixels?: number;
 }
@@ -48,12 +55,14 @@ export interface Score {
 
 /** What a picture that equals its photo scores. */
 const HIGHEST_PSNR = 100;
-/** Footprints, sort keys and ranks. */
+/** Footprints, sort keys, ranks and the record. */
 const SCRATCH_BYTES_PER_SPLAT = 200;
+/** A view's gradients: four quads for its look, and two for its pose. */
+const [LOOK_QUADS, VIEW_QUADS] = [4, 6];
 
-/** Parameters, two moments, and the working buffers of a step. */
+/** Parameters, two moments, the halves of a split, and the working buffers of a step. */
 export const trainingBytesPerSplat = (degree: ShDegree): number =>
-  3 * parameterBytes(degree) + SCREEN_GRADIENT_BYTES + SCRATCH_BYTES_PER_SPLAT;
+  3.5 * parameterBytes(degree) + SCREEN_GRADIENT_BYTES + SCRATCH_BYTES_PER_SPLAT;
 
 interface Stages {
   readonly rasteriser: Differentiable;
@@ -61,13 +70,14 @@ interface Stages {
   readonly optimiser: Optimiser;
   readonly screenGradients: BufferHandle;
   readonly room: Room;
+  readonly surface?: { readonly teach: TeachSurface; readonly planeGradients: BufferHandle };
 }
 
 interface ViewParts {
   readonly demands: BufferHandle;
   readonly firstPart: number;
   readonly endPart: number;
-  readonly isLast: boolean;
+  readonly index: number;
   /** Draws each part, whose buffers last until `use` returns. */
   readonly forEachPart: (scene: FitScene, use: (drawn: Drawn, part: Part) => void) => void;
 }
@@ -107,13 +117,24 @@ export class Trainer {
   static async create(gpu: Gpu, parameters: SplatParameters, options: TrainerOptions): Promise<Trainer> {
     const handles = new HandleGroup();
     try {
-      const [rasteriser, compare] = await Promise.all([prepareDifferentiable(gpu), prepareLoss(gpu)]);
-      const optimiser = await prepareOptimiser(gpu, handles, parameters, options.recipe, options.distance);
+      const preparing = prepareOptimiser(gpu, handles, parameters, options);
+      // Its buffers must be in `handles` before a failure releases those.
+      const compiling = Promise.all([
+        prepareDifferentiable(gpu),
+        prepareLoss(gpu),
+        options.surface && prepareSurface(gpu),
+      ]);
+      await allStopped<unknown>([preparing, compiling]);
+      const [optimiser, [rasteriser, compare, teach]] = [await preparing, await compiling];
+      const surface = teach
+        ? { teach, planeGradients: handles.add(rasteriser.createScreenGradients(parameters)) }
+        : undefined;
       const screenGradients = handles.add(rasteriser.createScreenGradients(parameters));
       const room = handles.add(new Room(gpu, rasteriser, options.partPixels ?? MAX_PART_PIXELS));
       room.allow(8 * parameters.count);
       await gpu.memory.settled();
-      return new Trainer(gpu, parameters, options, { rasteriser, compare, optimiser, screenGradients, room }, handles);
+      const stages = { rasteriser, compare, optimiser, screenGradients, room, surface };
+      return new Trainer(gpu, parameters, options, stages, handles);
     } catch (error) {
       handles.release();
       throw error;
@@ -121,24 +142,49 @@ export class Trainer {
   }
 
   /** Records a step for each view. */
-  async record(recorder: Recorder, views: readonly FitView[]): Promise<StepsReport> {
-    const { rasteriser, compare, optimiser, screenGradients, room } = this.#stages;
+  async record(recorder: Recorder, views: readonly TrainingView[]): Promise<StepsReport> {
+    const { rasteriser, compare, optimiser, screenGradients, room, surface } = this.#stages;
     const { recipe, firstStep = 0 } = this.#options;
     const sums: Promise<ErrorSums>[] = [];
-    const fitted = this.#forEachView(recorder, views, (view, { forEachPart, isLast, ...parts }) => {
-      const { step, steps } = this;
-      const scene = { ...view, parameters: this.parameters, shDegree: shDegreeAt(recipe, step / steps) };
+    const totals = recorder.scratch('view gradients', 16 * VIEW_QUADS * views.length);
+    recorder.clear(totals);
+    const fitted = this.#forEachView(recorder, views, ({ forEachPart, index, ...parts }) => {
+      const [{ step, steps }, view] = [this, views[index]];
+      const { onlyAligns = false, reduction = 1 } = view;
+      const progress = step / steps;
+      const dropout = { share: onlyAligns ? 0 : recipe.lab.dropout, seed: step };
+      const scene = { ...view, parameters: this.parameters, shDegree: shDegreeAt(recipe, progress), dropout };
+      const totalsAt = (quad: number): Totals => ({ buffer: totals, first: VIEW_QUADS * index + quad });
       forEachPart(scene, (drawn, { own, mask }) => {
-        const comparison = compare(recorder, drawn, view, recipe.ssimShare, false);
-        rasteriser.blendBackward(recorder, drawn, comparison.gradient(), screenGradients, mask);
-        if (isLast) sums.push(comparison.sumsOver(own));
+        const comparison = compare(recorder, drawn, view, recipe, false);
+        const gradient = view.look ? comparison.gradientWithLook(own, totalsAt(0)) : comparison.gradient();
+        rasteriser.blendBackward(recorder, drawn, gradient, screenGradients, mask);
+        if (index === views.length - 1) sums.push(comparison.sumsOver(own));
+        if (surface && !onlyAligns && progress >= recipe.surface.from)
+          surface.teach(recorder, {
+            ...surface,
+            scene,
+            drawn,
+            mask,
+            weight: recipe.surface.consistency * reduction ** 2,
+          });
       });
-      const age = ++this.step - firstStep;
-      optimiser.update(recorder, { ...parts, scene, screenGradients, age, step, steps, entryCapacity: room.entries });
-      this.#densifyIfDue(recorder, age);
+      if (!onlyAligns) this.step++;
+      const age = this.step - firstStep;
+      const gradients = { screenGradients, planeGradients: surface?.planeGradients, poseTotals: totalsAt(LOOK_QUADS) };
+      const update = { ...parts, ...gradients, scene, reduction, teaches: !onlyAligns, entryCapacity: room.entries };
+      optimiser.update(recorder, { ...update, age, step, steps });
+      if (!onlyAligns) this.#densifyIfDue(recorder, age);
     });
     const { step } = this;
-    const [fits, splats, errors] = await Promise.all([fitted, this.#splats, Promise.all(sums)]);
+    const reading = recorder.read(totals, 16 * VIEW_QUADS * views.length);
+    const [fits, splats, errors, bytes] = await Promise.all([fitted, this.#splats, Promise.all(sums), reading]);
+    views.forEach(({ learn }, index) => {
+      const values = [...new Float32Array(bytes, 16 * VIEW_QUADS * index, 4 * VIEW_QUADS)];
+      const look = values.splice(0, 4 * LOOK_QUADS);
+      const pose = values.filter((_, i) => i % 4 < 3);
+      if (fits[index] && [...look, ...pose].every(Number.isFinite)) learn?.({ look, pose });
+    });
     const { absolute, ssim, values } = addSums(errors);
     const loss = ((1 - recipe.ssimShare) * absolute + recipe.ssimShare * (values - ssim)) / values;
     return { step, splats, loss, skipped: fits.filter((fit) => !fit).length };
@@ -149,9 +195,9 @@ export class Trainer {
     for (;;) {
       const sums: Promise<ErrorSums>[] = [];
       const fitted = this.gpu.submit('score', (recorder) =>
-        this.#forEachView(recorder, [view], (_, { forEachPart }) =>
+        this.#forEachView(recorder, [view], ({ forEachPart }) =>
           forEachPart({ ...view, parameters: this.parameters }, (drawn, { own }) => {
-            sums.push(this.#stages.compare(recorder, drawn, view, 0, true).sumsOver(own));
+            sums.push(this.#stages.compare(recorder, drawn, view, this.#options.recipe, true).sumsOver(own));
           }),
         ),
       );
@@ -166,11 +212,7 @@ export class Trainer {
   }
 
   /** Resolves to whether each view's tile lists fitted, and makes room for those that did not. */
-  #forEachView(
-    recorder: Recorder,
-    views: readonly FitView[],
-    work: (view: FitView, parts: ViewParts) => void,
-  ): Promise<boolean[]> {
+  #forEachView(recorder: Recorder, views: readonly FitView[], work: (parts: ViewParts) => void): Promise<boolean[]> {
     const { rasteriser, room } = this.#stages;
     const { entries: entryCapacity, cuts, checkpoints } = room;
     const partsOfViews = views.map(({ camera }) => room.partsOf(camera));
@@ -178,7 +220,7 @@ export class Trainer {
     const demands = recorder.scratch('splat demands', demandBytes);
     recorder.clear(demands);
     let endPart = 0;
-    views.forEach((view, index) => {
+    views.forEach((_, index) => {
       const firstPart = endPart;
       endPart += partsOfViews[index].length;
       const forEachPart: ViewParts['forEachPart'] = (scene, use) =>
@@ -188,7 +230,7 @@ export class Trainer {
             use(rasteriser.forward(recorder, scene, binning), part);
           }),
         );
-      work(view, { demands, firstPart, endPart, isLast: index === views.length - 1, forEachPart });
+      work({ demands, firstPart, endPart, index, forEachPart });
     });
     return recorder.read(demands, demandBytes).then((bytes) => {
       const needs = rasteriser.readDemands(bytes).map(({ entries }) => entries);
@@ -198,11 +240,11 @@ export class Trainer {
   }
 
   #densifyIfDue(recorder: Recorder, age: number): void {
-    const { recipe, patience } = this.#options;
+    const { recipe, passSteps } = this.#options;
     const share = budgetShareAfter(recipe, this.step, this.steps);
     if (share === undefined) return;
     const { capacity, count: used } = this.parameters;
     const count = Math.max(used, Math.round(this.#firstCount + share * (capacity - this.#firstCount)));
-    recorder.withScratch(() => (this.#splats = this.#stages.optimiser.densify(recorder, { count, age, patience })));
+    recorder.withScratch(() => (this.#splats = this.#stages.optimiser.densify(recorder, { count, age, passSteps })));
   }
 }

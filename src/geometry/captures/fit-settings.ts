@@ -1,21 +1,47 @@
 import { clamp } from '../maths/clamp.ts';
 import type { ShDegree } from '../splats/splats.ts';
 
+export const QUALITIES = ['draft', 'standard', 'best'] as const;
+export type Quality = (typeof QUALITIES)[number];
+
 export interface FitSettings {
+  /** It gives the defaults of `steps`, `budget` and `maxSide`. Without it, Standard. */
+  readonly quality?: Quality;
   /** Each fits the splats to one photo. */
   readonly steps: number;
   /** Every such photo by name, from the first, is only tested. With 0, none is. */
   readonly holdout: number;
-  /** The most splats there may be. By default it follows the photos' size. */
+  /** The most splats there may be. By default it follows the quality, and the photos' size and number. */
   readonly budget?: number;
   readonly shDegree: ShDegree;
   /** Photos with a longer side, in pixels, are reduced to it. */
   readonly maxSide: number;
+  /** Makes the splats lie flat in a surface, by depth and normal consistency, for a mesh. */
+  readonly surface?: boolean;
 }
 
-export const DEFAULT_FIT_SETTINGS: FitSettings = { steps: 7000, holdout: 0, shDegree: 3, maxSide: 1600 };
+interface QualityLevel {
+  readonly label: string;
+  /** For `USUAL_PHOTOS`. They grow with the square root of the number of photos. */
+  readonly steps: number;
+  /** The budget, for each pixel of one photo. */
+  readonly splatsPerPixel: number;
+  readonly maxSide: number;
+}
 
-export const FIT_RANGES: Readonly<Record<keyof FitSettings, readonly [min: number, max: number]>> = {
+export const QUALITY_LEVELS: Readonly<Record<Quality, QualityLevel>> = {
+  draft: { label: 'Draft', steps: 2000, splatsPerPixel: 0.25, maxSide: 1600 },
+  standard: { label: 'Standard', steps: 9000, splatsPerPixel: 0.5, maxSide: 1600 },
+  best: { label: 'Best', steps: 30_000, splatsPerPixel: 1.25, maxSide: 3200 },
+};
+
+const USUAL_PHOTOS = 100;
+/** Fewer photos than this get no fewer steps. */
+const FEW_PHOTOS = 30;
+
+export type NumericSetting = Exclude<keyof FitSettings, 'quality' | 'surface'>;
+
+export const FIT_RANGES: Readonly<Record<NumericSetting, readonly [min: number, max: number]>> = {
   steps: [0, 1_000_000],
   holdout: [0, 1000],
   budget: [100, 50_000_000],
@@ -23,15 +49,21 @@ export const FIT_RANGES: Readonly<Record<keyof FitSettings, readonly [min: numbe
   maxSide: [16, 16_384],
 };
 
-/** The defaults with what was given. Throws a RangeError for a value out of range. */
-export function fitSettings(given: Partial<FitSettings>): FitSettings {
+/** The defaults for so many photos, with what was given. Throws a RangeError for a value out of range. */
+export function fitSettings(given: Partial<FitSettings>, photos = USUAL_PHOTOS): FitSettings {
+  const { quality = 'standard', surface = false } = given;
+  if (!QUALITIES.includes(quality)) throw new RangeError('quality must be draft, standard or best.');
+  if (typeof surface !== 'boolean') throw new RangeError('surface must be true or false.');
   const entries = Object.entries(FIT_RANGES).flatMap(([key, [min, max]]) => {
-    const value = given[key as keyof FitSettings];
+    const value = given[key as NumericSetting];
     if (value === undefined) return [];
     if (Number.isInteger(value) && value >= min && value <= max) return [[key, value]];
     throw new RangeError(`${key} must be a whole number from ${min} to ${max}.`);
   });
-  return { ...DEFAULT_FIT_SETTINGS, ...Object.fromEntries(entries) };
+  const level = QUALITY_LEVELS[quality];
+  const steps = 100 * Math.round((level.steps / 100) * Math.sqrt(Math.max(FEW_PHOTOS, photos) / USUAL_PHOTOS));
+  const defaults = { quality, steps, holdout: 0, shDegree: 3, maxSide: level.maxSide };
+  return { ...defaults, ...Object.fromEntries(entries), ...(surface && { surface }) };
 }
 
 export const MAX_SHRINK_STEPS = 100_000;

@@ -2,12 +2,20 @@
 import { sequence, upperMedian } from '../maths/arrays.ts';
 import { rayThrough, type Camera } from '../cameras/camera.ts';
 import type { CapturePoints } from './capture.ts';
+import { skyPoints, type Glimpse } from './sky.ts';
 import * as mat4 from '../maths/mat4.ts';
 import { seededRandom } from '../maths/random.ts';
 import { SH_DC, type SplatBlock } from '../splats/splats.ts';
 import * as vec3 from '../maths/vec3.ts';
 
-const FIRST_OPACITY = 0.1;
+export interface SeedRecipe {
+  readonly denseShare: number;
+  readonly skyPoints: number;
+  readonly skyOpacity: number;
+  readonly opacity: number;
+  readonly fill: number;
+}
+
 /** Fewer points than this say too little, and random ones are added. */
 const FEW_POINTS = 100;
 const RANDOM_POINTS = 50_000;
@@ -119,7 +127,7 @@ function thinned({ positions, colors }: CapturePoints, most: number): CapturePoi
 }
 
 /** A faint ball at each point, whose radius is `fill` times the gap to its neighbours. */
-function ballsAt({ positions, colors }: CapturePoints, fill: number, distance: number): SplatBlock {
+function ballsAt({ positions, colors }: CapturePoints, fill: number, distance: number, opacity: number): SplatBlock {
   const count = positions.length / 3;
   const logScales = pointSpacing(positions).map((gap) =>
     Math.log(Math.max(1e-4 * distance, Math.min(0.3 * distance, fill * gap))),
@@ -129,25 +137,33 @@ function ballsAt({ positions, colors }: CapturePoints, fill: number, distance: n
     positions,
     logScales: new Float32Array(3 * count).map((_, i) => logScales[Math.floor(i / 3)]),
     rotations: new Float32Array(4 * count).map((_, i) => Number(i % 4 === 0)),
-    opacities: new Float32Array(count).fill(FIRST_OPACITY),
+    opacities: new Float32Array(count).fill(opacity),
     dc: colors.map((color) => (color - 0.5) / SH_DC),
   };
 }
 
 /**
  * Up to `most` splats: at the points that were found, and behind them a thin backdrop, since walls and skies give few
- * points. Without points, they are strewn around the viewing distance.
+ * points, and the sky's dome. Without points, they are strewn around the viewing distance.
  */
 export function seedSplats(
   found: CapturePoints,
-  cameras: readonly Camera[],
+  glimpses: readonly Glimpse[],
   distance: number,
   most: number,
+  recipe: SeedRecipe,
 ): SplatBlock[] {
+  const cameras = glimpses.map(({ camera }) => camera);
   const strewn = (count: number, [nearest, farthest]: readonly number[], fill: number): SplatBlock =>
-    ballsAt(randomPoints(cameras, count, nearest * distance, farthest * distance), fill, distance);
+    ballsAt(randomPoints(cameras, count, nearest * distance, farthest * distance), fill, distance, recipe.opacity);
+  const dome = skyPoints(glimpses, distance, Math.min(recipe.skyPoints, Math.floor(most / 10)));
+  const sky = ballsAt(dome, 0.7, 100 * distance, recipe.skyOpacity);
   if (found.positions.length < 3 * FEW_POINTS)
-    return [strewn(Math.min(Math.ceil(most / 2), RANDOM_POINTS), [0.4, 3], 0.5)];
+    return [strewn(Math.min(Math.ceil(most / 2), RANDOM_POINTS), [0.4, 3], 0.5), sky];
   const behind = Math.min(BACKDROP_POINTS, Math.ceil(most / 20));
-  return [ballsAt(thinned(found, most - behind), 1, distance), strewn(behind, [1.5, 5], 1)];
+  return [
+    ballsAt(thinned(found, most - behind - sky.count), recipe.fill, distance, recipe.opacity),
+    strewn(behind, [1.5, 5], 1),
+    sky,
+  ];
 }

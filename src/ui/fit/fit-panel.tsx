@@ -2,13 +2,13 @@ import { Check, FolderOpen, Images, Pause, Play, TriangleAlert } from 'lucide-re
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { finishFit, pauseFit, resumeFit } from '../../workbench/fit/fit.ts';
-import { fitStore, type FitStatus } from '../../workbench/fit/store.ts';
+import { chooseQuality, fitStore, type FitStatus } from '../../workbench/fit/store.ts';
 import { chooseFiles } from '../files/file-input.tsx';
 import { formatCount, formatTimeLeft } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
 import { Button } from '../widgets/button.tsx';
 import { Callout, Placeholder } from '../widgets/section.tsx';
-import { FitSettingsPane } from './fit-settings.tsx';
+import { FitSettingsPane, QualityPicker } from './fit-settings.tsx';
 import { PhotoPicker } from './photo-picker.tsx';
 import { ProgressPlot } from './progress-plot.tsx';
 import './fit.css';
@@ -44,14 +44,18 @@ function Controls({ state }: Pick<FitStatus, 'state'>): ReactNode {
 }
 
 function NoCapture(): ReactNode {
+  const quality = useStore(fitStore(workbench), (state) => state.quality);
   return (
     <div className="fit-empty">
       <Placeholder icon={Images}>
         Drop a video or a folder of photos, with or without their poses, and watch splats train from them.
       </Placeholder>
-      <Button icon={FolderOpen} onClick={() => chooseFiles('folder')}>
-        Choose a capture…
-      </Button>
+      <div className="fit-toolbar">
+        <QualityPicker value={quality} onChange={(chosen) => chooseQuality(workbench, chosen)} />
+        <Button icon={FolderOpen} onClick={() => chooseFiles('folder')}>
+          Choose a capture…
+        </Button>
+      </div>
     </div>
   );
 }

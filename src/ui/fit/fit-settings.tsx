@@ -1,17 +1,24 @@
 import { RotateCcw } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { FitSettings } from '../../geometry/captures/fit-settings.ts';
+import {
+  fitSettings,
+  QUALITIES,
+  QUALITY_LEVELS,
+  type NumericSetting,
+  type Quality,
+} from '../../geometry/captures/fit-settings.ts';
 import { restartFit } from '../../workbench/fit/fit.ts';
-import type { FitStatus } from '../../workbench/fit/store.ts';
-import { formatCompact, formatCount } from '../format.ts';
+import { fitStore, type FitStatus } from '../../workbench/fit/store.ts';
+import { formatCompact, formatCount, formatDuration } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
 import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
+import { Segmented } from '../widgets/segmented.tsx';
 
 interface Choice {
-  readonly key: keyof FitSettings;
+  readonly key: NumericSetting;
   readonly label: string;
   readonly values: readonly (number | undefined)[];
   readonly text: (value: number) => string;
@@ -40,6 +47,19 @@ const CHOICES: readonly Choice[] = [
   { key: 'shDegree', label: 'SH degree', values: [0, 1, 2, 3], text: String },
 ];
 
+interface QualityPickerProps extends Pick<FitStatus, 'estimates'> {
+  readonly value: Quality;
+  readonly onChange: (quality: Quality) => void;
+}
+
+export function QualityPicker({ estimates, ...chosen }: QualityPickerProps): ReactNode {
+  const options = QUALITIES.map((value) => {
+    const { label } = QUALITY_LEVELS[value];
+    return { value, text: estimates ? `${label} · ${formatDuration(estimates[value])}` : label };
+  });
+  return <Segmented label="Quality" options={options} {...chosen} />;
+}
+
 export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
   const [settings, setSettings] = useState(status.settings);
   const [busy, start] = useAction();
@@ -47,16 +67,30 @@ export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
     kind: 'choice',
     label,
     value: String(settings[key] ?? ''),
-    options: [...new Set([...values, status.settings[key]])].map((value) => ({
-      value: String(value ?? ''),
-      text: value === undefined ? 'Automatic' : text(value),
-    })),
+    options: [...new Set([...values, settings[key]])]
+      .sort((a, b) => (a ?? 0) - (b ?? 0))
+      .map((value) => ({
+        value: String(value ?? ''),
+        text: value === undefined ? 'Automatic' : text(value),
+      })),
     onChange: (value) => setSettings((before) => ({ ...before, [key]: value === '' ? undefined : Number(value) })),
   }));
+  const surface: Field = {
+    kind: 'switch',
+    label: 'For a mesh',
+    value: settings.surface ?? false,
+    onChange: (value) => setSettings((before) => ({ ...before, surface: value })),
+  };
+  const choose = (quality: Quality): void => {
+    const { shown } = fitStore(workbench).getState();
+    const { holdout, shDegree } = settings;
+    setSettings(fitSettings({ quality, holdout, shDegree, surface: settings.surface }, shown?.capture.photos.length));
+  };
   const restart = (): void => start(restartFit(workbench, settings));
   return (
     <section className="fit-settings" aria-label="Settings for the next fit">
-      <Fields fields={fields} />
+      <QualityPicker value={settings.quality ?? 'standard'} estimates={status.estimates} onChange={choose} />
+      <Fields fields={[surface, ...fields]} />
       <Button wide icon={RotateCcw} disabled={busy} onClick={restart}>
         {status.state === 'done' ? 'Fit again with these' : 'Start over with these'}
       </Button>

@@ -94,9 +94,9 @@ async function hold(workbench: Workbench, node: NodeId): Promise<boolean> {
   return fitting.claim !== undefined;
 }
 
-async function splatsOf({ name, splats, step }: FitCheckpoint): Promise<CaptureFitOptions['resume']> {
+async function splatsOf({ name, splats, step, corrections }: FitCheckpoint): Promise<CaptureFitOptions['resume']> {
   const { streams } = await openStreams({ name, entry: 'fitted.ply', files: [{ path: 'fitted.ply', blob: splats }] });
-  return { ...streams[0], step };
+  return { ...streams[0], step, corrections };
 }
 
 async function load(workbench: Workbench, beginning: Beginning, context: JobContext): Promise<FitSession> {
@@ -122,10 +122,10 @@ async function load(workbench: Workbench, beginning: Beginning, context: JobCont
       losses: [],
       scores: [],
     };
-    const { views, distance } = fit;
+    const { cameras, distance } = fit;
     hidePhoto(workbench);
     fitStore(workbench).setState({
-      shown: { capture, files, cameras: views.map(({ camera }) => camera), distance },
+      shown: { capture, files, cameras, distance },
     });
     const status: FitStatus = {
       node,
@@ -138,6 +138,7 @@ async function load(workbench: Workbench, beginning: Beginning, context: JobCont
       seconds,
       losses,
       scores,
+      estimates: from?.estimates,
     };
     return (fitting.session = new FitSession(workbench, engine, fit, files, status, onCheckpoint));
   } catch (error) {
@@ -183,8 +184,10 @@ async function beginAnew(
   const files = given.filter(({ path }) => !isClutter(path));
   const { name = captureName(files), resume: from, onCheckpoint } = options;
   const wanted = from?.settings ?? options;
-  const checked = fitSettings(wanted);
-  const settings = (photos: number): FitSettings => ({ ...checked, holdout: wanted.holdout ?? holdout(photos) });
+  // A bad setting is refused before any poses are looked for.
+  fitSettings(wanted);
+  const settings = (photos: number): FitSettings =>
+    fitSettings({ ...wanted, holdout: wanted.holdout ?? holdout(photos) }, photos);
   const begun = await begin(workbench, { name, files, settings, rotation, from, onCheckpoint });
   lookOverCapture(workbench);
   return begun;
@@ -211,7 +214,8 @@ export async function startFit(
   rotation?: Quat,
 ): Promise<NodeId> {
   const { gpu } = await workbench.runtime.engine();
-  const chosen = { ...(gpu.adapter.software && SOFTWARE_DROP), ...options };
+  const { quality } = fitStore(workbench).getState();
+  const chosen = { quality, ...(gpu.adapter.software && SOFTWARE_DROP), ...options };
   const begun = await beginAnew(
     workbench,
     files,
@@ -238,10 +242,13 @@ export function resumeFit(workbench: Workbench): void {
 }
 
 /** Fits the latest capture again. A finished result stays, and an unfinished one is given up. */
-export async function restartFit(workbench: Workbench, settings: FitSettings): Promise<NodeId> {
+export async function restartFit(workbench: Workbench, settings: Partial<FitSettings>): Promise<NodeId> {
   const { status, shown } = fitStore(workbench).getState();
   if (!status || !shown) throw new Error('There is no capture to fit again.');
-  const [checked, rotation] = [fitSettings(settings), fittedNode(workbench, status.node)?.rotation];
+  const [checked, rotation] = [
+    fitSettings(settings, shown.capture.photos.length),
+    fittedNode(workbench, status.node)?.rotation,
+  ];
   if (status.state !== 'done') {
     workbench.history.edit(`Give up fitting ${status.name}`, removeItems([status.node]));
     await close(workbench);

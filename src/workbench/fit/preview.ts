@@ -28,8 +28,12 @@ export async function showPreview(
   const { gpu } = engine;
   const { capacity: count, shDegree, origin } = parameters;
   const write = await prepareWriteStored(gpu);
-  const [centers, shapes] = [new Uint32Array(4 * count), new Uint32Array(5 * count)];
-  const pages = [{ count, centers, shapes, sh: new Uint16Array(count * halvesPerRow(shDegree)) }];
+  const pages = parameters.ranges.map(({ count: slots }) => ({
+    count: slots,
+    centers: new Uint32Array(4 * slots),
+    shapes: new Uint32Array(5 * slots),
+    sh: new Uint16Array(slots * halvesPerRow(shDegree)),
+  }));
   const splats: Splats = { count, dropped: 0, shDegree, hasPalette: false, pages, origin, bounds, coreBounds: bounds };
   const model = await GpuModel.upload(gpu, { ...EMPTY_MODEL, splats: [splats] });
   const written = new Changes();
@@ -37,7 +41,7 @@ export async function showPreview(
   const refresh = (): void => {
     if (performance.now() < nextMs) return;
     nextMs = performance.now() + REFRESH_MS[gpu.adapter.software ? 'software' : 'hardware'];
-    gpu.submit('fit preview', (recorder) => write(recorder, parameters, model.splats[0].pages[0]));
+    gpu.submit('fit preview', (recorder) => write(recorder, parameters, model.splats[0].pages));
     written.announce();
   };
   refresh();

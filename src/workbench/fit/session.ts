@@ -3,6 +3,7 @@ import { train } from '../../engine/fit/train.ts';
 import type { StepsReport } from '../../engine/fit/trainer.ts';
 import { messageOf } from '../../formats/format-error.ts';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
+import type { Quality } from '../../geometry/captures/fit-settings.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { Engine } from '../../runtime/engine.ts';
 import { secondsLeft, withName } from '../../runtime/jobs.ts';
@@ -24,6 +25,8 @@ const [LOSS_POINTS, SCORE_POINTS] = [200, 20];
 /** Scoring draws every held-out photo, which must not cost more than a small share of the steps. */
 const MIN_STEPS_BETWEEN_SCORES = 50;
 const STATUS_MS = 150;
+/** The first steps say too little about the GPU's speed. */
+const ESTIMATED_AFTER_S = 1;
 /** Checkpoints are at least this far apart, and further if one takes over a twentieth of that. */
 const [CHECKPOINT_MS, CHECKPOINT_SPACING] = [10_000, 20];
 
@@ -151,6 +154,7 @@ export class FitSession {
     let [statusDueMs, checkpointDueMs, scoreDue] = [0, startMs + CHECKPOINT_MS / 2, firstStep];
     let scoring: Promise<void> = Promise.resolve();
     let recent: number[] = [];
+    const [workBefore, allWork] = [this.#fit.workBefore(firstStep), this.#fit.workBefore(settings.steps)];
     const checkpoint = async (): Promise<void> => {
       const beganMs = performance.now();
       await this.#save(false, this.#onCheckpoint);
@@ -158,7 +162,8 @@ export class FitSession {
     };
     const report = ({ step, splats, loss }: StepsReport): void => {
       const nowMs = performance.now();
-      const [share, seconds] = [(step - firstStep) / (settings.steps - firstStep), (nowMs - startMs) / 1000];
+      const [work, seconds] = [this.#fit.workBefore(step) - workBefore, (nowMs - startMs) / 1000];
+      const share = work / (allWork - workBefore);
       let { losses } = this.#status;
       if (Number.isFinite(loss)) recent.push(loss);
       if (recent.length > 0 && step >= (losses.at(-1)?.step ?? -Infinity) + lossEvery) {
@@ -176,11 +181,13 @@ export class FitSession {
       onProgress(share);
       if (nowMs >= statusDueMs) {
         statusDueMs = nowMs + STATUS_MS;
-        this.#show({});
+        const estimate = (quality: Quality): number => (this.#fit.workAt(quality) * seconds) / work;
+        const estimates = { draft: estimate('draft'), standard: estimate('standard'), best: estimate('best') };
+        this.#show(seconds >= ESTIMATED_AFTER_S ? { estimates } : {});
       }
       if (this.#workbench.runtime.screen.isAttached && step >= scoreDue) {
         scoreDue = step + scoreEvery;
-        scoring = scoring.then(() => this.#score());
+        scoring = scoring.then(() => this.#score(true));
         scoring.catch(() => undefined);
       }
       if (nowMs >= checkpointDueMs) {
@@ -192,9 +199,9 @@ export class FitSession {
     return { report, settled: () => scoring };
   }
 
-  async #score(): Promise<void> {
+  async #score(isQuick: boolean): Promise<void> {
     const { step } = this.#fit.trainer;
-    const score = await this.#fit.score();
+    const score = await this.#fit.score({ isQuick });
     const earlier = this.#status.scores.filter((each) => each.step < step);
     if (Number.isFinite(score.psnr + score.ssim))
       this.#status = { ...this.#status, scores: [...earlier, { step, ...score }] };
@@ -204,7 +211,7 @@ export class FitSession {
     const { trainer } = this.#fit;
     if (this.#request === 'close') return this.#save(false);
     const isDone = this.#request === 'finish' || trainer.step >= trainer.steps;
-    await this.#score();
+    await this.#score(!isDone);
     const stream = await trainer.parameters.read();
     if (stream.count === 0)
       throw new Error('no splat is left that matches the photos. Check that the poses belong to them');
@@ -228,10 +235,10 @@ export class FitSession {
   #save(isPaused: boolean, listener?: CheckpointListener, ply?: Blob): Promise<void> {
     const save = async (): Promise<void> => {
       const { trainer } = this.#fit;
-      const { node, name, settings, seconds, losses, scores } = this.#status;
-      const { step } = trainer;
+      const { node, name, settings, seconds, losses, scores, estimates } = this.#status;
+      const [{ step }, corrections] = [trainer, this.#fit.corrections()];
       const splats = ply ?? (await writeSplatPly(await trainer.parameters.read()));
-      const checkpoint = { name, settings, step, seconds, losses, scores, isPaused, splats };
+      const checkpoint = { name, settings, step, seconds, losses, scores, estimates, corrections, isPaused, splats };
       await Promise.all([
         this.#workbench.runtime.screen.isAttached && saveCheckpoint(node, checkpoint, this.#files),
         listener?.(checkpoint),

@@ -2,7 +2,7 @@
 import { createStore } from 'zustand/vanilla';
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { Capture } from '../../geometry/captures/capture.ts';
-import type { FitSettings } from '../../geometry/captures/fit-settings.ts';
+import type { FitSettings, Quality } from '../../geometry/captures/fit-settings.ts';
 import { Reaction } from '../../runtime/reaction.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import type { CaptureFiles, FitProgress } from '../../storage/fit-checkpoints.ts';
@@ -32,9 +32,15 @@ interface FitState {
   readonly status?: FitStatus;
   readonly shown?: ShownCapture;
   readonly showsCameras: boolean;
+  /** Of the next capture that is dropped. */
+  readonly quality: Quality;
 }
 
-export const fitStore = perWorkbench(() => createStore<FitState>(() => ({ showsCameras: true })));
+export const fitStore = perWorkbench(() => createStore<FitState>(() => ({ showsCameras: true, quality: 'standard' })));
+
+export function chooseQuality(workbench: Workbench, quality: Quality): void {
+  fitStore(workbench).setState({ quality });
+}
 
 /** While a fit runs, its node's asset is out of date. */
 export function refuseWhileFitting(workbench: Workbench, { id, name }: SceneNode): void {

@@ -1,0 +1,94 @@
+/** Learns each photo's correction. A photo has few numbers and is seen seldom, so their Adam runs on the CPU. */
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import { NO_POSE_CHANGE, PLAIN_LOOK, type Correction, type Look } from '../../geometry/captures/corrections.ts';
+import type { Rate, Recipe } from './recipe.ts';
+import { rateAlong } from './recipe.ts';
+
+/** A photo's gradients are far apart in time, so little of the last one is kept. */
+const BETAS = [0.5, 0.95];
+const MATRIX_VALUES = 12;
+/** The vignette's radial factors, which the photos share a part of. */
+const RADIAL = [12, 13];
+
+class Adam {
+  #first: number[] = [];
+  #second: number[] = [];
+  #count = 0;
+
+  /** The steps to take at a rate of 1. */
+  steps(gradients: readonly number[]): number[] {
+    const [a, b] = BETAS;
+    const count = ++this.#count;
+    this.#first = gradients.map((value, i) => a * (this.#first[i] ?? 0) + (1 - a) * value);
+    this.#second = gradients.map((value, i) => b * (this.#second[i] ?? 0) + (1 - b) * value ** 2);
+    return this.#first.map(
+      (first, i) => -first / (1 - a ** count) / (Math.sqrt(this.#second[i] / (1 - b ** count)) + 1e-15),
+    );
+  }
+}
+
+const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
+
+/** The looks of the photos that are fitted to. Their mean stays plain but for the vignette, so the splats have the usual colours. */
+export class LookLearner {
+  readonly #rates: Recipe['look'];
+  readonly #looks: number[][];
+  readonly #adams: Adam[];
+  /** What is added to every look. */
+  readonly #common = PLAIN_LOOK.map(() => 0);
+  readonly #commonAdam = new Adam();
+
+  constructor(rates: Recipe['look'], looks: readonly Look[]) {
+    this.#rates = rates;
+    this.#looks = looks.map((look) => [...look]);
+    this.#adams = looks.map(() => new Adam());
+  }
+
+  lookOf(photo: number): Look {
+    return this.#looks[photo].map((value, at) => value + this.#common[at]);
+  }
+
+  learn(photo: number, gradient: readonly number[], progress: number): void {
+    const { exposure, gain, mixing, vignette, commonVignette, fall } = this.#rates;
+    const [look, pace] = [this.lookOf(photo), fall ** progress];
+    const byGains = [0, 4, 8].map((row) => sumOf([0, 1, 2, 3].map((i) => gradient[row + i] * look[row + i])));
+    const [ofExposure, ...steps] = this.#adams[photo].steps([sumOf(byGains), ...byGains, ...gradient]);
+    look.forEach((value, at) => {
+      const scaled = at < MATRIX_VALUES ? value * (exposure * ofExposure + gain * steps[at >> 2]) : 0;
+      const change = pace * (scaled + (at < MATRIX_VALUES ? mixing : vignette) * steps[3 + at]);
+      this.#looks[photo][at] += change;
+      this.#common[at] -= change / this.#looks.length;
+    });
+    const radial = this.#commonAdam.steps(RADIAL.map((at) => gradient[at]));
+    RADIAL.forEach((at, i) => (this.#common[at] += pace * commonVignette * radial[i]));
+  }
+}
+
+/** One photo's pose. It moves in ways that look unlike each other: a pan, a roll, an orbit round the subject, and a dolly. */
+export class PoseLearner {
+  pose: Correction['pose'];
+  /** Changes of the pose that each move the picture by about a pixel. */
+  readonly #moves: readonly (readonly number[])[];
+  #adam = new Adam();
+
+  constructor({ fx, width, height }: Camera, distance: number, pose = NO_POSE_CHANGE) {
+    const [pan, edge] = [1 / fx, 2 / Math.hypot(width, height)];
+    // An orbit shows only in the parallax between the near and the far.
+    const orbit = 3 * pan;
+    this.pose = pose;
+    this.#moves = [
+      [0, 0, 0, pan, 0, 0],
+      [0, 0, 0, 0, pan, 0],
+      [0, 0, 0, 0, 0, edge],
+      [distance * orbit, 0, 0, 0, -orbit, 0],
+      [0, distance * orbit, 0, orbit, 0, 0],
+      [0, 0, distance * edge, 0, 0, 0],
+    ];
+  }
+
+  learn(gradient: readonly number[], ratePx: Rate, progress: number): void {
+    const steps = this.#adam.steps(this.#moves.map((move) => sumOf(move.map((value, i) => value * gradient[i]))));
+    const stride = rateAlong(ratePx, progress);
+    this.pose = this.pose.map((value, i) => value + stride * sumOf(this.#moves.map((move, m) => move[i] * steps[m])));
+  }
+}
