@@ -6,13 +6,14 @@ import { fileOf, splatsOf } from '../src/ops/test-files.ts';
 import { expect, test } from './page/fixtures.ts';
 
 const PARTS = { fine_a: 40, fine_b: 30, coarse: 5 };
+const bound = { min: [-9, -9, -9], max: [9, 9, 9] };
 const LIST = JSON.stringify({
   lodLevels: 2,
   filenames: Object.keys(PARTS).map((part) => `${part}/meta.json`),
   tree: {
     children: [
-      { lods: { 0: { file: 0, count: 40 }, 1: { file: 2, count: 5 } } },
-      { lods: { 0: { file: 1, count: 30 } } },
+      { bound, lods: { 0: { file: 0, count: 40 }, 1: { file: 2, count: 5 } } },
+      { bound, lods: { 0: { file: 1, count: 30 } } },
     ],
   },
 });
@@ -22,7 +23,7 @@ async function sogOf(count) {
   return fileOf('a.sog', await exportSplats([{ stream }], 'sog'));
 }
 
-test('levels of detail open coarse first, as one step, and export as they stand', async ({ visit }) => {
+test('levels of detail open before the finest has come, as one step, and export at the finest', async ({ visit }) => {
   const app = await visit();
   const { page } = app;
   let release;
@@ -34,12 +35,10 @@ test('levels of detail open coarse first, as one step, and export as they stand'
     const files = unzipSync(new Uint8Array(await (await sogOf(PARTS[part])).blob.arrayBuffer()));
     await route.fulfill({ body: Buffer.from(files[name]) });
   });
-  const opening = page.evaluate(() => window.tessera.open(['/site/lod-meta.json']));
-  await expect(app.row('site (coarse)')).toBeVisible();
-  expect(await app.nodes()).toMatchObject([{ info: { splats: 5 } }]);
+  const [id] = await page.evaluate(() => window.tessera.open(['/site/lod-meta.json']));
+  await expect(app.row('site')).toBeVisible();
   release();
-  const [id] = await opening;
-  expect(await app.nodes()).toMatchObject([{ id, name: 'site', info: { splats: 70, warnings: [] } }]);
+  expect(await app.nodes()).toMatchObject([{ id, name: 'site', info: { splats: 70, isStreamed: true, warnings: [] } }]);
   await app.button('Undo').click();
   expect(await app.nodes()).toEqual([]);
   await app.button('Redo').click();

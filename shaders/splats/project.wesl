@@ -1,5 +1,5 @@
 // Stage 1: each stored splat becomes a footprint and a depth key, or is marked as unseen.
-import constants::MAX_SECTIONS;
+import constants::{MAX_SECTIONS, RANGES_PER_RUN};
 import package::frame::lens::{Lens, isInDepthRange, isOrthographic, pixelOf};
 import package::gpu::dispatch::workgroupIndex;
 import super::coded_sh::decodeShRow;
@@ -28,7 +28,16 @@ struct View {
   showsOutlines: u32,
 }
 
-// Consecutive splats of one stored page that go to one page of footprints.
+// Consecutive stored splats. They follow those of the range before among the run's threads.
+struct Range {
+  @align(16) endThread: u32,
+  // Added to a thread's number, it gives the stored index. The sum wraps.
+  storedOffset: u32,
+  // A factor of the opacity.
+  weight: f32,
+}
+
+// Splats of one stored page that go to consecutive places of one page of footprints.
 struct Run {
   viewFromStored: mat4x4f,
   // Homogeneous: an orthographic camera is infinitely far away.
@@ -37,7 +46,6 @@ struct Run {
   // No length grows by more than this between the two spaces.
   @align(16) stretch: f32,
   count: u32,
-  firstStored: u32,
   firstFootprint: u32,
   firstSlot: u32,
   shDegree: u32,
@@ -45,6 +53,7 @@ struct Run {
   hasPalette: u32,
   // How many rows `codedSh` has, or 0 where `storedSh` is to be read.
   codedShRows: u32,
+  @align(16) ranges: array<Range, RANGES_PER_RUN>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -62,8 +71,13 @@ fn isCutAway(inView: vec3f) -> bool {
 
 // Returns the depth key. Positive floats order like their bits.
 fn project(i: u32) -> u32 {
-  let index = run.firstStored + i;
-  let stored = loadCenter(index);
+  var at = 0u;
+  while i >= run.ranges[at].endThread && at + 1u < RANGES_PER_RUN {
+    at++;
+  }
+  let index = run.ranges[at].storedOffset + i;
+  var stored = loadCenter(index);
+  stored.opacity *= run.ranges[at].weight;
   let inView = (run.viewFromStored * vec4f(stored.position, 1.0)).xyz;
   if !isInDepthRange(view.lens, inView.z) || stored.opacity < MIN_ALPHA || isCutAway(inView) {
     return UNSEEN;

@@ -7,8 +7,8 @@ export interface References {
   readonly needed: readonly Reference[];
   /** Ever coarser levels of detail, each of which can stand in for what is needed. */
   readonly coarser?: readonly (readonly Reference[])[];
-  /** The one of them to show first. */
-  readonly glimpse?: readonly Reference[];
+  /** A view can choose among the levels, chunk by chunk. */
+  readonly isStreamable?: boolean;
 }
 
 export const toReferences = (paths: readonly string[]): Reference[] => paths.map((path) => ({ path }));

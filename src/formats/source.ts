@@ -16,8 +16,8 @@ export interface AssetFiles {
   readonly entry: string;
   readonly files: readonly SourceFile[];
   readonly options?: ReadOptions;
-  /** With levels of detail: the files that give a coarse one, to show first. */
-  readonly glimpse?: readonly SourceFile[];
+  /** If it can be streamed: the files of all its levels of detail. `files` are those of the finest. */
+  readonly allLevels?: readonly SourceFile[];
   /** A stored scene names it, and must open whole. What would refuse a new file as misleading then only warns. */
   readonly isStored?: boolean;
   readonly isPicture?: boolean;

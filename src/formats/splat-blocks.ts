@@ -40,7 +40,7 @@ export async function* inBlocks(
 }
 
 /** The degree to keep of a file that has `values` SH values per splat beyond the base colour. */
-export function keptShDegree(values: number, context: ReadContext): ShDegree {
+export function keptShDegree(values: number, context: Pick<ReadContext, 'warn'>): ShDegree {
   const degree = Math.sqrt(values / 3 + 1) - 1;
   if (!Number.isInteger(degree)) refuse(`it has ${values} spherical harmonics per splat; 0, 9, 24 or 45 are usual`);
   if (degree > 3) context.warn(`Spherical harmonics of degree ${degree} were cut to degree 3.`);

@@ -108,21 +108,22 @@ test('a file cannot send its reader to other files of the machine, or to other h
   expect(await sideFilePaths(file)).toEqual(['a.bin', '../maps/a.png', 'notes', 'b.png', 'c.png', 'd.bin']);
 });
 
-test('a coarse level is offered to show first, and stands in where the finer ones are missing', async () => {
+test('all levels are offered for streaming, and a coarse one stands in where the finer ones are missing', async () => {
   const lods = {
     0: { file: 0, count: 900 },
     1: { file: 1, count: 400 },
     2: { file: 2, count: 100 },
     3: { file: 3, count: 9 },
   };
+  const bound = { min: [0, 0, 0], max: [1, 1, 1] };
   const filenames = Object.keys(lods).map((level) => `${level}/meta.json`);
-  const list = { 'bot/lod-meta.json': JSON.stringify({ lodLevels: 4, filenames, tree: { lods } }) };
+  const list = { 'bot/lod-meta.json': JSON.stringify({ lodLevels: 4, filenames, tree: { lods, bound } }) };
   const levelsOf = async (...present) => {
     const drop = Object.entries(Object.assign({}, list, ...present.map((level) => sog(`bot/${level}`))));
-    const [{ files, glimpse }, ...others] = (await groupFiles(drop.map(([path, content]) => fileOf(path, content))))
+    const [{ files, allLevels }, ...others] = (await groupFiles(drop.map(([path, content]) => fileOf(path, content))))
       .assets;
-    return [files[1].path, glimpse?.[1].path, others.length];
+    return [files[1].path, allLevels?.filter(({ path }) => path.endsWith('/meta.json')).length, others.length];
   };
-  expect(await levelsOf(0, 1, 2, 3)).toEqual(['bot/0/meta.json', 'bot/2/meta.json', 0]);
+  expect(await levelsOf(0, 1, 2, 3)).toEqual(['bot/0/meta.json', 4, 0]);
   expect(await levelsOf(1, 3)).toEqual(['bot/1/meta.json', undefined, 0]);
 });

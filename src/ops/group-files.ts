@@ -144,15 +144,16 @@ export async function groupFiles(
     const parts = partsOfLevel(entry, candidates);
     if (parts[0] !== entry) continue;
     const name = parts.length > 1 ? baseName(folderOf(folderOf(entry.path))) : assetName(entry);
-    const { needed, coarser = [], glimpse } = references.get(entry)!;
+    const { needed, coarser = [], isStreamable } = references.get(entry)!;
     const isThere = (level: readonly Reference[]): boolean => level.every((each) => index.find(entry, each));
     const filesFor = (level: readonly Reference[]): Promise<SourceFile[]> =>
       reach(parts, (file) => (file === entry ? follow(() => level) : neededBy)(file));
+    const everyLevel = [needed, ...coarser].flat();
     assets.push({
       name,
       entry: entry.path,
       files: await filesFor([needed, ...coarser].find(isThere) ?? needed),
-      ...(glimpse && isThere(needed) && isThere(glimpse) && { glimpse: await filesFor(glimpse) }),
+      ...(isStreamable && isThere(everyLevel) && { allLevels: await filesFor(everyLevel) }),
     });
   }
   for (const [file, kind] of kinds) {

@@ -95,6 +95,7 @@ export class Engine {
     for (const reaction of this.#reactions) reaction.stop();
     this.overrides.stop();
     this.residency.chunks.stop();
+    this.residency.streamer.loader.stop();
     this.frames.stop();
     this.gpu.memory.onChange = undefined;
   }

@@ -2,12 +2,14 @@ import pLimit from 'p-limit';
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import { OutOfMemoryError } from '../engine/gpu/errors.ts';
 import { loadLinker } from '../engine/gpu/kernels.ts';
+import { compileUnpack } from '../engine/splats/unpack-sog.ts';
+import { formatCount, MAX_SPLATS } from '../formats/limits.ts';
 import { baseName } from '../formats/source.ts';
 import type { Model } from '../geometry/models/model.ts';
 import type { JobContext } from '../geometry/work/control.ts';
-import { openInWorker } from '../ops/open-in-worker.ts';
+import type { SourceFile } from '../geometry/work/source-file.ts';
 import { assetIdsIn } from '../scene/asset-references.ts';
-import type { AssetId, SceneNode } from '../scene/document.ts';
+import { LIMITS, type AssetId, type SceneNode } from '../scene/document.ts';
 import { assetsOfNode } from '../scene/splat-nodes.ts';
 import type { AssetContent } from '../storage/assets.ts';
 import { assetInfoOf } from './asset-info.ts';
@@ -17,6 +19,9 @@ import { visibleNodes } from './node-bounds.ts';
 import { Reaction } from './reaction.ts';
 import type { SceneRuntime } from './scene-runtime.ts';
 import type { AssetInfo } from './state.ts';
+import { wholeLimit } from './streaming/budget.ts';
+import { openStreamed } from './streaming/open-streamed.ts';
+import { fetchLevels } from './streaming/side-files.ts';
 
 /** An asset that is parsed but not yet in the scene. It must be passed to `adopt` or to `discard`. */
 export interface LoadedAsset {
@@ -45,7 +50,10 @@ const LONG_READ_BYTES = 16 << 20;
 export const byteSize = ({ files }: Pick<AssetContent, 'files'>): number =>
   files.reduce((sum, { blob }) => sum + blob.size, 0);
 
-function parse(name: string, { entry, files, options, isNew }: ContentToLoad, context?: JobContext): Promise<Model> {
+async function parse(name: string, content: ContentToLoad, context?: JobContext): Promise<Model> {
+  const { entry, files, options, isNew } = content;
+  if (options?.streamed) return openStreamed(name, content, context);
+  const { openInWorker } = await import('../ops/open-in-worker.ts');
   return openInWorker({ name, entry, files, options, isStored: !isNew }, context);
 }
 
@@ -66,13 +74,55 @@ export class Models {
     this.#following = new Reaction(runtime.jobs, { sources, inputs, lazy: true, run: () => this.#follow() });
   }
 
-  /** Its arrays are shared: never change or transfer them. */
+  /** Its arrays are shared: never change or transfer them. Of a streamed asset it reads the finest level, if that fits. */
   async read(id: AssetId, context?: JobContext): Promise<Model> {
+    const model = await this.outline(id, context);
+    if (!model.levels) return model;
+    const name = baseName(this.#runtime.files.content(id).entry);
+    this.checkFits(id, this.#runtime.scene.nodes.find(({ asset }) => asset === id)?.name ?? name, 'this');
+    const [fetching, parsing] = context ? splitJob(context, [2, 1]) : [];
+    return parse(name, await this.finestContent(id, fetching), parsing);
+  }
+
+  /** As `read`, but a streamed asset has its `levels` and no splats. */
+  async outline(id: AssetId, context?: JobContext): Promise<Model> {
     const content = this.#runtime.files.content(id);
     return this.#parsed.get(id) ?? parse(baseName(content.entry), content, context);
   }
 
-  /** As `read`, but undefined for an asset that is not loaded. */
+  /** The files that a reader needs. Of a streamed asset it fetches those of the finest level. */
+  async finestContent(id: AssetId, context?: JobContext): Promise<AssetContent> {
+    const content = this.#runtime.files.content(id);
+    if (!content.options?.streamed) return content;
+    return { entry: content.entry, files: await this.holdLevels(id, 'finest', context) };
+  }
+
+  /** Fetches levels of a streamed asset, whose files the library holds and saves from then on. */
+  async holdLevels(id: AssetId, which: 'finest' | 'all', context?: JobContext): Promise<SourceFile[]> {
+    const { files } = this.#runtime;
+    const fetched = await fetchLevels(
+      files.content(id),
+      which,
+      context ?? { signal: new AbortController().signal, onProgress() {} },
+    );
+    const content = files.content(id);
+    const all = new Map([...fetched, ...content.files].map((file) => [file.path, file]));
+    if (all.size > content.files.length && all.size <= LIMITS.filesPerAsset)
+      files.extend(id, { ...content, files: [...all.values()] });
+    return fetched;
+  }
+
+  /** Throws if an asset is streamed, and too large to be held whole. `what` is the work that would need that. */
+  checkFits(id: AssetId, name: string, what: string): void {
+    const [count = 0, engine] = [this.#parsed.get(id)?.levels?.count, this.#runtime.liveEngine];
+    const limit = engine ? wholeLimit(engine.gpu) : MAX_SPLATS;
+    if (count <= limit) return;
+    throw new Error(
+      `${name}: ${what} needs all of its ${formatCount(count)} splats at once, and the limit on this GPU is ${formatCount(limit)}. It can still be viewed, cropped, exported and shared.`,
+    );
+  }
+
+  /** As `outline`, but undefined for an asset that is not loaded. */
   loaded(id: AssetId): Model | undefined {
     return this.#parsed.get(id);
   }
@@ -142,7 +192,12 @@ export class Models {
   }
 
   /** Fetches the linker, and compiles what a file is likely to need. What fails here fails again in the first frame. */
-  async #compileAhead({ entry, files }: AssetContent): Promise<void> {
+  async #compileAhead({ entry, files, options }: AssetContent): Promise<void> {
+    if (options?.streamed) {
+      const { gpu, frames } = await this.#runtime.engine();
+      await Promise.all([compileUnpack(gpu, 'splats'), frames.renderer.compileForSplats()]);
+      return;
+    }
     const { announcesSplats } = await import('../formats/announces-splats.ts');
     const file = files.find(({ path }) => path === entry);
     const hasSplats = file && (await announcesSplats(file));

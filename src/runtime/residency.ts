@@ -13,6 +13,7 @@ import { visibleNodes } from './node-bounds.ts';
 import { arrangementOf } from './node-parts.ts';
 import type { Reaction } from './reaction.ts';
 import { SplatEditCache } from './splats/edit-cache.ts';
+import { Streamer } from './streaming/streamer.ts';
 import { Changes } from './watch.ts';
 
 /** Assets that are not on the GPU, each with a node that needs it. */
@@ -27,6 +28,7 @@ export class Residency {
   readonly changes = new Changes();
   readonly edits: SplatEditCache;
   readonly chunks: ChunkResidency;
+  readonly streamer: Streamer;
   readonly #engine: Engine;
   readonly #models = new Map<AssetId, GpuModel>();
   /** Assets that are being loaded again, or could not be. Those are tried anew once they have been out of view. */
@@ -49,6 +51,7 @@ export class Residency {
       chunksOf: ({ asset }) => this.#models.get(asset)?.chunks,
       withRoom: (upload) => this.#withRoom(upload),
     });
+    this.streamer = new Streamer(engine);
     engine.gpu.memory.evict = () => this.#evictOne();
   }
 
@@ -57,9 +60,14 @@ export class Residency {
     return this.#models.get(id);
   }
 
-  /** What a node shows: its asset, with its splat edits applied. Use it only while the node is visible. */
+  /**
+   * What a node shows: its asset, with its splat edits applied. Use it only while the node is visible. A streamed asset
+   * has the splats of the latest view, which only the rasteriser can read; see `loadWhole`.
+   */
   modelOf(node: SceneNode): GpuModel | undefined {
-    return this.edits.modelOf(node, this.#models.get(node.asset));
+    const model = this.#models.get(node.asset);
+    if (this.#engine.runtime.models.loaded(node.asset)?.levels) return model && this.streamer.modelOf(node, model);
+    return this.edits.modelOf(node, model);
   }
 
   /**
@@ -87,10 +95,12 @@ export class Residency {
     return this.#withRoom(() => GpuModel.upload(this.#engine.gpu, model));
   }
 
-  /** Takes over models that `upload` gave. */
+  /** Takes over models that `upload` gave. Each takes the place of any less detailed one of its asset. */
   keep(models: ReadonlyMap<AssetId, GpuModel>): void {
+    const replaced = [...models.keys()].flatMap((id) => this.#models.get(id) ?? []);
     for (const [id, model] of models) this.#models.set(id, model);
     this.changes.announce();
+    if (replaced.length > 0) void this.#engine.retire(() => replaced.forEach((model) => model.release()));
   }
 
   /** A visible node that is not wholly on the GPU. Once `settled` has resolved, that means it could not be loaded. */
@@ -102,11 +112,13 @@ export class Residency {
   async settled(): Promise<void> {
     await this.#following.caughtUp();
     await Promise.all(this.#attempts.values());
+    await this.streamer.caughtUp();
     await Promise.all([this.edits.caughtUp(), this.chunks.caughtUp()]);
   }
 
   release(): void {
     this.edits.release();
+    this.streamer.release();
     for (const model of this.#models.values()) model.release();
     this.#models.clear();
     this.#hidden.clear();
@@ -189,7 +201,7 @@ export class Residency {
     // An edit that has just shown a node may not have been followed yet.
     const inView = new Set(visibleNodes(this.#engine.runtime).flatMap(assetsOfNode));
     const [id] = [...this.#hidden].find(([each, { free }]) => free && !inView.has(each)) ?? [];
-    if (id === undefined) return this.chunks.evictOne();
+    if (id === undefined) return this.streamer.loader.evictOne() || this.chunks.evictOne();
     const model = this.#models.get(id)!;
     this.edits.dropThoseOf(model);
     this.#forget(id);

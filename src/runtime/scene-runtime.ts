@@ -3,6 +3,7 @@ import type { Scene } from '../scene/document.ts';
 import { SceneHistory } from '../scene/history.ts';
 import { AssetLibrary } from '../storage/assets.ts';
 import { Connection, type ConnectionOptions } from './connection.ts';
+import { Detail } from './detail.ts';
 import type { Engine } from './engine.ts';
 import { Jobs } from './jobs.ts';
 import { Models } from './models.ts';
@@ -45,6 +46,7 @@ export class SceneRuntime {
   readonly session: Store<RuntimeState>;
   readonly jobs: Jobs;
   readonly screen = new Screen();
+  readonly detail: Detail;
   readonly models: Models;
   readonly panoramas: Panoramas;
   #connection: Connection | undefined;
@@ -54,6 +56,7 @@ export class SceneRuntime {
     this.files = files ?? new AssetLibrary();
     this.session = session ?? createStore(() => FIRST_RUNTIME_STATE);
     this.jobs = new Jobs(this.session);
+    this.detail = new Detail(this);
     this.models = new Models(this);
     this.panoramas = new Panoramas(this);
   }

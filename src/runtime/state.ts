@@ -38,6 +38,10 @@ export interface MemoryStats {
 export interface AssetInfo {
   readonly splats: number;
   readonly shDegree: number;
+  /** Its splats are drawn by view, from levels of detail. `splats` counts the finest. */
+  readonly isStreamed?: boolean;
+  /** Of a streamed object that is cropped: `splats` is an estimate. */
+  readonly isCountRough?: boolean;
   readonly triangles: number;
   readonly segments: number;
   readonly points: number;
@@ -86,7 +90,7 @@ export type GpuStatus =
     };
 
 /** What a node's splat edits make of its asset's figures. */
-export type EditedInfo = Pick<AssetInfo, 'splats' | 'bounds' | 'fullBounds'>;
+export type EditedInfo = Pick<AssetInfo, 'splats' | 'isCountRough' | 'bounds' | 'fullBounds'>;
 
 export interface TraceStatus {
   /** `preparing` builds the trees and compiles the kernel. */

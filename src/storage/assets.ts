@@ -1,4 +1,5 @@
 import type { Bounds } from '../geometry/maths/bounds.ts';
+import type { JobContext } from '../geometry/work/control.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
 import { newId, type AssetId, type Manifest } from '../scene/document.ts';
 import { hashBlob } from './hash.ts';
@@ -9,12 +10,17 @@ export interface AssetContent {
   readonly files: readonly SourceFile[];
   readonly url?: string;
   readonly options?: Manifest['options'];
+  readonly sizes?: Manifest['sizes'];
+  /** Of a streamed asset from a document, whose `files` are only those at hand. It gives undefined for a file not listed. */
+  readonly fetchFile?: (path: string, context: JobContext) => Promise<Blob | undefined>;
 }
 
 interface HeldAsset {
   content: AssetContent;
   /** Known once every file is hashed. */
   manifest?: Manifest;
+  /** Its content is one of the manifest's stages. */
+  isStaged?: boolean;
 }
 
 /** Ends each message about a missing file. */
@@ -26,9 +32,11 @@ export interface MissingAsset {
   readonly bounds: Bounds | undefined;
 }
 
-function missingPaths({ content, manifest }: HeldAsset): string[] {
+function missingPaths({ content, manifest, isStaged }: HeldAsset): string[] {
+  if (isStaged) return [];
   const present = new Set(content.files.map(({ path }) => path));
-  return Object.keys(manifest?.files ?? {}).filter((path) => !present.has(path));
+  const needed = content.options?.streamed ? [content.entry] : Object.keys(manifest?.files ?? {});
+  return needed.filter((path) => !present.has(path));
 }
 
 /** The files of the assets that a scene and its history name. */
@@ -51,14 +59,21 @@ export class AssetLibrary {
   }
 
   /** Adds an asset of a document. Its files match `manifest`, but some may be missing. It keeps its id unless that is taken. */
-  addHashed(wanted: AssetId, manifest: Manifest, files: readonly SourceFile[]): AssetId {
+  addHashed(wanted: AssetId, manifest: Manifest, content: AssetContent): AssetId {
     const id = this.#held.has(wanted) ? newId() : wanted;
-    this.#held.set(id, {
-      content: { entry: manifest.entry, files, url: manifest.url, options: manifest.options },
-      manifest,
-    });
+    this.#held.set(id, { content, manifest, isStaged: content.entry !== manifest.entry });
     this.#byHash = undefined;
     return id;
+  }
+
+  /** Gives an asset more of its files: a later stage, or the levels that it was streaming. The asset stays what it is. */
+  extend(id: AssetId, content: AssetContent): void {
+    const asset = this.#lookUp(id);
+    const { manifest } = asset;
+    asset.content = content;
+    asset.isStaged = manifest && content.entry !== manifest.entry;
+    if (!content.files.every(({ path }) => manifest && Object.hasOwn(manifest.files, path))) asset.manifest = undefined;
+    this.#byHash = undefined;
   }
 
   /** Throws if one of its files is missing. */

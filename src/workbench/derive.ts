@@ -34,7 +34,7 @@ async function provenanceOfSources(
 ): Promise<Provenance | undefined> {
   const nodes = [first, ...others].flatMap((source) => workbench.scene.nodes.filter(({ id }) => id === source));
   return provenanceInFirst(
-    await Promise.all(nodes.map(async ({ asset }) => (await workbench.runtime.models.read(asset)).provenance)),
+    await Promise.all(nodes.map(async ({ asset }) => (await workbench.runtime.models.outline(asset)).provenance)),
   );
 }
 

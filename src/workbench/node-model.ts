@@ -10,20 +10,25 @@ import { runInWorker } from '../ops/worker/pool.ts';
 import { momentOf, sceneSeconds } from '../runtime/clips.ts';
 import type { AssetId, SceneNode } from '../scene/document.ts';
 import { assetsOfNode } from '../scene/splat-nodes.ts';
+import type { AssetContent } from '../storage/assets.ts';
 import { perWorkbench, type Workbench } from './workbench.ts';
 
-/** The files of an asset, for a worker to read again. */
-export function assetFiles(workbench: Workbench, asset: AssetId, name: string): AssetFiles {
-  const { entry, files, options } = workbench.files.content(asset);
+function forWorker({ entry, files, options }: AssetContent, name: string): AssetFiles {
   return { name, entry, files: files.map(({ path, blob }) => ({ path, blob })), options, isStored: true };
 }
 
-/** What a worker needs to read a node's splats as its edits leave them. */
-export async function splatSourceOf(workbench: Workbench, node: SceneNode): Promise<SplatSource> {
+/** The files of an asset, for a worker to read again. Of a streamed asset, only those that are at hand. */
+export const assetFiles = (workbench: Workbench, asset: AssetId, name: string): AssetFiles =>
+  forWorker(workbench.files.content(asset), name);
+
+/** What a worker needs to read a node's splats as its edits leave them. Of a streamed asset, those are the finest. */
+export async function splatSourceOf(workbench: Workbench, node: SceneNode, context?: JobContext): Promise<SplatSource> {
   const edits =
     node.splatEdits &&
     (await (await import('../runtime/splats/stored-edits.ts')).encodedEdits(workbench.runtime, node));
-  return { assets: assetsOfNode(node).map((asset) => assetFiles(workbench, asset, node.name)), edits };
+  const read = async (asset: AssetId): Promise<AssetFiles> =>
+    forWorker(await workbench.runtime.models.finestContent(asset, context), node.name);
+  return { assets: await Promise.all(assetsOfNode(node).map(read)), edits };
 }
 
 /** How much of an object an action takes. */

@@ -34,6 +34,8 @@ export interface Frame {
   readonly color: TextureHandle;
   /** r32float: `storedDepthOf` the nearest surface, splat or mesh, and 0 where there is none. */
   readonly depth: TextureHandle;
+  /** r32uint: one more than the slot of the splat that makes each pixel half opaque, and 0 where there is none. */
+  readonly slots: TextureHandle;
   readonly report: Promise<FrameReport>;
 }
 
@@ -164,7 +166,7 @@ export class FrameRenderer {
         heatMapMax,
       }),
     );
-    return { color, depth, report };
+    return { color, depth, slots, report };
   }
 
   /** The last frame as RGBA bytes. */

@@ -21,7 +21,7 @@ export function meshInstancesOf({ model, worldFromModel, object, rays }: Labelle
 /** The same for its splats. */
 export function splatInstancesOf({ model, worldFromModel, object, rays }: LabelledObject): BvhInstance[] {
   return model.shownSplats(worldFromModel).flatMap(({ splats, worldFromModel: worldFromSet }) =>
-    splatGeometries(splats).map((geometry) => ({
+    (splats.pages[0]?.ranges ? [] : splatGeometries(splats)).map((geometry) => ({
       geometry,
       worldFromGeometry: mat4.multiply(worldFromSet, mat4.translation(splats.origin)),
       object,

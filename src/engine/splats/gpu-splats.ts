@@ -8,8 +8,18 @@ import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { PacedUploads } from '../gpu/paced-uploads.ts';
 
+/** Consecutive splats of a page. */
+export type SplatRange = {
+  readonly first: number;
+  readonly count: number;
+  /** A factor of their opacity. */
+  readonly weight: number;
+};
+
 export interface GpuSplatPage {
   readonly count: number;
+  /** Only these are drawn, and `count` is their sum. Nothing but the rasteriser can read such a page. */
+  readonly ranges?: readonly SplatRange[];
   readonly storedCenters: BufferHandle;
   readonly storedShapes: BufferHandle;
   /** Where the page's SH is coded, these half floats are uploaded when first asked for, and take the code's place. */

@@ -5,7 +5,8 @@ import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import { allocatePages, type ArrayPage } from '../gpu/paged-array.ts';
 import type { Recorder } from '../gpu/recorder.ts';
-import { codedShOf } from './gpu-splats.ts';
+import type { StructFields } from '../gpu/struct-layout.ts';
+import { codedShOf, type SplatRange } from './gpu-splats.ts';
 import type { Region } from './tiles.ts';
 import { objectUniforms, viewUniforms, type SplatObject, type SplatView } from './view-uniforms.ts';
 
@@ -24,9 +25,24 @@ export interface ProjectStage {
 }
 
 const WORKGROUP_SIZE = 128;
+const RANGES_PER_RUN = 24;
 
 export const slotCountOf = (objects: readonly SplatObject[]): number =>
   objects.reduce((sum, { splats }) => sum + splats.slotCount, 0);
+
+/** Takes from the end of `waiting` what one dispatch can project into `room` footprints. */
+function takeRanges(waiting: SplatRange[], room: number): { ranges: StructFields[]; count: number } {
+  const ranges: StructFields[] = [];
+  let count = 0;
+  while (waiting.length > 0 && ranges.length < RANGES_PER_RUN && count < room) {
+    const { first, count: length, weight } = waiting.pop()!;
+    const taken = Math.min(length, room - count);
+    if (taken < length) waiting.push({ first: first + taken, count: length - taken, weight });
+    ranges.push({ endThread: count + taken, storedOffset: first - count, weight });
+    count += taken;
+  }
+  return { ranges, count };
+}
 
 export async function prepareProject(gpu: Gpu): Promise<ProjectStage> {
   const kernel = await gpu.kernels.compute({
@@ -34,6 +50,7 @@ export async function prepareProject(gpu: Gpu): Promise<ProjectStage> {
     constants: {
       LOG_SCALE_RANGE,
       MAX_SECTIONS: `${MAX_SECTIONS}u`,
+      RANGES_PER_RUN: `${RANGES_PER_RUN}u`,
       SH_TABLE_WORDS: `${SH_TABLE_WORDS}u`,
       SH_ROWS_PER_GROUP: `${SH_ROWS_PER_GROUP}u`,
     },
@@ -57,17 +74,17 @@ export async function prepareProject(gpu: Gpu): Promise<ProjectStage> {
         const coded = codedShOf(page);
         const sh = coded?.buffer ?? page.storedSh;
         const stored = { storedCenters, storedShapes, storedSh: sh, codedSh: sh };
-        for (let firstStored = 0; firstStored < pageCount;) {
+        const waiting = page.ranges?.toReversed() ?? [{ first: 0, count: pageCount, weight: 1 }];
+        for (const endSlot = firstSlot + pageCount; firstSlot < endSlot;) {
           const target = footprintPages[Math.floor(firstSlot / footprintPages[0].count)];
           const firstFootprint = firstSlot - target.first;
-          const count = Math.min(pageCount - firstStored, target.count - firstFootprint);
-          const run = { ...placement, count, firstStored, firstFootprint, firstSlot, codedShRows: coded?.rows ?? 0 };
+          const { ranges, count } = takeRanges(waiting, target.count - firstFootprint);
+          const run = { ...placement, count, ranges, firstFootprint, firstSlot, codedShRows: coded?.rows ?? 0 };
           recorder.dispatch(
             kernel,
             { ...stored, view, run, depthKeys, footprints: target.buffer },
             Math.ceil(count / WORKGROUP_SIZE),
           );
-          firstStored += count;
           firstSlot += count;
         }
       }

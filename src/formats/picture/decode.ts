@@ -2,7 +2,8 @@
 import type { EncodedImage } from '../../geometry/looks/material.ts';
 import type { RasterImage, Size } from '../../geometry/pictures/raster-image.ts';
 import { viewOf, type Bytes } from '../bytes/read.ts';
-import { decodeWebp, webpSize } from '../sog/webp.ts';
+import { webpSize } from '../sog/webp-size.ts';
+import { decodeWebp } from '../sog/webp.ts';
 import { loadOnce, loadWasm } from '../wasm.ts';
 
 /** A decoder holds a few copies of the picture, and WebAssembly gives it 2 GiB. */

@@ -22,7 +22,8 @@ function positionTable(min: number, max: number): Float64Array {
   return table;
 }
 
-function channelTables(meta: SogMeta): { scales: Float32Array[]; dc: Float32Array[]; opacity: Float32Array } {
+/** What each byte stands for. */
+export function channelTables(meta: SogMeta): { scales: Float32Array[]; dc: Float32Array[]; opacity: Float32Array } {
   const channels = [0, 1, 2];
   if (meta.version === 1) {
     return {

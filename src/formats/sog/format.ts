@@ -1,5 +1,6 @@
 import { toReferences, type FileFormat } from '../file-format.ts';
-import { glimpseOf, readLevels } from './levels.ts';
+import { isStreamable } from './chunks.ts';
+import { levelsOf, readLevelTree } from './levels.ts';
 import { readSogMeta, sogTextureNames } from './meta.ts';
 
 export const SOG_FORMAT = {
@@ -14,10 +15,9 @@ export const SOG_LEVELS_FORMAT = {
   isSplats: true,
   read: async () => (await import('./read.ts')).readSogLevels,
   async references({ blob }) {
-    const levels = await readLevels(blob);
-    const [needed, ...coarser] = levels.map(({ paths }) => toReferences(paths));
-    const glimpse = glimpseOf(levels);
-    return { needed, coarser, glimpse: glimpse && toReferences(glimpse.paths) };
+    const tree = await readLevelTree(blob);
+    const [needed, ...coarser] = levelsOf(tree).map(({ paths }) => toReferences(paths));
+    return { needed, coarser, isStreamable: isStreamable(tree) };
   },
   sharedAs: 'cleaned',
 } as const satisfies FileFormat;

@@ -33,7 +33,9 @@ const version2 = z.object({
   scales: z.object({ codebook, files: files(1) }),
   quats: z.object({ files: files(1) }),
   sh0: z.object({ codebook, files: files(1) }),
-  shN: z.object({ codebook, count: whole.optional(), files: files(2) }).nullish(),
+  shN: z
+    .object({ codebook, count: whole.optional(), bands: whole.optional().catch(undefined), files: files(2) })
+    .nullish(),
 });
 
 export type SogMeta = z.infer<typeof version1> | z.infer<typeof version2>;

@@ -20,7 +20,7 @@ import {
   type SogMeta,
 } from './meta.ts';
 import { partsOfLevel } from './parts.ts';
-import { webpSize } from './webp.ts';
+import { webpSize } from './webp-size.ts';
 
 const TEXTURES_PER_PART = 5;
 /** Fewer splats are decoded before workers would have started. */

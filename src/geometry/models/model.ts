@@ -7,6 +7,7 @@ import type { NamedCamera } from '../cameras/named-camera.ts';
 import { ONE_PART, type Part, type PartId } from './parts.ts';
 import type { Provenance } from './provenance.ts';
 import type { Rig } from '../animation/rig.ts';
+import type { SplatLevels } from '../splats/splat-levels.ts';
 import type { Splats } from '../splats/splats.ts';
 
 export type UpAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
@@ -35,6 +36,8 @@ export interface Model {
   readonly materials: readonly Material[];
   readonly images: readonly EncodedImage[];
   readonly splats: readonly Splats[];
+  /** Of a streamed model, whose `splats` are empty. */
+  readonly levels?: SplatLevels;
   readonly lights?: readonly Light[];
   readonly cameras?: readonly NamedCamera[];
   readonly rig?: Rig;
@@ -72,12 +75,16 @@ export const movedModel = (model: Model, transform: Mat4): Model => ({
   })),
 });
 
+/** The figures of its splats, whether they are streamed or not. */
+export const splatSetsOf = ({ splats, levels }: Model): readonly (Splats | SplatLevels)[] =>
+  levels ? [levels] : splats;
+
 /** The box to frame and to fit by. Stray splats far from the rest are left out. */
 export function framingBounds(model: Model): bounds.Bounds {
   const placed = model.placements.map(({ primitive, modelFromPrimitive }) =>
     bounds.transform(model.primitives[primitive].bounds, modelFromPrimitive),
   );
-  return [...placed, ...model.splats.map((splats) => splats.coreBounds)].reduce(bounds.union, bounds.EMPTY);
+  return [...placed, ...splatSetsOf(model).map((set) => set.coreBounds)].reduce(bounds.union, bounds.EMPTY);
 }
 
 export const hasTriangles = ({ primitives, placements }: Model): boolean =>

@@ -2,7 +2,7 @@ import * as bounds from '../maths/bounds.ts';
 import * as mat4 from '../maths/mat4.ts';
 import { transformPoints } from '../meshes/merge-triangles.ts';
 import type { Primitive } from '../meshes/mesh.ts';
-import type { Model } from './model.ts';
+import { splatSetsOf, type Model } from './model.ts';
 
 const VALUES_AT_ONCE = 3 * 4096;
 /** Past this many placed vertices, the box around the turned boxes stands in for the exact one. */
@@ -37,4 +37,6 @@ export function placedBounds(
 
 /** The box of a model's vertices and of the centres of all its splats, strays included. */
 export const fullBounds = (model: Model): bounds.Bounds =>
-  model.splats.map((splats) => splats.bounds).reduce(bounds.union, placedBounds(model));
+  splatSetsOf(model)
+    .map((splats) => splats.bounds)
+    .reduce(bounds.union, placedBounds(model));

@@ -87,6 +87,13 @@ export function shifted(mask: Mask, offset: number, count: number): Mask {
   return moved;
 }
 
+/** The `count` splats from `first` on, numbered from 0. */
+export function slice({ words }: Mask, first: number, count: number): Mask {
+  const [start, shift] = [first >>> 5, first & 31];
+  const wordAt = (at: number): number => (words[start + at] >>> shift) | (shift && words[start + at + 1] << -shift);
+  return { count, words: empty(count).words.map((_, at) => wordAt(at) & window(at, 0, count)) };
+}
+
 /** Its splats in order, or at most `most` of them, evenly spread. */
 export function indices(mask: Mask, most: number = Infinity): Uint32Array<ArrayBuffer> {
   const total = size(mask);

@@ -18,7 +18,8 @@ import {
   type SogMeta,
 } from '../../formats/sog/meta.ts';
 import { partsOfLevel } from '../../formats/sog/parts.ts';
-import { decodeWebp, webpSize } from '../../formats/sog/webp.ts';
+import { webpSize } from '../../formats/sog/webp-size.ts';
+import { decodeWebp } from '../../formats/sog/webp.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import { inBlocks } from '../../formats/splat-blocks.ts';
 import { gather } from '../../geometry/maths/arrays.ts';

@@ -10,9 +10,11 @@ import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import type { Pieces } from '../../geometry/meshes/pieces.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
+import type { Mask } from '../../geometry/splats/mask.ts';
 import type { Splats } from '../../geometry/splats/splats.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type * as atlas from '../atlas/tasks.ts';
+import type { CoarseMasksTask } from '../coarse-masks.ts';
 import type { CsvTask } from '../compare/csv.ts';
 import type { DividedMesh } from '../compare/divide.ts';
 import type { Facets } from '../compare/facets.ts';
@@ -52,15 +54,16 @@ export const TASKS = {
     const { assets, refused } = await groupFiles(task.files, task.options);
     return { assets, refused: refused.map(({ fileName, reason }) => ({ fileName, reason })) };
   },
-  async sideFiles(file: SourceFile): Promise<Record<'needed' | 'glimpse', string[]>> {
-    const references = await referencesOf(file);
-    return { needed: fetchablePaths(references.needed), glimpse: fetchablePaths(references.glimpse ?? []) };
+  async sideFiles(file: SourceFile): Promise<{ needed: string[]; isStreamable?: boolean }> {
+    const { needed, isStreamable } = await referencesOf(file);
+    return { needed: fetchablePaths(needed), isStreamable };
   },
   split: splitAsset,
   open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> =>
     withWebTeam((team) => openAsset(asset, { onProgress, team })),
   export: async (task: ExportTask, onProgress: ReportProgress): Promise<Exported> =>
     (await import('../export-task.ts')).runExportTask(task, onProgress),
+  coarseMasks: async (task: CoarseMasksTask): Promise<Mask[]> => (await import('../coarse-masks.ts')).coarseMasks(task),
   editSplats: async (source: SplatSource): Promise<Splats[]> =>
     (await import('../edit-splats-task.ts')).packEdited(source),
   cleanAsset: async (asset: AssetFiles): Promise<CleanAsset> =>

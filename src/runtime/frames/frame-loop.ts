@@ -6,8 +6,9 @@ import { cameraFor } from '../../scene/view-camera.ts';
 import { delay } from '../delay.ts';
 import { drawListOf, type DrawnObject } from '../draw-list.ts';
 import type { Engine } from '../engine.ts';
-import { visibleBounds } from '../node-bounds.ts';
+import { visibleBounds, visibleNodes } from '../node-bounds.ts';
 import type { Reaction } from '../reaction.ts';
+import { showsStreamed } from '../streaming/streamer.ts';
 import { traceRequestFor } from '../trace-request.ts';
 import { Changes, sameItems } from '../watch.ts';
 import { MovingView, reduced } from './moving-view.ts';
@@ -59,6 +60,8 @@ export class FrameLoop {
         screen.changes,
         panoramas.changes,
         residency.changes,
+        residency.streamer.loader.changes,
+        runtime.detail.changes,
         overrides.changes,
         this.#redraws,
       ],
@@ -105,12 +108,12 @@ export class FrameLoop {
 
   #pictureInputs(): unknown[] {
     const { runtime, residency, overrides } = this.#engine;
-    const { camera, timeline, background, heatMap, bvhView, editedInfo } = runtime.session.getState();
-    const counts = [runtime.panoramas.changes, residency.changes, overrides.changes, this.#redraws].map(
-      ({ count }) => count,
-    );
+    const { camera, timeline, background, heatMap, bvhView, editedInfo, splatBudget } = runtime.session.getState();
+    const owners = [runtime.panoramas, runtime.detail, residency, residency.streamer.loader, overrides];
+    const counts = [...owners.map(({ changes }) => changes.count), this.#redraws.count];
     const { viewport, sizePx } = runtime.screen;
-    return [runtime.scene, camera, timeline, background, heatMap, bvhView, editedInfo, viewport, sizePx, ...counts];
+    const view = [camera, timeline, background, heatMap, bvhView, splatBudget];
+    return [runtime.scene, ...view, editedInfo, viewport, sizePx, ...counts];
   }
 
   get #isOutdated(): boolean {
@@ -154,6 +157,7 @@ export class FrameLoop {
   #showNothing(): void {
     this.#drawn = undefined;
     this.#stopTracing();
+    this.#engine.residency.streamer.rest();
     this.objects = [];
     this.changes.announce();
   }
@@ -167,8 +171,12 @@ export class FrameLoop {
     this.#drawn = undefined;
     const { camera: pose, background, heatMap, steadyFrameRate, bvhView } = runtime.session.getState();
     const { width, height } = screen.sizePx;
-    const list = drawListOf(engine);
     const camera = cameraFor(pose, width, height, visibleBounds(runtime));
+    const { streamer } = engine.residency;
+    const [streamed, detailCount] = [streamer.follow(camera), runtime.detail.changes.count];
+    const list = drawListOf(engine);
+    const isLit = !scene.environment || !!runtime.panoramas.surroundings;
+    const hasEverything = isLit && list.objects.length === visibleNodes(runtime).length;
     const objects = (this.objects = await engine.overrides.apply(list.objects, width));
     this.changes.announce();
     const isPlain = heatMap === 'off' && !bvhView.costMap;
@@ -179,10 +187,16 @@ export class FrameLoop {
     const frame = this.renderer.draw(request);
     this.#drawn = { gpu: engine.gpu, frame, camera, objects };
     this.#movingView.follow(pose, scale, frame.report);
-    void runtime.jobs.alertOnFailure(engine.unlessLost(this.#takeReport(frame, request.camera)));
-    if (!scene.view.traced) this.#tuneWhenAtRest();
+    streamer.noteFrame(frame, objects, streamed);
+    const reported = this.#takeReport(frame, request.camera).then((isComplete) => {
+      if (isComplete) runtime.detail.noteFrame({ ...streamed, hasEverything }, detailCount);
+    });
+    void runtime.jobs.alertOnFailure(engine.unlessLost(reported));
+    // Timing takes a second frame's scratch, which the budget of streamed objects has no room for.
+    if (!scene.view.traced && streamed.splats === 0) this.#tuneWhenAtRest();
     if (bvhView.costMap) await engine.picker.paintCosts(camera, frame.color);
-    if (scene.view.traced && isPlain && engine.overrides.keepTracing && objects.length > 0) await this.#trace(request);
+    const canTrace = isPlain && engine.overrides.keepTracing && objects.length > 0;
+    if (scene.view.traced && canTrace && !showsStreamed(engine)) await this.#trace(request);
     else this.#stopTracing();
   }
 
@@ -197,7 +211,8 @@ export class FrameLoop {
     this.#tracedView = undefined;
   }
 
-  async #takeReport(frame: Frame, { width, height }: Camera): Promise<void> {
+  /** Returns whether the frame was complete. */
+  async #takeReport(frame: Frame, { width, height }: Camera): Promise<boolean> {
     const { gpu, runtime } = this.#engine;
     const { complete, passTimes, visibleSplats, tileEntries, heatMapMax } = await frame.report.catch(
       async (error: unknown) => {
@@ -214,6 +229,7 @@ export class FrameLoop {
     runtime.session.setState((state) => ({
       frame: { count: (state.frame?.count ?? 0) + 1, width, height, passTimes, visibleSplats, tileEntries, heatMapMax },
     }));
+    return complete;
   }
 
   /** Timings on a software GPU say nothing and take minutes. Any change to the picture interrupts it. */

@@ -10,7 +10,7 @@ const BUDGET_MS = 14;
 const MARGIN = 0.75;
 
 /** These take as long at any resolution. */
-const PER_SPLAT_PASSES = new Set(['project', 'depth sort', 'gather']);
+export const PER_SPLAT_PASSES = new Set(['project', 'depth sort', 'gather']);
 
 /** Where those alone use up the budget, the others are allowed this share of their time: less would only blur. */
 const WORTHWHILE_SHARE = 0.5;

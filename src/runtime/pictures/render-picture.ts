@@ -15,6 +15,7 @@ import { drawListOf } from '../draw-list.ts';
 import type { Engine } from '../engine.ts';
 import { visibleNodes } from '../node-bounds.ts';
 import type { SceneRuntime } from '../scene-runtime.ts';
+import { loadWhole } from '../streaming/whole.ts';
 import { traceRequestFor } from '../trace-request.ts';
 import { cameraOf, type Picture, type PngPicture, type RenderOptions } from './render.ts';
 
@@ -29,7 +30,7 @@ const MAX_PARTS = 100_000;
 const BUSY_MS = 40;
 const PIXELS_PER_TURN = 1 << 16;
 
-function checkCamera(camera: Camera): void {
+function checkCamera(camera: Camera): Camera {
   const { worldFromView, width, height, fx, fy, near, orthographic } = camera;
   if (![width, height].every((side) => Number.isInteger(side) && side >= 1 && side <= MAX_PICTURE_SIDE_PX)) {
     throw new RangeError(`Cannot draw ${width} x ${height} pixels: each side is from 1 to ${MAX_PICTURE_SIDE_PX}.`);
@@ -42,6 +43,7 @@ function checkCamera(camera: Camera): void {
   if (orthographic && !(Number.isFinite(orthographic.far) && orthographic.far > near)) {
     throw new RangeError('An orthographic camera needs {far}, beyond its near.');
   }
+  return camera;
 }
 
 function rangeOf(camera: Camera, { index, count, costs }: RenderOptions['part'] = { index: 1, count: 1 }): TileRange {
@@ -91,12 +93,15 @@ async function withDrawing<Result>(
 ): Promise<Result & { tileCounts?: Int32Array }> {
   const engine = await runtime.engine();
   await runtime.settled();
-  return engine.inTurn(async () => {
+  if (options.mode === 'trace') await loadWhole(runtime, visibleNodes(runtime), 'path tracing');
+  const { detail = 'finest', signal } = options;
+  if (detail !== 'finest' && detail !== 'view') throw new RangeError("The detail must be 'finest' or 'view'.");
+  const checkedCamera = (): Camera => checkCamera(cameraOf(runtime, options));
+  return engine.residency.streamer.withStill({ camera: checkedCamera, detail, signal }, async () => {
     const scene = runtime.scene;
     const absent = engine.residency.firstAbsent() ?? (runtime.panoramas.surroundings ? undefined : scene.environment);
     if (absent) throw new Error(`${absent.name}: it could not be loaded, so the picture would lack it.`);
-    const camera = cameraOf(runtime, options);
-    checkCamera(camera);
+    const camera = checkedCamera();
     const range = rangeOf(camera, options.part);
     const painter = await painterFor(engine, camera, options);
     try {

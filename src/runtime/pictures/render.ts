@@ -20,6 +20,8 @@ export interface RenderOptions extends WorkControl {
   readonly mode?: 'raster' | 'trace';
   /** Paths per pixel when tracing. By default the scene's. */
   readonly samples?: number;
+  /** Of streamed objects. `'view'` takes the levels that the viewport would, and so fits at any size. */
+  readonly detail?: 'finest' | 'view';
   readonly tileCounts?: boolean;
   /** Draws only one of `count` ranges of tiles, counted from 1. They are even, or cut by an earlier picture's tile counts. */
   readonly part?: { readonly index: number; readonly count: number; readonly costs?: Int32Array };

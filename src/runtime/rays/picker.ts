@@ -73,7 +73,7 @@ export class Picker {
       frames.objects.flatMap((each) => [
         each.node,
         each.model.meshes,
-        ...each.model.splats,
+        ...each.model.splats.filter(({ pages }) => !pages[0]?.ranges),
         ...each.worldFromModel,
         sideOf(each),
       ]);

@@ -5,7 +5,9 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import { checkPackedRays } from '../../geometry/rays/packed-rays.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import { drawListOf } from '../draw-list.ts';
+import { visibleNodes } from '../node-bounds.ts';
 import type { SceneRuntime } from '../scene-runtime.ts';
+import { loadWhole } from '../streaming/whole.ts';
 
 export interface RaycastOptions extends Pick<WorkControl, 'onProgress'> {
   /** In world units, of points and lines that have no size. By default 0: no ray meets them. */
@@ -38,6 +40,7 @@ export async function raycast(
   return runtime.jobs.run('Casting rays', async (job) => {
     const engine = await runtime.engine();
     await runtime.settled();
+    await loadWhole(runtime, visibleNodes(runtime), 'casting rays');
     const bvh = new SceneBvh(engine.gpu, { quality: rays.length / 6 < MANY_RAYS ? 'fast' : 'high' });
     job.signal.addEventListener('abort', () => bvh.release());
     try {

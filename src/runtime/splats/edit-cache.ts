@@ -8,6 +8,7 @@ import { assetsOfNode, editKeyOf } from '../../scene/splat-nodes.ts';
 import type { Engine } from '../engine.ts';
 import type { Reaction } from '../reaction.ts';
 import type { EditedInfo } from '../state.ts';
+import { isStreamed } from '../streaming/whole.ts';
 import { sameItems, type Changes } from '../watch.ts';
 
 /** One node's splat edits, as they are on the GPU. */
@@ -58,8 +59,9 @@ export class SplatEditCache {
     return !splatEdits || this.#plain.has(id) ? unedited : undefined;
   }
 
-  /** The edits that the node's model shows, if those are its present ones. */
+  /** The edits that the node's model shows, if those are its present ones and the model has all its splats. */
   of(node: SceneNode): SplatEdits | undefined {
+    if (isStreamed(this.#engine.runtime, node)) return undefined;
     const applied = this.#applied.get(node.id);
     if (!node.splatEdits) return applied ? undefined : { steps: [] };
     return applied?.key === editKeyOf(node) ? applied.edits : undefined;
@@ -88,8 +90,9 @@ export class SplatEditCache {
   }
 
   async #follow(): Promise<void> {
-    const { nodes } = this.#engine.runtime.scene;
-    const edited = nodes.filter(({ splatEdits }) => splatEdits);
+    const { runtime } = this.#engine;
+    const { nodes } = runtime.scene;
+    const edited = nodes.filter((node) => node.splatEdits && !isStreamed(runtime, node));
     if (edited.length + this.#applied.size > 0) await this.#apply(edited);
     this.#plain = new Set(nodes.flatMap(({ id, splatEdits }) => (splatEdits ? [] : id)));
   }

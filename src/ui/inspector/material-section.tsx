@@ -36,7 +36,7 @@ const [OWN, CUSTOM] = ['As in the file', 'Custom'];
 function useOwnFactors({ asset }: SceneNode, size: number, part: PartId | undefined): Factors {
   const [own, setOwn] = useState<Material>(DEFAULT_MATERIAL);
   useEffect(() => {
-    const read = workbench.runtime.models.read(asset).then(({ materials, primitives, placements, parts }) => {
+    const read = workbench.runtime.models.outline(asset).then(({ materials, primitives, placements, parts }) => {
       const first = placements.find((each) => part === undefined || (each.part >= part && each.part < parts[part].end));
       setOwn((first && materials[primitives[first.primitive].material]) ?? DEFAULT_MATERIAL);
     });

@@ -30,10 +30,16 @@ const ShrinkSection = lazy(() => import('../fit/shrink-section.tsx'));
 function factsOf(node: SceneNode, whole: AssetInfo, unit: string | undefined): [string, string][] {
   const info = (node.parts && nodeInfo(workbench.runtime, assembledNode(node))) ?? whole;
   const present = CONTENT_KINDS.filter(({ count }) => info[count] > 0);
-  const facts = present.map(({ heading, count }): [string, string] => [heading, formatCount(info[count])]);
+  const facts = present.map(({ heading, count }): [string, string] => [
+    heading,
+    `${info.isCountRough ? 'about ' : ''}${formatCount(info[count])}`,
+  ]);
   if (info.splats > 0) facts.push(['SH degree', String(info.shDegree)]);
+  if (info.isStreamed) facts.push(['Detail', 'Streamed by view']);
   const size = bounds.ownSize(info.fullBounds ?? info.bounds, worldFromModel(node));
-  return [...facts, ['Size', formatSize(size, unit)], ['File', formatBytes(info.fileBytes)]];
+  facts.push(['Size', formatSize(size, unit)]);
+  // Most of a streamed object's files may never be fetched.
+  return info.isStreamed ? facts : [...facts, ['File', formatBytes(info.fileBytes)]];
 }
 
 export function ObjectInspector({ node }: { node: SceneNode }): ReactNode {

@@ -60,7 +60,7 @@ function Count({ name, count, children }: { name: string; count: number; childre
 }
 
 function SelectionSection(): ReactNode {
-  const { splats, selected, deleted, hidden, locked, objects } = useStore(
+  const { splats, selected, deleted, hidden, locked, objects, streamed } = useStore(
     splatStore(workbench),
     ({ summary }) => summary,
   );
@@ -94,6 +94,12 @@ function SelectionSection(): ReactNode {
           </Count>
         )}
       </dl>
+      {streamed > 0 && (
+        <p className="hint">
+          A streamed object can be cropped and recoloured at any size, and its counts are estimates. Selecting loads all
+          of its splats.
+        </p>
+      )}
       <div className="splat-buttons" data-columns="4">
         <Action command={SPLAT_ACTIONS.all} text="All" disabled={splats === 0} />
         <Action command={SPLAT_ACTIONS.none} text="None" disabled={none} />

@@ -109,7 +109,10 @@ export class Autosave {
     const claim = await claimScene(id);
     this.#nextScene = claim && new SceneWriter(this.saved, claim, stored);
     try {
-      await loadDocument(this.#workbench, 'Restoring the scene', stored.document, this.#resolver, { undoable: false });
+      await loadDocument(this.#workbench, 'Restoring the scene', stored.document, this.#resolver, {
+        undoable: false,
+        local: this.#savedCopy,
+      });
     } finally {
       this.#nextScene?.claim.release();
       this.#nextScene = undefined;
@@ -127,6 +130,7 @@ export class Autosave {
     };
     return loadDocument(this.#workbench, 'Going back', document, this.#resolver, {
       step: 'Go back to an earlier state',
+      local: this.#savedCopy,
       leave,
     });
   }
@@ -174,11 +178,14 @@ export class Autosave {
   }
 
   /** A file that was missing when the scene was saved may be there by now. */
-  readonly #resolver: Resolver = async (file, options) => {
-    const copy = await this.saved.blob(file.sha256);
+  readonly #savedCopy = async (sha256: string): Promise<Blob | undefined> => {
+    const copy = await this.saved.blob(sha256);
     if (copy) this.#copies.add(copy);
-    return copy ?? verified(fetchFile, this.#workbench.files)(file, options);
+    return copy;
   };
+
+  readonly #resolver: Resolver = async (file, options) =>
+    (await this.#savedCopy(file.sha256)) ?? verified(fetchFile, this.#workbench.files)(file, options);
 
   /** Resolves when the scene is saved, or has failed to be. */
   async flush(): Promise<void> {

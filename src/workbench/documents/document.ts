@@ -1,5 +1,5 @@
 import { messageOf } from '../../formats/format-error.ts';
-import { readDocument } from '../../runtime/open-document.ts';
+import { readDocument, type ReadOptions } from '../../runtime/open-document.ts';
 import { assetIdsIn } from '../../scene/asset-references.ts';
 import {
   DEFAULT_POSE,
@@ -26,7 +26,7 @@ export interface Snapshot {
   readonly blobs: ReadonlyMap<string, Blob>;
 }
 
-interface LoadOptions {
+interface LoadOptions extends Pick<ReadOptions, 'local'> {
   readonly undoable?: boolean;
   /** The name of the undo step. */
   readonly step?: string;
@@ -84,13 +84,13 @@ export function loadDocument(
   label: string,
   json: unknown,
   resolver: Resolver,
-  { undoable = true, step = 'Open a scene', leave = (check) => leaveScene(workbench, check) }: LoadOptions = {},
+  { undoable = true, step = 'Open a scene', leave = (check) => leaveScene(workbench, check), local }: LoadOptions = {},
 ): Promise<void> {
   return workbench.jobs.run(label, async (context) => {
     const { viewOnly } = workbench.session.getState();
     const document = viewOnly ? withoutHidden(parseDocument(json)) : parseDocument(json);
     refuseIfUnsaved(workbench);
-    const read = await readDocument(workbench.runtime, document, resolver, context);
+    const read = await readDocument(workbench.runtime, document, resolver, context, { local });
     await leave(() => refuseIfUnsaved(workbench)).catch((error: unknown) => {
       read.discard();
       throw error;

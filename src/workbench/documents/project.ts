@@ -8,7 +8,9 @@ import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import { NewerVersionError } from '../../scene/parse.ts';
+import { assetsOfNode } from '../../scene/splat-nodes.ts';
 import { sceneFileName } from '../../scene/title.ts';
+import { hashBlob } from '../../storage/hash.ts';
 import { crc32Of } from '../../storage/hash.ts';
 import { MAX_INFLATED_BYTES } from '../../storage/links/deflate.ts';
 import { verified, type Resolver } from '../../storage/resolve.ts';
@@ -60,9 +62,15 @@ export async function packProject({ document, blobs }: Snapshot, context: JobCon
 /** The author's own scene with all its files: hidden objects, deleted splats and files that came from a URL too. */
 export function saveProject(workbench: Workbench): Promise<File> {
   return workbench.jobs.run('Packing the project', async (context) => {
+    const { scene, runtime, files, session } = workbench;
+    const streamed = [...new Set(scene.nodes.flatMap(assetsOfNode))].filter(
+      (id) => !session.getState().missing[id] && files.content(id).options?.streamed,
+    );
+    const [packing, ...fetching] = splitJob(context, [1, ...streamed.map(() => 1)]);
+    for (const [at, id] of streamed.entries()) await runtime.models.holdLevels(id, 'all', fetching[at]);
     const snapshot = await currentSnapshot(workbench);
     warnOfMissing(workbench, missingNames(workbench, snapshot.document), 'project file');
-    return packProject(snapshot, context);
+    return packProject(snapshot, packing);
   });
 }
 
@@ -93,8 +101,12 @@ export async function openProject(workbench: Workbench, { blob: zip }: SourceFil
     if (!blob) throw new Error(`${path}: it is not in the project file`);
     return blob;
   };
+  const local = async (sha256: string): Promise<Blob | undefined> => {
+    const blob = await read(blobPath(sha256), MAX_INFLATION * zip.size);
+    return blob && (await hashBlob(blob)) === sha256 ? blob : undefined;
+  };
   await whileOpening(workbench, () =>
-    loadDocument(workbench, 'Opening the project', index.document, verified(resolver, workbench.files)),
+    loadDocument(workbench, 'Opening the project', index.document, verified(resolver, workbench.files), { local }),
   );
   forgetAddress(workbench);
 }

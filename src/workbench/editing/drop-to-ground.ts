@@ -6,6 +6,7 @@ import { placedBounds } from '../../geometry/models/placed-bounds.ts';
 import * as masks from '../../geometry/splats/mask.ts';
 import { arrangementOf, assembledNode } from '../../runtime/node-parts.ts';
 import { presentIn } from '../../runtime/splats/present-splats.ts';
+import { loadWhole } from '../../runtime/streaming/whole.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { together } from '../../scene/edits.ts';
 import { isMovable, moveTogether } from '../../scene/item-transforms.ts';
@@ -37,6 +38,7 @@ async function floorOfSplats(workbench: Workbench, node: SceneNode): Promise<num
 }
 
 async function floorOf(workbench: Workbench, node: SceneNode): Promise<number> {
+  await loadWhole(workbench.runtime, [node], 'finding its floor');
   return Math.min(
     placedBounds(await nodeMeshes(workbench, node, undefined, { posed: false }), worldFromModel(node)).min[1],
     await floorOfSplats(workbench, node),

@@ -4,7 +4,7 @@ import { placedLight, type Light } from '../../geometry/looks/light.ts';
 import { longestSide } from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { scaling } from '../../geometry/maths/units.ts';
-import type { Model } from '../../geometry/models/model.ts';
+import { splatSetsOf, type Model } from '../../geometry/models/model.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
@@ -71,7 +71,7 @@ async function declaredUnit(workbench: Workbench, node: SceneNode): Promise<numb
   for (const each of lineage) {
     const { asset, recipe } = each;
     const millimetresPerUnit =
-      sizedUnit(workbench, each) ?? (await workbench.runtime.models.read(asset)).millimetresPerUnit;
+      sizedUnit(workbench, each) ?? (await workbench.runtime.models.outline(asset)).millimetresPerUnit;
     if (millimetresPerUnit) return millimetresPerUnit;
     const source = workbench.scene.nodes.find(({ id }) => id === recipe?.source);
     if (source) lineage.add(source);
@@ -116,11 +116,11 @@ async function describeObject(
   scope: Scope,
   context: JobContext,
 ): Promise<ObjectToExport> {
-  const model = await workbench.runtime.models.read(node.asset, context);
+  const model = await workbench.runtime.models.outline(node.asset, context);
   const showing = showingOf(workbench, node, model, scope);
   return {
     name: node.name,
-    model: { ...model, splats: [], rig: showing.moment && model.rig },
+    model: { ...model, splats: [], levels: undefined, rig: showing.moment && model.rig },
     ...showing,
     transform,
     source: {
@@ -128,7 +128,7 @@ async function describeObject(
       hasSplatEdits: !!node.splatEdits,
       isRenamed: !!node.recipe || stemOf(node.name) !== stemOf(baseName(asset.entry)),
     },
-    splats: model.splats.length > 0 ? await splatSourceOf(workbench, node) : undefined,
+    splats: splatSetsOf(model).length > 0 ? await splatSourceOf(workbench, node, context) : undefined,
   };
 }
 

@@ -22,15 +22,12 @@ import { chooseSource } from '../spectrum/store.ts';
 import { openEnvironment } from '../view/environment.ts';
 import { frameItems } from '../view/framing.ts';
 import type { Workbench } from '../workbench.ts';
-import { coarseName, refine } from './refine.ts';
 import { takeForScene } from './scene-drops.ts';
 
 const PEEKS_AT_ONCE = 16;
 const CARD_GAP = 0.1;
 /** A batch of a drop's objects is this share of those before it. */
 const BATCH_SHARE = 0.25;
-/** For the progress bar: about how many times larger the finest level of detail is than the one shown first. */
-const FINEST_PER_COARSE = 10;
 
 export interface Opened {
   readonly nodes: readonly NodeId[];
@@ -44,8 +41,6 @@ export interface Import extends AssetContent {
   readonly isPicture?: boolean;
   readonly isPanorama?: boolean;
   readonly isCameraList?: boolean;
-  /** If `files` give only a coarse level of detail: fetches those that take their place. */
-  readonly finest?: (context: JobContext) => Promise<AssetContent['files']>;
 }
 
 /** Finds what there is to open, and tells `refuse` of each file that cannot be. */
@@ -80,8 +75,8 @@ export async function openFiles(
     else fitted = await fitPosedDrop(workbench, rest, assets.length > 0, options);
     if (bare || fitted) return [];
     refused.forEach(refuse);
-    const imports = assets.map(({ glimpse, ...asset }) =>
-      glimpse ? { ...asset, files: glimpse, finest: async () => asset.files } : asset,
+    const imports = assets.map(({ allLevels, ...asset }): Import =>
+      allLevels ? { ...asset, files: allLevels, options: { streamed: true } } : asset,
     );
     return [...imports, ...cameraLists];
   };
@@ -183,12 +178,7 @@ async function addInOrder(
   refuse: (error: Error) => void,
   { keepCoordinates = false }: OpenOptions,
 ): Promise<void> {
-  const sizes = imports.map(byteSize);
-  const steps = splitJob(context, [
-    ...sizes,
-    ...sizes.map((size, i) => (imports[i].finest ? FINEST_PER_COARSE * size : 0)),
-  ]);
-  const refinements: (() => Promise<void>)[] = [];
+  const steps = splitJob(context, imports.map(byteSize));
   const loads = imports.map((asset, index) =>
     asset.isPanorama || asset.isCameraList
       ? undefined
@@ -204,10 +194,7 @@ async function addInOrder(
     if (added.length > framed) frameItems(workbench);
     framed = added.length;
   };
-  for (const [
-    index,
-    { name, isPicture, isPanorama, isCameraList: listsCameras, finest, ...content },
-  ] of imports.entries()) {
+  for (const [index, { name, isPicture, isPanorama, isCameraList: listsCameras, ...content }] of imports.entries()) {
     const waits = index === arrived.length || isPanorama || listsCameras;
     if (waits) frameAdded();
     if (isPanorama)
@@ -239,18 +226,11 @@ async function addInOrder(
     const position = isPicture && !keepCoordinates ? besideScene(workbench, loaded.info.bounds) : ([0, 0, 0] as const);
     const onAdded = (node: NodeId): void => {
       if (isPicture) chooseSource(workbench, { kind: 'texture', node, index: 0 });
-      if (!finest) return;
-      refinements.push(async () => {
-        const [fetching, loading] = splitJob(steps[imports.length + index], [content.url ? 3 : 0, 1]);
-        const whole = { ...content, name, files: await finest(fetching) };
-        refine(workbench, node, whole, await workbench.runtime.models.load(name, whole, loading), step);
-      });
     };
     const scale = [factor, factor, factor] as const;
-    const node = { name: finest ? coarseName(name) : name, position, rotation, scale };
+    const node = { name, position, rotation, scale };
     batch.push({ name, content, loaded, node, changes, onAdded });
     if (standsAlone) addBatch();
   }
   frameAdded();
-  for (const refinement of refinements) await refinement().catch(refuse);
 }

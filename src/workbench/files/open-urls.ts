@@ -61,14 +61,10 @@ async function fetchAsset(workbench: Workbench, url: string, context: JobContext
   const file: SourceFile = { path: entry, blob: await inTurn(download, address, context) };
   if ((await takeForScene(workbench, [file], context.signal)).length === 0) return [];
   const { signal } = context;
-  const { needed, glimpse } = await runInWorker('sideFiles', file, { signal });
-  const coarse = glimpse.length > 0 && (await withSideFiles(address, file, glimpse, { signal }));
-  const asset = coarse || (await withSideFiles(address, file, needed, { signal }));
-  const finest = async (step: JobContext): Promise<Import['files']> =>
-    (await withSideFiles(address, file, needed, step)).files;
-  // A level whose files the server lacks gives nothing to show first.
-  if (coarse && coarse.files.length === 1) return [{ ...coarse, files: await finest(context) }];
-  return [{ ...asset, finest: coarse ? finest : undefined }];
+  const { needed, isStreamable } = await runInWorker('sideFiles', file, { signal });
+  if (!isStreamable) return [await withSideFiles(address, file, needed, { signal })];
+  const name = baseName(folderOf(entry)) || address.host;
+  return [{ name, entry, files: [file], url: address.href, options: { streamed: true } }];
 }
 
 /** Downloads what `entry`, which lies at `address`, names in `paths`, and what those files name in turn. */
@@ -76,7 +72,7 @@ async function withSideFiles(
   address: URL,
   entry: SourceFile,
   paths: readonly string[],
-  { signal, onProgress }: WorkControl,
+  { signal }: WorkControl,
 ): Promise<Import> {
   const files = [entry];
   const asked = new Set([entry.path]);
@@ -90,7 +86,7 @@ async function withSideFiles(
     }
   };
   // The loop reaches the files that it adds, as a material library names textures in turn.
-  for (const [done, file] of files.entries()) {
+  for (const file of files) {
     const named = (file === entry ? paths : (await runInWorker('sideFiles', file, { signal })).needed).map((path) =>
       joinPaths(folderOf(file.path), path),
     );
@@ -98,7 +94,6 @@ async function withSideFiles(
     for (const path of fresh) asked.add(path);
     if (asked.size > LIMITS.filesPerAsset) throw new Error(`it names over ${LIMITS.filesPerAsset} files`);
     await Promise.all(fresh.map(fetchSideFile));
-    onProgress?.(done / (paths.length + 1));
   }
   const { assets, refused } = await groupInWorker(files, { pictures: true, panoramas: true }, signal);
   const asset = assets.find((candidate) => candidate.entry === entry.path);

@@ -14,7 +14,7 @@ const FINEST = 1e-6;
  */
 export async function setTolerance(workbench: Workbench, id: NodeId, millimetres: number | undefined): Promise<void> {
   const node = nodeById(workbench.scene, id);
-  const model = await workbench.runtime.models.read(node.asset);
+  const model = await workbench.runtime.models.outline(node.asset);
   if (model.tolerance === undefined) throw new Error(`${node.name}: only a STEP or an IGES file has a tolerance.`);
   const size = bounds.longestSide(framingBounds(model));
   const [min, max] = [FINEST * size, size].map((limit) => Number(limit.toPrecision(1)));

@@ -4,6 +4,7 @@ import { writeSplatPly } from '../../formats/ply/write-splats.ts';
 import { MAX_SHRINK_STEPS } from '../../geometry/captures/fit-settings.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { nodeInfo } from '../../runtime/node-bounds.ts';
+import { loadWhole } from '../../runtime/streaming/whole.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { resultName } from '../../scene/title.ts';
@@ -38,6 +39,7 @@ async function shrink(
   const startMs = performance.now();
   const engine = await workbench.runtime.engine();
   await workbench.runtime.settled();
+  await loadWhole(workbench.runtime, [nodeById(workbench.scene, source)], 'shrinking');
   const node = nodeById(workbench.scene, source);
   const [model, info] = [engine.residency.modelOf(node), nodeInfo(workbench.runtime, node)];
   if (!model || !info) throw new Error('it is not loaded; show it first');

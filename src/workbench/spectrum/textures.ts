@@ -11,7 +11,7 @@ import type { TextureRef } from './store.ts';
 
 export async function textureImage(workbench: Workbench, { node, index }: TextureRef): Promise<EncodedImage> {
   const { name, asset } = nodeById(workbench.scene, node);
-  const { images } = await workbench.runtime.models.read(asset);
+  const { images } = await workbench.runtime.models.outline(asset);
   if (Number.isInteger(index) && images[index]) return images[index];
   const has = images.length > 0 ? `textures 0 to ${images.length - 1}` : 'no textures';
   throw new RangeError(`${name}: it has ${has}, and no texture ${index}.`);

@@ -7,13 +7,14 @@ import type { EditOptions } from '../../scene/history.ts';
 import { checked } from '../../scene/parse.ts';
 import { colorAdjustmentSchema } from '../../scene/schema/splat-edits.ts';
 import type { Workbench } from '../workbench.ts';
+import { withEditTargets } from './edit-targets.ts';
 import { volumeSchema, worldFromUnit, type SplatVolume } from './region.ts';
 import { reclaimable } from './separated.ts';
-import { commit, selectedCount, withTargets, type Outcome, type Target, type TargetOptions } from './targets.ts';
+import { commit, selectedCount, withTargets, type EditTarget, type Outcome, type TargetOptions } from './targets.ts';
 
 type Flag = 'deleted' | 'hidden' | 'locked';
 
-const withSelection = (targets: readonly Target[]): Target[] => targets.filter(({ selection }) => selection);
+const withSelection = (targets: readonly EditTarget[]): EditTarget[] => targets.filter(({ selection }) => selection);
 
 function flagSelected(workbench: Workbench, label: string, flag: Flag, options: TargetOptions): Promise<number> {
   return withTargets(workbench, options, (targets) => {
@@ -37,7 +38,7 @@ function unflagAll(workbench: Workbench, label: string, flag: Flag, options: Tar
 
 /** Takes back every deletion and crop. Splats that belong to another object stay there. */
 export function restoreSplats(workbench: Workbench, options: TargetOptions = {}): Promise<void> {
-  return withTargets(workbench, options, async (targets) => {
+  return withEditTargets(workbench, options, async (targets) => {
     const reclaimed = await reclaimable(workbench, targets);
     const outcomes = targets.map((target, index): Outcome => {
       const steps = target.edits.steps.filter(({ kind }) => kind !== 'crop');
@@ -61,14 +62,14 @@ export const unlockSplats = (workbench: Workbench, options: TargetOptions = {}):
   unflagAll(workbench, 'Unlock splats', 'locked', options);
 
 /** The mask of a step that acts on a whole object but for the splats that are locked or hidden. */
-function unguarded({ edits: { locked, hidden } }: Target): masks.Mask | undefined {
+function unguarded({ edits: { locked, hidden } }: EditTarget): masks.Mask | undefined {
   const guarded = removedBy({ deleted: locked, hidden, steps: [] });
   return guarded && masks.complement(guarded);
 }
 
 /** Removes what lies outside a box or a sphere. Only that volume is stored. */
 export function cropSplats(workbench: Workbench, given: SplatVolume, options: TargetOptions = {}): Promise<void> {
-  return withTargets(workbench, options, (targets) => {
+  return withEditTargets(workbench, options, (targets) => {
     const volume = checked(volumeSchema, given, 'Cannot crop');
     const outcomes = targets.map((target): Outcome => {
       const matrix = mat4.multiply(mat4.invert(worldFromUnit(volume)), target.worldFromModel);
@@ -81,7 +82,7 @@ export function cropSplats(workbench: Workbench, given: SplatVolume, options: Ta
 
 /** The last step, if it is of this kind and on the same splats. A further one is folded into it, so that drags add none. */
 function openStep<Kind extends EditStep['kind']>(
-  { edits }: Target,
+  { edits }: EditTarget,
   kind: Kind,
   mask: masks.Mask | undefined,
 ): Extract<EditStep, { kind: Kind }> | undefined {
@@ -89,7 +90,7 @@ function openStep<Kind extends EditStep['kind']>(
   return last?.kind === kind && masks.equal(last.mask, mask) ? (last as Extract<EditStep, { kind: Kind }>) : undefined;
 }
 
-const closedSteps = ({ edits }: Target, open: EditStep | undefined): readonly EditStep[] =>
+const closedSteps = ({ edits }: EditTarget, open: EditStep | undefined): readonly EditStep[] =>
   open ? edits.steps.slice(0, -1) : edits.steps;
 
 /** Moves the selected splats by an affine transform of the world. Their shapes and their SH go along. */
@@ -115,7 +116,7 @@ export function transformSplats(
 }
 
 /** The selected splats, or with none selected, all. */
-function toRecolor(targets: readonly Target[]): { target: Target; mask: masks.Mask | undefined }[] {
+function toRecolor(targets: readonly EditTarget[]): { target: EditTarget; mask: masks.Mask | undefined }[] {
   const selected = withSelection(targets);
   return (selected.length > 0 ? selected : targets).map((target) => ({
     target,
@@ -124,7 +125,7 @@ function toRecolor(targets: readonly Target[]): { target: Target; mask: masks.Ma
 }
 
 /** The values that `adjustSplatColor` would amend. */
-export function currentAdjustment(targets: readonly Target[]): ColorAdjustment {
+export function currentAdjustment(targets: readonly EditTarget[]): ColorAdjustment {
   const [first] = toRecolor(targets);
   return { ...NO_ADJUSTMENT, ...(first && openStep(first.target, 'color', first.mask)?.adjustment) };
 }
@@ -135,7 +136,7 @@ export function adjustSplatColor(
   given: Partial<ColorAdjustment>,
   options: TargetOptions & EditOptions = {},
 ): Promise<void> {
-  return withTargets(workbench, options, (targets) => {
+  return withEditTargets(workbench, options, (targets) => {
     const patch = checked(colorAdjustmentSchema, given, 'Cannot adjust colour');
     const outcomes = toRecolor(targets).map(({ target, mask }): Outcome => {
       const open = openStep(target, 'color', mask);

@@ -4,12 +4,12 @@ import { bytesOf, editsOf } from '../../runtime/splats/stored-edits.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import { assetsOfNode } from '../../scene/splat-nodes.ts';
 import type { Workbench } from '../workbench.ts';
-import type { Target } from './targets.ts';
+import type { EditTarget } from './targets.ts';
 
 /** The splats of a target's files that belong to no object, since the one that had them was deleted. */
 async function ownerless(
   workbench: Workbench,
-  { node, edits, count }: Target,
+  { node, edits, count }: EditTarget,
   others: readonly SceneNode[],
 ): Promise<masks.Mask | undefined> {
   const assets = assetsOfNode(node);
@@ -29,7 +29,7 @@ async function ownerless(
  * For each target, the separated splats that count as deleted from it and that Restore gives back to it: those whose
  * own object is gone. Of the targets that share a file, only the first gets them.
  */
-export function reclaimable(workbench: Workbench, targets: readonly Target[]): Promise<(masks.Mask | undefined)[]> {
+export function reclaimable(workbench: Workbench, targets: readonly EditTarget[]): Promise<(masks.Mask | undefined)[]> {
   return Promise.all(
     targets.map(async (target, index) => {
       if (!target.edits.separated) return undefined;

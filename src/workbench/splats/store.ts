@@ -23,6 +23,8 @@ export interface SplatSummary extends SplatCounts {
   /** The one that it describes. */
   readonly revision?: Revision;
   readonly objects: number;
+  /** How many more objects are streamed. Their splats are counted by their chunks, which a crop makes rough. */
+  readonly streamed: number;
   readonly selectionBounds: bounds.Bounds;
   readonly adjustment: ColorAdjustment;
 }
@@ -40,7 +42,7 @@ export interface SplatState {
   readonly summary: SplatSummary;
 }
 
-const NO_COUNTS = { splats: 0, selected: 0, deleted: 0, hidden: 0, locked: 0, objects: 0 };
+const NO_COUNTS = { splats: 0, selected: 0, deleted: 0, hidden: 0, locked: 0, objects: 0, streamed: 0 };
 
 export const splatStore = perWorkbench((workbench) => {
   const summary = { ...NO_COUNTS, selectionBounds: bounds.EMPTY, adjustment: NO_ADJUSTMENT };

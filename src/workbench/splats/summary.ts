@@ -1,30 +1,43 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
+import { nodeInfo } from '../../runtime/node-bounds.ts';
 import { Reaction } from '../../runtime/reaction.ts';
 import { boundsOf } from '../../runtime/splats/present-splats.ts';
+import { wholeLimit } from '../../runtime/streaming/budget.ts';
+import { loadWhole } from '../../runtime/streaming/whole.ts';
 import type { Workbench } from '../workbench.ts';
 import { countTargets } from './counts.ts';
+import { streamedTargets } from './edit-targets.ts';
 import { currentAdjustment } from './edit.ts';
 import { SelectionPaint } from './paint.ts';
 import { splatStore } from './store.ts';
-import { readTargets } from './targets.ts';
+import { nodesInScope, readTargets } from './targets.ts';
 
 export const SPLAT_DRAGS = { gizmo: { gesture: 'splat gizmo' }, color: { gesture: 'splat colour' } } as const;
 
 const summarize = (workbench: Workbench): Promise<void> =>
   readTargets(workbench, {}, async (targets, engine) => {
     const { scene, splatSelection: selection } = workbench.history.getState();
-    const [counts, ...boxes] = await Promise.all([
+    const [streamed, counts, ...boxes] = await Promise.all([
+      streamedTargets(workbench),
       countTargets(workbench, targets, engine),
       ...targets.flatMap((target) => (target.selection ? boundsOf(engine, target, target.selection) : [])),
     ]);
     if (scene !== workbench.scene || selection !== workbench.history.getState().splatSelection) return;
     const selectionBounds = boxes.reduce(bounds.union, bounds.EMPTY);
+    const inFiles = streamed.reduce((sum, { count }) => sum + count, 0);
+    const left = streamed.reduce(
+      (sum, { node, count }) => sum + (nodeInfo(workbench.runtime, node)?.splats ?? count),
+      0,
+    );
     const summary = {
       ...counts,
+      splats: counts.splats + left,
+      deleted: counts.deleted + inFiles - left,
+      streamed: streamed.length,
       revision: { scene, splatSelection: selection },
       objects: targets.length,
       selectionBounds,
-      adjustment: currentAdjustment(targets),
+      adjustment: currentAdjustment([...targets, ...streamed]),
     };
     splatStore(workbench).setState({ summary });
   });
@@ -32,12 +45,19 @@ const summarize = (workbench: Workbench): Promise<void> =>
 /** Shows the selection in the viewport and keeps the summary current, until the function that it returns is called. */
 export function beginSplatEditing(workbench: Workbench): () => void {
   const { runtime } = workbench;
+  // A brush shows what it would select as it goes, which it can only do on an object that is whole.
+  const limit = runtime.liveEngine ? wholeLimit(runtime.liveEngine.gpu) : 0;
+  const fitting = nodesInScope(workbench).filter(
+    ({ asset }) => (runtime.models.loaded(asset)?.levels?.count ?? 0) <= limit,
+  );
+  void workbench.jobs.alertOnFailure(loadWhole(runtime, fitting, 'selecting splats'));
   const painting = runtime.override((engine) => new SelectionPaint(workbench, engine));
   const summarizing = new Reaction(workbench.jobs, {
     sources: [workbench.history, workbench.session, splatStore(workbench)],
     inputs: () => [
       workbench.history.getState(),
       runtime.liveEngine,
+      workbench.session.getState().assets,
       splatStore(workbench).getState().scope,
       workbench.session.getState().selectedNodes,
     ],

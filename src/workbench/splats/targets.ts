@@ -10,6 +10,7 @@ import type { Engine } from '../../runtime/engine.ts';
 import { arrangementOf } from '../../runtime/node-parts.ts';
 import { presentIn } from '../../runtime/splats/present-splats.ts';
 import { storeEdits } from '../../runtime/splats/stored-edits.ts';
+import { loadWhole } from '../../runtime/streaming/whole.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById, together, updateNode, type Change } from '../../scene/edits.ts';
 import type { EditOptions } from '../../scene/history.ts';
@@ -28,17 +29,27 @@ export interface Target extends SelectedCloud {
   readonly count: number;
 }
 
+/** What an edit needs that reads no splats. */
+export type EditTarget = Pick<Target, 'node' | 'edits' | 'count' | 'worldFromModel' | 'selection'>;
+
+export const NO_SPLATS = 'There are no splats to edit: they must be visible and unlocked.';
+
 export interface TargetOptions {
   /** By default, every visible and unlocked object with splats. */
   readonly nodes?: readonly NodeId[];
 }
 
-/** Those whose edits are not yet on the GPU are left out. */
-export function currentTargets(workbench: Workbench, engine: Engine, { nodes }: TargetOptions = {}): Target[] {
-  const [selection, { scope }] = [splatSelection(workbench), splatStore(workbench).getState()];
+/** Those that the tools act on if they have splats. */
+export function nodesInScope(workbench: Workbench, { nodes }: TargetOptions = {}): SceneNode[] {
+  const { scope } = splatStore(workbench).getState();
   const ids = nodes ?? (scope === 'selected' ? workbench.session.getState().selectedNodes : undefined);
-  return workbench.scene.nodes.flatMap((node) => {
-    if (!node.visible || node.locked || (ids && !ids.includes(node.id))) return [];
+  return workbench.scene.nodes.filter((node) => node.visible && !node.locked && (!ids || ids.includes(node.id)));
+}
+
+/** Those that are streamed, or whose edits are not yet on the GPU, are left out. */
+export function currentTargets(workbench: Workbench, engine: Engine, options: TargetOptions = {}): Target[] {
+  const selection = splatSelection(workbench);
+  return nodesInScope(workbench, options).flatMap((node) => {
     const model = engine.residency.modelOf(node);
     const count = countOf(model?.splats ?? []);
     const edits = count > 0 && engine.residency.edits.of(node);
@@ -80,16 +91,20 @@ export async function readTargets<Result>(
 
 const queueOf = perWorkbench(() => pLimit(1));
 
-/** As `readTargets`, after all that was asked for before: a Delete that follows a stroke at once deletes that stroke. */
+/** Runs after all that was asked for before: a Delete that follows a stroke at once deletes that stroke. */
+export const inOrder = <Result>(workbench: Workbench, work: () => Promise<Result>): Promise<Result> =>
+  trackSplatEdit(workbench, queueOf(workbench)(work));
+
+/** As `readTargets`, in order, and with streamed objects loaded whole first. */
 export function inTurn<Result>(
   workbench: Workbench,
   options: TargetOptions,
   work: TargetWork<Result>,
 ): Promise<Result> {
-  return trackSplatEdit(
-    workbench,
-    queueOf(workbench)(() => readTargets(workbench, options, work)),
-  );
+  return inOrder(workbench, async () => {
+    await loadWhole(workbench.runtime, nodesInScope(workbench, options), 'selecting or changing splats');
+    return readTargets(workbench, options, work);
+  });
 }
 
 /** As `inTurn`, for work that needs at least one target. */
@@ -99,7 +114,7 @@ export function withTargets<Result>(
   work: TargetWork<Result>,
 ): Promise<Result> {
   return inTurn(workbench, options, (targets, engine) => {
-    if (targets.length === 0) throw new Error('There are no splats to edit: they must be visible and unlocked.');
+    if (targets.length === 0) throw new Error(NO_SPLATS);
     return work(targets, engine);
   });
 }
@@ -111,7 +126,7 @@ export const selectedCount = (targets: readonly Target[]): number =>
   targets.reduce((sum, { selection }) => sum + masks.size(selection), 0);
 
 export interface Outcome {
-  readonly target: Target;
+  readonly target: EditTarget;
   /** What changes of its edits. */
   readonly edits?: Partial<SplatEdits>;
   readonly selection: masks.Mask | undefined;
@@ -124,7 +139,7 @@ interface CommitOptions extends EditOptions {
 }
 
 /** Refuses a result that was worked out for splats which an Undo, say, has changed since. */
-export function checkUnchanged(workbench: Workbench, label: string, targets: readonly Target[]): void {
+export function checkUnchanged(workbench: Workbench, label: string, targets: readonly EditTarget[]): void {
   for (const { node } of targets) {
     const now = workbench.scene.nodes.find(({ id }) => id === node.id);
     if (!now || editKeyOf(now) !== editKeyOf(node)) {

@@ -1,0 +1,276 @@
+import pLimit from 'p-limit';
+import type { Frame } from '../../engine/frame/frame-renderer.ts';
+import type { GpuModel } from '../../engine/frame/gpu-model.ts';
+import type { FrameObject } from '../../engine/frame/request.ts';
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import type { AssetId, CameraPose, NodeId, SceneNode } from '../../scene/document.ts';
+import { editKeyOf } from '../../scene/splat-nodes.ts';
+import type { Engine } from '../engine.ts';
+import { visibleNodes } from '../node-bounds.ts';
+import type { Reaction } from '../reaction.ts';
+import { Budgeter, type Budget } from './budget.ts';
+import { NO_LEVEL } from './choose-levels.ts';
+import { affordable, drawable, planFor } from './demand.ts';
+import { FADE_MS, fadeTowards } from './fades.ts';
+import { FileLoader, NO_DEMAND } from './file-loader.ts';
+import { StreamedAsset, type StreamedFile } from './streamed-asset.ts';
+import { levelsWhere, StreamedNode, type Piece } from './streamed-node.ts';
+import type { StillRequest } from './still.ts';
+import { survey } from './survey.ts';
+import { isStreamed, replaceByWhole } from './whole.ts';
+
+/** What a frame shows of the streamed objects. */
+export interface StreamedView {
+  /** Every chunk in view shows some level. */
+  readonly isCovered: boolean;
+  readonly isSharp: boolean;
+  readonly splats: number;
+}
+
+export interface ShownStream {
+  readonly node: SceneNode;
+  readonly stream: StreamedNode;
+}
+
+const NOTHING_STREAMED: StreamedView = { isCovered: true, isSharp: true, splats: 0 };
+/** The rest of the budget of splats is for the levels that are fading. */
+const STEADY_SHARE = 0.9;
+const SURVEY_MS = 200;
+/** Each survey may change the picture, and a view at rest must come to an end. */
+const SURVEYS_AT_REST = 4;
+/** Scratch is given back when the number of splats has grown by this factor, or fallen by its fourth power. */
+const TRIM_FACTOR = 1.15;
+/** What a frame borrows, which the budget counts by its splats. */
+const PASSING_OWNERS = ['scratch', 'readback'];
+
+/** Draws streamed objects by view on one engine. See docs/internals/streaming.md. */
+export class Streamer {
+  readonly loader: FileLoader;
+  readonly #engine: Engine;
+  readonly #budgeter: Budgeter;
+  readonly #assets = new Map<AssetId, StreamedAsset>();
+  readonly #nodes = new Map<NodeId, StreamedNode>();
+  readonly #following: Reaction;
+  readonly #stills = pLimit(1);
+  /** What could not be prepared. It has been told, and is not tried again while it stays the same. */
+  #refused = new Set<string>();
+  #lacking: readonly StreamedFile[] = [];
+  #pose: CameraPose | undefined;
+  #hasMoved = false;
+  #surveys = { left: 0, lastMs: -Infinity, isUnderWay: false };
+  #trimmedAt = 0;
+
+  constructor(engine: Engine) {
+    const { runtime } = (this.#engine = engine);
+    this.#budgeter = new Budgeter(engine.gpu);
+    this.loader = new FileLoader(engine, {
+      onEvict: (file) => this.#nodes.forEach(({ edits }) => edits?.drop(file)),
+      onProgress: () => this.#tellProgress(),
+    });
+    this.#following = engine.react({
+      sources: [runtime.history, runtime.session],
+      inputs() {
+        const { assets, bvhView } = runtime.session.getState();
+        return [runtime.scene.nodes, runtime.scene.view.traced, assets, bvhView.costMap];
+      },
+      run: () => this.#followScene(),
+    });
+  }
+
+  /** The visible objects that can be drawn. One that has just come must not show what its edits remove. */
+  get shown(): ShownStream[] {
+    return this.#engine.runtime.scene.nodes.flatMap((node) => {
+      const stream = node.visible && this.#streamOf(node);
+      return stream && (!node.splatEdits || stream.edits || stream.sets.size > 0) ? { node, stream } : [];
+    });
+  }
+
+  get budget(): Budget {
+    const { gpu, runtime } = this.#engine;
+    const { budget, owners } = gpu.memory.report();
+    const held = owners.reduce((sum, { owner, bytes }) => sum + (PASSING_OWNERS.includes(owner) ? 0 : bytes), 0);
+    return this.#budgeter.budgetFor(budget - held + this.loader.heldBytes, runtime.session.getState().splatBudget);
+  }
+
+  /** With the splats that were last chosen for it. */
+  modelOf(node: SceneNode, base: GpuModel): GpuModel | undefined {
+    const stream = this.#streamOf(node);
+    if (node.splatEdits && !stream?.edits && !stream?.sets.size) return undefined;
+    return base.withSplats([...(stream?.sets.keys() ?? [])]);
+  }
+
+  caughtUp(): Promise<void> {
+    return this.#following.caughtUp();
+  }
+
+  /** Chooses what the viewport's next frame draws, and what to fetch. Call it in the engine's turn. */
+  follow(camera: Camera): StreamedView {
+    const { gpu, runtime } = this.#engine;
+    const { shown, loader } = this;
+    if (shown.length === 0) {
+      if (this.#assets.size > 0) this.rest();
+      return NOTHING_STREAMED;
+    }
+    this.#notePose(runtime.session.getState().camera);
+    const { splats: mostSplats, ...memory } = this.budget;
+    const budget = { ...memory, splats: STEADY_SHARE * mostSplats };
+    const sightings = affordable(
+      shown.flatMap(({ node, stream }) => stream.sight(node, camera, true)),
+      budget,
+    );
+    let present = drawable(sightings, budget.splats);
+    const baseFiles = [...new Set(shown.flatMap(({ stream }) => stream.asset.baseFiles))];
+    const plan = planFor(sightings, present, baseFiles, budget);
+    this.#lacking = plan.lacking;
+    if (this.#stills.activeCount === 0) loader.ask(plan);
+    const isGone = ({ stream, chunk }: (typeof sightings)[number], at: number): boolean =>
+      present.levels[at] !== NO_LEVEL && !stream.canDraw(stream.fileOf(chunk, present.levels[at]));
+    if (sightings.some(isGone)) present = drawable(sightings, budget.splats);
+
+    // A software GPU would draw a fade as one more slow frame.
+    const fading = { nowMs: performance.now(), fadeMs: gpu.adapter.software ? 0 : FADE_MS, mostSplats };
+    const { pieces, isFading } = fadeTowards(sightings, present.levels, fading);
+    const splats = this.show(shown, pieces);
+    if (isFading) loader.changes.announce();
+    this.#tellProgress();
+    const isAwaited = (at: number): boolean => levelsWhere(sightings[at], (file) => !file?.failure) !== 0;
+    const isCovered = present.levels.every((level, at) => level !== NO_LEVEL || !isAwaited(at));
+    const isEditing = shown.some(({ stream }) => stream.edits?.isBusy);
+    return { isCovered, isSharp: isCovered && plan.lacking.length === 0 && !isFading && !isEditing, splats };
+  }
+
+  /** Makes these pieces what `modelOf` gives, and returns how many splats they have. Call it in the engine's turn. */
+  show(shown: readonly ShownStream[], pieces: readonly Piece[]): number {
+    this.loader.drawn = new Set(pieces.map(({ file }) => file));
+    const byStream = Map.groupBy(pieces, ({ stream }) => stream);
+    for (const stream of this.#nodes.values()) stream.sets = new Map();
+    for (const { stream } of shown) stream.show(byStream.get(stream) ?? []);
+    const splats = pieces.reduce((sum, { count }) => sum + count, 0);
+    // The pool would otherwise keep a frame's scratch in every size that it has had.
+    if (splats > TRIM_FACTOR * this.#trimmedAt || splats * TRIM_FACTOR ** 4 < this.#trimmedAt) {
+      this.#engine.gpu.memory.trim();
+      this.#trimmedAt = splats;
+    }
+    return splats;
+  }
+
+  /** Learns from the frame that `follow` chose for. Call it as soon as that is submitted. */
+  noteFrame(frame: Frame, objects: readonly FrameObject[], { splats, isCovered }: StreamedView): void {
+    if (splats === 0) return;
+    const engine = this.#engine;
+    if (this.#hasMoved)
+      frame.report.then(
+        ({ passTimes }) => this.#budgeter.noteFrame(splats, passTimes),
+        () => undefined,
+      );
+    const surveys = this.#surveys;
+    if (!isCovered || surveys.left === 0 || surveys.isUnderWay || performance.now() - surveys.lastMs < SURVEY_MS)
+      return;
+    // With nothing to fetch and nothing held back, it could change nothing.
+    if (this.#lacking.length === 0 && splats < this.budget.splats / 2) return;
+    Object.assign(surveys, { left: surveys.left - 1, lastMs: performance.now(), isUnderWay: true });
+    const streams = this.shown.map(({ stream }) => stream);
+    const surveying = survey(engine.gpu, frame.slots, objects, streams).finally(() => (surveys.isUnderWay = false));
+    void engine.runtime.jobs.alertOnFailure(engine.unlessLost(surveying.then(this.loader.changes.announce)));
+  }
+
+  /** Calls `draw` in the engine's turn, with the streamed objects as a still needs them. */
+  withStill<Result>(request: StillRequest, draw: () => Promise<Result>): Promise<Result> {
+    const engine = this.#engine;
+    if (this.shown.length === 0) return engine.inTurn(draw);
+    const still = this.#stills(async () => (await import('./still.ts')).drawStill(engine, request, draw));
+    return still.finally(() => setTimeout(this.loader.changes.announce));
+  }
+
+  /** Stops fetching, and lets every file be evicted. Call it in the engine's turn. */
+  rest(): void {
+    this.#lacking = [];
+    this.show([], []);
+    if (this.#stills.activeCount === 0) this.loader.ask(NO_DEMAND);
+    this.#tellProgress();
+  }
+
+  release(): void {
+    this.#keepOnly([]);
+  }
+
+  #streamOf(node: SceneNode): StreamedNode | undefined {
+    const { models, files } = this.#engine.runtime;
+    const levels = models.loaded(node.asset)?.levels;
+    if (!levels) return undefined;
+    let asset = this.#assets.get(node.asset);
+    if (!asset)
+      this.#assets.set(node.asset, (asset = new StreamedAsset(node.asset, levels, files.content(node.asset))));
+    if (this.#nodes.get(node.id)?.asset !== asset) {
+      this.#nodes.get(node.id)?.edits?.release();
+      this.#nodes.set(node.id, new StreamedNode(asset));
+    }
+    return this.#nodes.get(node.id);
+  }
+
+  #notePose(pose: CameraPose): void {
+    this.#hasMoved = pose !== this.#pose;
+    this.#pose = pose;
+    if (!this.#hasMoved) return;
+    this.#surveys.left = SURVEYS_AT_REST;
+    this.loader.forgive();
+  }
+
+  #tellProgress(): void {
+    const { arrivedBytes, skipped } = this.loader;
+    const { lacking, partial } = this.loader.progressOf(this.#lacking);
+    this.#engine.runtime.detail.noteStreaming({ arrived: arrivedBytes + partial, lacking, skipped });
+  }
+
+  #keepOnly(nodes: readonly SceneNode[]): void {
+    for (const [id, { edits }] of this.#nodes) {
+      if (nodes.some((node) => node.id === id)) continue;
+      edits?.release();
+      this.#nodes.delete(id);
+    }
+    for (const [id, asset] of this.#assets) {
+      if (nodes.some((node) => node.asset === id)) continue;
+      this.loader.drop((file) => file.asset === asset);
+      this.#assets.delete(id);
+    }
+  }
+
+  async #followScene(): Promise<void> {
+    const engine = this.#engine;
+    const { runtime } = engine;
+    const streamed = (): SceneNode[] => runtime.scene.nodes.filter((node) => isStreamed(runtime, node));
+    if (this.#assets.size + streamed().length === 0) return;
+    await engine.inTurn(() => this.#keepOnly(streamed().filter(({ asset }) => runtime.models.loaded(asset)?.levels)));
+    const [before, refused] = [this.#refused, (this.#refused = new Set<string>())];
+    const attempt = async (key: string, work: () => Promise<void>): Promise<void> => {
+      if (before.has(key) || !(await runtime.jobs.alertOnFailure(work().then(() => true)))) refused.add(key);
+    };
+    const need = runtime.scene.view.traced
+      ? 'path tracing'
+      : runtime.session.getState().bvhView.costMap && 'the cost map';
+    for (const node of streamed()) {
+      if (need && node.visible) await attempt(`${need} ${node.asset}`, () => replaceByWhole(runtime, [node], need));
+      if (isStreamed(runtime, node)) await attempt(`${node.id} ${editKeyOf(node)}`, () => this.#applyEdits(node));
+    }
+  }
+
+  async #applyEdits(node: SceneNode): Promise<void> {
+    const stream = this.#streamOf(node);
+    if (stream && stream.edits?.key === (node.splatEdits && editKeyOf(node))) return;
+    let edits: StreamedNode['edits'];
+    try {
+      if (node.splatEdits)
+        edits = await (await import('./streamed-edits.ts')).prepareEdits(this.#engine, node, stream?.asset);
+    } finally {
+      await this.#engine.inTurn(() => {
+        if (!stream || this.#nodes.get(node.id) !== stream) return;
+        stream.edits?.release();
+        [stream.edits, stream.sets] = [edits, new Map()];
+        this.loader.changes.announce();
+      });
+    }
+  }
+}
+
+export const showsStreamed = ({ runtime }: Engine): boolean =>
+  visibleNodes(runtime).some((node) => isStreamed(runtime, node));
