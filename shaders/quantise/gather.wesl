@@ -5,7 +5,7 @@ import package::select::sh_step::{ShValues, mappedSh, shStep};
 import package::splats::coded_sh::decodeShRow;
 import package::splats::opacity::opacityIn;
 import package::splats::stored::{ShRow, storedCenters, storedSh, storedShapes};
-import super::table::{largestOf, tableColors, tablePlaces, tableRotations, tableSh, tableSizes};
+import super::table::{largestOf, tableColors, tablePlaces, tableRotations, tableSh, tableSizes, times};
 
 struct Gathering {
   fileFromStored: mat4x4f,
@@ -55,10 +55,6 @@ fn tableRowOf(i: u32) -> u32 {
   let word = presence[index / 32u];
   let row = gathering.firstRow + word.y + countOneBits(word.x & (bitOf(index) - 1u));
   return select(ABSENT, row, (word.x & bitOf(index)) != 0u);
-}
-
-fn times(a: vec4f, b: vec4f) -> vec4f {
-  return vec4f(a.x * b.x - dot(a.yzw, b.yzw), a.x * b.yzw + b.x * a.yzw + cross(a.yzw, b.yzw));
 }
 
 @compute @workgroup_size(THREADS)

@@ -1,7 +1,7 @@
 // The texels of a SOG. `formats/sog/quantise.ts` is its twin, and gives the reasons for the weights.
 import constants::{HISTOGRAM_BINS, HISTOGRAM_RANGE};
 import package::select::page::{THREADS, threadIndex};
-import super::table::{largestComponent, largestOf, quantized, tableColors, tablePlaces, tableRotations, tableSizes};
+import super::table::{largestComponent, largestOf, mortonKey, quantized, tableColors, tablePlaces, tableRotations, tableSizes};
 
 // The columns and the pictures, as `engine/quantise/sog.ts` numbers them.
 const COLORS = 0u;
@@ -46,13 +46,6 @@ fn stepsOf(splat: u32) -> vec3u {
   let offset = tablePlaces[splat].xyz - job.anchor;
   let logs = sign(offset) * logOfOnePlus(abs(offset) / (1.0 + abs(job.anchor)));
   return vec3u(clamp(job.anchorSteps + logs * job.stepsPerLog, vec3f(0.0), vec3f(65535.0)) + 0.5);
-}
-
-fn mortonKey(bytes: vec3u) -> u32 {
-  var spread = (bytes | (bytes << vec3u(8u))) & vec3u(0x00f00fu);
-  spread = (spread | (spread << vec3u(4u))) & vec3u(0x0c30c3u);
-  spread = (spread | (spread << vec3u(2u))) & vec3u(0x249249u);
-  return spread.x | (spread.y << 1u) | (spread.z << 2u);
 }
 
 // The bin, and in the fraction how far into it the value lies.

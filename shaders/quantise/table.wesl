@@ -30,3 +30,16 @@ fn largestComponent(q: vec4f) -> u32 {
 fn largestOf(v: vec3f) -> f32 {
   return max(v.x, max(v.y, v.z));
 }
+
+// Of a point in a cube of 256 steps a side.
+fn mortonKey(bytes: vec3u) -> u32 {
+  var spread = (bytes | (bytes << vec3u(8u))) & vec3u(0x00f00fu);
+  spread = (spread | (spread << vec3u(4u))) & vec3u(0x0c30c3u);
+  spread = (spread | (spread << vec3u(2u))) & vec3u(0x249249u);
+  return spread.x | (spread.y << 1u) | (spread.z << 2u);
+}
+
+// The product of two quaternions.
+fn times(a: vec4f, b: vec4f) -> vec4f {
+  return vec4f(a.x * b.x - dot(a.yzw, b.yzw), a.x * b.yzw + b.x * a.yzw + cross(a.yzw, b.yzw));
+}

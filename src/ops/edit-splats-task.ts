@@ -23,6 +23,8 @@ export interface OpenedSplats {
   readonly streams: SplatStream[];
   /** The credits of all the files, and the georeference of the node's own. */
   readonly provenance?: Provenance;
+  /** The node's own file also holds triangles, lines or points. */
+  readonly hasMeshes: boolean;
 }
 
 export async function openSplatSource({ assets, edits, showing }: SplatSource, team?: Team): Promise<OpenedSplats> {
@@ -37,6 +39,7 @@ export async function openSplatSource({ assets, edits, showing }: SplatSource, t
   return {
     streams: showing ? shownStreams(models[0], streams, showing) : streams,
     provenance: provenanceInFirst(models.map(({ provenance }) => provenance)),
+    hasMeshes: models[0].placements.length > 0,
   };
 }
 

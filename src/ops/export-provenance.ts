@@ -34,7 +34,7 @@ const ROUNDING = 1e-12;
 const placeOf = ({ model }: SourceObject): Georeference | undefined => model.provenance?.georeference;
 
 /** Moves objects with different offsets into the coordinates of the first, so that the tiles of a survey meet. */
-function aligned<T extends SourceObject>(objects: readonly T[]): readonly T[] {
+export function aligned<T extends SourceObject>(objects: readonly T[]): readonly T[] {
   const first = objects.map(placeOf).find(Boolean);
   return objects.map((object) => {
     const place = placeOf(object);
@@ -50,7 +50,8 @@ function afterTransform(place: Georeference, transform: mat4.Mat4): Georeference
   return onlyMoves ? { ...place, offset: vec3.subtract(place.offset, mat4.column(transform, 3)) } : undefined;
 }
 
-function writtenPlace(
+/** Warns of a map offset that the file cannot keep. */
+export function writtenPlace(
   objects: readonly SourceObject[],
   format: ExportFormat,
   fileFromPlaced: mat4.Mat4,

@@ -64,7 +64,14 @@ export async function readDocument(
     runtime.models.publishMissing();
     for (const { id, complete } of arrived) if (complete) void runtime.jobs.alertOnFailure(complete(ids.get(id)!));
     const migrated = withFormerAxes(document, (asset) => models.get(ids.get(asset) ?? asset)?.model);
-    const { version: _version, assets: _assets, camera: _camera, timeline: _timeline, ...scene } = migrated;
+    const {
+      version: _version,
+      assets: _assets,
+      camera: _camera,
+      timeline: _timeline,
+      published: _published,
+      ...scene
+    } = migrated;
     return withAssetIds(scene, ids);
   };
   return {

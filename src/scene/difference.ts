@@ -22,7 +22,7 @@ export const hashesIn = ({ assets }: SceneDocument): string[] =>
 
 /** The document's scene with each asset named by its files, since an asset's id can change when it is opened again. */
 export function contentOf(document: SceneDocument): Scene {
-  const { version: _version, assets, camera: _camera, timeline: _timeline, ...scene } = document;
+  const { version: _version, assets, camera: _camera, timeline: _timeline, published: _published, ...scene } = document;
   const names = Object.entries(assets).map(([id, { entry, files }]) => [id, JSON.stringify([entry, files])] as const);
   return withAssetIds(scene, new Map(names));
 }

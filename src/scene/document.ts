@@ -7,6 +7,7 @@ import { nodeSchema, type recipeSchema } from './schema/node.ts';
 import { groupSchema, savedViewSchema } from './schema/organisation.ts';
 import { poseSchema } from './schema/pose.ts';
 import { presentationSchema } from './schema/presentation.ts';
+import { publishedSchema } from './schema/published.ts';
 import { timelineSchema } from './schema/timeline.ts';
 import { unitSchema } from './schema/unit.ts';
 import { id, LIMITS, listOf } from './schema/values.ts';
@@ -34,6 +35,7 @@ export const documentSchema = z
     ...sceneFields,
     camera: poseSchema,
     timeline: timelineSchema.optional(),
+    published: publishedSchema.optional(),
   })
   .refine(({ nodes }) => new Set(nodes.map((node) => node.id)).size === nodes.length, 'two nodes have the same id')
   .refine(({ nodes, assets }) => nodes.every((node) => Object.hasOwn(assets, node.asset)), 'a node has no asset')
@@ -59,7 +61,7 @@ export type SceneDocument = z.infer<typeof documentSchema>;
  * The part of the document that edits change and undo restores. Nodes name assets by an id given at import, not by
  * hash, so a file can be drawn while it is still being hashed; the manifests join when the document is written out.
  */
-export type Scene = Omit<SceneDocument, 'version' | 'assets' | 'camera' | 'timeline'>;
+export type Scene = Omit<SceneDocument, 'version' | 'assets' | 'camera' | 'timeline' | 'published'>;
 
 export const EMPTY_SCENE: Scene = z
   .object(sceneFields)

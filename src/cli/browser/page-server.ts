@@ -5,6 +5,7 @@ import { listen, type RunningServer } from '../../server/listen.ts';
 import { serveFolder } from '../../server/static-files.ts';
 import { appFolder } from '../app-folder.ts';
 import { causeOf } from '../errors.ts';
+import type { PutFile } from '../output-folder.ts';
 import { note } from '../terminal.ts';
 
 /** Carries bytes from the page to Node, which the DevTools protocol would turn into text. */
@@ -19,6 +20,8 @@ export interface PageServer extends RunningServer {
   /** An empty page: WebGPU exists only in a secure context, which about:blank is not. */
   readonly blankUrl: string;
   inbox(): Inbox;
+  /** While `work` runs, what the page PUTs to a path under `url` goes to `put`. A failure of `put` is thrown in place of the work's. */
+  receiveFiles<Result>(put: PutFile, work: (url: string) => Promise<Result>): Promise<Result>;
   /** Lets the page fetch some bytes, and returns their URL. */
   offer(bytes: Uint8Array): string;
   /** Lets the page fetch from a folder, and returns its URL without a final slash. */
@@ -31,6 +34,7 @@ export async function startPageServer(): Promise<PageServer> {
   const inboxes = new Map<string, Uint8Array<ArrayBuffer> | undefined>();
   const offers = new Map<string, Uint8Array>();
   const mounts = new Map<string, string>();
+  const receivers = new Map<string, (path: string, body: AsyncIterable<Uint8Array>) => Promise<boolean>>();
 
   const server = await listen(
     async (request, response) => {
@@ -38,7 +42,10 @@ export async function startPageServer(): Promise<PageServer> {
       const key = path.split('/')[1];
       const mounted = mounts.get(key);
       if (mounted !== undefined) return serveFolder(request, response, mounted, path.slice(1 + key.length));
-      if (inboxes.has(key)) {
+      if (receivers.has(key)) {
+        requireMethod(request, ['PUT']);
+        response.writeHead((await receivers.get(key)!(path.slice(2 + key.length), request)) ? 200 : 500).end();
+      } else if (inboxes.has(key)) {
         requireMethod(request, ['PUT']);
         inboxes.set(key, new Uint8Array(await arrayBuffer(request)));
         response.end();
@@ -63,6 +70,18 @@ export async function startPageServer(): Promise<PageServer> {
           return bytes;
         },
       };
+    },
+    async receiveFiles(put, work) {
+      const [key, failures] = [randomUUID(), [] as unknown[]];
+      receivers.set(key, (path, body) =>
+        put(path, body).then(
+          () => true,
+          (error: unknown) => !failures.push(error),
+        ),
+      );
+      return work(`${server.url}${key}/`)
+        .catch((error: unknown) => Promise.reject(failures[0] ?? error))
+        .finally(() => receivers.delete(key));
     },
     offer(bytes) {
       const key = randomUUID();

@@ -7,7 +7,7 @@ import { pageCause } from './page-cause.ts';
 import { startPageServer, type PageServer } from './page-server.ts';
 
 /** headless.html, ready, with `window.tessera`. */
-export interface Session extends Pick<PageServer, 'inbox' | 'offer' | 'mount'> {
+export interface Session extends Pick<PageServer, 'inbox' | 'receiveFiles' | 'offer' | 'mount'> {
   readonly page: Page;
   /** Whether `TESSERA_LIMITS=default` asks for WebGPU's default limits. */
   readonly portable: boolean;
@@ -32,6 +32,7 @@ export async function withSession<T>(files: readonly string[], work: (session: S
         page,
         portable,
         inbox: () => server.inbox(),
+        receiveFiles: (put, send) => server.receiveFiles(put, send),
         offer: (bytes) => server.offer(bytes),
         mount: (folder) => server.mount(folder),
       });

@@ -1,3 +1,6 @@
+import { basename } from 'node:path';
+import { areLevelShares, LEVEL_SHARES, LEVELS_ENTRY } from '../../formats/sog/write-levels.ts';
+import { MAX_SHRINK_STEPS } from '../../geometry/captures/fit-settings.ts';
 import { rotationFromEuler } from '../../geometry/maths/euler.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
@@ -19,6 +22,13 @@ import { progress, progressShare, warn } from '../terminal.ts';
 import { withThreadTeam } from '../thread-team.ts';
 
 const LARGEST = 1e12;
+const OUTPUT = outputOption(EXPORT_FORMATS);
+
+/** "0.5,0.1" */
+function parseShares(text: string): number[] | undefined {
+  const shares = text.split(',').map(Number);
+  return areLevelShares(shares) ? shares : undefined;
+}
 
 function transformOf(args: Arguments<'scale' | 'rotate' | 'move'>): mat4.Mat4 {
   const scale = args.number('scale', { min: 1 / LARGEST, max: LARGEST }) ?? 1;
@@ -36,7 +46,7 @@ export const command = defineCommand({
   example: 'tessera convert garden.ply -o garden.sog',
   files: 'several',
   options: {
-    output: outputOption(EXPORT_FORMATS),
+    output: { ...OUTPUT, help: `${OUTPUT.help}; or FOLDER/${LEVELS_ENTRY} for streamed SOG, which needs a GPU` },
     scale: { value: 'FACTOR', help: 'Scale about the origin' },
     rotate: { value: 'X,Y,Z', help: 'Then turn by these degrees: about X, then Z, then Y, as in the inspector' },
     move: { value: 'X,Y,Z', help: 'Then move by this much' },
@@ -45,6 +55,8 @@ export const command = defineCommand({
     geometry: { value: 'HOW', help: 'For glTF: plain, draco or meshopt (default: as each glTF has it)' },
     'vertex-colors': { help: 'For OBJ: write colours on the vertices, and no MTL or textures beside it' },
     webp: { help: 'For glTF: write textures as WebP' },
+    levels: { value: 'SHARES', help: 'For streamed SOG: what each coarser level keeps, as 0.5,0.1 (default: halves)' },
+    steps: { value: 'N', help: 'For streamed SOG: steps of refitting each level; 0 for none (default: by the size)' },
   },
 
   run: (args) =>
@@ -53,10 +65,18 @@ export const command = defineCommand({
       const maxShDegree = args.integer('sh-degree', { min: 0, max: 3 }) as ShDegree | undefined;
       const seconds = readTime(args);
       const path = args.required('output');
-      const format = await checkOutput(path, EXPORT_FORMATS);
+      const shares = args.parsed('levels', LEVEL_SHARES, parseShares);
+      const steps = args.integer('steps', { min: 0, max: MAX_SHRINK_STEPS });
+      const format = basename(path) === LEVELS_ENTRY ? 'levels' : await checkOutput(path, EXPORT_FORMATS);
       const [geometry, webp] = [args.choice('geometry', GEOMETRY_CHOICES), args.has('webp')];
       if ((geometry || webp) && format !== 'glb' && format !== 'gltf')
         throw new UsageError(`--${geometry ? 'geometry' : 'webp'} needs an output that ends in .glb or .gltf`);
+      if (format === 'levels') {
+        const { convertToLevels } = await import('../browser/levels-in-page.ts');
+        return convertToLevels(args.files, path, { transform, shares, steps, maxShDegree });
+      }
+      if (shares || steps !== undefined)
+        throw new UsageError(`--${shares ? 'levels' : 'steps'} needs an output named ${LEVELS_ENTRY}`);
       const mtl = format === 'obj' && !args.has('vertex-colors') ? await objSideFiles(path) : undefined;
       const sources: Omit<ExportObject, 'transform'>[] = [];
       for (const input of await findInputs(args.files)) {

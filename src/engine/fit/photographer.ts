@@ -1,3 +1,5 @@
+import type { Camera } from '../../geometry/cameras/camera.ts';
+import { seededRandom } from '../../geometry/maths/random.ts';
 import { FrameTargets } from '../frame/frame-targets.ts';
 import { DEFAULT_FRAME_SETTINGS } from '../frame/request.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -5,7 +7,7 @@ import type { HandleGroup } from '../gpu/handle-group.ts';
 import type { SplatObject } from '../splats/project.ts';
 import { SplatRasteriser, type SplatReport } from '../splats/splat-rasteriser.ts';
 import type { FitView } from './loss.ts';
-import { MAX_STEPS_PER_SUBMISSION } from './train.ts';
+import { MAX_STEPS_PER_SUBMISSION, type ViewSource } from './train.ts';
 
 export type Shot = Omit<FitView, 'photo'>;
 
@@ -36,5 +38,19 @@ export async function preparePhotographer(
     });
     const views = shots.map((shot, i) => ({ ...shot, photo: films[i].color }));
     return (await Promise.all(reports)).flatMap(({ complete }, i) => (complete ? views[i] : []));
+  };
+}
+
+/** Views to train on. They are drawn a submission ahead, so that the GPU has work while their reports are awaited. */
+export function shotsAhead(photograph: Photograph, nextCamera: () => Camera): ViewSource {
+  // On one background alone, splats could pass for the original with the wrong opacity.
+  const random = seededRandom(1);
+  const nextShot = (): Shot => ({ camera: nextCamera(), background: [random(), random(), random()] });
+  let ahead = Promise.resolve<FitView[]>([]);
+  return async (_, length) => {
+    const ready = ahead;
+    ahead = photograph(Array.from({ length }, nextShot));
+    ahead.catch(() => undefined);
+    return (await ready).slice(0, length);
   };
 }

@@ -3,18 +3,16 @@ import { randomViews } from '../../geometry/cameras/random-views.ts';
 import { shrinkSteps } from '../../geometry/captures/fit-settings.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
 import { IDENTITY } from '../../geometry/maths/mat4.ts';
-import { seededRandom } from '../../geometry/maths/random.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { measureContribution } from '../select/contribution.ts';
 import type { GpuSplats } from '../splats/gpu-splats.ts';
-import type { FitView } from './loss.ts';
-import { preparePhotographer, type Shot } from './photographer.ts';
+import { preparePhotographer, shotsAhead } from './photographer.ts';
 import { REFIT_RECIPE } from './recipe.ts';
 import { chooseFromStored } from './stored.ts';
-import { train, type ViewSource } from './train.ts';
+import { train } from './train.ts';
 import { Trainer } from './trainer.ts';
 
 export interface ShrinkOptions extends WorkControl {
@@ -86,20 +84,9 @@ export async function shrinkSplats(gpu: Gpu, sets: readonly GpuSplats[], options
       // A mean of decibels would be flattered by the views that show little.
       return -10 * Math.log10(errors.reduce((sum, error) => sum + error) / errors.length);
     };
-    // On one background alone, splats could pass for the original with the wrong opacity.
-    const random = seededRandom(1);
-    const nextShot = (): Shot => ({ camera: nextCamera(), background: [random(), random(), random()] });
-    // Views are drawn a submission ahead, so that the GPU has work while their reports are awaited.
-    let ahead = Promise.resolve<FitView[]>([]);
-    const source: ViewSource = async (_, length) => {
-      const ready = ahead;
-      ahead = photograph(Array.from({ length }, nextShot));
-      ahead.catch(() => undefined);
-      return (await ready).slice(0, length);
-    };
 
     const [chosen, psnrBeforeRefit] = [await parameters.read(), await test()];
-    await train(trainer, source, {
+    await train(trainer, shotsAhead(photograph, nextCamera), {
       shouldStop: () => signal?.aborted ?? false,
       onReport: ({ step }) => onProgress?.(CHOOSING + ((1 - CHOOSING) * step) / steps),
     });

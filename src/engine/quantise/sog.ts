@@ -1,3 +1,4 @@
+import { sequence } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
 import { fromHalf } from '../../geometry/maths/half.ts';
@@ -96,6 +97,7 @@ export async function prepareSog(
       mostOpacity: 1,
       arrange(box) {
         steps = stepsOver(box);
+        if (table.keepsOrder) return gpu.device.queue.writeBuffer(splatOrder.raw, 0, sequence(count));
         gpu.submit('order splats', (recorder) => {
           const { values } = sort(recorder, { keys: filled(recorder, 'lowKeys'), count, bits: KEY_BITS });
           recorder.copy(values, splatOrder, bytes);

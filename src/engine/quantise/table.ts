@@ -29,6 +29,7 @@ export interface Table {
   readonly shDegree: ShDegree;
   /** How many rows `tableSh` has, if it holds a palette and not a row for each splat. */
   readonly paletteRows?: number;
+  readonly keepsOrder?: boolean;
   readonly columns: Record<'tablePlaces' | 'tableSizes' | 'tableRotations' | 'tableColors' | 'tableSh', BufferHandle>;
 }
 
@@ -81,7 +82,7 @@ function shOf(page: GpuSplatPage, degree: ShDegree): { buffer: BufferHandle; cod
 export async function gatherTable(
   gpu: Gpu,
   sets: readonly SetToGather[],
-  { transforms, shDegree, keepsPalette }: QuantiserLayout,
+  { transforms, shDegree, keepsPalette, keepsOrder }: QuantiserLayout,
   held: HandleGroup,
 ): Promise<Table> {
   const [gatherSplats, gatherSh] = await Promise.all([
@@ -141,7 +142,7 @@ export async function gatherTable(
       gathered += presentCount(each);
     }
   });
-  return { count, shDegree, paletteRows, columns };
+  return { count, shDegree, paletteRows, keepsOrder, columns };
 }
 
 function fromOrdered(key: number): number {

@@ -34,7 +34,7 @@ export function hireForSog(team: Team, count: number, { shDegree }: SplatTraits)
 }
 
 /** The splats' extent once any strays have been moved. */
-async function settlePositions(splats: SogQuantiser, context: WriteContext): Promise<Extent> {
+async function settlePositions(splats: SogQuantiser, context: Pick<WriteContext, 'warn'>): Promise<Extent> {
   const stepFor = (box: bounds.Bounds, { center }: Bulk): number =>
     Math.max(...bounds.size(logarithmicBox(box)).map((side, axis) => (side / 65535) * (1 + Math.abs(center[axis]))));
   const extent = await pullInStrays(splats, stepFor, context);
@@ -48,10 +48,10 @@ async function settlePositions(splats: SogQuantiser, context: WriteContext): Pro
 async function usedPalette(
   splats: SogQuantiser,
   width: number,
+  most: number,
   onProgress: (share: number) => void,
 ): Promise<{ rows: Float32Array; uses: Float64Array; placeOfRow: Uint32Array<ArrayBuffer> }> {
-  const most = Math.min(LARGEST_SHARED_PALETTE, Math.max(SMALL_PALETTE, 2 ** Math.floor(Math.log2(splats.count))));
-  const palette = await splats.palette(most, onProgress);
+  const palette = await splats.palette(Math.min(LARGEST_SHARED_PALETTE, Math.max(SMALL_PALETTE, most)), onProgress);
   const { totals } = await splats.histogram('labels');
   const used = sequence(palette.length / width).filter((row) => totals[row] > 0);
   const placeOfRow = new Uint32Array(palette.length / width);
@@ -59,8 +59,13 @@ async function usedPalette(
   return { rows: gather(palette, width, used), uses: gather(totals, 1, used), placeOfRow };
 }
 
-/** `context.team` is the one from `hireForSog`. Each picture is compressed while the next is worked out. */
-export async function writeSog(splats: SogQuantiser, traits: SplatTraits, context: WriteContext): Promise<Blob> {
+/** A SOG's pictures, and then its `meta.json`. Each picture is compressed while the next is worked out. */
+export async function sogFiles(
+  splats: SogQuantiser,
+  traits: SplatTraits,
+  context: Omit<WriteContext, 'spool'>,
+  paletteRows: number = 2 ** Math.floor(Math.log2(splats.count)),
+): Promise<ZipInput[]> {
   const [{ count, mostOpacity }, { team }, width] = [splats, context, shValueCount(traits.shDegree)];
   const { box: plainBox, sample } = await settlePositions(splats, context);
   splats.arrange(plainBox);
@@ -121,7 +126,9 @@ export async function writeSog(splats: SogQuantiser, traits: SplatTraits, contex
     sh0,
   };
   if (width > 0) {
-    const { placeOfRow, ...palette } = await usedPalette(splats, width, (share) => advance({ palette: share }));
+    const { placeOfRow, ...palette } = await usedPalette(splats, width, paletteRows, (share) =>
+      advance({ palette: share }),
+    );
     const [rows, encoding] = [palette.uses.length, team.run('palettePicture', palette)];
     add('shN_centroids.webp', encoding);
     const names = ['shN_centroids.webp', await addPicture('shN_labels.webp', 'labels', placeOfRow)];
@@ -130,6 +137,10 @@ export async function writeSog(splats: SogQuantiser, traits: SplatTraits, contex
   const description = new Blob([JSON.stringify(gltfWithProvenance(meta, { credits: context.credits ?? [] }))]);
   // Sorted, since they arrive in any order.
   const pictures = (await Promise.all(files)).sort((a, b) => (a.path < b.path ? -1 : 1));
-  const zip = await writeZip([...pictures, { path: 'meta.json', blob: description }]);
-  return new Blob([zip], { type: 'application/octet-stream' });
+  return [...pictures, { path: 'meta.json', blob: description }];
+}
+
+/** `context.team` is the one from `hireForSog`. */
+export async function writeSog(splats: SogQuantiser, traits: SplatTraits, context: WriteContext): Promise<Blob> {
+  return new Blob([await writeZip(await sogFiles(splats, traits, context))], { type: 'application/octet-stream' });
 }

@@ -48,7 +48,11 @@ export function packSmallestThree(rotations: Float32Array, splat: number, bits: 
 export const farthestOf = ({ min, max }: bounds.Bounds): number => Math.max(...[...min, ...max].map(Math.abs));
 
 /** Says so if a format's steps in position, by default those of single precision, are coarse for the scene's size. */
-export function warnOfCoarseness(box: bounds.Bounds, context: WriteContext, step = farthestOf(box) * 2 ** -23): void {
+export function warnOfCoarseness(
+  box: bounds.Bounds,
+  context: Pick<WriteContext, 'warn'>,
+  step = farthestOf(box) * 2 ** -23,
+): void {
   const size = bounds.longestSide(box);
   if (!(step > size / 2000 && size > 0)) return;
   context.warn(

@@ -93,6 +93,8 @@ export interface QuantiserLayout {
   readonly shDegree: ShDegree;
   /** There is one set, and its palette is written as it is. */
   readonly keepsPalette: boolean;
+  /** For a SOG: the splats stay in their order. */
+  readonly keepsOrder?: boolean;
 }
 
 /** Some sets of splats that are on the GPU. */

@@ -11,6 +11,7 @@ import type { Pieces } from '../../geometry/meshes/pieces.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { RasterImage } from '../../geometry/pictures/raster-image.ts';
 import type { Mask } from '../../geometry/splats/mask.ts';
+import type { Cell, CellsTask } from '../../geometry/splats/cells.ts';
 import type { Splats } from '../../geometry/splats/splats.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type * as atlas from '../atlas/tasks.ts';
@@ -25,6 +26,7 @@ import type { Exported, ExportTask } from '../export-task.ts';
 import { groupFiles, type GroupOptions } from '../group-files.ts';
 import type { PlacedBodies } from '../health/bodies.ts';
 import type { ModelInfo } from '../info.ts';
+import type * as pieces from '../levels/pieces.ts';
 import { openAsset } from '../open.ts';
 import type { MeasureTask, MeshMeasures } from '../parts/measure.ts';
 import type { RestructureOutcome, RestructureTask } from '../parts/task.ts';
@@ -79,6 +81,12 @@ export const TASKS = {
   sogParts: async (assets: readonly AssetFiles[]): Promise<SogPart[] | undefined> =>
     (await import('../publish/thin-sog.ts')).sogPartsOf(assets),
   thinSog: async (task: ThinTask): Promise<SourceFile[]> => (await import('../publish/thin-sog.ts')).thinSog(task),
+  surveyPiece: async (task: pieces.SurveyTask): Promise<pieces.Survey> =>
+    (await import('../levels/pieces.ts')).surveyPiece(task),
+  gatherPiece: async (task: pieces.GatherTask): Promise<Splats[]> =>
+    (await import('../levels/pieces.ts')).gatherPiece(task),
+  cutIntoCells: async (task: CellsTask): Promise<Cell> =>
+    (await import('../../geometry/splats/cells.ts')).cutIntoCells(task),
   bakeUnwrap: async ({ mesh, side }: { mesh: TriangleMesh; side: number }): Promise<Atlas> =>
     (await import('../atlas/unwrap.ts')).unwrap(mesh, side),
   bakeProbes: async (mesh: TriangleMesh): Promise<atlas.VertexProbes> =>

@@ -50,6 +50,7 @@ interface Choices {
   readonly webp?: boolean;
   readonly draco?: boolean;
   readonly meshopt?: boolean;
+  readonly streamed?: boolean;
 }
 
 /** By the object's original, so that a result shares the choices of its source. */
@@ -102,6 +103,11 @@ const GEOMETRIES: readonly Preset[] = [
 const MATERIALS: readonly Preset[] = [
   { value: 'mtl', text: 'MTL and textures, zipped', choices: { materials: undefined } },
   { value: 'colors', text: 'As vertex colours', choices: { materials: false } },
+];
+
+const LAYOUTS: readonly Preset[] = [
+  { value: 'whole', text: 'One file', choices: { streamed: undefined } },
+  { value: 'streamed', text: 'Streamed, with levels of detail', choices: { streamed: true } },
 ];
 
 function PresetRow({
@@ -170,6 +176,7 @@ export function ExportPanel(): ReactNode {
   const offersMtl = format === 'obj' && hasMaterials(models);
   const materials = offersMtl && quality.materials !== false;
   const losses = lostIn(format, models, { isPosed: taken.posed, withMtl: materials, samplesTextures: true });
+  const isStreamed = format === 'sog' && quality.streamed;
   const save = (file: File): void => {
     saveToDisk(file);
     setSaved(`Saved ${file.name}, ${formatBytes(file.size)}.`);
@@ -178,6 +185,7 @@ export function ExportPanel(): ReactNode {
     const millimetresPerUnit = await millimetresPerUnitOf(workbench, nodes, scale, taken);
     const options = { ...quality, ...taken, materials, millimetresPerUnit };
     const ids = nodes.map(({ id }) => id);
+    if (isStreamed) return (await import('../../workbench/files/export-levels.ts')).zipLevels(workbench, ids, options);
     return isScene ? exportScene(workbench, format, options) : exportNode(workbench, ids, format, options);
   };
   const download = (): void => {
@@ -208,6 +216,8 @@ export function ExportPanel(): ReactNode {
           onChange={(posed) => setPoses({ ...poses, [format]: posed })}
         />
       )}
+      {format === 'sog' && <PresetRow label="Layout" presets={LAYOUTS} {...quality} choose={choose} />}
+      {isStreamed && <p className="hint">A zip to unpack on a web host. Viewers fetch only what a view needs.</p>}
       {highest > 0 && <ShDegreeRow highest={highest} maxShDegree={quality.maxShDegree} choose={choose} />}
       {format === 'glb' && infos.some(({ triangles }) => triangles > 0) && (
         <div className="export-rows">

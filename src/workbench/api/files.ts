@@ -3,6 +3,7 @@ import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
 import type { NodeId } from '../../scene/document.ts';
 import type { OpenOptions } from '../add-asset.ts';
+import type { ExportedLevels, LevelsInput, LevelsOptions } from '../files/export-levels.ts';
 import type { ExportOptions } from '../files/export-node.ts';
 import { openFiles } from '../files/open-files.ts';
 import { openUrls } from '../files/open-urls.ts';
@@ -14,6 +15,11 @@ export interface FilesApi {
   export(ids: NodeId | readonly NodeId[], format: ExportFormat, options?: ExportOptions): Promise<File>;
   /** All that is visible, by default as a GLB. */
   exportScene(format?: ExportFormat, options?: ExportOptions): Promise<File>;
+  /** Objects, or files that need not be open, as streamed SOG: `lod-meta.json` and a SOG for each part of each level. */
+  exportLevels(
+    sources: NodeId | readonly NodeId[] | readonly LevelsInput[],
+    options?: LevelsOptions,
+  ): Promise<ExportedLevels>;
   /** Reads a STEP or IGES file again, to within this many millimetres, or by default with undefined. */
   setTolerance(id: NodeId, millimetres: number | undefined): Promise<void>;
 }
@@ -43,6 +49,10 @@ async function open(
 export const filesApi = (workbench: Workbench): FilesApi => ({
   open: (sources, options) => open(workbench, sources, options),
   export: async (...args) => (await import('../files/export-node.ts')).exportNode(workbench, ...args),
+  exportLevels: (...given) =>
+    workbench.jobs.track(
+      import('../files/export-levels.ts').then(({ exportLevels }) => exportLevels(workbench, ...given)),
+    ),
   setTolerance: (...given) =>
     workbench.jobs.track(import('../files/tolerance.ts').then(({ setTolerance }) => setTolerance(workbench, ...given))),
   exportScene: async (...args) => (await import('../files/export-node.ts')).exportScene(workbench, ...args),

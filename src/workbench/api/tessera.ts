@@ -29,6 +29,7 @@ const SPLAT_READERS = [
   'dropToGround',
   'estimateRemesh',
   'export',
+  'exportLevels',
   'exportScene',
   'exportSpectrum',
   'pick',

@@ -229,6 +229,18 @@ export const SPLAT_JOBS: readonly Sequence<PageLine>[] = [
       ),
     ],
   },
+  {
+    topic: 'levels',
+    inputs: ['playbot-8k', 'playbot', 'garden'],
+    lines: [
+      line(
+        'export',
+        ({ id }) => tessera.exportLevels(id),
+        ({ counts }, { elements }) =>
+          counts[0] === elements && counts.at(-1)! < elements / 7 && `levels of ${counts.join(', ')} splats`,
+      ),
+    ],
+  },
   { topic: 'fit', inputs: ['plush-draft', 'plush'], unopened: true, lines: FITTING },
   {
     topic: 'poses',
