@@ -16,6 +16,7 @@ import type { Splats } from '../../geometry/splats/splats.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type * as atlas from '../atlas/tasks.ts';
 import type { CoarseMasksTask } from '../coarse-masks.ts';
+import type { CollisionTask } from '../collision/task.ts';
 import type { CsvTask } from '../compare/csv.ts';
 import type { DividedMesh } from '../compare/divide.ts';
 import type { Facets } from '../compare/facets.ts';
@@ -118,6 +119,8 @@ export const TASKS = {
     (await import('../health/holes.ts')).countHoles(oddEdges),
   deviationCsv: async (task: CsvTask, onProgress: ReportProgress): Promise<Blob> =>
     (await import('../compare/csv.ts')).writeDeviationCsv(task, onProgress),
+  collision: async (task: CollisionTask, onProgress: ReportProgress): Promise<Blob | undefined> =>
+    (await import('../collision/task.ts')).runCollisionTask(task, onProgress),
   measurePart: async (model: Model): Promise<PartMeasures> => (await import('../part-measures.ts')).measurePart(model),
   alignStarts: async (task: StartsTask): Promise<IcpStart> =>
     (await import('../compare/find-starts.ts')).findStarts(task),
