@@ -1,6 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import * as bounds from '../src/geometry/maths/bounds.ts';
-import { moved } from '../src/viewport/screen.ts';
+import { moved } from '../src/controls/screen.ts';
 import { expect, test } from './page/fixtures.ts';
 import { ballFile, boxObj, cubeFile, write } from './page/scene-files.ts';
 

@@ -1,6 +1,6 @@
 import * as bounds from '../src/geometry/maths/bounds.ts';
 import * as vec3 from '../src/geometry/maths/vec3.ts';
-import { moved } from '../src/viewport/screen.ts';
+import { moved } from '../src/controls/screen.ts';
 import { expect, test } from './page/fixtures.ts';
 import { changedPixels, middlePatch } from './page/pixels.ts';
 import { ballFile, boxObj, cubeFile, write } from './page/scene-files.ts';

@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import { PNG } from 'pngjs';
 import * as bounds from '../../src/geometry/maths/bounds.ts';
 import * as vec3 from '../../src/geometry/maths/vec3.ts';
-import { direction, moved } from '../../src/viewport/screen.ts';
+import { direction, moved } from '../../src/controls/screen.ts';
 import { expect, test } from '../page/fixtures.ts';
 import { changedPixels, difference, middlePatch } from '../page/pixels.ts';
 import { ballFile, bustFile, hallFile } from '../page/scene-files.ts';

@@ -3,7 +3,7 @@ import { PNG } from 'pngjs';
 import * as bounds from '../../src/geometry/maths/bounds.ts';
 import type { Vec3 } from '../../src/geometry/maths/vec3.ts';
 import { cameraFor } from '../../src/scene/view-camera.ts';
-import { project, type Point } from '../../src/viewport/screen.ts';
+import { project, type Point } from '../../src/controls/screen.ts';
 
 /** The page, worked as a person works it, and read through `window.tessera`. */
 export class Workbench {

@@ -124,6 +124,7 @@ export interface BvhSettings {
 export interface ViewState {
   readonly camera: CameraPose;
   readonly timeline?: Timeline;
+  readonly playing?: boolean;
   /** In display space, from 0 to 1. */
   readonly background: Vec3;
   readonly heatMap: HeatMap;

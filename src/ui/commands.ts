@@ -2,7 +2,7 @@ import { Keyboard } from 'lucide-react';
 import { setSnapping } from '../workbench/editing/snapping.ts';
 import { selectLess } from '../workbench/parts/select-parts.ts';
 import type { Tool } from '../workbench/session.ts';
-import { setTime, stepFrames, togglePlaying } from '../workbench/view/timeline.ts';
+import { setTime, stepFrames, togglePlaying } from '../runtime/playback.ts';
 import { runCommand, type Command } from './command.ts';
 import { chooseFiles } from './files/file-input.tsx';
 import { usePage } from './page-store.ts';
@@ -53,21 +53,26 @@ const TOOL_COMMANDS = {
 };
 
 const ANIMATION_COMMANDS = {
-  play: { label: 'Play or pause', shortcuts: ['Space'], viewing: true, run: () => togglePlaying(workbench) },
-  rest: { label: 'Stop, in the rest pose', shortcuts: ['Shift+Space'], viewing: true, run: () => setTime(workbench) },
+  play: { label: 'Play or pause', shortcuts: ['Space'], viewing: true, run: () => togglePlaying(workbench.runtime) },
+  rest: {
+    label: 'Stop, in the rest pose',
+    shortcuts: ['Shift+Space'],
+    viewing: true,
+    run: () => setTime(workbench.runtime),
+  },
   previousFrame: {
     label: 'Previous frame',
     shortcuts: [','],
     viewing: true,
     repeats: true,
-    run: () => stepFrames(workbench, -1),
+    run: () => stepFrames(workbench.runtime, -1),
   },
   nextFrame: {
     label: 'Next frame',
     shortcuts: ['.'],
     viewing: true,
     repeats: true,
-    run: () => stepFrames(workbench, 1),
+    run: () => stepFrames(workbench.runtime, 1),
   },
 } satisfies Record<string, Command>;
 

@@ -1,3 +1,6 @@
+import { formatLength, formatNumber } from '../geometry/measure/format.ts';
+
+export { formatLength, formatNumber };
 import { formatDuration } from '../formats/limits.ts';
 
 export { formatCount, formatDuration } from '../formats/limits.ts';
@@ -16,13 +19,6 @@ export function formatBytes(bytes: number): string {
   return `${Number(value.toPrecision(3))} ${units[unit]}`;
 }
 
-/** Four significant digits, and every digit of the whole part. It parses back, so that it can stand in a number box. */
-export function formatNumber(value: number): string {
-  const size = Math.abs(value);
-  if (size < 1e-9) return '0';
-  return String(size >= 1000 ? Math.round(value) : Number(value.toPrecision(4)));
-}
-
 export function formatMilliseconds(ms: number): string {
   return `${ms.toFixed(ms >= 100 ? 0 : ms >= 10 ? 1 : 2)} ms`;
 }
@@ -36,9 +32,6 @@ export const formatShare = (share: number): string =>
   share > 0 && share < 0.005 ? '<1%' : `${Math.round(100 * share)}%`;
 
 export const formatTimeLeft = (seconds: number): string => `${formatDuration(seconds)} left`;
-
-export const formatLength = (length: number, unit: string | undefined): string =>
-  unit ? `${formatNumber(length)} ${unit}` : formatNumber(length);
 
 /** 1.2 × 3 × 0.5 m */
 export const formatSize = (size: readonly number[], unit: string | undefined): string =>

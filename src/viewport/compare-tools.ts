@@ -9,7 +9,7 @@ import type { Workbench } from '../workbench/workbench.ts';
 import { paintRuler } from './ruler.ts';
 import type { Shapes } from './overlays/shapes.ts';
 import type { Pointer, PointerTool } from './pointer-tool.ts';
-import type { Point } from './screen.ts';
+import type { Point } from '../controls/screen.ts';
 
 /** The two points of a pair have the same. */
 export const PAIR_COLORS: readonly Vec3[] = [

@@ -1,23 +1,9 @@
+import { HEADINGS, MAX_STEP_SECONDS, SPRINT, TARGET_DISTANCES_PER_SECOND } from '../controls/flight-keys.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
 import type { Vec3 } from '../geometry/maths/vec3.ts';
 import type { Workbench } from '../workbench/workbench.ts';
 import { moveCamera } from './move-camera.ts';
-import { fly, targetDistance } from './navigation.ts';
-
-/** By position on the keyboard, so that the cluster is the same on every layout. Right, up, forward. */
-const HEADINGS: Partial<Record<string, Vec3>> = {
-  KeyW: [0, 0, 1],
-  KeyS: [0, 0, -1],
-  KeyA: [-1, 0, 0],
-  KeyD: [1, 0, 0],
-  KeyQ: [0, -1, 0],
-  KeyE: [0, 1, 0],
-};
-/** Speed follows the distance to the target, so it suits a ring as well as a town. */
-const TARGET_DISTANCES_PER_SECOND = 0.6;
-const SPRINT = 3;
-/** After a stall, do not leap. */
-const MAX_STEP_SECONDS = 0.1;
+import { fly, targetDistance } from '../controls/navigation.ts';
 
 /** Flies the camera by the keys until `signal` aborts. Meanwhile those keys reach no shortcut. */
 export function flyByKeys(workbench: Workbench, signal: AbortSignal): void {

@@ -6,7 +6,7 @@ import type { Workbench } from '../workbench/workbench.ts';
 import { MOST_FRUSTUMS, paintFrustum } from './frustums.ts';
 import { SELECTION_COLOR } from './overlays/palette.ts';
 import type { Shapes } from './overlays/shapes.ts';
-import { seenAt, type Point } from './screen.ts';
+import { seenAt, type Point } from '../controls/screen.ts';
 
 /** The cameras stand about 4 from their middle while they are being found. */
 const FRUSTUM_DEPTH = 0.3;

@@ -1,9 +1,9 @@
 import type { Workbench } from '../workbench/workbench.ts';
-import { inFrameOf } from './canvas-size.ts';
+import { inFrameOf } from '../controls/canvas-size.ts';
 import { moveCamera } from './move-camera.ts';
-import { orbit, pan, zoom } from './navigation.ts';
+import { orbit, pan, zoom } from '../controls/navigation.ts';
 import type { Pointer, PointerTool } from './pointer-tool.ts';
-import { moved, type Point } from './screen.ts';
+import { moved, type Point } from '../controls/screen.ts';
 
 const ARROWS: Partial<Record<string, Point>> = {
   ArrowLeft: [1, 0],

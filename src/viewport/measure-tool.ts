@@ -13,7 +13,7 @@ import { paintCircle, paintRuler } from './ruler.ts';
 import { ACTIVE_COLOR } from './overlays/palette.ts';
 import type { Shapes } from './overlays/shapes.ts';
 import type { Pointer, PointerTool } from './pointer-tool.ts';
-import { distance, moved, seenAt, type Point } from './screen.ts';
+import { distance, moved, seenAt, type Point } from '../controls/screen.ts';
 import { viewportStore } from './store.ts';
 
 const REACH_PX = { fine: 8, coarse: 16 };

@@ -1,14 +1,15 @@
+import { listenToPointers } from '../controls/pointers.ts';
 import { watch } from '../runtime/watch.ts';
 import { fitStore } from '../workbench/fit/store.ts';
 import { repairStore } from '../workbench/repair/store.ts';
 import type { SessionState } from '../workbench/session.ts';
 import type { Workbench } from '../workbench/workbench.ts';
-import { watchCanvasSize } from './canvas-size.ts';
+import { watchCanvasSize } from '../controls/canvas-size.ts';
 import { listenToKeys } from './keyboard-input.ts';
 import { ObjectTool } from './object-tool.ts';
-import { listenToPointers } from './pointer-input.ts';
 import type { Pointer, PointerTool } from './pointer-tool.ts';
 import { Presenter } from './presenter.ts';
+import { steeringOf } from './steering.ts';
 import { viewportStore } from './store.ts';
 
 /** What only the overlays show. The runtime itself follows whatever changes the engine's picture. */
@@ -67,7 +68,7 @@ export function mountViewport(
   const objectTool = new ObjectTool(workbench);
   const tool = (): PointerTool => viewportStore(workbench).getState().tools.at(-1) ?? objectTool;
   const presenter = new Presenter(workbench, canvas, tool);
-  listenToPointers(workbench, canvas, tool, onMenu, mounted.signal);
+  listenToPointers(canvas, tool, steeringOf(workbench, canvas, onMenu, mounted.signal), mounted.signal);
   listenToKeys(workbench, canvas, tool, mounted.signal);
 
   let detach: (() => void) | undefined;

@@ -5,7 +5,7 @@ import { circleThrough, pointsAround } from '../geometry/measure/figures.ts';
 import type { MeasurementKind } from '../items/measurements/kind.ts';
 import { loop, type Line } from './lines.ts';
 import type { Rgba, Shapes } from './overlays/shapes.ts';
-import { inView, project, seenAt } from './screen.ts';
+import { inView, project, seenAt } from '../controls/screen.ts';
 
 const HALO: Rgba = [0, 0, 0, 0.55];
 const ARC_PX = 22;

@@ -50,7 +50,6 @@ export interface SessionState extends RuntimeState {
   readonly selectedParts?: SomeParts;
   readonly tool: Tool;
   readonly snapping: Snapping;
-  readonly playing?: boolean;
   readonly overlays: Overlays;
   readonly photo?: ShownPhoto;
   /** The cameras and points that a search for poses has found, while it runs. */

@@ -5,7 +5,7 @@ import { transformOf } from '../../scene/item-transforms.ts';
 import type { Guiding } from '../../viewport/guides.ts';
 import { loop, paintLines, type Line } from '../../viewport/lines.ts';
 import { ACTIVE_COLOR } from '../../viewport/overlays/palette.ts';
-import { inView, seenAt } from '../../viewport/screen.ts';
+import { inView, seenAt } from '../../controls/screen.ts';
 import type { SceneLight } from './kind.ts';
 
 const BEAM_PX = { selected: 170, other: 44 };

@@ -14,12 +14,12 @@ import { Fields } from '../../ui/widgets/fields.tsx';
 import { Facts, Section } from '../../ui/widgets/section.tsx';
 import { calibrate } from './actions.ts';
 import { kindOfMeasurement, MEASUREMENT_NAMES, type Measurement } from './kind.ts';
-import { measure } from './measure.ts';
-import { formatMeasurement, MEASUREMENT_ICONS } from './wording.tsx';
+import { formatMeasurement, measure } from './measure.ts';
+import { MEASUREMENT_ICONS } from './wording.tsx';
 
 export default function MeasurementInspector({ value: measurement }: { value: Measurement }): ReactNode {
   const scene = useScene((state) => state.scene);
-  const [measured, name] = [measure(workbench.runtime, measurement), formatMeasurement(scene, measurement)];
+  const [measured, name] = [measure(workbench.runtime, measurement), formatMeasurement(workbench.runtime, measurement)];
   const pinned = pinnedTo(scene, measurement.points);
   if (!('distance' in measured)) {
     const kind = kindOfMeasurement(measurement);

@@ -1,4 +1,5 @@
 import { circleThrough, polygonArea } from '../../geometry/measure/figures.ts';
+import { formatLength, formatNumber } from '../../geometry/measure/format.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { anchorInWorld, assembledAnchor, type AnchoredScene } from '../../scene/anchors.ts';
@@ -43,4 +44,17 @@ export function labelPoint(within: AnchoredScene, measurement: Figure): Vec3 {
   ];
   if (kind === 'distance' || kind === 'area') return vec3.scale(points.reduce(vec3.add), 1 / points.length);
   return points[kind === 'angle' ? 1 : 0];
+}
+
+/** Such as "1.25 m" or "90°". */
+export function formatMeasurement(within: AnchoredScene, measurement: Measurement): string {
+  const { scene } = within;
+  const measured = measure(within, measurement);
+  // A small part in metres has an area and a volume that `formatNumber` would take for rounding.
+  const inPower = (value: number, power: string): string =>
+    `${value < 1e-6 ? Number(value.toPrecision(4)) : formatNumber(value)} ${scene.unit ?? 'units'}${power}`;
+  if ('distance' in measured) return formatLength(measured.distance, scene.unit);
+  if ('diameter' in measured) return `Ø ${formatLength(measured.diameter, scene.unit)}`;
+  if ('area' in measured) return inPower(measured.area, '²');
+  return 'volume' in measured ? inPower(measured.volume, '³') : `${Number(measured.degrees.toFixed(1))}°`;
 }

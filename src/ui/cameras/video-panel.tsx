@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { timelineSeconds } from '../../workbench/view/timeline.ts';
+import { timelineSeconds } from '../../runtime/playback.ts';
 import { videoSettingsSchema, type VideoSettings } from '../../workbench/view/video-settings.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { formatCount } from '../format.ts';
@@ -69,7 +69,7 @@ export default function VideoPanel(): ReactNode {
   ];
   if (traced)
     fields.push({ ...samplesField(samples), onChange: (count: unknown) => choose({ samples: Number(count) }) });
-  if (timelineSeconds(workbench) > 0)
+  if (timelineSeconds(workbench.runtime) > 0)
     fields.push({ kind: 'switch', label: 'Animate', value: animate, onChange: (on) => choose({ animate: on }) });
   return (
     <>

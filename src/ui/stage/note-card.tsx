@@ -3,7 +3,7 @@ import { useStore } from 'zustand';
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
 import { LIMITS } from '../../scene/document.ts';
-import { project, type Point } from '../../viewport/screen.ts';
+import { project, type Point } from '../../controls/screen.ts';
 import { viewportStore } from '../../viewport/store.ts';
 import { workbench } from '../page-workbench.ts';
 import { dropDraft, finishDraft, useNoteDraft, writeDraft } from './note-draft.ts';

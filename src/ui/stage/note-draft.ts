@@ -4,7 +4,7 @@ import { addNote } from '../../items/notes/actions.ts';
 import type { SurfacePoint } from '../../runtime/rays/picker.ts';
 import { findItem } from '../../scene/items.ts';
 import type { Pointer } from '../../viewport/pointer-tool.ts';
-import type { Point } from '../../viewport/screen.ts';
+import type { Point } from '../../controls/screen.ts';
 import { pick } from '../../workbench/rays/pick.ts';
 import { select } from '../../workbench/selection.ts';
 import { workbench } from '../page-workbench.ts';

@@ -4,7 +4,7 @@ import { anchorsAreShown } from '../../scene/anchors.ts';
 import type { Scene } from '../../scene/document.ts';
 import { KIND_NAMES } from '../../scene/item-kinds.ts';
 import { itemsIn, type ItemId } from '../../scene/items.ts';
-import { project, seenAt, type Point } from '../../viewport/screen.ts';
+import { project, seenAt, type Point } from '../../controls/screen.ts';
 import { viewportStore } from '../../viewport/store.ts';
 import { select, toggleSelected } from '../../workbench/selection.ts';
 import { lookOf, type Pin } from '../item-looks.ts';

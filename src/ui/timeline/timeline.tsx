@@ -1,7 +1,8 @@
 import { Pause, Play, Repeat, Square } from 'lucide-react';
 import type { CSSProperties, KeyboardEvent, ReactNode } from 'react';
 import { animatedNodes, clipOf, sceneSeconds } from '../../runtime/clips.ts';
-import { setClip, setLoop, setTime, stepFrames, togglePlaying } from '../../workbench/view/timeline.ts';
+import { setLoop, setTime, stepFrames, togglePlaying } from '../../runtime/playback.ts';
+import { setClip } from '../../workbench/view/clip.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
@@ -19,8 +20,8 @@ const FRAMES_BY_KEY: Readonly<Record<string, number>> = {
 };
 
 function onScrubberKey(event: KeyboardEvent): void {
-  if (event.key === ' ') togglePlaying(workbench);
-  else if (event.key in FRAMES_BY_KEY) stepFrames(workbench, FRAMES_BY_KEY[event.key]);
+  if (event.key === ' ') togglePlaying(workbench.runtime);
+  else if (event.key in FRAMES_BY_KEY) stepFrames(workbench.runtime, FRAMES_BY_KEY[event.key]);
   else return;
   event.preventDefault();
 }
@@ -41,7 +42,7 @@ function Scrubber({ wholeSeconds }: { readonly wholeSeconds: number }): ReactNod
         step="any"
         value={at}
         style={{ '--played': `${(100 * at) / (wholeSeconds || 1)}%` } as CSSProperties}
-        onChange={({ target }) => setTime(workbench, target.valueAsNumber)}
+        onChange={({ target }) => setTime(workbench.runtime, target.valueAsNumber)}
         onKeyDown={onScrubberKey}
       />
       <span className="timeline-clock" aria-hidden>
@@ -66,7 +67,7 @@ export function Timeline(): ReactNode {
   const clips = (assets[node.asset].clips ?? []).map(({ name }, i) => ({ value: String(i), text: name }));
   const choose = (value: string): void => {
     setClip(workbench, node.id, value === 'none' ? value : Number(value));
-    if (workbench.session.getState().timeline?.seconds === undefined) setTime(workbench, 0);
+    if (workbench.session.getState().timeline?.seconds === undefined) setTime(workbench.runtime, 0);
   };
   return (
     <div className="timeline" role="group" aria-label="Timeline">
@@ -78,7 +79,13 @@ export function Timeline(): ReactNode {
         disabled={wholeSeconds === 0}
       />
       <IconButton {...buttonFor(COMMANDS.rest)} icon={Square} side="top" disabled={atRest} />
-      <IconButton icon={Repeat} label="Loop" side="top" aria-pressed={loop} onClick={() => setLoop(workbench, !loop)} />
+      <IconButton
+        icon={Repeat}
+        label="Loop"
+        side="top"
+        aria-pressed={loop}
+        onClick={() => setLoop(workbench.runtime, !loop)}
+      />
       <Scrubber wholeSeconds={wholeSeconds} />
       {nodes.length > 1 && <span className="timeline-object hint">{node.name}</span>}
       <Select

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { distance } from '../../geometry/maths/vec3.ts';
 import { MAX_BOUNCES, type TraceSettings } from '../../geometry/rays/trace-settings.ts';
 import { traceSettingsOf } from '../../runtime/trace-request.ts';
-import { timelineSeconds } from '../../workbench/view/timeline.ts';
+import { timelineSeconds } from '../../runtime/playback.ts';
 import { setTraceSettings } from '../../workbench/view/trace.ts';
 import { setView } from '../../workbench/view/view-settings.ts';
 import { sliderField } from '../inspector/number-fields.ts';
@@ -84,7 +84,7 @@ export default function TracePanel(): ReactNode {
     toggle('Denoise', 'denoise'),
     toggle('Ground shadow', 'ground'),
     exposure,
-    ...(timelineSeconds(workbench) > 0 ? [slider('Shutter (s)', 'shutterSeconds', 0.1, 0.001)] : []),
+    ...(timelineSeconds(workbench.runtime) > 0 ? [slider('Shutter (s)', 'shutterSeconds', 0.1, 0.001)] : []),
     slider('Aperture', 'aperture', 0.1, 0.001),
   ];
   return (

@@ -4,7 +4,7 @@ import * as quat from '../../geometry/maths/quat.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { cameraFor } from '../../scene/view-camera.ts';
-import { distance, project } from '../screen.ts';
+import { distance, project } from '../../controls/screen.ts';
 import { draggedTransform } from './drag.ts';
 import { GIZMO_RADIUS_PX, handleAt, layOutHandles } from './handles.ts';
 

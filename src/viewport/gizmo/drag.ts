@@ -6,7 +6,7 @@ import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
 import { snapped } from '../../scene/snapping.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { difference, direction, dot, moved, project, towardsCamera, type Point } from '../screen.ts';
+import { difference, direction, dot, moved, project, towardsCamera, type Point } from '../../controls/screen.ts';
 import { GIZMO_RADIUS_PX, type GizmoMode, type Handle } from './handles.ts';
 
 /** All that was true when a handle was pressed. Every position of the drag is worked out from this, so nothing drifts. */

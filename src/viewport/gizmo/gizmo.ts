@@ -5,7 +5,7 @@ import type { Transform } from '../../scene/document.ts';
 import { lengthStepAt } from '../../scene/snapping.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
-import { targetDistance } from '../navigation.ts';
+import { targetDistance } from '../../controls/navigation.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Drag, Pointer, PointerTool } from '../pointer-tool.ts';
 import { draggedTransform, type Steps } from './drag.ts';

@@ -4,7 +4,17 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Transform } from '../../scene/document.ts';
-import { cross, difference, distance, dot, inView, moved, project, towardsCamera, type Point } from '../screen.ts';
+import {
+  cross,
+  difference,
+  distance,
+  dot,
+  inView,
+  moved,
+  project,
+  towardsCamera,
+  type Point,
+} from '../../controls/screen.ts';
 
 export const GIZMO_RADIUS_PX = 84;
 /** An axis that points at the camera, or a plane seen on edge, cannot be dragged with any control. */

@@ -1,6 +1,6 @@
 import { ACTIVE_COLOR, AXIS_COLORS, NEUTRAL_COLOR } from '../overlays/palette.ts';
 import type { Rgba, Shapes } from '../overlays/shapes.ts';
-import { direction, moved, type Point } from '../screen.ts';
+import { direction, moved, type Point } from '../../controls/screen.ts';
 import type { Handle } from './handles.ts';
 
 const LINE_PX = 2.25;

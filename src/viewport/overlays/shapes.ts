@@ -1,7 +1,7 @@
 import { pixelOf, storedDepthOf, type Camera } from '../../geometry/cameras/camera.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
-import { direction, inView, moved, type Point } from '../screen.ts';
+import { direction, inView, moved, type Point } from '../../controls/screen.ts';
 
 /** In display space, from 0 to 1, not premultiplied. */
 export type Rgba = readonly [number, number, number, number];

@@ -7,7 +7,7 @@ import type { Workbench } from '../../workbench/workbench.ts';
 import { NEUTRAL_COLOR } from '../overlays/palette.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Drag, Pointer, PointerTool } from '../pointer-tool.ts';
-import { distance, moved, type Point } from '../screen.ts';
+import { distance, moved, type Point } from '../../controls/screen.ts';
 import { modeOf, splatToolStore, type OutlineShape } from './store.ts';
 
 /** Finer points only make the test longer. */

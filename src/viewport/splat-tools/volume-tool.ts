@@ -9,7 +9,7 @@ import { commitDraft, showDraft } from '../../workbench/splats/draft.ts';
 import { worldFromUnit, type SplatVolume } from '../../workbench/splats/region.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
 import { Gizmo, type GizmoSubject } from '../gizmo/gizmo.ts';
-import { targetDistance } from '../navigation.ts';
+import { targetDistance } from '../../controls/navigation.ts';
 import { NEUTRAL_COLOR } from '../overlays/palette.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Pointer } from '../pointer-tool.ts';

@@ -1,7 +1,8 @@
 import { nodeInfo } from '../../runtime/node-bounds.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
-import { pause, play, setClip, setLoop, setTime, timelineSeconds } from '../view/timeline.ts';
+import { pause, play, setLoop, setTime, timelineSeconds } from '../../runtime/playback.ts';
+import { setClip } from '../view/clip.ts';
 import type { Workbench } from '../workbench.ts';
 
 export interface AnimationApi {
@@ -20,12 +21,17 @@ export interface AnimationApi {
 export const animationApi = (workbench: Workbench): AnimationApi => ({
   timeline() {
     const { timeline, playing = false } = workbench.session.getState();
-    return { seconds: timeline?.seconds, duration: timelineSeconds(workbench), loop: timeline?.loop ?? true, playing };
+    return {
+      seconds: timeline?.seconds,
+      duration: timelineSeconds(workbench.runtime),
+      loop: timeline?.loop ?? true,
+      playing,
+    };
   },
-  setTime: (seconds) => setTime(workbench, seconds),
-  setLoop: (loop) => setLoop(workbench, loop),
-  play: () => play(workbench),
-  pause: () => pause(workbench),
+  setTime: (seconds) => setTime(workbench.runtime, seconds),
+  setLoop: (loop) => setLoop(workbench.runtime, loop),
+  play: () => play(workbench.runtime),
+  pause: () => pause(workbench.runtime),
   clips: (id) => (nodeInfo(workbench.runtime, nodeById(workbench.scene, id))?.clips ?? []).map((clip) => ({ ...clip })),
   setClip: (id, wanted) => setClip(workbench, id, wanted),
 });

@@ -13,7 +13,8 @@ import { claimedScenes, claimNewScene, claimScene, recallTab, rememberTab } from
 import { onLeavingScene } from '../opening.ts';
 import { perWorkbench, type Workbench } from '../workbench.ts';
 import { isUnsaved, loadDocument, snapshotOf, type Snapshot } from './document.ts';
-import { fetchFile } from './fetch-file.ts';
+import { filesFrom } from '../../runtime/downloads/fetch-file.ts';
+import { appUrl } from './address.ts';
 import { SceneWriter } from './scene-writer.ts';
 
 /** A moving camera or a drag is saved this often. A finished edit is saved at once. */
@@ -185,7 +186,7 @@ export class Autosave {
   };
 
   readonly #resolver: Resolver = async (file, options) =>
-    (await this.#savedCopy(file.sha256)) ?? verified(fetchFile, this.#workbench.files)(file, options);
+    (await this.#savedCopy(file.sha256)) ?? verified(filesFrom(appUrl()), this.#workbench.files)(file, options);
 
   /** Resolves when the scene is saved, or has failed to be. */
   async flush(): Promise<void> {

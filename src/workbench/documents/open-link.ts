@@ -6,7 +6,7 @@ import { setCamera } from '../view/camera.ts';
 import type { Workbench } from '../workbench.ts';
 import { appUrl, linkFragment } from './address.ts';
 import { openDocument } from './document.ts';
-import { fetchFile } from './fetch-file.ts';
+import { filesFrom } from '../../runtime/downloads/fetch-file.ts';
 
 const MAX_WIDENED_DEGREES = 100;
 
@@ -31,7 +31,7 @@ export async function openLink(workbench: Workbench): Promise<boolean> {
     await openDocument(
       workbench,
       document,
-      async (file, options) => carried?.get(file.sha256) ?? fetchFile(file, options),
+      async (file, options) => carried?.get(file.sha256) ?? filesFrom(appUrl())(file, options),
     );
     if (workbench.session.getState().viewOnly) widenForUprightScreen(workbench);
     return true;

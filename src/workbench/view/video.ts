@@ -18,7 +18,7 @@ import { valueIn } from '../../scene/items.ts';
 import { checked } from '../../scene/parse.ts';
 import { cameraFor } from '../../scene/view-camera.ts';
 import type { Workbench } from '../workbench.ts';
-import { setTime, timelineSeconds } from './timeline.ts';
+import { setTime, timelineSeconds } from '../../runtime/playback.ts';
 import { videoSettingsSchema, type VideoOptions, type VideoSettings } from './video-settings.ts';
 
 /** The first that the browser can encode. H.264 plays everywhere, but a Chromium without licensed codecs lacks it. */
@@ -51,7 +51,10 @@ async function record(
   const count = Math.max(2, Math.round(seconds * framesPerSecond));
   // A turntable stops one frame short, so that it loops without a pause.
   const last = settings.path === 'turntable' ? count : count - 1;
-  const [boxes, clipSeconds] = [visibleBounds(workbench.runtime), settings.animate ? timelineSeconds(workbench) : 0];
+  const [boxes, clipSeconds] = [
+    visibleBounds(workbench.runtime),
+    settings.animate ? timelineSeconds(workbench.runtime) : 0,
+  ];
   const { timeline } = workbench.session.getState();
   try {
     await output.start();
@@ -59,7 +62,10 @@ async function record(
       step.signal.throwIfAborted();
       const timestamp = frame / framesPerSecond;
       if (clipSeconds > 0)
-        setTime(workbench, timeline?.loop === false ? Math.min(timestamp, clipSeconds) : timestamp % clipSeconds);
+        setTime(
+          workbench.runtime,
+          timeline?.loop === false ? Math.min(timestamp, clipSeconds) : timestamp % clipSeconds,
+        );
       const { pixels } = await render(workbench.runtime, {
         ...look,
         ...step,
@@ -80,7 +86,7 @@ async function record(
     await output.cancel();
     throw error;
   } finally {
-    if (clipSeconds > 0) setTime(workbench, timeline?.seconds);
+    if (clipSeconds > 0) setTime(workbench.runtime, timeline?.seconds);
   }
   const name = `${settings.path === 'turntable' ? 'turntable' : 'tour'}${format.fileExtension}`;
   return new File([output.target.buffer ?? new ArrayBuffer()], name, { type: format.mimeType });

@@ -3,7 +3,7 @@ import * as mat4 from '../geometry/maths/mat4.ts';
 import * as vec3 from '../geometry/maths/vec3.ts';
 import type { Vec3 } from '../geometry/maths/vec3.ts';
 
-/** In CSS pixels from the canvas's top left corner. The cameras of this folder are sized in CSS pixels too. */
+/** In CSS pixels from the canvas's top left corner. The cameras that overlays are laid out by are sized in CSS pixels too. */
 export type Point = readonly [x: number, y: number];
 
 export const difference = (a: Point, b: Point): Point => [a[0] - b[0], a[1] - b[1]];

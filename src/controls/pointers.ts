@@ -1,11 +1,46 @@
 import { clamp } from '../geometry/maths/clamp.ts';
-import type { Workbench } from '../workbench/workbench.ts';
 import { inFrameOf } from './canvas-size.ts';
-import { flyByKeys } from './flight.ts';
-import { moveCamera } from './move-camera.ts';
-import { look, orbit, pan, zoom } from './navigation.ts';
-import type { Drag, Pointer, PointerTool } from './pointer-tool.ts';
 import { difference, distance, moved, type Point } from './screen.ts';
+
+/** What a pressed pointer is doing. */
+export interface Drag {
+  move(to: Point, by: Point, pointer: Pointer): void;
+  /** `cancelled` if a second finger or the browser took the pointer away. */
+  end?(cancelled: boolean): void;
+}
+
+export interface Pointer {
+  readonly at: Point;
+  /** The same place in the frame's own pixels, as `pick` takes it. */
+  readonly inFrame: Point;
+  /** A finger, which needs larger targets. */
+  readonly coarse: boolean;
+  readonly shift: boolean;
+  /** Control, or Command on a Mac. */
+  readonly mod: boolean;
+  readonly alt: boolean;
+}
+
+/** Gets the first button and the first finger before the camera does. */
+export interface PointerHandler {
+  /** In CSS. */
+  readonly cursor?: string;
+  /** `undefined` once the pointer has left. */
+  hover?(pointer: Pointer | undefined): void;
+  /** Returns nothing to leave the drag to the camera; only then can the press be a click. */
+  grab?(pointer: Pointer): Drag | undefined;
+  click?(pointer: Pointer): void;
+  doubleClick?(pointer: Pointer): void;
+}
+
+/** How the camera answers what no tool takes. Lengths are in CSS pixels. */
+export interface Steering {
+  /** For a button of the mouse, or one finger. */
+  drag(button: number, start: Pointer): Drag;
+  pan(by: Point): void;
+  /** A factor under 1 comes closer. */
+  zoom(factor: number, fromCentre: Point): void;
+}
 
 /** A press that strays no further than this is a click. */
 const CLICK_SLOP_PX = { fine: 4, coarse: 10 };
@@ -26,10 +61,9 @@ interface Press {
 
 /** Turns mouse, trackpad, pen and touch into camera moves and calls of the current tool, until `signal` aborts. */
 export function listenToPointers(
-  workbench: Workbench,
   canvas: HTMLCanvasElement,
-  tool: () => PointerTool,
-  onMenu: (pointer: Pointer) => void,
+  tool: () => PointerHandler,
+  steering: Steering,
   signal: AbortSignal,
 ): void {
   const presses = new Map<number, Press>();
@@ -53,30 +87,12 @@ export function listenToPointers(
     tool().hover?.(pointer);
     canvas.style.cursor = tool().cursor ?? '';
   };
-  const panBy = (by: Point): void => moveCamera(workbench, (pose) => pan(pose, by, canvas.clientHeight));
-  const zoomAt = (at: Point, factor: number): void => {
-    const fromCentre = difference(at, [canvas.clientWidth / 2, canvas.clientHeight / 2]);
-    moveCamera(workbench, (pose) => zoom(pose, factor, fromCentre, canvas.clientHeight));
-  };
-
-  function cameraDrag(event: PointerEvent): Drag {
-    const { button, shiftKey } = event;
-    if (button === 2) {
-      const [flight, before] = [new AbortController(), workbench.session.getState().camera];
-      flyByKeys(workbench, AbortSignal.any([signal, flight.signal]));
-      const end = (cancelled: boolean): void => {
-        flight.abort();
-        if (!cancelled && workbench.session.getState().camera === before) onMenu(pointerOf(event));
-      };
-      return { move: (_, by) => moveCamera(workbench, (pose) => look(pose, by)), end };
-    }
-    if (button === 1 || shiftKey) return { move: (_, by) => panBy(by) };
-    return { move: (_, by) => moveCamera(workbench, (pose) => orbit(pose, by)) };
-  }
+  const zoomAt = (at: Point, factor: number): void =>
+    steering.zoom(factor, difference(at, [canvas.clientWidth / 2, canvas.clientHeight / 2]));
 
   /** One of two fingers has moved: the point between them pans, and their spread zooms. */
   function pinch(from: Point, to: Point, other: Point): void {
-    panBy(moved([0, 0], difference(to, from), 0.5));
+    steering.pan(moved([0, 0], difference(to, from), 0.5));
     zoomAt(moved(other, difference(to, other), 0.5), (distance(from, other) || 1) / (distance(to, other) || 1));
   }
 
@@ -91,10 +107,10 @@ export function listenToPointers(
     // A second finger takes the first from whatever it held.
     for (const other of presses.values()) {
       other.drag.end?.(true);
-      other.drag = cameraDrag(event);
+      other.drag = steering.drag(event.button, start);
       other.dragging = true;
     }
-    const drag = grabbed ?? cameraDrag(event);
+    const drag = grabbed ?? steering.drag(event.button, start);
     presses.set(event.pointerId, {
       start,
       at: start.at,
@@ -127,7 +143,7 @@ export function listenToPointers(
   function onWheel(event: WheelEvent): void {
     event.preventDefault();
     const scrolled = moved([0, 0], [event.deltaX, event.deltaY], WHEEL_UNIT_PX[event.deltaMode]);
-    if (event.shiftKey) return panBy(difference([0, 0], scrolled));
+    if (event.shiftKey) return steering.pan(difference([0, 0], scrolled));
     const step = scrolled[1] * ZOOM_PER_PX[event.ctrlKey ? 'pinch' : 'wheel'];
     zoomAt(pointOf(event), Math.exp(clamp(step, -MAX_ZOOM_STEP, MAX_ZOOM_STEP)));
   }
