@@ -23,6 +23,7 @@ import { SPLAT_MEMORY_WORKLOADS } from './splat-memory.ts';
 import { SPLAT_PART_WORKLOADS } from './splat-parts.ts';
 import { SPLAT_PEER_WORKLOADS } from './splat-peers/compare.ts';
 import { SPLAT_WORKLOADS } from './splats.ts';
+import { streamWorkloads, type StreamedScenes } from './streaming/workloads.ts';
 import { TRACE_WORKLOADS } from './trace.ts';
 import type { Measurement, Workload } from './workload.ts';
 
@@ -31,6 +32,8 @@ export interface BenchOptions {
   readonly only?: string;
   /** Without it, only generated workloads run. */
   readonly corpusUrl?: string;
+  /** Streamed scenes that were written from the corpus. */
+  readonly streamed?: StreamedScenes;
   readonly portable?: boolean;
   /** Heeded between workloads, and between the runs of a long one. */
   readonly signal?: AbortSignal;
@@ -110,6 +113,7 @@ export async function runBench(
       ...assemblyWorkloads(workbench),
       ...openSceneWorkloads(workbench),
       ...WORKLOADS,
+      ...(options.streamed ? streamWorkloads(options.streamed) : []),
     ].filter(({ name }) => only.split(',').some((prefix) => name.startsWith(prefix)))) {
       let result = await measureWorkload(gpu, corpus, workload, options);
       if (!result) continue;

@@ -4,6 +4,7 @@ import type { BenchResult } from '../../bench/run.ts';
 import { openInPage } from '../browser/open-in-page.ts';
 import { watchMemory } from '../browser/page-memory.ts';
 import { withSession } from '../browser/session.ts';
+import { offerStreamed } from '../browser/streamed-scenes.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
 import { findInputs } from '../inputs.ts';
@@ -26,6 +27,7 @@ async function runEngines(
   return withSession(files, async (session) => {
     await openInPage(session.page, inputs);
     const corpusUrl = corpus ? session.mount(resolve(corpus)) : undefined;
+    const scenes = await offerStreamed(session);
     const memory = await watchMemory(session.page);
     // Of each workload's first run alone: the later ones start on its garbage.
     const growths = new Map<string | undefined, number | undefined>();
@@ -44,11 +46,12 @@ async function runEngines(
       note(`  ${ms.toFixed(3)} ms; checked: ${check}`),
     );
     const { adapter, results } = await session.page.evaluate(
-      (options) => {
-        const { benchProgress, benchResult } = window as unknown as Record<string, (...news: unknown[]) => void>;
-        return window.tesseraBench({ ...options, onProgress: benchProgress, onResult: benchResult });
+      ({ urls, ...options }) => {
+        const { benchProgress, benchResult, holdLine } = window as unknown as Record<string, (...news: unknown[]) => Promise<void>>;
+        const streamed = { ...urls, holdLine };
+        return window.tesseraBench({ ...options, streamed, onProgress: benchProgress, onResult: benchResult });
       },
-      { only, corpusUrl, portable: session.portable },
+      { only, corpusUrl, portable: session.portable, urls: scenes },
     );
     takeGrowth();
     memory.stop();
