@@ -1,13 +1,16 @@
 import { FrameRenderer } from '../engine/frame/frame-renderer.ts';
 import { psnr } from '../geometry/pictures/psnr.ts';
 import { drawListOf } from '../runtime/draw-list.ts';
+import { visibleNodes } from '../runtime/node-bounds.ts';
 import { cameraOf, render } from '../runtime/pictures/render.ts';
+import { loadWhole } from '../runtime/streaming/whole.ts';
 import type { Workbench } from '../workbench/workbench.ts';
 import { timeFrames } from './timing.ts';
 import type { Measurement, Workload } from './workload.ts';
 
 /** On the workbench's own device, where the scene already is. It is seen as in the viewport, or framed without one. */
 async function measureFrame(workbench: Workbench): Promise<Measurement> {
+  await loadWhole(workbench.runtime, visibleNodes(workbench.runtime), 'timing a frame');
   const camera = cameraOf(workbench.runtime, {
     camera: workbench.runtime.screen.isAttached ? 'viewport' : undefined,
     width: 1920,

@@ -107,7 +107,7 @@ export class Models {
     );
     const content = files.content(id);
     const all = new Map([...fetched, ...content.files].map((file) => [file.path, file]));
-    if (all.size > content.files.length && all.size <= LIMITS.filesPerAsset)
+    if (all.size > content.files.length && all.size <= LIMITS.filesPerStreamedAsset)
       files.extend(id, { ...content, files: [...all.values()] });
     return fetched;
   }

@@ -3,6 +3,7 @@ import { IDENTITY_TRANSFORM, LIMITS, newId, type NodeId, type SceneNode } from '
 import { addItems, together, type Change } from '../scene/edits.ts';
 import type { EditOptions } from '../scene/history.ts';
 import { addImportedViews } from '../scene/imported-views.ts';
+import { mostFilesOf } from '../scene/schema/values.ts';
 import type { AssetContent } from '../storage/assets.ts';
 import type { Workbench } from './workbench.ts';
 
@@ -32,7 +33,7 @@ export interface Addition extends NodeFields {
 /** Puts loaded assets into the scene under new nodes, as one change. If the scene refuses any, it throws and takes none. */
 export function addAllLoaded(workbench: Workbench, additions: readonly Addition[], step: AddingStep): NodeId[] {
   const nodes = additions.map(({ content, node }): SceneNode => {
-    if (content.files.length > LIMITS.filesPerAsset) throw new Error(`it needs over ${LIMITS.filesPerAsset} files`);
+    if (content.files.length > mostFilesOf(content)) throw new Error(`it needs over ${mostFilesOf(content)} files`);
     const [id, asset, name] = [node.id ?? newId(), workbench.files.add(content), node.name.slice(0, LIMITS.nameLength)];
     return { ...IDENTITY_TRANSFORM, visible: true, wireframe: false, ...node, name, id, asset };
   });

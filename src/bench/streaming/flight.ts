@@ -37,9 +37,15 @@ export interface FlightOptions {
 }
 
 /** `ms` is the mean time from one frame to the next. The first stop is where the flight begins. */
-export async function measureFlight(url: string, stops: readonly CameraPose[], { portableBudget }: FlightOptions = {}): Promise<Measurement> {
+export async function measureFlight(
+  url: string,
+  stops: readonly CameraPose[],
+  { portableBudget }: FlightOptions = {},
+): Promise<Measurement> {
   const shownAtMs: number[] = [];
-  const stage = await createStage(document.createElement('canvas'), { portable: !!portableBudget }, () => shownAtMs.push(performance.now()));
+  const stage = await createStage(document.createElement('canvas'), { portable: !!portableBudget }, () =>
+    shownAtMs.push(performance.now()),
+  );
   const { runtime } = stage;
   const { session, jobs } = runtime;
   try {

@@ -86,7 +86,8 @@ async function lap(create: CreateRacer, url: string, pose: CameraPose): Promise<
   }
 }
 
-const seconds = (laps: readonly Lap[], key: keyof Lap): string => laps.map((each) => (each[key] / 1000).toFixed(2)).join(', ');
+const seconds = (laps: readonly Lap[], key: keyof Lap): string =>
+  laps.map((each) => (each[key] / 1000).toFixed(2)).join(', ');
 const describe = (laps: readonly Lap[]): string =>
   `first picture after ${seconds(laps, 'firstMs')} s, within ${NEAR_DB} dB after ${seconds(laps, 'nearMs')} s, final after ${seconds(laps, 'finalMs')} s`;
 
@@ -104,8 +105,13 @@ export async function measureRace(url: string, poses: readonly CameraPose[], hol
     const ours = await laps(createOurs);
     const theirs = await laps(createPlayCanvas).catch(messageOf);
     const timing = { ...timingOfSamples(ours.map(({ nearMs }) => nearMs)), ms: meanMs(ours) };
-    if (typeof theirs === 'string') return { ...timing, check: describe(ours), peer: { name: PEER_NAME, failure: theirs } };
-    return { ...timing, check: `${describe(ours)}; the peer's ${describe(theirs)}`, peer: { name: PEER_NAME, ms: meanMs(theirs), error: 0 } };
+    if (typeof theirs === 'string')
+      return { ...timing, check: describe(ours), peer: { name: PEER_NAME, failure: theirs } };
+    return {
+      ...timing,
+      check: `${describe(ours)}; the peer's ${describe(theirs)}`,
+      peer: { name: PEER_NAME, ms: meanMs(theirs), error: 0 },
+    };
   } finally {
     await holdLine(false);
   }

@@ -6,7 +6,13 @@ import { download } from '../../runtime/downloads/download.ts';
 import { showDocument } from '../../runtime/open-document.ts';
 import type { ConnectionOptions } from '../../runtime/connection.ts';
 import { SceneRuntime } from '../../runtime/scene-runtime.ts';
-import { DEFAULT_POSE, DOCUMENT_VERSION, EMPTY_SCENE, IDENTITY_TRANSFORM, type CameraPose } from '../../scene/document.ts';
+import {
+  DEFAULT_POSE,
+  DOCUMENT_VERSION,
+  EMPTY_SCENE,
+  IDENTITY_TRANSFORM,
+  type CameraPose,
+} from '../../scene/document.ts';
 import { STANDING_ROTATIONS } from '../../scene/placement.ts';
 import { hashBlob } from '../../storage/hash.ts';
 
@@ -40,12 +46,20 @@ export async function createStage(
   const runtime = new SceneRuntime();
   const { device } = (await runtime.start(options)).gpu;
   const context = Object.assign(canvas, { width: WIDTH, height: HEIGHT }).getContext('webgpu')!;
-  context.configure({ device, format: 'rgba8unorm', usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT });
+  context.configure({
+    device,
+    format: 'rgba8unorm',
+    usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT,
+  });
   runtime.session.setState({ steadyFrameRate: false, bvhView: { costMap: false, quality: 'fast', lazy: true } });
   runtime.screen.attach({
     present({ gpu, frame }) {
       gpu.submit('present', (recorder) =>
-        recorder.encoder.copyTextureToTexture({ texture: recorder.use(frame.color) }, { texture: context.getCurrentTexture() }, [WIDTH, HEIGHT]),
+        recorder.encoder.copyTextureToTexture(
+          { texture: recorder.use(frame.color) },
+          { texture: context.getCurrentTexture() },
+          [WIDTH, HEIGHT],
+        ),
       );
       onFrame();
     },
@@ -56,8 +70,20 @@ export async function createStage(
     async open(url, camera) {
       const [entry, blob] = ['lod-meta.json', await download(url)];
       const assets = { a: { entry, files: { [entry]: await hashBlob(blob) }, url, options: { streamed: true } } };
-      const node = { ...IDENTITY_TRANSFORM, id: 'n', name: entry, asset: 'a', rotation: ROTATION, visible: true, wireframe: false };
-      await showDocument(runtime, { ...EMPTY_SCENE, version: DOCUMENT_VERSION, assets, nodes: [node], camera }, async () => blob);
+      const node = {
+        ...IDENTITY_TRANSFORM,
+        id: 'n',
+        name: entry,
+        asset: 'a',
+        rotation: ROTATION,
+        visible: true,
+        wireframe: false,
+      };
+      await showDocument(
+        runtime,
+        { ...EMPTY_SCENE, version: DOCUMENT_VERSION, assets, nodes: [node], camera },
+        async () => blob,
+      );
     },
     requireNoAlert() {
       const [alert] = runtime.session.getState().alerts;

@@ -47,7 +47,10 @@ async function runEngines(
     );
     const { adapter, results } = await session.page.evaluate(
       ({ urls, ...options }) => {
-        const { benchProgress, benchResult, holdLine } = window as unknown as Record<string, (...news: unknown[]) => Promise<void>>;
+        const { benchProgress, benchResult, holdLine } = window as unknown as Record<
+          string,
+          (...news: unknown[]) => Promise<void>
+        >;
         const streamed = { ...urls, holdLine };
         return window.tesseraBench({ ...options, streamed, onProgress: benchProgress, onResult: benchResult });
       },

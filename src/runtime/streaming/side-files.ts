@@ -4,7 +4,7 @@ import { FileIndex } from '../../formats/file-index.ts';
 import { naming } from '../../formats/format-error.ts';
 import { levelsOf, readLevelTree } from '../../formats/sog/levels.ts';
 import { readSogMeta, sogTextureNames, type SogMeta } from '../../formats/sog/meta.ts';
-import { folderOf, joinPaths } from '../../formats/source.ts';
+import { baseName, folderOf, joinPaths } from '../../formats/source.ts';
 import type { JobContext, WorkControl } from '../../geometry/work/control.ts';
 import { onceForEach } from '../../geometry/work/once-for-each.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
@@ -23,7 +23,7 @@ export const pathBeside = (from: string, name: string): string => joinPaths(fold
 
 export async function fetchSideFile(content: AssetContent, path: string, control: WorkControl): Promise<SourceFile> {
   const { entry, url, fetchFile } = content;
-  const held = indexOf(content).find({ ...entryOf(content), path: '' }, { path });
+  const held = indexOf(content).find({ ...entryOf(content), path }, { path: baseName(path) });
   if (held) return held;
   const { signal = new AbortController().signal, onProgress = () => {} } = control;
   try {

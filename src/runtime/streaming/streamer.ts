@@ -43,7 +43,7 @@ const TRIM_FACTOR = 1.15;
 /** What a frame borrows, which the budget counts by its splats. */
 const PASSING_OWNERS = ['scratch', 'readback'];
 
-/** Draws streamed objects by view on one engine. See docs/internals/streaming.md. */
+/** Draws streamed objects by view on one engine. See docs/streaming.md. */
 export class Streamer {
   readonly loader: FileLoader;
   readonly #engine: Engine;

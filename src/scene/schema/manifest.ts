@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { LIMITS, vec3 } from './values.ts';
+import { LIMITS, mostFilesOf, vec3 } from './values.ts';
 
 const path = z.string().min(1).max(LIMITS.pathLength);
 const sha256 = z.string().regex(/^[0-9a-f]{64}$/, 'must be a SHA-256 in lower-case hexadecimal');
@@ -43,5 +43,8 @@ export const manifestSchema = z
       ),
     'a stage names a file that it does not have',
   )
-  .refine(({ files }) => Object.keys(files).length <= LIMITS.filesPerAsset, `has over ${LIMITS.filesPerAsset} files`)
+  .refine(
+    (manifest) => Object.keys(manifest.files).length <= mostFilesOf(manifest),
+    `has over ${LIMITS.filesPerAsset} files, or ${LIMITS.filesPerStreamedAsset} if it is streamed`,
+  )
   .readonly();

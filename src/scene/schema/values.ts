@@ -5,6 +5,7 @@ export const LIMITS = {
   /** Each of groups, lights, notes, measurements and saved views. */
   itemsOfAKind: 10_000,
   filesPerAsset: 10_000,
+  filesPerStreamedAsset: 100_000,
   nameLength: 1_000,
   textLength: 10_000,
   pathLength: 4_096,
@@ -18,6 +19,9 @@ export const LIMITS = {
   /** Of coordinates and scales. Their products must stay finite in single precision. */
   magnitude: 1e15,
 } as const;
+
+export const mostFilesOf = ({ options }: { readonly options?: { readonly streamed?: boolean } }): number =>
+  options?.streamed ? LIMITS.filesPerStreamedAsset : LIMITS.filesPerAsset;
 
 export const id = z.string().regex(/^[a-z0-9]{1,32}$/, 'must be 1 to 32 lower-case letters and digits');
 export const name = z.string().min(1).max(LIMITS.nameLength);

@@ -56,6 +56,17 @@ function VisibleContents(): ReactNode {
   return <span className="truncate">{formatContents(infos).join('  ·  ')}</span>;
 }
 
+function Streaming(): ReactNode {
+  const isStreamed = useSession(({ assets }) => Object.values(assets).some((info) => info.isStreamed));
+  const percent = useSession(({ detail }) =>
+    detail.state === 'sharp' ? undefined : Math.floor(100 * detail.progress),
+  );
+  return (
+    isStreamed &&
+    percent !== undefined && <span className="status-item status-optional">{`Streaming ${percent}%`}</span>
+  );
+}
+
 function SaveState(): ReactNode {
   const save = useSession((session) => session.save);
   const empty = useSceneIsEmpty();
@@ -98,6 +109,7 @@ export function StatusBar(): ReactNode {
       <div className="status-work">{jobs.length > 0 ? <Jobs jobs={jobs} /> : <VisibleContents />}</div>
       {!empty && jobs.length === 0 && <span className="status-help">{help.join('  ·  ')}</span>}
       <div className="status-system">
+        <Streaming />
         <LinkHosts />
         <SaveState />
         <Adapter />
