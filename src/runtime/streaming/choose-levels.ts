@@ -53,19 +53,19 @@ export function chooseLevels(
   usable: Int32Array,
   fits: (levels: Int8Array) => boolean,
 ): Choice {
-  const levels = new Int8Array(candidates.length);
-  const chooseAt = (price: number): Int8Array => {
-    for (let at = 0; at < levels.length; at++) levels[at] = cheapest(candidates[at], usable[at], price);
-    return levels;
-  };
-  if (fits(chooseAt(0))) return { levels, isLimited: false };
-  let [tooLow, enough] = [LEAST_PRICE, DEAREST_PRICE];
+  const choose = (price: number): Int8Array => new Int8Array(usable.length).map((_, at) => cheapest(candidates[at], usable[at], price));
+  let fine = choose(0);
+  if (fits(fine)) return { levels: fine, isLimited: false };
+  let [tooLow, enough, coarse] = [LEAST_PRICE, DEAREST_PRICE, choose(DEAREST_PRICE)];
   for (let step = 0; step < SEARCH_STEPS; step++) {
     const price = Math.sqrt(tooLow * enough);
-    if (fits(chooseAt(price))) enough = price;
-    else tooLow = price;
+    // A chunk that has the same level at both ends has it all the way between.
+    const tried = coarse.slice();
+    for (let at = 0; at < tried.length; at++) if (fine[at] !== coarse[at]) tried[at] = cheapest(candidates[at], usable[at], price);
+    if (fits(tried)) [enough, coarse] = [price, tried];
+    else [tooLow, fine] = [price, tried];
   }
-  return { levels: chooseAt(enough), isLimited: true };
+  return { levels: coarse, isLimited: true };
 }
 
 export function splatsIn(candidates: readonly Candidate[], levels: Int8Array): number {

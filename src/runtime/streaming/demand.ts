@@ -32,7 +32,7 @@ function filesOf(sightings: readonly Sighting[], levels: Int8Array, base: readon
 /** Where even the coarsest levels of the chunks in view would not fit in memory, the least of them are left out. */
 export function affordable(sightings: readonly Sighting[], { utmostBytes }: Budget): readonly Sighting[] {
   const bytesFor = (some: readonly Sighting[]): number => {
-    const levels = Int8Array.from(some, (each) => each.levels.length - 1);
+    const levels = new Int8Array(some.length).map((_, at) => some[at].levels.length - 1);
     return bytesOf(filesOf(some, levels, [])) + FRAME_BYTES_PER_SPLAT * splatsIn(some, levels);
   };
   if (bytesFor(sightings) <= utmostBytes) return sightings;
@@ -45,7 +45,7 @@ export function affordable(sightings: readonly Sighting[], { utmostBytes }: Budg
 export const drawable = (sightings: readonly Sighting[], splats: number): Choice =>
   chooseLevels(
     sightings,
-    Int32Array.from(sightings, (each) => levelsWhere(each, (file) => each.stream.canDraw(file))),
+    new Int32Array(sightings.map((each) => levelsWhere(each, (file) => each.stream.canDraw(file)))),
     (levels) => splatsIn(sightings, levels) <= splats,
   );
 
@@ -57,7 +57,7 @@ export function planFor(
   budget: Budget,
 ): Plan {
   const base = bytesOf(baseFiles) <= BASE_SHARE * budget.bytes ? baseFiles : [];
-  const usable = Int32Array.from(sightings, (each) => levelsWhere(each, (file) => !file?.failure));
+  const usable = new Int32Array(sightings.map((each) => levelsWhere(each, (file) => !file?.failure)));
   const { levels } = chooseLevels(
     sightings,
     usable,

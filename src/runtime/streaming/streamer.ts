@@ -35,6 +35,7 @@ export interface ShownStream {
 const NOTHING_STREAMED: StreamedView = { isCovered: true, isSharp: true, splats: 0 };
 /** The rest of the budget of splats is for the levels that are fading. */
 const STEADY_SHARE = 0.9;
+const PLAN_MS = 60;
 const SURVEY_MS = 200;
 /** Each survey may change the picture, and a view at rest must come to an end. */
 const SURVEYS_AT_REST = 4;
@@ -57,6 +58,7 @@ export class Streamer {
   #lacking: readonly StreamedFile[] = [];
   #pose: CameraPose | undefined;
   #hasMoved = false;
+  #plannedAtMs = -Infinity;
   #surveys = { left: 0, lastMs: -Infinity, isUnderWay: false };
   #trimmedAt = 0;
 
@@ -119,10 +121,14 @@ export class Streamer {
       budget,
     );
     let present = drawable(sightings, budget.splats);
-    const baseFiles = [...new Set(shown.flatMap(({ stream }) => stream.asset.baseFiles))];
-    const plan = planFor(sightings, present, baseFiles, budget);
-    this.#lacking = plan.lacking;
-    if (this.#stills.activeCount === 0) loader.ask(plan);
+    // A moving view has other needs in a moment anyway. The frame that this asks for plans again.
+    const isPlanned = !this.#hasMoved || performance.now() - this.#plannedAtMs >= PLAN_MS;
+    if (isPlanned) {
+      const baseFiles = [...new Set(shown.flatMap(({ stream }) => stream.asset.baseFiles))];
+      const plan = planFor(sightings, present, baseFiles, budget);
+      [this.#lacking, this.#plannedAtMs] = [plan.lacking, performance.now()];
+      if (this.#stills.activeCount === 0) loader.ask(plan);
+    }
     const isGone = ({ stream, chunk }: (typeof sightings)[number], at: number): boolean =>
       present.levels[at] !== NO_LEVEL && !stream.canDraw(stream.fileOf(chunk, present.levels[at]));
     if (sightings.some(isGone)) present = drawable(sightings, budget.splats);
@@ -131,12 +137,12 @@ export class Streamer {
     const fading = { nowMs: performance.now(), fadeMs: gpu.adapter.software ? 0 : FADE_MS, mostSplats };
     const { pieces, isFading } = fadeTowards(sightings, present.levels, fading);
     const splats = this.show(shown, pieces);
-    if (isFading) loader.changes.announce();
+    if (isFading || !isPlanned) loader.changes.announce();
     this.#tellProgress();
     const isAwaited = (at: number): boolean => levelsWhere(sightings[at], (file) => !file?.failure) !== 0;
     const isCovered = present.levels.every((level, at) => level !== NO_LEVEL || !isAwaited(at));
     const isEditing = shown.some(({ stream }) => stream.edits?.isBusy);
-    return { isCovered, isSharp: isCovered && plan.lacking.length === 0 && !isFading && !isEditing, splats };
+    return { isCovered, isSharp: isCovered && isPlanned && this.#lacking.length === 0 && !isFading && !isEditing, splats };
   }
 
   /** Makes these pieces what `modelOf` gives, and returns how many splats they have. Call it in the engine's turn. */
