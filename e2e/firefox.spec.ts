@@ -1,5 +1,8 @@
 import { PNG } from 'pngjs';
 import type { Page } from 'puppeteer-core';
+import { psnr } from '../src/geometry/pictures/psnr.ts';
+import { randomSplats } from '../src/geometry/splats/random-splats.ts';
+import { unbundledSog } from '../src/runtime/streaming/test-levels.ts';
 import { captureFiles } from './cli/capture.ts';
 import { expect, test } from './firefox/fixtures.ts';
 import { fftShaders, fileShaders, type Shader } from './firefox/shaders.ts';
@@ -132,4 +135,35 @@ test('a fit hears of each finished step without waiting for the browser’s time
   // Firefox looks for finished work whenever something is submitted, and otherwise only ten times a second.
   expect(prompts).toBeGreaterThan(0);
   expect(atRest).toBe(0);
+});
+
+test('a streamed scene, which the browser and the GPU unpack, looks as it does when it is read whole', async ({
+  visit,
+}) => {
+  const count = 300;
+  const sog = await unbundledSog('site/0_0', randomSplats({ count, seed: 3, shDegree: 1 }), 1);
+  const tree = { bound: { min: [-2, -2, -2], max: [2, 2, 2] }, lods: { 0: { file: 0, offset: 0, count } } };
+  const list = new Blob([JSON.stringify({ filenames: ['0_0/meta.json'], tree })]);
+  const files = await Promise.all(
+    [{ path: 'site/lod-meta.json', blob: list }, ...sog].map(async ({ path, blob }) => ({
+      path,
+      bytes: [...new Uint8Array(await blob.arrayBuffer())],
+    })),
+  );
+  const page = await visit('/headless.html');
+  const isStreamed = (): Promise<unknown> => page.evaluate(() => tessera.nodes()[0].info.isStreamed);
+  await page.evaluate(
+    async (given, view) => {
+      await tessera.open(given.map(({ path, bytes }) => ({ path, blob: new Blob([new Uint8Array(bytes)]) })));
+      tessera.setCamera(view);
+    },
+    files,
+    VIEW,
+  );
+  const streamed = await rendered(page);
+  expect(await isStreamed()).toBe(true);
+  await page.evaluate(() => tessera.selectSplats({ shape: 'all' }));
+  expect(await isStreamed()).toBeUndefined();
+  expect(streamed.data.filter((value, at) => at % 4 < 3 && value > 50).length).toBeGreaterThan(500);
+  expect(psnr(streamed.data, (await rendered(page)).data)).toBeGreaterThan(55);
 });

@@ -40,6 +40,8 @@ interface Pool {
   trim(): void;
 }
 
+export const USUAL_SCRATCH_SLACK = 2;
+
 const GIB = 2 ** 30;
 const megabytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20)} MB`;
 
@@ -50,6 +52,8 @@ const defaultBudget = (limits: GPUSupportedLimits): number =>
 /** Every allocation on a device: labelled, counted against a budget, and destroyed only once the GPU is done with it. */
 export class GpuMemory {
   budget: number;
+  /** A request for scratch takes an idle buffer of up to this many times its size. */
+  scratchSlack: number = USUAL_SCRATCH_SLACK;
   /** The most bytes that one storage binding can hold. */
   readonly maxBindingSize: number;
   /** Called when resources have been destroyed, for caches that name them. */

@@ -29,7 +29,9 @@ export class ScratchPool {
   take(label: string, size: number): BufferHandle {
     if (this.#idle.some((buffer) => buffer.refusal)) this.trim();
     const rounded = size > 0 ? Math.max(size, Math.min(sizeClass(size), this.#memory.maxBindingSize)) : size;
-    const index = this.#idle.findIndex((buffer) => buffer.size >= rounded && buffer.size <= 2 * rounded);
+    const index = this.#idle.findIndex(
+      (buffer) => buffer.size >= rounded && buffer.size <= this.#memory.scratchSlack * rounded,
+    );
     if (index >= 0) return this.#idle.splice(index, 1)[0];
     return this.#memory.createBuffer({ label, owner: this.#owner, size: rounded, usage: this.#usage });
   }

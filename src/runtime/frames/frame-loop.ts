@@ -133,6 +133,7 @@ export class FrameLoop {
     if (!this.#engine.runtime.screen.viewport) return;
     const allowed = this.#engine.gpu.adapter.software ? 1 : 2;
     while (this.#inFlight.length >= allowed) await this.#inFlight.shift();
+    await this.#engine.residency.streamer.freeing;
     await new Promise((resolve) => {
       requestAnimationFrame(resolve);
       setTimeout(resolve, HIDDEN_TAB_FRAME_MS);

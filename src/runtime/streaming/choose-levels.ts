@@ -53,7 +53,8 @@ export function chooseLevels(
   usable: Int32Array,
   fits: (levels: Int8Array) => boolean,
 ): Choice {
-  const choose = (price: number): Int8Array => new Int8Array(usable.length).map((_, at) => cheapest(candidates[at], usable[at], price));
+  const choose = (price: number): Int8Array =>
+    new Int8Array(usable.length).map((_, at) => cheapest(candidates[at], usable[at], price));
   let fine = choose(0);
   if (fits(fine)) return { levels: fine, isLimited: false };
   let [tooLow, enough, coarse] = [LEAST_PRICE, DEAREST_PRICE, choose(DEAREST_PRICE)];
@@ -61,7 +62,8 @@ export function chooseLevels(
     const price = Math.sqrt(tooLow * enough);
     // A chunk that has the same level at both ends has it all the way between.
     const tried = coarse.slice();
-    for (let at = 0; at < tried.length; at++) if (fine[at] !== coarse[at]) tried[at] = cheapest(candidates[at], usable[at], price);
+    for (let at = 0; at < tried.length; at++)
+      if (fine[at] !== coarse[at]) tried[at] = cheapest(candidates[at], usable[at], price);
     if (fits(tried)) [enough, coarse] = [price, tried];
     else [tooLow, fine] = [price, tried];
   }

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { Frame } from '../../engine/frame/frame-renderer.ts';
 import type { GpuModel } from '../../engine/frame/gpu-model.ts';
 import type { FrameObject } from '../../engine/frame/request.ts';
+import { USUAL_SCRATCH_SLACK } from '../../engine/gpu/memory.ts';
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { AssetId, CameraPose, NodeId, SceneNode } from '../../scene/document.ts';
 import { editKeyOf } from '../../scene/splat-nodes.ts';
@@ -39,14 +40,18 @@ const PLAN_MS = 60;
 const SURVEY_MS = 200;
 /** Each survey may change the picture, and a view at rest must come to an end. */
 const SURVEYS_AT_REST = 4;
-/** Scratch is given back when the number of splats has grown by this factor, or fallen by its fourth power. */
-const TRIM_FACTOR = 1.15;
+/** The number of splats swings widely, and all frames share the scratch of the largest. */
+const SCRATCH_SLACK = 64;
+/** When the pool has grown by this much, it holds buffers that a frame has outgrown. */
+const OUTGROWN_BYTES = 32 << 20;
 /** What a frame borrows, which the budget counts by its splats. */
 const PASSING_OWNERS = ['scratch', 'readback'];
 
 /** Draws streamed objects by view on one engine. See docs/streaming.md. */
 export class Streamer {
   readonly loader: FileLoader;
+  /** Resolves when the scratch that was last given up is gone. A frame before that would have it twice over. */
+  freeing: Promise<unknown> = Promise.resolve();
   readonly #engine: Engine;
   readonly #budgeter: Budgeter;
   readonly #assets = new Map<AssetId, StreamedAsset>();
@@ -60,13 +65,19 @@ export class Streamer {
   #hasMoved = false;
   #plannedAtMs = -Infinity;
   #surveys = { left: 0, lastMs: -Infinity, isUnderWay: false };
-  #trimmedAt = 0;
+  /** The idle scratch after one frame. Absent until a frame has been drawn since the pool was emptied. */
+  #frameBytes: number | undefined;
 
   constructor(engine: Engine) {
     const { runtime } = (this.#engine = engine);
     this.#budgeter = new Budgeter(engine.gpu);
     this.loader = new FileLoader(engine, {
-      onEvict: (file) => this.#nodes.forEach(({ edits }) => edits?.drop(file)),
+      onEvict: (file) => {
+        for (const stream of this.#nodes.values()) {
+          stream.edits?.drop(file);
+          if (this.loader.drawn.has(file)) stream.sets = new Map();
+        }
+      },
       onProgress: () => this.#tellProgress(),
     });
     this.#following = engine.react({
@@ -142,7 +153,11 @@ export class Streamer {
     const isAwaited = (at: number): boolean => levelsWhere(sightings[at], (file) => !file?.failure) !== 0;
     const isCovered = present.levels.every((level, at) => level !== NO_LEVEL || !isAwaited(at));
     const isEditing = shown.some(({ stream }) => stream.edits?.isBusy);
-    return { isCovered, isSharp: isCovered && isPlanned && this.#lacking.length === 0 && !isFading && !isEditing, splats };
+    return {
+      isCovered,
+      isSharp: isCovered && isPlanned && this.#lacking.length === 0 && !isFading && !isEditing,
+      splats,
+    };
   }
 
   /** Makes these pieces what `modelOf` gives, and returns how many splats they have. Call it in the engine's turn. */
@@ -151,19 +166,14 @@ export class Streamer {
     const byStream = Map.groupBy(pieces, ({ stream }) => stream);
     for (const stream of this.#nodes.values()) stream.sets = new Map();
     for (const { stream } of shown) stream.show(byStream.get(stream) ?? []);
-    const splats = pieces.reduce((sum, { count }) => sum + count, 0);
-    // The pool would otherwise keep a frame's scratch in every size that it has had.
-    if (splats > TRIM_FACTOR * this.#trimmedAt || splats * TRIM_FACTOR ** 4 < this.#trimmedAt) {
-      this.#engine.gpu.memory.trim();
-      this.#trimmedAt = splats;
-    }
-    return splats;
+    return pieces.reduce((sum, { count }) => sum + count, 0);
   }
 
   /** Learns from the frame that `follow` chose for. Call it as soon as that is submitted. */
   noteFrame(frame: Frame, objects: readonly FrameObject[], { splats, isCovered }: StreamedView): void {
     if (splats === 0) return;
     const engine = this.#engine;
+    this.#dropOutgrownScratch();
     if (this.#hasMoved)
       frame.report.then(
         ({ passTimes }) => this.#budgeter.noteFrame(splats, passTimes),
@@ -191,6 +201,7 @@ export class Streamer {
   /** Stops fetching, and lets every file be evicted. Call it in the engine's turn. */
   rest(): void {
     this.#lacking = [];
+    this.#engine.gpu.memory.scratchSlack = USUAL_SCRATCH_SLACK;
     this.show([], []);
     if (this.#stills.activeCount === 0) this.loader.ask(NO_DEMAND);
     this.#tellProgress();
@@ -212,6 +223,17 @@ export class Streamer {
       this.#nodes.set(node.id, new StreamedNode(asset));
     }
     return this.#nodes.get(node.id);
+  }
+
+  #dropOutgrownScratch(): void {
+    const { memory } = this.#engine.gpu;
+    const { pooled } = memory.report();
+    memory.scratchSlack = SCRATCH_SLACK;
+    this.#frameBytes = Math.min(pooled, this.#frameBytes ?? pooled);
+    if (pooled < this.#frameBytes + OUTGROWN_BYTES) return;
+    this.#frameBytes = undefined;
+    memory.trim();
+    this.freeing = memory.settled().catch(() => undefined);
   }
 
   #notePose(pose: CameraPose): void {
