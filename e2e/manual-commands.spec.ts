@@ -11,6 +11,7 @@ import { addressOf, test, type Cli, type Environment } from './cli/fixtures.ts';
 import { commandsAt, runSample } from './manual/commands.ts';
 import { writeInputs } from './manual/files.ts';
 import { onSoftware, type Changes } from './manual/pages.ts';
+import { boxObj } from './page/scene-files.ts';
 
 const TOKEN = { TOKEN: 'secret' };
 
@@ -35,6 +36,17 @@ test('health', async ({ cli }) => {
   const [{ stdout }] = await run(cli, 'docs/health.md#mesh-health');
   const counts = { holes: 0, nonManifoldEdges: 0, intersectingFaces: 0, parts: 1, thickness: 0.8 };
   expect(JSON.parse(stdout)).toMatchObject({ ...counts, volume: (await info(cli, 'bust.obj')).mesh.volume });
+});
+
+test('repair, and the warning that leads to it', async ({ cli }) => {
+  await cli.write({ 'bust.obj': boxObj([0, 0, 0], [1, 2, 3]).replace(/f .*\n$/, '') });
+  expect((await cli.succeeds('convert bust.obj -o open.stl')).stderr).toMatch(
+    /open.stl: the mesh is open.*tessera repair/,
+  );
+  const [{ stdout, stderr }] = await runSample(cli, 'docs/repair.md#the-command');
+  expect(stderr).toBe('');
+  expect(JSON.parse(stdout)).toMatchObject({ kept: 10, changed: 0, filledHoles: 1, watertight: true });
+  expect((await info(cli, 'bust.stl')).mesh).toMatchObject({ watertight: true, volume: 6 });
 });
 
 test('remesh, of splats', async ({ cli }) => {

@@ -76,7 +76,7 @@ export async function modelsAsGlb(
       materials: model.materials.map((each) => forMovedModel(each, transform)),
     })),
   );
-  const nodes = parts.map(({ name, parent, modelFromPart }) => ({ name, parent, transform: modelFromPart }));
+  const nodes = parts.map(({ modelFromPart, ...part }) => ({ ...part, transform: modelFromPart }));
   const placed = placements.map(({ part, primitive, modelFromPrimitive }) => ({
     shape: primitives[primitive],
     material: materials[primitives[primitive].material],

@@ -4,6 +4,7 @@ import { GLTF_FROM_TRAINER } from '../formats/gltf/splat-attributes.ts';
 import { gltfFromGlb } from '../formats/gltf/write-text.ts';
 import { joinModels } from '../geometry/models/join-models.ts';
 import * as mat4 from '../geometry/maths/mat4.ts';
+import { isOpen } from '../geometry/meshes/is-open.ts';
 import { movedModel, type Model } from '../geometry/models/model.ts';
 import { shownModel } from '../geometry/models/shown-model.ts';
 import { isMeshFormat, isSplatFormat, type ExportFormat } from './export-formats.ts';
@@ -23,6 +24,9 @@ export interface ObjectsOptions
   /** The transforms lead to axes with +Y up. Otherwise splats that are alone are taken to be in the trainers' axes. */
   readonly upright?: boolean;
 }
+
+const openMeshWarning = (name = 'the mesh'): string =>
+  `${name} is open, and may not print as it looks. Repair in the Export panel, or "tessera repair", closes it.`;
 
 /** In a 3MF each object is a body of its own, or several, so that objects that touch are not welded. */
 function joined(objects: readonly NamedModel[], format: ExportFormat): Model {
@@ -57,6 +61,8 @@ async function writeObjects(
   if (withSplats.length === 0) {
     if (!isMeshFormat(format)) refuse(`a .${format} file holds only splats, and there are none`);
     if (format === 'obj') return (await import('./export-obj.ts')).exportObj(meshes, joined(meshes, format), options);
+    for (const { name, model } of format === 'stl' || format === '3mf' ? meshes : [])
+      if (await isOpen(model)) options.warn?.(openMeshWarning(meshes.length > 1 ? name : undefined));
     return glb ?? exportModel(joined(meshes, format), format, options);
   }
   if (meshes.length > 0 && !glb) refuse('only a .glb or a .gltf holds both splats and meshes');

@@ -173,7 +173,9 @@ describe('a map offset', () => {
     ['an STL', [ply('mesh', OFFSET)], 'stl', {}],
   ])('gives way to a warning for %s', async (_, files, format, options) => {
     const file = await convert(files, format, options);
-    expect(file.warnings).toEqual([expect.stringContaining('500000.25 4100000.125 30 was left out')]);
+    expect(file.warnings.filter((warning) => !warning.includes('is open'))).toEqual([
+      expect.stringContaining('500000.25 4100000.125 30 was left out'),
+    ]);
     expect((await open(file)).provenance).toBeUndefined();
   });
 });

@@ -54,6 +54,7 @@ export const INPUTS = {
   fandisk: small('mesh/cad/fandisk.obj'),
   bathtub: small('mesh/soup/bathtub.obj'),
   man: small('mesh/gltf/CesiumMan.glb'),
+  bunny: large('mesh/scans/stanford-bunny.obj'),
   nefertiti: large('mesh/scans/nefertiti.obj'),
   igea: large('mesh/scans/igea.ply'),
   hunyuan: large('mesh/ai/hunyuan3d-2.1-case1.glb'),

@@ -1,13 +1,13 @@
 /** Cuts, joins and intersects bodies with manifold-3d, which keeps each face's colours and texture coordinates. */
-import loadModule, { type Manifold, type ManifoldToplevel, type Mesh } from 'manifold-3d';
+import type { Manifold, ManifoldToplevel, Mesh } from 'manifold-3d';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { localOrigin } from '../../geometry/maths/local-origin.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { reverseWinding, transformPoints } from '../../geometry/meshes/merge-triangles.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import { loadManifold } from '../manifold.ts';
 import { finishPrimitive } from '../mesh/primitive.ts';
 import type { ReadContext } from '../reader.ts';
-import { loadOnce, loadWasm } from '../wasm.ts';
 import type { Operation } from './part.ts';
 import { boundsOf, type Patch, type PatchedMesh, type Piece } from './piece.ts';
 
@@ -15,15 +15,6 @@ import { boundsOf, type Patch, type PatchedMesh, type Piece } from './piece.ts';
 const [UV_AT, COLOR_AT, PAINTED_STRIDE] = [3, 5, 8];
 /** As a share of the largest coordinate: a few steps of single precision. */
 const FLUSH = 2 ** -21;
-
-const loadManifold = loadOnce(async () => {
-  const wasmBinary = await loadWasm('manifold-3d/manifold.wasm', () => import('manifold-3d/manifold.wasm?url'));
-  const module = await loadModule({ wasmBinary, locateFile: () => 'manifold.wasm' } as Parameters<
-    typeof loadModule
-  >[0]);
-  module.setup();
-  return module;
-});
 
 /** A piece's triangles, with a run for each patch, in the coordinates of the result. */
 interface Operand {
@@ -61,7 +52,11 @@ function operandOf({ patches, origin, transform }: Piece, resultOrigin: vec3.Vec
 }
 
 /** The coordinates along an axis of the faces that lie across it. */
-function levelsOf({ vertProperties: values, numProp, triVerts }: Operand, axis: number, slack: number): Set<number> {
+function levelsOf(
+  { vertProperties: values, numProp, triVerts }: Omit<Operand, 'runIndex'>,
+  axis: number,
+  slack: number,
+): Set<number> {
   const levels = new Set<number>();
   const at = (corner: number): number => values[numProp * triVerts[corner] + axis];
   for (let i = 0; i < triVerts.length; i += 3) {
@@ -79,7 +74,7 @@ function levelsOf({ vertProperties: values, numProp, triVerts }: Operand, axis: 
  * level face into the plane of an earlier operand's that is just beside it. Other vertices stay, since curved surfaces
  * that nearly meet would come to touch along edges.
  */
-function makeFlush(operands: readonly Operand[]): void {
+export function makeFlush(operands: readonly Omit<Operand, 'runIndex'>[]): void {
   let largest = 0;
   for (const { vertProperties: values, numProp } of operands)
     for (let at = 0; at < values.length; at++) if (at % numProp < 3) largest = Math.max(largest, Math.abs(values[at]));

@@ -65,6 +65,7 @@ const PLAIN = {
       mayBeReals(scale, 3) && {
         name: nameOf(node),
         children: [...children],
+        ...(node.extras?.tesseraBody === true && { extras: { tesseraBody: true as const } }),
         mesh,
         matrix,
         translation,

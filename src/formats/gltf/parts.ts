@@ -32,9 +32,13 @@ export function readParts({ nodes, meshes }: Gltf, tree: NodeTree, accessors: Ac
         partOfNode[node] = Math.max(0, parent);
         return parent;
       }
-      const { name: given, mesh, extensions } = nodes[node];
+      const { name: given, mesh, extras, extensions } = nodes[node];
       const [name, modelFromPart] = [given || meshes[mesh ?? -1]?.name, tree.modelFromNode[node]];
-      const part = (partOfNode[node] = list.add(name, parent, { modelFromPart, node }));
+      const part = (partOfNode[node] = list.add(name, parent, {
+        modelFromPart,
+        node,
+        ...(extras && { isBody: true }),
+      }));
       if (mesh === undefined || !extensions?.EXT_mesh_gpu_instancing) return part;
       const instances = instancesOf(nodes[node], accessors);
       checkCount((instanceCount += instances.length), MAX_PLACEMENTS, 'placed meshes');

@@ -1,4 +1,4 @@
-/** The parts of glTF's JSON that a model is made from. Parsing leaves out the rest, such as extras. */
+/** The parts of glTF's JSON that a model is made from. Parsing leaves out the rest, such as most extras. */
 import { z } from 'zod';
 
 const whole = z.number().int().nonnegative();
@@ -68,6 +68,10 @@ const node = z.object({
   rotation: reals(4).optional(),
   scale: reals(3).optional(),
   weights: z.array(real).optional(),
+  extras: z
+    .object({ tesseraBody: z.literal(true) })
+    .optional()
+    .catch(undefined),
   extensions: optional({
     EXT_mesh_gpu_instancing: optional({ attributes }),
     KHR_lights_punctual: optional({ light: whole }),

@@ -45,6 +45,8 @@ export interface GlbNode {
   readonly parent: number;
   /** To the scene. A node with a mesh takes the mesh's transform instead. */
   readonly transform: mat4.Mat4;
+  /** As `Part.isBody`. It is written into the node's extras. */
+  readonly isBody?: boolean;
 }
 
 const MODES = { points: 0, lines: 1, triangles: 4 } as const;
@@ -137,10 +139,11 @@ export async function writeGlbParts(
     else all[part.node].own.push(part);
   }
   const written: { node: Node; sceneFromNode: mat4.Mat4 }[] = [];
-  for (const { name, parent, transform, own } of all) {
+  for (const { name, parent, transform, isBody, own } of all) {
     const above = written[parent] ?? { node: scene, sceneFromNode: mat4.IDENTITY };
     const { parentFromNode, sceneFromNode } = nodeBelow(above.sceneFromNode, own[0]?.transform ?? transform);
     const node = document.createNode(name).setMatrix([...parentFromNode] as GltfMatrix);
+    if (isBody) node.setExtras({ tesseraBody: true });
     const inNode = (part: GlbPart): GlbPart =>
       part.transform.every((value, at) => value === sceneFromNode[at])
         ? part

@@ -5,7 +5,7 @@ import { inSpans } from '../work/in-spans.ts';
 import { KIND } from './findings.ts';
 
 /** A face whose height is less than this share of its longest edge has no plane to speak of. */
-const FLATNESS = 1e-6;
+export const FLATNESS = 1e-6;
 
 export interface FaceMeasures {
   /** Zero for a degenerate face. */

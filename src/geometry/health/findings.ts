@@ -1,4 +1,5 @@
 import type { Bounds } from '../maths/bounds.ts';
+import type { Vec3 } from '../maths/vec3.ts';
 import type { TriangleMesh } from '../meshes/mesh.ts';
 
 /** A model's bodies as one mesh. Each is checked by itself, so two may touch or overlap. */
@@ -40,7 +41,17 @@ export interface FaceTopology {
   readonly patches: Uint32Array;
 }
 
+/** A piece of a face that is too large for one ray. */
+export interface WallPiece {
+  readonly face: number;
+  readonly corners: readonly Vec3[];
+  readonly area: number;
+}
+
 export interface ThinWalls {
+  readonly pieces: readonly WallPiece[];
+  /** For each face and then each piece, the thickness of its wall if that is thin, or else zero. */
+  readonly depths: Float32Array;
   /** How many faces are thin, in whole or in part. */
   readonly faces: number;
   readonly area: number;

@@ -5,18 +5,12 @@ import type { TriangleMesh } from '../meshes/mesh.ts';
 import { inSpans } from '../work/in-spans.ts';
 import { cornersOf, facesIntersect } from './crossing.ts';
 import { fromLongestEdge, lengthSquared, roundingOf, setUnitNormal, type FaceMeasures } from './faces.ts';
-import { KIND, MAX_MARKS, type ThinWalls } from './findings.ts';
+import { KIND, MAX_MARKS, type ThinWalls, type WallPiece } from './findings.ts';
 
 /** Large faces are cut into pieces of at most this share of the whole area, each with a ray of its own. */
 const PIECE_SHARE = 1 / 50_000;
 /** The far side of a wall is within 45 degrees of parallel. Anything steeper makes a corner. */
-const PARALLEL = Math.SQRT1_2;
-
-export interface WallPiece {
-  readonly face: number;
-  readonly corners: readonly Vec3[];
-  readonly area: number;
-}
+export const PARALLEL = Math.SQRT1_2;
 
 /** Halves each large face along its longest edge until the pieces are small enough, and sets its `KIND.cutUp`. */
 export async function cutLargeFaces(
@@ -81,6 +75,7 @@ export async function judgeWalls(
   const isThin = new Uint8Array(areas.length);
   // Only the pages that are written take memory.
   const marks = new Float32Array(9 * Math.min(farSides.length, MAX_MARKS));
+  const depths = new Float32Array(farSides.length);
   let [faces, area, thinnest, marked] = [0, 0, Infinity, 0];
 
   /** From the middle of `corners` to the other face, or Infinity if the two make no thin wall. */
@@ -115,6 +110,7 @@ export async function judgeWalls(
       }
       const depth = wallBetween(face, farSides[probe] - 1);
       if (depth === Infinity) continue;
+      depths[probe] = depth;
       faces += 1 - isThin[face];
       isThin[face] = 1;
       area += piece ? piece.area : areas[face];
@@ -123,5 +119,12 @@ export async function judgeWalls(
     }
   };
   await inSpans(farSides.length, signal, judge, 4096);
-  return { faces, area, thinnest: faces > 0 ? thinnest : undefined, triangles: marks.slice(0, 9 * marked) };
+  return {
+    pieces,
+    depths,
+    faces,
+    area,
+    thinnest: faces > 0 ? thinnest : undefined,
+    triangles: marks.slice(0, 9 * marked),
+  };
 }

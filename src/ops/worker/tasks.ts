@@ -6,6 +6,7 @@ import type { Capture } from '../../geometry/captures/capture.ts';
 import type { Atlas } from '../../geometry/looks/atlas.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
 import type { IcpStart } from '../../geometry/compare/icp.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import type { Pieces } from '../../geometry/meshes/pieces.ts';
 import type { Model } from '../../geometry/models/model.ts';
@@ -38,6 +39,9 @@ import type { SogPart, ThinTask } from '../publish/thin-sog.ts';
 import type { WithoutPartsTask } from '../publish/without-parts.ts';
 import type { PreparedSource } from '../remesh/prepare.ts';
 import type { DescribeTask, SourceTask } from '../remesh/tasks.ts';
+import type { Hole } from '../repair/repair-model.ts';
+import type { RestingTask } from '../repair/resting-face.ts';
+import type * as repair from '../repair/tasks.ts';
 import { GENERATORS, type SampleId } from '../samples/generators.ts';
 import { fetchablePaths } from '../side-files.ts';
 import type * as simplify from '../simplify/tasks.ts';
@@ -75,6 +79,13 @@ export const TASKS = {
     (await import('../publish/without-parts.ts')).withoutParts(task),
   restructure: async (task: RestructureTask): Promise<RestructureOutcome> =>
     (await import('../parts/task.ts')).runRestructureTask(task),
+  repair: async (task: repair.RepairTask, onProgress: ReportProgress): Promise<repair.RepairOutcome> =>
+    (await import('../repair/tasks.ts')).runRepairTask(task, onProgress),
+  holes: async (task: repair.HolesTask): Promise<Hole[]> => (await import('../repair/tasks.ts')).runHolesTask(task),
+  shape: async (task: repair.ShapeTask): Promise<repair.ShapedFile[]> =>
+    (await import('../repair/tasks.ts')).runShapeTask(task),
+  restingFace: async (task: RestingTask): Promise<Vec3> =>
+    (await import('../repair/resting-face.ts')).restingFace(task),
   measure: async (task: MeasureTask): Promise<MeshMeasures> =>
     (await import('../parts/measure.ts')).runMeasureTask(task),
   bakeSplats: async (task: BakeTask, onProgress: ReportProgress): Promise<CleanAsset> =>

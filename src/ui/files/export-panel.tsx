@@ -4,6 +4,7 @@ import { createStore } from 'zustand/vanilla';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { ExportFormat } from '../../ops/export-formats.ts';
 import { describeLosses, hasMaterials, lostIn } from '../../ops/export-losses.ts';
+import type { SceneNode } from '../../scene/document.ts';
 import { originalsOf } from '../../scene/originals.ts';
 import {
   exportNode,
@@ -20,6 +21,7 @@ import { createObjectSettings } from '../object-settings.ts';
 import { workbench } from '../page-workbench.ts';
 import { PoseRow, useIsPosed } from '../pose-row.tsx';
 import { usePrintScale } from '../print-scale.ts';
+import { OpenOffer, useOpenNodes } from '../repair/open-offer.tsx';
 import { nameOfScope } from '../scope-name.ts';
 import { useScene, useSelectedParts, useSession } from '../stores.ts';
 import { useAction } from '../use-action.ts';
@@ -131,6 +133,14 @@ function PresetRow({
   );
 }
 
+function PrintWarning({ nodes, scope }: { nodes: readonly SceneNode[]; scope: Scope }): ReactNode {
+  return (
+    <OpenOffer open={useOpenNodes(nodes, scope)} scope={scope}>
+      a slicer may misjudge what is inside.
+    </OpenOffer>
+  );
+}
+
 export function ExportPanel(): ReactNode {
   const formats = useStore(formatStore);
   const allChoices = useStore(choicesStore);
@@ -229,6 +239,7 @@ export function ExportPanel(): ReactNode {
       )}
       {offersMtl && <PresetRow label="Materials" presets={MATERIALS} {...quality} choose={choose} />}
       {isPrintFormat(format) && <PrintSize nodes={nodes} scope={taken} scale={scale} onChange={chooseScale} />}
+      {isPrintFormat(format) && <PrintWarning nodes={nodes} scope={taken} />}
       {losses.length > 0 && <p className="hint">{describeLosses(losses)}</p>}
       <Button variant="primary" wide disabled={isBusy} onClick={download}>
         {isBusy ? 'Exporting…' : `Download ${format === 'compressed.ply' ? 'compressed PLY' : text}`}

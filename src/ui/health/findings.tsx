@@ -4,10 +4,13 @@ import { useStore } from 'zustand';
 import { FAULT_COLORS, FAULT_KINDS, FAULT_NAMES, type FaultKind } from '../../geometry/meshes/faults.ts';
 import type { HealthReport } from '../../ops/health/report.ts';
 import type { NodeId } from '../../scene/document.ts';
+import type { Scope } from '../../workbench/node-model.ts';
 import { highlight } from '../../workbench/repair/health.ts';
 import { endComparison, repairStore } from '../../workbench/repair/store.ts';
 import { formatCount } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
+import { repairPanelStore, startRepair } from '../repair/store.ts';
+import { Button } from '../widgets/button.tsx';
 import { ABOUT_FAULT, verdictWords } from './wording.ts';
 
 const VERDICT_ICONS = { sound: CircleCheck, flawed: TriangleAlert, broken: CircleX };
@@ -26,10 +29,19 @@ export function Verdict({ report }: { report: HealthReport }): ReactNode {
   );
 }
 
-/** A fault that was found is a button, which shows and hides its marks. */
-export function FaultList({ id, report }: { id: NodeId; report: HealthReport }): ReactNode {
+interface FaultListProps {
+  readonly id: NodeId;
+  readonly scope: Scope;
+  readonly report: HealthReport;
+  /** Of the object's file. */
+  readonly millimetresPerUnit: number;
+}
+
+/** A fault that was found is a button, which shows and hides its marks. Beside it is the button that fixes it. */
+export function FaultList({ id, scope, report, millimetresPerUnit }: FaultListProps): ReactNode {
   const highlighted = useStore(repairStore(workbench), (state) => state.highlighted);
   const compared = useStore(repairStore(workbench), ({ comparison }) => comparison?.node === id);
+  const isBusy = useStore(repairPanelStore, (state) => state.isBusy);
   const shown = highlighted?.node === id && !compared ? highlighted.kinds : [];
   const toggle = (kind: FaultKind): void => {
     if (compared) endComparison(workbench);
@@ -45,11 +57,22 @@ export function FaultList({ id, report }: { id: NodeId; report: HealthReport }):
         return (
           <li key={kind}>
             {report[kind] > 0 ? (
-              <button type="button" aria-pressed={on} onClick={() => toggle(kind)}>
-                <i style={{ color: `color(srgb ${FAULT_COLORS[kind].join(' ')})` }} />
-                <span>{name}</span> <b>{formatCount(report[kind])}</b>
-                {on ? <Eye aria-hidden /> : <EyeOff aria-hidden />} <small className="hint">{about(report)}</small>
-              </button>
+              <>
+                {' '}
+                <button type="button" aria-pressed={on} onClick={() => toggle(kind)}>
+                  <i style={{ color: `color(srgb ${FAULT_COLORS[kind].join(' ')})` }} />
+                  <span>{name}</span> <b>{formatCount(report[kind])}</b>
+                  {on ? <Eye aria-hidden /> : <EyeOff aria-hidden />}{' '}
+                  <small className="hint">{about(report, millimetresPerUnit)}</small>
+                </button>
+                <Button
+                  aria-label={`Fix ${name.toLowerCase()}`}
+                  disabled={isBusy}
+                  onClick={() => startRepair(id, { ...scope, faults: [kind], thickness: report.thickness })}
+                >
+                  Fix
+                </Button>
+              </>
             ) : (
               <div>
                 <Check aria-hidden />

@@ -7,18 +7,20 @@ import { sameItems } from '../../runtime/watch.ts';
 import type { SceneNode } from '../../scene/document.ts';
 import type { Scope } from '../../workbench/node-model.ts';
 import { ifCurrent, subjectOf } from '../../workbench/repair/checks.ts';
-import { checkNode, highlight, usualThinWall, type HealthOptions } from '../../workbench/repair/health.ts';
+import { checkNode, highlight, type HealthOptions } from '../../workbench/repair/health.ts';
 import { repairStore } from '../../workbench/repair/store.ts';
 import { formatCount, formatMeasure } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
 import { PoseRow, useIsPosed } from '../pose-row.tsx';
+import { FixAllButton, PickedRepairs, RepairOutcome } from '../repair/repair-section.tsx';
+import { repairPanelStore } from '../repair/store.ts';
 import { nameOfScope } from '../scope-name.ts';
 import { useAssetInfo, useScene, useSelectedNode, useSelectedParts, useSession } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Facts, Placeholder, Section } from '../widgets/section.tsx';
 import { CompareControls } from './compare-controls.tsx';
 import { FaultList, Verdict } from './findings.tsx';
-import { LengthRow, usePrint } from './print-rows.tsx';
+import { LengthRow, usePrint, useThinLimit } from './print-rows.tsx';
 import './health.css';
 
 export default function HealthPanel(): ReactNode {
@@ -28,6 +30,7 @@ export default function HealthPanel(): ReactNode {
   const meshes = nodes.filter(({ asset, visible }) => visible && assets[asset]?.triangles > 0);
   const node = selected ?? (meshes.length === 1 ? meshes[0] : undefined);
   const info = useAssetInfo(node);
+  useEffect(() => () => repairPanelStore.setState({ picking: undefined }), []);
   // A hidden object may not have been read yet, and then only the check can tell what it holds.
   if (node && info?.triangles !== 0) return <ScopedHealth key={node.id} node={node} />;
   return <Placeholder icon={HeartPulse}>Select a mesh to check it for holes and other faults.</Placeholder>;
@@ -63,10 +66,10 @@ function NodeHealth({ node, scope, poseRow }: { node: SceneNode; scope: Scope; p
   }
   const { millimetresPerUnit, size, resize } = usePrint(node);
   const thickness = request?.thickness ?? report?.thickness ?? 0;
-  const check = useEffectEvent((options: HealthOptions) => {
-    const usual = size ? usualThinWall(size) / millimetresPerUnit : undefined;
-    return checkNode(workbench, id, { ...scope, thickness: usual, ...options });
-  });
+  const [thinLimit, setThinLimit] = useThinLimit(node);
+  const check = useEffectEvent((options: HealthOptions) =>
+    checkNode(workbench, id, { ...scope, thickness: thinLimit / millimetresPerUnit || undefined, ...options }),
+  );
 
   useEffect(() => {
     if (!request) return undefined;
@@ -93,19 +96,22 @@ function NodeHealth({ node, scope, poseRow }: { node: SceneNode; scope: Scope; p
         </p>
         {report && <Verdict report={report} />}
         {!report && (request ? <p role="status">Checking…</p> : <Button onClick={() => setRequest({})}>Check</Button>)}
+        {report && <FixAllButton node={node} scope={scope} report={report} />}
+        <RepairOutcome id={id} />
         {poseRow}
         <CompareControls id={id} />
       </section>
       {report && (
         <>
           <Section title="Faults">
-            <FaultList id={id} report={report} />
+            <FaultList id={id} scope={scope} report={report} millimetresPerUnit={millimetresPerUnit} />
             {size !== undefined && (
               <LengthRow
                 label="Print size"
                 millimetres={size}
                 onChange={(wanted) => {
                   resize(wanted);
+                  setThinLimit(thickness * millimetresPerUnit);
                   setRequest({ thickness: (thickness * size) / wanted });
                 }}
               />
@@ -113,9 +119,13 @@ function NodeHealth({ node, scope, poseRow }: { node: SceneNode; scope: Scope; p
             <LengthRow
               label="Thin below"
               millimetres={thickness * millimetresPerUnit}
-              onChange={(millimetres) => setRequest({ thickness: millimetres / millimetresPerUnit })}
+              onChange={(millimetres) => {
+                setThinLimit(millimetres);
+                setRequest({ thickness: millimetres / millimetresPerUnit });
+              }}
             />
           </Section>
+          <PickedRepairs node={node} scope={scope} report={report} millimetresPerUnit={millimetresPerUnit} />
           <Section title="Measures">
             <Facts
               facts={[

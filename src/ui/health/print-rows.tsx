@@ -1,14 +1,19 @@
 import type { ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { longestSide } from '../../geometry/maths/bounds.ts';
 import { SIZE_RANGE } from '../../geometry/meshes/remesh-request.ts';
+import { usualThinWall } from '../../geometry/meshes/repair-request.ts';
 import type { SceneNode } from '../../scene/document.ts';
+import { originalsOf } from '../../scene/originals.ts';
 import { MILLIMETRES_IN } from '../../scene/schema/unit.ts';
 import { stanceOf } from '../../workbench/repair/remesh-source.ts';
 import { formatNumber } from '../format.ts';
+import { createObjectSettings } from '../object-settings.ts';
 import { workbench } from '../page-workbench.ts';
 import { usePrintScale } from '../print-scale.ts';
 import { useAssetInfo, useScene } from '../stores.ts';
 import { Row } from '../widgets/section.tsx';
+import './health.css';
 
 /** How large an object prints. */
 export interface Print {
@@ -28,6 +33,16 @@ export function usePrint(node: SceneNode): Print {
   const size = info && millimetresPerUnit * longestSide(info.bounds);
   const resize = (wanted: number): void => choose({ millimetresPerUnit: (scale.millimetresPerUnit * wanted) / size! });
   return { millimetresPerUnit, size, resize };
+}
+
+/** By the object's original, so that a repaired copy is held to the same limit. */
+const typedLimits = createObjectSettings<number>();
+
+/** The millimetres below which a wall is thin, and a way to change them. Zero until the object's file has been read. */
+export function useThinLimit(node: SceneNode): [number, (millimetres: number) => void] {
+  const [[original], { size = 0 }] = [originalsOf(workbench.scene, node), usePrint(node)];
+  const typed = useStore(typedLimits, (limits) => limits[original]);
+  return [typed ?? usualThinWall(size), (millimetres) => typedLimits.setState({ [original]: millimetres })];
 }
 
 interface LengthRowProps {

@@ -10,10 +10,11 @@ import './inspector.css';
 
 const SelectionInspector = lazy(() => import('./selection-inspector.tsx'));
 const HealthPanel = lazy(() => import('../health/health-panel.tsx'));
+const PrintPanel = lazy(() => import('../print/print-panel.tsx'));
 const RemeshPanel = lazy(() => import('../remesh/remesh-panel.tsx'));
 const SplatPanel = lazy(() => import('../splats/splat-panel.tsx'));
 
-type TabName = 'Remesh' | 'Splats' | 'Object' | 'Health' | 'View';
+type TabName = 'Remesh' | 'Splats' | 'Object' | 'Health' | 'Print' | 'View';
 
 export function Inspector(): ReactNode {
   const id = useSession(({ selection }) => selection.at(-1));
@@ -21,9 +22,10 @@ export function Inspector(): ReactNode {
   const remeshes = useRemeshTab();
   const subject = editsSplats ? 'the splat tool' : id;
   const [choice, setChoice] = useState<{ tab?: TabName; madeFor?: string }>({});
-  // The tab follows the selection, and a choice of tab lasts until the selection changes. Health stays, so that one
-  // mesh after another can be checked.
-  if (choice.madeFor !== subject && (choice.tab !== 'Health' || editsSplats)) setChoice({ madeFor: subject });
+  // The tab follows the selection, and a choice of tab lasts until the selection changes. Health and Print stay, so
+  // that one mesh after another can be worked on.
+  const stays = (choice.tab === 'Health' || choice.tab === 'Print') && !editsSplats;
+  if (choice.madeFor !== subject && !stays) setChoice({ madeFor: subject });
   const nothing = <Placeholder icon={MousePointerClick}>Click an object to see its facts and to place it.</Placeholder>;
   return (
     <PanelTabs<TabName>
@@ -33,6 +35,7 @@ export function Inspector(): ReactNode {
         ...(editsSplats && { Splats: <SplatPanel /> }),
         Object: id ? <SelectionInspector /> : nothing,
         Health: <HealthPanel />,
+        Print: <PrintPanel />,
         View: <ViewInspector />,
       }}
       value={remeshes ? 'Remesh' : (choice.tab ?? (editsSplats ? 'Splats' : id ? 'Object' : 'View'))}

@@ -6,6 +6,7 @@ import type { Pointer } from '../../viewport/pointer-tool.ts';
 import { deviationStore } from '../../workbench/compare/store.ts';
 import { selectParts } from '../../workbench/parts/select-parts.ts';
 import { partTree } from '../../workbench/parts/target.ts';
+import { printMapStore } from '../../workbench/print/store.ts';
 import { pick } from '../../workbench/rays/pick.ts';
 import { select } from '../../workbench/selection.ts';
 import { ComparisonLegend, WipeDivider } from '../health/comparison-overlay.tsx';
@@ -27,6 +28,7 @@ import { ToolBar } from './tool-bar.tsx';
 import './stage.css';
 
 const DeviationOverlay = lazy(() => import('../compare/deviation-overlay.tsx'));
+const MapLegend = lazy(() => import('../print/map-legend.tsx'));
 const PhotoWipe = lazy(() => import('../fit/photo-wipe.tsx'));
 const Pins = lazy(() => import('./pins.tsx'));
 
@@ -65,6 +67,7 @@ export function Stage(): ReactNode {
   const showsPoses = useSession(({ foundSoFar }) => foundSoFar !== undefined);
   const showsPhoto = useSession(({ photo }) => photo !== undefined);
   const showsDeviation = useStore(deviationStore(workbench), ({ shown }) => shown !== undefined);
+  const showsMap = useStore(printMapStore(workbench), ({ shown }) => shown !== undefined);
   useThemeAsBackground();
   return (
     <>
@@ -97,6 +100,11 @@ export function Stage(): ReactNode {
           {showsDeviation && (
             <OnDemand>
               <DeviationOverlay />
+            </OnDemand>
+          )}
+          {showsMap && (
+            <OnDemand>
+              <MapLegend />
             </OnDemand>
           )}
           {!empty && <HeatLegend />}

@@ -9,6 +9,7 @@ import { fittingApi, type FittingApi } from './fitting.ts';
 import { itemApis, type ItemApis } from './item-apis.ts';
 import { objectsApi, type ObjectsApi } from './objects.ts';
 import { partsApi, type PartsApi } from './parts.ts';
+import { printingApi, type PrintingApi } from './printing.ts';
 import { raysApi, type RaysApi } from './rays.ts';
 import { repairApi, type RepairApi } from './repair.ts';
 import { sharingApi, type SharingApi } from './sharing.ts';
@@ -57,6 +58,7 @@ export interface Tessera
     ItemApis,
     ObjectsApi,
     PartsApi,
+    PrintingApi,
     RaysApi,
     RepairApi,
     SharingApi,
@@ -77,6 +79,7 @@ export function scriptingApi(workbench: Workbench): Tessera {
     ...itemApis(workbench),
     ...objectsApi(workbench),
     ...partsApi(workbench),
+    ...printingApi(workbench),
     ...raysApi(workbench),
     ...repairApi(workbench),
     ...sharingApi(workbench),

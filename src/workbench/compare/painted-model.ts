@@ -1,4 +1,3 @@
-import { isMesh } from '../../geometry/compare/surface.ts';
 import { LEFT_OUT_COLOR } from '../../geometry/compare/deviation-colors.ts';
 import { DEFAULT_MATERIAL, type EncodedImage, type TextureUse } from '../../geometry/looks/material.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
@@ -42,7 +41,10 @@ async function imageOf(ramp: Uint8ClampedArray<ArrayBuffer>): Promise<EncodedIma
 }
 
 /** A surface in the colours of its distances. A mesh takes them from a texture, since colours blended between vertices would skip the ones in between. */
-export async function paintedModel(measured: MeasuredSurface, colors: ColorScale): Promise<Model> {
+export async function paintedModel(
+  measured: Pick<MeasuredSurface, 'positions' | 'indices' | 'origin' | 'distances'>,
+  colors: ColorScale,
+): Promise<Model> {
   const { positions, indices, origin, distances } = measured;
   const { scale, maxDistance = Infinity } = colors;
   const ramp = rampOf(colors);
@@ -54,7 +56,7 @@ export async function paintedModel(measured: MeasuredSurface, colors: ColorScale
   };
   const alongRamp = (distance: number): number => 0.5 + distance / (2 * scale);
 
-  if (isMesh(measured)) {
+  if (indices.length > 0) {
     const uvs = new Float32Array(2 * distances.length);
     for (let i = 0; i < distances.length; i++) {
       uvs[2 * i] = alongRamp(distances[i]);

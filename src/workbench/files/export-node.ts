@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
 import { placedLight, type Light } from '../../geometry/looks/light.ts';
-import { longestSide } from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { scaling } from '../../geometry/maths/units.ts';
 import { splatSetsOf, type Model } from '../../geometry/models/model.ts';
@@ -23,7 +22,7 @@ import { worldFromModel } from '../../scene/transform.ts';
 import { refuseWhileFitting } from '../fit/store.ts';
 import { assetFiles, loadedNodeModel, showingOf, splatSourceOf, type Scope } from '../node-model.ts';
 import { stanceOf } from '../repair/remesh-source.ts';
-import { remeshSettingsOf } from '../repair/remesh.ts';
+import { sizedUnit } from '../repair/sized-unit.ts';
 import type { Workbench } from '../workbench.ts';
 
 /** An object has the pose on screen, unless the format is glTF, which holds its animation instead. `posed` decides otherwise. */
@@ -59,12 +58,6 @@ export function printFromModel(node: SceneNode, scale = 1): mat4.Mat4 {
   return product.map((value, at) => (at < 12 && Math.abs(value) < noise(at) ? 0 : value));
 }
 
-/** Of a result that was remeshed to a size: how many millimetres a unit of its file is. */
-function sizedUnit(workbench: Workbench, node: SceneNode): number | undefined {
-  const [size, info] = [remeshSettingsOf(node)?.size, workbench.session.getState().assets[node.asset]];
-  return size && info ? size / longestSide(info.bounds) : undefined;
-}
-
 /** The unit that a node's file declares. A result is in the coordinates of its source, and so in its unit. */
 async function declaredUnit(workbench: Workbench, node: SceneNode): Promise<number | undefined> {
   const lineage = new Set([node]);
@@ -88,8 +81,11 @@ function fileFromWorld(workbench: Workbench, format: ExportFormat): mat4.Mat4 {
 /** How long a unit of the scene is in a print of these nodes, unless another length is chosen. */
 export function usualPrintScale(workbench: Workbench, nodes: readonly SceneNode[]): number {
   const inScene = MILLIMETRES_IN[workbench.scene.unit ?? 'mm'];
-  const sized = nodes.length === 1 ? sizedUnit(workbench, nodes[0]) : undefined;
-  return sized ? (inScene * sized) / stanceOf(workbench, nodes[0]).millimetresPerUnit : inScene;
+  const [first, ...others] = nodes.map(
+    (node) => (inScene * (sizedUnit(workbench, node) ?? 0)) / stanceOf(workbench, node).millimetresPerUnit,
+  );
+  // The halves of a cut agree on their scale.
+  return first && others.every((other) => Math.abs(other / first - 1) < 1e-9) ? first : inScene;
 }
 
 function transformOf(workbench: Workbench, node: SceneNode, format: ExportFormat, options: ExportOptions): mat4.Mat4 {

@@ -1,5 +1,6 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { BOOLEANS } from '../../geometry/meshes/repair-request.ts';
 import { placedBounds } from '../../geometry/models/placed-bounds.ts';
 import type { NodeId, SceneNode, Transform } from '../../scene/document.ts';
 import { originalsOf } from '../../scene/originals.ts';
@@ -42,6 +43,7 @@ export function longestInScene(workbench: Workbench, nodes: readonly SceneNode[]
 export function suggestedPrintSize(workbench: Workbench, nodes: readonly SceneNode[]): number | undefined {
   const { scene } = workbench;
   if (scene.unit || usualPrintScale(workbench, nodes) !== 1) return undefined;
+  if (nodes.some((node) => isReshaped(workbench, node))) return undefined;
   const originals = nodes.flatMap((node) => originalsOf(scene, node));
   const isStl = scene.nodes.some(({ id, name }) => originals.includes(id) && /\.stl$/i.test(name));
   const [longest, least] = [longestInScene(workbench, nodes), isStl ? LEAST_STL_MM : USUAL_PRINT_MM.min];
@@ -77,6 +79,14 @@ export function placementsOf(workbench: Workbench, nodes: readonly SceneNode[]):
   );
 }
 
+/** Whether a cut or a boolean went into it, after which its sides are no longer those that were typed. */
+function isReshaped({ scene }: Workbench, node: SceneNode): boolean {
+  const lineage = new Set([node]);
+  for (const { recipe } of lineage)
+    for (const source of scene.nodes) if (source.id === recipe?.source) lineage.add(source);
+  return [...lineage].some(({ recipe }) => ['cut', ...BOOLEANS].includes(recipe?.operation ?? ''));
+}
+
 /** A typed side is measured as the objects stood when it was typed, so that turning one does not resize the print. */
 export async function millimetresPerUnitOf(
   workbench: Workbench,
@@ -86,6 +96,7 @@ export async function millimetresPerUnitOf(
 ): Promise<number> {
   const ids = [...placementsOf(workbench, nodes).keys()];
   if (ids.length !== side?.placements.size || !ids.every((id) => side.placements.has(id))) return millimetresPerUnit;
+  if (nodes.some((node) => isReshaped(workbench, node))) return millimetresPerUnit;
   const asTyped = nodes.map((node) => ({ ...node, ...side.placements.get(originalsOf(workbench.scene, node)[0]) }));
   const fitted = side.millimetres / (await printSize(workbench, asTyped, scope))[side.axis];
   return canPrintAt(fitted) ? fitted : millimetresPerUnit;

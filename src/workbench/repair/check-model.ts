@@ -21,7 +21,7 @@ export interface CheckOutcome {
 /** Up to these sizes, the work takes less time than handing it to a worker. */
 const ON_THE_SPOT = { corners: 1_000_000, oddEdges: 20_000 };
 
-function bodiesOf(model: Model, signal?: AbortSignal): PlacedBodies | Promise<PlacedBodies> {
+export function bodiesOf(model: Model, signal?: AbortSignal): PlacedBodies | Promise<PlacedBodies> {
   const corners = model.placements.reduce((sum, { primitive }) => sum + model.primitives[primitive].indices.length, 0);
   return (
     storedBody(model) ??

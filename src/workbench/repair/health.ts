@@ -1,5 +1,6 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { FAULT_KINDS, type FaultKind } from '../../geometry/meshes/faults.ts';
+import { usualThinWall } from '../../geometry/meshes/repair-request.ts';
 import { framingBounds, hasTriangles } from '../../geometry/models/model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { HealthReport } from '../../ops/health/report.ts';
@@ -18,12 +19,6 @@ export interface HealthOptions extends Scope {
   readonly thickness?: number;
   readonly signal?: AbortSignal;
 }
-
-/** A millimetre of a print that fills a common printer. */
-const DEFAULT_THICKNESS_SHARE = 1 / 200;
-
-export const usualThinWall = (longestSide: number): number =>
-  Number((DEFAULT_THICKNESS_SHARE * longestSide).toPrecision(1));
 
 export async function checkNode(
   workbench: Workbench,

@@ -62,6 +62,16 @@ export const COMMAND_JOBS: readonly Sequence<CommandLine>[] = [
       command('bench --only sort/65536 --json', ({ json }) => json<{ results: unknown[] }>().results.length === 1),
     ],
   },
+  {
+    topic: 'command',
+    inputs: ['bathtub', 'bunny'],
+    lines: [
+      command(
+        'repair FILES -o repaired.stl',
+        async ({ run }) => JSON.parse(await run('info repaired.stl --json')).mesh.watertight,
+      ),
+    ],
+  },
   { topic: 'command', inputs: ['fandisk', 'nefertiti'], lines: [...ONE_MESH, ...ANY_SCENE] },
   {
     topic: 'command',

@@ -3,6 +3,7 @@ import { EDITING_JOBS } from './editing.ts';
 import { FILE_JOBS } from './files.ts';
 import { HEAVY_JOBS } from './heavy.ts';
 import { PART_JOBS } from './parts.ts';
+import { PRINTING_JOBS } from './printing.ts';
 import { SPLAT_JOBS } from './splats.ts';
 import { VIEWING_JOBS } from './viewing.ts';
 
@@ -14,4 +15,5 @@ export const PAGE_JOBS = [
   ...SPLAT_JOBS,
   ...VIEWING_JOBS,
   ...COMPARING_JOBS,
+  ...PRINTING_JOBS,
 ];
