@@ -7,7 +7,7 @@ import { prepareSource } from '../../ops/remesh/prepare.ts';
 import { crossingPairs } from '../../ops/remesh/test-crossings.ts';
 import { measureDeviation as deviationOnCpu } from '../../ops/remesh/test-deviation.ts';
 import { judge, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
-import { box, meshOf, moved, patch, soup, turning, withoutUnderside } from '../../ops/remesh/test-shapes.ts';
+import { box, meshOf, moved, patch, skirt, soup, turning, withoutUnderside } from '../../ops/remesh/test-shapes.ts';
 import { contourField } from '../field/contour.ts';
 import { inWorkspace } from '../field/grid.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
@@ -70,6 +70,18 @@ test('fills a model with no underside, and tells a sheet from it', async () => {
     { resolution: 12 },
   );
   expect(sheet.thickened).toBe(1);
+});
+
+test.each([
+  ['a wavy hem', skirt((_, along) => 0.1 * Math.sin(Math.PI * along) ** 2)],
+  ['walls of different heights', skirt((wall) => 0.05 * wall, 1)],
+])('fills a model with no underside and %s', async (_, triangles) => {
+  for (const resolution of gpu.adapter.software ? [16] : [64, 256, 512]) {
+    const { mesh, thickened } = await run(moved(triangles, turning(4)), { resolution });
+    // The hems are between 0 and 0.15 high.
+    expect(judge(mesh).parts).toEqual([expect.toSatisfy((volume) => volume > 0.85 && volume < 1)]);
+    expect(thickened).toBeLessThan(0.1);
+  }
 });
 
 test('the deviation agrees with its twin on the CPU', async () => {

@@ -10,6 +10,7 @@ import { findRims, type Rim } from './rims.ts';
 import { spanLoop } from './span-loop.ts';
 import { TriangleTree } from './triangle-tree.ts';
 import { findUndersides, type Undersides, type WallEdge } from './undersides.ts';
+import { findUnevenUndersides } from './uneven-undersides.ts';
 
 export interface CappedMesh extends TriangleMesh {
   /** Pairs of vertices: the open edges that got no cap. */
@@ -89,7 +90,7 @@ function wallEdges({ positions, indices }: TriangleMesh, rims: readonly Rim[], i
       isOnRim[indices[corner]] && isOnRim[indices[next]] && rimOfEdge.get(keyOf(indices[corner], indices[next]));
     if (!rim) continue;
     const [start, end, apex] = [corner, next, nextCorner(next)].map((each) => vec3.at(positions, indices[each]));
-    if (!isCrack(rim, vec3.between(start, end, 0.5))) edges.push({ ends: [start, end], apex });
+    if (!isCrack(rim, vec3.between(start, end, 0.5))) edges.push({ ends: [start, end], apex, vertex: indices[corner] });
   }
   return edges;
 }
@@ -142,14 +143,32 @@ export function capHoles(mesh: TriangleMesh, widest?: number): CappedMesh {
       : 4 * area < widest * perimeterOf(rim);
   const chosen = caps.filter((cap) => fits(cap) && isHole(positions, cap.rim, isCrack));
 
-  const added = chosen.flatMap(({ triangles }) => triangles);
-  const all = new Uint32Array(indices.length + added.length);
-  all.set(indices);
-  all.set(added, indices.length);
-  const capped = new Set(chosen.map(({ rim }) => rim));
-  const left = rims.filter((rim) => !capped.has(rim));
-  const openEdges = Uint32Array.from(left.flatMap((rim) => rim.openEdges));
-  const result = { positions, indices: all, openEdges, holes: chosen.length };
-  if (widest !== undefined || openEdges.length > 2 * MAX_WALL_EDGES) return result;
-  return withUndersides(result, findUndersides(result, wallEdges(mesh, left, isCrack)));
+  const withCaps = (added: typeof caps): CappedMesh => {
+    const triangles = added.flatMap((cap) => cap.triangles);
+    const all = new Uint32Array(indices.length + triangles.length);
+    all.set(indices);
+    all.set(triangles, indices.length);
+    const openEdges = Uint32Array.from(rimsWithout(added).flatMap((rim) => rim.openEdges));
+    return { positions, indices: all, openEdges, holes: added.length };
+  };
+  const rimsWithout = (added: typeof caps): Rim[] => {
+    const capped = new Set(added.map(({ rim }) => rim));
+    return rims.filter((rim) => !capped.has(rim));
+  };
+  const result = withCaps(chosen);
+  if (widest !== undefined || result.openEdges.length > 2 * MAX_WALL_EDGES) return result;
+  const edges = wallEdges(mesh, rimsWithout(chosen), isCrack);
+  const flat = findUndersides(result, edges);
+  const withFlat = withUndersides(result, flat);
+  const undersides = [flat, findUnevenUndersides(withFlat, edges, partsOf(withFlat))];
+
+  // What stands on an underside is a body, so its other holes, such as a car's windows, are closed too.
+  const feet = new Set(undersides.flatMap((each) => each.feet));
+  const bodies = new Set([...feet].map((vertex) => parts[vertex]));
+  const isWindow = (cap: (typeof caps)[number]): boolean =>
+    bodies.has(cap.part) &&
+    !fits(cap) &&
+    !cap.rim.vertices.some((vertex) => feet.has(vertex)) &&
+    isHole(positions, cap.rim, isCrack);
+  return undersides.reduce(withUndersides, withCaps([...chosen, ...caps.filter(isWindow)]));
 }

@@ -49,7 +49,7 @@ function hitsOf(
 export function lookInto(
   mesh: TriangleMesh,
   tree: TriangleTree,
-  { samples: points, width }: Opening,
+  { samples: points, width }: Pick<Opening, 'samples' | 'width'>,
   inwards: Vec3,
   tolerance: number,
 ): boolean {

@@ -88,3 +88,22 @@ export function withoutUnderside(): Triangle[] {
   const triangles = box([0, 0, 0], [1, 0.6, 0.15]).slice(2);
   return triangles.map((triangle, i) => triangle.map(([x, y, z]) => [x + 1e-4 * (i >> 1), y, z]));
 }
+
+/** Four loose walls on the unit square, up to a lid at z = 1. `hem` gives how high a wall starts, by its number and the way along it. */
+export function skirt(hem: (wall: number, along: number) => number, columns = 12): Triangle[] {
+  const corners = [
+    [0, 0],
+    [1, 0],
+    [1, 1],
+    [0, 1],
+  ];
+  const walls = corners.flatMap(([x, y], wall) => {
+    const [nextX, nextY] = corners[(wall + 1) % 4];
+    return patch(columns, 1, (u, v) => [
+      x + u * (nextX - x) + 2e-4 * (wall + 1),
+      y + u * (nextY - y),
+      v + (1 - v) * hem(wall, u),
+    ]);
+  });
+  return [...walls, ...patch(1, 1, (u, v) => [u, v, 1])];
+}

@@ -16,6 +16,8 @@ import { TriangleTree } from './triangle-tree.ts';
 export interface WallEdge {
   readonly ends: readonly [Vec3, Vec3];
   readonly apex: Vec3;
+  /** The number of one of its ends. */
+  readonly vertex: number;
 }
 
 /** The body lies on the side that `inwards` points to. */
@@ -30,30 +32,37 @@ export interface Undersides {
   readonly corners: readonly Vec3[];
   /** Pairs of points: the outlines beside which these triangles stop just short of the walls. */
   readonly seams: readonly Vec3[];
+  /** One end of each open edge that stands on them. */
+  readonly feet: readonly number[];
   readonly count: number;
 }
 
-/** As shares of the longest side: how far an edge may be from the plane, and how long the edges in it must be together. */
-const [TOLERANCE, LEAST_LENGTH] = [1 / 512, 0.25];
+export const NO_UNDERSIDES: Undersides = { corners: [], seams: [], feet: [], count: 0 };
+
+/** As a share of the longest side: how far an edge may be from the plane. */
+const TOLERANCE = 1 / 512;
+/** Likewise, how long the edges of an underside must be together. */
+export const LEAST_LENGTH = 0.25;
 /** The sine of the least angle at which a wall rises from its underside. A shallow dish stays a sheet. */
-const STEEPNESS = 0.85;
+export const STEEPNESS = 0.85;
 /** Of an opening's outline, the share that must be open edges. */
 const LEAST_OPEN_SHARE = 0.25;
 const [MAX_PLANES, TRIALS, TRIAL_EDGES] = [6, 200, 400];
 
-interface Wall extends WallEdge {
+export interface Wall extends WallEdge {
   readonly length: number;
   /** The unit vector from the edge into its triangle. */
   readonly rise: Vec3;
 }
 
-function wallOf({ ends, apex }: WallEdge): Wall {
+export function wallOf(edge: WallEdge): Wall {
+  const { ends, apex } = edge;
   const along = vec3.subtract(ends[1], ends[0]);
   const rise = vec3.normalize(vec3.cross(vec3.cross(along, vec3.subtract(apex, ends[0])), along));
-  return { ends, apex, rise, length: vec3.length(along) };
+  return { ...edge, rise, length: vec3.length(along) };
 }
 
-const lengthOf = (walls: readonly Wall[]): number => walls.reduce((sum, { length }) => sum + length, 0);
+export const lengthOf = (walls: readonly Wall[]): number => walls.reduce((sum, { length }) => sum + length, 0);
 const heightOf = ({ inwards, level }: Plane, point: Vec3): number => vec3.dot(inwards, point) - level;
 
 const standsOn = ({ ends, rise }: Wall, plane: Plane, tolerance: number): boolean =>
@@ -114,7 +123,7 @@ export function findUndersides(mesh: TriangleMesh, edges: readonly WallEdge[]): 
   const tolerance = TOLERANCE * size;
   const isLongEnough = (walls: readonly Wall[]): boolean => lengthOf(walls) > LEAST_LENGTH * size;
   const random = seededRandom(1);
-  const found = { corners: [] as Vec3[], seams: [] as Vec3[], count: 0 };
+  const found = { corners: [] as Vec3[], seams: [] as Vec3[], feet: [] as number[], count: 0 };
   let tree: TriangleTree | undefined;
   for (let left = edges.map(wallOf), planes = 0; planes < MAX_PLANES && isLongEnough(left); planes++) {
     const plane = bestPlane(left, tolerance, random);
@@ -132,6 +141,7 @@ export function findUndersides(mesh: TriangleMesh, edges: readonly WallEdge[]): 
     const openings = raster.openings().filter(leadsIntoBody);
     if (openings.length === 0) continue;
     found.count += openings.length;
+    found.feet = found.feet.concat(standing.map(({ vertex }) => vertex));
     found.corners = found.corners.concat(raster.triangles(openings));
     found.seams = found.seams.concat(
       outline.flat().map((point) => vec3.subtract(point, vec3.scale(plane.inwards, tolerance))),
@@ -139,5 +149,5 @@ export function findUndersides(mesh: TriangleMesh, edges: readonly WallEdge[]): 
   }
   // They must not change the box, which sets the grid.
   const within = (point: Vec3): Vec3 => bounds.nearestWithin(box, point);
-  return { count: found.count, corners: found.corners.map(within), seams: found.seams.map(within) };
+  return { ...found, corners: found.corners.map(within), seams: found.seams.map(within) };
 }
