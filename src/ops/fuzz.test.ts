@@ -23,7 +23,7 @@ import { exportMesh } from './export-mesh.ts';
 import { describeModel } from './info.ts';
 import { splatBloom } from './samples/splat-bloom.ts';
 import { tessellate } from './samples/surface.ts';
-import { bytesOf, fileOf, open, PNG_START } from './test-files.ts';
+import { bytesOf, CORPUS, corpusFiles, fileOf, open, PNG_START } from './test-files.ts';
 import { fuzz } from './test-fuzz.ts';
 import { theirFiles } from './test-splat-transform.ts';
 
@@ -251,6 +251,13 @@ const OTHER_SEEDS = {
 test.each([...Object.keys(SEEDS), ...Object.keys(OTHER_SEEDS)])('%s', async (name) => {
   const [file, read = OPENING] = OTHER_SEEDS[name] ?? [];
   const { faults, refused } = await fuzz(file ? [file] : await SEEDS[name](), read);
+  expect(faults).toEqual([]);
+  expect(refused).toBeGreaterThan(0);
+});
+
+// Its chunks differ in length, unlike those of the LAZ seeds.
+test.skipIf(!CORPUS)('COPC', async () => {
+  const { faults, refused } = await fuzz(await corpusFiles('data/survey/simple.copc.laz'), OPENING);
   expect(faults).toEqual([]);
   expect(refused).toBeGreaterThan(0);
 });

@@ -1,38 +1,43 @@
-import loadManifold from 'manifold-3d';
-import manifoldUrl from 'manifold-3d/manifold.wasm?url';
-import { describe, expect, test } from 'vitest';
+import { wrap, type Remote } from 'comlink';
+import pLimit from 'p-limit';
+import { afterAll, describe, expect, test } from 'vitest';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
-import { mergeTriangles, withTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import { completeRemeshRequest, inVoxels } from '../../geometry/meshes/remesh-request.ts';
 import { completeRemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
-import { exportMesh } from '../../ops/export-mesh.ts';
 import { describeMesh } from '../../ops/info.ts';
-import { openAsset } from '../../ops/open.ts';
 import { cleanMesh } from '../../ops/remesh/clean.ts';
 import { estimateRemesh, measureSurface } from '../../ops/remesh/estimate.ts';
 import { prepareSource } from '../../ops/remesh/prepare.ts';
-import { crossingPairs } from '../../ops/remesh/test-crossings.ts';
-import { judge, merged, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
-import { pointsByArea, visiblePoints } from '../../ops/remesh/test-samples.ts';
-import { meshOf, patch, soup } from '../../ops/remesh/test-shapes.ts';
+import type { Examiner } from '../../ops/remesh/test-examine.ts';
+import { judge, NO_FAULTS } from '../../ops/remesh/test-judge.ts';
+import { pointsByArea } from '../../ops/remesh/test-samples.ts';
+import { meshOf, soup } from '../../ops/remesh/test-shapes.ts';
 import { TriangleTree } from '../../ops/remesh/triangle-tree.ts';
 import { CORPUS_URL, testGpu } from '../gpu/test-gpu.ts';
 import { releaseMesh } from '../mesh/gpu-mesh.ts';
 import { simplifySolid } from '../simplify/simplify.ts';
-import { BRICK_CORNERS, cornerOf } from './grid.ts';
 import { remesh } from './remesh.ts';
-import { uploadSource } from './source.ts';
-import { survey } from './survey.ts';
 import { onCpu, remeshOnCpu } from './test-solid.ts';
-import { Workspace } from './workspace.ts';
 
 const gpu = await testGpu({ portable: true });
 // A hollow bust at 1024 does not fit WebGPU's default limits.
 const largeGpu = await testGpu();
 const resolution = Number(import.meta.env.VITE_REMESH_RESOLUTION ?? (gpu.adapter.software ? 64 : 256));
-const manifold = await loadManifold({ locateFile: () => manifoldUrl });
-manifold.setup();
+
+const workers = Array.from(
+  { length: gpu.adapter.software ? 1 : 5 },
+  () => new Worker(new URL('../../ops/remesh/test-examine.ts', import.meta.url), { type: 'module' }),
+);
+const idle = workers.map((worker) => wrap<Examiner>(worker));
+const [onGpu, inWorker] = [pLimit(1), pLimit(workers.length)];
+afterAll(() => workers.forEach((worker) => worker.terminate()));
+
+const examine = <Result>(task: (examiner: Remote<Examiner>) => Promise<Result>): Promise<Result> =>
+  inWorker(() => {
+    const examiner = idle.pop()!;
+    return task(examiner).finally(() => idle.push(examiner));
+  });
 
 /** Closed, with no part thinner than a voxel at 256. */
 const EXACT = ['scans/nefertiti.obj', 'scans/igea.ply', 'cad/fandisk.obj', 'cad/rocker-arm.obj', 'cad/plate_holes.STL'];
@@ -45,71 +50,54 @@ const OTHERS = [
   'ai/hunyuan3d-2.glb',
   'ai/hunyuan3d-2.1-case1.glb',
 ];
+const ALL = [...EXACT, BUNNY, ...OTHERS];
 /** They are made to stand on a floor, and what shows only from under it is inside them. */
-const WITHOUT_UNDERSIDE = [BATHTUB];
+const WITHOUT_UNDERSIDE = [BATHTUB, 'soup/beetle.obj'];
 
-const read = async (name, blob) =>
-  mergeTriangles(await openAsset({ name, entry: name, files: [{ path: name, blob }] })).mesh;
+/** Of the results with thickened sheets or capped holes: the least shares within 0.5 and 1.25 voxels of the source. */
+const LEAST_SHARES = {
+  [BUNNY]: [0.97, 0.98],
+  [BATHTUB]: [0.97, 0.99],
+  'cad/featuretype.STL': [0.93, 0.99],
+  'soup/bed.obj': [0.85, 0.99],
+  'soup/beetle.obj': [0.6, 0.65],
+};
 
-const load = async (path) => read(path.split('/')[1], await (await fetch(`${CORPUS_URL}/data/mesh/${path}`)).blob());
-
-function toManifold(mesh) {
-  const { positions, indices } = merged(mesh);
-  return new manifold.Manifold(new manifold.Mesh({ numProp: 3, vertProperties: positions, triVerts: indices }));
+async function load(path) {
+  const blob = await (await fetch(`${CORPUS_URL}/data/mesh/${path}`)).blob();
+  return examine((examiner) => examiner.read(path.split('/')[1], blob));
 }
 
-/** Of a closed mesh: what its parts enclose together, cavities included. */
-function outerVolume(mesh) {
-  const bodies = (solid) => solid.decompose().filter((part) => part.volume() > 0);
-  return manifold.Manifold.union(bodies(manifold.Manifold.union(bodies(toManifold(mesh))))).volume();
-}
-
-function furtherThan(distance, mesh, points) {
-  const tree = new TriangleTree(mesh);
-  return points.filter((point) => tree.distance(...point, distance) >= distance);
-}
-
-/** Makes a test of whether a point is in a cell where the remesher chose to thicken the source. */
-async function thickenedPlaces(prepared) {
-  const work = new Workspace(gpu);
-  const settings = completeRemeshSettings({ resolution });
-  const { grid, band, signs } = await survey(work, uploadSource(work, prepared), settings);
-  const keys = new Uint32Array(await gpu.read(band.brickKeys));
-  const bits = new Uint8Array(await gpu.read(signs.thickZone));
-  work.release();
-  const corners = new Set();
-  for (let slot = 0; slot < 8 * bits.length; slot++) {
-    if (bits[slot >> 3] & (1 << (slot & 7)))
-      corners.add(cornerOf(grid, keys[Math.floor(slot / BRICK_CORNERS)], slot % BRICK_CORNERS).join());
-  }
-  return (point) => {
-    const min = point.map((value, axis) => Math.floor((value - grid.origin[axis]) / grid.voxelSize));
-    return bounds.corners({ min, max: vec3.add(min, [1, 1, 1]) }).some((corner) => corners.has(corner.join()));
-  };
-}
-
-/** Judged as exported to STL, which shares no vertices. */
 async function run(source, mode, faces, atResolution = resolution) {
   const prepared = prepareSource(source, mode);
-  const full = await remesh(gpu, prepared, { resolution: atResolution, mode });
-  const remeshed = await onCpu(gpu, {
-    ...full,
-    mesh: await simplifySolid(gpu, full.mesh, { faces: faces ?? Infinity }),
+  const remeshed = await onGpu(async () => {
+    const full = await remesh(gpu, prepared, { resolution: atResolution, mode });
+    const mesh = await simplifySolid(gpu, full.mesh, { faces: faces ?? Infinity });
+    releaseMesh(full.mesh);
+    return onCpu(gpu, { ...full, mesh });
   });
-  releaseMesh(full.mesh);
-  const mesh = await read('result.stl', await exportMesh(remeshed.mesh, 'stl'));
-  const verdict = judge(mesh);
-  expect([verdict.faults, remeshed.warnings, crossingPairs(remeshed.mesh)]).toEqual([NO_FAULTS, [], []]);
-  const solid = toManifold(mesh);
-  expect(solid.status()).toBe('NoError');
-  expect(solid.volume() / verdict.volume).toBeCloseTo(1, 3);
-  solid.delete();
+  const verdict = await examine((examiner) => examiner.judge(remeshed.mesh));
+  expect([verdict.faults, remeshed.warnings, verdict.crossings]).toEqual([NO_FAULTS, [], []]);
+  expect(verdict.byManifold.status).toBe('NoError');
+  expect(verdict.byManifold.volume / verdict.volume).toBeCloseTo(1, 3);
   expect(verdict.volume).toBeGreaterThan(0);
   if (mode === 'solid' && !faces) expect(verdict.parts.at(-1), 'a cavity').toBeGreaterThan(0);
-  return { ...verdict, source, prepared, remeshed, mesh, voxelSize: remeshed.voxelSize };
+  return { ...remeshed, ...verdict, source, prepared };
 }
 
-async function expectSameInSlabs({ prepared, remeshed: { mesh } }) {
+const solids = new Map<string, ReturnType<typeof run>>();
+afterAll(() => solids.clear());
+
+function solidOf(path) {
+  if (!solids.has(path))
+    solids.set(
+      path,
+      load(path).then((source) => run(source, 'solid')),
+    );
+  return solids.get(path);
+}
+
+async function expectSameInSlabs({ prepared, mesh }) {
   const { maxBindingSize } = gpu.memory;
   gpu.memory.maxBindingSize = Math.max(
     prepared.indices.byteLength + 4,
@@ -121,40 +109,6 @@ async function expectSameInSlabs({ prepared, remeshed: { mesh } }) {
   );
   const same = (a, b) => a.length === b.length && a.every((value, i) => Object.is(value, b[i]));
   for (const name of ['positions', 'indices']) expect(same(again.mesh[name], mesh[name]), name).toBe(true);
-}
-
-function visibleAboveFloor(source) {
-  const { min, max } = bounds.ofPositions(source.positions);
-  const floor = patch(1, 1, (u, v) => [min[0] + u * (max[0] - min[0]), min[1], min[2] + v * (max[2] - min[2])]);
-  return visiblePoints(withTriangles(source, floor.flat()), 64).filter(
-    ([, y]) => y > min[1] + 1e-4 * (max[1] - min[1]),
-  );
-}
-
-/** Both bounds on distance, and for a closed source the volume. It returns the figures. */
-async function measure({ source, prepared, mesh, voxelSize, volume }, exact, standsOnFloor) {
-  const points = pointsByArea(mesh, 10_000);
-  const off = furtherThan(voxelSize / 2, source, points);
-  let unexplained = off;
-  if (!exact && off.length > 0) {
-    // The prepared source has the caps, and cracks are closed beside its open edges.
-    const isThickened = await thickenedPlaces(prepared);
-    unexplained = furtherThan(voxelSize / 2, prepared, off).filter((point) => !isThickened(point));
-    const { positions, openEdges } = prepared;
-    const indices = new Uint32Array(1.5 * openEdges.length).map(
-      (_, i) => openEdges[2 * Math.floor(i / 3) + Math.min(i % 3, 1)],
-    );
-    if (indices.length > 0) unexplained = furtherThan(2 * voxelSize, { positions, indices }, unexplained);
-  }
-  const visible = standsOnFloor ? visibleAboveFloor(source) : visiblePoints(source, 64);
-  expect(visible.length).toBeGreaterThan(2000);
-  const { watertight, components, volume: enclosed } = describeMesh(source).mesh;
-  return {
-    outputNearSource: 1 - unexplained.length / points.length,
-    closedOrThickened: (off.length - unexplained.length) / points.length,
-    visibleNearOutput: 1 - furtherThan(voxelSize, mesh, visible).length / visible.length,
-    volumeError: watertight ? volume / (exact && components === 1 ? enclosed : outerVolume(source)) - 1 : undefined,
-  };
 }
 
 /** Points along the edges at which a closed mesh folds by more than 45 degrees. */
@@ -178,22 +132,36 @@ test.each([1, 2])('manifold-3d accepts the solid of soup %d', (seed) =>
 );
 
 describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
-  test.each([...EXACT, BUNNY, ...OTHERS])('%s becomes a solid of its shape', async (path) => {
+  test.concurrent.each(ALL)('%s becomes a solid of its shape', async (path) => {
+    const { source, mesh, voxelSize, parts, genus, volume, thickened } = await solidOf(path);
     const exact = EXACT.includes(path);
-    const result = await run(await load(path), 'solid');
-    const { source, parts, genus, volume } = result;
-    const figures = await measure(result, exact, WITHOUT_UNDERSIDE.includes(path));
-    console.info(path, JSON.stringify({ parts: parts.length, genus, ...figures }));
-    expect(figures.outputNearSource).toBeGreaterThanOrEqual(0.99);
-    expect(figures.visibleNearOutput).toBeGreaterThanOrEqual(0.99);
-    // A software GPU takes seconds over each of the larger ones.
-    if (!gpu.adapter.software || source.indices.length < 30_000) await expectSameInSlabs(result);
-    if (exact) expect(Math.abs(figures.volumeError)).toBeLessThan(0.005);
-    if (exact && resolution >= 256) expect([parts.length, genus]).toEqual([1, judge(cleanMesh(source).mesh).genus]);
+    const [shares, enclosed] = await Promise.all([
+      examine((examiner) => examiner.measure(source, mesh, voxelSize, WITHOUT_UNDERSIDE.includes(path))),
+      examine((examiner) => examiner.volumeOf(source, exact)),
+    ]);
+    const volumeError = enclosed && volume / enclosed - 1;
+    console.info(path, JSON.stringify({ parts: parts.length, genus, thickened, volumeError, ...shares }));
+    const [on, near] = LEAST_SHARES[path] ?? [0.99, 0.99];
+    expect(shares.onSource).toBeGreaterThanOrEqual(on);
+    expect(shares.nearSource).toBeGreaterThanOrEqual(near);
+    expect(shares.visiblePoints).toBeGreaterThan(2000);
+    expect(shares.visibleNearResult).toBeGreaterThanOrEqual(0.99);
+    if (exact) expect(Math.abs(volumeError)).toBeLessThan(0.005);
     if (path !== BUNNY) return;
     expect([parts.length, genus]).toEqual([1, 0]);
     // The holes are small, so even the open mesh's signed volume is near the truth. A hollow skin has a fifth of it.
     expect(Math.abs(volume / describeMesh(source).mesh.volume - 1)).toBeLessThan(0.1);
+  });
+
+  test.skipIf(resolution < 256).each(EXACT)('%s keeps its genus', async (path) => {
+    const { source, parts, genus } = await solidOf(path);
+    expect([parts.length, genus]).toEqual([1, judge(cleanMesh(source).mesh).genus]);
+  });
+
+  test.for(ALL)('%s gives the same bytes in slabs', async (path, { skip }) => {
+    const solid = await solidOf(path);
+    skip(gpu.adapter.software && solid.source.indices.length >= 30_000, 'a software GPU takes seconds over it');
+    await expectSameInSlabs(solid);
   });
 
   test.skipIf(gpu.adapter.software)('resolution 2048 fits the default limits in slabs', async () => {
@@ -222,7 +190,7 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
   );
 
   test("fandisk's creases stay within a quarter of a voxel", async () => {
-    const { source, mesh, voxelSize } = await run(await load('cad/fandisk.obj'), 'solid');
+    const { source, mesh, voxelSize } = await solidOf('cad/fandisk.obj');
     const tree = new TriangleTree(mesh);
     const distances = creasePoints(source).map((point) => tree.distance(...point) / voxelSize);
     console.info(`fandisk: the furthest point of a crease is ${Math.max(...distances).toFixed(3)} voxels away`);

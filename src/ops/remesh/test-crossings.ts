@@ -1,7 +1,7 @@
 /** An exact test for faces that cross or touch. It shares no code with the remesher or with the health check. */
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { merged } from './test-judge.ts';
-import { TriangleTree } from './triangle-tree.ts';
+import { boxesMeet, TriangleTree } from './triangle-tree.ts';
 
 type Point = readonly number[];
 
@@ -59,6 +59,18 @@ function segmentMeets(p: Point, q: Point, triangle: readonly Point[]): boolean {
   return Math.abs(orientation(p, q, a, off) + orientation(p, q, b, off) + orientation(p, q, c, off)) < 3;
 }
 
+/** Whether the corners that `own` does not share with `other` all lie strictly on one side of its plane. */
+function isBeside(own: readonly Point[], other: readonly Point[]): boolean {
+  let side = 0;
+  for (let i = 0; i < 3; i++) {
+    if (own[i] === other[0] || own[i] === other[1] || own[i] === other[2]) continue;
+    const sign = orientation(other[0], other[1], other[2], own[i]);
+    if (sign === 0 || sign === -side) return false;
+    side = sign;
+  }
+  return side !== 0;
+}
+
 function reaches(own: readonly Point[], other: readonly Point[]): boolean {
   const free = own.filter((point) => !other.includes(point));
   if (free.length === 3) return own.some((point, i) => segmentMeets(point, own[(i + 1) % 3], other));
@@ -78,22 +90,19 @@ export function crossingPairs(given: TriangleMesh): [number, number][] {
   const faces = Array.from({ length: indices.length / 3 }, (_, face) =>
     [0, 1, 2].map((k) => points[indices[3 * face + k]]),
   );
-  const boxes = new Float32Array(6 * faces.length).map((_, i) => {
-    const at = (corner: number): number => positions[3 * indices[3 * Math.floor(i / 6) + corner] + (i % 3)];
-    return (i % 6 < 3 ? Math.min : Math.max)(at(0), at(1), at(2));
-  });
+  const boxes = new Float32Array(6 * faces.length);
+  for (let i = 0; i < indices.length; i++) {
+    const [axis, first] = [i % 3, i - (i % 3)];
+    const a = positions[3 * indices[first] + axis];
+    const b = positions[3 * indices[first + 1] + axis];
+    const c = positions[3 * indices[first + 2] + axis];
+    boxes[2 * first + axis] = Math.min(a, b, c);
+    boxes[2 * first + 3 + axis] = Math.max(a, b, c);
+  }
   const pairs: [number, number][] = [];
-  faces.forEach((own, face) => {
-    const overlaps = (others: Float32Array, at: number): boolean => {
-      for (let axis = 0; axis < 3; axis++)
-        if (others[at + axis] > boxes[6 * face + 3 + axis] || others[at + 3 + axis] < boxes[6 * face + axis])
-          return false;
-      return true;
-    };
-    tree.search(overlaps, (other) => {
-      if (other > face && overlaps(boxes, 6 * other) && (reaches(own, faces[other]) || reaches(faces[other], own)))
-        pairs.push([face, other]);
-    });
+  tree.searchPairs((a, b) => {
+    if (!boxesMeet(boxes, 6 * a, 6 * b) || isBeside(faces[a], faces[b]) || isBeside(faces[b], faces[a])) return;
+    if (reaches(faces[a], faces[b]) || reaches(faces[b], faces[a])) pairs.push([Math.min(a, b), Math.max(a, b)]);
   });
-  return pairs;
+  return pairs.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
 }

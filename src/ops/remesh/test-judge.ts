@@ -15,11 +15,17 @@ export const NO_FAULTS: Verdict['faults'] = { unpairedEdges: 0, pinchedVertices:
 
 /** With equal positions merged. */
 export function merged({ positions, indices }: TriangleMesh): TriangleMesh {
-  const first = new Map<string, number>();
-  const same = Array.from({ length: positions.length / 3 }, (_, vertex) => {
-    const key = vec3.at(positions, vertex).join();
-    return first.get(key) ?? first.set(key, vertex).get(key)!;
-  });
+  const words = new Int32Array(Float32Array.from(positions).map((value) => value + 0).buffer);
+  const same = new Uint32Array(positions.length / 3);
+  const slots = new Int32Array(2 * same.length + 1).fill(-1);
+  for (let vertex = 0; vertex < same.length; vertex++) {
+    const [x, y, z] = [words[3 * vertex], words[3 * vertex + 1], words[3 * vertex + 2]];
+    let slot = ((x >>> 0) * 31 + (y >>> 0) * 1009 + (z >>> 0) * 65_537) % slots.length;
+    for (let at; (at = 3 * slots[slot]) >= 0 && (words[at] !== x || words[at + 1] !== y || words[at + 2] !== z);)
+      slot = (slot + 1) % slots.length;
+    if (slots[slot] < 0) slots[slot] = vertex;
+    same[vertex] = slots[slot];
+  }
   return { positions, indices: indices.map((vertex) => same[vertex]) };
 }
 

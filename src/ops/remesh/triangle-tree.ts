@@ -56,6 +56,13 @@ function partition(order: Uint32Array, keys: Float32Array, first: number, middle
   }
 }
 
+/** Each box is six numbers, from `a` and from `b` on: its least x, y, z and its greatest. Touching counts. */
+export function boxesMeet(boxes: Float32Array, a: number, b: number): boolean {
+  for (let axis = 0; axis < 3; axis++)
+    if (boxes[a + axis] > boxes[b + 3 + axis] || boxes[a + 3 + axis] < boxes[b + axis]) return false;
+  return true;
+}
+
 /** Exact distances to a mesh, in double precision, through a balanced tree of boxes. Node n has children 2n and 2n + 1. */
 export class TriangleTree {
   readonly #mesh: TriangleMesh;
@@ -138,6 +145,25 @@ export class TriangleTree {
       descend(2 * node + 1, (first + end) >>> 1, end);
     };
     descend(1, 0, this.#order.length);
+  }
+
+  /** Visits once each pair of triangles whose leaves' boxes meet. */
+  searchPairs(visit: (a: number, b: number) => void): void {
+    const order = this.#order;
+    const descend = (a: number, aFirst: number, aEnd: number, b: number, bFirst: number, bEnd: number): void => {
+      if (bEnd <= aFirst || !boxesMeet(this.#boxes, 6 * a, 6 * b)) return;
+      if (aEnd - aFirst > Math.max(LEAF_SIZE, bEnd - bFirst)) {
+        descend(2 * a, aFirst, (aFirst + aEnd) >>> 1, b, bFirst, bEnd);
+        descend(2 * a + 1, (aFirst + aEnd) >>> 1, aEnd, b, bFirst, bEnd);
+      } else if (bEnd - bFirst > LEAF_SIZE) {
+        descend(a, aFirst, aEnd, 2 * b, bFirst, (bFirst + bEnd) >>> 1);
+        descend(a, aFirst, aEnd, 2 * b + 1, (bFirst + bEnd) >>> 1, bEnd);
+      } else {
+        for (let i = aFirst; i < aEnd; i++)
+          for (let j = Math.max(bFirst, i + 1); j < bEnd; j++) visit(order[i], order[j]);
+      }
+    };
+    descend(1, 0, order.length, 1, 0, order.length);
   }
 
   #build(node: number, first: number, end: number, centres: readonly Float32Array[]): void {
