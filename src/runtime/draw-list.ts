@@ -12,6 +12,8 @@ import { arrangementOf } from './node-parts.ts';
 
 export interface DrawnObject extends FrameObject {
   readonly node: NodeId;
+  /** It is about to be replaced, so no BVH is built for it and no pick meets it. */
+  readonly isFleeting?: boolean;
 }
 
 /** What a picture of the scene holds, from any camera. The rasteriser, the tracer, picking and stills all read it. */

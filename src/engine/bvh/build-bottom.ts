@@ -52,6 +52,12 @@ function readingsOf(trees: readonly (Part & { readonly firstElement?: number })[
   return [...readings.values()];
 }
 
+const leafKernels = (gpu: Gpu, entries: readonly string[], SPLATS: boolean): Promise<Kernel[]> =>
+  bvhKernels(gpu, 'leaves', entries, { conditions: { SPLATS }, constants: { LOG_SCALE_RANGE } });
+
+/** Compiles the kernels that read triangles, lines and points. */
+export const prepareLeaves = (gpu: Gpu): Promise<unknown> => leafKernels(gpu, ['measure', 'store'], false);
+
 /** The stages that read geometry take a dispatch for each set of buffers, however many shapes share it. */
 async function readingSteps(
   gpu: Gpu,
@@ -61,9 +67,7 @@ async function readingSteps(
   scratch: BuildScratch,
 ): Promise<Step[]> {
   const variant = async (SPLATS: boolean): Promise<Kernel[]> =>
-    parts.some(({ geometry }) => (geometry.kind === 'splats') === SPLATS)
-      ? bvhKernels(gpu, 'leaves', [entry], { conditions: { SPLATS }, constants: { LOG_SCALE_RANGE } })
-      : [];
+    parts.some(({ geometry }) => (geometry.kind === 'splats') === SPLATS) ? leafKernels(gpu, [entry], SPLATS) : [];
   const [[forShapes], [forSplats]] = await Promise.all([variant(false), variant(true)]);
   const readings = readingsOf(parts);
   const runs = scratch.filled('runs of elements', new Uint32Array(readings.flatMap(({ runWords }) => runWords)));

@@ -15,6 +15,8 @@ import { RECORD_BYTES, RECORD_WORDS } from './node-list.ts';
 import type { BottomTree, Page } from './page.ts';
 import type { Placements } from './placements.ts';
 
+export const preparePlacing = (gpu: Gpu): Promise<Kernel[]> => bvhKernels(gpu, 'place', ['main']);
+
 /** One bottom tree of one instance. */
 export interface Member {
   readonly instance: number;
@@ -82,7 +84,7 @@ export class TopLevel {
 
   /** Some instance must have something to hit. The pages must outlive the result. */
   static async build(tools: BuildTools, placements: Placements, pages: readonly Page[]): Promise<TopLevel> {
-    const [place] = await bvhKernels(tools.gpu, 'place', ['main']);
+    const [place] = await preparePlacing(tools.gpu);
     const buffers = new HandleGroup();
     try {
       const top = new TopLevel(tools, place, placements, pages, buffers);

@@ -46,6 +46,8 @@ const [EVERYWHERE, LEFT, RIGHT, UNPICKED] = Object.values(RAY);
 
 const sideOf = ({ columnsPx }: DrawnObject): number => (!columnsPx ? EVERYWHERE : columnsPx[0] === 0 ? LEFT : RIGHT);
 
+const isLasting = ({ isFleeting }: DrawnObject): boolean => !isFleeting;
+
 const isDrawnAt = ({ columnsPx }: DrawnObject, xPx: number): boolean =>
   !columnsPx || (xPx >= columnsPx[0] && xPx < columnsPx[1]);
 
@@ -70,13 +72,15 @@ export class Picker {
   constructor(engine: Engine) {
     const { runtime, frames } = (this.#engine = engine);
     const shapes = (): unknown[] =>
-      frames.objects.flatMap((each) => [
-        each.node,
-        each.model.meshes,
-        ...each.model.splats.filter(({ pages }) => !pages[0]?.ranges),
-        ...each.worldFromModel,
-        sideOf(each),
-      ]);
+      frames.objects
+        .filter(isLasting)
+        .flatMap((each) => [
+          each.node,
+          each.model.meshes,
+          ...each.model.splats.filter(({ pages }) => !pages[0]?.ranges),
+          ...each.worldFromModel,
+          sideOf(each),
+        ]);
     watch({ sources: [frames.changes], inputs: shapes }, () => {
       this.#changeTimesMs = [this.#changeTimesMs[1], performance.now()];
       this.#changes.announce();
@@ -159,7 +163,7 @@ export class Picker {
     if (!bvh) return undefined;
     const { bvhView, bvhLevel } = this.#engine.runtime.session.getState();
     const isLookedAt = bvhView.costMap || bvhLevel !== undefined;
-    const objects = this.#isWanted ? this.#engine.frames.objects : [];
+    const objects = this.#isWanted ? this.#engine.frames.objects.filter(isLasting) : [];
     const label = ({ node, model, worldFromModel }: DrawnObject, rays: number): LabelledObject => ({
       model,
       worldFromModel,

@@ -54,7 +54,10 @@ export class SolidPreview {
     const { model, origin } = this.#shown;
     const placing = mat4.multiply(worldFromModel(place), mat4.translation(origin));
     const others = objects.filter(({ node }) => !this.#nodes.includes(node));
-    return [...others, { node: place.id, model, worldFromModel: placing, wireframe: place.wireframe }];
+    return [
+      ...others,
+      { node: place.id, model, worldFromModel: placing, wireframe: place.wireframe, isFleeting: true },
+    ];
   }
 
   #release(): void {

@@ -1,4 +1,5 @@
 import { warmPointSearch } from '../../engine/bvh/closest-points.ts';
+import { warmBvh } from '../../engine/bvh/warm.ts';
 import type { Gpu } from '../../engine/gpu/gpu.ts';
 import { warmInspection } from '../../engine/health/inspect.ts';
 import { prepareDescribe } from '../../engine/mesh/describe.ts';
@@ -15,8 +16,9 @@ const MAX_TRIANGLES_AHEAD = 500_000;
 
 /** Starts compiling all that a remesh of triangles will need. A failure is reported by the stage that needs the kernel. */
 export async function warmRemesh(gpu: Gpu, settings: RemeshSettings): Promise<void> {
+  warmPointSearch(gpu).catch(() => undefined);
   await warmKernels(gpu, settings);
-  void Promise.allSettled([warmPointSearch(gpu), prepareDescribe(gpu), warmMeasuring(gpu)]);
+  void Promise.allSettled([prepareDescribe(gpu), warmMeasuring(gpu)]);
   await delay(0);
   if (settings.faces) warmSimplify(gpu, settings);
   await delay(0);
@@ -26,12 +28,15 @@ export async function warmRemesh(gpu: Gpu, settings: RemeshSettings): Promise<vo
 /** Loads and compiles what checking or remeshing the scene's objects would need. */
 export async function warmForScene(workbench: Workbench): Promise<void> {
   const { gpu } = await workbench.runtime.engine();
-  const { assets } = workbench.session.getState();
+  const { assets, bvhView } = workbench.session.getState();
   const meshes = workbench.scene.nodes.filter(({ asset }) => assets[asset]?.triangles > 0);
   const isLone = meshes.length === 1 && assets[meshes[0].asset].triangles <= MAX_TRIANGLES_AHEAD;
   const model = isLone ? loadedNodeModel(workbench, meshes[0]) : undefined;
   if (model) mergedSourceOf(workbench, model).prepareAhead();
   if (meshes.length === 0) return (await import('./reconstruct.ts')).warmForSplats(gpu);
+  // The viewport is waiting for these.
+  warmBvh(gpu, bvhView.quality);
+  await delay(0);
   // A check of its health needs few kernels, and must not wait behind the others.
   warmInspection(gpu);
   await Promise.all([
