@@ -80,7 +80,7 @@ async function fitVertices(work: Workspace, survey: Survey, slab: Slab, given: B
   const sizes = slabSizes(slab);
   const solid = survey.mode === 'solid';
   // An offset leaves nothing of the surface on the source.
-  const usesSource = levels.every(({ kind }) => kind === 'hollow');
+  const usesSource = levels.every(({ kind }) => kind === 'hollow' || kind === 'sheets');
   // Where the surface lies on the source, no end of a crossing edge is further from it than a voxel.
   const reach = cells.thickenedShare > 0 ? walk.margin : 1;
   let nearest: BufferHandle;
@@ -110,8 +110,8 @@ async function fitVertices(work: Workspace, survey: Survey, slab: Slab, given: B
   for (const level of levels) await runOnLevel(work, grid, level, 'findCrossings', slab.cellsWithHalo, bindings);
   await work.run({ kernel: 'crossings', items: slab.cellsWithHalo, share: (usesSource ? 0.1 : 0.9) * share }, bindings);
   await work.run({ kernel: 'vertices', items: slab.vertices, share: 0.1 * share }, bindings);
-  if (levels[0]?.kind === 'grow' && !levels[0].isRough)
-    await runOnLevel(work, grid, levels[0], 'roundOff', slab.vertices, bindings);
+  const rounded = levels.find(({ kind, isRough }) => (kind === 'grow' || kind === 'shell') && !isRough);
+  if (rounded) await runOnLevel(work, grid, rounded, 'roundOff', slab.vertices, bindings);
   work.free(nearest, hits, crossings);
 }
 

@@ -1,9 +1,9 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
-import * as vec3 from '../../geometry/maths/vec3.ts';
+import type * as vec3 from '../../geometry/maths/vec3.ts';
 import { choosePieces, pieceNearest, type PieceRules, type SolidPiece } from '../../geometry/meshes/solid-pieces.ts';
 import { meshUsage, retainMesh, triangleRanges, type GpuMesh } from '../mesh/gpu-mesh.ts';
 import type { Contour, Quads } from './contour.ts';
-import { BRICK_SIDE } from './grid.ts';
+import { boxOf } from './grid.ts';
 import { mend } from './mend.ts';
 import { findPieces, keepPieces, type FoundPieces } from './pieces.ts';
 import type { Workspace } from './workspace.ts';
@@ -44,8 +44,26 @@ async function triangulate(work: Workspace, quads: Quads, box: bounds.Bounds): P
 }
 
 /** The triangles as they are, for a preview or to measure distances from. A few may cross. The caller must release them. */
-export function draftOf(work: Workspace, { grid: { origin, bricks, voxelSize }, quads }: Contour): Promise<GpuMesh> {
-  return triangulate(work, quads, { min: origin, max: vec3.add(origin, vec3.scale(bricks, BRICK_SIDE * voxelSize)) });
+export const draftOf = (work: Workspace, { grid, quads }: Contour): Promise<GpuMesh> =>
+  triangulate(work, quads, boxOf(grid));
+
+/** As `draftOf`, of only the sheets and wires. There may be none. */
+export async function sheetsOf(work: Workspace, contour: Contour): Promise<GpuMesh> {
+  const { solidPositions: positions, vertexCount, quadCount } = contour.quads;
+  const { starts, total } = await work.count(
+    'sheet starts',
+    { kernel: 'sheets:count', items: quadCount },
+    contour.bindings,
+  );
+  const triangles = work.buffer('indices', 24 * total, meshUsage());
+  await work.run({ kernel: 'sheets:list', items: quadCount }, { ...contour.bindings, starts, triangles });
+  return retainMesh({
+    positions,
+    indices: triangles,
+    vertexCount,
+    triangleCount: 2 * total,
+    bounds: boxOf(contour.grid),
+  });
 }
 
 /** For each piece, whether it stays. */

@@ -1,5 +1,5 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
-import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import { add, scale, type Vec3 } from '../../geometry/maths/vec3.ts';
 
 export const BRICK_SIDE = 4;
 export const BRICK_CORNERS = BRICK_SIDE ** 3;
@@ -29,6 +29,11 @@ export function gridAround(box: bounds.Bounds, resolution: number, margin: numbe
     bricks: perAxis((axis) => Math.ceil((bounds.size(box)[axis] / voxelSize + 2 * padding + 2) / BRICK_SIDE)),
   };
 }
+
+export const boxOf = ({ origin, bricks, voxelSize }: Grid): bounds.Bounds => ({
+  min: origin,
+  max: add(origin, scale(bricks, BRICK_SIDE * voxelSize)),
+});
 
 /** The grid coordinates of a corner, from its brick's key and its number within the brick. */
 export function cornerOf({ bricks: [width, height] }: Grid, key: number, within: number): Vec3 {

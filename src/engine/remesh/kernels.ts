@@ -1,4 +1,4 @@
-import type { RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import { MAX_VISITED_THICKNESS, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { Kernel } from '../gpu/kernels.ts';
 import { prepareScan } from '../primitives/scan.ts';
@@ -56,11 +56,13 @@ const SOLID_MODE = [
 ] as const;
 
 const SHAPING = ['carve:subtract', 'carve:cut'] as const;
+const THICKENING = ['sheets:count', 'sheets:list'] as const;
 
 export type KernelName = (
   | typeof BOTH_MODES
   | typeof SOLID_MODE
   | typeof SHAPING
+  | typeof THICKENING
   | typeof FINISHING
   | typeof DROPPING
   | typeof MEASURING
@@ -70,6 +72,9 @@ export function remeshKernel(gpu: Gpu, name: KernelName): Promise<Kernel> {
   const [file, entry] = name.split(':');
   return gpu.kernels.compute({ name: `remesh/${file}`, entry });
 }
+
+/** They take longest to compile, and so start first although they are needed last. */
+const SLOWEST: readonly KernelName[] = ['faults', 'mend:planMoves', 'crossings', 'pieces:measure'];
 
 const linked = new WeakMap<Gpu, Set<string>>();
 
@@ -85,11 +90,15 @@ async function warm(gpu: Gpu, names: readonly KernelName[]): Promise<void> {
   }
 }
 
-export function warmKernels(gpu: Gpu, { mode, offset, hollow, cut, minPart, drop }: RemeshSettings): Promise<void> {
+export function warmKernels(gpu: Gpu, settings: RemeshSettings): Promise<void> {
+  const { mode, thickness, offset, hollow, cut, minPart, drop } = settings;
+  const isThick = thickness > MAX_VISITED_THICKNESS;
   return warm(gpu, [
+    ...SLOWEST,
     ...BOTH_MODES,
     ...(mode === 'solid' ? SOLID_MODE : []),
-    ...(offset || hollow || cut ? SHAPING : []),
+    ...(offset || hollow || cut || isThick ? SHAPING : []),
+    ...(isThick ? THICKENING : []),
     ...FINISHING,
     ...(minPart || drop ? DROPPING : []),
   ]);

@@ -1,6 +1,6 @@
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { planeOnGrid, type Plane } from './cutters.ts';
-import { BRICK_SIDE, type Grid } from './grid.ts';
+import { boxOf, type Grid } from './grid.ts';
 
 /** The points that a result's vertices may take: the struct `Lattice` of `solid.wesl`. */
 export type Lattice = {
@@ -16,9 +16,8 @@ const FINENESS = 256;
 
 /** The step is a power of two, which keeps round coordinates exact. */
 export function latticeOn(grid: Grid, basePlane?: Plane): Lattice {
-  const { origin, voxelSize, bricks } = grid;
-  const farCorner = vec3.add(origin, vec3.scale(bricks, BRICK_SIDE * voxelSize));
-  const largest = Math.max(...[...origin, ...farCorner].map(Math.abs));
+  const { origin, voxelSize } = grid;
+  const largest = Math.max(...[...origin, ...boxOf(grid).max].map(Math.abs));
   const step = 2 ** Math.floor(Math.log2(Math.max(voxelSize / FINENESS, largest * 2 ** -20)));
   const inSteps = vec3.scale(origin, 1 / step);
   const base = vec3.at(inSteps.map(Math.floor), 0);

@@ -14,14 +14,19 @@ export interface MeasuredSolid {
   readonly bvh: SceneBvh;
 }
 
-/** The surface at `distance` voxels from a solid, and what it does: grow or shrink the solid, or bound a cavity in it. */
+/**
+ * The surface at `distance` voxels from a solid, and what it does: grow or shrink the solid, or bound a cavity in it. `shell`
+ * grows a thin shell on both its sides. `sheets` grows a solid's thin sheets, and is measured from those alone.
+ */
 export interface Level {
-  readonly kind: 'grow' | 'shrink' | 'hollow';
+  readonly kind: 'grow' | 'shrink' | 'hollow' | 'shell' | 'sheets';
   readonly distance: number;
   readonly solid: MeasuredSolid;
   /** For a preview: each crossing is found in one step. */
   readonly isRough?: boolean;
 }
+
+export const isOutwards = ({ kind }: Pick<Level, 'kind'>): boolean => kind !== 'shrink' && kind !== 'hollow';
 
 /** The entry points of `level.wesl`, and about what an item of each costs. */
 const COSTS = { markBlocks: 64, markBricks: 4, markBeyond: 256, findCrossings: 48, roundOff: 4 };
@@ -45,7 +50,7 @@ export function runOnLevel(
     gridInModel: origin,
     voxelSize,
     distance,
-    isWithin: kind !== 'grow',
+    isWithin: !isOutwards({ kind }),
     keepsFarSide: kind === 'shrink',
     steps: isRough ? 1 : 5,
   };
@@ -90,8 +95,9 @@ export async function signLevel(
   await runOnLevel(work, grid, level, 'markBeyond', band.brickCount, { ...band, inside, beyond });
   if (level.kind === 'shrink') return beyond;
   if (level.kind === 'hollow') return without(inside, beyond);
-  // Growing can seal a pocket, which must not become a cavity.
   const walls = await without(inside, beyond, true);
+  if (level.kind === 'shell') return walls;
+  // Growing can seal a pocket, which must not become a cavity.
   const blocked = work.buffer('no blocked edges', 3 * MASK_BYTES * band.brickCount);
   return without(inside, await floodOutside(work, band, { blocked, walls }), true);
 }

@@ -10,23 +10,31 @@ import { geometryOf, releaseMesh, type GpuMesh } from '../mesh/gpu-mesh.ts';
 import { contour, type Contour } from './contour.ts';
 import type { Plane } from './cutters.ts';
 import { TooLargeError } from './errors.ts';
-import { draftOf } from './finish.ts';
+import { draftOf, sheetsOf } from './finish.ts';
 import type { Level, MeasuredSolid } from './level.ts';
 import { uploadSource, type GpuSource, type RemeshSource } from './source.ts';
-import { survey, type Pass, type Survey } from './survey.ts';
+import { survey, visitedThickness, type Pass, type Survey } from './survey.ts';
 import { BINDING_LIMIT, Workspace, type WorkspaceControl } from './workspace.ts';
 
 /** A solid that a later pass measures from. */
-interface Earlier extends MeasuredSolid {
+interface Earlier {
+  /** Undefined if it was to hold the sheets, and there are none. */
+  readonly solid?: MeasuredSolid;
   readonly thickenedShare: number;
 }
 
 /** The settings that are measured from an earlier solid. */
-const USES = ['offset', 'hollow'] as const;
+const USES = ['thickness', 'offset', 'hollow'] as const;
 type Use = (typeof USES)[number];
 
-const keyOf = (use: Use, { resolution, thickness, gap, offset, cut }: RemeshSettings): string =>
-  JSON.stringify([resolution, thickness, gap, use === 'hollow' && [offset, cut]]);
+const keyOf = (use: Use, { mode, resolution, thickness, gap, offset, cut }: RemeshSettings): string =>
+  JSON.stringify([mode, resolution, gap, use !== 'thickness' && thickness, use === 'hollow' && [offset, cut]]);
+
+/** In voxels: how far a level must take each side of a wall. */
+const growthOf = ({ thickness }: RemeshSettings): number => (thickness - visitedThickness(thickness)) / 2;
+
+const isInUse = (use: Use, settings: RemeshSettings): boolean =>
+  Boolean(use === 'thickness' ? growthOf(settings) : settings[use]);
 
 /** Each pass of a run gets one of these in turn. */
 export type NextControl = () => WorkControl;
@@ -46,7 +54,7 @@ export async function bvhOver(gpu: Gpu, mesh: GpuMesh): Promise<SceneBvh> {
 }
 
 /**
- * Contours one source again and again. An offset and a hollow are measured from the solid of an earlier pass, so that
+ * Contours one source again and again. A thick wall, an offset and a hollow are measured from the solid of an earlier pass, so that
  * inner walls play no part in them. Those solids are kept until the settings that made them change.
  * Passes may overlap, but a call of `shape` that builds a solid may overlap nothing.
  */
@@ -56,8 +64,8 @@ export class Passes {
   readonly #gpu: Gpu;
   readonly #held: Workspace;
   readonly #positions: Float32Array;
-  /** The one that an offset starts from, and the one that a hollow does, each with its settings. */
-  readonly #earlier = new Map<Use, { readonly key: string; readonly solid: Earlier }>();
+  /** Each with the settings that made it. */
+  readonly #earlier = new Map<Use, Earlier & { readonly key: string }>();
   #heights: [low: number, high: number] | undefined;
 
   constructor(gpu: Gpu, source: RemeshSource) {
@@ -100,26 +108,27 @@ export class Passes {
 
   /** The pass that gives the shape asked for, without drain holes. `thickenedShare` is known if an earlier pass was needed. */
   async shape(settings: RemeshSettings, next: NextControl): Promise<{ pass: Pass; thickenedShare?: number }> {
-    const { offset = 0, hollow, cut } = settings;
+    const { mode, offset = 0, hollow = 0, cut } = settings;
     const basePlane = cut ? this.#planeAt(cut) : undefined;
     const levels: Level[] = [];
     let thickenedShare: number | undefined;
-    if (offset) {
-      const solid = await this.#solidFor('offset', settings, {}, next);
-      levels.push({ kind: offset > 0 ? 'grow' : 'shrink', distance: Math.abs(offset), solid });
-      thickenedShare = solid.thickenedShare;
-    }
-    if (hollow) {
-      const solid = await this.#solidFor('hollow', settings, { basePlane, levels: [...levels] }, next);
-      levels.push({ kind: 'hollow', distance: hollow, solid });
-      thickenedShare ??= solid.thickenedShare;
+    const steps = [
+      ['thickness', mode === 'shell' ? 'shell' : 'sheets', growthOf(settings)],
+      ['offset', offset > 0 ? 'grow' : 'shrink', Math.abs(offset)],
+      ['hollow', 'hollow', hollow],
+    ] as const;
+    for (const [use, kind, distance] of steps.filter(([each]) => isInUse(each, settings))) {
+      const before = { levels: [...levels], ...(use === 'hollow' && { basePlane }) };
+      const { solid, thickenedShare: share } = await this.#solidFor(use, settings, before, next);
+      if (solid) levels.push({ kind, distance, solid });
+      thickenedShare ??= share;
     }
     return { pass: { basePlane, levels }, thickenedShare };
   }
 
   /** Whether `shape` would build no solid, and so leave alone those that other passes are reading. */
   isReadyFor(settings: RemeshSettings): boolean {
-    return USES.every((use) => !settings[use] || this.#earlier.get(use)?.key === keyOf(use, settings));
+    return USES.every((use) => !isInUse(use, settings) || this.#earlier.get(use)?.key === keyOf(use, settings));
   }
 
   release(): void {
@@ -136,18 +145,19 @@ export class Passes {
   async #solidFor(use: Use, settings: RemeshSettings, pass: Pass, next: NextControl): Promise<Earlier> {
     const key = keyOf(use, settings);
     const known = this.#earlier.get(use);
-    if (known?.key === key) return known.solid;
+    if (known?.key === key) return known;
     this.#forget(use);
     const { mesh, thickenedShare } = await this.contour(settings, pass, next(), async (work, quads, { cells }) => ({
-      mesh: await draftOf(work, quads),
+      mesh: await (use === 'thickness' && settings.mode === 'solid' ? sheetsOf : draftOf)(work, quads),
       thickenedShare: cells.thickenedShare,
     }));
     try {
       const excess = (ELEMENT_BYTES * mesh.triangleCount) / this.#gpu.memory.maxBindingSize;
       if (excess > 1) throw new TooLargeError(BINDING_LIMIT, excess);
-      const solid = { mesh, thickenedShare, bvh: await bvhOver(this.#gpu, mesh) };
-      this.#earlier.set(use, { key, solid });
-      return solid;
+      const solid = mesh.triangleCount > 0 ? { mesh, bvh: await bvhOver(this.#gpu, mesh) } : undefined;
+      if (!solid) releaseMesh(mesh);
+      this.#earlier.set(use, { key, solid, thickenedShare });
+      return { solid, thickenedShare };
     } catch (error) {
       releaseMesh(mesh);
       throw error;

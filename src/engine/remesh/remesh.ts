@@ -1,5 +1,10 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
-import { completeRemeshSettings, REMESH_RANGES, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import {
+  completeRemeshSettings,
+  MAX_VISITED_THICKNESS,
+  REMESH_RANGES,
+  type RemeshSettings,
+} from '../../geometry/meshes/remesh-settings.ts';
 import { withStruts } from '../../geometry/meshes/struts.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
@@ -162,8 +167,11 @@ export async function remesh(
   control: WorkControl = {},
 ): Promise<Remeshed> {
   const settings = completeRemeshSettings(given);
-  const { offset, hollow, drain, join } = settings;
-  const next = controlsFor(control, 1 + [offset, hollow, drain, join, join && offset].filter(Boolean).length);
+  const { thickness, offset, hollow, drain, join } = settings;
+  const next = controlsFor(
+    control,
+    1 + [thickness > MAX_VISITED_THICKNESS, offset, hollow, drain, join, join && offset].filter(Boolean).length,
+  );
   void warmKernels(gpu, settings);
   try {
     return await withPasses(gpu, source, (passes) =>

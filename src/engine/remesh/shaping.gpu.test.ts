@@ -218,3 +218,36 @@ test.each([{ mode: 'solid' }, { mode: 'shell' }])('the estimate of a $mode is ne
   expect(estimate.voxelSize).toBe(voxelSize);
   expectWithin(estimate.triangles, mesh.indices.length / 3, 0.05);
 });
+
+describe('a wall of over 32 voxels', () => {
+  // The wall outgrows the model, which keeps the grid small.
+  const settings = { resolution: 8, thickness: 34 };
+
+  test('goes round a shell', async () => {
+    const { parts, volume, voxelSize } = await run(box(), { ...settings, mode: 'shell' });
+    const r = 17 * voxelSize;
+    expect(parts).toHaveLength(1);
+    expectWithin(volume, 1 + 6 * r + 3 * Math.PI * r ** 2 + (4 / 3) * Math.PI * r ** 3, 0.02);
+  });
+
+  test("goes round a solid's sheet, and leaves a body as it is", async () => {
+    const { mesh, voxelSize } = await run(
+      patch(1, 1, (u, v) => [u, v, 0]),
+      settings,
+    );
+    expectWithin(new TriangleTree(mesh).distance(0.5, 0.5, 0), 17 * voxelSize, 0.01);
+    expectWithin((await run(box(), settings)).volume, 1, 0.01);
+  });
+
+  test.skipIf(gpu.adapter.software)('keeps the cavity of a shell, and the body beside a sheet', async () => {
+    const shell = await run(sphere(96), { resolution: 128, thickness: 48, mode: 'shell' });
+    expect(shell.parts).toHaveLength(2);
+    expectWithin(shell.volume, (4 / 3) * Math.PI * (1.375 ** 3 - 0.625 ** 3), 0.01);
+    const both = [...box(), ...patch(1, 1, (u, v) => [3 + u, v, 0])];
+    const { parts, pieces } = await run(both, { resolution: 256, thickness: 40, hollow: 4, drain: 0 });
+    const r = 20 / 64;
+    expect(pieces).toHaveLength(4);
+    expectWithin(parts[0], 2 * r + 2 * Math.PI * r ** 2 + (4 / 3) * Math.PI * r ** 3, 0.01);
+    expectWithin(parts[1], 1, 0.01);
+  });
+});

@@ -1,11 +1,16 @@
-import type { RemeshMode, RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
+import {
+  DEFAULT_REMESH_SETTINGS,
+  MAX_VISITED_THICKNESS,
+  type RemeshMode,
+  type RemeshSettings,
+} from '../../geometry/meshes/remesh-settings.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import { createMask, seedBand, type Band } from './band.ts';
 import { findCells, type Cells } from './cells.ts';
 import { cuttersOnGrid, cutterTriangles, type Cutters, type Plane } from './cutters.ts';
 import { gridAround, toVoxels, type Grid } from './grid.ts';
-import { markLevelBricks, signLevel, type Level } from './level.ts';
+import { isOutwards, markLevelBricks, signLevel, type Level } from './level.ts';
 import { signShell, signSolid, NEAR_RADIUS, type Signs } from './signs.ts';
 import { planSlabs, type Slab } from './slabs.ts';
 import { placeOnGrid, type GpuSource } from './source.ts';
@@ -41,6 +46,10 @@ const MAX_GAP_RADIUS = 16;
 const gapRadius = ({ resolution, gap }: RemeshSettings): number =>
   gap === undefined ? Math.max(1, resolution / 256) : Math.min(gap / 2, MAX_GAP_RADIUS);
 
+/** What a survey itself makes of a wall. A level adds the rest. */
+export const visitedThickness = (thickness: number): number =>
+  thickness > MAX_VISITED_THICKNESS ? DEFAULT_REMESH_SETTINGS.thickness : thickness;
+
 /** Throws a `TooLargeError` unless the contouring will fit too. */
 export async function survey(
   work: Workspace,
@@ -51,11 +60,13 @@ export async function survey(
   const { mode, resolution, thickness } = settings;
   const { levels = [], basePlane, cutaway, drains } = pass;
   const { box } = source;
-  const standOff = thickness / 2;
+  const standOff = visitedThickness(thickness) / 2;
   const radius = gapRadius(settings);
   const drainRadius = drains?.length ? (settings.drain ?? 0) / 2 : 0;
   // One voxel more holds the other corners of every cell that has a corner inside.
-  const growth = Math.max(standOff, radius) + (levels[0]?.kind === 'grow' ? levels[0].distance + 1 : 0) + 1;
+  const growth = levels
+    .filter(isOutwards)
+    .reduce((sum, { distance }) => sum + distance + 1, Math.max(standOff, radius) + 1);
   const cutting = Boolean(basePlane ?? cutaway ?? drainRadius);
   const grid = gridAround(box, resolution, growth + (cutting ? drainRadius + 2 : 0));
   const { voxelSize } = grid;

@@ -1,6 +1,7 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { Kernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import type { GpuMesh } from '../mesh/gpu-mesh.ts';
 import { forEach } from '../mesh/work.ts';
@@ -26,6 +27,8 @@ export interface Rules {
   /** Faces that cross others already may go on doing so. */
   readonly keepsTangles: boolean;
   readonly wedges?: Wedges;
+  /** A colour for each vertex, and the kernel of `colors.wesl`, which holds those between which it changes. */
+  readonly painting?: { readonly vertexColors: BufferHandle; readonly kernel: Kernel };
 }
 
 export interface Tally {
@@ -124,6 +127,9 @@ export class Decimation {
     this.#submit((recorder, bindings) => {
       forEach(recorder, this.#kernels.sortFans, this.#liveCount, bindings);
       forEach(recorder, sumPlanes, this.#liveCount, bindings);
+      const { painting } = this.#rules;
+      if (painting)
+        forEach(recorder, painting.kernel, this.#faceCount, { ...bindings, vertexColors: painting.vertexColors });
       if (this.#rules.wedges) forEach(recorder, markPieces, this.#liveCount, bindings);
       else recorder.copy(counts, roundTallies, 4, 0, 4 * TALLY.faces);
     });
@@ -177,7 +183,7 @@ export class Decimation {
   }
 
   #submit(record: (recorder: Recorder, bindings: Bindings) => void, pace = { spareFaces: 0, isAfresh: false }): void {
-    const { wedges, ...rules } = this.#rules;
+    const { wedges, painting: _, ...rules } = this.#rules;
     const { rowWidth = 0, seamWidth = 0, attributeRows, rangeStarts, pieceCopies } = wedges ?? {};
     const simplifySettings = {
       ...rules,

@@ -83,6 +83,29 @@ export async function simplifySolid(
   });
 }
 
+/**
+ * As `simplifySolid` under an error bound, for a mesh with a colour at each vertex. Only regions of one shade are simplified.
+ * `origins` gives each vertex's number in the input.
+ */
+export async function simplifyPainted(
+  gpu: Gpu,
+  mesh: GpuMesh,
+  { maxError, colors }: { maxError: number; colors: ArrayBufferView<ArrayBuffer> },
+  { signal, onProgress }: WorkControl = {},
+): Promise<{ mesh: GpuMesh; origins: Uint32Array<ArrayBuffer> }> {
+  const [kernels, kernel] = await Promise.all([
+    simplifyKernels(gpu, { hasWedges: false, hasBound: true }),
+    gpu.kernels.compute({ name: 'simplify/colors' }),
+  ]);
+  return withWorkspace(gpu, mesh.triangleCount, { signal }, async (space) => {
+    const painting = { kernel, vertexColors: space.upload('vertex colours', colors) };
+    const rules = { wantedFaces: FEWEST_FACES, maxError, keepsTangles: false, painting };
+    const left = await decimate(space, kernels, mesh, rules, onProgress);
+    const { origins, ...packed } = await kernels.pack(space, { ...mesh, ...left });
+    return { origins: new Uint32Array(await space.read(origins, 4 * packed.vertexCount)), mesh: retainMesh(packed) };
+  });
+}
+
 async function uploadWedges(space: Workspace, held: HandleGroup, pieces: Pieces, mesh: GpuMesh): Promise<Wedges> {
   const uploads = new PacedUploads(space.gpu);
   const attributeRows = held.add(uploads.add({ label: 'attributes', owner: 'remesh' }, pieces.rows));

@@ -27,7 +27,7 @@ test('a request keeps its lengths as they were typed, and leaves out those of ze
 
 test.each([
   [{ hollow: '1mm', resolution: 128 }, 'hollow of 1 mm needs a resolution of 200 or more'],
-  [{ thickness: '20mm' }, 'the most is 32'],
+  [{ thickness: '500mm' }, 'the most is 1024'],
   [{ cut: '49mm' }, 'leaves too little'],
   [{ hollow: '2cm' }, 'such as "2mm"'],
   [{ hollow: 'mm' }, 'such as "2mm"'],

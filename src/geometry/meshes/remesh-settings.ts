@@ -42,6 +42,8 @@ export interface RemeshSettings {
 
 /** The thickness is just over a voxel's diagonal, the least at which even a wire stays in one piece. */
 export const DEFAULT_REMESH_SETTINGS: RemeshSettings = { resolution: 256, mode: 'solid', thickness: 1.75 };
+/** A wall up to this thick is found by visiting every corner within it. A thicker one is grown from a thin one. */
+export const MAX_VISITED_THICKNESS = 32;
 export const DEFAULT_DRAIN = 4;
 const MAX_DROPPED_PARTS = 256;
 /** As in `shaders/remesh/cutters.wesl`. */
@@ -58,7 +60,7 @@ export interface RemeshRange {
 export const REMESH_RANGES = {
   resolution: { min: 4, max: 2048, whole: true },
   // A wall thinner than a voxel can pass between the corners of the grid.
-  thickness: { min: 1, max: 32 },
+  thickness: { min: 1, max: 1024 },
   faces: { min: 4, max: 1_000_000_000, whole: true },
   gap: { min: 0, max: 2048 },
   offset: { min: -512, max: 512 },

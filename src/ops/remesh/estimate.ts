@@ -2,6 +2,7 @@ import * as bounds from '../../geometry/maths/bounds.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { setAreaNormal } from '../../geometry/meshes/normals.ts';
 import { inCoarserVoxels, type RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
+import { MAX_VISITED_THICKNESS } from '../../geometry/meshes/remesh-settings.ts';
 
 /** All that an estimate needs to know of a mesh, whatever the settings. */
 export interface SurfaceSize {
@@ -42,10 +43,12 @@ export function estimateRemesh(surface: SurfaceSize, request: RemeshRequest, mil
   const voxelSize = surface.longestSide / resolution;
   const crossings = surface.shadowArea / voxelSize ** 2 || 0;
   const quads = crossings * (mode === 'shell' || hollow ? 2 : 1);
-  const earlierSolids = Number(offset !== 0) + Number(hollow !== 0);
+  const isThick = thickness > MAX_VISITED_THICKNESS;
+  const earlierSolids = Number(isThick) + Number(offset !== 0) + Number(hollow !== 0);
   const bytes =
     BYTES_PER_QUAD.fixed * quads +
-    (BYTES_PER_QUAD.perReach * (2 + thickness) + BYTES_PER_QUAD.ofEarlierSolid * earlierSolids) * crossings +
+    (BYTES_PER_QUAD.perReach * (2 + (isThick ? 2 : thickness)) + BYTES_PER_QUAD.ofEarlierSolid * earlierSolids) *
+      crossings +
     BYTES_PER_TRIANGLE * surface.triangles;
   return { voxelSize, triangles: Math.min(faces, 2 * Math.round(quads)), bytes: Math.round(bytes) };
 }

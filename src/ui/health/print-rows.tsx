@@ -60,16 +60,19 @@ export function LengthRow({ label, millimetres, onChange }: LengthRowProps): Rea
     else input.value = shown;
   };
   return (
-    <Row label={`${label}, mm`}>
-      <input
-        key={shown}
-        className="health-thickness"
-        aria-label={`${label}, mm`}
-        inputMode="decimal"
-        defaultValue={shown}
-        onBlur={({ currentTarget }) => commit(currentTarget)}
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-      />
+    <Row label={label}>
+      <span className="health-length">
+        <input
+          key={shown}
+          className="health-thickness"
+          aria-label={`${label}, mm`}
+          inputMode="decimal"
+          defaultValue={shown}
+          onBlur={({ currentTarget }) => commit(currentTarget)}
+          onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+        />
+        mm
+      </span>
     </Row>
   );
 }

@@ -155,6 +155,14 @@ test.each([0.02, 0])('each side of a plate %f thick keeps its own colour', async
   expect(seen).toEqual(new Set(['1: 255,0,0', '-1: 0,0,255']));
 });
 
+test('vertex colours are merged where they are of one shade, and look the same', async () => {
+  const [id] = await tessera.open(twoSidedPlate(0.5));
+  const [whole, merged] = [await remeshed(id, { resolution: 20 }), await remeshed(id, { resolution: 20, merge: true })];
+  expect(describeModel(merged).mesh.watertight).toBe(true);
+  expect(describeModel(merged).triangles).toBeLessThan(0.5 * describeModel(whole).triangles);
+  expect(Math.min(...(await likeness(whole, merged, { unlit: true }, 48)))).toBeGreaterThan(40);
+});
+
 test('one plain material is kept as it is, and none is kept if so asked', async () => {
   const [plate, materials] = twoSidedPlate(0.5);
   const [id] = await tessera.open([

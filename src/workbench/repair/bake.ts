@@ -30,6 +30,8 @@ export interface BakeRequest {
   readonly resolution: number;
   /** How far the result strays from the source, in its units. It is asked for only once the probes are ready. */
   readonly slack: () => Promise<number>;
+  /** For vertex colours: those of `lookAtVertices`, if they are known. */
+  readonly looks?: Uint32Array<ArrayBuffer>;
 }
 
 interface Baking extends BakeRequest {
@@ -48,12 +50,44 @@ const TEXTURE_SIDES = [
   { fromResolution: 0, side: 256 },
 ];
 
-async function withVertexColors(baking: Baking, context: JobContext): Promise<SolidFile> {
-  const { gpu, mesh, origin, sources } = baking;
-  const [probing, sampling, painting] = splitJob(context, [1, 2, 1]);
+async function sampleVertices(baking: Omit<Baking, 'sources'>, context: JobContext): Promise<Uint32Array<ArrayBuffer>> {
+  const { gpu, mesh, origin } = baking;
+  const [probing, sampling] = splitJob(context, [1, 2]);
   const probes = await runInWorker('bakeProbes', mesh, probing);
   const [sampler, slack] = [await baking.sampler, await baking.slack()];
-  const looks = await bakeVertices(gpu, sampler, { ...probes, origin, slack }, sampling);
+  return bakeVertices(gpu, sampler, { ...probes, origin, slack }, sampling);
+}
+
+async function withSampler<Result>(
+  gpu: Gpu,
+  source: Model,
+  signal: AbortSignal,
+  task: (sampler: Promise<LookSampler>) => Promise<Result>,
+): Promise<Result> {
+  const held = new HandleGroup();
+  const sampler = prepareLookSampler(gpu, surfacesOf(source), held, signal);
+  const result = task(sampler);
+  await allStopped<unknown>([result, sampler]).finally(() => held.release());
+  return result;
+}
+
+/** The source's `LOOK` at each vertex of the mesh. */
+export const lookAtVertices = (
+  gpu: Gpu,
+  request: BakeRequest,
+  context: JobContext,
+): Promise<Uint32Array<ArrayBuffer>> =>
+  withSampler(gpu, request.source, context.signal, (sampler) => sampleVertices({ ...request, gpu, sampler }, context));
+
+async function withVertexColors(
+  gpu: Gpu,
+  request: BakeRequest,
+  sources: readonly Material[],
+  context: JobContext,
+): Promise<SolidFile> {
+  const { mesh, origin } = request;
+  const [sampling, painting] = splitJob(context, [3, 1]);
+  const looks = request.looks ?? (await lookAtVertices(gpu, request, sampling));
   return { glb: await runInWorker('bakePaint', { mesh, origin, looks, sources }, painting) };
 }
 
@@ -96,8 +130,7 @@ export async function bakeAppearance(
   context: JobContext,
 ): Promise<SolidFile & { warnings: string[] }> {
   const { mesh, origin, appearance } = request;
-  const surfaces = surfacesOf(request.source);
-  const sources = materialsInUse(surfaces);
+  const sources = materialsInUse(surfacesOf(request.source));
   if (appearance === 'material')
     return {
       glb: await runInWorker('bakeWrite', { shape: mesh, origin, material: sources[0] }, context),
@@ -105,11 +138,12 @@ export async function bakeAppearance(
     };
 
   const tooMany = appearance === 'texture' && mesh.indices.length > 3 * MAX_ATLAS_TRIANGLES;
-  const held = new HandleGroup();
-  const sampler = prepareLookSampler(gpu, surfaces, held, context.signal);
-  const bake = appearance === 'texture' && !tooMany ? withTextures : withVertexColors;
-  const file = bake({ ...request, gpu, sampler, sources }, context);
-  await allStopped<unknown>([file, sampler]).finally(() => held.release());
+  const file =
+    appearance === 'texture' && !tooMany
+      ? withSampler(gpu, request.source, context.signal, (sampler) =>
+          withTextures({ ...request, gpu, sampler, sources }, context),
+        )
+      : withVertexColors(gpu, request, sources, context);
   const warning = `it got vertex colours, since a texture takes at most ${formatCount(MAX_ATLAS_TRIANGLES)} triangles`;
   return { ...(await file), warnings: tooMany ? [warning] : [] };
 }

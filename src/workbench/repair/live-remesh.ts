@@ -42,6 +42,9 @@ interface OnDevice {
   source?: { readonly prepared: PreparedSource; readonly passes: Passes };
 }
 
+/** Of the solid that a preview of splats starts from. A finer one would hold up the start of the drag. */
+const SPLAT_RESOLUTION = { least: 128, most: 256 };
+
 /** Solids are started no closer than this, so that the page has time to draw them. */
 const LEAST_GAP_MS = 24;
 
@@ -59,7 +62,7 @@ const paceOf = perWorkbench(() => new WeakMap<Engine, PreviewPace>());
 
 /**
  * Shows the solid of some nodes while a setting is dragged. It changes nothing in the scene: the caller runs `remeshNode`
- * when the drag ends, and then ends this. Splats and points get no preview.
+ * when the drag ends, and then ends this. Splats and points are made a solid once, which is then reshaped.
  */
 export class LiveRemesh {
   readonly #workbench: Workbench;
@@ -134,7 +137,6 @@ export class LiveRemesh {
     };
     const start = async (): Promise<void> => {
       const make = await this.#plan(onDevice, pace, update);
-      if (!make) return;
       const making = this.#workbench.jobs.alertOnFailure(leniently(make())).finally(() => this.#making.delete(making));
       this.#making.add(making);
     };
@@ -146,17 +148,18 @@ export class LiveRemesh {
   }
 
   /** Does what must not overlap other solids, and gives the function that does the rest. */
-  async #plan(
-    onDevice: OnDevice,
-    pace: PreviewPace,
-    { request, showsWall }: LiveUpdate,
-  ): Promise<(() => Promise<void>) | undefined> {
+  async #plan(onDevice: OnDevice, pace: PreviewPace, { request, showsWall }: LiveUpdate): Promise<() => Promise<void>> {
     const [workbench, { signal }] = [this.#workbench, this.#stopping];
     const stance = stanceOf(workbench, this.#nodes[0]);
     if (!this.#source) {
       const model = await modelOfNodes(workbench, this.#nodes, undefined, this.#scope);
-      if (!hasTriangles(model)) return undefined;
-      const merged = mergedSourceOf(workbench, model).near(request.resolution);
+      const fineness = Math.min(
+        pace.resolutionFor(SPLAT_RESOLUTION.most),
+        Math.max(request.resolution, SPLAT_RESOLUTION.least),
+      );
+      const merged = hasTriangles(model)
+        ? mergedSourceOf(workbench, model).near(request.resolution)
+        : await (await import('./reconstruct.ts')).plainSolidOf(onDevice.engine.gpu, model, fineness, signal);
       this.#source = { merged, size: sizeOf(merged.mesh, merged.box, stance.up) };
     }
     const { merged, size } = this.#source;

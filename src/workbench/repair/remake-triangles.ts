@@ -1,15 +1,16 @@
 import type { SceneBvh } from '../../engine/bvh/scene-bvh.ts';
 import { allStopped } from '../../engine/gpu/all-stopped.ts';
-import { uploadMesh } from '../../engine/mesh/gpu-mesh.ts';
+import { readMesh, uploadMesh, type GpuMesh } from '../../engine/mesh/gpu-mesh.ts';
 import { measureDeviation } from '../../engine/remesh/deviation.ts';
 import { bvhOver } from '../../engine/remesh/passes.ts';
-import { appearanceFor } from '../../geometry/looks/appearance.ts';
+import { appearanceFor, LOOK } from '../../geometry/looks/appearance.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
 import { inCoarserVoxels } from '../../geometry/meshes/remesh-request.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { ModelInfo } from '../../ops/info.ts';
 import type { PreparedSource } from '../../ops/remesh/prepare.ts';
 import { splitJob } from '../../runtime/jobs.ts';
-import { bakeAppearance } from './bake.ts';
+import { bakeAppearance, lookAtVertices } from './bake.ts';
 import { figuresOf, hold, lighten, remeshToSize, type Remade, type RemakeOrder } from './remake.ts';
 import { mergedSourceOf, relativeTo, sizeOf } from './remesh-source.ts';
 import { readSolid, solidFile } from './solid-file.ts';
@@ -25,8 +26,8 @@ export async function remakeTriangles(order: RemakeOrder, context: JobContext): 
   const { workbench, engine, model, request, stance, preview, held } = order;
   const [{ gpu }, { signal }, { resolution, faces }] = [engine, context, request];
   const appearance = appearanceFor(model, request.appearance);
-  // Each vertex holds a colour of its own, so none can be spared.
-  const merge = request.merge && appearance !== 'vertex';
+  // Under a count of faces, colours are found afterwards, and merging first would only make the faces uneven.
+  const merge = request.merge && !(appearance === 'vertex' && faces);
   const [contouring, lightening, baking] = splitJob(context, [8, faces || merge ? 4 : 0, BAKING_WEIGHTS[appearance]]);
   const merged = mergedSourceOf(workbench, model).near(resolution);
   const { origin } = merged;
@@ -54,16 +55,44 @@ export async function remakeTriangles(order: RemakeOrder, context: JobContext): 
   );
   const [indexing, describing] = meanwhile!;
   const areaBound = AREA_PER_TRIANGLE * full.mesh.triangleCount * full.voxelSize ** 2;
-  const solid = await lighten(gpu, full, { faces, merge }, lightening);
+  const deviationOf = async (mesh: GpuMesh): ReturnType<typeof measureDeviation> =>
+    measureDeviation(gpu, mesh, areaBound, await indexing, signal);
+  const slackFor = async (measuring: ReturnType<typeof measureDeviation>): Promise<number> =>
+    full.voxelSize + 2 * (await measuring).meanError;
+  let allLooks: Uint32Array<ArrayBuffer> | undefined;
+  const paint = async (): Promise<Uint32Array<ArrayBuffer>> => {
+    const [arrays, slack] = [await readMesh(gpu, full.mesh), await slackFor(deviationOf(full.mesh))];
+    const bake = { source: model, mesh: arrays, origin, resolution, slack: async () => slack };
+    const looks = (allLooks = await lookAtVertices(
+      gpu,
+      { ...bake, appearance: 'vertex' },
+      { signal, onProgress() {} },
+    ));
+    return new Uint32Array(full.mesh.vertexCount).map((_, vertex) => looks[LOOK.words * vertex + LOOK.color]);
+  };
+  const solid = await lighten(
+    gpu,
+    full,
+    { faces, merge, ...(merge && appearance === 'vertex' && { paint }) },
+    lightening,
+  );
+  const looks = allLooks && solid.origins ? gather(allLooks, LOOK.words, solid.origins) : allLooks;
   const mesh = hold(held, solid.mesh);
   await preview?.show(mesh, origin);
 
-  const measuring = indexing.then((bvh) => measureDeviation(gpu, mesh, areaBound, bvh, signal));
-  const slack = async (): Promise<number> => solid.voxelSize + 2 * (await measuring).meanError;
+  const measuring = deviationOf(mesh);
   const write = async (): Promise<Pick<Remade, 'glb' | 'model' | 'after' | 'warnings'>> => {
     const read = await readSolid(gpu, mesh, origin, signal);
     if (appearance === 'none') return { ...(await solidFile(read, origin)), after: read.after, warnings: [] };
-    const bake = { source: model, mesh: read.arrays, origin, appearance, resolution, slack };
+    const bake = {
+      source: model,
+      mesh: read.arrays,
+      origin,
+      appearance,
+      resolution,
+      looks,
+      slack: () => slackFor(measuring),
+    };
     return { ...(await bakeAppearance(gpu, bake, baking)), after: read.after };
   };
   const writing = write();

@@ -3,7 +3,7 @@ import type { HandleGroup } from '../../engine/gpu/handle-group.ts';
 import { releaseMesh, type GpuMesh } from '../../engine/mesh/gpu-mesh.ts';
 import { remesh, type Remeshed } from '../../engine/remesh/remesh.ts';
 import type { RemeshSource } from '../../engine/remesh/source.ts';
-import { simplifySolid, type SimplifyGoal } from '../../engine/simplify/simplify.ts';
+import { simplifyPainted, simplifySolid, type SimplifyGoal } from '../../engine/simplify/simplify.ts';
 import type { Gpu } from '../../engine/gpu/gpu.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import {
@@ -67,22 +67,33 @@ export async function remeshToSize(
   }
 }
 
-/** With its flat regions merged, and then with no more triangles than asked for. It takes over the solid's mesh. */
+export interface Lightening extends Pick<RemeshSettings, 'faces' | 'merge'> {
+  /** Gives a colour for each vertex of the whole solid. Only regions of one shade are then merged. It does not go with `faces`. */
+  readonly paint?: () => Promise<ArrayBufferView<ArrayBuffer>>;
+}
+
+/**
+ * With its flat regions merged, and then with no more triangles than asked for. It takes over the solid's mesh. If a painted
+ * solid was merged, `origins` gives each vertex's earlier number.
+ */
 export async function lighten(
   gpu: Gpu,
   solid: Remeshed,
-  { faces, merge }: Pick<RemeshSettings, 'faces' | 'merge'>,
+  { faces, merge, paint }: Lightening,
   context: JobContext,
-): Promise<Remeshed> {
+): Promise<Remeshed & { origins?: Uint32Array }> {
   let { mesh, warnings } = solid;
+  let origins: Uint32Array | undefined;
   const simplify = async (goal: SimplifyGoal): Promise<void> => {
     if (mesh.indices.size > gpu.memory.maxBindingSize)
       throw new RangeError(
         `${mesh.triangleCount} triangles are too many for this GPU to simplify; lower the resolution`,
       );
-    const lighter = await simplifySolid(gpu, mesh, goal, context);
+    const lighter = paint
+      ? await simplifyPainted(gpu, mesh, { maxError: goal.maxError!, colors: await paint() }, context)
+      : { mesh: await simplifySolid(gpu, mesh, goal, context), origins };
     releaseMesh(mesh);
-    mesh = lighter;
+    ({ mesh, origins } = lighter);
   };
   // Unmerged, it is still the solid that was asked for.
   const leaveUnmerged = (error: unknown): void => {
@@ -96,7 +107,7 @@ export async function lighten(
     releaseMesh(mesh);
     throw error;
   }
-  return { ...solid, mesh, warnings };
+  return { ...solid, mesh, warnings, origins };
 }
 
 /** The report's figures that the engine knows. */
