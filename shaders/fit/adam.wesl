@@ -1,13 +1,15 @@
 // Adam, for the splats that a view sees. Each counts its own steps, so a new one starts with the usual bias correction.
 import package::gpu::hash::scrambled;
 import package::splats::bin::Demand;
-import super::parameters::{CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, isSound, loadQuad, placeOf, splatParameters, splatStore};
+import super::parameters::{CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, isSound, loadQuad, placeOf, sigmoid, splatParameters, splatStore};
 import super::record::Record;
+import super::sky::isSky;
 
 const EPSILON = 1e-15;
 const MAX_LOGIT = 12.0;
 
 struct Optimiser {
+  dome: vec4f,
   positionRate: f32,
   opacityRate: f32,
   scaleRate: f32,
@@ -80,7 +82,8 @@ fn flattened(byLogScales: vec3f, logScales: vec3f, weight: f32) -> vec3f {
 }
 
 // The loss also counts each splat's opacity, so that those the photos do not need fade away.
-fn penalised(byCenter: vec4f, opacity: f32) -> vec4f {
+fn penalised(byCenter: vec4f, center: vec4f) -> vec4f {
+  let opacity = select(sigmoid(center.w), 1.0, isSky(center.xyz, optimiser.dome));
   return byCenter + vec4f(0.0, 0.0, 0.0, optimiser.opacityPenalty * opacity * (1.0 - opacity));
 }
 

@@ -8,12 +8,14 @@ import super::parameters::{
   splatStore
 };
 import super::record::Record;
+import super::sky::isSky;
 
 const WORKGROUP_SIZE = 128u;
 const DROPPED_KEY = 0xffffffffu;
 const NEVER = -1e30;
 
 struct Densifying {
+  dome: vec4f,
   // How many slots are in use now, and were before.
   used: u32,
   usedBefore: u32,
@@ -79,7 +81,7 @@ fn judge(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
   let center = loadQuad(CENTER_QUAD, inPage);
   let record = records[slot];
   let isKept = slot < densifying.usedBefore && isSound(center) && sigmoid(center.w) >= densifying.minOpacity
-    && record.lastSeen >= densifying.staleBefore;
+    && (record.lastSeen >= densifying.staleBefore || isSky(center.xyz, densifying.dome));
   if !isKept {
     splatParameters[placeOf(CENTER_QUAD, inPage)] = vec4f(0.0, 0.0, 0.0, VACANT);
   }

@@ -15,6 +15,8 @@ struct Shot {
   reduction: u32,
   // Scores are of the picture as it would be shown, and training takes it as it is.
   brightest: f32,
+  // Training aims this much above white where the photo is burnt out, so that a darker exposure still shows white.
+  headroom: f32,
 }
 
 @group(0) @binding(0) var<uniform> shot: Shot;
@@ -57,9 +59,11 @@ fn forward(@builtin(global_invocation_id) id: vec3u) {
   let splats = splatsAt(at);
   let developed = exp(dot(shot.look[3], vignetteTerms(at))) * (splats * shot.look).rgb + (1.0 - splats.w) * shot.background;
   for (var channel = 0u; channel < 3u; channel++) {
-    let brightest = select(shot.brightest, 1.0, isPhotoClipped(wanted[channel]));
+    let isClipped = isPhotoClipped(wanted[channel]);
+    let brightest = select(shot.brightest, 1.0, isClipped);
+    let value = developed[channel] - select(0.0, shot.headroom, isClipped);
     // Unlike `min`, this lets NaN through, so that the step is refused.
-    let shown = select(developed[channel], brightest, developed[channel] > brightest);
+    let shown = select(value, brightest, value > brightest);
     pairPlanes[indexOf(at, channel)] = select(vec2f(shown, wanted[channel]), IGNORED, isIgnored);
   }
 }

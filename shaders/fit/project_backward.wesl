@@ -19,11 +19,12 @@ const TWO_LN_2 = 1.3862943611;
 @group(0) @binding(0) var<storage, read_write> screenGradients: array<mat3x4f>;
 @if(!ADAM) @group(0) @binding(1) var<storage, read_write> gradients: array<vec4f>;
 @if(PLANES) @group(0) @binding(2) var<storage, read_write> planeGradients: array<mat3x4f>;
-// For each workgroup of all pages, in view space: by a shift of the camera, and by a turn about its centre.
+// For each workgroup of all pages, in view space: by a shift of the camera, and by a turn about its centre. In w are
+// the gradients by the logarithms of the two focal lengths.
 @if(POSE) @group(0) @binding(3) var<storage, read_write> poseGradients: array<vec4f>;
 
-@if(POSE) var<workgroup> poseShares: array<mat2x3f, WORKGROUP_SIZE>;
-var<private> byPose: mat2x3f;
+@if(POSE) var<workgroup> poseShares: array<mat2x4f, WORKGROUP_SIZE>;
+var<private> byPose: mat2x4f;
 
 fn emit(quad: u32, slot: u32, gradient: vec4f) {
   @if(ADAM) if teaches() {
@@ -93,10 +94,13 @@ fn backward(slot: u32, ofColors: mat3x4f, ofPlanes: mat3x4f) -> u32 {
     }
   }
   byPosition += (byDirection - direction * dot(direction, byDirection)) / length(offset);
-  byPose = mat2x3f(-byPosition * camera, byTurn * camera);
+  // Where the Jacobian is clamped, a longer lens leaves its slant in pixels as it is.
+  let slants = (vec2f(dot(byTowardsX, camera[2]), dot(byTowardsY, camera[2])) - bySlant) * p.clamped / p.z;
+  let byFocal = pinhole.focalPx * (byCenterPx * p.tangent + slants) + vec2f(dot(byAcross, p.across), dot(byDown, p.down));
+  byPose = mat2x4f(vec4f(-byPosition * camera, byFocal.x), vec4f(byTurn * camera, byFocal.y));
 
   var byCenter = vec4f(byPosition, screen[0].x * (1.0 - sigmoid(center.w)));
-  @if(ADAM) byCenter = penalised(byCenter, sigmoid(center.w));
+  @if(ADAM) byCenter = penalised(byCenter, center);
   emit(CENTER_QUAD, slot, byCenter);
   emit(SCALE_QUAD, slot, vec4f(byLogScales, 0.0));
   emit(ROTATION_QUAD, slot, byRotation);
@@ -135,11 +139,11 @@ fn main(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) threa
     poseShares[thread] = byPose;
     workgroupBarrier();
     if thread < 2u && first < splatStore.count {
-      var sum = vec3f(0.0);
+      var sum = vec4f(0.0);
       for (var other = 0u; other < WORKGROUP_SIZE; other++) {
         sum += poseShares[other][thread];
       }
-      poseGradients[2u * ((splatStore.first + first) / WORKGROUP_SIZE) + thread] = vec4f(sum, 0.0);
+      poseGradients[2u * ((splatStore.first + first) / WORKGROUP_SIZE) + thread] = sum;
     }
   }
 }

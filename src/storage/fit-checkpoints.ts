@@ -27,7 +27,7 @@ export const fitStateSchema = z.object({
   scores: z.array(z.object({ step: z.number(), psnr: z.number(), ssim: z.number() })),
   estimates: z.record(z.enum(QUALITIES), z.number()).optional(),
   corrections: z
-    .array(z.object({ look: z.array(z.number()).length(16), pose: z.array(z.number()).length(6) }))
+    .array(z.object({ look: z.array(z.number()).length(16), pose: z.array(z.number()).length(8) }))
     .optional(),
 });
 const checkpointSchema = fitStateSchema.extend({

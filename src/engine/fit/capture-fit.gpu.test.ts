@@ -62,7 +62,7 @@ test('each photo’s exposure is learnt, and a held-out one’s is predicted wit
 });
 
 test('a wrong pose is refined, whether its photo is fitted to or held out', async () => {
-  const panned = [0, 0, 0, 0, 0.7 / (1.4 * SIDE_PX), 0];
+  const panned = [0, 0, 0, 0, 0.7 / (1.4 * SIDE_PX), 0, 0, 0];
   const photos = testShots(2).map(({ camera, image }) => photoOf(correctedCamera(camera, { pose: panned }), image));
   const fit = await fromTruth(await Promise.all(photos), 50, 2);
   const before = await fit.score({ isQuick: true });

@@ -2,7 +2,9 @@ import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { Capture } from '../../geometry/captures/capture.ts';
 import type { Correction } from '../../geometry/captures/corrections.ts';
 import { fitSettings, isHeldOut, type FitSettings, type Quality } from '../../geometry/captures/fit-settings.ts';
-import { seedSplats, viewingDistance } from '../../geometry/captures/seed-splats.ts';
+import { sampleOfSeeds, seedSplats, viewingDistance } from '../../geometry/captures/seed-splats.ts';
+import { domeAround } from '../../geometry/captures/sky.ts';
+import { evenSample } from '../../geometry/maths/arrays.ts';
 import { localOrigin } from '../../geometry/maths/local-origin.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
@@ -32,6 +34,8 @@ export interface CaptureFit {
   readonly trainer: Trainer;
   /** Of all the photos, in the capture's order, as they were posed. */
   readonly cameras: readonly Camera[];
+  /** A few of the splats that a new fit starts from. */
+  readonly sample: SplatStream;
   readonly source: ViewSource;
   readonly distance: number;
   readonly warnings: readonly string[];
@@ -52,15 +56,13 @@ export interface CaptureFit {
 /** The shares of the GPU's memory budget that the photos may take, and that they and the splats may take together. */
 const [PHOTO_SHARE, TOTAL_SHARE] = [0.25, 0.65];
 const SCORED_WITHOUT_HOLDOUT = 8;
+const SAMPLED_SEEDS = 20_000;
 const SCORED_QUICKLY = 32;
 
 const meanScore = (scores: readonly Score[]): Score => ({
   psnr: scores.reduce((sum, { psnr }) => sum + psnr, 0) / scores.length,
   ssim: scores.reduce((sum, { ssim }) => sum + ssim, 0) / scores.length,
 });
-
-const evenSample = (indices: readonly number[], most: number): number[] =>
-  indices.filter((_, i) => i % Math.ceil(indices.length / most) === 0);
 
 async function scorePhotos(
   { trainer, store, views }: { trainer: Trainer; store: PhotoStore; views: CaptureViews },
@@ -100,6 +102,8 @@ export async function prepareCaptureFit(
   if (taught.length === 0) {
     throw new RangeError(`${capture.name}: every photo would be held out, and none left to fit to. Hold out fewer`);
   }
+  // The kernels compile while the photos are decoded. A failure is met again where they are needed.
+  Trainer.compile(gpu, { surface, refinesPoses: true }).catch(() => undefined);
   const handles = new HandleGroup();
   try {
     const distance = viewingDistance(
@@ -136,13 +140,11 @@ export async function prepareCaptureFit(
     const mostPoints = Math.floor(recipe.seeds.denseShare * budget);
     const points = (await stereo?.find(capture.points, mostPoints, { signal: options.signal })) ?? capture.points;
     stereo?.release();
-    const seeds = seedSplats(
-      points,
-      glimpses,
-      distance,
+    const [dome, most] = [
+      domeAround(cameras, distance),
       Math.ceil(Math.max(0.5, recipe.seeds.denseShare + 0.1) * budget),
-      recipe.seeds,
-    );
+    ];
+    const seeds = await seedSplats(points, { glimpses, dome, distance, most, recipe: recipe.seeds });
     const shape = { capacity: Math.max(budget, resume?.count ?? 0), shDegree, origin: localOrigin(seeds[0].positions) };
     const parameters = handles.add(new SplatParameters(gpu, shape));
     for await (const block of resume?.blocks ?? seeds) parameters.append(block);
@@ -151,6 +153,7 @@ export async function prepareCaptureFit(
       steps,
       distance,
       surface,
+      sky: dome,
       refinesPoses: true,
       passSteps: views.order.passSteps,
       firstStep: resume?.step,
@@ -170,6 +173,7 @@ export async function prepareCaptureFit(
     return {
       trainer,
       cameras,
+      sample: sampleOfSeeds(seeds[0], SAMPLED_SEEDS),
       source: (step, count) => views.forSteps(step, count),
       distance,
       warnings,

@@ -24,6 +24,8 @@ export interface CaptureViewsOptions {
 }
 
 const NEAR_DISTANCES = 0.04;
+/** Of a pose's change, those that shift and turn the camera. */
+const RIGID_VALUES = 6;
 const BLACK = [0, 0, 0] as const;
 
 /** The camera whose pixels are squares of this one's. What is left over at the right and below is cut off. */
@@ -49,14 +51,16 @@ export class CaptureViews {
     const { taught, recipe, steps, distance, corrections } = options;
     this.#store = store;
     this.#options = options;
+    this.#places = new Map(taught.map((index, place) => [index, place]));
     this.cameras = store.facts.map(({ camera }) => ({ ...camera, near: NEAR_DISTANCES * distance }));
     this.order = new PhotoOrder(taught, store.groupSize, steps);
-    this.#poses = this.cameras.map((camera, i) => new PoseLearner(camera, distance, corrections?.[i]?.pose));
+    this.#poses = this.cameras.map(
+      (camera, i) => new PoseLearner(camera, distance, corrections?.[i]?.pose, this.isTaught(i) ? recipe.pose.zoom : 0),
+    );
     this.#looks = new LookLearner(
       recipe.look,
       taught.map((index) => corrections?.[index]?.look ?? PLAIN_LOOK),
     );
-    this.#places = new Map(taught.map((index, place) => [index, place]));
   }
 
   /** Up to `count` views for the steps from `step` on. Transparent photos get a new background at every step. */
@@ -91,12 +95,21 @@ export class CaptureViews {
     return this.#places.has(index);
   }
 
-  /** The look of any photo, as things stand. That of a held-out one owes nothing to its pixels. */
+  /** The look of any photo, as things stand. A held-out one's look and focal lengths are predicted, without its pixels. */
   looks(): (index: number) => Look {
     const { photos, taught, distance } = this.#options;
-    const known = taught.map((index, place) => ({ ...photos[index], index, look: this.#looks.lookOf(place) }));
-    const predict = taught.length < photos.length ? lookPredictor(known, distance) : undefined;
-    return (index) => known[this.#places.get(index) ?? -1]?.look ?? predict!({ ...photos[index], index });
+    const predictorOf = (valuesOf: (index: number, place: number) => Look): ((index: number) => Look) => {
+      const known = taught.map((index, place) => ({ ...photos[index], index, look: valuesOf(index, place) }));
+      const predict = taught.length < photos.length ? lookPredictor(known, distance) : undefined;
+      return (index) => known[this.#places.get(index) ?? -1]?.look ?? predict!({ ...photos[index], index });
+    };
+    const lookOf = predictorOf((_, place) => this.#looks.lookOf(place));
+    const zoomOf = predictorOf((index) => this.#poses[index].pose.slice(RIGID_VALUES));
+    return (index) => {
+      const learner = this.#poses[index];
+      learner.pose = [...learner.pose.slice(0, RIGID_VALUES), ...zoomOf(index)];
+      return lookOf(index);
+    };
   }
 
   /** Whole and on black. */
@@ -113,6 +126,6 @@ export class CaptureViews {
 
   corrections(): Correction[] {
     const lookOf = this.looks();
-    return this.#poses.map(({ pose }, index) => ({ look: lookOf(index), pose }));
+    return this.#poses.map((learner, index) => ({ look: lookOf(index), pose: learner.pose }));
   }
 }

@@ -64,25 +64,27 @@ export class LookLearner {
   }
 }
 
-/** One photo's pose. It moves in ways that look unlike each other: a pan, a roll, an orbit round the subject, and a dolly. */
+/** One photo's pose. It moves in ways that look unlike each other: a pan, a roll, an orbit round the subject, a dolly, a dolly that the zoom makes up for, and a stretch. */
 export class PoseLearner {
   pose: Correction['pose'];
   /** Changes of the pose that each move the picture by about a pixel. */
   readonly #moves: readonly (readonly number[])[];
   #adam = new Adam();
 
-  constructor({ fx, width, height }: Camera, distance: number, pose = NO_POSE_CHANGE) {
+  constructor({ fx, width, height }: Camera, distance: number, pose = NO_POSE_CHANGE, zoom = 1) {
     const [pan, edge] = [1 / fx, 2 / Math.hypot(width, height)];
-    // An orbit shows only in the parallax between the near and the far.
-    const orbit = 3 * pan;
+    // These show only in the parallax between the near and the far.
+    const [orbit, vertigo] = [3 * pan, 3 * edge * zoom];
     this.pose = pose;
     this.#moves = [
-      [0, 0, 0, pan, 0, 0],
-      [0, 0, 0, 0, pan, 0],
-      [0, 0, 0, 0, 0, edge],
-      [distance * orbit, 0, 0, 0, -orbit, 0],
-      [0, distance * orbit, 0, orbit, 0, 0],
-      [0, 0, distance * edge, 0, 0, 0],
+      [0, 0, 0, pan, 0, 0, 0, 0],
+      [0, 0, 0, 0, pan, 0, 0, 0],
+      [0, 0, 0, 0, 0, edge, 0, 0],
+      [distance * orbit, 0, 0, 0, -orbit, 0, 0, 0],
+      [0, distance * orbit, 0, orbit, 0, 0, 0, 0],
+      [0, 0, distance * edge, 0, 0, 0, 0, 0],
+      [0, 0, -distance * vertigo, 0, 0, 0, vertigo, vertigo],
+      [0, 0, 0, 0, 0, 0, (-zoom * edge) / 2, (zoom * edge) / 2],
     ];
   }
 

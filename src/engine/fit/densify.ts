@@ -23,6 +23,8 @@ interface Trained {
   /** Adam's, for each page. */
   readonly moments: readonly Bindings[];
   readonly recipe: Recipe;
+  /** The sky's centre, as stored, and its radius. */
+  readonly dome: readonly number[];
 }
 
 /** Prunes and splits. Resolves to how many splats there then are. */
@@ -39,11 +41,12 @@ export async function prepareDensify(gpu: Gpu): Promise<Densify> {
     prepareCompact(gpu),
   ]);
 
-  return async (recorder, { parameters, records, moments, recipe }, { count, age, passSteps }) => {
+  return async (recorder, { parameters, records, moments, recipe, dome }, { count, age, passSteps }) => {
     recorder.stage('densify');
     const mostSplits = Math.min(Math.ceil(count / 2), parameters.ranges[0].count);
     const densifying = {
       ...recipe.densify,
+      dome,
       used: count,
       usedBefore: parameters.count,
       mostSplits,

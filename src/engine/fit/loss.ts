@@ -41,7 +41,7 @@ export type Compare = (
   recorder: Recorder,
   drawn: Drawn,
   view: FitView,
-  shares: { readonly ssimShare: number; readonly squaredWeight: number },
+  shares: { readonly ssimShare: number; readonly squaredWeight: number; readonly headroom: number },
   isScore: boolean,
 ) => Comparison;
 
@@ -76,10 +76,17 @@ export async function prepareLoss(gpu: Gpu): Promise<Compare> {
     gpu.kernels.compute({ name: 'fit/develop', entry: 'forward', constants: threads('32u') }),
     gpu.kernels.compute({ name: 'fit/develop', entry: 'backward', constants: threads('32u') }),
   ]);
-  return (recorder, { region, picture }, view, { ssimShare, squaredWeight }, isScore) => {
+  return (recorder, { region, picture }, view, { ssimShare, squaredWeight, headroom }, isScore) => {
     recorder.stage('loss');
     const { camera, photo, background, reduction = 1, look = PLAIN_LOOK } = view;
-    const shot = { own: region, look, background, reduction, brightest: isScore ? 1 : 1e9 };
+    const shot = {
+      own: region,
+      look,
+      background,
+      reduction,
+      brightest: isScore ? 1 : 1e9,
+      headroom: isScore ? 0 : headroom,
+    };
     const tiles = tileCountOf(region);
     const bindings = {
       frame: { region, sizePx: [camera.width, camera.height] },

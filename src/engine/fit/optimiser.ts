@@ -1,19 +1,22 @@
+import type { Dome } from '../../geometry/captures/sky.ts';
+import { subtract } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
+import type { Kernel } from '../gpu/kernels.ts';
 import type { Recorder } from '../gpu/recorder.ts';
-import { prepareDensify, type Densification } from './densify.ts';
+import { prepareDensify, type Densification, type Densify } from './densify.ts';
 import { projectionBindings, splatWorkgroups, type FitScene } from './differentiable.ts';
 import type { SplatParameters } from './parameters.ts';
 import { rateAt, type Recipe } from './recipe.ts';
-import { prepareSumRows, type Totals } from './sum-rows.ts';
+import { prepareSumRows, type SumRows, type Totals } from './sum-rows.ts';
 
 export interface Update {
   readonly scene: FitScene;
   readonly screenGradients: BufferHandle;
   /** For an optimiser of a surface. */
   readonly planeGradients?: BufferHandle;
-  /** For one that refines poses: two quads, which get the gradients by the camera's shift and turn. */
+  /** For one that refines poses: two quads, which get the gradients by the camera's shift, turn and zoom. */
   readonly poseTotals: Totals;
   /** Without it the splats stay as they are. */
   readonly teaches: boolean;
@@ -33,6 +36,7 @@ export interface OptimiserOptions {
   readonly recipe: Recipe;
   /** The usual distance from a camera to what it sees. */
   readonly distance: number;
+  readonly sky?: Dome;
   /** Whether the splats are also made to lie flat in a surface, for a mesh. */
   readonly surface?: boolean;
   /** Whether views are told the gradient of their pose. */
@@ -49,25 +53,35 @@ export interface Optimiser {
 /** The range of a splat's standard deviations, in viewing distances. */
 const SCALE_RANGE = [1e-7, 1e3];
 
-/** Its state goes into `handles`. */
-export async function prepareOptimiser(
+export type OptimiserVariant = Pick<OptimiserOptions, 'surface' | 'refinesPoses'>;
+export type OptimiserKernels = readonly [adam: Kernel, SumRows, Densify];
+
+export function compileOptimiser(
   gpu: Gpu,
-  handles: HandleGroup,
-  parameters: SplatParameters,
-  { recipe, distance, surface = false, refinesPoses = false }: OptimiserOptions,
-): Promise<Optimiser> {
-  const [adam, sumRows, densify] = await Promise.all([
-    gpu.kernels.compute({
-      name: 'fit/project_backward',
-      conditions: { ADAM: true, PLANES: surface, POSE: refinesPoses },
-    }),
+  { surface = false, refinesPoses = false }: OptimiserVariant,
+): Promise<OptimiserKernels> {
+  const conditions = { ADAM: true, PLANES: surface, POSE: refinesPoses };
+  return Promise.all([
+    gpu.kernels.compute({ name: 'fit/project_backward', conditions }),
     prepareSumRows(gpu),
     prepareDensify(gpu),
   ]);
+}
+
+/** Its state goes into `handles`. */
+export function createOptimiser(
+  gpu: Gpu,
+  [adam, sumRows, densify]: OptimiserKernels,
+  handles: HandleGroup,
+  parameters: SplatParameters,
+  { recipe, distance, sky, surface = false, refinesPoses = false }: OptimiserOptions,
+): Optimiser {
   const size = adam.struct('Record').size * parameters.capacity;
   const records = handles.add(gpu.memory.createBuffer({ label: 'splat records', owner: 'fit', size }));
   const [first, second] = ['first moments', 'second moments'].map((label) => handles.add(parameters.createLike(label)));
   const moments = first.buffers.map((firstMoments, page) => ({ firstMoments, secondMoments: second.buffers[page] }));
+
+  const dome = sky ? [...subtract(sky.center, parameters.origin), sky.radius] : [0, 0, 0, 1e30];
 
   return {
     update(
@@ -89,6 +103,7 @@ export async function prepareOptimiser(
         noise: recipe.lab.noise * Math.max(0, 1 - step / steps / 0.8),
         flatness: surface ? recipe.surface.flatness * reduction ** 2 : 0,
         distance,
+        dome,
         pullScale: 0.5 / Math.sqrt(scene.camera.width * scene.camera.height) / reduction ** 2,
         step: age,
       };
@@ -103,6 +118,7 @@ export async function prepareOptimiser(
       recorder.free(poseGradients);
     },
 
-    densify: (recorder, densification) => densify(recorder, { parameters, records, moments, recipe }, densification),
+    densify: (recorder, densification) =>
+      densify(recorder, { parameters, records, moments, recipe, dome }, densification),
   };
 }

@@ -122,7 +122,8 @@ export class SplatParameters {
   append(block: SplatBlock): void {
     const { count } = block;
     if (this.count + count > this.capacity) throw new RangeError(`There is room for only ${this.capacity} splats.`);
-    const quads = quadsOf(this.shDegree);
+    // Slots that have never been used hold zeros.
+    const quads = block.sh?.length ? quadsOf(this.shDegree) : SH_QUAD;
     const planes = new Float32Array(4 * quads * count);
     for (const { field, placeOf } of FIELDS) {
       const [values, width] = [block[field], widthsOf(this.shDegree)[field]];

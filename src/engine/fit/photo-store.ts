@@ -49,21 +49,24 @@ export class PhotoStore {
   /** Reads every photo once, so that a damaged one is refused before the fit begins. */
   static async open(gpu: Gpu, photos: readonly Photo[], options: PhotoStoreOptions): Promise<PhotoStore> {
     const store = new PhotoStore(gpu, photos, options);
-    const { facts } = store;
+    const loading: Promise<LoadedPhoto>[] = [];
     try {
-      while (facts.length < photos.length) {
+      for (let index = 0; index < photos.length; index++) {
         options.signal?.throwIfAborted();
-        const batch = photos.slice(facts.length, facts.length + DECODED_AT_ONCE);
-        for (const loaded of await allStopped(batch.map((_, i) => store.#load(facts.length + i)))) {
-          const { photo, ...known } = loaded;
-          options.onLoaded?.(facts.length, loaded);
-          facts.push(known);
-          store.#largestBytes = Math.max(store.#largestBytes, photo.size);
+        while (loading.length < Math.min(photos.length, index + DECODED_AT_ONCE)) {
+          loading.push(store.#load(loading.length));
+          loading.at(-1)!.catch(() => undefined);
         }
-        options.onProgress?.(facts.length / photos.length);
+        const loaded = await loading[index];
+        const { photo, ...known } = loaded;
+        options.onLoaded?.(index, loaded);
+        store.facts.push(known);
+        store.#largestBytes = Math.max(store.#largestBytes, photo.size);
+        options.onProgress?.((index + 1) / photos.length);
       }
       return store;
     } catch (error) {
+      await Promise.allSettled(loading);
       store.release();
       throw error;
     }

@@ -42,6 +42,7 @@ export interface Recipe {
   readonly pose: {
     readonly from: number;
     readonly ratePx: Rate;
+    readonly zoom: number;
     readonly aligningRounds: number;
     readonly aligningRatePx: Rate;
   };
@@ -49,6 +50,7 @@ export interface Recipe {
   readonly surface: { readonly from: number; readonly consistency: number; readonly flatness: number };
   readonly seeds: SeedRecipe;
   readonly squaredWeight: number;
+  readonly headroom: number;
   readonly backgroundNoise: number;
   readonly lab: {
     betas: number[];
@@ -87,10 +89,11 @@ export const FIT_RECIPE: Recipe = {
   },
   coarse: [0, 0],
   look: { from: 0.02, exposure: 0.02, gain: 0.005, mixing: 0.001, vignette: 0.003, commonVignette: 0.001, fall: 0.1 },
-  pose: { from: 0.15, ratePx: [0.1, 0.01], aligningRounds: 12, aligningRatePx: [0.3, 0.03] },
+  pose: { from: 0.15, zoom: 1, ratePx: [0.25, 0.02], aligningRounds: 16, aligningRatePx: [0.7, 0.04] },
   surface: { from: 0.3, consistency: 0.05, flatness: 0.02 },
-  seeds: { denseShare: 0.4, skyPoints: 8000, skyOpacity: 0.3, opacity: 0.1, fill: 1 },
+  seeds: { denseShare: 0.4, skyPoints: 3000, skyOpacity: 0.5, largest: 0.3, backdrop: 2000, opacity: 0.1, fill: 1 },
   squaredWeight: 0,
+  headroom: 0,
   backgroundNoise: 0,
   lab: { betas: [0.9, 0.999], depthPower: 0, sizeRate: 0, shDecay: 0, noise: 0, dropout: 0 },
 };

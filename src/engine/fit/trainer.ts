@@ -1,12 +1,18 @@
 import type { ShDegree } from '../../geometry/splats/splats.ts';
-import { allStopped } from '../gpu/all-stopped.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { BufferHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { prepareDifferentiable, type Differentiable, type Drawn, type FitScene } from './differentiable.ts';
 import { addSums, prepareLoss, type Compare, type ErrorSums, type FitView } from './loss.ts';
-import { prepareOptimiser, type Optimiser, type OptimiserOptions } from './optimiser.ts';
+import {
+  compileOptimiser,
+  createOptimiser,
+  type Optimiser,
+  type OptimiserKernels,
+  type OptimiserVariant,
+  type OptimiserOptions,
+} from './optimiser.ts';
 import { parameterBytes, SCREEN_GRADIENT_BYTES, type SplatParameters } from './parameters.ts';
 import { budgetShareAfter, shDegreeAt } from './recipe.ts';
 import { MAX_PART_PIXELS, Room, type Part } from './room.ts';
@@ -113,19 +119,21 @@ export class Trainer {
     this.#splats = Promise.resolve(parameters.count);
   }
 
+  /** `create` does this too. Calling it earlier lets the kernels compile meanwhile. */
+  static compile(
+    gpu: Gpu,
+    variant: OptimiserVariant,
+  ): Promise<[Differentiable, Compare, OptimiserKernels, TeachSurface | undefined]> {
+    const teaching = variant.surface ? prepareSurface(gpu) : undefined;
+    return Promise.all([prepareDifferentiable(gpu), prepareLoss(gpu), compileOptimiser(gpu, variant), teaching]);
+  }
+
   /** The parameters stay the caller's. */
   static async create(gpu: Gpu, parameters: SplatParameters, options: TrainerOptions): Promise<Trainer> {
     const handles = new HandleGroup();
     try {
-      const preparing = prepareOptimiser(gpu, handles, parameters, options);
-      // Its buffers must be in `handles` before a failure releases those.
-      const compiling = Promise.all([
-        prepareDifferentiable(gpu),
-        prepareLoss(gpu),
-        options.surface && prepareSurface(gpu),
-      ]);
-      await allStopped<unknown>([preparing, compiling]);
-      const [optimiser, [rasteriser, compare, teach]] = [await preparing, await compiling];
+      const [rasteriser, compare, kernels, teach] = await Trainer.compile(gpu, options);
+      const optimiser = createOptimiser(gpu, kernels, handles, parameters, options);
       const surface = teach
         ? { teach, planeGradients: handles.add(rasteriser.createScreenGradients(parameters)) }
         : undefined;
@@ -182,7 +190,7 @@ export class Trainer {
     views.forEach(({ learn }, index) => {
       const values = [...new Float32Array(bytes, 16 * VIEW_QUADS * index, 4 * VIEW_QUADS)];
       const look = values.splice(0, 4 * LOOK_QUADS);
-      const pose = values.filter((_, i) => i % 4 < 3);
+      const pose = [0, 1, 2, 4, 5, 6, 3, 7].map((at) => values[at]);
       if (fits[index] && [...look, ...pose].every(Number.isFinite)) learn?.({ look, pose });
     });
     const { absolute, ssim, values } = addSums(errors);

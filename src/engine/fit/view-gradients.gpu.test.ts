@@ -87,7 +87,8 @@ describe.each(DEVICE_KINDS)('at $kind', async (options) => {
     expect(relativeError(found.look.slice(0, 12), byLook.slice(0, 12))).toBeLessThan(0.005);
     expect(relativeError(found.look.slice(12), byLook.slice(12))).toBeLessThan(0.005);
     expect(relativeError(found.pose.slice(0, 3), byPose.slice(0, 3))).toBeLessThan(0.01);
-    expect(relativeError(found.pose.slice(3), byPose.slice(3))).toBeLessThan(0.01);
+    expect(relativeError(found.pose.slice(3, 6), byPose.slice(3, 6))).toBeLessThan(0.01);
+    expect(relativeError(found.pose.slice(6), byPose.slice(6))).toBeLessThan(0.01);
     // Aligning teaches the splats nothing.
     for await (const { dc } of (await parameters.read()).blocks) expect(block.dc.join()).toContain(dc.join());
   });

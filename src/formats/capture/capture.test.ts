@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { pixelOf } from '../../geometry/cameras/camera.ts';
 import { distort, placeInPhoto } from '../../geometry/cameras/distortion.ts';
 import { idealCamera, pinholeWithin } from '../../geometry/captures/capture.ts';
-import { pointSpacing } from '../../geometry/captures/seed-splats.ts';
+import { pointSpacing } from '../../geometry/captures/point-spacing.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { fuzz } from '../../ops/test-fuzz.ts';
@@ -229,8 +229,8 @@ test('distortion follows OpenCV’s formulas, and the pinhole within a photo jus
   }
 });
 
-test('the spacing of a lattice’s points is about its step, also where points coincide', () => {
+test('the spacing of a lattice’s points is about its step, also where points coincide', async () => {
   const lattice = new Float64Array(3 * 1000).map((_, i) => 2 * (Math.floor(i / 3 / 10 ** (i % 3)) % 10));
-  expect(pointSpacing(lattice).every((spacing) => spacing >= 2 && spacing < 3.5)).toBe(true);
-  expect(pointSpacing(new Float64Array(3 * 1000)).every((spacing) => spacing === 0)).toBe(true);
+  expect((await pointSpacing(lattice)).every((spacing) => spacing >= 2 && spacing < 3.5)).toBe(true);
+  expect((await pointSpacing(new Float64Array(3 * 1000))).every((spacing) => spacing === 0)).toBe(true);
 });

@@ -13,10 +13,13 @@ export type Look = readonly number[];
 
 export const PLAIN_LOOK: Look = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0];
 
-/** A shift of the camera, then a turn about its centre as an axis times radians, both in its own axes. */
+/**
+ * A shift of the camera, and a turn about its centre as an axis times radians, both in its own axes. Then the logarithms
+ * of factors for its two focal lengths, which focusing and a rolling shutter change from photo to photo.
+ */
 export type PoseChange = readonly number[];
 
-export const NO_POSE_CHANGE: PoseChange = [0, 0, 0, 0, 0, 0];
+export const NO_POSE_CHANGE: PoseChange = [0, 0, 0, 0, 0, 0, 0, 0];
 
 export interface Correction {
   readonly look: Look;
@@ -27,5 +30,6 @@ export function correctedCamera(camera: Camera, { pose }: Pick<Correction, 'pose
   const turn = vec3.at(pose, 1);
   const rotation = vec3.length(turn) > 0 ? quat.fromAxisAngle(turn, vec3.length(turn)) : quat.IDENTITY;
   const change = mat4.compose(vec3.at(pose, 0), rotation, [1, 1, 1]);
-  return { ...camera, worldFromView: mat4.multiply(camera.worldFromView, change) };
+  const [fx, fy] = [camera.fx * Math.exp(pose[6]), camera.fy * Math.exp(pose[7])];
+  return { ...camera, fx, fy, worldFromView: mat4.multiply(camera.worldFromView, change) };
 }

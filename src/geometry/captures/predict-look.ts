@@ -1,14 +1,13 @@
 /** The look of a photo that was not fitted to, from its Exif exposure and from the photos taken before, after and near it. */
 import { clamp } from '../maths/clamp.ts';
-import * as mat4 from '../maths/mat4.ts';
-import * as vec3 from '../maths/vec3.ts';
+import type { Mat4 } from '../maths/mat4.ts';
 import type { Look } from './corrections.ts';
 
 /** All that is known of a photo without its pixels. */
 export interface Circumstances {
   /** Its place in order of name. */
   readonly index: number;
-  readonly worldFromView: mat4.Mat4;
+  readonly worldFromView: Mat4;
   readonly exposure?: number;
 }
 
@@ -17,6 +16,10 @@ export interface KnownLook extends Circumstances {
 }
 
 const NEIGHBOURS = 4;
+/** They are looked for among so many photos before and after, and so many spread over the capture. */
+const [NEAR_CANDIDATES, FAR_CANDIDATES] = [32, 256];
+/** Where a pose's matrix has these columns. */
+const [FORWARD_AT, POSITION_AT] = [8, 12];
 /** How many photos are predicted from the others, to learn how far neighbours can be trusted. */
 const TRIALS = 128;
 /** Pixel values follow about this power of the light. */
@@ -51,23 +54,29 @@ export function lookPredictor(known: readonly KnownLook[], distance: number): (p
   const trend = exposureTrend(known);
   if (known.length <= NEIGHBOURS) return trend;
   const residuals = known.map((photo) => weightedSum([photo.look, trend(photo)], [1, -1]));
-  const apart = (a: Circumstances, b: Circumstances, column: number): number =>
-    vec3.distance(mat4.column(a.worldFromView, column), mat4.column(b.worldFromView, column));
+  const apart = ({ worldFromView: a }: Circumstances, { worldFromView: b }: Circumstances, at: number): number =>
+    Math.sqrt((a[at] - b[at]) ** 2 + (a[at + 1] - b[at + 1]) ** 2 + (a[at + 2] - b[at + 2]) ** 2);
   const gaps: ((a: Circumstances, b: Circumstances) => number)[] = [
     (a, b) => Math.abs(a.index - b.index),
-    (a, b) => apart(a, b, 3) / distance + apart(a, b, 2) + 1e-3,
+    (a, b) => apart(a, b, POSITION_AT) / distance + apart(a, b, FORWARD_AT) + 1e-3,
   ];
+  const stride = Math.ceil(known.length / FAR_CANDIDATES);
   /** What the nearest photos in time say of the residual, and what the nearest in space say. */
   const opinions = (photo: Circumstances): Look[] =>
     gaps.map((gapBetween) => {
-      const nearest = known
-        .map((other, i) => ({ i, weight: other.index === photo.index ? 0 : gapBetween(photo, other) ** -2 }))
-        .sort((a, b) => b.weight - a.weight)
-        .slice(0, NEIGHBOURS);
-      const total = nearest.reduce((sum, { weight }) => sum + weight, 0);
+      const nearest: { i: number; gap: number }[] = [];
+      for (let i = 0; i < known.length; i++) {
+        const later = Math.abs(known[i].index - photo.index);
+        if (later === 0 || (later > NEAR_CANDIDATES && i % stride !== 0)) continue;
+        const gap = gapBetween(photo, known[i]);
+        if (nearest.length === NEIGHBOURS && gap >= nearest[NEIGHBOURS - 1].gap) continue;
+        nearest[Math.min(nearest.length, NEIGHBOURS - 1)] = { i, gap };
+        nearest.sort((a, b) => a.gap - b.gap);
+      }
+      const total = nearest.reduce((sum, { gap }) => sum + gap ** -2, 0);
       return weightedSum(
         nearest.map(({ i }) => residuals[i]),
-        nearest.map(({ weight }) => weight / total),
+        nearest.map(({ gap }) => gap ** -2 / total),
       );
     });
 

@@ -1,11 +1,14 @@
 /** The splats that a fit starts from. */
-import { sequence, upperMedian } from '../maths/arrays.ts';
+import { gather, sequence, upperMedian } from '../maths/arrays.ts';
 import { rayThrough, type Camera } from '../cameras/camera.ts';
 import type { CapturePoints } from './capture.ts';
-import { skyPoints, type Glimpse } from './sky.ts';
+import { pointSpacing } from './point-spacing.ts';
+import { skyPoints, type Dome, type Glimpse } from './sky.ts';
+import { clamp } from '../maths/clamp.ts';
 import * as mat4 from '../maths/mat4.ts';
 import { seededRandom } from '../maths/random.ts';
-import { SH_DC, type SplatBlock } from '../splats/splats.ts';
+import { SH_DC, type SplatBlock, type SplatStream } from '../splats/splats.ts';
+import { inSpans } from '../work/in-spans.ts';
 import * as vec3 from '../maths/vec3.ts';
 
 export interface SeedRecipe {
@@ -14,14 +17,15 @@ export interface SeedRecipe {
   readonly skyOpacity: number;
   readonly opacity: number;
   readonly fill: number;
+  readonly largest: number;
+  readonly backdrop: number;
 }
 
 /** Fewer points than this say too little, and random ones are added. */
 const FEW_POINTS = 100;
 const RANDOM_POINTS = 50_000;
-const BACKDROP_POINTS = 2000;
-const LEAF_POINTS = 24;
-const NEIGHBOURS = 3;
+/** The dome stays so small a share of the splats that it does not count towards the scene's bounds. */
+const SEEDS_PER_SKY_POINT = 50;
 const DISTANCE_SAMPLES = 4096;
 
 /** How far along its axis each camera is from the point nearest to all the axes, if they converge. */
@@ -60,49 +64,6 @@ export function viewingDistance(poses: readonly mat4.Mat4[], { positions }: Capt
   return converging > 0 ? converging : 2 * baseline || 1;
 }
 
-/** The root mean square distance from each point to its nearest few, looked for within a leaf of a k-d tree. */
-export function pointSpacing(positions: Float64Array): Float32Array {
-  const spacing = new Float32Array(positions.length / 3);
-  const squareBetween = (a: number, b: number): number =>
-    (positions[3 * a] - positions[3 * b]) ** 2 +
-    (positions[3 * a + 1] - positions[3 * b + 1]) ** 2 +
-    (positions[3 * a + 2] - positions[3 * b + 2]) ** 2;
-  const squares = new Float64Array(LEAF_POINTS);
-  const visit = (points: Uint32Array): void => {
-    if (points.length <= LEAF_POINTS) {
-      for (const point of points) {
-        points.forEach((other, i) => (squares[i] = squareBetween(point, other)));
-        const nearest = squares
-          .subarray(0, points.length)
-          .sort()
-          .subarray(1, NEIGHBOURS + 1);
-        spacing[point] = Math.sqrt(nearest.reduce((sum, square) => sum + square, 0) / (nearest.length || 1));
-      }
-      return;
-    }
-    const stride = Math.ceil(points.length / 32);
-    const [{ axis, middle }] = [0, 1, 2]
-      .map((axis) => {
-        const sample = Float64Array.from(
-          { length: points.length / stride },
-          (_, i) => positions[3 * points[i * stride] + axis],
-        ).sort();
-        const at = (share: number): number => sample[Math.floor(share * sample.length)];
-        return { axis, middle: at(0.5), spread: at(0.85) - at(0.15) };
-      })
-      .sort((a, b) => b.spread - a.spread);
-    let below = 0;
-    points.forEach((point, i) => {
-      if (positions[3 * point + axis] < middle) [points[i], points[below++]] = [points[below], point];
-    });
-    const cut = below > points.length / 16 ? below : points.length >> 1;
-    visit(points.subarray(0, cut));
-    visit(points.subarray(cut));
-  };
-  visit(sequence(spacing.length));
-  return spacing;
-}
-
 /** Grey points in what the cameras see, between two depths. */
 function randomPoints(cameras: readonly Camera[], count: number, nearest: number, farthest: number): CapturePoints {
   const random = seededRandom(2);
@@ -118,7 +79,8 @@ function randomPoints(cameras: readonly Camera[], count: number, nearest: number
 
 function thinned({ positions, colors }: CapturePoints, most: number): CapturePoints {
   const total = positions.length / 3;
-  const count = Math.min(most, total);
+  if (total <= most) return { positions, colors };
+  const count = most;
   const source = (value: number): number => 3 * Math.floor((Math.floor(value / 3) * total) / count) + (value % 3);
   return {
     positions: new Float64Array(3 * count).map((_, i) => positions[source(i)]),
@@ -126,44 +88,77 @@ function thinned({ positions, colors }: CapturePoints, most: number): CapturePoi
   };
 }
 
-/** A faint ball at each point, whose radius is `fill` times the gap to its neighbours. */
-function ballsAt({ positions, colors }: CapturePoints, fill: number, distance: number, opacity: number): SplatBlock {
+interface Balls {
+  /** A ball's radius, as a share of the gap to its neighbours. */
+  readonly fill: number;
+  readonly opacity: number;
+  /** The largest radius. */
+  readonly largest: number;
+}
+
+async function ballsAt({ positions, colors }: CapturePoints, { fill, opacity, largest }: Balls): Promise<SplatBlock> {
   const count = positions.length / 3;
-  const logScales = pointSpacing(positions).map((gap) =>
-    Math.log(Math.max(1e-4 * distance, Math.min(0.3 * distance, fill * gap))),
-  );
-  return {
-    count,
-    positions,
-    logScales: new Float32Array(3 * count).map((_, i) => logScales[Math.floor(i / 3)]),
-    rotations: new Float32Array(4 * count).map((_, i) => Number(i % 4 === 0)),
-    opacities: new Float32Array(count).fill(opacity),
-    dc: colors.map((color) => (color - 0.5) / SH_DC),
-  };
+  const gaps = await pointSpacing(positions);
+  const [logScales, rotations, dc] = [3, 4, 3].map((width) => new Float32Array(width * count));
+  await inSpans(count, undefined, (first, end) => {
+    for (let i = first; i < end; i++) {
+      logScales.fill(Math.log(clamp(fill * gaps[i], largest / 3000, largest)), 3 * i, 3 * i + 3);
+      rotations[4 * i] = 1;
+      for (let at = 3 * i; at < 3 * i + 3; at++) dc[at] = (colors[at] - 0.5) / SH_DC;
+    }
+  });
+  return { count, positions, logScales, rotations, opacities: new Float32Array(count).fill(opacity), dc };
+}
+
+/** At most `most` of a block of seeds, to stand for the fit until it has splats to show. */
+export function sampleOfSeeds(seeds: SplatBlock, most: number): SplatStream {
+  const count = Math.min(most, seeds.count);
+  const rows = sequence(count).map((i) => (i * seeds.count) / count);
+  async function* blocks(): AsyncGenerator<SplatBlock> {
+    yield {
+      count,
+      positions: gather(seeds.positions, 3, rows),
+      logScales: gather(seeds.logScales, 3, rows),
+      rotations: gather(seeds.rotations, 4, rows),
+      opacities: gather(seeds.opacities, 1, rows),
+      dc: gather(seeds.dc, 3, rows),
+    };
+  }
+  return { count, shDegree: 0, blocks: blocks() };
+}
+
+export interface Sowing {
+  readonly glimpses: readonly Glimpse[];
+  readonly dome: Dome;
+  readonly distance: number;
+  readonly most: number;
+  readonly recipe: SeedRecipe;
 }
 
 /**
- * Up to `most` splats: at the points that were found, and behind them a thin backdrop, since walls and skies give few
- * points, and the sky's dome. Without points, they are strewn around the viewing distance.
+ * Up to `most` splats: at the points that were found, behind them a thin backdrop, since plain walls give few points, and
+ * the sky's dome. Without points, they are strewn around the viewing distance.
  */
-export function seedSplats(
+export async function seedSplats(
   found: CapturePoints,
-  glimpses: readonly Glimpse[],
-  distance: number,
-  most: number,
-  recipe: SeedRecipe,
-): SplatBlock[] {
+  { glimpses, dome, distance, most, recipe }: Sowing,
+): Promise<SplatBlock[]> {
   const cameras = glimpses.map(({ camera }) => camera);
-  const strewn = (count: number, [nearest, farthest]: readonly number[], fill: number): SplatBlock =>
-    ballsAt(randomPoints(cameras, count, nearest * distance, farthest * distance), fill, distance, recipe.opacity);
-  const dome = skyPoints(glimpses, distance, Math.min(recipe.skyPoints, Math.floor(most / 10)));
-  const sky = ballsAt(dome, 0.7, 100 * distance, recipe.skyOpacity);
+  const largest = recipe.largest * distance;
+  const strewn = (count: number, [nearest, farthest]: readonly number[], fill: number): Promise<SplatBlock> =>
+    ballsAt(randomPoints(cameras, count, nearest * distance, farthest * distance), {
+      fill,
+      opacity: 0.1,
+      largest: 0.3 * distance,
+    });
+  const far = skyPoints(glimpses, dome, Math.min(recipe.skyPoints, Math.floor(most / SEEDS_PER_SKY_POINT)));
+  const sky = await ballsAt(far, { fill: 0.7, opacity: recipe.skyOpacity, largest: dome.radius });
   if (found.positions.length < 3 * FEW_POINTS)
-    return [strewn(Math.min(Math.ceil(most / 2), RANDOM_POINTS), [0.4, 3], 0.5), sky];
-  const behind = Math.min(BACKDROP_POINTS, Math.ceil(most / 20));
+    return [await strewn(Math.min(Math.ceil(most / 2), RANDOM_POINTS), [0.4, 3], 0.5), sky];
+  const behind = Math.min(recipe.backdrop, Math.ceil(most / 20));
   return [
-    ballsAt(thinned(found, most - behind - sky.count), recipe.fill, distance, recipe.opacity),
-    strewn(behind, [1.5, 5], 1),
+    await ballsAt(thinned(found, most - behind - sky.count), { ...recipe, largest }),
+    await strewn(behind, [1.5, 5], 1),
     sky,
   ];
 }

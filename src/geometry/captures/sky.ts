@@ -1,7 +1,8 @@
 /** A dome of far points for the sky. As splats they are trained, saved and drawn like all the others. */
 import { pixelOf, type Camera } from '../cameras/camera.ts';
-import { upperMedian } from '../maths/arrays.ts';
+import { evenSample, upperMedian } from '../maths/arrays.ts';
 import * as mat4 from '../maths/mat4.ts';
+import { meanOf } from '../maths/similarity.ts';
 import * as vec3 from '../maths/vec3.ts';
 import type { RasterImage } from '../pictures/raster-image.ts';
 import type { CapturePoints } from './capture.ts';
@@ -14,39 +15,73 @@ export interface Glimpse {
   readonly hasAlpha: boolean;
 }
 
+export interface Dome {
+  readonly center: vec3.Vec3;
+  readonly radius: number;
+}
+
 /** Every camera is at least this many viewing distances inside the dome. */
 const CLEARANCE = 12;
-const MOST_GLIMPSES = 64;
+const MOST_GLIMPSES = 48;
+/** A direction that no photo shows takes its colour from about this many that one does. */
+const MOST_LENDERS = 400;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
-/** Of `count` points all round, those that a photo looks towards, in the median of the colours that are seen there. */
-export function skyPoints(all: readonly Glimpse[], distance: number, count: number): CapturePoints {
-  const places = all.map(({ camera }) => mat4.column(camera.worldFromView, 3));
-  const middle = vec3.scale(places.reduce(vec3.add), 1 / places.length);
-  const radius = CLEARANCE * distance + 3 * Math.max(...places.map((place) => vec3.distance(place, middle)));
-  const glimpses = all
-    .filter(({ hasAlpha }, i) => !hasAlpha && i % Math.ceil(all.length / MOST_GLIMPSES) === 0)
+export function domeAround(cameras: readonly Camera[], distance: number): Dome {
+  const places = cameras.map(({ worldFromView }) => mat4.column(worldFromView, 3));
+  const center = meanOf(places);
+  return { center, radius: CLEARANCE * distance + 3 * Math.max(...places.map((at) => vec3.distance(at, center))) };
+}
+
+/** The median of what the photos show towards a point. */
+function colorAt(
+  point: vec3.Vec3,
+  glimpses: readonly (Glimpse & { viewFromWorld: mat4.Mat4 })[],
+): vec3.Vec3 | undefined {
+  const seen: number[][] = [[], [], []];
+  for (const { camera, thumbnail, viewFromWorld } of glimpses) {
+    const inView = mat4.transformPoint(viewFromWorld, point);
+    const [xPx, yPx] = pixelOf(camera, inView);
+    const [x, y] = [xPx / camera.width, yPx / camera.height];
+    if (!(inView[2] > 0 && x >= 0 && x < 1 && y >= 0 && y < 1)) continue;
+    const at = 4 * (Math.floor(y * thumbnail.height) * thumbnail.width + Math.floor(x * thumbnail.width));
+    if (thumbnail.pixels[at + 3] > 0)
+      seen.forEach((values, channel) => values.push(thumbnail.pixels[at + channel] / 255));
+  }
+  return seen[0].length > 0 ? vec3.at(seen.map(upperMedian), 0) : undefined;
+}
+
+/** Points all round the dome. There are none if no photo shows its surroundings. */
+export function skyPoints(all: readonly Glimpse[], { center, radius }: Dome, count: number): CapturePoints {
+  const glimpses = evenSample(all, MOST_GLIMPSES)
+    .filter(({ hasAlpha }) => !hasAlpha)
     .map((glimpse) => ({ ...glimpse, viewFromWorld: mat4.invert(glimpse.camera.worldFromView) }));
-  const [positions, colors]: number[][] = [[], []];
-  for (let i = 0; i < count; i++) {
+  const points = Array.from({ length: count }, (_, i) => {
     const height = (2 * i + 1) / count - 1;
     const ring = Math.sqrt(1 - height ** 2);
     const direction = [ring * Math.cos(GOLDEN_ANGLE * i), height, ring * Math.sin(GOLDEN_ANGLE * i)] as const;
-    const point = vec3.add(middle, vec3.scale(direction, radius));
-    const seen: number[][] = [[], [], []];
-    for (const { camera, thumbnail, viewFromWorld } of glimpses) {
-      const inView = mat4.transformPoint(viewFromWorld, point);
-      if (inView[2] <= 0) continue;
-      const [xPx, yPx] = pixelOf(camera, inView);
-      const [x, y] = [xPx / camera.width, yPx / camera.height];
-      if (!(x >= 0 && x < 1 && y >= 0 && y < 1)) continue;
-      const at = 4 * (Math.floor(y * thumbnail.height) * thumbnail.width + Math.floor(x * thumbnail.width));
-      if (thumbnail.pixels[at + 3] > 127)
-        seen.forEach((values, channel) => values.push(thumbnail.pixels[at + channel]));
+    const position = vec3.add(center, vec3.scale(direction, radius));
+    return { direction, position, color: colorAt(position, glimpses) };
+  });
+  const lenders = evenSample(
+    points.filter(({ color }) => color),
+    MOST_LENDERS,
+  );
+  const borrowed = (direction: vec3.Vec3): vec3.Vec3 => {
+    let [red, green, blue, total] = [0, 0, 0, 0];
+    for (const { direction: other, color } of lenders) {
+      const gap = 1.002 - vec3.dot(direction, other);
+      const weight = 1 / (gap * gap * gap);
+      red += weight * color![0];
+      green += weight * color![1];
+      blue += weight * color![2];
+      total += weight;
     }
-    if (seen[0].length === 0) continue;
-    positions.push(...point);
-    colors.push(...seen.map((values) => upperMedian(values) / 255));
-  }
-  return { positions: Float64Array.from(positions), colors: Float32Array.from(colors) };
+    return [red / total, green / total, blue / total];
+  };
+  const kept = lenders.length > 0 ? points : [];
+  return {
+    positions: Float64Array.from(kept.flatMap(({ position }) => position)),
+    colors: Float32Array.from(kept.flatMap(({ direction, color }) => color ?? borrowed(direction))),
+  };
 }

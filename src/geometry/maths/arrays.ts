@@ -38,3 +38,7 @@ export function concatenated<Values extends Float32Array<ArrayBuffer> | Uint8Arr
   arrays.reduce((at, values) => (all.set(values, at), at + values.length), 0);
   return all;
 }
+
+/** At most `most` of the items, at even steps from the first. */
+export const evenSample = <Item>(items: readonly Item[], most: number): Item[] =>
+  items.filter((_, i) => i % Math.ceil(items.length / most) === 0);

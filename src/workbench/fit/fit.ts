@@ -111,9 +111,7 @@ async function load(workbench: Workbench, beginning: Beginning, context: JobCont
     const { parameters } = fit.trainer;
     context.signal.throwIfAborted();
     const { rotation = standingRotation(capture) } = beginning;
-    const node =
-      beginning.node ??
-      (await addFittedNode(workbench, capture, await writeSplatPly(await parameters.read()), rotation));
+    const node = beginning.node ?? (await addFittedNode(workbench, capture, await writeSplatPly(fit.sample), rotation));
     // Where site data is blocked there are no locks, and no checkpoints either.
     await hold(workbench, node).catch(() => undefined);
     const { step, seconds, losses, scores } = from ?? {
