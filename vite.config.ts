@@ -7,6 +7,7 @@ import { licenceList, noteSources } from './scripts/build/licences.ts';
 import { linkedShaders } from './scripts/build/linked-shaders.ts';
 import { writeOcctFiles } from './scripts/build/occt-files.ts';
 import { writeTypes } from './scripts/build/types.ts';
+import { joinPages, runtimeChunk, VIEWER_ENTRY } from './scripts/build/viewer-files.ts';
 import { withoutEval } from './scripts/build/without-eval.ts';
 import { FolderBackend } from './src/server/folder-backend.ts';
 import { requestPath, sendError } from './src/server/http-error.ts';
@@ -93,9 +94,26 @@ const BUILDS: Record<string, EnvironmentOptions> = {
       outDir: APP_FOLDER,
       chunkSizeWarningLimit: 4000,
       rolldownOptions: {
-        input: ['index.html', 'headless.html'],
+        input: { index: 'index.html', headless: 'headless.html', 'viewer-page': 'viewer.html', viewer: VIEWER_ENTRY },
+        preserveEntrySignatures: 'allow-extension',
+        output: {
+          // `tessera/viewer` keeps its name from build to build.
+          entryFileNames: ({ name }) => (name === 'viewer' ? 'viewer.js' : 'assets/[name]-[hash].js'),
+          codeSplitting: { groups: [runtimeChunk()] },
+        },
         onLog,
       },
+    },
+  },
+
+  // It decides which of the two apps `index.html` fetches, so it shares no chunk with either.
+  chooser: {
+    consumer: 'client',
+    build: {
+      outDir: APP_FOLDER,
+      emptyOutDir: false,
+      copyPublicDir: false,
+      rolldownOptions: { input: 'src/choose-page.ts' },
     },
   },
 
@@ -138,6 +156,7 @@ export default defineConfig(({ command }) => ({
     sharedConfigBuild: true,
     async buildApp(builder) {
       for (const name of Object.keys(BUILDS)) await builder.build(builder.environments[name]);
+      await joinPages(APP_FOLDER);
       await writeTypes('dist/types');
       await writeOcctFiles(APP_FOLDER);
       await writeFile(join(APP_FOLDER, 'licences.txt'), licenceList());

@@ -7,13 +7,12 @@ import { holdBuild, install } from './ui/install.ts';
 import { workbench } from './ui/page-workbench.ts';
 import { followSystemTheme } from './ui/theme/theme.ts';
 import { startWorkbench } from './workbench/api/start.ts';
-import { linkFragment } from './workbench/documents/address.ts';
 
-const viewOnly = isViewOnly(linkFragment());
-workbench.session.setState({ viewOnly });
+// The built page never fetches this script for a view-only link; see choose-page.ts.
+if (import.meta.env.DEV && isViewOnly(location.hash)) location.replace(`viewer.html${location.hash}`);
 holdBuild();
 followSystemTheme();
 // At once, so that the page takes drops by the time `window.tessera` exists.
 flushSync(() => createRoot(document.getElementById('root') as HTMLElement).render(<App />));
-void startWorkbench(workbench, { autosave: !viewOnly });
-if (!viewOnly) void install();
+void startWorkbench(workbench, { autosave: true });
+void install();

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { transformWithOxc } from 'vite';
+import { reachedByViewer } from './viewer-files.ts';
 
 const LIST = 'app-files.json';
+const VIEWER_LIST = 'viewer-files.json';
 const WORKER_SOURCE = 'src/service-worker.ts';
 
 /**
@@ -18,7 +20,8 @@ export async function writeAppFiles(dir: string): Promise<void> {
   const built = entries
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => relative(dir, join(parentPath, name)).replaceAll(sep, '/'));
-  const files = [...built.filter((path) => !NOT_LISTED.test(path)), LIST].toSorted();
+  const files = [...built.filter((path) => !NOT_LISTED.test(path)), LIST, VIEWER_LIST].toSorted();
+  await writeFile(join(dir, VIEWER_LIST), JSON.stringify(await reachedByViewer(dir, files)));
   await writeFile(join(dir, LIST), JSON.stringify(files));
 
   const page = await readFile(join(dir, 'index.html'), 'utf8');

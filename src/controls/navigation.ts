@@ -9,18 +9,24 @@ import { MAX_PITCH } from '../scene/view-pose.ts';
 import type { Point } from './screen.ts';
 
 const RADIANS_PER_PX = 0.006;
+export const LOOK_RADIANS_PER_PX = RADIANS_PER_PX / 2;
 const MIN_DISTANCE = 1e-6;
 const MAX_DISTANCE = 1e12;
 
 export const targetDistance = ({ position, target }: CameraPose): number => vec3.distance(position, target);
 
-/** Turns the arm from the target to the camera, keeping its length. */
-function turnedArm({ position, target }: CameraPose, yawBy: number, pitchBy: number): Vec3 {
+/** Of the arm from the target to the camera: about the vertical from +Z, and above the horizon. */
+export function anglesOf({ position, target }: CameraPose): { yaw: number; pitch: number } {
   const [x, y, z] = vec3.subtract(position, target);
-  const yaw = Math.atan2(x, z) + yawBy;
-  const pitch = clamp(Math.atan2(y, Math.hypot(x, z)) + pitchBy, -MAX_PITCH, MAX_PITCH);
+  return { yaw: Math.atan2(x, z), pitch: Math.atan2(y, Math.hypot(x, z)) };
+}
+
+/** Turns that arm, keeping its length. */
+export function turnedArm(pose: CameraPose, yawBy: number, pitchBy: number): Vec3 {
+  const before = anglesOf(pose);
+  const [yaw, pitch] = [before.yaw + yawBy, clamp(before.pitch + pitchBy, -MAX_PITCH, MAX_PITCH)];
   const unit: Vec3 = [Math.cos(pitch) * Math.sin(yaw), Math.sin(pitch), Math.cos(pitch) * Math.cos(yaw)];
-  return vec3.scale(unit, Math.hypot(x, y, z));
+  return vec3.scale(unit, targetDistance(pose));
 }
 
 const fromViewAxes = (pose: CameraPose, inView: Vec3): Vec3 => mat4.transformDirection(worldFromPose(pose), inView);
@@ -31,7 +37,7 @@ function acrossTarget(pose: CameraPose, [x, y]: Point, heightPx: number): Vec3 {
   return fromViewAxes(pose, [x * unitsPerPx, y * unitsPerPx, 0]);
 }
 
-const shifted = (pose: CameraPose, by: Vec3): CameraPose => ({
+export const shifted = (pose: CameraPose, by: Vec3): CameraPose => ({
   ...pose,
   position: vec3.add(pose.position, by),
   target: vec3.add(pose.target, by),
@@ -52,8 +58,10 @@ export function orbit(pose: CameraPose, dragPx: Point): CameraPose {
 /** Turns the camera where it stands, towards the drag. */
 export function look(pose: CameraPose, dragPx: Point): CameraPose {
   const [x, y] = levelled(pose, dragPx);
-  const rate = RADIANS_PER_PX / 2;
-  return { ...pose, target: vec3.subtract(pose.position, turnedArm(pose, -x * rate, y * rate)) };
+  return {
+    ...pose,
+    target: vec3.subtract(pose.position, turnedArm(pose, -x * LOOK_RADIANS_PER_PX, y * LOOK_RADIANS_PER_PX)),
+  };
 }
 
 /** What lies at the target's depth follows the drag exactly. */

@@ -14,14 +14,6 @@ import type { Store } from './store.ts';
 import { Screen } from './frames/screen.ts';
 import { watch } from './watch.ts';
 
-export interface RuntimeOptions {
-  /** The scene to follow. By default an empty one, which `showDocument` fills. */
-  readonly history?: SceneHistory;
-  /** The files that the scene names. */
-  readonly files?: AssetLibrary;
-  readonly session?: Store<RuntimeState>;
-}
-
 /** What `onEachEngine` and `override` give back. */
 export interface Lease {
   /** Settles when the first engine has been served. */
@@ -41,9 +33,9 @@ export interface Lease {
  * ```
  */
 export class SceneRuntime {
-  readonly history: SceneHistory;
-  readonly files: AssetLibrary;
-  readonly session: Store<RuntimeState>;
+  readonly history = new SceneHistory();
+  readonly files = new AssetLibrary();
+  readonly session: Store<RuntimeState> = createStore(() => FIRST_RUNTIME_STATE);
   readonly jobs: Jobs;
   readonly screen = new Screen();
   readonly detail: Detail;
@@ -51,10 +43,7 @@ export class SceneRuntime {
   readonly panoramas: Panoramas;
   #connection: Connection | undefined;
 
-  constructor({ history, files, session }: RuntimeOptions = {}) {
-    this.history = history ?? new SceneHistory();
-    this.files = files ?? new AssetLibrary();
-    this.session = session ?? createStore(() => FIRST_RUNTIME_STATE);
+  constructor() {
     this.jobs = new Jobs(this.session);
     this.detail = new Detail(this);
     this.models = new Models(this);

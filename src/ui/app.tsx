@@ -12,11 +12,14 @@ import { runShortcut } from './shortcuts.ts';
 import { Stage } from './stage/stage.tsx';
 import { useSession } from './stores.ts';
 import { SideTabs } from './tree/side-tabs.tsx';
-import { Viewer } from './viewer/viewer.tsx';
 
 function Editor(): ReactNode {
+  useEffect(() => {
+    addEventListener('keydown', runShortcut);
+    return () => removeEventListener('keydown', runShortcut);
+  }, []);
   return (
-    <>
+    <Tooltip.Provider delay={450}>
       <div className="app">
         <TopBar />
         <Layout tree={<SideTabs />} stage={<Stage />} dock={<Dock />} inspector={<Inspector />} />
@@ -24,20 +27,11 @@ function Editor(): ReactNode {
       </div>
       <FileInput />
       <DropTarget />
-    </>
+    </Tooltip.Provider>
   );
-}
-
-function Workbench(): ReactNode {
-  const viewOnly = useSession((session) => session.viewOnly);
-  useEffect(() => {
-    addEventListener('keydown', runShortcut);
-    return () => removeEventListener('keydown', runShortcut);
-  }, []);
-  return <Tooltip.Provider delay={450}>{viewOnly ? <Viewer /> : <Editor />}</Tooltip.Provider>;
 }
 
 export function App(): ReactNode {
   const unsupported = useSession(({ gpu }) => (gpu.state === 'unsupported' ? gpu : undefined));
-  return unsupported ? <UnsupportedPage status={unsupported} /> : <Workbench />;
+  return unsupported ? <UnsupportedPage status={unsupported} /> : <Editor />;
 }

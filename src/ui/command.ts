@@ -1,6 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
 import { attempt } from './attempt.ts';
-import { workbench } from './page-workbench.ts';
 
 export interface Command {
   readonly label: string;
@@ -11,15 +10,11 @@ export interface Command {
   readonly shortcuts: readonly string[];
   /** Whether holding the keys runs it again and again. */
   readonly repeats?: boolean;
-  /** It changes nothing in the scene, so a view-only page has it too. */
-  readonly viewing?: boolean;
   readonly enabled?: () => boolean;
   readonly run: () => unknown;
 }
 
-export const isOffered = ({ viewing = false }: Command): boolean => viewing || !workbench.session.getState().viewOnly;
-
-export const canRun = (command: Command): boolean => isOffered(command) && (command.enabled?.() ?? true);
+export const canRun = (command: Command): boolean => command.enabled?.() ?? true;
 
 export function runCommand(command: Command): void {
   if (canRun(command)) attempt(command.run);

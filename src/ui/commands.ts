@@ -22,13 +22,12 @@ const GENERAL_COMMANDS = {
   open: { label: 'Open files…', shortcuts: ['Mod+O'], run: () => chooseFiles('files') },
   undo: { label: 'Undo', shortcuts: ['Mod+Z'], repeats: true, run: () => void workbench.history.undo() },
   redo: { label: 'Redo', shortcuts: ['Mod+Shift+Z', 'Mod+Y'], repeats: true, run: () => void workbench.history.redo() },
-  deselect: { label: 'Deselect', shortcuts: ['Escape'], viewing: true, run: () => selectLess(workbench) },
-  menu: { label: 'Context menu', shortcuts: ['Shift+F10', 'ContextMenu'], viewing: true, run: openMenuByKeys },
+  deselect: { label: 'Deselect', shortcuts: ['Escape'], run: () => selectLess(workbench) },
+  menu: { label: 'Context menu', shortcuts: ['Shift+F10', 'ContextMenu'], run: openMenuByKeys },
   shortcuts: {
     label: 'Keyboard shortcuts',
     icon: Keyboard,
     shortcuts: ['?'],
-    viewing: true,
     run: () => usePage.setState({ showsShortcuts: true }),
   },
 } satisfies Record<string, Command>;
@@ -53,24 +52,21 @@ const TOOL_COMMANDS = {
 };
 
 const ANIMATION_COMMANDS = {
-  play: { label: 'Play or pause', shortcuts: ['Space'], viewing: true, run: () => togglePlaying(workbench.runtime) },
+  play: { label: 'Play or pause', shortcuts: ['Space'], run: () => togglePlaying(workbench.runtime) },
   rest: {
     label: 'Stop, in the rest pose',
     shortcuts: ['Shift+Space'],
-    viewing: true,
     run: () => setTime(workbench.runtime),
   },
   previousFrame: {
     label: 'Previous frame',
     shortcuts: [','],
-    viewing: true,
     repeats: true,
     run: () => stepFrames(workbench.runtime, -1),
   },
   nextFrame: {
     label: 'Next frame',
     shortcuts: ['.'],
-    viewing: true,
     repeats: true,
     run: () => stepFrames(workbench.runtime, 1),
   },

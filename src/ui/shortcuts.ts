@@ -1,4 +1,4 @@
-import { isOffered, runCommand, type Command } from './command.ts';
+import { runCommand, type Command } from './command.ts';
 import { COMMANDS } from './commands.ts';
 import { isFreeKey } from './free-key.ts';
 
@@ -29,7 +29,7 @@ export function runShortcut(event: KeyboardEvent): void {
   if (!isFreeKey(event)) return;
   const pressed = shortcutOf(event);
   const command = [...ofMode, ...Object.values<Command>(COMMANDS)].find(({ shortcuts }) => shortcuts.includes(pressed));
-  if (!command || !isOffered(command)) return;
+  if (!command) return;
   event.preventDefault();
   if (!event.repeat || command.repeats) runCommand(command);
 }

@@ -12,7 +12,6 @@ import { workbench } from './page-workbench.ts';
 const standard = (view: StandardView, label: string, key: string): Command => ({
   label,
   shortcuts: [key],
-  viewing: true,
   run: () => lookFrom(workbench, view),
 });
 
@@ -27,7 +26,6 @@ function stepThrough(label: string, key: string, by: 1 | -1): Command {
   return {
     label,
     shortcuts: [key],
-    viewing: true,
     repeats: true,
     enabled: () => workbench.scene.savedViews.length > 0,
     run,
@@ -48,7 +46,6 @@ export const VIEW_COMMANDS = {
     label: 'Frame',
     icon: Focus,
     shortcuts: ['F'],
-    viewing: true,
     run() {
       const { selection, selectedParts } = workbench.session.getState();
       if (selectedParts) frameParts(workbench, selectedParts);
@@ -59,17 +56,15 @@ export const VIEW_COMMANDS = {
     label: 'Frame everything',
     icon: Maximize,
     shortcuts: ['Shift+F'],
-    viewing: true,
     run: () => frameItems(workbench),
   },
   ...STANDARD_VIEW_COMMANDS,
   orthographic: {
     label: 'Orthographic',
     shortcuts: ['5'],
-    viewing: true,
     run: () => moveCamera(workbench, (pose) => ({ ...pose, orthographic: !pose.orthographic || undefined })),
   },
-  trace: { label: 'Path tracing', shortcuts: ['T'], viewing: true, run: () => toggleTracing(workbench) },
+  trace: { label: 'Path tracing', shortcuts: ['T'], run: () => toggleTracing(workbench) },
   saveView: { label: 'Save this view', icon: BookmarkPlus, shortcuts: ['Shift+V'], run: () => saveView(workbench) },
   previousView: stepThrough('Previous saved view', '[', -1),
   nextView: stepThrough('Next saved view', ']', 1),

@@ -16,7 +16,6 @@ import { viewportStore } from './store.ts';
 const OVERLAY_STATE: readonly (keyof SessionState)[] = [
   'selection',
   'selectedParts',
-  'viewOnly',
   'tool',
   'overlays',
   'bvhLines',

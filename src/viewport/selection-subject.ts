@@ -62,8 +62,8 @@ function gripOnParts(workbench: Workbench, some: SomeParts, mode: GizmoMode): Gr
 
 /** The selection, as the gizmo holds it. Nothing if any of it is locked, or none of it is shown. */
 export function selectionSubject(workbench: Workbench): GizmoSubject | undefined {
-  const { tool: mode, selection, selectedParts, viewOnly } = workbench.session.getState();
-  if (viewOnly || (mode !== 'move' && mode !== 'rotate' && mode !== 'scale')) return undefined;
+  const { tool: mode, selection, selectedParts } = workbench.session.getState();
+  if (mode !== 'move' && mode !== 'rotate' && mode !== 'scale') return undefined;
   const items = itemsUnder(workbench, selection).filter(isMovable);
   const shown = items.some((item) => isShown(workbench.scene, item));
   if (!shown || !canMove(workbench, items) || bounds.isEmpty(boundsOfItems(workbench, items))) return undefined;

@@ -57,8 +57,6 @@ export interface SessionState extends RuntimeState {
   readonly offers: readonly Offer[];
   /** Other hosts that the link which was opened last loads files from. */
   readonly linkHosts: readonly string[];
-  /** The page shows a link's scene without the tools that edit it, and saves nothing. */
-  readonly viewOnly: boolean;
   readonly save: 'off' | 'saving' | 'saved' | 'failed';
 }
 
@@ -70,6 +68,5 @@ export const FIRST_SESSION: SessionState = {
   overlays: { grid: true, axes: true, annotations: true },
   offers: [],
   linkHosts: [],
-  viewOnly: false,
   save: 'off',
 };

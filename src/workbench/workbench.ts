@@ -1,10 +1,10 @@
-import { createStore } from 'zustand/vanilla';
+import type { StoreApi } from 'zustand/vanilla';
 import { onceForEach } from '../geometry/work/once-for-each.ts';
 import type { Jobs } from '../runtime/jobs.ts';
 import { SceneRuntime } from '../runtime/scene-runtime.ts';
 import type { Scene } from '../scene/document.ts';
-import { SceneHistory } from '../scene/history.ts';
-import { AssetLibrary } from '../storage/assets.ts';
+import type { SceneHistory } from '../scene/history.ts';
+import type { AssetLibrary } from '../storage/assets.ts';
 import { FIRST_SESSION, type SessionState } from './session.ts';
 
 /**
@@ -12,11 +12,19 @@ import { FIRST_SESSION, type SessionState } from './session.ts';
  * them. It does nothing by itself until `startWorkbench` is called.
  */
 export class Workbench {
-  readonly history = new SceneHistory();
-  readonly session = createStore<SessionState>(() => FIRST_SESSION);
-  readonly files = new AssetLibrary();
-  readonly runtime = new SceneRuntime(this);
-  readonly jobs: Jobs = this.runtime.jobs;
+  readonly history: SceneHistory;
+  readonly session: StoreApi<SessionState>;
+  readonly files: AssetLibrary;
+  readonly runtime: SceneRuntime;
+  readonly jobs: Jobs;
+
+  /** It adds the editor's keys to the runtime's session. */
+  constructor(runtime = new SceneRuntime()) {
+    this.runtime = runtime;
+    ({ history: this.history, files: this.files, jobs: this.jobs } = runtime);
+    this.session = runtime.session as StoreApi<SessionState>;
+    this.session.setState({ ...FIRST_SESSION, ...runtime.session.getState() });
+  }
 
   get scene(): Scene {
     return this.runtime.scene;

@@ -25,9 +25,9 @@ function beamOf({ kind, coneDegrees }: SceneLight, length: number): Line[] {
   return [...loop(rim(36)), ...rim(4).map((end): Line => [[0, 0, 0], end])];
 }
 
-/** Its beam. A visitor sees only what it lights. */
-export function paintGuide({ workbench, shapes, camera, isSelected }: Guiding, value: SceneLight): void {
-  if (workbench.session.getState().viewOnly || !value.visible || !seenAt(camera, value.position)) return;
+/** Its beam. */
+export function paintGuide({ shapes, camera, isSelected }: Guiding, value: SceneLight): void {
+  if (!value.visible || !seenAt(camera, value.position)) return;
   const length = BEAM_PX[isSelected ? 'selected' : 'other'] * pixelSizeAt(camera, inView(camera, value.position)[2]);
   paintLines(shapes, camera, transformOf({ list: 'lights', value }), beamOf(value, length), [
     ...ACTIVE_COLOR,

@@ -8,7 +8,7 @@ import type { SceneLight } from './kind.ts';
 export const LOOK: ItemLook<SceneLight> = {
   icon: ({ kind }) => LIGHT_ICONS[kind],
   pin({ visible, kind, name, position }) {
-    if (!visible || workbench.session.getState().viewOnly) return undefined;
+    if (!visible) return undefined;
     const Icon = LIGHT_ICONS[kind];
     return { kind: 'light', point: position, label: name, face: <Icon aria-hidden /> };
   },

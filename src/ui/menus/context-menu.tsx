@@ -21,7 +21,6 @@ const FOR_SCENE: Groups = [['frameAll', 'saveView', 'showAll', 'shortcuts']];
 export default function ContextMenu({ at }: { at: { x: number; y: number } }): ReactNode {
   const hasSelection = useSession(({ selection }) => selection.length > 0);
   const hasParts = useSession(({ selectedParts }) => selectedParts !== undefined);
-  const viewOnly = useSession((session) => session.viewOnly);
   return (
     <MenuAt label="Actions" at={at} onClose={() => usePage.setState({ menuAt: undefined })}>
       {(hasParts ? FOR_PARTS : hasSelection ? FOR_SELECTION : FOR_SCENE).map((names) => (
@@ -31,7 +30,7 @@ export default function ContextMenu({ at }: { at: { x: number; y: number } }): R
           ))}
         </MenuGroup>
       ))}
-      {!hasSelection && !viewOnly && (
+      {!hasSelection && (
         <MenuGroup heading="Add">
           <AddItems />
         </MenuGroup>

@@ -1,9 +1,7 @@
 import type { ReactNode } from 'react';
-import { isOffered } from '../command.ts';
 import { COMMAND_GROUPS } from '../commands.ts';
 import { usePage } from '../page-store.ts';
 import { modeCommands } from '../shortcuts.ts';
-import { useSession } from '../stores.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { Keys } from '../widgets/keys.tsx';
 import './shortcut-sheet.css';
@@ -31,17 +29,14 @@ const IN_LIST: Lines = [
 ];
 
 export default function ShortcutSheet(): ReactNode {
-  const viewOnly = useSession((session) => session.viewOnly);
   const groups: [string, Lines][] = [
     ['With this tool', modeCommands().map(({ label, shortcuts }) => [label, shortcuts[0]])],
     ...Object.entries(COMMAND_GROUPS).map(([heading, commands]): [string, Lines] => [
       heading,
-      Object.values(commands)
-        .filter(isOffered)
-        .map(({ label, shortcuts }) => [label, shortcuts[0]]),
+      Object.values(commands).map(({ label, shortcuts }) => [label, shortcuts[0]]),
     ]),
     ['In the viewport', IN_VIEWPORT],
-    ['In the Scene list', viewOnly ? [] : IN_LIST],
+    ['In the Scene list', IN_LIST],
   ];
   return (
     <Dialog title="Keyboard shortcuts" wide onClose={() => usePage.setState({ showsShortcuts: false })}>

@@ -71,16 +71,15 @@ function Invitation(): ReactNode {
 export function EmptyPage(): ReactNode {
   const job = useSession(({ jobs }) => jobs.at(0)?.label);
   const starting = useSession(({ gpu }) => gpu.state === 'starting');
-  const viewOnly = useSession((session) => session.viewOnly);
   const waiting = job ?? (starting ? 'Starting' : undefined);
   return (
     <div className="empty-page">
-      {waiting === undefined && !viewOnly ? (
+      {waiting === undefined ? (
         <Invitation />
       ) : (
         <div className="arriving">
           <Logo sizePx={44} />
-          <p>{waiting === undefined ? 'There is no scene to show.' : `${waiting}…`}</p>
+          <p>{waiting}…</p>
         </div>
       )}
     </div>

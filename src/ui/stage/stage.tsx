@@ -35,8 +35,8 @@ const Pins = lazy(() => import('./pins.tsx'));
 /** A right click first selects what it is on, unless that is selected already. */
 async function openMenu(canvas: HTMLCanvasElement, { at, inFrame }: Pointer): Promise<void> {
   const hit = await pick(workbench, ...inFrame);
-  const { selectedNodes, selectedParts, viewOnly } = workbench.session.getState();
-  if (!hit || viewOnly) select(workbench, []);
+  const { selectedNodes, selectedParts } = workbench.session.getState();
+  if (!hit) select(workbench, []);
   else if (!selectedNodes.includes(hit.node)) select(workbench, [hit.node]);
   else if (selectedParts && !partsBelow(partTree(workbench, hit.node).model.parts, selectedParts.parts)[hit.part]) {
     selectParts(workbench, { node: hit.node, parts: [hit.part] });
@@ -63,7 +63,6 @@ function useThemeAsBackground(): void {
 /** The viewport, and all that floats over it. */
 export function Stage(): ReactNode {
   const empty = useSceneIsEmpty();
-  const viewOnly = useSession((session) => session.viewOnly);
   const showsPoses = useSession(({ foundSoFar }) => foundSoFar !== undefined);
   const showsPhoto = useSession(({ photo }) => photo !== undefined);
   const showsDeviation = useStore(deviationStore(workbench), ({ shown }) => shown !== undefined);
@@ -88,7 +87,7 @@ export function Stage(): ReactNode {
                 <PhotoWipe />
               </OnDemand>
             )}
-            {!viewOnly && <ToolBar />}
+            <ToolBar />
             <Compass />
             <ViewsMenu />
             <TraceBar />

@@ -1,8 +1,6 @@
 import { beforeEach, expect, test, vi } from 'vitest';
 import { DEFAULT_POSE, DOCUMENT_VERSION, EMPTY_SCENE } from '../../scene/document.ts';
 import { isBlank } from '../../storage/saved-scenes.ts';
-import { followScene } from '../fit/fit.ts';
-import { followFits } from '../fit/store.ts';
 import { Workbench } from '../workbench.ts';
 import { Autosave } from './autosave.ts';
 import { openDocument } from './document.ts';
@@ -12,7 +10,6 @@ const workbench = new Workbench();
 
 vi.mock('../../storage/collect.ts', () => ({ collectUnused() {} }));
 vi.mock('../../storage/hash.ts', () => ({ hashBlob: (blob) => blob.text() }));
-vi.mock('../fit/fit.ts', () => ({ followScene: vi.fn() }));
 vi.mock('../../storage/scene-claim.ts', () => {
   let count = 0;
   const claimScene = async (id) => ({ id, release() {} });
@@ -36,7 +33,7 @@ beforeEach(async () => {
   save.mockReset();
   workbench.history.reset();
   await workbench.jobs.idle();
-  workbench.session.setState({ alerts: [], viewOnly: false });
+  workbench.session.setState({ alerts: [] });
 });
 
 test('a scene with only a note is saved, and is not taken for an empty one', async () => {
@@ -88,15 +85,4 @@ test('a drag ends one state however often it is saved, and a moving camera ends 
   const ended = save.mock.calls.map(([, , , state]) => state?.document.notes[0].text);
   expect(new Set(ended)).toEqual(new Set(['before', undefined]));
   expect(ended.at(-1)).toBeUndefined();
-});
-
-test('a page that saves nothing takes up no fit', async () => {
-  workbench.history.reset({ ...EMPTY_SCENE, nodes: [{ id: 'a', fitting: true }] });
-  for (const viewOnly of [true, false]) {
-    workbench.session.setState({ viewOnly });
-    const following = followFits(workbench);
-    await following.caughtUp();
-    following.stop();
-    expect(followScene).toHaveBeenCalledTimes(viewOnly ? 0 : 1);
-  }
 });

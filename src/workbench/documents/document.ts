@@ -13,7 +13,6 @@ import {
 import { holdsWork } from '../../scene/holds-work.ts';
 import { parseDocument } from '../../scene/parse.ts';
 import { roughBounds } from '../../scene/rough-bounds.ts';
-import { withoutHidden } from '../../scene/without-hidden.ts';
 import { HEAL_ADVICE } from '../../storage/assets.ts';
 import { verified, type Resolver } from '../../storage/resolve.ts';
 import { leaveScene, whileOpening, type LeaveListener } from '../opening.ts';
@@ -87,17 +86,15 @@ export function loadDocument(
   { undoable = true, step = 'Open a scene', leave = (check) => leaveScene(workbench, check), local }: LoadOptions = {},
 ): Promise<void> {
   return workbench.jobs.run(label, async (context) => {
-    const { viewOnly } = workbench.session.getState();
-    const document = viewOnly ? withoutHidden(parseDocument(json)) : parseDocument(json);
+    const document = parseDocument(json);
     refuseIfUnsaved(workbench);
     const read = await readDocument(workbench.runtime, document, resolver, context, { local });
     await leave(() => refuseIfUnsaved(workbench)).catch((error: unknown) => {
       read.discard();
       throw error;
     });
-    // The view-only page takes no drops.
-    const advice = viewOnly ? '' : ` ${HEAL_ADVICE}`;
-    for (const failure of read.failures) workbench.jobs.alert(`${messageOf(failure).replace(/\.$/, '')}.${advice}`);
+    for (const failure of read.failures)
+      workbench.jobs.alert(`${messageOf(failure).replace(/\.$/, '')}. ${HEAL_ADVICE}`);
     const [opened, { camera, timeline }] = [read.adopt(), document];
     const { scene, past, future } = workbench.history.getState();
     if (!undoable || (!holdsWork(scene) && past.length + future.length === 0)) workbench.history.reset(opened);

@@ -2,21 +2,10 @@ import { isLinkFragment, isViewOnly, parseFragment } from '../../storage/links/f
 import { otherHosts } from '../../storage/links/hosts.ts';
 import { unpackFiles } from '../../storage/links/packed-files.ts';
 import { readLink } from '../../storage/links/read-link.ts';
-import { setCamera } from '../view/camera.ts';
 import type { Workbench } from '../workbench.ts';
 import { appUrl, linkFragment } from './address.ts';
 import { openDocument } from './document.ts';
 import { filesFrom } from '../../runtime/downloads/fetch-file.ts';
-
-const MAX_WIDENED_DEGREES = 100;
-
-/** The field of view is the vertical one, so a phone held upright would cut off the sides of what the sender saw. */
-function widenForUprightScreen(workbench: Workbench): void {
-  const { fieldOfViewDegrees } = workbench.session.getState().camera;
-  const slope = Math.tan((fieldOfViewDegrees * Math.PI) / 360) * (innerHeight / innerWidth);
-  const widened = Math.min((Math.atan(slope) * 360) / Math.PI, MAX_WIDENED_DEGREES);
-  if (widened > fieldOfViewDegrees) setCamera(workbench, { fieldOfViewDegrees: widened });
-}
 
 /** Opens the link in the page's address, and returns whether it did. A failure is shown as an alert. */
 export async function openLink(workbench: Workbench): Promise<boolean> {
@@ -33,7 +22,6 @@ export async function openLink(workbench: Workbench): Promise<boolean> {
       document,
       async (file, options) => carried?.get(file.sha256) ?? filesFrom(appUrl())(file, options),
     );
-    if (workbench.session.getState().viewOnly) widenForUprightScreen(workbench);
     return true;
   };
   return (await workbench.jobs.alertOnFailure(open())) ?? false;
@@ -44,8 +32,7 @@ export function watchLinks(workbench: Workbench): void {
   const hasPanels = document.getElementById('root') !== null;
   window.addEventListener('hashchange', async ({ oldURL, newURL }) => {
     // The viewer is another page in all but its address. Idle means that the scene is saved.
-    if (hasPanels && isViewOnly(linkFragment()) !== workbench.session.getState().viewOnly)
-      return workbench.jobs.idle().then(() => location.reload());
+    if (hasPanels && isViewOnly(location.hash)) return workbench.jobs.idle().then(() => location.reload());
     if (!isLinkFragment(location.hash) || (await openLink(workbench))) return;
     // The scene is still the old one, so the address is too; pasting the link once more then tries again.
     if (location.href === newURL) history.replaceState(null, '', oldURL);

@@ -55,8 +55,6 @@ export function followFits(workbench: Workbench): Reaction {
     sources: [workbench.history, workbench.session],
     inputs: () => [workbench.scene.nodes, workbench.runtime.liveEngine],
     async run() {
-      // The view-only page saves nothing, so a fit that ended there would use up its checkpoint and keep no result.
-      if (workbench.session.getState().viewOnly) return;
       if (!fitStore(workbench).getState().status && !workbench.scene.nodes.some((node) => node.fitting)) return;
       await (await import('./fit.ts')).followScene(workbench);
     },

@@ -17,9 +17,9 @@ export interface ClickOptions {
 
 /** A locked object takes no clicks. */
 function selectHit(workbench: Workbench, hit: SurfacePoint | undefined, { extend, reach }: ClickOptions): void {
-  const { viewOnly, selection, selectedParts } = workbench.session.getState();
+  const { selection, selectedParts } = workbench.session.getState();
   const node = hit && nodeById(workbench.scene, hit.node);
-  if (!node || viewOnly || node.locked) return extend ? undefined : select(workbench, []);
+  if (!node || node.locked) return extend ? undefined : select(workbench, []);
   const model = workbench.runtime.models.loaded(node.asset);
   const isInside = extend ? selectedParts?.node === node.id : sameItems(selection, [node.id]);
   if (model && isAssembly(model) && (reach ? reach === 'part' : isInside)) {

@@ -1,0 +1,14 @@
+/*
+ * `index.html` is the editor, and the viewer for a view-only link. It holds the tags of each in a template, and this puts
+ * one set to work. Unlike an `import()`, a script that is added so holds up the page's `load` event until it has run.
+ */
+import { isViewOnly } from './storage/links/fragment.ts';
+
+const template = document.getElementById(
+  isViewOnly(location.hash) ? 'viewer-tags' : 'editor-tags',
+) as HTMLTemplateElement;
+for (const { localName, attributes } of template.content.children) {
+  const tag = document.createElement(localName);
+  for (const { name, value } of attributes) tag.setAttribute(name, value);
+  document.head.append(tag);
+}
