@@ -93,6 +93,7 @@ const BUILDS: Record<string, EnvironmentOptions> = {
     build: {
       outDir: APP_FOLDER,
       chunkSizeWarningLimit: 4000,
+      modulePreload: { polyfill: false },
       rolldownOptions: {
         input: { index: 'index.html', headless: 'headless.html', 'viewer-page': 'viewer.html', viewer: VIEWER_ENTRY },
         preserveEntrySignatures: 'allow-extension',

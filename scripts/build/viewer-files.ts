@@ -14,6 +14,7 @@ const LOADING_TAG = /<script type="module"[^>]*><\/script>|<link rel="(?:modulep
 export function runtimeChunk(): NonNullable<Rolldown.CodeSplittingOptions['groups']>[number] {
   let reached: Set<string> | undefined;
   return {
+    debugName: 'runtime',
     name(id, context) {
       if (!reached) {
         reached = new Set([join(process.cwd(), VIEWER_ENTRY).replaceAll('\\', '/')]);

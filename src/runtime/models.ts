@@ -201,7 +201,7 @@ export class Models {
     const { announcesSplats } = await import('../formats/announces-splats.ts');
     const file = files.find(({ path }) => path === entry);
     const hasSplats = file && (await announcesSplats(file));
-    if (!hasSplats) await loadLinker();
+    if (!hasSplats) await Promise.all([loadLinker(), import('../engine/raster/mesh-rasteriser.ts')]);
     if (!hasSplats && byteSize({ files }) < LONG_READ_BYTES) return;
     const { renderer } = (await this.#runtime.engine()).frames;
     await (hasSplats ? renderer.compileForSplats() : renderer.compileForMeshes());

@@ -1,7 +1,6 @@
 import { baseName } from '../formats/source.ts';
 import type { Panorama, Surroundings } from '../geometry/looks/panorama.ts';
 import type { JobContext } from '../geometry/work/control.ts';
-import { runInWorker } from '../ops/worker/pool.ts';
 import type { AssetId } from '../scene/document.ts';
 import type { AssetContent } from '../storage/assets.ts';
 import { withName } from './jobs.ts';
@@ -9,8 +8,9 @@ import { Reaction } from './reaction.ts';
 import type { SceneRuntime } from './scene-runtime.ts';
 import { Changes } from './watch.ts';
 
-export function readPanorama({ entry, files }: AssetContent, context: JobContext): Promise<Panorama> {
+export async function readPanorama({ entry, files }: AssetContent, context: JobContext): Promise<Panorama> {
   const { path, blob } = files.find((file) => file.path === entry)!;
+  const { runInWorker } = await import('../ops/worker/pool.ts');
   return runInWorker('panorama', { path, blob }, context).catch((error: unknown) => {
     throw withName(baseName(entry), error);
   });

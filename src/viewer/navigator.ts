@@ -38,6 +38,8 @@ export class Navigator {
   readonly changes = new Changes();
   /** Announces each input that moves the camera. */
   readonly inputs = new Changes();
+  /** Announces each click or tap on the picture. */
+  readonly taps = new Changes();
   navigation: Navigation = 'orbit';
   readonly #context: MoveContext;
   readonly #ground: (() => Promise<Blob | undefined>) | undefined;
@@ -61,7 +63,10 @@ export class Navigator {
         surfaceAt(canvas, context.runtime, at).then((point) => point && this.#steer((moves) => moves.goTo(point))),
       );
     const handler = {
-      click: (pointer: Pointer) => this.navigation !== 'orbit' && goTo(pointer),
+      click: (pointer: Pointer) => {
+        this.taps.announce();
+        if (this.navigation !== 'orbit') goTo(pointer);
+      },
       doubleClick: (pointer: Pointer) => this.navigation === 'orbit' && goTo(pointer),
     };
     listenToPointers(

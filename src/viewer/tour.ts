@@ -90,7 +90,14 @@ export class Tour {
     if (index >= 0) this.#index = index;
     this.#describe();
     const hasCard = stop.text.trim() !== '' || index < 0;
-    this.note.replaceChildren(hasCard ? card(stop.title, stop.text, () => this.close()) : '');
+    this.note.replaceChildren(
+      hasCard
+        ? Object.assign(
+            card(stop.title, stop.text, () => this.close()),
+            { role: 'note' },
+          )
+        : '',
+    );
     this.#onShow(stop);
   }
 

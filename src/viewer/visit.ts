@@ -175,7 +175,7 @@ export class Visit {
     const overlays: Overlay[] = [];
     const lay = (overlay: Overlay): void => {
       overlays.push(overlay);
-      layout.overlays.append(overlay.element);
+      layout.overlays.prepend(overlay.element);
       runtime.screen.present();
     };
     showOn(
@@ -227,6 +227,7 @@ export class Visit {
       pilot.glideTo(start);
     });
     root.addEventListener('keydown', ({ key }) => key === 'Escape' && tour.close(), { signal });
+    navigator.taps.subscribe(() => tour.close());
     lay(pins);
     layout.notes.append(tour.note);
     layout.bars.append(

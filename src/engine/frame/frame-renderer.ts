@@ -8,7 +8,7 @@ import { measureMs } from '../gpu/measure.ts';
 import type { PassTime } from '../gpu/pass-timer.ts';
 import type { Recorder } from '../gpu/recorder.ts';
 import { sortShapes } from '../primitives/sort.ts';
-import { hasSeeThrough, MeshRasteriser, type MeshScene } from '../raster/mesh-rasteriser.ts';
+import type { MeshRasteriser, MeshScene } from '../raster/mesh-rasteriser.ts';
 import type { BlendFeatures } from '../splats/blend.ts';
 import { SplatRasteriser, type DrawSplats, type SplatOptions } from '../splats/splat-rasteriser.ts';
 import { FrameTargets } from './frame-targets.ts';
@@ -46,22 +46,27 @@ export interface SplatPick {
   readonly viewDepth: number;
 }
 
-function meshSceneOf({ objects, settings: { sections, environment } }: FrameRequest): MeshScene {
+const drawsMeshes = ({ objects, settings }: FrameRequest): boolean =>
+  objects.some(({ model }) => model.meshes.showsAny) || !!settings.environment?.backdrop;
+
+function meshSceneOf(
+  { objects, settings: { sections, environment } }: FrameRequest,
+  meshes?: MeshRasteriser,
+): MeshScene {
   const withMeshes = objects.filter(({ model }) => model.meshes.showsAny);
   const scene = {
     objects: withMeshes.map(({ model, ...placing }) => ({ meshes: model.meshes, ...placing })),
     sections,
     environment,
   };
-  return { ...scene, layered: splatObjectsOf(objects).length > 0 && hasSeeThrough(scene) };
+  return { ...scene, layered: splatObjectsOf(objects).length > 0 && !!meshes?.hasSeeThrough(scene) };
 }
 
-function featuresOf(request: FrameRequest): BlendFeatures & { readonly splats: boolean } {
-  const { objects, environment, layered } = meshSceneOf(request);
+function featuresOf(request: FrameRequest, meshes?: MeshRasteriser): BlendFeatures & { readonly splats: boolean } {
   return {
     splats: splatObjectsOf(request.objects).length > 0,
-    meshes: objects.length > 0 || !!environment?.backdrop,
-    layers: layered,
+    meshes: drawsMeshes(request),
+    layers: !!meshSceneOf(request, meshes).layered,
     counts: request.settings.tileCounts || request.settings.heatMap !== 'off',
     rings: request.settings.splatView === 'rings',
     cores: splatObjectsOf(request.objects).some(({ splats }) => splats.hasCores),
@@ -71,7 +76,8 @@ function featuresOf(request: FrameRequest): BlendFeatures & { readonly splats: b
 /** Draws views of a scene: meshes, points and lines first, then the splats over them, against their depth. */
 export class FrameRenderer {
   readonly #gpu: Gpu;
-  readonly #meshes: MeshRasteriser;
+  /** Its code is fetched for the first frame that has meshes. */
+  #meshes: MeshRasteriser | undefined;
   readonly #splats: SplatRasteriser;
   /** By features. One prepared before the latest tuning still draws, until the next `prepare` replaces it. */
   readonly #drawSplats = new Map<string, { draw: DrawSplats; tunings: number }>();
@@ -82,19 +88,19 @@ export class FrameRenderer {
 
   constructor(gpu: Gpu, options?: SplatOptions) {
     this.#gpu = gpu;
-    this.#meshes = new MeshRasteriser(gpu);
     this.#splats = new SplatRasteriser(gpu, options);
   }
 
   /** Compiles what the request needs. It costs next to nothing the second time. */
   async prepare(request: FrameRequest): Promise<void> {
-    const features = featuresOf(request);
+    if (!this.#meshes && drawsMeshes(request)) await this.#loadMeshes();
+    const features = featuresOf(request, this.#meshes);
     const key = JSON.stringify(features);
     const [known, tunings] = [this.#drawSplats.get(key), this.#tunings];
     const [draw, drawHeatMap] = await Promise.all([
       known?.tunings === tunings ? known.draw : this.#splats.prepare(features),
       request.settings.heatMap === 'off' ? undefined : prepareHeatMap(this.#gpu),
-      features.meshes ? this.#meshes.prepare(meshSceneOf(request)) : undefined,
+      features.meshes ? this.#meshes!.prepare(meshSceneOf(request, this.#meshes)) : undefined,
     ]);
     this.#drawSplats.set(key, { draw, tunings });
     this.#drawHeatMap ??= drawHeatMap;
@@ -108,7 +114,7 @@ export class FrameRenderer {
   /** The same for a plain frame of meshes. */
   async compileForMeshes(): Promise<void> {
     const features = { splats: false, meshes: true, layers: false, counts: false, rings: false };
-    await Promise.all([this.#meshes.warmUp(), this.#splats.prepare(features)]);
+    await Promise.all([this.#loadMeshes().then((meshes) => meshes.warmUp()), this.#splats.prepare(features)]);
   }
 
   /** Submits a prepared request and returns at once. */
@@ -132,7 +138,7 @@ export class FrameRenderer {
   /** As `draw`, within a submission of the caller's. */
   record(recorder: Recorder, request: FrameRequest): Frame {
     const { camera, settings } = request;
-    const features = featuresOf(request);
+    const features = featuresOf(request, this.#meshes);
     const drawSplats = this.#drawSplats.get(JSON.stringify(features))?.draw;
     if (!drawSplats) throw new GpuError('A frame was drawn before it was prepared');
     const targets = this.#targetsFor(camera);
@@ -143,7 +149,7 @@ export class FrameRenderer {
     recorder.stage('meshes');
     const { background, exposure, lights, heatMap: plane } = settings;
     const backdrop = features.meshes
-      ? this.#meshes.draw(recorder, { ...meshSceneOf(request), camera, background, exposure, lights })
+      ? this.#meshes!.draw(recorder, { ...meshSceneOf(request, this.#meshes), camera, background, exposure, lights })
       : undefined;
     const picture = plane === 'off' ? color : targets.untinted;
     const splats = drawSplats(recorder, {
@@ -236,11 +242,16 @@ export class FrameRenderer {
 
   /** Frees the targets. The renderer may still be used, and makes new ones. */
   release(): void {
-    this.#meshes.release();
+    this.#meshes?.release();
     this.#splats.reset();
     this.#targets?.release();
     this.#targets = undefined;
     this.#last = undefined;
+  }
+
+  async #loadMeshes(): Promise<MeshRasteriser> {
+    const { MeshRasteriser } = await import('../raster/mesh-rasteriser.ts');
+    return (this.#meshes ??= new MeshRasteriser(this.#gpu));
   }
 
   #targetsFor({ width, height }: Size): FrameTargets {

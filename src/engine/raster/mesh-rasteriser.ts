@@ -55,9 +55,6 @@ const hasCaps = ({ sections = [] }: MeshScene): boolean => sections.some(({ capp
 const hasPoints = ({ objects }: MeshScene): boolean =>
   objects.some(({ meshes }) => batchesOf(meshes).some(({ shape }) => shape.kind === 'points'));
 
-/** Whether anything in the scene blends, in view or not. */
-export const hasSeeThrough = (scene: MeshScene): boolean => [...variantsOf(scene)].some(seesThrough);
-
 function prepared<Tool>(tool: Tool | undefined): Tool {
   if (!tool) throw new Error('MeshRasteriser.prepare must be awaited, with the same scene, before draw');
   return tool;
@@ -78,6 +75,11 @@ export class MeshRasteriser {
     this.#placements = new PlacementTables(gpu);
     const memory = (): FrameMemory => new FrameMemory(gpu);
     this.#memory = { targets: memory(), scene: memory(), caps: memory(), layers: memory() };
+  }
+
+  /** Whether anything in the scene blends, in view or not. */
+  hasSeeThrough(scene: MeshScene): boolean {
+    return [...variantsOf(scene)].some(seesThrough);
   }
 
   /** Compiles what this scene needs from any camera, and nothing else. */

@@ -4,7 +4,6 @@ import * as masks from '../../geometry/splats/mask.ts';
 import { NO_FILE } from '../../geometry/splats/splat-levels.ts';
 import type { ChunkPair } from '../../ops/coarse-masks.ts';
 import type { AssetFiles } from '../../formats/source.ts';
-import { runInWorker } from '../../ops/worker/pool.ts';
 import type { SceneRuntime } from '../scene-runtime.ts';
 import { fetchSog } from './side-files.ts';
 import type { StreamedFile } from './streamed-asset.ts';
@@ -48,6 +47,7 @@ export function masksForFile(
   return sogOf(file).then(async (coarse) => {
     const parts = await pLimit(FILES_AT_ONCE).map(mixed, async ([source, pairs]) => {
       const fineMasks = whole.map((mask) => masks.slice(mask, source.firstBit!, source.count));
+      const { runInWorker } = await import('../../ops/worker/pool.ts');
       return runInWorker('coarseMasks', { coarse, fine: await sogOf(source), pairs, fineMasks }, { signal });
     });
     return own.map((mask, at) => parts.reduce((all, part) => masks.union(all, part[at]), mask));
