@@ -37,7 +37,17 @@ export function notePins(
       const face = element('span', {}, numbers.get(note.id) ?? '•');
       return {
         note,
-        pin: element('button', { className: 'pin', hidden: true, ariaLabel: name, title: name, onclick }, face),
+        pin: element(
+          'button',
+          {
+            className: 'pin',
+            hidden: true,
+            ariaLabel: `Note ${numbers.get(note.id) ?? 'outside the tour'}: ${name}`,
+            title: name,
+            onclick,
+          },
+          face,
+        ),
       };
     });
   return {
