@@ -61,7 +61,7 @@ function redHalves({ width, height, data }: Picture): number[] {
 
 async function expectLeftHalfOnScreen(page: Page) {
   await page.evaluate(() => tessera.idle());
-  const canvas = await page.$('canvas[aria-label=Viewport]');
+  const canvas = await page.$('pierce/canvas[aria-label=Viewport]');
   const [left, right] = redHalves(PNG.sync.read(Buffer.from(await canvas.screenshot())));
   expect(left).toBeGreaterThan(1000);
   // The axes and the compass have a little red.

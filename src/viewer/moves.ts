@@ -42,19 +42,10 @@ const APPROACH = 0.7;
 const PACE_SHARES = [0.1, 1] as const;
 
 /** Turns the camera where it stands, so that the picture follows the drag. */
-export function lookAround({ runtime, pilot, canvas }: MoveContext, by: Point): CameraPose {
-  const { fieldOfViewDegrees } = runtime.session.getState().camera;
+export function lookAround({ pilot, canvas }: MoveContext, by: Point): CameraPose {
+  const { fieldOfViewDegrees } = pilot.pose;
   const radiansPerPx = 1 / focalLengthPx(canvas.clientHeight, (fieldOfViewDegrees * Math.PI) / 180);
   return look({ ...pilot.pose, orthographic: undefined }, moved([0, 0], by, -radiansPerPx / LOOK_RADIANS_PER_PX));
-}
-
-/** Pans and zooms go by the lens on screen, which may be wider than the pilot's. */
-function throughShownLens({ runtime, pilot }: MoveContext, move: (pose: CameraPose) => CameraPose): CameraPose {
-  const { position, target } = move({
-    ...pilot.pose,
-    fieldOfViewDegrees: runtime.session.getState().camera.fieldOfViewDegrees,
-  });
-  return { ...pilot.pose, position, target };
 }
 
 export function orbiting(context: MoveContext): Moves {
@@ -63,11 +54,11 @@ export function orbiting(context: MoveContext): Moves {
   const zoomBy: Moves['zoom'] = (factor, fromCentre) => {
     const distance = targetDistance(pilot.pose);
     const allowed = clamp(factor * distance, limits.nearest ?? 0, limits.farthest ?? Infinity) / distance;
-    set(throughShownLens(context, (pose) => zoom(pose, allowed, fromCentre, canvas.clientHeight)));
+    set(zoom(pilot.pose, allowed, fromCentre, canvas.clientHeight));
   };
   return {
     drag: (by) => set(orbit(pilot.pose, by)),
-    pan: (by) => set(throughShownLens(context, (pose) => pan(pose, by, canvas.clientHeight))),
+    pan: (by) => set(pan(pilot.pose, by, canvas.clientHeight)),
     zoom: zoomBy,
     travel([right, up, forward]) {
       set(fly(pilot.pose, vec3.scale([right, up, 0], TARGET_DISTANCES_PER_SECOND * targetDistance(pilot.pose))));
@@ -94,7 +85,7 @@ export function flying(context: MoveContext): Moves {
   };
   return {
     drag: (by) => pilot.set(lookAround(context, by)),
-    pan: (by) => pilot.set(allowed(throughShownLens(context, (pose) => pan(pose, by, canvas.clientHeight)))),
+    pan: (by) => pilot.set(allowed(pan(pilot.pose, by, canvas.clientHeight))),
     zoom: (factor) => travel([0, 0, -2 * Math.log(factor)]),
     travel,
     goTo: (point) =>

@@ -19,17 +19,19 @@ export type Motion = (seconds: number) => boolean;
 export class Pilot {
   readonly #runtime: SceneRuntime;
   readonly #signal: AbortSignal;
-  /** Both are as the author would see them: before they are widened for an upright screen. */
+  /** The author's view whose lens the camera has. It is widened anew whenever the screen changes its shape. */
+  #view: CameraPose | undefined;
   #goal: CameraPose;
   #shown: CameraPose;
   #written: CameraPose | undefined;
   #motion: Motion | undefined;
   #background: Motion | undefined;
   #glideEnd: CameraPose | undefined;
-  #moving: Promise<void> | undefined;
+  #isMoving = false;
 
   constructor(runtime: SceneRuntime, start: CameraPose, signal: AbortSignal) {
-    [this.#runtime, this.#signal, this.#goal, this.#shown] = [runtime, signal, start, start];
+    [this.#runtime, this.#signal, this.#view] = [runtime, signal, start];
+    this.#goal = this.#shown = widenedFor(runtime.screen.aspect, start);
     this.#write();
     const { session, screen } = runtime;
     let { aspect } = screen;
@@ -38,12 +40,13 @@ export class Pilot {
         if (camera === this.#written) return;
         // A script has set the camera.
         this.stop();
+        this.#view = undefined;
         this.#written = this.#goal = this.#shown = camera;
       }),
       screen.changes.subscribe(() => {
-        if (screen.aspect === aspect) return;
+        if (screen.aspect === aspect || !this.#view) return;
         aspect = screen.aspect;
-        this.#write();
+        this.set({ ...this.#goal, fieldOfViewDegrees: widenedFor(aspect, this.#view).fieldOfViewDegrees });
       }),
     ];
     signal.addEventListener('abort', () => subscriptions.forEach((unsubscribe) => unsubscribe()));
@@ -62,7 +65,7 @@ export class Pilot {
   /** Leaves a motion running. */
   set(pose: CameraPose): void {
     this.#goal = pose;
-    this.#moving ??= this.#runtime.jobs.track(this.#move());
+    if (!this.#isMoving) void this.#runtime.jobs.alertOnFailure(this.#move());
   }
 
   /** Takes the place of any other motion. */
@@ -94,8 +97,15 @@ export class Pilot {
     this.#glideEnd = pose;
   }
 
+  /** Glides to one of the author's cameras. */
+  showView(view: CameraPose): void {
+    this.#view = view;
+    this.glideTo(widenedFor(this.#runtime.screen.aspect, view));
+  }
+
   async #move(): Promise<void> {
     let lastMs = performance.now();
+    this.#isMoving = true;
     do {
       await new Promise(requestAnimationFrame);
       if (this.#signal.aborted) return;
@@ -107,7 +117,7 @@ export class Pilot {
       this.#trail(1 - Math.exp(-seconds / TRAIL_SECONDS));
       this.#write();
     } while (this.#motion || this.#background || this.#shown !== this.#goal);
-    this.#moving = undefined;
+    this.#isMoving = false;
   }
 
   #trail(share: number): void {
@@ -119,7 +129,7 @@ export class Pilot {
   }
 
   #write(): void {
-    this.#written = widenedFor(this.#runtime.screen.aspect, this.#shown);
+    this.#written = this.#shown;
     this.#runtime.session.setState({ camera: this.#written });
   }
 }

@@ -212,7 +212,7 @@ export class Visit {
       stops,
       (stop) => {
         pins.mark(stop?.id);
-        if (stop) pilot.glideTo(stop.camera);
+        if (stop) pilot.showView(stop.camera);
         onAction();
       },
       signal,
@@ -224,7 +224,7 @@ export class Visit {
     navigator.changes.subscribe(() => layout.setHint(hintFor(navigator.navigation)));
     const restart = button('start', START, () => {
       tour.reset();
-      pilot.glideTo(start);
+      pilot.showView(start);
     });
     root.addEventListener('keydown', ({ key }) => key === 'Escape' && tour.close(), { signal });
     navigator.taps.subscribe(() => tour.close());

@@ -50,9 +50,9 @@ export class Walking implements Moves {
     const arm = turnedArm(pose, 0, isNear || Math.abs(pitch) < LANDING_PITCH ? 0 : -pitch);
     const target = vec3.subtract(position, vec3.scale(vec3.normalize(arm), GAZE_EYE_HEIGHTS * this.#surface.eyeHeight));
     const standing = { position, target, fieldOfViewDegrees: pose.fieldOfViewDegrees };
-    if (!isNear) return void pilot.glideTo(standing);
-    pilot.set(standing);
-    return this.#place;
+    if (isNear) pilot.set(standing);
+    else pilot.glideTo(standing);
+    return isNear ? this.#place : undefined;
   }
 
   readonly drag: Moves['drag'] = (by) => this.#context.pilot.set(lookAround(this.#context, by));
