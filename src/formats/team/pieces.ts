@@ -10,6 +10,7 @@ const PIECES = {
   warmWebp: async () => (await import('../sog/encode-webp.ts')).warmUp,
   splatPicture: async () => (await import('../sog/encode-webp.ts')).splatPicture,
   palettePicture: async () => (await import('../sog/palette-picture.ts')).encodePalette,
+  charts: async () => (await import('../../geometry/looks/charts.ts')).growCharts,
   decodeWebp: async () => (await import('../sog/webp.ts')).decodeWebp,
 };
 

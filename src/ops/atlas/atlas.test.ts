@@ -2,6 +2,7 @@ import { validateBytes } from 'gltf-validator';
 import { expect, test } from 'vitest';
 import { ALONE } from '../../formats/team/team.ts';
 import { DEFAULT_MATERIAL } from '../../geometry/looks/material.ts';
+import { gather } from '../../geometry/maths/arrays.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { triangleArea } from '../../geometry/meshes/normals.ts';
@@ -51,9 +52,12 @@ function* texelsNear({ uvs, indices }, first) {
   }
 }
 
-test.each(Object.keys(SHAPES))('%s: every triangle has its own place in the texture, at about one scale', (name) => {
-  const atlas = unwrap(SHAPES[name], SIDE);
+const CASES = [...Object.keys(SHAPES).map((name) => [name, 1]), ['torus', 4]];
+
+test.each(CASES)('%s, in %i regions: each triangle has its own texels, at about one scale', async (name, regions) => {
+  const atlas = await unwrap(SHAPES[name], SIDE, ALONE, regions);
   const { positions, indices, uvs, area } = atlas;
+  expect(gather(positions, 3, indices)).toEqual(gather(SHAPES[name].positions, 3, SHAPES[name].indices));
   expect(uvs.every((value) => value > 0 && value < 1)).toBe(true);
   const flat = new Float32Array(positions.length).map((_, at) => (at % 3 < 2 ? uvs[at - Math.floor(at / 3)] : 0));
   const [owners, scales] = [new Map(), []];
@@ -74,16 +78,16 @@ test.each(Object.keys(SHAPES))('%s: every triangle has its own place in the text
   expect(Math.min(...scales) / Math.max(...scales)).toBeGreaterThan(0.25);
 });
 
-test('more charts than have room for their margins, and one long one, still lie in the square', () => {
+test('more charts than have room for their margins, and one long one, still lie in the square', async () => {
   for (const mesh of [boxes(400), tessellate((u, v) => [1000 * u, v, 0], 50, 1)]) {
-    const { uvs } = unwrap(mesh, 64);
+    const { uvs } = await unwrap(mesh, 64);
     expect(uvs.every((value) => value > 0 && value < 1)).toBe(true);
     expect(uvs.reduce((most, value) => Math.max(most, value))).toBeGreaterThan(0.9);
   }
 });
 
 test('a baked mesh is a valid GLB of the same triangles, with the maps that vary', async () => {
-  const atlas = unwrap(SHAPES.torus, 64);
+  const atlas = await unwrap(SHAPES.torus, 64);
   const [varied, black] = [0xffffffff, 0xff000000].map((set) => ({ set, clear: 0x00ffffff }));
   const maps = {
     seen: { color: varied, finish: { set: 0xffffffff, clear: 0xff00 }, glow: black, normal: varied },

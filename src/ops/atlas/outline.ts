@@ -1,5 +1,5 @@
 /** A chart's shape, as the packer sees it. */
-import type { Chart } from './charts.ts';
+import type { Chart } from '../../geometry/looks/charts.ts';
 
 export interface Outline {
   readonly width: number;

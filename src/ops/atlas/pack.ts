@@ -2,7 +2,7 @@
  * Packs charts into a square by their outlines. The largest goes first, and each takes the highest free place of a strip, so
  * that small ones fill the gaps. The scale is then corrected until the strip is about as long as it is wide.
  */
-import type { Charts } from './charts.ts';
+import type { Charts } from '../../geometry/looks/charts.ts';
 import { footprintsOf, straighten, turned, type Footprint, type Outline } from './outline.ts';
 
 /** In texels, around each chart. */

@@ -1,22 +1,42 @@
+import { ALONE, type Team } from '../../formats/team/team.ts';
 import type { Atlas } from '../../geometry/looks/atlas.ts';
-import { gather } from '../../geometry/maths/arrays.ts';
+import type { Chart, Charts } from '../../geometry/looks/charts.ts';
+import { concatenated } from '../../geometry/maths/arrays.ts';
+import * as bounds from '../../geometry/maths/bounds.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { surfaceArea, vertexNormals } from '../../geometry/meshes/normals.ts';
-import { growCharts } from './charts.ts';
 import { packCharts } from './pack.ts';
+import { regionCount, regionMesh, regionsOf } from './regions.ts';
 
-/** A seam whose side turns further than this cosine from the smooth normal is a crease, and stays sharp. */
-const CREASE_COSINE = 0.9;
+/** With each triangle back at its place in the whole mesh. */
+function joinRegions(made: readonly Charts[], regions: readonly Uint32Array[], cornerCount: number): Charts {
+  const [indices, charts] = [new Uint32Array(cornerCount), [] as Chart[]];
+  made.forEach(({ charts: own, indices: corners }, region) => {
+    const [triangles, shift] = [regions[region], charts.at(-1)?.end ?? 0];
+    for (let i = 0; i < triangles.length; i++)
+      for (let k = 0; k < 3; k++) indices[3 * triangles[i] + k] = shift + corners[3 * i + k];
+    for (const { first, end, border } of own)
+      charts.push({ first: shift + first, end: shift + end, border: border.map((vertex) => shift + vertex) });
+  });
+  const all = (column: 'positions' | 'normals' | 'flat'): Float32Array<ArrayBuffer> =>
+    concatenated(made.map((each) => each[column]));
+  return { charts, indices, positions: all('positions'), normals: all('normals'), flat: all('flat') };
+}
 
-export function unwrap(mesh: TriangleMesh, side: number): Atlas {
-  const [smooth, area] = [vertexNormals(mesh), surfaceArea(mesh)];
-  const charts = growCharts(mesh, smooth, area);
-  const cut = { positions: gather(mesh.positions, 3, charts.meshFromChartVertex), indices: charts.indices };
-  const normals = gather(smooth, 3, charts.meshFromChartVertex);
-  const sided = vertexNormals(cut);
-  for (let at = 0; at < normals.length; at += 3) {
-    const cosine = sided[at] * normals[at] + sided[at + 1] * normals[at + 1] + sided[at + 2] * normals[at + 2];
-    if (cosine < CREASE_COSINE) normals.set(sided.subarray(at, at + 3), at);
-  }
-  return { ...cut, normals, uvs: packCharts(charts, side), side, area };
+/** The team shares the charts of a large mesh, by `count` regions. */
+export async function unwrap(
+  mesh: TriangleMesh,
+  side: number,
+  everyone: Team = ALONE,
+  count = regionCount(mesh.indices.length / 3),
+): Promise<Atlas> {
+  const team = everyone.hire(count);
+  const [smooth, area, regions] = [vertexNormals(mesh), surfaceArea(mesh), regionsOf(mesh, count)];
+  const whole = { box: bounds.ofPositions(mesh.positions), meanArea: (3 * area) / mesh.indices.length };
+  const made = await Promise.all(
+    regions.map((triangles) => team.run('charts', { ...regionMesh(mesh, smooth, triangles), ...whole })),
+  );
+  const charts = joinRegions(made, regions, mesh.indices.length);
+  const { positions, indices, normals } = charts;
+  return { positions, indices, normals, uvs: packCharts(charts, side), side, area };
 }

@@ -100,7 +100,7 @@ export const TASKS = {
   cutIntoCells: async (task: CellsTask): Promise<Cell> =>
     (await import('../../geometry/splats/cells.ts')).cutIntoCells(task),
   bakeUnwrap: async ({ mesh, side }: { mesh: TriangleMesh; side: number }): Promise<Atlas> =>
-    (await import('../atlas/unwrap.ts')).unwrap(mesh, side),
+    withWebTeam(async (team) => (await import('../atlas/unwrap.ts')).unwrap(mesh, side, team)),
   bakeProbes: async (mesh: TriangleMesh): Promise<atlas.VertexProbes> =>
     (await import('../atlas/tasks.ts')).runProbesTask(mesh),
   bakePaint: async (task: atlas.PaintTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runPaintTask(task),

@@ -1,9 +1,10 @@
 /** Cuts a surface into charts that a projection lays flat, in time proportional to its triangles. */
-import * as bounds from '../../geometry/maths/bounds.ts';
-import * as vec3 from '../../geometry/maths/vec3.ts';
-import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
-import { lengthAt, setAreaNormal } from '../../geometry/meshes/normals.ts';
-import { nextCorner } from '../../geometry/meshes/topology.ts';
+import { gather } from '../maths/arrays.ts';
+import * as bounds from '../maths/bounds.ts';
+import * as vec3 from '../maths/vec3.ts';
+import type { TriangleMesh } from '../meshes/mesh.ts';
+import { lengthAt, setAreaNormal, vertexNormals } from '../meshes/normals.ts';
+import { nextCorner } from '../meshes/topology.ts';
 
 export interface Chart {
   /** Its range of the vertices. */
@@ -17,11 +18,25 @@ export interface Charts {
   readonly charts: readonly Chart[];
   /** The mesh's triangles in their order, with a vertex of their own for each chart that meets it. */
   readonly indices: Uint32Array<ArrayBuffer>;
-  readonly meshFromChartVertex: Uint32Array;
+  readonly positions: Float32Array<ArrayBuffer>;
+  /** They are smooth across seams, except at a crease. */
+  readonly normals: Float32Array<ArrayBuffer>;
   /** x and y per vertex, in one unit for all the charts. */
   readonly flat: Float32Array<ArrayBuffer>;
 }
 
+/** A part of a mesh, or all of it. */
+export interface Region {
+  readonly mesh: TriangleMesh;
+  /** The whole mesh's normals, at the region's vertices. */
+  readonly smooth: Float32Array;
+  /** Of the whole mesh, and of one of its triangles. */
+  readonly box: bounds.Bounds;
+  readonly meanArea: number;
+}
+
+/** A seam whose side turns further than this cosine from the smooth normal is a crease, and stays sharp. */
+const CREASE_COSINE = 0.9;
 /** Of the steepest slope that a chart takes in, where the texture is stretched 1.8 times. */
 const MIN_COSINE = 0.55;
 /** A triangle with two neighbours in the chart may be steeper, which smooths the border and leaves fewer crumbs. */
@@ -51,10 +66,10 @@ function findNeighbours({ positions, indices }: TriangleMesh): Int32Array {
   return neighbours;
 }
 
-function chartingNormals(mesh: TriangleMesh, smooth: Float32Array, area: number): Float32Array {
+function chartingNormals({ mesh, smooth, meanArea }: Region): Float32Array {
   const { indices } = mesh;
   const [normals, normal] = [new Float32Array(indices.length), new Float64Array(3)];
-  const pull = (SLIVER_SHARE * 2 * area) / indices.length;
+  const pull = (SLIVER_SHARE * 2 * meanArea) / 3;
   for (let first = 0; first < indices.length; first += 3) {
     setAreaNormal(normal, mesh, first);
     for (let corner = first; corner < first + 3; corner++)
@@ -83,8 +98,7 @@ class Projection {
   readonly #axes = new Float64Array(12);
   #owner = 0;
 
-  constructor(mesh: TriangleMesh) {
-    const box = bounds.ofPositions(mesh.positions);
+  constructor({ mesh, box }: Region) {
     this.#mesh = mesh;
     this.#center = bounds.center(box);
     this.#cellSize = vec3.length(bounds.size(box)) / (GRID_SIDE - 2) || 1;
@@ -147,13 +161,17 @@ class Projection {
   }
 }
 
-/** Takes the mesh's `vertexNormals` and `surfaceArea`. */
-export function growCharts(mesh: TriangleMesh, smooth: Float32Array, area: number): Charts {
-  const [neighbours, normals, projection] = [
-    findNeighbours(mesh),
-    chartingNormals(mesh, smooth, area),
-    new Projection(mesh),
-  ];
+function keepCreases(cut: TriangleMesh, normals: Float32Array): void {
+  const sided = vertexNormals(cut);
+  for (let at = 0; at < normals.length; at += 3) {
+    const cosine = sided[at] * normals[at] + sided[at + 1] * normals[at + 1] + sided[at + 2] * normals[at + 2];
+    if (cosine < CREASE_COSINE) normals.set(sided.subarray(at, at + 3), at);
+  }
+}
+
+export function growCharts(region: Region): Charts {
+  const { mesh, smooth } = region;
+  const [neighbours, normals, projection] = [findNeighbours(mesh), chartingNormals(region), new Projection(region)];
   const cornerCount = mesh.indices.length;
   const chartOfTriangle = new Int32Array(cornerCount / 3).fill(NONE);
   const newestCopy = new Int32Array(mesh.positions.length / 3).fill(NONE);
@@ -204,6 +222,8 @@ export function growCharts(mesh: TriangleMesh, smooth: Float32Array, area: numbe
     if (neighbours[corner] === NONE || chartOfTriangle[neighbours[corner]] !== chart)
       charts[chart].border.push(indices[corner], indices[nextCorner(corner)]);
   }
-  const { end } = charts.at(-1)!;
-  return { charts, indices, meshFromChartVertex: meshFromChartVertex.subarray(0, end), flat: flat.slice(0, 2 * end) };
+  const copied = meshFromChartVertex.subarray(0, charts.at(-1)!.end);
+  const cut = { positions: gather(mesh.positions, 3, copied), normals: gather(smooth, 3, copied), indices };
+  keepCreases(cut, cut.normals);
+  return { ...cut, charts, flat: flat.slice(0, 2 * copied.length) };
 }
