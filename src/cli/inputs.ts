@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
+import pLimit from 'p-limit';
 import { FormatError } from '../formats/format-error.ts';
 import { isProjectPath, type AssetFiles } from '../formats/source.ts';
 import type { Team } from '../formats/team/team.ts';
@@ -135,6 +136,18 @@ async function reading<T>(
 /** Reads one of an input's assets here in Node. */
 export const readModel = (input: Input, asset: AssetFiles): Promise<Model> => reading(input, asset, openAsset);
 
-/** The same, with the splats still to be read. */
-export const readStreams = (input: Input, asset: AssetFiles, team?: Team): Promise<StreamedModel> =>
-  reading(input, asset, (files, control) => openStreams(files, { ...control, team }));
+/** The same for every asset of the inputs, in their order, with the splats still to be read. The team decodes several at once. */
+export async function* readStreams(
+  inputs: readonly Input[],
+  everyone: Team,
+): AsyncGenerator<StreamedModel & { readonly input: Input; readonly asset: AssetFiles }> {
+  const all = inputs.flatMap((input) => input.assets.map((asset) => ({ input, asset })));
+  const team: Team = { ...everyone, hire: (pieces) => everyone.hire(pieces * all.length) };
+  const inTurn = pLimit(team.size);
+  const opening = all.map(({ input, asset }) =>
+    inTurn(() => reading(input, asset, (files, control) => openStreams(files, { ...control, team }))),
+  );
+  // A failure is thrown in its turn.
+  for (const each of opening) each.catch(() => inTurn.clearQueue());
+  for (const [index, each] of opening.entries()) yield { ...all[index], ...(await each) };
+}

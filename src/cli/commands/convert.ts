@@ -79,13 +79,10 @@ export const command = defineCommand({
         throw new UsageError(`--${shares ? 'levels' : 'steps'} needs an output named ${LEVELS_ENTRY}`);
       const mtl = format === 'obj' && !args.has('vertex-colors') ? await objSideFiles(path) : undefined;
       const sources: Omit<ExportObject, 'transform'>[] = [];
-      for (const input of await findInputs(args.files)) {
-        for (const asset of input.assets) {
-          const { model, streams } = await readStreams(input, asset, team);
-          warn(input.name, ...model.warnings);
-          const moment = seconds === undefined ? undefined : { clip: 0, seconds };
-          sources.push({ name: asset.name, model, streams, source: { asset }, moment });
-        }
+      for await (const { input, asset, model, streams } of readStreams(await findInputs(args.files), team)) {
+        warn(input.name, ...model.warnings);
+        const moment = seconds === undefined ? undefined : { clip: 0, seconds };
+        sources.push({ name: asset.name, model, streams, source: { asset }, moment });
       }
       const declared = sources.map(({ model }) => model.millimetresPerUnit);
       const { millimetresPerUnit, scales } = exportUnits(declared, format);

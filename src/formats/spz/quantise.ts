@@ -2,6 +2,7 @@
 import { SPZ_COLOR_SCALE, type SpzQuantiser } from '../../geometry/splats/quantiser.ts';
 import { shValueCount, type SplatBlock } from '../../geometry/splats/splats.ts';
 import { CHUNK_BYTES, readBytes, type Bytes } from '../bytes/read.ts';
+import { DEFLATE_PIECE_BYTES } from '../deflate/join.ts';
 import { PlacesQuantiser } from '../splat-output/strays.ts';
 import { joined } from '../splat-output/table.ts';
 import { largestComponent, quantized, type SplatRun, type WriteContext } from '../splat-output/writer.ts';
@@ -54,11 +55,19 @@ function shBytes(sh: Float32Array, width: number): Bytes {
 
 function fixedPoint(positions: SplatBlock['positions'], fractionalBits: number): Bytes {
   const [bytes, factor] = [new Uint8Array(3 * positions.length), 2 ** fractionalBits];
-  for (let i = 0; i < positions.length; i++) {
-    const value = Math.floor(positions[i] * factor + 0.5);
-    for (let byte = 0; byte < 3; byte++) bytes[3 * i + byte] = value >> (8 * byte);
+  for (let i = 0, at = 0; i < positions.length; i++, at += 3) {
+    const value = Math.floor(positions[i] * factor + 0.5) | 0;
+    bytes[at] = value;
+    bytes[at + 1] = value >> 8;
+    bytes[at + 2] = value >> 16;
   }
   return bytes;
+}
+
+/** Each gives a piece's worth of bytes. */
+function* partsOf<Values extends SplatBlock['positions']>(values: Values, bytesPerValue: number): Generator<Values> {
+  const length = Math.floor(DEFLATE_PIECE_BYTES / bytesPerValue);
+  for (let at = 0; at < values.length; at += length) yield values.subarray(at, at + length) as Values;
 }
 
 async function* chunksOf(blob: Blob): AsyncGenerator<Bytes> {
@@ -84,9 +93,10 @@ export async function spzQuantiser({ shDegree, blocks }: SplatRun, context: Writ
   const places = { positions: joined(positions), logScales: joined(logScales) };
   const [opacities, colors, rotations, sh] = await Promise.all(spools.map((spool) => spool.close()));
   async function* columns(fractionalBits: number): AsyncGenerator<Bytes> {
-    yield fixedPoint(places.positions, fractionalBits);
+    // A part is compressed while the next is worked out.
+    for (const part of partsOf(places.positions, 3)) yield fixedPoint(part, fractionalBits);
     for (const blob of [opacities, colors]) yield* chunksOf(blob);
-    yield bytesOf(places.logScales, 16, 160);
+    for (const part of partsOf(places.logScales, 1)) yield bytesOf(part, 16, 160);
     for (const blob of [rotations, sh]) yield* chunksOf(blob);
   }
   return Object.assign(new PlacesQuantiser(places), { columns });
