@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { SceneDocument } from '../../scene/document.ts';
 import { LinkError, NoStoreError } from './errors.ts';
 import { formatFragment, viewOnlyLink } from './fragment.ts';
@@ -18,6 +19,9 @@ const MAX_STORELESS_LINK_LENGTH = 64_000;
 const MAX_CARRIED_BYTES = 4 * 2 ** 20;
 
 const MAX_EDITIONS = 100;
+
+/** As many as a browser opens connections to one host. */
+const UPLOADS_AT_ONCE = 6;
 
 export interface LinkOptions extends StoreAccess {
   /** Where the app is served, ending in a slash. */
@@ -149,11 +153,20 @@ async function upload(
   const queue = uploads.map(([sha256, file]) => ({ sha256, name: file.name, blob: contentOf(file) }));
   const totalBytes = queue.reduce((sum, { blob }) => sum + blob.size, 0);
   let sentBytes = 0;
-  for (const { sha256, name, blob } of queue) {
-    const report = (bytes: number): void => onProgress?.((sentBytes + bytes) / Math.max(totalBytes, 1));
-    await store.put(sha256, blob, { name, link, onSent: report });
-    report(blob.size);
-    sentBytes += blob.size;
-  }
+  const failures: unknown[] = [];
+  await pLimit(UPLOADS_AT_ONCE).map(queue, async ({ sha256, name, blob }) => {
+    let ownBytes = 0;
+    const report = (bytes: number): void => {
+      [sentBytes, ownBytes] = [sentBytes + bytes - ownBytes, bytes];
+      onProgress?.(sentBytes / Math.max(totalBytes, 1));
+    };
+    if (failures.length > 0) return;
+    // A failure is thrown once the others have ended, so that none arrives after the link is withdrawn.
+    await store.put(sha256, blob, { name, link, onSent: report }).then(
+      () => report(blob.size),
+      (error: unknown) => failures.push(error),
+    );
+  });
+  if (failures.length > 0) throw failures[0];
   return totalBytes;
 }

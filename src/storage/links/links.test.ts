@@ -71,7 +71,7 @@ describe('making a link', () => {
     const progress = [];
     const shared = await createLink(document, { ...options, onProgress: (fraction) => progress.push(fraction) });
     expect(shared).toMatchObject({ link: expect.stringContaining(`${url}#scene=`), localOnly: true, uploadedBytes: 4 });
-    expect(progress).toEqual([0.25, 1]);
+    expect(progress).toEqual([expect.toBeOneOf([0.25, 0.75]), 1]);
     expect(await open(shared.link)).toEqual(document);
     expect(await (await fetch(`${url}blobs/${sha256Of('bbb')}`)).text()).toBe('bbb');
     expect(await createLink(document, options)).toEqual({ ...shared, uploadedBytes: 0 });
@@ -128,7 +128,7 @@ describe('making a link', () => {
 
   test('stops when cancelled', async () => {
     const { url } = await testServer();
-    const { document, options } = scene(url, ['a', 'b']);
+    const { document, options } = scene(url, [...'cdefghijb']);
     const controller = new AbortController();
     const sharing = createLink(document, {
       ...options,

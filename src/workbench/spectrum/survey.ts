@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { messageOf } from '../../formats/format-error.ts';
 import { nodeInfo } from '../../runtime/node-bounds.ts';
 import type { SceneNode } from '../../scene/document.ts';
@@ -11,6 +12,9 @@ export type SurveyedTexture = TextureRef & { readonly name: string } & (
     | { readonly failure: string }
   );
 
+/** Some are decoded and judged on other threads while one is on the GPU. */
+const TEXTURES_AT_ONCE = 4;
+
 const spareTexels = (texture: SurveyedTexture): number =>
   'failure' in texture ? -1 : texture.width * texture.height - texture.needs.width * texture.needs.height;
 
@@ -21,18 +25,20 @@ const texturesOf = (workbench: Workbench, node: SceneNode): (TextureRef & { name
 export function surveyTextures(workbench: Workbench): Promise<SurveyedTexture[]> {
   return workbench.jobs.run('Measuring textures', async ({ signal, onProgress }) => {
     const textures = workbench.scene.nodes.flatMap((node) => texturesOf(workbench, node));
-    const surveyed: SurveyedTexture[] = [];
-    for (const texture of textures) {
+    let done = 0;
+    const survey = async (texture: (typeof textures)[number]): Promise<SurveyedTexture> => {
       signal.throwIfAborted();
       try {
         const still = await textureSpectrum(workbench, await workbench.runtime.engine(), texture, 'hann');
         still.release();
-        surveyed.push({ ...texture, ...still.reading.texture! });
+        return { ...texture, ...still.reading.texture! };
       } catch (error) {
-        surveyed.push({ ...texture, failure: messageOf(error) });
+        return { ...texture, failure: messageOf(error) };
+      } finally {
+        onProgress(++done / textures.length);
       }
-      onProgress(surveyed.length / textures.length);
-    }
+    };
+    const surveyed = await pLimit(TEXTURES_AT_ONCE).map(textures, survey);
     return surveyed.sort((a, b) => spareTexels(b) - spareTexels(a));
   });
 }
