@@ -1,9 +1,10 @@
-// Each vertex offers its cheapest collapse that keeps the surface manifold and turns no face over. With WEDGES, attributes
+// Each vertex offers its cheapest collapse that keeps the topology and turns no face over. With WEDGES, attributes
 // add to the cost.
 import package::remesh::slice::{THREADS, NONE};
 import super::state::{
-  ANCHORED, CHANGED, CROSSES, DROPS, LOCKED, MAX_FAN, STRAYS, areaNormalOf, cornersBeside, farEdgeOf, firstInFan, flagsOf,
-  liveVertexOf, nextInFan, offsetOf, positionOf, raiseFlags, shifted, simplifySettings, unitOf, vertexQuadrics, vertexStates
+  ANCHORED, BRANCHES, CHANGED, CROSSES, DROPS, LOCKED, MAX_FAN, STRAYS, areaNormalOf, cornersBeside, facesOn, farEdgeOf,
+  firstInFan, flagsOf, isBranch, liveVertexOf, nextInFan, offsetOf, positionOf, raiseFlags, shifted, simplifySettings, unitOf,
+  vertexQuadrics, vertexStates
 };
 @if(WEDGES) import super::wedges::{IMPOSSIBLE, attributeError};
 
@@ -43,7 +44,7 @@ fn keepsFacesUpright(vertex: u32, goal: u32, facing: vec3f) -> bool {
     let before = select(facing, unitOf(areaNormalOf(here, edge)), plumpness > 1e-5);
     let after = unitOf(areaNormalOf(there, edge));
     // Small turns would otherwise add up, until a face lay folded back on its neighbours.
-    let turnsAway = dot(after, facing) < min(dot(before, facing), 0.0);
+    let turnsAway = dot(after, facing) < min(dot(before, facing), 0.0) && (flagsOf(vertex) & BRANCHES) == 0u;
     if dot(before, after) < MIN_COSINE || turnsAway || plumpnessOf(there, edge) < clamp(0.5 * plumpness, 1e-5, MIN_PLUMPNESS) {
       return false;
     }
@@ -55,29 +56,37 @@ const BREAKS = 0u;
 const KEEPS = 1u;
 const TETRAHEDRON = 2u;
 
-// The link condition (Dey et al. 1999): the edge's ends have no common neighbour but the tips of its two faces.
+// The link condition (Dey et al. 1999): the edge's ends have no common neighbour but the tips of its faces. No
+// other branch of the vertex may lead to a tip.
 // `ring` has bit i set if a neighbour's number is i modulo 32.
 fn topologyAfter(vertex: u32, goal: u32, size: u32, ring: u32) -> u32 {
   let sides = cornersBeside(vertex, goal);
   let tips = vec2u(farEdgeOf(sides.x).y, farEdgeOf(sides.y).x);
+  let branches = (flagsOf(vertex) & BRANCHES) != 0u;
   var goalSize = 0u;
   var joinsTips = false;
   for (var corner = firstInFan(goal); corner != NONE; corner = nextInFan(corner)) {
     goalSize++;
     let edge = farEdgeOf(corner);
-    let isTip = (edge == tips) | (edge == tips.yx);
-    joinsTips |= all(isTip);
+    var tipCount = 0u;
     for (var end = 0u; end < 2u; end++) {
-      if !isTip[end] && ((ring >> (edge[end] % 32u)) & 1u) != 0u && cornersBeside(vertex, edge[end]).x != NONE {
-        return BREAKS;
+      if !branches && any(tips == vec2u(edge[end])) {
+        tipCount++;
+      } else if ((ring >> (edge[end] % 32u)) & 1u) != 0u {
+        let counts = facesOn(vertex, edge[end], goal);
+        if counts.x > 0u && (counts.z != 1u || isBranch(counts)) {
+          return BREAKS;
+        }
+        tipCount += counts.z;
       }
     }
+    joinsTips |= tipCount == 2u;
     if goalSize > MAX_GOAL_FAN {
       return BREAKS;
     }
   }
-  if size == 3u && joinsTips {
-    let isHeld = ((flagsOf(vertex) | flagsOf(goal) | flagsOf(tips.x) | flagsOf(tips.y)) & (LOCKED | ANCHORED)) != 0u;
+  if (size == 3u || branches) && joinsTips {
+    let isHeld = ((flagsOf(vertex) | flagsOf(goal) | flagsOf(tips.x) | flagsOf(tips.y)) & (LOCKED | ANCHORED | BRANCHES)) != 0u;
     return select(TETRAHEDRON, BREAKS, isHeld || simplifySettings.dropsParts == 0u);
   }
   let crowdsGoal = size > 4u && goalSize + size - 4u > MAX_FAN && (flagsOf(goal) & LOCKED) == 0u;
@@ -93,9 +102,13 @@ fn importanceOf(vertex: u32) -> f32 {
 fn offerAbove(vertex: u32, floor: Offer) -> Offer {
   let quadric = vertexQuadrics[vertex];
   let bound = 2.0 * simplifySettings.maxError * simplifySettings.scale;
+  let branches = (flagsOf(vertex) & BRANCHES) != 0u;
   var best = Offer(3e38, NONE);
   for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
     let goal = farEdgeOf(corner).x;
+    if branches && !isBranch(facesOn(vertex, goal, NONE)) {
+      continue;
+    }
     let there = offsetOf(goal, positionOf(vertex));
     var error = shifted(quadric, there).c / max(quadric.weight, 1e-30);
     if bound > 0.0 && error > bound * bound + 1e-6 * dot(there, there) {

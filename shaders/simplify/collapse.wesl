@@ -31,11 +31,13 @@ fn collapse(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) t
   }
   let goal = vertexStates[vertex].goal;
   let drops = (flagsOf(vertex) & DROPS) != 0u;
+  var removed = u32(drops);
   for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
     let edge = farEdgeOf(corner);
     raiseFlags(edge.x, CHANGED);
     if drops || any(edge == vec2u(goal)) {
       removeFace(corner);
+      removed++;
     } else {
       cornerVertices[corner] = goal;
     }
@@ -44,7 +46,7 @@ fn collapse(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) t
     removeFace(corner);
   }
   raiseFlags(goal, flagsOf(vertex) & ANCHORED);
-  atomicSub(&roundTallies.faces, select(2u, 4u, drops) * vertexStates[vertex].copies);
+  atomicSub(&roundTallies.faces, removed * vertexStates[vertex].copies);
 
   let a = shifted(vertexQuadrics[vertex], offsetOf(goal, positionOf(vertex)));
   let b = vertexQuadrics[goal];

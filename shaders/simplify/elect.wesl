@@ -3,7 +3,7 @@
 import package::gpu::hash::scrambled;
 import package::remesh::slice::{THREADS, NONE};
 import super::state::{
-  ANCHORED, COST_BINS, DROPS, ELECTED, LOCKED, UNSOUND, YIELDS, cornersBeside, electedVertices, farEdgeOf, firstInFan, flagsOf,
+  ANCHORED, BRANCHES, COST_BINS, DROPS, ELECTED, LOCKED, UNSOUND, YIELDS, cornersBeside, electedVertices, farEdgeOf, firstInFan, flagsOf,
   liveVertexOf, nextInFan, raiseFlags, roundTallies, simplifySettings, vertexStates
 };
 
@@ -76,7 +76,7 @@ fn nominate(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) t
   let isDrawn = f32(lotOf(vertex) & 0xffffffu) < 16777216.0 * roundTallies.lastShare;
   let isCheap = bin < roundTallies.lastBin || (bin == roundTallies.lastBin && isDrawn);
   atomicStore(&vertexStates[vertex].outAt, select(0u, NONE, isCheap && vertexStates[vertex].goal != NONE));
-  if (atomicAnd(&vertexStates[vertex].flags, LOCKED | ANCHORED | DROPS) & UNSOUND) != 0u {
+  if (atomicAnd(&vertexStates[vertex].flags, LOCKED | ANCHORED | BRANCHES | DROPS) & UNSOUND) != 0u {
     atomicStore(&roundTallies.isUnsound, 1u);
   }
 }
@@ -105,7 +105,7 @@ fn elect(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
   }
 }
 
-// A rival is elected, and is a neighbour of the goal too. Its whole fan is closed, so it comes after the goal in some face.
+// A rival is elected, and is a neighbour of the goal too. It has no open edge, so it comes after the goal in some face.
 @compute @workgroup_size(THREADS)
 fn settleRivals(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
   let vertex = liveVertexOf(id, thread);

@@ -258,7 +258,8 @@ fn screen(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thr
 struct Trial {
   // How many threads share the faces near one suspect. It divides 16.
   lanes: u32,
-  // It tests the old faces of the suspects that were refused. Those that cross others already are let through after all.
+  // It tests the old faces of the suspects that were refused. One that crosses others already is let through
+  // after all, and shows that the mesh is no solid.
   isAppeal: u32,
 }
 
@@ -339,6 +340,7 @@ fn guard(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
     if meetsAnother(vertex, apex, item % trial.lanes, select(IN_DOUBT, CROSSING, isAppeal)) {
       if isAppeal {
         atomicAnd(&vertexStates[vertex].flags, ~CROSSES);
+        atomicStore(&roundTallies.isUnsound, 1u);
       } else {
         raiseFlags(vertex, CROSSES);
       }

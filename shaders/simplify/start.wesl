@@ -2,8 +2,8 @@
 import package::mesh::ranges::{rangeOf, rangeStarts};
 import package::remesh::slice::{THREADS, NONE};
 import super::state::{
-  ANCHORED, LOCKED, MAX_FAN, UNSOUND, Quadric, areaNormalOf, cornersBeside, farEdgeOf, firstInFan, liveVertexOf, nextInFan, offsetOf,
-  positionOf, raiseFlags, roundTallies, unitOf, vertexQuadrics, vertexStates
+  ANCHORED, BRANCHES, LOCKED, MAX_FAN, UNSOUND, Quadric, areaNormalOf, cornersBeside, facesOn, farEdgeOf, firstInFan, isBranch,
+  liveVertexOf, nextInFan, offsetOf, positionOf, raiseFlags, roundTallies, unitOf, vertexQuadrics, vertexStates
 };
 import super::wedges::{IMPOSSIBLE, cornerWedges, wedgeDistance};
 
@@ -21,6 +21,21 @@ fn hasClosedFan(vertex: u32, size: u32) -> bool {
   return false;
 }
 
+// Whether exactly two of its edges have three or four faces, and each of its edges has faces that run both ways.
+fn liesWithinBranch(vertex: u32) -> bool {
+  var branches = 0.0;
+  for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
+    for (var end = 0u; end < 2u; end++) {
+      let counts = facesOn(vertex, farEdgeOf(corner)[end], NONE);
+      if any(counts.xy == vec2u()) || counts.x + counts.y > 4u {
+        return false;
+      }
+      branches += select(0.0, 1.0 / f32(counts.x + counts.y), isBranch(counts));
+    }
+  }
+  return round(branches) == 2.0;
+}
+
 fn withPlane(q: Quadric, normal: vec3f, weight: f32) -> Quadric {
   return Quadric(q.diagonal + weight * normal * normal, 0.0, q.mixed + weight * normal * normal.yzx, q.area, vec3f(), q.weight);
 }
@@ -35,8 +50,15 @@ fn sumPlanes(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) 
   for (var corner = firstInFan(vertex); corner != NONE && size <= MAX_FAN; corner = nextInFan(corner)) {
     size++;
   }
-  if size > MAX_FAN || !hasClosedFan(vertex, size) {
-    raiseFlags(vertex, select(LOCKED | UNSOUND, LOCKED, size > MAX_FAN));
+  var flags = LOCKED;
+  if size <= MAX_FAN {
+    flags = select(UNSOUND | LOCKED, 0u, hasClosedFan(vertex, size));
+    if flags != 0u && liesWithinBranch(vertex) {
+      flags = UNSOUND | BRANCHES;
+    }
+  }
+  raiseFlags(vertex, flags);
+  if (flags & LOCKED) != 0u {
     return;
   }
   let here = positionOf(vertex);
@@ -48,8 +70,12 @@ fn sumPlanes(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) 
     sum = withPlane(sum, unitOf(normal), sqrt(length(normal)));
     sum.weight += sqrt(length(normal));
     sum.area += length(normal);
-    // A plane that stands on a seam keeps it from shifting within the surface.
-    @if(WEDGES) if wedgeDistance(cornerWedges[corner], cornerWedges[cornersBeside(vertex, edge.x).y]) == IMPOSSIBLE {
+    // A plane that stands on a seam or a branch keeps it from shifting within the surface.
+    var isLine = flags != 0u && isBranch(facesOn(vertex, edge.x, NONE));
+    @if(WEDGES) {
+      isLine |= wedgeDistance(cornerWedges[corner], cornerWedges[cornersBeside(vertex, edge.x).y]) == IMPOSSIBLE;
+    }
+    if isLine {
       let along = offsetOf(edge.x, here);
       sum = withPlane(sum, unitOf(cross(along, unitOf(normal))), length(along));
     }

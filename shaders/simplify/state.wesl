@@ -49,6 +49,8 @@ const STRAYS = 64u;
 const CROSSES = 128u;
 // The surface is open or not manifold at it.
 const UNSOUND = 256u;
+// It lies within a line along which three or four faces meet, and moves only along that line.
+const BRANCHES = 512u;
 
 // A weighted sum of squared distances to planes: x A x + 2 b x + c, at the offset x from its vertex.
 // Single precision suffices because each is stored about its own vertex.
@@ -72,7 +74,7 @@ struct Tallies {
   elected: atomic<u32>,
   samples: atomic<u32>,
   suspects: atomic<u32>,
-  // Not zero if any vertex is UNSOUND.
+  // Not zero if any vertex is UNSOUND, or once faces of the input have been found to cross.
   isUnsound: atomic<u32>,
   // The offers in lower bins stand for election, and this share of those in it.
   lastBin: u32,
@@ -136,6 +138,21 @@ fn cornersBeside(vertex: u32, neighbour: u32) -> vec2u {
     found = select(found, vec2u(corner), farEdgeOf(corner) == vec2u(neighbour));
   }
   return found;
+}
+
+// Of the faces on the edge from a vertex to a neighbour: how many run each way along it, and how many also have `third`.
+fn facesOn(vertex: u32, neighbour: u32, third: u32) -> vec3u {
+  var counts = vec3u();
+  for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
+    let edge = farEdgeOf(corner);
+    let isOn = edge == vec2u(neighbour);
+    counts += vec3u(vec3<bool>(isOn, any(isOn & (edge.yx == vec2u(third)))));
+  }
+  return counts;
+}
+
+fn isBranch(counts: vec3u) -> bool {
+  return counts.x + counts.y > 2u;
 }
 
 fn positionOf(vertex: u32) -> vec3f {

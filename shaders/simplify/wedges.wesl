@@ -1,7 +1,7 @@
 // A wedge is a vertex of the input, with its row of attributes. Several wedges meet at one position along a seam.
 import package::mesh::corners::{cornerAfter, cornerBefore};
 import package::remesh::slice::NONE;
-import super::state::{cornersBeside, farEdgeOf, firstInFan, nextInFan, offsetOf, positionOf, simplifySettings};
+import super::state::{farEdgeOf, firstInFan, nextInFan, offsetOf, positionOf, simplifySettings};
 
 @group(0) @binding(10) var<storage, read_write> cornerWedges: array<u32>;
 // Each number is weighted already. A seam in the first `seamWidth` of a row is kept.
@@ -26,29 +26,40 @@ fn wedgeDistance(a: u32, b: u32) -> f32 {
   return sum;
 }
 
-// The wedges at both ends of an edge, in the faces on its two sides.
+// The wedges at both ends of an edge, in each of its two to four faces.
 struct Handover {
-  own: vec2u,
-  goals: vec2u,
+  own: vec4u,
+  goals: vec4u,
+  count: u32,
 }
 
 fn handoverOf(vertex: u32, goal: u32) -> Handover {
-  let sides = cornersBeside(vertex, goal);
-  return Handover(
-    vec2u(cornerWedges[sides.x], cornerWedges[sides.y]),
-    vec2u(cornerWedges[cornerAfter(sides.x)], cornerWedges[cornerBefore(sides.y)]),
-  );
+  var handover: Handover;
+  for (var corner = firstInFan(vertex); corner != NONE; corner = nextInFan(corner)) {
+    let isGoal = farEdgeOf(corner) == vec2u(goal);
+    if any(isGoal) {
+      let ofGoal = cornerWedges[select(cornerBefore(corner), cornerAfter(corner), isGoal.x)];
+      handover = Handover(vec4u(cornerWedges[corner], handover.own.xyz), vec4u(ofGoal, handover.goals.xyz), handover.count + 1u);
+    }
+  }
+  return handover;
 }
 
 // The goal's wedge that takes the place of one of the vertex's. It is NONE where that would tear a seam.
 fn heirOf(wedge: u32, handover: Handover) -> u32 {
-  let left = wedgeDistance(wedge, handover.own.x);
-  let right = wedgeDistance(wedge, handover.own.y);
-  let endsSeam = max(left, right) < IMPOSSIBLE && wedgeDistance(handover.goals.x, handover.goals.y) == IMPOSSIBLE;
-  if min(left, right) == IMPOSSIBLE || endsSeam {
-    return NONE;
+  var heir = NONE;
+  var nearest = IMPOSSIBLE;
+  for (var side = 0u; side < handover.count; side++) {
+    let apart = wedgeDistance(wedge, handover.own[side]);
+    if apart < IMPOSSIBLE && heir != NONE && wedgeDistance(heir, handover.goals[side]) == IMPOSSIBLE {
+      return NONE;
+    }
+    if apart < nearest {
+      heir = handover.goals[side];
+      nearest = apart;
+    }
   }
-  return select(handover.goals.x, handover.goals.y, right < left);
+  return heir;
 }
 
 // The squared difference between the goal's attributes and what each face's own would be there (Hoppe 1999). Weighted by

@@ -93,9 +93,16 @@ export const meshoptimizerRemesh = (ownLine: string): Peer =>
     return { positions: corners, indices: sequence(corners.length / 3) };
   });
 
-export const meshoptimizerSimplify = (ownLine: string, faces: number, sourceLine?: string): Peer =>
+/** It keeps open borders, as Tessera does. */
+export const meshoptimizerSimplify = (
+  ownLine: string,
+  facesFor: (given: number) => number,
+  sourceLine?: string,
+): Peer =>
   meshoptimizer(ownLine, sourceLine, ({ indices, positions }) => {
-    const [kept] = MeshoptSimplifier.simplify(indices, positions, 3, 3 * faces, 1);
+    const firsts = MeshoptSimplifier.generatePositionRemap(positions, 3);
+    const [welded, corners] = [indices.map((vertex) => firsts[vertex]), 3 * facesFor(indices.length / 3)];
+    const [kept] = MeshoptSimplifier.simplify(welded, positions, 3, corners, 1, ['LockBorder']);
     return withoutUnusedVertices({ positions, indices: kept.slice() });
   });
 

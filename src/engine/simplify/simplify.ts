@@ -121,8 +121,8 @@ async function uploadWedges(space: Workspace, held: HandleGroup, pieces: Pieces,
 }
 
 /**
- * As `simplifySolid`, for any triangles, and with `faces` counted as placed. Open borders, the borders between pieces and
- * whatever is not manifold stay as they are, and seams stay seams. Faces that cross others already may go on doing so.
+ * As `simplifySolid`, for any triangles, and with `faces` counted as placed. Open borders and the borders between pieces
+ * stay as they are, and seams stay seams. A mesh that is no solid, or that crosses itself, may gain crossing faces.
  */
 export async function simplifyPieces(
   gpu: Gpu,

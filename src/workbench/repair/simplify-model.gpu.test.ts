@@ -95,6 +95,25 @@ test('a seam in the texture stays a seam, and no face takes coordinates from acr
   }
 });
 
+test('a line where three sheets meet gets coarser, and holds them together with their own coordinates', async () => {
+  const fins = [0, 2, 4].map((angle, fin) => {
+    const surface = (u, v) => [u, v * Math.cos(angle), v * Math.sin(angle)];
+    const mesh = tessellate(fin === 1 ? (u, v) => surface(1 - u, v) : surface, 16, 4);
+    return { kind: 'triangles', ...mesh, material: 0, bounds: bounds.ofPositions(mesh.positions) };
+  });
+  const all = mergeTriangles(modelOf(...fins)).mesh;
+  const uvs = [Float32Array.from(fins.flatMap(({ positions }, fin) => Array((2 * positions.length) / 3).fill(fin)))];
+  const source = modelOf({ ...fins[0], ...all, uvs, bounds: bounds.ofPositions(all.positions) });
+  const { model } = await simplified(source, 4);
+  const [before, after] = [source, model].map((each) => describeModel(each).mesh);
+  expect([before.nonManifoldEdges, after.boundaryEdges, after.components]).toEqual([16, before.boundaryEdges, 1]);
+  expect(after.nonManifoldEdges).toBeLessThan(4);
+  expect(after.area).toBeCloseTo(3, 5);
+  const [{ indices, uvs: kept }] = model.primitives;
+  for (let corner = 0; corner < indices.length; corner += 3)
+    expect(new Set([...indices.subarray(corner, corner + 3)].map((vertex) => kept[0][2 * vertex])).size).toBe(1);
+});
+
 test('a primitive counts as often as it is placed, and a mirrored one keeps its winding', async () => {
   const source = modelOf(sheet(0, 0, 16), sheet(2, 1, 16));
   const mirror = mat4.fromColumns([-2, 0, 0], [0, 2, 0], [0, 0, 2], [-1, 0, 0]);

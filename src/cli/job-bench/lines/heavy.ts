@@ -140,13 +140,25 @@ export const HEAVY_JOBS: readonly Sequence<PageLine>[] = [
         'solid',
         ({ resultOf }) => tessera.simplify(resultOf<Remeshed>('remesh-1024').node, { faces: 50_000 }),
         (_, { count, coversAlike }) => count() <= 50_000 && coversAlike(0.95),
-        { peer: meshoptimizerSimplify('solid', 50_000, 'remesh-1024') },
+        { peer: meshoptimizerSimplify('solid', () => 50_000, 'remesh-1024') },
       ),
       line(
         'source',
         ({ id }) => tessera.simplify(id, { faces: 5000 }),
         (_, { count, coversAlike }) => count() <= 5000 && coversAlike(0.95),
-        { ...undoFirst, peer: meshoptimizerSimplify('source', 5000) },
+        { ...undoFirst, peer: meshoptimizerSimplify('source', () => 5000) },
+      ),
+    ],
+  },
+  {
+    topic: 'simplify',
+    inputs: ['bathtub', 'bed', 'adis', 'bunny', 'hunyuan'],
+    lines: [
+      line(
+        'quarter',
+        ({ id, elements }) => tessera.simplify(id, { faces: elements >> 2 }),
+        (_, { count, elements, coversAlike }) => count() <= elements / 4 && coversAlike(0.95),
+        { peer: meshoptimizerSimplify('quarter', (given) => given >> 2) },
       ),
     ],
   },

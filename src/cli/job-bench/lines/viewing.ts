@@ -271,7 +271,7 @@ const FIELDS: readonly PageLine[] = [
 
 export const VIEWING_JOBS: readonly Sequence<PageLine>[] = [
   { topic: 'view', inputs: ['man', 'sponza', 'garden'], lines: VIEW },
-  { topic: 'bvh', inputs: ['man', 'sponza'], lines: TREE },
+  { topic: 'bvh', inputs: ['man', 'sponza', 'garden'], lines: TREE },
   { topic: 'trace', inputs: ['man-and-sky', 'sponza-and-sky'], lines: TRACING },
   { topic: 'animation', inputs: ['man', 'man-and-cave'], lines: ANIMATION },
   { topic: 'spectra', inputs: ['man', 'sponza'], lines: SPECTRA },
