@@ -29,7 +29,7 @@ export interface Charts {
 export interface Region {
   readonly mesh: TriangleMesh;
   /** The whole mesh's normals, at the region's vertices. */
-  readonly smooth: Float32Array;
+  readonly smooth: Float32Array<ArrayBuffer>;
   /** Of the whole mesh, and of one of its triangles. */
   readonly box: bounds.Bounds;
   readonly meanArea: number;

@@ -38,9 +38,9 @@ export function regionsOf(mesh: TriangleMesh, count: number): Uint32Array[] {
 /** Some triangles as a mesh of their own, with the normals of its vertices. */
 export function regionMesh(
   { positions, indices: all }: TriangleMesh,
-  normals: Float32Array,
+  normals: Float32Array<ArrayBuffer>,
   triangles: Uint32Array,
-): { mesh: TriangleMesh; smooth: Float32Array } {
+): { mesh: TriangleMesh; smooth: Float32Array<ArrayBuffer> } {
   const indices = gather(all, 3, triangles);
   const [placeOfVertex, vertices] = [new Uint32Array(positions.length / 3), new Uint32Array(indices.length)];
   let count = 0;

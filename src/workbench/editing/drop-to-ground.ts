@@ -39,6 +39,7 @@ async function floorOfSplats(workbench: Workbench, node: SceneNode): Promise<num
 }
 
 async function floorOfAll(workbench: Workbench, nodes: readonly SceneNode[]): Promise<number> {
+  await loadWhole(workbench.runtime, nodes, 'finding its floor');
   let floor = Infinity;
   for (const node of nodes) {
     const meshes = await nodeMeshes(workbench, node, undefined, { posed: false });
