@@ -1,8 +1,8 @@
 /** Tells formats apart by their content, since extensions are often wrong. The extension only breaks ties. */
 import type { SourceFile } from '../geometry/work/source-file.ts';
-import { asPlainText } from './bytes/encoding.ts';
+import { asPlainText, isMarked } from './bytes/encoding.ts';
 import { gunzip } from './bytes/gunzip.ts';
-import { byteString, readBytes } from './bytes/read.ts';
+import { byteString, HEAD_BYTES, readBytes } from './bytes/read.ts';
 import { FORMAT_NAMES, formatOf, type FormatName } from './formats.ts';
 import { looksLikeKsplat } from './ksplat/layout.ts';
 import { baseName, extensionOf } from './source.ts';
@@ -25,8 +25,6 @@ export type Sniffed =
       readonly isPicture?: boolean;
       readonly isPanorama?: boolean;
     };
-
-const HEAD_BYTES = 16 << 10;
 
 export const SUPPORTED = `${FORMAT_NAMES.flatMap((name) => formatOf(name).label ?? []).join(', ')}, and zips of them`;
 
@@ -126,7 +124,8 @@ function holdsPointTable(path: string, text: string, isWhole: boolean): boolean 
 
 export async function sniff({ path, blob }: SourceFile): Promise<Sniffed> {
   const head = await readBytes(blob, 0, HEAD_BYTES);
-  const [text, extension] = [byteString(await readBytes(await asPlainText(new Blob([head])))), extensionOf(path)];
+  const plain = isMarked(head) ? await readBytes(await asPlainText(new Blob([head]))) : head;
+  const [text, extension] = [byteString(plain), extensionOf(path)];
   const named = EXTENSIONS.find(([pattern]) => pattern.test(extension))?.[1];
   // First, since the header of a binary STL is free text that may begin like anything else.
   const trailingBytes = blob.size > STL_HEADER_BYTES ? blob.size - binaryStlBytes(head) : -1;

@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import { OutOfMemoryError } from '../engine/gpu/errors.ts';
 import { loadLinker } from '../engine/gpu/kernels.ts';
@@ -46,6 +45,8 @@ export interface LoadOptions {
 
 /** The page waits idle for so long while such a file is read that a wrong guess at its pipelines costs nothing. */
 const LONG_READ_BYTES = 16 << 20;
+/** Of a great many files that load together, the first few tell what to compile. */
+const TELLING_LOADS = 16;
 
 export const byteSize = ({ files }: Pick<AssetContent, 'files'>): number =>
   files.reduce((sum, { blob }) => sum + blob.size, 0);
@@ -65,8 +66,8 @@ export function discard({ gpuModel }: LoadedAsset): void {
 export class Models {
   readonly #runtime: SceneRuntime;
   readonly #parsed = new Map<AssetId, Model>();
-  readonly #lookingAhead = pLimit(16);
   readonly #following: Reaction;
+  #loadCount = 0;
 
   constructor(runtime: SceneRuntime) {
     this.#runtime = runtime;
@@ -136,9 +137,7 @@ export class Models {
   ): Promise<LoadedAsset> {
     const { id, upload = 'now' } = options;
     const [parsing, uploading] = splitJob(context, [4, 1]);
-    // Of a great many files, the first few tell what is needed.
-    if (this.#lookingAhead.pendingCount === 0)
-      this.#lookingAhead(() => this.#compileAhead(content)).catch(() => undefined);
+    if (this.#loadCount++ < TELLING_LOADS) this.#compileAhead(content).catch(() => undefined);
     let gpuModel: GpuModel | undefined;
     try {
       const model = options.model ?? ((id && this.#parsed.get(id)) || (await parse(name, content, parsing)));
@@ -157,6 +156,8 @@ export class Models {
     } catch (error) {
       gpuModel?.release();
       throw withName(name, error);
+    } finally {
+      this.#loadCount--;
     }
   }
 

@@ -12,15 +12,19 @@ export interface Layout {
   read(view: DataView, offset: number): StructValue;
 }
 
-export function scalarLayout(kind: string): Layout {
-  const access = kind === 'f' ? 'Float32' : kind === 'i' ? 'Int32' : 'Uint32';
-  const [set, get] = [`set${access}`, `get${access}`] as const;
-  return {
-    size: 4,
-    write: (view, offset, value) => view[set](offset, Number(value), true),
-    read: (view, offset) => view[get](offset, true),
-  };
-}
+const FLOAT: Layout = {
+  size: 4,
+  write: (view, offset, value) => view.setFloat32(offset, Number(value), true),
+  read: (view, offset) => view.getFloat32(offset, true),
+};
+const SIGNED: Layout = {
+  size: 4,
+  write: (view, offset, value) => view.setInt32(offset, Number(value), true),
+  read: (view, offset) => view.getInt32(offset, true),
+};
+const UNSIGNED: Layout = { ...SIGNED, read: (view, offset) => view.getUint32(offset, true) };
+
+export const scalarLayout = (kind: string): Layout => (kind === 'f' ? FLOAT : kind === 'i' ? SIGNED : UNSIGNED);
 
 /** `offsetOf` places each element. A list may be shorter than `count`, as for an array that is only partly used. */
 export function listLayout(size: number, element: Layout, count: number, offsetOf: (index: number) => number): Layout {

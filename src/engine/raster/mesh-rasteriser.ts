@@ -1,3 +1,4 @@
+import { inSpans } from '../../geometry/work/in-spans.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
 import type { Bindings } from '../gpu/bind-groups.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -60,6 +61,13 @@ function prepared<Tool>(tool: Tool | undefined): Tool {
   return tool;
 }
 
+/** The tables that the CPU makes are made in turns, while the kernels compile. */
+async function prepareLighting(gpu: Gpu): ReturnType<typeof prepareEnvironment> {
+  const tables = [studioPanorama, brdfTable];
+  const making = inSpans(tables.length, undefined, (index) => tables[index](), 1);
+  return (await Promise.all([prepareEnvironment(gpu), making]))[0];
+}
+
 /** Draws triangles, curves, lines and points into multisampled colour and depth. */
 export class MeshRasteriser {
   readonly #gpu: Gpu;
@@ -97,7 +105,7 @@ export class MeshRasteriser {
     };
     const isLit = variants.length > 0 || hasPoints(scene) || scene.environment?.backdrop;
     await Promise.all([
-      need('environmentFilter', isLit, () => prepareEnvironment(gpu)),
+      need('environmentFilter', isLit, () => prepareLighting(gpu)),
       need('lightLayout', isLit, () => rasterStruct('Light')),
       need('backdrop', scene.environment?.backdrop, () => gpu.kernels.render(BACKDROP_PIPELINE)),
       need('gatherLayer', scene.layered, () => prepareLayers(gpu)),
@@ -113,9 +121,7 @@ export class MeshRasteriser {
   async warmUp(): Promise<void> {
     const gpu = this.#gpu;
     const pipelines = plainVariants().map((variant) => gpu.kernels.render(pipelineRequest(variant)));
-    await Promise.all([...pipelines, prepareEnvironment(gpu), rasterStruct('Light')]);
-    studioPanorama();
-    brdfTable();
+    await Promise.all([...pipelines, prepareLighting(gpu), rasterStruct('Light')]);
   }
 
   /** At most once in a submission, since the matrices are written ahead of it. */

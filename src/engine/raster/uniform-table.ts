@@ -11,6 +11,7 @@ const ROWS_PER_BUFFER = 4096;
 type TableStruct = 'Material' | 'MaterialEffects' | 'Pack';
 
 const reflections = new Map<string, Promise<Reflection>>();
+const layouts = new Map<string, Layout>();
 
 export async function rasterStruct(struct: TableStruct | 'Light'): Promise<Layout> {
   const name = struct === 'MaterialEffects' ? 'raster/effect_maps' : 'raster/surface';
@@ -19,7 +20,8 @@ export async function rasterStruct(struct: TableStruct | 'Light'): Promise<Layou
       name,
       linkShader({ name }).then((code) => reflect(code, [])),
     );
-  return (await reflections.get(name)!).struct(struct)!;
+  const reflection = await reflections.get(name)!;
+  return layouts.get(struct) ?? layouts.set(struct, reflection.struct(struct)!).get(struct)!;
 }
 
 /** Uploads values of a struct of the raster shaders for good, and returns the range to bind for each. */

@@ -128,7 +128,7 @@ describe('making a link', () => {
 
   test('stops when cancelled', async () => {
     const { url } = await testServer();
-    const { document, options } = scene(url, [...'cdefghijb']);
+    const { document, options } = scene(url, 'cdefghijb'.split(''));
     const controller = new AbortController();
     const sharing = createLink(document, {
       ...options,

@@ -37,7 +37,7 @@ import './scene-tree.css';
 const ROW_PX = 33;
 const TOP_PX = 6;
 /** Up to this many rows are all in the page, where the browser's own search finds them. Beyond it, only those in view are. */
-const WHOLE_LIST_ROWS = 200;
+const WHOLE_LIST_ROWS = 60;
 const SPARE_ROWS = 4;
 /** A shorter list needs no search, unless it holds an assembly. */
 const SEARCHABLE_ROWS = 12;

@@ -5,6 +5,7 @@ import { baseName } from '../../formats/source.ts';
 import { isEmpty, type Bounds } from '../../geometry/maths/bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
+import { inSpans } from '../../geometry/work/in-spans.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { groupInWorker } from '../../ops/open-in-worker.ts';
 import { isCancellation, splitJob, withName } from '../../runtime/jobs.ts';
@@ -65,6 +66,8 @@ export async function openFiles(
   let fitted: NodeId | undefined;
   let bare: { readonly files: readonly SourceFile[]; readonly cards: readonly Import[] } | undefined;
   const gather: Gather = async ({ signal }, refuse) => {
+    // The first use of a file's size waits for the disk, which for thousands of files would hold up the page.
+    await inSpans(files.length, signal, (first, end) => byteSize({ files: files.slice(first, end) }), 8);
     const left = await takeForScene(workbench, files, signal);
     const listsCameras = await pLimit(PEEKS_AT_ONCE).map(left, isCameraList);
     const rest = left.filter((_, index) => !listsCameras[index]);
