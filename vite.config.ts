@@ -21,7 +21,7 @@ const APP_FOLDER = 'dist/app';
 const shareStore: Plugin = {
   name: 'tessera:share-store',
   async configureServer(server) {
-    const store = createStore({ backend: await FolderBackend.open('.tessera') });
+    const store = createStore({ backend: await FolderBackend.open('.tessera'), appFolder: '.' });
     const stopSweeping = keepSweeping(store, console.error);
     server.httpServer?.once('close', () => void stopSweeping());
     server.middlewares.use((request, response, next) => {

@@ -20,7 +20,7 @@ async function writeBuild(edition: string) {
     text.replace(HASH, (ending) => (endings.has(ending) ? ending.replace('.', `-${edition}.`) : ending));
   const folder = test.info().outputPath(edition);
   for (const [path, bytes] of Object.entries(built)) {
-    if (['app-files.json', 'service-worker.js'].includes(path)) continue;
+    if (['viewer-files.json', 'service-worker.js'].includes(path)) continue;
     const isText = /\.(js|css|html)$/.test(path);
     const content = isText ? renamed(String(bytes)).replace(/<meta name="tessera-build".*?>/, '') : bytes;
     await mkdir(dirname(join(folder, path)), { recursive: true });
@@ -102,7 +102,7 @@ async function expectToWork(page: Page, edition: string) {
 
   const entries = unzipSync(Buffer.from(site.slice(site.indexOf(',') + 1), 'base64'));
   const textOf = (path: string) => new TextDecoder().decode(entries[path]);
-  const needed = [...textOf('index.html').match(/assets\/[^"]+/g), ...JSON.parse(textOf('app-files.json'))];
+  const needed = [...(textOf('index.html') + textOf('viewer.js')).match(/assets\/[\w.-]+/g), 'scene.json'];
   expect(needed.filter((path) => !entries[path])).toEqual([]);
   expect(needed.find((path) => path.startsWith('assets/') && !path.includes(`-${edition}.`))).toBeUndefined();
 }

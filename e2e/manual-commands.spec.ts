@@ -57,7 +57,7 @@ test('remesh, of splats', async ({ cli }) => {
 test('share', async ({ cli }) => {
   const { url } = await cli.serve('--token secret');
   const [{ stdout }] = await run(cli, 'docs/sharing.md#from-the-command-line', [[/https:\S+/g, url]], TOKEN);
-  expect(stdout).toMatch(new RegExp(`^${url}#scene=.*&view`));
+  expect(stdout).toMatch(new RegExp(`^${url}scenes/\\w{32}/`));
 });
 
 test('serve: alone, with HTTPS, and behind a proxy', async ({ cli }) => {

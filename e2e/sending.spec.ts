@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { unzipSync } from 'fflate';
+import { psnr } from '../src/geometry/pictures/psnr.ts';
 import { boxObj, splatPly } from './cli/files.ts';
 import { COARSE, expect, test } from './page/fixtures.ts';
 import { staticHost } from './static-host.ts';
@@ -38,7 +39,8 @@ test('a scene reaches others as a view-only link, a project file and a static si
 
   await test.step('view-only link', async () => {
     const viewer = await visit({ url: link });
-    expect(await rendered(viewer)).toEqual(picture);
+    // Its splat is compressed.
+    expect(psnr(await rendered(viewer), picture)).toBeGreaterThan(45);
     await expect(viewer.page.getByRole('heading', { level: 1 })).toHaveText(frame.title);
     await expect(viewer.page.getByRole('tree')).toHaveCount(0);
     await viewer.canvas.click();
@@ -71,7 +73,7 @@ test('a scene reaches others as a view-only link, a project file and a static si
   await test.step('static site', async () => {
     const host = await staticHost(unzipSync(await readFile(await app.download('Static site'))));
     const site = await visit({ url: host.url });
-    expect(await site.nodes()).toEqual(await app.nodes());
+    expect(psnr(await rendered(site), picture)).toBeGreaterThan(45);
     expect([await site.camera(), await site.page.title()]).toEqual([document.camera, frame.title]);
     await host.expectNoViolations(site.page);
     await site.page.close();
@@ -82,6 +84,5 @@ test('a scene reaches others as a view-only link, a project file and a static si
   await app.button('Withdraw').click();
   await app.button('Withdraw for good').click();
   await expect(app.page.getByText('The link is withdrawn.')).toBeVisible();
-  await app.page.goto(link.replace('&view', ''));
-  await expect(app.page.getByRole('alert')).toContainText('has withdrawn it');
+  expect((await app.page.request.get(link)).status()).toBe(410);
 });

@@ -35,7 +35,8 @@ test('the Share panel says what it will send, and sends nothing before Create li
   expect(await namesInLink()).toEqual(['prototype.obj', 'box.obj']);
 
   await app.button('Embed').click();
-  await expect(page.getByRole('textbox', { name: 'Embed code' })).toHaveValue(/&#38;view" title="box\.obj"/);
+  await app.button('Create link').click();
+  await expect(page.getByRole('textbox', { name: 'Embed code' })).toHaveValue(/\/scenes\/\w{32}\/" title="box"/);
 });
 
 test('every link that a browser made can be withdrawn, also from an empty page', async ({ visit }) => {

@@ -28,7 +28,7 @@ const open = (page, files) =>
 
 async function visit(page, address) {
   await page.goto(address);
-  await page.evaluate(() => window.tesseraReady.then(() => tessera.idle()));
+  await page.evaluate(() => Promise.resolve(window.tesseraReady).then(() => tessera.idle()));
 }
 
 async function saved(page, call, options) {
@@ -96,9 +96,9 @@ test('nothing that is made for someone else holds a planted secret', async ({ cl
   };
   const forms = {
     'editable link': { make: () => linked({}), entry: 'splats.ply', digits: 30 },
-    'view-only link': { make: () => linked({ viewOnly: true }), entry: 'splats.sog', digits: 3 },
+    'view-only link': { make: () => linked({ viewOnly: true }), entry: 'lod-meta.json', digits: 3 },
     'project file': { make: () => saved(page, 'shareProject'), entry: 'splats.ply', digits: 30 },
-    site: { make: () => saved(page, 'saveSite'), entry: 'splats.sog', digits: 3 },
+    site: { make: () => saved(page, 'saveSite'), entry: 'lod-meta.json', digits: 3 },
   };
   for (const [name, { make, entry, digits }] of Object.entries(forms)) {
     await test.step(name, async () => {
@@ -147,9 +147,14 @@ test('nothing that is made for someone else holds a planted secret', async ({ cl
       'SECRETfolder/b.mtl': 'newmtl m\nmap_Kd /home/SECRETpath/photo.jpg\n',
       'SECRETfolder/photo.jpg': PHOTO,
     });
-    const { stdout } = await cli.succeeds(`share SECRETfolder --server ${url}`);
-    const received = fromLink(stdout.trim(), await storeFiles(cli.path('.tessera')));
-    expect([received.document.nodes.length, await secretsIn(received), strays(received)]).toEqual([2, [], []]);
+    for (const form of ['', '--view-only']) {
+      const link = (
+        await cli.succeeds(`share SECRETfolder --server ${url} ${form}`, { CHROME_PATH: '/none' })
+      ).stdout.trim();
+      const received = fromLink(link, await storeFiles(cli.path('.tessera')));
+      expect([received.document.nodes.length, await secretsIn(received), strays(received)]).toEqual([2, [], []]);
+      await cli.succeeds(`withdraw ${link}`);
+    }
   });
 });
 
@@ -175,7 +180,7 @@ test('a SOG loses its deleted splats and keeps the others to the bit, and shrunk
 
   const { link } = await page.evaluate(() => tessera.share({ viewOnly: true }));
   const viewed = await storedSplats(fromLink(link, await storeFiles(cli.path('.tessera'))), 'room (shrunk)');
-  expect([viewed.entry, viewed.opacities.length]).toEqual(['splats.sog', 100]);
+  expect([viewed.entry, viewed.opacities.length]).toEqual(['lod-meta.json', 100]);
   expect(await storedSplats(editable, 'room (shrunk)')).toEqual(await storedSplats(own, 'room (shrunk)'));
 });
 

@@ -28,7 +28,8 @@ function deferBvh() {
     configurable: true,
     set(value) {
       Object.defineProperty(window, 'tessera', { value, writable: true });
-      value.setBvh({ lazy: true });
+      // The author's preview is a frame that has no scene yet.
+      if (window === top) value.setBvh({ lazy: true });
     },
   });
 }

@@ -18,11 +18,20 @@ export async function storeFiles(folder: string) {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });
   const files = new Map<string, Uint8Array>();
   for (const entry of entries.filter((each) => each.isFile()))
-    files.set(entry.name, await readFile(join(entry.parentPath, entry.name)));
+    files.set(
+      (entry.parentPath.endsWith('scenes') ? 'scenes/' : '') + entry.name,
+      await readFile(join(entry.parentPath, entry.name)),
+    );
   return files;
 }
 
 export function fromLink(link: string, store: ReadonlyMap<string, Uint8Array> = new Map()): Received {
+  const published = /\/scenes\/(\w+)\/$/.exec(link)?.[1];
+  if (published) {
+    const json = (name: string) => JSON.parse(Buffer.from(store.get(name)).toString());
+    const { document } = json(`scenes/${published}`);
+    return { document: json(document), files: new Map([...store].filter(([name]) => name !== document)) };
+  }
   const parameters = new URLSearchParams(link.slice(link.indexOf('#') + 1));
   const inflated = (name: string) => inflateSync(Buffer.from(parameters.get(name), 'base64url'));
   const text = parameters.has('scene') ? inflated('scene') : inflateSync(store.get(parameters.get('stored')));
@@ -38,16 +47,13 @@ export function fromLink(link: string, store: ReadonlyMap<string, Uint8Array> = 
 /** A project file or a site. Of a site, only the page and the scene's files count, and not the app's own. */
 export function fromZip(zip: Uint8Array): Received {
   const entries = unzipSync(zip);
-  const own = Object.entries(entries).filter(([path]) => /^(blobs\/|index\.html|tessera-project)/.test(path));
+  const own = Object.entries(entries).filter(([path]) =>
+    /^(blobs\/|index\.html|scene\.json|poster\.jpg|tessera-project)/.test(path),
+  );
   const files = new Map(own.map(([path, bytes]) => [path.replace('blobs/', ''), bytes]));
   if (entries['tessera-project.json'])
     return { document: JSON.parse(Buffer.from(entries['tessera-project.json']).toString()).document, files };
-  return fromLink(
-    /name="tessera-scene" content="(.*?)"/
-      .exec(Buffer.from(entries['index.html']).toString())[1]
-      .replaceAll('&amp;', '&'),
-    files,
-  );
+  return { document: JSON.parse(Buffer.from(entries['scene.json']).toString()), files };
 }
 
 /** The words in all that came which begin with SECRET, and GPS if a picture has a position. */

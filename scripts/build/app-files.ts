@@ -4,7 +4,6 @@ import { join, relative, sep } from 'node:path';
 import { transformWithOxc } from 'vite';
 import { reachedByViewer } from './viewer-files.ts';
 
-const LIST = 'app-files.json';
 const VIEWER_LIST = 'viewer-files.json';
 const WORKER_SOURCE = 'src/service-worker.ts';
 
@@ -14,15 +13,14 @@ const WORKER_SOURCE = 'src/service-worker.ts';
  */
 const NOT_LISTED = /^headless\.html$|peer|^occt\//;
 
-/** Lists the built app's files for a static site to copy, names the build in its page, and writes the service worker. */
+/** Lists the viewer's files for a static site to copy, names the build in its page, and writes the service worker. */
 export async function writeAppFiles(dir: string): Promise<void> {
   const entries = await readdir(dir, { recursive: true, withFileTypes: true });
   const built = entries
     .filter((entry) => entry.isFile())
     .map(({ parentPath, name }) => relative(dir, join(parentPath, name)).replaceAll(sep, '/'));
-  const files = [...built.filter((path) => !NOT_LISTED.test(path)), LIST, VIEWER_LIST].toSorted();
+  const files = [...built.filter((path) => !NOT_LISTED.test(path)), VIEWER_LIST].toSorted();
   await writeFile(join(dir, VIEWER_LIST), JSON.stringify(await reachedByViewer(dir, files)));
-  await writeFile(join(dir, LIST), JSON.stringify(files));
 
   const page = await readFile(join(dir, 'index.html'), 'utf8');
   const build = { id: createHash('sha256').update(files.join()).update(page).digest('hex').slice(0, 16), files };

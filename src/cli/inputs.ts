@@ -96,7 +96,9 @@ export async function findInputs(names: readonly string[], options?: InputOption
   }
   const misplaced = names.find(isProjectPath);
   if (misplaced !== undefined)
-    throw new Error(`${misplaced}: a project file opens in the page, or as the first file of render or raycast`);
+    throw new Error(
+      `${misplaced}: a project file opens in the page, or as the first file of render, raycast or publish`,
+    );
 
   const inputs: Input[] = [];
   for (const name of names) inputs.push(await concerning(name, () => findInput(name, options)));

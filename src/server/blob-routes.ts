@@ -10,7 +10,7 @@ import { blobKey, exists, MIN_CHARGE_BYTES } from './store-backend.ts';
 import { requireUploader, type Store } from './store.ts';
 
 /** Anyone may have uploaded a blob, and it is served from the app's origin: each of these stops it running as a page. */
-const BLOB_HEADERS = {
+export const BLOB_HEADERS = {
   'content-type': 'application/octet-stream',
   'content-disposition': 'attachment',
   'content-security-policy': "default-src 'none'; sandbox",

@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { HttpError } from './http-error.ts';
 
-const MAX_LIST_BYTES = 8 * 2 ** 20;
+export const MAX_LIST_BYTES = 8 * 2 ** 20;
 
 export const isHash = (name: string): boolean => /^[0-9a-f]{64}$/.test(name);
 export const isLinkId = (name: string): boolean => /^[0-9a-f]{32}$/.test(name);

@@ -44,12 +44,17 @@ export function clientAddress({ socket, headers }: IncomingMessage): string {
 /** Whether it comes from another machine, directly or through a proxy. */
 export const isFromAfar = (request: IncomingMessage): boolean => !isLoopback(clientAddress(request));
 
-/** Tokens and keys must not cross a network in the clear. A proxy's word for its own HTTPS is taken. */
-export function requireHttps(request: IncomingMessage, publicUrl: string | undefined): void {
+/** A proxy's word for its own HTTPS is taken. */
+export function isHttps(request: IncomingMessage, publicUrl: string | undefined): boolean {
   const proxied = request.headers['x-forwarded-proto']?.toString().split(',')[0].trim().toLowerCase();
-  const secure =
-    proxied === undefined ? 'encrypted' in request.socket || publicUrl?.startsWith('https:') : proxied === 'https';
-  if (secure || !isFromAfar(request)) return;
+  return proxied === undefined
+    ? 'encrypted' in request.socket || !!publicUrl?.startsWith('https:')
+    : proxied === 'https';
+}
+
+/** Tokens and keys must not cross a network in the clear. */
+export function requireHttps(request: IncomingMessage, publicUrl: string | undefined): void {
+  if (isHttps(request, publicUrl) || !isFromAfar(request)) return;
   throw new HttpError(403, 'Other machines may write to this store only over HTTPS: --cert and --key, or a proxy.');
 }
 

@@ -14,6 +14,10 @@ const RECORD_VERSION = 1;
 export const LINKS = 'links/';
 export const PENDING = 'pending/';
 export const WITHDRAWN = 'withdrawn/';
+export const SCENES = 'scenes/';
+
+/** Why a link no longer opens. The object of one that has expired holds that word, and any other is empty. */
+export type Ending = 'withdrawn' | 'expired';
 
 export const isWithdrawn = (backend: StoreBackend, link: string): Promise<boolean> => exists(backend, WITHDRAWN + link);
 
@@ -25,20 +29,33 @@ export async function linksIn(backend: StoreBackend, folder: string): Promise<Ma
   return new Map(found.filter(([name]) => isLinkId(name)));
 }
 
-/** Undefined for a link that the store has no record of. */
-export async function recordedBlobs(backend: StoreBackend, link: string): Promise<string[] | undefined> {
-  if (!(await exists(backend, LINKS + link))) return undefined;
+export async function endingOf(backend: StoreBackend, link: string): Promise<Ending | undefined> {
+  const size = await backend.size(WITHDRAWN + link);
+  if (size === undefined) return undefined;
+  return size > 0 ? 'expired' : 'withdrawn';
+}
+
+/** Returns undefined if there is none. */
+export async function readRecord<Value>(backend: StoreBackend, key: string): Promise<Value | undefined> {
+  if (!(await exists(backend, key))) return undefined;
   try {
-    return (JSON.parse(await text(await backend.read(LINKS + link))) as { blobs: string[] }).blobs;
+    return JSON.parse(await text(await backend.read(key))) as Value;
   } catch (error) {
-    if (error instanceof SyntaxError) throw new Error(`${LINKS + link} is damaged`, { cause: error });
+    if (error instanceof SyntaxError) throw new Error(`${key} is damaged`, { cause: error });
     // Another server may have just removed it.
-    if (await exists(backend, LINKS + link)) throw error;
+    if (await exists(backend, key)) throw error;
     return undefined;
   }
 }
 
-async function isComplete(backend: StoreBackend, link: string, blobs: readonly string[]): Promise<boolean> {
+/** Undefined for a link that the store has no record of. */
+export const recordedBlobs = async (backend: StoreBackend, link: string): Promise<string[] | undefined> =>
+  (await readRecord<{ blobs: string[] }>(backend, LINKS + link))?.blobs;
+
+export const writeRecord = (backend: StoreBackend, link: string, blobs: readonly string[]): Promise<void> =>
+  backend.write(LINKS + link, JSON.stringify({ version: RECORD_VERSION, blobs }));
+
+export async function isComplete(backend: StoreBackend, link: string, blobs: readonly string[]): Promise<boolean> {
   const here = await mapBlobs(
     blobs,
     async (hash) => (await isHeldBy(backend, hash, link)) && exists(backend, blobKey(hash)),
@@ -48,6 +65,7 @@ async function isComplete(backend: StoreBackend, link: string, blobs: readonly s
 
 /** The record goes after the holds, so that work which breaks off can be taken up again. */
 async function forget(backend: StoreBackend, link: string, blobs: readonly string[]): Promise<void> {
+  await backend.remove(SCENES + link);
   await mapBlobs(blobs, async (hash) => {
     // The record is written first, so a server that died may have left it without some of its holds.
     if ((await listHolds(backend, hash)).some(({ holder }) => holder.startsWith(link)))
@@ -78,7 +96,7 @@ export async function recordLink(
   if (!recorded) await backend.write(PENDING + link, '');
   // A link that has been complete may be in use, whatever becomes of the blobs that are added to it.
   else if (grows && (await isComplete(backend, link, recorded))) await backend.remove(PENDING + link);
-  if (grows) await backend.write(LINKS + link, JSON.stringify({ version: RECORD_VERSION, blobs }));
+  if (grows) await writeRecord(backend, link, blobs);
 
   const here = await mapBlobs(hashes, (hash) => takeHold(backend, hash, link));
   if (!(await isWithdrawn(backend, link))) return hashes.filter((_, index) => !here[index]);
@@ -87,28 +105,39 @@ export async function recordLink(
 }
 
 /** Returns whether the store knows the link. One that broke off half way is finished by asking again. */
-export async function withdraw(backend: StoreBackend, link: string): Promise<boolean> {
+export async function withdraw(backend: StoreBackend, link: string, ending: Ending = 'withdrawn'): Promise<boolean> {
   const blobs = await recordedBlobs(backend, link);
-  if (!blobs && !(await exists(backend, PENDING + link))) return isWithdrawn(backend, link);
-  await backend.write(WITHDRAWN + link, '');
+  const isKnown = blobs ?? ((await exists(backend, PENDING + link)) || (await exists(backend, SCENES + link)));
+  if (!isKnown) return isWithdrawn(backend, link);
+  if (!(await isWithdrawn(backend, link))) await backend.write(WITHDRAWN + link, ending === 'expired' ? ending : '');
   await forget(backend, link, blobs ?? []);
   return true;
 }
 
-/** Ends a link's time as a pending one: it stays if it is complete, and is released if nothing has moved since `sinceMs`. */
-export function settlePending(backend: StoreBackend, link: string, sinceMs: number): Promise<void> {
-  const hasMoved = async (hash: string): Promise<boolean> => {
+/** Whether any of these blobs of a link has come, or has been on its way, since `sinceMs`. */
+export async function hasMoved(
+  backend: StoreBackend,
+  link: string,
+  blobs: readonly string[],
+  sinceMs: number,
+): Promise<boolean> {
+  const moved = await mapBlobs(blobs, async (hash) => {
     const marks = (await listHolds(backend, hash)).filter(
       ({ holder }) => holder.startsWith(link) && holder.endsWith('.arriving'),
     );
     // An upload's mark goes only after its blob has come, so in this order one of the two is seen.
     return [...marks, await find(backend, blobKey(hash))].some((object) => object && object.modifiedMs > sinceMs);
-  };
+  });
+  return moved.includes(true);
+}
+
+/** Ends a link's time as a pending one: it stays if it is complete, and is released if nothing has moved since `sinceMs`. */
+export function settlePending(backend: StoreBackend, link: string, sinceMs: number): Promise<void> {
   return whileMarked(backend, PENDING + link, 'leaving', async () => {
     const pending = await find(backend, PENDING + link);
     if (!pending || pending.modifiedMs > sinceMs) return;
     const blobs = await recordedBlobs(backend, link);
     if (blobs && (await isComplete(backend, link, blobs))) await backend.remove(PENDING + link);
-    else if (!(await mapBlobs(blobs ?? [], hasMoved)).includes(true)) await forget(backend, link, blobs ?? []);
+    else if (!(await hasMoved(backend, link, blobs ?? [], sinceMs))) await forget(backend, link, blobs ?? []);
   });
 }

@@ -10,7 +10,7 @@ import { requireUploader, type Store } from './store.ts';
 export const linkIsGone = (): HttpError => new HttpError(410, 'This link was withdrawn.');
 
 /** A link's id is the start of its key's SHA-256, so the store keeps no secret. */
-function requireKey(request: IncomingMessage, link: string): void {
+export function requireKey(request: IncomingMessage, link: string): void {
   const key = String(request.headers['tessera-link-key'] ?? '');
   if (createHash('sha256').update(key).digest('hex').startsWith(link)) return;
   throw new HttpError(403, 'Only whoever made this link can change it.');

@@ -1,6 +1,7 @@
 import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
-import type { Readable } from 'node:stream';
+import type { Readable, Transform } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { constants, createBrotliCompress, createGzip } from 'node:zlib';
 import { HttpError } from './http-error.ts';
 
 /** Both ends are included, as in HTTP. */
@@ -13,6 +14,8 @@ export interface Content {
   readonly size: number;
   readonly etag: string;
   readonly headers: OutgoingHttpHeaders;
+  /** It is worth compressing for a client that takes that. */
+  readonly compresses?: boolean;
   read(range: ByteRange): Promise<Readable>;
 }
 
@@ -28,10 +31,33 @@ function parseRange(header: string | undefined, size: number): ByteRange | undef
   return { start, end: first && last ? Math.min(Number(last), size - 1) : size - 1 };
 }
 
-/** Answers a GET or a HEAD, with ranges and revalidation. */
+/** The best first. At this quality Brotli is about as fast as gzip, so nothing needs to be kept between requests. */
+const ENCODERS: Readonly<Record<string, () => Transform>> = {
+  br: () => createBrotliCompress({ params: { [constants.BROTLI_PARAM_QUALITY]: 5 } }),
+  gzip: createGzip,
+};
+/** Less fits in one packet anyway. */
+const LEAST_COMPRESSED_BYTES = 1024;
+
+/** A range is always of the plain bytes. */
+function encodingFor({ headers }: IncomingMessage, { compresses, size }: Content): string | undefined {
+  if (!compresses || size < LEAST_COMPRESSED_BYTES || headers.range !== undefined) return undefined;
+  const offers = String(headers['accept-encoding']).toLowerCase().replaceAll(' ', '').split(',');
+  const taken = offers.filter((offer) => !/;q=0(\.0*)?$/.test(offer)).map((offer) => offer.split(';')[0]);
+  return Object.keys(ENCODERS).find((name) => taken.includes(name));
+}
+
+/** Answers a GET or a HEAD, with ranges, compression and revalidation. */
 export async function sendContent(request: IncomingMessage, response: ServerResponse, content: Content): Promise<void> {
-  const etag = `"${content.etag}"`;
-  const headers = { ...content.headers, etag, 'accept-ranges': 'bytes', 'x-content-type-options': 'nosniff' };
+  const encoding = encodingFor(request, content);
+  const etag = `"${content.etag}${encoding ? `-${encoding}` : ''}"`;
+  const headers = {
+    ...content.headers,
+    ...(content.compresses && { vary: 'accept-encoding' }),
+    etag,
+    'accept-ranges': 'bytes',
+    'x-content-type-options': 'nosniff',
+  };
   if (request.headers['if-none-match']?.includes(etag)) {
     response.writeHead(304, headers).end();
     return;
@@ -42,9 +68,9 @@ export async function sendContent(request: IncomingMessage, response: ServerResp
   const body = request.method === 'HEAD' || content.size === 0 ? undefined : await content.read({ start, end });
   response.writeHead(range ? 206 : 200, {
     ...headers,
-    'content-length': end - start + 1,
+    ...(encoding ? { 'content-encoding': encoding } : { 'content-length': end - start + 1 }),
     ...(range && { 'content-range': `bytes ${start}-${end}/${content.size}` }),
   });
-  if (body) await pipeline(body, response);
-  else response.end();
+  if (!body) response.end();
+  else await (encoding ? pipeline(body, ENCODERS[encoding](), response) : pipeline(body, response));
 }

@@ -7,8 +7,6 @@ import { createStore, type StoreOptions } from './store.ts';
 import { keepSweeping } from './sweep.ts';
 
 export interface ServerOptions extends ListenOptions, StoreOptions {
-  /** The built app. */
-  readonly appFolder: string;
   /** Whether to send the app's content security policy. It is a choice, since it also stops a driver's injected scripts. */
   readonly sendsPolicy?: boolean;
 }
@@ -18,10 +16,10 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const store = createStore(options);
   const server = await listen((request, response) => {
     const path = requestPath(request);
-    if (isStorePath(path)) return serveStore(request, response, store);
     // On every file, since a worker takes its policy from its own script.
     if (options.sendsPolicy) response.setHeader('content-security-policy', CONTENT_POLICY);
-    return serveFolder(request, response, options.appFolder, path);
+    if (isStorePath(path)) return serveStore(request, response, store);
+    return serveFolder(request, response, options.appFolder, path, true);
   }, options);
   const stopSweeping = keepSweeping(store, options.onFault);
   return { url: server.url, close: () => server.close().finally(stopSweeping) };

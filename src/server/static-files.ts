@@ -19,6 +19,8 @@ const CONTENT_TYPES: Readonly<Record<string, string>> = {
   '.woff2': 'font/woff2',
 };
 
+const COMPRESSIBLE = /\.(css|html|js|json|svg|txt|wasm|webmanifest)$/i;
+
 const notFound = (): HttpError => new HttpError(404, 'There is nothing at this address.');
 
 /** Refusing every name that starts with a dot keeps a path inside its folder, and hidden files hidden. */
@@ -34,12 +36,13 @@ function fileNames(urlPath: string): string[] {
   return names;
 }
 
-/** Answers with the file at `urlPath` under `folder`, or throws an `HttpError`. */
+/** Answers with the file at `urlPath` under `folder`, or throws an `HttpError`. `compresses` is for clients on a network. */
 export async function serveFolder(
   request: IncomingMessage,
   response: ServerResponse,
   folder: string,
   urlPath: string,
+  compresses = false,
 ): Promise<void> {
   requireMethod(request, ['GET', 'HEAD']);
   const path = join(folder, ...fileNames(urlPath));
@@ -53,6 +56,7 @@ export async function serveFolder(
       // The build puts a hash of the content in the names under assets/.
       'cache-control': urlPath.startsWith('/assets/') ? 'max-age=31536000, immutable' : 'no-cache',
     },
+    compresses: compresses && COMPRESSIBLE.test(path),
     read: async (range) => (await open(path)).createReadStream({ ...range, highWaterMark: 2 ** 20 }),
   });
 }

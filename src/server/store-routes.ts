@@ -4,9 +4,10 @@ import { sendJson } from './bodies.ts';
 import { clientAddress } from './guards.ts';
 import { requestPath, requireMethod } from './http-error.ts';
 import { serveLink } from './link-routes.ts';
+import { serveScene } from './scene-routes.ts';
 import type { Store } from './store.ts';
 
-export const isStorePath = (path: string): boolean => /^\/(store\.json$|blobs\/|links\/)/.test(path);
+export const isStorePath = (path: string): boolean => /^\/(store\.json$|blobs\/|links\/|scenes\/)/.test(path);
 
 /** Answers a request for which `isStorePath` holds, or throws an `HttpError`. */
 export async function serveStore(request: IncomingMessage, response: ServerResponse, store: Store): Promise<void> {
@@ -15,6 +16,14 @@ export async function serveStore(request: IncomingMessage, response: ServerRespo
   const [, folder, name] = /^\/(\w+)\/(.*)/.exec(requestPath(request).toLowerCase()) ?? [];
   if (folder === 'blobs') return serveBlob(request, response, store, name);
   if (folder === 'links') return serveLink(request, response, store, name);
+  if (folder === 'scenes') return serveScene(request, response, store, name);
   requireMethod(request, ['GET', 'HEAD']);
-  sendJson(response, { version: 1, needsToken: token !== undefined, maxBlobBytes, publicUrl, withdraws: true });
+  sendJson(response, {
+    version: 1,
+    needsToken: token !== undefined,
+    maxBlobBytes,
+    publicUrl,
+    withdraws: true,
+    publishes: true,
+  });
 }

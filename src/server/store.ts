@@ -16,6 +16,8 @@ export const DEFAULT_LIMITS = {
 
 export interface StoreOptions {
   readonly backend: StoreBackend;
+  /** The built app, whose viewer shows the published scenes. */
+  readonly appFolder: string;
   /** With one, every upload must bear it. Without, only this machine may upload. */
   readonly token?: string;
   readonly maxBlobBytes?: number;
@@ -28,16 +30,17 @@ export interface StoreOptions {
 }
 
 /** What the routes of one share store have in common. */
-export interface Store extends Pick<StoreOptions, 'backend' | 'token' | 'publicUrl'> {
+export interface Store extends Pick<StoreOptions, 'backend' | 'appFolder' | 'token' | 'publicUrl'> {
   readonly maxBlobBytes: number;
   readonly maxStallMs: number;
   readonly quota: Quota;
   readonly rate: RateLimit;
 }
 
-export function createStore({ backend, token, publicUrl, ...limits }: StoreOptions): Store {
+export function createStore({ backend, appFolder, token, publicUrl, ...limits }: StoreOptions): Store {
   return {
     backend,
+    appFolder,
     token,
     publicUrl,
     maxBlobBytes: limits.maxBlobBytes ?? DEFAULT_LIMITS.maxBlobBytes,

@@ -2,6 +2,7 @@ import { letGo, listHolds } from './blob-holds.ts';
 import { isLinkId } from './bodies.ts';
 import { linksIn, LINKS, PENDING, settlePending, withdraw, WITHDRAWN } from './link-records.ts';
 import { isMark } from './marks.ts';
+import { expiredLinks, stalledUpdates, type Chore } from './scene-records.ts';
 import { exists } from './store-backend.ts';
 import type { Store } from './store.ts';
 
@@ -9,8 +10,6 @@ const SWEEP_EVERY_MS = 60_000;
 
 /** A thorough sweep lists every hold in the store, so most sweeps are not. */
 const THOROUGH_EVERY = 60;
-
-type Chore = () => Promise<unknown>;
 
 async function* stalledLinks({ backend }: Store, sinceMs: number): AsyncGenerator<Chore> {
   for (const { key, modifiedMs } of await backend.list(PENDING)) {
@@ -35,12 +34,12 @@ async function* brokenOffWork({ backend }: Store, sinceMs: number): AsyncGenerat
   }
 }
 
-/** Releases what failed shares and killed servers have left. A chore that fails does not hold up the others. */
+/** Releases expired links, and what failed shares and killed servers have left. A chore that fails does not hold up the others. */
 export async function sweep(store: Store, isThorough: boolean, onFault: (error: unknown) => void): Promise<void> {
   const sinceMs = Date.now() - store.maxStallMs;
   await store.backend.removeAbandonedUploads(isThorough).catch(onFault);
   try {
-    for (const chores of isThorough ? [stalledLinks, brokenOffWork] : [stalledLinks]) {
+    for (const chores of [stalledLinks, expiredLinks, ...(isThorough ? [brokenOffWork, stalledUpdates] : [])]) {
       for await (const chore of chores(store, sinceMs)) {
         await chore().catch(onFault);
         store.quota.outdate();

@@ -8,7 +8,9 @@ const LINK_KEY = 'tessera.link/2/';
 const LIST_KEY = 'tessera.links/1';
 
 const about = { title: z.string(), madeAt: z.number() };
-const byTicket = z.object({ ...about, ticket: ticketSchema }).readonly();
+/** Of a link whose scene can be replaced. */
+const published = z.object({ link: z.string(), expiresAt: z.number().optional() }).readonly();
+const byTicket = z.object({ ...about, ticket: ticketSchema, published: published.optional() }).readonly();
 const byAddress = z.object({ ...about, link: z.string() }).readonly();
 
 export type MadeLink = z.infer<typeof byTicket> | z.infer<typeof byAddress>;
@@ -37,13 +39,14 @@ const listed = (): z.infer<typeof byAddress>[] => stored(LIST_KEY, z.array(byAdd
 /** Every link that was made in this browser and can be withdrawn, the latest first. */
 export function madeLinks(): MadeLink[] {
   const keys = withStorage((storage) => Object.keys(storage).filter((key) => key.startsWith(LINK_KEY))) ?? [];
-  return [...keys.flatMap((key) => stored(key, byTicket) ?? []), ...listed()].sort((a, b) => b.madeAt - a.madeAt);
+  const open = keys
+    .flatMap((key) => stored(key, byTicket) ?? [])
+    .filter((made) => (made.published?.expiresAt ?? Infinity) > Date.now());
+  return [...open, ...listed()].sort((a, b) => b.madeAt - a.madeAt);
 }
 
-export function rememberLink(ticket: Ticket, title: string): void {
-  withStorage((storage) =>
-    storage.setItem(LINK_KEY + ticket.id, JSON.stringify({ ticket, title, madeAt: Date.now() })),
-  );
+export function rememberLink(made: Omit<z.infer<typeof byTicket>, 'madeAt'>): void {
+  withStorage((storage) => storage.setItem(LINK_KEY + made.ticket.id, JSON.stringify({ ...made, madeAt: Date.now() })));
 }
 
 /** `address` is the link's, if it is known. Its view-only form will do, since that begins with it. */

@@ -21,14 +21,16 @@ export async function chooseFiles(
   );
 }
 
-/** Adds the inputs to the page's scene in their own coordinates, and passes on the readers' warnings. */
-export async function openInPage(page: Page, inputs: readonly Input[]): Promise<NodeId[]> {
+/** Adds the inputs to the page's scene in their own coordinates or else upright, and passes on the readers' warnings. */
+export async function openInPage(page: Page, inputs: readonly Input[], keepCoordinates = true): Promise<NodeId[]> {
   const ids: NodeId[] = [];
   for (const { name, files } of inputs) {
     progress(`Opening ${name}`);
     try {
       const sources = await chooseFiles(page, files);
-      ids.push(...(await sources.evaluate((chosen) => window.tessera.open(chosen, { keepCoordinates: true }))));
+      ids.push(
+        ...(await sources.evaluate((chosen, options) => window.tessera.open(chosen, options), { keepCoordinates })),
+      );
     } catch (error) {
       throw new Error(naming([name], pageCause(error)), { cause: error });
     }

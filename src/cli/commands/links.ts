@@ -8,6 +8,7 @@ import { blobKey, exists, type StoreBackend } from '../../server/store-backend.t
 import { MAX_INFLATED_BYTES } from '../../storage/links/deflate.ts';
 import { isLinkFragment, parseFragment } from '../../storage/links/fragment.ts';
 import { unpackDocument } from '../../storage/links/packed-document.ts';
+import { parsePublished } from '../../storage/links/publish-link.ts';
 import { defineCommand } from '../command.ts';
 import { concerning, UsageError } from '../errors.ts';
 import { openBackend, readStorePlace, STORE_OPTIONS } from '../options/store.ts';
@@ -88,7 +89,7 @@ async function identify(backend: StoreBackend, name: string): Promise<string> {
     if (!(await exists(backend, blobKey(digits)))) throw new Error('the store has no such blob');
     return digits;
   }
-  const link = isLinkId(digits) ? digits : await idOfAddress(backend, name);
+  const link = isLinkId(digits) ? digits : (parsePublished(name)?.id ?? (await idOfAddress(backend, name)));
   if ((await recordedBlobs(backend, link)) || (await isWithdrawn(backend, link))) return link;
   throw new Error('the store has no such link');
 }

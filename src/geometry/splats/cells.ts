@@ -1,6 +1,7 @@
 /** The cells into which a streamed scene is cut: a k-d tree, built from an even sample of the splats. */
 import { gather, sequence } from '../maths/arrays.ts';
 import * as bounds from '../maths/bounds.ts';
+import { clamp } from '../maths/clamp.ts';
 import type { Vec3 } from '../maths/vec3.ts';
 import { coreBoundsOf } from './pack-splats.ts';
 
@@ -30,12 +31,15 @@ export interface CellsTask {
   readonly positions: Float64Array;
   /** How many splats each position stands for. */
   readonly stride: number;
-  /** A cell with more is halved. */
+  /** A cell with more is cut in two. */
   readonly leafSplats: number;
 }
 
 const POINTS_PER_LEAF = 16;
 const MEASURED_POINTS = 512;
+const SMALL_CELL_LEAVES = 8;
+/** A cell is a sliver if it is so many times as long as it is wide. */
+const SLIVER = 3;
 
 const evenly = (members: Uint32Array, most: number): Uint32Array =>
   members.length <= most ? members : sequence(most).map((i) => members[Math.floor((i * members.length) / most)]);
@@ -47,10 +51,16 @@ export function cutIntoCells({ positions, stride, leafSplats }: CellsTask): Cell
       coreBoundsOf([gather(positions, 3, evenly(members, MEASURED_POINTS))])!,
     ];
     const sides = bounds.size(core);
-    for (const axis of splats > leafSplats ? [0, 1, 2].sort((a, b) => sides[b] - sides[a]) : []) {
+    const axes = [0, 1, 2].sort((a, b) => sides[b] - sides[a]);
+    // A viewer gives a whole leaf the detail that its nearest end needs.
+    const isSliver = sides[axes[0]] > SLIVER * sides[axes[1]] && splats > leafSplats / 3;
+    for (const axis of splats > leafSplats || isSliver ? axes : []) {
       const sorted = Float64Array.from(members, (member) => positions[3 * member + axis]).sort();
+      // Large cells are halved by count, for even regions. Small ones are cut nearer their middle, for compact leaves.
+      const below = sorted.findIndex((value) => value >= bounds.center(core)[axis]) / sorted.length;
+      const share = splats > SMALL_CELL_LEAVES * leafSplats ? 0.5 : clamp(below, 0.3, 0.7);
       // Many splats may share the least coordinate, as on a floor, and the first half must not be empty.
-      const at = sorted.subarray(sorted.length >> 1).find((value) => value > sorted[0]);
+      const at = sorted.subarray(Math.floor(share * sorted.length)).find((value) => value > sorted[0]);
       if (at === undefined) continue;
       const half = (isSecond: boolean): Cell =>
         cut(members.filter((member) => positions[3 * member + axis] >= at === isSecond));

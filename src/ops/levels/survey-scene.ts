@@ -5,7 +5,6 @@ import { GLTF_FROM_TRAINER } from '../../formats/gltf/splat-attributes.ts';
 import { trainerFrom, upAxisAfter } from '../../formats/splat-output/up-axis.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import * as vec3 from '../../geometry/maths/vec3.ts';
 import { joinProvenance, type Credit } from '../../geometry/models/provenance.ts';
 import type { Cell } from '../../geometry/splats/cells.ts';
 import { coreBoundsOf } from '../../geometry/splats/pack-splats.ts';
@@ -23,8 +22,8 @@ export interface PlacedSource {
 export interface SurveyOptions {
   /**
    * What the transforms lead to. `upright` axes have +Y up, and are turned to the trainers'. From a `file`'s own axes,
-   * splats are turned so that they open the same way up. Those of a `node` stay, but for splats far out, which are moved to
-   * the origin; only there may a source hold meshes, which are left out.
+   * splats are turned so that they open the same way up. Those of a `node` stay, and only there may a source hold
+   * meshes, which are left out.
    */
   readonly axes: 'upright' | 'file' | 'node';
   readonly maxShDegree?: ShDegree;
@@ -50,16 +49,12 @@ export interface SurveyedScene {
   readonly credits: readonly Credit[];
   /** Of the centres, without the outermost. */
   readonly core: bounds.Bounds;
-  /** What was taken off every position. */
-  readonly origin: vec3.Vec3;
 }
 
 /** Each holds a piece as floats: up to a quarter of a gigabyte. */
 export const PIECES_AT_ONCE = 6;
 const SAMPLES_PER_LEAF = 256;
 const CORE_SAMPLES = 16384;
-/** A SOG keeps positions well up to this many times a scene's size from the origin. */
-const FARTHEST_IN_SIZES = 8;
 
 /** Edits number a file's splats from its start, so an edited one is read whole. */
 async function piecesOf({ source, transform }: PlacedSource, signal: AbortSignal): Promise<PlacedSource[]> {
@@ -109,17 +104,12 @@ export async function surveyScene(
       return { ...set, object, transform: mat4.multiply(standing, object.transform) };
     }),
   );
-  const points = placedPoints(sets);
-  const step = 3 * Math.ceil(points.length / 3 / CORE_SAMPLES);
-  const core = coreBoundsOf([points.filter((_, at) => at % step < 3)]) ?? refuse('it has no splats to export');
-  const middle = bounds.center(core);
-  const isFarOut = axes === 'node' && vec3.length(middle) > FARTHEST_IN_SIZES * Math.max(1, bounds.longestSide(core));
-  const origin: vec3.Vec3 = isFarOut ? middle : [0, 0, 0];
-  const shift = mat4.translation(vec3.scale(origin, -1));
-  const positions = isFarOut ? placedPoints([{ sample: points, transform: shift }]) : points;
+  const positions = placedPoints(sets);
+  const step = 3 * Math.ceil(positions.length / 3 / CORE_SAMPLES);
+  const core = coreBoundsOf([positions.filter((_, at) => at % step < 3)]) ?? refuse('it has no splats to export');
   const pieces = objects.map((object): Piece => {
     const own = sets.filter((set) => set.object === object);
-    const transforms = own.map(({ transform }) => mat4.multiply(shift, transform));
+    const transforms = own.map(({ transform }) => transform);
     const boxes = own.flatMap((set, index) => set.boxes.map((box) => bounds.transform(box, transforms[index])));
     return { source: object.source, transforms, boxes };
   });
@@ -135,8 +125,7 @@ export async function surveyScene(
     shDegree: Math.min(maxShDegree, Math.max(...sets.map((set) => set.shDegree))) as ShDegree,
     antialiased,
     credits: joinProvenance(objects.map(({ model }) => model.provenance))?.credits ?? [],
-    core: bounds.transform(core, shift),
-    origin,
+    core,
   };
 }
 

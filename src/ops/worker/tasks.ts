@@ -36,6 +36,9 @@ import type { PartMeasures } from '../part-measures.ts';
 import type { BakeTask } from '../publish/bake-splats.ts';
 import type { CleanAsset } from '../publish/clean-copy.ts';
 import type { SogPart, ThinTask } from '../publish/thin-sog.ts';
+import type { ViewerAsset } from '../publish/viewer-asset.ts';
+import type { MeshesTask } from '../publish/viewer-meshes.ts';
+import type { SplatsTask } from '../publish/viewer-splats.ts';
 import type { WithoutPartsTask } from '../publish/without-parts.ts';
 import type { PreparedSource } from '../remesh/prepare.ts';
 import type { DescribeTask, SourceTask } from '../remesh/tasks.ts';
@@ -93,6 +96,10 @@ export const TASKS = {
   sogParts: async (assets: readonly AssetFiles[]): Promise<SogPart[] | undefined> =>
     (await import('../publish/thin-sog.ts')).sogPartsOf(assets),
   thinSog: async (task: ThinTask): Promise<SourceFile[]> => (await import('../publish/thin-sog.ts')).thinSog(task),
+  splatsForViewer: async (task: SplatsTask, onProgress: ReportProgress): Promise<ViewerAsset> =>
+    withWebTeam(async (team) => (await import('../publish/viewer-splats.ts')).splatsForViewer(task, onProgress, team)),
+  meshesForViewer: async (task: MeshesTask): Promise<ViewerAsset> =>
+    (await import('../publish/viewer-meshes.ts')).meshesForViewer(task),
   surveyPiece: async (task: pieces.SurveyTask): Promise<pieces.Survey> =>
     (await import('../levels/pieces.ts')).surveyPiece(task),
   gatherPiece: async (task: pieces.GatherTask): Promise<Splats[]> =>

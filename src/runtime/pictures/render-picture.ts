@@ -60,10 +60,10 @@ function rangeOf(camera: Camera, { index, count, costs }: RenderOptions['part'] 
 async function painterFor(
   engine: Engine,
   camera: Camera,
-  { background = [0, 0, 0], tileCounts = false, transparent, mode = 'raster', samples }: RenderOptions,
+  { background = [0, 0, 0], tileCounts = false, transparent, mode = 'raster', samples, sections }: RenderOptions,
 ): Promise<Painter & { readonly tileCounts?: Int32Array }> {
   const list = drawListOf(engine);
-  const settings = { ...list.settings, background, tileCounts };
+  const settings = { ...list.settings, background, tileCounts, ...(sections === false && { sections: [] }) };
   if (mode === 'raster') {
     return new (transparent ? CutoutPainter : RasterPainter)(engine.gpu, {
       objects: list.objects,

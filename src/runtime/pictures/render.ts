@@ -22,6 +22,8 @@ export interface RenderOptions extends WorkControl {
   readonly samples?: number;
   /** Of streamed objects. `'view'` takes the levels that the viewport would, and so fits at any size. */
   readonly detail?: 'finest' | 'view';
+  /** False draws the objects whole, whatever section planes the scene has. */
+  readonly sections?: boolean;
   readonly tileCounts?: boolean;
   /** Draws only one of `count` ranges of tiles, counted from 1. They are even, or cut by an earlier picture's tile counts. */
   readonly part?: { readonly index: number; readonly count: number; readonly costs?: Int32Array };

@@ -48,6 +48,8 @@ export interface SharedLink {
   readonly hosts: readonly string[];
   /** False for one that needs nothing from the store. */
   readonly withdrawable: boolean;
+  /** When it closes, in milliseconds since 1970. */
+  readonly expiresAt?: number;
 }
 
 interface Upload {
@@ -57,24 +59,42 @@ interface Upload {
 
 const isLoopback = (url: string): boolean => /(^|\.)localhost$|^127\.[\d.]+$|^\[::1\]$/.test(new URL(url).hostname);
 
-/** Uploads what the store lacks, and returns the link. An asset that came from a URL stays there. */
-export async function createLink(document: SceneDocument, options: LinkOptions): Promise<SharedLink> {
-  const manifests = Object.values(document.assets);
+/** The files that a link needs from the store, by hash. An asset that came from a URL stays there. */
+export function uploadsOf(
+  { assets }: SceneDocument,
+  { blobByHash }: Pick<LinkOptions, 'blobByHash'>,
+): Map<string, Upload> {
   const uploads = new Map<string, Upload>();
-  for (const { files } of manifests.filter(({ url }) => url === undefined)) {
-    for (const [name, sha256] of Object.entries(files)) uploads.set(sha256, { name, blob: options.blobByHash(sha256) });
+  for (const { files } of Object.values(assets).filter(({ url }) => url === undefined)) {
+    for (const [name, sha256] of Object.entries(files)) uploads.set(sha256, { name, blob: blobByHash(sha256) });
   }
+  return uploads;
+}
 
+/** `base` is the address of the app that the link opens. */
+export const aboutLink = (document: SceneDocument, base: string): Pick<SharedLink, 'localOnly' | 'hosts'> => ({
+  localOnly: isLoopback(base) || Object.values(document.assets).some(({ url }) => url !== undefined && isLoopback(url)),
+  hosts: otherHosts(document, base),
+});
+
+export function checkSizes(files: ReadonlyMap<string, Upload>, { description: { maxBlobBytes } }: StoreClient): void {
+  for (const { name, blob } of files.values()) {
+    if (blob && blob.size > maxBlobBytes) {
+      throw new LinkError(
+        `${name}: its ${blob.size} bytes are more than the ${maxBlobBytes} that the share store takes.`,
+      );
+    }
+  }
+}
+
+/** Uploads what the store lacks, and returns a link that holds the document, or its hash. */
+export async function createLink(document: SceneDocument, options: LinkOptions): Promise<SharedLink> {
+  const uploads = uploadsOf(document, options);
   const store = await StoreClient.connect(options.appUrl, options);
   if (!store && options.needsStore) throw new NoStoreError(`There is no share store at ${options.appUrl}.`);
   const base = store?.description.publicUrl ?? options.appUrl;
   const plain = base + formatFragment({ packed: await packDocument(document) });
-  const about = {
-    localOnly: isLoopback(base) || manifests.some(({ url }) => url !== undefined && isLoopback(url)),
-    hosts: otherHosts(document, base),
-    uploadedBytes: 0,
-    withdrawable: false,
-  };
+  const about = { ...aboutLink(document, base), uploadedBytes: 0, withdrawable: false };
   if (uploads.size === 0 && plain.length <= MAX_LINK_LENGTH) return { ...about, link: plain };
   if (!store) return { ...about, link: await carrying(document, [...uploads.values()], base) };
   return { ...about, ...(await throughStore(document, uploads, store, options)) };
@@ -105,14 +125,8 @@ async function throughStore(
   store: StoreClient,
   options: LinkOptions,
 ): Promise<Pick<SharedLink, 'link' | 'uploadedBytes' | 'withdrawable'>> {
-  const { publicUrl: base = options.appUrl, withdraws, maxBlobBytes } = store.description;
-  for (const { name, blob } of files.values()) {
-    if (blob && blob.size > maxBlobBytes) {
-      throw new LinkError(
-        `${name}: its ${blob.size} bytes are more than the ${maxBlobBytes} that the share store takes.`,
-      );
-    }
-  }
+  const { publicUrl: base = options.appUrl, withdraws } = store.description;
+  checkSizes(files, store);
   const secret = withdraws ? options.secret : undefined;
   for (let edition = 0; edition < MAX_EDITIONS; edition++) {
     const ticket = secret === undefined ? undefined : await ticketFor(secret, document, edition);
@@ -144,7 +158,8 @@ async function throughStore(
   throw new LinkError(`${MAX_EDITIONS} links to this very view were withdrawn. Move the camera, and share again.`);
 }
 
-async function upload(
+/** Returns how many bytes it has sent. */
+export async function upload(
   store: StoreClient,
   uploads: readonly [sha256: string, upload: Upload][],
   link: string | undefined,

@@ -3,7 +3,7 @@ import { LinkError, TokenError } from './errors.ts';
 import { putBlob, type Answer } from './put-blob.ts';
 
 const HASHES_PER_REQUEST = 10_000;
-const WITHDRAWAL_PATIENCE_MS = 60_000;
+const PATIENCE_MS = 60_000;
 
 const descriptionSchema = z.object({
   version: z.number(),
@@ -11,6 +11,7 @@ const descriptionSchema = z.object({
   maxBlobBytes: z.number(),
   publicUrl: z.url({ protocol: /^https?$/ }).optional(),
   withdraws: z.boolean().optional(),
+  publishes: z.boolean().optional(),
 });
 
 export type StoreDescription = z.infer<typeof descriptionSchema>;
@@ -74,12 +75,28 @@ export class StoreClient {
     return answer.status === 410 ? undefined : new Set(this.hashesIn(answer));
   }
 
+  /** Has a link show a scene whose blobs it holds. See the store's routes in docs/hosting.md. */
+  async publish(link: string, key: string, scene: object): Promise<{ expiresAt?: number }> {
+    const headers = { ...this.authorization(), 'tessera-link-key': key };
+    // It is not cancelled half way, since nobody could then tell what the link shows.
+    const request = { method: 'PUT', body: JSON.stringify(scene), headers, signal: AbortSignal.timeout(PATIENCE_MS) };
+    const answer = await this.send(`scenes/${link}/scene.json`, request);
+    this.requireSuccess(answer, 'the scene');
+    return z.object({ expiresAt: z.number().optional() }).parse(JSON.parse(answer.text));
+  }
+
+  /** Frees the files of an update that will not be published. Like `withdraw`, it works once the signal is aborted. */
+  async dropUpdate(link: string, key: string): Promise<void> {
+    const headers = { ...this.authorization(), 'tessera-link-key': key };
+    await this.send(`scenes/${link}/update`, { method: 'DELETE', headers, signal: AbortSignal.timeout(PATIENCE_MS) });
+  }
+
   /** It also works once the client's signal is aborted, since a cancelled upload is followed by a withdrawal. */
   async withdraw(link: string, key: string): Promise<void> {
     const request = { method: 'DELETE', headers: { 'tessera-link-key': key } };
     const answer = await this.send(`links/${link}`, {
       ...request,
-      signal: AbortSignal.timeout(WITHDRAWAL_PATIENCE_MS),
+      signal: AbortSignal.timeout(PATIENCE_MS),
     });
     this.requireSuccess(answer, 'to withdraw the link');
   }

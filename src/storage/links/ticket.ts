@@ -20,3 +20,6 @@ export async function ticketFor(secret: string, document: object, edition: numbe
   const salt = (await sha256Of(`salt ${edition} ${JSON.stringify(document)} ${secret}`)).slice(0, 16);
   return { id: (await sha256Of(await keyOf(secret, salt))).slice(0, 32), salt };
 }
+
+/** For a link whose scene may change, and which so cannot follow from one. */
+export const newTicket = (secret: string): Promise<Ticket> => ticketFor(secret, { chance: newSecret() }, 0);

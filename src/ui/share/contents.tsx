@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { SharePreview } from '../../workbench/sharing/link.ts';
-import type { LeftOut } from '../../workbench/sharing/prepare.ts';
+import type { LeftOut } from '../../workbench/sharing/packing.ts';
 import { formatBytes, formatCount } from '../format.ts';
 import { useScene } from '../stores.ts';
 
@@ -31,7 +31,7 @@ function Line({ name, children }: { name: string; children: ReactNode }): ReactN
 }
 
 /** What will be sent, and what will not. */
-export function Contents({ objects, bytes, hosts, leftOut, missing }: SharePreview): ReactNode {
+export function Contents({ objects, bytes, firstBytes = bytes, hosts, leftOut, missing }: SharePreview): ReactNode {
   const isCut = useScene(({ scene }) => scene.sections.some(({ enabled }) => enabled));
   const more = objects.length - NAMED_OBJECTS;
   const names = more > 1 ? [...objects.slice(0, NAMED_OBJECTS), `${formatCount(more)} more`] : objects;
@@ -43,6 +43,9 @@ export function Contents({ objects, bytes, hosts, leftOut, missing }: SharePrevi
         {formatBytes(bytes)}
         {hosts.length > 0 && `, and files that must stay on ${LIST.format(hosts)}`}
       </Line>
+      {firstBytes < bytes / 2 && (
+        <Line name="Download">{formatBytes(firstBytes)} for the first view, and the rest as it is needed</Line>
+      )}
       {omitted.length > 0 && (
         <Line name="Leaves out">{LIST.format(omitted).replace(/^./, (first) => first.toUpperCase())}</Line>
       )}

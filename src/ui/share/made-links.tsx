@@ -5,7 +5,7 @@ import { withdraw } from '../../workbench/sharing/link.ts';
 import { formatCount } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
 import { ConfirmButton } from '../widgets/confirm-button.tsx';
-import { Entries, Entry } from '../widgets/entries.tsx';
+import { Entries, Entry, MOMENT } from '../widgets/entries.tsx';
 
 interface MadeLinksProps {
   /** That of the link which the panel shows. */
@@ -37,6 +37,11 @@ export function MadeLinks({ current, onWithdrawn }: MadeLinksProps): ReactNode {
                 key={'link' in made ? made.link : made.ticket.id}
                 title={made.title}
                 at={made.madeAt}
+                note={
+                  'ticket' in made && made.published?.expiresAt
+                    ? `Closes on ${MOMENT.format(made.published.expiresAt)}`
+                    : undefined
+                }
                 details={'ticket' in made && made.ticket.id === current?.id ? ['The one above'] : []}
               >
                 <ConfirmButton onConfirm={() => close(made)}>Withdraw</ConfirmButton>

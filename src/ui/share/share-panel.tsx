@@ -1,9 +1,9 @@
-import { FileArchive, Link2, Save } from 'lucide-react';
+import { Eye, FileArchive, Link2, Save } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { hasRemovedParts } from '../../geometry/models/arrange.ts';
 import type { Ticket } from '../../storage/links/ticket.ts';
 import { shareScene, type MadeShare } from '../../workbench/sharing/link.ts';
-import type { PreparedFiles } from '../../workbench/sharing/prepare.ts';
+import type { PreparedFiles } from '../../workbench/sharing/packing.ts';
 import { shareProject } from '../../workbench/sharing/project.ts';
 import { saveStaticSite } from '../../workbench/sharing/static-site.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
@@ -13,9 +13,12 @@ import { Button } from '../widgets/button.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Contents } from './contents.tsx';
 import { Failure } from './failure.tsx';
+import { LinkLife, lifeOptions, type Life } from './link-life.tsx';
 import { LinkView, type Form } from './link-view.tsx';
 import { MadeLinks } from './made-links.tsx';
+import { PresentationSettings } from './presentation-settings.tsx';
 import { usePreview } from './use-preview.ts';
+import { VisitorPreview } from './visitor-preview.tsx';
 import './share.css';
 
 const FORMS = [
@@ -26,7 +29,7 @@ const FORMS = [
 
 const ABOUT: Record<Form, string> = {
   copy: 'Whoever opens the link gets their own copy of the scene, from this camera.',
-  view: 'The link shows the scene with its notes and views, without the tools.',
+  view: 'The link opens the scene in the viewer, with its tour and without the tools.',
   embed: 'The code shows the scene in a web page of yours, view only.',
 };
 
@@ -45,26 +48,34 @@ export default function SharePanel(): ReactNode {
   const [wantsHidden, setWantsHidden] = useState(false);
   const [attempt, setAttempt] = useState(0);
   const [known] = useState<PreparedFiles>(() => new Map());
-  // By what the link holds. Often that is the same for every form, and then one link serves them all.
+  const [life, setLife] = useState<Life>({});
+  const [isVisiting, setVisiting] = useState(false);
+  // By what the link holds, and how long it lasts. A view-only link serves the embed too.
   const [outcomes, setOutcomes] = useState<ReadonlyMap<string, Outcome>>(new Map());
 
   const audience = { viewOnly: form !== 'copy', includeHidden: form === 'copy' && wantsHidden };
   const preview = usePreview(audience, known, attempt);
   const contents = preview.state === 'ready' ? preview.contents : undefined;
-  const outcome = contents && outcomes.get(contents.fingerprint);
+  const lasting = audience.viewOnly ? lifeOptions(life) : {};
+  const subject = JSON.stringify([contents?.fingerprint, lasting]);
+  const outcome = contents && outcomes.get(subject);
 
   const create = (token = uploadToken): void => {
     uploadToken = token;
-    const settle = (next: Outcome): void => setOutcomes((before) => new Map(before).set(contents!.fingerprint, next));
+    // A link that is updated no longer shows what it was made for.
+    const isOutdated = (each: Outcome): boolean => each.state === 'ready' && each.shared.link === lasting.update;
+    const settle = (next: Outcome): void =>
+      setOutcomes((before) => new Map([...before].filter(([, each]) => !isOutdated(each))).set(subject, next));
     settle({ state: 'working' });
-    shareScene(workbench, { ...audience, token }, known).then(
-      (shared) => settle({ state: 'ready', shared: { ...shared, link: shared.link.replace(/&view$/, '') } }),
+    shareScene(workbench, { ...audience, ...lasting, token }, known).then(
+      (shared) => settle({ state: 'ready', shared }),
       (error: unknown) => settle({ state: 'failed', error }),
     );
   };
   const markWithdrawn = ({ id }: Ticket): void => {
     const after = (each: Outcome): Outcome =>
       each.state === 'ready' && each.shared.ticket?.id === id ? { state: 'withdrawn' } : each;
+    setLife({});
     setOutcomes((before) => new Map(Array.from(before, ([key, each]) => [key, after(each)])));
   };
   const save = (making: Promise<File>): void => void workbench.jobs.alertOnFailure(making.then(saveToDisk));
@@ -80,6 +91,8 @@ export default function SharePanel(): ReactNode {
           Include hidden objects and deleted splats{hasHiddenParts && ', and hidden or deleted parts'}
         </label>
       )}
+      {audience.viewOnly && <PresentationSettings />}
+      {audience.viewOnly && <LinkLife life={life} onChange={setLife} />}
       {preview.state === 'working' && (
         <p className="share-contents hint" role="status">
           Working out what will be sent…
@@ -93,6 +106,11 @@ export default function SharePanel(): ReactNode {
       {outcome?.state === 'ready' && <LinkView shared={outcome.shared} form={form} title={contents!.title} />}
       {preview.state !== 'failed' && outcome?.state !== 'failed' && outcome?.state !== 'ready' && (
         <div className="share-row">
+          {audience.viewOnly && (
+            <Button icon={Eye} disabled={!contents || isEmpty} onClick={() => setVisiting(true)}>
+              Preview
+            </Button>
+          )}
           <Button
             variant="primary"
             icon={Link2}
@@ -100,16 +118,18 @@ export default function SharePanel(): ReactNode {
             disabled={!contents || isEmpty || outcome?.state === 'working'}
             onClick={() => create()}
           >
-            {outcome?.state === 'working' ? 'Making the link…' : 'Create link'}
+            {outcome?.state === 'working' ? 'Making the link…' : lasting.update ? 'Update link' : 'Create link'}
           </Button>
         </div>
       )}
+
+      {isVisiting && <VisitorPreview onClose={() => setVisiting(false)} />}
 
       <section className="share-part share-files">
         <Button icon={Save} wide disabled={isEmpty} onClick={() => save(shareProject(workbench, audience, known))}>
           Project file
         </Button>
-        <Button icon={FileArchive} wide disabled={isEmpty} onClick={() => save(saveStaticSite(workbench, known))}>
+        <Button icon={FileArchive} wide disabled={isEmpty} onClick={() => save(saveStaticSite(workbench))}>
           Static site
         </Button>
         <p className="hint">An editable copy as one file, for any Tessera.</p>

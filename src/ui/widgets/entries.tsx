@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import './entries.css';
 
-const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+export const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 interface EntryProps {
   readonly title: string;

@@ -1,6 +1,8 @@
+import type { WorkControl } from '../../geometry/work/control.ts';
 import type { SharedLink } from '../../storage/links/create-link.ts';
 import type { ShareOptions, SharePreview } from '../sharing/link.ts';
 import type { Audience } from '../sharing/prepare.ts';
+import type { Site } from '../sharing/static-site.ts';
 import type { Workbench } from '../workbench.ts';
 
 /** What these make is for someone else, and holds only what is seen. */
@@ -15,12 +17,21 @@ export interface SharingApi {
   shareProject(options?: Pick<Audience, 'includeHidden'>): Promise<File>;
   /** A zip of a static site that shows the scene. */
   saveSite(): Promise<File>;
+  /** The same site's files, one by one. */
+  siteFiles(options?: Pick<WorkControl, 'onProgress'>): Promise<Site>;
 }
 
 const links = (): Promise<typeof import('../sharing/link.ts')> => import('../sharing/link.ts');
 
 export const sharingApi = (workbench: Workbench): SharingApi => ({
-  previewShare: (options) => workbench.jobs.track(links().then(({ previewShare }) => previewShare(workbench, options))),
+  async previewShare(options) {
+    const {
+      document: _document,
+      blobs: _blobs,
+      ...preview
+    } = await workbench.jobs.track(links().then(({ previewShare }) => previewShare(workbench, options)));
+    return preview;
+  },
   async share(options) {
     const { ticket: _, ...shared } = await workbench.jobs.track(
       links().then(({ shareScene }) => shareScene(workbench, options)),
@@ -32,6 +43,8 @@ export const sharingApi = (workbench: Workbench): SharingApi => ({
   },
   shareProject: (options) =>
     workbench.jobs.track(import('../sharing/project.ts').then(({ shareProject }) => shareProject(workbench, options))),
+  siteFiles: (options) =>
+    workbench.jobs.track(import('../sharing/static-site.ts').then(({ siteFiles }) => siteFiles(workbench, options))),
   saveSite: () =>
     workbench.jobs.track(import('../sharing/static-site.ts').then(({ saveStaticSite }) => saveStaticSite(workbench))),
 });

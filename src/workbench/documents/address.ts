@@ -1,11 +1,8 @@
 import { isLinkFragment } from '../../storage/links/fragment.ts';
 import type { Workbench } from '../workbench.ts';
 
-/** A static site that Tessera packed names its scene in a meta element of this name. */
-export const SITE_SCENE = 'tessera-scene';
-
-/** The folder that the page is served from, where its store lies too. */
-export const appUrl = (): string => new URL('./', location.href).href;
+/** The folder that the app is served from, where its store lies too. A published link's page lies two below that. */
+export const appUrl = (): string => new URL('./', location.href).href.replace(/scenes\/[0-9a-f]{32}\/$/, '');
 
 /** Names the build that this tab runs. Undefined on the development server. */
 export const buildId = (): string | undefined =>
@@ -19,11 +16,8 @@ export function appFileUrl(path: string): URL {
   return address;
 }
 
-/** The link that the page was opened with, or else its site's own. Empty without either. */
-export function linkFragment(): string {
-  if (isLinkFragment(location.hash)) return location.hash;
-  return document.querySelector<HTMLMetaElement>(`meta[name=${SITE_SCENE}]`)?.content ?? '';
-}
+/** The link that the page was opened with. Empty without one. */
+export const linkFragment = (): string => (isLinkFragment(location.hash) ? location.hash : '');
 
 /** For when another scene has taken the place of the one that the address opened. */
 export function forgetAddress(workbench: Workbench): void {

@@ -46,9 +46,9 @@ async function ofNode(
 ): Promise<PlacedSource> {
   const hasParts = node.parts ?? options.parts;
   const showing =
-    hasParts && showingOf(workbench, node, await workbench.runtime.models.read(node.asset, context), options);
+    hasParts && showingOf(workbench, node, await workbench.runtime.models.outline(node.asset, context), options);
   const transform = options.keepCoordinates ? mat4.IDENTITY : worldFromModel(node);
-  return { source: { ...(await splatSourceOf(workbench, node)), showing }, transform };
+  return { source: { ...(await splatSourceOf(workbench, node, context)), showing }, transform };
 }
 
 async function ofInput(
@@ -90,7 +90,7 @@ export async function exportLevels(
       { shares, steps, maxShDegree, axes, put: onFile, warn: (message) => warnings.push(message) },
       { signal, onProgress: (share) => [onProgress, options.onProgress].forEach((report) => report?.(share)) },
     );
-    const { counts } = await writing.catch((error: unknown) => {
+    const counts = await writing.catch((error: unknown) => {
       throw inputs.length > 0 ? error : withName(title, error);
     });
     if (nodes.some(({ splatEdits }) => splatEdits?.hidden)) warnings.push('Hidden splats were left out.');

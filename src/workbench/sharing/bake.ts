@@ -1,4 +1,5 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
+import { splatSetsOf } from '../../geometry/models/model.ts';
 import type { ColorAdjustment, EditStep } from '../../geometry/splats/splat-edits.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { SplatSource } from '../../ops/edit-splats-task.ts';
@@ -9,6 +10,7 @@ import type { SceneNode } from '../../scene/document.ts';
 import { assetsOfNode } from '../../scene/splat-nodes.ts';
 import { assetFiles, splatSourceOf } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
+import type { Once } from './packing.ts';
 
 const NOWHERE = mat4.fromColumns([0, 0, 0], [0, 0, 0], [0, 0, 0], [2, 2, 2]);
 
@@ -19,13 +21,11 @@ const makesInvisible = (step: { kind: string; adjustment?: Partial<ColorAdjustme
 const removingInvisible = (step: EditStep<Uint8Array>): EditStep<Uint8Array> =>
   makesInvisible(step) ? { kind: 'crop', mask: step.mask, shape: 'box', matrix: NOWHERE } : step;
 
-async function seenSplats(workbench: Workbench, node: SceneNode): Promise<SplatSource> {
+/** A node's splats without those that its edits have removed or made invisible. */
+export async function seenSplats(workbench: Workbench, node: SceneNode): Promise<SplatSource> {
   const { assets, edits } = await splatSourceOf(workbench, node);
   return { assets, edits: edits && { ...edits, steps: edits.steps.map(removingInvisible) } };
 }
-
-/** Gives the result of `make`, or an earlier one with the same key. */
-export type Once = (key: string, make: () => Promise<CleanAsset | undefined>) => Promise<CleanAsset | undefined>;
 
 /**
  * The files of an object with its splat edits made for good, and without its hidden and deleted parts. `asSog` asks for
@@ -38,10 +38,10 @@ export async function bakeNode(
   once: Once,
   context: JobContext,
 ): Promise<CleanAsset> {
-  const model = await workbench.runtime.models.read(node.asset, { signal: context.signal, onProgress() {} });
+  const model = await workbench.runtime.models.outline(node.asset, { signal: context.signal, onProgress() {} });
   const edits = node.parts && { parts: node.parts, variant: node.variant };
   const key = JSON.stringify([node.asset, node.splatEdits, edits]);
-  if (edits && model.splats.length === 0 && !node.splatEdits) {
+  if (edits && splatSetsOf(model).length === 0 && !node.splatEdits) {
     const asset = assetFiles(workbench, node.asset, node.name);
     return (await once(key, () => runInWorker('withoutParts', { asset, edits }, context)))!;
   }
@@ -51,7 +51,7 @@ export async function bakeNode(
   const written = async (): Promise<CleanAsset> => {
     const models = await Promise.all(
       assetsOfNode(node).map((asset) =>
-        workbench.runtime.models.read(asset, { signal: context.signal, onProgress() {} }),
+        workbench.runtime.models.outline(asset, { signal: context.signal, onProgress() {} }),
       ),
     );
     // SOG holds positions by their logarithms, which is too coarse for map coordinates.

@@ -1,7 +1,8 @@
 import { splitJob } from '../../runtime/jobs.ts';
 import { packProject, warnOfMissing } from '../documents/project.ts';
 import type { Workbench } from '../workbench.ts';
-import { prepareCopy, type Audience, type PreparedFiles } from './prepare.ts';
+import type { PreparedFiles } from './packing.ts';
+import { prepareCopy, type Audience } from './prepare.ts';
 
 /** A project file for someone else, which holds what an editable link would. */
 export function shareProject(

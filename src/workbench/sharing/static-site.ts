@@ -1,57 +1,71 @@
 import { z } from 'zod';
+import type { JobContext, WorkControl } from '../../geometry/work/control.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
-import { splitJob, withName } from '../../runtime/jobs.ts';
-import { sceneFileName, sceneTitle } from '../../scene/title.ts';
 import { download } from '../../runtime/downloads/download.ts';
-import { formatFragment, viewOnlyLink } from '../../storage/links/fragment.ts';
-import { packDocument } from '../../storage/links/packed-document.ts';
-import { appFileUrl, SITE_SCENE } from '../documents/address.ts';
+import { splitJob, withName } from '../../runtime/jobs.ts';
+import { titleOf } from '../../scene/presentation.ts';
+import { sceneFileName } from '../../scene/title.ts';
+import { posterOf } from '../../storage/links/publish-link.ts';
+import { POSTER_FILE, publishedPage, SCENE_FILE, VIEWER_PAGE } from '../../storage/links/published-page.ts';
+import { appFileUrl } from '../documents/address.ts';
 import { blobPath, warnOfMissing, zipFiles } from '../documents/project.ts';
 import type { Workbench } from '../workbench.ts';
-import { prepareCopy, type PreparedFiles } from './prepare.ts';
+import { preparePublished } from './publish.ts';
 
-/** The build writes it. */
-const APP_FILES = 'app-files.json';
+/** The build writes it. It lists the files that the viewer's page can reach. */
+const VIEWER_FILES = 'viewer-files.json';
 
-async function fetchApp(signal: AbortSignal): Promise<SourceFile[]> {
+async function fetchViewer(signal: AbortSignal): Promise<SourceFile[]> {
   const get = (path: string): Promise<Blob> =>
     download(appFileUrl(path), { signal }).catch((error: unknown) => Promise.reject(withName(path, error)));
   const paths = z
     .array(z.string())
-    .safeParse(await new Response(await get(APP_FILES)).json().catch(() => undefined)).data;
+    .safeParse(await new Response(await get(VIEWER_FILES)).json().catch(() => undefined)).data;
   if (!paths) throw new Error('A site can only be made from the built app, not from the development server.');
-  return Promise.all(paths.map(async (path) => ({ path, blob: await get(path) })));
+  return Promise.all([...new Set([VIEWER_PAGE, ...paths])].map(async (path) => ({ path, blob: await get(path) })));
 }
 
-async function pageShowing(page: Blob, fragment: string, title: string): Promise<Blob> {
-  const html = new DOMParser().parseFromString(await page.text(), 'text/html');
-  html.title = title;
-  for (const unwanted of html.querySelectorAll(`link[rel=manifest], meta[name=${SITE_SCENE}]`)) unwanted.remove();
-  html.head.append(Object.assign(html.createElement('meta'), { name: SITE_SCENE, content: fragment }));
-  return new Blob([`<!doctype html>\n${html.documentElement.outerHTML}\n`]);
+async function makeSite(workbench: Workbench, context: JobContext): Promise<SourceFile[]> {
+  const [template, ...viewer] = await fetchViewer(context.signal);
+  const { document, blobs, missing } = await preparePublished(workbench, { packsAll: true }, context);
+  warnOfMissing(workbench, missing, 'site');
+  const poster = blobs.get(posterOf(document) ?? '');
+  const facts = {
+    title: titleOf(document),
+    description: document.presentation?.description,
+    poster: poster && POSTER_FILE,
+  };
+  return [
+    ...viewer,
+    ...Array.from(blobs, ([sha256, blob]) => ({ path: blobPath(sha256), blob })),
+    ...(poster ? [{ path: POSTER_FILE, blob: poster }] : []),
+    { path: SCENE_FILE, blob: new Blob([JSON.stringify(document)]) },
+    { path: 'index.html', blob: new Blob([publishedPage(await template.blob.text(), facts)]) },
+  ];
 }
 
-/** A zip of the app and of the scene as it is seen. Unpacked on any static host, it shows the scene view-only and needs no other. */
-export function saveStaticSite(workbench: Workbench, known?: PreparedFiles): Promise<File> {
+export interface Site {
+  readonly files: readonly SourceFile[];
+  /** They have also been shown as alerts. */
+  readonly warnings: readonly string[];
+}
+
+/** The viewer and the scene as it is seen. On any static host, they show the scene and need no other host. */
+export function siteFiles(workbench: Workbench, { onProgress }: Pick<WorkControl, 'onProgress'> = {}): Promise<Site> {
+  return workbench.jobs.run('Making the site', async (context) => {
+    const before = workbench.session.getState().alerts;
+    const report = (share: number): void => [context.onProgress, onProgress].forEach((each) => each?.(share));
+    const files = await makeSite(workbench, { ...context, onProgress: report });
+    const added = workbench.session.getState().alerts.filter((alert) => !before.includes(alert));
+    return { files, warnings: added.map(({ message }) => message) };
+  });
+}
+
+/** The same files as a zip. */
+export function saveStaticSite(workbench: Workbench): Promise<File> {
   return workbench.jobs.run('Packing the site', async (context) => {
-    const [preparing, fetching, zipping] = splitJob(context, [3, 1, 3]);
-    const { document, blobs, missing } = await prepareCopy(
-      workbench,
-      { viewOnly: true, packsAll: true, known },
-      preparing,
-    );
-    warnOfMissing(workbench, missing, 'site');
-    const packed = await packDocument(document);
-    const fragment = viewOnlyLink(formatFragment({ packed }));
-
-    const files = [...blobs].map(([sha256, blob]) => ({ path: blobPath(sha256), blob }));
-    for (const { path, blob } of await fetchApp(context.signal)) {
-      files.push({
-        path,
-        blob: path === 'index.html' ? await pageShowing(blob, fragment, sceneTitle(document)) : blob,
-      });
-    }
-    fetching.onProgress(1);
-    return new File([await zipFiles(files, zipping)], `${sceneFileName(document)}-site.zip`);
+    const [making, zipping] = splitJob(context, [4, 3]);
+    const name = `${sceneFileName(workbench.scene)}-site.zip`;
+    return new File([await zipFiles(await makeSite(workbench, making), zipping)], name);
   });
 }

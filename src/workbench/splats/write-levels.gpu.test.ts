@@ -24,7 +24,7 @@ async function write(block: SplatBlock, shifts: readonly number[], options: Part
   const blob = await writeSplatPly({ shDegree: 1, blocks: [block] });
   const source = { assets: [{ name: 'a.ply', entry: 'a.ply', files: [{ path: 'a.ply', blob }] }] };
   const [files, warnings]: [SourceFile[], string[]] = [[], []];
-  const written = await writeLevels(
+  const counts = await writeLevels(
     gpu,
     shifts.map((x) => ({ source, transform: translation([x, 0, 0]) })),
     { axes: 'file', put: (file) => void files.push(file), warn: (text) => warnings.push(text), ...options },
@@ -36,7 +36,7 @@ async function write(block: SplatBlock, shifts: readonly number[], options: Part
     const own = files.filter(({ path }) => path.split('/')[0] === entry.split('/')[0]);
     for await (const each of (await openStreams({ name: entry, entry, files: own })).streams[0].blocks) sogs.push(each);
   }
-  return { ...written, ...meta, sogs, warnings };
+  return { counts, ...meta, sogs, warnings };
 }
 
 const cloud = (count: number): SplatBlock => randomSplats({ count, seed: 2, shDegree: 1, scales: [0.02, 0.06] });
@@ -81,10 +81,12 @@ test('a scene in several regions keeps every splat once, and each run of each le
   expect(heldBytes()).toBeLessThanOrEqual(before);
 });
 
-test('an object far from the origin is written about its middle, and refitted', async () => {
-  const { origin, counts, sogs } = await write(cloud(200), [4e6], { axes: 'node', shares: [0.25], steps: 2 });
-  expect([origin[0], ...counts]).toEqual([expect.closeTo(4e6, 0), 200, 50]);
-  expect(Math.max(...sogs.flatMap(({ positions }) => [...positions].map(Math.abs)))).toBeLessThan(1.2);
+test('refitting keeps the count of a level', async () => {
+  const { counts, sogs } = await write(cloud(200), [0], { shares: [0.25], steps: 2 });
+  expect([counts, sogs.map(({ count }) => count)]).toEqual([
+    [200, 50],
+    [200, 50],
+  ]);
 });
 
 test('a file that cannot be saved fails the job, and frees the GPU', async () => {

@@ -11,7 +11,6 @@ import { formatCount } from '../../formats/limits.ts';
 import { areLevelShares, describeLevels, LEVEL_SHARES, type LevelTree } from '../../formats/sog/write-levels.ts';
 import { MAX_SHRINK_STEPS } from '../../geometry/captures/fit-settings.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
-import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { largestCells, leavesOf, spacesOf, type Cell } from '../../geometry/splats/cells.ts';
 import type { ShDegree, Splats } from '../../geometry/splats/splats.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
@@ -37,17 +36,12 @@ export interface LevelSettings {
 }
 
 export interface WriteOptions extends LevelSettings, Pick<SurveyOptions, 'axes' | 'warn'>, Pick<FilesOptions, 'put'> {
+  /** The share of the usual steps to take, unless `steps` is given. */
+  readonly effort?: number;
   /** Is given the credits before they are written, and may change them. */
   readonly onCredits?: (credits: NonNullable<FilesOptions['credits']>) => void;
   /** The most splats in a leaf, a file and a region. Tests lower them. */
   readonly sizes?: Partial<Record<'leaf' | 'file' | 'region', number>>;
-}
-
-export interface WrittenLevels {
-  /** How many splats each level has, from the finest. */
-  readonly counts: readonly number[];
-  /** What was taken off every position. */
-  readonly origin: Vec3;
 }
 
 const LEAF_SPLATS = 2 ** 15;
@@ -72,16 +66,16 @@ function halvings(count: number): number[] {
 }
 
 /** A software GPU takes seconds for one step, so there the levels are only merged. */
-const usualSteps = (gpu: Gpu, count: number): number =>
-  gpu.adapter.software ? 0 : Math.round(clamp(8e8 / count, 60, 1600));
+const usualSteps = (gpu: Gpu, count: number, effort = 1): number =>
+  gpu.adapter.software ? 0 : Math.round(clamp((effort * 8e8) / count, 60, effort * 1600));
 
-/** Hands `put` each file as it is done, and `lod-meta.json` last. */
+/** Hands `put` each file as it is done, and `lod-meta.json` last. Returns how many splats each level has. */
 export async function writeLevels(
   gpu: Gpu,
   sources: readonly PlacedSource[],
   options: WriteOptions,
   context: JobContext,
-): Promise<WrittenLevels> {
+): Promise<number[]> {
   const [{ put, sizes = {} }, said] = [options, new Set<string>()];
   const warn = (message: string): void => {
     if (!said.has(message)) options.warn(message);
@@ -95,7 +89,7 @@ export async function writeLevels(
       const scene = await surveyScene(sources, { ...options, warn, leafSplats: sizes.leaf ?? LEAF_SPLATS }, surveying);
       const { root, count, shDegree, antialiased, credits } = scene;
       options.onCredits?.(credits);
-      const { shares = halvings(count), steps = usualSteps(gpu, count) } = options;
+      const { shares = halvings(count), steps = usualSteps(gpu, count, options.effort) } = options;
       const most = sizes.region ?? REGION_FILL * mostPerRegion(gpu, shDegree);
       const regions = largestCells(root, (cell) => cell.splats <= most && leavesOf(cell).length <= MOST_LEAVES);
       const [spaces, turns] = [
@@ -157,7 +151,7 @@ export async function writeLevels(
         return files.runs.has(cell) ? { runs: files.runs.get(cell)! } : { children: [] };
       };
       await put(describeLevels({ ...scene, tree: treeOf(root), filenames: files.filenames }));
-      return { counts, origin: scene.origin };
+      return counts;
     }, signal);
   } finally {
     ending.abort();

@@ -83,6 +83,10 @@ export const COMMAND_JOBS: readonly Sequence<CommandLine>[] = [
     inputs: ['playbot-8k', 'playbot'],
     lines: [
       command('shrink FILES --keep 0.25 -o out.ply --json', ({ json }) => json<{ psnr: number }>().psnr > 20),
+      command(
+        'publish FILES -o site',
+        async ({ run }) => JSON.parse(await run('spectrum site/poster.jpg -o poster.csv --json')).power[0] > 0,
+      ),
       command('fft array.npy -o bins.npy', async ({ array }) => {
         const sum = (await array('array.npy')).reduce((total, value) => total + value);
         return Math.abs((await array('bins.npy'))[0] / sum - 1) < 1e-3;

@@ -98,6 +98,11 @@ const sharing = (before?: PageLine['before']): readonly PageLine[] => [
     async (zip) => (await zip.slice(0, 2).text()) === 'PK' && zip.size > 1e6,
   ),
   line(
+    'siteFiles',
+    () => tessera.siteFiles(),
+    ({ files, warnings }) => warnings.length === 0 && files.some(({ path }) => path === 'poster.jpg'),
+  ),
+  line(
     'shareProject',
     () => tessera.shareProject(),
     async (file, { picture, looksAlike }) => {
