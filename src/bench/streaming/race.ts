@@ -94,19 +94,17 @@ const describe = (laps: readonly Lap[]): string =>
 /** `ms` is the mean over the poses, from the request for `lod-meta.json`. */
 export async function measureRace(url: string, poses: readonly CameraPose[], holdLine: HoldLine): Promise<Measurement> {
   const { createPlayCanvas, PEER_NAME } = await import('./playcanvas-racer.ts');
-  const laps = async (create: CreateRacer): Promise<Lap[]> => {
-    const all: Lap[] = [];
-    for (const pose of poses) all.push(await lap(create, url, pose));
-    return all;
-  };
   const meanMs = (all: readonly Lap[]): number => all.reduce((sum, { nearMs }) => sum + nearMs, 0) / all.length;
   await holdLine(true);
   try {
-    const ours = await laps(createOurs);
-    const theirs = await laps(createPlayCanvas).catch(messageOf);
+    const [ours, theirs]: Lap[][] = [[], []];
+    let failure: string | undefined;
+    for (const pose of poses) {
+      ours.push(await lap(createOurs, url, pose));
+      failure ??= await lap(createPlayCanvas, url, pose).then((each) => void theirs.push(each), messageOf);
+    }
     const timing = { ...timingOfSamples(ours.map(({ nearMs }) => nearMs)), ms: meanMs(ours) };
-    if (typeof theirs === 'string')
-      return { ...timing, check: describe(ours), peer: { name: PEER_NAME, failure: theirs } };
+    if (failure) return { ...timing, check: describe(ours), peer: { name: PEER_NAME, failure } };
     return {
       ...timing,
       check: `${describe(ours)}; the peer's ${describe(theirs)}`,
