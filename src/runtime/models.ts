@@ -119,7 +119,7 @@ export class Models {
     const limit = engine ? wholeLimit(engine.gpu) : MAX_SPLATS;
     if (count <= limit) return;
     throw new Error(
-      `${name}: ${what} needs all of its ${formatCount(count)} splats at once, and the limit on this GPU is ${formatCount(limit)}. It can still be viewed, cropped, exported and shared.`,
+      `${name}: ${what} needs all of its ${formatCount(count)} splats at once, and the limit on this GPU is ${formatCount(limit)}. It can still be viewed, cropped, selected by outline or volume, and exported.`,
     );
   }
 

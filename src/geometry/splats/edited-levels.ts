@@ -17,6 +17,9 @@ function overlap(a: bounds.Bounds, b: bounds.Bounds): bounds.Bounds {
   return meets ? { min: bounds.nearestWithin(a, b.min), max: bounds.nearestWithin(a, b.max) } : bounds.EMPTY;
 }
 
+export const mayReachUnitCube = (chunk: SplatChunk, unitFromModel: mat4.Mat4): boolean =>
+  !bounds.isEmpty(overlap(UNIT_CUBE, bounds.transform(chunk.bounds, unitFromModel)));
+
 /** How many of a chunk's finest splats a mask has. */
 function countIn({ files }: SplatLevels, { levels: [finest] }: SplatChunk, mask: masks.Mask | undefined): number {
   if (finest.file === NO_FILE) return 0;
@@ -33,9 +36,7 @@ const cropsOf = (levels: SplatLevels, chunk: SplatChunk, { steps }: SplatEdits):
 
 export const isChunkRemoved = (levels: SplatLevels, chunk: SplatChunk, edits: SplatEdits): boolean =>
   (!!edits.deleted && countIn(levels, chunk, edits.deleted) === chunk.levels[0].count) ||
-  cropsOf(levels, chunk, edits).some(({ matrix }) =>
-    bounds.isEmpty(overlap(UNIT_CUBE, bounds.transform(chunk.bounds, matrix))),
-  );
+  cropsOf(levels, chunk, edits).some(({ matrix }) => !mayReachUnitCube(chunk, matrix));
 
 /** Of the points of an even grid through `box`. */
 function shareKept(box: bounds.Bounds, crops: readonly Crop[]): number {

@@ -23,12 +23,12 @@ export class StreamedEdits {
   readonly #edits: SplatEdits;
   readonly #apply: ApplyEdits;
   readonly #removed: readonly boolean[];
-  /** In each file's own numbering. A file is absent from both if its masks could not be worked out. */
+  /** In each file's own numbering. A file stays absent if its masks could not be worked out. */
   readonly #byFile = new Map<StreamedFile, SplatEdits>();
   readonly #asked = new Set<StreamedFile>();
   readonly #applied = new Map<StreamedFile, EditedSplats>();
   readonly #ended = new AbortController();
-  #waiting = 0;
+  readonly #waiting = new Set<Promise<unknown>>();
 
   constructor(engine: Engine, key: string, asset: StreamedAsset, edits: SplatEdits, apply: ApplyEdits) {
     this.key = key;
@@ -40,7 +40,7 @@ export class StreamedEdits {
 
   /** Whether a file that is on the GPU still waits for its masks. */
   get isBusy(): boolean {
-    return this.#waiting > 0;
+    return this.#waiting.size > 0;
   }
 
   /** Such a chunk need not be fetched. */
@@ -52,6 +52,12 @@ export class StreamedEdits {
   isReadyFor(file: StreamedFile): boolean {
     if (!this.#asked.has(file)) this.#prepare(file);
     return this.#byFile.has(file);
+  }
+
+  /** Resolves when these files, which are on the GPU, have their masks or have failed to get them. */
+  async prepareAll(files: readonly StreamedFile[]): Promise<void> {
+    for (const file of files) this.isReadyFor(file);
+    await Promise.all(this.#waiting);
   }
 
   splatsOf(file: StreamedFile): GpuSplats {
@@ -85,12 +91,11 @@ export class StreamedEdits {
       );
     const found = masksForFile(runtime, file, whole, this.#ended.signal);
     if (Array.isArray(found)) return take(found);
-    this.#waiting++;
-    const finished = found.then(take).finally(() => {
-      this.#waiting--;
+    const finished = runtime.jobs.alertOnFailure(found.then(take)).then(() => {
+      this.#waiting.delete(finished);
       residency.streamer.loader.changes.announce();
     });
-    void runtime.jobs.alertOnFailure(finished);
+    this.#waiting.add(finished);
   }
 }
 

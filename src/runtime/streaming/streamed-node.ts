@@ -84,12 +84,17 @@ export class StreamedNode {
     return !file || (!!file.unpacked && (this.edits?.isReadyFor(file) ?? true));
   }
 
+  /** All of a file that can be drawn, with the edits applied. */
+  splatsOf(file: StreamedFile): GpuSplats {
+    return this.edits?.splatsOf(file) ?? file.unpacked!.splats;
+  }
+
   /** Makes the sets that draw these pieces. */
   show(pieces: readonly Piece[]): void {
     const sorted = pieces.toSorted((a, b) => a.file.index - b.file.index || a.first - b.first);
     const sets = new Map<GpuSplats, Piece[]>();
     for (const [file, own] of Map.groupBy(sorted, (piece) => piece.file)) {
-      const set = this.edits?.splatsOf(file) ?? file.unpacked!.splats;
+      const set = this.splatsOf(file);
       const count = own.reduce((sum, piece) => sum + piece.count, 0);
       sets.set(set.withPages([{ ...set.pages[0], count, ranges: joined(own) }]), own);
     }

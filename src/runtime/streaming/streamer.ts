@@ -289,9 +289,11 @@ export class Streamer {
     try {
       if (node.splatEdits)
         edits = await (await import('./streamed-edits.ts')).prepareEdits(this.#engine, node, stream?.asset);
+      // What is in view stays as it was meanwhile, and so has no holes.
+      await edits?.prepareAll(Array.from(stream!.sets.values(), ([{ file }]) => file));
     } finally {
       await this.#engine.inTurn(() => {
-        if (!stream || this.#nodes.get(node.id) !== stream) return;
+        if (!stream || this.#nodes.get(node.id) !== stream) return edits?.release();
         stream.edits?.release();
         [stream.edits, stream.sets] = [edits, new Map()];
         this.loader.changes.announce();

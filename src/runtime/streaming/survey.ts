@@ -12,10 +12,13 @@ export async function survey(
   objects: readonly FrameObject[],
   streams: readonly StreamedNode[],
 ): Promise<void> {
-  const piecesOf = new Map(streams.flatMap(({ sets }) => [...sets]));
+  // An override may draw a set's ranges from other buffers.
+  const piecesOf = new Map(
+    streams.flatMap(({ sets }) => Array.from(sets, ([set, pieces]) => [set.pages[0].ranges, pieces] as const)),
+  );
   const inOrder = splatObjectsOf(objects).flatMap(
     ({ splats }): readonly (Partial<Piece> & { count: number })[] =>
-      piecesOf.get(splats) ?? [{ count: splats.slotCount }],
+      piecesOf.get(splats.pages[0].ranges) ?? [{ count: splats.slotCount }],
   );
   const samples = (await sampleSlots(gpu, slots)).sort();
   const seen = new Map(streams.map((stream) => [stream, new Float32Array(stream.shown.length)]));

@@ -6,6 +6,7 @@ import { discard } from '../models.ts';
 import { splitJob } from '../jobs.ts';
 import type { SceneRuntime } from '../scene-runtime.ts';
 import { onceForEach } from '../../geometry/work/once-for-each.ts';
+import { wholeLimit } from './budget.ts';
 
 const underWay = onceForEach<SceneRuntime, Map<AssetId, Promise<void>>>(() => new Map());
 
@@ -45,4 +46,15 @@ export async function loadWhole(runtime: SceneRuntime, nodes: readonly SceneNode
   if (streamed.length === 0) return;
   await replaceByWhole(runtime, streamed, what);
   await runtime.settled();
+}
+
+/** As `loadWhole`, but it passes over the nodes that are too large. */
+export async function loadWholeIfFits(runtime: SceneRuntime, nodes: readonly SceneNode[]): Promise<void> {
+  const limit = wholeLimit((await runtime.engine()).gpu);
+  const fits = (asset: AssetId): boolean => (runtime.models.loaded(asset)?.levels?.count ?? 0) <= limit;
+  await loadWhole(
+    runtime,
+    nodes.filter((node) => assetsOfNode(node).every(fits)),
+    'this',
+  );
 }

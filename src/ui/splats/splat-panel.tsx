@@ -96,8 +96,8 @@ function SelectionSection(): ReactNode {
       </dl>
       {streamed > 0 && (
         <p className="hint">
-          A streamed object can be cropped and recoloured at any size, and its counts are estimates. Selecting loads all
-          of its splats.
+          A streamed object that is too large to load whole can be cropped, and selected by outline or volume. Its
+          counts are estimates.
         </p>
       )}
       <div className="splat-buttons" data-columns="4">

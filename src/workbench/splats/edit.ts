@@ -17,7 +17,7 @@ type Flag = 'deleted' | 'hidden' | 'locked';
 const withSelection = (targets: readonly EditTarget[]): EditTarget[] => targets.filter(({ selection }) => selection);
 
 function flagSelected(workbench: Workbench, label: string, flag: Flag, options: TargetOptions): Promise<number> {
-  return withTargets(workbench, options, (targets) => {
+  return withEditTargets(workbench, options, (targets) => {
     const outcomes = withSelection(targets).map((target): Outcome => {
       return { target, edits: { [flag]: masks.union(target.selection!, target.edits[flag]) }, selection: undefined };
     });
@@ -27,7 +27,7 @@ function flagSelected(workbench: Workbench, label: string, flag: Flag, options: 
 }
 
 function unflagAll(workbench: Workbench, label: string, flag: Flag, options: TargetOptions): Promise<void> {
-  return withTargets(workbench, options, (targets) =>
+  return withEditTargets(workbench, options, (targets) =>
     commit(
       workbench,
       label,

@@ -24,7 +24,7 @@ interface Painted {
   draft?: DraftSelection;
 }
 
-const PAINTS = {
+export const PAINTS = {
   selected: { tint: [1, 0.95, 0, 0.8], opacities: [0, MAX_OPACITY] },
   // Floaters are often too faint to see.
   marked: { tint: [1, 0.1, 0.25, 1], opacities: [0.4, MAX_OPACITY] },

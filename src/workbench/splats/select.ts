@@ -17,11 +17,25 @@ import {
 } from '../../geometry/splats/splat-properties.ts';
 import type { Engine } from '../../runtime/engine.ts';
 import { cameraOf } from '../../runtime/pictures/render.ts';
+import { loadWhole, loadWholeIfFits } from '../../runtime/streaming/whole.ts';
 import { checked } from '../../scene/parse.ts';
 import { magnitude } from '../../scene/schema/values.ts';
 import type { Workbench } from '../workbench.ts';
+import { readBothKinds, withEditTargets } from './edit-targets.ts';
 import { regionSchema, testOf, type SplatRegion } from './region.ts';
-import { commit, inTurn, selectable, selectedCount, withTargets, type Target, type TargetOptions } from './targets.ts';
+import { BOUNDED_SHAPES, streamedHits } from './streamed-hits.ts';
+import {
+  commit,
+  inOrder,
+  inTurn,
+  nodesInScope,
+  selectable,
+  selectedCount,
+  withTargets,
+  type EditTarget,
+  type Target,
+  type TargetOptions,
+} from './targets.ts';
 import { weighView, type SceneWeights } from './weights.ts';
 
 export interface SelectOptions extends TargetOptions {
@@ -78,7 +92,7 @@ async function inRegion(
 function become(
   workbench: Workbench,
   label: string,
-  targets: readonly Target[],
+  targets: readonly EditTarget[],
   selections: readonly (masks.Mask | undefined)[],
 ): number {
   commit(
@@ -89,21 +103,34 @@ function become(
   return selections.reduce((sum, selection) => sum + masks.size(selection), 0);
 }
 
-export function selectSplats(workbench: Workbench, region: SplatRegion, options: SelectOptions = {}): Promise<number> {
-  return withTargets(workbench, options, async (targets, engine) => {
+export function selectSplats(workbench: Workbench, given: SplatRegion, options: SelectOptions = {}): Promise<number> {
+  return inOrder(workbench, async () => {
+    const { runtime, jobs } = workbench;
     const mode = checked(z.enum(SELECT_MODES), options.mode ?? 'replace', 'Cannot select splats: mode');
-    const hits = await inRegion(workbench, engine, targets, region, options);
-    return become(
-      workbench,
-      'Select splats',
-      targets,
-      targets.map(({ selection }, index) => joinSelection(selection, hits[index], mode)),
-    );
+    const region = checked(regionSchema, given, 'Cannot select splats');
+    const nodes = nodesInScope(workbench, options);
+    if (BOUNDED_SHAPES.includes(region.shape) && !options.surface) await loadWholeIfFits(runtime, nodes);
+    else await loadWhole(runtime, nodes, 'this way of selecting');
+    return readBothKinds(workbench, options, async (whole, streamed, engine) => {
+      const { camera = viewportCamera(workbench, engine) } = options;
+      const hits = await inRegion(workbench, engine, whole, region, options);
+      for (const target of streamed) {
+        const label = `Selecting in ${target.node.name}`;
+        hits.push(await jobs.run(label, (context) => streamedHits(engine, target, testOf(region, camera), context)));
+      }
+      const targets = [...whole, ...streamed];
+      return become(
+        workbench,
+        'Select splats',
+        targets,
+        targets.map(({ selection }, index) => joinSelection(selection, hits[index], mode)),
+      );
+    });
   });
 }
 
 export const deselectSplats = (workbench: Workbench, options: TargetOptions = {}): Promise<number> =>
-  withTargets(workbench, options, (targets) => become(workbench, 'Deselect splats', targets, []));
+  withEditTargets(workbench, options, (targets) => become(workbench, 'Deselect splats', targets, []));
 
 export function invertSplatSelection(workbench: Workbench, options: TargetOptions = {}): Promise<number> {
   return withTargets(workbench, options, async (targets, engine) => {

@@ -1,16 +1,17 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
+import * as masks from '../../geometry/splats/mask.ts';
 import { nodeInfo } from '../../runtime/node-bounds.ts';
 import { Reaction } from '../../runtime/reaction.ts';
 import { boundsOf } from '../../runtime/splats/present-splats.ts';
-import { wholeLimit } from '../../runtime/streaming/budget.ts';
-import { loadWhole } from '../../runtime/streaming/whole.ts';
+import { loadWholeIfFits } from '../../runtime/streaming/whole.ts';
 import type { Workbench } from '../workbench.ts';
 import { countTargets } from './counts.ts';
 import { streamedTargets } from './edit-targets.ts';
 import { currentAdjustment } from './edit.ts';
 import { SelectionPaint } from './paint.ts';
 import { splatStore } from './store.ts';
-import { nodesInScope, readTargets } from './targets.ts';
+import { StreamedPaint } from './streamed-paint.ts';
+import { nodesInScope, readTargets, selectedCount } from './targets.ts';
 
 export const SPLAT_DRAGS = { gizmo: { gesture: 'splat gizmo' }, color: { gesture: 'splat colour' } } as const;
 
@@ -29,10 +30,16 @@ const summarize = (workbench: Workbench): Promise<void> =>
       (sum, { node, count }) => sum + (nodeInfo(workbench.runtime, node)?.splats ?? count),
       0,
     );
+    const [hidden, locked] = (['hidden', 'locked'] as const).map((flag) =>
+      streamed.reduce((sum, { edits }) => sum + masks.size(edits[flag]), 0),
+    );
     const summary = {
       ...counts,
       splats: counts.splats + left,
-      deleted: counts.deleted + inFiles - left,
+      selected: counts.selected + selectedCount(streamed),
+      deleted: counts.deleted + Math.max(0, inFiles - left - hidden),
+      hidden: counts.hidden + hidden,
+      locked: counts.locked + locked,
       streamed: streamed.length,
       revision: { scene, splatSelection: selection },
       objects: targets.length,
@@ -46,11 +53,8 @@ const summarize = (workbench: Workbench): Promise<void> =>
 export function beginSplatEditing(workbench: Workbench): () => void {
   const { runtime } = workbench;
   // A brush shows what it would select as it goes, which it can only do on an object that is whole.
-  const limit = runtime.liveEngine ? wholeLimit(runtime.liveEngine.gpu) : 0;
-  const fitting = nodesInScope(workbench).filter(
-    ({ asset }) => (runtime.models.loaded(asset)?.levels?.count ?? 0) <= limit,
-  );
-  void workbench.jobs.alertOnFailure(loadWhole(runtime, fitting, 'selecting splats'));
+  void workbench.jobs.alertOnFailure(loadWholeIfFits(runtime, nodesInScope(workbench)));
+  const tinting = runtime.override((engine) => new StreamedPaint(workbench, engine));
   const painting = runtime.override((engine) => new SelectionPaint(workbench, engine));
   const summarizing = new Reaction(workbench.jobs, {
     sources: [workbench.history, workbench.session, splatStore(workbench)],
@@ -71,6 +75,7 @@ export function beginSplatEditing(workbench: Workbench): () => void {
   });
   return () => {
     painting.end();
+    tinting.end();
     summarizing.stop();
     splatStore(workbench).setState({ floaters: undefined, tinted: true });
   };

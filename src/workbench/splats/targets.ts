@@ -102,7 +102,7 @@ export function inTurn<Result>(
   work: TargetWork<Result>,
 ): Promise<Result> {
   return inOrder(workbench, async () => {
-    await loadWhole(workbench.runtime, nodesInScope(workbench, options), 'selecting or changing splats');
+    await loadWhole(workbench.runtime, nodesInScope(workbench, options), 'this tool');
     return readTargets(workbench, options, work);
   });
 }
@@ -122,7 +122,7 @@ export function withTargets<Result>(
 export const selectable = async (engine: Engine, target: Target): Promise<masks.Mask> =>
   masks.without(await presentIn(engine, target.model), masks.union(inHiddenParts(target), target.edits.locked));
 
-export const selectedCount = (targets: readonly Target[]): number =>
+export const selectedCount = (targets: readonly EditTarget[]): number =>
   targets.reduce((sum, { selection }) => sum + masks.size(selection), 0);
 
 export interface Outcome {
