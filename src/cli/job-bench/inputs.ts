@@ -55,7 +55,7 @@ export const INPUTS = {
   bathtub: small('mesh/soup/bathtub.obj'),
   bed: small('mesh/soup/bed.obj'),
   adis: small('mesh/cad/ADIS16480.STL'),
-  bunny: small('mesh/scans/stanford-bunny.obj'),
+  bunny: large('mesh/scans/stanford-bunny.obj'),
   man: small('mesh/gltf/CesiumMan.glb'),
   nefertiti: large('mesh/scans/nefertiti.obj'),
   igea: large('mesh/scans/igea.ply'),
