@@ -1,11 +1,13 @@
 import { gunzipSync, inflateSync } from 'node:zlib';
 import fc from 'fast-check';
+import { adler32 } from 'hash-wasm';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { blobSpool } from '../bytes/spool.ts';
 import { ALONE, inOrder } from '../team/team.ts';
 import { asGzip, joinDeflated } from './join.ts';
-import { deflateZlib } from './zlib.ts';
+import { deflatePiece } from './piece.ts';
+import { deflateZlib, joinZlib } from './zlib.ts';
 
 /** From flat to noise, and from empty to several of the encoder's blocks. */
 const pieces = fc
@@ -36,9 +38,13 @@ test('zlib inflates joined pieces, and agrees with their checksums', async () =>
       ),
     );
     expect(gunzipSync(await gzip.arrayBuffer()).equals(Buffer.concat(plain))).toBe(true);
-    for (const team of [ALONE, { ...ALONE, size: 2 }]) {
+    const summed = async (bytes) => ({
+      ...(await deflatePiece({ plain: bytes })),
+      adler32: parseInt(await adler32(bytes), 16),
+    });
+    for (const stream of [deflateZlib(each(plain)), joinZlib(each(plain.map(summed)))]) {
       const parts = [];
-      for await (const bytes of deflateZlib(each(plain), team)) parts.push(bytes);
+      for await (const bytes of stream) parts.push(bytes);
       expect(inflateSync(Buffer.concat(parts)).equals(Buffer.concat(plain))).toBe(true);
     }
   });

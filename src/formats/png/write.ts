@@ -1,14 +1,13 @@
 import { crc32 } from 'hash-wasm';
 import type { RasterImage, Size } from '../../geometry/pictures/raster-image.ts';
 import type { Bytes } from '../bytes/read.ts';
-import { deflateZlib } from '../deflate/zlib.ts';
-import { ALONE, type Team } from '../team/team.ts';
+import { deflateZlib, joinZlib } from '../deflate/zlib.ts';
+import { ALONE, inOrder, type Team } from '../team/team.ts';
+import { filterRows, type PngRows } from './filter-rows.ts';
 
 export const PNG_SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 export const RGBA_COLOR_TYPE = 6;
 const RGB_COLOR_TYPE = 2;
-/** Each byte is stored as its difference from the mean of those to its left and above. */
-const AVERAGE_FILTER = 3;
 const PIECE_BYTES = 1 << 19;
 const CHUNK_BYTES = 1 << 20;
 /** A worker takes about as long to start as so many pixels take to compress. */
@@ -47,39 +46,25 @@ function headerChunks({ width, height, hasAlpha, text = {} }: PngHeader): Promis
   ]);
 }
 
-const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-
-/** It filters a pixel's four bytes as one word, and so writes one byte past a row without alpha. */
-function filterRow(row: DataView, above: DataView, channels: number, filtered: DataView): void {
-  filtered.setUint8(0, AVERAGE_FILTER);
-  for (let at = 0, to = 1, left = 0, end = row.byteLength; at < end; at += 4, to += channels) {
-    const up = above.getInt32(at, true);
-    const mean = (left & up) + (((left ^ up) >>> 1) & 0x7f7f7f7f);
-    left = row.getInt32(at, true);
-    // With its top bit set for the subtraction, no byte borrows from the next.
-    filtered.setInt32(to, ((left | 0x80808080) - (mean & 0x7f7f7f7f)) ^ ((left ^ ~mean) & 0x80808080), true);
-  }
-}
-
 /** Runs of whole rows of RGBA bytes, from the top. */
 type Bands = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-async function* filteredPieces({ width, hasAlpha }: PngHeader, bands: Bands): AsyncGenerator<Bytes> {
-  const channels = hasAlpha ? 4 : 3;
-  const stride = 1 + channels * width;
-  let above = viewOf(new Uint8Array(4 * width));
+/** Each piece has arrays of its own. */
+async function* piecesOf({ width, hasAlpha }: PngHeader, bands: Bands): AsyncGenerator<PngRows> {
+  const [rowBytes, channels] = [4 * width, hasAlpha ? 4 : 3];
+  const pieceBytes = rowBytes * Math.ceil(PIECE_BYTES / (channels * width));
+  let last = new Uint8Array(rowBytes);
   for await (const band of bands) {
-    for (let at = 0; at < band.length;) {
-      const rows = Math.min(Math.ceil(PIECE_BYTES / stride), (band.length - at) / (4 * width));
-      const piece = new Uint8Array(rows * stride + 1);
-      for (let to = 0; to < rows * stride; to += stride, at += 4 * width) {
-        const row = viewOf(band.subarray(at, at + 4 * width));
-        filterRow(row, above, channels, viewOf(piece.subarray(to)));
-        above = row;
-      }
-      yield piece.subarray(0, -1);
+    for (let at = 0; at < band.length; at += pieceBytes) {
+      const [above, rows] = [last, new Uint8Array(band.subarray(at, at + pieceBytes))];
+      last = rows.slice(-rowBytes);
+      yield { rows, above, channels };
     }
   }
+}
+
+async function* filtered(pieces: AsyncIterable<PngRows>): AsyncGenerator<Bytes> {
+  for await (const piece of pieces) yield filterRows(piece);
 }
 
 /** Holds one band at a time, and the file as a blob, which a browser may keep on disk. A team shares the compression. */
@@ -87,7 +72,9 @@ export async function writePngBands(header: PngHeader, bands: Bands, team: Team 
   const hired = team.hire((header.width * header.height) / PIXELS_PER_WORKER);
   const chunks = await headerChunks(header);
   const pending: Uint8Array[] = [];
-  for await (const bytes of deflateZlib(filteredPieces(header, bands), hired)) {
+  const pieces = piecesOf(header, bands);
+  const stream = hired === ALONE ? deflateZlib(filtered(pieces)) : joinZlib(inOrder(hired, 'pngRows', pieces));
+  for await (const bytes of stream) {
     pending.push(bytes);
     if (lengthOf(pending) >= CHUNK_BYTES) chunks.push(await chunk('IDAT', pending.splice(0)));
   }

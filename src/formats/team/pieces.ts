@@ -3,6 +3,7 @@ import { handedOver } from './handed-over.ts';
 
 const PIECES = {
   deflate: async () => (await import('../deflate/piece.ts')).deflatePiece,
+  pngRows: async () => (await import('../png/deflate-rows.ts')).deflatePngRows,
   modelXml: async () => (await import('../3mf/write-rows.ts')).deflateRows,
   objLines: async () => (await import('../obj/write-rows.ts')).writeRows,
   plyChunks: async () => (await import('../ply/pack-chunks.ts')).packChunks,

@@ -15,7 +15,7 @@ const IMAGE_NAMES: Readonly<Record<MapName, string>> = {
   glow: 'Emission',
   normal: 'Normals',
 };
-/** Of pixels, which take a few milliseconds to filter. */
+/** Of pixels, which are handed on in one turn. */
 const BAND_BYTES = 1 << 19;
 /** Of one map, for each worker that compresses. */
 const TEXELS_PER_WORKER = 2 ** 18;
@@ -74,11 +74,12 @@ export function hireEncoders(everyone: Team, side: number): Team {
   const random = seededRandom(1);
   const trial = new Uint8Array(BAND_BYTES / 2).map(() => (random() < 0.8 ? 0 : 3 * random()));
   // A worker that fails here fails again with the maps.
-  for (let worker = 0; worker < count; worker++) team.run('deflate', { plain: trial.slice() }).catch(() => undefined);
+  for (let worker = 0; worker < count; worker++)
+    team.run('pngRows', { rows: trial.slice(), above: new Uint8Array(4 * side), channels: 3 }).catch(() => undefined);
   return team;
 }
 
-/** A PNG. The calling thread only filters the rows, in turns with the page, and the team compresses them. */
+/** A PNG. The calling thread only cuts it into pieces, in turns with the page, for the team to compress. */
 export async function encodeMap(
   maps: BakedMaps,
   name: MapName,

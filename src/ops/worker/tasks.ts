@@ -107,7 +107,12 @@ export const TASKS = {
   cutIntoCells: async (task: CellsTask): Promise<Cell> =>
     (await import('../../geometry/splats/cells.ts')).cutIntoCells(task),
   bakeUnwrap: async ({ mesh, side }: { mesh: TriangleMesh; side: number }): Promise<Atlas> =>
-    withWebTeam(async (team) => (await import('../atlas/unwrap.ts')).unwrap(mesh, side, team)),
+    withWebTeam(async (team) => {
+      const unwrapped = await (await import('../atlas/unwrap.ts')).unwrap(mesh, side, team);
+      // The writer loads while the maps are painted. If it cannot, its own task says so.
+      import('../atlas/tasks.ts').catch(() => undefined);
+      return unwrapped;
+    }),
   bakeProbes: async (mesh: TriangleMesh): Promise<atlas.VertexProbes> =>
     (await import('../atlas/tasks.ts')).runProbesTask(mesh),
   bakePaint: async (task: atlas.PaintTask): Promise<Blob> => (await import('../atlas/tasks.ts')).runPaintTask(task),
