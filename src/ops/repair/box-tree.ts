@@ -1,3 +1,4 @@
+import { sequence } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { Surface } from './searches.ts';
 
@@ -11,7 +12,7 @@ function spread(bits: number): number {
 
 /** The order of some keys of thirty bits, by a radix sort. */
 function orderOf(keys: Uint32Array): Uint32Array {
-  let [order, next] = [keys.map((_, i) => i), new Uint32Array(keys.length)];
+  let [order, next] = [sequence(keys.length), new Uint32Array(keys.length)];
   for (const shift of [0, 10, 20]) {
     const starts = new Uint32Array(1025);
     for (let i = 0; i < keys.length; i++) starts[((keys[i] >>> shift) & 1023) + 1]++;
@@ -85,6 +86,19 @@ export class BoxTree {
       if (node < this.#faceCount) visit(node);
       else stack.push(this.#children[2 * node], this.#children[2 * node + 1]);
     }
+  }
+
+  /** Whether a box, as six numbers, touches that of any face. */
+  touches(box: Float32Array, node = this.#root): boolean {
+    if (node < 0) return false;
+    const boxes = this.#boxes;
+    for (let axis = 0; axis < 3; axis++)
+      if (boxes[6 * node + axis] > box[3 + axis] || boxes[6 * node + 3 + axis] < box[axis]) return false;
+    return (
+      node < this.#faceCount ||
+      this.touches(box, this.#children[2 * node]) ||
+      this.touches(box, this.#children[2 * node + 1])
+    );
   }
 
   /** Visits each two faces whose boxes touch, once. */

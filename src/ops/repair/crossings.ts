@@ -2,6 +2,8 @@
 import { refuse } from '../../formats/format-error.ts';
 import { facesIntersect } from '../../geometry/health/crossing.ts';
 import { FLATNESS } from '../../geometry/health/faces.ts';
+import { gather, sequence } from '../../geometry/maths/arrays.ts';
+import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
 import { lengthAt, setAreaNormal } from '../../geometry/meshes/normals.ts';
 import { nextCorner } from '../../geometry/meshes/topology.ts';
 import { BoxTree } from './box-tree.ts';
@@ -11,10 +13,10 @@ import type { EditMesh } from './edit-mesh.ts';
 const MAX_PAIRS = 300_000;
 
 /** Makes a quick test that settles nearly all pairs of faces that do not cross. */
-function screenOf(mesh: EditMesh): (a: number, b: number) => boolean {
-  const { positions: p, indices, rounding } = mesh;
+function screenOf(mesh: TriangleMesh, rounding: number): (a: number, b: number) => boolean {
+  const { positions: p, indices } = mesh;
   const [normals, normal] = [new Float64Array(indices.length), new Float64Array(3)];
-  const isFlat = new Uint8Array(mesh.faceCount);
+  const isFlat = new Uint8Array(indices.length / 3);
   for (let first = 0; first < indices.length; first += 3) {
     setAreaNormal(normal, mesh, first);
     const length = lengthAt(normal, 0);
@@ -76,14 +78,37 @@ function screenOf(mesh: EditMesh): (a: number, b: number) => boolean {
     isOffPlane(a, b) || isOffPlane(b, a) || isFlat[a] + isFlat[b] > 0 || isBeside(a, b) || isBeside(b, a);
 }
 
-/** The faces that cross another, or overlap or touch it. */
-export function findCrossing(mesh: EditMesh): Set<number> {
-  const [areApart, found] = [screenOf(mesh), new Set<number>()];
-  let pairs = 0;
-  new BoxTree(mesh, mesh.rounding).forEachPair((a, b) => {
-    if (areApart(a, b) || !facesIntersect(mesh, a, b)) return;
-    if (++pairs > MAX_PAIRS) refuse('too many of its faces cross each other to mend them one by one; remesh it');
-    found.add(a).add(b);
+/** The faces that are not cleared, and those whose boxes touch theirs. */
+function suspectsOf(mesh: EditMesh): Uint32Array {
+  const [{ positions: p, indices, cleared, rounding }, all] = [mesh, sequence(mesh.faceCount)];
+  const changed = all.filter((face) => !cleared[face]);
+  if (changed.length > all.length / 4) return all;
+  const tree = new BoxTree({ positions: p, indices: gather(indices, 3, changed) }, 2 * rounding);
+  const box = new Float32Array(6);
+  return all.filter((face) => {
+    for (let axis = 0; axis < 3; axis++) {
+      const a = p[3 * indices[3 * face] + axis];
+      const b = p[3 * indices[3 * face + 1] + axis];
+      const c = p[3 * indices[3 * face + 2] + axis];
+      box[axis] = Math.min(a, b, c);
+      box[3 + axis] = Math.max(a, b, c);
+    }
+    return tree.touches(box);
   });
+}
+
+/** The faces that cross another, or overlap or touch it. All others are `cleared` afterwards. */
+export function findCrossing(mesh: EditMesh): Set<number> {
+  const [faces, { cleared, rounding }] = [suspectsOf(mesh), mesh];
+  const some = { positions: mesh.positions, indices: gather(mesh.indices, 3, faces) };
+  const [areApart, found] = [screenOf(some, rounding), new Set<number>()];
+  let pairs = 0;
+  new BoxTree(some, rounding).forEachPair((a, b) => {
+    if ((cleared[faces[a]] && cleared[faces[b]]) || areApart(a, b) || !facesIntersect(some, a, b)) return;
+    if (++pairs > MAX_PAIRS) refuse('too many of its faces cross each other to mend them one by one; remesh it');
+    found.add(faces[a]).add(faces[b]);
+  });
+  cleared.fill(1);
+  for (const face of found) cleared[face] = 0;
   return found;
 }

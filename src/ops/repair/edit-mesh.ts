@@ -44,6 +44,7 @@ export class EditMesh implements TriangleMesh {
   readonly #indices = new Growable(Uint32Array);
   readonly #sources = new Growable(Uint32Array);
   readonly #styles = new Growable(Uint32Array);
+  readonly #cleared = new Growable(Uint32Array);
   #views: TriangleMesh | undefined;
   #around: Uint32Array | undefined;
 
@@ -60,6 +61,7 @@ export class EditMesh implements TriangleMesh {
     this.#indices.append(indices);
     this.#sources.append(sources);
     this.#styles.append(styles);
+    this.#cleared.append(new Uint32Array(sources.length));
     this.weld();
   }
 
@@ -78,6 +80,11 @@ export class EditMesh implements TriangleMesh {
 
   get styles(): Uint32Array {
     return this.#styles.values;
+  }
+
+  /** By face, 1 if it is known to cross none of the others that have a 1. A face that changes loses that. */
+  get cleared(): Uint32Array {
+    return this.#cleared.values;
   }
 
   get vertexCount(): number {
@@ -131,6 +138,7 @@ export class EditMesh implements TriangleMesh {
     return this.vertexCount - 1;
   }
 
+  /** The faces at it must not be `cleared`. */
   moveVertex(vertex: number, to: Vec3): void {
     this.positions.set(to, 3 * vertex);
   }
@@ -139,12 +147,14 @@ export class EditMesh implements TriangleMesh {
     this.#indices.append(corners);
     this.#sources.push(source);
     this.#styles.push(style);
+    this.#cleared.push(0);
     this.#views = this.#around = undefined;
     return this.faceCount - 1;
   }
 
   setCorner(corner: number, vertex: number): void {
     this.indices[corner] = vertex;
+    this.cleared[faceOf(corner)] = 0;
     this.#around = undefined;
   }
 
@@ -173,7 +183,7 @@ export class EditMesh implements TriangleMesh {
 
   /** Closes the gaps that removed faces leave. Faces with a vertex twice go too, which opens no edge. */
   compact(): void {
-    const { indices, sources, styles } = this;
+    const { indices, sources, styles, cleared } = this;
     let count = 0;
     for (let face = 0; face < sources.length; face++) {
       const a = indices[3 * face];
@@ -184,20 +194,22 @@ export class EditMesh implements TriangleMesh {
       indices[3 * count + 1] = b;
       indices[3 * count + 2] = c;
       sources[count] = sources[face];
+      cleared[count] = cleared[face];
       styles[count++] = styles[face];
     }
     if (count === sources.length) return;
     this.#indices.length = 3 * count;
-    this.#sources.length = this.#styles.length = count;
+    this.#sources.length = this.#styles.length = this.#cleared.length = count;
     this.#views = this.#around = undefined;
   }
 
   /** Puts other vertices in the place of each, and compacts. */
   replaceVertices(newFromOld: Uint32Array): void {
-    const { indices } = this;
+    const { indices, cleared } = this;
     for (let corner = 0; corner < indices.length; corner++) {
       if (indices[corner] === newFromOld[indices[corner]]) continue;
       indices[corner] = newFromOld[indices[corner]];
+      cleared[faceOf(corner)] = 0;
       this.#around = undefined;
     }
     this.compact();
@@ -206,6 +218,19 @@ export class EditMesh implements TriangleMesh {
   /** Merges equal positions, as a reader of the file will. */
   weld(): void {
     this.replaceVertices(firstAtSamePosition(this.positions));
+  }
+
+  /** Gives the function that brings back the present faces. No vertex may be moved in between. */
+  save(): () => void {
+    const lists = [this.#indices, this.#sources, this.#styles, this.#cleared];
+    const copies = lists.map(({ values }) => values.slice());
+    return () => {
+      for (const [i, list] of lists.entries()) {
+        list.length = 0;
+        list.append(copies[i]);
+      }
+      this.#views = this.#around = undefined;
+    };
   }
 
   #viewed(): TriangleMesh {

@@ -12,11 +12,13 @@ import { keepOuterSurface } from './outer-surface.ts';
 import type { Triangulate } from './polygons.ts';
 import { findHoleRims, type HoleRim } from './rims.ts';
 import { backSheets, findSheets } from './sheets.ts';
-import { findSlivers, removeSlivers, type Debris } from './slivers.ts';
+import { findSlivers, removeSlivers, removeSpecks, type Debris } from './slivers.ts';
 import { findThin, thickenWalls } from './thin-walls.ts';
 
 /** Rounding the new vertices can make new faults, each far smaller than the last. */
-const MAX_ROUNDS = 8;
+const MAX_ROUNDS = 12;
+/** A round that leaves no fewer crossings is undone, and the next one is coarser. */
+const MAX_FAILURES = 5;
 const MAX_TIDYINGS = 4;
 
 export interface MendSettings {
@@ -89,19 +91,23 @@ export class Mender {
   /** Of a closed surface that faces outwards: leaves a solid without crossings, slivers or places where it touches itself. */
   async uncross(debris?: Debris): Promise<void> {
     const mesh = this.#mesh;
-    const firstVertex = debris?.firstVertex ?? mesh.vertexCount;
     if (debris) this.#tidy(debris);
-    for (let round = 0, isTidy = !!debris; ; round++, isTidy = true) {
-      const crossing = findCrossing(mesh);
-      this.#crossing = crossing.size;
-      if (round === MAX_ROUNDS || (crossing.size === 0 && isTidy)) return;
+    let crossing = findCrossing(mesh);
+    if (crossing.size === 0 && !debris && this.#tidy()) crossing = findCrossing(mesh);
+    for (let round = 0, failures = 0; crossing.size > 0 && round < MAX_ROUNDS && failures < MAX_FAILURES; round++) {
+      const [restore, firstVertex] = [mesh.save(), mesh.vertexCount];
       // Swelling closes gaps of no width, and shrinking removes walls of no thickness.
-      const swelling = 2 * mesh.rounding * 1.6 ** round;
-      if (crossing.size > 0)
-        keepOuterSurface(mesh, crossing, round % 2 === 0 ? swelling : -swelling, this.#settings.triangulate);
-      const changed = this.#tidy({ height: 4 * swelling, firstVertex });
-      if (crossing.size === 0 && !changed) return;
+      const swelling = 2 * mesh.rounding * 2 ** failures;
+      keepOuterSurface(mesh, crossing, round % 2 === 0 ? swelling : -swelling, this.#settings.triangulate);
+      this.#tidy({ height: 4 * swelling, firstVertex });
+      const left = findCrossing(mesh);
+      if (round === 0 || left.size < crossing.size) crossing = left;
+      else {
+        restore();
+        failures++;
+      }
     }
+    this.#crossing = crossing.size;
   }
 
   /** How many are left of a fault that has been mended. Flipped faces never are. */
@@ -125,7 +131,7 @@ export class Mender {
   }
 
   /** Returns whether it changed anything. */
-  #tidy(debris: Debris): boolean {
+  #tidy(debris?: Debris): boolean {
     const mesh = this.#mesh;
     const stateOf = (): string => `${mesh.faceCount} ${mesh.vertexCount}`;
     const first = stateOf();
@@ -138,6 +144,7 @@ export class Mender {
       if (openCorners(mesh).length > 0) this.close(findHoleRims(mesh), undefined, STYLE.flat);
       separateFans(mesh);
     }
+    if (debris) removeSpecks(mesh, debris);
     return stateOf() !== first;
   }
 }

@@ -19,7 +19,7 @@ import type { SourceTriangles } from './source.ts';
 export interface Rebuilt {
   readonly model: Model;
   readonly triangles: number;
-  /** How many of those are triangles of the source, with the same corners in the same order. */
+  /** How many of those are triangles of the source, with the same corners in the same cyclic order. */
   readonly kept: number;
 }
 
@@ -27,11 +27,14 @@ export interface Rebuilt {
 function keptFaces({ merged }: SourceTriangles, mesh: EditMesh): Uint8Array {
   const [{ positions, indices, sources, styles }, kept] = [mesh, new Uint8Array(mesh.faceCount)];
   for (let face = 0; face < kept.length; face++) {
-    let isSame = styles[face] === STYLE.own;
-    for (let i = 0; i < 3; i++) {
-      const own = 3 * indices[3 * face + i];
-      const given = 3 * merged.indices[3 * sources[face] + i];
-      for (let axis = 0; axis < 3; axis++) isSame &&= positions[own + axis] === merged.positions[given + axis];
+    let isSame = false;
+    for (let turn = 0; turn < 3 && !isSame && styles[face] === STYLE.own; turn++) {
+      isSame = true;
+      for (let i = 0; i < 3 && isSame; i++) {
+        const own = 3 * indices[3 * face + ((i + turn) % 3)];
+        const given = 3 * merged.indices[3 * sources[face] + i];
+        for (let axis = 0; axis < 3; axis++) isSame &&= positions[own + axis] === merged.positions[given + axis];
+      }
     }
     kept[face] = Number(isSame);
   }

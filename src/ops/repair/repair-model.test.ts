@@ -76,6 +76,12 @@ describe('holes', () => {
     expect(figures).toMatchObject({ backedSheets: 1, changed: 0 });
   });
 
+  test('a loose scrap is removed, unless the model is made of such', async () => {
+    const scrap = (x) => patch(1, 1, (u, v) => [x + u / 200, v / 200, 2]);
+    expect((await solidFrom([...box(), ...scrap(0)])).figures).toMatchObject({ triangles: 12, backedSheets: 0 });
+    expect((await solidFrom([...scrap(0), ...scrap(1)])).figures).toMatchObject({ changed: 0, backedSheets: 2 });
+  });
+
   test('cracks and T-junctions are welded, and not filled', async () => {
     const [[a, b, c], ...rest] = box();
     const middle = vec3.between(a, b, 0.3);

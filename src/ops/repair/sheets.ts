@@ -1,5 +1,6 @@
 /** A sheet has a rim but no inside, so filling that would give a solid of no thickness. It is given a back instead. */
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import { surfaceArea } from '../../geometry/meshes/normals.ts';
 import { append, patchAreas, patchesOf } from './connections.ts';
 import { faceOf, STYLE, type EditMesh, type Style } from './edit-mesh.ts';
 import { offsetsOf } from './offsets.ts';
@@ -7,8 +8,10 @@ import type { HoleRim } from './rims.ts';
 
 /** A patch is a sheet if it has less than this many times the area within its rims. A hemisphere has 2. */
 const BULGE = 1.05;
-/** A sheet with less area than this many squares of its thickness is a scrap. */
-const SCRAP = 4;
+/** A sheet is a scrap if it is smaller than a square whose side is this share of the mesh's size. */
+const SCRAP = 1 / 100;
+/** Scraps that together have more than this share of the area are what the model is made of, and stay. */
+const MOST_SCRAPPED = 0.01;
 
 export interface Sheet {
   readonly faces: readonly number[];
@@ -40,13 +43,14 @@ export function findSheets(mesh: EditMesh, rims: readonly HoleRim[]): Sheet[] {
 export function backSheets(mesh: EditMesh, sheets: readonly Sheet[], thickness: number, style?: Style): number {
   if (sheets.length === 0) return 0;
   const [{ around }, offsets] = [mesh, offsetsOf(mesh)];
-  let count = 0;
-  for (const { faces, area } of sheets) {
-    if (style === undefined && area < SCRAP * thickness ** 2) {
+  const scraps = new Set(style === undefined ? sheets.filter(({ area }) => area < (SCRAP * mesh.size) ** 2) : []);
+  if ([...scraps].reduce((sum, { area }) => sum + area, 0) > MOST_SCRAPPED * surfaceArea(mesh)) scraps.clear();
+  for (const sheet of sheets) {
+    const { faces } = sheet;
+    if (scraps.has(sheet)) {
       for (const face of faces) mesh.remove(face);
       continue;
     }
-    count++;
     const backs = new Map<number, number>();
     const backOf = (vertex: number): number => {
       if (!backs.has(vertex))
@@ -64,5 +68,5 @@ export function backSheets(mesh: EditMesh, sheets: readonly Sheet[], thickness: 
       mesh.addFace([b, backOf(a), backOf(b)], { source, style: style ?? STYLE.flat });
     }
   }
-  return count;
+  return sheets.length - scraps.size;
 }

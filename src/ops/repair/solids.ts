@@ -81,8 +81,8 @@ class Workshop {
     }
   }
 
-  /** A cap takes its colour from a face beside it, or else from `fallback`. */
-  async meshOf(solid: Manifold, fallback: number): Promise<EditMesh> {
+  /** A cap takes its colour from a face beside it, or else from `fallback`. What a cut did not reach has been checked already. */
+  async meshOf(solid: Manifold, fallback: number, cut?: Plane): Promise<EditMesh> {
     const { vertProperties, triVerts, faceID, runIndex, runOriginalID } = solid.getMesh();
     const [sources, styles] = [Uint32Array.from(faceID), new Uint32Array(faceID.length)];
     runOriginalID.forEach((id, run) => {
@@ -91,6 +91,7 @@ class Workshop {
     const given = { positions: Float32Array.from(vertProperties), indices: Uint32Array.from(triVerts) };
     const mesh = new EditMesh(given, sources, styles);
     colourCaps(mesh, fallback);
+    if (cut) clearAwayFrom(mesh, cut);
     await new Mender(mesh, this.#settings).uncross({ height: 4 * mesh.rounding, firstVertex: 0 });
     return mesh;
   }
@@ -114,6 +115,17 @@ function colourCaps({ around, sources, styles, faceCount }: EditMesh, fallback: 
     if (styles[face] === STYLE.cap) sources[face] = sourceOfCap.get(caps[face]) ?? fallback;
 }
 
+function clearAwayFrom(
+  { positions: p, indices, cleared, rounding }: EditMesh,
+  { normal: [x, y, z], offset }: Plane,
+): void {
+  cleared.fill(1);
+  for (let corner = 0; corner < indices.length; corner++) {
+    const at = 3 * indices[corner];
+    if (Math.abs(x * p[at] + y * p[at + 1] + z * p[at + 2] - offset) <= 16 * rounding) cleared[faceOf(corner)] = 0;
+  }
+}
+
 async function inWorkshop<Result>(source: SourceTriangles, work: (shop: Workshop) => Promise<Result>): Promise<Result> {
   const shop = new Workshop(await loadManifold(), await settingsFor(source));
   try {
@@ -132,14 +144,16 @@ function shapedFrom(source: SourceTriangles, meshes: readonly EditMesh[]): Shape
 export function cutModel({ name, model }: NamedSolid, { normal, offset }: Plane): Promise<Shaped[]> {
   const source = sourceOf(inBodies(model));
   return inWorkshop(source, async (shop) => {
+    const plane = { normal, offset: offset - vec3.dot(normal, source.origin) };
     const halves: EditMesh[][] = [[], []];
     for (const mesh of source.bodies()) {
       await shop.ready(mesh, name);
       const [front, back] = shop
         .solidOf(mesh, name, true)
-        .splitByPlane([...normal], offset - vec3.dot(normal, source.origin))
+        .splitByPlane([...normal], plane.offset)
         .map((half) => shop.own(half));
-      for (const [side, half] of [back, front].entries()) halves[side].push(await shop.meshOf(half, mesh.sources[0]));
+      for (const [side, half] of [back, front].entries())
+        halves[side].push(await shop.meshOf(half, mesh.sources[0], plane));
     }
     if (halves.some((half) => half.every(({ faceCount }) => faceCount === 0)))
       refuse('the plane does not pass through it');

@@ -11,20 +11,18 @@ import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { matrixOf, moveTogether } from '../../scene/item-transforms.ts';
-import { checked } from '../../scene/parse.ts';
-import { vec3 as pointSchema } from '../../scene/schema/values.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { nodeMeshes, type Scope } from '../node-model.ts';
 import { startMovingParts } from '../parts/edit-parts.ts';
+import { pointInFile } from '../repair/clicked-point.ts';
 import type { Workbench } from '../workbench.ts';
 
 /** Turns an object, or some of its parts, until the face nearest to a point of the world looks down, and stands it on the ground. */
 export async function layFlat(workbench: Workbench, id: NodeId, point: Vec3, scope: Scope = {}): Promise<void> {
   const clicked = nodeById(workbench.scene, id);
-  const inWorld = checked(pointSchema, point, 'Cannot lay it flat there');
+  const inModel = pointInFile(clicked, point);
   const model = bareTriangles(await nodeMeshes(workbench, clicked, undefined, scope));
   if (!hasTriangles(model)) throw new Error(`${clicked.name}: it has no face to lie on.`);
-  const inModel = mat4.transformPoint(mat4.invert(worldFromModel(clicked)), inWorld);
   const own = await runInWorker('restingFace', { model, point: inModel });
 
   const node = nodeById(workbench.scene, id);

@@ -1,5 +1,4 @@
 /** Local repair. Each action puts a copy of the whole object in its place, as one undo step. */
-import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { bareTriangles } from '../../geometry/meshes/merge-triangles.ts';
 import { checkRepairRequest, type RepairRequest } from '../../geometry/meshes/repair-request.ts';
@@ -11,13 +10,11 @@ import { runInWorker } from '../../ops/worker/pool.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
-import { checked } from '../../scene/parse.ts';
-import { vec3 as pointSchema } from '../../scene/schema/values.ts';
 import { resultName } from '../../scene/title.ts';
-import { worldFromModel } from '../../scene/transform.ts';
 import { addDerived } from '../derive.ts';
 import { nodeMeshes, showingOf, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
+import { pointInFile } from './clicked-point.ts';
 import { sizedUnit } from './sized-unit.ts';
 
 export interface MendOptions extends Scope {
@@ -90,8 +87,7 @@ export async function deleteShell(
   { signal, ...scope }: MendOptions = {},
 ): Promise<RepairReport> {
   const node = nodeById(workbench.scene, id);
-  const inWorld = checked(pointSchema, point, 'Cannot find a shell there');
-  const work = { deleteShellAt: mat4.transformPoint(mat4.invert(worldFromModel(node)), inWorld) };
+  const work = { deleteShellAt: pointInFile(node, point) };
   const order = { work, label: `Delete a shell of ${node.name}` };
   return workbench.jobs.run(`Deleting a shell of ${node.name}`, (job) => mend(workbench, node, order, scope, job), {
     signal,
