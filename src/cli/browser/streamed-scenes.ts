@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Session } from './session.ts';
 
-const HELD = { latency: 40, downloadThroughput: 50e6 / 8, uploadThroughput: 50e6 / 8 };
+export const SLOW_LINE = { latency: 40, downloadThroughput: 50e6 / 8, uploadThroughput: 50e6 / 8 };
 const FREE = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
 
 /**
@@ -17,7 +17,7 @@ export async function offerStreamed({ page, ...session }: Session): Promise<{ ga
   await page.exposeFunction('holdLine', async (isHeld: boolean) => {
     if (isHeld) await devtools.send('Network.enable');
     await devtools.send('Network.setCacheDisabled', { cacheDisabled: isHeld });
-    await devtools.send('Network.emulateNetworkConditions', { offline: false, ...(isHeld ? HELD : FREE) });
+    await devtools.send('Network.emulateNetworkConditions', { offline: false, ...(isHeld ? SLOW_LINE : FREE) });
     if (!isHeld) await devtools.send('Network.disable');
   });
   const present = ['garden', 'gardens'].filter((name) => existsSync(join(folder, name, 'lod-meta.json')));

@@ -17,8 +17,9 @@ export interface PageLine<Result = unknown> {
   readonly peer?: Peer;
   /** The clock starts without waiting for the work that `before` began. */
   readonly whileBusy?: boolean;
-  /** Times a page's load in place of `run`: this page's again, or that of the address that `run` gives, in a new browser. */
-  readonly visit?: 'reload' | 'address';
+  /** Times a page's load in place of `run`: this page's again, or that of the address that `run` gives, in a new browser.
+   * Over a slow line, that is a published link, and the visit checks itself. */
+  readonly visit?: 'reload' | 'address' | 'slow line';
 }
 
 export const line = <Result>(

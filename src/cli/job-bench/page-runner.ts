@@ -9,6 +9,7 @@ import { diskFiles } from '../inputs.ts';
 import { createScene, installClock, type JobScene, type PageTimes } from './job-scene.ts';
 import { describeVerdict, type JobMeasurement, type PageLine, type Runner, type Trial } from './line.ts';
 import { comparePeer, type PeerPage } from './peers.ts';
+import { measureSlowVisit } from './slow-visit.ts';
 
 const WINDOW = { width: 1280, height: 800 };
 
@@ -141,6 +142,8 @@ export async function pageRunner(trial: Trial, unopened?: boolean): Promise<Runn
     pass: (line) => runLine(page, scene, line),
     async measure(line) {
       const times = await runLine(page, scene, line);
+      if (line.visit === 'slow line')
+        return measureSlowVisit(url, await scene.evaluate(({ resultOf }, name) => resultOf<string>(name), line.name));
       if (line.visit) return measureVisit(line);
       const check = await checkLine(page, scene, line);
       const peer = line.peer && (await comparePeer(line.peer, trial, peerPage(page, scene, folder)));

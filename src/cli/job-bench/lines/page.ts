@@ -6,6 +6,7 @@ import { PART_JOBS } from './parts.ts';
 import { PRINTING_JOBS } from './printing.ts';
 import { SPLAT_JOBS } from './splats.ts';
 import { VIEWING_JOBS } from './viewing.ts';
+import { VISITING_JOBS } from './visiting.ts';
 
 export const PAGE_JOBS = [
   ...HEAVY_JOBS,
@@ -14,6 +15,7 @@ export const PAGE_JOBS = [
   ...PART_JOBS,
   ...SPLAT_JOBS,
   ...VIEWING_JOBS,
+  ...VISITING_JOBS,
   ...COMPARING_JOBS,
   ...PRINTING_JOBS,
 ];
