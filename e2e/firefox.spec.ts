@@ -103,6 +103,15 @@ test('a scene is opened, cropped, saved and shared', async ({ visit }) => {
       await expectLeftHalfOnScreen(guest);
       // A view-only link's splats are compressed.
       expect(changedPixels(cropped, await rendered(guest), viewOnly ? 24 : 2)).toBe(0);
+      if (!viewOnly) return;
+      expect(await guest.$eval('tessera-viewer', ({ state }) => state)).toBe('sharp');
+      const cameraAfter = async (action: Promise<void>) =>
+        action.then(() => guest.evaluate(() => tessera.idle().then(() => tessera.camera())));
+      await guest.mouse.move(300, 200);
+      await guest.mouse.down();
+      await guest.mouse.move(400, 200);
+      expect((await cameraAfter(guest.mouse.up())).position[0]).toBeLessThan(-1);
+      expect(await cameraAfter(guest.click('pierce/button[aria-label="Back to the start"]'))).toMatchObject(VIEW);
     });
   }
 });

@@ -29,19 +29,34 @@ export const cubeFile = (name = 'cube.obj') => write(name, boxObj([-1, -1, -1], 
 /** Z-up and hundreds of units tall, as a scan in millimetres is. */
 export const bustFile = () => write('bust.obj', boxObj([-120, -100, -250], [120, 100, 250]));
 
+function trainerPly(rows: number[][]): Buffer {
+  const names = 'x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3'.split(' ');
+  const properties = names.map((name) => `property float ${name}\n`).join('');
+  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${rows.length}\n${properties}end_header\n`;
+  return Buffer.concat([Buffer.from(header), Buffer.from(Float32Array.from(rows.flat()).buffer)]);
+}
+
 /** An opaque red ball of radius 0.6, as a trainer's PLY. */
 export function ballPly(): Buffer {
   const count = 400;
-  const names = 'x y z f_dc_0 f_dc_1 f_dc_2 opacity scale_0 scale_1 scale_2 rot_0 rot_1 rot_2 rot_3'.split(' ');
   const rows = Array.from({ length: count }, (_, i) => {
     const height = 1 - (2 * i + 1) / count;
     const [radius, turn] = [Math.sqrt(1 - height ** 2), i * Math.PI * (3 - Math.sqrt(5))];
     const position = [radius * Math.cos(turn), height, radius * Math.sin(turn)].map((part) => 0.6 * part);
     return [...position, 1.4, height - 0.8, -1.2, 6, -2.5, -2.5, -2.5, 1, 0, 0, 0];
   });
-  const properties = names.map((name) => `property float ${name}\n`).join('');
-  const header = `ply\nformat binary_little_endian 1.0\nelement vertex ${count}\n${properties}end_header\n`;
-  return Buffer.concat([Buffer.from(header), Buffer.from(Float32Array.from(rows.flat()).buffer)]);
+  return trainerPly(rows);
+}
+
+/** A chequered floor of 10 by 10 at y = 0, with a red wall across it at z = 0, both of flat splats. */
+export function yardPly(): Buffer {
+  const steps = Array.from({ length: 41 }, (_, step) => step / 4 - 5);
+  const shade = (x: number, z: number) => ((Math.floor(x) + Math.floor(z)) % 2 ? 1 : -1);
+  const floor = steps.flatMap((x) => steps.map((z) => [x, 0, z, 0, shade(x, z), 0, 6, -1.8, -5, -1.8, 1, 0, 0, 0]));
+  const wall = steps.flatMap((x) =>
+    steps.slice(20, 30).map((y) => [x, y, 0, 1.4, -1, -1, 6, -1.8, -1.8, -5, 1, 0, 0, 0]),
+  );
+  return trainerPly([...floor, ...wall]);
 }
 
 export const ballFile = () => write('ball.ply', ballPly());
