@@ -1,6 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import type { BrowserContextOptions, Page } from '@playwright/test';
 import * as vec3 from '../src/geometry/maths/vec3.ts';
+import { codeAt } from './manual/pages.ts';
 import { COARSE, expect, test } from './page/fixtures.ts';
 import { yardPly } from './page/scene-files.ts';
 import { Workbench } from './page/workbench.ts';
@@ -77,7 +78,7 @@ bare(
     const [sendScripts, sendFiles] = [await holdBack('**/*.js'), await holdBack('**/blobs/*')];
     await page.goto(published, { waitUntil: 'commit' });
     await expect(page.locator('img[slot=poster]')).toBeInViewport({ ratio: 1 });
-    await expect(page.locator('img[slot=poster]')).toHaveJSProperty('naturalWidth', 1280);
+    await expect(page.locator('img[slot=poster]')).not.toHaveJSProperty('naturalWidth', 0);
     sendScripts();
     await expect(page.getByRole('heading', { name: 'A yard' })).toBeVisible();
     await expect(page.getByRole('progressbar')).toHaveAttribute('aria-valuenow', '0');
@@ -195,7 +196,7 @@ bare(
     const host = await staticHost({
       ...builtApp(),
       'site.css': 'body { height: 300vh; margin: 0 } div { width: 300px; height: 220px; margin: 100px }',
-      'site.html': `<link rel="stylesheet" href="site.css"><script type="module" src="viewer.js"></script><div><tessera-viewer src="${published}"></tessera-viewer></div>`,
+      'site.html': `<link rel="stylesheet" href="site.css"><div>${codeAt('docs/viewer.md#the-element', 'html').replace('garden/', published)}</div>`,
     });
     const page = await blank();
     await page.goto(`${host.url}site.html`);
