@@ -69,6 +69,7 @@ export class Visit {
   #setState(state: ViewerState): void {
     if (state === this.#state || this.#ending.signal.aborted) return;
     if (this.#state === 'loading' && state === 'coarse') setTimeout(this.#dropPoster, POSTER_STAYS_MS);
+    if (this.#state === 'loading' && state === 'sharp') this.#setState('coarse');
     if (state === 'sharp') this.#dropPoster();
     this.#options.onState((this.#state = state));
     if (!this.#isLive) this.layout.setProgress(undefined);
@@ -93,7 +94,7 @@ export class Visit {
     if (gpu.state === 'unsupported' && before.gpu.state === 'recovering') return this.#fail(gpu.message);
     if (detail === before.detail) return;
     layout.setProgress(detail.state === 'sharp' ? undefined : detail.progress);
-    if (layout.bars.hasChildNodes() && detail.state !== 'loading') this.#setState(detail.state);
+    if (detail.state !== 'loading') this.#setState(detail.state);
   }
 
   async #open(): Promise<void> {
