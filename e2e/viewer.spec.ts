@@ -115,7 +115,7 @@ bare(
     });
 
     await test.step('the limits', async () => {
-      await app.drag([100, 300], [0, -250]);
+      await app.drag([40, 350], [0, -200]);
       for (let notch = 0; notch < 6; notch++) await page.mouse.wheel(0, 400);
       const { position, target } = await cameraAfter(page.keyboard.press('ArrowLeft'));
       expect(vec3.distance(position, START.target)).toBeGreaterThan(10);

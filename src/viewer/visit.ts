@@ -229,6 +229,8 @@ export class Visit {
     });
     root.addEventListener('keydown', ({ key }) => key === 'Escape' && tour.close(), { signal });
     navigator.taps.subscribe(() => tour.close());
+    // A pin that drifts under the pointer must not end a zoom.
+    layout.overlays.onwheel = (event) => canvas.dispatchEvent(new WheelEvent('wheel', event));
     lay(pins);
     layout.notes.append(tour.note);
     layout.bars.append(
