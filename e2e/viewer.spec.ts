@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import type { BrowserContextOptions, Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import * as vec3 from '../src/geometry/maths/vec3.ts';
 import { codeAt } from './manual/pages.ts';
 import { COARSE, expect, test } from './page/fixtures.ts';
@@ -45,14 +45,14 @@ const viewerIn = (page: Page) => page.locator('tessera-viewer');
 const named = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
 /** Unlike `visit`, it leaves `window.tessera` unused. */
-const bare = test.extend<{ blank: (options?: BrowserContextOptions) => Promise<Page> }>({
+const bare = test.extend<{ blank: () => Promise<Page> }>({
   async blank({ browser }, provide) {
     const [pages, errors]: [Page[], string[]] = [[], []];
-    await provide(async (options) => {
-      pages.push(await browser.newPage({ viewport: { width: 800, height: 450 }, ...options }));
+    await provide(async () => {
+      pages.push(await (await browser.newContext({ viewport: { width: 800, height: 450 } })).newPage());
       return pages.at(-1).on('pageerror', (error) => errors.push(error.message));
     });
-    for (const page of pages) await page.close();
+    for (const page of pages) await page.context().close();
     expect(errors).toEqual([]);
   },
 });
