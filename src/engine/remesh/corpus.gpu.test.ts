@@ -59,6 +59,7 @@ const LEAST_SHARES = {
   [BUNNY]: [0.97, 0.98],
   [BATHTUB]: [0.97, 0.99],
   'cad/featuretype.STL': [0.93, 0.99],
+  'soup/teapot.obj': [0.98, 0.99],
   'soup/bed.obj': [0.85, 0.99],
   'soup/beetle.obj': [0.6, 0.65],
 };

@@ -43,6 +43,7 @@ export function histogramBars(figures: DeviationFigures): HistogramBar[] {
     to: (bin + 1) * width - scale,
     share,
     height: share > 0 ? Math.max(0.01, share / tallest) : 0,
-    color: cssColor(deviationColor((bin + 0.5) * width - scale, figures)),
+    // Counted from the middle, so that rounding colours both sides alike.
+    color: cssColor(deviationColor((bin + 0.5 - histogram.length / 2) * width, figures)),
   }));
 }

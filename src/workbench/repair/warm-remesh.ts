@@ -3,7 +3,7 @@ import { warmBvh } from '../../engine/bvh/warm.ts';
 import type { Gpu } from '../../engine/gpu/gpu.ts';
 import { warmInspection } from '../../engine/health/inspect.ts';
 import { prepareDescribe } from '../../engine/mesh/describe.ts';
-import { warmKernels, warmMeasuring } from '../../engine/remesh/kernels.ts';
+import { remeshKernel, warmKernels, warmMeasuring } from '../../engine/remesh/kernels.ts';
 import { warmSimplify } from '../../engine/simplify/simplify.ts';
 import { DEFAULT_REMESH_SETTINGS, type RemeshSettings } from '../../geometry/meshes/remesh-settings.ts';
 import { delay } from '../../runtime/delay.ts';
@@ -34,6 +34,8 @@ export async function warmForScene(workbench: Workbench): Promise<void> {
   const model = isLone ? loadedNodeModel(workbench, meshes[0]) : undefined;
   if (model) mergedSourceOf(workbench, model).prepareAhead();
   if (meshes.length === 0) return (await import('./reconstruct.ts')).warmForSplats(gpu);
+  // This one takes as long to compile as all the others do side by side.
+  remeshKernel(gpu, 'faults').catch(() => undefined);
   // The viewport is waiting for these.
   warmBvh(gpu, bvhView.quality);
   await delay(0);
