@@ -3,7 +3,7 @@ import type { Team } from '../formats/team/team.ts';
 import type { Model } from '../geometry/models/model.ts';
 import type { Showing } from '../geometry/models/shown-model.ts';
 import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
-import { editSplats } from '../geometry/splats/edit-splats.ts';
+import { editPiece } from '../geometry/splats/edit-splats.ts';
 import { packSplats } from '../geometry/splats/pack-splats.ts';
 import type { SplatEdits } from '../geometry/splats/splat-edits.ts';
 import type { Splats, SplatStream } from '../geometry/splats/splats.ts';
@@ -14,6 +14,8 @@ import { shownStreams } from './shown-streams.ts';
 export interface SplatSource {
   readonly assets: readonly AssetFiles[];
   readonly edits?: SplatEdits<Uint8Array>;
+  /** If `assets` are a piece of the node's: how many splats its edits number before the piece's, and after them. */
+  readonly around?: readonly [before: number, after: number];
   /** Leaves out and moves the sets of splats as their parts are. */
   readonly showing?: Showing;
 }
@@ -27,7 +29,10 @@ export interface OpenedSplats {
   readonly hasMeshes: boolean;
 }
 
-export async function openSplatSource({ assets, edits, showing }: SplatSource, team?: Team): Promise<OpenedSplats> {
+export async function openSplatSource(
+  { assets, edits, around = [0, 0], showing }: SplatSource,
+  team?: Team,
+): Promise<OpenedSplats> {
   let models: Model[] = [];
   const open = async (): Promise<SplatStream[]> => {
     const files = await Promise.all(assets.map((asset) => openStreams(asset, { team })));
@@ -35,7 +40,7 @@ export async function openSplatSource({ assets, edits, showing }: SplatSource, t
     // The splats of a merged file belong to the first part of the node's own.
     return files.flatMap(({ streams }, file) => (file === 0 ? streams : streams.map((each) => ({ ...each, part: 0 }))));
   };
-  const streams = (edits ? await editSplats(open, edits) : await open()).filter(({ count }) => count > 0);
+  const streams = (edits ? await editPiece(open, edits, around) : await open()).filter(({ count }) => count > 0);
   return {
     streams: showing ? shownStreams(models[0], streams, showing) : streams,
     provenance: provenanceInFirst(models.map(({ provenance }) => provenance)),

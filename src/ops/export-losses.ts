@@ -65,12 +65,11 @@ export interface LossOptions {
 export function lostIn(format: ExportFormat, models: readonly Model[], options: LossOptions = {}): string[] {
   const listed = (losses: Record<string, unknown>): string[] => Object.keys(losses).filter((name) => losses[name]);
   const placed = models.flatMap(placedIn);
-  const thickness = { 'the thickness of lines and points': placed.some(({ radii }) => radii) };
   if (format === 'glb' || format === 'gltf') {
     // Only a glTF's own animation is written again.
     const isStill = ({ rig, usualMillimetresPerUnit }: Model): unknown =>
       rig && (options.isPosed || !usualMillimetresPerUnit);
-    return listed({ animation: models.some(isStill), ...thickness });
+    return listed({ animation: models.some(isStill) });
   }
   const materials = materialsIn(models);
   const withMtl = format === 'obj' && options.withMtl;
@@ -87,7 +86,7 @@ export function lostIn(format: ExportFormat, models: readonly Model[], options: 
         .slice(1)
         .map((kind) => [kind, true]),
     ),
-    ...thickness,
+    'the thickness of lines and points': placed.some(({ radii }) => radii),
     [format === '3mf' ? 'the names of any parts that are not closed' : 'the names of parts']:
       format !== 'obj' && models.some(hasPartNames),
     colours: format === 'stl' && (materials.some(isTinted) || placed.some(({ colors }) => colors)),

@@ -1,5 +1,6 @@
 import { sequence } from '../../geometry/maths/arrays.ts';
 import { morphed } from '../../geometry/animation/deform.ts';
+import { soundRadii } from '../../geometry/meshes/strands.ts';
 import { srgbFromLinear } from '../../geometry/pictures/srgb.ts';
 import { fullScaleOf } from '../mesh/colors.ts';
 import type { Shape } from '../mesh/primitive.ts';
@@ -72,11 +73,13 @@ export function shapeReader(
       'TEXCOORD_1' in attributes
         ? [attributes.TEXCOORD_0 ?? attributes.TEXCOORD_1, attributes.TEXCOORD_1]
         : [attributes.TEXCOORD_0];
+    const scalars = (index: number | undefined, isWanted: boolean): Float32Array | undefined =>
+      isWanted && index !== undefined && accessors.width(index) === 1 && accessors.count(index) === count
+        ? accessors.floats(index, 1)
+        : undefined;
     // glTF has no attributes for a scan's readings, so these are named as the fields of LAS are.
     const [intensities, classes] = [attributes._INTENSITY, attributes._CLASSIFICATION].map((index) =>
-      mode === POINTS && index !== undefined && accessors.width(index) === 1 && accessors.count(index) === count
-        ? accessors.floats(index, 1)
-        : undefined,
+      scalars(index, mode === POINTS),
     );
     return {
       kind: kindOfMode(mode),
@@ -85,6 +88,7 @@ export function shapeReader(
       normals: 'NORMAL' in attributes ? morphedAttribute(accessors, source, 'NORMAL', weights) : undefined,
       uvs: uvSets[0] === undefined ? undefined : uvSets.map((index) => accessors.floats(index, 2, count)),
       colors: 'COLOR_0' in attributes ? readColors(attributes.COLOR_0, count) : undefined,
+      radii: soundRadii(scalars(attributes._RADIUS, kindOfMode(mode) === 'lines')),
       intensities: intensities && bytesOf(intensities, 255 / fullScaleOf(intensities)),
       classes: classes && bytesOf(classes, 1),
     };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { placedLight } from '../../geometry/looks/light.ts';
 import type { Material } from '../../geometry/looks/material.ts';
 import { IDENTITY, invert, multiply } from '../../geometry/maths/mat4.ts';
+import { withStrands } from '../../geometry/meshes/strands.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { checkShape } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
@@ -93,7 +94,14 @@ export async function readGltf(file: SourceFile, context: ReadContext): Promise<
   const materials: Material[] = [];
   for (const each of scene.materials) materials.push('baseColor' in each ? each : await toMaterial(each, readTexture));
   return {
-    meshes: { ...scene, parts, materials, images: images.images, rig: isAllSplats ? undefined : scene.rig },
+    meshes: {
+      ...scene,
+      primitives: scene.primitives.map(withStrands),
+      parts,
+      materials,
+      images: images.images,
+      rig: isAllSplats ? undefined : scene.rig,
+    },
     splats: splats.map((stream) => ({ ...stream, formerAxes })),
     lights,
     cameras,

@@ -59,7 +59,13 @@ function applied({ shape, material, transform }: GlbPart): GlbPart {
   if (mat4.determinant(transform) < 0 && (shape.kind ?? 'triangles') === 'triangles') reverseWinding(indices);
   const normals = transformNormals(transform, shape.normals);
   return {
-    shape: { ...shape, positions, indices, normals },
+    shape: {
+      ...shape,
+      positions,
+      indices,
+      normals,
+      radii: shape.radii?.map((radius) => radius * mat4.meanScale(transform)),
+    },
     material: forMovedVertices(material, transform),
     transform: mat4.IDENTITY,
   };
@@ -84,7 +90,7 @@ function primitiveWriter(document: Document, images: readonly EncodedImage[]): (
     written.get(array) ??
     written.set(array, document.createAccessor('', buffer).setType(type).setArray(array)).get(array)!;
   return (part) => {
-    const { kind = 'triangles', positions, indices, normals, colors, intensities, classes } = part.shape;
+    const { kind = 'triangles', positions, indices, normals, colors, radii, intensities, classes } = part.shape;
     const primitive = document.createPrimitive().setMode(MODES[kind]).setMaterial(writeMaterial(part.material));
     primitive.setAttribute('POSITION', accessor('VEC3', positions));
     if (kind !== 'points') primitive.setIndices(accessor('SCALAR', indices));
@@ -99,6 +105,7 @@ function primitiveWriter(document: Document, images: readonly EncodedImage[]): (
       const linear = linearColors(colors);
       primitive.setAttribute('COLOR_0', accessor('VEC4', linear).setNormalized(true));
     }
+    if (radii) primitive.setAttribute('_RADIUS', accessor('SCALAR', radii));
     if (intensities) primitive.setAttribute('_INTENSITY', accessor('SCALAR', intensities).setNormalized(true));
     if (classes) primitive.setAttribute('_CLASSIFICATION', accessor('SCALAR', classes));
     return primitive;

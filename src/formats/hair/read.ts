@@ -1,6 +1,6 @@
 /** Cem Yuksel's HAIR format: a header of 128 bytes, then up to five arrays, little-endian. Strands are polylines. */
 import { DEFAULT_MATERIAL, type Material } from '../../geometry/looks/material.ts';
-import { strandShading } from '../../geometry/meshes/strands.ts';
+import { soundRadii, withStrands } from '../../geometry/meshes/strands.ts';
 import { linearFromSrgb } from '../../geometry/pictures/srgb.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { byteString, readBytes, viewOf } from '../bytes/read.ts';
@@ -82,19 +82,14 @@ export async function readHair({ blob }: SourceFile, context: ReadContext): Prom
   const indices = segmentEnds(header, counts && new Uint16Array(counts));
   const [widths, colors] = [await read('thickness'), await read('colors')];
   const diameters = widths ? new Float32Array(widths) : new Float32Array(header.pointCount).fill(header.thickness);
-  const radii = diameters.map((diameter) => (diameter > 0 && diameter < 1e30 ? diameter / 2 : 0));
   const strands = {
     kind: 'lines',
     positions,
     indices,
-    radii: radii.some((radius) => radius > 0) ? radii : undefined,
+    radii: soundRadii(diameters.map((diameter) => diameter / 2)),
     colors: colors && colorBytes(new Float32Array(colors), 1),
     material: 0,
   } as const;
   const meshes = placeOnce([strands], { materials: [hairMaterial(header)] }, context);
-  const primitives = meshes.primitives.map((each) => ({
-    ...each,
-    strands: each.radii && strandShading(each, each.radii),
-  }));
-  return { meshes: { ...meshes, primitives }, upAxis: '+z' };
+  return { meshes: { ...meshes, primitives: meshes.primitives.map(withStrands) }, upAxis: '+z' };
 }

@@ -77,3 +77,12 @@ export function strandShading(curves: Primitive, radii: Float32Array): Uint8Arra
   });
   return bytes;
 }
+
+export const withStrands = (primitive: Primitive): Primitive =>
+  primitive.radii ? { ...primitive, strands: strandShading(primitive, primitive.radii) } : primitive;
+
+/** A file's radii, with zero for any that makes no sense. Returns undefined if none is left. */
+export function soundRadii(given: Float32Array | undefined): Float32Array | undefined {
+  const radii = given?.map((radius) => (radius > 0 && radius < 5e29 ? radius : 0));
+  return radii?.some(Boolean) ? radii : undefined;
+}

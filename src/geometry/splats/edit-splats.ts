@@ -138,3 +138,14 @@ export async function editSplats(
   }
   return edited;
 }
+
+/** As `editSplats`, for sets that lie among others of the node: so many of its splats come before them, and after. */
+export async function editPiece(
+  open: () => Promise<readonly SplatStream[]> | readonly SplatStream[],
+  encoded: SplatEdits<Uint8Array>,
+  around: readonly [before: number, after: number],
+): Promise<SplatStream[]> {
+  if (!around.some(Boolean)) return editSplats(open, encoded);
+  const [before, after] = around.map((count): SplatStream => ({ count, shDegree: 0, blocks: [] }));
+  return (await editSplats(async () => [before, ...(await open()), after], encoded)).slice(1, -1);
+}

@@ -2,6 +2,10 @@
  * A scene of any size is read in pieces, twice. The first reading samples each piece, and the second takes from it what
  * lies in one region. Only the pieces that are being read are in memory.
  */
+import { naming } from '../../formats/format-error.ts';
+import { readPlyHeader } from '../../formats/ply/header.ts';
+import { readSogMeta, sogSplatCount, sogTextureNames } from '../../formats/sog/meta.ts';
+import { foldCase, folderOf, joinPaths, type AssetFiles } from '../../formats/source.ts';
 import { joinStreams } from '../../formats/splat-output/join.ts';
 import { sequence } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
@@ -13,6 +17,33 @@ import { packSplats } from '../../geometry/splats/pack-splats.ts';
 import type { ShDegree, SplatBlock, Splats, SplatStream } from '../../geometry/splats/splats.ts';
 import { transformSplats } from '../../geometry/splats/transform-splats.ts';
 import { openSplatSource, type SplatSource } from '../edit-splats-task.ts';
+import { splitAsset } from '../split-asset.ts';
+
+/** A part of a SOG with only its own pictures, or a page of a PLY; and how many splats it has. */
+async function measured(part: AssetFiles, isPage?: boolean): Promise<{ asset: AssetFiles; count: number }> {
+  const [entry] = part.files;
+  if (isPage) return { asset: part, count: (await readPlyHeader(entry.blob)).elements[0].count };
+  const meta = await readSogMeta(entry.blob);
+  const names = new Set(sogTextureNames(meta).map((name) => foldCase(joinPaths(folderOf(entry.path), name))));
+  const own = part.files.filter(({ path }) => names.has(foldCase(path)));
+  return { asset: own.length === names.size ? { ...part, files: [entry, ...own] } : part, count: sogSplatCount(meta) };
+}
+
+/** The same splats as several sources, if the files can be read in pieces. */
+export async function cutIntoPieces(source: SplatSource): Promise<SplatSource[]> {
+  const [{ assets, edits, showing }, [asset]] = [source, source.assets];
+  const { parts, arePages } =
+    assets.length === 1 && !showing ? await splitAsset(asset) : { parts: [], arePages: false };
+  if (parts.length < 2) return [source];
+  const pieces = await naming(asset.name, () => Promise.all(parts.map((part) => measured(part, arePages))));
+  const total = pieces.reduce((sum, { count }) => sum + count, 0);
+  let end = 0;
+  return pieces.map((piece) => ({
+    assets: [piece.asset],
+    edits,
+    around: [(end += piece.count) - piece.count, total - end],
+  }));
+}
 
 export interface SurveyTask {
   readonly source: SplatSource;

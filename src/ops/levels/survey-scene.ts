@@ -56,12 +56,8 @@ export const PIECES_AT_ONCE = 6;
 const SAMPLES_PER_LEAF = 256;
 const CORE_SAMPLES = 16384;
 
-/** Edits number a file's splats from its start, so an edited one is read whole. */
-async function piecesOf({ source, transform }: PlacedSource, signal: AbortSignal): Promise<PlacedSource[]> {
-  const isPlain = source.assets.length === 1 && !source.edits && !source.showing;
-  const { parts } = isPlain ? await runInWorker('split', source.assets[0], { signal }) : { parts: [] };
-  return parts.length > 1 ? parts.map((part) => ({ source: { assets: [part] }, transform })) : [{ source, transform }];
-}
+const piecesOf = async ({ source, transform }: PlacedSource, signal: AbortSignal): Promise<PlacedSource[]> =>
+  (await runInWorker('cutIntoPieces', source, { signal })).map((piece) => ({ source: piece, transform }));
 
 /** The points of several samples, each after its transform. */
 function placedPoints(samples: readonly { sample: Float64Array; transform: mat4.Mat4 }[]): Float64Array {

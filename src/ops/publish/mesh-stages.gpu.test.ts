@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { elementCount } from '../../geometry/meshes/mesh.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
-import { hashBlob } from '../../storage/hash.ts';
 import { openAsset } from '../open.ts';
 import { meshesForViewer } from './viewer-meshes.ts';
 
@@ -46,7 +45,7 @@ test('a large mesh gets a coarse stage and one with small textures, each with it
     ]);
     for (const { positions } of primitives)
       for (let at = 0; at < positions.length; at += 300)
-        expect(positions[at + 1]).toBeCloseTo(0.1 * Math.sin(9 * positions[at]) * Math.cos(7 * positions[at + 2]), 4);
+        expect(positions[at + 1]).toBeCloseTo(0.1 * Math.sin(9 * positions[at]) * Math.cos(7 * positions[at + 2]), 3);
   }
   const all = 2 * (SIDE - 1) ** 2;
   expect(found).toEqual([
@@ -54,7 +53,5 @@ test('a large mesh gets a coarse stage and one with small textures, each with it
     [all, 64],
     [all, 800],
   ]);
-  // The full geometry is fetched once.
-  const hashes = await Promise.all(files.filter(({ path }) => path.endsWith('.bin')).map(({ blob }) => hashBlob(blob)));
-  expect(hashes).toEqual([hashes[0], hashes[0]]);
+  expect(files.filter(({ path }) => path.endsWith('.bin'))).toHaveLength(1);
 });

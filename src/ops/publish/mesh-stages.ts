@@ -6,6 +6,7 @@ import { decompress } from '../../formats/gltf/draft/draco.ts';
 import { layOut, pictureOf, type Draft } from '../../formats/gltf/draft/draft.ts';
 import { undeclareUnused } from '../../formats/gltf/draft/extensions.ts';
 import { DRACO, dropUnused, primitivesOf } from '../../formats/gltf/draft/indices.ts';
+import { compressWithMeshopt } from '../../formats/gltf/draft/meshopt.ts';
 import { DraftMeshes, type StoredPrimitive } from '../../formats/gltf/draft/meshes.ts';
 import { glbOf } from '../../formats/gltf/container.ts';
 import type { AssetFiles } from '../../formats/source.ts';
@@ -29,6 +30,7 @@ const COARSE_ERROR = 0.02;
 const SMALL_TEXTURE_PX = 64;
 /** A larger picture is a file of its own, which stages can share. */
 const MOST_EMBEDDED_BYTES = 32_000;
+const GEOMETRY_FILE = 'geometry.bin';
 const CORNERS = { points: 1, lines: 2, triangles: 3 } as const;
 const MODES = { points: 0, lines: 1, triangles: undefined } as const;
 
@@ -67,9 +69,10 @@ async function simplify(draft: Draft): Promise<void> {
     Object.assign(primitive, meshes.withTriangles(primitive, indices, origins), { mode: MODES[shape.kind] });
   });
   meshes.dropReplaced();
+  await compressWithMeshopt(draft);
 }
 
-/** The entry, and then its other files. Models with the same geometry give it the same bytes, so it is fetched once. */
+/** The entry, and then its other files. Models that are not one file have the same geometry, and share its file. */
 async function filesOf(draft: Draft, name: string, isOneFile: boolean): Promise<SourceFile[]> {
   const { json } = draft;
   const pictures: SourceFile[] = [];
@@ -89,10 +92,10 @@ async function filesOf(draft: Draft, name: string, isOneFile: boolean): Promise<
   undeclareUnused(json, [DRACO, 'EXT_meshopt_compression', 'KHR_meshopt_compression']);
   const binary = layOut(draft);
   if (isOneFile) return [{ path: `${name}.glb`, blob: glbOf(json, binary) }, ...pictures];
-  (json as GLTF.IGLTF).buffers![0].uri = `${name}.bin`;
+  (json as GLTF.IGLTF).buffers![0].uri = GEOMETRY_FILE;
   return [
     { path: `${name}.gltf`, blob: new Blob([JSON.stringify(json)]) },
-    { path: `${name}.bin`, blob: binary },
+    { path: GEOMETRY_FILE, blob: binary },
     ...pictures,
   ];
 }
@@ -115,14 +118,15 @@ export async function inStages(gltf: AssetFiles): Promise<Staged | undefined> {
   if (hasMuchGeometry) {
     const coarse = copyOf(plain);
     await simplify(coarse);
-    const files = await filesOf(coarse, 'coarse', true);
+    const files = await filesOf(coarse, 'tessera-coarse', true);
     // Thousands of small parts, or geometry that was compressed, may get no smaller.
     if (files[0].blob.size < (totalBytes - textureBytes) / 2) stages.push(files);
   }
   if (hasMuchTexture) stages.push(await filesOf(plain, 'plain', false));
   if (stages.length === 0) return undefined;
+  const all = [...(hasMuchTexture ? await filesOf(whole, 'model', false) : gltf.files), ...stages.flat()];
   return {
-    files: [...(hasMuchTexture ? await filesOf(whole, 'model', false) : gltf.files), ...stages.flat()],
+    files: [...new Map(all.map((file) => [file.path, file])).values()],
     stages: stages.map((files) => ({ entry: files[0].path, files: files.map(({ path }) => path) })),
   };
 }

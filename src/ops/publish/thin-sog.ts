@@ -23,7 +23,7 @@ import { decodeWebp } from '../../formats/sog/webp.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import { inBlocks } from '../../formats/splat-blocks.ts';
 import { gather } from '../../geometry/maths/arrays.ts';
-import { editSplats } from '../../geometry/splats/edit-splats.ts';
+import { editPiece } from '../../geometry/splats/edit-splats.ts';
 import type { SplatEdits } from '../../geometry/splats/splat-edits.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
@@ -80,7 +80,6 @@ async function remaining(
 ): Promise<number[]> {
   const [meansLow, meansHigh, scales, quats, sh0] = texels;
   const decode = blockDecoder(meta, { meansLow, meansHigh, scales, quats, sh0 });
-  const others = (count: number): SplatStream => ({ count, shDegree: 0, blocks: [] });
   const numbered = (): SplatStream => ({
     count: sogSplatCount(meta),
     shDegree: 0,
@@ -90,7 +89,7 @@ async function remaining(
       return block;
     }),
   });
-  const [, edited] = await editSplats(() => [others(before), numbered(), others(after)], edits);
+  const [edited] = await editPiece(() => [numbered()], edits, [before, after]);
   const kept: number[] = [];
   for await (const { count, dc } of edited.blocks)
     for (let row = 0; row < count; row++) kept.push(dc[3 * row] + dc[3 * row + 1]);

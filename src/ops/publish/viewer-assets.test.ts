@@ -31,6 +31,18 @@ test('a mesh becomes a glTF with the same parts and triangles', async () => {
   ]);
 });
 
+test('hair keeps its thickness and its shading', async () => {
+  const header = new Uint32Array(32);
+  header.set([0x52494148, 1, 3, 2, 2]);
+  new Float32Array(header.buffer).set([0.5, 0, 1, 0.5, 0], 5);
+  const file = fileOf('a.hair', header, Float32Array.of(0, 0, 0, 0, 1, 0, 1, 2, 0));
+  const [[before], [after]] = [
+    await open(file),
+    await open(...(await meshesForViewer({ asset: assetOf(file) })).files),
+  ].map(({ primitives }) => primitives);
+  expect([after.radii, after.strands]).toEqual([Float32Array.of(0.25, 0.25, 0.25), before.strands]);
+});
+
 test('a SOG keeps its values, in a leaf that holds its splats', async () => {
   const file = await cloud('sog');
   const { files, origin } = await published(file);

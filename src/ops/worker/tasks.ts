@@ -100,6 +100,8 @@ export const TASKS = {
     withWebTeam(async (team) => (await import('../publish/viewer-splats.ts')).splatsForViewer(task, onProgress, team)),
   meshesForViewer: async (task: MeshesTask): Promise<ViewerAsset> =>
     (await import('../publish/viewer-meshes.ts')).meshesForViewer(task),
+  cutIntoPieces: async (source: SplatSource): Promise<SplatSource[]> =>
+    (await import('../levels/pieces.ts')).cutIntoPieces(source),
   surveyPiece: async (task: pieces.SurveyTask): Promise<pieces.Survey> =>
     (await import('../levels/pieces.ts')).surveyPiece(task),
   gatherPiece: async (task: pieces.GatherTask): Promise<Splats[]> =>
