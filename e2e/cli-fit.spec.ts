@@ -11,7 +11,7 @@ import { runSample } from './manual/commands.ts';
 test('fit trains a capture, and shrink keeps a share of the result', async ({ cli }) => {
   await cli.write(captureFiles('toy'));
   const [fitted, shrinking] = await runSample(cli, 'docs/fitting.md#fitting-and-shrinking-splats', [
-    ['--steps 7000 --holdout 8 --budget 240000 --sh-degree 3', '--steps 40 --holdout 4 --budget 200 --sh-degree 0'],
+    ['--holdout 8', '--steps 40 --holdout 4 --budget 200 --sh-degree 0'],
     ['--steps 2000', '--steps 0'],
   ]);
   const report = JSON.parse(fitted.stdout);

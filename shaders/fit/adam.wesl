@@ -1,30 +1,27 @@
 // Adam, for the splats that a view sees. Each counts its own steps, so a new one starts with the usual bias correction.
-import package::gpu::hash::scrambled;
 import package::splats::bin::Demand;
 import super::parameters::{CENTER_QUAD, DC_QUAD, ROTATION_QUAD, SCALE_QUAD, isSound, loadQuad, placeOf, sigmoid, splatParameters, splatStore};
 import super::record::Record;
 import super::sky::isSky;
 
+const BETAS = vec2f(0.9, 0.999);
 const EPSILON = 1e-15;
 const MAX_LOGIT = 12.0;
 
 struct Optimiser {
   dome: vec4f,
+  // A splat moves by this length, and by this share of its own size.
   positionRate: f32,
+  sizeRate: f32,
   opacityRate: f32,
   scaleRate: f32,
   rotationRate: f32,
   dcRate: f32,
   shRate: f32,
   logScaleRange: vec2f,
-  betas: vec2f,
   opacityPenalty: f32,
   flatness: f32,
-  distance: f32,
-  depthPower: f32,
-  sizeRate: f32,
   shDecay: f32,
-  noise: f32,
   // Turns a gradient per pixel into one that does not depend on the photo's size.
   pullScale: f32,
   step: f32,
@@ -44,7 +41,6 @@ struct Optimiser {
 
 var<private> corrections: vec2f;
 var<private> stride: f32;
-var<private> jitter: vec3f;
 
 // A view whose tile lists overflowed was drawn without its farthest splats, and teaches nothing.
 fn viewFitted() -> bool {
@@ -59,19 +55,17 @@ fn teaches() -> bool {
   return optimiser.teaches != 0u;
 }
 
-fn beginUpdate(slot: u32, pull: f32, worth: f32, range: f32, axes: mat3x3f, opacity: f32) {
+fn beginUpdate(slot: u32, pull: f32, worth: f32, size: f32, sizePx: f32) {
   var record = splatRecords[splatStore.first + slot];
   record.updates += 1.0;
   record.pull += optimiser.pullScale * pull;
   record.views += 1.0;
+  record.sizePx = max(record.sizePx, sizePx);
   record.lastSeen = optimiser.step;
   record.worth += worth;
   splatRecords[splatStore.first + slot] = record;
-  corrections = 1.0 / (1.0 - pow(optimiser.betas, vec2f(record.updates)));
-  let size = max(length(axes[0]), max(length(axes[1]), length(axes[2])));
-  stride = optimiser.positionRate * (optimiser.distance * pow(range / optimiser.distance, optimiser.depthPower) + optimiser.sizeRate * size);
-  let bits = scrambled(splatStore.first + slot + scrambled(u32(optimiser.step)));
-  jitter = optimiser.noise * pow(1.0 - opacity, 30.0) * (axes * (2.0 * unpack4x8unorm(bits).xyz - 1.0));
+  corrections = 1.0 / (1.0 - pow(BETAS, vec2f(record.updates)));
+  stride = optimiser.positionRate + optimiser.sizeRate * size;
 }
 
 // For a surface, the loss also counts each splat's thickness as a share of its width, for each pixel that it covers.
@@ -97,14 +91,14 @@ fn ratesOf(quad: u32) -> vec4f {
 
 fn update(quad: u32, slot: u32, gradient: vec4f) {
   let place = placeOf(quad, slot);
-  let first = mix(gradient, firstMoments[place], optimiser.betas.x);
-  let second = mix(gradient * gradient, secondMoments[place], optimiser.betas.y);
+  let first = mix(gradient, firstMoments[place], BETAS.x);
+  let second = mix(gradient * gradient, secondMoments[place], BETAS.y);
   var value = loadQuad(quad, slot) - ratesOf(quad) * first * corrections.x / (sqrt(second * corrections.y) + EPSILON);
   if !isSound(value) || !isSound(gradient) {
     return;
   }
   if quad == CENTER_QUAD {
-    value = vec4f(value.xyz + jitter, min(value.w, MAX_LOGIT));
+    value.w = min(value.w, MAX_LOGIT);
   } else if quad == SCALE_QUAD {
     value = vec4f(clamp(value.xyz, optimiser.logScaleRange.xxx, optimiser.logScaleRange.yyy), 0.0);
   } else if quad == ROTATION_QUAD {

@@ -13,7 +13,6 @@ const C2 = 0.0009;
 
 struct Loss {
   ssimShare: f32,
-  squaredWeight: f32,
   // What a pixel counts for in the gradient.
   weight: f32,
 }
@@ -113,8 +112,7 @@ fn gradient(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) t
       let pair = pairAt(at, channel);
       let bySsim = dot(blurredDown(i * THREADS + thread).xyz, vec3f(1.0, 2.0 * pair.x, pair.y));
       let isFree = counts(pair) && !(isPhotoClipped(pair.y) && pair.x >= 1.0);
-      let byError = sign(pair.x - pair.y) + 2.0 * loss.squaredWeight * (pair.x - pair.y);
-      let byValue = select(0.0, loss.weight * mix(byError, -bySsim, loss.ssimShare) / 3.0, isFree);
+      let byValue = select(0.0, loss.weight * mix(sign(pair.x - pair.y), -bySsim, loss.ssimShare) / 3.0, isFree);
       results[i] += byValue * select(vec4f(0.0, 0.0, 0.0, pair.x), vec4f(1.0), vec4u(0u, 1u, 2u, 3u) == vec4u(channel));
     }
     workgroupBarrier();

@@ -1,6 +1,5 @@
 // Trainable splats become the footprints and depth keys that the rasteriser's sort and bin stages take.
 import package::gpu::dispatch::workgroupIndex;
-import package::gpu::hash::scrambled;
 import package::splats::flatten::footprintOf;
 import package::splats::footprint::{Footprint, Region, MIN_ALPHA};
 import super::parameters::{CENTER_QUAD, isSound, loadQuad, sigmoid, splatStore};
@@ -9,22 +8,14 @@ import super::projection::{colorTowards, onScreen, pinhole, projectionOf, viewPo
 const WORKGROUP_SIZE = 128u;
 const UNSEEN = 0xffffffffu;
 
-// Leaves a share of the splats out at random, and makes the others as much more opaque.
-struct Dropout {
-  share: f32,
-  seed: u32,
-}
-
 @group(0) @binding(0) var<uniform> region: Region;
-@group(0) @binding(3) var<uniform> dropout: Dropout;
 // Of this page.
 @group(0) @binding(1) var<storage, read_write> footprints: array<Footprint>;
 @group(0) @binding(2) var<storage, read_write> depthKeys: array<u32>;
 
 fn project(slot: u32) -> u32 {
   let center = loadQuad(CENTER_QUAD, slot);
-  let isDropped = f32(scrambled(splatStore.first + slot + scrambled(dropout.seed)) >> 8u) < dropout.share * 16777216.0;
-  let opacity = select(min(1.0, sigmoid(center.w) / (1.0 - dropout.share)), 0.0, isDropped);
+  let opacity = sigmoid(center.w);
   let inView = viewPositionOf(center.xyz);
   if !isSound(center) || inView.z <= pinhole.near || opacity < MIN_ALPHA {
     return UNSEEN;

@@ -80,7 +80,8 @@ fn backward(slot: u32, ofColors: mat3x4f, ofPlanes: mat3x4f) -> u32 {
     return 0u;
   }
   @if(ADAM) if teaches() {
-    beginUpdate(slot, ofColors[0].w * TWO_LN_2, ofColors[2].w, length(offset), p.axes, sigmoid(center.w));
+    let size = exp(max(logScales.x, max(logScales.y, logScales.z)));
+    beginUpdate(slot, ofColors[0].w * TWO_LN_2, ofColors[2].w, size, max(length(p.across), length(p.down)));
     byLogScales = flattened(byLogScales, logScales, ofColors[1].w);
   }
 

@@ -71,5 +71,7 @@ export function checkHolds(fileBytes: number, promisedBytes: number): void {
 }
 
 /** An estimate, so no finer than it deserves. */
-export const formatDuration = (seconds: number): string =>
-  seconds <= 59 ? `${Math.max(1, Math.ceil(seconds))} s` : `${Math.round(seconds / 60)} min`;
+export function formatDuration(seconds: number): string {
+  if (seconds <= 59) return `${Math.max(1, Math.ceil(seconds))} s`;
+  return seconds < 2 * 3600 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}

@@ -138,7 +138,12 @@ export async function prepareCaptureFit(
     const { budget } = plan;
     const glimpses = taught.map((index) => store.facts[index]);
     const mostPoints = Math.floor(recipe.seeds.denseShare * budget);
-    const points = (await stereo?.find(capture.points, mostPoints, { signal: options.signal })) ?? capture.points;
+    const points =
+      (await stereo?.find(
+        capture.points,
+        mostPoints + Math.max(0, capture.points.positions.length / 3 - mostPoints / 2),
+        { signal: options.signal },
+      )) ?? capture.points;
     stereo?.release();
     const [dome, most] = [
       domeAround(cameras, distance),

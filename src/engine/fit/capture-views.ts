@@ -9,7 +9,7 @@ import { LookLearner, PoseLearner } from './corrector.ts';
 import type { FitView } from './loss.ts';
 import { PhotoOrder } from './photo-order.ts';
 import type { PhotoStore } from './photo-store.ts';
-import { reductionAt, type Recipe } from './recipe.ts';
+import { photoHaste, rateAlong, reductionAt, type Recipe } from './recipe.ts';
 import type { TrainingView } from './trainer.ts';
 
 export interface CaptureViewsOptions {
@@ -55,7 +55,7 @@ export class CaptureViews {
     this.cameras = store.facts.map(({ camera }) => ({ ...camera, near: NEAR_DISTANCES * distance }));
     this.order = new PhotoOrder(taught, store.groupSize, steps);
     this.#poses = this.cameras.map(
-      (camera, i) => new PoseLearner(camera, distance, corrections?.[i]?.pose, this.isTaught(i) ? recipe.pose.zoom : 0),
+      (camera, i) => new PoseLearner(camera, distance, corrections?.[i]?.pose, this.isTaught(i)),
     );
     this.#looks = new LookLearner(
       recipe.look,
@@ -72,20 +72,21 @@ export class CaptureViews {
     if (group !== this.#group && this.#store.groupSize < this.cameras.length)
       void this.#store.readAhead([...photos, ...nextGroup()]);
     this.#group = group;
+    const haste = photoHaste(steps / this.#places.size);
     return (await loading).map((photo, i) => {
       const [index, progress, random] = [indices[i], (step + i) / steps, seededRandom(-step - i)];
       const [place, camera] = [this.#places.get(index)!, correctedCamera(this.cameras[index], this.#poses[index])];
       const reduction = reductionAt(recipe, progress, camera);
-      const noise = this.#store.facts[index].hasAlpha ? 1 : recipe.backgroundNoise;
       return {
         camera: reduced(camera, reduction),
         photo,
         reduction,
-        background: [noise * random(), noise * random(), noise * random()],
+        background: this.#store.facts[index].hasAlpha ? [random(), random(), random()] : BLACK,
         look: this.#looks.lookOf(place),
         learn: ({ look, pose }) => {
-          if (progress >= recipe.look.from) this.#looks.learn(place, look, progress);
-          if (progress >= recipe.pose.from) this.#poses[index].learn(pose, recipe.pose.ratePx, progress);
+          if (progress >= recipe.look.from) this.#looks.learn(place, look, progress, haste);
+          if (progress >= recipe.pose.from)
+            this.#poses[index].learn(pose, haste * rateAlong(recipe.pose.ratePx, progress));
         },
       };
     });
@@ -120,7 +121,7 @@ export class CaptureViews {
   /** A view that only moves its own camera to where the splats, whose poses were refined too, match it best. */
   toAlign(index: number, photo: TextureHandle, look: Look, progress: number): TrainingView {
     const learn: TrainingView['learn'] = ({ pose }) =>
-      this.#poses[index].learn(pose, this.#options.recipe.pose.aligningRatePx, progress);
+      this.#poses[index].learn(pose, rateAlong(this.#options.recipe.pose.aligningRatePx, progress));
     return { ...this.toScore(index, photo, look), onlyAligns: true, learn };
   }
 

@@ -1,8 +1,7 @@
 /** Learns each photo's correction. A photo has few numbers and is seen seldom, so their Adam runs on the CPU. */
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import { NO_POSE_CHANGE, PLAIN_LOOK, type Correction, type Look } from '../../geometry/captures/corrections.ts';
-import type { Rate, Recipe } from './recipe.ts';
-import { rateAlong } from './recipe.ts';
+import type { Recipe } from './recipe.ts';
 
 /** A photo's gradients are far apart in time, so little of the last one is kept. */
 const BETAS = [0.5, 0.95];
@@ -48,9 +47,9 @@ export class LookLearner {
     return this.#looks[photo].map((value, at) => value + this.#common[at]);
   }
 
-  learn(photo: number, gradient: readonly number[], progress: number): void {
+  learn(photo: number, gradient: readonly number[], progress: number, haste: number): void {
     const { exposure, gain, mixing, vignette, commonVignette, fall } = this.#rates;
-    const [look, pace] = [this.lookOf(photo), fall ** progress];
+    const [look, pace] = [this.lookOf(photo), haste * fall ** progress];
     const byGains = [0, 4, 8].map((row) => sumOf([0, 1, 2, 3].map((i) => gradient[row + i] * look[row + i])));
     const [ofExposure, ...steps] = this.#adams[photo].steps([sumOf(byGains), ...byGains, ...gradient]);
     look.forEach((value, at) => {
@@ -71,7 +70,8 @@ export class PoseLearner {
   readonly #moves: readonly (readonly number[])[];
   #adam = new Adam();
 
-  constructor({ fx, width, height }: Camera, distance: number, pose = NO_POSE_CHANGE, zoom = 1) {
+  constructor({ fx, width, height }: Camera, distance: number, pose = NO_POSE_CHANGE, zooms = true) {
+    const zoom = Number(zooms);
     const [pan, edge] = [1 / fx, 2 / Math.hypot(width, height)];
     // These show only in the parallax between the near and the far.
     const [orbit, vertigo] = [3 * pan, 3 * edge * zoom];
@@ -88,9 +88,8 @@ export class PoseLearner {
     ];
   }
 
-  learn(gradient: readonly number[], ratePx: Rate, progress: number): void {
+  learn(gradient: readonly number[], ratePx: number): void {
     const steps = this.#adam.steps(this.#moves.map((move) => sumOf(move.map((value, i) => value * gradient[i]))));
-    const stride = rateAlong(ratePx, progress);
-    this.pose = this.pose.map((value, i) => value + stride * sumOf(this.#moves.map((move, m) => move[i] * steps[m])));
+    this.pose = this.pose.map((value, i) => value + ratePx * sumOf(this.#moves.map((move, m) => move[i] * steps[m])));
   }
 }

@@ -19,8 +19,6 @@ export interface FitScene {
   readonly background: Vec3;
   /** Harmonics above it are neither drawn nor given gradients. By default the parameters' own. */
   readonly shDegree?: ShDegree;
-  /** Leaves this share of the splats out, chosen by the seed. */
-  readonly dropout?: { readonly share: number; readonly seed: number };
 }
 
 /** A byte per tile of the whole picture, by rows of `width`. A step works only where it is not zero. */
@@ -168,12 +166,7 @@ export async function prepareDifferentiable(gpu: Gpu, shape = defaultShape(gpu))
       const { region } = binning;
       const { count } = scene.parameters;
       const depthKeys = recorder.scratch('splat depth keys', 4 * count);
-      const projecting = {
-        ...projectionBindings(scene),
-        dropout: scene.dropout ?? { share: 0, seed: 0 },
-        region,
-        depthKeys,
-      };
+      const projecting = { ...projectionBindings(scene), region, depthKeys };
       const footprintPages = scene.parameters.pages
         .filter((page) => page.count > 0)
         .map((page) => {

@@ -134,7 +134,7 @@ test('the loss and its gradient are those of L1 and SSIM written out plainly', a
       recorder,
       { region, picture: testBuffer(gpu, picture) } as unknown as Drawn,
       view,
-      { ssimShare: share, squaredWeight: 0, headroom: 0 },
+      { ssimShare: share, headroom: 0 },
       false,
     );
     return Promise.all([comparison.sumsOver(region), recorder.read(comparison.gradient(), picture.byteLength)]);

@@ -41,7 +41,7 @@ export type Compare = (
   recorder: Recorder,
   drawn: Drawn,
   view: FitView,
-  shares: { readonly ssimShare: number; readonly squaredWeight: number; readonly headroom: number },
+  shares: { readonly ssimShare: number; readonly headroom: number },
   isScore: boolean,
 ) => Comparison;
 
@@ -76,7 +76,7 @@ export async function prepareLoss(gpu: Gpu): Promise<Compare> {
     gpu.kernels.compute({ name: 'fit/develop', entry: 'forward', constants: threads('32u') }),
     gpu.kernels.compute({ name: 'fit/develop', entry: 'backward', constants: threads('32u') }),
   ]);
-  return (recorder, { region, picture }, view, { ssimShare, squaredWeight, headroom }, isScore) => {
+  return (recorder, { region, picture }, view, { ssimShare, headroom }, isScore) => {
     recorder.stage('loss');
     const { camera, photo, background, reduction = 1, look = PLAIN_LOOK } = view;
     const shot = {
@@ -91,7 +91,7 @@ export async function prepareLoss(gpu: Gpu): Promise<Compare> {
     const bindings = {
       frame: { region, sizePx: [camera.width, camera.height] },
       // A reduced pixel counts for all that it stands for, so Adam's moments hold when the reduction changes.
-      loss: { ssimShare, squaredWeight, weight: reduction ** 2 },
+      loss: { ssimShare, weight: reduction ** 2 },
       shot,
       picture,
       photo,

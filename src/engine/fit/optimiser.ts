@@ -91,8 +91,9 @@ export function createOptimiser(
       recorder.stage('update');
       const optimiser = {
         ...rest,
-        ...recipe.lab,
-        positionRate: rateAt(recipe, 'position', step, steps),
+        positionRate: distance * rateAt(recipe, 'position', step, steps),
+        sizeRate: recipe.sizeRate * rateAt(recipe, 'position', step, steps),
+        shDecay: recipe.shDecay,
         opacityRate: rateAt(recipe, 'opacity', step, steps),
         scaleRate: rateAt(recipe, 'scale', step, steps),
         rotationRate: rateAt(recipe, 'rotation', step, steps),
@@ -100,9 +101,7 @@ export function createOptimiser(
         shRate: rateAt(recipe, 'sh', step, steps),
         logScaleRange: SCALE_RANGE.map((scale) => Math.log(scale * distance)),
         opacityPenalty: recipe.opacityPenalty,
-        noise: recipe.lab.noise * Math.max(0, 1 - step / steps / 0.8),
         flatness: surface ? recipe.surface.flatness * reduction ** 2 : 0,
-        distance,
         dome,
         pullScale: 0.5 / Math.sqrt(scene.camera.width * scene.camera.height) / reduction ** 2,
         step: age,

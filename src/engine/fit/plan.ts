@@ -1,5 +1,5 @@
 /** What a fit's settings come to for one capture, and how much work that is. */
-import { QUALITY_LEVELS, type FitSettings } from '../../geometry/captures/fit-settings.ts';
+import { effortFor, QUALITY_LEVELS, type FitSettings } from '../../geometry/captures/fit-settings.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
 import { FIT_RECIPE, reductionAt, type Recipe } from './recipe.ts';
@@ -26,9 +26,7 @@ export function planOf(settings: FitSettings, photos: number, largest: Size, roo
   const { quality = 'standard', steps, maxSide, surface } = settings;
   const zoom = Math.min(1, maxSide / Math.max(largest.width, largest.height));
   const size = { width: zoom * largest.width, height: zoom * largest.height };
-  // More photos than a walk round one subject takes show more places.
-  const wanted =
-    QUALITY_LEVELS[quality].splatsPerPixel * size.width * size.height * Math.max(1, Math.sqrt(photos / 150));
+  const wanted = QUALITY_LEVELS[quality].splatsPerPixel * size.width * size.height * effortFor(photos);
   const budget = Math.min(room, settings.budget ?? clamp(Math.ceil(wanted), FEWEST_SPLATS, MOST_SPLATS));
   return { recipe, steps, budget, size, surface };
 }

@@ -1,4 +1,5 @@
 import type { SeedRecipe } from '../../geometry/captures/seed-splats.ts';
+import { clamp } from '../../geometry/maths/clamp.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 
@@ -28,7 +29,8 @@ export interface Recipe {
     readonly prunedShare: number;
     /** A splat is split only if the pixels pull at its centre harder than this, in mean loss per half a photo. */
     readonly minPull: number;
-    readonly viewsPower: number;
+    readonly sizePower: number;
+    readonly byDoubt: number;
     readonly spread: number;
     readonly opacityShare: number;
   };
@@ -42,38 +44,35 @@ export interface Recipe {
   readonly pose: {
     readonly from: number;
     readonly ratePx: Rate;
-    readonly zoom: number;
     readonly aligningRounds: number;
     readonly aligningRatePx: Rate;
   };
   /** The weights of the losses that make a surface, of which consistency begins at `from`. */
   readonly surface: { readonly from: number; readonly consistency: number; readonly flatness: number };
   readonly seeds: SeedRecipe;
-  readonly squaredWeight: number;
+  /** Training aims this much above white where a photo is burnt out. */
   readonly headroom: number;
-  readonly backgroundNoise: number;
-  readonly lab: {
-    betas: number[];
-    depthPower: number;
-    sizeRate: number;
-    shDecay: number;
-    noise: number;
-    dropout: number;
-  };
+  /** A splat also moves as if the viewing distance were longer by this many times its own size. */
+  readonly sizeRate: number;
+  /** The share of its higher harmonics that a splat loses at each update, so that it keeps only those that many views need. */
+  readonly shDecay: number;
 }
 
 export const FIT_RECIPE: Recipe = {
   rates: {
-    position: [4e-4, 5e-6],
-    opacity: [0.04, 0.02],
-    scale: [0.01, 0.003],
-    rotation: [0.002, 0.001],
-    dc: [0.005, 0.002],
-    sh: [5e-4, 2e-4],
+    position: [2.5e-4, 3e-6],
+    opacity: [0.03, 0.015],
+    scale: [0.012, 0.003],
+    rotation: [0.003, 0.001],
+    dc: [0.005, 0.0015],
+    sh: [5e-4, 1.5e-4],
   },
-  fullRun: 2000,
+  fullRun: 7000,
+  sizeRate: 30,
+  shDecay: 0.0015,
   ssimShare: 0.2,
-  opacityPenalty: 0.03,
+  headroom: 0.05,
+  opacityPenalty: 0.06,
   shShare: 0.1,
   densify: {
     times: 45,
@@ -81,21 +80,18 @@ export const FIT_RECIPE: Recipe = {
     full: 0.55,
     until: 0.7,
     minOpacity: 0.01,
-    prunedShare: 0,
+    prunedShare: 0.015,
     minPull: 3e-4,
-    viewsPower: 0.5,
+    sizePower: 0,
+    byDoubt: 0,
     spread: 0.45,
     opacityShare: 0.6,
   },
-  coarse: [0, 0],
-  look: { from: 0.02, exposure: 0.02, gain: 0.005, mixing: 0.001, vignette: 0.003, commonVignette: 0.001, fall: 0.1 },
-  pose: { from: 0.15, zoom: 1, ratePx: [0.25, 0.02], aligningRounds: 16, aligningRatePx: [0.7, 0.04] },
+  coarse: [0.1, 0.35],
+  look: { from: 0.02, exposure: 0.02, gain: 0.004, mixing: 0.0015, vignette: 0.004, commonVignette: 0.0005, fall: 0.1 },
+  pose: { from: 0.15, ratePx: [0.15, 0.012], aligningRounds: 12, aligningRatePx: [0.7, 0.05] },
   surface: { from: 0.3, consistency: 0.05, flatness: 0.02 },
-  seeds: { denseShare: 0.4, skyPoints: 3000, skyOpacity: 0.5, largest: 0.3, backdrop: 2000, opacity: 0.1, fill: 1 },
-  squaredWeight: 0,
-  headroom: 0,
-  backgroundNoise: 0,
-  lab: { betas: [0.9, 0.999], depthPower: 0, sizeRate: 0, shDecay: 0, noise: 0, dropout: 0 },
+  seeds: { denseShare: 0.4, skyPoints: 3000, skyOpacity: 0.5, largest: 0.05, backdrop: 2000, opacity: 0.3, fill: 0.7 },
 };
 
 /** For splats that are already near their places, and must grow over the gaps that the others left. */
@@ -110,6 +106,10 @@ export const REFIT_RECIPE: Recipe = {
     sh: [0.001, 2e-4],
   },
   fullRun: 100,
+  sizeRate: 0,
+  shDecay: 0,
+  ssimShare: 0.2,
+  headroom: 0,
   opacityPenalty: 0,
   shShare: 0,
   densify: { ...FIT_RECIPE.densify, times: 6, from: 0.15, full: 0.15, until: 0.6, prunedShare: 0, minPull: 0 },
@@ -122,6 +122,11 @@ const MAX_HASTE = 6;
 export function rateAt({ rates, fullRun }: Recipe, name: keyof Recipe['rates'], step: number, steps: number): number {
   return Math.max(1, Math.min(MAX_HASTE, Math.sqrt(fullRun / steps))) * rateAlong(rates[name], step / steps);
 }
+
+/** The rates of looks and poses are for this many passes over the photos. */
+const USUAL_PASSES = 60;
+
+export const photoHaste = (passes: number): number => clamp(Math.sqrt(USUAL_PASSES / passes), 0.5, 3);
 
 export const shDegreeAt = ({ shShare }: Recipe, progress: number): ShDegree =>
   (shShare > 0 ? Math.min(3, Math.floor(progress / shShare)) : 3) as ShDegree;

@@ -160,8 +160,7 @@ export class Trainer {
       const [{ step, steps }, view] = [this, views[index]];
       const { onlyAligns = false, reduction = 1 } = view;
       const progress = step / steps;
-      const dropout = { share: onlyAligns ? 0 : recipe.lab.dropout, seed: step };
-      const scene = { ...view, parameters: this.parameters, shDegree: shDegreeAt(recipe, progress), dropout };
+      const scene = { ...view, parameters: this.parameters, shDegree: shDegreeAt(recipe, progress) };
       const totalsAt = (quad: number): Totals => ({ buffer: totals, first: VIEW_QUADS * index + quad });
       forEachPart(scene, (drawn, { own, mask }) => {
         const comparison = compare(recorder, drawn, view, recipe, false);

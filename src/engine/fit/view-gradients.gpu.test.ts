@@ -68,14 +68,14 @@ describe.each(DEVICE_KINDS)('at $kind', async (options) => {
         for (let c = 0; c < 3 && !isMasked(i); c++) {
           const mixed = vec3.dot(color, vec3.at(rows.slice(4 * c), 0)) + rows[4 * c + 3] * (1 - transmittance);
           const error = vignette * mixed + transmittance * background[c] - wanted[i][c] / 255;
-          sum += (4 * (Math.abs(error) + 5 * error ** 2)) / 3;
+          sum += (4 * Math.abs(error)) / 3;
         }
         return sum;
       }, 0);
 
     const parameters = new SplatParameters(gpu, { capacity: 140, shDegree: 1, slotsPerPage: 128 });
     parameters.append(block);
-    const recipe = { ...FIT_RECIPE, ssimShare: 0, squaredWeight: 5, shShare: 0 };
+    const recipe = { ...FIT_RECIPE, ssimShare: 0, shShare: 0 };
     const training = { recipe, steps: 1, distance: 4, passSteps: 1, refinesPoses: true, partPixels: 300 };
     const trainer = await Trainer.create(gpu, parameters, training);
     let found!: ViewGradients;

@@ -22,7 +22,7 @@ export interface FitSettings {
 
 interface QualityLevel {
   readonly label: string;
-  /** For `USUAL_PHOTOS`. They grow with the square root of the number of photos. */
+  /** For `USUAL_PHOTOS`. They and the budget grow by `effortFor`. */
   readonly steps: number;
   /** The budget, for each pixel of one photo. */
   readonly splatsPerPixel: number;
@@ -30,14 +30,17 @@ interface QualityLevel {
 }
 
 export const QUALITY_LEVELS: Readonly<Record<Quality, QualityLevel>> = {
-  draft: { label: 'Draft', steps: 2000, splatsPerPixel: 0.25, maxSide: 1600 },
-  standard: { label: 'Standard', steps: 9000, splatsPerPixel: 0.5, maxSide: 1600 },
+  draft: { label: 'Draft', steps: 1700, splatsPerPixel: 0.3, maxSide: 1600 },
+  standard: { label: 'Standard', steps: 9000, splatsPerPixel: 0.6, maxSide: 1600 },
   best: { label: 'Best', steps: 30_000, splatsPerPixel: 1.25, maxSide: 3200 },
 };
 
 const USUAL_PHOTOS = 100;
-/** Fewer photos than this get no fewer steps. */
-const FEW_PHOTOS = 30;
+/** Fewer photos than this get no less effort. */
+const FEW_PHOTOS = 25;
+
+/** More photos show more. With few, further steps and splats only learn those photos by heart. */
+export const effortFor = (photos: number): number => Math.sqrt(Math.max(FEW_PHOTOS, photos) / USUAL_PHOTOS);
 
 export type NumericSetting = Exclude<keyof FitSettings, 'quality' | 'surface'>;
 
@@ -61,7 +64,7 @@ export function fitSettings(given: Partial<FitSettings>, photos = USUAL_PHOTOS):
     throw new RangeError(`${key} must be a whole number from ${min} to ${max}.`);
   });
   const level = QUALITY_LEVELS[quality];
-  const steps = 100 * Math.round((level.steps / 100) * Math.sqrt(Math.max(FEW_PHOTOS, photos) / USUAL_PHOTOS));
+  const steps = 100 * Math.round((level.steps / 100) * effortFor(photos));
   const defaults = { quality, steps, holdout: 0, shDegree: 3, maxSide: level.maxSide };
   return { ...defaults, ...Object.fromEntries(entries), ...(surface && { surface }) };
 }

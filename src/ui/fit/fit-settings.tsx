@@ -89,11 +89,13 @@ export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
   const restart = (): void => start(restartFit(workbench, settings));
   return (
     <section className="fit-settings" aria-label="Settings for the next fit">
-      <QualityPicker value={settings.quality ?? 'standard'} estimates={status.estimates} onChange={choose} />
+      <div className="fit-toolbar">
+        <QualityPicker value={settings.quality ?? 'standard'} estimates={status.estimates} onChange={choose} />
+        <Button icon={RotateCcw} disabled={busy} onClick={restart}>
+          {status.state === 'done' ? 'Fit again' : 'Start over'}
+        </Button>
+      </div>
       <Fields fields={[surface, ...fields]} />
-      <Button wide icon={RotateCcw} disabled={busy} onClick={restart}>
-        {status.state === 'done' ? 'Fit again with these' : 'Start over with these'}
-      </Button>
     </section>
   );
 }

@@ -43,7 +43,7 @@ export interface FitReport {
   readonly node: NodeId;
   readonly splats: number;
   readonly steps: number;
-  /** From reading or finding the poses until the result is in the scene, without pauses. */
+  /** From reading or finding the poses until the last step, without pauses. */
   readonly seconds: number;
   /** Means over the held-out photos, or without any, over a few of the others. */
   readonly psnr: number;
