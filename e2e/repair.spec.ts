@@ -56,7 +56,7 @@ test('an open part is repaired, laid flat, mapped, cut and united again', async 
     await app.button('Thin walls').click();
     await page.getByLabel('Thin below, mm').fill('12');
     await page.keyboard.press('Enter');
-    await expect(page.getByText('1600 mm² (57%) is thinner than 12 mm, down to 10.')).toBeVisible();
+    await expect(page.getByText('1600 mm² (57%) is thinner than 12 mm, down to 10 mm.')).toBeVisible();
     expect(changedPixels(plain, await app.picture(), 40)).toBeGreaterThan(1000);
     await app.button('Overhangs').click();
     await expect(page.getByText('Nothing is steeper than 45°.')).toBeVisible();

@@ -11,7 +11,7 @@ import { firstAtSamePosition, nextCorner } from '../../geometry/meshes/topology.
 export const STYLE = {
   /** It is its source, or a piece of that. */
   own: 0,
-  /** It fills a hole beside its source, and is shaded flat or smooth. */
+  /** It fills a hole beside its source or coats that, and is shaded flat or smooth. */
   flat: 1,
   smooth: 2,
   /** It closes a cut, in one colour of its source. */

@@ -1,25 +1,27 @@
 /** The order in which the steps of a repair run. `docs/internals/repair.md` describes them. */
 import type { FaultKind } from '../../geometry/meshes/faults.ts';
 import type { HoleFill } from '../../geometry/meshes/repair-request.ts';
+import { coatThinWalls } from './coat.ts';
 import { crowdedEdges, openCorners } from './connections.ts';
 import { weldCracks } from './cracks.ts';
 import { findCrossing } from './crossings.ts';
 import { STYLE, type EditMesh, type Style } from './edit-mesh.ts';
 import { fillHoles, nestRims } from './holes.ts';
 import { countPinched, removeFins, removeRepeats, separateFans, type Separation } from './non-manifold.ts';
-import { orientFaces } from './orient.ts';
-import { keepOuterSurface } from './outer-surface.ts';
+import { countOpposed, orientFaces } from './orient.ts';
+import { keepOuterSurface, removeBuried } from './outer-surface.ts';
 import type { Triangulate } from './polygons.ts';
 import { findHoleRims, type HoleRim } from './rims.ts';
 import { backSheets, findSheets } from './sheets.ts';
 import { findSlivers, removeSlivers, removeSpecks, type Debris } from './slivers.ts';
-import { findThin, thickenWalls } from './thin-walls.ts';
+import { findThin } from './thin-walls.ts';
+import { collapseShortEdges, flipFolds, shiftFaces } from './untangle.ts';
 
-/** Rounding the new vertices can make new faults, each far smaller than the last. */
-const MAX_ROUNDS = 12;
-/** A round that leaves no fewer crossings is undone, and the next one is coarser. */
-const MAX_FAILURES = 5;
+/** Rounding the new vertices can make new crossings. Each round passes over the whole mesh, so a large one gets fewer. */
+const [FEWEST_ROUNDS, MOST_ROUNDS, FACE_ROUNDS] = [10, 40, 3_000_000];
 const MAX_TIDYINGS = 4;
+/** The edge of a coat can leave a few faces thin. */
+const MAX_COATS = 3;
 
 export interface MendSettings {
   readonly fill: HoleFill;
@@ -76,10 +78,17 @@ export class Mender {
     const faceCount = mesh.faceCount;
     if (fills || uncrosses) this.close(findHoleRims(mesh), undefined, fills ? undefined : STYLE.scaffold);
     if ((has('flippedFaces') || uncrosses) && (thins || mesh.faceCount !== faceCount)) await orientFaces(mesh);
-    if (has('thinFaces')) await thickenWalls(mesh, thickness);
+    // Cutting a one-sided surface open along its seam has made new holes.
+    if (uncrosses && openCorners(mesh).length > 0) await this.#tidy();
     onProgress?.(0.4);
     if (uncrosses) await this.uncross();
     else if (has('nonManifoldVertices')) separateFans(mesh);
+    for (let coat = 0; has('thinFaces') && coat < MAX_COATS && (await coatThinWalls(mesh, thickness)); coat++) {
+      await this.#tidy();
+      await this.uncross();
+      removeBuried(mesh, mesh.positions, 0);
+      this.#crossing = undefined;
+    }
     if (uncrosses && !fills) {
       const { styles } = mesh;
       mesh.removeWhere((face) => styles[face] === STYLE.scaffold);
@@ -91,36 +100,51 @@ export class Mender {
   /** Of a closed surface that faces outwards: leaves a solid without crossings, slivers or places where it touches itself. */
   async uncross(debris?: Debris): Promise<void> {
     const mesh = this.#mesh;
-    if (debris) this.#tidy(debris);
+    const { rounding } = mesh;
+    if (debris) await this.#tidy(debris);
     let crossing = findCrossing(mesh);
-    if (crossing.size === 0 && !debris && this.#tidy()) crossing = findCrossing(mesh);
-    for (let round = 0, failures = 0; crossing.size > 0 && round < MAX_ROUNDS && failures < MAX_FAILURES; round++) {
+    if (crossing.size === 0 && !debris && (await this.#tidy())) crossing = findCrossing(mesh);
+    const cut = (swelling: number): number => {
+      keepOuterSurface(mesh, crossing, swelling * rounding, this.#settings.triangulate);
+      return 4 * Math.abs(swelling);
+    };
+    // Each gives the height of the debris that it leaves, in roundings, if any.
+    const moves: (() => number | void)[] = [
+      () => cut(2),
+      () => flipFolds(mesh, crossing),
+      () => cut(-2),
+      () => collapseShortEdges(mesh, crossing, 64 * rounding),
+      () => shiftFaces(mesh, crossing, -8 * rounding),
+      () => cut(8),
+      () => collapseShortEdges(mesh, crossing, 512 * rounding),
+      () => shiftFaces(mesh, crossing, 32 * rounding),
+      () => cut(-8),
+      () => shiftFaces(mesh, crossing, -64 * rounding),
+    ];
+    const rounds = Math.max(FEWEST_ROUNDS, Math.min(MOST_ROUNDS, FACE_ROUNDS / mesh.faceCount));
+    for (let round = 0, failures = 0; crossing.size > 0 && round < rounds && failures < moves.length; round++) {
       const [restore, firstVertex] = [mesh.save(), mesh.vertexCount];
-      // Swelling closes gaps of no width, and shrinking removes walls of no thickness.
-      const swelling = 2 * mesh.rounding * 2 ** failures;
-      keepOuterSurface(mesh, crossing, round % 2 === 0 ? swelling : -swelling, this.#settings.triangulate);
-      this.#tidy({ height: 4 * swelling, firstVertex });
+      const height = moves[round % moves.length]();
+      await this.#tidy(height ? { height: height * rounding, firstVertex } : undefined);
       const left = findCrossing(mesh);
-      if (round === 0 || left.size < crossing.size) crossing = left;
-      else {
-        restore();
-        failures++;
-      }
+      failures = round === 0 || left.size < crossing.size ? 0 : failures + 1;
+      if (failures === 0) crossing = left;
+      else restore();
     }
     this.#crossing = crossing.size;
   }
 
-  /** How many are left of a fault that has been mended. Flipped faces never are. */
+  /** How many are left of a fault that has been mended. */
   async count(kind: FaultKind): Promise<number> {
     const mesh = this.#mesh;
     const counters: Record<FaultKind, () => number | Promise<number>> = {
       holes: () => findHoleRims(mesh).length,
       nonManifoldEdges: () => crowdedEdges(mesh).length,
       nonManifoldVertices: () => countPinched(mesh),
-      flippedFaces: () => 0,
+      flippedFaces: () => countOpposed(mesh),
       intersectingFaces: () => this.#crossing ?? findCrossing(mesh).size,
       degenerateFaces: () => findSlivers(mesh).length,
-      thinFaces: async () => (await findThin(mesh, this.#settings.thickness)).size,
+      thinFaces: async () => new Set((await findThin(mesh, this.#settings.thickness)).map(({ face }) => face)).size,
     };
     return counters[kind]();
   }
@@ -131,7 +155,7 @@ export class Mender {
   }
 
   /** Returns whether it changed anything. */
-  #tidy(debris?: Debris): boolean {
+  async #tidy(debris?: Debris): Promise<boolean> {
     const mesh = this.#mesh;
     const stateOf = (): string => `${mesh.faceCount} ${mesh.vertexCount}`;
     const first = stateOf();
@@ -140,6 +164,7 @@ export class Mender {
       mesh.weld();
       removeSlivers(mesh, pass === 0 ? debris : undefined);
       removeRepeats(mesh, true);
+      if (countOpposed(mesh) > 0) await orientFaces(mesh);
       this.#separateEdges({ onlyEdges: true });
       if (openCorners(mesh).length > 0) this.close(findHoleRims(mesh), undefined, STYLE.flat);
       separateFans(mesh);

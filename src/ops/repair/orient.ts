@@ -46,3 +46,11 @@ export async function orientFaces(mesh: EditMesh): Promise<void> {
   for (let face = 0; face < mesh.faceCount; face++) if (measures.kinds[face] & KIND.flipped) mesh.flip(face);
   mesh.removeWhere((face) => topology.flags[face] & FLAG.onSeam);
 }
+
+/** How many edges have two faces that are wound against each other. */
+export function countOpposed({ around, indices }: EditMesh): number {
+  let count = 0;
+  for (let corner = 0; corner < around.length; corner++)
+    if (indices[around[corner]] === indices[corner] && around[corner] > corner && isPaired(around, corner)) count++;
+  return count;
+}

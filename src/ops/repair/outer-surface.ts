@@ -91,8 +91,8 @@ function piecesOf(mesh: EditMesh, curves: Curves, face: number, triangulate: Tri
   });
 }
 
-/** Removes the patches beside a curve that have no air in front of them. The faces from `firstPiece` on were cut. */
-function removeBuried(mesh: EditMesh, positions: Float64Array, firstPiece: number, margin: number): void {
+/** Of the patches with a face from `firstPiece` on, removes those that have no air in front of them. */
+export function removeBuried(mesh: EditMesh, positions: ArrayLike<number>, firstPiece: number): void {
   const [patches, largest] = [patchesOf(mesh), new Map<number, number>()];
   const surface = { positions, indices: mesh.indices };
   const cornersOf = (face: number): vec3.Vec3[] => mesh.cornersOf(face).map((vertex) => vec3.at(positions, vertex));
@@ -107,7 +107,7 @@ function removeBuried(mesh: EditMesh, positions: Float64Array, firstPiece: numbe
     areas.set(patches[face], area);
     largest.set(patches[face], face);
   }
-  const [tree, buried] = [new BoxTree(surface, margin), new Set<number>()];
+  const [tree, buried] = [new BoxTree(surface, mesh.rounding), new Set<number>()];
   for (const [patch, face] of largest) {
     const direction = vec3.add(vec3.normalize(acrossOf(face)), vec3.scale(PROBE_DIRECTION, 0.5));
     let winding = 0;
@@ -134,5 +134,5 @@ export function keepOuterSurface(
     mesh.remove(face);
   }
   mesh.compact();
-  removeBuried(mesh, curves.positions, firstPiece, mesh.rounding);
+  removeBuried(mesh, curves.positions, firstPiece);
 }

@@ -137,10 +137,16 @@ describe('crossings and contacts', () => {
   });
 });
 
-test('a thin wall is thickened', async () => {
-  const { volume } = await solidFrom(box([0, 0, 0], [1, 1, 0.01]), { faults: ['thinFaces'], thickness: 0.05 });
-  expect(volume).toBeGreaterThan(0.05);
-  expect(volume).toBeLessThan(0.053);
+test('a thin fin is coated, and the block that it stands on is left as it is', async () => {
+  const block = box([0, 0, -1], [1, 1, 0]);
+  const { triangles, parts } = await solidFrom([...block, ...box([0.49, 0.2, -0.1], [0.5, 0.8, 0.6])], {
+    faults: ['thinFaces'],
+    thickness: 0.1,
+  });
+  const middle = triangles.flat().filter(([, y, z]) => Math.hypot(y - 0.5, z - 0.3) < 0.15);
+  expect(middle.length).toBeGreaterThan(20);
+  for (const [x] of middle) expect(2 * Math.abs(x - 0.495)).toBeCloseTo(0.112, 2);
+  expect([parts.length, countKept(block, triangles)]).toEqual([1, 10]);
 });
 
 test.each([1, 2, 3, 4, 5, 6])('a torus with seeded damage %i is whole again', async (seed) => {

@@ -1,54 +1,41 @@
-/** Thickens the walls that the health check calls thin, by moving both their sides outwards. */
-import { measureFaces } from '../../geometry/health/faces.ts';
-import { KIND } from '../../geometry/health/findings.ts';
+/** Finds the walls that the health check calls thin. */
+import { cornersOf } from '../../geometry/health/crossing.ts';
+import { fromLongestEdge, lengthSquared, measureFaces } from '../../geometry/health/faces.ts';
+import { KIND, type WallPiece } from '../../geometry/health/findings.ts';
 import { cutLargeFaces, PARALLEL } from '../../geometry/health/thin-walls.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { BoxTree } from './box-tree.ts';
 import type { EditMesh } from './edit-mesh.ts';
-import { offsetsOf } from './offsets.ts';
 import { castRay } from './searches.ts';
 
-/** Walls are made this many times the limit, so that few need another pass. */
-const MARGIN = 1.03;
-const MAX_PASSES = 4;
+/** A piece of a face, with its corners moved to the middle of the thin wall behind it. */
+export type WallCore = WallPiece;
 
-/** For each face on a thin wall, the least thickness that its rays find. */
-export async function findThin(mesh: EditMesh, thickness: number): Promise<Map<number, number>> {
+/** A thin piece that is longer than `longest` is halved, and each half is tried again. */
+export async function findThin(mesh: EditMesh, thickness: number, longest = Infinity): Promise<WallCore[]> {
   const measures = await measureFaces(mesh);
   const pieces = await cutLargeFaces(mesh, measures);
-  const [tree, thin] = [new BoxTree(mesh, mesh.rounding), new Map<number, number>()];
-  const probe = (face: number, corners: readonly Vec3[]): void => {
-    const [middle, inwards] = [vec3.scale(corners.reduce(vec3.add), 1 / 3), vec3.scale(mesh.normalOf(face), -1)];
+  const [tree, cores] = [new BoxTree(mesh, mesh.rounding), [] as WallCore[]];
+  const probe = (face: number, corners: readonly Vec3[], area: number): void => {
+    const inwards = vec3.scale(mesh.normalOf(face), -1);
     let [depth, far] = [thickness - mesh.rounding, -1];
     const meet = (met: number, distance: number): void => {
       if (met !== face && distance < depth && distance >= mesh.rounding) [depth, far] = [distance, met];
     };
-    castRay(tree, mesh, middle, inwards, meet, thickness);
-    if (far >= 0 && vec3.dot(mesh.normalOf(far), inwards) > PARALLEL)
-      thin.set(face, Math.min(depth, thin.get(face) ?? depth));
+    castRay(tree, mesh, vec3.scale(corners.reduce(vec3.add), 1 / 3), inwards, meet, thickness);
+    if (far < 0 || vec3.dot(mesh.normalOf(far), inwards) <= PARALLEL) return;
+    const [from, to, apex] = fromLongestEdge(corners[0], corners[1], corners[2], lengthSquared);
+    if (vec3.distance(from, to) <= longest) {
+      cores.push({ face, area, corners: corners.map((corner) => vec3.add(corner, vec3.scale(inwards, depth / 2))) });
+      return;
+    }
+    probe(face, [from, vec3.between(from, to, 0.5), apex], area / 2);
+    probe(face, [vec3.between(from, to, 0.5), to, apex], area / 2);
   };
-  for (let face = 0; face < mesh.faceCount; face++) {
-    if (measures.kinds[face] & (KIND.cutUp | KIND.degenerate)) continue;
-    probe(
-      face,
-      mesh.cornersOf(face).map((vertex) => mesh.point(vertex)),
-    );
-  }
-  for (const { face, corners } of pieces) probe(face, corners);
-  return thin;
-}
-
-export async function thickenWalls(mesh: EditMesh, thickness: number): Promise<void> {
-  for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const thin = await findThin(mesh, thickness);
-    if (thin.size === 0) return;
-    const lacks = new Map<number, number>();
-    for (const [face, depth] of thin)
-      for (const vertex of mesh.cornersOf(face))
-        lacks.set(vertex, Math.max(lacks.get(vertex) ?? 0, MARGIN * thickness - depth));
-    const offsets = offsetsOf(mesh, (face) => thin.has(face));
-    for (const [vertex, lack] of lacks)
-      mesh.moveVertex(vertex, vec3.add(mesh.point(vertex), vec3.scale(vec3.at(offsets, vertex), lack / 2)));
-  }
+  for (let face = 0; face < mesh.faceCount; face++)
+    if (!(measures.kinds[face] & (KIND.cutUp | KIND.degenerate)))
+      probe(face, cornersOf(mesh, face), measures.areas[face]);
+  for (const { face, corners, area } of pieces) probe(face, corners, area);
+  return cores;
 }

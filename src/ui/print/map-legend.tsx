@@ -36,7 +36,7 @@ export default function MapLegend(): ReactNode {
       <p className="hint">
         {worst === undefined
           ? `Nothing is ${beyond}.`
-          : `${short(area)} mm² (${formatShare(share)}) is ${beyond}${isWalls ? `, down to ${short(worst)}` : ''}.`}
+          : `${short(area)} mm² (${formatShare(share)}) is ${beyond}${isWalls ? `, down to ${short(worst)} mm` : ''}.`}
       </p>
     </figure>
   );

@@ -80,7 +80,7 @@ const SOLID: readonly PageLine[] = [
 ];
 
 export const PRINTING_JOBS: readonly Sequence<PageLine>[] = [
-  { topic: 'repair', inputs: ['bathtub', 'bunny', 'igea'], lines: REPAIR },
-  { topic: 'shell', inputs: ['bathtub', 'sponza'], lines: SHELL },
-  { topic: 'print', inputs: ['fandisk', 'igea'], lines: SOLID },
+  { topic: 'repair', inputs: ['bathtub', 'bunny'], lines: REPAIR },
+  { topic: 'shell', inputs: ['bathtub', 'hunyuan'], lines: SHELL },
+  { topic: 'print', inputs: ['fandisk', 'nefertiti'], lines: SOLID },
 ];
