@@ -25,6 +25,16 @@ test('fit trains a capture, and shrink keeps a share of the result', async ({ cl
   expect(JSON.parse((await cli.succeeds('info small.spz --json')).stdout).splats).toBe(shrunk.splats);
 });
 
+test('fit also writes a mesh, with a texture', async ({ cli }) => {
+  await cli.write(captureFiles('toy', 12, 32));
+  await runSample(cli, 'docs/capture-meshes.md#a-mesh-from-a-capture', [
+    ['--mesh', '--steps 80 --budget 400 --sh-degree 0 --mesh'],
+  ]);
+  expect(JSON.parse((await cli.succeeds('info toy.glb --json')).stdout).triangles).toBeGreaterThan(0);
+  expect(await readFile(cli.path('toy.glb'), 'latin1')).toContain('baseColorTexture');
+  await cli.fails('fit toy -o a.ply --mesh a.ply', 2, /--mesh needs another file/);
+});
+
 test('fit goes on from its checkpoint after a kill and after Ctrl+C, and removes it at the end', async ({ cli }) => {
   await cli.write(captureFiles('toy'));
   const command = (steps: number) => `fit toy -o out.ply --steps ${steps} --budget 200 --sh-degree 0 --json`;

@@ -67,6 +67,24 @@ test('a dropped capture trains, pauses, survives a reload, and ends as an ordina
   expect(node.fitting).toBeUndefined();
   await workbench.row('toy').click();
   await expect(button('Shrink to 25%')).toBeVisible();
+
+  // The capture stays with its result, and not in a link.
+  await page.reload();
+  await page.waitForFunction(() => window.tessera);
+  await workbench.idle();
+  expect(await status()).toMatchObject({ state: 'done', step: done.step, splats: done.splats, scores: done.scores });
+  await page.getByRole('tab', { name: 'Fit' }).click();
+  await button('Next photo').click();
+  await expect(page.getByText('Held-out photo')).toBeVisible();
+  const further = await page.evaluate((id) => window.tessera.fitFurther(id, { steps: 3 }), node.id);
+  expect(further).toMatchObject({ node: node.id, steps: done.step + 3 });
+  const { link } = await page.evaluate(() => window.tessera.share());
+  await page.goto('about:blank');
+  await page.goto(link);
+  await page.waitForFunction(() => window.tessera?.nodes().length === 1);
+  await workbench.idle();
+  expect((await workbench.nodes())[0].capture).toBeUndefined();
+  expect(await status()).toBeUndefined();
 });
 
 test('a fit goes on after undo and redo and after a lost device, and can be started over', async ({ visit }) => {

@@ -4,6 +4,7 @@ import { COLMAP_PATHS } from '../src/formats/capture/write-colmap.ts';
 import { roomCameras } from '../src/ops/poses/test-room.ts';
 import { roomPhotos } from './cli/room.ts';
 import { COARSE, expect, test } from './page/fixtures.ts';
+import { hideCanvases } from './page/no-viewport.ts';
 
 test.use(COARSE);
 
@@ -58,6 +59,46 @@ test('a dropped zip of bare photos is posed in view, stands upright, and trains'
   await button('Finish now').click();
   await again;
   expect((await workbench.node('again.zip')).rotation).not.toEqual([1, 0, 0, 0]);
+});
+
+test('a search goes on after a reload, from the features that it had found', async ({ visit }, { outputDir }) => {
+  await mkdir(outputDir, { recursive: true });
+  await writeFile(`${outputDir}/room.zip`, zipSync(roomPhotos('room', CAMERAS)));
+  const { page, button, idle, nodes } = await visit({ before: hideCanvases });
+  const keptStages = () =>
+    page.evaluate(async () => {
+      if (!(await indexedDB.databases()).some(({ name }) => name === 'tessera-searches')) return [];
+      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await result(indexedDB.open('tessera-searches'));
+      const keys = await result(database.transaction('results').objectStore('results').getAllKeys());
+      database.close();
+      return keys.map(([, stage]) => stage);
+    });
+  // Until the reload, no pair of photos is matched.
+  await page.evaluate(() => {
+    const createCommandEncoder = Reflect.get(GPUDevice.prototype, 'createCommandEncoder');
+    GPUDevice.prototype.createCommandEncoder = function (descriptor) {
+      if (descriptor?.label === 'match') GPUBuffer.prototype.mapAsync = () => new Promise(() => {});
+      return createCommandEncoder.call(this, descriptor);
+    };
+  });
+  await page.locator('input[type=file]').first().setInputFiles(`${outputDir}/room.zip`);
+  await expect.poll(keptStages, { timeout: 120_000 }).toContain('features/4');
+  expect(await nodes()).toEqual([]);
+
+  await page.addInitScript(() => {
+    const createCommandEncoder = Reflect.get(GPUDevice.prototype, 'createCommandEncoder');
+    GPUDevice.prototype.createCommandEncoder = function (descriptor) {
+      if (descriptor?.label === 'scale space') throw new Error('The features were looked for again.');
+      return createCommandEncoder.call(this, descriptor);
+    };
+  });
+  await page.reload();
+  await page.waitForFunction(() => window.tessera?.fitStatus()?.step > 0);
+  await button('Finish now').click();
+  await idle();
+  expect(await nodes()).toMatchObject([{ name: 'room.zip', rotation: [1, 0, 0, 0] }]);
+  expect(await keptStages()).toEqual([]);
 });
 
 test('many loose pictures that cannot be posed open as cards, with the reason', async ({ visit }) => {

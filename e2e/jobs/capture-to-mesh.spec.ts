@@ -59,6 +59,16 @@ test('a capture is trained, its subject cut free, and that made a solid', async 
   await page.getByRole('button', { name: 'Crop', exact: true }).click();
   await expect(page.getByLabel('Counts of splats')).not.toContainText('Deleted0');
 
+  await page.getByRole('tab', { name: 'Fit' }).click();
+  await app.button('Make a mesh').click();
+  await app.row('toy (mesh)').waitFor();
+  await app.idle();
+  const { bounds: meshed, info } = await app.node('toy (mesh)');
+  expect(info.triangles).toBeGreaterThan(500);
+  expect(bounds.longestSide(meshed)).toBeLessThan(2);
+  await app.button('Undo').click();
+  await app.row('toy').click();
+
   await app.button('Remesh').click();
   await expect(app.row('toy (remeshed)')).toHaveAttribute('aria-selected', 'true');
   await expect(page.getByRole('tab', { name: 'Splats' })).toBeHidden();

@@ -5,6 +5,7 @@ import { claimedFits, claimedScenes } from './scene-claim.ts';
 /** As `SavedScenes.collect`, and then deletes the checkpoints, with their photos, that no scene, state or tab needs. */
 export async function collectUnused(saved: SavedScenes, unwantedScene?: string): Promise<void> {
   await saved.collect(await claimedScenes(), unwantedScene);
+  await (await import('./pose-searches.ts')).collectSearches();
   // In this order, a fit that another tab begins meanwhile is either not seen at all, or seen to be claimed or saved.
   const nodes = await checkpointedNodes();
   if (nodes.length === 0) return;

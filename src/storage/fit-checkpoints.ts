@@ -35,7 +35,7 @@ const checkpointSchema = fitStateSchema.extend({
   savedAt: z.number(),
   splats: z.instanceof(Blob),
 });
-const filesSchema = z.array(z.object({ path: z.string(), blob: z.instanceof(Blob) }));
+export const filesSchema = z.array(z.object({ path: z.string(), blob: z.instanceof(Blob) }));
 
 /** How far a fit has come. */
 export interface FitProgress {
@@ -62,7 +62,7 @@ export interface FitCheckpoint extends FitState {
 
 export type CaptureFiles = readonly { readonly path: string; readonly blob: Blob }[];
 
-/** Both by the id of the node that is being fitted. */
+/** Both by the id of the node that the fit began with. */
 interface Schema extends DBSchema {
   checkpoints: { key: string; value: FitCheckpoint & { readonly version: number; readonly savedAt: number } };
   captures: { key: string; value: CaptureFiles };
@@ -109,6 +109,22 @@ export function loadCheckpoint(
     const [checkpoint, files] = [checkpointSchema.safeParse(stored).data, filesSchema.safeParse(storedFiles).data];
     if (checkpoint && files) return { checkpoint, files };
     throw new Error(`its checkpoint ${stored.version > CHECKPOINT_VERSION ? 'is from a newer Tessera' : 'is damaged'}`);
+  });
+}
+
+/**
+ * Once a finished fit's result is saved, only its capture and its figures are still needed, so its splats become empty.
+ * Returns whether there is a checkpoint of that step.
+ */
+export function dropCheckpointSplats(node: string, step: number): Promise<boolean> {
+  return withDatabase(async (database) => {
+    const { store, done } = database.transaction('checkpoints', 'readwrite');
+    const drop = async (): Promise<boolean> => {
+      const stored = await store.get(node);
+      if (stored?.step === step) await store.put({ ...stored, splats: new Blob() }, node);
+      return stored?.step === step;
+    };
+    return (await Promise.all([drop(), done]))[0];
   });
 }
 

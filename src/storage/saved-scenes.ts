@@ -41,11 +41,15 @@ export interface EndedState extends StateEntry {
 
 export const isBlank = ({ blobs, document }: SavedScene): boolean => blobs.length === 0 && !holdsWork(document);
 
-const fittingSchema = z.object({ nodes: z.array(z.object({ id: z.string(), fitting: z.unknown().optional() })) });
+const fittingSchema = z.object({
+  nodes: z.array(z.object({ id: z.string(), fitting: z.unknown().optional(), capture: z.string().optional() })),
+});
 
-/** The nodes that are being fitted, in a document of any version. Returns undefined if its nodes cannot be read. */
+/** The keys of the fits, finished or not, in a document of any version. Returns undefined if its nodes cannot be read. */
 const fitsIn = (document: unknown): string[] | undefined =>
-  fittingSchema.safeParse(document).data?.nodes.flatMap(({ id, fitting }) => (fitting ? id : []));
+  fittingSchema
+    .safeParse(document)
+    .data?.nodes.flatMap(({ id, fitting, capture }) => [...(fitting ? [id] : []), ...(capture ? [capture] : [])]);
 
 /** The nodes whose checkpoints a scene or its earlier states need. Returns undefined if that cannot be told. */
 export const fitsOf = ({ document, earlier = NO_STATES }: SavedScene): string[] | undefined =>

@@ -3,6 +3,8 @@ import { newId } from '../scene/document.ts';
 const LOCK_PREFIX = 'tessera.scene/';
 const FIT_LOCK_PREFIX = 'tessera.fit/';
 const TAB_KEY = 'tessera.tab/1';
+/** Where a tab remembers the id of its search for poses across a reload. */
+export const SEARCH_TAB_KEY = 'tessera.search/1';
 
 /** The sole right to write a saved scene, or a fit in one. It is a Web Lock, so it ends with the tab, however the tab ends. */
 export interface SceneClaim {
@@ -54,5 +56,13 @@ export function recallTab(): Partial<TabMemory> {
     return { ...(JSON.parse(sessionStorage.getItem(TAB_KEY) ?? '{}') as object) };
   } catch {
     return {};
+  }
+}
+
+export function recallSearch(): string | undefined {
+  try {
+    return sessionStorage.getItem(SEARCH_TAB_KEY) ?? undefined;
+  } catch {
+    return undefined;
   }
 }

@@ -4,7 +4,7 @@ import { readCapture } from '../../formats/capture/read.ts';
 import { holdsPoses } from '../../formats/capture/recognise.ts';
 import { formatCount } from '../../formats/limits.ts';
 import { FIT_RANGES, QUALITIES, type FitSettings, type NumericSetting } from '../../geometry/captures/fit-settings.ts';
-import { SPLAT_FORMATS } from '../../ops/export-formats.ts';
+import { MESH_FORMATS, SPLAT_FORMATS } from '../../ops/export-formats.ts';
 import { isVideo, isZip } from '../../ops/poses/sources.ts';
 import { exportFromPage } from '../browser/export-from-page.ts';
 import { fitInPage, type FitJob } from '../browser/fit-in-page.ts';
@@ -13,7 +13,7 @@ import { poseInPage } from '../browser/pose-in-page.ts';
 import { withSession } from '../browser/session.ts';
 import { defineCommand } from '../command.ts';
 import { filesUnder } from '../disk-files.ts';
-import { concerning } from '../errors.ts';
+import { concerning, UsageError } from '../errors.ts';
 import { bareFingerprint, CheckpointFiles, fitFingerprint, type FoundCheckpoint } from '../fit-checkpoint.ts';
 import { diskFiles, type DiskFile } from '../inputs.ts';
 import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
@@ -52,6 +52,7 @@ export const command = defineCommand({
     output: outputOption(SPLAT_FORMATS),
     quality: { value: QUALITIES.join('|'), help: 'Sets the steps, the budget and the size (default standard)' },
     surface: { help: 'Make the splats lie flat in a surface, for a mesh' },
+    mesh: { value: 'FILE', help: 'Also write a mesh, with a texture from the photos. It implies --surface' },
     steps: { value: 'N', help: 'Each fits to one photo (default: by the quality and the number of photos)' },
     holdout: { value: 'K', help: 'Only test every Kth photo by name, from the first (default: none)' },
     budget: { value: 'N', help: 'The most splats (default: by the quality and the photos)' },
@@ -75,9 +76,14 @@ export const command = defineCommand({
       }),
     );
     const quality = args.choice('quality', QUALITIES) ?? 'standard';
-    const settings: Partial<FitSettings> = { ...numbers, quality, surface: args.has('surface') };
+    const settings: Partial<FitSettings> = { ...numbers, quality, surface: args.has('surface') || args.has('mesh') };
     const path = args.required('output');
     const format = await checkOutput(path, SPLAT_FORMATS);
+    const meshPath = args.has('mesh') ? args.required('mesh') : undefined;
+    if (meshPath !== undefined && resolve(meshPath) === resolve(path))
+      throw new UsageError('--mesh needs another file than --output');
+    const meshOutput =
+      meshPath === undefined ? undefined : { path: meshPath, format: await checkOutput(meshPath, MESH_FORMATS) };
     const [name] = args.files;
     const keptAs = async (fingerprint: Promise<string>): Promise<Pick<FitJob, 'checkpoints' | 'from'>> => {
       const checkpoints = new CheckpointFiles(path, fingerprint);
@@ -88,7 +94,7 @@ export const command = defineCommand({
     // A capture whose poses cannot be used is refused before a browser is started.
     const known = posed && (await keptAs(fitFingerprint(await readCapture(posed, name), settings)));
 
-    const { report, content, checkpoints } = await withSession(args.files, async (session) => {
+    const { report, outputs, checkpoints } = await withSession(args.files, async (session) => {
       const bare = known ? undefined : await poseInPage(session, files, name);
       const kept = known ?? (await keptAs(bareFingerprint(files, bare!.found, settings)));
       const sources = bare?.sources ?? (await chooseFiles(session.page, files));
@@ -98,9 +104,14 @@ export const command = defineCommand({
         options: { ...settings, name, keepCoordinates: true },
       });
       const report = { ...fitted, seconds: fitted.seconds + (bare?.seconds ?? 0) };
-      return { ...kept, report, content: await exportFromPage(session, report.node, format) };
+      const outputs = [{ path, content: await exportFromPage(session, report.node, format) }];
+      if (meshOutput) {
+        const { node } = await session.page.evaluate((id) => window.tessera.meshCapture(id), report.node);
+        outputs.push({ path: meshOutput.path, content: await exportFromPage(session, node, meshOutput.format) });
+      }
+      return { ...kept, report, outputs };
     });
-    await writeOutputs([{ path, content }]);
+    await writeOutputs(outputs);
     await checkpoints.removeAll();
     const { splats, steps, seconds, psnr, ssim, warnings } = report;
     warn(name, ...warnings);

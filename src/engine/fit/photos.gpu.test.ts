@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { distort } from '../../geometry/cameras/distortion.ts';
 import { psnr } from '../../geometry/pictures/psnr.ts';
+import { rayThrough } from '../../geometry/cameras/camera.ts';
+import { readCapture } from '../../formats/capture/read.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import { testGpu } from '../gpu/test-gpu.ts';
 import { loadPhoto } from './photos.ts';
@@ -64,4 +67,26 @@ test('a distorted photo is resampled to a pinhole that it fills', async () => {
   });
   expect(psnr(loaded.pixels, wanted)).toBeGreaterThan(50);
   expect(loaded.camera.fx).toBeLessThan(focal);
+});
+
+test('each face of a panorama shows what lies in its direction', async () => {
+  const colorOf = (direction) => [...vec3.normalize(direction).map((value) => 128 + 100 * value), 255];
+  const pixels = Array.from({ length: 64 * 32 }, (_, i) => {
+    const [turn, rise] = [(Math.PI * ((i % 64) - 31.5)) / 32, (Math.PI * (15.5 - (i >> 6))) / 32];
+    return colorOf([Math.cos(rise) * Math.sin(turn), -Math.sin(rise), Math.cos(rise) * Math.cos(turn)]);
+  });
+  const { blob } = await photoOf(camera, { width: 64, height: 32, pixels: pixels.flat() });
+  const { photos } = await readCapture([
+    { path: 'a.png', blob },
+    { path: 'cameras.txt', blob: new Blob(['1 EQUIRECTANGULAR 64 32 64 32']) },
+    { path: 'images.txt', blob: new Blob(['1 1 0 0 0 0 0 0 1 a.png']) },
+  ]);
+  expect(photos).toHaveLength(6);
+  for (const photo of photos) {
+    const face = await load(photo);
+    const expected = Array.from({ length: 16 * 16 }, (_, i) =>
+      colorOf(rayThrough(face.camera, (i % 16) + 0.5, (i >> 4) + 0.5).direction),
+    );
+    expect(Math.max(...expected.flat().map((value, i) => Math.abs(value - face.pixels[i])))).toBeLessThan(3);
+  }
 });

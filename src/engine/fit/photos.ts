@@ -5,6 +5,7 @@ import type { RasterImage, Size } from '../../geometry/pictures/raster-image.ts'
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
+import { faceOf } from './panorama.ts';
 
 export interface PhotoLimits {
   readonly maxSide: number;
@@ -39,7 +40,7 @@ export async function withoutExif(blob: Blob): Promise<Blob> {
   return blob;
 }
 
-async function decode({ name, blob, lens: { size } }: Photo): Promise<ImageBitmap> {
+async function decode({ name, blob, lens: { size, panoramaFromView } }: Photo): Promise<ImageBitmap> {
   let found = '';
   for (const version of new Set([await withoutExif(blob), blob])) {
     const bitmap = await createImageBitmap(version, DECODING).catch(() => {
@@ -47,7 +48,8 @@ async function decode({ name, blob, lens: { size } }: Photo): Promise<ImageBitma
     });
     const { width, height } = bitmap;
     const slack = ASPECT_TOLERANCE + 1 / Math.min(width, height);
-    if (!size || Math.abs((width * size.height) / (height * size.width) - 1) <= slack) return bitmap;
+    if (!size || panoramaFromView || Math.abs((width * size.height) / (height * size.width) - 1) <= slack)
+      return bitmap;
     found ||= `${width} x ${height} pixels, but its camera has the shape of ${size.width} x ${size.height}`;
     bitmap.close();
   }
@@ -60,6 +62,9 @@ function thumbnailOf(bitmap: ImageBitmap): RasterImage {
   const pixels = new Uint8Array(context.getImageData(0, 0, THUMBNAIL_PX, THUMBNAIL_PX).data.buffer);
   return { width: THUMBNAIL_PX, height: THUMBNAIL_PX, pixels };
 }
+
+const inView = async (gpu: Gpu, { lens }: Photo, bitmap: ImageBitmap): Promise<ImageBitmap> =>
+  lens.panoramaFromView ? faceOf(gpu, bitmap, lens.panoramaFromView) : bitmap;
 
 async function decodeMask({ name, mask }: Photo, { width, height }: Size): Promise<ImageBitmap | undefined> {
   if (!mask) return undefined;
@@ -130,7 +135,7 @@ export async function loadPhoto(
   photo: Photo,
   limits: PhotoLimits,
 ): Promise<LoadedPhoto> {
-  const whole = await decode(photo);
+  const whole = await inView(gpu, photo, await decode(photo));
   const stored = { width: whole.width, height: whole.height };
   const maxSide = Math.min(limits.maxSide, gpu.device.limits.maxTextureDimension2D);
   const zoom = Math.min(
@@ -145,7 +150,11 @@ export async function loadPhoto(
   const passing = new HandleGroup();
   let maskSource: ImageBitmap | undefined;
   try {
-    maskSource = await decodeMask(photo, source);
+    maskSource = await decodeMask(
+      photo,
+      photo.lens.panoramaFromView ? { width: 4 * width, height: 2 * height } : source,
+    );
+    maskSource &&= await inView(gpu, photo, maskSource);
     const thumbnail = thumbnailOf(source);
     const hasAlpha = thumbnail.pixels.some((value, i) => i % 4 === 3 && value < 250);
     const facts = { thumbnail, hasAlpha, stored };

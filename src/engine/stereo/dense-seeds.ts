@@ -2,7 +2,7 @@
  * Points to start a fit from, by multi-view stereo on thumbnails. Structure from motion finds few on the ground and in
  * the background, and splats are slow to grow where there are none.
  */
-import { principalPoint, rayThrough, type Camera } from '../../geometry/cameras/camera.ts';
+import { principalPoint, rayThrough, scaledTo, type Camera } from '../../geometry/cameras/camera.ts';
 import type { CapturePoints } from '../../geometry/captures/capture.ts';
 import { viewingDistance } from '../../geometry/captures/seed-splats.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
@@ -99,8 +99,6 @@ export class DenseSeeds {
   add(whole: Camera, photo: TextureHandle): void {
     const zoom = Math.min(1, Math.sqrt(this.#pixelsEach / (whole.width * whole.height)));
     const [width, height] = [whole.width, whole.height].map((side) => Math.ceil(zoom * side));
-    const [[cx, cy], across, down] = [principalPoint(whole), width / whole.width, height / whole.height];
-    const lens = { width, height, fx: across * whole.fx, fy: down * whole.fy, cx: across * cx, cy: down * cy };
     const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.STORAGE_BINDING;
     const request = { label: 'thumbnail', owner: 'photos', width, height, format: 'rgba16float', usage } as const;
     const thumbnail = this.#handles.add(this.#gpu.memory.createTexture(request));
@@ -108,7 +106,7 @@ export class DenseSeeds {
       recorder.dispatch(this.#kernels.reduce, { photo, thumbnail }, workgroupsFor([width, height])),
     );
     this.#thumbnails.push({
-      camera: { ...whole, ...lens },
+      camera: scaledTo(whole, width, height),
       viewFromWorld: mat4.invert(whole.worldFromView),
       texture: thumbnail,
       cells: [Math.max(1, Math.floor(width / CELL_PX)), Math.max(1, Math.floor(height / CELL_PX))],

@@ -68,7 +68,7 @@ class RecordCursor extends ByteWindow {
 export const BINARY_READER: ModelReader = {
   async cameras(blob) {
     const [cursor, lenses] = [new RecordCursor(blob), new Map<number, PhotoLens>()];
-    await cursor.each(48, () => {
+    await cursor.each(40, () => {
       const [id, model] = [cursor.word(), cameraModel(cursor.word())];
       lenses.set(id, lensOf(model, cursor.long(), cursor.long(), cursor.doubles(parameterCount(model))));
     });

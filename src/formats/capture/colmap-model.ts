@@ -3,12 +3,13 @@ import type { PhotoLens } from '../../geometry/captures/capture.ts';
 import { fisheye624, isDistorting, type Distortion } from '../../geometry/cameras/distortion.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { quote, refuse } from '../format-error.ts';
+import { panoramaLens } from './panoramas.ts';
 import type { PosedPhoto } from './posed.ts';
 
 export interface CameraModel {
   readonly name: string;
-  /** Its parameters are this many focal lengths, the principal point, and `terms` of distortion. */
-  readonly focals: 1 | 2;
+  /** Its parameters are this many focal lengths, the principal point, and `terms` of distortion. A panorama has only its size. */
+  readonly focals: 0 | 1 | 2;
   readonly terms: number;
   readonly distortion: (terms: number[]) => Distortion;
 }
@@ -45,6 +46,7 @@ const MODELS: readonly CameraModel[] = [
   { name: 'SIMPLE_FISHEYE', focals: 1, terms: 0, distortion: fisheye },
   { name: 'FISHEYE', focals: 2, terms: 0, distortion: fisheye },
   { name: 'EUCM', focals: 2, terms: 2, distortion: (unified) => ({ unified }) },
+  { name: 'EQUIRECTANGULAR', focals: 0, terms: 0, distortion: radial },
 ];
 
 export function cameraModel(idOrName: number | string): CameraModel {
@@ -57,10 +59,11 @@ export function cameraModel(idOrName: number | string): CameraModel {
 export const parameterCount = ({ focals, terms }: CameraModel): number => focals + 2 + terms;
 
 export function lensOf(model: CameraModel, width: number, height: number, parameters: number[]): PhotoLens {
-  const [x, y] = [parameters[0], parameters[model.focals - 1]];
+  const [x, y] = [parameters[0], parameters.at(model.focals - 1)!];
   if (![width, height, ...parameters].every(Number.isFinite) || !(Math.min(width, height, x, y) > 0)) {
     refuse('a camera has a size or a focal length that is not a number above zero');
   }
+  if (model.focals === 0) return panoramaLens(width);
   const [cx, cy, ...terms] = parameters.slice(model.focals);
   const distortion = model.distortion(terms);
   const lens = { size: { width, height }, focal: { unit: 'px', x, y }, cx, cy } as const;

@@ -9,6 +9,7 @@ import { BINARY_READER } from './colmap-binary.ts';
 import { TEXT_READER } from './colmap-text.ts';
 import { masksOf } from './masks.ts';
 import { bestPair, type PoseSet } from './pairing.ts';
+import { facesOf } from './panoramas.ts';
 import { readPlyPoints } from './ply-points.ts';
 import { PointList, type PosedPhoto } from './posed.ts';
 import { captureName, isPhoto, TRANSFORMS_NAME } from './recognise.ts';
@@ -156,6 +157,6 @@ export function readCapture(files: readonly SourceFile[], name: string = capture
       warnings.push(
         `Masks that ${listing} names are missing, so their photos are used whole: ${formatCount(masked.missing)}.`,
       );
-    return { name, photos: await withExposures(masked.photos), points: points.points, warnings };
+    return { name, photos: (await withExposures(masked.photos)).flatMap(facesOf), points: points.points, warnings };
   });
 }

@@ -8,6 +8,7 @@ import { checkShape, readJson } from '../bytes/json.ts';
 import { quote, refuse } from '../format-error.ts';
 import { checkCount } from '../limits.ts';
 import { joinPaths } from '../source.ts';
+import { panoramaLens } from './panoramas.ts';
 import { MAX_PHOTOS, type PosedPhoto } from './posed.ts';
 
 const SKEW_TOLERANCE = 0.03;
@@ -58,6 +59,7 @@ function distortionOf(given: z.infer<typeof frame>): Distortion {
 
 function lensOf(given: z.infer<typeof frame>): PhotoLens {
   const { w, h, cx, cy, camera_model: model = 'OPENCV' } = given;
+  if (model === 'EQUIRECTANGULAR') return panoramaLens(w);
   if (!MODELS.includes(model))
     refuse(`Tessera cannot fit the camera model ${quote(model)}; cut the photos into pinhole views`);
   const x = given.fl_x ?? given.camera_angle_x ?? refuse('it gives no focal length: add "fl_x" or "camera_angle_x"');

@@ -4,7 +4,7 @@ import * as quat from '../../geometry/maths/quat.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 
-const OPENCV_MODEL = 4;
+const [OPENCV_MODEL, OPENCV_FISHEYE_MODEL] = [4, 5];
 
 export const COLMAP_PATHS = ['sparse/0/cameras.bin', 'sparse/0/images.bin', 'sparse/0/points3D.bin'] as const;
 
@@ -49,8 +49,8 @@ class Records {
 
 function writeCameras({ lenses }: SparseModel): Records {
   const records = new Records(lenses.length, 88 * lenses.length);
-  lenses.forEach(({ width, height, fx, fy, cx, cy, radial }, lens) => {
-    records.word(lens + 1).word(OPENCV_MODEL);
+  lenses.forEach(({ width, height, fx, fy, cx, cy, radial, isFisheye }, lens) => {
+    records.word(lens + 1).word(isFisheye ? OPENCV_FISHEYE_MODEL : OPENCV_MODEL);
     records.long(width).long(height);
     records.doubles([fx, fy, cx, cy, ...radial, 0, 0]);
   });

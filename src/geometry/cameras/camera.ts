@@ -78,6 +78,12 @@ export function resized(camera: Camera, width: number, height: number): Camera {
   return { ...zoomed, cx: cx * zoom, cy: height / 2 + (cy - camera.height / 2) * zoom };
 }
 
+/** The camera of the same picture, stretched to another size. */
+export function scaledTo(camera: Camera, width: number, height: number): Camera {
+  const [[cx, cy], across, down] = [principalPoint(camera), width / camera.width, height / camera.height];
+  return { ...camera, width, height, fx: across * camera.fx, fy: down * camera.fy, cx: across * cx, cy: down * cy };
+}
+
 export const wholePicture = ({ whole, width, height }: Camera): PixelRect => whole ?? { x: 0, y: 0, width, height };
 
 /** The camera whose picture is a rectangle of this one's. */

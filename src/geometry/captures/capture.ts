@@ -11,6 +11,8 @@ export interface PhotoLens {
   readonly cx?: number;
   readonly cy?: number;
   readonly distortion?: Distortion;
+  /** If the file is an equirectangular panorama: which way this pinhole looks in it. The other fields are the pinhole's. */
+  readonly panoramaFromView?: Mat4;
 }
 
 export interface Photo {

@@ -76,3 +76,6 @@ export const shrinkSteps = (count: number): number => Math.round(clamp(8 * Math.
 
 /** Every `holdout`th photo, from the first, is only tested. With 0, none is. */
 export const isHeldOut = (index: number, holdout: number): boolean => holdout > 0 && index % holdout === 0;
+
+/** How many steps a finished fit gets when it is trained further, unless told. */
+export const furtherSteps = (done: number): number => 100 * Math.max(1, Math.round(done / 200));

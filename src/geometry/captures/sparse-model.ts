@@ -10,6 +10,7 @@ export interface FoundLens extends Size {
   readonly cx: number;
   readonly cy: number;
   readonly radial: readonly [k1: number, k2: number];
+  readonly isFisheye?: boolean;
 }
 
 export interface FoundCamera {

@@ -138,10 +138,9 @@ class Bundle {
     if (!(weight > 0)) return false;
     const lens = lenses[photo].values;
     projection.differentiate(poses[photo]!, lens);
-    const { x, y, depth, byView, byWorld } = projection;
+    const { x, y, depth, bend, square, byView, byWorld } = projection;
     const byPose = this.#byPose;
     const byLens = this.#byLens;
-    const square = x * x + y * y;
     const bending = 1 + square * (lens[1] + square * lens[2]);
     for (let axis = 0; axis < 2; axis++) {
       const row = BLOCK * axis;
@@ -150,14 +149,14 @@ class Bundle {
       byPose[row + 1] = weight * depth * (byView[at] - x * byView[at + 2]);
       byPose[row + 2] = weight * depth * (x * byView[at + 1] - y * byView[at]);
       for (let k = 0; k < 3; k++) byPose[row + 3 + k] = -(this.#byPoint[at + k] = weight * byWorld[at + k]);
-      const tangent = weight * (axis ? y * lens[5] : x);
+      const tangent = weight * bend * (axis ? y * lens[5] : x);
       byLens[row] = tangent * bending;
       byLens[row + 1] = tangent * lens[0] * square;
       byLens[row + 2] = tangent * lens[0] * square * square;
       byLens[row + 3 + axis] = weight;
       this.#residual[axis] = weight * ((axis ? projection.v : projection.u) - tracks.places[2 * sighting + axis]);
     }
-    byLens[BLOCK + 5] = weight * lens[0] * bending * y;
+    byLens[BLOCK + 5] = weight * lens[0] * bending * bend * y;
     return true;
   }
 
@@ -240,7 +239,7 @@ class Bundle {
     this.#photos.forEach((photo, block) => (poses[photo] = movedPose(oldPoses[block], blockOf(block))));
     this.#lenses.forEach((lens, i) => {
       const change = blockOf(this.#photos.length + i);
-      lens.values = lens.values.map((value, k) => value + change[k]) as unknown as LensValues;
+      lens.values = lens.values.map((value, k) => value + (change[k] ?? 0)) as unknown as LensValues;
     });
     this.#points.forEach((sightings, point) => {
       const at = 9 * point;

@@ -1,7 +1,7 @@
 /** The lenses that the mapper starts from. */
 import { newLens, pixelsPerWorkingPixel, workingSide, type Lens } from './lens.ts';
 import * as mat3 from '../../geometry/maths/mat3.ts';
-import type { MappedPhoto } from './photo.ts';
+import { kindOf, type MappedPhoto } from './photo.ts';
 import { FUNDAMENTAL_UNIT, type VerifiedPair } from './verify.ts';
 
 /** Focal lengths over the longer side: the range that is searched, and a phone's main camera. */
@@ -32,18 +32,20 @@ function guessFocal(side: number, pairs: readonly VerifiedPair[]): number {
 
 /** For each photo its lens. Photos of one size, camera and focal length share one. */
 export function firstLenses(photos: readonly MappedPhoto[], pairs: readonly VerifiedPair[]): Lens[] {
-  const kinds = photos.map(({ width, height, camera }) => `${width} x ${height} ${camera ?? ''}`);
+  const kinds = photos.map(kindOf);
   const lenses = new Map<string, Lens>();
   return photos.map((photo, index) => {
     const kind = kinds[index];
     if (!lenses.has(kind)) {
-      const { focalPerDiagonal, width, height } = photo;
+      const { fisheyeFocal, width, height } = photo;
+      // What Exif calls the equivalent focal length means nothing for a fisheye.
+      const focalPerDiagonal = fisheyeFocal ? undefined : photo.focalPerDiagonal;
       const isTelling = ({ pair, matches }: VerifiedPair): boolean =>
         matches.length >= MIN_MATCHES && pair.every((other) => kinds[other] === kind);
       const focal = focalPerDiagonal
         ? (focalPerDiagonal * Math.hypot(width, height)) / pixelsPerWorkingPixel(photo)
-        : guessFocal(workingSide(photo), pairs.filter(isTelling));
-      lenses.set(kind, newLens(kind, photo, focal, focalPerDiagonal !== undefined));
+        : (fisheyeFocal ?? guessFocal(workingSide(photo), pairs.filter(isTelling)));
+      lenses.set(kind, newLens(kind, photo, focal, focalPerDiagonal !== undefined, fisheyeFocal !== undefined));
     }
     return lenses.get(kind)!;
   });

@@ -41,7 +41,7 @@ function onlyTurned(places: readonly (readonly number[])[], [first, second]: rea
     // A far longer lens would also explain a step sideways over flat ground.
     const factor = Math.exp((first.hasExif ? 0.3 : 0.8) * Math.tanh(zoom));
     const [a, b] = [first, second].map(
-      ({ values }) => plainLens(factor * values[0]).with(1, k1) as unknown as LensValues,
+      ({ values }) => plainLens(factor * values[0], values[6]).with(1, k1) as unknown as LensValues,
     );
     return new Float64Array(
       rays(a, 0).flatMap((ray, i) => {

@@ -3,7 +3,7 @@ import { proxy } from 'comlink';
 import { refuse } from '../../formats/format-error.ts';
 import { checkCount } from '../../formats/limits.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
-import { frameName, MAX_POSED_PHOTOS, photosAmong, videosAmong } from './sources.ts';
+import { frameName, MAX_POSED_PHOTOS, photosAmong, videosAmong, type MaskedPhoto } from './sources.ts';
 import type { PoseTeam } from './team.ts';
 import { FEWEST_PHOTOS } from './unplaced.ts';
 import { unzipped } from './zips.ts';
@@ -12,7 +12,7 @@ import { unzipped } from './zips.ts';
 const PARTS = 4;
 
 export interface Gathered {
-  readonly photos: readonly SourceFile[];
+  readonly photos: readonly MaskedPhoto[];
   /** Whether the photos are frames, which exist nowhere else. */
   readonly areFrames: boolean;
   readonly warnings: readonly string[];

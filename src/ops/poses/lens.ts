@@ -19,10 +19,18 @@ export function workingPoint(features: Features, feature: number): [x: number, y
   return [(keypoints[3 * feature] - width / 2) / unit, (keypoints[3 * feature + 1] - height / 2) / unit];
 }
 
-/** `stretch` is the vertical focal length over the horizontal one. */
-export type LensValues = readonly [focal: number, k1: number, k2: number, cx: number, cy: number, stretch: number];
+/** `stretch` is the vertical focal length over the horizontal one. A fisheye's radius follows the angle, not its tangent. */
+export type LensValues = readonly [
+  focal: number,
+  k1: number,
+  k2: number,
+  cx: number,
+  cy: number,
+  stretch: number,
+  isFisheye: number,
+];
 
-export const plainLens = (focal: number): LensValues => [focal, 0, 0, 0, 0, 1];
+export const plainLens = (focal: number, isFisheye = 0): LensValues => [focal, 0, 0, 0, 0, 1, isFisheye];
 
 /** What photos that were taken alike share. */
 export interface Lens {
@@ -35,10 +43,11 @@ export interface Lens {
   readonly hasExif: boolean;
 }
 
-export function newLens(kind: string, size: Size, focal: number, hasExif: boolean): Lens {
+export function newLens(kind: string, size: Size, focal: number, hasExif: boolean, isFisheye: boolean): Lens {
   const offCentre = 0.003 * workingSide(size);
-  const spreads = [(hasExif ? 0.01 : 0.2) * focal, 0.1, 0.05, offCentre, offCentre, 0.001] as const;
-  return { values: plainLens(focal), expected: plainLens(focal), spreads, kind, hasExif };
+  const spreads = [(hasExif ? 0.01 : 0.2) * focal, 0.1, 0.05, offCentre, offCentre, 0.001, 0] as const;
+  const values = plainLens(focal, Number(isFisheye));
+  return { values, expected: values, spreads, kind, hasExif };
 }
 
 export interface Pose {
@@ -55,6 +64,17 @@ export function movedPose({ rotation, centre }: Pose, step: ArrayLike<number>, d
   };
 }
 
+function fisheyeBend(square: number): number {
+  const radius = Math.sqrt(square) + 1e-12;
+  return Math.atan(radius) / radius;
+}
+
+/** Rays further from the axis have no use, since depths are measured along it. */
+const WIDEST_ANGLE = 1.5;
+
+/** The factor that undoes a fisheye's bend, for a place that many focal lengths from the middle. */
+export const unbending = (angle: number): number => Math.tan(Math.min(WIDEST_ANGLE, angle + 1e-12)) / (angle + 1e-12);
+
 /** Where `project` leaves its results, since it runs millions of times and must not allocate. */
 export class Projection {
   u = 0.5;
@@ -63,6 +83,9 @@ export class Projection {
   x = 0.5;
   y = 0.5;
   depth = 0.5;
+  /** What a fisheye multiplies the tangents by, and the square of the radius after that. */
+  bend = 0.5;
+  square = 0.5;
   /** The derivatives of u and then v by the point's place in the camera's axes, and in the world's. */
   readonly byView = new Float64Array(6);
   readonly byWorld = new Float64Array(6);
@@ -75,8 +98,11 @@ export class Projection {
     const depth = r[6] * a + r[7] * b + r[8] * c;
     const x = (r[0] * a + r[1] * b + r[2] * c) / depth;
     const y = (r[3] * a + r[4] * b + r[5] * c) / depth;
-    const square = x * x + y * y;
-    const scale = lens[0] * (1 + square * (lens[1] + square * lens[2]));
+    const bend = lens[6] === 0 ? 1 : fisheyeBend(x * x + y * y);
+    const square = bend * bend * (x * x + y * y);
+    const scale = lens[0] * bend * (1 + square * (lens[1] + square * lens[2]));
+    this.bend = bend;
+    this.square = square;
     this.x = x;
     this.y = y;
     this.depth = depth;
@@ -87,11 +113,14 @@ export class Projection {
 
   /** Fills `byView` and `byWorld` for the point that was projected last. */
   differentiate({ rotation: r }: Pose, lens: LensValues): void {
-    const { x, y, byView, byWorld } = this;
-    const square = x * x + y * y;
+    const { x, y, bend, square, byView, byWorld } = this;
     const nearness = lens[0] / this.depth;
-    const scale = nearness * (1 + square * (lens[1] + square * lens[2]));
-    const growth = nearness * 2 * (lens[1] + 2 * square * lens[2]);
+    const scale = nearness * bend * (1 + square * (lens[1] + square * lens[2]));
+    let growth = nearness * 2 * (lens[1] + 2 * square * lens[2]);
+    if (lens[6] !== 0) {
+      const slope = 1 / (1 + x * x + y * y);
+      growth = growth * bend * bend * slope + (scale * (slope / bend - 1)) / (x * x + y * y + 1e-12);
+    }
     byView[0] = scale + growth * x * x;
     byView[1] = growth * x * y;
     byView[3] = lens[5] * byView[1];
@@ -114,5 +143,6 @@ export function rayThrough(lens: LensValues, u: number, v: number): vec3.Vec3 {
     const slope = Math.max(0.2, 1 + square * (3 * lens[1] + 5 * square * lens[2]));
     scale -= (scale * (1 + square * (lens[1] + square * lens[2])) - 1) / slope;
   }
+  if (lens[6] !== 0) scale *= unbending(scale * Math.hypot(x, y));
   return [scale * x, scale * y, 1];
 }

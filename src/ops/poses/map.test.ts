@@ -51,17 +51,52 @@ test.each([100, 400])('a walk of %i photos that comes back to its start is close
   expect(distance).toBeLessThan(0.002 * radius);
 });
 
-test('a subject that looks the same from both sides is not folded in half', () => {
-  const front = roundWall(2400, 1, 0.1, 2).filter(({ position }) => position[0] > 0);
+describe('a subject that looks the same from both sides', () => {
+  const front = roundWall(900, 0.6, 0.1, 1.4).filter(({ position }) => position[0] > 0);
   const turned = ([x, y, z]) => [-x, y, -z];
   const back = front.map(({ position, facing, look }) => ({
     position: turned(position),
     facing: turned(facing),
     look,
   }));
-  const { unplaced, degrees } = map(around(36), [...front, ...back, ...roundWall(600, 2.2, 1, 2, 2)]);
+  const random = seededRandom(5);
+  const shuffled = (cameras) =>
+    cameras
+      .map((camera) => [random(), camera])
+      .sort((a, b) => a[0] - b[0])
+      .map(([, camera]) => camera);
+  const scene = [...front, ...back, ...roundWall(160, -5, 2, 6, 2)];
+
+  test.each([
+    ['in order', around(24)],
+    ['out of order', shuffled(around(24))],
+    ['in few photos', around(15)],
+  ])('is not folded in half %s', (_, cameras) => {
+    const { unplaced, degrees } = map(cameras, scene);
+    expect(unplaced).toEqual([]);
+    expect(degrees).toBeLessThan(1);
+  });
+
+  test('loses the photos of one side, if nothing links the sides but their looks', () => {
+    const arcs = around(40).filter((_, i) => i < 6 || (i >= 20 && i < 24));
+    const { unplaced, degrees } = map(arcs, scene);
+    expect(unplaced).toEqual(times(4, (i) => ({ name: `${6 + i}`, cause: 'lookalike' })));
+    expect(degrees).toBeLessThan(2);
+  });
+});
+
+test.each([
+  ['an action camera', 480, 0.03],
+  ['a lens of 180 degrees', 330, -0.02],
+])('the fisheye of %s is told and found', (_, focal, k1) => {
+  const lens = { ...TEST_LENS, focal, k1, isFisheye: true };
+  const cameras = times(14, (i) => cameraAt(onCircle(2, i / 20, 0.4 * Math.sin(i)), onCircle(6, i / 20 + 0.05), lens));
+  const { model, unplaced, distance, degrees } = map(cameras, roundWall(2000, -5, 2, 7));
   expect(unplaced).toEqual([]);
-  expect(degrees).toBeLessThan(0.3);
+  expect(model.lenses).toMatchObject([{ isFisheye: true, radial: [expect.closeTo(k1, 2), expect.closeTo(0, 2)] }]);
+  expect(Math.abs(model.lenses[0].fx - focal)).toBeLessThan(2);
+  expect(distance).toBeLessThan(0.01);
+  expect(degrees).toBeLessThan(0.2);
 });
 
 describe('several cameras', () => {

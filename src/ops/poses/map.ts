@@ -16,6 +16,7 @@ import { placedTracks, toModel, toScene } from './to-model.ts';
 import { buildTracks } from './tracks.ts';
 import { triangulate } from './triangulate.ts';
 import { closePairs, fitsModel } from './trusted-pairs.ts';
+import { unfold } from './unfold.ts';
 import { explainUnplaced, FEWEST_PHOTOS, type UnplacedPhoto } from './unplaced.ts';
 import type { VerifiedPair } from './verify.ts';
 
@@ -98,12 +99,12 @@ function reconstruct(
   return scene;
 }
 
-/** Poses the largest group of photos that it can, and refuses if there is none. `onScene` sees the model grow. */
-export function mapPhotos(
+/** The sound model with most photos, of those that a few starts give. It may have fewer than three. */
+function largestModel(
   photos: readonly MappedPhoto[],
   pairs: readonly VerifiedPair[],
   onScene?: (scene: SparseScene) => void,
-): Mapped {
+): Reconstruction | undefined {
   const [close, lenses] = [closePairs(photos, pairs), firstLenses(photos, pairs)];
   const models: Reconstruction[] = [];
   const mostPosed = (): number => Math.max(0, ...models.map(({ posed }) => posed.length));
@@ -135,14 +136,29 @@ export function mapPhotos(
     const scene = reconstruct(photos, pairs, { trusted: closeFirst ? close : pairs, lenses, first }, report);
     if (isSound(scene)) models.push(scene);
   }
-  if (mostPosed() < FEWEST_PHOTOS) refuseCapture(photos, pairs, models.length > 0);
-  const best = models.find(({ posed }) => posed.length === mostPosed())!;
+  return models.find(({ posed }) => posed.length === mostPosed());
+}
+
+/** Poses the largest group of photos that it can, and refuses if there is none. `onScene` sees the model grow. */
+export function mapPhotos(
+  photos: readonly MappedPhoto[],
+  pairs: readonly VerifiedPair[],
+  onScene?: (scene: SparseScene) => void,
+): Mapped {
+  const first = largestModel(photos, pairs, onScene);
+  if (!first || first.posed.length < FEWEST_PHOTOS) refuseCapture(photos, pairs, first !== undefined);
+  const unfolded = unfold(first, photos, pairs);
+  const best = unfolded ? largestModel(photos, unfolded.pairs, onScene) : first;
+  if (!best || best.posed.length < FEWEST_PHOTOS)
+    refuse(
+      'the subject looks the same from two sides, and the photos are too far apart to tell which each shows. Take them in smaller steps',
+    );
 
   polish(best, photos);
   const inMetres = gpsFrame(best, photos);
   return {
     model: toModel(best, photos, inMetres ?? uprightFrame(best, photos)),
-    unplaced: explainUnplaced(photos, pairs, new Set(best.posed)),
+    unplaced: explainUnplaced(photos, pairs, new Set(best.posed), unfolded?.unsure),
     isInMetres: inMetres !== undefined,
   };
 }

@@ -2,6 +2,7 @@ import { expose } from 'comlink';
 import { writeColmap } from '../../formats/capture/write-colmap.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { rankByWords } from './choose-pairs.ts';
+import { fisheyeFocal } from './fisheye.ts';
 import { mapPhotos } from './map.ts';
 import type { PhotoFacts } from '../../geometry/captures/photo-facts.ts';
 import { verifyPairs } from './verify.ts';
@@ -15,7 +16,7 @@ async function readAllFacts(photos: readonly SourceFile[]): Promise<PhotoFacts[]
 const readFrames: typeof import('./video-frames.ts').readFrames = async (...given) =>
   (await import('./video-frames.ts')).readFrames(...given);
 
-const TASKS = { readFrames, readAllFacts, rankByWords, verifyPairs, mapPhotos, writeColmap };
+const TASKS = { readFrames, readAllFacts, rankByWords, verifyPairs, fisheyeFocal, mapPhotos, writeColmap };
 
 export type PoseTasks = typeof TASKS;
 

@@ -1,14 +1,15 @@
 /** Finds a photo's camera from the points that it sees. */
+import { firstFeature, secondFeature, type Features, type PairMatches } from '../../geometry/captures/features.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { minimise } from './least-squares.ts';
-import { movedPose, Projection, rayThrough, type Lens, type LensValues, type Pose } from './lens.ts';
+import { movedPose, Projection, rayThrough, workingPoint, type Lens, type LensValues, type Pose } from './lens.ts';
 import { consensusOf, ransac, type Consensus } from './ransac.ts';
 import { MAX_ERROR_PX, type Reconstruction } from './reconstruction.ts';
 import { threePoint } from './three-point.ts';
 
 export const MIN_INLIERS = 16;
 const MIN_INLIER_SHARE = 0.25;
-const MAX_POINTS = 300;
+const [MAX_POINTS, MAX_POINTS_OF_PAIR] = [300, 50];
 /** New points at the model's edge are less exact than settled ones. */
 const LOOSE_ERROR_PX = 2 * MAX_ERROR_PX;
 const TRIED_ZOOMS = [0.35, 0.5, 0.7, 1.4, 2, 2.8];
@@ -40,14 +41,19 @@ class Sightings {
   readonly #places: Float64Array;
   readonly #projection = new Projection();
 
-  constructor({ tracks, support, positions }: Reconstruction, photo: number) {
-    const all = tracks.sightingsOfPhoto[photo].filter((sighting) => support[tracks.trackFromSighting[sighting]] > 0);
-    this.count = Math.min(MAX_POINTS, all.length);
+  /** Of more than `most`, some are picked evenly. */
+  constructor(
+    { positions }: Reconstruction,
+    total: number,
+    most: number,
+    sightingAt: (index: number) => readonly [track: number, place: ArrayLike<number>],
+  ) {
+    this.count = Math.min(most, total);
     [this.#points, this.#places] = [new Float64Array(3 * this.count), new Float64Array(2 * this.count)];
     for (let i = 0; i < this.count; i++) {
-      const sighting = all[Math.floor((i * all.length) / this.count)];
-      this.#points.set(vec3.at(positions, tracks.trackFromSighting[sighting]), 3 * i);
-      this.#places.set(tracks.places.subarray(2 * sighting, 2 * sighting + 2), 2 * i);
+      const [track, place] = sightingAt(Math.floor((i * total) / this.count));
+      this.#points.set(vec3.at(positions, track), 3 * i);
+      this.#places.set(place, 2 * i);
     }
   }
 
@@ -107,7 +113,12 @@ class Sightings {
  * zooms, so it also tries a focal length of the photo's own.
  */
 export function resect(scene: Reconstruction, photo: number): Resection | undefined {
-  const sightings = new Sightings(scene, photo);
+  const { sightingsOfPhoto, trackFromSighting, places } = scene.tracks;
+  const all = sightingsOfPhoto[photo].filter((sighting) => scene.support[trackFromSighting[sighting]] > 0);
+  const sightings = new Sightings(scene, all.length, MAX_POINTS, (i) => [
+    trackFromSighting[all[i]],
+    places.subarray(2 * all[i], 2 * all[i] + 2),
+  ]);
   const given = scene.lenses[photo];
   const inUse = new Set(scene.posed.map((other) => scene.lenses[other]).filter(({ kind }) => kind === given.kind));
   let [lens, best] = [given, undefined as Consensus<View> | undefined];
@@ -129,4 +140,21 @@ export function resect(scene: Reconstruction, photo: number): Resection | undefi
       return { pose, lens: { ...lens, values, expected: zoomed(lens.expected, values[0] / lens.expected[0]) } };
   }
   return isEnough(best, MIN_INLIERS) ? { pose: best.model.pose, lens } : undefined;
+}
+
+/** Where a pair's matches alone put its second photo, among the points that the first one sees. */
+export function resectFrom(
+  scene: Reconstruction,
+  photos: readonly Features[],
+  { pair: [first, second], matches }: PairMatches,
+): Pose | undefined {
+  const { sightingFromFeature, trackFromSighting } = scene.tracks;
+  const sightingOf = (match: number): number => sightingFromFeature[first][firstFeature(match)];
+  const placed = matches.filter((match) => scene.isUsed[sightingOf(match)]);
+  const sightings = new Sightings(scene, placed.length, MAX_POINTS_OF_PAIR, (i) => [
+    trackFromSighting[sightingOf(placed[i])],
+    workingPoint(photos[second], secondFeature(placed[i])),
+  ]);
+  const found = sightings.find(scene.lenses[second].values);
+  return found && found.inliers.length >= Math.max(MIN_INLIERS, sightings.count) / 2 ? found.model.pose : undefined;
 }

@@ -1,4 +1,5 @@
 /** Which of the given files poses are found from. */
+import { masksOf } from '../../formats/capture/masks.ts';
 import { isPhoto } from '../../formats/capture/recognise.ts';
 import { withoutSidePictures } from '../../formats/capture/side-pictures.ts';
 import { extensionOf, folderOf } from '../../formats/source.ts';
@@ -6,6 +7,10 @@ import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { isClutter } from '../group-files.ts';
 
 export const MAX_POSED_PHOTOS = 3000;
+
+export interface MaskedPhoto extends SourceFile {
+  readonly mask?: Blob;
+}
 
 type Named = Pick<SourceFile, 'path'>;
 
@@ -46,12 +51,17 @@ export function usablePhotos<File extends Named>(files: readonly File[]): File[]
 }
 
 /** In order of name, which is taken for the order in time. Their paths start in the deepest folder that holds them all. */
-export function photosAmong(files: readonly SourceFile[]): SourceFile[] {
+export function photosAmong(files: readonly SourceFile[]): MaskedPhoto[] {
   const photos = usablePhotos(files);
+  const masks = masksOf(photos, files);
   let folder = folderOf(photos[0]?.path ?? '');
   while (folder && !photos.every(({ path }) => path.startsWith(`${folder}/`))) folder = folderOf(folder);
   return photos
-    .map(({ path, blob }) => ({ path: path.slice(folder ? folder.length + 1 : 0), blob }))
+    .map((photo) => ({
+      path: photo.path.slice(folder ? folder.length + 1 : 0),
+      blob: photo.blob,
+      mask: masks.get(photo)?.blob,
+    }))
     .sort((a, b) => BY_NAME.compare(a.path, b.path));
 }
 

@@ -4,7 +4,9 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { PhotoFacts } from '../../geometry/captures/photo-facts.ts';
-import type { MappedPhoto } from './photo.ts';
+import { fisheyeFocal, tellingPairs } from './fisheye.ts';
+import { workingSide } from './lens.ts';
+import { kindOf, type MappedPhoto } from './photo.ts';
 import type { TrueCamera } from './test-room.ts';
 import { MIN_MATCHES, verifyPairs, withPoints, type VerifiedPair } from './verify.ts';
 
@@ -53,7 +55,7 @@ export function roundWall(count: number, radius: number, roughness: number, heig
 export function testCapture(cameras: readonly (TrueCamera & PhotoFacts)[], points: readonly TruePoint[]): TestCapture {
   const random = seededRandom(7);
   const seenBy = new Map<number, [photo: number, feature: number][]>();
-  const photos = cameras.map(({ worldFromView, focal, k1, ...rest }, photo): MappedPhoto => {
+  const photos = cameras.map(({ worldFromView, focal, k1, isFisheye, ...rest }, photo): MappedPhoto => {
     const [viewFromWorld, centre, keypoints] = [
       mat4.invert(worldFromView),
       mat4.column(worldFromView, 3),
@@ -63,11 +65,15 @@ export function testCapture(cameras: readonly (TrueCamera & PhotoFacts)[], point
       const back = vec3.subtract(centre, position);
       if (vec3.dot(back, back) > FURTHEST ** 2 || vec3.dot(facing, vec3.normalize(back)) < 0.5) continue;
       const [x, y, depth] = mat4.transformPoint(viewFromWorld, position);
-      const square = (x * x + y * y) / depth ** 2;
+      const tangent = Math.hypot(x, y) / depth;
+      const square = (isFisheye ? Math.atan(tangent) : tangent) ** 2;
       const [u, v] = [x, y].map(
-        (along) => (focal * along * (1 + k1 * square)) / depth + NOISE_PX * 2 * (random() - random()),
+        (along) =>
+          (focal * along * Math.sqrt(square) * (1 + k1 * square)) / Math.hypot(x, y) +
+          NOISE_PX * 2 * (random() - random()),
       );
-      if (depth <= 0 || square > 1 || Math.abs(u) >= rest.width / 2 || Math.abs(v) >= rest.height / 2) continue;
+      if (depth <= 0 || (square > 1 && !isFisheye) || Math.abs(u) >= rest.width / 2 || Math.abs(v) >= rest.height / 2)
+        continue;
       seenBy.set(look, [...(seenBy.get(look) ?? []), [photo, keypoints.length / 3]]);
       keypoints.push(u + rest.width / 2, v + rest.height / 2, 1.5);
     }
@@ -93,7 +99,18 @@ export function testCapture(cameras: readonly (TrueCamera & PhotoFacts)[], point
   }
   const matched = [...lists].flatMap(([key, matches]) => {
     const pair = [Math.floor(key / photos.length), key % photos.length] as const;
-    return matches.length < MIN_MATCHES ? [] : withPoints(photos, { pair, matches: new Uint32Array(matches) });
+    return matches.length < MIN_MATCHES ? [] : { pair, matches: new Uint32Array(matches) };
   });
-  return { photos, pairs: verifyPairs(matched) };
+  const telling = tellingPairs(photos, matched);
+  const focals = new Map(
+    [...telling].map(([kind, some]) => [
+      kind,
+      fisheyeFocal(
+        some.map((each) => withPoints(photos, each)),
+        workingSide(photos[some[0].pair[0]]),
+      ),
+    ]),
+  );
+  const judged = photos.map((photo) => ({ ...photo, fisheyeFocal: focals.get(kindOf(photo)) }));
+  return { photos: judged, pairs: verifyPairs(matched.map((each) => withPoints(judged, each))) };
 }

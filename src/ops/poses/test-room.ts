@@ -12,6 +12,7 @@ export interface TrueCamera {
   readonly height: number;
   readonly focal: number;
   readonly k1: number;
+  readonly isFisheye?: boolean;
 }
 
 const BALL = { centre: [1.3, 0.7, 1.3], radius: 0.7 } as const;

@@ -7,10 +7,19 @@ import type { MappedPhoto } from './photo.ts';
 import type { Reconstruction } from './reconstruction.ts';
 import { applySimilarity, type Similarity } from '../../geometry/maths/similarity.ts';
 
-function foundLens({ values: [focal, k1, k2, cx, cy, stretch] }: Lens, photo: MappedPhoto): FoundLens {
+function foundLens({ values: [focal, k1, k2, cx, cy, stretch, isFisheye] }: Lens, photo: MappedPhoto): FoundLens {
   const [{ width, height }, unit] = [photo, pixelsPerWorkingPixel(photo)];
   const [fx, fy] = [unit * focal, unit * focal * stretch];
-  return { width, height, fx, fy, cx: width / 2 + unit * cx, cy: height / 2 + unit * cy, radial: [k1, k2] };
+  return {
+    width,
+    height,
+    fx,
+    fy,
+    cx: width / 2 + unit * cx,
+    cy: height / 2 + unit * cy,
+    radial: [k1, k2],
+    isFisheye: isFisheye !== 0,
+  };
 }
 
 const inOrder = ({ posed }: Reconstruction): number[] => posed.toSorted((a, b) => a - b);

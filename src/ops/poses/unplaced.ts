@@ -13,6 +13,8 @@ export const CAUSES = {
   featureless: 'it shows too little detail; it may be blurred, dark or of a bare surface',
   alone: 'it overlaps no other photo',
   elsewhere: 'it is one of a group that overlaps itself but not the placed photos, such as another place',
+  lookalike:
+    'the subject looks the same from two sides, and the photo could show either; take smaller steps, and name the photos in order',
   overlap: 'it overlaps the placed photos too little; each spot should be in three photos',
 } as const;
 
@@ -25,12 +27,14 @@ export function explainUnplaced(
   photos: readonly MappedPhoto[],
   pairs: readonly VerifiedPair[],
   placed: ReadonlySet<number>,
+  unsure?: ReadonlySet<number>,
 ): UnplacedPhoto[] {
   const linked = new Set(pairs.flatMap(({ pair }) => pair));
   const amongUnplaced = pairs.filter(({ pair }) => !pair.some((photo) => placed.has(photo)));
   const groups = linkedGroups(photos.length, amongUnplaced);
   const causeOf = (photo: number): UnplacedPhoto['cause'] => {
     if (featureCount(photos[photo]) < FEW_FEATURES) return 'featureless';
+    if (unsure?.has(photo)) return 'lookalike';
     if (!linked.has(photo)) return 'alone';
     return placed.size > 0 && groups[photo].length >= FEWEST_PHOTOS ? 'elsewhere' : 'overlap';
   };

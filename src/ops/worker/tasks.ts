@@ -41,6 +41,7 @@ import type { MeshesTask } from '../publish/viewer-meshes.ts';
 import type { SplatsTask } from '../publish/viewer-splats.ts';
 import type { WithoutPartsTask } from '../publish/without-parts.ts';
 import type { PreparedSource } from '../remesh/prepare.ts';
+import type { SeenSurfaceTask } from '../remesh/seen-surface.ts';
 import type { DescribeTask, SourceTask } from '../remesh/tasks.ts';
 import type { Hole } from '../repair/repair-model.ts';
 import type { RestingTask } from '../repair/resting-face.ts';
@@ -137,6 +138,8 @@ export const TASKS = {
     withWebTeam(async (team) => (await import('../../formats/png/write.ts')).writePng(image, team)),
   remeshSource: async (task: SourceTask): Promise<PreparedSource> =>
     (await import('../remesh/tasks.ts')).runSourceTask(task),
+  seenSurface: async (task: SeenSurfaceTask): Promise<{ mesh: TriangleMesh; area: number }> =>
+    (await import('../remesh/seen-surface.ts')).seenSurface(task),
   describeMesh: async (task: DescribeTask): Promise<ModelInfo> =>
     (await import('../remesh/tasks.ts')).runDescribeTask(task),
   healthBodies: async (model: Model): Promise<PlacedBodies> => (await import('../health/bodies.ts')).mergeBodies(model),

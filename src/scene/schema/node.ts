@@ -68,6 +68,8 @@ export const nodeSchema = z
     clip: clipSchema.optional(),
     /** Its splats are still being fitted. The photos and the checkpoint are in the browser that began that. */
     fitting: z.boolean().optional(),
+    /** Under which the browser that fitted its splats keeps their photos and poses. */
+    capture: id.optional(),
     recipe: recipeSchema.optional(),
   })
   .readonly();

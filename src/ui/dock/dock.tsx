@@ -27,7 +27,14 @@ export function Dock(): ReactNode {
   const open = usePanels((panels) => panels.dock);
   const chosen = usePage((page) => page.dockTab);
   useEffect(
-    () => fitStore(workbench).subscribe((now, before) => now.shown && now.shown !== before.shown && showInDock('Fit')),
+    () =>
+      fitStore(workbench).subscribe(
+        (now, before) =>
+          now.status &&
+          now.status.state !== 'done' &&
+          now.status.settings !== before.status?.settings &&
+          showInDock('Fit'),
+      ),
     [],
   );
   return (

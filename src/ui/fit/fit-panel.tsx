@@ -1,11 +1,13 @@
-import { Check, FolderOpen, Images, Pause, Play, TriangleAlert } from 'lucide-react';
+import { Box, Check, FastForward, FolderOpen, Images, Pause, Play, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
-import { finishFit, pauseFit, resumeFit } from '../../workbench/fit/fit.ts';
+import { furtherSteps } from '../../geometry/captures/fit-settings.ts';
+import { finishFit, fitFurther, pauseFit, resumeFit } from '../../workbench/fit/fit.ts';
 import { chooseQuality, fitStore, type FitStatus } from '../../workbench/fit/store.ts';
 import { chooseFiles } from '../files/file-input.tsx';
 import { formatCount, formatTimeLeft } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
+import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Callout, Placeholder } from '../widgets/section.tsx';
 import { FitSettingsPane, QualityPicker } from './fit-settings.tsx';
@@ -19,8 +21,28 @@ function stateText({ state, seconds, secondsLeft }: FitStatus): string {
   return `Done in ${seconds < 100 ? `${seconds.toFixed(1)} s` : `${Math.round(seconds / 60)} min`}`;
 }
 
+function NextSteps({ node, step }: Pick<FitStatus, 'node' | 'step'>): ReactNode {
+  const [busy, start] = useAction();
+  const makeMesh = (): void =>
+    start(import('../../workbench/repair/capture-mesh.ts').then(({ meshCapture }) => meshCapture(workbench, node)));
+  return (
+    <>
+      <Button
+        icon={FastForward}
+        disabled={busy}
+        title={`${formatCount(furtherSteps(step))} more steps`}
+        onClick={() => start(fitFurther(workbench, node))}
+      >
+        Train further
+      </Button>
+      <Button icon={Box} disabled={busy} title="With a texture from the photos" onClick={makeMesh}>
+        Make a mesh
+      </Button>
+    </>
+  );
+}
+
 function Controls({ state }: Pick<FitStatus, 'state'>): ReactNode {
-  if (state === 'done') return null;
   const isPaused = state === 'paused';
   return (
     <>
@@ -69,7 +91,7 @@ export default function FitPanel(): ReactNode {
   return (
     <div className="fit">
       <div className="fit-toolbar">
-        <Controls state={status.state} />
+        {status.state === 'done' ? <NextSteps node={node} step={step} /> : <Controls state={status.state} />}
         <p className="truncate">
           <strong>{stateText(status)}</strong>
           <span className="hint">

@@ -4,6 +4,7 @@ import type { FitOptions, FitReport } from '../fit/fit.ts';
 import type { ShrinkOptions, ShrinkReport } from '../fit/shrink.ts';
 import { fitStore, type FitStatus } from '../fit/store.ts';
 import type { PoseOptions, PoseReport } from '../poses/find-poses.ts';
+import type { CaptureMeshOptions, CaptureMeshReport } from '../repair/capture-mesh.ts';
 import type { Workbench } from '../workbench.ts';
 import { sourceFiles } from './files.ts';
 
@@ -12,6 +13,10 @@ export interface FittingApi {
   findPoses(files: readonly (File | SourceFile)[], options?: PoseOptions): Promise<PoseReport>;
   /** Trains splats from a capture's files, as a new node. Resolves at the end, however often it is paused. */
   fit(files: readonly (File | SourceFile)[], options?: FitOptions): Promise<FitReport>;
+  /** Gives a finished fit more `steps`, also after a reload. Resolves at the end. */
+  fitFurther(id: NodeId, options?: Pick<FitOptions, 'steps'>): Promise<FitReport>;
+  /** Puts a mesh of a finished fit's splats, with a texture from its photos, in the node's place, and hides it. */
+  meshCapture(id: NodeId, options?: CaptureMeshOptions): Promise<CaptureMeshReport>;
   /** Of the latest fit. */
   fitStatus(): FitStatus | undefined;
   pauseFit(): Promise<void>;
@@ -33,6 +38,11 @@ export const fittingApi = (workbench: Workbench): FittingApi => ({
       import('../poses/find-poses.ts').then(({ findPoses }) => findPoses(workbench, sourceFiles(files), options)),
     ),
   fit: async (files, options) => (await fitting(workbench)).fit(workbench, sourceFiles(files), options),
+  fitFurther: async (id, options) => (await fitting(workbench)).fitFurther(workbench, id, options),
+  meshCapture: (id, options) =>
+    workbench.jobs.track(
+      import('../repair/capture-mesh.ts').then(({ meshCapture }) => meshCapture(workbench, id, options)),
+    ),
   fitStatus: () => structuredClone(fitStore(workbench).getState().status),
   pauseFit: async () => (await fitting(workbench)).pauseFit(workbench),
   resumeFit: async () => (await fitting(workbench)).resumeFit(workbench),

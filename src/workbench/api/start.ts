@@ -3,6 +3,7 @@ import { linkFragment } from '../documents/address.ts';
 import { startAutosave } from '../documents/autosave.ts';
 import { openLink, watchLinks } from '../documents/open-link.ts';
 import { openUrls } from '../files/open-urls.ts';
+import { resumeSearch } from '../fit/drop.ts';
 import { followFits } from '../fit/store.ts';
 import { whileOpening } from '../opening.ts';
 import { followSelectedParts } from '../parts/select-parts.ts';
@@ -41,6 +42,8 @@ export function startWorkbench(workbench: Workbench, options: StartOptions = {})
       workbench,
       async () => (await engine) && autosave && startAutosave(workbench, addressOpensScene),
     );
+    if (autosave && (restored || !addressOpensScene) && (await engine))
+      void workbench.jobs.alertOnFailure(resumeSearch(workbench));
     if (!(await engine) || restored) return;
     if (linked) await openLink(workbench);
     if (loadUrls.length > 0) await openUrls(workbench, loadUrls);

@@ -3,6 +3,7 @@ import { FormatError } from '../../formats/format-error.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { NodeId } from '../../scene/document.ts';
+import { recallSearch } from '../../storage/scene-claim.ts';
 import type { OpenOptions } from '../add-asset.ts';
 import type { Workbench } from '../workbench.ts';
 
@@ -14,6 +15,12 @@ export const startFit = async (
   files: readonly SourceFile[],
   options?: OpenOptions,
 ): Promise<NodeId> => (await import('./fit.ts')).startFit(workbench, files, options);
+
+/** Goes on with the search for poses that this tab was running before it was reloaded, if there is one. */
+export async function resumeSearch(workbench: Workbench): Promise<void> {
+  const id = recallSearch();
+  if (id) await (await import('./fit.ts')).resumeSearch(workbench, id);
+}
 
 /**
  * Starts to fit a drop that has poses. If it cannot be fitted but has models, they open instead, with a warning; without

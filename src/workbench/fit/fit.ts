@@ -2,7 +2,7 @@ import { prepareCaptureFit, type CaptureFitOptions } from '../../engine/fit/capt
 import { withFormerPoses } from '../../formats/capture/former-poses.ts';
 import { captureName, holdsPoses } from '../../formats/capture/recognise.ts';
 import { writeSplatPly } from '../../formats/ply/write-splats.ts';
-import { fitSettings, type FitSettings } from '../../geometry/captures/fit-settings.ts';
+import { fitSettings, furtherSteps, type FitSettings } from '../../geometry/captures/fit-settings.ts';
 import { UPRIGHT } from '../../geometry/captures/sparse-model.ts';
 import { IDENTITY, type Quat } from '../../geometry/maths/quat.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
@@ -12,20 +12,24 @@ import { openStreams } from '../../ops/open.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { withName } from '../../runtime/jobs.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { removeItems } from '../../scene/edits.ts';
+import { nodeById, removeItems } from '../../scene/edits.ts';
 import {
   loadCheckpoint,
   removeCheckpoint,
   type CaptureFiles,
   type FitCheckpoint,
 } from '../../storage/fit-checkpoints.ts';
+import { KeptSearch } from '../../storage/pose-searches.ts';
 import { claimFit, type SceneClaim } from '../../storage/scene-claim.ts';
 import type { OpenOptions } from '../add-asset.ts';
+import { keptCaptureOf, NO_CAPTURE } from '../poses/kept-capture.ts';
 import type { PosedCapture } from '../poses/posed-capture.ts';
 import { withPosePreview } from '../poses/preview.ts';
+import type { SearchMemory } from '../poses/results.ts';
 import { hidePhoto } from '../view/camera.ts';
 import { perWorkbench, type Workbench } from '../workbench.ts';
-import { addFittedNode, fittedNode, standingRotation } from './node.ts';
+import { showFinished } from './finished.ts';
+import { addFittedNode, fittedNode, markAsFitting, standingRotation } from './node.ts';
 import { lookOverCapture } from './photo.ts';
 import { FitSession, type CheckpointListener } from './session.ts';
 import { fitStore, type FitStatus } from './store.ts';
@@ -62,6 +66,7 @@ interface Beginning {
   /** Of the added node. By default it stands by the photos' mean up direction. */
   readonly rotation?: Quat;
   readonly posing?: Pick<PosedCapture, 'seconds' | 'warnings'>;
+  readonly memory?: SearchMemory;
 }
 
 /** A drop holds out every such photo, if it has that many. */
@@ -79,6 +84,11 @@ interface Fitting {
 }
 
 const fittingOf = perWorkbench((): Fitting => ({ isBeginning: false, tried: new Set() }));
+
+function isBusy(workbench: Workbench): boolean {
+  const { isBeginning, session } = fittingOf(workbench);
+  return isBeginning || (session !== undefined && !session.isOver);
+}
 
 function releaseClaim(workbench: Workbench): void {
   const fitting = fittingOf(workbench);
@@ -123,6 +133,7 @@ async function load(workbench: Workbench, beginning: Beginning, context: JobCont
     const { cameras, distance } = fit;
     hidePhoto(workbench);
     fitStore(workbench).setState({
+      showsCameras: true,
       shown: { capture, files, cameras, distance },
     });
     const status: FitStatus = {
@@ -147,11 +158,11 @@ async function load(workbench: Workbench, beginning: Beginning, context: JobCont
 
 /** Poses are found in a job of their own, and shown as they come. */
 async function withPoses(workbench: Workbench, beginning: Beginning): Promise<Beginning> {
-  const { name, files: given, rotation } = beginning;
+  const { name, files: given, rotation, memory } = beginning;
   if (holdsPoses(given)) return beginning;
   const { posedCapture } = await import('../poses/posed-capture.ts');
   const { files, isFound, ...posing } = await withPosePreview(workbench, (onMessage) =>
-    posedCapture(workbench, given, { name, onMessage }),
+    posedCapture(workbench, given, { name, onMessage }, memory),
   );
   return { ...beginning, files, posing, rotation: rotation ?? (isFound ? UPRIGHT : undefined) };
 }
@@ -160,7 +171,7 @@ async function withPoses(workbench: Workbench, beginning: Beginning): Promise<Be
 async function begin(workbench: Workbench, beginning: Beginning): Promise<FitSession> {
   const fitting = fittingOf(workbench);
   const { name } = beginning;
-  if (fitting.isBeginning || (fitting.session && !fitting.session.isOver)) {
+  if (isBusy(workbench)) {
     throw new Error(`${name}: another capture is being fitted. Finish or delete that one first.`);
   }
   fitting.isBeginning = true;
@@ -178,6 +189,7 @@ async function beginAnew(
   options: FitOptions,
   holdout: (photos: number) => number,
   rotation: Quat | undefined = options.keepCoordinates ? IDENTITY : undefined,
+  memory?: SearchMemory,
 ): Promise<FitSession> {
   const files = given.filter(({ path }) => !isClutter(path));
   const { name = captureName(files), resume: from, onCheckpoint } = options;
@@ -186,9 +198,16 @@ async function beginAnew(
   fitSettings(wanted);
   const settings = (photos: number): FitSettings =>
     fitSettings({ ...wanted, holdout: wanted.holdout ?? holdout(photos) }, photos);
-  const begun = await begin(workbench, { name, files, settings, rotation, from, onCheckpoint });
+  const begun = await begin(workbench, { name, files, settings, rotation, from, onCheckpoint, memory });
   lookOverCapture(workbench);
   return begun;
+}
+
+async function reportOf(begun: FitSession): Promise<FitReport> {
+  await begun.run();
+  const { node, splats, step: steps, seconds, scores, warnings } = await begun.done;
+  const { psnr, ssim } = scores.at(-1) ?? { psnr: NaN, ssim: NaN };
+  return { node, splats, steps, seconds, psnr, ssim, warnings };
 }
 
 /** Adds a node and trains its splats from a capture. Resolves at the end, however often the fit is paused. */
@@ -197,19 +216,15 @@ export async function fit(
   files: readonly SourceFile[],
   options: FitOptions = {},
 ): Promise<FitReport> {
-  const begun = await beginAnew(workbench, files, options, () => 0);
-  await begun.run();
-  const { node, splats, step: steps, seconds, scores, warnings } = await begun.done;
-  const { psnr, ssim } = scores.at(-1) ?? { psnr: NaN, ssim: NaN };
-  return { node, splats, steps, seconds, psnr, ssim, warnings };
+  return reportOf(await beginAnew(workbench, files, options, () => 0));
 }
 
-/** Resolves once the node is in the scene. The fit goes on as a job. */
-export async function startFit(
+async function startWith(
   workbench: Workbench,
   files: readonly SourceFile[],
-  options: FitOptions = {},
+  options: FitOptions,
   rotation?: Quat,
+  memory?: SearchMemory,
 ): Promise<NodeId> {
   const { gpu } = await workbench.runtime.engine();
   const { quality } = fitStore(workbench).getState();
@@ -220,9 +235,58 @@ export async function startFit(
     chosen,
     (photos) => (photos >= DROP_HOLDOUT ? DROP_HOLDOUT : 0),
     rotation,
+    memory,
   );
   void workbench.jobs.alertOnFailure(begun.run());
   return begun.node;
+}
+
+function startKept(workbench: Workbench, search: KeptSearch): Promise<NodeId> {
+  const { files, options } = search.request;
+  return startWith(workbench, files, options, undefined, search).finally(() => search.end());
+}
+
+/** Resolves once the node is in the scene. The fit goes on as a job. */
+export async function startFit(
+  workbench: Workbench,
+  files: readonly SourceFile[],
+  options: OpenOptions = {},
+): Promise<NodeId> {
+  const isKept = !holdsPoses(files) && !isBusy(workbench);
+  const request = { files, options: { keepCoordinates: options.keepCoordinates } };
+  const search = isKept ? await KeptSearch.begin(request).catch(() => undefined) : undefined;
+  return search ? startKept(workbench, search) : startWith(workbench, files, options);
+}
+
+/** Goes on with the search for poses that a reload interrupted, and then with its fit. */
+export async function resumeSearch(workbench: Workbench, id: string): Promise<void> {
+  const search = await KeptSearch.resume(id);
+  if (search === 'lost')
+    workbench.jobs.alert('The page was reloaded before the dropped photos were saved. Drop them again.', 'warning');
+  else if (search) await startKept(workbench, search);
+}
+
+/**
+ * Gives a finished fit more steps, by default half as many again as it has had. Resolves at the end. If its splats have
+ * been edited, the node stays and the result arrives as another.
+ */
+export async function fitFurther(
+  workbench: Workbench,
+  id: NodeId,
+  { steps: more }: Pick<FitOptions, 'steps'> = {},
+): Promise<FitReport> {
+  const node = nodeById(workbench.scene, id);
+  const kept = await workbench.jobs.track(keptCaptureOf(workbench, node));
+  if (!kept) throw new Error(`${node.name}: ${NO_CAPTURE}.`);
+  const { files, state } = kept;
+  if (more !== undefined && !(Number.isInteger(more) && more > 0))
+    throw new RangeError('steps must be a whole number above 0.');
+  const settings = fitSettings({ ...state.settings, steps: state.step + (more ?? furtherSteps(state.step)) });
+  const [{ blob: splats }] = workbench.files.content(node.asset).files;
+  const from = { ...state, settings, splats };
+  const begun = await begin(workbench, { name: state.name, files, settings: () => settings, from, node: id });
+  markAsFitting(workbench, id);
+  return reportOf(begun);
 }
 
 function unfinished(workbench: Workbench): FitSession {
@@ -252,7 +316,7 @@ export async function restartFit(workbench: Workbench, settings: Partial<FitSett
     await close(workbench);
     await removeCheckpoint(status.node).catch(() => undefined);
   }
-  return startFit(workbench, shown.files, { ...checked, name: status.name }, rotation);
+  return startWith(workbench, shown.files, { ...checked, name: status.name }, rotation);
 }
 
 async function close(workbench: Workbench): Promise<void> {
@@ -270,7 +334,7 @@ async function restore(workbench: Workbench, node: NodeId, name: string): Promis
   const fitting = fittingOf(workbench);
   fitting.tried.add(node);
   const saved = await loadCheckpoint(node).catch((error: unknown) => Promise.reject(withName(name, error)));
-  if (!saved) return;
+  if (!saved?.checkpoint.splats.size) return;
   if (!(await hold(workbench, node))) {
     workbench.jobs.alert(
       `${name}: another tab is fitting it. To go on here, close that tab and reload this one.`,
@@ -300,6 +364,6 @@ export async function followScene(workbench: Workbench): Promise<void> {
     await close(workbench);
   if (fitting.claim && !fittedNode(workbench, fitting.claim.id)) releaseClaim(workbench);
   const waiting = workbench.scene.nodes.find((node) => node.fitting && !fitting.tried.has(node.id));
-  if (engine && waiting && !fitting.isBeginning && (!fitting.session || fitting.session.isOver))
-    await restore(workbench, waiting.id, waiting.name);
+  if (engine && waiting && !isBusy(workbench)) await restore(workbench, waiting.id, waiting.name);
+  if (!isBusy(workbench)) await showFinished(workbench, () => isBusy(workbench));
 }

@@ -5,7 +5,7 @@ import * as quat from '../../geometry/maths/quat.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { discard, type LoadedAsset } from '../../runtime/models.ts';
 import { newId, type NodeId, type SceneNode } from '../../scene/document.ts';
-import { together, updateNode } from '../../scene/edits.ts';
+import { nodeById, together, updateNode } from '../../scene/edits.ts';
 import type { AssetContent } from '../../storage/assets.ts';
 import { addLoaded } from '../add-asset.ts';
 import { documentOpened } from '../opening.ts';
@@ -54,6 +54,12 @@ export async function addFittedNode(
   });
 }
 
+export function markAsFitting(workbench: Workbench, id: NodeId): void {
+  const { name, locked } = nodeById(workbench.scene, id);
+  const change = together(updateNode(id, { locked: undefined }), updateNode(id, { fitting: true, locked }));
+  workbench.history.edit(`Fit ${name}`, change, { gesture: gestureOf(id) });
+}
+
 /** Returns the node that holds the splats. That is a new one at the end if the user has edited those shown before. */
 export async function updateFittedNode(
   workbench: Workbench,
@@ -74,13 +80,13 @@ export async function updateFittedNode(
     const changes = [updateNode(id, { fitting: undefined, visible: false })];
     return addLoaded(workbench, content, loaded, {
       ...step,
-      node: { name, position, rotation, scale, group },
+      node: { name, position, rotation, scale, group, capture: id },
       changes,
     });
   }
   const asset = workbench.files.add(content);
   workbench.runtime.models.adopt(asset, loaded);
-  const patch = { asset, locked, fitting: isDone ? undefined : true };
+  const patch = isDone ? { asset, locked, fitting: undefined, capture: id } : { asset, locked, fitting: true };
   workbench.history.edit(step.label, together(updateNode(id, { locked: undefined }), updateNode(id, patch)), step);
   return id;
 }

@@ -6,10 +6,11 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { CameraPose } from '../../scene/document.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { rolledTo } from '../../scene/view-pose.ts';
+import type { ShownCapture } from '../poses/kept-capture.ts';
 import { hidePhoto, ownCamera, setCamera } from '../view/camera.ts';
 import { perWorkbench, type Workbench } from '../workbench.ts';
 import { fittedNode } from './node.ts';
-import { fitStore, type ShownCapture } from './store.ts';
+import { fitStore } from './store.ts';
 
 /** An overview stands this many viewing distances behind a camera, and this many above it. */
 const [BEHIND, ABOVE] = [0.9, 0.45];

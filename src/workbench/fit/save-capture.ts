@@ -1,6 +1,6 @@
 import { zipFiles } from '../documents/project.ts';
 import type { Workbench } from '../workbench.ts';
-import type { ShownCapture } from './store.ts';
+import type { ShownCapture } from '../poses/kept-capture.ts';
 
 /** The photos of a fit with their poses, which are a COLMAP model if Tessera found them. */
 export async function zipCapture(workbench: Workbench, { capture: { name }, files }: ShownCapture): Promise<File> {

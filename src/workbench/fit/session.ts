@@ -10,11 +10,12 @@ import { secondsLeft, withName } from '../../runtime/jobs.ts';
 import { modelBounds } from '../../runtime/node-bounds.ts';
 import type { NodeId } from '../../scene/document.ts';
 import {
-  removeCheckpoint,
+  dropCheckpointSplats,
   saveCheckpoint,
   type CaptureFiles,
   type FitCheckpoint,
 } from '../../storage/fit-checkpoints.ts';
+import { fittedCaptures } from '../poses/kept-capture.ts';
 import type { Workbench } from '../workbench.ts';
 import { fittedNode, updateFittedNode } from './node.ts';
 import { showPreview } from './preview.ts';
@@ -221,13 +222,16 @@ export class FitSession {
     const node = await updateFittedNode(this.#workbench, before, name, ply, isDone);
     this.#show({ node, state: isDone ? 'done' : 'paused', splats: stream.count });
     if (!isDone) return;
+    const state = { ...this.#status, isPaused: false, corrections: this.#fit.corrections() };
+    fittedCaptures(this.#workbench).set(before, { files: this.#files, state });
     this.#release();
     this.#settle.resolve(this.#status);
     // The checkpoint stands in for the result until the scene is saved.
     if (this.#workbench.runtime.screen.isAttached)
       this.#workbench.jobs
         .idle()
-        .then(() => (this.#workbench.session.getState().save === 'failed' ? undefined : removeCheckpoint(before)))
+        .then(() => this.#workbench.session.getState().save !== 'failed' && dropCheckpointSplats(before, state.step))
+        .then((isStored) => isStored && fittedCaptures(this.#workbench).delete(before))
         .catch(() => undefined);
   }
 

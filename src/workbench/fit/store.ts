@@ -1,11 +1,10 @@
 /** What the page knows of a fit. The code that runs one is fetched only when there is one. */
 import { createStore } from 'zustand/vanilla';
-import type { Camera } from '../../geometry/cameras/camera.ts';
-import type { Capture } from '../../geometry/captures/capture.ts';
 import type { FitSettings, Quality } from '../../geometry/captures/fit-settings.ts';
 import { Reaction } from '../../runtime/reaction.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
-import type { CaptureFiles, FitProgress } from '../../storage/fit-checkpoints.ts';
+import type { FitProgress } from '../../storage/fit-checkpoints.ts';
+import type { ShownCapture } from '../poses/kept-capture.ts';
 import { perWorkbench, type Workbench } from '../workbench.ts';
 
 export interface FitStatus extends FitProgress {
@@ -17,15 +16,6 @@ export interface FitStatus extends FitProgress {
   readonly splats: number;
   readonly secondsLeft?: number;
   readonly warnings: readonly string[];
-}
-
-/** The capture of the latest fit, in the coordinates of its node. */
-export interface ShownCapture {
-  readonly capture: Capture;
-  readonly files: CaptureFiles;
-  readonly cameras: readonly Camera[];
-  /** The usual distance from a camera to what it sees. */
-  readonly distance: number;
 }
 
 interface FitState {
@@ -49,13 +39,22 @@ export function refuseWhileFitting(workbench: Workbench, { id, name }: SceneNode
   throw new Error(`${name}: it is being fitted. Pause or finish that first.`);
 }
 
-/** From now on, ends a fit whose node or device has gone, and takes up one that a node is still waiting for. */
+export function selectedCapture({ scene, session }: Workbench): SceneNode | undefined {
+  const [id, another] = session.getState().selectedNodes;
+  return id && !another ? scene.nodes.find((node) => node.id === id && node.capture) : undefined;
+}
+
+/**
+ * From now on, ends a fit whose node or device has gone, takes up one that a node is still waiting for, and otherwise shows
+ * the capture of a finished one.
+ */
 export function followFits(workbench: Workbench): Reaction {
   return new Reaction(workbench.jobs, {
     sources: [workbench.history, workbench.session],
-    inputs: () => [workbench.scene.nodes, workbench.runtime.liveEngine],
+    inputs: () => [workbench.scene.nodes, workbench.runtime.liveEngine, selectedCapture(workbench)?.id],
     async run() {
-      if (!fitStore(workbench).getState().status && !workbench.scene.nodes.some((node) => node.fitting)) return;
+      if (!fitStore(workbench).getState().status && !workbench.scene.nodes.some((node) => node.fitting || node.capture))
+        return;
       await (await import('./fit.ts')).followScene(workbench);
     },
   });

@@ -6,7 +6,7 @@ import { videosAmong } from '../../ops/poses/sources.ts';
 import { PoseTeam } from '../../ops/poses/team.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import type { Workbench } from '../workbench.ts';
-import type { FoundPoses, PoseMessage } from './results.ts';
+import type { FoundPoses, PoseMessage, SearchMemory } from './results.ts';
 import { searchPoses } from './search.ts';
 
 export interface PoseOptions {
@@ -27,6 +27,7 @@ export async function findPoses(
   workbench: Workbench,
   files: readonly SourceFile[],
   options: PoseOptions = {},
+  memory?: SearchMemory,
 ): Promise<PoseReport> {
   const { name = captureName(files), features = DEFAULT_FEATURES } = options;
   const [fewest, most] = FEATURE_RANGE;
@@ -42,7 +43,7 @@ export async function findPoses(
     };
     const team = new PoseTeam(signal);
     try {
-      const found = await searchPoses(files, { gpu, team, features, signal, onMessage });
+      const found = await searchPoses(files, { gpu, team, features, signal, onMessage, memory });
       return { ...found, seconds: (performance.now() - startMs) / 1000 };
     } finally {
       team.release();

@@ -4,6 +4,7 @@ import { describeUnplaced } from '../../ops/poses/unplaced.ts';
 import { unzipped } from '../../ops/poses/zips.ts';
 import type { Workbench } from '../workbench.ts';
 import { findPoses, type PoseOptions } from './find-poses.ts';
+import type { SearchMemory } from './results.ts';
 
 const NAMES_PER_WARNING = 12;
 
@@ -21,12 +22,13 @@ export async function posedCapture(
   workbench: Workbench,
   given: readonly SourceFile[],
   options: PoseOptions,
+  memory?: SearchMemory,
 ): Promise<PosedCapture> {
   const files = await unzipped(given);
   if (holdsPoses(files)) return { files, isFound: false, seconds: 0, warnings: [] };
-  const { model, images, seconds, unplaced, warnings } = await findPoses(workbench, files, options);
+  const { model, images, masks, seconds, unplaced, warnings } = await findPoses(workbench, files, options, memory);
   return {
-    files: [...model, ...images],
+    files: [...model, ...images, ...masks],
     isFound: true,
     seconds,
     warnings: [...warnings, ...describeUnplaced(unplaced, NAMES_PER_WARNING)].map((warning) => `${warning}.`),

@@ -11,6 +11,13 @@ export type PoseMessage =
   /** The cameras so far, and some of the points. */
   | { readonly kind: 'scene'; readonly scene: SparseScene };
 
+/** Keeps what the stages of a search have found, so that one that was interrupted goes on from there. */
+export interface SearchMemory {
+  /** Resolves with undefined for a stage that was not kept. */
+  recall(stage: string): Promise<unknown>;
+  keep(stage: string, result: unknown): void;
+}
+
 export interface FoundPoses {
   readonly photos: number;
   readonly posed: number;
@@ -25,6 +32,8 @@ export interface FoundPoses {
   readonly model: readonly SourceFile[];
   /** The posed photos or frames, in `images`. */
   readonly images: readonly SourceFile[];
+  /** The masks that came with those photos, in `masks`. */
+  readonly masks: readonly SourceFile[];
   /** Whether `images` are a video's frames. */
   readonly areFrames: boolean;
   readonly warnings: readonly string[];

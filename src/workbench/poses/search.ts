@@ -6,13 +6,13 @@ import { Sift } from '../../engine/poses/sift.ts';
 import { refuse } from '../../formats/format-error.ts';
 import { meanError, type SparseScene } from '../../geometry/captures/sparse-model.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
-import { gatherPhotos } from '../../ops/poses/gather.ts';
-import { isRarePhoto } from '../../ops/poses/sources.ts';
+import { gatherPhotos, type Gathered } from '../../ops/poses/gather.ts';
+import { isRarePhoto, videosAmong } from '../../ops/poses/sources.ts';
 import type { PoseTeam } from '../../ops/poses/team.ts';
 import { describeUnplaced, FEWEST_PHOTOS, type UnplacedPhoto } from '../../ops/poses/unplaced.ts';
 import { extractAll } from './extract.ts';
-import { linkPhotos } from './link.ts';
-import type { FoundPoses, PoseMessage, PoseStage } from './results.ts';
+import { linkPhotos, withFisheyes } from './link.ts';
+import type { FoundPoses, PoseMessage, PoseStage, SearchMemory } from './results.ts';
 
 export interface PoseSearch {
   readonly gpu: Gpu;
@@ -21,22 +21,30 @@ export interface PoseSearch {
   readonly features: number;
   readonly signal: AbortSignal;
   readonly onMessage: (message: PoseMessage) => void;
+  readonly memory?: SearchMemory;
 }
 
 export async function searchPoses(files: readonly SourceFile[], search: PoseSearch): Promise<FoundPoses> {
-  const { gpu, team, signal, onMessage } = search;
+  const { gpu, team, signal, onMessage, memory } = search;
+  const once = async <Result>(stage: string, work: () => Promise<Result>): Promise<Result> => {
+    const recalled = (await memory?.recall(stage)) as Result | undefined;
+    const result = recalled ?? (await work());
+    if (!recalled) memory?.keep(stage, result);
+    return result;
+  };
   const begin = (stage: PoseStage): ((share: number) => void) => {
     onMessage({ kind: 'progress', stage, share: 0 });
     return (share) => onMessage({ kind: 'progress', stage, share });
   };
+  const gather = (): Promise<Gathered> => gatherPhotos(files, team, begin('reading'));
   const [{ photos: given, areFrames, warnings }, sift, kernels] = await Promise.all([
-    gatherPhotos(files, team, begin('reading')),
+    videosAmong(files).length > 0 ? once('frames', gather) : gather(),
     Sift.prepare(gpu),
     prepareMatching(gpu),
   ]);
 
   const reading = team.run((tasks) => tasks.readAllFacts(areFrames ? [] : given));
-  const control = { signal, onProgress: begin('features') };
+  const control = { signal, memory, onProgress: begin('features') };
   const described = await extractAll(sift, given, search.features, control).finally(() => sift.release());
   const facts = await reading;
   const photos = described.flatMap((found, i) =>
@@ -48,16 +56,21 @@ export async function searchPoses(files: readonly SourceFile[], search: PoseSear
   );
   if (photos.length < FEWEST_PHOTOS) refuse(describeUnplaced(unread, 1).join('. '));
 
-  const pairs = await linkPhotos(photos, descriptors, { gpu, kernels, team, signal, onProgress: begin('matching') });
+  const { pairs, fisheyeFocals } = await once('pairs', () =>
+    linkPhotos(photos, descriptors, { gpu, kernels, team, signal, onProgress: begin('matching') }),
+  );
 
   const onMapped = begin('mapping');
   const onScene = (scene: SparseScene): void => {
     onMapped((0.8 * scene.cameras.length) / photos.length);
     onMessage({ kind: 'scene', scene });
   };
-  const { model, unplaced, isInMetres } = await team.run((tasks) => tasks.mapPhotos(photos, pairs, proxy(onScene)));
+  const { model, unplaced, isInMetres } = await team.run((tasks) =>
+    tasks.mapPhotos(withFisheyes(photos, fisheyeFocals), pairs, proxy(onScene)),
+  );
   const { lenses, cameras, positions, colors } = model;
   const posed = new Set(cameras.map(({ name }) => name));
+  const placed = given.filter(({ path }) => posed.has(path));
   return {
     photos: given.length,
     posed: cameras.length,
@@ -67,7 +80,8 @@ export async function searchPoses(files: readonly SourceFile[], search: PoseSear
     isInMetres,
     scene: { lenses, cameras, positions, colors },
     model: await team.run((tasks) => tasks.writeColmap(model)),
-    images: given.filter(({ path }) => posed.has(path)).map(({ path, blob }) => ({ path: `images/${path}`, blob })),
+    images: placed.map(({ path, blob }) => ({ path: `images/${path}`, blob })),
+    masks: placed.flatMap(({ path, mask }) => (mask ? { path: `masks/${path}.png`, blob: mask } : [])),
     areFrames,
     warnings,
   };

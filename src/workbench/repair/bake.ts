@@ -92,8 +92,17 @@ async function withVertexColors(
 }
 
 function withTextures(baking: Baking, context: JobContext): Promise<SolidFile> {
-  const { gpu, mesh, origin, sources } = baking;
   const { side } = TEXTURE_SIDES.find(({ fromResolution }) => baking.resolution >= fromResolution)!;
+  return paintAtlas(baking, side, context);
+}
+
+/** Unwraps a mesh, and paints its maps of `side` texels with what the sampler finds. */
+export function paintAtlas(
+  baking: Omit<Baking, 'source' | 'appearance' | 'resolution'>,
+  side: number,
+  context: JobContext,
+): Promise<SolidFile> {
+  const { gpu, mesh, origin, sources } = baking;
   const [unwrapping, sampling, writing] = splitJob(context, [1, 3, 1]);
   prepareMaps(gpu).catch(() => undefined);
   return withWebTeam(async (everyone) => {

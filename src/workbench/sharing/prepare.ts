@@ -109,7 +109,7 @@ export async function prepareCopy(
 
   const renumbered = withNewPartIds({ scene: document, models: workbench.runtime.models }, packing.newPartIds);
   const nodes = renumbered.nodes.map((node, index) => {
-    const [made, { fitting: _, ...finished }] = [bakedNodes.get(document.nodes[index]), node];
+    const [made, { fitting: _, capture: _capture, ...finished }] = [bakedNodes.get(document.nodes[index]), node];
     if (!made) return finished;
     const { splatEdits: _edits, ...plain } = finished;
     return { ...plain, ...made };

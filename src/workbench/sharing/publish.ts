@@ -63,7 +63,7 @@ async function convert(
 
 /** Without what only its author needs. A node of which nothing is left is hidden, so that what is pinned to it goes too. */
 function nodesOf(given: SceneNode, { meshes, splats }: Converted): SceneNode[] {
-  const { splatEdits: _edits, recipe: _recipe, fitting: _fitting, locked: _locked, ...node } = given;
+  const { splatEdits: _edits, recipe: _recipe, fitting: _fitting, capture: _capture, locked: _locked, ...node } = given;
   const { parts: _parts, explode: _explode, variant: _variant, clip: _clip, ...plain } = node;
   if (!meshes) return [splats ? { ...plain, ...splats } : { ...plain, visible: false }];
   return [{ ...node, ...meshes }, ...(splats ? [{ ...plain, ...splats }] : [])];

@@ -187,6 +187,17 @@ const FITTING: readonly PageLine[] = [
     },
   ),
   line(
+    'fitFurther',
+    () => tessera.fitFurther(tessera.fitStatus()!.node, { steps: 100 }),
+    ({ steps, psnr }, { resultOf }) => steps === resultOf<number>('stepsBefore') + 100 && psnr > 15,
+    { before: ({ results }) => (results.stepsBefore = tessera.fitStatus()!.step) },
+  ),
+  line(
+    'meshCapture',
+    () => tessera.meshCapture(tessera.fitStatus()!.node),
+    ({ triangles, textureSide }) => triangles > 100 && `${triangles} triangles, and a texture of ${textureSide}`,
+  ),
+  line(
     'pauseFit',
     () => tessera.pauseFit(),
     () => tessera.fitStatus()?.state === 'paused',
