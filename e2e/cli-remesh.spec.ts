@@ -97,7 +97,7 @@ test('refuses what has no surface, and wrong usage', async ({ cli }) => {
   await cli.fails('remesh box.obj -o out.png', 2, /must end in \.stl/);
   await cli.fails('remesh box.obj -o out.stl --resolution 5000', 2, /from 4 to 2048/);
   await cli.fails('remesh box.obj -o out.stl --mode hollow', 2, /solid or shell/);
-  await cli.fails('remesh box.obj -o out.stl --thickness 0', 2, /from 1 to 32/);
+  await cli.fails('remesh box.obj -o out.stl --thickness 0', 2, /from 1 to 1024/);
   await cli.fails('remesh box.obj -o out.stl --faces 1.5', 2, /whole number/);
   await cli.fails('remesh box.obj -o out.stl --quads', 2, /must end in \.obj/);
   await cli.fails('remesh box.obj -o out.stl --hollow 3 --mode shell', 2, /--hollow needs solid mode/);

@@ -38,6 +38,15 @@ test('makes a coloured solid of splats, then smooths it and says what that lost'
   expect((await app.nodes()).map(({ visible }) => visible)).toEqual([false, true]);
   const { owners } = await page.evaluate(() => window.tessera.memory());
   expect(owners.map(({ owner }) => owner)).not.toContain('remesh');
+
+  // Splats follow a slider too.
+  await app.row('(remeshed)').click();
+  await app.button('Remesh').click();
+  const panel = page.getByRole('tabpanel', { name: 'Remesh' });
+  await panel.locator('.tp-lblv', { hasText: 'Cut base' }).locator('.tp-sldv_t').hover();
+  await page.mouse.down();
+  await app.idle();
+  await expect(panel.getByRole('status')).toContainText('Preview at resolution 24');
 });
 
 cliTest("writes the spectrum of a mesh's distance field", async ({ cli }) => {
