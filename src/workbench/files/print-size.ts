@@ -45,7 +45,10 @@ export function suggestedPrintSize(workbench: Workbench, nodes: readonly SceneNo
   if (scene.unit || usualPrintScale(workbench, nodes) !== 1) return undefined;
   if (nodes.some((node) => isReshaped(workbench, node))) return undefined;
   const originals = nodes.flatMap((node) => originalsOf(scene, node));
-  const isStl = scene.nodes.some(({ id, name }) => originals.includes(id) && /\.stl$/i.test(name));
+  const sources = scene.nodes.filter(({ id }) => originals.includes(id));
+  // The scale of a capture means nothing.
+  if (sources.some(({ asset }) => workbench.session.getState().assets[asset]?.splats > 0)) return FIRST_PRINT_MM;
+  const isStl = sources.some(({ name }) => /\.stl$/i.test(name));
   const [longest, least] = [longestInScene(workbench, nodes), isStl ? LEAST_STL_MM : USUAL_PRINT_MM.min];
   return longest > 0 && (longest < least || longest > USUAL_PRINT_MM.max) ? FIRST_PRINT_MM : undefined;
 }
@@ -53,7 +56,8 @@ export function suggestedPrintSize(workbench: Workbench, nodes: readonly SceneNo
 /** As `usualPrintScale`, unless there is a size to suggest. */
 export function sensiblePrintScale(workbench: Workbench, nodes: readonly SceneNode[]): number {
   const size = suggestedPrintSize(workbench, nodes);
-  return size ? size / longestInScene(workbench, nodes) : usualPrintScale(workbench, nodes);
+  const longest = longestInScene(workbench, nodes);
+  return size && longest > 0 ? size / longest : usualPrintScale(workbench, nodes);
 }
 
 /** Width, depth and height on a printer's bed, in the scene's units. */
