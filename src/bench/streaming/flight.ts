@@ -13,10 +13,11 @@ import { createStage, HEIGHT, TARGET_DISTANCE, WIDTH } from './stage.ts';
 const FLIGHT_MS = 10_000;
 /** Above the start, in the garden's metres. */
 const CLIMB = 25;
-/** It rests at these shares of the way, and at the given stops. */
+/** It rests at these shares of the way, at the given stops, and high above. */
 const RESTS = [0.25, 0.5, 0.75];
 /** The finest level of all that is in view is far beyond a visitor's budget. */
 const FULL_DETAIL_BYTES = 40e9;
+const LEAST_DB = 25;
 /** Of a frame at 60 Hz. A longer wait has missed one. */
 const LATE_MS = 25;
 
@@ -28,6 +29,13 @@ function poseAt(share: number, start: CameraPose, box: bounds.Bounds): CameraPos
   const position = vec3.add(from, vec3.add(vec3.scale(way, share), [0, CLIMB * height, 0]));
   const heading = Math.atan2(way[0], way[2]) + Math.sin(4 * Math.PI * share);
   const forward = vec3.normalize([Math.sin(heading), -0.4 * height, Math.cos(heading)]);
+  return { ...start, position, target: vec3.add(position, vec3.scale(forward, TARGET_DISTANCE)) };
+}
+
+/** From high above the start, with most of the scene in view. */
+function overview(start: CameraPose, box: bounds.Bounds): CameraPose {
+  const position = vec3.add(start.position, [0, 4 * CLIMB, 0]);
+  const forward = vec3.normalize(vec3.subtract(bounds.center(box), position));
   return { ...start, position, target: vec3.add(position, vec3.scale(forward, TARGET_DISTANCE)) };
 }
 
@@ -71,7 +79,7 @@ export async function measureFlight(
     const waits = shownAtMs.slice(1).map((ms, at) => ms - shownAtMs[at]);
     const onGpu = timingOfSamples(gpuMs).ms;
 
-    const rests = [...stops, ...RESTS.map((share) => poseAt(share, stops[0], box))];
+    const rests = [...stops, ...RESTS.map((share) => poseAt(share, stops[0], box)), overview(stops[0], box)];
     const pictures: Uint8Array[] = [];
     for (const camera of portableBudget ? rests.slice(0, 1) : rests) {
       session.setState({ camera });
@@ -90,7 +98,9 @@ export async function measureFlight(
     for (const [at, camera] of portableBudget ? [] : rests.entries()) {
       session.setState({ camera });
       const full = await render(runtime, { camera: 'viewport', width: WIDTH, height: HEIGHT });
-      decibels.push(psnr(pictures[at], full.pixels).toFixed(1));
+      const db = psnr(pictures[at], full.pixels);
+      if (!(db >= LEAST_DB)) throw new Error(`a picture at rest is wrong (${db.toFixed(1)} dB)`);
+      decibels.push(db === Infinity ? 'equal' : db.toFixed(1));
     }
     const ms = waits.reduce((sum, wait) => sum + wait, 0) / waits.length;
     const check = [

@@ -15,6 +15,7 @@ const TIME_LIMIT_MS = 60_000;
 export const createPlayCanvas: CreateRacer = async (canvas, onFrame) => {
   const graphicsDevice = await pc.createGraphicsDevice(canvas, { deviceTypes: ['webgpu'], antialias: false });
   if (!graphicsDevice.isWebGPU) throw new Error('it found no WebGPU');
+  const { wgpu } = graphicsDevice as unknown as { wgpu: GPUDevice };
   const app = new pc.AppBase(canvas);
   const parts = {
     graphicsDevice,
@@ -46,14 +47,18 @@ export const createPlayCanvas: CreateRacer = async (canvas, onFrame) => {
       entity.setLocalRotation(...ROTATION);
       entity.addComponent('gsplat', { asset, unified: true });
       app.root.addChild(entity);
+      const inFlight: Promise<unknown>[] = [];
       for (const startMs = performance.now(); quietFrames < QUIET_FRAMES;) {
         if (performance.now() - startMs > TIME_LIMIT_MS) throw new Error('it did not finish loading');
+        // Nothing composites this canvas, so nothing else would keep frames from piling up.
+        if (inFlight.length >= 2) await inFlight.shift();
         await new Promise(requestAnimationFrame);
         app.update(1 / 60);
         app.fire('framerender');
         app.render();
         app.fire('frameend');
-        onFrame();
+        inFlight.push(wgpu.queue.onSubmittedWorkDone());
+        onFrame(quietFrames === QUIET_FRAMES);
       }
     },
     dispose: () => app.destroy(),

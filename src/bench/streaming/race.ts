@@ -7,7 +7,7 @@ import type { Measurement } from '../workload.ts';
 import { createStage, HEIGHT, WIDTH } from './stage.ts';
 
 const NEAR_DB = 30;
-const SAMPLE_MS = 100;
+const SAMPLE_MS = 95;
 /** A picture darker than this on average, out of 255, shows no scene. */
 const LEAST_BRIGHTNESS = 10;
 
@@ -20,17 +20,23 @@ export interface Racer {
   dispose(): Promise<void> | void;
 }
 
-/** It calls `onFrame` after each frame, while the canvas can be read. Its device is made before the clock starts. */
-export type CreateRacer = (canvas: HTMLCanvasElement, onFrame: () => void) => Promise<Racer>;
+/** It calls `onFrame` at each refresh of the screen, while the canvas can be read. Its device is made before the clock starts. */
+export type CreateRacer = (canvas: HTMLCanvasElement, onFrame: (isLast: boolean) => void) => Promise<Racer>;
 
 const createOurs: CreateRacer = async (canvas, onFrame) => {
-  const stage = await createStage(canvas, {}, onFrame);
+  let isLast = false;
+  const stage = await createStage(canvas, {}, () => onFrame(isLast));
   const { runtime } = stage;
   return {
     async stream(url, pose) {
       await stage.open(url, pose);
-      await runtime.jobs.idle();
-      stage.requireNoAlert();
+      // A view that waits for files draws no frames, so the one on screen is presented again.
+      while (!isLast) {
+        isLast = runtime.session.getState().detail.state === 'sharp';
+        runtime.screen.present();
+        await runtime.liveEngine!.frames.caughtUp();
+        stage.requireNoAlert();
+      }
     },
     dispose: () => runtime.release(),
   };
@@ -46,13 +52,10 @@ async function lap(create: CreateRacer, url: string, pose: CameraPose): Promise<
   const canvas = document.createElement('canvas');
   const shots: { ms: number; picture: Promise<ImageBitmap> }[] = [];
   let startMs = Infinity;
-  // Of the frames within one interval only the last is kept, so that one which then stays is not missed.
-  const racer = await create(canvas, () => {
+  const racer = await create(canvas, (isLast) => {
     const ms = performance.now() - startMs;
-    if (ms < 0) return;
-    if (Math.floor(ms / SAMPLE_MS) === Math.floor((shots.at(-1)?.ms ?? -Infinity) / SAMPLE_MS))
-      void shots.pop()!.picture.then((picture) => picture.close());
-    shots.push({ ms, picture: createImageBitmap(canvas) });
+    if (ms >= 0 && (isLast || ms - (shots.at(-1)?.ms ?? -Infinity) >= SAMPLE_MS))
+      shots.push({ ms, picture: createImageBitmap(canvas) });
   });
   try {
     startMs = performance.now();
@@ -86,30 +89,21 @@ async function lap(create: CreateRacer, url: string, pose: CameraPose): Promise<
   }
 }
 
-const seconds = (laps: readonly Lap[], key: keyof Lap): string =>
-  laps.map((each) => (each[key] / 1000).toFixed(2)).join(', ');
-const describe = (laps: readonly Lap[]): string =>
-  `first picture after ${seconds(laps, 'firstMs')} s, within ${NEAR_DB} dB after ${seconds(laps, 'nearMs')} s, final after ${seconds(laps, 'finalMs')} s`;
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
+const describe = ({ firstMs, nearMs, finalMs }: Lap): string =>
+  `first picture after ${seconds(firstMs)}, within ${NEAR_DB} dB after ${seconds(nearMs)}, final after ${seconds(finalMs)}`;
 
-/** `ms` is the mean over the poses, from the request for `lod-meta.json`. */
-export async function measureRace(url: string, poses: readonly CameraPose[], holdLine: HoldLine): Promise<Measurement> {
-  const { createPlayCanvas, PEER_NAME } = await import('./playcanvas-racer.ts');
-  const meanMs = (all: readonly Lap[]): number => all.reduce((sum, { nearMs }) => sum + nearMs, 0) / all.length;
+/** `ms` counts from the request for `lod-meta.json`. */
+export async function measureRace(url: string, pose: CameraPose, holdLine: HoldLine): Promise<Measurement> {
+  const { createPlayCanvas, PEER_NAME: name } = await import('./playcanvas-racer.ts');
   await holdLine(true);
   try {
-    const [ours, theirs]: Lap[][] = [[], []];
-    let failure: string | undefined;
-    for (const pose of poses) {
-      ours.push(await lap(createOurs, url, pose));
-      failure ??= await lap(createPlayCanvas, url, pose).then((each) => void theirs.push(each), messageOf);
-    }
-    const timing = { ...timingOfSamples(ours.map(({ nearMs }) => nearMs)), ms: meanMs(ours) };
-    if (failure) return { ...timing, check: describe(ours), peer: { name: PEER_NAME, failure } };
-    return {
-      ...timing,
-      check: `${describe(ours)}; the peer's ${describe(theirs)}`,
-      peer: { name: PEER_NAME, ms: meanMs(theirs), error: 0 },
-    };
+    const ours = await lap(createOurs, url, pose);
+    const theirs = await lap(createPlayCanvas, url, pose).catch(messageOf);
+    const timing = timingOfSamples([ours.nearMs]);
+    if (typeof theirs === 'string') return { ...timing, check: describe(ours), peer: { name, failure: theirs } };
+    const check = `${describe(ours)}; the peer's ${describe(theirs)}`;
+    return { ...timing, check, peer: { name, ms: theirs.nearMs, error: 0 } };
   } finally {
     await holdLine(false);
   }

@@ -17,12 +17,15 @@ const referencePoses = async (corpus: Corpus): Promise<CameraPose[]> =>
 
 /** None for a scene that is not given. */
 export function streamWorkloads({ garden, gardens, holdLine }: StreamedScenes): Workload[] {
-  const lines = [
-    ['stream/first-view/garden', garden, (url, poses) => measureRace(url, poses, holdLine)],
-    ['stream/flight/gardens', gardens, measureFlight],
-    ['stream/flight/default-limits', gardens, (url, poses) => measureFlight(url, poses, { portableBudget: 1_000_000 })],
-  ] satisfies [string, string | undefined, typeof measureFlight][];
-  return lines.flatMap(([name, url, measure]): Workload[] =>
-    url ? [{ name, runOnCorpus: async (_, corpus) => measure(url, await referencePoses(corpus)) }] : [],
-  );
+  const line = (name: string, url: string | undefined, measure: typeof measureFlight): Workload[] =>
+    url ? [{ name, runOnCorpus: async (_, corpus) => measure(url, await referencePoses(corpus)) }] : [];
+  return [
+    ...[0, 1, 2, 3].flatMap((view) =>
+      line(`stream/first-view/${view}`, garden, (url, poses) => measureRace(url, poses[view], holdLine)),
+    ),
+    ...line('stream/flight/default-limits', gardens, (url, poses) =>
+      measureFlight(url, poses, { portableBudget: 1_000_000 }),
+    ),
+    ...line('stream/flight/gardens', gardens, measureFlight),
+  ];
 }

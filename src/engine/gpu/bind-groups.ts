@@ -29,6 +29,7 @@ export type Resource =
 /** By the names in the WGSL. A uniform may be plain values. Names that the kernel does not use are ignored. */
 export type Bindings = Readonly<Record<string, Resource | StructValue | undefined>>;
 
+/** Groups of destroyed resources stay until this is reached. They hold no memory, and their ids never come again. */
 const MAX_CACHED = 4096;
 
 /** Creating bind groups is most of a frame's CPU cost, and one frame binds what the last one did. */
@@ -51,14 +52,10 @@ export class BindGroupCache {
       const { layout, bindings } = kernel.groups[groupIndex];
       const entries = bindings.map(({ binding }, i) => ({ binding, resource: this.#unwrap(resources[i]) }));
       group = this.#device.createBindGroup({ label: kernel.name, layout, entries });
-      if (this.#groups.size >= MAX_CACHED) this.clear();
+      if (this.#groups.size >= MAX_CACHED) this.#groups.clear();
       this.#groups.set(key, group);
     }
     return group;
-  }
-
-  clear(): void {
-    this.#groups.clear();
   }
 
   #keyOf(resource: Resource): string | number {

@@ -41,7 +41,6 @@ export class Gpu {
     this.kernels = kernels ?? new KernelCache(device, this.adapter.name);
     this.tuner = new LaunchTuner(this.adapter.name, tuningStore);
     const bindGroups = new BindGroupCache(device);
-    this.memory.onDestroy = () => bindGroups.clear();
     const pools = {
       scratch: new ScratchPool(
         this.memory,

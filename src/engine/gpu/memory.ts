@@ -56,8 +56,6 @@ export class GpuMemory {
   scratchSlack: number = USUAL_SCRATCH_SLACK;
   /** The most bytes that one storage binding can hold. */
   readonly maxBindingSize: number;
-  /** Called when resources have been destroyed, for caches that name them. */
-  onDestroy: (() => void) | undefined;
   /** Called when anything is allocated or released. */
   onChange: (() => void) | undefined;
   /** Called before a request is refused, for as long as it returns true to say that it has released something. */
@@ -212,7 +210,6 @@ export class GpuMemory {
       promptly(this.#device, this.#device.queue.onSubmittedWorkDone()).finally(() => {
         resource.destroy();
         this.#retiring -= size;
-        this.onDestroy?.();
       }),
     );
   }

@@ -19,6 +19,9 @@ export interface UnpackedSog {
   readonly release: () => void;
 }
 
+/** Runs an upload when the page has time for it. */
+export type Scheduler = <Result>(upload: () => Result) => Promise<Result>;
+
 const THREADS = 256;
 /** A page holds a splat's row of the palette in 16 bits. */
 const MAX_PALETTE_ROWS = 65536;
@@ -52,7 +55,12 @@ function uploadPicture(gpu: Gpu, source: ImageBitmap): TextureHandle {
 }
 
 /** The pictures must have been decoded without premultiplying and without converting their colours. */
-export async function unpackSog(gpu: Gpu, planes: SogPlanes<ImageBitmap>, coreBounds: Bounds): Promise<UnpackedSog> {
+export async function unpackSog(
+  gpu: Gpu,
+  planes: SogPlanes<ImageBitmap>,
+  coreBounds: Bounds,
+  inTime: Scheduler = async (upload) => upload(),
+): Promise<UnpackedSog> {
   const { count, pictures, mins, maxs, isVersion3, antialiased, palette } = planes;
   const kernels = await Promise.all([compileUnpack(gpu, 'splats'), palette && compileUnpack(gpu, 'palette')]);
   const { shDegree = 0, rows: paletteRows = 0, coefficients = 0 } = palette ?? {};
@@ -64,13 +72,13 @@ export async function unpackSog(gpu: Gpu, planes: SogPlanes<ImageBitmap>, coreBo
   }
   const [kept, passing] = [new HandleGroup(), new HandleGroup()];
   try {
-    const [centers, shapes, shRows] = sizes.map((size): BufferHandle =>
-      kept.add(gpu.memory.createBuffer({ label: 'streamed splats', owner: 'splats', size })),
-    );
     const all = { ...pictures, ...(palette && { labels: palette.labels, centroids: palette.centroids }) };
-    const textures = Object.fromEntries(
-      Object.entries(all).map(([name, picture]) => [name, passing.add(uploadPicture(gpu, picture))]),
-    );
+    const textures: Record<string, TextureHandle> = {};
+    for (const [name, picture] of Object.entries(all))
+      textures[name] = await inTime(() => passing.add(uploadPicture(gpu, picture)));
+    const create = (size: number): BufferHandle =>
+      kept.add(gpu.memory.createBuffer({ label: 'streamed splats', owner: 'splats', size }));
+    const [centers, shapes, shRows] = await inTime(() => sizes.map(create));
     const meanings = passing.add(gpu.memory.upload({ label: 'SOG codebooks', owner: 'scratch' }, meaningsOf(planes)));
     const spans = maxs.map((max, axis) => max - mins[axis]);
     const rows = { paletteRows, coefficients, keptValues: shValueCount(shDegree), wordsPerRow, writtenRows, isSpread };

@@ -8,6 +8,7 @@ import { levelsWhere, type Sighting } from './streamed-node.ts';
 export interface Plan extends Demand {
   /** Those of the queue without which the view is not sharp. */
   readonly lacking: readonly StreamedFile[];
+  readonly isLimited: boolean;
 }
 
 /** The coarsest files stay on the GPU while they take no more than this share of its budget. */
@@ -58,7 +59,7 @@ export function planFor(
 ): Plan {
   const base = bytesOf(baseFiles) <= BASE_SHARE * budget.bytes ? baseFiles : [];
   const usable = new Int32Array(sightings.map((each) => levelsWhere(each, (file) => !file?.failure)));
-  const { levels } = chooseLevels(
+  const { levels, isLimited } = chooseLevels(
     sightings,
     usable,
     (tried) => splatsIn(sightings, tried) <= budget.splats && bytesOf(filesOf(sightings, tried, base)) <= budget.bytes,
@@ -90,6 +91,7 @@ export function planFor(
     queue: [...gains.keys()].sort((a, b) => worth(b) - worth(a)),
     wanted,
     lacking: [...lacking],
+    isLimited,
     bytes: Math.max(budget.bytes, bytesOf(wanted)),
   };
 }

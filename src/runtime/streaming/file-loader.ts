@@ -6,6 +6,7 @@ import type { Engine } from '../engine.ts';
 import { Changes } from '../watch.ts';
 import { fetchSog, type FetchedSog } from './side-files.ts';
 import { unpackFile, type StreamedFile } from './streamed-asset.ts';
+import { UploadPace } from './upload-pace.ts';
 
 /** What a view needs. */
 export interface Demand {
@@ -44,6 +45,7 @@ const FORGIVE_MS = 30_000;
 export class FileLoader {
   /** Announces each file that has come, gone or been given up. */
   readonly changes = new Changes();
+  readonly pace = new UploadPace();
   /** Of all the files that have come. */
   arrivedBytes = 0;
   /** What the latest frame draws from. These go last, and only in the engine's turn. */
@@ -178,7 +180,7 @@ export class FileLoader {
       if (waitMs > 0) await delay(waitMs);
       try {
         const sog = await this.#download(file, load, patienceMs);
-        const unpacked = await engine.unlessLost(unpackFile(engine.gpu, file, sog));
+        const unpacked = await engine.unlessLost(unpackFile(engine.gpu, file, sog, this.pace.inTime));
         if (!unpacked || signal.aborted) return unpacked?.release();
         [file.unpacked, file.bytes] = [unpacked, unpacked.bytes];
         this.#held.add(file);

@@ -1,6 +1,6 @@
 /** The files of a streamed asset, and how far each has come on its way to one device. */
 import type { Gpu } from '../../engine/gpu/gpu.ts';
-import { unpackSog, type UnpackedSog } from '../../engine/splats/unpack-sog.ts';
+import { unpackSog, type Scheduler, type UnpackedSog } from '../../engine/splats/unpack-sog.ts';
 import { naming, quote, refuse } from '../../formats/format-error.ts';
 import { formatCount } from '../../formats/limits.ts';
 import { readSogPlanes, type SogPicture } from '../../formats/sog/planes.ts';
@@ -58,7 +58,12 @@ export class StreamedAsset {
 }
 
 /** The browser decodes the pictures on threads of its own. */
-export function unpackFile(gpu: Gpu, file: StreamedFile, { meta, pictures }: FetchedSog): Promise<UnpackedSog> {
+export function unpackFile(
+  gpu: Gpu,
+  file: StreamedFile,
+  { meta, pictures }: FetchedSog,
+  inTime?: Scheduler,
+): Promise<UnpackedSog> {
   return naming(file.path, async () => {
     const planes = await readSogPlanes(meta, pictures);
     if (planes.count < file.count)
@@ -77,7 +82,7 @@ export function unpackFile(gpu: Gpu, file: StreamedFile, { meta, pictures }: Fet
       ]);
       const palette = coded && { ...coded, centroids: shPictures![0], labels: shPictures![1] };
       const decoded = { ...planes, pictures: Object.fromEntries(named) as Record<PlaneName, ImageBitmap>, palette };
-      return await unpackSog(gpu, decoded, file.asset.levels.coreBounds);
+      return await unpackSog(gpu, decoded, file.asset.levels.coreBounds, inTime);
     } finally {
       for (const bitmap of decoding)
         bitmap.then(

@@ -23,7 +23,11 @@ export interface Piece extends SplatRange {
 }
 
 /** A chunk that no sample of the last frame met may still show through, or come out from behind another. */
-const UNSEEN_WEIGHT = 0.05;
+const UNSEEN_WEIGHT = 0.01;
+/** Of a chunk that has come into view since. Others hide most of most chunks. */
+const UNKNOWN_WEIGHT = 0.2;
+
+export const NOT_SURVEYED = -1;
 
 /** Neighbours with the same weight become one. */
 function joined(pieces: readonly Piece[]): SplatRange[] {
@@ -42,8 +46,8 @@ export class StreamedNode {
   readonly shown: Int8Array;
   readonly former: Int8Array;
   readonly changedAtMs: Float64Array;
-  /** By chunk, the share of a recent frame's pixels that it made. Absent before a frame has been sampled. */
-  seen: Float32Array | undefined;
+  /** By chunk, the share of a recent frame's pixels that it made, or `NOT_SURVEYED`. */
+  seen: Float32Array;
   edits: StreamedEdits | undefined;
   /** A set for each file that is drawn, with its pieces in the order of their slots. */
   sets: ReadonlyMap<GpuSplats, readonly Piece[]> = new Map();
@@ -53,13 +57,13 @@ export class StreamedNode {
     this.asset = asset;
     this.shown = new Int8Array(length).fill(NO_LEVEL);
     this.former = new Int8Array(length).fill(NO_LEVEL);
+    this.seen = new Float32Array(length).fill(NOT_SURVEYED);
     this.changedAtMs = new Float64Array(length);
   }
 
   /** With `isViewport`, what its last frames showed counts too. */
   sight(node: SceneNode, camera: Camera, isViewport: boolean): Sighting[] {
     const see = sighter(camera, worldFromModel(node));
-    const seen = isViewport ? this.seen : undefined;
     const sightings: Sighting[] = [];
     this.asset.levels.chunks.forEach((each, chunk) => {
       const sight = this.edits?.removes(chunk) ? undefined : see(each);
@@ -67,7 +71,8 @@ export class StreamedNode {
         if (isViewport) this.shown[chunk] = this.former[chunk] = NO_LEVEL;
         return;
       }
-      const weight = seen ? seen[chunk] + UNSEEN_WEIGHT * sight.share : sight.share;
+      const seen = isViewport ? this.seen[chunk] : NOT_SURVEYED;
+      const weight = seen === NOT_SURVEYED ? UNKNOWN_WEIGHT * sight.share : seen + UNSEEN_WEIGHT * sight.share;
       const shown = isViewport ? this.shown[chunk] : NO_LEVEL;
       sightings.push({ stream: this, chunk, levels: each.levels, pxPerUnit: sight.pxPerUnit, weight, shown });
     });

@@ -17,7 +17,7 @@ import { FileLoader, NO_DEMAND } from './file-loader.ts';
 import { StreamedAsset, type StreamedFile } from './streamed-asset.ts';
 import { levelsWhere, StreamedNode, type Piece } from './streamed-node.ts';
 import type { StillRequest } from './still.ts';
-import { survey } from './survey.ts';
+import { Surveyor, type ViewPhase } from './survey.ts';
 import { isStreamed, replaceByWhole } from './whole.ts';
 
 /** What a frame shows of the streamed objects. */
@@ -37,9 +37,6 @@ const NOTHING_STREAMED: StreamedView = { isCovered: true, isSharp: true, splats:
 /** The rest of the budget of splats is for the levels that are fading. */
 const STEADY_SHARE = 0.9;
 const PLAN_MS = 60;
-const SURVEY_MS = 200;
-/** Each survey may change the picture, and a view at rest must come to an end. */
-const SURVEYS_AT_REST = 4;
 /** The number of splats swings widely, and all frames share the scratch of the largest. */
 const SCRATCH_SLACK = 64;
 /** When the pool has grown by this much, it holds buffers that a frame has outgrown. */
@@ -54,6 +51,7 @@ export class Streamer {
   freeing: Promise<unknown> = Promise.resolve();
   readonly #engine: Engine;
   readonly #budgeter: Budgeter;
+  readonly #surveyor: Surveyor;
   readonly #assets = new Map<AssetId, StreamedAsset>();
   readonly #nodes = new Map<NodeId, StreamedNode>();
   readonly #following: Reaction;
@@ -62,15 +60,15 @@ export class Streamer {
   #refused = new Set<string>();
   #lacking: readonly StreamedFile[] = [];
   #pose: CameraPose | undefined;
-  #hasMoved = false;
+  #phase: ViewPhase = { hasMoved: false, isChanging: false, isLimited: false };
   #plannedAtMs = -Infinity;
-  #surveys = { left: 0, lastMs: -Infinity, isUnderWay: false };
   /** The idle scratch after one frame. Absent until a frame has been drawn since the pool was emptied. */
   #frameBytes: number | undefined;
 
   constructor(engine: Engine) {
     const { runtime } = (this.#engine = engine);
     this.#budgeter = new Budgeter(engine.gpu);
+    this.#surveyor = new Surveyor(engine.gpu);
     this.loader = new FileLoader(engine, {
       onEvict: (file) => {
         for (const stream of this.#nodes.values()) {
@@ -124,7 +122,10 @@ export class Streamer {
       if (this.#assets.size > 0) this.rest();
       return NOTHING_STREAMED;
     }
-    this.#notePose(runtime.session.getState().camera);
+    const { camera: pose } = runtime.session.getState();
+    const hasMoved = pose !== this.#pose;
+    this.#pose = pose;
+    if (hasMoved) loader.forgive();
     const { splats: mostSplats, ...memory } = this.budget;
     const budget = { ...memory, splats: STEADY_SHARE * mostSplats };
     const sightings = affordable(
@@ -133,11 +134,12 @@ export class Streamer {
     );
     let present = drawable(sightings, budget.splats);
     // A moving view has other needs in a moment anyway. The frame that this asks for plans again.
-    const isPlanned = !this.#hasMoved || performance.now() - this.#plannedAtMs >= PLAN_MS;
+    let { isLimited } = this.#phase;
+    const isPlanned = !hasMoved || performance.now() - this.#plannedAtMs >= PLAN_MS;
     if (isPlanned) {
       const baseFiles = [...new Set(shown.flatMap(({ stream }) => stream.asset.baseFiles))];
       const plan = planFor(sightings, present, baseFiles, budget);
-      [this.#lacking, this.#plannedAtMs] = [plan.lacking, performance.now()];
+      [this.#lacking, isLimited, this.#plannedAtMs] = [plan.lacking, plan.isLimited, performance.now()];
       if (this.#stills.activeCount === 0) loader.ask(plan);
     }
     const isGone = ({ stream, chunk }: (typeof sightings)[number], at: number): boolean =>
@@ -148,16 +150,14 @@ export class Streamer {
     const fading = { nowMs: performance.now(), fadeMs: gpu.adapter.software ? 0 : FADE_MS, mostSplats };
     const { pieces, isFading } = fadeTowards(sightings, present.levels, fading);
     const splats = this.show(shown, pieces);
-    if (isFading || !isPlanned) loader.changes.announce();
+    const isEditing = shown.some(({ stream }) => stream.edits?.isBusy);
+    this.#phase = { hasMoved, isLimited, isChanging: this.#lacking.length > 0 || isFading || isEditing };
+    if (isFading || !isPlanned || (hasMoved && isLimited)) loader.changes.announce();
     this.#tellProgress();
     const isAwaited = (at: number): boolean => levelsWhere(sightings[at], (file) => !file?.failure) !== 0;
     const isCovered = present.levels.every((level, at) => level !== NO_LEVEL || !isAwaited(at));
-    const isEditing = shown.some(({ stream }) => stream.edits?.isBusy);
-    return {
-      isCovered,
-      isSharp: isCovered && isPlanned && this.#lacking.length === 0 && !isFading && !isEditing,
-      splats,
-    };
+    const isSettled = isPlanned && !this.#phase.isChanging && !(splats > 0 && this.#surveyor.isOwed(this.#phase));
+    return { isCovered, isSharp: isCovered && isSettled, splats };
   }
 
   /** Makes these pieces what `modelOf` gives, and returns how many splats they have. Call it in the engine's turn. */
@@ -172,22 +172,18 @@ export class Streamer {
   /** Learns from the frame that `follow` chose for. Call it as soon as that is submitted. */
   noteFrame(frame: Frame, objects: readonly FrameObject[], { splats, isCovered }: StreamedView): void {
     if (splats === 0) return;
-    const engine = this.#engine;
+    const [engine, phase] = [this.#engine, this.#phase];
     this.#dropOutgrownScratch();
-    if (this.#hasMoved)
+    this.loader.pace.noteFrame(phase.hasMoved);
+    if (phase.hasMoved)
       frame.report.then(
         ({ passTimes }) => this.#budgeter.noteFrame(splats, passTimes),
         () => undefined,
       );
-    const surveys = this.#surveys;
-    if (!isCovered || surveys.left === 0 || surveys.isUnderWay || performance.now() - surveys.lastMs < SURVEY_MS)
-      return;
-    // With nothing to fetch and nothing held back, it could change nothing.
-    if (this.#lacking.length === 0 && splats < this.budget.splats / 2) return;
-    Object.assign(surveys, { left: surveys.left - 1, lastMs: performance.now(), isUnderWay: true });
+    if (!isCovered) return;
     const streams = this.shown.map(({ stream }) => stream);
-    const surveying = survey(engine.gpu, frame.slots, objects, streams).finally(() => (surveys.isUnderWay = false));
-    void engine.runtime.jobs.alertOnFailure(engine.unlessLost(surveying.then(this.loader.changes.announce)));
+    const surveying = this.#surveyor.follow(phase, frame.slots, objects, streams)?.then(this.loader.changes.announce);
+    if (surveying) void engine.runtime.jobs.alertOnFailure(engine.unlessLost(surveying));
   }
 
   /** Calls `draw` in the engine's turn, with the streamed objects as a still needs them. */
@@ -234,14 +230,6 @@ export class Streamer {
     this.#frameBytes = undefined;
     memory.trim();
     this.freeing = memory.settled().catch(() => undefined);
-  }
-
-  #notePose(pose: CameraPose): void {
-    this.#hasMoved = pose !== this.#pose;
-    this.#pose = pose;
-    if (!this.#hasMoved) return;
-    this.#surveys.left = SURVEYS_AT_REST;
-    this.loader.forgive();
   }
 
   #tellProgress(): void {

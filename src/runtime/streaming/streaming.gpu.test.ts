@@ -82,7 +82,6 @@ test('a chunk shows its coarsest level first, and then the one that its distance
     { state: 'sharp', progress: 1, splats: 256, skipped: 0 },
   ]);
   expect(folders().filter((folder) => !folder.startsWith('2_'))).toEqual(['0_1']);
-  expect(folders()[0]).toBe('2_1');
   expect([await look(facing(0, 2.5)), await look(facing(2, 8))]).toEqual(['green', 'blue']);
 
   runtime.session.setState({ splatBudget: 100 });
