@@ -8,6 +8,8 @@ declare global {
   interface Window {
     /** On headless.html only. Rejects with an `UnsupportedError` when there is no WebGPU. */
     tesseraReady: Promise<void>;
+    /** On headless.html only. Empties the scene and forgets its history, so that the page can serve the next job. */
+    tesseraReset(): Promise<void>;
     /** On headless.html only, for `tessera bench`. */
     tesseraBench: Bound<typeof runBench>;
     /** On headless.html only, for `tessera fft`. */
@@ -25,6 +27,10 @@ async function start(): Promise<void> {
 }
 
 window.tesseraReady = start();
+window.tesseraReset = async () => {
+  await window.tessera.newScene();
+  workbench.history.reset();
+};
 window.tesseraBench = async (options) => (await import('./bench/run.ts')).runBench(workbench, options);
 window.tesseraCapture = async (...given) =>
   (await import('./workbench/poses/posed-capture.ts')).posedCapture(workbench, ...given);

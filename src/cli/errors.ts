@@ -40,3 +40,9 @@ export function naming(files: readonly string[], message: string): string {
   const named = message.includes(': ') && files.some((file) => basename(subject) === basename(file));
   return named || files.length === 0 ? message : `${files.join(', ')}: ${message}`;
 }
+
+export const BROWSER_STOPPED = 'the browser stopped, perhaps for lack of memory';
+
+/** Whether the browser or the GPU failed, rather than the input, so that another attempt may succeed. */
+export const isBrowserFailure = (error: unknown): boolean =>
+  error instanceof NoGpuError || [BROWSER_STOPPED, ': WebGPU error: '].some((sign) => causeOf(error).includes(sign));

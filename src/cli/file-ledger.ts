@@ -26,7 +26,7 @@ async function identityOf(path: string): Promise<string | undefined> {
   return info.ino === 0n ? targetOf(path) : `${info.dev}:${info.ino}`;
 }
 
-function isInside(folder: string, path: string): boolean {
+export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
@@ -35,23 +35,34 @@ function isInside(folder: string, path: string): boolean {
 class FileLedger {
   /** The command's name. */
   command = '';
-  readonly #inputs: string[] = [];
-  readonly #outputs: Output[] = [];
+  /** Looking a file up takes time, so that is done only once there is an output that it could be. */
+  readonly #unseenInputs: string[] = [];
+  readonly #inputsByIdentity = new Map<string | undefined, string>();
+  /** By their names. */
+  readonly #outputs = new Map<string, Output>();
+  readonly #existingOutputs = new Map<string | undefined, Output>();
   readonly #folders: string[] = [];
 
   async addOutput(name: string): Promise<void> {
     const target = await targetOf(name);
     const folder = this.#folders.find((each) => isInside(each, target));
     const output = { name, target, folder, identity: await identityOf(target) };
-    const twin = this.#outputs.find(({ identity }) => identity !== undefined && identity === output.identity);
+    const twin = this.#existingOutputs.get(output.identity);
     if (twin) throw new Error(`${name}: it is the same file as ${twin.name}, and would be written twice`);
-    this.#outputs.push(output);
-    await this.#refuseOverwriting(this.#inputs);
+    this.#outputs.set(name, output);
+    if (output.identity === undefined) return;
+    this.#existingOutputs.set(output.identity, output);
+    this.#refuseOverwriting(output.identity);
+    await this.addInputs([]);
   }
 
   async addInputs(paths: readonly string[]): Promise<void> {
-    for (const path of paths) this.#inputs.push(path);
-    await this.#refuseOverwriting(paths);
+    for (const path of paths) this.#unseenInputs.push(path);
+    for (const input of this.#existingOutputs.size > 0 ? this.#unseenInputs.splice(0) : []) {
+      const identity = await identityOf(input);
+      this.#inputsByIdentity.set(identity, input);
+      this.#refuseOverwriting(identity);
+    }
   }
 
   /** The files of an input folder, less the outputs that the same command left there when it last read that folder. */
@@ -59,7 +70,7 @@ class FileLedger {
     const folder = await realpath(root);
     this.#folders.push(folder);
     const earlier = new Set<string | undefined>();
-    for (const output of this.#outputs) {
+    for (const output of this.#outputs.values()) {
       if (isInside(folder, output.target)) output.folder ??= folder;
       if (output.folder && (await hasReceipt(output.target, this.command, output.folder))) earlier.add(output.identity);
     }
@@ -71,22 +82,18 @@ class FileLedger {
 
   /** Call it once the file at `name` is whole, so that the next run knows it. */
   async noteWritten(name: string): Promise<void> {
-    const output = this.#outputs.find((other) => other.name === name);
+    const output = this.#outputs.get(name);
     if (output?.folder) await writeReceipt(output.target, this.command, output.folder);
   }
 
-  async #refuseOverwriting(inputs: readonly string[]): Promise<void> {
-    const existing = this.#outputs.filter(({ identity }) => identity !== undefined);
-    for (const input of existing.length > 0 ? inputs : []) {
-      const identity = await identityOf(input);
-      const output = existing.find((other) => other.identity === identity);
-      if (!output) continue;
-      const alias = resolve(input) === resolve(output.name) ? '' : ` (as ${relative('', input)})`;
-      const advice = output.folder
-        ? 'If it is an earlier result, delete it; otherwise give the output another name'
-        : 'Give the output another name';
-      throw new Error(`${output.name}: it is an input${alias}, and would be written over. ${advice}`);
-    }
+  #refuseOverwriting(identity: string | undefined): void {
+    const [input, output] = [this.#inputsByIdentity.get(identity), this.#existingOutputs.get(identity)];
+    if (input === undefined || !output) return;
+    const alias = resolve(input) === resolve(output.name) ? '' : ` (as ${relative('', input)})`;
+    const advice = output.folder
+      ? 'If it is an earlier result, delete it; otherwise give the output another name'
+      : 'Give the output another name';
+    throw new Error(`${output.name}: it is an input${alias}, and would be written over. ${advice}`);
   }
 }
 

@@ -1,5 +1,5 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import pLimit from 'p-limit';
 import { FormatError } from '../formats/format-error.ts';
 import { isProjectPath, type AssetFiles } from '../formats/source.ts';
@@ -10,8 +10,8 @@ import type { SourceFile } from '../geometry/work/source-file.ts';
 import { groupFiles, type GroupOptions } from '../ops/group-files.ts';
 import { openAsset, openStreams, type StreamedModel } from '../ops/open.ts';
 import { diskBlob, filesUnder, withSideFiles } from './disk-files.ts';
-import { concerning } from './errors.ts';
-import { fileLedger } from './file-ledger.ts';
+import { causeOf, concerning } from './errors.ts';
+import { fileLedger, isInside } from './file-ledger.ts';
 import { note, progress, progressShare } from './terminal.ts';
 
 export interface DiskFile extends SourceFile {
@@ -35,9 +35,9 @@ export interface InputOptions extends GroupOptions {
 }
 
 /** A file that stands alone, such as an array or a list of cameras. */
-export async function plainInput(path: string): Promise<SourceFile> {
+export async function plainInput(path: string): Promise<DiskFile> {
   await fileLedger.addInputs([path]);
-  return { path, blob: await concerning(path, () => diskBlob(path)) };
+  return { path, diskPath: resolve(path), blob: await concerning(path, () => diskBlob(path)) };
 }
 
 /** Files that the command reads, by their paths under `root`. */
@@ -62,10 +62,14 @@ function commonFolder(folder: string, paths: readonly string[]): string {
   return holdsAll ? folder : commonFolder(dirname(folder), paths);
 }
 
-async function findInput(name: string, options?: InputOptions): Promise<Input> {
+async function findInput(
+  name: string,
+  options?: InputOptions,
+  isWanted: (path: string) => boolean = () => true,
+): Promise<Input> {
   const path = resolve(name);
   const isFolder = (await stat(name)).isDirectory();
-  const diskPaths = isFolder ? await filesUnder(path) : await withSideFiles(path);
+  const diskPaths = isFolder ? (await filesUnder(path)).filter(isWanted) : await withSideFiles(path);
   // Paths end up in links, so they hold no more of the user's folders than they must. A SOG is named after its own.
   const namedByFolder = !isFolder && /^(lod-)?meta\.json$/i.test(basename(path));
   const root = commonFolder(dirname(namedByFolder ? dirname(path) : path), diskPaths);
@@ -87,8 +91,7 @@ function asTyped(input: Input, error: unknown): unknown {
 export async function findInputs(names: readonly string[], options?: InputOptions): Promise<Input[]> {
   const project = options?.project && isProjectPath(names[0]) ? names[0] : undefined;
   if (project !== undefined) {
-    const diskPath = resolve(project);
-    const files = [{ ...(await plainInput(project)), path: basename(diskPath), diskPath }];
+    const files = [{ ...(await plainInput(project)), path: basename(resolve(project)) }];
     return [
       { name: project, assets: [], files, refused: [] },
       ...(await findInputs(names.slice(1), { ...options, project: false })),
@@ -97,7 +100,7 @@ export async function findInputs(names: readonly string[], options?: InputOption
   const misplaced = names.find(isProjectPath);
   if (misplaced !== undefined)
     throw new Error(
-      `${misplaced}: a project file opens in the page, or as the first file of render, raycast or publish`,
+      `${misplaced}: a project file opens in the page, or as the first file of render, video, raycast or publish`,
     );
 
   const inputs: Input[] = [];
@@ -113,6 +116,64 @@ export async function findInputs(names: readonly string[], options?: InputOption
     }
   }
   return inputs.filter(({ assets }) => assets.length > 0);
+}
+
+/** An input whose files were found elsewhere, as those of a job are. */
+export async function inputOf(name: string, files: readonly DiskFile[]): Promise<Input> {
+  if (files.length === 1 && isProjectPath(files[0].path)) return { name, files, assets: [], refused: [] };
+  const input = { name, files, ...(await groupFiles(files, { panoramas: true })) };
+  if (input.assets.length === 0) throw asTyped(input, input.refused[0] ?? new Error(`${name}: it holds no model`));
+  return input;
+}
+
+export interface OneModel {
+  readonly input: Input;
+  /** Its name, under the subfolders that it lies in within an input folder. */
+  readonly place: string;
+}
+
+/** Every model as an input of its own, and why some files could not be used. Folders are read without `outputFolder`. */
+export async function findEachInput(
+  names: readonly string[],
+  outputFolder: string,
+): Promise<{ models: OneModel[]; failures: string[] }> {
+  const [found, failures] = [[] as Input[], new Map<string, string>()];
+  for (const name of names) {
+    const outputsInside = resolve(name) !== resolve(outputFolder) && isInside(resolve(name), resolve(outputFolder));
+    await concerning(name, () =>
+      findInput(name, {}, (path) => !(outputsInside && isInside(resolve(outputFolder), path))),
+    ).then(
+      (input) => found.push(input),
+      (error: unknown) => failures.set(resolve(name), causeOf(error)),
+    );
+  }
+  const models = new Map<string, OneModel>();
+  for (const input of found) {
+    const byPath = new Map(input.files.map((file) => [file.path, file]));
+    for (const asset of input.assets) {
+      const { diskPath } = byPath.get(asset.entry)!;
+      // A SOG that is a folder is named after that.
+      const own = asset.name === basename(diskPath) ? diskPath : dirname(diskPath);
+      const within = relative(resolve(input.name), own);
+      const isInFolder = within !== '' && isInside(resolve(input.name), own);
+      const files = asset.files.map(({ path }) => byPath.get(path)!);
+      const name = isInFolder ? join(input.name, within) : input.name;
+      models.set(diskPath, {
+        input: { name, assets: [asset], files, refused: [] },
+        place: isInFolder ? within.replaceAll(sep, '/') : asset.name,
+      });
+    }
+    for (const [at, error] of input.refused.entries())
+      failures.set(
+        input.assets.length === 0 && at === 0 ? resolve(input.name) : error.message,
+        causeOf(asTyped(input, error)),
+      );
+  }
+  // A shell's "model.*" also names side files.
+  const needed = found.flatMap(({ files }) => files.map(({ diskPath }) => diskPath));
+  for (const path of needed) failures.delete(path);
+  await fileLedger.addInputs(needed);
+  return { models: [...models.values()], failures: [...failures.values()] };
 }
 
 export function onlyAsset({ name, assets }: Input): AssetFiles {

@@ -38,6 +38,8 @@ export interface JobOptions {
   readonly signal?: AbortSignal;
   /** The name that a failure's message begins with. */
   readonly subject?: string;
+  /** The caller's, which hears what the progress bar shows. */
+  readonly onProgress?: (share: number) => void;
 }
 
 /** The work that is under way, and what is told of its failures. Its methods may be passed on without it. */
@@ -54,7 +56,7 @@ export class Jobs {
   readonly run = <Result>(
     label: string,
     work: (context: JobContext) => Promise<Result>,
-    { signal: callerSignal, subject }: JobOptions = {},
+    { signal: callerSignal, subject, onProgress: tellCaller }: JobOptions = {},
   ): Promise<Result> => {
     const id = this.#nextId++;
     const controller = new AbortController();
@@ -65,6 +67,7 @@ export class Jobs {
       const progress = Math.min(fraction, 1);
       if (!(progress >= shown + PROGRESS_STEP)) return;
       shown = progress;
+      tellCaller?.(progress);
       const left = secondsLeft(progress, (performance.now() - startMs) / 1000);
       this.#setJobs((jobs) => jobs.map((job) => (job.id === id ? { ...job, progress, secondsLeft: left } : job)));
     };

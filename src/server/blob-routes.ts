@@ -103,18 +103,18 @@ async function putForLink(
   });
 }
 
-async function receiveBlob(
+export async function receiveBlob(
   request: IncomingMessage,
   response: ServerResponse,
   { backend, quota, maxBlobBytes }: Store,
-  { hash, isNew }: { hash: string; isNew: boolean },
+  { hash, isNew, key = blobKey(hash) }: { hash: string; isNew: boolean; key?: string },
 ): Promise<void> {
   const body = verified(cappedBody(request, response, maxBlobBytes), hash);
   // The length of a body that is too large is for `cappedBody` to refuse.
   const declaredBytes = Number(request.headers['content-length'] ?? 0);
   const advanceBytes = declaredBytes > maxBlobBytes ? 0 : Math.max(declaredBytes, MIN_CHARGE_BYTES);
-  if (isNew) await quota.spending((charge) => backend.write(blobKey(hash), charged(body, advanceBytes, charge)));
-  else await backend.write(blobKey(hash), body);
+  if (isNew) await quota.spending((charge) => backend.write(key, charged(body, advanceBytes, charge)));
+  else await backend.write(key, body);
 }
 
 /** Passes the chunks on. Charges `advanceBytes` before the first, and whatever goes beyond that as it comes. */

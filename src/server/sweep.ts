@@ -1,5 +1,6 @@
 import { letGo, listHolds } from './blob-holds.ts';
 import { isLinkId } from './bodies.ts';
+import { abandonedFlows } from './flow-routes.ts';
 import { linksIn, LINKS, PENDING, settlePending, withdraw, WITHDRAWN } from './link-records.ts';
 import { isMark } from './marks.ts';
 import { expiredLinks, stalledUpdates, type Chore } from './scene-records.ts';
@@ -39,7 +40,11 @@ export async function sweep(store: Store, isThorough: boolean, onFault: (error: 
   const sinceMs = Date.now() - store.maxStallMs;
   await store.backend.removeAbandonedUploads(isThorough).catch(onFault);
   try {
-    for (const chores of [stalledLinks, expiredLinks, ...(isThorough ? [brokenOffWork, stalledUpdates] : [])]) {
+    for (const chores of [
+      stalledLinks,
+      expiredLinks,
+      ...(isThorough ? [brokenOffWork, stalledUpdates, abandonedFlows] : []),
+    ]) {
       for await (const chore of chores(store, sinceMs)) {
         await chore().catch(onFault);
         store.quota.outdate();

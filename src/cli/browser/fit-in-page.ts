@@ -1,4 +1,3 @@
-import { constants } from 'node:os';
 import type { JSHandle } from 'playwright-core';
 import { formatDuration } from '../../formats/limits.ts';
 import { QUALITIES } from '../../geometry/captures/fit-settings.ts';
@@ -7,32 +6,18 @@ import type { FitState } from '../../storage/fit-checkpoints.ts';
 import type { FitOptions, FitReport } from '../../workbench/fit/fit.ts';
 import { causeOf } from '../errors.ts';
 import type { CheckpointFiles, FoundCheckpoint } from '../fit-checkpoint.ts';
+import { onStopSignal } from '../stop-signal.ts';
 import { note, progress, warn } from '../terminal.ts';
 import { chooseFiles } from './open-in-page.ts';
 import type { Session } from './session.ts';
 
 const PROGRESS_MS = 500;
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface FitJob {
   readonly sources: JSHandle<SourceFile[]>;
   readonly options: FitOptions & { readonly name: string };
   readonly checkpoints: CheckpointFiles;
   readonly from: FoundCheckpoint | undefined;
-}
-
-/** From now on a signal ends the process once `beforeExit` is done, and a second one ends it at once. */
-function onStopSignal(beforeExit: () => Promise<void>): void {
-  let isStopping = false;
-  for (const signal of STOP_SIGNALS) {
-    // The browser's own listeners would close it before the splats are read. It still ends with the process.
-    process.removeAllListeners(signal).on(signal, () => {
-      const exit = (): never => process.exit(128 + constants.signals[signal]);
-      if (isStopping) exit();
-      isStopping = true;
-      beforeExit().then(exit, exit);
-    });
-  }
 }
 
 /** Fits a capture in the page, and keeps a checkpoint on disk as it goes and when a signal stops it. */

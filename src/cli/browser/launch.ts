@@ -19,6 +19,11 @@ interface Launched {
   readonly page: Page;
 }
 
+export interface LaunchOptions {
+  /** The caller closes the browser when a signal comes. */
+  readonly outlastsSignals?: boolean;
+}
+
 /** Runs in the page. */
 async function probeAdapter(): Promise<Adapter | undefined> {
   const info = (await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' }))?.info;
@@ -27,13 +32,25 @@ async function probeAdapter(): Promise<Adapter | undefined> {
   return { name, software: info.isFallbackAdapter || /swiftshader|llvmpipe/i.test(`${name} ${info.architecture}`) };
 }
 
-async function launchOn(kind: 'hardware' | 'software', executablePath: string, blankUrl: string): Promise<Launched> {
+async function launchOn(
+  kind: 'hardware' | 'software',
+  executablePath: string,
+  blankUrl: string,
+  { outlastsSignals }: LaunchOptions,
+): Promise<Launched> {
   const args = [...(kind === 'hardware' ? HARDWARE_FLAGS : SOFTWARE_FLAGS)];
   // It takes half a second to load, which help and refusals need not wait for.
   const { chromium } = await import('playwright-core');
   let browser: Browser | undefined;
   try {
-    browser = await chromium.launch({ executablePath, args });
+    const handles = !outlastsSignals;
+    browser = await chromium.launch({
+      executablePath,
+      args,
+      handleSIGINT: handles,
+      handleSIGTERM: handles,
+      handleSIGHUP: handles,
+    });
     const page = await browser.newPage();
     page.setDefaultTimeout(0);
     await page.goto(blankUrl);
@@ -57,7 +74,7 @@ async function launchOn(kind: 'hardware' | 'software', executablePath: string, b
 }
 
 /** Headless Chrome on the hardware GPU if there is one, else on the software one. `blankUrl` must be on loopback. */
-export async function launchWithGpu(blankUrl: string): Promise<Launched> {
+export async function launchWithGpu(blankUrl: string, options: LaunchOptions = {}): Promise<Launched> {
   const forced = environmentChoice('TESSERA_GPU', ['hardware', 'software']);
   const executablePath = findChrome();
   if (!executablePath) {
@@ -67,6 +84,8 @@ export async function launchWithGpu(blankUrl: string): Promise<Launched> {
         : 'no browser found; install Chrome or Chromium, or set CHROME_PATH',
     );
   }
-  if (forced) return launchOn(forced, executablePath, blankUrl);
-  return launchOn('hardware', executablePath, blankUrl).catch(() => launchOn('software', executablePath, blankUrl));
+  if (forced) return launchOn(forced, executablePath, blankUrl, options);
+  return launchOn('hardware', executablePath, blankUrl, options).catch(() =>
+    launchOn('software', executablePath, blankUrl, options),
+  );
 }

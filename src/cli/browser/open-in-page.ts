@@ -3,6 +3,7 @@ import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { naming } from '../errors.ts';
 import type { DiskFile, Input } from '../inputs.ts';
+import type { Look } from '../options/look.ts';
 import { progress, warn } from '../terminal.ts';
 import { pageCause } from './page-cause.ts';
 
@@ -40,4 +41,20 @@ export async function openInPage(page: Page, inputs: readonly Input[], keepCoord
     warn(name, ...(info?.warnings ?? []));
   }
   return ids;
+}
+
+/** Opens the inputs as one scene that is ready to be drawn. */
+export async function openScene(page: Page, inputs: readonly Input[], look: Look): Promise<void> {
+  await openInPage(page, inputs);
+  const hidesBackdrop = look.hasBackground && inputs.some(({ assets }) => assets.some((asset) => asset.isPanorama));
+  await page.evaluate(
+    (given) => {
+      window.tessera.setTime(given.seconds);
+      if (given.exposure !== undefined) window.tessera.setSettings({ exposure: given.exposure });
+      if (given.splatFilter) window.tessera.setSettings({ splatFilter: given.splatFilter });
+      if (given.trace) window.tessera.setTraceSettings(given.trace);
+      if (given.hidesBackdrop) window.tessera.setEnvironment({ backdrop: false });
+    },
+    { ...look, hidesBackdrop },
+  );
 }

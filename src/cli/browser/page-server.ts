@@ -26,6 +26,8 @@ export interface PageServer extends RunningServer {
   offer(bytes: Uint8Array): string;
   /** Lets the page fetch from a folder, and returns its URL without a final slash. */
   mount(folder: string): string;
+  /** Drops all inboxes, offers and mounts. */
+  forget(): void;
 }
 
 /** Serves the app to one command's browser. Inboxes, offers and mounts have names that other local users cannot guess. */
@@ -87,6 +89,9 @@ export async function startPageServer(): Promise<PageServer> {
       const key = randomUUID();
       offers.set(key, bytes);
       return server.url + key;
+    },
+    forget() {
+      for (const each of [inboxes, offers, mounts]) each.clear();
     },
     mount(folder) {
       const key = randomUUID();

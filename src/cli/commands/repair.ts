@@ -14,9 +14,9 @@ import { parseNumber } from '../arguments.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
 import { findInputs, onlyAsset, readModel } from '../inputs.ts';
-import { objSideFiles } from '../obj-side-files.ts';
+import { checkEarlierSideFiles, putModel, sideFilesOf, withModelOutput } from '../model-output.ts';
 import { readTime, TIME_OPTION } from '../options/time.ts';
-import { checkOutput, outputOption, writeOutputs } from '../outputs.ts';
+import { checkOutput, outputOption } from '../outputs.ts';
 import { print, printJson, progress, progressShare, table, warn } from '../terminal.ts';
 
 function parseFaults(text: string): FaultKind[] | undefined {
@@ -50,7 +50,7 @@ export const command = defineCommand({
     };
     const [time, path] = [readTime(args), args.required('output')];
     const format = await checkOutput(path, MESH_FORMATS);
-    const sideFiles = format === 'obj' ? await objSideFiles(path) : undefined;
+    const [sideFiles, earlier] = [sideFilesOf(path), await checkEarlierSideFiles(path)];
     const [input] = await findInputs(args.files);
     const asset = onlyAsset(input);
     const read = await readModel(input, asset);
@@ -67,7 +67,7 @@ export const command = defineCommand({
     const object = { name: asset.name, model: { ...model, splats: [] }, streams: [], transform: scaling(scales[0]) };
     const options = { millimetresPerUnit, sideFiles, warn: (message: string) => warn(path, message) };
     const content = await concerning(path, () => exportObjects([object], format, options));
-    await writeOutputs([...((await sideFiles?.outputs()) ?? []), { path, content }]);
+    await withModelOutput(path, (put) => putModel(put, path, content, sideFiles), earlier);
 
     const losses = lostIn(format, [model], { withMtl: !!sideFiles });
     if (losses.length > 0) warn(path, describeLosses(losses));

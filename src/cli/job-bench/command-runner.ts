@@ -20,6 +20,7 @@ export interface Outcome {
   readonly run: (words: string) => Promise<string>;
   /** The splats and triangles in these files. */
   readonly count: (paths: readonly string[]) => Promise<number>;
+  readonly size: (path: string) => Promise<number>;
   readonly picture: (path: string) => Promise<Uint8Array>;
   readonly array: (path: string) => Promise<number[]>;
 }
@@ -74,6 +75,7 @@ export async function commandRunner(trial: Trial): Promise<Runner<CommandLine>> 
       }
       return count;
     },
+    size: async (path) => (await stat(join(folder, path))).size,
     picture: async (path) => PNG.sync.read(await readFile(join(folder, path))).data,
     array: async (path) =>
       Array.from((await readNpy({ path, blob: await diskBlob(join(folder, path)) })).data as ArrayLike<number>),

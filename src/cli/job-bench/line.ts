@@ -36,6 +36,8 @@ export interface Sequence<Line> {
   readonly inputs: readonly InputName[];
   /** The input's files are at hand, but the scene starts empty. */
   readonly unopened?: boolean;
+  /** An environment variable without which it is left out. */
+  readonly needs?: string;
   readonly lines: readonly Line[];
 }
 

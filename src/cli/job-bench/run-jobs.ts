@@ -50,10 +50,11 @@ async function withTrial(
 
 /** Gives a line for each failure. The lines after one still run. */
 async function runSequence<Line extends { readonly name: string }>(
-  { topic, inputs, lines }: Sequence<Line>,
+  { topic, inputs, lines, needs }: Sequence<Line>,
   start: (trial: Trial) => Promise<Runner<Line>>,
   { isChosen, corpus, onResult }: JobOptions,
 ): Promise<string[]> {
+  if (needs && !process.env[needs]) return [];
   const failures: string[] = [];
   const failing = (name: string) => (error: unknown) => {
     if (error instanceof NoGpuError) throw error;

@@ -1,8 +1,7 @@
 import { readNpy } from '../../formats/npy/npy.ts';
 import { TILE_PX, type Size } from '../../geometry/pictures/raster-image.ts';
+import type { SourceFile } from '../../geometry/work/source-file.ts';
 import type { Arguments } from '../arguments.ts';
-import { UsageError } from '../errors.ts';
-import { plainInput } from '../inputs.ts';
 
 const MAX_PARTS = 100_000;
 
@@ -14,7 +13,6 @@ export const PART_OPTIONS = {
 export interface Part {
   readonly index: number;
   readonly count: number;
-  readonly costs?: Int32Array;
 }
 
 export const tileCountsShape = ({ width, height }: Size): number[] => [
@@ -28,8 +26,8 @@ function parsePart(text: string): Part | undefined {
   return index >= 1 && index <= count && count <= MAX_PARTS ? { index, count } : undefined;
 }
 
-async function readCosts(path: string, picture: Size): Promise<Int32Array> {
-  const { data, shape, complex } = await readNpy(await plainInput(path));
+export async function readCosts(file: SourceFile, picture: Size): Promise<Int32Array> {
+  const [{ path }, { data, shape, complex }] = [file, await readNpy(file)];
   const [found, wanted] = [shape, tileCountsShape(picture)].map((sizes) => sizes.join(' x '));
   if (found !== wanted || complex) {
     throw new Error(
@@ -42,9 +40,5 @@ async function readCosts(path: string, picture: Size): Promise<Int32Array> {
   return Int32Array.from(data);
 }
 
-export async function readPart(args: Arguments<keyof typeof PART_OPTIONS>, picture: Size): Promise<Part | undefined> {
-  const part = args.parsed('part', `I/N, with I from 1 to N and N up to ${MAX_PARTS}`, parsePart);
-  if (!args.has('costs')) return part;
-  if (!part) throw new UsageError('--costs needs --part');
-  return { ...part, costs: await readCosts(args.required('costs'), picture) };
-}
+export const readPart = (args: Arguments<'part'>): Part | undefined =>
+  args.parsed('part', `I/N, with I from 1 to N and N up to ${MAX_PARTS}`, parsePart);

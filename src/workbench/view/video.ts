@@ -8,15 +8,18 @@ import {
   VideoSampleSource,
   WebMOutputFormat,
 } from 'mediabunny';
+import { frameCount } from '../../geometry/pictures/video-size.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { splitJob } from '../../runtime/jobs.ts';
-import { visibleBounds } from '../../runtime/node-bounds.ts';
-import { render, type RenderOptions } from '../../runtime/pictures/render.ts';
+import { sceneBounds, visibleBounds } from '../../runtime/node-bounds.ts';
+import { render } from '../../runtime/pictures/render.ts';
 import { poseInWorld } from '../../scene/anchors.ts';
 import { pathThrough, turntable, type CameraPath } from '../../scene/camera-paths.ts';
+import type { CameraPose } from '../../scene/document.ts';
+import { poseOf } from '../../scene/imported-views.ts';
 import { valueIn } from '../../scene/items.ts';
 import { checked } from '../../scene/parse.ts';
-import { cameraFor } from '../../scene/view-camera.ts';
+import { cameraFor, poseFraming } from '../../scene/view-camera.ts';
 import type { Workbench } from '../workbench.ts';
 import { setTime, timelineSeconds } from '../../runtime/playback.ts';
 import { videoSettingsSchema, type VideoOptions, type VideoSettings } from './video-settings.ts';
@@ -24,8 +27,21 @@ import { videoSettingsSchema, type VideoOptions, type VideoSettings } from './vi
 /** The first that the browser can encode. H.264 plays everywhere, but a Chromium without licensed codecs lacks it. */
 const CODECS = ['avc', 'vp9', 'av1', 'vp8'] as const;
 
-function pathOf(workbench: Workbench, path: VideoSettings['path']): CameraPath {
-  if (path === 'turntable') return turntable(workbench.session.getState().camera);
+function startOf(
+  { runtime, session }: Workbench,
+  { width, height }: VideoSettings,
+  camera: VideoOptions['camera'],
+): CameraPose {
+  const pose = session.getState().camera;
+  if (camera === undefined) return pose;
+  if (camera === 'framing') return poseFraming(sceneBounds(runtime), pose, width / height);
+  const lens = { fieldOfViewRadians: 2 * Math.atan((camera.width * height) / width / (2 * camera.fx)) };
+  return poseOf({ name: '', modelFromView: camera.worldFromView, lens }, sceneBounds(runtime));
+}
+
+function pathOf(workbench: Workbench, settings: VideoSettings, camera: VideoOptions['camera']): CameraPath {
+  const { path } = settings;
+  if (path === 'turntable') return turntable(startOf(workbench, settings, camera));
   const scene = workbench.scene;
   const views = path === 'views' ? scene.savedViews : path.map((id) => valueIn(scene, 'savedViews', id));
   if (views.length < 2) throw new RangeError('A path needs two saved views or more.');
@@ -35,11 +51,14 @@ function pathOf(workbench: Workbench, path: VideoSettings['path']): CameraPath {
 async function record(
   workbench: Workbench,
   settings: VideoSettings,
-  look: RenderOptions,
+  { camera, ...look }: Pick<VideoOptions, 'camera' | 'background' | 'mode' | 'samples'>,
   context: JobContext,
 ): Promise<File> {
-  const { width, height, seconds, framesPerSecond } = settings;
-  const path = pathOf(workbench, settings.path);
+  const { width, height, framesPerSecond } = settings;
+  const count = frameCount(settings);
+  const { first, end } = settings.frames ?? { first: 0, end: count };
+  if (first >= end || end > count) throw new RangeError(`The frames must be some of those from 0 to ${count - 1}.`);
+  const path = pathOf(workbench, settings, camera);
   const quality = new Quality('very-high');
   const codec = await getFirstEncodableVideoCodec([...CODECS], { width, height, quality });
   if (!codec) throw new Error(`This browser cannot encode a video of ${width} x ${height} pixels.`);
@@ -48,7 +67,6 @@ async function record(
   const track = new VideoSampleSource({ codec, quality });
   output.addVideoTrack(track, { frameRate: framesPerSecond });
 
-  const count = Math.max(2, Math.round(seconds * framesPerSecond));
   // A turntable stops one frame short, so that it loops without a pause.
   const last = settings.path === 'turntable' ? count : count - 1;
   const [boxes, clipSeconds] = [
@@ -58,8 +76,9 @@ async function record(
   const { timeline } = workbench.session.getState();
   try {
     await output.start();
-    for (const [frame, step] of splitJob(context, Array<number>(count).fill(1)).entries()) {
+    for (const [index, step] of splitJob(context, Array<number>(end - first).fill(1)).entries()) {
       step.signal.throwIfAborted();
+      const frame = first + index;
       const timestamp = frame / framesPerSecond;
       if (clipSeconds > 0)
         setTime(
@@ -75,7 +94,7 @@ async function record(
         format: 'RGBX',
         codedWidth: width,
         codedHeight: height,
-        timestamp,
+        timestamp: index / framesPerSecond,
         duration: 1 / framesPerSecond,
       });
       await track.add(sample).finally(() => sample.close());
@@ -93,13 +112,16 @@ async function record(
 }
 
 /** Draws each frame off screen, however long that takes, so the video is smooth on any GPU. */
-export function recordVideo(workbench: Workbench, { signal, ...options }: VideoOptions = {}): Promise<File> {
+export function recordVideo(
+  workbench: Workbench,
+  { signal, onProgress, camera, ...options }: VideoOptions = {},
+): Promise<File> {
   const settings = checked(videoSettingsSchema, options, 'Cannot record the video');
   const { background = workbench.session.getState().background, samples } = options;
   const { mode = workbench.scene.view.traced ? 'trace' : 'raster' } = options;
   return workbench.jobs.run(
     'Recording a video',
-    (context) => record(workbench, settings, { background, mode, samples }, context),
-    { signal },
+    (context) => record(workbench, settings, { camera, background, mode, samples }, context),
+    { signal, onProgress },
   );
 }

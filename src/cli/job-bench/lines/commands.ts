@@ -30,6 +30,7 @@ const ANY_SCENE: readonly CommandLine[] = [
     const [merged, whole] = [await picture('merged.png'), await picture('out.png')];
     return merged.every((value, at) => value === whole[at]);
   }),
+  command('video FILES --seconds 1 -o out.mp4', async ({ size }) => (await size('out.mp4')) > 10_000),
   command('raycast FILES --rays array.npy -o hits.npy', async ({ array }) =>
     (await array('hits.npy')).some(Number.isFinite),
   ),
@@ -52,6 +53,14 @@ const ONE_MESH: readonly CommandLine[] = [
 ];
 
 export const COMMAND_JOBS: readonly Sequence<CommandLine>[] = [
+  {
+    topic: 'queue',
+    inputs: ['nothing'],
+    needs: 'TESSERA_QUEUE',
+    lines: [
+      command('worker --server URL', ({ stdout }) => stdout.startsWith('Taking jobs'), { endsAtFirstLine: true }),
+    ],
+  },
   {
     topic: 'command',
     inputs: ['nothing'],
