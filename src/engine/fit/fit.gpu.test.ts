@@ -175,6 +175,28 @@ test('splats in pages are trained, split and pruned as they are in one', async (
   expect(relativeError(inPages, inOne)).toBeLessThan(1e-5);
 });
 
+test('pruning takes the splats that change the pictures least, and spares the sky that no photo shows', async () => {
+  const views = await Promise.all(testShots(2, 16).map(viewOf));
+  // Ten large splats, ten specks of the same opacity, and two far above every view, of which the last is in the sky.
+  const cloud = randomSplats({ count: 22, seed: 4 });
+  const block = { ...cloud, opacities: cloud.opacities.fill(0.3), dc: cloud.dc.fill(1.5) };
+  block.logScales.fill(Math.log(0.3), 0, 30).fill(Math.log(0.002), 30);
+  block.positions.set([0, 40, 0, 0, 100, 0], 60);
+  const parameters = new SplatParameters(gpu, { capacity: 22, shDegree: 0 });
+  parameters.append(block);
+  const still = [1e-9, 1e-9] as const;
+  const recipe = {
+    ...FIT_RECIPE,
+    rates: { ...FIT_RECIPE.rates, position: still, scale: still, opacity: still, dc: still },
+    densify: { ...FIT_RECIPE.densify, until: 1, prunedShare: 0.5, minPull: 1e9 },
+  };
+  const sky = { center: [0, 0, 0], radius: 100 } as const;
+  const options = { recipe, sky, firstStep: 12, steps: 20, distance: 4, passSteps: 2 };
+  await train(await Trainer.create(gpu, parameters, options), (step) => [views[step % 2]]);
+  const { positions } = await blockOf(parameters);
+  expect(relativeError(positions, [...block.positions.subarray(0, 30), 0, 100, 0])).toBeLessThan(1e-5);
+});
+
 test('steps that yield NaN leave the splats as they were, and a NaN splat does not spread', async () => {
   const [view] = await Promise.all(testShots(1).map(viewOf));
   const block = randomSplats({ count: 40, seed: 8, shDegree: 1, scales: [0.1, 0.4] });
