@@ -82,6 +82,7 @@ function screenOf(mesh: TriangleMesh, rounding: number): (a: number, b: number) 
 function suspectsOf(mesh: EditMesh): Uint32Array {
   const [{ positions: p, indices, cleared, rounding }, all] = [mesh, sequence(mesh.faceCount)];
   const changed = all.filter((face) => !cleared[face]);
+  if (changed.length === 0) return changed;
   if (changed.length > all.length / 4) return all;
   const tree = new BoxTree({ positions: p, indices: gather(indices, 3, changed) }, 2 * rounding);
   const box = new Float32Array(6);

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { isOpen } from '../../geometry/meshes/is-open.ts';
 import { mergeTriangles } from '../../geometry/meshes/merge-triangles.ts';
+import { topologyOf } from '../../geometry/meshes/topology.ts';
 import { joinModels } from '../../geometry/models/join-models.ts';
 import { groupFiles } from '../group-files.ts';
 import { openAsset } from '../open.ts';
@@ -158,6 +159,18 @@ test.each([1, 2, 3, 4, 5, 6])('a torus with seeded damage %i is whole again', as
   expect(parts).toHaveLength(1);
   expect(volume / judge(meshIn(modelOf(whole))).volume).toBeCloseTo(1, 1.7);
   expect(countKept(whole, triangles)).toBeGreaterThan(0.8 * whole.length);
+});
+
+test.each([
+  ['holes', (mesh) => topologyOf(mesh).boundaryEdges],
+  ['nonManifoldEdges', (mesh) => topologyOf(mesh).nonManifoldEdges],
+  ['degenerateFaces', (mesh) => judge(mesh).faults.flatTriangles],
+] as const)('the fix for %s alone mends them all', async (kind, count) => {
+  for (const seed of [7, 8, 9]) {
+    const broken = modelOf(damaged(torus(), seed));
+    const { model, figures } = await repairModel(broken, { faults: [kind] });
+    expect([count(meshIn(broken)) > 0, count(meshIn(model)), figures.left]).toEqual([true, 0, {}]);
+  }
 });
 
 describe('what a repair keeps', () => {

@@ -13,6 +13,7 @@ import { ONE_PART } from '../../geometry/models/parts.ts';
 import { measure } from '../info.ts';
 import { inBodies } from '../print-bodies.ts';
 import { flatten, openCorners, unite } from './connections.ts';
+import { findCrossing } from './crossings.ts';
 import { EditMesh, faceOf, STYLE } from './edit-mesh.ts';
 import { Mender, type MendSettings } from './mender.ts';
 import { rebuild } from './rebuild.ts';
@@ -29,6 +30,8 @@ export interface Shaped {
   readonly triangles: number;
   /** In the model's own units. */
   readonly volume: number;
+  /** Faces that still cross after all tidying. */
+  readonly intersectingFaces: number;
 }
 
 /** The points whose dot product with the unit normal is the offset. */
@@ -137,7 +140,13 @@ async function inWorkshop<Result>(source: SourceTriangles, work: (shop: Workshop
 
 function shapedFrom(source: SourceTriangles, meshes: readonly EditMesh[]): Shaped {
   const { model, triangles } = rebuild(source, meshes);
-  return { model, triangles, volume: meshes.reduce((sum, mesh) => sum + measure(mesh).volume, 0) };
+  const total = (of: (mesh: EditMesh) => number): number => meshes.reduce((sum, mesh) => sum + of(mesh), 0);
+  return {
+    model,
+    triangles,
+    volume: total((mesh) => measure(mesh).volume),
+    intersectingFaces: total((mesh) => findCrossing(mesh).size),
+  };
 }
 
 /** What lies behind a plane, and what lies in front of it. */

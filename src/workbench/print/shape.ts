@@ -78,6 +78,9 @@ async function shape(
     { source: first.id, recipe, label, signal: context.signal },
     files.map(({ glb }, index) => ({ name: names[index], file: { path: `${recipe.operation}.glb`, blob: glb } })),
   );
+  for (const [index, { intersectingFaces }] of files.entries())
+    if (intersectingFaces > 0)
+      workbench.jobs.alert(`${names[index]}: it is closed, but ${intersectingFaces} of its faces cross.`, 'warning');
   return files.map(({ triangles, volume }, index) => ({
     node: ids[index],
     triangles,
