@@ -179,6 +179,6 @@ test('on a phone, a tap selects; in a view-only link, fingers orbit, pinch and p
   await page.touchscreen.tap(...(await app.pointOf([1, 1, 1])));
   await expect(page.getByRole('note')).toHaveText(text);
   await expect(page.getByRole('note')).toBeInViewport({ ratio: 1 });
-  await page.touchscreen.tap(20, 400);
+  await page.touchscreen.tap(20, 120);
   await expect(page.getByRole('note')).toBeHidden();
 });
