@@ -55,3 +55,17 @@ test('a link, its store and a project file of commit c2dd726 open whole', async 
   );
   await expectWhole(other);
 });
+
+test('its view-only link opens in the viewer', async ({ cli, page }) => {
+  await cp(join(FOLDER, 'store'), cli.path('.tessera'), { recursive: true });
+  const { url } = await cli.serve();
+  await page.setViewportSize({ width: 320, height: 200 });
+  await page.goto(`${url}${fragment}&view`);
+  await expect(page.locator('tessera-viewer')).toHaveAttribute('state', 'sharp', { timeout: 200_000 });
+  await expect(page.getByRole('alert')).toHaveCount(0);
+  const shown = seen.filter((_, at) => document.nodes[at].visible);
+  const nodes = await page.evaluate(() => tessera.idle().then(() => tessera.nodes()));
+  expect(nodes.map(({ info, bounds }) => [info.splats, bounds])).toEqual(
+    shown.map(({ splats, bounds }) => [splats, roughly(bounds)]),
+  );
+});

@@ -59,6 +59,8 @@ test('a capture is cleaned, levelled, shrunk, saved as SOG, and sent with two no
   expect(await guest.nodes()).toMatchObject([{ name: 'lawn (shrunk)', info: { splats: positions.length / 3 } }]);
   await expect(guest.button('Export')).toHaveCount(0);
   for (const index of [1, 0]) {
+    await guest.button('Back to the start').tap();
+    await guest.idle();
     await guest.button(`Note ${index + 1}`).tap();
     await expect(guest.page.getByRole('note')).toHaveText(NOTES[index]);
   }

@@ -8,7 +8,7 @@ import type { Model } from '../geometry/models/model.ts';
 import type { JobContext } from '../geometry/work/control.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
 import { assetIdsIn } from '../scene/asset-references.ts';
-import { LIMITS, type AssetId, type SceneNode } from '../scene/document.ts';
+import { LIMITS, type AssetId, type Manifest, type SceneNode } from '../scene/document.ts';
 import { assetsOfNode } from '../scene/splat-nodes.ts';
 import type { AssetContent } from '../storage/assets.ts';
 import { assetInfoOf } from './asset-info.ts';
@@ -57,6 +57,8 @@ async function parse(name: string, content: ContentToLoad, context?: JobContext)
   const { openInWorker } = await import('../ops/open-in-worker.ts');
   return openInWorker({ name, entry, files, options, isStored: !isNew }, context);
 }
+
+const loadMeshCode = (): Promise<unknown> => Promise.all([loadLinker(), import('../engine/raster/mesh-rasteriser.ts')]);
 
 export function discard({ gpuModel }: LoadedAsset): void {
   gpuModel?.release();
@@ -181,6 +183,17 @@ export class Models {
     session.setState({ assets });
   }
 
+  /** Fetches and compiles what these assets will need, while their files are on their way. What fails here fails again there. */
+  expect(manifests: readonly Manifest[]): void {
+    const isWhole = manifests.map(({ options }) => !options?.streamed);
+    void Promise.allSettled([
+      isWhole.includes(false) && this.#compileForStreaming(),
+      isWhole.includes(true) && import('../ops/worker/pool.ts').then(({ expectParts }) => expectParts(1)),
+      isWhole.includes(true) && import('../ops/open-in-worker.ts'),
+      manifests.some(({ entry }) => /\.gl(b|tf)$/i.test(entry)) && loadMeshCode(),
+    ]);
+  }
+
   /** Tells the page which assets lack files. */
   publishMissing(): void {
     const { files, session } = this.#runtime;
@@ -192,17 +205,18 @@ export class Models {
     this.#following.stop();
   }
 
+  async #compileForStreaming(): Promise<void> {
+    const { gpu, frames } = await this.#runtime.engine();
+    await Promise.all([compileUnpack(gpu, 'splats'), frames.renderer.compileForSplats()]);
+  }
+
   /** Fetches the linker, and compiles what a file is likely to need. What fails here fails again in the first frame. */
   async #compileAhead({ entry, files, options }: AssetContent): Promise<void> {
-    if (options?.streamed) {
-      const { gpu, frames } = await this.#runtime.engine();
-      await Promise.all([compileUnpack(gpu, 'splats'), frames.renderer.compileForSplats()]);
-      return;
-    }
+    if (options?.streamed) return this.#compileForStreaming();
     const { announcesSplats } = await import('../formats/announces-splats.ts');
     const file = files.find(({ path }) => path === entry);
     const hasSplats = file && (await announcesSplats(file));
-    if (!hasSplats) await Promise.all([loadLinker(), import('../engine/raster/mesh-rasteriser.ts')]);
+    if (!hasSplats) await loadMeshCode();
     if (!hasSplats && byteSize({ files }) < LONG_READ_BYTES) return;
     const { renderer } = (await this.#runtime.engine()).frames;
     await (hasSplats ? renderer.compileForSplats() : renderer.compileForMeshes());

@@ -1,6 +1,7 @@
 import type { SceneRuntime } from '../runtime/scene-runtime.ts';
+import type { DeriveGround } from './present-scene.ts';
 import styles from './viewer.css?inline';
-import { Visit, type ViewerState, type VisitOptions } from './visit.ts';
+import { Visit, type ViewerState } from './visit.ts';
 
 export type { ViewerState };
 
@@ -14,7 +15,7 @@ export class TesseraViewer extends HTMLElement {
   /** Files that need no download, by their SHA-256. Set it before `src`, or along with it. */
   declare blobs: ReadonlyMap<string, Blob> | undefined;
   /** @internal For Tessera's own pages, which can fetch the code that derives a collision surface. */
-  declare deriveGround: VisitOptions['deriveGround'];
+  declare deriveGround: DeriveGround | undefined;
   /** The scene's title, once its document has been read. */
   sceneTitle = '';
   #visit: Visit | undefined;

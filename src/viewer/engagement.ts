@@ -26,5 +26,5 @@ export function leaveScrollingToPage(
   addEventListener('resize', () => engage(root.matches(':focus-within')), { signal });
   document.addEventListener('pointerdown', (event) => event.composedPath().includes(host) || engage(false), { signal });
   engage(false);
-  if (fillsWindow() && document.activeElement === document.body) canvas.focus({ focusVisible: false } as FocusOptions);
+  if (fillsWindow() && document.activeElement === document.body) canvas.focus();
 }

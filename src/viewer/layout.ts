@@ -10,7 +10,7 @@ export class Layout {
   readonly notes = box('notes');
   readonly bars = box('bars');
   readonly root: HTMLElement;
-  readonly #header = element('header');
+  readonly #header = element('header', { className: 'glass' });
   readonly #alerts = box('alerts');
   readonly #hint = element('p', { className: 'hint glass', role: 'status' });
   readonly #percent = element('span');
@@ -21,11 +21,18 @@ export class Layout {
     this.#percent,
   );
 
-  constructor() {
+  /** `poster` is a picture's address, for a page that puts none into the slot. */
+  constructor(poster?: string) {
+    if (poster) this.poster.firstElementChild!.append(element('img', { src: poster, alt: '' }));
     const footer = element('footer', {}, this.#alerts, this.#hint, this.notes, this.bars);
     this.root = box('root', this.canvas, this.overlays, this.poster, this.#header, this.#progress, footer);
     this.setProgress(0);
+    // The keys that move the camera would turn `:focus-visible` on as well.
+    this.root.addEventListener('keyup', ({ key }) => key === 'Tab' && this.root.classList.add('tabbing'));
+    this.root.addEventListener('pointerdown', () => this.root.classList.remove('tabbing'), { capture: true });
   }
+
+  readonly dropPoster = (): void => this.root.classList.add('live');
 
   /** A long description is cut to two lines until its button is pressed. */
   setHeading(title: string, description = '', hosts: readonly string[] = []): void {

@@ -32,6 +32,9 @@ const TURN_PACE = { orbit: 0.35, fly: 1.3, walk: 1.3 };
 /** A press that ends before the next frame still moves the camera as far as in this time. */
 const LEAST_PRESS_SECONDS = 0.05;
 
+/** Gives the file of the collision surface, or undefined if the scene turns out to have none. */
+export type GroundSource = () => Promise<Blob | undefined>;
+
 /** Turns mouse, touch and keys into moves of the camera, in the way that the visitor has chosen. */
 export class Navigator {
   /** Announces another `navigation`. */
@@ -42,20 +45,15 @@ export class Navigator {
   readonly taps = new Changes();
   navigation: Navigation = 'orbit';
   readonly #context: MoveContext;
-  readonly #ground: (() => Promise<Blob | undefined>) | undefined;
+  readonly #ground: GroundSource | undefined;
   /** The keys that are down, each with whether it has moved the camera yet. */
   readonly #held = new Map<string, boolean>();
   #moves: Moves | undefined;
   #walking: Promise<Walking> | undefined;
   #isSprinting = false;
 
-  /** `ground` gives the collision surface, and is absent for a scene that is known to have none. */
-  constructor(
-    context: MoveContext,
-    keys: HTMLElement,
-    ground: (() => Promise<Blob | undefined>) | undefined,
-    signal: AbortSignal,
-  ) {
+  /** `ground` is absent for a scene that is known to have none. */
+  constructor(context: MoveContext, keys: HTMLElement, ground: GroundSource | undefined, signal: AbortSignal) {
     [this.#context, this.#ground, this.#moves] = [context, ground, orbiting(context)];
     const { canvas } = context;
     const goTo = ({ at }: Pointer): void =>

@@ -38,6 +38,8 @@ export function navigationButtons(navigator: Navigator, jobs: Jobs): HTMLElement
   return Object.assign(box('ways', ...buttons), { role: 'group', ariaLabel: 'Way to move' });
 }
 
+export const startButton = (onclick: () => void): HTMLElement => button('start', 'Back to the start', onclick);
+
 /** Returns false where the page may not fill the screen, as on an iPhone. */
 export const fullScreenButton = (host: HTMLElement): HTMLElement | false =>
   !!document.fullscreenEnabled &&

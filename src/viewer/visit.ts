@@ -1,24 +1,16 @@
-import { resized } from '../geometry/cameras/camera.ts';
 import { messageOf } from '../formats/format-error.ts';
 import { showDocument } from '../runtime/open-document.ts';
-import { sceneSeconds } from '../runtime/clips.ts';
 import { SceneRuntime } from '../runtime/scene-runtime.ts';
 import type { RuntimeState } from '../runtime/state.ts';
-import type { CameraPose, SceneDocument } from '../scene/document.ts';
-import { backgroundOf, presented, startOf, stopName, titleOf, tourOf } from '../scene/presentation.ts';
+import type { SceneDocument } from '../scene/document.ts';
+import { backgroundOf, presented, startOf, titleOf } from '../scene/presentation.ts';
 import { withoutHidden } from '../scene/without-hidden.ts';
 import { verified } from '../storage/resolve.ts';
-import { showOn } from './canvas.ts';
-import { box, button, element } from './dom.ts';
-import { leaveScrollingToPage } from './engagement.ts';
 import { Layout } from './layout.ts';
-import { Navigator } from './navigator.ts';
-import { Pilot } from './pilot.ts';
-import { notePins, type Overlay } from './pins.ts';
+import { presentScene, type DeriveGround } from './present-scene.ts';
+import { presentStills } from './present-stills.ts';
 import { readSource, type Source } from './read-source.ts';
 import { Stills } from './stills.ts';
-import { fullScreenButton, hintFor, navigationButtons } from './toolbar.ts';
-import { Tour } from './tour.ts';
 
 export type ViewerState = 'loading' | 'coarse' | 'sharp' | 'stills' | 'failed';
 
@@ -27,8 +19,7 @@ export interface VisitOptions {
   /** The address of a picture to show at once. */
   readonly poster?: string;
   readonly blobs?: ReadonlyMap<string, Blob>;
-  /** Makes the collision surface of a scene that was shared without being published. */
-  readonly deriveGround?: (start: CameraPose) => Promise<Blob | undefined>;
+  readonly deriveGround?: DeriveGround;
   readonly onState: (state: ViewerState) => void;
   readonly onTitle: (title: string) => void;
 }
@@ -36,12 +27,10 @@ export interface VisitOptions {
 /** The poster is sharper than the first frames, so it stays for this long over a scene that nobody has moved yet. */
 const POSTER_STAYS_MS = 1500;
 
-const START = 'Back to the start';
-
 /** One scene in one element, from its address to its last frame. */
 export class Visit {
   readonly runtime = new SceneRuntime();
-  readonly layout = new Layout();
+  readonly layout: Layout;
   readonly #host: HTMLElement;
   readonly #options: VisitOptions;
   readonly #ending = new AbortController();
@@ -50,7 +39,7 @@ export class Visit {
   constructor(host: HTMLElement, options: VisitOptions) {
     [this.#host, this.#options] = [host, options];
     const { session, jobs } = this.runtime;
-    if (options.poster) this.layout.poster.firstElementChild!.append(element('img', { src: options.poster, alt: '' }));
+    this.layout = new Layout(options.poster);
     session.setState(({ bvhView }) => ({ bvhView: { ...bvhView, lazy: true } }));
     session.subscribe((now, before) => this.#follow(now, before));
     jobs.track(this.#open()).catch((error: unknown) => this.#fail(messageOf(error)));
@@ -58,7 +47,7 @@ export class Visit {
 
   end(): void {
     this.#ending.abort();
-    for (const job of this.runtime.session.getState().jobs) job.cancel();
+    this.#cancelJobs();
     this.runtime.release().catch(() => undefined);
   }
 
@@ -68,14 +57,12 @@ export class Visit {
 
   #setState(state: ViewerState): void {
     if (state === this.#state || this.#ending.signal.aborted) return;
-    if (this.#state === 'loading' && state === 'coarse') setTimeout(this.#dropPoster, POSTER_STAYS_MS);
+    if (this.#state === 'loading' && state === 'coarse') setTimeout(this.layout.dropPoster, POSTER_STAYS_MS);
     if (this.#state === 'loading' && state === 'sharp') this.#setState('coarse');
-    if (state === 'sharp') this.#dropPoster();
+    if (state === 'sharp') this.layout.dropPoster();
     this.#options.onState((this.#state = state));
     if (!this.#isLive) this.layout.setProgress(undefined);
   }
-
-  readonly #dropPoster = (): void => this.layout.root.classList.add('live');
 
   #fail(reason: string): void {
     if (!this.#isLive) return;
@@ -97,153 +84,57 @@ export class Visit {
     if (detail.state !== 'loading') this.#setState(detail.state);
   }
 
+  #cancelJobs(): void {
+    for (const job of this.runtime.session.getState().jobs) job.cancel();
+  }
+
   async #open(): Promise<void> {
-    const [{ runtime, layout }, { src, blobs, poster }, { signal }] = [this, this.#options, this.#ending];
+    const [{ runtime, layout }, { src, blobs, poster, deriveGround }, { signal }] = [this, this.#options, this.#ending];
     const starting = runtime.start().catch(() => undefined);
     const source = await readSource(src, blobs, signal);
     signal.throwIfAborted();
     const { published, ...whole } = source.document;
     const document = withoutHidden(presented(whole));
-    const background = backgroundOf(document);
+    const [title, background] = [titleOf(document), backgroundOf(document)];
     layout.root.style.background = `rgb(${background.map((part) => 255 * part).join()})`;
-    layout.root.classList.toggle('light', background[0] + 4 * background[1] + background[2] > 3.6);
-    layout.setHeading(titleOf(document), document.presentation?.description, source.hosts);
-    this.#options.onTitle(titleOf(document));
+    layout.setHeading(title, document.presentation?.description, source.hosts);
+    this.#options.onTitle(title);
 
-    const stills = new Stills(layout.poster, (asset) => this.#fileOf(source, asset));
+    const fileOf = (asset: string): Promise<Blob> => this.#fileOf(source, asset);
+    const presenting = { host: this.#host, layout, runtime, document, published, fileOf, signal };
+    const stills = new Stills(layout.poster, fileOf);
     const hasPoster = poster !== undefined || this.#host.querySelector('[slot=poster]') !== null;
     // The scene does not need its poster.
-    if (published?.poster && !hasPoster) stills.show(published.poster.asset, titleOf(document)).catch(() => undefined);
+    if (published?.poster && !hasPoster) stills.show(published.poster.asset, title).catch(() => undefined);
 
-    const engine = await starting;
-    if (!engine) return this.#showStills(document, source, stills);
-    if (Object.values(document.assets).some(({ options }) => options?.streamed))
-      engine.frames.renderer.compileForSplats().catch(() => undefined);
-    runtime.session.setState({ background });
-    await showDocument(runtime, { ...document, camera: startOf(document) }, source.resolver);
-    signal.throwIfAborted();
-    const { missing, alerts } = runtime.session.getState();
-    if (runtime.scene.nodes.every(({ asset }) => Object.hasOwn(missing, asset))) {
-      runtime.jobs.dismissAlerts(() => true);
-      throw new Error(alerts[0]?.message ?? 'It has no objects.');
+    // The files are on their way while the GPU starts, unless it is known by now that there is none.
+    const showing = runtime.session.getState().gpu.state !== 'unsupported' && this.#load(document, source);
+    if (showing) showing.catch(() => undefined);
+    if (!(await starting)) {
+      this.#cancelJobs();
+      presentStills(presenting, stills);
+      return this.#setState('stills');
     }
-    await this.#showScene(document, source);
+    await showing;
+    signal.throwIfAborted();
+    presentScene(presenting, deriveGround);
+  }
+
+  /** It fails if there is nothing at all to show. A missing object among others is only an alert. */
+  async #load(document: SceneDocument, { resolver }: Source): Promise<void> {
+    const { runtime } = this;
+    runtime.session.setState({ background: backgroundOf(document) });
+    runtime.models.expect(document.nodes.map(({ asset }) => document.assets[asset]));
+    await showDocument(runtime, { ...document, camera: startOf(document) }, resolver);
+    const { missing, alerts } = runtime.session.getState();
+    if (!runtime.scene.nodes.every(({ asset }) => Object.hasOwn(missing, asset))) return;
+    runtime.jobs.dismissAlerts(() => true);
+    throw new Error(alerts[0]?.message ?? 'It has no objects.');
   }
 
   #fileOf({ document, resolver }: Source, asset: string): Promise<Blob> {
     const manifest = document.assets[asset];
     const file = { manifest, path: manifest.entry, sha256: manifest.files[manifest.entry] };
     return verified(resolver, this.runtime.files)(file, { signal: this.#ending.signal, onProgress() {} });
-  }
-
-  #showStills(document: SceneDocument, source: Source, stills: Stills): void {
-    const [{ layout, runtime }, { poster, stills: pictures = [] }] = [this, source.document.published ?? {}];
-    const assets = new Map(pictures.map(({ stop, asset }) => [stop, asset]));
-    const stops = tourOf({ scene: document }, startOf(document));
-    const show = (asset = poster?.asset, name = titleOf(document)): void =>
-      void (asset && runtime.jobs.alertOnFailure(stills.show(asset, name)));
-    const tour = new Tour(
-      stops,
-      (stop) => {
-        if (!stop) return;
-        layout.setHint();
-        show(assets.get(stop.id), stopName(stop));
-        const next = assets.get(stops[stops.indexOf(stop) + 1]?.id);
-        if (next) stills.fetchAhead(next).catch(() => undefined);
-      },
-      this.#ending.signal,
-    );
-    const restart = button('start', START, () => {
-      tour.reset();
-      show();
-    });
-    layout.notes.append(tour.note);
-    layout.bars.append(tour.bar ?? '', box('tools glass', tour.bar && restart, fullScreenButton(this.#host)));
-    this.#setState('stills');
-    const { gpu } = runtime.session.getState();
-    const lack =
-      gpu.state === 'unsupported' && gpu.reason === 'insecure-address'
-        ? 'an address that begins with https'
-        : 'a browser with WebGPU, such as a current Chrome, Edge or Safari';
-    if (poster) layout.setHint(`These are still pictures. Moving around needs ${lack}.`);
-    else layout.explain('This scene cannot be drawn here', `It needs ${lack}.`, 'status');
-  }
-
-  async #showScene(document: SceneDocument, source: Source): Promise<void> {
-    const [{ runtime, layout }, { signal }, { deriveGround }] = [this, this.#ending, this.#options];
-    const [{ canvas, root }, { published }, presentation = {}] = [layout, source.document, document.presentation];
-    const start = startOf(document);
-    const overlays: Overlay[] = [];
-    const lay = (overlay: Overlay): void => {
-      overlays.push(overlay);
-      layout.overlays.prepend(overlay.element);
-      runtime.screen.present();
-    };
-    showOn(
-      canvas,
-      runtime,
-      ({ camera }) => {
-        const inCssPx = resized(camera, canvas.clientWidth, canvas.clientHeight);
-        for (const overlay of overlays) overlay.follow(inCssPx);
-      },
-      signal,
-    );
-    leaveScrollingToPage(this.#host, root, canvas, signal);
-
-    const pilot = new Pilot(runtime, start, signal);
-    const { collision } = published ?? {};
-    const ground = collision
-      ? () => this.#fileOf(source, collision.asset)
-      : !published && deriveGround
-        ? () => deriveGround(start)
-        : undefined;
-    const navigator = new Navigator(
-      { runtime, pilot, canvas, limits: presentation.limits ?? {}, start },
-      root,
-      ground,
-      signal,
-    );
-    const stops = tourOf(runtime, start);
-    const pins = notePins(runtime, start, stops, (stop) => tour.open(stop));
-    const onAction = (): void => {
-      this.#dropPoster();
-      layout.setHint();
-    };
-    const tour: Tour = new Tour(
-      stops,
-      (stop) => {
-        pins.mark(stop?.id);
-        if (stop) pilot.showView(stop.camera);
-        onAction();
-      },
-      signal,
-    );
-    navigator.inputs.subscribe(() => {
-      tour.pause();
-      onAction();
-    });
-    navigator.changes.subscribe(() => layout.setHint(hintFor(navigator.navigation)));
-    const restart = button('start', START, () => {
-      tour.reset();
-      pilot.showView(start);
-    });
-    root.addEventListener('keydown', ({ key }) => key === 'Escape' && tour.close(), { signal });
-    navigator.taps.subscribe(() => tour.close());
-    // A pin that drifts under the pointer must not end a zoom.
-    layout.overlays.onwheel = (event) => canvas.dispatchEvent(new WheelEvent('wheel', event));
-    lay(pins);
-    layout.notes.append(tour.note);
-    layout.bars.append(
-      tour.bar ?? '',
-      box('tools glass', navigationButtons(navigator, runtime.jobs), restart, fullScreenButton(this.#host)),
-    );
-
-    const { navigation = 'orbit' } = presentation;
-    void runtime.jobs.alertOnFailure(
-      navigator.choose(navigation === 'walk' && !navigator.canWalk ? 'fly' : navigation, true),
-    );
-    if (document.measurements.length > 0) lay((await import('./measurements.ts')).measurementOverlay(runtime));
-    if (presentation.animation !== false && sceneSeconds(runtime.scene, runtime.session.getState()) > 0)
-      layout.bars.prepend((await import('./animation-bar.ts')).animationBar(runtime, signal));
   }
 }

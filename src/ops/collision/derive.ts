@@ -36,9 +36,9 @@ const EYE_CELLS = { usual: 12, least: 5 };
 /** Shares of the scene's width. A capture is mostly seen from where its photographer stood, and a mesh often from the air. */
 const EYE_SHARES = { usual: 1 / 16, mostInMesh: 1 / 12, mostInCapture: 1 / 4 };
 
-/** With a margin for what lies on the box's faces. A box that is too large for the walker is cut to the part around the start. */
+/** With a margin, since a bare floor or wall may have so few splats that they count as strays. A box that is too large for the walker is cut to the part around the start. */
 function boxToCover({ box, start, eyeHeight = Infinity }: WalkSetting): bounds.Bounds {
-  const margin = 0.01 * bounds.longestSide(box);
+  const margin = 0.05 * bounds.longestSide(box);
   const most = (eyeHeight * MOST_CELLS) / EYE_CELLS.least;
   const ranges = [0, 1, 2].map((axis) => {
     const [low, high] = [box.min[axis] - margin, box.max[axis] + margin];

@@ -28,7 +28,7 @@ export function NumberRow({ label, unit, empty, value, onChange }: NumberRowProp
   };
   return (
     <Row label={label}>
-      <span className="number-box" data-unit={unit}>
+      <span className="with-unit" data-unit={unit}>
         <input
           key={shown}
           className="text-box"
