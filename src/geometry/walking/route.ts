@@ -65,9 +65,10 @@ export function routeTo(surface: CollisionSurface, from: Vec3, goal: Vec3): Vec3
   return corners.slice(1);
 }
 
-function hasRoom(surface: CollisionSurface, place: Vec3): boolean {
+/** Whether so many waypoints can be reached from a place. A square of one eye height has 25. */
+export function hasRoom(surface: CollisionSurface, place: Vec3, waypoints = LEAST_ROOM): boolean {
   const reached = explore(surface, place, () => 0);
-  for (let count = 0; count < LEAST_ROOM; count++) if (reached.next().done) return false;
+  for (let count = 0; count < waypoints; count++) if (reached.next().done) return false;
   return true;
 }
 

@@ -165,6 +165,17 @@ test('the eye height is that of a start view on foot, and a small part has nowhe
   expect(await deriveCollisionSurface(house, { ...SETTING, eyeHeight: 15 })).toBeUndefined();
 });
 
+test('from the air, a house is taken to be in metres, and a model on a small base is no place to walk', async () => {
+  const start = { position: [30, 30, 30], target: [0, 0, 0] } as const;
+  expect((await surfaceOf([await asMesh(HOUSE)], { box: SETTING.box, start })).eyeHeight).toBe(1.6);
+  const base: Sheet = [
+    [-2.5, 0, -2.5],
+    [5, 0, 0],
+    [0, 0, 5],
+  ];
+  expect(await deriveCollisionSurface([await asMesh([base])], { box: SETTING.box, start })).toBeUndefined();
+});
+
 test('a damaged surface is refused', async () => {
   const bytes = await packCollision(await surfaceOf([await asMesh(HOUSE)], SETTING)).arrayBuffer();
   for (const length of [0, 63, 64, bytes.byteLength - 2])

@@ -7,7 +7,7 @@ import type { SectionPlane } from '../../geometry/meshes/section.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import type { SplatStream } from '../../geometry/splats/splats.ts';
 import type { CollisionSurface } from '../../geometry/walking/collision-surface.ts';
-import { entrance } from '../../geometry/walking/route.ts';
+import { entrance, hasRoom } from '../../geometry/walking/route.ts';
 import { topsAt } from '../../geometry/walking/walk.ts';
 import { CoverGrid } from './cover-grid.ts';
 import { coverMeshes, coverSplats, type Cover } from './cover.ts';
@@ -34,7 +34,15 @@ const MOST_CELLS = 800;
 const EYE_CELLS = { usual: 12, least: 5 };
 
 /** Shares of the scene's width. A capture is mostly seen from where its photographer stood, and a mesh often from the air. */
-const EYE_SHARES = { usual: 1 / 16, mostInMesh: 1 / 12, mostInCapture: 1 / 4 };
+const MOST_STANDING_SHARES = { mesh: 1 / 12, capture: 1 / 4 };
+
+const EYE_METRES = 1.6;
+/** A scene of such a width is taken to be in metres. */
+const WIDTHS_IN_METRES = [10, 200];
+/** Any other is taken to be this many eye heights wide. */
+const USUAL_WIDTH_IN_EYES = 16;
+/** In waypoints. What is seen from the air and has less ground than this is a thing to look at, and no place. */
+const ROOM_OF_A_PLACE = 600;
 
 /** With a margin, since a bare floor or wall may have so few splats that they count as strays. A box that is too large for the walker is cut to the part around the start. */
 function boxToCover({ box, start, eyeHeight = Infinity }: WalkSetting): bounds.Bounds {
@@ -49,19 +57,25 @@ function boxToCover({ box, start, eyeHeight = Infinity }: WalkSetting): bounds.B
   return { min, max };
 }
 
-/** How high the start view is above the ground around it, if that may be where someone stands. */
-function guessEyeHeight(grid: CoverGrid, { box, start: { position } }: WalkSetting, isCapture: boolean): number {
-  const [sizeX, , sizeZ] = bounds.size(box);
-  const [width, surface] = [Math.max(sizeX, sizeZ), grid.surface(grid.cell)];
+function widthOf({ box }: WalkSetting): number {
+  const [x, , z] = bounds.size(box);
+  return Math.max(x, z);
+}
+
+/** How high the start view is above the ground around it. Undefined if that is too high for someone who stands there. */
+function standingHeight(grid: CoverGrid, setting: WalkSetting, kind: 'mesh' | 'capture'): number | undefined {
+  const [{ position }, surface] = [setting.start, grid.surface(grid.cell)];
   const offsets = [-12, -8, -4, 0, 4, 8, 12].map((cells) => cells * grid.cell);
   const heights = offsets
     .flatMap((x) => offsets.map((z) => topsAt(surface, vec3.add(position, [x, 0, z]))))
     .map((tops) => position[1] - (tops.findLast((top) => top < position[1]) ?? -Infinity))
     .sort((a, b) => a - b);
   const height = heights[heights.length >> 1];
-  const isStanding = height <= width * (isCapture ? EYE_SHARES.mostInCapture : EYE_SHARES.mostInMesh);
-  return Math.max(isStanding ? height : width * EYE_SHARES.usual, EYE_CELLS.least * grid.cell);
+  return height <= widthOf(setting) * MOST_STANDING_SHARES[kind] ? height : undefined;
 }
+
+const usualEyeHeight = (width: number): number =>
+  width >= WIDTHS_IN_METRES[0] && width <= WIDTHS_IN_METRES[1] ? EYE_METRES : width / USUAL_WIDTH_IN_EYES;
 
 function coverOf(grid: CoverGrid, sections: readonly SectionPlane[]): Cover {
   if (sections.length === 0) return (x, y, z, layers) => grid.add(x, y, z, layers);
@@ -99,8 +113,10 @@ export async function deriveCollisionSurface(
     for (const { blocks } of streams) for await (const block of blocks) coverSplats(forSplats, block, gridFromModel);
     isCapture ||= streams.length > 0;
   }
-  const eyeHeight = setting.eyeHeight ?? guessEyeHeight(grid, setting, isCapture);
+  const known = setting.eyeHeight ?? standingHeight(grid, setting, isCapture ? 'capture' : 'mesh');
+  const eyeHeight = Math.max(known ?? usualEyeHeight(widthOf(setting)), EYE_CELLS.least * grid.cell);
   const factor = clamp(Math.round(eyeHeight / EYE_CELLS.usual / grid.cell), 1, MOST_CELLS);
   const surface = grid.coarsened(factor).surface(eyeHeight);
-  return entrance(surface, start.position, start.target) && surface;
+  const place = entrance(surface, start.position, start.target);
+  return place && (known !== undefined || hasRoom(surface, place, ROOM_OF_A_PLACE)) ? surface : undefined;
 }
