@@ -4,6 +4,7 @@ import { loadLinker } from '../engine/gpu/kernels.ts';
 import { compileUnpack } from '../engine/splats/unpack-sog.ts';
 import { formatCount, MAX_SPLATS } from '../formats/limits.ts';
 import { baseName } from '../formats/source.ts';
+import { loadOnce } from '../formats/wasm.ts';
 import type { Model } from '../geometry/models/model.ts';
 import type { JobContext } from '../geometry/work/control.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
@@ -51,10 +52,13 @@ const TELLING_LOADS = 16;
 export const byteSize = ({ files }: Pick<AssetContent, 'files'>): number =>
   files.reduce((sum, { blob }) => sum + blob.size, 0);
 
+/** Each `import()` costs the page a search of its links, however often it has been made. */
+const loadOpener = loadOnce(() => import('../ops/open-in-worker.ts'));
+
 async function parse(name: string, content: ContentToLoad, context?: JobContext): Promise<Model> {
   const { entry, files, options, isNew } = content;
   if (options?.streamed) return openStreamed(name, content, context);
-  const { openInWorker } = await import('../ops/open-in-worker.ts');
+  const { openInWorker } = await loadOpener();
   return openInWorker({ name, entry, files, options, isStored: !isNew }, context);
 }
 

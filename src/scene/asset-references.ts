@@ -6,7 +6,9 @@
 /** Their keys are not the schema's own. */
 const FREE_FORM = new Set(['assets', 'recipe', 'parts']);
 
-const isContainer = (value: unknown): value is object => typeof value === 'object' && value !== null;
+/** Most of a scene's objects are lists of numbers, which need no visit. */
+const isContainer = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !(Array.isArray(value) && typeof value[0] === 'number');
 
 /** In a scene, a document or a list of them. Parts that scenes share, as those of a history do, are read once. */
 export function assetIdsIn(root: object): Set<string> {

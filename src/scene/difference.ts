@@ -1,5 +1,6 @@
 import { withAssetIds } from './asset-references.ts';
 import type { Scene, SceneDocument } from './document.ts';
+import { sameJson } from './edits.ts';
 import { LIST_NAMES, nameOf, type Item, type ItemId } from './items.ts';
 
 /** How a scene differs from an earlier one, camera and time aside. The lists hold names of items. */
@@ -31,8 +32,7 @@ const itemsOf = (scene: Scene): Map<ItemId, Item> =>
   new Map(LIST_NAMES.flatMap((list) => scene[list].map((value) => [value.id, { list, value } as Item] as const)));
 
 function differingFields(before: object, after: object): string[] {
-  const differs = (key: string): boolean =>
-    JSON.stringify(Reflect.get(before, key)) !== JSON.stringify(Reflect.get(after, key));
+  const differs = (key: string): boolean => !sameJson(Reflect.get(before, key), Reflect.get(after, key));
   return Object.keys({ ...before, ...after }).filter(differs);
 }
 

@@ -68,7 +68,7 @@ export function updateItems(patches: Iterable<readonly [ItemId, object]>): Chang
       const changing = { ...item.value, ...patch, id, ...(kept && { parts: undefined }) };
       const after = { ...valid(item.list, changing, `Cannot change ${nameOf(item)}`), ...kept };
       const differs = (key: string): boolean => !sameJson(Reflect.get(item.value, key), Reflect.get(after, key));
-      if (GUARDED_BY_LOCK.some(differs)) refuseIfLocked(item);
+      if (GUARDED_BY_LOCK.some((key) => key in patch && differs(key))) refuseIfLocked(item);
       if (Object.keys(patch).some(differs)) changed.set(item.value, after);
     }
     const lists = LIST_NAMES.filter((list) => scene[list].some((value) => changed.has(value)));

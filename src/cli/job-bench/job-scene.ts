@@ -103,7 +103,9 @@ export async function createScene(given: {
       const found = count(await tessera.open([file]));
       tessera.goToStep(done);
       tessera.setCamera(camera);
-      return found === shown && `it opens with all ${shown} splats and triangles`;
+      // A 3MF cannot hold a triangle with two corners in one place, and a real mesh has a few.
+      const least = file.name.endsWith('.3mf') ? 0.99 * shown : shown;
+      return found >= least && found <= shown && `it opens with ${found} of ${shown} splats and triangles`;
     },
   };
 }

@@ -100,10 +100,13 @@ export const meshoptimizerSimplify = (
   sourceLine?: string,
 ): Peer =>
   meshoptimizer(ownLine, sourceLine, ({ indices, positions }) => {
+    // It takes a second vertex at one position for a seam, even one that is not in use.
     const firsts = MeshoptSimplifier.generatePositionRemap(positions, 3);
-    const [welded, corners] = [indices.map((vertex) => firsts[vertex]), 3 * facesFor(indices.length / 3)];
-    const [kept] = MeshoptSimplifier.simplify(welded, positions, 3, corners, 1, ['LockBorder']);
-    return withoutUnusedVertices({ positions, indices: kept.slice() });
+    const welded = withoutUnusedVertices({ positions, indices: indices.map((vertex) => firsts[vertex]) });
+    const corners = 3 * facesFor(indices.length / 3);
+    const [kept] = MeshoptSimplifier.simplify(welded.indices, welded.positions, 3, corners, 1, ['LockBorder']);
+    if (kept.length > corners) throw new Error(`it stopped at ${kept.length / 3} triangles`);
+    return withoutUnusedVertices({ ...welded, indices: kept.slice() });
   });
 
 /** Its command on the input's files, writing the versions of the formats that Tessera writes. A checkout has it. */

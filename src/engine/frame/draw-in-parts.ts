@@ -90,10 +90,13 @@ export class RasterPainter implements Painter {
   readonly tileCounts: Int32Array | undefined;
   readonly #request: FrameRequest;
   readonly #renderer: FrameRenderer;
+  readonly #ownsRenderer: boolean;
 
-  constructor(gpu: Gpu, request: FrameRequest) {
+  /** A renderer that is lent keeps its buffers and its filtered light for the next picture. */
+  constructor(gpu: Gpu, request: FrameRequest, lent?: FrameRenderer) {
     this.#request = request;
-    this.#renderer = new FrameRenderer(gpu);
+    this.#renderer = lent ?? new FrameRenderer(gpu);
+    this.#ownsRenderer = !lent;
     if (request.settings.tileCounts) this.tileCounts = new Int32Array(3 * tileCountOf(wholeRegion(request.camera)));
   }
 
@@ -116,6 +119,6 @@ export class RasterPainter implements Painter {
   }
 
   release(): void {
-    this.#renderer.release();
+    if (this.#ownsRenderer) this.#renderer.release();
   }
 }

@@ -63,6 +63,7 @@ export class GpuMemory {
   readonly #device: GPUDevice;
   readonly #live = new Set<BufferHandle | TextureHandle>();
   readonly #waiting = new Set<Promise<void>>();
+  readonly #justRetired: { readonly resource: GPUBuffer | GPUTexture; readonly size: number }[] = [];
   #failure: OutOfMemoryError | undefined;
   #everRefused = false;
   readonly #pools: Pool[] = [];
@@ -206,12 +207,19 @@ export class GpuMemory {
     this.#bytes -= size;
     this.#retiring += size;
     this.onChange?.();
-    this.#track(
-      promptly(this.#device, this.#device.queue.onSubmittedWorkDone()).finally(() => {
+    if (this.#justRetired.push({ resource, size }) === 1) this.#track(this.#destroyRetired());
+  }
+
+  /** All that is released in one go shares one wait for the GPU. */
+  async #destroyRetired(): Promise<void> {
+    await Promise.resolve();
+    const retired = this.#justRetired.splice(0);
+    await promptly(this.#device, this.#device.queue.onSubmittedWorkDone()).finally(() => {
+      for (const { resource, size } of retired) {
         resource.destroy();
         this.#retiring -= size;
-      }),
-    );
+      }
+    });
   }
 
   #track(work: Promise<unknown>): void {

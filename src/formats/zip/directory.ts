@@ -1,5 +1,6 @@
 /** The table of contents at the end of a zip. */
 import type { FileEntry } from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { takeTurns } from '../../geometry/work/in-spans.ts';
 import { messageOf, refuse } from '../format-error.ts';
 import { checkCount, MAX_ZIP_ENTRIES } from '../limits.ts';
 import { joinPaths } from '../source.ts';
@@ -41,6 +42,7 @@ export async function listZip(blob: Blob): Promise<ZipEntry[]> {
     const next = await listing.next().catch(explain);
     if (next.done) return entries;
     checkCount(count, MAX_ZIP_ENTRIES, 'or more files');
+    await takeTurns();
     const source = next.value;
     if (source.directory || source.filename.endsWith('\\')) continue;
     const { compressedSize: packedBytes, uncompressedSize: bytes } = source;

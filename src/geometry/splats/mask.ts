@@ -8,11 +8,11 @@ export const empty = (count: number): Mask => ({ count, words: new Uint32Array(M
 
 export const has = ({ words }: Mask, index: number): boolean => ((words[index >>> 5] >>> index) & 1) === 1;
 
+const bitsBelow = (index: number): number => (index <= 0 ? 0 : index >= 32 ? -1 : ~(-1 << index));
+
 /** The bits of word `at` that lie from `first` up to `end`. */
-function window(at: number, first: number, end: number): number {
-  const below = (index: number): number => (index <= 0 ? 0 : index >= 32 ? -1 : ~(-1 << index));
-  return below(end - 32 * at) & ~below(first - 32 * at);
-}
+const window = (at: number, first: number, end: number): number =>
+  bitsBelow(end - 32 * at) & ~bitsBelow(first - 32 * at);
 
 /** For a mask that is still being made. */
 export function fill({ words }: Mask, first: number, end: number): void {
@@ -83,7 +83,11 @@ function forEachRun(mask: Mask, visit: (first: number, end: number) => void): vo
 /** The same splats, numbered from `offset` on among `count`. */
 export function shifted(mask: Mask, offset: number, count: number): Mask {
   const moved = empty(count);
-  forEachRun(mask, (first, end) => fill(moved, first + offset, end + offset));
+  const [{ words }, start, shift] = [mask, offset >>> 5, offset & 31];
+  for (let at = 0; at < words.length; at++) {
+    moved.words[start + at] |= words[at] << shift;
+    if (shift > 0) moved.words[start + at + 1] = words[at] >>> -shift;
+  }
   return moved;
 }
 

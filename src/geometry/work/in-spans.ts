@@ -33,3 +33,9 @@ export async function inSpans(
     await takeTurns(signal);
   }
 }
+
+/** For work that is usually short: the function that it gives takes turns only once that work has run for long. */
+export function turnsFromNow(): () => Promise<void> {
+  const startMs = performance.now();
+  return async () => (performance.now() - startMs > TURN_MS ? takeTurns() : undefined);
+}

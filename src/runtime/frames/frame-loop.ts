@@ -2,6 +2,7 @@ import { FrameRenderer, type Frame } from '../../engine/frame/frame-renderer.ts'
 import type { FrameRequest } from '../../engine/frame/request.ts';
 import { OutOfMemoryError } from '../../engine/gpu/errors.ts';
 import type { Camera } from '../../geometry/cameras/camera.ts';
+import { turnsFromNow } from '../../geometry/work/in-spans.ts';
 import { cameraFor } from '../../scene/view-camera.ts';
 import { delay } from '../delay.ts';
 import { drawListOf, type DrawnObject } from '../draw-list.ts';
@@ -145,7 +146,9 @@ export class FrameLoop {
     const engine = this.#engine;
     const { screen, jobs } = engine.runtime;
     if (!screen.viewport || screen.sizePx.width < 1 || screen.sizePx.height < 1) return this.#showNothing();
-    if (this.#isOutdated || !this.#drawn) await this.#draw();
+    const turnIfLong = turnsFromNow();
+    if (this.#isOutdated || !this.#drawn) await this.#draw(turnIfLong);
+    await turnIfLong();
     const shown = this.last;
     if (!shown || engine !== engine.runtime.liveEngine) return;
     screen.viewport?.present(shown);
@@ -163,7 +166,7 @@ export class FrameLoop {
     this.changes.announce();
   }
 
-  async #draw(): Promise<void> {
+  async #draw(turnIfLong: () => Promise<void>): Promise<void> {
     const engine = this.#engine;
     const { runtime } = engine;
     const { screen, scene } = runtime;
@@ -185,6 +188,7 @@ export class FrameLoop {
     const scale = steadyFrameRate && screen.listeners.size === 0 && isPlain ? this.#movingView.scale : 1;
     const request = reduced({ objects, camera, settings: { ...list.settings, background, heatMap } }, scale);
     await this.renderer.prepare(request);
+    await turnIfLong();
     const frame = this.renderer.draw(request);
     this.#drawn = { gpu: engine.gpu, frame, camera, objects };
     this.#movingView.follow(pose, scale, frame.report);

@@ -1,6 +1,7 @@
 /** Draws the scene off screen, a band at a time. `render.ts` loads this when it is first needed. */
 import { CutoutPainter } from '../../engine/frame/cutout-painter.ts';
 import { drawInParts, RasterPainter, type Band, type Painter } from '../../engine/frame/draw-in-parts.ts';
+import { FrameRenderer } from '../../engine/frame/frame-renderer.ts';
 import { hashSource } from '../../engine/gpu/source-hash.ts';
 import { cutRanges, evenCosts, tileCosts, type TileRange } from '../../engine/splats/parts.ts';
 import { writePart } from '../../formats/png/part.ts';
@@ -24,6 +25,9 @@ interface Drawing {
   readonly range: TileRange;
   readonly bands: AsyncIterable<Band>;
 }
+
+/** The renderers that a series of pictures shares, one for each device that it meets. */
+type Renderers = Map<Engine, FrameRenderer>;
 
 const MAX_PARTS = 100_000;
 /** While a PNG is compressed, the page gets a turn this often. */
@@ -61,15 +65,15 @@ async function painterFor(
   engine: Engine,
   camera: Camera,
   { background = [0, 0, 0], tileCounts = false, transparent, mode = 'raster', samples, sections }: RenderOptions,
+  shared?: Renderers,
 ): Promise<Painter & { readonly tileCounts?: Int32Array }> {
   const list = drawListOf(engine);
   const settings = { ...list.settings, background, tileCounts, ...(sections === false && { sections: [] }) };
   if (mode === 'raster') {
-    return new (transparent ? CutoutPainter : RasterPainter)(engine.gpu, {
-      objects: list.objects,
-      camera,
-      settings,
-    });
+    const request = { objects: list.objects, camera, settings };
+    if (transparent) return new CutoutPainter(engine.gpu, request);
+    if (shared && !shared.has(engine)) shared.set(engine, new FrameRenderer(engine.gpu));
+    return new RasterPainter(engine.gpu, request, shared?.get(engine));
   }
   if (mode !== 'trace') throw new RangeError("The mode must be 'raster' or 'trace'.");
   if (tileCounts) throw new RangeError('Only the raster mode has tile counts.');
@@ -90,6 +94,7 @@ async function withDrawing<Result>(
   runtime: SceneRuntime,
   options: RenderOptions,
   take: (drawing: Drawing) => Promise<Result>,
+  shared?: Renderers,
 ): Promise<Result & { tileCounts?: Int32Array }> {
   const engine = await runtime.engine();
   await runtime.settled();
@@ -103,7 +108,7 @@ async function withDrawing<Result>(
     if (absent) throw new Error(`${absent.name}: it could not be loaded, so the picture would lack it.`);
     const camera = checkedCamera();
     const range = rangeOf(camera, options.part);
-    const painter = await painterFor(engine, camera, options);
+    const painter = await painterFor(engine, camera, options, shared);
     try {
       const result = await take({ camera, range, bands: drawInParts(painter, camera, range, options) });
       return { ...result, ...(painter.tileCounts && { tileCounts: painter.tileCounts }) };
@@ -113,12 +118,29 @@ async function withDrawing<Result>(
   });
 }
 
-export function drawPicture(runtime: SceneRuntime, options: RenderOptions): Promise<Picture> {
-  return withDrawing(runtime, options, async ({ camera: { width, height }, bands }) => {
-    const pixels = new Uint8Array(4 * width * height);
-    for await (const { rect, values } of bands) pixels.set(values, 4 * width * rect.y);
-    return { width, height, pixels };
-  });
+async function joinBands({ camera: { width, height }, bands }: Drawing): Promise<Picture> {
+  let pixels: Uint8Array | undefined;
+  for await (const { rect, values } of bands) {
+    if (rect.height === height) pixels = values;
+    else (pixels ??= new Uint8Array(4 * width * height)).set(values, 4 * width * rect.y);
+  }
+  return { width, height, pixels: pixels ?? new Uint8Array(4 * width * height) };
+}
+
+export const drawPicture = (runtime: SceneRuntime, options: RenderOptions): Promise<Picture> =>
+  withDrawing(runtime, options, joinBands);
+
+/** Gives `work` a `render` for one picture after another, which keeps the rasteriser's memory between them. */
+export async function withPictureSeries<Result>(
+  runtime: SceneRuntime,
+  work: (render: (options: RenderOptions) => Promise<Picture>) => Promise<Result>,
+): Promise<Result> {
+  const shared: Renderers = new Map();
+  try {
+    return await work((options) => withDrawing(runtime, options, joinBands, shared));
+  } finally {
+    for (const renderer of shared.values()) renderer.release();
+  }
 }
 
 /** What parts must have in common to be merged. It leaves out names and ids, which differ between machines. */

@@ -1,3 +1,4 @@
+import { takeTurns } from '../../geometry/work/in-spans.ts';
 import { contentOf, difference, fewNames, type Difference } from '../../scene/difference.ts';
 import type { Scene, SceneDocument } from '../../scene/document.ts';
 import { holdsWork } from '../../scene/holds-work.ts';
@@ -28,6 +29,7 @@ async function endedBy(
 ): Promise<EndedState | undefined> {
   const differs = holdsWork(document) && difference(document, later);
   if (!differs) return undefined;
+  await takeTurns();
   const endedAt = Date.now();
   return {
     id: (await hashBlob(new Blob([JSON.stringify(contentOf(document))]))).slice(0, 16),

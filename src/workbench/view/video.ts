@@ -12,7 +12,8 @@ import { frameCount } from '../../geometry/pictures/video-size.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { splitJob } from '../../runtime/jobs.ts';
 import { sceneBounds, visibleBounds } from '../../runtime/node-bounds.ts';
-import { render } from '../../runtime/pictures/render.ts';
+import { withPictureSeries } from '../../runtime/pictures/render-picture.ts';
+import type { Picture, RenderOptions } from '../../runtime/pictures/render.ts';
 import { poseInWorld } from '../../scene/anchors.ts';
 import { pathThrough, turntable, type CameraPath } from '../../scene/camera-paths.ts';
 import type { CameraPose } from '../../scene/document.ts';
@@ -52,6 +53,7 @@ async function record(
   workbench: Workbench,
   settings: VideoSettings,
   { camera, ...look }: Pick<VideoOptions, 'camera' | 'background' | 'mode' | 'samples'>,
+  render: (options: RenderOptions) => Promise<Picture>,
   context: JobContext,
 ): Promise<File> {
   const { width, height, framesPerSecond } = settings;
@@ -85,7 +87,7 @@ async function record(
           workbench.runtime,
           timeline?.loop === false ? Math.min(timestamp, clipSeconds) : timestamp % clipSeconds,
         );
-      const { pixels } = await render(workbench.runtime, {
+      const { pixels } = await render({
         ...look,
         ...step,
         camera: cameraFor(path(frame / last), width, height, boxes),
@@ -121,7 +123,10 @@ export function recordVideo(
   const { mode = workbench.scene.view.traced ? 'trace' : 'raster' } = options;
   return workbench.jobs.run(
     'Recording a video',
-    (context) => record(workbench, settings, { camera, background, mode, samples }, context),
+    (context) =>
+      withPictureSeries(workbench.runtime, (render) =>
+        record(workbench, settings, { camera, background, mode, samples }, render, context),
+      ),
     { signal, onProgress },
   );
 }

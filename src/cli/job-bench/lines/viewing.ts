@@ -113,7 +113,6 @@ const TREE: readonly PageLine[] = [
     'bvh',
     () => tessera.bvh(),
     ({ stats }) => stats!.nodes > 0,
-    { before: () => tessera.setBvh({ costMap: false }) },
   ),
 ];
 
