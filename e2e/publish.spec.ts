@@ -1,10 +1,13 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { mergeTests } from '@playwright/test';
+import { unzipSync } from 'fflate';
 import { psnr } from '../src/geometry/pictures/psnr.ts';
+import { splatSheetPly } from '../src/workbench/test-files.ts';
 import { boxObj, splatPly } from './cli/files.ts';
 import { test as withCli } from './cli/fixtures.ts';
 import { runSample } from './manual/commands.ts';
 import { COARSE, expect, test as withPage } from './page/fixtures.ts';
+import { hideCanvases } from './page/no-viewport.ts';
 import { builtApp, staticHost } from './static-host.ts';
 
 const test = mergeTests(withPage, withCli);
@@ -143,4 +146,36 @@ test('publish writes a site without the editor or the peers, and replaces only i
   ]);
   await host.expectNoViolations(site.page);
   await host.close();
+});
+
+test('the Export panel writes streamed SOG, which keeps its levels in either kind of link', async ({ visit }) => {
+  const app = await visit({ before: hideCanvases });
+  const { page } = app;
+  const open = (files: Record<string, Uint8Array>) =>
+    page.evaluate(
+      async (given) => {
+        await tessera.newScene();
+        await tessera.open(given.map(([path, bytes]) => ({ path, blob: new Blob([Uint8Array.from(bytes)]) })));
+      },
+      Object.entries(files).map(([path, bytes]) => [path, [...bytes]] as const),
+    );
+  await open({ 'sheet.ply': new Uint8Array(await splatSheetPly().arrayBuffer()) });
+  await app.button('Export').click();
+  await page.getByLabel('Layout').selectOption('streamed');
+  await open(unzipSync(await readFile(await app.download('Download SOG'))));
+  expect(await app.nodes()).toMatchObject([{ info: { splats: 144, isStreamed: true } }]);
+
+  const own = Object.values((await page.evaluate(() => tessera.document())).assets)[0];
+  const [editable, published] = await page.evaluate(async () => [
+    await tessera.share(),
+    await tessera.share({ viewOnly: true }),
+  ]);
+  const { assets, nodes } = await (await page.request.get(`${published.link}scene.json`)).json();
+  expect(assets[nodes[0].asset]).toMatchObject({ files: own.files, options: { streamed: true } });
+  const guest = await visit({ url: editable.link, before: hideCanvases });
+  expect(await guest.nodes()).toMatchObject([{ info: { splats: 144, isStreamed: true } }]);
+  // The guest has fetched none of its levels, and can still pass them all on.
+  expect((await guest.page.evaluate(() => tessera.previewShare())).bytes).toBe(
+    (await page.evaluate(() => tessera.previewShare())).bytes,
+  );
 });
