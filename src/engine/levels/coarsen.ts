@@ -10,7 +10,6 @@ import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import { mostTrainable } from '../fit/parameters.ts';
 import { preparePhotographer, shotsAhead } from '../fit/photographer.ts';
-import { REFIT_RECIPE } from '../fit/recipe.ts';
 import { chooseFromStored, prepareWriteStored } from '../fit/stored.ts';
 import { train } from '../fit/train.ts';
 import { Trainer, trainingBytesPerSplat } from '../fit/trainer.ts';
@@ -21,12 +20,18 @@ import type { GpuSplats } from '../splats/gpu-splats.ts';
 import { blankPage } from './level-page.ts';
 import { mergeSplats } from './merge.ts';
 import { orderByLeaf, type Level } from './order.ts';
+import { recipeFor } from './recipe.ts';
+
+export interface LevelPlan {
+  /** Of the splats, that it keeps. */
+  readonly share: number;
+  /** Of refitting. */
+  readonly steps: number;
+}
 
 export interface CoarsenOptions extends WorkControl {
-  /** For each level after the finest, the share of the splats that it keeps. They fall. */
-  readonly shares: readonly number[];
-  /** Of refitting, for each level. */
-  readonly steps: number;
+  /** Those after the finest, with falling shares. */
+  readonly levels: readonly LevelPlan[];
 }
 
 /** A region's splats are held in main memory on their way to the GPU, so this also bounds that. */
@@ -86,13 +91,13 @@ async function refit(
   kept: HandleGroup,
   { merged, count, originals }: { merged: GpuSplats; count: number; originals: readonly GpuSplats[] },
   views: Views,
-  { steps, signal, onProgress }: Omit<CoarsenOptions, 'shares'>,
+  { share, steps, signal, onProgress }: LevelPlan & WorkControl,
 ): Promise<GpuSplats> {
   const held = new HandleGroup();
   try {
     const parameters = held.add(await chooseFromStored(gpu, [merged], { count }));
     // A splat that no view sees may lie in a room that a visitor enters, so none is pruned for that.
-    const options = { recipe: REFIT_RECIPE, steps, distance: views.distance, passSteps: steps };
+    const options = { recipe: recipeFor(share), steps, distance: views.distance, passSteps: steps };
     const trainer = held.add(await Trainer.create(gpu, parameters, options));
     const photograph = await preparePhotographer(gpu, held, asObjects(originals), views.sidePx);
     await train(trainer, shotsAhead(photograph, views.next), {
@@ -117,7 +122,7 @@ export async function* coarsen(
   gpu: Gpu,
   originals: readonly GpuSplats[],
   region: Cell,
-  { shares, steps, signal, onProgress }: CoarsenOptions,
+  { levels, signal, onProgress }: CoarsenOptions,
 ): AsyncGenerator<Level> {
   const passing = new HandleGroup();
   let held = new HandleGroup();
@@ -125,7 +130,7 @@ export async function* coarsen(
     let level = await orderByLeaf(gpu, held, originals, region, true);
     const total = level.splats.slotCount;
     yield level;
-    for (const [index, share] of shares.entries()) {
+    for (const [index, { share, steps }] of levels.entries()) {
       const [{ splats }, wanted] = [level, Math.max(1, Math.round(share * total))];
       if (splats.slotCount > wanted) {
         const views = viewsFor(gpu, region, wanted, share);
@@ -136,7 +141,12 @@ export async function* coarsen(
         );
         const usualContribution = (Math.max(1, survey.length) * views.sidePx ** 2) / 2 / splats.slotCount;
         const count = await mergeSplats(gpu, splats, { count: wanted, contributions, usualContribution, signal });
-        const refitting = { steps, signal, onProgress: (done: number) => onProgress?.((index + done) / shares.length) };
+        const refitting = {
+          share,
+          steps,
+          signal,
+          onProgress: (done: number) => onProgress?.((index + done) / levels.length),
+        };
         const result =
           steps > 0 ? await refit(gpu, passing, { merged: splats, count, originals }, views, refitting) : splats;
         passing.add(held);
@@ -144,7 +154,7 @@ export async function* coarsen(
         level = await orderByLeaf(gpu, held, [result], region);
         passing.release();
       }
-      onProgress?.((index + 1) / shares.length);
+      onProgress?.((index + 1) / levels.length);
       yield level;
     }
   } finally {

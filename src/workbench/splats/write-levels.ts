@@ -65,9 +65,14 @@ function halvings(count: number): number[] {
   return Array.from({ length: Math.ceil(Math.log2(count / coarsest)) }, (_, level) => 0.5 ** (level + 1));
 }
 
-/** A software GPU takes seconds for one step, so there the levels are only merged. */
-const usualSteps = (gpu: Gpu, count: number, effort = 1): number =>
-  gpu.adapter.software ? 0 : Math.round(clamp((effort * 8e8) / count, 60, effort * 1600));
+/**
+ * The larger the scene, the longer a step takes, and so the fewer there are. A level of few splats has far to go, and
+ * gets more. A software GPU takes seconds for one step, so there the levels are only merged.
+ */
+function usualSteps(gpu: Gpu, count: number, share: number, effort = 1): number {
+  const more = clamp(Math.sqrt(FIRST_PICTURE_SPLATS / (share * count)), 1, 4);
+  return gpu.adapter.software ? 0 : Math.round(more * clamp((effort * 8e8) / count, 32, effort * 800));
+}
 
 /** Hands `put` each file as it is done, and `lod-meta.json` last. Returns how many splats each level has. */
 export async function writeLevels(
@@ -89,7 +94,8 @@ export async function writeLevels(
       const scene = await surveyScene(sources, { ...options, warn, leafSplats: sizes.leaf ?? LEAF_SPLATS }, surveying);
       const { root, count, shDegree, antialiased, credits } = scene;
       options.onCredits?.(credits);
-      const { shares = halvings(count), steps = usualSteps(gpu, count, options.effort) } = options;
+      const { shares = halvings(count), steps, effort } = options;
+      const levels = shares.map((share) => ({ share, steps: steps ?? usualSteps(gpu, count, share, effort) }));
       const most = sizes.region ?? REGION_FILL * mostPerRegion(gpu, shDegree);
       const regions = largestCells(root, (cell) => cell.splats <= most && leavesOf(cell).length <= MOST_LEAVES);
       const [spaces, turns] = [
@@ -125,9 +131,7 @@ export async function writeLevels(
           await uploads.finish();
           if (index + 1 < regions.length) next = gather(regions[index + 1]);
           let number = 0;
-          for await (const level of sets.length > 0
-            ? coarsen(gpu, sets, region, { ...turns[index], shares, steps })
-            : []) {
+          for await (const level of sets.length > 0 ? coarsen(gpu, sets, region, { ...turns[index], levels }) : []) {
             counts[number] += level.splats.slotCount;
             await files.add(region, number++, level);
           }
