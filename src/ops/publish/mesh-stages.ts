@@ -49,7 +49,7 @@ function fewer(primitive: StoredPrimitive, wanted: number): Uint32Array {
   return sloppy.length > 0 ? sloppy : gather(indices, 3, evenly);
 }
 
-/** Every attribute of the vertices that stay is kept, so skins and morphs still work. */
+/** The vertices that stay keep their attributes, so skins and morphs still work. */
 async function simplify(draft: Draft): Promise<void> {
   await Promise.all([decompress(draft), MeshoptSimplifier.ready]);
   const meshes = await DraftMeshes.of(draft);
@@ -57,6 +57,8 @@ async function simplify(draft: Draft): Promise<void> {
   const total = shapes.reduce((sum, shape) => sum + (shape ? elementsOf(shape) : 0), 0);
   const share = Math.min(COARSE_SHARE, COARSE_ELEMENTS / total);
   primitivesOf(draft.json).forEach((primitive, at) => {
+    // Tessera works tangents out as it draws.
+    delete primitive.attributes.TANGENT;
     const shape = shapes[at];
     const wanted = shape ? Math.max(FEWEST_ELEMENTS, Math.round(share * elementsOf(shape))) : 0;
     if (!shape || wanted >= elementsOf(shape)) return;
@@ -120,7 +122,7 @@ export async function inStages(gltf: AssetFiles): Promise<Staged | undefined> {
     await simplify(coarse);
     const files = await filesOf(coarse, 'tessera-coarse', true);
     // Thousands of small parts, or geometry that was compressed, may get no smaller.
-    if (files[0].blob.size < (totalBytes - textureBytes) / 2) stages.push(files);
+    if (files[0].blob.size < (2 / 3) * (totalBytes - textureBytes)) stages.push(files);
   }
   if (hasMuchTexture) stages.push(await filesOf(plain, 'plain', false));
   if (stages.length === 0) return undefined;
