@@ -71,8 +71,9 @@ export class Budgeter {
     const ms = totalMs(passTimes.filter(({ name }) => PER_SPLAT_PASSES.has(name)));
     if (!(ms > 0) || splats < FEWEST_SPLATS / 2 || this.#speeds.push(splats / ms) < FRAMES_PER_SPEED) return;
     const median = this.#speeds.splice(0).sort((a, b) => a - b)[FRAMES_PER_SPEED >> 1];
-    const affordable = Math.max(FEWEST_SPLATS, median * PER_SPLAT_MS);
-    if (affordable * SPEED_STEP < splats) this.#bySpeed = splats / SPEED_STEP;
+    const affordable = median * PER_SPLAT_MS;
+    if (affordable * SPEED_STEP < splats)
+      this.#bySpeed = Math.max(FEWEST_SPLATS, Math.min(splats, this.#bySpeed) / SPEED_STEP);
     else if (affordable > this.#bySpeed * SPEED_STEP) this.#bySpeed *= SPEED_STEP;
   }
 }

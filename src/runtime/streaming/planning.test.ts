@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { splatLevelsOf } from '../../formats/sog/chunks.ts';
 import { readLevelTree } from '../../formats/sog/levels.ts';
 import { lookAt } from '../../geometry/cameras/camera.ts';
@@ -6,6 +6,7 @@ import { seededRandom } from '../../geometry/maths/random.ts';
 import { nearestPointFinder } from '../../geometry/points/nearest-point.ts';
 import * as masks from '../../geometry/splats/mask.ts';
 import { IDENTITY_TRANSFORM } from '../../scene/document.ts';
+import { Budgeter } from './budget.ts';
 import { affordable, drawable, planFor } from './demand.ts';
 import { FADE_MS, fadeTowards } from './fades.ts';
 import { StreamedAsset } from './streamed-asset.ts';
@@ -93,6 +94,32 @@ test('a change of level fades within the budget, with one level of each chunk al
     for (const { chunk, weight } of frame.pieces) if (chunk === 1) weights.add(weight.toFixed(2));
   }
   expect([frame.pieces.map(({ count }) => count), weights.size > 5]).toEqual([Array(40).fill(1600), true]);
+});
+
+test("the budget follows the device's memory, and the speed of its GPU both down and up", () => {
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const budgeterOn = (deviceMemory, isPhone) => {
+    vi.stubGlobal('navigator', { deviceMemory });
+    vi.stubGlobal('matchMedia', () => ({ matches: isPhone }));
+    return new Budgeter({ adapter: { software: false } });
+  };
+  const splatsOn = (budgeter, freeBytes = 16e9) => Math.round(budgeter.budgetFor(freeBytes).splats);
+  const desktop = budgeterOn(8, false);
+  expect([
+    splatsOn(desktop),
+    splatsOn(desktop, 0.6e9),
+    splatsOn(budgeterOn(4, false)),
+    splatsOn(budgeterOn(8, true)),
+  ]).toEqual([4_950_000, 1_870_000, 2_475_000, 1_650_000]);
+  const msAfterFlying = (splatsPerMs) => {
+    for (let frame = 0; frame < 300; frame++)
+      desktop.noteFrame(splatsOn(desktop), [{ name: 'project', ms: splatsOn(desktop) / splatsPerMs }]);
+    return splatsOn(desktop) / splatsPerMs;
+  };
+  for (const splatsPerMs of [200_000, 500_000])
+    expect(Math.abs(Math.log(msAfterFlying(splatsPerMs) / 6))).toBeLessThan(Math.log(1.3));
+  msAfterFlying(1000);
+  expect(splatsOn(desktop)).toBe(600_000);
 });
 
 test('masks number the finest files in the order of the list, and then the surroundings', async () => {

@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { testGpu } from '../../engine/gpu/test-gpu.ts';
 import { encodeMask } from '../../geometry/splats/mask-codec.ts';
 import * as masks from '../../geometry/splats/mask.ts';
@@ -83,6 +83,13 @@ test('a chunk shows its coarsest level first, and then the one that its distance
   ]);
   expect(folders().filter((folder) => !folder.startsWith('2_'))).toEqual(['0_1']);
   expect([await look(facing(0, 2.5)), await look(facing(2, 8))]).toEqual(['green', 'blue']);
+
+  // There is room for the coarsest files and for one of the finest.
+  const { streamer } = runtime.liveEngine.residency;
+  const tight = vi.spyOn(streamer, 'budget', 'get').mockReturnValue({ splats: 1000, bytes: 10_000, utmostBytes: 1e9 });
+  for (const chunk of [0, 2])
+    expect([await look(facing(chunk, 1)), streamer.loader.heldBytes]).toEqual(['red', 36 * (256 + 3 * 4) + 4 * 16]);
+  tight.mockRestore();
 
   runtime.session.setState({ splatBudget: 100 });
   expect([await look(facing(1, 1)), detail().splats]).toEqual(['green', 64]);

@@ -27,7 +27,7 @@ async function run(operation: 'split' | 'join', { node, parts }: PiecesProps): P
 export function PiecesSection({ node, parts }: PiecesProps): ReactNode {
   const [busy, start] = useAction();
   const model = workbench.runtime.models.loaded(node.asset);
-  if (!model || model.splats.length > 0) return undefined;
+  if (!model || model.splats.length > 0 || model.levels) return undefined;
   const canJoin = parts ? parts.length > 1 || model.parts[parts[0]].end > parts[0] + 1 : model.parts.length > 1;
   return (
     <Section title="Pieces">

@@ -55,4 +55,9 @@ test('a dropped scene that is too large for the GPU is selected in, deleted from
   await expect(tessera.shrink(id, { keep: 0.5 })).rejects.toThrow(limit);
   await expect(tessera.raycast([0, 0, 1, 0, 0, -1])).rejects.toThrow(limit);
   expect(workbench.session.getState().alerts).toEqual([]);
+  workbench.history.edit('Trace', (scene) => ({ ...scene, view: { ...scene.view, traced: true } }));
+  expect([await lookAt(0), workbench.session.getState().alerts]).toMatchObject([
+    '010',
+    [{ message: expect.stringMatching(limit) }],
+  ]);
 });
