@@ -19,6 +19,15 @@ test('photos come in counting order, without masks, reduced copies, raw twins or
   expect(photosAmong(named('walk.mp4', 'images/frame-0000040.jpg'))).toEqual([]);
 });
 
+test('bare photos get their masks, which are not taken for photos', async () => {
+  const photos = photosAmong(named('top/a.jpg', 'top/b.jpg', 'top/c.jpg', 'top/masks/a.jpg.png', 'top/c_mask.png'));
+  expect(await Promise.all(photos.map(async ({ mask }) => mask?.text()))).toEqual([
+    'top/masks/a.jpg.png',
+    undefined,
+    'top/c_mask.png',
+  ]);
+});
+
 test('a zip is unpacked, and the clips beside photos are passed over', async () => {
   const entries = ['1.jpg', '2.jpg', '3.jpg', '3.mov'].map((name) => [`walk/${name}`, new TextEncoder().encode(name)]);
   const zip = { path: 'walk.zip', blob: new Blob([zipSync(Object.fromEntries(entries))]) };

@@ -31,8 +31,8 @@ export async function showFinished(workbench: Workbench, isFitting: () => boolea
   missing.delete(node.capture);
   const { splats } = await workbench.runtime.models.read(node.asset);
   if (isFitting()) return;
-  const { name, settings, step, seconds, losses, scores } = kept.state;
-  const figures = { name, settings, step, seconds, losses, scores, splats: splats[0]?.count ?? 0 };
+  const { name, settings, step, seconds, losses, scores, estimates } = kept.state;
+  const figures = { name, settings, step, seconds, losses, scores, estimates, splats: splats[0]?.count ?? 0 };
   hidePhoto(workbench);
   store.setState({ shown, showsCameras: false, status: { ...figures, node: node.id, state: 'done', warnings: [] } });
 }
