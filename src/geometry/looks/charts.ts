@@ -222,6 +222,12 @@ export function growCharts(region: Region): Charts {
     if (neighbours[corner] === NONE || chartOfTriangle[neighbours[corner]] !== chart)
       charts[chart].border.push(indices[corner], indices[nextCorner(corner)]);
   }
+  // A closed speck of no thickness can lie in one chart. All its edges then count, or it would have no outline to pack.
+  const isClosed = charts.map(({ border }) => border.length === 0);
+  for (let corner = 0; corner < cornerCount; corner++) {
+    const chart = chartOfTriangle[(corner / 3) | 0];
+    if (isClosed[chart]) charts[chart].border.push(indices[corner], indices[nextCorner(corner)]);
+  }
   const copied = meshFromChartVertex.subarray(0, charts.at(-1)!.end);
   const cut = { positions: gather(mesh.positions, 3, copied), normals: gather(smooth, 3, copied), indices };
   keepCreases(cut, cut.normals);

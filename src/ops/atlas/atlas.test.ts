@@ -86,6 +86,12 @@ test('more charts than have room for their margins, and one long one, still lie 
   }
 });
 
+test('a speck of two triangles, back to back, gets a place too', async () => {
+  const positions = Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0, 2, 0, 0, 2.01, 0, 0, 2, 0.01, 0);
+  const { uvs } = await unwrap({ positions, indices: Uint32Array.of(0, 1, 2, 3, 4, 5, 5, 4, 3) }, 64);
+  expect(uvs.filter((value) => value > 0 && value < 1)).toHaveLength(12);
+});
+
 test('a baked mesh is a valid GLB of the same triangles, with the maps that vary', async () => {
   const atlas = await unwrap(SHAPES.torus, 64);
   const [varied, black] = [0xffffffff, 0xff000000].map((set) => ({ set, clear: 0x00ffffff }));
