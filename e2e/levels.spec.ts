@@ -86,6 +86,13 @@ test('convert writes streamed SOG in place of an earlier one, and PlayCanvas dra
   expect((await readdir(cli.path('out'))).sort()).toEqual(['0_0', '1_0', 'lod-meta.json', 'notes.txt']);
   await cli.fails('convert out/1_0 -o out/lod-meta.json', 1, 'is an input');
 
+  const { url } = await cli.serve();
+  const link = (await cli.succeeds(`share out/lod-meta.json --server ${url} --view-only`)).stdout.trim();
+  expect((await (await fetch(`${link}scene.json`)).json()).assets[0]).toMatchObject({
+    options: { streamed: true },
+    files: { '0_0/meta.json': expect.any(String), '1_0/means_l.webp': expect.any(String) },
+  });
+
   const host = await listen(
     (request, response) => serveFolder(request, response, cli.folder, requestPath(request).replace('.mjs', '.mjs.js')),
     { port: 0, onFault: console.error },

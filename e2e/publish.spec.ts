@@ -23,6 +23,7 @@ test('an author previews a scene, publishes it until a date, and updates the lin
     async (text) => {
       const [id] = await tessera.open([new File([text], 'box.obj')]);
       tessera.addNote({ node: id, point: [0, 0, 0] }, 'A corner');
+      tessera.setPresentation({ eyeHeight: 1 });
     },
     boxObj([1, 2, 41]),
   );

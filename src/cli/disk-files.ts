@@ -58,7 +58,7 @@ async function findFile(folder: string, relativePath: string, list: Lister): Pro
 }
 
 /** A file, then those that it names, and those that they name. One that is missing is left for the reader to report. */
-export async function withSideFiles(entry: string): Promise<string[]> {
+export async function withSideFiles(entry: string, allLevels?: boolean): Promise<string[]> {
   // A model may name thousands of textures in one folder.
   const listings = new Map<string, string[]>();
   const list: Lister = async (folder) => {
@@ -70,7 +70,7 @@ export async function withSideFiles(entry: string): Promise<string[]> {
   for (const path of paths) {
     const name = basename(path);
     const blob = path === entry ? await diskBlob(path) : await concerning(name, () => diskBlob(path));
-    for (const named of await sideFilePaths({ path: name, blob })) {
+    for (const named of await sideFilePaths({ path: name, blob }, allLevels)) {
       const found =
         (await findFile(dirname(path), named, list)) ?? (await findFile(dirname(path), basename(named), list));
       if (found !== undefined) paths.add(found);

@@ -32,6 +32,8 @@ export interface Input {
 export interface InputOptions extends GroupOptions {
   /** Whether the first input may be a project file, for a command that opens its inputs in the page. */
   readonly project?: boolean;
+  /** Whether a streamed SOG comes with all its levels, and is marked as streamed. Otherwise it has only its finest. */
+  readonly streams?: boolean;
 }
 
 /** A file that stands alone, such as an array or a list of cameras. */
@@ -69,13 +71,16 @@ async function findInput(
 ): Promise<Input> {
   const path = resolve(name);
   const isFolder = (await stat(name)).isDirectory();
-  const diskPaths = isFolder ? (await filesUnder(path)).filter(isWanted) : await withSideFiles(path);
+  const diskPaths = isFolder ? (await filesUnder(path)).filter(isWanted) : await withSideFiles(path, options?.streams);
   // Paths end up in links, so they hold no more of the user's folders than they must. A SOG is named after its own.
   const namedByFolder = !isFolder && /^(lod-)?meta\.json$/i.test(basename(path));
   const root = commonFolder(dirname(namedByFolder ? dirname(path) : path), diskPaths);
 
   const found = await candidateFiles(root, diskPaths);
-  const { assets, refused } = await groupFiles(found, options);
+  const { assets: grouped, refused } = await groupFiles(found, options);
+  const assets = grouped.map((asset): AssetFiles =>
+    options?.streams && asset.allLevels ? { ...asset, files: asset.allLevels, options: { streamed: true } } : asset,
+  );
   const needed = new Set(assets.flatMap(({ files }) => files.map((file) => file.path)));
   return { name, assets, files: found.filter((file) => needed.has(file.path)), refused };
 }

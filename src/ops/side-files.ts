@@ -8,10 +8,13 @@ const SIDE_FILE_ENDING = /\.(bin|mtl|png|jpe?g|webp|avif|gif|bmp|ktx2)$/i;
 /**
  * The paths that a file names, relative to its own folder, for callers that have to fetch them. Apply it to those in
  * turn: an OBJ names an MTL, which names textures. A file cannot send the caller just anywhere: of an absolute path or
- * a URL only the name is kept, and a path that climbs out of the folder must end like a side file.
+ * a URL only the name is kept, and a path that climbs out of the folder must end like a side file. `allLevels` adds
+ * the coarser levels of a streamed SOG.
  */
-export const sideFilePaths = async (file: SourceFile): Promise<string[]> =>
-  fetchablePaths((await referencesOf(file)).needed);
+export async function sideFilePaths(file: SourceFile, allLevels = false): Promise<string[]> {
+  const { needed, coarser = [] } = await referencesOf(file);
+  return fetchablePaths(allLevels ? [needed, ...coarser].flat() : needed);
+}
 
 export function fetchablePaths(references: readonly Reference[]): string[] {
   const paths = references.map(({ path }) => {

@@ -32,7 +32,7 @@ export const command = defineCommand({
 
   async run(args) {
     const [folder, presentation] = [args.required('output'), readPresentation(args)];
-    const inputs = await findInputs(args.files, { project: true, panoramas: true });
+    const inputs = await findInputs(args.files, { project: true, panoramas: true, streams: true });
     const output = { folder, entry: PAGE, inputs, earlier: (names: readonly string[]) => earlierSite(folder, names) };
     const bytes = await writeFolder(output, (put) =>
       withSession(args.files, async (session) => {

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { coarsestPaths } from '../../formats/sog/coarsest.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { transformPoint } from '../../geometry/maths/mat4.ts';
@@ -59,7 +60,7 @@ export const command = defineCommand({
     const expiresAt = args.parsed('expires', 'a date ahead, as 2030-12-31, or "never"', parseExpiry);
     const lasting = (['update', 'expires'] as const).find((name) => args.has(name));
     if (lasting && !viewOnly) throw new UsageError(`--${lasting} needs --view-only`);
-    const [inputs, subject] = [await findInputs(args.files), args.files.join(', ')];
+    const [inputs, subject] = [await findInputs(args.files, { streams: true }), args.files.join(', ')];
 
     // An interrupted upload is withdrawn before the command ends.
     const interruption = new AbortController();
@@ -77,8 +78,8 @@ export const command = defineCommand({
     for (const input of inputs) {
       for (const asset of input.assets) {
         // Reading it gives the camera its bounds, and keeps a damaged file from being sent to anyone.
-        const model = await readModel(input, asset);
-        warn(asset.name, ...model.warnings);
+        const model = await readModel(input, await withOneLevel(asset));
+        if (!asset.options?.streamed) warn(asset.name, ...model.warnings);
         const rotation = STANDING_ROTATIONS[args.has('upright') ? model.upAxis : '+y'];
         const transform = { ...IDENTITY_TRANSFORM, rotation };
         box = bounds.union(box, bounds.transform(framingBounds(model), worldFromModel(transform)));
@@ -89,7 +90,10 @@ export const command = defineCommand({
           // Ids by position, so that the same files give the same link.
           const id = String(nodes.length);
           const manifest = await concerning(input.name, () => manifestOf(each.files, blobs));
-          assets[id] = { ...manifest, ...(store ? viewerFields(each) : { bounds: roughBounds(framingBounds(model)) }) };
+          assets[id] = {
+            ...manifest,
+            ...(store ? viewerFields(each) : { bounds: roughBounds(framingBounds(model)), options: asset.options }),
+          };
           const position = transformPoint(worldFromModel(transform), each.origin ?? [0, 0, 0]);
           nodes.push({ id, name: asset.name, asset: id, ...transform, position, visible: true, wireframe: false });
         }
@@ -135,6 +139,19 @@ function parseExpiry(text: string): number | null | undefined {
   const ms = /^\d{4}-\d\d-\d\d(T|$)/.test(text) ? Date.parse(text.includes('T') ? text : `${text}T23:59:59`) : NaN;
   if (text === 'never') return null;
   return ms > Date.now() ? ms : undefined;
+}
+
+/** A streamed scene may not fit in memory, so its coarsest level stands for it. */
+async function withOneLevel(asset: AssetFiles): Promise<AssetFiles> {
+  const entry = asset.files.find(({ path }) => path === asset.entry)!;
+  if (!asset.options?.streamed) return asset;
+  const kept = new Set(
+    await coarsestPaths(
+      entry,
+      asset.files.map(({ path }) => path),
+    ),
+  );
+  return { ...asset, files: asset.files.filter(({ path }) => kept.has(path)) };
 }
 
 /** An asset's meshes and its splats, each in the form that the viewer reads. */

@@ -2,8 +2,7 @@
 import { naming } from '../../formats/format-error.ts';
 import { readSogMeta, sogTextureNames } from '../../formats/sog/meta.ts';
 import { describeLevels, sogPathOf, type LeafRun } from '../../formats/sog/write-levels.ts';
-import { baseName, folderOf, joinPaths, type AssetFiles } from '../../formats/source.ts';
-import { partsOfLevel } from '../../formats/sog/parts.ts';
+import { baseName, type AssetFiles } from '../../formats/source.ts';
 import type { Team } from '../../formats/team/team.ts';
 import { listZip } from '../../formats/zip/directory.ts';
 import { unzipAll } from '../../formats/zip/unzip.ts';
@@ -20,11 +19,11 @@ import {
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { openSplatSource, type SplatSource } from '../edit-splats-task.ts';
 import { exportSplats } from '../export-splats.ts';
-import { unpack } from '../model-files.ts';
 import { cleanAsset } from './clean-asset.ts';
 import type { Omission } from './clean-copy.ts';
 import { removeLocalPaths } from './local-paths.ts';
 import { filesWorthOf } from './splat-groups.ts';
+import { sogPartsOf } from './thin-sog.ts';
 import { originFor, type ViewerAsset } from './viewer-asset.ts';
 
 export interface SplatsTask {
@@ -39,21 +38,16 @@ type Sog = readonly SourceFile[];
 
 /** Returns undefined unless the asset is nothing but SOGs that the viewer reads as they are. */
 async function ownSogs(asset: AssetFiles): Promise<Sog[] | undefined> {
-  const sogs: Sog[] = [];
-  for (const { entry, files } of (await unpack(asset)).models) {
-    for (const part of partsOfLevel(entry, files)) {
-      const meta = await readSogMeta(part.blob);
-      const names = sogTextureNames(meta);
-      const pictures = names.flatMap(
-        (name) => files.find(({ path }) => path === joinPaths(folderOf(part.path), name)) ?? [],
-      );
-      if (meta.version === 1 || meta.count > SPLATS_PER_PAGE || pictures.length < names.length) return undefined;
-      if (names.some((name) => name !== baseName(name))) return undefined;
-      if (meta.count > 0)
-        sogs.push([{ ...part, path: 'meta.json' }, ...pictures.map(({ blob }, at) => ({ path: names[at], blob }))]);
-    }
+  const [parts, sogs] = [await sogPartsOf([asset]), [] as Sog[]];
+  for (const { description, textures, count } of parts ?? []) {
+    const meta = await readSogMeta(description.blob);
+    const names = sogTextureNames(meta);
+    if (meta.version === 1 || count > SPLATS_PER_PAGE || names.some((name) => name !== baseName(name)))
+      return undefined;
+    const pictures = textures.map((blob, at) => ({ path: names[at], blob }));
+    if (count > 0) sogs.push([{ ...description, path: 'meta.json' }, ...pictures]);
   }
-  return sogs;
+  return parts && sogs;
 }
 
 /** Groups of streams, each with at most a page of splats. A group's blocks must be read before the next is asked for. */
@@ -112,10 +106,8 @@ export function splatsForViewer(
   const [asset] = source.assets;
   return naming(asset.name, async () => {
     const isPlain = source.assets.length === 1 && !source.edits && !source.showing;
-    const { models, isZip } = await unpack(asset);
-    if (isPlain && !isZip && models[0].format === 'sog-levels')
-      return { ...(await cleanAsset(asset)), isStreamed: true };
-    if (isPlain && models.every(({ format }) => format === 'sog')) {
+    if (isPlain && asset.options?.streamed) return { ...(await cleanAsset(asset)), isStreamed: true };
+    if (isPlain && (await ownSogs(asset))) {
       const { files, omissions } = await cleanAsset(asset);
       const sogs = await ownSogs({ name: asset.name, entry: files[0].path, files });
       if (sogs) return { files: await asOneLevel(sogs, about), omissions, isStreamed: true };

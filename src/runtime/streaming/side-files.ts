@@ -65,12 +65,14 @@ export async function fetchSog(content: AssetContent, path: string, context: Job
 /** The entry, with the files of the finest level or of every level. */
 export async function fetchLevels(
   content: AssetContent,
-  which: 'finest' | 'all',
+  which: 'finest' | 'all' | number,
   context: JobContext,
 ): Promise<SourceFile[]> {
   const entry = entryOf(content);
   const levels = levelsOf(await readLevelTree(entry.blob));
-  const names = [...new Set((which === 'all' ? levels : [levels[0]]).flatMap(({ paths }) => paths))];
+  const names = [
+    ...new Set((which === 'all' ? levels : [levels[which === 'finest' ? 0 : which]]).flatMap(({ paths }) => paths)),
+  ];
   const failed = new AbortController();
   const signal = AbortSignal.any([context.signal, failed.signal]);
   const steps = splitJob({ ...context, signal }, Array<number>(names.length).fill(1));

@@ -1,5 +1,4 @@
-import { levelsOf, readLevelTree } from '../../formats/sog/levels.ts';
-import { folderOf, joinPaths } from '../../formats/source.ts';
+import { coarsestPaths } from '../../formats/sog/coarsest.ts';
 import type { Manifest } from '../../scene/document.ts';
 import type { Snapshot } from '../documents/document.ts';
 
@@ -8,10 +7,9 @@ async function firstPaths(
   blobs: Snapshot['blobs'],
 ): Promise<readonly string[]> {
   const list = options?.streamed && blobs.get(files[entry]);
-  if (!list) return stages?.[0].files ?? Object.keys(files);
-  const coarsest = levelsOf(await readLevelTree(list)).at(-1)!;
-  const folders = new Set(coarsest.paths.map((path) => folderOf(joinPaths(folderOf(entry), path))));
-  return [entry, ...Object.keys(files).filter((path) => folders.has(folderOf(path)))];
+  return list
+    ? coarsestPaths({ path: entry, blob: list }, Object.keys(files))
+    : (stages?.[0].files ?? Object.keys(files));
 }
 
 /** What a visitor downloads of a published scene until it can be moved: the poster, and the coarsest form of each object. */

@@ -3,6 +3,7 @@ import { hasRemovedParts } from '../../geometry/models/arrange.ts';
 import type { PartId } from '../../geometry/models/parts.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { CleanAsset, Omission } from '../../ops/publish/clean-copy.ts';
+import { viewerFields } from '../../ops/publish/viewer-asset.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { assetIdsIn } from '../../scene/asset-references.ts';
 import type { AssetId, Manifest, NodeId, SceneDocument, SceneNode } from '../../scene/document.ts';
@@ -74,7 +75,7 @@ export class Packing {
       : {
           ...(await this.#add(cleaned, manifest)),
           ...(bounds && { bounds }),
-          ...(streamed && { options: { streamed } }),
+          ...(streamed && viewerFields({ ...cleaned, isStreamed: true })),
         };
   }
 

@@ -5,10 +5,11 @@ import type { CleanAsset } from '../../ops/publish/clean-copy.ts';
 import { viewerFields } from '../../ops/publish/viewer-asset.ts';
 import { visibleBounds } from '../../runtime/node-bounds.ts';
 import { render } from '../../runtime/pictures/render.ts';
-import type { AssetId, CameraPose, SceneDocument } from '../../scene/document.ts';
+import type { AssetId, CameraPose, SceneDocument, SceneNode } from '../../scene/document.ts';
 import { backgroundOf, presented, startOf, STILL_ASPECT, tourOf } from '../../scene/presentation.ts';
 import type { Published } from '../../scene/schema/published.ts';
 import { cameraFor } from '../../scene/view-camera.ts';
+import { missingNames } from '../documents/missing-files.ts';
 import type { Workbench } from '../workbench.ts';
 import { deriveCollision } from './collision.ts';
 import type { Packing } from './packing.ts';
@@ -42,6 +43,19 @@ async function drawStill(
   return oneFile('still.jpg', await canvas.convertToBlob({ type: 'image/jpeg', quality: JPEG_QUALITY }));
 }
 
+/** These files are made from the live scene, in which something may have been shown since the copy was taken. */
+async function ofSameObjects<Made>(
+  workbench: Workbench,
+  { nodes }: SceneDocument,
+  making: Promise<Made>,
+): Promise<Made> {
+  const [made, copied] = [await making, new Set(nodes)];
+  const isAdded = (node: SceneNode): boolean =>
+    node.visible && !copied.has(node) && missingNames(workbench, node).length === 0;
+  if (workbench.scene.nodes.some(isAdded)) throw new Error('its objects changed meanwhile');
+  return made;
+}
+
 /** A scene can be visited without these files, so a failure to make one is only a warning. */
 function orWithout<Made>(
   workbench: Workbench,
@@ -62,17 +76,14 @@ export async function addPictures(
   document: SceneDocument,
   { signal, onProgress }: JobContext,
 ): Promise<Pick<Published, 'poster' | 'stills'> | undefined> {
-  const [start, { scene }] = [startOf(document), workbench];
+  const start = startOf(document);
   const tour = tourOf({ scene: document, models: workbench.runtime.models }, start).slice(0, MOST_STILLS);
   const { nodes, view, lights, environment, sections, timeline } = presented(document);
   const look = JSON.stringify([nodes, view, lights, environment, sections, timeline, backgroundOf(document)]);
   const add = async (pose: CameraPose): Promise<AssetId> => {
-    const still = await packing.once(`still ${JSON.stringify(pose)} ${look}`, async () => {
-      const drawn = await drawStill(workbench, document, pose, signal);
-      // It is drawn from the live scene, in which something may have been shown since the copy was taken.
-      if (workbench.scene.nodes !== scene.nodes) throw new Error('its objects changed while it was being drawn');
-      return drawn;
-    });
+    const still = await packing.once(`still ${JSON.stringify(pose)} ${look}`, () =>
+      ofSameObjects(workbench, document, drawStill(workbench, document, pose, signal)),
+    );
     return packing.addMade(still, viewerFields(still));
   };
   const addAll = async (): Promise<Published> => {
@@ -93,7 +104,7 @@ export async function addGround(
   const deriving = packing.once(
     JSON.stringify(['ground', nodes, sections, unit, start, presentation?.eyeHeight]),
     async () => {
-      const blob = await deriveCollision(workbench, start, context);
+      const blob = await ofSameObjects(workbench, document, deriveCollision(workbench, start, context));
       return blob && oneFile('ground.bin', blob);
     },
   );
