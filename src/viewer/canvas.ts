@@ -9,6 +9,26 @@ import type { SceneRuntime } from '../runtime/scene-runtime.ts';
 /** A phone's finer pixels cost more than they show. */
 const MAX_PIXEL_RATIO = 2;
 
+/** One triangle over the whole canvas. A plain `copyTextureToTexture` into a canvas crashes Firefox on Linux. */
+const COPY_SHADER = `
+@group(0) @binding(0) var frame: texture_2d<f32>;
+@vertex fn corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+  return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+}
+@fragment fn pixel(@builtin(position) at: vec4f) -> @location(0) vec4f {
+  return vec4f(textureLoad(frame, vec2u(at.xy), 0).rgb, 1.0);
+}`;
+
+function prepareCopy(device: GPUDevice, context: GPUCanvasContext): GPURenderPipeline {
+  const [module, format] = [device.createShaderModule({ code: COPY_SHADER }), navigator.gpu.getPreferredCanvasFormat()];
+  context.configure({ device, format });
+  return device.createRenderPipeline({
+    layout: 'auto',
+    vertex: { module },
+    fragment: { module, targets: [{ format }] },
+  });
+}
+
 /** Copies the runtime's frames to a canvas until `signal` aborts. `onFrame` follows each. */
 export function showOn(
   canvas: HTMLCanvasElement,
@@ -17,16 +37,21 @@ export function showOn(
   signal: AbortSignal,
 ): void {
   const context = canvas.getContext('webgpu')!;
-  let configured: GPUDevice | undefined;
+  let copying: { readonly device: GPUDevice; readonly pipeline: GPURenderPipeline } | undefined;
   const present = (shown: ShownFrame): void => {
     const [{ device }, texture] = [shown.gpu, shown.frame.color.raw];
-    const { width, height, format } = texture;
+    const { width, height } = texture;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    if (device !== configured)
-      context.configure({ device, format, usage: GPUTextureUsage.COPY_DST | GPUTextureUsage.RENDER_ATTACHMENT });
-    configured = device;
+    if (device !== copying?.device) copying = { device, pipeline: prepareCopy(device, context) };
+    const { pipeline } = copying;
     const encoder = device.createCommandEncoder();
-    encoder.copyTextureToTexture({ texture }, { texture: context.getCurrentTexture() }, { width, height });
+    const view = context.getCurrentTexture().createView();
+    const pass = encoder.beginRenderPass({ colorAttachments: [{ view, loadOp: 'clear', storeOp: 'store' }] });
+    pass.setPipeline(pipeline);
+    const entries = [{ binding: 0, resource: texture.createView() }];
+    pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
+    pass.draw(3);
+    pass.end();
     device.queue.submit([encoder.finish()]);
     onFrame(shown);
   };
