@@ -62,13 +62,10 @@ function redHalves({ width, height, data }: Picture): number[] {
 async function expectLeftHalfOnScreen(page: Page) {
   await page.evaluate(() => tessera.idle());
   const canvas = await page.$('pierce/canvas[aria-label=Viewport]');
-  // Firefox shows a frame a moment after the GPU has finished it.
-  await expect(async () => {
-    const [left, right] = redHalves(PNG.sync.read(Buffer.from(await canvas.screenshot())));
-    expect(left).toBeGreaterThan(1000);
-    // The axes and the compass have a little red.
-    expect(right).toBeLessThan(left / 10);
-  }).toPass({ timeout: 20_000 });
+  const [left, right] = redHalves(PNG.sync.read(Buffer.from(await canvas.screenshot())));
+  expect(left).toBeGreaterThan(1000);
+  // The axes and the compass have a little red.
+  expect(right).toBeLessThan(left / 10);
 }
 
 test('a scene is opened, cropped, saved and shared', async ({ visit }) => {

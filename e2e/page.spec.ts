@@ -241,3 +241,18 @@ for (const [cause, advice, before] of CAUSES) {
     await expect(page.getByRole('list')).toContainText(advice);
   });
 }
+
+test('the editor does not start before its styles have come, since it reads its colours from them', async ({
+  page,
+}) => {
+  await page.route('**/*.css', (route) =>
+    new Promise((resolve) => setTimeout(resolve, 1500)).then(() => route.continue()),
+  );
+  await page.addInitScript(() => {
+    const set = () =>
+      (window.colourAtStart = getComputedStyle(document.documentElement).getPropertyValue('--surface-sunken'));
+    Object.defineProperty(window, 'tessera', { set });
+  });
+  await page.goto('/');
+  expect(await page.evaluate(() => window.colourAtStart)).toMatch(/^#/);
+});

@@ -4,9 +4,11 @@
  */
 import { isViewOnly } from './storage/links/fragment.ts';
 
-const template = document.getElementById(
-  isViewOnly(location.hash) ? 'viewer-tags' : 'editor-tags',
-) as HTMLTemplateElement;
+const isViewer = isViewOnly(location.hash);
+// The editor reads its colours from its styles as it starts. Those are outside its template, so this script waits for them.
+if (isViewer) for (const styles of document.querySelectorAll('link[rel=stylesheet]')) styles.remove();
+
+const template = document.getElementById(isViewer ? 'viewer-tags' : 'editor-tags') as HTMLTemplateElement;
 for (const { localName, attributes } of template.content.children) {
   const tag = document.createElement(localName);
   for (const { name, value } of attributes) tag.setAttribute(name, value);

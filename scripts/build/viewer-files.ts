@@ -4,8 +4,9 @@ import type { Rolldown } from 'vite';
 
 export const VIEWER_ENTRY = 'src/viewer/library.ts';
 
-/** The tags by which a built page loads its scripts and styles. */
-const LOADING_TAG = /<script type="module"[^>]*><\/script>|<link rel="(?:modulepreload|stylesheet)"[^>]*>/g;
+/** The tags by which a built page loads its scripts, and its styles. */
+const SCRIPT_TAG = /<script type="module"[^>]*><\/script>|<link rel="modulepreload"[^>]*>/g;
+const STYLE_TAG = /<link rel="stylesheet"[^>]*>/g;
 
 /**
  * One chunk for all that the viewer needs before its first frame and shares with the editor. Left alone, the bundler
@@ -32,10 +33,12 @@ export async function joinPages(dir: string): Promise<void> {
   const [editor, viewer] = await Promise.all(
     ['index.html', 'viewer.html'].map((name) => readFile(join(dir, name), 'utf8')),
   );
-  const template = (id: string, page: string): string =>
-    `<template id="${id}">${page.match(LOADING_TAG)!.join('')}</template>`;
-  const tags = `${template('editor-tags', editor)}${template('viewer-tags', viewer)}<script type="module" src="./assets/${chooser}"></script>`;
-  await writeFile(join(dir, 'index.html'), editor.replace(LOADING_TAG, '').replace('</head>', `${tags}$&`));
+  const tags = [
+    `<template id="editor-tags">${editor.match(SCRIPT_TAG)!.join('')}</template>`,
+    `<template id="viewer-tags">${[STYLE_TAG, SCRIPT_TAG].flatMap((tag) => viewer.match(tag)!).join('')}</template>`,
+    `<script type="module" src="./assets/${chooser}"></script>`,
+  ];
+  await writeFile(join(dir, 'index.html'), editor.replace(SCRIPT_TAG, '').replace('</head>', `${tags.join('')}$&`));
 }
 
 /** Of `files`, those that `viewer.html` and `viewer.js` can come to load. A file that another loads is named in its text. */
