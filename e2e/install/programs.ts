@@ -22,6 +22,9 @@ export const result = [...new Float32Array(staging.getMappedRange())].map(Math.r
 const MISTAKES = `
 import 'tessera';
 import type { FftProblem } from 'tessera/fft';
+import 'tessera/viewer';
+// @ts-expect-error
+document.createElement('tessera-viewer').src = 4;
 // @ts-expect-error
 tessera.nodes()[0].position = 'here';
 // @ts-expect-error

@@ -1,9 +1,8 @@
 import type { SceneRuntime } from '../runtime/scene-runtime.ts';
 import type { DeriveGround } from './present-scene.ts';
+import type { ViewerState } from './state.ts';
 import styles from './viewer.css?inline';
-import { Visit, type ViewerState } from './visit.ts';
-
-export type { ViewerState };
+import { Visit } from './visit.ts';
 
 /**
  * `<tessera-viewer src="scene.json">` shows a scene to a visitor. Its attribute `state` tells how far that has got, and

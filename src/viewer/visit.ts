@@ -10,9 +10,8 @@ import { Layout } from './layout.ts';
 import { presentScene, type DeriveGround } from './present-scene.ts';
 import { presentStills } from './present-stills.ts';
 import { readSource, type Source } from './read-source.ts';
+import type { ViewerState } from './state.ts';
 import { Stills } from './stills.ts';
-
-export type ViewerState = 'loading' | 'coarse' | 'sharp' | 'stills' | 'failed';
 
 export interface VisitOptions {
   readonly src: string;
