@@ -73,3 +73,49 @@ test('every link that a browser made can be withdrawn, also from an empty page',
   await page.goto(first);
   await expect(page.getByRole('alert')).toContainText('has withdrawn it');
 });
+
+test("the author's controls set what a visitor sees, in steps that can be undone", async ({ visit }) => {
+  const app = await visit({ before: hideCanvases, viewport: { width: 1000, height: 800 } });
+  const { page } = app;
+  const [view, note] = await page.evaluate(async (text) => {
+    await tessera.open([new File([text], 'box.obj')]);
+    const ids = [tessera.saveView('Front'), tessera.addNote({ point: [0, 0, 0] }, 'A corner.')];
+    tessera.addMeasurement([{ point: [0, 0, 0] }, { point: [1, 0, 0] }]);
+    tessera.select([ids[1]]);
+    return ids;
+  }, boxObj());
+  const camera = await app.camera();
+  await app.type('Title', 'The corner');
+  await app.button('Use this view').click();
+  expect((await page.evaluate(() => tessera.document())).notes).toMatchObject([{ title: 'The corner', camera }]);
+
+  await app.button('Share').click();
+  await app.button('View only').click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('textbox', { name: 'Title' }).pressSequentially('Box');
+  await dialog.getByText('Start view, tour and limits').click();
+  await dialog.getByRole('button', { name: 'Use this view' }).click();
+  await dialog.getByRole('button', { name: 'Fly' }).click();
+  for (const [name, value] of [
+    ['Farthest', '9'],
+    ['Nearest', '10'],
+  ]) {
+    await dialog.getByLabel(name).fill(value);
+    await dialog.getByLabel(name).press('Enter');
+  }
+  await expect(dialog.getByLabel('Nearest')).toHaveJSProperty(
+    'validationMessage',
+    'Cannot change what visitors see: limits: nearest is beyond farthest',
+  );
+  await dialog.getByRole('checkbox', { name: 'Measurements' }).uncheck();
+  await app.button('Show The corner earlier').click();
+  expect(await page.evaluate(() => tessera.presentation())).toEqual({
+    title: 'Box',
+    start: camera,
+    navigation: 'fly',
+    limits: { farthest: 9 },
+    measurements: false,
+    tour: [note, view],
+  });
+  expect(await page.evaluate(() => (tessera.goToStep(tessera.history().done - 6), tessera.presentation()))).toEqual({});
+});

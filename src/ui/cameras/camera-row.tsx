@@ -18,7 +18,7 @@ export function CameraRow({ label, value, onChange }: CameraRowProps): ReactNode
   return (
     <Row label={label}>
       <span className="row-buttons" role="group" aria-label={label}>
-        <Button icon={Camera} wide onClick={() => onChange(ownCamera(workbench))}>
+        <Button icon={value ? undefined : Camera} wide onClick={() => onChange(ownCamera(workbench))}>
           Use this view
         </Button>
         {value && (

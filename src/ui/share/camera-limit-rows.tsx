@@ -51,7 +51,7 @@ const LABELS: Readonly<Record<keyof CameraLimits, string>> = {
   farthest: 'Farthest',
   lowestDegrees: 'Lowest angle',
   highestDegrees: 'Highest angle',
-  turnDegrees: 'Turn each way',
+  turnDegrees: 'Widest turn',
 };
 
 interface CameraLimitRowsProps {
