@@ -1,8 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
+import { PNG } from 'pngjs';
 import * as vec3 from '../src/geometry/maths/vec3.ts';
 import { codeAt } from './manual/pages.ts';
 import { COARSE, expect, test } from './page/fixtures.ts';
+import { middlePatch } from './page/pixels.ts';
 import { yardPly } from './page/scene-files.ts';
 import { Workbench } from './page/workbench.ts';
 import { builtApp, staticHost } from './static-host.ts';
@@ -89,8 +91,11 @@ bare(
     await expect(page.locator('img[slot=poster]')).toBeHidden();
     await expect(page.getByText('2.5', { exact: true })).toBeVisible();
     expect((await page.evaluate(() => window.states)).slice(0, 3)).toEqual(['loading', 'coarse', 'sharp']);
+    const [red, green] = middlePatch(
+      PNG.sync.read(await page.screenshot({ clip: { x: 450, y: 170, width: 60, height: 60 } })),
+    );
+    expect(red).toBeGreaterThan(green + 100);
     const codeBytes = (await Promise.all(code)).reduce((sum, bytes) => sum + bytes);
-    console.log(`${codeBytes} bytes of gzipped code`);
     expect(codeBytes).toBeGreaterThan(50_000);
     expect(codeBytes).toBeLessThan(150_000);
 
