@@ -71,7 +71,7 @@ const SOLID: readonly PageLine[] = [
       return volume > 0 && volume < whole && intersectingFaces === 0;
     },
     {
-      before({ id, size, reset }) {
+      before: ({ id, size, reset }) => {
         reset();
         tessera.move(tessera.duplicate([id]), { shift: [size / 5, size / 7, 0] });
       },
