@@ -55,12 +55,11 @@ fn teaches() -> bool {
   return optimiser.teaches != 0u;
 }
 
-fn beginUpdate(slot: u32, pull: f32, worth: f32, size: f32, sizePx: f32) {
+fn beginUpdate(slot: u32, pull: f32, worth: f32, size: f32) {
   var record = splatRecords[splatStore.first + slot];
   record.updates += 1.0;
   record.pull += optimiser.pullScale * pull;
   record.views += 1.0;
-  record.sizePx = max(record.sizePx, sizePx);
   record.lastSeen = optimiser.step;
   record.worth += worth;
   splatRecords[splatStore.first + slot] = record;

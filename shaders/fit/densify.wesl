@@ -13,6 +13,9 @@ import super::sky::isSky;
 const WORKGROUP_SIZE = 128u;
 const DROPPED_KEY = 0xffffffffu;
 const NEVER = -1e30;
+// The halves lie this share of three deviations from the middle, along the longest axis, and are that much shorter.
+const SPREAD = 0.45;
+const OPACITY_SHARE = 0.6;
 
 struct Densifying {
   dome: vec4f,
@@ -28,11 +31,6 @@ struct Densifying {
   staleBefore: f32,
   prunedShare: f32,
   minPull: f32,
-  sizePower: f32,
-  byDoubt: f32,
-  // The halves lie this share of three deviations from the middle, along the longest axis, and are that much shorter.
-  spread: f32,
-  opacityShare: f32,
 }
 
 @group(0) @binding(0) var<uniform> densifying: Densifying;
@@ -90,12 +88,12 @@ fn judge(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
   let pull = record.pull / views;
   isVacant[slot] = u32(!isKept);
   // What many views agree on goes first.
-  keys[slot] = select(DROPPED_KEY, 0xffffu - keyOf(pull * sqrt(views) * pow(clamp(record.sizePx, 0.1, 8.0), densifying.sizePower)), isKept && pull > densifying.minPull);
+  keys[slot] = select(DROPPED_KEY, 0xffffu - keyOf(pull * sqrt(views)), isKept && pull > densifying.minPull);
   // Its worth is that of about the last two passes over the photos.
   let age = densifying.step - record.since;
   let remembered = min(1.0, 2.0 * densifying.passSteps / max(age, 1.0));
   let updates = select(0.0, record.updates, isKept);
-  records[slot] = Record(0.0, 0.0, 0.0, updates, record.lastSeen, remembered * record.worth, densifying.step - remembered * age);
+  records[slot] = Record(0.0, 0.0, updates, record.lastSeen, remembered * record.worth, densifying.step - remembered * age);
 }
 
 fn isSplit(turn: u32) -> bool {
@@ -107,7 +105,7 @@ fn beginSplat(inPage: u32) {
     firstMoments[placeOf(quad, inPage)] = vec4f(0.0);
     secondMoments[placeOf(quad, inPage)] = vec4f(0.0);
   }
-  records[splatStore.first + inPage] = Record(0.0, 0.0, 0.0, 0.0, densifying.step, 0.0, densifying.step);
+  records[splatStore.first + inPage] = Record(0.0, 0.0, 0.0, densifying.step, 0.0, densifying.step);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -117,15 +115,13 @@ fn split(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
   if !isSplit(turn) || parent >= splatStore.count {
     return;
   }
-  let spread = densifying.spread;
   let center = loadQuad(CENTER_QUAD, parent);
   let logScales = loadQuad(SCALE_QUAD, parent).xyz;
-  let needs = logScales + densifying.byDoubt * log(secondMoments[placeOf(SCALE_QUAD, parent)].xyz + 1e-30);
-  let longest = select(select(2u, 1u, needs.y >= needs.z), 0u, all(needs.xx >= needs.yz));
+  let longest = select(select(2u, 1u, logScales.y >= logScales.z), 0u, all(logScales.xx >= logScales.yz));
   let isLongest = vec3u(0u, 1u, 2u) == vec3u(longest);
-  let offset = axesOf(loadQuad(ROTATION_QUAD, parent), logScales) * select(vec3f(0.0), vec3f(3.0 * spread), isLongest);
-  let halfLogScales = logScales + log(select(vec3f(sqrt(1.0 - spread * spread)), vec3f(1.0 - spread), isLongest));
-  let logit = logitOf(densifying.opacityShare * sigmoid(center.w));
+  let offset = axesOf(loadQuad(ROTATION_QUAD, parent), logScales) * select(vec3f(0.0), vec3f(3.0 * SPREAD), isLongest);
+  let halfLogScales = logScales + log(select(vec3f(sqrt(1.0 - SPREAD * SPREAD)), vec3f(1.0 - SPREAD), isLongest));
+  let logit = logitOf(OPACITY_SHARE * sigmoid(center.w));
 
   for (var quad = 0u; quad < splatStore.quads; quad++) {
     let inherited = select(loadQuad(quad, parent), vec4f(halfLogScales, 0.0), quad == SCALE_QUAD);

@@ -81,7 +81,7 @@ fn backward(slot: u32, ofColors: mat3x4f, ofPlanes: mat3x4f) -> u32 {
   }
   @if(ADAM) if teaches() {
     let size = exp(max(logScales.x, max(logScales.y, logScales.z)));
-    beginUpdate(slot, ofColors[0].w * TWO_LN_2, ofColors[2].w, size, max(length(p.across), length(p.down)));
+    beginUpdate(slot, ofColors[0].w * TWO_LN_2, ofColors[2].w, size);
     byLogScales = flattened(byLogScales, logScales, ofColors[1].w);
   }
 

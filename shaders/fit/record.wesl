@@ -1,10 +1,8 @@
 // What training remembers of a splat, besides Adam's moments.
 struct Record {
-  // Since the last densification: the sum of the pixels' pulls on its centre, how many views it was blended in, and its
-  // largest deviation in any of them.
+  // Since the last densification: the sum of the pixels' pulls on its centre, and how many views it was blended in.
   pull: f32,
   views: f32,
-  sizePx: f32,
   updates: f32,
   // The last step that blended it.
   lastSeen: f32,

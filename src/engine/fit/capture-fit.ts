@@ -17,7 +17,7 @@ import { mostTrainable, SplatParameters } from './parameters.ts';
 import { PhotoStore } from './photo-store.ts';
 import type { LoadedPhoto } from './photos.ts';
 import { planOf, workBefore, type Plan } from './plan.ts';
-import { FIT_RECIPE, type Recipe } from './recipe.ts';
+import { recipeFor, type Recipe } from './recipe.ts';
 import { MAX_STEPS_PER_SUBMISSION, type ViewSource } from './train.ts';
 import { Trainer, trainingBytesPerSplat, type Score } from './trainer.ts';
 
@@ -76,7 +76,7 @@ async function scorePhotos(
     const looks = batch.map(lookOf);
     for (let round = 0; round < aligningRounds && !views.isTaught(batch[0]); round++) {
       const photos = await store.textures(batch);
-      const aligning = batch.map((index, i) => views.toAlign(index, photos[i], looks[i], (round + 1) / aligningRounds));
+      const aligning = batch.map((index, i) => views.toAlign(index, photos[i], looks[i], round === 0));
       await trainer.gpu.submit('align', (recorder) => trainer.record(recorder, aligning));
     }
     const photos = await store.textures(batch);
@@ -93,7 +93,7 @@ export async function prepareCaptureFit(
   settings: FitSettings,
   options: CaptureFitOptions = {},
 ): Promise<CaptureFit> {
-  const { resume, recipe = FIT_RECIPE, photoBytes = PHOTO_SHARE * gpu.memory.budget } = options;
+  const { resume, photoBytes = PHOTO_SHARE * gpu.memory.budget } = options;
   const { steps, holdout, shDegree, maxSide, surface } = settings;
   const { photos } = capture;
   const isTested = (index: number): boolean => isHeldOut(index, holdout) || Boolean(photos[index].isTest);
@@ -102,6 +102,7 @@ export async function prepareCaptureFit(
   if (taught.length === 0) {
     throw new RangeError(`${capture.name}: every photo would be held out, and none left to fit to. Hold out fewer`);
   }
+  const recipe = recipeFor(taught.length, options.recipe);
   // The kernels compile while the photos are decoded. A failure is met again where they are needed.
   Trainer.compile(gpu, { surface, refinesPoses: true }).catch(() => undefined);
   const handles = new HandleGroup();
@@ -138,12 +139,12 @@ export async function prepareCaptureFit(
     const { budget } = plan;
     const glimpses = taught.map((index) => store.facts[index]);
     const mostPoints = Math.floor(recipe.seeds.denseShare * budget);
+    // Stereo adds its share even to many sparse points, since those crowd on the subject.
+    const sparseCount = capture.points.positions.length / 3;
     const points =
-      (await stereo?.find(
-        capture.points,
-        mostPoints + Math.max(0, capture.points.positions.length / 3 - mostPoints / 2),
-        { signal: options.signal },
-      )) ?? capture.points;
+      (await stereo?.find(capture.points, Math.max(mostPoints, sparseCount + (mostPoints >> 1)), {
+        signal: options.signal,
+      })) ?? capture.points;
     stereo?.release();
     const [dome, most] = [
       domeAround(cameras, distance),

@@ -5,7 +5,7 @@ import { correctedCamera, PLAIN_LOOK, type Correction, type Look } from '../../g
 import { lookPredictor } from '../../geometry/captures/predict-look.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import type { TextureHandle } from '../gpu/handle.ts';
-import { LookLearner, PoseLearner } from './corrector.ts';
+import { LookLearner, PoseLearner, RIGID_VALUES } from './corrector.ts';
 import type { FitView } from './loss.ts';
 import { PhotoOrder } from './photo-order.ts';
 import type { PhotoStore } from './photo-store.ts';
@@ -24,8 +24,6 @@ export interface CaptureViewsOptions {
 }
 
 const NEAR_DISTANCES = 0.04;
-/** Of a pose's change, those that shift and turn the camera. */
-const RIGID_VALUES = 6;
 const BLACK = [0, 0, 0] as const;
 
 /** The camera whose pixels are squares of this one's. What is left over at the right and below is cut off. */
@@ -119,9 +117,9 @@ export class CaptureViews {
   }
 
   /** A view that only moves its own camera to where the splats, whose poses were refined too, match it best. */
-  toAlign(index: number, photo: TextureHandle, look: Look, progress: number): TrainingView {
-    const learn: TrainingView['learn'] = ({ pose }) =>
-      this.#poses[index].learn(pose, rateAlong(this.#options.recipe.pose.aligningRatePx, progress));
+  toAlign(index: number, photo: TextureHandle, look: Look, isFirst: boolean): TrainingView {
+    if (isFirst) this.#poses[index].forgetAlignment();
+    const learn: TrainingView['learn'] = ({ pose }) => this.#poses[index].align(pose);
     return { ...this.toScore(index, photo, look), onlyAligns: true, learn };
   }
 

@@ -5,6 +5,9 @@ import type { Recipe } from './recipe.ts';
 
 /** A photo's gradients are far apart in time, so little of the last one is kept. */
 const BETAS = [0.5, 0.95];
+const [FIRST_STRIDE_PX, LONGEST_STRIDE_PX] = [0.15, 0.5];
+/** Of a pose's change, those that shift and turn the camera. */
+export const RIGID_VALUES = 6;
 const MATRIX_VALUES = 12;
 /** The vignette's radial factors, which the photos share a part of. */
 const RADIAL = [12, 13];
@@ -68,7 +71,9 @@ export class PoseLearner {
   pose: Correction['pose'];
   /** Changes of the pose that each move the picture by about a pixel. */
   readonly #moves: readonly (readonly number[])[];
-  #adam = new Adam();
+  readonly #adam = new Adam();
+  /** For each move, the last one that aligning made. */
+  #stridesPx: number[] = [];
 
   constructor({ fx, width, height }: Camera, distance: number, pose = NO_POSE_CHANGE, zooms = true) {
     const zoom = Number(zooms);
@@ -89,7 +94,32 @@ export class PoseLearner {
   }
 
   learn(gradient: readonly number[], ratePx: number): void {
-    const steps = this.#adam.steps(this.#moves.map((move) => sumOf(move.map((value, i) => value * gradient[i]))));
-    this.pose = this.pose.map((value, i) => value + ratePx * sumOf(this.#moves.map((move, m) => move[i] * steps[m])));
+    this.#move(this.#adam.steps(this.#byMoves(gradient)).map((step) => ratePx * step));
+  }
+
+  /** An earlier alignment, with rougher splats, may have gone astray. */
+  forgetAlignment(): void {
+    this.pose = this.pose.map((value, i) => (i < RIGID_VALUES ? 0 : value));
+    this.#stridesPx = [];
+  }
+
+  /** Against splats that stay as they are, gradients have no noise. So a stride grows until it overshoots, and then halves (Rprop). */
+  align(gradient: readonly number[]): void {
+    this.#stridesPx = this.#byMoves(gradient).map((slope, m) => {
+      const last = this.#stridesPx[m] ?? 0;
+      return (
+        -Math.sign(slope) *
+        Math.min(LONGEST_STRIDE_PX, last ? Math.abs(last) * (last * slope < 0 ? 1.25 : 0.45) : FIRST_STRIDE_PX)
+      );
+    });
+    this.#move(this.#stridesPx);
+  }
+
+  #byMoves(gradient: readonly number[]): number[] {
+    return this.#moves.map((move) => sumOf(move.map((value, i) => value * gradient[i])));
+  }
+
+  #move(lengthsPx: readonly number[]): void {
+    this.pose = this.pose.map((value, i) => value + sumOf(this.#moves.map((move, m) => move[i] * lengthsPx[m])));
   }
 }

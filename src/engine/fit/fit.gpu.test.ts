@@ -75,6 +75,19 @@ test('a fit of a generated capture lowers the held-out error, within its budget,
   expect(gpu.memory.report().owners.map(({ owner }) => owner)).toEqual([]);
 });
 
+test('seeds are whole splats for any budget, and are never more than it', async () => {
+  const photos = await Promise.all(testShots(4).map(({ camera, image }) => photoOf(camera, image)));
+  const { positions, dc } = randomSplats({ count: 150, seed: 1 });
+  const points = { positions: Float64Array.from(positions), colors: dc.map(Math.abs) };
+  for (const budget of [103, 403, 1003]) {
+    const fit = await prepareCaptureFit(gpu, { name: 'dense', photos, points, warnings: [] }, fitSettings({ budget }));
+    const { count } = fit.trainer.parameters;
+    expect((await fit.trainer.parameters.read()).count).toBe(count);
+    expect(count).toBeLessThan(budget);
+    fit.release();
+  }
+});
+
 test('a black subject is fitted from the transparency of its photos alone', async () => {
   const alphasOf = (block: SplatBlock, camera: Camera) => {
     const objects = [{ block, worldFromModel: IDENTITY }];

@@ -121,6 +121,7 @@ export class SplatParameters {
   /** Adds splats after those in use. They have this SH degree, or no higher harmonics. */
   append(block: SplatBlock): void {
     const { count } = block;
+    if (!Number.isInteger(count)) throw new RangeError(`A block cannot have ${count} splats.`);
     if (this.count + count > this.capacity) throw new RangeError(`There is room for only ${this.capacity} splats.`);
     // Slots that have never been used hold zeros.
     const quads = block.sh?.length ? quadsOf(this.shDegree) : SH_QUAD;

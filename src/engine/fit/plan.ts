@@ -17,7 +17,7 @@ export interface Plan {
 /** The bounds of a budget that follows the photos. */
 const [FEWEST_SPLATS, MOST_SPLATS] = [2000, 8_000_000];
 /** A step's time on an H100, in milliseconds: its fixed part, and what a million pixels and a million splats add. */
-const [STEP_MS, MEGAPIXEL_MS, MEGASPLAT_MS] = [0.45, 0.8, 1.6];
+const [STEP_MS, MEGAPIXEL_MS, MEGASPLAT_MS] = [0.5, 0.9, 1.2];
 const SURFACE_SLOWDOWN = 1.6;
 const SAMPLED_STEPS = 50;
 

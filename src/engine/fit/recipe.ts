@@ -29,10 +29,6 @@ export interface Recipe {
     readonly prunedShare: number;
     /** A splat is split only if the pixels pull at its centre harder than this, in mean loss per half a photo. */
     readonly minPull: number;
-    readonly sizePower: number;
-    readonly byDoubt: number;
-    readonly spread: number;
-    readonly opacityShare: number;
   };
   /** Photos are quartered in size until the first share of the run, and halved until the second. */
   readonly coarse: readonly [quartered: number, halved: number];
@@ -45,7 +41,6 @@ export interface Recipe {
     readonly from: number;
     readonly ratePx: Rate;
     readonly aligningRounds: number;
-    readonly aligningRatePx: Rate;
   };
   /** The weights of the losses that make a surface, of which consistency begins at `from`. */
   readonly surface: { readonly from: number; readonly consistency: number; readonly flatness: number };
@@ -70,29 +65,34 @@ export const FIT_RECIPE: Recipe = {
   fullRun: 7000,
   sizeRate: 30,
   shDecay: 0.0015,
-  ssimShare: 0.2,
+  ssimShare: 0.35,
   headroom: 0.05,
   opacityPenalty: 0.06,
-  shShare: 0.1,
+  shShare: 0.08,
   densify: {
     times: 45,
     from: 0.05,
-    full: 0.55,
-    until: 0.7,
+    full: 0.45,
+    until: 0.78,
     minOpacity: 0.01,
     prunedShare: 0.015,
     minPull: 3e-4,
-    sizePower: 0,
-    byDoubt: 0,
-    spread: 0.45,
-    opacityShare: 0.6,
   },
   coarse: [0.1, 0.35],
   look: { from: 0.02, exposure: 0.02, gain: 0.004, mixing: 0.0015, vignette: 0.004, commonVignette: 0.0005, fall: 0.1 },
-  pose: { from: 0.15, ratePx: [0.15, 0.012], aligningRounds: 12, aligningRatePx: [0.7, 0.05] },
+  pose: { from: 0.15, ratePx: [0.1, 0.005], aligningRounds: 14 },
   surface: { from: 0.3, consistency: 0.05, flatness: 0.02 },
   seeds: { denseShare: 0.4, skyPoints: 3000, skyOpacity: 0.5, largest: 0.05, backdrop: 2000, opacity: 0.3, fill: 0.7 },
 };
+
+/** The penalties of `FIT_RECIPE` are for at least this many photos. */
+const AMPLE_PHOTOS = 80;
+
+/** Few photos are little evidence, and are soon learnt by heart, so the penalties then count for more. */
+export function recipeFor(photos: number, recipe = FIT_RECIPE): Recipe {
+  const caution = clamp(AMPLE_PHOTOS / photos, 1, 4);
+  return { ...recipe, shDecay: caution * recipe.shDecay, opacityPenalty: Math.sqrt(caution) * recipe.opacityPenalty };
+}
 
 /** For splats that are already near their places, and must grow over the gaps that the others left. */
 export const REFIT_RECIPE: Recipe = {

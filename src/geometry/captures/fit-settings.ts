@@ -24,22 +24,24 @@ interface QualityLevel {
   readonly label: string;
   /** For `USUAL_PHOTOS`. They and the budget grow by `effortFor`. */
   readonly steps: number;
+  /** The most steps for each photo. More would learn a few photos by heart, with whatever passed by in one of them. */
+  readonly passes: number;
   /** The budget, for each pixel of one photo. */
   readonly splatsPerPixel: number;
   readonly maxSide: number;
 }
 
 export const QUALITY_LEVELS: Readonly<Record<Quality, QualityLevel>> = {
-  draft: { label: 'Draft', steps: 1700, splatsPerPixel: 0.3, maxSide: 1600 },
-  standard: { label: 'Standard', steps: 9000, splatsPerPixel: 0.6, maxSide: 1600 },
-  best: { label: 'Best', steps: 30_000, splatsPerPixel: 1.25, maxSide: 3200 },
+  draft: { label: 'Draft', steps: 1500, passes: 40, splatsPerPixel: 0.3, maxSide: 1600 },
+  standard: { label: 'Standard', steps: 9000, passes: 90, splatsPerPixel: 0.6, maxSide: 1600 },
+  best: { label: 'Best', steps: 30_000, passes: 240, splatsPerPixel: 1.25, maxSide: 3200 },
 };
 
 const USUAL_PHOTOS = 100;
 /** Fewer photos than this get no less effort. */
 const FEW_PHOTOS = 25;
 
-/** More photos show more. With few, further steps and splats only learn those photos by heart. */
+/** More photos show more of a place. */
 export const effortFor = (photos: number): number => Math.sqrt(Math.max(FEW_PHOTOS, photos) / USUAL_PHOTOS);
 
 export type NumericSetting = Exclude<keyof FitSettings, 'quality' | 'surface'>;
@@ -64,7 +66,8 @@ export function fitSettings(given: Partial<FitSettings>, photos = USUAL_PHOTOS):
     throw new RangeError(`${key} must be a whole number from ${min} to ${max}.`);
   });
   const level = QUALITY_LEVELS[quality];
-  const steps = 100 * Math.round((level.steps / 100) * effortFor(photos));
+  const steps =
+    50 * Math.round(Math.min(level.steps * effortFor(photos), level.passes * Math.max(FEW_PHOTOS, photos)) / 50);
   const defaults = { quality, steps, holdout: 0, shDegree: 3, maxSide: level.maxSide };
   return { ...defaults, ...Object.fromEntries(entries), ...(surface && { surface }) };
 }

@@ -12,13 +12,16 @@ import { inSpans } from '../work/in-spans.ts';
 import * as vec3 from '../maths/vec3.ts';
 
 export interface SeedRecipe {
+  /** The share of the budget of splats that stereo fills up with points. */
   readonly denseShare: number;
-  readonly skyPoints: number;
-  readonly skyOpacity: number;
+  /** Of the balls at the points. Their radius is `fill` times the gap to their neighbours, up to `largest` viewing distances. */
   readonly opacity: number;
   readonly fill: number;
   readonly largest: number;
+  /** The most points of the backdrop and of the sky. */
   readonly backdrop: number;
+  readonly skyPoints: number;
+  readonly skyOpacity: number;
 }
 
 /** Fewer points than this say too little, and random ones are added. */
