@@ -10,6 +10,8 @@ import super::state::{
 
 // Of the farthest that one collapse may turn a face.
 const MIN_COSINE = 0.25;
+// Against the way that its fan faces. The walls at a machined corner stand at right angles to that, and must be free to move.
+const FOLDED_COSINE = -0.5;
 // A face's height over its longest edge stays above this, or above half of what it was.
 const MIN_PLUMPNESS = 0.002;
 // An edge costs as if it left the surface by this share of its length, so that flat regions coarsen evenly.
@@ -44,7 +46,7 @@ fn keepsFacesUpright(vertex: u32, goal: u32, facing: vec3f) -> bool {
     let before = select(facing, unitOf(areaNormalOf(here, edge)), plumpness > 1e-5);
     let after = unitOf(areaNormalOf(there, edge));
     // Small turns would otherwise add up, until a face lay folded back on its neighbours.
-    let turnsAway = dot(after, facing) < min(dot(before, facing), 0.0) && (flagsOf(vertex) & BRANCHES) == 0u;
+    let turnsAway = dot(after, facing) < min(dot(before, facing), FOLDED_COSINE) && (flagsOf(vertex) & BRANCHES) == 0u;
     if dot(before, after) < MIN_COSINE || turnsAway || plumpnessOf(there, edge) < clamp(0.5 * plumpness, 1e-5, MIN_PLUMPNESS) {
       return false;
     }
