@@ -1,6 +1,7 @@
 import { messageOf } from '../formats/format-error.ts';
 import { baseName } from '../formats/source.ts';
 import type { JobContext } from '../geometry/work/control.ts';
+import { inSpans } from '../geometry/work/in-spans.ts';
 import { assetIdsIn, withAssetIds } from '../scene/asset-references.ts';
 import type { AssetId, Manifest, Scene, SceneDocument } from '../scene/document.ts';
 import { parseDocument } from '../scene/parse.ts';
@@ -139,7 +140,10 @@ async function loadAssets(
       unreadable.abort(withName(name, error));
     }
   };
-  await Promise.all(ids.map(load));
+  const loads: Promise<void>[] = [];
+  // Starting thousands at once would hold up the page.
+  await inSpans(ids.length, undefined, (index) => loads.push(load(ids[index], index)), 1);
+  await Promise.all(loads);
   if (signal.aborted) {
     discardAll(arrived);
     for (const fetcher of fetchers) fetcher.end();

@@ -12,19 +12,23 @@ import { runShortcut } from './shortcuts.ts';
 import { Stage } from './stage/stage.tsx';
 import { useSession } from './stores.ts';
 import { SideTabs } from './tree/side-tabs.tsx';
+import { useLater } from './use-later.ts';
 
 function Editor(): ReactNode {
+  const isShown = useLater();
   useEffect(() => {
     addEventListener('keydown', runShortcut);
     return () => removeEventListener('keydown', runShortcut);
   }, []);
   return (
     <Tooltip.Provider delay={450}>
-      <div className="app">
-        <TopBar />
-        <Layout tree={<SideTabs />} stage={<Stage />} dock={<Dock />} inspector={<Inspector />} />
-        <StatusBar />
-      </div>
+      {isShown && (
+        <div className="app">
+          <TopBar />
+          <Layout tree={<SideTabs />} stage={<Stage />} dock={<Dock />} inspector={<Inspector />} />
+          <StatusBar />
+        </div>
+      )}
       <FileInput />
       <DropTarget />
     </Tooltip.Provider>

@@ -1,5 +1,6 @@
-import { useDeferredValue, useEffect, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { Group, Panel, Separator, usePanelRef } from 'react-resizable-panels';
+import { useLater } from '../use-later.ts';
 import { setPanelOpen, usePanels, type PanelName } from './panels.ts';
 import './layout.css';
 
@@ -18,8 +19,7 @@ function SidePanel({ name, open, openPx, minPx, closedPx = 0, children }: SidePa
   const lastOpenPx = useRef(openPx);
   const panel = usePanelRef();
   const wasOpen = useRef(open);
-  // The page's first task is long enough without what the panels hold.
-  const isFilled = useDeferredValue(true, false);
+  const isFilled = useLater();
 
   useEffect(() => {
     // It starts at the right size, and one that joins a group cannot be asked about itself until the group has seen it.

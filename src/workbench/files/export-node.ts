@@ -6,6 +6,7 @@ import { scaling } from '../../geometry/maths/units.ts';
 import { splatSetsOf, type Model } from '../../geometry/models/model.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
+import { takeTurns } from '../../geometry/work/in-spans.ts';
 import { EXPORT_FORMATS, type ExportFormat } from '../../ops/export-formats.ts';
 import type { Exported, ObjectToExport } from '../../ops/export-task.ts';
 import { exportUnits } from '../../ops/export-units.ts';
@@ -172,6 +173,7 @@ function exportAs(
       : undefined;
     const files = new Map(nodes.map(({ asset, name }) => [asset, assetFiles(workbench, asset, name)]));
     for (const [index, node] of nodes.entries()) {
+      await takeTurns(context.signal);
       const transform = kept
         ? scaling(kept.scales[index])
         : transformOf(workbench, node, format, { millimetresPerUnit: printScale });
