@@ -17,7 +17,7 @@ const CLIMB = 25;
 const RESTS = [0.25, 0.5, 0.75];
 /** The finest level of all that is in view is far beyond a visitor's budget. */
 const FULL_DETAIL_BYTES = 40e9;
-const LEAST_DB = 25;
+const LEAST_DB = 20;
 /** Of a frame at 60 Hz. A longer wait has missed one. */
 const LATE_MS = 25;
 

@@ -13,8 +13,6 @@ export const MAX_FILE_SPLATS = 2 ** 22;
 const MAX_CHUNKS = 250_000;
 /** A chunk's levels are the bits of one word. */
 const MAX_LEVELS = 30;
-/** Where a file states no errors, a level is taken to have lost detail of this many times the spacing of its splats. */
-const ERROR_PER_SPACING = 2;
 const CORE_MARGIN = 0.02;
 const EVERYWHERE: bounds.Bounds = { min: [-1e30, -1e30, -1e30], max: [1e30, 1e30, 1e30] };
 
@@ -28,10 +26,10 @@ export const isStreamable = ({ cells }: LevelTree): boolean =>
       Object.values(lods).every(({ offset, count }) => offset + count <= MAX_FILE_SPLATS),
   );
 
-/** A capture's splats lie on surfaces, so they share out the largest face of their box. */
+/** Where a file states no error, it is the spacing of the splats. They lie on surfaces, and so share out their box's largest face. */
 function guessedError(box: bounds.Bounds, count: number): number {
   const [, width, length] = bounds.size(box).toSorted((a, b) => a - b);
-  return ERROR_PER_SPACING * Math.sqrt((length * Math.max(width, length / 16)) / Math.max(1, count));
+  return Math.sqrt((length * Math.max(width, length / 16)) / Math.max(1, count));
 }
 
 function chunkOf({ bound, core = bound, lods, errors }: Cell, numbers: readonly number[]): SplatChunk {

@@ -16,7 +16,7 @@ export interface Candidate {
 }
 
 /** An error of this size on screen is not worth another splat. */
-export const SHARP_PX = 1;
+const SHARP_PX = 0.5;
 const FAVOUR = 0.85;
 /** Of a splat, in pixels of error over the whole picture. The dearest leaves every chunk at its coarsest. */
 const [LEAST_PRICE, DEAREST_PRICE] = [1e-14, 1e6];

@@ -35,7 +35,7 @@ async function road() {
   const places = [-3, ...Array.from({ length: 40 }, (_, at) => at)];
   const children = places.map((z, chunk) => ({
     bound: { min: [-2, 0, 4 * z], max: [2, 2, 4 * z + 4] },
-    errors: LEVELS.map((level) => level && 0.01 * Math.SQRT2 ** level),
+    errors: LEVELS.map((level) => level && 0.005 * Math.SQRT2 ** level),
     lods: Object.fromEntries(
       LEVELS.map((level) => [level, { file: 7 * chunk + level, offset: 0, count: 6400 >> level }]),
     ),
@@ -58,13 +58,13 @@ function settle({ stream, sight }, budget) {
   }
 }
 
-test('holes are filled first, near chunks are refined before far ones, and each ends within a pixel', async () => {
+test('holes are filled first, near chunks are refined before far ones, and each ends within half a pixel', async () => {
   const { order, levels } = settle(await road(), AMPLE);
   expect(order.slice(0, 40)).toEqual(Array.from({ length: 40 }, (_, z) => `6_${z}`));
   expect(order.filter((path) => path.endsWith('_0'))).toEqual(['6_0', '3_0', '0_0']);
   expect(order.filter((path) => path.endsWith('_-3'))).toEqual(['6_-3']);
   const enough = (z) =>
-    LEVELS.findLast((level) => level === 0 || (700 * 0.01 * Math.SQRT2 ** level) / (4 * z + 1) <= 1);
+    LEVELS.findLast((level) => level === 0 || (700 * 0.005 * Math.SQRT2 ** level) / (4 * z + 1) <= 0.5);
   expect(levels).toEqual(levels.map((_, z) => enough(z)));
 });
 

@@ -49,7 +49,7 @@ export async function testLevels(chunkCount: number): Promise<SourceFile[]> {
   const folders = SIDES.flatMap((_, level) => chunks.map((chunk) => ({ level, chunk, name: `${level}_${chunk}` })));
   const children = chunks.map((chunk) => ({
     bound: { min: [chunkX(chunk) - 0.5, -0.5, 0], max: [chunkX(chunk) + 0.5, 0.5, 0] },
-    errors: [0, 0.05, 0.2],
+    errors: [0, 0.025, 0.1],
     lods: Object.fromEntries(
       SIDES.map((side, level) => [level, { file: level * chunkCount + chunk, offset: 0, count: side ** 2 }]),
     ),
