@@ -3,8 +3,9 @@ import type { Camera } from '../../geometry/cameras/camera.ts';
 import { randomViews } from '../../geometry/cameras/random-views.ts';
 import { upperMedian } from '../../geometry/maths/arrays.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
-import { IDENTITY } from '../../geometry/maths/mat4.ts';
+import { column, IDENTITY } from '../../geometry/maths/mat4.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
+import * as vec3 from '../../geometry/maths/vec3.ts';
 import { largestCells, leavesOf, type Cell } from '../../geometry/splats/cells.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
@@ -32,12 +33,16 @@ export interface LevelPlan {
 export interface CoarsenOptions extends WorkControl {
   /** Those after the finest, with falling shares. */
   readonly levels: readonly LevelPlan[];
+  /** Of unit length, in the splats' coordinates. */
+  readonly up: vec3.Vec3;
 }
 
 /** A region's splats are held in main memory on their way to the GPU, so this also bounds that. */
 const MOST_SPLATS = 4_400_000;
 /** In the closest views. */
 const PIXELS_PER_SPLAT = 24;
+/** Few visitors look from under the ground, so only this share is kept of the views that rise by a larger sine. */
+const [KEPT_FROM_BELOW, STEEPEST_RISE] = [0.15, 0.1];
 
 /** How many splats a region may have. Half of the GPU's budget is left for the scene that is open, and for pictures. */
 export const mostPerRegion = (gpu: Gpu, shDegree: ShDegree): number =>
@@ -58,7 +63,7 @@ interface Views {
  * Views from all round, of the region and of its cells. The smallest of those cells fill a picture with about as many
  * splats as a viewer would show at this level, and a capture is so also seen from within.
  */
-function viewsFor(gpu: Gpu, region: Cell, count: number, share: number): Views {
+function viewsFor(gpu: Gpu, region: Cell, count: number, share: number, up: vec3.Vec3): Views {
   const [least, most] = gpu.adapter.software ? [64, 256] : [320, 1280];
   const sidePx = Math.round(clamp(3 * Math.sqrt(count), least, most));
   const fewest = sidePx ** 2 / PIXELS_PER_SPLAT / share;
@@ -77,7 +82,8 @@ function viewsFor(gpu: Gpu, region: Cell, count: number, share: number): Views {
   let seed = 0;
   const next = (): Camera => {
     const cells = series[seed % series.length];
-    return cells[Math.floor(random() * cells.length)].viewAt(count + seed++);
+    const camera = cells[Math.floor(random() * cells.length)].viewAt(count + seed++);
+    return vec3.dot(column(camera.worldFromView, 2), up) < STEEPEST_RISE || random() < KEPT_FROM_BELOW ? camera : next();
   };
   return { sidePx, distance: upperMedian(series.flat().map(({ distance }) => distance)), next };
 }
@@ -122,7 +128,7 @@ export async function* coarsen(
   gpu: Gpu,
   originals: readonly GpuSplats[],
   region: Cell,
-  { levels, signal, onProgress }: CoarsenOptions,
+  { levels, up, signal, onProgress }: CoarsenOptions,
 ): AsyncGenerator<Level> {
   const passing = new HandleGroup();
   let held = new HandleGroup();
@@ -133,7 +139,7 @@ export async function* coarsen(
     for (const [index, { share, steps }] of levels.entries()) {
       const [{ splats }, wanted] = [level, Math.max(1, Math.round(share * total))];
       if (splats.slotCount > wanted) {
-        const views = viewsFor(gpu, region, wanted, share);
+        const views = viewsFor(gpu, region, wanted, share, up);
         // A software GPU takes seconds for a view, so there the splats are weighed by their size alone.
         const survey = Array.from({ length: gpu.adapter.software ? 0 : clamp(steps / 4, 24, 128) }, views.next);
         const { sum: contributions } = passing.add(

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { LEVELS_ENTRY } from '../../formats/sog/write-levels.ts';
-import { translation } from '../../geometry/maths/mat4.ts';
+import { invert, transformDirection, translation } from '../../geometry/maths/mat4.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { ShDegree } from '../../geometry/splats/splats.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
@@ -13,6 +13,7 @@ import { runInWorker } from '../../ops/worker/pool.ts';
 import { withName } from '../../runtime/jobs.ts';
 import { nodeInfo } from '../../runtime/node-bounds.ts';
 import type { SceneNode } from '../../scene/document.ts';
+import { worldFromModel } from '../../scene/transform.ts';
 import { perWorkbench, type Workbench } from '../workbench.ts';
 import { bakeNode, seenSplats } from './bake.ts';
 import type { Once } from './packing.ts';
@@ -28,6 +29,7 @@ const levelsInTurn = perWorkbench(() => pLimit(1));
 
 async function withLevels(
   workbench: Workbench,
+  node: SceneNode,
   source: SplatSource,
   origin: vec3.Vec3 | undefined,
   context: JobContext,
@@ -43,6 +45,7 @@ async function withLevels(
     {
       axes: 'node',
       effort: EFFORT,
+      up: vec3.normalize(transformDirection(invert(worldFromModel(node)), [0, 1, 0])),
       put: (file) => void files.push(file),
       warn: (message) => workbench.jobs.alert(`${name}: ${message}`, 'warning'),
       onCredits: (credits) => removeLocalPaths(credits) && omissions.push('local paths'),
@@ -68,7 +71,7 @@ export function publishedSplats(
     const [core, origin] = [info.bounds, originFor(info.bounds)];
     const seen = async (): Promise<SplatSource> => ({ ...(await seenSplats(workbench, node)), showing });
     if (info.splats >= FEWEST_WITH_LEVELS && workbench.runtime.liveEngine)
-      return levelsInTurn(workbench)(async () => withLevels(workbench, await seen(), origin, context));
+      return levelsInTurn(workbench)(async () => withLevels(workbench, node, await seen(), origin, context));
 
     // Baking keeps the exact values of a SOG that has only lost splats, and otherwise writes from the GPU.
     const isBaked = isEdited(node) && !showing && !origin && info.triangles + info.segments + info.points === 0;

@@ -11,6 +11,7 @@ import { formatCount } from '../../formats/limits.ts';
 import { areLevelShares, describeLevels, LEVEL_SHARES, type LevelTree } from '../../formats/sog/write-levels.ts';
 import { MAX_SHRINK_STEPS } from '../../geometry/captures/fit-settings.ts';
 import { clamp } from '../../geometry/maths/clamp.ts';
+import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { largestCells, leavesOf, spacesOf, type Cell } from '../../geometry/splats/cells.ts';
 import type { ShDegree, Splats } from '../../geometry/splats/splats.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
@@ -36,6 +37,8 @@ export interface LevelSettings {
 }
 
 export interface WriteOptions extends LevelSettings, Pick<SurveyOptions, 'axes' | 'warn'>, Pick<FilesOptions, 'put'> {
+  /** In the result's coordinates, of unit length. By default the trainers', -Y. */
+  readonly up?: Vec3;
   /** The share of the usual steps to take, unless `steps` is given. */
   readonly effort?: number;
   /** Is given the credits before they are written, and may change them. */
@@ -94,7 +97,7 @@ export async function writeLevels(
       const scene = await surveyScene(sources, { ...options, warn, leafSplats: sizes.leaf ?? LEAF_SPLATS }, surveying);
       const { root, count, shDegree, antialiased, credits } = scene;
       options.onCredits?.(credits);
-      const { shares = halvings(count), steps, effort } = options;
+      const { shares = halvings(count), steps, effort, up = [0, -1, 0] } = options;
       const levels = shares.map((share) => ({ share, steps: steps ?? usualSteps(gpu, count, share, effort) }));
       const most = sizes.region ?? REGION_FILL * mostPerRegion(gpu, shDegree);
       const regions = largestCells(root, (cell) => cell.splats <= most && leavesOf(cell).length <= MOST_LEAVES);
@@ -131,7 +134,7 @@ export async function writeLevels(
           await uploads.finish();
           if (index + 1 < regions.length) next = gather(regions[index + 1]);
           let number = 0;
-          for await (const level of sets.length > 0 ? coarsen(gpu, sets, region, { ...turns[index], levels }) : []) {
+          for await (const level of sets.length > 0 ? coarsen(gpu, sets, region, { ...turns[index], levels, up }) : []) {
             counts[number] += level.splats.slotCount;
             await files.add(region, number++, level);
           }
