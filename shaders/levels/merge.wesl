@@ -35,7 +35,6 @@ struct Round {
   contributionScale: f32,
   // What an opaque splat of the usual size weighs that no view saw.
   leastWeight: f32,
-  weightPower: f32,
   colorCost: f32,
   // Added to each variance, as a share of their sum, so that flat splats a little apart can merge.
   blur: f32,
@@ -108,7 +107,7 @@ fn describe(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) t
   }
   let center = loadCenter(slot);
   let shape = loadShape(slot, center.largestScale);
-  let seen = pow(contributions[slot] * thisRound.contributionScale + 1e-12, thisRound.weightPower);
+  let seen = contributions[slot] * thisRound.contributionScale;
   var g: Gaussian;
   g.position = center.position;
   g.opacity = center.opacity;

@@ -83,7 +83,9 @@ function viewsFor(gpu: Gpu, region: Cell, count: number, share: number, up: vec3
   const next = (): Camera => {
     const cells = series[seed % series.length];
     const camera = cells[Math.floor(random() * cells.length)].viewAt(count + seed++);
-    return vec3.dot(column(camera.worldFromView, 2), up) < STEEPEST_RISE || random() < KEPT_FROM_BELOW ? camera : next();
+    return vec3.dot(column(camera.worldFromView, 2), up) < STEEPEST_RISE || random() < KEPT_FROM_BELOW
+      ? camera
+      : next();
   };
   return { sidePx, distance: upperMedian(series.flat().map(({ distance }) => distance)), next };
 }
@@ -102,7 +104,6 @@ async function refit(
   const held = new HandleGroup();
   try {
     const parameters = held.add(await chooseFromStored(gpu, [merged], { count }));
-    // A splat that no view sees may lie in a room that a visitor enters, so none is pruned for that.
     const options = { recipe: recipeFor(share), steps, distance: views.distance, passSteps: steps };
     const trainer = held.add(await Trainer.create(gpu, parameters, options));
     const photograph = await preparePhotographer(gpu, held, asObjects(originals), views.sidePx);

@@ -19,7 +19,7 @@ export interface Merging {
 
 const ENTRIES = ['describe', 'choose', 'propose', 'join', 'store'] as const;
 /** See the struct `Round`. */
-const COSTS = { leastWeight: 0.1, weightPower: 1, colorCost: 8, blur: 0.02 };
+const COSTS = { leastWeight: 0.5, colorCost: 30, blur: 0.02 };
 /** A round merges this share of the surplus, so that most merges are chosen with the earlier ones known. */
 const SURPLUS_PER_ROUND = 0.3;
 /** It may always merge this share of the splats, so that the rounds end. */

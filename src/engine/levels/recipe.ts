@@ -10,5 +10,12 @@ export function recipeFor(share: number): Recipe {
   const rates = Object.entries({ ...REFIT_RECIPE.rates, position: [STRIDE, STRIDE / 30] as Rate }).map(
     ([name, [first, last]]) => [name, [pace * first, pace * last]],
   );
-  return { ...REFIT_RECIPE, rates: Object.fromEntries(rates) as Recipe['rates'], sizeRate: STRIDE_IN_SIZES / STRIDE };
+  // Merging has spread the splats well, and one that no view sees may lie in a room that a visitor enters.
+  const densify = { ...REFIT_RECIPE.densify, from: Infinity };
+  return {
+    ...REFIT_RECIPE,
+    rates: Object.fromEntries(rates) as Recipe['rates'],
+    sizeRate: STRIDE_IN_SIZES / STRIDE,
+    densify,
+  };
 }

@@ -134,7 +134,9 @@ export async function writeLevels(
           await uploads.finish();
           if (index + 1 < regions.length) next = gather(regions[index + 1]);
           let number = 0;
-          for await (const level of sets.length > 0 ? coarsen(gpu, sets, region, { ...turns[index], levels, up }) : []) {
+          for await (const level of sets.length > 0
+            ? coarsen(gpu, sets, region, { ...turns[index], levels, up })
+            : []) {
             counts[number] += level.splats.slotCount;
             await files.add(region, number++, level);
           }
