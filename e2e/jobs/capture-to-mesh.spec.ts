@@ -70,6 +70,7 @@ test('a capture is trained, its subject cut free, and that made a solid', async 
   await app.row('toy').click();
 
   await app.button('Remesh').click();
+  await app.idle();
   await expect(app.row('toy (remeshed)')).toHaveAttribute('aria-selected', 'true');
   await expect(page.getByRole('tab', { name: 'Splats' })).toBeHidden();
   // A capture has no unit.
