@@ -2,9 +2,11 @@ import { execFileSync } from 'node:child_process';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { expect } from '@playwright/test';
 import { Queue } from 'bullmq';
+import { captureFiles } from './cli/capture.ts';
 import { Farm, freePort, PASSWORD, test, TOKEN, VALKEY, watched } from './cli/farm.ts';
 import { boxObj, readPng, splatPly } from './cli/files.ts';
 import { commandsAt, runSample } from './manual/commands.ts';
+import { skipUnlessAll } from './slow.ts';
 
 const SCENE = { 'bust.obj': boxObj(), 'skull.ply': splatPly([1, 2, 3], [1, 0, 0]) };
 const boxes = (count) =>
@@ -72,6 +74,29 @@ test('Ctrl+C stops the workers, the same command goes on, and a bad file fails o
   // The job that was under way at the interruption may have run twice.
   expect(farm.jobsDone).toBeLessThanOrEqual(151);
   expect(await farm.storedFiles()).toEqual([]);
+});
+
+test('a fit whose worker dies goes on from its checkpoint on another', async ({ cli, farm }) => {
+  await cli.write(captureFiles('toy'));
+  const first = await farm.addWorker();
+  const fitting = farm.send('fit toy -o out.ply --steps 1000000 --budget 200 --sh-degree 0');
+  const progress = () =>
+    farm.withRedis(async (connection) => (await new Queue('tessera', { connection }).getActive())[0]?.progress);
+  await expect.poll(progress, { timeout: 200_000 }).toMatchObject({ checkpoint: {} });
+  await first.kill();
+  await farm.addWorker({}, 'other-cache');
+  await farm.workers[1].until(/Resuming toy from its checkpoint at step [1-9]/);
+  fitting.child.kill('SIGINT');
+  expect(await fitting.closed).toBe(130);
+});
+
+test('workers train the blocks of a site', async ({ cli, farm }) => {
+  skipUnlessAll();
+  await cli.write(captureFiles('toy'));
+  await Promise.all([farm.addWorker(), farm.addWorker()]);
+  const text = await farm.succeeds('fit toy -o out.ply --blocks 2 --steps 60 --holdout 4 --budget 400 --sh-degree 0');
+  expect(Number(/([\d.]+) dB/.exec(text)[1])).toBeGreaterThan(16);
+  expect([farm.jobsDone, await farm.storedFiles(), await hiddenIn(cli.folder)]).toEqual([5, [], []]);
 });
 
 test('a worker refuses jobs that name a path, an address or code, and its files need the token', async ({

@@ -1,6 +1,7 @@
 import type { runBench } from './bench/run.ts';
 import { startWorkbench } from './workbench/api/start.ts';
 import type { transformArray } from './workbench/editing/transform-array.ts';
+import type * as stages from './workbench/fit/site-stages.ts';
 import type { posedCapture } from './workbench/poses/posed-capture.ts';
 import { Workbench, type Bound } from './workbench/workbench.ts';
 
@@ -16,6 +17,10 @@ declare global {
     tesseraFft: Bound<typeof transformArray>;
     /** On headless.html only, for `tessera fit`, which needs the poses before it can look for a checkpoint. */
     tesseraCapture: Bound<typeof posedCapture>;
+    /** On headless.html only, for the steps of `tessera fit --blocks`. */
+    tesseraSite(): Promise<
+      { [Name in 'fitCoarse' | 'fitBlock' | 'scoreSite']: Bound<(typeof stages)[Name]> } & { peakBytes(): number }
+    >;
   }
 }
 
@@ -36,3 +41,15 @@ window.tesseraCapture = async (...given) =>
   (await import('./workbench/poses/posed-capture.ts')).posedCapture(workbench, ...given);
 window.tesseraFft = async (...given) =>
   (await import('./workbench/editing/transform-array.ts')).transformArray(workbench, ...given);
+window.tesseraSite = async () => {
+  const [{ fitCoarse, fitBlock, scoreSite }, { gpu }] = await Promise.all([
+    import('./workbench/fit/site-stages.ts'),
+    workbench.runtime.engine(),
+  ]);
+  return {
+    fitCoarse: (...given) => fitCoarse(workbench, ...given),
+    fitBlock: (...given) => fitBlock(workbench, ...given),
+    scoreSite: (...given) => scoreSite(workbench, ...given),
+    peakBytes: () => gpu.memory.report().peak,
+  };
+};

@@ -64,9 +64,9 @@ export class Farm {
     await this.store.until(/http:/);
   }
 
-  async addWorker(env = {}) {
+  async addWorker(env = {}, cache = 'cache') {
     const worker = watched(
-      this.cli.start(`worker --server ${this.server} --silence 8 --cache cache`, { ...this.env, ...env }),
+      this.cli.start(`worker --server ${this.server} --silence 8 --cache ${cache}`, { ...this.env, ...env }),
     );
     this.workers.push(worker);
     await worker.until(/Taking jobs/);

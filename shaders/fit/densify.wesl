@@ -19,6 +19,9 @@ const OPACITY_SHARE = 0.6;
 
 struct Densifying {
   dome: vec4f,
+  // Only splats within this box are split.
+  regionMin: vec3f,
+  regionMax: vec3f,
   // How many slots are in use now, and were before.
   used: u32,
   usedBefore: u32,
@@ -87,8 +90,9 @@ fn judge(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thre
   let views = max(record.views, 1.0);
   let pull = record.pull / views;
   isVacant[slot] = u32(!isKept);
+  let maySplit = isKept && all(center.xyz >= densifying.regionMin) && all(center.xyz <= densifying.regionMax);
   // What many views agree on goes first.
-  keys[slot] = select(DROPPED_KEY, 0xffffu - keyOf(pull * sqrt(views)), isKept && pull > densifying.minPull);
+  keys[slot] = select(DROPPED_KEY, 0xffffu - keyOf(pull * sqrt(views)), maySplit && pull > densifying.minPull);
   // Its worth is that of about the last two passes over the photos.
   let age = densifying.step - record.since;
   let remembered = min(1.0, 2.0 * densifying.passSteps / max(age, 1.0));

@@ -81,13 +81,14 @@ export class CheckpointFiles {
     return header?.splatBytes === blob.size - splatsAt ? { path, state: header.state, splatsAt } : 'damaged';
   }
 
-  /** The one before stays until this one is whole. Calls must not overlap. */
-  async write(state: FitState, splats: Uint8Array): Promise<void> {
+  /** The one before stays until this one is whole. Calls must not overlap. Returns its path. */
+  async write(state: FitState, splats: Uint8Array): Promise<string> {
     const path = await this.#path();
     const header = `${JSON.stringify({ version: VERSION, state, splatBytes: splats.length })}\n`;
     try {
       await writeFile(`${path}.part`, [header, splats], { flush: true });
       await rename(`${path}.part`, path);
+      return path;
     } finally {
       await rm(`${path}.part`, { force: true });
     }

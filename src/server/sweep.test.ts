@@ -67,6 +67,16 @@ describe.each(Object.keys(KINDS))('in a %s store', (kind) => {
     return { backend, url: (await testServer({ backend })).url };
   }
 
+  it('the files of a flow go a week after its last one came', async () => {
+    const { backend } = await start();
+    const key = `flows/${idOf('flow')}.${sha256Of('body')}`;
+    await backend.write(key, 'body');
+    await sweepLater(backend, 6 * 24 * 60);
+    expect(await keysOf(backend)).toContain(key);
+    await sweepLater(backend, 8 * 24 * 60);
+    expect(await keysOf(backend)).not.toContain(key);
+  });
+
   it('a stalled link is released with the blobs that only it holds, and can be made again', async () => {
     const { url, backend } = await start();
     const [own, shared, loose, never] = bodies(4);

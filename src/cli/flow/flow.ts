@@ -87,7 +87,9 @@ export class Flow {
   last<Report>(task: Task<Report>, put: PutFile, weight?: number): Promise<Report> {
     const options = { put, beside: this.#output };
     if (!this.#isQueued && weight === undefined) return this.#runner.run(task, options);
-    return this.#progress.follow(weight ?? 1, (onShare) => this.#runner.run(task, { ...options, onShare }));
+    return this.#inTurn(() =>
+      this.#progress.follow(weight ?? 1, (onShare) => this.#runner.run(task, { ...options, onShare })),
+    );
   }
 
   /** Runs a step unless an earlier run has finished it, and keeps its files until the flow is over. */

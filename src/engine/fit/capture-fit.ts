@@ -3,11 +3,11 @@ import type { Capture } from '../../geometry/captures/capture.ts';
 import type { Correction } from '../../geometry/captures/corrections.ts';
 import { fitSettings, isHeldOut, type FitSettings, type Quality } from '../../geometry/captures/fit-settings.ts';
 import { sampleOfSeeds, seedSplats, viewingDistance } from '../../geometry/captures/seed-splats.ts';
-import { domeAround } from '../../geometry/captures/sky.ts';
+import { domeAround, type Dome } from '../../geometry/captures/sky.ts';
 import { evenSample } from '../../geometry/maths/arrays.ts';
 import { localOrigin } from '../../geometry/maths/local-origin.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
-import type { SplatStream } from '../../geometry/splats/splats.ts';
+import type { ShDegree, SplatStream } from '../../geometry/splats/splats.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
@@ -27,6 +27,10 @@ export interface CaptureFitOptions extends WorkControl {
   readonly recipe?: Recipe;
   /** What the photos may take on the GPU. By default a share of its budget. */
   readonly photoBytes?: number;
+  /** How many of them may be there at once. */
+  readonly mostResident?: number;
+  /** Of the budget that the settings give. */
+  readonly budgetShare?: number;
 }
 
 /** A capture's photos, with a trainer for them. */
@@ -38,6 +42,9 @@ export interface CaptureFit {
   readonly sample: SplatStream;
   readonly source: ViewSource;
   readonly distance: number;
+  readonly dome: Dome;
+  /** The budget that the settings give, on a GPU with room for any. */
+  readonly wholeBudget: number;
   readonly warnings: readonly string[];
   /** The work of the steps before this one, in a unit that time is about proportional to. */
   workBefore(step: number): number;
@@ -54,7 +61,7 @@ export interface CaptureFit {
 }
 
 /** The shares of the GPU's memory budget that the photos may take, and that they and the splats may take together. */
-const [PHOTO_SHARE, TOTAL_SHARE] = [0.25, 0.65];
+export const [PHOTO_SHARE, TOTAL_SHARE] = [0.25, 0.65];
 const SCORED_WITHOUT_HOLDOUT = 8;
 const SAMPLED_SEEDS = 20_000;
 const SCORED_QUICKLY = 32;
@@ -64,7 +71,14 @@ const meanScore = (scores: readonly Score[]): Score => ({
   ssim: scores.reduce((sum, { ssim }) => sum + ssim, 0) / scores.length,
 });
 
-async function scorePhotos(
+/** How many splats the GPU can train beside photos of this size. */
+export const splatRoom = (gpu: Gpu, photoBytes: number, shDegree: ShDegree): number =>
+  Math.min(
+    mostTrainable(gpu),
+    Math.floor((TOTAL_SHARE * gpu.memory.budget - photoBytes) / trainingBytesPerSplat(shDegree)),
+  );
+
+export async function scorePhotos(
   { trainer, store, views }: { trainer: Trainer; store: PhotoStore; views: CaptureViews },
   indices: readonly number[],
   aligningRounds: number,
@@ -130,10 +144,9 @@ export async function prepareCaptureFit(
 
     const areaOf = ({ width, height }: Size): number => width * height;
     const largest = store.facts.map(({ stored }) => stored).reduce((a, b) => (areaOf(b) > areaOf(a) ? b : a));
-    const room = Math.min(
-      mostTrainable(gpu),
-      Math.floor((TOTAL_SHARE * gpu.memory.budget - store.bytes) / trainingBytesPerSplat(shDegree)),
-    );
+    const wholeBudget = planOf(settings, photos.length, largest, Infinity, recipe).budget;
+    const share = options.budgetShare === undefined ? Infinity : Math.ceil(options.budgetShare * wholeBudget);
+    const room = Math.min(splatRoom(gpu, store.bytes, shDegree), share);
     const planFor = (chosen: FitSettings): Plan => planOf(chosen, photos.length, largest, room, recipe);
     const plan = planFor(settings);
     const { budget } = plan;
@@ -171,7 +184,7 @@ export async function prepareCaptureFit(
     const warnings = [
       ...capture.warnings,
       ...(reduced ? [`The photos are fitted at ${reduced.width} x ${reduced.height} pixels.`] : []),
-      ...(budget < (settings.budget ?? 0)
+      ...(budget < Math.min(share, settings.budget ?? 0)
         ? [`This GPU has room to train ${budget.toLocaleString('en-US')} splats.`]
         : []),
     ];
@@ -182,6 +195,8 @@ export async function prepareCaptureFit(
       sample: sampleOfSeeds(seeds[0], SAMPLED_SEEDS),
       source: (step, count) => views.forSteps(step, count),
       distance,
+      dome,
+      wholeBudget,
       warnings,
       workBefore: (step) => workBefore(plan, step),
       workAt: (quality) => workBefore(planFor(fitSettings({ quality, shDegree, surface }, photos.length)), Infinity),

@@ -21,6 +21,8 @@ export interface CaptureViewsOptions {
   readonly distance: number;
   /** For each photo, from an earlier run. */
   readonly corrections?: readonly Correction[];
+  /** The corrections stay as they are, but for the aligning of a held-out photo. */
+  readonly isFixed?: boolean;
 }
 
 const NEAR_DISTANCES = 0.04;
@@ -82,6 +84,7 @@ export class CaptureViews {
         background: this.#store.facts[index].hasAlpha ? [random(), random(), random()] : BLACK,
         look: this.#looks.lookOf(place),
         learn: ({ look, pose }) => {
+          if (this.#options.isFixed) return;
           if (progress >= recipe.look.from) this.#looks.learn(place, look, progress, haste);
           if (progress >= recipe.pose.from)
             this.#poses[index].learn(pose, haste * rateAlong(recipe.pose.ratePx, progress));
@@ -96,7 +99,8 @@ export class CaptureViews {
 
   /** The look of any photo, as things stand. A held-out one's look and focal lengths are predicted, without its pixels. */
   looks(): (index: number) => Look {
-    const { photos, taught, distance } = this.#options;
+    const { photos, taught, distance, corrections, isFixed } = this.#options;
+    if (isFixed) return (index) => corrections![index].look;
     const predictorOf = (valuesOf: (index: number, place: number) => Look): ((index: number) => Look) => {
       const known = taught.map((index, place) => ({ ...photos[index], index, look: valuesOf(index, place) }));
       const predict = taught.length < photos.length ? lookPredictor(known, distance) : undefined;

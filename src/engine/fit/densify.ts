@@ -25,6 +25,8 @@ interface Trained {
   readonly recipe: Recipe;
   /** The sky's centre, as stored, and its radius. */
   readonly dome: readonly number[];
+  /** Where splats may be split, as stored. */
+  readonly region: { readonly regionMin: readonly number[]; readonly regionMax: readonly number[] };
 }
 
 /** Prunes and splits. Resolves to how many splats there then are. */
@@ -41,11 +43,12 @@ export async function prepareDensify(gpu: Gpu): Promise<Densify> {
     prepareCompact(gpu),
   ]);
 
-  return async (recorder, { parameters, records, moments, recipe, dome }, { count, age, passSteps }) => {
+  return async (recorder, { parameters, records, moments, recipe, dome, region }, { count, age, passSteps }) => {
     recorder.stage('densify');
     const mostSplits = Math.min(Math.ceil(count / 2), parameters.ranges[0].count);
     const densifying = {
       ...recipe.densify,
+      ...region,
       dome,
       used: count,
       usedBefore: parameters.count,

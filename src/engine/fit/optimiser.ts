@@ -1,3 +1,5 @@
+import { ALL_SPACE } from '../../geometry/captures/site.ts';
+import type { Bounds } from '../../geometry/maths/bounds.ts';
 import type { Dome } from '../../geometry/captures/sky.ts';
 import { subtract } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
@@ -41,6 +43,10 @@ export interface OptimiserOptions {
   readonly surface?: boolean;
   /** Whether views are told the gradient of their pose. */
   readonly refinesPoses?: boolean;
+  /** No splat outside it is split. */
+  readonly splitsWithin?: Bounds;
+  /** No view will teach the splats, so Adam's moments take no memory. */
+  readonly onlyScores?: boolean;
 }
 
 export interface Optimiser {
@@ -74,13 +80,27 @@ export function createOptimiser(
   [adam, sumRows, densify]: OptimiserKernels,
   handles: HandleGroup,
   parameters: SplatParameters,
-  { recipe, distance, sky, surface = false, refinesPoses = false }: OptimiserOptions,
+  {
+    recipe,
+    distance,
+    sky,
+    surface = false,
+    refinesPoses = false,
+    splitsWithin = ALL_SPACE,
+    onlyScores,
+  }: OptimiserOptions,
 ): Optimiser {
   const size = adam.struct('Record').size * parameters.capacity;
   const records = handles.add(gpu.memory.createBuffer({ label: 'splat records', owner: 'fit', size }));
-  const [first, second] = ['first moments', 'second moments'].map((label) => handles.add(parameters.createLike(label)));
+  const [first, second] = ['first moments', 'second moments'].map((label) =>
+    handles.add(parameters.createLike(label, onlyScores)),
+  );
   const moments = first.buffers.map((firstMoments, page) => ({ firstMoments, secondMoments: second.buffers[page] }));
 
+  const region = {
+    regionMin: subtract(splitsWithin.min, parameters.origin),
+    regionMax: subtract(splitsWithin.max, parameters.origin),
+  };
   const dome = sky ? [...subtract(sky.center, parameters.origin), sky.radius] : [0, 0, 0, 1e30];
 
   return {
@@ -118,6 +138,6 @@ export function createOptimiser(
     },
 
     densify: (recorder, densification) =>
-      densify(recorder, { parameters, records, moments, recipe, dome }, densification),
+      densify(recorder, { parameters, records, moments, recipe, dome, region }, densification),
   };
 }

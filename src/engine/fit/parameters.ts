@@ -105,11 +105,17 @@ export class SplatParameters {
     });
   }
 
-  /** Zeros in the same layout, which the caller owns. */
-  createLike(label: string): PagedQuads {
+  /** Zeros in the same layout, which the caller owns. Those that are only to be bound hold one splat. */
+  createLike(label: string, isOnlyBound = false): PagedQuads {
     const handles = new HandleGroup();
     const create = ({ count }: PageRange): BufferHandle =>
-      handles.add(this.#gpu.memory.createBuffer({ label, owner: 'fit', size: count * parameterBytes(this.shDegree) }));
+      handles.add(
+        this.#gpu.memory.createBuffer({
+          label,
+          owner: 'fit',
+          size: (isOnlyBound ? 1 : count) * parameterBytes(this.shDegree),
+        }),
+      );
     try {
       return { buffers: this.ranges.map(create), release: () => handles.release() };
     } catch (error) {

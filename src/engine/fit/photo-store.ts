@@ -12,6 +12,8 @@ export interface PhotoStoreOptions extends WorkControl {
   readonly maxSide: number;
   /** What the photos may take on the GPU together. */
   readonly budgetBytes: number;
+  /** How many may be there at once, if that is fewer than the budget holds. */
+  readonly mostResident?: number;
   /** Is shown each photo once, in order, while it is on the GPU. */
   readonly onLoaded?: (index: number, loaded: LoadedPhoto) => void;
 }
@@ -34,15 +36,21 @@ export class PhotoStore {
   readonly #photos: readonly Photo[];
   readonly #limits: PhotoLimits;
   readonly #budgetBytes: number;
+  readonly #mostResident: number;
   /** By index, the latest used last. */
   readonly #residents = new Map<number, Resident>();
   #largestBytes = 0;
   #isReleased = false;
 
-  private constructor(gpu: Gpu, photos: readonly Photo[], { maxSide, budgetBytes }: PhotoStoreOptions) {
+  private constructor(
+    gpu: Gpu,
+    photos: readonly Photo[],
+    { maxSide, budgetBytes, mostResident = Infinity }: PhotoStoreOptions,
+  ) {
     this.#gpu = gpu;
     this.#photos = photos;
     this.#budgetBytes = budgetBytes;
+    this.#mostResident = mostResident;
     this.#limits = { maxSide, maxPixels: budgetBytes / (4 * Math.min(FEWEST_RESIDENT, photos.length)) };
   }
 
@@ -99,7 +107,7 @@ export class PhotoStore {
   }
 
   get #capacity(): number {
-    return Math.max(FEWEST_RESIDENT, Math.floor(this.#budgetBytes / this.#largestBytes));
+    return Math.max(FEWEST_RESIDENT, Math.min(this.#mostResident, Math.floor(this.#budgetBytes / this.#largestBytes)));
   }
 
   #load(index: number): Promise<LoadedPhoto> {

@@ -115,6 +115,16 @@ export const REFIT_RECIPE: Recipe = {
   densify: { ...FIT_RECIPE.densify, times: 6, from: 0.15, full: 0.15, until: 0.6, prunedShare: 0, minPull: 0 },
 };
 
+/** For one block of a site, whose coarse splats are in their places and need only be split. */
+export const BLOCK_RECIPE: Recipe = {
+  ...FIT_RECIPE,
+  rates: { ...FIT_RECIPE.rates, position: [FIT_RECIPE.rates.position[0] / 4, FIT_RECIPE.rates.position[1]] },
+  fullRun: 100,
+  shShare: 0,
+  coarse: [0, 0],
+  densify: { ...FIT_RECIPE.densify, times: 24, from: 0.03, full: 0.35, until: 0.55 },
+};
+
 export const rateAlong = ([first, last]: Rate, progress: number): number => first * (last / first) ** progress;
 
 const MAX_HASTE = 6;

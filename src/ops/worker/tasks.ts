@@ -3,6 +3,7 @@ import { referencesOf } from '../../formats/references.ts';
 import { baseName, type AssetFiles } from '../../formats/source.ts';
 import type { ZipInput } from '../../formats/zip/write-zip.ts';
 import type { Capture } from '../../geometry/captures/capture.ts';
+import type { BlocksTask, SiteBlock } from '../../geometry/captures/site.ts';
 import type { Atlas } from '../../geometry/looks/atlas.ts';
 import type { Panorama } from '../../geometry/looks/panorama.ts';
 import type { IcpStart } from '../../geometry/compare/icp.ts';
@@ -129,6 +130,8 @@ export const TASKS = {
     naming(baseName(path), async () => (await import('../../formats/read-panorama.ts')).readPanorama(blob)),
   capture: async ({ files, name }: { files: readonly SourceFile[]; name: string }): Promise<Capture> =>
     (await import('../../formats/capture/read.ts')).readCapture(files, name),
+  blocks: async (task: BlocksTask): Promise<Omit<SiteBlock, 'steps'>[]> =>
+    (await import('../../geometry/captures/site.ts')).planBlocks(task),
   sample: (id: SampleId): Promise<SourceFile> => GENERATORS[id](),
   peaks: async (search: PeakSearch): Promise<Peak[]> => findPeaks(search),
   resolution: async (task: ResolutionTask): Promise<TrueResolution> => trueResolution(task),

@@ -62,6 +62,7 @@ export function QualityPicker({ estimates, ...chosen }: QualityPickerProps): Rea
 
 export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
   const [settings, setSettings] = useState(status.settings);
+  const [blocks, setBlocks] = useState<number>();
   const [busy, start] = useAction();
   const fields = CHOICES.map(({ key, label, values, text }): Field => ({
     kind: 'choice',
@@ -81,12 +82,22 @@ export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
     value: settings.surface ?? false,
     onChange: (value) => setSettings((before) => ({ ...before, surface: value })),
   };
+  const inBlocks: Field = {
+    kind: 'choice',
+    label: 'Large site',
+    value: String(blocks ?? ''),
+    options: [
+      { value: '', text: 'In one piece' },
+      ...[2, 4, 8, 16, 32, 64].map((count) => ({ value: String(count), text: `In ${count} blocks` })),
+    ],
+    onChange: (value) => setBlocks(value === '' ? undefined : Number(value)),
+  };
   const choose = (quality: Quality): void => {
     const { shown } = fitStore(workbench).getState();
     const { holdout, shDegree } = settings;
     setSettings(fitSettings({ quality, holdout, shDegree, surface: settings.surface }, shown?.capture.photos.length));
   };
-  const restart = (): void => start(restartFit(workbench, settings));
+  const restart = (): void => start(restartFit(workbench, settings, blocks));
   return (
     <section className="fit-settings" aria-label="Settings for the next fit">
       <div className="fit-toolbar">
@@ -95,7 +106,7 @@ export function FitSettingsPane({ status }: { status: FitStatus }): ReactNode {
           {status.state === 'done' ? 'Fit again' : 'Start over'}
         </Button>
       </div>
-      <Fields fields={[surface, ...fields]} />
+      <Fields fields={[surface, ...fields, inBlocks]} />
     </section>
   );
 }

@@ -8,11 +8,10 @@ import { IDENTITY, type Quat } from '../../geometry/maths/quat.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { isClutter } from '../../ops/group-files.ts';
-import { openStreams } from '../../ops/open.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import { withName } from '../../runtime/jobs.ts';
 import type { NodeId } from '../../scene/document.ts';
-import { nodeById, removeItems } from '../../scene/edits.ts';
+import { nodeById, removeItems, updateNode } from '../../scene/edits.ts';
 import {
   loadCheckpoint,
   removeCheckpoint,
@@ -29,6 +28,7 @@ import type { SearchMemory } from '../poses/results.ts';
 import { hidePhoto } from '../view/camera.ts';
 import { perWorkbench, type Workbench } from '../workbench.ts';
 import { showFinished } from './finished.ts';
+import { readFitted } from './fitted-splats.ts';
 import { addFittedNode, fittedNode, markAsFitting, standingRotation } from './node.ts';
 import { lookOverCapture } from './photo.ts';
 import { FitSession, type CheckpointListener } from './session.ts';
@@ -41,6 +41,8 @@ export interface FitOptions extends Partial<FitSettings>, OpenOptions {
   readonly onCheckpoint?: CheckpointListener;
   /** Goes on from such a checkpoint of the same capture, with its settings. */
   readonly resume?: FitCheckpoint;
+  /** Trains a coarse model and then so many blocks of space, one after another, and gives a streamed scene. */
+  readonly blocks?: number;
 }
 
 export interface FitReport {
@@ -74,6 +76,8 @@ const DROP_HOLDOUT = 8;
 /** At the usual settings a step takes a software GPU many seconds, in which the page cannot even be painted. */
 const SOFTWARE_DROP: FitOptions = { steps: 500, maxSide: 200, shDegree: 0 };
 
+const ANOTHER = 'another capture is being fitted. Finish or delete that one first.';
+
 interface Fitting {
   session?: FitSession;
   isBeginning: boolean;
@@ -105,8 +109,7 @@ async function hold(workbench: Workbench, node: NodeId): Promise<boolean> {
 }
 
 async function splatsOf({ name, splats, step, corrections }: FitCheckpoint): Promise<CaptureFitOptions['resume']> {
-  const { streams } = await openStreams({ name, entry: 'fitted.ply', files: [{ path: 'fitted.ply', blob: splats }] });
-  return { ...streams[0], step, corrections };
+  return { ...(await readFitted(splats, name)), step, corrections };
 }
 
 async function load(workbench: Workbench, beginning: Beginning, context: JobContext): Promise<FitSession> {
@@ -172,7 +175,7 @@ async function begin(workbench: Workbench, beginning: Beginning): Promise<FitSes
   const fitting = fittingOf(workbench);
   const { name } = beginning;
   if (isBusy(workbench)) {
-    throw new Error(`${name}: another capture is being fitted. Finish or delete that one first.`);
+    throw new Error(`${name}: ${ANOTHER}`);
   }
   fitting.isBeginning = true;
   try {
@@ -210,12 +213,31 @@ async function reportOf(begun: FitSession): Promise<FitReport> {
   return { node, splats, steps, seconds, psnr, ssim, warnings };
 }
 
+/** One capture at a time is on the GPU, and a fit in blocks counts as beginning until it is done. */
+async function inBlocks(
+  workbench: Workbench,
+  files: readonly SourceFile[],
+  options: FitOptions,
+  rotation?: Quat,
+): Promise<FitReport> {
+  const fitting = fittingOf(workbench);
+  if (isBusy(workbench)) throw new Error(`${options.name ?? captureName(files)}: ${ANOTHER}`);
+  fitting.isBeginning = true;
+  try {
+    const { fitInBlocks } = await import('./in-blocks.ts');
+    return await fitInBlocks(workbench, files, { ...options, blocks: options.blocks! }, rotation);
+  } finally {
+    fitting.isBeginning = false;
+  }
+}
+
 /** Adds a node and trains its splats from a capture. Resolves at the end, however often the fit is paused. */
 export async function fit(
   workbench: Workbench,
   files: readonly SourceFile[],
   options: FitOptions = {},
 ): Promise<FitReport> {
+  if (options.blocks !== undefined) return workbench.jobs.track(inBlocks(workbench, files, options));
   return reportOf(await beginAnew(workbench, files, options, () => 0));
 }
 
@@ -304,7 +326,11 @@ export function resumeFit(workbench: Workbench): void {
 }
 
 /** Fits the latest capture again. A finished result stays, and an unfinished one is given up. */
-export async function restartFit(workbench: Workbench, settings: Partial<FitSettings>): Promise<NodeId> {
+export async function restartFit(
+  workbench: Workbench,
+  settings: Partial<FitSettings>,
+  blocks?: number,
+): Promise<NodeId> {
   const { status, shown } = fitStore(workbench).getState();
   if (!status || !shown) throw new Error('There is no capture to fit again.');
   const [checked, rotation] = [
@@ -316,7 +342,13 @@ export async function restartFit(workbench: Workbench, settings: Partial<FitSett
     await close(workbench);
     await removeCheckpoint(status.node).catch(() => undefined);
   }
-  return startWith(workbench, shown.files, { ...checked, name: status.name }, rotation);
+  const options = { ...checked, name: status.name };
+  if (blocks === undefined) return startWith(workbench, shown.files, options, rotation);
+  const { node } = await inBlocks(workbench, shown.files, { ...options, blocks }, rotation);
+  // The result lies where an earlier one does.
+  if (fittedNode(workbench, status.node))
+    workbench.history.edit(`Hide ${status.name}`, updateNode(status.node, { visible: false }));
+  return node;
 }
 
 async function close(workbench: Workbench): Promise<void> {

@@ -32,6 +32,10 @@ const ESTIMATED_AFTER_S = 1;
 /** Checkpoints are at least this far apart, and further if one takes over a twentieth of that. */
 const [CHECKPOINT_MS, CHECKPOINT_SPACING] = [10_000, 20];
 
+/** When the next checkpoint is due, after one that began at this time and is now saved. */
+export const nextCheckpointMs = (beganMs: number): number =>
+  performance.now() + Math.max(CHECKPOINT_MS, CHECKPOINT_SPACING * (performance.now() - beganMs));
+
 export type CheckpointListener = (checkpoint: FitCheckpoint) => void | Promise<void>;
 
 /** One fit that is on the GPU, from its first or its restored step until it is done or closed. */
@@ -160,7 +164,7 @@ export class FitSession {
     const checkpoint = async (): Promise<void> => {
       const beganMs = performance.now();
       await this.#save(false, this.#onCheckpoint);
-      checkpointDueMs = performance.now() + Math.max(CHECKPOINT_MS, CHECKPOINT_SPACING * (performance.now() - beganMs));
+      checkpointDueMs = nextCheckpointMs(beganMs);
     };
     const report = ({ step, splats, loss }: StepsReport): void => {
       const nowMs = performance.now();
