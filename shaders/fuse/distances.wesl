@@ -29,6 +29,7 @@ struct Fusing {
 @group(0) @binding(15) var<storage, read_write> vertices: array<vec4u>;
 @group(0) @binding(16) var<storage, read> positions: array<f32>;
 @group(0) @binding(17) var<storage, read_write> isSeen: array<u32>;
+@group(0) @binding(18) var<storage, read_write> blurred: array<f32>;
 
 // How far in front of a view's surface a point is, in voxels, and how squarely that is seen. Beside an outline the second
 // is zero, and the first is that to the nearest of the four pixels.
@@ -82,6 +83,24 @@ fn distanceAt(corner: vec3i) -> f32 {
     return UNSEEN;
   }
   return distances[64u * brick + bitOf(corner)];
+}
+
+// Evens out what few views disagree on, and gives an unseen corner between seen ones their mean. Neighbours count in
+// opposite pairs, so the zeros do not move where only one side was seen.
+@compute @workgroup_size(THREADS)
+fn blur(@builtin(workgroup_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+  let item = itemOf(id, thread);
+  if item == NONE {
+    return;
+  }
+  let corner = cornerOfBit(placeOf(item / 64u), item % 64u);
+  var sum = select(vec2f(), vec2f(distances[item], 1.0), distances[item] < UNSEEN);
+  for (var i = 0; i < 13; i++) {
+    let offset = vec3i(i % 3, i / 3 % 3, i / 9) - 1;
+    let pair = vec2f(distanceAt(corner + offset), distanceAt(corner - offset));
+    sum += select(0.0, exp2(-f32(dot(offset, offset))), all(pair < vec2f(UNSEEN))) * vec2f(pair.x + pair.y, 2.0);
+  }
+  blurred[item] = select(UNSEEN, sum.x / sum.y, sum.y >= 1.0);
 }
 
 // The remesher needs a closed surface, so a corner at the band's rim is never inside.

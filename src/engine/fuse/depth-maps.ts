@@ -42,9 +42,10 @@ export async function drawDepthMaps(
     scaledTo(camera, Math.floor(zoom * camera.width), Math.floor(zoom * camera.height)),
   );
   const cores = sets.some(({ hasCores }) => hasCores);
-  const [rasterise, findPeaks, findSlopes] = await Promise.all([
+  const [rasterise, findPeaks, smooth, findSlopes] = await Promise.all([
     new SplatRasteriser(gpu, { keepsRoom: true }).prepare({ splats: true, meshes: false, counts: false, cores }),
     gpu.kernels.compute({ name: 'fuse/peaks', constants: { LOG_SCALE_RANGE } }),
+    gpu.kernels.compute({ name: 'fuse/smooth' }),
     gpu.kernels.compute({ name: 'fuse/slopes' }),
   ]);
   const [{ origin }] = sets;
@@ -89,7 +90,9 @@ export async function drawDepthMaps(
           firstSlot += count;
         }
       }
-      recorder.dispatch(findSlopes, bindings, workgroups);
+      const smoothed = recorder.scratch('smoothed depths', 4 * camera.width * camera.height);
+      recorder.dispatch(smooth, { ...bindings, smoothed }, workgroups);
+      recorder.dispatch(findSlopes, { ...bindings, peaks: smoothed }, workgroups);
     });
     onProgress?.((index + 1) / cameras.length);
   }

@@ -40,7 +40,7 @@ const BACKGROUND = 2;
 const SAMPLES = 2 ** 15;
 /** The share of the samples on each side that may be strays, and how far beyond the others they may lie. */
 const [STRAY_SHARE, STRAY_REACH] = [0.005, 0.2];
-const [PIXELS_PER_VOXEL, FINEST_BY_DEFAULT] = [1.5, 768];
+const [PIXELS_PER_VOXEL, FINEST_BY_DEFAULT] = [2, 512];
 /** In voxels: how far from a view's surface a corner takes its distance, and how far the band reaches at least. */
 const [TRUNCATION, BAND_REACH] = [4, 3];
 const COARSER = 1.3;
@@ -97,9 +97,13 @@ async function fuseAt(
   });
   const corners = BRICK_CORNERS * band.brickCount;
   const fusing = { ...grid, truncation: TRUNCATION, viewCount: cameras.length };
-  const [distances, inside] = [work.buffer('fused distances', 4 * corners), createMask(work, band, 'inside corners')];
-  const field = { ...band, views, depths, distances, inside, fusing };
-  await work.run({ kernel: kernelOf('distances', 'fuse'), items: corners, cost: cameras.length, share: 0.7 }, field);
+  const [distances, blurred] = ['fused', 'blurred'].map((label) => work.buffer(`${label} distances`, 4 * corners));
+  const inside = createMask(work, band, 'inside corners');
+  const raw = { ...band, views, depths, distances, blurred, inside, fusing };
+  await work.run({ kernel: kernelOf('distances', 'fuse'), items: corners, cost: cameras.length, share: 0.7 }, raw);
+  await work.run({ kernel: kernelOf('distances', 'blur'), items: corners, share: 0.1 }, raw);
+  work.free(distances);
+  const field = { ...raw, distances: blurred };
   await work.run({ kernel: kernelOf('distances', 'clearRim'), items: band.brickCount, cost: 64 }, field);
   if (!new Uint32Array(await work.read(inside, inside.size)).some(Boolean)) throw new Error(NO_SURFACE);
 

@@ -14,7 +14,7 @@ import { meshOfSplats } from './capture-mesh.ts';
 
 const gpu = await testGpu({ portable: true });
 const CENTRE = [0.3, -0.2, 0.1];
-const SIDE = 48;
+const SIDE = 72;
 const times = (length, make) => Array.from({ length }, (_, i) => make(i));
 const onSphere = (i, count) => {
   const y = 1 - (2 * i + 1) / count;
@@ -71,7 +71,7 @@ async function meshFrom(directions) {
 test('a ball seen from all round comes back whole, with the colours of its photos and without its floater', async () => {
   const { model, mesh, points } = await meshFrom(times(16, (i) => onSphere(i, 16)));
   const errors = points.map((point) => Math.abs(vec3.length(point) - 1));
-  // A pixel covers 0.05.
+  // A pixel covers 0.035, and a voxel twice that.
   expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(0.008);
   expect(Math.max(...errors)).toBeLessThan(0.04);
   expect(surfaceArea(mesh) / (4 * Math.PI)).toBeCloseTo(1, 1);
@@ -91,6 +91,7 @@ test('a side that no photo shows is left open, with no wall behind the seen one'
   const { mesh, points } = await meshFrom(times(5, (i) => onSphere(i, 40)));
   // Such a wall would lie four voxels deep, which is 0.3.
   expect(Math.max(...points.map((point) => Math.abs(vec3.length(point) - 1)))).toBeLessThan(0.12);
-  expect(Math.min(...points.map(([, y]) => y))).toBeGreaterThan(-0.4);
+  // The lowest camera sees down to -0.41.
+  expect(Math.min(...points.map(([, y]) => y))).toBeGreaterThan(-0.5);
   expect(surfaceArea(mesh)).toBeGreaterThan(3);
 });
