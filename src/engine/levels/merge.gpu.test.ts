@@ -15,7 +15,8 @@ async function merged(block: SplatBlock, count: number): Promise<SplatBlock> {
   const uploads = new PacedUploads(gpu);
   const splats = new GpuSplats(gpu, uploads, await packSplats({ count: block.count, shDegree: 1, blocks: [block] }));
   await uploads.finish();
-  const contributions = testBuffer(gpu, new Float32Array(block.count).fill(1));
+  // So large that the splats weigh the same, whatever their size.
+  const contributions = testBuffer(gpu, new Float32Array(block.count).fill(1e6));
   expect(await mergeSplats(gpu, splats, { count, contributions, usualContribution: 1 })).toBe(count);
   for await (const result of (await (await chooseFromStored(gpu, [splats], { count })).read()).blocks) return result;
   throw new Error('no splats are left');
