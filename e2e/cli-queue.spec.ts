@@ -59,18 +59,21 @@ test('Ctrl+C stops the workers, the same command goes on, and a bad file fails o
   await farm.addWorker();
   const words = 'convert models --each stl -o out';
   const first = farm.send(words);
-  await expect.poll(() => readdir(cli.path('out')).catch(() => []), { intervals: [10] }).toContain('1.stl');
+  const finished = async () =>
+    (await readdir(cli.path('.out.steps')).catch(() => [])).filter((name) => name.endsWith('.json')).length;
+  await expect.poll(finished, { intervals: [10] }).toBeGreaterThan(2);
   first.child.kill('SIGINT');
   expect([await first.closed, first.text]).toEqual([130, expect.stringMatching(/out: it was cancelled/)]);
   await expect.poll(() => farm.withRedis((redis) => redis.llen('bull:tessera:wait'))).toBe(0);
   expect(farm.jobsDone).toBeLessThan(150);
-  const { mtimeMs } = await stat(cli.path('out/1.stl'));
+  const [before, stoppedMs] = [await finished(), Date.now()];
 
   const second = farm.send(words);
   expect(await second.closed).toBe(1);
   expect(second.text).toMatch(/Failed: .*broken\.obj: .*\ntessera: out: 1 of 151 models failed/);
   expect(await depthsIn(cli.path('out'))).toHaveLength(150);
-  expect((await stat(cli.path('out/1.stl'))).mtimeMs).toBe(mtimeMs);
+  const written = await Promise.all((await readdir(cli.path('out'))).map((name) => stat(cli.path(`out/${name}`))));
+  expect(written.filter(({ mtimeMs }) => mtimeMs < stoppedMs)).toHaveLength(before);
   // The job that was under way at the interruption may have run twice.
   expect(farm.jobsDone).toBeLessThanOrEqual(151);
   expect(await farm.storedFiles()).toEqual([]);
