@@ -14,6 +14,17 @@ import { useSession } from './stores.ts';
 import { SideTabs } from './tree/side-tabs.tsx';
 import { useLater } from './use-later.ts';
 
+function BelowTopBar(): ReactNode {
+  return (
+    useLater() && (
+      <>
+        <Layout tree={<SideTabs />} stage={<Stage />} dock={<Dock />} inspector={<Inspector />} />
+        <StatusBar />
+      </>
+    )
+  );
+}
+
 function Editor(): ReactNode {
   const isShown = useLater();
   useEffect(() => {
@@ -25,8 +36,7 @@ function Editor(): ReactNode {
       {isShown && (
         <div className="app">
           <TopBar />
-          <Layout tree={<SideTabs />} stage={<Stage />} dock={<Dock />} inspector={<Inspector />} />
-          <StatusBar />
+          <BelowTopBar />
         </div>
       )}
       <FileInput />

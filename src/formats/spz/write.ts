@@ -1,6 +1,7 @@
 /** SPZ version 3, which every reader of the format knows. */
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { spzColumnBytes, type SpzQuantiser } from '../../geometry/splats/quantiser.ts';
+import { shValueCount } from '../../geometry/splats/splats.ts';
 import { asGzip, DEFLATE_PIECE_BYTES, joinDeflated } from '../deflate/join.ts';
 import type { PlainPiece } from '../deflate/piece.ts';
 import { refuse } from '../format-error.ts';
@@ -15,8 +16,12 @@ const USUAL_FRACTIONAL_BITS = 12;
 /** A scene counts as no larger than this, whatever strays it has. */
 const BULK_RADII = 16;
 
+/** The SH takes the longer search for matches, so its pieces are smaller, or a small scene would keep few workers busy. */
+const SH_PIECE_BYTES = DEFLATE_PIECE_BYTES / 4;
+const BYTES_BEFORE_SH = spzColumnBytes(0).reduce((sum, bytes) => sum + bytes);
+
 const piecesFor = (count: number, { shDegree }: SplatTraits): number =>
-  (count * spzColumnBytes(shDegree).reduce((sum, bytes) => sum + bytes)) / DEFLATE_PIECE_BYTES;
+  count * (BYTES_BEFORE_SH / DEFLATE_PIECE_BYTES + shValueCount(shDegree) / SH_PIECE_BYTES);
 
 export const hireForSpz = (team: Team, count: number, traits: SplatTraits): Team => team.hire(piecesFor(count, traits));
 
@@ -39,10 +44,11 @@ export async function writeSpz(splats: SpzQuantiser, traits: SplatTraits, contex
   const flags = traits.shDegree | (fractionalBits << 8) | (traits.antialiased ? 1 << 16 : 0);
   async function* pieces(): AsyncGenerator<PlainPiece> {
     yield { plain: new Uint8Array(Uint32Array.of(MAGIC, VERSION, count, flags).buffer) };
-    let untilSh = count * spzColumnBytes(0).reduce((sum, bytes) => sum + bytes);
+    let untilSh = count * BYTES_BEFORE_SH;
     for await (const bytes of splats.columns(fractionalBits)) {
-      for (let at = 0; at < bytes.length; at += DEFLATE_PIECE_BYTES)
-        yield { plain: bytes.slice(at, at + DEFLATE_PIECE_BYTES), isThorough: untilSh <= 0 };
+      const step = untilSh > 0 ? DEFLATE_PIECE_BYTES : SH_PIECE_BYTES;
+      for (let at = 0; at < bytes.length; at += step)
+        yield { plain: bytes.slice(at, at + step), isThorough: untilSh <= 0 };
       untilSh -= bytes.length;
     }
   }

@@ -1,6 +1,6 @@
 import { ALONE, type Team } from '../../formats/team/team.ts';
 import type { Atlas } from '../../geometry/looks/atlas.ts';
-import type { Chart, Charts } from '../../geometry/looks/charts.ts';
+import { growCharts, type Chart, type Charts } from '../../geometry/looks/charts.ts';
 import { concatenated } from '../../geometry/maths/arrays.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { TriangleMesh } from '../../geometry/meshes/mesh.ts';
@@ -31,12 +31,14 @@ export async function unwrap(
   count = regionCount(mesh.indices.length / 3),
 ): Promise<Atlas> {
   const team = everyone.hire(count);
-  const [smooth, area, regions] = [vertexNormals(mesh), surfaceArea(mesh), regionsOf(mesh, count)];
+  const [smooth, area] = [vertexNormals(mesh), surfaceArea(mesh)];
   const whole = { box: bounds.ofPositions(mesh.positions), meanArea: (3 * area) / mesh.indices.length };
-  const made = await Promise.all(
-    regions.map((triangles) => team.run('charts', { ...regionMesh(mesh, smooth, triangles), ...whole })),
-  );
-  const charts = joinRegions(made, regions, mesh.indices.length);
+  const byRegions = async (): Promise<Charts> => {
+    const regions = regionsOf(mesh, count);
+    const made = regions.map((triangles) => team.run('charts', { ...regionMesh(mesh, smooth, triangles), ...whole }));
+    return joinRegions(await Promise.all(made), regions, mesh.indices.length);
+  };
+  const charts = count > 1 ? await byRegions() : growCharts({ mesh, smooth, ...whole });
   const { positions, indices, normals } = charts;
   return { positions, indices, normals, uvs: packCharts(charts, side), side, area };
 }
