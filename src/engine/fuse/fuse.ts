@@ -21,6 +21,11 @@ import type { DepthMaps } from './depth-maps.ts';
 export interface FuseOptions extends WorkControl {
   /** The usual distance from a camera to what it sees. What no camera comes near is background, and is left out. */
   readonly distance: number;
+  /**
+   * The points of the capture's features, in the splats' coordinates. Splats paint a plain backdrop at any depth, so
+   * what lies far outside these is no surface.
+   */
+  readonly features: Float64Array;
   /** Voxels along the subject's longest side. By default they follow the size of a pixel. */
   readonly resolution?: number;
 }
@@ -38,6 +43,8 @@ export interface Fused {
 /** In viewing distances. */
 const BACKGROUND = 2;
 const SAMPLES = 2 ** 15;
+/** Fewer do not tell where the subject ends. */
+const FEW_FEATURES = 100;
 /** The share of the samples on each side that may be strays, and how far beyond the others they may lie. */
 const [STRAY_SHARE, STRAY_REACH] = [0.005, 0.2];
 const [PIXELS_PER_VOXEL, FINEST_BY_DEFAULT] = [2, 512];
@@ -48,31 +55,43 @@ export const NO_SURFACE = 'its splats show no surface that several photos agree 
 
 const kernelOf = (file: string, entry: string): ComputeRequest => ({ name: `fuse/${file}`, entry });
 
+/** Around all but a few of the points. A thin part may stand out between them, so it has room to spare on every side. */
+function roomyBox(points: readonly vec3.Vec3[], margin: number): bounds.Bounds {
+  const sorted = [0, 1, 2].map((axis) => Float64Array.from(points, (point) => point[axis]).sort());
+  const at = (share: number): vec3.Vec3 =>
+    vec3.at(
+      sorted.map((along) => along[Math.round(share * (points.length - 1))]),
+      0,
+    );
+  const core = { min: at(STRAY_SHARE), max: at(1 - STRAY_SHARE) };
+  const room = vec3.scale([1, 1, 1], STRAY_REACH * bounds.longestSide(core) + margin);
+  return { min: vec3.subtract(core.min, room), max: vec3.add(core.max, room) };
+}
+
 async function findSubject(
   work: Workspace,
-  { cameras, views, depths }: DepthMaps,
-  distance: number,
+  { cameras, views, depths, origin }: DepthMaps,
+  { distance, features }: FuseOptions,
 ): Promise<{ box: bounds.Bounds; pixelSize: number }> {
   const samplesEach = Math.ceil(SAMPLES / cameras.length);
   const items = samplesEach * cameras.length;
   const samples = work.buffer('surface samples', 16 * items);
   await work.run({ kernel: kernelOf('surface', 'takeSamples'), items }, { views, depths, samples, samplesEach });
   const values = new Float32Array(await work.read(samples, 16 * items));
+  const pointOf = (i: number): vec3.Vec3 => [values[4 * i], values[4 * i + 1], values[4 * i + 2]];
+  const count = features.length / 3;
+  const length = count < FEW_FEATURES ? 0 : Math.min(SAMPLES, count);
+  const found = Array.from({ length }, (_, i) => vec3.subtract(vec3.at(features, Math.floor((i * count) / length)), origin));
+  const known = length > 0 ? roomyBox(found, 0) : undefined;
   const near = [...Array(items).keys()].filter(
-    (i) => values[4 * i + 3] > 0 && values[4 * i + 3] < BACKGROUND * distance,
+    (i) =>
+      values[4 * i + 3] > 0 &&
+      values[4 * i + 3] < BACKGROUND * distance &&
+      (!known || pointOf(i).every((value, axis) => value > known.min[axis] && value < known.max[axis])),
   );
   if (near.length === 0) throw new Error(NO_SURFACE);
   const pixelSize = upperMedian(near.map((i) => values[4 * i + 3] / cameras[Math.floor(i / samplesEach)].fx));
-  const sorted = [0, 1, 2].map((axis) => Float32Array.from(near, (i) => values[4 * i + axis]).sort());
-  const at = (share: number): vec3.Vec3 =>
-    vec3.at(
-      sorted.map((along) => along[Math.round(share * (near.length - 1))]),
-      0,
-    );
-  const core = { min: at(STRAY_SHARE), max: at(1 - STRAY_SHARE) };
-  // A thin part may stand out between the samples, so the box has room to spare on every side.
-  const room = vec3.scale([1, 1, 1], STRAY_REACH * bounds.longestSide(core) + pixelSize);
-  return { box: { min: vec3.subtract(core.min, room), max: vec3.add(core.max, room) }, pixelSize };
+  return { box: roomyBox(near.map(pointOf), pixelSize), pixelSize };
 }
 
 async function fuseAt(
@@ -128,7 +147,7 @@ async function fuseAt(
 export async function fuseDepthMaps(gpu: Gpu, maps: DepthMaps, options: FuseOptions): Promise<Fused> {
   const work = new Workspace(gpu, options);
   try {
-    const { box, pixelSize } = await findSubject(work, maps, options.distance);
+    const { box, pixelSize } = await findSubject(work, maps, options);
     const side = bounds.longestSide(box) / (1 + 2 * STRAY_REACH);
     const resolution = options.resolution ?? Math.min(FINEST_BY_DEFAULT, side / (PIXELS_PER_VOXEL * pixelSize));
     for (let voxelSize = side / resolution; ; voxelSize *= COARSER) {
