@@ -81,7 +81,9 @@ async function findSubject(
   const pointOf = (i: number): vec3.Vec3 => [values[4 * i], values[4 * i + 1], values[4 * i + 2]];
   const count = features.length / 3;
   const length = count < FEW_FEATURES ? 0 : Math.min(SAMPLES, count);
-  const found = Array.from({ length }, (_, i) => vec3.subtract(vec3.at(features, Math.floor((i * count) / length)), origin));
+  const found = Array.from({ length }, (_, i) =>
+    vec3.subtract(vec3.at(features, Math.floor((i * count) / length)), origin),
+  );
   const known = length > 0 ? roomyBox(found, 0) : undefined;
   const near = [...Array(items).keys()].filter(
     (i) =>

@@ -57,7 +57,12 @@ async function meshFrom(directions) {
   const gains = cameras.map((_, i) => (i % 2 ? 0.7 : 1.2));
   const photos = await Promise.all(cameras.map((camera, i) => photograph(camera, gains[i])));
   const corrections = gains.map((gain) => ({ look: PLAIN_LOOK.map((value) => gain * value) }));
-  const capture = { capture: { photos, points: { positions: ball().positions.subarray(0, 4500) } }, cameras, distance: 3.3, corrections };
+  const capture = {
+    capture: { photos, points: { positions: ball().positions.subarray(0, 4500) } },
+    cameras,
+    distance: 3.3,
+    corrections,
+  };
   const context = { signal: new AbortController().signal, onProgress() {} };
   const [uploads, block] = [new PacedUploads(gpu), ball()];
   const splats = new GpuSplats(gpu, uploads, await packSplats({ count: block.count, shDegree: 0, blocks: [block] }));

@@ -73,7 +73,12 @@ export async function meshOfSplats(
     warmSimplify(gpu, { faces });
     const views = used.map((index) => ({ ...cameras[index], near: NEAR_DISTANCES * distance }));
     const maps = await drawDepthMaps(gpu, handles, sets, views, drawing);
-    const { voxelSize, pixelSize, ...fused } = await fuseDepthMaps(gpu, maps, { ...fusing, distance, resolution, features: capture.points.positions });
+    const { voxelSize, pixelSize, ...fused } = await fuseDepthMaps(gpu, maps, {
+      ...fusing,
+      distance,
+      resolution,
+      features: capture.points.positions,
+    });
     const { area, mesh: seen } = await runInWorker('seenSurface', fused, cleaning);
     if (seen.indices.length === 0) throw new Error(NO_SURFACE);
     const { origin } = maps;
