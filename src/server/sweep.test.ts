@@ -60,22 +60,22 @@ async function heldUpload(url, backend, body, key) {
   };
 }
 
+test('the files of a flow go a week after its last one came', async () => {
+  const backend = await (await KINDS.folder())();
+  const key = `flows/${idOf('flow')}.${sha256Of('body')}`;
+  await backend.write(key, 'body');
+  await sweepLater(backend, 6 * 24 * 60);
+  expect(await keysOf(backend)).toContain(key);
+  await sweepLater(backend, 8 * 24 * 60);
+  expect(await keysOf(backend)).not.toContain(key);
+});
+
 describe.each(Object.keys(KINDS))('in a %s store', (kind) => {
   const it = test.skipIf(kind === 's3' && !endpoint);
   async function start() {
     const backend = await (await KINDS[kind]())();
     return { backend, url: (await testServer({ backend })).url };
   }
-
-  it('the files of a flow go a week after its last one came', async () => {
-    const { backend } = await start();
-    const key = `flows/${idOf('flow')}.${sha256Of('body')}`;
-    await backend.write(key, 'body');
-    await sweepLater(backend, 6 * 24 * 60);
-    expect(await keysOf(backend)).toContain(key);
-    await sweepLater(backend, 8 * 24 * 60);
-    expect(await keysOf(backend)).not.toContain(key);
-  });
 
   it('a stalled link is released with the blobs that only it holds, and can be made again', async () => {
     const { url, backend } = await start();

@@ -73,7 +73,7 @@ function halvings(count: number): number[] {
  * gets more. A software GPU takes seconds for one step, so there the levels are only merged.
  */
 function usualSteps(gpu: Gpu, count: number, share: number, effort = 1): number {
-  const more = clamp(Math.sqrt(FIRST_PICTURE_SPLATS / (share * count)), 1, 4);
+  const more = clamp(Math.sqrt(FIRST_PICTURE_SPLATS / (share * count)), 1, 8);
   return gpu.adapter.software ? 0 : Math.round(more * clamp((effort * 8e8) / count, 32, effort * 800));
 }
 
