@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { JobContext, WorkControl } from '../../geometry/work/control.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
@@ -14,6 +15,8 @@ import { preparePublished } from './publish.ts';
 
 /** The build writes it. It lists the files that the viewer's page can reach. */
 const VIEWER_FILES = 'viewer-files.json';
+/** There are hundreds, and starting them all in one task would hold up the page. */
+const FILES_AT_ONCE = 16;
 
 async function fetchViewer(signal: AbortSignal): Promise<SourceFile[]> {
   const get = (path: string): Promise<Blob> =>
@@ -22,7 +25,7 @@ async function fetchViewer(signal: AbortSignal): Promise<SourceFile[]> {
     .array(z.string())
     .safeParse(await new Response(await get(VIEWER_FILES)).json().catch(() => undefined)).data;
   if (!paths) throw new Error('A site can only be made from the built app, not from the development server.');
-  return Promise.all([...new Set([VIEWER_PAGE, ...paths])].map(async (path) => ({ path, blob: await get(path) })));
+  return pLimit(FILES_AT_ONCE).map(new Set([VIEWER_PAGE, ...paths]), async (path) => ({ path, blob: await get(path) }));
 }
 
 async function makeSite(workbench: Workbench, context: JobContext): Promise<SourceFile[]> {
