@@ -11,8 +11,8 @@ export interface Candidate {
   readonly pxPerUnit: number;
   /** How much of the picture it makes. */
   readonly weight: number;
-  /** The level on screen, which is favoured so that a chunk near a limit does not change back and forth. */
-  readonly shown: number;
+  /** A level that was on screen. It is favoured so that a chunk near a limit does not change back and forth. */
+  readonly favoured: number;
 }
 
 /** An error of this size on screen is not worth another splat. */
@@ -23,14 +23,14 @@ const [LEAST_PRICE, DEAREST_PRICE] = [1e-14, 1e6];
 const SEARCH_STEPS = 12;
 
 /** `usable` has a bit for each level that may be chosen. */
-function cheapest({ levels, pxPerUnit, weight, shown }: Candidate, usable: number, price: number): number {
+function cheapest({ levels, pxPerUnit, weight, favoured }: Candidate, usable: number, price: number): number {
   let [best, leastCost] = [NO_LEVEL, Infinity];
   for (let level = levels.length - 1; level >= 0; level--) {
     if ((usable & (1 << level)) === 0) continue;
-    const allowedPx = shown !== NO_LEVEL && level > shown ? FAVOUR * SHARP_PX : SHARP_PX;
+    const allowedPx = favoured !== NO_LEVEL && level > favoured ? FAVOUR * SHARP_PX : SHARP_PX;
     const excessPx = Math.max(0, levels[level].error * pxPerUnit - allowedPx);
     const cost =
-      (weight * excessPx + price * levels[level].count) * (level === shown && price < DEAREST_PRICE ? FAVOUR : 1);
+      (weight * excessPx + price * levels[level].count) * (level === favoured && price < DEAREST_PRICE ? FAVOUR : 1);
     if (cost < leastCost) {
       best = level;
       leastCost = cost;

@@ -1,7 +1,7 @@
 /** From the chunks in view to the files to fetch, and their order. */
 import { FRAME_BYTES_PER_SPLAT, type Budget } from './budget.ts';
 import { chooseLevels, NO_LEVEL, splatsIn, type Choice } from './choose-levels.ts';
-import type { Demand } from './file-loader.ts';
+import { bytesOf, type Demand } from './file-loader.ts';
 import type { StreamedFile } from './streamed-asset.ts';
 import { levelsWhere, type Sighting } from './streamed-node.ts';
 
@@ -17,8 +17,6 @@ const BASE_SHARE = 1 / 3;
 const LEVELS_PER_STOP = 3;
 /** A chunk that shows nothing counts as this many pixels wrong, so that it comes before any that is merely coarse. */
 const HOLE_PX = 1e9;
-
-const bytesOf = (files: Iterable<StreamedFile>): number => [...files].reduce((sum, { bytes }) => sum + bytes, 0);
 
 function filesOf(sightings: readonly Sighting[], levels: Int8Array, base: readonly StreamedFile[]): Set<StreamedFile> {
   const files = new Set(base);

@@ -26,7 +26,9 @@ export function fadeTowards(
     const { stream, chunk } = sighting;
     const { shown, former, changedAtMs } = stream;
     const isThere = (level: number): boolean => level !== NO_LEVEL && stream.canDraw(stream.fileOf(chunk, level));
-    if (!isThere(shown[chunk])) [shown[chunk], former[chunk]] = [chosen[at], NO_LEVEL];
+    // Nobody sees a hidden chunk change, and its fade would keep others waiting for room.
+    const isHidden = stream.seen[chunk] === 0 && shown[chunk] !== chosen[at];
+    if (isHidden || !isThere(shown[chunk])) [shown[chunk], former[chunk]] = [chosen[at], NO_LEVEL];
     if (nowMs - changedAtMs[chunk] >= fadeMs || !isThere(former[chunk])) former[chunk] = NO_LEVEL;
     if (former[chunk] !== NO_LEVEL) fading++;
     if (shown[chunk] !== chosen[at]) due.push(at);
@@ -35,7 +37,7 @@ export function fadeTowards(
 
   // Chunks that lose splats go first, since they make room.
   const growth = (at: number): number =>
-    countOf(sightings[at], chosen[at]) - countOf(sightings[at], sightings[at].shown);
+    countOf(sightings[at], chosen[at]) - countOf(sightings[at], sightings[at].stream.shown[sightings[at].chunk]);
   for (const at of due.sort(
     (a, b) => Math.sign(growth(a)) - Math.sign(growth(b)) || sightings[b].weight - sightings[a].weight,
   )) {

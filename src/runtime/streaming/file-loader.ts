@@ -18,6 +18,8 @@ export interface Demand {
   readonly bytes: number;
 }
 
+export const bytesOf = (files: Iterable<StreamedFile>): number => [...files].reduce((sum, { bytes }) => sum + bytes, 0);
+
 export const NO_DEMAND: Demand = { queue: [], wanted: new Set(), bytes: Infinity };
 
 interface Load {
@@ -54,6 +56,8 @@ export class FileLoader {
   /** The longest unused first. */
   readonly #held = new Set<StreamedFile>();
   readonly #loads = new Map<StreamedFile, Load>();
+  /** Files that were loaded only on the way to finer ones. Each comes once for a view, so that the view settles. */
+  readonly #stopsMade = new Set<StreamedFile>();
   readonly #failedAtMs = new Map<StreamedFile, number>();
   readonly #onEvict: (file: StreamedFile) => void;
   readonly #onProgress: () => void;
@@ -66,7 +70,7 @@ export class FileLoader {
   }
 
   get heldBytes(): number {
-    return [...this.#held].reduce((sum, { bytes }) => sum + bytes, 0);
+    return bytesOf(this.#held);
   }
 
   get skipped(): number {
@@ -107,8 +111,9 @@ export class FileLoader {
     this.#pump();
   }
 
-  /** Lets files that were given up be asked for again. */
+  /** For a new view. It lets files that were given up be asked for again. */
   forgive(afterMs = FORGIVE_MS): void {
+    this.#stopsMade.clear();
     for (const [file, atMs] of this.#failedAtMs) {
       if (performance.now() - atMs < afterMs) continue;
       file.failure = undefined;
@@ -146,20 +151,40 @@ export class FileLoader {
     this.#held.delete(file);
   }
 
-  #pump(): void {
+  /** Evicts spare files for this one, and returns whether it may be loaded. */
+  #makeRoom(file: StreamedFile): boolean {
     const { queue, bytes, wanted } = this.#demand;
+    const isStop = !wanted.has(file);
+    // A stop on the way leaves room for all that is wanted, and takes none from a file that has just come.
+    const reserved = isStop ? queue.filter((other) => wanted.has(other) && !other.unpacked) : [];
+    let excess = this.heldBytes + bytesOf(new Set([file, ...this.#loads.keys(), ...reserved])) - bytes;
+    if (excess <= 0) return true;
+    const asked = new Set(isStop ? queue : []);
+    const spare = this.#spare().filter((other) => !asked.has(other));
+    if (isStop && excess > bytesOf(spare)) return false;
+    for (const other of spare) {
+      if (excess <= 0) break;
+      excess -= other.bytes;
+      this.#evict(other);
+    }
+    // A wanted file waits for the frame that follows another's arrival, which makes room.
+    return excess <= 0 || this.#loads.size === 0;
+  }
+
+  #pump(): void {
+    const { queue, wanted } = this.#demand;
+    let hasRoomForStops = true;
     for (const file of queue) {
-      const loads = [...this.#loads];
-      if (loads.length >= MOST_LOADS || loads.filter(([, load]) => load.isActive).length >= DOWNLOADS_AT_ONCE) return;
+      const loads = [...this.#loads.values()];
+      if (loads.length >= MOST_LOADS || loads.filter(({ isActive }) => isActive).length >= DOWNLOADS_AT_ONCE) return;
       if (file.unpacked || file.failure || this.#loads.has(file)) continue;
-      let excess = loads.reduce((sum, [other]) => sum + other.bytes, this.heldBytes + file.bytes - bytes);
-      for (const spare of excess > 0 ? this.#spare() : []) {
-        if (excess <= 0) break;
-        excess -= spare.bytes;
-        this.#evict(spare);
+      const isStop = !wanted.has(file);
+      if (isStop && (!hasRoomForStops || this.#stopsMade.has(file))) continue;
+      if (!this.#makeRoom(file)) {
+        hasRoomForStops &&= !isStop;
+        continue;
       }
-      // A wanted file waits for the frame that follows another's arrival, which makes room.
-      if (excess > 0 && (!wanted.has(file) || loads.length > 0)) continue;
+      if (isStop) this.#stopsMade.add(file);
       const load = { cancel: new AbortController(), progress: 0, isActive: true };
       this.#loads.set(file, load);
       void this.#engine.runtime.jobs.track(

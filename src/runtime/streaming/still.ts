@@ -4,8 +4,7 @@ import { formatCount } from '../../formats/limits.ts';
 import type { Engine } from '../engine.ts';
 import { wholeLimit } from './budget.ts';
 import { affordable, drawable, planFor } from './demand.ts';
-import type { Demand } from './file-loader.ts';
-import type { StreamedFile } from './streamed-asset.ts';
+import { bytesOf, type Demand } from './file-loader.ts';
 import { pieceOf, type Piece } from './streamed-node.ts';
 import type { ShownStream } from './streamer.ts';
 
@@ -43,9 +42,8 @@ function finestNeed({ gpu }: Engine, shown: readonly ShownStream[], camera: Came
   const failure = [...wanted].find((file) => file.failure)?.failure;
   if (failure) throw failure;
   const queue = [...wanted].filter(({ unpacked }) => !unpacked);
-  const bytes = (files: Iterable<StreamedFile>): number => [...files].reduce((sum, file) => sum + file.bytes, 0);
   const base = shown.flatMap(({ stream }) => stream.asset.baseFiles);
-  const demand = { queue, wanted: new Set([...wanted, ...base]), bytes: bytes(wanted) + bytes(base) };
+  const demand = { queue, wanted: new Set([...wanted, ...base]), bytes: bytesOf(wanted) + bytesOf(base) };
   return { demand, ...(queue.length === 0 && { pieces }) };
 }
 

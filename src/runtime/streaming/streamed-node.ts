@@ -46,6 +46,11 @@ export class StreamedNode {
   readonly shown: Int8Array;
   readonly former: Int8Array;
   readonly changedAtMs: Float64Array;
+  /**
+   * `shown` as it was when the camera last moved. A choice that favoured what the one before it had chosen could go round
+   * in a circle, and a view at rest would never settle.
+   */
+  readonly favoured: Int8Array;
   /** By chunk, the share of a recent frame's pixels that it made, or `NOT_SURVEYED`. */
   seen: Float32Array;
   edits: StreamedEdits | undefined;
@@ -56,6 +61,7 @@ export class StreamedNode {
     const { length } = asset.levels.chunks;
     this.asset = asset;
     this.shown = new Int8Array(length).fill(NO_LEVEL);
+    this.favoured = this.shown.slice();
     this.former = new Int8Array(length).fill(NO_LEVEL);
     this.seen = new Float32Array(length).fill(NOT_SURVEYED);
     this.changedAtMs = new Float64Array(length);
@@ -73,8 +79,8 @@ export class StreamedNode {
       }
       const seen = isViewport ? this.seen[chunk] : NOT_SURVEYED;
       const weight = seen === NOT_SURVEYED ? UNKNOWN_WEIGHT * sight.share : seen + UNSEEN_WEIGHT * sight.share;
-      const shown = isViewport ? this.shown[chunk] : NO_LEVEL;
-      sightings.push({ stream: this, chunk, levels: each.levels, pxPerUnit: sight.pxPerUnit, weight, shown });
+      const favoured = isViewport ? this.favoured[chunk] : NO_LEVEL;
+      sightings.push({ stream: this, chunk, levels: each.levels, pxPerUnit: sight.pxPerUnit, weight, favoured });
     });
     return sightings;
   }

@@ -125,7 +125,10 @@ export class Streamer {
     const { camera: pose } = runtime.session.getState();
     const hasMoved = pose !== this.#pose;
     this.#pose = pose;
-    if (hasMoved) loader.forgive();
+    if (hasMoved) {
+      loader.forgive();
+      for (const { stream } of shown) stream.favoured.set(stream.shown);
+    }
     const { splats: mostSplats, ...memory } = this.budget;
     const budget = { ...memory, splats: STEADY_SHARE * mostSplats };
     const sightings = affordable(

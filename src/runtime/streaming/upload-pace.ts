@@ -9,20 +9,19 @@ const MOVING_MS = 100;
 export class UploadPace {
   #movedAtMs = -Infinity;
   #spentMs = 0;
-  #nextFrame: PromiseWithResolvers<void> = Promise.withResolvers();
+  readonly #waiting: (() => void)[] = [];
 
   /** Call it straight after each frame is submitted, which is when the page has the most time. */
   noteFrame(hasMoved: boolean): void {
     if (hasMoved) this.#movedAtMs = performance.now();
     this.#spentMs = 0;
-    this.#nextFrame.resolve();
-    this.#nextFrame = Promise.withResolvers();
+    for (const wake of this.#waiting.splice(0)) wake();
   }
 
   /** Runs `upload` once a frame has time for it. */
   readonly inTime = async <Result>(upload: () => Result): Promise<Result> => {
     while (this.#spentMs >= SLICE_MS && performance.now() - this.#movedAtMs < MOVING_MS) {
-      await Promise.race([this.#nextFrame.promise, delay(MOVING_MS)]);
+      await Promise.race([new Promise<void>((wake) => this.#waiting.push(wake)), delay(MOVING_MS)]);
     }
     const startMs = performance.now();
     try {
