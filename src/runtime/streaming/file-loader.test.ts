@@ -6,7 +6,7 @@ vi.mock('./streamed-asset.ts', () => ({ unpackFile: async (gpu, { bytes }) => ({
 
 /** Asks for `wanted` as a view at rest does, with `stops` ahead of them, and draws whatever has come. */
 async function evictionsUntilLoaded(stops, wanted, bytes) {
-  const [work, evicted] = [[], []];
+  const [work, evicted]: [Promise<unknown>[], unknown[]] = [[], []];
   const runtime = { jobs: { track: (job) => work.push(job) }, files: { content() {} } };
   const loader = new FileLoader(
     { runtime, unlessLost: (job) => job },
