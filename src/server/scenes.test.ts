@@ -14,7 +14,8 @@ import { sweep } from './sweep.ts';
 import { endpoint, KINDS } from './test-backends.ts';
 import { sha256Of, testFolder, testServer } from './test-server.ts';
 
-const HOUR_MS = 3_600_000;
+/** A sweep looks two of these ahead. S3 refuses a client whose clock is 15 minutes off. */
+const WHILE_MS = 120_000;
 const PAGE = '<title>Tessera</title><script src="./assets/a.js"></script><tessera-viewer></tessera-viewer>';
 
 afterEach(() => void vi.useRealTimers());
@@ -64,9 +65,11 @@ async function answerAt(address: string) {
   return [response.status, (await response.text()).trim()];
 }
 
-async function sweepAt(backend: StoreBackend, hours: number) {
-  vi.setSystemTime(Date.now() + hours * HOUR_MS);
-  await sweep(createStore({ backend, appFolder: '' }), true, (error) => expect.unreachable(String(error)));
+async function sweepAt(backend: StoreBackend, whiles: number) {
+  vi.setSystemTime(Date.now() + whiles * WHILE_MS);
+  await sweep(createStore({ backend, appFolder: '', maxStallMs: WHILE_MS }), true, (error) =>
+    expect.unreachable(String(error)),
+  );
   vi.useRealTimers();
 }
 
@@ -124,12 +127,12 @@ describe.for(Object.keys(KINDS))('in a %s', (kind) => {
   inStore('a link closes at its date, which an update keeps, moves or takes away', async () => {
     const backend = await (await KINDS[kind]())();
     const { publish, holds } = await serve(backend);
-    const expiresAt = Date.now() + HOUR_MS;
+    const expiresAt = Date.now() + WHILE_MS;
     const [kept, moved, lifted] = await Promise.all(
       ['kept', 'moved', 'lifted'].map((name) => publish([name], { expiresAt })),
     );
     expect(await publish(['kept'], { update: kept.ticket })).toMatchObject({ expiresAt });
-    await publish(['moved'], { update: moved.ticket, expiresAt: expiresAt + 5 * HOUR_MS });
+    await publish(['moved'], { update: moved.ticket, expiresAt: expiresAt + 5 * WHILE_MS });
     expect((await publish(['lifted'], { update: lifted.ticket, expiresAt: null })).expiresAt).toBeUndefined();
     await expect(publish(['late'], { expiresAt: 1 })).rejects.toThrow('has passed');
 
@@ -142,8 +145,8 @@ describe.for(Object.keys(KINDS))('in a %s', (kind) => {
 
 test('a link is closed from its date on, before any sweep', async () => {
   const { publish } = await serve(await (await KINDS.folder())());
-  const { link } = await publish(['one'], { expiresAt: Date.now() + HOUR_MS });
-  vi.setSystemTime(Date.now() + HOUR_MS);
+  const { link } = await publish(['one'], { expiresAt: Date.now() + WHILE_MS });
+  vi.setSystemTime(Date.now() + WHILE_MS);
   for (const path of ['', 'scene.json', 'poster.jpg', `blobs/${sha256Of('one')}`])
     expect((await fetch(link + path)).status).toBe(410);
 });

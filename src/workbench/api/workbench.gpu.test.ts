@@ -299,6 +299,7 @@ describe('results and documents', () => {
     const [id] = await tessera.open([{ path: 'a.3mf', blob }]);
     expect(tessera.nodes()[0].scale).toEqual([25.4, 25.4, 25.4]);
     expect(await (await tessera.export(id, '3mf', { keepCoordinates: true })).bytes()).toEqual(await blob.bytes());
+    expect(takeAlerts()).toEqual([expect.stringMatching(/open/)]);
   });
 
   test('a document opens through a resolver, without a file whose hash differs', async () => {
