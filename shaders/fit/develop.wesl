@@ -3,6 +3,7 @@
 import constants::THREADS;
 import package::splats::footprint::{Region, TILE_PX};
 import super::pairs::{IGNORED, frame, inTile, indexOf, isInside, isPhotoClipped};
+import super::parameters::isSound;
 
 struct Shot {
   // The tiles that count towards the look's gradient.
@@ -62,8 +63,8 @@ fn forward(@builtin(global_invocation_id) id: vec3u) {
     let isClipped = isPhotoClipped(wanted[channel]);
     let brightest = select(shot.brightest, 1.0, isClipped);
     let value = developed[channel] - select(0.0, shot.headroom, isClipped);
-    // Unlike `min`, this lets NaN through, so that the step is refused.
-    let shown = select(value, brightest, value > brightest);
+    // NaN must get through, so that the step is refused.
+    let shown = select(value, min(value, brightest), isSound(vec4f(value)));
     pairPlanes[indexOf(at, channel)] = select(vec2f(shown, wanted[channel]), IGNORED, isIgnored);
   }
 }
