@@ -5,6 +5,7 @@ import { expect } from '@playwright/test';
 import { captureFiles } from './cli/capture.ts';
 import { test } from './cli/fixtures.ts';
 import { runSample } from './manual/commands.ts';
+import { skipUnlessAll } from './slow.ts';
 
 const SMALL = '--steps 60 --holdout 4 --budget 400 --sh-degree 0';
 
@@ -22,6 +23,7 @@ test('blocks join to one scene that matches the held-out photos', async ({ cli }
 });
 
 test('a fit in blocks goes on from its finished stages, and ends as a streamed scene', async ({ cli }) => {
+  skipUnlessAll();
   await cli.write(captureFiles('site'));
   const stopped = cli.start(`fit site/ -o streamed/lod-meta.json --blocks 2 ${SMALL}`);
   const stderr = text(stopped.stderr);

@@ -80,6 +80,7 @@ test('Ctrl+C stops the workers, the same command goes on, and a bad file fails o
 });
 
 test('a fit whose worker dies goes on from its checkpoint on another', async ({ cli, farm }) => {
+  skipUnlessAll();
   await cli.write(captureFiles('toy'));
   const first = await farm.addWorker();
   const fitting = farm.send('fit toy -o out.ply --steps 1000000 --budget 200 --sh-degree 0');
