@@ -51,6 +51,7 @@ test('takes a token, a cap and a public address', async ({ cli }) => {
     maxBlobBytes: 2 ** 20,
     publicUrl: 'https://tessera.test/app/',
     withdraws: true,
+    publishes: true,
   });
   const fromEnvironment = await cli.serve('', { TESSERA_TOKEN: 'secret' });
   expect((await put(fromEnvironment.url, 'a')).status).toBe(401);
