@@ -1,12 +1,11 @@
 /** Polygons in a plane. */
-import type { ManifoldToplevel, Vec2 } from 'manifold-3d';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 
-export type { Vec2 };
+export type Vec2 = [number, number];
 
 /** Takes outlines that run counter-clockwise and holes that run clockwise. Every point is used, and counts through all of them. */
-export type Triangulate = ManifoldToplevel['triangulate'];
+export type Triangulate = (polygons: Vec2[][], epsilon?: number, allowConvex?: boolean) => [number, number, number][];
 
 /** Gives a point's place in the plane through `origin`, as seen from the side that the unit normal points to. */
 export function flattening(origin: Vec3, normal: Vec3): (point: Vec3) => Vec2 {
