@@ -76,8 +76,6 @@ const DROP_HOLDOUT = 8;
 /** At the usual settings a step takes a software GPU many seconds, in which the page cannot even be painted. */
 const SOFTWARE_DROP: FitOptions = { steps: 500, maxSide: 200, shDegree: 0 };
 
-const ANOTHER = 'another capture is being fitted. Finish or delete that one first.';
-
 interface Fitting {
   session?: FitSession;
   isBeginning: boolean;
@@ -170,20 +168,24 @@ async function withPoses(workbench: Workbench, beginning: Beginning): Promise<Be
   return { ...beginning, files, posing, rotation: rotation ?? (isFound ? UPRIGHT : undefined) };
 }
 
-/** One capture at a time is on the GPU. */
-async function begin(workbench: Workbench, beginning: Beginning): Promise<FitSession> {
+/** One capture at a time is on the GPU, so no other fit may begin during `work`. */
+async function exclusively<Result>(workbench: Workbench, name: string, work: () => Promise<Result>): Promise<Result> {
   const fitting = fittingOf(workbench);
-  const { name } = beginning;
-  if (isBusy(workbench)) {
-    throw new Error(`${name}: ${ANOTHER}`);
-  }
+  if (isBusy(workbench)) throw new Error(`${name}: another capture is being fitted. Finish or delete that one first.`);
   fitting.isBeginning = true;
   try {
-    const posed = await workbench.jobs.track(withPoses(workbench, beginning));
-    return await workbench.jobs.run(`Reading ${name}`, (context) => load(workbench, posed, context), { subject: name });
+    return await work();
   } finally {
     fitting.isBeginning = false;
   }
+}
+
+function begin(workbench: Workbench, beginning: Beginning): Promise<FitSession> {
+  const { name } = beginning;
+  return exclusively(workbench, name, async () => {
+    const posed = await workbench.jobs.track(withPoses(workbench, beginning));
+    return workbench.jobs.run(`Reading ${name}`, (context) => load(workbench, posed, context), { subject: name });
+  });
 }
 
 async function beginAnew(
@@ -213,22 +215,17 @@ async function reportOf(begun: FitSession): Promise<FitReport> {
   return { node, splats, steps, seconds, psnr, ssim, warnings };
 }
 
-/** One capture at a time is on the GPU, and a fit in blocks counts as beginning until it is done. */
-async function inBlocks(
+/** A fit in blocks counts as beginning until it is done. */
+function inBlocks(
   workbench: Workbench,
   files: readonly SourceFile[],
   options: FitOptions,
   rotation?: Quat,
 ): Promise<FitReport> {
-  const fitting = fittingOf(workbench);
-  if (isBusy(workbench)) throw new Error(`${options.name ?? captureName(files)}: ${ANOTHER}`);
-  fitting.isBeginning = true;
-  try {
+  return exclusively(workbench, options.name ?? captureName(files), async () => {
     const { fitInBlocks } = await import('./in-blocks.ts');
-    return await fitInBlocks(workbench, files, { ...options, blocks: options.blocks! }, rotation);
-  } finally {
-    fitting.isBeginning = false;
-  }
+    return fitInBlocks(workbench, files, { ...options, blocks: options.blocks! }, rotation);
+  });
 }
 
 /** Adds a node and trains its splats from a capture. Resolves at the end, however often the fit is paused. */
