@@ -48,7 +48,7 @@ test('a batch gives each model an output of its own, names its bad files, and th
 
 test('a batch of remeshes shares one page, and no model is left in it for the next', async ({ cli }) => {
   await cli.write({ 'scans/a.obj': boxObj([4, 4, 4]), 'scans/b.obj': boxObj([1, 2, 3]) });
-  const [{ stdout }] = await runSample(cli, 'docs/cli.md#a-batch-of-models', [['512', '24 --json']]);
+  const [{ stdout }] = await runSample(cli, 'docs/reference/cli.md#a-batch-of-models', [['512', '24 --json']]);
   expect(JSON.parse(stdout).results.map(({ output, after }) => [output, Math.round(after.mesh.volume)])).toEqual([
     ['solids/a.stl', 64],
     ['solids/b.stl', 6],
@@ -57,7 +57,7 @@ test('a batch of remeshes shares one page, and no model is left in it for the ne
 
 test('a video in several ranges has each frame once, in order, and turns as one', async ({ cli, page }) => {
   await cli.write({ 'bust.obj': boxObj() });
-  await runSample(cli, 'docs/cli.md#video', [['1920x1080 --seconds 6', '96x64 --seconds 1 --fps 6']]);
+  await runSample(cli, 'docs/reference/cli.md#video', [['1920x1080 --seconds 6', '96x64 --seconds 1 --fps 6']]);
   await cli.succeeds('video bust.obj --size 96x64 --seconds 1 --fps 6 --jobs 2 -o ranges.mp4');
   const [whole, ranges] = await Promise.all(['bust.mp4', 'ranges.mp4'].map((name) => readFile(cli.path(name))));
   const track = await new Input({ source: new BufferSource(ranges), formats: [MP4] }).getPrimaryVideoTrack();

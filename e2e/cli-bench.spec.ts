@@ -4,7 +4,7 @@ import { test } from './cli/fixtures.ts';
 import { runSample } from './manual/commands.ts';
 
 test('times the chosen workloads, as JSON and as a table', async ({ cli }) => {
-  const [{ stdout, stderr }] = await runSample(cli, 'docs/cli.md#bench');
+  const [{ stdout, stderr }] = await runSample(cli, 'docs/reference/cli.md#bench');
   const { adapter, results } = JSON.parse(stdout);
   expect(adapter).toMatch(/\w/);
   expect(results).toMatchObject([{ name: 'sort/65536' }]);

@@ -33,7 +33,7 @@ test('a fit in blocks goes on from its finished stages, and ends as a streamed s
   stopped.kill('SIGINT');
   expect(await once(stopped, 'exit'), await stderr).toEqual([130, null]);
 
-  const [{ stdout }] = await runSample(cli, 'docs/large-sites.md#from-the-command-line', [
+  const [{ stdout }] = await runSample(cli, 'docs/reference/large-sites.md#from-the-command-line', [
     ['--blocks 16', `--blocks 2 ${SMALL} --json`],
   ]);
   const meta = JSON.parse(await readFile(cli.path('streamed/lod-meta.json'), 'utf8'));

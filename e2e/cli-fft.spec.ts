@@ -11,7 +11,7 @@ test('takes integers to a half spectrum in double, and that back to an odd lengt
   const near = (values, digits) => values.map((value) => expect.closeTo(value, digits));
   await cli.write({ 'image.npy': await npyBytes({ data: Int16Array.of(1, 0, 2, 0, 4, 7), shape: [3, 2] }) });
 
-  await runSample(cli, 'docs/fft.md#the-command', [['1081', '3']]);
+  await runSample(cli, 'docs/reference/fft.md#the-command', [['1081', '3']]);
   const half = await read('half.npy');
   expect(half).toMatchObject({ shape: [2, 2], complex: true, data: expect.any(Float64Array) });
   expect([...half.data]).toEqual(near([7, 0, 7, 0, -2, Math.sqrt(3), -3.5, 3.5 * Math.sqrt(3)], 12));

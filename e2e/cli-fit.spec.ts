@@ -10,7 +10,7 @@ import { runSample } from './manual/commands.ts';
 
 test('fit trains a capture, and shrink keeps a share of the result', async ({ cli }) => {
   await cli.write(captureFiles('toy'));
-  const [fitted, shrinking] = await runSample(cli, 'docs/fitting.md#fitting-and-shrinking-splats', [
+  const [fitted, shrinking] = await runSample(cli, 'docs/reference/fitting.md#fitting-and-shrinking-splats', [
     ['--holdout 8', '--steps 40 --holdout 4 --budget 200 --sh-degree 0'],
     ['--steps 2000', '--steps 0'],
   ]);
@@ -27,7 +27,7 @@ test('fit trains a capture, and shrink keeps a share of the result', async ({ cl
 
 test('fit also writes a mesh, with a texture', async ({ cli }) => {
   await cli.write(captureFiles('toy', 12, 32));
-  await runSample(cli, 'docs/capture-meshes.md#a-mesh-from-a-capture', [
+  await runSample(cli, 'docs/reference/capture-meshes.md#a-mesh-from-a-capture', [
     ['--mesh', '--steps 80 --budget 400 --sh-degree 0 --mesh'],
   ]);
   expect(JSON.parse((await cli.succeeds('info toy.glb --json')).stdout).triangles).toBeGreaterThan(0);

@@ -6,7 +6,7 @@ import { runSample } from './manual/commands.ts';
 
 test('parts of a picture wider than any texture merge to the whole, and a gap is refused', async ({ cli }) => {
   await cli.write({ 'bust.obj': boxObj(), 'skull.ply': splatPly([1, 2, 3], [1, 0, 0]) });
-  await runSample(cli, 'docs/cli.md#merge', [['8192x4608', '8200x18']], { TESSERA_LIMITS: 'default' });
+  await runSample(cli, 'docs/reference/cli.md#merge', [['8192x4608', '8200x18']], { TESSERA_LIMITS: 'default' });
 
   const noBrowser = { CHROME_PATH: '/no/browser' };
   await cli.succeeds('merge part-2.png part-1.png -o merged.png', noBrowser);

@@ -6,7 +6,7 @@ import { readPosed, roomPhotos } from './cli/room.ts';
 import { roomVideo } from './cli/room-video.ts';
 import { commandsAt } from './manual/commands.ts';
 
-const SAMPLE = 'docs/poses.md#finding-poses';
+const SAMPLE = 'docs/reference/poses.md#finding-poses';
 const LENS = { width: 240, height: 180, focal: 230, k1: -0.08 };
 
 test('poses finds the true cameras of a folder of photos, and lists those that it cannot place', async ({ cli }) => {

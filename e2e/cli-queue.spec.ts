@@ -195,7 +195,7 @@ test("the manual's way from nothing to two workers", async ({ cli }) => {
     cwd: cli.folder,
     stdio: 'ignore',
   });
-  const exported = commandsAt('docs/queue.md#from-nothing-to-two-workers', [
+  const exported = commandsAt('docs/reference/queue.md#from-nothing-to-two-workers', [
     ['queue.example.com:6379', `127.0.0.1:${farm.queuePort}`],
   ]);
   const env = {
@@ -205,17 +205,17 @@ test("the manual's way from nothing to two workers", async ({ cli }) => {
   const startAll = (lines, ready) => Promise.all(lines.map((line) => watched(cli.startShell(line, env)).until(ready)));
   const here = [['queue.example.com:8443', `127.0.0.1:${farm.storePort}`]];
   await startAll(
-    commandsAt('docs/queue.md#start-the-servers', [
+    commandsAt('docs/reference/queue.md#start-the-servers', [
       ['valkey-server', VALKEY],
       ['0.0.0.0 --port 8443', `127.0.0.1 --port ${farm.storePort}`],
     ]),
     /Ready to accept|https:/,
   );
   await startAll(
-    [1, 2].flatMap(() => commandsAt('docs/queue.md#start-the-workers', here)),
+    [1, 2].flatMap(() => commandsAt('docs/reference/queue.md#start-the-workers', here)),
     /Taking jobs/,
   );
-  await runSample(cli, 'docs/queue.md#send-work', [...here, ['16384x9216 --jobs 8', '160x90 --jobs 2']], env);
+  await runSample(cli, 'docs/reference/queue.md#send-work', [...here, ['16384x9216 --jobs 8', '160x90 --jobs 2']], env);
   expect((await readPng(cli.path('poster.png'))).width).toBe(160);
   expect(await readdir(cli.path('converted'))).toEqual(['0.glb', '1.glb']);
 });

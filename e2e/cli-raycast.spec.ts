@@ -50,7 +50,7 @@ test('raycast meets meshes, sized points in their pose, and splats where they ar
     'splats/far.ply': splatPly([10, 0, 7], [0, 1, 0]),
     'rays.npy': await npyBytes(Float32Array.from(cases.flatMap(({ ray }) => ray)), [cases.length, 6]),
   });
-  await runSample(cli, 'docs/cli.md#raycast');
+  await runSample(cli, 'docs/reference/cli.md#raycast');
   const hits = await readNpy({ path: 'hits.npy', blob: new Blob([await readFile(cli.path('hits.npy'))]) });
   expect(hits).toMatchObject({ shape: [cases.length], data: expect.any(Float32Array) });
   expect([...hits.data]).toEqual(cases.map(({ t }) => expect.closeTo(t, 4)));

@@ -19,7 +19,7 @@ const openBox = boxObj().replace('f 5 6 8 7\n', '');
 
 test('closes an open box into a solid by default, and reports as info does', async ({ cli }) => {
   await cli.write({ 'scan.obj': openBox });
-  const report = json((await runSample(cli, 'docs/remesh.md#remeshing', [['512', '24']]))[0]);
+  const report = json((await runSample(cli, 'docs/reference/remesh.md#remeshing', [['512', '24']]))[0]);
   expect(report.before).toEqual(json(await cli.succeeds('info scan.obj --json')));
   expect(report.after).toEqual(json(await cli.succeeds('info solid.stl --json')));
   expect(report.before.mesh.boundaryEdges).toBe(4);

@@ -24,7 +24,7 @@ test('draws several files from the chosen camera, at a size, on a background, wi
     'garden/far.ply': splatPly([1, 2, 7], [0, 1, 0]),
     'cameras.json': camerasJson([9, 9, 9], [1, 2, -1]),
   });
-  const [{ stdout }] = await runSample(cli, 'docs/cli.md#render', [
+  const [{ stdout }] = await runSample(cli, 'docs/reference/cli.md#render', [
     ['1920x1080', '144x50 --mode raster --tile-counts t.npy'],
   ]);
   expect(stdout).toBe('');

@@ -88,7 +88,7 @@ for (const [kind, makeStore] of Object.entries(STORES)) {
 test('links takes both kinds of address, in a store of the first release', async ({ cli }) => {
   await cp(new URL('store', FIXTURE), cli.path('store'), { recursive: true });
   const { short, stored } = JSON.parse(await readFile(new URL('links.json', FIXTURE), 'utf8'));
-  const [before] = await runSample(cli, 'docs/hosting.md#listing-and-removing-links', [], {
+  const [before] = await runSample(cli, 'docs/reference/hosting.md#listing-and-removing-links', [], {
     LINK: `https://tessera.test/${stored}&view`,
   });
   expect(before.stdout.match(/(yes|no)$/gm).toSorted()).toEqual(['no', 'yes', 'yes']);

@@ -25,15 +25,15 @@ const serve = (cli: Cli, line: string, env: Environment) =>
   addressOf(cli.startShell(`${line.replace(/ --port \d+/, '')} --port 0`, env));
 
 test('info and convert', async ({ cli }) => {
-  const [{ stdout }] = await run(cli, 'docs/cli.md#info');
+  const [{ stdout }] = await run(cli, 'docs/reference/cli.md#info');
   expect(JSON.parse(stdout)).toMatchObject({ triangles: 12, mesh: { watertight: true } });
-  await run(cli, 'docs/cli.md#convert');
+  await run(cli, 'docs/reference/cli.md#convert');
   expect(await info(cli, 'garden.sog')).toMatchObject({ splats: 400 });
   expect(await info(cli, 'scene.glb')).toMatchObject({ splats: 400, triangles: 12 });
 });
 
 test('health', async ({ cli }) => {
-  const [{ stdout }] = await run(cli, 'docs/health.md#mesh-health');
+  const [{ stdout }] = await run(cli, 'docs/reference/health.md#mesh-health');
   const counts = { holes: 0, nonManifoldEdges: 0, intersectingFaces: 0, parts: 1, thickness: 0.8 };
   expect(JSON.parse(stdout)).toMatchObject({ ...counts, volume: (await info(cli, 'bust.obj')).mesh.volume });
 });
@@ -43,25 +43,25 @@ test('repair, and the warning that leads to it', async ({ cli }) => {
   expect((await cli.succeeds('convert bust.obj -o open.stl')).stderr).toMatch(
     /open.stl: the mesh is open.*tessera repair/,
   );
-  const [{ stdout, stderr }] = await runSample(cli, 'docs/repair.md#the-command');
+  const [{ stdout, stderr }] = await runSample(cli, 'docs/reference/repair.md#the-command');
   expect(stderr).toBe('');
   expect(JSON.parse(stdout)).toMatchObject({ kept: 10, changed: 0, filledHoles: 1, watertight: true });
   expect((await info(cli, 'bust.stl')).mesh).toMatchObject({ watertight: true, volume: 6 });
 });
 
 test('remesh, of splats', async ({ cli }) => {
-  await run(cli, 'docs/fields.md#splats-or-points-to-a-mesh', onSoftware([['256', '16']]));
+  await run(cli, 'docs/reference/fields.md#splats-or-points-to-a-mesh', onSoftware([['256', '16']]));
   expect((await info(cli, 'solid.glb')).mesh).toMatchObject({ watertight: true, volume: expect.closeTo(0.9, 0) });
 });
 
 test('share', async ({ cli }) => {
   const { url } = await cli.serve('--token secret');
-  const [{ stdout }] = await run(cli, 'docs/sharing.md#from-the-command-line', [[/https:\S+/g, url]], TOKEN);
+  const [{ stdout }] = await run(cli, 'docs/reference/sharing.md#from-the-command-line', [[/https:\S+/g, url]], TOKEN);
   expect(stdout).toMatch(new RegExp(`^${url}scenes/\\w{32}/`));
 });
 
 test('serve: alone, with HTTPS, and behind a proxy', async ({ cli }) => {
-  const [alone, secure, proxied] = commandsAt('docs/hosting.md#the-server');
+  const [alone, secure, proxied] = commandsAt('docs/reference/hosting.md#the-server');
   const policyOf = async (url) => (await fetch(url)).headers.get('content-security-policy');
   expect(await policyOf(await serve(cli, alone, {}))).toBeNull();
 
@@ -87,7 +87,7 @@ test('serve, with its store in a bucket', async ({ cli }) => {
   const s3 = new S3({ endpoint, credentials, region, forcePathStyle: true });
   await s3.createBucket({ Bucket });
 
-  const [line] = commandsAt('docs/hosting.md#s3', [
+  const [line] = commandsAt('docs/reference/hosting.md#s3', [
     [/https:\S+/g, endpoint],
     ['scenes', Bucket],
   ]);

@@ -124,7 +124,7 @@ test('publish writes a site without the editor or the peers, and replaces only i
   });
   await cli.fails('publish garden.ply -o other', 1, 'index.html: it is in the way');
   await cli.fails('publish garden.ply -o new', 3, 'names no browser', { CHROME_PATH: '/none' });
-  await runSample(cli, 'docs/sharing.md#a-static-site');
+  await runSample(cli, 'docs/reference/sharing.md#a-static-site');
   const files = builtApp(cli.path('site'));
   expect([String(files.CNAME), await readdir(cli.path('site/blobs'))]).toEqual([
     'mine',

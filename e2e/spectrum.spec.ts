@@ -134,7 +134,7 @@ test('the Spectrum tab follows the view, filters a picture, and cleans up', asyn
 
 cliTest("the command gives a picture's peaks and radial power, and a view's spectrum", async ({ cli }) => {
   await cli.write({ 'brick.png': stripesPng(), 'box.obj': boxObj() });
-  const { peaks, power } = JSON.parse((await runSample(cli, 'docs/cli.md#spectrum'))[0].stdout);
+  const { peaks, power } = JSON.parse((await runSample(cli, 'docs/reference/cli.md#spectrum'))[0].stdout);
   expect(peaks[0]).toMatchObject(STRIPES);
   const [heading, ...rows] = (await readFile(cli.path('brick.csv'), 'utf8')).trim().split('\n');
   expect(heading).toBe('frequency,power');

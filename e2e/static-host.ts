@@ -16,7 +16,7 @@ const TYPES = {
 };
 
 export const DOCUMENTED_POLICY = /^Content-Security-Policy: (.*)\n$/.exec(
-  codeAt('docs/hosting.md#a-static-host', 'http'),
+  codeAt('docs/reference/hosting.md#a-static-host', 'http'),
 )[1];
 
 type Files = Record<string, string | Uint8Array>;

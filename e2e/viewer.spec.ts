@@ -201,7 +201,7 @@ bare(
     const host = await staticHost({
       ...builtApp(),
       'site.css': 'body { height: 300vh; margin: 0 } div { width: 300px; height: 220px; margin: 100px }',
-      'site.html': `<link rel="stylesheet" href="site.css"><div>${codeAt('docs/viewer.md#the-element', 'html').replace('garden/', published)}</div>`,
+      'site.html': `<link rel="stylesheet" href="site.css"><div>${codeAt('docs/reference/viewer.md#the-element', 'html').replace('garden/', published)}</div>`,
     });
     const page = await blank();
     await page.goto(`${host.url}site.html`);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Cli } from '../cli/fixtures.ts';
 import { blocksIn, changed, codeAt, onSoftware, ROOT } from '../manual/pages.ts';
 
-const [load, store] = codeAt('docs/fft.md#callbacks', 'wgsl').split('\n\n');
+const [load, store] = codeAt('docs/reference/fft.md#callbacks', 'wgsl').split('\n\n');
 
 /** Goes on from the library's sample, to take the power spectrum of 1, 2, 3, 4 through the manual's callbacks. */
 const WITH_CALLBACKS = `
@@ -44,10 +44,10 @@ const config = (files: string[], options = {}) =>
  * `scripting.mjs` there.
  */
 export async function compilePrograms(cli: Cli, folder: string): Promise<void> {
-  const library = changed(codeAt('docs/fft.md#the-library', 'ts'), onSoftware([['1080, 1920', '4, 6']]));
+  const library = changed(codeAt('docs/reference/fft.md#the-library', 'ts'), onSoftware([['1080, 1920', '4, 6']]));
   const programs = {
     'fft.mts': library + WITH_CALLBACKS,
-    'scripting.mts': codeAt('docs/scripting.md#types', 'ts'),
+    'scripting.mts': codeAt('docs/reference/scripting.md#types', 'ts'),
     'mistakes.mts': MISTAKES,
   };
   const scripts = Object.fromEntries(

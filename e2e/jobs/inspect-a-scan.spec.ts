@@ -76,7 +76,7 @@ test('a scan is aligned to its model, and its swelling shows in the map, the tab
 
 cliTest('the command gives the same, and the matrix', async ({ cli }) => {
   await cli.write({ 'part.obj': PART_OBJ, 'scan.xyz': SCAN_XYZ });
-  const [{ stdout }] = await runSample(cli, 'docs/comparing.md#the-command');
+  const [{ stdout }] = await runSample(cli, 'docs/reference/comparing.md#the-command');
   const { matrix, within, max } = JSON.parse(stdout);
   expect(matrix).toEqual(mat4.invert(SCAN_FROM_PART).map((value) => expect.closeTo(value, 3)));
   expect([within, max > 0.05]).toEqual([1 - SWOLLEN / POINTS, true]);

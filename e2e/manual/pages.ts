@@ -6,7 +6,7 @@ export const ROOT = join(import.meta.dirname, '../..');
 export interface Block {
   readonly language: string;
   readonly code: string;
-  /** Of its section: "docs/cli.md#render". */
+  /** Of its section: "docs/reference/cli.md#render". */
   readonly address: string;
 }
 
@@ -45,8 +45,7 @@ export const PAGES = ['README.md', ...docs.map((name) => `docs/${name.replaceAll
   parsePage(path, readFileSync(join(ROOT, path), 'utf8')),
 );
 
-/** The pages of whole jobs are left out: each has a test of its own. */
-export const BLOCKS = PAGES.filter(({ path }) => !path.startsWith('docs/jobs/')).flatMap(({ blocks }) => blocks);
+export const BLOCKS = PAGES.flatMap(({ blocks }) => blocks);
 
 export const blocksIn = (language: string): Block[] => BLOCKS.filter((block) => block.language === language);
 

@@ -17,14 +17,18 @@ export function defineCommand<Option extends string>(command: Command<Option>): 
   return command;
 }
 
-export function commandHelp(name: string, { summary, usage, example, options }: Command): string {
+export const usageOf = (name: string, { usage }: Command): string =>
+  ['tessera', name, usage, '[options]'].filter(Boolean).join(' ');
+
+export function commandHelp(name: string, command: Command): string {
+  const { summary, example, options } = command;
   const rows = Object.entries(options).map(([option, { short, value, help }]) => [
     `${short ? `-${short}, ` : ''}--${option} ${value ?? ''}`,
     help,
   ]);
   return [
     summary,
-    `Usage: ${['tessera', name, usage, '[options]'].filter(Boolean).join(' ')}`,
+    `Usage: ${usageOf(name, command)}`,
     `Options:\n${table([...rows, ['-h, --help', 'Show this help']], '  ')}`,
     `Example:\n  ${example}`,
   ].join('\n\n');

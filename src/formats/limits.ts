@@ -1,4 +1,4 @@
-/** What a file may ask for. docs/formats.md lists these. */
+/** What a file may ask for. docs/reference/formats.md lists these. */
 import { refuse } from './format-error.ts';
 
 const MIB = 2 ** 20;

@@ -18,23 +18,34 @@ export { LIMITS, nodeSchema, poseSchema, viewSchema };
 export const DOCUMENT_VERSION = 3;
 
 const sceneFields = {
+  /** The objects. */
   nodes: z.array(nodeSchema).max(LIMITS.nodes).readonly(),
+  /** How the scene is drawn. */
   view: viewSchema,
+  /** What a length of 1 is. */
   unit: unitSchema.optional(),
+  /** A group has no transform of its own. */
   groups: listOf(groupSchema),
+  /** A panorama that lights the scene in place of the built-in studio. */
   environment: environmentSchema.optional(),
   ...KIND_FIELDS,
+  /** Cameras that the author saved, or that came with a file. */
   savedViews: listOf(savedViewSchema),
+  /** How the viewer shows the scene to a visitor. */
   presentation: presentationSchema.optional(),
 };
 
 export const documentSchema = z
   .object({
     version: z.literal(DOCUMENT_VERSION),
+    /** The files of each model, mask or panorama, under a random id. Any field named `asset` holds one of these ids. */
     assets: z.record(id, manifestSchema),
     ...sceneFields,
+    /** The viewport's camera. */
     camera: poseSchema,
+    /** The time of the animation. */
     timeline: timelineSchema.optional(),
+    /** What publishing made for visitors. An author's own document has none of it. */
     published: publishedSchema.optional(),
   })
   .refine(({ nodes }) => new Set(nodes.map((node) => node.id)).size === nodes.length, 'two nodes have the same id')

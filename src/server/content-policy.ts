@@ -1,5 +1,5 @@
 /**
- * The Content-Security-Policy of the app, which docs/hosting.md gives for other hosts. Files open from any address, so
+ * The Content-Security-Policy of the app, which docs/reference/hosting.md gives for other hosts. Files open from any address, so
  * connections are free. It names no `frame-ancestors`, since any page may embed a scene.
  */
 export const CONTENT_POLICY = [

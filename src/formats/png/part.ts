@@ -1,4 +1,4 @@
-/** One part of a picture: a PNG of the rows of tiles that it touches, which records its tiles. See docs/stored-formats.md. */
+/** One part of a picture: a PNG of the rows of tiles that it touches, which records its tiles. See docs/reference/stored-formats.md. */
 import { z } from 'zod';
 import { MAX_PICTURE_SIDE_PX, TILE_PX } from '../../geometry/pictures/raster-image.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';

@@ -1,6 +1,6 @@
 import type { Vec3 } from '../maths/vec3.ts';
 
-/** What a health report looks for. `docs/health.md` defines each. */
+/** What a health report looks for. `docs/reference/health.md` defines each. */
 export const FAULT_KINDS = [
   'holes',
   'nonManifoldEdges',

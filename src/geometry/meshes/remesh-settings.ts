@@ -4,7 +4,7 @@ import type { Vec3 } from '../maths/vec3.ts';
 export const REMESH_MODES = ['solid', 'shell'] as const;
 export type RemeshMode = (typeof REMESH_MODES)[number];
 
-/** Lengths are in voxels. `docs/remesh.md` describes each. */
+/** Lengths are in voxels. `docs/reference/remesh.md` describes each. */
 export interface RemeshSettings {
   /** Voxels along the longest side. */
   readonly resolution: number;

@@ -1,4 +1,4 @@
-/** A mask's bytes, in a document or as a file. See docs/stored-formats.md. */
+/** A mask's bytes, in a document or as a file. See docs/reference/stored-formats.md. */
 import * as masks from './mask.ts';
 import type { Mask } from './mask.ts';
 

@@ -4,8 +4,11 @@ import type { Workbench } from '../../workbench/workbench.ts';
 import { addLight, setLight } from './actions.ts';
 import type { SceneLight } from './kind.ts';
 
+/** Lights. */
 export interface LightsApi {
+  /** Adds a light, and returns its id. A light shines along its own -Z. */
   addLight(kind: SceneLight['kind'], settings?: Patch<'lights'>): ItemId;
+  /** Changes any of a light's settings. */
   setLight(id: ItemId, settings: Patch<'lights'>): void;
 }
 

@@ -11,9 +11,13 @@ const lightSchema = z
     visible: z.boolean(),
     kind: z.enum(['sun', 'point', 'spot']),
     position: vec3,
+    /** It shines along its own -Z. */
     rotation: quaternion,
+    /** Linear red, green and blue. */
     color,
+    /** The irradiance that it gives. For a point or a spot light, that is at a distance of 1. */
     intensity: magnitude,
+    /** The angle of a spot light's cone. */
     coneDegrees: z.number().min(1).max(180),
     coneSoftness: share,
   })

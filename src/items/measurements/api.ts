@@ -5,11 +5,15 @@ import type { Workbench } from '../../workbench/workbench.ts';
 import { addMeasurement, calibrate } from './actions.ts';
 import { measure, type Measure } from './measure.ts';
 
+/** Measurements. */
 export interface MeasurementsApi {
+  /** Adds a measurement, and returns its id. Without a `kind`, two points give a distance and three an angle. */
   addMeasurement(points: readonly Anchor[], kind?: 'diameter' | 'area'): ItemId;
-  /** Adds a measurement of what the closed part at a point holds. */
+  /** Adds a measurement of the volume of the closed part at a point, and returns its id. */
   measureVolume(at: Anchor & { readonly node: NodeId }): Promise<ItemId>;
+  /** Returns a measurement's value, in the scene's unit or in degrees. */
   measurement(id: ItemId): Measure;
+  /** Scales the objects that a distance is pinned to, so that the distance becomes `length`. */
   calibrate(id: ItemId, length: number): void;
 }
 

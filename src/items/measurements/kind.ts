@@ -11,7 +11,15 @@ const POINT_COUNTS = { diameter: [3, 3], area: [3, LIMITS.measuredPoints], volum
  * volume, so that it follows any change of scale as the others do.
  */
 const measurementSchema = z
-  .object({ id, kind: z.enum(['diameter', 'area', 'volume']).optional(), points: z.array(anchorSchema).readonly() })
+  .object({
+    id,
+    /**
+     * A diameter is that of the circle through three points, an area that of their outline, and a volume that of the box
+     * that the last three points span from the first. Without a kind, two points give a distance and three an angle.
+     */
+    kind: z.enum(['diameter', 'area', 'volume']).optional(),
+    points: z.array(anchorSchema).readonly(),
+  })
   .refine(
     ({ kind, points: { length } }) => {
       const [least, most] = kind ? POINT_COUNTS[kind] : [2, 3];

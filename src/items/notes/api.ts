@@ -3,10 +3,14 @@ import type { Anchor } from '../../scene/schema/anchor.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
 import { addNote, setNote, type NotePatch } from './actions.ts';
 
+/** Notes. */
 export interface NotesApi {
-  /** Points are in world space, each with the object and the part that it follows, as `pick` gives them. */
+  /**
+   * Pins a note to a point in world space, and returns its id. The note follows the object and the part that `at`
+   * names, as `pick` gives them. Without a `node`, it stays where it is.
+   */
   addNote(at: Anchor, text: string): ItemId;
-  /** Changes its text, or any of its title, text and camera. */
+  /** Changes a note's text, or any of its title, text and camera. */
   setNote(id: ItemId, change: string | NotePatch): void;
 }
 

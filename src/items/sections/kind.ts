@@ -11,8 +11,11 @@ const sectionSchema = z
     name,
     enabled: z.boolean(),
     point: vec3,
+    /** The side that it points to is cut away. */
     normal: direction,
+    /** Whether the cut faces of solid meshes are filled. */
     capped: z.boolean(),
+    /** Whether it leaves splats whole. */
     sparesSplats: z.boolean().optional(),
   })
   .readonly();

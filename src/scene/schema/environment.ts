@@ -6,7 +6,7 @@ export const environmentSchema = z
   .object({
     asset: id,
     name,
-    /** About +Y. */
+    /** Turns it about +Y. */
     rotationDegrees: z.number().min(-360).max(360),
     intensity: magnitude,
     /** Whether it is also seen behind the scene. */

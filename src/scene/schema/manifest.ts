@@ -8,23 +8,26 @@ const MAX_STAGES = 8;
 
 export const manifestSchema = z
   .object({
+    /** The file to open. The others in `files` are its side files. */
     entry: path,
+    /** The SHA-256 of each file's bytes, by its path. */
     files: z.record(path, sha256),
-    /** Where the entry came from. The other files lie relative to it. */
+    /** The http or https address that the entry came from. The other files lie relative to it. */
     url: z
       .url({ protocol: /^https?$/ })
       .max(LIMITS.urlLength)
       .optional(),
-    /** What the reader is told. A tolerance is in millimetres. */
+    /** What the reader is told. */
     options: z
       .object({
+        /** How far the triangles of a STEP or IGES file may lie from its surfaces, in millimetres. */
         tolerance: z.number().positive().max(LIMITS.magnitude).optional(),
-        /** The entry is a `lod-meta.json`, whose other files are fetched as the view needs them. */
+        /** The entry is a `lod-meta.json` that is drawn by view. With a `url`, `files` need only list the entry. */
         streamed: z.literal(true).optional(),
       })
       .readonly()
       .optional(),
-    /** Of the files, in bytes, so that progress can be told before they arrive. */
+    /** The length of each file in bytes, by its path, so that progress can be told before it arrives. */
     sizes: z.record(path, z.number().int().min(0)).optional(),
     /** Lighter models with the entry's parts, the lightest first, to show until the entry has arrived. */
     stages: z
@@ -32,7 +35,7 @@ export const manifestSchema = z
       .max(MAX_STAGES)
       .readonly()
       .optional(),
-    /** Of a model, roughly, in its own coordinates: where a placeholder stands while its files are missing. */
+    /** The model's rough box in its own coordinates, where a placeholder stands while its files are missing. */
     bounds: z.object({ min: vec3, max: vec3 }).readonly().optional(),
   })
   .refine(({ entry, files }) => Object.hasOwn(files, entry), 'its entry is not among its files')

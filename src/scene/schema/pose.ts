@@ -5,9 +5,11 @@ import { vec3 } from './values.ts';
 export const poseSchema = z
   .object({
     position: vec3,
+    /** The point that it looks at and orbits. */
     target: vec3,
+    /** The vertical angle. */
     fieldOfViewDegrees: z.number().min(1).max(170),
-    /** Parallel rays, over what the field of view spans at the target. */
+    /** Draws with parallel rays. Things at the target stay as large as they are in perspective. */
     orthographic: z.boolean().optional(),
     /** Turns the camera about its line of sight, clockwise as seen from behind. */
     rollDegrees: z.number().min(-180).max(180).optional(),

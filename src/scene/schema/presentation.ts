@@ -14,8 +14,9 @@ const limitsSchema = z
     nearest: length,
     /** How far the camera gets from the start view's target, however it is moved. */
     farthest: length,
-    /** An orbit's angles above the horizon. */
+    /** An orbit's lowest angle above the horizon. */
     lowestDegrees: pitch,
+    /** An orbit's highest angle above the horizon. */
     highestDegrees: pitch,
     /** How far an orbit turns to either side of the start view. */
     turnDegrees: z.number().min(0).max(180),
@@ -30,20 +31,22 @@ export const presentationSchema = z
   .object({
     title: name,
     description: z.string().max(LIMITS.textLength),
-    /** In display space. */
+    /** Red, green and blue, as they are displayed. */
     background: z.tuple([share, share, share]).readonly(),
-    /** By default the document's camera. */
+    /** The start view. By default it is the document's camera. */
     start: poseSchema,
     /** How the visitor moves at first. */
     navigation: z.enum(NAVIGATIONS),
     limits: limitsSchema,
-    /** Of someone who walks, in the scene's units. It also sets their pace, and the steps that they can climb. */
+    /** A walker's eye height, in the scene's units. It also sets their pace, and the steps that they can climb. */
     eyeHeight: length,
     /** The saved views and notes of the tour, in order. Ids that name neither are passed over. */
     tour: z.array(id).max(LIMITS.itemsOfAKind).readonly(),
-    /** Each of these three shows unless it is false. */
+    /** Whether measurements show. They do by default. */
     measurements: z.boolean(),
+    /** Whether section planes cut. They do by default. */
     sections: z.boolean(),
+    /** Whether the animation has its button and slider. It has by default. */
     animation: z.boolean(),
   })
   .partial()

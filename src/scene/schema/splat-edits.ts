@@ -61,10 +61,15 @@ export const splatEditsSchema = z
       .array(z.object({ asset: id }).readonly())
       .max(SPLAT_EDIT_LIMITS.joined)
       .readonly(),
+    /** This, `hidden` and `locked` are masks, which have a bit for each splat. */
     deleted: maskSchema,
     hidden: maskSchema,
     locked: maskSchema,
-    /** In order, in the coordinates of the node's file. */
+    /**
+     * Applied in order, in the coordinates of the node's file. A step without a `mask` acts on every splat. A `matrix`
+     * is an affine transform, as four columns of three numbers. A crop keeps the splats that its matrix takes into the
+     * cube from -1 to 1, or into the unit sphere.
+     */
     steps: z.array(stepSchema).max(SPLAT_EDIT_LIMITS.steps).readonly(),
   })
   .partial()

@@ -5,7 +5,7 @@ export const timelineSchema = z
   .object({
     /** Without it, objects stand in their rest pose. */
     seconds: z.number().min(0).max(MAX_TIMELINE_SECONDS).optional(),
-    /** By default it does. */
+    /** Whether it starts again at the end. It does by default. */
     loop: z.boolean().optional(),
   })
   .readonly();

@@ -43,8 +43,11 @@ const factor = coordinate.refine((value) => Math.abs(value) >= 1 / LIMITS.magnit
 
 /** Scale, then rotate, then move. */
 export const transformFields = {
+  /** An object is scaled, then rotated, and then moved here. */
   position: vec3,
+  /** A unit quaternion, as x, y, z and w. An object's includes the turn that stands its file upright. */
   rotation: quaternion,
+  /** Along the file's own axes. A factor may be negative, but not zero. */
   scale: z.tuple([factor, factor, factor]).readonly(),
 };
 

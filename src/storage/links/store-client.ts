@@ -75,7 +75,7 @@ export class StoreClient {
     return answer.status === 410 ? undefined : new Set(this.hashesIn(answer));
   }
 
-  /** Has a link show a scene whose blobs it holds. See the store's routes in docs/hosting.md. */
+  /** Has a link show a scene whose blobs it holds. See the store's routes in docs/reference/hosting.md. */
   async publish(link: string, key: string, scene: object): Promise<{ expiresAt?: number }> {
     const headers = { ...this.authorization(), 'tessera-link-key': key };
     // It is not cancelled half way, since nobody could then tell what the link shows.

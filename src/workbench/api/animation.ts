@@ -5,16 +5,21 @@ import { pause, play, setLoop, setTime, timelineSeconds } from '../../runtime/pl
 import { setClip } from '../view/clip.ts';
 import type { Workbench } from '../workbench.ts';
 
+/** Animation. See docs/reference/animation.md. */
 export interface AnimationApi {
-  /** `seconds` is absent while objects stand in their rest pose. */
+  /** Returns the state of the timeline. `seconds` is absent while objects stand in their rest pose. */
   timeline(): { seconds?: number; duration: number; loop: boolean; playing: boolean };
-  /** Pauses at that time. Without one, objects return to their rest pose. */
+  /** Pauses at that time. Without a time, objects return to their rest pose. */
   setTime(seconds?: number): void;
+  /** Sets whether the timeline starts again at its end. */
   setLoop(loop: boolean): void;
+  /** Plays the timeline. */
   play(): void;
+  /** Pauses the timeline. */
   pause(): void;
+  /** Lists an object's animation clips. */
   clips(id: NodeId): { name: string; seconds: number }[];
-  /** By index or by name. `'none'` keeps the node at rest. */
+  /** Chooses an object's clip by index or by name. `'none'` keeps the object at rest. */
   setClip(id: NodeId, clip: number | string): void;
 }
 

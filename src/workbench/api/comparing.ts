@@ -8,14 +8,17 @@ import { endDeviation } from '../compare/store.ts';
 import { setPointLook } from '../editing/point-look.ts';
 import type { Workbench } from '../workbench.ts';
 
+/** Aligning and comparing. See docs/reference/comparing.md. */
 export interface ComparingApi {
   /** Moves a mesh, a point cloud or splats onto another, as one undo step. */
   align(id: NodeId, reference: NodeId, options?: AlignOptions): Promise<AlignReport>;
   /** Measures an object's signed distances from a reference, and shows them as a colour map in its place. */
   deviation(id: NodeId, reference: NodeId, options?: DeviationOptions): Promise<DeviationFigures>;
-  /** The deviation on show, as a table or as a report of one page. */
+  /** Returns the deviation that is on show, as a table (`'csv'`) or a report of one page (`'html'`). */
   exportDeviation(format: DeviationFormat): Promise<File>;
+  /** Removes the colour map, and shows both objects again. */
   endDeviation(): void;
+  /** Chooses how a point cloud is coloured, and whether it has eye-dome lighting. */
   setPointLook(id: NodeId, look: PointLook): void;
 }
 

@@ -9,18 +9,29 @@ import { openFiles } from '../files/open-files.ts';
 import { openUrls } from '../files/open-urls.ts';
 import type { Workbench } from '../workbench.ts';
 
+/** Opening and exporting. See docs/reference/formats.md and docs/reference/exporting.md. */
 export interface FilesApi {
-  /** Opens files as one drop, or addresses. If some fail, the rest open and it rejects with "name: cause". */
+  /**
+   * Opens files as one drop, and strings as addresses, with their side files. It returns the new objects' ids. If some
+   * fail, the rest still open, and it rejects with "name: cause".
+   */
   open(sources: readonly (File | SourceFile | string)[], options?: OpenOptions): Promise<NodeId[]>;
+  /**
+   * Writes one object or several as a file. The file is in world space, with Z up for STL and 3MF. With
+   * `keepCoordinates`, it has the coordinates of the object's own file.
+   */
   export(ids: NodeId | readonly NodeId[], format: ExportFormat, options?: ExportOptions): Promise<File>;
-  /** All that is visible, by default as a GLB. */
+  /** Writes all that is visible as a file, by default a GLB with the scene's lights. */
   exportScene(format?: ExportFormat, options?: ExportOptions): Promise<File>;
-  /** Objects, or files that need not be open, as streamed SOG: `lod-meta.json` and a SOG for each part of each level. */
+  /** Writes objects, or files that need not be open, as streamed SOG with levels of detail. */
   exportLevels(
     sources: NodeId | readonly NodeId[] | readonly LevelsInput[],
     options?: LevelsOptions,
   ): Promise<ExportedLevels>;
-  /** Reads a STEP or IGES file again, to within this many millimetres, or by default with undefined. */
+  /**
+   * Reads a STEP or IGES file again, so that its triangles lie within this distance of its surfaces. `undefined` brings
+   * back the default.
+   */
   setTolerance(id: NodeId, millimetres: number | undefined): Promise<void>;
 }
 

@@ -8,24 +8,30 @@ import type { CaptureMeshOptions, CaptureMeshReport } from '../repair/capture-me
 import type { Workbench } from '../workbench.ts';
 import { sourceFiles } from './files.ts';
 
+/** Training splats. See docs/reference/fitting.md and docs/reference/poses.md. */
 export interface FittingApi {
   /** Finds the cameras of bare photos, of a zip of them or of a video. It leaves the scene as it is. */
   findPoses(files: readonly (File | SourceFile)[], options?: PoseOptions): Promise<PoseReport>;
-  /** Trains splats from a capture's files, as a new node. Resolves at the end, however often it is paused. */
+  /** Trains splats from a capture's files, as a new object. It resolves at the end, however often it is paused. */
   fit(files: readonly (File | SourceFile)[], options?: FitOptions): Promise<FitReport>;
-  /** Gives a finished fit more `steps`, also after a reload. Resolves at the end. */
+  /** Gives a finished fit more `steps`, by default half as many again. It works after a reload too. */
   fitFurther(id: NodeId, options?: Pick<FitOptions, 'steps'>): Promise<FitReport>;
-  /** Puts a mesh of a finished fit's splats, with a texture from its photos, in the node's place, and hides it. */
+  /** Makes a mesh of a finished fit, with a texture from its photos, and hides the splats. */
   meshCapture(id: NodeId, options?: CaptureMeshOptions): Promise<CaptureMeshReport>;
-  /** Of the latest fit. */
+  /** Returns the progress and the scores of the latest fit. */
   fitStatus(): FitStatus | undefined;
+  /** Pauses the fit, and puts the splats so far into its object. */
   pauseFit(): Promise<void>;
+  /** Goes on with a paused fit. */
   resumeFit(): Promise<void>;
   /** Ends the fit at the step that it has reached. */
   finishFit(): Promise<void>;
-  /** Wipes the viewport against one of the latest fit's photos, by its place in order of name. Without one, ends that. */
+  /**
+   * Shows one of the latest fit's photos beside the splats, with a divider between them. Photos count from 0 in order
+   * of name. Without an index, it ends the comparison.
+   */
   showPhoto(index?: number): Promise<void>;
-  /** Puts fewer splats, refitted to look the same, in a node's place, and hides it. */
+  /** Makes a copy with fewer splats, refitted to look the same, and hides the original. */
   shrink(id: NodeId, options: ShrinkOptions): Promise<ShrinkReport>;
 }
 

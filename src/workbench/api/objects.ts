@@ -10,21 +10,45 @@ import { setUpAxis } from '../editing/up-axis.ts';
 import { select } from '../selection.ts';
 import type { Workbench } from '../workbench.ts';
 
+/**
+ * Objects. `select`, `rename`, `setVisible`, `transform` and `delete` also take the ids of groups, lights and other
+ * items to which they apply.
+ */
 export interface ObjectsApi {
+  /**
+   * Lists the objects, each with its bounds and the figures of its file. Bounds leave out the outermost 2% of splats on
+   * each side, and `info.fullBounds` holds them all.
+   */
   nodes(this: void): NodeSummary[];
+  /** Returns the ids of what is selected. */
   selection(): NodeId[];
+  /** Replaces the selection. */
   select(ids: readonly NodeId[]): void;
+  /** Sets any of an object's position, rotation and scale. */
   transform(id: NodeId, transform: Partial<Transform>): void;
+  /**
+   * Points an axis of the object's file up. An object at the origin turns about the origin, and one that was moved
+   * keeps standing where it stands.
+   */
   setUpAxis(id: NodeId, axis: UpAxis): void;
+  /**
+   * Scales an object's longest side to the height of the others, or to a quarter of their length if that is more. It
+   * then stands the object on their floor on the +X side, and frames the scene.
+   */
   fitToScene(id: NodeId): void;
+  /** Gives an item another name. */
   rename(id: NodeId, name: string): void;
+  /** Shows or hides an item. */
   setVisible(id: NodeId, visible: boolean): void;
+  /** Shows or hides the edges of an object's triangles. */
   setWireframe(id: NodeId, wireframe: boolean): void;
-  /** One of the object's `info.variants`, or `undefined` for its file's default materials. */
+  /** Chooses one of the object's `info.variants`, or with `undefined` its file's default materials. */
   setVariant(id: NodeId, variant: string | undefined): void;
+  /** Removes items from the scene. */
   delete(ids: readonly NodeId[]): void;
-  /** Returns whether there was a step to undo. */
+  /** Undoes one step, and returns whether there was one. */
   undo(): boolean;
+  /** Redoes one step, and returns whether there was one. */
   redo(): boolean;
 }
 

@@ -25,38 +25,44 @@ export interface PartSummary {
   readonly name: string;
   /** Absent for a part at the top of the tree. */
   readonly parent?: PartId;
-  /** With those of its descendants. */
+  /** Its own triangles and those of the parts below it. */
   readonly triangles: number;
-  /** In world space, with its descendants. */
+  /** The box around it and the parts below it, in world space. */
   readonly bounds: bounds.Bounds;
-  /** These two and `material` take in what it inherits. */
+  /** This, `deleted` and `material` include what it inherits from the parts above it. */
   readonly visible: boolean;
   readonly deleted: boolean;
   readonly material?: MaterialOverride;
 }
 
-/** The parts of one object, described in docs/parts.md. A part's descendants go with it. */
+/** The parts of an object. What is done to a part is also done to the parts below it. See docs/reference/parts.md. */
 export interface PartsApi {
-  /** The whole tree, depth first. A part's id is its place in this list. */
+  /** Lists an object's whole tree of parts, depth first. A part's id is its place in this list. */
   parts(id: NodeId): PartSummary[];
+  /** Selects parts of one object. */
   selectParts(id: NodeId, parts: readonly PartId[]): void;
+  /** Returns the selected parts, if there are any. */
   selectedParts(): SomeParts | undefined;
+  /** Brings parts into view. */
   frameParts(id: NodeId, parts: readonly PartId[]): void;
+  /** Shows or hides parts. */
   setPartsVisible(id: NodeId, parts: readonly PartId[], visible: boolean): void;
   /** Hides all other parts and objects. */
   isolateParts(id: NodeId, parts: readonly PartId[]): void;
   /** Moves, turns and scales parts as one, in world space, by default about the middle of their box. */
   moveParts(id: NodeId, parts: readonly PartId[], motion: MoveOptions): void;
+  /** Sets factors over the materials of parts, as `setMaterial` does for objects. */
   setPartMaterial(
     id: NodeId,
     parts: readonly PartId[],
     factors: MaterialOverride,
     options?: { replace?: boolean },
   ): void;
+  /** Deletes parts. `resetParts` brings them back. */
   deleteParts(id: NodeId, parts: readonly PartId[]): void;
-  /** Takes back every edit of these parts, or without a list of all the object's. */
+  /** Takes back every edit of these parts, or without a list, of all the object's parts. */
   resetParts(id: NodeId, parts?: readonly PartId[]): void;
-  /** From 0, which is as in the file, up to 10. */
+  /** Moves the parts apart, by an amount from 0 to 10. At 1, the outermost are twice as far from the middle. */
   setExplode(id: NodeId, amount: number): void;
 }
 

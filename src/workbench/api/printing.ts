@@ -10,21 +10,23 @@ import { endPrintMap, type PrintMapFigures, type PrintMapKind } from '../print/s
 import type { HolesOptions, MendOptions, RepairOptions, RepairReport } from '../repair/mend.ts';
 import type { Workbench } from '../workbench.ts';
 
+/** Repairing and printing. See docs/reference/repair.md and docs/reference/printing.md. */
 export interface PrintingApi {
-  /** Puts a copy in a mesh's place whose faults are mended where they are, and whose other triangles are as they were. */
+  /** Replaces a mesh with a copy whose faults are mended. All other triangles stay as they were. */
   repair(id: NodeId, options?: RepairOptions): Promise<RepairReport>;
-  /** A mesh's holes, the largest first. `repair` takes their places in this list. */
+  /** Lists a mesh's holes, the largest first, in its file's coordinates. `repair` takes their places in this list. */
   holes(id: NodeId, options?: HolesOptions): Promise<Hole[]>;
-  /** Puts a copy in a mesh's place that lacks the connected piece nearest to a point of the world. */
+  /** Replaces a mesh with a copy that lacks the connected piece nearest to a point of the world. */
   deleteShell(id: NodeId, point: Vec3, options?: MendOptions): Promise<RepairReport>;
   /** Stands a mesh on the ground, on the face that is nearest to a point of the world. */
   layFlat(id: NodeId, point: Vec3, options?: Scope): Promise<void>;
-  /** Puts two closed halves in a solid's place: the one behind the plane, and the one that its normal points to. */
+  /** Cuts a solid into two closed halves. It returns first the half behind the plane, and then the other. */
   cut(id: NodeId, options?: CutOptions): Promise<ShapeReport[]>;
-  /** Puts the union or the intersection of solids in their place, or the first without the others. */
+  /** Replaces solids with their union, their intersection, or what is left of the first without the others. */
   combine(operation: BooleanOperation, ids: readonly NodeId[], options?: PrintOptions): Promise<ShapeReport>;
   /** Colours a mesh in the viewport by its overhangs, or by the thickness of its walls. */
   printMap(id: NodeId, kind: PrintMapKind, options?: PrintMapOptions): Promise<PrintMapFigures>;
+  /** Removes the colours of `printMap`. */
   endPrintMap(): void;
 }
 

@@ -3,11 +3,20 @@ import type { BvhSettings } from '../../runtime/state.ts';
 import { bvhState, setBvhView, type BvhState } from '../rays/bvh.ts';
 import type { Workbench } from '../workbench.ts';
 
+/** Casting rays. */
 export interface RaysApi {
-  /** Six numbers a ray, origin and direction. For each, the nearest t > 0 in lengths of its direction, or Infinity. */
+  /**
+   * Casts rays at the visible objects in their present pose. Each ray is six numbers: its origin and its direction. The
+   * result has each ray's nearest t > 0 in lengths of its direction, or Infinity for a miss. Each call builds a tree,
+   * so cast rays in batches.
+   */
   raycast(rays: ArrayLike<number>, options?: RaycastOptions): Promise<Float32Array<ArrayBuffer>>;
-  /** The viewport's tree: its settings and figures, which are current after `idle`. */
+  /** Returns the settings and figures of the tree that the viewport picks with. They are current after `idle`. */
   bvh(): BvhState;
+  /**
+   * Sets that tree's quality, and shows or hides its ray cost map. `lazy` leaves it unbuilt until the first pick, which
+   * saves time and memory in a script that never picks.
+   */
   setBvh(patch: Partial<BvhSettings>): void;
 }
 

@@ -13,24 +13,33 @@ import { simplifyNode, type SimplifyOptions, type SimplifyReport } from '../repa
 import { endComparison, type ComparisonView } from '../repair/store.ts';
 import type { Workbench } from '../workbench.ts';
 
+/** Checking and remeshing. See docs/reference/health.md and docs/reference/remesh.md. */
 export interface RepairApi {
-  /** Puts a watertight copy of a mesh, or one of several, in its place, and hides it. */
+  /** Makes one watertight solid of one object or several, and hides them. */
   remesh(ids: NodeId | readonly NodeId[], options?: RemeshOptions): Promise<RemeshReport>;
+  /** Returns the voxel size of a remesh, and about how many triangles and bytes of GPU memory it would take. */
   estimateRemesh(ids: NodeId | readonly NodeId[], options?: RemeshOptions): Promise<RemeshEstimate>;
   /** Checks a mesh for holes, non-manifold and flipped parts, intersections and thin walls. */
   health(id: NodeId, options?: HealthOptions): Promise<HealthReport>;
-  /** Marks these kinds of fault in the viewport, in place of any marks before. */
+  /**
+   * Marks these kinds of fault in the viewport, in place of any earlier marks. An empty list marks none. It checks the
+   * object first, unless that has been done.
+   */
   highlight(id: NodeId, kinds: readonly FaultKind[]): Promise<void>;
-  /** Shows a result against its source in the viewport. A heat map also gives its figures. */
+  /** Shows a result against its source in the viewport. A map of `'deviation'` also returns its figures. */
   compare(id: NodeId, view: ComparisonView, options?: CompareOptions): Promise<MapFigures | undefined>;
+  /** Shows the result by itself again. */
   endComparison(): void;
-  /** Puts a copy with fewer triangles and the same look in a mesh's place, and hides it. */
+  /** Makes a copy of a mesh with at most `faces` triangles and the same look, and hides the original. */
   simplify(id: NodeId, options: SimplifyOptions): Promise<SimplifyReport>;
-  /** Puts a copy in a mesh's place in which each part, or each of `parts`, has its connected pieces as its children. */
+  /** Replaces a mesh with a copy in which each part, or each of `parts`, has its connected pieces as children. */
   splitParts(id: NodeId, options?: RestructureOptions): Promise<RestructureReport>;
-  /** Puts a copy in a mesh's place in which all its parts, or `parts`, are one. */
+  /** Replaces a mesh with a copy in which all its parts, or `parts`, are one. */
   joinParts(id: NodeId, options?: RestructureOptions): Promise<RestructureReport>;
-  /** The size, area and volume of a mesh or of some of its parts, in the scene's unit. */
+  /**
+   * Returns the size, area and volume of a mesh or of some of its parts, in the scene's unit. `volume` is absent unless
+   * they are watertight.
+   */
   measure(id: NodeId, options?: Scope): Promise<MeshMeasures>;
 }
 

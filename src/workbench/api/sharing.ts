@@ -5,19 +5,23 @@ import type { Audience } from '../sharing/prepare.ts';
 import type { Site } from '../sharing/static-site.ts';
 import type { Workbench } from '../workbench.ts';
 
-/** What these make is for someone else, and holds only what is seen. */
+/** Sharing. What these calls make is for someone else, and holds only what is seen. See docs/reference/sharing.md. */
 export interface SharingApi {
   /** Says what a link would hold, and sends nothing. */
   previewShare(options?: Audience): Promise<SharePreview>;
-  /** Uploads local files to the share store, and makes a link to the scene. */
+  /**
+   * Uploads local files to the share store, and makes a link to the scene. A view-only link can `update` an earlier one
+   * and have an expiry date, which `expiresAt: null` takes away. `includeHidden` adds hidden objects and deleted splats
+   * to an editable copy.
+   */
   share(options?: ShareOptions): Promise<SharedLink>;
   /** Closes a link that was made in this browser. */
   withdraw(link: string): Promise<void>;
-  /** One .tessera file that holds what an editable link would. */
+  /** Returns one `.tessera` file that holds what an editable link would. */
   shareProject(options?: Pick<Audience, 'includeHidden'>): Promise<File>;
-  /** A zip of a static site that shows the scene. */
+  /** Returns the zip of a static site that shows the scene. */
   saveSite(): Promise<File>;
-  /** The same site's files, one by one. */
+  /** Returns the same site as a list of files. */
   siteFiles(options?: Pick<WorkControl, 'onProgress'>): Promise<Site>;
 }
 

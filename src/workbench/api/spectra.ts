@@ -9,22 +9,30 @@ import type { TextureRef } from '../spectrum/store.ts';
 import type { SurveyedTexture } from '../spectrum/survey.ts';
 import type { Workbench } from '../workbench.ts';
 
+/** Spectra and distance fields. See docs/reference/spectrum.md and docs/reference/fields.md. */
 export interface SpectraApi {
-  /** The signed distances to a mesh's solid on a dense grid, with their spectrum. */
+  /** Returns the signed distances to a mesh's solid on a dense grid, with their spectrum. */
   distanceField(id: NodeId, options?: FieldOptions): Promise<FieldAnalysis>;
+  /** Writes the spectrum that `distanceField` returned as a file, as `tessera spectrum` does. */
   exportFieldSpectrum(field: FieldAnalysis, format: SpectrumFormat, options?: FieldExportOptions): Promise<File>;
-  /** The feature size down to which a result agrees with what it was made from. */
+  /** Returns the feature size down to which a result agrees with what it was made from. */
   agreement(id: NodeId, options?: FieldOptions): Promise<Agreement>;
-  /** Puts a low-pass filtered solid in a mesh's place, and hides the mesh. */
+  /** Makes a smoothed solid of a mesh by a low-pass filter, and hides the mesh. */
   smooth(id: NodeId, options: SmoothOptions): Promise<Smoothed>;
-  /** The radial power and the peaks of the viewport's frame, a texture or a render. */
+  /**
+   * Returns the radial power and the peaks of a `texture`, of a picture drawn with the options in `render`, or else of
+   * the viewport.
+   */
   spectrum(options?: SpectrumOptions): Promise<SpectrumReport>;
+  /** Writes that spectrum as a picture, a table or a NumPy array. */
   exportSpectrum(format: SpectrumFormat, options?: SpectrumExportOptions): Promise<File>;
-  /** Compares a view, by default the viewport's, with a supersampled one. */
+  /** Measures the false detail in a view, by default the viewport's, against a supersampled one. */
   aliasing(view?: RenderOptions): Promise<AliasingReport>;
-  /** Each texture's size, and the size that its content needs. */
+  /** Lists each texture with its size, and the size that its content needs. */
   surveyTextures(): Promise<SurveyedTexture[]>;
+  /** Applies a low pass, a high pass or notches to a texture, as one undo step. */
   filterTexture(texture: TextureRef, filter: SpectrumFilter): Promise<void>;
+  /** Returns a texture as a file. */
   exportTexture(texture: TextureRef): Promise<File>;
 }
 

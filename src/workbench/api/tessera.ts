@@ -46,7 +46,7 @@ const SPLAT_READERS = [
   'standOn',
 ] as const;
 
-/** The scripting API, described in docs/scripting.md. What it returns are copies, and what it refuses, it throws. */
+/** The scripting API. The comments of its topics and calls become docs/reference/api.md; see docs/development.md. */
 export interface Tessera
   extends
     AnimationApi,

@@ -9,21 +9,35 @@ import { setPresentation } from '../view/presentation.ts';
 import { setView } from '../view/view-settings.ts';
 import type { Workbench } from '../workbench.ts';
 
+/** The camera and pictures. See docs/reference/drawing.md. */
 export interface ViewingApi {
+  /** Returns the viewport's camera. */
   camera(): CameraPose;
+  /** Sets any part of the camera. The camera is saved, but its moves are not undo steps. */
   setCamera(pose: Partial<CameraPose>): void;
-  /** Brings nodes into view; with none, all the visible ones. */
+  /** Brings items into view from the present direction. Without ids, it frames all visible objects. */
   frame(ids?: readonly NodeId[]): void;
+  /** Returns the view settings. */
   settings(): ViewSettings;
+  /** Changes any of the view settings. */
   setSettings(settings: Partial<ViewSettings>): void;
-  /** How the viewer shows the scene to a visitor. It holds only what has been set. */
+  /** Returns how the viewer shows the scene to a visitor. It holds only what has been set. */
   presentation(): Presentation;
+  /** Changes any of those settings. `undefined` brings back a default. */
   setPresentation(patch: Presentation): void;
-  /** Whether a moving view is drawn smaller where the GPU cannot keep up. On by default. */
+  /**
+   * Sets whether a moving view is drawn smaller when the GPU cannot keep up. It is on by default, and `idle` waits for
+   * the full picture.
+   */
   setSteadyFrameRate(on: boolean): void;
-  /** The nearest surface at a point of the viewport, in the canvas's own pixels. */
+  /**
+   * Returns the nearest mesh, point, line or splat surface at a place in the viewport. The place is in the pixels of
+   * the canvas's `width` and `height`, from the top left.
+   */
   pick(xPx: number, yPx: number): Promise<SurfacePoint | undefined>;
+  /** Draws off screen, without overlays. `pixels` holds RGBA bytes, by rows from the top. */
   render(options?: RenderOptions): Promise<Picture>;
+  /** Draws as `render` does, and returns a PNG. It holds only a band of rows at a time, so use it for posters. */
   renderPng(options?: RenderOptions): Promise<PngPicture>;
 }
 

@@ -216,7 +216,7 @@ function titleOf(workbench: Workbench, { name, asset }: SceneNode, { parts }: Sc
   return own ? `${stemOf(name)} - ${own.replace(/[./\\:]/g, '_').slice(0, 100)}` : name;
 }
 
-/** One node or several as a file, with as much of their look as the format holds; see `docs/exporting.md`. */
+/** One node or several as a file, with as much of their look as the format holds; see `docs/reference/exporting.md`. */
 export async function exportNode(
   workbench: Workbench,
   ids: NodeId | readonly NodeId[],

@@ -132,7 +132,7 @@ export function paintAtlas(
   }, context.signal);
 }
 
-/** Gives a remeshed copy the look of its source; see `docs/remesh.md`. Its triangles stay as they are. */
+/** Gives a remeshed copy the look of its source; see `docs/reference/remesh.md`. Its triangles stay as they are. */
 export async function bakeAppearance(
   gpu: Gpu,
   request: BakeRequest,

@@ -23,7 +23,7 @@ export interface RemeshOptions extends Partial<RemeshRequest>, Scope {
   readonly signal?: AbortSignal;
 }
 
-/** Lengths are in the units of the source's file. `docs/remesh.md` defines the errors. */
+/** Lengths are in the units of the source's file. `docs/reference/remesh.md` defines the errors. */
 export interface RemeshReport {
   /** The result's. */
   readonly node: NodeId;

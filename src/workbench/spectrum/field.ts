@@ -1,4 +1,4 @@
-/** What a mesh's signed distance field answers. Lengths are in the units of its file; `docs/fields.md` has the methods. */
+/** What a mesh's signed distance field answers. Lengths are in the units of its file; `docs/reference/fields.md` has the methods. */
 import { analyseField, correlateFields, smoothSolid, type FieldAnalysis } from '../../engine/field/mesh-fields.ts';
 import { releaseMesh } from '../../engine/mesh/gpu-mesh.ts';
 import { ResolutionError } from '../../engine/remesh/errors.ts';
