@@ -214,6 +214,10 @@ test('a typed print size holds for later results, and no export setting passes t
   await openExport(cube);
   await expect(page.getByRole('combobox', { name: 'Geometry' })).toHaveValue('exact');
   await app.button('STL').click();
+  // It has no unit and would be 2 mm long, so it starts at the size that Health and Print suggest.
+  expect(await printed(cube)).toEqual([100, 100, 100]);
+  await expect(page.getByText('The file has no unit')).toBeVisible();
+  await page.getByRole('button', { name: 'mm', exact: true }).click();
   expect(await printed(cube)).toEqual([2, 2, 2]);
 });
 

@@ -24,11 +24,8 @@ export function choosePrintScale(nodes: readonly SceneNode[], scale: PrintScale 
 export const useTypedPrintScale = (nodes: readonly SceneNode[]): PrintScale | undefined =>
   typedPrintScale(nodes, useStore(typedScales));
 
-/** How large these objects print, and a way to change that. Until a scale is typed, `usual` gives it. */
-export function usePrintScale(
-  nodes: readonly SceneNode[],
-  usual: typeof sensiblePrintScale = sensiblePrintScale,
-): [PrintScale, (scale: PrintScale) => void] {
-  const typed = useTypedPrintScale(nodes);
-  return [typed ?? { millimetresPerUnit: usual(workbench, nodes) }, (scale) => choosePrintScale(nodes, scale)];
+/** How large these objects print, and a way to change that. Every panel starts from the same scale. */
+export function usePrintScale(nodes: readonly SceneNode[]): [PrintScale, (scale: PrintScale) => void] {
+  const scale = useTypedPrintScale(nodes) ?? { millimetresPerUnit: sensiblePrintScale(workbench, nodes) };
+  return [scale, (chosen) => choosePrintScale(nodes, chosen)];
 }

@@ -12,7 +12,6 @@ import {
   holdsAnimation,
   isPrintFormat,
   modelsToExport,
-  usualPrintScale,
 } from '../../workbench/files/export-node.ts';
 import { millimetresPerUnitOf } from '../../workbench/files/print-size.ts';
 import type { Scope } from '../../workbench/node-model.ts';
@@ -156,7 +155,7 @@ export function ExportPanel(): ReactNode {
     [all, isScene, selectedNodes],
   );
   const isPosed = useIsPosed(nodes);
-  const [scale, chooseScale] = usePrintScale(nodes, usualPrintScale);
+  const [scale, chooseScale] = usePrintScale(nodes);
   const parts = useSelectedParts(isScene ? undefined : nodes[0]?.id);
   const [poses, setPoses] = useState<Partial<Record<ExportFormat, boolean>>>({});
   const scopes = selectedNodes.length > 0 && (

@@ -7,6 +7,8 @@ import {
   millimetresPerUnitOf,
   placementsOf,
   printSize,
+  sensiblePrintScale,
+  suggestedPrintSize,
   USUAL_PRINT_MM,
   type PrintScale,
   type TypedSide,
@@ -51,6 +53,7 @@ export function PrintSize({ nodes, scope: { parts, posed }, scale, onChange }: P
   const millimetresPerUnit = side && fitted?.side === side ? fitted.millimetresPerUnit : chosen;
   const sizeMm = vec3.scale(size, millimetresPerUnit);
   const longest = Math.max(...sizeMm);
+  const suggested = !side && chosen === sensiblePrintScale(workbench, nodes) && suggestedPrintSize(workbench, nodes);
   const field: Field = {
     kind: 'vector',
     label: 'Size, mm',
@@ -86,6 +89,7 @@ export function PrintSize({ nodes, scope: { parts, posed }, scale, onChange }: P
           <span>Height</span>
         </div>
       </div>
+      {suggested && <p className="hint">The file has no unit, so the print starts at {suggested} mm long.</p>}
       {longest > 0 && (longest < USUAL_PRINT_MM.min || longest > USUAL_PRINT_MM.max) && (
         <Callout icon={TriangleAlert}>
           That is very {longest < USUAL_PRINT_MM.min ? 'small' : 'large'} for a print. Choose another unit, or type a

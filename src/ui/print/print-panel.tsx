@@ -44,7 +44,7 @@ function PrintTools({ nodes }: { nodes: readonly SceneNode[] }): ReactNode {
     const fitting = millimetresPerUnitOf(workbench, nodes, { millimetresPerUnit: typed, side }, { parts });
     void workbench.jobs.alertOnFailure(fitting.then(setFitted));
   }, [nodes, parts, typed, side]);
-  // A suggested size counts as typed once it has been worked with, so that Export has it too.
+  // A suggested size counts as typed once it has been worked with, so that it holds in an export with other objects too.
   useEffect(() => {
     if (!typedPrintScale(nodes) && suggestedPrintSize(workbench, nodes))
       choosePrintScale(nodes, { millimetresPerUnit: typed });
