@@ -11,41 +11,8 @@ export interface StepOptions {
   readonly note?: string;
 }
 
-const product = (id: number, name: string, shape: string): string => `
-#${id}=PRODUCT('${name}','${name}','',(#2));
-#${id + 1}=PRODUCT_DEFINITION_FORMATION('','',#${id});
-#${id + 2}=PRODUCT_DEFINITION('design','',#${id + 1},#3);
-#${id + 3}=PRODUCT_DEFINITION_SHAPE('','',#${id + 2});
-#${id + 4}=${shape};
-#${id + 5}=SHAPE_DEFINITION_REPRESENTATION(#${id + 3},#${id + 4});`;
-
-/** Places one product in another, by default the ball in the row. It is turned so that its axis lies along y. */
-const use = (id: number, x: number, whole = 50, part = 40): string => `
-#${id}=CARTESIAN_POINT('',(${x}.,0.,0.));
-#${id + 1}=AXIS2_PLACEMENT_3D('',#${id},#14,#12);
-#${id + 2}=NEXT_ASSEMBLY_USAGE_OCCURRENCE('${id}','','',#${whole + 2},#${part + 2},$);
-#${id + 3}=PRODUCT_DEFINITION_SHAPE('','',#${id + 2});
-#${id + 4}=ITEM_DEFINED_TRANSFORMATION('','',#13,#${id + 1});
-#${id + 5}=(REPRESENTATION_RELATIONSHIP('','',#${part + 4},#${whole + 4}) REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#${id + 4}) SHAPE_REPRESENTATION_RELATIONSHIP());
-#${id + 6}=CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(#${id + 5},#${id + 3});`;
-
-/** An orange ball of radius 5 around the origin. */
-export function stepBall({
-  name = 'ball',
-  prefix = 'MILLI',
-  places,
-  within = [],
-  note = '',
-}: StepOptions = {}): string {
-  const assembly = places
-    ? product(50, 'row', "SHAPE_REPRESENTATION('',(#13),#8)") + places.map((x, i) => use(100 + 10 * i, x)).join('')
-    : '';
-  const outer = within.map(
-    (each, i) =>
-      product(500 + 20 * i, each, "SHAPE_REPRESENTATION('',(#13),#8)") +
-      use(510 + 20 * i, 0, 500 + 20 * i, i === 0 ? 50 : 480 + 20 * i),
-  );
-  return `ISO-10303-21;
+/** Entities 1 to 14 are its own: the contexts, the units, the origin and the axes. */
+export const stepFile = (entities: string, { prefix = 'MILLI', note = '' }: StepOptions = {}): string => `ISO-10303-21;
 HEADER;
 FILE_DESCRIPTION(('${note}'),'2;1');
 FILE_NAME('${note}','2020-01-01T00:00:00',('${note}'),('${note}'),'','','');
@@ -66,7 +33,47 @@ DATA;
 #12=DIRECTION('',(1.,0.,0.));
 #13=AXIS2_PLACEMENT_3D('',#10,#11,#12);
 #14=DIRECTION('',(0.,1.,0.));
-#15=SPHERICAL_SURFACE('',#13,5.);
+${entities}
+ENDSEC;
+END-ISO-10303-21;
+`;
+
+export const product = (id: number, name: string, shape: string): string => `
+#${id}=PRODUCT('${name}','${name}','',(#2));
+#${id + 1}=PRODUCT_DEFINITION_FORMATION('','',#${id});
+#${id + 2}=PRODUCT_DEFINITION('design','',#${id + 1},#3);
+#${id + 3}=PRODUCT_DEFINITION_SHAPE('','',#${id + 2});
+#${id + 4}=${shape};
+#${id + 5}=SHAPE_DEFINITION_REPRESENTATION(#${id + 3},#${id + 4});`;
+
+/** Places one product in another, by default the ball in the row, turned so that its axis lies along y. */
+export const use = (id: number, at: readonly number[], whole = 50, part = 40, axis = 14): string => `
+#${id}=CARTESIAN_POINT('',(${at.map((value) => `${value}.`).join()}));
+#${id + 1}=AXIS2_PLACEMENT_3D('',#${id},#${axis},#12);
+#${id + 2}=NEXT_ASSEMBLY_USAGE_OCCURRENCE('${id}','','',#${whole + 2},#${part + 2},$);
+#${id + 3}=PRODUCT_DEFINITION_SHAPE('','',#${id + 2});
+#${id + 4}=ITEM_DEFINED_TRANSFORMATION('','',#13,#${id + 1});
+#${id + 5}=(REPRESENTATION_RELATIONSHIP('','',#${part + 4},#${whole + 4}) REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#${id + 4}) SHAPE_REPRESENTATION_RELATIONSHIP());
+#${id + 6}=CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(#${id + 5},#${id + 3});`;
+
+/** An orange ball of radius 5 around the origin. */
+export function stepBall({
+  name = 'ball',
+  prefix = 'MILLI',
+  places,
+  within = [],
+  note = '',
+}: StepOptions = {}): string {
+  const assembly = places
+    ? product(50, 'row', "SHAPE_REPRESENTATION('',(#13),#8)") +
+      places.map((x, i) => use(100 + 10 * i, [x, 0, 0])).join('')
+    : '';
+  const outer = within.map(
+    (each, i) =>
+      product(500 + 20 * i, each, "SHAPE_REPRESENTATION('',(#13),#8)") +
+      use(510 + 20 * i, [0, 0, 0], 500 + 20 * i, i === 0 ? 50 : 480 + 20 * i),
+  );
+  const entities = `#15=SPHERICAL_SURFACE('',#13,5.);
 #16=CARTESIAN_POINT('',(0.,0.,-5.));
 #17=VERTEX_POINT('',#16);
 #18=VERTEX_LOOP('',#17);
@@ -82,10 +89,8 @@ DATA;
 #35=SURFACE_STYLE_USAGE(.BOTH.,#34);
 #36=PRESENTATION_STYLE_ASSIGNMENT((#35));
 #37=STYLED_ITEM('',(#36),#22);
-#38=MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(#37),#8);${product(40, name, "ADVANCED_BREP_SHAPE_REPRESENTATION('',(#13,#22),#8)")}${assembly}${outer.join('')}
-ENDSEC;
-END-ISO-10303-21;
-`;
+#38=MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',(#37),#8);${product(40, name, "ADVANCED_BREP_SHAPE_REPRESENTATION('',(#13,#22),#8)")}${assembly}${outer.join('')}`;
+  return stepFile(entities, { prefix, note });
 }
 
 export interface IgesEntity {
