@@ -8,7 +8,7 @@ import { underOneRoot } from '../geometry/models/renumber-parts.ts';
 import { measure } from './info.ts';
 
 /** The parts whose own triangles are closed solids. There are none if one is the wall of a cavity, which needs another. */
-function closedParts(model: Model): Set<PartId> {
+export function closedParts(model: Model): Set<PartId> {
   const alone = splitBodies({ ...model, parts: model.parts.map((part) => ({ ...part, isBody: true })) });
   const closed = new Set<PartId>();
   for (const { model: own } of alone.length > 1 ? alone : []) {

@@ -3,7 +3,7 @@ import type { Model } from '../geometry/models/model.ts';
 import { provenanceInFirst, type Provenance } from '../geometry/models/provenance.ts';
 import type { SourceFile } from '../geometry/work/source-file.ts';
 import { discard } from '../runtime/models.ts';
-import type { NodeId, Recipe } from '../scene/document.ts';
+import type { NodeId, Recipe, SceneNode } from '../scene/document.ts';
 import { nodeById, removeItems, updateNode, type Change } from '../scene/edits.ts';
 import { addAllLoaded, type Addition } from './add-asset.ts';
 import { select } from './selection.ts';
@@ -26,8 +26,8 @@ export interface Result {
   readonly file: SourceFile;
   /** What `file` would be parsed into, if that is known. */
   readonly model?: Model;
-  /** Of the result's own parts. */
-  readonly edits?: ModelEdits;
+  /** Of the result's own parts and clips. */
+  readonly edits?: ModelEdits & Pick<SceneNode, 'clip'>;
 }
 
 export interface Derived extends Derivation, Result {}

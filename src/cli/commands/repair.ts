@@ -6,10 +6,13 @@ import { HOLE_FILLS } from '../../geometry/meshes/repair-request.ts';
 import { shownModel } from '../../geometry/models/shown-model.ts';
 import { MESH_FORMATS } from '../../ops/export-formats.ts';
 import { describeLosses, lostIn } from '../../ops/export-losses.ts';
-import { exportObjects } from '../../ops/export-objects.ts';
+import { exportObjects, type ExportObject } from '../../ops/export-objects.ts';
 import { exportUnits } from '../../ops/export-units.ts';
+import { glbAsset } from '../../ops/gltf-export/gltf-edit.ts';
 import { describeModel } from '../../ops/info.ts';
-import { repairModel } from '../../ops/repair/repair-model.ts';
+import { openStreams } from '../../ops/open.ts';
+import { repairModel, type RepairFigures } from '../../ops/repair/repair-model.ts';
+import { runRepairTask } from '../../ops/repair/tasks.ts';
 import { parseNumber } from '../arguments.ts';
 import { defineCommand } from '../command.ts';
 import { concerning } from '../errors.ts';
@@ -18,6 +21,12 @@ import { checkEarlierSideFiles, putModel, sideFilesOf, withModelOutput } from '.
 import { readTime, TIME_OPTION } from '../options/time.ts';
 import { checkOutput, outputOption } from '../outputs.ts';
 import { print, printJson, progress, progressShare, table, warn } from '../terminal.ts';
+
+interface Repaired {
+  readonly object: Pick<ExportObject, 'model' | 'streams' | 'source'>;
+  readonly figures: RepairFigures;
+  readonly warnings: readonly string[];
+}
 
 function parseFaults(text: string): FaultKind[] | undefined {
   const kinds = text.split(',').map((name) => FAULT_KINDS.find((kind) => kind === name.trim()));
@@ -55,24 +64,44 @@ export const command = defineCommand({
     const asset = onlyAsset(input);
     const read = await readModel(input, asset);
     warn(input.name, ...read.warnings);
-    const source = shownModel(read, { moment: time === undefined ? undefined : { clip: 0, seconds: time } });
+    const moment = time === undefined ? undefined : { clip: 0, seconds: time };
+    const source = shownModel(read, { moment });
 
     const started = performance.now();
     const onProgress = (share: number): void => progressShare(`Repairing ${asset.name}`, share);
-    const repairing = naming(input.name, () => repairModel(source, request, { onProgress }));
-    const { model, figures } = await repairing.finally(() => progress(''));
-    const seconds = (performance.now() - started) / 1000;
+    const repairAnew = async (): Promise<Repaired> => {
+      const { model, figures } = await naming(input.name, () => repairModel(source, request, { onProgress }));
+      const warnings = [
+        read.rig && 'the repaired copy has no animation.',
+        read.splats.length > 0 && 'the splats were left out.',
+      ];
+      return {
+        object: { model: { ...model, splats: [] }, streams: [] },
+        figures,
+        warnings: warnings.filter((each) => typeof each === 'string'),
+      };
+    };
+    const repairWithinFile = async (): Promise<Repaired> => {
+      const task = { name: input.name, asset, model: read, work: request };
+      const { glb, figures, warnings } = await runRepairTask(task, onProgress);
+      const result = glb ? glbAsset(asset.name, glb) : asset;
+      const { model, streams } = await openStreams(result);
+      const object = { model: { ...model, provenance: read.provenance }, streams, source: { asset: result } };
+      return { object, figures, warnings };
+    };
+    const isWithinFile = format === 'glb' && read.usualMillimetresPerUnit && !(moment && read.rig);
+    const repaired = await (isWithinFile ? repairWithinFile() : repairAnew()).finally(() => progress(''));
+    const [{ model }, { figures }, seconds] = [repaired.object, repaired, (performance.now() - started) / 1000];
 
     const { millimetresPerUnit, scales } = exportUnits([read.millimetresPerUnit], format);
-    const object = { name: asset.name, model: { ...model, splats: [] }, streams: [], transform: scaling(scales[0]) };
+    const object = { ...repaired.object, name: asset.name, transform: scaling(scales[0]) };
     const options = { millimetresPerUnit, sideFiles, warn: (message: string) => warn(path, message) };
     const content = await concerning(path, () => exportObjects([object], format, options));
     await withModelOutput(path, (put) => putModel(put, path, content, sideFiles), earlier);
 
     const losses = lostIn(format, [model], { withMtl: !!sideFiles });
     if (losses.length > 0) warn(path, describeLosses(losses));
-    if (read.rig) warn(path, 'the repaired copy has no animation.');
-    if (read.splats.length > 0) warn(path, 'the splats were left out.');
+    warn(path, ...repaired.warnings);
     for (const [kind, count] of Object.entries(figures.left))
       warn(path, `${FAULT_NAMES[kind as FaultKind]} left: ${formatCount(count)}.`);
     if (args.has('json'))

@@ -53,6 +53,20 @@ export function parentFromNode(node: GltfNode): mat4.Mat4 {
   );
 }
 
+/**
+ * A child's transform followed by its parent's. Where the one undoes the other, up to a shift by whole units, the rounding
+ * is taken out. It would turn a coordinate of zero into 1e-17, and so part the vertices that two such nodes share.
+ */
+function below(modelFromParent: mat4.Mat4, parentFromChild: mat4.Mat4): mat4.Mat4 {
+  const product = mat4.multiply(modelFromParent, parentFromChild);
+  const exact = (at: number): number => (at < 12 ? mat4.IDENTITY[at] : Math.round(product[at]));
+  const reach = Math.hypot(modelFromParent[12], modelFromParent[13], modelFromParent[14]);
+  const isUndone = product.every(
+    (value, at) => Math.abs(value - exact(at)) <= 1e-12 * (at < 12 ? 1 : reach + Math.abs(value)),
+  );
+  return isUndone ? product.map((_, at) => exact(at) + 0) : product;
+}
+
 export function walkNodes({ nodes, scenes, scene = 0, animations }: Gltf): NodeTree {
   const parents = nodes.map(() => -1);
   nodes.forEach(({ children }, parent) => {
@@ -71,7 +85,7 @@ export function walkNodes({ nodes, scenes, scene = 0, animations }: Gltf): NodeT
   const modelFromNode = nodes.map(parentFromNode);
   for (const parent of all) {
     for (const child of nodes[parent].children)
-      modelFromNode[child] = mat4.multiply(modelFromNode[parent], modelFromNode[child]);
+      modelFromNode[child] = below(modelFromNode[parent], modelFromNode[child]);
   }
   const inScene = scenes.length > 0 ? withDescendants(pick(scenes, scene, 'scene').nodes) : all;
   const without = (roots: readonly number[]): number[] => {

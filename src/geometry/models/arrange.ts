@@ -44,6 +44,11 @@ export const hasMovedParts = ({ parts = {} }: ModelEdits): boolean => Object.val
 export const hasRemovedParts = ({ parts = {} }: ModelEdits): boolean =>
   Object.values(parts).some(({ hidden, deleted }) => hidden || deleted);
 
+export const withHiddenRevealed = (edits: ModelEdits): ModelEdits => ({
+  ...edits,
+  parts: Object.fromEntries(Object.entries(edits.parts ?? {}).map(([id, edit]) => [id, { ...edit, hidden: false }])),
+});
+
 /** All the edits that reach a part. */
 export interface PartState {
   /** It is neither hidden nor deleted. */

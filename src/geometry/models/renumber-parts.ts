@@ -25,6 +25,12 @@ export function renumberedEdits(edits: PartEdits | undefined, newFromOld: ArrayL
   return left.length > 0 ? Object.fromEntries(left.map(([id, edit]) => [newFromOld[Number(id)], edit])) : undefined;
 }
 
+/** The edits that hide, in a result that holds all other edits, the parts that were hidden in its source. */
+export function stillHidden(edits: PartEdits | undefined, newFromOld: ArrayLike<number>): PartEdits | undefined {
+  const hidden = Object.entries(edits ?? {}).flatMap(([id, edit]) => (edit.hidden ? [[id, { hidden: true }]] : []));
+  return renumberedEdits(Object.fromEntries(hidden), newFromOld);
+}
+
 /** The parts that place a mesh, and their ancestors. */
 export function partsWithMeshes({ parts, placements }: Model): KeptParts {
   const kept = new Uint8Array(parts.length);

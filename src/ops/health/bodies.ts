@@ -23,8 +23,10 @@ export function storedBody(model: Model): PlacedBodies | undefined {
   return { positions, indices, bounds: box, vertexStarts, faceStarts, origin };
 }
 
-export function mergeBodies(model: Model): PlacedBodies {
-  const bodies = splitBodies(model).map((body) => body.model.placements);
+export function mergeBodies(
+  model: Model,
+  bodies = splitBodies(model).map((body) => body.model.placements),
+): PlacedBodies {
   const { mesh, origin } = mergeKind(
     { ...model, placements: bodies.flat() },
     'triangles',

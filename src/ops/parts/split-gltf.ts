@@ -1,6 +1,6 @@
 /** Splits the meshes of a glTF's nodes within the file. The pieces keep their skins, morphs and variants. */
 import type { GLTF } from '@gltf-transform/core';
-import { drivenNode, keepChannels, POINTER_EXTENSION, pointerOf } from '../../formats/gltf/draft/hierarchy.ts';
+import { passMorphsOn } from '../../formats/gltf/draft/hierarchy.ts';
 import { withOrigins, type DraftMeshes } from '../../formats/gltf/draft/meshes.ts';
 import { gather } from '../../geometry/maths/arrays.ts';
 import { IDENTITY } from '../../geometry/maths/mat4.ts';
@@ -36,27 +36,6 @@ function splitMesh(meshes: DraftMeshes, index: number): SplitMesh {
   return { pieces, rest: pieces.length > 0 && others.length > 0 ? addMesh(structuredClone(others)) : undefined };
 }
 
-/** The clips that morph a node's mesh go on to morph its pieces. */
-function morphPieces(json: GLTF.IGLTF, piecesOf: ReadonlyMap<number, readonly number[]>): void {
-  const morphed = (target: GLTF.IAnimationChannelTarget): number => {
-    const driven = drivenNode(target);
-    return driven?.path.startsWith('weights') ? driven.node : -1;
-  };
-  const retargeted = (target: GLTF.IAnimationChannelTarget, node: number): GLTF.IAnimationChannelTarget =>
-    target.node === undefined
-      ? { ...target, extensions: { [POINTER_EXTENSION]: { pointer: pointerOf(target).replace(/\d+/, String(node)) } } }
-      : { ...target, node };
-  for (const animation of json.animations ?? [])
-    animation.channels = animation.channels.flatMap((channel) => [
-      channel,
-      ...(piecesOf.get(morphed(channel.target)) ?? []).map((node) => ({
-        ...channel,
-        target: retargeted(channel.target, node),
-      })),
-    ]);
-  keepChannels(json, (target) => !piecesOf.has(morphed(target)) || json.nodes![morphed(target)].mesh !== undefined);
-}
-
 /** Each of these nodes that is in several pieces gets them as its first children, which are returned. */
 export function splitNodes(meshes: DraftMeshes, wanted: readonly number[]): number[] {
   const { json } = meshes.draft;
@@ -79,6 +58,6 @@ export function splitNodes(meshes: DraftMeshes, wanted: readonly number[]): numb
     if (rest === undefined) Object.assign(node, { skin: undefined, weights: undefined });
   }
   if (total === 0) refuseToSplit();
-  morphPieces(json, piecesOf);
+  passMorphsOn(json, piecesOf);
   return [...piecesOf.values()].flat();
 }

@@ -3,15 +3,10 @@ import { naming } from '../../formats/format-error.ts';
 import type { AssetFiles } from '../../formats/source.ts';
 import type { Moment } from '../../geometry/animation/posed-model.ts';
 import { IDENTITY } from '../../geometry/maths/mat4.ts';
-import { arrange, partState, type ModelEdits } from '../../geometry/models/arrange.ts';
+import { arrange, partState, withHiddenRevealed, type ModelEdits } from '../../geometry/models/arrange.ts';
 import type { Model } from '../../geometry/models/model.ts';
 import { outermostParts, type PartId } from '../../geometry/models/parts.ts';
-import {
-  newPartIds,
-  partsWithMeshes,
-  renumberedEdits,
-  withoutEmptyParts,
-} from '../../geometry/models/renumber-parts.ts';
+import { newPartIds, partsWithMeshes, stillHidden, withoutEmptyParts } from '../../geometry/models/renumber-parts.ts';
 import { shownModel, type Showing } from '../../geometry/models/shown-model.ts';
 import { modelsAsGlb } from '../export-model.ts';
 import { joinParts } from './join.ts';
@@ -37,8 +32,7 @@ async function restructureModel(
   { operation, edits, isWanted, target }: Restructuring,
   moment: Moment | undefined,
 ): Promise<RestructuredFile> {
-  const revealed = Object.entries(edits.parts ?? {}).map(([id, edit]) => [id, { ...edit, hidden: false }]);
-  const source = shownModel(model, { edits: { ...edits, parts: Object.fromEntries(revealed) }, moment });
+  const source = shownModel(model, { edits: withHiddenRevealed(edits), moment });
   const result = operation === 'split' ? splitParts(source, isWanted) : joinParts(source, isWanted, target);
   const written = newPartIds(partsWithMeshes(result.model));
   return {
@@ -64,9 +58,6 @@ export function runRestructureTask({
     const wish = { operation, edits, isWanted, target };
     const { newFromOld, variant, ...file } =
       (await restructureGltf(asset, model, wish)) ?? (await restructureModel(model, wish, moment));
-    const hidden = Object.entries(edits.parts ?? {}).flatMap(([id, edit]) =>
-      edit.hidden ? [[id, { hidden: true }]] : [],
-    );
-    return { ...file, edits: { parts: renumberedEdits(Object.fromEntries(hidden), newFromOld), variant } };
+    return { ...file, edits: { parts: stillHidden(edits.parts, newFromOld), variant } };
   });
 }

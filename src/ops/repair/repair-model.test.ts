@@ -10,7 +10,7 @@ import { crossingPairs } from '../remesh/test-crossings.ts';
 import { judge, NO_FAULTS } from '../remesh/test-judge.ts';
 import { box, moved, patch, sphere, torus, turning } from '../remesh/test-shapes.ts';
 import { CORPUS, corpusFiles } from '../test-files.ts';
-import { listHoles, repairModel, withoutShell } from './repair-model.ts';
+import { listHoles, repairModel } from './repair-model.ts';
 import { runRepairTask } from './tasks.ts';
 import { countKept, damaged, modelOf, trianglesOf } from './test-damage.ts';
 
@@ -204,17 +204,19 @@ describe('what a repair keeps', () => {
     const counts = ({ placements, primitives }) =>
       placements.map(({ primitive }) => primitives[primitive].indices.length / 3);
     const all = await runRepairTask(task);
-    expect(all.parts).toEqual({ 2: { hidden: true } });
+    expect(all.edits.parts).toEqual({ 2: { hidden: true } });
     expect(counts(await reopened(all))).toEqual([12, 12, 10]);
     expect((await reopened(all)).parts.map(({ isBody }) => isBody)).toEqual([true, true, true]);
     expect(counts(await reopened(await runRepairTask({ ...task, only: [1] })))).toEqual([10, 12, 10]);
   });
 });
 
-test('the shell nearest to a point is deleted, but not the last', () => {
-  const { model } = withoutShell(modelOf([...box(), ...box([2, 0, 0], [4, 1, 1])]), [1.9, 0, 0]);
+test('the shell nearest to a point is deleted, but not the last', async () => {
+  const { model } = await repairModel(modelOf([...box(), ...box([2, 0, 0], [4, 1, 1])]), {
+    deleteShellAt: [1.9, 0, 0],
+  });
   expect(judge(meshIn(model)).parts).toEqual([1]);
-  expect(() => withoutShell(model, [0, 0, 0])).toThrow('nothing of it would be left');
+  await expect(repairModel(model, { deleteShellAt: [0, 0, 0] })).rejects.toThrow('nothing of it would be left');
 });
 
 test.skipIf(!CORPUS)(

@@ -4,25 +4,27 @@ import { crossingPairs } from '../remesh/test-crossings.ts';
 import { judge, NO_FAULTS } from '../remesh/test-judge.ts';
 import { box, moved, torus, turning } from '../remesh/test-shapes.ts';
 import { restingFace } from './resting-face.ts';
-import { combineModels, cutModel } from './solids.ts';
+import { combineModels, cutModel, shapedModel } from './solids.ts';
 import { runShapeTask } from './tasks.ts';
 import { bodiesOf, modelOf } from './test-damage.ts';
 
 const named = (triangles, name = 'a.stl', more?) => ({ name, model: modelOf(triangles, more) });
 
 /** By code that shares nothing with manifold-3d or with the mending around it. */
-function judged({ model, volume }) {
-  const [mesh, ...others] = bodiesOf(model);
+function judged(shaped, work?) {
+  const [mesh, ...others] = bodiesOf(shapedModel(shaped, work));
   const verdict = judge(mesh);
   expect([verdict.faults, crossingPairs(mesh), others]).toEqual([NO_FAULTS, [], []]);
-  expect(volume).toBeCloseTo(verdict.volume, 6);
+  expect(shaped.volume).toBeCloseTo(verdict.volume, 6);
   return verdict;
 }
 
 test('a torus is cut into closed halves, also through its vertices', async () => {
   const whole = judge(bodiesOf(modelOf(torus()))[0]).volume;
-  const rings = (await cutModel(named(torus()), { normal: [0, 0, 1], offset: 0 })).map(judged);
-  const slanted = (await cutModel(named(torus()), { normal: vec3.normalize([1, 0.2, 0.1]), offset: 0.3 })).map(judged);
+  const rings = (await cutModel(named(torus()), { normal: [0, 0, 1], offset: 0 })).map((half) => judged(half));
+  const slanted = (await cutModel(named(torus()), { normal: vec3.normalize([1, 0.2, 0.1]), offset: 0.3 })).map((half) =>
+    judged(half),
+  );
   expect([...rings, ...slanted].map(({ genus }) => genus)).toEqual([1, 1, 0, 0]);
   expect(rings[0].volume).toBeCloseTo(whole / 2, 5);
   expect(slanted[0].volume + slanted[1].volume).toBeCloseTo(whole, 5);
@@ -38,7 +40,8 @@ test('a cut keeps texture coordinates, and gives its cap one colour', async () =
         .flatMap(([x, y, z]) => [x + y, z]),
     ),
   ];
-  const [{ model }] = await cutModel(named(box(), 'a.glb', { uvs }), { normal: [0, 0, 1], offset: 0.25 });
+  const [half] = await cutModel(named(box(), 'a.glb', { uvs }), { normal: [0, 0, 1], offset: 0.25 });
+  const model = shapedModel(half);
   const {
     positions,
     indices,
@@ -63,7 +66,7 @@ test.each([
   ['intersect', 0.25],
 ] as const)('to %s boxes with flush sides gives a volume of %d', async (operation, volume) => {
   const other = box([0.5, 0.5, 0], [1.5, 1.5, 1]).map((triangle) => triangle.toReversed());
-  const verdict = judged(await combineModels(operation, [named(box()), named(other)]));
+  const verdict = judged(await combineModels(operation, [named(box()), named(other)]), operation);
   expect([verdict.parts.length, verdict.genus]).toEqual([1, 0]);
   expect(verdict.volume).toBeCloseTo(volume, 6);
 });

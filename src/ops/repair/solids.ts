@@ -12,6 +12,7 @@ import type { Model } from '../../geometry/models/model.ts';
 import { ONE_PART } from '../../geometry/models/parts.ts';
 import { measure } from '../info.ts';
 import { inBodies } from '../print-bodies.ts';
+import { Changes } from './changes.ts';
 import { flatten, openCorners, unite } from './connections.ts';
 import { findCrossing } from './crossings.ts';
 import { EditMesh, faceOf, STYLE } from './edit-mesh.ts';
@@ -26,7 +27,8 @@ export interface NamedSolid {
 }
 
 export interface Shaped {
-  readonly model: Model;
+  /** Its source has the placements of all the inputs, in their order. */
+  readonly changes: Changes;
   readonly triangles: number;
   /** In the model's own units. */
   readonly volume: number;
@@ -139,11 +141,11 @@ async function inWorkshop<Result>(source: SourceTriangles, work: (shop: Workshop
 }
 
 function shapedFrom(source: SourceTriangles, meshes: readonly EditMesh[]): Shaped {
-  const { model, triangles } = rebuild(source, meshes);
+  const changes = new Changes(source, meshes);
   const total = (of: (mesh: EditMesh) => number): number => meshes.reduce((sum, mesh) => sum + of(mesh), 0);
   return {
-    model,
-    triangles,
+    changes,
+    triangles: changes.triangles,
     volume: total((mesh) => measure(mesh).volume),
     intersectingFaces: total((mesh) => findCrossing(mesh).size),
   };
@@ -170,7 +172,7 @@ export function cutModel({ name, model }: NamedSolid, { normal, offset }: Plane)
   });
 }
 
-/** All are in the coordinates of the first. A union is one part, and the other operations keep the first one's parts. */
+/** All are in the coordinates of the first. */
 export function combineModels(operation: BooleanOperation, inputs: readonly NamedSolid[]): Promise<Shaped> {
   // Each input is made of bodies of its own, so that none is welded to another.
   const models = inputs.map(({ model }) => inBodies(model));
@@ -198,8 +200,7 @@ export function combineModels(operation: BooleanOperation, inputs: readonly Name
     }
     if (results.every(({ faceCount }) => faceCount === 0))
       refuse(operation === 'intersect' ? 'the solids do not overlap' : 'nothing of it would be left');
-    const shaped = shapedFrom(source, results);
-    return operation === 'unite' ? { ...shaped, model: asOnePart(shaped.model) } : shaped;
+    return shapedFrom(source, results);
   });
 }
 
@@ -210,3 +211,7 @@ const asOnePart = (model: Model): Model => ({
   lights: undefined,
   cameras: undefined,
 });
+
+/** A union is one part, and the other results keep the first input's parts. */
+export const shapedModel = ({ changes }: Shaped, work?: Plane | BooleanOperation): Model =>
+  work === 'unite' ? asOnePart(rebuild(changes)) : rebuild(changes);

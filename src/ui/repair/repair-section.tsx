@@ -9,6 +9,7 @@ import type { Scope } from '../../workbench/node-model.ts';
 import type { RepairReport } from '../../workbench/repair/mend.ts';
 import { formatCount } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
+import { useAssetInfo } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import { Section } from '../widgets/section.tsx';
 import { HoleList } from './hole-list.tsx';
@@ -56,12 +57,25 @@ interface RepairProps {
 
 export function FixAllButton({ node, scope, report }: RepairProps): ReactNode {
   const isBusy = useStore(repairPanelStore, (state) => state.isBusy);
+  const isAnimated = !!useAssetInfo(node)?.clips;
   if (!USUAL_FAULTS.some((kind) => report[kind] > 0)) return undefined;
-  const fix = (): void => startRepair(node.id, { ...scope, thickness: report.thickness });
+  const fix = (still: boolean) => (): void => startRepair(node.id, { ...scope, still, thickness: report.thickness });
   return (
-    <Button variant="primary" wide icon={Wrench} disabled={isBusy} onClick={fix}>
-      Fix all
-    </Button>
+    <>
+      <Button variant="primary" wide icon={Wrench} disabled={isBusy} onClick={fix(false)}>
+        Fix all
+      </Button>
+      {isAnimated && (
+        <>
+          <p className="hint">
+            Fixes keep a glTF's animation, so parts can still cross as they move. To print this pose, fix a still copy.
+          </p>
+          <Button wide disabled={isBusy} onClick={fix(true)}>
+            Fix a still copy
+          </Button>
+        </>
+      )}
+    </>
   );
 }
 

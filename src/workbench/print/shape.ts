@@ -6,9 +6,10 @@ import { millilitresOf } from '../../geometry/maths/units.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { BOOLEANS, type BooleanOperation } from '../../geometry/meshes/repair-request.ts';
-import { hasTriangles, movedModel, type Model } from '../../geometry/models/model.ts';
+import { hasTriangles, type Model } from '../../geometry/models/model.ts';
 import { placedBounds } from '../../geometry/models/placed-bounds.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
+import type { ShapeInput } from '../../ops/repair/gltf/shape.ts';
 import type { ShapeTask } from '../../ops/repair/tasks.ts';
 import { runInWorker } from '../../ops/worker/pool.ts';
 import type { NodeId, SceneNode } from '../../scene/document.ts';
@@ -19,7 +20,7 @@ import { vec3 as pointSchema } from '../../scene/schema/values.ts';
 import { resultName, stemOf } from '../../scene/title.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { addAllDerived } from '../derive.ts';
-import { nodeMeshes, scopeIn } from '../node-model.ts';
+import { assetFiles, nodeMeshes, scopeIn, showingOf } from '../node-model.ts';
 import { resultFromSource } from '../repair/sources.ts';
 import type { Workbench } from '../workbench.ts';
 import { printScaleOf, type PrintOptions } from './scale.ts';
@@ -47,7 +48,16 @@ async function solidModel(workbench: Workbench, node: SceneNode, options: PrintO
   const model = await nodeMeshes(workbench, node, undefined, options);
   if (!hasTriangles(model)) throw new Error(`${node.name}: it has no triangles; remesh it first`);
   if (mat4.determinant(worldFromModel(node)) === 0) throw new Error(`${node.name}: it is scaled to nothing`);
-  return { ...model, splats: [], rig: undefined };
+  return model;
+}
+
+async function inputOf(workbench: Workbench, node: SceneNode, options: PrintOptions): Promise<ShapeInput> {
+  await solidModel(workbench, node, options);
+  const [model, asset] = [
+    await workbench.runtime.models.read(node.asset),
+    assetFiles(workbench, node.asset, node.name),
+  ];
+  return { name: node.name, asset, model: { ...model, splats: [] }, ...showingOf(workbench, node, model, options) };
 }
 
 interface Order extends ShapeTask {
@@ -76,8 +86,13 @@ async function shape(
   const ids = await addAllDerived(
     workbench,
     { source: first.id, recipe, label, signal: context.signal },
-    files.map(({ glb }, index) => ({ name: names[index], file: { path: `${recipe.operation}.glb`, blob: glb } })),
+    files.map(({ glb }, index) => ({
+      name: names[index],
+      file: { path: `${recipe.operation}.glb`, blob: glb },
+      edits: { clip: first.clip },
+    })),
   );
+  for (const warning of files.at(-1)!.warnings) workbench.jobs.alert(`${first.name}: ${warning}`, 'warning');
   for (const [index, { intersectingFaces }] of files.entries())
     if (intersectingFaces > 0)
       workbench.jobs.alert(`${names[index]}: it is closed, but ${intersectingFaces} of its faces cross.`, 'warning');
@@ -111,7 +126,13 @@ export async function cutNode(workbench: Workbench, id: NodeId, options: CutOpti
     const [x, y, z, shift] = [0, 1, 2, 3].map((index) => vec3.dot(mat4.column(matrix, index), normal));
     const work = { normal: vec3.normalize([x, y, z]), offset: (level - shift) / Math.hypot(x, y, z) };
     const names = ['half 1', 'half 2'].map((half) => `${stemOf(node.name)} (${half})`);
-    const order = { nodes: [node], inputs: [{ name: node.name, model }], work, names, label: `Cut ${node.name}` };
+    const order = {
+      nodes: [node],
+      inputs: [await inputOf(workbench, node, options)],
+      work,
+      names,
+      label: `Cut ${node.name}`,
+    };
     return shape(workbench, order, options, context);
   };
   return workbench.jobs.run(`Cutting ${node.name}`, cut, { signal, subject: node.name });
@@ -132,8 +153,11 @@ export async function combineNodes(
   const combine = async (context: JobContext): Promise<ShapeReport> => {
     const inputs = await Promise.all(
       nodes.map(async (node, index) => {
-        const model = await solidModel(workbench, node, index === 0 ? options : { posed: options.posed });
-        return { name: node.name, model: index === 0 ? model : movedModel(model, resultFromSource(nodes, index)) };
+        if (index === 0) return inputOf(workbench, node, options);
+        return {
+          ...(await inputOf(workbench, node, { posed: options.posed })),
+          transform: resultFromSource(nodes, index),
+        };
       }),
     );
     const names = [resultName(name, DONE[operation])];

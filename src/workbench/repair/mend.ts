@@ -12,12 +12,15 @@ import type { NodeId, SceneNode } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { resultName } from '../../scene/title.ts';
 import { addDerived } from '../derive.ts';
-import { nodeMeshes, showingOf, type Scope } from '../node-model.ts';
+import { assetFiles, nodeMeshes, showingOf, type Scope } from '../node-model.ts';
 import type { Workbench } from '../workbench.ts';
 import { pointInFile } from './clicked-point.ts';
 import { sizedUnit } from './sized-unit.ts';
 
+/** A glTF is mended at rest and stays animated. `posed` then tells only in which pose its holes or its shell were chosen. */
 export interface MendOptions extends Scope {
+  /** Makes a copy without animation instead, in which the parts that cross in its pose are united. */
+  readonly still?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -30,7 +33,7 @@ export interface RepairReport extends RepairFigures {
   readonly parts?: readonly PartId[];
 }
 
-export interface HolesOptions extends MendOptions {
+export interface HolesOptions extends Omit<MendOptions, 'still'> {
   /** Lists only so many. */
   readonly most?: number;
 }
@@ -39,14 +42,16 @@ async function mend(
   workbench: Workbench,
   node: SceneNode,
   { work, label }: Pick<RepairTask, 'work'> & { label: string },
-  scope: Scope,
+  { still, ...scope }: MendOptions,
   context: JobContext,
 ): Promise<RepairReport> {
   const [{ id, name, recipe }, [loading, mending]] = [node, splitJob(context, [1, 19])];
   const model = await workbench.runtime.models.read(node.asset, loading);
   if (model.splats.length > 0) throw new Error('it holds splats, and only meshes can be repaired');
-  const task = { name, model, work, ...showingOf(workbench, node, model, scope) };
-  const { figures, glb, parts, newFromOld } = await runInWorker('repair', task, mending);
+  const asset = still ? undefined : assetFiles(workbench, node.asset, name);
+  const task = { name, asset, model, work, ...showingOf(workbench, node, model, scope) };
+  const { figures, glb, edits, newFromOld, isWithinFile, warnings } = await runInWorker('repair', task, mending);
+  for (const warning of warnings) workbench.jobs.alert(`${name}: ${warning}`, 'warning');
   if (!glb) return { node: id, ...figures };
 
   // One repair after another leaves one result beside the original, and not a row of hidden ones.
@@ -56,27 +61,32 @@ async function mend(
     ...(original ? { source: original.id, replaces: id, name } : { source: id, name: resultName(name, 'repaired') }),
     file: { path: 'repaired.glb', blob: glb },
     recipe: { operation: 'repair', parameters: millimetresPerUnit ? { millimetresPerUnit } : {} },
-    edits: { parts },
+    edits: isWithinFile ? { ...edits, clip: node.clip } : edits,
     label,
     signal: context.signal,
   });
-  if (model.rig) workbench.jobs.alert(`${name}: the repaired copy has no animation.`, 'warning');
-  const kept = scope.parts?.map((part) => newFromOld[part]).filter((part) => part !== NO_PART);
+  if (model.rig && !isWithinFile && !still)
+    workbench.jobs.alert(`${name}: the repaired copy has no animation.`, 'warning');
+  const kept = scope.parts?.map((part) => newFromOld![part]).filter((part) => part !== NO_PART);
   return { node: result, ...figures, ...(kept && { parts: kept }) };
 }
 
 export async function repairNode(
   workbench: Workbench,
   id: NodeId,
-  { signal, parts, posed, ...request }: RepairOptions = {},
+  { signal, parts, posed, still, ...request }: RepairOptions = {},
 ): Promise<RepairReport> {
   const node = nodeById(workbench.scene, id);
   checkRepairRequest(request);
   const order = { work: request, label: `Repair ${node.name}` };
-  return workbench.jobs.run(`Repairing ${node.name}`, (job) => mend(workbench, node, order, { parts, posed }, job), {
-    signal,
-    subject: node.name,
-  });
+  return workbench.jobs.run(
+    `Repairing ${node.name}`,
+    (job) => mend(workbench, node, order, { parts, posed, still }, job),
+    {
+      signal,
+      subject: node.name,
+    },
+  );
 }
 
 /** Deletes the connected piece that is nearest to a point of the world. */

@@ -60,3 +60,38 @@ export function followingPointers(json: GLTF.IGLTF, lists: readonly ListName[], 
     return place !== undefined;
   });
 }
+
+/** The clips that morph a node's mesh go on to morph the nodes that have its pieces. */
+export function passMorphsOn(json: GLTF.IGLTF, piecesOf: ReadonlyMap<number, readonly number[]>): void {
+  const morphed = (target: GLTF.IAnimationChannelTarget): number => {
+    const driven = drivenNode(target);
+    return driven?.path.startsWith('weights') ? driven.node : -1;
+  };
+  const retargeted = (target: GLTF.IAnimationChannelTarget, node: number): GLTF.IAnimationChannelTarget =>
+    target.node === undefined
+      ? { ...target, extensions: { [POINTER_EXTENSION]: { pointer: pointerOf(target).replace(/\d+/, String(node)) } } }
+      : { ...target, node };
+  for (const animation of json.animations ?? [])
+    animation.channels = animation.channels.flatMap((channel) => [
+      channel,
+      ...(piecesOf.get(morphed(channel.target)) ?? []).map((node) => ({
+        ...channel,
+        target: retargeted(channel.target, node),
+      })),
+    ]);
+  keepChannels(json, (target) => !piecesOf.has(morphed(target)) || json.nodes![morphed(target)].mesh !== undefined);
+}
+
+/** By node, the nearest at or above it that a clip moves or hides, or -1. Nodes with the same one keep together. */
+export function leadersOf(json: GLTF.IGLTF): number[] {
+  const driven = new Set(
+    targetsOf(json)
+      .map(drivenNode)
+      .flatMap((each) => (each && !each.path.startsWith('weights') ? each.node : [])),
+  );
+  const parents = parentsOf(json);
+  return parents.map((_, node) => {
+    while (node >= 0 && !driven.has(node)) node = parents[node];
+    return node;
+  });
+}

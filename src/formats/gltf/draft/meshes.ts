@@ -34,6 +34,8 @@ export class DraftMeshes {
   readonly gltf: Gltf;
   readonly accessors: Accessors;
   readonly #decoded: readonly Accessor[];
+  /** The accessors and the buffer views that were in use when this was made. */
+  readonly #usedAtFirst: readonly [accessors: number[], views: number[]];
   readonly #readShape: ReturnType<typeof shapeReader>;
 
   private constructor(draft: Draft, decoded: readonly Accessor[]) {
@@ -41,10 +43,10 @@ export class DraftMeshes {
     this.#decoded = decoded;
     this.gltf = parseGltf(draft.json);
     this.accessors = new Accessors(decoded);
+    this.#usedAtFirst = [indicesIn(USERS.accessors(draft.json)), indicesIn(USERS.bufferViews(draft.json))];
     this.#readShape = shapeReader(this.accessors);
   }
 
-  /** The draft must not be compressed. */
   static async of(draft: Draft): Promise<DraftMeshes> {
     return new DraftMeshes(draft, await decodeDraft(draft));
   }
@@ -109,10 +111,26 @@ export class DraftMeshes {
 
   /** Drops the accessors that nothing uses any more, and frees the views that they shared with others. */
   dropReplaced(): void {
+    this.#separateUsed();
+    dropUnused(this.draft.json, 'accessors');
+  }
+
+  /** As `dropReplaced`, but it leaves empty items in their places, for a file whose extensions may hold unknown indices. */
+  blankReplaced(): void {
+    const [{ json, data }, [accessors, views], used] = [this.draft, this.#usedAtFirst, this.#separateUsed()];
+    for (const index of accessors)
+      if (!used.has(index)) json.accessors![index] = { type: 'SCALAR', componentType: FLOAT, count: 1 };
+    const usedViews = new Set(indicesIn(USERS.bufferViews(json)));
+    for (const index of views)
+      if (!usedViews.has(index)) data.set((json.bufferViews![index] = { buffer: 0, byteLength: 4 }), new Uint8Array(4));
+  }
+
+  /** Gives a view of its own to each of the old accessors that are still used. Returns all that are used. */
+  #separateUsed(): Set<number> {
     const used = new Set(indicesIn(USERS.accessors(this.draft.json)));
     const isOld = (accessor: GLTF.IAccessor, index: number): boolean =>
       index < this.#decoded.length && used.has(index) && isStored(accessor);
     separateAccessors(this.draft, this.#decoded, isOld);
-    dropUnused(this.draft.json, 'accessors');
+    return used;
   }
 }
