@@ -71,7 +71,15 @@ test('without saturation every pixel is grey, whatever the SH add', async () => 
   expect(Math.max(...pixels.filter((_, at) => at % 4 === 0))).toBeGreaterThan(100);
 });
 
-const adjustment = { brightness: 0.7, contrast: 1.2, saturation: 0.4, temperature: -0.5, tint: 0.3, opacity: 1.5 };
+const adjustment = {
+  brightness: 0.7,
+  contrast: 1.2,
+  saturation: 0.4,
+  hue: 70,
+  temperature: -0.5,
+  tint: 0.3,
+  opacity: 1.5,
+};
 const STRETCH = mat4.multiply(TURN, mat4.compose([0, 0, 0], fromAxisAngle([1, 0, 1], 1), [1.6, 0.5, 1]));
 
 test.each<[string, SplatEdits]>([

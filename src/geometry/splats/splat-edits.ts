@@ -2,6 +2,7 @@
 import * as masks from './mask.ts';
 import type { Mask } from './mask.ts';
 import * as mat4 from '../maths/mat4.ts';
+import * as quat from '../maths/quat.ts';
 import * as vec3 from '../maths/vec3.ts';
 
 export interface ColorAdjustment {
@@ -9,6 +10,8 @@ export interface ColorAdjustment {
   readonly brightness: number;
   readonly contrast: number;
   readonly saturation: number;
+  /** In degrees round the colour wheel: 120 turns red into green. */
+  readonly hue: number;
   /** From -1, blue, to 1, amber. */
   readonly temperature: number;
   /** From -1, green, to 1, magenta. */
@@ -21,6 +24,7 @@ export const NO_ADJUSTMENT: ColorAdjustment = {
   brightness: 0,
   contrast: 1,
   saturation: 1,
+  hue: 0,
   temperature: 0,
   tint: 0,
   opacity: 1,
@@ -69,12 +73,14 @@ const CAST = 0.3;
 
 /** An affine map of display colours. Its linear part maps SH coefficients too, so it holds from every direction. */
 export function colorMatrix(adjustment: Partial<ColorAdjustment>): mat4.Mat4 {
-  const { brightness, contrast, saturation, temperature, tint } = { ...NO_ADJUSTMENT, ...adjustment };
+  const { brightness, contrast, saturation, hue, temperature, tint } = { ...NO_ADJUSTMENT, ...adjustment };
   const gains = [1 + CAST * temperature, 1 - CAST * tint, 1 - CAST * temperature];
   const [red, green, blue] = gains.map((gain, channel) => {
     const grey = (1 - saturation) * LUMA[channel];
     const column = vec3.add([grey, grey, grey], vec3.scale(mat4.column(mat4.IDENTITY, channel), saturation));
     return vec3.scale(column, gain * contrast * 2 ** (brightness / DISPLAY_GAMMA));
   });
-  return mat4.fromColumns(red, green, blue, vec3.scale([0.5, 0.5, 0.5], 1 - contrast));
+  // A turn about the line of greys changes every hue alike, and leaves the greys as they are.
+  const hueTurn = mat4.compose([0, 0, 0], quat.fromAxisAngle([1, 1, 1], (hue * Math.PI) / 180), [1, 1, 1]);
+  return mat4.multiply(mat4.fromColumns(red, green, blue, vec3.scale([0.5, 0.5, 0.5], 1 - contrast)), hueTurn);
 }

@@ -38,6 +38,8 @@ export const colorAdjustmentSchema = z
     temperature: signed,
     tint: signed,
     opacity: magnitude.max(10),
+    /** In degrees round the colour wheel: 120 turns red into green. */
+    hue: z.number().min(-180).max(180),
   })
   .partial()
   .readonly();

@@ -124,6 +124,20 @@ test('edits of every kind survive a lost device and the document, which holds ma
   expect(await tessera.splatCounts()).toEqual({ ...counts, selected });
 });
 
+test('a turn of the hue makes red splats green, in the picture and in an export', async () => {
+  const id = await open(splatSheetPly());
+  const middle = async () => Array.from((await picture()).subarray(4 * (16 * 32 + 16))).slice(0, 3);
+  const [red, green, blue] = await middle();
+  expect(red).toBeGreaterThan(green + 200);
+  await tessera.adjustSplatColor({ hue: 120 });
+  const turned = [blue, red, green].map((level) => expect.closeTo(level, -0.5));
+  expect(await middle()).toEqual(turned);
+  const exported = await tessera.export(id, 'ply', { keepCoordinates: true });
+  workbench.history.reset();
+  await open(exported);
+  expect(await middle()).toEqual(turned);
+});
+
 test('separating and merging keep the picture, and a duplicate is edited apart from its original', async () => {
   const [first, second] = [await open(plyOf(cloud(101))), await open(plyOf(cloud(70, 2)))];
   tessera.transform(second, { position: [0.3, 0, 0], rotation: fromAxisAngle([0, 1, 1], 2), scale: [0.7, 0.7, 0.7] });
