@@ -8,6 +8,7 @@ import { openDocument } from '../documents/document.ts';
 import { openFiles } from '../files/open-files.ts';
 import { focusAt } from '../rays/pick.ts';
 import { boxObj, splatSheetPly } from '../test-files.ts';
+import { keepInView } from '../view/keep-in-view.ts';
 import { Workbench } from '../workbench.ts';
 import { startWorkbench } from './start.ts';
 import { scriptingApi } from './tessera.ts';
@@ -157,6 +158,39 @@ describe('opening', () => {
     expect(session().offers).toEqual([]);
     tessera.undo();
     expect(bounds.size(tessera.nodes()[1].bounds)[1]).toBeCloseTo(500);
+  });
+});
+
+describe('sizes', () => {
+  test.each([
+    ['before it', [['bolt.3mf'], ['toy.obj']]],
+    ['after it', [['toy.obj'], ['bolt.3mf']]],
+    ['with it', [['toy.obj', 'bolt.3mf']]],
+  ])('the offer is about the file without a unit, when one with a unit comes %s', async (_when, drops) => {
+    const mesh = { positions: new Float32Array([0, 0, 0, 2, 0, 0, 0, 2, 0]), indices: new Uint32Array([0, 1, 2]) };
+    const bolt = { path: 'bolt.3mf', blob: await exportMesh(mesh, '3mf', { millimetresPerUnit: 1 }) };
+    for (const drop of drops)
+      await tessera.open(drop.map((path) => (path === bolt.path ? bolt : box(path, [80, 80, 80]))));
+    expect(session().offers.map(({ message }) => message)).toEqual([
+      'toy.obj is about 40 times larger than bolt.3mf, which declares its unit.',
+    ]);
+  });
+
+  test('a leap in scale is framed, as is an object that has grown around the camera, and a small change is not', async () => {
+    const [id] = await tessera.open([box('a.obj')]);
+    tessera.select([id]);
+    const distanceAfter = (factor: number) => {
+      tessera.setCamera(FRONT);
+      keepInView(workbench, () => tessera.transform(id, { scale: [factor, factor, factor] }));
+      return Math.hypot(...tessera.camera().position);
+    };
+    expect(distanceAfter(1.5)).toBe(4);
+    expect(distanceAfter(0.01)).toBeLessThan(0.04);
+    // Beside this wall the scene's size hardly changes.
+    await tessera.open([box('wall.obj', [100, 1, 1], [0, 0, -20])]);
+    tessera.select([id]);
+    expect(distanceAfter(3)).toBe(4);
+    expect(distanceAfter(20)).toBeGreaterThan(20);
   });
 });
 
