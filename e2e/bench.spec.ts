@@ -5,7 +5,8 @@ import { cubeFile } from './page/scene-files.ts';
 test('the Benchmark tab times the open scene, shows its passes, and saves the result', async ({ visit }) => {
   const app = await visit();
   const { page } = app;
-  await page.getByRole('tab', { name: 'Benchmark' }).click();
+  await page.getByRole('tab', { name: 'Stats' }).click();
+  await app.button('Benchmark').click();
   await expect(app.button('This scene')).toBeDisabled();
   await app.drop(cubeFile());
   await app.button('This scene').click();

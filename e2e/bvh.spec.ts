@@ -11,6 +11,7 @@ test('the ray cost map shows splats in a tree of the chosen quality, with its st
   const plain = await app.picture();
   expect((await bvh()).stats.elements).toBe(0);
 
+  await app.openDiagnostics();
   await page.getByRole('combobox', { name: 'Tree quality' }).selectOption({ label: 'Balanced' });
   await page.getByRole('switch', { name: 'Ray cost map' }).check();
   expect(changedPixels(await app.picture(), plain, 20)).toBeGreaterThan(5000);

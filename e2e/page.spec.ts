@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from './page/fixtures.ts';
+import { hideCanvases } from './page/no-viewport.ts';
 import { changedPixels } from './page/pixels.ts';
 import { ballFile, boxObj, cubeFile, write } from './page/scene-files.ts';
 
@@ -57,6 +58,33 @@ test('files come by folder, by script and by the file input, and a bad one chang
   expect(changedPixels(await app.picture(), picture)).toBe(0);
   await app.button('Dismiss').click();
   await expect(page.getByRole('alert')).toHaveCount(0);
+});
+
+test('an address opens, the inspector leads with its actions, and the palette finds the rest', async ({ visit }) => {
+  const app = await visit({ viewport: { width: 1280, height: 800 }, before: hideCanvases });
+  const { page } = app;
+  await page.route('**/crate.obj', (route) => route.fulfill({ body: boxObj([0, 0, 0], [1, 1, 1]) }));
+  await app.type('Address of a file', new URL('crate.obj', page.url()).href);
+  await app.row('crate.obj').click();
+  await expect(page.getByRole('textbox', { name: 'Roughness' })).toBeInViewport();
+  await app.button('Compare objects').click();
+  await expect(page.getByRole('tabpanel', { name: 'Compare' })).toBeVisible();
+
+  // Most of these letters are shortcuts, and some are typed before the palette is there.
+  await app.command('duplicate');
+  await expect(app.row()).toHaveCount(2);
+  expect(await app.nodes()).toMatchObject(Array(2).fill({ visible: true }));
+  await app.command('bvh');
+  await expect(page.getByRole('combobox', { name: 'Tree quality' })).toBeInViewport();
+  await app.command('export');
+  await expect(page.getByRole('dialog', { name: 'Export' })).toBeVisible();
+  await page.keyboard.press('Escape');
+
+  await app.button('Find an action').click();
+  await page.keyboard.type('floaters');
+  await expect(page.getByRole('option', { name: 'Clean up splats Select splats' })).toBeDisabled();
+  await page.keyboard.press('Escape');
+  await expect(app.button('Find an action')).toBeFocused();
 });
 
 test('the tree works by keyboard, and every edit undoes and redoes', async ({ visit }) => {
@@ -140,6 +168,7 @@ test('view settings change the picture, a slider’s drag is one step, and Stats
   await app.button('Undo').click();
   expect(changedPixels(await app.picture(), plain)).toBe(0);
 
+  await app.openDiagnostics();
   await page.getByRole('combobox', { name: 'Tile heat map' }).selectOption({ label: 'Splats listed' });
   expect(changedPixels(await app.picture(), plain, 20)).toBeGreaterThan(5000);
   await expect(page.getByRole('figure', { name: 'Splats listed' })).toHaveText(/0[1-9]\d*$/);

@@ -53,6 +53,12 @@ test('splats are selected with the pointer, deleted, brought back, and stay dele
   await expect(counts).toContainText('Splats72Selected0Deleted72');
   expect(changedPixels(await app.picture(), cleaned)).toBe(0);
   expect(await exported()).toContain('element vertex 72\n');
+
+  // What a box tints is counted before it is taken up.
+  await app.command('crop splats');
+  for (const axis of 'XYZ') await app.type(`Size ${axis}`, 9);
+  await expect(page.locator('.splat-tally')).toHaveText('72 selected');
+  expect(await page.evaluate(() => tessera.splatCounts())).toMatchObject({ selected: 0 });
 });
 
 test('the Size of splats spans all that are present, strays included', async ({ visit }, info) => {

@@ -30,7 +30,7 @@ test('on a static host, under a path and the strict policy, the decoders and the
     // Only Tweakpane's own styles lay its rows out.
     await expect(page.locator('.tp-lblv').first()).toHaveCSS('display', 'flex');
     for (const name of ['View', 'Health', 'Fit', 'Stats', 'Benchmark']) {
-      await page.getByRole('tab', { name }).click();
+      await page.getByRole(name === 'Benchmark' ? 'button' : 'tab', { name }).click();
       await expect(page.getByRole('tabpanel', { name })).toContainText(/\w/);
     }
   });

@@ -55,6 +55,7 @@ test('the scene hides the grid, an idle scene draws nothing, and hovering draws 
   expect(changedPixels(gridded, bare)).toBeGreaterThan(5000);
   expect(middlePatch(gridded, 50)).toEqual(middlePatch(bare, 50));
 
+  await app.openDiagnostics();
   await page.getByRole('switch', { name: 'Show boxes' }).check();
   const root = await app.picture();
   expect(changedPixels(root, bare)).toBeGreaterThan(200);

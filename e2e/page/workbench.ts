@@ -96,6 +96,18 @@ export class Workbench {
     return path;
   }
 
+  /** Runs the first action that the palette finds for these words. The keys are pressed without waiting for it. */
+  async command(words: string) {
+    await this.page.keyboard.press('ControlOrMeta+k');
+    await this.page.keyboard.type(words);
+    await this.page.getByRole('combobox', { name: 'Find an action' }).press('Enter');
+  }
+
+  async openDiagnostics() {
+    await this.page.getByRole('tab', { name: 'View' }).click();
+    await this.page.getByText('Diagnostics').click();
+  }
+
   async hideGround() {
     await this.page.getByRole('tab', { name: 'View' }).click();
     for (const name of ['Grid', 'Axes']) await this.page.getByRole('switch', { name }).uncheck();

@@ -27,6 +27,7 @@ function stepThrough(label: string, key: string, by: 1 | -1): Command {
     label,
     shortcuts: [key],
     repeats: true,
+    needs: 'Save a view first',
     enabled: () => workbench.scene.savedViews.length > 0,
     run,
   };

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../geometry/maths/vec3.ts';
 import type { Workbench } from '../workbench/workbench.ts';
 import { loop } from './lines.ts';
-import { ACTIVE_COLOR, NEUTRAL_COLOR } from './overlays/palette.ts';
+import { ACTIVE_COLOR, NEUTRAL_COLOR, UNDERLAY } from './overlays/palette.ts';
 import type { Pointer, PointerTool } from './pointer-tool.ts';
 import { difference, distance, dot, moved, seenAt, type Point } from '../controls/screen.ts';
 import { viewportStore } from './store.ts';
@@ -44,7 +44,9 @@ export function holeTool(workbench: Workbench, { rims, chosen, hovered, onHover,
     paint(shapes, camera) {
       for (const hole of hovered === undefined ? chosen : [hovered, ...chosen]) {
         const color = chosen.includes(hole) ? ACTIVE_COLOR : NEUTRAL_COLOR;
-        for (const [from, to] of loop(rims[hole])) shapes.segment(camera, from, to, 4, [...color, 1], false);
+        const rim = loop(rims[hole]);
+        for (const [from, to] of rim) shapes.segment(camera, from, to, 6, UNDERLAY, false);
+        for (const [from, to] of rim) shapes.segment(camera, from, to, 4, [...color, 1], false);
       }
     },
     hover: (pointer) => onHover(pointer && holeAt(pointer)),

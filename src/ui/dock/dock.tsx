@@ -26,6 +26,8 @@ const TABS: readonly { name: DockTab; icon: LucideIcon; panel: ReactNode }[] = [
 export function Dock(): ReactNode {
   const open = usePanels((panels) => panels.dock);
   const chosen = usePage((page) => page.dockTab);
+  // Few people need the benchmark. Stats, Diagnostics and the palette lead to it.
+  const offered = TABS.filter(({ name }) => name !== 'Benchmark' || name === chosen);
   useEffect(
     () =>
       fitStore(workbench).subscribe(
@@ -45,7 +47,7 @@ export function Dock(): ReactNode {
     >
       <div className="panel-header">
         <Tabs.List className="tab-list" aria-label="Analysis">
-          {TABS.map(({ name, icon: Icon }) => (
+          {offered.map(({ name, icon: Icon }) => (
             <Tabs.Tab key={name} className="tab" value={name}>
               <Icon aria-hidden />
               {name}

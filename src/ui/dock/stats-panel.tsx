@@ -1,9 +1,12 @@
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { spectrumStore } from '../../workbench/spectrum/store.ts';
+import { runCommand } from '../command.ts';
+import { COMMANDS } from '../commands.ts';
 import { formatBytes, formatCount, formatMilliseconds } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
 import { useSceneIsEmpty, useSession } from '../stores.ts';
+import { Button } from '../widgets/button.tsx';
 import { Facts } from '../widgets/section.tsx';
 import './stats-panel.css';
 
@@ -80,6 +83,9 @@ export function StatsPanel(): ReactNode {
           whenEmpty={frame ? 'This GPU offers no timers.' : 'Nothing has been drawn.'}
         />
         {frame && <SpectrumTimes />}
+        <Button icon={COMMANDS.Benchmark.icon} onClick={() => runCommand(COMMANDS.Benchmark)}>
+          {COMMANDS.Benchmark.label}
+        </Button>
       </div>
       <Breakdown
         title="Memory by owner"

@@ -3,6 +3,7 @@ import * as bounds from '../../geometry/maths/bounds.ts';
 import { rotationFromEuler } from '../../geometry/maths/euler.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { MoveOptions, startMoving } from '../../workbench/editing/move-items.ts';
+import { keepInView } from '../../workbench/view/keep-in-view.ts';
 import { attempt } from '../attempt.ts';
 import { formatNumber } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
@@ -46,7 +47,7 @@ export function useMotionFields(start: () => ReturnType<typeof startMoving>, box
       format: formatNumber,
       perPixel: 0.005,
       accepts: (factor) => factor > 0 && isFactor(factor),
-      onChange: (factor, finished) => apply({ factor }, { factor }, finished),
+      onChange: (factor, finished) => keepInView(workbench, () => apply({ factor }, { factor }, finished)),
     },
   ];
 }

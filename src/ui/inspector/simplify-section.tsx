@@ -9,6 +9,7 @@ import { useAction } from '../use-action.ts';
 import { Button } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
 import { Callout, Section } from '../widgets/section.tsx';
+import { Tooltip } from '../widgets/tooltip.tsx';
 
 const percentText = (percent: number): string => `${Number(percent.toFixed(1))}%`;
 
@@ -32,10 +33,11 @@ export function SimplifySection({ node, triangles }: { node: SceneNode; triangle
           fields={[{ kind: 'slider', label: 'Faces', value: faces, min, max: triangles, step: 1, onChange: setFaces }]}
         />
       </div>
-      <p className="hint">Keeps its textures, materials and borders.</p>
-      <Button wide disabled={busy} onClick={run}>
-        {`Simplify to ${percentText((100 * faces) / triangles)}`}
-      </Button>
+      <Tooltip text="Keeps its textures, materials and borders">
+        <Button wide disabled={busy} onClick={run}>
+          {`Simplify to ${percentText((100 * faces) / triangles)}`}
+        </Button>
+      </Tooltip>
     </Section>
   );
 }

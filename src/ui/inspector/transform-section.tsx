@@ -2,15 +2,12 @@ import { Link2, Link2Off, Ruler } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
-import type { UpAxis } from '../../geometry/models/model.ts';
 import type { AssetInfo } from '../../runtime/state.ts';
 import type { SceneNode } from '../../scene/document.ts';
-import { upAxisOf } from '../../scene/placement.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import { transformItem } from '../../workbench/editing/edit-node.ts';
 import { fitToScene } from '../../workbench/editing/fit-to-scene.ts';
-import { setUpAxis } from '../../workbench/editing/up-axis.ts';
-import { frameItems } from '../../workbench/view/framing.ts';
+import { keepInView } from '../../workbench/view/keep-in-view.ts';
 import { runCommand } from '../command.ts';
 import { COMMANDS } from '../commands.ts';
 import { formatNumber } from '../format.ts';
@@ -19,18 +16,11 @@ import { useScene } from '../stores.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
-import { Row, Section } from '../widgets/section.tsx';
-import { Segmented } from '../widgets/segmented.tsx';
+import { Section } from '../widgets/section.tsx';
 import { Tooltip } from '../widgets/tooltip.tsx';
 import { inGesture } from './in-gesture.ts';
 import { isFactor, positionField, useRotationField } from './number-fields.ts';
 import { FileUnitRow } from './unit-rows.tsx';
-
-const UP_AXES = (['+x', '+y', '+z', '-x', '-y', '-z'] satisfies UpAxis[]).map((value) => ({
-  value,
-  text: value.toUpperCase().replace('-', '−'),
-  name: `${value.toUpperCase()} up`,
-}));
 
 /** The other factors follow the one that was changed, in size but not in sign, so that one axis can be mirrored. */
 function inProportion(before: Vec3, typed: Vec3): Vec3 {
@@ -57,12 +47,6 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
   const hasCompany = useScene(({ scene }) => scene.nodes.some((other) => other.id !== node.id && other.visible));
   const size = (info && bounds.longestSide(bounds.transform(info.bounds, worldFromModel(node)))) || 1;
 
-  const standUp = (axis: UpAxis): void => {
-    setUpAxis(workbench, node.id, axis);
-    // It turns about its file's origin, which may swing it out of view.
-    if (!hasCompany) frameItems(workbench);
-  };
-
   const fields: Field[] = [
     positionField(node.position, (position, options) => transformItem(workbench, node.id, { position }, options), size),
     useRotationField(node.rotation, (rotation, options) => transformItem(workbench, node.id, { rotation }, options)),
@@ -75,7 +59,7 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
       accepts: isFactor,
       onChange: inGesture('scale', (typed, options) => {
         const scale = proportional ? inProportion(node.scale, typed) : typed;
-        transformItem(workbench, node.id, { scale }, options);
+        keepInView(workbench, () => transformItem(workbench, node.id, { scale }, options));
       }),
     },
   ];
@@ -94,9 +78,6 @@ export function TransformSection({ node, info }: { node: SceneNode; info: AssetI
     >
       <fieldset className="transform" disabled={node.locked} aria-disabled={node.locked}>
         <Fields fields={fields.map((field) => ({ ...field, disabled: node.locked }))} />
-        <Row label="Up axis">
-          <Segmented label="Up axis" value={upAxisOf(node)} options={UP_AXES} onChange={standUp} />
-        </Row>
         <FileUnitRow node={node} />
         <div className="button-row">
           <DropButton />

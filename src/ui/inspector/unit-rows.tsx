@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { SceneNode } from '../../scene/document.ts';
 import { MILLIMETRES_IN, UNITS, type Unit } from '../../scene/schema/unit.ts';
 import { setFileUnit, setUnit } from '../../workbench/editing/units.ts';
+import { keepInView } from '../../workbench/view/keep-in-view.ts';
 import { attempt } from '../attempt.ts';
 import { workbench } from '../page-workbench.ts';
 import { useScene } from '../stores.ts';
@@ -45,7 +46,7 @@ export function FileUnitRow({ node }: { node: SceneNode }): ReactNode {
         label="File unit"
         value={UNITS.find(implies)}
         options={UNITS.map((value) => ({ value, text: value, name: UNIT_NAMES[value] }))}
-        onChange={(chosen) => attempt(() => setFileUnit(workbench, node.id, chosen))}
+        onChange={(chosen) => attempt(() => keepInView(workbench, () => setFileUnit(workbench, node.id, chosen)))}
       />
     </Row>
   );

@@ -1,6 +1,5 @@
 import { lazy, type ReactNode } from 'react';
 import type { SplatFilter, SplatViewMode } from '../../geometry/splats/splat-display.ts';
-import type { HeatMap } from '../../runtime/state.ts';
 import type { ViewSettings } from '../../scene/document.ts';
 import { moveCamera } from '../../viewport/move-camera.ts';
 import type { Overlays } from '../../workbench/session.ts';
@@ -13,7 +12,7 @@ import { Fields } from '../widgets/fields.tsx';
 import { OnDemand } from '../widgets/on-demand.tsx';
 import { Row, Section } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
-import { BvhSection } from './bvh-section.tsx';
+import { DiagnosticsSection } from './diagnostics-section.tsx';
 import { inGesture } from './in-gesture.ts';
 import { UnitRow } from './unit-rows.tsx';
 
@@ -31,12 +30,6 @@ const SPLAT_FILTERS: readonly { value: SplatFilter; text: string }[] = [
   { value: 'classic', text: 'Classic' },
   { value: 'antialiased', text: 'Anti-aliased' },
   { value: 'mip', text: 'Mip-Splatting' },
-];
-const HEAT_MAPS: readonly { value: HeatMap; text: string }[] = [
-  { value: 'off', text: 'Off' },
-  { value: 'listed', text: 'Splats listed' },
-  { value: 'visited', text: 'Splats visited' },
-  { value: 'blended', text: 'Splats blended' },
 ];
 
 function CameraSection(): ReactNode {
@@ -90,7 +83,6 @@ function CameraSection(): ReactNode {
 
 function SplatSection(): ReactNode {
   const view = useScene(({ scene }) => scene.view);
-  const heatMap = useSession((session) => session.heatMap);
   const scale: Field = {
     kind: 'slider',
     label: 'Splat scale',
@@ -115,13 +107,6 @@ function SplatSection(): ReactNode {
     disabled: view.splatView === 'centers' || view.splatView === 'rings',
     onChange: (value) => setView(workbench, { splatFilter: value as SplatFilter }),
   };
-  const heat: Field = {
-    kind: 'choice',
-    label: 'Tile heat map',
-    value: heatMap,
-    options: HEAT_MAPS,
-    onChange: (value) => workbench.session.setState({ heatMap: value as HeatMap }),
-  };
   return (
     <Section title="Splats">
       <Fields fields={[shown, filter, { ...scale, disabled: view.splatView === 'centers' }]} />
@@ -133,7 +118,6 @@ function SplatSection(): ReactNode {
           onChange={(degree) => setView(workbench, { maxShDegree: Number(degree) as ViewSettings['maxShDegree'] })}
         />
       </Row>
-      <Fields fields={[heat]} />
     </Section>
   );
 }
@@ -164,7 +148,7 @@ export function ViewInspector(): ReactNode {
       </OnDemand>
       {hasSplats && <SplatSection />}
       <OverlaySection />
-      <BvhSection />
+      <DiagnosticsSection />
     </>
   );
 }

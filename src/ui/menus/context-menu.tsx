@@ -15,7 +15,7 @@ const FOR_SELECTION: Groups = [
   ['delete'],
 ];
 const FOR_PARTS: Groups = [['frame'], ['hide', 'isolate', 'showAll'], ['delete']];
-const FOR_SCENE: Groups = [['frameAll', 'saveView', 'showAll', 'shortcuts']];
+const FOR_SCENE: Groups = [['frameAll', 'saveView', 'showAll', 'palette', 'shortcuts']];
 
 /** What can be done to the selection or, with none, to the scene. */
 export default function ContextMenu({ at }: { at: { x: number; y: number } }): ReactNode {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Command } from '../command.ts';
 import { COMMAND_GROUPS } from '../commands.ts';
-import { usePage } from '../page-store.ts';
 import { modeCommands } from '../shortcuts.ts';
 import { Dialog } from '../widgets/dialog.tsx';
 import { Keys } from '../widgets/keys.tsx';
@@ -28,18 +28,21 @@ const IN_LIST: Lines = [
   ['Frame', 'Enter'],
 ];
 
-export default function ShortcutSheet(): ReactNode {
+const linesOf = (commands: readonly Command[]): Lines =>
+  commands.filter(({ shortcuts }) => shortcuts.length > 0).map(({ label, shortcuts }) => [label, shortcuts[0]]);
+
+export default function ShortcutSheet({ onClose }: { onClose: () => void }): ReactNode {
   const groups: [string, Lines][] = [
-    ['With this tool', modeCommands().map(({ label, shortcuts }) => [label, shortcuts[0]])],
+    ['With this tool', linesOf(modeCommands())],
     ...Object.entries(COMMAND_GROUPS).map(([heading, commands]): [string, Lines] => [
       heading,
-      Object.values(commands).map(({ label, shortcuts }) => [label, shortcuts[0]]),
+      linesOf(Object.values(commands)),
     ]),
     ['In the viewport', IN_VIEWPORT],
     ['In the Scene list', IN_LIST],
   ];
   return (
-    <Dialog title="Keyboard shortcuts" wide onClose={() => usePage.setState({ showsShortcuts: false })}>
+    <Dialog title="Keyboard shortcuts" wide onClose={onClose}>
       <div className="shortcut-columns" role="group" aria-label="Shortcuts" tabIndex={0}>
         {groups
           .filter(([, lines]) => lines.length > 0)

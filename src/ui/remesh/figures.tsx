@@ -1,12 +1,13 @@
-import { TriangleAlert } from 'lucide-react';
+import { Check, ChevronDown, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { millilitresOf } from '../../geometry/maths/units.ts';
 import type { RemeshRequest } from '../../geometry/meshes/remesh-request.ts';
 import type { ModelInfo } from '../../ops/info.ts';
 import type { RemeshReport } from '../../workbench/repair/remesh.ts';
-import { formatCount, formatNumber, formatShare } from '../format.ts';
+import { formatCompact, formatCount, formatNumber, formatShare } from '../format.ts';
 import { CompareControls } from '../health/compare-controls.tsx';
 import { Button } from '../widgets/button.tsx';
+import { reveal } from '../widgets/reveal.ts';
 import { Callout, Facts, Section } from '../widgets/section.tsx';
 import { changeSettings, startRun, type Target } from './runs.ts';
 
@@ -39,6 +40,27 @@ function LoosePieces({ target, count }: { target: Target; count: number }): Reac
         </Button>
       </div>
     </>
+  );
+}
+
+/** The result in one line, which leads to its figures. */
+export function Gist({ report }: { report: RemeshReport }): ReactNode {
+  const { after, pieces, thickened, warnings, millimetresPerUnit } = report;
+  const solid = after.mesh?.watertight ? after.mesh : undefined;
+  const needsLook = !solid || pieces > 1 || thickened >= MOSTLY_SHEET || warnings.length > 0;
+  const words = [
+    solid ? 'Watertight' : 'Not watertight',
+    `${formatCompact(after.triangles)} triangles`,
+    pieces > 1
+      ? `${formatCount(pieces)} pieces`
+      : solid && `${formatNumber(millilitresOf(solid.volume, millimetresPerUnit))} ml`,
+  ];
+  return (
+    <button className="remesh-gist" data-warning={needsLook || undefined} onClick={() => reveal('Result')}>
+      {needsLook ? <TriangleAlert aria-hidden /> : <Check aria-hidden />}
+      <span className="truncate">{words.filter(Boolean).join(' · ')}</span>
+      <ChevronDown aria-hidden />
+    </button>
   );
 }
 

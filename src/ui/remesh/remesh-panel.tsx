@@ -14,7 +14,7 @@ import { Fields } from '../widgets/fields.tsx';
 import { Placeholder, Row, Section } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Estimate } from './estimate.tsx';
-import { Figures } from './figures.tsx';
+import { Figures, Gist } from './figures.tsx';
 import { PointPicker } from './point-picker.tsx';
 import {
   changeSettings,
@@ -101,16 +101,28 @@ function Settings({ target, source }: { target: Target; source: SourceSize }): R
   );
 }
 
+/** The button and the gist of the result stay in view at the panel's foot, however many settings are above them. */
 function Outcome({ target }: { target: Target }): ReactNode {
   const { reports, running, live } = useStore(panelStore);
-  const report = target.result && reports[target.result.id];
-  if (!live && !running.has(target.source.id)) return report && <Figures target={target} report={report} />;
+  const isWorking = live !== undefined || running.has(target.source.id);
+  const report = isWorking ? undefined : target.result && reports[target.result.id];
   return (
-    <p className="hint remesh-wait" role="status" data-updates={live?.updates}>
-      {live
-        ? `Preview at resolution ${live.resolution}. Let go to apply.`
-        : 'Working… The original stays in the scene, hidden.'}
-    </p>
+    <>
+      <div className="remesh-foot">
+        <Button variant="primary" wide onClick={() => void startRun(target)}>
+          Apply
+        </Button>
+        {report && <Gist report={report} />}
+        {isWorking && (
+          <p className="hint" role="status" data-updates={live?.updates}>
+            {live
+              ? `Preview at resolution ${live.resolution}. Let go to apply.`
+              : 'Working… The original is kept, hidden.'}
+          </p>
+        )}
+      </div>
+      {report && <Figures target={target} report={report} />}
+    </>
   );
 }
 
@@ -124,9 +136,6 @@ function TargetPanel({ target }: { target: Target }): ReactNode {
       <Section title={target.parts ? nameOfScope(target.source, target.parts) : nameOfNodes(sources)}>
         {isPosed && <PoseRow posed={scope.posed !== false} onChange={(posed) => choosePose(target, posed)} />}
         {source && <Settings target={target} source={source} />}
-        <Button variant="primary" wide onClick={() => void startRun(target)}>
-          Apply
-        </Button>
       </Section>
       <Outcome target={target} />
     </>

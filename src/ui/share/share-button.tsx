@@ -1,6 +1,7 @@
 import { Link2 } from 'lucide-react';
 import { lazy, type ReactNode } from 'react';
-import { madeLinks } from '../../storage/made-links.ts';
+import { canRun } from '../command.ts';
+import { COMMANDS } from '../commands.ts';
 import { workbench } from '../page-workbench.ts';
 import { useSceneIsEmpty } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
@@ -11,8 +12,7 @@ const SharePanel = lazy(() => workbench.jobs.track(import('./share-panel.tsx')))
 
 /** The panel leaves the scene and the status bar's progress in view. */
 export function ShareButton(): ReactNode {
-  // Links can be withdrawn after their scene is gone.
-  const isOfNoUse = useSceneIsEmpty() && madeLinks().length === 0;
+  const isOfNoUse = useSceneIsEmpty() && !canRun(COMMANDS.share);
   const trigger = (
     <Button variant="primary" icon={Link2} disabled={isOfNoUse}>
       Share

@@ -54,26 +54,31 @@ function SidePanel({ name, open, openPx, minPx, closedPx = 0, children }: SidePa
   );
 }
 
+/** The dock runs under the list as well as the viewport, since its charts need the width. */
 export function Layout({ tree, stage, dock, inspector }: Record<PanelName | 'stage', ReactNode>): ReactNode {
   const [roomy] = useState(innerWidth >= 1100);
-  const [dockPx] = useState(Math.min(360, 0.4 * innerHeight));
+  const [dockPx] = useState(Math.min(360, Math.max(0.4 * innerHeight, innerHeight - 440)));
   const { narrow, ...open } = usePanels();
   const below = narrow && open.tree ? tree : narrow && open.inspector ? inspector : undefined;
   return (
     <main className="layout">
       <Group orientation="horizontal">
-        {!narrow && (
-          <>
-            <SidePanel name="tree" open={open.tree} openPx={roomy ? 252 : 180} minPx={176}>
-              {tree}
-            </SidePanel>
-            <Separator className="splitter" aria-label="Resize the object list" />
-          </>
-        )}
-        <Panel id="centre-panel" minSize={60}>
+        <Panel id="centre-panel" minSize={narrow ? 60 : 240}>
           <Group orientation="vertical">
-            <Panel id="stage-panel" className="panel" minSize={100}>
-              {stage}
+            <Panel id="upper-panel" className="panel" minSize={100}>
+              <Group orientation="horizontal">
+                {!narrow && (
+                  <>
+                    <SidePanel name="tree" open={open.tree} openPx={roomy ? 252 : 180} minPx={176}>
+                      {tree}
+                    </SidePanel>
+                    <Separator className="splitter" aria-label="Resize the object list" />
+                  </>
+                )}
+                <Panel id="stage-panel" className="panel" minSize={60}>
+                  {stage}
+                </Panel>
+              </Group>
             </Panel>
             <Separator className="splitter" aria-label="Resize the dock" />
             <SidePanel name="dock" open={open.dock || below !== undefined} openPx={dockPx} minPx={140} closedPx={40}>

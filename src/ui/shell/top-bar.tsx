@@ -1,44 +1,23 @@
-import {
-  ChevronDown,
-  File,
-  FilePlus2,
-  Folder,
-  FolderOpen,
-  History,
-  Moon,
-  PanelLeft,
-  PanelRight,
-  Redo2,
-  RotateCcw,
-  Save,
-  Sun,
-  Undo2,
-} from 'lucide-react';
-import { lazy, useState, type ReactNode } from 'react';
-import { newScene } from '../../workbench/documents/new-scene.ts';
+import { ChevronDown, FolderOpen, Moon, PanelLeft, PanelRight, Search, Sun } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { runCommand } from '../command.ts';
 import { buttonFor, COMMANDS } from '../commands.ts';
 import { ExportButton } from '../files/export-button.tsx';
-import { chooseFiles } from '../files/file-input.tsx';
-import { downloadProject } from '../files/save-scene.ts';
-import { workbench } from '../page-workbench.ts';
+import { CommandItem } from '../menus/command-item.tsx';
 import { ShareButton } from '../share/share-button.tsx';
 import { useScene, useSceneIsEmpty } from '../stores.ts';
-import { toggleTheme, useTheme } from '../theme/theme.ts';
+import { useTheme } from '../theme/theme.ts';
 import { Button, IconButton } from '../widgets/button.tsx';
+import { Keys } from '../widgets/keys.tsx';
 import { Logo } from '../widgets/logo.tsx';
-import { Menu, MenuItem } from '../widgets/menu.tsx';
-import { OnDemand } from '../widgets/on-demand.tsx';
+import { Menu } from '../widgets/menu.tsx';
 import { Tooltip } from '../widgets/tooltip.tsx';
-import { togglePanel } from './panels.ts';
 import { RemeshButton } from './remesh-button.tsx';
 import './top-bar.css';
 
-const EarlierStates = lazy(() => import('../files/earlier-states.tsx'));
-const RecentScenes = lazy(() => import('../files/recent-scenes.tsx'));
+const IN_OPEN_MENU = ['open', 'openFolder', 'openAddress', 'recentScenes', 'earlierStates', 'saveProject'] as const;
 
 function FileButtons(): ReactNode {
-  const [listing, setListing] = useState<'scenes' | 'states'>();
-  const close = (): void => setListing(undefined);
   const empty = useSceneIsEmpty();
   const open = (
     <Button variant="ghost" icon={FolderOpen}>
@@ -49,34 +28,16 @@ function FileButtons(): ReactNode {
   return (
     <>
       <Menu trigger={open}>
-        <MenuItem icon={File} shortcut={COMMANDS.open.shortcuts[0]} onClick={COMMANDS.open.run}>
-          {COMMANDS.open.label}
-        </MenuItem>
-        <MenuItem icon={Folder} onClick={() => chooseFiles('folder')}>
-          Open a folder…
-        </MenuItem>
-        <MenuItem icon={History} onClick={() => setListing('scenes')}>
-          Recent scenes…
-        </MenuItem>
-        <MenuItem icon={RotateCcw} onClick={() => setListing('states')}>
-          Earlier states…
-        </MenuItem>
-        {!empty && (
-          <MenuItem icon={Save} onClick={downloadProject}>
-            Save a project file
-          </MenuItem>
-        )}
+        {IN_OPEN_MENU.map((name) => (
+          <CommandItem key={name} command={COMMANDS[name]} />
+        ))}
       </Menu>
-      <OnDemand>
-        {listing === 'scenes' && <RecentScenes onClose={close} />}
-        {listing === 'states' && <EarlierStates onClose={close} />}
-      </OnDemand>
-      <Tooltip text="Start an empty scene">
+      <Tooltip text={COMMANDS.newScene.label}>
         <Button
           variant="ghost"
-          icon={FilePlus2}
+          icon={COMMANDS.newScene.icon}
           disabled={empty}
-          onClick={() => void workbench.jobs.alertOnFailure(newScene(workbench))}
+          onClick={() => runCommand(COMMANDS.newScene)}
         >
           New
         </Button>
@@ -90,7 +51,7 @@ function HistoryButton({ name }: { name: 'undo' | 'redo' }): ReactNode {
   return (
     <IconButton
       {...buttonFor(COMMANDS[name])}
-      icon={name === 'undo' ? Undo2 : Redo2}
+      icon={COMMANDS[name].icon}
       tooltip={step ? `${COMMANDS[name].label}: ${step.label}` : `Nothing to ${name}`}
       disabled={!step}
     />
@@ -110,9 +71,15 @@ export function TopBar(): ReactNode {
       <HistoryButton name="undo" />
       <HistoryButton name="redo" />
       <span className="spacer" />
-      <IconButton icon={PanelLeft} label="Show or hide the object list" onClick={() => togglePanel('tree')} />
-      <IconButton icon={PanelRight} label="Show or hide the inspector" onClick={() => togglePanel('inspector')} />
-      <IconButton icon={dark ? Sun : Moon} label={dark ? 'Light theme' : 'Dark theme'} onClick={toggleTheme} />
+      <button className="palette-button" onClick={() => runCommand(COMMANDS.palette)}>
+        <Search aria-hidden />
+        <span className="button-label">{COMMANDS.palette.label}</span>
+        <Keys shortcut={COMMANDS.palette.shortcuts[0]} />
+      </button>
+      <span className="spacer" />
+      <IconButton {...buttonFor(COMMANDS.treePanel)} icon={PanelLeft} />
+      <IconButton {...buttonFor(COMMANDS.inspectorPanel)} icon={PanelRight} />
+      <IconButton {...buttonFor(COMMANDS.theme)} icon={dark ? Sun : Moon} data-optional />
       <span className="divider" />
       <RemeshButton />
       <ExportButton />

@@ -13,11 +13,13 @@ import { IconButton } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Section } from '../widgets/section.tsx';
+import { useShownCount } from './use-shown-count.ts';
 
 const SLIDERS = [
   ['brightness', 'Brightness', -3, 3],
   ['contrast', 'Contrast', 0, 2],
   ['saturation', 'Saturation', 0, 2],
+  ['hue', 'Hue', -180, 180],
   ['temperature', 'Temperature', -1, 1],
   ['tint', 'Tint', -1, 1],
   ['opacity', 'Opacity', 0, 2],
@@ -30,7 +32,8 @@ const slidersOf = perWorkbench(({ jobs }) =>
 const showTint = (tinted: boolean) => (): void => splatStore(workbench).setState({ tinted });
 
 export function ColorSection(): ReactNode {
-  const { adjustment, selected, splats } = useStore(splatStore(workbench), ({ summary }) => summary);
+  const { adjustment, splats } = useStore(splatStore(workbench), ({ summary }) => summary);
+  const selected = useShownCount();
   const [dragged, setDragged] = useState<{ from: ColorAdjustment; to: ColorAdjustment }>();
   const values = dragged?.from === adjustment ? dragged.to : adjustment;
   const change = (to: ColorAdjustment, finished: boolean): void => {
@@ -42,7 +45,8 @@ export function ColorSection(): ReactNode {
   const fields = SLIDERS.map(([name, label, min, max]): Field => {
     const onChange = (value: number, finished: boolean): void =>
       change({ ...values, [name]: Number(value.toFixed(2)) }, finished);
-    return { kind: 'slider', label, value: values[name], min, max, step: 0.01, disabled: splats === 0, onChange };
+    const step = name === 'hue' ? 1 : 0.01;
+    return { kind: 'slider', label, value: values[name], min, max, step, disabled: splats === 0, onChange };
   });
   const untouched = SLIDERS.every(([name]) => values[name] === NO_ADJUSTMENT[name]);
   const reset = (
@@ -54,7 +58,7 @@ export function ColorSection(): ReactNode {
     />
   );
   return (
-    <Section title={selected > 0 ? 'Colour of the selection' : 'Colour'} action={reset}>
+    <Section name="Colour" title={selected !== 0 ? 'Colour of the selection' : 'Colour'} action={reset}>
       {/* The selection's tint would hide what the sliders do. */}
       <div
         onPointerEnter={showTint(false)}

@@ -3,13 +3,16 @@ import {
   BoxSelect,
   Brush,
   Circle,
+  Combine,
   Copy,
   EyeOff,
   Lasso,
   Lock,
+  Mountain,
   Move,
   Pipette,
   Rotate3d,
+  Ruler,
   Scaling,
   Scissors,
   Trash2,
@@ -33,10 +36,10 @@ export interface IconCommand extends Command {
   readonly icon: LucideIcon;
 }
 
-const toolCommand = (tool: SplatTool, label: string, icon: LucideIcon, key: string): IconCommand => ({
+const toolCommand = (tool: SplatTool, label: string, icon: LucideIcon, ...shortcuts: string[]): IconCommand => ({
   label,
   icon,
-  shortcuts: [key],
+  shortcuts,
   run: () => chooseSplatTool(workbench, tool),
 });
 
@@ -53,6 +56,11 @@ export const MOVING_TOOLS = {
   move: toolCommand('move', 'Move splats', Move, 'W'),
   rotate: toolCommand('rotate', 'Rotate splats', Rotate3d, 'E'),
   scale: toolCommand('scale', 'Scale splats', Scaling, 'T'),
+};
+
+export const ALIGNING_TOOLS = {
+  level: toolCommand('level', 'Level by three points', Mountain),
+  ruler: toolCommand('ruler', 'Set scale by a known length', Ruler),
 };
 
 /** An action is meant for what shows as selected, so a sphere or a box that is still being placed counts. */
@@ -106,6 +114,17 @@ export const SPLAT_ACTIONS = {
   unlock: { label: 'Unlock splats', shortcuts: ['Shift+K'], run: acting(splats.unlockSplats) },
   duplicate: { label: 'Duplicate splats', icon: Copy, shortcuts: ['Mod+D'], run: acting(splats.duplicateSplats) },
   separate: { label: 'Separate splats', icon: Scissors, shortcuts: ['P'], run: acting(splats.separateSplats) },
+  merge: {
+    label: 'Merge the objects into one',
+    icon: Combine,
+    shortcuts: [],
+    run: () => workbench.jobs.alertOnFailure(splats.mergeSplats(workbench)),
+  },
+  restore: {
+    label: 'Restore deleted and cropped splats',
+    shortcuts: [],
+    run: () => workbench.jobs.alertOnFailure(splats.restoreSplats(workbench)),
+  },
   smaller: { label: 'Smaller brush', shortcuts: ['['], repeats: true, run: () => resizeBrush(1 / 1.15) },
   larger: { label: 'Larger brush', shortcuts: [']'], repeats: true, run: () => resizeBrush(1.15) },
   frame: { label: 'Frame selected splats', shortcuts: ['F'], run: frameSelected },
@@ -116,5 +135,6 @@ export const SPLAT_ACTIONS = {
 export const SPLAT_COMMANDS: readonly Command[] = Object.values({
   ...SELECTING_TOOLS,
   ...MOVING_TOOLS,
+  ...ALIGNING_TOOLS,
   ...SPLAT_ACTIONS,
 });

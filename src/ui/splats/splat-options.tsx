@@ -7,7 +7,6 @@ import { beginSplatTools, chooseSplatTool, pointerToolFor } from '../../viewport
 import { currentVolume, placeVolume, takeUpVolume } from '../../viewport/splat-tools/volume-tool.ts';
 import { takePointer } from '../../viewport/store.ts';
 import { cropSplats, setScale } from '../../workbench/splats/actions.ts';
-import { splatStore } from '../../workbench/splats/store.ts';
 import { buttonFor } from '../commands.ts';
 import { formatCount, formatNumber } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
@@ -17,6 +16,7 @@ import { Button, IconButton } from '../widgets/button.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Select } from '../widgets/select.tsx';
 import { MOVING_TOOLS, SELECTING_TOOLS, SPLAT_ACTIONS, SPLAT_COMMANDS, type IconCommand } from './commands.ts';
+import { useShownCount } from './use-shown-count.ts';
 import '../widgets/fields.css';
 import './splats.css';
 
@@ -192,7 +192,7 @@ function useLeavingWithoutSplats(): void {
 /** The strip over the viewport. Splats are being edited for as long as it is there. */
 export default function SplatOptions(): ReactNode {
   const { tool, mode } = useStore(splatToolStore(workbench));
-  const selected = useStore(splatStore(workbench), ({ summary }) => summary.selected);
+  const selected = useShownCount();
   useLeavingWithoutSplats();
   useEffect(() => beginSplatTools(workbench), []);
   useEffect(() => takeShortcuts(SPLAT_COMMANDS), []);
@@ -214,7 +214,7 @@ export default function SplatOptions(): ReactNode {
         <Select label="Selection mode" value={mode} options={MODES} onChange={(next) => setState({ mode: next })} />
         <IconButton {...buttonFor(SPLAT_ACTIONS.delete)} icon={SPLAT_ACTIONS.delete.icon} />
         <span className="hint splat-tally" role="status">
-          {formatCount(selected)} selected
+          {selected !== undefined && `${formatCount(selected)} selected`}
         </span>
       </div>
       <div>

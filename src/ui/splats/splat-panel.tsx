@@ -1,9 +1,7 @@
-import { Combine, Mountain, Ruler } from 'lucide-react';
+import { Mountain, Ruler } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { splatToolStore } from '../../viewport/splat-tools/store.ts';
-import { chooseSplatTool } from '../../viewport/splat-tools/tools.ts';
-import { mergeSplats, restoreSplats } from '../../workbench/splats/actions.ts';
 import { splatStore } from '../../workbench/splats/store.ts';
 import type { Command } from '../command.ts';
 import { formatCount } from '../format.ts';
@@ -13,28 +11,17 @@ import { Row, Section } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { Tooltip } from '../widgets/tooltip.tsx';
 import { ColorSection } from './color-section.tsx';
-import { SPLAT_ACTIONS } from './commands.ts';
+import { ALIGNING_TOOLS, SPLAT_ACTIONS } from './commands.ts';
 import { FloaterSection } from './floater-section.tsx';
 import { HistogramSection } from './histogram-section.tsx';
 import { PlacingSection } from './placing-section.tsx';
+import { useShownCount } from './use-shown-count.ts';
 import './splats.css';
 
 const SCOPES = [
   { value: 'visible', text: 'All', name: 'All visible objects' },
   { value: 'selected', text: 'Selected', name: 'Selected objects' },
 ] as const;
-
-const RESTORE: Command = {
-  label: 'Restore deleted and cropped splats',
-  shortcuts: [],
-  run: () => workbench.jobs.alertOnFailure(restoreSplats(workbench)),
-};
-const MERGE: Command = {
-  label: 'Merge the objects into one',
-  icon: Combine,
-  shortcuts: [],
-  run: () => workbench.jobs.alertOnFailure(mergeSplats(workbench)),
-};
 
 function Action(props: { command: Command; text: string; disabled?: boolean; variant?: 'ghost' }): ReactNode {
   const { command, text, ...rest } = props;
@@ -47,13 +34,21 @@ function Action(props: { command: Command; text: string; disabled?: boolean; var
   );
 }
 
-function Count({ name, count, children }: { name: string; count: number; children?: ReactNode }): ReactNode {
+function Count({
+  name,
+  count,
+  children,
+}: {
+  name: string;
+  count: number | undefined;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <div>
       <dt>{name}</dt>
       <dd>
-        <span>{formatCount(count)}</span>
-        {count > 0 && children}
+        <span>{count === undefined ? '…' : formatCount(count)}</span>
+        {count !== 0 && children}
       </dd>
     </div>
   );
@@ -79,9 +74,9 @@ function SelectionSection(): ReactNode {
       </Row>
       <dl className="facts splat-counts" aria-label="Counts of splats">
         <Count name="Splats" count={splats} />
-        <Count name="Selected" count={selected} />
+        <Count name="Selected" count={useShownCount()} />
         <Count name="Deleted" count={deleted}>
-          <Action command={RESTORE} text="Restore" variant="ghost" />
+          <Action command={SPLAT_ACTIONS.restore} text="Restore" variant="ghost" />
         </Count>
         {hidden > 0 && (
           <Count name="Hidden" count={hidden}>
@@ -112,7 +107,11 @@ function SelectionSection(): ReactNode {
         <Action command={SPLAT_ACTIONS.lock} text="Lock" disabled={none} />
         <Action command={SPLAT_ACTIONS.duplicate} text="Duplicate" disabled={none} />
         <Action command={SPLAT_ACTIONS.separate} text="Separate" disabled={none} />
-        <Action command={MERGE} text={objects > 1 ? `Merge ${objects}` : 'Merge'} disabled={objects < 2} />
+        <Action
+          command={SPLAT_ACTIONS.merge}
+          text={objects > 1 ? `Merge ${objects}` : 'Merge'}
+          disabled={objects < 2}
+        />
       </div>
     </Section>
   );
@@ -123,10 +122,10 @@ function AlignSection(): ReactNode {
   return (
     <Section title="Ground and size">
       <div className="splat-buttons">
-        <Button icon={Mountain} aria-pressed={tool === 'level'} onClick={() => chooseSplatTool(workbench, 'level')}>
+        <Button icon={Mountain} aria-pressed={tool === 'level'} onClick={ALIGNING_TOOLS.level.run}>
           Level
         </Button>
-        <Button icon={Ruler} aria-pressed={tool === 'ruler'} onClick={() => chooseSplatTool(workbench, 'ruler')}>
+        <Button icon={Ruler} aria-pressed={tool === 'ruler'} onClick={ALIGNING_TOOLS.ruler.run}>
           Set scale
         </Button>
       </div>

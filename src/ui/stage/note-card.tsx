@@ -6,17 +6,24 @@ import { LIMITS } from '../../scene/document.ts';
 import { project, type Point } from '../../controls/screen.ts';
 import { viewportStore } from '../../viewport/store.ts';
 import { workbench } from '../page-workbench.ts';
+import { usePanels } from '../shell/panels.ts';
 import { dropDraft, finishDraft, useNoteDraft, writeDraft } from './note-draft.ts';
 import './pins.css';
 
 const WIDTH_PX = 260;
 const MARGIN_PX = 8;
 const GAP_PX = 20;
+const BESIDE_TOOLS_PX = 57;
+const ABOVE_FOOT_PX = 56;
 /** A note that has no place yet waits under the tool's strip, clear of the tool bar. */
-const WAITING_STYLE = { left: 57, top: 59, width: WIDTH_PX };
+const WAITING_STYLE = { left: BESIDE_TOOLS_PX, top: 59, width: WIDTH_PX };
 
-/** Beside its pin, on the side with more room, and all within the picture. */
+/** Beside its pin, on the side with more room, and all within the picture. On a phone it goes to that side's edge. */
 export function cardStyle([x, y]: Point, { width, height }: Camera): CSSProperties {
+  if (usePanels.getState().narrow) {
+    const edge = y < 0.6 * height ? { bottom: ABOVE_FOOT_PX } : { top: MARGIN_PX };
+    return { left: BESIDE_TOOLS_PX, right: MARGIN_PX, maxHeight: 0.25 * height, ...edge };
+  }
   const across = Math.min(WIDTH_PX, width - 2 * MARGIN_PX);
   const left = clamp(x - across / 2, MARGIN_PX, width - across - MARGIN_PX);
   const side = y < height / 2 ? { top: y + GAP_PX } : { bottom: height - y + GAP_PX };

@@ -1,5 +1,6 @@
 import { Popover as Base } from '@base-ui/react/popover';
-import type { ReactElement, ReactNode } from 'react';
+import { useRef, type ReactElement, type ReactNode } from 'react';
+import { useReveal } from './reveal.ts';
 import './popups.css';
 
 interface PopoverProps {
@@ -27,13 +28,15 @@ export function Popover({
   onOpen,
   children,
 }: PopoverProps): ReactNode {
+  const button = useRef<HTMLButtonElement>(null);
+  useReveal(title, () => button.current?.ariaExpanded !== 'true' && button.current?.click());
   const onOpenChange = (open: boolean, details: Base.Root.ChangeEventDetails): void => {
     if (open) onOpen?.();
     else if (holdOpen && (details.reason === 'outside-press' || details.reason === 'focus-out')) details.cancel();
   };
   return (
     <Base.Root onOpenChange={onOpenChange}>
-      <Base.Trigger render={trigger} />
+      <Base.Trigger ref={button} render={trigger} />
       <Base.Portal>
         <Base.Positioner
           side={side}

@@ -1,19 +1,31 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useRef, type ReactNode } from 'react';
+import { useReveal } from './reveal.ts';
 import './section.css';
+
+/** Scrolls to an element and tints it for a moment, so that the eye finds it. */
+function pointOut(element: HTMLElement): void {
+  element.scrollIntoView({ block: 'nearest' });
+  element.animate({ backgroundColor: ['var(--accent-soft)', 'transparent'] }, { duration: 1200, easing: 'steps(6)' });
+}
 
 /** A titled group of a side panel. */
 export function Section({
   title,
+  name = title,
   action,
   children,
 }: {
   title: string;
+  /** What `reveal` knows it by, if its title varies. */
+  name?: string;
   action?: ReactNode;
   children: ReactNode;
 }): ReactNode {
+  const section = useRef<HTMLElement>(null);
+  useReveal(name, () => pointOut(section.current!));
   return (
-    <section className="section">
+    <section className="section" ref={section}>
       <header>
         <h3>{title}</h3>
         {action}
@@ -25,8 +37,13 @@ export function Section({
 
 /** Controls that most people never need, closed at first. */
 export function Fold({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  const fold = useRef<HTMLDetailsElement>(null);
+  useReveal(title, () => {
+    fold.current!.open = true;
+    pointOut(fold.current!);
+  });
   return (
-    <details className="fold">
+    <details className="fold" ref={fold}>
       <summary>
         <ChevronRight aria-hidden />
         {title}

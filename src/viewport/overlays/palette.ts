@@ -9,6 +9,8 @@ export const AXIS_COLORS: readonly Vec3[] = [
 export const SELECTION_COLOR: Vec3 = [0.42, 0.57, 1];
 export const ACTIVE_COLOR: Vec3 = [1, 0.8, 0.25];
 export const NEUTRAL_COLOR: Vec3 = [0.96, 0.96, 0.97];
+/** Goes under a light line, a little wider than it, so that the line shows on a light picture too. */
+export const UNDERLAY = [0, 0, 0, 0.55] as const;
 export const BVH_COLOR: Vec3 = [0.98, 0.62, 0.16];
 /** A mid grey shows on a dark background and on a light one. */
 export const GRID_COLOR: Vec3 = [0.52, 0.54, 0.58];

@@ -4,7 +4,7 @@ import { MAX_OUTLINE_POINTS, type SplatRegion } from '../../workbench/splats/reg
 import { selectSplats } from '../../workbench/splats/select.ts';
 import type { DraftSelection } from '../../workbench/splats/store.ts';
 import type { Workbench } from '../../workbench/workbench.ts';
-import { NEUTRAL_COLOR } from '../overlays/palette.ts';
+import { NEUTRAL_COLOR, UNDERLAY } from '../overlays/palette.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Drag, Pointer, PointerTool } from '../pointer-tool.ts';
 import { distance, moved, type Point } from '../../controls/screen.ts';
@@ -16,7 +16,7 @@ const SPACING_PX = 2;
 /** Light over dark, so that it shows on any picture. */
 function outline(shapes: Shapes, corners: readonly Point[]): void {
   const sides = corners.map((corner, index) => [corner, corners[(index + 1) % corners.length]]);
-  for (const side of sides) shapes.stroke(side, 3, [0, 0, 0, 0.45]);
+  for (const side of sides) shapes.stroke(side, 3, UNDERLAY);
   for (const side of sides) shapes.stroke(side, 1.25, [...NEUTRAL_COLOR, 1]);
 }
 

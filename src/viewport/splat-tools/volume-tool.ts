@@ -10,7 +10,7 @@ import { worldFromUnit, type SplatVolume } from '../../workbench/splats/region.t
 import type { Workbench } from '../../workbench/workbench.ts';
 import { Gizmo, type GizmoSubject } from '../gizmo/gizmo.ts';
 import { targetDistance } from '../../controls/navigation.ts';
-import { NEUTRAL_COLOR } from '../overlays/palette.ts';
+import { NEUTRAL_COLOR, UNDERLAY } from '../overlays/palette.ts';
 import type { Shapes } from '../overlays/shapes.ts';
 import type { Pointer } from '../pointer-tool.ts';
 import { splatToolStore, type SplatToolState } from './store.ts';
@@ -48,12 +48,17 @@ export function takeUpVolume(workbench: Workbench): void {
 }
 
 /** Shows what the volume would select, until the function that it returns is called. */
-export const previewVolume = (workbench: Workbench): (() => void) =>
-  splatToolStore(workbench).subscribe((now, before) => {
+export function previewVolume(workbench: Workbench): () => void {
+  const store = splatToolStore(workbench);
+  const show = (now: SplatToolState, before: SplatToolState): void => {
     const region = now.volumePending ? currentVolume(workbench, now) : undefined;
     if (region) showDraft(workbench, { region, mode: now.mode });
     else if (before.volumePending) showDraft(workbench, undefined);
-  });
+  };
+  // A command can place the volume before the splat tools have begun.
+  show(store.getState(), store.getState());
+  return store.subscribe(show);
+}
 
 function subject(workbench: Workbench): GizmoSubject | undefined {
   const { tool, volume, volumeGizmo } = splatToolStore(workbench).getState();
@@ -100,10 +105,9 @@ export class VolumeTool extends Gizmo {
     const volume = currentVolume(this.#workbench);
     if (!volume) return;
     const matrix = worldFromUnit(volume);
-    for (const edge of edgesOf(volume)) {
-      const [from, to] = edge.map((end) => mat4.transformPoint(matrix, end));
-      shapes.segment(camera, from, to, 1.5, [...NEUTRAL_COLOR, 0.95]);
-    }
+    const edges = edgesOf(volume).map((edge) => edge.map((end) => mat4.transformPoint(matrix, end)));
+    for (const [from, to] of edges) shapes.segment(camera, from, to, 3.5, UNDERLAY);
+    for (const [from, to] of edges) shapes.segment(camera, from, to, 1.5, [...NEUTRAL_COLOR, 1]);
     super.paint(shapes, camera);
   }
 

@@ -38,6 +38,8 @@ export interface SplatState {
   /** Off while colours are being judged. */
   readonly tinted: boolean;
   readonly draft?: DraftSelection;
+  /** How many splats show as selected while the draft is a sphere or a box, once they have been counted. */
+  readonly inDraft?: number;
   /** It is kept current only while the splat tool is chosen. */
   readonly summary: SplatSummary;
 }

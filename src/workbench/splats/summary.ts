@@ -1,5 +1,6 @@
 import * as bounds from '../../geometry/maths/bounds.ts';
 import * as masks from '../../geometry/splats/mask.ts';
+import { joinSelection } from '../../geometry/splats/select-mode.ts';
 import { nodeInfo } from '../../runtime/node-bounds.ts';
 import { Reaction } from '../../runtime/reaction.ts';
 import { boundsOf } from '../../runtime/splats/present-splats.ts';
@@ -9,7 +10,9 @@ import { countTargets } from './counts.ts';
 import { streamedTargets } from './edit-targets.ts';
 import { currentAdjustment } from './edit.ts';
 import { SelectionPaint } from './paint.ts';
-import { splatStore } from './store.ts';
+import { testOf } from './region.ts';
+import { findHits, viewportCamera } from './select.ts';
+import { splatStore, type DraftSelection } from './store.ts';
 import { StreamedPaint } from './streamed-paint.ts';
 import { nodesInScope, readTargets, selectedCount } from './targets.ts';
 
@@ -49,6 +52,18 @@ const summarize = (workbench: Workbench): Promise<void> =>
     splatStore(workbench).setState({ summary });
   });
 
+/** A sphere or a box waits to be placed, so its splats are counted. A stroke is over too soon for that to be of use. */
+function volumeDraft(workbench: Workbench): DraftSelection | undefined {
+  const { draft } = splatStore(workbench).getState();
+  return draft?.region.shape === 'sphere' || draft?.region.shape === 'box' ? draft : undefined;
+}
+
+const countDraft = (workbench: Workbench, { region, mode }: DraftSelection): Promise<number> =>
+  readTargets(workbench, {}, async (targets, engine) => {
+    const hits = await findHits(engine, targets, testOf(region, viewportCamera(workbench, engine)));
+    return targets.reduce((sum, { selection }, at) => sum + masks.size(joinSelection(selection, hits[at], mode)), 0);
+  });
+
 /** Shows the selection in the viewport and keeps the summary current, until the function that it returns is called. */
 export function beginSplatEditing(workbench: Workbench): () => void {
   const { runtime } = workbench;
@@ -73,10 +88,22 @@ export function beginSplatEditing(workbench: Workbench): () => void {
       if (!isDragged) await runtime.liveEngine?.unlessLost(summarize(workbench));
     },
   });
+  const counting = new Reaction(workbench.jobs, {
+    sources: [splatStore(workbench)],
+    inputs: () => [volumeDraft(workbench), splatStore(workbench).getState().summary],
+    async run() {
+      const draft = volumeDraft(workbench);
+      // Counting the splats of a streamed object would fetch them all.
+      const canCount = draft && splatStore(workbench).getState().summary.streamed === 0;
+      const inDraft = canCount ? await runtime.liveEngine?.unlessLost(countDraft(workbench, draft)) : undefined;
+      splatStore(workbench).setState({ inDraft });
+    },
+  });
   return () => {
+    counting.stop();
     painting.end();
     tinting.end();
     summarizing.stop();
-    splatStore(workbench).setState({ floaters: undefined, tinted: true });
+    splatStore(workbench).setState({ floaters: undefined, inDraft: undefined, tinted: true });
   };
 }

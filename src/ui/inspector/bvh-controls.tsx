@@ -7,7 +7,7 @@ import { workbench } from '../page-workbench.ts';
 import { useSelectedNode, useSession } from '../stores.ts';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
-import { Facts, Fold, Section } from '../widgets/section.tsx';
+import { Facts, Fold } from '../widgets/section.tsx';
 
 function describeLevel({ boxes, total, levels }: BvhLines, subject: string): string {
   if (levels === 0) return 'Nothing is visible.';
@@ -43,7 +43,7 @@ function Statistics(): ReactNode {
   );
 }
 
-export function BvhSection(): ReactNode {
+export function BvhControls(): ReactNode {
   const costMap = useSession(({ bvhView }) => bvhView.costMap);
   const quality = useSession(({ bvhView }) => bvhView.quality);
   const level = useSession((session) => session.bvhLevel);
@@ -72,7 +72,7 @@ export function BvhSection(): ReactNode {
   ];
   const shown = level !== undefined && lines !== undefined;
   return (
-    <Section title="BVH">
+    <>
       <Fields fields={[...tree, show]} />
       {shown && lines.levels > 1 && (
         <Fields
@@ -93,6 +93,6 @@ export function BvhSection(): ReactNode {
       <Fold title="Tree statistics">
         <Statistics />
       </Fold>
-    </Section>
+    </>
   );
 }
