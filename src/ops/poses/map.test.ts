@@ -83,6 +83,24 @@ describe('a subject that looks the same from both sides', () => {
     expect(unplaced).toEqual(times(4, (i) => ({ name: `${6 + i}`, cause: 'lookalike' })));
     expect(degrees).toBeLessThan(2);
   });
+
+  test('is refused if it is small, and its few photos share none of their surroundings', () => {
+    const small = [...front, ...back].map((point) => ({ ...point, position: point.position.map((x) => x / 3) }));
+    // Every photo has a background of its own, as when they are far apart.
+    const cameras = around(20).filter((_, i) => [0, 2, 11, 13].includes(i));
+    const { photos, pairs } = testCapture(cameras, [...small, ...roundWall(3000, -5, 2, 6, 2)]);
+    const isOnSubject = (photo, feature) =>
+      Math.hypot(photos[photo].keypoints[3 * feature] - 500, photos[photo].keypoints[3 * feature + 1] - 375) < 100;
+    const onSubject = pairs
+      .map(({ pair, matches, ...rest }) => ({
+        ...rest,
+        pair,
+        matches: matches.filter((match) => isOnSubject(pair[0], match >>> 16)),
+      }))
+      .filter(({ matches }) => matches.length > 15);
+    expect(onSubject).toHaveLength(6);
+    expect(() => mapPhotos(photos, onSubject)).toThrow(/too far apart to tell which side/);
+  });
 });
 
 test.each([

@@ -151,7 +151,7 @@ export function mapPhotos(
   const best = unfolded ? largestModel(photos, unfolded.pairs, onScene) : first;
   if (!best || best.posed.length < FEWEST_PHOTOS)
     refuse(
-      'the subject looks the same from two sides, and the photos are too far apart to tell which each shows. Take them in smaller steps',
+      'the photos are too far apart to tell which side of the subject each shows. Take them in smaller steps, and name them in order',
     );
 
   polish(best, photos);

@@ -3,6 +3,7 @@
  * them from true neighbours is whether they also share the subject's surroundings (Zach and others 2008).
  */
 import {
+  featureCount,
   firstFeature,
   secondFeature,
   type Features,
@@ -65,6 +66,13 @@ export class Surroundings {
 
   #isOutlying(photo: number, feature: number): boolean {
     return !this.#isSubject[photo][cellOf(this.#photos[photo], feature)];
+  }
+
+  /** Whether the photo has features in more cells of its surroundings than of its subject. */
+  outweighSubject(photo: number): boolean {
+    const features = this.#photos[photo];
+    const cells = new Set(sequence(featureCount(features)).map((feature) => cellOf(features, feature)));
+    return [...cells].filter((cell) => !this.#isSubject[photo][cell]).length > cells.size / 2;
   }
 
   /**

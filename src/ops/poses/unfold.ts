@@ -23,10 +23,12 @@ const AMPLE_EXPECTED = 8;
 /** Matches that cover more cells of `cellsCovered` than this are not on one small thing. */
 const [WIDE_COVERAGE, CELLS_PER_EVIDENCE] = [20, 3];
 /**
- * Of photos that follow each other, if this share of such photos match, so that the names give their order. It is not sure
- * by itself, since whoever took them may have gone on from the other side.
+ * The evidence for photos that follow each other, where the names give their order. It is not sure by itself, since
+ * whoever took them may have gone on from the other side.
  */
-const [ORDER_EVIDENCE, ORDERED_SHARE] = [5, 0.8];
+const ORDER_EVIDENCE = 5;
+/** The names give the order only if this share of the photos match their successor, with this evidence against chance. */
+const [ORDERED_SHARE, LEAST_IF_ORDERED] = [0.8, 8];
 const SURE = 6;
 /** What joining two groups needs, with and without a sign that the subject repeats. */
 const [LEAST_IF_REPEATING, LEAST_OTHERWISE] = [2, -4];
@@ -91,6 +93,16 @@ class Groups {
   }
 }
 
+const follows = ({ pair }: VerifiedPair): boolean => pair[1] - pair[0] === 1;
+
+/** Whether most photos match their successor, and far more of them than would if they were shuffled. */
+function areInOrder(photoCount: number, pairs: readonly VerifiedPair[]): boolean {
+  const [steps, matched] = [photoCount - 1, pairs.filter(follows).length];
+  const [share, byChance] = [matched / steps, pairs.length / ((photoCount * steps) / 2)];
+  const missed = matched < steps ? (steps - matched) * Math.log((1 - share) / (1 - byChance)) : 0;
+  return share >= ORDERED_SHARE && matched * Math.log(share / byChance) + missed >= LEAST_IF_ORDERED;
+}
+
 function linksOf(
   scene: Reconstruction,
   photos: readonly MappedPhoto[],
@@ -98,8 +110,7 @@ function linksOf(
   misfits: ReadonlySet<VerifiedPair>,
   surroundings: Surroundings,
 ): Link[] {
-  const follows = ({ pair }: VerifiedPair): boolean => pair[1] - pair[0] === 1;
-  const isOrdered = pairs.filter(follows).length >= ORDERED_SHARE * (photos.length - 1);
+  const isOrdered = areInOrder(photos.length, pairs);
   return pairs.flatMap((verified) => {
     const [first, second] = verified.pair.map((photo) => scene.poses[photo]);
     if (!first || !second) return [];
@@ -172,10 +183,11 @@ export function unfold(
       groups.join(link);
     }
   };
-  // Doubt leaves photos out only where there is a sign of something that repeats: pairs that contradict the model, or
-  // groups that would stand in the same place and see other surroundings.
+  // Doubt leaves photos out only where there is a sign of something that repeats: pairs that contradict the model, photos
+  // that match on a small part of all that they show, or groups that would stand in one place and see other surroundings.
   const isContradicted = misfits.size > Math.max(1, REPEATING_SHARE * posedPairs.length);
-  const lenient = isContradicted ? undefined : joined((smaller) => (smaller === 1 ? -Infinity : LEAST_OTHERWISE));
+  const isSubjectSmall = scene.posed.filter((photo) => surroundings.outweighSubject(photo)).length > scene.posed.length / 2;
+  const lenient = isContradicted || isSubjectSmall ? undefined : joined((smaller) => (smaller === 1 ? -Infinity : LEAST_OTHERWISE));
   const [groups, open] = lenient?.[1].length === 0 ? lenient : joined(() => LEAST_IF_REPEATING);
 
   const largest = groups.members.reduce((a, b) => (b.length > a.length ? b : a));

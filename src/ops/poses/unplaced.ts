@@ -14,7 +14,7 @@ export const CAUSES = {
   alone: 'it overlaps no other photo',
   elsewhere: 'it is one of a group that overlaps itself but not the placed photos, such as another place',
   lookalike:
-    'the subject looks the same from two sides, and the photo could show either; take smaller steps, and name the photos in order',
+    'it matches the others only on a subject that may look the same from two sides; take smaller steps, and name the photos in order',
   overlap: 'it overlaps the placed photos too little; each spot should be in three photos',
 } as const;
 
