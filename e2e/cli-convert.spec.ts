@@ -1,4 +1,5 @@
-import { readFile } from 'node:fs/promises';
+import { once } from 'node:events';
+import { readdir, readFile } from 'node:fs/promises';
 import * as transform from '@playcanvas/splat-transform';
 import { expect } from '@playwright/test';
 import { ROWS_PER_PIECE } from '../src/formats/mesh/text-pieces.ts';
@@ -128,4 +129,14 @@ test.describe('real scenes', () => {
       });
     }
   }
+});
+
+test('Ctrl+C leaves no unfinished files behind', async ({ cli }) => {
+  await cli.write({ 'a.ply': splatPly([1, 2, 3], [1, 0, 0]) });
+  const child = cli.start('convert a.ply -o streamed/lod-meta.json');
+  const inFolder = () => readdir(cli.path('streamed')).catch(() => []);
+  await expect.poll(inFolder, { intervals: [10] }).toEqual([expect.stringMatching(/\.part$/)]);
+  child.kill('SIGINT');
+  await once(child, 'close');
+  expect(await inFolder()).toEqual([]);
 });

@@ -66,6 +66,7 @@ test('Ctrl+C stops the workers, the same command goes on, and a bad file fails o
   expect([await first.closed, first.text]).toEqual([130, expect.stringMatching(/out: it was cancelled/)]);
   await expect.poll(() => farm.withRedis((redis) => redis.llen('bull:tessera:wait'))).toBe(0);
   expect(farm.jobsDone).toBeLessThan(150);
+  expect(await hiddenIn(cli.path('out'))).toEqual([]);
   const [before, stoppedMs] = [await finished(), Date.now()];
 
   const second = farm.send(words);

@@ -1,12 +1,14 @@
-import { appendFileSync, rmSync } from 'node:fs';
-import { appendFile, mkdtemp, rm } from 'node:fs/promises';
+import { appendFileSync } from 'node:fs';
+import { appendFile, mkdtemp } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Spool } from '../formats/bytes/spool.ts';
 import { diskBlob } from './disk-files.ts';
+import { temporary } from './temporary-paths.ts';
 
 /** Runs `work` with spools that are files beside `output`, since the system's folder for them may lie in memory. */
 export async function withFileSpools<T>(output: string, work: (spool: () => Spool) => Promise<T>): Promise<T> {
   const folder = await mkdtemp(join(dirname(resolve(output)), '.tessera-'));
+  const remove = temporary(folder);
   let made = 0;
   const spool = (): Spool => {
     const path = join(folder, String(made++));
@@ -15,15 +17,5 @@ export async function withFileSpools<T>(output: string, work: (spool: () => Spoo
       close: () => appendFile(path, '').then(() => diskBlob(path)),
     };
   };
-  const interrupt = (signal: NodeJS.Signals): void => {
-    rmSync(folder, { recursive: true, force: true });
-    process.kill(process.pid, signal);
-  };
-  process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
-  try {
-    return await work(spool);
-  } finally {
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
-    await rm(folder, { recursive: true, force: true });
-  }
+  return work(spool).finally(remove);
 }

@@ -3,6 +3,7 @@ import { mkdir, readdir, realpath, rename, rm, rmdir, writeFile } from 'node:fs/
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { concerning } from './errors.ts';
 import type { Input } from './inputs.ts';
+import { temporary } from './temporary-paths.ts';
 
 export interface FolderOutput {
   readonly folder: string;
@@ -25,6 +26,7 @@ export async function writeFolder<Result>(
   fill: (put: PutFile) => Promise<Result>,
 ): Promise<Result> {
   const staging = resolve(folder, `.tessera-${randomUUID()}.part`);
+  const removeStaging = temporary(staging);
   const firstMade = await concerning(`${folder}: cannot be written`, () => mkdir(staging, { recursive: true }));
   try {
     const [names, root] = [await readdir(folder), await realpath(folder)];
@@ -58,7 +60,7 @@ export async function writeFolder<Result>(
     });
     return result;
   } finally {
-    await rm(staging, { recursive: true, force: true });
+    await removeStaging();
     // The folders that were made for a result go again if there is none.
     for (let made = dirname(staging); made.length >= firstMade!.length; made = dirname(made))
       await rmdir(made).catch(() => undefined);

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { access, constants, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { access, constants, rename, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import type { OptionSpec } from './arguments.ts';
 import { concerning, UsageError } from './errors.ts';
 import { fileLedger, targetOf } from './file-ledger.ts';
 import type { PutFile } from './output-folder.ts';
+import { temporary } from './temporary-paths.ts';
 
 export interface Output {
   readonly path: string;
@@ -50,7 +51,7 @@ export async function withOutputs<Result>(
   pathOf: (name: string) => string | undefined | Promise<string | undefined>,
   work: (put: PutFile) => Promise<Result>,
 ): Promise<Result> {
-  const staged: { path: string; target: string; partial: string }[] = [];
+  const staged: { path: string; target: string; partial: string; remove: () => Promise<void> }[] = [];
   try {
     const result = await work(async (name, content) => {
       const path = await pathOf(name);
@@ -58,7 +59,7 @@ export async function withOutputs<Result>(
       await concerning(path, async () => {
         const target = await targetOf(path);
         const partial = join(dirname(target), `.tessera-${randomUUID()}.part`);
-        staged.push({ path, target, partial });
+        staged.push({ path, target, partial, remove: temporary(partial) });
         await writeFile(partial, content instanceof Blob ? content.stream() : content);
       });
     });
@@ -66,7 +67,7 @@ export async function withOutputs<Result>(
     for (const { path } of staged) await fileLedger.noteWritten(path);
     return result;
   } finally {
-    await Promise.all(staged.map(({ partial }) => rm(partial, { force: true })));
+    await Promise.all(staged.map(({ remove }) => remove()));
   }
 }
 

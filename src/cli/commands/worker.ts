@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { mkdir, mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,6 +7,7 @@ import { defineCommand } from '../command.ts';
 import { causeOf, concerning, isBrowserFailure, UsageError } from '../errors.ts';
 import { QUEUE_OPTIONS, readQueuePlace } from '../options/queue.ts';
 import { onStopSignal } from '../stop-signal.ts';
+import { temporary } from '../temporary-paths.ts';
 import { note, print } from '../terminal.ts';
 
 const [DEFAULT_CACHE_GB, DEFAULT_SILENCE_SECONDS] = [20, 30];
@@ -48,7 +48,7 @@ export const command = defineCommand({
     const folder = await concerning(parent, () =>
       mkdir(parent, { recursive: true }).then(() => mkdtemp(join(parent, 'tessera-worker-'))),
     );
-    process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+    temporary(folder);
     const store = await FlowStore.connect(place.server, place.token, note);
     const redis = await connect(place.queue, note);
     const sessions = new Sessions({ outlastsSignals: true });

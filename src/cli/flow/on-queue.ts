@@ -1,7 +1,7 @@
 /** Runs steps as jobs on a queue. Only a command that is given one loads this, and with it the queue's client. */
 import { createHash } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { createReadStream, rmSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { hostname, userInfo } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -17,6 +17,7 @@ import type { QueuePlace } from '../options/queue.ts';
 import type { PutFile } from '../output-folder.ts';
 import type { Task } from '../steps/step.ts';
 import { onStopSignal } from '../stop-signal.ts';
+import { temporary } from '../temporary-paths.ts';
 import { note } from '../terminal.ts';
 import type { Runner, RunOptions } from './flow.ts';
 
@@ -44,7 +45,7 @@ export async function onQueue({ queue: address, server, token }: QueuePlace, out
   if ((await queue.workerCount()) === 0) note('No worker is running yet. Start one with "tessera worker".');
   // Results arrive beside the output, since the system's folder for temporary files may lie in memory.
   const arrivals = await mkdtemp(join(dirname(resolve(output)), '.tessera-'));
-  process.once('exit', () => rmSync(arrivals, { recursive: true, force: true }));
+  temporary(arrivals);
   const forgetSignals = onStopSignal(async () => {
     await briefly(queue.cancel());
     note(`tessera: ${output}: it was cancelled. Run the same command again to go on from what is finished.`);

@@ -186,8 +186,10 @@ export function unfold(
   // Doubt leaves photos out only where there is a sign of something that repeats: pairs that contradict the model, photos
   // that match on a small part of all that they show, or groups that would stand in one place and see other surroundings.
   const isContradicted = misfits.size > Math.max(1, REPEATING_SHARE * posedPairs.length);
-  const isSubjectSmall = scene.posed.filter((photo) => surroundings.outweighSubject(photo)).length > scene.posed.length / 2;
-  const lenient = isContradicted || isSubjectSmall ? undefined : joined((smaller) => (smaller === 1 ? -Infinity : LEAST_OTHERWISE));
+  const isSubjectSmall =
+    scene.posed.filter((photo) => surroundings.outweighSubject(photo)).length > scene.posed.length / 2;
+  const lenient =
+    isContradicted || isSubjectSmall ? undefined : joined((smaller) => (smaller === 1 ? -Infinity : LEAST_OTHERWISE));
   const [groups, open] = lenient?.[1].length === 0 ? lenient : joined(() => LEAST_IF_REPEATING);
 
   const largest = groups.members.reduce((a, b) => (b.length > a.length ? b : a));
