@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { testFolder } from '../src/server/test-server.ts';
 import { needsInstall } from './ensure-packages.js';
 import { playwrightCounts, summaryLine, vitestCounts } from './test-counts.js';
+import { playwrightFailures, vitestFailures } from './test-failures.js';
 
 describe('needsInstall', () => {
   const LOCKED = {
@@ -47,4 +48,22 @@ test('the closing line adds up the runners, and counts a failed stage that has n
     { succeeded: true, counts: playwright },
   ];
   expect(summaryLine(stages)).toBe('15 passed, 3 failed, 4 skipped');
+});
+
+test('failed tests, and files that did not load, are named with their causes', () => {
+  const assertionResults = [
+    { status: 'passed', fullName: 'adds', failureMessages: [] },
+    { status: 'failed', fullName: 'sorts', failureMessages: ['\u001B[31mexpected 1\u001B[39m\n\ngot 2'] },
+  ];
+  const testResults = [
+    { name: 'a.test.ts', message: '', assertionResults },
+    { name: 'b.test.ts', message: 'no such module', assertionResults: [] },
+  ];
+  expect(vitestFailures({ testResults })).toEqual([
+    'a.test.ts: sorts\n    expected 1\n    got 2',
+    'b.test.ts\n    no such module',
+  ]);
+  const spec = { file: 'c.spec.ts', line: 7, title: 'opens', tests: [{ results: [{ error: { message: 'late' } }] }] };
+  const specs = [true, false].map((ok) => ({ ...spec, ok }));
+  expect(playwrightFailures({ suites: [{ suites: [{ specs }] }] })).toEqual(['c.spec.ts:7: opens\n    late']);
 });

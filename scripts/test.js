@@ -6,8 +6,9 @@ import { ensureBrowser } from './ensure-browser.js';
 import { ensurePackages } from './ensure-packages.js';
 import { fail, startNpm } from './run.js';
 import { playwrightCounts, summaryLine, vitestCounts } from './test-counts.js';
+import { playwrightFailures, vitestFailures } from './test-failures.js';
 
-/** @typedef {{ script: string, succeeded: boolean, counts?: import('./test-counts.js').Counts }} Stage */
+/** @typedef {{ script: string, succeeded: boolean, counts?: import('./test-counts.js').Counts, failures?: string[] }} Stage */
 
 const quick = process.argv[2] === '--quick';
 if (process.argv.length > (quick ? 3 : 2)) {
@@ -46,7 +47,9 @@ async function tests(script, write, runner) {
     : check(script, write, ['--reporter=list,json'], { PLAYWRIGHT_JSON_OUTPUT_FILE: path }));
   if (!existsSync(path)) return { script, succeeded: false };
   const report = JSON.parse(readFileSync(path, 'utf8'));
-  return { ...stage, counts: runner === 'vitest' ? vitestCounts(report) : playwrightCounts(report) };
+  return runner === 'vitest'
+    ? { ...stage, counts: vitestCounts(report), failures: vitestFailures(report) }
+    : { ...stage, counts: playwrightCounts(report), failures: playwrightFailures(report) };
 }
 
 /** @type {Write} */
@@ -66,6 +69,7 @@ if (gpuTests) {
   gpuOutput.forEach(print);
 }
 
+for (const failure of stages.flatMap(({ failures = [] }) => failures)) console.log(`\n${failure}`);
 const failed = stages.filter((stage) => !stage.succeeded).map((stage) => stage.script);
 if (failed.length > 0) console.log(`\nFailed: ${failed.join(', ')}`);
 console.log(`\n${summaryLine(stages)}`);
