@@ -3,10 +3,14 @@ import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
 import { linkedShaders } from './scripts/build/linked-shaders.ts';
 import { withoutEval } from './scripts/build/without-eval.ts';
+import { RUNS_ALL } from './scripts/runs-all.ts';
 import { testLaunchOptions } from './src/cli/chrome.ts';
 import { WORKER_PACKAGES } from './vite.config.ts';
 
 const corpus = process.env.TESSERA_CORPUS ? resolve(process.env.TESSERA_CORPUS) : '';
+
+/** Tests skip their slowest cases unless `import.meta.env.RUNS_ALL` is set. */
+const env = { RUNS_ALL: RUNS_ALL ? '1' : '' };
 
 export default defineConfig({
   test: {
@@ -16,6 +20,7 @@ export default defineConfig({
         plugins: [withoutEval(), linkedShaders()],
         test: {
           name: 'unit',
+          env,
           include: ['{src,scripts}/**/*.test.ts'],
           exclude: ['**/*.gpu.test.ts'],
           testTimeout: 120_000,
@@ -30,6 +35,7 @@ export default defineConfig({
         optimizeDeps: { include: WORKER_PACKAGES },
         test: {
           name: 'gpu',
+          env,
           include: ['src/**/*.gpu.test.ts'],
           testTimeout: 300_000,
           hookTimeout: 120_000,

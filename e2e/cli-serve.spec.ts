@@ -6,8 +6,8 @@ import { request } from 'node:http';
 import { get } from 'node:https';
 import { pipeline } from 'node:stream/promises';
 import { expect } from '@playwright/test';
+import { RUNS_ALL } from '../scripts/runs-all.ts';
 import { test } from './cli/fixtures.ts';
-import { RUNS_ALL } from './slow.ts';
 
 const blobUrl = (url, body) => `${url}blobs/${createHash('sha256').update(body).digest('hex')}`;
 const put = (url, body, headers = {}) => fetch(blobUrl(url, body), { method: 'PUT', body, headers });

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { RUNS_ALL } from '../scripts/runs-all.ts';
 import { captureFiles } from './cli/capture.ts';
 import { COARSE, expect, test } from './page/fixtures.ts';
-import { RUNS_ALL } from './slow.ts';
 
 test.use(COARSE);
 

@@ -1,6 +1,5 @@
 import { test } from '@playwright/test';
-
-export const RUNS_ALL = process.env.TESSERA_GPU === 'hardware' || Boolean(process.env.TESSERA_ALL);
+import { RUNS_ALL } from '../scripts/runs-all.ts';
 
 /** For a test that takes long on a software GPU, and whose ground a quicker one also covers. Call it first. */
 export function skipUnlessAll() {

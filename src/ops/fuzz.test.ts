@@ -250,14 +250,14 @@ const OTHER_SEEDS = {
 
 test.each([...Object.keys(SEEDS), ...Object.keys(OTHER_SEEDS)])('%s', async (name) => {
   const [file, read = OPENING] = OTHER_SEEDS[name] ?? [];
-  const { faults, refused } = await fuzz(file ? [file] : await SEEDS[name](), read);
+  const { faults, refused } = await fuzz(file ? [file] : await SEEDS[name](), read, name === 'STEP');
   expect(faults).toEqual([]);
   expect(refused).toBeGreaterThan(0);
 });
 
 // Its chunks differ in length, unlike those of the LAZ seeds.
 test.skipIf(!CORPUS)('COPC', async () => {
-  const { faults, refused } = await fuzz(await corpusFiles('data/survey/simple.copc.laz'), OPENING);
+  const { faults, refused } = await fuzz(await corpusFiles('data/survey/simple.copc.laz'), OPENING, true);
   expect(faults).toEqual([]);
   expect(refused).toBeGreaterThan(0);
 });

@@ -32,14 +32,18 @@ function mutate(bytes: Uint8Array, random: () => number): Uint8Array {
   return mutations[below(mutations.length)]();
 }
 
-/** `read` returns what is wrong with its result. This gives every such fault, with its seed, and how many were refused. */
+/**
+ * `read` returns what is wrong with its result. This gives every such fault, with its seed, and how many were refused.
+ * A slow reader gets all the rounds only when the slowest tests run too.
+ */
 export async function fuzz(
   originals: readonly SourceFile[],
   read: (files: readonly SourceFile[]) => Promise<string[]>,
+  isSlow = false,
 ): Promise<{ faults: string[]; refused: number }> {
   const faults = await read(originals);
   let refused = 0;
-  for (let seed = 1; seed <= ROUNDS; seed++) {
+  for (let seed = 1; seed <= (isSlow && !process.env.RUNS_ALL ? ROUNDS / 3 : ROUNDS); seed++) {
     const random = seededRandom(seed);
     const victim = random() < 0.6 ? 0 : Math.floor(random() * originals.length);
     let bytes: Uint8Array = await bytesOf(originals[victim]);

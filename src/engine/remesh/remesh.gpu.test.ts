@@ -52,17 +52,22 @@ describe.each(DEVICE_KINDS)('remesh at $kind', async (options) => {
     expect(measureDeviation(mesh, source).maxError).toBeLessThan(0.1 * voxelSize);
   });
 
-  test.each(['solid', 'shell'])('a %s of any soup is closed and manifold, and no faces cross', async (mode) => {
-    for (let seed = 0; seed < 6; seed++) {
-      const settings = { mode, resolution: 13 + 4 * seed, thickness: 1 + (seed % 2) / 2 };
-      const { mesh, parts, volume } = await run(gpu, soup(seed, [5, 40, 150][seed % 3]), settings);
-      if (options.portable) expect(crossingPairs(mesh)).toEqual([]);
-      expect(volume).toBeGreaterThan(0);
-      if (mode === 'solid') expect(parts.at(-1), 'a cavity').toBeGreaterThan(0);
-    }
-  });
+  const isThorough = options.portable || import.meta.env.RUNS_ALL;
 
-  test('any pattern of signs gives a closed manifold', async () => {
+  test.runIf(isThorough).each(['solid', 'shell'])(
+    'a %s of any soup is closed and manifold, and no faces cross',
+    async (mode) => {
+      for (let seed = 0; seed < 6; seed++) {
+        const settings = { mode, resolution: 13 + 4 * seed, thickness: 1 + (seed % 2) / 2 };
+        const { mesh, parts, volume } = await run(gpu, soup(seed, [5, 40, 150][seed % 3]), settings);
+        if (options.portable) expect(crossingPairs(mesh)).toEqual([]);
+        expect(volume).toBeGreaterThan(0);
+        if (mode === 'solid') expect(parts.at(-1), 'a cavity').toBeGreaterThan(0);
+      }
+    },
+  );
+
+  test.runIf(isThorough)('any pattern of signs gives a closed manifold', async () => {
     const random = seededRandom(1);
     const { origin } = gridAround({ min: [0, 0, 0], max: [20, 20, 20] }, 20, 0);
     const corners = Array.from({ length: 19 ** 3 }, (_, i) =>

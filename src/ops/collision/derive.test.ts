@@ -258,50 +258,53 @@ describe.skipIf(!CORPUS)('on real data', () => {
     expect(places.slice(1).filter(passes)).toEqual([]);
   });
 
-  test('a walk through the garden has splats under its feet, and passes through none', async () => {
-    const files = await corpusFiles('data/splats/garden');
-    const streams: SplatStream[] = [];
-    for (const meta of files.filter(({ path }) => path.endsWith('.json'))) {
-      const beside = files.filter(
-        ({ path }) => path !== meta.path && path.startsWith(meta.path.replace('meta.json', '')),
-      );
-      for (const stream of (await openStreams(assetOf(meta, ...beside))).streams) {
-        const blocks = [];
-        for await (const block of stream.blocks) blocks.push(structuredClone(block));
-        streams.push({ ...stream, blocks });
+  test.runIf(import.meta.env.RUNS_ALL)(
+    'a walk through the garden has splats under its feet, and passes through none',
+    async () => {
+      const files = await corpusFiles('data/splats/garden');
+      const streams: SplatStream[] = [];
+      for (const meta of files.filter(({ path }) => path.endsWith('.json'))) {
+        const beside = files.filter(
+          ({ path }) => path !== meta.path && path.startsWith(meta.path.replace('meta.json', '')),
+        );
+        for (const stream of (await openStreams(assetOf(meta, ...beside))).streams) {
+          const blocks = [];
+          for await (const block of stream.blocks) blocks.push(structuredClone(block));
+          streams.push({ ...stream, blocks });
+        }
       }
-    }
-    const worldFromModel = mat4.fromColumns([1, 0, 0], [0, 0, -1], [0, 1, 0], [0, 0, 0]);
-    const start = { position: [7, 1, 48.8], target: [6, 1, 43] } as const;
-    const box = { min: [-25, -3, -15], max: [35, 25, 90] } as const;
-    const surface = await surfaceOf([{ model: EMPTY_MODEL, streams, worldFromModel }], { box, start });
-    const blocks = streams.flatMap((stream) => stream.blocks as SplatBlock[]);
-    const inFile = ([x, y, z]: Vec3): Vec3 => [x, -z, y];
-    const between = (from: Vec3, to: Vec3) => opacityAlong(blocks, inFile(from), inFile(to));
+      const worldFromModel = mat4.fromColumns([1, 0, 0], [0, 0, -1], [0, 1, 0], [0, 0, 0]);
+      const start = { position: [7, 1, 48.8], target: [6, 1, 43] } as const;
+      const box = { min: [-25, -3, -15], max: [35, 25, 90] } as const;
+      const surface = await surfaceOf([{ model: EMPTY_MODEL, streams, worldFromModel }], { box, start });
+      const blocks = streams.flatMap((stream) => stream.blocks as SplatBlock[]);
+      const inFile = ([x, y, z]: Vec3): Vec3 => [x, -z, y];
+      const between = (from: Vec3, to: Vec3) => opacityAlong(blocks, inFile(from), inFile(to));
 
-    const places = wander(surface, entrance(surface, start.position, start.target)!, 100);
-    expect(extent(places)[2]).toBeGreaterThan(25);
-    for (let at = 100; at < places.length; at += 200) {
-      const feet = (
-        [
-          [0, 0, 0],
-          [0.25, 0, 0],
-          [-0.25, 0, 0],
-          [0, 0, 0.25],
-          [0, 0, -0.25],
-        ] as const
-      ).map((offset) => vec3.add(places[at], offset));
-      expect(
-        feet.some((foot) => between(raised(foot, -0.8), raised(foot, 0.4)) > 0.3),
-        `ground at ${places[at].join()}`,
-      ).toBe(true);
-      expect(between(raised(places[at], 1.2), raised(places[at + 4], 1.2))).toBeLessThan(0.3);
-    }
+      const places = wander(surface, entrance(surface, start.position, start.target)!, 100);
+      expect(extent(places)[2]).toBeGreaterThan(25);
+      for (let at = 100; at < places.length; at += 200) {
+        const feet = (
+          [
+            [0, 0, 0],
+            [0.25, 0, 0],
+            [-0.25, 0, 0],
+            [0, 0, 0.25],
+            [0, 0, -0.25],
+          ] as const
+        ).map((offset) => vec3.add(places[at], offset));
+        expect(
+          feet.some((foot) => between(raised(foot, -0.8), raised(foot, 0.4)) > 0.3),
+          `ground at ${places[at].join()}`,
+        ).toBe(true);
+        expect(between(raised(places[at], 1.2), raised(places[at + 4], 1.2))).toBeLessThan(0.3);
+      }
 
-    // The monument's wall stands between these two.
-    const before = entrance(surface, [5.5, 1, 42.5], start.target)!;
-    const [behind, stopped] = [vec3.add(before, [-6, 0, 0]), walkBy(surface, before, [-6, 0, 0])];
-    expect(between(raised(before, 1.2), raised(behind, 1.2))).toBeGreaterThan(0.8);
-    expect(between(raised(before, 1.2), raised(stopped, 1.2))).toBeLessThan(0.3);
-  });
+      // The monument's wall stands between these two.
+      const before = entrance(surface, [5.5, 1, 42.5], start.target)!;
+      const [behind, stopped] = [vec3.add(before, [-6, 0, 0]), walkBy(surface, before, [-6, 0, 0])];
+      expect(between(raised(before, 1.2), raised(behind, 1.2))).toBeGreaterThan(0.8);
+      expect(between(raised(before, 1.2), raised(stopped, 1.2))).toBeLessThan(0.3);
+    },
+  );
 });

@@ -355,7 +355,7 @@ describe('a glTF', () => {
       'pirate-meshopt.glb',
       'MorphStressTest.glb',
       'SimpleInstancing.glb',
-      'CesiumBalloonKTX2.glb',
+      ...(import.meta.env.RUNS_ALL ? ['CesiumBalloonKTX2.glb'] : []),
     ])('%s is packed again with its look, its clips and no new fault', async (name) => {
     const [original] = await corpusFiles(`data/mesh/gltf/${name}`);
     const { json, binary } = await readContainer(original.blob);

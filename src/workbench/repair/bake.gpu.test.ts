@@ -202,7 +202,7 @@ test('a simplified copy keeps its textures, and is one undo step', async () => {
 });
 
 describe.skipIf(!CORPUS_URL)('real models', () => {
-  test.for(['formats/obj/fuze/fuze.obj', 'gltf/CesiumMan.glb'])(
+  test.for(['formats/obj/fuze/fuze.obj', ...(import.meta.env.RUNS_ALL ? ['gltf/CesiumMan.glb'] : [])])(
     '%s keeps its unlit colour to 28 dB',
     async (path, { annotate }) => {
       const [resolution, sidePx] = (await tessera.adapter()).software ? [64, 256] : [256, 1024];
