@@ -11,6 +11,8 @@ declare global {
     tesseraReady: Promise<void>;
     /** On headless.html only. Empties the scene and forgets its history, so that the page can serve the next job. */
     tesseraReset(): Promise<void>;
+    /** On headless.html only. Hands a file to the command that waits for its files at `url`. */
+    tesseraSend(url: string, path: string, body: BodyInit): Promise<void>;
     /** On headless.html only, for `tessera bench`. */
     tesseraBench: Bound<typeof runBench>;
     /** On headless.html only, for `tessera fft`. */
@@ -35,6 +37,10 @@ window.tesseraReady = start();
 window.tesseraReset = async () => {
   await window.tessera.newScene();
   workbench.history.reset();
+};
+window.tesseraSend = async (url, path, body) => {
+  const { ok } = await fetch(url + encodeURIComponent(path), { method: 'PUT', body });
+  if (!ok) throw new Error(`${path} was not saved`);
 };
 window.tesseraBench = async (options) => (await import('./bench/run.ts')).runBench(workbench, options);
 window.tesseraCapture = async (...given) =>

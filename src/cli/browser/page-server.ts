@@ -20,7 +20,7 @@ export interface PageServer extends RunningServer {
   /** An empty page: WebGPU exists only in a secure context, which about:blank is not. */
   readonly blankUrl: string;
   inbox(): Inbox;
-  /** While `work` runs, what the page PUTs to a path under `url` goes to `put`. A failure of `put` is thrown in place of the work's. */
+  /** While `work` runs, what the page sends with `tesseraSend(url, …)` goes to `put`. A failure of `put` is thrown in place of the work's. */
   receiveFiles<Result>(put: PutFile, work: (url: string) => Promise<Result>): Promise<Result>;
   /** Lets the page fetch some bytes, and returns their URL. */
   offer(bytes: Uint8Array): string;
@@ -76,7 +76,7 @@ export async function startPageServer(): Promise<PageServer> {
     async receiveFiles(put, work) {
       const [key, failures] = [randomUUID(), [] as unknown[]];
       receivers.set(key, (path, body) =>
-        put(path, body).then(
+        put(decodeURIComponent(path), body).then(
           () => true,
           (error: unknown) => !failures.push(error),
         ),

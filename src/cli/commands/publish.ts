@@ -45,9 +45,7 @@ export const command = defineCommand({
               async ({ url, presentation, onProgress }) => {
                 if (presentation) window.tessera.setPresentation(presentation);
                 const { files, warnings } = await window.tessera.siteFiles({ onProgress });
-                for (const { path, blob } of files)
-                  if (!(await fetch(url + path, { method: 'PUT', body: blob })).ok)
-                    throw new Error(`${path} was not saved`);
+                for (const { path, blob } of files) await window.tesseraSend(url, path, blob);
                 return { files: files.map(({ path, blob }) => ({ path, bytes: blob.size })), warnings };
               },
               { url, presentation, onProgress },

@@ -43,10 +43,7 @@ export const step = defineStep({
                 const { warnings } = await window.tessera.exportLevels(sources, {
                   ...settings,
                   onProgress,
-                  async onFile({ path, blob }) {
-                    if (!(await fetch(url + path, { method: 'PUT', body: blob })).ok)
-                      throw new Error(`${path} was not saved`);
-                  },
+                  onFile: ({ path, blob }) => window.tesseraSend(url, path, blob),
                 });
                 return warnings;
               },

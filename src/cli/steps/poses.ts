@@ -11,14 +11,10 @@ export const step = defineStep({
   run: (name, { attached: { capture = [] }, put, withSession }) =>
     withSession([name], async (session) => {
       const { sources } = await poseInPage(session, capture, name);
-      await session.receiveFiles(
-        (path, body) => put(decodeURIComponent(path), body),
-        (base) =>
-          sources.evaluate(async (files, url) => {
-            for (const { path, blob } of files)
-              if (!(await fetch(url + encodeURIComponent(path), { method: 'PUT', body: blob })).ok)
-                throw new Error(`${path} was not saved`);
-          }, base),
+      await session.receiveFiles(put, (base) =>
+        sources.evaluate(async (files, url) => {
+          for (const { path, blob } of files) await window.tesseraSend(url, path, blob);
+        }, base),
       );
     }),
 });

@@ -59,15 +59,12 @@ export const step = defineStep({
           async ({ settings, count, block, plan, splats, url, options, names, ...more }) => {
             const [startMs, stages] = [performance.now(), await window.tesseraSite()];
             const stage = { ...options, ...more, signal: new AbortController().signal };
-            const save = async (path: string, body: BodyInit): Promise<void> => {
-              if (!(await fetch(url + path, { method: 'PUT', body })).ok) throw new Error(`${path} was not saved`);
-            };
             const site = plan[0] && (JSON.parse(await plan[0].blob.text()) as Site);
             let found: Pick<StageReport, 'steps' | 'score'> & { warnings?: readonly string[] } = {};
             if (!site) {
               const coarse = await stages.fitCoarse(settings, count, stage);
-              await save(names.PLAN, JSON.stringify(coarse.site));
-              await save(names.SPLATS, coarse.splats);
+              await window.tesseraSend(url, names.PLAN, JSON.stringify(coarse.site));
+              await window.tesseraSend(url, names.SPLATS, coarse.splats);
               found = { steps: coarse.steps, warnings: coarse.warnings };
             } else if (block === undefined)
               found = {
@@ -79,7 +76,7 @@ export const step = defineStep({
               };
             else {
               const own = await stages.fitBlock({ site, splats: splats[0].blob }, block, stage);
-              if (own) await save(names.SPLATS, own);
+              if (own) await window.tesseraSend(url, names.SPLATS, own);
             }
             return { ...found, seconds: (performance.now() - startMs) / 1000, peakBytes: stages.peakBytes() };
           },

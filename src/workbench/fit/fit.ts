@@ -1,38 +1,22 @@
-import { prepareCaptureFit, type CaptureFitOptions } from '../../engine/fit/capture-fit.ts';
-import { withFormerPoses } from '../../formats/capture/former-poses.ts';
 import { captureName, holdsPoses } from '../../formats/capture/recognise.ts';
-import { writeSplatPly } from '../../formats/ply/write-splats.ts';
 import { fitSettings, furtherSteps, type FitSettings } from '../../geometry/captures/fit-settings.ts';
-import { UPRIGHT } from '../../geometry/captures/sparse-model.ts';
 import { IDENTITY, type Quat } from '../../geometry/maths/quat.ts';
-import type { JobContext } from '../../geometry/work/control.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
 import { isClutter } from '../../ops/group-files.ts';
-import { runInWorker } from '../../ops/worker/pool.ts';
-import { withName } from '../../runtime/jobs.ts';
 import type { NodeId } from '../../scene/document.ts';
 import { nodeById, removeItems, updateNode } from '../../scene/edits.ts';
-import {
-  loadCheckpoint,
-  removeCheckpoint,
-  type CaptureFiles,
-  type FitCheckpoint,
-} from '../../storage/fit-checkpoints.ts';
+import { removeCheckpoint, type FitCheckpoint } from '../../storage/fit-checkpoints.ts';
 import { KeptSearch } from '../../storage/pose-searches.ts';
-import { claimFit, type SceneClaim } from '../../storage/scene-claim.ts';
 import type { OpenOptions } from '../add-asset.ts';
 import { keptCaptureOf, NO_CAPTURE } from '../poses/kept-capture.ts';
-import type { PosedCapture } from '../poses/posed-capture.ts';
-import { withPosePreview } from '../poses/preview.ts';
 import type { SearchMemory } from '../poses/results.ts';
-import { hidePhoto } from '../view/camera.ts';
-import { perWorkbench, type Workbench } from '../workbench.ts';
-import { showFinished } from './finished.ts';
-import { readFitted } from './fitted-splats.ts';
-import { addFittedNode, fittedNode, markAsFitting, standingRotation } from './node.ts';
+import type { Workbench } from '../workbench.ts';
+import { begin } from './begin.ts';
+import { close, exclusively, fittingOf, isBusy } from './current.ts';
+import { fittedNode, markAsFitting } from './node.ts';
 import { lookOverCapture } from './photo.ts';
 import { FitSession, type CheckpointListener } from './session.ts';
-import { fitStore, type FitStatus } from './store.ts';
+import { fitStore } from './store.ts';
 
 export interface FitOptions extends Partial<FitSettings>, OpenOptions {
   /** Of the node. By default that of the folder. */
@@ -57,136 +41,10 @@ export interface FitReport {
   readonly warnings: readonly string[];
 }
 
-interface Beginning {
-  readonly name: string;
-  readonly files: CaptureFiles;
-  readonly settings: (photos: number) => FitSettings;
-  readonly from?: FitCheckpoint;
-  readonly onCheckpoint?: CheckpointListener;
-  /** Without it, a node is added. */
-  readonly node?: NodeId;
-  /** Of the added node. By default it stands by the photos' mean up direction. */
-  readonly rotation?: Quat;
-  readonly posing?: Pick<PosedCapture, 'seconds' | 'warnings'>;
-  readonly memory?: SearchMemory;
-}
-
 /** A drop holds out every such photo, if it has that many. */
 const DROP_HOLDOUT = 8;
 /** At the usual settings a step takes a software GPU many seconds, in which the page cannot even be painted. */
 const SOFTWARE_DROP: FitOptions = { steps: 500, maxSide: 200, shDegree: 0 };
-
-interface Fitting {
-  session?: FitSession;
-  isBeginning: boolean;
-  /** Nodes whose checkpoint has been looked for. */
-  readonly tried: Set<NodeId>;
-  /** It outlasts a session that a lost device ends, so that no other tab takes the fit meanwhile. */
-  claim?: SceneClaim;
-}
-
-const fittingOf = perWorkbench((): Fitting => ({ isBeginning: false, tried: new Set() }));
-
-function isBusy(workbench: Workbench): boolean {
-  const { isBeginning, session } = fittingOf(workbench);
-  return isBeginning || (session !== undefined && !session.isOver);
-}
-
-function releaseClaim(workbench: Workbench): void {
-  const fitting = fittingOf(workbench);
-  fitting.claim?.release();
-  fitting.claim = undefined;
-}
-
-/** Whether this tab is now the one that writes the node's checkpoint. */
-async function hold(workbench: Workbench, node: NodeId): Promise<boolean> {
-  const fitting = fittingOf(workbench);
-  if (fitting.claim?.id !== node) releaseClaim(workbench);
-  fitting.claim ??= await claimFit(node);
-  return fitting.claim !== undefined;
-}
-
-async function splatsOf({ name, splats, step, corrections }: FitCheckpoint): Promise<CaptureFitOptions['resume']> {
-  return { ...(await readFitted(splats, name)), step, corrections };
-}
-
-async function load(workbench: Workbench, beginning: Beginning, context: JobContext): Promise<FitSession> {
-  const fitting = fittingOf(workbench);
-  const { name, files, from, onCheckpoint, posing = { seconds: 0, warnings: [] } } = beginning;
-  const startMs = performance.now() - 1000 * posing.seconds;
-  const capture = await runInWorker('capture', { files, name }, { signal: context.signal });
-  const [settings, engine] = [beginning.settings(capture.photos.length), await workbench.runtime.engine()];
-  const resume = from && (await splatsOf(from));
-  const fit = await prepareCaptureFit(engine.gpu, capture, settings, { ...context, resume });
-  try {
-    const { parameters } = fit.trainer;
-    context.signal.throwIfAborted();
-    const { rotation = standingRotation(capture) } = beginning;
-    const node = beginning.node ?? (await addFittedNode(workbench, capture, await writeSplatPly(fit.sample), rotation));
-    // Where site data is blocked there are no locks, and no checkpoints either.
-    await hold(workbench, node).catch(() => undefined);
-    const { step, seconds, losses, scores } = from ?? {
-      step: 0,
-      seconds: (performance.now() - startMs) / 1000,
-      losses: [],
-      scores: [],
-    };
-    const { cameras, distance } = fit;
-    hidePhoto(workbench);
-    fitStore(workbench).setState({
-      showsCameras: true,
-      shown: { capture, files, cameras, distance },
-    });
-    const status: FitStatus = {
-      node,
-      name,
-      state: 'paused',
-      settings,
-      splats: parameters.count,
-      warnings: [...posing.warnings, ...fit.warnings],
-      step,
-      seconds,
-      losses,
-      scores,
-      estimates: from?.estimates,
-    };
-    return (fitting.session = new FitSession(workbench, engine, fit, files, status, onCheckpoint));
-  } catch (error) {
-    fit.release();
-    throw error;
-  }
-}
-
-/** Poses are found in a job of their own, and shown as they come. */
-async function withPoses(workbench: Workbench, beginning: Beginning): Promise<Beginning> {
-  const { name, files: given, rotation, memory } = beginning;
-  if (holdsPoses(given)) return beginning;
-  const { posedCapture } = await import('../poses/posed-capture.ts');
-  const { files, isFound, ...posing } = await withPosePreview(workbench, (onMessage) =>
-    posedCapture(workbench, given, { name, onMessage }, memory),
-  );
-  return { ...beginning, files, posing, rotation: rotation ?? (isFound ? UPRIGHT : undefined) };
-}
-
-/** One capture at a time is on the GPU, so no other fit may begin during `work`. */
-async function exclusively<Result>(workbench: Workbench, name: string, work: () => Promise<Result>): Promise<Result> {
-  const fitting = fittingOf(workbench);
-  if (isBusy(workbench)) throw new Error(`${name}: another capture is being fitted. Finish or delete that one first.`);
-  fitting.isBeginning = true;
-  try {
-    return await work();
-  } finally {
-    fitting.isBeginning = false;
-  }
-}
-
-function begin(workbench: Workbench, beginning: Beginning): Promise<FitSession> {
-  const { name } = beginning;
-  return exclusively(workbench, name, async () => {
-    const posed = await workbench.jobs.track(withPoses(workbench, beginning));
-    return workbench.jobs.run(`Reading ${name}`, (context) => load(workbench, posed, context), { subject: name });
-  });
-}
 
 async function beginAnew(
   workbench: Workbench,
@@ -346,53 +204,4 @@ export async function restartFit(
   if (fittedNode(workbench, status.node))
     workbench.history.edit(`Hide ${status.name}`, updateNode(status.node, { visible: false }));
   return node;
-}
-
-async function close(workbench: Workbench): Promise<void> {
-  const fitting = fittingOf(workbench);
-  const closing = fitting.session;
-  await closing?.close();
-  if (fitting.session !== closing) return;
-  if (closing) fitting.tried.delete(closing.node);
-  fitting.session = undefined;
-  hidePhoto(workbench);
-  fitStore(workbench).setState({ status: undefined, shown: undefined });
-}
-
-async function restore(workbench: Workbench, node: NodeId, name: string): Promise<void> {
-  const fitting = fittingOf(workbench);
-  fitting.tried.add(node);
-  const saved = await loadCheckpoint(node).catch((error: unknown) => Promise.reject(withName(name, error)));
-  if (!saved?.checkpoint.splats.size) return;
-  if (!(await hold(workbench, node))) {
-    workbench.jobs.alert(
-      `${name}: another tab is fitting it. To go on here, close that tab and reload this one.`,
-      'warning',
-    );
-    return;
-  }
-  const { checkpoint, files } = saved;
-  const restored = await begin(workbench, {
-    name: checkpoint.name,
-    files: checkpoint.version === 1 ? withFormerPoses(files) : files,
-    settings: () => checkpoint.settings,
-    from: checkpoint,
-    node,
-  });
-  if (!fittedNode(workbench, node)?.fitting) return close(workbench);
-  if (!checkpoint.isPaused) void workbench.jobs.alertOnFailure(restored.run());
-}
-
-export async function followScene(workbench: Workbench): Promise<void> {
-  const fitting = fittingOf(workbench);
-  const engine = workbench.runtime.liveEngine;
-  if (
-    fitting.session &&
-    (!fittedNode(workbench, fitting.session.node) || (!fitting.session.isOver && fitting.session.engine !== engine))
-  )
-    await close(workbench);
-  if (fitting.claim && !fittedNode(workbench, fitting.claim.id)) releaseClaim(workbench);
-  const waiting = workbench.scene.nodes.find((node) => node.fitting && !fitting.tried.has(node.id));
-  if (engine && waiting && !isBusy(workbench)) await restore(workbench, waiting.id, waiting.name);
-  if (!isBusy(workbench)) await showFinished(workbench, () => isBusy(workbench));
 }

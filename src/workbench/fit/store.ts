@@ -55,7 +55,7 @@ export function followFits(workbench: Workbench): Reaction {
     async run() {
       if (!fitStore(workbench).getState().status && !workbench.scene.nodes.some((node) => node.fitting || node.capture))
         return;
-      await (await import('./fit.ts')).followScene(workbench);
+      await (await import('./restore.ts')).followScene(workbench);
     },
   });
 }
