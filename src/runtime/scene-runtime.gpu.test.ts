@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { requestDevice } from '../engine/gpu/device.ts';
+import { testDevice } from '../engine/gpu/test-gpu.ts';
 import { DEFAULT_POSE, DOCUMENT_VERSION, EMPTY_SCENE, IDENTITY_TRANSFORM } from '../scene/document.ts';
 import { removeItems, updateNode } from '../scene/edits.ts';
 import { hashBlob } from '../storage/hash.ts';
@@ -28,8 +28,9 @@ async function colorsOn(runtime) {
   });
 }
 
+const device = await testDevice({ portable: true });
+
 test('two runtimes on one device draw different scenes under the same ids, and one outlives the other', async () => {
-  const device = await requestDevice({ portable: true });
   const [first, second] = [new SceneRuntime(), new SceneRuntime()];
   for (const runtime of [first, second]) {
     await runtime.start({ device: async () => device });
@@ -60,7 +61,7 @@ test('two runtimes on one device draw different scenes under the same ids, and o
 
 test('a hidden object that Undo brings back has its parts again, and stays off the GPU', async () => {
   const runtime = new SceneRuntime();
-  await runtime.start({ portable: true });
+  await runtime.start({ device: async () => device });
   await showBox(runtime, [0, 0, 0], [1, 0, 0]);
   runtime.history.edit('Hide', updateNode('n', { visible: false }));
   runtime.history.edit('Delete', removeItems(['n']));

@@ -14,9 +14,10 @@ export interface GpuOptions {
   readonly budget?: number;
   /** Where the tuner keeps its results between visits. */
   readonly tuningStore?: TuningStore;
-  /** Those that were already compiled for this device. */
-  readonly kernels?: KernelCache;
 }
+
+/** Runtimes that share a device also share what has been compiled for it. */
+const kernelsOfDevice = new WeakMap<GPUDevice, KernelCache>();
 
 /** One device with what every engine needs around it. */
 export class Gpu {
@@ -33,12 +34,13 @@ export class Gpu {
   readonly #profiles = new Set<Promise<PassTime[]>[]>();
   #gathered: { readonly owner: object; readonly recorder: Recorder } | undefined;
 
-  constructor(device: GPUDevice, { budget, tuningStore, kernels }: GpuOptions = {}) {
+  constructor(device: GPUDevice, { budget, tuningStore }: GpuOptions = {}) {
     const { STORAGE, INDIRECT, UNIFORM, QUERY_RESOLVE, MAP_READ, COPY_SRC, COPY_DST } = GPUBufferUsage;
     this.device = device;
     this.adapter = summarizeAdapter(device);
     this.memory = new GpuMemory(device, budget);
-    this.kernels = kernels ?? new KernelCache(device, this.adapter.name);
+    this.kernels = kernelsOfDevice.get(device) ?? new KernelCache(device, this.adapter.name);
+    kernelsOfDevice.set(device, this.kernels);
     this.tuner = new LaunchTuner(this.adapter.name, tuningStore);
     const bindGroups = new BindGroupCache(device);
     const pools = {

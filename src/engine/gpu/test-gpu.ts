@@ -1,8 +1,7 @@
 import { afterAll, afterEach, expect } from 'vitest';
-import { requestDevice, summarizeAdapter, type DeviceOptions } from './device.ts';
+import { requestDevice, type DeviceOptions } from './device.ts';
 import { Gpu } from './gpu.ts';
 import type { BufferHandle, TextureHandle } from './handle.ts';
-import { KernelCache } from './kernels.ts';
 import { disputedStructs, optionalFeaturesIn } from './test-portability.ts';
 
 /** Kernels are tested on both: default limits without subgroups, and all that the adapter offers. */
@@ -16,7 +15,6 @@ export const CORPUS_URL: string = import.meta.env.CORPUS_URL as string;
 
 interface SharedDevice {
   readonly device: GPUDevice;
-  readonly kernels: KernelCache;
   /** Since the last test ended. */
   readonly errors: string[];
 }
@@ -36,22 +34,31 @@ async function shareDevice(portable: boolean): Promise<SharedDevice> {
     );
     return createShaderModule(descriptor);
   };
-  return { device, errors, kernels: new KernelCache(device, summarizeAdapter(device).name) };
+  return { device, errors };
 }
 
-/** A GPU for the enclosing suite. A WebGPU error, or a shader that only Chrome would take, fails the test that caused it. */
-export async function testGpu({ portable = false }: DeviceOptions = {}): Promise<Gpu> {
+/** The device for the enclosing suite. A WebGPU error, or a shader that only Chrome would take, fails the test that caused it. */
+export async function testDevice({ portable = false }: DeviceOptions = {}): Promise<GPUDevice> {
   const sharing = sharedDevices.get(portable) ?? shareDevice(portable);
   sharedDevices.set(portable, sharing);
+  afterEach(async () => expect((await sharing).errors.splice(0)).toEqual([]));
+  return (await sharing).device;
+}
+
+/** For a test that causes WebGPU errors on purpose. */
+export async function forgetDeviceErrors(): Promise<void> {
+  for (const sharing of sharedDevices.values()) (await sharing).errors.length = 0;
+}
+
+/** A GPU for the enclosing suite, on `testDevice`. */
+export async function testGpu(options?: DeviceOptions): Promise<Gpu> {
+  const device = testDevice(options);
   let gpu: Gpu | undefined;
-  afterEach(async () => {
-    await gpu?.finished();
-    expect((await sharing).errors.splice(0)).toEqual([]);
-  });
+  // Hooks run in reverse, so this comes before the device's errors are looked at.
+  afterEach(() => gpu?.finished());
   const resources: { destroy(): void }[] = [];
   afterAll(() => resources.forEach((resource) => resource.destroy()));
-  const { device, kernels } = await sharing;
-  const { memory } = (gpu = new Gpu(device, { kernels }));
+  const { memory } = (gpu = new Gpu(await device));
   const [createBuffer, createTexture] = [memory.createBuffer.bind(memory), memory.createTexture.bind(memory)];
   const noted = <Made extends BufferHandle | TextureHandle>(made: Made): Made => (resources.push(made.raw), made);
   memory.createBuffer = (request) => noted(createBuffer(request));

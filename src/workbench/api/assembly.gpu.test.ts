@@ -6,7 +6,7 @@ import { tessellate } from '../../ops/samples/surface.ts';
 import { drawListOf } from '../../runtime/draw-list.ts';
 import { updateNode } from '../../scene/edits.ts';
 import { Workbench } from '../workbench.ts';
-import { startWorkbench } from './start.ts';
+import { startForSuite } from './test-start.ts';
 import { scriptingApi } from './tessera.ts';
 
 const workbench = new Workbench();
@@ -74,8 +74,8 @@ function takeAlerts(): string[] {
   return messages;
 }
 
-beforeAll(async () => {
-  await startWorkbench(workbench, { portable: true, budget: BUDGET });
+startForSuite(workbench, { budget: BUDGET });
+beforeAll(() => {
   workbench.runtime.screen.attach({ present() {} });
   workbench.runtime.screen.resize(SIDE_PX, SIDE_PX);
 });

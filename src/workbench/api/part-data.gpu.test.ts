@@ -1,5 +1,5 @@
 import { unzipSync } from 'fflate';
-import { afterEach, beforeAll, expect, test } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import { stepBall } from '../../formats/cad/test-cad.ts';
 import { describeModel } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
@@ -7,7 +7,7 @@ import { anchorInWorld } from '../../scene/anchors.ts';
 import { updateNode } from '../../scene/edits.ts';
 import { boxObj, splatSheetPly } from '../test-files.ts';
 import { Workbench } from '../workbench.ts';
-import { startWorkbench } from './start.ts';
+import { startForSuite } from './test-start.ts';
 import { scriptingApi } from './tessera.ts';
 
 const workbench = new Workbench();
@@ -26,7 +26,7 @@ const namesIn = (id) =>
 const infoOf = async (blob) =>
   describeModel(await openAsset({ name: blob.name, entry: blob.name, files: [{ path: blob.name, blob }] }));
 
-beforeAll(() => startWorkbench(workbench, { portable: true }));
+startForSuite(workbench);
 
 afterEach(async () => {
   await tessera.idle();

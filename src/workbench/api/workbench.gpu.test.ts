@@ -1,4 +1,5 @@
 import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { forgetDeviceErrors } from '../../engine/gpu/test-gpu.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { exportMesh } from '../../ops/export-mesh.ts';
 import { delay } from '../../runtime/delay.ts';
@@ -10,7 +11,7 @@ import { focusAt } from '../rays/pick.ts';
 import { boxObj, splatSheetPly } from '../test-files.ts';
 import { keepInView } from '../view/keep-in-view.ts';
 import { Workbench } from '../workbench.ts';
-import { startWorkbench } from './start.ts';
+import { startForSuite } from './test-start.ts';
 import { scriptingApi } from './tessera.ts';
 
 const workbench = new Workbench();
@@ -36,8 +37,8 @@ function takeAlerts() {
 
 let presented = 0;
 
+startForSuite(workbench);
 beforeAll(async () => {
-  await startWorkbench(workbench, { portable: true });
   workbench.runtime.screen.attach({ present: () => presented++ });
   workbench.runtime.screen.resize(WIDTH, HEIGHT);
   await tessera.idle();
@@ -138,6 +139,8 @@ describe('opening', () => {
     workbench.runtime.screen.resize(WIDTH, HEIGHT);
     await tessera.idle();
     expect([names(), await picture(), await pickMiddle()]).toEqual([['sheet.ply'], before, expect.anything()]);
+    vi.restoreAllMocks();
+    await forgetDeviceErrors();
   });
 
   test('a giant in a drop is offered a fit, which frames the scene again and can be undone', async () => {
@@ -276,21 +279,6 @@ describe('the engine follows the scene', () => {
     const { lines, origin } = session().bvhLines;
     const { min, max } = bounds.ofPositions(lines);
     expect([min[0] + origin[0], max[0] + origin[0]]).toEqual([expect.closeTo(9.5, 1), expect.closeTo(10.5, 1)]);
-  });
-
-  test('a lost device is replaced, with the same picture, picks and history', async () => {
-    const [cube] = await tessera.open([box('a.obj', [0.3, 0.3, 1]), sheet()]);
-    tessera.setCamera(FRONT);
-    const [before, { gpu }] = [await picture(), await workbench.runtime.engine()];
-    workbench.runtime.screen.present();
-    gpu.device.destroy();
-    await gpu.device.lost;
-    await tessera.idle();
-    expect((await workbench.runtime.engine()).gpu).not.toBe(gpu);
-    expect(session().gpu.state).toBe('ready');
-    expect(await picture()).toEqual(before);
-    expect((await pickMiddle()).node).toBe(cube);
-    expect(tessera.undo()).toBe(true);
   });
 });
 

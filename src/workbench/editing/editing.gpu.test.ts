@@ -1,12 +1,12 @@
 import { ALL_FORMATS, BlobSource, Input, VideoSampleSink } from 'mediabunny';
-import { afterEach, beforeAll, expect, test } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import * as quat from '../../geometry/maths/quat.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
 import { DEFAULT_POSE } from '../../scene/document.ts';
 import { DocumentError, parseDocument } from '../../scene/parse.ts';
 import { worldFromPose } from '../../scene/view-camera.ts';
-import { startWorkbench } from '../api/start.ts';
+import { startForSuite } from '../api/test-start.ts';
 import { scriptingApi } from '../api/tessera.ts';
 import { boxObj, splatSheetPly } from '../test-files.ts';
 import { Workbench } from '../workbench.ts';
@@ -23,7 +23,7 @@ const sky = () => file('sky.hdr', '#?RADIANCE\n\n-Y 1 +X 2\n', Uint8Array.of(128
 const CAMERA = { img_name: 'IMG_1', width: 64, height: 48, fx: 24, fy: 24, position: [0, 1, -3], rotation: [[0, -1, 0], [1, 0, 0], [0, 0, 1]] };
 const cameras = () => file('cameras.json', JSON.stringify([CAMERA]));
 
-beforeAll(() => startWorkbench(workbench, { portable: true }));
+startForSuite(workbench);
 
 afterEach(async () => {
   await tessera.idle();

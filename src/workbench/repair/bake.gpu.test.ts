@@ -1,4 +1,4 @@
-import { afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test } from 'vitest';
 import { DEFAULT_FRAME_SETTINGS, FrameRenderer } from '../../engine/frame/frame-renderer.ts';
 import { GpuModel } from '../../engine/frame/gpu-model.ts';
 import { CORPUS_URL } from '../../engine/gpu/test-gpu.ts';
@@ -14,7 +14,7 @@ import { framingBounds } from '../../geometry/models/model.ts';
 import { psnr } from '../../geometry/pictures/psnr.ts';
 import { describeModel } from '../../ops/info.ts';
 import { openAsset } from '../../ops/open.ts';
-import { startWorkbench } from '../api/start.ts';
+import { startForSuite } from '../api/test-start.ts';
 import { scriptingApi } from '../api/tessera.ts';
 import { boxObj } from '../test-files.ts';
 import { Workbench } from '../workbench.ts';
@@ -101,7 +101,7 @@ const twoSidedPlate = (thickness) => [
 ];
 
 // At WebGPU's default limits.
-beforeAll(() => startWorkbench(workbench, { portable: true }));
+startForSuite(workbench);
 
 afterEach(async () => {
   await tessera.idle();

@@ -1,8 +1,8 @@
-import { afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test } from 'vitest';
 import { readNpy } from '../../formats/npy/npy.ts';
 import { writePng } from '../../formats/png/write.ts';
 import { seededRandom } from '../../geometry/maths/random.ts';
-import { startWorkbench } from '../api/start.ts';
+import { startForSuite } from '../api/test-start.ts';
 import { scriptingApi } from '../api/tessera.ts';
 import { openDocument } from '../documents/document.ts';
 import { Workbench } from '../workbench.ts';
@@ -70,7 +70,7 @@ function enlarged(values, kernel) {
   return grid(SIDE, (x, y) => blend(y, (row) => blend(x, (column) => values[row * side + column])));
 }
 
-beforeAll(() => startWorkbench(workbench, { portable: true }));
+startForSuite(workbench);
 
 // WebGPU errors become alerts, so this also fails any test that causes one.
 afterEach(async () => {

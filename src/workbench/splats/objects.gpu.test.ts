@@ -1,11 +1,11 @@
-import { afterEach, beforeAll, expect, test } from 'vitest';
+import { afterEach, expect, test } from 'vitest';
 import spzUrl from '../../formats/fixtures/rdf-extension-v3.spz?url';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import { psnr } from '../../geometry/pictures/psnr.ts';
 import { openAsset } from '../../ops/open.ts';
 import { anchorInWorld } from '../../scene/anchors.ts';
 import { worldFromModel } from '../../scene/transform.ts';
-import { startWorkbench } from '../api/start.ts';
+import { startForSuite } from '../api/test-start.ts';
 import { scriptingApi } from '../api/tessera.ts';
 import { openDocument } from '../documents/document.ts';
 import { boxObj, splatSheetPly } from '../test-files.ts';
@@ -27,7 +27,7 @@ async function openSheet(perSide = 12) {
   return id;
 }
 
-beforeAll(() => startWorkbench(workbench, { portable: true }));
+startForSuite(workbench);
 
 afterEach(async () => {
   workbench.history.reset();

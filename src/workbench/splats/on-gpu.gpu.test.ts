@@ -1,7 +1,7 @@
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { openAsset } from '../../ops/open.ts';
 import { nodeById } from '../../scene/edits.ts';
-import { startWorkbench } from '../api/start.ts';
+import { startForSuite } from '../api/test-start.ts';
 import { scriptingApi } from '../api/tessera.ts';
 import { bakeNode } from '../sharing/bake.ts';
 import { splatSheetPly } from '../test-files.ts';
@@ -10,7 +10,7 @@ import { Workbench } from '../workbench.ts';
 const workbench = new Workbench();
 const tessera = scriptingApi(workbench);
 
-beforeAll(() => startWorkbench(workbench, { portable: true }));
+startForSuite(workbench);
 
 afterAll(async () => {
   vi.restoreAllMocks();

@@ -1,6 +1,6 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { chunkX, testLevels } from '../../runtime/streaming/test-levels.ts';
-import { startWorkbench } from '../api/start.ts';
+import { startForSuite } from '../api/test-start.ts';
 import { scriptingApi } from '../api/tessera.ts';
 import { Workbench } from '../workbench.ts';
 import { beginSplatEditing } from './summary.ts';
@@ -17,12 +17,12 @@ async function hugeScene() {
   return [{ ...entry, blob: new Blob([JSON.stringify(list)]) }, ...files];
 }
 
+const workbench = new Workbench();
+const tessera = scriptingApi(workbench);
+startForSuite(workbench);
+
 test('a dropped scene that is too large for the GPU is selected in, deleted from and cropped, and other tools name the limit', async () => {
-  const workbench = new Workbench();
-  const tessera = scriptingApi(workbench);
-  await startWorkbench(workbench, { portable: true });
   const { runtime } = workbench;
-  onTestFinished(() => runtime.release());
   runtime.session.setState({ bvhView: { costMap: false, quality: 'fast', lazy: true } });
   const [id] = await tessera.open(await hugeScene(), { keepCoordinates: true });
   const lookAt = async (x) => {
