@@ -253,7 +253,7 @@ for (const [kind, count] of [
   ['objects', 2000],
 ] as const) {
   test(`${count} ${kind} survive a reload and a project file`, async ({ context }) => {
-    if (count > 200) skipUnlessAll();
+    if (count > 200 || kind === 'objects') skipUnlessAll();
     const page = await newTab(context);
     const found = async () => {
       const nodes = await (await settled(page)).evaluate(() => tessera.nodes());
@@ -297,8 +297,8 @@ test.describe(() => {
     await context.setOffline(true);
     expect(await names(await reload(page))).toEqual(['before.obj']);
     await expect(page.evaluate(() => fetch('store.json'))).rejects.toThrow('Failed to fetch');
-    const health = await page.evaluate(() => tessera.health(tessera.nodes()[0].id));
-    expect(health).toMatchObject({ verdict: 'sound' });
+    // An export needs a worker, and code that the page has not loaded before.
+    expect(await page.evaluate(async () => (await tessera.export(tessera.nodes()[0].id, 'stl')).size)).toBe(684);
     await expect(page.getByRole('alert')).toHaveCount(0);
   });
 });

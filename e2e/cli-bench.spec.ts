@@ -2,6 +2,7 @@ import { expect } from '@playwright/test';
 import { camerasJson } from './cli/files.ts';
 import { test } from './cli/fixtures.ts';
 import { runSample } from './manual/commands.ts';
+import { skipUnlessAll } from './slow.ts';
 
 test('times the chosen workloads, as JSON and as a table', async ({ cli }) => {
   const [{ stdout, stderr }] = await runSample(cli, 'docs/reference/cli.md#bench');
@@ -15,6 +16,7 @@ test('times the chosen workloads, as JSON and as a table', async ({ cli }) => {
 });
 
 test('opens a large file three times, and keeps the first time apart', async ({ cli }) => {
+  skipUnlessAll();
   const { stdout, stderr } = await cli.succeeds('bench --only files/open/obj/6MB --json');
   const [{ ms, spread, samples, firstMs, passes, pageBytes }] = JSON.parse(stdout).results;
   expect(stderr).toContain('Timing files/open/obj/6MB, run 3 of 3');

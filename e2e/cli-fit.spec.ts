@@ -7,6 +7,7 @@ import { captureFiles } from './cli/capture.ts';
 import { CORPUS, test } from './cli/fixtures.ts';
 import { roomPhotos } from './cli/room.ts';
 import { runSample } from './manual/commands.ts';
+import { skipUnlessAll } from './slow.ts';
 
 test('fit trains a capture, and shrink keeps a share of the result', async ({ cli }) => {
   await cli.write(captureFiles('toy'));
@@ -26,6 +27,7 @@ test('fit trains a capture, and shrink keeps a share of the result', async ({ cl
 });
 
 test('fit also writes a mesh, with a texture', async ({ cli }) => {
+  skipUnlessAll();
   await cli.write(captureFiles('toy', 12, 32));
   await runSample(cli, 'docs/reference/capture-meshes.md#a-mesh-from-a-capture', [
     ['--mesh', '--steps 80 --budget 400 --sh-degree 0 --mesh'],
@@ -65,6 +67,7 @@ test('fit goes on from its checkpoint after a kill and after Ctrl+C, and removes
 });
 
 test('fit finds the poses of bare photos', async ({ cli }) => {
+  skipUnlessAll();
   await cli.write(roomPhotos('room', roomCameras(5, { width: 128, height: 96, focal: 150, k1: 0 }, 0.6)));
   const { stdout } = await cli.succeeds(
     'fit room -o room.ply --steps 30 --max-side 32 --sh-degree 0 --holdout 3 --json',

@@ -42,6 +42,7 @@ test('refuses to bake what the format cannot hold', async ({ cli }) => {
 });
 
 test('makes a shell of the thickness and the face count asked for', async ({ cli }) => {
+  skipUnlessAll();
   await cli.write({ 'box.obj': openBox });
   const flags = '--mode shell --thickness 3 --resolution 30 --faces 600';
   const { after, meanError } = json(await cli.succeeds(`remesh box.obj -o shell.glb ${flags} --json`));
@@ -53,6 +54,7 @@ test('makes a shell of the thickness and the face count asked for', async ({ cli
 });
 
 test('unites two files, cuts and hollows them, and writes quads', async ({ cli }) => {
+  skipUnlessAll();
   await cli.write({ 'a.obj': boxObj([2, 2, 3]), 'b.obj': boxObj([1, 1, 4]) });
   const flags = '--resolution 16 --cut 0.25 --up +z --hollow 2 --drain 0 --quads';
   const { before, after } = json(await cli.succeeds(`remesh a.obj b.obj -o out.obj ${flags} --json`));

@@ -2,6 +2,7 @@ import { captureFiles } from './cli/capture.ts';
 import { expect, test } from './page/fixtures.ts';
 import { changedPixels } from './page/pixels.ts';
 import { ballFile, boxObj, write } from './page/scene-files.ts';
+import { skipUnlessAll } from './slow.ts';
 
 const QUICK = { samples: 1, bounces: 1, denoise: false, toneMap: 'filmic' };
 
@@ -46,6 +47,7 @@ test('with Trace on, health marks, a wipe and the deviation map all show', async
 });
 
 test('with Trace on, selected splats, floaters and a running fit all show', async ({ visit }) => {
+  skipUnlessAll();
   const app = await visit();
   const { page } = app;
   await app.drop(ballFile());
