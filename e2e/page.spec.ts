@@ -111,8 +111,7 @@ test('the tree works by keyboard, and every edit undoes and redoes', async ({ vi
 test('the inspector places an object, and the top bar exports it', async ({ visit }) => {
   const app = await visit();
   const { page } = app;
-  await app.drop(cubeFile());
-  await app.row('cube.obj').click();
+  await app.dropAndKeepSelected(cubeFile());
   await app.type('Position X', '0.123456789');
   await app.type('Position Y', '2');
   await app.type('Rotation Y', '270');

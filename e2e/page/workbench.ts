@@ -24,8 +24,21 @@ export class Workbench {
   camera = () => this.page.evaluate(() => window.tessera.camera());
   setCamera = (pose) => this.page.evaluate((given) => window.tessera.setCamera(given), pose);
 
-  /** A drag from the desktop, through the browser's own input path. Paths may be folders. */
+  /** As `dropAndKeepSelected`, and then deselects a new model, whose gizmo would take clicks and show in pictures. */
   async drop(...paths: string[]) {
+    const before = await this.page.evaluate(() => window.tessera.selection());
+    await this.dropAndKeepSelected(...paths);
+    await this.page.evaluate(async (earlier) => {
+      const [id] = window.tessera.selection();
+      const node = window.tessera.nodes().find((each) => each.id === id);
+      if (!node || earlier.includes(id) || node.fitting || node.capture) return;
+      window.tessera.select([]);
+      await window.tessera.idle();
+    }, before);
+  }
+
+  /** A drag from the desktop, through the browser's own input path. Paths may be folders. */
+  async dropAndKeepSelected(...paths: string[]) {
     const session = await this.page.context().newCDPSession(this.page);
     const data = { items: [], files: paths, dragOperationsMask: 1 };
     for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withPartsInFolder } from '../formats/sog/parts.ts';
 import { groupFiles } from './group-files.ts';
 import { sideFilePaths } from './side-files.ts';
 import { fileOf, PNG_START } from './test-files.ts';
@@ -70,6 +71,19 @@ test('the parts of one level are one asset, named after their parent', async () 
     ['site', 'site/1_2/meta.json', 'site/1_10/meta.json', 6],
     ['2_0', 'site/2_0/meta.json', 'site/2_0/l.webp', 3],
   ]);
+});
+
+test('loose folders of one level are put into one folder, unless a list of levels names them', async () => {
+  const drop = { ...sog('1_10'), ...sog('1_2'), ...sog('2_0'), 'a.obj': OBJ };
+  const files = Object.entries(drop).map(([path, content]) => fileOf(path, content));
+  const { assets } = await groupFiles(withPartsInFolder(files));
+  expect(assets.map((asset) => [asset.name, asset.files.length])).toEqual([
+    ['a.obj', 1],
+    ['1_2 to 1_10', 6],
+    ['2_0', 3],
+  ]);
+  const listed = [...files, fileOf('lod-meta.json', '{}')];
+  expect(withPartsInFolder(listed)).toEqual(listed);
 });
 
 test('levels of detail give one asset, with the files of the finest', async () => {

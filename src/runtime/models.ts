@@ -42,6 +42,8 @@ export interface LoadOptions {
   readonly model?: Model;
   /** By default `now`, which fails if memory is short. What is not uploaded here is uploaded once it is shown. */
   readonly upload?: 'now' | 'if there is room' | 'later';
+  /** Work on the model that runs alongside its upload. The load waits for it. */
+  readonly onParsed?: (model: Model) => Promise<void>;
 }
 
 /** The page waits idle for so long while such a file is read that a wrong guess at its pipelines costs nothing. */
@@ -149,6 +151,7 @@ export class Models {
       const model = options.model ?? ((id && this.#parsed.get(id)) || (await parse(name, content, parsing)));
       context.signal.throwIfAborted();
       parsing.onProgress(1);
+      const alongside = options.onParsed?.(model);
       const engine = await this.#runtime.engine();
       if (upload !== 'later') {
         gpuModel = await engine.unlessLost(engine.residency.upload(model)).catch((error: unknown) => {
@@ -156,6 +159,7 @@ export class Models {
           return undefined;
         });
       }
+      await alongside;
       context.signal.throwIfAborted();
       uploading.onProgress(1);
       return { model, engine, gpuModel, info: assetInfoOf(model, byteSize(content), gpuModel?.chunks.warnings ?? []) };

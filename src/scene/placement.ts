@@ -21,6 +21,14 @@ export const STANDING_ROTATIONS: Readonly<Record<UpAxis, quat.Quat>> = {
   '-z': [HALF, 0, 0, HALF],
 };
 
+/** The turn that points any direction of a file at the world's +Y: that of the nearest axis, and then the least tilt. */
+export function standingRotation(up: vec3.Vec3): quat.Quat {
+  const rotation = STANDING_ROTATIONS[upAxisOf({ rotation: quat.between(up, [0, 1, 0]) })];
+  return up.filter(Boolean).length === 1
+    ? rotation
+    : quat.multiply(quat.between(quat.rotate(rotation, up), [0, 1, 0]), rotation);
+}
+
 /** The axis of the file that points most nearly up. */
 export function upAxisOf({ rotation }: Pick<Transform, 'rotation'>): UpAxis {
   const turn = mat4.compose([0, 0, 0], rotation, [1, 1, 1]);

@@ -10,6 +10,11 @@ import type { Workbench } from './workbench.ts';
 export interface OpenOptions {
   /** Leaves the file's own axes as they are, rather than turning the format's up axis to +Y. */
   readonly keepCoordinates?: boolean;
+  /**
+   * As for a drop: stands a capture upright if its file does not say which way is up and its content clearly does, and
+   * looks at a place from inside. `keepCoordinates` overrules it.
+   */
+  readonly upright?: boolean;
 }
 
 interface AddingStep extends EditOptions {

@@ -18,4 +18,4 @@ export function dismissOffers(workbench: Workbench, isMeant: (offer: Offer) => b
 
 /** Once an object has been given a size, what was offered about its size is stale. */
 export const dismissOffersAbout = (workbench: Workbench, id: NodeId): void =>
-  dismissOffers(workbench, ({ node }) => node === id);
+  dismissOffers(workbench, ({ node, isAboutUp }) => node === id && !isAboutUp);

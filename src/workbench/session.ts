@@ -31,6 +31,8 @@ export interface BorrowedCamera {
 export interface Offer {
   readonly id: string;
   readonly node: NodeId;
+  /** Without this, it is about the node's size. */
+  readonly isAboutUp?: boolean;
   readonly message: string;
   /** The text of its button. */
   readonly action: string;

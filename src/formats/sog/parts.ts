@@ -15,3 +15,23 @@ export function partsOfLevel(entry: SourceFile, files: readonly SourceFile[]): S
   const partOf = ({ path }: SourceFile): number => Number.parseInt(path.slice(level.length + 1));
   return files.filter((file) => levelOf(file) === level).sort((a, b) => partOf(a) - partOf(b));
 }
+
+/**
+ * Puts loose folders of parts into one folder, named after the first and the last, so that they open as one scene.
+ * Beside a list of levels they stay where that expects them.
+ */
+export function withPartsInFolder(files: readonly SourceFile[]): readonly SourceFile[] {
+  if (files.some(({ path }) => path.toLowerCase() === 'lod-meta.json')) return files;
+  const topOf = ({ path }: SourceFile): string => path.split('/')[0];
+  const descriptions = files
+    .filter(({ path }) => /^[^/]+\/meta\.json$/i.test(path))
+    .map((file) => ({ ...file, path: `./${file.path}` }));
+  const parents = new Map<string, string>();
+  for (const description of descriptions) {
+    const folders = partsOfLevel(description, descriptions).map(({ path }) => path.split('/')[1]);
+    if (folders.length > 1) for (const folder of folders) parents.set(folder, `${folders[0]} to ${folders.at(-1)}`);
+  }
+  return files.map((file) =>
+    parents.has(topOf(file)) ? { ...file, path: `${parents.get(topOf(file))}/${file.path}` } : file,
+  );
+}

@@ -1,11 +1,8 @@
 import * as mat4 from '../../geometry/maths/mat4.ts';
-import type { UpAxis } from '../../geometry/models/model.ts';
+import { directionOf, type UpAxis } from '../../geometry/models/model.ts';
 import * as quat from '../../geometry/maths/quat.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import { GLTF_FROM_TRAINER } from '../gltf/splat-attributes.ts';
-
-const directionOf = ([sign, name]: UpAxis): vec3.Vec3 =>
-  vec3.scale(mat4.column(mat4.IDENTITY, 'xyz'.indexOf(name)), sign === '+' ? 1 : -1);
 
 /** The up axis of splats after a transform. Whoever turns that axis away has chosen an up of their own, the trainers'. */
 export function upAxisAfter(upAxis: UpAxis = '-y', transform: mat4.Mat4): UpAxis {

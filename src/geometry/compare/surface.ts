@@ -5,7 +5,7 @@ import * as vec3 from '../maths/vec3.ts';
 import type { Vec3 } from '../maths/vec3.ts';
 import { mergeKind, transformPoints } from '../meshes/merge-triangles.ts';
 import { transformNormals } from '../meshes/transform-normals.ts';
-import { framingBounds, hasTriangles, movedModel, type Model, type UpAxis } from '../models/model.ts';
+import { directionOf, framingBounds, hasTriangles, movedModel, type Model } from '../models/model.ts';
 
 export interface Surface {
   /** Less `origin`. */
@@ -27,10 +27,6 @@ export const isMesh = ({ indices }: Surface): boolean => indices.length > 0;
 /** From the stored positions of one surface to those of another, if it is first moved by `matrix`. */
 export const poseBetween = (from: Surface, to: Surface, matrix = mat4.IDENTITY): mat4.Mat4 =>
   [mat4.translation(vec3.scale(to.origin, -1)), matrix, mat4.translation(from.origin)].reduce(mat4.multiply);
-
-function directionOf([sign, axis]: UpAxis): Vec3 {
-  return vec3.scale(mat4.column(mat4.IDENTITY, 'xyz'.indexOf(axis)), sign === '-' ? -1 : 1);
-}
 
 function pointNormals({ primitives, placements }: Model, length: number): Surface['normals'] {
   const clouds = placements.filter(({ primitive }) => primitives[primitive].kind === 'points');

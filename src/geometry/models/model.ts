@@ -1,6 +1,7 @@
 import * as bounds from '../maths/bounds.ts';
 import type { Light } from '../looks/light.ts';
 import { multiply, type Mat4 } from '../maths/mat4.ts';
+import type { Vec3 } from '../maths/vec3.ts';
 import type { EncodedImage, Material } from '../looks/material.ts';
 import type { Primitive } from '../meshes/mesh.ts';
 import type { NamedCamera } from '../cameras/named-camera.ts';
@@ -11,6 +12,11 @@ import type { SplatLevels } from '../splats/splat-levels.ts';
 import type { Splats } from '../splats/splats.ts';
 
 export type UpAxis = '+x' | '-x' | '+y' | '-y' | '+z' | '-z';
+
+export const directionOf = ([sign, name]: UpAxis): Vec3 => {
+  const along = (axis: string): number => (axis === name ? Number(`${sign}1`) : 0);
+  return [along('x'), along('y'), along('z')];
+};
 
 /** One use of a primitive. Several may share it. */
 export interface Placement {

@@ -53,6 +53,7 @@ import type * as simplify from '../simplify/tasks.ts';
 import { findPeaks, type Peak, type PeakSearch } from '../spectrum/peaks.ts';
 import { trueResolution, type ResolutionTask, type TrueResolution } from '../spectrum/resolution.ts';
 import { splitAsset } from '../split-asset.ts';
+import type { Judgement, JudgeTask } from '../upright/judge.ts';
 import { withWebTeam } from './web-team.ts';
 
 export type ReportProgress = (share: number) => void;
@@ -73,6 +74,7 @@ export const TASKS = {
   split: splitAsset,
   open: (asset: AssetFiles, onProgress: ReportProgress): Promise<Model> =>
     withWebTeam((team) => openAsset(asset, { onProgress, team })),
+  judgeContent: async (task: JudgeTask): Promise<Judgement> => (await import('../upright/judge.ts')).judgeContent(task),
   export: async (task: ExportTask, onProgress: ReportProgress): Promise<Exported> =>
     (await import('../export-task.ts')).runExportTask(task, onProgress),
   coarseMasks: async (task: CoarseMasksTask): Promise<Mask[]> => (await import('../coarse-masks.ts')).coarseMasks(task),

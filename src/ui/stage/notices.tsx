@@ -1,4 +1,4 @@
-import { CircleAlert, Ruler, TriangleAlert, X, type LucideIcon } from 'lucide-react';
+import { CircleAlert, Rotate3d, Ruler, TriangleAlert, X, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { dismissOffers } from '../../workbench/offers.ts';
 import { attempt } from '../attempt.ts';
@@ -12,13 +12,13 @@ const ICONS: Record<NoticeProps['kind'], LucideIcon> = { error: CircleAlert, war
 interface NoticeProps {
   readonly onDismiss: () => void;
   readonly kind: 'error' | 'warning' | 'offer';
+  readonly icon?: LucideIcon;
   readonly message: string;
   readonly children?: ReactNode;
 }
 
 /** It stays until dismissed: nobody should have to read an error against the clock. */
-function Notice({ kind, message, children, onDismiss }: NoticeProps): ReactNode {
-  const Icon = ICONS[kind];
+function Notice({ kind, icon: Icon = ICONS[kind], message, children, onDismiss }: NoticeProps): ReactNode {
   return (
     <div className="popup notice" data-kind={kind} role={kind === 'error' ? 'alert' : 'status'}>
       <Icon aria-hidden />
@@ -54,11 +54,12 @@ export function Notices(): ReactNode {
           message={message}
         />
       ))}
-      {offers.map(({ id, message, action, accept }) => (
+      {offers.map(({ id, isAboutUp, message, action, accept }) => (
         <Notice
           key={id}
           onDismiss={() => dismissOffers(workbench, (offer) => offer.id === id)}
           kind="offer"
+          icon={isAboutUp ? Rotate3d : undefined}
           message={message}
         >
           <Button onClick={() => attempt(accept)}>{action}</Button>

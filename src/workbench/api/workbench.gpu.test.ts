@@ -2,10 +2,12 @@ import { afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { forgetDeviceErrors } from '../../engine/gpu/test-gpu.ts';
 import * as bounds from '../../geometry/maths/bounds.ts';
 import { exportMesh } from '../../ops/export-mesh.ts';
+import { cloudFile, room } from '../../ops/upright/test-shapes.ts';
 import { delay } from '../../runtime/delay.ts';
 import { DEFAULT_POSE } from '../../scene/document.ts';
 import { addDerived } from '../derive.ts';
 import { openDocument } from '../documents/document.ts';
+import { openDropped } from '../files/open-dropped.ts';
 import { openFiles } from '../files/open-files.ts';
 import { focusAt } from '../rays/pick.ts';
 import { boxObj, splatSheetPly } from '../test-files.ts';
@@ -63,6 +65,30 @@ describe('opening', () => {
     await tessera.open([sheet()], { keepCoordinates: true });
     expect(tessera.nodes()[2].rotation).toEqual([0, 0, 0, 1]);
     expect(workbench.history.getState().past.map(({ label }) => label)).toEqual(['Open 2 files', 'Open sheet.ply']);
+  });
+
+  test('a dropped room is selected, stood up and seen from inside, and one click turns it back', async () => {
+    const scan = cloudFile('room.xyz', room());
+    const [id] = await tessera.open([scan]);
+    const usual = tessera.nodes()[0].rotation;
+    expect([usual[0], tessera.selection()]).toEqual([-Math.SQRT1_2, []]);
+    tessera.delete([id]);
+
+    await openDropped(workbench, [scan]);
+    const [node] = tessera.nodes();
+    expect([node.rotation, tessera.selection()]).toEqual([[0, 0, 0, 1], [node.id]]);
+    const { position } = tessera.camera();
+    expect(bounds.nearestWithin(node.bounds, position)).toEqual(position);
+    session().offers[0].accept();
+    expect([tessera.nodes()[0].rotation, session().offers]).toEqual([usual, []]);
+
+    // A second scan in the same coordinates is not parted from the first unasked.
+    await tessera.open([scan], { upright: true });
+    expect([tessera.nodes()[1].rotation, session().offers[0].action]).toEqual([usual, 'Stand it up']);
+    session().offers[0].accept();
+    expect(tessera.nodes()[1].rotation).toEqual([0, 0, 0, 1]);
+    tessera.undo();
+    expect(tessera.nodes().map(({ rotation }) => rotation)).toEqual([usual, usual]);
   });
 
   test('a bad file is named and changes nothing, and the rest of its drop opens', async () => {

@@ -11,7 +11,9 @@ import type { Workbench } from '../workbench.ts';
 /** The nodes that set the scene's size. One that is itself waiting to be fitted counts only if there is no other. */
 function sceneWithout(workbench: Workbench, ids: readonly NodeId[]): SceneNode[] {
   const others = visibleNodes(workbench.runtime).filter(({ id }) => !ids.includes(id));
-  const settled = others.filter(({ id }) => !workbench.session.getState().offers.some(({ node }) => node === id));
+  const settled = others.filter(
+    ({ id }) => !workbench.session.getState().offers.some(({ node, isAboutUp }) => node === id && !isAboutUp),
+  );
   return (settled.length > 0 ? settled : others).map(assembledNode);
 }
 

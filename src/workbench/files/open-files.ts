@@ -4,6 +4,7 @@ import { FormatError } from '../../formats/format-error.ts';
 import { baseName } from '../../formats/source.ts';
 import { isEmpty, type Bounds } from '../../geometry/maths/bounds.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
+import type { Model } from '../../geometry/models/model.ts';
 import type { JobContext } from '../../geometry/work/control.ts';
 import { inSpans } from '../../geometry/work/in-spans.ts';
 import type { SourceFile } from '../../geometry/work/source-file.ts';
@@ -29,6 +30,8 @@ const PEEKS_AT_ONCE = 16;
 const CARD_GAP = 0.1;
 /** A batch of a drop's objects is this share of those before it. */
 const BATCH_SHARE = 0.25;
+/** A drop of more files is taken for the pieces of one thing, which share their axes. */
+const MOST_JUDGED = 12;
 
 export interface Opened {
   readonly nodes: readonly NodeId[];
@@ -179,14 +182,25 @@ async function addInOrder(
   added: NodeId[],
   context: JobContext,
   refuse: (error: Error) => void,
-  { keepCoordinates = false }: OpenOptions,
+  { keepCoordinates = false, upright = false }: OpenOptions,
 ): Promise<void> {
   const steps = splitJob(context, imports.map(byteSize));
-  const loads = imports.map((asset, index) =>
-    asset.isPanorama || asset.isCameraList
-      ? undefined
-      : workbench.runtime.models.load(asset.name, { ...asset, isNew: true }, steps[index]).catch(refuse),
-  );
+  // The judge's code is fetched while the files are read. Without it they open as they are.
+  const judging =
+    upright && !keepCoordinates && imports.length <= MOST_JUDGED
+      ? import('./first-picture.ts').then(
+          ({ FirstPicture }) => new FirstPicture(workbench, context.signal),
+          () => undefined,
+        )
+      : undefined;
+  const loads = imports.map(async (asset, index) => {
+    if (asset.isPanorama || asset.isCameraList) return undefined;
+    const onParsed = judging && (async (model: Model) => (await judging)?.judge(model, asset));
+    return workbench.runtime.models
+      .load(asset.name, { ...asset, isNew: true }, steps[index], { onParsed })
+      .catch(refuse);
+  });
+  const firstPicture = await judging;
   const step = { label: `Open ${describeNames(imports.map(({ name }) => name))}`, gesture: newId() };
   const arrived: Awaited<(typeof loads)[number]>[] = [];
   const batch: Arrival[] = [];
@@ -236,4 +250,5 @@ async function addInOrder(
     if (standsAlone) addBatch();
   }
   frameAdded();
+  firstPicture?.present(added);
 }
