@@ -23,7 +23,9 @@ function isMeaningful(name: string, conditions: Conditions): boolean {
   const { SUM, MIN, MAX, PEEL, PARTIAL, BVH_CUTOUTS, EFFECTS, SHEEN, IRIDESCENCE, ANISOTROPY } = conditions;
   if (!EFFECTS && (SHEEN || IRIDESCENCE || ANISOTROPY)) return false;
   if (EFFECTS && name !== 'raster/surface' && name !== 'trace/paths') return false;
+  if (conditions.LIGHT_SHADOWS && (name !== 'raster/surface' || PEEL)) return false;
   if (name === 'primitives/reduce') return [SUM, MIN, MAX].filter(Boolean).length === 1;
+  if (conditions.FINISHED && !conditions.MESHES) return false;
   // Layers are of transparent meshes.
   if (name.startsWith('splats/')) return !conditions.LAYERS || conditions.MESHES;
   if (name.startsWith('bvh/')) return !BVH_CUTOUTS;

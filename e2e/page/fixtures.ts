@@ -22,14 +22,19 @@ function watchGpu() {
   };
 }
 
-/** Runs in the page, before the app. On a software GPU, compiling the BVH's kernels is half of a short test. */
-function deferBvh() {
+/**
+ * Runs in the page, before the app. On a software GPU, compiling the BVH's kernels is half of a short test, and shadows
+ * double the time of a frame.
+ */
+function spareGpu({ eagerBvh, shaded }: VisitOptions) {
   Object.defineProperty(window, 'tessera', {
     configurable: true,
     set(value) {
       Object.defineProperty(window, 'tessera', { value, writable: true });
       // The author's preview is a frame that has no scene yet.
-      if (window === top) value.setBvh({ lazy: true });
+      if (window !== top) return;
+      if (!eagerBvh) value.setBvh({ lazy: true });
+      if (!shaded) value.setPlainPicture(true);
     },
   });
 }
@@ -50,6 +55,8 @@ interface VisitOptions extends BrowserContextOptions {
   readonly before?: () => void;
   /** Builds the BVH with the first object, as the app does for its users, and not at the first pick. */
   readonly eagerBvh?: boolean;
+  /** Draws shadows, ambient occlusion and edge lines, as the app does for its users. */
+  readonly shaded?: boolean;
 }
 
 /** `visit` opens the app in a clean browser context. Any WebGPU error, console error or exception fails the test. */
@@ -57,7 +64,7 @@ export const test = base.extend<{ visit: (options?: VisitOptions) => Promise<Wor
   async visit({ browser }, provide) {
     const pages: Page[] = [];
     const errors: string[] = [];
-    await provide(async ({ url = '/', before, eagerBvh, ...options } = {}) => {
+    await provide(async ({ url = '/', before, eagerBvh, shaded, ...options } = {}) => {
       const context = await browser.newContext({ viewport: WINDOW, colorScheme: 'dark', ...options });
       const page = await context.newPage();
       pages.push(page);
@@ -66,7 +73,7 @@ export const test = base.extend<{ visit: (options?: VisitOptions) => Promise<Wor
         if (message.type() === 'error') errors.push(`${message.text()} (${message.location().url})`);
       });
       if (before) await page.addInitScript(before);
-      if (!eagerBvh) await page.addInitScript(deferBvh);
+      await page.addInitScript(spareGpu, { eagerBvh, shaded });
       await page.addInitScript(removeBlur);
       await page.addInitScript(watchGpu);
       await page.goto(url);

@@ -13,7 +13,7 @@ const MODULE = 'virtual:linked-shaders';
 const FOLDERS = /^(gpu|primitives|splats)\//;
 
 /** A plain picture of splats has these off. With one of them on, a kernel is linked in the page. */
-const LINKED_LATER = ['MESHES', 'LAYERS', 'COUNTS'];
+const LINKED_LATER = ['MESHES', 'LAYERS', 'FINISHED', 'COUNTS'];
 
 /** The linker parses a constant's value, so a gap goes through it as a number that no shader holds. */
 const FIRST_STAND_IN = 987_654_000;

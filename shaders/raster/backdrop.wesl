@@ -1,4 +1,4 @@
-// The panorama, wherever nothing solid was drawn.
+// The panorama, wherever nothing solid was drawn. Its alpha of 0 lets the ground's shadow fall on it.
 import super::display::{neutralToneMap, srgbFromLinear};
 import super::panorama::panoramaLight;
 import super::view::{coveringCorner, inPanorama, pixelRay, view};
@@ -16,5 +16,5 @@ fn fragmentMain(@builtin(position) position: vec4f) -> @location(0) vec4f {
   let direction = normalize(pixelRay(position.xy).direction);
   let pixelAngle = max(length(dpdy(direction)), 1e-9);
   let light = panoramaLight(backdropPanorama, backdropSampler, inPanorama(direction), pixelAngle);
-  return vec4f(srgbFromLinear(neutralToneMap(view.exposure * view.panoramaIntensity * light)), 1.0);
+  return vec4f(srgbFromLinear(neutralToneMap(view.exposure * view.panoramaIntensity * light)), 0.0);
 }

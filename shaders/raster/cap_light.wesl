@@ -1,7 +1,7 @@
 // Lights the filled cuts. A ray meets its cap as it enters what the sections keep, so nothing can hide one.
 import package::frame::lens::{isInDepthRange, storedDepthOf};
 import super::display::linearFromSrgb;
-import super::lighting::{displayLit, plainSurface};
+import super::lighting::{displayOpaque, plainSurface};
 import super::sections::passageOf;
 import super::view::{SAMPLES_X, SAMPLES_Y, coveringCorner, pixelRay, view};
 
@@ -36,6 +36,6 @@ fn fragmentMain(@builtin(position) position: vec4f) -> Output {
   let passage = passageOf(ray);
   if (samples == 0u || !isInDepthRange(view.lens, passage.enters)) { return Output(); }
   let surface = plainSurface(linearFromSrgb(sum.rgb / sum.a), 0.0, ROUGHNESS, view.sections[passage.section].xyz);
-  let color = displayLit(surface, ray.origin + passage.enters * ray.direction);
-  return Output(vec4f(color, 1.0), samples, storedDepthOf(view.lens, passage.enters));
+  let color = displayOpaque(surface, ray.origin + passage.enters * ray.direction);
+  return Output(color, samples, storedDepthOf(view.lens, passage.enters));
 }

@@ -1,10 +1,11 @@
 // Light on glTF's metallic-roughness surface. The panorama's is Karis's split sum, with Fdez-Agüera's term for the light
-// that bounces between microfacets, so that rough surfaces lose no energy.
+// that bounces between microfacets, so that rough surfaces lose no energy. LIGHT_SHADOWS gives the punctual lights shadows.
 import super::anisotropy::{Brushed, brushedLobe, brushedOf, isotropicTwin};
 import super::display::{neutralToneMap, srgbFromLinear};
 import super::effects::{Effects, largest};
 import super::panorama::PI;
 import super::punctual::{LEAST_ROUGHNESS, incidentAt, microfacetLobe};
+import super::shadows::lightPassed;
 import super::sheen::{sheenAlbedo, sheenLobe};
 import super::thin_film::{filmReflectance, meanFacetCosine};
 import super::view::{inPanorama, towardsEye, unitOrZero, view};
@@ -15,6 +16,8 @@ const REFLECTANCE = 0.04;
 const TINT_GLOW = 0.4;
 // How many reflections of the panorama make up an anisotropic one.
 const STREAK_TAPS = 12u;
+// The largest alpha of a solid, lit surface. Edge lines are drawn only where alpha is below 1.
+const MOSTLY_OWN_LIGHT = 0.99;
 
 struct Irradiance {
   // Irradiance over pi, as the weights of 1, y, z, x, xy, yz, 3zz - 1, xz and xx - yy.
@@ -42,6 +45,8 @@ struct Surface {
   clearcoatRoughness: f32,
   // These take the place of `reflectance`.
   @if(EFFECTS) effects: Effects,
+  // The triangle's own normal.
+  @if(LIGHT_SHADOWS) facet: vec3f,
 }
 
 fn plainSurface(color: vec3f, metallic: f32, roughness: f32, normal: vec3f) -> Surface {
@@ -150,6 +155,7 @@ fn punctualRadiance(surface: Surface, inEye: vec3f) -> vec3f {
       let coat = microfacetLobe(surface.clearcoatRoughness, cosine, eyeCosine, halfCosine);
       brdf = mix(brdf, vec3f(coat), surface.clearcoat * mix(REFLECTANCE, 1.0, grazing));
     }
+    @if(LIGHT_SHADOWS) { brdf *= lightPassed(i, inEye, surface.facet, incident.toLight); }
     sum += brdf * cosine * incident.irradiance;
   }
   return sum;
@@ -159,6 +165,8 @@ struct Response {
   radiance: vec3f,
   // The share of the light from behind that comes through.
   passed: vec3f,
+  // The part of the radiance that comes from the panorama.
+  ambient: vec3f,
 }
 
 fn responseOf(surface: Surface, inEye: vec3f) -> Response {
@@ -207,6 +215,7 @@ fn responseOf(surface: Surface, inEye: vec3f) -> Response {
   return Response(
     surface.emissive + surface.occlusion * reflected + punctualRadiance(surface, inEye),
     surface.transmission * (1.0 - surface.metallic) * entering,
+    surface.occlusion * reflected,
   );
 }
 
@@ -216,6 +225,13 @@ fn displayed(radiance: vec3f) -> vec3f {
 
 fn displayLit(surface: Surface, inEye: vec3f) -> vec3f {
   return displayed(responseOf(surface, inEye).radiance);
+}
+
+// Its alpha is the share of the light that is emitted or comes from punctual lights, which `apply_finish.wesl` does not darken.
+fn displayOpaque(surface: Surface, inEye: vec3f) -> vec4f {
+  let response = responseOf(surface, inEye);
+  let ambient = dot(response.ambient, vec3f(1.0)) / max(dot(response.radiance, vec3f(1.0)), 1e-20);
+  return vec4f(displayed(response.radiance), min(1.0 - ambient, MOSTLY_OWN_LIGHT));
 }
 
 // Premultiplied. One alpha can pass only grey, and only unblurred: what a tinted or frosted glass passes beyond that

@@ -1,4 +1,4 @@
-// Suns, point lights and spots, on the BRDF of the glTF specification. They cast no shadows.
+// Suns, point lights and spots, on the BRDF of the glTF specification.
 import super::panorama::PI;
 import super::view::unitOrZero;
 
@@ -13,6 +13,9 @@ struct Light {
   coneScale: f32,
   power: vec3f,
   coneOffset: f32,
+  // Its shadow maps: none, one, or the six of a cube.
+  firstMap: u32,
+  mapCount: u32,
 }
 
 @group(0) @binding(6) var<storage, read> punctualLights: array<Light>;

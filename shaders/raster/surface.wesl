@@ -1,14 +1,16 @@
 // Triangles. TEXTURED reads the material's textures; MASK cuts by alpha, and CUT by the section planes; BLEND hands alpha
-// to the blender. EFFECTS adds those of `effects.wesl`, and VOLUME tints glass by its thickness.
+// to the blender. EFFECTS adds those of `effects.wesl`, and VOLUME tints glass by its thickness. MESH_VIEW shows one of
+// `mesh_views.wesl` in place of the material.
 import super::effect_maps::{effectsAt, thicknessAt};
 import super::effects::textureFrame;
 import super::fragment::{ALL_SAMPLES, Output, outputOf, unpeeledSamples};
-import super::lighting::{displayClear, displayLit, displayUnlit};
+import super::lighting::{displayClear, displayOpaque, displayUnlit};
 import super::material::{
   material, slotTexel, slotUv, baseColorTexture, baseColorSampler, metallicRoughnessTexture, metallicRoughnessSampler,
   normalTexture, normalSampler, occlusionTexture, occlusionSampler, emissiveTexture, emissiveSampler,
   transmissionTexture, transmissionSampler, materialSurface
 };
+import super::mesh_views::displayMeshView;
 import super::sections::keptSamples;
 import super::vertices::{linearColor, pieceOf, storedNormal, storedPosition, storedUvs};
 import super::view::{NOWHERE, clipPosition, eyeNormal, eyePosition, highlighted, meanScale, slotOf, towardsEye, unitOrZero};
@@ -20,7 +22,7 @@ struct Varyings {
   // At the centroid, since a pixel's centre may lie far outside a sliver that covers one of its samples.
   @location(1) @interpolate(perspective, centroid) normal: vec3f,
   @location(2) @interpolate(perspective, centroid) color: vec4f,
-  @if(TEXTURED || EFFECTS || THICKNESS_MAP) @location(3) uvs: vec4f,
+  @if(TEXTURED || EFFECTS || THICKNESS_MAP || MESH_VIEW) @location(3) uvs: vec4f,
   @if(VOLUME) @location(4) @interpolate(flat) scale: f32,
   @location(5) @interpolate(flat) highlight: f32,
 }
@@ -38,7 +40,7 @@ fn vertexMain(@builtin(vertex_index) vertex: u32, @builtin(instance_index) insta
   let stored = storedNormal(vertex);
   if (any(stored != vec3f(0.0))) { out.normal = eyeNormal(placement, stored); }
   out.color = linearColor(vertex);
-  @if(TEXTURED || EFFECTS || THICKNESS_MAP) { out.uvs = storedUvs(vertex); }
+  @if(TEXTURED || EFFECTS || THICKNESS_MAP || MESH_VIEW) { out.uvs = storedUvs(vertex); }
   @if(VOLUME) { out.scale = meanScale(placement); }
   return out;
 }
@@ -75,7 +77,7 @@ fn fragmentMain(in: Varyings) -> Output {
   @if(BLEND) { alpha = select(step(material.alphaCutoff, base.a), saturate(base.a), material.blends != 0u); }
   @if(MASK) { samples = samplesInside(base.a); }
   @if(CUT) { samples &= keptSamples(in.inEye); }
-  if (material.unlit != 0u) { return outputOf(alpha * highlighted(vec4f(displayUnlit(base.rgb), 1.0), in.highlight), samples, in.clip); }
+  @if(!MESH_VIEW) if (material.unlit != 0u) { return outputOf(alpha * highlighted(vec4f(displayUnlit(base.rgb), 1.0), in.highlight), samples, in.clip); }
 
   let acrossX = dpdx(in.inEye);
   let acrossY = dpdy(in.inEye);
@@ -87,6 +89,7 @@ fn fragmentMain(in: Varyings) -> Output {
   let normal = select(facet, side * normalize(in.normal), dot(in.normal, in.normal) > 1e-8);
 
   var surface = materialSurface(base.rgb, normal);
+  @if(LIGHT_SHADOWS) { surface.facet = facet; }
   @if(TEXTURED) {
     let finish = slotTexel(material.metallicRoughnessSlot, metallicRoughnessTexture, metallicRoughnessSampler, in.uvs);
     surface.roughness *= finish.g;
@@ -97,7 +100,12 @@ fn fragmentMain(in: Varyings) -> Output {
     surface.normal = bumped(normal, side, acrossX, acrossY, in.uvs);
   }
   @if(EFFECTS) { surface.effects = effectsAt(surface.normal, mat2x3f(acrossX, acrossY), in.uvs); }
-  @if(BLEND) {
+  @if(MESH_VIEW) {
+    var shown = displayMeshView(surface, in.uvs.xy, in.inEye);
+    @if(BLEND) { shown.a = 1.0; }
+    return outputOf(alpha * highlighted(shown, in.highlight), samples, in.clip);
+  }
+  @if(BLEND && !MESH_VIEW) {
     surface.transmission = material.transmission;
     @if(TEXTURED) {
       surface.transmission *= slotTexel(material.transmissionSlot, transmissionTexture, transmissionSampler, in.uvs).r;
@@ -107,5 +115,5 @@ fn fragmentMain(in: Varyings) -> Output {
     @if(THICKNESS_MAP) { opticalDepth *= thicknessAt(in.uvs); }
     return outputOf(alpha * highlighted(displayClear(surface, in.inEye, exp(-opticalDepth)), in.highlight), samples, in.clip);
   }
-  @else { return outputOf(highlighted(vec4f(displayLit(surface, in.inEye), 1.0), in.highlight), samples, in.clip); }
+  @if(!BLEND && !MESH_VIEW) { return outputOf(highlighted(displayOpaque(surface, in.inEye), in.highlight), samples, in.clip); }
 }

@@ -23,6 +23,8 @@ struct View {
   lightCount: u32,
   // A factor, not stops.
   exposure: f32,
+  // What `mesh_views.wesl` shows.
+  meshView: u32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;

@@ -6,6 +6,8 @@ import package::frame::lens::{FAR_AWAY, Lens, viewDepthOf};
 @group(1) @binding(1) var meshDepth: texture_depth_multisampled_2d;
 // Transparent mesh, front to back: a premultiplied colour in bytes, and the bits of its view depth. Zero ends the list.
 @group(1) @binding(2) var meshLayers: texture_2d_array<u32>;
+// Under FINISHED, it takes the place of `meshColor`. A texel holds the four samples of a pixel, each packed into a word.
+@group(1) @binding(4) var meshFinished: texture_2d<u32>;
 
 const SAMPLES = 4u;
 
@@ -26,8 +28,10 @@ fn loadBackdrop(pixel: vec2u, lens: Lens) -> Backdrop {
   let nearest = max(max(depths.x, depths.y), max(depths.z, depths.w));
   let farthest = min(min(depths.x, depths.y), min(depths.z, depths.w));
   var backdrop = Backdrop(vec3f(0.0), viewDepthOf(lens, nearest), vec3f(0.0), viewDepthOf(lens, farthest), 0.0);
+  @if(FINISHED) let words = textureLoad(meshFinished, pixel, 0);
   for (var i = 0u; i < SAMPLES; i++) {
-    let color = textureLoad(meshColor, pixel, i).rgb / f32(SAMPLES);
+    @if(FINISHED) let color = unpack4x8unorm(words[i]).rgb / f32(SAMPLES);
+    @else let color = textureLoad(meshColor, pixel, i).rgb / f32(SAMPLES);
     if depths[i] > 0.5 * (nearest + farthest) {
       backdrop.nearColor += color;
     } else {

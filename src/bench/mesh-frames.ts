@@ -3,6 +3,7 @@ import { DEFAULT_FRAME_SETTINGS, FrameRenderer, type FrameRequest } from '../eng
 import { GpuModel } from '../engine/frame/gpu-model.ts';
 import type { Gpu } from '../engine/gpu/gpu.ts';
 import { rayThrough, viewDepthOf, type Camera } from '../geometry/cameras/camera.ts';
+import type { Finish } from '../geometry/looks/mesh-display.ts';
 import { IDENTITY } from '../geometry/maths/mat4.ts';
 import type { Model } from '../geometry/models/model.ts';
 import { modelOf, rippledRing } from './generated-mesh.ts';
@@ -14,6 +15,17 @@ const PROBES_PER_SIDE = 4;
 /** A ray on the CPU stops at the cut-out part of a leaf, and a pixel on an outline shows two surfaces. */
 const MIN_AGREEING = 14;
 const SAME_DEPTH = 0.01;
+const MIN_DARKER = 0.01;
+
+/** What the page adds by default. */
+const SHADED: Finish = { occlusion: true, shadows: true, ground: true, pool: true };
+
+/** The share of the pixels whose green is lower than in the plain picture. */
+function darkerShare(shaded: Uint8Array, plain: Uint8Array): number {
+  let darker = 0;
+  for (let at = 1; at < plain.length; at += 4) if (shaded[at] < plain[at]) darker++;
+  return darker / (plain.length / 4);
+}
 
 /** How many of a grid of pixels are as deep as the nearest triangle that a ray through them meets on the CPU. */
 function agreeingProbes(model: Model, camera: Camera, storedDepths: Float32Array): number {
@@ -37,17 +49,22 @@ function agreeingProbes(model: Model, camera: Camera, storedDepths: Float32Array
   return probes.filter(Boolean).length;
 }
 
-async function measureFrame(gpu: Gpu, model: Model, view: MeshView): Promise<Measurement> {
+async function measureFrame(gpu: Gpu, model: Model, view: MeshView, finish?: Finish): Promise<Measurement> {
   const [uploaded, renderer] = [await GpuModel.upload(gpu, model), new FrameRenderer(gpu)];
   try {
     const camera = cameraFor(model, view);
     const objects = [{ model: uploaded, worldFromModel: IDENTITY }];
-    const request: FrameRequest = { objects, camera, settings: DEFAULT_FRAME_SETTINGS };
+    const request: FrameRequest = { objects, camera, settings: { ...DEFAULT_FRAME_SETTINGS, finish } };
+    const plain =
+      finish &&
+      (await renderer.drawComplete({ ...request, settings: DEFAULT_FRAME_SETTINGS }).then(() => renderer.readPixels()));
     const { depth } = await renderer.drawComplete(request);
     const storedDepths = new Float32Array(await gpu.submit('bench', (recorder) => recorder.readTexture(depth)));
     const agreeing = agreeingProbes(model, camera, storedDepths);
-    const check = `${agreeing} of ${PROBES_PER_SIDE ** 2} depths agree with rays on the CPU`;
-    if (agreeing < MIN_AGREEING) throw new Error(`the picture is wrong (${check})`);
+    const darker = plain && darkerShare(await renderer.readPixels(), plain);
+    const shade = darker === undefined ? '' : `, and the shade darkens ${Math.round(100 * darker)}% of the pixels`;
+    const check = `${agreeing} of ${PROBES_PER_SIDE ** 2} depths agree with rays on the CPU${shade}`;
+    if (agreeing < MIN_AGREEING || (darker ?? 1) < MIN_DARKER) throw new Error(`the picture is wrong (${check})`);
     return { ...(await timeFrames(gpu, renderer, request)), check };
   } finally {
     renderer.release();
@@ -60,5 +77,11 @@ export const MESH_FRAME_WORKLOADS: readonly Workload[] = [
     name: 'meshes/frame/sponza',
     runOnCorpus: async (gpu, corpus) => measureFrame(gpu, await corpus.model(`data/mesh/${SPONZA_PATH}`), SPONZA),
   },
+  {
+    name: 'meshes/frame/sponza/shaded',
+    runOnCorpus: async (gpu, corpus) =>
+      measureFrame(gpu, await corpus.model(`data/mesh/${SPONZA_PATH}`), SPONZA, SHADED),
+  },
   { name: 'meshes/frame/generated', run: (gpu) => measureFrame(gpu, modelOf(rippledRing()), RING) },
+  { name: 'meshes/frame/generated/shaded', run: (gpu) => measureFrame(gpu, modelOf(rippledRing()), RING, SHADED) },
 ];

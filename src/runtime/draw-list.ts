@@ -2,6 +2,7 @@ import type { Moment, Shutter } from '../engine/deform/animator.ts';
 import type { GpuModel } from '../engine/frame/gpu-model.ts';
 import { DEFAULT_FRAME_SETTINGS, type FrameObject, type FrameSettings } from '../engine/frame/request.ts';
 import { aimedBy, MAX_LIGHTS, placedLight, type Light } from '../geometry/looks/light.ts';
+import * as bounds from '../geometry/maths/bounds.ts';
 import { compose } from '../geometry/maths/mat4.ts';
 import { arrangedLights } from '../geometry/models/arrange.ts';
 import type { AssetId, NodeId, Scene } from '../scene/document.ts';
@@ -48,7 +49,9 @@ export function drawListOf({ runtime, residency }: Engine, shutter?: Shutter): D
     const posed = moment ? pose(asset, model, moment) : model;
     const arrangement = arrangementOf(runtime, node, moment);
     const shown = arrangement ? posed.arranged(arrangement) : posed;
-    objects.push({ node: id, model: shown, worldFromModel: placing, wireframe, material, points, rays });
+    // The ground stays where it is at rest, or it would follow every step of an animation.
+    const groundHeight = moment && bounds.transform(session.assets[asset].bounds, placing).min[1];
+    objects.push({ node: id, model: shown, worldFromModel: placing, wireframe, material, points, rays, groundHeight });
     const own = (moment && model.animator?.lights(moment)) ?? session.assets[asset]?.lights ?? [];
     for (const light of arrangement ? arrangedLights(arrangement, own) : own) lights.push(placedLight(light, placing));
   }

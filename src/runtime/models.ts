@@ -227,7 +227,8 @@ export class Models {
     if (!hasSplats) await loadMeshCode();
     if (!hasSplats && byteSize({ files }) < LONG_READ_BYTES) return;
     const { renderer } = (await this.#runtime.engine()).frames;
-    await (hasSplats ? renderer.compileForSplats() : renderer.compileForMeshes());
+    const isFinished = this.#runtime.screen.isAttached && !this.#runtime.session.getState().plainPicture;
+    await (hasSplats ? renderer.compileForSplats() : renderer.compileForMeshes(isFinished));
   }
 
   /** A visible node that comes back is read again on its way to the GPU. A hidden one is read here, for its parts. */

@@ -25,7 +25,7 @@ export class Presenter implements Viewport {
     this.#tool = tool;
   }
 
-  present({ gpu, frame, camera: frameCamera }: ShownFrame): void {
+  present({ gpu, frame, camera: frameCamera, objects }: ShownFrame): void {
     if (gpu.device !== this.#device) void this.#workbench.jobs.alertOnFailure(this.#moveTo(gpu.device));
     if (!this.#compositor) return;
     const { width, height } = this.#canvas.getBoundingClientRect();
@@ -44,6 +44,7 @@ export class Presenter implements Viewport {
       ...textures,
       camera,
       pose,
+      objects,
       // The ground would spoil a comparison with a photo.
       overlays: photo ? { ...overlays, grid: false, axes: false } : overlays,
       bvhLines,

@@ -45,7 +45,7 @@ export const step = defineStep({
             if (tileCounts) await fetch(countsUrl, { method: 'PUT', body: tileCounts as BodyInit });
           },
           {
-            options: { ...view, ...more, mode: look.mode, part },
+            options: { ...view, ...more, mode: look.mode, asInPage: look.asInPage, part },
             costsUrl: costs && session.offer(new Uint8Array(costs.buffer)),
             pngUrl: inboxes.png.url,
             countsUrl: inboxes.counts.url,

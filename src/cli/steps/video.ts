@@ -67,6 +67,7 @@ export const step = defineStep({
               frames,
               camera: view.camera ?? ('framing' as const),
               mode: look.mode,
+              asInPage: look.asInPage,
               animate: look.seconds === undefined,
             },
             mayTour: !view.camera && inputs[0].assets.length === 0,

@@ -17,8 +17,9 @@ export class CutoutPainter implements Painter {
 
   constructor(gpu: Gpu, request: FrameRequest) {
     const environment = request.settings.environment && { ...request.settings.environment, backdrop: false };
+    const finish = { ...request.settings.finish, pool: false };
     const on = (background: Vec3): RasterPainter =>
-      new RasterPainter(gpu, { ...request, settings: { ...request.settings, environment, background } });
+      new RasterPainter(gpu, { ...request, settings: { ...request.settings, environment, finish, background } });
     this.#request = request;
     this.#onBlack = on([0, 0, 0]);
     this.#onWhite = on([1, 1, 1]);

@@ -1,6 +1,7 @@
 /** Draws a picture of any size, or a range of its tiles, as bands of rows from the top. */
 import { windowOf } from '../../geometry/cameras/camera.ts';
-import type { Size } from '../../geometry/pictures/raster-image.ts';
+import { addsAnything, occlusionRadiusPx } from '../../geometry/looks/mesh-display.ts';
+import { TILE_PX, type Size } from '../../geometry/pictures/raster-image.ts';
 import type { WorkControl } from '../../geometry/work/control.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import { copyRect, maskOf, pixelRectOf, regionsOfRange, type Patch, type TileRange } from '../splats/parts.ts';
@@ -85,6 +86,14 @@ export function requestWithin(request: FrameRequest, window: Region, regions: re
   return { ...request, camera, settings: { ...request.settings, region: enclosing(local), tileMask } };
 }
 
+/** A finish reads the depths around each pixel, so a window is drawn with a rim that keeps its borders from showing. */
+function withRim(window: Region, { camera, settings }: FrameRequest): Region {
+  if (!addsAnything(settings.finish)) return window;
+  const rim = Math.ceil(occlusionRadiusPx(camera.height) / TILE_PX) + 1;
+  const [[x, y], [columns, rows]] = [window.first, window.size];
+  return intersection({ first: [x - rim, y - rim], size: [columns + 2 * rim, rows + 2 * rim] }, wholeRegion(camera))!;
+}
+
 export class RasterPainter implements Painter {
   /** Of the whole picture, if the request asks for them. Zero for the tiles that were not painted. */
   readonly tileCounts: Int32Array | undefined;
@@ -100,8 +109,8 @@ export class RasterPainter implements Painter {
     if (request.settings.tileCounts) this.tileCounts = new Int32Array(3 * tileCountOf(wholeRegion(request.camera)));
   }
 
-  async paint(window: Region, regions: readonly Region[], band: Band, { signal }: WorkControl): Promise<void> {
-    const { camera } = this.#request;
+  async paint(inner: Region, regions: readonly Region[], band: Band, { signal }: WorkControl): Promise<void> {
+    const [{ camera }, window] = [this.#request, withRim(inner, this.#request)];
     await this.#renderer.drawComplete(requestWithin(this.#request, window, regions), signal);
     const drawn = { rect: pixelRectOf(window, camera), values: await this.#renderer.readPixels() };
     for (const region of regions) copyRect(drawn, band, pixelRectOf(region, camera));
@@ -114,7 +123,7 @@ export class RasterPainter implements Painter {
     });
     const counts = await this.#renderer.readTileCounts();
     for (const plane of [0, 1, 2]) {
-      copyRect(planeOf(counts, window, plane), planeOf(this.tileCounts, wholeRegion(camera), plane), inTiles(window));
+      copyRect(planeOf(counts, window, plane), planeOf(this.tileCounts, wholeRegion(camera), plane), inTiles(inner));
     }
   }
 

@@ -50,23 +50,29 @@ const drawsMeshes = ({ objects, settings }: FrameRequest): boolean =>
   objects.some(({ model }) => model.meshes.showsAny) || !!settings.environment?.backdrop;
 
 function meshSceneOf(
-  { objects, settings: { sections, environment } }: FrameRequest,
+  { objects, settings: { sections, environment, lights, meshView, finish } }: FrameRequest,
   meshes?: MeshRasteriser,
 ): MeshScene {
   const withMeshes = objects.filter(({ model }) => model.meshes.showsAny);
+  const hasSplats = splatObjectsOf(objects).length > 0;
   const scene = {
     objects: withMeshes.map(({ model, ...placing }) => ({ meshes: model.meshes, ...placing })),
     sections,
     environment,
+    lights,
+    meshView,
+    finish: hasSplats ? { ...finish, ground: false } : finish,
   };
-  return { ...scene, layered: splatObjectsOf(objects).length > 0 && !!meshes?.hasSeeThrough(scene) };
+  return { ...scene, layered: hasSplats && !!meshes?.hasSeeThrough(scene) };
 }
 
 function featuresOf(request: FrameRequest, meshes?: MeshRasteriser): BlendFeatures & { readonly splats: boolean } {
+  const scene = meshSceneOf(request, meshes);
   return {
     splats: splatObjectsOf(request.objects).length > 0,
     meshes: drawsMeshes(request),
-    layers: !!meshSceneOf(request, meshes).layered,
+    layers: !!scene.layered,
+    finished: !!meshes?.isFinished(scene),
     counts: request.settings.tileCounts || request.settings.heatMap !== 'off',
     rings: request.settings.splatView === 'rings',
     cores: splatObjectsOf(request.objects).some(({ splats }) => splats.hasCores),
@@ -111,10 +117,10 @@ export class FrameRenderer {
     await this.#splats.prepare({ splats: true, meshes: false, layers: false, counts: false, rings: false });
   }
 
-  /** The same for a plain frame of meshes. */
-  async compileForMeshes(): Promise<void> {
-    const features = { splats: false, meshes: true, layers: false, counts: false, rings: false };
-    await Promise.all([this.#loadMeshes().then((meshes) => meshes.warmUp()), this.#splats.prepare(features)]);
+  /** The same for a frame of plain meshes, with or without a finish. */
+  async compileForMeshes(finished = false): Promise<void> {
+    const features = { splats: false, meshes: true, layers: false, finished, counts: false, rings: false };
+    await Promise.all([this.#loadMeshes().then((meshes) => meshes.warmUp(finished)), this.#splats.prepare(features)]);
   }
 
   /** Submits a prepared request and returns at once. */
@@ -147,9 +153,9 @@ export class FrameRenderer {
     if (tileCounts) recorder.clear(tileCounts);
 
     recorder.stage('meshes');
-    const { background, exposure, lights, heatMap: plane } = settings;
+    const { background, exposure, heatMap: plane } = settings;
     const backdrop = features.meshes
-      ? this.#meshes!.draw(recorder, { ...meshSceneOf(request, this.#meshes), camera, background, exposure, lights })
+      ? this.#meshes!.draw(recorder, { ...meshSceneOf(request, this.#meshes), camera, background, exposure })
       : undefined;
     const picture = plane === 'off' ? color : targets.untinted;
     const splats = drawSplats(recorder, {

@@ -3,6 +3,7 @@ import type { Light } from '../../geometry/looks/light.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { PartId } from '../../geometry/models/parts.ts';
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
+import type { Finish, MeshViewMode } from '../../geometry/looks/mesh-display.ts';
 import type { Surroundings } from '../../geometry/looks/panorama.ts';
 import type { SectionPlane } from '../../geometry/meshes/section.ts';
 import type { PointLook } from '../../geometry/points/point-look.ts';
@@ -23,10 +24,12 @@ export interface FrameObject {
   readonly points?: PointLook;
   /** The rasteriser tints the meshes of these parts and their descendants. Give the same array while they stay the same. */
   readonly highlighted?: readonly PartId[];
-  /** Which rays of the path tracer meet it. Those left out do. */
+  /** Which rays of the path tracer meet it. Those left out do. Without `shadow` it is in no shadow map either. */
   readonly rays?: Readonly<Partial<Record<RayKind, boolean>>>;
   /** Its meshes, lines and points are drawn only from the first of these columns up to the second. */
   readonly columnsPx?: readonly [number, number];
+  /** Where the ground lies under it. By default at its lowest point. */
+  readonly groundHeight?: number;
 }
 
 export interface FrameSettings {
@@ -38,6 +41,9 @@ export interface FrameSettings {
   readonly maxShDegree: ShDegree;
   readonly splatView?: SplatViewMode;
   readonly splatFilter?: SplatFilter;
+  readonly meshView?: MeshViewMode;
+  /** A scene with splats gets no ground, since a capture has its own. */
+  readonly finish?: Finish;
   readonly lights: readonly Light[];
   /** Without it, the studio lights the meshes. */
   readonly environment?: Surroundings;

@@ -160,6 +160,11 @@ export class Recorder {
     return timer.times(await this.read(resolved, size));
   }
 
+  /** Calls `note` when the commands are submitted, and never if they are thrown away. */
+  onceSubmitted(note: () => void): void {
+    this.#reads.push((submitted) => submitted && note());
+  }
+
   /** Submits the commands or throws them away, and lets go of everything they held. */
   finish(submit: boolean): void {
     const { queue } = this.#services.device;

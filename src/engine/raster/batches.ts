@@ -195,6 +195,15 @@ export function layoutOf({ placed, family }: GpuMeshes): Layout {
 export const shownIn = ({ slots, slotParts }: Layout, { hidden }: GpuMeshes, slot: number): number =>
   hidden?.[slotParts[slot]] ? EMPTY_SLOT : slots[slot];
 
+/** Visits the pieces that a run shows, each with the number of its instance. */
+export function forEachShown(meshes: GpuMeshes, run: Run, visit: (piece: PlacedPiece, row: number) => void): void {
+  const layout = layoutOf(meshes);
+  for (let slot = 0; slot < run.pieceCount * run.instanceCount; slot++) {
+    const index = shownIn(layout, meshes, run.firstSlot + slot);
+    if (index !== EMPTY_SLOT) visit(meshes.placed[index], Math.floor(slot / run.pieceCount));
+  }
+}
+
 const shownBatches = new WeakMap<GpuMeshes, readonly Batch[]>();
 
 /** With only the runs that show something. */

@@ -5,9 +5,8 @@ import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
-import { batchesOf, EMPTY_SLOT, layoutOf, shownIn, type Batch, type Run } from './batches.ts';
+import { batchesOf, forEachShown, type Batch } from './batches.ts';
 import { forObject, withOverride, type GpuMaterial } from './gpu-materials.ts';
-import type { GpuMeshes, PlacedPiece } from './gpu-meshes.ts';
 import { clipFromEye, eyeFromWorld, type MeshObject, type MeshScene } from './mesh-view.ts';
 import type { Piece } from './packs.ts';
 import { passesFor, type Passes, type Variant } from './pipelines.ts';
@@ -22,12 +21,11 @@ export interface Draw {
   readonly material: GpuMaterial;
   readonly firstInstance: number;
   readonly instanceCount: number;
+  readonly object: MeshObject;
   readonly columnsPx: MeshObject['columnsPx'];
 }
 
-export interface PointDraw extends Omit<Draw, 'variant' | 'columnsPx'> {
-  readonly object: MeshObject;
-}
+export type PointDraw = Omit<Draw, 'variant' | 'columnsPx'>;
 
 /** Each list is in the order to draw it: solid by pipeline and from near to far, and blended from far to near. */
 export interface DrawList {
@@ -41,14 +39,14 @@ export interface DrawList {
 const CULL_MARGIN_PX = 8;
 
 function* looksOf(
-  { sections = [] }: MeshScene,
+  { sections = [], meshView = 'lit' }: MeshScene,
   object: MeshObject,
 ): Generator<{ batch: Batch; material: GpuMaterial; passes: Passes }> {
   const cutting = sections.length === 0 ? 'none' : sections.every(({ capped }) => capped) ? 'capped' : 'open';
   const mirrors = mat4.determinant(object.worldFromModel) < 0;
   for (const batch of batchesOf(object.meshes)) {
     const material = withOverride(batch.material, stackedOverride(object.material, batch.override));
-    const passes = passesFor(batch.shape, material, batch.mirrored !== mirrors, cutting);
+    const passes = passesFor(batch.shape, material, batch.mirrored !== mirrors, cutting, meshView === 'lit');
     yield { batch, material: forObject(material, object.worldFromModel), passes };
   }
 }
@@ -85,7 +83,7 @@ export function buildDrawList(view: MeshScene & { readonly camera: Camera }): Dr
         const firstInstance = firstWords[index] + run.firstInstance;
         const whole = (variant: Variant): Draw => {
           const { piece, elementCount, instanceCount } = run;
-          return { variant, piece, elementCount, material, firstInstance, instanceCount, columnsPx };
+          return { variant, piece, elementCount, material, firstInstance, instanceCount, object, columnsPx };
         };
         if (batch.shape.kind === 'points') points.push({ ...run, material, firstInstance, object });
         if (passes.solid) {
@@ -100,7 +98,7 @@ export function buildDrawList(view: MeshScene & { readonly camera: Camera }): Dr
           const eyeFromPrimitive = mat4.multiply(eyeFromModel, piece.modelFromPrimitive);
           if (!touchesFrustum(planes, eyeFromPrimitive, box)) return;
           const own = { piece, elementCount, material, firstInstance: firstInstance + row, instanceCount: 1 };
-          const draws = passes.blended.map((variant) => ({ ...own, variant, columnsPx }));
+          const draws = passes.blended.map((variant) => ({ ...own, variant, object, columnsPx }));
           blended.push({ distance: distanceToCenter(camera, eyeFromPrimitive, box), draws });
         });
       }
@@ -133,14 +131,6 @@ function nearFirst(draws: SolidDraw[]): Draw[] {
   const byPack = new Map<Piece['vertices'], Draw[]>();
   for (const draw of sorted) if (!byPack.get(draw.piece.vertices)?.push(draw)) byPack.set(draw.piece.vertices, [draw]);
   return [...byPack.values()].flat();
-}
-
-function forEachShown(meshes: GpuMeshes, run: Run, visit: (piece: PlacedPiece, row: number) => void): void {
-  const layout = layoutOf(meshes);
-  for (let slot = 0; slot < run.pieceCount * run.instanceCount; slot++) {
-    const index = shownIn(layout, meshes, run.firstSlot + slot);
-    if (index !== EMPTY_SLOT) visit(meshes.placed[index], Math.floor(slot / run.pieceCount));
-  }
 }
 
 /** In eye space. A point p is inside where normal . p >= offset. */

@@ -5,11 +5,14 @@ import type { TextureHandle } from '../gpu/handle.ts';
 import type { Kernel } from '../gpu/kernels.ts';
 import { BRDF_TABLE_SIDE, brdfTable } from './brdf-table.ts';
 import { HandleGroup } from '../gpu/handle-group.ts';
+import { keyLightOf, type KeyLight } from './key-light.ts';
 import { halvedPanorama, irradianceWeights, type Panorama } from './panorama.ts';
 
 /** A panorama made ready for `shaders/raster/lighting.wesl`. */
 export interface Environment {
   readonly bindings: Bindings;
+  /** In the panorama's own axes. */
+  readonly key: KeyLight;
   release(): void;
 }
 
@@ -38,15 +41,16 @@ export function createEnvironment(gpu: Gpu, filter: Kernel, panorama: Panorama, 
   try {
     const source = (isShown ? kept : passing).add(uploadPanorama(gpu, levels));
     const reflections = kept.add(filterReflections(gpu, filter, source));
+    const coarse = levels.find(({ width }) => width <= IRRADIANCE_WIDTH) ?? panorama;
     const bindings = {
-      irradiance: { weights: irradianceWeights(levels.find(({ width }) => width <= IRRADIANCE_WIDTH) ?? panorama) },
+      irradiance: { weights: irradianceWeights(coarse) },
       reflections: reflections.raw.createView({ dimension: 'cube' }),
       brdfTable: kept.add(uploadBrdfTable(gpu)),
       lightSampler: gpu.device.createSampler(TRILINEAR),
       backdropPanorama: isShown ? source : undefined,
       backdropSampler: gpu.device.createSampler(AROUND),
     };
-    return { bindings, release: () => kept.release() };
+    return { bindings, key: keyLightOf(coarse), release: () => kept.release() };
   } catch (error) {
     kept.release();
     throw error;

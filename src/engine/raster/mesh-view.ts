@@ -3,6 +3,7 @@ import type { Light } from '../../geometry/looks/light.ts';
 import * as mat4 from '../../geometry/maths/mat4.ts';
 import type { Mat4 } from '../../geometry/maths/mat4.ts';
 import type { MaterialOverride } from '../../geometry/looks/material-override.ts';
+import { MESH_VIEWS, type Finish, type MeshViewMode } from '../../geometry/looks/mesh-display.ts';
 import type { Surroundings } from '../../geometry/looks/panorama.ts';
 import type { SectionPlane } from '../../geometry/meshes/section.ts';
 import type { PartId } from '../../geometry/models/parts.ts';
@@ -22,6 +23,9 @@ export interface MeshObject {
   readonly highlighted?: readonly PartId[];
   /** It is drawn only from the first of these columns up to the second: whole numbers within the picture. */
   readonly columnsPx?: readonly [number, number];
+  readonly rays?: { readonly shadow?: boolean };
+  /** Where the ground lies under it. By default at its lowest point. */
+  readonly groundHeight?: number;
 }
 
 /** All that decides which pipelines a picture needs. */
@@ -32,6 +36,9 @@ export interface MeshScene {
   readonly environment?: Surroundings;
   /** Keeps what is see-through out of the picture, in layers for the splats to be blended between. */
   readonly layered?: boolean;
+  readonly lights?: readonly Light[];
+  readonly meshView?: MeshViewMode;
+  readonly finish?: Finish;
 }
 
 export interface MeshView extends MeshScene {
@@ -40,7 +47,6 @@ export interface MeshView extends MeshScene {
   readonly background: Vec3;
   /** In stops. */
   readonly exposure: number;
-  readonly lights?: readonly Light[];
 }
 
 /** Eye space has the world's axes, with the camera at the origin. */
@@ -57,7 +63,14 @@ export const eyeHeight = (camera: Camera, { point, normal }: SectionPlane): numb
   -vec3.dot(normal, inEye(camera, point));
 
 /** `View` in `shaders/raster/view.wesl`. */
-export function viewUniform({ camera, exposure, environment, sections = [], lights = [] }: MeshView): StructFields {
+export function viewUniform({
+  camera,
+  exposure,
+  environment,
+  sections = [],
+  lights = [],
+  meshView = 'lit',
+}: MeshView): StructFields {
   const turn = ((environment?.rotationDegrees ?? 0) * Math.PI) / 180;
   const eye = mat4.column(camera.worldFromView, 3);
   return {
@@ -73,14 +86,16 @@ export function viewUniform({ camera, exposure, environment, sections = [], ligh
     sectionCount: sections.length,
     lightCount: lights.length,
     exposure: 2 ** exposure,
+    meshView: MESH_VIEWS.indexOf(meshView),
   };
 }
 
 /** `Light` in `shaders/raster/punctual.wesl`. */
-export function lightRow(light: Light, camera: Camera): StructFields {
+export function lightRow(light: Light, camera: Camera, maps = { firstMap: 0, mapCount: 0 }): StructFields {
   const edge = (light.coneDegrees * Math.PI) / 360;
   const coneScale = 1 / Math.max(1e-4, Math.cos(edge * (1 - light.coneSoftness)) - Math.cos(edge));
   return {
+    ...maps,
     inEye: inEye(camera, light.position),
     isSun: light.kind === 'sun',
     direction: light.direction,

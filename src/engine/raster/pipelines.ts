@@ -58,8 +58,9 @@ function choosePasses(
   { source, textured, effects }: GpuMaterial,
   mirrored: boolean,
   cutting: Cutting,
+  showsGlass: boolean,
 ): Passes {
-  const isGlass = shader === 'surface' && !source.unlit && !!source.transmission;
+  const isGlass = showsGlass && shader === 'surface' && !source.unlit && !!source.transmission;
   const blends = isGlass || source.alphaMode === 'blend';
   const hasSolid = !blends || (!isGlass && source.baseColor[3] >= SOLID_ALPHA);
   if (shader !== 'surface') {
@@ -86,18 +87,19 @@ function choosePasses(
 const NO_PASSES: Passes = { blended: [] };
 const chosenPasses = new WeakMap<GpuMaterial, Map<string, Passes>>();
 
-/** Remembered, since it is asked for every batch in every frame. */
+/** Remembered, since it is asked for every batch in every frame. Without `showsGlass`, glass is drawn solid. */
 export function passesFor(
   { kind, strands }: Primitive,
   material: GpuMaterial,
   mirrored: boolean,
   cutting: Cutting,
+  showsGlass: boolean,
 ): Passes {
   if (kind === 'points') return NO_PASSES;
   const shader = kind === 'triangles' ? 'surface' : strands ? 'curves' : kind;
-  const key = `${shader} ${mirrored} ${cutting}`;
+  const key = `${shader} ${mirrored} ${cutting} ${showsGlass}`;
   const known = chosenPasses.get(material) ?? chosenPasses.set(material, new Map()).get(material)!;
-  return known.get(key) ?? known.set(key, choosePasses(shader, material, mirrored, cutting)).get(key)!;
+  return known.get(key) ?? known.set(key, choosePasses(shader, material, mirrored, cutting, showsGlass)).get(key)!;
 }
 
 const OVER: GPUBlendComponent = { srcFactor: 'one', dstFactor: 'one-minus-src-alpha' };
@@ -118,16 +120,34 @@ const DEPTH_STATES: Record<Variant['alpha'], Omit<GPUDepthStencilState, 'format'
   remainder: { depthWriteEnabled: true, depthCompare: 'always' },
 };
 
-export function pipelineRequest({ shader, alpha, textured, cull, cut, effects }: Variant): RenderRequest {
+/** The conditions of `raster/surface` that hold for a whole scene. */
+export type SceneConditions = Readonly<Partial<Record<'MESH_VIEW' | 'LIGHT_SHADOWS', true>>>;
+
+export function pipelineRequest(
+  { shader, alpha, textured, cull, cut, effects }: Variant,
+  ofScene: SceneConditions = {},
+): RenderRequest {
   const [MASK, PEEL] = [alpha === 'mask', alpha === 'peel' || alpha === 'remainder'];
   const BLEND = PEEL || alpha === 'blend';
   const CUT = cut || BLEND;
   const PARTIAL = MASK || CUT || shader !== 'surface';
   const ofEffects = Object.fromEntries(effects.match(/\w+/g)?.map((name) => [name, true]) ?? []);
+  // Peeling takes the texture binding that the shadow maps would need.
+  const ofLook = shader === 'surface' && { ...ofScene, ...(PEEL && ofScene.LIGHT_SHADOWS && { LIGHT_SHADOWS: false }) };
   return {
     ...MULTISAMPLED,
     name: `raster/${shader === 'curves' ? 'lines' : shader}`,
-    conditions: { TEXTURED: textured, ROUND: shader === 'curves', MASK, BLEND, PEEL, CUT, PARTIAL, ...ofEffects },
+    conditions: {
+      TEXTURED: textured,
+      ROUND: shader === 'curves',
+      MASK,
+      BLEND,
+      PEEL,
+      CUT,
+      PARTIAL,
+      ...ofEffects,
+      ...ofLook,
+    },
     fragment: colorStage({ blend: BLEND && alpha !== 'peel' ? { color: OVER, alpha: OVER } : undefined }),
     primitive: { cullMode: cull },
     depthStencil: { format: DEPTH_FORMAT, ...DEPTH_STATES[alpha] },

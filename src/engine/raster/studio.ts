@@ -16,14 +16,14 @@ interface Softbox {
  * differ, so that no two faces of a box are equally bright and every view has a light side and a dark one.
  */
 const SOFTBOXES: readonly Softbox[] = [
-  { azimuth: -36, elevation: 42, halfSize: [0.34, 0.26], radiance: [9, 8.8, 8.5] },
+  { azimuth: -36, elevation: 42, halfSize: [0.34, 0.26], radiance: [8.6, 8.4, 8.1] },
   { azimuth: 75, elevation: 8, halfSize: [0.16, 0.42], radiance: [2.4, 2.55, 2.8] },
-  { azimuth: 158, elevation: 32, halfSize: [0.3, 0.22], radiance: [7.4, 7.5, 7.8] },
+  { azimuth: 158, elevation: 32, halfSize: [0.3, 0.22], radiance: [4.4, 4.5, 4.8] },
   { azimuth: -105, elevation: 4, halfSize: [0.09, 0.45], radiance: [3, 3, 3] },
   { azimuth: 20, elevation: -62, halfSize: [0.5, 0.5], radiance: [0.62, 0.6, 0.58] },
 ];
 
-const [FLOOR, HORIZON, CEILING] = [0.17, 0.34, 0.26];
+const [FLOOR, HORIZON, CEILING] = [0.15, 0.3, 0.18];
 /** The share of a softbox's half size over which its edge fades. */
 const FEATHER = 0.2;
 

@@ -3,6 +3,7 @@ import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import type { Gpu } from '../gpu/gpu.ts';
 import type { BufferHandle, TextureHandle } from '../gpu/handle.ts';
 import type { Recorder } from '../gpu/recorder.ts';
+import type { MeshTargets } from '../raster/mesh-rasteriser.ts';
 import type { TileLists } from './bin.ts';
 import type { Ranked } from './rank.ts';
 import { tileCountOf, type Region } from './tiles.ts';
@@ -20,6 +21,8 @@ export interface BlendFeatures {
   readonly counts: boolean;
   /** The backdrop has layers of transparent mesh. */
   readonly layers?: boolean;
+  /** The backdrop has finished colours. */
+  readonly finished?: boolean;
   readonly rings?: boolean;
   /** Some splats have an opacity above 1. */
   readonly cores?: boolean;
@@ -40,7 +43,7 @@ export interface BlendArguments {
   readonly camera: Camera;
   readonly background: Vec3;
   /** The meshes' multisampled picture, which then takes the background's place. */
-  readonly backdrop?: { readonly color: TextureHandle; readonly depth: TextureHandle; readonly layers?: TextureHandle };
+  readonly backdrop?: MeshTargets;
   readonly targets: BlendTargets;
 }
 
@@ -50,12 +53,12 @@ export type BlendStage = (recorder: Recorder, lists: BlendLists, region: Region,
 
 export async function prepareBlend(
   gpu: Gpu,
-  { meshes, counts, layers = false, rings = false, cores = false }: BlendFeatures,
+  { meshes, counts, layers = false, finished = false, rings = false, cores = false }: BlendFeatures,
   unit: BlendUnit = gpu.adapter.software ? 'tiles' : 'patches',
 ): Promise<BlendStage> {
   const kernel = await gpu.kernels.compute({
     name: `splats/blend_${unit}`,
-    conditions: { MESHES: meshes, COUNTS: counts, LAYERS: layers, RINGS: rings, CORES: cores },
+    conditions: { MESHES: meshes, COUNTS: counts, LAYERS: layers, FINISHED: finished, RINGS: rings, CORES: cores },
   });
   return (recorder, lists, region, { camera, background, backdrop, targets }) => {
     recorder.stage('blend');
@@ -77,6 +80,7 @@ export async function prepareBlend(
       meshColor: backdrop?.color,
       meshDepth: backdrop?.depth,
       meshLayers: backdrop?.layers,
+      meshFinished: backdrop?.finished,
     };
     const patchWorkgroups = CELLS_PER_TILE * splitTiles + PATCHES_PER_TILE * tileCountOf(region);
     recorder.dispatch(kernel, bindings, unit === 'tiles' ? region.size : patchWorkgroups);

@@ -61,7 +61,7 @@ export class SplatRasteriser {
   /** Without `splats`, a frame only resolves the backdrop. `ownBlend` reads the tile lists in the blend's place. */
   async prepare(features: BlendFeatures & { readonly splats: boolean }, ownBlend?: BlendStage): Promise<DrawSplats> {
     if (!features.splats) {
-      const resolve = await prepareResolve(this.#gpu, features.meshes);
+      const resolve = await prepareResolve(this.#gpu, features);
       return (recorder, frame) => {
         resolve(recorder, frame.region ?? wholeRegion(frame.camera), frame);
         return Promise.resolve({ complete: true, visible: 0, entries: 0 });

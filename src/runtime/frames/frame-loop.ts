@@ -7,6 +7,7 @@ import { cameraFor } from '../../scene/view-camera.ts';
 import { delay } from '../delay.ts';
 import { drawListOf, type DrawnObject } from '../draw-list.ts';
 import type { Engine } from '../engine.ts';
+import { finishOf } from '../finish.ts';
 import { visibleBounds, visibleNodes } from '../node-bounds.ts';
 import type { Reaction } from '../reaction.ts';
 import { showsStreamed } from '../streaming/streamer.ts';
@@ -15,10 +16,6 @@ import { Changes, sameItems } from '../watch.ts';
 import { MovingView, reduced } from './moving-view.ts';
 import type { ShownFrame } from './screen.ts';
 import type { TracedView } from './traced-view.ts';
-
-interface DrawnFrame extends ShownFrame {
-  readonly objects: readonly DrawnObject[];
-}
 
 /** A hidden tab gets no animation frames, and scripts that wait for `idle` there must still get on. */
 const HIDDEN_TAB_FRAME_MS = 250;
@@ -43,7 +40,7 @@ export class FrameLoop {
   readonly #movingView: MovingView;
   readonly #inFlight: Promise<unknown>[] = [];
   readonly #showing: Reaction;
-  #drawn: DrawnFrame | undefined;
+  #drawn: ShownFrame | undefined;
   #drawnFrom: readonly unknown[] = [];
   #tracedView: TracedView | undefined;
   #atRest = new AbortController();
@@ -79,7 +76,7 @@ export class FrameLoop {
   }
 
   /** The frame that the renderer holds now, in the tracer's colours if there are any. Read it in the engine's turn. */
-  get last(): DrawnFrame | undefined {
+  get last(): ShownFrame | undefined {
     const [drawn, color] = [this.#drawn, this.#tracedView?.picture];
     return drawn && color ? { ...drawn, frame: { ...drawn.frame, color } } : drawn;
   }
@@ -109,11 +106,12 @@ export class FrameLoop {
 
   #pictureInputs(): unknown[] {
     const { runtime, residency, overrides } = this.#engine;
-    const { camera, timeline, background, heatMap, bvhView, editedInfo, splatBudget } = runtime.session.getState();
+    const { camera, timeline, background, heatMap, bvhView, editedInfo, splatBudget, plainPicture } =
+      runtime.session.getState();
     const owners = [runtime.panoramas, runtime.detail, residency, residency.streamer.loader, overrides];
     const counts = [...owners.map(({ changes }) => changes.count), this.#redraws.count];
     const { viewport, sizePx } = runtime.screen;
-    const view = [camera, timeline, background, heatMap, bvhView, splatBudget];
+    const view = [camera, timeline, background, heatMap, bvhView, splatBudget, plainPicture];
     return [runtime.scene, ...view, editedInfo, viewport, sizePx, ...counts];
   }
 
@@ -186,7 +184,10 @@ export class FrameLoop {
     const isPlain = heatMap === 'off' && !bvhView.costMap;
     // What listens to frames, such as the live spectrum, measures their pixels; so do the heat maps.
     const scale = steadyFrameRate && screen.listeners.size === 0 && isPlain ? this.#movingView.scale : 1;
-    const request = reduced({ objects, camera, settings: { ...list.settings, background, heatMap } }, scale);
+    const canTrace = isPlain && engine.overrides.keepTracing && objects.length > 0 && !showsStreamed(engine);
+    const isTraced = scene.view.traced && canTrace && (scene.view.meshView ?? 'lit') === 'lit';
+    const finish = isTraced ? undefined : finishOf(scene, runtime.session.getState());
+    const request = reduced({ objects, camera, settings: { ...list.settings, background, heatMap, finish } }, scale);
     await this.renderer.prepare(request);
     await turnIfLong();
     const frame = this.renderer.draw(request);
@@ -200,8 +201,7 @@ export class FrameLoop {
     // Timing takes a second frame's scratch, which the budget of streamed objects has no room for.
     if (!scene.view.traced && streamed.splats === 0) this.#tuneWhenAtRest();
     if (bvhView.costMap) await engine.picker.paintCosts(camera, frame.color);
-    const canTrace = isPlain && engine.overrides.keepTracing && objects.length > 0;
-    if (scene.view.traced && canTrace && !showsStreamed(engine)) await this.#trace(request);
+    if (isTraced) await this.#trace(request);
     else this.#stopTracing();
   }
 

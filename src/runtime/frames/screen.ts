@@ -2,6 +2,7 @@ import type { Frame } from '../../engine/frame/frame-renderer.ts';
 import type { Gpu } from '../../engine/gpu/gpu.ts';
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { Size } from '../../geometry/pictures/raster-image.ts';
+import type { DrawnObject } from '../draw-list.ts';
 import { Changes } from '../watch.ts';
 
 /** Its textures are valid only during the call that hands it over. `gpu` changes after a lost device. */
@@ -10,6 +11,7 @@ export interface ShownFrame {
   readonly frame: Frame;
   /** At the viewport's full size. While it moves, the textures may be smaller. */
   readonly camera: Camera;
+  readonly objects: readonly DrawnObject[];
 }
 
 export interface Viewport {

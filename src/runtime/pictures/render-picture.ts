@@ -14,6 +14,7 @@ import { MAX_SAMPLES } from '../../geometry/rays/trace-settings.ts';
 import { delay } from '../delay.ts';
 import { drawListOf } from '../draw-list.ts';
 import type { Engine } from '../engine.ts';
+import { finishOf } from '../finish.ts';
 import { visibleNodes } from '../node-bounds.ts';
 import type { SceneRuntime } from '../scene-runtime.ts';
 import { loadWhole } from '../streaming/whole.ts';
@@ -64,13 +65,16 @@ function rangeOf(camera: Camera, { index, count, costs }: RenderOptions['part'] 
 async function painterFor(
   engine: Engine,
   camera: Camera,
-  { background = [0, 0, 0], tileCounts = false, transparent, mode = 'raster', samples, sections }: RenderOptions,
+  options: RenderOptions,
   shared?: Renderers,
 ): Promise<Painter & { readonly tileCounts?: Int32Array }> {
+  const { background = [0, 0, 0], tileCounts = false, transparent, mode = 'raster', samples, sections } = options;
   const list = drawListOf(engine);
   const settings = { ...list.settings, background, tileCounts, ...(sections === false && { sections: [] }) };
   if (mode === 'raster') {
-    const request = { objects: list.objects, camera, settings };
+    const { scene, session } = engine.runtime;
+    const finish = options.asInPage ? finishOf(scene, session.getState()) : undefined;
+    const request = { objects: list.objects, camera, settings: { ...settings, finish } };
     if (transparent) return new CutoutPainter(engine.gpu, request);
     if (shared && !shared.has(engine)) shared.set(engine, new FrameRenderer(engine.gpu));
     return new RasterPainter(engine.gpu, request, shared?.get(engine));

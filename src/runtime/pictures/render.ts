@@ -18,6 +18,8 @@ export interface RenderOptions extends WorkControl {
   readonly transparent?: boolean;
   /** `'raster'` by default, whatever the viewport shows. */
   readonly mode?: 'raster' | 'trace';
+  /** Adds the shadows, the ambient occlusion and the edge lines that the page shows to a raster picture. */
+  readonly asInPage?: boolean;
   /** Paths per pixel when tracing. By default the scene's. */
   readonly samples?: number;
   /** Of streamed objects. `'view'` takes the levels that the viewport would, and so fits at any size. */

@@ -36,7 +36,7 @@ async function record(): Promise<void> {
   choose({ recording: true });
   await workbench.jobs.alertOnFailure(
     import('../../workbench/view/video.ts')
-      .then(({ recordVideo }) => recordVideo(workbench, useVideo.getState()))
+      .then(({ recordVideo }) => recordVideo(workbench, { ...useVideo.getState(), asInPage: true }))
       .then(saveToDisk),
   );
   choose({ recording: false });

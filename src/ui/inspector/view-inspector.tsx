@@ -38,6 +38,7 @@ function CameraSection(): ReactNode {
   const flat = useSession(({ camera }) => camera.orthographic ?? false);
   const roll = useSession(({ camera }) => camera.rollDegrees ?? 0);
   const steady = useSession((session) => session.steadyFrameRate);
+  const plain = useSession((session) => session.plainPicture ?? false);
   const fields: Field[] = [
     { kind: 'switch', label: 'Orthographic', value: flat, onChange: COMMANDS.orthographic.run },
     {
@@ -72,6 +73,12 @@ function CameraSection(): ReactNode {
       label: 'Hold frame rate',
       value: steady,
       onChange: (on) => workbench.session.setState({ steadyFrameRate: on }),
+    },
+    {
+      kind: 'switch',
+      label: 'Plain picture',
+      value: plain,
+      onChange: (on) => workbench.session.setState({ plainPicture: on }),
     },
   ];
   return (

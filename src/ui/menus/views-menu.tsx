@@ -11,6 +11,7 @@ import { STANDARD_VIEW_COMMANDS } from '../view-commands.ts';
 import { IconButton } from '../widgets/button.tsx';
 import { Menu, MenuGroup, MenuItem } from '../widgets/menu.tsx';
 import { CommandItem } from './command-item.tsx';
+import { ShadingMenu } from './shading-menu.tsx';
 
 function showNote(id: ItemId): void {
   select(workbench, [id]);
@@ -64,6 +65,7 @@ export function ViewsMenu(): ReactNode {
       <Menu align="end" trigger={<IconButton icon={View} label="Views" side="left" />}>
         <Views />
       </Menu>
+      <ShadingMenu />
     </div>
   );
 }

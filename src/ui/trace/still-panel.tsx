@@ -5,13 +5,15 @@ import { traceSettingsOf } from '../../runtime/trace-request.ts';
 import { makeStill } from '../../workbench/view/still.ts';
 import { saveToDisk } from '../files/save-to-disk.ts';
 import { workbench } from '../page-workbench.ts';
-import { useScene } from '../stores.ts';
+import { FINISH_COMMANDS } from '../shading-commands.ts';
+import { useScene, useSceneHasSplats } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Row } from '../widgets/section.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
-import { rendererField, samplesField } from './trace-fields.ts';
+import { ToneMapRow } from './tone-map-row.tsx';
+import { rendererField, samplesField, traceSwitch } from './trace-fields.ts';
 
 const LONG_SIDES = ['1280', '1920', '3840', '7680'].map((value) => ({ value, text: value }));
 
@@ -44,11 +46,16 @@ export default function StillPanel(): ReactNode {
     accepts: (px) => px >= 1 && px <= MAX_PICTURE_SIDE_PX,
     onChange: (typed) => choices.setState({ size: sizeWith(Math.round(typed)) }),
   });
+  const trace = traceSettingsOf({ view });
+  const { label: groundLabel, isOn, run } = FINISH_COMMANDS.groundShadow;
+  const ground: Field[] = useSceneHasSplats()
+    ? []
+    : [{ kind: 'switch', label: groundLabel, value: isOn(), onChange: run }];
   const fields: Field[] = [
     side('Width', width, (typed) => [typed, height]),
     side('Height', height, (typed) => [width, typed]),
     rendererField(traced, (on) => choices.setState({ traced: on })),
-    ...(traced ? [samplesField(traceSettingsOf({ view }).samples)] : []),
+    ...(traced ? [samplesField(trace.samples), traceSwitch(groundLabel, 'ground', trace)] : ground),
     {
       kind: 'switch',
       label: 'Transparent',
@@ -69,6 +76,7 @@ export default function StillPanel(): ReactNode {
         />
       </Row>
       <Fields fields={fields} />
+      {traced && <ToneMapRow toneMap={trace.toneMap} />}
       <p className="hint">The view from here, without the grid and the other overlays.</p>
       <Button variant="primary" wide onClick={save}>
         Download PNG

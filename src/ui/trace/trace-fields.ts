@@ -1,3 +1,4 @@
+import type { TraceSettings } from '../../geometry/rays/trace-settings.ts';
 import { setTraceSettings } from '../../workbench/view/trace.ts';
 import { formatCount } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
@@ -13,6 +14,15 @@ export function samplesField(samples: number): Field {
     value: String(samples),
     options: counts.map((count) => ({ value: String(count), text: formatCount(count) })),
     onChange: (count) => setTraceSettings(workbench, { samples: Number(count) }),
+  };
+}
+
+export function traceSwitch(label: string, name: 'denoise' | 'ground', settings: TraceSettings): Field {
+  return {
+    kind: 'switch',
+    label,
+    value: settings[name],
+    onChange: (on) => setTraceSettings(workbench, { [name]: on }),
   };
 }
 

@@ -12,15 +12,8 @@ import { useScene } from '../stores.ts';
 import { Button } from '../widgets/button.tsx';
 import type { Field } from '../widgets/field-binding.ts';
 import { Fields } from '../widgets/fields.tsx';
-import { Row } from '../widgets/section.tsx';
-import { Segmented } from '../widgets/segmented.tsx';
-import { samplesField } from './trace-fields.ts';
-
-const TONE_MAPS: readonly { value: TraceSettings['toneMap']; text: string }[] = [
-  { value: 'neutral', text: 'Neutral' },
-  { value: 'filmic', text: 'Filmic' },
-  { value: 'none', text: 'None' },
-];
+import { ToneMapRow } from './tone-map-row.tsx';
+import { samplesField, traceSwitch } from './trace-fields.ts';
 
 function lockFocus(): void {
   const { position, target } = workbench.session.getState().camera;
@@ -62,12 +55,6 @@ export default function TracePanel(): ReactNode {
       max: Math.max(max, settings[name]),
       step,
     });
-  const toggle = (label: string, name: 'denoise' | 'ground'): Field => ({
-    kind: 'switch',
-    label,
-    value: settings[name],
-    onChange: (on) => setTraceSettings(workbench, { [name]: on }),
-  });
   const exposure = sliderField(
     'Exposure',
     view.exposure,
@@ -81,22 +68,15 @@ export default function TracePanel(): ReactNode {
   const fields = [
     samplesField(settings.samples),
     slider('Bounces', 'bounces', MAX_BOUNCES, 1),
-    toggle('Denoise', 'denoise'),
-    toggle('Ground shadow', 'ground'),
+    traceSwitch('Denoise', 'denoise', settings),
+    traceSwitch('Ground shadow', 'ground', settings),
     exposure,
     ...(timelineSeconds(workbench.runtime) > 0 ? [slider('Shutter (s)', 'shutterSeconds', 0.1, 0.001)] : []),
     slider('Aperture', 'aperture', 0.1, 0.001),
   ];
   return (
     <>
-      <Row label="Tone map">
-        <Segmented
-          label="Tone map"
-          value={settings.toneMap}
-          options={TONE_MAPS}
-          onChange={(toneMap) => setTraceSettings(workbench, { toneMap })}
-        />
-      </Row>
+      <ToneMapRow toneMap={settings.toneMap} />
       <Fields fields={fields} />
       {settings.aperture > 0 && <FocusRows focusDistance={settings.focusDistance} />}
     </>

@@ -60,9 +60,15 @@ export class Backdrop {
     this.object = new Mesh(geometry, material);
   }
 
-  update(camera: Camera, { position, target }: CameraPose, { grid, axes }: Overlays, pixelRatio: number): void {
+  update(
+    camera: Camera,
+    { position, target }: CameraPose,
+    { grid, axes }: Overlays,
+    height: number,
+    pixelRatio: number,
+  ): void {
     const { origin: eye, direction: corner } = rayThrough(camera, 0, 0);
-    const reach = Math.max(distance(position, target), camera.orthographic ? 0 : Math.abs(eye[1]));
+    const reach = Math.max(distance(position, target), camera.orthographic ? 0 : Math.abs(eye[1] - height));
     const decade = Math.log10(reach) + FINEST_DECADE;
     const cell = 10 ** Math.floor(decade);
     const [baseX, baseZ] = [position[0], position[2]].map((value) => 100 * Math.round(value / cell / 100));
@@ -73,7 +79,7 @@ export class Backdrop {
     this.#rayDown.value.set(...subtract(down.direction, corner));
     this.#eyeAcross.value.set(...scale(subtract(across.origin, eye), 1 / cell));
     this.#eyeDown.value.set(...scale(subtract(down.origin, eye), 1 / cell));
-    this.#eye.value.set(eye[0] / cell - baseX, eye[1] / cell, eye[2] / cell - baseZ);
+    this.#eye.value.set(eye[0] / cell - baseX, (eye[1] - height) / cell, eye[2] / cell - baseZ);
     this.#origin.value.set(-baseX, -baseZ);
     this.#focus.value.set(target[0] / cell - baseX, target[2] / cell - baseZ);
     this.#fadeRadius.value = (FADE_RADIUS * reach) / cell;
@@ -112,7 +118,7 @@ export class Backdrop {
     const fade = smoothstep(0.1, 1, ground.distance(this.#focus).div(this.#fadeRadius)).oneMinus();
     const flat = this.#far.greaterThan(0);
     const nearness = select(flat, this.#far.sub(depth).div(this.#far.sub(this.#near)), this.#near.div(depth));
-    // A floor at height zero hides the grid.
+    // A floor at the grid's own height hides it.
     const strength = fade.mul(frame.visibility(nearness, 0.002, 0.03));
     const onGround = depth.greaterThan(float(0)).or(flat).and(strength.greaterThan(0));
     return select(onGround, mix(frame.color.rgb, painted, strength), frame.color.rgb).uniformFlow();

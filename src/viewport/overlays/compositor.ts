@@ -1,4 +1,6 @@
 import { LinearSRGBColorSpace, OrthographicCamera, Scene, WebGPURenderer } from 'three/webgpu';
+import type { FrameObject } from '../../engine/frame/request.ts';
+import { groundUnder } from '../../engine/raster/extent.ts';
 import type { Camera } from '../../geometry/cameras/camera.ts';
 import type { BvhLines } from '../../runtime/state.ts';
 import type { CameraPose } from '../../scene/document.ts';
@@ -18,11 +20,18 @@ export interface Composition {
   /** The frame's camera, in CSS pixels. */
   readonly camera: Camera;
   readonly pose: CameraPose;
+  readonly objects: readonly FrameObject[];
   readonly overlays: Overlays;
   readonly bvhLines: BvhLines | undefined;
   readonly faults: ShownFaults | undefined;
   readonly shapes: Shapes;
 }
+
+/** The grid lies under the meshes. With splats it stays at height 0, which is where a levelled capture has its ground. */
+const gridHeight = (objects: readonly FrameObject[]): number =>
+  objects.some(({ model }) => model.splats.length > 0)
+    ? 0
+    : groundUnder(objects.map(({ model, ...placing }) => ({ meshes: model.meshes, ...placing })));
 
 /** Puts the engine's frame on the canvas with the overlays on top, by three.js on the engine's device. */
 export class Compositor {
@@ -54,14 +63,14 @@ export class Compositor {
     }
   }
 
-  draw({ color, depth, camera, pose, overlays, bvhLines, faults, shapes }: Composition): void {
+  draw({ color, depth, camera, pose, objects, overlays, bvhLines, faults, shapes }: Composition): void {
     const canvas = this.#renderer.domElement;
     // Resizing clears the canvas, so it waits for a frame of the new size.
     if (canvas.width !== color.width || canvas.height !== color.height) {
       this.#renderer.setSize(color.width, color.height, false);
     }
     this.#frame.use(color, depth, camera);
-    this.#backdrop.update(camera, pose, overlays, color.width / camera.width);
+    this.#backdrop.update(camera, pose, overlays, gridHeight(objects), color.width / camera.width);
     this.#bvh.update(camera, bvhLines);
     this.#faults.update(camera, faults);
     this.#shapes.update(camera, shapes);

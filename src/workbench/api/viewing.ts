@@ -31,6 +31,11 @@ export interface ViewingApi {
    */
   setSteadyFrameRate(on: boolean): void;
   /**
+   * Sets whether this page leaves out shadows, ambient occlusion and edge lines, to spare a slow GPU. The scene keeps its
+   * own settings for them.
+   */
+  setPlainPicture(on: boolean): void;
+  /**
    * Returns the nearest mesh, point, line or splat surface at a place in the viewport. The place is in the pixels of
    * the canvas's `width` and `height`, from the top left.
    */
@@ -50,6 +55,7 @@ export const viewingApi = (workbench: Workbench): ViewingApi => ({
   presentation: () => structuredClone(workbench.scene.presentation ?? {}),
   setPresentation: (patch) => setPresentation(workbench, patch),
   setSteadyFrameRate: (on) => workbench.session.setState({ steadyFrameRate: on }),
+  setPlainPicture: (on) => workbench.session.setState({ plainPicture: on }),
   pick: (xPx, yPx) => pick(workbench, xPx, yPx),
   render: (options) => render(workbench.runtime, options),
   renderPng: (options) => renderPng(workbench.runtime, options),

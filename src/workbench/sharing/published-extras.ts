@@ -34,6 +34,7 @@ async function drawStill(
     background: backgroundOf(document),
     sections: document.presentation?.sections,
     detail: 'view',
+    asInPage: true,
     signal,
   });
   const canvas = new OffscreenCanvas(width, height);

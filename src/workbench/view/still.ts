@@ -17,6 +17,7 @@ export function makeStill(workbench: Workbench, { traced, ...options }: StillOpt
       ...context,
       camera: 'viewport',
       background,
+      asInPage: true,
       mode: traced ? 'trace' : 'raster',
     });
     return new File([png], name, { type: 'image/png' });

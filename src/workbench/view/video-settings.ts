@@ -22,7 +22,9 @@ export const videoSettingsSchema = z.object({
 export type VideoSettings = z.infer<typeof videoSettingsSchema>;
 
 export interface VideoOptions
-  extends Partial<VideoSettings>, Pick<RenderOptions, 'background' | 'mode' | 'samples' | 'signal' | 'onProgress'> {
+  extends
+    Partial<VideoSettings>,
+    Pick<RenderOptions, 'background' | 'mode' | 'samples' | 'asInPage' | 'signal' | 'onProgress'> {
   /** Where a turntable starts: at a camera, at one that frames the scene, or by default where the viewport is. */
   readonly camera?: Camera | 'framing';
 }

@@ -52,7 +52,7 @@ function pathOf(workbench: Workbench, settings: VideoSettings, camera: VideoOpti
 async function record(
   workbench: Workbench,
   settings: VideoSettings,
-  { camera, ...look }: Pick<VideoOptions, 'camera' | 'background' | 'mode' | 'samples'>,
+  { camera, ...look }: Pick<VideoOptions, 'camera' | 'background' | 'mode' | 'samples' | 'asInPage'>,
   render: (options: RenderOptions) => Promise<Picture>,
   context: JobContext,
 ): Promise<File> {
@@ -119,13 +119,13 @@ export function recordVideo(
   { signal, onProgress, camera, ...options }: VideoOptions = {},
 ): Promise<File> {
   const settings = checked(videoSettingsSchema, options, 'Cannot record the video');
-  const { background = workbench.session.getState().background, samples } = options;
+  const { background = workbench.session.getState().background, samples, asInPage } = options;
   const { mode = workbench.scene.view.traced ? 'trace' : 'raster' } = options;
   return workbench.jobs.run(
     'Recording a video',
     (context) =>
       withPictureSeries(workbench.runtime, (render) =>
-        record(workbench, settings, { camera, background, mode, samples }, render, context),
+        record(workbench, settings, { camera, background, mode, samples, asInPage }, render, context),
       ),
     { signal, onProgress },
   );

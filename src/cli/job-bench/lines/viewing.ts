@@ -101,6 +101,11 @@ const VIEW: readonly PageLine[] = [
     () => tessera.setSteadyFrameRate(false),
     (_, { resultOf }) => tessera.stats()!.width === resultOf<{ width: number }>('stats').width,
   ),
+  line(
+    'setPlainPicture',
+    () => tessera.setPlainPicture(true),
+    () => tessera.stats()!.passTimes.every(({ name }) => name !== 'shade'),
+  ),
 ];
 
 const TREE: readonly PageLine[] = [

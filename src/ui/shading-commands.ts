@@ -1,0 +1,43 @@
+import { MESH_VIEWS, type MeshViewMode } from '../geometry/looks/mesh-display.ts';
+import { showsEdges } from '../runtime/finish.ts';
+import { setView } from '../workbench/view/view-settings.ts';
+import type { Command } from './command.ts';
+import { workbench } from './page-workbench.ts';
+
+export interface ShadingCommand extends Command {
+  readonly isOn: () => boolean;
+}
+
+const VIEW_LABELS: Readonly<Record<MeshViewMode, string>> = {
+  lit: 'Materials',
+  clay: 'Clay',
+  checker: 'UV checker',
+  normals: 'Normals',
+  baseColor: 'Base colour',
+  roughness: 'Roughness',
+  metallic: 'Metalness',
+  occlusion: 'Baked occlusion',
+  emissive: 'Emission',
+};
+
+export const MESH_VIEW_COMMANDS: readonly ShadingCommand[] = MESH_VIEWS.map((view) => ({
+  label: VIEW_LABELS[view],
+  shortcuts: [],
+  isOn: () => (workbench.scene.view.meshView ?? 'lit') === view,
+  run: () => setView(workbench, { meshView: view }),
+}));
+
+function toggle(
+  label: string,
+  name: 'occlusion' | 'shadows' | 'groundShadow' | 'edges',
+  isOn = (): boolean => workbench.scene.view[name] ?? true,
+): ShadingCommand {
+  return { label, shortcuts: [], isOn, run: () => setView(workbench, { [name]: !isOn() }) };
+}
+
+export const FINISH_COMMANDS = {
+  occlusion: toggle('Ambient occlusion', 'occlusion'),
+  shadows: toggle('Shadows', 'shadows'),
+  groundShadow: toggle('Ground shadow', 'groundShadow'),
+  edges: toggle('Edge lines', 'edges', () => showsEdges(workbench.scene, workbench.session.getState().assets)),
+};
