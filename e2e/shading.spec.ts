@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { PNG } from 'pngjs';
-import { COARSE, expect, test } from './page/fixtures.ts';
+import { expect, test } from './page/fixtures.ts';
 import { changedPixels, type Picture } from './page/pixels.ts';
 import { boxObj, write } from './page/scene-files.ts';
 import type { Workbench } from './page/workbench.ts';
@@ -13,7 +13,7 @@ async function rendered({ page }: Workbench, { width, height, data }: Picture, a
 }
 
 test('a mesh stands on the grid with a shadow, which a saved picture and a visitor also get', async ({ visit }) => {
-  const app = await visit({ ...COARSE, colorScheme: 'light', shaded: true });
+  const app = await visit({ colorScheme: 'light', shaded: true });
   const { page } = app;
   const choose = async (name: string) => {
     await app.button('Shading').click();
