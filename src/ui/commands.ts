@@ -13,6 +13,7 @@ import { usePage } from './page-store.ts';
 import { workbench } from './page-workbench.ts';
 import { PANEL_COMMANDS } from './panel-commands.ts';
 import { SELECTION_COMMANDS } from './selection-commands.ts';
+import { FINISH_COMMANDS, MESH_VIEW_COMMANDS } from './shading-commands.ts';
 import { TOOL_NAMES, TOOLS } from './stage/tools.tsx';
 import { VIEW_COMMANDS } from './view-commands.ts';
 
@@ -96,6 +97,7 @@ export const COMMAND_GROUPS: Readonly<Record<string, Readonly<Record<string, Com
   Tools: TOOL_COMMANDS,
   Selection: SELECTION_COMMANDS,
   Views: VIEW_COMMANDS,
+  Shading: { ...FINISH_COMMANDS, ...MESH_VIEW_COMMANDS },
   Add: ADD_COMMANDS,
   Animation: ANIMATION_COMMANDS,
   Panels: PANEL_COMMANDS,

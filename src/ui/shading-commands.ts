@@ -1,7 +1,7 @@
 import { MESH_VIEWS, type MeshViewMode } from '../geometry/looks/mesh-display.ts';
 import { showsEdges } from '../runtime/finish.ts';
 import { setView } from '../workbench/view/view-settings.ts';
-import type { Command } from './command.ts';
+import { withScene, type Command } from './command.ts';
 import { workbench } from './page-workbench.ts';
 
 export interface ShadingCommand extends Command {
@@ -20,19 +20,23 @@ const VIEW_LABELS: Readonly<Record<MeshViewMode, string>> = {
   emissive: 'Emission',
 };
 
-export const MESH_VIEW_COMMANDS: readonly ShadingCommand[] = MESH_VIEWS.map((view) => ({
-  label: VIEW_LABELS[view],
-  shortcuts: [],
+const showing = (view: MeshViewMode): ShadingCommand => ({
+  ...withScene({
+    label: VIEW_LABELS[view],
+    keywords: 'show meshes as view channel',
+    run: () => setView(workbench, { meshView: view }),
+  }),
   isOn: () => (workbench.scene.view.meshView ?? 'lit') === view,
-  run: () => setView(workbench, { meshView: view }),
-}));
+});
+
+export const MESH_VIEW_COMMANDS = Object.fromEntries(MESH_VIEWS.map((view) => [`${view}View`, showing(view)]));
 
 function toggle(
   label: string,
   name: 'occlusion' | 'shadows' | 'groundShadow' | 'edges',
   isOn = (): boolean => workbench.scene.view[name] ?? true,
 ): ShadingCommand {
-  return { label, shortcuts: [], isOn, run: () => setView(workbench, { [name]: !isOn() }) };
+  return { ...withScene({ label, run: () => setView(workbench, { [name]: !isOn() }) }), isOn };
 }
 
 export const FINISH_COMMANDS = {

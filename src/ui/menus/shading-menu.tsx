@@ -26,7 +26,7 @@ function Shadings(): ReactNode {
   return (
     <>
       <MenuGroup>{!isPlain && [occlusion, shadows, ...(hasSplats ? [] : [groundShadow]), edges].map(itemOf)}</MenuGroup>
-      <MenuGroup heading="Show meshes as">{MESH_VIEW_COMMANDS.map(itemOf)}</MenuGroup>
+      <MenuGroup heading="Show meshes as">{Object.values(MESH_VIEW_COMMANDS).map(itemOf)}</MenuGroup>
     </>
   );
 }
