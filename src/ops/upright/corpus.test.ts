@@ -35,22 +35,34 @@ const CAPTURES = [
   ['mesh/scans/igea.ply', '+y', 1],
 ];
 
+async function taskOf(path) {
+  const [asset] = (await groupFiles(await corpusFiles(`data/${path}`))).assets;
+  return judgeTaskOf(await openAsset(asset), asset.entry);
+}
+
 describe.skipIf(!CORPUS)('real captures', () => {
   test.each(CAPTURES)('%s', { timeout: 120_000 }, async (...[path, axis, least, isPlace]) => {
-    const [asset] = (await groupFiles(await corpusFiles(`data/${path}`))).assets;
-    const [task, up] = [judgeTaskOf(await openAsset(asset), asset.entry), directionOf(axis)];
+    const [task, up] = [await taskOf(path), directionOf(axis)];
     const cases = turnsOntoSides(up).map((turn) => {
       const sample = new Float64Array(task.sample.length);
       for (let i = 0; i < sample.length / 3; i++) sample.set(quat.rotate(turn, vec3.at(task.sample, i)), 3 * i);
       const found = judgeContent({ ...task, sample });
       return { ...found, isUpright: degreesBetween(found.up ?? task.usual, quat.rotate(turn, up)) < 5 };
     });
-    console.log(path, cases.map((c) => (c.isUpright ? 'U' : '-') + (c.sight ? 's' : '')).join(' '));
     expect(
       cases.filter((each) => each.up && !each.isUpright),
       'turned the wrong way',
     ).toEqual([]);
     expect(cases.filter(({ isUpright }) => isUpright).length).toBeGreaterThanOrEqual(least);
     expect(cases[0].sight !== undefined, 'seen from inside').toBe(isPlace === true);
+  });
+
+  test.each([
+    ['architecture/sponza_cd.glb', true],
+    ['architecture/dream-apartment.glb', true],
+    ['large/carbon-sphere.glb', false],
+  ])('%s is seen from inside: %s', { timeout: 120_000 }, async (path, isPlace) => {
+    const { up, sight } = judgeContent(await taskOf(`mesh/${path}`));
+    expect([up, sight !== undefined]).toEqual([undefined, isPlace]);
   });
 });

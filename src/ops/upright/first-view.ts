@@ -1,10 +1,10 @@
 /** Where to look at a model from. Seen from outside, a room is a closed box and a landscape is hidden behind its sky. */
-import { evenSample } from '../../geometry/maths/arrays.ts';
+import { evenSample, upperMedian } from '../../geometry/maths/arrays.ts';
 import type { Bounds } from '../../geometry/maths/bounds.ts';
 import * as vec3 from '../../geometry/maths/vec3.ts';
 import type { Vec3 } from '../../geometry/maths/vec3.ts';
 import { cosine, isGround, isRoomFloor, LEAST_STRENGTH, type Floor } from './floors.ts';
-import { AXES, heightsAlong, quantiles, type Shape } from './shape.ts';
+import { AXES, heightsAlong, quantiles, type Patch, type Shape } from './shape.ts';
 
 export interface Sight {
   readonly position: Vec3;
@@ -62,14 +62,28 @@ function bestOf(sights: readonly Sight[], shape: Shape, up: Vec3, roomy: number)
   return sights[scores.indexOf(Math.max(...scores))];
 }
 
-/** Views of the middle from a little above, from about where a person walks to capture it. */
-function sightsAround(up: Vec3, radius: number): Sight[] {
+/** Level directions at even steps. */
+function headings(up: Vec3, count: number): Vec3[] {
   const [right, ahead] = vec3.squareTo(up);
-  return Array.from({ length: 24 }, (_, i) => {
-    const [turn, distance] = [(i * Math.PI) / 12, radius * (i % 2 ? 1.2 : 1.8)];
-    const level = vec3.add(vec3.scale(right, Math.cos(turn)), vec3.scale(ahead, Math.sin(turn)));
-    return { position: vec3.scale(vec3.add(level, vec3.scale(up, 0.4)), distance), target: [0, 0, 0] };
+  return Array.from({ length: count }, (_, i) => {
+    const turn = (2 * Math.PI * i) / count;
+    return vec3.add(vec3.scale(right, Math.cos(turn)), vec3.scale(ahead, Math.sin(turn)));
   });
+}
+
+/** Views of the middle from a little above, from about where a person walks to capture it. */
+const sightsAround = (up: Vec3, radius: number): Sight[] =>
+  headings(up, 24).map((level, i) => ({
+    position: vec3.scale(vec3.add(level, vec3.scale(up, 0.4)), radius * (i % 2 ? 1.2 : 1.8)),
+    target: [0, 0, 0],
+  }));
+
+/** Level views from near the middle of a building. Its floor also runs under its walls, so it tells nothing of where to stand. */
+function sightsWithin({ up, height, rise }: Floor, metresPerUnit: number): Sight[] {
+  const target = vec3.scale(up, height + Math.min(0.55 * rise, 2.5 / metresPerUnit));
+  return headings(up, 16).flatMap((level) =>
+    [ROOMY, 1.5 * ROOMY].map((distance) => ({ position: vec3.add(target, vec3.scale(level, distance)), target })),
+  );
 }
 
 /** Views towards the middle from above spots of the floor, which are inside for certain. */
@@ -102,18 +116,34 @@ function furnishing({ patches, cell }: Shape, { up, height, rise }: Floor): numb
   return inner.length / patches.length;
 }
 
-/** Returns a view in the shape's coordinates, or undefined for a thing that is best seen whole. */
-export function sightOfPlace(shape: Shape, floors: readonly Floor[], up: Vec3): Sight | undefined {
+/** Whether what is tall stands round the floor, as walls and trees do. A subject on its ground is tallest in the middle. */
+function isSurrounded({ patches }: Shape, floor: Floor): boolean {
+  const { up, height, rise } = floor;
+  const usualReach = (some: readonly Patch[]): number =>
+    upperMedian(some.map(({ at }) => vec3.length(vec3.cross(at, up))));
+  const tall = patches.filter(
+    ({ at, normal }) => vec3.dot(at, up) > height + 0.4 * rise && !(normal && Math.abs(vec3.dot(normal, up)) > 0.9),
+  );
+  return usualReach(tall) > usualReach(floor.patches);
+}
+
+/**
+ * Returns a view in the shape's coordinates, or undefined for a thing that is best seen whole. `isBuilding` says that
+ * its true size is known to be that of one, so that it may have any roof.
+ */
+export function sightOfPlace(shape: Shape, floors: readonly Floor[], up: Vec3, isBuilding: boolean): Sight | undefined {
   const [half, farthest] = quantiles(
     shape.points.map((point) => Math.sqrt(vec3.dot(point, point))),
     0.5,
     0.98,
   );
   const floor = floors.find((each) => vec3.dot(each.up, up) > cosine(10) && each.strength > LEAST_STRENGTH);
-  const isWalkable = floor && floor.rise < 0.7 * floor.length && (isGround(floor) || isRoomFloor(floor, floors));
-  if (isWalkable && furnishing(shape, floor) > LEAST_FURNISHING && farthest < 2 * FAR)
-    return bestOf(sightsFrom(floor), shape, up, ROOMY);
-  return farthest > FAR ? bestOf(sightsAround(up, half), shape, up, half / 2) : undefined;
+  if (floor && floor.rise < 0.7 * floor.length && farthest < 2 * FAR && furnishing(shape, floor) > LEAST_FURNISHING) {
+    if (isBuilding) return bestOf(sightsWithin(floor, shape.unit), shape, up, ROOMY);
+    if ((isGround(floor) || isRoomFloor(floor, floors)) && isSurrounded(shape, floor))
+      return bestOf(sightsFrom(floor), shape, up, ROOMY);
+  }
+  return farthest > FAR && !isBuilding ? bestOf(sightsAround(up, half), shape, up, half / 2) : undefined;
 }
 
 /** The level direction that the walls of a corner of a room face, so that it is not seen from behind them. */

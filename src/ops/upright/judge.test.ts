@@ -118,6 +118,11 @@ describe('the first view', () => {
     expect([min[1], max[1]]).toEqual([expect.closeTo(0, 1), expect.closeTo(3.1, 1)]);
   });
 
+  test('of things on open ground is not from among them', () => {
+    const things = [-1.5, 0, 1.5].flatMap((x) => [-1.5, 0, 1.5].flatMap((z) => ball([x, 0.7, z], 0.7, 400)));
+    expect(judge([...box([-4, 0, -4], [4, 0, 4], 60, [2]), ...things]).sight).toBeUndefined();
+  });
+
   test('of a hollow thing is left to framing', () => {
     for (const points of [figure(), box([0, 0, 0], [4, 1.5, 2], 200, ALL_FACES)])
       expect(judge(points).sight).toBeUndefined();

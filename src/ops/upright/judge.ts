@@ -31,7 +31,8 @@ export function judgeContent({ sample, usual, isMesh, declaresUp }: JudgeTask): 
   if (!shape) return {};
   const floors = findFloors(shape);
   const up = (!declaresUp && findUp({ shape, floors, usual, isMesh })) || usual;
-  const sight = sightOfPlace(shape, floors, up);
+  // Of the meshes that declare their up, only those of a building's size are judged.
+  const sight = sightOfPlace(shape, floors, up, isMesh && declaresUp);
   const inFile = (point: Vec3): Vec3 => vec3.add(shape.middle, vec3.scale(point, shape.unit));
   const turn = vec3.distance(up, usual) > 0 ? { up } : {};
   if (sight) return { ...turn, sight: { position: inFile(sight.position), target: inFile(sight.target) } };
