@@ -3,7 +3,7 @@ import super::edges::isOnEdge;
 import super::finishing::{drawnColor, drawnDepth, finishing, groundAt, groundReach, offPlane, samplePx, shadeIn};
 
 // How much of the way to white the ground is lit, in the middle of its pool.
-const POOL = 0.13;
+const POOL = 0.16;
 // What an edge line leaves of the surface's colour.
 const INK = 0.3;
 // The colours are in display space, which is about this power of the light.
@@ -35,13 +35,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   var shades: array<vec4f, 4>;
   for (var i = 0; i < 4; i++) { shades[i] = textureLoad(shadeIn, min(pixel / 2 + vec2i(i & 1, i >> 1u), last), 0); }
   let pool = poolAt(vec2f(pixel) + 0.5);
+  let isOpen = min(min(shades[0].x, shades[1].x), min(shades[2].x, shades[3].x)) > 0.998;
 
   var colors: vec4u;
   for (var sample = 0u; sample < 4u; sample++) {
     let depth = depths[sample];
     // A sample that lies on none of the four texels' surfaces stays as it is.
     var sums = vec2f(1e-4);
-    for (var i = 0; i < 4; i++) {
+    for (var i = 0; i < 4 && !isOpen; i++) {
       let awayPx = samplePx(pixel, sample) - samplePx(2 * (pixel / 2 + vec2i(i & 1, i >> 1u)), 0u);
       let nearness = max(1.0 - abs(awayPx) / 2.0, vec2f(0.05));
       let off = 0.3 + offPlane(shades[i], awayPx, depth);

@@ -12,6 +12,8 @@ struct Finishing {
   // Of the meshes' box, along x and z.
   halfFootprint: vec2f,
   sceneHeight: f32,
+  // How much of the key light its shadow takes away.
+  keyDepth: f32,
   // Of ambient occlusion, or 0 without it.
   radiusPx: f32,
   // The width of edge lines, or 0 without them.

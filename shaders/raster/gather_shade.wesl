@@ -18,6 +18,10 @@ const GROUND_SLICES = 3u;
 const LEAST_SINE = 0.1;
 // An occluder counts in full up to this many radii away, and not at all at twice that.
 const FULL_RADII = 1.2;
+// What is seen through a hole keeps this share of its light, however far behind the rim it lies.
+const THROUGH_HOLE = 0.3;
+// A rim lies within this cosine of the way to the eye.
+const RIM_COSINE = 0.7;
 // Light that bounces between surfaces gives back this share of what is hidden.
 const BOUNCED = 0.12;
 const UP = vec3f(0.0, 1.0, 0.0);
@@ -51,6 +55,7 @@ fn openness(pixel: vec2i, point: vec3f, normal: vec3f, pixelSize: f32, jitter: v
   let toEye = towardsEye(point);
   let reach = FULL_RADII * finishing.radiusPx * pixelSize;
   var sums = vec2f(1e-6);
+  var rims = 0u;
   for (var half = 0u; half < 2u * SLICES; half++) {
     let onScreen = unitAt(PI * (f32(half) + jitter.x) / f32(SLICES));
     let inWorld = view.eyeFromView * vec3f(onScreen, 0.0);
@@ -66,12 +71,13 @@ fn openness(pixel: vec2i, point: vec3f, normal: vec3f, pixelSize: f32, jitter: v
       if (stored == 0.0) { continue; }
       let offset = (pointAt(samplePx(other, 0u), stored) - point) / reach;
       let direction = unitOrZero(offset);
-      let weight = saturate(2.0 - length(offset)) * step(LEAST_SINE, dot(direction, normal));
-      cosine = max(cosine, mix(flatCosine, dot(direction, toEye), weight));
+      if (dot(direction, normal) < LEAST_SINE) { continue; }
+      cosine = max(cosine, mix(flatCosine, dot(direction, toEye), saturate(2.0 - length(offset))));
+      if (dot(direction, toEye) > RIM_COSINE) { rims |= 1u << half; }
     }
     sums += length(projected) * vec2f(skyUpTo(acos(clamp(cosine, -1.0, 1.0)), lean), skyUpTo(lean + PI / 2.0, lean));
   }
-  return saturate(sums.x / sums.y);
+  return min(saturate(sums.x / sums.y), select(1.0, THROUGH_HOLE, countOneBits(rims) == 2u * SLICES));
 }
 
 // How far towards the key light its map shows a surface, beside a place. It is 0 unless that is above the place's own plane.
@@ -145,7 +151,7 @@ fn panoramaLight(point: vec3f, normal: vec3f, open: f32, hasShadow: bool, jitter
   var key = 0.0;
   if (hasShadow) { key = min(whole, finishing.keyIrradiance * saturate(dot(normal, finishing.toKey))); }
   var arriving = whole;
-  if (key > 0.0) { arriving -= key * (1.0 - keyPassed(point, normal, jitter)); }
+  if (key > 0.0) { arriving -= finishing.keyDepth * key * (1.0 - keyPassed(point, normal, jitter)); }
   return vec2f(open * arriving, whole);
 }
 

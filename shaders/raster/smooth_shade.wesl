@@ -1,5 +1,5 @@
 // Averages the shade over a block of 4 x 4 texels, in which every pattern of taps occurs once, but not across an edge.
-import super::finishing::{offPlane, shadeIn, shadeOut};
+import super::finishing::{groundAt, offPlane, samplePx, shadeIn, shadeOut};
 
 // A texel that lies this many pixel widths off the middle one's plane does not count.
 const TOLERANCE_PX = 10.0;
@@ -15,6 +15,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let size = textureDimensions(shadeOut);
   if (any(id.xy >= size)) { return; }
   let middle = textureLoad(shadeIn, id.xy, 0);
+  if (middle.y == 0.0 && groundAt(samplePx(2 * vec2i(id.xy), 0u)).remoteness >= 1.0) {
+    textureStore(shadeOut, id.xy, middle);
+    return;
+  }
   let facing = facingOf(middle);
   var sums = vec2f(0.0);
   // Five texels a side with the outer ones halved, so that the block is centred.

@@ -8,9 +8,8 @@ export function showsEdges({ view, nodes }: Scene, assets: RuntimeState['assets'
   return view.edges ?? (meshes.length > 0 && meshes.every(({ asset }) => assets[asset].tolerance));
 }
 
-/** The shadows and lines of the viewport's picture. */
-export function finishOf(scene: Scene, { assets, plainPicture }: RuntimeState): Finish | undefined {
-  if (plainPicture) return undefined;
+/** The shadows and lines that the scene asks for. */
+export function finishOf(scene: Scene, assets: RuntimeState['assets']): Finish {
   const { meshView, occlusion = true, shadows = true, groundShadow = true } = scene.view;
   return {
     occlusion: occlusion && isLitView(meshView),

@@ -130,7 +130,7 @@ export interface ViewState {
   readonly heatMap: HeatMap;
   /** Whether a moving view is drawn smaller where the GPU cannot keep up. */
   readonly steadyFrameRate: boolean;
-  /** Leaves out shadows, ambient occlusion and edge lines, whatever the scene says, to spare a slow GPU. */
+  /** The viewport leaves out shadows, ambient occlusion and edge lines, whatever the scene says, to spare a slow GPU. */
   readonly plainPicture?: boolean;
   /** The most splats of streamed objects in a frame. By default it follows the GPU's memory and speed. */
   readonly splatBudget?: number;

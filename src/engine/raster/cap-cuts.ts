@@ -94,7 +94,7 @@ function coverOf(
 /** Nothing for a body that is see-through. */
 function capColor({ shape, material: own, override }: PlacedPiece, object: MeshObject): number[] | undefined {
   const material = withOverride(own, stackedOverride(object.material, override));
-  if (!passesFor(shape, material, false, 'capped', true).solid) return undefined;
+  if (!passesFor(shape, material, false, 'capped').solid) return undefined;
   const shade = material.textures.baseColor || shape.colors ? PAINTED_CAP_SHADE : CAP_SHADE;
   return material.source.baseColor.slice(0, 3).map((value) => srgbFromLinear(shade * value));
 }

@@ -136,6 +136,19 @@ describe('the finish of a picture', async () => {
     for (const { pixel, point } of points) if (vec3.length(point) > 1.9) expect(left(pixel)).toBe(1);
   });
 
+  test('the far inside of a hollow mesh is dark where it shows through a hole', async () => {
+    const around = [
+      box([-3, 0.3, 0], [3, 3, 0.1]),
+      box([-3, -3, 0], [3, -0.3, 0.1]),
+      box([-3, -1, 0], [-0.3, 1, 0.1]),
+      box([0.3, -1, 0], [3, 1, 0.1]),
+    ];
+    const camera = { ...CAMERA, worldFromView: FRONT_CAMERA.worldFromView, fx: 60, fy: 60 };
+    const left = await sharesLeft([...around, square(3, -5)], { occlusion: true }, { camera, environment: EVEN_SKY });
+    expect(left(54 * camera.width + 56)).toBeLessThan(0.5);
+    expect(left(54 * camera.width + 70)).toBe(1);
+  });
+
   test('the brightest light of a turned panorama casts the soft shadow that rays find', async () => {
     const [inPanorama, towards, sine] = [vec3.normalize([0, 2, 1]), vec3.normalize([-1, 2, 0]), 0.18];
     const environment = sky((from) => (vec3.dot(from, inPanorama) > Math.sqrt(1 - sine ** 2) ? 25 : 0), -90);

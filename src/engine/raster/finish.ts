@@ -29,6 +29,15 @@ const WIDEST_SPREAD = 0.2;
 /** Edge lines are one pixel wide in a picture up to about this high, and wider in proportion. */
 const HEIGHT_PER_LINE_PX = 1100;
 
+/** A room hides the key light altogether, and would be gloomy if its shadow were as deep as outside. */
+const INDOOR_KEY_DEPTH = 0.35;
+
+/** From 0 outside the box to 1 where the eye is a tenth of the way in from every side. */
+function indoors({ min, max }: bounds.Bounds, eye: vec3.Vec3): number {
+  const shares = eye.map((at, axis) => Math.min(at - min[axis], max[axis] - at) / (max[axis] - min[axis]));
+  return Math.min(1, Math.max(0, 10 * Math.min(...shares))) || 0;
+}
+
 const workgroupsOver = ({ width, height }: Size): [number, number] => [Math.ceil(width / 8), Math.ceil(height / 8)];
 
 /** `Finishing` in `shaders/raster/finishing.wesl`. */
@@ -41,6 +50,7 @@ function finishingUniform({ view: { camera, objects, finish = {} }, key }: Unfin
     toKey: key.towards,
     keyIrradiance: key.irradiance,
     keySpread: Math.min(WIDEST_SPREAD, key.spread),
+    keyDepth: 1 - (1 - INDOOR_KEY_DEPTH) * indoors(box, eye),
     groundMiddle: vec3.subtract([middleX, groundHeight, middleZ], eye),
     halfFootprint: [width / 2, depth / 2],
     sceneHeight: Math.max(box.max[1] - groundHeight, 0.02 * bounds.longestSide(box)),

@@ -93,7 +93,7 @@ export function passesFor(
   material: GpuMaterial,
   mirrored: boolean,
   cutting: Cutting,
-  showsGlass: boolean,
+  showsGlass = true,
 ): Passes {
   if (kind === 'points') return NO_PASSES;
   const shader = kind === 'triangles' ? 'surface' : strands ? 'curves' : kind;

@@ -20,7 +20,7 @@ const SOFTBOXES: readonly Softbox[] = [
   { azimuth: 75, elevation: 8, halfSize: [0.16, 0.42], radiance: [2.4, 2.55, 2.8] },
   { azimuth: 158, elevation: 32, halfSize: [0.3, 0.22], radiance: [4.4, 4.5, 4.8] },
   { azimuth: -105, elevation: 4, halfSize: [0.09, 0.45], radiance: [3, 3, 3] },
-  { azimuth: 20, elevation: -62, halfSize: [0.5, 0.5], radiance: [0.62, 0.6, 0.58] },
+  { azimuth: 20, elevation: -62, halfSize: [0.5, 0.5], radiance: [1.05, 1.02, 1] },
 ];
 
 const [FLOOR, HORIZON, CEILING] = [0.15, 0.3, 0.18];

@@ -171,7 +171,15 @@ export class FrameLoop {
     this.#drawnFrom = this.#pictureInputs();
     this.#atRest.abort();
     this.#drawn = undefined;
-    const { camera: pose, background, heatMap, steadyFrameRate, bvhView } = runtime.session.getState();
+    const {
+      camera: pose,
+      background,
+      heatMap,
+      steadyFrameRate,
+      plainPicture,
+      bvhView,
+      assets,
+    } = runtime.session.getState();
     const { width, height } = screen.sizePx;
     const camera = cameraFor(pose, width, height, visibleBounds(runtime));
     const { streamer } = engine.residency;
@@ -186,11 +194,11 @@ export class FrameLoop {
     const scale = steadyFrameRate && screen.listeners.size === 0 && isPlain ? this.#movingView.scale : 1;
     const canTrace = isPlain && engine.overrides.keepTracing && objects.length > 0 && !showsStreamed(engine);
     const isTraced = scene.view.traced && canTrace && (scene.view.meshView ?? 'lit') === 'lit';
-    const finish = isTraced ? undefined : finishOf(scene, runtime.session.getState());
+    const finish = isTraced || plainPicture ? undefined : finishOf(scene, assets);
     const request = reduced({ objects, camera, settings: { ...list.settings, background, heatMap, finish } }, scale);
     await this.renderer.prepare(request);
     await turnIfLong();
-    const frame = this.renderer.draw(request);
+    const frame = await this.#drawWhatFits(request);
     this.#drawn = { gpu: engine.gpu, frame, camera, objects };
     this.#movingView.follow(pose, scale, frame.report);
     streamer.noteFrame(frame, objects, streamed);
@@ -203,6 +211,18 @@ export class FrameLoop {
     if (bvhView.costMap) await engine.picker.paintCosts(camera, frame.color);
     if (isTraced) await this.#trace(request);
     else this.#stopTracing();
+  }
+
+  /** Shadows never keep a scene off the screen: without the memory for them, it is drawn plain. */
+  async #drawWhatFits(request: FrameRequest): Promise<Frame> {
+    try {
+      return this.renderer.draw(request);
+    } catch (error) {
+      if (!(error instanceof OutOfMemoryError && request.settings.finish)) throw error;
+      const plain = { ...request, settings: { ...request.settings, finish: undefined } };
+      await this.renderer.prepare(plain);
+      return this.renderer.draw(plain);
+    }
   }
 
   async #trace(frame: FrameRequest): Promise<void> {

@@ -73,7 +73,7 @@ async function painterFor(
   const settings = { ...list.settings, background, tileCounts, ...(sections === false && { sections: [] }) };
   if (mode === 'raster') {
     const { scene, session } = engine.runtime;
-    const finish = options.asInPage ? finishOf(scene, session.getState()) : undefined;
+    const finish = options.asInPage ? finishOf(scene, session.getState().assets) : undefined;
     const request = { objects: list.objects, camera, settings: { ...settings, finish } };
     if (transparent) return new CutoutPainter(engine.gpu, request);
     if (shared && !shared.has(engine)) shared.set(engine, new FrameRenderer(engine.gpu));

@@ -36,7 +36,9 @@ async function record(): Promise<void> {
   choose({ recording: true });
   await workbench.jobs.alertOnFailure(
     import('../../workbench/view/video.ts')
-      .then(({ recordVideo }) => recordVideo(workbench, { ...useVideo.getState(), asInPage: true }))
+      .then(({ recordVideo }) =>
+        recordVideo(workbench, { ...useVideo.getState(), asInPage: !workbench.session.getState().plainPicture }),
+      )
       .then(saveToDisk),
   );
   choose({ recording: false });

@@ -9,6 +9,7 @@ import {
   screenUV,
   select,
   smoothstep,
+  step,
   uniform,
   vec3,
   vec4,
@@ -118,8 +119,8 @@ export class Backdrop {
     const fade = smoothstep(0.1, 1, ground.distance(this.#focus).div(this.#fadeRadius)).oneMinus();
     const flat = this.#far.greaterThan(0);
     const nearness = select(flat, this.#far.sub(depth).div(this.#far.sub(this.#near)), this.#near.div(depth));
-    // A floor at the grid's own height hides it.
-    const strength = fade.mul(frame.visibility(nearness, 0.002, 0.03));
+    // A floor at the grid's own height hides it. From below, it would only be in the way of the scene's underside.
+    const strength = fade.mul(frame.visibility(nearness, 0.002, 0.03)).mul(max(step(ray.y, 0), frame.emptiness));
     const onGround = depth.greaterThan(float(0)).or(flat).and(strength.greaterThan(0));
     return select(onGround, mix(frame.color.rgb, painted, strength), frame.color.rgb).uniformFlow();
   }

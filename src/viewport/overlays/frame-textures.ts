@@ -1,4 +1,4 @@
-import { ivec2, screenCoordinate, select, smoothstep, textureLoad, uniform } from 'three/tsl';
+import { ivec2, screenCoordinate, select, smoothstep, step, textureLoad, uniform } from 'three/tsl';
 import { ExternalTexture, FloatType, NearestFilter, RedFormat, type Node, type TextureNode } from 'three/webgpu';
 import type { Camera } from '../../geometry/cameras/camera.ts';
 
@@ -25,6 +25,11 @@ export class FrameTextures {
     };
     point(this.color, color, 'color');
     point(this.#depth, depth, 'depth');
+  }
+
+  /** 1 where the frame shows nothing, and otherwise 0. */
+  get emptiness(): Node<'float'> {
+    return step(this.#depth.r, 0);
   }
 
   /**

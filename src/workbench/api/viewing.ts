@@ -31,7 +31,7 @@ export interface ViewingApi {
    */
   setSteadyFrameRate(on: boolean): void;
   /**
-   * Sets whether this page leaves out shadows, ambient occlusion and edge lines, to spare a slow GPU. The scene keeps its
+   * Sets whether the viewport leaves out shadows, ambient occlusion and edge lines, to spare a slow GPU. The scene keeps its
    * own settings for them.
    */
   setPlainPicture(on: boolean): void;
