@@ -51,10 +51,20 @@ const OTHERS = [
   'ai/hunyuan3d-2.1-case1.glb',
 ];
 const ALL = [...EXACT, BUNNY, ...OTHERS];
+/** The others take a software GPU a minute together. */
+const QUICK = [BATHTUB, 'soup/beetle.obj', 'soup/suzanne.obj', 'soup/cow.obj', 'cad/fandisk.obj'];
+const isLeftOut = (path) => !import.meta.env.RUNS_ALL && !QUICK.includes(path);
 /** They are made to stand on a floor, and what shows only from under it is inside them. */
 const WITHOUT_UNDERSIDE = [BATHTUB, 'soup/beetle.obj'];
 
-/** Of the results with thickened sheets or capped holes: the least shares within 0.5 and 1.25 voxels of the source. */
+/** The share of every result that must lie within half a voxel of its source, or on a cap or a thin part of it. */
+const COMMON_SHARE = 0.99;
+
+/**
+ * These sources have holes or sheets. Rays through the source alone say which samples lie on a cap or on a thickened part,
+ * and all others are held to the common share. The numbers only keep those places from growing: they are the least shares
+ * within 0.5 and 1.25 voxels of the source, with no sample excused, and lie a little under what the engine gives.
+ */
 const LEAST_SHARES = {
   [BUNNY]: [0.97, 0.98],
   [BATHTUB]: [0.97, 0.99],
@@ -133,7 +143,8 @@ test.each([1, 2])('manifold-3d accepts the solid of soup %d', (seed) =>
 );
 
 describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
-  test.concurrent.each(ALL)('%s becomes a solid of its shape', async (path) => {
+  test.concurrent.for(ALL)('%s becomes a solid of its shape', async (path, { skip }) => {
+    skip(isLeftOut(path), 'it needs TESSERA_ALL=1');
     const { source, mesh, voxelSize, parts, genus, volume, thickened } = await solidOf(path);
     const exact = EXACT.includes(path);
     const [shares, enclosed] = await Promise.all([
@@ -141,8 +152,13 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
       examine((examiner) => examiner.volumeOf(source, exact)),
     ]);
     const volumeError = enclosed && volume / enclosed - 1;
-    console.info(path, JSON.stringify({ parts: parts.length, genus, thickened, volumeError, ...shares }));
-    const [on, near] = LEAST_SHARES[path] ?? [0.99, 0.99];
+    const accountedFor =
+      path in LEAST_SHARES
+        ? await examine((examiner) => examiner.accountedFor(source, mesh, voxelSize))
+        : shares.onSource;
+    console.info(path, JSON.stringify({ parts: parts.length, genus, thickened, volumeError, accountedFor, ...shares }));
+    expect(accountedFor).toBeGreaterThanOrEqual(COMMON_SHARE);
+    const [on, near] = LEAST_SHARES[path] ?? [COMMON_SHARE, COMMON_SHARE];
     expect(shares.onSource).toBeGreaterThanOrEqual(on);
     expect(shares.nearSource).toBeGreaterThanOrEqual(near);
     expect(shares.visiblePoints).toBeGreaterThan(2000);
@@ -160,8 +176,9 @@ describe.skipIf(!CORPUS_URL)(`real meshes at ${resolution}`, () => {
   });
 
   test.for(ALL)('%s gives the same bytes in slabs', async (path, { skip }) => {
+    skip(isLeftOut(path), 'it needs TESSERA_ALL=1');
     const solid = await solidOf(path);
-    skip(gpu.adapter.software && solid.source.indices.length >= 30_000, 'a software GPU takes seconds over it');
+    skip(!import.meta.env.RUNS_ALL && solid.source.indices.length >= 30_000, 'it needs TESSERA_ALL=1');
     await expectSameInSlabs(solid);
   });
 

@@ -11,6 +11,7 @@ import { describeMesh } from '../info.ts';
 import { openAsset } from '../open.ts';
 import { crossingPairs } from './test-crossings.ts';
 import { judge, merged } from './test-judge.ts';
+import { Openings, SHEET_REACH } from './test-openings.ts';
 import { pointsByArea, visiblePoints } from './test-samples.ts';
 import { patch } from './test-shapes.ts';
 import { TriangleTree } from './triangle-tree.ts';
@@ -62,11 +63,19 @@ const examiner = {
     const visible = visiblePoints(surface, 64).filter(isAbove);
     return {
       onSource: 1 - off.length / points.length,
-      // A sheet's sides stand 0.875 voxels off it.
-      nearSource: 1 - furtherThan(1.25 * voxelSize, surface, off).length / points.length,
+      nearSource: 1 - furtherThan(SHEET_REACH * voxelSize, surface, off).length / points.length,
       visiblePoints: visible.length,
       visibleNearResult: 1 - furtherThan(voxelSize, result, visible).length / visible.length,
     };
+  },
+
+  /** The share of the result that is within half a voxel of the source, or where the source calls for a cap or for thickening. */
+  accountedFor(source: TriangleMesh, result: TriangleMesh, voxelSize: number): number {
+    const [points, openings] = [pointsByArea(result, 3000), new Openings(source, voxelSize)];
+    const astray = furtherThan(voxelSize / 2, source, points).filter(
+      (point) => !openings.isOnCap(point) && !openings.isOnThinPart(point),
+    );
+    return 1 - astray.length / points.length;
   },
 
   /** Undefined unless the mesh is closed. */
