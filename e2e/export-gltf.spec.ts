@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { readContainer } from '../src/formats/gltf/container.ts';
+import { floats, gltf, TRIANGLE } from '../src/formats/gltf/test-gltf.ts';
 import { test as cliTest } from './cli/fixtures.ts';
 import { texturedFile } from './jobs/files.ts';
 import { expect, test } from './page/fixtures.ts';
@@ -43,4 +44,17 @@ cliTest('convert keeps all of a glTF, and compresses it, without a browser', asy
     'KHR_draco_mesh_compression',
   ]);
   await cli.fails('convert a.gltf --webp -o a.stl', 2, '--webp needs');
+});
+
+cliTest('repair keeps the clips and extras of a glTF', async ({ cli }) => {
+  const nodes = [{ name: 'flag', mesh: 0, extras: { wind: 3 } }];
+  const channels = [{ sampler: 0, target: { node: 0, path: 'translation' } }];
+  const { blob } = gltf({ nodes, animations: [{ samplers: [{ input: 1, output: 0 }], channels }] }, [
+    floats('VEC3', ...TRIANGLE),
+    floats('SCALAR', 0, 1, 2),
+  ]);
+  await cli.write({ 'a.gltf': Buffer.from(await blob.arrayBuffer()) });
+  const { stdout, stderr } = await cli.succeeds('repair a.gltf -o a.glb --json');
+  expect([JSON.parse(stdout), stderr]).toMatchObject([{ backedSheets: 1, after: { mesh: { watertight: true } } }, '']);
+  expect(await jsonAt(cli.path('a.glb'))).toMatchObject({ nodes, animations: [{ channels }] });
 });

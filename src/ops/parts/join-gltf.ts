@@ -1,7 +1,7 @@
 /** Joins the meshes of a glTF's nodes within the file, with all their attributes. */
 import type { GLTF } from '@gltf-transform/core';
 import { refuse } from '../../formats/format-error.ts';
-import { extensionOf } from '../../formats/gltf/draft/indices.ts';
+import { glassScale, scaledMaterial } from '../../formats/gltf/draft/glass.ts';
 import { FLOAT, type DraftMeshes, type StoredPrimitive } from '../../formats/gltf/draft/meshes.ts';
 import { walkNodes } from '../../formats/gltf/nodes.ts';
 import { concatenated, gather } from '../../geometry/maths/arrays.ts';
@@ -13,7 +13,6 @@ import { EMPTY_MODEL } from '../../geometry/models/model.ts';
 import { refuseToJoin } from './join.ts';
 
 const MODES = { points: 0, lines: 1, triangles: undefined } as const;
-const VOLUME = 'KHR_materials_volume';
 
 interface Member {
   readonly stored: GLTF.IMeshPrimitive;
@@ -33,12 +32,6 @@ function movedTangents(transform: mat4.Mat4, tangents: Float32Array): Float32Arr
   return tangents;
 }
 
-/** Glass is as thick as its mesh is large, so the members of one primitive must have been scaled alike. */
-const glassScale = ({ materials }: GLTF.IGLTF, { stored, joinedFromOwn }: Member): number =>
-  extensionOf(materials?.[stored.material ?? -1] ?? {}, VOLUME)
-    ? Number(mat4.meanScale(joinedFromOwn).toPrecision(6))
-    : 1;
-
 /** Members with the same key can be one primitive. */
 function keyOf(json: GLTF.IGLTF, member: Member): string {
   const { attributes, material, extensions, extras } = member.stored;
@@ -46,16 +39,14 @@ function keyOf(json: GLTF.IGLTF, member: Member): string {
     const { type, componentType, normalized } = json.accessors![index];
     return `${name} ${type} ${componentType} ${normalized}`;
   });
-  return JSON.stringify([member.read.kind, material, extensions, extras, layout.sort(), glassScale(json, member)]);
-}
-
-function scaledMaterial(json: GLTF.IGLTF, member: Member): number | undefined {
-  const scale = glassScale(json, member);
-  if (scale === 1) return member.stored.material;
-  const copy = structuredClone(json.materials![member.stored.material!]);
-  const volume = extensionOf(copy, VOLUME)!;
-  volume.thicknessFactor = scale * Number(volume.thicknessFactor ?? 0);
-  return json.materials!.push(copy) - 1;
+  return JSON.stringify([
+    member.read.kind,
+    material,
+    extensions,
+    extras,
+    layout.sort(),
+    glassScale(json, material, member.joinedFromOwn),
+  ]);
 }
 
 function merged(meshes: DraftMeshes, members: readonly Member[]): GLTF.IMeshPrimitive {
@@ -90,7 +81,7 @@ function merged(meshes: DraftMeshes, members: readonly Member[]): GLTF.IMeshPrim
   return {
     ...structuredClone(stored),
     mode: MODES[kind],
-    material: scaledMaterial(json, members[0]),
+    material: scaledMaterial(json, stored.material, members[0].joinedFromOwn),
     attributes: Object.fromEntries(attributes) as Record<string, number>,
     indices: kind === 'points' ? undefined : meshes.addIndices(indices),
   };

@@ -8,7 +8,7 @@ import * as vec3 from '../../../geometry/maths/vec3.ts';
 import { blendAt, type NewCorner } from '../changes.ts';
 
 /** Names, classes and other numbers that stand for something, between which there is nothing. */
-const LABEL = /^_(\w*_)?(\w*ID|INDEX|CLASS\w*|LABEL)(_\d+)?$/i;
+const LABEL = /(ID|INDEX|CLASS|CLASSIFICATION|LABEL)(_\d+)?$/i;
 
 /** One attribute, or one attribute of a morph target. */
 export class Column {

@@ -1,6 +1,7 @@
 /** A primitive of a glTF with its triangles edited. Old vertices stay as they are stored, and new ones get every attribute. */
 import type { GLTF } from '@gltf-transform/core';
 import { Growable } from '../../../formats/bytes/growable.ts';
+import { scaledMaterial } from '../../../formats/gltf/draft/glass.ts';
 import { withOrigins, type DraftMeshes } from '../../../formats/gltf/draft/meshes.ts';
 import * as mat4 from '../../../geometry/maths/mat4.ts';
 import * as vec3 from '../../../geometry/maths/vec3.ts';
@@ -114,7 +115,7 @@ export class EditedPrimitive {
 
   /** Adds its accessors to the file. Returns undefined if it has no triangles left. */
   finish(): GLTF.IMeshPrimitive | undefined {
-    const [meshes, { stored }, indices] = [this.#meshes, this.#source, this.#indices.values];
+    const [meshes, { stored, merged, pose }, indices] = [this.#meshes, this.#source, this.#indices.values];
     if (!this.#modelFromBind && mat4.determinant(this.#modelFromStored) < 0) reverseWinding(indices);
     const used = withOrigins({ kind: 'triangles', positions: this.#attributes.POSITION!.list.values, indices });
     if (!used) return undefined;
@@ -123,6 +124,7 @@ export class EditedPrimitive {
     return {
       ...structuredClone(stored),
       mode: undefined,
+      material: merged ? scaledMaterial(meshes.draft.json, stored.material, pose.modelFromNode) : stored.material,
       indices: meshes.addIndices(used.indices),
       attributes: written(this.#attributes),
       targets: stored.targets && this.#targets.map(written),

@@ -237,6 +237,30 @@ describe('a glTF of rigid parts', () => {
     }
   });
 
+  test('keeps the look of glass and the motion of morphs in a part that had to be stored in model space', async () => {
+    const extensions = { KHR_materials_transmission: {}, KHR_materials_volume: { thicknessFactor: 0.5 } };
+    const json = {
+      extensionsUsed: Object.keys(extensions),
+      materials: [{ extensions }],
+      nodes: [
+        { mesh: 0, rotation: TURN, scale: [3, 3, 3] },
+        { mesh: 0, translation: [-0.3, 0.4, -0.2] },
+      ],
+      scenes: [{ nodes: [0, 1] }],
+      animations: clip([0, 'weights']),
+    };
+    const file = fileOf([box()], json, { isRigged: true, primitive: { material: 0 } });
+    const { back, json: written } = await repaired(file);
+    const held = written.nodes[written.nodes[0].children[0]];
+    const { material } = written.meshes[held.mesh].primitives[0];
+    expect(written.materials[material].extensions.KHR_materials_volume.thicknessFactor).toBe(1.5);
+    const boxOf = (model) =>
+      bounds.ofPositions(mergeTriangles(shownModel(model, { moment: MIDWAY, only: [0] })).mesh.positions);
+    const [before, after] = [boxOf(await open(file)), boxOf(back)];
+    expect(after.max).toEqual(near(before.max));
+    expect(after.max).not.toEqual(near(bounds.ofPositions(mergeTriangles(back).mesh.positions).max));
+  });
+
   test('leaves whole the parts that a clip moves apart, and those that it grows from nothing', async () => {
     const nodes = [
       { name: 'body', mesh: 0 },
