@@ -21,23 +21,49 @@ async function solidIn(path: string) {
   return new module.Manifold(new module.Mesh({ numProp: 3, vertProperties, triVerts }));
 }
 
-test('an open mesh becomes a 3MF 80 mm tall, and a textured model a light GLB', async ({ visit }) => {
+const sidesOf = (outline: number[][]) =>
+  [0, 1].map(
+    (axis) => Math.max(...outline.map((point) => point[axis])) - Math.min(...outline.map((point) => point[axis])),
+  );
+
+test('an open mesh becomes a hollow 3MF, 80 mm tall with a 2 mm wall, and a textured model a light GLB', async ({
+  visit,
+}) => {
   const app = await visit({ before: hideCanvases });
   const { page } = app;
 
   await test.step('print', async () => {
-    await app.drop(write('figure.obj', boxObj([0, 0, 0], [0.2, 1.6, 0.1]).replace(/f .*\n$/, '')));
+    await app.drop(write('figure.obj', boxObj([0, 0, 0], [0.24, 1.6, 0.2]).replace(/f .*\n$/, '')));
     await app.button('Remesh').click();
+    await app.idle();
     await expect(page.getByRole('row', { name: 'Watertight No Yes' })).toBeVisible();
+    await expect(page.getByRole('textbox', { name: 'Height, mm' })).toHaveValue('100');
+    await app.type('Height, mm', 80);
+    await page.getByRole('switch', { name: 'Hollow' }).check();
+    await expect(page.getByRole('textbox', { name: 'Wall, mm' })).toHaveValue('2');
+    await app.type('Resolution', 80);
+    await app.button('Apply').click();
+    await app.idle();
+
     await app.button('Export').click();
     await app.button('3MF').click();
-    await expect(page.getByRole('textbox', { name: 'Size, mm Z' })).toHaveValue('100');
-    await app.type('Size, mm Z', 80);
+    await expect(page.getByRole('textbox', { name: 'Size, mm Z' })).toHaveValue('80');
     const path = await app.download('Download 3MF');
     const solid = await solidIn(path);
     const { min, max } = solid.boundingBox();
     expect(max[2] - min[2]).toBeCloseTo(80, 3);
-    expect(solid.volume() / (10 * 80 * 5)).toBeCloseTo(1, 1);
+    // Halfway up it is a tube of 12 by 10 mm, and a drain joins its inside to its outside.
+    const [outside, inside] = solid
+      .slice((min[2] + max[2]) / 2)
+      .toPolygons()
+      .map(sidesOf)
+      .sort(([a], [b]) => b - a);
+    expect([outside, inside].flat()).toEqual([12, 10, 8, 6].map((side) => expect.closeTo(side, 1)));
+    expect(solid.decompose()).toHaveLength(1);
+
+    await expect(page.getByText('At this size its wall')).toBeHidden();
+    await app.type('Size, mm Z', 60);
+    await expect(page.getByText('At this size its wall is 1.5 mm thick')).toBeVisible();
 
     await page.keyboard.press('Escape');
     await page.getByRole('button', { name: 'New', exact: true }).click();

@@ -1,7 +1,9 @@
 import { TriangleAlert } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import * as vec3 from '../../geometry/maths/vec3.ts';
+import { millimetresIn } from '../../geometry/meshes/remesh-request.ts';
 import type { SceneNode } from '../../scene/document.ts';
+import { usualPrintScale } from '../../workbench/files/export-node.ts';
 import {
   canPrintAt,
   millimetresPerUnitOf,
@@ -14,6 +16,7 @@ import {
   type TypedSide,
 } from '../../workbench/files/print-size.ts';
 import type { Scope } from '../../workbench/node-model.ts';
+import { remeshSettingsOf } from '../../workbench/repair/remesh.ts';
 import { formatNumber } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
 import { useSession } from '../stores.ts';
@@ -34,6 +37,20 @@ interface PrintSizeProps {
   readonly scope: Scope;
   readonly scale: PrintScale;
   readonly onChange: (scale: PrintScale) => void;
+}
+
+/** A wall is as thick as was typed only at the size that it was made for. */
+function WallWarning({ node, millimetresPerUnit }: { node: SceneNode; millimetresPerUnit: number }): ReactNode {
+  const settings = remeshSettingsOf(node);
+  const wall = millimetresIn(settings?.mode === 'shell' ? settings.thickness : settings?.hollow);
+  const factor = millimetresPerUnit / usualPrintScale(workbench, [node]);
+  if (!wall || Math.abs(factor - 1) < 0.02) return undefined;
+  return (
+    <Callout icon={TriangleAlert}>
+      At this size its wall is {formatNumber(Number((factor * wall).toPrecision(3)))} mm thick. Press Apply in Remesh to
+      make it {formatNumber(wall)} mm again.
+    </Callout>
+  );
 }
 
 export function PrintSize({ nodes, scope: { parts, posed }, scale, onChange }: PrintSizeProps): ReactNode {
@@ -90,6 +107,7 @@ export function PrintSize({ nodes, scope: { parts, posed }, scale, onChange }: P
         </div>
       </div>
       {suggested && <p className="hint">The file has no unit, so the print starts at {suggested} mm long.</p>}
+      {nodes.length === 1 && <WallWarning node={nodes[0]} millimetresPerUnit={millimetresPerUnit} />}
       {longest > 0 && (longest < USUAL_PRINT_MM.min || longest > USUAL_PRINT_MM.max) && (
         <Callout icon={TriangleAlert}>
           That is very {longest < USUAL_PRINT_MM.min ? 'small' : 'large'} for a print. Choose another unit, or type a

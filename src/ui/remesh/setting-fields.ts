@@ -87,6 +87,8 @@ const withOwn = (usual: readonly number[], own = usual[0]): number[] =>
 export function sizeFields({ request, printed, change, slide }: Form): Field[] {
   const { size = printed.longestSide, resolution } = request;
   const { min, max } = REMESH_RANGES.resolution;
+  const fits = (longestSide: number): boolean => longestSide >= SIZE_RANGE.min && longestSide <= SIZE_RANGE.max;
+  const sizeAtHeight = (height: number): number => Number(((size * height) / printed.height).toPrecision(6));
   return [
     {
       kind: 'number',
@@ -94,8 +96,17 @@ export function sizeFields({ request, printed, change, slide }: Form): Field[] {
       label: 'Size, mm',
       value: size,
       perPixel: 0.5,
-      accepts: (value) => value >= SIZE_RANGE.min && value <= SIZE_RANGE.max,
+      accepts: fits,
       onChange: (value) => change({ size: value }),
+    },
+    {
+      kind: 'number',
+      format: formatNumber,
+      label: 'Height, mm',
+      value: printed.height,
+      perPixel: 0.5,
+      accepts: (value) => fits(sizeAtHeight(value)),
+      onChange: (value) => change({ size: sizeAtHeight(value) }),
     },
     {
       kind: 'number',
