@@ -26,10 +26,10 @@ const SCAN_XYZ = rows(SAMPLES, (point) =>
 );
 
 /** In the part's coordinates, exactly the swollen points are out of tolerance, and they are outside. */
-function expectTable(csv: string) {
+function expectTable(csv: string, columns = 'x,y,z,deviation') {
   const [heading, ...lines] = csv.trim().split('\n');
   const out = lines.map((line) => line.split(',').map(Number)).filter((row) => Math.abs(row[3]) > 0.02);
-  expect([heading, lines.length, out.length]).toEqual(['x,y,z,deviation', POINTS, SWOLLEN]);
+  expect([heading, lines.length, out.length]).toEqual([columns, POINTS, SWOLLEN]);
   expect(out.every((row) => isSwollen(row) && row[3] > 0)).toBe(true);
 }
 
@@ -46,10 +46,11 @@ test('a scan is aligned to its model, and its swelling shows in the map, the tab
   await page.getByRole('button', { name: 'Align', exact: true }).click();
   await app.idle();
   await expect(page.getByText('lies on the reference')).toBeVisible();
+  await page.getByRole('combobox', { name: 'Unit', exact: true }).selectOption({ label: 'Metres' });
   await app.button('Measure deviation').click();
   await app.idle();
   await app.type('Tolerance', '0,02');
-  await expect(page.getByText(`${WITHIN} within ±0.02`)).toBeVisible();
+  await expect(page.getByText(`${WITHIN} within ±20 mm`)).toBeVisible();
 
   await app.setCamera({ position: [0, 4, 0.1], target: [0, 0, 0] });
   await app.idle();
@@ -60,15 +61,15 @@ test('a scan is aligned to its model, and its swelling shows in the map, the tab
       mat4.transformPoint(mat4.compose(part.position, part.rotation, part.scale), vec3.scale(top, 1.08)),
     )),
   );
-  await expect(page.getByLabel('Deviation at the pointer')).toHaveText(/^\+0\.0[5-8]/);
+  await expect(page.getByLabel('Deviation at the pointer')).toHaveText(/^\+[5-8]\d(\.\d)? mm/);
 
-  expectTable(await readFile(await app.download('CSV'), 'utf8'));
+  expectTable(await readFile(await app.download('CSV'), 'utf8'), 'x (m),y (m),z (m),deviation (m)');
   const report = await readFile(await app.download('Report'), 'utf8');
   expect(report).toContain(`<strong>scan &#60;1&#62;.xyz</strong> against <strong>part.obj</strong>`);
-  expect(report).toContain(`<strong>${WITHIN}</strong> lies within ±0.02`);
+  expect(report).toContain(`<strong>${WITHIN}</strong> lies within ±20 mm`);
 
-  // One step takes the alignment back, and with it the map, which is no longer true.
-  await app.button('Undo').click();
+  // The second step takes the alignment back, and with it the map, which is no longer true.
+  for (let step = 0; step < 2; step++) await app.button('Undo').click();
   await expect(app.button('Measure deviation')).toBeVisible();
   await expect(app.row()).toHaveCount(2);
   await expect(page.getByRole('alert')).toHaveCount(0);

@@ -1,8 +1,11 @@
 /** A deviation in words, as the panel, the report and the command line all give it. */
 import type { DeviationFigures } from './deviation.ts';
 
-export const formatDeviation = (length: number, unit?: string): string =>
-  [Number(length.toPrecision(3)), unit].filter((part) => part !== undefined).join(' ');
+/** Scanners write metres, and an inspector reads small lengths in millimetres. */
+export function formatDeviation(length: number, unit?: string): string {
+  if (unit === 'm' && Math.abs(length) < 0.1) return formatDeviation(1000 * length, 'mm');
+  return [Number(length.toPrecision(3)), unit].filter((part) => part !== undefined).join(' ');
+}
 
 export const formatSigned = (length: number, unit?: string): string =>
   `${length > 0 ? '+' : ''}${formatDeviation(length, unit)}`;
@@ -20,7 +23,7 @@ export function deviationFacts(figures: DeviationFigures, unit?: string): [name:
     ['Too far in', formatPercent(figures.below)],
     ['Mean distance', formatDeviation(figures.mean, unit)],
     ['RMS', formatDeviation(figures.rms, unit)],
-    ['Range', `${formatSigned(figures.lowest)} to ${formatSigned(figures.highest, unit)}`],
+    ['Range', `${formatSigned(figures.lowest, unit)} to ${formatSigned(figures.highest, unit)}`],
   ];
   return figures.leftOut > 0 ? [...facts, ['Left out', formatPercent(figures.leftOut)]] : facts;
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import type { NodeId } from '../../scene/document.ts';
 import { deviationStore } from '../../workbench/compare/store.ts';
+import { UnitRow } from '../inspector/unit-rows.tsx';
 import { createObjectSettings } from '../object-settings.ts';
 import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
@@ -60,6 +61,7 @@ export default function ComparePanel(): ReactNode {
             <Select label="Reference" value={reference.id} options={options} onChange={(id) => choose(node.id, id)} />
           </Row>
         </div>
+        <UnitRow label="Unit" />
         <AlignControls key={key} node={node} reference={reference} />
       </div>
       <DeviationPane key={key} node={node} reference={reference} />

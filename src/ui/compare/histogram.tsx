@@ -27,7 +27,7 @@ export function Histogram({ figures, unit }: { figures: DeviationFigures; unit?:
       <div className="deviation-bars">
         <div className="deviation-band" style={{ width: `${(100 * figures.tolerance) / figures.scale}%` }} />
         {histogramBars(figures).map(({ from, to, share, height, color }, bin) => (
-          <span key={bin} title={`${formatSigned(from)} to ${formatSigned(to, unit)}: ${formatPercent(share)}`}>
+          <span key={bin} title={`${formatSigned(from, unit)} to ${formatSigned(to, unit)}: ${formatPercent(share)}`}>
             <span style={{ height: `${100 * height}%`, background: color }} />
           </span>
         ))}

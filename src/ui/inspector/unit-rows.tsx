@@ -18,12 +18,12 @@ const UNIT_NAMES: Readonly<Record<Unit, string>> = {
   ft: 'Feet',
 };
 
-export function UnitRow(): ReactNode {
+export function UnitRow({ label = 'Scene unit' }: { label?: string }): ReactNode {
   const unit = useScene(({ scene }) => scene.unit);
   return (
-    <Row label="Scene unit">
+    <Row label={label}>
       <Select<Unit | 'none'>
-        label="Scene unit"
+        label={label}
         value={unit ?? 'none'}
         options={[{ value: 'none', text: 'None' }, ...UNITS.map((value) => ({ value, text: UNIT_NAMES[value] }))]}
         onChange={(chosen) => setUnit(workbench, chosen === 'none' ? undefined : chosen)}
