@@ -22,6 +22,7 @@ import { isAssembly } from '../geometry/models/part-sizes.ts';
 import type { AssetInfo } from '../runtime/state.ts';
 import type { SceneNode } from '../scene/document.ts';
 import { fitToScene } from '../workbench/editing/fit-to-scene.ts';
+import { colorParts } from '../workbench/parts/color-parts.ts';
 import { select } from '../workbench/selection.ts';
 import { chooseSource } from '../workbench/spectrum/store.ts';
 import type { Command } from './command.ts';
@@ -165,6 +166,9 @@ export const OBJECT_COMMANDS = {
     ASSEMBLY,
     { label: 'Explode the assembly', icon: Boxes, keywords: 'reset parts' },
     inTab('Object', 'Parts'),
+  ),
+  colorParts: on(ASSEMBLY, { label: 'Colour each part', icon: Palette, keywords: 'color assembly' }, ({ id }) =>
+    colorParts(workbench, id),
   ),
   tolerance: on(
     CAD,

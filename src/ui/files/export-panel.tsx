@@ -239,6 +239,7 @@ export function ExportPanel(): ReactNode {
       {offersMtl && <PresetRow label="Materials" presets={MATERIALS} {...quality} choose={choose} />}
       {isPrintFormat(format) && <PrintSize nodes={nodes} scope={taken} scale={scale} onChange={chooseScale} />}
       {isPrintFormat(format) && <PrintWarning nodes={nodes} scope={taken} />}
+      {nodes.some(({ explode }) => explode) && <p className="hint">The parts are saved assembled, not exploded.</p>}
       {losses.length > 0 && <p className="hint">{describeLosses(losses)}</p>}
       <Button variant="primary" wide disabled={isBusy} onClick={download}>
         {isBusy ? 'Exporting…' : `Download ${format === 'compressed.ply' ? 'compressed PLY' : text}`}

@@ -1,12 +1,14 @@
-import { RotateCcw } from 'lucide-react';
+import { Palette, RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatCount } from '../../formats/limits.ts';
 import { countPieces, isAssembly } from '../../geometry/models/part-sizes.ts';
 import type { SceneNode } from '../../scene/document.ts';
+import { colorParts } from '../../workbench/parts/color-parts.ts';
 import { resetParts, setExplode } from '../../workbench/parts/edit-parts.ts';
+import { keepWholeInView } from '../../workbench/view/keep-in-view.ts';
 import { attempt } from '../attempt.ts';
 import { workbench } from '../page-workbench.ts';
-import { IconButton } from '../widgets/button.tsx';
+import { Button, IconButton } from '../widgets/button.tsx';
 import { Fields } from '../widgets/fields.tsx';
 import { Section } from '../widgets/section.tsx';
 import { sliderField } from './number-fields.ts';
@@ -27,7 +29,7 @@ export function AssemblySection({ node }: { node: SceneNode }): ReactNode {
   const explode = sliderField(
     'Explode',
     node.explode ?? 0,
-    (amount, options) => setExplode(workbench, node.id, amount, options),
+    (amount, options) => keepWholeInView(workbench, node.id, () => setExplode(workbench, node.id, amount, options)),
     EXPLODE_RANGE,
   );
   const reset = (
@@ -42,6 +44,9 @@ export function AssemblySection({ node }: { node: SceneNode }): ReactNode {
   return (
     <Section title="Parts" action={reset}>
       <Fields fields={[explode]} />
+      <Button icon={Palette} wide onClick={() => attempt(() => colorParts(workbench, node.id))}>
+        Colour each part
+      </Button>
       <p className="hint">
         {formatCount(countPieces(model))} parts{told}. Click the object again to select one.
       </p>

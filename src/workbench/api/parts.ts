@@ -6,6 +6,7 @@ import type { NodeId } from '../../scene/document.ts';
 import { nodeById } from '../../scene/edits.ts';
 import { worldFromModel } from '../../scene/transform.ts';
 import type { MoveOptions } from '../editing/move-items.ts';
+import { colorParts } from '../parts/color-parts.ts';
 import {
   deleteParts,
   isolateParts,
@@ -58,6 +59,8 @@ export interface PartsApi {
     factors: MaterialOverride,
     options?: { replace?: boolean },
   ): void;
+  /** Gives each part of an object a colour of its own. Copies of one part get the same. */
+  colorParts(id: NodeId): void;
   /** Deletes parts. `resetParts` brings them back. */
   deleteParts(id: NodeId, parts: readonly PartId[]): void;
   /** Takes back every edit of these parts, or without a list, of all the object's parts. */
@@ -95,6 +98,7 @@ export const partsApi = (workbench: Workbench): PartsApi => ({
   isolateParts: (node, parts) => isolateParts(workbench, { node, parts }),
   moveParts: (node, parts, motion) => startMovingParts(workbench, { node, parts })(motion),
   setPartMaterial: (node, parts, factors, options) => setPartMaterial(workbench, { node, parts }, factors, options),
+  colorParts: (node) => colorParts(workbench, node),
   deleteParts: (node, parts) => deleteParts(workbench, { node, parts }),
   resetParts: (node, parts) => resetParts(workbench, node, parts),
   setExplode: (node, amount) => setExplode(workbench, node, amount),

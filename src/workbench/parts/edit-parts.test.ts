@@ -103,6 +103,16 @@ test('a colour for a whole part replaces those of its descendants, and keeps the
   ]);
 });
 
+test('each part gets a colour of its own in one step, and keeps its other factors', () => {
+  const { workbench, api } = openCar();
+  api.setPartMaterial('n', [LEFT], { metallic: 1 });
+  api.colorParts('n');
+  const materials = [LEFT, RIGHT, AXLE, BODY].map((id) => api.parts('n')[id].material);
+  expect([new Set(materials.map(({ baseColor }) => String(baseColor))).size, materials[0].metallic]).toEqual([4, 1]);
+  workbench.history.undo();
+  expect([LEFT, BODY].map((id) => api.parts('n')[id].material)).toEqual([{ metallic: 1 }, undefined]);
+});
+
 test('bad ids, bad values and a lock are refused, and change nothing', () => {
   const { workbench, api } = openCar({ locked: true });
   const before = workbench.scene;

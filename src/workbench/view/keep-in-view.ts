@@ -1,6 +1,8 @@
-import { longestSide, nearestWithin, type Bounds } from '../../geometry/maths/bounds.ts';
+import { center, longestSide, nearestWithin, type Bounds } from '../../geometry/maths/bounds.ts';
 import { distance } from '../../geometry/maths/vec3.ts';
 import { sceneBounds } from '../../runtime/node-bounds.ts';
+import type { ItemId } from '../../scene/items.ts';
+import { poseFraming } from '../../scene/view-camera.ts';
 import { boundsOfItems, itemsUnder } from '../item-bounds.ts';
 import { selectedIds } from '../selection.ts';
 import type { Workbench } from '../workbench.ts';
@@ -28,4 +30,18 @@ export function keepInView(workbench: Workbench, resize: () => void): void {
   const engulfs = holdsCamera(after) && !holdsCamera(before) && longestSide(after) > 1.1 * longestSide(before);
   if (engulfs) frameBox(workbench, after);
   else if (leaps(sceneBefore, sceneAfter)) frameBox(workbench, sceneAfter);
+}
+
+/** Runs a change that spreads an item out, and draws the camera back with it. A camera that was close up stays where it is. */
+export function keepWholeInView(workbench: Workbench, id: ItemId, spread: () => void): void {
+  const { camera } = workbench.session.getState();
+  const measure = (): Bounds => boundsOfItems(workbench, itemsUnder(workbench, [id]));
+  /** The camera's distance, as a share of the one that frames the box. */
+  const room = (box: Bounds): number =>
+    distance(camera.position, center(box)) /
+    distance(poseFraming(box, camera, workbench.runtime.screen.aspect).position, center(box));
+  const before = measure();
+  spread();
+  const after = measure();
+  if (room(before) > 0.75 && room(after) < Math.min(1, room(before))) frameBox(workbench, after);
 }

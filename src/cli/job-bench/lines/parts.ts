@@ -49,6 +49,11 @@ const PARTS: readonly PageLine[] = [
     (_, { id }) => tessera.parts(id)[1].material?.metallic === 1,
   ),
   line(
+    'colorParts',
+    ({ id }) => tessera.colorParts(id),
+    (_, { id }) => !!tessera.parts(id).findLast(({ triangles }) => triangles > 0)?.material?.baseColor,
+  ),
+  line(
     'setExplode',
     ({ id }) => tessera.setExplode(id, 1),
     (_, { node }) => node().explode === 1,
