@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect, test } from '@playwright/test';
 import { parseDocument } from '../src/scene/parse.ts';
@@ -39,6 +39,22 @@ test('the files that the manual names exist, as do the pages that the code names
     ...code.match(/\bdocs\/[\w/-]+\.md/g),
   ];
   expect(named.filter((path) => !exists(path))).toEqual([]);
+});
+
+test('outside the reference and the methods, the manual has at most 15,000 words', () => {
+  const guide = PAGES.filter(({ path }) => !/^docs\/(reference|internals)\//.test(path));
+  const words = guide.flatMap(({ path }) => readFileSync(join(ROOT, path), 'utf8').match(/\S+/g));
+  expect(words.length).toBeLessThanOrEqual(15_000);
+});
+
+test('it shows at least 12 small pictures, and the script retakes each of them', () => {
+  const paths = readdirSync(join(ROOT, 'docs/pictures')).map((name) => `docs/pictures/${name}`);
+  const script = readFileSync(join(ROOT, 'e2e/screenshots/guide.shots.ts'), 'utf8');
+  const taken = [...script.matchAll(/save\(\w+, '([\w-]+)'\)/g)].map(([, name]) => `docs/pictures/${name}.webp`);
+  expect(paths.toSorted()).toEqual(taken.toSorted());
+  expect(paths.filter((path) => !linked.some(({ to }) => to === path))).toEqual([]);
+  expect(paths.length).toBeGreaterThanOrEqual(12);
+  expect(paths.reduce((sum, path) => sum + statSync(join(ROOT, path)).size, 0)).toBeLessThan(1.5e6);
 });
 
 test('every sample has a test that runs it', () => {

@@ -115,7 +115,9 @@ export class TypeWriter {
     if (type.isObjectType()) {
       const platformName = this.platformNameOf(type);
       if (platformName) return code(platformName);
-      if (type.getCallSignatures().length > 0) return 'function';
+      const parameters = type.getCallSignatures()[0]?.getParameters();
+      if (parameters)
+        return `function (${parameters.map((each) => `${code(each.name)}: ${this.writeTypeOf(each, page)}`).join(', ')})`;
       const [index] = checker.getIndexInfosOfType(type);
       if (index) return `record of ${write(index.valueType)}`;
     }

@@ -79,7 +79,7 @@ async function paint(
 }
 
 /**
- * A closed, manifold mesh through splats or points; `docs/reference/fields.md` gives the method. `reshape` takes the solid and
+ * A closed, manifold mesh through splats or points; `docs/internals/fields.md` gives the method. `reshape` takes the solid and
  * gives the final one, which is then coloured. On one GPU, the same input gives the same bytes.
  */
 export function reconstruct<Result extends Solid>(

@@ -7,9 +7,9 @@ export type Quality = (typeof QUALITIES)[number];
 export interface FitSettings {
   /** It gives the defaults of `steps`, `budget` and `maxSide`. Without it, Standard. */
   readonly quality?: Quality;
-  /** Each fits the splats to one photo. */
+  /** The number of steps. Each fits the splats to one photo. */
   readonly steps: number;
-  /** Every such photo by name, from the first, is only tested. With 0, none is. */
+  /** With N, every Nth photo by name, from the first, is only tested. With 0, none is. */
   readonly holdout: number;
   /** The most splats there may be. By default it follows the quality, and the photos' size and number. */
   readonly budget?: number;

@@ -17,7 +17,7 @@ export interface DeviationLimits {
 export interface DeviationFigures {
   /** How many vertices or points count. */
   readonly count: number;
-  /** These three are of the distances without their signs. */
+  /** This, `rms` and `max` are taken over the distances without their signs. */
   readonly mean: number;
   readonly rms: number;
   readonly max: number;
@@ -25,7 +25,7 @@ export interface DeviationFigures {
   readonly lowest: number;
   readonly highest: number;
   readonly tolerance: number;
-  /** The shares of what counts that lie within the tolerance, inside it, and outside it. */
+  /** The share that is within the tolerance. `below` is the share too far in, and `above` the share too far out. */
   readonly within: number;
   readonly below: number;
   readonly above: number;

@@ -40,7 +40,7 @@ export type SpectrumFilter = z.infer<typeof filterSchema>;
 
 /** The mean power on rings around frequency zero. */
 export interface RadialPower {
-  /** Of each ring, in cycles per pixel, from 0 to 0.5. */
+  /** The frequency of each ring, in cycles per pixel, from 0 to 0.5. */
   readonly frequencies: number[];
   /** The squared modulus. Flat white has 1 at frequency zero. */
   readonly power: number[];

@@ -11,10 +11,10 @@ export interface HealthReport extends Readonly<Record<FaultKind, number>> {
   /** With the flipped faces put right. Absent if there are open or non-manifold edges. */
   readonly volume: number | undefined;
   readonly boundaryEdges: number;
-  /** The least that a wall had to have. */
+  /** Walls below this thickness counted as thin. */
   readonly thickness: number;
   readonly thinArea: number;
-  /** Of the thin walls, if there are any. */
+  /** The thickness of the thinnest wall, if any is thin. */
   readonly thinnestWall: number | undefined;
 }
 

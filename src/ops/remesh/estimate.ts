@@ -16,7 +16,7 @@ export interface RemeshEstimate {
   /** In the units of the source's file. */
   readonly voxelSize: number;
   readonly triangles: number;
-  /** Of GPU memory, in one slab. A run that has less takes more slabs. */
+  /** The GPU memory that it takes in one slab. With less memory, the work is cut into several slabs. */
   readonly bytes: number;
 }
 

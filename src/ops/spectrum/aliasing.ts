@@ -7,7 +7,7 @@ export interface Aliasing {
   /** The root mean square of what is false, in grey levels out of 255. */
   readonly levels: number;
   readonly verdict: 'none' | 'slight' | 'strong';
-  /** Of each ring, in cycles per pixel. */
+  /** The frequency of each ring, in cycles per pixel. */
   readonly frequencies: number[];
   /** The radial power of the frame, of the supersampled one, and of what is false. */
   readonly power: number[];

@@ -5,7 +5,7 @@ export interface Peak {
   /** In cycles per pixel, with y down. */
   readonly fx: number;
   readonly fy: number;
-  /** Of its strongest bin. A grating of amplitude A has (A / 2)². */
+  /** The power of its strongest bin. A grating of amplitude A has (A / 2)². */
   readonly power: number;
 }
 

@@ -17,7 +17,7 @@ import { castThroughSections } from './pick-sections.ts';
 
 export interface SurfacePoint {
   readonly node: NodeId;
-  /** Of that node's asset. */
+  /** The id of the part that the point lies on. */
   readonly part: PartId;
   /** In world space. */
   readonly point: vec3.Vec3;

@@ -10,7 +10,7 @@ import type { SceneRuntime } from '../scene-runtime.ts';
 import { loadWhole } from '../streaming/whole.ts';
 
 export interface RaycastOptions extends Pick<WorkControl, 'onProgress'> {
-  /** In world units, of points and lines that have no size. By default 0: no ray meets them. */
+  /** The radius, in world units, of points and lines that have no size. By default no ray meets them. */
   readonly radius?: number;
 }
 

@@ -44,7 +44,7 @@ const OUTGROWN_BYTES = 32 << 20;
 /** What a frame borrows, which the budget counts by its splats. */
 const PASSING_OWNERS = ['scratch', 'readback'];
 
-/** Draws streamed objects by view on one engine. See docs/reference/streaming.md. */
+/** Draws streamed objects by view on one engine. See docs/internals/streaming.md. */
 export class Streamer {
   readonly loader: FileLoader;
   /** Resolves when the scratch that was last given up is gone. A frame before that would have it twice over. */

@@ -14,7 +14,7 @@ export interface RecentScene {
   readonly title: string;
   /** Milliseconds since 1970. */
   readonly savedAt: number;
-  /** Of its files, those of its earlier states and the photos of its unfinished fits. Other scenes may share them. */
+  /** The size of its files, its earlier states and the photos of its unfinished fits. Scenes may share files. */
   readonly bytes: number;
   /** How many earlier states it has. */
   readonly states: number;

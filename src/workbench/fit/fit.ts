@@ -19,7 +19,7 @@ import { FitSession, type CheckpointListener } from './session.ts';
 import { fitStore } from './store.ts';
 
 export interface FitOptions extends Partial<FitSettings>, OpenOptions {
-  /** Of the node. By default that of the folder. */
+  /** The name of the result. By default it is that of the folder. */
   readonly name?: string;
   /** Is given a checkpoint about every ten seconds, and at each pause. The next one waits for it. */
   readonly onCheckpoint?: CheckpointListener;

@@ -20,13 +20,13 @@ export interface ShrinkOptions {
 }
 
 export interface ShrinkReport {
-  /** The result's. */
+  /** The id of the result. */
   readonly node: NodeId;
   readonly splats: number;
   readonly seconds: number;
   /** In dB against the original, on views that were not fitted to. */
   readonly psnr: number;
-  /** The same for the kept splats before they were refitted. */
+  /** The PSNR of the kept splats before they were refitted. */
   readonly psnrBeforeRefit: number;
 }
 

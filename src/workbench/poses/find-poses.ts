@@ -10,7 +10,7 @@ import type { FoundPoses, PoseMessage, SearchMemory } from './results.ts';
 import { searchPoses } from './search.ts';
 
 export interface PoseOptions {
-  /** For messages. By default that of the one file, or of the folder. */
+  /** What messages call the capture. By default it has the name of its file or its folder. */
   readonly name?: string;
   /** The most features that are kept of one photo. */
   readonly features?: number;

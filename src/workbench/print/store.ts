@@ -13,7 +13,7 @@ export const USUAL_OVERHANG = 45;
 export interface PrintMapFigures {
   /** In degrees from upright for overhangs, and in millimetres for walls. */
   readonly limit: number;
-  /** Of what is beyond the limit, in square millimetres, and as a share of the whole surface. */
+  /** The area beyond the limit, in square millimetres. `share` is its share of the whole surface. */
   readonly area: number;
   readonly share: number;
   /** The steepest overhang or the thinnest wall, if any is beyond the limit. */

@@ -6,7 +6,7 @@ import type { Workbench } from '../workbench.ts';
 
 export interface BvhState extends BvhSettings {
   readonly stats?: BvhStats;
-  /** Of the last heat map. */
+  /** The figures of the last ray cost map. */
   readonly rayCosts?: RayCosts;
 }
 

@@ -36,7 +36,7 @@ export interface CaptureMeshOptions {
 }
 
 export interface CaptureMeshReport {
-  /** The result's. */
+  /** The id of the result. */
   readonly node: NodeId;
   readonly triangles: number;
   /** In the units of the splats' file. */

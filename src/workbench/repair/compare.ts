@@ -20,7 +20,7 @@ import { sourcesOf } from './sources.ts';
 import { endComparison, repairStore, type ComparisonView } from './store.ts';
 
 export interface CompareOptions {
-  /** Of a wipe, from 0 at the viewport's left edge to 1 at its right. By default the middle. */
+  /** Where a wipe divides, from 0 at the viewport's left edge to 1 at its right. By default it is in the middle. */
   readonly divider?: number;
 }
 

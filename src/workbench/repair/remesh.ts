@@ -25,7 +25,7 @@ export interface RemeshOptions extends Partial<RemeshRequest>, Scope {
 
 /** Lengths are in the units of the source's file. `docs/reference/remesh.md` defines the errors. */
 export interface RemeshReport {
-  /** The result's. */
+  /** The id of the result. */
   readonly node: NodeId;
   readonly before: ModelInfo;
   readonly after: ModelInfo;

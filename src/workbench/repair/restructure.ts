@@ -12,7 +12,7 @@ export interface RestructureOptions extends Scope {
 }
 
 export interface RestructureReport {
-  /** The result's. */
+  /** The id of the result. */
   readonly node: NodeId;
   /** In the result: the pieces, or the part that the others were joined into. */
   readonly parts: readonly PartId[];

@@ -18,7 +18,7 @@ export interface SimplifyOptions extends Scope {
 }
 
 export interface SimplifyReport {
-  /** The result's. */
+  /** The id of the result. */
   readonly node: NodeId;
   /** More than was asked for, if its borders and seams allow no fewer. */
   readonly triangles: number;

@@ -21,7 +21,7 @@ import { prepareCopy, type Audience, type Prepared } from './prepare.ts';
 import { preparePublished } from './publish.ts';
 
 export interface ShareOptions extends Audience {
-  /** For a store that refuses uploads without one. It is not kept, and is not part of the link. */
+  /** The upload token, for a store that needs one. It is not kept, and is not part of the link. */
   readonly token?: string;
   /** A view-only link that was made in this browser. It shows this scene from now on, and no new link is made. */
   readonly update?: string;
@@ -34,7 +34,7 @@ export interface SharePreview {
   readonly title: string;
   /** The names of the objects. */
   readonly objects: readonly string[];
-  /** Of the files that Tessera would send. Those that stay at their addresses are not counted. */
+  /** The size of the files that Tessera would send. Those that stay at their addresses are not counted. */
   readonly bytes: number;
   /** For a view-only link: how many of those a visitor waits for until the scene can be moved. */
   readonly firstBytes?: number;

@@ -17,7 +17,7 @@ import { bakeNode } from './bake.ts';
 import { Packing, type Packed, type PackingOptions } from './packing.ts';
 
 export interface Audience {
-  /** They get no tools, so edited and shrunk splats can travel as SOG. */
+  /** Shows the scene in the viewer, which has no tools. Edited and shrunk splats can then travel as SOG. */
   readonly viewOnly?: boolean;
   /** For an editable copy: also sends what is hidden or deleted, so that every edit can be taken back. */
   readonly includeHidden?: boolean;

@@ -1,4 +1,4 @@
-/** What a mesh's signed distance field answers. Lengths are in the units of its file; `docs/reference/fields.md` has the methods. */
+/** What a mesh's signed distance field answers. Lengths are in the units of its file; `docs/internals/fields.md` has the methods. */
 import { analyseField, correlateFields, smoothSolid, type FieldAnalysis } from '../../engine/field/mesh-fields.ts';
 import { releaseMesh } from '../../engine/mesh/gpu-mesh.ts';
 import { ResolutionError } from '../../engine/remesh/errors.ts';
@@ -43,7 +43,7 @@ export interface SmoothOptions extends FieldOptions {
 }
 
 export interface Smoothed {
-  /** The result's. */
+  /** The id of the result. */
   readonly node: NodeId;
   readonly after: ModelInfo;
 }

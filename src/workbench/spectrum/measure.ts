@@ -34,7 +34,7 @@ const FORMATS = ['png', 'csv', 'npy'] as const;
 export type SpectrumFormat = (typeof FORMATS)[number];
 
 export interface SpectrumExportOptions extends SpectrumOptions {
-  /** Of a PNG. By default the log modulus, in the colours that suit the view. */
+  /** What a PNG shows. By default it shows the log modulus, in the colours that suit the view. */
   readonly view?: SpectrumView;
   readonly colors?: SpectrumColorMap;
 }

@@ -30,7 +30,7 @@ export type SpectrumSource =
 /** The radial power of one picture, with the size of the part that it was taken from. */
 export interface SpectrumReading extends RadialPower, Size {
   readonly window: SpectrumWindow;
-  /** Of a texture only: its whole size, and the size that its content needs. */
+  /** If the source is a texture, its whole size and the size that its content needs. */
   readonly texture?: Size & { readonly needs: TrueResolution };
 }
 

@@ -30,7 +30,7 @@ import { LevelFiles, type FilesOptions } from './level-files.ts';
 export interface LevelSettings {
   /** For each level after the finest, the share of the splats that it keeps. By default each has half of the one before. */
   readonly shares?: readonly number[];
-  /** Of refitting, for each level of each region; 0 for none. By default the larger the scene, the fewer. */
+  /** The steps of refitting for each level of each region, or 0 for none. By default a larger scene gets fewer. */
   readonly steps?: number;
   /** Leaves out the higher degrees of spherical harmonics. */
   readonly maxShDegree?: ShDegree;
