@@ -30,7 +30,7 @@ const CAPTURES = [
   ['survey/bunnyInt21.e57', '+y', 1],
   ['mesh/points/livingroom-fragment.ply', '-y', 6],
   ['mesh/points/livingroom-small.ply', '-y', 5],
-  ['mesh/scans/stanford-bunny.obj', '+y', 3],
+  ['mesh/scans/stanford-bunny.obj', '+y', 4],
   ['mesh/scans/nefertiti.obj', '+z', 5],
   ['mesh/scans/igea.ply', '+y', 1],
 ];
