@@ -76,7 +76,7 @@ export const FILE_COMMANDS = {
     ...withScene({
       label: 'Share…',
       icon: Link2,
-      keywords: 'create withdraw link publish embed tour static site',
+      keywords: 'create withdraw link publish embed tour preview static site',
       run: () => reveal('Share this scene'),
     }),
     // Links can be withdrawn after their scene is gone.
@@ -85,7 +85,7 @@ export const FILE_COMMANDS = {
   savePicture: withScene({
     label: 'Save a picture…',
     icon: Camera,
-    keywords: 'render still screenshot image png',
+    keywords: 'render still screenshot image download png',
     run: () => reveal('Save a picture'),
   }),
   makeVideo: withScene({

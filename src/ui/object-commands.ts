@@ -122,7 +122,11 @@ const fitCommand = on(OBJECT, { label: 'Fit to scene', icon: Ruler, keywords: 's
 export const OBJECT_COMMANDS = {
   check: on(
     MESH,
-    { label: 'Check and fix', icon: HeartPulse, keywords: 'health repair mend all holes faults shell area volume' },
+    {
+      label: 'Check and fix',
+      icon: HeartPulse,
+      keywords: 'health repair mend all choose holes faults delete a shell measure area and volume',
+    },
     inTab('Health'),
   ),
   remesh: on(
@@ -175,28 +179,12 @@ export const OBJECT_COMMANDS = {
     { label: 'Change the CAD tolerance', icon: Triangle, keywords: 'surfaces smooth' },
     inTab('Object', 'Surfaces'),
   ),
-  transform: on(
-    OBJECT,
-    { label: 'Type a position, rotation or scale', icon: Move, keywords: 'transform file unit' },
-    inTab('Object', 'Transform'),
-  ),
-  upAxis: on(
-    OBJECT,
-    { label: 'Choose the up axis', icon: Move, keywords: 'stand upright turn' },
-    inTab('Object', 'Actions'),
-  ),
-  display: on(MESH, { label: 'Wireframe', icon: Triangle, keywords: 'display' }, inTab('Object', 'Display')),
-  fitToScene: {
-    ...fitCommand,
-    needs: 'Select one of several objects',
-    enabled: () => fitCommand.enabled!() && workbench.scene.nodes.filter(({ visible }) => visible).length > 1,
-  },
   compare: on(
     OBJECT,
     {
       label: 'Compare objects',
       icon: GitCompareArrows,
-      keywords: 'align refine measure deviation report scan inspect',
+      keywords: 'align by three pairs refine measure deviation report scan inspect',
     },
     () => showInDock('Compare'),
   ),
@@ -215,6 +203,11 @@ export const OBJECT_COMMANDS = {
     },
     inTab('Splats', 'Colour'),
   ),
+  histogram: on(
+    SPLATS,
+    { label: 'Select splats by value', icon: Sparkles, keywords: 'histogram size opacity' },
+    inTab('Splats', 'Histogram'),
+  ),
   shrink: on(
     SPLATS,
     { label: 'Shrink splats', icon: Shrink, keywords: 'reduce fewer smaller compress' },
@@ -225,10 +218,16 @@ export const OBJECT_COMMANDS = {
     { label: 'Turn into a mesh', icon: Hexagon, keywords: 'remesh reconstruct surface' },
     openPanel,
   ),
-  training: on(TRAINED, { label: 'See the training', icon: Images, keywords: 'train further fit photos poses' }, () =>
-    showInDock('Fit'),
+  training: on(
+    TRAINED,
+    { label: 'See the training', icon: Images, keywords: 'train further fit again download the photos and poses' },
+    () => showInDock('Fit'),
   ),
-  meshFromPhotos: on(TRAINED, { label: 'Mesh from photos', icon: Hexagon, keywords: 'make textured' }, meshFromPhotos),
+  meshFromPhotos: on(
+    TRAINED,
+    { label: 'Mesh from photos', icon: Hexagon, keywords: 'make a textured' },
+    meshFromPhotos,
+  ),
   colorPoints: on(
     POINTS,
     { label: 'Colour points by height, intensity or class', icon: Grip, keywords: 'color eye-dome' },
@@ -245,4 +244,20 @@ export const OBJECT_COMMANDS = {
     (node) => showSpectrum(node, 'Filter'),
   ),
   oversized: on(TEXTURED, { label: 'Find oversized textures', icon: Radar }, findOversized),
+  transform: on(
+    OBJECT,
+    { label: 'Type a position, rotation or scale', icon: Move, keywords: 'transform file unit' },
+    inTab('Object', 'Transform'),
+  ),
+  upAxis: on(
+    OBJECT,
+    { label: 'Choose the up axis', icon: Move, keywords: 'stand upright turn' },
+    inTab('Object', 'Actions'),
+  ),
+  display: on(MESH, { label: 'Wireframe', icon: Triangle, keywords: 'display' }, inTab('Object', 'Display')),
+  fitToScene: {
+    ...fitCommand,
+    needs: 'Select one of several objects',
+    enabled: () => fitCommand.enabled!() && workbench.scene.nodes.filter(({ visible }) => visible).length > 1,
+  },
 } satisfies Record<string, Command>;

@@ -2,6 +2,7 @@ import { Keyboard, Moon, PanelLeft, PanelRight, Search, Timer } from 'lucide-rea
 import type { Command } from './command.ts';
 import { showInInspector } from './inspector/chosen-tab.ts';
 import { showDialog, showInDock, usePage, type DockTab, type SideTab } from './page-store.ts';
+import { workbench } from './page-workbench.ts';
 import { setPanelOpen, togglePanel } from './shell/panels.ts';
 import { toggleTheme, useTheme } from './theme/theme.ts';
 import { reveal } from './widgets/reveal.ts';
@@ -40,7 +41,7 @@ const TAB_COMMANDS: Record<SideTab | DockTab, Command> = {
   History: listed('History', 'History', 'undo steps'),
   Spectrum: docked('Spectrum', 'Spectrum', 'fft frequencies power peaks aliasing distance field smooth'),
   Compare: docked('Compare', 'Deviation', 'compare report'),
-  Fit: docked('Fit', 'Training', 'fit pause resume finish quality photos'),
+  Fit: docked('Fit', 'Training', 'fit pause resume finish now quality photos'),
   Stats: docked('Stats', 'Stats', 'statistics frame time memory gpu'),
   Benchmark: { ...docked('Benchmark', 'Benchmark', 'speed gpu'), icon: Timer },
 };
@@ -58,6 +59,19 @@ export const PANEL_COMMANDS = {
   ...TAB_COMMANDS,
   cameraSettings: inViewTab('Camera', 'Camera settings', 'field of view roll exposure frame rate'),
   environment: inViewTab('Environment', 'Environment', 'light hdr exr sky background'),
+  traceSettings: {
+    label: 'Tracing settings',
+    keywords: 'samples bounces denoise tone map aperture focus',
+    shortcuts: [],
+    needs: 'Turn on path tracing first',
+    enabled: () => workbench.scene.view.traced === true && workbench.scene.nodes.length > 0,
+    run: () => reveal('Tracing settings'),
+  },
+  splatDisplay: {
+    ...inViewTab('Splats', 'How splats are drawn', 'centres rings depth filter scale sh degree'),
+    needs: 'Open splats first',
+    enabled: () => workbench.scene.nodes.some(({ asset }) => workbench.session.getState().assets[asset]?.splats > 0),
+  },
   guides: inViewTab('Guides', 'Guides', 'grid axes pins labels scene unit'),
   diagnostics: inViewTab('Diagnostics', 'Diagnostics', 'bvh boxes tree quality ray cost tile heat map'),
   treePanel: { label: 'Show or hide the object list', icon: PanelLeft, shortcuts: [], run: () => togglePanel('tree') },

@@ -1,11 +1,21 @@
 import { Tabs } from '@base-ui/react/tabs';
-import { ChevronDown, ChevronUp, Gauge, GitCompareArrows, Images, Radar, Timer, type LucideIcon } from 'lucide-react';
+import {
+  ChevronDown,
+  ChevronUp,
+  Gauge,
+  GitCompareArrows,
+  Images,
+  Radar,
+  SlidersHorizontal,
+  Timer,
+  type LucideIcon,
+} from 'lucide-react';
 import { lazy, useEffect, type ReactNode } from 'react';
 import { fitStore } from '../../workbench/fit/store.ts';
 import { showInDock, usePage, type DockTab } from '../page-store.ts';
 import { workbench } from '../page-workbench.ts';
-import { togglePanel, usePanels } from '../shell/panels.ts';
-import { IconButton } from '../widgets/button.tsx';
+import { setPanelOpen, togglePanel, usePanels } from '../shell/panels.ts';
+import { Button, IconButton } from '../widgets/button.tsx';
 import { ChosenPanel } from '../widgets/panel-tabs.tsx';
 import { StatsPanel } from './stats-panel.tsx';
 
@@ -25,6 +35,8 @@ const TABS: readonly { name: DockTab; icon: LucideIcon; panel: ReactNode }[] = [
 
 export function Dock(): ReactNode {
   const open = usePanels((panels) => panels.dock);
+  // On a phone the inspector takes the dock's place, and starts closed.
+  const narrow = usePanels((panels) => panels.narrow);
   const chosen = usePage((page) => page.dockTab);
   // Few people need the benchmark. Stats, Diagnostics and the palette lead to it.
   const offered = TABS.filter(({ name }) => name !== 'Benchmark' || name === chosen);
@@ -46,6 +58,11 @@ export function Dock(): ReactNode {
       onValueChange={(name: DockTab | null) => name && showInDock(name)}
     >
       <div className="panel-header">
+        {narrow && (
+          <Button icon={SlidersHorizontal} onClick={() => setPanelOpen('inspector', true)}>
+            Inspector
+          </Button>
+        )}
         <Tabs.List className="tab-list" aria-label="Analysis">
           {offered.map(({ name, icon: Icon }) => (
             <Tabs.Tab key={name} className="tab" value={name}>

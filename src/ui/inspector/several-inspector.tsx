@@ -7,12 +7,15 @@ import { describeItems, type ItemId } from '../../scene/items.ts';
 import { nodesUnder } from '../../scene/outline.ts';
 import { startMoving } from '../../workbench/editing/move-items.ts';
 import { boundsOfItems, itemsUnder } from '../../workbench/item-bounds.ts';
+import { canRun } from '../command.ts';
+import { COMMANDS } from '../commands.ts';
 import { formatContents } from '../contents.ts';
 import { formatSize } from '../format.ts';
 import { workbench } from '../page-workbench.ts';
 import { useScene, useSession } from '../stores.ts';
 import { Fields } from '../widgets/fields.tsx';
 import { Facts, Section } from '../widgets/section.tsx';
+import { Actions } from './actions.tsx';
 import { MaterialSection } from './material-section.tsx';
 import { useMotionFields } from './motion-fields.ts';
 import { ObjectTitle } from './object-title.tsx';
@@ -57,6 +60,7 @@ export function SeveralInspector({ ids }: { ids: readonly ItemId[] }): ReactNode
             ]}
           />
         )}
+        {nodes.length > 1 && <Actions commands={[COMMANDS.compare, COMMANDS.combine].filter(canRun)} />}
       </ObjectTitle>
       {!bounds.isEmpty(box) && (
         <Section title="Transform">
