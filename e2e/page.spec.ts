@@ -65,7 +65,6 @@ test('an address opens, the inspector leads with its actions, and the palette fi
   const { page } = app;
   await page.route('**/crate.obj', (route) => route.fulfill({ body: boxObj([0, 0, 0], [1, 1, 1]) }));
   await app.type('Address of a file', new URL('crate.obj', page.url()).href);
-  await app.row('crate.obj').click();
   await expect(page.getByRole('textbox', { name: 'Roughness' })).toBeInViewport();
   await app.button('Compare objects').click();
   await expect(page.getByRole('tabpanel', { name: 'Compare' })).toBeVisible();

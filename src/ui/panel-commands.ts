@@ -57,7 +57,7 @@ export const PANEL_COMMANDS = {
     run: () => showDialog('shortcuts'),
   },
   ...TAB_COMMANDS,
-  cameraSettings: inViewTab('Camera', 'Camera settings', 'field of view roll exposure frame rate'),
+  cameraSettings: inViewTab('Camera', 'Camera settings', 'field of view roll exposure hold frame rate plain picture'),
   environment: inViewTab('Environment', 'Environment', 'light hdr exr sky background'),
   traceSettings: {
     label: 'Tracing settings',

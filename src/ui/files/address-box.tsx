@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { selectSingle } from '../../workbench/files/open-dropped.ts';
 import { workbench } from '../page-workbench.ts';
 import { Button } from '../widgets/button.tsx';
 import '../widgets/fields.css';
@@ -11,10 +12,10 @@ async function openAddress(typed: string): Promise<void> {
   failedAddress = typed;
   const { openUrls } = await import('../../workbench/files/open-urls.ts');
   // As in a browser's own box, a bare host means https.
-  const { errors } = await openUrls(workbench, [
-    /^[\w-]+(\.[\w-]+)+(:\d+)?\//.test(typed) ? `https://${typed}` : typed,
-  ]);
-  if (errors.length === 0) failedAddress = '';
+  const address = /^[\w-]+(\.[\w-]+)+(:\d+)?\//.test(typed) ? `https://${typed}` : typed;
+  const opened = await openUrls(workbench, [address], { upright: true });
+  selectSingle(workbench, opened);
+  if (opened.errors.length === 0) failedAddress = '';
 }
 
 /** Opens a file on the web, with the side files that it names. */
