@@ -43,7 +43,7 @@ test('a STEP assembly becomes an exploded, coloured, traced still, and a GLB wit
   await page.keyboard.press('Escape');
 
   await app.button('Export').click();
-  await app.button('GLB').click();
+  await page.getByRole('button', { name: 'GLB', exact: true }).click();
   await expect(page.getByText('saved assembled')).toBeVisible();
   const nodes = (await new NodeIO().read(await app.download('Download GLB'))).getRoot().listNodes();
   const solids = nodes.filter((node) => node.getMesh());
