@@ -119,14 +119,33 @@ export class FirstPicture {
   readonly #workbench: Workbench;
   readonly #signal: AbortSignal;
   readonly #judgements = new Map<Model, Judgement>();
+  readonly #late: Promise<void>[] = [];
 
   constructor(workbench: Workbench, signal: AbortSignal) {
     this.#workbench = workbench;
     this.#signal = signal;
   }
 
-  /** Never rejects: a model that cannot be judged opens as it is, and a fault in its files is reported by what draws them. */
+  /** Resolves when the model may be shown. A streamed one need not wait for a level to be read, and is turned afterwards. */
   async judge(model: Model, content: AssetContent): Promise<void> {
+    const judging = this.#judge(model, content);
+    if (model.levels) this.#late.push(judging);
+    else await judging;
+  }
+
+  /** Acts on the judgements, once their models have joined the scene as these nodes. */
+  async present(ids: readonly NodeId[]): Promise<void> {
+    const workbench = this.#workbench;
+    this.#act(ids);
+    if (this.#late.length === 0) return;
+    const [{ nodes }, { camera }] = [workbench.scene, workbench.session.getState()];
+    await Promise.all(this.#late);
+    // Whoever has begun to work meanwhile is left alone.
+    if (workbench.scene.nodes === nodes && workbench.session.getState().camera === camera) this.#act(ids);
+  }
+
+  /** Never rejects: a model that cannot be judged opens as it is, and a fault in its files is reported by what draws them. */
+  async #judge(model: Model, content: AssetContent): Promise<void> {
     const signal = this.#signal;
     try {
       const task = judgeTaskOf(await withSomeSplats(model, content, signal), content.entry);
@@ -136,13 +155,14 @@ export class FirstPicture {
     }
   }
 
-  /** Acts on the judgements, once their models have joined the scene as these nodes. */
-  present(ids: readonly NodeId[]): void {
+  #act(ids: readonly NodeId[]): void {
     const workbench = this.#workbench;
     for (const node of workbench.scene.nodes.filter(({ id }) => ids.includes(id))) {
       const model = workbench.runtime.models.loaded(node.asset);
       const judgement = model && this.#judgements.get(model);
-      if (!judgement || (judgement.up && !standUp(workbench, node, standingRotation(judgement.up)))) continue;
+      if (!judgement) continue;
+      this.#judgements.delete(model);
+      if (judgement.up && !standUp(workbench, node, standingRotation(judgement.up))) continue;
       // A list of cameras that came with it knows better where to stand.
       const view = model.cameras?.length ? undefined : workbench.scene.savedViews.find((each) => each.node === node.id);
       if (view) goToView(workbench, view.id);

@@ -250,5 +250,5 @@ async function addInOrder(
     if (standsAlone) addBatch();
   }
   frameAdded();
-  firstPicture?.present(added);
+  await firstPicture?.present(added);
 }
