@@ -1,4 +1,4 @@
-// The guide's pictures. Only generated inputs may appear in them, and the three real ones that the README credits.
+// The guide's pictures. Only generated inputs may appear in them, and the real ones that the README credits.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ROOT } from '../manual/pages.ts';
@@ -40,7 +40,10 @@ test('the empty page, the samples and the command palette', async ({ visit }) =>
   const app = await visit(WINDOW);
   await save(app, 'empty-page');
   await openMaterialStudy(app);
-
+  await app.button('Shading').click();
+  await app.page.getByText('UV checker').waitFor();
+  await save(app, 'shading');
+  await app.page.keyboard.press('Escape');
   await app.button('Find an action').click();
   await app.page.getByRole('dialog').getByRole('combobox').fill('view');
   await app.page.getByRole('dialog').getByRole('option').first().waitFor();
@@ -142,7 +145,7 @@ test('a scan is checked, hollowed and exported', async ({ visit }) => {
   await save(app, 'health');
   await press(app, 'Remesh');
   await app.idle();
-  await app.type('Size, mm', 80);
+  await app.type('Height, mm', 80);
   await app.page.getByRole('switch', { name: 'Hollow' }).check();
   await app.type('Wall, mm', 2);
   await press(app, 'Apply');

@@ -8,7 +8,7 @@ export default defineConfig({
   testMatch: 'guide.shots.ts',
   outputDir: '../../test-results/screenshots',
   workers: 1,
-  // A software GPU takes minutes to train splats.
+  // A software GPU takes minutes to remesh, or to publish splats.
   timeout: 1_800_000,
   use: { ...tests.use, actionTimeout: 240_000 },
   webServer: [tests.webServer].flat().map((server) => ({ ...server, cwd: '../..' })),
