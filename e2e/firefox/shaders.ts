@@ -25,7 +25,9 @@ function isMeaningful(name: string, conditions: Conditions): boolean {
   if (EFFECTS && name !== 'raster/surface' && name !== 'trace/paths') return false;
   if (conditions.LIGHT_SHADOWS && (name !== 'raster/surface' || PEEL)) return false;
   if (name === 'primitives/reduce') return [SUM, MIN, MAX].filter(Boolean).length === 1;
-  if (conditions.FINISHED && !conditions.MESHES) return false;
+  // A finish changes only how the meshes' colours are read, which these three have no part in.
+  if (conditions.FINISHED && (!conditions.MESHES || conditions.COUNTS || conditions.RINGS || conditions.CORES))
+    return false;
   // Layers are of transparent meshes.
   if (name.startsWith('splats/')) return !conditions.LAYERS || conditions.MESHES;
   if (name.startsWith('bvh/')) return !BVH_CUTOUTS;
