@@ -41,7 +41,8 @@ function isNearHull(goal: Vec3, corners: readonly Vec3[], slack: number): boolea
     const toCorner = vec3.subtract(furthest, at);
     at = vec3.between(at, furthest, Math.min(1, vec3.dot(toGoal, toCorner) / vec3.dot(toCorner, toCorner)));
   }
-  return false;
+  // The steps shrink near a flat side of the hull. No plane was found that keeps the goal further off than the slack.
+  return corners.length > 0;
 }
 
 export class Openings {
