@@ -31,7 +31,11 @@ test('a poster and a batch outlast a killed worker and restarts of the queue and
   const drawing = farm.send(`${poster} --jobs 5 -o poster.png`);
   await expect.poll(() => farm.jobsDone, { timeout: 60_000, intervals: [20] }).toBeGreaterThan(0);
   const converting = farm.send('convert models --each stl -o out');
-  await expect.poll(() => farm.withRedis((redis) => redis.llen('bull:tessera:active')), { intervals: [20] }).toBe(3);
+  const jobs = (state) =>
+    expect.poll(() => farm.withRedis((redis) => redis.llen(`bull:tessera:${state}`)), { intervals: [20] });
+  // The batch must have begun, since a command that finds no store at its start gives up.
+  await jobs('wait').toBeGreaterThan(10);
+  await jobs('active').toBe(3);
   await farm.workers[0].kill();
   await farm.store.kill();
   await farm.workers[1].until(/store .* does not answer/);
