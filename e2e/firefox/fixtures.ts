@@ -5,6 +5,8 @@ const PREFERENCES = {
   'dom.webgpu.enabled': true,
   'dom.webgpu.workers.enabled': true,
   'gfx.webgpu.ignore-blocklist': true,
+  // Firefox fetches a tab's icon at a time of its own, and logs an error if the page goes away meanwhile.
+  'browser.chrome.site_icons': false,
 };
 
 /** Runs in the page, before the app. */
@@ -55,8 +57,10 @@ export const test = base.extend<{ visit: (url: string) => Promise<Page> }, { fir
       await page.evaluate(() => window.tessera.idle());
       return page;
     });
+    // Closing a context ends its service worker, which fails the requests that it was answering.
+    const beforeClosing = [...errors];
     for (const context of contexts) await context.close();
-    expect(errors).toEqual([]);
+    expect(beforeClosing).toEqual([]);
   },
 });
 
